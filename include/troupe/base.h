@@ -1,0 +1,177 @@
+/* What every part of Troupe shares: memory, diagnostics, arrays, text and limits. */
+#ifndef TROUPE_BASE_H
+#define TROUPE_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TRP_VERSION "0.1.0"
+
+#if defined(__GNUC__)
+#define TRP_API __attribute__((visibility("default")))
+#define TRP_PRINTF(format_at) __attribute__((format(printf, format_at, format_at + 1)))
+#define TRP_INLINE static inline __attribute__((unused))
+#else
+#define TRP_API
+#define TRP_PRINTF(format_at)
+#define TRP_INLINE static inline
+#endif
+
+#define TRP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* The version of the linked library, to compare with TRP_VERSION. */
+TRP_API const char *trp_version(void);
+
+/* Input past one of these limits is refused with TRP_LIMIT_EXCEEDED. */
+enum {
+    TRP_MAX_FILE_SIZE = 512 << 20,
+    TRP_MAX_OBJECTS = 16777215,
+    TRP_MAX_HIERARCHY_DEPTH = 4096, /* levels of actors below a scene or a prefab's root */
+    TRP_MAX_NATIVE_DEPTH = 20,      /* levels of C classes, Object included */
+    TRP_MAX_PREFAB_DEPTH = 256,     /* levels of prefabs that extend prefabs */
+    TRP_MAX_CLASSES = 65000,
+    TRP_MAX_TAGS = 65000,
+    TRP_MAX_OBJECT_SIZE = 500 << 10,
+    TRP_MAX_VALUE_DEPTH = 16 /* structs and arrays inside one another */
+};
+
+/* ---- Memory ---- */
+
+/* `resize` allocates (block is NULL), frees (new_size is 0) or reallocates, aligned as malloc
+ * does. It gives NULL when memory runs out. A zeroed allocator means the C library's. */
+typedef struct TrpAllocator {
+    void *(*resize)(void *user, void *block, size_t old_size, size_t new_size);
+    void *user;
+} TrpAllocator;
+
+/* A growing array of any type. It owns its items: do not copy one by assignment. */
+typedef struct TrpArray {
+    void *items;
+    uint32_t count, capacity;
+} TrpArray;
+
+/* A growing array of T, as in `TRP_ARRAY(float) weights;`. Zeroed, it is empty. */
+#define TRP_ARRAY(T) \
+    union { \
+        struct { \
+            T *items; \
+            uint32_t count, capacity; \
+        }; \
+        TrpArray any; \
+    }
+
+/* Declares `item` as a pointer to each item in turn. The loop must not resize the array. */
+#define TRP_EACH_ITEM(item, array) \
+    for (__typeof__(&(array).items[0]) item = (array).items; \
+         item && item < (array).items + (array).count; item++)
+
+/* Growing text, always followed by a zero byte once anything was added. Start with
+ * `TrpBuffer text = {0}`. When memory runs out `failed` is set and later additions do nothing,
+ * so one check at the end is enough. */
+typedef struct TrpBuffer {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+    TrpAllocator allocator;
+} TrpBuffer;
+
+TRP_API void trp_buffer_append(TrpBuffer *buffer, const void *bytes, size_t length);
+TRP_API void trp_buffer_append_text(TrpBuffer *buffer, const char *text);
+/* Not for floats, which printf writes in the host's locale. */
+TRP_API void trp_buffer_format(TrpBuffer *buffer, const char *format, ...) TRP_PRINTF(2);
+/* Room for `length` more bytes, or NULL. Pass what was written to trp_buffer_commit. */
+TRP_API char *trp_buffer_reserve(TrpBuffer *buffer, size_t length);
+TRP_API void trp_buffer_commit(TrpBuffer *buffer, size_t length);
+TRP_API void trp_buffer_truncate(TrpBuffer *buffer, size_t length);
+/* The text so far; never NULL. */
+TRP_API const char *trp_buffer_text(const TrpBuffer *buffer);
+TRP_API void trp_buffer_free(TrpBuffer *buffer);
+
+/* ---- Diagnostics ---- */
+
+/* Every diagnostic, with the name that trp_code_name gives it. */
+#define TRP_CODES(X) \
+    X(TRP_OUT_OF_MEMORY, "out-of-memory") \
+    X(TRP_LIMIT_EXCEEDED, "limit-exceeded") \
+    X(TRP_BAD_CALL, "bad-call") \
+    X(TRP_BAD_DECLARATION, "bad-declaration") \
+    X(TRP_NOT_REGISTERED, "not-registered") \
+    X(TRP_DUPLICATE_NAME, "duplicate-name") \
+    X(TRP_MISSING_FUNCTION, "missing-function") \
+    X(TRP_BAD_SIGNATURE, "bad-signature") \
+    X(TRP_BAD_CAST, "bad-cast") \
+    X(TRP_WRONG_CLASS, "wrong-class") \
+    X(TRP_NOT_SPAWNABLE, "not-spawnable") \
+    X(TRP_FORBIDDEN, "forbidden") \
+    X(TRP_WRONG_OWNER, "wrong-owner") \
+    X(TRP_DUPLICATE_COMPONENT, "duplicate-component") \
+    X(TRP_NO_SCENE, "no-scene") \
+    X(TRP_CYCLE, "cycle") \
+    X(TRP_READ_FAILED, "read-failed") \
+    X(TRP_WRITE_FAILED, "write-failed") \
+    X(TRP_BAD_XML, "bad-xml") \
+    X(TRP_BAD_DOCUMENT, "bad-document") \
+    X(TRP_NEWER_VERSION, "newer-version") \
+    X(TRP_BAD_VALUE, "bad-value") \
+    X(TRP_BAD_ID, "bad-id") \
+    X(TRP_DUPLICATE_ID, "duplicate-id") \
+    X(TRP_DUPLICATE_SET, "duplicate-set") \
+    X(TRP_FOREIGN_REFERENCE, "foreign-reference") \
+    X(TRP_UNKNOWN_CLASS, "unknown-class") \
+    X(TRP_UNKNOWN_PROPERTY, "unknown-property") \
+    X(TRP_UNKNOWN_FUNCTION, "unknown-function") \
+    X(TRP_UNKNOWN_MEMBER, "unknown-member") \
+    X(TRP_UNKNOWN_ADDRESS, "unknown-address") \
+    X(TRP_UNKNOWN_MARKUP, "unknown-markup") \
+    X(TRP_RENAMED, "renamed") \
+    X(TRP_CONVERTED, "converted") \
+    X(TRP_BAD_MODULE, "bad-module") \
+    X(TRP_BAD_IMPORT, "bad-import") \
+    X(TRP_EDITED_BY_HAND, "edited-by-hand") \
+    X(TRP_MERGE_CONFLICT, "merge-conflict") \
+    X(TRP_BAD_TAG, "bad-tag") \
+    X(TRP_UNKNOWN_TAG, "unknown-tag") \
+    X(TRP_BAD_QUERY, "bad-query") \
+    X(TRP_UNKNOWN_STATE, "unknown-state") \
+    X(TRP_DUPLICATE_FEATURE, "duplicate-feature") \
+    X(TRP_CIRCULAR_WAIT, "circular-wait") \
+    X(TRP_STALLED, "stalled") \
+    X(TRP_BAD_SHAPE, "bad-shape") \
+    X(TRP_BAD_NODE, "bad-node") \
+    X(TRP_BAD_WIRE, "bad-wire") \
+    X(TRP_POINTLESS_CAST, "pointless-cast") \
+    X(TRP_GRAPH_FAULT, "graph-fault") \
+    X(TRP_RUNAWAY, "runaway")
+
+#define TRP_CODE_MEMBER_(code, name) code,
+typedef enum TrpCode { TRP_CODES(TRP_CODE_MEMBER_) TRP_CODE_COUNT } TrpCode;
+
+/* An error means that the call failed. After a warning or a note it went on. */
+typedef enum TrpSeverity { TRP_ERROR, TRP_WARNING, TRP_NOTE } TrpSeverity;
+
+/* Lines and columns start at 1. NULL and 0 mean unknown. */
+typedef struct TrpLocation {
+    const char *file;
+    uint32_t line, column;
+} TrpLocation;
+
+/* Its strings last only for the call that receives it. */
+typedef struct TrpDiagnostic {
+    TrpCode code;
+    TrpSeverity severity;
+    TrpLocation location;
+    const char *message;
+} TrpDiagnostic;
+
+/* Where diagnostics go. A zeroed log prints them with trp_diagnostic_print. */
+typedef struct TrpLog {
+    void (*write)(void *user, const TrpDiagnostic *diagnostic);
+    void *user;
+} TrpLog;
+
+TRP_API const char *trp_code_name(TrpCode code);
+/* Prints `file:line:column: error: message` on standard error. */
+TRP_API void trp_diagnostic_print(const TrpDiagnostic *diagnostic);
+
+#endif

@@ -1,0 +1,80 @@
+#include "base/arena.h"
+
+#include <string.h>
+
+enum { SMALLEST_CHUNK = 256, LARGEST_SHARED_CHUNK = 1 << 20, MALLOC_ALIGNMENT = 16 };
+
+typedef struct TrpArenaChunk {
+    struct TrpArenaChunk *next;
+    size_t size;
+} TrpArenaChunk;
+
+static bool add_chunk(TrpArena *arena, size_t needed) {
+    size_t size = arena->total / 2 + SMALLEST_CHUNK;
+    size = size > LARGEST_SHARED_CHUNK ? LARGEST_SHARED_CHUNK : size;
+    size = (size < needed ? needed : size) + sizeof(TrpArenaChunk);
+    TrpArenaChunk *chunk = trp_resize(&arena->allocator, NULL, 0, size);
+    if (!chunk) {
+        return false;
+    }
+    *chunk = (TrpArenaChunk){arena->chunks, size};
+    arena->chunks = chunk;
+    arena->next = (char *)(chunk + 1);
+    arena->left = size - sizeof *chunk;
+    arena->total += size;
+    return true;
+}
+
+void *trp_arena_take(TrpArena *arena, size_t size, size_t alignment) {
+    size_t padding = (0 - (uintptr_t)arena->next) & (alignment - 1);
+    if (TRP_UNLIKELY(size >= arena->left || padding > arena->left - size)) {
+        if (size > SIZE_MAX / 2 || !add_chunk(arena, size + alignment)) {
+            return NULL;
+        }
+        padding = (0 - (uintptr_t)arena->next) & (alignment - 1);
+    }
+    char *block = arena->next + padding;
+    arena->next = block + size;
+    arena->left -= padding + size;
+    return block;
+}
+
+void *trp_arena_zeroed(TrpArena *arena, size_t count, size_t size, size_t alignment) {
+    if (size && count > SIZE_MAX / size) {
+        return NULL;
+    }
+    void *block = trp_arena_take(arena, count * size, alignment);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+char *trp_arena_text(TrpArena *arena, const char *text, size_t length) {
+    char *copy = trp_arena_take(arena, length + 1, 1);
+    if (copy) {
+        memcpy(copy, length ? text : "", length);
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
+static void *arena_resize(void *user, void *block, size_t old_size, size_t new_size) {
+    if (new_size <= old_size) {
+        return new_size ? block : NULL;
+    }
+    void *moved = trp_arena_take(user, new_size, MALLOC_ALIGNMENT);
+    return moved && block ? memcpy(moved, block, old_size) : moved;
+}
+
+TrpAllocator trp_arena_allocator(TrpArena *arena) {
+    return (TrpAllocator){arena_resize, arena};
+}
+
+void trp_arena_free(TrpArena *arena) {
+    TrpAllocator allocator = arena->allocator;
+    TrpArenaChunk *chunk = arena->chunks;
+    *arena = (TrpArena){.allocator = allocator};
+    while (chunk) {
+        TrpArenaChunk *next = chunk->next;
+        trp_resize(&allocator, chunk, chunk->size, 0);
+        chunk = next;
+    }
+}

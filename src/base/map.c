@@ -1,0 +1,108 @@
+#include "base/map.h"
+
+#include <string.h>
+
+static TrpMapEntry *probe(const TrpMap *map, uint64_t key) {
+    uint32_t i = trp_map_home(map, key);
+    while (map->entries[i].key && map->entries[i].key != key) {
+        i = (i + 1) & (map->capacity - 1);
+    }
+    return &map->entries[i];
+}
+
+bool trp_map_reserve(const TrpAllocator *allocator, TrpMap *map, size_t total) {
+    if (total <= map->capacity / 2) {
+        return true;
+    }
+    if (total > 1u << 30) {
+        return false;
+    }
+    TrpMap grown = {.count = map->count, .capacity = 4};
+    while (grown.capacity / 2 < total) {
+        grown.capacity *= 2;
+    }
+    grown.entries = trp_allocate(allocator, grown.capacity, sizeof *grown.entries);
+    if (!grown.entries) {
+        return false;
+    }
+    for (uint32_t i = 0; i < map->capacity; i++) {
+        if (map->entries[i].key) {
+            *probe(&grown, map->entries[i].key) = map->entries[i];
+        }
+    }
+    trp_map_free(allocator, map);
+    *map = grown;
+    return true;
+}
+
+TrpMapEntry *trp_map_add(const TrpAllocator *allocator, TrpMap *map, uint64_t key) {
+    TrpMapEntry *entry = trp_map_find(map, key);
+    if (!entry && trp_map_reserve(allocator, map, (size_t)map->count + 1)) {
+        entry = probe(map, key);
+        entry->key = key;
+        map->count++;
+    }
+    return entry;
+}
+
+bool trp_map_set_pointer(const TrpAllocator *allocator, TrpMap *map, uint64_t key, void *pointer) {
+    TrpMapEntry *entry = trp_map_add(allocator, map, key);
+    if (entry) {
+        entry->pointer = pointer;
+    }
+    return entry != NULL;
+}
+
+bool trp_map_set_number(const TrpAllocator *allocator, TrpMap *map, uint64_t key, uint64_t number) {
+    TrpMapEntry *entry = trp_map_add(allocator, map, key);
+    if (entry) {
+        entry->number = number;
+    }
+    return entry != NULL;
+}
+
+/* Later entries slide back into the gap, so that churn leaves no tombstones behind. */
+void trp_map_remove(TrpMap *map, uint64_t key) {
+    TrpMapEntry *entry = trp_map_find(map, key);
+    if (!entry) {
+        return;
+    }
+    uint32_t mask = map->capacity - 1;
+    uint32_t gap = (uint32_t)(entry - map->entries);
+    for (uint32_t i = (gap + 1) & mask; map->entries[i].key; i = (i + 1) & mask) {
+        uint32_t home = trp_map_home(map, map->entries[i].key);
+        if (((i - home) & mask) >= ((i - gap) & mask)) {
+            map->entries[gap] = map->entries[i];
+            gap = i;
+        }
+    }
+    map->entries[gap] = (TrpMapEntry){0};
+    map->count--;
+}
+
+void trp_map_free(const TrpAllocator *allocator, TrpMap *map) {
+    trp_free(allocator, map->entries, map->capacity, sizeof *map->entries);
+    *map = (TrpMap){0};
+}
+
+static uint64_t absorb(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
+    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93u;
+    return hash ^ hash >> 29;
+}
+
+uint64_t trp_hash(const void *bytes, size_t length, uint64_t seed) {
+    const unsigned char *at = bytes;
+    uint64_t hash = absorb(seed, length);
+    for (; length >= 8; length -= 8, at += 8) {
+        uint64_t word; /* every supported platform is little-endian */
+        memcpy(&word, at, sizeof word);
+        hash = absorb(hash, word);
+    }
+    uint64_t tail = 0;
+    while (length--) {
+        tail = tail << 8 | at[length];
+    }
+    hash = absorb(hash, tail);
+    return hash ? hash : 1;
+}

@@ -1,0 +1,61 @@
+/* The one hash map: from a non-zero 64-bit key to a number or a pointer. */
+#ifndef TRP_BASE_MAP_H
+#define TRP_BASE_MAP_H
+
+#include "base/memory.h"
+
+typedef struct TrpMapEntry {
+    uint64_t key; /* 0 in an unused entry */
+    union {
+        uint64_t number;
+        void *pointer;
+    };
+} TrpMapEntry;
+
+/* Zeroed, it is empty. The order of `entries` must never decide behaviour. */
+typedef struct TrpMap {
+    TrpMapEntry *entries;
+    uint32_t count, capacity;
+} TrpMap;
+
+TRP_INLINE uint32_t trp_map_home(const TrpMap *map, uint64_t key) {
+    uint64_t mixed = (key ^ key >> 29) * 0x9E3779B97F4A7C15u;
+    return (uint32_t)(mixed >> 32) & (map->capacity - 1);
+}
+
+/* Entries move when one is added or removed. */
+TRP_INLINE TrpMapEntry *trp_map_find(const TrpMap *map, uint64_t key) {
+    if (!map->count) {
+        return NULL;
+    }
+    uint32_t mask = map->capacity - 1;
+    for (uint32_t i = trp_map_home(map, key); map->entries[i].key; i = (i + 1) & mask) {
+        if (map->entries[i].key == key) {
+            return &map->entries[i];
+        }
+    }
+    return NULL;
+}
+
+TRP_INLINE void *trp_map_pointer(const TrpMap *map, uint64_t key) {
+    const TrpMapEntry *entry = trp_map_find(map, key);
+    return entry ? entry->pointer : NULL;
+}
+
+TRP_INLINE uint64_t trp_pointer_key(const void *pointer) {
+    return (uint64_t)(uintptr_t)pointer;
+}
+
+/* After this, the map can hold `total` entries without allocating. */
+bool trp_map_reserve(const TrpAllocator *allocator, TrpMap *map, size_t total);
+/* The key's entry, added with a zero value if need be. NULL when memory runs out. */
+TrpMapEntry *trp_map_add(const TrpAllocator *allocator, TrpMap *map, uint64_t key);
+bool trp_map_set_pointer(const TrpAllocator *allocator, TrpMap *map, uint64_t key, void *pointer);
+bool trp_map_set_number(const TrpAllocator *allocator, TrpMap *map, uint64_t key, uint64_t number);
+void trp_map_remove(TrpMap *map, uint64_t key);
+void trp_map_free(const TrpAllocator *allocator, TrpMap *map);
+
+/* Never zero, and the same on every platform. Pass one hash as the next one's seed to chain. */
+uint64_t trp_hash(const void *bytes, size_t length, uint64_t seed);
+
+#endif

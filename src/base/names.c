@@ -1,0 +1,52 @@
+#include "base/names.h"
+
+#include <string.h>
+
+typedef struct Name {
+    uint32_t number, length;
+    char text[];
+} Name;
+
+/* Two texts with one hash take successive keys. Leaves the first unused key in `key`. */
+static const char *search(const TrpNames *names, const char *text, size_t length, uint64_t *key) {
+    for (*key = trp_hash(text, length, 0);; *key = trp_hash(key, sizeof *key, 0)) {
+        const Name *name = trp_map_pointer(&names->by_hash, *key);
+        if (!name) {
+            return NULL;
+        }
+        if (name->length == length && (!length || memcmp(name->text, text, length) == 0)) {
+            return name->text;
+        }
+    }
+}
+
+const char *trp_names_find(const TrpNames *names, const char *text, size_t length) {
+    uint64_t key;
+    return search(names, text, length, &key);
+}
+
+const char *trp_names_add(TrpNames *names, const char *text, size_t length) {
+    uint64_t key;
+    const char *found = search(names, text, length, &key);
+    if (found || length >= UINT32_MAX) {
+        return found;
+    }
+    Name *name = trp_arena_take(&names->arena, sizeof *name + length + 1, _Alignof(Name));
+    if (!name || !trp_map_set_pointer(&names->arena.allocator, &names->by_hash, key, name)) {
+        return NULL;
+    }
+    name->number = names->by_hash.count;
+    name->length = (uint32_t)length;
+    memcpy(name->text, length ? text : "", length);
+    name->text[length] = '\0';
+    return name->text;
+}
+
+uint32_t trp_name_number(const char *name) {
+    return ((const Name *)(const void *)(name - offsetof(Name, text)))->number;
+}
+
+void trp_names_free(TrpNames *names) {
+    trp_map_free(&names->arena.allocator, &names->by_hash);
+    trp_arena_free(&names->arena);
+}

@@ -1,0 +1,22 @@
+/* Interned text: one lasting copy of each string, so that names compare by pointer. */
+#ifndef TRP_BASE_NAMES_H
+#define TRP_BASE_NAMES_H
+
+#include "base/arena.h"
+#include "base/map.h"
+
+/* Start with `TrpNames names = {.arena.allocator = allocator}`. */
+typedef struct TrpNames {
+    TrpArena arena;
+    TrpMap by_hash;
+} TrpNames;
+
+/* The lasting copy, with a zero byte after it. NULL when memory runs out. */
+const char *trp_names_add(TrpNames *names, const char *text, size_t length);
+/* NULL if the text was never added. */
+const char *trp_names_find(const TrpNames *names, const char *text, size_t length);
+/* Of an interned name: its number in its table, counting from 1. */
+uint32_t trp_name_number(const char *name);
+void trp_names_free(TrpNames *names);
+
+#endif

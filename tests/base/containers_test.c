@@ -1,0 +1,83 @@
+#include "base/names.h"
+#include "base/report.h"
+#include "support/support.h"
+
+#include <stdio.h>
+#include <string.h>
+
+TEST(map_agrees_with_an_array) {
+    Probe probe = {0};
+    TrpAllocator allocator = probe_allocator(&probe);
+    TrpMap map = {0};
+    uint64_t model[500] = {0}, seed = 1;
+    for (int step = 0; step < 50000; step++) {
+        uint32_t index = random_below(&seed, 500);
+        uint64_t key = (uint64_t)(index + 1) << 32;
+        const TrpMapEntry *entry = trp_map_find(&map, key);
+        assert_int_equal(entry ? entry->number : 0, model[index]);
+        model[index] = random_below(&seed, 2) ? random_next(&seed) | 1 : 0;
+        if (model[index]) {
+            assert_true(trp_map_set_number(&allocator, &map, key, model[index]));
+        } else {
+            trp_map_remove(&map, key);
+        }
+    }
+    trp_map_free(&allocator, &map);
+    assert_int_equal(probe.bytes, 0);
+}
+
+TEST(names_are_stored_once) {
+    Probe probe = {0};
+    TrpNames names = {.arena.allocator = probe_allocator(&probe)};
+    for (uint32_t round = 0; round < 2000; round++) {
+        char text[16];
+        size_t length = (size_t)snprintf(text, sizeof text, "name%u", round % 1000);
+        assert_int_equal(trp_names_find(&names, text, length) != NULL, round >= 1000);
+        const char *name = trp_names_add(&names, text, length);
+        assert_string_equal(name, text);
+        assert_int_equal(trp_name_number(name), round % 1000 + 1);
+    }
+    trp_names_free(&names);
+    assert_int_equal(probe.bytes, 0);
+}
+
+TEST(a_failed_buffer_keeps_its_text) {
+    Probe probe = {.fail_at = 2};
+    TrpBuffer buffer = {.allocator = probe_allocator(&probe)};
+    trp_buffer_format(&buffer, "%d apples", 3);
+    trp_buffer_format(&buffer, "%500s", "");
+    trp_buffer_append_text(&buffer, "!");
+    assert_true(buffer.failed);
+    assert_string_equal(trp_buffer_text(&buffer), "3 apples");
+    trp_buffer_free(&buffer);
+    assert_int_equal(probe.bytes, 0);
+}
+
+TEST(suggestions_pick_the_nearest_name) {
+    TrpSuggestion near = {.wanted = "helath"}, far = {.wanted = "zzz"};
+    const char *known[] = {"wealth", "Health", "speed"};
+    for (size_t i = 0; i < TRP_COUNT(known); i++) {
+        trp_suggestion_offer(&near, known[i]);
+        trp_suggestion_offer(&far, known[i]);
+    }
+    assert_contains(near.hint, "'Health'");
+    assert_string_equal(far.hint, "");
+}
+
+TEST(messages_stay_on_one_line) {
+    Probe probe = {0};
+    TrpLog log = probe_log(&probe);
+    trp_warning(&log, TRP_BAD_VALUE, TRP_NOWHERE, "got '%s'", "a\n\x1b[2J");
+    assert_string_equal(assert_reported(&probe, TRP_BAD_VALUE)->message, "got 'a??[2J'");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(map_agrees_with_an_array),
+        cmocka_unit_test(names_are_stored_once),
+        cmocka_unit_test(a_failed_buffer_keeps_its_text),
+        cmocka_unit_test(suggestions_pick_the_nearest_name),
+        cmocka_unit_test(messages_stay_on_one_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
