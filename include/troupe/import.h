@@ -1,0 +1,22 @@
+/* Importers: other programs' files as Troupe documents. */
+#ifndef TROUPE_IMPORT_H
+#define TROUPE_IMPORT_H
+
+#include <troupe/document.h>
+
+/* NULL stands for a zeroed one. */
+typedef struct TrpImportOptions {
+    TrpFileOptions files;
+    /* Where the document will be saved: the paths in it start from this file's folder. Without it
+     * they start from the imported file's folder. */
+    const char *output;
+    /* The prefab's name. Without it, the name comes from `output`, else from the imported file. */
+    const char *class_name;
+} TrpImportOptions;
+
+/* Saves an imported document under a comment that holds its checksum. It replaces a file that an
+ * import wrote, however that has been laid out since, and refuses any other file that is not empty
+ * with TRP_EDITED_BY_HAND. */
+TRP_API bool trp_import_save(const TrpDocument *document, const char *path);
+
+#endif

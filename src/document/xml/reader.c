@@ -1,0 +1,432 @@
+/* Text to a document, through expat. */
+#include "base/memory.h"
+#include "base/report.h"
+#include "document/files/options.h"
+#include "document/xml/tree.h"
+
+#include <expat.h>
+#include <stdlib.h>
+
+/* expat copies what it is given into memory from malloc, since its allocator hooks take no user
+ * data. Small steps keep that memory small, and in the cache. */
+enum { STEP = 64 << 10 };
+
+typedef struct Reader {
+    XML_Parser parser;
+    TrpDocument *document;
+    TrpLog log;
+    const char *bytes; /* what expat reads: the file without its mark and leading white space */
+    size_t length;
+    uint32_t skipped_lines, skipped_columns;
+    TrpElement *open;
+    size_t depth;
+    /* The outermost open unknown tag. Whether white space in it is text shows only at its end. */
+    TrpElement *unknown;
+    TrpBuffer text; /* since the last markup */
+    uint32_t newlines;
+    bool has_words; /* `text` is more than white space */
+    bool has_external_doctype;
+} Reader;
+
+static TrpLocation here(const Reader *reader) {
+    uint32_t line = (uint32_t)XML_GetCurrentLineNumber(reader->parser);
+    uint32_t column = (uint32_t)XML_GetCurrentColumnNumber(reader->parser) + 1;
+    return (TrpLocation){reader->document->path, line + reader->skipped_lines,
+                         column + (line == 1 ? reader->skipped_columns : 0)};
+}
+
+/* The document's log while it is read: any error gets the current position, and ends the parse. */
+static void stop(void *user, const TrpDiagnostic *diagnostic) {
+    Reader *reader = user;
+    trp_report(&reader->log, diagnostic->severity, diagnostic->code, here(reader), "%s",
+               diagnostic->message);
+    XML_StopParser(reader->parser, XML_FALSE);
+}
+
+#define refuse(reader, ...) (void)trp_edit_error((reader)->document, __VA_ARGS__)
+
+static void set_gap_before(TrpElement *element, uint32_t newlines) {
+    element->blank_line_before = newlines > 1;
+    element->ends_line = !newlines && element->kind == TRP_XML_COMMENT;
+}
+
+static void XMLCALL on_text(void *user, const char *text, int length) {
+    Reader *reader = user;
+    trp_buffer_append(&reader->text, text, (size_t)length);
+    for (int i = 0; i < length && !reader->has_words; i++) {
+        if (text[i] != ' ') {
+            reader->newlines += text[i] == '\n';
+            reader->has_words = (unsigned char)text[i] > ' ';
+        }
+    }
+}
+
+/* expat gives no text outside the root, so the white space there arrives as it was written. */
+static void XMLCALL on_outer_space(void *user, const char *text, int length) {
+    Reader *reader = user;
+    for (int i = 0; i < length && !reader->depth; i++) {
+        reader->newlines +=
+            text[i] == '\n' || (text[i] == '\r' && (i + 1 == length || text[i + 1] != '\n'));
+    }
+}
+
+/* Ends the text before a piece of markup. Gives its line ends if it was only layout, else 1. */
+static uint32_t end_text(Reader *reader) {
+    TrpBuffer *text = &reader->text;
+    uint32_t newlines = reader->newlines;
+    if (TRP_UNLIKELY(text->failed)) {
+        refuse(reader, TRP_OUT_OF_MEMORY, "out of memory");
+    } else if (text->length && (reader->has_words || reader->unknown)) {
+        TrpElement *leaf =
+            trp_leaf_create(reader->document, TRP_XML_TEXT, text->data, text->length);
+        if (leaf) {
+            trp_element_link(leaf, reader->open, NULL);
+        }
+        newlines = 1;
+    }
+    text->length = 0;
+    reader->newlines = 0;
+    reader->has_words = false;
+    return newlines;
+}
+
+static void add(Reader *reader, TrpElement *element, uint32_t newlines) {
+    if (element) {
+        TrpLocation location = here(reader);
+        element->line = location.line;
+        element->column = location.column;
+        trp_element_link(element, reader->open, NULL);
+        set_gap_before(element, newlines);
+    }
+}
+
+static uint32_t count_newlines(const char *text) {
+    uint32_t count = 0;
+    for (; (text = strchr(text, '\n')) != NULL; text++) {
+        count++;
+    }
+    return count;
+}
+
+/* Turns the white space between an unknown tag's descendants into layout, except in prose. */
+static void drop_layout(TrpElement *unknown) {
+    for (TrpElement *at = unknown; at;) {
+        if (trp_element_is_prose(at)) {
+            at = trp_element_after(at, unknown);
+            continue;
+        }
+        for (TrpElement *child = at->first_child, *next; child; child = next) {
+            next = child->next;
+            if (child->kind == TRP_XML_TEXT && trp_text_is_blank(child->text)) {
+                trp_element_detach(child);
+                if (next) {
+                    set_gap_before(next, count_newlines(child->text));
+                } else {
+                    at->blank_line_before_end = count_newlines(child->text) > 1;
+                }
+            }
+        }
+        at = trp_element_walk(at, unknown);
+    }
+}
+
+static void check_version(Reader *reader, const TrpElement *root) {
+    const char *text = trp_element_get(root, "version");
+    if (!text || root->kind < TRP_XML_PROJECT || root->kind == TRP_XML_OTHER) {
+        return;
+    }
+    char *end;
+    long version = strtol(text, &end, 10);
+    end += *end == '.' ? 1 + strspn(end + 1, "0") : 0;
+    if (version > TRP_FORMAT_VERSION) {
+        refuse(reader, TRP_NEWER_VERSION,
+               "this <%s> has format version %s, and Troupe " TRP_VERSION
+               " reads up to version %d; update Troupe",
+               root->name, text, TRP_FORMAT_VERSION);
+    } else if (version < 1 || !trp_text_is_blank(end)) {
+        refuse(reader, TRP_BAD_DOCUMENT, "'%s' is not a format version; write version=\"%d\"", text,
+               TRP_FORMAT_VERSION);
+    }
+}
+
+static void XMLCALL on_unknown_entity(void *user, const char *name, int is_parameter) {
+    (void)is_parameter;
+    refuse((Reader *)user, TRP_BAD_XML,
+           "the entity '&%.*s;' is not known; write the character itself", (int)strcspn(name, ";"),
+           name);
+}
+
+/* Under an external DOCTYPE, expat drops unknown entities from attributes without a word. */
+static void check_entities(Reader *reader) {
+    static const char *const known[] = {"#", "amp;", "lt;", "gt;", "quot;", "apos;"};
+    XML_SetDefaultHandlerExpand(reader->parser, on_text);
+    XML_DefaultCurrent(reader->parser);
+    XML_SetDefaultHandlerExpand(reader->parser, on_outer_space);
+    for (const char *at = trp_buffer_text(&reader->text); (at = strchr(at, '&')) != NULL;) {
+        bool is_known = false;
+        at++;
+        for (size_t i = 0; i < TRP_COUNT(known); i++) {
+            is_known |= strncmp(at, known[i], strlen(known[i])) == 0;
+        }
+        if (!is_known) {
+            on_unknown_entity(reader, at, 0);
+            break;
+        }
+    }
+    reader->text.length = 0;
+    end_text(reader);
+}
+
+static void XMLCALL on_start(void *user, const char *name, const char **attributes) {
+    Reader *reader = user;
+    uint32_t newlines = end_text(reader);
+    if (reader->depth == TRP_MAX_ELEMENT_DEPTH) {
+        refuse(reader, TRP_LIMIT_EXCEEDED, "elements nest more than %d deep; flatten them",
+               TRP_MAX_ELEMENT_DEPTH);
+        return;
+    }
+    TrpElement *element = trp_tag_create(reader->document, name, attributes);
+    if (!element) {
+        return;
+    }
+    add(reader, element, newlines);
+    reader->open = element;
+    if (element->kind == TRP_XML_OTHER && !reader->unknown) {
+        reader->unknown = element;
+    }
+    if (!reader->depth++) {
+        check_version(reader, element);
+    }
+    if (reader->has_external_doctype) {
+        check_entities(reader);
+    }
+}
+
+static void XMLCALL on_end(void *user, const char *name) {
+    (void)name;
+    Reader *reader = user;
+    TrpElement *element = reader->open;
+    if (reader->document->failed) {
+        return; /* expat still ends the empty tag at which it was stopped */
+    }
+    element->blank_line_before_end = end_text(reader) > 1;
+    if (element == reader->unknown) {
+        drop_layout(element);
+        reader->unknown = NULL;
+    }
+    reader->open = element->parent;
+    reader->depth--;
+}
+
+/* Its text is what has been put in the reader's buffer since end_text gave `newlines`. */
+static void add_leaf(Reader *reader, TrpElementKind kind, uint32_t newlines) {
+    TrpBuffer *text = &reader->text;
+    add(reader, trp_leaf_create(reader->document, kind, trp_buffer_text(text), text->length),
+        newlines);
+    text->length = 0;
+    end_text(reader);
+}
+
+static void XMLCALL on_comment(void *user, const char *text) {
+    Reader *reader = user;
+    uint32_t newlines = end_text(reader);
+    bool starts_file = !reader->document->top->first_child && !reader->document->has_declaration;
+    add(reader, trp_leaf_create(reader->document, TRP_XML_COMMENT, text, strlen(text)),
+        starts_file ? 1 : newlines);
+}
+
+static void XMLCALL on_instruction(void *user, const char *target, const char *data) {
+    Reader *reader = user;
+    uint32_t newlines = end_text(reader);
+    trp_buffer_format(&reader->text, "%s%s%s", target, *data ? " " : "", data);
+    add_leaf(reader, TRP_XML_INSTRUCTION, newlines);
+}
+
+static void XMLCALL on_doctype(void *user, const char *name, const char *system_id,
+                               const char *public_id, int has_declarations) {
+    Reader *reader = user;
+    if (has_declarations) {
+        refuse(reader, TRP_BAD_XML,
+               "entity and other declarations are not read; write them out where they are used, "
+               "and remove the part of the DOCTYPE between [ and ]");
+        return;
+    }
+    uint32_t newlines = end_text(reader);
+    trp_buffer_append_text(&reader->text, name);
+    if (public_id) {
+        trp_buffer_format(&reader->text, " PUBLIC \"%s\"", public_id);
+    }
+    if (system_id) {
+        char quote = strchr(system_id, '"') ? '\'' : '"';
+        trp_buffer_format(&reader->text, "%s %c%s%c", public_id ? "" : " SYSTEM", quote, system_id,
+                          quote);
+        reader->has_external_doctype = true;
+    }
+    add_leaf(reader, TRP_XML_DOCTYPE, newlines);
+}
+
+static void XMLCALL on_declaration(void *user, const char *version, const char *encoding,
+                                   int standalone) {
+    (void)version, (void)encoding, (void)standalone;
+    ((Reader *)user)->document->has_declaration = true;
+}
+
+static const char *explain_bad_character(const Reader *reader) {
+    size_t index = (size_t)XML_GetCurrentByteIndex(reader->parser);
+    const char *at = reader->bytes + (index < reader->length ? index : 0);
+    size_t left = reader->length - (size_t)(at - reader->bytes);
+    if (left >= 6 && memcmp(at, "<<<<<<", 6) == 0) {
+        return "a merge conflict is unresolved here; keep one side and remove the markers";
+    }
+    if ((unsigned char)*at >= 0x80) {
+        return "this is a typographic quote or space in markup, or the file is not UTF-8 (it may "
+               "be windows-1252); retype the character, or save the file as UTF-8";
+    }
+    return "this character cannot stand here; check the quotes, and write & as &amp; and < as &lt;";
+}
+
+/* Says what to do about the faults that people's files really have. */
+static void explain(Reader *reader, enum XML_Error error) {
+    const TrpElement *open = reader->open;
+    const char *message = XML_ErrorString(error);
+    switch (error) {
+    case XML_ERROR_NO_MEMORY:
+        refuse(reader, TRP_OUT_OF_MEMORY, "out of memory");
+        return;
+    case XML_ERROR_TAG_MISMATCH:
+        refuse(reader, TRP_BAD_XML,
+               "this end tag does not match <%s> on line %lu; close that first", open->name,
+               (unsigned long)open->line);
+        return;
+    case XML_ERROR_NO_ELEMENTS:
+    case XML_ERROR_UNCLOSED_TOKEN:
+    case XML_ERROR_PARTIAL_CHAR:
+    case XML_ERROR_UNCLOSED_CDATA_SECTION:
+        if (reader->depth) {
+            refuse(reader, TRP_BAD_XML,
+                   "the file ends inside <%s> from line %lu; it was cut off, or lacks an end tag",
+                   open->name, (unsigned long)open->line);
+            return;
+        }
+        message = reader->length ? "the file ends too early; it was cut off, or has no root element"
+                                 : "the file is empty; it needs a root element, such as <scene/>";
+        break;
+    case XML_ERROR_INVALID_TOKEN:
+        message = explain_bad_character(reader);
+        break;
+    case XML_ERROR_SYNTAX:
+        message = "this is not XML; the file must start with a tag, such as <scene>";
+        break;
+    case XML_ERROR_JUNK_AFTER_DOC_ELEMENT:
+        message = "only comments may follow the root element; move this inside it";
+        break;
+    case XML_ERROR_UNDEFINED_ENTITY:
+        message = "this entity is not known; write the character itself, and & as &amp;";
+        break;
+    case XML_ERROR_MISPLACED_XML_PI:
+        message = "the XML declaration must come first; move it to the top, or remove it";
+        break;
+    case XML_ERROR_UNKNOWN_ENCODING:
+    case XML_ERROR_INCORRECT_ENCODING:
+        message = "the declared encoding is not the file's, or cannot be read; save the file as "
+                  "UTF-8 and declare that";
+        break;
+    default:
+        break;
+    }
+    refuse(reader, TRP_BAD_XML, "%s", message);
+}
+
+/* expat refuses white space before a declaration, and a declaration that an editor left as it was
+ * when it saved with a byte-order mark. So both are taken off here. Gives the mark's encoding. */
+static const char *skip_preamble(Reader *reader) {
+    static const struct {
+        const char *mark, *encoding;
+        size_t width, low_byte;
+    } forms[] = {{"\xEF\xBB\xBF", "UTF-8", 1, 0},
+                 {"\xFF\xFE", "UTF-16LE", 2, 0},
+                 {"\xFE\xFF", "UTF-16BE", 2, 1},
+                 {"", NULL, 1, 0}};
+    __typeof__(&forms[0]) form = forms;
+    while (strlen(form->mark) > reader->length ||
+           memcmp(reader->bytes, form->mark, strlen(form->mark)) != 0) {
+        form++;
+    }
+    size_t at = strlen(form->mark);
+    for (char previous = 0; at + form->width <= reader->length; at += form->width) {
+        char letter = reader->bytes[at + form->low_byte];
+        if (!letter || !strchr(TRP_XML_SPACE, letter) ||
+            (form->width == 2 && reader->bytes[at + 1 - form->low_byte])) {
+            break;
+        }
+        reader->skipped_lines += letter == '\r' || (letter == '\n' && previous != '\r');
+        reader->skipped_columns = letter == ' ' || letter == '\t' ? reader->skipped_columns + 1 : 0;
+        previous = letter;
+    }
+    reader->bytes += at;
+    reader->length -= at;
+    return form->encoding;
+}
+
+static void parse(Reader *reader) {
+    XML_Parser parser = reader->parser;
+    XML_SetUserData(parser, reader);
+    XML_SetElementHandler(parser, on_start, on_end);
+    XML_SetCharacterDataHandler(parser, on_text);
+    XML_SetCommentHandler(parser, on_comment);
+    XML_SetProcessingInstructionHandler(parser, on_instruction);
+    XML_SetStartDoctypeDeclHandler(parser, on_doctype);
+    XML_SetXmlDeclHandler(parser, on_declaration);
+    XML_SetSkippedEntityHandler(parser, on_unknown_entity);
+    XML_SetDefaultHandlerExpand(parser, on_outer_space);
+    size_t done = 0;
+    bool ok;
+    do {
+        size_t step = reader->length - done < STEP ? reader->length - done : STEP;
+        ok = XML_Parse(parser, reader->bytes + done, (int)step, done + step == reader->length);
+        done += step;
+    } while (ok && done < reader->length);
+    if (!ok && !reader->document->failed) {
+        explain(reader, XML_GetErrorCode(parser));
+    }
+}
+
+TrpDocument *trp_document_parse(const char *path, const void *bytes, size_t length,
+                                const TrpFileOptions *options) {
+    TrpDocument *document = trp_document_create_empty(path, options);
+    if (!document) {
+        return NULL;
+    }
+    Reader reader = {.document = document,
+                     .log = document->options.log,
+                     .bytes = length ? bytes : "",
+                     .length = length,
+                     .open = document->top,
+                     .text.allocator = document->options.allocator};
+    if (length > TRP_MAX_FILE_SIZE) {
+        refuse(&reader, TRP_LIMIT_EXCEEDED, "the text is larger than %d MiB; split it",
+               TRP_MAX_FILE_SIZE >> 20);
+    } else if ((reader.parser = XML_ParserCreate(skip_preamble(&reader))) != NULL) {
+        document->options.log = (TrpLog){stop, &reader};
+        parse(&reader);
+        document->options.log = reader.log;
+        XML_ParserFree(reader.parser);
+    } else {
+        refuse(&reader, TRP_OUT_OF_MEMORY, "out of memory");
+    }
+    trp_buffer_free(&reader.text);
+    if (document->failed) {
+        trp_document_free(document);
+        return NULL;
+    }
+    return document;
+}
+
+TrpDocument *trp_document_load(const char *path, const TrpFileOptions *options) {
+    TrpBuffer bytes = {.allocator = trp_file_options(options)->allocator};
+    TrpDocument *document = trp_file_read(path, &bytes, options)
+                                ? trp_document_parse(path, bytes.data, bytes.length, options)
+                                : NULL;
+    trp_buffer_free(&bytes);
+    return document;
+}

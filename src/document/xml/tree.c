@@ -1,0 +1,282 @@
+/* A document's memory: making and copying elements, with attributes in canonical order. */
+#include "document/xml/tree.h"
+
+#include "base/arena.h"
+#include "base/report.h"
+#include "document/files/options.h"
+
+typedef struct Storage {
+    TrpDocument document;
+    TrpArena arena;
+    TrpElement top;
+} Storage;
+
+typedef struct Word {
+    char text[11];
+    uint8_t length;
+} Word;
+
+enum { MOST_KNOWN = 7, UNKNOWN_RANK = MOST_KNOWN };
+
+/* Troupe's own tags, and the order of their attributes. Any others follow as they were given. */
+static const struct {
+    Word name, attributes[MOST_KNOWN];
+} vocabulary[TRP_XML_OTHER] = {
+#define W(text) \
+    { #text, sizeof #text - 1 }
+    [TRP_XML_SET] = {W(set), {W(name), W(value), W(ref), W(hex)}},
+    [TRP_XML_COMPONENT] = {W(component), {W(id), W(name), W(class)}},
+    [TRP_XML_ACTOR] = {W(actor), {W(id), W(name), W(class)}},
+    [TRP_XML_ITEM] = {W(item), {W(value), W(ref), W(hex)}},
+    [TRP_XML_OVERRIDE] = {W(override), {W(target), W(name), W(parent)}},
+    [TRP_XML_REMOVE] = {W(remove), {W(target)}},
+    [TRP_XML_VAR] = {W(var), {W(name), W(type), W(value), W(ref), W(hex), W(was)}},
+    [TRP_XML_NODE] = {W(node), {W(id), W(type), W(name), W(class), W(x), W(y)}},
+    [TRP_XML_WIRE] = {W(wire), {W(from), W(to)}},
+    [TRP_XML_GRAPH] = {W(graph), {W(name)}},
+    [TRP_XML_IMPLEMENTS] = {W(implements), {W(name)}},
+    [TRP_XML_FUNCTION] = {W(function), {W(name)}},
+    [TRP_XML_FEATURE] = {W(feature), {W(name)}},
+    [TRP_XML_GATE] = {W(gate), {W(state), W(property), W(feature), W(reached)}},
+    [TRP_XML_TAG] = {W(tag), {W(name), W(comment)}},
+    [TRP_XML_REDIRECT] = {W(redirect), {W(from), W(to)}},
+    [TRP_XML_PROJECT] = {W(project), {W(start), W(module), W(version)}},
+    [TRP_XML_PREFAB] = {W(prefab), {W(name), W(extends), W(was), W(version)}},
+    [TRP_XML_SCENE] = {W(scene), {W(version)}},
+    [TRP_XML_INTERFACE] = {W(interface), {W(name), W(extends), W(was), W(version)}},
+    [TRP_XML_TAGS] = {W(tags), {W(version)}},
+    [TRP_XML_SAVE] = {W(save), {W(version)}},
+#undef W
+};
+
+TrpDocument *trp_document_create_empty(const char *path, const TrpFileOptions *options) {
+    options = trp_file_options(options);
+    Storage *storage = trp_new(&options->allocator, Storage);
+    if (storage) {
+        storage->arena.allocator = options->allocator;
+        storage->top = (TrpElement){.name = "", .text = "", .kind = TRP_XML_TOP};
+        storage->document = (TrpDocument){.top = &storage->top, .options = *options};
+        storage->document.path = path ? trp_arena_text(&storage->arena, path, strlen(path)) : NULL;
+        if (!path || storage->document.path) {
+            return &storage->document;
+        }
+        trp_document_free(&storage->document);
+    }
+    (void)trp_out_of_memory(&options->log);
+    return NULL;
+}
+
+void trp_document_free(TrpDocument *document) {
+    if (document) {
+        Storage *storage = (Storage *)document;
+        TrpAllocator allocator = storage->arena.allocator;
+        trp_arena_free(&storage->arena);
+        trp_delete(&allocator, storage);
+    }
+}
+
+static void *take(TrpDocument *document, size_t size, size_t alignment) {
+    void *block = trp_arena_take(&((Storage *)document)->arena, size, alignment);
+    if (TRP_UNLIKELY(!block) && !document->failed) {
+        (void)trp_edit_error(document, TRP_OUT_OF_MEMORY, "out of memory");
+    }
+    return block;
+}
+
+static const char *keep(TrpDocument *document, const char *text, size_t length) {
+    char *copy = take(document, length + 1, 1);
+    if (copy) {
+        memcpy(copy, text, length);
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
+/* Words are so short that a call to strcmp would cost more than the comparison. */
+static bool is_word(const Word *word, const char *text) {
+    for (const char *at = word->text; *at == *text; at++, text++) {
+        if (!*at) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *keep_name(TrpDocument *document, const char *name, uint16_t *kept_length) {
+    size_t length = strlen(name);
+    if (length > TRP_MAX_MARKUP_NAME) {
+        (void)trp_edit_error(document, TRP_LIMIT_EXCEEDED,
+                             "the name '%.20s...' is longer than %d bytes; shorten it", name,
+                             TRP_MAX_MARKUP_NAME);
+        return NULL;
+    }
+    *kept_length = (uint16_t)length;
+    return keep(document, name, length);
+}
+
+bool trp_attribute_set_value(TrpDocument *document, TrpAttribute *attribute, const char *value) {
+    size_t plain = strcspn(value, TRP_ESCAPED_IN_VALUES);
+    size_t length = value[plain] ? plain + strlen(value + plain) : plain;
+    if (length > TRP_MAX_FILE_SIZE) {
+        return trp_edit_error(document, TRP_LIMIT_EXCEEDED,
+                              "the value of '%s' is too long for a file", attribute->name);
+    }
+    const char *copy = keep(document, value, length);
+    if (copy) {
+        attribute->value = copy;
+        attribute->length = (uint32_t)length;
+        attribute->needs_escapes_ = plain < length;
+    }
+    return copy != NULL;
+}
+
+/* The element has room for one more. */
+static bool place_attribute(TrpDocument *document, TrpElement *element, const char *name,
+                            const char *value) {
+    TrpAttribute attribute = {.rank_ = UNKNOWN_RANK};
+    if (element->kind < TRP_XML_OTHER) {
+        const Word *known = vocabulary[element->kind].attributes;
+        for (uint8_t rank = 0; known[rank].length; rank++) {
+            if (is_word(&known[rank], name)) {
+                attribute = (TrpAttribute){
+                    .name = known[rank].text, .name_length = known[rank].length, .rank_ = rank};
+                break;
+            }
+        }
+    }
+    if (!attribute.name) {
+        attribute.name = keep_name(document, name, &attribute.name_length);
+    }
+    if (!attribute.name || !trp_attribute_set_value(document, &attribute, value)) {
+        return false;
+    }
+    TrpAttribute *at = element->attributes + element->attribute_count++;
+    for (; at > element->attributes && at[-1].rank_ > attribute.rank_; at--) {
+        *at = at[-1];
+    }
+    *at = attribute;
+    return true;
+}
+
+static bool allows_attributes(TrpDocument *document, const char *name, size_t count) {
+    return count <= TRP_MAX_ATTRIBUTES ||
+           trp_edit_error(document, TRP_LIMIT_EXCEEDED,
+                          "<%s> has more than %d attributes; make some of them children", name,
+                          TRP_MAX_ATTRIBUTES);
+}
+
+bool trp_tag_add_attribute(TrpDocument *document, TrpElement *element, const char *name,
+                           const char *value) {
+    size_t count = element->attribute_count;
+    TrpAttribute *grown = allows_attributes(document, element->name, count + 1)
+                              ? take(document, (count + 1) * sizeof *grown, _Alignof(TrpAttribute))
+                              : NULL;
+    if (!grown) {
+        return false;
+    }
+    element->attributes = memcpy(grown, element->attributes, count * sizeof *grown);
+    return place_attribute(document, element, name, value);
+}
+
+/* With room for its attributes right behind it. */
+static TrpElement *create(TrpDocument *document, uint8_t kind, size_t attribute_count) {
+    TrpElement *element = take(document, sizeof *element + attribute_count * sizeof(TrpAttribute),
+                               _Alignof(TrpElement));
+    if (element) {
+        *element = (TrpElement){
+            .name = "", .text = "", .attributes = (TrpAttribute *)(element + 1), .kind = kind};
+    }
+    return element;
+}
+
+static TrpElement *create_tag(TrpDocument *document, const char *name, size_t attribute_count) {
+    uint8_t kind = 0;
+    while (kind < TRP_XML_OTHER && !is_word(&vocabulary[kind].name, name)) {
+        kind++;
+    }
+    TrpElement *element = allows_attributes(document, name, attribute_count)
+                              ? create(document, kind, attribute_count)
+                              : NULL;
+    if (element && kind < TRP_XML_OTHER) {
+        element->name = vocabulary[kind].name.text;
+        element->name_length = vocabulary[kind].name.length;
+    } else if (element) {
+        element->name = keep_name(document, name, &element->name_length);
+    }
+    return element && element->name ? element : NULL;
+}
+
+TrpElement *trp_tag_create(TrpDocument *document, const char *name, const char *const *attributes) {
+    size_t count = 0;
+    while (attributes && attributes[2 * count]) {
+        count++;
+    }
+    TrpElement *element = create_tag(document, name, count);
+    for (; element && count; count--, attributes += 2) {
+        if (attributes[1] && !place_attribute(document, element, attributes[0], attributes[1])) {
+            return NULL;
+        }
+    }
+    return element;
+}
+
+TrpElement *trp_leaf_create(TrpDocument *document, TrpElementKind kind, const char *text,
+                            size_t length) {
+    const char *copy = keep(document, text, length);
+    TrpElement *element = copy ? create(document, (uint8_t)kind, 0) : NULL;
+    if (element) {
+        element->text = copy;
+    }
+    return element;
+}
+
+static TrpElement *copy_alone(TrpDocument *document, const TrpElement *source) {
+    TrpElement *copy =
+        trp_element_is_tag(source)
+            ? create_tag(document, source->name, source->attribute_count)
+            : trp_leaf_create(document, source->kind, source->text, strlen(source->text));
+    if (!copy) {
+        return NULL;
+    }
+    for (size_t i = 0; i < source->attribute_count; i++) {
+        const TrpAttribute *attribute = &source->attributes[i];
+        if (!place_attribute(document, copy, attribute->name, attribute->value)) {
+            return NULL;
+        }
+    }
+    copy->line = source->line;
+    copy->column = source->column;
+    copy->blank_line_before = source->blank_line_before;
+    copy->blank_line_before_end = source->blank_line_before_end;
+    copy->ends_line = source->ends_line;
+    return copy;
+}
+
+TrpElement *trp_element_copy(TrpDocument *document, const TrpElement *source) {
+    TrpElement *whole = copy_alone(document, source), *copy = whole;
+    for (const TrpElement *at = source, *next; copy && (next = trp_element_walk(at, source));) {
+        for (; at != next->parent; at = at->parent) {
+            copy = copy->parent;
+        }
+        TrpElement *child = copy_alone(document, next);
+        if (child) {
+            trp_element_link(child, copy, NULL);
+        }
+        at = next;
+        copy = child;
+    }
+    return copy ? whole : NULL;
+}
+
+TrpDocument *trp_document_copy(const TrpDocument *document) {
+    TrpDocument *copy = trp_document_create_empty(document->path, &document->options);
+    TrpElement *top = copy ? trp_element_copy(copy, document->top) : NULL;
+    if (!top) {
+        trp_document_free(copy);
+        return NULL;
+    }
+    copy->top = top;
+    copy->has_declaration = document->has_declaration;
+    copy->failed = document->failed;
+    return copy;
+}

@@ -1,0 +1,48 @@
+/* Building a document from parts that are already known to be valid XML. */
+#ifndef TRP_DOCUMENT_XML_TREE_H
+#define TRP_DOCUMENT_XML_TREE_H
+
+#include <troupe/document.h>
+
+/* Reports, sets `failed` and gives false. */
+#define trp_edit_error(document, code, ...) \
+    ((document)->failed = true, trp_error(&(document)->options.log, code, \
+                                          (TrpLocation){.file = (document)->path}, __VA_ARGS__))
+
+/* Without a root. */
+TrpDocument *trp_document_create_empty(const char *path, const TrpFileOptions *options);
+
+/* These give a detached element. `attributes` holds names and values in turn, and then NULL. */
+TrpElement *trp_tag_create(TrpDocument *document, const char *name, const char *const *attributes);
+TrpElement *trp_leaf_create(TrpDocument *document, TrpElementKind kind, const char *text,
+                            size_t length);
+TrpElement *trp_element_copy(TrpDocument *document, const TrpElement *source);
+
+/* Adds an attribute that the element lacks. */
+bool trp_tag_add_attribute(TrpDocument *document, TrpElement *element, const char *name,
+                           const char *value);
+bool trp_attribute_set_value(TrpDocument *document, TrpAttribute *attribute, const char *value);
+
+TRP_INLINE void trp_element_link(TrpElement *element, TrpElement *parent, TrpElement *before) {
+    TrpElement **from_behind = before ? &before->previous : &parent->last_child;
+    element->parent = parent;
+    element->next = before;
+    element->previous = *from_behind;
+    *(element->previous ? &element->previous->next : &parent->first_child) = element;
+    *from_behind = element;
+}
+
+/* Kind, name, text and attributes, but not children. */
+bool trp_element_equal_alone(const TrpElement *a, const TrpElement *b);
+
+#define TRP_XML_SPACE " \t\n\r"
+#define TRP_ESCAPED_IN_VALUES "&<\"\t\n\r"
+
+TRP_INLINE bool trp_text_is_blank(const char *text) {
+    return !text[strspn(text, TRP_XML_SPACE)];
+}
+
+/* Whether it is an unknown tag with text, inside which all white space may have a meaning. */
+bool trp_element_is_prose(const TrpElement *element);
+
+#endif
