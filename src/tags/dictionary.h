@@ -1,0 +1,77 @@
+/* The inside of a tag dictionary, for the files of this folder. */
+#ifndef TRP_TAGS_DICTIONARY_H
+#define TRP_TAGS_DICTIONARY_H
+
+#include "base/names.h"
+#include "base/report.h"
+#include "tags/spelling.h"
+
+/* A dictionary's clock ticks at each change, so that a mark is only a time. 0 means never. */
+typedef uint64_t TrpTagTime;
+
+typedef struct TrpTagEntry {
+    TrpTag tag;
+    uint32_t key;
+    const char *name, *comment;
+    TrpTagTime added, declared, commented;
+} TrpTagEntry;
+
+/* What a folded name stands for. Its key is its number in `folded_names`; key 0 is nothing. */
+typedef struct TrpTagMeaning {
+    TrpTag tag;
+    uint32_t redirect; /* an index into `redirects` plus one, or 0 */
+} TrpTagMeaning;
+
+typedef struct TrpRedirectEntry {
+    TrpTagRedirect names;
+    TrpLocation location;
+    uint32_t from, to; /* keys */
+    uint32_t shortcut; /* `to` until checked; then the end of the chain, or 0 after a loop */
+    TrpTagTime added, checked, visited;
+} TrpRedirectEntry;
+
+typedef struct TrpNativeEntry {
+    const TrpNativeTag *native;
+    TrpTagTime added;
+} TrpNativeEntry;
+
+struct TrpTagDictionary {
+    uint16_t *ancestors[TRP_MAX_TAG_PARTS]; /* first, for trp_tag_ancestors_ */
+    uint32_t ancestor_capacity[TRP_MAX_TAG_PARTS];
+    TrpAllocator allocator;
+    TrpLog log;
+    TrpTagTime now;
+    TrpNames folded_names, texts;
+    TRP_ARRAY(TrpTagMeaning) meanings; /* by key */
+    TRP_ARRAY(TrpTagEntry) entries;    /* by number; the first is the null tag's */
+    TRP_ARRAY(TrpRedirectEntry) redirects;
+    TRP_ARRAY(TrpNativeEntry) natives;
+    TrpMap tag_by_native;
+};
+
+TRP_INLINE uint16_t trp_tag_number(TrpTag tag) {
+    return (uint16_t)tag.id;
+}
+
+/* 0 for a tag without a parent. */
+TRP_INLINE uint32_t trp_tag_depth(TrpTag tag) {
+    return tag.id >> 16;
+}
+
+/* The null tag's entry for a tag that this dictionary does not hold. */
+const TrpTagEntry *trp_tag_entry(const TrpTagDictionary *dictionary, TrpTag tag);
+/* The key of a name's first `parts` parts, or 0: if it has none, or if memory runs out. */
+uint32_t trp_tag_find_key(const TrpTagDictionary *dictionary, const TrpFoldedName *name,
+                          uint32_t parts);
+uint32_t trp_tag_add_key(TrpTagDictionary *dictionary, const TrpFoldedName *name, uint32_t parts);
+/* The tag of the most leading parts that have one, and how many those are. Ignores redirects. */
+TrpTag trp_tag_longest_known(const TrpTagDictionary *dictionary, const TrpFoldedName *name,
+                             uint32_t *parts);
+/* A lasting copy, or NULL when memory runs out. */
+const char *trp_tag_keep_text(TrpTagDictionary *dictionary, const char *text);
+
+/* The key at the end of a key's chain of redirects; 0 if the chain is a loop. */
+uint32_t trp_tag_follow_redirects(const TrpTagDictionary *dictionary, uint32_t key);
+void trp_tag_roll_back_redirects(TrpTagDictionary *dictionary, TrpTagTime time);
+
+#endif

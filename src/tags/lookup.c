@@ -1,0 +1,54 @@
+/* Finding a tag by name, and saying what may have been meant. */
+#include "tags/dictionary.h"
+
+/* Bounds the cost of one report, since a file can hold any number of unknown tags. */
+enum { MOST_CANDIDATES = 2048 };
+
+TrpTag trp_tag_find(const TrpTagDictionary *dictionary, const char *name) {
+    TrpFoldedName folded;
+    if (!trp_fold_tag_name(name, &folded, NULL, TRP_NOWHERE)) {
+        return (TrpTag){0};
+    }
+    uint32_t key = trp_tag_find_key(dictionary, &folded, folded.parts);
+    return dictionary->meanings.items[trp_tag_follow_redirects(dictionary, key)].tag;
+}
+
+/* A large dictionary is searched only under the part of the name that is spelt right. */
+static void suggest(const TrpTagDictionary *dictionary, const TrpFoldedName *name,
+                    TrpSuggestion *suggestion) {
+    uint32_t known_parts = 0, offered = 0;
+    TrpTag scope = {0};
+    if (trp_tag_count(dictionary) > MOST_CANDIDATES) {
+        scope = trp_tag_longest_known(dictionary, name, &known_parts);
+    }
+    for (uint32_t number = trp_tag_number(scope) + 1u;
+         number < dictionary->entries.count && offered < MOST_CANDIDATES; number++) {
+        if (!scope.id || trp_tag_ancestors_(dictionary, scope)[number] == trp_tag_number(scope)) {
+            trp_suggestion_offer(suggestion, dictionary->entries.items[number].name);
+            offered++;
+        }
+    }
+}
+
+TrpTag trp_tag_require(const TrpTagDictionary *dictionary, const char *name, TrpSeverity severity,
+                       TrpLocation location) {
+    TrpTag tag = trp_tag_find(dictionary, name);
+    if (tag.id) {
+        return tag;
+    }
+    TrpSuggestion suggestion = {.wanted = name ? name : ""};
+    TrpFoldedName folded;
+    const char *advice = "; a tag is names joined by single dots, without quotes or commas";
+    if (trp_fold_tag_name(name, &folded, NULL, TRP_NOWHERE)) {
+        uint32_t key = trp_tag_find_key(dictionary, &folded, folded.parts);
+        if (dictionary->meanings.items[key].redirect) {
+            advice = "; it is redirected, but not to a declared tag";
+        } else {
+            suggest(dictionary, &folded, &suggestion);
+            advice = suggestion.hint[0] ? suggestion.hint : "; declare it in a .tags file or in C";
+        }
+    }
+    trp_report(&dictionary->log, severity, TRP_UNKNOWN_TAG, location, "unknown tag '%s'%s",
+               suggestion.wanted, advice);
+    return tag;
+}

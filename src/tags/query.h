@@ -1,0 +1,30 @@
+/* The inside of a compiled tag query. */
+#ifndef TRP_TAGS_QUERY_H
+#define TRP_TAGS_QUERY_H
+
+#include "tags/dictionary.h"
+
+/* Asks the container about one tag, then goes on to another test or to a verdict. */
+typedef struct TrpQueryTest {
+    TrpTag tag;
+    bool exact;
+    uint8_t term; /* one bit, shared by the tags directly inside one any() or none() */
+    uint32_t if_held, if_missing;
+} TrpQueryTest;
+
+/* Any query can run as its tests. One of at most eight terms also gets two tables, which answer
+ * with one look-up for each tag of the container and no branch that depends on the answer. */
+struct TrpTagQuery {
+    const TrpTagDictionary *dictionary;
+    TRP_ARRAY(uint8_t) terms_by_tag; /* covers the tags that existed when it was compiled */
+    bool verdict_by_terms[UINT8_MAX + 1];
+    uint32_t first_test;
+    TRP_ARRAY(TrpQueryTest) tests;
+    TRP_ARRAY(TrpQueryStep) steps; /* an END holds the kind of its group as its tag's id */
+};
+
+TRP_INLINE bool trp_step_names_tag(TrpQueryStepKind kind) {
+    return kind == TRP_STEP_HAS || kind == TRP_STEP_EXACT;
+}
+
+#endif
