@@ -14,6 +14,10 @@ typedef struct TrpImportOptions {
     const char *class_name;
 } TrpImportOptions;
 
+/* The node hierarchy of a .gltf or .glb file as a prefab, or NULL after reporting why not. Buffers
+ * and images are not read. jansson's own working memory comes from malloc while the call lasts. */
+TRP_API TrpDocument *trp_import_gltf(const char *path, const TrpImportOptions *options);
+
 /* Saves an imported document under a comment that holds its checksum. It replaces a file that an
  * import wrote, however that has been laid out since, and refuses any other file that is not empty
  * with TRP_EDITED_BY_HAND. */

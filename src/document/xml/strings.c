@@ -21,7 +21,7 @@ static size_t character_length(const unsigned char *at) {
     return allowed && code >= least[length] ? length : 0;
 }
 
-bool trp_text_fits_xml(const char *text) {
+size_t trp_xml_text_length(const char *text) {
     const unsigned char *at = (const unsigned char *)text;
     for (size_t length = 1; length; at += length) {
         while (*at >= ' ' && *at < 0x80) {
@@ -29,7 +29,11 @@ bool trp_text_fits_xml(const char *text) {
         }
         length = character_length(at);
     }
-    return !*at;
+    return (size_t)(at - (const unsigned char *)text);
+}
+
+bool trp_text_fits_xml(const char *text) {
+    return !text[trp_xml_text_length(text)];
 }
 
 bool trp_element_set_string(TrpDocument *document, TrpElement *element, const char *text) {

@@ -38,6 +38,9 @@ bool trp_element_equal_alone(const TrpElement *a, const TrpElement *b);
 #define TRP_XML_SPACE " \t\n\r"
 #define TRP_ESCAPED_IN_VALUES "&<\"\t\n\r"
 
+/* How much of the text, from its start, XML can hold. */
+size_t trp_xml_text_length(const char *text);
+
 TRP_INLINE bool trp_text_is_blank(const char *text) {
     return !text[strspn(text, TRP_XML_SPACE)];
 }

@@ -1,0 +1,115 @@
+/* The parts of a prefab that every importer writes in the same way. */
+#include "import/prefab.h"
+
+#include "base/number.h"
+#include "base/report.h"
+#include "document/xml/tree.h"
+
+const TrpImportOptions *trp_import_options(const TrpImportOptions *given) {
+    static const TrpImportOptions defaults = {0};
+    return given ? given : &defaults;
+}
+
+static void add_class_name(TrpBuffer *name, const char *path) {
+    const char *file = trp_path_name(path), *end = strrchr(file, '.');
+    end = end && end > file ? end : file + strlen(file);
+    trp_buffer_append(name, "_", *file >= '0' && *file <= '9');
+    for (const char *at = file; at < end; at++) {
+        trp_buffer_append(name, trp_is_word_letter(*at) || (unsigned char)*at >= 0x80 ? at : "_",
+                          1);
+    }
+}
+
+/* Sets an attribute to the buffer's text, and frees the buffer. */
+static void set_from_buffer(TrpDocument *document, TrpElement *element, const char *name,
+                            TrpBuffer *text) {
+    if (text->failed) {
+        (void)trp_edit_error(document, TRP_OUT_OF_MEMORY, "out of memory");
+    } else {
+        trp_element_set(document, element, name, trp_buffer_text(text));
+    }
+    trp_buffer_free(text);
+}
+
+TrpDocument *trp_import_create_prefab(const char *source, const TrpImportOptions *options) {
+    TrpDocument *document = trp_document_create_empty(options->output, &options->files);
+    if (!document) {
+        return NULL;
+    }
+    TrpBuffer name = {.allocator = options->files.allocator};
+    if (options->class_name) {
+        trp_buffer_append_text(&name, options->class_name);
+    } else {
+        add_class_name(&name, options->output ? options->output : source);
+    }
+    TrpElement *root =
+        trp_element_add(document, document->top, "prefab", TRP_ATTRIBUTES("extends", "Actor"));
+    set_from_buffer(document, root, "name", &name);
+    if (document->failed) {
+        trp_document_free(document);
+        return NULL;
+    }
+    return document;
+}
+
+static bool resolve_folder_of(TrpBuffer *result, const char *path, const TrpFileOptions *options) {
+    TrpBuffer folder = {.allocator = options->allocator};
+    trp_buffer_append(&folder, path, (size_t)(trp_path_name(path) - path));
+    trp_buffer_append_text(&folder, ".");
+    bool ok = folder.failed ? trp_out_of_memory(&options->log)
+                            : trp_path_resolve(result, folder.data, options);
+    trp_buffer_free(&folder);
+    return ok;
+}
+
+bool trp_import_relative_path(TrpBuffer *result, const char *path, const char *source,
+                              const TrpImportOptions *options) {
+    const TrpFileOptions *files = &options->files;
+    TrpBuffer from = {.allocator = files->allocator}, to = from;
+    bool ok = resolve_folder_of(&from, options->output ? options->output : source, files) &&
+              resolve_folder_of(&to, path, files);
+    if (ok) {
+        trp_buffer_format(&to, "/%s", trp_path_name(path));
+        trp_path_relative(result, from.data, to.data);
+        ok = (!to.failed && !result->failed) || trp_out_of_memory(&files->log);
+    }
+    trp_buffer_free(&from);
+    trp_buffer_free(&to);
+    return ok;
+}
+
+TrpElement *trp_import_add_actor(TrpDocument *document, TrpElement *parent, const char *id,
+                                 const char *name, const char *class_name) {
+    bool fits = !name || trp_text_fits_xml(name);
+    TrpElement *actor =
+        trp_element_add(document, parent, "actor",
+                        TRP_ATTRIBUTES("id", id, "name", fits ? name : NULL, "class", class_name));
+    if (!fits) {
+        TrpBuffer label = {.allocator = document->options.allocator};
+        while (*name) {
+            size_t length = trp_xml_text_length(name);
+            trp_buffer_append(&label, length ? name : "?", length ? length : 1);
+            name += length ? length : 1;
+        }
+        set_from_buffer(document, actor, "name", &label);
+    }
+    return actor;
+}
+
+void trp_import_set_string(TrpDocument *document, TrpElement *owner, const char *name,
+                           const char *text) {
+    trp_element_set_string(
+        document, trp_element_add(document, owner, "set", TRP_ATTRIBUTES("name", name)), text);
+}
+
+void trp_import_set_floats(TrpDocument *document, TrpElement *owner, const char *name,
+                           const float *values, size_t count) {
+    char text[4 * (TRP_NUMBER_TEXT_SIZE + 1)] = "", *at = text;
+    for (size_t i = 0; i < count; i++) {
+        if (i) {
+            *at++ = ' ';
+        }
+        at += trp_float_write(at, values[i] + 0.0f); /* turns -0 into 0 */
+    }
+    trp_element_add(document, owner, "set", TRP_ATTRIBUTES("name", name, "value", text));
+}
