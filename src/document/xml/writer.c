@@ -197,7 +197,7 @@ void trp_write_element(TrpWriter *writer, const TrpElement *element, size_t dept
     }
 }
 
-static bool check_whole(const TrpDocument *document) {
+bool trp_document_check_whole(const TrpDocument *document) {
     size_t roots = 0, doctypes = 0;
     for (const TrpElement *at = document->top->first_child; at; at = at->next) {
         roots += trp_element_is_tag(at);
@@ -213,7 +213,7 @@ static bool check_whole(const TrpDocument *document) {
 }
 
 bool trp_document_write(const TrpDocument *document, TrpBuffer *text) {
-    if (!check_whole(document)) {
+    if (!trp_document_check_whole(document)) {
         return false;
     }
     TrpWriter writer = trp_writer_begin(text, document->has_declaration);

@@ -4,6 +4,9 @@
 
 #include <troupe/document.h>
 
+/* Reports why the document cannot be written, if it cannot. */
+bool trp_document_check_whole(const TrpDocument *document);
+
 /* Each piece starts with the line break before it. `depth` is 0 at the root. */
 typedef struct TrpWriter {
     TrpBuffer *text;
