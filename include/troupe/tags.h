@@ -122,14 +122,46 @@ TRP_API void trp_tags_filter(const TrpTagDictionary *dictionary, TrpTags *tags,
 TRP_API void trp_tags_filter_exact(TrpTags *tags, const TrpTags *patterns);
 TRP_API void trp_tags_free(const TrpAllocator *allocator, TrpTags *tags);
 
+/* Private. Containers are searched eight tags at a time, with the last tag repeated to fill up and
+ * no early exit, since a mispredicted branch costs more than the spare comparisons. */
+typedef struct TrpTagBlock_ {
+    uint16_t numbers[8];
+} TrpTagBlock_;
+
+#if defined(__GNUC__)
+#define TRP_UNROLL_BLOCK_ _Pragma("GCC unroll 8")
+#else
+#define TRP_UNROLL_BLOCK_
+#endif
+
+TRP_INLINE TrpTagBlock_ trp_tags_block_(const TrpTags *tags, size_t first) {
+    TrpTagBlock_ block;
+    size_t last = tags->count - 1;
+    TRP_UNROLL_BLOCK_
+    for (size_t i = 0; i < 8; i++) {
+        block.numbers[i] = (uint16_t)tags->items[first + i < last ? first + i : last].id;
+    }
+    return block;
+}
+
+TRP_INLINE bool trp_tag_block_has_(const TrpTagDictionary *dictionary, TrpTagBlock_ block,
+                                   TrpTag wanted) {
+    bool found = false;
+    TRP_UNROLL_BLOCK_
+    for (size_t i = 0; i < 8; i++) {
+        found |= trp_tag_ancestors_(dictionary, wanted)[block.numbers[i]] == (uint16_t)wanted.id;
+    }
+    return found;
+}
+
 /* A container's own tags stand for their parents too: {A.B} has A, but {A} does not have A.B. */
 TRP_INLINE bool trp_tags_has(const TrpTagDictionary *dictionary, const TrpTags *tags,
                              TrpTag wanted) {
-    unsigned found = 0; /* an early exit would cost more in mispredictions than it saves */
-    for (uint32_t i = 0; i < tags->count; i++) {
-        found += trp_tag_matches(dictionary, tags->items[i], wanted);
+    bool found = false;
+    for (size_t first = 0; first < tags->count; first += 8) {
+        found |= trp_tag_block_has_(dictionary, trp_tags_block_(tags, first), wanted);
     }
-    return found != 0;
+    return found;
 }
 
 TRP_INLINE bool trp_tags_has_exact(const TrpTags *tags, TrpTag wanted) {

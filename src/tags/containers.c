@@ -1,8 +1,8 @@
 /* Plain and counted containers of tags. */
 #include "tags/dictionary.h"
 
-/* Up to this many pairs, comparing each with each beats clearing a TagSet. */
-enum { FEW_PAIRS = 512 };
+/* Up to this many wanted tags, searching for each beats clearing a TagSet. */
+enum { FEW_WANTED = 32 };
 
 /* A bit for each possible tag, which keeps work on two large containers linear. */
 typedef struct TagSet {
@@ -105,47 +105,51 @@ void trp_tags_free(const TrpAllocator *allocator, TrpTags *tags) {
     trp_list_free(allocator, tags);
 }
 
-static uint32_t count_held_of_many(const TrpTagDictionary *dictionary, const TrpTags *tags,
-                                   const TrpTags *wanted) {
+static bool has_many(const TrpTagDictionary *dictionary, const TrpTags *tags, const TrpTags *wanted,
+                     bool all) {
     TagSet set;
     set_fill(&set, dictionary, tags);
     uint32_t held = 0;
     for (uint32_t i = 0; i < wanted->count; i++) {
         held += set_has(&set, wanted->items[i]);
     }
-    return held;
+    return all ? held == wanted->count : held != 0;
 }
 
-/* How many of `wanted` the container has. */
-static inline uint32_t count_held(const TrpTagDictionary *dictionary, const TrpTags *tags,
-                                  const TrpTags *wanted) {
-    if (TRP_UNLIKELY((uint64_t)tags->count * wanted->count > FEW_PAIRS)) {
-        return count_held_of_many(dictionary, tags, wanted);
+static inline bool has(const TrpTagDictionary *dictionary, const TrpTags *tags,
+                       const TrpTags *wanted, bool all) {
+    if (TRP_UNLIKELY(wanted->count > FEW_WANTED)) {
+        return has_many(dictionary, tags, wanted, all);
     }
-    uint32_t held = 0;
-    for (uint32_t i = 0; i < wanted->count; i++) {
-        held += dictionary ? trp_tags_has(dictionary, tags, wanted->items[i])
-                           : trp_tags_has_exact(tags, wanted->items[i]);
+    uint64_t held = 0; /* a bit for each of `wanted` */
+    for (size_t first = 0; dictionary && first < tags->count; first += 8) {
+        TrpTagBlock_ block = trp_tags_block_(tags, first);
+        for (uint32_t i = 0; i < wanted->count; i++) {
+            held |= (uint64_t)trp_tag_block_has_(dictionary, block, wanted->items[i]) << i;
+        }
     }
-    return held;
+    for (uint32_t i = 0; !dictionary && i < wanted->count; i++) {
+        held |= (uint64_t)trp_tags_has_exact(tags, wanted->items[i]) << i;
+    }
+    return all ? held + 1 == (uint64_t)1 << wanted->count : held != 0;
 }
 
 bool trp_tags_has_any(const TrpTagDictionary *dictionary, const TrpTags *tags,
                       const TrpTags *wanted) {
-    return count_held(dictionary, tags, wanted) != 0;
+    return has(dictionary, tags, wanted, false);
 }
 
 bool trp_tags_has_all(const TrpTagDictionary *dictionary, const TrpTags *tags,
                       const TrpTags *wanted) {
-    return count_held(dictionary, tags, wanted) == wanted->count;
+    return has(dictionary, tags, wanted, true);
 }
 
 bool trp_tags_has_any_exact(const TrpTags *tags, const TrpTags *wanted) {
-    return count_held(NULL, tags, wanted) != 0;
+    return has(NULL, tags, wanted, false);
 }
 
 bool trp_tags_has_all_exact(const TrpTags *tags, const TrpTags *wanted) {
-    return count_held(NULL, tags, wanted) == wanted->count;
+    return has(NULL, tags, wanted, true);
 }
 
 bool trp_counted_tags_add(const TrpAllocator *allocator, TrpCountedTags *counted, TrpTag tag) {

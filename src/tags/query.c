@@ -164,12 +164,15 @@ bool trp_tag_query_matches(const TrpTagQuery *query, const TrpTags *tags) {
         return query && run_tests(query, tags, 0);
     }
     unsigned terms = 0;
-    for (uint32_t i = 0; i < tags->count; i++) {
-        uint16_t number = trp_tag_number(tags->items[i]);
-        if (TRP_UNLIKELY(number >= query->terms_by_tag.count)) {
-            return run_tests(query, tags, 0);
+    for (size_t first = 0; first < tags->count; first += 8) {
+        TrpTagBlock_ block = trp_tags_block_(tags, first);
+        TRP_UNROLL_BLOCK_
+        for (size_t i = 0; i < 8; i++) {
+            if (TRP_UNLIKELY(block.numbers[i] >= query->terms_by_tag.count)) {
+                return run_tests(query, tags, 0);
+            }
+            terms |= query->terms_by_tag.items[block.numbers[i]];
         }
-        terms |= query->terms_by_tag.items[number];
     }
     return query->verdict_by_terms[terms];
 }

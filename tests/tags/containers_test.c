@@ -74,7 +74,8 @@ TEST(t3_containers_small_and_large_agree_with_their_names) {
         assert_true(trp_tags_add_all(&f.allocator, &tags, &others));
         assert_true(trp_tags_add_all(&f.allocator, &tags, &tags));
         assert_int_equal(tags.count, only_in_tags + others.count);
-        assert_true(trp_tags_has_all_exact(&tags, &others));
+        check_has(&f, &tags, &others, false);
+        check_has(&f, &tags, &others, true);
         trp_tags_remove_all(&tags, &others);
         assert_int_equal(tags.count, only_in_tags);
         assert_false(trp_tags_has_any_exact(&tags, &others));

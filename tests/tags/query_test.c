@@ -112,7 +112,7 @@ TEST(t4_random_queries_agree_with_a_plain_evaluation_after_a_trip_through_text) 
         trp_tag_query_write(built, &text);
         TrpTagQuery *parsed = trp_tag_query_parse(f.dictionary, text.data, AT_LINE(1));
         for (int j = 0; j < 20; j++) {
-            TrpTags tags = random_tags(&f, &seed, 6);
+            TrpTags tags = random_tags(&f, &seed, j % 4 ? 5 : 20);
             const TrpQueryStep *at = steps.items;
             bool expected = evaluate(&f, &at, &tags);
             assert_int_equal(trp_tag_query_matches(built, &tags), expected);
