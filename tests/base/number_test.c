@@ -1,6 +1,6 @@
 /* Numbers as text, against known values and against the C library. */
 #include "base/number.h"
-#include "support/support.h"
+#include "support/scratch.h"
 
 #include <float.h>
 #include <locale.h>
@@ -250,8 +250,21 @@ TEST(integers_keep_their_whole_range) {
     assert_int_equal(whole, 12);
 }
 
+/* Most machines have no German locale installed, but many can compile one. */
+static bool select_german_locale(void) {
+    if (setlocale(LC_ALL, "de_DE.UTF-8")) {
+        return true;
+    }
+    Scratch scratch = scratch_create();
+    setenv("LOCPATH", scratch.folder, 1);
+    bool selected = system("localedef -i de_DE -f ISO-8859-1 \"$LOCPATH/de_DE\"") == 0 &&
+                    setlocale(LC_ALL, "de_DE");
+    scratch_remove(&scratch);
+    return selected;
+}
+
 TEST(f21_a_decimal_comma_changes_nothing) {
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
+    if (!select_german_locale()) {
         skip();
     }
     for (Width width = FLOAT; width <= DOUBLE; width++) {
