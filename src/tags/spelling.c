@@ -39,10 +39,14 @@ static const char *character_fault(uint32_t point) {
     if (!point) {
         return "is not UTF-8; save its file as UTF-8";
     }
-    if (point < ' ' || (point >= 0x7F && point <= 0x9F) || point == 0xFFFE || point == 0xFFFF) {
-        return "holds a control character; remove it";
+    bool invisible = point == 0x200B || point == 0xFEFF || point == 0xFFFE || point == 0xFFFF;
+    if (point < ' ' || (point >= 0x7F && point <= 0x9F) || invisible) {
+        return "holds a control character or an invisible one; remove it";
     }
-    if (point == '"' || point == '\'') {
+    if (point == 0xA0) {
+        return "holds a no-break space; remove it, or type a plain one";
+    }
+    if (point == '"' || point == '\'' || (point >= 0x2018 && point <= 0x201F)) {
         return "holds a quote; remove it";
     }
     return point == ',' ? "holds a comma; remove it, or separate the parts with dots" : NULL;

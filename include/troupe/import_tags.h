@@ -1,0 +1,17 @@
+/* Unreal Engine's gameplay tag files: a data table if the path ends in .csv, else an .ini file.
+ * Both are UTF-8, or UTF-16 with a byte-order mark. Diagnostics name that file's lines. */
+#ifndef TROUPE_IMPORT_TAGS_H
+#define TROUPE_IMPORT_TAGS_H
+
+#include <troupe/import.h>
+#include <troupe/tags.h>
+
+/* The file as a .tags document, or NULL after a bad row, a bad name or a loop of redirects. */
+TRP_API TrpDocument *trp_import_unreal_tags(const char *path, const TrpImportOptions *options);
+
+/* Declares the file's tags and redirects, and checks the redirects. On failure the dictionary is
+ * as it was. */
+TRP_API bool trp_tag_declare_unreal_file(TrpTagDictionary *dictionary, const char *path,
+                                         const TrpFileOptions *options);
+
+#endif

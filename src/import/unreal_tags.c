@@ -1,0 +1,106 @@
+/* Turns one of Unreal's tag files into a .tags document, and checks it as a project would. */
+#include "import/unreal_tags.h"
+
+#include "document/files/options.h"
+#include "document/tag_file.h"
+#include "import/text_file.h"
+
+static int lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool trp_unreal_tags_is_key(const char *text, size_t length, const char *known) {
+    for (size_t i = 0; i < length; i++) {
+        if (!strchr(" \t_", text[i]) && lower_case(text[i]) != lower_case(*known++)) {
+            return false;
+        }
+    }
+    return !*known;
+}
+
+static void set_name(TrpDocument *document, TrpElement *row, const char *attribute,
+                     const char *name) {
+    name += strspn(name, " \t");
+    size_t length = strlen(name);
+    while (length && strchr(" \t", name[length - 1])) {
+        length--;
+    }
+    TrpBuffer trimmed = {.allocator = document->options.allocator};
+    trp_buffer_append(&trimmed, name, length);
+    if (trimmed.failed) {
+        document->failed = true;
+        trp_out_of_memory(&document->options.log);
+    }
+    trp_element_set(document, row, attribute, trp_buffer_text(&trimmed));
+    trp_buffer_free(&trimmed);
+}
+
+TrpElement *trp_unreal_tags_add(TrpDocument *document, bool redirect, const char *first,
+                                const char *second, TrpLocation location) {
+    if (!trp_text_fits_xml(first) || !trp_text_fits_xml(second)) {
+        trp_report(&document->options.log, TRP_ERROR, TRP_BAD_IMPORT, location,
+                   "this row is not UTF-8, or holds a control character; save the file as UTF-8");
+        return NULL;
+    }
+    TrpElement *row =
+        trp_element_add(document, trp_document_root(document), redirect ? "redirect" : "tag", NULL);
+    set_name(document, row, redirect ? "from" : "name", first);
+    if (redirect) {
+        set_name(document, row, "to", second);
+    } else if (*second) {
+        trp_element_set(document, row, "comment", second);
+    }
+    if (document->failed) {
+        return NULL;
+    }
+    row->line = location.line;
+    row->column = location.column;
+    return row;
+}
+
+/* Gives the document if all of it went into the dictionary. */
+static TrpDocument *read_into(TrpTagDictionary *dictionary, const char *path,
+                              const TrpFileOptions *options) {
+    TrpBuffer text = {.allocator = options->allocator};
+    TrpDocument *document =
+        trp_text_file_read(path, &text, options) ? trp_document_create("tags", options) : NULL;
+    bool sound = document && (trp_path_has_extension(path, ".csv")
+                                  ? trp_unreal_tags_read_csv(document, path, text.data)
+                                  : trp_unreal_tags_read_ini(document, path, text.data));
+    trp_buffer_free(&text);
+    if (document && !document->failed) { /* even after a bad row, to report all in one go */
+        TrpDocument source = *document;
+        source.path = path;
+        sound &= trp_tag_file_declare(dictionary, &source);
+    }
+    if (!sound || !trp_tag_check_redirects(dictionary)) {
+        trp_document_free(document);
+        return NULL;
+    }
+    if (!trp_document_root(document)->first_child) {
+        trp_warning(&options->log, TRP_BAD_IMPORT, (TrpLocation){.file = path},
+                    "this file lists no tags; Unreal keeps them in DefaultGameplayTags.ini, in "
+                    "Config/Tags and in data tables, which it exports as .csv");
+    }
+    return document;
+}
+
+TrpDocument *trp_import_unreal_tags(const char *path, const TrpImportOptions *options) {
+    const TrpFileOptions *files = trp_file_options(options ? &options->files : NULL);
+    TrpTagDictionary *dictionary = trp_tag_dictionary_create(files->allocator, files->log);
+    TrpDocument *document = dictionary ? read_into(dictionary, path, files) : NULL;
+    trp_tag_dictionary_destroy(dictionary);
+    return document;
+}
+
+bool trp_tag_declare_unreal_file(TrpTagDictionary *dictionary, const char *path,
+                                 const TrpFileOptions *options) {
+    TrpTagMark mark = trp_tag_dictionary_mark(dictionary);
+    TrpDocument *document = read_into(dictionary, path, trp_file_options(options));
+    if (!document) {
+        trp_tag_dictionary_roll_back(dictionary, mark);
+        return false;
+    }
+    trp_document_free(document);
+    return true;
+}
