@@ -23,6 +23,8 @@ typedef struct Reader {
     /* The outermost open unknown tag. Whether white space in it is text shows only at its end. */
     TrpElement *unknown;
     TrpBuffer text; /* since the last markup */
+    /* Most text is only indentation, so what follows `text` is counted until it matters. */
+    uint32_t held_newlines, held_spaces;
     uint32_t newlines;
     bool has_words; /* `text` is more than white space */
     bool has_external_doctype;
@@ -50,14 +52,34 @@ static void set_gap_before(TrpElement *element, uint32_t newlines) {
     element->ends_line = !newlines && element->kind == TRP_XML_COMMENT;
 }
 
+static void keep_indentation(Reader *reader) {
+    for (; reader->held_newlines; reader->held_newlines--) {
+        trp_buffer_append(&reader->text, "\n", 1);
+    }
+    for (; reader->held_spaces; reader->held_spaces--) {
+        trp_buffer_append(&reader->text, " ", 1);
+    }
+}
+
 static void XMLCALL on_text(void *user, const char *text, int length) {
     Reader *reader = user;
-    trp_buffer_append(&reader->text, text, (size_t)length);
-    for (int i = 0; i < length && !reader->has_words; i++) {
-        if (text[i] != ' ') {
-            reader->newlines += text[i] == '\n';
-            reader->has_words = (unsigned char)text[i] > ' ';
-        }
+    int spaces = 0;
+    if (length == 1 && *text == '\n' && !reader->held_spaces) {
+        reader->held_newlines++;
+        reader->newlines++;
+        return;
+    }
+    while (spaces < length && text[spaces] == ' ') {
+        spaces++;
+    }
+    reader->held_spaces += (uint32_t)spaces;
+    if (spaces < length) {
+        keep_indentation(reader);
+        trp_buffer_append(&reader->text, text + spaces, (size_t)(length - spaces));
+    }
+    for (int i = spaces; i < length && !reader->has_words; i++) {
+        reader->newlines += text[i] == '\n';
+        reader->has_words = (unsigned char)text[i] > ' ';
     }
 }
 
@@ -70,23 +92,33 @@ static void XMLCALL on_outer_space(void *user, const char *text, int length) {
     }
 }
 
-/* Ends the text before a piece of markup. Gives its line ends if it was only layout, else 1. */
-static uint32_t end_text(Reader *reader) {
+/* False if there was none. */
+static bool keep_text(Reader *reader) {
     TrpBuffer *text = &reader->text;
-    uint32_t newlines = reader->newlines;
-    if (TRP_UNLIKELY(text->failed)) {
-        refuse(reader, TRP_OUT_OF_MEMORY, "out of memory");
-    } else if (text->length && (reader->has_words || reader->unknown)) {
-        TrpElement *leaf =
-            trp_leaf_create(reader->document, TRP_XML_TEXT, text->data, text->length);
-        if (leaf) {
-            trp_element_link(leaf, reader->open, NULL);
-        }
-        newlines = 1;
+    keep_indentation(reader);
+    TrpElement *leaf =
+        text->length ? trp_leaf_create(reader->document, TRP_XML_TEXT, text->data, text->length)
+                     : NULL;
+    if (leaf) {
+        trp_element_link(leaf, reader->open, NULL);
     }
-    text->length = 0;
-    reader->newlines = 0;
+    return leaf != NULL;
+}
+
+static inline void drop_text(Reader *reader) {
+    if (TRP_UNLIKELY(reader->text.failed) && !reader->document->failed) {
+        refuse(reader, TRP_OUT_OF_MEMORY, "out of memory");
+    }
+    reader->text.length = 0;
+    reader->newlines = reader->held_newlines = reader->held_spaces = 0;
     reader->has_words = false;
+}
+
+/* Ends the text before a piece of markup. Gives its line ends if it was only layout, else 1. */
+static inline uint32_t end_text(Reader *reader) {
+    bool is_kept = (reader->has_words || reader->unknown) && keep_text(reader);
+    uint32_t newlines = is_kept ? 1 : reader->newlines;
+    drop_text(reader);
     return newlines;
 }
 
@@ -173,8 +205,7 @@ static void check_entities(Reader *reader) {
             break;
         }
     }
-    reader->text.length = 0;
-    end_text(reader);
+    drop_text(reader);
 }
 
 static void XMLCALL on_start(void *user, const char *name, const char **attributes) {
@@ -223,8 +254,7 @@ static void add_leaf(Reader *reader, TrpElementKind kind, uint32_t newlines) {
     TrpBuffer *text = &reader->text;
     add(reader, trp_leaf_create(reader->document, kind, trp_buffer_text(text), text->length),
         newlines);
-    text->length = 0;
-    end_text(reader);
+    drop_text(reader);
 }
 
 static void XMLCALL on_comment(void *user, const char *text) {

@@ -253,19 +253,24 @@ static TrpElement *copy_alone(TrpDocument *document, const TrpElement *source) {
 }
 
 TrpElement *trp_element_copy(TrpDocument *document, const TrpElement *source) {
-    TrpElement *whole = copy_alone(document, source), *copy = whole;
-    for (const TrpElement *at = source, *next; copy && (next = trp_element_walk(at, source));) {
-        for (; at != next->parent; at = at->parent) {
-            copy = copy->parent;
+    TrpElement *whole = copy_alone(document, source), *open = whole;
+    for (const TrpElement *at = source->first_child; at && open;) {
+        TrpElement *copy = copy_alone(document, at);
+        if (!copy) {
+            return NULL;
         }
-        TrpElement *child = copy_alone(document, next);
-        if (child) {
-            trp_element_link(child, copy, NULL);
+        trp_element_link(copy, open, NULL);
+        if (at->first_child) {
+            at = at->first_child;
+            open = copy;
+            continue;
         }
-        at = next;
-        copy = child;
+        for (; !at->next && open && open != whole; open = open->parent) {
+            at = at->parent;
+        }
+        at = at->next;
     }
-    return copy ? whole : NULL;
+    return whole;
 }
 
 TrpDocument *trp_document_copy(const TrpDocument *document) {
