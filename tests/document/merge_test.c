@@ -124,6 +124,10 @@ TEST(comments_and_unknown_markup_merge) {
                   "<!--top 2-->" SCENE("\n<!--old-->\n<audio a='2' b='1'/><p>x<b/></p>\n<!--1-->"),
                   "<!--top-->" SCENE("<audio a='1' b='2'/><p>y <b/></p>\n<!--2--><?pi?>"),
                   "<!--top 2-->" SCENE("<audio a='2' b='2'/><p>y <b/></p><!--1--><!--2--><?pi?>"));
+    assert_merges(SCENE("\n<!--old-->"),
+                  SCENE(SET(x, 1) "\n<!--new-->"),
+                  SCENE("\n<!--new-->"),
+                  SCENE(SET(x, 1) "\n<!--new-->"));
     assert_merges(SCENE("<at x='1'/><at x='2'/><at x='3'/>"),
                   SCENE("<at x='2'/><at x='3'/>"),
                   SCENE("<at x='1'/><at x='2' y='5'/><at x='3'/>"),

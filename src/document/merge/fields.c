@@ -6,8 +6,8 @@ static const TrpElement nothing = {.name = "", .text = "", .kind = TRP_XML_TOP};
 
 static bool same_run(const TrpElement *a, const TrpElement *b, bool remarks_only) {
     for (;; a = a->next, b = b->next) {
-        bool has_a = remarks_only ? is_remark(a) : a != NULL;
-        bool has_b = remarks_only ? is_remark(b) : b != NULL;
+        bool has_a = a && (!remarks_only || a->ends_line);
+        bool has_b = b && (!remarks_only || b->ends_line);
         if (!has_a || !has_b || !trp_element_equal(a, b)) {
             return !has_a && !has_b;
         }

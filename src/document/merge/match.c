@@ -1,10 +1,6 @@
 /* Deciding which elements of the three versions are the same item. */
 #include "document/merge/model.h"
 
-/* Siblings are matched by their whole content first, then by what names them. So one of several
- * alike is never taken for its neighbour, and an edit is still seen as an edit. */
-typedef enum Likeness { BY_CONTENT, BY_KEY } Likeness;
-
 /* The items with one key, in the order that they were met. */
 typedef struct Group {
     Item *first, *last;
@@ -87,7 +83,7 @@ static Item *create_item(Merge *merge, bool container) {
 }
 
 static void enrol(Merge *merge, Likeness likeness, uint64_t key, Item *item) {
-    TrpMapEntry *entry = trp_map_add(&merge->allocator, &merge->groups, key);
+    TrpMapEntry *entry = trp_map_add(&merge->allocator, &merge->groups[likeness], key);
     if (entry && !entry->pointer) {
         entry->pointer = trp_arena_new(&merge->arena, Group, 1);
     }
@@ -100,7 +96,7 @@ static void enrol(Merge *merge, Likeness likeness, uint64_t key, Item *item) {
 
 /* The first item with the key that this version has not yet matched. */
 static Item *claim(Merge *merge, Likeness likeness, uint64_t key, int version) {
-    Group *group = trp_map_pointer(&merge->groups, key);
+    Group *group = trp_map_pointer(&merge->groups[likeness], key);
     if (!group) {
         return NULL;
     }
@@ -116,8 +112,8 @@ static Item *claim(Merge *merge, Likeness likeness, uint64_t key, int version) {
 }
 
 Item *trp_merge_find_node(const Merge *merge, const Item *graph, const char *id, size_t length) {
-    const Group *group =
-        trp_map_pointer(&merge->groups, trp_hash(id, length, start_key(graph, TRP_XML_NODE)));
+    const Group *group = trp_map_pointer(&merge->groups[BY_KEY],
+                                         trp_hash(id, length, start_key(graph, TRP_XML_NODE)));
     return group ? group->first : NULL;
 }
 
@@ -161,6 +157,10 @@ static Item *match_by_key(Merge *merge, const Item *parent, const TrpElement *el
         key = add_to_key(key, "unnamed");
     }
     Item *item = claim(merge, BY_KEY, key, version);
+    uint64_t content = content_key_of(merge, parent, element);
+    if (item && content && version == OURS) {
+        enrol(merge, BY_EDIT, content, item);
+    }
     if (item || !(item = create_item(merge, is_container(merge, element)))) {
         return item;
     }
@@ -170,7 +170,6 @@ static Item *match_by_key(Merge *merge, const Item *parent, const TrpElement *el
     if (is_named || version == BASE) {
         enrol(merge, BY_KEY, key, item);
     }
-    uint64_t content = content_key_of(merge, parent, element);
     if (content) {
         enrol(merge, BY_CONTENT, content, item);
     }
@@ -199,9 +198,10 @@ static void match_children(Merge *merge, Item *parent, int version) {
     for (child = first; child; child = skip_remarks(child->next)) {
         const char *id = file_wide_id(child);
         uint64_t content = content_key_of(merge, parent, child);
-        Item *item = id        ? match_by_id(merge, child, id, version)
-                     : content ? claim(merge, BY_CONTENT, content, version)
-                               : NULL;
+        Item *item = id ? match_by_id(merge, child, id, version) : NULL;
+        for (Likeness likeness = BY_CONTENT; content && !item && likeness < BY_KEY; likeness++) {
+            item = claim(merge, likeness, content, version);
+        }
         if (merge->scratch->failed ||
             !merge_push(merge, order, attach(item, parent, child, version))) {
             return;
@@ -209,14 +209,14 @@ static void match_children(Merge *merge, Item *parent, int version) {
         parent->children[version].count++;
     }
     const Item *neighbour = NULL;
-    child = first;
-    EACH_CHILD(item, merge, parent, version) {
+    uint32_t index = parent->children[version].first;
+    for (child = first; child; child = skip_remarks(child->next)) {
+        Item **item = &order->items[index++];
         if (!*item) {
             *item = attach(match_by_key(merge, parent, child, neighbour, version), parent, child,
                            version);
         }
         neighbour = child->kind < TRP_XML_OTHER ? *item : neighbour;
-        child = skip_remarks(child->next);
     }
 }
 

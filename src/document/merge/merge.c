@@ -30,7 +30,9 @@ TrpMergeResult trp_merge(const TrpDocument *base, const TrpDocument *ours,
     }
     trp_list_free(&merge.allocator, &merge.all);
     trp_map_free(&merge.allocator, &merge.by_id);
-    trp_map_free(&merge.allocator, &merge.groups);
+    for (int likeness = 0; likeness < LIKENESSES; likeness++) {
+        trp_map_free(&merge.allocator, &merge.groups[likeness]);
+    }
     trp_arena_free(&merge.arena);
     trp_document_free(merge.scratch);
     return result;

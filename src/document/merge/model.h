@@ -27,6 +27,11 @@ typedef enum Conflict {
     CONFLICT_KINDS
 } Conflict;
 
+/* Siblings are matched by their whole content first, then by what names them. So one of several
+ * alike is never taken for its neighbour, and an edit is still seen as an edit. BY_EDIT is the
+ * content that ours gave to an item, so that the same edit by theirs finds it. */
+typedef enum Likeness { BY_CONTENT, BY_EDIT, BY_KEY, LIKENESSES } Likeness;
+
 /* A position among the children in the result: the one that the item has in one version. */
 typedef struct Place {
     struct Item *item;
@@ -41,7 +46,7 @@ typedef struct Item {
     struct {
         uint32_t first, count;
     } children[VERSIONS]; /* in Merge.in_order */
-    struct Item *next_alike[2];
+    struct Item *next_alike[LIKENESSES];
     bool is_container; /* its children are items; otherwise they are one value */
     bool is_whole;     /* its attributes do not merge one by one */
     bool has_id;
@@ -78,7 +83,7 @@ typedef struct Merge {
     TrpDocument *scratch; /* elements that no version has; its `failed` is the merge's */
     Item *top;
     Items all, in_order[VERSIONS]; /* in_order has parents first, and siblings together */
-    TrpMap by_id, groups;
+    TrpMap by_id, groups[LIKENESSES];
 } Merge;
 
 /* Gives `succeeded`. Otherwise reports a lack of memory, once. */
