@@ -11,12 +11,13 @@
 #if defined(__GNUC__)
 #define TRP_API __attribute__((visibility("default")))
 #define TRP_PRINTF(format_at) __attribute__((format(printf, format_at, format_at + 1)))
-#define TRP_INLINE static inline __attribute__((unused))
+#define TRP_UNUSED __attribute__((unused))
 #else
 #define TRP_API
 #define TRP_PRINTF(format_at)
-#define TRP_INLINE static inline
+#define TRP_UNUSED
 #endif
+#define TRP_INLINE static inline TRP_UNUSED
 
 #define TRP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -27,7 +28,7 @@ TRP_API const char *trp_version(void);
 enum {
     TRP_MAX_FILE_SIZE = 512 << 20,
     TRP_MAX_OBJECTS = 16777215,
-    TRP_MAX_HIERARCHY_DEPTH = 4096, /* levels of actors below a scene or a prefab's root */
+    TRP_MAX_HIERARCHY_DEPTH = 4100, /* levels of actors below a scene or a prefab's root */
     TRP_MAX_NATIVE_DEPTH = 20,      /* levels of C classes, Object included */
     TRP_MAX_PREFAB_DEPTH = 256,     /* levels of prefabs that extend prefabs */
     TRP_MAX_CLASSES = 65000,
@@ -63,7 +64,7 @@ typedef struct TrpArray {
 
 /* Declares `item` as a pointer to each item in turn. The loop must not resize the array. */
 #define TRP_EACH_ITEM(item, array) \
-    for (__typeof__(&(array).items[0]) item = (array).items; \
+    for (__typeof__((array).items[0]) *item = (array).items; \
          item && item < (array).items + (array).count; item++)
 
 /* Growing text, always followed by a zero byte once anything was added. Start with

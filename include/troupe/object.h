@@ -1,0 +1,399 @@
+/* Declaring classes and interfaces, and the casts between them.
+ *
+ * Every call that takes an object takes a pointer to any subclass, and treats NULL and a destroyed
+ * object alike. A `context` is a registry, a world or any object in one. Names that end in an
+ * underscore belong to the macros. */
+#ifndef TROUPE_OBJECT_H
+#define TROUPE_OBJECT_H
+
+#include <troupe/base.h>
+#include <troupe/macros.h>
+
+typedef struct TrpRegistry TrpRegistry;
+typedef struct TrpWorld TrpWorld;
+typedef struct TrpClass TrpClass;
+typedef struct TrpObject TrpObject;
+typedef struct TrpInfo TrpInfo;
+
+/* ---- Declaring ---- */
+
+/* Declares the types T, T##Ref and T##Class. Follow it with the struct itself. */
+#define TRP_CLASS(T, Parent) \
+    _Static_assert(!Parent##_is_interface_, #Parent " is an interface: use TRP_IMPLEMENTS"); \
+    TRP_DECLARE_(T, Parent, 0)
+
+/* The first member of a class's struct. The parent's fields are under `super`. */
+#define TRP_EXTENDS(T, Parent) \
+    _Static_assert((int)T##_parent_ == (int)Parent##_id_, "TRP_CLASS gave " #T " another parent"); \
+    union { \
+        Parent super; \
+        T##_Lineage_ *lineage_; \
+    }
+
+/* TRP_INTERFACE(T) or TRP_INTERFACE(T, Parent) declares an interface. Its functions, if it has
+ * any, are listed before it, each as (result type, name, (parameter type, name)...):
+ *
+ *     #define Usable_FUNCTIONS (void, use, (TrpActorRef, user)), (bool, is_locked)
+ *     TRP_INTERFACE(Usable);
+ *
+ * Like a class, it has a TRP_DEFINE in a C file. Each type is one word. A `T *` points to an object
+ * that implements the interface. */
+#define TRP_INTERFACE(...) TRP_INTERFACE_(__VA_ARGS__, TrpObject, ~)
+
+/* Declares the functions in T##_FUNCTIONS, which subclasses and graphs may override. */
+#define TRP_OVERRIDABLE(T) \
+    enum { TRP_SIGNATURES_(TRP_SLOT_, T, T) T##_slot_count_ }; \
+    TRP_SIGNATURES_(TRP_CALLER_, T, T) \
+    struct T
+
+/* ---- Casting pointers ---- */
+
+/* The object as a T, which is a class or an interface, or NULL. */
+#define trp_cast(T, object) ((TRP_LIKE_(T, object))trp_cast_(TRP_OBJECT_(object), TRP_TARGET_(T)))
+#define trp_is_a(T, object) (trp_cast_(TRP_OBJECT_(object), TRP_TARGET_(T)) != NULL)
+/* NULL unless the object's class is T itself. */
+#define trp_cast_exact(T, object) \
+    ((TRP_LIKE_(T, object))trp_cast_exact_(TRP_OBJECT_(object), &trp_info_##T, T##_depth_))
+/* As trp_cast, but a failure is reported with both class names. NULL passes quietly. */
+#define trp_cast_checked(T, object) \
+    ((TRP_LIKE_(T, object))trp_cast_checked_(TRP_OBJECT_(object), TRP_TARGET_(T), __FILE__, \
+                                             __LINE__))
+/* The object as its base class T. It costs nothing, and does not compile unless it is right. */
+#define trp_up(T, object) \
+    ((void)TRP_CHECK_(TRP_POINTS_TO_(T, object), #object " is not a subclass of " #T), \
+     (TRP_LIKE_(T, object))(object))
+
+/* ---- References ---- */
+
+/* A T##Ref is a weak reference: zero is null, and it reads as null once its object is destroyed.
+ * It means something only in the world that it came from. */
+typedef uint64_t TrpHandle;
+
+/* A T##Ref to an object that the compiler knows to be a T. */
+#define trp_ref(T, object) ((T##Ref){trp_handle_(TRP_OBJECT_(trp_up(T, object)))})
+/* A T##Ref, checked at run time. If T is an interface that the object lacks, the result reads as
+ * null, but trp_ref_object still gives the object. */
+#define trp_as(T, object) ((T##Ref){trp_as_(TRP_OBJECT_(object), TRP_TARGET_(T))})
+/* The object, or NULL. The pointer is safe to use until the frame ends. */
+#define trp_get(context, ref) \
+    ((__typeof__((ref).type_))trp_resolve_(trp_world(context), (ref).handle))
+#define trp_ref_object(context, ref) trp_resolve_(trp_world(context), (ref).handle & ~TRP_UNFIT_)
+/* As trp_as, from a reference. It never touches the object. */
+#define trp_ref_cast(T, context, ref) \
+    ((T##Ref){trp_ref_cast_(trp_world(context), (ref).handle, TRP_TARGET_(T))})
+/* The reference as one to its base class T. Does not compile unless that is right. */
+#define trp_ref_as(T, ref) \
+    ((T##Ref){(ref).handle + TRP_CHECK_(TRP_DESCENDS_(T, (ref).lineage_), \
+                                        #ref " does not refer to a subclass of " #T)})
+#define trp_ref_equal(a, b) ((((a).handle ^ (b).handle) & ~TRP_UNFIT_) == 0)
+
+/* ---- Class references ---- */
+
+/* A T##Class holds T, a descendant or null, in its `cls`. It lasts as long as its registry. */
+
+/* T itself. Null, with an error, if T was never registered. */
+#define trp_class(T, context) ((T##Class){trp_class_(trp_registry(context), &trp_info_##T)})
+/* The C class or prefab with that name. Null, with an error, unless it is a T. */
+#define trp_class_named(T, context, name) \
+    ((T##Class){trp_class_named_(trp_registry(context), name, &trp_info_##T)})
+/* The class of an object, typed as the pointer is. */
+#define trp_class_of(T, object) ((T##Class){trp_class_of_(TRP_OBJECT_(trp_up(T, object)))})
+/* Converts to a base class's reference. Does not compile unless that is right. */
+#define trp_class_as(T, class_ref) \
+    ((void)TRP_CHECK_(TRP_DESCENDS_(T, (class_ref).lineage_), \
+                      #class_ref " is not a subclass of " #T), \
+     (T##Class){(class_ref).cls})
+/* Converts at run time: null unless the class is a T. */
+#define trp_class_cast(T, class_ref) ((T##Class){trp_class_cast_((class_ref).cls, TRP_TARGET_(T))})
+
+/* ---- Calling overridable functions ---- */
+
+/* trp_call(Usable, use, object, arguments...) gives {bool ran; value}. If the object is NULL or
+ * lacks the interface, nothing runs and the value is zero. */
+#define trp_call(T, function, ...) \
+    T##_##function##_call_(TRP_RECEIVER_(T, TRP_FIRST_(__VA_ARGS__, ~)), NULL, \
+                           TRP_REST_(__VA_ARGS__, 0))
+/* Inside Self's override: trp_call_parent(Self, Usable, use, self, arguments...). */
+#define trp_call_parent(Self, T, function, ...) \
+    T##_##function##_call_(TRP_OBJECT_(trp_up(Self, TRP_FIRST_(__VA_ARGS__, ~))), \
+                           &trp_info_##Self, TRP_REST_(__VA_ARGS__, 0))
+
+/* ---- Contexts ---- */
+
+/* NULL for a default object, which is in no world. */
+#define trp_world(context) \
+    _Generic((context), TrpWorld * : (TrpWorld *)(context), default : TRP_CONTEXT_(context)->world)
+#define trp_registry(context) (TRP_CONTEXT_(context)->registry)
+
+/* ==== What the macros above are made of ==== */
+
+/* A C function or a graph. `block` holds the arguments as a struct would, then the result. */
+typedef struct TrpCallable {
+    void (*call)(TrpObject *self, void *block, const struct TrpCallable *callable);
+    void *data;
+} TrpCallable;
+
+/* A class's functions for one interface, or for one base class's overridable set. */
+typedef struct TrpFunctionTable {
+    const void *key;
+    TrpCallable *slots;
+} TrpFunctionTable;
+
+/* A class as one world sees it. It is laid out here so that casts compile to a few instructions. */
+typedef struct TrpKind {
+    const TrpInfo *ancestors[TRP_MAX_NATIVE_DEPTH];
+    const TrpFunctionTable *tables; /* a perfect hash by key */
+    uint64_t table_multiplier;
+    uint32_t table_mask;
+    uint32_t levels;                /* of `lineage`; 0 for a destroyed object */
+    const TrpClass *const *lineage; /* from Object down, prefabs included */
+    const TrpClass *cls;            /* NULL for a destroyed object */
+    TrpWorld *world;
+    TrpRegistry *registry;
+    const TrpAllocator *allocator; /* of the object's strings and arrays */
+} TrpKind;
+
+/* A handle holds, from the low bits up: slot, page, generation, a mark and the class's number. */
+enum { TRP_SLOT_BITS_ = 9, TRP_PLACE_BITS_ = 28, TRP_CLASS_SHIFT_ = 48 };
+#define TRP_UNFIT_ ((TrpHandle)1 << 47) /* an interface reference to a non-implementer */
+
+typedef struct TrpPage {
+    char *base;
+    uint16_t stride; /* in units of 8 bytes */
+    uint16_t count;
+    uint32_t first_block;
+} TrpPage;
+
+typedef struct TrpWorldHead {
+    const TrpKind *kind;
+    TRP_ARRAY(TrpPage) pages;
+    TRP_ARRAY(TrpKind *) kinds; /* by class number */
+    uint64_t next_serial;       /* the n of the next @n */
+} TrpWorldHead;
+
+/* Each class has a function type whose i-th parameter encodes its ancestor at level i, and a
+ * pattern with arrays of unknown size, which match any, below its own level. */
+#define TRP_ANCESTOR_(i, T, Parent) \
+    T##_at##i##_ = i == T##_depth_ ? (int)T##_id_ : (int)Parent##_at##i##_,
+#define TRP_NO_ANCESTOR_(i, T) T##_at##i##_ = 1,
+#define TRP_LINEAGE_LEVEL_(i, T) , char(*)[T##_at##i##_]
+#define TRP_PATTERN_LEVEL_(i, T) \
+    , __typeof__(_Generic((char(*)[T##_at##i##_])0, char(*)[1] \
+                          : (char(*)[])0, default \
+                          : (char(*)[T##_at##i##_])0))
+
+#define TRP_TYPES_(T) \
+    typedef void T##_Lineage_(int TRP_LEVELS_(TRP_LINEAGE_LEVEL_, T)); \
+    typedef void T##_Pattern_(int TRP_LEVELS_(TRP_PATTERN_LEVEL_, T)); \
+    typedef union T##Ref { \
+        TrpHandle handle; \
+        struct T *type_; \
+        T##_Lineage_ *lineage_; \
+    } T##Ref; \
+    typedef union T##Class { \
+        const TrpClass *cls; \
+        struct T *type_; \
+        T##_Lineage_ *lineage_; \
+    } T##Class; \
+    TRP_API extern const TrpInfo trp_info_##T, trp_info_##T##Ref, trp_info_##T##Class
+
+#define TRP_DECLARE_(T, Parent, is_interface) \
+    typedef struct T T; \
+    enum { \
+        T##_id_ = __COUNTER__ + 3, \
+        T##_parent_ = Parent##_id_, \
+        T##_depth_ = Parent##_depth_ + 1, \
+        T##_is_interface_ = is_interface, \
+        TRP_LEVELS_(TRP_ANCESTOR_, T, Parent) \
+    }; \
+    _Static_assert((int)T##_depth_ < (int)TRP_MAX_NATIVE_DEPTH, #T " has too many C ancestors"); \
+    TRP_INLINE const TrpInfo *T##_parent_info_(void) { \
+        return &trp_info_##Parent; \
+    } \
+    TRP_TYPES_(T)
+
+#define TRP_INTERFACE_(T, Parent, ...) \
+    _Static_assert(Parent##_is_interface_ || !Parent##_depth_, #Parent " is not an interface"); \
+    TRP_DECLARE_(T, Parent, 1); \
+    struct T { \
+        TRP_EXTENDS(T, Parent); \
+    }; \
+    TRP_OVERRIDABLE(T)
+
+enum {
+    TrpObject_id_ = 2,
+    TrpObject_depth_ = 0,
+    TrpObject_is_interface_ = 0,
+    TRP_LEVELS_(TRP_NO_ANCESTOR_, TrpObject)
+};
+TRP_TYPES_(TrpObject);
+
+/* The root of every class. Its fields are the library's. */
+struct TrpObject {
+    union {
+        const TrpKind *kind_;
+        TrpObject_Lineage_ *lineage_;
+    };
+    TrpHandle handle_;
+    uint32_t parent_, next_; /* the low bits of handles */
+    uint32_t instance_ : 24, state_ : 8;
+    uint32_t node_ : 24;
+    bool enabled_;
+};
+
+#define TRP_DESCENDS_(T, lineage) _Generic(lineage, T##_Pattern_ * : 1, default : 0)
+/* A void pointer, as NULL is, passes for anything, as it does elsewhere in C. */
+#define TRP_POINTS_TO_(T, object) \
+    TRP_DESCENDS_(T, _Generic((object), void * : (T *)0, default : (object))->lineage_)
+/* `T *`, or `const T *` if the object is const. */
+#define TRP_LIKE_(T, object) \
+    __typeof__(_Generic(1 ? (object) : (void *)1, const void * : (const T *)0, default : (T *)0))
+#define TRP_OBJECT_(object) ((void)TRP_POINTS_TO_(TrpObject, object), (TrpObject *)(object))
+#define TRP_TARGET_(T) &trp_info_##T, (T##_is_interface_ ? -1 : (int)T##_depth_)
+/* Registries, worlds and objects all start with a pointer to a kind. */
+#define TRP_CONTEXT_(context) \
+    ((void)sizeof(_Generic((context), TrpWorld * : (TrpObject *)0, const TrpWorld * \
+                           : (TrpObject *)0, TrpRegistry * : (TrpObject *)0, const TrpRegistry * \
+                           : (TrpObject *)0, default : (context))->lineage_), \
+     *(const TrpKind *const *)(const void *)(context))
+#define TRP_RECEIVER_(T, object) \
+    ((void)TRP_CHECK_(T##_is_interface_ || TRP_POINTS_TO_(T, object), \
+                      "the object is not a subclass of " #T), \
+     (TrpObject *)(object))
+
+TRP_API const TrpClass *trp_class_(TrpRegistry *registry, const TrpInfo *info);
+TRP_API const TrpClass *trp_class_named_(TrpRegistry *registry, const char *name,
+                                         const TrpInfo *base);
+TRP_API TrpObject *trp_cast_checked_(TrpObject *object, const TrpInfo *target, int depth,
+                                     const char *file, int line);
+
+TRP_INLINE const TrpFunctionTable *trp_table_(const TrpKind *kind, const void *key) {
+    return &kind->tables[(uint32_t)((uintptr_t)key * kind->table_multiplier >> 40) &
+                         kind->table_mask];
+}
+
+/* A depth below zero stands for an interface. */
+TRP_INLINE bool trp_fits_(const TrpKind *kind, const TrpInfo *target, int depth) {
+    return depth < 0 ? trp_table_(kind, target)->key == target : kind->ancestors[depth] == target;
+}
+
+TRP_INLINE TrpObject *trp_cast_(TrpObject *object, const TrpInfo *target, int depth) {
+    return object && trp_fits_(object->kind_, target, depth) ? object : NULL;
+}
+
+TRP_INLINE TrpObject *trp_cast_exact_(TrpObject *object, const TrpInfo *target, int depth) {
+    return trp_cast_(object, target, depth) && object->kind_->levels == (uint32_t)depth + 1 ? object
+                                                                                            : NULL;
+}
+
+TRP_INLINE const TrpClass *trp_class_of_(const TrpObject *object) {
+    return object ? object->kind_->cls : NULL;
+}
+
+TRP_INLINE const TrpClass *trp_class_cast_(const TrpClass *cls, const TrpInfo *target, int depth) {
+    return cls && trp_fits_((const TrpKind *)(const void *)cls, target, depth) ? cls : NULL;
+}
+
+TRP_INLINE TrpHandle trp_handle_(const TrpObject *object) {
+    return trp_class_of_(object) ? object->handle_ : 0;
+}
+
+TRP_INLINE TrpHandle trp_narrow_(TrpHandle handle, const TrpKind *kind, const TrpInfo *target,
+                                 int depth) {
+    if (trp_fits_(kind, target, depth)) {
+        return handle;
+    }
+    return depth < 0 && kind->cls ? handle | TRP_UNFIT_ : 0;
+}
+
+TRP_INLINE TrpHandle trp_as_(const TrpObject *object, const TrpInfo *target, int depth) {
+    return object ? trp_narrow_(object->handle_, object->kind_, target, depth) : 0;
+}
+
+TRP_INLINE TrpHandle trp_ref_cast_(const TrpWorld *world, TrpHandle handle, const TrpInfo *target,
+                                   int depth) {
+    const TrpWorldHead *head = (const TrpWorldHead *)(const void *)world;
+    uint32_t number = (uint32_t)(handle >> TRP_CLASS_SHIFT_);
+    return head && number < head->kinds.count
+               ? trp_narrow_(handle & ~TRP_UNFIT_, head->kinds.items[number], target, depth)
+               : 0;
+}
+
+TRP_INLINE TrpObject *trp_resolve_(const TrpWorld *world, TrpHandle handle) {
+    const TrpWorldHead *head = (const TrpWorldHead *)(const void *)world;
+    uint32_t place = (uint32_t)handle & ((1u << TRP_PLACE_BITS_) - 1);
+    uint32_t slot = place & ((1u << TRP_SLOT_BITS_) - 1);
+    if (!head || place >> TRP_SLOT_BITS_ >= head->pages.count) {
+        return NULL;
+    }
+    const TrpPage *page = &head->pages.items[place >> TRP_SLOT_BITS_];
+    if (slot >= page->count) {
+        return NULL;
+    }
+    TrpObject *object = (TrpObject *)(void *)(page->base + (size_t)(slot * page->stride) * 8);
+    return object->handle_ == handle ? object : NULL;
+}
+
+/* The kind of the parent of the C class `info`, among an object's ancestors. */
+TRP_API const TrpKind *trp_kind_above_(const TrpKind *kind, const TrpInfo *info);
+
+TRP_INLINE bool trp_dispatch_(TrpObject *self, const TrpInfo *above, const void *key, int slot,
+                              void *block) {
+    if (!self) {
+        return false;
+    }
+    const TrpKind *kind = above ? trp_kind_above_(self->kind_, above) : self->kind_;
+    const TrpFunctionTable *table = trp_table_(kind, key);
+    if (table->key != key || !table->slots[slot].call) {
+        return false;
+    }
+    table->slots[slot].call(self, block, &table->slots[slot]);
+    return true;
+}
+
+/* F(context..., result, name, parameters...) for each function that Owner lists. An undefined
+ * list is a bare name, and is passed over. */
+#define TRP_SIGNATURES_(F, Owner, ...) TRP_SIGNATURE_LIST_((F, __VA_ARGS__), Owner##_FUNCTIONS)
+#define TRP_SIGNATURE_LIST_(call, ...) TRP_FUNCTIONS_(TRP_SIGNATURE_, call, ~, __VA_ARGS__)
+#define TRP_SIGNATURE_(call, x) \
+    TRP_IF_TUPLE_(x, TRP_SIGNATURE_SPREAD_, TRP_NOTHING_)(TRP_UNWRAP_ call, TRP_UNWRAP_ x)
+#define TRP_SIGNATURE_SPREAD_(...) TRP_SIGNATURE_CALL_(__VA_ARGS__)
+#define TRP_SIGNATURE_CALL_(F, ...) F(__VA_ARGS__)
+
+/* The variable arguments below are a function's name and then its parameters. */
+#define TRP_NAMED_(prefix, suffix, ...) TRP_NAMED_NOW_(prefix, suffix, __VA_ARGS__, ~)
+#define TRP_NAMED_NOW_(prefix, suffix, name, ...) prefix##_##name##suffix
+#define TRP_TYPED_NAME_(type, name) type name
+#define TRP_BARE_NAME_(type, name) name
+#define TRP_AS_FIELD_(unused, x) TRP_TYPED_NAME_ x;
+#define TRP_AS_PARAMETER_(unused, x) , TRP_TYPED_NAME_ x
+#define TRP_AS_VALUE_(unused, x) TRP_BARE_NAME_ x,
+#define TRP_AS_ARGUMENT_(block, x) , block->TRP_BARE_NAME_ x
+#define TRP_BLOCK_(R, ...) \
+    struct { \
+        TRP_PARAMETERS_(TRP_AS_FIELD_, ~, __VA_ARGS__) \
+        TRP_IF_VOID_(R, char, R) result_[1]; \
+    }
+
+#define TRP_SLOT_(T, R, ...) TRP_NAMED_(T, _slot_, __VA_ARGS__),
+/* clang-format off */
+#define TRP_CALLER_(T, R, ...) \
+    typedef struct { \
+        bool ran; \
+        TRP_IF_VOID_(R, , R value;) \
+    } TRP_NAMED_(T, _Result, __VA_ARGS__); \
+    TRP_INLINE TRP_NAMED_(T, _Result, __VA_ARGS__) TRP_NAMED_(T, _call_, __VA_ARGS__)( \
+        TrpObject *self_, const TrpInfo *above_ \
+        TRP_PARAMETERS_(TRP_AS_PARAMETER_, ~, __VA_ARGS__), int end_) { \
+        TRP_BLOCK_(R, __VA_ARGS__) block_ = {TRP_PARAMETERS_(TRP_AS_VALUE_, ~, __VA_ARGS__) \
+                                             .result_ = {0}}; \
+        TRP_NAMED_(T, _Result, __VA_ARGS__) outcome_; \
+        (void)end_; \
+        outcome_.ran = trp_dispatch_(self_, above_, &trp_info_##T, \
+                                     TRP_NAMED_(T, _slot_, __VA_ARGS__), &block_); \
+        TRP_IF_VOID_(R, , outcome_.value = block_.result_[0];) \
+        return outcome_; \
+    }
+/* clang-format on */
+
+#endif

@@ -1,0 +1,80 @@
+#include <troupe/math.h>
+
+TrpQuat trp_quat_from_axis(TrpVec3 axis, float angle) {
+    TrpVec3 part = trp_vec3_scale(trp_vec3_normalize(axis), sinf(angle / 2));
+    return (TrpQuat){part.x, part.y, part.z, cosf(angle / 2)};
+}
+
+TrpQuat trp_quat_multiply(TrpQuat a, TrpQuat b) {
+    return (TrpQuat){
+        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+        a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+        a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+        a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+    };
+}
+
+TrpVec3 trp_quat_rotate(TrpQuat rotation, TrpVec3 vector) {
+    TrpMatrix turn = trp_matrix_compose(trp_vec3(0, 0, 0), rotation, trp_vec3(1, 1, 1));
+    return trp_matrix_direction(&turn, vector);
+}
+
+TrpMatrix trp_matrix_compose(TrpVec3 position, TrpQuat rotation, TrpVec3 scale) {
+    float x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
+    float norm = x * x + y * y + z * z + w * w;
+    float k = norm > 0 ? 2 / norm : 0;
+    TrpVec3 right = {1 - k * (y * y + z * z), k * (x * y + z * w), k * (x * z - y * w)};
+    TrpVec3 up = {k * (x * y - z * w), 1 - k * (x * x + z * z), k * (y * z + x * w)};
+    TrpVec3 back = {k * (x * z + y * w), k * (y * z - x * w), 1 - k * (x * x + y * y)};
+    return (TrpMatrix){trp_vec3_scale(right, scale.x), trp_vec3_scale(up, scale.y),
+                       trp_vec3_scale(back, scale.z), position};
+}
+
+/* Works from the largest of the four parts, which is the one that loses no precision. */
+static TrpQuat rotation_of_axes(TrpVec3 x, TrpVec3 y, TrpVec3 z) {
+    const TrpQuat scaled[] = {
+        {1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
+        {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+        {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+        {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z},
+    };
+    const float sizes[] = {scaled[0].x, scaled[1].y, scaled[2].z, scaled[3].w};
+    size_t best = 3;
+    for (size_t i = 0; i < 3; i++) {
+        best = sizes[i] > sizes[best] ? i : best;
+    }
+    TrpQuat q = scaled[best];
+    float length = sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    return (TrpQuat){q.x / length, q.y / length, q.z / length, q.w / length};
+}
+
+void trp_matrix_decompose(const TrpMatrix *matrix, TrpVec3 *position, TrpQuat *rotation,
+                          TrpVec3 *scale) {
+    float mirror = trp_vec3_dot(trp_vec3_cross(matrix->x, matrix->y), matrix->z) < 0 ? -1.0f : 1.0f;
+    *position = matrix->origin;
+    *scale = trp_vec3(mirror * trp_vec3_length(matrix->x), trp_vec3_length(matrix->y),
+                      trp_vec3_length(matrix->z));
+    *rotation = rotation_of_axes(trp_vec3_scale(trp_vec3_normalize(matrix->x), mirror),
+                                 trp_vec3_normalize(matrix->y), trp_vec3_normalize(matrix->z));
+}
+
+TrpMatrix trp_matrix_multiply(const TrpMatrix *a, const TrpMatrix *b) {
+    return (TrpMatrix){trp_matrix_direction(a, b->x), trp_matrix_direction(a, b->y),
+                       trp_matrix_direction(a, b->z), trp_matrix_point(a, b->origin)};
+}
+
+bool trp_matrix_invert(const TrpMatrix *matrix, TrpMatrix *inverse) {
+    TrpVec3 a = trp_vec3_cross(matrix->y, matrix->z), b = trp_vec3_cross(matrix->z, matrix->x),
+            c = trp_vec3_cross(matrix->x, matrix->y);
+    float k = 1 / trp_vec3_dot(matrix->x, a);
+    if (!isfinite(k)) {
+        return false;
+    }
+    TrpMatrix result = {{a.x * k, b.x * k, c.x * k},
+                        {a.y * k, b.y * k, c.y * k},
+                        {a.z * k, b.z * k, c.z * k},
+                        {0, 0, 0}};
+    result.origin = trp_matrix_direction(&result, trp_vec3_scale(matrix->origin, -1));
+    *inverse = result;
+    return true;
+}

@@ -1,0 +1,221 @@
+/* Building a class: its name, its lineage and its members. */
+#include "reflect/class.h"
+
+#include "reflect/type.h"
+
+#include <string.h>
+
+static bool check_name(TrpRegistry *registry, const char *name, TrpLocation location) {
+    if (!trp_is_plain_name(name)) {
+        return trp_error(&registry->log, TRP_BAD_DECLARATION, location,
+                         "'%s' cannot be a name; use letters, digits, _ and -", name);
+    }
+    return true;
+}
+
+static bool check_new_class(TrpRegistry *registry, const char *name, const TrpClass *parent,
+                            const TrpInfo *info, TrpLocation location) {
+    const TrpLog *log = &registry->log;
+    const TrpClass *other = trp_index_find(registry, TRP_INDEX_CLASS, name);
+    if (other && other->location.file) {
+        return trp_error(log, TRP_DUPLICATE_NAME, location,
+                         "there is already a class '%s', at %s:%u; rename one of them", name,
+                         other->location.file, other->location.line);
+    }
+    if (other) {
+        return trp_error(log, TRP_DUPLICATE_NAME, location,
+                         "there is already a class '%s' (%s%s); choose another name", name,
+                         other->info ? "in C, " : "made at run time",
+                         other->info ? other->info->name : "");
+    }
+    if (registry->classes.count >= TRP_MAX_CLASSES) {
+        return trp_error(log, TRP_LIMIT_EXCEEDED, location, "'%s' is past the limit of %d classes",
+                         name, TRP_MAX_CLASSES);
+    }
+    if (!info && parent->kind.levels - parent->native->kind.levels >= TRP_MAX_PREFAB_DEPTH) {
+        return trp_error(log, TRP_LIMIT_EXCEEDED, location,
+                         "'%s' is past the limit of %d levels of prefabs that extend prefabs", name,
+                         TRP_MAX_PREFAB_DEPTH);
+    }
+    if (!info && parent->settings.sealed) {
+        return trp_error(log, TRP_FORBIDDEN, location,
+                         "'%s' cannot extend %s, which only C classes may extend", name,
+                         parent->name);
+    }
+    return check_name(registry, name, location);
+}
+
+TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpClass *parent,
+                            const TrpInfo *info, bool is_interface, TrpLocation location) {
+    if (!check_new_class(registry, name, parent, info, location)) {
+        return NULL;
+    }
+    uint32_t level = parent ? parent->kind.levels : 0;
+    TrpClass *cls = trp_lasting_new(registry, TrpClass, 1);
+    const TrpClass **lineage = cls ? trp_lasting_new(registry, const TrpClass *, level + 1) : NULL;
+    if (!lineage || !(name = trp_intern(registry, name))) {
+        return NULL;
+    }
+    if (location.file && !(location.file = trp_intern(registry, location.file))) {
+        return NULL;
+    }
+    *cls = (TrpClass){
+        .kind = parent ? parent->kind : registry->blank,
+        .name = name,
+        .parent = parent,
+        .info = info,
+        .native = info || !parent ? cls : parent->native,
+        .key = info ? (const void *)info : cls,
+        .location = location,
+        .number = registry->classes.count + 1,
+        .is_interface = is_interface,
+        .is_actor = parent && (parent->is_actor || info == &trp_info_TrpActor),
+    };
+    for (uint32_t i = 0; i < level; i++) {
+        lineage[i] = parent->kind.lineage[i];
+        ((TrpClass *)lineage[i])->last_descendant = cls->number;
+    }
+    cls->last_descendant = cls->number;
+    lineage[level] = cls;
+    cls->kind.lineage = lineage;
+    cls->kind.levels = level + 1;
+    cls->kind.cls = cls;
+    if (info) {
+        cls->kind.ancestors[level] = info;
+    }
+    if (!trp_list_push(&registry->allocator, &registry->classes, cls)) {
+        (void)trp_out_of_memory(&registry->log);
+        return NULL;
+    }
+    return trp_index_add(registry, trp_index_key(TRP_INDEX_CLASS, 0, name), cls) ? cls : NULL;
+}
+
+/* With no room to spare, the first addition moves the list and leaves the parent's alone. */
+static TrpArray shared(TrpArray list) {
+    list.capacity = list.count;
+    return list;
+}
+
+void trp_class_open(TrpClass *cls) {
+    const TrpClass *parent = cls->parent;
+    cls->stage = TRP_CLASS_OPEN;
+    if (parent) {
+        cls->settings = parent->settings;
+        cls->settings.was = NULL;
+        cls->settings.abstract = false;
+        cls->owner_class = parent->owner_class;
+        cls->unique_class = parent->unique_class;
+        cls->feature = parent->feature;
+        cls->graph = parent->graph;
+        cls->layout = parent->layout;
+        cls->properties.any = shared(parent->properties.any);
+        cls->implementations.any = shared(parent->implementations.any);
+        cls->ticks_after.any = shared(parent->ticks_after.any);
+        cls->ticks_one_by_one = parent->ticks_one_by_one;
+        for (int hook = 0; hook < TRP_HOOK_COUNT; hook++) {
+            cls->hooks[hook].any = shared(parent->hooks[hook].any);
+        }
+    }
+    cls->layout.name = cls->name;
+    cls->layout.kind = TRP_TYPE_STRUCT;
+    if (cls->info) {
+        cls->layout.size = cls->info->size;
+        cls->layout.alignment = cls->info->alignment;
+    }
+}
+
+static bool check_size(const TrpClass *cls, TrpLocation location) {
+    return cls->layout.size <= TRP_MAX_OBJECT_SIZE ||
+           trp_error(&cls->kind.registry->log, TRP_LIMIT_EXCEEDED, location,
+                     "%s is past the limit of %d bytes an object; use a growing array", cls->name,
+                     TRP_MAX_OBJECT_SIZE);
+}
+
+const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
+                                          TrpLocation location) {
+    TrpRegistry *registry = cls->kind.registry;
+    const TrpProperty *other = trp_class_property(cls, property.name);
+    if (other && strcmp(other->name, property.name) == 0) {
+        (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, location,
+                        "%s already has a property '%s', from %s; choose another name", cls->name,
+                        property.name, other->owner->name);
+        return NULL;
+    }
+    if (!property.offset) {
+        uint32_t alignment = property.type->alignment;
+        property.offset = (uint32_t)trp_align_up(cls->layout.size, alignment);
+        cls->layout.size = property.offset + property.type->size;
+        cls->layout.alignment =
+            alignment > cls->layout.alignment ? alignment : cls->layout.alignment;
+    }
+    if (!check_name(registry, property.name, location) || !check_size(cls, location)) {
+        return NULL;
+    }
+    property.owner = cls;
+    property.owner_level_ = cls->kind.levels - 1;
+    property.plain_float_ = property.type->kind == TRP_TYPE_FLOAT &&
+                            property.type->size == sizeof(float) && !property.on_change.call &&
+                            isinf(property.min) && isinf(property.max);
+    const TrpProperty *kept = trp_property_keep(registry, property);
+    if (!kept ||
+        !trp_index_add(registry, trp_index_key(TRP_INDEX_PROPERTY, cls->number, kept->name),
+                       kept) ||
+        !trp_index_add_former(registry, TRP_INDEX_FORMER_PROPERTY, cls->number, kept->was, kept)) {
+        return NULL;
+    }
+    return trp_list_push(&registry->lasting, &cls->properties, kept) ||
+                   trp_out_of_memory(&registry->log)
+               ? kept
+               : NULL;
+}
+
+const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
+                                          TrpLocation location) {
+    TrpRegistry *registry = cls->kind.registry;
+    const TrpFunction *other = trp_class_function(cls, function.name);
+    if (other) {
+        (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, location,
+                        "%s already has a function '%s', from %s; choose another name", cls->name,
+                        function.name, other->owner->name);
+        return NULL;
+    }
+    TrpFunction *kept = check_name(registry, function.name, location)
+                            ? trp_lasting_new(registry, TrpFunction, 1)
+                            : NULL;
+    if (!kept || !(function.name = trp_intern(registry, function.name))) {
+        return NULL;
+    }
+    *kept = function;
+    kept->owner = cls;
+    TRP_EACH_ITEM (earlier, cls->functions) {
+        kept->slot += (*earlier)->overridable;
+    }
+    if (!trp_list_push(&registry->lasting, &cls->functions, kept)) {
+        (void)trp_out_of_memory(&registry->log);
+        return NULL;
+    }
+    bool added =
+        trp_index_add(registry, trp_index_key(TRP_INDEX_FUNCTION, cls->number, kept->name), kept) &&
+        (!kept->overridable || trp_class_override(cls, kept, kept->callable));
+    return added ? kept : NULL;
+}
+
+bool trp_class_add_hook(TrpClass *cls, TrpHook hook, TrpCallable callable) {
+    TrpRegistry *registry = cls->kind.registry;
+    cls->ticks_one_by_one |= hook == TRP_HOOK_TICK;
+    TrpHooks *hooks = &cls->hooks[hook == TRP_HOOK_TICK_RUN ? TRP_HOOK_TICK : hook];
+    return trp_list_push(&registry->lasting, hooks, callable) || trp_out_of_memory(&registry->log);
+}
+
+bool trp_class_close(TrpClass *cls) {
+    TrpRegistry *registry = cls->kind.registry;
+    bool has_own_properties = !cls->parent || cls->properties.count > cls->parent->properties.count;
+    cls->stage = TRP_CLASS_CLOSED;
+    cls->layout.size = (uint32_t)trp_align_up(cls->layout.size, cls->layout.alignment);
+    cls->layout.members = cls->properties.items;
+    cls->layout.count = cls->properties.count;
+    return check_size(cls, cls->location) &&
+           (!has_own_properties || trp_type_plan(registry, &cls->layout)) &&
+           trp_class_build_tables(cls) &&
+           trp_index_add_former(registry, TRP_INDEX_FORMER_CLASS, 0, cls->settings.was, cls);
+}

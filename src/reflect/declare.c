@@ -1,0 +1,271 @@
+/* The entries of a C table, turned into a class's members or a type. */
+#include "reflect/declare.h"
+
+#include "reflect/type.h"
+
+#include <string.h>
+
+enum { MOST_PARAMETERS = 10 };
+
+typedef struct ChangeHook {
+    const TrpInfo *info;
+    TrpAnyFunction *function;
+} ChangeHook;
+
+static void note(TrpDeclaring *declaring, bool done) {
+    declaring->failed |= !done;
+}
+
+static bool refuse(TrpDeclaring *declaring, const char *why, const char *name) {
+    declaring->failed = true;
+    return trp_error(&declaring->registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
+                     "in the table of %s: %s %s", declaring->info->name, name, why);
+}
+
+/* The class that an entry names; NULL once anything has failed. */
+static TrpClass *named_class(TrpDeclaring *declaring, const TrpInfo *info) {
+    TrpClass *cls = declaring->failed ? NULL : trp_declare_class(declaring->registry, info);
+    note(declaring, cls != NULL);
+    return cls;
+}
+
+static const TrpType *named_type(TrpDeclaring *declaring, const TrpInfo *info) {
+    const TrpType *type = declaring->failed ? NULL : trp_declare_type(declaring->registry, info);
+    note(declaring, type != NULL);
+    return type;
+}
+
+void trp_declare_settings_(TrpDeclaring *declaring, const TrpClassSettings *settings) {
+    TrpClass *cls = declaring->cls;
+    cls->settings.was = settings->was;
+    cls->settings.abstract = settings->abstract;
+    cls->settings.sealed |= settings->sealed;
+    cls->settings.attached_in_c |= settings->attached_in_c;
+    if (settings->one_per_actor && !cls->unique_class) {
+        cls->settings.one_per_actor = true;
+        cls->unique_class = cls;
+    }
+    if (settings->tick_group) {
+        cls->settings.tick_group = settings->tick_group;
+    }
+    if (settings->tick_interval != 0) {
+        cls->settings.tick_interval = settings->tick_interval;
+    }
+    if (!(cls->settings.tick_interval >= 0)) {
+        refuse(declaring, "must not be negative", "tick_interval");
+    }
+}
+
+void trp_declare_hook_(TrpDeclaring *declaring, TrpHook hook, TrpThunk *thunk) {
+    if (declaring->failed) {
+        return;
+    }
+    if (declaring->cls->is_interface) {
+        refuse(declaring, "cannot have hooks", "an interface");
+    } else if (hook == TRP_HOOK_DEFAULTS) {
+        declaring->cls->set_defaults = thunk;
+    } else {
+        note(declaring, trp_class_add_hook(declaring->cls, hook, (TrpCallable){thunk, NULL}));
+    }
+}
+
+static void call_change_hook(TrpObject *self, void *block, const TrpCallable *callable) {
+    const ChangeHook *hook = callable->data;
+    (void)block;
+    hook->info->apply(hook->function, self);
+}
+
+bool trp_describe_property(TrpDeclaring *declaring, const TrpPropertyInfo *info,
+                           TrpProperty *property) {
+    const TrpType *type = named_type(declaring, info->type_);
+    if (type && (info->grows_ || info->fixed_count_)) {
+        type = trp_type_array(declaring->registry, type, info->fixed_count_);
+    }
+    *property = (TrpProperty){
+        .name = info->name ? info->name : info->field_,
+        .type = type,
+        .offset = info->offset_,
+        .was = info->was,
+        .tooltip = info->tooltip,
+        .min = info->min,
+        .max = info->max,
+        .transient = info->transient,
+        .read_only = info->read_only,
+    };
+    if (!type || !info->on_change) {
+        return type != NULL;
+    }
+    if (!declaring->cls) {
+        return refuse(declaring, "cannot have an on_change; put it on the class's property",
+                      property->name);
+    }
+    ChangeHook *hook = trp_lasting_new(declaring->registry, ChangeHook, 1);
+    if (hook) {
+        *hook = (ChangeHook){declaring->info, info->on_change};
+        property->on_change = (TrpCallable){call_change_hook, hook};
+    }
+    return hook != NULL;
+}
+
+static TrpType user_type(const TrpDeclaring *declaring, size_t count) {
+    const TrpInfo *info = declaring->info;
+    return (TrpType){.name = info->name,
+                     .kind = info->kind,
+                     .size = info->size,
+                     .alignment = info->alignment,
+                     .count = (uint32_t)count};
+}
+
+static bool read_line(TrpDeclaring *declaring, const void *lines, size_t index,
+                      TrpProperty *property) {
+    TrpPropertyInfo info;
+    memcpy(&info, (const char *)lines + index * sizeof info, sizeof info);
+    return trp_describe_property(declaring, &info, property);
+}
+
+static bool declare_struct(TrpDeclaring *declaring, const void *lines, size_t count) {
+    const TrpProperty **members = trp_lasting_new(declaring->registry, const TrpProperty *, count);
+    TrpType type = user_type(declaring, 0);
+    type.members = members;
+    for (TrpProperty member; members && type.count < count; type.count++) {
+        if (!read_line(declaring, lines, type.count, &member)) {
+            return false;
+        }
+        const TrpProperty *other = trp_type_member(&type, member.name);
+        if (other && strcmp(other->name, member.name) == 0) {
+            return refuse(declaring, "is listed twice", member.name);
+        }
+        if (!(members[type.count] = trp_property_keep(declaring->registry, member))) {
+            return false;
+        }
+    }
+    return members && (declaring->type = trp_type_keep(declaring->registry, type)) != NULL;
+}
+
+void trp_declare_properties_(TrpDeclaring *declaring, const void *properties, size_t count) {
+    if (!declaring->cls) {
+        note(declaring, declare_struct(declaring, properties, count));
+        return;
+    }
+    TrpProperty property;
+    for (size_t i = 0; !declaring->failed && i < count; i++) {
+        note(declaring, read_line(declaring, properties, i, &property) &&
+                            trp_class_add_property(declaring->cls, property, TRP_NOWHERE));
+    }
+}
+
+void trp_declare_enum_(TrpDeclaring *declaring, const TrpEnumMember *members, size_t count) {
+    TrpType type = user_type(declaring, count);
+    bool is_signed = false;
+    for (size_t i = 0; i < count; i++) {
+        is_signed |= members[i].value < 0;
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (strcmp(members[earlier].name, members[i].name) == 0) {
+                refuse(declaring, "is listed twice", members[i].name);
+                return;
+            }
+        }
+    }
+    type.enumerators = members;
+    type.item = trp_type_built_in(declaring->registry, is_signed ? TRP_TYPE_INT : TRP_TYPE_UINT,
+                                  type.size, false);
+    declaring->type = type.item ? trp_type_keep(declaring->registry, type) : NULL;
+}
+
+void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item) {
+    const TrpType *type = named_type(declaring, item);
+    declaring->type = type ? trp_type_array(declaring->registry, type, 0) : NULL;
+}
+
+void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *signature, int flags,
+                           TrpThunk *thunk) {
+    TrpParameter parameters[MOST_PARAMETERS];
+    size_t count = 0;
+    for (const TrpParameterInfo *each = signature + 1; each->name; each++) {
+        parameters[count++] = (TrpParameter){each->name, named_type(declaring, each->type)};
+    }
+    const TrpType *result = signature->type ? named_type(declaring, signature->type) : NULL;
+    TrpFunction function = {
+        .name = signature->name,
+        .overridable = (flags & TRP_IS_OVERRIDABLE_) != 0,
+        .pure = (flags & TRP_IS_PURE_) != 0,
+        .is_static = (flags & TRP_IS_STATIC_) != 0,
+        .callable = {thunk, NULL},
+    };
+    TrpRegistry *registry = declaring->registry;
+    if (declaring->failed ||
+        !trp_function_lay_out(registry, &function, parameters, count, result)) {
+        declaring->failed = true;
+    } else if (declaring->cls) {
+        note(declaring, trp_class_add_function(declaring->cls, function, TRP_NOWHERE) != NULL);
+    } else {
+        declaring->type = trp_type_event(registry, declaring->info->name, function);
+    }
+}
+
+void trp_declare_implements_(TrpDeclaring *declaring, const TrpInfo *owner,
+                             TrpThunk *const *slots) {
+    TrpClass *cls = declaring->cls, *source = named_class(declaring, owner);
+    if (!source) {
+        return;
+    }
+    if (source->is_interface && source != cls) {
+        note(declaring, trp_describe_class(source) && trp_class_add_interface(cls, source));
+    } else if (source != cls && !trp_class_is_a(cls, source)) {
+        refuse(declaring, "is not a base class, so its functions cannot be overridden",
+               owner->name);
+    }
+    for (uint32_t i = 0; !declaring->failed && i < source->functions.count; i++) {
+        const TrpFunction *function = source->functions.items[i];
+        if (function->overridable && slots[function->slot]) {
+            TrpCallable callable = {slots[function->slot], NULL};
+            note(declaring, trp_class_override(cls, function, callable));
+        }
+    }
+}
+
+void trp_declare_component_(TrpDeclaring *declaring, const TrpPropertyInfo *field, const char *id,
+                            TrpAnyFunction *defaults) {
+    TrpClass *cls = declaring->cls;
+    TrpProperty property;
+    if (!trp_describe_property(declaring, field, &property)) {
+        declaring->failed = true;
+    } else if (!cls->is_actor || property.type->cls->is_actor) {
+        refuse(declaring, "must be a component, in an actor class", property.name);
+    } else {
+        TrpNativeComponent component = {id, trp_class_add_property(cls, property, TRP_NOWHERE),
+                                        defaults};
+        note(declaring, component.field && (trp_list_push(&declaring->registry->lasting,
+                                                          &cls->components, component) ||
+                                            trp_out_of_memory(&declaring->registry->log)));
+    }
+}
+
+void trp_declare_owner_(TrpDeclaring *declaring, const TrpInfo *owner) {
+    declaring->cls->owner_class = named_class(declaring, owner);
+}
+
+void trp_declare_tick_after_(TrpDeclaring *declaring, const TrpInfo *earlier) {
+    TrpRegistry *registry = declaring->registry;
+    const TrpClass *cls = named_class(declaring, earlier);
+    if (cls && cls->is_interface) {
+        refuse(declaring, "is an interface; tick order is between classes", earlier->name);
+    } else if (cls) {
+        note(declaring, trp_list_push(&registry->lasting, &declaring->cls->ticks_after, cls) ||
+                            trp_out_of_memory(&registry->log));
+    }
+}
+
+void trp_declare_need_(TrpDeclaring *declaring, const TrpInfo *info) {
+    if (info->kind == TRP_TYPE_OBJECT) {
+        named_class(declaring, info);
+    } else {
+        named_type(declaring, info);
+    }
+}
+
+void trp_declare_tags_(TrpDeclaring *declaring, const TrpNativeTag *const *tags) {
+    for (; !declaring->failed && *tags; tags++) {
+        note(declaring, trp_tag_declare_native(declaring->registry->tags, *tags).id != 0);
+    }
+}

@@ -1,0 +1,24 @@
+/* What a C table's describing function is given. Higher layers add table entries with it. */
+#ifndef TRP_REFLECT_DECLARE_H
+#define TRP_REFLECT_DECLARE_H
+
+#include "reflect/class.h"
+
+struct TrpDeclaring {
+    TrpRegistry *registry;
+    const TrpInfo *info;
+    TrpClass *cls;       /* when describing a class or an interface */
+    const TrpType *type; /* otherwise, the outcome */
+    bool failed;         /* set it after reporting; later entries then do nothing */
+};
+
+/* During a registration: the class, which may not have been described yet, or the type. */
+TrpClass *trp_declare_class(TrpRegistry *registry, const TrpInfo *info);
+const TrpType *trp_declare_type(TrpRegistry *registry, const TrpInfo *info);
+/* Runs a class's table, after its parent's, unless that has been done. */
+bool trp_describe_class(TrpClass *cls);
+/* Fills in a property from a table's line. */
+bool trp_describe_property(TrpDeclaring *declaring, const TrpPropertyInfo *info,
+                           TrpProperty *property);
+
+#endif

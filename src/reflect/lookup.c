@@ -1,0 +1,161 @@
+/* Questions about classes and their members. */
+#include "reflect/class.h"
+
+const TrpClass *trp_class_find(const TrpRegistry *registry, const char *name) {
+    const TrpClass *cls = trp_index_find(registry, TRP_INDEX_CLASS, name);
+    return cls ? cls : trp_index_find(registry, TRP_INDEX_FORMER_CLASS, name);
+}
+
+const TrpClass *trp_class_next(const TrpRegistry *registry, const TrpClass *base,
+                               const TrpClass *after) {
+    for (uint32_t i = after ? after->number : 0; i < registry->classes.count; i++) {
+        const TrpClass *cls = registry->classes.items[i];
+        if (!base || (!cls->is_interface && trp_class_is_a(cls, base))) {
+            return cls;
+        }
+    }
+    return NULL;
+}
+
+const char *trp_class_name(const TrpClass *cls) {
+    return cls ? cls->name : "";
+}
+
+const TrpClass *trp_class_parent(const TrpClass *cls) {
+    return cls ? cls->parent : NULL;
+}
+
+bool trp_class_is_a(const TrpClass *cls, const TrpClass *base) {
+    return cls && base && trp_kind_is_a(&cls->kind, base);
+}
+
+bool trp_class_is_abstract(const TrpClass *cls) {
+    return cls && (cls->settings.abstract || cls->is_interface);
+}
+
+bool trp_class_is_interface(const TrpClass *cls) {
+    return cls && cls->is_interface;
+}
+
+bool trp_class_is_prefab(const TrpClass *cls) {
+    return cls && !cls->info && !cls->is_interface;
+}
+
+const TrpType *trp_class_layout(const TrpClass *cls) {
+    return cls ? &cls->layout : NULL;
+}
+
+static const void *own_member(const TrpClass *cls, TrpIndexSpace space, const char *interned) {
+    return trp_map_pointer(&cls->kind.registry->index, trp_index_key(space, cls->number, interned));
+}
+
+static const void *inherited_member(const TrpClass *cls, TrpIndexSpace space,
+                                    const char *interned) {
+    const void *member = NULL;
+    for (; cls && !member; cls = cls->parent) {
+        member = own_member(cls, space, interned);
+    }
+    return member;
+}
+
+const TrpProperty *trp_class_property(const TrpClass *cls, const char *name) {
+    if (!cls || !(name = trp_interned(cls->kind.registry, name))) {
+        return NULL;
+    }
+    const TrpProperty *property = inherited_member(cls, TRP_INDEX_PROPERTY, name);
+    return property ? property : inherited_member(cls, TRP_INDEX_FORMER_PROPERTY, name);
+}
+
+const TrpFunction *trp_class_function(const TrpClass *cls, const char *name) {
+    if (!cls || !(name = trp_interned(cls->kind.registry, name))) {
+        return NULL;
+    }
+    const TrpFunction *function = inherited_member(cls, TRP_INDEX_FUNCTION, name);
+    for (uint32_t i = 0; !function && i < cls->implementations.count; i++) {
+        function = own_member(cls->implementations.items[i].owner, TRP_INDEX_FUNCTION, name);
+    }
+    return function;
+}
+
+const TrpFunction *trp_class_function_at(const TrpClass *cls, size_t index) {
+    return cls && index < cls->functions.count ? cls->functions.items[index] : NULL;
+}
+
+const TrpClass *trp_class_interface_at(const TrpClass *cls, size_t index) {
+    for (uint32_t i = 0; cls && i < cls->implementations.count; i++) {
+        const TrpClass *owner = cls->implementations.items[i].owner;
+        if (owner->is_interface && owner != cls && index-- == 0) {
+            return owner;
+        }
+    }
+    return NULL;
+}
+
+TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name) {
+    TrpSuggestion suggestion = {.wanted = name};
+    TRP_EACH_ITEM (cls, registry->classes) {
+        trp_suggestion_offer(&suggestion, (*cls)->name);
+    }
+    return suggestion;
+}
+
+TrpSuggestion trp_suggest_member(const TrpType *layout, const char *name) {
+    TrpSuggestion suggestion = {.wanted = name};
+    for (uint32_t i = 0; layout->kind == TRP_TYPE_STRUCT && i < layout->count; i++) {
+        trp_suggestion_offer(&suggestion, layout->members[i]->name);
+    }
+    return suggestion;
+}
+
+static void offer_functions(TrpSuggestion *suggestion, const TrpClass *cls) {
+    TRP_EACH_ITEM (function, cls->functions) {
+        trp_suggestion_offer(suggestion, (*function)->name);
+    }
+}
+
+const TrpFunction *trp_class_require_function(const TrpClass *cls, const char *name,
+                                              TrpSeverity severity, TrpLocation location) {
+    const TrpFunction *function = trp_class_function(cls, name);
+    if (!function) {
+        TrpSuggestion suggestion = {.wanted = name ? name : ""};
+        for (uint32_t level = 0; level < cls->kind.levels; level++) {
+            offer_functions(&suggestion, cls->kind.lineage[level]);
+        }
+        TRP_EACH_ITEM (implementation, cls->implementations) {
+            offer_functions(&suggestion, implementation->owner);
+        }
+        trp_report(&cls->kind.registry->log, severity, TRP_UNKNOWN_FUNCTION, location,
+                   "%s has no reflected function '%s'%s", cls->name, suggestion.wanted,
+                   suggestion.hint);
+    }
+    return function;
+}
+
+const TrpClass *trp_class_named_(TrpRegistry *registry, const char *name, const TrpInfo *base) {
+    const TrpClass *wanted = trp_class_(registry, base);
+    const TrpClass *cls = trp_class_find(registry, name);
+    if (!wanted || trp_class_is_a(cls, wanted)) {
+        return wanted ? cls : NULL;
+    }
+    if (cls) {
+        (void)trp_error(&registry->log, TRP_WRONG_CLASS, TRP_NOWHERE, "%s is not a kind of %s",
+                        cls->name, wanted->name);
+    } else {
+        TrpSuggestion suggestion = trp_suggest_class(registry, name ? name : "");
+        (void)trp_error(&registry->log, TRP_UNKNOWN_CLASS, TRP_NOWHERE, "there is no class '%s'%s",
+                        suggestion.wanted, suggestion.hint);
+    }
+    return NULL;
+}
+
+TrpObject *trp_cast_checked_(TrpObject *object, const TrpInfo *target, int depth, const char *file,
+                             int line) {
+    TrpObject *result = trp_cast_(object, target, depth);
+    if (object && !result) {
+        const TrpClass *cls = object->kind_->cls;
+        (void)trp_error(trp_log_of(object), TRP_BAD_CAST, ((TrpLocation){file, (uint32_t)line, 0}),
+                        "cannot cast %s to %s", cls ? cls->name : "a destroyed object",
+                        target->name);
+    }
+    return result;
+}

@@ -1,0 +1,169 @@
+/* Reading and setting an object's properties by reflection. */
+#include "reflect/class.h"
+#include "reflect/value.h"
+
+#include <string.h>
+
+bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpType *layout,
+                   const char *name, TrpPath *path, TrpSeverity severity, TrpLocation location) {
+    *path = (TrpPath){0};
+    for (const char *rest = name;; rest++) {
+        size_t length = strcspn(rest, ".");
+        /* Every member's name is interned, so one that is not cannot be found. */
+        const char *part = rest[length] ? trp_names_find(&registry->names, rest, length) : rest;
+        const TrpProperty *member = NULL;
+        if (part) {
+            member = cls ? trp_class_property(cls, part) : trp_type_member(layout, part);
+        }
+        if (!member) {
+            char wanted[64] = "";
+            memcpy(wanted, rest, length < sizeof wanted ? length : sizeof wanted - 1);
+            TrpSuggestion suggestion = trp_suggest_member(layout, wanted);
+            trp_report(&registry->log, severity, TRP_UNKNOWN_PROPERTY, location,
+                       "%s has no property '%.*s'%s", layout->name, (int)length, rest,
+                       suggestion.hint);
+            return false;
+        }
+        *path = (TrpPath){path->property ? path->property : member, member,
+                          path->offset + member->offset};
+        rest += length;
+        if (!*rest) {
+            return true;
+        }
+        cls = NULL;
+        layout = member->type;
+    }
+}
+
+static bool is_writable(const TrpObject *object) {
+    return object->handle_ || object->kind_->registry->declaring ||
+           object->kind_->registry->filling_component ||
+           trp_error(trp_log_of(object), TRP_BAD_CALL, TRP_NOWHERE,
+                     "the default object of %s is read-only", object->kind_->cls->name);
+}
+
+/* Room for a value that has to be checked or converted on its way in. */
+typedef union Converted {
+    double number;
+    TrpHandle handle;
+} Converted;
+
+static bool convert_number(const TrpProperty *leaf, double number, Converted *converted) {
+    bool whole = leaf->type->kind != TRP_TYPE_FLOAT;
+    number = number < leaf->min ? (whole ? ceil(leaf->min) : leaf->min) : number;
+    number = number > leaf->max ? (whole ? floor(leaf->max) : leaf->max) : number;
+    return trp_number_store(leaf->type, converted, number);
+}
+
+static bool convert_ref(const TrpObject *object, const TrpType *type, TrpHandle handle,
+                        Converted *converted) {
+    const TrpObject *target = trp_resolve_(object->kind_->world, handle & ~TRP_UNFIT_);
+    converted->handle = target ? trp_ref_fit(type, handle, target->kind_) : 0;
+    return !target || converted->handle;
+}
+
+/* The value as the leaf holds it, or NULL if it cannot. */
+static const void *convert(const TrpObject *object, const TrpProperty *leaf, const TrpType *given,
+                           const void *value, Converted *converted) {
+    const TrpType *type = leaf->type;
+    if (trp_type_is_number(type) && trp_type_is_number(given)) {
+        double number = trp_number_load(given, value);
+        if (type == given && !(number < leaf->min || number > leaf->max)) {
+            return value;
+        }
+        return convert_number(leaf, number, converted) ? converted : NULL;
+    }
+    if (type->kind == TRP_TYPE_REF && given->kind == TRP_TYPE_REF) {
+        return convert_ref(object, type, *(const TrpHandle *)value, converted) ? converted : NULL;
+    }
+    if (type->kind == TRP_TYPE_CLASS && given->kind == TRP_TYPE_CLASS) {
+        const TrpClass *cls = ((const TrpObjectClass *)value)->cls;
+        return !cls || trp_class_is_a(cls, type->cls) ? value : NULL;
+    }
+    return type == given ? value : NULL;
+}
+
+static bool store(TrpObject *object, TrpPath path, const TrpType *given, const void *value,
+                  bool notify) {
+    const TrpType *type = path.leaf->type;
+    Converted converted = {0};
+    if (!is_writable(object)) {
+        return false;
+    }
+    if (!(value = convert(object, path.leaf, given, value, &converted))) {
+        return trp_error(trp_log_of(object), type->cls ? TRP_WRONG_CLASS : TRP_BAD_VALUE,
+                         TRP_NOWHERE,
+                         "%s's '%s' is of type %s, and cannot hold the %s it was given",
+                         object->kind_->cls->name, path.leaf->name, type->name, given->name);
+    }
+    void *field = (char *)object + path.offset;
+    const TrpCallable *on_change = &path.property->on_change;
+    notify = notify && on_change->call && object->handle_ && !trp_value_equal(type, field, value);
+    if (!trp_value_assign(trp_store_of(object), type, field, value)) {
+        return trp_owner_ran_out(object);
+    }
+    if (notify) {
+        on_change->call(object, NULL, on_change);
+    }
+    return true;
+}
+
+static bool has_property(TrpObject *object, const TrpProperty *property) {
+    if (!trp_class_of_(object)) {
+        return false;
+    }
+    return trp_property_at_(object, property) ||
+           trp_error(trp_log_of(object), TRP_UNKNOWN_PROPERTY, TRP_NOWHERE,
+                     "%s has no property '%s'", object->kind_->cls->name,
+                     property ? property->name : "(null)");
+}
+
+bool trp_property_set_(TrpObject *object, const TrpProperty *property, const void *value) {
+    return has_property(object, property) &&
+           store(object, (TrpPath){property, property, property->offset}, property->type, value,
+                 true);
+}
+
+bool trp_property_set_number_(TrpObject *object, const TrpProperty *property, double number) {
+    static const TrpType given = {.name = "number", .kind = TRP_TYPE_FLOAT, .size = sizeof number};
+    return has_property(object, property) &&
+           store(object, (TrpPath){property, property, property->offset}, &given, &number, true);
+}
+
+static const TrpType *find_by_name(const TrpObject *object, const char *name, const TrpInfo *info,
+                                   TrpPath *path) {
+    const TrpClass *cls = trp_class_of_(object);
+    return cls && trp_path_find(cls->kind.registry, cls, &cls->layout, name, path, TRP_ERROR,
+                                TRP_NOWHERE)
+               ? trp_type_(cls->kind.registry, info)
+               : NULL;
+}
+
+bool trp_set_value(TrpObject *object, TrpValue value, bool notify) {
+    TrpPath path;
+    const TrpType *given = find_by_name(object, value.name, value.type, &path);
+    return given && store(object, path, given, value.data, notify);
+}
+
+bool trp_set_(TrpObject *object, TrpValue value) {
+    return trp_set_value(object, value, true);
+}
+
+const void *trp_read_(const TrpObject *object, const char *name, const TrpInfo *type, void *zero) {
+    TrpPath path;
+    const TrpType *wanted = find_by_name(object, name, type, &path);
+    if (!wanted) {
+        return zero;
+    }
+    TrpProperty into = {.type = wanted, .min = -HUGE_VAL, .max = HUGE_VAL};
+    Converted converted = {0};
+    const void *value =
+        convert(object, &into, path.leaf->type, (const char *)object + path.offset, &converted);
+    if (!value) {
+        (void)trp_error(trp_log_of(object), TRP_BAD_VALUE, TRP_NOWHERE,
+                        "%s's '%s' is of type %s, and cannot be read as %s",
+                        object->kind_->cls->name, name, path.leaf->type->name, wanted->name);
+        return zero;
+    }
+    return value == &converted ? memcpy(zero, &converted, wanted->size) : value;
+}

@@ -1,0 +1,179 @@
+/* Registering a C descriptor along with all that it needs, whole or not at all. */
+#include "reflect/declare.h"
+#include "reflect/type.h"
+#include "reflect/value.h"
+
+#include <string.h>
+
+/* The built-in classes and types drop their prefix. */
+static const char *name_in_files(const TrpInfo *info) {
+    const char *name = info->name;
+    return strncmp(name, "Trp", 3) == 0 && name[3] >= 'A' && name[3] <= 'Z' ? name + 3 : name;
+}
+
+static void *find_info(const TrpRegistry *registry, const TrpInfo *info) {
+    return trp_map_pointer(&registry->index, trp_pointer_key(info));
+}
+
+TrpClass *trp_declare_class(TrpRegistry *registry, const TrpInfo *info) {
+    TrpClass *cls = find_info(registry, info);
+    if (cls) {
+        return cls;
+    }
+    const TrpClass *parent = info->parent ? trp_declare_class(registry, info->parent()) : NULL;
+    if (parent || !info->parent) {
+        cls = trp_class_declare(registry, name_in_files(info), parent, info, info->is_interface,
+                                TRP_NOWHERE);
+    }
+    return cls && trp_index_add(registry, trp_pointer_key(info), cls) ? cls : NULL;
+}
+
+static const TrpType *describe_type(TrpRegistry *registry, const TrpInfo *info) {
+    TrpInfo named = *info;
+    named.name = name_in_files(info);
+    const TrpType *other = trp_index_find(registry, TRP_INDEX_TYPE, named.name);
+    /* Each C file has a descriptor of its own for an event. */
+    if (other && other->kind == TRP_TYPE_EVENT && info->kind == TRP_TYPE_EVENT) {
+        return other;
+    }
+    if (other) {
+        (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, TRP_NOWHERE,
+                        "two types are called '%s'; rename one of them", named.name);
+        return NULL;
+    }
+    if (registry->value_depth > TRP_MAX_VALUE_DEPTH) {
+        (void)trp_error(&registry->log, TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
+                        "%s contains itself, or is more than %d structs and arrays deep; make it "
+                        "a class and use references",
+                        info->name, TRP_MAX_VALUE_DEPTH);
+        return NULL;
+    }
+    TrpDeclaring declaring = {.registry = registry, .info = &named};
+    registry->value_depth++;
+    info->describe(&declaring);
+    registry->value_depth--;
+    return declaring.failed ? NULL : declaring.type;
+}
+
+const TrpType *trp_declare_type(TrpRegistry *registry, const TrpInfo *info) {
+    if (info->kind == TRP_TYPE_OBJECT) {
+        (void)trp_error(&registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
+                        "%s is a class, not a value; use %sRef", info->name, info->name);
+        return NULL;
+    }
+    const TrpType *type = find_info(registry, info);
+    if (type) {
+        return type;
+    }
+    if (info->target) {
+        const TrpClass *cls = trp_declare_class(registry, info->target);
+        type = cls ? trp_type_referring(registry, info->kind, cls) : NULL;
+    } else if (info->describe) {
+        type = describe_type(registry, info);
+    } else {
+        type = trp_type_built_in(registry, info->kind, info->size, info == &trp_info_TrpQuat);
+    }
+    return type && trp_index_add(registry, trp_pointer_key(info), type) ? type : NULL;
+}
+
+bool trp_describe_class(TrpClass *cls) {
+    TrpRegistry *registry = cls->kind.registry;
+    if (cls->stage != TRP_CLASS_DECLARED) {
+        return cls->stage == TRP_CLASS_CLOSED ||
+               trp_error(&registry->log, TRP_CYCLE, TRP_NOWHERE,
+                         "the interface %s extends itself by way of others", cls->name);
+    }
+    if (cls->parent && !trp_describe_class((TrpClass *)cls->parent)) {
+        return false;
+    }
+    TrpDeclaring declaring = {.registry = registry, .info = cls->info, .cls = cls};
+    trp_class_open(cls);
+    cls->info->describe(&declaring);
+    return !declaring.failed && trp_class_close(cls);
+}
+
+static bool make_defaults(TrpClass *cls) {
+    TrpRegistry *registry = cls->kind.registry;
+    TrpObject *object = trp_lasting(registry, 1, cls->layout.size, cls->layout.alignment);
+    if (!object) {
+        return false;
+    }
+    if (cls->parent) {
+        memcpy(object, cls->parent->defaults, cls->parent->layout.size);
+    }
+    object->kind_ = &cls->kind;
+    cls->defaults = object;
+    if (!trp_value_own(trp_store_of(object), &cls->layout, object, TRP_COPY_BAKED)) {
+        return trp_out_of_memory(&registry->log);
+    }
+    if (cls->set_defaults) {
+        cls->set_defaults(object, NULL, NULL);
+    }
+    return !registry->declaration_failed;
+}
+
+static bool describe_pending(TrpRegistry *registry) {
+    while (registry->linked < registry->classes.count) {
+        TrpClass *cls = registry->classes.items[registry->linked++];
+        if (cls->info && !trp_describe_class(cls)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A `defaults` hook may register further classes, which this loop then reaches. */
+static bool finish_classes(TrpRegistry *registry, uint32_t first) {
+    bool has_prerequisites = false;
+    for (uint32_t i = first; i < registry->classes.count; i++) {
+        TrpClass *cls = registry->classes.items[i];
+        has_prerequisites |= cls->ticks_after.count != 0;
+        if (!make_defaults(cls)) {
+            return false;
+        }
+    }
+    return !has_prerequisites || trp_rank_ticks(registry);
+}
+
+/* Gives the class or the type. */
+static const void *register_info(TrpRegistry *registry, const TrpInfo *info) {
+    const void *entry = find_info(registry, info);
+    if (entry) {
+        return entry;
+    }
+    TrpRegistryMark mark = trp_registry_mark(registry);
+    bool outermost = registry->declaring++ == 0;
+    entry = info->kind == TRP_TYPE_OBJECT ? (const void *)trp_declare_class(registry, info)
+                                          : (const void *)trp_declare_type(registry, info);
+    bool done = entry && describe_pending(registry) &&
+                (!outermost || finish_classes(registry, mark.classes));
+    registry->declaring--;
+    registry->declaration_failed = !outermost && (registry->declaration_failed || !done);
+    if (outermost && !done) {
+        trp_registry_roll_back(registry, mark);
+        (void)trp_rank_ticks(registry);
+    }
+    return done ? entry : NULL;
+}
+
+bool trp_register_(TrpRegistry *registry, const TrpInfo *info) {
+    return registry && register_info(registry, info);
+}
+
+const TrpType *trp_type_(TrpRegistry *registry, const TrpInfo *info) {
+    return info->kind == TRP_TYPE_OBJECT ? trp_declare_type(registry, info)
+                                         : register_info(registry, info);
+}
+
+const TrpClass *trp_class_(TrpRegistry *registry, const TrpInfo *info) {
+    if (registry->declaring) {
+        return register_info(registry, info);
+    }
+    const TrpClass *cls = find_info(registry, info);
+    if (!cls) {
+        (void)trp_error(&registry->log, TRP_NOT_REGISTERED, TRP_NOWHERE,
+                        "%s is not registered; call trp_register(%s, registry) at start-up",
+                        info->name, info->name);
+    }
+    return cls;
+}

@@ -1,0 +1,157 @@
+#include "reflect/registry.h"
+
+#include "reflect/class.h"
+
+#include <string.h>
+
+TrpKind trp_blank_kind(TrpRegistry *registry, TrpWorld *world, const TrpAllocator *allocator) {
+    static const TrpFunctionTable no_table = {0};
+    return (TrpKind){
+        .tables = &no_table, .world = world, .registry = registry, .allocator = allocator};
+}
+
+TrpRegistry *trp_registry_create(const TrpRegistryOptions *options) {
+    TrpRegistryOptions chosen = options ? *options : (TrpRegistryOptions){0};
+    TrpRegistry *registry = trp_new(&chosen.allocator, TrpRegistry);
+    if (!registry) {
+        (void)trp_out_of_memory(&chosen.log);
+        return NULL;
+    }
+    registry->allocator = chosen.allocator;
+    registry->log = chosen.log;
+    registry->arena.allocator = chosen.allocator;
+    registry->names.arena.allocator = chosen.allocator;
+    registry->lasting = trp_arena_allocator(&registry->arena);
+    registry->blank = trp_blank_kind(registry, NULL, &registry->lasting);
+    registry->kind = &registry->blank;
+    registry->tags = trp_tag_dictionary_create(chosen.allocator, chosen.log);
+    if (!registry->tags) {
+        trp_delete(&chosen.allocator, registry);
+        return NULL;
+    }
+    return registry;
+}
+
+void trp_registry_destroy(TrpRegistry *registry) {
+    if (!registry) {
+        return;
+    }
+    TrpAllocator allocator = registry->allocator;
+    trp_registry_roll_back(registry, (TrpRegistryMark){0});
+    if (registry->baker.release) {
+        registry->baker.release(registry->baker.user);
+    }
+    trp_tag_dictionary_destroy(registry->tags);
+    trp_list_free(&allocator, &registry->classes);
+    trp_list_free(&allocator, &registry->journal);
+    trp_map_free(&allocator, &registry->index);
+    trp_names_free(&registry->names);
+    trp_arena_free(&registry->arena);
+    trp_delete(&allocator, registry);
+}
+
+TrpRegistryOptions trp_registry_options(const TrpRegistry *registry) {
+    return (TrpRegistryOptions){registry->allocator, registry->log};
+}
+
+TrpTagDictionary *trp_registry_tags(const TrpRegistry *registry) {
+    return registry->tags;
+}
+
+TrpRegistryMark trp_registry_mark(const TrpRegistry *registry) {
+    return (TrpRegistryMark){registry->classes.count, registry->journal.count};
+}
+
+void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark) {
+    while (registry->classes.count > mark.classes) {
+        TrpClass *cls = registry->classes.items[--registry->classes.count];
+        if (cls->baked) {
+            registry->release_baked(cls);
+        }
+    }
+    while (registry->journal.count > mark.journal) {
+        trp_map_remove(&registry->index, registry->journal.items[--registry->journal.count]);
+    }
+    if (registry->linked > mark.classes) {
+        registry->linked = mark.classes;
+    }
+}
+
+static const char *intern_part(TrpRegistry *registry, const char *text, size_t length) {
+    const char *name = trp_names_add(&registry->names, text, length);
+    if (!name) {
+        (void)trp_out_of_memory(&registry->log);
+    }
+    return name;
+}
+
+const char *trp_intern(TrpRegistry *registry, const char *text) {
+    return intern_part(registry, text, strlen(text));
+}
+
+const char *trp_interned(const TrpRegistry *registry, const char *text) {
+    return text ? trp_names_find(&registry->names, text, strlen(text)) : NULL;
+}
+
+void *trp_lasting(TrpRegistry *registry, size_t count, size_t size, size_t alignment) {
+    void *block = trp_arena_zeroed(&registry->arena, count, size, alignment);
+    if (!block) {
+        (void)trp_out_of_memory(&registry->log);
+    }
+    return block;
+}
+
+bool trp_index_add(TrpRegistry *registry, uint64_t key, const void *entry) {
+    return (trp_list_push(&registry->allocator, &registry->journal, key) &&
+            trp_map_set_pointer(&registry->allocator, &registry->index, key, (void *)entry)) ||
+           trp_out_of_memory(&registry->log);
+}
+
+void *trp_index_find(const TrpRegistry *registry, TrpIndexSpace space, const char *name) {
+    name = trp_interned(registry, name);
+    return name ? trp_map_pointer(&registry->index, trp_index_key(space, 0, name)) : NULL;
+}
+
+/* Moves `*list` to its next word, and gives that word's length. */
+static size_t next_word(const char **list) {
+    static const char separators[] = " ,\t\r\n";
+    if (!*list) {
+        return 0;
+    }
+    *list += strspn(*list, separators);
+    return strcspn(*list, separators);
+}
+
+bool trp_index_add_former(TrpRegistry *registry, TrpIndexSpace space, uint32_t owner,
+                          const char *names, const void *entry) {
+    for (size_t length; (length = next_word(&names)) != 0; names += length) {
+        const char *name = intern_part(registry, names, length);
+        if (!name) {
+            return false;
+        }
+        uint64_t key = trp_index_key(space, owner, name);
+        if (!trp_map_find(&registry->index, key) && !trp_index_add(registry, key, entry)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool trp_names_include(const char *names, const char *name) {
+    for (size_t length; (length = next_word(&names)) != 0; names += length) {
+        if (strncmp(names, name, length) == 0 && !name[length]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool trp_is_plain_name(const char *name) {
+    for (const char *at = name; *at; at++) {
+        bool letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
+        if (!letter && !(*at >= '0' && *at <= '9') && *at != '_' && *at != '-' && !(*at & 0x80)) {
+            return false;
+        }
+    }
+    return *name != '\0';
+}

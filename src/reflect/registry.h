@@ -1,0 +1,87 @@
+/* The inside of a registry. */
+#ifndef TRP_REFLECT_REGISTRY_H
+#define TRP_REFLECT_REGISTRY_H
+
+#include "base/names.h"
+#include "base/report.h"
+
+#include <troupe/define.h>
+
+/* How the layer that declared a prefab gets it baked, the first time that is needed. */
+typedef struct TrpBaker {
+    bool (*bake)(void *user, TrpClass *cls);
+    void (*release)(void *user); /* when the registry is destroyed */
+    void *user;
+} TrpBaker;
+
+struct TrpRegistry {
+    const TrpKind *kind;
+    TrpKind blank;
+    TrpAllocator allocator;
+    TrpLog log;
+    TrpArena arena;
+    TrpAllocator lasting; /* takes from `arena` */
+    TrpNames names;
+    TrpTagDictionary *tags;
+    TRP_ARRAY(TrpClass *) classes; /* class number n is item n - 1 */
+    TrpMap index;                  /* everything that is looked up, by trp_index_key */
+    TRP_ARRAY(uint64_t) journal;   /* the keys of `index` in order, for rolling back */
+    uint32_t declaring;            /* how many registrations are under way */
+    uint32_t value_depth;
+    bool filling_component;  /* a C component's `defaults` is running */
+    bool declaration_failed; /* inside a hook, which has no result of its own */
+    uint32_t linked;         /* the classes before this one have been described */
+    uint64_t worlds_made;
+    struct TrpInitOrder *init_order; /* for the gameplay layer, from `arena` */
+    TrpBaker baker;
+    void (*release_baked)(TrpClass *cls);
+};
+
+typedef enum TrpIndexSpace {
+    TRP_INDEX_INFO, /* keyed by the descriptor's address alone */
+    TRP_INDEX_CLASS,
+    TRP_INDEX_FORMER_CLASS,
+    TRP_INDEX_TYPE,
+    TRP_INDEX_PROPERTY,
+    TRP_INDEX_FORMER_PROPERTY,
+    TRP_INDEX_FUNCTION
+} TrpIndexSpace;
+
+/* `name` is interned; `owner` is a class's number or 0. */
+TRP_INLINE uint64_t trp_index_key(TrpIndexSpace space, uint32_t owner, const char *name) {
+    return (uint64_t)space << 60 | (uint64_t)owner << 32 | trp_name_number(name);
+}
+
+/* These report when memory runs out. */
+const char *trp_intern(TrpRegistry *registry, const char *text);
+bool trp_index_add(TrpRegistry *registry, uint64_t key, const void *entry);
+/* Adds each of the space-separated names that is not taken. `names` may be NULL. */
+bool trp_index_add_former(TrpRegistry *registry, TrpIndexSpace space, uint32_t owner,
+                          const char *names, const void *entry);
+void *trp_lasting(TrpRegistry *registry, size_t count, size_t size, size_t alignment);
+#define trp_lasting_new(registry, T, count) \
+    ((T *)trp_lasting(registry, count, sizeof(T), _Alignof(T)))
+
+/* The interned copy, or NULL if there is none, in which case nothing has that name. */
+const char *trp_interned(const TrpRegistry *registry, const char *text);
+void *trp_index_find(const TrpRegistry *registry, TrpIndexSpace space, const char *name);
+/* Whether `name` is one of the space-separated `names`, which may be NULL. */
+bool trp_names_include(const char *names, const char *name);
+/* Letters of any script, digits, _ and -: what can stand in a type's name or a property's path. */
+bool trp_is_plain_name(const char *name);
+
+/* Rolling back forgets the classes and types that were declared since the mark. */
+typedef struct TrpRegistryMark {
+    uint32_t classes, journal;
+} TrpRegistryMark;
+TrpRegistryMark trp_registry_mark(const TrpRegistry *registry);
+void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark);
+
+/* A kind that nothing fits: that of registries, worlds and destroyed objects. */
+TrpKind trp_blank_kind(TrpRegistry *registry, TrpWorld *world, const TrpAllocator *allocator);
+
+TRP_INLINE const TrpLog *trp_log_of(const TrpObject *object) {
+    return &object->kind_->registry->log;
+}
+
+#endif

@@ -1,0 +1,340 @@
+#include "reflect/type.h"
+
+#include "reflect/class.h"
+
+#include <string.h>
+
+static const TrpType built_ins[] = {
+#define BUILT_IN(text, type_kind, T) \
+    { .name = text, .kind = TRP_TYPE_##type_kind, .size = sizeof(T), .alignment = _Alignof(T) }
+    BUILT_IN("bool", BOOL, bool),       BUILT_IN("int8", INT, int8_t),
+    BUILT_IN("int16", INT, int16_t),    BUILT_IN("int", INT, int32_t),
+    BUILT_IN("int64", INT, int64_t),    BUILT_IN("uint8", UINT, uint8_t),
+    BUILT_IN("uint16", UINT, uint16_t), BUILT_IN("uint32", UINT, uint32_t),
+    BUILT_IN("uint64", UINT, uint64_t), BUILT_IN("float", FLOAT, float),
+    BUILT_IN("double", FLOAT, double),  BUILT_IN("string", STRING, TrpString),
+    BUILT_IN("vec2", VECTOR, TrpVec2),  BUILT_IN("vec3", VECTOR, TrpVec3),
+    BUILT_IN("vec4", VECTOR, TrpVec4),  BUILT_IN("quat", VECTOR, TrpQuat),
+    BUILT_IN("tag", TAG, TrpTag),       BUILT_IN("tags", TAGS, TrpTags),
+};
+
+#define DEFINE_INFO(T, kind) TRP_VALUE_INFO_(T, TRP_TYPE_##kind, NULL);
+TRP_BUILT_IN_TYPES_(DEFINE_INFO)
+TRP_VALUE_INFO_(char, (char)-1 < 0 ? TRP_TYPE_INT : TRP_TYPE_UINT, NULL);
+
+static bool keep_range(const TrpAllocator *lasting, TrpPlan *plan, TrpRange range) {
+    TrpRange *last = plan->kept.count ? &plan->kept.items[plan->kept.count - 1] : NULL;
+    if (last && last->offset + last->size == range.offset) {
+        last->size += range.size;
+        return true;
+    }
+    return trp_list_push(lasting, &plan->kept, range);
+}
+
+static bool add_slot(const TrpAllocator *lasting, TrpPlan *plan, TrpSlot slot) {
+    _Static_assert(offsetof(TrpString, capacity) == offsetof(TrpArray, capacity), "one offset");
+    uint32_t capacity = slot.offset + (uint32_t)offsetof(TrpArray, capacity);
+    bool owns = slot.type->kind == TRP_TYPE_STRING || trp_type_grows(slot.type);
+    return trp_list_push(lasting, &plan->slots, slot) &&
+           (!owns || trp_list_push(lasting, &plan->capacities, capacity));
+}
+
+static void note_contents(TrpPlan *plan, const TrpPlan *inner) {
+    plan->has_refs |= inner->has_refs;
+    plan->has_storage |= inner->has_storage;
+    plan->depth = inner->depth < plan->depth ? plan->depth : inner->depth + 1;
+}
+
+static bool embed(const TrpAllocator *lasting, TrpPlan *plan, const TrpPlan *inner, uint32_t offset,
+                  bool transient) {
+    note_contents(plan, inner);
+    bool done = true;
+    TRP_EACH_ITEM (slot, inner->slots) {
+        TrpSlot moved = {slot->offset + offset, slot->type};
+        done = done && add_slot(lasting, plan, moved);
+    }
+    TRP_EACH_ITEM (range, inner->kept) {
+        TrpRange moved = {range->offset + offset, range->size};
+        done = done && (transient || keep_range(lasting, plan, moved));
+    }
+    return done;
+}
+
+static bool fill_plan(const TrpAllocator *lasting, TrpPlan *plan, const TrpType *type) {
+    bool done = true;
+    if (type->kind == TRP_TYPE_STRUCT) {
+        for (uint32_t i = 0; done && i < type->count; i++) {
+            const TrpProperty *member = type->members[i];
+            done = embed(lasting, plan, member->type->plan_, member->offset, member->transient);
+        }
+        return done;
+    }
+    if (type->kind == TRP_TYPE_FIXED_ARRAY) {
+        for (uint32_t i = 0; done && i < type->count; i++) {
+            done = embed(lasting, plan, type->item->plan_, i * type->item->size, false);
+        }
+        return done;
+    }
+    plan->has_refs = type->kind == TRP_TYPE_REF || type->kind == TRP_TYPE_BINDING;
+    plan->has_storage = type->kind == TRP_TYPE_STRING || trp_type_grows(type);
+    if (plan->has_refs || plan->has_storage) {
+        done = add_slot(lasting, plan, (TrpSlot){0, type});
+    }
+    if (trp_type_grows(type) && type->item) {
+        note_contents(plan, type->item->plan_);
+    }
+    return done && keep_range(lasting, plan, (TrpRange){0, type->size});
+}
+
+bool trp_type_plan(TrpRegistry *registry, TrpType *type) {
+    TrpPlan *plan = trp_lasting_new(registry, TrpPlan, 1);
+    type->plan_ = plan;
+    return plan && (fill_plan(&registry->lasting, plan, type) || trp_out_of_memory(&registry->log));
+}
+
+const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type) {
+    const TrpType *known = trp_index_find(registry, TRP_INDEX_TYPE, type.name);
+    if (known) {
+        return known;
+    }
+    TrpType *kept = trp_lasting_new(registry, TrpType, 1);
+    if (!kept || !(type.name = trp_intern(registry, type.name))) {
+        return NULL;
+    }
+    *kept = type;
+    if (!trp_type_plan(registry, kept)) {
+        return NULL;
+    }
+    if (kept->plan_->depth > TRP_MAX_VALUE_DEPTH) {
+        (void)trp_error(&registry->log, TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
+                        "%s is past the limit of %d structs and arrays inside one another",
+                        kept->name, TRP_MAX_VALUE_DEPTH);
+        return NULL;
+    }
+    return trp_index_add(registry, trp_index_key(TRP_INDEX_TYPE, 0, kept->name), kept) ? kept
+                                                                                       : NULL;
+}
+
+/* Takes over `name`. */
+static const TrpType *keep_named(TrpRegistry *registry, TrpType type, TrpBuffer *name) {
+    type.name = name->data;
+    const TrpType *kept =
+        !name->failed || trp_out_of_memory(&registry->log) ? trp_type_keep(registry, type) : NULL;
+    trp_buffer_free(name);
+    return kept;
+}
+
+static bool keep_text(TrpRegistry *registry, const char **text) {
+    return !*text || (*text = trp_intern(registry, *text)) != NULL;
+}
+
+TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property) {
+    TrpProperty *kept = trp_lasting_new(registry, TrpProperty, 1);
+    if (!kept || !keep_text(registry, &property.name) || !keep_text(registry, &property.was) ||
+        !keep_text(registry, &property.tooltip)) {
+        return NULL;
+    }
+    *kept = property;
+    return kept;
+}
+
+static const TrpType *keep_built_in(TrpRegistry *registry, TrpType type) {
+    if (type.kind == TRP_TYPE_VECTOR) {
+        type.count = type.size / (uint32_t)sizeof(float);
+    }
+    if (type.kind == TRP_TYPE_TAGS &&
+        !(type.item = trp_type_built_in(registry, TRP_TYPE_TAG, sizeof(TrpTag), false))) {
+        return NULL;
+    }
+    return trp_type_keep(registry, type);
+}
+
+const TrpType *trp_type_built_in(TrpRegistry *registry, TrpTypeKind kind, size_t size,
+                                 bool is_quat) {
+    for (const TrpType *type = built_ins; type < built_ins + TRP_COUNT(built_ins); type++) {
+        if (type->kind == kind && type->size == size &&
+            is_quat == (strcmp(type->name, "quat") == 0)) {
+            return keep_built_in(registry, *type);
+        }
+    }
+    (void)trp_error(&registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
+                    "no number or vector type has %zu bytes", size);
+    return NULL;
+}
+
+const TrpType *trp_type_referring(TrpRegistry *registry, TrpTypeKind kind, const TrpClass *cls) {
+    bool is_ref = kind == TRP_TYPE_REF;
+    TrpType type = {
+        .kind = kind,
+        .size = is_ref ? sizeof(TrpObjectRef) : sizeof(TrpObjectClass),
+        .alignment = is_ref ? _Alignof(TrpObjectRef) : _Alignof(TrpObjectClass),
+        .cls = cls,
+    };
+    TrpBuffer name = {.allocator = registry->allocator};
+    trp_buffer_append_text(&name, is_ref ? "ref:" : "class:");
+    trp_buffer_append_text(&name, cls->name);
+    return keep_named(registry, type, &name);
+}
+
+static TrpType growing(TrpTypeKind kind, const TrpType *item) {
+    return (TrpType){
+        .kind = kind, .size = sizeof(TrpArray), .alignment = _Alignof(TrpArray), .item = item};
+}
+
+const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32_t fixed_count) {
+    enum { STORAGE_ALIGNMENT = 16 };
+    if (!fixed_count && item->alignment > STORAGE_ALIGNMENT) {
+        (void)trp_error(&registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
+                        "%s needs more than the %d-byte alignment that a growing array gives",
+                        item->name, STORAGE_ALIGNMENT);
+        return NULL;
+    }
+    TrpType type = growing(TRP_TYPE_ARRAY, item);
+    TrpBuffer name = {.allocator = registry->allocator};
+    trp_buffer_format(&name, "%s[%.0u]", item->name, fixed_count);
+    if (fixed_count) {
+        type.kind = TRP_TYPE_FIXED_ARRAY;
+        type.size = item->size * fixed_count;
+        type.alignment = item->alignment;
+        type.count = fixed_count;
+    }
+    return keep_named(registry, type, &name);
+}
+
+const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFunction signature) {
+    TrpFunction *kept = trp_lasting_new(registry, TrpFunction, 1);
+    if (!kept || !(signature.name = trp_intern(registry, name))) {
+        return NULL;
+    }
+    *kept = signature;
+    TrpType binding = {.kind = TRP_TYPE_BINDING,
+                       .size = sizeof(TrpBinding),
+                       .alignment = _Alignof(TrpBinding),
+                       .signature = kept};
+    TrpBuffer binding_name = {.allocator = registry->allocator};
+    trp_buffer_format(&binding_name, "binding:%s", name);
+    TrpType event = growing(TRP_TYPE_EVENT, keep_named(registry, binding, &binding_name));
+    event.name = name;
+    event.signature = kept;
+    return event.item ? trp_type_keep(registry, event) : NULL;
+}
+
+static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
+                                        TrpSeverity severity, TrpLocation location) {
+    const TrpType *known = trp_index_find(registry, TRP_INDEX_TYPE, name);
+    if (known) {
+        return known;
+    }
+    bool is_ref = strncmp(name, "ref:", 4) == 0;
+    if (is_ref || strncmp(name, "class:", 6) == 0) {
+        const char *class_name = strchr(name, ':') + 1;
+        const TrpClass *cls = trp_class_find(registry, class_name);
+        if (cls) {
+            return trp_type_referring(registry, is_ref ? TRP_TYPE_REF : TRP_TYPE_CLASS, cls);
+        }
+        TrpSuggestion suggestion = trp_suggest_class(registry, class_name);
+        trp_report(&registry->log, severity, TRP_UNKNOWN_CLASS, location,
+                   "the type '%s' names an unknown class%s", name, suggestion.hint);
+        return NULL;
+    }
+    TrpSuggestion suggestion = {.wanted = name};
+    for (const TrpType *type = built_ins; type < built_ins + TRP_COUNT(built_ins); type++) {
+        if (strcmp(type->name, name) == 0) {
+            return keep_built_in(registry, *type);
+        }
+        trp_suggestion_offer(&suggestion, type->name);
+    }
+    trp_report(&registry->log, severity, TRP_UNKNOWN_CLASS, location, "there is no type '%s'%s",
+               name,
+               trp_class_find(registry, name) ? "; put ref: or class: before a class's name"
+                                              : suggestion.hint);
+    return NULL;
+}
+
+const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeverity severity,
+                              TrpLocation location) {
+    size_t length = strlen(name), levels = 0;
+    for (; length >= 2 && name[length - 2] == '[' && name[length - 1] == ']'; length -= 2) {
+        levels++;
+    }
+    const char *single = trp_names_add(&registry->names, name, length);
+    const TrpType *type = single || trp_out_of_memory(&registry->log)
+                              ? single_type_named(registry, single, severity, location)
+                              : NULL;
+    while (type && levels--) {
+        type = trp_type_array(registry, type, 0);
+    }
+    return type;
+}
+
+const TrpProperty *trp_type_member(const TrpType *type, const char *name) {
+    const TrpProperty *former = NULL;
+    for (uint32_t i = 0; type->kind == TRP_TYPE_STRUCT && i < type->count; i++) {
+        if (strcmp(type->members[i]->name, name) == 0) {
+            return type->members[i];
+        }
+        if (!former && trp_names_include(type->members[i]->was, name)) {
+            former = type->members[i];
+        }
+    }
+    return former;
+}
+
+bool trp_type_accepts(const TrpType *to, const TrpType *from) {
+    return to == from || (to->cls && to->kind == from->kind && trp_class_is_a(from->cls, to->cls) &&
+                          /* A reference to an interface that its object lacks must stay false. */
+                          (to->cls->is_interface || !from->cls->is_interface));
+}
+
+static uint32_t place(TrpType *block, const TrpType *type) {
+    uint32_t offset = (uint32_t)trp_align_up(block->size, type->alignment);
+    block->size = offset + type->size;
+    block->alignment = type->alignment > block->alignment ? type->alignment : block->alignment;
+    return offset;
+}
+
+bool trp_function_lay_out(TrpRegistry *registry, TrpFunction *function,
+                          const TrpParameter *parameters, size_t count, const TrpType *result) {
+    TrpType *list = trp_lasting_new(registry, TrpType, 1);
+    const TrpProperty **members =
+        list ? trp_lasting_new(registry, const TrpProperty *, count) : NULL;
+    if (!members) {
+        return false;
+    }
+    *list = (TrpType){.name = "parameters",
+                      .kind = TRP_TYPE_STRUCT,
+                      .alignment = 1,
+                      .count = (uint32_t)count,
+                      .members = members};
+    for (size_t i = 0; i < count; i++) {
+        members[i] = trp_property_keep(registry, (TrpProperty){
+                                                     .name = parameters[i].name,
+                                                     .type = parameters[i].type,
+                                                     .offset = place(list, parameters[i].type),
+                                                     .min = -HUGE_VAL,
+                                                     .max = HUGE_VAL,
+                                                 });
+        if (!members[i]) {
+            return false;
+        }
+    }
+    TrpType block = *list;
+    function->parameters = list;
+    function->result = result;
+    function->result_offset = result ? place(&block, result) : block.size;
+    function->block_size = (uint32_t)trp_align_up(block.size, block.alignment);
+    return trp_type_plan(registry, list);
+}
+
+bool trp_function_can_listen(const TrpFunction *listener, const TrpFunction *signature) {
+    const TrpType *taken = listener->parameters;
+    if (listener->result || taken->count > (signature ? signature->parameters->count : 0)) {
+        return false;
+    }
+    for (uint32_t i = 0; signature && i < taken->count; i++) {
+        if (!trp_type_accepts(taken->members[i]->type, signature->parameters->members[i]->type)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,55 @@
+/* Making types. Each of these reports its own failure and gives NULL or false. */
+#ifndef TRP_REFLECT_TYPE_H
+#define TRP_REFLECT_TYPE_H
+
+#include "reflect/registry.h"
+
+/* A string, a reference, a binding or a growing array, somewhere in a value. */
+typedef struct TrpSlot {
+    uint32_t offset;
+    const TrpType *type;
+} TrpSlot;
+
+typedef struct TrpRange {
+    uint32_t offset, size;
+} TrpRange;
+
+/* A type with its structs and fixed arrays flattened, so that copying one walks two lists. */
+typedef struct TrpPlan {
+    TRP_ARRAY(TrpSlot) slots;
+    TRP_ARRAY(uint32_t) capacities; /* where each string and growing array keeps its capacity */
+    TRP_ARRAY(TrpRange) kept;       /* the bytes that are reflected and not transient */
+    uint32_t depth;
+    bool has_refs, has_storage;
+} TrpPlan;
+
+bool trp_type_plan(TrpRegistry *registry, TrpType *type);
+/* Gives the registry's type of that name if it has one; otherwise adds a copy of `type`. */
+const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type);
+/* A lasting copy, its strings included. */
+TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property);
+
+/* A bool, number, string, vector, tag or tags. */
+const TrpType *trp_type_built_in(TrpRegistry *registry, TrpTypeKind kind, size_t size,
+                                 bool is_quat);
+/* `kind` is TRP_TYPE_REF or TRP_TYPE_CLASS. */
+const TrpType *trp_type_referring(TrpRegistry *registry, TrpTypeKind kind, const TrpClass *cls);
+/* A growing array if `fixed_count` is 0. */
+const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32_t fixed_count);
+/* An event whose listeners take `signature`'s parameters, or the first few of them. */
+const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFunction signature);
+
+typedef struct TrpParameter {
+    const char *name;
+    const TrpType *type;
+} TrpParameter;
+
+/* Fills in a function's parameters and result, laid out as a C struct of them would be. */
+bool trp_function_lay_out(TrpRegistry *registry, TrpFunction *function,
+                          const TrpParameter *parameters, size_t count, const TrpType *result);
+/* Whether `listener` can be called with the block of `signature`, which may be NULL for none. */
+bool trp_function_can_listen(const TrpFunction *listener, const TrpFunction *signature);
+/* Whether a value of type `from` is, byte for byte, also a valid `to`. */
+bool trp_type_accepts(const TrpType *to, const TrpType *from);
+
+#endif

@@ -1,0 +1,100 @@
+/* What can be done with a value of any type. These recurse only as deep as types nest. */
+#ifndef TRP_REFLECT_VALUE_H
+#define TRP_REFLECT_VALUE_H
+
+#include "reflect/type.h"
+
+/* Where a value's strings and arrays live. Outside a world, strings are interned and so need
+ * neither copying nor freeing: that is why spawning can borrow them. */
+typedef struct TrpStore {
+    const TrpAllocator *allocator;
+    TrpNames *names; /* NULL in a world */
+} TrpStore;
+
+TRP_INLINE TrpStore trp_store_of(const TrpObject *object) {
+    const TrpKind *kind = object->kind_;
+    return (TrpStore){kind->allocator, kind->world ? NULL : &kind->registry->names};
+}
+
+typedef enum TrpCopy {
+    TRP_COPY_ALL,   /* the source may borrow its text from anywhere */
+    TRP_COPY_BAKED, /* what it borrows lasts as long as the registry */
+    TRP_COPY_CLONE  /* that too, and items lose their transient and unreflected members */
+} TrpCopy;
+
+/* None of these five report a failure, which is always a lack of memory. */
+
+/* After a value's bytes were copied, gives it strings and arrays of its own. On failure, those
+ * that it could not have are left empty, so it is safe to release either way. */
+bool trp_value_own(TrpStore store, const TrpType *type, void *value, TrpCopy copy);
+/* Replaces a value with a deep copy of another, which may be part of it, or changes nothing. */
+bool trp_value_assign(TrpStore store, const TrpType *type, void *value, const void *source);
+/* `text` may lie inside the string, and may hold zero bytes. */
+bool trp_string_assign(TrpStore store, TrpString *string, const char *text, size_t length);
+/* `type` is the array's. New items are zeroed. */
+bool trp_value_resize(TrpStore store, const TrpType *type, TrpArray *array, size_t count);
+/* Frees a value's strings and arrays, and leaves them empty. */
+void trp_value_release(const TrpAllocator *allocator, const TrpType *type, void *value);
+
+/* Reports a lack of memory, and gives false. Hooks have no result, so this is also how a default
+ * object that could not be filled fails its class. */
+bool trp_owner_ran_out(const TrpObject *owner);
+
+/* Whether there is anything for trp_value_release to free. */
+TRP_INLINE bool trp_value_owns_storage(const TrpPlan *plan, const void *value) {
+    uint32_t capacities = 0;
+    for (uint32_t i = 0; i < plan->capacities.count; i++) {
+        capacities |=
+            *(const uint32_t *)(const void *)((const char *)value + plan->capacities.items[i]);
+    }
+    return capacities != 0;
+}
+
+/* Copies the bytes that are reflected and not transient. Follow it with trp_value_own. */
+void trp_value_copy_kept(const TrpType *type, void *value, const void *source);
+
+/* Calls `visit` for each non-null reference in a value, bindings' included. */
+typedef void TrpRefVisitor(void *user, TrpHandle *ref, const TrpType *type);
+void trp_value_visit_refs(const TrpType *type, void *value, TrpRefVisitor *visit, void *user);
+
+/* As trp_value_equal, with `same` deciding whether two references agree. */
+typedef bool TrpRefComparer(void *user, TrpHandle a, TrpHandle b);
+bool trp_value_compare(const TrpType *type, const void *a, const void *b, TrpRefComparer *same,
+                       void *user);
+
+/* For bools, integers and enums. Unsigned 64-bit values pass through as their bits. */
+int64_t trp_integer_load(const TrpType *type, const void *value);
+void trp_integer_store(const TrpType *type, void *value, int64_t number);
+/* For integers and floats. Storing fails unless the type can hold the number; floats round. */
+bool trp_type_is_number(const TrpType *type);
+double trp_number_load(const TrpType *type, const void *value);
+bool trp_number_store(const TrpType *type, void *value, double number);
+
+/* A reference to an object of that kind, as a `ref:` type holds it. 0 if it cannot. */
+TrpHandle trp_ref_fit(const TrpType *type, TrpHandle handle, const TrpKind *kind);
+
+typedef enum TrpParsed {
+    TRP_PARSED,
+    TRP_PARSED_UNKNOWN, /* it names a class, tag or enum member that is not here; warned about */
+    TRP_PARSED_BAD      /* reported as an error */
+} TrpParsed;
+
+/* Reads the text of any kind up to TRP_TYPE_CLASS. The value changes only if that works. `what`
+ * names the property in messages. */
+TrpParsed trp_value_parse(TrpRegistry *registry, TrpStore store, const TrpType *type,
+                          const char *text, void *value, const char *what, TrpLocation location);
+
+/* A property, or a member of a struct inside it. */
+typedef struct TrpPath {
+    const TrpProperty *property, *leaf;
+    uint32_t offset;
+} TrpPath;
+
+/* Follows a name such as "stats.armor" from a class or, if `cls` is NULL, a struct. Reports a
+ * failure as TRP_UNKNOWN_PROPERTY, with a suggestion. */
+bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpType *layout,
+                   const char *name, TrpPath *path, TrpSeverity severity, TrpLocation location);
+/* As trp_set, but `on_change` runs only if `notify`. */
+bool trp_set_value(TrpObject *object, TrpValue value, bool notify);
+
+#endif
