@@ -156,7 +156,7 @@ TEST(malformed_hex_is_an_error) {
     TrpBuffer scratch = {0};
     TrpDocument *document =
         parse(&probe, "<r>\n<a hex='414'/><a hex='4g'/><a hex='00'/><a hex='41' value='A'/></r>");
-    TRP_EACH_CHILD_TAG(child, trp_document_root(document)) {
+    TRP_EACH_CHILD_TAG (child, trp_document_root(document)) {
         const char *text;
         probe_clear(&probe);
         assert_false(trp_element_get_string(document, child, &scratch, &text));

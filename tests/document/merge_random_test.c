@@ -56,7 +56,7 @@ static TrpElement *put_anywhere_in(Editor *editor, TrpElement *element, TrpEleme
 static TrpElement *child_with(Editor *editor, TrpElement *parent, const char *tag,
                               const char *attribute) {
     const char key[] = {(char)('p' + random_below(editor->seed, 3)), '\0'};
-    TRP_EACH_CHILD_TAG(child, parent) {
+    TRP_EACH_CHILD_TAG (child, parent) {
         if (strcmp(child->name, tag) == 0 && strcmp(trp_element_get(child, attribute), key) == 0) {
             return child;
         }

@@ -112,7 +112,7 @@ TEST(ids_are_unique_and_do_not_depend_on_order) {
 }
 
 static const TrpElement *find_set(const TrpElement *owner, const char *name) {
-    TRP_EACH_CHILD_TAG(child, owner) {
+    TRP_EACH_CHILD_TAG (child, owner) {
         if (child->kind == TRP_XML_SET && strcmp(trp_element_get(child, "name"), name) == 0) {
             return child;
         }
@@ -324,7 +324,7 @@ static void check_model(const TrpElement *root, const json_t *expected) {
         actors += depth > 0;
         if (at->kind == TRP_XML_COMPONENT && find_set(at, "joints")) {
             json_int_t joints = 0;
-            TRP_EACH_CHILD_TAG(item, find_set(at, "joints")) {
+            TRP_EACH_CHILD_TAG (item, find_set(at, "joints")) {
                 joints++;
             }
             const json_t *counts = json_object_get(expected, "joints_per_skin");

@@ -3,7 +3,7 @@
 #include "document/xml/tree.h"
 
 TrpElement *trp_element_child(const TrpElement *element, const char *name) {
-    TRP_EACH_CHILD_TAG(child, element) {
+    TRP_EACH_CHILD_TAG (child, element) {
         if (strcmp(child->name, name) == 0) {
             return child;
         }

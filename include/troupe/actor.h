@@ -1,0 +1,160 @@
+/* Actors and components: the hierarchy, transforms, names, addresses and tags.
+ *
+ * A scene owns a tree of actors, and an actor owns its components. Reading from NULL or a
+ * destroyed object gives zero, and changing one does nothing. */
+#ifndef TROUPE_ACTOR_H
+#define TROUPE_ACTOR_H
+
+#include <troupe/define.h>
+
+/* Its fields are the library's: use the calls below. */
+struct TrpActor {
+    TRP_EXTENDS(TrpActor, TrpObject);
+    uint32_t previous_; /* the first child's is the last child */
+    uint32_t first_child_, first_component_;
+    uint16_t depth_, flags_;
+    TrpVec3 position_;
+    TrpQuat rotation_;
+    TrpVec3 scale_;
+    TrpTags tags_;
+};
+
+TRP_CLASS(TrpComponent, TrpObject);
+struct TrpComponent {
+    TRP_EXTENDS(TrpComponent, TrpObject);
+};
+
+/* The root of a scene's tree. Destroying it unloads the scene. */
+TRP_CLASS(TrpScene, TrpActor);
+struct TrpScene {
+    TRP_EXTENDS(TrpScene, TrpActor);
+};
+
+TRP_TYPE(TrpEndReason);
+
+/* ---- Any object ---- */
+
+/* A free label, or "". It lasts until the object is renamed or destroyed. */
+#define trp_name(object) trp_name_(TRP_OBJECT_(object))
+#define trp_set_name(object, name) trp_set_name_(TRP_OBJECT_(object), name)
+#define trp_enabled(object) trp_enabled_(TRP_OBJECT_(object))
+/* Disabling an actor stops ticks and overlaps in its whole subtree. */
+#define trp_set_enabled(object, enabled) trp_set_enabled_(TRP_OBJECT_(object), enabled)
+/* Whether it and all its ancestors are enabled. */
+#define trp_is_active(object) trp_is_active_(TRP_OBJECT_(object))
+
+/* An actor's parent, which for one at the top is its scene; or a component's actor. */
+#define trp_parent(object) trp_parent_(TRP_OBJECT_(object))
+/* A component's actor as a T, or NULL. */
+#define trp_owner(T, component) trp_cast(T, trp_parent_(TRP_OBJECT_(component)))
+#define trp_scene_of(object) trp_scene_of_(TRP_OBJECT_(object))
+
+/* ---- Addresses ---- */
+
+/* The object at an address such as "boss/sword", "." or "@7/hand", or NULL. It starts at `from`:
+ * an object, or a world, which stands for its current scene. */
+#define trp_find(from, address) trp_find_(trp_world(from), from, address)
+/* Appends the object's address, as seen from the object `from` if it is one of that object's parts,
+ * and otherwise from its scene. `from` may be NULL. */
+#define trp_address(object, from, buffer) \
+    trp_address_(TRP_OBJECT_(object), TRP_OBJECT_(from), buffer)
+
+/* ---- The hierarchy ---- */
+
+/* Makes `actor` the last child of `parent`, or of its scene if that is NULL. It keeps its local
+ * transform. False, with an error, if that would make a loop. */
+#define trp_attach(actor, parent) trp_attach_(trp_up(TrpActor, actor), trp_up(TrpActor, parent), 0)
+/* The same, but it keeps its place in the world, as far as that is possible without shear. */
+#define trp_attach_in_place(actor, parent) \
+    trp_attach_(trp_up(TrpActor, actor), trp_up(TrpActor, parent), 1)
+
+/* The actor's first component that is a T, which may be an interface, or NULL. */
+#define trp_component(T, actor) ((T *)trp_component_(trp_up(TrpActor, actor), TRP_TARGET_(T)))
+#define trp_component_of_class(actor, class_ref) \
+    ((__typeof__((class_ref).type_))trp_component_of_class_(trp_up(TrpActor, actor), \
+                                                            (class_ref).cls))
+
+/* Loops that declare `name` as each child actor, or each component, that is a T. The body may
+ * spawn, destroy and reparent; what it spawns is not visited. */
+#define TRP_EACH_CHILD(T, name, actor) TRP_EACH_SIBLING_(T, name, trp_up(TrpActor, actor), true)
+#define TRP_EACH_COMPONENT(T, name, actor) \
+    TRP_EACH_SIBLING_(T, name, trp_up(TrpActor, actor), false)
+/* Declares `TrpObject *name` as `root` and then all below it: each actor, then its components,
+ * then its children. The body must not change the tree. */
+#define TRP_EACH_IN_TREE(name, root) \
+    for (TrpObject *name##_root_ = TRP_OBJECT_(root), *name = trp_cast(TrpObject, name##_root_); \
+         name; name = trp_next_in_tree_(name##_root_, name))
+
+/* ---- Transforms ---- */
+
+#define trp_position(actor) (trp_readable_(trp_up(TrpActor, actor))->position_)
+#define trp_rotation(actor) (trp_readable_(trp_up(TrpActor, actor))->rotation_)
+#define trp_scale(actor) (trp_readable_(trp_up(TrpActor, actor))->scale_)
+#define trp_set_position(actor, ...) trp_set_position_(trp_up(TrpActor, actor), __VA_ARGS__)
+#define trp_set_rotation(actor, ...) trp_set_rotation_(trp_up(TrpActor, actor), __VA_ARGS__)
+#define trp_set_scale(actor, ...) trp_set_scale_(trp_up(TrpActor, actor), __VA_ARGS__)
+/* The product of the local transforms from the scene down. It is cached until one changes. */
+#define trp_world_transform(actor) trp_world_transform_(trp_up(TrpActor, actor))
+#define trp_world_position(actor) (trp_world_transform(actor).origin)
+#define trp_set_world_position(actor, ...) \
+    trp_set_world_position_(trp_up(TrpActor, actor), __VA_ARGS__)
+
+/* ---- Tags ---- */
+
+#define trp_actor_tags(actor) (&trp_readable_(trp_up(TrpActor, actor))->tags_)
+/* Whether the actor has the tag or one below it. */
+#define trp_has_tag(actor, tag) trp_has_tag_(trp_up(TrpActor, actor), tag)
+#define trp_add_tag(actor, tag) trp_add_tag_(trp_up(TrpActor, actor), tag)
+#define trp_remove_tag(actor, tag) trp_remove_tag_(trp_up(TrpActor, actor), tag)
+
+/* ==== What the macros above are made of ==== */
+
+typedef struct TrpSiblings {
+    const TrpActor *parent;
+    TrpObject *current, *following;
+    uint64_t next_serial;
+    bool children, running;
+} TrpSiblings;
+
+/* Two loops, so that `break` leaves both. */
+#define TRP_EACH_SIBLING_(T, name, actor, children) \
+    for (TrpSiblings name##_loop_ = {actor, NULL, NULL, 0, children, true}; name##_loop_.running; \
+         name##_loop_.running = false) \
+        for (T * name; (name = (T *)trp_next_sibling_(&name##_loop_, TRP_TARGET_(T))) != NULL;)
+
+TRP_API const char *trp_name_(const TrpObject *object);
+TRP_API bool trp_set_name_(TrpObject *object, const char *name);
+TRP_API void trp_set_enabled_(TrpObject *object, bool enabled);
+TRP_API TrpActor *trp_parent_(const TrpObject *object);
+TRP_API TrpScene *trp_scene_of_(const TrpObject *object);
+TRP_API TrpObject *trp_find_(TrpWorld *world, const void *from, const char *address);
+TRP_API void trp_address_(const TrpObject *object, const TrpObject *from, TrpBuffer *buffer);
+TRP_API bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place);
+TRP_API TrpObject *trp_component_(const TrpActor *actor, const TrpInfo *target, int depth);
+TRP_API TrpObject *trp_component_of_class_(const TrpActor *actor, const TrpClass *cls);
+TRP_API TrpObject *trp_next_sibling_(TrpSiblings *loop, const TrpInfo *target, int depth);
+TRP_API TrpObject *trp_next_in_tree_(const TrpObject *root, const TrpObject *object);
+TRP_API void trp_set_position_(TrpActor *actor, TrpVec3 position);
+TRP_API void trp_set_rotation_(TrpActor *actor, TrpQuat rotation);
+TRP_API void trp_set_scale_(TrpActor *actor, TrpVec3 scale);
+TRP_API TrpMatrix trp_world_transform_(const TrpActor *actor);
+TRP_API void trp_set_world_position_(TrpActor *actor, TrpVec3 position);
+TRP_API bool trp_has_tag_(const TrpActor *actor, TrpTag tag);
+TRP_API bool trp_add_tag_(TrpActor *actor, TrpTag tag);
+TRP_API void trp_remove_tag_(TrpActor *actor, TrpTag tag);
+
+TRP_API extern const TrpActor trp_no_actor_;
+
+TRP_INLINE const TrpActor *trp_readable_(const TrpActor *actor) {
+    return actor && actor->super.kind_->cls ? actor : &trp_no_actor_;
+}
+
+TRP_INLINE bool trp_enabled_(const TrpObject *object) {
+    return trp_class_of_(object) && object->enabled_;
+}
+
+TRP_INLINE bool trp_is_active_(const TrpObject *object) {
+    return object && (object->state_ & TRP_STATE_ACTIVE_);
+}
+
+#endif

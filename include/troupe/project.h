@@ -1,0 +1,74 @@
+/* Projects, prefabs and scenes in files: declaring them, loading them and writing them back.
+ *
+ * Each call succeeds whole or changes nothing. What is merely unknown draws a warning, and is kept
+ * to be written back. */
+#ifndef TROUPE_PROJECT_H
+#define TROUPE_PROJECT_H
+
+#include <troupe/document.h>
+#include <troupe/world.h>
+
+/* Registers every built-in class. Opening or adding to a project does this too. */
+TRP_API bool trp_register_built_ins(TrpRegistry *registry);
+
+/* ---- Projects ---- */
+
+/* What is known of a project before any class is registered. The paths are ready to open. */
+typedef struct TrpProjectInfo {
+    TrpBuffer folder;
+    TrpBuffer file;   /* its troupe.xml; empty if it has none */
+    TrpBuffer start;  /* the scene to play; empty if it names none */
+    TrpBuffer module; /* without the platform's suffix; empty if it names none */
+} TrpProjectInfo;
+
+/* `path` is a file or a folder. Its project is the nearest folder upward that holds troupe.xml or,
+ * failing that, the files in its own folder. Free `info` whether or not this succeeds. */
+TRP_API bool trp_project_find(const char *path, const TrpFileOptions *options,
+                              TrpProjectInfo *info);
+TRP_API void trp_project_info_free(TrpProjectInfo *info);
+
+/* Declares the tags, interfaces and prefabs of `path`'s project. Register the game's C classes
+ * first. A prefab's contents are baked at its first spawn. `loader` may be NULL; it is kept, and
+ * scenes are read through it too. */
+TRP_API bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *loader);
+
+/* A file's contents. The path names it in diagnostics. A length of 0 means up to a zero byte. */
+typedef struct TrpSource {
+    const char *path;
+    const char *bytes;
+    size_t length;
+} TrpSource;
+
+/* Declares tags, interfaces and prefabs from memory, as one set. They may use what is declared
+ * already. */
+TRP_API bool trp_project_add(TrpRegistry *registry, const TrpSource *sources, size_t count);
+
+/* The project's files as they were found, in order; NULL past the last. */
+TRP_API const char *trp_project_file_at(const TrpRegistry *registry, size_t index);
+/* The prefab or interface that a file of the project declares, or NULL. */
+TRP_API const TrpClass *trp_project_class_in(const TrpRegistry *registry, const char *path);
+
+/* Bakes one file or, if `path` is NULL, all of the project's, so that every problem is reported.
+ * False if there was an error. */
+TRP_API bool trp_project_check(TrpRegistry *registry, const char *path);
+
+/* ---- Scenes ---- */
+
+/* Loads a scene into the world and starts it. Destroy it to unload it. */
+TRP_API TrpScene *trp_scene_load(TrpWorld *world, const char *path);
+TRP_API TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source);
+
+/* The scene as it is now. If it was loaded, this is its file with only what has changed since
+ * edited. Free it with trp_document_free. */
+TRP_API TrpDocument *trp_scene_document(const TrpScene *scene);
+/* Writes that document, replacing the file whole or not at all. */
+TRP_API bool trp_scene_save(const TrpScene *scene, const char *path);
+
+/* The same for a prefab that extends the object's class and is as the object is now. */
+#define trp_prefab_document(object, name) trp_prefab_document_(TRP_OBJECT_(object), name)
+#define trp_prefab_save(object, name, path) trp_prefab_save_(TRP_OBJECT_(object), name, path)
+
+TRP_API TrpDocument *trp_prefab_document_(const TrpObject *object, const char *name);
+TRP_API bool trp_prefab_save_(const TrpObject *object, const char *name, const char *path);
+
+#endif

@@ -1,0 +1,11 @@
+/* All of Troupe that a game uses. docs/ has the manual. */
+#ifndef TROUPE_H
+#define TROUPE_H
+
+#include <troupe/events.h>
+#include <troupe/model.h>
+#include <troupe/project.h>
+#include <troupe/snapshot.h>
+#include <troupe/world.h>
+
+#endif

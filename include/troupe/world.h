@@ -1,0 +1,152 @@
+/* Worlds: spawning, cloning and destroying objects, finding them by class, and running frames.
+ *
+ * A world belongs to one thread at a time. Objects never move, and a destroyed one's memory is
+ * reused only after the frame ends or the world is flushed, so a pointer is safe until then. Keep
+ * a reference for anything longer. A call that fails reports why, and changes nothing. */
+#ifndef TROUPE_WORLD_H
+#define TROUPE_WORLD_H
+
+#include <troupe/actor.h>
+
+typedef struct TrpWorldOptions {
+    TrpAllocator allocator; /* the registry's, if zeroed */
+    uint64_t seed;          /* of trp_random */
+    /* Receives each line that a graph prints. If NULL, they go to standard output. */
+    void (*print)(void *user, const char *line);
+    void *user;
+} TrpWorldOptions;
+
+/* `options` may be NULL. A world reports to its registry's log. */
+TRP_API TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options);
+/* Ends play for every object. Not from inside a hook. */
+TRP_API void trp_world_destroy(TrpWorld *world);
+TRP_API void *trp_world_user(const TrpWorld *world);
+
+/* One frame: ticks, timers, the modules' own work, and a flush. Not from inside a hook. */
+TRP_API void trp_world_tick(TrpWorld *world, float dt);
+/* Frees the slots of destroyed objects, which voids pointers to them. Not from inside a hook. */
+TRP_API void trp_world_flush(TrpWorld *world);
+/* Game time in seconds: the sum of every frame's dt, the current one included. */
+TRP_API double trp_world_time(const TrpWorld *world);
+TRP_API uint64_t trp_world_frame(const TrpWorld *world);
+/* The world's own random numbers, which saves and snapshots keep: from 0 up to but not 1, and from
+ * 0 up to but not `bound`. */
+TRP_API float trp_random(TrpWorld *world);
+TRP_API uint32_t trp_random_below(TrpWorld *world, uint32_t bound);
+/* Live actors and components, the scenes' roots included. */
+TRP_API size_t trp_world_object_count(const TrpWorld *world);
+/* Of the tree, its names and every reflected value that is not transient. Equal worlds give equal
+ * hashes on every platform. 0 if memory runs out. */
+TRP_API uint64_t trp_world_hash(const TrpWorld *world);
+
+/* ---- Scenes ---- */
+
+TRP_API TrpScene *trp_scene_create(TrpWorld *world, const char *name);
+/* In order of creation. Start with `after` NULL. */
+TRP_API TrpScene *trp_scene_next(const TrpWorld *world, const TrpScene *after);
+/* Where objects with no parent go: the scene that was chosen or, failing that, the oldest. */
+TRP_API TrpScene *trp_scene_current(const TrpWorld *world);
+TRP_API void trp_scene_make_current(TrpScene *scene);
+
+/* ---- Spawning ---- */
+
+/* Spawns a C class or a prefab, and gives a pointer typed as the class reference is. An actor goes
+ * under `parent`, or under the current scene if that is NULL. A component is added to `parent`. */
+#define trp_spawn(context, class_ref, parent) TRP_SPAWN_(context, class_ref, parent, NULL, 0, false)
+/* The same, with TRP_VALUEs that are set before any hook runs. */
+#define trp_spawn_with(context, class_ref, parent, ...) \
+    TRP_SPAWN_(context, class_ref, parent, ((const TrpValue[]){__VA_ARGS__}), \
+               sizeof((const TrpValue[]){__VA_ARGS__}) / sizeof(TrpValue), false)
+/* The same, but no hook runs until trp_finish_spawn. What is spawned under it meanwhile waits too.
+ */
+#define trp_spawn_deferred(context, class_ref, parent) \
+    TRP_SPAWN_(context, class_ref, parent, NULL, 0, true)
+#define trp_finish_spawn(object) trp_finish_spawn_(TRP_OBJECT_(object))
+/* Spawns `count` actors as one set. `refs` is NULL, or room for references to them. */
+#define trp_spawn_many(context, class_ref, parent, count, refs) \
+    trp_spawn_many_(trp_world(context), (class_ref).cls, trp_up(TrpActor, parent), count, refs)
+
+/* Copies an object and all below it, under `parent` or, if that is NULL, beside the original.
+ * References into the copied set point to the copies; all others keep their target. */
+#define trp_clone(object, parent) \
+    ((__typeof__(object))trp_clone_(TRP_OBJECT_(object), trp_up(TrpActor, parent)))
+/* Copies several trees as one set. A root that lies inside another is copied once, in its place. */
+#define trp_clone_set(roots, count, parent, copies) \
+    trp_clone_set_(roots, count, trp_up(TrpActor, parent), copies)
+
+/* Runs end_play and then on_unregister over the subtree, and then references to it read null.
+ * Destroying something twice does nothing. */
+#define trp_destroy(object) trp_destroy_(TRP_OBJECT_(object))
+
+/* ---- Classes ---- */
+
+/* The class's read-only default object. This bakes a prefab, as its first spawn would. */
+#define trp_defaults(class_ref) \
+    ((const __typeof__(*(class_ref).type_) *)trp_defaults_((class_ref).cls))
+/* Bakes a class now, so that its first spawn is as quick as the rest. */
+#define trp_preload(class_ref) (trp_defaults_((class_ref).cls) != NULL)
+/* Makes a prefab, which extends the object's class, of the object and all below it. References that
+ * lead out of the tree keep their target in this world, and are null in others. */
+#define trp_prefab_from(T, object, name) \
+    ((T##Class){trp_prefab_from_(TRP_OBJECT_(trp_up(T, object)), name)})
+
+/* ---- Finding objects by class ---- */
+
+/* A loop that declares `name` as each live T, which may be an interface, class by class. The body
+ * may spawn and destroy; what it spawns is not visited. Scenes are visited only as TrpScene. */
+#define TRP_EACH(T, name, context) \
+    TRP_EACH_(T, name, trp_each_info_(trp_world(context), &trp_info_##T))
+/* The same for a class reference, such as a prefab. */
+#define TRP_EACH_OF(class_ref, name, context) \
+    TRP_EACH_(__typeof__(*(class_ref).type_), name, trp_each_(trp_world(context), (class_ref).cls))
+
+/* ==== What the macros above are made of ==== */
+
+#define TRP_SPAWN_(context, class_ref, parent, values, count, deferred) \
+    ((__typeof__((class_ref).type_))trp_spawn_(trp_world(context), (class_ref).cls, \
+                                               trp_up(TrpActor, parent), values, count, deferred))
+
+typedef struct TrpEach {
+    char *at, *end;
+    size_t stride;
+    const TrpKind *kind;
+    const TrpWorldHead *world;
+    const TrpClass *base;
+    uint64_t next_serial;
+    uint32_t number, block;
+    bool running;
+} TrpEach;
+
+#define TRP_EACH_(T, name, start) \
+    for (TrpEach name##_loop_ = start; name##_loop_.running; name##_loop_.running = false) \
+        for (T * name; (name = (T *)trp_each_next_(&name##_loop_)) != NULL;)
+
+TRP_API TrpObject *trp_spawn_(TrpWorld *world, const TrpClass *cls, TrpActor *parent,
+                              const TrpValue *values, size_t count, bool deferred);
+TRP_API bool trp_spawn_many_(TrpWorld *world, const TrpClass *cls, TrpActor *parent, size_t count,
+                             TrpActorRef *refs);
+TRP_API bool trp_finish_spawn_(TrpObject *object);
+TRP_API TrpObject *trp_clone_(TrpObject *object, TrpActor *parent);
+TRP_API bool trp_clone_set_(TrpObject *const *roots, size_t count, TrpActor *parent,
+                            TrpObject **copies);
+TRP_API void trp_destroy_(TrpObject *object);
+TRP_API const TrpObject *trp_defaults_(const TrpClass *cls);
+TRP_API const TrpClass *trp_prefab_from_(TrpObject *object, const char *name);
+TRP_API TrpEach trp_each_(const TrpWorld *world, const TrpClass *base);
+TRP_API TrpEach trp_each_info_(const TrpWorld *world, const TrpInfo *base);
+TRP_API bool trp_each_advance_(TrpEach *loop);
+TRP_API bool trp_is_older_(const TrpObject *object, uint64_t serial);
+
+TRP_INLINE TrpObject *trp_each_next_(TrpEach *loop) {
+    while (loop->at != loop->end || trp_each_advance_(loop)) {
+        TrpObject *object = (TrpObject *)(void *)loop->at;
+        loop->at += loop->stride;
+        if (object->kind_ == loop->kind && (loop->world->next_serial == loop->next_serial ||
+                                            trp_is_older_(object, loop->next_serial))) {
+            return object;
+        }
+    }
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* An actor's own gameplay tags. */
+#include "world/world.h"
+
+bool trp_has_tag_(const TrpActor *actor, TrpTag tag) {
+    return actor && trp_tags_has(trp_registry(actor)->tags, trp_actor_tags(actor), tag);
+}
+
+bool trp_add_tag_(TrpActor *actor, TrpTag tag) {
+    return trp_class_of(TrpActor, actor).cls &&
+           (trp_tags_add(actor->super.kind_->allocator, &actor->tags_, tag) ||
+            trp_owner_ran_out(&actor->super));
+}
+
+void trp_remove_tag_(TrpActor *actor, TrpTag tag) {
+    if (trp_class_of(TrpActor, actor).cls) {
+        trp_tags_remove(&actor->tags_, tag);
+    }
+}

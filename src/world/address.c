@@ -1,0 +1,147 @@
+/* Addresses, in a baked tree and in a world. */
+#include "base/number.h"
+#include "world/world.h"
+
+#include <string.h>
+
+uint32_t trp_baked_find(const TrpBaked *baked, uint32_t scope, const char *address) {
+    if (address[0] == '.' && !address[1]) {
+        return scope;
+    }
+    for (;; address++) {
+        size_t length = 0;
+        while (address[length] && address[length] != '/') {
+            length++;
+        }
+        const char *id = trp_names_find(&baked->registry->names, address, length);
+        const TrpMapEntry *entry =
+            id ? trp_map_find(&baked->by_address, trp_address_key(scope, id)) : NULL;
+        if (!entry) {
+            return TRP_NO_NODE;
+        }
+        scope = (uint32_t)entry->number;
+        address += length;
+        if (!*address) {
+            return scope;
+        }
+    }
+}
+
+bool trp_baked_address(const TrpBaked *baked, uint32_t scope, uint32_t node, TrpBuffer *address) {
+    const TrpBakedNode *nodes = baked->nodes.items;
+    if (node == scope) {
+        trp_buffer_append_text(address, ".");
+        return true;
+    }
+    size_t length = 0;
+    for (uint32_t at = node; at != scope; at = nodes[at].scope) {
+        if (!at) {
+            return false;
+        }
+        length += strlen(nodes[at].id) + (at != node);
+    }
+    char *start = trp_buffer_reserve(address, length), *end = start ? start + length : NULL;
+    for (uint32_t at = node; start && at != scope; at = nodes[at].scope) {
+        size_t part = strlen(nodes[at].id);
+        memcpy(end -= part, nodes[at].id, part);
+        if (end != start) {
+            *--end = '/';
+        }
+    }
+    if (start) {
+        trp_buffer_commit(address, length);
+    }
+    return true;
+}
+
+/* From a node, an address names one of its class's parts or else something that a file hung below
+ * it. After a further slash it starts at the top of the file, which is never ambiguous. */
+static uint32_t find_from(const TrpBaked *baked, uint32_t from, const char *address) {
+    if (*address == '/') {
+        return trp_baked_find(baked, 0, address + 1);
+    }
+    const TrpBakedNode *nodes = baked->nodes.items;
+    for (uint32_t scope = from; scope != TRP_NO_NODE; scope = nodes[scope].scope) {
+        uint32_t node = trp_baked_find(baked, scope, address);
+        if (node != TRP_NO_NODE && (scope == from || (node > from && node < nodes[from].end))) {
+            return node;
+        }
+    }
+    return TRP_NO_NODE;
+}
+
+/* Appends an address that find_from leads back from `from` to `node`, which is below it. */
+static void append_from(const TrpBaked *baked, uint32_t from, uint32_t node, TrpBuffer *buffer) {
+    size_t start = buffer->length;
+    uint32_t scope = from;
+    while (!trp_baked_address(baked, scope, node, buffer)) {
+        scope = baked->nodes.items[scope].scope;
+    }
+    if (scope != from && !buffer->failed && find_from(baked, from, buffer->data + start) != node) {
+        trp_buffer_truncate(buffer, start);
+        trp_buffer_append_text(buffer, "/");
+        trp_baked_address(baked, 0, node, buffer);
+    }
+}
+
+void trp_address_(const TrpObject *object, const TrpObject *from, TrpBuffer *buffer) {
+    const TrpWorld *world = trp_live_world(object);
+    if (!world) {
+        return;
+    }
+    const TrpInstance *instance = trp_instance_of(world, object);
+    if (trp_live_world(from) == world && from->instance_ == object->instance_ &&
+        trp_baked_address(instance->baked, from->node_, object->node_, buffer)) {
+        return;
+    }
+    if (!trp_instance_is_scene(instance)) {
+        char serial[TRP_NUMBER_TEXT_SIZE + 2] = "@";
+        size_t length = 1 + trp_uint_write(serial + 1, instance->serial);
+        serial[length] = '/';
+        trp_buffer_append(buffer, serial, length + (object->node_ != instance->root));
+        if (object->node_ == instance->root) {
+            return;
+        }
+    }
+    append_from(instance->baked, instance->root, object->node_, buffer);
+}
+
+static TrpObject *find_by_serial(TrpWorld *world, const char *address) {
+    uint64_t serial = 0;
+    const char *rest = trp_uint_read(address + 1, &serial);
+    TrpInstance *instance =
+        rest && (!*rest || *rest == '/') ? trp_instance_find(world, serial) : NULL;
+    if (!instance) {
+        return NULL;
+    }
+    uint32_t root = instance->root;
+    return trp_member_at(world, instance,
+                         *rest ? find_from(instance->baked, root, rest + 1) : root);
+}
+
+TrpObject *trp_find_(TrpWorld *world, const void *from, const char *address) {
+    if (!world || !address) {
+        return NULL;
+    }
+    if (*address == '@') {
+        return find_by_serial(world, address);
+    }
+    const TrpObject *start = from == world ? (const TrpObject *)trp_scene_current(world) : from;
+    if (!trp_class_of_(start)) {
+        return NULL;
+    }
+    TrpInstance *instance = trp_instance_of(world, start);
+    return trp_member_at(world, instance, find_from(instance->baked, start->node_, address));
+}
+
+TrpObject *trp_live_part(const TrpObject *head, uint32_t part, TrpBuffer *scratch) {
+    const TrpWorld *world = head->kind_->world;
+    const TrpBaked *own = head->kind_->cls->baked;
+    TrpInstance *instance = trp_instance_of(world, head);
+    if (instance->baked != own) {
+        trp_buffer_truncate(scratch, 0);
+        trp_baked_address(own, 0, part, scratch);
+        part = trp_baked_find(instance->baked, head->node_, trp_buffer_text(scratch));
+    }
+    return trp_member_at(world, instance, part);
+}

@@ -1,0 +1,63 @@
+/* What few objects have, kept aside so that the rest do not pay for it: a name given in play, and
+ * timers. */
+#include "world/world.h"
+
+#include <string.h>
+
+TrpExtras *trp_extras_add(TrpWorld *world, TrpObject *object) {
+    TrpExtras *extras = trp_extras_of(world, object);
+    if (extras) {
+        return extras;
+    }
+    extras = trp_new(&world->allocator, TrpExtras);
+    if (!extras ||
+        !trp_map_set_pointer(&world->allocator, &world->extras, trp_place_of(object), extras)) {
+        trp_delete(&world->allocator, extras);
+        return NULL;
+    }
+    object->state_ |= TRP_HAS_EXTRAS;
+    return extras;
+}
+
+static bool rename_object(TrpWorld *world, TrpObject *object, const char *name) {
+    TrpExtras *extras = trp_extras_add(world, object);
+    bool done =
+        extras && trp_string_assign(trp_store_of(object), &extras->name, name, strlen(name));
+    if (done) {
+        extras->renamed = true;
+    }
+    return done;
+}
+
+bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source) {
+    const TrpExtras *extras = trp_extras_of(world, source);
+    bool done = !extras->renamed || rename_object(world, copy, trp_text(extras->name));
+    for (const TrpTimer *timer = extras->timers; done && timer; timer = timer->next) {
+        done = trp_timer_schedule(world, copy, timer->function, timer->due, timer->period);
+    }
+    return done;
+}
+
+void trp_extras_release(TrpWorld *world, const TrpObject *object) {
+    TrpExtras *extras = trp_extras_of(world, object);
+    trp_timers_release(world, extras);
+    trp_string_assign(trp_store_of(object), &extras->name, NULL, 0);
+    trp_map_remove(&world->extras, trp_place_of(object));
+    trp_delete(&world->allocator, extras);
+}
+
+const char *trp_name_(const TrpObject *object) {
+    const TrpWorld *world = trp_live_world(object);
+    const TrpExtras *extras = world ? trp_extras_of(world, object) : NULL;
+    if (extras && extras->renamed) {
+        return trp_text(extras->name);
+    }
+    const char *name = world ? trp_node_of(world, object)->name : NULL;
+    return name ? name : "";
+}
+
+bool trp_set_name_(TrpObject *object, const char *name) {
+    TrpWorld *world = trp_live_world(object);
+    return world && (rename_object(world, object, name ? name : "") ||
+                     trp_out_of_memory(trp_world_log(world)));
+}

@@ -1,0 +1,192 @@
+/* The tree of actors and components: linking, moving, enabling and walking it. */
+#include "world/world.h"
+
+static uint32_t *list_of(TrpWorld *world, const TrpObject *object, TrpActor *parent) {
+    if (!parent) {
+        return &world->first_scene;
+    }
+    return object->state_ & TRP_IS_ACTOR ? &parent->first_child_ : &parent->first_component_;
+}
+
+/* An actor has few components, so they do without the backward link that keeps 100,000 children
+ * cheap. That leaves room for 32 bytes of a game's own in one cache line. */
+static uint32_t *link_to(const TrpWorld *world, uint32_t *list, uint32_t place) {
+    while (*list != place) {
+        list = &trp_object_at(world, *list)->next_;
+    }
+    return list;
+}
+
+void trp_link(TrpWorld *world, TrpObject *object, TrpActor *parent) {
+    uint32_t place = trp_place_of(object), *first = list_of(world, object, parent);
+    object->parent_ = parent ? trp_place_of(&parent->super) : 0;
+    object->next_ = 0;
+    if (!(object->state_ & TRP_IS_ACTOR)) {
+        *link_to(world, first, 0) = place;
+    } else if (!*first) {
+        *first = ((TrpActor *)object)->previous_ = place;
+    } else {
+        TrpActor *eldest = trp_actor_at(world, *first);
+        trp_object_at(world, eldest->previous_)->next_ = place;
+        ((TrpActor *)object)->previous_ = eldest->previous_;
+        eldest->previous_ = place;
+    }
+}
+
+void trp_unlink(TrpWorld *world, TrpObject *object) {
+    uint32_t place = trp_place_of(object);
+    uint32_t *first =
+        list_of(world, object, object->parent_ ? trp_actor_at(world, object->parent_) : NULL);
+    if (!(object->state_ & TRP_IS_ACTOR)) {
+        *link_to(world, first, place) = object->next_;
+        return;
+    }
+    uint32_t previous = ((TrpActor *)object)->previous_;
+    trp_actor_at(world, object->next_ ? object->next_ : *first)->previous_ = previous;
+    *(*first == place ? first : &trp_object_at(world, previous)->next_) = object->next_;
+}
+
+bool trp_check_parent(const TrpWorld *world, const TrpActor *parent, const TrpClass *cls,
+                      uint32_t depth) {
+    const TrpLog *log = trp_world_log(world);
+    if (!parent) {
+        return !world->ending || trp_error(log, TRP_BAD_CALL, TRP_NOWHERE,
+                                           "a world that is being destroyed cannot gain a scene");
+    }
+    if (trp_live_world(parent) != world || (parent->super.state_ & TRP_DYING)) {
+        return trp_error(log, TRP_BAD_CALL, TRP_NOWHERE,
+                         "cannot put a %s under an actor that is %s", cls->name,
+                         parent->super.kind_->world != world ? "not in its world"
+                                                             : "destroyed or being destroyed");
+    }
+    if (cls->is_actor) {
+        return parent->depth_ + 1u + depth <= TRP_MAX_HIERARCHY_DEPTH ||
+               trp_error(log, TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
+                         "this %s would be past the limit of %d levels of actors", cls->name,
+                         TRP_MAX_HIERARCHY_DEPTH);
+    }
+    const TrpObject *twin = trp_component_of_class_(parent, cls->unique_class);
+    return trp_check_component(cls, parent->super.kind_->cls, trp_class_of_(twin), TRP_NOWHERE);
+}
+
+/* Gives whether that changed. */
+static bool refresh_one(TrpWorld *world, TrpObject *object) {
+    TrpActor *parent = object->parent_ ? trp_actor_at(world, object->parent_) : NULL;
+    bool active = object->enabled_ && (!parent || trp_is_active(parent));
+    if (active == trp_is_active(object)) {
+        return false;
+    }
+    object->state_ ^= TRP_ACTIVE;
+    trp_sync_tick(world, object);
+    trp_notify_watchers(world, object->state_ & TRP_IS_ACTOR ? (TrpActor *)object : parent);
+    return true;
+}
+
+void trp_refresh_active(TrpWorld *world, TrpObject *root) {
+    for (TrpObject *object = root; object;) {
+        bool below_is_unchanged = !refresh_one(world, object) && (object->state_ & TRP_IS_ACTOR);
+        object = below_is_unchanged ? (TrpObject *)trp_actor_after(world, root, (TrpActor *)object)
+                                    : trp_next_object(world, root, object);
+    }
+}
+
+void trp_set_enabled_(TrpObject *object, bool enabled) {
+    TrpWorld *world = trp_live_world(object);
+    if (trp_class_of_(object)) {
+        object->enabled_ = enabled;
+    }
+    if (world && world->in_run) {
+        trp_postpone(world, TRP_POSTPONED_REFRESH, object, NULL);
+    } else if (world) {
+        trp_refresh_active(world, object);
+    }
+}
+
+static bool report_loop(const TrpWorld *world, const TrpActor *actor, const TrpActor *parent) {
+    TrpBuffer loop = {.allocator = world->heap.source};
+    trp_address(actor, NULL, &loop);
+    for (bool closed = false; !closed; parent = trp_parent(parent)) {
+        trp_buffer_append_text(&loop, " under ");
+        trp_address(parent, NULL, &loop);
+        closed = parent == actor;
+    }
+    (void)trp_error(trp_world_log(world), TRP_CYCLE, TRP_NOWHERE,
+                    "an actor cannot go under itself or one below it: %s", trp_buffer_text(&loop));
+    trp_buffer_free(&loop);
+    return false;
+}
+
+static bool check_move(const TrpWorld *world, const TrpActor *actor, const TrpActor *parent) {
+    const TrpClass *cls = actor->super.kind_->cls;
+    if (!actor->super.parent_ || (actor->super.state_ & TRP_DYING)) {
+        return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE, "%s cannot be moved",
+                         actor->super.parent_ ? "an actor that is being destroyed" : "a scene");
+    }
+    if (!trp_check_parent(world, parent, cls, 0)) {
+        return false;
+    }
+    const TrpActor *above = parent;
+    while (above->depth_ > actor->depth_) {
+        above = trp_actor_at(world, above->super.parent_);
+    }
+    if (above == actor) {
+        return report_loop(world, actor, parent);
+    }
+    uint32_t deepest = actor->depth_;
+    for (const TrpActor *each = actor; each && parent->depth_ >= actor->depth_;
+         each = trp_next_actor(world, actor, each)) {
+        deepest = each->depth_ > deepest ? each->depth_ : deepest;
+    }
+    return trp_check_parent(world, parent, cls, deepest - actor->depth_);
+}
+
+static void keep_in_place(TrpActor *actor, const TrpActor *parent) {
+    TrpMatrix placed = trp_world_transform(actor), above = trp_world_transform(parent), inverse;
+    if (trp_matrix_invert(&above, &inverse)) {
+        TrpMatrix local = trp_matrix_multiply(&inverse, &placed);
+        trp_matrix_decompose(&local, &actor->position_, &actor->rotation_, &actor->scale_);
+    }
+}
+
+bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
+    TrpWorld *world = trp_live_world(actor);
+    parent = parent ? parent : (TrpActor *)trp_scene_of(actor);
+    if (!world || !check_move(world, actor, parent)) {
+        return false;
+    }
+    if (world->in_run) {
+        return trp_postpone(world, in_place ? TRP_POSTPONED_ATTACH_IN_PLACE : TRP_POSTPONED_ATTACH,
+                            &actor->super, parent);
+    }
+    if (trp_parent(actor) == parent) {
+        return true;
+    }
+    if (in_place) {
+        keep_in_place(actor, parent);
+    }
+    trp_unlink(world, &actor->super);
+    trp_link(world, &actor->super, parent);
+    int deeper = parent->depth_ + 1 - actor->depth_;
+    for (TrpActor *each = actor; deeper && each; each = trp_next_actor(world, actor, each)) {
+        each->depth_ = (uint16_t)(each->depth_ + deeper);
+    }
+    if (actor->super.state_ & TRP_TEARDOWN) {
+        trp_require_teardown(world, &parent->super);
+    }
+    trp_actor_moved(actor);
+    trp_refresh_active(world, &actor->super);
+    return true;
+}
+
+TrpActor *trp_parent_(const TrpObject *object) {
+    const TrpWorld *world = trp_live_world(object);
+    return world && object->parent_ ? trp_actor_at(world, object->parent_) : NULL;
+}
+
+TrpScene *trp_scene_of_(const TrpObject *object) {
+    const TrpWorld *world = trp_live_world(object);
+    while (world && object->parent_) {
+        object = trp_object_at(world, object->parent_);
+    }
+    return world ? (TrpScene *)object : NULL;
+}

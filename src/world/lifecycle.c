@@ -1,0 +1,209 @@
+/* Starting and ending objects. Hooks may change the world at any point here, so each step looks at
+ * an object's state again before it runs the next hook. */
+#include "world/pool.h"
+
+void trp_run_hooks(TrpObject *object, const TrpClass *cls, TrpHook hook, void *block) {
+    const TrpHooks *hooks = &cls->hooks[hook];
+    bool is_teardown = hook == TRP_HOOK_END_PLAY || hook == TRP_HOOK_ON_UNREGISTER;
+    /* Once an object has ended, the rest of its start must not run. */
+    for (uint32_t i = 0; i < hooks->count && (is_teardown || trp_class_of_(object)); i++) {
+        const TrpCallable *callable = &hooks->items[is_teardown ? hooks->count - 1 - i : i];
+        callable->call(object, block, callable);
+    }
+}
+
+static bool is_observed(const TrpWorld *world) {
+    bool observed = false;
+    for (int i = 0; i < TRP_SYSTEM_COUNT; i++) {
+        observed |= world->systems[i].on_actor != NULL;
+    }
+    return observed;
+}
+
+static void announce(TrpWorld *world, TrpObject *object, TrpActorEvent event) {
+    for (int i = 0; i < TRP_SYSTEM_COUNT; i++) {
+        if (world->systems[i].on_actor && (object->state_ & TRP_IS_ACTOR) &&
+            trp_class_of_(object)) {
+            world->systems[i].on_actor(world, (TrpActor *)object, event);
+        }
+    }
+}
+
+bool trp_may_skip_start(const TrpWorld *world, const TrpActor *parent) {
+    return !is_observed(world) && !(parent && (parent->super.state_ & TRP_PENDING));
+}
+
+void trp_require_teardown(const TrpWorld *world, TrpObject *object) {
+    while (object && !(object->state_ & TRP_TEARDOWN)) {
+        object->state_ |= TRP_TEARDOWN;
+        object = object->parent_ ? trp_object_at(world, object->parent_) : NULL;
+    }
+}
+
+static bool enlist(TrpWorld *world, TrpObject *object, bool observed) {
+    if (!(object->state_ & TRP_PENDING)) {
+        return true;
+    }
+    object->state_ &= (uint8_t)~TRP_PENDING;
+    if (trp_pool_of(object)->has_lifecycle || (observed && (object->state_ & TRP_IS_ACTOR))) {
+        return trp_list_push(&world->heap.source, &world->starting, object);
+    }
+    object->state_ |= TRP_REGISTERED | TRP_BEGUN;
+    return true;
+}
+
+/* Parents come before children, and an actor's components before the actor. */
+static bool enlist_tree(TrpWorld *world, TrpObject *root, bool observed) {
+    if (!(root->state_ & TRP_IS_ACTOR)) {
+        return enlist(world, root, observed);
+    }
+    bool done = true;
+    for (TrpActor *actor = (TrpActor *)root; actor; actor = trp_next_actor(world, root, actor)) {
+        if (observed && (actor->super.state_ & TRP_PENDING)) {
+            announce(world, &actor->super, TRP_ACTOR_CREATED);
+        }
+        for (uint32_t place = actor->first_component_; place;) {
+            TrpObject *component = trp_object_at(world, place);
+            done &= enlist(world, component, observed);
+            place = component->next_;
+        }
+        done &= enlist(world, &actor->super, observed);
+    }
+    return done;
+}
+
+/* The class of an object that has neither ended nor begun to end. */
+static const TrpClass *class_if_well(const TrpObject *object) {
+    return object->state_ & TRP_DYING ? NULL : object->kind_->cls;
+}
+
+static void run_start(TrpWorld *world, uint32_t first, bool observed) {
+    uint32_t end = world->starting.count;
+    for (uint32_t i = first; i < end; i++) {
+        TrpObject *object = world->starting.items[i];
+        const TrpClass *cls = class_if_well(object);
+        if (cls) {
+            object->state_ |= TRP_REGISTERED;
+            if (trp_class_has_teardown(cls)) {
+                trp_require_teardown(world, object);
+            }
+            trp_run_hooks(object, cls, TRP_HOOK_ON_REGISTER, NULL);
+        }
+    }
+    for (uint32_t i = first; i < end; i++) {
+        TrpObject *object = world->starting.items[i];
+        const TrpClass *cls = class_if_well(object);
+        if (cls) {
+            object->state_ |= TRP_BEGUN;
+            trp_sync_tick(world, object);
+            trp_run_hooks(object, cls, TRP_HOOK_BEGIN_PLAY, NULL);
+        }
+        if (observed && class_if_well(object)) {
+            announce(world, object, TRP_ACTOR_BEGUN);
+        }
+    }
+}
+
+/* What is made under a deferred actor starts when that actor does. */
+static bool waits_for_parent(const TrpWorld *world, const TrpObject *root) {
+    return root->parent_ && (trp_object_at(world, root->parent_)->state_ & TRP_PENDING);
+}
+
+bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
+    uint32_t first = world->starting.count;
+    bool observed = is_observed(world), done = true;
+    world->busy++;
+    for (size_t i = 0; done && i < count; i++) {
+        if (world->in_run) {
+            done = trp_postpone(world, TRP_POSTPONED_START, roots[i], NULL);
+        } else if (!waits_for_parent(world, roots[i])) {
+            done =
+                enlist_tree(world, roots[i], observed) || trp_out_of_memory(trp_world_log(world));
+        }
+    }
+    if (done) {
+        run_start(world, first, observed);
+    }
+    for (size_t i = 0; !done && i < count; i++) {
+        if (roots[i]->state_ & TRP_TEARDOWN) {
+            trp_destroy_(roots[i]); /* something that had started was attached to it */
+        } else if (trp_class_of_(roots[i])) {
+            trp_discard(world, roots[i]);
+        }
+    }
+    world->busy--;
+    world->starting.count = first;
+    return done;
+}
+
+static void end_object(TrpWorld *world, TrpObject *object) {
+    if (TRP_UNLIKELY(object->state_ & TRP_HAS_EXTRAS)) {
+        trp_extras_release(world, object);
+    }
+    TrpInstance *instance = trp_instance_of(world, object);
+    trp_members(instance)[object->node_ - instance->root] = 0;
+    if (!--instance->live) {
+        trp_instance_release(world, object->instance_);
+    }
+    trp_pool_give_back(world, object);
+}
+
+void trp_discard(TrpWorld *world, TrpObject *root) {
+    uint32_t ended = 0;
+    trp_unlink(world, root);
+    for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
+        end_object(world, object);
+        ended++;
+    }
+    world->object_count -= ended;
+}
+
+/* A parent ends before its children, so its end_play can still save one by moving it out. An object
+ * that has been reached can neither move nor gain children, so one pass meets everything. A hook
+ * that destroys an ancestor finishes the whole job, and the root is then found dead. */
+static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
+    for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
+        const TrpClass *cls = object->kind_->cls;
+        bool first_visit = !(object->state_ & TRP_DYING);
+        object->state_ |= TRP_DYING;
+        if (first_visit && (object->state_ & TRP_TEARDOWN)) {
+            announce(world, object, TRP_ACTOR_ENDING);
+        }
+        if (object->state_ & TRP_BEGUN) {
+            object->state_ &= (uint8_t)~TRP_BEGUN;
+            trp_run_hooks(object, cls, TRP_HOOK_END_PLAY, &reason);
+        }
+        if (!trp_class_of_(root)) {
+            return;
+        }
+    }
+    for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
+        if (object->state_ & TRP_REGISTERED) {
+            object->state_ &= (uint8_t)~TRP_REGISTERED;
+            trp_run_hooks(object, object->kind_->cls, TRP_HOOK_ON_UNREGISTER, NULL);
+        }
+        if (!trp_class_of_(root)) {
+            return;
+        }
+    }
+}
+
+void trp_destroy_(TrpObject *object) {
+    TrpWorld *world = trp_live_world(object);
+    if (!world || (object->state_ & TRP_DYING)) {
+        return;
+    }
+    if (world->in_run) {
+        trp_postpone(world, TRP_POSTPONED_DESTROY, object, NULL);
+        return;
+    }
+    if (object->state_ & TRP_TEARDOWN) {
+        TrpEndReason reason = object->parent_ ? TRP_END_DESTROYED : TRP_END_SCENE_UNLOADED;
+        world->busy++;
+        tear_down(world, object, world->ending ? TRP_END_WORLD_DESTROYED : reason);
+        world->busy--;
+    }
+    if (trp_class_of_(object)) {
+        trp_discard(world, object);
+    }
+}

@@ -1,0 +1,135 @@
+#include "world/world.h"
+
+#include <string.h>
+#include <troupe/snapshot.h>
+
+enum { STATE_SIZE = offsetof(TrpWorld, heap) + sizeof(TrpHeapState) };
+
+struct TrpSnapshot {
+    TrpWorld *world; /* NULL once it is destroyed */
+    TrpSnapshot *next;
+    TrpAllocator allocator;
+    char state[STATE_SIZE];
+    TRP_ARRAY(size_t) used; /* of each chunk */
+    char *bytes;
+    size_t capacity;
+};
+
+static bool check_usable(const TrpSnapshot *snapshot, const char *call) {
+    return snapshot && snapshot->world && trp_world_check_idle(snapshot->world, call);
+}
+
+static bool make_room(TrpSnapshot *snapshot, const TrpHeap *heap) {
+    size_t size = 0;
+    TRP_EACH_ITEM (chunk, heap->chunks) {
+        size += chunk->used;
+    }
+    if (!trp_list_reserve(&snapshot->allocator, &snapshot->used, heap->chunks.count)) {
+        return false;
+    }
+    if (size > snapshot->capacity) {
+        size += size / 4;
+        char *bytes = trp_resize(&snapshot->allocator, NULL, 0, size);
+        if (!bytes) {
+            return false;
+        }
+        trp_resize(&snapshot->allocator, snapshot->bytes, snapshot->capacity, 0);
+        snapshot->bytes = bytes;
+        snapshot->capacity = size;
+    }
+    return true;
+}
+
+bool trp_snapshot_retake(TrpSnapshot *snapshot) {
+    if (!check_usable(snapshot, "taking a snapshot")) {
+        return false;
+    }
+    const TrpWorld *world = snapshot->world;
+    if (!make_room(snapshot, &world->heap)) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    trp_heap_expose(&world->heap);
+    memcpy(snapshot->state, world, STATE_SIZE);
+    snapshot->used.count = 0;
+    char *bytes = snapshot->bytes;
+    TRP_EACH_ITEM (chunk, world->heap.chunks) {
+        snapshot->used.items[snapshot->used.count++] = chunk->used;
+        memcpy(bytes, chunk->bytes, chunk->used);
+        bytes += chunk->used;
+    }
+    return true;
+}
+
+TrpSnapshot *trp_snapshot_create(TrpWorld *world) {
+    TrpSnapshot *snapshot = trp_new(&world->heap.source, TrpSnapshot);
+    if (!snapshot) {
+        (void)trp_out_of_memory(trp_world_log(world));
+        return NULL;
+    }
+    snapshot->world = world;
+    snapshot->allocator = world->heap.source;
+    snapshot->next = world->snapshots;
+    world->snapshots = snapshot;
+    if (!trp_snapshot_retake(snapshot)) {
+        trp_snapshot_destroy(snapshot);
+        return NULL;
+    }
+    return snapshot;
+}
+
+static void run_on_restore(TrpWorld *world) {
+    world->busy++;
+    uint64_t next_serial = world->head.next_serial;
+    for (uint32_t number = 1; number < world->head.kinds.count; number++) {
+        const TrpClass *cls = world->head.kinds.items[number]->cls;
+        if (!cls || !cls->hooks[TRP_HOOK_ON_RESTORE].count) {
+            continue;
+        }
+        TrpEach loop = trp_each_(world, cls);
+        loop.next_serial = next_serial;
+        for (TrpObject *object; (object = trp_each_next_(&loop)) && loop.number == number;) {
+            trp_run_hooks(object, cls, TRP_HOOK_ON_RESTORE, NULL);
+        }
+    }
+    world->busy--;
+}
+
+bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
+    if (!check_usable(snapshot, "trp_snapshot_restore")) {
+        return false;
+    }
+    TrpWorld *world = snapshot->world;
+    trp_heap_expose(&world->heap);
+    memcpy(world, snapshot->state, STATE_SIZE);
+    const char *bytes = snapshot->bytes;
+    for (uint32_t i = 0; i < world->heap.chunks.count; i++) {
+        TrpChunk *chunk = &world->heap.chunks.items[i];
+        chunk->used = i < snapshot->used.count ? snapshot->used.items[i] : 0;
+        memcpy(chunk->bytes, bytes, chunk->used);
+        bytes += chunk->used;
+    }
+    world->may_release_scenes = true;
+    run_on_restore(world);
+    return true;
+}
+
+void trp_snapshot_destroy(TrpSnapshot *snapshot) {
+    if (!snapshot) {
+        return;
+    }
+    for (TrpSnapshot **link = snapshot->world ? &snapshot->world->snapshots : NULL; link;) {
+        bool found = *link == snapshot;
+        *link = found ? snapshot->next : *link;
+        link = found ? NULL : &(*link)->next;
+    }
+    TrpAllocator allocator = snapshot->allocator;
+    trp_list_free(&allocator, &snapshot->used);
+    trp_resize(&allocator, snapshot->bytes, snapshot->capacity, 0);
+    trp_delete(&allocator, snapshot);
+}
+
+void trp_snapshots_orphan(TrpWorld *world) {
+    for (TrpSnapshot *snapshot = world->snapshots; snapshot; snapshot = snapshot->next) {
+        snapshot->world = NULL;
+    }
+}

@@ -1,0 +1,154 @@
+/* A frame: ticking class by class, over runs of neighbouring objects. */
+#include "world/pool.h"
+
+#include <stdlib.h>
+
+void trp_sync_tick(TrpWorld *world, const TrpObject *object) {
+    TrpPool *pool = trp_pool_of(object);
+    if (!pool->ticks) {
+        return;
+    }
+    TrpBlock *block = trp_block_at(world, trp_place_of(object));
+    uint64_t bit = trp_slot_bit(trp_place_of(object));
+    if ((object->state_ & (TRP_ACTIVE | TRP_BEGUN)) != (TRP_ACTIVE | TRP_BEGUN)) {
+        block->ticking &= ~bit;
+        return;
+    }
+    block->ticking |= bit;
+    if (world->ticking) {
+        block->fresh |= bit;
+        pool->has_fresh = true;
+    }
+}
+
+bool trp_postpone(TrpWorld *world, TrpPostponedKind kind, const TrpObject *object,
+                  const TrpActor *parent) {
+    TrpPostponed change = {kind, object->handle_, trp_ref(TrpActor, parent).handle};
+    return trp_list_push(&world->heap.source, &world->postponed, change) ||
+           trp_out_of_memory(trp_world_log(world));
+}
+
+static void make_postponed_changes(TrpWorld *world) {
+    for (uint32_t i = 0; i < world->postponed.count; i++) {
+        TrpPostponed change = world->postponed.items[i];
+        TrpObject *object = trp_resolve_(world, change.object);
+        TrpObject *parent = trp_resolve_(world, change.parent);
+        if (object && change.kind == TRP_POSTPONED_START) {
+            trp_start(world, &object, 1);
+        } else if (object && change.kind == TRP_POSTPONED_DESTROY) {
+            trp_destroy(object);
+        } else if (object && change.kind == TRP_POSTPONED_REFRESH) {
+            trp_refresh_active(world, object);
+        } else if (object && parent) {
+            trp_attach_((TrpActor *)object, (TrpActor *)parent,
+                        change.kind == TRP_POSTPONED_ATTACH_IN_PLACE);
+        }
+    }
+    world->postponed.count = 0;
+}
+
+static void tick_run(TrpWorld *world, const TrpClass *cls, TrpObject *first, TrpRun run) {
+    const TrpHooks *hooks = &cls->hooks[TRP_HOOK_TICK];
+    /* With several hooks that may change the world, each object runs them all before the next. */
+    if (cls->ticks_one_by_one && hooks->count > 1) {
+        TrpRun one = {1, run.stride, run.dt};
+        for (size_t i = 0; i < run.count; i++) {
+            TrpObject *object = trp_run_at(first, run.stride, i);
+            for (uint32_t hook = 0; hook < hooks->count && trp_is_active(object); hook++) {
+                hooks->items[hook].call(object, &one, &hooks->items[hook]);
+            }
+        }
+        return;
+    }
+    world->in_run = !cls->ticks_one_by_one;
+    trp_run_hooks(first, cls, TRP_HOOK_TICK, &run);
+    world->in_run = false;
+    make_postponed_changes(world);
+}
+
+static uint64_t due_slots(const TrpWorld *world, const TrpPool *pool, uint32_t ordinal) {
+    const TrpBlock *block = &world->blocks.items[pool->blocks.items[ordinal]];
+    return block->ticking & ~(block->fresh | block->dying);
+}
+
+/* Hooks change the masks and may move the blocks, so both are read again after every run. */
+static void tick_pool(TrpWorld *world, const TrpPool *pool, float dt) {
+    for (uint32_t ordinal = 0, slot = 0; ordinal < pool->blocks.count;) {
+        uint64_t due = slot < TRP_BLOCK_SLOTS ? due_slots(world, pool, ordinal) >> slot : 0;
+        if (!due) {
+            ordinal++;
+            slot = 0;
+            continue;
+        }
+        slot += trp_lowest_bit(due);
+        due >>= trp_lowest_bit(due);
+        uint32_t count = ~due ? trp_lowest_bit(~due) : TRP_BLOCK_SLOTS;
+        char *base = world->blocks.items[pool->blocks.items[ordinal]].base;
+        tick_run(world, pool->kind.cls, (TrpObject *)(void *)(base + (size_t)slot * pool->stride),
+                 (TrpRun){count, pool->stride, dt});
+        slot += count;
+    }
+}
+
+static int compare_pools(const void *left, const void *right) {
+    const TrpClass *a = (*(TrpPool *const *)left)->kind.cls;
+    const TrpClass *b = (*(TrpPool *const *)right)->kind.cls;
+    if (trp_tick_group(a) != trp_tick_group(b)) {
+        return trp_tick_group(a) < trp_tick_group(b) ? -1 : 1;
+    }
+    if (a->native->tick_rank != b->native->tick_rank) {
+        return a->native->tick_rank < b->native->tick_rank ? -1 : 1;
+    }
+    return strcmp(a->name, b->name);
+}
+
+static void tick_classes(TrpWorld *world, double before, float dt) {
+    uint32_t count = world->ticking_pools.count;
+    if (world->sorted_pools != count) {
+        qsort(world->ticking_pools.items, count, sizeof(TrpPool *), compare_pools);
+        world->sorted_pools = count;
+    }
+    world->ticking = true;
+    for (uint32_t i = 0; i < count; i++) {
+        const TrpPool *pool = world->ticking_pools.items[i];
+        double interval = pool->kind.cls->settings.tick_interval;
+        /* Counting the intervals that the clock has crossed needs no state for each class. */
+        double crossed =
+            interval > 0 ? floor(world->reached / interval) - floor(before / interval) : 1;
+        if (crossed > 0) {
+            tick_pool(world, pool, interval > 0 ? (float)(crossed * interval) : dt);
+        }
+    }
+    world->ticking = false;
+    TRP_EACH_ITEM (pool, world->ticking_pools) {
+        for (uint32_t i = 0; (*pool)->has_fresh && i < (*pool)->blocks.count; i++) {
+            world->blocks.items[(*pool)->blocks.items[i]].fresh = 0;
+        }
+        (*pool)->has_fresh = false;
+    }
+}
+
+void trp_world_tick(TrpWorld *world, float dt) {
+    if (!trp_world_check_idle(world, "trp_world_tick")) {
+        return;
+    }
+    if (!isfinite(dt) || dt < 0) {
+        (void)trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                        "a frame's dt must be finite and not negative");
+        return;
+    }
+    double before = world->reached;
+    world->time += dt;
+    world->reached = fmax(before, world->time + (double)dt / 1000);
+    world->frame++;
+    world->busy++;
+    tick_classes(world, before, dt);
+    trp_timers_fire(world);
+    for (int i = 0; i < TRP_SYSTEM_COUNT; i++) {
+        if (world->systems[i].frame) {
+            world->systems[i].frame(world, dt);
+        }
+    }
+    world->busy--;
+    trp_world_flush(world);
+}

@@ -1,0 +1,146 @@
+#include "world/world.h"
+
+#include <troupe/events.h>
+
+static const double shortest_period = 0.001;
+
+static bool fires_before(const TrpTimer *a, const TrpTimer *b) {
+    return a->due != b->due ? a->due < b->due : a->order < b->order;
+}
+
+/* Puts `timer` in the queue at `index` or, to keep the queue in order, above or below it. */
+static void settle(TrpWorld *world, TrpTimer *timer, uint32_t index) {
+    TrpTimer **queue = world->timers.items;
+    for (;;) {
+        uint32_t other = index * 2 + 1;
+        if (index && fires_before(timer, queue[(index - 1) / 2])) {
+            other = (index - 1) / 2;
+        } else {
+            other +=
+                other + 1 < world->timers.count && fires_before(queue[other + 1], queue[other]);
+            if (other >= world->timers.count || !fires_before(queue[other], timer)) {
+                break;
+            }
+        }
+        queue[index] = queue[other];
+        queue[index]->queue_index = index;
+        index = other;
+        queue[index] = timer;
+    }
+    queue[index] = timer;
+    timer->queue_index = index;
+}
+
+/* The link to the object's timer for that function or, if it has none, the end of its list. */
+static TrpTimer **find_link(TrpExtras *extras, const TrpFunction *function) {
+    TrpTimer **link = &extras->timers;
+    while (*link && (*link)->function != function) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+static void drop(TrpWorld *world, TrpTimer **link) {
+    TrpTimer *timer = *link, *last = world->timers.items[--world->timers.count];
+    if (last != timer) {
+        settle(world, last, timer->queue_index);
+    }
+    *link = timer->next;
+    trp_delete(&world->allocator, timer);
+}
+
+bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function, double due,
+                        double period) {
+    TrpExtras *extras = trp_extras_add(world, object);
+    if (!extras || !trp_list_reserve(&world->allocator, &world->timers, world->timers.count + 1u)) {
+        return false;
+    }
+    TrpTimer *timer = trp_new(&world->allocator, TrpTimer);
+    if (!timer) {
+        return false;
+    }
+    TrpTimer **earlier = find_link(extras, function);
+    if (*earlier) {
+        drop(world, earlier);
+    }
+    *timer = (TrpTimer){.object = object->handle_,
+                        .function = function,
+                        .due = due,
+                        .period = period,
+                        .order = world->next_timer_order++};
+    *find_link(extras, function) = timer;
+    settle(world, timer, world->timers.count++);
+    return true;
+}
+
+void trp_timers_release(TrpWorld *world, TrpExtras *extras) {
+    while (extras->timers) {
+        drop(world, &extras->timers);
+    }
+}
+
+void trp_timers_fire(TrpWorld *world) {
+    /* One that is set meanwhile waits for the next frame, or a timer of 0 could fire for ever. */
+    uint64_t first_new = world->next_timer_order;
+    while (world->timers.count) {
+        TrpTimer *timer = world->timers.items[0];
+        if (timer->due > world->reached || timer->order >= first_new) {
+            return;
+        }
+        TrpObject *object = trp_resolve_(world, timer->object);
+        const TrpFunction *function = timer->function;
+        if (timer->period > 0) {
+            timer->due += timer->period;
+            settle(world, timer, 0);
+        } else {
+            drop(world, find_link(trp_extras_of(world, object), function));
+        }
+        char no_arguments = 0;
+        trp_invoke(object, function, &no_arguments);
+    }
+}
+
+bool trp_timer_set_(TrpObject *object, const char *function, double seconds, bool repeats) {
+    TrpWorld *world = trp_live_world(object);
+    const TrpClass *cls = trp_class_of_(object);
+    const TrpFunction *found =
+        world ? trp_class_require_function(cls, function, TRP_ERROR, TRP_NOWHERE) : NULL;
+    if (!found) {
+        return false;
+    }
+    const TrpLog *log = trp_world_log(world);
+    if (!trp_function_can_listen(found, NULL)) {
+        return trp_error(log, TRP_BAD_SIGNATURE, TRP_NOWHERE,
+                         "a timer's function takes and gives nothing, and %s's '%s' does not",
+                         cls->name, function);
+    }
+    if (!isfinite(seconds) || seconds < (repeats ? shortest_period : 0)) {
+        return trp_error(log, TRP_BAD_CALL, TRP_NOWHERE,
+                         "the timer for '%s' needs a finite time of at least %s", function,
+                         repeats ? "a millisecond" : "zero");
+    }
+    return trp_timer_schedule(world, object, found, world->time + seconds, repeats ? seconds : 0) ||
+           trp_out_of_memory(log);
+}
+
+static TrpTimer **find_named(const TrpObject *object, const char *function) {
+    const TrpWorld *world = trp_live_world(object);
+    const TrpFunction *found =
+        world ? trp_class_require_function(object->kind_->cls, function, TRP_ERROR, TRP_NOWHERE)
+              : NULL;
+    TrpExtras *extras = found ? trp_extras_of(world, object) : NULL;
+    TrpTimer **link = extras ? find_link(extras, found) : NULL;
+    return link && *link ? link : NULL;
+}
+
+void trp_timer_cancel_(TrpObject *object, const char *function) {
+    TrpTimer **link = find_named(object, function);
+    if (link) {
+        drop(object->kind_->world, link);
+    }
+}
+
+double trp_timer_remaining_(const TrpObject *object, const char *function) {
+    TrpTimer **link = find_named(object, function);
+    return link ? fmax((*link)->due - object->kind_->world->time, 0) : -1;
+}

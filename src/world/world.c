@@ -1,0 +1,135 @@
+/* Making and ending a world, and its scenes. */
+#include "world/world.h"
+
+TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options) {
+    if (!trp_register(TrpScene, registry)) {
+        return NULL;
+    }
+    TrpWorldOptions chosen = options ? *options : (TrpWorldOptions){0};
+    TrpAllocator source = chosen.allocator.resize ? chosen.allocator : registry->allocator;
+    TrpWorld *world = trp_new(&source, TrpWorld);
+    if (world) {
+        world->heap.source = source;
+        world->allocator = trp_heap_allocator(&world->heap);
+        world->blank = trp_blank_kind(registry, world, &world->allocator);
+        world->head.kind = &world->blank;
+        world->head.next_serial = 1;
+        world->registry = registry;
+        world->id = ++registry->worlds_made;
+        world->user = chosen.user;
+        world->print = chosen.print;
+        world->random = chosen.seed;
+    }
+    /* Page 0 is empty, which is what makes the zero handle null. */
+    if (!world || !trp_list_add(&world->allocator, &world->head.pages)) {
+        trp_world_destroy(world);
+        (void)trp_out_of_memory(&registry->log);
+        return NULL;
+    }
+    return world;
+}
+
+bool trp_world_check_idle(const TrpWorld *world, const char *call) {
+    return !world->busy || trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                                     "%s cannot be called from inside a hook; call it from the "
+                                     "game's loop",
+                                     call);
+}
+
+void trp_world_destroy(TrpWorld *world) {
+    if (!world || !trp_world_check_idle(world, "trp_world_destroy")) {
+        return;
+    }
+    world->ending = true;
+    while (world->first_scene) {
+        trp_destroy_(trp_object_at(world, world->first_scene));
+    }
+    trp_snapshots_orphan(world);
+    TRP_EACH_ITEM (baked, world->held_scenes) {
+        trp_baked_release(*baked);
+    }
+    TrpAllocator source = world->heap.source;
+    trp_list_free(&source, &world->held_scenes);
+    trp_list_free(&source, &world->postponed);
+    trp_list_free(&source, &world->starting);
+    trp_list_free(&source, &world->scratch);
+    trp_heap_free(&world->heap);
+    trp_delete(&source, world);
+}
+
+void trp_world_flush(TrpWorld *world) {
+    if (trp_world_check_idle(world, "trp_world_flush")) {
+        trp_pools_flush(world);
+        trp_release_scenes(world);
+    }
+}
+
+void *trp_world_user(const TrpWorld *world) {
+    return world->user;
+}
+
+double trp_world_time(const TrpWorld *world) {
+    return world->time;
+}
+
+uint64_t trp_world_frame(const TrpWorld *world) {
+    return world->frame;
+}
+
+/* The hash of a counter, so that the whole state is one number. */
+static uint64_t random_32_bits(TrpWorld *world) {
+    world->random += 0x9E3779B97F4A7C15u;
+    return trp_hash(&world->random, sizeof world->random, 0) >> 32;
+}
+
+float trp_random(TrpWorld *world) {
+    return (float)(random_32_bits(world) >> 8) * 0x1p-24f;
+}
+
+uint32_t trp_random_below(TrpWorld *world, uint32_t bound) {
+    return (uint32_t)(random_32_bits(world) * bound >> 32);
+}
+
+size_t trp_world_object_count(const TrpWorld *world) {
+    return world->object_count;
+}
+
+TrpScene *trp_scene_create(TrpWorld *world, const char *name) {
+    TrpDraft draft;
+    if (!trp_draft_start(&draft, world->registry, NULL, TRP_NOWHERE)) {
+        trp_draft_discard(&draft);
+        return NULL;
+    }
+    TrpBaked *baked = trp_draft_finish(&draft);
+    TrpObject *root = baked ? (TrpObject *)trp_scene_instantiate(world, baked) : NULL;
+    trp_baked_release(baked);
+    if (root && name && !trp_set_name(root, name)) {
+        trp_discard(world, root);
+        return NULL;
+    }
+    return root && trp_start(world, &root, 1) ? (TrpScene *)root : NULL;
+}
+
+TrpScene *trp_scene_next(const TrpWorld *world, const TrpScene *after) {
+    /* A destroyed scene keeps its link, so a loop can unload as it goes. */
+    for (uint32_t place = after ? after->super.super.next_ : world->first_scene; place;) {
+        TrpObject *scene = trp_object_at(world, place);
+        if (trp_class_of_(scene)) {
+            return (TrpScene *)scene;
+        }
+        place = scene->next_;
+    }
+    return NULL;
+}
+
+TrpScene *trp_scene_current(const TrpWorld *world) {
+    TrpObject *chosen = trp_resolve_(world, world->chosen_scene);
+    return chosen ? (TrpScene *)chosen : trp_scene_next(world, NULL);
+}
+
+void trp_scene_make_current(TrpScene *scene) {
+    TrpWorld *world = trp_live_world(scene);
+    if (world) {
+        world->chosen_scene = trp_ref(TrpScene, scene).handle;
+    }
+}

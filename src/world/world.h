@@ -1,0 +1,373 @@
+/* The inside of a world. docs/architecture.md explains the storage. */
+#ifndef TRP_WORLD_WORLD_H
+#define TRP_WORLD_WORLD_H
+
+#include "world/baked.h"
+#include "world/heap.h"
+
+#include <troupe/world.h>
+
+/* An object's `state_`. */
+enum {
+    TRP_ACTIVE = TRP_STATE_ACTIVE_,
+    TRP_IS_ACTOR = 2,
+    TRP_PENDING = 4,    /* made, but its start has not been asked for yet */
+    TRP_REGISTERED = 8, /* owes an on_unregister */
+    TRP_BEGUN = 16,     /* owes an end_play */
+    TRP_DYING = 32,     /* teardown has reached it: it can no longer move or gain children */
+    TRP_TEARDOWN = 64,  /* it or something below it may have teardown hooks */
+    TRP_HAS_EXTRAS = 128
+};
+
+/* An actor's `flags_`. */
+enum {
+    TRP_TRANSFORM_CACHED = 1, /* if so, its parent's is too */
+    TRP_WATCHED = 2           /* systems hear when it moves */
+};
+
+enum { TRP_INDEX_MASK = 0xFFFFFF, TRP_BLOCK_SLOTS = 64, TRP_PAGE_SLOTS = 1 << TRP_SLOT_BITS_ };
+#define TRP_PLACE_MASK ((1u << TRP_PLACE_BITS_) - 1)
+#define TRP_GENERATION_ONE ((TrpHandle)1 << TRP_PLACE_BITS_)
+#define TRP_GENERATION_MASK (TRP_UNFIT_ - TRP_GENERATION_ONE)
+#define TRP_DEAD_CLASS ((TrpHandle)0xFFFF << TRP_CLASS_SHIFT_)
+
+/* The objects of one class. An object's `kind_` points at its pool. */
+typedef struct TrpPool {
+    TrpKind kind;
+    const TrpPlan *plan;
+    uint32_t stride;
+    uint32_t free_count;
+    uint32_t cursor;            /* no block before this one has a free slot */
+    uint32_t wanted;            /* while a clone counts what it needs */
+    TRP_ARRAY(uint32_t) blocks; /* in the world's, in slot order */
+    uint32_t next_page_slots;
+    bool has_lifecycle, ticks, has_fresh;
+    bool keeps_every_byte; /* it has no unreflected or transient field, nor any padding */
+} TrpPool;
+
+/* Up to 64 neighbouring slots, with one bit for each in every mask. */
+typedef struct TrpBlock {
+    char *base;
+    uint64_t free;
+    uint64_t dying;   /* destroyed, and free after the next flush */
+    uint64_t owning;  /* dying, with strings or arrays for the flush to free */
+    uint64_t retired; /* its generation is spent, or there is no such slot */
+    uint64_t ticking;
+    uint64_t fresh; /* began to tick during this frame, so it waits for the next */
+    TrpPool *pool;
+    TrpMatrix *transforms; /* made when one is first asked for */
+    uint32_t place;        /* of its first slot */
+    uint32_t ordinal;      /* in its pool */
+    uint32_t next_dying;   /* a block's index plus one */
+    uint32_t slots;
+} TrpBlock;
+
+enum { TRP_INLINE_MEMBERS = 4 };
+
+/* One spawn, load or cloned subtree: which baked nodes its objects came from, and where they are.
+ */
+typedef struct TrpInstance {
+    const TrpBaked *baked; /* NULL in an unused record */
+    uint64_t serial;       /* the n of @n */
+    uint32_t root;         /* it covers this node's subtree; if unused, the next unused plus one */
+    uint32_t count;        /* of nodes in that subtree */
+    uint32_t live;
+    union {
+        uint32_t few[TRP_INLINE_MEMBERS];
+        uint32_t *many;
+    } members; /* each node's place, or 0 if it is gone */
+} TrpInstance;
+
+typedef struct TrpTimer {
+    TrpHandle object;
+    const TrpFunction *function;
+    double due, period; /* a period of 0 fires once */
+    uint64_t order;
+    uint32_t queue_index;
+    struct TrpTimer *next; /* of the same object, oldest first */
+} TrpTimer;
+
+/* What few objects have. */
+typedef struct TrpExtras {
+    TrpString name;
+    bool renamed;
+    TrpTimer *timers;
+} TrpExtras;
+
+typedef enum TrpActorEvent {
+    TRP_ACTOR_CREATED, /* before any hook of its set; components added now start with it */
+    TRP_ACTOR_BEGUN,   /* after its begin_play */
+    TRP_ACTOR_ENDING   /* before its end_play, if trp_require_teardown was called on it */
+} TrpActorEvent;
+
+/* The modules above the world, in the order in which they work after a frame's ticks and timers. */
+typedef enum TrpSystemSlot {
+    TRP_SYSTEM_GRAPH,
+    TRP_SYSTEM_GAMEPLAY,
+    TRP_SYSTEM_COLLISION,
+    TRP_SYSTEM_COUNT
+} TrpSystemSlot;
+
+/* A module fills its slot when it is first used. Any function may be NULL. */
+typedef struct TrpSystem {
+    void *state; /* from the world's allocator, so snapshots hold it and it needs no freeing */
+    void (*frame)(TrpWorld *world, float dt);
+    void (*on_actor)(TrpWorld *world, TrpActor *actor, TrpActorEvent event);
+    /* A watched actor lost its cached transform, or it or one of its components was enabled or
+     * disabled. This must not change the world. */
+    void (*on_watched)(TrpWorld *world, TrpActor *actor);
+} TrpSystem;
+
+typedef enum TrpPostponedKind {
+    TRP_POSTPONED_START,
+    TRP_POSTPONED_DESTROY,
+    TRP_POSTPONED_REFRESH,
+    TRP_POSTPONED_ATTACH,
+    TRP_POSTPONED_ATTACH_IN_PLACE
+} TrpPostponedKind;
+
+typedef struct TrpPostponed {
+    TrpPostponedKind kind;
+    TrpHandle object, parent;
+} TrpPostponed;
+
+struct TrpWorld {
+    /* A snapshot copies from here up to and including the heap's state. */
+    TrpWorldHead head;
+    TRP_ARRAY(TrpBlock) blocks;
+    uint32_t first_dying;
+    uint32_t object_count;
+    TRP_ARRAY(TrpInstance) instances;
+    uint32_t first_unused_instance;
+    bool indexes_serials; /* from the first time that an @n is looked up */
+    TrpMap by_serial;
+    TrpMap extras;     /* by place */
+    TrpMap scene_uses; /* from a baked scene to how many instances use it */
+    uint32_t first_scene;
+    TrpHandle chosen_scene;
+    TRP_ARRAY(TrpPool *) ticking_pools;
+    uint32_t sorted_pools;
+    TRP_ARRAY(TrpTimer *) timers; /* a binary heap */
+    uint64_t next_timer_order;
+    double time;
+    /* What is due by this time is due now. It is a thousandth of a frame ahead, since sixty frames
+     * of a float's 1/60 need not add up to exactly one second. */
+    double reached;
+    uint64_t frame;
+    uint64_t random;
+    TrpSystem systems[TRP_SYSTEM_COUNT];
+    TrpHeap heap;
+
+    TrpKind blank;          /* of the world itself, and of its destroyed objects */
+    TrpAllocator allocator; /* takes from `heap` */
+    TrpRegistry *registry;
+    uint64_t id;
+    void *user;
+    void (*print)(void *user, const char *line);
+    uint32_t busy; /* how many calls that run hooks are under way */
+    uint32_t broadcasts;
+    bool ticking, in_run, ending;
+    TRP_ARRAY(TrpBaked *) held_scenes;
+    bool may_release_scenes;
+    struct TrpSnapshot *snapshots;
+    /* Working space, from `heap.source`. */
+    TRP_ARRAY(TrpPostponed) postponed;
+    TRP_ARRAY(TrpObject *) starting; /* a stack, since hooks spawn too */
+    TRP_ARRAY(char) scratch;         /* never held across a hook */
+};
+
+TRP_INLINE const TrpLog *trp_world_log(const TrpWorld *world) {
+    return &world->registry->log;
+}
+
+/* The world of a live object; NULL for anything else, default objects included. */
+TRP_INLINE TrpWorld *trp_live_world(const void *object) {
+    return trp_class_of_(object) ? ((const TrpObject *)object)->kind_->world : NULL;
+}
+
+/* False, with an error that names `call`, while a hook is running. */
+bool trp_world_check_idle(const TrpWorld *world, const char *call);
+/* At least `size` bytes of working space, keeping what it held. NULL if memory runs out. */
+TRP_INLINE void *trp_world_scratch(TrpWorld *world, size_t size) {
+    return trp_list_reserve(&world->heap.source, &world->scratch, size) ? world->scratch.items
+                                                                        : NULL;
+}
+
+/* ---- Storage (pool.c) ---- */
+
+TRP_INLINE uint32_t trp_place_of(const TrpObject *object) {
+    return (uint32_t)object->handle_ & TRP_PLACE_MASK;
+}
+
+/* `place` is not 0. */
+TRP_INLINE TrpObject *trp_object_at(const TrpWorld *world, uint32_t place) {
+    const TrpPage *page = &world->head.pages.items[place >> TRP_SLOT_BITS_];
+    return (TrpObject *)(void *)(page->base + (size_t)(place % TRP_PAGE_SLOTS * page->stride) * 8);
+}
+
+TRP_INLINE TrpActor *trp_actor_at(const TrpWorld *world, uint32_t place) {
+    return (TrpActor *)trp_object_at(world, place);
+}
+
+TRP_INLINE uint32_t trp_block_index(const TrpWorld *world, uint32_t place) {
+    return world->head.pages.items[place >> TRP_SLOT_BITS_].first_block +
+           place % TRP_PAGE_SLOTS / TRP_BLOCK_SLOTS;
+}
+
+TRP_INLINE TrpBlock *trp_block_at(const TrpWorld *world, uint32_t place) {
+    return &world->blocks.items[trp_block_index(world, place)];
+}
+
+TRP_INLINE uint64_t trp_slot_bit(uint32_t place) {
+    return (uint64_t)1 << place % TRP_BLOCK_SLOTS;
+}
+
+TRP_INLINE TrpPool *trp_pool_of(const TrpObject *object) {
+    return (TrpPool *)object->kind_;
+}
+
+/* NULL if the world has had no object of that class. */
+TRP_INLINE TrpPool *trp_pool_find(const TrpWorld *world, uint32_t class_number) {
+    TrpKind *kind =
+        class_number < world->head.kinds.count ? world->head.kinds.items[class_number] : NULL;
+    return kind != &world->blank ? (TrpPool *)kind : NULL;
+}
+
+/* Makes the class's pool if need be, with that many free slots. NULL, with an error, if not. */
+TrpPool *trp_pool_grow(TrpWorld *world, const TrpClass *cls, size_t free_slots);
+/* Frees the slots of destroyed objects, and their strings and arrays. */
+void trp_pools_flush(TrpWorld *world);
+
+/* ---- Instances (instance.c) ---- */
+
+TRP_INLINE TrpInstance *trp_instance_of(const TrpWorld *world, const TrpObject *object) {
+    return &world->instances.items[object->instance_];
+}
+
+TRP_INLINE uint32_t *trp_members(TrpInstance *instance) {
+    return instance->count <= TRP_INLINE_MEMBERS ? instance->members.few : instance->members.many;
+}
+
+TRP_INLINE const TrpBakedNode *trp_node_of(const TrpWorld *world, const TrpObject *object) {
+    return &trp_instance_of(world, object)->baked->nodes.items[object->node_];
+}
+
+/* A scene's own instance, whose objects have plain addresses. */
+TRP_INLINE bool trp_instance_is_scene(const TrpInstance *instance) {
+    return !instance->root && !instance->baked->cls;
+}
+
+/* The live object for a node of the instance's baked tree, or NULL. */
+TRP_INLINE TrpObject *trp_member_at(const TrpWorld *world, TrpInstance *instance, uint32_t node) {
+    uint32_t offset = node - instance->root;
+    uint32_t place = offset < instance->count ? trp_members(instance)[offset] : 0;
+    return place ? trp_object_at(world, place) : NULL;
+}
+
+/* Takes the next serial. Its members are not set. Gives its index, or TRP_NO_NODE when memory runs
+ * out, which it does not report. */
+uint32_t trp_instance_create(TrpWorld *world, const TrpBaked *baked, uint32_t root);
+void trp_instance_release(TrpWorld *world, uint32_t index);
+/* NULL if there is none, or with an error if memory runs out. */
+TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial);
+/* Lets go of baked scenes that nothing uses. */
+void trp_release_scenes(TrpWorld *world);
+
+/* The live object that stands for node `part` of `head`'s class, or NULL. It need not be below
+ * `head` any more. `scratch` is working space: check whether it failed. */
+TrpObject *trp_live_part(const TrpObject *head, uint32_t part, TrpBuffer *scratch);
+
+/* ---- Extras (extras.c) and timers (timer.c) ---- */
+
+TRP_INLINE TrpExtras *trp_extras_of(const TrpWorld *world, const TrpObject *object) {
+    return object->state_ & TRP_HAS_EXTRAS ? trp_map_pointer(&world->extras, trp_place_of(object))
+                                           : NULL;
+}
+
+/* These three do not report, and give NULL or false when memory runs out. */
+TrpExtras *trp_extras_add(TrpWorld *world, TrpObject *object);
+bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source);
+bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function, double due,
+                        double period);
+void trp_extras_release(TrpWorld *world, const TrpObject *object);
+void trp_timers_release(TrpWorld *world, TrpExtras *extras);
+void trp_timers_fire(TrpWorld *world);
+
+/* ---- The hierarchy (hierarchy.c, transform.c) ---- */
+
+/* The next actor in tree order, passing over all that is below `actor`. */
+TRP_INLINE TrpActor *trp_actor_after(const TrpWorld *world, const void *root,
+                                     const TrpActor *actor) {
+    for (; actor != root; actor = trp_actor_at(world, actor->super.parent_)) {
+        if (actor->super.next_) {
+            return trp_actor_at(world, actor->super.next_);
+        }
+    }
+    return NULL;
+}
+
+TRP_INLINE TrpActor *trp_next_actor(const TrpWorld *world, const void *root,
+                                    const TrpActor *actor) {
+    return actor->first_child_ ? trp_actor_at(world, actor->first_child_)
+                               : trp_actor_after(world, root, actor);
+}
+
+/* Each actor, then its components, then its children. */
+TRP_INLINE TrpObject *trp_next_object(const TrpWorld *world, const TrpObject *root,
+                                      const TrpObject *object) {
+    const TrpActor *actor = (const TrpActor *)object;
+    if (object->state_ & TRP_IS_ACTOR) {
+        if (actor->first_component_) {
+            return trp_object_at(world, actor->first_component_);
+        }
+    } else if (object == root) {
+        return NULL;
+    } else if (object->next_) {
+        return trp_object_at(world, object->next_);
+    } else {
+        actor = trp_actor_at(world, object->parent_);
+    }
+    return (TrpObject *)trp_next_actor(world, root, actor);
+}
+
+/* Makes it the last child or component of `parent`, or the last scene if that is NULL. */
+void trp_link(TrpWorld *world, TrpObject *object, TrpActor *parent);
+/* The object keeps its own links, so that a loop that stands on it can go on. */
+void trp_unlink(TrpWorld *world, TrpObject *object);
+/* False, with an error, unless an object of `cls` with `depth` levels below it can go there. */
+bool trp_check_parent(const TrpWorld *world, const TrpActor *parent, const TrpClass *cls,
+                      uint32_t depth);
+/* Brings TRP_ACTIVE, and ticking, in line with the `enabled` flags in the subtree. */
+void trp_refresh_active(TrpWorld *world, TrpObject *root);
+/* The on_change of a transform: drops the cached transforms of the subtree. */
+void trp_actor_moved(TrpActor *actor);
+void trp_notify_watchers(TrpWorld *world, TrpActor *actor);
+
+/* ---- Lifecycle (spawn.c, lifecycle.c, tick.c) ---- */
+
+/* Makes a scene's objects, not yet started: follow with trp_start. The world holds `baked`. */
+TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked);
+/* Runs on_register and then begin_play over the pending objects below these roots, as one set. If
+ * that cannot be done, it destroys them, with no hook run, and gives false. */
+bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);
+/* Whether objects may be made as already started, if their classes have no lifecycle. */
+bool trp_may_skip_start(const TrpWorld *world, const TrpActor *parent);
+/* Destroys a subtree without running any hook. */
+void trp_discard(TrpWorld *world, TrpObject *root);
+void trp_require_teardown(const TrpWorld *world, TrpObject *object);
+void trp_run_hooks(TrpObject *object, const TrpClass *cls, TrpHook hook, void *block);
+/* Sets or clears the object's ticking bit to match its state. */
+void trp_sync_tick(TrpWorld *world, const TrpObject *object);
+/* Queues a change for when the current tick_run returns. False, with an error, if it cannot. */
+bool trp_postpone(TrpWorld *world, TrpPostponedKind kind, const TrpObject *object,
+                  const TrpActor *parent);
+/* Tells the world's snapshots that it is gone. */
+void trp_snapshots_orphan(TrpWorld *world);
+
+/* ---- Events (event.c) ---- */
+
+/* As trp_bind and trp_unbind, for a function that is known to fit. */
+bool trp_event_add(TrpArray *event, TrpObject *listener, const TrpFunction *function);
+void trp_event_remove(TrpArray *event, TrpObject *listener, const TrpFunction *function);
+
+#endif
