@@ -1,0 +1,101 @@
+/* What a file in bench/rows/ is written against. Each file there becomes a program of its own, and
+ * lists its sides of one or more rows:
+ *
+ *     static void time_sum(Bench *bench) {
+ *         ...set up...
+ *         while (bench_next_pass(bench)) {
+ *             bench_start(bench);
+ *             uint64_t total = ...the work...;
+ *             bench_stop(bench, OPERATIONS);
+ *             bench_expect(bench, total, EXPECTED);
+ *         }
+ *     }
+ *
+ *     BENCH_SIDES({"sum", time_sum, BENCH_OURS, "Lua 5.4", 2});    in sum.c
+ *     BENCH_SIDES({"sum", time_sum, BENCH_PEER});                  in sum.lua.c
+ *
+ * A file named TOPIC.PEER.c or .cpp is built only where PEER is installed: see peers.cmake. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define BENCH_NORETURN [[noreturn]]
+extern "C" {
+#else
+#define BENCH_NORETURN _Noreturn
+#endif
+
+typedef struct Bench Bench;
+
+typedef enum BenchRole {
+    BENCH_OURS,  /* declares the row: its `name` is the peer's, and it has the target */
+    BENCH_PEER,  /* what the ratio is taken against */
+    BENCH_FLOOR, /* the least that the work can cost, for a target that may lie under that */
+    BENCH_MARK   /* any other figure worth showing beside the row */
+} BenchRole;
+
+typedef struct BenchSide {
+    const char *key;
+    void (*run)(Bench *bench); /* in a fresh process every time */
+    BenchRole role;
+    const char *name;
+    double target; /* the peer's cost over ours */
+} BenchSide;
+
+extern const BenchSide bench_sides[];
+extern const size_t bench_side_count;
+
+#define BENCH_SIDES(...) \
+    const BenchSide bench_sides[] = {__VA_ARGS__}; \
+    const size_t bench_side_count = sizeof bench_sides / sizeof *bench_sides
+
+/* The first pass only warms up, and the quickest of the others counts. */
+bool bench_next_pass(Bench *bench);
+/* The clock runs between these two. A pass may use them several times, and the sums count. */
+void bench_start(Bench *bench);
+void bench_stop(Bench *bench, size_t operations);
+/* In place of passes, for a row that measures memory. */
+void bench_report_bytes(Bench *bench, double bytes);
+size_t bench_resident_bytes(void);
+
+/* Every pass, and every side of the row that gives a checksum, must give the same one. Ours and
+ * the peer must give one. */
+void bench_checksum(Bench *bench, uint64_t checksum);
+/* The same, where the right value is known. */
+void bench_expect(Bench *bench, uint64_t checksum, uint64_t expected);
+
+/* All the passes of a side that visits `count` things, and whose checksum is the sum of `term`, an
+ * expression in the index `i`. */
+#define BENCH_SUM(bench, count, expected, term) \
+    for (const uint64_t expected_ = (expected); bench_next_pass(bench);) { \
+        uint64_t sum_ = 0; \
+        bench_start(bench); \
+        for (size_t i = 0; i < (count); i++) { \
+            sum_ += (term); \
+        } \
+        bench_stop(bench, count); \
+        bench_expect(bench, sum_, expected_); \
+    } \
+    (void)0
+
+BENCH_NORETURN void bench_fail(const char *what);
+#define BENCH_REQUIRE(condition) ((condition) ? (void)0 : bench_fail(#condition))
+/* Zeroed. It ends the program if memory runs out. */
+void *bench_allocate(size_t count, size_t size);
+
+/* The same numbers for the same seed, on every platform. Start `*state` at any value. */
+uint64_t bench_random(uint64_t *state);
+/* From 0 up to but not 1. */
+float bench_random_float(uint64_t *state);
+/* The numbers below `count` in a random order, to be freed. */
+uint32_t *bench_shuffled(size_t count, uint64_t seed);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,18 @@
+# The peers that a file in rows/ may name. Each that is installed has its target in peer_NAME.
+# CMAKE_PREFIX_PATH finds those that are installed in unusual places.
+
+foreach(peer gobject:gobject-2.0 lua:lua5.4 luajit:luajit ode:ode expat:expat)
+  string(REPLACE ":" ";" peer ${peer})
+  list(POP_FRONT peer name module)
+  pkg_check_modules(bench_${name} QUIET IMPORTED_TARGET ${module})
+  set(peer_${name} PkgConfig::bench_${name})
+endforeach()
+
+find_package(flecs CONFIG QUIET)
+set(peer_flecs flecs::flecs_static)
+if(NOT TARGET flecs::flecs_static)
+  set(peer_flecs flecs::flecs)
+endif()
+
+find_package(EnTT 3.16 CONFIG QUIET)
+set(peer_entt EnTT::EnTT)
