@@ -1,0 +1,39 @@
+# Shortcuts for CMake. Each goal first installs the packages that it lacks: see scripts/packages.txt.
+#
+#   make          the libraries, the examples and build/troupe, optimised
+#   make run      plays the arena
+#   make test     runs the tests
+#   make bench    runs the benchmarks, or with ROWS="spawn tick" only those rows
+#   make clean
+#
+# BUILD names another build folder, and CMAKE_FLAGS adds options for CMake.
+
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+export CMAKE_GENERATOR ?= Ninja
+
+# $(call build,package group,CMake options,target)
+define build
+@scripts/install-packages build $(1)
+@cmake -S . -B "$(BUILD)" -DTROUPE_TESTS=OFF -DTROUPE_BENCH=OFF $(2) $(CMAKE_FLAGS)
+@cmake --build "$(BUILD)" --parallel $(JOBS) --target $(3)
+endef
+
+.PHONY: all run test bench clean
+.NOTPARALLEL:
+
+all:
+	$(call build,,,all)
+
+run:
+	$(call build,,,run_arena)
+
+test:
+	$(call build,test,-DTROUPE_TESTS=ON,all)
+	@ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error --timeout 300
+
+bench:
+	$(call build,bench,-DTROUPE_BENCH=ON -DTROUPE_BENCH_ROWS="$(ROWS)",run_bench)
+
+clean:
+	@if [ -f "$(BUILD)/CMakeCache.txt" ]; then cmake --build "$(BUILD)" --target clean; fi
