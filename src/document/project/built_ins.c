@@ -1,0 +1,7 @@
+/* The classes that any file may name. */
+#include <troupe/gameplay.h>
+#include <troupe/project.h>
+
+bool trp_register_built_ins(TrpRegistry *registry) {
+    return trp_register(TrpScene, registry) && trp_register_gameplay(registry);
+}

@@ -1,0 +1,57 @@
+/* The inside of a project: the files that a registry's prefabs come from. */
+#ifndef TRP_DOCUMENT_PROJECT_H
+#define TRP_DOCUMENT_PROJECT_H
+
+#include "world/baked.h"
+
+#include <troupe/project.h>
+
+/* A prefab's or an interface's class has its file as its `source`. */
+typedef struct TrpProjectFile {
+    const char *path;      /* interned */
+    TrpDocument *document; /* kept for prefabs and interfaces only */
+    TrpClass *cls;
+    bool base_is_unknown; /* it, or a prefab that it extends, extends a class that is not here */
+    bool compiled;        /* its graph, if it has one */
+    bool is_climbing;     /* while its ancestors are being declared */
+} TrpProjectFile;
+
+/* A registry has at most one, and frees it. */
+typedef struct TrpProject {
+    TrpRegistry *registry;
+    TrpFileOptions options;
+    TRP_ARRAY(TrpProjectFile *) files;
+} TrpProject;
+
+/* NULL if the registry has none. */
+TRP_INLINE TrpProject *trp_project_of(const TrpRegistry *registry) {
+    return registry->baker.user;
+}
+
+/* Makes it, empty, if need be. NULL with an error. */
+TrpProject *trp_project_ensure(TrpRegistry *registry);
+TrpDocument *trp_source_parse(const TrpProject *project, TrpSource source);
+/* The project's file at that path, however it is spelt, or NULL. */
+TrpProjectFile *trp_project_file(const TrpProject *project, const char *path);
+/* Appends the path of each of the project's files, each with a zero byte after it. */
+bool trp_project_list(const TrpProjectInfo *info, const TrpFileOptions *options, TrpBuffer *paths);
+/* Declares the files from `first` on, whose documents are loaded. `settings` may be NULL. After a
+ * failure the caller rolls back. */
+bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument *settings);
+/* TRP_XML_OTHER for a file that is not one of a project's. */
+TrpElementKind trp_kind_by_extension(const char *path);
+
+TRP_INLINE bool trp_base_is_unknown(const TrpClass *cls) {
+    return cls->source && ((const TrpProjectFile *)cls->source)->base_is_unknown;
+}
+
+/* The registry's baker. */
+bool trp_project_bake(void *user, TrpClass *cls);
+/* Bakes every prefab, going on after errors. */
+bool trp_project_bake_all(TrpProject *project);
+/* Takes over the document, even on failure. The caller holds the outcome. */
+TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document);
+/* Bakes one document, all of whose classes are baked. `cls` is NULL for a scene. */
+TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, const TrpClass *cls);
+
+#endif

@@ -1,0 +1,54 @@
+/* Loading scenes into a world, and checking files without one. */
+#include "document/project/feature_file.h"
+#include "world/world.h"
+
+static TrpScene *load(TrpWorld *world, TrpProject *project, TrpDocument *document) {
+    TrpBaked *baked = trp_project_bake_scene(project, document);
+    TrpObject *root = baked ? (TrpObject *)trp_scene_instantiate(world, baked) : NULL;
+    trp_baked_release(baked);
+    return root && trp_start(world, &root, 1) ? (TrpScene *)root : NULL;
+}
+
+TrpScene *trp_scene_load(TrpWorld *world, const char *path) {
+    TrpProject *project = trp_project_ensure(world->registry);
+    return project ? load(world, project, trp_document_load(path, &project->options)) : NULL;
+}
+
+TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source) {
+    TrpProject *project = trp_project_ensure(world->registry);
+    return project ? load(world, project, trp_source_parse(project, source)) : NULL;
+}
+
+static bool check_scene(TrpProject *project, const char *path) {
+    TrpBaked *baked = trp_project_bake_scene(project, trp_document_load(path, &project->options));
+    bool sound = baked && trp_check_features(baked, baked->document);
+    trp_baked_release(baked);
+    return sound;
+}
+
+/* Tags and interfaces were checked when they were declared. */
+static bool check_file(TrpProject *project, const char *path) {
+    const TrpProjectFile *file = trp_project_file(project, path);
+    if (!file || trp_kind_by_extension(path) == TRP_XML_SCENE) {
+        return check_scene(project, path);
+    }
+    if (!trp_class_is_prefab(file->cls)) {
+        return true;
+    }
+    const TrpBaked *baked = trp_class_baked(file->cls);
+    return baked && trp_check_features(baked, file->document);
+}
+
+bool trp_project_check(TrpRegistry *registry, const char *path) {
+    TrpProject *project = trp_project_ensure(registry);
+    if (!project || path) {
+        return project && check_file(project, path);
+    }
+    bool sound = trp_project_bake_all(project);
+    TRP_EACH_ITEM (file, project->files) {
+        if (!(*file)->cls && trp_kind_by_extension((*file)->path) == TRP_XML_SCENE) {
+            sound &= check_scene(project, (*file)->path);
+        }
+    }
+    return sound;
+}

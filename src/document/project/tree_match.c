@@ -1,0 +1,152 @@
+/* Matching live objects with baked nodes, and making up ids for those that are new. */
+#include "document/project/tree_walk.h"
+#include "document/project/tree_write.h"
+
+static TrpGroup *add_group(TrpTreeWriter *writer, const TrpBaked *baked) {
+    TrpGroup *group = trp_arena_new(&writer->arena, TrpGroup, 1);
+    TrpPart *parts = group ? trp_arena_new(&writer->arena, TrpPart, baked->nodes.count) : NULL;
+    if (!parts) {
+        return NULL;
+    }
+    *group = (TrpGroup){.baked = baked, .parts = parts};
+    for (uint32_t i = 0; i < baked->nodes.count; i++) {
+        parts[i].group = group;
+    }
+    TrpGroup **link = writer->groups ? &writer->groups->next : &writer->groups;
+    group->next = *link;
+    *link = group;
+    return group;
+}
+
+/* Each object that came with `head` may stand for its part, if the walk meets it later. */
+static bool claim_parts(TrpTreeWriter *writer, TrpGroup *group, const TrpObject *head) {
+    TrpInstance *instance = trp_instance_of(writer->world, head);
+    for (uint32_t node = 0; node < group->baked->count; node++) {
+        const TrpObject *object = group->baked->cls ? trp_live_part(head, node, &writer->text)
+                                                    : trp_member_at(writer->world, instance, node);
+        if (!object) {
+            continue;
+        }
+        TrpMapEntry *entry =
+            trp_map_add(&writer->arena.allocator, &writer->part_of, trp_place_of(object));
+        if (!entry) {
+            return false;
+        }
+        TrpPart *earlier = entry->pointer;
+        entry->pointer = earlier && earlier->object ? earlier : &group->parts[node];
+    }
+    return !writer->text.failed;
+}
+
+/* Where the world lies in memory differs from run to run, so two branches will not pick one id;
+ * and it stays put, so writing the same world again picks the same. */
+static const char *make_id(TrpTreeWriter *writer, const TrpObject *object) {
+    enum { LONGEST_WORD = 20, SUFFIX = 6 };
+    static const char digits[] = "0123456789abcdefghjkmnpqrstvwxyz";
+    char id[LONGEST_WORD + SUFFIX + 2];
+    size_t length = 0;
+    for (const char *at = object->kind_->cls->name; *at && length < LONGEST_WORD; at++) {
+        id[length] = *at >= 'A' && *at <= 'Z' ? (char)(*at | 0x20) : *at;
+        length += !(*at & 0x80);
+    }
+    id[length++] = '-';
+    id[length + SUFFIX] = '\0';
+    uint64_t seed[] = {trp_pointer_key(writer->world), writer->world->id,
+                       trp_instance_of(writer->world, object)->serial, object->node_};
+    for (uint64_t hash = trp_hash(seed, sizeof seed, 0);; hash = trp_hash(&hash, sizeof hash, 0)) {
+        for (size_t i = 0; i < SUFFIX; i++) {
+            id[length + i] = digits[hash >> 5 * i & 31];
+        }
+        TrpMapEntry *taken =
+            trp_map_add(&writer->arena.allocator, &writer->ids, trp_hash(id, length + SUFFIX, 0));
+        if (!taken) {
+            return NULL;
+        }
+        if (!taken->number++ && trp_baked_find(writer->groups->baked, 0, id) == TRP_NO_NODE) {
+            return trp_arena_text(&writer->arena, id, length + SUFFIX);
+        }
+    }
+}
+
+bool trp_part_note_edit(TrpTreeWriter *writer, TrpPart *part, TrpElement *element) {
+    TrpEdit *edit = element ? trp_arena_new(&writer->arena, TrpEdit, 1) : NULL;
+    if (edit) {
+        *edit = (TrpEdit){element, part->edits};
+        part->edits = edit;
+    }
+    return edit || (element && trp_out_of_memory(trp_world_log(writer->world)));
+}
+
+static bool note_element(TrpTreeWriter *writer, const TrpTreeWalk *walk) {
+    TrpPart *parts = writer->groups->parts;
+    TrpElement *element = walk->element;
+    if (walk->node == TRP_NO_NODE) {
+        return true;
+    }
+    if (trp_declares_node(element)) {
+        parts[walk->node].element = element;
+        if (element->parent->kind == TRP_XML_OVERRIDE && walk->holder != TRP_NO_NODE) {
+            parts[walk->holder].is_scattered = true;
+        }
+    }
+    if (element->kind == TRP_XML_OVERRIDE && trp_element_get(element, "parent") &&
+        walk->node < walk->baked->count) {
+        const TrpBakedNode *node = trp_part_baked(&parts[walk->node]);
+        parts[node->parent].is_scattered = true;
+        writer->nests_loosely |= !node->scope;
+    }
+    return (element->kind != TRP_XML_OVERRIDE && element->kind != TRP_XML_REMOVE) ||
+           trp_part_note_edit(writer, &parts[walk->node], element);
+}
+
+static bool note_elements(TrpTreeWriter *writer) {
+    TrpTreeWalk walk = {.baked = writer->groups->baked,
+                        .root = trp_document_root(writer->document)};
+    bool done = true;
+    writer->groups->parts[0].element = walk.root;
+    while (trp_tree_step(&walk)) {
+        done = done && note_element(writer, &walk);
+    }
+    return done && !walk.failed;
+}
+
+/* An object that no class brought along is new, and may bring parts of its own. */
+static bool match_object(TrpTreeWriter *writer, const TrpObject *object) {
+    TrpPart *part = trp_map_pointer(&writer->part_of, trp_place_of(object));
+    if (!part) {
+        const TrpBaked *baked = trp_class_baked(object->kind_->cls);
+        if (!baked) {
+            return false;
+        }
+        TrpGroup *group = add_group(writer, baked);
+        if (group && claim_parts(writer, group, object) && (group->id = make_id(writer, object))) {
+            part = group->parts;
+        }
+    }
+    if (!part || !trp_list_push(&writer->arena.allocator, &writer->in_order, part)) {
+        return trp_out_of_memory(trp_world_log(writer->world));
+    }
+    part->object = object;
+    return true;
+}
+
+bool trp_tree_match(TrpTreeWriter *writer, const TrpBaked *baked) {
+    bool done = (add_group(writer, baked) && claim_parts(writer, writer->groups, writer->root)) ||
+                trp_out_of_memory(trp_world_log(writer->world));
+    TRP_EACH_IN_TREE (object, writer->root) {
+        done = done && match_object(writer, object);
+    }
+    return done && note_elements(writer);
+}
+
+void trp_part_address(const TrpPart *part, TrpBuffer *address) {
+    const TrpGroup *group = part->group;
+    uint32_t node = trp_part_node(part);
+    if (group->id) {
+        trp_buffer_append_text(address, group->id);
+        trp_buffer_append(address, "/", node != 0);
+    }
+    if (node || !group->id) {
+        trp_baked_address(group->baked, 0, node, address);
+    }
+}

@@ -1,0 +1,36 @@
+#include "document/project/tree_walk.h"
+
+static uint32_t find(const TrpTreeWalk *walk, uint32_t scope, const char *attribute) {
+    const char *address = trp_element_get(walk->element, attribute);
+    return address && scope != TRP_NO_NODE ? trp_baked_find(walk->baked, scope, address)
+                                           : TRP_NO_NODE;
+}
+
+bool trp_tree_step(TrpTreeWalk *walk) {
+    const TrpRegistry *registry = walk->baked->registry;
+    TrpElement *element = trp_tree_next(walk->element ? walk->element : walk->root, walk->root);
+    walk->element = element;
+    if (!element || walk->failed) {
+        trp_list_free(&registry->allocator, &walk->levels);
+        return false;
+    }
+    while (walk->levels.count &&
+           walk->levels.items[walk->levels.count - 1].element != element->parent) {
+        walk->levels.count--;
+    }
+    TrpTreeLevel level =
+        walk->levels.count ? walk->levels.items[walk->levels.count - 1] : (TrpTreeLevel){0};
+    walk->holder = walk->node = level.node;
+    walk->scope = level.scope;
+    if (trp_declares_node(element)) {
+        walk->node = find(walk, 0, "id");
+    } else if (element->kind == TRP_XML_OVERRIDE || element->kind == TRP_XML_REMOVE) {
+        walk->node = find(walk, level.scope, "target");
+    }
+    level = (TrpTreeLevel){element, walk->node,
+                           element->kind == TRP_XML_ACTOR ? walk->node : level.scope};
+    if (trp_holds_node(element) && !trp_list_push(&registry->allocator, &walk->levels, level)) {
+        walk->failed = !trp_out_of_memory(&registry->log);
+    }
+    return true;
+}

@@ -1,0 +1,45 @@
+/* A walk over the elements of a prefab or a scene that says which baked node each is about. */
+#ifndef TRP_DOCUMENT_TREE_WALK_H
+#define TRP_DOCUMENT_TREE_WALK_H
+
+#include "world/baked.h"
+
+#include <troupe/document.h>
+
+TRP_INLINE bool trp_declares_node(const TrpElement *element) {
+    return element->kind == TRP_XML_ACTOR || element->kind == TRP_XML_COMPONENT;
+}
+
+/* Whether the element's children are about a node. */
+TRP_INLINE bool trp_holds_node(const TrpElement *element) {
+    return trp_declares_node(element) || element->kind == TRP_XML_OVERRIDE;
+}
+
+/* The next element that stands directly in the root or in an element that holds a node. */
+TRP_INLINE TrpElement *trp_tree_next(const TrpElement *element, const TrpElement *root) {
+    return element == root || trp_holds_node(element) ? trp_element_walk(element, root)
+                                                      : trp_element_after(element, root);
+}
+
+typedef struct TrpTreeLevel {
+    const TrpElement *element;
+    uint32_t node;
+    uint32_t scope; /* where a `target` inside it starts */
+} TrpTreeLevel;
+
+/* Start with `{.baked = baked, .root = root}`. Every node that the document declares is in `baked`.
+ * A node is TRP_NO_NODE where a target leads nowhere. */
+typedef struct TrpTreeWalk {
+    const TrpBaked *baked;
+    TrpElement *root, *element;
+    uint32_t holder; /* the node of the element around this one */
+    uint32_t node;   /* that it declares, overrides or removes; for any other element, `holder` */
+    uint32_t scope;  /* where its `target` starts */
+    TRP_ARRAY(TrpTreeLevel) levels;
+    bool failed; /* memory ran out, which was reported */
+} TrpTreeWalk;
+
+/* Moves to the next element, comments and text included. Call it until it gives false. */
+bool trp_tree_step(TrpTreeWalk *walk);
+
+#endif

@@ -1,0 +1,180 @@
+/* Writing a live tree's names and values, and the public calls that write scenes and prefabs. */
+#include "document/project/tree_write.h"
+
+#include "document/project/project.h"
+
+typedef struct Values {
+    TrpTreeWriter *tree;
+    TrpPart *part; /* that is being written */
+    bool has_sets; /* the document said something of it before */
+} Values;
+
+static bool write_address(TrpValueWriter *writer, const TrpObject *target, TrpBuffer *text) {
+    const Values *values = writer->user;
+    const TrpPart *part = trp_part_of(values->tree, target);
+    if (part) {
+        trp_part_address(part, text);
+        return true;
+    }
+    const TrpObject *object = values->part->object;
+    trp_address(object, NULL, text);
+    trp_buffer_format(text, " (a %s) refers to ", object->kind_->cls->name);
+    trp_address(target, NULL, text);
+    return trp_error(trp_world_log(writer->world), TRP_FOREIGN_REFERENCE, TRP_NOWHERE,
+                     "%s, which is outside what is being written; clear the reference, make it "
+                     "transient, or write a save game",
+                     trp_buffer_text(text));
+}
+
+static const TrpObject *base_target(TrpValueWriter *writer, TrpHandle ref) {
+    const TrpGroup *group = ((const Values *)writer->user)->part->group;
+    uint32_t node = trp_ref_node(ref);
+    if (node != TRP_NO_NODE) {
+        return group->parts[node].object;
+    }
+    return group->baked->home_world == writer->world->id
+               ? trp_resolve_(writer->world, ref & ~TRP_UNFIT_)
+               : NULL;
+}
+
+static bool was_bound(TrpValueWriter *writer, const TrpElement *item) {
+    const TrpBaked *baked = ((const Values *)writer->user)->tree->groups->baked;
+    uint32_t node = trp_baked_find(baked, 0, trp_element_get(item, "ref"));
+    return node != TRP_NO_NODE &&
+           trp_class_function(baked->nodes.items[node].cls, trp_element_get(item, "value"));
+}
+
+static TrpElement *find_set(TrpSets *sets, uint32_t offset) {
+    const Values *values = sets->user;
+    const TrpPart *part = values->part;
+    const TrpClass *cls = part->object->kind_->cls;
+    TrpElement *set = values->has_sets && part->element
+                          ? trp_find_set(cls->kind.registry, part->element, &cls->layout, offset)
+                          : NULL;
+    for (const TrpEdit *edit = part->edits; values->has_sets && edit && !set; edit = edit->next) {
+        set = trp_find_set(cls->kind.registry, edit->element, &cls->layout, offset);
+    }
+    return set;
+}
+
+static TrpElement *holder_of_sets(TrpSets *sets) {
+    const Values *values = sets->user;
+    return trp_part_holder(values->tree, values->part);
+}
+
+/* A prefab's `name` is its class's, so its root's label goes in an override. */
+static void write_name(TrpTreeWriter *writer, TrpPart *part) {
+    const char *name = trp_name(part->object), *baked = trp_part_baked(part)->name;
+    if (strcmp(name, baked ? baked : "") == 0) {
+        return;
+    }
+    TrpElement *holder = NULL;
+    for (const TrpEdit *edit = part->edits; edit; edit = edit->next) {
+        holder = trp_element_get(edit->element, "name") ? edit->element : holder;
+    }
+    holder = holder ? holder : trp_part_holder(writer, part);
+    if (holder && holder->kind == TRP_XML_PREFAB) {
+        holder =
+            trp_element_add(writer->document, holder, "override", TRP_ATTRIBUTES("target", "."));
+    }
+    trp_element_set(writer->document, holder, "name", name);
+}
+
+static bool write_values(TrpTreeWriter *tree) {
+    TrpBuffer empty = {.allocator = tree->arena.allocator};
+    Values values = {.tree = tree};
+    TrpValueWriter writer = {tree->world, tree->document, write_address, base_target,
+                             was_bound,   &values,        empty,         empty};
+    for (uint32_t i = 0; i < tree->in_order.count && !tree->document->failed; i++) {
+        TrpPart *part = values.part = tree->in_order.items[i];
+        values.has_sets = !part->group->id && part->group->baked->document;
+        write_name(tree, part);
+        trp_members_write(&writer, &part->object->kind_->cls->layout, part->object,
+                          trp_part_baked(part)->image,
+                          &(TrpSets){find_set, holder_of_sets, &values});
+    }
+    trp_buffer_free(&writer.text);
+    trp_buffer_free(&writer.path);
+    return !tree->document->failed;
+}
+
+/* `document` bakes to `baked`. It is freed on failure. */
+static TrpDocument *write_tree(const TrpObject *root, const TrpBaked *baked,
+                               TrpDocument *document) {
+    const TrpWorld *world = root->kind_->world;
+    TrpAllocator allocator = world->registry->allocator;
+    TrpTreeWriter writer = {.world = world,
+                            .root = root,
+                            .document = document,
+                            .arena.allocator = allocator,
+                            .text.allocator = allocator};
+    bool done = document && !document->failed && trp_tree_match(&writer, baked) &&
+                trp_tree_place(&writer) && write_values(&writer);
+    trp_list_free(&allocator, &writer.in_order);
+    trp_map_free(&allocator, &writer.part_of);
+    trp_map_free(&allocator, &writer.ids);
+    trp_buffer_free(&writer.text);
+    trp_arena_free(&writer.arena);
+    if (!done) {
+        trp_document_free(document);
+    }
+    return done ? document : NULL;
+}
+
+static TrpDocument *create_document(const TrpWorld *world, const char *root_name) {
+    TrpFileOptions options = {.allocator = world->registry->allocator, .log = world->registry->log};
+    return trp_document_create(root_name, &options);
+}
+
+TrpDocument *trp_scene_document(const TrpScene *scene) {
+    const TrpObject *root = trp_up(TrpObject, scene);
+    const TrpWorld *world = trp_live_world(root);
+    if (!world) {
+        return NULL;
+    }
+    const TrpBaked *baked = trp_instance_of(world, root)->baked;
+    return write_tree(root, baked,
+                      baked->document ? trp_document_copy(baked->document)
+                                      : create_document(world, "scene"));
+}
+
+TrpDocument *trp_prefab_document_(const TrpObject *object, const char *name) {
+    const TrpWorld *world = trp_live_world(object);
+    if (!world) {
+        return NULL;
+    }
+    const TrpClass *cls = object->kind_->cls;
+    if (cls->settings.sealed) {
+        (void)trp_error(trp_world_log(world), TRP_FORBIDDEN, TRP_NOWHERE, "no prefab may extend %s",
+                        cls->name);
+        return NULL;
+    }
+    if (!name || !trp_is_plain_name(name) ||
+        trp_class_is_a(cls, trp_class_find(world->registry, name))) {
+        (void)trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                        "a prefab's name is letters, digits, _ and -, and not that of a class that "
+                        "it extends");
+        return NULL;
+    }
+    const TrpBaked *baked = trp_class_baked(cls);
+    TrpDocument *document = baked ? create_document(world, "prefab") : NULL;
+    if (document) {
+        trp_element_set(document, trp_document_root(document), "name", name);
+        trp_element_set(document, trp_document_root(document), "extends", cls->name);
+    }
+    return write_tree(object, baked, document);
+}
+
+static bool save(TrpDocument *document, const char *path) {
+    bool done = document && trp_document_save(document, path);
+    trp_document_free(document);
+    return done;
+}
+
+bool trp_scene_save(const TrpScene *scene, const char *path) {
+    return save(trp_scene_document(scene), path);
+}
+
+bool trp_prefab_save_(const TrpObject *object, const char *name, const char *path) {
+    return save(trp_prefab_document_(object, name), path);
+}
