@@ -174,5 +174,17 @@ typedef struct TrpLog {
 TRP_API const char *trp_code_name(TrpCode code);
 /* Prints `file:line:column: error: message` on standard error. */
 TRP_API void trp_diagnostic_print(const TrpDiagnostic *diagnostic);
+/* Formats a message and sends it to `log`. Control characters in it become '?'. */
+TRP_API void trp_report(const TrpLog *log, TrpSeverity severity, TrpCode code, TrpLocation location,
+                        const char *format, ...) TRP_PRINTF(5);
+
+/* Finds the known name nearest to a misspelt one. Start with `{.wanted = name}`. */
+typedef struct TrpSuggestion {
+    const char *wanted;
+    size_t distance;
+    char hint[160]; /* "; did you mean 'x'?" for the end of a message, or empty */
+} TrpSuggestion;
+
+TRP_API void trp_suggestion_offer(TrpSuggestion *suggestion, const char *known);
 
 #endif

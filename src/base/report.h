@@ -6,9 +6,6 @@
 
 #define TRP_NOWHERE ((TrpLocation){0})
 
-void trp_report(const TrpLog *log, TrpSeverity severity, TrpCode code, TrpLocation location,
-                const char *format, ...) TRP_PRINTF(5);
-
 TRP_INLINE bool trp_failed(void) {
     return false;
 }
@@ -18,14 +15,5 @@ TRP_INLINE bool trp_failed(void) {
 #define trp_warning(log, ...) trp_report(log, TRP_WARNING, __VA_ARGS__)
 #define trp_note(log, ...) trp_report(log, TRP_NOTE, __VA_ARGS__)
 #define trp_out_of_memory(log) trp_error(log, TRP_OUT_OF_MEMORY, TRP_NOWHERE, "out of memory")
-
-/* Finds the known name nearest to a misspelt one. Start with `{.wanted = name}`. */
-typedef struct TrpSuggestion {
-    const char *wanted;
-    size_t distance;
-    char hint[160]; /* "; did you mean 'x'?" for the end of a message, or empty */
-} TrpSuggestion;
-
-void trp_suggestion_offer(TrpSuggestion *suggestion, const char *known);
 
 #endif
