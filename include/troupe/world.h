@@ -14,6 +14,9 @@ typedef struct TrpWorldOptions {
     /* Receives each line that a graph prints. If NULL, they go to standard output. */
     void (*print)(void *user, const char *line);
     void *user;
+    /* The work that one call into a graph may do before it is stopped as a runaway. A simple node
+     * is about one step. 0 means 50 million. */
+    uint64_t graph_steps;
 } TrpWorldOptions;
 
 /* `options` may be NULL. A world reports to its registry's log. */

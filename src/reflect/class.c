@@ -106,7 +106,6 @@ void trp_class_open(TrpClass *cls) {
         cls->owner_class = parent->owner_class;
         cls->unique_class = parent->unique_class;
         cls->feature = parent->feature;
-        cls->graph = parent->graph;
         cls->layout = parent->layout;
         cls->properties.any = shared(parent->properties.any);
         cls->implementations.any = shared(parent->implementations.any);
@@ -169,6 +168,21 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
                : NULL;
 }
 
+static bool index_by_name_alone(TrpRegistry *registry, const TrpFunction *function) {
+    if (!function->is_static && !function->owner->is_interface) {
+        return true;
+    }
+    TrpIndexSpace space =
+        function->is_static ? TRP_INDEX_STATIC_FUNCTION : TRP_INDEX_INTERFACE_FUNCTION;
+    for (uint32_t rank = 0; rank < 2; rank++) {
+        uint64_t key = trp_index_key(space, rank, function->name);
+        if (!trp_map_find(&registry->index, key)) {
+            return trp_index_add(registry, key, function);
+        }
+    }
+    return true;
+}
+
 const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
                                           TrpLocation location) {
     TrpRegistry *registry = cls->kind.registry;
@@ -196,6 +210,7 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
     }
     bool added =
         trp_index_add(registry, trp_index_key(TRP_INDEX_FUNCTION, cls->number, kept->name), kept) &&
+        index_by_name_alone(registry, kept) &&
         (!kept->overridable || trp_class_override(cls, kept, kept->callable));
     return added ? kept : NULL;
 }

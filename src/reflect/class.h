@@ -55,7 +55,6 @@ struct TrpClass {
 
     /* For the layers above. A class starts with its parent's. */
     const struct TrpFeature *feature;
-    struct TrpClassGraph *graph;
 
     TrpThunk *set_defaults;
     TrpObject *defaults;    /* a prefab has none until it is baked */

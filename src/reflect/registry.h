@@ -44,7 +44,11 @@ typedef enum TrpIndexSpace {
     TRP_INDEX_TYPE,
     TRP_INDEX_PROPERTY,
     TRP_INDEX_FORMER_PROPERTY,
-    TRP_INDEX_FUNCTION
+    TRP_INDEX_FUNCTION,
+    /* Functions that a graph can call without naming their class. The owner is 0 for the first of
+     * a name, and 1 for the second, which makes it ambiguous. */
+    TRP_INDEX_STATIC_FUNCTION,
+    TRP_INDEX_INTERFACE_FUNCTION
 } TrpIndexSpace;
 
 /* `name` is interned; `owner` is a class's number or 0. */

@@ -18,6 +18,7 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
         world->id = ++registry->worlds_made;
         world->user = chosen.user;
         world->print = chosen.print;
+        world->graph_steps = chosen.graph_steps;
         world->random = chosen.seed;
     }
     /* Page 0 is empty, which is what makes the zero handle null. */

@@ -164,6 +164,8 @@ struct TrpWorld {
     uint64_t id;
     void *user;
     void (*print)(void *user, const char *line);
+    uint64_t graph_steps;
+    const struct TrpGraphDebugger *graph_debugger; /* here, so that no snapshot brings one back */
     uint32_t busy; /* how many calls that run hooks are under way */
     uint32_t broadcasts;
     bool ticking, in_run, ending;
