@@ -2,6 +2,7 @@
 #ifndef TROUPE_H
 #define TROUPE_H
 
+#include <troupe/collision.h>
 #include <troupe/events.h>
 #include <troupe/model.h>
 #include <troupe/project.h>

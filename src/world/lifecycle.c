@@ -169,6 +169,9 @@ static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
         if (first_visit && (object->state_ & TRP_TEARDOWN)) {
             announce(world, object, TRP_ACTOR_ENDING);
         }
+        if ((object->state_ & TRP_IS_ACTOR) && (((TrpActor *)object)->flags_ & TRP_HAS_CONTACTS)) {
+            world->systems[TRP_SYSTEM_OVERLAPS].end_contacts(world, (TrpActor *)object);
+        }
         if (object->state_ & TRP_BEGUN) {
             object->state_ &= (uint8_t)~TRP_BEGUN;
             trp_run_hooks(object, cls, TRP_HOOK_END_PLAY, &reason);

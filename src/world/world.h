@@ -22,7 +22,9 @@ enum {
 /* An actor's `flags_`. */
 enum {
     TRP_TRANSFORM_CACHED = 1, /* if so, its parent's is too */
-    TRP_WATCHED = 2           /* systems hear when it moves */
+    TRP_WATCHED = 2,          /* systems hear when it moves */
+    TRP_HAS_CONTACTS = 4,     /* the overlap system has pairs that it is in */
+    TRP_CONTACTS_PAUSED = 8   /* that system last saw it disabled */
 };
 
 enum { TRP_INDEX_MASK = 0xFFFFFF, TRP_BLOCK_SLOTS = 64, TRP_PAGE_SLOTS = 1 << TRP_SLOT_BITS_ };
@@ -105,6 +107,7 @@ typedef enum TrpSystemSlot {
     TRP_SYSTEM_GRAPH,
     TRP_SYSTEM_GAMEPLAY,
     TRP_SYSTEM_COLLISION,
+    TRP_SYSTEM_OVERLAPS,
     TRP_SYSTEM_COUNT
 } TrpSystemSlot;
 
@@ -116,6 +119,9 @@ typedef struct TrpSystem {
     /* A watched actor lost its cached transform, or it or one of its components was enabled or
      * disabled. This must not change the world. */
     void (*on_watched)(TrpWorld *world, TrpActor *actor);
+    /* Of the overlap system alone: teardown has reached an actor that has contacts. Unlike
+     * on_actor, it costs spawning nothing, and it runs again if a hook destroys an ancestor. */
+    void (*end_contacts)(TrpWorld *world, TrpActor *actor);
 } TrpSystem;
 
 typedef enum TrpPostponedKind {
