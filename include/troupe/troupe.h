@@ -4,6 +4,7 @@
 
 #include <troupe/collision.h>
 #include <troupe/events.h>
+#include <troupe/gameplay.h>
 #include <troupe/model.h>
 #include <troupe/project.h>
 #include <troupe/snapshot.h>

@@ -10,6 +10,8 @@ struct TrpDeclaring {
     TrpClass *cls;       /* when describing a class or an interface */
     const TrpType *type; /* otherwise, the outcome */
     bool failed;         /* set it after reporting; later entries then do nothing */
+    /* If an entry sets this, it runs after the class's last entry, and reports its own failure. */
+    bool (*finish)(TrpClass *cls);
 };
 
 /* During a registration: the class, which may not have been described yet, or the type. */

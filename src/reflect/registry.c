@@ -59,7 +59,8 @@ TrpTagDictionary *trp_registry_tags(const TrpRegistry *registry) {
 }
 
 TrpRegistryMark trp_registry_mark(const TrpRegistry *registry) {
-    return (TrpRegistryMark){registry->classes.count, registry->journal.count};
+    return (TrpRegistryMark){registry->classes.count, registry->journal.count,
+                             registry->init_order};
 }
 
 void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark) {
@@ -72,6 +73,7 @@ void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark) {
     while (registry->journal.count > mark.journal) {
         trp_map_remove(&registry->index, registry->journal.items[--registry->journal.count]);
     }
+    registry->init_order = mark.init_order;
     if (registry->linked > mark.classes) {
         registry->linked = mark.classes;
     }

@@ -74,9 +74,10 @@ bool trp_names_include(const char *names, const char *name);
 /* Letters of any script, digits, _ and -: what can stand in a type's name or a property's path. */
 bool trp_is_plain_name(const char *name);
 
-/* Rolling back forgets the classes and types that were declared since the mark. */
+/* Rolling back forgets the classes, types and init states that were declared since the mark. */
 typedef struct TrpRegistryMark {
     uint32_t classes, journal;
+    struct TrpInitOrder *init_order;
 } TrpRegistryMark;
 TrpRegistryMark trp_registry_mark(const TrpRegistry *registry);
 void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark);

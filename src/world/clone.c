@@ -84,6 +84,7 @@ static bool choose_instance(Clone *clone, Entry *entry) {
         return false;
     }
     TrpInstance *instance = &world->instances.items[entry->instance];
+    instance->requested = parent && trp_instance_of(world, source)->requested;
     memset(trp_members(instance), 0, instance->count * sizeof(uint32_t));
     return true;
 }

@@ -77,7 +77,7 @@ static const TrpClass *class_if_well(const TrpObject *object) {
     return object->state_ & TRP_DYING ? NULL : object->kind_->cls;
 }
 
-static void run_start(TrpWorld *world, uint32_t first, bool observed) {
+static void run_start(TrpWorld *world, uint32_t first) {
     uint32_t end = world->starting.count;
     for (uint32_t i = first; i < end; i++) {
         TrpObject *object = world->starting.items[i];
@@ -98,7 +98,8 @@ static void run_start(TrpWorld *world, uint32_t first, bool observed) {
             trp_sync_tick(world, object);
             trp_run_hooks(object, cls, TRP_HOOK_BEGIN_PLAY, NULL);
         }
-        if (observed && class_if_well(object)) {
+        /* A hook of this very set may have been the first to ask for announcements. */
+        if (is_observed(world) && class_if_well(object)) {
             announce(world, object, TRP_ACTOR_BEGUN);
         }
     }
@@ -122,7 +123,7 @@ bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
         }
     }
     if (done) {
-        run_start(world, first, observed);
+        run_start(world, first);
     }
     for (size_t i = 0; !done && i < count; i++) {
         if (roots[i]->state_ & TRP_TEARDOWN) {

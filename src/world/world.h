@@ -74,6 +74,7 @@ typedef struct TrpInstance {
     uint32_t root;         /* it covers this node's subtree; if unused, the next unused plus one */
     uint32_t count;        /* of nodes in that subtree */
     uint32_t live;
+    bool requested; /* a component that a component request added, or a clone of one */
     union {
         uint32_t few[TRP_INLINE_MEMBERS];
         uint32_t *many;
