@@ -1,0 +1,34 @@
+/* The nodes of trees.h, as Troupe holds them. */
+#ifndef BENCH_NODES_H
+#define BENCH_NODES_H
+
+#include "shared/stage.h"
+#include "shared/trees.h"
+
+TRP_CLASS(Look, TrpComponent);
+struct Look {
+    TRP_EXTENDS(Look, TrpComponent);
+    TrpVec4 color, region;
+};
+
+TRP_CLASS(Link, TrpComponent);
+struct Link {
+    TRP_EXTENDS(Link, TrpComponent);
+    TrpVec3 offset, axis;
+    TrpActorRef target;
+};
+
+/* A stage with these classes. Every Look has a begin_play, which counts its calls. */
+TrpWorld *nodes_stage_create(void);
+/* How many have begun since this was last asked. */
+size_t nodes_begun(void);
+
+/* Builds a tree node by node, in the current scene. */
+TrpActor *nodes_build(TrpWorld *world, uint32_t first_number, uint32_t size);
+TrpActorClass nodes_prefab(TrpWorld *world, uint32_t size);
+/* Gives a tree's nodes the values of the numbers from `first_number` on. */
+void nodes_assign(TrpActor *root, uint32_t first_number, uint32_t size);
+/* Of all the scene's trees. It fails unless each has its shape and refers only to itself. */
+uint64_t nodes_checksum(TrpScene *scene, uint32_t tree_size);
+
+#endif
