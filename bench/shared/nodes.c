@@ -93,6 +93,29 @@ TrpActorClass nodes_prefab(TrpWorld *world, uint32_t size) {
     return prefab;
 }
 
+TrpScene *nodes_build_scene(TrpWorld *world) {
+    for (uint32_t i = 0; i < SCENE_TREES; i++) {
+        nodes_build(world, i * LARGE_TREE, LARGE_TREE);
+    }
+    nodes_begun();
+    return trp_scene_current(world);
+}
+
+void nodes_write(const TrpScene *scene, TrpBuffer *text) {
+    trp_buffer_free(text);
+    TrpDocument *document = trp_scene_document(scene);
+    BENCH_REQUIRE(trp_document_write(document, text));
+    trp_document_free(document);
+}
+
+TrpBuffer nodes_scene_text(void) {
+    TrpWorld *world = nodes_stage_create();
+    TrpBuffer text = {0};
+    nodes_write(nodes_build_scene(world), &text);
+    stage_destroy(world);
+    return text;
+}
+
 uint64_t nodes_checksum(TrpScene *scene, uint32_t tree_size) {
     uint64_t sum = 0;
     TRP_EACH_CHILD (TrpActor, root, scene) {

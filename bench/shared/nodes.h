@@ -26,6 +26,12 @@ size_t nodes_begun(void);
 /* Builds a tree node by node, in the current scene. */
 TrpActor *nodes_build(TrpWorld *world, uint32_t first_number, uint32_t size);
 TrpActorClass nodes_prefab(TrpWorld *world, uint32_t size);
+/* Builds the scene of the load and save rows, as the current one. */
+TrpScene *nodes_build_scene(TrpWorld *world);
+/* Replaces what `text` held. */
+void nodes_write(const TrpScene *scene, TrpBuffer *text);
+/* That scene's text, to be freed. */
+TrpBuffer nodes_scene_text(void);
 /* Gives a tree's nodes the values of the numbers from `first_number` on. */
 void nodes_assign(TrpActor *root, uint32_t first_number, uint32_t size);
 /* Of all the scene's trees. It fails unless each has its shape and refers only to itself. */
