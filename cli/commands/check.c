@@ -1,0 +1,42 @@
+/* troupe check: reports problems without playing. */
+#include "game.h"
+
+static void check_project(Game *game, const char *path) {
+    Tool *tool = game->tool;
+    const TrpProjectInfo *project = &game->project;
+    if (!project->file.length && !trp_project_file_at(game->registry, 0)) {
+        (void)tool_error(tool, TRP_READ_FAILED, path,
+                         "there is nothing to check: no troupe.xml here or above, and no prefab, "
+                         "scene, interface or tags file in this folder");
+    }
+    trp_project_check(game->registry, NULL);
+    const char *start = trp_buffer_text(&project->start);
+    if (*start && (trp_path_kind(start, &tool->files) != TRP_PATH_FILE ||
+                   !trp_path_has_extension(start, ".scene"))) {
+        (void)tool_error(tool, TRP_NO_SCENE, project->file.data,
+                         "there is no scene '%s'; correct `start`", start);
+    }
+}
+
+static void check(Tool *tool) {
+    const char *path = tool->operands[0];
+    Game game = {.tool = tool};
+    tool->worst_allowed = TRP_NOTE;
+    if (game_open(&game, path)) {
+        if (path_is_project(tool, path)) {
+            check_project(&game, path);
+        } else {
+            trp_project_check(game.registry, path);
+        }
+    }
+    game_close(&game);
+}
+
+const Command check_command = {
+    .name = "check",
+    .operands = "PATH",
+    .summary = "Report every problem, without playing",
+    .details =
+        "PATH is one file, or a project's folder for all of its files. A warning fails this\n"
+        "command, and no other.",
+    .run = check};

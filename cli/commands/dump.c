@@ -1,0 +1,118 @@
+/* troupe dump: the object tree as text or JSON. */
+#include "output.h"
+#include "values.h"
+
+/* The scene, and the actor under a component prefab, are not part of what was asked for. */
+static bool is_shown(const Game *game, const TrpObject *object) {
+    return !trp_is_a(TrpScene, object) && !trp_ref_equal(trp_ref(TrpObject, object), game->stand);
+}
+
+static const TrpObject *shown_parent(const Game *game, const TrpObject *object) {
+    const TrpObject *parent = trp_up(TrpObject, trp_parent(object));
+    return is_shown(game, parent) ? parent : NULL;
+}
+
+static const TrpClass *class_of(const TrpObject *object) {
+    return trp_class_of(TrpObject, object).cls;
+}
+
+static void add_json(Values *values, TrpObject *object) {
+    TrpBuffer *output = &values->output;
+    trp_buffer_append_text(output, "{\"id\": ");
+    values_add_reference(values, object);
+    trp_buffer_append_text(output, ", \"class\": ");
+    output_quoted(output, trp_class_name(class_of(object)));
+    trp_buffer_append_text(output, ", \"name\": ");
+    output_quoted(output, trp_name(object));
+    trp_buffer_append_text(output, ", \"parent\": ");
+    values_add_reference(values, shown_parent(values->game, object));
+    trp_buffer_append_text(output, ", \"properties\": ");
+    values_add(values, trp_class_layout(class_of(object)), object);
+    TrpActor *actor = trp_cast(TrpActor, object);
+    if (actor) {
+        TrpVec3 position = trp_world_position(actor);
+        trp_buffer_append_text(output, ", \"world_position\": ");
+        values_add(values, trp_type(TrpVec3, actor), &position);
+        trp_buffer_append_text(output, ", \"init_states\": {}");
+    }
+    trp_buffer_append_text(output, "}");
+}
+
+/* Whether it is a property that every actor has, with the value that a plain actor has. */
+static bool goes_without_saying(TrpObject *object, const TrpProperty *property) {
+    const void *usual = trp_property_at(trp_defaults(trp_class(TrpActor, object)), property);
+    return usual && trp_value_equal(property->type, usual, trp_property_at(object, property));
+}
+
+static void add_text(Values *values, TrpObject *object, int depth) {
+    TrpBuffer *output = &values->output;
+    trp_buffer_format(output, "%*s%s: %s", 2 * depth, "", values_address(values, object),
+                      trp_class_name(class_of(object)));
+    if (*trp_name(object)) {
+        trp_buffer_append_text(output, " ");
+        output_quoted(output, trp_name(object));
+    }
+    trp_buffer_append_text(output, "\n");
+    const TrpType *layout = trp_class_layout(class_of(object));
+    for (uint32_t i = 0; i < layout->count; i++) {
+        const TrpProperty *property = layout->members[i];
+        if (!goes_without_saying(object, property)) {
+            trp_buffer_format(output, "%*s%s = ", 2 * depth + 2, "", property->name);
+            values_add(values, property->type, trp_property_at(object, property));
+            trp_buffer_append_text(output, "\n");
+        }
+    }
+}
+
+static void add_objects(Values *values, bool json) {
+    const Game *game = values->game;
+    const TrpObject *previous = NULL;
+    size_t count = 0;
+    int depth = 0;
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(game->world, scene)) != NULL;) {
+        TRP_EACH_IN_TREE (object, scene) {
+            if (!is_shown(game, object)) {
+                continue;
+            }
+            if (json) {
+                output_item(&values->output, count++);
+                add_json(values, object);
+            } else {
+                for (const TrpObject *parent = shown_parent(game, object); previous != parent;
+                     previous = shown_parent(game, previous)) {
+                    depth--;
+                }
+                add_text(values, object, depth++);
+                previous = object;
+            }
+            if (!output_drain(&values->output)) {
+                return;
+            }
+        }
+    }
+}
+
+static void dump(Tool *tool) {
+    bool json = tool->options[OPTION_JSON];
+    Game game = {.tool = tool};
+    if (game_load(&game, tool->operands[0])) {
+        game_play(&game, tool->numbers[OPTION_FRAMES]);
+        Values values = {.game = &game};
+        trp_buffer_append_text(&values.output, json ? "{\"objects\": [" : "");
+        add_objects(&values, json);
+        trp_buffer_append_text(&values.output, json ? "\n]}\n" : "");
+        values_finish(&values);
+    }
+    game_close(&game);
+}
+
+const Command dump_command = {
+    .name = "dump",
+    .operands = "PATH",
+    .options = TAKES(OPTION_FRAMES) | TAKES(OPTION_JSON),
+    .summary = "Print the object tree, as loaded or after some frames",
+    .details =
+        "PATH is a .scene, a .prefab, or a project's folder for its start scene. The text\n"
+        "leaves out a transform, tags and `enabled` that are as usual. The JSON holds every\n"
+        "property, and what graphs print then goes to standard error.",
+    .run = dump};

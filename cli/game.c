@@ -1,0 +1,109 @@
+#include "game.h"
+
+#include <stdio.h>
+
+bool path_is_project(const Tool *tool, const char *path) {
+    return trp_path_kind(path, &tool->files) == TRP_PATH_FOLDER ||
+           strcmp(trp_path_name(path), "troupe.xml") == 0;
+}
+
+bool game_open(Game *game, const char *path) {
+    Tool *tool = game->tool;
+    if (trp_path_kind(path, &tool->files) == TRP_PATH_MISSING) {
+        return tool_error(tool, TRP_READ_FAILED, path, "there is no such file or folder");
+    }
+    if (!trp_project_find(path, &tool->files, &game->project)) {
+        return false;
+    }
+    game->registry = trp_registry_create(&(TrpRegistryOptions){.log = tool->files.log});
+    if (!game->registry || !trp_register_built_ins(game->registry)) {
+        return false;
+    }
+    if (game->project.module.length) {
+        game->native = native_load(tool, game->project.module.data);
+        if (!game->native || !native_register(tool, game->native, game->registry)) {
+            return false;
+        }
+    }
+    return trp_project_open(game->registry, path, &tool->files.loader);
+}
+
+static void print_line(void *user, const char *line) {
+    const Tool *tool = user;
+    fprintf(tool->options[OPTION_JSON] ? stderr : stdout, "%s\n", line);
+}
+
+static bool load_scene(Game *game, const char *path) {
+    return trp_scene_load(game->world, path) != NULL;
+}
+
+static bool load_start(Game *game, const char *path) {
+    if (game->project.start.length) {
+        return load_scene(game, game->project.start.data);
+    }
+    return tool_error(game->tool, TRP_NO_SCENE,
+                      game->project.file.length ? game->project.file.data : path,
+                      "the project has no start scene; name a scene or a prefab, or write "
+                      "<project start=\"main.scene\"/> in troupe.xml");
+}
+
+static bool load_prefab(Game *game, const char *path) {
+    TrpObjectClass prefab = {trp_project_class_in(game->registry, path)};
+    if (!prefab.cls) {
+        return tool_error(game->tool, TRP_UNKNOWN_CLASS, path,
+                          "the project has no prefab from this file, so it cannot be played");
+    }
+    TrpActor *parent = trp_up(TrpActor, trp_scene_create(game->world, ""));
+    if (parent && trp_class_cast(TrpComponent, prefab).cls) {
+        parent = trp_spawn(game->world, trp_class(TrpActor, game->world), parent);
+        game->stand = trp_ref(TrpActor, parent);
+    }
+    TrpObject *root = parent ? trp_spawn(game->world, prefab, parent) : NULL;
+    game->prefab = trp_ref(TrpObject, root);
+    return root != NULL;
+}
+
+typedef bool Load(Game *game, const char *path);
+
+static Load *choose_load(const Tool *tool, const char *path) {
+    static const struct {
+        const char *extension;
+        Load *load;
+    } playable[] = {{".scene", load_scene}, {".prefab", load_prefab}};
+    if (path_is_project(tool, path)) {
+        return load_start;
+    }
+    for (size_t i = 0; i < TRP_COUNT(playable); i++) {
+        if (trp_path_has_extension(path, playable[i].extension)) {
+            return playable[i].load;
+        }
+    }
+    return NULL;
+}
+
+bool game_load(Game *game, const char *path) {
+    Load *load = choose_load(game->tool, path);
+    if (!game_open(game, path)) {
+        return false;
+    }
+    if (!load) {
+        return tool_error(game->tool, TRP_BAD_DOCUMENT, path,
+                          "this cannot be played; name a .scene, a .prefab or a project's folder");
+    }
+    game->world = trp_world_create(game->registry,
+                                   &(TrpWorldOptions){.print = print_line, .user = game->tool});
+    return game->world && load(game, path);
+}
+
+void game_play(Game *game, uint64_t frames) {
+    for (uint64_t frame = 0; frame < frames; frame++) {
+        trp_world_tick(game->world, 1.0f / FRAMES_PER_SECOND);
+    }
+}
+
+void game_close(Game *game) {
+    trp_world_destroy(game->world);
+    trp_registry_destroy(game->registry);
+    native_unload(game->native);
+    trp_project_info_free(&game->project);
+}

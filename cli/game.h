@@ -1,0 +1,32 @@
+/* Opening the project of a PATH, and loading and playing what the PATH names. */
+#ifndef CLI_GAME_H
+#define CLI_GAME_H
+
+#include "native.h"
+
+#include <troupe/project.h>
+
+enum { FRAMES_PER_SECOND = 60 };
+
+/* Start with `Game game = {.tool = tool}`, and end with game_close whatever has failed. */
+typedef struct Game {
+    Tool *tool;
+    TrpProjectInfo project;
+    Native *native;
+    TrpRegistry *registry;
+    TrpWorld *world;
+    TrpObjectRef prefab; /* the root of a prefab that is played by itself */
+    TrpActorRef stand;   /* what that prefab is attached to, if it is a component */
+} Game;
+
+/* Registers the built-in classes and the module's, and declares the project's. */
+bool game_open(Game *game, const char *path);
+/* Opens the project, and starts a world with the scene, the prefab or the folder's start scene. */
+bool game_load(Game *game, const char *path);
+void game_play(Game *game, uint64_t frames);
+void game_close(Game *game);
+
+/* Whether the path stands for a whole project: a folder, or its troupe.xml. */
+bool path_is_project(const Tool *tool, const char *path);
+
+#endif

@@ -1,0 +1,70 @@
+/* What every command shares: its description, its arguments and where its problems go.
+ *
+ * To add a command, write a file in commands/ and list it in COMMANDS. To add an option, list it
+ * in OPTIONS and in the `options` of the commands that take it. */
+#ifndef CLI_TOOL_H
+#define CLI_TOOL_H
+
+#include <troupe/files.h>
+
+#define COMMANDS(X) X(run) X(check) X(dump) X(classes) X(tags) X(import) X(fmt) X(merge)
+
+/* The constant, the long and short spellings, the name of its value, and its help. A value named
+ * N is a whole number. */
+#define OPTIONS(X) \
+    X(OPTION_FRAMES, "--frames", NULL, "N", "Play N frames, as fast as possible") \
+    X(OPTION_EXTENDS, "--extends", NULL, "X", "Only what extends or implements X") \
+    X(OPTION_JSON, "--json", NULL, NULL, "Print JSON") \
+    X(OPTION_OUTPUT, "--output", "-o", "OUT", "The file to write") \
+    X(OPTION_NAME, "--name", NULL, "CLASS", "The prefab's name, if not that of OUT") \
+    X(OPTION_HELP, "--help", "-h", NULL, "Print this help") \
+    X(OPTION_VERSION, "--version", NULL, NULL, "Print the version")
+
+#define OPTION_CONSTANT(constant, ...) constant,
+typedef enum Option { OPTIONS(OPTION_CONSTANT) OPTION_COUNT } Option;
+#define TAKES(option) (1u << (option))
+
+typedef enum Status { STATUS_FINE, STATUS_BAD_INPUT, STATUS_BAD_CALL } Status;
+
+typedef struct Tool Tool;
+
+typedef struct Command {
+    const char *name;
+    const char *operands; /* a word for each; "..." after the last means one or more */
+    unsigned options, required_options;
+    const char *summary, *details;
+    /* Fails by reporting an error. */
+    void (*run)(Tool *tool);
+} Command;
+
+#define DECLARE_COMMAND(name) extern const Command name##_command;
+COMMANDS(DECLARE_COMMAND)
+
+/* One call of the tool. */
+struct Tool {
+    const Command *command;
+    char **operands;
+    size_t operand_count;
+    const char *options[OPTION_COUNT]; /* NULL unless given; "" for one without a value */
+    uint64_t numbers[OPTION_COUNT];
+
+    TrpFileOptions files;      /* its log prints diagnostics, and sets the status */
+    TrpSeverity worst_allowed; /* anything graver than this fails the call */
+    bool errors_only;          /* hides warnings and notes */
+    Status status;
+};
+
+/* These report, and give false. */
+#define tool_error(tool, code, path, ...) \
+    (trp_report(&(tool)->files.log, TRP_ERROR, code, (TrpLocation){.file = path}, __VA_ARGS__), \
+     tool_failed(tool, STATUS_BAD_INPUT))
+#define tool_out_of_memory(tool) tool_error(tool, TRP_OUT_OF_MEMORY, NULL, "out of memory")
+#define tool_bad_call(tool, ...) \
+    ((void)tool_error(tool, TRP_BAD_CALL, NULL, __VA_ARGS__), tool_failed(tool, STATUS_BAD_CALL))
+
+TRP_INLINE bool tool_failed(Tool *tool, Status status) {
+    tool->status = status > tool->status ? status : tool->status;
+    return false;
+}
+
+#endif

@@ -1,0 +1,114 @@
+#include "values.h"
+
+#include "output.h"
+
+static void add(Values *values, const char *text) {
+    trp_buffer_append_text(&values->output, text);
+}
+
+const char *values_address(Values *values, const TrpObject *object) {
+    trp_buffer_truncate(&values->scratch, 0);
+    trp_address(object, trp_get(values->game->world, values->game->prefab), &values->scratch);
+    return trp_buffer_text(&values->scratch);
+}
+
+void values_add_reference(Values *values, const TrpObject *object) {
+    output_name(&values->output, values_address(values, object));
+}
+
+static const char *file_text(Values *values, const TrpType *type, const void *value) {
+    trp_buffer_truncate(&values->scratch, 0);
+    trp_value_write(values->game->registry, type, value, &values->scratch);
+    return trp_buffer_text(&values->scratch);
+}
+
+/* Turns numbers with spaces between them into JSON, which has none for nan and inf. */
+static void add_floats(Values *values, const char *text) {
+    while (*text) {
+        size_t length = strcspn(text, " ");
+        if (memchr(text, 'n', length)) {
+            output_quoted_bytes(&values->output, text, length);
+        } else {
+            trp_buffer_append(&values->output, text, length);
+        }
+        text += length;
+        if (*text) {
+            add(values, ", ");
+            text++;
+        }
+    }
+}
+
+static void add_binding(Values *values, const TrpBinding *binding) {
+    add(values, "{\"listener\": ");
+    values_add_reference(values, trp_get(values->game->world, binding->listener));
+    add(values, ", \"function\": ");
+    output_name(&values->output, binding->function ? binding->function->name : "");
+    add(values, "}");
+}
+
+static void add_members(Values *values, const TrpType *type, const char *value) {
+    add(values, "{");
+    for (uint32_t i = 0; i < type->count; i++) {
+        add(values, i ? ", " : "");
+        output_quoted(&values->output, type->members[i]->name);
+        add(values, ": ");
+        values_add(values, type->members[i]->type, value + type->members[i]->offset);
+    }
+    add(values, "}");
+}
+
+static void add_items(Values *values, const TrpType *type, const void *value) {
+    TrpArray array = trp_value_items(type, value);
+    add(values, "[");
+    for (size_t i = 0; i < array.count && output_drain(&values->output); i++) {
+        add(values, i ? ", " : "");
+        values_add(values, type->item, (const char *)array.items + i * type->item->size);
+    }
+    add(values, "]");
+}
+
+/* Types nest no deeper than TRP_MAX_VALUE_DEPTH. */
+void values_add(Values *values, const TrpType *type, const void *value) {
+    switch (type->kind) {
+    case TRP_TYPE_BOOL:
+    case TRP_TYPE_INT:
+    case TRP_TYPE_UINT:
+        trp_value_write(values->game->registry, type, value, &values->output);
+        break;
+    case TRP_TYPE_FLOAT:
+        add_floats(values, file_text(values, type, value));
+        break;
+    case TRP_TYPE_VECTOR:
+        add(values, "[");
+        add_floats(values, file_text(values, type, value));
+        add(values, "]");
+        break;
+    case TRP_TYPE_STRING:
+        output_quoted_bytes(&values->output, trp_text(*(const TrpString *)value),
+                            ((const TrpString *)value)->length);
+        break;
+    case TRP_TYPE_ENUM:
+    case TRP_TYPE_TAG:
+    case TRP_TYPE_CLASS:
+        output_name(&values->output, file_text(values, type, value));
+        break;
+    case TRP_TYPE_REF:
+        values_add_reference(values, trp_get(values->game->world, *(const TrpObjectRef *)value));
+        break;
+    case TRP_TYPE_BINDING:
+        add_binding(values, value);
+        break;
+    case TRP_TYPE_STRUCT:
+        add_members(values, type, value);
+        break;
+    default:
+        add_items(values, type, value);
+    }
+}
+
+void values_finish(Values *values) {
+    values->output.failed |= values->scratch.failed;
+    trp_buffer_free(&values->scratch);
+    output_finish(values->game->tool, &values->output);
+}
