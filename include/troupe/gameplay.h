@@ -1,11 +1,13 @@
-/* Pawns, the controllers that possess them, and the players. docs/pawns.md has the manual. */
+/* Pawns, the controllers that possess them, extending actors from outside, and finding them by
+ * tag. docs/pawns.md has the manual. */
 #ifndef TROUPE_GAMEPLAY_H
 #define TROUPE_GAMEPLAY_H
 
+#include <troupe/init_states.h>
 #include <troupe/model.h>
 #include <troupe/world.h>
 
-/* Registers the classes of this header and of model.h. */
+/* Registers the classes of this header and of model.h, and the functions that graphs call. */
 TRP_API bool trp_register_gameplay(TrpRegistry *registry);
 
 /* ---- Pawns and controllers ---- */
@@ -75,11 +77,65 @@ struct TrpPawnExtension {
     TrpPawnDataClass pawn_data;
 };
 
+/* ---- Extending actors from outside ---- */
+
+/* Adds the component to every present and future actor of a class, unless it has one of that class
+ * already. Requests are counted. */
+#define trp_request_component(context, actor_class, component_class) \
+    trp_request_component_(trp_world(context), trp_class_as(TrpActor, actor_class).cls, \
+                           trp_class_as(TrpComponent, component_class).cls)
+/* Withdrawing the last request destroys what it added. False, with an error, if there is none. */
+#define trp_withdraw_component(context, actor_class, component_class) \
+    trp_withdraw_component_(trp_world(context), trp_class_as(TrpActor, actor_class).cls, \
+                            trp_class_as(TrpComponent, component_class).cls)
+
+/* Calls a reflected function that takes (TrpActorRef, actor), (bool, added): with true for each
+ * actor of the class that is in play or begins play, and with false before that actor ends or when
+ * the handler is removed. A handler ends with its object. Adding one twice is harmless. */
+#define trp_add_extension_handler(actor_class, listener, function) \
+    trp_add_extension_handler_(trp_class_as(TrpActor, actor_class).cls, TRP_OBJECT_(listener), \
+                               function)
+#define trp_remove_extension_handler(actor_class, listener, function) \
+    trp_remove_extension_handler_(trp_class_as(TrpActor, actor_class).cls, TRP_OBJECT_(listener), \
+                                  function)
+
+/* ---- Finding actors by tag ---- */
+
+/* As TRP_EACH, over the actors that have the tag or one below it, or whose tags match a
+ * `const TrpTagQuery *`. */
+#define TRP_EACH_TAGGED(T, name, context, tag) \
+    TRP_EACH_WHERE_(T, name, context, TrpTag, tag, trp_has_tag(name, name##_filter_.wanted))
+#define TRP_EACH_MATCHING(T, name, context, query) \
+    TRP_EACH_WHERE_(T, name, context, const TrpTagQuery *, query, \
+                    trp_tag_query_matches(name##_filter_.wanted, trp_actor_tags(name)))
+/* The oldest such actor, or NULL. */
+#define trp_find_tagged(context, tag) trp_find_tagged_(trp_world(context), tag)
+#define trp_find_matching(context, query) trp_find_matching_(trp_world(context), query)
+
 /* ==== What the macros above are made of ==== */
+
+/* The outer loop evaluates the filter once. */
+/* clang-format off */
+#define TRP_EACH_WHERE_(T, name, context, Filter, filter, condition) \
+    for (struct { Filter wanted; bool running; } name##_filter_ = {filter, true}; \
+         name##_filter_.running; name##_filter_.running = false) \
+        TRP_EACH (T, name, context) \
+            if (!(condition)) {} else
+/* clang-format on */
 
 TRP_API void trp_possess_(TrpController *controller, TrpPawn *pawn);
 TRP_API TrpController *trp_controller_of_(const TrpPawn *pawn);
 TRP_API TrpPawn *trp_pawn_of_(const TrpController *controller);
-TRP_API TrpPlayerController *trp_player_controller_(const TrpWorld *world, int player);
+TRP_API TrpPlayerController *trp_player_controller_(TrpWorld *world, int player);
+TRP_API bool trp_request_component_(TrpWorld *world, const TrpClass *actor_class,
+                                    const TrpClass *component_class);
+TRP_API bool trp_withdraw_component_(TrpWorld *world, const TrpClass *actor_class,
+                                     const TrpClass *component_class);
+TRP_API bool trp_add_extension_handler_(const TrpClass *actor_class, TrpObject *listener,
+                                        const char *function);
+TRP_API bool trp_remove_extension_handler_(const TrpClass *actor_class, TrpObject *listener,
+                                           const char *function);
+TRP_API TrpActor *trp_find_tagged_(TrpWorld *world, TrpTag tag);
+TRP_API TrpActor *trp_find_matching_(TrpWorld *world, const TrpTagQuery *query);
 
 #endif

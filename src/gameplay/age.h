@@ -1,14 +1,40 @@
-/* The order in which objects were made, which is the same after a save is restored. */
+/* The order in which objects were made. Unlike handles and class numbers, it is the same after a
+ * save is restored, so whatever visits many actors and runs the game's code goes by it. */
 #ifndef TRP_GAMEPLAY_AGE_H
 #define TRP_GAMEPLAY_AGE_H
 
 #include "world/world.h"
 
-/* Both are alive. Within one spawn, the order is that of the tree. */
-TRP_INLINE bool trp_made_before(const TrpObject *a, const TrpObject *b) {
-    const TrpWorld *world = a->kind_->world;
-    uint64_t first = trp_instance_of(world, a)->serial, second = trp_instance_of(world, b)->serial;
-    return first != second ? first < second : a->node_ < b->node_;
+typedef struct TrpAged {
+    uint64_t serial;
+    uint32_t node; /* within one spawn, the order is that of the tree */
+    TrpHandle object;
+} TrpAged;
+
+typedef TRP_ARRAY(TrpAged) TrpAgedList;
+
+/* The objects given to these are alive. */
+TRP_INLINE TrpAged trp_aged(const TrpObject *object) {
+    return (TrpAged){trp_instance_of(object->kind_->world, object)->serial, object->node_,
+                     object->handle_};
 }
+
+TRP_INLINE bool trp_aged_before(TrpAged a, TrpAged b) {
+    return a.serial != b.serial ? a.serial < b.serial : a.node < b.node;
+}
+
+TRP_INLINE bool trp_made_before(const TrpObject *a, const TrpObject *b) {
+    return trp_aged_before(trp_aged(a), trp_aged(b));
+}
+
+/* `oldest` may be NULL. */
+TRP_INLINE TrpObject *trp_older(TrpObject *oldest, TrpObject *object) {
+    return oldest && trp_made_before(oldest, object) ? oldest : object;
+}
+
+void trp_sort_by_age(TrpAgedList *list);
+/* Lists the actors of a class, oldest first, in memory from `world->heap.source`. False, with an
+ * error and nothing to free, if that runs out. */
+bool trp_list_actors(TrpWorld *world, const TrpClass *cls, TrpAgedList *actors);
 
 #endif

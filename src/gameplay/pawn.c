@@ -24,6 +24,7 @@ static void join(TrpController *controller, TrpPawn *pawn) {
 static void tell_possessed(TrpPawn *pawn) {
     if (is_in_play(pawn) && trp_controller_of(pawn)) {
         trp_call(TrpPawn, possessed, pawn, pawn->controller);
+        trp_features_retry(pawn);
     }
 }
 
@@ -149,19 +150,18 @@ TRP_DEFINE(TrpController,
 
 /* ---- Players ---- */
 
-static TrpPlayerController *next_player(const TrpWorld *world, const TrpObject *after) {
+static TrpPlayerController *next_player(TrpWorld *world, const TrpObject *after) {
     TrpObject *oldest = NULL;
     TRP_EACH (TrpPlayerController, each, world) {
         TrpObject *object = trp_up(TrpObject, each);
-        if ((!after || trp_made_before(after, object)) &&
-            (!oldest || trp_made_before(object, oldest))) {
-            oldest = object;
+        if (!after || trp_made_before(after, object)) {
+            oldest = trp_older(oldest, object);
         }
     }
     return (TrpPlayerController *)oldest;
 }
 
-TrpPlayerController *trp_player_controller_(const TrpWorld *world, int player) {
+TrpPlayerController *trp_player_controller_(TrpWorld *world, int player) {
     TrpPlayerController *found = world && player >= 0 ? next_player(world, NULL) : NULL;
     for (; found && player; player--) {
         found = next_player(world, trp_up(TrpObject, found));

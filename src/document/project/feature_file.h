@@ -4,8 +4,7 @@
 
 #include "document/project/project.h"
 
-/* Reads the children of troupe.xml's root, once the project's tags are declared. A failed open puts
- * the earlier `registry->init_order` back, so replace it rather than change it. */
+/* Reads the children of troupe.xml's root, once the project's tags are declared. */
 bool trp_settings_declare_states(TrpRegistry *registry, const TrpDocument *settings);
 /* Runs while the file's class is open, after its variables were added. */
 bool trp_prefab_declare_feature(TrpProjectFile *file);

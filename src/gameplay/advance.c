@@ -1,0 +1,121 @@
+/* Features joining, moving through their states and leaving. One loop at a time runs on an actor:
+ * whatever a handler or a listener changes there only makes that loop go round again. */
+#include "gameplay/state.h"
+
+static bool may_move(const TrpActor *actor, const TrpProgress *progress) {
+    return progress->feature && progress->started && trp_is_well(progress->implementer) &&
+           trp_is_well(actor);
+}
+
+static void run_handlers(const TrpActor *actor, const TrpActorInit *init, TrpProgress entered) {
+    TRP_EACH_ITEM (handler, entered.feature->handlers) {
+        if ((!handler->state.id || handler->state.id == entered.state.id) &&
+            may_move(actor, &entered)) {
+            TrpInitBlock block = trp_init_block(init, entered);
+            handler->callable.call(entered.implementer, &block, &handler->callable);
+        }
+    }
+}
+
+/* Gate, handler, store, notify. Room for the notice comes first, so that none can be lost. */
+static bool step(TrpWorld *world, const TrpActor *actor, TrpActorInit *init, uint32_t index) {
+    TrpProgress entered = init->features.items[index];
+    if (!may_move(actor, &entered)) {
+        return false;
+    }
+    entered.state = trp_progress_next(world->registry->init_order, &init->features, index);
+    if (!entered.state.id || !trp_notices_reserve(world)) {
+        return false;
+    }
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    gameplay->promised_notices++;
+    run_handlers(actor, init, entered);
+    gameplay->promised_notices--;
+    if (may_move(actor, &init->features.items[index])) {
+        init->features.items[index].state = entered.state;
+        trp_notify(world, trp_init_block(init, entered));
+    }
+    return true;
+}
+
+static void settle(TrpActor *actor, TrpActorInit *init) {
+    TrpWorld *world = actor->super.kind_->world;
+    init->check_again = true;
+    if (init->holds) {
+        return;
+    }
+    init->holds++;
+    world->busy++;
+    while (init->check_again && !trp_gameplay_of(world)->restoring) {
+        init->check_again = false;
+        for (uint32_t i = 0; i < init->features.count; i++) {
+            while (step(world, actor, init, i)) {
+                init->check_again |= i > 0; /* those after it have their turn still to come */
+            }
+        }
+    }
+    world->busy--;
+    trp_actor_init_release(world, init);
+}
+
+void trp_features_retry_(TrpActor *actor) {
+    TrpActorInit *init = trp_actor_init_find(actor);
+    if (init && init->waiting) {
+        settle(actor, init);
+    }
+}
+
+void trp_features_join(TrpObject *self, void *block, const TrpCallable *callable) {
+    TrpWorld *world = self->kind_->world;
+    TrpActor *actor = trp_actor_of(self);
+    TrpActorInit *init = trp_actor_init_require(actor);
+    (void)block;
+    (void)callable;
+    if (!init) {
+        return;
+    }
+    init->holds++;
+    const TrpFeature *first = trp_waiting_add(actor, init) ? self->kind_->cls->feature : NULL;
+    for (const TrpFeature *feature = first; feature; feature = feature->next) {
+        trp_progress_add(&world->allocator, &init->features, feature, self, TRP_NOWHERE);
+    }
+    trp_actor_init_release(world, init);
+}
+
+/* Starts or removes an object's features, and lets the actor's others have their turn. */
+static void change_features(TrpObject *implementer, bool starts) {
+    TrpActor *actor = trp_class_of_(implementer) ? trp_actor_of(implementer) : NULL;
+    TrpActorInit *init = trp_actor_init_find(actor);
+    if (!init) {
+        return;
+    }
+    TRP_EACH_ITEM (progress, init->features) {
+        if (progress->implementer == implementer) {
+            progress->started = starts;
+            progress->feature = starts ? progress->feature : NULL;
+        }
+    }
+    settle(actor, init);
+}
+
+void trp_features_start(TrpObject *self, void *block, const TrpCallable *callable) {
+    (void)block;
+    (void)callable;
+    change_features(self, true);
+}
+
+void trp_features_leave(TrpObject *self, void *block, const TrpCallable *callable) {
+    (void)block;
+    (void)callable;
+    change_features(self, false);
+}
+
+static void check_waiting(TrpActor *actor, TrpActorInit *init, void *user) {
+    (void)user;
+    settle(actor, init);
+}
+
+void trp_features_frame(TrpWorld *world, float dt) {
+    (void)dt;
+    trp_waiting_visit(world, check_waiting, NULL);
+}

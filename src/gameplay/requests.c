@@ -1,0 +1,161 @@
+/* Component requests. What they add is marked in its instance, and a clone's copy keeps the mark,
+ * so a request needs no list of its own. */
+#include "gameplay/state.h"
+
+static TrpRequest *find(const TrpWorld *world, const TrpClass *actor_class,
+                        const TrpClass *component_class) {
+    const TrpGameplay *gameplay = trp_gameplay_of(world);
+    for (uint32_t i = 0; gameplay && i < gameplay->requests.count; i++) {
+        TrpRequest *request = &gameplay->requests.items[i];
+        if (request->actor_class == actor_class && request->component_class == component_class) {
+            return request;
+        }
+    }
+    return NULL;
+}
+
+static bool covers(const TrpRequest *request, const TrpActor *actor) {
+    return trp_kind_is_a(actor->super.kind_, request->actor_class) && !trp_is_a(TrpScene, actor);
+}
+
+static bool is_wanted(const TrpWorld *world, const TrpActor *actor, const TrpClass *cls) {
+    TRP_EACH_ITEM (request, trp_gameplay_of(world)->requests) {
+        if (request->component_class == cls && covers(request, actor)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The mark is set before any hook runs, since one might withdraw the request. */
+static bool add_component(TrpWorld *world, TrpActor *actor, const TrpClass *cls) {
+    TRP_EACH_COMPONENT (TrpObject, component, actor) {
+        const TrpClass *own = component->kind_->cls;
+        if (trp_is_well(component) && (own == cls || trp_class_is_a(own, cls->unique_class))) {
+            return true;
+        }
+    }
+    TrpObject *component = trp_spawn_deferred(world, (TrpObjectClass){cls}, actor);
+    if (component) {
+        trp_instance_of(world, component)->requested = true;
+    }
+    return trp_finish_spawn(component);
+}
+
+/* The actor is pending, so no hook runs here. */
+void trp_requests_serve(TrpWorld *world, TrpActor *actor) {
+    TRP_EACH_ITEM (request, trp_gameplay_of(world)->requests) {
+        if (covers(request, actor)) {
+            add_component(world, actor, request->component_class);
+        }
+    }
+}
+
+static void remove_component(const TrpWorld *world, TrpActor *actor, const TrpClass *cls) {
+    TRP_EACH_COMPONENT (TrpObject, component, actor) {
+        if (component->kind_->cls == cls && trp_instance_of(world, component)->requested) {
+            trp_destroy(component);
+        }
+    }
+}
+
+/* Brings actors in line with the requests for `cls`, which hooks may change along the way. */
+static bool update_actors(TrpWorld *world, const TrpAgedList *actors, const TrpClass *cls,
+                          bool may_add) {
+    bool done = true;
+    for (uint32_t i = 0; done && i < actors->count; i++) {
+        TrpActor *actor = (TrpActor *)trp_resolve_(world, actors->items[i].object);
+        if (!trp_is_well(actor)) {
+            continue;
+        }
+        if (!is_wanted(world, actor, cls)) {
+            remove_component(world, actor, cls);
+        } else if (may_add && !(actor->super.state_ & TRP_PENDING)) {
+            done = add_component(world, actor, cls);
+        }
+    }
+    return done;
+}
+
+static bool check_request(const TrpWorld *world, const TrpClass *actor_class, const TrpClass *cls) {
+    if (!trp_check_actor_class(world, actor_class)) {
+        return false;
+    }
+    if (!cls || cls->is_actor || cls->kind.registry != world->registry) {
+        return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                         "%s is not a component class of this world's registry",
+                         cls ? cls->name : "a null class reference");
+    }
+    return trp_check_spawnable(cls, TRP_NOWHERE) &&
+           trp_check_component(cls, actor_class, NULL, TRP_NOWHERE) && trp_class_baked(cls);
+}
+
+TrpRequest *trp_request_require(TrpWorld *world, const TrpClass *actor_class,
+                                const TrpClass *component_class) {
+    TrpRequest *request = find(world, actor_class, component_class);
+    TrpGameplay *gameplay = !request && check_request(world, actor_class, component_class)
+                                ? trp_gameplay_require(world)
+                                : NULL;
+    if (!gameplay) {
+        return request;
+    }
+    if (!(request = trp_list_add(&world->allocator, &gameplay->requests))) {
+        (void)trp_out_of_memory(trp_world_log(world));
+        return NULL;
+    }
+    *request = (TrpRequest){actor_class, component_class, 0};
+    trp_gameplay_update_announcements(world);
+    return request;
+}
+
+/* `actors` are those of the request's class, if this is the last of its count. */
+static void withdraw(TrpWorld *world, TrpRequest *request, const TrpAgedList *actors) {
+    if (!request || --request->count) {
+        return;
+    }
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    const TrpClass *cls = request->component_class;
+    trp_list_remove(&gameplay->requests, (size_t)(request - gameplay->requests.items));
+    trp_gameplay_update_announcements(world);
+    update_actors(world, actors, cls, false);
+}
+
+bool trp_request_component_(TrpWorld *world, const TrpClass *actor_class,
+                            const TrpClass *component_class) {
+    if (!world || trp_is_restoring(world)) {
+        return world != NULL;
+    }
+    TrpRequest *request = trp_request_require(world, actor_class, component_class);
+    if (!request || request->count++) {
+        return request != NULL;
+    }
+    TrpAgedList actors;
+    bool done = trp_list_actors(world, actor_class, &actors) &&
+                update_actors(world, &actors, component_class, true);
+    if (!done) {
+        withdraw(world, find(world, actor_class, component_class), &actors);
+    }
+    trp_list_free(&world->heap.source, &actors);
+    return done;
+}
+
+bool trp_withdraw_component_(TrpWorld *world, const TrpClass *actor_class,
+                             const TrpClass *component_class) {
+    if (!world || trp_is_restoring(world)) {
+        return world != NULL;
+    }
+    TrpRequest *request = find(world, actor_class, component_class);
+    if (!request) {
+        return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                         "there is no request to withdraw for a %s on each %s",
+                         component_class ? component_class->name : "null class",
+                         actor_class ? actor_class->name : "null class");
+    }
+    TrpAgedList actors = {0};
+    if (request->count == 1 && !trp_list_actors(world, actor_class, &actors)) {
+        return false;
+    }
+    withdraw(world, request, &actors);
+    trp_list_free(&world->heap.source, &actors);
+    return true;
+}

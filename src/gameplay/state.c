@@ -1,0 +1,181 @@
+#include "gameplay/state.h"
+
+#include "reflect/type.h"
+
+TrpGameplay *trp_gameplay_require(TrpWorld *world) {
+    TrpSystem *system = &world->systems[TRP_SYSTEM_GAMEPLAY];
+    if (!system->state && !(system->state = trp_new(&world->allocator, TrpGameplay))) {
+        (void)trp_out_of_memory(trp_world_log(world));
+        return NULL;
+    }
+    system->frame = trp_features_frame;
+    return system->state;
+}
+
+static void on_actor(TrpWorld *world, TrpActor *actor, TrpActorEvent event) {
+    if (event == TRP_ACTOR_CREATED) {
+        trp_requests_serve(world, actor);
+    } else {
+        trp_extension_handlers_tell(world, actor, event == TRP_ACTOR_BEGUN);
+    }
+}
+
+void trp_gameplay_update_announcements(TrpWorld *world) {
+    const TrpGameplay *gameplay = trp_gameplay_of(world);
+    bool wanted = gameplay->requests.count || gameplay->extension_handlers.count;
+    world->systems[TRP_SYSTEM_GAMEPLAY].on_actor = wanted && !gameplay->restoring ? on_actor : NULL;
+}
+
+/* ---- Actors' records ---- */
+
+static TrpActorInit **slot_of(const TrpWorld *world, TrpHandle actor) {
+    const TrpGameplay *gameplay = trp_gameplay_of(world);
+    uint32_t place = (uint32_t)actor & TRP_PLACE_MASK, block = trp_block_index(world, place);
+    return gameplay && block < gameplay->by_block.count && gameplay->by_block.items[block]
+               ? &gameplay->by_block.items[block][place % TRP_BLOCK_SLOTS]
+               : NULL;
+}
+
+TrpActorInit *trp_actor_init_find(const TrpActor *actor) {
+    const TrpWorld *world = trp_live_world(actor);
+    TrpActorInit **slot = world ? slot_of(world, actor->super.handle_) : NULL;
+    return slot && *slot && (*slot)->actor == actor->super.handle_ ? *slot : NULL;
+}
+
+static void discard(TrpWorld *world, TrpActorInit *init) {
+    *slot_of(world, init->actor) = NULL;
+    trp_list_free(&world->allocator, &init->features);
+    trp_listeners_free(world, &init->listeners);
+    trp_delete(&world->allocator, init);
+}
+
+static bool make_slot(TrpWorld *world, TrpGameplay *gameplay, const TrpActor *actor) {
+    uint32_t block = trp_block_index(world, trp_place_of(&actor->super));
+    uint32_t count = gameplay->by_block.count;
+    if (block >= count && !trp_any_insert(&world->allocator, &gameplay->by_block.any, count,
+                                          block + 1 - count, sizeof *gameplay->by_block.items)) {
+        return false;
+    }
+    TrpActorInit ***slots = &gameplay->by_block.items[block];
+    return *slots || (*slots = trp_allocate(&world->allocator, TRP_BLOCK_SLOTS, sizeof **slots));
+}
+
+TrpActorInit *trp_actor_init_require(TrpActor *actor) {
+    TrpWorld *world = actor->super.kind_->world;
+    TrpActorInit *init = trp_actor_init_find(actor);
+    TrpGameplay *gameplay = init ? NULL : trp_gameplay_require(world);
+    if (!gameplay) {
+        return init;
+    }
+    if (!make_slot(world, gameplay, actor) || !(init = trp_new(&world->allocator, TrpActorInit))) {
+        (void)trp_out_of_memory(trp_world_log(world));
+        return NULL;
+    }
+    TrpActorInit **slot = slot_of(world, actor->super.handle_);
+    /* An actor that had listeners but no features ended with no hook to say so. */
+    if (*slot) {
+        discard(world, *slot);
+    }
+    init->actor = actor->super.handle_;
+    return *slot = init;
+}
+
+void trp_actor_init_release(TrpWorld *world, TrpActorInit *init) {
+    if (--init->holds) {
+        return;
+    }
+    uint32_t kept = 0;
+    bool finished = true;
+    TRP_EACH_ITEM (progress, init->features) {
+        if (progress->feature) {
+            finished &= trp_state_is_last(world->registry->init_order, progress->state);
+            init->features.items[kept++] = *progress;
+        }
+    }
+    init->features.count = kept;
+    if (finished && init->waiting) {
+        TrpGameplay *gameplay = trp_gameplay_of(world);
+        gameplay->waiting.items[init->waiting - 1].object = 0;
+        gameplay->waiting_blanks++;
+        init->waiting = 0;
+    }
+    if (!kept && (!init->listeners.count || !trp_is_well(trp_resolve_(world, init->actor)))) {
+        discard(world, init);
+    }
+}
+
+/* ---- The actors that wait ---- */
+
+static void tidy_waiting(const TrpWorld *world, TrpGameplay *gameplay) {
+    TrpAgedList *waiting = &gameplay->waiting;
+    if (gameplay->waiting_loops) {
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; gameplay->waiting_blanks < waiting->count && i < waiting->count; i++) {
+        if (waiting->items[i].object) {
+            waiting->items[kept++] = waiting->items[i];
+        }
+    }
+    waiting->count = kept;
+    gameplay->waiting_blanks = 0;
+    trp_sort_by_age(waiting);
+    for (uint32_t i = 0; i < kept; i++) {
+        (*slot_of(world, waiting->items[i].object))->waiting = i + 1;
+    }
+}
+
+bool trp_waiting_add(TrpActor *actor, TrpActorInit *init) {
+    TrpWorld *world = actor->super.kind_->world;
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    if (init->waiting) {
+        return true;
+    }
+    if (gameplay->waiting_blanks > gameplay->waiting.count / 2) {
+        tidy_waiting(world, gameplay);
+    }
+    if (!trp_list_push(&world->allocator, &gameplay->waiting, trp_aged(&actor->super))) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    init->waiting = gameplay->waiting.count;
+    return true;
+}
+
+void trp_waiting_visit(TrpWorld *world, TrpWaitingVisitor *visit, void *user) {
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    if (!gameplay) {
+        return;
+    }
+    tidy_waiting(world, gameplay);
+    gameplay->waiting_loops++;
+    for (uint32_t i = 0, count = gameplay->waiting.count; i < count; i++) {
+        TrpActor *actor = (TrpActor *)trp_resolve_(world, gameplay->waiting.items[i].object);
+        if (actor) {
+            visit(actor, trp_actor_init_find(actor), user);
+        }
+    }
+    gameplay->waiting_loops--;
+}
+
+/* ---- Checking what the game passes in ---- */
+
+const TrpFunction *trp_listener_function(TrpObject *listener, const char *name,
+                                         const TrpInfo *event, const char *parameters) {
+    const TrpClass *cls = listener->kind_->cls;
+    const TrpFunction *function = trp_class_require_function(cls, name, TRP_ERROR, TRP_NOWHERE);
+    const TrpType *type = function ? trp_type_(listener->kind_->registry, event) : NULL;
+    if (type && !trp_function_can_listen(function, type->signature)) {
+        (void)trp_error(trp_log_of(listener), TRP_BAD_SIGNATURE, TRP_NOWHERE,
+                        "%s's '%s' must give nothing, and take (%s) or the first few of those",
+                        cls->name, name, parameters);
+        return NULL;
+    }
+    return type ? function : NULL;
+}
+
+bool trp_check_actor_class(const TrpWorld *world, const TrpClass *cls) {
+    return (cls && cls->is_actor && cls->kind.registry == world->registry) ||
+           trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                     "%s is not an actor class of this world's registry",
+                     cls ? cls->name : "a null class reference");
+}
