@@ -68,13 +68,23 @@ static const char *make_id(TrpTreeWriter *writer, const TrpObject *object) {
     }
 }
 
-bool trp_part_note_edit(TrpTreeWriter *writer, TrpPart *part, TrpElement *element) {
-    TrpEdit *edit = element ? trp_arena_new(&writer->arena, TrpEdit, 1) : NULL;
-    if (edit) {
-        *edit = (TrpEdit){element, part->edits};
-        part->edits = edit;
+bool trp_part_note_edit(TrpTreeWriter *writer, TrpPart *part, TrpEdit edit) {
+    TrpEdit *kept = trp_arena_new(&writer->arena, TrpEdit, 1);
+    if (kept) {
+        *kept = edit;
+        kept->next = part->edits;
+        part->edits = kept;
     }
-    return edit || (element && trp_out_of_memory(trp_world_log(writer->world)));
+    return kept || trp_out_of_memory(trp_world_log(writer->world));
+}
+
+static void note_placing(const TrpTreeWalk *walk, TrpPart *part, TrpPart *parent,
+                         TrpElement *nest) {
+    const TrpElement *around = walk->element->parent;
+    part->is_nested |=
+        around != walk->root && (around->kind != TRP_XML_OVERRIDE || around->parent != walk->root);
+    parent->is_scattered |= !nest || (parent->nest && parent->nest != nest);
+    parent->nest = nest;
 }
 
 static bool note_element(TrpTreeWriter *writer, const TrpTreeWalk *walk) {
@@ -83,20 +93,24 @@ static bool note_element(TrpTreeWriter *writer, const TrpTreeWalk *walk) {
     if (walk->node == TRP_NO_NODE) {
         return true;
     }
+    TrpPart *part = &parts[walk->node];
+    TrpPart *around = walk->holder != TRP_NO_NODE ? &parts[walk->holder] : NULL;
     if (trp_declares_node(element)) {
-        parts[walk->node].element = element;
-        if (element->parent->kind == TRP_XML_OVERRIDE && walk->holder != TRP_NO_NODE) {
-            parts[walk->holder].is_scattered = true;
+        part->element = element;
+        if (around) {
+            note_placing(walk, part, around, element->parent);
         }
     }
-    if (element->kind == TRP_XML_OVERRIDE && trp_element_get(element, "parent") &&
-        walk->node < walk->baked->count) {
-        const TrpBakedNode *node = trp_part_baked(&parts[walk->node]);
-        parts[node->parent].is_scattered = true;
-        writer->nests_loosely |= !node->scope;
+    if (element->kind != TRP_XML_OVERRIDE && element->kind != TRP_XML_REMOVE) {
+        return true;
     }
-    return (element->kind != TRP_XML_OVERRIDE && element->kind != TRP_XML_REMOVE) ||
-           trp_part_note_edit(writer, &parts[walk->node], element);
+    if (trp_element_get(element, "parent") && walk->node && walk->node < walk->baked->count) {
+        note_placing(walk, part, &parts[trp_part_baked(part)->parent], NULL);
+        part->is_loose = !trp_part_baked(part)->scope;
+    }
+    TrpEdit edit = {element, element->parent->kind == TRP_XML_OVERRIDE ? NULL : around,
+                    element->attribute_count == 1 && !element->first_child, NULL};
+    return trp_part_note_edit(writer, part, edit);
 }
 
 static bool note_elements(TrpTreeWriter *writer) {

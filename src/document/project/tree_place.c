@@ -17,7 +17,7 @@ static const char *address_of(TrpTreeWriter *writer, const TrpPart *part) {
 
 /* The part whose element brings this one in: itself, or the instance that it comes with. */
 static TrpPart *declarer_of(TrpPart *part) {
-    while (!part->element) {
+    while (!part->element && part != part->group->parts) {
         part = &part->group->parts[trp_part_baked(part)->scope];
     }
     return part;
@@ -27,7 +27,7 @@ static TrpPart *declarer_of(TrpPart *part) {
 static TrpElement *add_edit(TrpTreeWriter *writer, TrpPart *part, const char *tag, bool last) {
     TrpPart *declarer = declarer_of(part);
     TrpElement *holder = declarer->element;
-    if (last || declarer == part) {
+    if (last || declarer == part || !declarer->object) {
         holder = trp_document_root(writer->document);
         address_of(writer, part);
     } else {
@@ -37,7 +37,8 @@ static TrpElement *add_edit(TrpTreeWriter *writer, TrpPart *part, const char *ta
     }
     TrpElement *edit = trp_element_add(writer->document, holder, tag,
                                        TRP_ATTRIBUTES("target", finish_text(writer)));
-    writer->document->failed |= !trp_part_note_edit(writer, part, edit);
+    writer->document->failed |=
+        edit && !trp_part_note_edit(writer, part, (TrpEdit){.element = edit});
     return edit;
 }
 
@@ -46,21 +47,6 @@ TrpElement *trp_part_holder(TrpTreeWriter *writer, TrpPart *part) {
         return part->element;
     }
     return part->edits ? part->edits->element : add_edit(writer, part, "override", false);
-}
-
-/* An edit that holds nothing any more goes. */
-static void forget_moves(TrpTreeWriter *writer, TrpPart *part) {
-    for (TrpEdit **link = &part->edits; *link;) {
-        TrpElement *element = (*link)->element;
-        bool moves = trp_element_get(element, "parent") != NULL;
-        trp_element_set(writer->document, element, "parent", NULL);
-        if (moves && element->attribute_count == 1 && !element->first_child) {
-            trp_element_detach(element);
-            *link = (*link)->next;
-        } else {
-            link = &(*link)->next;
-        }
-    }
 }
 
 static bool is_new(const TrpPart *part) {
@@ -99,31 +85,54 @@ static TrpPart *part_at(const TrpTreeWriter *writer, uint32_t place) {
     return place ? trp_map_pointer(&writer->part_of, place) : NULL;
 }
 
-/* Siblings that the document already gives this parent, in this order, stay as they are. */
-static TrpPart *first_misplaced(const TrpTreeWriter *writer, const TrpPart *parent,
-                                uint32_t first) {
+/* Siblings that the document already gives this parent, in this order, can stay as they are. Once
+ * elements move, though, a turn that depends on where an outer element lies is not to be trusted.
+ */
+static TrpPart *first_misplaced(const TrpTreeWriter *writer, const TrpPart *parent, uint32_t first,
+                                bool trusts_nested) {
     TrpPart *part = part_at(writer, first);
-    for (const TrpPart *before = parent; part && part->group == parent->group && part > before &&
-                                         trp_part_baked(part)->parent == trp_part_node(parent);
+    for (const TrpPart *before = parent;
+         part && part->group == parent->group && part > before &&
+         trp_part_baked(part)->parent == trp_part_node(parent) &&
+         (trusts_nested || !part->is_nested) && !(writer->restructures && part->is_loose);
          part = part_at(writer, part->object->next_)) {
         before = part;
     }
     return part;
 }
 
-/* The others follow, in the order of their elements. That is simple where the parent's own element
- * can hold them all. Otherwise each goes at the end of the document, after all that could matter.
- */
-static void place_siblings(TrpTreeWriter *writer, TrpPart *parent, uint32_t first) {
-    TrpPart *misplaced = first_misplaced(writer, parent, first);
-    bool at_end = parent->is_scattered || writer->nests_loosely;
-    for (TrpPart *part = misplaced; part && !at_end; part = part_at(writer, part->object->next_)) {
-        at_end = !part->element && !is_new(part);
+static bool is_inside(const TrpElement *element, const TrpElement *outer) {
+    while (element && element != outer) {
+        element = element->parent;
     }
-    TrpElement *holder = NULL;
-    for (TrpPart *part = misplaced; part && !writer->document->failed;
-         part = part_at(writer, part->object->next_)) {
-        forget_moves(writer, part);
+    return element != NULL;
+}
+
+/* Whether one element can hold all the parent's children that the document places. */
+static bool can_nest(const TrpTreeWriter *writer, TrpPart *parent, const TrpPart *misplaced) {
+    const TrpElement *around = parent->nest ? parent->nest : declarer_of(parent)->element;
+    bool can = !parent->is_scattered;
+    for (; can && misplaced; misplaced = part_at(writer, misplaced->object->next_)) {
+        can = is_new(misplaced) || (misplaced->element && !is_inside(around, misplaced->element));
+    }
+    return can;
+}
+
+/* The misplaced follow the rest, in the order of the elements that place them. Where one element
+ * cannot hold them, each goes at the end of the document, after all that could matter. */
+static void place_siblings(TrpTreeWriter *writer, TrpPart *parent, uint32_t first) {
+    bool is_fragile = writer->restructures && parent->is_scattered;
+    TrpPart *part = first_misplaced(writer, parent, first, !is_fragile);
+    TrpElement *holder = NULL, *root = trp_document_root(writer->document);
+    if (part && can_nest(writer, parent, part)) {
+        holder = parent->nest ? parent->nest : trp_part_holder(writer, parent);
+    } else if (part) {
+        part = first_misplaced(writer, parent, first, false);
+    }
+    for (; part && !writer->document->failed; part = part_at(writer, part->object->next_)) {
+        for (const TrpEdit *edit = part->edits; edit; edit = edit->next) {
+            trp_element_set(writer->document, edit->element, "parent", NULL);
+        }
         if (!part->element && !is_new(part)) {
             TrpElement *move = add_edit(writer, part, "override", true);
             trp_element_set(writer->document, move, "parent", address_of(writer, parent));
@@ -131,38 +140,52 @@ static void place_siblings(TrpTreeWriter *writer, TrpPart *parent, uint32_t firs
             continue;
         }
         if (!holder) {
-            bool is_root = parent == writer->groups->parts;
-            holder = !parent->element && !at_end ? add_edit(writer, parent, "override", false)
-                     : at_end && !is_root        ? add_edit(writer, parent, "override", true)
-                                                 : parent->element;
+            holder = parent->element == root ? root : add_edit(writer, parent, "override", true);
         }
         place_in(writer, part, holder);
     }
 }
 
-/* Marks the elements that something live still needs: its own, its instance's, and all around. */
-static bool mark_needed(TrpTreeWriter *writer, TrpMap *needed, const TrpElement *element) {
-    for (; element && !trp_map_find(needed, trp_pointer_key(element)); element = element->parent) {
-        if (!trp_map_add(&writer->arena.allocator, needed, trp_pointer_key(element))) {
-            return trp_out_of_memory(trp_world_log(writer->world));
-        }
+static bool has_misplaced_elements(const TrpTreeWriter *writer, const TrpPart *parent,
+                                   uint32_t first) {
+    const TrpPart *part = first_misplaced(writer, parent, first, true);
+    while (part && is_new(part)) {
+        part = part_at(writer, part->object->next_);
     }
-    return true;
+    return part != NULL;
 }
 
-static bool mark_all_needed(TrpTreeWriter *writer, TrpMap *needed) {
-    bool done = true;
-    TRP_EACH_ITEM (part, writer->in_order) {
-        done = done && mark_needed(writer, needed, declarer_of(*part)->element);
-        for (const TrpEdit *edit = (*part)->edits; edit; edit = edit->next) {
-            done = done && mark_needed(writer, needed, edit->element);
+static bool must_restructure(const TrpTreeWriter *writer) {
+    const TrpGroup *own = writer->groups;
+    for (const TrpPart *part = own->parts; part < own->parts + own->baked->count; part++) {
+        if (!part->object) {
+            return true;
         }
     }
-    return done;
+    bool found = false;
+    for (uint32_t i = 0; own->baked->document && !found && i < writer->in_order.count; i++) {
+        const TrpPart *part = writer->in_order.items[i];
+        const TrpActor *actor = trp_cast(TrpActor, part->object);
+        found = actor && (has_misplaced_elements(writer, part, actor->first_component_) ||
+                          has_misplaced_elements(writer, part, actor->first_child_));
+    }
+    return found;
 }
 
-static bool is_needed(const TrpMap *needed, const TrpElement *element) {
-    return trp_map_find(needed, trp_pointer_key(element)) != NULL;
+/* An edit is safe in the element of a live actor, which is where its target starts from. Anywhere
+ * else it could be lost or misread, so it moves to the top, with its whole address. */
+static void secure_edits(TrpTreeWriter *writer) {
+    TrpElement *root = trp_document_root(writer->document);
+    const TrpGroup *own = writer->groups;
+    for (const TrpPart *part = own->parts; part < own->parts + own->baked->nodes.count; part++) {
+        for (const TrpEdit *edit = part->edits; edit; edit = edit->next) {
+            if (!edit->around || !trp_is_a(TrpActor, edit->around->object)) {
+                trp_element_set(writer->document, edit->element, "target",
+                                address_of(writer, part));
+                trp_element_move(writer->document, edit->element, root, NULL);
+            }
+        }
+    }
 }
 
 static void detach(TrpElement *element) {
@@ -173,73 +196,74 @@ static void detach(TrpElement *element) {
     }
 }
 
-/* A part that is gone loses its edits, and its own element unless something live needs that. If
- * the document would still give it, it gets a <remove>. */
-static bool drop_part(TrpTreeWriter *writer, TrpPart *part, const TrpMap *needed) {
+/* A part that is gone loses its edits and its element. If the document would still give it, or has
+ * to go on declaring it for the sake of a survivor, it gets a <remove>. */
+static bool drop_part(TrpTreeWriter *writer, TrpPart *part) {
     const TrpBakedNode *node = trp_part_baked(part);
-    TrpPart *declarer = declarer_of(part), *parent = &part->group->parts[node->parent];
-    bool was_moved = false, stays_declared = is_needed(needed, declarer->element);
-    for (const TrpEdit *edit = part->edits; edit; edit = edit->next) {
-        was_moved |= trp_element_get(edit->element, "parent") != NULL;
-        trp_element_set(writer->document, edit->element, "parent", NULL);
-        if (!is_needed(needed, edit->element)) {
-            detach(edit->element);
-        }
+    bool stays_declared = declarer_of(part)->has_survivor;
+    bool was_present = trp_part_node(part) < part->group->baked->count;
+    if (!was_present && is_inside(declarer_of(part)->element, writer->document->top)) {
+        return true;
     }
-    if (!stays_declared && declarer == part) {
+    bool may_come_back = part->element || part->group->parts[node->parent].object;
+    for (const TrpEdit *edit = part->edits; edit; edit = edit->next) {
+        may_come_back |= trp_element_get(edit->element, "parent") != NULL;
+        detach(edit->element);
+    }
+    if (part->element) {
         detach(part->element);
     }
-    if (!stays_declared ||
-        !(parent->object || was_moved || !is_needed(needed, declarer_of(parent)->element))) {
+    if (!stays_declared || !may_come_back) {
         return true;
     }
     if (node->declared_in_c) {
-        return trp_error(
-            trp_world_log(writer->world), TRP_FORBIDDEN, TRP_NOWHERE,
-            "'%s' is declared in C and was destroyed, which a file cannot say; disable "
-            "it instead, or write a save game",
-            address_of(writer, part));
+        return trp_error(trp_world_log(writer->world), TRP_FORBIDDEN, TRP_NOWHERE,
+                         "'%s' is declared in C and was destroyed, which a file cannot say; "
+                         "disable it instead, or write a save game",
+                         address_of(writer, part));
     }
-    return add_edit(writer, part, "remove", false) != NULL;
-}
-
-/* A node that was removed before has an edit that would name nothing once its instance goes. */
-static void drop_stale_edits(TrpPart *part, const TrpMap *needed) {
-    for (const TrpEdit *edit = part->edits; edit; edit = edit->next) {
-        if (!is_needed(needed, declarer_of(part)->element) && !is_needed(needed, edit->element)) {
-            detach(edit->element);
-        }
+    if (part->element) {
+        part->element = trp_element_add(
+            writer->document, trp_document_root(writer->document), part->element->name,
+            TRP_ATTRIBUTES("id", node->id, "class", trp_element_get(part->element, "class")));
     }
+    return !writer->document->failed && add_edit(writer, part, "remove", false);
 }
 
 static bool drop_missing(TrpTreeWriter *writer) {
-    size_t expected = 0;
-    for (const TrpGroup *group = writer->groups; group; group = group->next) {
-        expected += group->baked->count;
-    }
-    TrpMap needed = {0};
-    bool all_there = expected == writer->in_order.count;
-    bool done = all_there || mark_all_needed(writer, &needed);
-    for (TrpGroup *group = writer->groups; !all_there && group; group = group->next) {
-        for (uint32_t node = 1; done && node < group->baked->nodes.count; node++) {
-            if (node >= group->baked->count) {
-                drop_stale_edits(&group->parts[node], &needed);
-            } else if (!group->parts[node].object) {
-                done = drop_part(writer, &group->parts[node], &needed);
-            }
+    bool done = true;
+    for (TrpGroup *group = writer->groups; group; group = group->next) {
+        bool may_lack = group->id || writer->restructures;
+        for (uint32_t node = 1; done && may_lack && node < group->baked->nodes.count; node++) {
+            done = group->parts[node].object || drop_part(writer, &group->parts[node]);
         }
     }
-    trp_map_free(&writer->arena.allocator, &needed);
     return done;
 }
 
 bool trp_tree_place(TrpTreeWriter *writer) {
+    writer->restructures = must_restructure(writer);
+    if (writer->restructures) {
+        secure_edits(writer);
+    }
     TRP_EACH_ITEM (part, writer->in_order) {
         const TrpActor *actor = trp_cast(TrpActor, (*part)->object);
+        declarer_of(*part)->has_survivor = true;
         if (actor && !writer->document->failed) {
             place_siblings(writer, *part, actor->first_component_);
             place_siblings(writer, *part, actor->first_child_);
         }
     }
-    return !writer->document->failed && drop_missing(writer) && !writer->document->failed;
+    return !writer->document->failed && drop_missing(writer);
+}
+
+void trp_tree_tidy(const TrpTreeWriter *writer) {
+    TRP_EACH_ITEM (part, writer->in_order) {
+        for (const TrpEdit *edit = (*part)->edits; edit; edit = edit->next) {
+            if (!edit->was_empty && edit->element->attribute_count == 1 &&
+                !edit->element->first_child) {
+                detach(edit->element);
+            }
+        }
+    }
 }

@@ -110,6 +110,9 @@ static TrpDocument *write_tree(const TrpObject *root, const TrpBaked *baked,
                             .text.allocator = allocator};
     bool done = document && !document->failed && trp_tree_match(&writer, baked) &&
                 trp_tree_place(&writer) && write_values(&writer);
+    if (done) {
+        trp_tree_tidy(&writer);
+    }
     trp_list_free(&allocator, &writer.in_order);
     trp_map_free(&allocator, &writer.part_of);
     trp_map_free(&allocator, &writer.ids);

@@ -10,6 +10,8 @@
 /* An <override> or a <remove> of one node. */
 typedef struct TrpEdit {
     TrpElement *element;
+    const struct TrpPart *around; /* whose element it stands in, or NULL if that is an override's */
+    bool was_empty;
     struct TrpEdit *next;
 } TrpEdit;
 
@@ -19,7 +21,11 @@ typedef struct TrpPart {
     const TrpObject *object; /* NULL if no live object in the tree stands for it */
     TrpElement *element;     /* that declares it; NULL if it comes with a class */
     TrpEdit *edits;
-    bool is_scattered; /* some of its children are placed from outside its own element */
+    TrpElement *nest;  /* the one element that places its children, if any does */
+    bool is_scattered; /* more than one does */
+    bool is_nested;    /* what places it lies inside another node's element */
+    bool is_loose;     /* the document declares it in one place and moves it to another */
+    bool has_survivor; /* one of its class's parts is in the tree, whether or not it is itself */
 } TrpPart;
 
 /* The document's own baked tree, or that of the class of an object that is new to the document. */
@@ -39,7 +45,7 @@ typedef struct TrpTreeWriter {
     TRP_ARRAY(TrpPart *) in_order; /* those that have an object, in tree order */
     TrpMap part_of;                /* by place */
     TrpMap ids;                    /* the hashes of those that were made up */
-    bool nests_loosely;            /* an override moves a node that the document declares */
+    bool restructures;             /* some element must move or go */
     TrpBuffer text;
 } TrpTreeWriter;
 
@@ -64,6 +70,8 @@ bool trp_tree_place(TrpTreeWriter *writer);
 TrpElement *trp_part_holder(TrpTreeWriter *writer, TrpPart *part);
 /* Appends its address from the top of the document. */
 void trp_part_address(const TrpPart *part, TrpBuffer *address);
-bool trp_part_note_edit(TrpTreeWriter *writer, TrpPart *part, TrpElement *element);
+bool trp_part_note_edit(TrpTreeWriter *writer, TrpPart *part, TrpEdit edit);
+/* The last step: drops the overrides that the others have left with nothing to say. */
+void trp_tree_tidy(const TrpTreeWriter *writer);
 
 #endif
