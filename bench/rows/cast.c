@@ -54,7 +54,7 @@ FAMILY(D, AskD0)
 
 #define REGISTER(F, member, parent) \
     trp_register(F##member, registry); \
-    *classes++ = trp_class_as(TrpComponent, trp_class(F##member, registry));
+    *classes++ = trp_class_cast(TrpComponent, trp_class(F##member, registry));
 #define REGISTER_FAMILY(F) REGISTER(F, 0, ~) EACH_DESCENDANT(REGISTER, F)
 
 static void register_families(TrpRegistry *registry, TrpComponentClass *classes) {
@@ -69,7 +69,7 @@ static Numbered **spawn_objects(TrpWorld *world, uint32_t count, bool of_one_cla
     TrpComponentClass classes[CLASS_COUNT];
     register_families(trp_registry(world), classes);
     trp_register(Padded, trp_registry(world));
-    TrpComponentClass padded = trp_class_as(TrpComponent, trp_class(Padded, world));
+    TrpComponentClass padded = trp_class_cast(TrpComponent, trp_class(Padded, world));
     Numbered **objects = bench_allocate(count, sizeof *objects);
     uint32_t *turns = bench_shuffled(count, VISIT_SEED);
     TrpActor *actor = NULL;
@@ -99,6 +99,14 @@ static NumberedRef *spawn_targets(TrpWorld *world, bool of_one_class) {
 }
 
 static void time_cast_class(Bench *bench) {
+    TrpWorld *world = stage_create();
+    Numbered **objects = spawn_objects(world, CAST_OBJECTS, false);
+    BENCH_SUM(bench, CAST_OBJECTS, expected_hits(), trp_is_a(A0, objects[i]));
+    free(objects);
+    stage_destroy(world);
+}
+
+static void time_cast_pointer(Bench *bench) {
     TrpWorld *world = stage_create();
     Numbered **objects = spawn_objects(world, CAST_OBJECTS, false);
     BENCH_SUM(bench, CAST_OBJECTS, expected_hits(), trp_cast(A0, objects[i]) != NULL);
@@ -150,6 +158,7 @@ static void time_ref_cast(Bench *bench) {
 }
 
 BENCH_SIDES({"cast_class", time_cast_class, BENCH_OURS, "GObject", 8},
+            {"cast_class", time_cast_pointer, BENCH_MARK, "trp_cast for trp_is_a"},
             {"cast_interface", time_cast_interface, BENCH_OURS, "GObject", 2},
             {"ref_get", time_ref_get, BENCH_OURS, "EnTT, cached storage", 2},
             {"ref_cast", time_ref_cast, BENCH_OURS, "slot table + ancestor array", 2});

@@ -14,7 +14,7 @@ static Health *objects[SET_OBJECTS];
 static TrpWorld *populate(void) {
     TrpWorld *world = stage_create();
     trp_register(Health, trp_registry(world));
-    TrpComponentClass cls = trp_class_as(TrpComponent, trp_class(Health, world));
+    TrpComponentClass cls = trp_class_cast(TrpComponent, trp_class(Health, world));
     TrpActor *actor = NULL;
     for (size_t i = 0; i < SET_OBJECTS; i++) {
         TrpComponent *component = stage_add_component(world, cls, i, &actor);

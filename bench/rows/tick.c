@@ -30,7 +30,7 @@ TRP_DEFINE(Mover);
     TRP_DEFINE(T, .tick = T##_step);
 #define EACH_CLASS(X, T) X(T##0) X(T##1) X(T##2) X(T##3) X(T##4) X(T##5) X(T##6) X(T##7)
 #define REGISTERED(T) \
-    (trp_register(T, trp_registry(world)), trp_class_as(TrpComponent, trp_class(T, world))),
+    (trp_register(T, trp_registry(world)), trp_class_cast(TrpComponent, trp_class(T, world))),
 
 EACH_CLASS(TICKS_IN_RUNS, Run)
 EACH_CLASS(TICKS_ALONE, Alone)
