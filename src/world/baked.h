@@ -46,9 +46,9 @@ typedef struct TrpBaked {
 
     TRP_ARRAY(TrpBakedGroup) groups;
     TRP_ARRAY(uint32_t) grouped;
-    TRP_ARRAY(TrpPatch) patches; /* the references that are not inside growing arrays */
-    TRP_ARRAY(uint32_t) deep;    /* the nodes that need more than a copy and those patches */
-    bool has_lifecycle;
+    TRP_ARRAY(TrpPatch) patches;  /* the references that are not inside growing arrays */
+    TRP_ARRAY(uint32_t) deep;     /* the nodes that need more than a copy and those patches */
+    TRP_ARRAY(uint32_t) starting; /* the nodes that have a lifecycle, in the order they start */
 
     const TrpClass *cls; /* NULL for a scene */
     uint64_t home_world; /* where the references that lead out of it mean something */

@@ -45,7 +45,6 @@ static bool group_nodes(TrpBaked *baked) {
         if (entry && !entry->number &&
             trp_list_push(allocator, &baked->groups, ((TrpBakedGroup){.cls = cls}))) {
             entry->number = baked->groups.count;
-            baked->has_lifecycle |= trp_class_has_lifecycle(cls);
         }
         if ((done = entry && entry->number)) {
             baked->groups.items[entry->number - 1].count++;
@@ -89,9 +88,25 @@ static bool list_patches(TrpBaked *baked, uint32_t index) {
     return !deep || trp_list_push(allocator, &baked->deep, index);
 }
 
+static bool list_if_it_starts(TrpBaked *baked, uint32_t index) {
+    return !trp_class_has_lifecycle(baked->nodes.items[index].cls) ||
+           trp_list_push(&baked->registry->allocator, &baked->starting, index);
+}
+
+/* An actor starts after its components, which are the nodes between it and the next actor. */
+static bool list_starting(TrpBaked *baked) {
+    bool done = true;
+    for (uint32_t i = 1, waiting = 0; done && i <= baked->count; i++) {
+        bool is_component = i < baked->count && !baked->nodes.items[i].cls->is_actor;
+        done = list_if_it_starts(baked, is_component ? i : waiting);
+        waiting = is_component ? waiting : i;
+    }
+    return done;
+}
+
 bool trp_baked_compile(TrpBaked *baked) {
     link_images(baked);
-    bool done = group_nodes(baked);
+    bool done = group_nodes(baked) && list_starting(baked);
     for (uint32_t i = 0; done && i < baked->count; i++) {
         done = list_patches(baked, i);
     }

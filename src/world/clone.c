@@ -14,8 +14,9 @@ typedef struct Clone {
     TrpActor *parent;
     Entry *entries;
     uint32_t count;
-    bool has_lifecycle;
-    bool refused; /* for a reason that has been reported */
+    uint32_t starting; /* how many of them have a lifecycle */
+    bool pending;      /* trp_start has to find the copies; otherwise they are listed */
+    bool refused;      /* for a reason that has been reported */
 } Clone;
 
 static const Entry *entry_of(const Clone *clone, const TrpObject *object) {
@@ -58,7 +59,7 @@ static bool reserve_slots(Clone *clone) {
         TrpPool *pool = trp_pool_of(clone->entries[i].source);
         if (pool->wanted) {
             done = done && trp_pool_reserve(clone->world, pool->kind.cls, pool->wanted);
-            clone->has_lifecycle |= pool->has_lifecycle;
+            clone->starting += pool->has_lifecycle ? pool->wanted : 0;
             pool->wanted = 0;
         }
     }
@@ -100,7 +101,7 @@ static void copy_fields(TrpObject *copy, const TrpObject *source, const TrpPool 
     }
 }
 
-static void make_copy(Clone *clone, Entry *entry, uint32_t state) {
+static void make_copy(Clone *clone, Entry *entry) {
     TrpWorld *world = clone->world;
     const TrpObject *source = entry->source;
     TrpPool *pool = trp_pool_of(source);
@@ -109,6 +110,7 @@ static void make_copy(Clone *clone, Entry *entry, uint32_t state) {
                            ? destination(clone, source)
                            : (TrpActor *)clone->entries[entry->parent].copy;
     bool active = source->enabled_ && (!parent || trp_is_active(parent));
+    uint32_t state = trp_state_when_made(pool, clone->pending);
     copy_fields(copy, source, pool);
     copy->instance_ = entry->instance & TRP_INDEX_MASK;
     copy->state_ = (uint8_t)(state | (source->state_ & TRP_IS_ACTOR) | (active ? TRP_ACTIVE : 0));
@@ -182,13 +184,12 @@ static bool number_entries(Clone *clone) {
     return true;
 }
 
-/* Leaves the copies of the listed trees linked in, but not started unless `started`. */
-static bool copy_listed(Clone *clone, bool started, TrpObject *const *roots, size_t count,
-                        TrpObject **copies) {
+/* Leaves the copies of the listed trees linked in, but not started. */
+static bool copy_listed(Clone *clone, TrpObject *const *roots, size_t count, TrpObject **copies) {
     TrpWorld *world = clone->world;
     bool made = number_entries(clone), done = made;
     for (uint32_t i = 0; made && i < clone->count; i++) {
-        make_copy(clone, &clone->entries[i], started ? TRP_REGISTERED | TRP_BEGUN : TRP_PENDING);
+        make_copy(clone, &clone->entries[i]);
     }
     for (uint32_t i = 0; made && i < clone->count; i++) {
         done &= fill_copy(clone, &clone->entries[i]);
@@ -221,6 +222,24 @@ static bool copy_listed(Clone *clone, bool started, TrpObject *const *roots, siz
     return done || (!clone->refused && trp_out_of_memory(trp_world_log(world)));
 }
 
+/* An actor starts after its components, which are the entries between it and the next actor or
+ * root. */
+static void start_listed(const Clone *clone) {
+    TrpWorld *world = clone->world;
+    uint32_t first = world->starting.count, listed = 0;
+    for (uint32_t i = 1, waiting = 0; listed < clone->starting; i++) {
+        bool is_component = i < clone->count && clone->entries[i].parent != TRP_NO_NODE &&
+                            !(clone->entries[i].copy->state_ & TRP_IS_ACTOR);
+        TrpObject *copy = clone->entries[is_component ? i : waiting].copy;
+        waiting = is_component ? waiting : i;
+        if (trp_pool_of(copy)->has_lifecycle) {
+            world->starting.items[first + listed++] = copy;
+        }
+    }
+    world->starting.count += listed;
+    trp_start_listed(world, first);
+}
+
 /* Lists each root's tree, passing over a root that lies inside another or is given twice. */
 static bool list_set(Clone *clone, TrpObject *const *roots, size_t count) {
     if (count == 1) {
@@ -247,22 +266,29 @@ static bool list_set(Clone *clone, TrpObject *const *roots, size_t count) {
 
 bool trp_clone_set_(TrpObject *const *roots, size_t count, TrpActor *parent, TrpObject **copies) {
     TrpWorld *world = count ? trp_live_world(roots[0]) : NULL;
-    bool may_skip_start = true;
     for (size_t i = 0; i < count; i++) {
         if (!world || trp_live_world(roots[i]) != world) {
             return world &&
                    trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                              "object %zu of the set to clone is not alive in its world", i);
         }
-        may_skip_start &= trp_may_skip_start(world, parent ? parent : trp_parent(roots[i]));
     }
     Clone clone = {.world = world, .parent = parent};
     if (!count || !list_set(&clone, roots, count) || !reserve_slots(&clone)) {
         return !count;
     }
-    bool started = may_skip_start && !clone.has_lifecycle;
-    return copy_listed(&clone, started, roots, count, copies) &&
-           (started || trp_start(world, copies, count));
+    for (size_t i = 0; i < count; i++) {
+        clone.pending |= trp_must_pend(world, destination(&clone, roots[i]), clone.starting != 0);
+    }
+    if (!trp_reserve_starting(world, clone.starting) ||
+        !copy_listed(&clone, roots, count, copies)) {
+        return false;
+    }
+    if (clone.pending) {
+        return trp_start(world, copies, count);
+    }
+    start_listed(&clone);
+    return true;
 }
 
 TrpObject *trp_clone_(TrpObject *object, TrpActor *parent) {

@@ -105,6 +105,13 @@ static void run_start(TrpWorld *world, uint32_t first) {
     }
 }
 
+void trp_start_listed(TrpWorld *world, uint32_t first) {
+    world->busy++;
+    run_start(world, first);
+    world->busy--;
+    world->starting.count = first;
+}
+
 /* What is made under a deferred actor starts when that actor does. */
 static bool waits_for_parent(const TrpWorld *world, const TrpObject *root) {
     return root->parent_ && (trp_object_at(world, root->parent_)->state_ & TRP_PENDING);

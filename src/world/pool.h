@@ -18,6 +18,19 @@ TRP_INLINE bool trp_check_room(const TrpWorld *world, uint64_t objects) {
                      "that would take the world past the limit of %d objects", TRP_MAX_OBJECTS);
 }
 
+/* The slots that are taken next mostly lie just ahead, and have long left the cache. */
+TRP_INLINE void trp_prefetch_slots_after(const TrpObject *object) {
+#if defined(__GNUC__)
+    enum { AHEAD = 2048, CACHE_LINE = 64 };
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the page, where no pointer can */
+    const char *ahead = (const char *)((uintptr_t)object + AHEAD);
+    __builtin_prefetch(ahead, 1);
+    __builtin_prefetch(ahead + CACHE_LINE, 1);
+#else
+    (void)object;
+#endif
+}
+
 /* Takes the lowest free slot, which keeps ticks dense and makes their order depend on nothing but
  * which slots are in use. Only the object's kind and handle are set. One must be reserved. */
 TRP_INLINE TrpObject *trp_pool_take(TrpWorld *world, TrpPool *pool, TrpHandle class_bits) {
@@ -29,6 +42,7 @@ TRP_INLINE TrpObject *trp_pool_take(TrpWorld *world, TrpPool *pool, TrpHandle cl
     block->free &= block->free - 1;
     pool->free_count--;
     TrpObject *object = (TrpObject *)(void *)(block->base + (size_t)slot * pool->stride);
+    trp_prefetch_slots_after(object);
     object->kind_ = &pool->kind;
     object->handle_ = ((object->handle_ & ~TRP_DEAD_CLASS) + TRP_GENERATION_ONE) | class_bits;
     return object;
@@ -36,6 +50,22 @@ TRP_INLINE TrpObject *trp_pool_take(TrpWorld *world, TrpPool *pool, TrpHandle cl
 
 TRP_INLINE TrpHandle trp_class_bits(const TrpClass *cls) {
     return (TrpHandle)cls->number << TRP_CLASS_SHIFT_;
+}
+
+/* The state in which an object is made. One that is not left pending has either nothing to run, and
+ * so is as good as started, or a place in `world->starting`. */
+TRP_INLINE uint32_t trp_state_when_made(const TrpPool *pool, bool pending) {
+    return pending ? TRP_PENDING : pool->has_lifecycle ? 0 : TRP_REGISTERED | TRP_BEGUN;
+}
+
+/* Whether new objects under `parent` must be left for trp_start to find. */
+TRP_INLINE bool trp_must_pend(const TrpWorld *world, const TrpActor *parent, bool has_lifecycle) {
+    return !trp_may_skip_start(world, parent) || (has_lifecycle && world->in_run);
+}
+
+TRP_INLINE bool trp_reserve_starting(TrpWorld *world, size_t count) {
+    return trp_list_reserve(&world->heap.source, &world->starting, world->starting.count + count) ||
+           trp_out_of_memory(trp_world_log(world));
 }
 
 /* Copies all but the kind and the handle. Objects are small, and a call to memcpy would cost more

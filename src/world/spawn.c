@@ -12,7 +12,8 @@ typedef struct Spawn {
     const TrpBaked *baked;
     TrpActor *parent;
     Made *made;
-    bool started; /* nothing has a hook to run, so the objects are made as if they had */
+    bool pending;            /* trp_start has to find the objects; otherwise they are listed */
+    uint32_t first_starting; /* in `world->starting` */
 } Spawn;
 
 static bool reserve(Spawn *spawn, size_t trees) {
@@ -26,6 +27,10 @@ static bool reserve(Spawn *spawn, size_t trees) {
         if (!trp_pool_reserve(world, group->cls, trees * group->count)) {
             return false;
         }
+    }
+    spawn->first_starting = world->starting.count;
+    if (!spawn->pending && !trp_reserve_starting(world, trees * baked->starting.count)) {
+        return false;
     }
     spawn->made = trp_world_scratch(world, (baked->count + 1u) * sizeof(Made));
     if (!spawn->made) {
@@ -61,11 +66,11 @@ static void copy_images(const Spawn *spawn, uint32_t instance) {
     const TrpBaked *baked = spawn->baked;
     const TrpBakedNode *nodes = baked->nodes.items;
     const Made *made = spawn->made;
-    uint32_t state = spawn->started ? TRP_REGISTERED | TRP_BEGUN : TRP_PENDING;
     uint32_t depth = spawn->parent ? spawn->parent->depth_ + 1u : 0;
     const uint32_t *node = baked->grouped.items;
     const TrpBakedGroup *group = baked->groups.items, *last = group + baked->groups.count;
     for (; group < last; group++) {
+        uint32_t state = trp_state_when_made(trp_pool_of(made[*node + 1].object), spawn->pending);
         size_t size = group->cls->layout.size;
         bool is_actor = group->cls->is_actor;
         for (const uint32_t *end = node + group->count; node < end; node++) {
@@ -122,6 +127,16 @@ static bool bind_references(Spawn *spawn) {
     return done;
 }
 
+static void list_starting(const Spawn *spawn) {
+    TrpWorld *world = spawn->world;
+    const uint32_t *nodes = spawn->baked->starting.items;
+    uint32_t count = spawn->baked->starting.count;
+    for (uint32_t i = 0; i < count; i++) {
+        world->starting.items[world->starting.count + i] = spawn->made[nodes[i] + 1].object;
+    }
+    world->starting.count += count;
+}
+
 /* Makes one tree from what was reserved. */
 static TrpObject *instantiate(Spawn *spawn) {
     TrpWorld *world = spawn->world;
@@ -142,10 +157,28 @@ static TrpObject *instantiate(Spawn *spawn) {
         (void)trp_out_of_memory(trp_world_log(world));
         return NULL;
     }
+    if (!spawn->pending) {
+        list_starting(spawn);
+    }
     if (spawn->parent && !trp_is_active(spawn->parent)) {
         trp_refresh_active(world, root);
     }
     return root;
+}
+
+static bool start(const Spawn *spawn, TrpObject *const *roots, size_t count) {
+    if (spawn->pending) {
+        return trp_start(spawn->world, roots, count);
+    }
+    trp_start_listed(spawn->world, spawn->first_starting);
+    return true;
+}
+
+static void abandon(const Spawn *spawn, TrpObject *const *roots, size_t count) {
+    spawn->world->starting.count = spawn->first_starting;
+    for (size_t i = 0; i < count; i++) {
+        trp_discard(spawn->world, roots[i]);
+    }
 }
 
 static bool prepare(Spawn *spawn, const TrpClass *cls, size_t trees) {
@@ -168,32 +201,32 @@ static bool prepare(Spawn *spawn, const TrpClass *cls, size_t trees) {
     if (!spawn->baked || !trp_check_parent(world, spawn->parent, cls, spawn->baked->depth)) {
         return false;
     }
-    spawn->started &= !spawn->baked->has_lifecycle && trp_may_skip_start(world, spawn->parent);
+    spawn->pending |= trp_must_pend(world, spawn->parent, spawn->baked->starting.count != 0);
     return reserve(spawn, trees);
 }
 
 TrpObject *trp_spawn_(TrpWorld *world, const TrpClass *cls, TrpActor *parent,
                       const TrpValue *values, size_t count, bool deferred) {
-    Spawn spawn = {.world = world, .parent = parent, .started = !deferred};
+    Spawn spawn = {.world = world, .parent = parent, .pending = deferred};
     TrpObject *root = prepare(&spawn, cls, 1) ? instantiate(&spawn) : NULL;
     if (!root) {
         return NULL;
     }
     for (size_t i = 0; i < count; i++) {
         if (!trp_set_value(root, values[i], false)) {
-            trp_discard(world, root);
+            abandon(&spawn, &root, 1);
             return NULL;
         }
     }
     if (count) {
         trp_refresh_active(world, root);
     }
-    return spawn.started || deferred || trp_start(world, &root, 1) ? root : NULL;
+    return deferred || start(&spawn, &root, 1) ? root : NULL;
 }
 
 bool trp_spawn_many_(TrpWorld *world, const TrpClass *cls, TrpActor *parent, size_t count,
                      TrpActorRef *refs) {
-    Spawn spawn = {.world = world, .parent = parent, .started = true};
+    Spawn spawn = {.world = world, .parent = parent};
     if (world && cls && !cls->is_actor) {
         return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                          "trp_spawn_many spawns actors, and %s is not one", cls->name);
@@ -211,10 +244,10 @@ bool trp_spawn_many_(TrpWorld *world, const TrpClass *cls, TrpActor *parent, siz
             refs[made].handle = roots[made]->handle_;
         }
     }
-    for (size_t i = 0; made < count && i < made; i++) {
-        trp_discard(world, roots[i]);
+    if (made < count) {
+        abandon(&spawn, roots, made);
     }
-    bool done = made == count && (spawn.started || trp_start(world, roots, count));
+    bool done = made == count && start(&spawn, roots, count);
     trp_free(&world->heap.source, roots, count, sizeof *roots);
     return done;
 }
@@ -225,7 +258,7 @@ bool trp_finish_spawn_(TrpObject *object) {
 }
 
 TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked) {
-    Spawn spawn = {.world = world, .baked = baked};
+    Spawn spawn = {.world = world, .baked = baked, .pending = true};
     if (!trp_check_parent(world, NULL, baked->nodes.items[0].cls, baked->depth)) {
         return NULL;
     }

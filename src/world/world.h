@@ -359,7 +359,11 @@ TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked);
 /* Runs on_register and then begin_play over the pending objects below these roots, as one set. If
  * that cannot be done, it destroys them, with no hook run, and gives false. */
 bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);
-/* Whether objects may be made as already started, if their classes have no lifecycle. */
+/* The same for the objects in `world->starting` from `first` on, which their maker has put there in
+ * place of marking them pending. Not during a tick_run. */
+void trp_start_listed(TrpWorld *world, uint32_t first);
+/* Whether objects may be made as already started if their classes have no lifecycle, and be listed
+ * for trp_start_listed if they have. */
 bool trp_may_skip_start(const TrpWorld *world, const TrpActor *parent);
 /* Destroys a subtree without running any hook. */
 void trp_discard(TrpWorld *world, TrpObject *root);
