@@ -50,7 +50,7 @@ typedef struct TrpInfo TrpInfo;
 
 /* The object as a T, which is a class or an interface, or NULL. */
 #define trp_cast(T, object) ((TRP_LIKE_(T, object))trp_cast_(TRP_OBJECT_(object), TRP_TARGET_(T)))
-#define trp_is_a(T, object) (trp_cast_(TRP_OBJECT_(object), TRP_TARGET_(T)) != NULL)
+#define trp_is_a(T, object) trp_is_a_(TRP_OBJECT_(object), TRP_TARGET_(T))
 /* NULL unless the object's class is T itself. */
 #define trp_cast_exact(T, object) \
     ((TRP_LIKE_(T, object))trp_cast_exact_(TRP_OBJECT_(object), &trp_info_##T, T##_depth_))
@@ -277,8 +277,12 @@ TRP_INLINE bool trp_fits_(const TrpKind *kind, const TrpInfo *target, int depth)
     return depth < 0 ? trp_table_(kind, target)->key == target : kind->ancestors[depth] == target;
 }
 
+TRP_INLINE bool trp_is_a_(const TrpObject *object, const TrpInfo *target, int depth) {
+    return object && trp_fits_(object->kind_, target, depth);
+}
+
 TRP_INLINE TrpObject *trp_cast_(TrpObject *object, const TrpInfo *target, int depth) {
-    return object && trp_fits_(object->kind_, target, depth) ? object : NULL;
+    return trp_is_a_(object, target, depth) ? object : NULL;
 }
 
 TRP_INLINE TrpObject *trp_cast_exact_(TrpObject *object, const TrpInfo *target, int depth) {
