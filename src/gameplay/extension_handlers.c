@@ -11,6 +11,10 @@ typedef struct Block {
     bool added;
 } Block;
 
+bool trp_extension_handlers_register(TrpRegistry *registry) {
+    return trp_register(TrpActorExtended, registry);
+}
+
 static void end_loop(TrpWorld *world, TrpGameplay *gameplay) {
     if (--gameplay->extension_loops) {
         return;

@@ -8,6 +8,10 @@
 TRP_EVENT(TrpInitStateEntered, (TrpActorRef, actor), (TrpString, feature), (TrpTag, state),
           (TrpObjectRef, implementer));
 
+bool trp_listeners_register(TrpRegistry *registry) {
+    return trp_register(TrpInitStateEntered, registry);
+}
+
 static bool wants(const TrpWorld *world, const TrpInitListener *listener, const TrpObject *actor,
                   const TrpInitBlock *block) {
     return (!listener->actor_class || trp_kind_is_a(actor->kind_, listener->actor_class)) &&

@@ -1,5 +1,5 @@
 /* Registering the gameplay layer, and the functions through which graphs reach it. */
-#include <troupe/gameplay.h>
+#include "gameplay/state.h"
 
 TRP_CLASS(TrpGameplayLibrary, TrpObject);
 struct TrpGameplayLibrary {
@@ -105,5 +105,6 @@ TRP_DEFINE(TrpGameplayLibrary,
 bool trp_register_gameplay(TrpRegistry *registry) {
     return trp_register(TrpPlayerController, registry) && trp_register(TrpCharacter, registry) &&
            trp_register(TrpPawnExtension, registry) && trp_register(TrpMesh, registry) &&
-           trp_register(TrpSkin, registry) && trp_register(TrpGameplayLibrary, registry);
+           trp_register(TrpSkin, registry) && trp_register(TrpGameplayLibrary, registry) &&
+           trp_listeners_register(registry) && trp_extension_handlers_register(registry);
 }

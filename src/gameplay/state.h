@@ -102,6 +102,8 @@ void trp_features_frame(TrpWorld *world, float dt);
 
 /* ---- Listeners (listeners.c) ---- */
 
+/* Registers the listeners' signature ahead of time, since worlds may share a registry. */
+bool trp_listeners_register(TrpRegistry *registry);
 /* Makes room for one more notice than there is a promise of. */
 bool trp_notices_reserve(TrpWorld *world);
 /* Queues a notice, for which there is room, and delivers the queue unless that is under way. */
@@ -123,6 +125,7 @@ void trp_gameplay_update_announcements(TrpWorld *world);
 TrpRequest *trp_request_require(TrpWorld *world, const TrpClass *actor_class,
                                 const TrpClass *component_class);
 void trp_requests_serve(TrpWorld *world, TrpActor *actor);
+bool trp_extension_handlers_register(TrpRegistry *registry);
 /* While restoring, this takes the present actors as heard of, and calls nothing. */
 bool trp_extension_handler_add(const TrpClass *actor_class, TrpObject *listener,
                                const char *function);
