@@ -2,6 +2,8 @@
 #include "output.h"
 #include "values.h"
 
+#include <troupe/init_states.h>
+
 /* The scene, and the actor under a component prefab, are not part of what was asked for. */
 static bool is_shown(const Game *game, const TrpObject *object) {
     return !trp_is_a(TrpScene, object) && !trp_ref_equal(trp_ref(TrpObject, object), game->stand);
@@ -14,6 +16,19 @@ static const TrpObject *shown_parent(const Game *game, const TrpObject *object) 
 
 static const TrpClass *class_of(const TrpObject *object) {
     return trp_class_of(TrpObject, object).cls;
+}
+
+static void add_json_states(Values *values, const TrpActor *actor) {
+    TrpBuffer *output = &values->output;
+    TrpFeatureStatus feature;
+    trp_buffer_append_text(output, "{");
+    for (size_t i = 0; (feature = trp_feature_at(actor, i)).name; i++) {
+        trp_buffer_append_text(output, i ? ", " : "");
+        output_quoted(output, feature.name);
+        trp_buffer_append_text(output, ": ");
+        values_add(values, trp_type(TrpTag, actor), &feature.state);
+    }
+    trp_buffer_append_text(output, "}");
 }
 
 static void add_json(Values *values, TrpObject *object) {
@@ -33,7 +48,8 @@ static void add_json(Values *values, TrpObject *object) {
         TrpVec3 position = trp_world_position(actor);
         trp_buffer_append_text(output, ", \"world_position\": ");
         values_add(values, trp_type(TrpVec3, actor), &position);
-        trp_buffer_append_text(output, ", \"init_states\": {}");
+        trp_buffer_append_text(output, ", \"init_states\": ");
+        add_json_states(values, actor);
     }
     trp_buffer_append_text(output, "}");
 }
@@ -42,6 +58,21 @@ static void add_json(Values *values, TrpObject *object) {
 static bool goes_without_saying(TrpObject *object, const TrpProperty *property) {
     const void *usual = trp_property_at(trp_defaults(trp_class(TrpActor, object)), property);
     return usual && trp_value_equal(property->type, usual, trp_property_at(object, property));
+}
+
+static void add_text_states(Values *values, const TrpActor *actor, int indent) {
+    TrpBuffer *output = &values->output;
+    TrpFeatureStatus feature;
+    for (size_t i = 0; (feature = trp_feature_at(actor, i)).name; i++) {
+        trp_buffer_format(output, "%*sfeature %s at ", indent, "", feature.name);
+        values_add(values, trp_type(TrpTag, actor), &feature.state);
+        trp_buffer_truncate(&values->scratch, 0);
+        if (trp_feature_explain(actor, feature.name, &values->scratch)) {
+            trp_buffer_append_text(output, ", stalled: ");
+            output_quoted(output, trp_buffer_text(&values->scratch));
+        }
+        trp_buffer_append_text(output, "\n");
+    }
 }
 
 static void add_text(Values *values, TrpObject *object, int depth) {
@@ -62,6 +93,7 @@ static void add_text(Values *values, TrpObject *object, int depth) {
             trp_buffer_append_text(output, "\n");
         }
     }
+    add_text_states(values, trp_cast(TrpActor, object), 2 * depth + 2);
 }
 
 static void add_objects(Values *values, bool json) {

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <troupe/init_states.h>
 #include <uv.h>
 
 enum {
@@ -89,6 +90,7 @@ static void run(Tool *tool) {
     Game game = {.tool = tool};
     if (game_load(&game, tool->operands[0])) {
         play(&game);
+        trp_report_stalls(game.world);
     }
     game_close(&game);
 }
@@ -100,5 +102,6 @@ const Command run_command = {
     .summary = "Play a scene or a prefab",
     .details =
         "PATH is a .scene, a .prefab, or a project's folder for its start scene. A frame is\n"
-        "1/60 of a second. Without --frames it plays in real time until Ctrl-C.",
+        "1/60 of a second. Without --frames it plays in real time until Ctrl-C.\n"
+        "At the end it warns of each feature whose init states have stalled.",
     .run = run};
