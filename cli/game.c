@@ -7,16 +7,14 @@ bool path_is_project(const Tool *tool, const char *path) {
            strcmp(trp_path_name(path), "troupe.xml") == 0;
 }
 
+bool game_start(Game *game) {
+    game->registry = trp_registry_create(&(TrpRegistryOptions){.log = game->tool->files.log});
+    return game->registry && trp_register_built_ins(game->registry);
+}
+
 bool game_open(Game *game, const char *path) {
     Tool *tool = game->tool;
-    if (trp_path_kind(path, &tool->files) == TRP_PATH_MISSING) {
-        return tool_error(tool, TRP_READ_FAILED, path, "there is no such file or folder");
-    }
-    if (!trp_project_find(path, &tool->files, &game->project)) {
-        return false;
-    }
-    game->registry = trp_registry_create(&(TrpRegistryOptions){.log = tool->files.log});
-    if (!game->registry || !trp_register_built_ins(game->registry)) {
+    if (!trp_project_find(path, &tool->files, &game->project) || !game_start(game)) {
         return false;
     }
     if (game->project.module.length) {

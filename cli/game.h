@@ -19,7 +19,9 @@ typedef struct Game {
     TrpActorRef stand;   /* what that prefab is attached to, if it is a component */
 } Game;
 
-/* Registers the built-in classes and the module's, and declares the project's. */
+/* Makes a registry with the built-in classes alone. */
+bool game_start(Game *game);
+/* The same, then registers the module's classes and declares the project's. */
 bool game_open(Game *game, const char *path);
 /* Opens the project, and starts a world with the scene, the prefab or the folder's start scene. */
 bool game_load(Game *game, const char *path);

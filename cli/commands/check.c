@@ -2,20 +2,12 @@
 #include "game.h"
 
 static void check_project(Game *game, const char *path) {
-    Tool *tool = game->tool;
-    const TrpProjectInfo *project = &game->project;
-    if (!project->file.length && !trp_project_file_at(game->registry, 0)) {
-        (void)tool_error(tool, TRP_READ_FAILED, path,
+    if (!game->project.file.length && !trp_project_file_at(game->registry, 0)) {
+        (void)tool_error(game->tool, TRP_READ_FAILED, path,
                          "there is nothing to check: no troupe.xml here or above, and no prefab, "
                          "scene, interface or tags file in this folder");
     }
     trp_project_check(game->registry, NULL);
-    const char *start = trp_buffer_text(&project->start);
-    if (*start && (trp_path_kind(start, &tool->files) != TRP_PATH_FILE ||
-                   !trp_path_has_extension(start, ".scene"))) {
-        (void)tool_error(tool, TRP_NO_SCENE, project->file.data,
-                         "there is no scene '%s'; correct `start`", start);
-    }
 }
 
 static void check(Tool *tool) {

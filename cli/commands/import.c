@@ -2,16 +2,21 @@
 #include "game.h"
 
 #include <troupe/import_tags.h>
+#include <troupe/import_tiled.h>
 
 typedef struct Format {
     const char *extension, *output_extension;
+    /* One of the two. The second takes the project that receives the import. */
     TrpDocument *(*import)(const char *path, const TrpImportOptions *options);
+    TrpDocument *(*import_into)(const char *path, TrpRegistry *project,
+                                const TrpImportOptions *options);
 } Format;
 
-static const Format formats[] = {{".gltf", ".prefab", trp_import_gltf},
-                                 {".glb", ".prefab", trp_import_gltf},
-                                 {".ini", ".tags", trp_import_unreal_tags},
-                                 {".csv", ".tags", trp_import_unreal_tags}};
+static const Format formats[] = {{".gltf", ".prefab", .import = trp_import_gltf},
+                                 {".glb", ".prefab", .import = trp_import_gltf},
+                                 {".tmx", ".prefab", .import_into = trp_import_tiled},
+                                 {".ini", ".tags", .import = trp_import_unreal_tags},
+                                 {".csv", ".tags", .import = trp_import_unreal_tags}};
 
 static const Format *find_format(Tool *tool, const char *path) {
     for (size_t i = 0; i < TRP_COUNT(formats); i++) {
@@ -20,7 +25,7 @@ static const Format *find_format(Tool *tool, const char *path) {
         }
     }
     (void)tool_error(tool, TRP_BAD_IMPORT, path,
-                     "cannot import this kind of file; name a .gltf, .glb, .ini or .csv");
+                     "cannot import this kind of file; name a .gltf, .glb, .tmx, .ini or .csv");
     return NULL;
 }
 
@@ -40,32 +45,52 @@ static bool check_options(Tool *tool, const Format *format) {
                          format->output_extension);
 }
 
-static bool check_name(Tool *tool, const TrpDocument *prefab) {
+static bool check_name(Game *game, const TrpDocument *prefab) {
     const char *name = trp_element_get(trp_document_root(prefab), "name");
-    TrpRegistry *registry = trp_registry_create(&(TrpRegistryOptions){.log = tool->files.log});
-    bool ok =
-        registry && trp_register_built_ins(registry) &&
-        (!trp_class_find(registry, name) ||
-         tool_error(tool, TRP_DUPLICATE_NAME, tool->options[OPTION_OUTPUT],
-                    "'%s' is a built-in class; give the prefab another name with --name", name));
-    trp_registry_destroy(registry);
+    const char *output = game->tool->options[OPTION_OUTPUT];
+    const TrpClass *other = trp_class_find(game->registry, name);
+    return !other || other == trp_project_class_in(game->registry, output) ||
+           tool_error(game->tool, TRP_DUPLICATE_NAME, output,
+                      "there is already a %s called '%s'; give this one another name with --name",
+                      trp_class_is_prefab(other) ? "prefab" : "class", name);
+}
+
+/* The project's own warnings are for `check`: one may well be that the import is still missing. */
+static bool open_receiver(Game *game, const char *output) {
+    Tool *tool = game->tool;
+    TrpBuffer folder = {0};
+    trp_path_folder(&folder, trp_path_kind(output, &tool->files) == TRP_PATH_STREAM ? "." : output);
+    tool->errors_only = true;
+    bool ok = folder.failed ? tool_out_of_memory(tool) : game_open(game, folder.data);
+    tool->errors_only = false;
+    trp_buffer_free(&folder);
     return ok;
 }
 
-static void import(Tool *tool) {
-    const char *path = tool->operands[0];
-    const Format *format = find_format(tool, path);
-    if (!format || !check_options(tool, format)) {
-        return;
-    }
+static TrpDocument *convert(Game *game, const Format *format, const char *path) {
+    const Tool *tool = game->tool;
     TrpImportOptions options = {.files = tool->files,
                                 .output = tool->options[OPTION_OUTPUT],
                                 .class_name = tool->options[OPTION_NAME]};
-    TrpDocument *document = format->import(path, &options);
-    if (document && (!makes_prefab(format) || check_name(tool, document))) {
-        trp_import_save(document, options.output);
+    if (format->import) {
+        return game_start(game) ? format->import(path, &options) : NULL;
+    }
+    return open_receiver(game, options.output) ? format->import_into(path, game->registry, &options)
+                                               : NULL;
+}
+
+static void import(Tool *tool) {
+    const Format *format = find_format(tool, tool->operands[0]);
+    if (!format || !check_options(tool, format)) {
+        return;
+    }
+    Game game = {.tool = tool};
+    TrpDocument *document = convert(&game, format, tool->operands[0]);
+    if (document && (!makes_prefab(format) || check_name(&game, document))) {
+        trp_import_save(document, tool->options[OPTION_OUTPUT]);
     }
     trp_document_free(document);
+    game_close(&game);
 }
 
 const Command import_command = {
@@ -73,9 +98,9 @@ const Command import_command = {
     .operands = "FILE",
     .options = TAKES(OPTION_OUTPUT) | TAKES(OPTION_NAME),
     .required_options = TAKES(OPTION_OUTPUT),
-    .summary = "Convert a model or Unreal's tags",
-    .details =
-        "A .gltf or .glb becomes a .prefab; an .ini or .csv becomes a .tags file. It replaces\n"
-        "an OUT that it wrote, and refuses one that was changed by hand: edits belong in a\n"
-        "variant.",
+    .summary = "Convert a glTF model, a Tiled map or Unreal's tags",
+    .details = "A .gltf, .glb or .tmx becomes a .prefab; an .ini or .csv becomes a .tags file.\n"
+               "A map's objects take their classes from the project that OUT is in.\n"
+               "It replaces an OUT that it wrote, and refuses one that was changed by hand:\n"
+               "edits belong in a variant.",
     .run = import};

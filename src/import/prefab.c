@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/report.h"
 #include "document/xml/tree.h"
+#include "reflect/registry.h"
 
 const TrpImportOptions *trp_import_options(const TrpImportOptions *given) {
     static const TrpImportOptions defaults = {0};
@@ -41,6 +42,11 @@ TrpDocument *trp_import_create_prefab(const char *source, const TrpImportOptions
         trp_buffer_append_text(&name, options->class_name);
     } else {
         add_class_name(&name, options->output ? options->output : source);
+    }
+    if (!name.failed && !trp_is_plain_name(trp_buffer_text(&name))) {
+        (void)trp_edit_error(document, TRP_BAD_CALL,
+                             "'%s' cannot be a prefab's name; use letters, digits, _ and -",
+                             trp_buffer_text(&name));
     }
     TrpElement *root =
         trp_element_add(document, document->top, "prefab", TRP_ATTRIBUTES("extends", "Actor"));
@@ -102,8 +108,8 @@ void trp_import_set_string(TrpDocument *document, TrpElement *owner, const char 
         document, trp_element_add(document, owner, "set", TRP_ATTRIBUTES("name", name)), text);
 }
 
-void trp_import_set_floats(TrpDocument *document, TrpElement *owner, const char *name,
-                           const float *values, size_t count) {
+void trp_import_give_floats(TrpDocument *document, TrpElement *element, const float *values,
+                            size_t count) {
     char text[4 * (TRP_NUMBER_TEXT_SIZE + 1)] = "", *at = text;
     for (size_t i = 0; i < count; i++) {
         if (i) {
@@ -111,5 +117,12 @@ void trp_import_set_floats(TrpDocument *document, TrpElement *owner, const char 
         }
         at += trp_float_write(at, values[i] + 0.0f); /* turns -0 into 0 */
     }
-    trp_element_add(document, owner, "set", TRP_ATTRIBUTES("name", name, "value", text));
+    trp_element_set(document, element, "value", text);
+}
+
+void trp_import_set_floats(TrpDocument *document, TrpElement *owner, const char *name,
+                           const float *values, size_t count) {
+    trp_import_give_floats(document,
+                           trp_element_add(document, owner, "set", TRP_ATTRIBUTES("name", name)),
+                           values, count);
 }

@@ -22,6 +22,9 @@ void trp_import_set_string(TrpDocument *document, TrpElement *owner, const char 
                            const char *text);
 void trp_import_set_floats(TrpDocument *document, TrpElement *owner, const char *name,
                            const float *values, size_t count);
+/* The same, as the `value` of an element that exists. */
+void trp_import_give_floats(TrpDocument *document, TrpElement *element, const float *values,
+                            size_t count);
 
 TRP_INLINE bool trp_is_word_letter(char letter) {
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||

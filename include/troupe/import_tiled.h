@@ -1,0 +1,21 @@
+/* Tiled's maps: a .tmx file, with the .tsx tilesets and .tx templates that it names. */
+#ifndef TROUPE_IMPORT_TILED_H
+#define TROUPE_IMPORT_TILED_H
+
+#include <troupe/import.h>
+#include <troupe/tiled.h>
+
+/* More than these is refused with TRP_LIMIT_EXCEEDED. */
+enum {
+    TRP_MAX_MAP_CELLS = 1 << 27,         /* in all of a map's layers */
+    TRP_MAX_LAYER_TILES = (1 << 18) - 1, /* different ones in a layer, flips counted apart */
+    TRP_MAX_ENTRY_NAME = 1024            /* bytes in a custom property's full name */
+};
+
+/* The map as a prefab, or NULL after reporting why not. Objects take their classes from `project`,
+ * which bakes those that are used; if it is NULL, all are plain actors. Images are not read.
+ * zlib's and zstd's own working memory comes from malloc while the call lasts. */
+TRP_API TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
+                                      const TrpImportOptions *options);
+
+#endif
