@@ -6,8 +6,10 @@
 #include <troupe/events.h>
 #include <troupe/gameplay.h>
 #include <troupe/model.h>
+#include <troupe/module.h>
 #include <troupe/project.h>
 #include <troupe/snapshot.h>
+#include <troupe/tiled.h>
 #include <troupe/world.h>
 
 #endif

@@ -1,7 +1,9 @@
 /* The classes that any file may name. */
 #include <troupe/gameplay.h>
 #include <troupe/project.h>
+#include <troupe/tiled.h>
 
 bool trp_register_built_ins(TrpRegistry *registry) {
-    return trp_register(TrpScene, registry) && trp_register_gameplay(registry);
+    return trp_register(TrpScene, registry) && trp_register_gameplay(registry) &&
+           trp_register_tiled(registry);
 }
