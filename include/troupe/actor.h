@@ -7,6 +7,8 @@
 
 #include <troupe/define.h>
 
+TRP_BEGIN_C
+
 /* Its fields are the library's: use the calls below. */
 struct TrpActor {
     TRP_EXTENDS(TrpActor, TrpObject);
@@ -53,7 +55,7 @@ TRP_TYPE(TrpEndReason);
 
 /* The object at an address such as "boss/sword", "." or "@7/hand", or NULL. It starts at `from`:
  * an object, or a world, which stands for its current scene. */
-#define trp_find(from, address) trp_find_(trp_world(from), from, address)
+#define trp_find(from, address) trp_find_(TRP_CONTEXT_(from), address)
 /* Appends the object's address, as seen from the object `from` if it is one of that object's parts,
  * and otherwise from its scene. `from` may be NULL. */
 #define trp_address(object, from, buffer) \
@@ -62,7 +64,8 @@ TRP_TYPE(TrpEndReason);
 /* ---- The hierarchy ---- */
 
 /* Makes `actor` the last child of `parent`, or of its scene if that is NULL. It keeps its local
- * transform. False, with an error, if that would make a loop. */
+ * transform. False, with an error, if that would make a loop. One that was waiting for a deferred
+ * parent starts when it leaves. */
 #define trp_attach(actor, parent) trp_attach_(trp_up(TrpActor, actor), trp_up(TrpActor, parent), 0)
 /* The same, but it keeps its place in the world, as far as that is possible without shear. */
 #define trp_attach_in_place(actor, parent) \
@@ -71,11 +74,12 @@ TRP_TYPE(TrpEndReason);
 /* The actor's first component that is a T, which may be an interface, or NULL. */
 #define trp_component(T, actor) ((T *)trp_component_(trp_up(TrpActor, actor), TRP_TARGET_(T)))
 #define trp_component_of_class(actor, class_ref) \
-    ((__typeof__((class_ref).type_))trp_component_of_class_(trp_up(TrpActor, actor), \
-                                                            (class_ref).cls))
+    ((TRP_TYPE_OF_((class_ref).type_))trp_component_of_class_(trp_up(TrpActor, actor), \
+                                                              (class_ref).cls))
 
 /* Loops that declare `name` as each child actor, or each component, that is a T. The body may
- * spawn, destroy and reparent; what it spawns is not visited. */
+ * spawn, destroy and reparent: those that were there at the start are visited once, unless they
+ * leave before their turn. */
 #define TRP_EACH_CHILD(T, name, actor) TRP_EACH_SIBLING_(T, name, trp_up(TrpActor, actor), true)
 #define TRP_EACH_COMPONENT(T, name, actor) \
     TRP_EACH_SIBLING_(T, name, trp_up(TrpActor, actor), false)
@@ -111,14 +115,14 @@ TRP_TYPE(TrpEndReason);
 
 typedef struct TrpSiblings {
     const TrpActor *parent;
-    TrpObject *current, *following;
-    uint64_t next_serial;
-    bool children, running;
+    uint64_t departures_seen;
+    uint32_t next, last;
+    bool running;
 } TrpSiblings;
 
 /* Two loops, so that `break` leaves both. */
 #define TRP_EACH_SIBLING_(T, name, actor, children) \
-    for (TrpSiblings name##_loop_ = {actor, NULL, NULL, 0, children, true}; name##_loop_.running; \
+    for (TrpSiblings name##_loop_ = trp_siblings_(actor, children); name##_loop_.running; \
          name##_loop_.running = false) \
         for (T * name; (name = (T *)trp_next_sibling_(&name##_loop_, TRP_TARGET_(T))) != NULL;)
 
@@ -127,11 +131,12 @@ TRP_API bool trp_set_name_(TrpObject *object, const char *name);
 TRP_API void trp_set_enabled_(TrpObject *object, bool enabled);
 TRP_API TrpActor *trp_parent_(const TrpObject *object);
 TRP_API TrpScene *trp_scene_of_(const TrpObject *object);
-TRP_API TrpObject *trp_find_(TrpWorld *world, const void *from, const char *address);
+TRP_API TrpObject *trp_find_(const void *from, const char *address);
 TRP_API void trp_address_(const TrpObject *object, const TrpObject *from, TrpBuffer *buffer);
 TRP_API bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place);
 TRP_API TrpObject *trp_component_(const TrpActor *actor, const TrpInfo *target, int depth);
 TRP_API TrpObject *trp_component_of_class_(const TrpActor *actor, const TrpClass *cls);
+TRP_API TrpSiblings trp_siblings_(const TrpActor *parent, bool children);
 TRP_API TrpObject *trp_next_sibling_(TrpSiblings *loop, const TrpInfo *target, int depth);
 TRP_API TrpObject *trp_next_in_tree_(const TrpObject *root, const TrpObject *object);
 TRP_API void trp_set_position_(TrpActor *actor, TrpVec3 position);
@@ -143,7 +148,7 @@ TRP_API bool trp_has_tag_(const TrpActor *actor, TrpTag tag);
 TRP_API bool trp_add_tag_(TrpActor *actor, TrpTag tag);
 TRP_API void trp_remove_tag_(TrpActor *actor, TrpTag tag);
 
-TRP_API extern const TrpActor trp_no_actor_;
+TRP_EXTERN_ TRP_API const TrpActor trp_no_actor_;
 
 TRP_INLINE const TrpActor *trp_readable_(const TrpActor *actor) {
     return actor && actor->super.kind_->cls ? actor : &trp_no_actor_;
@@ -156,5 +161,7 @@ TRP_INLINE bool trp_enabled_(const TrpObject *object) {
 TRP_INLINE bool trp_is_active_(const TrpObject *object) {
     return object && (object->state_ & TRP_STATE_ACTIVE_);
 }
+
+TRP_END_C
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <troupe/language.h>
 
 #define TRP_VERSION "0.1.0"
 
@@ -18,6 +19,17 @@
 #define TRP_UNUSED
 #endif
 #define TRP_INLINE static inline TRP_UNUSED
+
+/* A header's declarations stand between these, after its includes, so that C++ can link to them. */
+#ifdef __cplusplus
+#define TRP_BEGIN_C extern "C" {
+#define TRP_END_C }
+#else
+#define TRP_BEGIN_C
+#define TRP_END_C
+#endif
+
+TRP_BEGIN_C
 
 #define TRP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -55,7 +67,7 @@ typedef struct TrpArray {
 /* A growing array of T, as in `TRP_ARRAY(float) weights;`. Zeroed, it is empty. */
 #define TRP_ARRAY(T) \
     union { \
-        struct { \
+        TRP_ANONYMOUS_ struct { \
             T *items; \
             uint32_t count, capacity; \
         }; \
@@ -64,7 +76,7 @@ typedef struct TrpArray {
 
 /* Declares `item` as a pointer to each item in turn. The loop must not resize the array. */
 #define TRP_EACH_ITEM(item, array) \
-    for (__typeof__((array).items[0]) *item = (array).items; \
+    for (TRP_TYPE_OF_((array).items[0]) *item = (array).items; \
          item && item < (array).items + (array).count; item++)
 
 /* Growing text, always followed by a zero byte once anything was added. Start with
@@ -186,5 +198,7 @@ typedef struct TrpSuggestion {
 } TrpSuggestion;
 
 TRP_API void trp_suggestion_offer(TrpSuggestion *suggestion, const char *known);
+
+TRP_END_C
 
 #endif

@@ -14,6 +14,8 @@
 
 #include <troupe/reflect.h>
 
+TRP_BEGIN_C
+
 struct TrpActor;
 
 typedef enum TrpEndReason {
@@ -63,7 +65,11 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     ((__typeof__(first))(void *)((char *)(first) + (index) * (stride)))
 
 /* Defines a class or an interface: TRP_DEFINE(T, entries...). */
+#ifdef __cplusplus
+#define TRP_DEFINE(...) static_assert(false, "put TRP_DEFINE in a .c file; its hooks may be in C++")
+#else
 #define TRP_DEFINE(...) TRP_DEFINE_(TRP_FIRST_(__VA_ARGS__, ~), __VA_ARGS__)
+#endif
 
 /* ---- Entries of TRP_DEFINE ---- */
 
@@ -107,7 +113,7 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
 /* ---- Your own value types ---- */
 
 /* In a header, after the typedef of T: lets other files use the type in their tables. */
-#define TRP_TYPE(T) TRP_API extern const TrpInfo trp_info_##T
+#define TRP_TYPE(T) TRP_EXTERN_ TRP_API const TrpInfo trp_info_##T
 
 /* TRP_DEFINE_STRUCT(T, TRP_PROPERTY(T, field), ...) */
 #define TRP_DEFINE_STRUCT(T, ...) \
@@ -231,9 +237,10 @@ TRP_API void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item);
 #define TRP_BUILT_IN_TYPES_(X) \
     X(_Bool, BOOL) \
     X(int, INT) \
-    X(unsigned, UINT) X(int8_t, INT) X(int16_t, INT) X(int32_t, INT) X(int64_t, INT) \
-        X(uint8_t, UINT) X(uint16_t, UINT) X(uint32_t, UINT) X(uint64_t, UINT) X(short, INT) \
-            X(long, INT) X(size_t, UINT) X(float, FLOAT) X(double, FLOAT) X(TrpString, STRING) \
+    X(unsigned, UINT) \
+    X(int8_t, INT) X(int16_t, INT) X(int32_t, INT) X(int64_t, INT) X(uint8_t, UINT) \
+        X(uint16_t, UINT) X(uint32_t, UINT) X(uint64_t, UINT) X(short, INT) X(long, INT) \
+            X(size_t, UINT) X(float, FLOAT) X(double, FLOAT) X(TrpString, STRING) \
                 X(TrpVec2, VECTOR) X(TrpVec3, VECTOR) X(TrpVec4, VECTOR) X(TrpQuat, VECTOR) \
                     X(TrpTag, TAG) X(TrpTags, TAGS)
 #define TRP_BUILT_IN_TYPE_(T, kind) TRP_TYPE(T);
@@ -253,7 +260,7 @@ TRP_TYPE(char);
 
 #define TRP_FIELD_(T, field) (((T *)0)->field)
 #define TRP_SAME_TYPE_(value, Type, what) \
-    TRP_CHECK_(_Generic(&(value), Type *: 1, default: 0), what " is not a " #Type)
+    TRP_CHECK_(TRP_HAS_TYPE_(value, Type), what " is not a " #Type)
 
 /* An enum passes for an integer, but not for another enum: that tells the two apart. */
 enum TrpUnsignedEnum_ { TRP_UNSIGNED_ENUM_ };
@@ -404,9 +411,9 @@ enum TrpSignedEnum_ { TRP_SIGNED_ENUM_ = -1 };
 #define TRP_AS_INFO_(unused, x) TRP_PARAMETER_INFO_ x
 #define TRP_RESULT_INFO_(R, name, ...) {#name, TRP_IF_VOID_(R, NULL, &trp_info_##R)},
 #define TRP_DECLARE_FUNCTION_(flags, thunk, R, ...) \
-    trp_declare_function_(declaring_, (const TrpParameterInfo[]){ \
+    trp_declare_function_(declaring_, TRP_LIST_(TrpParameterInfo, \
         TRP_RESULT_INFO_(R, __VA_ARGS__, ~) \
-        TRP_PARAMETERS_(TRP_AS_INFO_, ~, __VA_ARGS__) {NULL, NULL}}, flags, thunk);
+        TRP_PARAMETERS_(TRP_AS_INFO_, ~, __VA_ARGS__) {NULL, NULL}), flags, thunk);
 
 #define TRP_BEFORE_FUNCTION(T, SELF, flags, function, R, ...) \
     TRP_THUNK_(TRP_NAMED_(T, _thunk_, __VA_ARGS__)) { \
@@ -459,5 +466,7 @@ enum TrpSignedEnum_ { TRP_SIGNED_ENUM_ = -1 };
 
 /* Every table may name actors, so they are declared here. actor.h has the rest. */
 TRP_CLASS(TrpActor, TrpObject);
+
+TRP_END_C
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <troupe/actor.h>
 
+TRP_BEGIN_C
+
 /* ---- Timers ----
  *
  * An object has at most one timer for each of its functions, which must take and give nothing.
@@ -55,8 +57,8 @@ TRP_API void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block)
     typedef TRP_ARRAY(TrpBinding) T; \
     TRP_INLINE void T##_broadcast_(TrpWorld *world_, const T *event_ \
                                    TRP_PARAMETERS_(TRP_AS_PARAMETER_, ~, __VA_ARGS__), int end_) { \
-        TRP_BLOCK_(void, __VA_ARGS__) block_ = {TRP_PARAMETERS_(TRP_AS_VALUE_, ~, __VA_ARGS__) \
-                                                .result_ = {0}}; \
+        TRP_BLOCK_(void, __VA_ARGS__) block_ = TRP_ZERO_; \
+        TRP_PARAMETERS_(TRP_AS_ASSIGNMENT_, block_, __VA_ARGS__) \
         (void)end_; \
         trp_broadcast_(world_, &event_->any, &block_); \
     } \
@@ -64,7 +66,9 @@ TRP_API void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block)
         TRP_DECLARE_FUNCTION_(0, NULL, void, __VA_ARGS__) \
     } \
     static const TrpInfo trp_info_##T TRP_UNUSED = { \
-        .name = #T, .kind = TRP_TYPE_EVENT, .describe = T##_describe_}
+        #T, TRP_TYPE_EVENT, 0, 0, false, T##_describe_, NULL, NULL, NULL}
 /* clang-format on */
+
+TRP_END_C
 
 #endif

@@ -20,23 +20,6 @@
 #define TRP_VOID_MARK_void ~, 1
 #define TRP_IF_VOID_(type, yes, no) TRP_IF_(TRP_PROBE_(TRP_VOID_MARK_##type, 0, ~), yes, no)
 
-/* A compile-time check inside an expression. Its value is 0. */
-#if defined(__clang__)
-/* Inside a struct, clang wants a compound literal to be constant even where it is never evaluated,
- * so the condition reaches the struct through a parameter's type. gcc warns about that form. */
-#define TRP_CHECK_(condition, message) \
-    (0 * sizeof(void (*)(char(*holds_)[1 + !!(condition)], char(*)[sizeof(struct { \
-                             _Static_assert(sizeof *holds_ == 2, message); \
-                             char checked; \
-                         })])))
-#else
-#define TRP_CHECK_(condition, message) \
-    (0 * sizeof(struct { \
-         _Static_assert(condition, message); \
-         char checked; \
-     }))
-#endif
-
 /* By default, a function of the wrong signature in a table would only be a warning. */
 /* clang-format off */
 #if defined(__clang__)

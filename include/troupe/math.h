@@ -5,6 +5,8 @@
 #include <math.h>
 #include <troupe/base.h>
 
+TRP_BEGIN_C
+
 typedef struct TrpVec2 {
     float x, y;
 } TrpVec2;
@@ -85,5 +87,7 @@ TRP_API void trp_matrix_decompose(const TrpMatrix *matrix, TrpVec3 *position, Tr
 TRP_API TrpMatrix trp_matrix_multiply(const TrpMatrix *a, const TrpMatrix *b);
 /* False if the matrix flattens space. */
 TRP_API bool trp_matrix_invert(const TrpMatrix *matrix, TrpMatrix *inverse);
+
+TRP_END_C
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <troupe/actor.h>
 
+TRP_BEGIN_C
+
 TRP_CLASS(TrpMesh, TrpComponent);
 struct TrpMesh {
     TRP_EXTENDS(TrpMesh, TrpComponent);
@@ -18,5 +20,7 @@ struct TrpSkin {
     TRP_EXTENDS(TrpSkin, TrpComponent);
     TRP_ARRAY(TrpActorRef) joints; /* in the file's order */
 };
+
+TRP_END_C
 
 #endif

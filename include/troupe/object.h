@@ -9,6 +9,8 @@
 #include <troupe/base.h>
 #include <troupe/macros.h>
 
+TRP_BEGIN_C
+
 typedef struct TrpRegistry TrpRegistry;
 typedef struct TrpWorld TrpWorld;
 typedef struct TrpClass TrpClass;
@@ -19,12 +21,12 @@ typedef struct TrpInfo TrpInfo;
 
 /* Declares the types T, T##Ref and T##Class. Follow it with the struct itself. */
 #define TRP_CLASS(T, Parent) \
-    _Static_assert(!Parent##_is_interface_, #Parent " is an interface: use TRP_IMPLEMENTS"); \
+    TRP_ASSERT_(!Parent##_is_interface_, #Parent " is an interface: use TRP_IMPLEMENTS"); \
     TRP_DECLARE_(T, Parent, 0)
 
 /* The first member of a class's struct. The parent's fields are under `super`. */
 #define TRP_EXTENDS(T, Parent) \
-    _Static_assert((int)T##_parent_ == (int)Parent##_id_, "TRP_CLASS gave " #T " another parent"); \
+    TRP_ASSERT_((int)T##_parent_ == (int)Parent##_id_, "TRP_CLASS gave " #T " another parent"); \
     union { \
         Parent super; \
         T##_Lineage_ *lineage_; \
@@ -70,21 +72,22 @@ typedef struct TrpInfo TrpInfo;
 typedef uint64_t TrpHandle;
 
 /* A T##Ref to an object that the compiler knows to be a T. */
-#define trp_ref(T, object) ((T##Ref){trp_handle_(TRP_OBJECT_(trp_up(T, object)))})
+#define trp_ref(T, object) TRP_LITERAL_(T##Ref, trp_handle_(TRP_OBJECT_(trp_up(T, object))))
 /* A T##Ref, checked at run time. If T is an interface that the object lacks, the result reads as
  * null, but trp_ref_object still gives the object. */
-#define trp_as(T, object) ((T##Ref){trp_as_(TRP_OBJECT_(object), TRP_TARGET_(T))})
+#define trp_as(T, object) TRP_LITERAL_(T##Ref, trp_as_(TRP_OBJECT_(object), TRP_TARGET_(T)))
 /* The object, or NULL. The pointer is safe to use until the frame ends. */
 #define trp_get(context, ref) \
-    ((__typeof__((ref).type_))trp_resolve_(trp_world(context), (ref).handle))
+    ((TRP_TYPE_OF_((ref).type_))trp_resolve_(trp_world(context), (ref).handle))
 #define trp_ref_object(context, ref) trp_resolve_(trp_world(context), (ref).handle & ~TRP_UNFIT_)
 /* As trp_as, from a reference. It never touches the object. */
 #define trp_ref_cast(T, context, ref) \
-    ((T##Ref){trp_ref_cast_(trp_world(context), (ref).handle, TRP_TARGET_(T))})
+    TRP_LITERAL_(T##Ref, trp_ref_cast_(trp_world(context), (ref).handle, TRP_TARGET_(T)))
 /* The reference as one to its base class T. Does not compile unless that is right. */
 #define trp_ref_as(T, ref) \
-    ((T##Ref){(ref).handle + TRP_CHECK_(TRP_DESCENDS_(T, (ref).lineage_), \
-                                        #ref " does not refer to a subclass of " #T)})
+    ((void)TRP_CHECK_(TRP_DESCENDS_(T, (ref).lineage_), \
+                      #ref " does not refer to a subclass of " #T), \
+     TRP_LITERAL_(T##Ref, (ref).handle))
 #define trp_ref_equal(a, b) ((((a).handle ^ (b).handle) & ~TRP_UNFIT_) == 0)
 
 /* ---- Class references ---- */
@@ -92,19 +95,22 @@ typedef uint64_t TrpHandle;
 /* A T##Class holds T, a descendant or null, in its `cls`. It lasts as long as its registry. */
 
 /* T itself. Null, with an error, if T was never registered. */
-#define trp_class(T, context) ((T##Class){trp_class_(trp_registry(context), &trp_info_##T)})
+#define trp_class(T, context) \
+    TRP_LITERAL_(T##Class, trp_class_(trp_registry(context), &trp_info_##T))
 /* The C class or prefab with that name. Null, with an error, unless it is a T. */
 #define trp_class_named(T, context, name) \
-    ((T##Class){trp_class_named_(trp_registry(context), name, &trp_info_##T)})
+    TRP_LITERAL_(T##Class, trp_class_named_(trp_registry(context), name, &trp_info_##T))
 /* The class of an object, typed as the pointer is. */
-#define trp_class_of(T, object) ((T##Class){trp_class_of_(TRP_OBJECT_(trp_up(T, object)))})
+#define trp_class_of(T, object) \
+    TRP_LITERAL_(T##Class, trp_class_of_(TRP_OBJECT_(trp_up(T, object))))
 /* Converts to a base class's reference. Does not compile unless that is right. */
 #define trp_class_as(T, class_ref) \
     ((void)TRP_CHECK_(TRP_DESCENDS_(T, (class_ref).lineage_), \
                       #class_ref " is not a subclass of " #T), \
-     (T##Class){(class_ref).cls})
+     TRP_LITERAL_(T##Class, (class_ref).cls))
 /* Converts at run time: null unless the class is a T. */
-#define trp_class_cast(T, class_ref) ((T##Class){trp_class_cast_((class_ref).cls, TRP_TARGET_(T))})
+#define trp_class_cast(T, class_ref) \
+    TRP_LITERAL_(T##Class, trp_class_cast_((class_ref).cls, TRP_TARGET_(T)))
 
 /* ---- Calling overridable functions ---- */
 
@@ -120,10 +126,10 @@ typedef uint64_t TrpHandle;
 
 /* ---- Contexts ---- */
 
-/* NULL for a default object, which is in no world. */
+/* Both are NULL for NULL. A default object is in no world. */
 #define trp_world(context) \
-    _Generic((context), TrpWorld * : (TrpWorld *)(context), default : TRP_CONTEXT_(context)->world)
-#define trp_registry(context) (TRP_CONTEXT_(context)->registry)
+    (TRP_IS_WORLD_(context) ? (TrpWorld *)(context) : trp_world_of_(TRP_CONTEXT_(context)))
+#define trp_registry(context) trp_registry_of_(TRP_CONTEXT_(context))
 
 /* ==== What the macros above are made of ==== */
 
@@ -171,20 +177,7 @@ typedef struct TrpWorldHead {
     uint64_t next_serial;       /* the n of the next @n */
 } TrpWorldHead;
 
-/* Each class has a function type whose i-th parameter encodes its ancestor at level i, and a
- * pattern with arrays of unknown size, which match any, below its own level. */
-#define TRP_ANCESTOR_(i, T, Parent) \
-    T##_at##i##_ = i == T##_depth_ ? (int)T##_id_ : (int)Parent##_at##i##_,
-#define TRP_NO_ANCESTOR_(i, T) T##_at##i##_ = 1,
-#define TRP_LINEAGE_LEVEL_(i, T) , char(*)[T##_at##i##_]
-#define TRP_PATTERN_LEVEL_(i, T) \
-    , __typeof__(_Generic((char(*)[T##_at##i##_])0, char(*)[1] \
-                          : (char(*)[])0, default \
-                          : (char(*)[T##_at##i##_])0))
-
 #define TRP_TYPES_(T) \
-    typedef void T##_Lineage_(int TRP_LEVELS_(TRP_LINEAGE_LEVEL_, T)); \
-    typedef void T##_Pattern_(int TRP_LEVELS_(TRP_PATTERN_LEVEL_, T)); \
     typedef union T##Ref { \
         TrpHandle handle; \
         struct T *type_; \
@@ -195,7 +188,7 @@ typedef struct TrpWorldHead {
         struct T *type_; \
         T##_Lineage_ *lineage_; \
     } T##Class; \
-    TRP_API extern const TrpInfo trp_info_##T, trp_info_##T##Ref, trp_info_##T##Class
+    TRP_EXTERN_ TRP_API const TrpInfo trp_info_##T, trp_info_##T##Ref, trp_info_##T##Class
 
 #define TRP_DECLARE_(T, Parent, is_interface) \
     typedef struct T T; \
@@ -203,29 +196,25 @@ typedef struct TrpWorldHead {
         T##_id_ = __COUNTER__ + 3, \
         T##_parent_ = Parent##_id_, \
         T##_depth_ = Parent##_depth_ + 1, \
-        T##_is_interface_ = is_interface, \
-        TRP_LEVELS_(TRP_ANCESTOR_, T, Parent) \
+        T##_is_interface_ = is_interface \
     }; \
-    _Static_assert((int)T##_depth_ < (int)TRP_MAX_NATIVE_DEPTH, #T " has too many C ancestors"); \
+    TRP_LINEAGE_(T, Parent); \
+    TRP_ASSERT_((int)T##_depth_ < (int)TRP_MAX_NATIVE_DEPTH, #T " has too many C ancestors"); \
     TRP_INLINE const TrpInfo *T##_parent_info_(void) { \
         return &trp_info_##Parent; \
     } \
     TRP_TYPES_(T)
 
 #define TRP_INTERFACE_(T, Parent, ...) \
-    _Static_assert(Parent##_is_interface_ || !Parent##_depth_, #Parent " is not an interface"); \
+    TRP_ASSERT_(Parent##_is_interface_ || !Parent##_depth_, #Parent " is not an interface"); \
     TRP_DECLARE_(T, Parent, 1); \
     struct T { \
         TRP_EXTENDS(T, Parent); \
     }; \
     TRP_OVERRIDABLE(T)
 
-enum {
-    TrpObject_id_ = 2,
-    TrpObject_depth_ = 0,
-    TrpObject_is_interface_ = 0,
-    TRP_LEVELS_(TRP_NO_ANCESTOR_, TrpObject)
-};
+enum { TrpObject_id_ = 2, TrpObject_depth_ = 0, TrpObject_is_interface_ = 0 };
+TRP_ROOT_LINEAGE_(TrpObject);
 TRP_TYPES_(TrpObject);
 
 /* The root of every class. Its fields are the library's. */
@@ -241,21 +230,9 @@ struct TrpObject {
     bool enabled_;
 };
 
-#define TRP_DESCENDS_(T, lineage) _Generic(lineage, T##_Pattern_ * : 1, default : 0)
-/* A void pointer, as NULL is, passes for anything, as it does elsewhere in C. */
-#define TRP_POINTS_TO_(T, object) \
-    TRP_DESCENDS_(T, _Generic((object), void * : (T *)0, default : (object))->lineage_)
-/* `T *`, or `const T *` if the object is const. */
-#define TRP_LIKE_(T, object) \
-    __typeof__(_Generic(1 ? (object) : (void *)1, const void * : (const T *)0, default : (T *)0))
 #define TRP_OBJECT_(object) ((void)TRP_POINTS_TO_(TrpObject, object), (TrpObject *)(object))
 #define TRP_TARGET_(T) &trp_info_##T, (T##_is_interface_ ? -1 : (int)T##_depth_)
-/* Registries, worlds and objects all start with a pointer to a kind. */
-#define TRP_CONTEXT_(context) \
-    ((void)sizeof(_Generic((context), TrpWorld * : (TrpObject *)0, const TrpWorld * \
-                           : (TrpObject *)0, TrpRegistry * : (TrpObject *)0, const TrpRegistry * \
-                           : (TrpObject *)0, default : (context))->lineage_), \
-     *(const TrpKind *const *)(const void *)(context))
+#define TRP_CONTEXT_(context) ((void)TRP_CHECK_CONTEXT_(context), (const void *)(context))
 #define TRP_RECEIVER_(T, object) \
     ((void)TRP_CHECK_(T##_is_interface_ || TRP_POINTS_TO_(T, object), \
                       "the object is not a subclass of " #T), \
@@ -266,6 +243,15 @@ TRP_API const TrpClass *trp_class_named_(TrpRegistry *registry, const char *name
                                          const TrpInfo *base);
 TRP_API TrpObject *trp_cast_checked_(TrpObject *object, const TrpInfo *target, int depth,
                                      const char *file, int line);
+
+/* Registries, worlds and objects all start with a pointer to a kind. */
+TRP_INLINE TrpWorld *trp_world_of_(const void *context) {
+    return context ? (*(const TrpKind *const *)context)->world : NULL;
+}
+
+TRP_INLINE TrpRegistry *trp_registry_of_(const void *context) {
+    return context ? (*(const TrpKind *const *)context)->registry : NULL;
+}
 
 TRP_INLINE const TrpFunctionTable *trp_table_(const TrpKind *kind, const void *key) {
     return &kind->tables[(uint32_t)((uintptr_t)key * kind->table_multiplier >> 40) &
@@ -371,7 +357,7 @@ TRP_INLINE bool trp_dispatch_(TrpObject *self, const TrpInfo *above, const void 
 #define TRP_BARE_NAME_(type, name) name
 #define TRP_AS_FIELD_(unused, x) TRP_TYPED_NAME_ x;
 #define TRP_AS_PARAMETER_(unused, x) , TRP_TYPED_NAME_ x
-#define TRP_AS_VALUE_(unused, x) TRP_BARE_NAME_ x,
+#define TRP_AS_ASSIGNMENT_(block, x) block.TRP_BARE_NAME_ x = TRP_BARE_NAME_ x;
 #define TRP_AS_ARGUMENT_(block, x) , block->TRP_BARE_NAME_ x
 #define TRP_BLOCK_(R, ...) \
     struct { \
@@ -389,8 +375,8 @@ TRP_INLINE bool trp_dispatch_(TrpObject *self, const TrpInfo *above, const void 
     TRP_INLINE TRP_NAMED_(T, _Result, __VA_ARGS__) TRP_NAMED_(T, _call_, __VA_ARGS__)( \
         TrpObject *self_, const TrpInfo *above_ \
         TRP_PARAMETERS_(TRP_AS_PARAMETER_, ~, __VA_ARGS__), int end_) { \
-        TRP_BLOCK_(R, __VA_ARGS__) block_ = {TRP_PARAMETERS_(TRP_AS_VALUE_, ~, __VA_ARGS__) \
-                                             .result_ = {0}}; \
+        TRP_BLOCK_(R, __VA_ARGS__) block_ = TRP_ZERO_; \
+        TRP_PARAMETERS_(TRP_AS_ASSIGNMENT_, block_, __VA_ARGS__) \
         TRP_NAMED_(T, _Result, __VA_ARGS__) outcome_; \
         (void)end_; \
         outcome_.ran = trp_dispatch_(self_, above_, &trp_info_##T, \
@@ -399,5 +385,7 @@ TRP_INLINE bool trp_dispatch_(TrpObject *self, const TrpInfo *above, const void 
         return outcome_; \
     }
 /* clang-format on */
+
+TRP_END_C
 
 #endif

@@ -10,6 +10,8 @@
 #include <troupe/object.h>
 #include <troupe/tags.h>
 
+TRP_BEGIN_C
+
 typedef struct TrpType TrpType;
 typedef struct TrpProperty TrpProperty;
 typedef struct TrpFunction TrpFunction;
@@ -32,11 +34,9 @@ TRP_API TrpTagDictionary *trp_registry_tags(const TrpRegistry *registry);
 #define trp_register(T, registry) trp_register_(registry, &trp_info_##T)
 
 /* The tag with that name. Null, with an error, if there is none. */
-#define trp_tag(context, name) \
-    trp_tag_require(trp_registry_tags(trp_registry(context)), name, TRP_ERROR, (TrpLocation){0})
+#define trp_tag(context, name) trp_tag_(trp_registry(context), name)
 /* The tag for a `TrpNativeTag *`, which a class lists with TRP_TAGS. */
-#define trp_native_tag(context, native) \
-    trp_tag_of_native(trp_registry_tags(trp_registry(context)), native)
+#define trp_native_tag(context, native) trp_native_tag_(trp_registry(context), native)
 
 /* ---- Strings and arrays ----
  *
@@ -51,7 +51,7 @@ typedef struct TrpString {
 } TrpString;
 
 /* Borrows a string literal, which is safe to assign to an empty string. */
-#define TRP_STRING(literal) ((TrpString){"" literal, sizeof(literal) - 1, 0})
+#define TRP_STRING(literal) TRP_LITERAL_(TrpString, "" literal, sizeof(literal) - 1, 0)
 
 TRP_INLINE const char *trp_text(TrpString string) {
     return string.text ? string.text : "";
@@ -68,7 +68,7 @@ TRP_INLINE const char *trp_text(TrpString string) {
 /* Appends a deep copy of an item, given as a value of the item type or as an initialiser. */
 #define trp_array_push(owner, array, ...) \
     trp_array_push_(TRP_OBJECT_(owner), &(array)->any, \
-                    (__typeof__(*(array)->items)[1]){__VA_ARGS__})
+                    TRP_TEMPORARY_(TRP_TYPE_OF_(*(array)->items), __VA_ARGS__))
 
 /* ---- Types ---- */
 
@@ -170,7 +170,8 @@ typedef struct TrpValue {
     const TrpInfo *type;
     const void *data;
 } TrpValue;
-#define TRP_VALUE(name, T, ...) ((TrpValue){name, &trp_info_##T, (T[1]){__VA_ARGS__}})
+#define TRP_VALUE(name, T, ...) \
+    TRP_LITERAL_(TrpValue, name, &trp_info_##T, TRP_TEMPORARY_(T, __VA_ARGS__))
 
 /* By name, which suits a prefab's variables: trp_set(goblin, "speed", float, 2). False, with an
  * error, unless the object has such a property. */
@@ -178,7 +179,7 @@ typedef struct TrpValue {
 /* Its value as a T; zero, with an error, unless the object has such a property. Strings and
  * arrays are borrowed. */
 #define trp_read(T, object, name) \
-    (*(T const *)trp_read_(TRP_OBJECT_(object), name, &trp_info_##T, (T[1]){0}))
+    (*(T const *)trp_read_(TRP_OBJECT_(object), name, &trp_info_##T, TRP_ZEROED_TEMPORARY_(T)))
 
 /* ---- Functions ---- */
 
@@ -228,6 +229,8 @@ TRP_API const TrpClass *trp_class_interface_at(const TrpClass *cls, size_t index
 
 TRP_API bool trp_register_(TrpRegistry *registry, const TrpInfo *info);
 TRP_API const TrpType *trp_type_(TrpRegistry *registry, const TrpInfo *info);
+TRP_API TrpTag trp_tag_(const TrpRegistry *registry, const char *name);
+TRP_API TrpTag trp_native_tag_(const TrpRegistry *registry, const TrpNativeTag *native);
 TRP_API bool trp_string_set_(TrpObject *owner, TrpString *string, const char *text);
 TRP_API bool trp_array_resize_(TrpObject *owner, TrpArray *array, size_t count);
 TRP_API bool trp_array_remove_(TrpObject *owner, TrpArray *array, size_t index);
@@ -256,5 +259,7 @@ TRP_INLINE bool trp_property_set_float_(TrpObject *object, const TrpProperty *pr
     *field = number;
     return true;
 }
+
+TRP_END_C
 
 #endif

@@ -8,6 +8,8 @@
 
 #include <troupe/object.h>
 
+TRP_BEGIN_C
+
 typedef struct TrpSnapshot TrpSnapshot;
 
 /* Takes a new snapshot. NULL, with an error, on failure. */
@@ -18,5 +20,7 @@ TRP_API bool trp_snapshot_retake(TrpSnapshot *snapshot);
 TRP_API bool trp_snapshot_restore(const TrpSnapshot *snapshot);
 /* Before or after its world is destroyed. */
 TRP_API void trp_snapshot_destroy(TrpSnapshot *snapshot);
+
+TRP_END_C
 
 #endif

@@ -8,6 +8,8 @@
 
 #include <troupe/actor.h>
 
+TRP_BEGIN_C
+
 typedef struct TrpWorldOptions {
     TrpAllocator allocator; /* the registry's, if zeroed */
     uint64_t seed;          /* of trp_random */
@@ -58,8 +60,8 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
 #define trp_spawn(context, class_ref, parent) TRP_SPAWN_(context, class_ref, parent, NULL, 0, false)
 /* The same, with TRP_VALUEs that are set before any hook runs. */
 #define trp_spawn_with(context, class_ref, parent, ...) \
-    TRP_SPAWN_(context, class_ref, parent, ((const TrpValue[]){__VA_ARGS__}), \
-               sizeof((const TrpValue[]){__VA_ARGS__}) / sizeof(TrpValue), false)
+    TRP_SPAWN_(context, class_ref, parent, TRP_LIST_(TrpValue, __VA_ARGS__), \
+               sizeof TRP_LIST_(TrpValue, __VA_ARGS__) / sizeof(TrpValue), false)
 /* The same, but no hook runs until trp_finish_spawn. What is spawned under it meanwhile waits too.
  */
 #define trp_spawn_deferred(context, class_ref, parent) \
@@ -72,7 +74,7 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
 /* Copies an object and all below it, under `parent` or, if that is NULL, beside the original.
  * References into the copied set point to the copies; all others keep their target. */
 #define trp_clone(object, parent) \
-    ((__typeof__(object))trp_clone_(TRP_OBJECT_(object), trp_up(TrpActor, parent)))
+    ((TRP_TYPE_OF_(object))trp_clone_(TRP_OBJECT_(object), trp_up(TrpActor, parent)))
 /* Copies several trees as one set. A root that lies inside another is copied once, in its place. */
 #define trp_clone_set(roots, count, parent, copies) \
     trp_clone_set_(roots, count, trp_up(TrpActor, parent), copies)
@@ -85,13 +87,13 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
 
 /* The class's read-only default object. This bakes a prefab, as its first spawn would. */
 #define trp_defaults(class_ref) \
-    ((const __typeof__(*(class_ref).type_) *)trp_defaults_((class_ref).cls))
+    ((const TRP_TYPE_OF_(*(class_ref).type_) *)trp_defaults_((class_ref).cls))
 /* Bakes a class now, so that its first spawn is as quick as the rest. */
 #define trp_preload(class_ref) (trp_defaults_((class_ref).cls) != NULL)
 /* Makes a prefab, which extends the object's class, of the object and all below it. References that
  * lead out of the tree keep their target in this world, and are null in others. */
 #define trp_prefab_from(T, object, name) \
-    ((T##Class){trp_prefab_from_(TRP_OBJECT_(trp_up(T, object)), name)})
+    TRP_LITERAL_(T##Class, trp_prefab_from_(TRP_OBJECT_(trp_up(T, object)), name))
 
 /* ---- Finding objects by class ---- */
 
@@ -101,13 +103,14 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
     TRP_EACH_(T, name, trp_each_info_(trp_world(context), &trp_info_##T))
 /* The same for a class reference, such as a prefab. */
 #define TRP_EACH_OF(class_ref, name, context) \
-    TRP_EACH_(__typeof__(*(class_ref).type_), name, trp_each_(trp_world(context), (class_ref).cls))
+    TRP_EACH_(TRP_TYPE_OF_(*(class_ref).type_), name, \
+              trp_each_(trp_world(context), (class_ref).cls))
 
 /* ==== What the macros above are made of ==== */
 
 #define TRP_SPAWN_(context, class_ref, parent, values, count, deferred) \
-    ((__typeof__((class_ref).type_))trp_spawn_(trp_world(context), (class_ref).cls, \
-                                               trp_up(TrpActor, parent), values, count, deferred))
+    ((TRP_TYPE_OF_((class_ref).type_))trp_spawn_( \
+        trp_world(context), (class_ref).cls, trp_up(TrpActor, parent), values, count, deferred))
 
 typedef struct TrpEach {
     char *at, *end;
@@ -151,5 +154,7 @@ TRP_INLINE TrpObject *trp_each_next_(TrpEach *loop) {
     }
     return NULL;
 }
+
+TRP_END_C
 
 #endif

@@ -130,6 +130,20 @@ static bool check_size(const TrpClass *cls, TrpLocation location) {
                      TRP_MAX_OBJECT_SIZE);
 }
 
+/* A field that is listed twice would be copied, rebound and freed twice. */
+static bool check_no_overlap(const TrpClass *cls, const TrpProperty *added, TrpLocation location) {
+    TRP_EACH_ITEM (each, cls->properties) {
+        const TrpProperty *other = *each;
+        if (added->offset < other->offset + other->type->size &&
+            other->offset < added->offset + added->type->size) {
+            return trp_error(&cls->kind.registry->log, TRP_BAD_DECLARATION, location,
+                             "%s's properties '%s' and '%s' share their bytes; list only one",
+                             cls->name, other->name, added->name);
+        }
+    }
+    return true;
+}
+
 const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
                                           TrpLocation location) {
     TrpRegistry *registry = cls->kind.registry;
@@ -138,6 +152,9 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
         (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, location,
                         "%s already has a property '%s', from %s; choose another name", cls->name,
                         property.name, other->owner->name);
+        return NULL;
+    }
+    if (property.offset && !check_no_overlap(cls, &property, location)) {
         return NULL;
     }
     if (!property.offset) {

@@ -133,9 +133,9 @@ const TrpFunction *trp_class_require_function(const TrpClass *cls, const char *n
 
 const TrpClass *trp_class_named_(TrpRegistry *registry, const char *name, const TrpInfo *base) {
     const TrpClass *wanted = trp_class_(registry, base);
-    const TrpClass *cls = trp_class_find(registry, name);
+    const TrpClass *cls = wanted ? trp_class_find(registry, name) : NULL;
     if (!wanted || trp_class_is_a(cls, wanted)) {
-        return wanted ? cls : NULL;
+        return cls;
     }
     if (cls) {
         (void)trp_error(&registry->log, TRP_WRONG_CLASS, TRP_NOWHERE, "%s is not a kind of %s",

@@ -35,7 +35,7 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
     }
 }
 
-static bool is_writable(const TrpObject *object) {
+bool trp_check_writable(const TrpObject *object) {
     return object->handle_ || object->kind_->registry->declaring ||
            object->kind_->registry->filling_component ||
            trp_error(trp_log_of(object), TRP_BAD_CALL, TRP_NOWHERE,
@@ -55,6 +55,15 @@ static bool convert_number(const TrpProperty *leaf, double number, Converted *co
     return trp_number_store(leaf->type, converted, number);
 }
 
+/* Not by way of a double, which would round what is past 2^53. */
+static bool convert_integer(const TrpType *type, const TrpType *given, const void *value,
+                            Converted *converted) {
+    int64_t number = trp_integer_load(given, value);
+    trp_integer_store(type, converted, number);
+    return trp_integer_load(type, converted) == number &&
+           (number >= 0 || type->kind == given->kind);
+}
+
 static bool convert_ref(const TrpObject *object, const TrpType *type, TrpHandle handle,
                         Converted *converted) {
     const TrpObject *target = trp_resolve_(object->kind_->world, handle & ~TRP_UNFIT_);
@@ -68,8 +77,12 @@ static const void *convert(const TrpObject *object, const TrpProperty *leaf, con
     const TrpType *type = leaf->type;
     if (trp_type_is_number(type) && trp_type_is_number(given)) {
         double number = trp_number_load(given, value);
-        if (type == given && !(number < leaf->min || number > leaf->max)) {
+        bool in_range = !(number < leaf->min || number > leaf->max);
+        if (in_range && type == given) {
             return value;
+        }
+        if (in_range && type->kind != TRP_TYPE_FLOAT && given->kind != TRP_TYPE_FLOAT) {
+            return convert_integer(type, given, value, converted) ? converted : NULL;
         }
         return convert_number(leaf, number, converted) ? converted : NULL;
     }
@@ -87,7 +100,7 @@ static bool store(TrpObject *object, TrpPath path, const TrpType *given, const v
                   bool notify) {
     const TrpType *type = path.leaf->type;
     Converted converted = {0};
-    if (!is_writable(object)) {
+    if (!trp_check_writable(object)) {
         return false;
     }
     if (!(value = convert(object, path.leaf, given, value, &converted))) {

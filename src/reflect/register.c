@@ -33,10 +33,8 @@ static const TrpType *describe_type(TrpRegistry *registry, const TrpInfo *info) 
     named.name = name_in_files(info);
     const TrpType *other = trp_index_find(registry, TRP_INDEX_TYPE, named.name);
     /* Each C file has a descriptor of its own for an event. */
-    if (other && other->kind == TRP_TYPE_EVENT && info->kind == TRP_TYPE_EVENT) {
-        return other;
-    }
-    if (other) {
+    bool may_be_same = other && other->kind == TRP_TYPE_EVENT && info->kind == TRP_TYPE_EVENT;
+    if ((other && !may_be_same) || trp_built_in_named(named.name)) {
         (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, TRP_NOWHERE,
                         "two types are called '%s'; rename one of them", named.name);
         return NULL;
@@ -103,13 +101,13 @@ static bool make_defaults(TrpClass *cls) {
         memcpy(object, cls->parent->defaults, cls->parent->layout.size);
     }
     object->kind_ = &cls->kind;
-    cls->defaults = object;
     if (!trp_value_own(trp_store_of(object), &cls->layout, object, TRP_COPY_BAKED)) {
         return trp_out_of_memory(&registry->log);
     }
     if (cls->set_defaults) {
         cls->set_defaults(object, NULL, NULL);
     }
+    cls->defaults = object;
     return !registry->declaration_failed;
 }
 
@@ -125,15 +123,15 @@ static bool describe_pending(TrpRegistry *registry) {
 
 /* A `defaults` hook may register further classes, which this loop then reaches. */
 static bool finish_classes(TrpRegistry *registry, uint32_t first) {
-    bool has_prerequisites = false;
+    bool affects_order = false;
     for (uint32_t i = first; i < registry->classes.count; i++) {
         TrpClass *cls = registry->classes.items[i];
-        has_prerequisites |= cls->ticks_after.count != 0;
+        affects_order |= cls->ticks_after.count || cls->settings.tick_group;
         if (!make_defaults(cls)) {
             return false;
         }
     }
-    return !has_prerequisites || trp_rank_ticks(registry);
+    return !affects_order || trp_rank_ticks(registry);
 }
 
 /* Gives the class or the type. */
@@ -143,7 +141,9 @@ static const void *register_info(TrpRegistry *registry, const TrpInfo *info) {
         return entry;
     }
     TrpRegistryMark mark = trp_registry_mark(registry);
+    TrpTagMark tags = trp_tag_dictionary_mark(registry->tags);
     bool outermost = registry->declaring++ == 0;
+    registry->declaration_failed &= !outermost;
     entry = info->kind == TRP_TYPE_OBJECT ? (const void *)trp_declare_class(registry, info)
                                           : (const void *)trp_declare_type(registry, info);
     bool done = entry && describe_pending(registry) &&
@@ -152,6 +152,7 @@ static const void *register_info(TrpRegistry *registry, const TrpInfo *info) {
     registry->declaration_failed = !outermost && (registry->declaration_failed || !done);
     if (outermost && !done) {
         trp_registry_roll_back(registry, mark);
+        trp_tag_dictionary_roll_back(registry->tags, tags);
         (void)trp_rank_ticks(registry);
     }
     return done ? entry : NULL;
@@ -162,11 +163,17 @@ bool trp_register_(TrpRegistry *registry, const TrpInfo *info) {
 }
 
 const TrpType *trp_type_(TrpRegistry *registry, const TrpInfo *info) {
+    if (!registry) {
+        return NULL;
+    }
     return info->kind == TRP_TYPE_OBJECT ? trp_declare_type(registry, info)
                                          : register_info(registry, info);
 }
 
 const TrpClass *trp_class_(TrpRegistry *registry, const TrpInfo *info) {
+    if (!registry) {
+        return NULL;
+    }
     if (registry->declaring) {
         return register_info(registry, info);
     }

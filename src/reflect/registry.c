@@ -58,6 +58,14 @@ TrpTagDictionary *trp_registry_tags(const TrpRegistry *registry) {
     return registry->tags;
 }
 
+TrpTag trp_tag_(const TrpRegistry *registry, const char *name) {
+    return registry ? trp_tag_require(registry->tags, name, TRP_ERROR, TRP_NOWHERE) : (TrpTag){0};
+}
+
+TrpTag trp_native_tag_(const TrpRegistry *registry, const TrpNativeTag *native) {
+    return registry ? trp_tag_of_native(registry->tags, native) : (TrpTag){0};
+}
+
 TrpRegistryMark trp_registry_mark(const TrpRegistry *registry) {
     return (TrpRegistryMark){registry->classes.count, registry->journal.count,
                              registry->init_order};

@@ -53,6 +53,20 @@ bool trp_class_override(TrpClass *cls, const TrpFunction *function, TrpCallable 
     return set_slot(cls, function->owner, function->slot, callable);
 }
 
+/* Whether `present` is nothing, or a default that `interface` inherits and so may improve on. */
+static bool gives_way(TrpCallable present, const TrpClass *interface, const TrpClass *owner,
+                      uint32_t slot) {
+    TRP_EACH_ITEM (base, interface->implementations) {
+        const TrpImplementation *defaults = find(base->owner, owner);
+        if (base->owner != interface && defaults &&
+            defaults->slots.items[slot].call == present.call &&
+            defaults->slots.items[slot].data == present.data) {
+            return true;
+        }
+    }
+    return !present.call;
+}
+
 bool trp_class_add_interface(TrpClass *cls, const TrpClass *interface) {
     TRP_EACH_ITEM (offered, interface->implementations) {
         if (!find(cls, offered->owner)) {
@@ -65,7 +79,8 @@ bool trp_class_add_interface(TrpClass *cls, const TrpClass *interface) {
         for (uint32_t slot = 0; slot < offered->slots.count; slot++) {
             TrpCallable fallback = offered->slots.items[slot];
             const TrpImplementation *entry = find(cls, offered->owner);
-            if (fallback.call && entry && !entry->slots.items[slot].call &&
+            if (fallback.call && entry &&
+                gives_way(entry->slots.items[slot], interface, offered->owner, slot) &&
                 !set_slot(cls, offered->owner, slot, fallback)) {
                 return false;
             }

@@ -149,6 +149,15 @@ static const TrpType *keep_built_in(TrpRegistry *registry, TrpType type) {
     return trp_type_keep(registry, type);
 }
 
+const TrpType *trp_built_in_named(const char *name) {
+    for (const TrpType *type = built_ins; type < built_ins + TRP_COUNT(built_ins); type++) {
+        if (strcmp(type->name, name) == 0) {
+            return type;
+        }
+    }
+    return NULL;
+}
+
 const TrpType *trp_type_built_in(TrpRegistry *registry, TrpTypeKind kind, size_t size,
                                  bool is_quat) {
     for (const TrpType *type = built_ins; type < built_ins + TRP_COUNT(built_ins); type++) {
@@ -202,6 +211,14 @@ const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32
 }
 
 const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFunction signature) {
+    const TrpType *known = trp_index_find(registry, TRP_INDEX_TYPE, name);
+    if (known && !(trp_function_can_listen(&signature, known->signature) &&
+                   trp_function_can_listen(known->signature, &signature))) {
+        (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, TRP_NOWHERE,
+                        "two events with different parameters are called '%s'; rename one of them",
+                        name);
+        return NULL;
+    }
     TrpFunction *kept = trp_lasting_new(registry, TrpFunction, 1);
     if (!kept || !(signature.name = trp_intern(registry, name))) {
         return NULL;
@@ -237,11 +254,11 @@ static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
                    "the type '%s' names an unknown class%s", name, suggestion.hint);
         return NULL;
     }
+    if ((known = trp_built_in_named(name)) != NULL) {
+        return keep_built_in(registry, *known);
+    }
     TrpSuggestion suggestion = {.wanted = name};
     for (const TrpType *type = built_ins; type < built_ins + TRP_COUNT(built_ins); type++) {
-        if (strcmp(type->name, name) == 0) {
-            return keep_built_in(registry, *type);
-        }
         trp_suggestion_offer(&suggestion, type->name);
     }
     trp_report(&registry->log, severity, TRP_UNKNOWN_CLASS, location, "there is no type '%s'%s",

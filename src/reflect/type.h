@@ -29,6 +29,8 @@ const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type);
 /* A lasting copy, its strings included. */
 TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property);
 
+/* NULL unless a built-in type has that name. It is only a pattern, which no registry holds. */
+const TrpType *trp_built_in_named(const char *name);
 /* A bool, number, string, vector, tag or tags. */
 const TrpType *trp_type_built_in(TrpRegistry *registry, TrpTypeKind kind, size_t size,
                                  bool is_quat);

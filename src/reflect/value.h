@@ -40,6 +40,9 @@ void trp_value_release(const TrpAllocator *allocator, const TrpType *type, void 
  * object that could not be filled fails its class. */
 bool trp_owner_ran_out(const TrpObject *owner);
 
+/* False, with an error, for a default object once its class's `defaults` have run. */
+bool trp_check_writable(const TrpObject *object);
+
 /* Whether there is anything for trp_value_release to free. */
 TRP_INLINE bool trp_value_owns_storage(const TrpPlan *plan, const void *value) {
     uint32_t capacities = 0;

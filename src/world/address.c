@@ -84,6 +84,15 @@ static void append_from(const TrpBaked *baked, uint32_t from, uint32_t node, Trp
     }
 }
 
+/* A plain address is read from the object's scene, which may no longer be the one that made it. */
+static bool has_plain_address(const TrpWorld *world, const TrpObject *object) {
+    TrpInstance *instance = trp_instance_of(world, object);
+    const TrpObject *home =
+        trp_instance_is_scene(instance) ? trp_member_at(world, instance, 0) : NULL;
+    bool is_only_scene = !trp_object_at(world, world->first_scene)->next_;
+    return home && (is_only_scene || home == (const TrpObject *)trp_scene_of(object));
+}
+
 void trp_address_(const TrpObject *object, const TrpObject *from, TrpBuffer *buffer) {
     const TrpWorld *world = trp_live_world(object);
     if (!world) {
@@ -94,7 +103,7 @@ void trp_address_(const TrpObject *object, const TrpObject *from, TrpBuffer *buf
         trp_baked_address(instance->baked, from->node_, object->node_, buffer)) {
         return;
     }
-    if (!trp_instance_is_scene(instance)) {
+    if (!has_plain_address(world, object)) {
         char serial[TRP_NUMBER_TEXT_SIZE + 2] = "@";
         size_t length = 1 + trp_uint_write(serial + 1, instance->serial);
         serial[length] = '/';
@@ -119,7 +128,8 @@ static TrpObject *find_by_serial(TrpWorld *world, const char *address) {
                          *rest ? find_from(instance->baked, root, rest + 1) : root);
 }
 
-TrpObject *trp_find_(TrpWorld *world, const void *from, const char *address) {
+TrpObject *trp_find_(const void *from, const char *address) {
+    TrpWorld *world = trp_world_of_(from);
     if (!world || !address) {
         return NULL;
     }

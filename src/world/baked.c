@@ -58,6 +58,11 @@ static bool add_native_component(TrpDraft *draft, const TrpNativeComponent *comp
 }
 
 static bool bake_native(const TrpClass *cls) {
+    if (!cls->defaults) {
+        return trp_error(&cls->kind.registry->log, TRP_BAD_CALL, TRP_NOWHERE,
+                         "%s has no default object yet; register it before the class that reads it",
+                         cls->name);
+    }
     TrpDraft draft;
     bool done = trp_draft_start(&draft, cls->kind.registry, cls, TRP_NOWHERE);
     for (uint32_t level = 0; level < cls->kind.levels; level++) {

@@ -1,18 +1,25 @@
-/* Multicast events. While any broadcast is under way, bindings are blanked rather than removed, so
- * that none slips past the loop. */
+/* Multicast events. A broadcast works from a copy of the bindings, so its listeners may do anything
+ * to the event, and even move it. */
 #include "world/world.h"
 
+#include <string.h>
 #include <troupe/events.h>
+
+typedef struct TrpBroadcast {
+    const TrpArray *event; /* only compared */
+    TrpArray bindings;
+    struct TrpBroadcast *outer;
+} TrpBroadcast;
 
 static void drop_dead_listeners(const TrpWorld *world, TrpArray *event) {
     TrpBinding *bindings = event->items;
     uint32_t kept = 0;
-    for (uint32_t i = 0; !world->broadcasts && i < event->count; i++) {
+    for (uint32_t i = 0; i < event->count; i++) {
         if (trp_resolve_(world, bindings[i].listener.handle)) {
             bindings[kept++] = bindings[i];
         }
     }
-    event->count = world->broadcasts ? event->count : kept;
+    event->count = kept;
 }
 
 static TrpBinding *find(const TrpArray *event, const TrpObject *listener,
@@ -46,19 +53,29 @@ bool trp_event_add(TrpArray *event, TrpObject *listener, const TrpFunction *func
 void trp_event_remove(TrpArray *event, TrpObject *listener, const TrpFunction *function) {
     TrpBinding *binding = find(event, listener, function);
     if (binding) {
-        binding->listener.handle = 0;
-        drop_dead_listeners(listener->kind_->world, event);
+        trp_any_remove(event, (size_t)(binding - (TrpBinding *)event->items), 1, sizeof *binding);
+    }
+    for (TrpBroadcast *each = listener->kind_->world->broadcasts; each; each = each->outer) {
+        if (each->event == event && (binding = find(&each->bindings, listener, function)) != NULL) {
+            binding->listener.handle = 0;
+        }
     }
 }
 
-static const TrpFunction *function_of(const TrpObject *listener, const char *name) {
-    return trp_live_world(listener)
-               ? trp_class_require_function(listener->kind_->cls, name, TRP_ERROR, TRP_NOWHERE)
-               : NULL;
+const TrpFunction *trp_function_to_call(const TrpObject *object, const char *name) {
+    const TrpClass *cls = trp_class_of_(object);
+    if (cls && !object->kind_->world) {
+        (void)trp_error(trp_log_of(object), TRP_BAD_CALL, TRP_NOWHERE,
+                        "the default object of %s can have no timers and cannot listen; do this "
+                        "in begin_play",
+                        cls->name);
+        return NULL;
+    }
+    return cls ? trp_class_require_function(cls, name, TRP_ERROR, TRP_NOWHERE) : NULL;
 }
 
 bool trp_bind_(const TrpInfo *type, TrpArray *event, TrpObject *listener, const char *function) {
-    const TrpFunction *found = function_of(listener, function);
+    const TrpFunction *found = trp_function_to_call(listener, function);
     const TrpType *event_type = found ? trp_type_(listener->kind_->registry, type) : NULL;
     if (!event_type) {
         return false;
@@ -74,22 +91,34 @@ bool trp_bind_(const TrpInfo *type, TrpArray *event, TrpObject *listener, const 
 }
 
 void trp_unbind_(TrpArray *event, TrpObject *listener, const char *function) {
-    const TrpFunction *found = function_of(listener, function);
+    const TrpFunction *found = trp_function_to_call(listener, function);
     if (found) {
         trp_event_remove(event, listener, found);
     }
 }
 
 void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block) {
-    if (!world) {
+    TrpBinding few[8];
+    uint32_t count = event->count;
+    if (!world || !count) {
         return;
     }
-    world->busy++;
-    world->broadcasts++;
-    for (uint32_t i = 0, count = event->count; i < count && i < event->count; i++) {
-        TrpBinding binding = ((const TrpBinding *)event->items)[i];
-        trp_invoke(trp_get(world, binding.listener), binding.function, block);
+    size_t size = count * sizeof *few;
+    TrpBinding *bindings = size <= sizeof few ? few : trp_resize(&world->allocator, NULL, 0, size);
+    if (!bindings) {
+        (void)trp_out_of_memory(trp_world_log(world));
+        return;
     }
-    world->broadcasts--;
+    memcpy(bindings, event->items, size);
+    TrpBroadcast broadcast = {event, {bindings, count, 0}, world->broadcasts};
+    world->busy++;
+    world->broadcasts = &broadcast;
+    for (uint32_t i = 0; i < count; i++) {
+        trp_invoke(trp_get(world, bindings[i].listener), bindings[i].function, block);
+    }
+    world->broadcasts = broadcast.outer;
     world->busy--;
+    if (bindings != few) {
+        trp_resize(&world->allocator, bindings, size, 0);
+    }
 }

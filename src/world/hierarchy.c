@@ -10,19 +10,21 @@ static uint32_t *list_of(TrpWorld *world, const TrpObject *object, TrpActor *par
 
 /* An actor has few components, so they do without the backward link that keeps 100,000 children
  * cheap. That leaves room for 32 bytes of a game's own in one cache line. */
-static uint32_t *link_to(const TrpWorld *world, uint32_t *list, uint32_t place) {
-    while (*list != place) {
-        list = &trp_object_at(world, *list)->next_;
+uint32_t trp_component_before(const TrpWorld *world, const TrpActor *actor, uint32_t place) {
+    uint32_t before = 0;
+    for (uint32_t at = actor->first_component_; at != place; at = trp_object_at(world, at)->next_) {
+        before = at;
     }
-    return list;
+    return before;
 }
 
 void trp_link(TrpWorld *world, TrpObject *object, TrpActor *parent) {
     uint32_t place = trp_place_of(object), *first = list_of(world, object, parent);
     object->parent_ = parent ? trp_place_of(&parent->super) : 0;
     object->next_ = 0;
-    if (!(object->state_ & TRP_IS_ACTOR)) {
-        *link_to(world, first, 0) = place;
+    if (parent && !(object->state_ & TRP_IS_ACTOR)) {
+        uint32_t last = trp_component_before(world, parent, 0);
+        *(last ? &trp_object_at(world, last)->next_ : first) = place;
     } else if (!*first) {
         *first = ((TrpActor *)object)->previous_ = place;
     } else {
@@ -33,17 +35,27 @@ void trp_link(TrpWorld *world, TrpObject *object, TrpActor *parent) {
     }
 }
 
+void trp_forget_departures(TrpWorld *world) {
+    world->forgotten_departures += world->departures.count;
+    world->departures.count = 0;
+}
+
 void trp_unlink(TrpWorld *world, TrpObject *object) {
-    uint32_t place = trp_place_of(object);
-    uint32_t *first =
-        list_of(world, object, object->parent_ ? trp_actor_at(world, object->parent_) : NULL);
-    if (!(object->state_ & TRP_IS_ACTOR)) {
-        *link_to(world, first, place) = object->next_;
-        return;
+    TrpActor *parent = object->parent_ ? trp_actor_at(world, object->parent_) : NULL;
+    uint32_t *first = list_of(world, object, parent);
+    TrpDeparture gone = {.place = trp_place_of(object), .next = object->next_};
+    if (parent && !(object->state_ & TRP_IS_ACTOR)) {
+        gone.previous = trp_component_before(world, parent, gone.place);
+    } else {
+        gone.previous = ((TrpActor *)object)->previous_;
+        trp_actor_at(world, gone.next ? gone.next : *first)->previous_ = gone.previous;
     }
-    uint32_t previous = ((TrpActor *)object)->previous_;
-    trp_actor_at(world, object->next_ ? object->next_ : *first)->previous_ = previous;
-    *(*first == place ? first : &trp_object_at(world, previous)->next_) = object->next_;
+    *(*first == gone.place ? first : &trp_object_at(world, gone.previous)->next_) = gone.next;
+    /* Destroying cannot fail. A loop that needed the lost record reports it. */
+    if (!trp_list_push(&world->heap.source, &world->departures, gone)) {
+        trp_forget_departures(world);
+        world->forgotten_departures++;
+    }
 }
 
 bool trp_check_parent(const TrpWorld *world, const TrpActor *parent, const TrpClass *cls,
@@ -92,7 +104,7 @@ void trp_refresh_active(TrpWorld *world, TrpObject *root) {
 
 void trp_set_enabled_(TrpObject *object, bool enabled) {
     TrpWorld *world = trp_live_world(object);
-    if (trp_class_of_(object)) {
+    if (trp_class_of_(object) && trp_check_writable(object)) {
         object->enabled_ = enabled;
     }
     if (world && world->in_run) {
@@ -122,8 +134,8 @@ static bool check_move(const TrpWorld *world, const TrpActor *actor, const TrpAc
         return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE, "%s cannot be moved",
                          actor->super.parent_ ? "an actor that is being destroyed" : "a scene");
     }
-    if (!trp_check_parent(world, parent, cls, 0)) {
-        return false;
+    if (trp_live_world(parent) != world) {
+        return trp_check_parent(world, parent, cls, 0);
     }
     const TrpActor *above = parent;
     while (above->depth_ > actor->depth_) {
@@ -158,10 +170,8 @@ bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
         return trp_postpone(world, in_place ? TRP_POSTPONED_ATTACH_IN_PLACE : TRP_POSTPONED_ATTACH,
                             &actor->super, parent);
     }
-    if (trp_parent(actor) == parent) {
-        return true;
-    }
-    if (in_place) {
+    const TrpActor *former = trp_parent(actor);
+    if (in_place && former != parent) {
         keep_in_place(actor, parent);
     }
     trp_unlink(world, &actor->super);
@@ -175,7 +185,9 @@ bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
     }
     trp_actor_moved(actor);
     trp_refresh_active(world, &actor->super);
-    return true;
+    /* It was waiting for a deferred parent, whose start will no longer reach it. */
+    bool was_waiting = actor->super.state_ & former->super.state_ & TRP_PENDING;
+    return !was_waiting || trp_finish_spawn(actor);
 }
 
 TrpActor *trp_parent_(const TrpObject *object) {

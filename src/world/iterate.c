@@ -50,43 +50,62 @@ static TrpObject *object_or_null(const TrpWorld *world, uint32_t place) {
     return place ? trp_object_at(world, place) : NULL;
 }
 
-static bool still_belongs(const TrpSiblings *loop, const TrpObject *object) {
-    return trp_parent(object) == loop->parent;
+static uint64_t departures_so_far(const TrpWorld *world) {
+    return world->forgotten_departures + world->departures.count;
 }
 
-/* If the loop's body took the current object away, the loop goes on from the one that followed it.
- * If that was moved away as well, the only safe place left is the start. */
-static TrpObject *step(const TrpSiblings *loop, const TrpWorld *world) {
-    if (loop->current) {
-        TrpObject *next = still_belongs(loop, loop->current)
-                              ? object_or_null(world, loop->current->next_)
-                              : loop->following;
-        while (next && !trp_class_of_(next)) {
-            next = object_or_null(world, next->next_);
+TrpSiblings trp_siblings_(const TrpActor *parent, bool children) {
+    const TrpWorld *world = trp_live_world(parent);
+    TrpSiblings loop = {.parent = parent, .running = world != NULL};
+    if (world) {
+        loop.next = children ? parent->first_child_ : parent->first_component_;
+        loop.departures_seen = departures_so_far(world);
+    }
+    if (world && loop.next) {
+        loop.last = children ? trp_actor_at(world, loop.next)->previous_
+                             : trp_component_before(world, parent, 0);
+    }
+    return loop;
+}
+
+static bool is_still_there(const TrpSiblings *loop, const TrpWorld *world, uint32_t place) {
+    return trp_parent(trp_object_at(world, place)) == loop->parent;
+}
+
+/* What is left to visit lies from `next` to `last`. Newcomers join after that, so only departures
+ * from its two ends concern the loop. */
+static void catch_up(TrpSiblings *loop, const TrpWorld *world) {
+    if (loop->departures_seen < world->forgotten_departures) {
+        if (!is_still_there(loop, world, loop->next) || !is_still_there(loop, world, loop->last)) {
+            loop->next = 0;
+            (void)trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                            "a loop over children or components lost its place, since the world "
+                            "was flushed inside it or memory ran out");
         }
-        if (!next || still_belongs(loop, next)) {
-            return next;
+        loop->departures_seen = departures_so_far(world);
+    }
+    for (; loop->next && loop->departures_seen < departures_so_far(world);
+         loop->departures_seen++) {
+        TrpDeparture gone =
+            world->departures.items[loop->departures_seen - world->forgotten_departures];
+        if (gone.place == loop->next) {
+            loop->next = gone.place == loop->last ? 0 : gone.next;
+        } else if (gone.place == loop->last) {
+            loop->last = gone.previous;
         }
     }
-    return object_or_null(world, loop->children ? loop->parent->first_child_
-                                                : loop->parent->first_component_);
 }
 
 TrpObject *trp_next_sibling_(TrpSiblings *loop, const TrpInfo *target, int depth) {
-    const TrpWorld *world = trp_live_world(loop->parent);
+    const TrpWorld *world = loop->next ? trp_live_world(loop->parent) : NULL;
     if (!world) {
         return NULL;
     }
-    if (!loop->current) {
-        loop->next_serial = world->head.next_serial;
-    }
-    for (TrpObject *next; (next = step(loop, world)) != NULL;) {
-        loop->current = next;
-        loop->following = object_or_null(world, next->next_);
-        if (trp_fits_(next->kind_, target, depth) &&
-            (world->head.next_serial == loop->next_serial ||
-             trp_is_older_(next, loop->next_serial))) {
-            return next;
+    for (catch_up(loop, world); loop->next;) {
+        TrpObject *object = trp_object_at(world, loop->next);
+        loop->next = loop->next == loop->last ? 0 : object->next_;
+        if (trp_fits_(object->kind_, target, depth)) {
+            return object;
         }
     }
     return NULL;

@@ -2,14 +2,47 @@
  * an object's state again before it runs the next hook. */
 #include "world/pool.h"
 
-void trp_run_hooks(TrpObject *object, const TrpClass *cls, TrpHook hook, void *block) {
-    const TrpHooks *hooks = &cls->hooks[hook];
-    bool is_teardown = hook == TRP_HOOK_END_PLAY || hook == TRP_HOOK_ON_UNREGISTER;
-    /* Once an object has ended, the rest of its start must not run. */
-    for (uint32_t i = 0; i < hooks->count && (is_teardown || trp_class_of_(object)); i++) {
-        const TrpCallable *callable = &hooks->items[is_teardown ? hooks->count - 1 - i : i];
-        callable->call(object, block, callable);
+/* One hook of one object, as it runs through the object's classes. */
+typedef struct TrpPhase {
+    TrpObject *object;
+    const TrpClass *cls;
+    TrpHook hook;
+    void *block;
+    uint32_t called;
+    struct TrpPhase *outer;
+} TrpPhase;
+
+static void call_remaining(TrpPhase *phase) {
+    const TrpHooks *hooks = &phase->cls->hooks[phase->hook];
+    bool is_teardown = phase->hook == TRP_HOOK_END_PLAY || phase->hook == TRP_HOOK_ON_UNREGISTER;
+    while (phase->called < hooks->count && trp_class_of_(phase->object)) {
+        uint32_t turn = phase->called++;
+        const TrpCallable *callable = &hooks->items[is_teardown ? hooks->count - 1 - turn : turn];
+        callable->call(phase->object, phase->block, callable);
     }
+}
+
+void trp_run_hooks(TrpObject *object, const TrpClass *cls, TrpHook hook, void *block) {
+    call_remaining(&(TrpPhase){object, cls, hook, block, 0, NULL});
+}
+
+/* The same, but a teardown that interrupts it can see how far it has come. */
+static void run_phase(TrpWorld *world, TrpObject *object, const TrpClass *cls, TrpHook hook,
+                      void *block) {
+    if (cls->hooks[hook].count) {
+        TrpPhase phase = {object, cls, hook, block, 0, world->phases};
+        world->phases = &phase;
+        call_remaining(&phase);
+        world->phases = phase.outer;
+    }
+}
+
+static TrpPhase *find_phase(const TrpWorld *world, const TrpObject *object, TrpHook hook) {
+    TrpPhase *phase = world->phases;
+    while (phase && (phase->object != object || phase->hook != hook)) {
+        phase = phase->outer;
+    }
+    return phase;
 }
 
 static bool is_observed(const TrpWorld *world) {
@@ -87,7 +120,7 @@ static void run_start(TrpWorld *world, uint32_t first) {
             if (trp_class_has_teardown(cls)) {
                 trp_require_teardown(world, object);
             }
-            trp_run_hooks(object, cls, TRP_HOOK_ON_REGISTER, NULL);
+            run_phase(world, object, cls, TRP_HOOK_ON_REGISTER, NULL);
         }
     }
     for (uint32_t i = first; i < end; i++) {
@@ -96,7 +129,7 @@ static void run_start(TrpWorld *world, uint32_t first) {
         if (cls) {
             object->state_ |= TRP_BEGUN;
             trp_sync_tick(world, object);
-            trp_run_hooks(object, cls, TRP_HOOK_BEGIN_PLAY, NULL);
+            run_phase(world, object, cls, TRP_HOOK_BEGIN_PLAY, NULL);
         }
         /* A hook of this very set may have been the first to ask for announcements. */
         if (is_observed(world) && class_if_well(object)) {
@@ -166,12 +199,29 @@ void trp_discard(TrpWorld *world, TrpObject *root) {
     world->object_count -= ended;
 }
 
+/* Runs the hook `end` that answers `start`, if the object's state says that it is `owed`. A class
+ * whose `start` was never reached gets none, and an `end` that is under way is finished here. */
+static void undo_phase(TrpWorld *world, TrpObject *object, unsigned owed, TrpHook start,
+                       TrpHook end, void *block) {
+    bool is_owed = object->state_ & owed;
+    TrpPhase *interrupted = find_phase(world, object, is_owed ? start : end);
+    if (is_owed) {
+        const TrpClass *cls = object->kind_->cls;
+        while (interrupted && cls->hooks[start].count > interrupted->called) {
+            cls = cls->parent;
+        }
+        object->state_ &= (uint8_t)~owed;
+        run_phase(world, object, cls, end, block);
+    } else if (interrupted) {
+        call_remaining(interrupted);
+    }
+}
+
 /* A parent ends before its children, so its end_play can still save one by moving it out. An object
  * that has been reached can neither move nor gain children, so one pass meets everything. A hook
  * that destroys an ancestor finishes the whole job, and the root is then found dead. */
 static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
     for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
-        const TrpClass *cls = object->kind_->cls;
         bool first_visit = !(object->state_ & TRP_DYING);
         object->state_ |= TRP_DYING;
         if (first_visit && (object->state_ & TRP_TEARDOWN)) {
@@ -180,19 +230,14 @@ static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
         if ((object->state_ & TRP_IS_ACTOR) && (((TrpActor *)object)->flags_ & TRP_HAS_CONTACTS)) {
             world->systems[TRP_SYSTEM_OVERLAPS].end_contacts(world, (TrpActor *)object);
         }
-        if (object->state_ & TRP_BEGUN) {
-            object->state_ &= (uint8_t)~TRP_BEGUN;
-            trp_run_hooks(object, cls, TRP_HOOK_END_PLAY, &reason);
-        }
+        undo_phase(world, object, TRP_BEGUN, TRP_HOOK_BEGIN_PLAY, TRP_HOOK_END_PLAY, &reason);
         if (!trp_class_of_(root)) {
             return;
         }
     }
     for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
-        if (object->state_ & TRP_REGISTERED) {
-            object->state_ &= (uint8_t)~TRP_REGISTERED;
-            trp_run_hooks(object, object->kind_->cls, TRP_HOOK_ON_UNREGISTER, NULL);
-        }
+        undo_phase(world, object, TRP_REGISTERED, TRP_HOOK_ON_REGISTER, TRP_HOOK_ON_UNREGISTER,
+                   NULL);
         if (!trp_class_of_(root)) {
             return;
         }

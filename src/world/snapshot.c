@@ -13,18 +13,34 @@ struct TrpSnapshot {
     TRP_ARRAY(size_t) used; /* of each chunk */
     char *bytes;
     size_t capacity;
+    TrpHeldScenes scenes; /* the baked scenes that its objects came from */
 };
 
 static bool check_usable(const TrpSnapshot *snapshot, const char *call) {
     return snapshot && snapshot->world && trp_world_check_idle(snapshot->world, call);
 }
 
-static bool make_room(TrpSnapshot *snapshot, const TrpHeap *heap) {
+/* Makes `held`, which has the room, hold just what `wanted` does. */
+static void hold_scenes(TrpHeldScenes *held, TrpHeldScenes wanted) {
+    TRP_EACH_ITEM (baked, wanted) {
+        (*baked)->holders++;
+    }
+    TRP_EACH_ITEM (baked, *held) {
+        trp_baked_release(*baked);
+    }
+    for (held->count = 0; held->count < wanted.count; held->count++) {
+        held->items[held->count] = wanted.items[held->count];
+    }
+}
+
+static bool make_room(TrpSnapshot *snapshot, const TrpWorld *world) {
+    const TrpHeap *heap = &world->heap;
     size_t size = 0;
     TRP_EACH_ITEM (chunk, heap->chunks) {
         size += chunk->used;
     }
-    if (!trp_list_reserve(&snapshot->allocator, &snapshot->used, heap->chunks.count)) {
+    if (!trp_list_reserve(&snapshot->allocator, &snapshot->used, heap->chunks.count) ||
+        !trp_list_reserve(&snapshot->allocator, &snapshot->scenes, world->held_scenes.count)) {
         return false;
     }
     if (size > snapshot->capacity) {
@@ -45,11 +61,12 @@ bool trp_snapshot_retake(TrpSnapshot *snapshot) {
         return false;
     }
     const TrpWorld *world = snapshot->world;
-    if (!make_room(snapshot, &world->heap)) {
+    if (!make_room(snapshot, world)) {
         return trp_out_of_memory(trp_world_log(world));
     }
     trp_heap_expose(&world->heap);
     memcpy(snapshot->state, world, STATE_SIZE);
+    hold_scenes(&snapshot->scenes, world->held_scenes);
     snapshot->used.count = 0;
     char *bytes = snapshot->bytes;
     TRP_EACH_ITEM (chunk, world->heap.chunks) {
@@ -108,6 +125,7 @@ bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
         memcpy(chunk->bytes, bytes, chunk->used);
         bytes += chunk->used;
     }
+    hold_scenes(&world->held_scenes, snapshot->scenes); /* the world's list never shrinks */
     world->may_release_scenes = true;
     run_on_restore(world);
     return true;
@@ -123,6 +141,8 @@ void trp_snapshot_destroy(TrpSnapshot *snapshot) {
         link = found ? NULL : &(*link)->next;
     }
     TrpAllocator allocator = snapshot->allocator;
+    hold_scenes(&snapshot->scenes, (TrpHeldScenes){0});
+    trp_list_free(&allocator, &snapshot->scenes);
     trp_list_free(&allocator, &snapshot->used);
     trp_resize(&allocator, snapshot->bytes, snapshot->capacity, 0);
     trp_delete(&allocator, snapshot);
@@ -131,5 +151,6 @@ void trp_snapshot_destroy(TrpSnapshot *snapshot) {
 void trp_snapshots_orphan(TrpWorld *world) {
     for (TrpSnapshot *snapshot = world->snapshots; snapshot; snapshot = snapshot->next) {
         snapshot->world = NULL;
+        hold_scenes(&snapshot->scenes, (TrpHeldScenes){0});
     }
 }

@@ -63,6 +63,10 @@ bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *f
     if (*earlier) {
         drop(world, earlier);
     }
+    /* It waits for the next frame, so it must not stand before those that are due in this one. */
+    if (world->firing_timers) {
+        due = fmax(due, world->reached);
+    }
     *timer = (TrpTimer){.object = object->handle_,
                         .function = function,
                         .due = due,
@@ -82,10 +86,11 @@ void trp_timers_release(TrpWorld *world, TrpExtras *extras) {
 void trp_timers_fire(TrpWorld *world) {
     /* One that is set meanwhile waits for the next frame, or a timer of 0 could fire for ever. */
     uint64_t first_new = world->next_timer_order;
+    world->firing_timers = true;
     while (world->timers.count) {
         TrpTimer *timer = world->timers.items[0];
         if (timer->due > world->reached || timer->order >= first_new) {
-            return;
+            break;
         }
         TrpObject *object = trp_resolve_(world, timer->object);
         const TrpFunction *function = timer->function;
@@ -98,21 +103,20 @@ void trp_timers_fire(TrpWorld *world) {
         char no_arguments = 0;
         trp_invoke(object, function, &no_arguments);
     }
+    world->firing_timers = false;
 }
 
 bool trp_timer_set_(TrpObject *object, const char *function, double seconds, bool repeats) {
-    TrpWorld *world = trp_live_world(object);
-    const TrpClass *cls = trp_class_of_(object);
-    const TrpFunction *found =
-        world ? trp_class_require_function(cls, function, TRP_ERROR, TRP_NOWHERE) : NULL;
+    const TrpFunction *found = trp_function_to_call(object, function);
     if (!found) {
         return false;
     }
+    TrpWorld *world = object->kind_->world;
     const TrpLog *log = trp_world_log(world);
     if (!trp_function_can_listen(found, NULL)) {
         return trp_error(log, TRP_BAD_SIGNATURE, TRP_NOWHERE,
                          "a timer's function takes and gives nothing, and %s's '%s' does not",
-                         cls->name, function);
+                         object->kind_->cls->name, function);
     }
     if (!isfinite(seconds) || seconds < (repeats ? shortest_period : 0)) {
         return trp_error(log, TRP_BAD_CALL, TRP_NOWHERE,
@@ -124,11 +128,8 @@ bool trp_timer_set_(TrpObject *object, const char *function, double seconds, boo
 }
 
 static TrpTimer **find_named(const TrpObject *object, const char *function) {
-    const TrpWorld *world = trp_live_world(object);
-    const TrpFunction *found =
-        world ? trp_class_require_function(object->kind_->cls, function, TRP_ERROR, TRP_NOWHERE)
-              : NULL;
-    TrpExtras *extras = found ? trp_extras_of(world, object) : NULL;
+    const TrpFunction *found = trp_function_to_call(object, function);
+    TrpExtras *extras = found ? trp_extras_of(object->kind_->world, object) : NULL;
     TrpTimer **link = extras ? find_link(extras, found) : NULL;
     return link && *link ? link : NULL;
 }

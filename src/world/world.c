@@ -54,6 +54,7 @@ void trp_world_destroy(TrpWorld *world) {
     trp_list_free(&source, &world->postponed);
     trp_list_free(&source, &world->starting);
     trp_list_free(&source, &world->scratch);
+    trp_list_free(&source, &world->departures);
     trp_heap_free(&world->heap);
     trp_delete(&source, world);
 }
@@ -61,6 +62,7 @@ void trp_world_destroy(TrpWorld *world) {
 void trp_world_flush(TrpWorld *world) {
     if (trp_world_check_idle(world, "trp_world_flush")) {
         trp_pools_flush(world);
+        trp_forget_departures(world);
         trp_release_scenes(world);
     }
 }

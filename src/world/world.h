@@ -138,6 +138,13 @@ typedef struct TrpPostponed {
     TrpHandle object, parent;
 } TrpPostponed;
 
+/* An object left its siblings. Loops over siblings read these to keep their place. */
+typedef struct TrpDeparture {
+    uint32_t place, previous, next;
+} TrpDeparture;
+
+typedef TRP_ARRAY(TrpBaked *) TrpHeldScenes;
+
 struct TrpWorld {
     /* A snapshot copies from here up to and including the heap's state. */
     TrpWorldHead head;
@@ -173,16 +180,20 @@ struct TrpWorld {
     void (*print)(void *user, const char *line);
     uint64_t graph_steps;
     const struct TrpGraphDebugger *graph_debugger; /* here, so that no snapshot brings one back */
-    uint32_t busy; /* how many calls that run hooks are under way */
-    uint32_t broadcasts;
-    bool ticking, in_run, ending;
-    TRP_ARRAY(TrpBaked *) held_scenes;
+    uint32_t busy;                                 /* how many calls that run hooks are under way */
+    /* What is under way, innermost first. The records are on the call stack. */
+    struct TrpBroadcast *broadcasts;
+    struct TrpPhase *phases;
+    bool ticking, in_run, firing_timers, ending;
+    TrpHeldScenes held_scenes;
     bool may_release_scenes;
     struct TrpSnapshot *snapshots;
     /* Working space, from `heap.source`. */
     TRP_ARRAY(TrpPostponed) postponed;
-    TRP_ARRAY(TrpObject *) starting; /* a stack, since hooks spawn too */
-    TRP_ARRAY(char) scratch;         /* never held across a hook */
+    TRP_ARRAY(TrpObject *) starting;    /* a stack, since hooks spawn too */
+    TRP_ARRAY(char) scratch;            /* never held across a hook */
+    TRP_ARRAY(TrpDeparture) departures; /* since the last flush */
+    uint64_t forgotten_departures;
 };
 
 TRP_INLINE const TrpLog *trp_world_log(const TrpWorld *world) {
@@ -341,8 +352,11 @@ TRP_INLINE TrpObject *trp_next_object(const TrpWorld *world, const TrpObject *ro
 
 /* Makes it the last child or component of `parent`, or the last scene if that is NULL. */
 void trp_link(TrpWorld *world, TrpObject *object, TrpActor *parent);
-/* The object keeps its own links, so that a loop that stands on it can go on. */
+/* The object keeps its own links, so that a walk that stands on it can go on. */
 void trp_unlink(TrpWorld *world, TrpObject *object);
+void trp_forget_departures(TrpWorld *world);
+/* The place of the component before the one at `place`, or of the last if that is 0; else 0. */
+uint32_t trp_component_before(const TrpWorld *world, const TrpActor *actor, uint32_t place);
 /* False, with an error, unless an object of `cls` with `depth` levels below it can go there. */
 bool trp_check_parent(const TrpWorld *world, const TrpActor *parent, const TrpClass *cls,
                       uint32_t depth);
@@ -379,6 +393,8 @@ void trp_snapshots_orphan(TrpWorld *world);
 
 /* ---- Events (event.c) ---- */
 
+/* For a timer or a binding. NULL unless the object is alive; with an error, if it lacks it. */
+const TrpFunction *trp_function_to_call(const TrpObject *object, const char *name);
 /* As trp_bind and trp_unbind, for a function that is known to fit. */
 bool trp_event_add(TrpArray *event, TrpObject *listener, const TrpFunction *function);
 void trp_event_remove(TrpArray *event, TrpObject *listener, const TrpFunction *function);

@@ -1,0 +1,117 @@
+/* What C and C++ spell differently, so that the other headers are written once. Nothing here is for
+ * a game to use. */
+#ifndef TROUPE_LANGUAGE_H
+#define TROUPE_LANGUAGE_H
+
+/* clang-format off */
+#ifndef __cplusplus
+
+#define TRP_EXTERN_ extern
+#define TRP_ANONYMOUS_
+#define TRP_ASSERT_(condition, message) _Static_assert(condition, message)
+/* A compile-time check inside an expression. Its value is 0. */
+#if defined(__clang__)
+/* Inside a struct, clang wants a compound literal to be constant even where it is never evaluated,
+ * so the condition reaches the struct through a parameter's type. gcc warns about that form. */
+#define TRP_CHECK_(condition, message) \
+    (0 * sizeof(void (*)(char (*holds_)[1 + !!(condition)], char (*)[sizeof(struct { \
+        _Static_assert(sizeof *holds_ == 2, message); char checked; })])))
+#else
+#define TRP_CHECK_(condition, message) \
+    (0 * sizeof(struct { _Static_assert(condition, message); char checked; }))
+#endif
+#define TRP_TYPE_OF_(value) __typeof__(value)
+#define TRP_HAS_TYPE_(value, Type) _Generic(&(value), Type *: 1, default: 0)
+#define TRP_ZERO_ {0}
+#define TRP_LITERAL_(T, ...) ((T){__VA_ARGS__})
+/* A pointer to one value, and an array of values. In C++ they last only for the statement. */
+#define TRP_TEMPORARY_(T, ...) ((T[1]){__VA_ARGS__})
+#define TRP_ZEROED_TEMPORARY_(T) ((T[1]){0})
+#define TRP_LIST_(T, ...) ((const T[]){__VA_ARGS__})
+
+/* Each class has a function type whose i-th parameter encodes its ancestor at level i, and a
+ * pattern with arrays of unknown size, which match any, below its own level. */
+#define TRP_ANCESTOR_(i, T, Parent) \
+    T##_at##i##_ = i == T##_depth_ ? (int)T##_id_ : (int)Parent##_at##i##_,
+#define TRP_NO_ANCESTOR_(i, T) T##_at##i##_ = 1,
+#define TRP_LINEAGE_LEVEL_(i, T) , char (*)[T##_at##i##_]
+#define TRP_PATTERN_LEVEL_(i, T) \
+    , __typeof__(_Generic((char (*)[T##_at##i##_])0, \
+                          char (*)[1]: (char (*)[])0, default: (char (*)[T##_at##i##_])0))
+#define TRP_LINEAGE_TYPES_(T) \
+    typedef void T##_Lineage_(int TRP_LEVELS_(TRP_LINEAGE_LEVEL_, T)); \
+    typedef void T##_Pattern_(int TRP_LEVELS_(TRP_PATTERN_LEVEL_, T))
+#define TRP_ROOT_LINEAGE_(T) enum { TRP_LEVELS_(TRP_NO_ANCESTOR_, T) }; TRP_LINEAGE_TYPES_(T)
+#define TRP_LINEAGE_(T, Parent) \
+    enum { TRP_LEVELS_(TRP_ANCESTOR_, T, Parent) }; TRP_LINEAGE_TYPES_(T)
+
+#define TRP_DESCENDS_(T, lineage) _Generic(lineage, T##_Pattern_ *: 1, default: 0)
+/* A void pointer, as NULL is, passes for anything, as it does elsewhere in C. */
+#define TRP_POINTS_TO_(T, object) \
+    TRP_DESCENDS_(T, _Generic((object), void *: (T *)0, default: (object))->lineage_)
+/* `T *`, or `const T *` if the object is const. */
+#define TRP_LIKE_(T, object) \
+    __typeof__(_Generic(1 ? (object) : (void *)1, const void *: (const T *)0, default: (T *)0))
+#define TRP_IS_WORLD_(context) _Generic((context), TrpWorld *: 1, const TrpWorld *: 1, default: 0)
+#define TRP_CHECK_CONTEXT_(context) \
+    sizeof(_Generic((context), TrpWorld *: (TrpObject *)0, const TrpWorld *: (TrpObject *)0, \
+                    TrpRegistry *: (TrpObject *)0, const TrpRegistry *: (TrpObject *)0, \
+                    default: (context))->lineage_)
+
+#else
+
+extern "C++" {
+#include <stddef.h>
+#include <type_traits>
+
+struct TrpWorld;
+struct TrpRegistry;
+
+template <bool Holds> struct TrpCheck_ {
+    static_assert(Holds, "the class or type given to this Troupe call does not fit");
+};
+template <class T> T *trp_temporary_(T &&value) { return &value; }
+template <class T> const T *trp_temporary_(const T &value) { return &value; }
+template <class T, size_t Count> const T (&trp_list_(const T (&items)[Count]))[Count] {
+    return items;
+}
+
+/* These are never called. */
+template <class Lineage, class Object> decltype(Object::lineage_) trp_lineage_(Object *);
+template <class Lineage> Lineage *trp_lineage_(decltype(nullptr));
+template <class T, class Object>
+std::conditional_t<std::is_const_v<Object>, const T, T> *trp_like_(Object *);
+template <class T> T *trp_like_(decltype(nullptr));
+char trp_context_(const TrpWorld *);
+char trp_context_(const TrpRegistry *);
+template <class Object> decltype(Object::lineage_) trp_context_(Object *);
+}
+
+#define TRP_EXTERN_ extern "C"
+#if defined(__GNUC__)
+#define TRP_ANONYMOUS_ __extension__
+#else
+#define TRP_ANONYMOUS_
+#endif
+#define TRP_ASSERT_(condition, message) static_assert(condition, message)
+#define TRP_CHECK_(condition, message) (0 * sizeof(TrpCheck_<(condition)>))
+#define TRP_TYPE_OF_(value) std::remove_reference_t<decltype(value)>
+#define TRP_HAS_TYPE_(value, Type) std::is_same_v<decltype(&(value)), Type *>
+#define TRP_ZERO_ {}
+#define TRP_LITERAL_(T, ...) (T{__VA_ARGS__})
+#define TRP_TEMPORARY_(T, ...) (trp_temporary_<T>(__VA_ARGS__))
+#define TRP_ZEROED_TEMPORARY_(T) (trp_temporary_<T>(T{}))
+#define TRP_LIST_(T, ...) (trp_list_<T>({__VA_ARGS__}))
+
+#define TRP_ROOT_LINEAGE_(T) struct T##_Lineage_ {}
+#define TRP_LINEAGE_(T, Parent) struct T##_Lineage_ : Parent##_Lineage_ {}
+#define TRP_DESCENDS_(T, lineage) std::is_convertible_v<decltype(lineage), T##_Lineage_ *>
+#define TRP_POINTS_TO_(T, object) TRP_DESCENDS_(T, trp_lineage_<T##_Lineage_>(object))
+#define TRP_LIKE_(T, object) decltype(trp_like_<T>(object))
+#define TRP_IS_WORLD_(context) (std::is_convertible_v<decltype(context), const TrpWorld *>)
+#define TRP_CHECK_CONTEXT_(context) sizeof(trp_context_(context))
+
+#endif
+/* clang-format on */
+
+#endif
