@@ -1,1 +1,2 @@
-troupe_test_folder()
+find_package(Threads REQUIRED)
+troupe_test_folder(Threads::Threads)

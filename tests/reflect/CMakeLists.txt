@@ -1,0 +1,1 @@
+troupe_test_folder(world_shared)
