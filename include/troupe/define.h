@@ -17,6 +17,7 @@
 TRP_BEGIN_C
 
 struct TrpActor;
+typedef struct TrpOldValues TrpOldValues;
 
 typedef enum TrpEndReason {
     TRP_END_DESTROYED,
@@ -27,10 +28,11 @@ typedef enum TrpEndReason {
 /* Groups tick in this order. A class that names none takes its parent's, or else the middle one. */
 typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE } TrpTickGroup;
 
-/* The settings in a class's table. Subclasses inherit all but the first two. */
+/* The settings in a class's table. Subclasses inherit all but the first three. */
 #define TRP_CLASS_SETTINGS \
     const char *was;    /* former names, with spaces between them */ \
     bool abstract;      /* cannot be spawned */ \
+    uint32_t version;   /* raise it when `migrate` has more to do */ \
     bool sealed;        /* prefabs cannot extend it */ \
     bool attached_in_c; /* prefabs and scenes cannot attach it */ \
     bool one_per_actor; /* of this class and its subclasses */ \
@@ -41,6 +43,8 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
  * or ticks, and last when it ends. */
 #define TRP_CLASS_HOOKS(T) \
     void (*defaults)(T * self); /* once, on a copy of the parent's default object */ \
+    /* When a save from an earlier `version` loads, before on_register. See save.h. */ \
+    void (*migrate)(T * self, TrpOldValues * old); \
     void (*on_register)(T * self); \
     void (*begin_play)(T * self); \
     void (*tick)(T * self, float dt); \
@@ -202,6 +206,7 @@ typedef enum TrpHook {
     TRP_HOOK_END_OVERLAP,
     TRP_HOOK_COUNT,
     TRP_HOOK_DEFAULTS,
+    TRP_HOOK_MIGRATE, /* its block is a TrpOldValues */
     TRP_HOOK_TICK_RUN
 } TrpHook;
 
@@ -238,11 +243,12 @@ TRP_API void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item);
     X(_Bool, BOOL) \
     X(int, INT) \
     X(unsigned, UINT) \
-    X(int8_t, INT) X(int16_t, INT) X(int32_t, INT) X(int64_t, INT) X(uint8_t, UINT) \
-        X(uint16_t, UINT) X(uint32_t, UINT) X(uint64_t, UINT) X(short, INT) X(long, INT) \
-            X(size_t, UINT) X(float, FLOAT) X(double, FLOAT) X(TrpString, STRING) \
-                X(TrpVec2, VECTOR) X(TrpVec3, VECTOR) X(TrpVec4, VECTOR) X(TrpQuat, VECTOR) \
-                    X(TrpTag, TAG) X(TrpTags, TAGS)
+    X(int8_t, INT) \
+    X(int16_t, INT) X(int32_t, INT) X(int64_t, INT) X(uint8_t, UINT) X(uint16_t, UINT) \
+        X(uint32_t, UINT) X(uint64_t, UINT) X(short, INT) X(long, INT) X(size_t, UINT) \
+            X(float, FLOAT) X(double, FLOAT) X(TrpString, STRING) X(TrpVec2, VECTOR) \
+                X(TrpVec3, VECTOR) X(TrpVec4, VECTOR) X(TrpQuat, VECTOR) X(TrpTag, TAG) \
+                    X(TrpTags, TAGS)
 #define TRP_BUILT_IN_TYPE_(T, kind) TRP_TYPE(T);
 TRP_BUILT_IN_TYPES_(TRP_BUILT_IN_TYPE_)
 TRP_TYPE(char);
@@ -344,6 +350,7 @@ enum TrpSignedEnum_ { TRP_SIGNED_ENUM_ = -1 };
         char start_; \
     } T##_table_ = {.start_ = 0, TRP_ENTRIES_(TRP_PLAIN_ENTRY_, T, __VA_ARGS__)}; \
     TRP_HOOK_THUNK_(T, defaults, ((T *)self_)) \
+    TRP_HOOK_THUNK_(T, migrate, ((T *)self_, (TrpOldValues *)block_)) \
     TRP_HOOK_THUNK_(T, on_register, ((T *)self_)) \
     TRP_HOOK_THUNK_(T, begin_play, ((T *)self_)) \
     TRP_HOOK_THUNK_(T, end_play, ((T *)self_, *(TrpEndReason *)block_)) \
@@ -369,6 +376,7 @@ enum TrpSignedEnum_ { TRP_SIGNED_ENUM_ = -1 };
     static void T##_describe_(TrpDeclaring *declaring_) { \
         trp_declare_settings_(declaring_, &T##_table_.settings_); \
         TRP_HOOK_(T, defaults, DEFAULTS) \
+        TRP_HOOK_(T, migrate, MIGRATE) \
         TRP_HOOK_(T, on_register, ON_REGISTER) \
         TRP_HOOK_(T, begin_play, BEGIN_PLAY) \
         TRP_HOOK_(T, tick, TICK) \

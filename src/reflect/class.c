@@ -103,6 +103,7 @@ void trp_class_open(TrpClass *cls) {
         cls->settings = parent->settings;
         cls->settings.was = NULL;
         cls->settings.abstract = false;
+        cls->settings.version = 0;
         cls->owner_class = parent->owner_class;
         cls->unique_class = parent->unique_class;
         cls->feature = parent->feature;

@@ -56,6 +56,7 @@ struct TrpClass {
     /* For the layers above. A class starts with its parent's. */
     const struct TrpFeature *feature;
 
+    TrpThunk *migrate; /* its own */
     TrpThunk *set_defaults;
     TrpObject *defaults;    /* a prefab has none until it is baked */
     struct TrpBaked *baked; /* NULL until then */

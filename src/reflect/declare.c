@@ -39,6 +39,7 @@ void trp_declare_settings_(TrpDeclaring *declaring, const TrpClassSettings *sett
     TrpClass *cls = declaring->cls;
     cls->settings.was = settings->was;
     cls->settings.abstract = settings->abstract;
+    cls->settings.version = settings->version;
     cls->settings.sealed |= settings->sealed;
     cls->settings.attached_in_c |= settings->attached_in_c;
     if (settings->one_per_actor && !cls->unique_class) {
@@ -64,6 +65,8 @@ void trp_declare_hook_(TrpDeclaring *declaring, TrpHook hook, TrpThunk *thunk) {
         refuse(declaring, "cannot have hooks", "an interface");
     } else if (hook == TRP_HOOK_DEFAULTS) {
         declaring->cls->set_defaults = thunk;
+    } else if (hook == TRP_HOOK_MIGRATE) {
+        declaring->cls->migrate = thunk;
     } else {
         note(declaring, trp_class_add_hook(declaring->cls, hook, (TrpCallable){thunk, NULL}));
     }

@@ -56,7 +56,7 @@ bool trp_baked_address(const TrpBaked *baked, uint32_t scope, uint32_t node, Trp
 
 /* From a node, an address names one of its class's parts or else something that a file hung below
  * it. After a further slash it starts at the top of the file, which is never ambiguous. */
-static uint32_t find_from(const TrpBaked *baked, uint32_t from, const char *address) {
+uint32_t trp_baked_find_below(const TrpBaked *baked, uint32_t from, const char *address) {
     if (*address == '/') {
         return trp_baked_find(baked, 0, address + 1);
     }
@@ -70,14 +70,15 @@ static uint32_t find_from(const TrpBaked *baked, uint32_t from, const char *addr
     return TRP_NO_NODE;
 }
 
-/* Appends an address that find_from leads back from `from` to `node`, which is below it. */
-static void append_from(const TrpBaked *baked, uint32_t from, uint32_t node, TrpBuffer *buffer) {
+void trp_baked_address_below(const TrpBaked *baked, uint32_t from, uint32_t node,
+                             TrpBuffer *buffer) {
     size_t start = buffer->length;
     uint32_t scope = from;
     while (!trp_baked_address(baked, scope, node, buffer)) {
         scope = baked->nodes.items[scope].scope;
     }
-    if (scope != from && !buffer->failed && find_from(baked, from, buffer->data + start) != node) {
+    if (scope != from && !buffer->failed &&
+        trp_baked_find_below(baked, from, buffer->data + start) != node) {
         trp_buffer_truncate(buffer, start);
         trp_buffer_append_text(buffer, "/");
         trp_baked_address(baked, 0, node, buffer);
@@ -112,7 +113,7 @@ void trp_address_(const TrpObject *object, const TrpObject *from, TrpBuffer *buf
             return;
         }
     }
-    append_from(instance->baked, instance->root, object->node_, buffer);
+    trp_baked_address_below(instance->baked, instance->root, object->node_, buffer);
 }
 
 static TrpObject *find_by_serial(TrpWorld *world, const char *address) {
@@ -125,7 +126,7 @@ static TrpObject *find_by_serial(TrpWorld *world, const char *address) {
     }
     uint32_t root = instance->root;
     return trp_member_at(world, instance,
-                         *rest ? find_from(instance->baked, root, rest + 1) : root);
+                         *rest ? trp_baked_find_below(instance->baked, root, rest + 1) : root);
 }
 
 TrpObject *trp_find_(const void *from, const char *address) {
@@ -141,7 +142,8 @@ TrpObject *trp_find_(const void *from, const char *address) {
         return NULL;
     }
     TrpInstance *instance = trp_instance_of(world, start);
-    return trp_member_at(world, instance, find_from(instance->baked, start->node_, address));
+    return trp_member_at(world, instance,
+                         trp_baked_find_below(instance->baked, start->node_, address));
 }
 
 TrpObject *trp_live_part(const TrpObject *head, uint32_t part, TrpBuffer *scratch) {

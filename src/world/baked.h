@@ -55,6 +55,7 @@ typedef struct TrpBaked {
     uint32_t holders;
     void *document; /* for the document layer; released with the last holder */
     void (*release_document)(void *document);
+    bool is_from_file; /* a scene that can be read again from its document's path */
 } TrpBaked;
 
 /* In an image, a reference to a node. No live object has such a handle. */
@@ -89,6 +90,12 @@ void trp_baked_release(TrpBaked *baked);
 uint32_t trp_baked_find(const TrpBaked *baked, uint32_t scope, const char *address);
 /* Appends the address of `node` from `scope`. False, appending nothing, if it lies outside. */
 bool trp_baked_address(const TrpBaked *baked, uint32_t scope, uint32_t node, TrpBuffer *address);
+
+/* The same two for what follows an @n, whose instance starts at the node `from`. These reach every
+ * node in its subtree, whichever file put it there. */
+uint32_t trp_baked_find_below(const TrpBaked *baked, uint32_t from, const char *address);
+void trp_baked_address_below(const TrpBaked *baked, uint32_t from, uint32_t node,
+                             TrpBuffer *buffer);
 
 TRP_INLINE uint64_t trp_address_key(uint32_t scope, const char *interned_id) {
     return (uint64_t)scope << 32 | trp_name_number(interned_id);

@@ -46,6 +46,9 @@ void trp_world_destroy(TrpWorld *world) {
         trp_destroy_(trp_object_at(world, world->first_scene));
     }
     trp_snapshots_orphan(world);
+    if (world->remains) {
+        world->free_remains(world->remains);
+    }
     TRP_EACH_ITEM (baked, world->held_scenes) {
         trp_baked_release(*baked);
     }

@@ -188,6 +188,8 @@ struct TrpWorld {
     TrpHeldScenes held_scenes;
     bool may_release_scenes;
     struct TrpSnapshot *snapshots;
+    struct TrpRemains *remains; /* what its save held that this build does not understand */
+    void (*free_remains)(struct TrpRemains *remains);
     /* Working space, from `heap.source`. */
     TRP_ARRAY(TrpPostponed) postponed;
     TRP_ARRAY(TrpObject *) starting;    /* a stack, since hooks spawn too */
