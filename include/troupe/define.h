@@ -176,6 +176,7 @@ struct TrpInfo {
 
 #define TRP_PROPERTY_FIELDS_ \
     const char *field_; \
+    char stray_; \
     const TrpInfo *type_; \
     uint32_t offset_, fixed_count_; \
     bool grows_; \
@@ -269,19 +270,19 @@ TRP_TYPE(char);
     TRP_CHECK_(TRP_HAS_TYPE_(value, Type), what " is not a " #Type)
 
 /* An enum passes for an integer, but not for another enum: that tells the two apart. */
-enum TrpUnsignedEnum_ { TRP_UNSIGNED_ENUM_ };
-enum TrpSignedEnum_ { TRP_SIGNED_ENUM_ = -1 };
-#define TRP_IS_ENUM_(value) \
-    (_Generic(&(value), int *: 1, unsigned *: 1, default: 0) && \
-     !_Generic(&(value), enum TrpUnsignedEnum_ *: 1, default: 0) && \
-     !_Generic(&(value), enum TrpSignedEnum_ *: 1, default: 0) && \
-     _Generic((unsigned *)0, enum TrpUnsignedEnum_ *: 1, default: 0))
+#if defined(__GNUC__)
+typedef enum { TRP_ANY_INT_ = INT32_MIN } TrpPlainInt_;
+typedef enum { TRP_ANY_UNSIGNED_ = INT32_MAX } TrpPlainUnsigned_;
+#else
+typedef int TrpPlainInt_;
+typedef unsigned TrpPlainUnsigned_;
+#endif
 
 #define TRP_DEDUCE_(value, known, unknown) _Generic(&(value), \
     bool *: known(_Bool), char *: known(char), \
     signed char *: known(int8_t), unsigned char *: known(uint8_t), \
     short *: known(int16_t), unsigned short *: known(uint16_t), \
-    int *: known(int32_t), unsigned *: known(uint32_t), \
+    TrpPlainInt_ *: known(int32_t), TrpPlainUnsigned_ *: known(uint32_t), \
     long *: known(long), \
     unsigned long *: sizeof(long) == 8 ? known(uint64_t) : known(uint32_t), \
     long long *: known(int64_t), unsigned long long *: known(uint64_t), \
@@ -293,13 +294,17 @@ enum TrpSignedEnum_ { TRP_SIGNED_ENUM_ = -1 };
 #define TRP_INFO_(Type) &trp_info_##Type
 #define TRP_ONE_(Type) sizeof #Type
 
+/* Directly in a class's table, the parenthesis reads as an entry, which says what is wrong. */
+enum { TRP_STRAY_ };
+#define TRP_BEFORE_TRP_STRAY_(T, ...) \
+    _Static_assert(0, "put the properties of " #T " inside TRP_PROPERTIES(...)");
+#define TRP_INSIDE_TRP_STRAY_ TRP_NOTHING_
 #define TRP_PROPERTY_AT_(T, field, check, ...) \
-    {.field_ = #field, .offset_ = (uint32_t)(offsetof(T, field) + check), \
+    {.field_ = #field, (TRP_STRAY_), .offset_ = (uint32_t)(offsetof(T, field) + check), \
      .min = -HUGE_VAL, .max = HUGE_VAL, .type_ = __VA_ARGS__}
 #define TRP_PROPERTY_(T, field, ...) \
     TRP_PROPERTY_AT_(T, field, \
-        TRP_CHECK_(TRP_DEDUCE_(TRP_FIELD_(T, field), TRP_ONE_, 0) && \
-                   !TRP_IS_ENUM_(TRP_FIELD_(T, field)), \
+        TRP_CHECK_(TRP_DEDUCE_(TRP_FIELD_(T, field), TRP_ONE_, 0), \
                    "name the type of " #T "." #field " with TRP_PROPERTY_OF, TRP_ARRAY_OF or " \
                    "TRP_FIXED_ARRAY_OF"), \
         TRP_DEDUCE_(TRP_FIELD_(T, field), TRP_INFO_, NULL), __VA_ARGS__)
@@ -344,6 +349,7 @@ enum TrpSignedEnum_ { TRP_SIGNED_ENUM_ = -1 };
 #define TRP_DEFINE_(T, ...) TRP_DEFINE_NOW_(T, __VA_ARGS__)
 #define TRP_DEFINE_NOW_(T, ...) \
     TRP_STRICT_BEGIN_ \
+    TRP_ENTRIES_(TRP_ENTRY_, (TRP_BEFORE_, T), __VA_ARGS__) \
     static const struct { \
         union { struct { TRP_CLASS_SETTINGS }; TrpClassSettings settings_; }; \
         TRP_CLASS_HOOKS(T) \
@@ -369,7 +375,6 @@ enum TrpSignedEnum_ { TRP_SIGNED_ENUM_ = -1 };
             if (object_->state_ & TRP_STATE_ACTIVE_) { T##_table_.tick((T *)object_, run_.dt); } \
         } \
     } \
-    TRP_ENTRIES_(TRP_ENTRY_, (TRP_BEFORE_, T), __VA_ARGS__) \
     static void T##_apply_(TrpAnyFunction *function_, TrpObject *self_) { \
         ((void (*)(T *))function_)((T *)self_); \
     } \
@@ -444,6 +449,7 @@ enum TrpSignedEnum_ { TRP_SIGNED_ENUM_ = -1 };
 #define TRP_SLOT_ENTRY_(table, R, ...) \
     table.TRP_FIRST_(__VA_ARGS__, ~) ? TRP_NAMED_(table, _, __VA_ARGS__) : NULL,
 #define TRP_BEFORE_IMPLEMENTS(T, Owner, ...) \
+    typedef Owner T##_##Owner##_spelling_; /* so that a misspelt name is the first error */ \
     static const struct { TRP_SIGNATURES_(TRP_SLOT_FIELD_, Owner, T) char start_; } \
         T##_##Owner##_slots = {.start_ = 0, __VA_ARGS__}; \
     TRP_SIGNATURES_(TRP_SLOT_THUNK_, Owner, T, T##_##Owner##_slots)

@@ -103,7 +103,7 @@ template <class Object> decltype(Object::lineage_) trp_context_(Object *);
 #define TRP_ZEROED_TEMPORARY_(T) (trp_temporary_<T>(T{}))
 #define TRP_LIST_(T, ...) (trp_list_<T>({__VA_ARGS__}))
 
-#define TRP_ROOT_LINEAGE_(T) struct T##_Lineage_ {}
+#define TRP_ROOT_LINEAGE_(T) struct T##_Lineage_ { char unused; }
 #define TRP_LINEAGE_(T, Parent) struct T##_Lineage_ : Parent##_Lineage_ {}
 #define TRP_DESCENDS_(T, lineage) std::is_convertible_v<decltype(lineage), T##_Lineage_ *>
 #define TRP_POINTS_TO_(T, object) TRP_DESCENDS_(T, trp_lineage_<T##_Lineage_>(object))

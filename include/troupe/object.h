@@ -117,12 +117,12 @@ typedef uint64_t TrpHandle;
 /* trp_call(Usable, use, object, arguments...) gives {bool ran; value}. If the object is NULL or
  * lacks the interface, nothing runs and the value is zero. */
 #define trp_call(T, function, ...) \
-    T##_##function##_call_(TRP_RECEIVER_(T, TRP_FIRST_(__VA_ARGS__, ~)), NULL, \
-                           TRP_REST_(__VA_ARGS__, 0))
+    (T##_##function##_call_)(TRP_RECEIVER_(T, TRP_FIRST_(__VA_ARGS__, ~)), NULL, \
+                             TRP_REST_(__VA_ARGS__, 0))
 /* Inside Self's override: trp_call_parent(Self, Usable, use, self, arguments...). */
 #define trp_call_parent(Self, T, function, ...) \
-    T##_##function##_call_(TRP_OBJECT_(trp_up(Self, TRP_FIRST_(__VA_ARGS__, ~))), \
-                           &trp_info_##Self, TRP_REST_(__VA_ARGS__, 0))
+    (T##_##function##_call_)(TRP_OBJECT_(trp_up(Self, TRP_FIRST_(__VA_ARGS__, ~))), \
+                             &trp_info_##Self, TRP_REST_(__VA_ARGS__, 0))
 
 /* ---- Contexts ---- */
 

@@ -1,1 +1,28 @@
 troupe_test_folder(world_shared)
+
+# A test for each of the named compilers that is installed.
+function(check_compilers language)
+  foreach(name ${ARGN})
+    string(MAKE_C_IDENTIFIER TROUPE_COMPILER_${name} path)
+    find_program(${path} ${name})
+    if(${path})
+      add_test(NAME reflect_compile_${name} COMMAND ${CMAKE_COMMAND} -DCOMPILER=${${path}}
+        -DLANGUAGE=${language} -DROOT=${PROJECT_SOURCE_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/compile/check.cmake)
+    endif()
+  endforeach()
+endfunction()
+
+check_compilers(C gcc clang)
+
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  check_compilers(CXX g++ clang++)
+  add_executable(reflect_cpp_test compile/game.cpp compile/game_tables.c)
+  troupe_settings(reflect_cpp_test)
+  target_compile_features(reflect_cpp_test PRIVATE cxx_std_17)
+  target_link_libraries(reflect_cpp_test PRIVATE troupe)
+  add_test(NAME reflect_cpp_test COMMAND reflect_cpp_test)
+endif()
