@@ -1,5 +1,6 @@
 /* Deciding which elements of the three versions are the same item. */
 #include "document/merge/model.h"
+#include "reflect/registry.h"
 
 /* The items with one key, in the order that they were met. */
 typedef struct Group {
@@ -15,6 +16,8 @@ static const char *const key_attributes[TRP_XML_OTHER][3] = {
     [TRP_XML_IMPLEMENTS] = {"name"}, [TRP_XML_FUNCTION] = {"name"},
     [TRP_XML_FEATURE] = {"name"},    [TRP_XML_GATE] = {"state", "property", "feature"},
     [TRP_XML_TAG] = {"name"},        [TRP_XML_REDIRECT] = {"from"},
+    [TRP_XML_EVENT] = {"name"},      [TRP_XML_DISPATCHER] = {"name"},
+    [TRP_XML_PARAMETER] = {"name"},
 };
 
 static uint64_t add_to_key(uint64_t key, const char *text) {
@@ -27,8 +30,8 @@ static uint64_t start_key(const Item *parent, int kind) {
 
 /* A wire is named by the end that takes only one: the output of a flow, the input of a value. */
 static const char *wire_end(const TrpElement *wire) {
-    const char *to = trp_element_get(wire, "to"), *pin = to ? strrchr(to, '.') : NULL;
-    return pin && strcmp(pin, ".exec") == 0 ? "from" : "to";
+    const char *to = trp_element_get(wire, "to"), *dot = to ? strchr(to, '.') : NULL;
+    return dot && trp_names_include("exec break reset open close toggle", dot + 1) ? "from" : "to";
 }
 
 static bool is_root(const TrpElement *element) {
@@ -70,7 +73,8 @@ static bool is_container(const Merge *merge, const TrpElement *element) {
     }
     int kind = element->kind;
     return file_wide_id(element) || kind == TRP_XML_OVERRIDE || kind == TRP_XML_GRAPH ||
-           kind == TRP_XML_NODE || kind == TRP_XML_FEATURE || kind == TRP_XML_FUNCTION;
+           kind == TRP_XML_NODE || kind == TRP_XML_FEATURE || kind == TRP_XML_FUNCTION ||
+           kind == TRP_XML_EVENT || kind == TRP_XML_DISPATCHER;
 }
 
 static Item *create_item(Merge *merge, bool container) {

@@ -288,7 +288,8 @@ static bool belongs_to_class(const Bake *bake, const TrpElement *element) {
     return bake->cls && element->parent == bake->root &&
            (element->kind == TRP_XML_VAR || element->kind == TRP_XML_GRAPH ||
             element->kind == TRP_XML_IMPLEMENTS || element->kind == TRP_XML_FEATURE ||
-            element->kind == TRP_XML_FUNCTION);
+            element->kind == TRP_XML_FUNCTION || element->kind == TRP_XML_EVENT ||
+            element->kind == TRP_XML_DISPATCHER);
 }
 
 static bool apply_element(Bake *bake, const TrpTreeWalk *walk) {

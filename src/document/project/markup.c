@@ -42,8 +42,10 @@ void trp_check_attributes(const TrpDocument *document, const TrpElement *element
 }
 
 void trp_warn_of_markup(const TrpDocument *document, const TrpElement *element) {
-    static const char *const known[] = {"set",    "actor", "component", "item",       "override",
-                                        "remove", "var",   "graph",     "implements", "feature"};
+    static const char *const known[] = {"set",      "actor", "component",  "item",       "override",
+                                        "remove",   "var",   "graph",      "implements", "feature",
+                                        "function", "event", "dispatcher", "parameter",  "node",
+                                        "wire",     "note"};
     const TrpElement *parent = element->parent;
     if (element->kind == TRP_XML_TEXT && element->text[strspn(element->text, " \t\r\n")]) {
         trp_warning_at(document, element->line ? element : parent, TRP_UNKNOWN_MARKUP,

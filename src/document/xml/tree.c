@@ -16,7 +16,7 @@ typedef struct Word {
     uint8_t length;
 } Word;
 
-enum { MOST_KNOWN = 7, UNKNOWN_RANK = MOST_KNOWN };
+enum { MOST_KNOWN = 8, UNKNOWN_RANK = MOST_KNOWN };
 
 /* Troupe's own tags, and the order of their attributes. Any others follow as they were given. */
 static const struct {
@@ -31,11 +31,15 @@ static const struct {
     [TRP_XML_OVERRIDE] = {W(override), {W(target), W(name), W(parent)}},
     [TRP_XML_REMOVE] = {W(remove), {W(target)}},
     [TRP_XML_VAR] = {W(var), {W(name), W(type), W(value), W(ref), W(hex), W(was)}},
-    [TRP_XML_NODE] = {W(node), {W(id), W(type), W(name), W(class), W(x), W(y)}},
+    [TRP_XML_NODE] = {W(node), {W(id), W(type), W(name), W(class), W(function), W(of), W(x), W(y)}},
     [TRP_XML_WIRE] = {W(wire), {W(from), W(to)}},
     [TRP_XML_GRAPH] = {W(graph), {W(name)}},
     [TRP_XML_IMPLEMENTS] = {W(implements), {W(name)}},
-    [TRP_XML_FUNCTION] = {W(function), {W(name)}},
+    [TRP_XML_FUNCTION] = {W(function), {W(name), W(result), W(pure)}},
+    [TRP_XML_EVENT] = {W(event), {W(name)}},
+    [TRP_XML_DISPATCHER] = {W(dispatcher), {W(name), W(was)}},
+    [TRP_XML_PARAMETER] = {W(parameter), {W(name), W(type)}},
+    [TRP_XML_NOTE] = {W(note), {W(id), W(text), W(x), W(y), W(width), W(height)}},
     [TRP_XML_FEATURE] = {W(feature), {W(name)}},
     [TRP_XML_GATE] = {W(gate), {W(state), W(property), W(feature), W(reached)}},
     [TRP_XML_TAG] = {W(tag), {W(name), W(comment)}},
