@@ -84,6 +84,9 @@ static void note_lack_of_memory(void *user, const TrpDiagnostic *diagnostic) {
 
 /* Asks the reader that will load the prefab, so that whatever is set here loads. */
 static bool write_text(Tiled *tiled, const TrpType *type, const char *text, TrpElement *element) {
+    if (type->kind == TRP_TYPE_TAG && *text && !trp_tag_find(tiled->project->tags, text).id) {
+        return false; /* the dictionary would report it to a log of its own */
+    }
     union {
         TrpVec4 vector;
         uint64_t whole;
@@ -117,6 +120,9 @@ static bool write_tags(Tiled *tiled, const TrpType *type, const char *text, TrpE
         size_t length = strcspn(text, ",");
         trp_buffer_truncate(&tag, 0);
         trp_buffer_append(&tag, text, length);
+        while (tag.length && strchr(TRP_XML_SPACE, tag.data[tag.length - 1])) {
+            trp_buffer_truncate(&tag, tag.length - 1);
+        }
         fits = write_text(tiled, type->item, tiled_text(tiled, &tag),
                           trp_element_add(tiled->prefab, element, "item", NULL));
         text += length;

@@ -1,0 +1,15 @@
+# One good module, and one for each way in which a module can be wrong.
+add_custom_target(cli_test_modules)
+foreach(kind good second_copy hidden_copy other_version no_entry refusing)
+  troupe_add_module(${kind}_module module.c)
+  troupe_settings(${kind}_module)
+  string(TOUPPER ${kind} macro)
+  target_compile_definitions(${kind}_module PRIVATE ${macro})
+  add_dependencies(cli_test_modules ${kind}_module)
+endforeach()
+
+target_link_libraries(second_copy_module PRIVATE troupe)
+target_link_libraries(hidden_copy_module PRIVATE troupe)
+if(NOT APPLE)
+  target_link_options(hidden_copy_module PRIVATE LINKER:--exclude-libs,ALL)
+endif()
