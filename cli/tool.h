@@ -49,7 +49,7 @@ struct Tool {
     uint64_t numbers[OPTION_COUNT];
 
     TrpFileOptions files;      /* its log prints diagnostics, and sets the status */
-    TrpSeverity worst_allowed; /* anything graver than this fails the call */
+    TrpSeverity worst_allowed; /* anything graver fails the call */
     bool errors_only;          /* hides warnings and notes */
     Status status;
 };

@@ -7,8 +7,12 @@ static void add(Values *values, const char *text) {
 }
 
 const char *values_address(Values *values, const TrpObject *object) {
+    const Game *game = values->game;
     trp_buffer_truncate(&values->scratch, 0);
-    trp_address(object, trp_get(values->game->world, values->game->prefab), &values->scratch);
+    /* Beside a prefab, "." is taken, and the scene around it has no address. */
+    if (!game->prefab.handle || !trp_is_a(TrpScene, object)) {
+        trp_address(object, trp_get(game->world, game->prefab), &values->scratch);
+    }
     return trp_buffer_text(&values->scratch);
 }
 

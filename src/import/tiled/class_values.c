@@ -18,9 +18,12 @@ static bool holds_the_map(Tiled *tiled, const TrpBaked *baked) {
 }
 
 static const TrpClass *find_class(Tiled *tiled, TiledNode node, const char *name) {
+    enum { MOST_SUGGESTIONS = 256 }; /* each looks at every class */
     const TrpClass *cls = trp_class_find(tiled->project, name);
     if (!cls) {
-        TrpSuggestion suggestion = trp_suggest_class(tiled->project, name);
+        TrpSuggestion suggestion = tiled->classes_by_name.count <= MOST_SUGGESTIONS
+                                       ? trp_suggest_class(tiled->project, name)
+                                       : (TrpSuggestion){0};
         if (*suggestion.hint) {
             tiled_report(tiled, TRP_NOTE, TRP_UNKNOWN_CLASS, node,
                          "the project has no class '%s', so such objects are plain actors%s", name,
