@@ -51,13 +51,21 @@ static bool load_prefab(Game *game, const char *path) {
         return tool_error(game->tool, TRP_UNKNOWN_CLASS, path,
                           "the project has no prefab from this file, so it cannot be played");
     }
-    TrpActor *parent = trp_up(TrpActor, trp_scene_create(game->world, ""));
-    if (parent && trp_class_cast(TrpComponent, prefab).cls) {
-        parent = trp_spawn(game->world, trp_class(TrpActor, game->world), parent);
-        game->stand = trp_ref(TrpActor, parent);
+    if (!trp_scene_create(game->world, "")) {
+        return false;
     }
-    TrpObject *root = parent ? trp_spawn(game->world, prefab, parent) : NULL;
-    game->prefab = trp_ref(TrpObject, root);
+    TrpActor *stand = NULL;
+    if (trp_class_cast(TrpComponent, prefab).cls) {
+        stand = trp_spawn(game->world, trp_class(TrpActor, game->world), NULL);
+        if (!stand) {
+            return false;
+        }
+        game->stand = trp_ref(TrpActor, stand);
+    }
+    TrpObject *root = trp_spawn(game->world, prefab, stand);
+    if (root) {
+        game->prefab = trp_ref(TrpObject, root);
+    }
     return root != NULL;
 }
 

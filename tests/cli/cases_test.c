@@ -79,9 +79,9 @@ static void play_call(Script *script, char *call, TrpBuffer *block) {
 static bool play_case(void *count, const char *name, bool is_folder) {
     TrpBuffer path = {0}, text = {0}, block = {0};
     trp_path_join(&path, CASES_FOLDER, name);
-    assert_true(!is_folder && trp_file_read(path.data, &text, NULL));
+    assert_true(!is_folder && trp_file_read(path.data, &text, NULL) && text.length);
     Script script = {create_project_folder(), path.data, text.data, 0};
-    for (char *rest; *script.rest;) {
+    for (char *rest; script.rest && *script.rest;) {
         if ((rest = take_line(&script, "write ")) != NULL) {
             scratch_write(&script.scratch, rest, take_block(&script, &block));
         } else if ((rest = take_line(&script, "expect ")) != NULL) {
