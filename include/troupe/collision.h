@@ -1,10 +1,13 @@
 /* Shapes: components that give an actor a volume, for overlaps, rays and queries.
  *
- * Read a shape's fields directly, and change them only through the setters or by reflection. */
+ * Read a shape's fields directly, and change them only through the setters or by reflection. A
+ * shape counts while it is active, from its on_register on. Shapes are solid, and touching is
+ * overlapping. One whose place or size is NaN, infinite or beyond 1e15, or whose size is negative,
+ * draws one warning and is left out until that is mended. */
 #ifndef TROUPE_COLLISION_H
 #define TROUPE_COLLISION_H
 
-#include <troupe/actor.h>
+#include <troupe/overlaps.h>
 
 /* Registers the shape classes, as trp_register_built_ins does. */
 TRP_API bool trp_register_collision(TrpRegistry *registry);
@@ -54,6 +57,89 @@ struct TrpCapsuleShape {
 #define trp_capsule_set_size(capsule, radius, half_height) \
     trp_capsule_set_size_(trp_up(TrpCapsuleShape, capsule), radius, half_height)
 
+/* ---- Queries ----
+ *
+ * They see the world as it is now, in a frame or between two, and run no hook. They work in world
+ * space, and of shapes that are equally near they give the oldest first. One that is given a NaN,
+ * an infinite position or a negative size finds nothing, with an error. */
+
+/* A NULL or zeroed filter lets every shape through that is on any channel. */
+typedef struct TrpFilter {
+    uint32_t channels; /* a shape must be on one of these; 0 for any */
+    TrpActorRef ignore;
+    const TrpActorRef *also_ignore;
+    size_t also_ignore_count;
+} TrpFilter;
+
+/* Zeroed if nothing was hit. */
+typedef struct TrpHit {
+    bool found;
+    TrpActorRef actor;
+    TrpShapeRef shape;
+    TrpVec3 point;
+    TrpVec3 normal; /* of unit length, out of the shape that was hit */
+    float distance;
+} TrpHit;
+TRP_TYPE(TrpHit);
+
+typedef struct TrpRay {
+    TrpVec3 origin;
+    TrpVec3 direction; /* of any length; a zero one hits only what holds the origin */
+    float length;      /* may be INFINITY */
+} TrpRay;
+
+TRP_API TrpRay trp_ray_between(TrpVec3 from, TrpVec3 to);
+
+/* trp_cast_ray(context, ray, filter) gives the nearest hit. A ray that starts inside a shape hits
+ * it at distance 0, with the normal of the shortest way out. */
+#define trp_cast_ray(context, ...) trp_cast_ray_(trp_world(context), __VA_ARGS__)
+/* trp_cast_ray_all(context, ray, filter, hits, capacity) gives how many shapes the ray meets, and
+ * writes the nearest `capacity` of them in order. */
+#define trp_cast_ray_all(context, ...) trp_cast_ray_all_(trp_world(context), __VA_ARGS__)
+
+/* Each gives how many actors have a shape that touches the volume, and writes the first `capacity`
+ * of them, oldest first. A capsule runs between the centres of its two round ends.
+ *
+ *     trp_actors_in_sphere(context, centre, radius, filter, actors, capacity)
+ *     trp_actors_in_capsule(context, from, to, radius, filter, actors, capacity)
+ *     trp_actors_in_box(context, centre, rotation, half_extents, filter, actors, capacity) */
+#define trp_actors_in_sphere(context, ...) trp_actors_in_sphere_(trp_world(context), __VA_ARGS__)
+#define trp_actors_in_capsule(context, ...) trp_actors_in_capsule_(trp_world(context), __VA_ARGS__)
+#define trp_actors_in_box(context, ...) trp_actors_in_box_(trp_world(context), __VA_ARGS__)
+
+/* ---- Moving shapes ----
+ *
+ * Each takes (shape, motion, filter), and passes over the shape's own actor, the actors below it,
+ * and the channels that it ignores. */
+
+/* What the shape would meet first if it moved by `motion`. It moves nothing. Between two boxes,
+ * `point` is only the point of the one that was hit that lies nearest to the other's centre. */
+#define trp_sweep(shape, ...) trp_sweep_(trp_up(TrpShape, shape), __VA_ARGS__)
+/* Moves the shape's actor by `motion`, sliding along the shapes that the filter lets through, after
+ * pushing it out of any that it is in. It stops a hair short of them, so they get no overlap. Gives
+ * the first one that was in the way. */
+#define trp_slide(shape, ...) trp_slide_(trp_up(TrpShape, shape), __VA_ARGS__)
+/* The same for a game that is seen from above: the actor keeps its height, whatever it meets. */
+#define trp_slide_level(shape, ...) trp_slide_level_(trp_up(TrpShape, shape), __VA_ARGS__)
+
+/* ---- Picking ---- */
+
+/* Give either `field_of_view` or, for an orthographic camera, `view_height`. */
+typedef struct TrpCamera {
+    TrpVec3 position, target;
+    TrpVec3 up;          /* zero means +Y, or -Z for a camera that looks straight down or up */
+    float field_of_view; /* from the bottom of the screen to the top, in radians */
+    float view_height;   /* the same, in world units */
+    TrpVec2 screen;      /* its width and height, in the units of screen points */
+} TrpCamera;
+TRP_TYPE(TrpCamera);
+
+/* The endless ray through a screen point; (0, 0) is the top left corner. Its direction has unit
+ * length, or is NaN if the camera lacks a screen, a view or a direction. */
+TRP_API TrpRay trp_camera_ray(const TrpCamera *camera, TrpVec2 point);
+/* trp_pick(context, camera, point, filter) gives what is under a screen point. */
+#define trp_pick(context, ...) trp_pick_(trp_world(context), __VA_ARGS__)
+
 /* ==== What the macros above are made of ==== */
 
 TRP_API void trp_shape_set_offset_(TrpShape *shape, TrpVec3 offset);
@@ -61,5 +147,21 @@ TRP_API void trp_shape_set_channels_(TrpShape *shape, uint32_t channels, uint32_
 TRP_API void trp_sphere_set_radius_(TrpSphereShape *sphere, float radius);
 TRP_API void trp_box_set_half_extents_(TrpBoxShape *box, TrpVec3 half_extents);
 TRP_API void trp_capsule_set_size_(TrpCapsuleShape *capsule, float radius, float half_height);
+TRP_API TrpHit trp_cast_ray_(TrpWorld *world, TrpRay ray, const TrpFilter *filter);
+TRP_API size_t trp_cast_ray_all_(TrpWorld *world, TrpRay ray, const TrpFilter *filter, TrpHit *hits,
+                                 size_t capacity);
+TRP_API size_t trp_actors_in_sphere_(TrpWorld *world, TrpVec3 centre, float radius,
+                                     const TrpFilter *filter, TrpActorRef *actors, size_t capacity);
+TRP_API size_t trp_actors_in_capsule_(TrpWorld *world, TrpVec3 from, TrpVec3 to, float radius,
+                                      const TrpFilter *filter, TrpActorRef *actors,
+                                      size_t capacity);
+TRP_API size_t trp_actors_in_box_(TrpWorld *world, TrpVec3 centre, TrpQuat rotation,
+                                  TrpVec3 half_extents, const TrpFilter *filter,
+                                  TrpActorRef *actors, size_t capacity);
+TRP_API TrpHit trp_sweep_(const TrpShape *shape, TrpVec3 motion, const TrpFilter *filter);
+TRP_API TrpHit trp_slide_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter);
+TRP_API TrpHit trp_slide_level_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter);
+TRP_API TrpHit trp_pick_(TrpWorld *world, const TrpCamera *camera, TrpVec2 point,
+                         const TrpFilter *filter);
 
 #endif

@@ -1,0 +1,237 @@
+/* Rays, and the actors within a volume. */
+#include "collision/query.h"
+
+#include <stdlib.h>
+
+bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direction, float length) {
+    TrpSolid tip = trp_solid_sphere(direction, 0);
+    if (!search->world) {
+        return false;
+    }
+    if (!trp_solid_is_sound(&search->solid) || !trp_solid_is_sound(&tip) || !(length >= 0)) {
+        return trp_error(trp_world_log(search->world), TRP_BAD_CALL, TRP_NOWHERE,
+                         "a query's position, direction or size is NaN, infinite or beyond 1e15, "
+                         "or its size or length is negative");
+    }
+    search->filter = filter ? *filter : (TrpFilter){0};
+    search->filter.channels = search->filter.channels ? search->filter.channels : UINT32_MAX;
+    search->space = trp_space_current(search->world);
+    return search->space != NULL;
+}
+
+bool trp_search_accepts(const TrpSearch *search, const TrpProxy *proxy) {
+    const TrpFilter *filter = &search->filter;
+    if (!(proxy->channels & filter->channels)) {
+        return false;
+    }
+    const TrpActor *actor = proxy->actor;
+    bool ignored = filter->ignore.handle && filter->ignore.handle == actor->super.handle_;
+    for (size_t i = 0; i < filter->also_ignore_count; i++) {
+        ignored |= filter->also_ignore[i].handle == actor->super.handle_;
+    }
+    while (search->mover && actor->depth_ > search->mover->depth_) {
+        actor = trp_actor_at(search->world, actor->super.parent_);
+    }
+    return !ignored && actor != search->mover;
+}
+
+static uint64_t seniority_of(const TrpProxy *proxy) {
+    return trp_seniority(trp_world(proxy->shape), trp_up(TrpObject, proxy->shape));
+}
+
+bool trp_is_nearer(const TrpProxy *proxy, float distance, const TrpProxy *other,
+                   float other_distance) {
+    return !other || distance < other_distance ||
+           (distance == other_distance && seniority_of(proxy) < seniority_of(other));
+}
+
+TrpHit trp_hit_on(const TrpProxy *proxy, const TrpGap *gap, float distance) {
+    return (TrpHit){.found = true,
+                    .actor = trp_ref(TrpActor, proxy->actor),
+                    .shape = trp_ref(TrpShape, proxy->shape),
+                    .point = gap->point,
+                    .normal = gap->normal,
+                    .distance = distance};
+}
+
+/* ---- Gathering ---- */
+
+typedef struct Found {
+    uint64_t seniority;
+    TrpHit hit;
+} Found;
+
+typedef struct Gathering {
+    const TrpSearch *search;
+    TrpVec3 direction;
+    float length;
+    /* Either the nearest hit, or all of them in the world's working space. */
+    const TrpProxy *nearest;
+    TrpGap nearest_gap;
+    Found *all;
+    size_t count;
+    bool failed;
+} Gathering;
+
+static void keep(Gathering *gathering, Found found) {
+    size_t size = (gathering->count + 1) * sizeof found;
+    gathering->all = gathering->failed ? NULL : trp_world_scratch(gathering->search->world, size);
+    gathering->failed = !gathering->all;
+    if (gathering->all) {
+        gathering->all[gathering->count++] = found;
+    }
+}
+
+static int compare_found(const void *left, const void *right) {
+    const Found *a = left, *b = right;
+    return a->hit.distance != b->hit.distance ? (a->hit.distance < b->hit.distance ? -1 : 1)
+                                              : trp_compare_seniority(a->seniority, b->seniority);
+}
+
+/* Gives how many there are. */
+static size_t sort_kept(Gathering *gathering) {
+    if (gathering->failed) {
+        return trp_out_of_memory(trp_world_log(gathering->search->world));
+    }
+    if (gathering->count > 1) {
+        qsort(gathering->all, gathering->count, sizeof(Found), compare_found);
+    }
+    return gathering->count;
+}
+
+/* ---- Rays and sweeps ---- */
+
+/* Below zero for a miss. Distances are compared as floats, so that rounding decides no order. */
+static float distance_to(const Gathering *gathering, const TrpProxy *proxy, TrpGap *gap) {
+    const TrpSearch *search = gathering->search;
+    if (!trp_search_accepts(search, proxy)) {
+        return -1;
+    }
+    float distance = (float)trp_solid_sweep(&search->solid, gathering->direction,
+                                            gathering->length * (1 + 1e-6), &proxy->solid, gap);
+    if (distance == 0 && search->sliding) {
+        return trp_vec3_dot(gathering->direction, gap->normal) < -1e-5f ? 0 : -1;
+    }
+    if (distance == 0 && !search->mover) {
+        gap->point = search->solid.centre;
+    }
+    return distance <= gathering->length ? distance : -1;
+}
+
+static float keep_nearest(void *user, uint32_t index) {
+    Gathering *gathering = user;
+    const TrpProxy *proxy = &gathering->search->space->proxies.items[index];
+    TrpGap gap;
+    float distance = distance_to(gathering, proxy, &gap);
+    if (distance >= 0 && trp_is_nearer(proxy, distance, gathering->nearest, gathering->length)) {
+        gathering->nearest = proxy;
+        gathering->nearest_gap = gap;
+        gathering->length = distance;
+    }
+    return gathering->length;
+}
+
+static float keep_each(void *user, uint32_t index) {
+    Gathering *gathering = user;
+    const TrpProxy *proxy = &gathering->search->space->proxies.items[index];
+    TrpGap gap;
+    float distance = distance_to(gathering, proxy, &gap);
+    if (distance >= 0) {
+        keep(gathering, (Found){seniority_of(proxy), trp_hit_on(proxy, &gap, distance)});
+    }
+    return gathering->length;
+}
+
+static Gathering gather_along(const TrpSearch *search, TrpVec3 direction, float length,
+                              float (*visit)(void *user, uint32_t index)) {
+    /* No two sound solids are further apart than this. */
+    const float furthest = 16 * TRP_MAX_COORDINATE;
+    Gathering gathering = {.search = search, .direction = trp_vec3_normalize(direction)};
+    gathering.length = trp_vec3_length(direction) > 0 ? trp_lesser(length, furthest) : 0;
+    TrpBounds bounds = trp_solid_bounds(&search->solid);
+    trp_tree_sweep(&search->space->tree, &bounds, gathering.direction, gathering.length, visit,
+                   &gathering);
+    return gathering;
+}
+
+TrpHit trp_search_sweep(const TrpSearch *search, TrpVec3 direction, float length) {
+    Gathering gathering = gather_along(search, direction, length, keep_nearest);
+    return gathering.nearest
+               ? trp_hit_on(gathering.nearest, &gathering.nearest_gap, gathering.length)
+               : (TrpHit){0};
+}
+
+TrpRay trp_ray_between(TrpVec3 from, TrpVec3 to) {
+    TrpVec3 direction = trp_vec3_subtract(to, from);
+    return (TrpRay){from, direction, trp_vec3_length(direction)};
+}
+
+TrpHit trp_cast_ray_(TrpWorld *world, TrpRay ray, const TrpFilter *filter) {
+    TrpSearch search = {.world = world, .solid = trp_solid_sphere(ray.origin, 0)};
+    return trp_search_start(&search, filter, ray.direction, ray.length)
+               ? trp_search_sweep(&search, ray.direction, ray.length)
+               : (TrpHit){0};
+}
+
+size_t trp_cast_ray_all_(TrpWorld *world, TrpRay ray, const TrpFilter *filter, TrpHit *hits,
+                         size_t capacity) {
+    TrpSearch search = {.world = world, .solid = trp_solid_sphere(ray.origin, 0)};
+    if (!trp_search_start(&search, filter, ray.direction, ray.length)) {
+        return 0;
+    }
+    Gathering gathering = gather_along(&search, ray.direction, ray.length, keep_each);
+    size_t count = sort_kept(&gathering);
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        hits[i] = gathering.all[i].hit;
+    }
+    return count;
+}
+
+/* ---- Volumes ---- */
+
+static void keep_if_touching(void *user, uint32_t index) {
+    Gathering *gathering = user;
+    const TrpSearch *search = gathering->search;
+    const TrpProxy *proxy = &search->space->proxies.items[index];
+    if (trp_search_accepts(search, proxy) && trp_solids_touch(&search->solid, &proxy->solid)) {
+        keep(gathering, (Found){trp_seniority(search->world, &proxy->actor->super),
+                                {.actor = trp_ref(TrpActor, proxy->actor)}});
+    }
+}
+
+static size_t actors_in(TrpWorld *world, TrpSolid solid, const TrpFilter *filter,
+                        TrpActorRef *actors, size_t capacity) {
+    TrpSearch search = {.world = world, .solid = solid};
+    if (!trp_search_start(&search, filter, trp_vec3(0, 0, 0), 0)) {
+        return 0;
+    }
+    Gathering gathering = {.search = &search};
+    TrpBounds bounds = trp_solid_bounds(&solid);
+    trp_tree_query(&search.space->tree, &bounds, keep_if_touching, &gathering);
+    size_t count = 0;
+    for (size_t i = 0, shapes = sort_kept(&gathering); i < shapes; i++) {
+        TrpActorRef actor = gathering.all[i].hit.actor;
+        if ((!i || !trp_ref_equal(actor, gathering.all[i - 1].hit.actor)) && count++ < capacity) {
+            actors[count - 1] = actor;
+        }
+    }
+    return count;
+}
+
+size_t trp_actors_in_sphere_(TrpWorld *world, TrpVec3 centre, float radius, const TrpFilter *filter,
+                             TrpActorRef *actors, size_t capacity) {
+    return actors_in(world, trp_solid_sphere(centre, radius), filter, actors, capacity);
+}
+
+size_t trp_actors_in_capsule_(TrpWorld *world, TrpVec3 from, TrpVec3 to, float radius,
+                              const TrpFilter *filter, TrpActorRef *actors, size_t capacity) {
+    TrpVec3 reach = trp_vec3_scale(trp_vec3_subtract(to, from), 0.5f);
+    TrpSolid capsule = trp_solid_capsule(trp_vec3_add(from, reach), reach, radius);
+    return actors_in(world, capsule, filter, actors, capacity);
+}
+
+size_t trp_actors_in_box_(TrpWorld *world, TrpVec3 centre, TrpQuat rotation, TrpVec3 half_extents,
+                          const TrpFilter *filter, TrpActorRef *actors, size_t capacity) {
+    TrpMatrix place = trp_matrix_compose(centre, rotation, trp_vec3(1, 1, 1));
+    return actors_in(world, trp_solid_box(&place, half_extents), filter, actors, capacity);
+}

@@ -1,0 +1,74 @@
+/* Making solids, and their bounds. */
+#include "collision/solid.h"
+
+TrpSolid trp_solid_sphere(TrpVec3 centre, float radius) {
+    return (TrpSolid){.core = TRP_CORE_POINT, .centre = centre, .radius = radius};
+}
+
+/* Makes three axes at right angles, which follow the given directions as far as those allow. */
+static void choose_axes(TrpVec3 axes[3], TrpVec3 x, TrpVec3 y, TrpVec3 z) {
+    const TrpVec3 wanted[] = {x, y, z, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    size_t count = 0;
+    for (size_t i = 0; i < TRP_COUNT(wanted) && count < 2; i++) {
+        TrpVec3 axis = trp_vec3_normalize(wanted[i]);
+        /* Crossing twice keeps the result square even where the two are nearly parallel. */
+        axis = count ? trp_vec3_cross(trp_vec3_cross(axes[0], axis), axes[0]) : axis;
+        if (trp_vec3_dot(axis, axis) > 1e-4f) {
+            axes[count++] = trp_vec3_normalize(axis);
+        }
+    }
+    axes[2] = trp_vec3_cross(axes[0], axes[1]);
+}
+
+TrpSolid trp_solid_capsule(TrpVec3 centre, TrpVec3 reach, float radius) {
+    TrpSolid solid = trp_solid_sphere(centre, radius);
+    solid.half[0] = trp_vec3_length(reach);
+    if (solid.half[0] > 0) {
+        solid.core = TRP_CORE_SEGMENT;
+        choose_axes(solid.axes, reach, reach, reach);
+    }
+    return solid;
+}
+
+TrpSolid trp_solid_box(const TrpMatrix *place, TrpVec3 half_extents) {
+    TrpSolid solid = {.core = TRP_CORE_BOX, .centre = place->origin};
+    choose_axes(solid.axes, place->x, place->y, place->z);
+    bool negative = half_extents.x < 0 || half_extents.y < 0 || half_extents.z < 0;
+    for (int i = 0; i < 3; i++) {
+        TrpVec3 axis = solid.axes[i];
+        solid.half[i] = negative ? -1
+                                 : fabsf(trp_vec3_dot(axis, place->x)) * half_extents.x +
+                                       fabsf(trp_vec3_dot(axis, place->y)) * half_extents.y +
+                                       fabsf(trp_vec3_dot(axis, place->z)) * half_extents.z;
+    }
+    return solid;
+}
+
+static bool is_size(float size) {
+    return size >= 0 && size <= TRP_MAX_COORDINATE;
+}
+
+bool trp_solid_is_sound(const TrpSolid *solid) {
+    return is_size(fabsf(solid->centre.x)) && is_size(fabsf(solid->centre.y)) &&
+           is_size(fabsf(solid->centre.z)) && is_size(solid->radius) && is_size(solid->half[0]) &&
+           is_size(solid->half[1]) && is_size(solid->half[2]);
+}
+
+TrpBounds trp_solid_bounds(const TrpSolid *solid) {
+    const float centre[] = {solid->centre.x, solid->centre.y, solid->centre.z};
+    float size = solid->radius + solid->half[0] + solid->half[1] + solid->half[2];
+    float padded = solid->radius + size * 1e-5f + 1e-18f;
+    float reach[] = {padded, padded, padded};
+    for (int i = 0; solid->core != TRP_CORE_POINT && i < 3; i++) {
+        reach[0] += fabsf(solid->axes[i].x) * solid->half[i];
+        reach[1] += fabsf(solid->axes[i].y) * solid->half[i];
+        reach[2] += fabsf(solid->axes[i].z) * solid->half[i];
+    }
+    TrpBounds bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        float half = reach[axis] + fabsf(centre[axis]) * 2e-7f;
+        bounds.low[axis] = centre[axis] - half;
+        bounds.high[axis] = centre[axis] + half;
+    }
+    return bounds;
+}

@@ -1,0 +1,282 @@
+/* Following shapes as they move, and reporting their contacts. A shape that stays within its loose
+ * bounds is tested against the neighbours that it already has, and never touches the tree. */
+#include "collision/space.h"
+
+static TrpSpace *space_of(const TrpWorld *world) {
+    return world->systems[TRP_SYSTEM_COLLISION].state;
+}
+
+static void mark_stale(TrpSpace *space, uint32_t index) {
+    if (!space->proxies.items[index].stale) {
+        space->proxies.items[index].stale = true;
+        space->stale.items[space->stale.count++] = index;
+    }
+}
+
+/* ---- Pairs ---- */
+
+static TrpProxy *proxy_at_end(const TrpSpace *space, uint32_t end) {
+    return &space->proxies.items[trp_pair_end(&space->pairs, end)->thing];
+}
+
+static bool set_touching(TrpSpace *space, uint32_t end, bool touching) {
+    TrpPair *pair = trp_pair_at(&space->pairs, end);
+    if (pair->contacts == touching) {
+        return true;
+    }
+    TrpActor *a = proxy_at_end(space, end)->actor, *b = proxy_at_end(space, end ^ 1)->actor;
+    if (!touching) {
+        trp_contact_end(a, b);
+    } else if (!trp_contact_begin(a, b)) {
+        return false;
+    }
+    pair->contacts = touching;
+    return true;
+}
+
+static void remove_pair(TrpSpace *space, uint32_t end) {
+    set_touching(space, end, false);
+    trp_pairs_unlink(&space->pairs, end, &proxy_at_end(space, end)->first_end);
+    trp_pairs_unlink(&space->pairs, end ^ 1, &proxy_at_end(space, end ^ 1)->first_end);
+    trp_pairs_give_back(&space->pairs, end);
+}
+
+static bool may_overlap(const TrpProxy *a, const TrpProxy *b) {
+    return a->actor != b->actor && (a->channels & ~b->ignores) && (b->channels & ~a->ignores);
+}
+
+typedef struct Search {
+    TrpWorld *world;
+    uint32_t index;
+    bool failed;
+} Search;
+
+static void pair_with(void *user, uint32_t index) {
+    Search *search = user;
+    TrpSpace *space = space_of(search->world);
+    TrpProxy *proxy = &space->proxies.items[search->index], *other = &space->proxies.items[index];
+    if (other->is_neighbour || !may_overlap(proxy, other)) {
+        return;
+    }
+    if (!trp_pairs_reserve(&search->world->allocator, &space->pairs)) {
+        search->failed = true;
+        return;
+    }
+    uint32_t end = trp_pairs_take(&space->pairs);
+    trp_pairs_link(&space->pairs, end, search->index, &proxy->first_end);
+    trp_pairs_link(&space->pairs, end ^ 1, index, &other->first_end);
+}
+
+static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
+    TrpProxy *proxy = &space->proxies.items[index];
+    for (uint32_t end = proxy->first_end, next; end; end = next) {
+        next = trp_pair_end(&space->pairs, end)->next;
+        TrpProxy *other = proxy_at_end(space, end ^ 1);
+        other->is_neighbour =
+            may_overlap(proxy, other) && trp_bounds_meet(&proxy->loose, &other->loose);
+        if (!other->is_neighbour) {
+            remove_pair(space, end);
+        }
+    }
+    Search search = {.world = world, .index = index};
+    if (proxy->channels && ~proxy->ignores && trp_tree_has(&space->tree, index)) {
+        trp_tree_query(&space->tree, &proxy->loose, pair_with, &search);
+    }
+    for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
+        proxy_at_end(space, end ^ 1)->is_neighbour = false;
+    }
+    proxy->strayed = search.failed;
+    return !search.failed || trp_out_of_memory(trp_world_log(world));
+}
+
+static bool test_neighbours(TrpSpace *space, const TrpProxy *proxy) {
+    for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
+        const TrpProxy *other = proxy_at_end(space, end ^ 1);
+        if (!set_touching(space, end, trp_solids_touch(&proxy->solid, &other->solid))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What memory did not allow stays listed for the next frame. */
+static void update_contacts(TrpWorld *world, float dt) {
+    TrpSpace *space = trp_space_current(world);
+    (void)dt;
+    for (; space && space->moved.count; space->moved.count--) {
+        uint32_t index = space->moved.items[space->moved.count - 1];
+        TrpProxy *proxy = &space->proxies.items[index];
+        if (proxy->shape && ((proxy->strayed && !find_neighbours(world, space, index)) ||
+                             !test_neighbours(space, proxy))) {
+            return;
+        }
+        proxy->moved = false;
+    }
+}
+
+/* ---- Proxies ---- */
+
+static void withdraw(TrpWorld *world, TrpSpace *space, uint32_t index) {
+    while (space->proxies.items[index].first_end) {
+        remove_pair(space, space->proxies.items[index].first_end);
+    }
+    trp_tree_remove(&space->tree, &world->allocator, index);
+}
+
+/* Leaves a margin, and room for several more steps like the last, unless that was a leap. */
+static void loosen(TrpBounds *bounds, TrpVec3 step) {
+    const float steps_ahead = 8, size = trp_bounds_size(bounds), margin = size / 16;
+    const float parts[] = {step.x, step.y, step.z};
+    float length = trp_vec3_length(step);
+    float steps = length > 0 && length < size ? trp_lesser(steps_ahead, 2 * size / length) : 0;
+    for (int axis = 0; axis < 3; axis++) {
+        bounds->low[axis] += trp_lesser(parts[axis] * steps, 0) - margin;
+        bounds->high[axis] += trp_greater(parts[axis] * steps, 0) + margin;
+    }
+}
+
+static void warn_of(const TrpWorld *world, const TrpShape *shape) {
+    TrpBuffer address = {.allocator = world->heap.source};
+    trp_address(shape, NULL, &address);
+    trp_warning(trp_world_log(world), TRP_BAD_SHAPE, TRP_NOWHERE,
+                "the %s '%s' has a position, rotation, scale or size that is NaN, infinite or "
+                "beyond 1e15, or a negative size; it is left out until that is mended",
+                trp_class_name(trp_class_of(TrpShape, shape).cls), trp_buffer_text(&address));
+    trp_buffer_free(&address);
+}
+
+/* False if memory runs out. */
+static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
+    TrpProxy *proxy = &space->proxies.items[index];
+    const TrpShape *shape = proxy->shape;
+    TrpSolid solid = trp_shape_solid(shape, proxy->actor);
+    if (!(proxy->actor->flags_ & TRP_TRANSFORM_CACHED)) {
+        return false; /* its next move would go unheard */
+    }
+    if (!trp_solid_is_sound(&solid)) {
+        if (!proxy->warned) {
+            warn_of(world, shape);
+        }
+        proxy->warned = true;
+        withdraw(world, space, index);
+        return true;
+    }
+    TrpBounds bounds = trp_solid_bounds(&solid);
+    bool present = trp_tree_has(&space->tree, index);
+    if (!present || !trp_bounds_hold(&proxy->loose, &bounds) ||
+        trp_bounds_size(&proxy->loose) > 4 * trp_bounds_size(&bounds)) {
+        if (present) { /* most shapes never move, and those keep tight bounds */
+            loosen(&bounds, trp_vec3_subtract(solid.centre, proxy->solid.centre));
+        }
+        if (!trp_tree_put(&space->tree, &world->allocator, index, &bounds)) {
+            return false;
+        }
+        proxy->loose = bounds;
+        proxy->strayed = true;
+    }
+    proxy->strayed |= proxy->channels != shape->channels || proxy->ignores != shape->ignores;
+    proxy->channels = shape->channels;
+    proxy->ignores = shape->ignores;
+    proxy->solid = solid;
+    proxy->warned = false;
+    if (!proxy->moved) {
+        proxy->moved = true;
+        space->moved.items[space->moved.count++] = index;
+    }
+    return true;
+}
+
+static bool add_proxy(TrpWorld *world, TrpSpace *space, TrpShape *shape) {
+    const TrpAllocator *allocator = &world->allocator;
+    while (!space->first_unused) {
+        uint32_t index = space->proxies.count;
+        if (!trp_list_reserve(allocator, &space->stale, index) ||
+            !trp_list_reserve(allocator, &space->moved, index) ||
+            !trp_list_add(allocator, &space->proxies)) {
+            return false;
+        }
+        space->first_unused = index;
+    }
+    TrpProxy *proxy = &space->proxies.items[space->first_unused];
+    shape->proxy_ = space->first_unused;
+    space->first_unused = proxy->first_end;
+    *proxy = (TrpProxy){
+        .actor = trp_parent(shape), .shape = shape, .stale = proxy->stale, .moved = proxy->moved};
+    proxy->actor->flags_ |= TRP_WATCHED;
+    mark_stale(space, shape->proxy_);
+    return true;
+}
+
+/* A disabled shape loses its contacts at once, so that no further overlap begins in this frame. */
+void trp_space_update(TrpShape *shape) {
+    TrpWorld *world = trp_live_world(shape);
+    if (world && shape->proxy_ && trp_is_active(shape)) {
+        mark_stale(space_of(world), shape->proxy_);
+    } else if (world && shape->proxy_) {
+        withdraw(world, space_of(world), shape->proxy_);
+    }
+}
+
+static void update_shapes_of(TrpWorld *world, TrpActor *actor) {
+    for (uint32_t place = actor->first_component_; place;) {
+        TrpObject *component = trp_object_at(world, place);
+        trp_space_update(trp_cast(TrpShape, component));
+        place = component->next_;
+    }
+}
+
+/* Makes the space if need be, and takes in the shapes that it has missed for want of memory. */
+static bool complete(TrpWorld *world) {
+    TrpSystem *system = &world->systems[TRP_SYSTEM_COLLISION];
+    TrpSpace *space = system->state ? system->state : trp_new(&world->allocator, TrpSpace);
+    *system = (TrpSystem){.state = space, .frame = update_contacts, .on_watched = update_shapes_of};
+    if (!space) {
+        return false;
+    }
+    TRP_EACH (TrpShape, shape, world) {
+        if (!shape->proxy_ && (trp_up(TrpObject, shape)->state_ & TRP_REGISTERED) &&
+            !add_proxy(world, space, shape)) {
+            return false;
+        }
+    }
+    return space->complete = true;
+}
+
+void trp_space_add(TrpShape *shape) {
+    TrpWorld *world = trp_world(shape);
+    TrpSpace *space = space_of(world);
+    if (space && space->complete ? (space->complete = add_proxy(world, space, shape))
+                                 : complete(world)) {
+        return;
+    }
+    (void)trp_out_of_memory(trp_world_log(world));
+}
+
+void trp_space_remove(TrpShape *shape) {
+    TrpWorld *world = trp_world(shape);
+    TrpSpace *space = space_of(world);
+    if (shape->proxy_) {
+        withdraw(world, space, shape->proxy_);
+        space->proxies.items[shape->proxy_].shape = NULL;
+        space->proxies.items[shape->proxy_].first_end = space->first_unused;
+        space->first_unused = shape->proxy_;
+        shape->proxy_ = 0;
+    }
+}
+
+TrpSpace *trp_space_current(TrpWorld *world) {
+    bool done = (space_of(world) && space_of(world)->complete) || complete(world);
+    TrpSpace *space = space_of(world);
+    uint32_t refreshed = 0;
+    while (done && refreshed < space->stale.count) {
+        uint32_t index = space->stale.items[refreshed];
+        TrpProxy *proxy = &space->proxies.items[index];
+        done = !trp_is_active(proxy->shape) || refresh(world, space, index);
+        proxy->stale = !done;
+        refreshed += done;
+    }
+    if (refreshed) {
+        trp_any_remove(&space->stale.any, 0, refreshed, sizeof *space->stale.items);
+    }
+    return done || trp_out_of_memory(trp_world_log(world)) ? space : NULL;
+}

@@ -1,0 +1,291 @@
+/* Changing the tree. */
+#include "collision/tree.h"
+
+#include <float.h>
+
+enum { WIDTH = TRP_TREE_WIDTH, FEWEST = 3 };
+
+typedef struct Entry {
+    TrpBounds bounds;
+    uint32_t value, level;
+} Entry;
+
+static const TrpBounds nothing = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+
+static float area_of(float x, float y, float z) {
+    return x * y + y * z + z * x;
+}
+
+static float area(const TrpBounds *bounds) {
+    return area_of(bounds->high[0] - bounds->low[0], bounds->high[1] - bounds->low[1],
+                   bounds->high[2] - bounds->low[2]);
+}
+
+static TrpBounds lane_bounds(const TrpTreeNode *node, uint32_t lane) {
+    return (TrpBounds){{node->low[0][lane], node->low[1][lane], node->low[2][lane]},
+                       {node->high[0][lane], node->high[1][lane], node->high[2][lane]}};
+}
+
+static void set_lane_bounds(TrpTreeNode *node, uint32_t lane, const TrpBounds *bounds) {
+    for (int axis = 0; axis < 3; axis++) {
+        node->low[axis][lane] = bounds->low[axis];
+        node->high[axis][lane] = bounds->high[axis];
+    }
+}
+
+static Entry entry_at(const TrpTreeNode *node, uint32_t lane) {
+    return (Entry){lane_bounds(node, lane), node->entries[lane], node->level};
+}
+
+/* The entry that stands for a node in its parent. */
+static Entry entry_for(const TrpTree *tree, uint32_t index) {
+    enum { HALF = WIDTH / 2 };
+    const TrpTreeNode *node = &tree->nodes.items[index];
+    Entry entry = {.value = index, .level = node->level + 1};
+    for (int axis = 0; axis < 3; axis++) {
+        float low[HALF], high[HALF];
+        for (int i = 0; i < HALF; i++) {
+            low[i] = trp_lesser(node->low[axis][i], node->low[axis][i + HALF]);
+            high[i] = trp_greater(node->high[axis][i], node->high[axis][i + HALF]);
+        }
+        entry.bounds.low[axis] = trp_lesser(trp_lesser(low[0], low[1]), trp_lesser(low[2], low[3]));
+        entry.bounds.high[axis] =
+            trp_greater(trp_greater(high[0], high[1]), trp_greater(high[2], high[3]));
+    }
+    return entry;
+}
+
+static void set_entry(TrpTree *tree, uint32_t index, uint32_t lane, const Entry *entry) {
+    TrpTreeNode *node = &tree->nodes.items[index];
+    set_lane_bounds(node, lane, &entry->bounds);
+    node->entries[lane] = entry->value;
+    if (node->level) {
+        tree->nodes.items[entry->value].parent = index;
+        tree->nodes.items[entry->value].lane = lane;
+    } else {
+        tree->places.items[entry->value] = index * WIDTH + lane;
+    }
+}
+
+static void append(TrpTree *tree, uint32_t index, const Entry *entry) {
+    set_entry(tree, index, tree->nodes.items[index].count++, entry);
+}
+
+static void empty(TrpTreeNode *node) {
+    node->count = 0;
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+        set_lane_bounds(node, lane, &nothing);
+    }
+}
+
+/* There must be room for it. */
+static uint32_t take_node(TrpTree *tree, uint32_t level) {
+    uint32_t index = tree->first_unused;
+    if (index) {
+        tree->first_unused = tree->nodes.items[index].parent;
+    } else {
+        index = tree->nodes.count ? tree->nodes.count : 1;
+        tree->nodes.count = index + 1;
+    }
+    TrpTreeNode *node = &tree->nodes.items[index];
+    *node = (TrpTreeNode){.level = level};
+    empty(node);
+    return index;
+}
+
+static void give_back_node(TrpTree *tree, uint32_t index) {
+    tree->nodes.items[index].parent = tree->first_unused;
+    tree->first_unused = index;
+}
+
+/* Room for one removal and one insertion. The removal may insert two entries from each level again,
+ * and each insertion may split every level and add one. */
+static bool reserve_nodes(TrpTree *tree, const TrpAllocator *allocator) {
+    size_t height = tree->root ? tree->nodes.items[tree->root].level + 1 : 0;
+    size_t insertions = (FEWEST - 1) * (height ? height - 1 : 0) + 1;
+    return height + 2 < TRP_TREE_MAX_HEIGHT &&
+           trp_list_reserve(allocator, &tree->nodes,
+                            tree->nodes.count + 1 + insertions * (height + 2));
+}
+
+/* Brings the bounds above a node in line with what it holds. */
+static void refit(TrpTree *tree, uint32_t index) {
+    for (TrpTreeNode *node; (node = &tree->nodes.items[index])->parent; index = node->parent) {
+        TrpTreeNode *parent = &tree->nodes.items[node->parent];
+        TrpBounds was = lane_bounds(parent, node->lane), now = entry_for(tree, index).bounds;
+        if (trp_bounds_hold(&was, &now) && trp_bounds_hold(&now, &was)) {
+            return;
+        }
+        set_lane_bounds(parent, node->lane, &now);
+    }
+}
+
+/* What a lane would cost is mostly the area that it gains, which every entry already in it pays.
+ * Its whole area counts too, or a lane that holds one huge shape would draw in all the rest. */
+static uint32_t cheapest_lane(const TrpTreeNode *node, const TrpBounds *bounds) {
+    const float gain_weight = 8;
+    float costs[WIDTH];
+    for (int lane = 0; lane < WIDTH; lane++) {
+#define SIDE(axis) (node->high[axis][lane] - node->low[axis][lane])
+#define GROWN(axis) \
+    (trp_greater(node->high[axis][lane], bounds->high[axis]) - \
+     trp_lesser(node->low[axis][lane], bounds->low[axis]))
+        float grown = area_of(GROWN(0), GROWN(1), GROWN(2));
+        costs[lane] = grown + gain_weight * (grown - area_of(SIDE(0), SIDE(1), SIDE(2)));
+#undef SIDE
+#undef GROWN
+    }
+    uint32_t best = 0;
+    for (uint32_t lane = 1; lane < node->count; lane++) {
+        best = costs[lane] < costs[best] ? lane : best;
+    }
+    return best;
+}
+
+static void sort_along(const Entry *entries, int axis, uint8_t order[WIDTH + 1]) {
+    float middles[WIDTH + 1];
+    for (int i = 0; i <= WIDTH; i++) {
+        middles[i] = entries[i].bounds.low[axis] + entries[i].bounds.high[axis];
+    }
+    for (int i = 0; i <= WIDTH; i++) {
+        int rank = 0;
+        for (int j = 0; j <= WIDTH; j++) {
+            rank += (middles[j] < middles[i]) | ((middles[j] == middles[i]) & (j < i));
+        }
+        order[rank] = (uint8_t)i;
+    }
+}
+
+/* Shares a full node's entries and one more with a new node, which it gives. */
+static uint32_t split(TrpTree *tree, uint32_t index, const Entry *extra) {
+    Entry entries[WIDTH + 1];
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+        entries[lane] = entry_at(&tree->nodes.items[index], lane);
+    }
+    entries[WIDTH] = *extra;
+    uint8_t orders[3][WIDTH + 1];
+    int best_axis = 0, best_count = FEWEST;
+    float best_cost = FLT_MAX;
+    for (int axis = 0; axis < 3; axis++) {
+        sort_along(entries, axis, orders[axis]);
+        float first_costs[WIDTH + 1], last_costs[WIDTH + 1]; /* by how many entries */
+        TrpBounds first = nothing, last = nothing;
+        for (int count = 1; count <= WIDTH + 1 - FEWEST; count++) {
+            trp_bounds_include(&first, &entries[orders[axis][count - 1]].bounds);
+            trp_bounds_include(&last, &entries[orders[axis][WIDTH + 1 - count]].bounds);
+            first_costs[count] = area(&first) * (float)count;
+            last_costs[count] = area(&last) * (float)count;
+        }
+        for (int count = FEWEST; count <= WIDTH + 1 - FEWEST; count++) {
+            float cost = first_costs[count] + last_costs[WIDTH + 1 - count];
+            if (cost < best_cost) {
+                best_cost = cost;
+                best_axis = axis;
+                best_count = count;
+            }
+        }
+    }
+    uint32_t sibling = take_node(tree, extra->level);
+    empty(&tree->nodes.items[index]);
+    for (int i = 0; i <= WIDTH; i++) {
+        append(tree, i < best_count ? index : sibling, &entries[orders[best_axis][i]]);
+    }
+    return sibling;
+}
+
+static void insert(TrpTree *tree, Entry entry) {
+    uint32_t index = tree->root ? tree->root : (tree->root = take_node(tree, entry.level));
+    TrpTreeNode *nodes = tree->nodes.items;
+    while (nodes[index].level > entry.level) {
+        index = nodes[index].entries[cheapest_lane(&nodes[index], &entry.bounds)];
+    }
+    for (; nodes[index].count == WIDTH; index = nodes[index].parent) {
+        entry = entry_for(tree, split(tree, index, &entry));
+        Entry kept = entry_for(tree, index);
+        if (index == tree->root) {
+            tree->root = take_node(tree, kept.level);
+            append(tree, tree->root, &kept);
+        } else {
+            set_lane_bounds(&nodes[nodes[index].parent], nodes[index].lane, &kept.bounds);
+        }
+    }
+    append(tree, index, &entry);
+    refit(tree, index);
+}
+
+static void drop_lane(TrpTree *tree, uint32_t index, uint32_t lane) {
+    TrpTreeNode *node = &tree->nodes.items[index];
+    if (lane != --node->count) {
+        Entry last = entry_at(node, node->count);
+        set_entry(tree, index, lane, &last);
+    }
+    set_lane_bounds(node, node->count, &nothing);
+}
+
+/* A node that is left with fewer than `fewest` entries goes too, and those find new places. */
+static void take_out(TrpTree *tree, uint32_t item, uint32_t fewest) {
+    Entry orphans[(FEWEST - 1) * TRP_TREE_MAX_HEIGHT];
+    uint32_t orphan_count = 0, index = tree->places.items[item] / WIDTH;
+    TrpTreeNode *nodes = tree->nodes.items;
+    drop_lane(tree, index, tree->places.items[item] % WIDTH);
+    tree->places.items[item] = 0;
+    while (nodes[index].count < fewest && index != tree->root) {
+        uint32_t parent = nodes[index].parent;
+        for (uint32_t lane = 0; lane < nodes[index].count; lane++) {
+            orphans[orphan_count++] = entry_at(&nodes[index], lane);
+        }
+        drop_lane(tree, parent, nodes[index].lane);
+        give_back_node(tree, index);
+        index = parent;
+    }
+    refit(tree, index);
+    while (orphan_count) {
+        insert(tree, orphans[--orphan_count]);
+    }
+    while (nodes[tree->root].level && nodes[tree->root].count == 1) {
+        uint32_t only = nodes[tree->root].entries[0];
+        give_back_node(tree, tree->root);
+        tree->root = only;
+        nodes[only].parent = 0;
+    }
+}
+
+void trp_tree_remove(TrpTree *tree, const TrpAllocator *allocator, uint32_t item) {
+    if (trp_tree_has(tree, item)) {
+        take_out(tree, item, reserve_nodes(tree, allocator) ? FEWEST : 1);
+    }
+}
+
+/* An item stays in its node for as long as it meets the bounds of the others there. */
+static bool move_within_node(TrpTree *tree, uint32_t item, const TrpBounds *bounds) {
+    uint32_t index = tree->places.items[item] / WIDTH, lane = tree->places.items[item] % WIDTH;
+    TrpTreeNode *node = &tree->nodes.items[index];
+    TrpBounds was = lane_bounds(node, lane);
+    set_lane_bounds(node, lane, &nothing);
+    TrpBounds others = entry_for(tree, index).bounds;
+    bool stays = trp_bounds_meet(&others, bounds);
+    set_lane_bounds(node, lane, stays ? bounds : &was);
+    if (stays) {
+        refit(tree, index);
+    }
+    return stays;
+}
+
+bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
+                  const TrpBounds *bounds) {
+    bool present = trp_tree_has(tree, item);
+    if (present && move_within_node(tree, item, bounds)) {
+        return true;
+    }
+    uint32_t known = tree->places.count;
+    if (!reserve_nodes(tree, allocator) ||
+        (item >= known && !trp_any_insert(allocator, &tree->places.any, known, item + 1 - known,
+                                          sizeof *tree->places.items))) {
+        return false;
+    }
+    if (present) {
+        take_out(tree, item, FEWEST);
+    }
+    insert(tree, (Entry){*bounds, item, 0});
+    return true;
+}

@@ -1,0 +1,45 @@
+/* A dynamic tree of axis-aligned bounds. Each node holds up to eight side by side, which a compiler
+ * tests several at a time, and it grows at the root as a B-tree does, so it is always balanced. */
+#ifndef TRP_COLLISION_TREE_H
+#define TRP_COLLISION_TREE_H
+
+#include "base/memory.h"
+#include "collision/bounds.h"
+
+enum { TRP_TREE_WIDTH = 8, TRP_TREE_MAX_HEIGHT = 24 };
+
+typedef struct TrpTreeNode {
+    float low[3][TRP_TREE_WIDTH], high[3][TRP_TREE_WIDTH]; /* inside out past `count` */
+    uint32_t entries[TRP_TREE_WIDTH];                      /* items at level 0, nodes above */
+    uint32_t parent;                                       /* or the next unused node */
+    uint32_t count, level;
+    uint32_t lane; /* in its parent */
+} TrpTreeNode;
+
+/* Zeroed, it is empty. Its items are small numbers. */
+typedef struct TrpTree {
+    TRP_ARRAY(TrpTreeNode) nodes; /* the first is never used */
+    TRP_ARRAY(uint32_t) places;   /* by item: its node * TRP_TREE_WIDTH + its lane, or 0 */
+    uint32_t root, first_unused;
+} TrpTree;
+
+TRP_INLINE bool trp_tree_has(const TrpTree *tree, uint32_t item) {
+    return item < tree->places.count && tree->places.items[item];
+}
+
+/* Adds or moves an item. False, with no change, if memory runs out. */
+bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
+                  const TrpBounds *bounds);
+/* It cannot fail: without memory, it merely leaves the tree less tidy. */
+void trp_tree_remove(TrpTree *tree, const TrpAllocator *allocator, uint32_t item);
+
+/* These two visit items in an order that must never decide behaviour. The visitor must not change
+ * the tree. */
+void trp_tree_query(const TrpTree *tree, const TrpBounds *bounds,
+                    void (*visit)(void *user, uint32_t item), void *user);
+/* Visits what `bounds` meets as it moves along a unit direction, nearer items first on the whole.
+ * The visitor gives the length that is still of interest. */
+void trp_tree_sweep(const TrpTree *tree, const TrpBounds *bounds, TrpVec3 direction, float length,
+                    float (*visit)(void *user, uint32_t item), void *user);
+
+#endif

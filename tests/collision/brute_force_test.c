@@ -1,0 +1,185 @@
+/* Every shape against every other, by searches that know only how far a point is from a shape. */
+#include "collision/oracle.h"
+#include "collision/tree.h"
+
+/* A shape, ready to measure. */
+typedef struct Placed {
+    Figure figure;
+    TrpMatrix to_world, to_local;
+} Placed;
+
+static Placed place(TrpActor *actor, float margin) {
+    Placed placed = {.figure = figure_of(actor, margin), .to_world = trp_world_transform(actor)};
+    assert_true(trp_matrix_invert(&placed.to_world, &placed.to_local));
+    return placed;
+}
+
+/* From the nearest point of the core, in the shape's space. */
+static TrpVec3 beyond_core(const Placed *shape, TrpVec3 point) {
+    TrpVec3 at = trp_matrix_point(&shape->to_local, point), half = shape->figure.half;
+    return trp_vec3(at.x - trp_greater(-half.x, trp_lesser(at.x, half.x)),
+                    at.y - trp_greater(-half.y, trp_lesser(at.y, half.y)),
+                    at.z - trp_greater(-half.z, trp_lesser(at.z, half.z)));
+}
+
+static float distance_at(const Placed *shape, TrpRay line, float along) {
+    TrpVec3 point = trp_vec3_add(line.origin, trp_vec3_scale(line.direction, along));
+    return trp_vec3_length(beyond_core(shape, point)) - shape->figure.radius;
+}
+
+/* Distance to a convex shape has one dip along a line. */
+static float nearest_along(const Placed *shape, TrpRay line) {
+    float low = 0, high = line.length;
+    for (int i = 0; i < 36; i++) {
+        float left = low + (high - low) / 3, right = high - (high - low) / 3;
+        if (distance_at(shape, line, left) <= distance_at(shape, line, right)) {
+            high = right;
+        } else {
+            low = left;
+        }
+    }
+    return high;
+}
+
+/* Two convex cores come nearest, or cross, on an edge of one of them. */
+static bool an_edge_reaches(const Placed *a, const Placed *b) {
+    const TrpVec3 half = a->figure.half;
+    for (int corner = 0; corner < 8; corner++) {
+        for (int axis = 1; axis < 8; axis *= 2) {
+            TrpVec3 ends[2];
+            for (int end = 0, bits = corner; end < 2; end++, bits |= axis) {
+                TrpVec3 local = {bits & 1 ? half.x : -half.x, bits & 2 ? half.y : -half.y,
+                                 bits & 4 ? half.z : -half.z};
+                ends[end] = trp_matrix_point(&a->to_world, local);
+            }
+            TrpRay edge = {ends[0], trp_vec3_subtract(ends[1], ends[0]), 1};
+            if (!(corner & axis) && (a->figure.is_box || (!corner && axis == 2)) &&
+                distance_at(b, edge, nearest_along(b, edge)) <= a->figure.radius) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static float outer_radius(Figure figure) {
+    return trp_vec3_length(figure.half) + figure.radius;
+}
+
+static bool search_overlap(TrpActor *first, TrpActor *second, float margin) {
+    Placed a = place(first, margin), b = place(second, margin);
+    float apart = trp_vec3_length(trp_vec3_subtract(a.to_world.origin, b.to_world.origin));
+    return apart <= outer_radius(a.figure) + outer_radius(b.figure) &&
+           (an_edge_reaches(&a, &b) || an_edge_reaches(&b, &a));
+}
+
+static double search_ray(TrpActor *actor, TrpRay ray, float margin, TrpVec3 *normal) {
+    Placed shape = place(actor, margin);
+    float outside = 0, inside = nearest_along(&shape, ray);
+    if (distance_at(&shape, ray, 0) <= 0 || distance_at(&shape, ray, inside) > 0) {
+        return distance_at(&shape, ray, 0) <= 0 ? 0 : INFINITY;
+    }
+    for (int i = 0; i < 24; i++) {
+        float middle = (outside + inside) / 2;
+        *(distance_at(&shape, ray, middle) > 0 ? &outside : &inside) = middle;
+    }
+    TrpVec3 before = trp_vec3_add(ray.origin, trp_vec3_scale(ray.direction, outside));
+    *normal =
+        trp_vec3_normalize(trp_matrix_direction(&shape.to_world, beyond_core(&shape, before)));
+    return inside;
+}
+
+static const Oracle brute_force = {search_overlap, search_ray};
+
+TEST(overlaps_agree_with_brute_force) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        compare_overlaps_with(&brute_force, seed);
+    }
+}
+
+TEST(rays_agree_with_brute_force) {
+    compare_rays_with(&brute_force, 4);
+}
+
+TEST(a_sweep_ends_where_the_shapes_first_touch) {
+    Stage stage;
+    stage_open(&stage);
+    int hits = 0;
+    for (int i = 0; i < 1500; i++) {
+        TrpActor *mover = add_random_body(&stage, 3), *other = add_random_body(&stage, 1);
+        TrpVec3 from = trp_position(mover);
+        TrpVec3 motion = trp_vec3_subtract(random_point(&stage.seed, 3), from);
+        TrpHit hit = trp_sweep(trp_component(TrpShape, mover), motion, NULL);
+        float clear = hit.found ? hit.distance : trp_vec3_length(motion);
+        for (int eighths = 0; clear > 0 && eighths <= 8; eighths++) {
+            TrpVec3 gone = trp_vec3_scale(trp_vec3_normalize(motion), clear * (float)eighths / 8);
+            trp_set_position(mover, trp_vec3_add(from, gone));
+            assert_false(search_overlap(mover, other, -1e-3f));
+        }
+        assert_true(!hit.found || search_overlap(mover, other, 1e-3f));
+        if (hit.distance > 0) {
+            Placed target = place(other, 0), moved = place(mover, 0);
+            TrpRay at_point = {.origin = hit.point};
+            assert_near(distance_at(&target, at_point, 0), 0, 1e-4);
+            assert_true((target.figure.is_box && moved.figure.is_box) ||
+                        fabsf(distance_at(&moved, at_point, 0)) < 1e-4f);
+            assert_true(trp_vec3_dot(hit.normal, motion) < 0);
+            hits++;
+        }
+        trp_destroy(mover);
+        trp_destroy(other);
+    }
+    assert_true(hits > 300);
+    stage_close(&stage);
+}
+
+enum { ITEMS = 3000 };
+
+static void count_visit(void *visits, uint32_t item) {
+    ((int *)visits)[item]++;
+}
+
+/* It fills up and drains in turn, so that nodes split and dissolve on every level. */
+TEST(the_tree_finds_what_a_plain_list_finds) {
+    Probe probe = {0};
+    TrpAllocator allocator = probe_allocator(&probe);
+    TrpTree tree = {0};
+    TrpBounds *list = test_calloc(ITEMS, sizeof *list);
+    bool present[ITEMS] = {0};
+    uint64_t seed = 5;
+    for (uint32_t step = 0; step < 120000; step++) {
+        uint32_t item = random_below(&seed, ITEMS);
+        TrpVec3 at = random_point(&seed, step % 7 ? 30 : 0);
+        float size = step % 500 ? random_between(&seed, 0, 4) : 100;
+        TrpBounds bounds = {{at.x, at.y, at.z}, {at.x + size, at.y + size, at.z + size}};
+        present[item] = step / 30000 % 2 == 0 && random_below(&seed, 8);
+        if (present[item]) {
+            list[item] = bounds;
+            assert_true(trp_tree_put(&tree, &allocator, item, &bounds));
+        } else {
+            trp_tree_remove(&tree, &allocator, item);
+        }
+        if (step % 250 == 0) {
+            int visits[ITEMS] = {0};
+            trp_tree_query(&tree, &bounds, count_visit, visits);
+            for (uint32_t i = 0; i < ITEMS; i++) {
+                assert_int_equal(visits[i], present[i] && trp_bounds_meet(&list[i], &bounds));
+            }
+        }
+    }
+    assert_true(tree.nodes.count < ITEMS / 2);
+    test_free(list);
+    trp_list_free(&allocator, &tree.nodes);
+    trp_list_free(&allocator, &tree.places);
+    assert_int_equal(probe.bytes, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(overlaps_agree_with_brute_force),
+        cmocka_unit_test(rays_agree_with_brute_force),
+        cmocka_unit_test(a_sweep_ends_where_the_shapes_first_touch),
+        cmocka_unit_test(the_tree_finds_what_a_plain_list_finds),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
