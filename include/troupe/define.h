@@ -176,7 +176,6 @@ struct TrpInfo {
 
 #define TRP_PROPERTY_FIELDS_ \
     const char *field_; \
-    char stray_; \
     const TrpInfo *type_; \
     uint32_t offset_, fixed_count_; \
     bool grows_; \
@@ -245,11 +244,11 @@ TRP_API void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item);
     X(int, INT) \
     X(unsigned, UINT) \
     X(int8_t, INT) \
-    X(int16_t, INT) X(int32_t, INT) X(int64_t, INT) X(uint8_t, UINT) X(uint16_t, UINT) \
-        X(uint32_t, UINT) X(uint64_t, UINT) X(short, INT) X(long, INT) X(size_t, UINT) \
-            X(float, FLOAT) X(double, FLOAT) X(TrpString, STRING) X(TrpVec2, VECTOR) \
-                X(TrpVec3, VECTOR) X(TrpVec4, VECTOR) X(TrpQuat, VECTOR) X(TrpTag, TAG) \
-                    X(TrpTags, TAGS)
+    X(int16_t, INT) \
+    X(int32_t, INT) X(int64_t, INT) X(uint8_t, UINT) X(uint16_t, UINT) X(uint32_t, UINT) \
+        X(uint64_t, UINT) X(short, INT) X(long, INT) X(size_t, UINT) X(float, FLOAT) \
+            X(double, FLOAT) X(TrpString, STRING) X(TrpVec2, VECTOR) X(TrpVec3, VECTOR) \
+                X(TrpVec4, VECTOR) X(TrpQuat, VECTOR) X(TrpTag, TAG) X(TrpTags, TAGS)
 #define TRP_BUILT_IN_TYPE_(T, kind) TRP_TYPE(T);
 TRP_BUILT_IN_TYPES_(TRP_BUILT_IN_TYPE_)
 TRP_TYPE(char);
@@ -294,13 +293,14 @@ typedef unsigned TrpPlainUnsigned_;
 #define TRP_INFO_(Type) &trp_info_##Type
 #define TRP_ONE_(Type) sizeof #Type
 
-/* Directly in a class's table, the parenthesis reads as an entry, which says what is wrong. */
+/* Directly in a class's table, the parenthesis reads as an entry, which says what is wrong. In its
+ * proper place it only zeroes `fixed_count_`. */
 enum { TRP_STRAY_ };
 #define TRP_BEFORE_TRP_STRAY_(T, ...) \
     _Static_assert(0, "put the properties of " #T " inside TRP_PROPERTIES(...)");
 #define TRP_INSIDE_TRP_STRAY_ TRP_NOTHING_
 #define TRP_PROPERTY_AT_(T, field, check, ...) \
-    {.field_ = #field, (TRP_STRAY_), .offset_ = (uint32_t)(offsetof(T, field) + check), \
+    {.field_ = #field, .offset_ = (uint32_t)(offsetof(T, field) + check), (TRP_STRAY_), \
      .min = -HUGE_VAL, .max = HUGE_VAL, .type_ = __VA_ARGS__}
 #define TRP_PROPERTY_(T, field, ...) \
     TRP_PROPERTY_AT_(T, field, \

@@ -145,6 +145,13 @@ static bool read_floats(const char *text, uint32_t count, void *value) {
     return true;
 }
 
+static const char *vector_form(uint32_t count) {
+    if (count == 2) {
+        return "two numbers, such as 1 0.5";
+    }
+    return count == 3 ? "three numbers, such as 1 0.5 0" : "four numbers, such as 0 0 0 1";
+}
+
 static TrpParsed parse_float(const Parse *parse, void *value) {
     double number = 0;
     if (parse->type->size == sizeof(float)) {
@@ -256,9 +263,6 @@ static TrpParsed parse_word(const Parse *parse, void *value) {
 
 TrpParsed trp_value_parse(TrpRegistry *registry, TrpStore store, const TrpType *type,
                           const char *text, void *value, const char *what, TrpLocation location) {
-    static const char *const vectors[] = {"two numbers, such as 1 0.5",
-                                          "three numbers, such as 1 0.5 0",
-                                          "four numbers, such as 0 0 0 1"};
     Parse parse = {registry, type, text, what, location};
     switch (type->kind) {
     case TRP_TYPE_INT:
@@ -270,7 +274,7 @@ TrpParsed trp_value_parse(TrpRegistry *registry, TrpStore store, const TrpType *
         return parse_float(&parse, value);
     case TRP_TYPE_VECTOR:
         return read_floats(text, type->count, value) ? TRP_PARSED
-                                                     : expected(&parse, vectors[type->count - 2]);
+                                                     : expected(&parse, vector_form(type->count));
     case TRP_TYPE_STRING:
         return trp_string_assign(store, value, text, strlen(text)) ||
                        trp_out_of_memory(&registry->log)

@@ -5,9 +5,9 @@ static void link_images(TrpBaked *baked) {
     TrpBakedNode *nodes = baked->nodes.items;
     for (uint32_t i = 0; i < baked->count; i++) {
         TrpObject *image = nodes[i].image;
-        const TrpActor *parent = i ? (const TrpActor *)nodes[nodes[i].parent].image : NULL;
+        const TrpActor *parent = (const TrpActor *)nodes[i ? nodes[i].parent : 0].image;
         bool is_actor = nodes[i].cls->is_actor;
-        bool active = image->enabled_ && (!parent || trp_is_active_(&parent->super));
+        bool active = image->enabled_ && (!i || (parent->super.state_ & TRP_ACTIVE));
         uint32_t after = nodes[i].end;
         bool has_next =
             i && after < nodes[nodes[i].parent].end && nodes[after].cls->is_actor == is_actor;
@@ -18,7 +18,7 @@ static void link_images(TrpBaked *baked) {
         if (is_actor) {
             TrpActor *actor = (TrpActor *)image;
             actor->previous_ = actor->first_child_ = actor->first_component_ = 0;
-            actor->depth_ = parent ? (uint16_t)(parent->depth_ + 1) : 0;
+            actor->depth_ = i ? (uint16_t)(parent->depth_ + 1) : 0;
             actor->flags_ = 0;
         }
     }

@@ -115,14 +115,14 @@ void trp_set_enabled_(TrpObject *object, bool enabled) {
 }
 
 static bool report_loop(const TrpWorld *world, const TrpActor *actor, const TrpActor *parent) {
+    const TrpLog *log = trp_world_log(world);
     TrpBuffer loop = {.allocator = world->heap.source};
     trp_address(actor, NULL, &loop);
-    for (bool closed = false; !closed; parent = trp_parent(parent)) {
+    for (const TrpActor *above = trp_parent(actor); parent != above; parent = trp_parent(parent)) {
         trp_buffer_append_text(&loop, " under ");
         trp_address(parent, NULL, &loop);
-        closed = parent == actor;
     }
-    (void)trp_error(trp_world_log(world), TRP_CYCLE, TRP_NOWHERE,
+    (void)trp_error(log, TRP_CYCLE, TRP_NOWHERE,
                     "an actor cannot go under itself or one below it: %s", trp_buffer_text(&loop));
     trp_buffer_free(&loop);
     return false;
@@ -163,7 +163,7 @@ static void keep_in_place(TrpActor *actor, const TrpActor *parent) {
 bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
     TrpWorld *world = trp_live_world(actor);
     parent = parent ? parent : (TrpActor *)trp_scene_of(actor);
-    if (!world || !check_move(world, actor, parent)) {
+    if (!world || !parent || !check_move(world, actor, parent)) {
         return false;
     }
     if (world->in_run) {

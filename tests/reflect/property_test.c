@@ -45,6 +45,7 @@ TRP_DEFINE_TAG(Status_Alive, "Status.Alive", "");
 
 #define FIELD(Type, field, ...) Type field;
 TRP_CLASS(Sample, TrpActor);
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): odd offsets are what is tested */
 struct Sample {
     TRP_EXTENDS(Sample, TrpActor);
     VALUES(FIELD)

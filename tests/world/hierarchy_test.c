@@ -158,9 +158,10 @@ STAGE_TEST(l5_loops_over_components_and_classes_pass_over_newcomers) {
                      stage_spawn(stage, Part, crate, "c")};
     int visits = 0;
     TRP_EACH_COMPONENT (Part, part, crate) {
-        assert_ptr_equal(part, parts[visits++]);
+        assert_ptr_equal(part, parts[visits++ % TRP_COUNT(parts)]);
         trp_destroy(parts[2]);
-        trp_destroy(trp_clone(part, NULL) ? part : NULL);
+        trp_clone(part, NULL);
+        trp_destroy(part);
     }
     assert_int_equal(visits, 2);
 

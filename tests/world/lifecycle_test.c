@@ -127,6 +127,7 @@ STAGE_TEST(f17_c11_every_hook_sees_a_whole_set) {
     trp_destroy(trp_clone(first, NULL));
     trp_destroy(trp_spawn(first, trp_prefab_from(Unit, first, "Pair"), NULL));
     assert_int_equal(checks, 16);
+    stage->user = NULL;
 }
 
 static void note_health(Stage *stage, TrpObject *object, const char *hook) {
