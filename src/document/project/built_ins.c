@@ -1,9 +1,10 @@
 /* The classes that any file may name. */
+#include <troupe/collision.h>
 #include <troupe/gameplay.h>
 #include <troupe/project.h>
 #include <troupe/tiled.h>
 
 bool trp_register_built_ins(TrpRegistry *registry) {
     return trp_register(TrpScene, registry) && trp_register_gameplay(registry) &&
-           trp_register_tiled(registry);
+           trp_register_collision(registry) && trp_register_tiled(registry);
 }
