@@ -6,7 +6,7 @@
 
 /* The scene, and the actor under a component prefab, are not part of what was asked for. */
 static bool is_shown(const Game *game, const TrpObject *object) {
-    return !trp_is_a(TrpScene, object) && !trp_ref_equal(trp_ref(TrpObject, object), game->stand);
+    return !trp_is_a(TrpScene, object) && object != trp_ref_object(game->world, game->stand);
 }
 
 static const TrpObject *shown_parent(const Game *game, const TrpObject *object) {
