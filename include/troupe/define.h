@@ -178,8 +178,8 @@ struct TrpInfo {
     const char *field_; \
     const TrpInfo *type_; \
     uint32_t offset_, fixed_count_; \
-    bool grows_; \
-    TRP_PROPERTY_OPTIONS
+    TRP_PROPERTY_OPTIONS \
+    bool grows_;
 
 typedef struct TrpPropertyInfo {
     TRP_PROPERTY_FIELDS_
