@@ -270,3 +270,8 @@ TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked) {
     world->may_release_scenes = true;
     return reserve(&spawn, 1) ? (TrpScene *)instantiate(&spawn) : NULL;
 }
+
+TrpObject *trp_instantiate_inert(TrpWorld *world, const TrpBaked *baked, TrpActor *parent) {
+    Spawn spawn = {.world = world, .baked = baked, .parent = parent, .pending = true};
+    return reserve(&spawn, 1) ? instantiate(&spawn) : NULL;
+}

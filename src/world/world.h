@@ -372,6 +372,8 @@ void trp_notify_watchers(TrpWorld *world, TrpActor *actor);
 
 /* Makes a scene's objects, not yet started: follow with trp_start. The world holds `baked`. */
 TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked);
+/* The same for a class's objects, whether or not it can be spawned, for an editor to look at. */
+TrpObject *trp_instantiate_inert(TrpWorld *world, const TrpBaked *baked, TrpActor *parent);
 /* Runs on_register and then begin_play over the pending objects below these roots, as one set. If
  * that cannot be done, it destroys them, with no hook run, and gives false. */
 bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);

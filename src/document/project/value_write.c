@@ -195,9 +195,8 @@ void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const Trp
     }
 }
 
-/* After the other <set>s, and so before the children. */
-static TrpElement *add_set(TrpValueWriter *writer, TrpElement *holder, const char *name,
-                           const char *text) {
+TrpElement *trp_add_set(TrpValueWriter *writer, TrpElement *holder, const char *name,
+                        const char *text) {
     TrpElement *last = holder ? holder->last_child : NULL;
     TrpElement *set = trp_element_add(writer->document, holder, "set",
                                       TRP_ATTRIBUTES("name", name, "value", text));
@@ -222,9 +221,10 @@ static void write_member(TrpValueWriter *writer, const char *name, const TrpType
     } else if (difference == DIFFERENT) {
         TrpElement *holder = sets->holder(sets);
         if (type->kind <= TRP_TYPE_CLASS && type->kind != TRP_TYPE_STRING) {
-            add_set(writer, holder, name, text_of(writer, type, value));
+            trp_add_set(writer, holder, name, text_of(writer, type, value));
         } else {
-            trp_value_write_into(writer, add_set(writer, holder, name, NULL), type, value, NULL);
+            trp_value_write_into(writer, trp_add_set(writer, holder, name, NULL), type, value,
+                                 NULL);
         }
     }
 }
