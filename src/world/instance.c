@@ -75,9 +75,9 @@ TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial) {
     return entry ? &world->instances.items[entry->number] : NULL;
 }
 
-/* A snapshot may bring any scene back, so none is let go while there is one. */
+/* Snapshots hold the scenes that they need themselves. */
 void trp_release_scenes(TrpWorld *world) {
-    if (!world->may_release_scenes || world->snapshots) {
+    if (!world->may_release_scenes) {
         return;
     }
     uint32_t kept = 0;

@@ -52,6 +52,20 @@ STAGE_TEST(l7_snapshots_restore_in_any_order_and_replay_alike) {
     }
 }
 
+STAGE_TEST(a_rolling_snapshot_keeps_only_the_scenes_that_it_needs) {
+    TrpSnapshot *snapshot = trp_snapshot_create(stage->world);
+    size_t bytes = 0;
+    for (int level = 0; level < 20; level++) {
+        bytes = level == 5 ? stage->probe.bytes : bytes;
+        trp_destroy(trp_scene_current(stage->world));
+        trp_scene_create(stage->world, "level");
+        trp_world_flush(stage->world);
+        assert_true(trp_snapshot_retake(snapshot));
+    }
+    assert_int_equal(stage->probe.bytes, bytes);
+    trp_snapshot_destroy(snapshot);
+}
+
 STAGE_TEST(l9_restoring_copies_unreflected_fields_and_runs_only_on_restore) {
     Veteran *veteran = stage_spawn(stage, Veteran, NULL, "v");
     Unit *unit = stage_spawn(stage, Unit, NULL, "u");
@@ -115,6 +129,7 @@ TEST(l7_the_hash_is_blind_to_tag_numbers_and_kinds_of_nan) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(l7_snapshots_restore_in_any_order_and_replay_alike),
+        cmocka_unit_test(a_rolling_snapshot_keeps_only_the_scenes_that_it_needs),
         cmocka_unit_test(l9_restoring_copies_unreflected_fields_and_runs_only_on_restore),
         cmocka_unit_test(l7_the_hash_follows_each_reflected_value_and_no_other),
         cmocka_unit_test(l7_the_hash_is_blind_to_tag_numbers_and_kinds_of_nan),
