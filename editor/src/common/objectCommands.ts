@@ -1,0 +1,69 @@
+// What can be done to the selected objects, from the outliner and the viewport alike.
+import { Box, CopyPlus, PackagePlus, Puzzle, Trash2 } from 'lucide-react';
+import { edit } from '../server/queries';
+import type { Address, File, Where } from '../server/types';
+import { changeTab, type Tab } from '../state/workspace';
+import { askName } from '../ui/dialogs';
+import type { MenuItem } from '../ui/menu';
+import type { Point } from '../ui/Modal';
+import { chooseClass } from './choosers';
+
+export async function addObject(file: File, className: string, parent: Address, position?: string) {
+  const { address } = await edit('object.add', { file, class: className, parent, position });
+  changeTab(file, { selection: [address] });
+}
+
+export async function addActor(at: Point, file: File, parent: Address) {
+  const chosen = await chooseClass(at, 'Add actor', { base: 'Actor', purpose: 'add', file });
+  if (chosen) await addObject(file, chosen, parent);
+}
+
+/** The actor stays selected, since its details show the new component. */
+export async function addComponent(at: Point, file: File, parent: Address) {
+  const filter = { base: 'Component', purpose: 'add', file } as const;
+  const chosen = await chooseClass(at, 'Add component', filter);
+  if (chosen) await edit('object.add', { file, class: chosen, parent });
+}
+
+export async function deleteObjects(file: File, addresses: Address[], selection: Address[] = []) {
+  await edit('object.delete', { file, addresses });
+  changeTab(file, { selection });
+}
+
+export function addCommands(at: Point, where: Where, parent: Address): MenuItem[] {
+  if ('live' in where) return [];
+  return [
+    { label: 'Add actor…', icon: Box, run: () => addActor(at, where.file, parent) },
+    { label: 'Add component…', icon: Puzzle, run: () => addComponent(at, where.file, parent) },
+  ];
+}
+
+export function selectionCommands({ file, selection }: Tab, where: Where): MenuItem[] {
+  const addresses = selection.filter((address) => address !== '.');
+  const [address = '.'] = addresses;
+  const disabled = 'live' in where || !addresses.length;
+  async function duplicate() {
+    changeTab(file, { selection: (await edit('object.duplicate', { file, addresses })).addresses });
+  }
+  async function makePrefab(name: string) {
+    const made = await edit('object.make_prefab', { file, address, name });
+    changeTab(file, { selection: [made.address] });
+  }
+  return [
+    { label: 'Duplicate', icon: CopyPlus, keys: 'Ctrl+D', disabled, run: duplicate },
+    {
+      label: 'Make a prefab of this…',
+      icon: PackagePlus,
+      disabled: disabled || addresses.length > 1,
+      run: () =>
+        askName({ title: 'Make a prefab', action: 'Create', initial: '', submit: makePrefab }),
+    },
+    {
+      label: 'Delete',
+      icon: Trash2,
+      keys: 'Delete',
+      disabled,
+      run: () => deleteObjects(file, addresses),
+    },
+  ];
+}

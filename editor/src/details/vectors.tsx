@@ -1,0 +1,63 @@
+// Editors for vectors, and for rotations, which are stored as quaternions and shown in degrees.
+import { useState } from 'react';
+import { Euler } from 'three/src/math/Euler.js';
+import { degToRad, radToDeg } from 'three/src/math/MathUtils.js';
+import { Quaternion } from 'three/src/math/Quaternion.js';
+import { NumberField } from '../ui/fields';
+import { toast } from '../ui/toasts';
+
+// Yaw comes first, so that turning on the spot changes one angle.
+const ORDER = 'YXZ';
+
+interface Props {
+  label: string;
+  value: string;
+  onChange: (value: string) => unknown;
+}
+
+export function VectorEditor({ label, value, onChange, step = 0.02 }: Props & { step?: number }) {
+  const parts = value.trim().split(/\s+/);
+  return (
+    <span className="inline">
+      {parts.map((part, index) => (
+        <NumberField
+          key={index}
+          label={`${label} ${'XYZW'.charAt(index)}`}
+          axis={'XYZW'.charAt(index)}
+          value={part}
+          step={step}
+          onCommit={(text) => onChange(parts.with(index, text).join(' '))}
+        />
+      ))}
+    </span>
+  );
+}
+
+const numbers = (text: string) => text.split(' ').map(parseNumber);
+const parseNumber = (text: string) => (text ? Number(text) : NaN);
+const rounded = (parts: number[], digits: number) =>
+  parts.map((part) => Number(part.toFixed(digits))).join(' ');
+
+function fromDegrees(degrees: string) {
+  const [x, y, z] = numbers(degrees).map(degToRad);
+  return new Quaternion().setFromEuler(new Euler(x, y, z, ORDER));
+}
+
+export function RotationEditor({ label, value, onChange }: Props) {
+  // Several sets of angles give one rotation: keep the one that was typed.
+  const [typed, setTyped] = useState<string>();
+  const rotation = new Quaternion().fromArray(numbers(value)).normalize();
+  const { x, y, z } = new Euler().setFromQuaternion(rotation, ORDER);
+  const keepsTyped = typed !== undefined && fromDegrees(typed).angleTo(rotation) < 1e-5;
+  function change(degrees: string) {
+    const angles = numbers(degrees);
+    if (angles.length !== 3 || !angles.every(Number.isFinite)) {
+      toast('An angle is a number of degrees, such as 90 or -22.5.');
+      return;
+    }
+    setTyped(degrees);
+    return onChange(rounded(fromDegrees(degrees).toArray(), 8));
+  }
+  const shown = keepsTyped ? typed : rounded([x, y, z].map(radToDeg), 3);
+  return <VectorEditor label={label} value={shown} step={1} onChange={change} />;
+}

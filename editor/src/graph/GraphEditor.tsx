@@ -1,0 +1,174 @@
+// The canvas on which one graph of a prefab is edited.
+import * as xy from '@xyflow/react';
+import { useEffect, useMemo, useRef, useState, type MouseEvent } from 'react';
+import { dropTarget } from '../common/dragging';
+import { edit, useQuery } from '../server/queries';
+import type { InGraph } from '../server/types';
+import { useIsPlaying } from '../state/session';
+import { useSpotlight } from '../state/workspace';
+import { CommandButton, Hint } from '../ui/controls';
+import { showMenu } from '../ui/menu';
+import { atPointer, type Point } from '../ui/Modal';
+import { isTyping, runShortcut } from '../ui/shortcuts';
+import { GraphActions } from './actions';
+import * as commands from './commands';
+import { CommentView } from './CommentView';
+import { GraphContext } from './context';
+import type { FlowEdge, FlowNode } from './flow';
+import { useMoving, useWiring } from './gestures';
+import { GRID } from './layout';
+import { LogicNodeView } from './LogicNodeView';
+import { useFlow } from './useFlow';
+
+/** Set up as in Unreal: the left button selects, and the others pan. */
+const BEHAVIOUR: xy.ReactFlowProps<FlowNode, FlowEdge> = {
+  nodeTypes: { logic: LogicNodeView, comment: CommentView },
+  forceColorMode: 'dark',
+  panOnDrag: [1, 2],
+  selectionOnDrag: true,
+  selectionMode: xy.SelectionMode.Partial,
+  selectionKeyCode: null,
+  multiSelectionKeyCode: ['Control', 'Meta', 'Shift'],
+  deleteKeyCode: null,
+  disableKeyboardA11y: true,
+  connectOnClick: false,
+  zoomOnDoubleClick: false,
+  elevateNodesOnSelect: false,
+  snapToGrid: true,
+  snapGrid: [GRID, GRID],
+  minZoom: 0.1,
+  maxZoom: 1.5,
+};
+
+/** Where each graph was left. */
+const viewports = new Map<string, xy.Viewport>();
+
+/** Frames a graph when it is first seen, and then each node that is pointed out. */
+function useFraming(actions: GraphActions, isReady: boolean, wasSeen: boolean) {
+  const spotlit = useSpotlight(({ node }) => node);
+  const framed = useRef(wasSeen);
+  useEffect(() => {
+    if (!isReady) return;
+    if (spotlit) {
+      actions.pointOut(spotlit);
+      useSpotlight.setState({}, true);
+    } else if (!framed.current) {
+      actions.frame([]);
+    }
+    framed.current = true;
+  }, [actions, isReady, spotlit]);
+}
+
+function Canvas({ file, graph: name }: InGraph) {
+  const flow = xy.useReactFlow<FlowNode, FlowEdge>();
+  const actions = useMemo(() => new GraphActions({ file, graph: name }, flow), [file, name, flow]);
+  const { graph, error, isReady, nodes, setNodes, edges, setEdges } = useFlow(actions.place);
+  const { targets, handlers: wiring } = useWiring(actions);
+  const moving = useMoving(actions);
+  const values = useQuery('play.pins', useIsPlaying() ? actions.place : null).data?.values;
+  const surroundings = useMemo(() => {
+    const wired = new Set(graph?.wires.flatMap(({ from, to }) => [from, to]));
+    return { actions, wired, targets, values };
+  }, [actions, graph, targets, values]);
+
+  const viewportKey = `${file}#${name}`;
+  const [keptViewport] = useState(() => viewports.get(viewportKey));
+  useFraming(actions, isReady, keptViewport !== undefined);
+
+  const [canvas, setCanvas] = useState<HTMLDivElement | null>(null);
+  const pointer = useRef<Point>(null);
+  function middle() {
+    const { x, y, width, height } = canvas?.getBoundingClientRect() ?? new DOMRect();
+    return { x: x + width / 3, y: y + height / 3 };
+  }
+  const here = () => pointer.current ?? middle();
+
+  // Unlike reading the clipboard, this event needs no permission.
+  useEffect(() => {
+    function onPaste({ clipboardData, target }: ClipboardEvent) {
+      if (!canvas?.contains(document.activeElement) || isTyping(target)) return;
+      void actions.paste(here(), clipboardData?.getData('text/plain') ?? '');
+    }
+    addEventListener('paste', onPaste);
+    return () => removeEventListener('paste', onPaste);
+  });
+
+  function onMenu(event: MouseEvent, node?: FlowNode) {
+    event.preventDefault();
+    if (node && !node.selected) actions.select((id) => id === node.id);
+    void showMenu(atPointer(event), commands.selectionCommands(actions, false));
+  }
+
+  const nothingSelected = ![...nodes, ...edges].some(({ selected }) => selected);
+  if (error) return <Hint>{error}</Hint>;
+  return (
+    <div
+      ref={setCanvas}
+      role="region"
+      aria-label="Graph"
+      className="graph"
+      tabIndex={0}
+      {...dropTarget('variable', (variable, event) => {
+        const at = atPointer(event);
+        return showMenu(at, commands.variableCommands(actions, at, variable));
+      })}
+      onPointerDownCapture={({ currentTarget, target }) =>
+        isTyping(target) || currentTarget.focus()
+      }
+      onPointerMove={(event) => (pointer.current = atPointer(event))}
+      onPointerLeave={() => (pointer.current = null)}
+      onKeyDown={(event) =>
+        runShortcut(event, [
+          ...commands.canvasCommands(actions, here),
+          ...commands.selectionCommands(actions, nothingSelected),
+          commands.selectAllCommand(actions),
+        ])
+      }
+    >
+      <GraphContext value={surroundings}>
+        <xy.ReactFlow
+          {...BEHAVIOUR}
+          {...wiring}
+          {...moving}
+          nodes={nodes}
+          edges={edges}
+          defaultViewport={keptViewport}
+          onMoveEnd={(_, viewport) => viewports.set(viewportKey, viewport)}
+          onNodesChange={(changes) => setNodes((before) => changes.applyTo(before))}
+          onEdgesChange={(changes) => setEdges((before) => changes.applyTo(before))}
+          onEdgeClick={({ altKey }, { data }) => {
+            if (altKey && data) void edit('graph.remove', { ...actions.place, wires: [data.wire] });
+          }}
+          onNodeContextMenu={onMenu}
+          onSelectionContextMenu={(event) => onMenu(event)}
+          onPaneContextMenu={(event) => {
+            event.preventDefault();
+            void actions.openPalette(atPointer(event));
+          }}
+        >
+          <xy.Background variant={xy.BackgroundVariant.Lines} gap={GRID * 4} color="#23272d" />
+        </xy.ReactFlow>
+      </GraphContext>
+      <div className="floating-tools">
+        {commands.canvasCommands(actions, middle).map((command) => (
+          <CommandButton key={command.label} command={command}>
+            {command.label}
+          </CommandButton>
+        ))}
+      </div>
+      {graph && !nodes.length && <Hint>Right-click to add a node. Start with an event.</Hint>}
+      <p className={graph?.problems.length ? 'footnote error' : 'footnote'}>
+        {graph?.problems[0]?.message ??
+          'Right-click to add a node · drag from a pin to wire it · right-drag to pan'}
+      </p>
+    </div>
+  );
+}
+
+export function GraphEditor(place: InGraph) {
+  return (
+    <xy.ReactFlowProvider>
+      <Canvas {...place} />
+    </xy.ReactFlowProvider>
+  );
+}

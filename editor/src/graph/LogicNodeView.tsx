@@ -1,0 +1,52 @@
+// A node on the canvas, with its pins, its problems, and whether it has just run.
+import { useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
+import { memo, useEffect } from 'react';
+import type { GraphNode } from '../server/types';
+import { placeKey, useSession } from '../state/session';
+import { classes } from '../ui/controls';
+import { useSurroundings } from './context';
+import type { LogicNode } from './flow';
+import { PinView } from './PinView';
+
+/** Decides the colour of its title. */
+function familyOf({ type, pins }: GraphNode) {
+  if (type === 'event' || type === 'cast') return type;
+  const execs = pins.filter(({ exec }) => exec).length;
+  return execs === 0 ? 'pure' : execs > 2 || type === 'delay' ? 'flow' : 'action';
+}
+
+const NodeBody = memo(function NodeBody({ node }: { node: GraphNode }) {
+  const key = placeKey({ ...useSurroundings().actions.place, node: node.id });
+  const runs = useSession((session) => session.runs.get(key));
+  const isCurrent = useSession(
+    ({ play }) => !!play.breakpoint && placeKey(play.breakpoint) === key,
+  );
+
+  // Sockets can come and go while the node keeps its size.
+  const remeasure = useUpdateNodeInternals();
+  const pinNames = node.pins.map(({ name }) => name).join();
+  useEffect(() => remeasure(node.id), [remeasure, node.id, pinNames]);
+
+  const column = (output: boolean) =>
+    node.pins
+      .filter((pin) => pin.output === output)
+      .map((pin) => <PinView key={pin.name} node={node} pin={pin} />);
+  return (
+    <div className={classes('node', familyOf(node), isCurrent && 'current')}>
+      {runs && <span key={runs} role="img" aria-label="Has run" className="glow" />}
+      {node.breakpoint && <span role="img" aria-label="Breakpoint" className="breakpoint" />}
+      <header title={node.id}>{node.title}</header>
+      <div className="pins">
+        <div className="inputs">{column(false)}</div>
+        <div className="outputs">{column(true)}</div>
+      </div>
+      {node.problems.map(({ severity, message }, index) => (
+        <p key={index} role="note" title={message} className={`node-problem ${severity}`}>
+          {message}
+        </p>
+      ))}
+    </div>
+  );
+});
+
+export const LogicNodeView = ({ data }: NodeProps<LogicNode>) => <NodeBody node={data.node} />;

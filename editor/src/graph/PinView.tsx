@@ -1,0 +1,82 @@
+// One pin of a node: its socket, its name, and its value.
+import { Handle, Position } from '@xyflow/react';
+import { RotateCcw, Unlink, Variable } from 'lucide-react';
+import type { MouseEvent } from 'react';
+import { titleCase } from '../common/looks';
+import { ValueEditor } from '../details/ValueEditor';
+import { edit } from '../server/queries';
+import type { GraphNode, Pin, Value } from '../server/types';
+import { classes } from '../ui/controls';
+import { showMenu } from '../ui/menu';
+import { atPointer } from '../ui/Modal';
+import { useSurroundings } from './context';
+import { pinColor } from './flow';
+import { GAP } from './layout';
+
+export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
+  const { actions, wired, targets, values } = useSurroundings();
+  const { place } = actions;
+  const address = `${node.id}.${pin.name}`;
+  const label = titleCase(pin.name);
+  const isWired = wired.has(address);
+  const live = values?.[address];
+  const unwire = () => edit('graph.remove', { ...place, pins: [address] });
+  const set = (value: Value | null) => edit('graph.set', { ...place, pin: address, value });
+
+  function onMenu(event: MouseEvent) {
+    event.preventDefault();
+    event.stopPropagation();
+    const { left, right, bottom } = event.currentTarget.getBoundingClientRect();
+    const beside = { x: pin.output ? right + GAP : left - GAP, y: bottom };
+    void showMenu(atPointer(event), [
+      {
+        label: 'Promote to Variable',
+        icon: Variable,
+        disabled: !pin.type || !pin.wireable,
+        run: () => actions.promote(beside, address),
+      },
+      { label: 'Break wires', icon: Unlink, keys: 'Alt+click', disabled: !isWired, run: unwire },
+      { label: 'Reset', icon: RotateCcw, disabled: pin.value === undefined, run: () => set(null) },
+    ]);
+  }
+
+  const shape = pin.exec ? 'exec' : pin.type?.item ? 'array' : 'single';
+  const isWrong = node.problems.some((problem) => problem.pin === pin.name);
+  const isNameless = pin.exec && (pin.name === 'exec' || pin.name === 'then');
+  return (
+    <div
+      className={classes('pin', targets && !targets.has(address) && 'refuses')}
+      title={`${pin.name}: ${pin.exec ? 'exec' : (pin.type?.name ?? 'any type')}`}
+      onContextMenu={onMenu}
+    >
+      <Handle
+        id={address}
+        type={pin.output ? 'source' : 'target'}
+        position={pin.output ? Position.Right : Position.Left}
+        isConnectable={pin.wireable}
+        aria-label={`${pin.name} ${pin.output ? 'output' : 'input'}`}
+        className={classes(shape, isWired && 'wired', !pin.wireable && 'absent')}
+        style={{ color: pinColor(pin) }}
+        onClick={(event) => event.altKey && isWired && void unwire()}
+      />
+      {!isNameless && (
+        <span className={classes(isWrong && 'error', pin.spare && 'detail')}>{label}</span>
+      )}
+      {!pin.output && !isWired && pin.type && (
+        <span className={`pin-value of-${pin.type.kind}`}>
+          <ValueEditor
+            label={label}
+            type={pin.type}
+            value={pin.value ?? pin.type.zero}
+            owner={{
+              where: { file: place.file },
+              emptyReference: pin.name === 'target' ? 'Self' : undefined,
+            }}
+            onChange={set}
+          />
+        </span>
+      )}
+      {pin.output && live !== undefined && <output title={live}>{live}</output>}
+    </div>
+  );
+}

@@ -1,0 +1,179 @@
+// What can be done in a graph, each as one step of the undo history.
+import type { ReactFlowInstance, XYPosition } from '@xyflow/react';
+import { Variable } from 'lucide-react';
+import { call } from '../server/connection';
+import type { Move } from '../server/methods';
+import { edit, newGesture } from '../server/queries';
+import type { InGraph, NodeSpec } from '../server/types';
+import { matches } from '../ui/controls';
+import type { Point } from '../ui/Modal';
+import { pick, type Option } from '../ui/picker';
+import { hasNoPlace, isLogic, nodeOfPin, type FlowEdge, type FlowNode } from './flow';
+import { arrange, GAP, snapped } from './layout';
+
+const COMMENT_MARGIN = 24;
+const COMMENT_TITLE_HEIGHT = 32;
+const USUAL_NODE_WIDTH = 160;
+
+export const moveOf = ({ id, position }: FlowNode): Move => ({ id, ...snapped(position) });
+
+export class GraphActions {
+  constructor(
+    readonly place: InGraph,
+    private readonly flow: ReactFlowInstance<FlowNode, FlowEdge>,
+  ) {}
+
+  selected() {
+    return this.flow.getNodes().filter((node) => node.selected);
+  }
+
+  select(wanted: (id: string) => boolean) {
+    this.flow.setNodes((nodes) => nodes.map((node) => ({ ...node, selected: wanted(node.id) })));
+  }
+
+  /** Once one node has a place in the file, all need one, or they would shift at the next load. */
+  async move(moves: Move[], gesture = newGesture()) {
+    const moved = new Set(moves.map(({ id }) => id));
+    const unplaced = this.flow.getNodes().filter((node) => hasNoPlace(node) && !moved.has(node.id));
+    const all = [...moves, ...unplaced.map(moveOf)];
+    if (all.length) await edit('graph.move', { ...this.place, moves: all, gesture });
+  }
+
+  /** Makes nodes at a point of the screen, and selects them. */
+  private async create(
+    at: Point,
+    make: (request: InGraph & XYPosition & { gesture: string }) => Promise<string[]>,
+    pin?: string,
+  ) {
+    const { x, y } = this.flow.screenToFlowPosition(at);
+    const position = snapped({ x: pin && !this.pin(pin)?.output ? x - USUAL_NODE_WIDTH : x, y });
+    const gesture = newGesture();
+    const ids = new Set(await make({ ...this.place, ...position, gesture }));
+    await this.move([], gesture);
+    // They reach the canvas with the next frame.
+    requestAnimationFrame(() => this.select((id) => ids.has(id)));
+  }
+
+  pin(address: string) {
+    const node = this.flow.getNode(nodeOfPin(address));
+    if (!node || !isLogic(node)) return undefined;
+    return node.data.node.pins.find(({ name }) => `${node.id}.${name}` === address);
+  }
+
+  add(at: Point, node: NodeSpec, pin?: string) {
+    const make = async (request: InGraph & XYPosition) =>
+      [await edit('graph.add', { ...request, node, pin })].map(({ id }) => id);
+    return this.create(at, make, pin);
+  }
+
+  promote(at: Point, pin: string) {
+    const make = async (request: InGraph & XYPosition) =>
+      [await edit('graph.promote', { ...request, pin })].map(({ id }) => id);
+    return this.create(at, make, pin);
+  }
+
+  paste(at: Point, text: string) {
+    return this.create(
+      at,
+      async (request) => (await edit('graph.paste', { ...request, text })).ids,
+    );
+  }
+
+  /** With a pin, it offers what can be wired to that. */
+  async openPalette(at: Point, pin?: string) {
+    const type = pin ? this.pin(pin)?.type : undefined;
+    const title = type
+      ? `Nodes that fit ${type.name}`
+      : pin
+        ? 'Nodes that fit the pin'
+        : 'Add node';
+    const promote = { value: 'promote', label: 'Promote to Variable', icon: Variable } as const;
+    const chosen = await pick(
+      at,
+      title,
+      async (search): Promise<Option<NodeSpec | 'promote'>[]> => {
+        const { entries } = await call('graph.palette', { ...this.place, pin, search });
+        return [
+          ...(type && matches(promote.label, search) ? [promote] : []),
+          ...entries.map(({ node, title, category }) => ({
+            value: node,
+            label: title,
+            detail: category,
+          })),
+        ];
+      },
+    );
+    if (chosen === 'promote') await (pin && this.promote(at, pin));
+    else if (chosen) await this.add(at, chosen, pin);
+  }
+
+  async selectionAsText() {
+    const ids = this.selected().map(({ id }) => id);
+    return (await call('graph.copy', { ...this.place, ids })).text;
+  }
+
+  async copy() {
+    await navigator.clipboard.writeText(await this.selectionAsText());
+  }
+
+  async duplicate() {
+    const { x, y } = this.flow.getNodesBounds(this.selected());
+    const at = this.flow.flowToScreenPosition({ x: x + GAP, y: y + GAP });
+    await this.paste(at, await this.selectionAsText());
+  }
+
+  remove() {
+    const ids = this.selected().map(({ id }) => id);
+    const gone = new Set(ids);
+    const wires = this.flow
+      .getEdges()
+      .filter(({ selected, source, target }) => selected && !gone.has(source) && !gone.has(target))
+      .flatMap(({ data }) => data?.wire ?? []);
+    return edit('graph.remove', { ...this.place, ids, wires });
+  }
+
+  /** Around the selection if there is one. */
+  comment(at: Point) {
+    const selected = this.selected();
+    const { x, y, width, height } = this.flow.getNodesBounds(selected);
+    const top = COMMENT_MARGIN + COMMENT_TITLE_HEIGHT;
+    const box = selected.length
+      ? {
+          ...snapped({ x: x - COMMENT_MARGIN, y: y - top }),
+          width: Math.round(width) + 2 * COMMENT_MARGIN,
+          height: Math.round(height) + top + COMMENT_MARGIN,
+        }
+      : { width: 320, height: 160 };
+    return this.create(at, async (request) => [
+      (await edit('graph.comment', { ...request, ...box, text: 'Comment' })).id,
+    ]);
+  }
+
+  /** The selection if it has several nodes, else all. */
+  async arrange() {
+    const selected = this.selected().filter(isLogic);
+    const nodes = selected.length > 1 ? selected : this.flow.getNodes().filter(isLogic);
+    const places = arrange(nodes, this.flow.getEdges(), this.flow.getNodesBounds(nodes));
+    await this.move([...places].map(([id, position]) => ({ id, ...position })));
+    if (nodes !== selected) requestAnimationFrame(() => this.frame([]));
+  }
+
+  frame(nodes: { id: string }[]) {
+    // React Flow would keep the request, and jump to the first node that is added.
+    if (!this.flow.getNodes().length) return;
+    void this.flow.fitView({ nodes: nodes.length ? nodes : undefined, maxZoom: 1, padding: 0.08 });
+  }
+
+  pointOut(id: string) {
+    this.select((other) => other === id);
+    this.frame([{ id }]);
+  }
+
+  toggleBreakpoints(nodes: FlowNode[]) {
+    return Promise.all(
+      nodes.filter(isLogic).map(({ id, data }) => {
+        return edit('play.breakpoint', { ...this.place, node: id, enabled: !data.node.breakpoint });
+      }),
+    );
+  }
+}

@@ -1,0 +1,20 @@
+// What every node needs to know of the graph that it is in.
+import { createContext, use } from 'react';
+import type { GraphActions } from './actions';
+
+interface Surroundings {
+  actions: GraphActions;
+  wired: Set<string>;
+  /** While a wire is dragged, the pins that would take it. */
+  targets?: Set<string>;
+  /** While playing, the latest value on each pin. */
+  values?: Record<string, string>;
+}
+
+export const GraphContext = createContext<Surroundings | null>(null);
+
+export function useSurroundings() {
+  const surroundings = use(GraphContext);
+  if (!surroundings) throw new Error('A node is drawn outside a graph.');
+  return surroundings;
+}

@@ -1,0 +1,68 @@
+// Turns the server's graph into React Flow's nodes and edges.
+import type { Edge, Node, XYPosition } from '@xyflow/react';
+import { typeColor } from '../common/looks';
+import type { Comment, Graph, GraphNode, Pin, Wire } from '../server/types';
+
+/** `laidOut` is where the page put a node whose file gives it no place. */
+export type LogicNode = Node<{ node: GraphNode; laidOut?: XYPosition }, 'logic'>;
+export type CommentNode = Node<{ comment: Comment }, 'comment'>;
+export type FlowNode = LogicNode | CommentNode;
+export type FlowEdge = Edge<{ wire: Wire }>;
+
+const EXEC_COLOR = '#e9ecf2';
+const UNTYPED_COLOR = '#8d94a0';
+
+export const pinColor = (pin?: Pin) =>
+  pin?.exec ? EXEC_COLOR : pin?.type ? typeColor(pin.type) : UNTYPED_COLOR;
+
+/** Ids hold no dots, though a pin's name may. */
+export const nodeOfPin = (pin: string) => pin.slice(0, pin.indexOf('.'));
+
+export const isLogic = (node: FlowNode) => node.type === 'logic';
+export const hasNoPlace = (node: FlowNode) => isLogic(node) && node.data.node.x === null;
+export const awaitsLayout = (node: FlowNode) =>
+  isLogic(node) && hasNoPlace(node) && !node.data.laidOut;
+
+/** Keeps what only the page knows of each: its size, whether it is selected, a drag under way. */
+export function toNodes({ nodes, comments }: Graph, before: FlowNode[]): FlowNode[] {
+  const known = new Map(before.map((node) => [node.id, node]));
+  function common(id: string, position: XYPosition) {
+    const old = known.get(id);
+    const { measured, selected, dragging } = old ?? {};
+    return { id, measured, selected, dragging, position: old?.dragging ? old.position : position };
+  }
+  return [
+    ...comments.map((comment): CommentNode => {
+      const { id, x, y, width, height } = comment;
+      const look = { width, height, zIndex: -1, dragHandle: 'header' };
+      return { ...common(id, { x, y }), ...look, type: 'comment', data: { comment } };
+    }),
+    ...nodes.map((node): LogicNode => {
+      const old = known.get(node.id);
+      const laidOut = old && isLogic(old) ? old.data.laidOut : undefined;
+      const position = { x: node.x ?? laidOut?.x ?? 0, y: node.y ?? laidOut?.y ?? 0 };
+      const look = { ariaLabel: node.title };
+      return { ...common(node.id, position), ...look, type: 'logic', data: { node, laidOut } };
+    }),
+  ];
+}
+
+export function toEdges({ nodes, wires }: Graph): FlowEdge[] {
+  const outputs = new Map<string, Pin>(
+    nodes.flatMap(({ id, pins }) =>
+      pins.filter(({ output }) => output).map((pin) => [`${id}.${pin.name}`, pin] as const),
+    ),
+  );
+  return wires.map((wire) => {
+    const pin = outputs.get(wire.from);
+    return {
+      id: `${wire.from} ${wire.to}`,
+      source: nodeOfPin(wire.from),
+      sourceHandle: wire.from,
+      target: nodeOfPin(wire.to),
+      targetHandle: wire.to,
+      data: { wire },
+      style: { stroke: pinColor(pin), strokeWidth: pin?.exec ? 2.5 : 1.8 },
+    };
+  });
+}

@@ -1,0 +1,54 @@
+// Automatic layout: left to right along the wires, with each chain of exec wires kept straight.
+import { Graph, layout, type NodeLabel } from '@dagrejs/dagre';
+import type { XYPosition } from '@xyflow/react';
+import { awaitsLayout, isLogic, type FlowEdge, type FlowNode, type LogicNode } from './flow';
+
+export const GRID = 8;
+export const GAP = 48;
+const EXEC_WEIGHT = 8;
+
+export const snapped = ({ x, y }: XYPosition) => ({
+  x: Math.round(x / GRID) * GRID,
+  y: Math.round(y / GRID) * GRID,
+});
+
+export function arrange(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition) {
+  const graph = new Graph<object, NodeLabel, object>();
+  graph.setGraph({ rankdir: 'LR', nodesep: GAP / 2, ranksep: GAP });
+  // The prefix keeps ids such as "constructor" out of dagre's plain objects.
+  const keyOf = (id: string) => `#${id}`;
+  const execPins = new Set<string | null | undefined>();
+  for (const { id, measured, data } of nodes) {
+    graph.setNode(keyOf(id), { width: measured?.width ?? 0, height: measured?.height ?? 0 });
+    for (const pin of data.node.pins) if (pin.exec) execPins.add(`${id}.${pin.name}`);
+  }
+  for (const { source, target, sourceHandle } of edges) {
+    const [from, to] = [keyOf(source), keyOf(target)];
+    if (!graph.hasNode(from) || !graph.hasNode(to)) continue;
+    if (execPins.has(sourceHandle)) graph.setEdge(from, to, { weight: EXEC_WEIGHT });
+    else if (!graph.hasEdge(from, to)) graph.setEdge(from, to, {});
+  }
+  layout(graph);
+  return new Map(
+    nodes.map(({ id }) => {
+      const { x = 0, y = 0, width, height } = graph.node(keyOf(id));
+      return [id, snapped({ x: corner.x + x - width / 2, y: corner.y + y - height / 2 })];
+    }),
+  );
+}
+
+/** Puts the nodes that have no place under those that have one. */
+export function placeTheRest(nodes: FlowNode[], edges: FlowEdge[]): FlowNode[] {
+  const y = nodes
+    .filter((node) => !awaitsLayout(node))
+    .reduce(
+      (most, node) => Math.max(most, node.position.y + (node.measured?.height ?? 0) + GAP),
+      0,
+    );
+  const places = arrange(nodes.filter(isLogic).filter(awaitsLayout), edges, { x: 0, y });
+  return nodes.map((node) => {
+    const laidOut = places.get(node.id);
+    if (!laidOut || !isLogic(node)) return node;
+    return { ...node, position: laidOut, data: { ...node.data, laidOut } };
+  });
+}

@@ -1,0 +1,146 @@
+// The dialogs that add or change a variable or a function.
+import { Brackets, Plus, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { chooseType, NONE } from '../common/choosers';
+import { typeColor } from '../common/looks';
+import { edit, newGesture } from '../server/queries';
+import type { File, Parameter, Signature, Variable } from '../server/types';
+import { IconButton } from '../ui/controls';
+import { FormDialog, FormInput } from '../ui/dialogs';
+import { ChoiceField } from '../ui/fields';
+import type { Point } from '../ui/Modal';
+
+interface TypeProps {
+  label: string;
+  type: string;
+  optional?: boolean;
+  onChange: (type: string) => void;
+}
+
+function TypeField({ label, type, optional, onChange }: TypeProps) {
+  const item = type.replace(/\[\]$/, '');
+  const suffix = type.slice(item.length);
+  async function choose(at: Point) {
+    const chosen = await chooseType(at, item, optional ? [NONE] : []);
+    if (chosen !== undefined) onChange(chosen && chosen + suffix);
+  }
+  return (
+    <span className="inline">
+      <ChoiceField label={label} text={item} color={item && typeColor(item)} onOpen={choose} />
+      <IconButton
+        icon={Brackets}
+        label="Array"
+        aria-pressed={suffix !== ''}
+        disabled={!item}
+        onClick={() => onChange(suffix ? item : `${item}[]`)}
+      />
+    </span>
+  );
+}
+
+interface Props<T> {
+  file: File;
+  existing?: T;
+  onClose: () => void;
+}
+
+export function VariableDialog({ file, existing, onClose }: Props<Variable>) {
+  const blank = { name: '', type: 'float', tooltip: '', min: '', max: '' };
+  // What the server has. A new variable is there after the first request, even if the second fails.
+  const [known, setKnown] = useState(existing && { ...blank, ...existing });
+  const [draft, setDraft] = useState({ ...blank, ...existing });
+  const [gesture] = useState(newGesture);
+  const isNumber = /^(int|float)$/.test(draft.type);
+
+  async function submit() {
+    const name = draft.name.trim();
+    const before = known ?? { ...blank, name, type: draft.type };
+    if (!known) await edit('variable.add', { file, name, type: draft.type, gesture });
+    setKnown(before);
+    const wanted = { ...draft, ...(!isNumber && { min: '', max: '' }) };
+    const changes = (['type', 'tooltip', 'min', 'max'] as const)
+      .filter((key) => wanted[key] !== before[key])
+      .map((key) => [key, wanted[key]] as const);
+    const rename = name !== before.name && { new_name: name };
+    if (!changes.length && !rename) return;
+    const change = { ...Object.fromEntries(changes), ...rename };
+    await edit('variable.change', { file, name: before.name, gesture, ...change });
+  }
+
+  const input = (label: string, key: keyof typeof blank) => (
+    <FormInput
+      label={label}
+      value={draft[key]}
+      onChange={(to) => setDraft({ ...draft, [key]: to })}
+    />
+  );
+  const [title, action] = existing ? ['Variable', 'Apply'] : ['New variable', 'Add'];
+  return (
+    <FormDialog title={title} action={action} onSubmit={submit} onClose={onClose}>
+      {input('Name', 'name')}
+      <div className="form-row">
+        <span>Type</span>
+        <TypeField
+          label="Type"
+          type={draft.type}
+          onChange={(type) => setDraft({ ...draft, type })}
+        />
+      </div>
+      {input('Tooltip', 'tooltip')}
+      {isNumber && input('Minimum', 'min')}
+      {isNumber && input('Maximum', 'max')}
+    </FormDialog>
+  );
+}
+
+export function FunctionDialog({ file, existing, onClose }: Props<Signature>) {
+  const [name, setName] = useState(existing?.name ?? '');
+  const [parameters, setParameters] = useState(existing?.parameters ?? []);
+  const [result, setResult] = useState(existing?.result ?? '');
+  const submit = () =>
+    edit('function.set', { file, name: name.trim(), parameters, result: result || null });
+
+  function parameterRow(parameter: Parameter, index: number) {
+    const label = `Parameter ${index + 1}`;
+    const change = (to: Partial<Parameter>) =>
+      setParameters(parameters.with(index, { ...parameter, ...to }));
+    return (
+      <div className="inline parameter" key={index}>
+        <FormInput label={label} value={parameter.name} onChange={(to) => change({ name: to })} />
+        <TypeField
+          label={`Type of ${label}`}
+          type={parameter.type}
+          onChange={(type) => change({ type })}
+        />
+        <IconButton
+          icon={Trash2}
+          label={`Remove ${label}`}
+          onClick={() => setParameters(parameters.toSpliced(index, 1))}
+        />
+      </div>
+    );
+  }
+
+  const added = { name: `value${parameters.length + 1}`, type: 'float' };
+  const [title, action] = existing ? [`Function ${name}`, 'Apply'] : ['New function', 'Add'];
+  return (
+    <FormDialog title={title} action={action} onSubmit={submit} onClose={onClose}>
+      {!existing && <FormInput label="Name" value={name} onChange={setName} />}
+      {parameters.map(parameterRow)}
+      <div className="form-row">
+        <span />
+        <button
+          type="button"
+          className="button"
+          onClick={() => setParameters([...parameters, added])}
+        >
+          <Plus /> Add parameter
+        </button>
+      </div>
+      <div className="form-row">
+        <span>Result</span>
+        <TypeField label="Result" type={result} optional onChange={setResult} />
+      </div>
+    </FormDialog>
+  );
+}

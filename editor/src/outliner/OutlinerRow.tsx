@@ -1,0 +1,102 @@
+// One object in the outliner: its name, and where things can be dropped on it.
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import { useState, type DragEvent, type HTMLAttributes } from 'react';
+import { draggable, dragged } from '../common/dragging';
+import { KIND_ICONS, objectLabel } from '../common/looks';
+import { addObject } from '../common/objectCommands';
+import { edit } from '../server/queries';
+import type { Row } from '../server/types';
+import { changeTab, toggled, type Tab } from '../state/workspace';
+import { classes } from '../ui/controls';
+import { TextField } from '../ui/fields';
+
+const INDENT = 14;
+// Deeper rows would be pushed out of the panel.
+const DEEPEST_INDENT = 12;
+const BEFORE_ZONE = 6;
+
+interface Props extends HTMLAttributes<HTMLDivElement> {
+  tab: Tab;
+  row: Row;
+  selected: boolean;
+  editable: boolean;
+  renaming: boolean;
+  onRenamed: () => void;
+}
+
+export function OutlinerRow({ tab, row, selected, editable, renaming, onRenamed, ...rest }: Props) {
+  const [zone, setZone] = useState<'before' | 'into'>();
+  const { file } = tab;
+  const { address } = row;
+  const isScene = address === '.' && !file.endsWith('.prefab');
+  const isInstance = row.is_prefab && row.kind === 'actor';
+  const Icon = KIND_ICONS[isScene ? 'scene' : isInstance ? 'prefab' : row.kind];
+
+  function zoneAt(event: DragEvent) {
+    const { objects, prefab } = dragged();
+    if (!editable || !(prefab ?? objects) || objects?.includes(address)) return undefined;
+    const y = event.clientY - event.currentTarget.getBoundingClientRect().top;
+    if (objects && row.parent !== null && y < BEFORE_ZONE) return 'before';
+    return row.kind === 'actor' ? 'into' : undefined;
+  }
+
+  async function drop(before: boolean) {
+    const { objects: addresses = [], prefab } = dragged();
+    if (prefab) return addObject(file, prefab, address);
+    const place = before ? { parent: row.parent ?? '.', before: address } : { parent: address };
+    await edit('object.reparent', { file, addresses, ...place });
+    changeTab(file, { expanded: [...new Set([...tab.expanded, place.parent])] });
+  }
+
+  return (
+    <div
+      {...rest}
+      {...(!renaming && draggable({ objects: selected ? tab.selection : [address] }))}
+      role="treeitem"
+      aria-label={objectLabel(row)}
+      aria-level={row.depth + 1}
+      aria-selected={selected}
+      aria-expanded={row.has_children ? row.expanded : undefined}
+      title={row.inherited ? `${address}, which comes with a class` : address}
+      className={classes('row', zone && `drop-${zone}`, !(row.enabled && row.matches) && 'faint')}
+      style={{ paddingLeft: Math.min(row.depth, DEEPEST_INDENT) * INDENT }}
+      onDragOver={(event) => {
+        const over = zoneAt(event);
+        if (over) event.preventDefault();
+        setZone(over);
+      }}
+      onDragLeave={() => setZone(undefined)}
+      onDrop={(event) => {
+        event.preventDefault();
+        setZone(undefined);
+        void drop(zoneAt(event) === 'before');
+      }}
+    >
+      <span
+        className="twisty"
+        onDoubleClick={(event) => event.stopPropagation()}
+        onClick={(event) => {
+          event.stopPropagation();
+          changeTab(file, { expanded: toggled(tab.expanded, address) });
+        }}
+      >
+        {row.has_children && row.depth > 0 && (row.expanded ? <ChevronDown /> : <ChevronRight />)}
+      </span>
+      <Icon className={classes(row.is_prefab && 'prefab')} />
+      {renaming ? (
+        <TextField
+          label="Name"
+          autoFocus
+          value={objectLabel(row)}
+          onCommit={(name) => edit('object.rename', { file, address, name })}
+          onDone={onRenamed}
+        />
+      ) : (
+        <>
+          <span className={classes('grow', row.inherited && 'inherited')}>{objectLabel(row)}</span>
+          <span className="detail">{row.class !== objectLabel(row) && row.class}</span>
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+// The methods and notifications of docs/editor-protocol.md, each as [parameters, result].
+import type * as T from './types';
+
+type None = Record<string, never>;
+interface InFile {
+  file: T.File;
+}
+type OnObject = InFile & { address: T.Address };
+type OnObjects = InFile & { addresses: T.Address[] };
+type OnMember = InFile & { name: string };
+type OnPin = T.InGraph & { pin: string };
+interface At {
+  x: number;
+  y: number;
+}
+
+export interface ClassFilter {
+  base?: string;
+  purpose?: 'value' | 'add' | 'extend' | 'interface';
+  file?: T.File;
+}
+
+export type RowFilter = T.Where & { expanded: T.Address[]; search: string };
+export type Move = At & Partial<T.Box> & { id: string };
+
+export interface Methods {
+  'project.get': [None, T.Project];
+  'project.problems': [None, { problems: T.Problem[] }];
+  'project.undo': [None, { file: T.File | null }];
+  'project.redo': [None, { file: T.File | null }];
+  'project.save': [{ file?: T.File; overwrite?: boolean }, { saved: T.File[] }];
+  'file.create': [{ kind: string; name: string; folder: string; extends?: string }, InFile];
+  'file.reload': [InFile, None];
+  'file.text': [InFile, { text: string }];
+
+  'choices.classes': [ClassFilter, { classes: T.ClassChoice[] }];
+  'choices.objects': [
+    T.Where & { class: string; search: string },
+    { objects: T.Named[]; total: number },
+  ];
+  'choices.listeners': [
+    T.Where & { address: T.Address; property: string; listener: T.Address },
+    { functions: string[] },
+  ];
+  'choices.tags': [None, { tags: { name: string; parent: string | null; comment: string }[] }];
+  'choices.types': [None, { types: string[] }];
+  'tags.add': [{ name: string }, None];
+
+  'outline.rows': [
+    RowFilter & { first?: number; count: number; reveal?: T.Address },
+    { rows: T.Row[]; total: number; index?: number; ancestors?: T.Address[] },
+  ];
+  'object.add': [
+    InFile & { class: string; parent: T.Address; position?: T.Value },
+    { address: T.Address },
+  ];
+  'object.rename': [OnObject & { name: string }, None];
+  'object.reparent': [OnObjects & { parent: T.Address; before?: T.Address }, None];
+  'object.duplicate': [OnObjects, { addresses: T.Address[] }];
+  'object.delete': [OnObjects, None];
+  'object.make_prefab': [OnObject & { name: string }, OnObject];
+  'object.details': [T.Where & { address: T.Address }, T.Details];
+  'object.set': [T.Where & { addresses: T.Address[]; property: string; value: T.Value }, None];
+  'object.revert': [OnObject & { property: string }, None];
+  'object.apply': [OnObject & { property: string; base: T.File }, None];
+
+  'view.actors': [T.Where & { include: T.Address[] }, { actors: T.ViewActor[]; total: number }];
+  'view.place': [T.Where & { address: T.Address; matrix: number[] }, None];
+
+  'class.get': [InFile, T.Members];
+  'class.extend': [InFile & { base: string }, None];
+  'class.implement': [InFile & { interface: string; remove?: boolean }, None];
+  'variable.add': [InFile & T.Parameter, None];
+  'variable.change': [OnMember & Partial<T.Variable> & { new_name?: string }, None];
+  'variable.remove': [OnMember, None];
+  'function.set': [InFile & T.Signature, None];
+  'function.remove': [OnMember, None];
+
+  'graph.get': [T.InGraph, T.Graph];
+  'graph.palette': [
+    T.InGraph & { pin?: string; search: string },
+    { entries: { title: string; category: string; node: T.NodeSpec }[] },
+  ];
+  'graph.targets': [OnPin, { pins: string[] }];
+  'graph.add': [T.InGraph & At & { node: T.NodeSpec; pin?: string }, { id: string }];
+  'graph.wire': [T.InGraph & T.Wire, None];
+  'graph.remove': [T.InGraph & { ids?: string[]; wires?: T.Wire[]; pins?: string[] }, None];
+  'graph.move': [T.InGraph & { moves: Move[] }, None];
+  'graph.set': [OnPin & { value: T.Value | null }, None];
+  'graph.promote': [OnPin & At, { id: string; name: string }];
+  'graph.comment': [T.InGraph & Partial<T.Comment>, { id: string }];
+  'graph.copy': [T.InGraph & { ids: string[] }, { text: string }];
+  'graph.paste': [T.InGraph & At & { text: string }, { ids: string[] }];
+
+  'play.start': [Partial<InFile>, T.PlayState];
+  'play.pause': [None, T.PlayState];
+  'play.resume': [None, T.PlayState];
+  'play.step': [None, T.PlayState];
+  'play.stop': [None, T.PlayState];
+  'play.get': [None, T.PlayState];
+  'play.breakpoint': [T.Place & { enabled: boolean }, None];
+  'play.pins': [T.InGraph, { values: Record<string, string> }];
+  'play.states': [
+    None,
+    { order: string[]; actors: (T.Named & { features: T.Feature[] })[]; total: number },
+  ];
+}
+
+export type Method = keyof Methods;
+export type Params<M extends Method> = Methods[M][0] | (Methods[M][0] & { gesture: string });
+export type Result<M extends Method> = Methods[M][1];
+
+export type Played = T.PlayState & { output: string[]; problems: T.Problem[]; ran: T.Place[] };
+export type Notification =
+  { method: 'changed'; params: { revision: number } } | { method: 'played'; params: Played };

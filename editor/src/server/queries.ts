@@ -1,0 +1,69 @@
+// What the page shows is a set of questions, which are asked again whenever the answers may differ.
+import { useEffect, useState } from 'react';
+import { messageOf } from '../ui/toasts';
+import { call } from './connection';
+import { latestOnly } from './latest';
+import type { Method, Params, Result } from './methods';
+
+interface Query {
+  live: boolean;
+  ask: () => Promise<unknown>;
+}
+
+const queries = new Set<Query>();
+const isLive = (method: Method, params: object) => 'live' in params || method.startsWith('play.');
+
+export function watch(query: Query) {
+  queries.add(query);
+  return () => void queries.delete(query);
+}
+
+export function refresh(which: 'all' | 'live') {
+  const stale = [...queries].filter(({ live }) => live || which === 'all');
+  return Promise.allSettled(stale.map(({ ask }) => ask()));
+}
+
+let shown: { revision: number; done: Promise<unknown> } | undefined;
+
+export function showRevision(revision: number) {
+  if (shown?.revision !== revision) shown = { revision, done: refresh('all') };
+  return shown.done;
+}
+
+/** Like `call`, but ends only once the page has the edit's outcome. */
+export async function edit<M extends Method>(method: M, params: Params<M>) {
+  const result = await call(method, params);
+  if (isLive(method, params)) await refresh('all');
+  else await showRevision((await call('project.get', {})).revision);
+  return result;
+}
+
+/** Edits that share a gesture are undone together. */
+export const newGesture = () => crypto.randomUUID();
+
+interface Answer<M extends Method> {
+  /** What `data` answers. While another question is on its way, this is still the one before. */
+  asked?: Params<M>;
+  data?: Result<M>;
+  error?: string;
+}
+
+export function useQuery<M extends Method>(method: M, params: Params<M> | null): Answer<M> {
+  const [answer, setAnswer] = useState<Answer<M>>({});
+  const [run] = useState(latestOnly);
+  const key = params && JSON.stringify(params);
+  useEffect(() => {
+    if (!key) return;
+    const asked = JSON.parse(key) as Params<M>;
+    const ask = () =>
+      run(() =>
+        call(method, asked).then(
+          (data) => setAnswer({ asked, data }),
+          (error: unknown) => setAnswer({ error: messageOf(error) }),
+        ),
+      );
+    void ask();
+    return watch({ live: isLive(method, asked), ask });
+  }, [method, key, run]);
+  return key ? answer : {};
+}

@@ -1,0 +1,214 @@
+// The data of docs/editor-protocol.md.
+export type File = string;
+export type Address = string;
+export type Where = { file: File } | { live: true };
+export type Value = string | Value[] | { [member: string]: Value };
+
+export interface Type {
+  name: string;
+  kind:
+    | ('bool' | 'int' | 'float' | 'string' | 'enum' | 'vector' | 'tag' | 'class' | 'ref')
+    | ('binding' | 'struct' | 'array' | 'tags' | 'event');
+  count?: number;
+  options?: string[];
+  class?: string;
+  item?: Type;
+  members?: { name: string; type: Type }[];
+  zero: Value;
+}
+
+export interface Problem {
+  severity: 'error' | 'warning' | 'note';
+  code: string;
+  message: string;
+  file?: File;
+  line?: number;
+  address?: Address;
+  graph?: string;
+  node?: string;
+  pin?: string;
+}
+
+export interface ProjectFile {
+  path: File;
+  kind: 'prefab' | 'scene' | 'interface' | 'tags';
+  class?: string;
+  extends?: string;
+  unsaved: boolean;
+  conflict: boolean;
+}
+
+export interface Project {
+  name: string;
+  start: File | null;
+  revision: number;
+  in_game: boolean;
+  undo: string | null;
+  redo: string | null;
+  files: ProjectFile[];
+}
+
+export interface ClassChoice {
+  name: string;
+  parent: string | null;
+  kind: 'actor' | 'component' | 'object' | 'interface';
+  abstract: boolean;
+  file: File | null;
+}
+
+export interface Named {
+  address: Address;
+  name: string;
+  class: string;
+}
+
+export interface Row extends Named {
+  kind: 'actor' | 'component';
+  depth: number;
+  parent: Address | null;
+  has_children: boolean;
+  expanded: boolean;
+  enabled: boolean;
+  is_prefab: boolean;
+  inherited: boolean;
+  matches: boolean;
+}
+
+export interface Property {
+  name: string;
+  owner: string;
+  type: Type;
+  value: Value;
+  min?: number;
+  max?: number;
+  tooltip?: string;
+  read_only: boolean;
+  overridden: boolean;
+  bases: { file: File; class: string }[];
+}
+
+export interface Feature {
+  name: string;
+  state: string | null;
+  finished: boolean;
+  waits_for: string | null;
+}
+
+export interface Details extends Named {
+  class_file: File | null;
+  kind: 'actor' | 'component';
+  inherited: boolean;
+  properties: Property[];
+  components: Named[];
+  features?: Feature[];
+}
+
+export type Shape = { address: Address; offset: number[] } & (
+  | { kind: 'sphere'; radius: number }
+  | { kind: 'box'; half_extents: number[] }
+  | { kind: 'capsule'; radius: number; half_height: number }
+);
+
+export interface ViewActor {
+  address: Address;
+  parent: Address | null;
+  owner: Address;
+  matrix: number[];
+  active: boolean;
+  shapes: Shape[];
+}
+
+export interface Parameter {
+  name: string;
+  type: string;
+}
+
+export interface Variable extends Parameter {
+  tooltip?: string;
+  min?: string;
+  max?: string;
+}
+
+export interface Signature {
+  name: string;
+  parameters: Parameter[];
+  result: string | null;
+}
+
+export interface Members {
+  name: string;
+  kind: 'prefab' | 'interface';
+  extends: string;
+  variables: Variable[];
+  functions: Signature[];
+  implements: string[];
+  graphs: string[];
+}
+
+export interface Pin {
+  name: string;
+  output: boolean;
+  exec: boolean;
+  type: Type | null;
+  value?: Value;
+  spare: boolean;
+  wireable: boolean;
+}
+
+export interface NodeSpec {
+  type: string;
+  name?: string;
+  class?: string;
+  of?: string;
+}
+
+export interface GraphNode extends NodeSpec {
+  id: string;
+  title: string;
+  x: number | null;
+  y: number | null;
+  pins: Pin[];
+  problems: Problem[];
+  breakpoint: boolean;
+}
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Comment extends Box {
+  id: string;
+  text: string;
+}
+
+export interface Wire {
+  from: string;
+  to: string;
+}
+
+export interface Graph {
+  nodes: GraphNode[];
+  wires: Wire[];
+  comments: Comment[];
+  problems: Problem[];
+}
+
+export interface InGraph {
+  file: File;
+  graph: string;
+}
+
+export interface Place extends InGraph {
+  node: string;
+}
+
+export interface PlayState {
+  state: 'stopped' | 'playing' | 'paused';
+  file: File | null;
+  frame: number;
+  time: number;
+  breakpoint: (Place & { address: Address }) | null;
+}

@@ -1,0 +1,69 @@
+// The arrangement of the panels.
+import { DetailsPanel } from '../details/DetailsPanel';
+import { MembersPanel } from '../members/MembersPanel';
+import { Outliner } from '../outliner/Outliner';
+import { ProjectBrowser } from '../project/ProjectBrowser';
+import type { Project } from '../server/types';
+import { findFile, useSession } from '../state/session';
+import { useActiveTab } from '../state/workspace';
+import { Hint, Panel } from '../ui/controls';
+import { Overlays } from '../ui/overlays';
+import { Split } from '../ui/Split';
+import { Toasts } from '../ui/toasts';
+import { Console } from './Console';
+import { Documents } from './Documents';
+import { Toolbar } from './Toolbar';
+
+function Panels({ project }: { project: Project }) {
+  const tab = useActiveTab();
+  const kind = tab && (findFile(project, tab.file)?.kind ?? 'scene');
+  const hasObjects = tab && (kind === 'scene' || kind === 'prefab');
+  const members = tab && (kind === 'prefab' || kind === 'interface') && (
+    <MembersPanel key={tab.file} tab={tab} />
+  );
+  const left = hasObjects ? (
+    <Split side="bottom" size={320} pane={members}>
+      <Outliner key={tab.file} tab={tab} />
+    </Split>
+  ) : kind === 'interface' ? (
+    members
+  ) : (
+    <Panel title="Outliner">
+      <Hint>Open a scene or a prefab.</Hint>
+    </Panel>
+  );
+  const bottom = (
+    <Split side="left" size={380} pane={<ProjectBrowser project={project} />}>
+      <Console />
+    </Split>
+  );
+  return (
+    <Split side="right" size={350} pane={hasObjects && <DetailsPanel key={tab.file} tab={tab} />}>
+      <Split side="bottom" size={230} pane={bottom}>
+        <Split side="left" size={260} pane={left}>
+          <Documents project={project} />
+        </Split>
+      </Split>
+    </Split>
+  );
+}
+
+export function App() {
+  const project = useSession((session) => session.project);
+  const connection = useSession((session) => session.connection);
+  const state = useSession(({ play }) => play.state);
+  return (
+    <div className={`app ${state}`}>
+      {connection === 'lost' && (
+        <p role="alert" className="banner">
+          The editor’s server does not answer. If it was restarted, open the new address that it
+          printed.
+        </p>
+      )}
+      {project && <Toolbar project={project} />}
+      {project && <Panels project={project} />}
+      <Overlays />
+      <Toasts />
+    </div>
+  );
+}

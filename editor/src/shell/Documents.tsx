@@ -1,0 +1,97 @@
+// The middle of the window: a tab for each open file, and the view of the one in front.
+import { Gamepad2, X } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import { baseName, FILE_ICONS } from '../common/looks';
+import { GraphEditor } from '../graph/GraphEditor';
+import { createCommands } from '../project/create';
+import { FileMark } from '../project/FileMark';
+import type { Project, ProjectFile } from '../server/types';
+import { findFile } from '../state/session';
+import * as workspace from '../state/workspace';
+import { CommandButton, IconButton, Tabs } from '../ui/controls';
+import { resolveConflict } from './saving';
+import { TextView } from './TextView';
+
+const Viewport = lazy(() => import('../viewport/Viewport'));
+
+const VIEW_LABELS = { viewport: 'Viewport', graph: 'Graph', text: 'Text' };
+const VIEWS: Record<ProjectFile['kind'], workspace.Tab['view'][]> = {
+  prefab: ['viewport', 'graph', 'text'],
+  scene: ['viewport', 'text'],
+  interface: ['text'],
+  tags: ['text'],
+};
+
+function FileTab({ path, file }: { path: string; file?: ProjectFile }) {
+  const active = workspace.useWorkspace((state) => state.active === path);
+  const Icon = file ? FILE_ICONS[file.kind] : Gamepad2;
+  const close = () => workspace.closeTabs((other) => other === path);
+  return (
+    <div className="file-tab" onAuxClick={(event) => file && event.button === 1 && close()}>
+      <button
+        role="tab"
+        aria-selected={active}
+        title={path}
+        onClick={() => workspace.openFile(path)}
+      >
+        <Icon className={file?.kind} />
+        {file ? baseName(path) : 'Game'}
+        {file && <FileMark file={file} />}
+      </button>
+      {file && <IconButton icon={X} label="Close" onClick={close} />}
+    </div>
+  );
+}
+
+function Welcome() {
+  return (
+    <div className="welcome">
+      <p>Double-click a file in the project, or make one.</p>
+      <div>
+        {createCommands('').map((command) => (
+          <CommandButton key={command.label} command={command} className="button">
+            {command.label}
+          </CommandButton>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function Documents({ project }: { project: Project }) {
+  const tabs = workspace.useWorkspace((state) => state.tabs);
+  const tab = workspace.useActiveTab();
+  if (!tab) return <Welcome />;
+  const file = findFile(project, tab.file);
+  const views = file ? VIEWS[file.kind] : [tab.view];
+  const view = views.includes(tab.view) ? tab.view : 'text';
+  return (
+    <main className="panel">
+      <header className="flush">
+        <div role="tablist" aria-label="Open files" className="tabs file-tabs">
+          {tabs.map(({ file: path }) => (
+            <FileTab key={path} path={path} file={findFile(project, path)} />
+          ))}
+        </div>
+        <Tabs
+          tabs={views.map((id) => ({ id, label: VIEW_LABELS[id] }))}
+          active={view}
+          onChange={(next) => workspace.changeTab(tab.file, { view: next })}
+        />
+      </header>
+      {file?.conflict && (
+        <p className="banner">
+          <span className="grow">This file changed on disk while you had unsaved edits.</span>
+          <button className="button" onClick={() => void resolveConflict(file.path)}>
+            Resolve…
+          </button>
+        </p>
+      )}
+      <Suspense>{view === 'viewport' && <Viewport tab={tab} />}</Suspense>
+      {view === 'graph' && (
+        <GraphEditor key={`${tab.file}#${tab.graph}`} file={tab.file} graph={tab.graph} />
+      )}
+      {view === 'text' && <TextView key={tab.file} file={tab.file} />}
+    </main>
+  );
+}

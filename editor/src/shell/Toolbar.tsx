@@ -1,0 +1,97 @@
+// The bar at the top, and the shortcuts that work everywhere.
+import { Redo2, Save, Undo2 } from 'lucide-react';
+import { useEffect } from 'react';
+import { usePlayCommands } from '../play/commands';
+import { edit } from '../server/queries';
+import type { Project } from '../server/types';
+import { findFile, useSession } from '../state/session';
+import { openFile } from '../state/workspace';
+import { CommandButton } from '../ui/controls';
+import type { MenuItem } from '../ui/menu';
+import { hasOverlay } from '../ui/overlays';
+import { keysOf, runShortcut } from '../ui/shortcuts';
+import { save } from './saving';
+
+/** Shows the file that changed, so that nothing is undone out of sight. */
+async function travel(method: 'project.undo' | 'project.redo') {
+  const { file } = await edit(method, {});
+  if (file && findFile(useSession.getState().project, file)) openFile(file);
+}
+
+function useGlobalKeys(commands: MenuItem[]) {
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent) {
+      runShortcut(event, commands);
+      if (keysOf(event) !== 'Ctrl+S') return;
+      event.preventDefault();
+      if (hasOverlay()) return;
+      // Leaving a field hands over what was typed in it.
+      const focused = document.activeElement as HTMLElement | null;
+      focused?.blur();
+      focused?.focus();
+      void save();
+    }
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, [commands]);
+}
+
+function PlayStatus() {
+  const { state, frame, time, breakpoint } = useSession(({ play }) => play);
+  if (state === 'stopped') return null;
+  const doing = breakpoint ? 'At a breakpoint' : state === 'paused' ? 'Paused' : 'Playing';
+  return (
+    <span role="timer" className="play-status">
+      {doing} · frame {frame} · {time.toFixed(1)} s
+    </span>
+  );
+}
+
+export function Toolbar({ project }: { project: Project }) {
+  const unsaved = project.files.filter((file) => file.unsaved).length;
+  const playCommands = usePlayCommands();
+  const saveAll = { label: 'Save all', icon: Save, keys: 'Ctrl+S', run: save };
+  const undo = {
+    label: `Undo ${project.undo ?? ''}`,
+    icon: Undo2,
+    keys: 'Ctrl+Z',
+    disabled: project.undo === null,
+    run: () => travel('project.undo'),
+  };
+  const redo = {
+    label: `Redo ${project.redo ?? ''}`,
+    icon: Redo2,
+    keys: 'Ctrl+Y',
+    disabled: project.redo === null,
+    run: () => travel('project.redo'),
+  };
+  useGlobalKeys([undo, redo, { ...redo, keys: 'Ctrl+Shift+Z' }, ...playCommands]);
+
+  return (
+    <header className="toolbar">
+      <div>
+        <img src="icon.svg" alt="Troupe" width={20} />
+        <h1>{project.name}</h1>
+        <CommandButton command={saveAll}>Save</CommandButton>
+        <CommandButton command={undo} />
+        <CommandButton command={redo} />
+        <span role="status" className={unsaved ? 'warning' : 'detail'}>
+          {unsaved ? `${unsaved} unsaved` : 'All saved'}
+        </span>
+      </div>
+      <div className="play-controls">
+        {playCommands.map((command, index) => (
+          <CommandButton key={index} command={command}>
+            {index === 0 && command.label}
+          </CommandButton>
+        ))}
+      </div>
+      <div>
+        <PlayStatus />
+        <a href="licenses.txt" target="_blank">
+          Licences
+        </a>
+      </div>
+    </header>
+  );
+}

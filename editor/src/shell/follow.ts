@@ -1,0 +1,26 @@
+// Keeps the open tabs in step with what the server reports.
+import type { Project } from '../server/types';
+import { useSession } from '../state/session';
+import { closeTabs, GAME_TAB, goTo, openFile, useWorkspace } from '../state/workspace';
+
+function followProject(project: Project, isFirst: boolean) {
+  const paths = new Set([GAME_TAB, ...project.files.map(({ path }) => path)]);
+  const { tabs } = useWorkspace.getState();
+  if (tabs.some(({ file }) => !paths.has(file))) closeTabs((file) => !paths.has(file));
+  if (isFirst && !tabs.length) {
+    const first = project.start ?? project.files.find(({ kind }) => kind === 'scene')?.path;
+    if (project.in_game) openFile(GAME_TAB);
+    else if (first && paths.has(first)) openFile(first);
+  }
+  const unsaved = project.files.some((file) => file.unsaved);
+  document.title = `${unsaved ? '● ' : ''}${project.name} – Troupe`;
+}
+
+export function followServer() {
+  useSession.subscribe(({ project, play }, before) => {
+    if (project && project !== before.project) followProject(project, !before.project);
+    if (play.breakpoint && JSON.stringify(play) !== JSON.stringify(before.play)) {
+      goTo(play.breakpoint);
+    }
+  });
+}

@@ -1,0 +1,76 @@
+// What the server has told the page as a whole: the project, its problems and the game.
+import { create } from 'zustand';
+import { call, connect } from '../server/connection';
+import { latestOnly } from '../server/latest';
+import type { Played } from '../server/methods';
+import { refresh, showRevision, watch } from '../server/queries';
+import type { File, Place, PlayState, Problem, Project } from '../server/types';
+
+const KEPT_LINES = 10_000;
+// Checking the whole project can wait until a run of edits pauses.
+const CHECK_DELAY_MS = 200;
+
+export interface OutputLine {
+  frame: number;
+  line: string | Problem;
+}
+
+interface Session {
+  connection: 'connecting' | 'open' | 'lost';
+  project?: Project;
+  problems: Problem[];
+  play: PlayState;
+  output: OutputLine[];
+  /** For each node that has run in this play, how many reports have named it. */
+  runs: Map<string, number>;
+}
+
+export const useSession = create<Session>(() => ({
+  connection: 'connecting',
+  problems: [],
+  play: { state: 'stopped', file: null, frame: 0, time: 0, breakpoint: null },
+  output: [],
+  runs: new Map(),
+}));
+
+export const placeKey = ({ file, graph, node }: Place) => JSON.stringify([file, graph, node]);
+export const useIsPlaying = () => useSession(({ play }) => play.state !== 'stopped');
+export const findFile = (project: Project | undefined, path: File | null) =>
+  project?.files.find((file) => file.path === path);
+
+function onPlayed({ output, problems, ran, ...play }: Played) {
+  useSession.setState((before) => {
+    const runs = new Map(play.state === 'stopped' ? [] : before.runs);
+    for (const key of ran.map(placeKey)) runs.set(key, (runs.get(key) ?? 0) + 1);
+    const lines = [...output, ...problems].map((line) => ({ frame: play.frame, line }));
+    const kept = lines.length ? [...before.output, ...lines].slice(-KEPT_LINES) : before.output;
+    return { play, runs, output: kept };
+  });
+  if (play.state !== 'stopped') void refresh('live');
+}
+
+export function startSession() {
+  const check = latestOnly();
+  let checkTimer: number | undefined;
+  async function askForProject() {
+    useSession.setState({ project: await call('project.get', {}) });
+    clearTimeout(checkTimer);
+    checkTimer = window.setTimeout(() => {
+      void check(async () => useSession.setState(await call('project.problems', {})));
+    }, CHECK_DELAY_MS);
+  }
+  watch({ live: false, ask: askForProject });
+
+  connect({
+    onOpen() {
+      useSession.setState({ connection: 'open' });
+      void call('play.get', {}).then((play) => useSession.setState({ play }));
+      void refresh('all');
+    },
+    onClose: () => useSession.setState({ connection: 'lost' }),
+    onNotification({ method, params }) {
+      if (method === 'changed') void showRevision(params.revision);
+      else onPlayed(params);
+    },
+  });
+}

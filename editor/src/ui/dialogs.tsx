@@ -1,0 +1,104 @@
+// Dialogs: a form that stays open while the server refuses it, and a question with buttons.
+import { useState, type ReactNode } from 'react';
+import { Modal } from './Modal';
+import { showOverlay } from './overlays';
+import { messageOf } from './toasts';
+
+interface FormProps {
+  title: string;
+  action: string;
+  onSubmit: () => Promise<unknown>;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function FormDialog({ title, action, onSubmit, onClose, children }: FormProps) {
+  const [error, setError] = useState('');
+  return (
+    <Modal label={title} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit().then(onClose, (reason: unknown) => setError(messageOf(reason)));
+        }}
+      >
+        <h3>{title}</h3>
+        {children}
+        {error && (
+          <p role="alert" className="error">
+            {error}
+          </p>
+        )}
+        <footer>
+          <button type="button" className="button" onClick={() => onClose()}>
+            Cancel
+          </button>
+          <button className="button primary">{action}</button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}
+
+interface InputProps {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+export function FormInput({ label, value, onChange }: InputProps) {
+  return (
+    <label className="form-row">
+      <span>{label}</span>
+      <input
+        className="field"
+        spellCheck={false}
+        value={value}
+        onFocus={(event) => event.target.select()}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </label>
+  );
+}
+
+interface NameRequest {
+  title: string;
+  action: string;
+  initial: string;
+  submit: (name: string) => Promise<unknown>;
+}
+
+function NameDialog({ initial, submit, ...form }: NameRequest & { onClose: () => void }) {
+  const [name, setName] = useState(initial);
+  return (
+    <FormDialog {...form} onSubmit={() => submit(name.trim())}>
+      <FormInput label="Name" value={name} onChange={setName} />
+    </FormDialog>
+  );
+}
+
+export function askName(request: NameRequest) {
+  return showOverlay((close) => <NameDialog {...request} onClose={close} />);
+}
+
+/** Cancel has the focus, so that a stray Enter loses nothing. */
+export function ask<T extends string>(title: string, text: string, answers: T[]) {
+  return showOverlay<T>((close) => (
+    <Modal label={title} onClose={() => close()}>
+      <div>
+        <h3>{title}</h3>
+        <p>{text}</p>
+        <footer>
+          <button className="button" onClick={() => close()}>
+            Cancel
+          </button>
+          {answers.map((answer) => (
+            <button className="button" key={answer} onClick={() => close(answer)}>
+              {answer}
+            </button>
+          ))}
+        </footer>
+      </div>
+    </Modal>
+  ));
+}

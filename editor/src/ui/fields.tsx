@@ -1,0 +1,125 @@
+// Inputs that hold a draft while one types, and hand it over on Enter or on leaving.
+import { ChevronDown } from 'lucide-react';
+import { useRef, useState, type ComponentProps, type PointerEvent } from 'react';
+import { classes } from './controls';
+import { below, type Point } from './Modal';
+
+interface TextProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
+  label: string;
+  value: string;
+  onCommit: (text: string) => unknown;
+  /** Called on leaving, with or without a change. */
+  onDone?: () => void;
+  /** For text that may hold line breaks, which Shift+Enter types. */
+  multiline?: boolean;
+}
+
+export function TextField({ label, value, onCommit, onDone, multiline, ...rest }: TextProps) {
+  const [draft, setDraft] = useState<string>();
+  const cancelled = useRef(false);
+  const text = draft ?? value;
+
+  async function leave() {
+    const changed = !cancelled.current && text !== value;
+    cancelled.current = false;
+    onDone?.();
+    try {
+      if (changed) await onCommit(text);
+    } finally {
+      setDraft((latest) => (latest === draft ? undefined : latest));
+    }
+  }
+
+  const Tag = (multiline ? 'textarea' : 'input') as 'input';
+  return (
+    <Tag
+      {...rest}
+      aria-label={label}
+      className={classes('field nodrag', rest.className)}
+      spellCheck={false}
+      value={text}
+      onChange={(event) => setDraft(event.target.value)}
+      onFocus={(event) => event.target.select()}
+      onBlur={() => void leave()}
+      onKeyDown={(event) => {
+        if (event.nativeEvent.isComposing) return;
+        cancelled.current = event.key === 'Escape';
+        if (cancelled.current || (event.key === 'Enter' && !event.shiftKey)) {
+          event.preventDefault();
+          // The panel takes the focus, so that its shortcuts go on working.
+          event.currentTarget.parentElement?.closest<HTMLElement>('[tabindex]')?.focus();
+          event.currentTarget.blur();
+        }
+      }}
+    />
+  );
+}
+
+interface NumberProps {
+  label: string;
+  value: string;
+  /** How much one pixel of dragging its grip changes it. */
+  step: number;
+  axis?: string;
+  onCommit: (text: string) => unknown;
+}
+
+/** What is typed goes to the server as it is, which reads it or says what is wrong with it. */
+export function NumberField({ label, value, step, axis, onCommit }: NumberProps) {
+  const [drag, setDrag] = useState<{ from: number; text: string }>();
+  function move({ clientX }: PointerEvent) {
+    if (!drag || clientX === drag.from) return;
+    const next = (Number(value) || 0) + (clientX - drag.from) * step;
+    setDrag({ from: drag.from, text: String(Number(next.toFixed(step < 1 ? 3 : 0))) });
+  }
+  return (
+    <span className="number nodrag">
+      <span
+        className={classes('grip', axis)}
+        title="Drag to change"
+        onPointerDown={(event) => {
+          event.currentTarget.setPointerCapture(event.pointerId);
+          setDrag({ from: event.clientX, text: value });
+        }}
+        onPointerMove={move}
+        onLostPointerCapture={() => {
+          if (drag && drag.text !== value) onCommit(drag.text);
+          setDrag(undefined);
+        }}
+      >
+        {axis}
+      </span>
+      <TextField
+        label={label}
+        title={value}
+        value={drag?.text ?? value}
+        onCommit={(text) => onCommit(text.trim())}
+      />
+    </span>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  text: string;
+  empty?: string;
+  color?: string;
+  onOpen: (at: Point) => unknown;
+}
+
+export function ChoiceField({ label, text, empty = 'None', color, onOpen }: ChoiceProps) {
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      aria-haspopup="listbox"
+      title={text}
+      className="field choice nodrag"
+      onClick={(event) => void onOpen(below(event))}
+    >
+      {color && <span className="swatch" style={{ color }} />}
+      <span className={classes('grow', !text && 'detail')}>{text || empty}</span>
+      <ChevronDown />
+    </button>
+  );
+}

@@ -1,0 +1,25 @@
+// Runs a menu's items by their keys, so that each command is written once.
+import type { KeyboardEvent as ReactKeyboardEvent } from 'react';
+import type { MenuItem } from './menu';
+import { hasOverlay } from './overlays';
+
+type AnyKeyEvent = KeyboardEvent | ReactKeyboardEvent;
+
+export function isTyping(target: EventTarget | null) {
+  return target instanceof Element && target.matches('input:not([type=checkbox]), textarea');
+}
+
+/** As menus write it: "Ctrl+Shift+Z". A Mac's Command key counts as Ctrl. */
+export function keysOf({ key, ctrlKey, metaKey, altKey, shiftKey }: AnyKeyEvent) {
+  const name = key === 'Backspace' ? 'Delete' : key.length === 1 ? key.toUpperCase() : key;
+  const held = [(ctrlKey || metaKey) && 'Ctrl', altKey && 'Alt', shiftKey && 'Shift'];
+  return [...held, name].filter(Boolean).join('+');
+}
+
+export function runShortcut(event: AnyKeyEvent, items: MenuItem[]) {
+  if (event.defaultPrevented || hasOverlay() || isTyping(event.target)) return;
+  const item = items.find(({ keys }) => keys === keysOf(event));
+  if (!item) return;
+  event.preventDefault();
+  if (!item.disabled) item.run();
+}

@@ -1,0 +1,139 @@
+// The actors as three.js objects: their shapes in a few instanced meshes, and a dot for each.
+import * as three from 'three';
+import type { Address, Shape, ViewActor } from '../server/types';
+
+const COLORS = {
+  selected: new three.Color('#ffa630'),
+  active: new three.Color('#79b4d8'),
+  disabled: new three.Color('#4b525c'),
+};
+const PICKING_PIXELS = 8;
+
+const GEOMETRIES = {
+  box: new three.BoxGeometry(2, 2, 2),
+  sphere: new three.SphereGeometry(1, 20, 14),
+  tube: new three.CylinderGeometry(1, 1, 2, 20, 1, true),
+  dome: new three.SphereGeometry(1, 20, 7, 0, 2 * Math.PI, 0, Math.PI / 2),
+};
+type Form = keyof typeof GEOMETRIES;
+
+// A shape is often a trigger around something else, which must show through it.
+const SHAPE_MATERIAL = new three.MeshLambertMaterial({
+  transparent: true,
+  opacity: 0.72,
+  depthWrite: false,
+});
+const DOT_MATERIAL = new three.PointsMaterial({
+  size: 6,
+  sizeAttenuation: false,
+  vertexColors: true,
+});
+
+export const matrixOf = (actor: ViewActor) => new three.Matrix4().fromArray(actor.matrix);
+const positionOf = (actor: ViewActor) => new three.Vector3().fromArray(actor.matrix, 12);
+
+/** Round shapes stay round under an uneven scale, as they do for overlaps. */
+function piecesOf(shape: Shape, actor: ViewActor): [Form, three.Matrix4][] {
+  const [x = 0, y = 0, z = 0] = shape.offset;
+  const world = matrixOf(actor).multiply(new three.Matrix4().makeTranslation(x, y, z));
+  if (shape.kind === 'box') {
+    return [['box', world.scale(new three.Vector3().fromArray(shape.half_extents))]];
+  }
+  const scale = new three.Vector3().setFromMatrixScale(world);
+  const rigid = new three.Matrix4().extractRotation(world).copyPosition(world);
+  const piece = (lift: number, radius: number, height: number, depth = radius) =>
+    new three.Matrix4().makeScale(radius, height, depth).setPosition(0, lift, 0).premultiply(rigid);
+  if (shape.kind === 'sphere') {
+    const radius = shape.radius * Math.max(...scale);
+    return [['sphere', piece(0, radius, radius)]];
+  }
+  const radius = shape.radius * Math.max(scale.x, scale.z);
+  const straight = Math.max(shape.half_height * scale.y - radius, 0);
+  return [
+    ['tube', piece(0, radius, straight)],
+    ['dome', piece(straight, radius, radius)],
+    ['dome', piece(-straight, radius, -radius, -radius)],
+  ];
+}
+
+interface Piece {
+  form: Form;
+  matrix: three.Matrix4;
+  actor: ViewActor;
+  selected: boolean;
+}
+
+export class ActorsView extends three.Group {
+  private actors: ViewActor[] = [];
+  private pieces: Piece[] = [];
+  private selected = new Set<Address | null>();
+  private meshes = new Map<three.InstancedMesh, Piece[]>();
+  private dots = new three.Points(new three.BufferGeometry(), DOT_MATERIAL);
+
+  /** `actors` has parents first. What hangs under a selected actor looks selected too. */
+  show(actors: ViewActor[], selection: Address[]) {
+    const selected = new Set<Address | null>(selection);
+    for (const { address, parent } of actors) if (selected.has(parent)) selected.add(address);
+    this.actors = actors;
+    this.selected = selected;
+    this.pieces = actors.flatMap((actor) =>
+      actor.shapes.flatMap((shape) =>
+        piecesOf(shape, actor).map(([form, matrix]) => {
+          const isSelected = selected.has(actor.address) || selected.has(shape.address);
+          return { form, matrix, actor, selected: isSelected };
+        }),
+      ),
+    );
+    const colorOf = (actor: ViewActor, isSelected: boolean) =>
+      COLORS[isSelected ? 'selected' : actor.active ? 'active' : 'disabled'];
+
+    this.empty();
+    for (const [form, pieces] of Map.groupBy(this.pieces, (piece) => piece.form)) {
+      const mesh = new three.InstancedMesh(GEOMETRIES[form], SHAPE_MATERIAL, pieces.length);
+      pieces.forEach((piece, index) => {
+        mesh.setMatrixAt(index, piece.matrix);
+        mesh.setColorAt(index, colorOf(piece.actor, piece.selected));
+      });
+      this.meshes.set(mesh, pieces);
+    }
+    const colors = actors.flatMap((actor) => [...colorOf(actor, selected.has(actor.address))]);
+    this.dots.geometry = new three.BufferGeometry()
+      .setFromPoints(actors.map(positionOf))
+      .setAttribute('color', new three.Float32BufferAttribute(colors, 3));
+    this.add(this.dots, ...this.meshes.keys());
+  }
+
+  /** Frees what the graphics card holds. */
+  empty() {
+    for (const mesh of this.meshes.keys()) mesh.dispose();
+    this.meshes.clear();
+    this.dots.geometry.dispose();
+    this.clear();
+  }
+
+  /** A dot near the pointer wins, so that an actor inside another's shape can be reached. */
+  actorAt(ray: three.Raycaster, radiansPerPixel: number) {
+    let nearest: ViewActor | undefined;
+    let least = PICKING_PIXELS * radiansPerPixel;
+    for (const actor of this.actors) {
+      const angle = positionOf(actor).sub(ray.ray.origin).angleTo(ray.ray.direction);
+      if (angle < least && actor.address !== '.') [nearest, least] = [actor, angle];
+    }
+    if (nearest) return nearest;
+    const [hit] = ray.intersectObjects<three.InstancedMesh>([...this.meshes.keys()]);
+    return hit && this.meshes.get(hit.object)?.[hit.instanceId ?? 0]?.actor;
+  }
+
+  /** Around the selection, or around everything if none of it is here. */
+  bounds(ofSelection: boolean): three.Box3 {
+    const box = new three.Box3();
+    const unit = new three.Box3().expandByPoint(new three.Vector3()).expandByScalar(1);
+    for (const actor of this.actors) {
+      if (!ofSelection || this.selected.has(actor.address)) box.expandByPoint(positionOf(actor));
+    }
+    for (const { matrix, selected } of this.pieces) {
+      if (!ofSelection || selected) box.union(unit.clone().applyMatrix4(matrix));
+    }
+    return box.isEmpty() && ofSelection ? this.bounds(false) : box;
+  }
+}

@@ -1,0 +1,128 @@
+// The 3D view of a scene or prefab, with its tools.
+import { Axis3d, Magnet, Move3d, Rotate3d, Scale3d } from 'lucide-react';
+import { useCallback, useEffect, useRef, useState, type MouseEvent } from 'react';
+import { create } from 'zustand';
+import { dropTarget } from '../common/dragging';
+import { addObject, selectionCommands } from '../common/objectCommands';
+import { call } from '../server/connection';
+import { latestOnly } from '../server/latest';
+import { edit, useQuery } from '../server/queries';
+import { changeTab, select, useWhere, type Tab } from '../state/workspace';
+import { CommandButton, Hint } from '../ui/controls';
+import { atPointer, type Point } from '../ui/Modal';
+import { runShortcut } from '../ui/shortcuts';
+import { messageOf } from '../ui/toasts';
+import { frameSelection, framing } from './framing';
+import type { GizmoSettings, Placement } from './Gizmo';
+import { Stage } from './Stage';
+
+const CLICK_PIXELS = 4;
+const useSettings = create<GizmoSettings>(() => ({ mode: 'translate', local: false, snap: false }));
+const placeLatest = latestOnly();
+
+function useTools() {
+  const { mode, local, snap } = useSettings();
+  const tool = (pressed: boolean, change: Partial<GizmoSettings>) => ({
+    pressed,
+    run: () => useSettings.setState(change),
+  });
+  const modeTool = (own: GizmoSettings['mode']) => tool(mode === own, { mode: own });
+  return [
+    { label: 'Move', icon: Move3d, keys: 'W', ...modeTool('translate') },
+    { label: 'Rotate', icon: Rotate3d, keys: 'E', ...modeTool('rotate') },
+    { label: 'Scale', icon: Scale3d, keys: 'R', ...modeTool('scale') },
+    { label: 'Local axes', icon: Axis3d, keys: 'X', ...tool(local, { local: !local }) },
+    { label: 'Snap', icon: Magnet, keys: 'S', ...tool(snap, { snap: !snap }) },
+    { ...frameSelection, pressed: undefined },
+  ];
+}
+
+function useStage() {
+  const [{ stage, failure }, setMade] = useState<{ stage?: Stage; failure?: string }>({});
+  const mount = useCallback((holder: HTMLDivElement) => {
+    try {
+      const made = new Stage(holder);
+      const frame = () => made.frame(true);
+      framing.addEventListener('frame', frame);
+      setMade({ stage: made });
+      return () => {
+        framing.removeEventListener('frame', frame);
+        made.dispose();
+      };
+    } catch (error) {
+      setMade({ failure: `The viewport needs WebGL 2. ${messageOf(error)}` });
+    }
+  }, []);
+  return { stage, failure, mount };
+}
+
+export default function Viewport({ tab }: { tab: Tab }) {
+  const { file, selection } = tab;
+  const where = useWhere(file);
+  const { stage, failure, mount } = useStage();
+  const { data, asked, error } = useQuery('view.actors', { ...where, include: selection });
+  const isOfThisFile = asked && ('file' in asked ? asked.file === file : 'live' in where);
+  const settings = useSettings();
+  const tools = useTools();
+
+  useEffect(() => {
+    if (error) stage?.show(file, [], []);
+    else if (data && isOfThisFile) stage?.show(file, data.actors, selection);
+  }, [stage, file, data, error, isOfThisFile, selection]);
+
+  useEffect(() => {
+    async function place(placements: Placement[], gesture: string) {
+      const requests = placements.map((placement) => ({ ...where, ...placement, gesture }));
+      const last = requests.pop();
+      await Promise.all(requests.map((request) => call('view.place', request)));
+      if (last) await edit('view.place', last);
+    }
+    stage?.gizmo.configure(settings, (...drag) => void placeLatest(() => place(...drag)));
+  }, [stage, settings, where]);
+
+  const pressed = useRef<Point>(null);
+  function onClick(event: MouseEvent) {
+    const start = pressed.current;
+    if (!start || Math.hypot(start.x - event.clientX, start.y - event.clientY) > CLICK_PIXELS)
+      return;
+    const actor = stage?.actorAt(event);
+    const adds = event.ctrlKey || event.metaKey || event.shiftKey;
+    // A click takes the whole instance, and a double click the part itself.
+    if (actor) select(tab, event.detail > 1 ? actor.address : actor.owner, adds);
+    else if (!adds && !stage?.gizmo.axis) changeTab(file, { selection: [] });
+  }
+
+  const onDrop = dropTarget('prefab', (prefab, event) => {
+    const position = stage?.groundAt(event).map((part) => Number(part.toFixed(2)));
+    return addObject(file, prefab, '.', position?.join(' '));
+  });
+  const hidden = data ? data.total - data.actors.length : 0;
+  return (
+    <div
+      role="region"
+      aria-label="Viewport"
+      className="viewport"
+      tabIndex={0}
+      onKeyDown={(event) => runShortcut(event, [...tools, ...selectionCommands(tab, where)])}
+    >
+      <div
+        ref={mount}
+        className="stage"
+        {...('file' in where && onDrop)}
+        onPointerDown={(event) => (pressed.current = atPointer(event))}
+        onClick={onClick}
+      />
+      <div className="floating-tools">
+        {tools.map(({ pressed: isOn, ...command }) => (
+          <CommandButton key={command.label} command={command} aria-pressed={isOn} />
+        ))}
+      </div>
+      {(failure ?? error) && <Hint>{failure ?? error}</Hint>}
+      <p className="footnote">
+        {hidden > 0
+          ? `${hidden.toLocaleString('en')} more actors are drawn only when selected`
+          : 'Drag to orbit · right-drag to pan · wheel to zoom'}
+      </p>
+    </div>
+  );
+}
