@@ -204,7 +204,7 @@ TRP_INLINE const TrpLog *trp_world_log(const TrpWorld *world) {
 
 /* The world of a live object; NULL for anything else, default objects included. */
 TRP_INLINE TrpWorld *trp_live_world(const void *object) {
-    return trp_class_of_(object) ? trp_world_of_(object) : NULL;
+    return object && trp_class_of_(object) ? ((const TrpObject *)object)->kind_->world : NULL;
 }
 
 /* False, with an error that names `call`, while a hook is running. */
