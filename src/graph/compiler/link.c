@@ -1,0 +1,223 @@
+/* The first look at a graph, which needs no class: its nodes, and which of them wires join. */
+#include "graph/compiler/node.h"
+#include "tags/dictionary.h"
+
+static const TrpNodeKind *const families[] = {
+    trp_flow_nodes,     trp_call_nodes,  trp_object_nodes, trp_variable_nodes,
+    trp_operator_nodes, trp_value_nodes, trp_array_nodes,
+};
+
+/* The kind with that type or, if that is NULL, at that index. */
+static const TrpNodeKind *find_kind(const char *type, size_t index) {
+    for (size_t i = 0; i < TRP_COUNT(families); i++) {
+        for (const TrpNodeKind *kind = families[i]; kind->type; kind++) {
+            if (type ? *kind->type == *type && strcmp(kind->type, type) == 0 : index-- == 0) {
+                return kind;
+            }
+        }
+    }
+    return NULL;
+}
+
+const TrpNodeKind *trp_node_kind_named(const char *type) {
+    return find_kind(type, 0);
+}
+
+const TrpNodeKind *trp_node_kind_at(size_t index) {
+    return find_kind(NULL, index);
+}
+
+static void relay(void *user, const TrpDiagnostic *diagnostic) {
+    TrpChecker *checker = user;
+    TrpNode *node = checker->focus;
+    TrpGraphProblem problem = {*diagnostic, node ? node->written->id : NULL, checker->focus_pin};
+    TrpLocation *location = &problem.diagnostic.location;
+    if (diagnostic->code == TRP_OUT_OF_MEMORY) {
+        checker->failed = true;
+        checker->ran_out = checker->ran_out || !trp_out_of_memory(&checker->outer_log);
+        return;
+    }
+    if (checker->ran_out) {
+        return; /* it may be only a consequence */
+    }
+    if (diagnostic->severity == TRP_ERROR) {
+        checker->failed = true;
+        if (node) {
+            node->is_broken = true;
+        }
+    }
+    if (!location->line && checker->graph) {
+        *location = node ? node->written->location : checker->graph->location;
+    }
+    if (checker->collect) {
+        checker->collect(checker->user, &problem);
+    } else if (node && problem.pin) {
+        trp_report(&checker->outer_log, diagnostic->severity, diagnostic->code, *location,
+                   "node '%s', pin '%s': %s", problem.node, problem.pin, diagnostic->message);
+    } else if (node) {
+        trp_report(&checker->outer_log, diagnostic->severity, diagnostic->code, *location,
+                   "node '%s': %s", problem.node, diagnostic->message);
+    } else {
+        trp_report(&checker->outer_log, diagnostic->severity, diagnostic->code, *location, "%s",
+                   diagnostic->message);
+    }
+}
+
+void trp_checker_open(TrpChecker *checker, TrpAllocator allocator, TrpLog log) {
+    checker->arena.allocator = allocator;
+    checker->scratch = trp_arena_allocator(&checker->arena);
+    checker->names.arena.allocator = allocator;
+    checker->outer_log = log;
+    checker->log = (TrpLog){relay, checker};
+    if (checker->registry) {
+        checker->tags_log = checker->registry->tags->log;
+        checker->registry->log = checker->registry->tags->log = checker->log;
+    }
+}
+
+void trp_checker_close(TrpChecker *checker) {
+    if (checker->registry) {
+        checker->registry->log = checker->outer_log;
+        checker->registry->tags->log = checker->tags_log;
+    }
+    trp_names_free(&checker->names);
+    trp_arena_free(&checker->arena);
+}
+
+const TrpLog *trp_focus(TrpChecker *checker, TrpNode *node, const char *pin) {
+    checker->focus = node;
+    checker->focus_pin = pin;
+    return &checker->log;
+}
+
+bool trp_checker_ran_out(TrpChecker *checker) {
+    return trp_out_of_memory(&checker->log);
+}
+
+void *trp_checker_take(TrpChecker *checker, size_t count, size_t size) {
+    void *memory = trp_arena_zeroed(&checker->arena, count, size, TRP_REGISTER_ALIGNMENT);
+    return memory || trp_checker_ran_out(checker) ? memory : NULL;
+}
+
+void *trp_checker_keep(TrpChecker *checker, size_t size) {
+    return checker->collect ? trp_checker_take(checker, 1, size)
+                            : trp_lasting(checker->registry, 1, size, TRP_REGISTER_ALIGNMENT);
+}
+
+uint64_t trp_checker_key(TrpChecker *checker, const char *name, size_t length) {
+    const char *kept = trp_names_add(&checker->names, name, length);
+    return kept || trp_checker_ran_out(checker) ? trp_name_number(kept) : 0;
+}
+
+static bool is_id(const char *id) {
+    bool is_ascii = true;
+    for (const char *at = id; *at; at++) {
+        is_ascii &= !(*at & 0x80);
+    }
+    return is_ascii && trp_is_plain_name(id);
+}
+
+static void report_unknown_type(TrpNode *node) {
+    const char *type = node->written->type;
+    const TrpChecker *checker = node->checker;
+    TrpSuggestion suggestion = {.wanted = type};
+    const TrpNodeKind *kind;
+    for (size_t i = 0; (kind = trp_node_kind_at(i)) != NULL; i++) {
+        trp_suggestion_offer(&suggestion, kind->type);
+    }
+    if (trp_class_function(checker->library, type) || trp_class_function(checker->cls, type)) {
+        trp_node_error(node, TRP_BAD_NODE, "'%s' is a function; write type=\"call\" name=\"%s\"",
+                       type, type);
+    } else {
+        trp_node_error(node, TRP_BAD_NODE, "there is no node type '%s'%s", type, suggestion.hint);
+    }
+}
+
+static void add_node(TrpChecker *checker, TrpNode *node, const TrpGraphNode *written) {
+    *node = (TrpNode){.checker = checker, .written = written};
+    uint64_t key = trp_checker_key(checker, written->id, strlen(written->id));
+    const TrpNode *other = key ? trp_map_pointer(&checker->nodes_by_id, key) : NULL;
+    if (other) {
+        trp_node_error(node, TRP_DUPLICATE_ID, "that id is also on line %lu; change one of them",
+                       (unsigned long)other->written->location.line);
+    } else if (key && !trp_map_set_pointer(&checker->scratch, &checker->nodes_by_id, key, node)) {
+        trp_checker_ran_out(checker);
+    } else if (!is_id(written->id)) {
+        trp_node_error(node, TRP_BAD_ID, "an id has only ASCII letters, digits, _ and -");
+    }
+    if (!(node->kind = trp_node_kind_named(written->type))) {
+        report_unknown_type(node);
+    }
+}
+
+/* The node of "node.pin", or NULL. */
+static TrpNode *split_end(TrpChecker *checker, const char *end, const char **pin) {
+    const char *dot = strchr(end, '.');
+    *pin = dot ? dot + 1 : NULL;
+    uint64_t key = dot ? trp_checker_key(checker, end, (size_t)(dot - end)) : 0;
+    return key ? trp_map_pointer(&checker->nodes_by_id, key) : NULL;
+}
+
+/* The problem is shown on the wire's other end, if it has one. */
+static void report_loose_end(TrpChecker *checker, const char *end, TrpNode *other,
+                             const char *other_pin, TrpLocation location) {
+    enum { MOST_SUGGESTED = 1000 };
+    const TrpLog *log = trp_focus(checker, other, other ? other_pin : NULL);
+    int length = (int)strcspn(end, ".");
+    if (!end[length]) {
+        (void)trp_error(log, TRP_BAD_WIRE, location,
+                        "'%s' names no pin; write each end of a wire as node.pin", end);
+        return;
+    }
+    TrpSuggestion suggestion = {.wanted = trp_names_find(&checker->names, end, (size_t)length)};
+    for (uint32_t i = 0; suggestion.wanted && i < checker->graph->nodes.count && i < MOST_SUGGESTED;
+         i++) {
+        trp_suggestion_offer(&suggestion, checker->nodes[i].written->id);
+    }
+    (void)trp_error(log, TRP_BAD_WIRE, location,
+                    "the wire names '%s', but there is no node '%.*s'%s", end, length, end,
+                    suggestion.hint);
+}
+
+bool trp_is_exec_wire(const TrpWire *wire) {
+    const TrpNodeKind *kind = wire->to->kind;
+    bool is_exec = strcmp(wire->to_pin, "exec") == 0;
+    for (size_t i = 1; kind && i < TRP_COUNT(kind->entrances) && kind->entrances[i]; i++) {
+        is_exec |= strcmp(wire->to_pin, kind->entrances[i]) == 0;
+    }
+    return is_exec;
+}
+
+bool trp_checker_link(TrpChecker *checker) {
+    const TrpGraph *graph = checker->graph;
+    checker->nodes = trp_checker_take(checker, graph->nodes.count, sizeof(TrpNode));
+    TrpWire *wires = trp_checker_take(checker, graph->wires.count, sizeof(TrpWire));
+    if (!checker->nodes || !wires) {
+        return false;
+    }
+    for (uint32_t i = 0; i < graph->nodes.count; i++) {
+        add_node(checker, &checker->nodes[i], &graph->nodes.items[i]);
+    }
+    for (uint32_t i = 0; i < graph->wires.count; i++) {
+        const TrpGraphWire *written = &graph->wires.items[i];
+        TrpWire *wire = &wires[i];
+        wire->location = written->location;
+        wire->from = split_end(checker, written->from, &wire->from_pin);
+        wire->to = split_end(checker, written->to, &wire->to_pin);
+        if (!wire->from) {
+            report_loose_end(checker, written->from, wire->to, wire->to_pin, wire->location);
+        }
+        if (!wire->to) {
+            report_loose_end(checker, written->to, wire->from, wire->from_pin, wire->location);
+        }
+    }
+    for (uint32_t i = graph->wires.count; i--;) {
+        TrpWire *wire = &wires[i];
+        if (wire->from && wire->to) {
+            wire->next_in = wire->to->wires_in;
+            wire->next_out = wire->from->wires_out;
+            wire->to->wires_in = wire->from->wires_out = wire;
+        }
+    }
+    return !checker->ran_out;
+}

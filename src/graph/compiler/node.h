@@ -1,0 +1,220 @@
+/* A graph while it is checked and compiled: nodes with their pins, and the table of node types. */
+#ifndef TRP_GRAPH_NODE_H
+#define TRP_GRAPH_NODE_H
+
+#include "graph/events.h"
+
+#include <string.h>
+
+enum { TRP_MOST_PINS = 1024 /* of one sort on one node */ };
+
+typedef struct TrpChecker TrpChecker;
+typedef struct TrpEmitter TrpEmitter;
+typedef struct TrpNode TrpNode;
+typedef struct TrpScope TrpScope;
+
+/* Where a value is, while code is made. */
+typedef struct TrpOperand {
+    const TrpType *type;
+    const void *constant; /* if it is known now; otherwise it is in the register `at` */
+    int32_t at;
+    uint32_t made_by; /* one plus the instruction that wrote it, if nothing else will read it */
+    bool borrowed;    /* its strings and arrays are an object's, so a call might free them */
+} TrpOperand;
+
+typedef struct TrpPin {
+    TrpPinView view;
+    TrpNode *node;              /* NULL for a local variable */
+    struct TrpPin *link;        /* where an input comes from, or where an exec output leads */
+    const struct TrpWire *wire; /* which made that link */
+    const TrpGraphValue *value; /* what an unwired input is given */
+    const void *literal;        /* that value, or zero */
+    const TrpProperty *member;  /* which the pin stands for, if any */
+    uint32_t number;            /* within its graph */
+    bool is_read;               /* an output with a wire */
+    bool is_target;             /* an input that is the graph's own object unless it is given one */
+    bool is_kept;               /* an input that needs a named register */
+    bool is_optional;           /* an output that needs one only if it is read */
+
+    uint32_t kept_in; /* the body in which `kept` is its register */
+    int32_t kept;
+    const struct TrpPin *shortcut; /* an input to evaluate in place of this one */
+    TrpOperand operand;
+} TrpPin;
+
+typedef TRP_ARRAY(TrpPin *) TrpPins;
+
+typedef struct TrpWire {
+    TrpNode *from, *to;
+    const char *from_pin, *to_pin;
+    TrpLocation location;
+    struct TrpWire *next_in, *next_out; /* of `to` and of `from`, in the order of the file */
+    bool closes_loop;
+} TrpWire;
+
+typedef struct TrpNodeKind {
+    const char *type;
+    /* The exec pins. A kind without any is pure. */
+    const char *entrances[4], *exits[3];
+    /* Adds the other pins, as many of them as can be known even if something is wrong. */
+    void (*shape)(TrpNode *node);
+    /* Once its inputs have operands. Gives the exec output to go on from, or NULL if the chain
+     * ends here. A pure node gives operands to its outputs. */
+    TrpPin *(*emit)(TrpEmitter *emitter, TrpNode *node);
+    /* For a pure node that may skip its later inputs: follows each input, in place of `emit`. */
+    void (*emit_lazily)(TrpEmitter *emitter, TrpNode *node, uint32_t input);
+    /* For a loop or a sequence: what follows when a chain inside it ends. */
+    TrpPin *(*resume)(TrpEmitter *emitter, const TrpScope *scope);
+    /* For a node that can do without some of its pure nodes: sets its inputs' shortcuts. */
+    void (*prepare)(TrpEmitter *emitter, TrpNode *node);
+    /* The input whose wire decides its pins, or "*" for all. */
+    const char *deciding;
+    int variant; /* for the functions above, which several kinds may share */
+    bool starts, has_state;
+    bool changes_world; /* so that a pure function cannot use it */
+    /* The attributes that it cannot do without. */
+    bool needs_name, needs_class;
+} TrpNodeKind;
+
+/* The exec pins of a node that runs and goes on. */
+#define TRP_STEP .entrances = {"exec"}, .exits = {"then"}
+
+struct TrpNode {
+    TrpChecker *checker;
+    const TrpGraphNode *written;
+    const TrpNodeKind *kind; /* NULL if its type is unknown */
+    TrpWire *wires_in, *wires_out;
+    TrpPins entrances, exits, inputs, outputs;
+    bool is_broken; /* something was reported, so its pins may be incomplete */
+    bool changes_world;
+    const TrpNode *event; /* the first that leads to it, if any */
+
+    /* What its attributes name. */
+    const TrpClass *cls;
+    const TrpFunction *function;
+    const TrpProperty *property;
+    TrpPin *local;
+    const TrpType *type;
+
+    /* For walks: `visit` says which one the rest belong to. */
+    uint32_t visit, reached_in;
+    const TrpWire *next_wire;
+    uint32_t next_input, uses, jump, shared_code;
+    int32_t shared_flag;
+    bool is_open, is_done;
+};
+
+typedef TRP_ARRAY(TrpNode *) TrpNodes;
+
+typedef struct TrpCommonTypes {
+    const TrpType *boolean, *integer, *real, *string, *vec3, *object, *actor;
+} TrpCommonTypes;
+
+/* One graph. While it is open, whatever is reported to the registry comes here, to be given the
+ * node and pin that are in focus. */
+struct TrpChecker {
+    TrpRegistry *registry; /* NULL, as `cls` is, if the graph is only linked */
+    const TrpClass *cls;
+    const TrpGraphSource *source;
+    const TrpGraph *graph;
+    TrpArena arena;
+    TrpAllocator scratch; /* takes from `arena` */
+    TrpLog log, outer_log, tags_log;
+    /* If set, it takes the problems in place of the log. */
+    void (*collect)(void *user, const TrpGraphProblem *problem);
+    void *user;
+    bool failed, ran_out;
+    TrpNode *focus;
+    const char *focus_pin;
+
+    TrpCommonTypes types;
+    const TrpClass *library;
+    TrpNode *nodes; /* one for each of the graph's */
+    TrpNames names;
+    TrpMap nodes_by_id, locals_by_name; /* by the number of a name */
+    uint32_t pin_count, visits;
+    TrpPin lost_pin; /* stands in for one that could not be added */
+};
+
+/* ---- Checking (link.c, check.c) ---- */
+
+/* Zero the checker, fill in its first four fields and `collect`, and close it whatever happens.
+ * Without a class, `allocator` and `log` stand in for the registry's. */
+void trp_checker_open(TrpChecker *checker, TrpAllocator allocator, TrpLog log);
+void trp_checker_close(TrpChecker *checker);
+/* Makes the nodes, and gives them their wires. False if memory runs out. */
+bool trp_checker_link(TrpChecker *checker);
+/* Whether a wire carries the flow, as far as that can be told from names. */
+bool trp_is_exec_wire(const TrpWire *wire);
+/* Links, gives every node its pins, and checks wires and values. False after any error. */
+bool trp_checker_check(TrpChecker *checker);
+/* Zeroed scratch memory. NULL with an error. */
+void *trp_checker_take(TrpChecker *checker, size_t count, size_t size);
+/* The same, lasting as long as the registry unless the graph is only being looked at. */
+void *trp_checker_keep(TrpChecker *checker, size_t size);
+/* The key of a name in the checker's maps. 0 with an error. */
+uint64_t trp_checker_key(TrpChecker *checker, const char *name, size_t length);
+bool trp_checker_ran_out(TrpChecker *checker);
+
+#define trp_checker_push(checker, list, item) \
+    (trp_list_push(&(checker)->scratch, list, item) || trp_checker_ran_out(checker))
+
+/* Gives the log, with that node and pin in focus. Either may be NULL. */
+const TrpLog *trp_focus(TrpChecker *checker, TrpNode *node, const char *pin);
+#define trp_pin_error(node, pin, code, location, ...) \
+    trp_report(trp_focus((node)->checker, node, pin), TRP_ERROR, code, location, __VA_ARGS__)
+#define trp_node_error(node, code, ...) \
+    trp_pin_error(node, NULL, code, (node)->written->location, __VA_ARGS__)
+
+/* ---- Giving a node its pins (pins.c). None of these gives a NULL pin. ---- */
+
+TrpPin *trp_add_pin(TrpNode *node, TrpPins *pins, const char *name, TrpPinKind kind);
+TrpPin *trp_add_input(TrpNode *node, const char *name, const TrpType *type);
+TrpPin *trp_add_output(TrpNode *node, const char *name, const TrpType *type);
+/* An input whose type is that of its wire, if it has one that fits. */
+TrpPin *trp_add_generic(TrpNode *node, const char *name, TrpPinKind kind);
+/* An input or output for each member of a struct or a parameter list. */
+void trp_add_members(TrpNode *node, const TrpType *type, bool as_outputs);
+/* Pins named prefix_0 and up, as far as the node's wires and values go, and one spare. */
+void trp_add_numbered(TrpNode *node, TrpPins *pins, const char *prefix, TrpPinKind kind);
+
+/* NULL if there is none. */
+TrpPin *trp_find_pin(const TrpPins *pins, const char *name);
+const TrpGraphValue *trp_value_for(const TrpNode *node, const char *pin);
+bool trp_is_given(const TrpNode *node, const char *pin);
+/* The type that a wire or a part brings to one of the deciding inputs, or NULL. */
+const TrpType *trp_given_type(TrpNode *node, const char *pin);
+/* The type that a literal looks like, or NULL if there is none. */
+const TrpType *trp_guess_type(const TrpChecker *checker, const TrpGraphValue *value);
+/* Gives the inputs from `first` on one type: the node's `of`, or else the one that suits them all.
+ * Among vectors that are used for arithmetic, numbers stay floats. */
+const TrpType *trp_unify_inputs(TrpNode *node, uint32_t first);
+const TrpType *trp_reference_to(TrpChecker *checker, TrpTypeKind kind, const TrpClass *cls);
+
+bool trp_pin_takes(const TrpPinView *pin, const TrpType *type);
+bool trp_type_converts(const TrpType *to, const TrpType *from);
+void trp_report_mismatch(const TrpPin *pin, const TrpType *type, TrpLocation location);
+
+TRP_INLINE bool trp_node_is_pure(const TrpNode *node) {
+    return !node->entrances.count && !(node->kind && node->kind->starts);
+}
+
+/* ---- The node types (nodes/). Each list ends with an empty kind. ---- */
+
+extern const TrpNodeKind trp_flow_nodes[], trp_call_nodes[], trp_object_nodes[],
+    trp_variable_nodes[], trp_operator_nodes[], trp_value_nodes[], trp_array_nodes[];
+
+/* NULL if there is none, or past the last. */
+const TrpNodeKind *trp_node_kind_named(const char *type);
+const TrpNodeKind *trp_node_kind_at(size_t index);
+
+/* The built-in functions, registered if need be. NULL with an error. */
+const TrpClass *trp_graph_library(TrpRegistry *registry);
+
+/* Adds the input `target`, and gives the class whose members the node can name: its `class`, or
+ * else that of the wire, or else the graph's own. NULL if that is not known. */
+const TrpClass *trp_add_target(TrpNode *node);
+/* Finds the variable that the node names, adding a target unless it is local. Gives its type. */
+const TrpType *trp_add_variable(TrpNode *node, bool is_written);
+
+#endif

@@ -1,0 +1,332 @@
+/* Giving a node its pins, and the rules for which types may meet. */
+#include "base/number.h"
+#include "graph/compiler/node.h"
+
+#include <stdio.h>
+
+TrpPin *trp_find_pin(const TrpPins *pins, const char *name) {
+    TRP_EACH_ITEM (pin, *pins) {
+        if (strcmp((*pin)->view.name, name) == 0) {
+            return *pin;
+        }
+    }
+    return NULL;
+}
+
+const TrpGraphValue *trp_value_for(const TrpNode *node, const char *pin) {
+    TRP_EACH_ITEM (value, node->written->values) {
+        if (strcmp(value->name, pin) == 0) {
+            return value;
+        }
+    }
+    return NULL;
+}
+
+static const TrpWire *wire_to(const TrpNode *node, const char *pin) {
+    const TrpWire *wire = node->wires_in;
+    while (wire && strcmp(wire->to_pin, pin) != 0) {
+        wire = wire->next_in;
+    }
+    return wire;
+}
+
+bool trp_is_given(const TrpNode *node, const char *pin) {
+    return wire_to(node, pin) || trp_value_for(node, pin);
+}
+
+static bool is_taken(const TrpNode *node, bool is_output, const char *name) {
+    return trp_find_pin(is_output ? &node->exits : &node->entrances, name) ||
+           trp_find_pin(is_output ? &node->outputs : &node->inputs, name);
+}
+
+/* A parameter that has the name of one of the node's own pins gets an underscore after it. */
+static const char *free_name(TrpNode *node, bool is_output, const char *name) {
+    while (name && is_taken(node, is_output, name)) {
+        size_t length = strlen(name);
+        char *longer = trp_checker_take(node->checker, length + 2, 1);
+        if (longer) {
+            snprintf(longer, length + 2, "%s_", name);
+        }
+        name = longer;
+    }
+    return name;
+}
+
+TrpPin *trp_add_pin(TrpNode *node, TrpPins *pins, const char *name, TrpPinKind kind) {
+    TrpChecker *checker = node->checker;
+    bool is_output = pins == &node->exits || pins == &node->outputs;
+    bool is_full = pins->count == TRP_MOST_PINS;
+    if (is_full && !node->is_broken) {
+        trp_node_error(node, TRP_LIMIT_EXCEEDED, "it has more than %d pins; use several nodes",
+                       TRP_MOST_PINS);
+    }
+    name = is_full ? NULL : free_name(node, is_output, name);
+    TrpPin *pin = name ? trp_checker_take(checker, 1, sizeof *pin) : NULL;
+    if (!pin || !trp_checker_push(checker, pins, pin)) {
+        checker->lost_pin = (TrpPin){.view.name = "", .node = node};
+        return &checker->lost_pin;
+    }
+    pin->view = (TrpPinView){.name = name, .kind = kind, .is_output = is_output};
+    pin->node = node;
+    pin->number = ++checker->pin_count;
+    return pin;
+}
+
+TrpPin *trp_add_input(TrpNode *node, const char *name, const TrpType *type) {
+    TrpPin *pin = trp_add_pin(node, &node->inputs, name, type ? TRP_PIN_TYPED : TRP_PIN_ANY);
+    pin->view.type = type;
+    return pin;
+}
+
+TrpPin *trp_add_output(TrpNode *node, const char *name, const TrpType *type) {
+    TrpPin *pin = trp_add_pin(node, &node->outputs, name, TRP_PIN_TYPED);
+    pin->view.type = type;
+    return pin;
+}
+
+void trp_add_members(TrpNode *node, const TrpType *type, bool as_outputs) {
+    for (uint32_t i = 0; i < type->count; i++) {
+        const TrpProperty *member = type->members[i];
+        (as_outputs ? trp_add_output : trp_add_input)(node, member->name, member->type)->member =
+            member;
+    }
+}
+
+const TrpType *trp_reference_to(TrpChecker *checker, TrpTypeKind kind, const TrpClass *cls) {
+    return cls ? trp_type_referring(checker->registry, kind, cls) : NULL;
+}
+
+const TrpType *trp_given_type(TrpNode *node, const char *pin) {
+    TrpChecker *checker = node->checker;
+    const TrpWire *wire = wire_to(node, pin);
+    const TrpGraphValue *value = wire ? NULL : trp_value_for(node, pin);
+    const TrpType *type = NULL;
+    if (wire && !wire->closes_loop) {
+        const TrpPin *source = trp_find_pin(&wire->from->outputs, wire->from_pin);
+        type = source ? source->view.type : NULL;
+    } else if (value && value->part) {
+        type = trp_reference_to(
+            checker, TRP_TYPE_REF,
+            checker->source->find_part(checker->source, checker->cls, value->part));
+    }
+    /* Checking the wire or the value says why. */
+    node->is_broken |= !type && (wire || (value && value->part));
+    return type;
+}
+
+static bool is_integer(const TrpType *type) {
+    return type->kind == TRP_TYPE_INT || type->kind == TRP_TYPE_UINT;
+}
+
+bool trp_type_converts(const TrpType *to, const TrpType *from) {
+    if (trp_type_is_number(to) && trp_type_is_number(from)) {
+        return is_integer(from) || !is_integer(to);
+    }
+    return trp_type_accepts(to, from) ||
+           (to->cls && to->kind == from->kind && trp_class_is_a(from->cls, to->cls));
+}
+
+bool trp_pin_takes(const TrpPinView *pin, const TrpType *type) {
+    TrpTypeKind kind = type->kind;
+    switch (pin->kind) {
+    case TRP_PIN_TYPED:
+        return !pin->type || trp_type_converts(pin->type, type);
+    case TRP_PIN_ANY:
+        return true;
+    case TRP_PIN_NUMBER:
+        return trp_type_is_number(type);
+    case TRP_PIN_ARITHMETIC:
+        return trp_type_is_number(type) ||
+               (kind == TRP_TYPE_VECTOR && strcmp(type->name, "quat") != 0);
+    case TRP_PIN_TEXT:
+        return kind <= TRP_TYPE_CLASS;
+    case TRP_PIN_CASE:
+        return is_integer(type) || kind == TRP_TYPE_STRING || kind == TRP_TYPE_ENUM ||
+               kind == TRP_TYPE_TAG || kind == TRP_TYPE_CLASS;
+    case TRP_PIN_REFERENCE:
+        return kind == TRP_TYPE_REF;
+    case TRP_PIN_CLASS:
+        return kind == TRP_TYPE_CLASS;
+    case TRP_PIN_ARRAY:
+        return kind >= TRP_TYPE_FIXED_ARRAY && kind <= TRP_TYPE_TAGS;
+    case TRP_PIN_COMPOUND:
+        return kind == TRP_TYPE_STRUCT || kind == TRP_TYPE_VECTOR;
+    default:
+        return false;
+    }
+}
+
+bool trp_graph_can_wire(const TrpPinView *from, const TrpPinView *to) {
+    if (!from->is_output || to->is_output || to->kind == TRP_PIN_UNWIRED) {
+        return false;
+    }
+    if (from->kind == TRP_PIN_EXEC || to->kind == TRP_PIN_EXEC) {
+        return from->kind == to->kind;
+    }
+    return !from->type || trp_pin_takes(to, from->type);
+}
+
+void trp_report_mismatch(const TrpPin *pin, const TrpType *type, TrpLocation location) {
+    static const char *const takes[] = {
+        [TRP_PIN_NUMBER] = "a number",
+        [TRP_PIN_ARITHMETIC] = "a number or a vector",
+        [TRP_PIN_TEXT] = "text, or a value that can be written as text",
+        [TRP_PIN_CASE] = "an integer, string, enum, tag or class",
+        [TRP_PIN_REFERENCE] = "a reference",
+        [TRP_PIN_CLASS] = "a class",
+        [TRP_PIN_ARRAY] = "an array",
+        [TRP_PIN_COMPOUND] = "a struct or a vector",
+        [TRP_PIN_UNWIRED] = "only a <set>",
+    };
+    const TrpType *wanted = pin->view.type;
+    bool is_typed = wanted && (!takes[pin->view.kind] || trp_pin_takes(&pin->view, type));
+    const char *advice = "wire something else";
+    if (is_typed && wanted->cls && wanted->kind == type->kind) {
+        advice = "cast it first";
+    } else if (is_typed && is_integer(wanted) && type->kind == TRP_TYPE_FLOAT) {
+        advice = "call round, floor or ceil first";
+    } else if ((pin->view.kind == TRP_PIN_TEXT || wanted == pin->node->checker->types.string) &&
+               type->kind <= TRP_TYPE_REF) {
+        advice = "put a to_string node between them";
+    }
+    trp_pin_error(pin->node, pin->view.name, TRP_BAD_WIRE, location, "it takes %s, not %s; %s",
+                  is_typed ? wanted->name : takes[pin->view.kind], type->name, advice);
+}
+
+/* A wire that does not fit leaves the pin without a type, and is reported with the other wires. */
+TrpPin *trp_add_generic(TrpNode *node, const char *name, TrpPinKind kind) {
+    const TrpType *type = trp_given_type(node, name);
+    TrpPin *pin = trp_add_pin(node, &node->inputs, name, kind);
+    if (type && trp_pin_takes(&pin->view, type)) {
+        pin->view.type = type;
+    } else if (type) {
+        node->is_broken = true;
+    }
+    return pin;
+}
+
+/* One plus the number after the prefix, or 0. */
+static uint64_t count_up_to(const char *name, const char *prefix) {
+    size_t length = strlen(prefix);
+    uint64_t number = 0;
+    const char *end =
+        strncmp(name, prefix, length) == 0 ? trp_uint_read(name + length, &number) : NULL;
+    return end && !*end && number < TRP_MOST_PINS - 1 ? number + 1 : 0;
+}
+
+static uint64_t larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+void trp_add_numbered(TrpNode *node, TrpPins *pins, const char *prefix, TrpPinKind kind) {
+    bool are_exits = kind == TRP_PIN_EXEC;
+    uint64_t count = 0;
+    for (const TrpWire *wire = are_exits ? node->wires_out : node->wires_in; wire;
+         wire = are_exits ? wire->next_out : wire->next_in) {
+        count = larger(count, count_up_to(are_exits ? wire->from_pin : wire->to_pin, prefix));
+    }
+    TRP_EACH_ITEM (value, node->written->values) {
+        count = larger(count, count_up_to(value->name, prefix));
+    }
+    size_t size = strlen(prefix) + TRP_NUMBER_TEXT_SIZE;
+    char *name;
+    for (uint64_t i = 0; i <= count && (name = trp_checker_take(node->checker, size, 1)); i++) {
+        snprintf(name, size, "%s%u", prefix, (unsigned)i);
+        TrpPin *pin =
+            are_exits ? trp_add_pin(node, pins, name, kind) : trp_add_generic(node, name, kind);
+        pin->view.is_spare = i == count;
+    }
+}
+
+const TrpType *trp_guess_type(const TrpChecker *checker, const TrpGraphValue *value) {
+    static const char spaces[] = " \t\r\n";
+    const TrpCommonTypes *types = &checker->types;
+    if (!value || !value->text) {
+        return NULL;
+    }
+    const char *text = value->text + strspn(value->text, spaces);
+    int64_t integer;
+    const char *end = trp_int_read(text, &integer);
+    if (end && !end[strspn(end, spaces)]) {
+        return integer == (int32_t)integer ? types->integer : types->real;
+    }
+    int count = 0;
+    for (float number; *text && (end = trp_float_read(text, &number)) != NULL; count++) {
+        text = end + strspn(end, spaces);
+    }
+    if (!*text && (count == 1 || count == 3)) {
+        return count == 1 ? types->real : types->vec3;
+    }
+    bool is_bool = strcmp(value->text, "true") == 0 || strcmp(value->text, "false") == 0;
+    return is_bool ? types->boolean : types->string;
+}
+
+/* If they have none in common, the first, so that the second is reported. */
+static const TrpType *common_type(TrpChecker *checker, const TrpType *a, const TrpType *b,
+                                  bool is_arithmetic) {
+    if (!a || !b || a == b) {
+        return a ? a : b;
+    }
+    if (trp_type_is_number(a) && trp_type_is_number(b)) {
+        return is_integer(a) && is_integer(b) ? checker->types.integer : checker->types.real;
+    }
+    if (is_arithmetic && trp_type_is_number(a) && b->kind == TRP_TYPE_VECTOR) {
+        return b;
+    }
+    if (!a->cls || a->kind != b->kind) {
+        return a;
+    }
+    const TrpClass *base = trp_class_is_a(a->cls, b->cls) ? b->cls : a->cls;
+    while (!trp_class_is_a(b->cls, base)) {
+        base = base->parent;
+    }
+    return trp_reference_to(checker, a->kind, base);
+}
+
+static const TrpType *infer_type(TrpNode *node, uint32_t first, bool is_arithmetic) {
+    TrpChecker *checker = node->checker;
+    const TrpType *wired = NULL;
+    for (uint32_t i = first; i < node->inputs.count; i++) {
+        wired = common_type(checker, wired, node->inputs.items[i]->view.type, is_arithmetic);
+    }
+    const TrpType *type = wired;
+    for (uint32_t i = first; i < node->inputs.count; i++) {
+        const TrpPinView *pin = &node->inputs.items[i]->view;
+        const TrpType *guess =
+            pin->type ? NULL : trp_guess_type(checker, trp_value_for(node, pin->name));
+        if (!guess || !trp_pin_takes(pin, guess) ||
+            (wired && is_integer(wired) && is_integer(guess))) {
+            continue;
+        }
+        type = !wired && guess == checker->types.string
+                   ? guess
+                   : common_type(checker, type, guess, is_arithmetic);
+    }
+    return type;
+}
+
+const TrpType *trp_unify_inputs(TrpNode *node, uint32_t first) {
+    const TrpCommonTypes *types = &node->checker->types;
+    if (node->inputs.count <= first) {
+        return NULL;
+    }
+    const TrpPinView *model = &node->inputs.items[first]->view;
+    bool is_arithmetic = model->kind == TRP_PIN_ARITHMETIC;
+    const TrpType *type = node->type ? node->type : infer_type(node, first, is_arithmetic);
+    if (type && !trp_pin_takes(model, type)) {
+        trp_report_mismatch(node->inputs.items[first], type, node->written->location);
+        type = NULL;
+    }
+    if (model->kind != TRP_PIN_ANY && !node->is_broken && (!type || trp_type_is_number(type))) {
+        type = type && is_integer(type) ? types->integer : types->real;
+    }
+    for (uint32_t i = first; type && i < node->inputs.count; i++) {
+        TrpPinView *pin = &node->inputs.items[i]->view;
+        const TrpType *own =
+            pin->type ? pin->type : trp_guess_type(node->checker, trp_value_for(node, pin->name));
+        bool stays_number =
+            is_arithmetic && type->kind == TRP_TYPE_VECTOR && own && trp_type_is_number(own);
+        pin->type = stays_number ? types->real : type;
+    }
+    return type;
+}

@@ -1,0 +1,181 @@
+#include "graph/events.h"
+
+#include "graph/compiler/node.h"
+#include "graph/machine/machine.h"
+
+#include <troupe/init_states.h>
+
+static void call_for_run(TrpObject *first, void *block, const TrpCallable *callable) {
+    TrpRun run = *(const TrpRun *)block;
+    for (size_t i = 0; i < run.count; i++) {
+        TrpObject *object = trp_run_at(first, run.stride, i);
+        if (trp_is_active(object)) {
+            trp_graph_call(object, &run.dt, callable);
+        }
+    }
+}
+
+static void call_with_actor(TrpObject *self, void *block, const TrpCallable *callable) {
+    TrpActorRef other = trp_ref(TrpActor, *(TrpActor **)block);
+    trp_graph_call(self, &other, callable);
+}
+
+static const TrpHookEvent hook_events[] = {
+    {"on_register", TRP_HOOK_ON_REGISTER, trp_graph_call, NULL, NULL},
+    {"begin_play", TRP_HOOK_BEGIN_PLAY, trp_graph_call, NULL, NULL},
+    {"tick", TRP_HOOK_TICK, call_for_run, "dt", "float"},
+    {"end_play", TRP_HOOK_END_PLAY, trp_graph_call, "reason", "EndReason"},
+    {"on_unregister", TRP_HOOK_ON_UNREGISTER, trp_graph_call, NULL, NULL},
+    {"on_restore", TRP_HOOK_ON_RESTORE, trp_graph_call, NULL, NULL},
+    {"begin_overlap", TRP_HOOK_BEGIN_OVERLAP, call_with_actor, "other", "ref:Actor"},
+    {"end_overlap", TRP_HOOK_END_OVERLAP, call_with_actor, "other", "ref:Actor"},
+};
+
+const TrpHookEvent *trp_hook_event_at(size_t index) {
+    return index < TRP_COUNT(hook_events) ? &hook_events[index] : NULL;
+}
+
+TrpEvent trp_event_named(const TrpClass *cls, const char *name) {
+    const TrpFunction *function = trp_class_function(cls, name);
+    if (function && function->overridable) {
+        return (TrpEvent){.function = function};
+    }
+    for (size_t i = 0; i < TRP_COUNT(hook_events); i++) {
+        if (strcmp(hook_events[i].name, name) == 0) {
+            return (TrpEvent){.hook = &hook_events[i]};
+        }
+    }
+    return (TrpEvent){0};
+}
+
+static TrpEntry *entry_of(const TrpClass *cls, const TrpCallable *callable, TrpThunk *call) {
+    TrpEntry *entry = callable && callable->call == call ? callable->data : NULL;
+    return entry && entry->cls == cls ? entry : NULL;
+}
+
+TrpEntry *trp_entry_named(const TrpClass *cls, const char *name) {
+    TrpEvent event = trp_event_named(cls, name);
+    if (event.function) {
+        return entry_of(cls, trp_kind_callable(&cls->kind, event.function), trp_graph_call);
+    }
+    TrpEntry *entry = NULL;
+    if (event.hook) {
+        TRP_EACH_ITEM (callable, cls->hooks[event.hook->hook]) {
+            entry = entry ? entry : entry_of(cls, callable, event.hook->call);
+        }
+    }
+    return entry;
+}
+
+bool trp_is_awaited(const TrpFunction *function) {
+    const TrpEntry *first = entry_of(function->owner, &function->callable, trp_graph_call);
+    return function->result || (first && first->awaited);
+}
+
+bool trp_graph_declare_function(TrpClass *cls, TrpFunction function, bool is_event,
+                                TrpLocation location) {
+    TrpEntry *entry = trp_lasting_new(cls->kind.registry, TrpEntry, 1);
+    if (!entry) {
+        return false;
+    }
+    function.overridable = true;
+    function.callable = (TrpCallable){trp_graph_call, entry};
+    *entry = (TrpEntry){.cls = cls, .awaited = !is_event};
+    entry->function = trp_class_add_function(cls, function, location);
+    return entry->function != NULL;
+}
+
+bool trp_is_new_init_state_event(const TrpClass *cls, const char *name) {
+    return strcmp(name, TRP_INIT_STATE_EVENT) == 0 && !trp_class_function(cls, name);
+}
+
+bool trp_lay_out_init_state_event(TrpRegistry *registry, TrpFunction *function) {
+    const TrpParameter parameters[] = {{"actor", trp_type(TrpActorRef, registry)},
+                                       {"feature", trp_type(TrpString, registry)},
+                                       {"state", trp_type(TrpTag, registry)},
+                                       {"implementer", trp_type(TrpObjectRef, registry)}};
+    bool done = true;
+    for (size_t i = 0; i < TRP_COUNT(parameters); i++) {
+        done &= parameters[i].type != NULL;
+    }
+    *function = (TrpFunction){.name = TRP_INIT_STATE_EVENT};
+    return done &&
+           trp_function_lay_out(registry, function, parameters, TRP_COUNT(parameters), NULL);
+}
+
+/* As it registers, so that it hears the first states, which come with begin_play. */
+static void listen_to_own_actor(TrpObject *self, void *block, const TrpCallable *callable) {
+    TrpActor *actor = trp_cast(TrpActor, self);
+    (void)block;
+    (void)callable;
+    trp_listen_to_actor(actor ? actor : trp_parent(self), self, TRP_INIT_STATE_EVENT,
+                        .at_once = true);
+}
+
+static bool declare_event(TrpClass *cls, const char *name, TrpLocation location) {
+    if (trp_is_new_init_state_event(cls, name)) {
+        TrpFunction function;
+        return trp_lay_out_init_state_event(cls->kind.registry, &function) &&
+               trp_graph_declare_function(cls, function, true, location) &&
+               trp_class_add_hook(cls, TRP_HOOK_ON_REGISTER,
+                                  (TrpCallable){listen_to_own_actor, NULL});
+    }
+    TrpEvent event = trp_event_named(cls, name);
+    if (!event.hook && (!event.function || event.function->owner == cls)) {
+        return true;
+    }
+    TrpEntry *entry = trp_lasting_new(cls->kind.registry, TrpEntry, 1);
+    if (!entry) {
+        return false;
+    }
+    *entry = (TrpEntry){.cls = cls, .function = event.function};
+    if (event.hook) {
+        return trp_class_add_hook(cls, event.hook->hook, (TrpCallable){event.hook->call, entry});
+    }
+    entry->awaited = trp_is_awaited(event.function);
+    return trp_class_override(cls, event.function, (TrpCallable){trp_graph_call, entry});
+}
+
+/* The class's name is in it only if a base has the same node, so that renaming loses no state. */
+void trp_state_name(const TrpClass *cls, const TrpGraph *graph, const TrpGraphNode *node,
+                    TrpBuffer *name) {
+    trp_buffer_format(name, "node-%s-%s", graph->name, node->id);
+    if (trp_class_property(cls->parent, trp_buffer_text(name))) {
+        trp_buffer_format(name, "-%s", cls->name);
+    }
+}
+
+bool trp_is_state(const TrpProperty *property) {
+    return property->read_only && strncmp(property->name, "node-", strlen("node-")) == 0;
+}
+
+static bool declare_state(TrpClass *cls, const TrpGraph *graph, const TrpGraphNode *node) {
+    TrpRegistry *registry = cls->kind.registry;
+    TrpBuffer name = {.allocator = registry->allocator};
+    trp_state_name(cls, graph, node, &name);
+    TrpProperty state = {.name = trp_buffer_text(&name),
+                         .type = trp_type_built_in(registry, TRP_TYPE_BOOL, sizeof(bool), false),
+                         .min = -HUGE_VAL,
+                         .max = HUGE_VAL,
+                         .read_only = true};
+    bool done = state.type && (!name.failed || trp_out_of_memory(&registry->log)) &&
+                (!trp_is_plain_name(state.name) || trp_class_property(cls, state.name) ||
+                 trp_class_add_property(cls, state, node->location));
+    trp_buffer_free(&name);
+    return done;
+}
+
+bool trp_graph_declare(TrpClass *cls, const TrpGraphSource *source) {
+    bool done = true;
+    TRP_EACH_ITEM (graph, source->graphs) {
+        TRP_EACH_ITEM (node, graph->nodes) {
+            const TrpNodeKind *kind = trp_node_kind_named(node->type);
+            if (kind && kind->starts && node->name) {
+                done = done && declare_event(cls, node->name, node->location);
+            } else if (kind && kind->has_state) {
+                done = done && declare_state(cls, graph, node);
+            }
+        }
+    }
+    return done;
+}

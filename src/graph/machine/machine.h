@@ -1,0 +1,143 @@
+/* What a world needs to run graphs: a stack of frames, a budget, and the calls that wait. */
+#ifndef TRP_GRAPH_MACHINE_H
+#define TRP_GRAPH_MACHINE_H
+
+#include "graph/machine/bytecode.h"
+#include "graph/waiting.h"
+#include "world/world.h"
+
+#include <string.h>
+
+enum {
+    TRP_DEEPEST_CALL = 1000,
+    TRP_DEEPEST_NESTING = 64, /* of graphs that call C that calls graphs, for the C stack's sake */
+    TRP_BYTES_A_STEP = 8,
+    TRP_CALL_STEPS = 8
+};
+
+typedef enum TrpCaller { TRP_FROM_C, TRP_CALLER_GOES_ON, TRP_CALLER_WAITS } TrpCaller;
+
+/* The stack keeps one frame for each depth that it has reached, so a frame in use never moves and
+ * a call allocates nothing. */
+typedef struct TrpFrame {
+    struct TrpFrame *caller, *callee;
+    struct TrpMachine *machine;
+    const TrpBody *body;
+    const TrpInstruction *at; /* the call, service or delay that it has reached */
+    TrpObject *self;
+    char *block; /* NULL once the caller has gone on */
+    char *registers;
+    char *memory;
+    uint32_t capacity, depth;
+    TrpCaller called_by;
+} TrpFrame;
+
+/* A result with strings or arrays, kept for a caller that only borrows it. */
+typedef struct TrpLoan {
+    const TrpType *type;
+    void *value;
+    bool to_graph; /* which copies it at once */
+} TrpLoan;
+
+typedef struct TrpMachine {
+    TrpWorld *world;
+    TrpFrame *top;
+    /* Steps left. A call from C starts with a small grant; trp_machine_refuel has the rest. */
+    int64_t fuel, first_grant;
+    bool refuelled;
+    uint32_t nesting;
+    TrpFrame base;
+    TRP_ARRAY(TrpWaitingCall) waiting; /* a binary heap */
+    uint64_t next_order;
+    uint32_t next_sweep; /* of the calls whose objects have ended */
+    TRP_ARRAY(TrpLoan) loans;
+    TrpBuffer text;
+    TrpMap reported; /* by node */
+    TrpMap runaways; /* how many each body has had */
+} TrpMachine;
+
+/* NULL, with an error, if memory runs out. */
+TrpMachine *trp_machine_create(TrpWorld *world);
+
+TRP_INLINE TrpMachine *trp_machine_of(TrpWorld *world) {
+    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+    return TRP_UNLIKELY(!machine) ? trp_machine_create(world) : machine;
+}
+
+TRP_INLINE TrpFlavour trp_flavour_of(const TrpWorld *world) {
+    return world->graph_debugger ? TRP_TRACED : TRP_FAST;
+}
+
+/* ---- Running (run.c) ---- */
+
+/* The callable of every graph function. Its data is a TrpEntry. */
+TrpThunk trp_graph_call;
+/* Runs the top frame from `pc` until the nearest frame that C called has returned or waits. */
+void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc);
+
+/* ---- Frames and the budget (machine.c) ---- */
+
+/* The frame above the top, with room for the body. NULL after stopping the machine. */
+TrpFrame *trp_machine_grow(TrpMachine *machine, const TrpBody *body);
+/* Each `node` below is one of the top frame's. */
+/* Once the fuel is below zero: whether the call may go on. */
+bool trp_machine_refuel(TrpMachine *machine, uint32_t node);
+/* Ends every call under way, as each gets back to the machine. `why` is reported unless NULL. */
+void trp_machine_stop(TrpMachine *machine, uint32_t node, const char *why);
+/* Warns of a node, with the object that ran it, unless this world has done so before. */
+void trp_machine_warn(TrpMachine *machine, TrpCode code, uint32_t node, const char *what);
+void trp_machine_end_loan(TrpMachine *machine);
+
+/* Frees what the registers from `first` up to `end` own. */
+void trp_registers_release(TrpWorld *world, const TrpBody *body, char *registers, uint32_t first,
+                           uint32_t end);
+/* For a call that gave no result. Either may be NULL. */
+void trp_clear_result(const TrpFunction *function, char *block);
+
+TRP_INLINE void trp_machine_enter(TrpMachine *machine) {
+    machine->world->busy++;
+    if (!machine->nesting++) {
+        machine->fuel = machine->first_grant;
+        machine->refuelled = false;
+    }
+}
+
+TRP_INLINE void trp_machine_leave(TrpMachine *machine) {
+    machine->nesting--;
+    machine->world->busy--;
+}
+
+/* NULL after stopping the machine. */
+TRP_INLINE TrpFrame *trp_machine_push(TrpMachine *machine, const TrpBody *body, TrpObject *self,
+                                      char *block, TrpCaller called_by) {
+    TrpFrame *frame = machine->top->callee;
+    if (TRP_UNLIKELY(!frame || frame->capacity < body->below + body->above) &&
+        !(frame = trp_machine_grow(machine, body))) {
+        return NULL;
+    }
+    char *registers = frame->memory + body->below;
+    machine->top = frame;
+    frame->body = body;
+    frame->self = self;
+    frame->block = block;
+    frame->registers = registers;
+    frame->called_by = called_by;
+    memset(registers, 0, TRP_ALWAYS_ZEROED);
+    memcpy(registers + TRP_SELF_REGISTER, &self->handle_, sizeof self->handle_);
+    if (TRP_UNLIKELY(body->above > TRP_ALWAYS_ZEROED)) {
+        memset(registers + TRP_ALWAYS_ZEROED, 0, body->above - TRP_ALWAYS_ZEROED);
+    }
+    return frame;
+}
+
+/* ---- Delays (queue.c) ---- */
+
+/* NULL with an error. */
+TrpWaitingFrame *trp_waiting_frame_allocate(TrpWorld *world, const TrpBody *body, TrpHandle self,
+                                            uint32_t wait);
+/* Takes the top frame, and those that wait for it, off to the queue. Gives the outermost of them,
+ * which the caller pops. */
+TrpFrame *trp_machine_suspend(TrpMachine *machine, float seconds);
+void trp_machine_wake(TrpMachine *machine);
+
+#endif

@@ -1,0 +1,194 @@
+/* The queue of calls that wait at a delay: putting them to sleep, and waking them. */
+#include "graph/machine/machine.h"
+
+#include <stdlib.h>
+
+/* A call that starts two more after each delay must not take all memory. */
+enum { MOST_WAITING = 1 << 16, MOST_FOR_EACH_OBJECT = 16, FIRST_SWEEP = 64 };
+
+static size_t frame_size(const TrpBody *body) {
+    return trp_align_up(sizeof(TrpWaitingFrame), TRP_REGISTER_ALIGNMENT) + body->named;
+}
+
+TrpWaitingFrame *trp_waiting_frame_allocate(TrpWorld *world, const TrpBody *body, TrpHandle self,
+                                            uint32_t wait) {
+    char *memory = trp_allocate(&world->allocator, 1, frame_size(body));
+    TrpWaitingFrame *frame = (TrpWaitingFrame *)(void *)memory;
+    if (!frame) {
+        (void)trp_out_of_memory(trp_world_log(world));
+        return NULL;
+    }
+    *frame = (TrpWaitingFrame){NULL, body, self, wait, memory + frame_size(body) - body->named};
+    memcpy(frame->registers + TRP_SELF_REGISTER, &self, sizeof self);
+    return frame;
+}
+
+void trp_waiting_frame_free(TrpWorld *world, TrpWaitingFrame *frame) {
+    while (frame) {
+        TrpWaitingFrame *callee = frame->callee;
+        trp_registers_release(world, frame->body, frame->registers, 0, frame->body->named);
+        trp_free(&world->allocator, frame, 1, frame_size(frame->body));
+        frame = callee;
+    }
+}
+
+/* A function ends with its object, and whatever waits for it gets zero. */
+static void drop_ended_frames(TrpWorld *world, TrpWaitingFrame **link) {
+    while (*link && trp_resolve_(world, (*link)->self)) {
+        link = &(*link)->callee;
+    }
+    trp_waiting_frame_free(world, *link);
+    *link = NULL;
+}
+
+static bool wakes_before(const TrpWaitingCall *a, const TrpWaitingCall *b) {
+    return a->due != b->due ? a->due < b->due : a->order < b->order;
+}
+
+static int compare_calls(const void *a, const void *b) {
+    return wakes_before(b, a) - wakes_before(a, b);
+}
+
+/* A sorted list is a heap too. */
+static void sweep(TrpMachine *machine) {
+    uint32_t kept = 0;
+    TRP_EACH_ITEM (call, machine->waiting) {
+        drop_ended_frames(machine->world, &call->outermost);
+        if (call->outermost) {
+            machine->waiting.items[kept++] = *call;
+        }
+    }
+    machine->waiting.count = kept;
+    machine->next_sweep = 2 * kept + FIRST_SWEEP;
+    if (kept) {
+        qsort(machine->waiting.items, kept, sizeof(TrpWaitingCall), compare_calls);
+    }
+}
+
+const TrpWaitingCall *trp_waiting_calls(TrpWorld *world, size_t *count) {
+    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+    if (machine) {
+        sweep(machine);
+    }
+    *count = machine ? machine->waiting.count : 0;
+    return machine ? machine->waiting.items : NULL;
+}
+
+bool trp_waiting_queue(TrpWorld *world, TrpWaitingFrame *outermost, double due) {
+    TrpMachine *machine = trp_machine_of(world);
+    if (!machine || !(trp_list_add(&world->allocator, &machine->waiting) ||
+                      trp_out_of_memory(trp_world_log(world)))) {
+        trp_waiting_frame_free(world, outermost);
+        return false;
+    }
+    TrpWaitingCall *queue = machine->waiting.items, call = {due, machine->next_order++, outermost};
+    uint32_t index = machine->waiting.count - 1;
+    for (; index && wakes_before(&call, &queue[(index - 1) / 2]); index = (index - 1) / 2) {
+        queue[index] = queue[(index - 1) / 2];
+    }
+    queue[index] = call;
+    return true;
+}
+
+static TrpWaitingFrame *take_first(TrpMachine *machine) {
+    TrpWaitingCall *queue = machine->waiting.items;
+    TrpWaitingFrame *first = queue[0].outermost;
+    uint32_t count = --machine->waiting.count, index = 0;
+    for (uint32_t child; (child = index * 2 + 1) < count; index = child) {
+        child += child + 1 < count && wakes_before(&queue[child + 1], &queue[child]);
+        if (!wakes_before(&queue[child], &queue[count])) {
+            break;
+        }
+        queue[index] = queue[child];
+    }
+    queue[index] = queue[count];
+    return first;
+}
+
+static bool has_room(TrpMachine *machine) {
+    if (machine->waiting.count >= machine->next_sweep) {
+        sweep(machine);
+    }
+    if (machine->waiting.count <
+        MOST_WAITING + (uint64_t)MOST_FOR_EACH_OBJECT * machine->world->object_count) {
+        return true;
+    }
+    trp_machine_stop(machine, machine->top->at->node,
+                     "too many calls are waiting at delays, so this one was stopped; look for an "
+                     "event that starts itself more than once");
+    return false;
+}
+
+TrpFrame *trp_machine_suspend(TrpMachine *machine, float seconds) {
+    TrpWorld *world = machine->world;
+    TrpWaitingFrame *outermost = NULL;
+    TrpFrame *frame = machine->top;
+    bool kept = has_room(machine);
+    for (;; frame = frame->caller) {
+        const TrpBody *body = frame->body;
+        TrpHandle self = trp_handle_(frame->self);
+        TrpWaitingFrame *saved =
+            kept ? trp_waiting_frame_allocate(world, body, self, (uint32_t)frame->at->c) : NULL;
+        if (saved) {
+            memcpy(saved->registers, frame->registers, body->named);
+            saved->callee = outermost;
+            outermost = saved;
+        }
+        kept = saved != NULL;
+        trp_registers_release(world, body, frame->registers, kept ? body->named : 0, UINT32_MAX);
+        machine->fuel -= body->named / TRP_BYTES_A_STEP;
+        if (frame->called_by != TRP_CALLER_WAITS) {
+            break;
+        }
+    }
+    trp_clear_result(frame->body->function, frame->block);
+    if (kept) {
+        /* However short it is, a delay lasts into the next frame. */
+        trp_waiting_queue(world, outermost,
+                          fmax(world->time + seconds, nextafter(world->reached, HUGE_VAL)));
+    } else {
+        trp_waiting_frame_free(world, outermost);
+    }
+    return frame;
+}
+
+/* Moves the registers back into frames of the stack, and goes on after the innermost's wait. */
+static void resume(TrpMachine *machine, TrpWaitingFrame *outermost) {
+    TrpWorld *world = machine->world;
+    TrpFlavour flavour = trp_flavour_of(world);
+    bool pushed = true;
+    for (TrpWaitingFrame *saved = outermost; pushed && saved; saved = saved->callee) {
+        const TrpFrame *caller = machine->top;
+        const TrpBody *body = saved->body;
+        bool is_first = saved == outermost;
+        TrpFrame *frame = trp_machine_push(machine, body, trp_resolve_(world, saved->self),
+                                           is_first ? NULL : caller->registers + caller->at->a,
+                                           is_first ? TRP_FROM_C : TRP_CALLER_WAITS);
+        pushed = frame != NULL;
+        if (frame) {
+            frame->at = body->code[flavour] + body->waits.items[saved->wait].instruction[flavour];
+            memset(frame->memory, 0, body->below);
+            memcpy(frame->registers, saved->registers, body->named);
+        }
+    }
+    for (TrpWaitingFrame *saved = outermost; pushed && saved; saved = saved->callee) {
+        memset(saved->registers, 0, saved->body->named);
+    }
+    trp_waiting_frame_free(world, outermost);
+    if (pushed) {
+        trp_machine_run(machine, machine->top->at + 1);
+    }
+    machine->top = &machine->base;
+}
+
+void trp_machine_wake(TrpMachine *machine) {
+    while (machine->waiting.count && machine->waiting.items[0].due <= machine->world->reached) {
+        TrpWaitingFrame *outermost = take_first(machine);
+        drop_ended_frames(machine->world, &outermost);
+        if (outermost) {
+            trp_machine_enter(machine);
+            resume(machine, outermost);
+            trp_machine_leave(machine);
+        }
+    }
+}

@@ -1,0 +1,368 @@
+/* Calling: functions in C or in graphs, the parent's version, dispatchers and timers. */
+#include "graph/compiler/emit.h"
+
+#include <troupe/events.h>
+
+/* ---- Finding a function ---- */
+
+static bool takes_target(const TrpFunction *function) {
+    const TrpType *parameters = function->parameters;
+    return !function->is_static ||
+           (parameters->count && parameters->members[0]->type->kind == TRP_TYPE_REF &&
+            strcmp(parameters->members[0]->name, "target") == 0);
+}
+
+static const TrpFunction *indexed(const TrpRegistry *registry, TrpIndexSpace space, uint32_t rank,
+                                  const char *interned) {
+    return trp_map_pointer(&registry->index, trp_index_key(space, rank, interned));
+}
+
+static bool is_built_in(const TrpFunction *function) {
+    return function->owner->info && strncmp(function->owner->info->name, "Trp", 3) == 0;
+}
+
+/* A game's static function comes before a built-in one, and that before an interface's. */
+static const TrpFunction *find_by_name_alone(TrpNode *node, bool has_target) {
+    static const TrpIndexSpace spaces[] = {TRP_INDEX_STATIC_FUNCTION, TRP_INDEX_INTERFACE_FUNCTION};
+    const TrpChecker *checker = node->checker;
+    const char *name = trp_interned(checker->registry, node->written->name);
+    const TrpFunction *found = NULL;
+    for (size_t i = 0; name && !found && i < TRP_COUNT(spaces); i++) {
+        const TrpFunction *other;
+        for (uint32_t rank = 0; (other = indexed(checker->registry, spaces[i], rank, name));
+             rank++) {
+            if ((has_target && !takes_target(other)) || (found && is_built_in(other))) {
+                continue;
+            }
+            if (found && !is_built_in(found)) {
+                trp_node_error(node, TRP_BAD_NODE,
+                               "both %s and %s have a function '%s'; say which with class=\"...\"",
+                               found->owner->name, other->owner->name, name);
+                break;
+            }
+            found = other;
+        }
+    }
+    return found;
+}
+
+static void report_unknown_function(TrpNode *node, const TrpClass *cls) {
+    const TrpClass *library = node->checker->library;
+    const char *name = node->written->name;
+    TrpSuggestion suggestion = {.wanted = name};
+    TRP_EACH_ITEM (function, library->functions) {
+        trp_suggestion_offer(&suggestion, (*function)->name);
+    }
+    if (trp_node_kind_named(name)) {
+        trp_node_error(node, TRP_UNKNOWN_FUNCTION, "'%s' is not a function; write type=\"%s\"",
+                       name, name);
+    } else if (*suggestion.hint) {
+        trp_node_error(node, TRP_UNKNOWN_FUNCTION, "there is no function '%s'%s", name,
+                       suggestion.hint);
+    } else {
+        trp_class_require_function(cls, name, TRP_ERROR, node->written->location);
+    }
+}
+
+static const TrpFunction *find_function(TrpNode *node) {
+    const TrpType *target = trp_given_type(node, "target");
+    bool is_target_given = target && target->kind == TRP_TYPE_REF;
+    const TrpClass *cls = node->cls         ? node->cls
+                          : is_target_given ? target->cls
+                                            : node->checker->cls;
+    const TrpFunction *function = trp_class_function(cls, node->written->name);
+    if (!function && !node->written->class_name) {
+        function = find_by_name_alone(node, is_target_given);
+    }
+    if (!function && !node->is_broken) {
+        report_unknown_function(node, cls);
+    }
+    return function;
+}
+
+/* ---- Calls ---- */
+
+static void add_signature(TrpNode *node, const TrpFunction *function) {
+    if (!function || !function->pure) {
+        trp_add_pin(node, &node->entrances, "exec", TRP_PIN_EXEC);
+        trp_add_pin(node, &node->exits, "then", TRP_PIN_EXEC);
+        node->changes_world = true;
+    }
+    node->function = function;
+    if (function && function->result) {
+        trp_add_output(node, "result", function->result);
+    }
+}
+
+static void shape_call(TrpNode *node) {
+    const TrpFunction *function = node->written->name ? find_function(node) : NULL;
+    add_signature(node, function);
+    if (!function) {
+        return;
+    }
+    /* A message can go to any object. */
+    bool is_message = function->owner->is_interface && !function->is_static;
+    if (!function->is_static) {
+        const TrpType *given = is_message ? trp_given_type(node, "target") : NULL;
+        TrpPin *target = trp_add_input(
+            node, "target",
+            !is_message ? trp_reference_to(node->checker, TRP_TYPE_REF, function->owner)
+            : given && given->kind == TRP_TYPE_REF ? given
+                                                   : node->checker->types.object);
+        target->view.kind = is_message ? TRP_PIN_REFERENCE : TRP_PIN_TYPED;
+    }
+    trp_add_members(node, function->parameters, false);
+    if (takes_target(function) && node->inputs.count) {
+        node->inputs.items[0]->is_target = true;
+    }
+    if (is_message && !function->pure) {
+        trp_add_output(node, "ran", node->checker->types.boolean)->is_optional = true;
+    }
+}
+
+static void shape_parent_call(TrpNode *node) {
+    const TrpClass *cls = node->checker->cls;
+    const char *name = node->written->name;
+    const TrpFunction *function = trp_class_function(cls, name);
+    add_signature(node, function);
+    if (function && function->overridable) {
+        trp_add_members(node, function->parameters, false);
+    } else if (name && trp_event_named(cls, name).hook) {
+        trp_node_error(node, TRP_BAD_NODE, "the base classes' '%s' always runs; remove this node",
+                       name);
+    } else if (name && trp_class_require_function(cls, name, TRP_ERROR, node->written->location)) {
+        trp_node_error(node, TRP_BAD_NODE, "'%s' is not overridable; use a call node", name);
+    }
+}
+
+/* Inside the function's own event, an input that is given nothing passes its argument on. */
+static TrpOperand argument_for(const TrpEmitter *emitter, const TrpNode *node, uint32_t index) {
+    const TrpPin *input = node->inputs.items[index];
+    if (node->kind->variant && node->function == emitter->body->function && !input->link &&
+        !input->value) {
+        return (TrpOperand){.type = input->view.type,
+                            .at = emitter->event->outputs.items[index]->kept};
+    }
+    return input->operand;
+}
+
+/* The last argument goes first, since the instruction that made it can then write to the block. */
+static int32_t emit_block(TrpEmitter *emitter, const TrpNode *node, const TrpFunction *function) {
+    int32_t block = trp_temporary(emitter, function->block_size, TRP_REGISTER_ALIGNMENT);
+    for (uint32_t i = node->inputs.count; i--;) {
+        const TrpProperty *parameter = node->inputs.items[i]->member;
+        if (parameter) {
+            TrpOperand argument = argument_for(emitter, node, i);
+            argument.made_by = node->inputs.items[i]->is_target ? 0 : argument.made_by;
+            trp_put(emitter, block + (int32_t)parameter->offset,
+                    function->pure ? argument : trp_secure(emitter, argument));
+        }
+    }
+    return block;
+}
+
+static TrpOp call_form(const TrpNode *node) {
+    const TrpFunction *function = node->function;
+    if (node->kind->variant) {
+        return TRP_OP_CALL_PARENT;
+    }
+    if (function->is_static) {
+        return takes_target(function) ? TRP_OP_CALL_C : TRP_OP_CALL_STATIC;
+    }
+    return function->overridable || function->owner->is_interface ? TRP_OP_CALL : TRP_OP_CALL_C;
+}
+
+/* What a function gives is only lent, and the next call may take it back. */
+static void take_result(TrpEmitter *emitter, TrpNode *node, int32_t block) {
+    const TrpFunction *function = node->function;
+    TrpPin *output = node->outputs.items[0];
+    TrpOperand result = {
+        .type = function->result, .at = block + (int32_t)function->result_offset, .borrowed = true};
+    if (function->pure) {
+        output->operand = trp_secure(emitter, result);
+    } else if (output->is_read || emitter->flavour == TRP_TRACED) {
+        trp_keep(emitter, output->kept, result);
+    }
+}
+
+static TrpPin *emit_call(TrpEmitter *emitter, TrpNode *node) {
+    const TrpFunction *function = node->function;
+    TrpOp op = call_form(node);
+    int32_t block = emit_block(emitter, node, function);
+    int32_t target = op == TRP_OP_CALL_STATIC || op == TRP_OP_CALL_PARENT
+                         ? TRP_SELF_REGISTER
+                         : trp_input_register(emitter, node, 0);
+    const TrpPin *ran = trp_find_pin(&node->outputs, "ran");
+    int32_t ran_at =
+        ran && trp_has_register(emitter, ran) ? ran->kept : trp_temporary(emitter, 1, 1);
+    TrpInstruction *call = trp_emit(emitter, op, block, target, 0);
+    call->d = ran_at;
+    call->function = function;
+    if (!function->pure &&
+        (op == TRP_OP_CALL_PARENT || (op == TRP_OP_CALL && trp_is_awaited(function)))) {
+        trp_note_wait(emitter);
+    }
+    if (function->result) {
+        take_result(emitter, node, block);
+    }
+    return function->pure ? NULL : node->exits.items[0];
+}
+
+/* ---- Dispatchers ---- */
+
+static const TrpFunction *add_dispatcher(TrpNode *node) {
+    const TrpType *type = trp_add_variable(node, false);
+    node->changes_world = true;
+    if (type && (type->kind != TRP_TYPE_EVENT || node->local)) {
+        trp_node_error(node, TRP_BAD_NODE, "'%s' is a variable of type %s, not a dispatcher",
+                       node->written->name, type->name);
+        return NULL;
+    }
+    return type ? type->signature : NULL;
+}
+
+static TrpArray *dispatcher_at(TrpFrame *frame, const TrpInstruction *at) {
+    char *target = (char *)trp_frame_target(frame, at);
+    TrpArray *listeners =
+        target ? (TrpArray *)(void *)(target + at->service->property->offset) : NULL;
+    frame->machine->fuel -= listeners ? listeners->count : 0;
+    return listeners;
+}
+
+static void shape_broadcast(TrpNode *node) {
+    if ((node->function = add_dispatcher(node)) != NULL) {
+        trp_add_members(node, node->function->parameters, false);
+    }
+}
+
+static void run_broadcast(TrpFrame *frame, const TrpInstruction *at) {
+    const TrpArray *listeners = dispatcher_at(frame, at);
+    if (listeners) {
+        trp_broadcast_(frame->machine->world, listeners, frame->registers + at->a);
+    }
+}
+
+static TrpPin *emit_broadcast(TrpEmitter *emitter, TrpNode *node) {
+    int32_t block = emit_block(emitter, node, node->function);
+    trp_emit_service(emitter, (TrpService){.run = run_broadcast, .property = node->property}, block,
+                     trp_input_register(emitter, node, 0), 0);
+    return node->exits.items[0];
+}
+
+static void shape_binding(TrpNode *node) {
+    const TrpGraphNode *written = node->written;
+    const TrpFunction *signature = add_dispatcher(node);
+    if (!written->function) {
+        trp_node_error(node, TRP_BAD_NODE, "this %s node needs a function, which is the listener",
+                       written->type);
+        return;
+    }
+    node->function = trp_class_require_function(node->checker->cls, written->function, TRP_ERROR,
+                                                written->location);
+    if (signature && node->function && !trp_function_can_listen(node->function, signature)) {
+        trp_node_error(node, TRP_BAD_SIGNATURE,
+                       "'%s' cannot listen to '%s'; it must give nothing, and take the "
+                       "dispatcher's parameters or the first few of them",
+                       written->function, written->name);
+    }
+}
+
+/* Binds the function `data` or, if `count` is 1, unbinds it. */
+static void run_binding(TrpFrame *frame, const TrpInstruction *at) {
+    TrpArray *listeners = dispatcher_at(frame, at);
+    if (listeners && at->service->count) {
+        trp_event_remove(listeners, frame->self, at->service->data);
+    } else if (listeners && trp_class_of_(frame->self)) {
+        trp_event_add(listeners, frame->self, at->service->data);
+    }
+}
+
+static TrpPin *emit_binding(TrpEmitter *emitter, TrpNode *node) {
+    TrpService binding = {.run = run_binding,
+                          .property = node->property,
+                          .data = node->function,
+                          .count = (uint32_t)node->kind->variant};
+    trp_emit_service(emitter, binding, 0, trp_input_register(emitter, node, 0), 0);
+    return node->exits.items[0];
+}
+
+/* ---- Timers: each service's `data` is the function's name ---- */
+
+enum { SET_TIMER, CLEAR_TIMER, READ_TIMER, TIMER_STEPS = 32 };
+
+static void shape_timer(TrpNode *node) {
+    const TrpCommonTypes *types = &node->checker->types;
+    const TrpClass *cls = trp_add_target(node);
+    const char *name = node->written->name;
+    if (cls && name) {
+        node->function = trp_class_require_function(cls, name, TRP_ERROR, node->written->location);
+    }
+    if (node->function && !trp_function_can_listen(node->function, NULL)) {
+        trp_node_error(node, TRP_BAD_SIGNATURE,
+                       "a timer's function takes and gives nothing, and '%s' does not", name);
+    }
+    if (node->kind->variant == SET_TIMER) {
+        trp_add_input(node, "seconds", types->real);
+        trp_add_input(node, "repeat", types->boolean);
+    } else if (node->kind->variant == READ_TIMER) {
+        trp_add_output(node, "seconds", types->real);
+    }
+}
+
+static void run_set_timer(TrpFrame *frame, const TrpInstruction *at) {
+    const double shortest_period = 0.001;
+    TrpObject *target = trp_frame_target(frame, at);
+    float seconds = *TRP_AT(float, frame, at->a);
+    bool repeats = *TRP_AT(bool, frame, at->c);
+    if (!isfinite(seconds) || (repeats && seconds < shortest_period)) {
+        trp_fault(frame, at,
+                  "a timer needs a finite time, of at least a millisecond if it repeats, so none "
+                  "was set");
+    } else {
+        trp_timer_set_(target, at->service->data, fmax(seconds, 0), repeats);
+    }
+    frame->machine->fuel -= TIMER_STEPS;
+}
+
+static void run_clear_timer(TrpFrame *frame, const TrpInstruction *at) {
+    trp_timer_cancel_(trp_frame_target(frame, at), at->service->data);
+    frame->machine->fuel -= TIMER_STEPS;
+}
+
+static void run_read_timer(TrpFrame *frame, const TrpInstruction *at) {
+    const TrpObject *target = trp_frame_target(frame, at);
+    *TRP_AT(float, frame, at->a) =
+        target ? (float)trp_timer_remaining_(target, at->service->data) : 0;
+    frame->machine->fuel -= TIMER_STEPS;
+}
+
+static TrpPin *emit_timer(TrpEmitter *emitter, TrpNode *node) {
+    static TrpServiceRun *const services[] = {run_set_timer, run_clear_timer, run_read_timer};
+    int variant = node->kind->variant;
+    int32_t a = 0, b = trp_input_register(emitter, node, 0), c = 0;
+    if (variant == SET_TIMER) {
+        a = trp_input_register(emitter, node, 1);
+        c = trp_input_register(emitter, node, 2);
+    } else if (variant == READ_TIMER) {
+        a = trp_output_register(emitter, node, 0);
+    }
+    trp_emit_service(emitter, (TrpService){.run = services[variant], .data = node->function->name},
+                     a, b, c);
+    return variant == READ_TIMER ? NULL : node->exits.items[0];
+}
+
+#define OF_TARGET .deciding = "target", .needs_name = true
+
+const TrpNodeKind trp_call_nodes[] = {
+    {"call", .shape = shape_call, emit_call, OF_TARGET},
+    {"call_parent", .shape = shape_parent_call, emit_call, .variant = 1, .needs_name = true},
+    {"broadcast", TRP_STEP, shape_broadcast, emit_broadcast, OF_TARGET},
+    {"bind", TRP_STEP, shape_binding, emit_binding, OF_TARGET},
+    {"unbind", TRP_STEP, shape_binding, emit_binding, OF_TARGET, .variant = 1},
+    {"set_timer", TRP_STEP, shape_timer, emit_timer, OF_TARGET, .variant = SET_TIMER,
+     .changes_world = true},
+    {"clear_timer", TRP_STEP, shape_timer, emit_timer, OF_TARGET, .variant = CLEAR_TIMER,
+     .changes_world = true},
+    {"timer_remaining", .shape = shape_timer, emit_timer, OF_TARGET, .variant = READ_TIMER},
+    {0},
+};

@@ -1,0 +1,369 @@
+/* Nodes that steer the flow: events, branches, sequences, switches, gates, loops and delays. */
+#include "graph/compiler/emit.h"
+
+static TrpPin *first_exit(const TrpNode *node) {
+    return node->exits.items[0];
+}
+
+/* ---- Events ---- */
+
+static void report_unknown_event(TrpNode *node) {
+    const TrpClass *cls = node->checker->cls;
+    const char *name = node->written->name;
+    const TrpFunction *function = trp_class_function(cls, name);
+    if (function) {
+        trp_node_error(node, TRP_BAD_NODE, "%s's '%s' is not overridable", function->owner->name,
+                       name);
+        return;
+    }
+    TrpSuggestion suggestion = {.wanted = name};
+    const TrpHookEvent *hook;
+    for (size_t i = 0; (hook = trp_hook_event_at(i)) != NULL; i++) {
+        trp_suggestion_offer(&suggestion, hook->name);
+    }
+    trp_suggestion_offer(&suggestion, TRP_INIT_STATE_EVENT);
+    TRP_EACH_ITEM (implementation, cls->implementations) {
+        TRP_EACH_ITEM (each, implementation->owner->functions) {
+            trp_suggestion_offer(&suggestion, (*each)->name);
+        }
+    }
+    trp_node_error(node, TRP_UNKNOWN_FUNCTION, "%s has no event '%s'%s", cls->name, name,
+                   *suggestion.hint ? suggestion.hint
+                                    : "; declare it with <event>, <function> or <implements>");
+}
+
+static void shape_event(TrpNode *node) {
+    TrpRegistry *registry = node->checker->registry;
+    const char *name = node->written->name;
+    TrpEvent event = name ? trp_event_named(node->checker->cls, name) : (TrpEvent){0};
+    TrpFunction unborn;
+    node->function = event.function;
+    if (event.function) {
+        trp_add_members(node, event.function->parameters, true);
+    } else if (event.hook && event.hook->parameter) {
+        trp_add_output(node, event.hook->parameter,
+                       trp_type_named(registry, event.hook->type, TRP_ERROR, TRP_NOWHERE));
+    } else if (name && trp_is_new_init_state_event(node->checker->cls, name)) {
+        if (trp_lay_out_init_state_event(registry, &unborn)) {
+            trp_add_members(node, unborn.parameters, true);
+        }
+    } else if (name && !event.hook) {
+        report_unknown_event(node);
+    }
+}
+
+static TrpPin *emit_event(TrpEmitter *emitter, TrpNode *node) {
+    TRP_EACH_ITEM (each, node->outputs) {
+        const TrpPin *pin = *each;
+        const TrpType *type = pin->view.type;
+        trp_emit_copy(emitter, TRP_OP_ARGUMENT_1, type, pin->kept,
+                      pin->member ? (int32_t)pin->member->offset : 0, 0);
+        if (type->plan_->has_storage) {
+            trp_emit_service(emitter, (TrpService){.run = trp_service_own, .type = type}, pin->kept,
+                             0, 0);
+        }
+    }
+    TRP_EACH_ITEM (each, emitter->locals) {
+        if ((*each)->value->text || (*each)->value->part || (*each)->value->compound) {
+            trp_keep(emitter, (*each)->kept, trp_unwired_operand(emitter, *each));
+        }
+    }
+    return first_exit(node);
+}
+
+static void shape_return(TrpNode *node) {
+    const char *name = node->event ? node->event->written->name : NULL;
+    const TrpFunction *function = name ? trp_event_named(node->checker->cls, name).function : NULL;
+    if (function && function->result) {
+        trp_add_input(node, "result", function->result);
+    } else if (!function && !(name && trp_event_named(node->checker->cls, name).hook)) {
+        /* Until an event leads here, it may give anything. */
+        TrpPin *result = trp_add_generic(node, "result", TRP_PIN_ANY);
+        result->view.is_spare = !trp_is_given(node, "result");
+        trp_unify_inputs(node, 0);
+    }
+}
+
+static TrpPin *emit_return(TrpEmitter *emitter, TrpNode *node) {
+    const TrpFunction *function = emitter->body->function;
+    const TrpType *result = function ? function->result : NULL;
+    if (result != (node->inputs.count ? node->inputs.items[0]->view.type : NULL)) {
+        trp_node_error(node, TRP_BAD_NODE,
+                       "'%s' and '%s' give different results, so they cannot share it",
+                       emitter->body->event, node->event->written->name);
+        return NULL;
+    }
+    trp_emit_return(emitter, result ? &node->inputs.items[0]->operand : NULL);
+    return NULL;
+}
+
+/* ---- Choosing ---- */
+
+static void shape_condition(TrpNode *node) {
+    trp_add_input(node, "condition", node->checker->types.boolean);
+}
+
+static TrpPin *emit_branch(TrpEmitter *emitter, TrpNode *node) {
+    trp_branch(emitter, trp_emit_unless(emitter, trp_input(node, 0)), node->exits.items[1]);
+    return first_exit(node);
+}
+
+static void shape_sequence(TrpNode *node) {
+    trp_add_numbered(node, &node->exits, "then_", TRP_PIN_EXEC);
+}
+
+/* The last output that has a wire is not inside the sequence, as nothing is left to come back to.
+ */
+static TrpPin *enter_next_output(TrpEmitter *emitter, const TrpNode *node, const TrpPin *after) {
+    TrpPin *next = NULL;
+    TRP_EACH_ITEM (exit, node->exits) {
+        if (next && (*exit)->link) {
+            return trp_enter(emitter, next);
+        }
+        next = !after && (*exit)->link ? *exit : next;
+        after = *exit == after ? NULL : after;
+    }
+    return next;
+}
+
+static TrpPin *emit_sequence(TrpEmitter *emitter, TrpNode *node) {
+    return enter_next_output(emitter, node, NULL);
+}
+
+static TrpPin *resume_sequence(TrpEmitter *emitter, const TrpScope *scope) {
+    return enter_next_output(emitter, scope->exit->node, scope->exit);
+}
+
+/* A case's output is named by its value. */
+static void add_case(TrpNode *node, const TrpType *type, const char *name, TrpLocation location) {
+    TrpChecker *checker = node->checker;
+    TrpRegistry *registry = checker->registry;
+    TrpPin *pin = trp_add_pin(node, &node->exits, name, TRP_PIN_EXEC);
+    void *literal = type ? trp_checker_keep(checker, type->size) : NULL;
+    trp_focus(checker, node, name);
+    TrpParsed parsed =
+        literal ? trp_value_parse(registry, (TrpStore){&registry->lasting, &registry->names}, type,
+                                  name, literal, "value", location)
+                : TRP_PARSED_BAD;
+    for (uint32_t i = 0; parsed == TRP_PARSED && i < node->exits.count; i++) {
+        const TrpPin *other = node->exits.items[i];
+        if (other->literal && other->is_read && trp_value_equal(type, other->literal, literal)) {
+            trp_pin_error(node, name, TRP_BAD_WIRE, location, "it is the same case as '%s'",
+                          other->view.name);
+        }
+    }
+    pin->literal = parsed == TRP_PARSED ? literal : NULL;
+    pin->is_read = true;
+}
+
+static void shape_switch(TrpNode *node) {
+    const TrpType *type = trp_add_generic(node, "value", TRP_PIN_CASE)->view.type;
+    for (const TrpWire *wire = node->wires_out; wire && node->exits.count < TRP_MOST_PINS;
+         wire = wire->next_out) {
+        if (!trp_find_pin(&node->exits, wire->from_pin)) {
+            add_case(node, type, wire->from_pin, wire->location);
+        }
+    }
+    for (uint32_t i = 0; type && type->kind == TRP_TYPE_ENUM && i < type->count; i++) {
+        const char *name = type->enumerators[i].name;
+        if (!trp_find_pin(&node->exits, name) && node->exits.count < TRP_MOST_PINS) {
+            trp_add_pin(node, &node->exits, name, TRP_PIN_EXEC)->view.is_spare = true;
+        }
+    }
+}
+
+static TrpPin *emit_switch(TrpEmitter *emitter, TrpNode *node) {
+    TrpOperand value = trp_input(node, 0);
+    value = (TrpOperand){.type = value.type, .at = trp_register_of(emitter, value)};
+    TRP_EACH_ITEM (exit, node->exits) {
+        if ((*exit)->literal) {
+            TrpOperand wanted = {.type = value.type, .constant = (*exit)->literal};
+            TrpOperand differs = trp_emit_comparison(emitter, TRP_OP_NOT_EQUAL_INT, value, wanted);
+            trp_branch(emitter, trp_emit_unless(emitter, differs), *exit);
+        }
+    }
+    return first_exit(node);
+}
+
+/* ---- Nodes that remember, each in a bool property of the object that starts as false ---- */
+
+static TrpOperand load_state(TrpEmitter *emitter, TrpNode *node) {
+    TrpChecker *checker = emitter->checker;
+    TrpBuffer name = {.allocator = checker->scratch};
+    trp_state_name(checker->cls, checker->graph, node->written, &name);
+    node->property = trp_class_property(checker->cls, trp_buffer_text(&name));
+    TrpOperand state = trp_new_operand(emitter, checker->types.boolean);
+    if (name.failed) {
+        trp_checker_ran_out(checker);
+    } else if (!node->property || node->property->type != state.type) {
+        trp_node_error(node, TRP_BAD_NODE, "%s was declared without this node's state",
+                       checker->cls->name);
+    } else {
+        trp_emit_copy(emitter, TRP_OP_GET_OWN_1, state.type, state.at, 0,
+                      (int32_t)node->property->offset);
+    }
+    return state;
+}
+
+static void store_state(TrpEmitter *emitter, const TrpNode *node, TrpOperand state) {
+    trp_emit_copy(emitter, TRP_OP_SET_OWN_1, state.type,
+                  node->property ? (int32_t)node->property->offset : 0, 0,
+                  trp_register_of(emitter, state));
+}
+
+static bool entered_by(const TrpEmitter *emitter, const char *entrance) {
+    return strcmp(emitter->entrance->view.name, entrance) == 0;
+}
+
+static TrpPin *emit_do_once(TrpEmitter *emitter, TrpNode *node) {
+    bool is_done = entered_by(emitter, "exec");
+    TrpOperand was_done = load_state(emitter, node);
+    store_state(emitter, node, trp_constant(emitter, was_done.type, &is_done));
+    if (is_done) {
+        trp_branch(emitter, trp_emit_unless(emitter, was_done), first_exit(node));
+    }
+    return NULL;
+}
+
+static TrpPin *emit_flip_flop(TrpEmitter *emitter, TrpNode *node) {
+    TrpOperand is_second = load_state(emitter, node);
+    store_state(emitter, node, trp_emit_not(emitter, is_second));
+    trp_branch(emitter, trp_emit_unless(emitter, is_second), first_exit(node));
+    return node->exits.items[1];
+}
+
+static void shape_gate(TrpNode *node) {
+    trp_add_input(node, "start_closed", node->checker->types.boolean)->view.kind = TRP_PIN_UNWIRED;
+}
+
+/* Its state says whether it is the other way from how it started. */
+static TrpPin *emit_gate(TrpEmitter *emitter, TrpNode *node) {
+    bool starts_closed = *(const bool *)node->inputs.items[0]->literal;
+    TrpOperand has_turned = load_state(emitter, node);
+    if (entered_by(emitter, "exec")) {
+        trp_emit(emitter, starts_closed ? TRP_OP_IF : TRP_OP_UNLESS, 0, has_turned.at, 0);
+        trp_branch(emitter, trp_last_index(emitter), first_exit(node));
+        return NULL;
+    }
+    bool turns = entered_by(emitter, "open") == starts_closed;
+    store_state(emitter, node,
+                entered_by(emitter, "toggle") ? trp_emit_not(emitter, has_turned)
+                                              : trp_constant(emitter, has_turned.type, &turns));
+    return NULL;
+}
+
+/* ---- Loops: the exits of each are `body` and `completed` ---- */
+
+static void shape_for(TrpNode *node) {
+    const TrpType *integer = node->checker->types.integer;
+    trp_add_input(node, "first", integer);
+    trp_add_input(node, "last", integer)->is_kept = true;
+    trp_add_output(node, "index", integer);
+}
+
+static TrpPin *emit_for(TrpEmitter *emitter, TrpNode *node) {
+    int32_t index = node->outputs.items[0]->kept, last = node->inputs.items[1]->kept;
+    trp_put(emitter, last, trp_input(node, 1));
+    trp_put(emitter, index, trp_input(node, 0));
+    trp_emit(emitter, TRP_OP_UNLESS_LESS_EQUAL_INT, 0, index, last);
+    trp_branch(emitter, trp_last_index(emitter), node->exits.items[1]);
+    return trp_enter(emitter, first_exit(node));
+}
+
+static TrpPin *emit_next(TrpEmitter *emitter, const TrpScope *scope, int32_t last) {
+    const TrpNode *node = scope->exit->node;
+    trp_emit(emitter, TRP_OP_NEXT, node->outputs.items[0]->kept, last, 0);
+    trp_aim_back(emitter, scope->start, scope->steps);
+    return node->exits.items[1];
+}
+
+static TrpPin *resume_for(TrpEmitter *emitter, const TrpScope *scope) {
+    return emit_next(emitter, scope, scope->exit->node->inputs.items[1]->kept);
+}
+
+static void shape_for_each(TrpNode *node) {
+    TrpPin *array = trp_add_generic(node, "array", TRP_PIN_ARRAY);
+    array->is_kept = true;
+    trp_add_output(node, "index", node->checker->types.integer);
+    trp_add_output(node, "item", array->view.type ? array->view.type->item : NULL);
+}
+
+static TrpOperand array_of_loop(const TrpNode *node) {
+    const TrpPin *array = node->inputs.items[0];
+    return (TrpOperand){.type = array->view.type, .at = array->kept};
+}
+
+static TrpPin *emit_for_each(TrpEmitter *emitter, TrpNode *node) {
+    TrpOperand array = array_of_loop(node);
+    TrpOperand index = {.type = emitter->checker->types.integer,
+                        .at = node->outputs.items[0]->kept};
+    trp_keep(emitter, array.at, trp_input(node, 0));
+    trp_put(emitter, index.at, trp_zero(emitter, index.type));
+    trp_emit(emitter, TRP_OP_UNLESS_GREATER_INT_K, 0, trp_emit_length(emitter, array).at, 0);
+    trp_branch(emitter, trp_last_index(emitter), node->exits.items[1]);
+    TrpPin *body = trp_enter(emitter, first_exit(node));
+    trp_keep(emitter, node->outputs.items[1]->kept, trp_emit_item(emitter, array, index));
+    return body;
+}
+
+static TrpPin *resume_for_each(TrpEmitter *emitter, const TrpScope *scope) {
+    int32_t last = trp_emit_length(emitter, array_of_loop(scope->exit->node)).at;
+    trp_emit(emitter, TRP_OP_SUBTRACT_INT_K, last, last, 1);
+    return emit_next(emitter, scope, last);
+}
+
+static TrpPin *emit_while(TrpEmitter *emitter, TrpNode *node) {
+    return trp_enter(emitter, emit_branch(emitter, node));
+}
+
+static TrpPin *resume_while(TrpEmitter *emitter, const TrpScope *scope) {
+    trp_go_back(emitter, scope->exit->node->entrances.items[0]);
+    return NULL;
+}
+
+/* ---- Delays ---- */
+
+static void shape_delay(TrpNode *node) {
+    trp_add_input(node, "seconds", node->checker->types.real);
+}
+
+static TrpPin *emit_delay(TrpEmitter *emitter, TrpNode *node) {
+    trp_emit(emitter, TRP_OP_DELAY, 0, trp_input_register(emitter, node, 0), 0);
+    trp_note_wait(emitter);
+    return first_exit(node);
+}
+
+#define LOOP .entrances = {"exec", "break"}, .exits = {"body", "completed"}
+
+const TrpNodeKind trp_flow_nodes[] = {
+    {"event", .exits = {"then"}, shape_event, emit_event, .starts = true, .needs_name = true},
+    {"return", {"exec"}, .shape = shape_return, emit_return, .deciding = "result"},
+    {"branch", {"exec"}, {"true", "false"}, shape_condition, .emit = emit_branch},
+    {"sequence", {"exec"}, .shape = shape_sequence, emit_sequence, .resume = resume_sequence},
+    {"switch", {"exec"}, {"default"}, shape_switch, emit_switch, .deciding = "value"},
+    {"do_once",
+     {"exec", "reset"},
+     {"then"},
+     .emit = emit_do_once,
+     .has_state = true,
+     .changes_world = true},
+    {"flip_flop",
+     {"exec"},
+     {"a", "b"},
+     .emit = emit_flip_flop,
+     .has_state = true,
+     .changes_world = true},
+    {"gate",
+     {"exec", "open", "close", "toggle"},
+     {"then"},
+     shape_gate,
+     emit_gate,
+     .has_state = true,
+     .changes_world = true},
+    {"for", LOOP, shape_for, emit_for, .resume = resume_for},
+    {"for_each", LOOP, shape_for_each, emit_for_each, .resume = resume_for_each,
+     .deciding = "array"},
+    {"while", LOOP, shape_condition, emit_while, .resume = resume_while},
+    {"delay", TRP_STEP, shape_delay, emit_delay, .changes_world = true},
+    {0},
+};

@@ -1,0 +1,169 @@
+/* Reading and writing variables: the object's own, another object's, and a call's local ones. */
+#include "graph/compiler/emit.h"
+
+const TrpClass *trp_add_target(TrpNode *node) {
+    TrpChecker *checker = node->checker;
+    TrpPin *target = trp_add_generic(node, "target", TRP_PIN_REFERENCE);
+    const TrpClass *cls = node->cls;
+    if (!node->written->class_name) {
+        cls = target->view.type ? target->view.type->cls : node->is_broken ? NULL : checker->cls;
+    }
+    target->is_target = true;
+    target->view.type = trp_reference_to(checker, TRP_TYPE_REF, cls);
+    target->view.kind = node->cls ? TRP_PIN_TYPED : TRP_PIN_REFERENCE;
+    return cls;
+}
+
+/* A member of a struct is treated as a property of its own. */
+static const TrpProperty *find_property(TrpNode *node, const TrpClass *cls) {
+    TrpChecker *checker = node->checker;
+    TrpPath path;
+    if (!trp_path_find(checker->registry, cls, &cls->layout, node->written->name, &path, TRP_ERROR,
+                       node->written->location)) {
+        return NULL;
+    }
+    TrpProperty *member =
+        path.leaf != path.property ? trp_checker_keep(checker, sizeof *member) : NULL;
+    if (member) {
+        *member = *path.leaf;
+        member->offset = path.offset;
+        member->owner = path.property->owner;
+        member->owner_level_ = path.property->owner_level_;
+        member->on_change = path.property->on_change;
+        member->read_only |= path.property->read_only;
+    }
+    return member ? member : path.property;
+}
+
+const TrpType *trp_add_variable(TrpNode *node, bool is_written) {
+    TrpChecker *checker = node->checker;
+    const char *name = node->written->name;
+    if (name && !node->written->class_name && !trp_is_given(node, "target")) {
+        node->local =
+            trp_map_pointer(&checker->locals_by_name, trp_checker_key(checker, name, strlen(name)));
+    }
+    if (node->local) {
+        node->is_broken |= !node->local->view.type;
+        return node->local->view.type;
+    }
+    const TrpClass *cls = trp_add_target(node);
+    node->changes_world = is_written;
+    node->property = cls && name ? find_property(node, cls) : NULL;
+    if (node->property && node->property->read_only && is_written) {
+        trp_node_error(node, TRP_FORBIDDEN, "%s's '%s' is read-only", cls->name, name);
+    }
+    return node->property ? node->property->type : NULL;
+}
+
+static const TrpType *add_value_variable(TrpNode *node, bool is_written) {
+    const TrpType *type = trp_add_variable(node, is_written);
+    if (type && type->kind == TRP_TYPE_EVENT) {
+        trp_node_error(node, TRP_BAD_NODE, "'%s' is a dispatcher; use broadcast, bind or unbind",
+                       node->written->name);
+    }
+    return type;
+}
+
+static bool targets_self(const TrpNode *node) {
+    return !trp_input(node, 0).constant && trp_input(node, 0).at == TRP_SELF_REGISTER;
+}
+
+static TrpOperand read_variable(TrpEmitter *emitter, const TrpNode *node) {
+    if (node->local) {
+        return (TrpOperand){.type = node->local->view.type, .at = node->local->kept};
+    }
+    TrpOperand value = trp_new_operand(emitter, node->property->type);
+    trp_emit_copy(emitter, targets_self(node) ? TRP_OP_GET_OWN_1 : TRP_OP_GET_FIELD_1, value.type,
+                  value.at, trp_input_register(emitter, node, 0), (int32_t)node->property->offset);
+    value.borrowed = true;
+    return trp_just_made(emitter, value);
+}
+
+static void shape_get(TrpNode *node) {
+    trp_add_output(node, "value", add_value_variable(node, false));
+}
+
+static TrpPin *emit_get(TrpEmitter *emitter, TrpNode *node) {
+    node->outputs.items[0]->operand = read_variable(emitter, node);
+    return NULL;
+}
+
+static void shape_set(TrpNode *node) {
+    const TrpType *type = add_value_variable(node, true);
+    trp_add_input(node, "value", type);
+    trp_add_output(node, "value", type)->is_optional = true;
+}
+
+static bool is_plain(const TrpProperty *property) {
+    return !property->on_change.call && isinf(property->min) && isinf(property->max) &&
+           !property->type->plan_->has_storage;
+}
+
+static bool reads_same_field(const TrpNode *set, const TrpPin *input) {
+    const TrpNode *get = input->link ? input->link->node : NULL;
+    if (!get || get->kind->emit != emit_get || !get->property ||
+        get->property->offset != set->property->offset ||
+        get->property->type != set->property->type) {
+        return false;
+    }
+    const TrpPin *read = get->inputs.items[0], *written = set->inputs.items[0];
+    return read->link == written->link && (read->link || (!read->value && !written->value));
+}
+
+/* `field = field . value` takes one instruction, which needs only the value. */
+static void prepare_set(TrpEmitter *emitter, TrpNode *node) {
+    TrpPin *value = node->inputs.items[node->inputs.count - 1];
+    const TrpNode *operation = value->link ? value->link->node : NULL;
+    bool updates = emitter->flavour == TRP_FAST && operation && node->property &&
+                   is_plain(node->property) &&
+                   trp_update_form(operation, node->property->type) != TRP_OP_COUNT &&
+                   reads_same_field(node, operation->inputs.items[0]);
+    value->shortcut = updates ? operation->inputs.items[1] : NULL;
+}
+
+void trp_service_set(TrpFrame *frame, const TrpInstruction *at) {
+    TrpObject *target = trp_frame_target(frame, at);
+    const TrpProperty *property = at->service->property;
+    if (target) {
+        trp_spend_on_value(frame, property->type, frame->registers + at->c);
+        trp_property_set(target, property, frame->registers + at->c);
+        frame->machine->fuel -= TRP_CALL_STEPS;
+    }
+}
+
+static void write_property(TrpEmitter *emitter, const TrpNode *node) {
+    const TrpProperty *property = node->property;
+    const TrpPin *value = node->inputs.items[1];
+    int32_t offset = (int32_t)property->offset, target = trp_input_register(emitter, node, 0);
+    if (value->shortcut) {
+        TrpOp op = trp_update_form(value->link->node, property->type);
+        trp_emit_binary(emitter, op + (targets_self(node) ? TRP_FORM_OWN : TRP_FORM_FIELD), offset,
+                        target, value->operand);
+    } else if (is_plain(property)) {
+        trp_emit_copy(emitter, targets_self(node) ? TRP_OP_SET_OWN_1 : TRP_OP_SET_FIELD_1,
+                      property->type, offset, target, trp_register_of(emitter, value->operand));
+    } else {
+        trp_emit_service(emitter, (TrpService){.run = trp_service_set, .property = property}, 0,
+                         target, trp_register_of(emitter, value->operand));
+    }
+}
+
+static TrpPin *emit_set(TrpEmitter *emitter, TrpNode *node) {
+    const TrpPin *output = node->outputs.items[0];
+    if (node->local) {
+        trp_keep(emitter, node->local->kept, trp_input(node, 0));
+    } else {
+        write_property(emitter, node);
+    }
+    if (trp_has_register(emitter, output)) {
+        trp_keep(emitter, output->kept, read_variable(emitter, node));
+    }
+    return node->exits.items[0];
+}
+
+const TrpNodeKind trp_variable_nodes[] = {
+    {"get", .shape = shape_get, emit_get, .deciding = "target", .needs_name = true},
+    {"set", TRP_STEP, shape_set, emit_set, .prepare = prepare_set, .deciding = "target",
+     .needs_name = true},
+    {0},
+};

@@ -1,0 +1,209 @@
+/* A checked graph, copied out for an editor. The palette is a graph too, of one node of each sort.
+ */
+#include "graph/compiler/node.h"
+
+typedef struct View {
+    TrpGraphView shown;
+    TrpArena arena;
+    TrpAllocator storage;
+    TRP_ARRAY(TrpGraphProblem) problems;
+    bool ran_out;
+} View;
+
+static const char *copy_text(View *view, const char *text) {
+    const char *copy = text ? trp_arena_text(&view->arena, text, strlen(text)) : NULL;
+    view->ran_out |= text && !copy;
+    return copy;
+}
+
+static void collect(void *user, const TrpGraphProblem *problem) {
+    View *view = user;
+    TrpGraphProblem copy = {problem->diagnostic, copy_text(view, problem->node),
+                            copy_text(view, problem->pin)};
+    copy.diagnostic.message = copy_text(view, copy.diagnostic.message);
+    copy.diagnostic.location.file = copy_text(view, copy.diagnostic.location.file);
+    view->ran_out |= !trp_list_push(&view->storage, &view->problems, copy);
+}
+
+static TrpNodeView copy_node(View *view, const TrpNode *node) {
+    const TrpGraphNode *written = node->written;
+    const TrpPins *sorts[] = {&node->entrances, &node->inputs, &node->exits, &node->outputs};
+    TRP_ARRAY(TrpPinView) pins = {0};
+    for (size_t i = 0; i < TRP_COUNT(sorts); i++) {
+        TRP_EACH_ITEM (pin, *sorts[i]) {
+            TrpPinView copy = (*pin)->view;
+            copy.name = copy_text(view, copy.name);
+            view->ran_out |= !trp_list_push(&view->storage, &pins, copy);
+        }
+    }
+    return (TrpNodeView){copy_text(view, written->id),
+                         copy_text(view, written->type),
+                         copy_text(view, written->name),
+                         copy_text(view, written->class_name),
+                         copy_text(view, written->of),
+                         pins.items,
+                         pins.count};
+}
+
+static void copy_nodes(View *view, const TrpChecker *checker) {
+    uint32_t count = checker->graph->nodes.count;
+    TrpNodeView *nodes = trp_arena_new(&view->arena, TrpNodeView, count);
+    view->ran_out |= !nodes;
+    for (uint32_t i = 0; nodes && i < count; i++) {
+        nodes[i] = copy_node(view, &checker->nodes[i]);
+    }
+    view->shown = (TrpGraphView){nodes, count, view->problems.items, view->problems.count};
+}
+
+TrpGraphView *trp_graph_view(const TrpClass *cls, TrpGraphSource *source, TrpGraphRead *read) {
+    TrpRegistry *registry = cls->kind.registry;
+    View *view = trp_new(&registry->allocator, View);
+    if (!view) {
+        (void)trp_out_of_memory(&registry->log);
+        return NULL;
+    }
+    view->arena.allocator = registry->allocator;
+    view->storage = trp_arena_allocator(&view->arena);
+    TrpChecker checker = {
+        .registry = registry, .cls = cls, .source = source, .collect = collect, .user = view};
+    trp_checker_open(&checker, registry->allocator, registry->log);
+    read(source, &checker.log);
+    if (!checker.ran_out) {
+        checker.graph = source->graphs.items;
+        trp_checker_check(&checker);
+    }
+    if (!checker.ran_out && checker.nodes) {
+        copy_nodes(view, &checker);
+    }
+    bool done = !checker.ran_out && (!view->ran_out || trp_checker_ran_out(&checker));
+    trp_checker_close(&checker);
+    if (!done) {
+        trp_graph_view_free(&view->shown);
+    }
+    return done ? &view->shown : NULL;
+}
+
+void trp_graph_view_free(TrpGraphView *shown) {
+    View *view = (View *)shown;
+    if (view) {
+        TrpAllocator allocator = view->arena.allocator;
+        trp_arena_free(&view->arena);
+        trp_delete(&allocator, view);
+    }
+}
+
+/* ---- The palette ---- */
+
+typedef struct Palette {
+    const TrpClass *cls, *target;
+    TrpGraph graph;
+    bool ran_out;
+} Palette;
+
+static void offer(Palette *palette, const char *type, const char *name, const TrpClass *cls) {
+    TrpGraphNode node = {
+        .id = "", .type = type, .name = name, .class_name = cls ? cls->name : NULL};
+    palette->ran_out |=
+        !trp_list_push(&palette->cls->kind.registry->allocator, &palette->graph.nodes, node);
+}
+
+static void offer_property(Palette *palette, const TrpProperty *property) {
+    static const char *const for_dispatchers[] = {"broadcast", "bind", "unbind", NULL};
+    static const char *const for_arrays[] = {
+        "get",       "set",          "array_add",   "array_insert",
+        "array_set", "array_remove", "array_clear", "array_remove_item",
+        NULL};
+    TrpTypeKind kind = property->type->kind;
+    const char *const *types = kind == TRP_TYPE_EVENT ? for_dispatchers : for_arrays;
+    size_t most = kind == TRP_TYPE_EVENT   ? SIZE_MAX
+                  : property->read_only    ? 1
+                  : kind == TRP_TYPE_ARRAY ? SIZE_MAX
+                                           : 2;
+    for (size_t i = 0; i < most && types[i] && !trp_is_state(property); i++) {
+        offer(palette, types[i], property->name, palette->target);
+    }
+}
+
+static void offer_functions(Palette *palette, const TrpClass *owner) {
+    TRP_EACH_ITEM (each, owner->functions) {
+        const TrpFunction *function = *each;
+        if (function->is_static) {
+            continue;
+        }
+        offer(palette, "call", function->name, palette->target);
+        if (trp_function_can_listen(function, NULL)) {
+            offer(palette, "set_timer", function->name, palette->target);
+            offer(palette, "clear_timer", function->name, palette->target);
+            offer(palette, "timer_remaining", function->name, palette->target);
+        }
+        if (!palette->target && function->overridable) {
+            offer(palette, "event", function->name, NULL);
+        }
+        if (!palette->target && function->overridable &&
+            trp_class_is_a(palette->cls->parent, owner)) {
+            offer(palette, "call_parent", function->name, NULL);
+        }
+    }
+}
+
+static void offer_members(Palette *palette, const TrpClass *cls) {
+    TRP_EACH_ITEM (property, cls->properties) {
+        offer_property(palette, *property);
+    }
+    for (const TrpClass *owner = cls; owner; owner = owner->parent) {
+        offer_functions(palette, owner);
+    }
+    const TrpClass *interface;
+    for (size_t i = 0; (interface = trp_class_interface_at(cls, i)) != NULL; i++) {
+        if (!cls->is_interface || interface->kind.levels >= cls->kind.levels ||
+            cls->kind.lineage[interface->kind.levels - 1] != interface) {
+            offer_functions(palette, interface);
+        }
+    }
+}
+
+static void offer_the_rest(Palette *palette) {
+    const TrpNodeKind *kind;
+    for (size_t i = 0; (kind = trp_node_kind_at(i)) != NULL; i++) {
+        if (!kind->needs_name) {
+            offer(palette, kind->type, NULL, NULL);
+        }
+    }
+    const TrpHookEvent *hook;
+    for (size_t i = 0; (hook = trp_hook_event_at(i)) != NULL; i++) {
+        offer(palette, "event", hook->name, NULL);
+    }
+    if (trp_is_new_init_state_event(palette->cls, TRP_INIT_STATE_EVENT)) {
+        offer(palette, "event", TRP_INIT_STATE_EVENT, NULL);
+    }
+    TRP_EACH_ITEM (cls, palette->cls->kind.registry->classes) {
+        bool is_foreign = (*cls)->is_interface && !trp_class_is_a(palette->cls, *cls);
+        TRP_EACH_ITEM (function, (*cls)->functions) {
+            if ((*function)->is_static || is_foreign) {
+                offer(palette, "call", (*function)->name, *cls);
+            }
+        }
+    }
+}
+
+static void fill_palette(TrpGraphSource *source, const TrpLog *log) {
+    Palette *palette = source->user;
+    offer_members(palette, palette->target ? palette->target : palette->cls);
+    if (!palette->target && trp_graph_library(palette->cls->kind.registry)) {
+        offer_the_rest(palette);
+    }
+    if (palette->ran_out) {
+        (void)trp_out_of_memory(log);
+    }
+}
+
+TrpGraphView *trp_graph_palette(const TrpClass *cls, const TrpClass *target) {
+    Palette palette = {cls, target, .graph.name = ""};
+    TrpGraphSource source = {.graphs = {{&palette.graph, 1, 0}}, .user = &palette};
+    TrpGraphView *view = trp_graph_view(cls, &source, fill_palette);
+    trp_list_free(&cls->kind.registry->allocator, &palette.graph.nodes);
+    if (view) {
+        view->problem_count = 0; /* they only say what has yet to be filled in */
+    }
+    return view;
+}

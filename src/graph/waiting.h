@@ -1,0 +1,53 @@
+/* Calls that wait at a delay, as plain data: listing them, and making them again from names alone.
+ * Saves and live reload use this. What nodes such as do_once remember is in ordinary properties. */
+#ifndef TRP_GRAPH_WAITING_H
+#define TRP_GRAPH_WAITING_H
+
+#include "graph/machine/bytecode.h"
+
+/* One function of a waiting call. The names that restore it are `body->cls->name`, `body->event`
+ * and trp_waiting_place. Its values are `body->registers`, each at its offset in `registers`, and
+ * their strings and arrays come from the world's allocator. */
+typedef struct TrpWaitingFrame {
+    struct TrpWaitingFrame *callee; /* the function that it waits for, if any */
+    const TrpBody *body;
+    TrpHandle self;
+    uint32_t wait;
+    char *registers;
+} TrpWaitingFrame;
+
+typedef struct TrpWaitingCall {
+    double due; /* in game time; it may be infinite */
+    uint64_t order;
+    TrpWaitingFrame *outermost;
+} TrpWaitingCall;
+
+TRP_INLINE const char *trp_waiting_place(const TrpWaitingFrame *frame) {
+    return frame->body->waits.items[frame->wait].place;
+}
+
+/* The world's waiting calls in the order in which they wake, without those whose objects have
+ * ended. The list lasts until a graph runs or a call is added. */
+const TrpWaitingCall *trp_waiting_calls(TrpWorld *world, size_t *count);
+
+/* Makes a frame of the live object `self`, with zeroed registers for the caller to fill, and hangs
+ * it below `caller` unless that is NULL. If the loops around the node have changed but its id still
+ * names one place, that is taken. NULL with a warning at `location` if the graph no longer has such
+ * a place, or with an error, and `*failed` set, if memory runs out. */
+TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *self,
+                                          const char *class_name, const char *event,
+                                          const char *place, TrpLocation location, bool *failed);
+/* NULL if the frame has no register of that name. */
+const TrpRegister *trp_waiting_register(const TrpWaitingFrame *frame, const char *name);
+/* Frees a frame that is not queued, and those below it. */
+void trp_waiting_frame_free(TrpWorld *world, TrpWaitingFrame *frame);
+/* Queues a call, after others that are due at the same time. It takes over the frames even when it
+ * fails, with an error. */
+bool trp_waiting_queue(TrpWorld *world, TrpWaitingFrame *outermost, double due);
+
+/* Moves every waiting call over to its class's newest code, register by register. One whose place
+ * is gone ends, with a warning. False, with an error, if memory ran out for some, which then stay
+ * in their old code. */
+bool trp_waiting_update(TrpWorld *world);
+
+#endif
