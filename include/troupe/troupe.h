@@ -5,6 +5,8 @@
 #include <troupe/collision.h>
 #include <troupe/events.h>
 #include <troupe/gameplay.h>
+#include <troupe/graph.h>
+#include <troupe/graph_document.h>
 #include <troupe/model.h>
 #include <troupe/module.h>
 #include <troupe/project.h>
