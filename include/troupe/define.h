@@ -239,17 +239,14 @@ TRP_API void trp_declare_enum_(TrpDeclaring *declaring, const TrpEnumMember *mem
 TRP_API void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item);
 
 /* The built-in value types: C's name, and the kind. */
+/* clang-format off */
 #define TRP_BUILT_IN_TYPES_(X) \
-    X(_Bool, BOOL) \
-    X(int, INT) \
-    X(unsigned, UINT) \
-    X(int8_t, INT) \
-    X(int16_t, INT) \
-    X(int32_t, INT) \
-    X(int64_t, INT) X(uint8_t, UINT) X(uint16_t, UINT) X(uint32_t, UINT) X(uint64_t, UINT) \
-        X(short, INT) X(long, INT) X(size_t, UINT) X(float, FLOAT) X(double, FLOAT) \
-            X(TrpString, STRING) X(TrpVec2, VECTOR) X(TrpVec3, VECTOR) X(TrpVec4, VECTOR) \
-                X(TrpQuat, VECTOR) X(TrpTag, TAG) X(TrpTags, TAGS)
+    X(_Bool, BOOL) X(short, INT) X(int, INT) X(long, INT) X(unsigned, UINT) X(size_t, UINT) \
+    X(int8_t, INT) X(int16_t, INT) X(int32_t, INT) X(int64_t, INT) \
+    X(uint8_t, UINT) X(uint16_t, UINT) X(uint32_t, UINT) X(uint64_t, UINT) \
+    X(float, FLOAT) X(double, FLOAT) X(TrpString, STRING) X(TrpTag, TAG) X(TrpTags, TAGS) \
+    X(TrpVec2, VECTOR) X(TrpVec3, VECTOR) X(TrpVec4, VECTOR) X(TrpQuat, VECTOR)
+/* clang-format on */
 #define TRP_BUILT_IN_TYPE_(T, kind) TRP_TYPE(T);
 TRP_BUILT_IN_TYPES_(TRP_BUILT_IN_TYPE_)
 TRP_TYPE(char);
