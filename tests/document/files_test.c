@@ -36,7 +36,7 @@ static bool fails(char letter) {
     return true;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker chooses these names */
 ssize_t __real_write(int file, const void *bytes, size_t length);
 int __real_fchmod(int file, mode_t mode);
 int __real_fsync(int file);
@@ -63,7 +63,7 @@ int __wrap_close(int file) {
 int __wrap_rename(const char *from, const char *to) {
     return fails('r') ? -1 : __real_rename(from, to);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */
 #endif
 
 TEST(f10_a_failure_at_any_step_leaves_the_old_file) {
