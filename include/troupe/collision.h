@@ -137,6 +137,8 @@ TRP_TYPE(TrpCamera);
 /* The endless ray through a screen point; (0, 0) is the top left corner. Its direction has unit
  * length, or is NaN if the camera lacks a screen, a view or a direction. */
 TRP_API TrpRay trp_camera_ray(const TrpCamera *camera, TrpVec2 point);
+/* Where a point of the world is on the screen. NaN for such a camera, or if it is not in front. */
+TRP_API TrpVec2 trp_camera_project(const TrpCamera *camera, TrpVec3 point);
 /* trp_pick(context, camera, point, filter) gives what is under a screen point. */
 #define trp_pick(context, ...) trp_pick_(trp_world(context), __VA_ARGS__)
 

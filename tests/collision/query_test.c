@@ -171,6 +171,21 @@ TEST(picking_finds_what_a_camera_sees) {
     stage_close(&stage);
 }
 
+TEST(projecting_undoes_a_camera_ray) {
+    const TrpCamera cameras[] = {
+        {.position = {3, 10, 1}, .target = {3, 0, 1}, .view_height = 20, .screen = {800, 400}},
+        {.position = {5, 2, 10}, .target = {1, 0, 0}, .field_of_view = 1, .screen = {300, 400}}};
+    for (size_t i = 0; i < TRP_COUNT(cameras); i++) {
+        TrpRay ray = trp_camera_ray(&cameras[i], (TrpVec2){70, 310});
+        TrpVec3 step = trp_vec3_scale(ray.direction, 7);
+        TrpVec2 point = trp_camera_project(&cameras[i], trp_vec3_add(ray.origin, step));
+        assert_float_equal(point.x, 70, 1e-2);
+        assert_float_equal(point.y, 310, 1e-2);
+        assert_true(isnan(trp_camera_project(&cameras[i], trp_vec3_subtract(ray.origin, step)).x));
+    }
+    assert_true(isnan(trp_camera_project(&(TrpCamera){.target = {1}}, trp_vec3(2, 0, 0)).x));
+}
+
 TEST(a_sweep_passes_over_its_own_actors_and_does_not_tunnel) {
     Stage stage;
     stage_open(&stage);
@@ -295,6 +310,7 @@ int main(void) {
         cmocka_unit_test(a_query_that_is_not_finite_is_an_error),
         cmocka_unit_test(shapes_follow_scale_mirrors_and_shear),
         cmocka_unit_test(picking_finds_what_a_camera_sees),
+        cmocka_unit_test(projecting_undoes_a_camera_ray),
         cmocka_unit_test(a_sweep_passes_over_its_own_actors_and_does_not_tunnel),
         cmocka_unit_test(every_shape_slides_over_the_seams_of_a_tiled_wall_and_stops_in_the_corner),
         cmocka_unit_test(a_level_slide_keeps_its_height_and_never_ends_inside_anything),
