@@ -26,6 +26,8 @@ TRP_API TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions 
 /* Ends play for every object. Not from inside a hook. */
 TRP_API void trp_world_destroy(TrpWorld *world);
 TRP_API void *trp_world_user(const TrpWorld *world);
+/* Sends a line where graphs print theirs. Unlike puts, this leaves `troupe dump --json` whole. */
+TRP_API void trp_print(const TrpWorld *world, const char *line);
 
 /* One frame: ticks, timers, the modules' own work, and a flush. Not from inside a hook. */
 TRP_API void trp_world_tick(TrpWorld *world, float dt);

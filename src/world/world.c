@@ -1,6 +1,8 @@
 /* Making and ending a world, and its scenes. */
 #include "world/world.h"
 
+#include <stdio.h>
+
 TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options) {
     if (!trp_register(TrpScene, registry)) {
         return NULL;
@@ -72,6 +74,14 @@ void trp_world_flush(TrpWorld *world) {
 
 void *trp_world_user(const TrpWorld *world) {
     return world->user;
+}
+
+void trp_print(const TrpWorld *world, const char *line) {
+    if (world->print) {
+        world->print(world->user, line);
+    } else {
+        puts(line);
+    }
 }
 
 double trp_world_time(const TrpWorld *world) {

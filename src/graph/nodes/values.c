@@ -1,8 +1,6 @@
 /* Making values and taking them apart: literals, structs, vectors and text. */
 #include "graph/compiler/emit.h"
 
-#include <stdio.h>
-
 static void shape_literal(TrpNode *node) {
     trp_add_generic(node, "value", TRP_PIN_ANY);
     trp_add_output(node, "value", trp_unify_inputs(node, 0));
@@ -139,11 +137,7 @@ static void run_print(TrpFrame *frame, const TrpInstruction *at) {
     /* The game's function may run a graph, which must not take this text away. */
     TrpBuffer line = machine->text;
     machine->text = (TrpBuffer){.allocator = world->allocator};
-    if (world->print) {
-        world->print(world->user, trp_buffer_text(&line));
-    } else {
-        puts(trp_buffer_text(&line));
-    }
+    trp_print(world, trp_buffer_text(&line));
     trp_buffer_free(&machine->text);
     machine->text = line;
 }
