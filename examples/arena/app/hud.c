@@ -1,0 +1,102 @@
+/* What lies over the world: health, spells, the score, the news and the hovered enemy's card. */
+#include "draw.h"
+
+#include "classes/hero.h"
+#include "classes/match.h"
+
+#include <stdio.h>
+
+enum { MARGIN = 32, TOP = 9, BOTTOM = SCREEN_HEIGHT - 23, LINE_SIZE = 80 };
+
+static const Color white = {{0.93f, 0.94f, 1}, 1}, grey = {{0.48f, 0.5f, 0.64f}, 1};
+static const Color red = {{0.95f, 0.3f, 0.4f}, 1}, gold = {{1, 0.78f, 0.25f}, 1};
+static const Color panel = {{0.05f, 0.05f, 0.09f}, 0.88f};
+
+static void draw_bar(Window *window, const Health *health, float left, float top, float width,
+                     float height) {
+    paint_rectangle(window, left - 1, top - 1, width + 2, height + 2, panel);
+    paint_rectangle(window, left, top, width, height, (Color){red.rgb, 0.2f});
+    paint_rectangle(window, left, top, width * health->current / fmaxf(health->maximum, 1), height,
+                    red);
+}
+
+static void draw_wounds(Window *window, TrpWorld *world, const TrpCamera *view) {
+    TRP_EACH (Hostile, hostile, world) {
+        TrpActor *actor = trp_cast(TrpActor, hostile);
+        const Health *health = trp_component(Health, actor);
+        if (health && health->current < health->maximum) {
+            TrpVec2 at = trp_camera_project(view, trp_world_position(actor));
+            draw_bar(window, health, at.x - 16, at.y + 31 * trp_scale(actor).z, 32, 4);
+        }
+    }
+}
+
+static void draw_card(Window *window, TrpActor *enemy, const TrpCamera *view) {
+    const Health *health = trp_component(Health, enemy);
+    const DamageType *weakness = health ? trp_defaults(health->weakness) : NULL;
+    if (!weakness) {
+        return;
+    }
+    TrpVec2 at = trp_camera_project(view, trp_world_position(enemy));
+    float top = roundf(at.y - 56 - 30 * trp_scale(enemy).z);
+    char line[LINE_SIZE];
+    snprintf(line, sizeof line, "Fears %s", trp_text(weakness->label));
+    paint_rectangle(window, at.x - 74, top, 148, 50, panel);
+    paint_text(window, at.x, top + 8, 0.5f, 2, white,
+               trp_class_name(trp_class_of(TrpActor, enemy).cls));
+    paint_text(window, at.x, top + 28, 0.5f, 2, (Color){weakness->color, 1}, line);
+}
+
+static void draw_spells(Window *window, const Player *player) {
+    const Hero *hero = trp_component(Hero, trp_pawn_of(player));
+    const HeroData *data = hero ? trp_defaults(hero->data) : NULL;
+    for (uint32_t i = 0; data && i < data->spells.count; i++) {
+        const Projectile *spell = trp_defaults(data->spells.items[i]);
+        const DamageType *type = spell ? trp_defaults(spell->damage_type) : NULL;
+        if (type) {
+            char line[LINE_SIZE];
+            snprintf(line, sizeof line, "%u %s", (unsigned)i + 1, trp_text(type->label));
+            paint_text(window, MARGIN + 104 * (float)i, BOTTOM, 0, 2,
+                       i == player->input.spell ? (Color){type->color, 1} : grey, line);
+        }
+    }
+}
+
+static void draw_player(Window *window, const Player *player, const TrpCamera *view) {
+    const Health *health = trp_component(Health, trp_pawn_of(player));
+    if (health) {
+        paint_text(window, MARGIN, TOP, 0, 2, white, "Health");
+        draw_bar(window, health, MARGIN + 84, TOP, 180, 14);
+    }
+    draw_spells(window, player);
+    draw_card(window, trp_cast(TrpActor, trp_get(player, player->hovered)), view);
+}
+
+static void draw_match(Window *window, const Match *match) {
+    char line[LINE_SIZE];
+    snprintf(line, sizeof line, "Score %d", match->score);
+    paint_text(window, SCREEN_WIDTH - MARGIN, TOP, 1, 2, gold, line);
+    if (match->result == RESULT_OPEN) {
+        paint_text(window, SCREEN_WIDTH / 2.0f, TOP, 0.5f, 2, white, trp_text(match->news));
+    } else {
+        paint_rectangle(window, 0, 260, SCREEN_WIDTH, 120, panel);
+        paint_text(window, SCREEN_WIDTH / 2.0f, 285, 0.5f, 5,
+                   match->result == RESULT_WON ? gold : red, trp_text(match->news));
+        paint_text(window, SCREEN_WIDTH / 2.0f, 342, 0.5f, 2, white, "Press R to play again");
+    }
+}
+
+void draw_hud(Window *window, TrpWorld *world) {
+    TrpCamera view = camera_view(world);
+    draw_wounds(window, world, &view);
+    paint_rectangle(window, 0, 0, SCREEN_WIDTH, MARGIN, panel);
+    paint_rectangle(window, 0, SCREEN_HEIGHT - MARGIN, SCREEN_WIDTH, MARGIN, panel);
+    paint_text(window, SCREEN_WIDTH - MARGIN, BOTTOM, 1, 2, grey,
+               "WASD walk   Click shoot   F5 save   F9 load");
+    TRP_EACH (Player, player, world) {
+        draw_player(window, player, &view);
+    }
+    TRP_EACH (Match, match, world) {
+        draw_match(window, match);
+    }
+}

@@ -1,0 +1,100 @@
+#include "hero.h"
+
+#include "match.h"
+#include "player.h"
+
+TRP_DEFINE(HeroData,
+    TRP_PROPERTIES(TRP_PROPERTY(HeroData, speed),
+                   TRP_ARRAY_OF(HeroData, spells, ProjectileClass)));
+
+static void hero_pawn_shape_defaults(TrpSphereShape *shape) {
+    trp_sphere_set_radius(shape, 15);
+    trp_shape_set_channels(shape, HEROES, 0);
+}
+
+TRP_DEFINE(HeroPawn,
+    TRP_COMPONENT(extension, TrpPawnExtension),
+    TRP_COMPONENT(shape, TrpSphereShape, .defaults = hero_pawn_shape_defaults));
+
+/* ---- Hero ---- */
+
+static void hero_take_data(Hero *self) {
+    HeroPawn *pawn = trp_owner(HeroPawn, self);
+    self->data = trp_class_cast(HeroData, trp_get(self, pawn->extension)->pawn_data);
+}
+
+static void hero_watch_health(Hero *self) {
+    Health *health = trp_component(Health, trp_parent(self));
+    trp_bind(Emptied, &health->on_emptied, self, "fall");
+}
+
+static void hero_fall(Hero *self) {
+    trp_set_enabled(trp_parent(self), false);
+    match_end(trp_world(self), false);
+}
+
+static void hero_shoot(Hero *self, ProjectileClass spell) {
+    TrpActor *pawn = trp_parent(self);
+    Projectile *shot =
+        trp_spawn_with(self, spell, NULL, TRP_VALUE("position", TrpVec3, trp_world_position(pawn)),
+                       TRP_VALUE("rotation", TrpQuat, trp_rotation(pawn)));
+    self->reloading = shot ? shot->reload : 0;
+}
+
+static void hero_tick(Hero *self, float dt) {
+    HeroPawn *pawn = trp_owner(HeroPawn, self);
+    const HeroData *data = trp_defaults(self->data);
+    const Player *player = trp_cast(Player, trp_controller_of(pawn));
+    if (!data || !player) {
+        return;
+    }
+    const Input *input = &player->input;
+    trp_slide_level(trp_get(self, pawn->shape),
+                    trp_vec3_scale(trp_vec3_normalize(input->walk), data->speed * dt),
+                    &(TrpFilter){.channels = WALLS});
+    face(trp_parent(self), trp_vec3_subtract(player->aim, trp_world_position(pawn)));
+
+    self->reloading = fmaxf(self->reloading - dt, 0);
+    if (input->shoot && self->reloading == 0 && input->spell < data->spells.count) {
+        hero_shoot(self, data->spells.items[input->spell]);
+    }
+}
+
+TRP_DEFINE(Hero,
+    .tick = hero_tick,
+    TRP_OWNER(HeroPawn),
+    TRP_TICK_AFTER(Player),
+    TRP_PROPERTIES(TRP_PROPERTY_OF(Hero, data, HeroDataClass), TRP_PROPERTY(Hero, reloading)),
+    TRP_FEATURE(Hero,
+        {TRP_INIT_DATA_INITIALIZED, .feature = "PawnExtension", .handler = hero_take_data},
+        {TRP_INIT_GAMEPLAY_READY, .feature = "Health", .handler = hero_watch_health}),
+    TRP_FUNCTION(hero_fall, void, fall));
+
+/* ---- Camera ---- */
+
+static void camera_follow(Camera *self) {
+    TrpVec3 away = trp_vec3_subtract(trp_world_position(trp_parent(self)), self->anchor);
+    self->focus = trp_vec3_add(self->anchor, trp_vec3_scale(away, self->follow));
+}
+
+static void camera_tick(Camera *self, float dt) {
+    (void)dt;
+    camera_follow(self);
+}
+
+TRP_DEFINE(Camera,
+    .tick = camera_tick,
+    .tick_group = TRP_TICK_LATE,
+    TRP_PROPERTIES(TRP_PROPERTY(Camera, anchor),
+                   TRP_PROPERTY(Camera, focus),
+                   TRP_PROPERTY(Camera, follow, .min = 0, .max = 1)),
+    TRP_FEATURE(Camera, {TRP_INIT_DATA_INITIALIZED, .feature = "Hero", .handler = camera_follow}));
+
+TrpCamera camera_view(TrpWorld *world) {
+    const Camera *camera = trp_component(Camera, trp_player_pawn(world, 0));
+    TrpVec3 focus = camera ? camera->focus : trp_vec3(0, 0, 0);
+    return (TrpCamera){.position = trp_vec3_add(focus, trp_vec3(0, 500, 0)),
+                       .target = focus,
+                       .view_height = SCREEN_HEIGHT,
+                       .screen = {SCREEN_WIDTH, SCREEN_HEIGHT}};
+}

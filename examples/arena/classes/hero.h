@@ -1,0 +1,42 @@
+/* The player's pawn, and the components that prefabs/Wizard.prefab adds to it. */
+#ifndef ARENA_HERO_H
+#define ARENA_HERO_H
+
+#include "combat.h"
+
+enum { SCREEN_WIDTH = 1024, SCREEN_HEIGHT = 640 };
+
+TRP_CLASS(HeroData, TrpPawnData);
+struct HeroData {
+    TRP_EXTENDS(HeroData, TrpPawnData);
+    float speed;
+    TRP_ARRAY(ProjectileClass) spells;
+};
+
+TRP_CLASS(HeroPawn, TrpCharacter);
+struct HeroPawn {
+    TRP_EXTENDS(HeroPawn, TrpCharacter);
+    TrpPawnExtensionRef extension;
+    TrpSphereShapeRef shape;
+};
+
+/* Walks and shoots as its pawn's Player says, once the pawn has its data and that controller. */
+TRP_CLASS(Hero, TrpComponent);
+struct Hero {
+    TRP_EXTENDS(Hero, TrpComponent);
+    HeroDataClass data;
+    float reloading;
+};
+
+/* Looks down, from between the middle of the level and its pawn. */
+TRP_CLASS(Camera, TrpComponent);
+struct Camera {
+    TRP_EXTENDS(Camera, TrpComponent);
+    TrpVec3 anchor, focus;
+    float follow;
+};
+
+/* What the first player sees. One unit of the world is one point of the screen. */
+TrpCamera camera_view(TrpWorld *world);
+
+#endif

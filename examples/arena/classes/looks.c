@@ -1,0 +1,58 @@
+#include "looks.h"
+
+TRP_DEFINE_ENUM(Form,
+    TRP_MEMBER(FORM_DISC, "Disc"),
+    TRP_MEMBER(FORM_BOX, "Box"),
+    TRP_MEMBER(FORM_DIAMOND, "Diamond"),
+    TRP_MEMBER(FORM_SPIKE, "Spike"),
+    TRP_MEMBER(FORM_RING, "Ring"),
+    TRP_MEMBER(FORM_GLOW, "Glow"));
+
+TRP_DEFINE_ENUM(Layer,
+    TRP_MEMBER(LAYER_BODIES, "Bodies"),
+    TRP_MEMBER(LAYER_FLOOR, "Floor"),
+    TRP_MEMBER(LAYER_AIR, "Air"));
+
+static void flat_mesh_defaults(FlatMesh *self) {
+    self->color = trp_vec3(1, 1, 1);
+    self->zoom = self->opacity = 1;
+}
+
+TRP_DEFINE(FlatMesh,
+    .defaults = flat_mesh_defaults,
+    TRP_PROPERTIES(TRP_PROPERTY_OF(FlatMesh, form, Form),
+                   TRP_PROPERTY_OF(FlatMesh, layer, Layer),
+                   TRP_PROPERTY(FlatMesh, color),
+                   TRP_PROPERTY(FlatMesh, offset),
+                   TRP_PROPERTY(FlatMesh, size),
+                   TRP_PROPERTY_OF(FlatMesh, fits, TrpBoxShapeRef),
+                   TRP_PROPERTY(FlatMesh, degrees),
+                   TRP_PROPERTY(FlatMesh, zoom),
+                   TRP_PROPERTY(FlatMesh, opacity, .min = 0, .max = 1),
+                   TRP_PROPERTY(FlatMesh, solid)));
+
+static void animator_defaults(Animator *self) {
+    self->speed = 2;
+    self->depth = 0.08f;
+}
+
+static void animator_tick(Animator *self, float dt) {
+    self->phase = fmodf(self->phase + self->speed * dt, 1);
+    FlatMesh *mesh = trp_get(self, self->mesh);
+    if (mesh) {
+        mesh->zoom = 1 + self->depth * (fabsf(4 * self->phase - 2) - 1);
+    }
+}
+
+TRP_DEFINE(Animator,
+    .defaults = animator_defaults,
+    .tick = animator_tick,
+    TRP_PROPERTIES(TRP_PROPERTY_OF(Animator, mesh, FlatMeshRef),
+                   TRP_PROPERTY(Animator, speed, .tooltip = "Breaths a second"),
+                   TRP_PROPERTY(Animator, depth),
+                   TRP_PROPERTY(Animator, phase)));
+
+void face(TrpActor *actor, TrpVec3 direction) {
+    trp_set_rotation(actor,
+                     trp_quat_from_axis(trp_vec3(0, 1, 0), atan2f(-direction.z, direction.x)));
+}

@@ -1,0 +1,51 @@
+#include "match.h"
+
+TRP_DEFINE_ENUM(Result,
+    TRP_MEMBER(RESULT_OPEN, "Open"),
+    TRP_MEMBER(RESULT_WON, "Won"),
+    TRP_MEMBER(RESULT_LOST, "Lost"));
+
+Match *match_of(TrpWorld *world) {
+    TRP_EACH (Match, match, world) {
+        return match;
+    }
+    return NULL;
+}
+
+void match_add_score(TrpWorld *world, int points) {
+    TRP_EACH (Match, match, world) {
+        match->score += points;
+    }
+}
+
+static void match_forget_news(Match *self) {
+    if (self->result == RESULT_OPEN) {
+        trp_string_set(self, &self->news, "");
+    }
+}
+
+void match_announce(TrpWorld *world, TrpString text) {
+    trp_print(world, trp_text(text));
+    TRP_EACH (Match, match, world) {
+        trp_string_set(match, &match->news, trp_text(text));
+        trp_timer_once(match, "forget_news", 3);
+    }
+}
+
+void match_end(TrpWorld *world, bool won) {
+    Match *match = match_of(world);
+    if (match && match->result == RESULT_OPEN) {
+        match->result = won ? RESULT_WON : RESULT_LOST;
+        match_announce(world,
+                       won ? TRP_STRING("The crown is yours") : TRP_STRING("You have fallen"));
+    }
+}
+
+TRP_DEFINE(Match,
+    TRP_PROPERTIES(TRP_PROPERTY_OF(Match, result, Result),
+                   TRP_PROPERTY(Match, score),
+                   TRP_PROPERTY(Match, news)),
+    TRP_FUNCTION(match_forget_news, void, forget_news),
+    TRP_STATIC_FUNCTION(match_add_score, void, add_score, (int, points)),
+    TRP_STATIC_FUNCTION(match_announce, void, announce, (TrpString, text)),
+    TRP_STATIC_FUNCTION(match_end, void, end_match, (bool, won)));

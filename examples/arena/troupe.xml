@@ -1,0 +1,1 @@
+<project start="main.scene" module="../../build/examples/arena/arena_module"/>
