@@ -38,7 +38,9 @@ static void draw_card(Window *window, TrpActor *enemy, const TrpCamera *view) {
         return;
     }
     TrpVec2 at = trp_camera_project(view, trp_world_position(enemy));
-    float top = roundf(at.y - 56 - 30 * trp_scale(enemy).z);
+    /* Away from the middle of the screen, where the fighting is. */
+    float gap = 40 * trp_scale(enemy).z;
+    float top = roundf(at.y < SCREEN_HEIGHT / 2.0f ? at.y - gap - 50 : at.y + gap);
     char line[LINE_SIZE];
     snprintf(line, sizeof line, "Fears %s", trp_text(weakness->label));
     paint_rectangle(window, at.x - 74, top, 148, 50, panel);
