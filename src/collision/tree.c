@@ -120,10 +120,10 @@ static void refit(TrpTree *tree, uint32_t index) {
     }
 }
 
-/* What a lane would cost is mostly the area that it gains, which every entry already in it pays.
+/* What a lane would cost is mostly the area that it gains, which every item already below it pays.
  * Its whole area counts too, or a lane that holds one huge shape would draw in all the rest. */
 static uint32_t cheapest_lane(const TrpTreeNode *node, const TrpBounds *bounds) {
-    const float gain_weight = 8;
+    const float items_below = (float)((uint64_t)1 << 3 * node->level);
     float costs[WIDTH];
     for (int lane = 0; lane < WIDTH; lane++) {
 #define SIDE(axis) (node->high[axis][lane] - node->low[axis][lane])
@@ -131,7 +131,7 @@ static uint32_t cheapest_lane(const TrpTreeNode *node, const TrpBounds *bounds) 
     (trp_greater(node->high[axis][lane], bounds->high[axis]) - \
      trp_lesser(node->low[axis][lane], bounds->low[axis]))
         float grown = area_of(GROWN(0), GROWN(1), GROWN(2));
-        costs[lane] = grown + gain_weight * (grown - area_of(SIDE(0), SIDE(1), SIDE(2)));
+        costs[lane] = grown + items_below * (grown - area_of(SIDE(0), SIDE(1), SIDE(2)));
 #undef SIDE
 #undef GROWN
     }

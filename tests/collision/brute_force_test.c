@@ -174,12 +174,38 @@ TEST(the_tree_finds_what_a_plain_list_finds) {
     assert_int_equal(probe.bytes, 0);
 }
 
+/* The chance that a search for a point enters a node is the share of the field that it covers. */
+TEST(a_search_enters_few_nodes_even_above_a_huge_floor) {
+    enum { SHAPES = 30000, FIELD = 500 };
+    const TrpAllocator allocator = {0};
+    TrpTree tree = {0};
+    uint64_t seed = 6;
+    for (uint32_t item = 0; item < SHAPES; item++) {
+        TrpVec3 at = random_point(&seed, item ? FIELD : 0);
+        float half = item ? 1 : FIELD;
+        TrpBounds bounds = {{at.x - half, 0, at.z - half}, {at.x + half, 1, at.z + half}};
+        assert_true(trp_tree_put(&tree, &allocator, item, &bounds));
+    }
+    double entered = 0;
+    for (uint32_t index = 1; index < tree.nodes.count; index++) {
+        const TrpTreeNode *node = &tree.nodes.items[index];
+        for (uint32_t lane = 0; node->level && lane < node->count; lane++) {
+            entered += (node->high[0][lane] - node->low[0][lane]) *
+                       (node->high[2][lane] - node->low[2][lane]) / (4.0 * FIELD * FIELD);
+        }
+    }
+    assert_true(entered < 25);
+    trp_list_free(&allocator, &tree.nodes);
+    trp_list_free(&allocator, &tree.places);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(overlaps_agree_with_brute_force),
         cmocka_unit_test(rays_agree_with_brute_force),
         cmocka_unit_test(a_sweep_ends_where_the_shapes_first_touch),
         cmocka_unit_test(the_tree_finds_what_a_plain_list_finds),
+        cmocka_unit_test(a_search_enters_few_nodes_even_above_a_huge_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
