@@ -9,6 +9,8 @@
 
 #include <troupe/overlaps.h>
 
+TRP_BEGIN_C
+
 /* Registers the shape classes, as trp_register_built_ins does. */
 TRP_API bool trp_register_collision(TrpRegistry *registry);
 
@@ -165,5 +167,7 @@ TRP_API TrpHit trp_slide_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filt
 TRP_API TrpHit trp_slide_level_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter);
 TRP_API TrpHit trp_pick_(TrpWorld *world, const TrpCamera *camera, TrpVec2 point,
                          const TrpFilter *filter);
+
+TRP_END_C
 
 #endif

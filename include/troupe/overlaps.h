@@ -10,6 +10,8 @@
 
 #include <troupe/actor.h>
 
+TRP_BEGIN_C
+
 /* Whether the two have heard begin_overlap, and not yet end_overlap. */
 #define trp_overlapping(a, b) trp_overlapping_(trp_up(TrpActor, a), trp_up(TrpActor, b))
 /* Gives how many actors overlap this one, and writes the first `capacity` of them, oldest first. */
@@ -29,5 +31,7 @@ TRP_API bool trp_overlapping_(const TrpActor *a, const TrpActor *b);
 TRP_API size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_t capacity);
 TRP_API bool trp_contact_begin_(TrpActor *a, TrpActor *b);
 TRP_API void trp_contact_end_(TrpActor *a, TrpActor *b);
+
+TRP_END_C
 
 #endif
