@@ -23,7 +23,7 @@ enum {
 enum {
     TRP_TRANSFORM_CACHED = 1, /* if so, its parent's is too */
     TRP_WATCHED = 2,          /* systems hear when it moves */
-    TRP_HAS_CONTACTS = 4,     /* the overlap system has pairs that it is in */
+    TRP_HAS_CONTACTS = 4,     /* the overlap system has had it in a pair */
     TRP_CONTACTS_PAUSED = 8   /* that system last saw it disabled */
 };
 
