@@ -55,9 +55,8 @@ struct TrpPlayerController {
 
 /* Players are numbered from 0, in the order in which their controllers were made. */
 #define trp_player_controller(context, player) trp_player_controller_(trp_world(context), player)
-#define trp_player_pawn(context, player) trp_pawn_of(trp_player_controller(context, player))
-#define trp_player_character(context, player) \
-    trp_cast(TrpCharacter, trp_player_pawn(context, player))
+#define trp_player_pawn(context, player) trp_player_pawn_(trp_world(context), player)
+#define trp_player_character(context, player) trp_player_character_(trp_world(context), player)
 
 /* ---- Pawn data ---- */
 
@@ -127,6 +126,8 @@ TRP_API void trp_possess_(TrpController *controller, TrpPawn *pawn);
 TRP_API TrpController *trp_controller_of_(const TrpPawn *pawn);
 TRP_API TrpPawn *trp_pawn_of_(const TrpController *controller);
 TRP_API TrpPlayerController *trp_player_controller_(TrpWorld *world, int player);
+TRP_API TrpPawn *trp_player_pawn_(TrpWorld *world, int player);
+TRP_API TrpCharacter *trp_player_character_(TrpWorld *world, int player);
 TRP_API bool trp_request_component_(TrpWorld *world, const TrpClass *actor_class,
                                     const TrpClass *component_class);
 TRP_API bool trp_withdraw_component_(TrpWorld *world, const TrpClass *actor_class,

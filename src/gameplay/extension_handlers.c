@@ -68,15 +68,13 @@ void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added) {
     end_loop(world, gameplay);
 }
 
-/* Frees the list. */
-static void tell_of_each(TrpWorld *world, uint32_t index, TrpAgedList *actors, bool added) {
+static void tell_of_each(TrpWorld *world, uint32_t index, const TrpAgedList *actors, bool added) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
     gameplay->extension_loops++;
     TRP_EACH_ITEM (actor, *actors) {
         tell(world, index, (TrpActor *)trp_resolve_(world, actor->object), added);
     }
     end_loop(world, gameplay);
-    trp_list_free(&world->heap.source, actors);
 }
 
 /* The count if there is none. */
@@ -93,70 +91,53 @@ static uint32_t find(const TrpGameplay *gameplay, const TrpExtensionHandler *wan
     return index;
 }
 
-static bool describe(const TrpClass *actor_class, TrpObject *listener, const char *function,
-                     TrpExtensionHandler *handler) {
+static bool append(TrpWorld *world, TrpExtensionHandler handler, uint32_t actor_count) {
+    if (!trp_map_reserve(&world->allocator, &handler.heard, actor_count) ||
+        !trp_list_push(&world->allocator, &trp_gameplay_of(world)->extension_handlers, handler)) {
+        trp_map_free(&world->allocator, &handler.heard);
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    trp_gameplay_update_announcements(world);
+    return true;
+}
+
+bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
+                               const char *function, bool present) {
     TrpWorld *world = trp_live_world(listener);
     if (!world || !trp_check_actor_class(world, actor_class)) {
         return false;
     }
-    *handler = (TrpExtensionHandler){
+    TrpExtensionHandler handler = {
         .binding = {{listener->handle_},
                     trp_listener_function(listener, function, &trp_info_TrpActorExtended,
                                           "ref:Actor actor, bool added")},
         .actor_class = actor_class};
-    return handler->binding.function && trp_gameplay_require(world);
-}
-
-bool trp_extension_handler_add(const TrpClass *actor_class, TrpObject *listener,
-                               const char *function) {
-    TrpExtensionHandler handler;
-    if (!describe(actor_class, listener, function, &handler)) {
+    TrpGameplay *gameplay = handler.binding.function ? trp_gameplay_require(world) : NULL;
+    if (!gameplay) {
         return false;
     }
-    TrpWorld *world = listener->kind_->world;
-    TrpGameplay *gameplay = trp_gameplay_of(world);
     uint32_t index = find(gameplay, &handler);
-    if (index < gameplay->extension_handlers.count) {
+    if (present == (index < gameplay->extension_handlers.count)) {
         return true;
     }
     TrpAgedList actors;
-    if (!trp_list_actors(world, actor_class, &actors)) {
-        return false;
+    bool done = trp_list_actors(world, actor_class, &actors) &&
+                (!present || append(world, handler, actors.count));
+    if (done) {
+        gameplay->extension_handlers.items[index].removed = !present;
+        tell_of_each(world, index, &actors, present);
     }
-    if (!trp_map_reserve(&world->allocator, &handler.heard, actors.count) ||
-        !trp_list_push(&world->allocator, &gameplay->extension_handlers, handler)) {
-        trp_map_free(&world->allocator, &handler.heard);
-        trp_list_free(&world->heap.source, &actors);
-        return trp_out_of_memory(trp_world_log(world));
-    }
-    trp_gameplay_update_announcements(world);
-    tell_of_each(world, index, &actors, true);
-    return true;
+    trp_list_free(&world->heap.source, &actors);
+    return done;
 }
 
 bool trp_add_extension_handler_(const TrpClass *actor_class, TrpObject *listener,
                                 const char *function) {
     return trp_is_restoring(trp_live_world(listener)) ||
-           trp_extension_handler_add(actor_class, listener, function);
+           trp_extension_handler_set(actor_class, listener, function, true);
 }
 
 bool trp_remove_extension_handler_(const TrpClass *actor_class, TrpObject *listener,
                                    const char *function) {
-    TrpExtensionHandler handler;
-    if (!describe(actor_class, listener, function, &handler)) {
-        return false;
-    }
-    TrpWorld *world = listener->kind_->world;
-    TrpGameplay *gameplay = trp_gameplay_of(world);
-    uint32_t index = find(gameplay, &handler);
-    if (index == gameplay->extension_handlers.count) {
-        return true;
-    }
-    TrpAgedList actors;
-    if (!trp_list_actors(world, actor_class, &actors)) {
-        return false;
-    }
-    gameplay->extension_handlers.items[index].removed = true;
-    tell_of_each(world, index, &actors, false);
-    return true;
+    return trp_extension_handler_set(actor_class, listener, function, false);
 }

@@ -5,11 +5,13 @@
 #include <troupe/gameplay.h>
 
 TrpController *trp_controller_of_(const TrpPawn *pawn) {
-    return trp_live_world(pawn) ? trp_get(pawn, pawn->controller) : NULL;
+    TrpWorld *world = trp_live_world(pawn);
+    return pawn ? trp_get(world, pawn->controller) : NULL;
 }
 
 TrpPawn *trp_pawn_of_(const TrpController *controller) {
-    return trp_live_world(controller) ? trp_get(controller, controller->pawn) : NULL;
+    TrpWorld *world = trp_live_world(controller);
+    return controller ? trp_get(world, controller->pawn) : NULL;
 }
 
 static bool is_in_play(const TrpPawn *pawn) {
@@ -169,6 +171,16 @@ TrpPlayerController *trp_player_controller_(TrpWorld *world, int player) {
     return found;
 }
 
+TrpPawn *trp_player_pawn_(TrpWorld *world, int player) {
+    TrpPlayerController *controller = trp_player_controller(world, player);
+    return trp_pawn_of(controller);
+}
+
+TrpCharacter *trp_player_character_(TrpWorld *world, int player) {
+    TrpPawn *pawn = trp_player_pawn(world, player);
+    return trp_cast(TrpCharacter, pawn);
+}
+
 static TrpPlayerControllerRef get_player_controller(TrpWorld *world, int player) {
     return trp_ref(TrpPlayerController, trp_player_controller(world, player));
 }
@@ -178,7 +190,7 @@ static TrpPawnRef get_player_pawn(TrpWorld *world, int player) {
 }
 
 static TrpCharacterRef get_player_character(TrpWorld *world, int player) {
-    return trp_as(TrpCharacter, trp_player_pawn(world, player));
+    return trp_ref(TrpCharacter, trp_player_character(world, player));
 }
 
 TRP_DEFINE(TrpPlayerController,

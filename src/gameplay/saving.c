@@ -123,8 +123,9 @@ static bool is_whole(const TrpWorld *world, const TrpGameplayFact *fact) {
 }
 
 bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, TrpLocation location) {
+    const TrpLog *log = trp_world_log(world);
     if (!is_whole(world, fact)) {
-        return trp_error(trp_world_log(world), TRP_BAD_DOCUMENT, location,
+        return trp_error(log, TRP_BAD_DOCUMENT, location,
                          "this record of a feature, listener or request is incomplete");
     }
     if (fact->state.id && !trp_state_check(world->registry, fact->state, location)) {
@@ -146,7 +147,7 @@ bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, TrpLocat
         return true;
     }
     if (fact->kind == TRP_FACT_EXTENSION_HANDLER) {
-        return trp_extension_handler_add(fact->actor_class, fact->object, fact->function);
+        return trp_extension_handler_set(fact->actor_class, fact->object, fact->function, true);
     }
     return (fact->actor || trp_check_actor_class(world, fact->actor_class)) &&
            trp_listener_add(fact->actor, fact->actor_class, fact->object, fact->function,

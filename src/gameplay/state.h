@@ -67,7 +67,8 @@ typedef struct TrpGameplay {
 
 /* Alive, and its teardown has not begun. */
 TRP_INLINE bool trp_is_well(const void *object) {
-    return trp_class_of_(object) && !(((const TrpObject *)object)->state_ & TRP_DYING);
+    const TrpObject *base = object;
+    return base && base->kind_->cls && !(base->state_ & TRP_DYING);
 }
 
 /* NULL until the world has needed it. */
@@ -126,9 +127,9 @@ TrpRequest *trp_request_require(TrpWorld *world, const TrpClass *actor_class,
                                 const TrpClass *component_class);
 void trp_requests_serve(TrpWorld *world, TrpActor *actor);
 bool trp_extension_handlers_register(TrpRegistry *registry);
-/* While restoring, this takes the present actors as heard of, and calls nothing. */
-bool trp_extension_handler_add(const TrpClass *actor_class, TrpObject *listener,
-                               const char *function);
+/* Adds or removes one. While restoring, it takes the actors as heard of, and calls nothing. */
+bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
+                               const char *function, bool present);
 void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added);
 
 TRP_INLINE bool trp_is_restoring(const TrpWorld *world) {

@@ -75,9 +75,11 @@ TEST(possessing_parts_both_from_their_former_partners) {
 TEST(setting_either_property_by_reflection_possesses) {
     Cast cast;
     cast_start(&cast);
-    trp_set(cast.a, "pawn", TrpPawnRef, trp_ref(TrpPawn, cast.x));
-    trp_set(cast.x, "controller", TrpControllerRef, trp_ref(TrpController, cast.b));
-    trp_set(cast.b, "pawn", TrpPawnRef, trp_ref(TrpPawn, cast.y));
+    TrpPawnRef x = trp_ref(TrpPawn, cast.x), y = trp_ref(TrpPawn, cast.y);
+    TrpControllerRef b = trp_ref(TrpController, cast.b);
+    trp_set(cast.a, "pawn", TrpPawnRef, x);
+    trp_set(cast.x, "controller", TrpControllerRef, b);
+    trp_set(cast.b, "pawn", TrpPawnRef, y);
     trp_set(cast.y, "controller", TrpControllerRef, {0});
     assert_journal(&cast.game, "x<a x/a x<b x/b y<b y/b");
     assert_null(trp_pawn_of(cast.a));
@@ -94,8 +96,8 @@ TEST(i9_a_pawn_hears_of_its_controller_once_whichever_starts_first) {
     assert_journal(&cast.game, "");
     trp_finish_spawn(late);
     assert_journal(&cast.game, "<a");
-    trp_spawn_with(world, trp_class(TrpController, world), NULL,
-                   TRP_VALUE("pawn", TrpPawnRef, trp_ref(TrpPawn, cast.x)));
+    TrpPawnRef x = trp_ref(TrpPawn, cast.x);
+    trp_spawn_with(world, trp_class(TrpController, world), NULL, TRP_VALUE("pawn", TrpPawnRef, x));
     assert_journal(&cast.game, "x<");
     TrpController *early = trp_spawn_deferred(world, trp_class(TrpController, world), NULL);
     trp_possess(early, cast.y);
@@ -108,8 +110,10 @@ TEST(a_clone_takes_no_partner_from_its_original) {
     Cast cast;
     cast_start(&cast);
     trp_possess(cast.a, cast.x);
-    assert_null(trp_controller_of(trp_clone(cast.x, NULL)));
-    assert_null(trp_pawn_of(trp_clone(cast.a, NULL)));
+    Puppet *pawn = trp_clone(cast.x, NULL);
+    TrpPlayerController *controller = trp_clone(cast.a, NULL);
+    assert_null(trp_controller_of(pawn));
+    assert_null(trp_pawn_of(controller));
     assert_ptr_equal(trp_controller_of(cast.x), cast.a);
     assert_journal(&cast.game, "x<a");
     game_stop(&cast.game);
@@ -155,9 +159,11 @@ TEST(l6_controllers_tick_before_pawns) {
 TEST(l3_a_pawn_extension_needs_a_pawn_that_has_none) {
     Game game;
     game_start(&game);
-    assert_null(spawn(TrpPawnExtension, &game, spawn(TrpActor, &game, NULL)));
+    TrpActor *plain = spawn(TrpActor, &game, NULL);
+    Knight *knight = spawn(Knight, &game, NULL);
+    assert_null(spawn(TrpPawnExtension, &game, plain));
     assert_refused(&game, TRP_WRONG_OWNER);
-    assert_null(spawn(TrpPawnExtension, &game, spawn(Knight, &game, NULL)));
+    assert_null(spawn(TrpPawnExtension, &game, knight));
     assert_refused(&game, TRP_DUPLICATE_COMPONENT);
     game_stop(&game);
 }
