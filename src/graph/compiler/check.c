@@ -1,6 +1,8 @@
 /* Type-checking a graph: each node gets its pins, and then wires and values are held to them. */
 #include "graph/compiler/node.h"
 
+enum { LONGEST_LIST = 300 /* bytes of names in a message */ };
+
 static bool find_common_types(TrpChecker *checker) {
     TrpRegistry *registry = checker->registry;
     checker->library = trp_graph_library(registry);
@@ -44,6 +46,9 @@ static void read_value(TrpChecker *checker, TrpPin *pin) {
     }
     void *literal = type ? trp_checker_keep(checker, type->size) : NULL;
     pin->literal = literal;
+    if (literal && strcmp(type->name, "quat") == 0) {
+        ((TrpQuat *)literal)->w = 1; /* zero would be no rotation at all */
+    }
     if (!literal || !value) {
         return;
     }
@@ -85,8 +90,9 @@ static void report_unknown_pin(TrpNode *node, const char *name, bool is_output,
                               is_output ? &node->outputs : &node->inputs};
     TrpBuffer known = {.allocator = node->checker->scratch};
     for (size_t i = 0; i < TRP_COUNT(sorts); i++) {
-        TRP_EACH_ITEM (pin, *sorts[i]) {
-            trp_buffer_format(&known, "%s%s", known.length ? ", " : "", (*pin)->view.name);
+        for (uint32_t j = 0; j < sorts[i]->count && known.length < LONGEST_LIST; j++) {
+            trp_buffer_format(&known, "%s%s", known.length ? ", " : "",
+                              sorts[i]->items[j]->view.name);
         }
     }
     trp_pin_error(node, name, TRP_BAD_WIRE, location, "this %s node has no such %s; it has %s",
@@ -167,7 +173,7 @@ static void shape_node(TrpNode *node) {
 }
 
 static void report_loop(const TrpNodes *stack, const TrpWire *wire) {
-    enum { LONGEST_LIST = 300 };
+
     TrpBuffer loop = {.allocator = wire->to->checker->scratch};
     for (uint32_t i = stack->count; i-- && loop.length < LONGEST_LIST;) {
         trp_buffer_format(&loop, " -> %s", stack->items[i]->written->id);

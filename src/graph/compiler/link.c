@@ -135,14 +135,15 @@ static void report_unknown_type(TrpNode *node) {
 
 static void add_node(TrpChecker *checker, TrpNode *node, const TrpGraphNode *written) {
     *node = (TrpNode){.checker = checker, .written = written};
-    uint64_t key = trp_checker_key(checker, written->id, strlen(written->id));
+    /* The palette's nodes have no ids. */
+    uint64_t key = *written->id ? trp_checker_key(checker, written->id, strlen(written->id)) : 0;
     const TrpNode *other = key ? trp_map_pointer(&checker->nodes_by_id, key) : NULL;
     if (other) {
         trp_node_error(node, TRP_DUPLICATE_ID, "that id is also on line %lu; change one of them",
                        (unsigned long)other->written->location.line);
     } else if (key && !trp_map_set_pointer(&checker->scratch, &checker->nodes_by_id, key, node)) {
         trp_checker_ran_out(checker);
-    } else if (!is_id(written->id)) {
+    } else if (key && !is_id(written->id)) {
         trp_node_error(node, TRP_BAD_ID, "an id has only ASCII letters, digits, _ and -");
     }
     if (!(node->kind = trp_node_kind_named(written->type))) {
@@ -161,7 +162,7 @@ static TrpNode *split_end(TrpChecker *checker, const char *end, const char **pin
 /* The problem is shown on the wire's other end, if it has one. */
 static void report_loose_end(TrpChecker *checker, const char *end, TrpNode *other,
                              const char *other_pin, TrpLocation location) {
-    enum { MOST_SUGGESTED = 1000 };
+    enum { MOST_OFFERS = 1000000 }; /* or a large graph full of mistakes would take its square */
     const TrpLog *log = trp_focus(checker, other, other ? other_pin : NULL);
     int length = (int)strcspn(end, ".");
     if (!end[length]) {
@@ -170,8 +171,9 @@ static void report_loose_end(TrpChecker *checker, const char *end, TrpNode *othe
         return;
     }
     TrpSuggestion suggestion = {.wanted = trp_names_find(&checker->names, end, (size_t)length)};
-    for (uint32_t i = 0; suggestion.wanted && i < checker->graph->nodes.count && i < MOST_SUGGESTED;
-         i++) {
+    for (uint32_t i = 0;
+         suggestion.wanted && i < checker->graph->nodes.count && checker->offers < MOST_OFFERS;
+         i++, checker->offers++) {
         trp_suggestion_offer(&suggestion, checker->nodes[i].written->id);
     }
     (void)trp_error(log, TRP_BAD_WIRE, location,

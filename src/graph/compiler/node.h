@@ -132,7 +132,7 @@ struct TrpChecker {
     TrpNode *nodes; /* one for each of the graph's */
     TrpNames names;
     TrpMap nodes_by_id, locals_by_name; /* by the number of a name */
-    uint32_t pin_count, visits;
+    uint32_t pin_count, visits, offers;
     TrpPin lost_pin; /* stands in for one that could not be added */
 };
 

@@ -318,7 +318,7 @@ const TrpType *trp_unify_inputs(TrpNode *node, uint32_t first) {
         type = NULL;
     }
     if (model->kind != TRP_PIN_ANY && !node->is_broken && (!type || trp_type_is_number(type))) {
-        type = type && is_integer(type) ? types->integer : types->real;
+        type = !type || is_integer(type) ? types->integer : types->real;
     }
     for (uint32_t i = first; type && i < node->inputs.count; i++) {
         TrpPinView *pin = &node->inputs.items[i]->view;

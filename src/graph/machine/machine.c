@@ -49,7 +49,7 @@ void trp_machine_warn(TrpMachine *machine, TrpCode code, uint32_t node, const ch
     TrpWorld *world = machine->world;
     const TrpBody *body = machine->top->body;
     const TrpSourceNode *source = &body->nodes[node];
-    uint64_t key = trp_pointer_key(source) + (code == TRP_RUNAWAY);
+    uint64_t key = trp_pointer_key(code == TRP_RUNAWAY ? (const void *)body : source);
     if (trp_map_find(&machine->reported, key)) {
         return;
     }

@@ -52,7 +52,7 @@ typedef struct TrpMachine {
     uint32_t next_sweep; /* of the calls whose objects have ended */
     TRP_ARRAY(TrpLoan) loans;
     TrpBuffer text;
-    TrpMap reported; /* by node */
+    TrpMap reported; /* by node; a runaway by its body, since it is stopped at any node */
     TrpMap runaways; /* how many each body has had */
 } TrpMachine;
 
@@ -123,7 +123,7 @@ TRP_INLINE TrpFrame *trp_machine_push(TrpMachine *machine, const TrpBody *body, 
     frame->registers = registers;
     frame->called_by = called_by;
     memset(registers, 0, TRP_ALWAYS_ZEROED);
-    memcpy(registers + TRP_SELF_REGISTER, &self->handle_, sizeof self->handle_);
+    memcpy(registers + TRP_SELF_REGISTER, &(TrpHandle){trp_handle_(self)}, sizeof(TrpHandle));
     if (TRP_UNLIKELY(body->above > TRP_ALWAYS_ZEROED)) {
         memset(registers + TRP_ALWAYS_ZEROED, 0, body->above - TRP_ALWAYS_ZEROED);
     }

@@ -52,6 +52,11 @@ static void shape_event(TrpNode *node) {
     }
 }
 
+static bool starts_as_zero(const TrpPin *local) {
+    const char *bytes = local->literal;
+    return bytes && !*bytes && memcmp(bytes, bytes + 1, local->view.type->size - 1) == 0;
+}
+
 static TrpPin *emit_event(TrpEmitter *emitter, TrpNode *node) {
     TRP_EACH_ITEM (each, node->outputs) {
         const TrpPin *pin = *each;
@@ -64,7 +69,7 @@ static TrpPin *emit_event(TrpEmitter *emitter, TrpNode *node) {
         }
     }
     TRP_EACH_ITEM (each, emitter->locals) {
-        if ((*each)->value->text || (*each)->value->part || (*each)->value->compound) {
+        if (!starts_as_zero(*each)) {
             trp_keep(emitter, (*each)->kept, trp_unwired_operand(emitter, *each));
         }
     }
