@@ -38,32 +38,40 @@ static bool claim_parts(TrpTreeWriter *writer, TrpGroup *group, const TrpObject 
     return !writer->text.failed;
 }
 
-/* Where the world lies in memory differs from run to run, so two branches will not pick one id;
- * and it stays put, so writing the same world again picks the same. */
-static const char *make_id(TrpTreeWriter *writer, const TrpObject *object) {
-    enum { LONGEST_WORD = 20, SUFFIX = 6 };
+TrpMadeId trp_id_make(const char *word, uint64_t random) {
+    enum { SUFFIX = 6, LONGEST_WORD = sizeof(TrpMadeId) - SUFFIX - 2 };
     static const char digits[] = "0123456789abcdefghjkmnpqrstvwxyz";
-    char id[LONGEST_WORD + SUFFIX + 2];
+    TrpMadeId id = {0};
     size_t length = 0;
-    for (const char *at = object->kind_->cls->name; *at && length < LONGEST_WORD; at++) {
-        id[length] = *at >= 'A' && *at <= 'Z' ? (char)(*at | 0x20) : *at;
-        length += !(*at & 0x80);
+    for (const char *at = word; *at && length < LONGEST_WORD; at++) {
+        id.text[length] = *at >= 'A' && *at <= 'Z' ? (char)(*at | 0x20) : *at;
+        length += !(*at & 0x80) && trp_is_plain_name(id.text + length);
     }
-    id[length++] = '-';
-    id[length + SUFFIX] = '\0';
-    uint64_t seed[] = {trp_pointer_key(writer->world), writer->world->id,
+    id.text[length++] = '-';
+    for (size_t i = 0; i < SUFFIX; i++) {
+        id.text[length + i] = digits[random >> 5 * i & 31];
+    }
+    return id;
+}
+
+static const char *make_id(TrpTreeWriter *writer, const TrpObject *object) {
+    const char *given =
+        writer->given_ids ? trp_map_pointer(writer->given_ids, trp_place_of(object)) : NULL;
+    if (given) {
+        return given;
+    }
+    uint64_t seed[] = {writer->seed, writer->world->id,
                        trp_instance_of(writer->world, object)->serial, object->node_};
     for (uint64_t hash = trp_hash(seed, sizeof seed, 0);; hash = trp_hash(&hash, sizeof hash, 0)) {
-        for (size_t i = 0; i < SUFFIX; i++) {
-            id[length + i] = digits[hash >> 5 * i & 31];
-        }
+        TrpMadeId id = trp_id_make(object->kind_->cls->name, hash);
+        size_t length = strlen(id.text);
         TrpMapEntry *taken =
-            trp_map_add(&writer->arena.allocator, &writer->ids, trp_hash(id, length + SUFFIX, 0));
+            trp_map_add(&writer->arena.allocator, &writer->ids, trp_hash(id.text, length, 0));
         if (!taken) {
             return NULL;
         }
-        if (!taken->number++ && trp_baked_find(writer->groups->baked, 0, id) == TRP_NO_NODE) {
-            return trp_arena_text(&writer->arena, id, length + SUFFIX);
+        if (!taken->number++ && trp_baked_find(writer->groups->baked, 0, id.text) == TRP_NO_NODE) {
+            return trp_arena_text(&writer->arena, id.text, length);
         }
     }
 }

@@ -42,6 +42,14 @@ static TrpElement *add_edit(TrpTreeWriter *writer, TrpPart *part, const char *ta
     return edit;
 }
 
+TrpElement *trp_part_around(TrpPart *part) {
+    if (part->element || part->edits) {
+        return part->element ? part->element : part->edits->element;
+    }
+    const TrpPart *declarer = declarer_of(part);
+    return declarer->object ? declarer->element : part->group->parts->element;
+}
+
 TrpElement *trp_part_holder(TrpTreeWriter *writer, TrpPart *part) {
     if (part->element) {
         return part->element;
@@ -53,19 +61,10 @@ static bool is_new(const TrpPart *part) {
     return part->group->id && part == part->group->parts;
 }
 
-/* A comment at the end of an element's line goes with it. */
-static TrpElement *comment_after(const TrpElement *element) {
-    return element->next && element->next->ends_line ? element->next : NULL;
-}
-
 static void place_in(TrpTreeWriter *writer, TrpPart *part, TrpElement *holder) {
     const TrpClass *cls = part->object->kind_->cls;
     if (!is_new(part)) {
-        TrpElement *comment = comment_after(part->element);
-        trp_element_move(writer->document, part->element, holder, NULL);
-        if (comment) {
-            trp_element_move(writer->document, comment, holder, NULL);
-        }
+        trp_move_with_comment(writer->document, part->element, holder, NULL);
     } else if (cls->settings.attached_in_c) {
         writer->document->failed = !trp_error(
             trp_world_log(writer->world), TRP_FORBIDDEN, TRP_NOWHERE,
@@ -163,7 +162,7 @@ static bool must_restructure(const TrpTreeWriter *writer) {
         }
     }
     bool found = false;
-    for (uint32_t i = 0; own->baked->document && !found && i < writer->in_order.count; i++) {
+    for (uint32_t i = 0; !writer->is_blank && !found && i < writer->in_order.count; i++) {
         const TrpPart *part = writer->in_order.items[i];
         const TrpActor *actor = trp_cast(TrpActor, part->object);
         found = actor && (has_misplaced_elements(writer, part, actor->first_component_) ||
@@ -188,14 +187,6 @@ static void secure_edits(TrpTreeWriter *writer) {
     }
 }
 
-static void detach(TrpElement *element) {
-    TrpElement *comment = comment_after(element);
-    trp_element_detach(element);
-    if (comment) {
-        trp_element_detach(comment);
-    }
-}
-
 /* A part that is gone loses its edits and its element. If the document would still give it, or has
  * to go on declaring it for the sake of a survivor, it gets a <remove>. */
 static bool drop_part(TrpTreeWriter *writer, TrpPart *part) {
@@ -208,10 +199,10 @@ static bool drop_part(TrpTreeWriter *writer, TrpPart *part) {
     bool may_come_back = part->element || part->group->parts[node->parent].object;
     for (const TrpEdit *edit = part->edits; edit; edit = edit->next) {
         may_come_back |= trp_element_get(edit->element, "parent") != NULL;
-        detach(edit->element);
+        trp_detach_with_comment(edit->element);
     }
     if (part->element) {
-        detach(part->element);
+        trp_detach_with_comment(part->element);
     }
     if (!stays_declared || !may_come_back) {
         return true;
@@ -262,7 +253,7 @@ void trp_tree_tidy(const TrpTreeWriter *writer) {
         for (const TrpEdit *edit = (*part)->edits; edit; edit = edit->next) {
             if (!edit->was_empty && edit->element->attribute_count == 1 &&
                 !edit->element->first_child) {
-                detach(edit->element);
+                trp_detach_with_comment(edit->element);
             }
         }
     }

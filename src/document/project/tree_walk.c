@@ -1,5 +1,24 @@
 #include "document/project/tree_walk.h"
 
+static TrpElement *comment_after(const TrpElement *element) {
+    return element->next && element->next->ends_line ? element->next : NULL;
+}
+
+void trp_detach_with_comment(TrpElement *element) {
+    trp_element_detach(comment_after(element));
+    trp_element_detach(element);
+}
+
+void trp_move_with_comment(TrpDocument *document, TrpElement *element, TrpElement *parent,
+                           TrpElement *before) {
+    TrpElement *comment = comment_after(element);
+    trp_element_detach(comment);
+    trp_element_move(document, element, parent, before);
+    if (comment) {
+        trp_element_move(document, comment, parent, before);
+    }
+}
+
 static uint32_t find(const TrpTreeWalk *walk, uint32_t scope, const char *attribute) {
     const char *address = trp_element_get(walk->element, attribute);
     return address && scope != TRP_NO_NODE ? trp_baked_find(walk->baked, scope, address)

@@ -21,6 +21,11 @@ TRP_INLINE TrpElement *trp_tree_next(const TrpElement *element, const TrpElement
                                                       : trp_element_after(element, root);
 }
 
+/* A comment at the end of an element's line goes where the element goes. */
+void trp_detach_with_comment(TrpElement *element);
+void trp_move_with_comment(TrpDocument *document, TrpElement *element, TrpElement *parent,
+                           TrpElement *before);
+
 typedef struct TrpTreeLevel {
     const TrpElement *element;
     uint32_t node;

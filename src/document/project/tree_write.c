@@ -44,17 +44,49 @@ static bool was_bound(TrpValueWriter *writer, const TrpElement *item) {
            trp_class_function(baked->nodes.items[node].cls, trp_element_get(item, "value"));
 }
 
-static TrpElement *find_set(TrpSets *sets, uint32_t offset) {
-    const Values *values = sets->user;
-    const TrpPart *part = values->part;
+TrpElement *trp_part_variable(const TrpPart *part, const TrpProperty *property) {
+    if (!part->element || part->element->kind != TRP_XML_PREFAB ||
+        property->owner != part->object->kind_->cls) {
+        return NULL;
+    }
+    TRP_EACH_CHILD_TAG (var, part->element) {
+        const char *name = var->kind == TRP_XML_VAR ? trp_element_get(var, "name") : NULL;
+        if (name && strcmp(name, property->name) == 0) {
+            return var;
+        }
+    }
+    return NULL;
+}
+
+static TrpElement *find_in_variables(const TrpPart *part, uint32_t offset) {
     const TrpClass *cls = part->object->kind_->cls;
-    TrpElement *set = values->has_sets && part->element
+    TRP_EACH_ITEM (each, cls->properties) {
+        const TrpProperty *property = *each;
+        uint32_t within = offset - property->offset;
+        TrpElement *var = within < property->type->size ? trp_part_variable(part, property) : NULL;
+        if (var) {
+            return property->type->kind == TRP_TYPE_STRUCT
+                       ? trp_find_set(cls->kind.registry, var, property->type, within)
+                       : var;
+        }
+    }
+    return NULL;
+}
+
+TrpElement *trp_part_find_set(const TrpPart *part, uint32_t offset) {
+    const TrpClass *cls = part->object->kind_->cls;
+    TrpElement *set = part->element
                           ? trp_find_set(cls->kind.registry, part->element, &cls->layout, offset)
                           : NULL;
-    for (const TrpEdit *edit = part->edits; values->has_sets && edit && !set; edit = edit->next) {
+    for (const TrpEdit *edit = part->edits; edit && !set; edit = edit->next) {
         set = trp_find_set(cls->kind.registry, edit->element, &cls->layout, offset);
     }
-    return set;
+    return set || trp_part_node(part) ? set : find_in_variables(part, offset);
+}
+
+static TrpElement *find_set(TrpSets *sets, uint32_t offset) {
+    const Values *values = sets->user;
+    return values->has_sets ? trp_part_find_set(values->part, offset) : NULL;
 }
 
 static TrpElement *holder_of_sets(TrpSets *sets) {
@@ -87,7 +119,7 @@ static bool write_values(TrpTreeWriter *tree) {
                              was_bound,   &values,        empty,         empty};
     for (uint32_t i = 0; i < tree->in_order.count && !tree->document->failed; i++) {
         TrpPart *part = values.part = tree->in_order.items[i];
-        values.has_sets = !part->group->id && part->group->baked->document;
+        values.has_sets = !part->group->id && !tree->is_blank;
         write_name(tree, part);
         trp_members_write(&writer, &part->object->kind_->cls->layout, part->object,
                           trp_part_baked(part)->image,
@@ -98,26 +130,40 @@ static bool write_values(TrpTreeWriter *tree) {
     return !tree->document->failed;
 }
 
+bool trp_tree_open(TrpTreeWriter *writer, const TrpBaked *baked) {
+    writer->world = writer->root->kind_->world;
+    writer->arena.allocator = writer->text.allocator = writer->world->registry->allocator;
+    return writer->document && !writer->document->failed && trp_tree_match(writer, baked);
+}
+
+bool trp_tree_write(TrpTreeWriter *writer) {
+    bool done = trp_tree_place(writer) && write_values(writer);
+    if (done) {
+        trp_tree_tidy(writer);
+    }
+    return done;
+}
+
+void trp_tree_close(TrpTreeWriter *writer) {
+    const TrpAllocator *allocator = &writer->text.allocator;
+    trp_list_free(allocator, &writer->in_order);
+    trp_map_free(allocator, &writer->part_of);
+    trp_map_free(allocator, &writer->ids);
+    trp_buffer_free(&writer->text);
+    trp_arena_free(&writer->arena);
+}
+
 /* `document` bakes to `baked`. It is freed on failure. */
 static TrpDocument *write_tree(const TrpObject *root, const TrpBaked *baked,
                                TrpDocument *document) {
-    const TrpWorld *world = root->kind_->world;
-    TrpAllocator allocator = world->registry->allocator;
-    TrpTreeWriter writer = {.world = world,
-                            .root = root,
+    /* Where the world lies in memory differs from run to run, so two branches will not pick one
+     * id; and it stays put, so writing the same world again picks the same. */
+    TrpTreeWriter writer = {.root = root,
                             .document = document,
-                            .arena.allocator = allocator,
-                            .text.allocator = allocator};
-    bool done = document && !document->failed && trp_tree_match(&writer, baked) &&
-                trp_tree_place(&writer) && write_values(&writer);
-    if (done) {
-        trp_tree_tidy(&writer);
-    }
-    trp_list_free(&allocator, &writer.in_order);
-    trp_map_free(&allocator, &writer.part_of);
-    trp_map_free(&allocator, &writer.ids);
-    trp_buffer_free(&writer.text);
-    trp_arena_free(&writer.arena);
+                            .is_blank = !baked || !baked->document,
+                            .seed = trp_pointer_key(root->kind_->world)};
+    bool done = trp_tree_open(&writer, baked) && trp_tree_write(&writer);
+    trp_tree_close(&writer);
     if (!done) {
         trp_document_free(document);
     }

@@ -36,10 +36,15 @@ typedef struct TrpGroup {
     struct TrpGroup *next;
 } TrpGroup;
 
+/* The caller fills the first group of members, and zeroes the rest. */
 typedef struct TrpTreeWriter {
-    const TrpWorld *world;
     const TrpObject *root;
     TrpDocument *document;
+    bool is_blank;     /* the document says nothing yet */
+    uint64_t seed;     /* of the ids that are made up */
+    TrpMap *given_ids; /* for new objects, by place; may be NULL */
+
+    const TrpWorld *world;
     TrpArena arena;
     TrpGroup *groups;              /* the document's own comes first */
     TRP_ARRAY(TrpPart *) in_order; /* those that have an object, in tree order */
@@ -63,11 +68,31 @@ TRP_INLINE TrpPart *trp_part_of(const TrpTreeWriter *writer, const TrpObject *ob
     return part && part->object == object ? part : NULL;
 }
 
+typedef struct TrpMadeId {
+    char text[28];
+} TrpMadeId;
+
+/* What an id can hold of the word, and 30 random bits, as in goblin-7fk2qa. */
+TrpMadeId trp_id_make(const char *word, uint64_t random);
+
 /* Each of these reports its own failure. */
+
+/* Matches the tree with `baked`, which is what the document gives. Close it even if this fails. */
+bool trp_tree_open(TrpTreeWriter *writer, const TrpBaked *baked);
+/* Edits the document to give the tree as it was when it was opened. Once only. */
+bool trp_tree_write(TrpTreeWriter *writer);
+void trp_tree_close(TrpTreeWriter *writer);
+/* The <var> that declares the property, if the part is the root of the prefab that does. */
+TrpElement *trp_part_variable(const TrpPart *part, const TrpProperty *property);
+/* The <set> or <var> that holds the value at that offset of the part's object, or NULL. */
+TrpElement *trp_part_find_set(const TrpPart *part, uint32_t offset);
+
 bool trp_tree_match(TrpTreeWriter *writer, const TrpBaked *baked);
 bool trp_tree_place(TrpTreeWriter *writer);
 /* The element that holds the part's <set>s: its own, or an <override> that is added if need be. */
 TrpElement *trp_part_holder(TrpTreeWriter *writer, TrpPart *part);
+/* In a tree with no new objects: that element, or the one to which it would be added. */
+TrpElement *trp_part_around(TrpPart *part);
 /* Appends its address from the top of the document. */
 void trp_part_address(const TrpPart *part, TrpBuffer *address);
 bool trp_part_note_edit(TrpTreeWriter *writer, TrpPart *part, TrpEdit edit);

@@ -1,0 +1,17 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.14)
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET GLOBAL libuv)
+# Debian's CMake package for civetweb names files that it does not install.
+find_path(CIVETWEB_INCLUDE_DIR civetweb.h REQUIRED)
+find_library(CIVETWEB_LIBRARY civetweb REQUIRED)
+
+troupe_library(troupe_remote remote)
+add_library(troupe::remote ALIAS troupe_remote)
+target_include_directories(troupe_remote SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR})
+target_compile_definitions(troupe_remote PRIVATE $<$<BOOL:${UNIX}>:_XOPEN_SOURCE=700>)
+target_link_libraries(troupe_remote
+  PUBLIC troupe_document
+  PRIVATE PkgConfig::jansson PkgConfig::libuv ${CIVETWEB_LIBRARY})
+
+include(${PROJECT_SOURCE_DIR}/cmake/editor.cmake)
+troupe_embed_editor(troupe_remote)

@@ -1,0 +1,291 @@
+/* The project as it has been edited: its registry, its baked files and its problems. */
+#include "document/project/feature_file.h"
+#include "document/project/graph_file.h"
+#include "remote/problems.h"
+#include "remote/stage.h"
+#include "tags/dictionary.h"
+
+#include <errno.h>
+
+/* ---- A loader that holds the project's files in one flat folder, and nothing else ---- */
+
+static int read_edited(void *user, const char *path, TrpBuffer *bytes) {
+    TrpEditor *editor = user;
+    TrpEditorFile *file = trp_file_named(editor, path);
+    if (!file || file->is_left_out) {
+        return ENOENT;
+    }
+    if (bytes->failed) {
+        return 0; /* it only asks whether there is such a file */
+    }
+    const TrpBuffer *text = trp_file_text(editor, file);
+    if (text) {
+        trp_buffer_append(bytes, trp_buffer_text(text), text->length);
+    }
+    return text ? 0 : ENOMEM;
+}
+
+static int list_edited(void *user, const char *folder, TrpBuffer *names) {
+    const TrpEditor *editor = user;
+    if (strcmp(folder, ".") != 0) {
+        return ENOTDIR;
+    }
+    TRP_EACH_ITEM (file, editor->files) {
+        if ((*file)->draft && !(*file)->is_left_out) {
+            trp_buffer_append(names, (*file)->path, strlen((*file)->path) + 1);
+        }
+    }
+    return 0;
+}
+
+TrpRegistry *trp_catalog_open(TrpEditor *editor, TrpLog log) {
+    bool (*register_classes)(TrpRegistry *) = editor->options.register_classes;
+    TrpRegistry *registry = trp_registry_create(&(TrpRegistryOptions){editor->io.allocator, log});
+    if (registry && trp_register_built_ins(registry) &&
+        (!register_classes || register_classes(registry) ||
+         trp_error(&log, TRP_BAD_MODULE, TRP_NOWHERE, "the game's classes did not register")) &&
+        trp_project_open(registry, ".", &(TrpLoader){read_edited, list_edited, editor})) {
+        return registry;
+    }
+    trp_registry_destroy(registry);
+    return NULL;
+}
+
+TrpLog trp_swap_log(TrpRegistry *registry, TrpLog log) {
+    TrpLog former = registry->log;
+    registry->log = registry->tags->log = log;
+    return former;
+}
+
+/* ---- Building ---- */
+
+/* Keeps only the errors from `first` on, since the next try repeats the rest. */
+static bool leave_out_wrong_files(TrpEditor *editor, json_t *problems, size_t first) {
+    bool found = false;
+    for (size_t i = json_array_size(problems); i-- > first;) {
+        const json_t *problem = json_array_get(problems, i);
+        TrpEditorFile *file = trp_file_named(editor, trp_json_member(problem, "file", NULL));
+        if (!trp_problem_is_error(problem)) {
+            json_array_remove(problems, i);
+        } else if (file && !file->is_left_out) {
+            found = file->is_left_out = true;
+        }
+    }
+    return found;
+}
+
+/* An unfinished graph must not keep its prefab from being shown, so each counts as compiled. */
+static void check_graphs(TrpEditor *editor) {
+    TrpCatalog *catalog = &editor->catalog;
+    editor->sink = catalog->graph_problems = json_array();
+    TRP_EACH_ITEM (each, trp_project_of(catalog->registry)->files) {
+        TrpProjectFile *file = *each;
+        size_t first = json_array_size(editor->sink);
+        if (trp_class_is_prefab(file->cls)) {
+            (void)trp_prefab_compile_graph(file);
+            trp_problems_find_nodes(editor->sink, first, file->document);
+        }
+        file->compiled = true;
+    }
+    editor->sink = catalog->problems;
+}
+
+/* None of the game's code may run on a stage. */
+static void remove_hooks(TrpRegistry *registry) {
+    TRP_EACH_ITEM (cls, registry->classes) {
+        memset((*cls)->hooks, 0, sizeof(*cls)->hooks);
+    }
+}
+
+static void check_prefabs(TrpEditor *editor) {
+    TrpCatalog *catalog = &editor->catalog;
+    TrpProject *project = trp_project_of(catalog->registry);
+    (void)trp_project_bake_all(project);
+    TRP_EACH_ITEM (each, project->files) {
+        const TrpProjectFile *file = *each;
+        if (trp_class_is_prefab(file->cls) && file->cls->baked) {
+            (void)trp_problems_locate(catalog->problems, file->cls->baked, file->document);
+        }
+    }
+}
+
+/* One broken file must not close the editor, so the project is opened without it. */
+static bool build(TrpEditor *editor) {
+    TrpCatalog *catalog = &editor->catalog;
+    if (catalog->problems) {
+        return true;
+    }
+    json_t *outer = editor->sink;
+    if (!(catalog->problems = json_array())) {
+        return trp_editor_ran_out(editor);
+    }
+    editor->sink = catalog->problems;
+    size_t first;
+    do {
+        first = json_array_size(catalog->problems);
+        catalog->registry = trp_catalog_open(editor, editor->io.log);
+    } while (!catalog->registry && leave_out_wrong_files(editor, catalog->problems, first));
+    if (catalog->registry) {
+        check_graphs(editor);
+        check_prefabs(editor);
+        remove_hooks(catalog->registry);
+    }
+    editor->sink = outer;
+    return true;
+}
+
+static void repeat_error(TrpEditor *editor, const json_t *problems, const char *path) {
+    json_t *error = trp_first_error(problems, path);
+    json_array_append(editor->sink, error ? error : trp_first_error(problems, NULL));
+}
+
+TrpRegistry *trp_catalog_registry(TrpEditor *editor) {
+    if (build(editor) && !editor->catalog.registry) {
+        repeat_error(editor, editor->catalog.problems, "");
+    }
+    return editor->catalog.registry;
+}
+
+TrpRegistry *trp_catalog_refresh(TrpEditor *editor) {
+    if (editor->catalog.patched) {
+        trp_catalog_outdate(editor, NULL);
+    }
+    return trp_catalog_registry(editor);
+}
+
+const TrpClass *trp_file_class(TrpEditor *editor, const TrpEditorFile *file) {
+    TrpRegistry *registry = trp_catalog_registry(editor);
+    const TrpClass *cls = registry ? trp_project_class_in(registry, file->path) : NULL;
+    if (registry && file->is_left_out) {
+        repeat_error(editor, editor->catalog.problems, file->path);
+    } else if (registry && !cls) {
+        (void)trp_refuse(editor, TRP_BAD_CALL, "%s is neither a prefab nor an interface",
+                         file->path);
+    }
+    return cls;
+}
+
+/* ---- Scenes ---- */
+
+static void forget_scene(TrpEditorFile *file) {
+    trp_stage_free(file->stage);
+    trp_baked_release(file->baked);
+    json_decref(file->problems);
+    file->stage = NULL;
+    file->baked = NULL;
+    file->problems = NULL;
+}
+
+TrpBaked *trp_scene_file_bake(TrpEditor *editor, TrpEditorFile *file, TrpRegistry *registry) {
+    const TrpBuffer *text = trp_file_text(editor, file);
+    return trp_project_bake_scene(
+        trp_project_of(registry),
+        text ? trp_document_parse(file->path, text->data, text->length, &editor->io) : NULL);
+}
+
+static void bake_scene(TrpEditor *editor, TrpEditorFile *file, TrpRegistry *registry) {
+    forget_scene(file);
+    json_t *outer = editor->sink;
+    editor->sink = file->problems = json_array();
+    TrpBaked *baked = trp_scene_file_bake(editor, file, registry);
+    if (baked) {
+        (void)trp_check_features(baked, baked->document);
+        (void)trp_problems_locate(file->problems, baked, baked->document);
+    }
+    editor->sink = outer;
+    file->baked = file->is_open ? baked : NULL;
+    trp_baked_release(file->is_open ? NULL : baked);
+}
+
+const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file) {
+    TrpRegistry *registry = trp_catalog_refresh(editor);
+    if (registry && file->kind == TRP_XML_SCENE) {
+        file->is_open = true;
+        if (!file->baked && !trp_first_error(file->problems, NULL)) {
+            bake_scene(editor, file, registry);
+        }
+        if (!file->baked) {
+            repeat_error(editor, file->problems, file->path);
+        }
+        return file->baked;
+    }
+    if (registry && file->kind != TRP_XML_PREFAB) {
+        (void)trp_refuse(editor, TRP_BAD_CALL, "%s is neither a prefab nor a scene", file->path);
+        return NULL;
+    }
+    const TrpClass *cls = registry ? trp_file_class(editor, file) : NULL;
+    return cls ? trp_class_baked(cls) : NULL;
+}
+
+void trp_catalog_outdate(TrpEditor *editor, TrpEditorFile *file) {
+    if (file && file->kind == TRP_XML_SCENE) {
+        forget_scene(file);
+        return;
+    }
+    TRP_EACH_ITEM (each, editor->files) {
+        forget_scene(*each);
+        (*each)->is_left_out = false;
+    }
+    trp_registry_destroy(editor->catalog.registry);
+    json_decref(editor->catalog.problems);
+    json_decref(editor->catalog.graph_problems);
+    editor->catalog = (TrpCatalog){0};
+}
+
+/* ---- Problems ---- */
+
+static bool is_unchecked_scene(const TrpEditorFile *file) {
+    return file->draft && file->kind == TRP_XML_SCENE && !file->problems;
+}
+
+/* Editing a value brings no problem, but it may mend one or move it to another line. */
+static bool may_have_other_problems(const TrpCatalog *catalog, const TrpEditorFile *file) {
+    if (!file->stage || !file->stage->is_patched) {
+        return false;
+    }
+    return file->kind == TRP_XML_SCENE
+               ? json_array_size(file->problems) != 0
+               : json_array_size(catalog->problems) || json_array_size(catalog->graph_problems);
+}
+
+/* Baking a scene bakes its broken prefabs again, which have been reported already. */
+static void add_own_problems(json_t **all, const TrpEditorFile *scene) {
+    for (size_t i = 0; i < json_array_size(scene->problems); i++) {
+        json_t *problem = json_array_get(scene->problems, i);
+        if (trp_text_is(trp_json_member(problem, "file", scene->path), scene->path)) {
+            trp_json_add(all, json_incref(problem));
+        }
+    }
+}
+
+json_t *trp_catalog_problems(TrpEditor *editor, bool with_graphs) {
+    TrpCatalog *catalog = &editor->catalog;
+    TRP_EACH_ITEM (file, editor->files) {
+        if (catalog->patched && is_unchecked_scene(*file)) {
+            trp_catalog_outdate(editor, NULL);
+        } else if (may_have_other_problems(catalog, *file)) {
+            trp_catalog_outdate(editor, *file);
+        }
+    }
+    json_t *all = build(editor) ? json_copy(catalog->problems) : NULL;
+    if (with_graphs && catalog->graph_problems) {
+        json_array_extend(all, catalog->graph_problems);
+    }
+    TRP_EACH_ITEM (each, editor->files) {
+        TrpEditorFile *file = *each;
+        if (catalog->registry && is_unchecked_scene(file)) {
+            bake_scene(editor, file, catalog->registry);
+        }
+        add_own_problems(&all, file);
+        if (file->leads_outside) {
+            trp_json_add(&all,
+                         trp_problem_json(&(TrpDiagnostic){
+                             TRP_FORBIDDEN,
+                             TRP_WARNING,
+                             {.file = file->path},
+                             "a link puts this file outside the project, so the editor leaves "
+                             "it out; move the file into the project"}));
+        }
+    }
+    return all;
+}

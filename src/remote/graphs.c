@@ -1,0 +1,205 @@
+#include "remote/graphs.h"
+
+#include "document/project/tree_walk.h"
+#include "remote/markup.h"
+
+static TrpElement *ensure_graph(TrpDocument *document, const char *name) {
+    TrpElement *root = trp_document_root(document);
+    TrpElement *graph = trp_child_with(root, TRP_XML_GRAPH, "name", name);
+    return graph ? graph
+                 : trp_element_add(document, root, "graph",
+                                   TRP_ATTRIBUTES("name", *name ? name : NULL));
+}
+
+bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits) {
+    TrpEditor *editor = call->editor;
+    *graph = (TrpOpenGraph){editor, .name = ""};
+    TrpEditorFile *file = trp_call_file(call);
+    if (!file || !trp_call_read(call, "{s?s}", "graph", &graph->name)) {
+        return false;
+    }
+    if (file->kind != TRP_XML_PREFAB) {
+        return trp_refuse(editor, TRP_BAD_CALL, "%s is not a prefab, so it has no graph",
+                          file->path);
+    }
+    graph->stage = edits ? trp_stage_fresh(editor, file) : trp_stage_of(editor, file);
+    if (!graph->stage || (edits && !trp_edit_document(editor, file))) {
+        return false;
+    }
+    graph->cls = graph->stage->baked->cls;
+    graph->document = graph->stage->tree.document;
+    graph->element = edits ? ensure_graph(graph->document, graph->name)
+                           : trp_child_with(trp_document_root(graph->document), TRP_XML_GRAPH,
+                                            "name", graph->name);
+    graph->view =
+        graph->element ? trp_graph_inspect(graph->cls, graph->document, graph->element) : NULL;
+    return graph->view || !(graph->element || edits);
+}
+
+json_t *trp_graph_close(TrpOpenGraph *graph, json_t *result) {
+    trp_graph_view_free(graph->view);
+    return result;
+}
+
+/* ---- Pins ---- */
+
+bool trp_pin_is_of(const char *pin, const char *node) {
+    return pin && node && strncmp(pin, node, strlen(node)) == 0 && pin[strlen(node)] == '.';
+}
+
+TrpPinPlace trp_pin_look_up(const TrpGraphView *view, const char *text, TrpPinSide side) {
+    TrpPinPlace place = {0};
+    for (size_t i = 0; view && !place.node && i < view->node_count; i++) {
+        place.node = trp_pin_is_of(text, view->nodes[i].id) ? &view->nodes[i] : NULL;
+    }
+    for (size_t i = 0; place.node && i < place.node->pin_count; i++) {
+        const TrpPinView *pin = &place.node->pins[i];
+        if ((side == TRP_EITHER_SIDE || pin->is_output == (side == TRP_OUTPUT_SIDE)) &&
+            strcmp(pin->name, text + strlen(place.node->id) + 1) == 0) {
+            place.pin = pin;
+        }
+    }
+    return place;
+}
+
+TrpPinPlace trp_call_pin(TrpCall *call, const TrpOpenGraph *graph) {
+    const char *text;
+    int side = TRP_EITHER_SIDE;
+    if (!trp_call_read(call, "{ss s?b}", "pin", &text, "output", &side)) {
+        return (TrpPinPlace){0};
+    }
+    TrpPinPlace place = trp_pin_look_up(graph->view, text, (TrpPinSide)side);
+    if (!place.pin) {
+        (void)trp_refuse(call->editor, TRP_BAD_WIRE, "the graph has no pin '%s'", text);
+    }
+    return place;
+}
+
+bool trp_pins_fit(const TrpPinView *a, const TrpPinView *b) {
+    return trp_graph_can_wire(a, b) || trp_graph_can_wire(b, a);
+}
+
+/* Some pins take a wire that is seldom meant for them: the target of the graph's own members, what
+ * a spawn could set, and an output whose type is not known yet. */
+const TrpPinView *trp_first_fitting_pin(const TrpNodeView *node, const TrpPinView *other) {
+    for (const TrpPinView *pin = node->pins; pin < node->pins + node->pin_count; pin++) {
+        bool is_unlikely = (pin->kind == TRP_PIN_REFERENCE && strcmp(pin->name, "target") == 0) ||
+                           (pin->is_spare && strcmp(node->type, "spawn") == 0) ||
+                           (pin->is_output && pin->kind != TRP_PIN_EXEC && !pin->type);
+        if (!is_unlikely && trp_pins_fit(pin, other)) {
+            return pin;
+        }
+    }
+    return NULL;
+}
+
+json_t *trp_pin_text(const char *node, const char *pin) {
+    return json_sprintf("%s.%s", node, pin);
+}
+
+json_t *trp_member_for_node(const json_t *object, const char *text) {
+    return text ? json_object_getn(object, text, strcspn(text, ".")) : NULL;
+}
+
+json_t *trp_node_spec(const TrpElement *node) {
+    return json_pack("{ss ss* ss* ss* ss*}", "type", trp_element_get(node, "type"), "name",
+                     trp_element_get(node, "name"), "class", trp_element_get(node, "class"), "of",
+                     trp_element_get(node, "of"), "function", trp_element_get(node, "function"));
+}
+
+static void add_words(TrpBuffer *title, const char *name) {
+    for (const char *at = name; at && *at; at++) {
+        bool starts_word = at == name || at[-1] == '_';
+        char letter = starts_word && *at >= 'a' && *at <= 'z' ? (char)(*at - 'a' + 'A') : *at;
+        trp_buffer_append(title, " ", starts_word && title->length);
+        trp_buffer_append(title, &letter, letter != '_');
+    }
+}
+
+void trp_node_title(const TrpNodeView *node, TrpBuffer *title) {
+    bool is_pure = strncmp(node->type, "pure_", strlen("pure_")) == 0;
+    const char *type = is_pure ? node->type + strlen("pure_") : node->type;
+    trp_buffer_truncate(title, 0);
+    add_words(title, strcmp(type, "call") == 0 && node->name ? NULL : type);
+    add_words(title, strncmp(type, "cast", strlen("cast")) == 0 ? "to" : NULL);
+    add_words(title, node->name);
+    if (!node->name && (node->class_name || node->of)) {
+        trp_buffer_format(title, " %s", node->class_name ? node->class_name : node->of);
+    }
+    trp_buffer_append_text(title, is_pure ? " (pure)" : "");
+}
+
+/* ---- Edits ---- */
+
+const char *trp_give_id(TrpEditor *editor, TrpDocument *document, TrpElement *element) {
+    if (!element) {
+        return NULL;
+    }
+    const char *word = trp_element_get(element, "name");
+    word = word ? word : trp_element_get(element, "type");
+    /* With 30 random bits, a clash inside one graph is too rare to look for, and is reported. */
+    TrpMadeId id = trp_id_make(word ? word : element->name, trp_editor_random(editor));
+    trp_element_set(document, element, "id", id.text);
+    return trp_element_get(element, "id");
+}
+
+void trp_graph_remove_nodes(TrpElement *graph, const json_t *ids) {
+    for (TrpElement *at = trp_element_skip_to_tag(graph->first_child), *next; at; at = next) {
+        next = trp_element_skip_to_tag(at->next);
+        if (trp_member_for_node(ids, trp_element_get(at, "id")) ||
+            trp_member_for_node(ids, trp_element_get(at, "from")) ||
+            trp_member_for_node(ids, trp_element_get(at, "to"))) {
+            trp_detach_with_comment(at);
+        }
+    }
+}
+
+void trp_graphs_add_event(TrpEditor *editor, TrpDocument *document, const char *name) {
+    trp_give_id(editor, document,
+                trp_add_in_order(document, ensure_graph(document, ""), "node",
+                                 TRP_ATTRIBUTES("type", "event", "name", name)));
+}
+
+bool trp_graphs_remove_event(TrpDocument *document, const char *name) {
+    bool done = true;
+    TRP_EACH_CHILD_TAG (graph, trp_document_root(document)) {
+        json_t *ids = json_object();
+        TRP_EACH_CHILD_TAG (node, graph) {
+            if (graph->kind == TRP_XML_GRAPH && trp_element_get(node, "id") &&
+                trp_text_is(trp_element_get(node, "type"), "event") &&
+                trp_text_is(trp_element_get(node, "name"), name)) {
+                trp_json_put(&ids, trp_element_get(node, "id"), json_true());
+            }
+        }
+        trp_graph_remove_nodes(graph, ids);
+        done = done && ids;
+        json_decref(ids);
+    }
+    return done;
+}
+
+/* A node with a target may mean another class's variable. If not, the former name still works. */
+static bool uses_own_variable(const TrpElement *node) {
+    const char *type = trp_element_get(node, "type");
+    bool is_own = type && !trp_element_get(node, "class") &&
+                  !trp_child_with(node, TRP_XML_SET, "name", "target") &&
+                  (strcmp(type, "get") == 0 || strcmp(type, "set") == 0 ||
+                   strncmp(type, "array_", strlen("array_")) == 0);
+    TRP_EACH_CHILD_TAG (wire, node->parent) {
+        const char *to = trp_element_get(wire, "to");
+        is_own &= !trp_pin_is_of(to, trp_element_get(node, "id")) ||
+                  strcmp(strchr(to, '.'), ".target") != 0;
+    }
+    return is_own;
+}
+
+void trp_graphs_rename_variable(TrpDocument *document, const char *name, const char *new_name) {
+    TRP_EACH_CHILD_TAG (graph, trp_document_root(document)) {
+        TRP_EACH_CHILD_TAG (node, graph) {
+            if (node->kind == TRP_XML_NODE && trp_text_is(trp_element_get(node, "name"), name) &&
+                uses_own_variable(node)) {
+                trp_element_set(document, node, "name", new_name);
+            }
+        }
+    }
+}

@@ -1,0 +1,373 @@
+#include "remote/history.h"
+
+#include "document/project/tree_walk.h"
+#include "remote/problems.h"
+
+/* An element outlives its place in the tree, so writing its fields back is all that undoing takes.
+ * Its attributes are changed in place, so they are copied too. */
+typedef struct State {
+    TrpElement fields;
+    TrpAttribute *attributes;
+} State;
+
+typedef struct Kept {
+    TrpElement *element;
+    State state;
+} Kept;
+
+enum { BEFORE, AFTER };
+
+typedef struct Changed {
+    TrpElement *element;
+    State states[2];
+} Changed;
+
+/* What one edit did to one file. */
+typedef struct Change {
+    TrpEditorFile *file;
+    TrpDraftFile *drafts[2];
+    uint64_t versions[2];
+    Changed *elements;
+    uint32_t count;
+} Change;
+
+typedef struct Step {
+    TrpArena arena;
+    const char *label, *gesture;
+    TRP_ARRAY(Change) changes;
+} Step;
+
+/* A file that the edit under way may change. */
+typedef struct Watch {
+    TrpEditorFile *file;
+    TrpDraftFile *draft;
+    uint64_t version;
+    TRP_ARRAY(Kept) kept;
+    bool is_whole;
+} Watch;
+
+typedef struct TrpHistory {
+    TRP_ARRAY(Step) steps;
+    uint32_t done; /* the steps from here on were undone */
+    uint64_t last_version;
+    TRP_ARRAY(Watch) watches;
+    TrpArena scratch;
+    json_t *problems_before;
+} TrpHistory;
+
+bool trp_history_create(TrpEditor *editor) {
+    editor->history = trp_new(&editor->io.allocator, TrpHistory);
+    if (editor->history) {
+        editor->history->scratch.allocator = editor->io.allocator;
+    }
+    return editor->history || trp_editor_ran_out(editor);
+}
+
+static void free_step(const TrpEditor *editor, Step *step) {
+    trp_arena_free(&step->arena);
+    trp_list_free(&editor->io.allocator, &step->changes);
+}
+
+static void drop_steps(TrpEditor *editor, uint32_t first, uint32_t end) {
+    TrpHistory *history = editor->history;
+    for (uint32_t i = first; i < end; i++) {
+        free_step(editor, &history->steps.items[i]);
+    }
+    if (first < end) {
+        trp_any_remove(&history->steps.any, first, end - first, sizeof(Step));
+    }
+}
+
+void trp_history_free(TrpEditor *editor) {
+    TrpHistory *history = editor->history;
+    if (history) {
+        drop_steps(editor, 0, history->steps.count);
+        trp_list_free(&editor->io.allocator, &history->steps);
+        trp_list_free(&editor->io.allocator, &history->watches);
+        trp_delete(&editor->io.allocator, history);
+    }
+}
+
+/* ---- States ---- */
+
+static bool keep_state(TrpArena *arena, const TrpElement *fields, const TrpAttribute *attributes,
+                       State *state) {
+    size_t size = fields->attribute_count * sizeof *attributes;
+    state->fields = *fields;
+    state->attributes = size ? trp_arena_take(arena, size, _Alignof(TrpAttribute)) : NULL;
+    return !size || (state->attributes && memcpy(state->attributes, attributes, size));
+}
+
+static void restore(TrpElement *element, const State *state) {
+    *element = state->fields;
+    if (element->attribute_count) {
+        memcpy(element->attributes, state->attributes,
+               element->attribute_count * sizeof *state->attributes);
+    }
+}
+
+static bool has_changed(const Kept *kept) {
+    const TrpElement *now = kept->element, *then = &kept->state.fields;
+    bool differs = now->parent != then->parent || now->previous != then->previous ||
+                   now->next != then->next || now->first_child != then->first_child ||
+                   now->last_child != then->last_child || now->ends_line != then->ends_line ||
+                   now->attribute_count != then->attribute_count;
+    for (size_t i = 0; !differs && i < now->attribute_count; i++) {
+        const TrpAttribute *a = &now->attributes[i], *b = &kept->state.attributes[i];
+        differs = a->value != b->value &&
+                  (strcmp(a->name, b->name) != 0 || strcmp(a->value, b->value) != 0);
+    }
+    return differs;
+}
+
+/* ---- Watching ---- */
+
+static Watch *watch_file(TrpEditor *editor, TrpEditorFile *file) {
+    TrpHistory *history = editor->history;
+    TRP_EACH_ITEM (watch, history->watches) {
+        if (watch->file == file) {
+            return watch;
+        }
+    }
+    Watch watch = {.file = file, .draft = file->draft};
+    watch.version = file->draft ? file->draft->version : 0;
+    if (!trp_list_push(&editor->io.allocator, &history->watches, watch)) {
+        (void)trp_editor_ran_out(editor);
+        return NULL;
+    }
+    return &history->watches.items[history->watches.count - 1];
+}
+
+static bool keep_elements(TrpEditor *editor, Watch *watch, TrpElement *within, bool deep) {
+    for (TrpElement *at = within; at;) {
+        Kept kept = {.element = at};
+        if (!keep_state(&editor->history->scratch, at, at->attributes, &kept.state) ||
+            !trp_list_push(&editor->io.allocator, &watch->kept, kept)) {
+            return trp_editor_ran_out(editor);
+        }
+        at = deep || at == within || !trp_declares_node(at) ? trp_element_walk(at, within)
+                                                            : trp_element_after(at, within);
+    }
+    return true;
+}
+
+static bool note_problems(TrpEditor *editor) {
+    TrpHistory *history = editor->history;
+    if (!history->problems_before) {
+        history->problems_before = trp_catalog_problems(editor, false);
+    }
+    return history->problems_before || trp_editor_ran_out(editor);
+}
+
+TrpDocument *trp_edit_document(TrpEditor *editor, TrpEditorFile *file) {
+    TrpDocument *document = trp_file_document(editor, file);
+    Watch *watch = document && note_problems(editor) ? watch_file(editor, file) : NULL;
+    if (watch && !watch->is_whole) {
+        watch->is_whole = keep_elements(editor, watch, document->top, true);
+    }
+    return watch && watch->is_whole ? document : NULL;
+}
+
+bool trp_edit_element(TrpEditor *editor, TrpEditorFile *file, TrpElement *element) {
+    Watch *watch = watch_file(editor, file);
+    return watch && (watch->is_whole || keep_elements(editor, watch, element, false));
+}
+
+bool trp_edit_replace(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile *draft) {
+    Watch *watch = watch_file(editor, file);
+    if (watch) {
+        watch->is_whole = true;
+        file->draft = draft;
+    }
+    return watch != NULL;
+}
+
+TrpDocument *trp_edit_create(TrpEditor *editor, TrpEditorFile *file, const char *root_name) {
+    TrpDraftFile *draft = note_problems(editor) ? trp_draft_file_add(editor, file) : NULL;
+    if (!draft || !(draft->document = trp_document_create(root_name, &editor->io)) ||
+        !trp_edit_replace(editor, file, draft)) {
+        return NULL;
+    }
+    draft->version = ++editor->history->last_version;
+    return draft->document;
+}
+
+/* ---- Finishing ---- */
+
+/* An element may have been kept twice, and then the first is what it was before the edit. */
+static void take_back(TrpEditor *editor, const Watch *watch) {
+    for (uint32_t i = watch->kept.count; i-- > 0;) {
+        restore(watch->kept.items[i].element, &watch->kept.items[i].state);
+    }
+    watch->file->draft = watch->draft;
+    if (watch->draft) {
+        watch->draft->version = watch->version;
+    }
+    if (watch->draft && watch->draft->document) {
+        watch->draft->document->failed = false;
+    }
+    trp_catalog_outdate(editor, watch->file);
+}
+
+static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
+    TrpDraftFile *draft = watch->file->draft;
+    if (draft && draft->document && draft->document->failed) {
+        return false;
+    }
+    uint32_t count = 0;
+    TRP_EACH_ITEM (kept, watch->kept) {
+        count += has_changed(kept);
+    }
+    if (watch->is_whole) {
+        trp_catalog_outdate(editor, watch->file);
+    }
+    if (!count && draft == watch->draft) {
+        return true;
+    }
+    if (count && draft) {
+        draft->version = ++editor->history->last_version;
+    }
+    Change change = {watch->file,
+                     {watch->draft, draft},
+                     {watch->version, draft ? draft->version : 0},
+                     trp_arena_new(&step->arena, Changed, count),
+                     0};
+    bool done = change.elements || !count;
+    for (uint32_t i = 0; done && change.count < count; i++) {
+        const Kept *kept = &watch->kept.items[i];
+        if (has_changed(kept)) {
+            Changed *changed = &change.elements[change.count++];
+            TrpElement *element = changed->element = kept->element;
+            done = keep_state(&step->arena, &kept->state.fields, kept->state.attributes,
+                              &changed->states[BEFORE]) &&
+                   keep_state(&step->arena, element, element->attributes, &changed->states[AFTER]);
+        }
+    }
+    return (done && trp_list_push(&editor->io.allocator, &step->changes, change)) ||
+           trp_editor_ran_out(editor);
+}
+
+/* A file that had errors already may be edited freely, since that is how they get mended. */
+static bool check_project(TrpEditor *editor, const json_t *before) {
+    json_t *problems = trp_catalog_problems(editor, false);
+    bool is_fine = problems || trp_editor_ran_out(editor);
+    for (size_t i = 0; is_fine && i < json_array_size(problems); i++) {
+        json_t *problem = json_array_get(problems, i);
+        is_fine = !trp_problem_is_error(problem) ||
+                  trp_first_error(before, trp_json_member(problem, "file", ""));
+        if (!is_fine) {
+            json_array_insert(editor->sink, 0, problem);
+        }
+    }
+    json_decref(problems);
+    return is_fine;
+}
+
+static bool add_step(TrpEditor *editor, const char *label, const char *gesture) {
+    TrpHistory *history = editor->history;
+    if (!trp_list_reserve(&editor->io.allocator, &history->steps, history->steps.count + 1u)) {
+        return trp_editor_ran_out(editor);
+    }
+    Step fresh = {.arena.allocator = editor->io.allocator}, *step = &fresh;
+    if (history->done && history->done == history->steps.count &&
+        trp_text_is(history->steps.items[history->done - 1].gesture, gesture)) {
+        step = &history->steps.items[history->done - 1];
+    }
+    uint32_t earlier = step->changes.count;
+    bool done =
+        step != &fresh ||
+        ((fresh.label = trp_arena_text(&fresh.arena, label, strlen(label))) != NULL &&
+         (!gesture || (fresh.gesture = trp_arena_text(&fresh.arena, gesture, strlen(gesture))))) ||
+        trp_editor_ran_out(editor);
+    TRP_EACH_ITEM (watch, history->watches) {
+        done = done && record(editor, watch, step);
+    }
+    done = done && (!history->problems_before || check_project(editor, history->problems_before));
+    step->changes.count = done ? step->changes.count : earlier;
+    editor->revision += step->changes.count > earlier;
+    if (fresh.changes.count) {
+        drop_steps(editor, history->done, history->steps.count);
+        history->steps.items[history->steps.count++] = fresh;
+        history->done++;
+    } else {
+        free_step(editor, &fresh);
+    }
+    return done;
+}
+
+bool trp_edit_finish(TrpEditor *editor, bool succeeded, const char *label, const char *gesture) {
+    TrpHistory *history = editor->history;
+    bool done = succeeded && (!history->watches.count || add_step(editor, label, gesture));
+    TRP_EACH_ITEM (watch, history->watches) {
+        if (!done) {
+            take_back(editor, watch);
+        }
+        trp_list_free(&editor->io.allocator, &watch->kept);
+    }
+    history->watches.count = 0;
+    trp_arena_free(&history->scratch);
+    history->scratch = (TrpArena){.allocator = editor->io.allocator};
+    json_decref(history->problems_before);
+    history->problems_before = NULL;
+    return done;
+}
+
+/* ---- Undoing ---- */
+
+static Step *step_towards(const TrpHistory *history, bool redo) {
+    bool exists = redo ? history->done < history->steps.count : history->done > 0;
+    return exists ? &history->steps.items[history->done - !redo] : NULL;
+}
+
+const char *trp_history_label(const TrpEditor *editor, bool redo) {
+    const Step *step = step_towards(editor->history, redo);
+    return step ? step->label : NULL;
+}
+
+static void apply(TrpEditor *editor, const Change *change, int side) {
+    TrpEditorFile *file = change->file;
+    for (uint32_t i = change->count; i-- > 0;) {
+        restore(change->elements[i].element, &change->elements[i].states[side]);
+    }
+    /* Undoing the making of a file that has been saved since deletes nothing. */
+    if (change->drafts[side] || !file->disk_hash) {
+        file->draft = change->drafts[side];
+    }
+    if (change->drafts[side]) {
+        file->draft->version = change->versions[side];
+    }
+    trp_catalog_outdate(editor, file);
+}
+
+const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
+    Step *step = step_towards(editor->history, redo);
+    if (!step) {
+        return NULL;
+    }
+    uint32_t count = step->changes.count;
+    for (uint32_t i = 0; i < count; i++) {
+        apply(editor, &step->changes.items[redo ? i : count - 1 - i], redo ? AFTER : BEFORE);
+    }
+    step->gesture = NULL;
+    editor->history->done = redo ? editor->history->done + 1 : editor->history->done - 1;
+    editor->revision++;
+    return step->changes.items[0].file;
+}
+
+/* The step's changes to other files stay for good, so their earlier steps must go as well. */
+void trp_history_forget(TrpEditor *editor, const TrpEditorFile *file) {
+    TrpHistory *history = editor->history;
+    uint32_t first_kept = 0, end = history->steps.count;
+    for (uint32_t i = 0; i < end; i++) {
+        TRP_EACH_ITEM (change, history->steps.items[i].changes) {
+            if (change->file == file && i < history->done) {
+                first_kept = i + 1;
+            } else if (change->file == file) {
+                end = i;
+            }
+        }
+    }
+    drop_steps(editor, end, history->steps.count);
+    drop_steps(editor, 0, first_kept);
+    history->done -= first_kept;
+}

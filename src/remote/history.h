@@ -1,0 +1,35 @@
+/* Edits, and undoing them. An edit says which elements it may change before it does. What they
+ * held is kept, and afterwards those that differ make the step. */
+#ifndef TRP_REMOTE_HISTORY_H
+#define TRP_REMOTE_HISTORY_H
+
+#include "remote/workspace.h"
+
+bool trp_history_create(TrpEditor *editor);
+void trp_history_free(TrpEditor *editor);
+
+/* ---- During an edit. Each call reports its own failure. ---- */
+
+/* The file's document, to be changed in any way. The project is checked again afterwards. */
+TrpDocument *trp_edit_document(TrpEditor *editor, TrpEditorFile *file);
+/* Lets the edit change one element and what it holds, short of what is inside nested objects.
+ * Nothing is baked again, so the edit itself checks its values and gives them to the stage. */
+bool trp_edit_element(TrpEditor *editor, TrpEditorFile *file, TrpElement *element);
+/* Makes another draft, or none, the file's. */
+bool trp_edit_replace(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile *draft);
+/* Gives a reserved file a document with that root. */
+TrpDocument *trp_edit_create(TrpEditor *editor, TrpEditorFile *file, const char *root_name);
+
+/* Makes the edit a step or, if it failed or would give a file its first error, takes it back. */
+bool trp_edit_finish(TrpEditor *editor, bool succeeded, const char *label, const char *gesture);
+
+/* ---- Between edits ---- */
+
+/* What undoing or redoing would do; NULL if there is nothing. */
+const char *trp_history_label(const TrpEditor *editor, bool redo);
+/* Gives the file that the step was about, or NULL if there is no step. */
+const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo);
+/* Drops each step that changed the file, and those that cannot be reached without it. */
+void trp_history_forget(TrpEditor *editor, const TrpEditorFile *file);
+
+#endif

@@ -1,0 +1,194 @@
+/* The palette. Its candidates are put in a graph of their own, which is checked to learn their
+ * pins. */
+#include "remote/graphs.h"
+
+enum { MOST_CANDIDATES = 20000, MOST_ENTRIES = 500, LONGEST_WORD = 64 };
+
+typedef struct Palette {
+    const TrpOpenGraph *graph;
+    const TrpPinView *pin;     /* that was dragged, or NULL */
+    const TrpClass *pin_class; /* what it gives, if that is a reference or a class */
+    const char *search;
+    json_t *events; /* the names of those that the prefab has already */
+    TrpDocument *document;
+    size_t count;
+    TrpBuffer title;
+} Palette;
+
+static bool has_each_word(const char *title, const char *search) {
+    bool has_each = true;
+    while (has_each && *(search += strspn(search, " _"))) {
+        char word[LONGEST_WORD];
+        size_t length = strcspn(search, " _");
+        snprintf(word, sizeof word, "%.*s", (int)(length < sizeof word ? length : sizeof word),
+                 search);
+        has_each = trp_text_contains(title, word);
+        search += length;
+    }
+    return has_each;
+}
+
+static void offer(Palette *palette, TrpNodeView node, const char *function) {
+    trp_node_title(&node, &palette->title);
+    if (palette->count < MOST_CANDIDATES &&
+        has_each_word(trp_buffer_text(&palette->title), palette->search)) {
+        char id[24];
+        snprintf(id, sizeof id, "%lu", (unsigned long)palette->count++);
+        trp_element_add(palette->document, trp_document_root(palette->document), "node",
+                        TRP_ATTRIBUTES("id", id, "type", node.type, "name", node.name, "class",
+                                       node.class_name, "of", node.of, "function", function));
+    }
+}
+
+static bool is_worth_casting_to(const Palette *palette, const TrpClass *cls) {
+    const TrpClass *from = palette->pin_class;
+    return !from || (!trp_class_is_a(from, cls) &&
+                     (from->is_interface || cls->is_interface || trp_class_is_a(cls, from)));
+}
+
+/* Whether a node of that type, which needs a class, has a use with this one. */
+static bool suits(const Palette *palette, const char *type, const TrpClass *cls) {
+    bool is_component = trp_fits_(&cls->kind, TRP_TARGET_(TrpComponent));
+    bool is_in_tree = cls->is_actor || is_component;
+    if (strstr(type, "cast")) {
+        return (is_in_tree || cls->is_interface || strstr(type, "class")) &&
+               is_worth_casting_to(palette, cls);
+    }
+    if (strcmp(type, "spawn") == 0) {
+        return is_in_tree && !trp_class_is_abstract(cls) &&
+               !trp_fits_(&cls->kind, TRP_TARGET_(TrpScene));
+    }
+    return cls->is_interface || (strcmp(type, "get_component") == 0 ? is_component : is_in_tree);
+}
+
+static void offer_listeners(Palette *palette, TrpNodeView node, const TrpClass *owner) {
+    const TrpProperty *event = trp_class_property(owner, node.name);
+    for (const TrpClass *cls = palette->graph->cls; event && cls; cls = cls->parent) {
+        TRP_EACH_ITEM (function, cls->functions) {
+            if (trp_function_can_listen(*function, event->type->signature)) {
+                offer(palette, node, (*function)->name);
+            }
+        }
+    }
+}
+
+/* The library's palette leaves a node's class or listener open; here each choice is an entry. */
+static void offer_completed(Palette *palette, TrpNodeView node, const TrpClass *owner) {
+    const char *type = node.type;
+    if (strstr(type, "cast") == type || strstr(type, "pure_cast") || strcmp(type, "spawn") == 0 ||
+        strcmp(type, "get_component") == 0 || strcmp(type, "find_all") == 0) {
+        TRP_EACH_ITEM (cls, owner->kind.registry->classes) {
+            node.class_name = (*cls)->name;
+            if (suits(palette, type, *cls)) {
+                offer(palette, node, NULL);
+            }
+        }
+    } else if (strcmp(type, "bind") == 0 || strcmp(type, "unbind") == 0) {
+        offer_listeners(palette, node, owner);
+    } else if (strcmp(type, "event") != 0 || !json_object_get(palette->events, node.name)) {
+        offer(palette, node, NULL);
+    }
+}
+
+static bool offer_library(Palette *palette, const TrpClass *target) {
+    const TrpClass *cls = palette->graph->cls;
+    TrpGraphView *view = trp_graph_palette(cls, target);
+    for (size_t i = 0; view && i < view->node_count; i++) {
+        offer_completed(palette, view->nodes[i], target ? target : cls);
+    }
+    trp_graph_view_free(view);
+    return view != NULL;
+}
+
+static void look_at_file(Palette *palette) {
+    TRP_EACH_CHILD_TAG (graph, trp_document_root(palette->graph->document)) {
+        TRP_EACH_CHILD_TAG (child, graph) {
+            const char *name = graph->kind == TRP_XML_GRAPH ? trp_element_get(child, "name") : NULL;
+            if (name && trp_text_is(trp_element_get(child, "type"), "event")) {
+                trp_json_put(&palette->events, name, json_true());
+            } else if (name && child->kind == TRP_XML_VAR && graph == palette->graph->element) {
+                trp_element_add_copy(palette->document, trp_document_root(palette->document),
+                                     child);
+                offer(palette, (TrpNodeView){.type = "get", .name = name}, NULL);
+                offer(palette, (TrpNodeView){.type = "set", .name = name}, NULL);
+            }
+        }
+    }
+}
+
+static const char *category_of(const TrpNodeView *node, const TrpElement *element) {
+    if (trp_element_get(element, "function")) {
+        return trp_element_get(element, "function");
+    }
+    if (strcmp(node->type, "event") == 0) {
+        return "Events";
+    }
+    if (node->name) {
+        bool is_variable = strcmp(node->type, "get") == 0 || strcmp(node->type, "set") == 0;
+        return node->class_name ? node->class_name : is_variable ? "Variables" : "Functions";
+    }
+    bool has_exec = node->pin_count && node->pins[0].kind == TRP_PIN_EXEC;
+    return node->class_name ? "Objects" : has_exec ? "Flow" : "Values";
+}
+
+/* Those whose title is what was typed come first, then those that start with it. */
+static json_t *list_entries(Palette *palette, const TrpGraphView *view) {
+    json_t *ranks[] = {json_array(), json_array(), json_array()};
+    const TrpNodeView *node = view->nodes;
+    size_t typed = strlen(palette->search);
+    TRP_EACH_CHILD_TAG (element, trp_document_root(palette->document)) {
+        if (element->kind == TRP_XML_NODE &&
+            (!palette->pin || trp_first_fitting_pin(node, palette->pin))) {
+            trp_node_title(node, &palette->title);
+            json_t *title = trp_json_text(trp_buffer_text(&palette->title));
+            size_t rank = palette->title.length == typed ? 0 : 1;
+            trp_buffer_truncate(&palette->title, rank && typed < palette->title.length
+                                                     ? typed
+                                                     : palette->title.length);
+            rank = has_each_word(trp_buffer_text(&palette->title), palette->search) ? rank : 2;
+            trp_json_add(&ranks[rank],
+                         json_pack("{so ss so}", "title", title, "category",
+                                   category_of(node, element), "node", trp_node_spec(element)));
+        }
+        node += element->kind == TRP_XML_NODE;
+    }
+    json_t *entries = ranks[0] && ranks[1] && ranks[2] ? json_array() : NULL;
+    for (size_t rank = 0; rank < TRP_COUNT(ranks); rank++) {
+        for (size_t i = 0;
+             i < json_array_size(ranks[rank]) && json_array_size(entries) < MOST_ENTRIES; i++) {
+            trp_json_add(&entries, json_incref(json_array_get(ranks[rank], i)));
+        }
+        json_decref(ranks[rank]);
+    }
+    return entries;
+}
+
+static json_t *fill(Palette *palette) {
+    const TrpType *type = palette->pin && palette->pin->is_output ? palette->pin->type : NULL;
+    palette->pin_class = type ? type->cls : NULL;
+    look_at_file(palette);
+    bool done = (!type || type->kind != TRP_TYPE_REF || offer_library(palette, type->cls)) &&
+                offer_library(palette, NULL) && !palette->document->failed && palette->events;
+    TrpGraphView *view = done ? trp_graph_inspect(palette->graph->cls, palette->document,
+                                                  trp_document_root(palette->document))
+                              : NULL;
+    json_t *entries = view ? list_entries(palette, view) : NULL;
+    trp_graph_view_free(view);
+    return trp_result(!palette->title.failed, json_pack("{so}", "entries", entries));
+}
+
+TRP_METHOD(graph, palette) {
+    TrpOpenGraph graph;
+    Palette palette = {&graph, .search = "", .events = json_object(),
+                       .title = trp_editor_buffer(call->editor)};
+    bool may = trp_graph_open(&graph, call, false) &&
+               trp_call_read(call, "{s?s}", "search", &palette.search) &&
+               (!json_object_get(call->parameters, "pin") ||
+                (palette.pin = trp_call_pin(call, &graph).pin) != NULL) &&
+               (palette.document = trp_document_create("graph", &call->editor->io)) != NULL;
+    json_t *result = may ? fill(&palette) : NULL;
+    trp_document_free(palette.document);
+    trp_buffer_free(&palette.title);
+    json_decref(palette.events);
+    return trp_graph_close(&graph, result);
+}

@@ -1,0 +1,190 @@
+/* The project and its files: listing, making, saving, and undoing. */
+#include "remote/call.h"
+
+#include <stdlib.h>
+
+static const struct {
+    TrpElementKind kind;
+    const char *name, *extension;
+} file_kinds[] = {{TRP_XML_PREFAB, "prefab", ".prefab"},
+                  {TRP_XML_SCENE, "scene", ".scene"},
+                  {TRP_XML_INTERFACE, "interface", ".interface"},
+                  {TRP_XML_TAGS, "tags", ".tags"}};
+
+static int by_path(const void *a, const void *b) {
+    return strcmp((*(TrpEditorFile *const *)a)->path, (*(TrpEditorFile *const *)b)->path);
+}
+
+/* The registry lists its files in an order of its own, so they are looked up by path. */
+static json_t *classes_by_path(const TrpRegistry *registry) {
+    json_t *classes = json_object();
+    for (uint32_t i = 0; registry && i < registry->classes.count; i++) {
+        const TrpClass *cls = registry->classes.items[i];
+        if (cls->source) {
+            json_object_set_new_nocheck(
+                classes, trp_class_path(cls),
+                json_pack("{ss ss}", "class", cls->name, "extends", cls->parent->name));
+        }
+    }
+    return classes;
+}
+
+static json_t *list_files(TrpEditor *editor) {
+    json_t *files = json_array(), *classes = classes_by_path(trp_catalog_registry(editor));
+    if (editor->files.count) {
+        qsort(editor->files.items, editor->files.count, sizeof(TrpEditorFile *), by_path);
+    }
+    TRP_EACH_ITEM (each, editor->files) {
+        const TrpEditorFile *file = *each;
+        for (size_t i = 0; file->draft && i < TRP_COUNT(file_kinds); i++) {
+            if (file_kinds[i].kind == file->kind) {
+                json_t *entry = json_pack(
+                    "{so ss sb sb}", "path", trp_json_text(file->path), "kind", file_kinds[i].name,
+                    "unsaved", trp_file_is_unsaved(file), "conflict", trp_file_has_conflict(file));
+                json_object_update(entry, json_object_get(classes, file->path));
+                trp_json_add(&files, entry);
+            }
+        }
+    }
+    json_decref(classes);
+    return files;
+}
+
+TRP_METHOD(project, get) {
+    TrpEditor *editor = call->editor;
+    const TrpEditorFile *start = trp_start_file(editor);
+    return json_pack("{so so sI sb ss? ss? so}", "name",
+                     trp_json_text(trp_path_name(editor->folder.data)), "start",
+                     trp_json_text(start ? start->path : NULL), "revision",
+                     (json_int_t)editor->revision, "in_game", editor->options.world != NULL, "undo",
+                     trp_history_label(editor, false), "redo", trp_history_label(editor, true),
+                     "files", list_files(editor));
+}
+
+TRP_METHOD(project, problems) {
+    return json_pack("{so}", "problems", trp_catalog_problems(call->editor, true));
+}
+
+static json_t *move_in_history(TrpCall *call, bool redo) {
+    const TrpEditorFile *file = trp_history_move(call->editor, redo);
+    return json_pack("{so}", "file", trp_json_text(file && file->draft ? file->path : NULL));
+}
+
+TRP_METHOD(project, undo) {
+    return move_in_history(call, false);
+}
+
+TRP_METHOD(project, redo) {
+    return move_in_history(call, true);
+}
+
+static bool is_to_be_saved(const TrpEditorFile *file, const TrpEditorFile *only) {
+    return trp_file_is_unsaved(file) && (!only || file == only);
+}
+
+static bool check_conflicts(TrpCall *call, const TrpEditorFile *only) {
+    TrpEditor *editor = call->editor;
+    json_t *conflicts = json_array();
+    bool done = true;
+    TRP_EACH_ITEM (file, editor->files) {
+        if (done && is_to_be_saved(*file, only) && (done = trp_file_recheck(editor, *file)) &&
+            trp_file_has_conflict(*file)) {
+            trp_json_add(&conflicts, trp_json_text((*file)->path));
+        }
+    }
+    if (done && json_array_size(conflicts)) {
+        call->error = TRP_CALL_CONFLICT;
+        call->error_data = json_pack("{sO}", "files", conflicts);
+        done = trp_refuse(editor, TRP_EDITED_BY_HAND,
+                          "%s changed on disk after it was opened, so nothing was saved; overwrite "
+                          "it, or reload it and lose the edits made here",
+                          json_string_value(json_array_get(conflicts, 0)));
+    }
+    done = done && conflicts;
+    json_decref(conflicts);
+    return done;
+}
+
+TRP_METHOD(project, save) {
+    int overwrites = false;
+    const TrpEditorFile *only = NULL;
+    if (!trp_call_read(call, "{s?b}", "overwrite", &overwrites) ||
+        (json_object_get(call->parameters, "file") && !(only = trp_call_file(call))) ||
+        (!overwrites && !check_conflicts(call, only))) {
+        return NULL;
+    }
+    json_t *saved = json_array();
+    TRP_EACH_ITEM (file, call->editor->files) {
+        if (saved && is_to_be_saved(*file, only)) {
+            trp_json_add(&saved,
+                         trp_file_save(call->editor, *file) ? trp_json_text((*file)->path) : NULL);
+        }
+    }
+    return json_pack("{so}", "saved", saved);
+}
+
+TRP_METHOD(file, create) {
+    TrpEditor *editor = call->editor;
+    const char *kind, *name, *folder = NULL, *base = NULL;
+    if (!trp_call_read(call, "{ss ss s?s s?s}", "kind", &kind, "name", &name, "folder", &folder,
+                       "extends", &base)) {
+        return NULL;
+    }
+    size_t index = 0;
+    while (file_kinds[index].kind != TRP_XML_TAGS && strcmp(file_kinds[index].name, kind) != 0) {
+        index++;
+    }
+    TrpElementKind root = file_kinds[index].kind;
+    if (root == TRP_XML_TAGS) {
+        (void)trp_refuse(editor, TRP_BAD_CALL, "a new file is a prefab, a scene or an interface");
+        return NULL;
+    }
+    base = base || root != TRP_XML_PREFAB ? base : "Actor";
+    TrpEditorFile *file = !base || trp_require_class(editor, trp_catalog_registry(editor), base)
+                              ? trp_file_reserve(editor, folder, name, file_kinds[index].extension)
+                              : NULL;
+    TrpDocument *document = file ? trp_edit_create(editor, file, kind) : NULL;
+    if (document && root != TRP_XML_SCENE) {
+        trp_element_set(document, trp_document_root(document), "name", name);
+        trp_element_set(document, trp_document_root(document), "extends", base);
+    }
+    return document ? json_pack("{ss}", "file", file->path) : NULL;
+}
+
+TRP_METHOD(file, reload) {
+    TrpEditorFile *file = trp_call_file(call);
+    TrpDraftFile *draft;
+    return trp_done(file && trp_draft_file_read(call->editor, file, &draft) &&
+                    trp_edit_replace(call->editor, file, draft));
+}
+
+TRP_METHOD(file, text) {
+    TrpEditorFile *file = trp_call_file(call);
+    const TrpBuffer *text = file ? trp_file_text(call->editor, file) : NULL;
+    return text ? json_pack("{so}", "text", trp_json_text(trp_buffer_text(text))) : NULL;
+}
+
+TRP_METHOD(tags, add) {
+    TrpEditor *editor = call->editor;
+    const char *name;
+    const TrpRegistry *registry = trp_catalog_registry(editor);
+    if (!registry || !trp_call_read(call, "{ss}", "name", &name)) {
+        return NULL;
+    }
+    if (trp_tag_find(registry->tags, name).id) {
+        return trp_done(trp_refuse(editor, TRP_DUPLICATE_NAME, "the tag %s exists already", name));
+    }
+    TrpEditorFile *file = NULL;
+    TRP_EACH_ITEM (each, editor->files) {
+        if ((*each)->draft && (*each)->kind == TRP_XML_TAGS &&
+            (!file || by_path(each, &file) < 0)) {
+            file = *each;
+        }
+    }
+    TrpDocument *document = file ? trp_edit_document(editor, file) : NULL;
+    if (!file && (file = trp_file_reserve(editor, NULL, "game", ".tags")) != NULL) {
+        document = trp_edit_create(editor, file, "tags");
+    }
+    return trp_done(document && trp_element_add(document, trp_document_root(document), "tag",
+                                                TRP_ATTRIBUTES("name", name)));
+}

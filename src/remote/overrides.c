@@ -1,0 +1,153 @@
+#include "remote/overrides.h"
+
+#include "document/project/tree_walk.h"
+#include "remote/history.h"
+#include "remote/markup.h"
+#include "remote/play.h"
+#include "remote/values.h"
+
+bool trp_field_find(TrpField *field, TrpStage *stage, TrpObject *object, const char *name) {
+    *field = (TrpField){stage, object, name, {0}};
+    if (!object) {
+        return false;
+    }
+    const TrpClass *cls = object->kind_->cls;
+    TrpRegistry *registry = cls->kind.registry;
+    TrpLog own_log = trp_swap_log(registry, stage->editor->io.log);
+    bool found =
+        trp_path_find(registry, cls, &cls->layout, name, &field->path, TRP_ERROR, TRP_NOWHERE);
+    trp_swap_log(registry, own_log);
+    return found && (field->path.leaf->type->kind != TRP_TYPE_STRUCT ||
+                     trp_refuse(stage->editor, TRP_BAD_CALL,
+                                "'%s' is a struct; name one of its members, with a dot", name));
+}
+
+static TrpPart *part_of(const TrpField *field) {
+    return trp_part_of(&field->stage->tree, field->object);
+}
+
+bool trp_field_is_overridden(const TrpField *field) {
+    const TrpElement *set =
+        field->stage->file ? trp_part_find_set(part_of(field), field->path.offset) : NULL;
+    return set && (set->kind != TRP_XML_VAR || set->first_child || trp_element_get(set, "value") ||
+                   trp_element_get(set, "ref") || trp_element_get(set, "hex"));
+}
+
+/* ---- Setting ---- */
+
+static bool write_address(TrpValueWriter *writer, const TrpObject *target, TrpBuffer *text) {
+    trp_stage_address(writer->user, target, text);
+    return true;
+}
+
+static const TrpObject *live_target(TrpValueWriter *writer, TrpHandle ref) {
+    return trp_resolve_(writer->world, ref & ~TRP_UNFIT_);
+}
+
+static bool was_bound(TrpValueWriter *writer, const TrpElement *item) {
+    const TrpObject *listener = trp_stage_look_up(writer->user, trp_element_get(item, "ref"));
+    return listener && trp_class_function(listener->kind_->cls, trp_element_get(item, "value"));
+}
+
+/* A new <set>: in the variable if it is for a member of one, else where the part's others are. */
+static TrpElement *add_set(const TrpField *field, TrpValueWriter *writer) {
+    TrpStage *stage = field->stage;
+    TrpPart *part = part_of(field);
+    TrpElement *var = trp_part_variable(part, field->path.property);
+    TrpElement *around = var ? var : trp_part_around(part);
+    if (!trp_edit_element(stage->editor, stage->file, around)) {
+        return NULL;
+    }
+    const char *member = strchr(field->name, '.');
+    return var && member
+               ? trp_add_set(writer, var, member + 1, NULL)
+               : trp_add_set(writer, trp_part_holder(&stage->tree, part), field->name, NULL);
+}
+
+static bool write_into_file(const TrpField *field, const void *value) {
+    TrpStage *stage = field->stage;
+    TrpEditor *editor = stage->editor;
+    TrpDocument *document = stage->tree.document;
+    TrpBuffer empty = trp_editor_buffer(editor);
+    TrpValueWriter writer = {stage->world, document, write_address, live_target,
+                             was_bound,    stage,    empty,         empty};
+    TrpElement *set = trp_part_find_set(part_of(field), field->path.offset);
+    const void *base = set ? trp_field_value(field) : NULL;
+    bool done =
+        set ? trp_edit_element(editor, stage->file, set) : (set = add_set(field, &writer)) != NULL;
+    if (done) {
+        trp_value_write_into(&writer, set, field->path.leaf->type, value, base);
+        stage->is_patched = true;
+        editor->catalog.patched = stage->baked->cls ? stage->file : editor->catalog.patched;
+    }
+    trp_buffer_free(&writer.text);
+    trp_buffer_free(&writer.path);
+    return done && !document->failed;
+}
+
+/* On a stage only the library's own on_change functions run: the game's expect a game. */
+static void notify(const TrpField *field) {
+    const TrpCallable *on_change = &field->path.property->on_change;
+    const TrpInfo *owner = field->path.property->owner->info;
+    if (on_change->call &&
+        (!field->stage->file || owner == &trp_info_TrpObject || owner == &trp_info_TrpActor)) {
+        on_change->call(field->object, NULL, on_change);
+    }
+}
+
+bool trp_field_set(const TrpField *field, const void *value) {
+    TrpEditor *editor = field->stage->editor;
+    if (field->path.property->read_only || field->path.leaf->read_only) {
+        return trp_refuse(editor, TRP_FORBIDDEN, "'%s' is read-only", field->name);
+    }
+    if (!(field->stage->file ? write_into_file(field, value) : trp_play_check_writable(editor))) {
+        return false;
+    }
+    if (!trp_value_assign(trp_store_of(field->object), field->path.leaf->type,
+                          trp_field_value(field), value)) {
+        return trp_editor_ran_out(editor);
+    }
+    notify(field);
+    return true;
+}
+
+static void keep_in_range(const TrpProperty *leaf, void *value) {
+    double number = trp_type_is_number(leaf->type) ? trp_number_load(leaf->type, value) : NAN;
+    bool is_whole = leaf->type->kind != TRP_TYPE_FLOAT;
+    if (number < leaf->min) {
+        trp_number_store(leaf->type, value, is_whole ? ceil(leaf->min) : leaf->min);
+    } else if (number > leaf->max) {
+        trp_number_store(leaf->type, value, is_whole ? floor(leaf->max) : leaf->max);
+    }
+}
+
+bool trp_field_set_json(const TrpField *field, const json_t *value) {
+    TrpLooseValue loose = {field->stage, field->path.leaf->type, NULL};
+    bool done = trp_loose_from_json(&loose, value, field->name);
+    if (done) {
+        keep_in_range(field->path.leaf, loose.data);
+        done = trp_field_set(field, loose.data);
+    }
+    trp_loose_free(&loose);
+    return done;
+}
+
+/* ---- Reverting ---- */
+
+bool trp_field_revert(const TrpField *field) {
+    if (!trp_field_is_overridden(field)) {
+        return true;
+    }
+    TrpDocument *document = trp_edit_document(field->stage->editor, field->stage->file);
+    TrpElement *set = trp_part_find_set(part_of(field), field->path.offset), *holder = set->parent;
+    if (document && set->kind == TRP_XML_VAR) {
+        trp_markup_clear_value(document, set);
+    } else if (document) {
+        trp_detach_with_comment(set);
+        if (holder->kind == TRP_XML_OVERRIDE && holder->attribute_count == 1 &&
+            !holder->first_child) {
+            trp_detach_with_comment(holder);
+        }
+    }
+    return document != NULL;
+}

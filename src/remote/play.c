@@ -1,0 +1,297 @@
+#include "remote/play.h"
+
+#include "remote/problems.h"
+
+#include <troupe/init_states.h>
+#include <uv.h>
+
+enum {
+    FRAMES_PER_SECOND = 60,
+    FRAME_TIME = 1000000000 / FRAMES_PER_SECOND,
+    MOST_FRAMES_BEHIND = 4, /* past that, time slips rather than racing to catch up */
+    REPORT_INTERVAL = 100000000,
+    HELD_WAIT_MILLISECONDS = 50,
+    MOST_LINES = 1000 /* between two reports */
+};
+
+static TrpStage stage_of(TrpEditor *editor, TrpWorld *world) {
+    return (TrpStage){editor, .world = world, .root = (TrpObject *)trp_scene_current(world)};
+}
+
+/* ---- Telling the page ---- */
+
+json_t *trp_play_state(TrpEditor *editor) {
+    const TrpPlay *play = editor->play;
+    TrpWorld *world = play->session.world;
+    json_t *breakpoint = play->held ? trp_trace_place(editor, play->held->place) : json_null();
+    if (play->held) {
+        TrpStage stage = stage_of(editor, world);
+        trp_json_put(&breakpoint, "address", trp_stage_address_json(&stage, play->held->object));
+    }
+    const char *state = !world ? "stopped" : play->is_paused ? "paused" : "playing";
+    return json_pack("{ss so sI sf so}", "state", state, "file",
+                     trp_json_text(play->session.file ? play->session.file->path : NULL), "frame",
+                     (json_int_t)(world ? trp_world_frame(world) : 0), "time",
+                     world ? trp_world_time(world) : 0.0, "breakpoint", breakpoint);
+}
+
+static void report(TrpEditor *editor) {
+    TrpPlay *play = editor->play;
+    json_t *news = trp_play_state(editor);
+    trp_json_update(&news, json_pack("{so so so}", "output", play->output, "problems",
+                                     play->problems, "ran", trp_trace_take_ran(editor)));
+    play->output = json_array();
+    play->problems = json_array();
+    play->has_news = false;
+    play->next_report = uv_hrtime() + REPORT_INTERVAL;
+    trp_editor_notify(editor, "played", news);
+}
+
+static void print_line(void *user, const char *line) {
+    const TrpPlay *play = user;
+    if (json_array_size(play->output) == MOST_LINES) {
+        json_array_remove(play->output, 0);
+    }
+    json_array_append_new(play->output, trp_json_text(line));
+}
+
+json_t *trp_features_json(const TrpEditor *editor, const TrpActor *actor, bool *is_stalled) {
+    const TrpTagDictionary *tags = trp_registry(actor)->tags;
+    json_t *features = json_array();
+    TrpBuffer cause = trp_editor_buffer(editor);
+    TrpFeatureStatus feature;
+    for (size_t i = 0; (feature = trp_feature_at(actor, i)).name; i++) {
+        bool waits = trp_feature_explain(actor, feature.name, &cause);
+        trp_json_add(&features,
+                     json_pack("{ss ss? sb so}", "name", feature.name, "state",
+                               feature.state.id ? trp_tag_name(tags, feature.state) : NULL,
+                               "finished", feature.finished, "waits_for",
+                               waits ? trp_json_take(&cause) : json_null()));
+        if (waits && is_stalled) {
+            *is_stalled = true;
+        }
+    }
+    trp_buffer_free(&cause);
+    return features;
+}
+
+/* ---- Breakpoints ---- */
+
+/* The game is inside its tick, so requests are answered from here until one lets it go on. */
+static void hold(TrpEditor *editor, const TrpGraphStep *step) {
+    TrpPlay *play = editor->play;
+    play->held = step;
+    play->is_paused = true;
+    play->stops_at_next_node = false;
+    play->frames_owed = 0;
+    report(editor);
+    while (play->held) {
+        if (!trp_editor_serve(editor)) {
+            trp_editor_wait(editor, HELD_WAIT_MILLISECONDS);
+        }
+        if (play->held && editor->options.while_held &&
+            !editor->options.while_held(editor->options.user)) {
+            trp_play_run(editor, false, 0);
+            trp_graph_debug(play->session.world, NULL);
+        }
+    }
+}
+
+/* A graph that a request set off cannot be held: the page waits for that request's answer. */
+static void on_step(void *user, const TrpGraphStep *step) {
+    TrpEditor *editor = user;
+    TrpStage stage = stage_of(editor, editor->play->session.world);
+    bool holds = !step->exit && !editor->sink &&
+                 (editor->play->stops_at_next_node || trp_has_breakpoint(editor, step->place));
+    trp_trace_step(&stage, step, holds || editor->play->stops_at_next_node);
+    if (holds) {
+        hold(editor, step);
+    }
+}
+
+/* ---- Sessions ---- */
+
+bool trp_play_create(TrpEditor *editor) {
+    TrpPlay *play = editor->play = trp_new(&editor->io.allocator, TrpPlay);
+    if (play) {
+        *play = (TrpPlay){.session.world = editor->options.world,
+                          .output = json_array(),
+                          .problems = json_array(),
+                          .debugger = {.on_step = on_step, .user = editor}};
+    }
+    return play || trp_editor_ran_out(editor);
+}
+
+static void end_session(TrpSession *session) {
+    trp_world_destroy(session->world);
+    trp_baked_release(session->scene);
+    trp_registry_destroy(session->registry);
+    *session = (TrpSession){0};
+}
+
+void trp_play_run(TrpEditor *editor, bool pauses, size_t frames) {
+    TrpPlay *play = editor->play;
+    play->stops_at_next_node = pauses && play->held;
+    play->frames_owed = play->held || !play->session.world ? 0 : frames;
+    play->is_paused = pauses;
+    play->held = NULL;
+    play->has_news = true;
+    play->next_frame = uv_hrtime();
+}
+
+void trp_play_stop(TrpEditor *editor) {
+    TrpPlay *play = editor->play;
+    bool is_in_call = play->held != NULL;
+    trp_play_run(editor, false, 0);
+    if (play->session.registry) {
+        trp_graph_debug(play->session.world, NULL);
+        if (is_in_call) {
+            play->ended = play->session;
+            play->session = (TrpSession){0};
+        }
+        end_session(&play->session);
+    }
+}
+
+void trp_play_free(TrpEditor *editor) {
+    TrpPlay *play = editor->play;
+    if (!play) {
+        return;
+    }
+    trp_play_stop(editor);
+    if (play->session.world && play->session.world->graph_debugger == &play->debugger) {
+        trp_graph_debug(play->session.world, NULL);
+    }
+    trp_trace_clear(editor);
+    trp_list_free(&editor->io.allocator, &play->trace.breakpoints);
+    json_decref(play->output);
+    json_decref(play->problems);
+    trp_delete(&editor->io.allocator, play);
+}
+
+/* The editor goes on without a broken file, but the game would not start. */
+static bool check_whole_project(TrpEditor *editor) {
+    bool is_whole = trp_catalog_registry(editor) != NULL;
+    TRP_EACH_ITEM (file, editor->files) {
+        if (is_whole && (*file)->is_left_out) {
+            is_whole = trp_file_class(editor, *file) != NULL;
+        }
+    }
+    return is_whole;
+}
+
+static bool prepare(TrpEditor *editor, TrpEditorFile *file, TrpSession *session) {
+    TrpRegistry *registry = session->registry = trp_catalog_open(editor, editor->io.log);
+    if (registry && file->kind == TRP_XML_SCENE) {
+        return (session->scene = trp_scene_file_bake(editor, file, registry)) != NULL;
+    }
+    const TrpClass *prefab = registry ? trp_project_class_in(registry, file->path) : NULL;
+    session->prefab = prefab;
+    return registry &&
+           (prefab ? trp_check_spawnable(prefab, TRP_NOWHERE) && trp_class_baked(prefab)
+                   : trp_refuse(editor, TRP_BAD_CALL, "only a scene or a prefab can be played"));
+}
+
+bool trp_play_start(TrpEditor *editor, TrpEditorFile *file) {
+    TrpPlay *play = editor->play;
+    TrpSession session = {.file = file, .is_due = true};
+    if (check_whole_project(editor) && prepare(editor, file, &session)) {
+        session.world = trp_world_create(session.registry,
+                                         &(TrpWorldOptions){.print = print_line, .user = play});
+    }
+    if (!session.world) {
+        end_session(&session);
+        return false;
+    }
+    trp_play_stop(editor);
+    trp_trace_clear(editor);
+    trp_swap_log(session.registry, trp_problem_log(&play->problems));
+    play->session = session;
+    return true;
+}
+
+/* A component is played on an actor of its own. */
+static void load(TrpSession session) {
+    TrpWorld *world = session.world;
+    TrpObject *root = (TrpObject *)(session.scene ? trp_scene_instantiate(world, session.scene)
+                                                  : trp_scene_create(world, ""));
+    if (root && session.scene) {
+        trp_start(world, &root, 1);
+    } else if (root) {
+        TrpActor *parent = session.prefab->is_actor
+                               ? (TrpActor *)root
+                               : trp_spawn(world, trp_class(TrpActor, world), NULL);
+        trp_spawn_(world, session.prefab, parent, NULL, 0, false);
+    }
+}
+
+bool trp_play_stage(TrpEditor *editor, TrpStage *stage) {
+    TrpWorld *world = editor->play->session.world;
+    if (world) {
+        *stage = stage_of(editor, world);
+    }
+    return world || trp_refuse(editor, TRP_BAD_CALL, "nothing is playing; press Play first");
+}
+
+bool trp_play_check_writable(TrpEditor *editor) {
+    return !editor->play->held ||
+           trp_refuse(editor, TRP_FORBIDDEN,
+                      "nothing can be changed in the middle of a graph; step past it first");
+}
+
+/* ---- Frames ---- */
+
+static bool take_frame(TrpPlay *play, uint64_t now) {
+    if (play->frames_owed) {
+        play->frames_owed--;
+        play->has_news = true;
+        return true;
+    }
+    uint64_t earliest = now - (uint64_t)MOST_FRAMES_BEHIND * FRAME_TIME;
+    bool is_due = !play->is_paused && play->next_frame <= now;
+    if (is_due) {
+        play->next_frame = (play->next_frame > earliest ? play->next_frame : earliest) + FRAME_TIME;
+    }
+    return is_due;
+}
+
+static void run_own_world(TrpPlay *play, uint64_t now) {
+    TrpWorld *world = play->session.world;
+    if (play->session.is_due) {
+        play->session.is_due = false;
+        load(play->session);
+    }
+    while (world == play->session.world && take_frame(play, now)) {
+        trp_world_tick(world, 1.0f / FRAMES_PER_SECOND);
+    }
+    end_session(&play->ended);
+}
+
+/* Graphs run slower when they are watched, so a game's are only while a page is there. */
+bool trp_play_advance(TrpEditor *editor) {
+    TrpPlay *play = editor->play;
+    TrpWorld *world = play->session.world;
+    uint64_t now = uv_hrtime();
+    bool is_watched = world && (play->session.registry || trp_editor_is_in_use(editor) ||
+                                play->trace.breakpoints.count);
+    if (is_watched || (world && world->graph_debugger == &play->debugger)) {
+        trp_graph_debug(world, is_watched ? &play->debugger : NULL);
+    }
+    play->stops_at_next_node = false;
+    if (play->session.registry) {
+        run_own_world(play, now);
+    }
+    if (play->has_news || (is_watched && !play->is_paused && now >= play->next_report)) {
+        report(editor);
+    }
+    return !play->is_paused || (editor->options.world && take_frame(play, now));
+}
+
+uint64_t trp_play_idle_time(const TrpEditor *editor) {
+    const TrpPlay *play = editor->play;
+    uint64_t now = uv_hrtime();
+    if (play->held || !play->session.registry || (play->is_paused && !play->frames_owed)) {
+        return UINT64_MAX;
+    }
+    return play->next_frame > now && !trp_play_owes_steps(editor) ? play->next_frame - now : 0;
+}

@@ -1,0 +1,135 @@
+#include "remote/problems.h"
+
+#include "document/project/tree_walk.h"
+#include "remote/markup.h"
+
+/* Errors have room of their own, so that no number of warnings hides one. */
+enum { MOST_WARNINGS = 1000, MOST_PROBLEMS = 2000 };
+
+json_t *trp_problem_json(const TrpDiagnostic *diagnostic) {
+    static const char *const severities[] = {
+        [TRP_ERROR] = "error", [TRP_WARNING] = "warning", [TRP_NOTE] = "note"};
+    json_t *problem =
+        json_pack("{ss ss so}", "severity", severities[diagnostic->severity], "code",
+                  trp_code_name(diagnostic->code), "message", trp_json_text(diagnostic->message));
+    if (diagnostic->location.file) {
+        trp_json_put(&problem, "file", trp_json_text(diagnostic->location.file));
+    }
+    if (diagnostic->location.line) {
+        trp_json_put(&problem, "line", json_integer(diagnostic->location.line));
+        trp_json_put(&problem, "column", json_integer(diagnostic->location.column));
+    }
+    return problem;
+}
+
+static void collect(void *user, const TrpDiagnostic *diagnostic) {
+    json_t *sink = *(json_t **)user;
+    size_t most = diagnostic->severity == TRP_ERROR ? MOST_PROBLEMS : MOST_WARNINGS;
+    if (sink && json_array_size(sink) < most) {
+        json_array_append_new(sink, trp_problem_json(diagnostic));
+    }
+}
+
+TrpLog trp_problem_log(json_t **sink) {
+    return (TrpLog){collect, sink};
+}
+
+bool trp_problem_is_error(const json_t *problem) {
+    return trp_text_is(trp_json_member(problem, "severity", NULL), "error");
+}
+
+json_t *trp_first_error(const json_t *problems, const char *path) {
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        json_t *problem = json_array_get(problems, i);
+        if (trp_problem_is_error(problem) &&
+            (!path || trp_text_is(trp_json_member(problem, "file", ""), path))) {
+            return problem;
+        }
+    }
+    return NULL;
+}
+
+/* From this position in the file on, elements are about this node. */
+typedef struct Stretch {
+    uint64_t position;
+    uint32_t node;
+} Stretch;
+
+typedef TRP_ARRAY(Stretch) Stretches;
+
+static bool list_stretches(const TrpBaked *baked, const TrpDocument *document,
+                           Stretches *stretches) {
+    const TrpAllocator *allocator = &document->options.allocator;
+    TrpTreeWalk walk = {.baked = baked, .root = trp_document_root(document)};
+    bool done = trp_list_push(allocator, stretches, ((Stretch){0, 0}));
+    while (trp_tree_step(&walk)) {
+        Stretch stretch = {trp_position_of(walk.element),
+                           walk.node < baked->count ? walk.node : walk.holder};
+        done = done && (!stretch.position || trp_list_push(allocator, stretches, stretch));
+    }
+    return done && !walk.failed;
+}
+
+static uint64_t position_of(const json_t *problem) {
+    return (uint64_t)json_integer_value(json_object_get(problem, "line")) << 32 |
+           (uint64_t)json_integer_value(json_object_get(problem, "column"));
+}
+
+static uint32_t node_of(const json_t *problem, const Stretches *stretches) {
+    uint64_t position = position_of(problem);
+    uint32_t low = 0, high = stretches->count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(stretches->items[middle].position <= position ? &low : &high) = middle;
+    }
+    return stretches->items[low].node;
+}
+
+bool trp_problems_locate(json_t *problems, const TrpBaked *baked, const TrpDocument *document) {
+    Stretches stretches = {0};
+    TrpBuffer address = {.allocator = document->options.allocator};
+    bool done = true;
+    for (size_t i = 0; done && i < json_array_size(problems); i++) {
+        json_t *problem = json_array_get(problems, i);
+        if (!trp_text_is(trp_json_member(problem, "file", NULL), document->path)) {
+            continue;
+        }
+        done = stretches.count || list_stretches(baked, document, &stretches);
+        uint32_t node = done ? node_of(problem, &stretches) : TRP_NO_NODE;
+        if (node < baked->count) {
+            trp_baked_address(baked, 0, node, &address);
+            done = json_object_set_new(problem, "address", trp_json_take(&address)) == 0;
+        }
+    }
+    trp_list_free(&address.allocator, &stretches);
+    trp_buffer_free(&address);
+    return done || trp_out_of_memory(&document->options.log);
+}
+
+/* The last child tag that starts at or before the problem, or NULL. */
+static const TrpElement *child_around(const TrpElement *parent, const json_t *problem) {
+    const TrpElement *found = NULL;
+    TRP_EACH_CHILD_TAG (child, parent) {
+        found = trp_position_of(child) <= position_of(problem) ? child : found;
+    }
+    return found;
+}
+
+/* A wire's problem is shown on the node that it leads to. */
+void trp_problems_find_nodes(json_t *problems, size_t first, const TrpDocument *document) {
+    for (size_t i = first; i < json_array_size(problems); i++) {
+        json_t *problem = json_array_get(problems, i);
+        const TrpElement *graph = child_around(trp_document_root(document), problem);
+        if (!graph || graph->kind != TRP_XML_GRAPH) {
+            continue;
+        }
+        const TrpElement *child = child_around(graph, problem);
+        const char *name = trp_element_get(graph, "name");
+        const char *node =
+            child ? trp_element_get(child, child->kind == TRP_XML_WIRE ? "to" : "id") : NULL;
+        json_object_set_new(problem, "graph", json_string(name ? name : ""));
+        if (node) {
+            json_object_set_new(problem, "node", json_stringn(node, strcspn(node, ".")));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+/* Diagnostics as the page gets them. */
+#ifndef TRP_REMOTE_PROBLEMS_H
+#define TRP_REMOTE_PROBLEMS_H
+
+#include "remote/text.h"
+#include "world/baked.h"
+
+#include <troupe/document.h>
+
+json_t *trp_problem_json(const TrpDiagnostic *diagnostic);
+/* A log that adds to whichever array `*sink` is at the time, up to what a page can show. */
+TrpLog trp_problem_log(json_t **sink);
+bool trp_problem_is_error(const json_t *problem);
+/* The first error in that file or, if `path` is NULL, in any. NULL if there is none. */
+json_t *trp_first_error(const json_t *problems, const char *path);
+/* Gives each of the document's problems the address of the object that it is about. */
+bool trp_problems_locate(json_t *problems, const TrpBaked *baked, const TrpDocument *document);
+/* Gives the problems from `first` on, which are of the document's graphs, their graph and node. */
+void trp_problems_find_nodes(json_t *problems, size_t first, const TrpDocument *document);
+
+#endif

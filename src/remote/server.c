@@ -1,0 +1,422 @@
+#include "remote/server.h"
+
+#include "base/memory.h"
+#include "base/report.h"
+#include "remote/text.h"
+
+#include <civetweb.h>
+#include <stdlib.h>
+#include <string.h>
+#include <troupe/files.h>
+#include <uv.h>
+
+enum { TOKEN_BYTES = 24, TOKEN_LENGTH = 2 * TOKEN_BYTES, MOST_PAGES = 8, MOST_UNSENT = 256 };
+/* Each open page holds a thread, and a browser opens a few connections that it never uses. */
+#define THREADS "24"
+
+struct TrpServer {
+    TrpAllocator allocator;
+    struct mg_context *context;
+    const TrpPageFile *page;
+    char token[TOKEN_LENGTH + 1];
+    char url[TOKEN_LENGTH + 40];
+
+    uv_mutex_t lock;   /* of the next group */
+    uv_cond_t changed; /* in any of it */
+    TrpRequest *first, *last;
+    json_t *unsent;
+    size_t page_count;
+    bool is_stopping;
+
+    uv_mutex_t sending; /* held while `pages` are changed or written to */
+    struct mg_connection *pages[MOST_PAGES];
+    uv_thread_t sender;
+    bool has_sender;
+};
+
+static TrpServer *server_of(const struct mg_connection *connection) {
+    return mg_get_user_data(mg_get_context(connection));
+}
+
+/* ---- Between the threads ---- */
+
+static void unlock_changed(TrpServer *server) {
+    uv_cond_broadcast(&server->changed);
+    uv_mutex_unlock(&server->lock);
+}
+
+/* Takes over the JSON. Nine digits are all that a float has. */
+static char *to_text(json_t *json) {
+    char *text = json ? json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(9)) : NULL;
+    json_decref(json);
+    return text;
+}
+
+/* The text of the response, for the caller to free; NULL if there is none. */
+static char *ask(TrpServer *server, const TrpBuffer *message) {
+    TrpRequest request = {.message = trp_buffer_text(message), .length = message->length};
+    uv_mutex_lock(&server->lock);
+    if (!server->is_stopping) {
+        *(server->first ? &server->last->next : &server->first) = &request;
+        server->last = &request;
+        uv_cond_broadcast(&server->changed);
+    }
+    while (!request.is_answered && !server->is_stopping) {
+        uv_cond_wait(&server->changed, &server->lock);
+    }
+    uv_mutex_unlock(&server->lock);
+    return to_text(request.response);
+}
+
+void trp_server_wait(TrpServer *server, uint64_t nanoseconds) {
+    uv_mutex_lock(&server->lock);
+    if (!server->first) {
+        (void)uv_cond_timedwait(&server->changed, &server->lock, nanoseconds);
+    }
+    uv_mutex_unlock(&server->lock);
+}
+
+bool trp_server_is_in_use(TrpServer *server) {
+    uv_mutex_lock(&server->lock);
+    bool is_in_use = server->first || server->page_count;
+    uv_mutex_unlock(&server->lock);
+    return is_in_use;
+}
+
+TrpRequest *trp_server_take(TrpServer *server) {
+    uv_mutex_lock(&server->lock);
+    TrpRequest *request = server->first;
+    server->first = request ? request->next : NULL;
+    uv_mutex_unlock(&server->lock);
+    return request;
+}
+
+void trp_server_answer(TrpServer *server, TrpRequest *request, json_t *response) {
+    uv_mutex_lock(&server->lock);
+    request->response = response;
+    request->is_answered = true;
+    unlock_changed(server);
+}
+
+void trp_server_broadcast(TrpServer *server, json_t *notification) {
+    uv_mutex_lock(&server->lock);
+    if (json_array_size(server->unsent) == MOST_UNSENT) {
+        json_array_remove(server->unsent, 0);
+    }
+    json_array_append_new(server->unsent, notification);
+    unlock_changed(server);
+}
+
+static void send_text(struct mg_connection *connection, const char *text) {
+    if (connection && text) {
+        mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_TEXT, text, strlen(text));
+    }
+}
+
+static void send_notifications(void *user) {
+    TrpServer *server = user;
+    uv_mutex_lock(&server->lock);
+    while (!server->is_stopping) {
+        json_t *notification = json_incref(json_array_get(server->unsent, 0));
+        if (!notification) {
+            uv_cond_wait(&server->changed, &server->lock);
+            continue;
+        }
+        json_array_remove(server->unsent, 0);
+        uv_mutex_unlock(&server->lock);
+        char *text = to_text(notification);
+        uv_mutex_lock(&server->sending);
+        for (size_t i = 0; i < MOST_PAGES; i++) {
+            send_text(server->pages[i], text);
+        }
+        uv_mutex_unlock(&server->sending);
+        free(text);
+        uv_mutex_lock(&server->lock);
+    }
+    uv_mutex_unlock(&server->lock);
+}
+
+/* ---- WebSocket ---- */
+
+/* Puts `page` where `former` is. False if that is nowhere. */
+static bool replace_page(TrpServer *server, const struct mg_connection *former,
+                         struct mg_connection *page) {
+    uv_mutex_lock(&server->sending);
+    size_t index = 0;
+    while (index < MOST_PAGES && server->pages[index] != former) {
+        index++;
+    }
+    if (index < MOST_PAGES) {
+        server->pages[index] = page;
+        uv_mutex_lock(&server->lock);
+        server->page_count = page ? server->page_count + 1 : server->page_count - 1;
+        uv_mutex_unlock(&server->lock);
+    }
+    uv_mutex_unlock(&server->sending);
+    return index < MOST_PAGES;
+}
+
+/* A connection's data is the message that it is receiving. One page too many gets none. */
+static void on_open(struct mg_connection *connection, void *server) {
+    bool has_room = replace_page(server, NULL, connection);
+    mg_set_user_connection_data(connection, has_room ? calloc(1, sizeof(TrpBuffer)) : NULL);
+}
+
+static void on_close(const struct mg_connection *connection, void *server) {
+    TrpBuffer *message = mg_get_user_connection_data(connection);
+    replace_page(server, connection, NULL);
+    if (message) {
+        trp_buffer_free(message);
+    }
+    free(message);
+    mg_set_user_connection_data(connection, NULL);
+}
+
+/* Gives 0 to close the connection. */
+static int on_frame(struct mg_connection *connection, int bits, char *data, size_t length,
+                    void *server) {
+    enum { OPCODE = 0x0F, IS_LAST = 0x80 };
+    TrpBuffer *message = mg_get_user_connection_data(connection);
+    if ((bits & OPCODE) > MG_WEBSOCKET_OPCODE_BINARY) {
+        return (bits & OPCODE) != MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE;
+    }
+    if (!message || length > TRP_MAX_REQUEST_SIZE - message->length) {
+        return 0;
+    }
+    trp_buffer_append(message, data, length);
+    if ((bits & IS_LAST) && !message->failed) {
+        char *response = ask(server, message);
+        send_text(connection, response);
+        free(response);
+        trp_buffer_truncate(message, 0);
+    }
+    return !message->failed;
+}
+
+/* ---- HTTP ---- */
+
+/* Gives the status, as civetweb wants of a request that has been dealt with. */
+static int reply(struct mg_connection *connection, int status, const char *type, const void *body,
+                 size_t length) {
+    int port = mg_get_request_info(connection)->server_port;
+    mg_printf(connection,
+              "HTTP/1.1 %d %s\r\n"
+              "Content-Type: %s\r\n"
+              "Content-Length: %lu\r\n"
+              "Connection: close\r\n"
+              "Cache-Control: no-store\r\n"
+              "Referrer-Policy: no-referrer\r\n"
+              "X-Content-Type-Options: nosniff\r\n"
+              "Cross-Origin-Resource-Policy: same-origin\r\n"
+              "Cross-Origin-Opener-Policy: same-origin\r\n"
+              "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "
+              "img-src 'self' data:; font-src 'self'; "
+              "connect-src 'self' ws://127.0.0.1:%d ws://localhost:%d; "
+              "base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n\r\n",
+              status, mg_get_response_code_text(connection, status), type, (unsigned long)length,
+              port, port);
+    mg_write(connection, body, length);
+    return status;
+}
+
+static int refuse(struct mg_connection *connection, int status, const char *why) {
+    return reply(connection, status, "text/plain; charset=utf-8", why, strlen(why));
+}
+
+/* Another name may lead here too, but only because someone else's DNS says so. */
+static bool is_own_host(const char *host, int port) {
+    static const char *const names[] = {"127.0.0.1", "localhost"};
+    bool is_own = false;
+    for (size_t i = 0; i < TRP_COUNT(names); i++) {
+        char own[32];
+        snprintf(own, sizeof own, "%s:%d", names[i], port);
+        is_own |= trp_text_is(host, own) || (port == 80 && trp_text_is(host, names[i]));
+    }
+    return is_own;
+}
+
+static bool comes_from_own_page(const struct mg_connection *connection) {
+    static const char scheme[] = "http://";
+    const char *host = mg_get_header(connection, "Host");
+    const char *origin = mg_get_header(connection, "Origin");
+    return is_own_host(host, mg_get_request_info(connection)->server_port) &&
+           (!origin || (strncmp(origin, scheme, strlen(scheme)) == 0 &&
+                        trp_text_is(origin + strlen(scheme), host)));
+}
+
+/* How long this takes says nothing of how much was right. */
+static bool has_token(const TrpServer *server, const char *query) {
+    char given[TOKEN_LENGTH + 2] = "";
+    if (!query || mg_get_var(query, strlen(query), "token", given, sizeof given) != TOKEN_LENGTH) {
+        return false;
+    }
+    volatile int difference = 0;
+    for (size_t i = 0; i < TOKEN_LENGTH; i++) {
+        difference |= given[i] ^ server->token[i];
+    }
+    return !difference;
+}
+
+static int answer_post(TrpServer *server, struct mg_connection *connection) {
+    long long length = mg_get_request_info(connection)->content_length;
+    if (length < 0) {
+        return refuse(connection, 411, "Give the request a Content-Length.\n");
+    }
+    if (length > TRP_MAX_REQUEST_SIZE) {
+        return refuse(connection, 413, "A request may be at most 4 MiB.\n");
+    }
+    TrpBuffer message = {0};
+    char *room = trp_buffer_reserve(&message, (size_t)length);
+    bool is_whole = room && mg_read(connection, room, (size_t)length) == length;
+    if (is_whole) {
+        trp_buffer_commit(&message, (size_t)length);
+    }
+    char *response = is_whole ? ask(server, &message) : NULL;
+    int status = response   ? reply(connection, 200, "application/json", response, strlen(response))
+                 : is_whole ? refuse(connection, 204, "")
+                            : refuse(connection, 400, "The request was cut short.\n");
+    free(response);
+    trp_buffer_free(&message);
+    return status;
+}
+
+static int send_page_file(const TrpServer *server, struct mg_connection *connection,
+                          const char *path) {
+    for (const TrpPageFile *file = server->page; file->path; file++) {
+        if (trp_text_is(file->path, path)) {
+            const char *type = trp_path_has_extension(path, ".txt")
+                                   ? "text/plain; charset=utf-8"
+                                   : mg_get_builtin_mime_type(path);
+            return reply(connection, 200, type, file->bytes, file->length);
+        }
+    }
+    return refuse(connection, 404, "There is no such page.\n");
+}
+
+/* Every request comes here first. Only a WebSocket that passed the guards goes on to civetweb. */
+static int on_request(struct mg_connection *connection) {
+    TrpServer *server = server_of(connection);
+    const struct mg_request_info *request = mg_get_request_info(connection);
+    const char *path = trp_text_is(request->local_uri, "/") ? "/index.html" : request->local_uri;
+    bool is_rpc = trp_text_is(path, "/rpc"), is_get = trp_text_is(request->request_method, "GET");
+    if (!comes_from_own_page(connection)) {
+        return refuse(connection, 403, "The editor answers only its own page, on this machine.\n");
+    }
+    if ((is_rpc || trp_text_is(path, "/index.html")) && !has_token(server, request->query_string)) {
+        return refuse(
+            connection, 403,
+            "Open the address that the editor printed when it started, token included.\n");
+    }
+    if (is_rpc && is_get && trp_text_contains(mg_get_header(connection, "Upgrade"), "websocket")) {
+        return 0;
+    }
+    if (is_rpc && trp_text_is(request->request_method, "POST")) {
+        return answer_post(server, connection);
+    }
+    return is_get && !is_rpc ? send_page_file(server, connection, path)
+                             : refuse(connection, 405, "That method is not served here.\n");
+}
+
+/* ---- Starting and stopping ---- */
+
+static bool make_token(TrpServer *server, const TrpLog *log) {
+    unsigned char bytes[TOKEN_BYTES];
+    int error = uv_random(NULL, NULL, bytes, sizeof bytes, 0, NULL);
+    for (size_t i = 0; !error && i < sizeof bytes; i++) {
+        snprintf(server->token + 2 * i, 3, "%02x", bytes[i]);
+    }
+    return !error || trp_error(log, TRP_BAD_CALL, TRP_NOWHERE,
+                               "the system gives no random numbers for the editor's token: %s",
+                               uv_strerror(error));
+}
+
+/* With no document_root, civetweb serves no file, lists no folder and runs no script. */
+static bool start_listening(TrpServer *server, uint16_t port, const TrpLog *log) {
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%u", port);
+    /* clang-format off */
+    const char *options[] = {"listening_ports", address,
+                             "num_threads", THREADS,
+                             "max_request_size", "65536", /* of the headers, others' cookies included */
+                             "request_timeout_ms", "10000",
+                             "enable_websocket_ping_pong", "yes",
+                             "enable_directory_listing", "no",
+                             "access_control_allow_origin", "",
+                             "access_control_allow_methods", "",
+                             "tcp_nodelay", "1",
+                             NULL};
+    /* clang-format on */
+    struct mg_server_port bound;
+    server->context =
+        mg_start(&(struct mg_callbacks){.begin_request = on_request}, server, options);
+    if (!server->context || mg_get_server_ports(server->context, 1, &bound) != 1) {
+        return trp_error(log, TRP_BAD_CALL, TRP_NOWHERE,
+                         "the editor cannot listen on %s; choose another port", address);
+    }
+    mg_set_websocket_handler(server->context, "/rpc$", NULL, on_open, on_frame, on_close, server);
+    snprintf(server->url, sizeof server->url, "http://127.0.0.1:%d/?token=%s", bound.port,
+             server->token);
+    return true;
+}
+
+static bool create_locks(TrpServer *server) {
+    if (uv_mutex_init(&server->lock) == 0) {
+        if (uv_mutex_init(&server->sending) == 0) {
+            if (uv_cond_init(&server->changed) == 0) {
+                return true;
+            }
+            uv_mutex_destroy(&server->sending);
+        }
+        uv_mutex_destroy(&server->lock);
+    }
+    return false;
+}
+
+TrpServer *trp_server_start(uint16_t port, const TrpPageFile *page, TrpAllocator allocator,
+                            const TrpLog *log) {
+    TrpServer *server = trp_new(&allocator, TrpServer);
+    if (!server || !create_locks(server)) {
+        trp_delete(&allocator, server);
+        (void)trp_out_of_memory(log);
+        return NULL;
+    }
+    mg_init_library(0);
+    server->allocator = allocator;
+    server->page = page;
+    server->unsent = json_array();
+    server->has_sender =
+        server->unsent && uv_thread_create(&server->sender, send_notifications, server) == 0;
+    if (!(server->has_sender || trp_out_of_memory(log)) || !make_token(server, log) ||
+        !start_listening(server, port, log)) {
+        trp_server_stop(server);
+        return NULL;
+    }
+    return server;
+}
+
+void trp_server_stop(TrpServer *server) {
+    if (!server) {
+        return;
+    }
+    uv_mutex_lock(&server->lock);
+    server->is_stopping = true;
+    server->first = NULL;
+    unlock_changed(server);
+    if (server->context) {
+        mg_stop(server->context);
+    }
+    if (server->has_sender) {
+        uv_thread_join(&server->sender);
+    }
+    mg_exit_library();
+    json_decref(server->unsent);
+    uv_cond_destroy(&server->changed);
+    uv_mutex_destroy(&server->sending);
+    uv_mutex_destroy(&server->lock);
+    TrpAllocator allocator = server->allocator;
+    trp_delete(&allocator, server);
+}
+
+const char *trp_server_url(const TrpServer *server) {
+    return server->url;
+}

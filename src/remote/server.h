@@ -1,0 +1,41 @@
+/* HTTP and WebSocket on loopback, with every guard. Its threads only pass messages on, so nothing
+ * that a client does, or fails to do, holds up the game. */
+#ifndef TRP_REMOTE_SERVER_H
+#define TRP_REMOTE_SERVER_H
+
+#include "remote/page.h"
+
+#include <jansson.h>
+#include <troupe/base.h>
+
+enum { TRP_MAX_REQUEST_SIZE = 4 << 20 };
+
+typedef struct TrpServer TrpServer;
+
+/* It belongs to the thread that received it, which waits until it is answered. */
+typedef struct TrpRequest {
+    const char *message;
+    size_t length;
+    json_t *response;
+    bool is_answered;
+    struct TrpRequest *next;
+} TrpRequest;
+
+/* NULL with an error. `allocator` is used only here and in stopping. */
+TrpServer *trp_server_start(uint16_t port, const TrpPageFile *page, TrpAllocator allocator,
+                            const TrpLog *log);
+void trp_server_stop(TrpServer *server);
+const char *trp_server_url(const TrpServer *server);
+
+/* Sleeps until a request waits, or at most that long. */
+void trp_server_wait(TrpServer *server, uint64_t nanoseconds);
+/* Whether a request waits or a page is connected. */
+bool trp_server_is_in_use(TrpServer *server);
+/* The oldest waiting request, or NULL. */
+TrpRequest *trp_server_take(TrpServer *server);
+/* These take over the JSON, which another thread then reads and frees, so no part of it may change
+ * afterwards. A response may be NULL. */
+void trp_server_answer(TrpServer *server, TrpRequest *request, json_t *response);
+void trp_server_broadcast(TrpServer *server, json_t *notification);
+
+#endif

@@ -1,0 +1,128 @@
+#include "remote/stage.h"
+
+#include "remote/text.h"
+
+void trp_stage_free(TrpStage *stage) {
+    if (stage) {
+        trp_tree_close(&stage->tree);
+        trp_world_destroy(stage->world);
+        trp_delete(&stage->editor->io.allocator, stage);
+    }
+}
+
+static TrpObject *instantiate(TrpStage *stage) {
+    if (stage->file->baked) {
+        return (TrpObject *)trp_scene_instantiate(stage->world, stage->file->baked);
+    }
+    TrpScene *scene = trp_scene_create(stage->world, "");
+    return scene ? trp_instantiate_inert(stage->world, stage->baked, &scene->super) : NULL;
+}
+
+TrpStage *trp_stage_of(TrpEditor *editor, TrpEditorFile *file) {
+    if (file->stage && (!editor->catalog.patched || editor->catalog.patched == file)) {
+        return file->stage;
+    }
+    const TrpBaked *baked = trp_file_baked(editor, file);
+    TrpDocument *document = baked ? trp_file_document(editor, file) : NULL;
+    if (!document) {
+        return NULL;
+    }
+    TrpStage *stage = trp_new(&editor->io.allocator, TrpStage);
+    if (!stage) {
+        (void)trp_editor_ran_out(editor);
+        return NULL;
+    }
+    *stage = (TrpStage){editor, file, trp_world_create(baked->registry, NULL), .baked = baked};
+    stage->root = stage->world ? instantiate(stage) : NULL;
+    stage->tree = (TrpTreeWriter){.root = stage->root, .document = document};
+    if (!stage->root || !trp_tree_open(&stage->tree, baked)) {
+        trp_stage_free(stage);
+        return NULL;
+    }
+    return file->stage = stage;
+}
+
+TrpStage *trp_stage_fresh(TrpEditor *editor, TrpEditorFile *file) {
+    if (file->stage && file->stage->is_patched) {
+        trp_catalog_outdate(editor, file);
+    }
+    return trp_stage_of(editor, file);
+}
+
+TrpObject *trp_stage_look_up(const TrpStage *stage, const char *address) {
+    bool may_exist = stage->root && address && !(stage->file && *address == '@');
+    return may_exist ? trp_find(stage->root, address) : NULL;
+}
+
+TrpObject *trp_stage_find(const TrpStage *stage, const char *address) {
+    TrpObject *object = trp_stage_look_up(stage, address);
+    if (!object) {
+        (void)trp_refuse(stage->editor, TRP_UNKNOWN_ADDRESS, "nothing has the address '%s'",
+                         address ? address : "");
+    }
+    return object;
+}
+
+/* A plain address starts at the current scene, so in any other it is given the scene's number. */
+void trp_stage_address(const TrpStage *stage, const TrpObject *object, TrpBuffer *address) {
+    const TrpInstance *instance = object ? trp_instance_of(stage->world, object) : NULL;
+    if (instance && !stage->file && trp_instance_is_scene(instance) &&
+        object->instance_ != stage->root->instance_) {
+        trp_buffer_format(address, "@%llu%s", (unsigned long long)instance->serial,
+                          object->node_ ? "/" : "");
+        if (object->node_) {
+            trp_baked_address(instance->baked, 0, object->node_, address);
+        }
+    } else if (instance) {
+        trp_address(object, stage->root, address);
+    }
+}
+
+json_t *trp_stage_address_json(const TrpStage *stage, const TrpObject *object) {
+    TrpBuffer address = trp_editor_buffer(stage->editor);
+    trp_stage_address(stage, object, &address);
+    json_t *text = trp_json_take(&address);
+    trp_buffer_free(&address);
+    return text;
+}
+
+json_t *trp_stage_describe(const TrpStage *stage, const TrpObject *object) {
+    return json_pack("{so so ss}", "address", trp_stage_address_json(stage, object), "name",
+                     trp_json_text(trp_name(object)), "class", object->kind_->cls->name);
+}
+
+bool trp_stage_matches(const TrpStage *stage, const TrpObject *object, const char *search,
+                       TrpBuffer *scratch) {
+    if (trp_text_contains(trp_name(object), search) ||
+        trp_text_contains(object->kind_->cls->name, search)) {
+        return true;
+    }
+    trp_buffer_truncate(scratch, 0);
+    trp_stage_address(stage, object, scratch);
+    return trp_text_contains(trp_buffer_text(scratch), search);
+}
+
+TrpObject *trp_stage_parent(const TrpStage *stage, const TrpObject *object) {
+    return object == stage->root ? NULL : (TrpObject *)trp_parent(object);
+}
+
+TrpObject *trp_stage_next(const TrpStage *stage, const TrpObject *object, bool enters) {
+    const TrpWorld *world = stage->world;
+    if (!object) {
+        return stage->file ? stage->root : (TrpObject *)trp_scene_next(world, NULL);
+    }
+    if (!enters && (object->state_ & TRP_IS_ACTOR)) {
+        const TrpActor *actor = (const TrpActor *)object;
+        TrpObject *next = (TrpObject *)trp_actor_after(
+            world, stage->file ? (void *)stage->root : trp_scene_of(actor), actor);
+        return next || stage->file ? next : (TrpObject *)trp_scene_next(world, trp_scene_of(actor));
+    }
+    TrpScene *scene = stage->file ? NULL : trp_scene_of(object);
+    TrpObject *next = trp_next_object(world, scene ? (TrpObject *)scene : stage->root, object);
+    return next || !scene ? next : (TrpObject *)trp_scene_next(world, scene);
+}
+
+bool trp_stage_inherits(const TrpStage *stage, const TrpObject *object) {
+    const TrpPart *part = stage->file ? trp_part_of(&stage->tree, object) : NULL;
+    return part && !part->element;
+}

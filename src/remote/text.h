@@ -1,0 +1,28 @@
+/* Users' text on its way to the page and back. */
+#ifndef TRP_REMOTE_TEXT_H
+#define TRP_REMOTE_TEXT_H
+
+#include <jansson.h>
+#include <troupe/base.h>
+
+/* A JSON string, with '?' for each byte that is not UTF-8; or JSON's null for NULL. */
+json_t *trp_json_text(const char *text);
+/* Empties the buffer into a JSON string. NULL if the buffer has failed. */
+json_t *trp_json_take(TrpBuffer *text);
+/* The member's text, or `otherwise` if it has none. */
+const char *trp_json_member(const json_t *object, const char *name, const char *otherwise);
+/* Takes over `item`. If either is NULL, it frees both and leaves `*array` NULL. */
+void trp_json_add(json_t **array, json_t *item);
+/* The same for an object's member. */
+void trp_json_put(json_t **object, const char *name, json_t *value);
+/* The same for all the members of another object. */
+void trp_json_update(json_t **object, json_t *members);
+
+/* Steps over one character of UTF-8, or one stray byte. */
+uint32_t trp_next_character(const char **text);
+/* In any letter case. NULL contains nothing. */
+bool trp_text_contains(const char *text, const char *part);
+/* Either may be NULL, which equals nothing. */
+bool trp_text_is(const char *text, const char *other);
+
+#endif

@@ -1,0 +1,201 @@
+#include "remote/values.h"
+
+#include "document/project/value_read.h"
+#include "remote/text.h"
+
+static json_t *target_json(const TrpStage *stage, TrpHandle ref) {
+    return trp_stage_address_json(stage, trp_resolve_(stage->world, ref & ~TRP_UNFIT_));
+}
+
+static json_t *text_json(const TrpStage *stage, const TrpType *type, const void *value) {
+    TrpBuffer text = trp_editor_buffer(stage->editor);
+    trp_value_write(stage->world->registry, type, value, &text);
+    json_t *json = trp_json_take(&text);
+    trp_buffer_free(&text);
+    return json;
+}
+
+json_t *trp_value_json(const TrpStage *stage, const TrpType *type, const void *value) {
+    if (type->kind <= TRP_TYPE_CLASS) {
+        return text_json(stage, type, value);
+    }
+    if (type->kind == TRP_TYPE_REF) {
+        return target_json(stage, *(const TrpHandle *)value);
+    }
+    if (type->kind == TRP_TYPE_BINDING) {
+        const TrpBinding *binding = value;
+        return json_pack("{so ss}", "ref", target_json(stage, binding->listener.handle), "function",
+                         binding->function ? binding->function->name : "");
+    }
+    if (type->kind == TRP_TYPE_STRUCT) {
+        json_t *members = json_object();
+        for (uint32_t i = 0; i < type->count; i++) {
+            const TrpProperty *member = type->members[i];
+            trp_json_put(&members, member->name,
+                         trp_value_json(stage, member->type, (const char *)value + member->offset));
+        }
+        return members;
+    }
+    TrpArray array = trp_value_items(type, value);
+    json_t *items = json_array();
+    for (size_t i = 0; i < array.count; i++) {
+        const char *item = (const char *)array.items + i * type->item->size;
+        trp_json_add(&items, trp_value_json(stage, type->item, item));
+    }
+    return items;
+}
+
+static bool start_zeroed(TrpLooseValue *value) {
+    value->data = trp_allocate(&value->stage->editor->io.allocator, 1, value->type->size);
+    return value->data || trp_editor_ran_out(value->stage->editor);
+}
+
+static json_t *zero_json(const TrpStage *stage, const TrpType *type) {
+    if (strcmp(type->name, "quat") == 0) {
+        return json_string("0 0 0 1");
+    }
+    TrpLooseValue zero = {stage, type, NULL};
+    json_t *json = start_zeroed(&zero) ? trp_value_json(stage, type, zero.data) : NULL;
+    trp_loose_free(&zero);
+    return json;
+}
+
+json_t *trp_type_json(const TrpStage *stage, const TrpType *type) {
+    static const char *const kinds[] = {
+        [TRP_TYPE_BOOL] = "bool",         [TRP_TYPE_INT] = "int",
+        [TRP_TYPE_UINT] = "int",          [TRP_TYPE_FLOAT] = "float",
+        [TRP_TYPE_STRING] = "string",     [TRP_TYPE_ENUM] = "enum",
+        [TRP_TYPE_VECTOR] = "vector",     [TRP_TYPE_TAG] = "tag",
+        [TRP_TYPE_CLASS] = "class",       [TRP_TYPE_REF] = "ref",
+        [TRP_TYPE_BINDING] = "binding",   [TRP_TYPE_STRUCT] = "struct",
+        [TRP_TYPE_FIXED_ARRAY] = "array", [TRP_TYPE_ARRAY] = "array",
+        [TRP_TYPE_TAGS] = "tags",         [TRP_TYPE_EVENT] = "event"};
+    json_t *json =
+        json_pack("{ss ss so ss*}", "name", type->name, "kind", kinds[type->kind], "zero",
+                  zero_json(stage, type), "class", type->cls ? type->cls->name : NULL);
+    if (type->kind == TRP_TYPE_VECTOR || type->kind == TRP_TYPE_FIXED_ARRAY) {
+        trp_json_put(&json, "count", json_integer(type->count));
+    }
+    if (type->kind > TRP_TYPE_STRUCT) {
+        trp_json_put(&json, "item", trp_type_json(stage, type->item));
+    }
+    bool is_enum = type->kind == TRP_TYPE_ENUM;
+    if (is_enum || type->kind == TRP_TYPE_STRUCT) {
+        json_t *list = json_array();
+        for (uint32_t i = 0; i < type->count; i++) {
+            trp_json_add(&list, is_enum
+                                    ? json_string(type->enumerators[i].name)
+                                    : json_pack("{ss so}", "name", type->members[i]->name, "type",
+                                                trp_type_json(stage, type->members[i]->type)));
+        }
+        trp_json_put(&json, is_enum ? "options" : "members", list);
+    }
+    return json;
+}
+
+static bool refuse_shape(const TrpDocument *document, const TrpType *type, const char *shape) {
+    return trp_error(&document->options.log, TRP_BAD_VALUE, TRP_NOWHERE,
+                     "a value of type %s is given as %s", type->name, shape);
+}
+
+/* `name` holds the names of the structs around these members. */
+static bool add_members(TrpDocument *document, TrpElement *element, const TrpType *type,
+                        const json_t *value, TrpBuffer *name) {
+    bool done = json_is_object(value) || refuse_shape(document, type, "an object");
+    size_t length = name->length;
+    for (uint32_t i = 0; done && i < type->count; i++) {
+        const TrpProperty *member = type->members[i];
+        const json_t *given = json_object_get(value, member->name);
+        trp_buffer_format(name, "%s%s", length ? "." : "", member->name);
+        if (given && member->type->kind == TRP_TYPE_STRUCT) {
+            done = add_members(document, element, member->type, given, name);
+        } else if (given) {
+            TrpElement *set = trp_element_add(document, element, "set",
+                                              TRP_ATTRIBUTES("name", trp_buffer_text(name)));
+            done = trp_json_into_element(document, set, member->type, given);
+        }
+        trp_buffer_truncate(name, length);
+    }
+    return done && (!name->failed || trp_out_of_memory(&document->options.log));
+}
+
+bool trp_json_into_element(TrpDocument *document, TrpElement *element, const TrpType *type,
+                           const json_t *value) {
+    if (!element) {
+        return false;
+    }
+    if (type->kind == TRP_TYPE_STRUCT) {
+        TrpBuffer name = {.allocator = document->options.allocator};
+        bool done = add_members(document, element, type, value, &name);
+        trp_buffer_free(&name);
+        return done;
+    }
+    if (type->kind > TRP_TYPE_STRUCT) {
+        bool done = json_is_array(value) || refuse_shape(document, type, "an array");
+        for (size_t i = 0; done && i < json_array_size(value); i++) {
+            done = trp_json_into_element(document, trp_element_add(document, element, "item", NULL),
+                                         type->item, json_array_get(value, i));
+        }
+        return done;
+    }
+    if (type->kind == TRP_TYPE_BINDING) {
+        return trp_element_set(document, element, "ref", trp_json_member(value, "ref", NULL)) &&
+               trp_element_set(document, element, "value",
+                               trp_json_member(value, "function", NULL));
+    }
+    const char *text = json_string_value(value);
+    if (!text) {
+        return refuse_shape(document, type, "a string");
+    }
+    return type->kind == TRP_TYPE_STRING
+               ? trp_element_set_string(document, element, text)
+               : trp_element_set(document, element,
+                                 type->kind == TRP_TYPE_REF && *text ? "ref" : "value", text);
+}
+
+static const TrpClass *find_target(TrpValueReader *reader, const TrpElement *element,
+                                   const char *address, TrpHandle *handle) {
+    (void)element;
+    const TrpObject *target = trp_stage_find(reader->user, address);
+    *handle = target ? target->handle_ : 0;
+    return trp_class_of_(target);
+}
+
+bool trp_loose_from_element(TrpLooseValue *value, const TrpDocument *document,
+                            const TrpElement *element, const char *what) {
+    const TrpStage *stage = value->stage;
+    TrpEditor *editor = stage->editor;
+    TrpRegistry *registry = stage->world->registry;
+    TrpValueReader reader = {registry,    document,      {&stage->world->allocator, NULL},
+                             find_target, (void *)stage, trp_editor_buffer(editor)};
+    size_t reported = json_array_size(editor->sink);
+    TrpLog own_log = trp_swap_log(registry, editor->io.log);
+    bool done =
+        start_zeroed(value) && trp_value_read(&reader, element, value->type, value->data, what);
+    trp_swap_log(registry, own_log);
+    trp_buffer_free(&reader.scratch);
+    return done && json_array_size(editor->sink) == reported;
+}
+
+bool trp_loose_from_json(TrpLooseValue *value, const json_t *json, const char *what) {
+    TrpDocument *document = trp_document_create("item", &value->stage->editor->io);
+    bool done = document &&
+                trp_json_into_element(document, trp_document_root(document), value->type, json) &&
+                trp_loose_from_element(value, document, trp_document_root(document), what);
+    trp_document_free(document);
+    return done;
+}
+
+bool trp_loose_copy(TrpLooseValue *value, const void *source) {
+    TrpStore store = {&value->stage->world->allocator, NULL};
+    return start_zeroed(value) && (trp_value_assign(store, value->type, value->data, source) ||
+                                   trp_editor_ran_out(value->stage->editor));
+}
+
+void trp_loose_free(TrpLooseValue *value) {
+    if (value->data) {
+        trp_value_release(&value->stage->world->allocator, value->type, value->data);
+        trp_free(&value->stage->editor->io.allocator, value->data, 1, value->type->size);
+        value->data = NULL;
+    }
+}

@@ -1,0 +1,147 @@
+/* The inside of the editor.
+ *
+ * Each file has one document, which edits change in place (history.c). Its text is those edits
+ * merged into what was read (text_merge.c). A registry is opened on these texts (catalog.c), and a
+ * prefab or scene is looked at through a world of its own that never runs (stage.c). The last three
+ * are dropped when an edit outdates them, and made again when they are wanted. */
+#ifndef TRP_REMOTE_WORKSPACE_H
+#define TRP_REMOTE_WORKSPACE_H
+
+#include "document/project/project.h"
+
+#include <jansson.h>
+#include <troupe/editor.h>
+
+/* A file as it was read once, and the edits made to that. */
+typedef struct TrpDraftFile {
+    TrpBuffer basis;                 /* empty for a file that the editor created */
+    TrpDocument *document;           /* parsed from `basis` when it is first wanted */
+    uint64_t disk_hash;              /* of what it last read or wrote; 0 for nothing */
+    uint64_t version, saved_version; /* 0 stands for `basis` */
+    TrpBuffer text;
+    uint64_t text_version;
+    struct TrpDraftFile *earlier;
+} TrpDraftFile;
+
+typedef struct TrpEditorFile {
+    const char *path; /* from the project's folder */
+    TrpElementKind kind;
+    TrpDraftFile *draft;            /* NULL while there is no such file */
+    TrpDraftFile *all_drafts;       /* the history may bring back any of them */
+    uint64_t disk_stamp, disk_hash; /* 0 if it is not on disk */
+    bool was_listed;
+    bool leads_outside; /* through a link */
+
+    bool is_left_out; /* of the registry, for its errors */
+    bool is_open;     /* the page has looked into it */
+    json_t *problems; /* of a scene, once it was baked */
+    TrpBaked *baked;  /* of an open scene */
+    struct TrpStage *stage;
+} TrpEditorFile;
+
+typedef struct TrpCatalog {
+    TrpRegistry *registry; /* NULL if the project could not be opened at all */
+    json_t *problems;      /* NULL until it is built */
+    json_t *graph_problems;
+    /* A prefab whose values were edited since. Its own stage has them; what nests it has not. */
+    TrpEditorFile *patched;
+} TrpCatalog;
+
+struct TrpEditor {
+    TrpEditorOptions options;
+    TrpFileOptions io; /* its log adds to `sink` */
+    json_t *sink;      /* an array of problems */
+    TrpProjectInfo project;
+    TrpBuffer folder; /* absolute, without links */
+    TrpNames names;
+    TRP_ARRAY(TrpEditorFile *) files;
+    TrpMap file_by_path; /* by the interned path */
+    uint64_t next_scan;  /* in nanoseconds */
+    uint64_t revision, announced_revision;
+    uint64_t seed;
+    TrpCatalog catalog;
+    struct TrpHistory *history;
+    struct TrpPlay *play;
+    struct TrpServer *server; /* NULL until it listens */
+};
+
+#define trp_refuse(editor, code, ...) trp_error(&(editor)->io.log, code, TRP_NOWHERE, __VA_ARGS__)
+#define trp_editor_ran_out(editor) trp_out_of_memory(&(editor)->io.log)
+
+TRP_INLINE TrpBuffer trp_editor_buffer(const TrpEditor *editor) {
+    return (TrpBuffer){.allocator = editor->io.allocator};
+}
+
+/* Differs from call to call and from run to run. */
+TRP_INLINE uint64_t trp_editor_random(TrpEditor *editor) {
+    return editor->seed = trp_hash(&editor->seed, sizeof editor->seed, 0);
+}
+
+/* ---- editor.c ---- */
+
+/* An editor that does not listen yet. */
+TrpEditor *trp_editor_create(const TrpEditorOptions *options);
+/* Answers one waiting request, and sends what it changed. False if there was none. */
+bool trp_editor_serve(TrpEditor *editor);
+/* Whether a page is connected or a request waits. */
+bool trp_editor_is_in_use(const TrpEditor *editor);
+/* Takes over `parameters`. */
+void trp_editor_notify(TrpEditor *editor, const char *method, json_t *parameters);
+
+/* ---- files.c: each call reports its own failure ---- */
+
+/* Notices what changed on disk. A file without unsaved edits takes the change. */
+bool trp_files_scan(TrpEditor *editor);
+void trp_files_free(TrpEditor *editor);
+/* Quietly NULL if there is no such file. */
+TrpEditorFile *trp_file_named(const TrpEditor *editor, const char *path);
+/* The one that troupe.xml names, or NULL. */
+TrpEditorFile *trp_start_file(TrpEditor *editor);
+/* The entry for a file that does not exist yet, and may be made. `folder` may be NULL. */
+TrpEditorFile *trp_file_reserve(TrpEditor *editor, const char *folder, const char *name,
+                                const char *extension);
+/* A draft that is not the file's current one yet: blank, or what the disk holds. */
+TrpDraftFile *trp_draft_file_add(TrpEditor *editor, TrpEditorFile *file);
+bool trp_draft_file_read(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile **draft);
+TrpDocument *trp_file_document(TrpEditor *editor, TrpEditorFile *file);
+const TrpBuffer *trp_file_text(TrpEditor *editor, TrpEditorFile *file);
+/* Reads the file again, however unchanged it looks, to bring `disk_hash` up to date. */
+bool trp_file_recheck(TrpEditor *editor, TrpEditorFile *file);
+bool trp_file_save(TrpEditor *editor, TrpEditorFile *file);
+
+TRP_INLINE bool trp_file_is_unsaved(const TrpEditorFile *file) {
+    return file->draft && file->draft->version != file->draft->saved_version;
+}
+
+TRP_INLINE bool trp_file_has_conflict(const TrpEditorFile *file) {
+    return trp_file_is_unsaved(file) && file->draft->disk_hash != file->disk_hash;
+}
+
+/* ---- catalog.c ---- */
+
+/* The project's classes, without their hooks. NULL with an error. */
+TrpRegistry *trp_catalog_registry(TrpEditor *editor);
+/* The same, with every edited value in it too. This may drop every stage. */
+TrpRegistry *trp_catalog_refresh(TrpEditor *editor);
+/* A registry for playing, which reports to `log`. */
+TrpRegistry *trp_catalog_open(TrpEditor *editor, TrpLog log);
+/* The class that a prefab or an interface declares. NULL with an error. */
+const TrpClass *trp_file_class(TrpEditor *editor, const TrpEditorFile *file);
+/* NULL with an error. */
+const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file);
+/* Drops all that was worked out from the file or, if that is NULL, from any. */
+void trp_catalog_outdate(TrpEditor *editor, TrpEditorFile *file);
+/* A new array, or NULL if memory runs out. */
+json_t *trp_catalog_problems(TrpEditor *editor, bool with_graphs);
+
+/* The scene as it has been edited, for the caller to release. NULL with an error. */
+TrpBaked *trp_scene_file_bake(TrpEditor *editor, TrpEditorFile *file, TrpRegistry *registry);
+/* Gives the log that the registry had. A request's mistake must not go to a game's log. */
+TrpLog trp_swap_log(TrpRegistry *registry, TrpLog log);
+
+/* NULL for a class that is written in C. */
+TRP_INLINE const char *trp_class_path(const TrpClass *cls) {
+    return cls->source ? ((const TrpProjectFile *)cls->source)->path : NULL;
+}
+
+#endif
