@@ -11,7 +11,7 @@ target_include_directories(troupe_tool
 target_compile_features(troupe_tool PUBLIC c_std_11)
 target_compile_definitions(troupe_tool PRIVATE
   MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}" $<$<BOOL:${UNIX}>:_XOPEN_SOURCE=700>)
-target_link_libraries(troupe_tool PRIVATE troupe_import PkgConfig::libuv)
+target_link_libraries(troupe_tool PRIVATE troupe_import troupe_remote PkgConfig::libuv)
 
 # Modules may call any part of the library, whether or not the tool does.
 set_target_properties(troupe_tool PROPERTIES

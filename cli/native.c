@@ -121,6 +121,10 @@ Native *native_load(Tool *tool, const char *stem) {
     return NULL;
 }
 
+const TrpModule *native_module(const Native *native) {
+    return &native->module;
+}
+
 bool native_register(Tool *tool, const Native *native, TrpRegistry *registry) {
     return native->module.register_classes(registry) ||
            tool_error(tool, TRP_BAD_MODULE, native->path.data,

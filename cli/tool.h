@@ -7,7 +7,8 @@
 
 #include <troupe/files.h>
 
-#define COMMANDS(X) X(run) X(check) X(dump) X(classes) X(tags) X(import) X(fmt) X(merge) X(show)
+#define COMMANDS(X) \
+    X(run) X(check) X(dump) X(classes) X(tags) X(import) X(fmt) X(merge) X(show) X(edit)
 
 /* The constant, the long and short spellings, the name of its value, and its help. A value named
  * N is a whole number. */
@@ -17,6 +18,7 @@
     X(OPTION_JSON, "--json", NULL, NULL, "Print JSON") \
     X(OPTION_OUTPUT, "--output", "-o", "OUT", "The file to write") \
     X(OPTION_NAME, "--name", NULL, "CLASS", "The prefab's name, if not that of OUT") \
+    X(OPTION_PORT, "--port", NULL, "N", "Listen on this port, and not on any free one") \
     X(OPTION_HELP, "--help", "-h", NULL, "Print this help") \
     X(OPTION_VERSION, "--version", NULL, NULL, "Print the version")
 

@@ -1,0 +1,109 @@
+/* troupe edit: serves the editor until it is interrupted. */
+#include "native.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <troupe/editor.h>
+#include <troupe/project.h>
+#include <uv.h>
+
+typedef struct Serving {
+    TrpEditor *editor;
+    uv_loop_t loop;
+    uv_signal_t interrupt, terminate;
+    uint64_t warned_at; /* of unsaved edits */
+    bool is_ending;
+} Serving;
+
+static void on_signal(uv_signal_t *handle, int number) {
+    enum { PATIENCE_MILLISECONDS = 10000 };
+    Serving *serving = handle->loop->data;
+    uint64_t now = uv_now(handle->loop);
+    bool was_warned = serving->warned_at && now - serving->warned_at < PATIENCE_MILLISECONDS;
+    serving->is_ending = number != SIGINT || was_warned || !trp_editor_unsaved(serving->editor);
+    if (!serving->is_ending) {
+        serving->warned_at = now;
+        fputs("\nThere are unsaved edits. Save them in the editor, or press Ctrl-C again to lose "
+              "them.\n",
+              stderr);
+    }
+}
+
+static bool goes_on(void *user) {
+    Serving *serving = user;
+    uv_run(&serving->loop, UV_RUN_NOWAIT);
+    return !serving->is_ending;
+}
+
+static int listen_for(uv_loop_t *loop, uv_signal_t *handle, int number) {
+    int result = uv_signal_init(loop, handle);
+    return result ? result : uv_signal_start(handle, on_signal, number);
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) {
+    (void)unused;
+    uv_close(handle, NULL);
+}
+
+/* Gives 0 or a libuv error. */
+static int serve(Serving *serving) {
+    enum { WAIT_MILLISECONDS = 100 };
+    int result = uv_loop_init(&serving->loop);
+    if (result) {
+        return result;
+    }
+    serving->loop.data = serving;
+    result = listen_for(&serving->loop, &serving->interrupt, SIGINT);
+    result = result ? result : listen_for(&serving->loop, &serving->terminate, SIGTERM);
+    if (!result) {
+        printf("%s\n", trp_editor_url(serving->editor));
+        fflush(stdout);
+        fputs("Open that address in a browser. Ctrl-C stops the editor.\n", stderr);
+    }
+    while (!result && goes_on(serving)) {
+        trp_editor_wait(serving->editor, WAIT_MILLISECONDS);
+        trp_editor_poll(serving->editor);
+    }
+    uv_walk(&serving->loop, close_handle, NULL);
+    uv_run(&serving->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&serving->loop);
+    return result;
+}
+
+static void run(Tool *tool) {
+    if (tool->numbers[OPTION_PORT] > UINT16_MAX) {
+        (void)tool_bad_call(tool, "a port is a number from 0 to %d", UINT16_MAX);
+        return;
+    }
+    Serving serving = {0};
+    TrpProjectInfo project;
+    Native *native = NULL;
+    if (trp_project_find(tool->operands[0], &tool->files, &project) &&
+        (!project.module.length || (native = native_load(tool, project.module.data)) != NULL)) {
+        serving.editor = trp_editor_start(&(TrpEditorOptions){
+            .path = tool->operands[0],
+            .port = (uint16_t)tool->numbers[OPTION_PORT],
+            .register_classes = native ? native_module(native)->register_classes : NULL,
+            .while_held = goes_on,
+            .user = &serving,
+            .log = tool->files.log});
+    }
+    int result = serving.editor ? serve(&serving) : 0;
+    if (result) {
+        (void)tool_error(tool, TRP_BAD_CALL, NULL, "cannot serve the editor: %s",
+                         uv_strerror(result));
+    }
+    trp_editor_stop(serving.editor);
+    native_unload(native);
+    trp_project_info_free(&project);
+}
+
+const Command edit_command = {
+    .name = "edit",
+    .operands = "PATH",
+    .options = TAKES(OPTION_PORT),
+    .summary = "Edit a project in the browser",
+    .details =
+        "Serves the editor for PATH's project, to this machine alone, and prints its address.\n"
+        "The address holds a token that is new for each run. Ctrl-C stops it.",
+    .run = run};
