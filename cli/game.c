@@ -1,6 +1,7 @@
 #include "game.h"
 
 #include <stdio.h>
+#include <troupe/save.h>
 
 bool path_is_project(const Tool *tool, const char *path) {
     return trp_path_kind(path, &tool->files) == TRP_PATH_FOLDER ||
@@ -31,8 +32,22 @@ static void print_line(void *user, const char *line) {
     fprintf(tool->options[OPTION_JSON] ? stderr : stdout, "%s\n", line);
 }
 
+static TrpWorldOptions world_options(const Game *game) {
+    return (TrpWorldOptions){.print = print_line, .user = game->tool};
+}
+
+static bool create_world(Game *game) {
+    TrpWorldOptions options = world_options(game);
+    return (game->world = trp_world_create(game->registry, &options)) != NULL;
+}
+
+static bool load_save(Game *game, const char *path) {
+    TrpWorldOptions options = world_options(game);
+    return (game->world = trp_world_load(game->registry, path, &options)) != NULL;
+}
+
 static bool load_scene(Game *game, const char *path) {
-    return trp_scene_load(game->world, path) != NULL;
+    return create_world(game) && trp_scene_load(game->world, path);
 }
 
 static bool load_start(Game *game, const char *path) {
@@ -51,7 +66,7 @@ static bool load_prefab(Game *game, const char *path) {
         return tool_error(game->tool, TRP_UNKNOWN_CLASS, path,
                           "the project has no prefab from this file, so it cannot be played");
     }
-    if (!trp_scene_create(game->world, "")) {
+    if (!create_world(game) || !trp_scene_create(game->world, "")) {
         return false;
     }
     TrpActor *stand = NULL;
@@ -75,7 +90,7 @@ static Load *choose_load(const Tool *tool, const char *path) {
     static const struct {
         const char *extension;
         Load *load;
-    } playable[] = {{".scene", load_scene}, {".prefab", load_prefab}};
+    } playable[] = {{".scene", load_scene}, {".prefab", load_prefab}, {".save", load_save}};
     if (path_is_project(tool, path)) {
         return load_start;
     }
@@ -93,12 +108,28 @@ bool game_load(Game *game, const char *path) {
         return false;
     }
     if (!load) {
-        return tool_error(game->tool, TRP_BAD_DOCUMENT, path,
-                          "this cannot be played; name a .scene, a .prefab or a project's folder");
+        return tool_error(
+            game->tool, TRP_BAD_DOCUMENT, path,
+            "this cannot be played; name a .scene, a .prefab, a .save or a project's folder");
     }
-    game->world = trp_world_create(game->registry,
-                                   &(TrpWorldOptions){.print = print_line, .user = game->tool});
-    return game->world && load(game, path);
+    return load(game, path);
+}
+
+bool game_restart(Game *game, const char *path) {
+    Game next = {.tool = game->tool};
+    TrpBuffer save = {0};
+    TrpWorldOptions options = world_options(game);
+    if (trp_world_save_text(game->world, &save) && game_open(&next, path)) {
+        next.world = trp_world_load_source(
+            next.registry, (TrpSource){"the running game", save.data, save.length}, &options);
+    }
+    trp_buffer_free(&save);
+    bool done = next.world != NULL;
+    game_close(done ? game : &next);
+    if (done) {
+        *game = next;
+    }
+    return done;
 }
 
 void game_play(Game *game, uint64_t frames) {

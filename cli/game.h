@@ -23,8 +23,11 @@ typedef struct Game {
 bool game_start(Game *game);
 /* The same, then registers the module's classes and declares the project's. */
 bool game_open(Game *game, const char *path);
-/* Opens the project, and starts a world with the scene, the prefab or the folder's start scene. */
+/* Opens the project, and starts a world with the scene, the prefab, the save or the folder's start
+ * scene. */
 bool game_load(Game *game, const char *path);
+/* Moves the running game over to its module and project as they now are, or changes nothing. */
+bool game_restart(Game *game, const char *path);
 void game_play(Game *game, uint64_t frames);
 void game_close(Game *game);
 

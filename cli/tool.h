@@ -14,6 +14,8 @@
  * N is a whole number. */
 #define OPTIONS(X) \
     X(OPTION_FRAMES, "--frames", NULL, "N", "Play N frames, as fast as possible") \
+    X(OPTION_SAVE, "--save", NULL, "FILE", "Write a save game at the end") \
+    X(OPTION_WATCH, "--watch", NULL, NULL, "Reload files and the module as they change") \
     X(OPTION_EXTENDS, "--extends", NULL, "X", "Only what extends or implements X") \
     X(OPTION_JSON, "--json", NULL, NULL, "Print JSON") \
     X(OPTION_OUTPUT, "--output", "-o", "OUT", "The file to write") \

@@ -14,7 +14,9 @@ static void check(Tool *tool) {
     const char *path = tool->operands[0];
     Game game = {.tool = tool};
     tool->worst_allowed = TRP_NOTE;
-    if (game_open(&game, path)) {
+    if (trp_path_has_extension(path, ".save")) {
+        game_load(&game, path);
+    } else if (game_open(&game, path)) {
         if (path_is_project(tool, path)) {
             check_project(&game, path);
         } else {

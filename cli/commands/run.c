@@ -1,10 +1,10 @@
 /* troupe run: plays without a window. */
-#include "game.h"
+#include "watch.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <troupe/init_states.h>
-#include <uv.h>
+#include <troupe/save.h>
 
 enum {
     FRAME_NANOSECONDS = 1000000000 / FRAMES_PER_SECOND,
@@ -18,7 +18,7 @@ typedef struct Player {
     uv_loop_t loop;
     uv_timer_t timer;
     uv_signal_t interrupt, terminate;
-    uint64_t next_frame_at;
+    uint64_t next_frame_at, frames_left;
 } Player;
 
 static void play_due_frames(uv_timer_t *timer) {
@@ -27,9 +27,12 @@ static void play_due_frames(uv_timer_t *timer) {
     if (now >= player->next_frame_at) {
         uint64_t due = (now - player->next_frame_at) / FRAME_NANOSECONDS + 1;
         player->next_frame_at += due * FRAME_NANOSECONDS;
-        game_play(player->game, due < MOST_FRAMES_BEHIND ? due : MOST_FRAMES_BEHIND);
+        due = due < MOST_FRAMES_BEHIND ? due : MOST_FRAMES_BEHIND;
+        due = due < player->frames_left ? due : player->frames_left;
+        player->frames_left -= due;
+        game_play(player->game, due);
     }
-    if (fflush(stdout) != 0) {
+    if (fflush(stdout) != 0 || !player->frames_left) {
         uv_stop(timer->loop);
     }
     /* Never 0, which would keep the loop from hearing a signal. */
@@ -49,12 +52,19 @@ static int stop_on(uv_loop_t *loop, uv_signal_t *handle, int number) {
 
 static void close_handle(uv_handle_t *handle, void *unused) {
     (void)unused;
-    uv_close(handle, NULL);
+    if (!uv_is_closing(handle)) {
+        uv_close(handle, NULL);
+    }
 }
 
 /* Gives 0 or a libuv error. */
-static int play_until_interrupted(Game *game) {
-    Player player = {.game = game, .next_frame_at = uv_hrtime()};
+static int play_in_real_time(Game *game) {
+    const Tool *tool = game->tool;
+    Player player = {.game = game,
+                     .next_frame_at = uv_hrtime(),
+                     .frames_left =
+                         tool->options[OPTION_FRAMES] ? tool->numbers[OPTION_FRAMES] : UINT64_MAX};
+    Watch *watch = NULL;
     int result = uv_loop_init(&player.loop);
     if (result) {
         return result;
@@ -65,21 +75,24 @@ static int play_until_interrupted(Game *game) {
     if (!result) {
         uv_timer_init(&player.loop, &player.timer);
         uv_timer_start(&player.timer, play_due_frames, 0, 0);
+        watch =
+            tool->options[OPTION_WATCH] ? watch_start(game, tool->operands[0], &player.loop) : NULL;
         uv_run(&player.loop, UV_RUN_DEFAULT);
     }
     uv_walk(&player.loop, close_handle, NULL);
     uv_run(&player.loop, UV_RUN_DEFAULT);
     uv_loop_close(&player.loop);
+    watch_free(watch);
     return result;
 }
 
 static void play(Game *game) {
     Tool *tool = game->tool;
-    if (tool->options[OPTION_FRAMES]) {
+    if (tool->options[OPTION_FRAMES] && !tool->options[OPTION_WATCH]) {
         game_play(game, tool->numbers[OPTION_FRAMES]);
         return;
     }
-    int result = play_until_interrupted(game);
+    int result = play_in_real_time(game);
     if (result) {
         (void)tool_error(tool, TRP_BAD_CALL, NULL, "cannot play in real time: %s",
                          uv_strerror(result));
@@ -91,6 +104,9 @@ static void run(Tool *tool) {
     if (game_load(&game, tool->operands[0])) {
         play(&game);
         trp_report_stalls(game.world);
+        if (tool->options[OPTION_SAVE]) {
+            trp_world_save(game.world, tool->options[OPTION_SAVE]);
+        }
     }
     game_close(&game);
 }
@@ -98,10 +114,10 @@ static void run(Tool *tool) {
 const Command run_command = {
     .name = "run",
     .operands = "PATH",
-    .options = TAKES(OPTION_FRAMES),
-    .summary = "Play a scene or a prefab",
+    .options = TAKES(OPTION_FRAMES) | TAKES(OPTION_SAVE) | TAKES(OPTION_WATCH),
+    .summary = "Play a scene, a prefab or a save",
     .details =
-        "PATH is a .scene, a .prefab, or a project's folder for its start scene. A frame is\n"
-        "1/60 of a second. Without --frames it plays in real time until Ctrl-C.\n"
+        "PATH is a .scene, a .prefab, a .save, or a project's folder for its start scene. A frame\n"
+        "is 1/60 of a second. Without --frames, or with --watch, it plays in real time.\n"
         "At the end it warns of each feature whose init states have stalled.",
     .run = run};

@@ -53,12 +53,22 @@ static void list_tags(Tool *tool, const TrpTagDictionary *dictionary) {
     output_finish(tool, &output);
 }
 
+static bool declare_own_file(Tool *tool, TrpTagDictionary *dictionary, const char *path) {
+    TrpDocument *document = trp_document_load(path, &tool->files);
+    bool done = document && trp_tag_file_declare(dictionary, document) &&
+                trp_tag_check_redirects(dictionary);
+    trp_document_free(document);
+    return done;
+}
+
 static void tags(Tool *tool) {
     const char *path = tool->operands[0];
-    if (trp_path_has_extension(path, ".ini") || trp_path_has_extension(path, ".csv")) {
+    bool is_own = trp_path_has_extension(path, ".tags");
+    if (is_own || trp_path_has_extension(path, ".ini") || trp_path_has_extension(path, ".csv")) {
         TrpTagDictionary *dictionary =
             trp_tag_dictionary_create(tool->files.allocator, tool->files.log);
-        if (dictionary && trp_tag_declare_unreal_file(dictionary, path, &tool->files)) {
+        if (dictionary && (is_own ? declare_own_file(tool, dictionary, path)
+                                  : trp_tag_declare_unreal_file(dictionary, path, &tool->files))) {
             list_tags(tool, dictionary);
         }
         trp_tag_dictionary_destroy(dictionary);
@@ -77,6 +87,6 @@ const Command tags_command = {
     .options = TAKES(OPTION_JSON),
     .summary = "List gameplay tags and their redirects",
     .details =
-        "PATH is a project's folder or any file in it, for all of the project's tags; or one\n"
-        "of Unreal's .ini or .csv tag files, for that file's alone.",
+        "PATH is a project's folder, for all of its tags, native ones included; or one .tags\n"
+        "file, or one of Unreal's .ini or .csv tag files, for that file's alone.",
     .run = tags};

@@ -66,23 +66,24 @@ TRP_TYPE(TrpEndReason);
 /* Makes `actor` the last child of `parent`, or of its scene if that is NULL. It keeps its local
  * transform. False, with an error, if that would make a loop. One that was waiting for a deferred
  * parent starts when it leaves. */
-#define trp_attach(actor, parent) trp_attach_(trp_up(TrpActor, actor), trp_up(TrpActor, parent), 0)
+#define trp_attach(actor, parent) \
+    trp_attach_(TRP_UP_(TrpActor, actor), TRP_UP_(TrpActor, parent), 0)
 /* The same, but it keeps its place in the world, as far as that is possible without shear. */
 #define trp_attach_in_place(actor, parent) \
-    trp_attach_(trp_up(TrpActor, actor), trp_up(TrpActor, parent), 1)
+    trp_attach_(TRP_UP_(TrpActor, actor), TRP_UP_(TrpActor, parent), 1)
 
 /* The actor's first component that is a T, which may be an interface, or NULL. */
-#define trp_component(T, actor) ((T *)trp_component_(trp_up(TrpActor, actor), TRP_TARGET_(T)))
+#define trp_component(T, actor) ((T *)trp_component_(TRP_UP_(TrpActor, actor), TRP_TARGET_(T)))
 #define trp_component_of_class(actor, class_ref) \
-    ((TRP_TYPE_OF_((class_ref).type_))trp_component_of_class_(trp_up(TrpActor, actor), \
+    ((TRP_TYPE_OF_((class_ref).type_))trp_component_of_class_(TRP_UP_(TrpActor, actor), \
                                                               (class_ref).cls))
 
 /* Loops that declare `name` as each child actor, or each component, that is a T. The body may
  * spawn, destroy and reparent: those that were there at the start are visited once, unless they
  * leave before their turn. */
-#define TRP_EACH_CHILD(T, name, actor) TRP_EACH_SIBLING_(T, name, trp_up(TrpActor, actor), true)
+#define TRP_EACH_CHILD(T, name, actor) TRP_EACH_SIBLING_(T, name, TRP_UP_(TrpActor, actor), true)
 #define TRP_EACH_COMPONENT(T, name, actor) \
-    TRP_EACH_SIBLING_(T, name, trp_up(TrpActor, actor), false)
+    TRP_EACH_SIBLING_(T, name, TRP_UP_(TrpActor, actor), false)
 /* Declares `TrpObject *name` as `root` and then all below it: each actor, then its components,
  * then its children. The body must not change the tree. */
 #define TRP_EACH_IN_TREE(name, root) \
@@ -91,25 +92,25 @@ TRP_TYPE(TrpEndReason);
 
 /* ---- Transforms ---- */
 
-#define trp_position(actor) (trp_readable_(trp_up(TrpActor, actor))->position_)
-#define trp_rotation(actor) (trp_readable_(trp_up(TrpActor, actor))->rotation_)
-#define trp_scale(actor) (trp_readable_(trp_up(TrpActor, actor))->scale_)
-#define trp_set_position(actor, ...) trp_set_position_(trp_up(TrpActor, actor), __VA_ARGS__)
-#define trp_set_rotation(actor, ...) trp_set_rotation_(trp_up(TrpActor, actor), __VA_ARGS__)
-#define trp_set_scale(actor, ...) trp_set_scale_(trp_up(TrpActor, actor), __VA_ARGS__)
+#define trp_position(actor) (trp_readable_(TRP_UP_(TrpActor, actor))->position_)
+#define trp_rotation(actor) (trp_readable_(TRP_UP_(TrpActor, actor))->rotation_)
+#define trp_scale(actor) (trp_readable_(TRP_UP_(TrpActor, actor))->scale_)
+#define trp_set_position(actor, ...) trp_set_position_(TRP_UP_(TrpActor, actor), __VA_ARGS__)
+#define trp_set_rotation(actor, ...) trp_set_rotation_(TRP_UP_(TrpActor, actor), __VA_ARGS__)
+#define trp_set_scale(actor, ...) trp_set_scale_(TRP_UP_(TrpActor, actor), __VA_ARGS__)
 /* The product of the local transforms from the scene down. It is cached until one changes. */
-#define trp_world_transform(actor) trp_world_transform_(trp_up(TrpActor, actor))
+#define trp_world_transform(actor) trp_world_transform_(TRP_UP_(TrpActor, actor))
 #define trp_world_position(actor) (trp_world_transform(actor).origin)
 #define trp_set_world_position(actor, ...) \
-    trp_set_world_position_(trp_up(TrpActor, actor), __VA_ARGS__)
+    trp_set_world_position_(TRP_UP_(TrpActor, actor), __VA_ARGS__)
 
 /* ---- Tags ---- */
 
-#define trp_actor_tags(actor) (&trp_readable_(trp_up(TrpActor, actor))->tags_)
+#define trp_actor_tags(actor) (&trp_readable_(TRP_UP_(TrpActor, actor))->tags_)
 /* Whether the actor has the tag or one below it. */
-#define trp_has_tag(actor, tag) trp_has_tag_(trp_up(TrpActor, actor), tag)
-#define trp_add_tag(actor, tag) trp_add_tag_(trp_up(TrpActor, actor), tag)
-#define trp_remove_tag(actor, tag) trp_remove_tag_(trp_up(TrpActor, actor), tag)
+#define trp_has_tag(actor, tag) trp_has_tag_(TRP_UP_(TrpActor, actor), tag)
+#define trp_add_tag(actor, tag) trp_add_tag_(TRP_UP_(TrpActor, actor), tag)
+#define trp_remove_tag(actor, tag) trp_remove_tag_(TRP_UP_(TrpActor, actor), tag)
 
 /* ==== What the macros above are made of ==== */
 

@@ -49,15 +49,16 @@ struct TrpCapsuleShape {
     float half_height; /* from its centre to a tip; 1 by default, and in effect at least `radius` */
 };
 
-#define trp_shape_set_offset(shape, ...) trp_shape_set_offset_(trp_up(TrpShape, shape), __VA_ARGS__)
+#define trp_shape_set_offset(shape, ...) \
+    trp_shape_set_offset_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
 #define trp_shape_set_channels(shape, channels, ignores) \
-    trp_shape_set_channels_(trp_up(TrpShape, shape), channels, ignores)
+    trp_shape_set_channels_(TRP_UP_(TrpShape, shape), channels, ignores)
 #define trp_sphere_set_radius(sphere, radius) \
-    trp_sphere_set_radius_(trp_up(TrpSphereShape, sphere), radius)
+    trp_sphere_set_radius_(TRP_UP_(TrpSphereShape, sphere), radius)
 #define trp_box_set_half_extents(box, ...) \
-    trp_box_set_half_extents_(trp_up(TrpBoxShape, box), __VA_ARGS__)
+    trp_box_set_half_extents_(TRP_UP_(TrpBoxShape, box), __VA_ARGS__)
 #define trp_capsule_set_size(capsule, radius, half_height) \
-    trp_capsule_set_size_(trp_up(TrpCapsuleShape, capsule), radius, half_height)
+    trp_capsule_set_size_(TRP_UP_(TrpCapsuleShape, capsule), radius, half_height)
 
 /* ---- Queries ----
  *
@@ -116,13 +117,13 @@ TRP_API TrpRay trp_ray_between(TrpVec3 from, TrpVec3 to);
 
 /* What the shape would meet first if it moved by `motion`. It moves nothing. Between two boxes,
  * `point` is only the point of the one that was hit that lies nearest to the other's centre. */
-#define trp_sweep(shape, ...) trp_sweep_(trp_up(TrpShape, shape), __VA_ARGS__)
+#define trp_sweep(shape, ...) trp_sweep_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
 /* Moves the shape's actor by `motion`, sliding along the shapes that the filter lets through, after
  * pushing it out of any that it is in. It stops a hair short of them, so they get no overlap. Gives
  * the first one that was in the way. */
-#define trp_slide(shape, ...) trp_slide_(trp_up(TrpShape, shape), __VA_ARGS__)
+#define trp_slide(shape, ...) trp_slide_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
 /* The same for a game that is seen from above: the actor keeps its height, whatever it meets. */
-#define trp_slide_level(shape, ...) trp_slide_level_(trp_up(TrpShape, shape), __VA_ARGS__)
+#define trp_slide_level(shape, ...) trp_slide_level_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
 
 /* ---- Picking ---- */
 

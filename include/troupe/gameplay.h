@@ -47,11 +47,11 @@ struct TrpPlayerController {
 
 /* The controller lets go of its pawn, and takes this one from whichever controller has it. */
 #define trp_possess(controller, pawn) \
-    trp_possess_(trp_up(TrpController, controller), trp_up(TrpPawn, pawn))
+    trp_possess_(TRP_UP_(TrpController, controller), TRP_UP_(TrpPawn, pawn))
 #define trp_unpossess(controller) trp_possess(controller, NULL)
 /* Each gives NULL if there is none. */
-#define trp_controller_of(pawn) trp_controller_of_(trp_up(TrpPawn, pawn))
-#define trp_pawn_of(controller) trp_pawn_of_(trp_up(TrpController, controller))
+#define trp_controller_of(pawn) trp_controller_of_(TRP_UP_(TrpPawn, pawn))
+#define trp_pawn_of(controller) trp_pawn_of_(TRP_UP_(TrpController, controller))
 
 /* Players are numbered from 0, in the order in which their controllers were made. */
 #define trp_player_controller(context, player) trp_player_controller_(trp_world(context), player)

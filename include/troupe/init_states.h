@@ -44,15 +44,15 @@ TRP_API TrpTag trp_init_state_at(const TrpRegistry *registry, size_t index);
 /* ---- Asking ---- */
 
 /* The null tag if the actor has no such feature, or it has no state yet. */
-#define trp_feature_state(actor, feature) trp_feature_state_(trp_up(TrpActor, actor), feature)
+#define trp_feature_state(actor, feature) trp_feature_state_(TRP_UP_(TrpActor, actor), feature)
 /* Whether the feature is at or past the state. */
 #define trp_feature_reached(actor, feature, state) \
-    trp_feature_reached_(trp_up(TrpActor, actor), feature, state)
+    trp_feature_reached_(TRP_UP_(TrpActor, actor), feature, state)
 /* Whether all the actor's features are, apart from `except`, which may be NULL. */
 #define trp_features_reached(actor, state, except) \
-    trp_features_reached_(trp_up(TrpActor, actor), state, except)
+    trp_features_reached_(TRP_UP_(TrpActor, actor), state, except)
 /* Checks the actor's waiting features now. The end of the frame would do so anyway. */
-#define trp_features_retry(actor) trp_features_retry_(trp_up(TrpActor, actor))
+#define trp_features_retry(actor) trp_features_retry_(TRP_UP_(TrpActor, actor))
 
 typedef struct TrpFeatureStatus {
     const char *name; /* lasts as long as the registry */
@@ -62,11 +62,11 @@ typedef struct TrpFeatureStatus {
 } TrpFeatureStatus;
 
 /* The actor's features, in the order in which they registered. `name` is NULL past the last. */
-#define trp_feature_at(actor, index) trp_feature_at_(trp_up(TrpActor, actor), index)
+#define trp_feature_at(actor, index) trp_feature_at_(TRP_UP_(TrpActor, actor), index)
 /* Appends what the feature waits for, down to the root cause. False, appending nothing, if it is
  * not stalled. */
 #define trp_feature_explain(actor, feature, text) \
-    trp_feature_explain_(trp_up(TrpActor, actor), feature, text)
+    trp_feature_explain_(TRP_UP_(TrpActor, actor), feature, text)
 /* Warns of each stall in the world, as TRP_STALLED or TRP_CIRCULAR_WAIT, and gives their number. */
 TRP_API size_t trp_report_stalls(TrpWorld *world);
 
@@ -85,14 +85,14 @@ typedef struct TrpInitFilter {
  *
  * The last arguments fill a TrpInitFilter; a 0 hears everything. */
 #define trp_listen_to_actor(actor, listener, function, ...) \
-    trp_listen_to_actor_(trp_up(TrpActor, actor), TRP_OBJECT_(listener), function, \
+    trp_listen_to_actor_(TRP_UP_(TrpActor, actor), TRP_OBJECT_(listener), function, \
                          (TrpInitFilter){__VA_ARGS__})
 #define trp_listen_to_class(class_ref, listener, function, ...) \
     trp_listen_to_class_(trp_class_as(TrpActor, class_ref).cls, TRP_OBJECT_(listener), function, \
                          (TrpInitFilter){__VA_ARGS__})
 /* These remove every such listener, whatever its filter. */
 #define trp_stop_listening_to_actor(actor, listener, function) \
-    trp_stop_listening_to_actor_(trp_up(TrpActor, actor), TRP_OBJECT_(listener), function)
+    trp_stop_listening_to_actor_(TRP_UP_(TrpActor, actor), TRP_OBJECT_(listener), function)
 #define trp_stop_listening_to_class(class_ref, listener, function) \
     trp_stop_listening_to_class_(trp_class_as(TrpActor, class_ref).cls, TRP_OBJECT_(listener), \
                                  function)

@@ -61,9 +61,7 @@ typedef struct TrpInfo TrpInfo;
     ((TRP_LIKE_(T, object))trp_cast_checked_(TRP_OBJECT_(object), TRP_TARGET_(T), __FILE__, \
                                              __LINE__))
 /* The object as its base class T. It costs nothing, and does not compile unless it is right. */
-#define trp_up(T, object) \
-    ((void)TRP_CHECK_(TRP_POINTS_TO_(T, object), #object " is not a subclass of " #T), \
-     (TRP_LIKE_(T, object))(object))
+#define trp_up(T, object) TRP_UP_SAYING_(T, object, #object " is not a subclass of " #T)
 
 /* ---- References ---- */
 
@@ -72,7 +70,7 @@ typedef struct TrpInfo TrpInfo;
 typedef uint64_t TrpHandle;
 
 /* A T##Ref to an object that the compiler knows to be a T. */
-#define trp_ref(T, object) TRP_LITERAL_(T##Ref, trp_handle_(TRP_OBJECT_(trp_up(T, object))))
+#define trp_ref(T, object) TRP_LITERAL_(T##Ref, trp_handle_(TRP_OBJECT_(TRP_UP_(T, object))))
 /* A T##Ref, checked at run time. If T is an interface that the object lacks, the result reads as
  * null, but trp_ref_object still gives the object. */
 #define trp_as(T, object) TRP_LITERAL_(T##Ref, trp_as_(TRP_OBJECT_(object), TRP_TARGET_(T)))
@@ -102,7 +100,7 @@ typedef uint64_t TrpHandle;
     TRP_LITERAL_(T##Class, trp_class_named_(trp_registry(context), name, &trp_info_##T))
 /* The class of an object, typed as the pointer is. */
 #define trp_class_of(T, object) \
-    TRP_LITERAL_(T##Class, trp_class_of_(TRP_OBJECT_(trp_up(T, object))))
+    TRP_LITERAL_(T##Class, trp_class_of_(TRP_OBJECT_(TRP_UP_(T, object))))
 /* Converts to a base class's reference. Does not compile unless that is right. */
 #define trp_class_as(T, class_ref) \
     ((void)TRP_CHECK_(TRP_DESCENDS_(T, (class_ref).lineage_), \
@@ -121,7 +119,7 @@ typedef uint64_t TrpHandle;
                              TRP_REST_(__VA_ARGS__, 0))
 /* Inside Self's override: trp_call_parent(Self, Usable, use, self, arguments...). */
 #define trp_call_parent(Self, T, function, ...) \
-    (T##_##function##_call_)(TRP_OBJECT_(trp_up(Self, TRP_FIRST_(__VA_ARGS__, ~))), \
+    (T##_##function##_call_)(TRP_OBJECT_(TRP_UP_(Self, TRP_FIRST_(__VA_ARGS__, ~))), \
                              &trp_info_##Self, TRP_REST_(__VA_ARGS__, 0))
 
 /* ---- Contexts ---- */
@@ -231,6 +229,10 @@ struct TrpObject {
 };
 
 #define TRP_OBJECT_(object) ((void)TRP_POINTS_TO_(TrpObject, object), (TrpObject *)(object))
+#define TRP_UP_SAYING_(T, object, message) \
+    ((void)TRP_CHECK_(TRP_POINTS_TO_(T, object), message), (TRP_LIKE_(T, object))(object))
+/* Inside another macro the object is already expanded, and may be pages long. */
+#define TRP_UP_(T, object) TRP_UP_SAYING_(T, object, "the object is not a subclass of " #T)
 #define TRP_TARGET_(T) &trp_info_##T, (T##_is_interface_ ? -1 : (int)T##_depth_)
 #define TRP_CONTEXT_(context) ((void)TRP_CHECK_CONTEXT_(context), (const void *)(context))
 #define TRP_RECEIVER_(T, object) \

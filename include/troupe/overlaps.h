@@ -13,17 +13,17 @@
 TRP_BEGIN_C
 
 /* Whether the two have heard begin_overlap, and not yet end_overlap. */
-#define trp_overlapping(a, b) trp_overlapping_(trp_up(TrpActor, a), trp_up(TrpActor, b))
+#define trp_overlapping(a, b) trp_overlapping_(TRP_UP_(TrpActor, a), TRP_UP_(TrpActor, b))
 /* Gives how many actors overlap this one, and writes the first `capacity` of them, oldest first. */
 #define trp_overlapping_actors(actor, others, capacity) \
-    trp_overlapping_actors_(trp_up(TrpActor, actor), others, capacity)
+    trp_overlapping_actors_(TRP_UP_(TrpActor, actor), others, capacity)
 
 /* Counts one more contact, such as a pair of touching fixtures. No hook runs until the frame ends,
  * so these are safe inside a physics step. A destroyed actor, or the same one twice, is passed
  * over. False, with an error, if memory runs out or the two are in different worlds. A save keeps
  * overlaps but not contacts: report those again before the restored world's first frame ends. */
-#define trp_contact_begin(a, b) trp_contact_begin_(trp_up(TrpActor, a), trp_up(TrpActor, b))
-#define trp_contact_end(a, b) trp_contact_end_(trp_up(TrpActor, a), trp_up(TrpActor, b))
+#define trp_contact_begin(a, b) trp_contact_begin_(TRP_UP_(TrpActor, a), TRP_UP_(TrpActor, b))
+#define trp_contact_end(a, b) trp_contact_end_(TRP_UP_(TrpActor, a), TRP_UP_(TrpActor, b))
 
 /* ==== What the macros above are made of ==== */
 

@@ -8,6 +8,8 @@
 #include <troupe/document.h>
 #include <troupe/world.h>
 
+TRP_BEGIN_C
+
 /* Registers every built-in class. Opening or adding to a project does this too. */
 TRP_API bool trp_register_built_ins(TrpRegistry *registry);
 
@@ -52,6 +54,10 @@ TRP_API const TrpClass *trp_project_class_in(const TrpRegistry *registry, const 
  * False if there was an error. */
 TRP_API bool trp_project_check(TrpRegistry *registry, const char *path);
 
+/* Declares one .tags document into any dictionary. It reports every bad row and declares the
+ * others. After the last file, call trp_tag_check_redirects. */
+TRP_API bool trp_tag_file_declare(TrpTagDictionary *dictionary, const TrpDocument *document);
+
 /* ---- Scenes ---- */
 
 /* Loads a scene into the world and starts it. Destroy it to unload it. */
@@ -70,5 +76,7 @@ TRP_API bool trp_scene_save(const TrpScene *scene, const char *path);
 
 TRP_API TrpDocument *trp_prefab_document_(const TrpObject *object, const char *name);
 TRP_API bool trp_prefab_save_(const TrpObject *object, const char *name, const char *path);
+
+TRP_END_C
 
 #endif

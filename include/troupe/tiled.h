@@ -45,7 +45,7 @@ struct TrpProperties {
 /* The entry with that name, or NULL. */
 TRP_API const TrpPropertyEntry *trp_entry_find(const TrpPropertyEntries *entries, const char *name);
 /* The same, in an actor's Properties. */
-#define trp_custom_property(actor, name) trp_custom_property_(trp_up(TrpActor, actor), name)
+#define trp_custom_property(actor, name) trp_custom_property_(TRP_UP_(TrpActor, actor), name)
 
 /* ---- Objects ---- */
 

@@ -10,6 +10,8 @@
 #include <troupe/model.h>
 #include <troupe/module.h>
 #include <troupe/project.h>
+#include <troupe/reload.h>
+#include <troupe/save.h>
 #include <troupe/snapshot.h>
 #include <troupe/tiled.h>
 #include <troupe/world.h>

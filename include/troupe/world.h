@@ -71,15 +71,15 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
 #define trp_finish_spawn(object) trp_finish_spawn_(TRP_OBJECT_(object))
 /* Spawns `count` actors as one set. `refs` is NULL, or room for references to them. */
 #define trp_spawn_many(context, class_ref, parent, count, refs) \
-    trp_spawn_many_(trp_world(context), (class_ref).cls, trp_up(TrpActor, parent), count, refs)
+    trp_spawn_many_(trp_world(context), (class_ref).cls, TRP_UP_(TrpActor, parent), count, refs)
 
 /* Copies an object and all below it, under `parent` or, if that is NULL, beside the original.
  * References into the copied set point to the copies; all others keep their target. */
 #define trp_clone(object, parent) \
-    ((TRP_TYPE_OF_(object))trp_clone_(TRP_OBJECT_(object), trp_up(TrpActor, parent)))
+    ((TRP_TYPE_OF_(object))trp_clone_(TRP_OBJECT_(object), TRP_UP_(TrpActor, parent)))
 /* Copies several trees as one set. A root that lies inside another is copied once, in its place. */
 #define trp_clone_set(roots, count, parent, copies) \
-    trp_clone_set_(roots, count, trp_up(TrpActor, parent), copies)
+    trp_clone_set_(roots, count, TRP_UP_(TrpActor, parent), copies)
 
 /* Runs end_play and then on_unregister over the subtree, and then references to it read null.
  * Destroying something twice does nothing. */
@@ -95,7 +95,7 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
 /* Makes a prefab, which extends the object's class, of the object and all below it. References that
  * lead out of the tree keep their target in this world, and are null in others. */
 #define trp_prefab_from(T, object, name) \
-    TRP_LITERAL_(T##Class, trp_prefab_from_(TRP_OBJECT_(trp_up(T, object)), name))
+    TRP_LITERAL_(T##Class, trp_prefab_from_(TRP_OBJECT_(TRP_UP_(T, object)), name))
 
 /* ---- Finding objects by class ---- */
 
@@ -112,7 +112,7 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
 
 #define TRP_SPAWN_(context, class_ref, parent, values, count, deferred) \
     ((TRP_TYPE_OF_((class_ref).type_))trp_spawn_( \
-        trp_world(context), (class_ref).cls, trp_up(TrpActor, parent), values, count, deferred))
+        trp_world(context), (class_ref).cls, TRP_UP_(TrpActor, parent), values, count, deferred))
 
 typedef struct TrpEach {
     char *at, *end;

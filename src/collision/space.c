@@ -217,6 +217,19 @@ void trp_space_update(TrpShape *shape) {
     }
 }
 
+/* Where an object was still has its handle. */
+void trp_space_follow_reload(TrpWorld *world) {
+    const TrpSpace *space = space_of(world);
+    for (uint32_t i = 0; space && i < space->proxies.count; i++) {
+        TrpProxy *proxy = &space->proxies.items[i];
+        if (proxy->shape) {
+            proxy->shape =
+                (TrpShape *)trp_resolve_(world, trp_up(TrpObject, proxy->shape)->handle_);
+            proxy->actor = trp_parent(proxy->shape);
+        }
+    }
+}
+
 static void update_shapes_of(TrpWorld *world, TrpActor *actor) {
     for (uint32_t place = actor->first_component_; place;) {
         TrpObject *component = trp_object_at(world, place);

@@ -45,6 +45,9 @@ void trp_space_add(TrpShape *shape);
 void trp_space_update(TrpShape *shape);
 void trp_space_remove(TrpShape *shape);
 
+/* After a reload, which may have moved objects in memory. */
+void trp_space_follow_reload(TrpWorld *world);
+
 /* Where a live shape is now. It may not be sound. (shapes.c) */
 TrpSolid trp_shape_solid(const TrpShape *shape, const TrpActor *actor);
 

@@ -1,5 +1,5 @@
 /* Reads the rows of a .tags document. */
-#include "document/tag_file.h"
+#include <troupe/project.h>
 
 #include "base/report.h"
 

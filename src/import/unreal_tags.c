@@ -2,8 +2,8 @@
 #include "import/unreal_tags.h"
 
 #include "document/files/options.h"
-#include "document/tag_file.h"
 #include "import/text_file.h"
+#include <troupe/project.h>
 
 static int lower_case(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;

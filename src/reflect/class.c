@@ -1,6 +1,7 @@
 /* Building a class: its name, its lineage and its members. */
 #include "reflect/class.h"
 
+#include "reflect/redeclare.h"
 #include "reflect/type.h"
 
 #include <string.h>
@@ -51,11 +52,17 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
         return NULL;
     }
     uint32_t level = parent ? parent->kind.levels : 0;
-    TrpClass *cls = trp_lasting_new(registry, TrpClass, 1);
-    const TrpClass **lineage = cls ? trp_lasting_new(registry, const TrpClass *, level + 1) : NULL;
+    const TrpClass **lineage = trp_lasting_new(registry, const TrpClass *, level + 1);
     if (!lineage || !(name = trp_intern(registry, name))) {
         return NULL;
     }
+    uint64_t key = trp_index_key(TRP_INDEX_CLASS, 0, name);
+    TrpClass *former = info ? NULL : trp_take_former(registry, key);
+    TrpClass *cls = former ? former : trp_lasting_new(registry, TrpClass, 1);
+    if (!cls) {
+        return NULL;
+    }
+    uint32_t number = former ? former->number : registry->classes.count + 1;
     if (location.file && !(location.file = trp_intern(registry, location.file))) {
         return NULL;
     }
@@ -67,15 +74,17 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
         .native = info || !parent ? cls : parent->native,
         .key = info ? (const void *)info : cls,
         .location = location,
-        .number = registry->classes.count + 1,
+        .number = number,
+        .first_descendant = number,
+        .last_descendant = number,
         .is_interface = is_interface,
         .is_actor = parent && (parent->is_actor || info == &trp_info_TrpActor),
     };
     for (uint32_t i = 0; i < level; i++) {
-        lineage[i] = parent->kind.lineage[i];
-        ((TrpClass *)lineage[i])->last_descendant = cls->number;
+        TrpClass *base = (TrpClass *)(lineage[i] = parent->kind.lineage[i]);
+        base->first_descendant = number < base->first_descendant ? number : base->first_descendant;
+        base->last_descendant = number > base->last_descendant ? number : base->last_descendant;
     }
-    cls->last_descendant = cls->number;
     lineage[level] = cls;
     cls->kind.lineage = lineage;
     cls->kind.levels = level + 1;
@@ -83,11 +92,11 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
     if (info) {
         cls->kind.ancestors[level] = info;
     }
-    if (!trp_list_push(&registry->allocator, &registry->classes, cls)) {
+    if (!former && !trp_list_push(&registry->allocator, &registry->classes, cls)) {
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
-    return trp_index_add(registry, trp_index_key(TRP_INDEX_CLASS, 0, name), cls) ? cls : NULL;
+    return trp_index_add(registry, key, cls) ? cls : NULL;
 }
 
 /* With no room to spare, the first addition moves the list and leaves the parent's alone. */
@@ -174,9 +183,15 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
                             property.type->size == sizeof(float) && !property.on_change.call &&
                             isinf(property.min) && isinf(property.max);
     const TrpProperty *kept = trp_property_keep(registry, property);
-    if (!kept ||
-        !trp_index_add(registry, trp_index_key(TRP_INDEX_PROPERTY, cls->number, kept->name),
-                       kept) ||
+    if (!kept) {
+        return NULL;
+    }
+    uint64_t key = trp_index_key(TRP_INDEX_PROPERTY, cls->number, kept->name);
+    TrpProperty *former = trp_take_former(registry, key);
+    if (former && former->type == kept->type) {
+        kept = memcpy(former, kept, sizeof *kept);
+    }
+    if (!trp_index_add(registry, key, kept) ||
         !trp_index_add_former(registry, TRP_INDEX_FORMER_PROPERTY, cls->number, kept->was, kept)) {
         return NULL;
     }
@@ -217,6 +232,9 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
     if (!kept || !(function.name = trp_intern(registry, function.name))) {
         return NULL;
     }
+    uint64_t key = trp_index_key(TRP_INDEX_FUNCTION, cls->number, function.name);
+    TrpFunction *former = trp_take_former(registry, key);
+    kept = former && trp_signatures_equal(former, &function) ? former : kept;
     *kept = function;
     kept->owner = cls;
     TRP_EACH_ITEM (earlier, cls->functions) {
@@ -226,10 +244,8 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
-    bool added =
-        trp_index_add(registry, trp_index_key(TRP_INDEX_FUNCTION, cls->number, kept->name), kept) &&
-        index_by_name_alone(registry, kept) &&
-        (!kept->overridable || trp_class_override(cls, kept, kept->callable));
+    bool added = trp_index_add(registry, key, kept) && index_by_name_alone(registry, kept) &&
+                 (!kept->overridable || trp_class_override(cls, kept, kept->callable));
     return added ? kept : NULL;
 }
 

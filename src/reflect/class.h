@@ -6,7 +6,12 @@
 
 #include "reflect/registry.h"
 
-typedef enum TrpClassStage { TRP_CLASS_DECLARED, TRP_CLASS_OPEN, TRP_CLASS_CLOSED } TrpClassStage;
+typedef enum TrpClassStage {
+    TRP_CLASS_DECLARED,
+    TRP_CLASS_OPEN,
+    TRP_CLASS_CLOSED,
+    TRP_CLASS_RETIRED /* until a reload declares it again */
+} TrpClassStage;
 
 /* A class's functions for an interface, or for the overridable set of itself or a base class. */
 typedef struct TrpImplementation {
@@ -34,7 +39,7 @@ struct TrpClass {
     const void *key;        /* in function tables */
     TrpLocation location;
     uint32_t number;
-    uint32_t last_descendant; /* no subclass has a higher number */
+    uint32_t first_descendant, last_descendant; /* its own number and its subclasses' lie between */
     TrpClassStage stage;
     bool is_interface, is_actor;
     TrpClassSettings settings;

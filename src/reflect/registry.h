@@ -31,6 +31,8 @@ struct TrpRegistry {
     bool filling_component;  /* a C component's `defaults` is running */
     bool declaration_failed; /* inside a hook, which has no result of its own */
     uint32_t linked;         /* the classes before this one have been described */
+    TrpMap former;           /* what `index` had, while classes are declared again */
+    TrpWorld *worlds;        /* oldest first */
     uint64_t worlds_made;
     struct TrpInitOrder *init_order; /* for the gameplay layer, from `arena` */
     TrpBaker baker;

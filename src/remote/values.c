@@ -167,7 +167,7 @@ bool trp_loose_from_element(TrpLooseValue *value, const TrpDocument *document,
     TrpEditor *editor = stage->editor;
     TrpRegistry *registry = stage->world->registry;
     TrpValueReader reader = {registry,    document,      {&stage->world->allocator, NULL},
-                             find_target, (void *)stage, trp_editor_buffer(editor)};
+                             find_target, (void *)stage, .scratch = trp_editor_buffer(editor)};
     size_t reported = json_array_size(editor->sink);
     TrpLog own_log = trp_swap_log(registry, editor->io.log);
     bool done =

@@ -8,7 +8,7 @@ TrpEach trp_each_(const TrpWorld *world, const TrpClass *base) {
     return (TrpEach){.world = &world->head,
                      .base = base,
                      .next_serial = world->head.next_serial,
-                     .number = base->is_interface ? 1 : base->number,
+                     .number = base->is_interface ? 1 : base->first_descendant,
                      .running = true};
 }
 

@@ -110,7 +110,8 @@ static const TrpClass *class_if_well(const TrpObject *object) {
     return object->state_ & TRP_DYING ? NULL : object->kind_->cls;
 }
 
-static void run_start(TrpWorld *world, uint32_t first) {
+/* Objects that come from a save began to play before it was made. */
+static void run_start(TrpWorld *world, uint32_t first, bool from_save) {
     uint32_t end = world->starting.count;
     for (uint32_t i = first; i < end; i++) {
         TrpObject *object = world->starting.items[i];
@@ -129,10 +130,12 @@ static void run_start(TrpWorld *world, uint32_t first) {
         if (cls) {
             object->state_ |= TRP_BEGUN;
             trp_sync_tick(world, object);
+        }
+        if (cls && !from_save) {
             run_phase(world, object, cls, TRP_HOOK_BEGIN_PLAY, NULL);
         }
         /* A hook of this very set may have been the first to ask for announcements. */
-        if (is_observed(world) && class_if_well(object)) {
+        if (!from_save && is_observed(world) && class_if_well(object)) {
             announce(world, object, TRP_ACTOR_BEGUN);
         }
     }
@@ -140,7 +143,7 @@ static void run_start(TrpWorld *world, uint32_t first) {
 
 void trp_start_listed(TrpWorld *world, uint32_t first) {
     world->busy++;
-    run_start(world, first);
+    run_start(world, first, false);
     world->busy--;
     world->starting.count = first;
 }
@@ -150,7 +153,7 @@ static bool waits_for_parent(const TrpWorld *world, const TrpObject *root) {
     return root->parent_ && (trp_object_at(world, root->parent_)->state_ & TRP_PENDING);
 }
 
-bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
+static bool start(TrpWorld *world, TrpObject *const *roots, size_t count, bool from_save) {
     uint32_t first = world->starting.count;
     bool observed = is_observed(world), done = true;
     world->busy++;
@@ -163,7 +166,7 @@ bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
         }
     }
     if (done) {
-        run_start(world, first);
+        run_start(world, first, from_save);
     }
     for (size_t i = 0; !done && i < count; i++) {
         if (roots[i]->state_ & TRP_TEARDOWN) {
@@ -175,6 +178,14 @@ bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
     world->busy--;
     world->starting.count = first;
     return done;
+}
+
+bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
+    return start(world, roots, count, false);
+}
+
+bool trp_resume(TrpWorld *world, TrpObject *const *roots, size_t count) {
+    return start(world, roots, count, true);
 }
 
 static void end_object(TrpWorld *world, TrpObject *object) {

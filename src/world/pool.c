@@ -17,33 +17,36 @@ static bool keeps_every_byte(const TrpClass *cls) {
     return kept == cls->layout.size - start;
 }
 
-static TrpPool *create_pool(TrpWorld *world, const TrpClass *cls) {
-    bool ticks = cls->hooks[TRP_HOOK_TICK].count != 0;
-    if (!trp_list_reserve(&world->allocator, &world->head.kinds, cls->number + 1u) ||
-        !trp_list_reserve(&world->allocator, &world->ticking_pools,
-                          world->ticking_pools.count + (size_t)ticks)) {
-        return NULL;
+/* A pool that no longer ticks stays in the list, where it has nothing to do. */
+bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls) {
+    pool->kind = cls->kind;
+    pool->kind.world = world;
+    pool->kind.allocator = &world->allocator;
+    pool->plan = cls->layout.plan_;
+    pool->has_lifecycle = trp_class_has_lifecycle(cls);
+    pool->keeps_every_byte = keeps_every_byte(cls);
+    if (cls->hooks[TRP_HOOK_TICK].count && !pool->ticks) {
+        return pool->ticks = trp_list_push(&world->allocator, &world->ticking_pools, pool);
     }
-    TrpPool *pool = trp_heap_take(&world->heap, sizeof *pool, CACHE_LINE);
+    return true;
+}
+
+static TrpPool *create_pool(TrpWorld *world, const TrpClass *cls) {
+    TrpPool *pool = trp_list_reserve(&world->allocator, &world->head.kinds, cls->number + 1u)
+                        ? trp_heap_take(&world->heap, sizeof *pool, CACHE_LINE)
+                        : NULL;
     if (!pool) {
         return NULL;
     }
-    *pool = (TrpPool){.kind = cls->kind,
-                      .plan = cls->layout.plan_,
-                      .stride = (uint32_t)trp_align_up(cls->layout.size, 8),
-                      .next_page_slots = FIRST_PAGE_SLOTS,
-                      .has_lifecycle = trp_class_has_lifecycle(cls),
-                      .keeps_every_byte = keeps_every_byte(cls),
-                      .ticks = ticks};
-    pool->kind.world = world;
-    pool->kind.allocator = &world->allocator;
+    *pool = (TrpPool){.stride = (uint32_t)trp_align_up(cls->layout.size, 8),
+                      .next_page_slots = FIRST_PAGE_SLOTS};
+    if (!trp_pool_follow_class(world, pool, cls)) {
+        return NULL;
+    }
     while (world->head.kinds.count <= cls->number) {
         world->head.kinds.items[world->head.kinds.count++] = &world->blank;
     }
     world->head.kinds.items[cls->number] = &pool->kind;
-    if (ticks) {
-        world->ticking_pools.items[world->ticking_pools.count++] = pool;
-    }
     return pool;
 }
 

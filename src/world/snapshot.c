@@ -6,9 +6,10 @@
 enum { STATE_SIZE = offsetof(TrpWorld, heap) + sizeof(TrpHeapState) };
 
 struct TrpSnapshot {
-    TrpWorld *world; /* NULL once it is destroyed */
+    TrpWorld *world; /* NULL once it is destroyed or reloaded */
     TrpSnapshot *next;
     TrpAllocator allocator;
+    TrpLog log;
     char state[STATE_SIZE];
     TRP_ARRAY(size_t) used; /* of each chunk */
     char *bytes;
@@ -17,7 +18,11 @@ struct TrpSnapshot {
 };
 
 static bool check_usable(const TrpSnapshot *snapshot, const char *call) {
-    return snapshot && snapshot->world && trp_world_check_idle(snapshot->world, call);
+    if (snapshot && !snapshot->world) {
+        return trp_error(&snapshot->log, TRP_BAD_CALL, TRP_NOWHERE,
+                         "this snapshot's world has been destroyed or reloaded; create a new one");
+    }
+    return snapshot && trp_world_check_idle(snapshot->world, call);
 }
 
 /* Makes `held`, which has the room, hold just what `wanted` does. */
@@ -84,6 +89,7 @@ TrpSnapshot *trp_snapshot_create(TrpWorld *world) {
         return NULL;
     }
     snapshot->world = world;
+    snapshot->log = *trp_world_log(world);
     snapshot->allocator = world->heap.source;
     snapshot->next = world->snapshots;
     world->snapshots = snapshot;
@@ -111,10 +117,7 @@ static void run_on_restore(TrpWorld *world) {
     world->busy--;
 }
 
-bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
-    if (!check_usable(snapshot, "trp_snapshot_restore")) {
-        return false;
-    }
+void trp_snapshot_rewind(const TrpSnapshot *snapshot) {
     TrpWorld *world = snapshot->world;
     trp_heap_expose(&world->heap);
     memcpy(world, snapshot->state, STATE_SIZE);
@@ -127,7 +130,14 @@ bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
     }
     hold_scenes(&world->held_scenes, snapshot->scenes); /* the world's list never shrinks */
     world->may_release_scenes = true;
-    run_on_restore(world);
+}
+
+bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
+    if (!check_usable(snapshot, "trp_snapshot_restore")) {
+        return false;
+    }
+    trp_snapshot_rewind(snapshot);
+    run_on_restore(snapshot->world);
     return true;
 }
 
@@ -153,4 +163,5 @@ void trp_snapshots_orphan(TrpWorld *world) {
         snapshot->world = NULL;
         hold_scenes(&snapshot->scenes, (TrpHeldScenes){0});
     }
+    world->snapshots = NULL;
 }

@@ -3,6 +3,14 @@
 
 #include <stdio.h>
 
+static TrpWorld **link_to(TrpRegistry *registry, const TrpWorld *world) {
+    TrpWorld **link = &registry->worlds;
+    while (*link != world) {
+        link = &(*link)->next_of_registry;
+    }
+    return link;
+}
+
 TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options) {
     if (!trp_register(TrpScene, registry)) {
         return NULL;
@@ -17,6 +25,7 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
         world->head.kind = &world->blank;
         world->head.next_serial = 1;
         world->registry = registry;
+        *link_to(registry, NULL) = world;
         world->id = ++registry->worlds_made;
         world->user = chosen.user;
         world->print = chosen.print;
@@ -47,6 +56,7 @@ void trp_world_destroy(TrpWorld *world) {
     while (world->first_scene) {
         trp_destroy_(trp_object_at(world, world->first_scene));
     }
+    *link_to(world->registry, world) = world->next_of_registry;
     trp_snapshots_orphan(world);
     if (world->remains) {
         world->free_remains(world->remains);

@@ -175,6 +175,7 @@ struct TrpWorld {
     TrpKind blank;          /* of the world itself, and of its destroyed objects */
     TrpAllocator allocator; /* takes from `heap` */
     TrpRegistry *registry;
+    TrpWorld *next_of_registry;
     uint64_t id;
     void *user;
     void (*print)(void *user, const char *line);
@@ -257,6 +258,8 @@ TRP_INLINE TrpPool *trp_pool_find(const TrpWorld *world, uint32_t class_number) 
 
 /* Makes the class's pool if need be, with that many free slots. NULL, with an error, if not. */
 TrpPool *trp_pool_grow(TrpWorld *world, const TrpClass *cls, size_t free_slots);
+/* Brings what a pool knows of its class up to date. False if memory runs out. */
+bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls);
 /* Frees the slots of destroyed objects, and their strings and arrays. */
 void trp_pools_flush(TrpWorld *world);
 
@@ -377,6 +380,8 @@ TrpObject *trp_instantiate_inert(TrpWorld *world, const TrpBaked *baked, TrpActo
 /* Runs on_register and then begin_play over the pending objects below these roots, as one set. If
  * that cannot be done, it destroys them, with no hook run, and gives false. */
 bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);
+/* The same, but without begin_play. */
+bool trp_resume(TrpWorld *world, TrpObject *const *roots, size_t count);
 /* The same for the objects in `world->starting` from `first` on, which their maker has put there in
  * place of marking them pending. Not during a tick_run. */
 void trp_start_listed(TrpWorld *world, uint32_t first);
@@ -392,7 +397,9 @@ void trp_sync_tick(TrpWorld *world, const TrpObject *object);
 /* Queues a change for when the current tick_run returns. False, with an error, if it cannot. */
 bool trp_postpone(TrpWorld *world, TrpPostponedKind kind, const TrpObject *object,
                   const TrpActor *parent);
-/* Tells the world's snapshots that it is gone. */
+/* As trp_snapshot_restore, but with no hook. */
+void trp_snapshot_rewind(const struct TrpSnapshot *snapshot);
+/* Voids the world's snapshots, since it is gone or its classes have changed. */
 void trp_snapshots_orphan(TrpWorld *world);
 
 /* ---- Events (event.c) ---- */

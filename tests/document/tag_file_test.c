@@ -1,6 +1,6 @@
 /* Declaring the rows of .tags files. */
-#include "document/tag_file.h"
 #include "support/scratch.h"
+#include <troupe/project.h>
 
 static TrpTagDictionary *new_dictionary(Probe *probe) {
     return trp_tag_dictionary_create(probe_allocator(probe), probe_log(probe));

@@ -84,6 +84,8 @@ STAGE_TEST(l9_restoring_copies_unreflected_fields_and_runs_only_on_restore) {
     trp_world_destroy(stage->world);
     stage->world = NULL;
     assert_false(trp_snapshot_restore(snapshot));
+    assert_reported(&stage->probe, TRP_BAD_CALL);
+    probe_clear(&stage->probe);
     trp_snapshot_destroy(snapshot);
 }
 

@@ -2,16 +2,15 @@
 #include "document/project/feature_file.h"
 #include "document/project/graph_file.h"
 #include "document/project/markup.h"
-#include "document/tag_file.h"
 
 #include <stdlib.h>
 
-typedef TRP_ARRAY(TrpProjectFile *) Files;
-
 typedef struct Declaring {
     TrpRegistry *registry;
-    Files sorted;
-    Files climbed;  /* a class and those of its ancestors that are not declared yet */
+    TrpProjectFiles sorted;
+    TrpProjectFiles climbed; /* a class and those of its ancestors that are not declared yet */
+    TrpProjectFiles
+        declared;   /* in order, which puts interfaces first and parents before their children */
     TrpMap by_name; /* by the hash of a name */
 } Declaring;
 
@@ -107,7 +106,7 @@ static bool report_loop(const Declaring *declaring, const TrpProjectFile *start)
 /* After a failure the files stay marked, so that those that extend them fail without a word. */
 static bool declare_with_ancestors(Declaring *declaring, TrpProjectFile *file) {
     TrpRegistry *registry = declaring->registry;
-    Files *climbed = &declaring->climbed;
+    TrpProjectFiles *climbed = &declaring->climbed;
     for (climbed->count = 0; file && !file->cls;) {
         if (file->is_climbing) {
             bool is_loop = false;
@@ -125,7 +124,10 @@ static bool declare_with_ancestors(Declaring *declaring, TrpProjectFile *file) {
     }
     bool done = true;
     while (done && climbed->count) {
-        done = declare_class(registry, climbed->items[--climbed->count]);
+        file = climbed->items[--climbed->count];
+        done = declare_class(registry, file) &&
+               (trp_list_push(&registry->allocator, &declaring->declared, file) ||
+                trp_out_of_memory(&registry->log));
     }
     return done;
 }
@@ -167,12 +169,11 @@ static bool describe_prefab(TrpProjectFile *file) {
     return done && trp_prefab_declare_feature(file) && trp_prefab_declare_graph(file);
 }
 
-/* In order of declaration, which puts interfaces first and parents before their children. */
-static bool describe_classes(TrpRegistry *registry, uint32_t first) {
+static bool describe_classes(const Declaring *declaring) {
     bool done = true;
-    for (uint32_t i = first; i < registry->classes.count; i++) {
-        TrpClass *cls = registry->classes.items[i];
-        if (!cls->source || cls->stage != TRP_CLASS_DECLARED) {
+    TRP_EACH_ITEM (file, declaring->declared) {
+        TrpClass *cls = (*file)->cls;
+        if (cls->stage != TRP_CLASS_DECLARED) {
             continue;
         }
         if (cls->parent->stage != TRP_CLASS_CLOSED) {
@@ -192,7 +193,6 @@ static bool describe_classes(TrpRegistry *registry, uint32_t first) {
 
 static bool declare_classes(Declaring *declaring) {
     TrpRegistry *registry = declaring->registry;
-    uint32_t first = registry->classes.count;
     if (declaring->sorted.count) {
         qsort(declaring->sorted.items, declaring->sorted.count, sizeof(TrpProjectFile *),
               compare_files);
@@ -207,7 +207,7 @@ static bool declare_classes(Declaring *declaring) {
     TRP_EACH_ITEM (file, declaring->sorted) {
         done &= declare_with_ancestors(declaring, *file);
     }
-    return done && describe_classes(registry, first);
+    return done && describe_classes(declaring);
 }
 
 bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument *settings) {
@@ -218,8 +218,6 @@ bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument 
         TrpProjectFile *file = project->files.items[i];
         if (file->document && root_of(file)->kind == TRP_XML_TAGS) {
             done &= trp_tag_file_declare(registry->tags, file->document);
-            trp_document_free(file->document);
-            file->document = NULL;
         } else if (file->document) {
             done &= trp_require_attribute(file->document, root_of(file), "name") &&
                     (trp_list_push(&registry->allocator, &declaring.sorted, file) ||
@@ -235,6 +233,7 @@ bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument 
            declare_classes(&declaring);
     trp_list_free(&registry->allocator, &declaring.sorted);
     trp_list_free(&registry->allocator, &declaring.climbed);
+    trp_list_free(&registry->allocator, &declaring.declared);
     trp_map_free(&registry->allocator, &declaring.by_name);
     return done;
 }

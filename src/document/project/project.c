@@ -27,8 +27,18 @@ TrpProject *trp_project_ensure(TrpRegistry *registry) {
     return project;
 }
 
+bool trp_check_declaring_root(const TrpDocument *document, bool is_on_disk) {
+    TrpElementKind kind =
+        is_on_disk ? trp_kind_by_extension(document->path) : trp_document_root(document)->kind;
+    if (kind == TRP_XML_TAGS || kind == TRP_XML_INTERFACE) {
+        return trp_expect_root(document, kind, kind == TRP_XML_TAGS ? "tags" : "interface");
+    }
+    return trp_expect_root(document, TRP_XML_PREFAB, "prefab");
+}
+
 /* Takes over the document, which is NULL for a scene: those are read when they are wanted. */
-static bool add_file(TrpProject *project, const char *path, TrpDocument *document) {
+static bool add_file(TrpProject *project, const char *path, TrpDocument *document,
+                     bool is_on_disk) {
     TrpRegistry *registry = project->registry;
     TrpProjectFile *file = trp_lasting_new(registry, TrpProjectFile, 1);
     if (!file || !(file->path = trp_intern(registry, path ? path : "")) ||
@@ -38,7 +48,8 @@ static bool add_file(TrpProject *project, const char *path, TrpDocument *documen
         return false;
     }
     file->document = document;
-    return true;
+    file->is_on_disk = is_on_disk;
+    return !document || trp_check_declaring_root(document, is_on_disk);
 }
 
 /* `loaded` says whether all the files from `first` on were read. */
@@ -47,27 +58,21 @@ static bool declare_or_forget(TrpProject *project, uint32_t first, bool loaded,
     TrpRegistry *registry = project->registry;
     TrpRegistryMark classes = trp_registry_mark(registry);
     TrpTagMark tags = trp_tag_dictionary_mark(registry->tags);
-    struct TrpInitOrder *init_order = registry->init_order;
     if (loaded && trp_project_declare(project, first, settings)) {
         return true;
     }
     trp_registry_roll_back(registry, classes);
     trp_tag_dictionary_roll_back(registry->tags, tags);
-    registry->init_order = init_order;
     drop_files(project, first);
     return false;
 }
 
 static bool load_file(TrpProject *project, const char *path) {
-    TrpElementKind kind = trp_kind_by_extension(path);
-    if (kind == TRP_XML_SCENE) {
-        return add_file(project, path, NULL);
+    if (trp_kind_by_extension(path) == TRP_XML_SCENE) {
+        return add_file(project, path, NULL, true);
     }
-    const char *root = kind == TRP_XML_PREFAB ? "prefab"
-                       : kind == TRP_XML_TAGS ? "tags"
-                                              : "interface";
     TrpDocument *document = trp_document_load(path, &project->options);
-    return document && add_file(project, path, document) && trp_expect_root(document, kind, root);
+    return document && add_file(project, path, document, true);
 }
 
 bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *loader) {
@@ -94,8 +99,11 @@ bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *
         trp_warning_at(settings, trp_document_root(settings), TRP_READ_FAILED,
                        "the start scene %s does not exist", info.start.data);
     }
-    bool done = declare_or_forget(project, first, loaded, settings);
-    if (!done) {
+    const char *folder = loaded ? trp_intern(registry, info.folder.data) : NULL;
+    bool done = declare_or_forget(project, first, folder != NULL, settings);
+    if (done) {
+        project->folder = project->folder ? project->folder : folder;
+    } else {
         project->options.loader = earlier_loader;
     }
     trp_document_free(settings);
@@ -110,16 +118,6 @@ TrpDocument *trp_source_parse(const TrpProject *project, TrpSource source) {
                               &project->options);
 }
 
-static bool add_source(TrpProject *project, TrpSource source) {
-    TrpDocument *document = trp_source_parse(project, source);
-    if (!document || !add_file(project, source.path, document)) {
-        return false;
-    }
-    TrpElementKind kind = trp_document_root(document)->kind;
-    return kind == TRP_XML_TAGS || kind == TRP_XML_INTERFACE ||
-           trp_expect_root(document, TRP_XML_PREFAB, "prefab");
-}
-
 bool trp_project_add(TrpRegistry *registry, const TrpSource *sources, size_t count) {
     TrpProject *project = trp_project_ensure(registry);
     if (!project) {
@@ -128,12 +126,13 @@ bool trp_project_add(TrpRegistry *registry, const TrpSource *sources, size_t cou
     uint32_t first = project->files.count;
     bool loaded = true;
     for (size_t i = 0; i < count; i++) {
-        loaded &= add_source(project, sources[i]);
+        TrpDocument *document = trp_source_parse(project, sources[i]);
+        loaded &= document && add_file(project, sources[i].path, document, false);
     }
     return declare_or_forget(project, first, loaded, NULL);
 }
 
-static bool is_same_file(const TrpProject *project, const char *a, const char *b) {
+bool trp_is_same_file(const TrpProject *project, const char *a, const char *b) {
     const TrpFileOptions *options = &project->options;
     if (strcmp(trp_path_name(a), trp_path_name(b)) != 0 || strcmp(a, b) == 0 ||
         trp_path_kind(a, options) == TRP_PATH_MISSING ||
@@ -150,7 +149,7 @@ static bool is_same_file(const TrpProject *project, const char *a, const char *b
 
 TrpProjectFile *trp_project_file(const TrpProject *project, const char *path) {
     for (uint32_t i = 0; project && i < project->files.count; i++) {
-        if (is_same_file(project, project->files.items[i]->path, path)) {
+        if (trp_is_same_file(project, project->files.items[i]->path, path)) {
             return project->files.items[i];
         }
     }

@@ -9,18 +9,23 @@
 /* A prefab's or an interface's class has its file as its `source`. */
 typedef struct TrpProjectFile {
     const char *path;      /* interned */
-    TrpDocument *document; /* kept for prefabs and interfaces only */
+    TrpDocument *document; /* NULL for a scene */
     TrpClass *cls;
+    bool is_on_disk;
+    bool is_left_over;    /* a reload found its class in no file */
     bool base_is_unknown; /* it, or a prefab that it extends, extends a class that is not here */
     bool compiled;        /* its graph, if it has one */
     bool is_climbing;     /* while its ancestors are being declared */
 } TrpProjectFile;
 
+typedef TRP_ARRAY(TrpProjectFile *) TrpProjectFiles;
+
 /* A registry has at most one, and frees it. */
 typedef struct TrpProject {
     TrpRegistry *registry;
     TrpFileOptions options;
-    TRP_ARRAY(TrpProjectFile *) files;
+    const char *folder; /* as it was given; NULL unless one was opened */
+    TrpProjectFiles files;
 } TrpProject;
 
 /* NULL if the registry has none. */
@@ -31,6 +36,10 @@ TRP_INLINE TrpProject *trp_project_of(const TrpRegistry *registry) {
 /* Makes it, empty, if need be. NULL with an error. */
 TrpProject *trp_project_ensure(TrpRegistry *registry);
 TrpDocument *trp_source_parse(const TrpProject *project, TrpSource source);
+/* False, with an error, unless it is a prefab, an interface or tags: on disk, the one that its
+ * extension says. */
+bool trp_check_declaring_root(const TrpDocument *document, bool is_on_disk);
+bool trp_is_same_file(const TrpProject *project, const char *a, const char *b);
 /* The project's file at that path, however it is spelt, or NULL. */
 TrpProjectFile *trp_project_file(const TrpProject *project, const char *path);
 /* Appends the path of each of the project's files, each with a zero byte after it. */
@@ -51,6 +60,7 @@ bool trp_project_bake(void *user, TrpClass *cls);
 bool trp_project_bake_all(TrpProject *project);
 /* Takes over the document, even on failure. The caller holds the outcome. */
 TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document);
+TrpBaked *trp_project_bake_scene_file(TrpProject *project, const char *path);
 /* Bakes one document, all of whose classes are baked. `cls` is NULL for a scene. */
 TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, const TrpClass *cls);
 

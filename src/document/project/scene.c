@@ -2,8 +2,15 @@
 #include "document/project/feature_file.h"
 #include "world/world.h"
 
-static TrpScene *load(TrpWorld *world, TrpProject *project, TrpDocument *document) {
-    TrpBaked *baked = trp_project_bake_scene(project, document);
+TrpBaked *trp_project_bake_scene_file(TrpProject *project, const char *path) {
+    TrpBaked *baked = trp_project_bake_scene(project, trp_document_load(path, &project->options));
+    if (baked) {
+        baked->is_from_file = true;
+    }
+    return baked;
+}
+
+static TrpScene *load(TrpWorld *world, TrpBaked *baked) {
     TrpObject *root = baked ? (TrpObject *)trp_scene_instantiate(world, baked) : NULL;
     trp_baked_release(baked);
     return root && trp_start(world, &root, 1) ? (TrpScene *)root : NULL;
@@ -11,16 +18,17 @@ static TrpScene *load(TrpWorld *world, TrpProject *project, TrpDocument *documen
 
 TrpScene *trp_scene_load(TrpWorld *world, const char *path) {
     TrpProject *project = trp_project_ensure(world->registry);
-    return project ? load(world, project, trp_document_load(path, &project->options)) : NULL;
+    return project ? load(world, trp_project_bake_scene_file(project, path)) : NULL;
 }
 
 TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source) {
     TrpProject *project = trp_project_ensure(world->registry);
-    return project ? load(world, project, trp_source_parse(project, source)) : NULL;
+    return project ? load(world, trp_project_bake_scene(project, trp_source_parse(project, source)))
+                   : NULL;
 }
 
 static bool check_scene(TrpProject *project, const char *path) {
-    TrpBaked *baked = trp_project_bake_scene(project, trp_document_load(path, &project->options));
+    TrpBaked *baked = trp_project_bake_scene_file(project, path);
     bool sound = baked && trp_check_features(baked, baked->document);
     trp_baked_release(baked);
     return sound;

@@ -23,6 +23,7 @@ static bool find_target(TrpValueReader *reader, const TrpElement *element, TrpHa
     }
     if (address && *address) {
         *cls = reader->find(reader, element, address, handle);
+        reader->unknowns += !*cls;
     }
     return true;
 }
@@ -40,6 +41,7 @@ static bool read_ref(TrpValueReader *reader, const TrpElement *element, const Tr
         return false;
     }
     *value = cls ? trp_ref_fit(type, handle, &cls->kind) : 0;
+    reader->unknowns += cls && !*value;
     return !cls || *value || trp_base_is_unknown(cls) ||
            trp_error_at(reader->document, element, TRP_WRONG_CLASS,
                         "'%s' must refer to a %s, and '%s' is a %s", what, type->cls->name, address,
@@ -61,6 +63,7 @@ static bool read_binding(TrpValueReader *reader, const TrpElement *element, cons
         cls ? trp_class_require_function(cls, name, TRP_WARNING,
                                          trp_element_location(reader->document, element))
             : NULL;
+    reader->unknowns += cls && !binding->function;
     return !binding->function || trp_function_can_listen(binding->function, type->signature) ||
            trp_error_at(reader->document, element, TRP_BAD_SIGNATURE,
                         "%s's '%s' cannot listen to '%s'; it must give nothing, and take the "
@@ -81,10 +84,13 @@ static bool read_text(TrpValueReader *reader, const TrpElement *element, const T
     const TrpClass *named =
         type->kind == TRP_TYPE_CLASS ? trp_class_find(reader->registry, text) : NULL;
     if (named && trp_base_is_unknown(named) && !trp_class_is_a(named, type->cls)) {
+        reader->unknowns++;
         return true; /* with its base here it may well fit, and its own file draws the warning */
     }
-    return trp_value_parse(reader->registry, reader->store, type, text, value, what,
-                           trp_element_location(reader->document, element)) != TRP_PARSED_BAD;
+    TrpParsed parsed = trp_value_parse(reader->registry, reader->store, type, text, value, what,
+                                       trp_element_location(reader->document, element));
+    reader->unknowns += parsed == TRP_PARSED_UNKNOWN;
+    return parsed != TRP_PARSED_BAD;
 }
 
 static bool has_own_value(const TrpElement *element) {
@@ -201,6 +207,7 @@ bool trp_set_find(TrpValueReader *reader, const TrpElement *set, const TrpClass 
     }
     if (!name || !trp_path_find(reader->registry, cls, layout, name, path, TRP_WARNING, location)) {
         *path = (TrpPath){0};
+        reader->unknowns++;
         return name != NULL;
     }
     if (path->property->was || path->leaf->was) {

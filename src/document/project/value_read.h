@@ -15,6 +15,7 @@ typedef struct TrpValueReader {
                             const char *address, TrpHandle *handle);
     void *user;
     TrpBuffer scratch; /* for the caller to free */
+    uint32_t unknowns; /* counts what was passed over */
 } TrpValueReader;
 
 /* Replaces `value`. What is unknown draws a warning and leaves a single value as it was; in an

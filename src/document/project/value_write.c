@@ -17,7 +17,7 @@ static bool same_target(void *user, TrpHandle ref, TrpHandle base_ref) {
     return live_target(writer, ref) == expected;
 }
 
-static bool is_zero(const TrpType *type, const void *value) {
+bool trp_value_is_zero(const TrpType *type, const void *value) {
     const char *bytes = value;
     if (trp_type_grows(type)) {
         return !((const TrpArray *)value)->count;
@@ -35,7 +35,7 @@ static Difference compare(TrpValueWriter *writer, const TrpType *type, const voi
                           const void *base) {
     Comparison comparison = {.writer = writer};
     if (!(base ? trp_value_compare(type, value, base, same_target, &comparison)
-               : is_zero(type, value))) {
+               : trp_value_is_zero(type, value))) {
         return DIFFERENT;
     }
     return comparison.lost_target ? SAME_BUT_DANGLING : SAME;

@@ -40,6 +40,8 @@ void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const Trp
 /* Adds a <set> after the others, and so before the children. `text` is its value, or NULL. */
 TrpElement *trp_add_set(TrpValueWriter *writer, TrpElement *holder, const char *name,
                         const char *text);
+/* Whether a new <item> that says nothing would read as this. It may say no of one that would. */
+bool trp_value_is_zero(const TrpType *type, const void *value);
 /* The child of `holder` that sets the member at that offset, by any of its names, or NULL. */
 TrpElement *trp_find_set(const TrpRegistry *registry, const TrpElement *holder,
                          const TrpType *layout, uint32_t offset);

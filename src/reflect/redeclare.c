@@ -1,0 +1,203 @@
+#include "reflect/redeclare.h"
+
+#include "reflect/type.h"
+
+#include <string.h>
+
+void *trp_take_former(TrpRegistry *registry, uint64_t key) {
+    void *former = trp_map_pointer(&registry->former, key);
+    trp_map_remove(&registry->former, key);
+    return former;
+}
+
+static bool types_equal(const TrpType *a, const TrpType *b) {
+    for (; a != b && a && b && a->kind == TRP_TYPE_ARRAY && b->kind == TRP_TYPE_ARRAY;
+         a = a->item) {
+        b = b->item;
+    }
+    return a == b || (a && b && a->cls && a->cls == b->cls && a->kind == b->kind);
+}
+
+bool trp_signatures_equal(const TrpFunction *a, const TrpFunction *b) {
+    bool equal = a->parameters->count == b->parameters->count && types_equal(a->result, b->result);
+    for (uint32_t i = 0; equal && i < a->parameters->count; i++) {
+        equal = types_equal(a->parameters->members[i]->type, b->parameters->members[i]->type);
+    }
+    return equal;
+}
+
+bool trp_types_alike(const TrpType *a, const TrpType *b) {
+    for (; a->kind == TRP_TYPE_ARRAY && b->kind == TRP_TYPE_ARRAY; a = a->item) {
+        b = b->item;
+    }
+    return a == b || (a->kind == b->kind && (a->cls || a->kind == TRP_TYPE_EVENT));
+}
+
+/* A prefab's own event is named after it, with a dot that no C type has. */
+static bool comes_from_a_file(uint64_t key, const void *entry) {
+    switch ((TrpIndexSpace)(key >> 60)) {
+    case TRP_INDEX_INFO:
+        return false;
+    case TRP_INDEX_CLASS:
+    case TRP_INDEX_FORMER_CLASS:
+        return !((const TrpClass *)entry)->info;
+    case TRP_INDEX_TYPE:
+        return strchr(((const TrpType *)entry)->name, '.') != NULL;
+    case TRP_INDEX_PROPERTY:
+    case TRP_INDEX_FORMER_PROPERTY:
+        return !((const TrpProperty *)entry)->owner->info;
+    default:
+        return !((const TrpFunction *)entry)->owner->info;
+    }
+}
+
+static bool copy_class(TrpRedeclaration *redeclaration, const TrpClass *cls) {
+    TrpArena *arena = &redeclaration->arena;
+    TrpFormerClass *former = trp_arena_new(arena, TrpFormerClass, 1);
+    TrpProperty *properties = trp_arena_new(arena, TrpProperty, cls->properties.count);
+    TrpFunction *functions = trp_arena_new(arena, TrpFunction, cls->functions.count);
+    if (!former || !properties || !functions) {
+        return false;
+    }
+    *former = (TrpFormerClass){*cls, properties, functions};
+    for (uint32_t i = 0; i < cls->properties.count; i++) {
+        properties[i] = *cls->properties.items[i];
+    }
+    for (uint32_t i = 0; i < cls->functions.count; i++) {
+        functions[i] = *cls->functions.items[i];
+    }
+    redeclaration->former[cls->number - 1] = former;
+    return true;
+}
+
+static void end(TrpRedeclaration *redeclaration, TrpMap *index, TrpArray *journal) {
+    const TrpAllocator *allocator = &redeclaration->registry->allocator;
+    trp_map_free(allocator, index);
+    trp_any_free(allocator, journal, sizeof(uint64_t));
+    trp_map_free(allocator, &redeclaration->registry->former);
+    trp_arena_free(&redeclaration->arena);
+}
+
+bool trp_redeclare_begin(TrpRedeclaration *redeclaration, TrpRegistry *registry) {
+    *redeclaration = (TrpRedeclaration){registry,
+                                        {.allocator = registry->allocator},
+                                        NULL,
+                                        registry->classes.count,
+                                        registry->index,
+                                        registry->journal.any};
+    registry->index = (TrpMap){0};
+    registry->journal.any = (TrpArray){0};
+    redeclaration->former =
+        trp_arena_new(&redeclaration->arena, TrpFormerClass *, registry->classes.count);
+    bool done = redeclaration->former != NULL;
+    TRP_EACH_ITEM (cls, registry->classes) {
+        done = done && ((*cls)->info || copy_class(redeclaration, *cls));
+    }
+    const uint64_t *keys = redeclaration->journal.items;
+    for (uint32_t i = 0; done && i < redeclaration->journal.count; i++) {
+        void *entry = trp_map_pointer(&redeclaration->index, keys[i]);
+        done = !entry ||
+               (comes_from_a_file(keys[i], entry)
+                    ? trp_map_set_pointer(&registry->allocator, &registry->former, keys[i], entry)
+                    : trp_index_add(registry, keys[i], entry));
+    }
+    if (!done) {
+        redeclaration->former = NULL;
+        trp_redeclare_undo(redeclaration);
+        return trp_out_of_memory(&registry->log);
+    }
+    TRP_EACH_ITEM (cls, registry->classes) {
+        if (!(*cls)->info) {
+            (*cls)->stage = TRP_CLASS_RETIRED;
+            (*cls)->baked = NULL;
+        }
+    }
+    return true;
+}
+
+bool trp_redeclare_rename(TrpRegistry *registry, const char *name, const char *former_names) {
+    if (!former_names || !(name = trp_intern(registry, name))) {
+        return !former_names;
+    }
+    uint64_t key = trp_index_key(TRP_INDEX_CLASS, 0, name);
+    for (uint32_t i = 0; !trp_map_find(&registry->former, key) && i < registry->classes.count;
+         i++) {
+        const TrpClass *cls = registry->classes.items[i];
+        void *former = cls->stage == TRP_CLASS_RETIRED && trp_names_include(former_names, cls->name)
+                           ? trp_take_former(registry, trp_index_key(TRP_INDEX_CLASS, 0, cls->name))
+                           : NULL;
+        if (former && !trp_map_set_pointer(&registry->allocator, &registry->former, key, former)) {
+            return trp_out_of_memory(&registry->log);
+        }
+    }
+    return true;
+}
+
+void trp_redeclare_undo(TrpRedeclaration *redeclaration) {
+    TrpRegistry *registry = redeclaration->registry;
+    TrpRegistryMark mark = trp_registry_mark(registry);
+    mark.classes = redeclaration->class_count;
+    trp_registry_roll_back(registry, mark);
+    for (uint32_t i = 0; redeclaration->former && i < redeclaration->class_count; i++) {
+        TrpClass *cls = registry->classes.items[i];
+        const TrpFormerClass *former = redeclaration->former[i];
+        if (!former) {
+            continue;
+        }
+        if (cls->baked && cls->baked != former->cls.baked) {
+            registry->release_baked(cls);
+        }
+        *cls = former->cls;
+        for (uint32_t member = 0; member < cls->properties.count; member++) {
+            *(TrpProperty *)cls->properties.items[member] = former->properties[member];
+        }
+        for (uint32_t member = 0; member < cls->functions.count; member++) {
+            *(TrpFunction *)cls->functions.items[member] = former->functions[member];
+        }
+    }
+    end(redeclaration, &registry->index, &registry->journal.any);
+    registry->index = redeclaration->index;
+    registry->journal.any = redeclaration->journal;
+}
+
+static void do_nothing(TrpObject *self, void *block, const TrpCallable *callable) {
+    (void)self;
+    (void)block;
+    (void)callable;
+}
+
+static void retire_members(const TrpClass *cls, const TrpFormerClass *former) {
+    TRP_EACH_ITEM (property, former->cls.properties) {
+        if ((*property)->owner == cls && trp_class_property(cls, (*property)->name) != *property) {
+            ((TrpProperty *)*property)->owner = NULL;
+        }
+    }
+    TRP_EACH_ITEM (each, former->cls.functions) {
+        TrpFunction *function = (TrpFunction *)*each;
+        if (trp_class_function(cls, function->name) != function) {
+            function->overridable = false;
+            function->callable = (TrpCallable){do_nothing, NULL};
+        }
+    }
+}
+
+void trp_redeclare_keep(TrpRedeclaration *redeclaration) {
+    TrpRegistry *registry = redeclaration->registry;
+    for (uint32_t i = 0; i < redeclaration->class_count; i++) {
+        if (redeclaration->former[i]) {
+            retire_members(registry->classes.items[i], redeclaration->former[i]);
+        }
+    }
+    trp_map_free(&registry->allocator, &registry->former);
+}
+
+void trp_redeclare_free(TrpRedeclaration *redeclaration) {
+    TrpRegistry *registry = redeclaration->registry;
+    for (uint32_t i = 0; i < redeclaration->class_count; i++) {
+        TrpFormerClass *former = redeclaration->former[i];
+        if (former && former->cls.baked && former->cls.baked != registry->classes.items[i]->baked) {
+            registry->release_baked(&former->cls);
+        }
+    }
+    end(redeclaration, &redeclaration->index, &redeclaration->journal);
+}

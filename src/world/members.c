@@ -1,0 +1,139 @@
+#include "world/members.h"
+
+#include "world/pool.h"
+
+uint32_t trp_instance_create_empty(TrpWorld *world, const TrpBaked *baked, uint32_t root,
+                                   uint64_t serial) {
+    uint64_t next_serial = world->head.next_serial;
+    world->head.next_serial = serial;
+    uint32_t index = trp_instance_create(world, baked, root);
+    world->head.next_serial = next_serial;
+    if (index == TRP_NO_NODE) {
+        (void)trp_out_of_memory(trp_world_log(world));
+        return index;
+    }
+    TrpInstance *instance = &world->instances.items[index];
+    memset(trp_members(instance), 0, instance->count * sizeof(uint32_t));
+    return index;
+}
+
+static TrpObject *take_slot(TrpWorld *world, const TrpClass *cls, uint32_t slot) {
+    TrpPool *pool = trp_pool_reserve(world, cls, 1);
+    uint32_t ordinal = slot / TRP_BLOCK_SLOTS;
+    while (pool && slot != TRP_ANY_SLOT && ordinal >= pool->blocks.count) {
+        pool = trp_pool_grow(world, cls, pool->free_count + 1u);
+    }
+    if (!pool) {
+        return NULL;
+    }
+    TrpBlock *block =
+        slot != TRP_ANY_SLOT ? &world->blocks.items[pool->blocks.items[ordinal]] : NULL;
+    if (!block || !(block->free & trp_slot_bit(slot))) {
+        return trp_pool_take(world, pool, trp_class_bits(cls));
+    }
+    /* For a moment it is the lowest free slot. */
+    uint64_t others = block->free & ~trp_slot_bit(slot);
+    uint32_t cursor = pool->cursor;
+    pool->cursor = ordinal;
+    block->free = trp_slot_bit(slot);
+    TrpObject *object = trp_pool_take(world, pool, trp_class_bits(cls));
+    pool->cursor = cursor;
+    block->free = others;
+    return object;
+}
+
+TrpObject *trp_member_create(TrpWorld *world, uint32_t instance, uint32_t node, uint32_t slot) {
+    TrpInstance *record = &world->instances.items[instance];
+    const TrpBakedNode *baked = &record->baked->nodes.items[node];
+    TrpObject *object = trp_check_room(world, 1) ? take_slot(world, baked->cls, slot) : NULL;
+    if (!object) {
+        return NULL;
+    }
+    trp_copy_body(object, baked->image, baked->cls->layout.size);
+    object->parent_ = object->next_ = 0;
+    object->instance_ = instance & TRP_INDEX_MASK;
+    object->state_ &= TRP_IS_ACTOR;
+    if (baked->cls->is_actor) {
+        TrpActor *actor = (TrpActor *)object;
+        actor->previous_ = actor->first_child_ = actor->first_component_ = 0;
+        actor->depth_ = 0;
+    }
+    trp_members(record)[node - record->root] = trp_place_of(object);
+    record->live++;
+    world->object_count++;
+    return object;
+}
+
+typedef struct Binding {
+    TrpWorld *world;
+    TrpInstance *instance;
+} Binding;
+
+static void bind_ref(void *user, TrpHandle *ref, const TrpType *type) {
+    const Binding *binding = user;
+    const TrpObject *target = trp_image_target(binding->world, binding->instance, *ref);
+    (void)type;
+    *ref = target ? target->handle_ | (*ref & TRP_UNFIT_) : 0;
+}
+
+void trp_value_bind(TrpWorld *world, TrpInstance *instance, const TrpType *type, void *value) {
+    trp_value_visit_refs(type, value, bind_ref, &(Binding){world, instance});
+}
+
+bool trp_member_bind(TrpWorld *world, TrpObject *object) {
+    const TrpType *layout = &object->kind_->cls->layout;
+    if (!trp_value_own(trp_store_of(object), layout, object, TRP_COPY_BAKED)) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    trp_value_bind(world, trp_instance_of(world, object), layout, object);
+    return true;
+}
+
+bool trp_slot_hold(TrpWorld *world, const TrpClass *cls, uint32_t slot) {
+    TrpObject *object = take_slot(world, cls, slot);
+    if (object) {
+        memset(object + 1, 0, cls->layout.size - sizeof *object);
+        trp_pool_give_back(world, object);
+    }
+    return object != NULL;
+}
+
+void trp_move_quietly(TrpWorld *world, TrpObject *object, TrpActor *parent) {
+    trp_unlink(world, object);
+    trp_link(world, object, parent);
+    if (object->state_ & TRP_TEARDOWN) {
+        trp_require_teardown(world, &parent->super);
+    }
+    if (object->state_ & TRP_IS_ACTOR) {
+        trp_actor_moved((TrpActor *)object);
+    }
+}
+
+void trp_move_to_front(TrpWorld *world, TrpObject *object) {
+    TrpActor *parent = trp_parent(object), *actor = trp_cast(TrpActor, object);
+    uint32_t *first = actor ? &parent->first_child_ : &parent->first_component_;
+    if (*first == trp_place_of(object)) {
+        return;
+    }
+    trp_unlink(world, object);
+    object->next_ = *first;
+    *first = trp_place_of(object);
+    if (actor) {
+        TrpActor *second = trp_actor_at(world, object->next_);
+        actor->previous_ = second->previous_;
+        second->previous_ = *first;
+    }
+}
+
+bool trp_set_depths(TrpWorld *world, TrpActor *root, TrpLocation location) {
+    for (TrpActor *actor = root; actor; actor = trp_next_actor(world, root, actor)) {
+        const TrpActor *parent = trp_parent(actor);
+        actor->depth_ = parent ? (uint16_t)(parent->depth_ + 1) : 0;
+        if (actor->depth_ > TRP_MAX_HIERARCHY_DEPTH) {
+            return trp_error(trp_world_log(world), TRP_LIMIT_EXCEEDED, location,
+                             "this is past the limit of %d levels of actors",
+                             TRP_MAX_HIERARCHY_DEPTH);
+        }
+    }
+    return true;
+}

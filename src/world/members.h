@@ -1,0 +1,49 @@
+/* Making an instance's objects one at a time, for restoring a save and for live reload. Each call
+ * reports its own failure, after which the caller throws the world's state away. */
+#ifndef TRP_WORLD_MEMBERS_H
+#define TRP_WORLD_MEMBERS_H
+
+#include "world/world.h"
+
+#define TRP_ANY_SLOT UINT32_MAX
+
+/* Where an object lies among those of its class, which decides when it ticks. */
+TRP_INLINE uint32_t trp_slot_of(const TrpWorld *world, uint32_t place) {
+    return trp_block_at(world, place)->ordinal * TRP_BLOCK_SLOTS + place % TRP_BLOCK_SLOTS;
+}
+
+/* The live object that a reference in one of the instance's images stands for, or NULL. */
+TRP_INLINE TrpObject *trp_image_target(const TrpWorld *world, TrpInstance *instance,
+                                       TrpHandle ref) {
+    if (trp_ref_node(ref) != TRP_NO_NODE) {
+        return trp_member_at(world, instance, trp_ref_node(ref));
+    }
+    return instance->baked->home_world == world->id ? trp_resolve_(world, ref & ~TRP_UNFIT_) : NULL;
+}
+
+/* An instance with that serial and no members. Gives its index, or TRP_NO_NODE. */
+uint32_t trp_instance_create_empty(TrpWorld *world, const TrpBaked *baked, uint32_t root,
+                                   uint64_t serial);
+/* A copy of the node's image, in that slot if it is free. It is linked to nothing, inactive, and
+ * unfit for use until it is bound. */
+TrpObject *trp_member_create(TrpWorld *world, uint32_t instance, uint32_t node, uint32_t slot);
+/* Points the references in a value that was copied from an image at the instance's members. */
+void trp_value_bind(TrpWorld *world, TrpInstance *instance, const TrpType *type, void *value);
+/* Does that for a new member, and gives it arrays of its own. */
+bool trp_member_bind(TrpWorld *world, TrpObject *object);
+/* Keeps a free slot out of use until the next flush. */
+bool trp_slot_hold(TrpWorld *world, const TrpClass *cls, uint32_t slot);
+TRP_INLINE bool trp_is_at_or_above(const TrpObject *object, const TrpActor *actor) {
+    while (actor && &actor->super != object) {
+        actor = trp_parent(actor);
+    }
+    return actor != NULL;
+}
+
+/* These two move an object with no check, and leave depths and activity to the caller. */
+void trp_move_quietly(TrpWorld *world, TrpObject *object, TrpActor *parent);
+void trp_move_to_front(TrpWorld *world, TrpObject *object);
+/* Works out the depths in a tree that was linked by hand. False if it is too deep. */
+bool trp_set_depths(TrpWorld *world, TrpActor *root, TrpLocation location);
+
+#endif
