@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+TRP_BEGIN_C
+
 enum {
     TRP_FORMAT_VERSION = 1,
     /* More than these is refused with TRP_LIMIT_EXCEEDED. */
@@ -171,8 +173,9 @@ TRP_API uint64_t trp_element_hash(const TrpElement *element);
  * An edit that fails is reported, changes nothing and sets the document's `failed`. An edit on a
  * NULL element fails quietly, so one check at the end is enough. Text is copied. */
 
+typedef const char *TrpAttributeText_;
 /* Names and values in turn, for trp_element_add. An attribute whose value is NULL is left out. */
-#define TRP_ATTRIBUTES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define TRP_ATTRIBUTES(...) TRP_LIST_(TrpAttributeText_, __VA_ARGS__, NULL)
 
 /* Each adds a last child to `parent`. `attributes` may be NULL. */
 TRP_API TrpElement *trp_element_add(TrpDocument *document, TrpElement *parent, const char *name,
@@ -203,5 +206,7 @@ TRP_API bool trp_element_set_string(TrpDocument *document, TrpElement *element, 
  * what it held. Reports TRP_BAD_VALUE if `hex` is malformed or stands beside `value`. */
 TRP_API bool trp_element_get_string(const TrpDocument *document, const TrpElement *element,
                                     TrpBuffer *scratch, const char **text);
+
+TRP_END_C
 
 #endif

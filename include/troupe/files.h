@@ -4,6 +4,8 @@
 
 #include <troupe/base.h>
 
+TRP_BEGIN_C
+
 /* Where files are read from, for a game that keeps them in a pack. Zeroed, it is the file system.
  * Both functions add to a buffer, and give 0 or an errno value such as ENOENT. */
 typedef struct TrpLoader {
@@ -64,5 +66,7 @@ TRP_API void trp_path_folder(TrpBuffer *result, const char *path);
 TRP_API void trp_path_join(TrpBuffer *result, const char *folder, const char *path);
 /* The way from `folder` to `path`, both as trp_path_resolve gives them. */
 TRP_API void trp_path_relative(TrpBuffer *result, const char *folder, const char *path);
+
+TRP_END_C
 
 #endif

@@ -7,6 +7,8 @@
 #include <troupe/model.h>
 #include <troupe/world.h>
 
+TRP_BEGIN_C
+
 /* Registers the classes of this header and of model.h, and the functions that graphs call. */
 TRP_API bool trp_register_gameplay(TrpRegistry *registry);
 
@@ -138,5 +140,7 @@ TRP_API bool trp_remove_extension_handler_(const TrpClass *actor_class, TrpObjec
                                            const char *function);
 TRP_API TrpActor *trp_find_tagged_(TrpWorld *world, TrpTag tag);
 TRP_API TrpActor *trp_find_matching_(TrpWorld *world, const TrpTagQuery *query);
+
+TRP_END_C
 
 #endif

@@ -6,6 +6,8 @@
 
 #include <troupe/reflect.h>
 
+TRP_BEGIN_C
+
 /* ---- Nodes and pins. trp_graph_inspect, in graph_document.h, views a document. ---- */
 
 /* What a pin takes. The kinds after TRP_PIN_TYPED are inputs that take their type from a wire. */
@@ -105,5 +107,7 @@ typedef struct TrpGraphDebugger {
 /* The world borrows `debugger`, whose fields may change at any time, until it is given another or
  * NULL. It takes effect as calls start or wake. Without one, graphs run code that has no hooks. */
 TRP_API void trp_graph_debug(TrpWorld *world, const TrpGraphDebugger *debugger);
+
+TRP_END_C
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <troupe/document.h>
 
+TRP_BEGIN_C
+
 /* NULL stands for a zeroed one. */
 typedef struct TrpImportOptions {
     TrpFileOptions files;
@@ -22,5 +24,7 @@ TRP_API TrpDocument *trp_import_gltf(const char *path, const TrpImportOptions *o
  * import wrote, however that has been laid out since, and refuses any other file that is not empty
  * with TRP_EDITED_BY_HAND. */
 TRP_API bool trp_import_save(const TrpDocument *document, const char *path);
+
+TRP_END_C
 
 #endif

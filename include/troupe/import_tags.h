@@ -6,6 +6,8 @@
 #include <troupe/import.h>
 #include <troupe/tags.h>
 
+TRP_BEGIN_C
+
 /* The file as a .tags document, or NULL after a bad row, a bad name or a loop of redirects. */
 TRP_API TrpDocument *trp_import_unreal_tags(const char *path, const TrpImportOptions *options);
 
@@ -13,5 +15,7 @@ TRP_API TrpDocument *trp_import_unreal_tags(const char *path, const TrpImportOpt
  * as it was. */
 TRP_API bool trp_tag_declare_unreal_file(TrpTagDictionary *dictionary, const char *path,
                                          const TrpFileOptions *options);
+
+TRP_END_C
 
 #endif

@@ -5,6 +5,8 @@
 #include <troupe/import.h>
 #include <troupe/tiled.h>
 
+TRP_BEGIN_C
+
 /* More than these is refused with TRP_LIMIT_EXCEEDED. */
 enum {
     TRP_MAX_MAP_CELLS = 1 << 27,         /* in all of a map's layers */
@@ -17,5 +19,7 @@ enum {
  * zlib's and zstd's own working memory comes from malloc while the call lasts. */
 TRP_API TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
                                       const TrpImportOptions *options);
+
+TRP_END_C
 
 #endif

@@ -7,6 +7,8 @@
 
 #include <troupe/actor.h>
 
+TRP_BEGIN_C
+
 enum { TRP_MAX_INIT_STATES = 64, TRP_MAX_FEATURES = 256 /* on one actor */ };
 
 /* ---- The order of states ---- */
@@ -86,10 +88,10 @@ typedef struct TrpInitFilter {
  * The last arguments fill a TrpInitFilter; a 0 hears everything. */
 #define trp_listen_to_actor(actor, listener, function, ...) \
     trp_listen_to_actor_(TRP_UP_(TrpActor, actor), TRP_OBJECT_(listener), function, \
-                         (TrpInitFilter){__VA_ARGS__})
+                         TRP_LITERAL_(TrpInitFilter, __VA_ARGS__))
 #define trp_listen_to_class(class_ref, listener, function, ...) \
     trp_listen_to_class_(trp_class_as(TrpActor, class_ref).cls, TRP_OBJECT_(listener), function, \
-                         (TrpInitFilter){__VA_ARGS__})
+                         TRP_LITERAL_(TrpInitFilter, __VA_ARGS__))
 /* These remove every such listener, whatever its filter. */
 #define trp_stop_listening_to_actor(actor, listener, function) \
     trp_stop_listening_to_actor_(TRP_UP_(TrpActor, actor), TRP_OBJECT_(listener), function)
@@ -137,5 +139,7 @@ TRP_API void trp_stop_listening_to_actor_(TrpActor *actor, TrpObject *listener,
                                           const char *function);
 TRP_API void trp_stop_listening_to_class_(const TrpClass *cls, TrpObject *listener,
                                           const char *function);
+
+TRP_END_C
 
 #endif

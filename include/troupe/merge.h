@@ -4,6 +4,8 @@
 
 #include <troupe/document.h>
 
+TRP_BEGIN_C
+
 typedef enum TrpMergeResult {
     TRP_MERGE_CLEAN,
     /* Each conflict was reported as TRP_MERGE_CONFLICT, at its line in the merged text, where both
@@ -20,5 +22,7 @@ TRP_API TrpMergeResult trp_merge(const TrpDocument *base, const TrpDocument *our
 /* As a git merge driver: the result replaces `ours`, and an empty `base` stands for none. */
 TRP_API TrpMergeResult trp_merge_files(const char *base, const char *ours, const char *theirs,
                                        const TrpFileOptions *options);
+
+TRP_END_C
 
 #endif

@@ -12,6 +12,8 @@
 
 #include <troupe/reflect.h>
 
+TRP_BEGIN_C
+
 /* Exports a `bool (TrpRegistry *)`, which gives false if it failed. Once in a module. */
 #define TRP_MODULE(function) \
     TRP_MODULE_EXPORT_ TrpModuleEntry trp_module_; \
@@ -44,5 +46,7 @@ typedef void TrpModuleEntry(TrpModule *module);
 #else
 #define TRP_MODULE_EXPORT_ TRP_MODULE_VISIBLE_
 #endif
+
+TRP_END_C
 
 #endif

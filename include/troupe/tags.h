@@ -5,6 +5,8 @@
 
 #include <troupe/base.h>
 
+TRP_BEGIN_C
+
 /* Zero is the null tag. A tag means something only in its own dictionary: files hold names. */
 typedef struct TrpTag {
     uint32_t id;
@@ -77,7 +79,7 @@ typedef struct TrpNativeTag {
 
 /* In a header: `TRP_DECLARE_TAG(Status_Alive);`
  * In a C file: `TRP_DEFINE_TAG(Status_Alive, "Status.Alive", "Has health left");` */
-#define TRP_DECLARE_TAG(symbol) extern const TrpNativeTag symbol
+#define TRP_DECLARE_TAG(symbol) TRP_EXTERN_ const TrpNativeTag symbol
 #define TRP_DEFINE_TAG(symbol, name, comment) const TrpNativeTag symbol = {name, comment}
 
 /* The descriptor must outlive the dictionary, or be rolled back. */
@@ -238,5 +240,7 @@ TRP_API void trp_tag_query_destroy(TrpTagQuery *query);
 TRP_API bool trp_tag_query_matches(const TrpTagQuery *query, const TrpTags *tags);
 /* Appends the text that trp_tag_query_parse reads. */
 TRP_API void trp_tag_query_write(const TrpTagQuery *query, TrpBuffer *text);
+
+TRP_END_C
 
 #endif

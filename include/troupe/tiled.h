@@ -9,6 +9,8 @@
 
 #include <troupe/actor.h>
 
+TRP_BEGIN_C
+
 /* ---- Custom properties ---- */
 
 typedef enum TrpEntryType {
@@ -194,5 +196,7 @@ TRP_API bool trp_register_tiled(TrpRegistry *registry);
 /* ==== What the macros above are made of ==== */
 
 TRP_API const TrpPropertyEntry *trp_custom_property_(const TrpActor *actor, const char *name);
+
+TRP_END_C
 
 #endif

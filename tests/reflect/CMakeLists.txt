@@ -20,9 +20,18 @@ check_language(CXX)
 if(CMAKE_CXX_COMPILER)
   enable_language(CXX)
   check_compilers(CXX g++ clang++)
-  add_executable(reflect_cpp_test compile/game.cpp compile/game_tables.c)
+endif()
+
+if(CMAKE_CXX_COMPILER AND TROUPE_TOOL)
+  file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/troupe/*.h)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/compile/every_function.cmake)
+  add_custom_command(OUTPUT every_function.cpp
+    COMMAND ${CMAKE_COMMAND} -DHEADERS=${PROJECT_SOURCE_DIR}/include/troupe
+      -DOUTPUT=every_function.cpp -P ${script}
+    DEPENDS ${headers} ${script} VERBATIM)
+  add_executable(reflect_cpp_test compile/game.cpp compile/game_tables.c every_function.cpp)
   troupe_settings(reflect_cpp_test)
   target_compile_features(reflect_cpp_test PRIVATE cxx_std_17)
-  target_link_libraries(reflect_cpp_test PRIVATE troupe)
+  target_link_libraries(reflect_cpp_test PRIVATE troupe_import troupe_remote)
   add_test(NAME reflect_cpp_test COMMAND reflect_cpp_test)
 endif()

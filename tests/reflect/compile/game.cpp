@@ -67,9 +67,46 @@ static void loop(TrpWorld *world, BellClass prefab) {
     CHECK(visits == 736);
 }
 
+static void tag(Bell *bell) {
+    TrpTag cracked = trp_native_tag(bell, &Bell_Cracked);
+    TrpQueryStep steps[] = {TRP_QUERY_ANY(TRP_QUERY_HAS(cracked))};
+    TrpTagQuery *query =
+        trp_tag_query_create(trp_registry_tags(trp_registry(bell)), steps, TRP_COUNT(steps));
+    CHECK(trp_add_tag(bell, cracked) && trp_find_tagged(bell, cracked) == trp_up(TrpActor, bell));
+    int visits = 0;
+    TRP_EACH_TAGGED (Bell, found, bell, cracked) {
+        visits += found == bell;
+    }
+    TRP_EACH_MATCHING (Bell, found, bell, query) {
+        visits += found == bell;
+    }
+    CHECK(visits == 2);
+    trp_tag_query_destroy(query);
+}
+
+static void listen_to_nobody(Bell *bell) {
+    CHECK(!trp_listen_to_actor(nullptr, bell, "hear", "Ringing", TrpTag{}, true));
+}
+
+static void write_document() {
+    TrpDocument *document = trp_document_create("scene", nullptr);
+    TrpElement *root = trp_document_root(document);
+    TrpElement *actor = trp_element_add(document, root, "actor", TRP_ATTRIBUTES("id", "bell"));
+    CHECK(std::strcmp(trp_element_get(actor, "id"), "bell") == 0);
+    TRP_EACH_CHILD_TAG (child, root) {
+        CHECK(child == actor);
+    }
+    trp_document_free(document);
+}
+
+static bool register_classes(TrpRegistry *registry) {
+    return trp_register(Bell, registry);
+}
+TRP_MODULE(register_classes);
+
 int main() {
     TrpRegistry *registry = trp_registry_create(nullptr);
-    CHECK(trp_register(Bell, registry));
+    CHECK(register_classes(registry));
     TrpWorld *world = trp_world_create(registry, nullptr);
     trp_scene_create(world, "main");
     BellClass bells = trp_class(Bell, registry);
@@ -89,6 +126,9 @@ int main() {
     CHECK(!trp_component_of_class(trp_spawn(world, prefab, nullptr), bells));
     trp_world_tick(world, 1);
     loop(world, prefab);
+    tag(bell);
+    listen_to_nobody(bell);
+    write_document();
     trp_world_destroy(world);
     trp_registry_destroy(registry);
 }

@@ -7,6 +7,8 @@
 #define Audible_FUNCTIONS (TrpVec3, origin, (float, height)), (void, mute)
 TRP_INTERFACE(Audible);
 
+TRP_DECLARE_TAG(Bell_Cracked);
+
 TRP_EVENT(Tolled, (int, times));
 
 TRP_CLASS(Bell, TrpActor);

@@ -1,0 +1,16 @@
+# Writes to OUTPUT a C++ file that includes each header of the folder HEADERS and refers to every
+# function that they export. It links only if all of them stand between TRP_BEGIN_C and TRP_END_C.
+file(GLOB names RELATIVE ${HEADERS} ${HEADERS}/*.h)
+foreach(name ${names})
+  string(APPEND includes "#include <troupe/${name}>\n")
+  file(READ ${HEADERS}/${name} text)
+  string(REGEX MATCHALL "\nTRP_API [^;(]*\\(" declarations "${text}")
+  foreach(declaration ${declarations})
+    string(REGEX MATCH "([a-z0-9_]+)\\($" found "${declaration}")
+    string(APPEND references "auto *address_of_${CMAKE_MATCH_1} = ${CMAKE_MATCH_1};\n")
+  endforeach()
+endforeach()
+if(NOT references)
+  message(FATAL_ERROR "${HEADERS} declares no functions")
+endif()
+file(WRITE ${OUTPUT} "${includes}${references}")
