@@ -142,7 +142,7 @@ static void add_argument(Show *show, const Argument *argument, int depth, bool i
                    trp_names_include("get self", source->kind->type);
     bool stands_alone =
         !is_word && (source->wires_out->next_out || source->is_done || depth == DEEPEST_EXPRESSION);
-    bool is_only_output = trp_names_include("result value", wire->from_pin);
+    bool is_only_output = trp_names_include("result value array length", wire->from_pin);
     if (!is_exec_node(source) && !stands_alone) {
         add_node(show, source, depth + 1, is_operand);
         add_word(show, ".", is_only_output ? NULL : wire->from_pin);
@@ -236,7 +236,8 @@ static void add_flow(Show *show, TrpNode *start, uint32_t indent) {
     while (show->paths.count) {
         Path path = show->paths.items[--show->paths.count];
         const TrpWire *wire = path.wire;
-        if (strcmp(wire->from_pin, "then") != 0) {
+        if (!trp_names_include("then completed", wire->from_pin) ||
+            strcmp(wire->from->written->type, "switch") == 0) {
             start_line(show, path.indent + 1);
             add_word(show, "", wire->from_pin);
             add(show, ":\n");

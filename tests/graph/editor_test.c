@@ -165,8 +165,7 @@ TEST(show_writes_the_flow_indented) {
                                    "      body:\n"
                                    "        wait: delay(seconds: 0.1)\n"
                                    "        say: print(text: total + loop.index)\n"
-                                   "      completed:\n"
-                                   "        end: print(text: \"a \\\"b\\\"\\n\")\n"
+                                   "    end: print(text: \"a \\\"b\\\"\\n\")\n"
                                    "\n"
                                    "  never run:\n"
                                    "    spare: set bag(value: [\"x\", \"y\"])\n");

@@ -79,7 +79,7 @@ static void add_local(TrpChecker *checker, const TrpGraphLocal *local) {
     } else if (trp_map_set_pointer(&checker->scratch, &checker->locals_by_name, key, pin) ||
                trp_checker_ran_out(checker)) {
         const TrpType *type = trp_type_named(checker->registry, local->type, TRP_ERROR, location);
-        *pin = (TrpPin){.view = {name, type, TRP_PIN_TYPED}, .value = &local->value};
+        *pin = (TrpPin){.view = {name, type, .kind = TRP_PIN_TYPED}, .value = &local->value};
         read_value(checker, pin);
     }
 }

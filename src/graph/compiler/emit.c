@@ -18,15 +18,16 @@ bool trp_emit_work(TrpEmitter *emitter) {
 
 TrpInstruction *trp_emit(TrpEmitter *emitter, TrpOp op, int32_t a, int32_t b, int32_t c) {
     TrpChecker *checker = emitter->checker;
-    TrpInstruction instruction = {
-        .op = op, .node = (uint32_t)(emitter->node - checker->nodes), .a = a, .b = b, .c = c};
-    emitter->steps++;
-    if (!trp_emit_work(emitter) ||
-        !(trp_list_push(&checker->arena.allocator, &emitter->code, instruction) ||
-          trp_checker_ran_out(checker))) {
+    TrpInstruction *instruction =
+        trp_emit_work(emitter) ? trp_list_add(&checker->arena.allocator, &emitter->code) : NULL;
+    if (!instruction) {
+        (void)(checker->failed || trp_checker_ran_out(checker));
         return &emitter->lost;
     }
-    return &emitter->code.items[trp_last_index(emitter)];
+    emitter->steps++;
+    *instruction = (TrpInstruction){
+        .op = op, .node = (uint32_t)(emitter->node - checker->nodes), .a = a, .b = b, .c = c};
+    return instruction;
 }
 
 TrpInstruction *trp_emit_service(TrpEmitter *emitter, TrpService service, int32_t a, int32_t b,

@@ -108,7 +108,7 @@ TrpOperand trp_secure(TrpEmitter *emitter, TrpOperand operand);
 /* ---- Pins (evaluate.c) ---- */
 
 /* Makes the code of the pure nodes that an exec node needs, and gives its inputs operands. */
-void trp_evaluate_inputs(TrpEmitter *emitter, TrpNode *node);
+void trp_evaluate_inputs(TrpEmitter *emitter, TrpNode *root);
 /* The value of an unwired input or a local variable. */
 TrpOperand trp_unwired_operand(TrpEmitter *emitter, const TrpPin *pin);
 /* In traced code, tells the debugger of a node's step. `exit` may be NULL. */

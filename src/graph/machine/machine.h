@@ -10,7 +10,7 @@
 
 enum {
     TRP_DEEPEST_CALL = 1000,
-    TRP_DEEPEST_NESTING = 64, /* of graphs that call C that calls graphs, for the C stack's sake */
+    TRP_DEEPEST_NESTING = 48, /* of graphs that call C that calls graphs, for the C stack's sake */
     TRP_BYTES_A_STEP = 8,
     TRP_CALL_STEPS = 8
 };

@@ -301,7 +301,7 @@ stop:
 static bool may_start(TrpMachine *machine, const TrpBody *body) {
     if (machine->nesting > TRP_DEEPEST_NESTING) {
         trp_machine_stop(machine, body->event_node,
-                         "events set one another off 64 deep, and were stopped; look for one that "
+                         "events set one another off 48 deep, and were stopped; look for one that "
                          "leads back to itself");
     }
     return trp_machine_refuel(machine, body->event_node);

@@ -6,7 +6,7 @@
 #include "graph/machine/machine.h"
 
 /* No string or array that a graph makes is larger. */
-enum { TRP_LARGEST_VALUE = 64 << 20 };
+enum { TRP_LARGEST_VALUE = 16 << 20 };
 
 typedef void TrpServiceRun(TrpFrame *frame, const TrpInstruction *at);
 

@@ -146,7 +146,7 @@ static bool insert_item(TrpFrame *frame, const TrpInstruction *at, TrpArray *arr
                         uint32_t index) {
     const TrpType *item = at->service->type->item;
     if ((array->count + (uint64_t)1) * item->size > TRP_LARGEST_VALUE) {
-        trp_fault(frame, at, "the array would be larger than 64 MiB, so nothing was added");
+        trp_fault(frame, at, "the array would be larger than 16 MiB, so nothing was added");
         return false;
     }
     /* The item may borrow from this very array, so it is copied before the array moves. */

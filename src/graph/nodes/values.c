@@ -108,7 +108,7 @@ static bool write_pieces(TrpFrame *frame, const TrpInstruction *at) {
     if (text->failed) {
         trp_frame_ran_out(frame);
     } else if (!done) {
-        trp_fault(frame, at, "the text would be longer than 64 MiB, so it was left empty");
+        trp_fault(frame, at, "the text would be longer than 16 MiB, so it was left empty");
     }
     if (!done) {
         trp_buffer_free(text);
