@@ -380,8 +380,55 @@ TEST(random_graphs_agree_with_a_simple_evaluator) {
     assert_true(printed > (size_t)SEEDS * 150);
 }
 
+/* A wrong reciprocal shows only beside the largest multiples, which random numbers miss. */
+static void check_divisor(int32_t divisor) {
+    Game game;
+    TrpBuffer text = {0};
+    trp_buffer_format(
+        &text,
+        "<prefab name='Main' extends='Fighter'><graph>"
+        "<node id='tick' type='event' name='tick'/><node id='n' type='get' name='counter'/>"
+        "<node id='whole' type='divide'><set name='b' value='%d'/></node>"
+        "<node id='rest' type='modulo'><set name='b' value='%d'/></node>"
+        "<node id='is_one' type='equal'><set name='b' value='1'/></node>"
+        "<node id='keep' type='set' name='changes'/><node id='if' type='branch'/>"
+        "<node id='say' type='print'/><wire from='n.value' to='whole.a'/>"
+        "<wire from='n.value' to='rest.a'/><wire from='rest.result' to='is_one.a'/>"
+        "<wire from='whole.result' to='keep.value'/><wire from='is_one.result' to='if.condition'/>"
+        "<wire from='tick.then' to='keep.exec'/><wire from='keep.then' to='if.exec'/>"
+        "<wire from='if.true' to='say.exec'/></graph></prefab>",
+        divisor, divisor);
+    assert_true(game_open(&game, NULL, NULL));
+    Fighter *fighter = trp_cast(Fighter, game_spawn(&game, text.data));
+    int32_t top = INT32_MAX / divisor * divisor;
+    const int32_t numbers[] = {0,         1,        -1, top, top - 1, 1 - top, top - divisor + 1,
+                               INT32_MAX, INT32_MIN};
+    for (size_t i = 0; i < TRP_COUNT(numbers); i++) {
+        size_t printed = game.output.length;
+        fighter->counter = numbers[i];
+        trp_world_tick(game.world, 0.1f);
+        assert_int_equal(fighter->changes, numbers[i] / divisor);
+        assert_int_equal(game.output.length > printed, numbers[i] % divisor == 1);
+    }
+    trp_buffer_free(&text);
+    game_close(&game);
+}
+
+TEST(dividing_by_a_constant_is_exact) {
+    uint64_t seed = 1;
+    for (int bits = 1; bits < 31; bits++) {
+        int32_t power = (int32_t)1 << bits;
+        check_divisor(power);
+        check_divisor(power + 1);
+        check_divisor(power - 1 + power);
+        check_divisor(power + (int32_t)random_below(&seed, (uint32_t)power));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_graphs_agree_with_a_simple_evaluator)};
+        cmocka_unit_test(random_graphs_agree_with_a_simple_evaluator),
+        cmocka_unit_test(dividing_by_a_constant_is_exact),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
