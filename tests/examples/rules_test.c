@@ -1,0 +1,128 @@
+/* The arena's rules, played through the player's input. */
+#include "playing.h"
+
+/* In a level that sends no waves. */
+static Player *open_quiet(Arena *arena) {
+    arena_open(arena);
+    TRP_EACH_OF (trp_class_named(TrpActor, arena->world, "WaveSpawner"), spawner, arena->world) {
+        trp_destroy(spawner);
+    }
+    return take_over(arena->world);
+}
+
+static TrpActor *place(TrpWorld *world, const char *class_name, float x, float z) {
+    return trp_spawn_with(world, trp_class_named(TrpActor, world, class_name), NULL,
+                          TRP_VALUE("position", TrpVec3, {x, 0, z}));
+}
+
+static void point_at(Player *player, TrpActor *actor) {
+    TrpCamera view = camera_view(trp_world(player));
+    player->input.cursor = trp_camera_project(&view, trp_world_position(actor));
+}
+
+static float health_of(TrpActor *actor) {
+    return trp_component(Health, actor)->current;
+}
+
+TEST(hovering_highlights_enemies_of_c_and_of_graphs_and_nothing_else) {
+    Arena arena;
+    Player *player = open_quiet(&arena);
+    TrpActor *actors[] = {place(arena.world, "Goblin", 100, 200),
+                          place(arena.world, "Wisp", 100, 300),
+                          place(arena.world, "Coin", 100, 400)};
+    for (size_t i = 0; i < TRP_COUNT(actors); i++) {
+        point_at(player, actors[i]);
+        play_frames(arena.world, 1);
+        assert_int_equal(trp_enabled(trp_find(actors[0], "halo")), i == 0);
+        assert_int_equal(trp_enabled(trp_find(actors[1], "halo")), i == 1);
+    }
+    arena_close(&arena);
+}
+
+TEST(a_weakness_doubles_the_damage) {
+    const struct {
+        const char *enemy;
+        uint32_t spell;
+        float damage;
+    } shots[] = {{"Goblin", 0, 18}, {"Goblin", 1, 13}, {"Chief", 0, 9}, {"Chief", 1, 26}};
+    for (size_t i = 0; i < TRP_COUNT(shots); i++) {
+        Arena arena;
+        Player *player = open_quiet(&arena);
+        TrpActor *enemy = place(arena.world, shots[i].enemy, 600, 288);
+        float before = health_of(enemy);
+        player->input = (Input){.shoot = true, .spell = shots[i].spell};
+        point_at(player, enemy);
+        play_frames(arena.world, 1);
+        player->input.shoot = false;
+        play_frames(arena.world, 40);
+        assert_float_equal(before - health_of(enemy), shots[i].damage, 0);
+        arena_close(&arena);
+    }
+}
+
+TEST(the_hero_slides_along_a_wall_and_enemies_stay_behind_theirs) {
+    Arena arena;
+    Player *player = open_quiet(&arena);
+    TrpPawn *hero = trp_pawn_of(player);
+    TrpActor *guard = place(arena.world, "Goblin", 800, 200);
+    trp_call(Hostile, hunt, guard, trp_ref(TrpActor, hero));
+    trp_set_position(hero, trp_vec3(200, 0, 50));
+    player->input.walk = trp_vec3(1, 0, -1);
+    play_frames(arena.world, 60);
+    assert_float_equal(trp_position(hero).x, 200 + 170 * sqrtf(0.5f), 1);
+    assert_float_equal(trp_position(hero).z, 32 + 15, 0.1);
+    assert_float_equal(trp_position(guard).x, 768 + 15, 0.1);
+    arena_close(&arena);
+}
+
+TEST(only_the_key_opens_the_way_to_the_crown) {
+    Arena arena;
+    Player *player = open_quiet(&arena);
+    player->input.walk = trp_vec3(1, 0, 0);
+    play_frames(arena.world, 240);
+    assert_float_equal(trp_position(trp_pawn_of(player)).x, 740 - 15, 0.1);
+
+    TRP_EACH_OF (trp_class_named(TrpActor, arena.world, "Key"), key, arena.world) {
+        trp_set_position(key, trp_position(trp_pawn_of(player)));
+        trp_set_enabled(key, true);
+    }
+    play_frames(arena.world, 120);
+    assert_int_equal(match_of(arena.world)->result, RESULT_WON);
+    arena_close(&arena);
+}
+
+TEST(a_wisp_stings_once_and_a_potion_heals_no_further_than_full) {
+    Arena arena;
+    TrpActor *hero = trp_up(TrpActor, trp_pawn_of(open_quiet(&arena)));
+    TrpActor *wisp = place(arena.world, "Wisp", 340, 288);
+    TrpActorRef weak = trp_ref(TrpActor, wisp);
+    trp_call(Hostile, hunt, wisp, trp_ref(TrpActor, hero));
+    play_frames(arena.world, 60);
+    assert_null(trp_get(arena.world, weak));
+    assert_float_equal(health_of(hero), 88, 0);
+    place(arena.world, "Potion", 400, 288);
+    play_frames(arena.world, 1);
+    assert_float_equal(health_of(hero), 100, 0);
+    arena_close(&arena);
+}
+
+TEST(a_hero_who_does_nothing_falls) {
+    Arena arena;
+    arena_open(&arena);
+    take_over(arena.world);
+    play_frames(arena.world, 30 * 60);
+    assert_int_equal(match_of(arena.world)->result, RESULT_LOST);
+    arena_close(&arena);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hovering_highlights_enemies_of_c_and_of_graphs_and_nothing_else),
+        cmocka_unit_test(a_weakness_doubles_the_damage),
+        cmocka_unit_test(the_hero_slides_along_a_wall_and_enemies_stay_behind_theirs),
+        cmocka_unit_test(only_the_key_opens_the_way_to_the_crown),
+        cmocka_unit_test(a_wisp_stings_once_and_a_potion_heals_no_further_than_full),
+        cmocka_unit_test(a_hero_who_does_nothing_falls),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
