@@ -28,7 +28,8 @@ typedef enum TrpEndReason {
 /* Groups tick in this order. A class that names none takes its parent's, or else the middle one. */
 typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE } TrpTickGroup;
 
-/* The settings in a class's table. Subclasses inherit all but the first three. */
+/* The settings in a class's table. Subclasses inherit all but the first three, and
+ * `tick_parallel` only until they add a tick. */
 #define TRP_CLASS_SETTINGS \
     const char *was;    /* former names, with spaces between them */ \
     bool abstract;      /* cannot be spawned */ \
@@ -36,6 +37,7 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     bool sealed;        /* prefabs cannot extend it */ \
     bool attached_in_c; /* prefabs and scenes cannot attach it */ \
     bool one_per_actor; /* of this class and its subclasses */ \
+    bool tick_parallel; /* this table's tick keeps the rules in docs/threads.md */ \
     TrpTickGroup tick_group; \
     float tick_interval; /* seconds between ticks; dt is then a multiple of it */
 

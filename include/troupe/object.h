@@ -173,6 +173,9 @@ typedef struct TrpWorldHead {
     TRP_ARRAY(TrpPage) pages;
     TRP_ARRAY(TrpKind *) kinds; /* by class number */
     uint64_t next_serial;       /* the n of the next @n */
+    /* NULL except during a parallel tick. False, with an error that names `call`, unless `changed`
+     * is the calling tick's own. */
+    bool (*guard)(const TrpWorld *world, const struct TrpObject *changed, const char *call);
 } TrpWorldHead;
 
 #define TRP_TYPES_(T) \

@@ -112,15 +112,19 @@ static void shape_defaults(TrpShape *self) {
     self->channels = 1;
 }
 
+static bool may_change(const TrpShape *shape) {
+    return trp_is_a(TrpShape, shape) && trp_check_serial(trp_world(shape), "changing a shape");
+}
+
 void trp_shape_set_offset_(TrpShape *shape, TrpVec3 offset) {
-    if (trp_is_a(TrpShape, shape)) {
+    if (may_change(shape)) {
         shape->offset = offset;
         trp_space_update(shape);
     }
 }
 
 void trp_shape_set_channels_(TrpShape *shape, uint32_t channels, uint32_t ignores) {
-    if (trp_is_a(TrpShape, shape)) {
+    if (may_change(shape)) {
         shape->channels = channels;
         shape->ignores = ignores;
         trp_space_update(shape);
@@ -157,7 +161,7 @@ static void sphere_changed(TrpSphereShape *self) {
 }
 
 void trp_sphere_set_radius_(TrpSphereShape *sphere, float radius) {
-    if (trp_is_a(TrpShape, sphere)) {
+    if (may_change(trp_up(TrpShape, sphere))) {
         sphere->radius = radius;
         sphere_changed(sphere);
     }
@@ -176,7 +180,7 @@ static void box_changed(TrpBoxShape *self) {
 }
 
 void trp_box_set_half_extents_(TrpBoxShape *box, TrpVec3 half_extents) {
-    if (trp_is_a(TrpShape, box)) {
+    if (may_change(trp_up(TrpShape, box))) {
         box->half_extents = half_extents;
         box_changed(box);
     }
@@ -196,7 +200,7 @@ static void capsule_changed(TrpCapsuleShape *self) {
 }
 
 void trp_capsule_set_size_(TrpCapsuleShape *capsule, float radius, float half_height) {
-    if (trp_is_a(TrpShape, capsule)) {
+    if (may_change(trp_up(TrpShape, capsule))) {
         capsule->radius = radius;
         capsule->half_height = half_height;
         capsule_changed(capsule);

@@ -278,6 +278,9 @@ void trp_space_remove(TrpShape *shape) {
 }
 
 TrpSpace *trp_space_current(TrpWorld *world) {
+    if (!trp_check_serial(world, "a collision query")) {
+        return NULL;
+    }
     bool done = (space_of(world) && space_of(world)->complete) || complete(world);
     TrpSpace *space = space_of(world);
     uint32_t refreshed = 0;

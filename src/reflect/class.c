@@ -251,6 +251,7 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
 
 bool trp_class_add_hook(TrpClass *cls, TrpHook hook, TrpCallable callable) {
     TrpRegistry *registry = cls->kind.registry;
+    cls->settings.tick_parallel &= hook != TRP_HOOK_TICK && hook != TRP_HOOK_TICK_RUN;
     cls->ticks_one_by_one |= hook == TRP_HOOK_TICK;
     TrpHooks *hooks = &cls->hooks[hook == TRP_HOOK_TICK_RUN ? TRP_HOOK_TICK : hook];
     return trp_list_push(&registry->lasting, hooks, callable) || trp_out_of_memory(&registry->log);

@@ -46,6 +46,11 @@ void trp_declare_settings_(TrpDeclaring *declaring, const TrpClassSettings *sett
         cls->settings.one_per_actor = true;
         cls->unique_class = cls;
     }
+    declaring->tick_parallel = settings->tick_parallel;
+    if (settings->tick_parallel && cls->hooks[TRP_HOOK_TICK].count &&
+        !cls->settings.tick_parallel) {
+        refuse(declaring, "needs every base class that ticks to have it too", "tick_parallel");
+    }
     if (settings->tick_group) {
         cls->settings.tick_group = settings->tick_group;
     }
@@ -69,6 +74,7 @@ void trp_declare_hook_(TrpDeclaring *declaring, TrpHook hook, TrpThunk *thunk) {
         declaring->cls->migrate = thunk;
     } else {
         note(declaring, trp_class_add_hook(declaring->cls, hook, (TrpCallable){thunk, NULL}));
+        declaring->cls->settings.tick_parallel |= declaring->tick_parallel;
     }
 }
 

@@ -10,6 +10,7 @@ struct TrpDeclaring {
     TrpClass *cls;       /* when describing a class or an interface */
     const TrpType *type; /* otherwise, the outcome */
     bool failed;         /* set it after reporting; later entries then do nothing */
+    bool tick_parallel;  /* as this class's own table has it */
     /* If an entry sets this, it runs after the class's last entry, and reports its own failure. */
     bool (*finish)(TrpClass *cls);
 };

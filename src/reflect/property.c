@@ -100,7 +100,10 @@ static bool store(TrpObject *object, TrpPath path, const TrpType *given, const v
                   bool notify) {
     const TrpType *type = path.leaf->type;
     Converted converted = {0};
-    if (!trp_check_writable(object)) {
+    if (!trp_check_writable(object) ||
+        !(path.property->on_change.call
+              ? trp_check_serial(object->kind_->world, "setting a property that has an on_change")
+              : trp_check_own(object->kind_->world, object, "setting a property"))) {
         return false;
     }
     if (!(value = convert(object, path.leaf, given, value, &converted))) {
@@ -146,6 +149,10 @@ bool trp_property_set_number_(TrpObject *object, const TrpProperty *property, do
 static const TrpType *find_by_name(const TrpObject *object, const char *name, const TrpInfo *info,
                                    TrpPath *path) {
     const TrpClass *cls = trp_class_of_(object);
+    if (cls && trp_in_parallel(object->kind_->world) && !trp_known_type(cls->kind.registry, info) &&
+        !trp_check_serial(object->kind_->world, "using a type that is not yet registered")) {
+        return NULL;
+    }
     return cls && trp_path_find(cls->kind.registry, cls, &cls->layout, name, path, TRP_ERROR,
                                 TRP_NOWHERE)
                ? trp_type_(cls->kind.registry, info)

@@ -162,6 +162,10 @@ bool trp_register_(TrpRegistry *registry, const TrpInfo *info) {
     return registry && register_info(registry, info);
 }
 
+const TrpType *trp_known_type(const TrpRegistry *registry, const TrpInfo *info) {
+    return info->kind == TRP_TYPE_OBJECT ? NULL : find_info(registry, info);
+}
+
 const TrpType *trp_type_(TrpRegistry *registry, const TrpInfo *info) {
     if (!registry) {
         return NULL;

@@ -87,6 +87,25 @@ void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark);
 /* A kind that nothing fits: that of registries, worlds and destroyed objects. */
 TrpKind trp_blank_kind(TrpRegistry *registry, TrpWorld *world, const TrpAllocator *allocator);
 
+/* The value type for `info` if it is registered, and otherwise NULL. It changes nothing. */
+const TrpType *trp_known_type(const TrpRegistry *registry, const TrpInfo *info);
+
+/* Whether a parallel tick is under way. `world` may be NULL, here and below. */
+TRP_INLINE bool trp_in_parallel(const TrpWorld *world) {
+    return TRP_UNLIKELY(world && ((const TrpWorldHead *)(const void *)world)->guard);
+}
+
+/* False, with an error that names `call`, in a parallel tick to which `changed` does not belong. */
+TRP_INLINE bool trp_check_own(const TrpWorld *world, const TrpObject *changed, const char *call) {
+    return !trp_in_parallel(world) ||
+           ((const TrpWorldHead *)(const void *)world)->guard(world, changed, call);
+}
+
+/* False, with an error that names `call`, in any parallel tick. */
+TRP_INLINE bool trp_check_serial(const TrpWorld *world, const char *call) {
+    return trp_check_own(world, NULL, call);
+}
+
 TRP_INLINE const TrpLog *trp_log_of(const TrpObject *object) {
     return &object->kind_->registry->log;
 }

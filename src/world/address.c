@@ -135,7 +135,8 @@ TrpObject *trp_find_(const void *from, const char *address) {
         return NULL;
     }
     if (*address == '@') {
-        return find_by_serial(world, address);
+        return trp_check_serial(world, "finding an @ address") ? find_by_serial(world, address)
+                                                               : NULL;
     }
     const TrpObject *start = from == world ? (const TrpObject *)trp_scene_current(world) : from;
     if (!trp_class_of_(start)) {

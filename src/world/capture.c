@@ -104,7 +104,7 @@ static bool capture_tree(Capture *capture, const TrpClass *cls, TrpObject *root)
 
 const TrpClass *trp_prefab_from_(TrpObject *object, const char *name) {
     TrpWorld *world = trp_live_world(object);
-    if (!world) {
+    if (!world || !trp_check_serial(world, "trp_prefab_from")) {
         return NULL;
     }
     TrpRegistryMark mark = trp_registry_mark(world->registry);

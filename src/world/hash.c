@@ -71,6 +71,9 @@ static void add_value(Hasher *hasher, const TrpType *type, const void *value) {
 }
 
 uint64_t trp_world_hash(const TrpWorld *world) {
+    if (!trp_check_serial(world, "trp_world_hash")) {
+        return 0;
+    }
     Hasher hasher = {.world = world, .text.allocator = world->heap.source, .hash = 1};
     for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
         TRP_EACH_IN_TREE (object, scene) {

@@ -319,7 +319,7 @@ static bool add_to_pair(TrpActor *a, TrpActor *b, uint32_t contacts, bool announ
 }
 
 bool trp_contact_begin_(TrpActor *a, TrpActor *b) {
-    return add_to_pair(a, b, 1, false);
+    return trp_check_serial(trp_live_world(a), "trp_contact_begin") && add_to_pair(a, b, 1, false);
 }
 
 bool trp_overlap_restore(TrpActor *a, TrpActor *b) {
@@ -327,7 +327,7 @@ bool trp_overlap_restore(TrpActor *a, TrpActor *b) {
 }
 
 void trp_contact_end_(TrpActor *a, TrpActor *b) {
-    uint32_t end = find_pair(a, b);
+    uint32_t end = trp_check_serial(trp_live_world(a), "trp_contact_end") ? find_pair(a, b) : 0;
     if (end) {
         Overlaps *overlaps = overlaps_of(trp_world(a));
         TrpPair *pair = trp_pair_at(&overlaps->pairs, end);
@@ -345,7 +345,8 @@ bool trp_overlapping_(const TrpActor *a, const TrpActor *b) {
 
 size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_t capacity) {
     TrpWorld *world = trp_live_world(actor);
-    if (!world || !(actor->flags_ & TRP_HAS_CONTACTS)) {
+    if (!world || !trp_check_serial(world, "trp_overlapping_actors") ||
+        !(actor->flags_ & TRP_HAS_CONTACTS)) {
         return 0;
     }
     TrpOverlapList sorted = sorted_overlaps_of(world, actor);

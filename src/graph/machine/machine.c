@@ -6,7 +6,9 @@ enum { FIRST_GRANT = 1 << 16, USUAL_STEPS = 50000000 };
 static const int64_t stopped = INT64_MIN / 2;
 
 void trp_graph_debug(TrpWorld *world, const TrpGraphDebugger *debugger) {
-    world->graph_debugger = debugger;
+    if (trp_check_serial(world, "trp_graph_debug")) {
+        world->graph_debugger = debugger;
+    }
 }
 
 void trp_machine_end_loan(TrpMachine *machine) {

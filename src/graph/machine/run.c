@@ -311,7 +311,8 @@ void trp_graph_call(TrpObject *self, void *block, const TrpCallable *callable) {
     const TrpEntry *entry = callable->data;
     const TrpBody *body = entry->body;
     TrpWorld *world = self->kind_->world;
-    TrpMachine *machine = body && world ? trp_machine_of(world) : NULL;
+    TrpMachine *machine =
+        body && world && trp_check_serial(world, "running a graph") ? trp_machine_of(world) : NULL;
     if (TRP_UNLIKELY(!machine)) {
         trp_clear_result(entry->function, block);
         return;
