@@ -107,6 +107,8 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
 #define TRP_EACH_OF(class_ref, name, context) \
     TRP_EACH_(TRP_TYPE_OF_(*(class_ref).type_), name, \
               trp_each_(trp_world(context), (class_ref).cls))
+/* The first T that TRP_EACH would visit, or NULL. It suits a class of which a world has one. */
+#define trp_first(T, context) ((T *)trp_first_(trp_each_info_(trp_world(context), &trp_info_##T)))
 
 /* ==== What the macros above are made of ==== */
 
@@ -155,6 +157,10 @@ TRP_INLINE TrpObject *trp_each_next_(TrpEach *loop) {
         }
     }
     return NULL;
+}
+
+TRP_INLINE TrpObject *trp_first_(TrpEach loop) {
+    return trp_each_next_(&loop);
 }
 
 TRP_END_C

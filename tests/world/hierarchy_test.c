@@ -179,6 +179,15 @@ STAGE_TEST(l5_loops_over_components_and_classes_pass_over_newcomers) {
     assert_int_equal(visits, 402);
 }
 
+STAGE_TEST(the_first_of_a_class_is_a_live_one) {
+    assert_null(trp_first(Unit, stage->world));
+    Veteran *older = stage_spawn(stage, Veteran, NULL, "older");
+    Veteran *younger = stage_spawn(stage, Veteran, NULL, "younger");
+    assert_ptr_equal(trp_first(Unit, stage->world), older);
+    trp_destroy(older);
+    assert_ptr_equal(trp_first(Unit, younger), younger);
+}
+
 STAGE_TEST(a_flush_inside_a_loop_is_safe) {
     spawn_row(stage, NULL, 'c');
     TRP_EACH_CHILD (Crate, child, stage->scene) {
@@ -205,6 +214,7 @@ int main(void) {
         cmocka_unit_test(null_and_destroyed_objects_read_as_zero),
         cmocka_unit_test(l5_a_loop_over_children_visits_each_once_whatever_its_body_does),
         cmocka_unit_test(l5_loops_over_components_and_classes_pass_over_newcomers),
+        cmocka_unit_test(the_first_of_a_class_is_a_live_one),
         cmocka_unit_test(a_flush_inside_a_loop_is_safe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
