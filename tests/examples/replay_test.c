@@ -11,7 +11,7 @@ static Record record_match(void) {
     Record record = {0};
     Arena arena;
     arena_open(&arena);
-    while (match_of(arena.world)->result != RESULT_WON) {
+    while (trp_first(Match, arena.world)->result != RESULT_WON) {
         assert_true(record.length < MOST_FRAMES);
         play_frames(arena.world, FRAMES_BETWEEN_HASHES);
         record.length += FRAMES_BETWEEN_HASHES;

@@ -87,7 +87,7 @@ TEST(only_the_key_opens_the_way_to_the_crown) {
         trp_set_enabled(key, true);
     }
     play_frames(arena.world, 120);
-    assert_int_equal(match_of(arena.world)->result, RESULT_WON);
+    assert_int_equal(trp_first(Match, arena.world)->result, RESULT_WON);
     arena_close(&arena);
 }
 
@@ -111,7 +111,10 @@ TEST(a_hero_who_does_nothing_falls) {
     arena_open(&arena);
     take_over(arena.world);
     play_frames(arena.world, 30 * 60);
-    assert_int_equal(match_of(arena.world)->result, RESULT_LOST);
+    const Match *match = trp_first(Match, arena.world);
+    assert_int_equal(match->result, RESULT_LOST);
+    match_announce(arena.world, TRP_STRING("Saved"));
+    assert_string_equal(trp_text(match->news), "You have fallen");
     arena_close(&arena);
 }
 

@@ -71,10 +71,9 @@ static void draw_layer(Window *window, TrpWorld *world, const TrpCamera *view, L
 
 void draw_world(Window *window, TrpWorld *world) {
     TrpCamera view = camera_view(world);
-    TRP_EACH (TrpTiledMap, map, world) {
-        TRP_EACH (TrpTiledTileLayer, layer, world) {
-            draw_tiles(window, &view, map, layer);
-        }
+    const TrpTiledMap *map = trp_first(TrpTiledMap, world);
+    TRP_EACH (TrpTiledTileLayer, layer, world) {
+        draw_tiles(window, &view, map, layer);
     }
     draw_layer(window, world, &view, LAYER_FLOOR, paint_mesh);
     draw_layer(window, world, &view, LAYER_BODIES, paint_shadow);

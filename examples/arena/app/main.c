@@ -18,7 +18,7 @@ TrpWorld *start_match(TrpRegistry *registry) {
 static void play_without_window(TrpWorld *world) {
     const double time_limit = 300;
     const Match *match;
-    while ((match = match_of(world)) != NULL && match->result == RESULT_OPEN &&
+    while ((match = trp_first(Match, world)) != NULL && match->result == RESULT_OPEN &&
            trp_world_time(world) < time_limit) {
         trp_world_tick(world, STEP_SECONDS);
     }

@@ -5,39 +5,39 @@ TRP_DEFINE_ENUM(Result,
     TRP_MEMBER(RESULT_WON, "Won"),
     TRP_MEMBER(RESULT_LOST, "Lost"));
 
-Match *match_of(TrpWorld *world) {
-    TRP_EACH (Match, match, world) {
-        return match;
-    }
-    return NULL;
+/* Once a match is decided, its score and its last news stay. */
+static Match *open_match(TrpWorld *world) {
+    Match *match = trp_first(Match, world);
+    return match && match->result == RESULT_OPEN ? match : NULL;
 }
 
 void match_add_score(TrpWorld *world, int points) {
-    TRP_EACH (Match, match, world) {
+    Match *match = open_match(world);
+    if (match) {
         match->score += points;
     }
 }
 
 static void match_forget_news(Match *self) {
-    if (self->result == RESULT_OPEN) {
-        trp_string_set(self, &self->news, "");
-    }
+    trp_string_set(self, &self->news, "");
 }
 
 void match_announce(TrpWorld *world, TrpString text) {
     trp_print(world, trp_text(text));
-    TRP_EACH (Match, match, world) {
+    Match *match = open_match(world);
+    if (match) {
         trp_string_set(match, &match->news, trp_text(text));
         trp_timer_once(match, "forget_news", 3);
     }
 }
 
 void match_end(TrpWorld *world, bool won) {
-    Match *match = match_of(world);
-    if (match && match->result == RESULT_OPEN) {
-        match->result = won ? RESULT_WON : RESULT_LOST;
+    Match *match = open_match(world);
+    if (match) {
         match_announce(world,
                        won ? TRP_STRING("The crown is yours") : TRP_STRING("You have fallen"));
+        trp_timer_cancel(match, "forget_news");
+        match->result = won ? RESULT_WON : RESULT_LOST;
     }
 }
 

@@ -16,8 +16,6 @@ struct Match {
     TrpString news; /* shown for a few seconds */
 };
 
-/* NULL if the world has none. */
-Match *match_of(TrpWorld *world);
 /* Graphs have these three as add_score, announce and end_match. */
 void match_add_score(TrpWorld *world, int points);
 void match_announce(TrpWorld *world, TrpString text);
