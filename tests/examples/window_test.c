@@ -87,9 +87,13 @@ static int open_session(void **state) {
     snprintf(line, sizeof line, ":%ld",
              strtol(scratch_read(&session->scratch, "display"), NULL, 10));
     setenv("DISPLAY", line, 1);
-    /* With no OpenGL driver, whose leaks and start-up time are not the game's. */
+    /* With no OpenGL driver and no D-Bus, whose leaks and start-up time are not the game's. */
+    scratch_write(&session->scratch, "leaks", "leak:libdbus-1\n");
     session->game = start(session, "export SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software "
-                                   "SDL_FRAMEBUFFER_ACCELERATION=0; exec '" ARENA_PROGRAM "'");
+                                   "SDL_FRAMEBUFFER_ACCELERATION=0 LSAN_OPTIONS=suppressions=leaks "
+                                   "DBUS_SESSION_BUS_ADDRESS=unix:path=no-bus "
+                                   "DBUS_SYSTEM_BUS_ADDRESS=unix:path=no-bus; "
+                                   "exec '" ARENA_PROGRAM "'");
     return 0;
 }
 
