@@ -134,9 +134,17 @@ static json_t *describe_failure(TrpCall *call) {
     return json_pack("{si so so*}", "code", call->error, "message", message, "data", data);
 }
 
+static void forget_if_ran_out(TrpEditor *editor) {
+    if (editor->ran_out) {
+        trp_catalog_outdate(editor, NULL);
+        editor->ran_out = false;
+    }
+}
+
 json_t *trp_editor_answer(TrpEditor *editor, const char *message, size_t length) {
     TrpCall call = {.editor = editor, .error = TRP_CALL_REFUSED};
     json_t *outer = editor->sink;
+    forget_if_ran_out(editor);
     editor->sink = json_array();
     json_error_t error;
     json_t *request = json_loadb(message, length, JSON_DECODE_ANY, &error), *result = NULL;
@@ -144,6 +152,12 @@ json_t *trp_editor_answer(TrpEditor *editor, const char *message, size_t length)
         result = run(&call, request);
     } else {
         (void)fail(&call, TRP_CALL_BAD_JSON, "this is not JSON: %s", error.text);
+    }
+    if (editor->ran_out) {
+        result = trp_result(false, result);
+        json_array_clear(editor->sink);
+        (void)trp_editor_ran_out(editor);
+        forget_if_ran_out(editor);
     }
     json_t *id = json_object_get(request, "id");
     json_t *response =

@@ -13,6 +13,13 @@ enum {
     POLL_BUDGET = 8 * MILLISECOND
 };
 
+static void note_problem(void *user, const TrpDiagnostic *diagnostic) {
+    TrpEditor *editor = user;
+    TrpLog log = trp_problem_log(&editor->sink);
+    editor->ran_out |= diagnostic->code == TRP_OUT_OF_MEMORY;
+    log.write(log.user, diagnostic);
+}
+
 static bool open_project(TrpEditor *editor) {
     const char *path = editor->options.path ? editor->options.path : ".";
     int error = uv_random(NULL, NULL, &editor->seed, sizeof editor->seed, 0, NULL);
@@ -35,7 +42,7 @@ TrpEditor *trp_editor_create(const TrpEditorOptions *options) {
         trp_editor_stop(editor);
         return NULL;
     }
-    editor->io.log = trp_problem_log(&editor->sink);
+    editor->io.log = (TrpLog){note_problem, editor};
     editor->announced_revision = editor->revision;
     return editor;
 }

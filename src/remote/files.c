@@ -61,19 +61,22 @@ static int examine(const char *path, bool follows_links, uv_stat_t *status) {
     return error;
 }
 
-/* Of something that exists, once its links are followed. */
-static bool lies_inside(const TrpEditor *editor, const char *path) {
+/* Of something that exists, once its links are followed. A dangling link leads outside. */
+static bool find_whether_outside(TrpEditor *editor, const char *path, bool *is_outside) {
     uv_fs_t request;
-    const char *real = uv_fs_realpath(NULL, &request, path, NULL) ? NULL : request.ptr;
+    const char *found = uv_fs_realpath(NULL, &request, path, NULL) ? NULL : request.ptr;
     TrpBuffer tidy = trp_editor_buffer(editor);
-    trp_path_join(&tidy, ".", real ? real : "");
-    const char *text = trp_buffer_text(&tidy), *folder = editor->folder.data;
+    trp_path_join(&tidy, ".", found ? found : "");
+    const char *real = trp_buffer_text(&tidy), *folder = editor->folder.data;
     size_t length = editor->folder.length;
-    bool is_inside = real && strncmp(text, folder, length) == 0 &&
-                     (!text[length] || text[length] == '/' || folder[length - 1] == '/');
+    bool done = !tidy.failed || trp_editor_ran_out(editor);
+    if (done) {
+        *is_outside = strncmp(real, folder, length) != 0 ||
+                      (real[length] && real[length] != '/' && folder[length - 1] != '/');
+    }
     trp_buffer_free(&tidy);
     uv_fs_req_cleanup(&request);
-    return is_inside;
+    return done;
 }
 
 /* Gives the file's full path, once each part of it that exists is known to be in the project. */
@@ -82,8 +85,9 @@ static bool locate(TrpEditor *editor, const char *path, bool makes_folders, TrpB
     if (full->failed) {
         return trp_editor_ran_out(editor);
     }
-    bool is_safe = true;
-    for (size_t end = editor->folder.length + 1; is_safe && end <= full->length; end++) {
+    bool done = true, is_outside = false;
+    for (size_t end = editor->folder.length + 1; done && !is_outside && end <= full->length;
+         end++) {
         char letter = full->data[end];
         if (letter && letter != '/') {
             continue;
@@ -91,7 +95,7 @@ static bool locate(TrpEditor *editor, const char *path, bool makes_folders, TrpB
         uv_stat_t status;
         full->data[end] = '\0';
         if (!examine(full->data, false, &status)) {
-            is_safe = lies_inside(editor, full->data);
+            done = find_whether_outside(editor, full->data, &is_outside);
         } else if (letter && makes_folders) {
             uv_fs_t request; /* if this fails, writing the file says why */
             uv_fs_mkdir(NULL, &request, full->data, 0777, NULL);
@@ -99,10 +103,11 @@ static bool locate(TrpEditor *editor, const char *path, bool makes_folders, TrpB
         }
         full->data[end] = letter;
     }
-    return is_safe || trp_refuse(editor, TRP_FORBIDDEN,
-                                 "%s leads out of the project through a link, which the editor "
-                                 "does not follow",
-                                 path);
+    return !is_outside ? done
+                       : trp_refuse(editor, TRP_FORBIDDEN,
+                                    "%s leads out of the project through a link, which the editor "
+                                    "does not follow",
+                                    path);
 }
 
 /* A hidden folder, or one that holds another project, would keep its files out of this one. */
@@ -238,8 +243,8 @@ static bool note_listed(TrpEditor *editor, const char *full) {
     if (stamp == file->disk_stamp) {
         return true;
     }
-    file->leads_outside = !lies_inside(editor, full);
-    if (!file->leads_outside && !trp_file_recheck(editor, file)) {
+    if (!find_whether_outside(editor, full, &file->leads_outside) ||
+        (!file->leads_outside && !trp_file_recheck(editor, file))) {
         return false;
     }
     file->disk_stamp = stamp;

@@ -154,7 +154,20 @@ void trp_graph_remove_nodes(TrpElement *graph, const json_t *ids) {
     }
 }
 
+static bool is_event(const TrpElement *node, const char *name) {
+    return node->parent->kind == TRP_XML_GRAPH && trp_element_get(node, "id") &&
+           trp_text_is(trp_element_get(node, "type"), "event") &&
+           trp_text_is(trp_element_get(node, "name"), name);
+}
+
 void trp_graphs_add_event(TrpEditor *editor, TrpDocument *document, const char *name) {
+    TRP_EACH_CHILD_TAG (graph, trp_document_root(document)) {
+        TRP_EACH_CHILD_TAG (node, graph) {
+            if (is_event(node, name)) {
+                return;
+            }
+        }
+    }
     trp_give_id(editor, document,
                 trp_add_in_order(document, ensure_graph(document, ""), "node",
                                  TRP_ATTRIBUTES("type", "event", "name", name)));
@@ -165,9 +178,7 @@ bool trp_graphs_remove_event(TrpDocument *document, const char *name) {
     TRP_EACH_CHILD_TAG (graph, trp_document_root(document)) {
         json_t *ids = json_object();
         TRP_EACH_CHILD_TAG (node, graph) {
-            if (graph->kind == TRP_XML_GRAPH && trp_element_get(node, "id") &&
-                trp_text_is(trp_element_get(node, "type"), "event") &&
-                trp_text_is(trp_element_get(node, "name"), name)) {
+            if (is_event(node, name)) {
                 trp_json_put(&ids, trp_element_get(node, "id"), json_true());
             }
         }

@@ -56,6 +56,7 @@ const char *trp_give_id(TrpEditor *editor, TrpDocument *document, TrpElement *el
 /* Removes the nodes and notes whose ids are members of `ids`, and their wires. */
 void trp_graph_remove_nodes(TrpElement *graph, const json_t *ids);
 
+/* Unless one of the prefab's graphs has it. */
 void trp_graphs_add_event(TrpEditor *editor, TrpDocument *document, const char *name);
 bool trp_graphs_remove_event(TrpDocument *document, const char *name);
 void trp_graphs_rename_variable(TrpDocument *document, const char *name, const char *new_name);

@@ -283,6 +283,7 @@ static bool add_step(TrpEditor *editor, const char *label, const char *gesture) 
         done = done && record(editor, watch, step);
     }
     done = done && (!history->problems_before || check_project(editor, history->problems_before));
+    done = done && !editor->ran_out;
     step->changes.count = done ? step->changes.count : earlier;
     editor->revision += step->changes.count > earlier;
     if (fresh.changes.count) {

@@ -51,6 +51,7 @@ struct TrpEditor {
     TrpEditorOptions options;
     TrpFileOptions io; /* its log adds to `sink` */
     json_t *sink;      /* an array of problems */
+    bool ran_out;      /* of memory, so what was worked out meanwhile is not to be trusted */
     TrpProjectInfo project;
     TrpBuffer folder; /* absolute, without links */
     TrpNames names;

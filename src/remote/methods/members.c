@@ -96,12 +96,25 @@ TRP_METHOD(class, extend) {
                     trp_element_set(members.document, members.root, "extends", base));
 }
 
+/* A class must have each of its interfaces' functions, so those that it lacks get event nodes. */
+static bool add_missing_events(const Members *members, const TrpClass *interface) {
+    const TrpClass *cls = trp_file_class(members->editor, members->file);
+    for (; cls && interface->is_interface && !trp_class_is_a(cls, interface);
+         interface = interface->parent) {
+        TRP_EACH_ITEM (function, interface->functions) {
+            if (!(*function)->callable.call) {
+                trp_graphs_add_event(members->editor, members->document, (*function)->name);
+            }
+        }
+    }
+    return cls != NULL;
+}
+
 TRP_METHOD(class, implement) {
     Members members;
     const char *name;
     int removes = false;
     if (!trp_call_read(call, "{ss s?b}", "interface", &name, "remove", &removes) ||
-        (!removes && !trp_require_class(call->editor, trp_catalog_registry(call->editor), name)) ||
         !open_members(&members, call, true, true)) {
         return NULL;
     }
@@ -109,7 +122,12 @@ TRP_METHOD(class, implement) {
     if (element && removes) {
         trp_detach_with_comment(element);
     }
-    return trp_done(element || removes ||
+    if (element || removes) {
+        return json_object();
+    }
+    const TrpClass *interface =
+        trp_require_class(call->editor, trp_catalog_registry(call->editor), name);
+    return trp_done(interface && add_missing_events(&members, interface) &&
                     trp_add_in_order(members.document, members.root, "implements",
                                      TRP_ATTRIBUTES("name", name)));
 }
@@ -261,6 +279,28 @@ static bool set_parameters(const Members *members, TrpElement *function, const j
     return true;
 }
 
+/* A new function's body starts at an event node: in its prefab, or in each that implements it. */
+static bool give_events(const Members *members, const char *name) {
+    TrpEditor *editor = members->editor;
+    if (members->file->kind == TRP_XML_PREFAB) {
+        trp_graphs_add_event(editor, members->document, name);
+        return true;
+    }
+    const TrpClass *interface = trp_file_class(editor, members->file);
+    bool done = interface != NULL;
+    for (const TrpClass *cls = NULL;
+         done && (cls = trp_class_next(interface->kind.registry, interface, cls));) {
+        if (trp_class_is_prefab(cls) && !trp_class_is_a(cls->parent, interface)) {
+            TrpDocument *document =
+                trp_edit_document(editor, trp_file_named(editor, trp_class_path(cls)));
+            if ((done = document != NULL)) {
+                trp_graphs_add_event(editor, document, name);
+            }
+        }
+    }
+    return done;
+}
+
 TRP_METHOD(function, set) {
     Members members;
     const char *name;
@@ -275,9 +315,7 @@ TRP_METHOD(function, set) {
     if (!function) {
         function = trp_add_in_order(members.document, members.root, "function",
                                     TRP_ATTRIBUTES("name", name));
-        if (members.file->kind == TRP_XML_PREFAB) {
-            trp_graphs_add_event(members.editor, members.document, name);
-        }
+        function = give_events(&members, name) ? function : NULL;
     }
     return trp_done(function && (!parameters || set_parameters(&members, function, parameters)) &&
                     (!result || trp_element_set(members.document, function, "result",

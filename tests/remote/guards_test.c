@@ -1,0 +1,307 @@
+/* The server's guards, on a server that this test starts on loopback. Stopping one takes two
+ * seconds, so the tests share it. */
+#include "desk.h"
+#include "remote/server.h"
+
+#include <arpa/inet.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct Site {
+    Desk desk;
+    uint16_t port;
+    char host[32], token[64];
+    TrpBuffer reply;
+} Site;
+
+#define SITE_TEST(name) \
+    static void name##_on(Site *site); \
+    static void name(void **state) { \
+        name##_on(*state); \
+    } \
+    static void name##_on(Site *site)
+
+static const char project_get[] = "{\"jsonrpc\":\"2.0\",\"id\":7,\"method\":\"project.get\"}";
+
+static TrpServer *serve(Probe *probe, uint16_t port) {
+    static const TrpPageFile page[] = {
+        {"/index.html", "the page", 8}, {"/assets/a.js", "code", 4}, {0}};
+    TrpLog log = probe_log(probe);
+    return trp_server_start(port, page, probe_allocator(probe), &log);
+}
+
+static int start_server(void **state) {
+    Site *site = *state = calloc(1, sizeof *site);
+    desk_open(&site->desk, FILES("main.scene", "<scene/>", "run.cgi", "#!/bin/sh\necho secret\n"));
+    site->desk.editor->server = serve(&site->desk.probe, 0);
+    const char *url = trp_editor_url(site->desk.editor);
+    site->port = (uint16_t)strtoul(strrchr(url, ':') + 1, NULL, 10);
+    snprintf(site->host, sizeof site->host, "127.0.0.1:%u", site->port);
+    snprintf(site->token, sizeof site->token, "%s", strchr(url, '=') + 1);
+    return chdir(site->desk.scratch.folder);
+}
+
+static int stop_server(void **state) {
+    Site *site = *state;
+    desk_close(&site->desk);
+    trp_buffer_free(&site->reply);
+    free(site);
+    return 0;
+}
+
+static int dial(const Site *site) {
+    struct sockaddr_in address = {AF_INET, htons(site->port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    int client = socket(AF_INET, SOCK_STREAM, 0);
+    assert_int_equal(connect(client, (struct sockaddr *)&address, sizeof address), 0);
+    return client;
+}
+
+static void transmit(int client, const TrpBuffer *bytes) {
+    assert_int_equal(send(client, bytes->data, bytes->length, MSG_NOSIGNAL), bytes->length);
+}
+
+static bool is_readable(int client, int milliseconds) {
+    return poll(&(struct pollfd){client, POLLIN, 0}, 1, milliseconds) > 0;
+}
+
+/* Runs the game's loop until `wanted` arrives or, if that is NULL, the connection closes. */
+static const char *receive(Site *site, int client, const char *wanted) {
+    trp_buffer_truncate(&site->reply, 0);
+    for (int waits = 0; !wanted || !strstr(trp_buffer_text(&site->reply), wanted);) {
+        assert_in_range(waits, 0, 5000);
+        trp_editor_poll(site->desk.editor);
+        char byte;
+        if (!is_readable(client, 2)) {
+            waits++;
+        } else if (recv(client, &byte, 1, 0) == 1) {
+            trp_buffer_append(&site->reply, byte ? &byte : " ", 1);
+        } else {
+            break;
+        }
+    }
+    return trp_buffer_text(&site->reply);
+}
+
+typedef struct Request {
+    const char *method, *path, *token, *host, *origin, *body;
+    size_t claimed_length;
+    bool upgrades;
+} Request;
+
+/* What is left out is as the page would send it. */
+static int begin(const Site *site, Request request) {
+    TrpBuffer text = {0};
+    const char *body = request.body ? request.body : "";
+    trp_buffer_format(&text, "%s %s?token=%s HTTP/1.1\r\nHost: %s\r\nContent-Length: %zu\r\n",
+                      request.method ? request.method
+                      : request.body ? "POST"
+                                     : "GET",
+                      request.path ? request.path : "/rpc",
+                      request.token ? request.token : site->token,
+                      request.host ? request.host : site->host,
+                      request.claimed_length ? request.claimed_length : strlen(body));
+    if (request.origin) {
+        trp_buffer_format(&text, "Origin: %s\r\n", request.origin);
+    }
+    if (request.upgrades) {
+        trp_buffer_append_text(&text, "Upgrade: websocket\r\nConnection: Upgrade\r\n"
+                                      "Sec-WebSocket-Version: 13\r\n"
+                                      "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n");
+    }
+    trp_buffer_format(&text, "\r\n%s", body);
+    int client = dial(site);
+    transmit(client, &text);
+    trp_buffer_free(&text);
+    return client;
+}
+
+static long status_of(Site *site, Request request) {
+    int client = begin(site, request);
+    const char *reply = receive(site, client, request.upgrades ? "\r\n\r\n" : NULL);
+    close(client);
+    return strtol(reply + strcspn(reply, " "), NULL, 10);
+}
+#define STATUS(...) status_of(site, (Request){__VA_ARGS__})
+
+static int open_socket(Site *site) {
+    int client = begin(site, (Request){.upgrades = true});
+    assert_contains(receive(site, client, "\r\n\r\n"), " 101 ");
+    return client;
+}
+
+enum { TEXT_FRAME = 1, LAST_FRAME = 0x80 };
+
+/* With a mask of zeros, and spaces after the text to make up the length. */
+static void send_frame(int client, unsigned char bits, const char *text, size_t length) {
+    unsigned char head[14] = {bits, 0xFF};
+    for (int i = 0; i < 8; i++) {
+        head[2 + i] = (unsigned char)((uint64_t)length >> (56 - 8 * i));
+    }
+    TrpBuffer frame = {0};
+    trp_buffer_append(&frame, head, sizeof head);
+    trp_buffer_format(&frame, "%-*s", (int)length, text);
+    transmit(client, &frame);
+    trp_buffer_free(&frame);
+}
+
+/* Of this process's own sockets. */
+static size_t count_listeners(uint16_t port) {
+    size_t count = 0;
+    for (int socket = 0; socket < 256; socket++) {
+        struct sockaddr_in address = {0};
+        int listens = 0;
+        if (!getsockopt(socket, SOL_SOCKET, SO_ACCEPTCONN, &listens,
+                        &(socklen_t){sizeof listens}) &&
+            listens &&
+            !getsockname(socket, (struct sockaddr *)&address, &(socklen_t){sizeof address})) {
+            assert_int_equal(address.sin_family, AF_INET);
+            assert_int_equal(ntohl(address.sin_addr.s_addr), INADDR_LOOPBACK);
+            assert_int_equal(ntohs(address.sin_port), port);
+            count++;
+        }
+    }
+    return count;
+}
+
+SITE_TEST(it_listens_on_loopback_alone_and_only_when_asked) {
+    assert_true(trp_editor_poll(NULL));
+    assert_int_equal(count_listeners(site->port), 1);
+    Probe probe = {0};
+    assert_null(serve(&probe, site->port));
+    assert_reported(&probe, TRP_BAD_CALL);
+    assert_int_equal(probe.bytes, 0);
+}
+
+SITE_TEST(each_run_has_a_token_of_its_own) {
+    Probe probe = {0};
+    TrpServer *other = serve(&probe, 0);
+    const char *token = strchr(trp_server_url(other), '=') + 1;
+    assert_int_equal(strlen(token), 48);
+    assert_int_equal(STATUS(.token = token, .body = project_get), 403);
+    trp_server_stop(other);
+}
+
+SITE_TEST(the_token_is_needed_whole) {
+    char wrong[3][80];
+    snprintf(wrong[0], sizeof wrong[0], "%.47s", site->token);
+    snprintf(wrong[1], sizeof wrong[1], "%.47sx", site->token);
+    snprintf(wrong[2], sizeof wrong[2], "%s0", site->token);
+    const char *tokens[] = {"", wrong[0], wrong[1], wrong[2]};
+    for (size_t i = 0; i < TRP_COUNT(tokens); i++) {
+        assert_int_equal(STATUS(.token = tokens[i], .path = "/"), 403);
+        assert_int_equal(STATUS(.token = tokens[i], .path = "/index.html"), 403);
+        assert_int_equal(STATUS(.token = tokens[i], .body = project_get), 403);
+        assert_int_equal(STATUS(.token = tokens[i], .upgrades = true), 403);
+    }
+    const char *paths[] = {"/rpc/", "/rpc/x", "/RPC", "/x/../rpc", "//rpc", "/%72pc"};
+    for (size_t i = 0; i < TRP_COUNT(paths); i++) {
+        assert_in_range(STATUS(.token = "", .path = paths[i], .upgrades = true), 400, 405);
+    }
+    assert_int_equal(STATUS(.token = "", .path = "/assets/a.js"), 200);
+    assert_int_equal(STATUS(.body = project_get), 200);
+    assert_contains(site->reply.data, "\"id\":7,\"result\"");
+}
+
+SITE_TEST(host_and_origin_must_be_its_own) {
+    char own[48], local[48], longer[64];
+    snprintf(own, sizeof own, "http://%s", site->host);
+    snprintf(local, sizeof local, "localhost:%u", site->port);
+    snprintf(longer, sizeof longer, "%s.example", own);
+    const char *origins[] = {"http://other.example", "null", "http://127.0.0.1", longer};
+    for (size_t i = 0; i < TRP_COUNT(origins); i++) {
+        assert_int_equal(STATUS(.origin = origins[i], .body = project_get), 403);
+        assert_int_equal(STATUS(.origin = origins[i], .upgrades = true), 403);
+        assert_int_equal(STATUS(.origin = origins[i], .method = "OPTIONS"), 403);
+        assert_null(strstr(site->reply.data, "Access-Control"));
+    }
+    assert_int_equal(STATUS(.host = "other.example", .path = "/"), 403);
+    assert_int_equal(
+        STATUS(.host = "other.example", .origin = "http://other.example", .upgrades = true), 403);
+    assert_int_equal(STATUS(.host = local, .path = "/"), 200);
+    assert_int_equal(STATUS(.origin = own, .upgrades = true), 101);
+}
+
+SITE_TEST(only_the_embedded_page_is_served) {
+    const char *paths[] = {"/main.scene", "/run.cgi", "/assets/", "/assets/../troupe.xml",
+                           "/%2e%2e/troupe.xml"};
+    for (size_t i = 0; i < TRP_COUNT(paths); i++) {
+        assert_int_equal(STATUS(.path = paths[i]), 404);
+    }
+    assert_int_equal(STATUS(.method = "PUT", .path = "/main.scene"), 405);
+    assert_int_equal(STATUS(.method = "DELETE", .path = "/main.scene"), 405);
+    assert_int_equal(STATUS(.path = "/"), 200);
+    assert_contains(site->reply.data, "\r\n\r\nthe page");
+    assert_contains(site->reply.data, "Referrer-Policy: no-referrer\r\n");
+    assert_contains(site->reply.data,
+                    "Content-Security-Policy: default-src 'none'; script-src 'self';");
+    assert_contains(site->reply.data, "frame-ancestors 'none'");
+    assert_null(strstr(site->reply.data, "unsafe"));
+}
+
+SITE_TEST(request_sizes_are_capped) {
+    assert_int_equal(STATUS(.body = "", .claimed_length = TRP_MAX_REQUEST_SIZE + 1), 413);
+    int client = open_socket(site);
+    send_frame(client, TEXT_FRAME, project_get, TRP_MAX_REQUEST_SIZE / 2);
+    send_frame(client, LAST_FRAME, "", TRP_MAX_REQUEST_SIZE / 2);
+    assert_contains(receive(site, client, "\"result\""), "\"id\":7");
+    send_frame(client, TEXT_FRAME, "{\"id\":8,", TRP_MAX_REQUEST_SIZE);
+    send_frame(client, LAST_FRAME, "}", 1);
+    assert_null(strstr(receive(site, client, NULL), "\"error\""));
+    close(client);
+}
+
+SITE_TEST(requests_wait_for_the_games_loop) {
+    int client = begin(site, (Request){.body = project_get});
+    trp_editor_wait(site->desk.editor, 5000);
+    assert_false(is_readable(client, 50));
+    assert_contains(receive(site, client, NULL), "main.scene");
+    close(client);
+}
+
+SITE_TEST(every_page_hears_of_a_change) {
+    static const char add[] = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"object.add\","
+                              "\"params\":{\"file\":\"main.scene\",\"class\":\"Actor\"}}";
+    int client = open_socket(site);
+    send_frame(client, TEXT_FRAME | LAST_FRAME, project_get, sizeof project_get);
+    receive(site, client, "]}}");
+    assert_int_equal(STATUS(.body = add), 200);
+    assert_contains(receive(site, client, "}}"), "\"method\":\"changed\"");
+    scratch_write(&site->desk.scratch, "other.scene", "<scene/>");
+    assert_contains(receive(site, client, "}}"), "\"method\":\"changed\"");
+    close(client);
+    assert_int_equal(STATUS(.body = project_get), 200);
+    assert_contains(site->reply.data,
+                    "\"path\":\"main.scene\",\"kind\":\"scene\",\"unsaved\":true");
+    assert_contains(site->reply.data, "other.scene");
+}
+
+SITE_TEST(what_is_not_a_request_gets_its_error) {
+    const char *const cases[][2] = {
+        {"{", "-32700"},
+        {"[]", "-32600"},
+        {"{\"id\":1,\"method\":\"project.get\"}", "-32600"},
+        {"{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"nothing\"}", "-32601"},
+        {"{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"file.text\",\"params\":[]}", "-32602"},
+        {"{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"file.text\",\"params\":{\"file\":3}}",
+         "-32602"}};
+    for (size_t i = 0; i < TRP_COUNT(cases); i++) {
+        assert_int_equal(STATUS(.body = cases[i][0]), 200);
+        assert_contains(site->reply.data, cases[i][1]);
+    }
+    assert_int_equal(STATUS(.body = "{\"jsonrpc\":\"2.0\",\"method\":\"project.get\"}"), 204);
+}
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_listens_on_loopback_alone_and_only_when_asked),
+        cmocka_unit_test(each_run_has_a_token_of_its_own),
+        cmocka_unit_test(the_token_is_needed_whole),
+        cmocka_unit_test(host_and_origin_must_be_its_own),
+        cmocka_unit_test(only_the_embedded_page_is_served),
+        cmocka_unit_test(request_sizes_are_capped),
+        cmocka_unit_test(requests_wait_for_the_games_loop),
+        cmocka_unit_test(every_page_hears_of_a_change),
+        cmocka_unit_test(what_is_not_a_request_gets_its_error),
+    };
+    return cmocka_run_group_tests(tests, start_server, stop_server);
+}
