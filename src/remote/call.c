@@ -123,7 +123,6 @@ static json_t *run(TrpCall *call, const json_t *request) {
     return NULL;
 }
 
-/* Only a lack of memory for JSON fails without a report. */
 static json_t *describe_failure(TrpCall *call) {
     json_t *problem = trp_first_error(call->editor->sink, NULL);
     problem = problem ? problem : json_array_get(call->editor->sink, 0);
@@ -153,7 +152,8 @@ json_t *trp_editor_answer(TrpEditor *editor, const char *message, size_t length)
     } else {
         (void)fail(&call, TRP_CALL_BAD_JSON, "this is not JSON: %s", error.text);
     }
-    if (editor->ran_out) {
+    /* Only a lack of memory for JSON or its text fails without a report. */
+    if (editor->ran_out || (!result && !json_array_size(editor->sink))) {
         result = trp_result(false, result);
         json_array_clear(editor->sink);
         (void)trp_editor_ran_out(editor);

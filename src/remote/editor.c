@@ -24,8 +24,15 @@ static bool open_project(TrpEditor *editor) {
     const char *path = editor->options.path ? editor->options.path : ".";
     int error = uv_random(NULL, NULL, &editor->seed, sizeof editor->seed, 0, NULL);
     editor->seed = error ? uv_hrtime() : editor->seed;
-    return trp_project_find(path, &editor->io, &editor->project) &&
-           trp_path_resolve(&editor->folder, editor->project.folder.data, &editor->io) &&
+    TrpBuffer whole = trp_editor_buffer(editor);
+    bool found = trp_project_find(path, &editor->io, &editor->project) &&
+                 trp_path_resolve(&editor->folder, editor->project.folder.data, &editor->io) &&
+                 trp_path_resolve(&whole, path, &editor->io);
+    if (found) {
+        trp_path_relative(&editor->named, editor->folder.data, whole.data);
+    }
+    trp_buffer_free(&whole);
+    return found && (!editor->named.failed || trp_editor_ran_out(editor)) &&
            trp_history_create(editor) && trp_play_create(editor) && trp_files_scan(editor);
 }
 
@@ -37,7 +44,8 @@ TrpEditor *trp_editor_create(const TrpEditorOptions *options) {
     }
     editor->options = *options;
     editor->io = (TrpFileOptions){.allocator = options->allocator, .log = options->log};
-    editor->names.arena.allocator = editor->folder.allocator = options->allocator;
+    editor->names.arena.allocator = options->allocator;
+    editor->folder = editor->named = trp_editor_buffer(editor);
     if (!open_project(editor)) {
         trp_editor_stop(editor);
         return NULL;
@@ -74,6 +82,7 @@ void trp_editor_stop(TrpEditor *editor) {
     trp_files_free(editor);
     trp_names_free(&editor->names);
     trp_buffer_free(&editor->folder);
+    trp_buffer_free(&editor->named);
     trp_project_info_free(&editor->project);
     TrpAllocator allocator = editor->io.allocator;
     trp_delete(&allocator, editor);

@@ -54,6 +54,7 @@ struct TrpEditor {
     bool ran_out;      /* of memory, so what was worked out meanwhile is not to be trusted */
     TrpProjectInfo project;
     TrpBuffer folder; /* absolute, without links */
+    TrpBuffer named;  /* the way from there to the path that it was started on */
     TrpNames names;
     TRP_ARRAY(TrpEditorFile *) files;
     TrpMap file_by_path; /* by the interned path */

@@ -246,7 +246,8 @@ TEST(no_path_leads_outside_the_project) {
     assert_int_equal(symlink("../game2/secret.scene", scratch_path(scratch, "game/link.scene")), 0);
     assert_int_equal(symlink("../game2/new.scene", scratch_path(scratch, "game/dangling.scene")),
                      0);
-    desk_start(&desk, (TrpEditorOptions){.path = scratch_path(scratch, "game")});
+    desk_start(&desk, (TrpEditorOptions){.path = scratch_path(scratch, "game/sub/b.scene")});
+    assert_string_equal(at(&desk, ask(&desk, "project.get", ""), "named"), "sub/b.scene");
     assert_string_equal(at(&desk, ask(&desk, "project.get", ""), "files.*.path"),
                         "a.scene sub/b.scene");
     assert_string_equal(at(&desk, ask(&desk, "project.problems", ""), "problems.*.code"),

@@ -53,12 +53,14 @@ static json_t *list_files(TrpEditor *editor) {
 TRP_METHOD(project, get) {
     TrpEditor *editor = call->editor;
     const TrpEditorFile *start = trp_start_file(editor);
-    return json_pack("{so so sI sb ss? ss? so}", "name",
+    const TrpEditorFile *named = trp_file_named(editor, editor->named.data);
+    return json_pack("{so so so sI sb ss? ss? so}", "name",
                      trp_json_text(trp_path_name(editor->folder.data)), "start",
-                     trp_json_text(start ? start->path : NULL), "revision",
-                     (json_int_t)editor->revision, "in_game", editor->options.world != NULL, "undo",
-                     trp_history_label(editor, false), "redo", trp_history_label(editor, true),
-                     "files", list_files(editor));
+                     trp_json_text(start ? start->path : NULL), "named",
+                     trp_json_text(named && named->kind != TRP_XML_PROJECT ? named->path : NULL),
+                     "revision", (json_int_t)editor->revision, "in_game",
+                     editor->options.world != NULL, "undo", trp_history_label(editor, false),
+                     "redo", trp_history_label(editor, true), "files", list_files(editor));
 }
 
 TRP_METHOD(project, problems) {
