@@ -29,7 +29,9 @@ bool game_open(Game *game, const char *path) {
 
 static void print_line(void *user, const char *line) {
     const Tool *tool = user;
-    fprintf(tool->options[OPTION_JSON] ? stderr : stdout, "%s\n", line);
+    if (!tool->hides_prints) {
+        fprintf(tool->options[OPTION_JSON] ? stderr : stdout, "%s\n", line);
+    }
 }
 
 static TrpWorldOptions world_options(const Game *game) {

@@ -15,6 +15,7 @@ static void check(Tool *tool) {
     Game game = {.tool = tool};
     tool->worst_allowed = TRP_NOTE;
     if (trp_path_has_extension(path, ".save")) {
+        tool->hides_prints = true;
         game_load(&game, path);
     } else if (game_open(&game, path)) {
         if (path_is_project(tool, path)) {

@@ -252,7 +252,8 @@ static void end_contacts(TrpWorld *world, TrpActor *actor) {
     for (uint32_t end; (end = end_in(&overlaps->first_ends, place_of(actor))) != 0;) {
         TrpPair pair = *trp_pair_at(&overlaps->pairs, end);
         remove_pair(world, end);
-        if (pair.announced) {
+        /* When the whole world ends there is no one left to tell, and nobody has moved. */
+        if (pair.announced && !world->ending) {
             deliver(overlaps, describe(world, &pair, false));
         }
     }

@@ -1,4 +1,6 @@
 /* The classes that any file may name. */
+#include "graph/compiler/node.h"
+
 #include <troupe/collision.h>
 #include <troupe/gameplay.h>
 #include <troupe/project.h>
@@ -6,5 +8,6 @@
 
 bool trp_register_built_ins(TrpRegistry *registry) {
     return trp_register(TrpScene, registry) && trp_register_gameplay(registry) &&
-           trp_register_collision(registry) && trp_register_tiled(registry);
+           trp_register_collision(registry) && trp_register_tiled(registry) &&
+           trp_graph_library(registry);
 }

@@ -1,6 +1,6 @@
-# One good module, and one for each way in which a module can be wrong.
+# A good module, the same with another layout, and one for each way in which a module can be wrong.
 add_custom_target(cli_test_modules)
-foreach(kind good second_copy hidden_copy other_version no_entry refusing)
+foreach(kind good reshaped second_copy hidden_copy other_version no_entry refusing)
   troupe_add_module(${kind}_module module.c)
   troupe_settings(${kind}_module)
   string(TOUPPER ${kind} macro)

@@ -52,6 +52,9 @@ TRP_DEFINE(Chest,
 TRP_CLASS(Clock, TrpActor);
 struct Clock {
     TRP_EXTENDS(Clock, TrpActor);
+#if defined(RESHAPED)
+    char inserted[40];
+#endif
     int frames;
     float step;
     TrpActorRef made;
@@ -64,6 +67,11 @@ static void clock_tick(Clock *self, float dt) {
     } else if (self->frames == 10) {
         puts("ten frames");
     }
+#if defined(RESHAPED)
+    if (self->frames > 10 && !self->inserted[0]++) {
+        puts("reshaped, and past ten frames");
+    }
+#endif
 }
 
 static void clock_end_play(Clock *self, TrpEndReason reason) {

@@ -1,0 +1,87 @@
+/* troupe run --watch, as files and the module change under it. */
+#include "running.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* As an editor or a linker does: beside the file, and then by renaming. */
+static void replace_file(Scratch *scratch, const char *name, const void *bytes, size_t length) {
+    const char *temporary = scratch_write_bytes(scratch, "next.tmp", bytes, length);
+    assert_int_equal(rename(temporary, scratch_path(scratch, name)), 0);
+}
+
+static void install_module(Scratch *scratch, const char *built) {
+    TrpBuffer bytes = {0};
+    assert_true(trp_file_read(built, &bytes, NULL));
+    replace_file(scratch, "out/game.so", bytes.data, bytes.length);
+    trp_buffer_free(&bytes);
+}
+
+static void write_crier(Scratch *scratch, const char *cry) {
+    char text[512];
+    int length = snprintf(
+        text, sizeof text,
+        "<prefab name='Crier' extends='Clock'><graph><node id='t' type='event' name='tick'/>"
+        "<node id='p' type='print'><set name='text' value='%s'/></node>"
+        "<wire from='t.then' to='p.exec'/></graph></prefab>",
+        cry);
+    replace_file(scratch, "deep/Crier.prefab", text, (size_t)length);
+}
+
+/* The game prints in every frame, so this ends, by failing, after some seconds of play. */
+static void await_line(FILE *output, const char *wanted) {
+    char line[64] = "";
+    for (int lines = 0; strcmp(line, wanted) != 0; lines++) {
+        assert_true(lines < 1800 && fgets(line, sizeof line, output));
+    }
+}
+
+static void await_complaint(Scratch *scratch, FILE *output, const char *wanted) {
+    for (int lines = 0; !strstr(scratch_read(scratch, ".errors"), wanted); lines++) {
+        char line[64];
+        assert_true(lines < 1800 && fgets(line, sizeof line, output));
+    }
+}
+
+TEST(the_running_game_follows_its_files_and_its_module) {
+    Scratch scratch = create_project_folder();
+    scratch_write(&scratch, "troupe.xml", "<project start='main.scene' module='out/game'/>");
+    scratch_write(&scratch, "main.scene", "<scene><actor id='c' class='Crier'/></scene>");
+    scratch_write(&scratch, "out/game.so", "");
+    scratch_write(&scratch, "deep/Crier.prefab", "");
+    install_module(&scratch, MODULES_FOLDER "/good_module.so");
+    write_crier(&scratch, "one");
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    pid_t process =
+        start_tool(&scratch, WORDS("run", ".", "--watch", "--save", "end.save"), ends[1]);
+    FILE *output = fdopen(ends[0], "r");
+    await_line(output, "ten frames\n");
+
+    write_crier(&scratch, "two");
+    await_line(output, "two\n");
+    write_crier(&scratch, "<");
+    await_complaint(&scratch, output, "not reloaded");
+    await_line(output, "two\n");
+    write_crier(&scratch, "three");
+    await_line(output, "three\n");
+    install_module(&scratch, MODULES_FOLDER "/refusing_module.so");
+    await_complaint(&scratch, output, "could not register");
+    install_module(&scratch, MODULES_FOLDER "/reshaped_module.so");
+    await_line(output, "reshaped, and past ten frames\n");
+
+    kill(process, SIGINT);
+    assert_int_equal(finish_tool(&scratch, process).status, 0);
+    fclose(output);
+    const char *dump = run_tool(&scratch, WORDS("dump", "end.save")).output;
+    assert_contains(dump, "made = \"@2\"");
+    scratch_remove(&scratch);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_running_game_follows_its_files_and_its_module)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+<project version="1" start="main.scene"/>
