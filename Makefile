@@ -4,11 +4,15 @@
 #   make run      plays the arena
 #   make test     runs the tests
 #   make bench    runs the benchmarks, or with ROWS="spawn tick" only those rows
+#   make install  installs under /usr/local, or under PREFIX
+#   make package  leaves a source archive and a .deb in build/packages
+#   make test-package   tests those, FetchContent and add_subdirectory; it builds Troupe afresh
 #   make clean
 #
 # BUILD names another build folder, and CMAKE_FLAGS adds options for CMake.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_GENERATOR ?= Ninja
 
@@ -19,7 +23,7 @@ define build
 @cmake --build "$(BUILD)" --parallel $(JOBS) --target $(3)
 endef
 
-.PHONY: all run test bench clean
+.PHONY: all run test bench install package test-package clean
 .NOTPARALLEL:
 
 all:
@@ -34,6 +38,18 @@ test:
 
 bench:
 	$(call build,bench,-DTROUPE_BENCH=ON -DTROUPE_BENCH_ROWS="$(ROWS)",run_bench)
+
+install: all
+	@cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+package:
+	$(call build,package,,all)
+	@cpack --config "$(BUILD)/CPackSourceConfig.cmake"
+	@cpack --config "$(BUILD)/CPackConfig.cmake"
+
+test-package: package
+	@scripts/install-packages test
+	@CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) tests/package/from_source_test "$(BUILD)/packages"
 
 clean:
 	@if [ -f "$(BUILD)/CMakeCache.txt" ]; then cmake --build "$(BUILD)" --target clean; fi

@@ -8,7 +8,7 @@
 #include <troupe/files.h>
 
 #define COMMANDS(X) \
-    X(run) X(check) X(dump) X(classes) X(tags) X(import) X(fmt) X(merge) X(show) X(edit)
+    X(run) X(check) X(dump) X(classes) X(tags) X(import) X(fmt) X(merge) X(show) X(new) X(edit)
 
 /* The constant, the long and short spellings, the name of its value, and its help. A value named
  * N is a whole number. */

@@ -18,15 +18,33 @@ function(troupe_settings target)
   endif()
 endfunction()
 
-# A library made of every C file in the named folders of src/.
+# What links to the target can include <troupe/troupe.h>.
+function(troupe_give_headers target)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_compile_features(${target} PUBLIC c_std_11)
+endfunction()
+
+# CMake then refuses a game that links both kinds, which would hold two copies of the library.
+function(troupe_set_linkage target kind)
+  set_target_properties(${target} PROPERTIES
+    INTERFACE_TROUPE_LINKAGE ${kind} COMPATIBLE_INTERFACE_STRING TROUPE_LINKAGE)
+endfunction()
+
+# A static library, troupe_NAME, made of every C file in the named folders of src/. It joins the
+# global property TROUPE_LIBRARIES, from which the tool, the shared library, the CMake package and
+# the pkg-config files all take it. Link it to what it needs by plain names: see install.cmake.
 function(troupe_library target)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE patterns)
   list(TRANSFORM patterns APPEND /*.c)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_library(${target} STATIC ${sources})
+  string(REGEX REPLACE "^troupe_" "" name ${target})
+  set_property(GLOBAL APPEND PROPERTY TROUPE_LIBRARIES ${target})
+  troupe_set_linkage(${target} static)
   troupe_settings(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name} C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -Wconversion -Wmissing-prototypes)
   endif()

@@ -1,0 +1,1 @@
+<project start="main.scene" module="build/classes"/>

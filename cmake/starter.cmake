@@ -1,0 +1,12 @@
+# Writes the files of `folder` to `output` as the rows {name, text} of a C table, for troupe new.
+function(troupe_embed_starter folder output)
+  file(GLOB names LIST_DIRECTORIES false RELATIVE ${folder} CONFIGURE_DEPENDS ${folder}/*)
+  set(rows "")
+  foreach(name ${names})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+    file(READ ${folder}/${name} text HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" text "${text}")
+    string(APPEND rows "{\"${name}\", \"${text}\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@rows@" @ONLY)
+endfunction()
