@@ -261,7 +261,10 @@ static void run_own_world(TrpPlay *play, uint64_t now) {
         play->session.is_due = false;
         load(play->session);
     }
-    while (world == play->session.world && take_frame(play, now)) {
+    /* Slow frames are played one at a time, with the page's requests between them. */
+    for (bool has_time = true;
+         world == play->session.world && (has_time || play->frames_owed) && take_frame(play, now);
+         has_time = uv_hrtime() - now < FRAME_TIME) {
         trp_world_tick(world, 1.0f / FRAMES_PER_SECOND);
     }
     end_session(&play->ended);

@@ -175,11 +175,17 @@ SITE_TEST(it_listens_on_loopback_alone_and_only_when_asked) {
 
 SITE_TEST(each_run_has_a_token_of_its_own) {
     Probe probe = {0};
-    TrpServer *other = serve(&probe, 0);
-    const char *token = strchr(trp_server_url(other), '=') + 1;
+    TrpEditor *other = trp_editor_start(
+        &(TrpEditorOptions){.path = site->desk.scratch.folder, .log = probe_log(&probe)});
+    if (!trp_page_files[0].path) {
+        assert_contains(assert_reported(&probe, TRP_BAD_CALL)->message, "Node.js");
+        other = trp_editor_create(&(TrpEditorOptions){.path = site->desk.scratch.folder});
+        other->server = serve(&probe, 0);
+    }
+    const char *token = strchr(trp_editor_url(other), '=') + 1;
     assert_int_equal(strlen(token), 48);
     assert_int_equal(STATUS(.token = token, .body = project_get), 403);
-    trp_server_stop(other);
+    trp_editor_stop(other);
 }
 
 SITE_TEST(the_token_is_needed_whole) {

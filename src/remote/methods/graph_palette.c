@@ -30,7 +30,7 @@ static bool has_each_word(const char *title, const char *search) {
 
 static void offer(Palette *palette, TrpNodeView node, const char *function) {
     trp_node_title(&node, &palette->title);
-    if (palette->count < MOST_CANDIDATES &&
+    if ((palette->count < MOST_CANDIDATES || node.name || !node.class_name) &&
         has_each_word(trp_buffer_text(&palette->title), palette->search)) {
         char id[24];
         snprintf(id, sizeof id, "%lu", (unsigned long)palette->count++);
@@ -131,34 +131,41 @@ static const char *category_of(const TrpNodeView *node, const TrpElement *elemen
     return node->class_name ? "Objects" : has_exec ? "Flow" : "Values";
 }
 
-/* Those whose title is what was typed come first, then those that start with it. */
+enum { RANKS = 6 };
+
+/* A title that is what was typed comes first, then those that start with it. Among equals, the
+ * nodes that there is one of for each class come last, or they would crowd out the rest. */
+static size_t rank_of(Palette *palette, const TrpNodeView *node) {
+    size_t typed = strlen(palette->search), length = palette->title.length;
+    trp_buffer_truncate(&palette->title, typed < length ? typed : length);
+    size_t fit =
+        !has_each_word(trp_buffer_text(&palette->title), palette->search) ? 2 : typed != length;
+    return 2 * fit + (node->class_name && !node->name);
+}
+
 static json_t *list_entries(Palette *palette, const TrpGraphView *view) {
-    json_t *ranks[] = {json_array(), json_array(), json_array()};
+    json_t *ranks[RANKS], *entries = json_array();
+    for (size_t rank = 0; rank < RANKS; rank++) {
+        ranks[rank] = json_array();
+    }
     const TrpNodeView *node = view->nodes;
-    size_t typed = strlen(palette->search);
     TRP_EACH_CHILD_TAG (element, trp_document_root(palette->document)) {
         if (element->kind == TRP_XML_NODE &&
             (!palette->pin || trp_first_fitting_pin(node, palette->pin))) {
             trp_node_title(node, &palette->title);
-            json_t *title = trp_json_text(trp_buffer_text(&palette->title));
-            size_t rank = palette->title.length == typed ? 0 : 1;
-            trp_buffer_truncate(&palette->title, rank && typed < palette->title.length
-                                                     ? typed
-                                                     : palette->title.length);
-            rank = has_each_word(trp_buffer_text(&palette->title), palette->search) ? rank : 2;
-            trp_json_add(&ranks[rank],
-                         json_pack("{so ss so}", "title", title, "category",
-                                   category_of(node, element), "node", trp_node_spec(element)));
+            json_t *entry =
+                json_pack("{ss ss so}", "title", trp_buffer_text(&palette->title), "category",
+                          category_of(node, element), "node", trp_node_spec(element));
+            trp_json_add(&ranks[rank_of(palette, node)], entry);
         }
         node += element->kind == TRP_XML_NODE;
     }
-    json_t *entries = ranks[0] && ranks[1] && ranks[2] ? json_array() : NULL;
-    for (size_t rank = 0; rank < TRP_COUNT(ranks); rank++) {
-        for (size_t i = 0;
-             i < json_array_size(ranks[rank]) && json_array_size(entries) < MOST_ENTRIES; i++) {
-            trp_json_add(&entries, json_incref(json_array_get(ranks[rank], i)));
-        }
+    for (size_t rank = 0; rank < RANKS; rank++) {
+        entries = trp_result(json_array_extend(entries, ranks[rank]) == 0, entries);
         json_decref(ranks[rank]);
+    }
+    while (json_array_size(entries) > MOST_ENTRIES) {
+        json_array_remove(entries, json_array_size(entries) - 1);
     }
     return entries;
 }

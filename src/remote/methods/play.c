@@ -85,14 +85,13 @@ TRP_METHOD(play, states) {
         trp_json_add(&order,
                      json_string(trp_tag_name(registry->tags, trp_init_state_at(registry, i))));
     }
+    TrpTag last = trp_init_state_at(registry, json_array_size(order) - 1);
     TRP_EACH_ON_STAGE(object, stage) {
         const TrpActor *actor = trp_cast(TrpActor, object);
         bool is_stalled = false, has_features = actor && trp_feature_at(actor, 0).name;
         total += has_features;
         if (!has_features || json_array_size(stalled) == most ||
-            (json_array_size(others) == most &&
-             trp_features_reached(actor, trp_init_state_at(registry, json_array_size(order) - 1),
-                                  NULL))) {
+            (json_array_size(others) == most && trp_features_reached(actor, last, NULL))) {
             continue;
         }
         json_t *entry = trp_stage_describe(stage, object);
