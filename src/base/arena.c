@@ -1,15 +1,17 @@
 #include "base/arena.h"
 
+#include "base/large.h"
+
 #include <string.h>
 
-enum { SMALLEST_CHUNK = 256, LARGEST_SHARED_CHUNK = 1 << 20, MALLOC_ALIGNMENT = 16 };
+enum { SMALLEST_CHUNK = 256, LARGEST_SHARED_CHUNK = 32 << 20, MALLOC_ALIGNMENT = 16 };
 
 typedef struct TrpArenaChunk {
     struct TrpArenaChunk *next;
     size_t size;
 } TrpArenaChunk;
 
-static bool add_chunk(TrpArena *arena, size_t needed) {
+bool trp_arena_grow(TrpArena *arena, size_t needed) {
     size_t size = arena->total / 2 + SMALLEST_CHUNK;
     size = size > LARGEST_SHARED_CHUNK ? LARGEST_SHARED_CHUNK : size;
     size = (size < needed ? needed : size) + sizeof(TrpArenaChunk);
@@ -17,26 +19,13 @@ static bool add_chunk(TrpArena *arena, size_t needed) {
     if (!chunk) {
         return false;
     }
+    trp_expect_filling(&arena->allocator, chunk, size);
     *chunk = (TrpArenaChunk){arena->chunks, size};
     arena->chunks = chunk;
     arena->next = (char *)(chunk + 1);
     arena->left = size - sizeof *chunk;
     arena->total += size;
     return true;
-}
-
-void *trp_arena_take(TrpArena *arena, size_t size, size_t alignment) {
-    size_t padding = (0 - (uintptr_t)arena->next) & (alignment - 1);
-    if (TRP_UNLIKELY(size >= arena->left || padding > arena->left - size)) {
-        if (size > SIZE_MAX / 2 || !add_chunk(arena, size + alignment)) {
-            return NULL;
-        }
-        padding = (0 - (uintptr_t)arena->next) & (alignment - 1);
-    }
-    char *block = arena->next + padding;
-    arena->next = block + size;
-    arena->left -= padding + size;
-    return block;
 }
 
 void *trp_arena_zeroed(TrpArena *arena, size_t count, size_t size, size_t alignment) {

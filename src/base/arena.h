@@ -12,8 +12,24 @@ typedef struct TrpArena {
     size_t left, total;
 } TrpArena;
 
+/* Starts a chunk with at least that many bytes left. */
+bool trp_arena_grow(TrpArena *arena, size_t needed);
+
 /* Uninitialised; `alignment` is a power of two. NULL when memory runs out. */
-void *trp_arena_take(TrpArena *arena, size_t size, size_t alignment);
+TRP_INLINE void *trp_arena_take(TrpArena *arena, size_t size, size_t alignment) {
+    size_t padding = (0 - (uintptr_t)arena->next) & (alignment - 1);
+    if (TRP_UNLIKELY(size >= arena->left || padding > arena->left - size)) {
+        if (size > SIZE_MAX / 2 || !trp_arena_grow(arena, size + alignment)) {
+            return NULL;
+        }
+        padding = (0 - (uintptr_t)arena->next) & (alignment - 1);
+    }
+    char *block = arena->next + padding;
+    arena->next = block + size;
+    arena->left -= padding + size;
+    return block;
+}
+
 void *trp_arena_zeroed(TrpArena *arena, size_t count, size_t size, size_t alignment);
 /* A copy of `length` bytes, with a zero byte after them. */
 char *trp_arena_text(TrpArena *arena, const char *text, size_t length);

@@ -1,3 +1,4 @@
+#include "base/large.h"
 #include "base/memory.h"
 
 #include <stdarg.h>
@@ -19,6 +20,7 @@ char *trp_buffer_reserve(TrpBuffer *buffer, size_t length) {
             buffer->failed = true;
             return NULL;
         }
+        trp_expect_filling(&buffer->allocator, data, capacity);
         data[buffer->length] = '\0';
         buffer->data = data;
         buffer->capacity = capacity;

@@ -14,17 +14,20 @@ bool trp_map_reserve(const TrpAllocator *allocator, TrpMap *map, size_t total) {
     if (total <= map->capacity / 2) {
         return true;
     }
-    if (total > 1u << 30) {
+    if (total > 1u << 30 || total > SIZE_MAX / (4 * sizeof *map->entries)) {
         return false;
     }
     TrpMap grown = {.count = map->count, .capacity = 4};
     while (grown.capacity / 2 < total) {
         grown.capacity *= 2;
     }
-    grown.entries = trp_allocate(allocator, grown.capacity, sizeof *grown.entries);
+    size_t size = grown.capacity * sizeof *grown.entries;
+    grown.entries = trp_resize(allocator, NULL, 0, size);
     if (!grown.entries) {
         return false;
     }
+    trp_expect_filling(allocator, grown.entries, size);
+    memset(grown.entries, 0, size);
     for (uint32_t i = 0; i < map->capacity; i++) {
         if (map->entries[i].key) {
             *probe(&grown, map->entries[i].key) = map->entries[i];
@@ -100,8 +103,14 @@ uint64_t trp_hash(const void *bytes, size_t length, uint64_t seed) {
         hash = absorb(hash, word);
     }
     uint64_t tail = 0;
-    while (length--) {
-        tail = tail << 8 | at[length];
+    if (length >= 4) { /* in overlapping reads, since a loop's end is hard to predict */
+        uint32_t low, high;
+        memcpy(&low, at, sizeof low);
+        memcpy(&high, at + length - 4, sizeof high);
+        tail = low | (uint64_t)high << 8 * (length - 4);
+    } else if (length) {
+        tail = at[0] | (uint64_t)at[length / 2] << 8 * (length / 2) |
+               (uint64_t)at[length - 1] << 8 * (length - 1);
     }
     hash = absorb(hash, tail);
     return hash ? hash : 1;

@@ -2,6 +2,7 @@
 #ifndef TRP_BASE_MAP_H
 #define TRP_BASE_MAP_H
 
+#include "base/large.h"
 #include "base/memory.h"
 
 typedef struct TrpMapEntry {
@@ -35,6 +36,13 @@ TRP_INLINE TrpMapEntry *trp_map_find(const TrpMap *map, uint64_t key) {
         }
     }
     return NULL;
+}
+
+/* For a key that will soon be wanted, in a map that may be larger than the cache. */
+TRP_INLINE void trp_map_prefetch(const TrpMap *map, uint64_t key) {
+    if (map->capacity) {
+        trp_prefetch(&map->entries[trp_map_home(map, key)]);
+    }
 }
 
 TRP_INLINE void *trp_map_pointer(const TrpMap *map, uint64_t key) {

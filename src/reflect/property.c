@@ -8,7 +8,10 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
                    const char *name, TrpPath *path, TrpSeverity severity, TrpLocation location) {
     *path = (TrpPath){0};
     for (const char *rest = name;; rest++) {
-        size_t length = strcspn(rest, ".");
+        size_t length = 0;
+        while (rest[length] && rest[length] != '.') {
+            length++;
+        }
         /* Every member's name is interned, so one that is not cannot be found. */
         const char *part = rest[length] ? trp_names_find(&registry->names, rest, length) : rest;
         const TrpProperty *member = NULL;

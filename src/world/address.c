@@ -13,7 +13,9 @@ uint32_t trp_baked_find(const TrpBaked *baked, uint32_t scope, const char *addre
         while (address[length] && address[length] != '/') {
             length++;
         }
-        const char *id = trp_names_find(&baked->registry->names, address, length);
+        const char *id = baked->by_address.count
+                             ? trp_names_find(&baked->registry->names, address, length)
+                             : NULL;
         const TrpMapEntry *entry =
             id ? trp_map_find(&baked->by_address, trp_address_key(scope, id)) : NULL;
         if (!entry) {

@@ -70,8 +70,14 @@ static bool append(TrpDraft *draft, TrpBakedNode node, const TrpLocation *locati
     baked->nodes.items[index] = node;
     draft->placements.count++;
     place(draft, index, location);
-    return !node.id || trp_map_set_number(allocator_of(draft), &baked->by_address,
-                                          trp_address_key(node.scope, node.id), index);
+    if (!node.id) {
+        return true;
+    }
+    /* A file's ids were interned one after another, so the keys that follow can be foreseen. */
+    enum { AHEAD = 8 };
+    uint64_t key = trp_address_key(node.scope, node.id);
+    trp_map_prefetch(&baked->by_address, key + AHEAD);
+    return trp_map_set_number(allocator_of(draft), &baked->by_address, key, index);
 }
 
 /* Appends all of `source`'s nodes, with `root` in place of its first. */

@@ -365,6 +365,28 @@ TEST(a_live_tree_becomes_a_prefab_file) {
     stage_close(&stage);
 }
 
+TEST(a_requested_component_is_left_out_of_scenes_and_prefabs) {
+    Stage stage;
+    assert_true(stage_open(&stage, NULL));
+    assert_true(trp_request_component(stage.world, trp_class(Enemy, stage.world),
+                                      trp_class(Secret, stage.world)));
+    TrpScene *scene = stage_load(&stage, every_type);
+    Enemy *enemy = find_enemy(scene, "a");
+    assert_non_null(trp_component(Secret, enemy));
+    assert_string_equal(stage_write(&stage, scene), every_type);
+
+    trp_spawn(scene, trp_class(TrpMesh, scene), enemy);
+    const char *text = stage_write(&stage, scene);
+    assert_contains(text, "class=\"Mesh\"");
+    assert_null(strstr(text, "Secret"));
+
+    Enemy *plain = trp_spawn(scene, trp_class(Enemy, scene), NULL);
+    TrpDocument *prefab = trp_prefab_document(plain, "Copy");
+    assert_null(trp_element_child(trp_document_root(prefab), "component"));
+    trp_document_free(prefab);
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(p7_every_type_loads_and_an_untouched_file_gives_the_same_bytes),
@@ -375,6 +397,7 @@ int main(void) {
         cmocka_unit_test(f3_a_cloned_instance_records_no_override),
         cmocka_unit_test(random_edits_survive_writing_and_loading),
         cmocka_unit_test(a_live_tree_becomes_a_prefab_file),
+        cmocka_unit_test(a_requested_component_is_left_out_of_scenes_and_prefabs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

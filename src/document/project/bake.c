@@ -7,11 +7,13 @@
 /* Offsets inside an object's header, which no property has, stand for these two. */
 enum { NAME_OFFSET = 0, PARENT_OFFSET = 1 };
 
+enum { MOST_LISTED_SETTINGS = 16 };
+
 /* What this file has set on one node. */
 typedef struct Setting {
     const struct Setting *earlier;
     const TrpElement *element;
-    uint32_t offset;
+    uint32_t offset, count;
 } Setting;
 
 typedef struct Bake {
@@ -21,7 +23,9 @@ typedef struct Bake {
     const TrpClass *cls;
     TrpDraft draft;
     TrpValueReader reader;
-    const Setting **settings; /* by node */
+    const Setting **settings; /* by node, up to MOST_LISTED_SETTINGS */
+    TrpMap further_settings;  /* the elements of the rest, by node and offset */
+    const TrpElement *scout;  /* runs ahead of a pass, to fetch the names that it will look up */
     TRP_ARRAY(uint32_t) removals;
     uint32_t offers; /* of addresses, as suggestions */
     bool has_moves;  /* then every node is placed in turn, to keep siblings in the file's order */
@@ -116,11 +120,34 @@ static uint32_t add_node(Bake *bake, const TrpElement *element, uint32_t parent)
     return node;
 }
 
+static void scout_one(Bake *bake, const char *attribute) {
+    const TrpElement *element = bake->scout;
+    const char *text = element ? trp_element_get(element, attribute) : NULL;
+    if (text) {
+        trp_names_prefetch(&bake->registry->names, text, strlen(text));
+    }
+}
+
+static void move_scout(Bake *bake) {
+    bake->scout = bake->scout ? trp_tree_next(bake->scout, bake->root) : NULL;
+}
+
+static void start_scout(Bake *bake) {
+    enum { LEAD = 16 };
+    bake->scout = bake->root;
+    for (int i = 0; i < LEAD; i++) {
+        move_scout(bake);
+    }
+}
+
 /* What stands inside an override waits under the root until the override's target is known. */
 static bool add_nodes(Bake *bake) {
     bool done = true;
     uint32_t last = 0;
+    start_scout(bake);
     for (const TrpElement *element = bake->root; (element = trp_tree_next(element, bake->root));) {
+        move_scout(bake);
+        scout_one(bake, "id");
         if (element->kind == TRP_XML_OVERRIDE && trp_element_get(element, "parent")) {
             bake->has_moves = true;
         }
@@ -180,18 +207,37 @@ static const TrpClass *find_ref(TrpValueReader *reader, const TrpElement *elemen
     return is_stand_in(bake, node_at(bake, node)) ? NULL : node_at(bake, node)->cls;
 }
 
-static bool set_once(Bake *bake, uint32_t node, uint32_t offset, const TrpElement *element,
-                     const char *what) {
+static uint64_t setting_key(uint32_t node, uint32_t offset) {
+    return (uint64_t)(node + 1) << 32 | offset;
+}
+
+static const TrpElement *find_setting(const Bake *bake, uint32_t node, uint32_t offset) {
     for (const Setting *setting = bake->settings[node]; setting; setting = setting->earlier) {
         if (setting->offset == offset) {
-            return trp_report_set_twice(bake->document, setting->element, element, what);
+            return setting->element;
         }
+    }
+    return trp_map_pointer(&bake->further_settings, setting_key(node, offset));
+}
+
+static bool set_once(Bake *bake, uint32_t node, uint32_t offset, const TrpElement *element,
+                     const char *what) {
+    const TrpElement *first = find_setting(bake, node, offset);
+    if (first) {
+        return trp_report_set_twice(bake->document, first, element, what);
+    }
+    const Setting *earlier = bake->settings[node];
+    uint32_t count = earlier ? earlier->count : 0;
+    if (count == MOST_LISTED_SETTINGS) {
+        return trp_map_set_pointer(&bake->registry->allocator, &bake->further_settings,
+                                   setting_key(node, offset), (void *)element) ||
+               trp_out_of_memory(&bake->registry->log);
     }
     Setting *setting = trp_arena_take(&bake->draft.scratch, sizeof *setting, _Alignof(Setting));
     if (!setting) {
         return trp_out_of_memory(&bake->registry->log);
     }
-    *setting = (Setting){bake->settings[node], element, offset};
+    *setting = (Setting){earlier, element, offset, count + 1};
     bake->settings[node] = setting;
     return true;
 }
@@ -276,11 +322,7 @@ static bool place_node(Bake *bake, const TrpTreeWalk *walk) {
     if (!is_present(bake, walk->holder)) {
         return plan_removal(bake, walk->node);
     }
-    bool stays = !bake->has_moves;
-    for (const Setting *each = bake->settings[walk->node]; each; each = each->earlier) {
-        stays |= each->offset == PARENT_OFFSET;
-    }
-    return stays ||
+    return !bake->has_moves || find_setting(bake, walk->node, PARENT_OFFSET) ||
            trp_draft_move(&bake->draft, walk->node, walk->holder, location_of(bake, walk->element));
 }
 
@@ -320,7 +362,13 @@ static bool apply_elements(Bake *bake) {
     }
     TrpTreeWalk walk = {.baked = bake->draft.baked, .root = bake->root};
     bool done = true;
+    start_scout(bake);
     while (trp_tree_step(&walk)) {
+        move_scout(bake);
+        if (bake->scout && bake->scout->kind == TRP_XML_ACTOR) {
+            scout_one(bake, "name");
+        }
+        scout_one(bake, "ref");
         done &= apply_element(bake, &walk);
     }
     TRP_EACH_ITEM (node, bake->removals) {
@@ -368,6 +416,7 @@ TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, co
     }
     trp_buffer_free(&bake.reader.scratch);
     trp_list_free(&registry->allocator, &bake.removals);
+    trp_map_free(&registry->allocator, &bake.further_settings);
     if (!done) {
         trp_draft_discard(&bake.draft);
     }

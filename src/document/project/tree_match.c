@@ -18,6 +18,15 @@ static TrpGroup *add_group(TrpTreeWriter *writer, const TrpBaked *baked) {
     return group;
 }
 
+static TrpPart **slot_of(TrpTreeWriter *writer, uint32_t place) {
+    TrpMapEntry *entry =
+        trp_map_add(&writer->arena.allocator, &writer->part_of, trp_part_block_key(place));
+    if (entry && !entry->pointer) {
+        entry->pointer = trp_arena_new(&writer->arena, TrpPart *, TRP_BLOCK_SLOTS);
+    }
+    return entry && entry->pointer ? (TrpPart **)entry->pointer + place % TRP_BLOCK_SLOTS : NULL;
+}
+
 /* Each object that came with `head` may stand for its part, if the walk meets it later. */
 static bool claim_parts(TrpTreeWriter *writer, TrpGroup *group, const TrpObject *head) {
     TrpInstance *instance = trp_instance_of(writer->world, head);
@@ -27,13 +36,11 @@ static bool claim_parts(TrpTreeWriter *writer, TrpGroup *group, const TrpObject 
         if (!object) {
             continue;
         }
-        TrpMapEntry *entry =
-            trp_map_add(&writer->arena.allocator, &writer->part_of, trp_place_of(object));
-        if (!entry) {
+        TrpPart **slot = slot_of(writer, trp_place_of(object));
+        if (!slot) {
             return false;
         }
-        TrpPart *earlier = entry->pointer;
-        entry->pointer = earlier && earlier->object ? earlier : &group->parts[node];
+        *slot = *slot && (*slot)->object ? *slot : &group->parts[node];
     }
     return !writer->text.failed;
 }
@@ -44,8 +51,9 @@ TrpMadeId trp_id_make(const char *word, uint64_t random) {
     TrpMadeId id = {0};
     size_t length = 0;
     for (const char *at = word; *at && length < LONGEST_WORD; at++) {
-        id.text[length] = *at >= 'A' && *at <= 'Z' ? (char)(*at | 0x20) : *at;
-        length += !(*at & 0x80) && trp_is_plain_name(id.text + length);
+        bool is_letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
+        id.text[length] = is_letter ? (char)(*at | 0x20) : *at;
+        length += is_letter || (!(*at & 0x80) && trp_is_plain_name(id.text + length));
     }
     id.text[length++] = '-';
     for (size_t i = 0; i < SUFFIX; i++) {
@@ -54,24 +62,39 @@ TrpMadeId trp_id_make(const char *word, uint64_t random) {
     return id;
 }
 
+/* Half of the 30 bits' values go to the roots of instances, by a shuffle of their serials, so those
+ * need no record to stay apart. The other half are drawn, and recorded. */
+enum { FIRST_DRAWN = 1 << 29 };
+
+static uint64_t shuffle(uint64_t serial, uint64_t key) {
+    for (int round = 0; round < 3; round++, key >>= 16) {
+        serial = (serial + key) * 0x2C1B3C6Du % FIRST_DRAWN;
+        serial ^= serial >> 15;
+    }
+    return serial;
+}
+
 static const char *make_id(TrpTreeWriter *writer, const TrpObject *object) {
     const char *given =
         writer->given_ids ? trp_map_pointer(writer->given_ids, trp_place_of(object)) : NULL;
     if (given) {
         return given;
     }
-    uint64_t seed[] = {writer->seed, writer->world->id,
-                       trp_instance_of(writer->world, object)->serial, object->node_};
-    for (uint64_t hash = trp_hash(seed, sizeof seed, 0);; hash = trp_hash(&hash, sizeof hash, 0)) {
-        TrpMadeId id = trp_id_make(object->kind_->cls->name, hash);
-        size_t length = strlen(id.text);
+    const TrpInstance *instance = trp_instance_of(writer->world, object);
+    uint64_t key = trp_hash(&writer->world->id, sizeof writer->world->id, writer->seed);
+    bool draws = object->node_ != instance->root || instance->serial >= FIRST_DRAWN;
+    for (uint64_t attempt[] = {instance->serial, object->node_, 0};; attempt[2]++, draws = true) {
+        uint64_t number = draws ? FIRST_DRAWN + trp_hash(attempt, sizeof attempt, key) % FIRST_DRAWN
+                                : shuffle(instance->serial, key);
         TrpMapEntry *taken =
-            trp_map_add(&writer->arena.allocator, &writer->ids, trp_hash(id.text, length, 0));
-        if (!taken) {
+            draws ? trp_map_add(&writer->arena.allocator, &writer->ids, number) : NULL;
+        if (draws && !taken) {
             return NULL;
         }
-        if (!taken->number++ && trp_baked_find(writer->groups->baked, 0, id.text) == TRP_NO_NODE) {
-            return trp_arena_text(&writer->arena, id.text, length);
+        TrpMadeId id = trp_id_make(object->kind_->cls->name, number);
+        if (!(taken && taken->number++) &&
+            trp_baked_find(writer->groups->baked, 0, id.text) == TRP_NO_NODE) {
+            return trp_arena_text(&writer->arena, id.text, strlen(id.text));
         }
     }
 }
@@ -134,7 +157,7 @@ static bool note_elements(TrpTreeWriter *writer) {
 
 /* An object that no class brought along is new, and may bring parts of its own. */
 static bool match_object(TrpTreeWriter *writer, const TrpObject *object) {
-    TrpPart *part = trp_map_pointer(&writer->part_of, trp_place_of(object));
+    TrpPart *part = trp_part_at(writer, trp_place_of(object));
     if (!part) {
         const TrpBaked *baked = trp_class_baked(object->kind_->cls);
         if (!baked) {
@@ -156,7 +179,7 @@ bool trp_tree_match(TrpTreeWriter *writer, const TrpBaked *baked) {
     bool done = (add_group(writer, baked) && claim_parts(writer, writer->groups, writer->root)) ||
                 trp_out_of_memory(trp_world_log(writer->world));
     TRP_EACH_IN_TREE (object, writer->root) {
-        done = done && match_object(writer, object);
+        done = done && (trp_tree_leaves_out(writer, object) || match_object(writer, object));
     }
     return done && note_elements(writer);
 }

@@ -1,6 +1,7 @@
 /* Editing a document's structure, so that loading it gives each object its parent and its turn. */
 #include "document/project/tree_walk.h"
 #include "document/project/tree_write.h"
+#include "document/xml/tree.h"
 
 static const char *finish_text(TrpTreeWriter *writer) {
     if (writer->text.failed && !writer->document->failed) {
@@ -57,13 +58,9 @@ TrpElement *trp_part_holder(TrpTreeWriter *writer, TrpPart *part) {
     return part->edits ? part->edits->element : add_edit(writer, part, "override", false);
 }
 
-static bool is_new(const TrpPart *part) {
-    return part->group->id && part == part->group->parts;
-}
-
 static void place_in(TrpTreeWriter *writer, TrpPart *part, TrpElement *holder) {
     const TrpClass *cls = part->object->kind_->cls;
-    if (!is_new(part)) {
+    if (!trp_part_is_new(part)) {
         trp_move_with_comment(writer->document, part->element, holder, NULL);
     } else if (cls->settings.attached_in_c) {
         writer->document->failed = !trp_error(
@@ -74,14 +71,21 @@ static void place_in(TrpTreeWriter *writer, TrpPart *part, TrpElement *holder) {
     } else {
         const char *name = trp_name(part->object), *usual = trp_part_baked(part)->name;
         bool named = strcmp(name, usual ? usual : "") != 0;
-        part->element = trp_element_add(
-            writer->document, holder, cls->is_actor ? "actor" : "component",
-            TRP_ATTRIBUTES("id", part->group->id, "name", named ? name : NULL, "class", cls->name));
+        part->element = trp_tag_add_known(writer->document, holder,
+                                          cls->is_actor ? TRP_XML_ACTOR : TRP_XML_COMPONENT,
+                                          part->group->id, named ? name : NULL, cls->name);
     }
 }
 
-static TrpPart *part_at(const TrpTreeWriter *writer, uint32_t place) {
-    return place ? trp_map_pointer(&writer->part_of, place) : NULL;
+/* The part of the sibling at that place, or of the next that is not left out. */
+static TrpPart *part_from(const TrpTreeWriter *writer, uint32_t place) {
+    for (; place; place = trp_object_at(writer->world, place)->next_) {
+        TrpPart *part = trp_part_at(writer, place);
+        if (part) {
+            return part;
+        }
+    }
+    return NULL;
 }
 
 /* Siblings that the document already gives this parent, in this order, can stay as they are. Once
@@ -89,12 +93,12 @@ static TrpPart *part_at(const TrpTreeWriter *writer, uint32_t place) {
  */
 static TrpPart *first_misplaced(const TrpTreeWriter *writer, const TrpPart *parent, uint32_t first,
                                 bool trusts_nested) {
-    TrpPart *part = part_at(writer, first);
+    TrpPart *part = part_from(writer, first);
     for (const TrpPart *before = parent;
          part && part->group == parent->group && part > before &&
          trp_part_baked(part)->parent == trp_part_node(parent) &&
          (trusts_nested || !part->is_nested) && !(writer->restructures && part->is_loose);
-         part = part_at(writer, part->object->next_)) {
+         part = part_from(writer, part->object->next_)) {
         before = part;
     }
     return part;
@@ -111,8 +115,9 @@ static bool is_inside(const TrpElement *element, const TrpElement *outer) {
 static bool can_nest(const TrpTreeWriter *writer, TrpPart *parent, const TrpPart *misplaced) {
     const TrpElement *around = parent->nest ? parent->nest : declarer_of(parent)->element;
     bool can = !parent->is_scattered;
-    for (; can && misplaced; misplaced = part_at(writer, misplaced->object->next_)) {
-        can = is_new(misplaced) || (misplaced->element && !is_inside(around, misplaced->element));
+    for (; can && misplaced; misplaced = part_from(writer, misplaced->object->next_)) {
+        can = trp_part_is_new(misplaced) ||
+              (misplaced->element && !is_inside(around, misplaced->element));
     }
     return can;
 }
@@ -128,11 +133,11 @@ static void place_siblings(TrpTreeWriter *writer, TrpPart *parent, uint32_t firs
     } else if (part) {
         part = first_misplaced(writer, parent, first, false);
     }
-    for (; part && !writer->document->failed; part = part_at(writer, part->object->next_)) {
+    for (; part && !writer->document->failed; part = part_from(writer, part->object->next_)) {
         for (const TrpEdit *edit = part->edits; edit; edit = edit->next) {
             trp_element_set(writer->document, edit->element, "parent", NULL);
         }
-        if (!part->element && !is_new(part)) {
+        if (!part->element && !trp_part_is_new(part)) {
             TrpElement *move = add_edit(writer, part, "override", true);
             trp_element_set(writer->document, move, "parent", address_of(writer, parent));
             holder = NULL;
@@ -148,8 +153,8 @@ static void place_siblings(TrpTreeWriter *writer, TrpPart *parent, uint32_t firs
 static bool has_misplaced_elements(const TrpTreeWriter *writer, const TrpPart *parent,
                                    uint32_t first) {
     const TrpPart *part = first_misplaced(writer, parent, first, true);
-    while (part && is_new(part)) {
-        part = part_at(writer, part->object->next_);
+    while (part && trp_part_is_new(part)) {
+        part = part_from(writer, part->object->next_);
     }
     return part != NULL;
 }

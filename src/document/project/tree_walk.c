@@ -25,6 +25,23 @@ static uint32_t find(const TrpTreeWalk *walk, uint32_t scope, const char *attrib
                                            : TRP_NO_NODE;
 }
 
+/* Nodes mostly come in the order of their elements, which spares a search. */
+static uint32_t find_declared(TrpTreeWalk *walk) {
+    const TrpBakedNode *nodes = walk->baked->nodes.items;
+    uint32_t count = walk->baked->nodes.count, node = walk->last_declared + 1;
+    while (node < count && nodes[node].scope) {
+        walk->last_declared = node++;
+    }
+    const char *id = trp_element_get(walk->element, "id");
+    if (node >= count || !id || strcmp(nodes[node].id, id) != 0) {
+        node = find(walk, 0, "id");
+    }
+    if (node != TRP_NO_NODE && node > walk->last_declared) {
+        walk->last_declared = node;
+    }
+    return node;
+}
+
 bool trp_tree_step(TrpTreeWalk *walk) {
     const TrpRegistry *registry = walk->baked->registry;
     TrpElement *element = trp_tree_next(walk->element ? walk->element : walk->root, walk->root);
@@ -42,7 +59,7 @@ bool trp_tree_step(TrpTreeWalk *walk) {
     walk->holder = walk->node = level.node;
     walk->scope = level.scope;
     if (trp_declares_node(element)) {
-        walk->node = find(walk, 0, "id");
+        walk->node = find_declared(walk);
     } else if (element->kind == TRP_XML_OVERRIDE || element->kind == TRP_XML_REMOVE) {
         walk->node = find(walk, level.scope, "target");
     }

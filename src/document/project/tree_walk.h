@@ -40,6 +40,7 @@ typedef struct TrpTreeWalk {
     uint32_t holder; /* the node of the element around this one */
     uint32_t node;   /* that it declares, overrides or removes; for any other element, `holder` */
     uint32_t scope;  /* where its `target` starts */
+    uint32_t last_declared; /* the next element is likely to declare a node soon after it */
     TRP_ARRAY(TrpTreeLevel) levels;
     bool failed; /* memory ran out, which was reported */
 } TrpTreeWalk;

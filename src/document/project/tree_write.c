@@ -96,6 +96,9 @@ static TrpElement *holder_of_sets(TrpSets *sets) {
 
 /* A prefab's `name` is its class's, so its root's label goes in an override. */
 static void write_name(TrpTreeWriter *writer, TrpPart *part) {
+    if (trp_part_is_new(part)) {
+        return; /* its element was made with it */
+    }
     const char *name = trp_name(part->object), *baked = trp_part_baked(part)->name;
     if (strcmp(name, baked ? baked : "") == 0) {
         return;

@@ -48,8 +48,8 @@ typedef struct TrpTreeWriter {
     TrpArena arena;
     TrpGroup *groups;              /* the document's own comes first */
     TRP_ARRAY(TrpPart *) in_order; /* those that have an object, in tree order */
-    TrpMap part_of;                /* by place */
-    TrpMap ids;                    /* the hashes of those that were made up */
+    TrpMap part_of;                /* by block of places, an array with a part for each */
+    TrpMap ids;                    /* the numbers that were drawn for them */
     bool restructures;             /* some element must move or go */
     TrpBuffer text;
 } TrpTreeWriter;
@@ -58,13 +58,33 @@ TRP_INLINE uint32_t trp_part_node(const TrpPart *part) {
     return (uint32_t)(part - part->group->parts);
 }
 
+/* Whether the document has yet to declare it, or did until it was written. */
+TRP_INLINE bool trp_part_is_new(const TrpPart *part) {
+    return part->group->id && part == part->group->parts;
+}
+
 TRP_INLINE const TrpBakedNode *trp_part_baked(const TrpPart *part) {
     return &part->group->baked->nodes.items[trp_part_node(part)];
 }
 
+TRP_INLINE uint64_t trp_part_block_key(uint32_t place) {
+    return place / TRP_BLOCK_SLOTS + 1;
+}
+
+/* The part that the object at that place stands for, or may. NULL if there is none. */
+TRP_INLINE TrpPart *trp_part_at(const TrpTreeWriter *writer, uint32_t place) {
+    TrpPart **block = trp_map_pointer(&writer->part_of, trp_part_block_key(place));
+    return block ? block[place % TRP_BLOCK_SLOTS] : NULL;
+}
+
+/* A component that a request added is left out, since loading will add it again. */
+TRP_INLINE bool trp_tree_leaves_out(const TrpTreeWriter *writer, const TrpObject *object) {
+    return object != writer->root && trp_instance_of(writer->world, object)->requested;
+}
+
 /* NULL for an object outside the tree. */
 TRP_INLINE TrpPart *trp_part_of(const TrpTreeWriter *writer, const TrpObject *object) {
-    TrpPart *part = trp_map_pointer(&writer->part_of, trp_place_of(object));
+    TrpPart *part = trp_part_at(writer, trp_place_of(object));
     return part && part->object == object ? part : NULL;
 }
 

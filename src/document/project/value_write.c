@@ -1,5 +1,8 @@
 #include "document/project/value_write.h"
 
+#include "document/xml/tree.h"
+#include "world/world.h"
+
 typedef struct Comparison {
     TrpValueWriter *writer;
     bool lost_target; /* the base refers to something that is gone */
@@ -76,11 +79,18 @@ static TrpElement *next_item(TrpElement *element) {
 
 static void add_item(TrpValueWriter *writer, TrpElement *array, TrpElement *before,
                      const TrpType *type, const void *value) {
-    TrpElement *item = trp_element_add(writer->document, array, "item", NULL);
+    TrpElement *item = trp_tag_add_known(writer->document, array, TRP_XML_ITEM, NULL, NULL, NULL);
     if (item && before) {
         trp_element_move(writer->document, item, array, before);
     }
     trp_value_write_into(writer, item, type, value, NULL);
+}
+
+/* Only a save holds the components that requests added. Elsewhere they come, and bind, afresh. */
+static bool is_kept(const TrpValueWriter *writer, const TrpBinding *binding) {
+    const TrpObject *listener = live_target(writer, binding->listener.handle);
+    return listener && (!trp_instance_of(writer->world, listener)->requested ||
+                        trp_document_root(writer->document)->kind == TRP_XML_SAVE);
 }
 
 /* Tags and bindings that were not understood are not in the value, so they are left alone. */
@@ -97,7 +107,7 @@ static void write_set(TrpValueWriter *writer, TrpElement *element, const TrpType
     }
     for (size_t i = 0; i < items.count; i++) {
         const void *value = (char *)items.items + i * type->item->size;
-        if (type->kind == TRP_TYPE_TAGS || live_target(writer, *(const TrpHandle *)value)) {
+        if (type->kind == TRP_TYPE_TAGS || is_kept(writer, value)) {
             add_item(writer, element, NULL, type->item, value);
         }
     }
@@ -198,8 +208,7 @@ void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const Trp
 TrpElement *trp_add_set(TrpValueWriter *writer, TrpElement *holder, const char *name,
                         const char *text) {
     TrpElement *last = holder ? holder->last_child : NULL;
-    TrpElement *set = trp_element_add(writer->document, holder, "set",
-                                      TRP_ATTRIBUTES("name", name, "value", text));
+    TrpElement *set = trp_tag_add_known(writer->document, holder, TRP_XML_SET, name, text, NULL);
     if (!set || !last || last->kind == TRP_XML_SET) {
         return set;
     }

@@ -20,12 +20,6 @@ static bool check_name(TrpDocument *document, const char *name) {
                           name);
 }
 
-static bool check_text(TrpDocument *document, const char *what, const char *text) {
-    return trp_text_fits_xml(text) ||
-           trp_edit_error(document, TRP_BAD_VALUE,
-                          "XML cannot hold this %s; use UTF-8 without control characters", what);
-}
-
 static bool is_given(TrpDocument *document, const TrpElement *element) {
     document->failed |= !element;
     return element != NULL;
@@ -53,7 +47,7 @@ static bool check_attributes(TrpDocument *document, const char *const *attribute
         if (!at[1]) {
             continue;
         }
-        if (!check_name(document, at[0]) || !check_text(document, at[0], at[1])) {
+        if (!check_name(document, at[0])) {
             return false;
         }
         for (const char *const *earlier = attributes; earlier < at; earlier += 2) {
@@ -74,7 +68,8 @@ TrpElement *trp_element_add(TrpDocument *document, TrpElement *parent, const cha
 
 static TrpElement *add_leaf(TrpDocument *document, TrpElement *parent, TrpElementKind kind,
                             const char *text) {
-    bool valid = check_parent(document, parent, (int)kind) && check_text(document, "text", text);
+    bool valid =
+        check_parent(document, parent, (int)kind) && trp_check_xml_text(document, "text", text);
     return valid ? append(parent, trp_leaf_create(document, kind, text, strlen(text))) : NULL;
 }
 
@@ -141,7 +136,7 @@ bool trp_element_move(TrpDocument *document, TrpElement *element, TrpElement *pa
 
 bool trp_element_set(TrpDocument *document, TrpElement *element, const char *name,
                      const char *value) {
-    if (!is_given(document, element) || (value && !check_text(document, name, value))) {
+    if (!is_given(document, element)) {
         return false;
     }
     if (!trp_element_is_tag(element)) {
@@ -150,7 +145,7 @@ bool trp_element_set(TrpDocument *document, TrpElement *element, const char *nam
     }
     for (size_t i = 0; i < element->attribute_count; i++) {
         TrpAttribute *attribute = &element->attributes[i];
-        if (strcmp(attribute->name, name) != 0) {
+        if (*attribute->name != *name || strcmp(attribute->name, name) != 0) {
             continue;
         }
         if (value) {

@@ -36,6 +36,12 @@ bool trp_text_fits_xml(const char *text) {
     return !text[trp_xml_text_length(text)];
 }
 
+bool trp_check_xml_text(TrpDocument *document, const char *what, const char *text) {
+    return trp_text_fits_xml(text) ||
+           trp_edit_error(document, TRP_BAD_VALUE,
+                          "XML cannot hold this %s; use UTF-8 without control characters", what);
+}
+
 bool trp_element_set_string(TrpDocument *document, TrpElement *element, const char *text) {
     if (trp_text_fits_xml(text)) {
         return trp_element_set(document, element, "value", text) &&

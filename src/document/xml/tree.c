@@ -79,7 +79,7 @@ void trp_document_free(TrpDocument *document) {
     }
 }
 
-static void *take(TrpDocument *document, size_t size, size_t alignment) {
+static inline void *take(TrpDocument *document, size_t size, size_t alignment) {
     void *block = trp_arena_take(&((Storage *)document)->arena, size, alignment);
     if (TRP_UNLIKELY(!block) && !document->failed) {
         (void)trp_edit_error(document, TRP_OUT_OF_MEMORY, "out of memory");
@@ -118,47 +118,98 @@ static const char *keep_name(TrpDocument *document, const char *name, uint16_t *
     return keep(document, name, length);
 }
 
-bool trp_attribute_set_value(TrpDocument *document, TrpAttribute *attribute, const char *value) {
-    size_t plain = strcspn(value, TRP_ESCAPED_IN_VALUES);
-    size_t length = value[plain] ? plain + strlen(value + plain) : plain;
+/* Sets the top bit of some byte if any is not printable ASCII, or is one that values escape. */
+static inline uint64_t unusual_bytes(uint64_t word) {
+    const uint64_t each = 0x0101010101010101u;
+    uint64_t quote_or_ampersand = (word | 4 * each) ^ '&' * each, angle = word ^ '<' * each;
+    return (word | (word - ' ' * each) | (quote_or_ampersand - each) | (angle - each)) &
+           0x80 * each;
+}
+
+/* Copies a word at a time, the last overlapping. Gives whether all the bytes were usual. */
+static inline bool copy_usual(char *copy, const char *text, size_t length) {
+    uint64_t word = 0, unusual = 0;
+    if (length >= 8) {
+        for (size_t at = 0; at + 8 < length; at += 8) {
+            memcpy(&word, text + at, 8);
+            memcpy(copy + at, &word, 8);
+            unusual |= unusual_bytes(word);
+        }
+        memcpy(&word, text + length - 8, 8);
+        memcpy(copy + length - 8, &word, 8);
+    } else if (length >= 4) {
+        uint32_t first, last;
+        memcpy(copy, memcpy(&first, text, 4), 4);
+        memcpy(copy + length - 4, memcpy(&last, text + length - 4, 4), 4);
+        word = (uint64_t)first << 32 | last;
+    } else {
+        word = 0x2020202020202020u;
+        for (size_t at = 0; at < length; at++) {
+            word = word << 8 | (unsigned char)(copy[at] = text[at]);
+        }
+    }
+    copy[length] = '\0';
+    return !(unusual | unusual_bytes(word));
+}
+
+static inline bool keep_value(TrpDocument *document, TrpAttribute *attribute, const char *value) {
+    size_t length = strlen(value);
     if (length > TRP_MAX_FILE_SIZE) {
         return trp_edit_error(document, TRP_LIMIT_EXCEEDED,
                               "the value of '%s' is too long for a file", attribute->name);
     }
-    const char *copy = keep(document, value, length);
-    if (copy) {
-        attribute->value = copy;
-        attribute->length = (uint32_t)length;
-        attribute->needs_escapes_ = plain < length;
+    char *copy = take(document, length + 1, 1);
+    if (!copy) {
+        return false;
     }
-    return copy != NULL;
+    bool is_usual = copy_usual(copy, value, length);
+    if (!is_usual && !trp_check_xml_text(document, attribute->name, copy)) {
+        return false;
+    }
+    attribute->value = copy;
+    attribute->length = (uint32_t)length;
+    attribute->needs_escapes_ = !is_usual && strpbrk(copy, TRP_ESCAPED_IN_VALUES);
+    return true;
+}
+
+bool trp_attribute_set_value(TrpDocument *document, TrpAttribute *attribute, const char *value) {
+    return keep_value(document, attribute, value);
+}
+
+/* Fills the place after the last attribute, without counting it. */
+static inline bool add_known(TrpDocument *document, TrpElement *element, uint8_t rank,
+                             const char *value) {
+    const Word *word = &vocabulary[element->kind].attributes[rank];
+    TrpAttribute *attribute = &element->attributes[element->attribute_count];
+    attribute->name = word->text;
+    attribute->name_length = word->length;
+    attribute->rank_ = rank;
+    return keep_value(document, attribute, value);
 }
 
 /* The element has room for one more. */
-static bool place_attribute(TrpDocument *document, TrpElement *element, const char *name,
-                            const char *value) {
-    TrpAttribute attribute = {.rank_ = UNKNOWN_RANK};
-    if (element->kind < TRP_XML_OTHER) {
-        const Word *known = vocabulary[element->kind].attributes;
-        for (uint8_t rank = 0; known[rank].length; rank++) {
-            if (is_word(&known[rank], name)) {
-                attribute = (TrpAttribute){
-                    .name = known[rank].text, .name_length = known[rank].length, .rank_ = rank};
-                break;
-            }
-        }
+static inline bool place_attribute(TrpDocument *document, TrpElement *element, const char *name,
+                                   const char *value) {
+    const Word *known = element->kind < TRP_XML_OTHER ? vocabulary[element->kind].attributes : NULL;
+    uint8_t rank = known ? 0 : UNKNOWN_RANK;
+    while (rank < UNKNOWN_RANK && !(known[rank].length && is_word(&known[rank], name))) {
+        rank++;
     }
-    if (!attribute.name) {
-        attribute.name = keep_name(document, name, &attribute.name_length);
+    TrpAttribute *at = element->attributes + element->attribute_count;
+    if (rank == UNKNOWN_RANK) {
+        *at = (TrpAttribute){.rank_ = UNKNOWN_RANK};
+        at->name = keep_name(document, name, &at->name_length);
     }
-    if (!attribute.name || !trp_attribute_set_value(document, &attribute, value)) {
+    if (rank == UNKNOWN_RANK ? !at->name || !keep_value(document, at, value)
+                             : !add_known(document, element, rank, value)) {
         return false;
     }
-    TrpAttribute *at = element->attributes + element->attribute_count++;
-    for (; at > element->attributes && at[-1].rank_ > attribute.rank_; at--) {
-        *at = at[-1];
+    element->attribute_count++;
+    for (; at > element->attributes && at[-1].rank_ > rank; at--) {
+        TrpAttribute later = at[-1];
+        at[-1] = *at;
+        *at = later;
     }
-    *at = attribute;
     return true;
 }
 
@@ -183,7 +234,7 @@ bool trp_tag_add_attribute(TrpDocument *document, TrpElement *element, const cha
 }
 
 /* With room for its attributes right behind it. */
-static TrpElement *create(TrpDocument *document, uint8_t kind, size_t attribute_count) {
+static inline TrpElement *create(TrpDocument *document, uint8_t kind, size_t attribute_count) {
     TrpElement *element = take(document, sizeof *element + attribute_count * sizeof(TrpAttribute),
                                _Alignof(TrpElement));
     if (element) {
@@ -193,21 +244,50 @@ static TrpElement *create(TrpDocument *document, uint8_t kind, size_t attribute_
     return element;
 }
 
+static inline TrpElement *create_known(TrpDocument *document, uint8_t kind,
+                                       size_t attribute_count) {
+    TrpElement *element = create(document, kind, attribute_count);
+    if (element) {
+        element->name = vocabulary[kind].name.text;
+        element->name_length = vocabulary[kind].name.length;
+    }
+    return element;
+}
+
 static TrpElement *create_tag(TrpDocument *document, const char *name, size_t attribute_count) {
     uint8_t kind = 0;
     while (kind < TRP_XML_OTHER && !is_word(&vocabulary[kind].name, name)) {
         kind++;
     }
-    TrpElement *element = allows_attributes(document, name, attribute_count)
-                              ? create(document, kind, attribute_count)
-                              : NULL;
-    if (element && kind < TRP_XML_OTHER) {
-        element->name = vocabulary[kind].name.text;
-        element->name_length = vocabulary[kind].name.length;
-    } else if (element) {
+    if (!allows_attributes(document, name, attribute_count)) {
+        return NULL;
+    }
+    if (kind < TRP_XML_OTHER) {
+        return create_known(document, kind, attribute_count);
+    }
+    TrpElement *element = create(document, kind, attribute_count);
+    if (element) {
         element->name = keep_name(document, name, &element->name_length);
     }
     return element && element->name ? element : NULL;
+}
+
+TrpElement *trp_tag_add_known(TrpDocument *document, TrpElement *parent, TrpElementKind kind,
+                              const char *first, const char *second, const char *third) {
+    const char *values[] = {first, second, third};
+    size_t count = (size_t)(first != NULL) + (second != NULL) + (third != NULL);
+    TrpElement *element = parent ? create_known(document, (uint8_t)kind, count) : NULL;
+    document->failed |= !element;
+    for (uint8_t rank = 0; element && rank < TRP_COUNT(values); rank++) {
+        if (values[rank] && !add_known(document, element, rank, values[rank])) {
+            return NULL;
+        }
+        element->attribute_count = (uint16_t)(element->attribute_count + (values[rank] != NULL));
+    }
+    if (element) {
+        trp_element_link(element, parent, NULL);
+    }
+    return element;
 }
 
 TrpElement *trp_tag_create(TrpDocument *document, const char *name, const char *const *attributes) {
@@ -234,26 +314,36 @@ TrpElement *trp_leaf_create(TrpDocument *document, TrpElementKind kind, const ch
     return element;
 }
 
+/* The vocabulary's words are shared, and what the source has already worked out is kept. */
+static bool copy_attribute(TrpDocument *document, TrpAttribute *copy, const TrpAttribute *source) {
+    *copy = *source;
+    if (source->rank_ == UNKNOWN_RANK) {
+        copy->name = keep(document, source->name, source->name_length);
+    }
+    copy->value = keep(document, source->value, source->length);
+    return copy->name && copy->value;
+}
+
 static TrpElement *copy_alone(TrpDocument *document, const TrpElement *source) {
-    TrpElement *copy =
-        trp_element_is_tag(source)
-            ? create_tag(document, source->name, source->attribute_count)
-            : trp_leaf_create(document, source->kind, source->text, strlen(source->text));
+    TrpElement *copy = create(document, source->kind, source->attribute_count);
     if (!copy) {
         return NULL;
     }
-    for (size_t i = 0; i < source->attribute_count; i++) {
-        const TrpAttribute *attribute = &source->attributes[i];
-        if (!place_attribute(document, copy, attribute->name, attribute->value)) {
-            return NULL;
-        }
+    copy->name = source->kind == TRP_XML_OTHER ? keep(document, source->name, source->name_length)
+                                               : source->name;
+    copy->text = *source->text ? keep(document, source->text, strlen(source->text)) : "";
+    bool done = copy->name && copy->text;
+    for (size_t i = 0; done && i < source->attribute_count; i++) {
+        done = copy_attribute(document, &copy->attributes[i], &source->attributes[i]);
     }
+    copy->attribute_count = source->attribute_count;
+    copy->name_length = source->name_length;
     copy->line = source->line;
     copy->column = source->column;
     copy->blank_line_before = source->blank_line_before;
     copy->blank_line_before_end = source->blank_line_before_end;
     copy->ends_line = source->ends_line;
-    return copy;
+    return done ? copy : NULL;
 }
 
 TrpElement *trp_element_copy(TrpDocument *document, const TrpElement *source) {

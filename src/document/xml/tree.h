@@ -1,4 +1,4 @@
-/* Building a document from parts that are already known to be valid XML. */
+/* Building a document from names that are already known to be valid XML. Values are checked. */
 #ifndef TRP_DOCUMENT_XML_TREE_H
 #define TRP_DOCUMENT_XML_TREE_H
 
@@ -17,6 +17,12 @@ TrpElement *trp_tag_create(TrpDocument *document, const char *name, const char *
 TrpElement *trp_leaf_create(TrpDocument *document, TrpElementKind kind, const char *text,
                             size_t length);
 TrpElement *trp_element_copy(TrpDocument *document, const TrpElement *source);
+
+/* Adds one of Troupe's own tags to a tag, as trp_element_add would. The values, of which any may be
+ * NULL, are those of its first attributes in canonical order: id, name and class for an <actor> or
+ * a <component>, and name, value and ref for a <set>. */
+TrpElement *trp_tag_add_known(TrpDocument *document, TrpElement *parent, TrpElementKind kind,
+                              const char *first, const char *second, const char *third);
 
 /* Adds an attribute that the element lacks. */
 bool trp_tag_add_attribute(TrpDocument *document, TrpElement *element, const char *name,
@@ -40,6 +46,9 @@ bool trp_element_equal_alone(const TrpElement *a, const TrpElement *b);
 
 /* How much of the text, from its start, XML can hold. */
 size_t trp_xml_text_length(const char *text);
+
+/* False, with an edit's error about `what`, unless it can hold it all. */
+bool trp_check_xml_text(TrpDocument *document, const char *what, const char *text);
 
 TRP_INLINE bool trp_text_is_blank(const char *text) {
     return !text[strspn(text, TRP_XML_SPACE)];

@@ -1,0 +1,19 @@
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): it is how libc is asked for madvise
+#include "base/large.h"
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+void trp_expect_filling(const TrpAllocator *allocator, void *block, size_t size) {
+#if defined(MADV_HUGEPAGE)
+    enum { TWO_LARGE_PAGES = 4 << 20 };
+    if (size >= TWO_LARGE_PAGES && block && !allocator->resize) {
+        size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        (void)madvise((char *)block - into_page, size + into_page, MADV_HUGEPAGE);
+    }
+#else
+    (void)allocator, (void)block, (void)size;
+#endif
+}

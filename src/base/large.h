@@ -1,0 +1,21 @@
+/* Memory that is too large for the processor's caches, such as a big file's. */
+#ifndef TRP_BASE_LARGE_H
+#define TRP_BASE_LARGE_H
+
+#include <troupe/base.h>
+
+/* Says that a block from that allocator is about to be filled. If it is megabytes from malloc, the
+ * system is asked to back it with large pages: faulting in small ones costs more than filling. */
+void trp_expect_filling(const TrpAllocator *allocator, void *block, size_t size);
+
+/* Starts to bring an address into the cache. */
+TRP_INLINE void trp_prefetch(const void *address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+    __asm__ __volatile__(""); /* or gcc drops calls to a function that does nothing else */
+#else
+    (void)address;
+#endif
+}
+
+#endif
