@@ -35,6 +35,7 @@ struct TrpRegistry {
     TrpWorld *worlds;        /* oldest first */
     uint64_t worlds_made;
     struct TrpInitOrder *init_order; /* for the gameplay layer, from `arena` */
+    uint32_t *offers_left;           /* of names as suggestions, while a call limits them */
     TrpBaker baker;
     void (*release_baked)(TrpClass *cls);
 };
