@@ -146,7 +146,8 @@ TrpRegistry *trp_catalog_registry(TrpEditor *editor) {
     return editor->catalog.registry;
 }
 
-TrpRegistry *trp_catalog_refresh(TrpEditor *editor) {
+/* The registry, with every edited value in it too. */
+static TrpRegistry *refresh(TrpEditor *editor) {
     if (editor->catalog.patched) {
         trp_catalog_outdate(editor, NULL);
     }
@@ -198,7 +199,7 @@ static void bake_scene(TrpEditor *editor, TrpEditorFile *file, TrpRegistry *regi
 }
 
 const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file) {
-    TrpRegistry *registry = trp_catalog_refresh(editor);
+    TrpRegistry *registry = refresh(editor);
     if (registry && file->kind == TRP_XML_SCENE) {
         file->is_open = true;
         if (!file->baked && !trp_first_error(file->problems, NULL)) {

@@ -43,14 +43,14 @@ json_t *trp_graph_close(TrpOpenGraph *graph, json_t *result) {
 
 /* ---- Pins ---- */
 
-bool trp_pin_is_of(const char *pin, const char *node) {
+static bool is_pin_of(const char *pin, const char *node) {
     return pin && node && strncmp(pin, node, strlen(node)) == 0 && pin[strlen(node)] == '.';
 }
 
 TrpPinPlace trp_pin_look_up(const TrpGraphView *view, const char *text, TrpPinSide side) {
     TrpPinPlace place = {0};
     for (size_t i = 0; view && !place.node && i < view->node_count; i++) {
-        place.node = trp_pin_is_of(text, view->nodes[i].id) ? &view->nodes[i] : NULL;
+        place.node = is_pin_of(text, view->nodes[i].id) ? &view->nodes[i] : NULL;
     }
     for (size_t i = 0; place.node && i < place.node->pin_count; i++) {
         const TrpPinView *pin = &place.node->pins[i];
@@ -198,8 +198,8 @@ static bool uses_own_variable(const TrpElement *node) {
                    strncmp(type, "array_", strlen("array_")) == 0);
     TRP_EACH_CHILD_TAG (wire, node->parent) {
         const char *to = trp_element_get(wire, "to");
-        is_own &= !trp_pin_is_of(to, trp_element_get(node, "id")) ||
-                  strcmp(strchr(to, '.'), ".target") != 0;
+        is_own &=
+            !is_pin_of(to, trp_element_get(node, "id")) || strcmp(strchr(to, '.'), ".target") != 0;
     }
     return is_own;
 }

@@ -49,8 +49,6 @@ void trp_node_title(const TrpNodeView *node, TrpBuffer *title);
 
 /* ---- Edits. A failure sets the document's `failed`. ---- */
 
-/* Whether "node.pin" is one of that node's. */
-bool trp_pin_is_of(const char *pin, const char *node);
 /* Gives an element of the graph an id that is new to it. */
 const char *trp_give_id(TrpEditor *editor, TrpDocument *document, TrpElement *element);
 /* Removes the nodes and notes whose ids are members of `ids`, and their wires. */

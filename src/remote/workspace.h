@@ -123,13 +123,11 @@ TRP_INLINE bool trp_file_has_conflict(const TrpEditorFile *file) {
 
 /* The project's classes, without their hooks. NULL with an error. */
 TrpRegistry *trp_catalog_registry(TrpEditor *editor);
-/* The same, with every edited value in it too. This may drop every stage. */
-TrpRegistry *trp_catalog_refresh(TrpEditor *editor);
 /* A registry for playing, which reports to `log`. */
 TrpRegistry *trp_catalog_open(TrpEditor *editor, TrpLog log);
 /* The class that a prefab or an interface declares. NULL with an error. */
 const TrpClass *trp_file_class(TrpEditor *editor, const TrpEditorFile *file);
-/* NULL with an error. */
+/* NULL with an error. It may drop every stage. */
 const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file);
 /* Drops all that was worked out from the file or, if that is NULL, from any. */
 void trp_catalog_outdate(TrpEditor *editor, TrpEditorFile *file);
