@@ -37,6 +37,7 @@ static Enemy *load(TrpWorld *world) {
     return trp_cast(Enemy, trp_find(scene, "a"));
 }
 
+/* NOLINTBEGIN(clang-analyzer-deadcode.DeadStores): gdb reads these variables */
 static void with_second_world(TrpWorld *world) {
     Enemy *twin = load(world);
     trp_set_name(trp_get(twin, twin->rival), "Elsewhere");
@@ -62,3 +63,4 @@ int main(void) {
 
     with_second_world(trp_world_create(registry, NULL));
 }
+/* NOLINTEND(clang-analyzer-deadcode.DeadStores) */
