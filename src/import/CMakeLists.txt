@@ -5,7 +5,6 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 
 troupe_library(troupe_import import)
-add_library(troupe::import ALIAS troupe_import)
 target_include_directories(troupe_import SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
 target_link_libraries(troupe_import
   PUBLIC troupe_document
