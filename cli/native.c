@@ -1,8 +1,9 @@
 #include "native.h"
 
+#include "file_request.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
 #define HOW_TO_BUILD "build it with CMake's troupe_add_module"
 
@@ -12,11 +13,6 @@ struct Native {
     bool opened;
     TrpModule module;
 };
-
-static int finished(uv_fs_t *request, int result) {
-    uv_fs_req_cleanup(request);
-    return result;
-}
 
 /* Gives 0 or a libuv error. */
 static int make_copy(Native *native) {

@@ -6,7 +6,6 @@ find_path(CIVETWEB_INCLUDE_DIR civetweb.h REQUIRED)
 find_library(CIVETWEB_LIBRARY civetweb REQUIRED)
 
 troupe_library(troupe_remote remote)
-add_library(troupe::remote ALIAS troupe_remote)
 target_include_directories(troupe_remote SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR})
 target_compile_definitions(troupe_remote PRIVATE $<$<BOOL:${UNIX}>:_XOPEN_SOURCE=700>)
 target_link_libraries(troupe_remote
