@@ -10,6 +10,21 @@
 
 TRP_BEGIN_C
 
+/* A game's job system, on which classes with `tick_parallel` tick: see docs/threads.md. Zeroed,
+ * they tick on the world's own thread, with the same outcome. thread_pool.h has a ready one. */
+typedef struct TrpJobs {
+    uint32_t thread_count; /* that may run jobs, the caller of `run` included if it does */
+    /* Calls job(data, i) once for each i below `count`, on any threads and in any order, and
+     * returns when all have returned. */
+    void (*run)(void *user, void (*job)(void *data, uint32_t index), void *data, uint32_t count);
+    /* Inside a job: the calling thread's own number, below `thread_count`. */
+    uint32_t (*thread)(void *user);
+    /* Of one mutex, which is held while a job allocates. */
+    void (*lock)(void *user);
+    void (*unlock)(void *user);
+    void *user;
+} TrpJobs;
+
 typedef struct TrpWorldOptions {
     TrpAllocator allocator; /* the registry's, if zeroed */
     uint64_t seed;          /* of trp_random */
@@ -19,6 +34,7 @@ typedef struct TrpWorldOptions {
     /* The work that one call into a graph may do before it is stopped as a runaway. A simple node
      * is about one step. 0 means 50 million. */
     uint64_t graph_steps;
+    TrpJobs jobs; /* must outlast the world's last tick */
 } TrpWorldOptions;
 
 /* `options` may be NULL. A world reports to its registry's log. */
@@ -45,6 +61,12 @@ TRP_API size_t trp_world_object_count(const TrpWorld *world);
 /* Of the tree, its names and every reflected value that is not transient. Equal worlds give equal
  * hashes on every platform. 0 if memory runs out. */
 TRP_API uint64_t trp_world_hash(const TrpWorld *world);
+
+/* Calls function(world, data) at once or, from a parallel tick, when the class has ticked, on the
+ * world's own thread and with a copy of `data`. False if it will not be called. */
+#define trp_defer(context, function, data, size) \
+    trp_defer_(trp_world(context), function, data, size)
+typedef void TrpDeferred(TrpWorld *world, const void *data);
 
 /* ---- Scenes ---- */
 
@@ -131,6 +153,7 @@ typedef struct TrpEach {
     for (TrpEach name##_loop_ = start; name##_loop_.running; name##_loop_.running = false) \
         for (T * name; (name = (T *)trp_each_next_(&name##_loop_)) != NULL;)
 
+TRP_API bool trp_defer_(TrpWorld *world, TrpDeferred *function, const void *data, size_t size);
 TRP_API TrpObject *trp_spawn_(TrpWorld *world, const TrpClass *cls, TrpActor *parent,
                               const TrpValue *values, size_t count, bool deferred);
 TRP_API bool trp_spawn_many_(TrpWorld *world, const TrpClass *cls, TrpActor *parent, size_t count,

@@ -60,7 +60,7 @@ static void settle(TrpActor *actor, TrpActorInit *init) {
 
 void trp_features_retry_(TrpActor *actor) {
     TrpActorInit *init = trp_actor_init_find(actor);
-    if (init && init->waiting) {
+    if (init && init->waiting && trp_check_serial(trp_world(actor), "trp_features_retry")) {
         settle(actor, init);
     }
 }

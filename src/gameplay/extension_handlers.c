@@ -104,7 +104,8 @@ static bool append(TrpWorld *world, TrpExtensionHandler handler, uint32_t actor_
 bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
                                const char *function, bool present) {
     TrpWorld *world = trp_live_world(listener);
-    if (!world || !trp_check_actor_class(world, actor_class)) {
+    if (!world || !trp_check_serial(world, "adding or removing an extension handler") ||
+        !trp_check_actor_class(world, actor_class)) {
         return false;
     }
     TrpExtensionHandler handler = {

@@ -154,6 +154,9 @@ static TrpInitListeners *require_list(TrpWorld *world, TrpActor *actor) {
 bool trp_listener_add(TrpActor *actor, const TrpClass *cls, TrpObject *listener,
                       const char *function, TrpInitFilter filter) {
     TrpWorld *world = listener->kind_->world;
+    if (!trp_check_serial(world, "listening to init states")) {
+        return false;
+    }
     const TrpFunction *found =
         trp_listener_function(listener, function, &trp_info_TrpInitStateEntered,
                               "ref:Actor actor, string feature, tag state, ref:Object implementer");
@@ -209,6 +212,9 @@ bool trp_listen_to_class_(const TrpClass *cls, TrpObject *listener, const char *
 
 static void stop(TrpInitListeners *listeners, const TrpClass *cls, TrpObject *listener,
                  const char *name) {
+    if (!trp_check_serial(listener->kind_->world, "ceasing to listen to init states")) {
+        return;
+    }
     const TrpFunction *function =
         trp_class_require_function(listener->kind_->cls, name, TRP_ERROR, TRP_NOWHERE);
     TRP_EACH_ITEM (each, *listeners) {

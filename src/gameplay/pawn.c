@@ -54,7 +54,8 @@ static bool is_free_pair(const TrpController *controller, const TrpPawn *pawn) {
 
 void trp_possess_(TrpController *controller, TrpPawn *pawn) {
     TrpWorld *world = trp_live_world(controller);
-    if (!world || (pawn && trp_controller_of(pawn) == controller)) {
+    if (!world || !trp_check_serial(world, "trp_possess") ||
+        (pawn && trp_controller_of(pawn) == controller)) {
         return;
     }
     if (trp_live_world(pawn) && trp_live_world(pawn) != world) {

@@ -69,6 +69,8 @@ static void report_actor(TrpActor *actor, TrpActorInit *init, void *count) {
 
 size_t trp_report_stalls(TrpWorld *world) {
     size_t count = 0;
-    trp_waiting_visit(world, report_actor, &count);
+    if (trp_check_serial(world, "trp_report_stalls")) {
+        trp_waiting_visit(world, report_actor, &count);
+    }
     return count;
 }

@@ -122,6 +122,9 @@ static void withdraw(TrpWorld *world, TrpRequest *request, const TrpAgedList *ac
 
 bool trp_request_component_(TrpWorld *world, const TrpClass *actor_class,
                             const TrpClass *component_class) {
+    if (!trp_check_serial(world, "trp_request_component")) {
+        return false;
+    }
     if (!world || trp_is_restoring(world)) {
         return world != NULL;
     }
@@ -141,6 +144,9 @@ bool trp_request_component_(TrpWorld *world, const TrpClass *actor_class,
 
 bool trp_withdraw_component_(TrpWorld *world, const TrpClass *actor_class,
                              const TrpClass *component_class) {
+    if (!trp_check_serial(world, "trp_withdraw_component")) {
+        return false;
+    }
     if (!world || trp_is_restoring(world)) {
         return world != NULL;
     }

@@ -5,12 +5,14 @@
 #include <string.h>
 
 bool trp_owner_ran_out(const TrpObject *owner) {
-    owner->kind_->registry->declaration_failed |= !owner->kind_->world;
+    if (!owner->kind_->world) {
+        owner->kind_->registry->declaration_failed = true;
+    }
     return trp_out_of_memory(trp_log_of(owner));
 }
 
 bool trp_string_set_(TrpObject *owner, TrpString *string, const char *text) {
-    return trp_class_of_(owner) &&
+    return trp_class_of_(owner) && trp_check_own(owner->kind_->world, owner, "changing a string") &&
            (trp_string_assign(trp_store_of(owner), string, text, text ? strlen(text) : 0) ||
             trp_owner_ran_out(owner));
 }
@@ -41,8 +43,11 @@ static const TrpType *find_array(const TrpType *type, const char *values, size_t
 
 static const TrpType *type_of_array(const TrpObject *owner, const TrpArray *array) {
     const TrpClass *cls = trp_class_of_(owner);
-    const TrpType *type = cls ? find_array(&cls->layout, (const char *)owner, 1, array) : NULL;
-    if (cls && !type) {
+    if (!cls || !trp_check_own(owner->kind_->world, owner, "changing an array")) {
+        return NULL;
+    }
+    const TrpType *type = find_array(&cls->layout, (const char *)owner, 1, array);
+    if (!type) {
         (void)trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
                         "that array is not in a reflected property of this %s; list it in the "
                         "table with TRP_ARRAY_OF",

@@ -1,6 +1,6 @@
 /* Multicast events. A broadcast works from a copy of the bindings, so its listeners may do anything
  * to the event, and even move it. */
-#include "world/world.h"
+#include "world/parallel.h"
 
 #include <string.h>
 #include <troupe/events.h>
@@ -75,6 +75,9 @@ const TrpFunction *trp_function_to_call(const TrpObject *object, const char *nam
 }
 
 bool trp_bind_(const TrpInfo *type, TrpArray *event, TrpObject *listener, const char *function) {
+    if (!trp_check_serial(trp_live_world(listener), "trp_bind")) {
+        return false;
+    }
     const TrpFunction *found = trp_function_to_call(listener, function);
     const TrpType *event_type = found ? trp_type_(listener->kind_->registry, type) : NULL;
     if (!event_type) {
@@ -92,15 +95,31 @@ bool trp_bind_(const TrpInfo *type, TrpArray *event, TrpObject *listener, const 
 
 void trp_unbind_(TrpArray *event, TrpObject *listener, const char *function) {
     const TrpFunction *found = trp_function_to_call(listener, function);
-    if (found) {
+    if (found && trp_check_serial(trp_world(listener), "trp_unbind")) {
         trp_event_remove(event, listener, found);
     }
+}
+
+void trp_call_listeners(TrpWorld *world, const TrpArray *event, TrpBinding *bindings,
+                        uint32_t count, void *block) {
+    TrpBroadcast broadcast = {event, {bindings, count, 0}, world->broadcasts};
+    world->busy++;
+    world->broadcasts = &broadcast;
+    for (uint32_t i = 0; i < count; i++) {
+        trp_invoke(trp_get(world, bindings[i].listener), bindings[i].function, block);
+    }
+    world->broadcasts = broadcast.outer;
+    world->busy--;
 }
 
 void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block) {
     TrpBinding few[8];
     uint32_t count = event->count;
     if (!world || !count) {
+        return;
+    }
+    if (trp_in_parallel(world)) {
+        trp_queue_broadcast(world, event, block);
         return;
     }
     size_t size = count * sizeof *few;
@@ -110,14 +129,7 @@ void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block) {
         return;
     }
     memcpy(bindings, event->items, size);
-    TrpBroadcast broadcast = {event, {bindings, count, 0}, world->broadcasts};
-    world->busy++;
-    world->broadcasts = &broadcast;
-    for (uint32_t i = 0; i < count; i++) {
-        trp_invoke(trp_get(world, bindings[i].listener), bindings[i].function, block);
-    }
-    world->broadcasts = broadcast.outer;
-    world->busy--;
+    trp_call_listeners(world, event, bindings, count, block);
     if (bindings != few) {
         trp_resize(&world->allocator, bindings, size, 0);
     }

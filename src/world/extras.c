@@ -1,6 +1,6 @@
 /* What few objects have, kept aside so that the rest do not pay for it: a name given in play, and
  * timers. */
-#include "world/world.h"
+#include "world/parallel.h"
 
 #include <string.h>
 
@@ -58,6 +58,9 @@ const char *trp_name_(const TrpObject *object) {
 
 bool trp_set_name_(TrpObject *object, const char *name) {
     TrpWorld *world = trp_live_world(object);
+    if (trp_in_parallel(world)) {
+        return trp_queue_set_name(object, name);
+    }
     return world && (rename_object(world, object, name ? name : "") ||
                      trp_out_of_memory(trp_world_log(world)));
 }

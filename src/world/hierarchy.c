@@ -1,5 +1,5 @@
 /* The tree of actors and components: linking, moving, enabling and walking it. */
-#include "world/world.h"
+#include "world/parallel.h"
 
 static uint32_t *list_of(TrpWorld *world, const TrpObject *object, TrpActor *parent) {
     if (!parent) {
@@ -104,6 +104,10 @@ void trp_refresh_active(TrpWorld *world, TrpObject *root) {
 
 void trp_set_enabled_(TrpObject *object, bool enabled) {
     TrpWorld *world = trp_live_world(object);
+    if (trp_in_parallel(world)) {
+        trp_queue_set_enabled(object, enabled);
+        return;
+    }
     if (trp_class_of_(object) && trp_check_writable(object)) {
         object->enabled_ = enabled;
     }
@@ -162,6 +166,9 @@ static void keep_in_place(TrpActor *actor, const TrpActor *parent) {
 
 bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
     TrpWorld *world = trp_live_world(actor);
+    if (trp_in_parallel(world)) {
+        return trp_queue_attach(actor, parent, in_place);
+    }
     parent = parent ? parent : (TrpActor *)trp_scene_of(actor);
     if (!world || !parent || !check_move(world, actor, parent)) {
         return false;

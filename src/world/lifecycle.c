@@ -1,5 +1,6 @@
 /* Starting and ending objects. Hooks may change the world at any point here, so each step looks at
  * an object's state again before it runs the next hook. */
+#include "world/parallel.h"
 #include "world/pool.h"
 
 /* One hook of one object, as it runs through the object's classes. */
@@ -258,6 +259,10 @@ static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
 void trp_destroy_(TrpObject *object) {
     TrpWorld *world = trp_live_world(object);
     if (!world || (object->state_ & TRP_DYING)) {
+        return;
+    }
+    if (trp_in_parallel(world)) {
+        trp_queue_destroy(object);
         return;
     }
     if (world->in_run) {

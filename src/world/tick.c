@@ -1,4 +1,5 @@
 /* A frame: ticking class by class, over runs of neighbouring objects. */
+#include "world/parallel.h"
 #include "world/pool.h"
 
 #include <stdlib.h>
@@ -72,8 +73,9 @@ static uint64_t due_slots(const TrpWorld *world, const TrpPool *pool, uint32_t o
 }
 
 /* Hooks change the masks and may move the blocks, so both are read again after every run. */
-static void tick_pool(TrpWorld *world, const TrpPool *pool, float dt) {
-    for (uint32_t ordinal = 0, slot = 0; ordinal < pool->blocks.count;) {
+void trp_tick_blocks(TrpWorld *world, const TrpPool *pool, uint32_t first, uint32_t end, float dt,
+                     TrpWorker *worker) {
+    for (uint32_t ordinal = first, slot = 0; ordinal < end;) {
         uint64_t due = slot < TRP_BLOCK_SLOTS ? due_slots(world, pool, ordinal) >> slot : 0;
         if (!due) {
             ordinal++;
@@ -84,9 +86,22 @@ static void tick_pool(TrpWorld *world, const TrpPool *pool, float dt) {
         due >>= trp_lowest_bit(due);
         uint32_t count = ~due ? trp_lowest_bit(~due) : TRP_BLOCK_SLOTS;
         char *base = world->blocks.items[pool->blocks.items[ordinal]].base;
-        tick_run(world, pool->kind.cls, (TrpObject *)(void *)(base + (size_t)slot * pool->stride),
-                 (TrpRun){count, pool->stride, dt});
+        TrpObject *object = (TrpObject *)(void *)(base + (size_t)slot * pool->stride);
+        if (worker) {
+            trp_worker_tick(worker, object, (TrpRun){count, pool->stride, dt});
+        } else {
+            tick_run(world, pool->kind.cls, object, (TrpRun){count, pool->stride, dt});
+        }
         slot += count;
+    }
+}
+
+/* Blocks that are added meanwhile hold only objects that wait for the next frame. */
+static void tick_pool(TrpWorld *world, const TrpPool *pool, float dt) {
+    if (pool->kind.cls->settings.tick_parallel) {
+        trp_tick_parallel(world, pool, dt);
+    } else {
+        trp_tick_blocks(world, pool, 0, pool->blocks.count, dt, NULL);
     }
 }
 

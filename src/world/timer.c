@@ -1,4 +1,4 @@
-#include "world/world.h"
+#include "world/parallel.h"
 
 #include <troupe/events.h>
 
@@ -107,6 +107,9 @@ void trp_timers_fire(TrpWorld *world) {
 }
 
 bool trp_timer_set_(TrpObject *object, const char *function, double seconds, bool repeats) {
+    if (trp_in_parallel(trp_live_world(object))) {
+        return trp_queue_timer_set(object, function, seconds, repeats);
+    }
     const TrpFunction *found = trp_function_to_call(object, function);
     if (!found) {
         return false;
@@ -135,6 +138,10 @@ static TrpTimer **find_named(const TrpObject *object, const char *function) {
 }
 
 void trp_timer_cancel_(TrpObject *object, const char *function) {
+    if (trp_in_parallel(trp_live_world(object))) {
+        trp_queue_timer_cancel(object, function);
+        return;
+    }
     TrpTimer **link = find_named(object, function);
     if (link) {
         drop(object->kind_->world, link);

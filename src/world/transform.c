@@ -1,5 +1,7 @@
 /* Local transforms, and world transforms that are worked out when they are asked for. */
-#include "world/world.h"
+#include "world/parallel.h"
+
+#include <string.h>
 
 void trp_notify_watchers(TrpWorld *world, TrpActor *actor) {
     for (int i = 0; actor && (actor->flags_ & TRP_WATCHED) && i < TRP_SYSTEM_COUNT; i++) {
@@ -23,22 +25,54 @@ void trp_actor_moved(TrpActor *actor) {
     }
 }
 
+/* False if the actor is gone, or if a parallel tick has to queue the change. So all of a class's
+ * ticks see the same transforms, whichever of them ran first. */
+TRP_INLINE bool changes_now(TrpActor *actor, TrpChange *change, const void *value, size_t size) {
+    if (!trp_class_of(TrpActor, actor).cls) {
+        return false;
+    }
+    const TrpWorld *world = actor->super.kind_->world;
+    if (!trp_in_parallel(world)) {
+        return true;
+    }
+    void *queued = trp_queue(world, change, &actor->super, size);
+    if (queued) {
+        memcpy(queued, value, size);
+    }
+    return false;
+}
+
+static void set_queued_position(TrpWorld *world, TrpObject *actor, void *position) {
+    (void)world;
+    trp_set_position((TrpActor *)actor, *(TrpVec3 *)position);
+}
+
 void trp_set_position_(TrpActor *actor, TrpVec3 position) {
-    if (trp_class_of(TrpActor, actor).cls) {
+    if (changes_now(actor, set_queued_position, &position, sizeof position)) {
         actor->position_ = position;
         trp_actor_moved(actor);
     }
 }
 
+static void set_queued_rotation(TrpWorld *world, TrpObject *actor, void *rotation) {
+    (void)world;
+    trp_set_rotation((TrpActor *)actor, *(TrpQuat *)rotation);
+}
+
 void trp_set_rotation_(TrpActor *actor, TrpQuat rotation) {
-    if (trp_class_of(TrpActor, actor).cls) {
+    if (changes_now(actor, set_queued_rotation, &rotation, sizeof rotation)) {
         actor->rotation_ = rotation;
         trp_actor_moved(actor);
     }
 }
 
+static void set_queued_scale(TrpWorld *world, TrpObject *actor, void *scale) {
+    (void)world;
+    trp_set_scale((TrpActor *)actor, *(TrpVec3 *)scale);
+}
+
 void trp_set_scale_(TrpActor *actor, TrpVec3 scale) {
-    if (trp_class_of(TrpActor, actor).cls) {
+    if (changes_now(actor, set_queued_scale, &scale, sizeof scale)) {
         actor->scale_ = scale;
         trp_actor_moved(actor);
     }
@@ -53,9 +87,12 @@ static TrpMatrix cached(const TrpWorld *world, const TrpActor *actor) {
     return trp_block_at(world, place)->transforms[place % TRP_BLOCK_SLOTS];
 }
 
-/* Without the memory for it, the transform is simply worked out again next time. */
+/* Without the memory for it, or in a parallel tick, it is simply worked out again next time. */
 static void try_to_cache(TrpWorld *world, TrpActor *actor, const TrpActor *parent,
                          const TrpMatrix *matrix) {
+    if (trp_in_parallel(world)) {
+        return;
+    }
     uint32_t place = trp_place_of(&actor->super);
     TrpBlock *block = trp_block_at(world, place);
     if (!block->transforms) {
@@ -103,7 +140,15 @@ TrpMatrix trp_world_transform_(const TrpActor *actor) {
     return matrix;
 }
 
+static void set_queued_world_position(TrpWorld *world, TrpObject *actor, void *position) {
+    (void)world;
+    trp_set_world_position((TrpActor *)actor, *(TrpVec3 *)position);
+}
+
 void trp_set_world_position_(TrpActor *actor, TrpVec3 position) {
+    if (!changes_now(actor, set_queued_world_position, &position, sizeof position)) {
+        return;
+    }
     const TrpActor *parent = trp_parent(actor);
     if (parent) {
         TrpMatrix above = trp_world_transform(parent), inverse;

@@ -1,5 +1,5 @@
 /* Making and ending a world, and its scenes. */
-#include "world/world.h"
+#include "world/parallel.h"
 
 #include <stdio.h>
 
@@ -11,11 +11,18 @@ static TrpWorld **link_to(TrpRegistry *registry, const TrpWorld *world) {
     return link;
 }
 
+static bool check_jobs(const TrpRegistry *registry, const TrpJobs *jobs) {
+    bool is_whole = jobs->thread_count && jobs->run && jobs->thread && jobs->lock && jobs->unlock;
+    return is_whole || (!jobs->thread_count && !jobs->run) ||
+           trp_error(&registry->log, TRP_BAD_CALL, TRP_NOWHERE,
+                     "a world's `jobs` needs all of thread_count, run, thread, lock and unlock");
+}
+
 TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options) {
-    if (!trp_register(TrpScene, registry)) {
+    TrpWorldOptions chosen = options ? *options : (TrpWorldOptions){0};
+    if (!trp_register(TrpScene, registry) || !check_jobs(registry, &chosen.jobs)) {
         return NULL;
     }
-    TrpWorldOptions chosen = options ? *options : (TrpWorldOptions){0};
     TrpAllocator source = chosen.allocator.resize ? chosen.allocator : registry->allocator;
     TrpWorld *world = trp_new(&source, TrpWorld);
     if (world) {
@@ -31,6 +38,7 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
         world->print = chosen.print;
         world->graph_steps = chosen.graph_steps;
         world->random = chosen.seed;
+        world->jobs = chosen.jobs;
     }
     /* Page 0 is empty, which is what makes the zero handle null. */
     if (!world || !trp_list_add(&world->allocator, &world->head.pages)) {
@@ -42,6 +50,9 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
 }
 
 bool trp_world_check_idle(const TrpWorld *world, const char *call) {
+    if (!trp_check_serial(world, call)) {
+        return false;
+    }
     return !world->busy || trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                                      "%s cannot be called from inside a hook; call it from the "
                                      "game's loop",
@@ -70,6 +81,7 @@ void trp_world_destroy(TrpWorld *world) {
     trp_list_free(&source, &world->starting);
     trp_list_free(&source, &world->scratch);
     trp_list_free(&source, &world->departures);
+    trp_parallel_free(world);
     trp_heap_free(&world->heap);
     trp_delete(&source, world);
 }
@@ -87,7 +99,9 @@ void *trp_world_user(const TrpWorld *world) {
 }
 
 void trp_print(const TrpWorld *world, const char *line) {
-    if (world->print) {
+    if (trp_in_parallel(world)) {
+        trp_queue_print(world, line);
+    } else if (world->print) {
         world->print(world->user, line);
     } else {
         puts(line);
@@ -104,6 +118,9 @@ uint64_t trp_world_frame(const TrpWorld *world) {
 
 /* The hash of a counter, so that the whole state is one number. */
 static uint64_t random_32_bits(TrpWorld *world) {
+    if (trp_in_parallel(world)) {
+        return trp_worker_random(world) >> 32;
+    }
     world->random += 0x9E3779B97F4A7C15u;
     return trp_hash(&world->random, sizeof world->random, 0) >> 32;
 }
@@ -121,6 +138,9 @@ size_t trp_world_object_count(const TrpWorld *world) {
 }
 
 TrpScene *trp_scene_create(TrpWorld *world, const char *name) {
+    if (!trp_check_serial(world, "trp_scene_create")) {
+        return NULL;
+    }
     TrpDraft draft;
     if (!trp_draft_start(&draft, world->registry, NULL, TRP_NOWHERE)) {
         trp_draft_discard(&draft);
@@ -155,7 +175,7 @@ TrpScene *trp_scene_current(const TrpWorld *world) {
 
 void trp_scene_make_current(TrpScene *scene) {
     TrpWorld *world = trp_live_world(scene);
-    if (world) {
+    if (world && trp_check_serial(world, "trp_scene_make_current")) {
         world->chosen_scene = trp_ref(TrpScene, scene).handle;
     }
 }

@@ -191,7 +191,11 @@ struct TrpWorld {
     struct TrpSnapshot *snapshots;
     struct TrpRemains *remains; /* what its save held that this build does not understand */
     void (*free_remains)(struct TrpRemains *remains);
+    TrpJobs jobs;
+    struct TrpPass *pass; /* the parallel tick that is under way */
     /* Working space, from `heap.source`. */
+    TRP_ARRAY(struct TrpJob) job_queues;
+    TRP_ARRAY(struct TrpWorker *) workers; /* by thread */
     TRP_ARRAY(TrpPostponed) postponed;
     TRP_ARRAY(TrpObject *) starting;    /* a stack, since hooks spawn too */
     TRP_ARRAY(char) scratch;            /* never held across a hook */
@@ -406,6 +410,9 @@ void trp_snapshots_orphan(TrpWorld *world);
 
 /* For a timer or a binding. NULL unless the object is alive; with an error, if it lacks it. */
 const TrpFunction *trp_function_to_call(const TrpObject *object, const char *name);
+/* Calls those of `bindings`, a copy of the event's, that are not unbound or destroyed meanwhile. */
+void trp_call_listeners(TrpWorld *world, const TrpArray *event, TrpBinding *bindings,
+                        uint32_t count, void *block);
 /* As trp_bind and trp_unbind, for a function that is known to fit. */
 bool trp_event_add(TrpArray *event, TrpObject *listener, const TrpFunction *function);
 void trp_event_remove(TrpArray *event, TrpObject *listener, const TrpFunction *function);
