@@ -342,9 +342,11 @@ enum { TRP_STRAY_ };
 
 #define TRP_REFERENCE_INFOS_(T) \
     const TrpInfo trp_info_##T##Ref = { \
-        .name = #T "Ref", .kind = TRP_TYPE_REF, .target = &trp_info_##T}; \
+        .name = #T "Ref", .kind = TRP_TYPE_REF, .size = sizeof(T##Ref), \
+        .target = &trp_info_##T}; \
     const TrpInfo trp_info_##T##Class = { \
-        .name = #T "Class", .kind = TRP_TYPE_CLASS, .target = &trp_info_##T}
+        .name = #T "Class", .kind = TRP_TYPE_CLASS, .size = sizeof(T##Class), \
+        .target = &trp_info_##T}
 
 #define TRP_DEFINE_(T, ...) TRP_DEFINE_NOW_(T, __VA_ARGS__)
 #define TRP_DEFINE_NOW_(T, ...) \

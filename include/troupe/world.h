@@ -1,8 +1,9 @@
 /* Worlds: spawning, cloning and destroying objects, finding them by class, and running frames.
  *
- * A world belongs to one thread at a time. Objects never move, and a destroyed one's memory is
- * reused only after the frame ends or the world is flushed, so a pointer is safe until then. Keep
- * a reference for anything longer. A call that fails reports why, and changes nothing. */
+ * A world belongs to one thread at a time; docs/threads.md has the rules of a parallel tick.
+ * Objects never move, and a destroyed one's memory is reused only after the frame ends or the world
+ * is flushed, so a pointer is safe until then. Keep a reference for anything longer. A call that
+ * fails reports why, and changes nothing. */
 #ifndef TROUPE_WORLD_H
 #define TROUPE_WORLD_H
 

@@ -81,7 +81,7 @@ typedef struct Spawn {
 
 typedef struct HeldValue {
     const TrpType *type; /* NULL if it is not registered, and so holds nothing that could fit */
-    size_t name_size;
+    size_t name_size, size;
 } HeldValue;
 
 static void spawn(TrpWorld *world, TrpObject *parent, void *data) {
@@ -91,7 +91,7 @@ static void spawn(TrpWorld *world, TrpObject *parent, void *data) {
     const HeldValue *held = next_part(&layout, head->count * sizeof *held);
     for (size_t i = 0; i < head->count; i++) {
         values[i].name = next_part(&layout, held[i].name_size);
-        values[i].data = next_part(&layout, values[i].type->size);
+        values[i].data = next_part(&layout, held[i].size);
     }
     if (head->whole && (!parent || trp_class_of_(parent))) {
         trp_spawn_(world, head->cls, (TrpActor *)parent, values, head->count, false);
@@ -109,12 +109,14 @@ static void lay_out_spawn(const TrpWorld *world, Layout *layout, Spawn given,
     add_part(layout, values, given.count * sizeof *values);
     HeldValue *held = next_part(layout, given.count * sizeof *held);
     for (size_t i = 0; i < given.count; i++) {
-        size_t name_size = strlen(values[i].name) + 1;
-        add_part(layout, values[i].name, name_size);
-        void *value = add_part(layout, values[i].data, values[i].type->size);
+        const TrpType *type = trp_known_type(world->registry, values[i].type);
+        HeldValue each = {type, strlen(values[i].name) + 1,
+                          type ? type->size : values[i].type->size};
+        add_part(layout, values[i].name, each.name_size);
+        void *value = add_part(layout, values[i].data, each.size);
         if (layout->start) {
-            held[i] = (HeldValue){trp_known_type(world->registry, values[i].type), name_size};
-            head->whole &= !held[i].type || take_copies(world, held[i].type, value);
+            held[i] = each;
+            head->whole &= !type || take_copies(world, type, value);
         }
     }
 }

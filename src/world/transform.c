@@ -78,66 +78,74 @@ void trp_set_scale_(TrpActor *actor, TrpVec3 scale) {
     }
 }
 
-static TrpMatrix local_transform(const TrpActor *actor) {
-    return trp_matrix_compose(actor->position_, actor->rotation_, actor->scale_);
+static TrpMatrix *cached(const TrpWorld *world, const TrpActor *actor) {
+    uint32_t place = trp_place_of(&actor->super);
+    return &trp_block_at(world, place)->transforms[place % TRP_BLOCK_SLOTS];
 }
 
-static TrpMatrix cached(const TrpWorld *world, const TrpActor *actor) {
-    uint32_t place = trp_place_of(&actor->super);
-    return trp_block_at(world, place)->transforms[place % TRP_BLOCK_SLOTS];
+/* Writes the actor's world transform, given its parent's if it has one. The two may be the same. */
+static void place_under(const TrpMatrix *above, const TrpActor *actor, TrpMatrix *matrix) {
+    TrpMatrix local = trp_matrix_compose(actor->position_, actor->rotation_, actor->scale_);
+    *matrix = above ? trp_matrix_multiply(above, &local) : local;
 }
 
 /* Without the memory for it, or in a parallel tick, it is simply worked out again next time. */
-static void try_to_cache(TrpWorld *world, TrpActor *actor, const TrpActor *parent,
-                         const TrpMatrix *matrix) {
+static bool can_cache(TrpWorld *world, const TrpActor *actor) {
     if (trp_in_parallel(world)) {
-        return;
+        return false;
     }
-    uint32_t place = trp_place_of(&actor->super);
-    TrpBlock *block = trp_block_at(world, place);
-    if (!block->transforms) {
+    TrpBlock *block = trp_block_at(world, trp_place_of(&actor->super));
+    if (TRP_UNLIKELY(!block->transforms)) {
         block->transforms =
-            trp_heap_take(&world->heap, block->slots * sizeof *matrix, _Alignof(TrpMatrix));
+            trp_heap_take(&world->heap, block->slots * sizeof(TrpMatrix), _Alignof(TrpMatrix));
     }
-    if (block->transforms && (!parent || (parent->flags_ & TRP_TRANSFORM_CACHED))) {
-        block->transforms[place % TRP_BLOCK_SLOTS] = *matrix;
-        actor->flags_ |= TRP_TRANSFORM_CACHED;
-    }
+    return block->transforms != NULL;
 }
 
-TrpMatrix trp_world_transform_(const TrpActor *actor) {
-    TrpWorld *world = trp_live_world(actor);
-    if (!world) {
-        return local_transform(trp_readable_(actor));
-    }
-    if (actor->flags_ & TRP_TRANSFORM_CACHED) {
-        return cached(world, actor);
-    }
-    /* Each round climbs to what is known, remembering the last few steps, and comes down those. */
+static const TrpActor *parent_of(const TrpWorld *world, const TrpActor *actor) {
+    return actor->super.parent_ ? trp_actor_at(world, actor->super.parent_) : NULL;
+}
+
+/* Each round climbs to what is known, remembering the last few steps, and comes down those. Gives
+ * the cached transform or, failing that, `spare`. */
+static const TrpMatrix *work_out(TrpWorld *world, const TrpActor *actor, TrpMatrix *spare) {
     enum { REMEMBERED = 64 };
-    TrpActor *path[REMEMBERED];
-    const TrpActor *known = NULL;
-    TrpMatrix matrix = {0};
+    const TrpActor *path[REMEMBERED], *known = NULL;
+    const TrpMatrix *matrix = NULL;
     while (known != actor) {
         uint32_t steps = 0;
-        TrpActor *above = (TrpActor *)actor;
+        const TrpActor *above = actor;
         for (; above && above != known && !(above->flags_ & TRP_TRANSFORM_CACHED);
-             above = trp_parent(above)) {
+             above = parent_of(world, above)) {
             path[steps++ % REMEMBERED] = above;
         }
-        if (above != known) {
+        if (above && above != known) {
             matrix = cached(world, above);
         }
         known = above;
         for (uint32_t last = steps > REMEMBERED ? steps - REMEMBERED : 0; steps > last;) {
-            TrpActor *next = path[--steps % REMEMBERED];
-            TrpMatrix local = local_transform(next);
-            matrix = known ? trp_matrix_multiply(&matrix, &local) : local;
-            try_to_cache(world, next, known, &matrix);
-            known = next;
+            known = path[--steps % REMEMBERED];
+            TrpMatrix *next = spare;
+            if (matrix != spare && can_cache(world, known)) {
+                next = cached(world, known);
+                ((TrpActor *)known)->flags_ |= TRP_TRANSFORM_CACHED;
+            }
+            place_under(matrix, known, next);
+            matrix = next;
         }
     }
     return matrix;
+}
+
+TrpMatrix trp_world_transform_(const TrpActor *actor) {
+    TrpWorld *world = trp_live_world(actor);
+    TrpMatrix spare;
+    if (!world) {
+        place_under(NULL, trp_readable_(actor), &spare);
+        return spare;
+    }
+    return *(actor->flags_ & TRP_TRANSFORM_CACHED ? cached(world, actor)
+                                                  : work_out(world, actor, &spare));
 }
 
 static void set_queued_world_position(TrpWorld *world, TrpObject *actor, void *position) {
