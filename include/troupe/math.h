@@ -79,12 +79,29 @@ TRP_API TrpQuat trp_quat_multiply(TrpQuat a, TrpQuat b);
 TRP_API TrpVec3 trp_quat_rotate(TrpQuat rotation, TrpVec3 vector);
 
 /* Scales, then turns, then moves. The rotation need not have unit length. */
-TRP_API TrpMatrix trp_matrix_compose(TrpVec3 position, TrpQuat rotation, TrpVec3 scale);
+TRP_INLINE TrpMatrix trp_matrix_compose(TrpVec3 position, TrpQuat rotation, TrpVec3 scale) {
+    float x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
+    float norm = x * x + y * y + z * z + w * w;
+    float k = norm > 0 ? 2 / norm : 0;
+    TrpVec3 right = {1 - k * (y * y + z * z), k * (x * y + z * w), k * (x * z - y * w)};
+    TrpVec3 up = {k * (x * y - z * w), 1 - k * (x * x + z * z), k * (y * z + x * w)};
+    TrpVec3 back = {k * (x * z + y * w), k * (y * z - x * w), 1 - k * (x * x + y * y)};
+    TrpMatrix matrix = {trp_vec3_scale(right, scale.x), trp_vec3_scale(up, scale.y),
+                        trp_vec3_scale(back, scale.z), position};
+    return matrix;
+}
+
 /* Drops any shear. A mirror becomes a negative x scale. */
 TRP_API void trp_matrix_decompose(const TrpMatrix *matrix, TrpVec3 *position, TrpQuat *rotation,
                                   TrpVec3 *scale);
+
 /* Applies b, then a. */
-TRP_API TrpMatrix trp_matrix_multiply(const TrpMatrix *a, const TrpMatrix *b);
+TRP_INLINE TrpMatrix trp_matrix_multiply(const TrpMatrix *a, const TrpMatrix *b) {
+    TrpMatrix product = {trp_matrix_direction(a, b->x), trp_matrix_direction(a, b->y),
+                         trp_matrix_direction(a, b->z), trp_matrix_point(a, b->origin)};
+    return product;
+}
+
 /* False if the matrix flattens space. */
 TRP_API bool trp_matrix_invert(const TrpMatrix *matrix, TrpMatrix *inverse);
 

@@ -19,17 +19,6 @@ TrpVec3 trp_quat_rotate(TrpQuat rotation, TrpVec3 vector) {
     return trp_matrix_direction(&turn, vector);
 }
 
-TrpMatrix trp_matrix_compose(TrpVec3 position, TrpQuat rotation, TrpVec3 scale) {
-    float x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
-    float norm = x * x + y * y + z * z + w * w;
-    float k = norm > 0 ? 2 / norm : 0;
-    TrpVec3 right = {1 - k * (y * y + z * z), k * (x * y + z * w), k * (x * z - y * w)};
-    TrpVec3 up = {k * (x * y - z * w), 1 - k * (x * x + z * z), k * (y * z + x * w)};
-    TrpVec3 back = {k * (x * z + y * w), k * (y * z - x * w), 1 - k * (x * x + y * y)};
-    return (TrpMatrix){trp_vec3_scale(right, scale.x), trp_vec3_scale(up, scale.y),
-                       trp_vec3_scale(back, scale.z), position};
-}
-
 /* Works from the largest of the four parts, which is the one that loses no precision. */
 static TrpQuat rotation_of_axes(TrpVec3 x, TrpVec3 y, TrpVec3 z) {
     const TrpQuat scaled[] = {
@@ -56,11 +45,6 @@ void trp_matrix_decompose(const TrpMatrix *matrix, TrpVec3 *position, TrpQuat *r
                       trp_vec3_length(matrix->z));
     *rotation = rotation_of_axes(trp_vec3_scale(trp_vec3_normalize(matrix->x), mirror),
                                  trp_vec3_normalize(matrix->y), trp_vec3_normalize(matrix->z));
-}
-
-TrpMatrix trp_matrix_multiply(const TrpMatrix *a, const TrpMatrix *b) {
-    return (TrpMatrix){trp_matrix_direction(a, b->x), trp_matrix_direction(a, b->y),
-                       trp_matrix_direction(a, b->z), trp_matrix_point(a, b->origin)};
 }
 
 bool trp_matrix_invert(const TrpMatrix *matrix, TrpMatrix *inverse) {
