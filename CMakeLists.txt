@@ -3,6 +3,7 @@ project(troupe VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "Classes, prefabs, scenes, saves and graphs for games in C")
 
 option(TROUPE_DOCUMENTS "Build the XML layer (needs expat)" ON)
+option(TROUPE_THREADS "Build the thread pool" ON)
 option(TROUPE_TOOL "Build the importers and the command-line tool" ${PROJECT_IS_TOP_LEVEL})
 option(TROUPE_SHARED "Build the shared library too" ${PROJECT_IS_TOP_LEVEL})
 option(TROUPE_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
@@ -34,6 +35,9 @@ if(NOT MSVC AND NOT EMSCRIPTEN)
   set_source_files_properties(src/world/extras.c PROPERTIES COMPILE_OPTIONS -g)
 endif()
 
+if(TROUPE_THREADS)
+  add_subdirectory(src/threads)
+endif()
 if(TROUPE_DOCUMENTS)
   add_subdirectory(src/document)
 endif()

@@ -60,6 +60,8 @@ void bench_start(Bench *bench);
 void bench_stop(Bench *bench, size_t operations);
 /* In place of passes, for a row that measures memory. */
 void bench_report_bytes(Bench *bench, double bytes);
+/* In place of passes, for a row that works out a time of its own, such as a percentile. */
+void bench_report_nanoseconds(Bench *bench, double nanoseconds);
 size_t bench_resident_bytes(void);
 
 /* Every pass, and every side of the row that gives a checksum, must give the same one. Ours and

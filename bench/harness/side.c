@@ -53,6 +53,10 @@ void bench_report_bytes(Bench *bench, double bytes) {
     bench->is_bytes = true;
 }
 
+void bench_report_nanoseconds(Bench *bench, double nanoseconds) {
+    bench->best = nanoseconds;
+}
+
 size_t bench_resident_bytes(void) {
     size_t bytes = 0;
     BENCH_REQUIRE(uv_resident_set_memory(&bytes) == 0);

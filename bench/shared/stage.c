@@ -9,8 +9,12 @@ static void fail_on_diagnostic(void *user, const TrpDiagnostic *diagnostic) {
 }
 
 TrpWorld *stage_create(void) {
+    return stage_create_with(NULL);
+}
+
+TrpWorld *stage_create_with(const TrpWorldOptions *options) {
     TrpRegistry *registry = trp_registry_create(&(TrpRegistryOptions){.log = {fail_on_diagnostic}});
-    TrpWorld *world = trp_world_create(registry, NULL);
+    TrpWorld *world = trp_world_create(registry, options);
     trp_scene_create(world, "bench");
     trp_world_tick(world, 0);
     return world;

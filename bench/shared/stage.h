@@ -8,6 +8,7 @@
 
 /* Any diagnostic, even a warning, fails the benchmark. */
 TrpWorld *stage_create(void);
+TrpWorld *stage_create_with(const TrpWorldOptions *options);
 /* Destroys the registry too. */
 void stage_destroy(TrpWorld *world);
 /* Adds a component to `*actor`, which it replaces by a new one for every eighth `index`. */

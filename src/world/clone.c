@@ -266,6 +266,9 @@ static bool list_set(Clone *clone, TrpObject *const *roots, size_t count) {
 
 bool trp_clone_set_(TrpObject *const *roots, size_t count, TrpActor *parent, TrpObject **copies) {
     TrpWorld *world = count ? trp_live_world(roots[0]) : NULL;
+    if (!trp_check_serial(world, "cloning")) {
+        return false;
+    }
     for (size_t i = 0; i < count; i++) {
         if (!world || trp_live_world(roots[i]) != world) {
             return world &&

@@ -83,6 +83,9 @@ bool trp_snapshot_retake(TrpSnapshot *snapshot) {
 }
 
 TrpSnapshot *trp_snapshot_create(TrpWorld *world) {
+    if (!trp_check_serial(world, "taking a snapshot")) {
+        return NULL;
+    }
     TrpSnapshot *snapshot = trp_new(&world->heap.source, TrpSnapshot);
     if (!snapshot) {
         (void)trp_out_of_memory(trp_world_log(world));
@@ -142,7 +145,7 @@ bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
 }
 
 void trp_snapshot_destroy(TrpSnapshot *snapshot) {
-    if (!snapshot) {
+    if (!snapshot || !trp_check_serial(snapshot->world, "trp_snapshot_destroy")) {
         return;
     }
     for (TrpSnapshot **link = snapshot->world ? &snapshot->world->snapshots : NULL; link;) {

@@ -1,4 +1,5 @@
 /* Spawning: copying a baked tree's images into pools, and patching its links and references. */
+#include "world/parallel.h"
 #include "world/pool.h"
 
 /* The new objects by node index plus one, after an entry that stands for no node. */
@@ -207,6 +208,12 @@ static bool prepare(Spawn *spawn, const TrpClass *cls, size_t trees) {
 
 TrpObject *trp_spawn_(TrpWorld *world, const TrpClass *cls, TrpActor *parent,
                       const TrpValue *values, size_t count, bool deferred) {
+    if (trp_in_parallel(world)) {
+        if (!deferred || trp_check_serial(world, "trp_spawn_deferred")) {
+            trp_queue_spawn(world, cls, parent, values, count);
+        }
+        return NULL;
+    }
     Spawn spawn = {.world = world, .parent = parent, .pending = deferred};
     TrpObject *root = prepare(&spawn, cls, 1) ? instantiate(&spawn) : NULL;
     if (!root) {
@@ -231,7 +238,7 @@ bool trp_spawn_many_(TrpWorld *world, const TrpClass *cls, TrpActor *parent, siz
         return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                          "trp_spawn_many spawns actors, and %s is not one", cls->name);
     }
-    if (!prepare(&spawn, cls, count)) {
+    if (!trp_check_serial(world, "trp_spawn_many") || !prepare(&spawn, cls, count)) {
         return false;
     }
     TrpObject **roots = trp_resize(&world->heap.source, NULL, 0, count * sizeof *roots);
@@ -254,7 +261,7 @@ bool trp_spawn_many_(TrpWorld *world, const TrpClass *cls, TrpActor *parent, siz
 
 bool trp_finish_spawn_(TrpObject *object) {
     TrpWorld *world = trp_live_world(object);
-    return world && trp_start(world, &object, 1);
+    return world && trp_check_serial(world, "trp_finish_spawn") && trp_start(world, &object, 1);
 }
 
 TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked) {

@@ -16,13 +16,17 @@ static TrpScene *load(TrpWorld *world, TrpBaked *baked) {
     return root && trp_start(world, &root, 1) ? (TrpScene *)root : NULL;
 }
 
+static TrpProject *project_to_load_from(const TrpWorld *world) {
+    return trp_check_serial(world, "loading a scene") ? trp_project_ensure(world->registry) : NULL;
+}
+
 TrpScene *trp_scene_load(TrpWorld *world, const char *path) {
-    TrpProject *project = trp_project_ensure(world->registry);
+    TrpProject *project = project_to_load_from(world);
     return project ? load(world, trp_project_bake_scene_file(project, path)) : NULL;
 }
 
 TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source) {
-    TrpProject *project = trp_project_ensure(world->registry);
+    TrpProject *project = project_to_load_from(world);
     return project ? load(world, trp_project_bake_scene(project, trp_source_parse(project, source)))
                    : NULL;
 }

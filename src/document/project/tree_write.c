@@ -181,7 +181,7 @@ static TrpDocument *create_document(const TrpWorld *world, const char *root_name
 TrpDocument *trp_scene_document(const TrpScene *scene) {
     const TrpObject *root = trp_up(TrpObject, scene);
     const TrpWorld *world = trp_live_world(root);
-    if (!world) {
+    if (!world || !trp_check_serial(world, "writing a scene")) {
         return NULL;
     }
     const TrpBaked *baked = trp_instance_of(world, root)->baked;
@@ -192,7 +192,7 @@ TrpDocument *trp_scene_document(const TrpScene *scene) {
 
 TrpDocument *trp_prefab_document_(const TrpObject *object, const char *name) {
     const TrpWorld *world = trp_live_world(object);
-    if (!world) {
+    if (!world || !trp_check_serial(world, "writing a prefab")) {
         return NULL;
     }
     const TrpClass *cls = object->kind_->cls;

@@ -153,6 +153,9 @@ static void save_root_remnants(TrpSaver *saver) {
 }
 
 static TrpDocument *save_world(TrpWorld *world) {
+    if (!trp_check_serial(world, "saving")) {
+        return NULL;
+    }
     TrpBuffer empty = {.allocator = world->heap.source};
     TrpDocument *document = trp_document_create(
         "save", &(TrpFileOptions){.allocator = world->heap.source, .log = *trp_world_log(world)});
