@@ -23,6 +23,7 @@ static void time_load(Bench *bench) {
 static void time_writing(Bench *bench, const TrpScene *scene) {
     TrpBuffer text = {0};
     while (bench_next_pass(bench)) {
+        trp_buffer_free(&text);
         bench_start(bench);
         nodes_write(scene, &text);
         bench_stop(bench, SCENE_NODES);

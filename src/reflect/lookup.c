@@ -1,5 +1,6 @@
 /* Questions about classes and their members. */
 #include "reflect/class.h"
+#include "reflect/offers.h"
 
 const TrpClass *trp_class_find(const TrpRegistry *registry, const char *name) {
     const TrpClass *cls = trp_index_find(registry, TRP_INDEX_CLASS, name);
@@ -93,8 +94,10 @@ const TrpClass *trp_class_interface_at(const TrpClass *cls, size_t index) {
 
 TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name) {
     TrpSuggestion suggestion = {.wanted = name};
-    TRP_EACH_ITEM (cls, registry->classes) {
-        trp_suggestion_offer(&suggestion, (*cls)->name);
+    if (trp_offers_take(registry, registry->classes.count)) {
+        TRP_EACH_ITEM (cls, registry->classes) {
+            trp_suggestion_offer(&suggestion, (*cls)->name);
+        }
     }
     return suggestion;
 }

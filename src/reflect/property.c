@@ -1,5 +1,6 @@
 /* Reading and setting an object's properties by reflection. */
 #include "reflect/class.h"
+#include "reflect/offers.h"
 #include "reflect/value.h"
 
 #include <string.h>
@@ -21,7 +22,9 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
         if (!member) {
             char wanted[64] = "";
             memcpy(wanted, rest, length < sizeof wanted ? length : sizeof wanted - 1);
-            TrpSuggestion suggestion = trp_suggest_member(layout, wanted);
+            TrpSuggestion suggestion = trp_offers_take(registry, layout->count)
+                                           ? trp_suggest_member(layout, wanted)
+                                           : (TrpSuggestion){0};
             trp_report(&registry->log, severity, TRP_UNKNOWN_PROPERTY, location,
                        "%s has no property '%.*s'%s", layout->name, (int)length, rest,
                        suggestion.hint);

@@ -27,8 +27,7 @@ typedef struct Bake {
     TrpMap further_settings;  /* the elements of the rest, by node and offset */
     const TrpElement *scout;  /* runs ahead of a pass, to fetch the names that it will look up */
     TRP_ARRAY(uint32_t) removals;
-    uint32_t offers; /* of addresses, as suggestions */
-    bool has_moves;  /* then every node is placed in turn, to keep siblings in the file's order */
+    bool has_moves; /* then every node is placed in turn, to keep siblings in the file's order */
 } Bake;
 
 static TrpBakedNode *node_at(const Bake *bake, uint32_t index) {
@@ -170,12 +169,11 @@ static bool add_nodes(Bake *bake) {
 }
 
 static TrpSuggestion suggest_address(Bake *bake, uint32_t scope, const char *address) {
-    enum { MOST_OFFERS = 1000000 }; /* or a large file full of mistakes would take its square */
     TrpSuggestion suggestion = {.wanted = address};
     TrpBuffer *known = &bake->reader.scratch;
     const TrpBaked *baked = bake->draft.baked;
-    for (uint32_t node = scope + 1; node < baked->nodes.count && bake->offers < MOST_OFFERS;
-         node++, bake->offers++) {
+    bool may_offer = trp_offers_take(bake->registry, baked->nodes.count);
+    for (uint32_t node = scope + 1; may_offer && node < baked->nodes.count; node++) {
         trp_buffer_truncate(known, 0);
         if (!baked->nodes.items[node].removed && trp_baked_address(baked, scope, node, known)) {
             trp_suggestion_offer(&suggestion, trp_buffer_text(known));
@@ -404,6 +402,10 @@ TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, co
                  .document = document,
                  .root = trp_document_root(document),
                  .cls = cls};
+    if (!bake.root) {
+        (void)trp_error_at(document, document->top, TRP_BAD_DOCUMENT, "the document is empty");
+        return NULL;
+    }
     bool done = trp_draft_start(&bake.draft, registry, cls, location_of(&bake, bake.root));
     if (done && cls) {
         start_variables(&bake);

@@ -20,12 +20,14 @@ typedef struct Job {
     const TrpElement *at;    /* how far measuring has come; NULL when it is done */
     uint32_t waiting;        /* the job that needs this one, while it is measured; or NO_JOB */
     uint32_t turn, last_use; /* in the order of baking: its own, and that of its last user */
+    uint32_t latest_user;    /* the last of its uses, plus one; or 0 */
     Size size;
     bool failed;
 } Job;
 
 typedef struct Use {
     uint32_t user, used;
+    uint32_t earlier; /* of the same job, plus one; or 0 */
 } Use;
 
 #define NO_JOB UINT32_MAX
@@ -105,10 +107,11 @@ static TrpProjectFile *measure_element(Plan *plan, uint32_t index) {
         report_loop(plan, (uint32_t)entry->number, index);
         job->failed = true;
     } else if (entry) {
-        const Job *needed = &plan->jobs.items[entry->number];
-        Use use = {index, (uint32_t)entry->number};
+        Job *needed = &plan->jobs.items[entry->number];
+        Use use = {index, (uint32_t)entry->number, needed->latest_user};
         job->failed = needed->failed || !(trp_list_push(allocator_of(plan), &plan->uses, use) ||
                                           trp_out_of_memory(&job->document->options.log));
+        needed->latest_user = job->failed ? needed->latest_user : plan->uses.count;
         grow(job, needed->failed ? (Size){0} : needed->size);
     } else if (!cls->baked && cls->source) {
         return cls->source;
@@ -182,8 +185,7 @@ static bool bake_planned(Plan *plan, bool checking) {
     }
     uint64_t kept = 0, most_kept = MOST_NODES_KEPT;
     for (uint32_t turn = 0; turn < plan->order.count && (checking || !plan->failed); turn++) {
-        uint32_t index = plan->order.items[turn];
-        Job *job = &jobs[index];
+        Job *job = &jobs[plan->order.items[turn]];
         if (!job->file) {
             continue;
         }
@@ -196,8 +198,9 @@ static bool bake_planned(Plan *plan, bool checking) {
         kept += job->size.nodes;
         plan->failed |=
             job->failed || (checking && !trp_check_features(job->file->cls->baked, job->document));
-        for (uint32_t i = 0; job->failed && i < plan->uses.count; i++) {
-            jobs[plan->uses.items[i].user].failed |= plan->uses.items[i].used == index;
+        for (uint32_t use = job->latest_user; job->failed && use;
+             use = plan->uses.items[use - 1].earlier) {
+            jobs[plan->uses.items[use - 1].user].failed = true;
         }
     }
     return !plan->failed;
@@ -212,7 +215,10 @@ static void free_plan(Plan *plan) {
 
 static bool bake_needs(TrpProject *project, const TrpDocument *document, TrpProjectFile *file) {
     Plan plan = {.project = project};
+    uint32_t offers;
+    trp_offers_limit(project->registry, &offers);
     bool done = measure(&plan, document, file) && bake_planned(&plan, false);
+    trp_offers_end_limit(project->registry, &offers);
     free_plan(&plan);
     return done;
 }
@@ -225,6 +231,8 @@ bool trp_project_bake(void *user, TrpClass *cls) {
 bool trp_project_bake_all(TrpProject *project) {
     Plan plan = {.project = project};
     bool measured = true, sound = true;
+    uint32_t offers;
+    trp_offers_limit(project->registry, &offers);
     TRP_EACH_ITEM (each, project->files) {
         TrpProjectFile *file = *each;
         if (!trp_class_is_prefab(file->cls) || trp_map_find(&plan.job_of, file->cls->number)) {
@@ -237,6 +245,7 @@ bool trp_project_bake_all(TrpProject *project) {
         }
     }
     sound &= measured && bake_planned(&plan, true);
+    trp_offers_end_limit(project->registry, &offers);
     free_plan(&plan);
     return sound;
 }
@@ -246,10 +255,13 @@ static void free_document(void *document) {
 }
 
 TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document) {
+    uint32_t offers;
+    trp_offers_limit(project->registry, &offers);
     TrpBaked *baked = document && trp_expect_root(document, TRP_XML_SCENE, "scene") &&
                               bake_needs(project, document, NULL)
                           ? trp_bake_document(project, document, NULL)
                           : NULL;
+    trp_offers_end_limit(project->registry, &offers);
     if (!baked) {
         trp_document_free(document);
         return NULL;

@@ -8,6 +8,7 @@
 typedef struct Declaring {
     TrpRegistry *registry;
     TrpProjectFiles sorted;
+    TrpProjectFiles renamed; /* those of them that have former names */
     TrpProjectFiles climbed; /* a class and those of its ancestors that are not declared yet */
     TrpProjectFiles
         declared;   /* in order, which puts interfaces first and parents before their children */
@@ -43,7 +44,7 @@ static TrpProjectFile *file_named(const Declaring *declaring, const char *name) 
     if (file || trp_class_find(declaring->registry, name)) {
         return file;
     }
-    TRP_EACH_ITEM (other, declaring->sorted) {
+    TRP_EACH_ITEM (other, declaring->renamed) {
         if (trp_names_include(trp_element_get(root_of(*other), "was"), name)) {
             return *other;
         }
@@ -199,7 +200,9 @@ static bool declare_classes(Declaring *declaring) {
     }
     TRP_EACH_ITEM (file, declaring->sorted) {
         if (!trp_map_set_pointer(&registry->allocator, &declaring->by_name,
-                                 name_key(name_of(*file)), *file)) {
+                                 name_key(name_of(*file)), *file) ||
+            (trp_element_get(root_of(*file), "was") &&
+             !trp_list_push(&registry->allocator, &declaring->renamed, *file))) {
             return trp_out_of_memory(&registry->log);
         }
     }
@@ -213,6 +216,8 @@ static bool declare_classes(Declaring *declaring) {
 bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument *settings) {
     TrpRegistry *registry = project->registry;
     Declaring declaring = {.registry = registry};
+    uint32_t offers;
+    trp_offers_limit(registry, &offers);
     bool done = true;
     for (uint32_t i = first; i < project->files.count; i++) {
         TrpProjectFile *file = project->files.items[i];
@@ -231,7 +236,9 @@ bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument 
     done = done && trp_tag_check_redirects(registry->tags) &&
            (!settings || trp_settings_declare_states(registry, settings)) &&
            declare_classes(&declaring);
+    trp_offers_end_limit(registry, &offers);
     trp_list_free(&registry->allocator, &declaring.sorted);
+    trp_list_free(&registry->allocator, &declaring.renamed);
     trp_list_free(&registry->allocator, &declaring.climbed);
     trp_list_free(&registry->allocator, &declaring.declared);
     trp_map_free(&registry->allocator, &declaring.by_name);

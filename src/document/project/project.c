@@ -94,7 +94,7 @@ bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *
     for (size_t at = 0; listed && at < paths.length; at += strlen(paths.data + at) + 1) {
         loaded &= load_file(project, paths.data + at);
     }
-    if (loaded && info.start.length &&
+    if (loaded && settings && info.start.length &&
         trp_path_kind(info.start.data, &project->options) == TRP_PATH_MISSING) {
         trp_warning_at(settings, trp_document_root(settings), TRP_READ_FAILED,
                        "the start scene %s does not exist", info.start.data);

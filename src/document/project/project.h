@@ -2,6 +2,7 @@
 #ifndef TRP_DOCUMENT_PROJECT_H
 #define TRP_DOCUMENT_PROJECT_H
 
+#include "reflect/offers.h"
 #include "world/baked.h"
 
 #include <troupe/project.h>

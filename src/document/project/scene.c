@@ -56,11 +56,14 @@ bool trp_project_check(TrpRegistry *registry, const char *path) {
     if (!project || path) {
         return project && check_file(project, path);
     }
+    uint32_t offers;
+    trp_offers_limit(registry, &offers);
     bool sound = trp_project_bake_all(project);
     TRP_EACH_ITEM (file, project->files) {
         if (!(*file)->cls && trp_kind_by_extension((*file)->path) == TRP_XML_SCENE) {
             sound &= check_scene(project, (*file)->path);
         }
     }
+    trp_offers_end_limit(registry, &offers);
     return sound;
 }

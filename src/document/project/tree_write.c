@@ -3,10 +3,18 @@
 
 #include "document/project/project.h"
 
+#include <stdlib.h>
+
+typedef struct HeldValue {
+    TrpElement *element; /* a <set> or a <var> */
+    uint32_t offset, turn;
+} HeldValue;
+
 typedef struct Values {
     TrpTreeWriter *tree;
-    TrpPart *part; /* that is being written */
-    bool has_sets; /* the document said something of it before */
+    TrpPart *part;             /* that is being written */
+    TRP_ARRAY(HeldValue) held; /* what the document said of it before, by offset */
+    bool is_listed, is_sorted;
 } Values;
 
 static bool write_address(TrpValueWriter *writer, const TrpObject *target, TrpBuffer *text) {
@@ -58,35 +66,104 @@ TrpElement *trp_part_variable(const TrpPart *part, const TrpProperty *property) 
     return NULL;
 }
 
-static TrpElement *find_in_variables(const TrpPart *part, uint32_t offset) {
-    const TrpClass *cls = part->object->kind_->cls;
-    TRP_EACH_ITEM (each, cls->properties) {
-        const TrpProperty *property = *each;
-        uint32_t within = offset - property->offset;
-        TrpElement *var = within < property->type->size ? trp_part_variable(part, property) : NULL;
-        if (var) {
-            return property->type->kind == TRP_TYPE_STRUCT
-                       ? trp_find_set(cls->kind.registry, var, property->type, within)
-                       : var;
+/* Each visit gives true to stop there. */
+typedef bool SetVisitor(void *user, HeldValue held);
+
+static bool visit_children(const TrpClass *cls, const TrpProperty *within, const TrpElement *holder,
+                           SetVisitor *visit, void *user) {
+    TRP_EACH_CHILD_TAG (set, holder) {
+        uint32_t offset = within ? trp_set_offset(cls->kind.registry, set, NULL, within->type)
+                                 : trp_set_offset(cls->kind.registry, set, cls, &cls->layout);
+        if (offset != TRP_NO_OFFSET &&
+            visit(user, (HeldValue){set, offset + (within ? within->offset : 0), 0})) {
+            return true;
         }
     }
-    return NULL;
+    return false;
+}
+
+static bool visit_variables(const TrpClass *cls, const TrpElement *prefab, SetVisitor *visit,
+                            void *user) {
+    TRP_EACH_CHILD_TAG (var, prefab) {
+        const TrpProperty *property =
+            var->kind == TRP_XML_VAR ? trp_class_property(cls, trp_element_get(var, "name")) : NULL;
+        if (property && property->owner == cls &&
+            (property->type->kind == TRP_TYPE_STRUCT
+                 ? visit_children(cls, property, var, visit, user)
+                 : visit(user, (HeldValue){var, property->offset, 0}))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Every element that holds one of the part's values, and last its <var>s. */
+static bool visit_sets(const TrpPart *part, SetVisitor *visit, void *user) {
+    const TrpClass *cls = part->object->kind_->cls;
+    const TrpElement *own = part->element;
+    bool stopped = own && visit_children(cls, NULL, own, visit, user);
+    for (const TrpEdit *edit = part->edits; edit && !stopped; edit = edit->next) {
+        stopped = visit_children(cls, NULL, edit->element, visit, user);
+    }
+    return stopped ||
+           (own && own->kind == TRP_XML_PREFAB && visit_variables(cls, own, visit, user));
+}
+
+static bool take_if_wanted(void *user, HeldValue held) {
+    HeldValue *wanted = user;
+    wanted->element = held.offset == wanted->offset ? held.element : NULL;
+    return wanted->element != NULL;
 }
 
 TrpElement *trp_part_find_set(const TrpPart *part, uint32_t offset) {
-    const TrpClass *cls = part->object->kind_->cls;
-    TrpElement *set = part->element
-                          ? trp_find_set(cls->kind.registry, part->element, &cls->layout, offset)
-                          : NULL;
-    for (const TrpEdit *edit = part->edits; edit && !set; edit = edit->next) {
-        set = trp_find_set(cls->kind.registry, edit->element, &cls->layout, offset);
+    HeldValue wanted = {.offset = offset};
+    visit_sets(part, take_if_wanted, &wanted);
+    return wanted.element;
+}
+
+static bool list_held(void *user, HeldValue held) {
+    Values *values = user;
+    values->is_sorted &=
+        !values->held.count || values->held.items[values->held.count - 1].offset < held.offset;
+    held.turn = values->held.count;
+    return !trp_list_push(&values->tree->arena.allocator, &values->held, held);
+}
+
+static int compare_held(const void *left, const void *right) {
+    const HeldValue *a = left, *b = right;
+    uint64_t first = (uint64_t)a->offset << 32 | a->turn,
+             second = (uint64_t)b->offset << 32 | b->turn;
+    return (first > second) - (first < second);
+}
+
+/* Searching the elements for each changed value would take the square of a class's size. */
+static void list_sets(Values *values) {
+    values->is_sorted = values->is_listed = true;
+    if (visit_sets(values->part, list_held, values)) {
+        values->tree->document->failed = !trp_out_of_memory(trp_world_log(values->tree->world));
     }
-    return set || trp_part_node(part) ? set : find_in_variables(part, offset);
+    if (!values->is_sorted) {
+        qsort(values->held.items, values->held.count, sizeof(HeldValue), compare_held);
+    }
 }
 
 static TrpElement *find_set(TrpSets *sets, uint32_t offset) {
-    const Values *values = sets->user;
-    return values->has_sets ? trp_part_find_set(values->part, offset) : NULL;
+    Values *values = sets->user;
+    if (!values->is_listed) {
+        list_sets(values);
+    }
+    uint32_t low = 0;
+    for (uint32_t high = values->held.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (values->held.items[middle].offset < offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < values->held.count && values->held.items[low].offset == offset
+               ? values->held.items[low].element
+               : NULL;
 }
 
 static TrpElement *holder_of_sets(TrpSets *sets) {
@@ -122,12 +199,14 @@ static bool write_values(TrpTreeWriter *tree) {
                              was_bound,   &values,        empty,         empty};
     for (uint32_t i = 0; i < tree->in_order.count && !tree->document->failed; i++) {
         TrpPart *part = values.part = tree->in_order.items[i];
-        values.has_sets = !part->group->id && !tree->is_blank;
+        values.held.count = 0;
+        values.is_listed = part->group->id || tree->is_blank;
         write_name(tree, part);
         trp_members_write(&writer, &part->object->kind_->cls->layout, part->object,
                           trp_part_baked(part)->image,
                           &(TrpSets){find_set, holder_of_sets, &values});
     }
+    trp_list_free(&empty.allocator, &values.held);
     trp_buffer_free(&writer.text);
     trp_buffer_free(&writer.path);
     return !tree->document->failed;

@@ -146,21 +146,31 @@ static void write_items(TrpValueWriter *writer, TrpElement *element, const TrpTy
     }
 }
 
+uint32_t trp_set_offset(const TrpRegistry *registry, const TrpElement *set, const TrpClass *cls,
+                        const TrpType *layout) {
+    const char *name = set->kind == TRP_XML_SET ? trp_element_get(set, "name") : NULL;
+    for (uint32_t offset = 0; name; cls = NULL) {
+        const char *dot = strchr(name, '.');
+        const char *part =
+            dot ? trp_names_find(&registry->names, name, (size_t)(dot - name)) : name;
+        const TrpProperty *member = !part ? NULL
+                                    : cls ? trp_class_property(cls, part)
+                                          : trp_type_member(layout, part);
+        if (!member || !dot) {
+            return member ? offset + member->offset : TRP_NO_OFFSET;
+        }
+        name = dot + 1;
+        offset += member->offset;
+        layout = member->type;
+    }
+    return TRP_NO_OFFSET;
+}
+
 TrpElement *trp_find_set(const TrpRegistry *registry, const TrpElement *holder,
                          const TrpType *layout, uint32_t offset) {
     TRP_EACH_CHILD_TAG (set, holder) {
-        const char *name = set->kind == TRP_XML_SET ? trp_element_get(set, "name") : NULL;
-        const TrpType *type = layout;
-        for (uint32_t reached = 0; name;) {
-            size_t length = strcspn(name, ".");
-            const char *part = trp_names_find(&registry->names, name, length);
-            const TrpProperty *member = trp_type_member(type, part && name[length] ? part : name);
-            if (member && !name[length] && reached + member->offset == offset) {
-                return set;
-            }
-            name = member && name[length] ? name + length + 1 : NULL;
-            reached += member ? member->offset : 0;
-            type = member ? member->type : type;
+        if (trp_set_offset(registry, set, NULL, layout) == offset) {
+            return set;
         }
     }
     return NULL;
@@ -221,18 +231,39 @@ TrpElement *trp_add_set(TrpValueWriter *writer, TrpElement *holder, const char *
     return before == set || trp_element_move(writer->document, set, holder, before) ? set : NULL;
 }
 
+typedef struct Members {
+    TrpSets *sets;
+    TrpElement *last_added;
+} Members;
+
+/* Only an object's first new <set> has to search for its place. */
+static TrpElement *add_next_set(TrpValueWriter *writer, Members *members, const char *name,
+                                const char *text) {
+    TrpElement *last = members->last_added;
+    if (!last) {
+        return members->last_added =
+                   trp_add_set(writer, members->sets->holder(members->sets), name, text);
+    }
+    TrpElement *before = last->next;
+    TrpElement *set =
+        trp_tag_add_known(writer->document, last->parent, TRP_XML_SET, name, text, NULL);
+    if (set && before) {
+        trp_element_move(writer->document, set, last->parent, before);
+    }
+    return members->last_added = set;
+}
+
 static void write_member(TrpValueWriter *writer, const char *name, const TrpType *type,
-                         const void *value, const void *base, uint32_t offset, TrpSets *sets) {
+                         const void *value, const void *base, uint32_t offset, Members *members) {
     Difference difference = compare(writer, type, value, base);
-    TrpElement *set = difference == SAME ? NULL : sets->find(sets, offset);
+    TrpElement *set = difference == SAME ? NULL : members->sets->find(members->sets, offset);
     if (set) {
         trp_value_write_into(writer, set, type, value, base);
     } else if (difference == DIFFERENT) {
-        TrpElement *holder = sets->holder(sets);
         if (type->kind <= TRP_TYPE_CLASS && type->kind != TRP_TYPE_STRING) {
-            trp_add_set(writer, holder, name, text_of(writer, type, value));
+            add_next_set(writer, members, name, text_of(writer, type, value));
         } else {
-            trp_value_write_into(writer, trp_add_set(writer, holder, name, NULL), type, value,
+            trp_value_write_into(writer, add_next_set(writer, members, name, NULL), type, value,
                                  NULL);
         }
     }
@@ -240,7 +271,7 @@ static void write_member(TrpValueWriter *writer, const char *name, const TrpType
 
 /* The writer's `path` holds, from `start` on, the names of the structs around these members. */
 static void write_members(TrpValueWriter *writer, const TrpType *layout, const char *value,
-                          const char *base, uint32_t offset, size_t start, TrpSets *sets) {
+                          const char *base, uint32_t offset, size_t start, Members *members) {
     size_t length = writer->path.length;
     for (uint32_t i = 0; i < layout->count && !writer->document->failed; i++) {
         const TrpProperty *member = layout->members[i];
@@ -256,15 +287,17 @@ static void write_members(TrpValueWriter *writer, const TrpType *layout, const c
         }
         if (type->kind == TRP_TYPE_STRUCT) {
             trp_buffer_append_text(&writer->path, ".");
-            write_members(writer, type, value, base, at, start, sets);
+            write_members(writer, type, value, base, at, start, members);
         } else if (name) {
-            write_member(writer, name, type, value + at, base ? base + at : NULL, at, sets);
+            write_member(writer, name, type, value + at, base ? base + at : NULL, at, members);
         }
-        trp_buffer_truncate(&writer->path, length);
+        if (writer->path.length > length) {
+            trp_buffer_truncate(&writer->path, length);
+        }
     }
 }
 
 void trp_members_write(TrpValueWriter *writer, const TrpType *layout, const void *value,
                        const void *base, TrpSets *sets) {
-    write_members(writer, layout, value, base, 0, writer->path.length, sets);
+    write_members(writer, layout, value, base, 0, writer->path.length, &(Members){sets, NULL});
 }

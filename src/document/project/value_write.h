@@ -42,6 +42,11 @@ TrpElement *trp_add_set(TrpValueWriter *writer, TrpElement *holder, const char *
                         const char *text);
 /* Whether a new <item> that says nothing would read as this. It may say no of one that would. */
 bool trp_value_is_zero(const TrpType *type, const void *value);
+/* The offset of the member that a <set> names, by any of its names. `cls` is the layout's class, or
+ * NULL. TRP_NO_OFFSET for any other element. */
+#define TRP_NO_OFFSET UINT32_MAX
+uint32_t trp_set_offset(const TrpRegistry *registry, const TrpElement *set, const TrpClass *cls,
+                        const TrpType *layout);
 /* The child of `holder` that sets the member at that offset, by any of its names, or NULL. */
 TrpElement *trp_find_set(const TrpRegistry *registry, const TrpElement *holder,
                          const TrpType *layout, uint32_t offset);

@@ -167,7 +167,10 @@ static TrpWorld *load(TrpRegistry *registry, TrpDocument *document,
     restorer.reader = (TrpValueReader){registry, document,  {&world->allocator, NULL},
                                        find_ref, &restorer, .scratch.allocator = restorer.scratch};
     registry->log = document->options.log = (TrpLog){relay_write, &restorer.relay};
+    uint32_t offers;
+    trp_offers_limit(registry, &offers);
     bool done = restore(&restorer);
+    trp_offers_end_limit(registry, &offers);
     registry->log = document->options.log = restorer.relay.log;
     trp_arena_free(&restorer.arena);
     if (!done) {

@@ -7,28 +7,61 @@
 typedef struct Placed {
     TrpObject *object;
     const TrpElement *record;
+    TrpActor *parent; /* NULL for a scene, and if it is gone */
+    uint64_t family;  /* what siblings share: scenes come first, and orphans last */
     uint64_t turn;
 } Placed;
 
 typedef TRP_ARRAY(Placed) PlacedList;
 
+/* trp_link looks for an actor's last component, so a run of components goes around it. */
+static void link_after(TrpWorld *world, TrpObject *object, TrpActor *parent, TrpObject **last) {
+    if (!parent || (object->state_ & TRP_IS_ACTOR)) {
+        trp_link(world, object, parent);
+        return;
+    }
+    if (*last && (*last)->parent_ == trp_place_of(&parent->super)) {
+        object->parent_ = (*last)->parent_;
+        object->next_ = 0;
+        (*last)->next_ = trp_place_of(object);
+    } else {
+        trp_link(world, object, parent);
+    }
+    *last = object;
+}
+
+static Placed find_parent(const TrpRestorer *restorer, const TrpSavedObject *saved) {
+    if (trp_is_a(TrpScene, saved->object)) {
+        return (Placed){.object = saved->object, .record = saved->record};
+    }
+    TrpActor *parent =
+        trp_cast(TrpActor, trp_restored_at(restorer, trp_element_get(saved->record, "parent")));
+    return (Placed){saved->object, saved->record, parent,
+                    parent ? trp_place_of(&parent->super) : UINT64_MAX, 0};
+}
+
 static bool link_in_place(TrpRestorer *restorer, const TrpSavedInstance *saved,
                           PlacedList *placed) {
     TrpWorld *world = restorer->world;
+    TrpObject *last = NULL;
     for (uint32_t i = 0; i < saved->count; i++) {
         const TrpSavedObject *each = &saved->objects[i];
-        Placed moved = {each->object, each->record, 0};
         if (!each->object) {
             continue;
         }
         if (i && !(each->record && trp_element_get(each->record, "turn"))) {
             uint32_t parent = trp_node_of(world, each->object)->parent;
-            trp_link(
+            link_after(
                 world, each->object,
-                (TrpActor *)trp_member_at(world, trp_instance_of(world, each->object), parent));
-        } else if (!trp_read_whole(restorer, each->record, "turn", &moved.turn)) {
+                (TrpActor *)trp_member_at(world, trp_instance_of(world, each->object), parent),
+                &last);
+            continue;
+        }
+        Placed moved = find_parent(restorer, each);
+        if (!trp_read_whole(restorer, each->record, "turn", &moved.turn)) {
             return false;
-        } else if (!trp_list_push(&restorer->scratch, placed, moved)) {
+        }
+        if (!trp_list_push(&restorer->scratch, placed, moved)) {
             return trp_restorer_ran_out(restorer);
         }
     }
@@ -37,9 +70,8 @@ static bool link_in_place(TrpRestorer *restorer, const TrpSavedInstance *saved,
 
 static int compare_turns(const void *left, const void *right) {
     const Placed *a = left, *b = right;
-    bool a_is_scene = trp_is_a(TrpScene, a->object), b_is_scene = trp_is_a(TrpScene, b->object);
-    if (a_is_scene != b_is_scene) {
-        return a_is_scene ? -1 : 1;
+    if (a->family != b->family) {
+        return a->family < b->family ? -1 : 1;
     }
     if (a->turn != b->turn) {
         return a->turn < b->turn ? -1 : 1;
@@ -78,17 +110,6 @@ static bool link_to_fallback(TrpRestorer *restorer, const Placed *placed, bool m
     return true;
 }
 
-static bool link_placed(TrpRestorer *restorer, const Placed *placed) {
-    TrpActor *parent =
-        trp_cast(TrpActor, trp_restored_at(restorer, trp_element_get(placed->record, "parent")));
-    bool is_scene = trp_is_a(TrpScene, placed->object);
-    if (!parent && !is_scene) {
-        return link_to_fallback(restorer, placed, true);
-    }
-    trp_link(restorer->world, placed->object, is_scene ? NULL : parent);
-    return true;
-}
-
 /* A level that now puts a parent under its saved child makes a loop, which no scene reaches. */
 static bool break_loops(TrpRestorer *restorer, const PlacedList *placed) {
     TrpWorld *world = restorer->world;
@@ -118,8 +139,13 @@ bool trp_restore_links(TrpRestorer *restorer) {
     if (done && placed.count) {
         qsort(placed.items, placed.count, sizeof(Placed), compare_turns);
     }
+    TrpObject *last = NULL;
     TRP_EACH_ITEM (each, placed) {
-        done = done && link_placed(restorer, each);
+        if (each->family == UINT64_MAX) {
+            done = done && link_to_fallback(restorer, each, true);
+        } else if (done) {
+            link_after(restorer->world, each->object, each->parent, &last);
+        }
     }
     return done && break_loops(restorer, &placed);
 }

@@ -1,0 +1,121 @@
+/* What players and designers wait for: a save game of about 100,000 objects, written and read, per
+ * object; and starting a project of 5,000 prefabs with one instance of each, per prefab. Each
+ * is set beside a tenth of its size, so the checksum that they share is how far they are off. */
+#include "shared/nodes.h"
+
+#include <stdlib.h>
+#include <troupe/save.h>
+
+enum { SAVED_TREES = 130, OBJECTS_OF_A_TREE = 3 * LARGE_TREE, PREFABS = 5000 };
+
+/* Every object was spawned in play and has values of its own, so each needs a whole record. */
+static TrpWorld *played_world(uint32_t trees) {
+    TrpWorld *world = nodes_stage_create();
+    for (uint32_t i = 0; i < trees; i++) {
+        nodes_build(world, i * LARGE_TREE, LARGE_TREE);
+    }
+    return world;
+}
+
+static uint64_t world_checksum(TrpWorld *world) {
+    BENCH_REQUIRE(world != NULL);
+    return nodes_checksum(trp_scene_current(world), LARGE_TREE);
+}
+
+static TrpWorld *restore(TrpWorld *beside, const TrpBuffer *text) {
+    return trp_world_load_source(trp_registry(beside),
+                                 (TrpSource){"bench.save", text->data, text->length}, NULL);
+}
+
+static void check_and_destroy(Bench *bench, TrpWorld *restored, TrpWorld *original) {
+    bench_expect(bench, world_checksum(restored) - world_checksum(original), 0);
+    trp_world_destroy(restored);
+}
+
+static void time_save_game(Bench *bench, uint32_t trees) {
+    TrpWorld *world = played_world(trees);
+    TrpBuffer text = {0};
+    while (bench_next_pass(bench)) {
+        trp_buffer_free(&text);
+        bench_start(bench);
+        BENCH_REQUIRE(trp_world_save_text(world, &text));
+        bench_stop(bench, (size_t)trees * OBJECTS_OF_A_TREE);
+    }
+    check_and_destroy(bench, restore(world, &text), world);
+    trp_buffer_free(&text);
+    stage_destroy(world);
+}
+
+static void time_restore(Bench *bench, uint32_t trees) {
+    TrpWorld *world = played_world(trees);
+    TrpBuffer text = {0};
+    BENCH_REQUIRE(trp_world_save_text(world, &text));
+    while (bench_next_pass(bench)) {
+        bench_start(bench);
+        TrpWorld *restored = restore(world, &text);
+        bench_stop(bench, (size_t)trees * OBJECTS_OF_A_TREE);
+        check_and_destroy(bench, restored, world);
+    }
+    trp_buffer_free(&text);
+    stage_destroy(world);
+}
+
+static void time_start_up(Bench *bench, uint32_t prefabs) {
+    TrpBuffer *texts = bench_allocate(prefabs, sizeof *texts), scene = {0};
+    TrpSource *sources = bench_allocate(prefabs, sizeof *sources);
+    trp_buffer_append_text(&scene, "<scene>\n");
+    for (unsigned i = 0; i < prefabs; i++) {
+        trp_buffer_format(&texts[i],
+                          "<prefab name=\"Kind%u\">\n"
+                          "  <var name=\"life\" type=\"int\" value=\"%u\"/>\n"
+                          "  <var name=\"title\" type=\"string\" value=\"Kind number %u\"/>\n"
+                          "  <component id=\"look\" class=\"Look\"/>\n"
+                          "  <actor id=\"hand\" class=\"Actor\">\n"
+                          "    <set name=\"position\" value=\"1 0.5 %u\"/>\n"
+                          "  </actor>\n"
+                          "</prefab>\n",
+                          i, i, i, i);
+        sources[i] = (TrpSource){"bench.prefab", texts[i].data, texts[i].length};
+        trp_buffer_format(&scene, "  <actor id=\"a%u\" class=\"Kind%u\"/>\n", i, i);
+    }
+    trp_buffer_append_text(&scene, "</scene>\n");
+    while (bench_next_pass(bench)) {
+        TrpWorld *world = nodes_stage_create();
+        bench_start(bench);
+        BENCH_REQUIRE(trp_project_add(trp_registry(world), sources, prefabs));
+        TrpScene *loaded =
+            trp_scene_load_source(world, (TrpSource){"bench.scene", scene.data, scene.length});
+        bench_stop(bench, prefabs);
+        uint64_t sum = 0;
+        TRP_EACH_CHILD (TrpActor, actor, loaded) {
+            sum += (uint64_t)trp_position(trp_cast(TrpActor, trp_find(actor, "hand"))).z;
+        }
+        bench_expect(bench, sum - (uint64_t)prefabs * (prefabs - 1) / 2, 0);
+        stage_destroy(world);
+    }
+    for (size_t i = 0; i < prefabs; i++) {
+        trp_buffer_free(&texts[i]);
+    }
+    trp_buffer_free(&scene);
+    free(texts);
+    free(sources);
+}
+
+#define AT_TWO_SIZES(name, size) \
+    static void name##_large(Bench *bench) { \
+        name(bench, size); \
+    } \
+    static void name##_small(Bench *bench) { \
+        name(bench, (size) / 10); \
+    }
+
+AT_TWO_SIZES(time_save_game, SAVED_TREES)
+AT_TWO_SIZES(time_restore, SAVED_TREES)
+AT_TWO_SIZES(time_start_up, PREFABS)
+
+BENCH_SIDES({"save_game", time_save_game_large, BENCH_OURS, "our own with 10k objects", 0.8},
+            {"save_game", time_save_game_small, BENCH_PEER},
+            {"restore_game", time_restore_large, BENCH_OURS, "our own with 10k objects", 0.8},
+            {"restore_game", time_restore_small, BENCH_PEER},
+            {"start_up", time_start_up_large, BENCH_OURS, "our own with 500 prefabs", 0.8},
+            {"start_up", time_start_up_small, BENCH_PEER});

@@ -1,0 +1,163 @@
+/* Large files: the shortcuts that keep their cost in proportion give the same results. */
+#include "stage.h"
+
+#include <stdio.h>
+#include <troupe/save.h>
+
+enum { MANY = 2000 };
+
+typedef struct Hints {
+    size_t diagnostics, hinted;
+} Hints;
+
+static void count_hints(void *user, const TrpDiagnostic *diagnostic) {
+    Hints *hints = user;
+    hints->diagnostics++;
+    hints->hinted += strstr(diagnostic->message, "did you mean") != NULL;
+}
+
+static void repeat(TrpBuffer *text, const char *start, const char *before, const char *after,
+                   const char *end) {
+    trp_buffer_append_text(text, start);
+    for (int i = MANY; i-- > 0;) {
+        trp_buffer_format(text, "%s%d%s", before, i, after);
+    }
+    trp_buffer_append_text(text, end);
+}
+
+static TrpBuffer wide_prefab(void) {
+    TrpBuffer text = {0};
+    repeat(&text, "<prefab name='Wide'>", "<var type='int' name='value", "'/>", "</prefab>");
+    return text;
+}
+
+/* Each hint stands for a comparison with every member. */
+TEST(suggestions_are_limited_in_one_load_and_come_back_in_the_next) {
+    Hints hints = {0};
+    TrpRegistry *registry =
+        trp_registry_create(&(TrpRegistryOptions){.log = {count_hints, &hints}});
+    TrpWorld *world = trp_world_create(registry, NULL);
+    TrpBuffer prefab = wide_prefab(), scene = {0};
+    repeat(&scene, "<scene><actor id='a' class='Wide'>", "<set value='1' name='valeu", "'/>",
+           "</actor></scene>");
+    assert_true(trp_project_add(registry, &(TrpSource){"wide", prefab.data, 0}, 1));
+    assert_non_null(trp_scene_load_source(world, (TrpSource){"many", scene.data, 0}));
+    assert_int_equal(hints.diagnostics, MANY);
+    assert_in_range(hints.hinted, 1, MANY / 3);
+
+    hints.hinted = 0;
+    trp_scene_load_source(world,
+                          (TrpSource){"one", "<scene><actor id='a' class='Wida'/></scene>", 0});
+    assert_int_equal(hints.hinted, 1);
+    trp_world_destroy(world);
+    trp_registry_destroy(registry);
+    trp_buffer_free(&prefab);
+    trp_buffer_free(&scene);
+}
+
+TEST(a_wide_class_has_each_value_set_once_and_edited_in_place) {
+    Stage stage;
+    assert_true(stage_open(&stage, NULL));
+    TrpBuffer prefab = wide_prefab(), text = {0}, expected = {0};
+    assert_true(stage_add(&stage, prefab.data));
+    repeat(&text, "<scene><actor id='a' class='Wide'>", "<set value='1' name='value", "'/>",
+           "\n<set name='value5' value='2'/></actor></scene>");
+    assert_null(stage_load(&stage, text.data));
+    assert_reported_at(&stage, TRP_DUPLICATE_SET, 2);
+
+    trp_buffer_truncate(&text, 0);
+    const char *start = "<scene>\n  <actor id=\"a\" class=\"Wide\">\n",
+               *end = "  </actor>\n</scene>\n";
+    repeat(&text, start, "    <set name=\"value", "\" value=\"1\"/>\n", end);
+    repeat(&expected, start, "    <set name=\"value", "\" value=\"2\"/>\n", end);
+    TrpScene *scene = stage_load(&stage, text.data);
+    for (int i = 0; i < MANY; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "value%d", i);
+        const TrpProperty *property =
+            trp_class_property(trp_class_find(stage.registry, "Wide"), name);
+        assert_true(trp_property_set_number_(trp_find(scene, "a"), property, 2));
+    }
+    assert_string_equal(stage_write(&stage, scene), expected.data);
+    trp_buffer_free(&prefab);
+    trp_buffer_free(&text);
+    trp_buffer_free(&expected);
+    stage_close(&stage);
+}
+
+TEST(runs_of_components_are_restored_in_order) {
+    Stage stage;
+    assert_true(stage_open(&stage, NULL));
+    TrpBuffer text = {0};
+    repeat(&text, "<scene><actor id='b' class='Actor'/><actor id='a' class='Actor'>",
+           "<component class='Mesh' id='m", "'/>", "</actor></scene>");
+    TrpScene *scene = stage_load(&stage, text.data);
+    for (int i = 0; i < 10; i++) {
+        char name[] = {(char)('a' + i), 0};
+        TrpActor *actor = find_actor(scene, i % 2 ? "a" : "b");
+        trp_set_name(trp_spawn(scene, trp_class(TrpMesh, scene), actor), name);
+    }
+    trp_buffer_truncate(&text, 0);
+    assert_true(trp_world_save_text(stage.world, &text));
+    TrpWorld *world =
+        trp_world_load_source(stage.registry, (TrpSource){"save", text.data, 0}, NULL);
+    TrpBuffer before = describe_tree(scene), after = describe_tree(trp_scene_current(world));
+    assert_string_equal(after.data, before.data);
+    trp_world_destroy(world);
+    trp_buffer_free(&before);
+    trp_buffer_free(&after);
+    trp_buffer_free(&text);
+    stage_close(&stage);
+}
+
+/* Loading refuses an id that is used twice. Among this many, 30 random bits would nearly always
+ * collide somewhere. */
+TEST(made_up_ids_stay_apart) {
+    Stage stage;
+    assert_true(stage_open(&stage, NULL));
+    TrpScene *scene = trp_scene_create(stage.world, NULL);
+    for (int i = 0; i < 100000; i++) {
+        trp_spawn(scene, trp_class(TrpActor, scene), NULL);
+    }
+    assert_non_null(stage_load(&stage, stage_write(&stage, scene)));
+    assert_quiet(stage.probe);
+    stage_close(&stage);
+}
+
+/* Values are checked a word at a time. */
+TEST(every_byte_at_every_place_in_a_value_is_refused_or_read_back) {
+    Probe probe = {0};
+    TrpFileOptions options = {.allocator = probe_allocator(&probe), .log = probe_log(&probe)};
+    TrpBuffer text = {0};
+    for (size_t length = 1; length < 19; length++) {
+        for (size_t each = 0; each < 255 * length; each++) {
+            char value[20] = "";
+            memset(value, 'x', length);
+            value[each / 255] = (char)(each % 255 + 1);
+            TrpDocument *document = trp_document_create("a", &options);
+            bool is_set = trp_element_set(document, trp_document_root(document), "b", value);
+            assert_int_equal(is_set, trp_text_fits_xml(value));
+            trp_buffer_truncate(&text, 0);
+            if (is_set && trp_document_write(document, &text)) {
+                TrpDocument *read = trp_document_parse(NULL, text.data, text.length, &options);
+                assert_non_null(read);
+                assert_string_equal(trp_element_get(trp_document_root(read), "b"), value);
+                trp_document_free(read);
+            }
+            trp_document_free(document);
+        }
+    }
+    trp_buffer_free(&text);
+    assert_int_equal(probe.bytes, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(suggestions_are_limited_in_one_load_and_come_back_in_the_next),
+        cmocka_unit_test(a_wide_class_has_each_value_set_once_and_edited_in_place),
+        cmocka_unit_test(runs_of_components_are_restored_in_order),
+        cmocka_unit_test(made_up_ids_stay_apart),
+        cmocka_unit_test(every_byte_at_every_place_in_a_value_is_refused_or_read_back),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
