@@ -1,0 +1,3 @@
+if(TROUPE_THREADS)
+  troupe_test_folder(troupe_threads)
+endif()
