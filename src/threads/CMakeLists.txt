@@ -1,5 +1,4 @@
 # The thread pool is a library of its own, so that the core links nothing but the C library.
 find_package(Threads REQUIRED)
 troupe_library(troupe_threads threads)
-add_library(troupe::threads ALIAS troupe_threads)
 target_link_libraries(troupe_threads PUBLIC troupe PRIVATE Threads::Threads)
