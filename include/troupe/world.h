@@ -63,10 +63,10 @@ TRP_API size_t trp_world_object_count(const TrpWorld *world);
  * hashes on every platform. 0 if memory runs out. */
 TRP_API uint64_t trp_world_hash(const TrpWorld *world);
 
-/* Calls function(world, data) at once or, from a parallel tick, when the class has ticked, on the
- * world's own thread and with a copy of `data`. False if it will not be called. */
-#define trp_defer(context, function, data, size) \
-    trp_defer_(trp_world(context), function, data, size)
+/* trp_defer(context, function, data, size) calls function(world, data) at once or, from a parallel
+ * tick, when the class has ticked: on the world's own thread, and with a copy of the data that is
+ * aligned as malloc's is. False if it will not be called. */
+#define trp_defer(context, ...) trp_defer_(trp_world(context), __VA_ARGS__)
 typedef void TrpDeferred(TrpWorld *world, const void *data);
 
 /* ---- Scenes ---- */

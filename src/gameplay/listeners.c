@@ -69,7 +69,7 @@ bool trp_notices_reserve(TrpWorld *world) {
 void trp_notify(TrpWorld *world, TrpInitBlock block) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
     const TrpActorInit *init = trp_actor_init_find(trp_get(world, block.actor));
-    if (gameplay->class_listeners.count || init->listeners.count) {
+    if (gameplay->class_listeners.count || (init && init->listeners.count)) {
         gameplay->notices.items[gameplay->notices.count++] =
             (TrpNotice){.block = block, .time = ++gameplay->clock};
         deliver(world, gameplay);
@@ -228,7 +228,8 @@ static void stop(TrpInitListeners *listeners, const TrpClass *cls, TrpObject *li
 
 void trp_stop_listening_to_actor_(TrpActor *actor, TrpObject *listener, const char *function) {
     TrpActorInit *init = trp_actor_init_find(actor);
-    if (init && trp_live_world(listener) == trp_live_world(actor)) {
+    const TrpWorld *world = trp_live_world(listener);
+    if (init && world && world == trp_live_world(actor)) {
         stop(&init->listeners, NULL, listener, function);
     }
 }

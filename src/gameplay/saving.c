@@ -104,7 +104,7 @@ static void restore_feature(TrpWorld *world, const TrpGameplayFact *fact, TrpLoc
 }
 
 static bool is_whole(const TrpWorld *world, const TrpGameplayFact *fact) {
-    bool has_object = trp_live_world(fact->object) == world;
+    bool has_object = fact->object && trp_live_world(fact->object) == world;
     switch (fact->kind) {
     case TRP_FACT_FEATURE:
         return has_object && fact->feature;
