@@ -5,7 +5,13 @@
 #include <string.h>
 
 /* AddressSanitizer cannot see blocks inside a chunk unless it is told of them. */
-#if defined(__SANITIZE_ADDRESS__)
+#ifdef __has_feature /* how clang says it */
+#if __has_feature(address_sanitizer)
+#define HAS_ADDRESS_SANITIZER
+#endif
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || defined(HAS_ADDRESS_SANITIZER)
 #include <sanitizer/asan_interface.h>
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
