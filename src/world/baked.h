@@ -123,6 +123,8 @@ typedef struct TrpDraft {
  * variables are zero. NULL starts a scene. Discard the draft even if this fails. */
 bool trp_draft_start(TrpDraft *draft, TrpRegistry *registry, const TrpClass *cls,
                      TrpLocation location);
+/* Makes room for that many nodes in all, which spares growing step by step. */
+bool trp_draft_expect(TrpDraft *draft, uint32_t nodes);
 /* Adds an object of `cls`, which gets baked, and after it all its parts, in the order of the
  * class's own nodes. `id` is new in scope 0. Gives its index, or TRP_NO_NODE. */
 uint32_t trp_draft_add(TrpDraft *draft, const TrpClass *cls, uint32_t parent, const char *id,
