@@ -73,6 +73,12 @@ TRP_INLINE TrpVec3 trp_matrix_point(const TrpMatrix *matrix, TrpVec3 point) {
     return trp_vec3_add(trp_matrix_direction(matrix, point), matrix->origin);
 }
 
+/* As sinf, cosf, atan2f and powf, but with the same result on every platform. */
+TRP_API float trp_sin(float angle);
+TRP_API float trp_cos(float angle);
+TRP_API float trp_atan2(float y, float x);
+TRP_API float trp_pow(float base, float exponent);
+
 TRP_API TrpQuat trp_quat_from_axis(TrpVec3 axis, float angle);
 /* Turns by b, then by a. */
 TRP_API TrpQuat trp_quat_multiply(TrpQuat a, TrpQuat b);

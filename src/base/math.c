@@ -1,8 +1,8 @@
 #include <troupe/math.h>
 
 TrpQuat trp_quat_from_axis(TrpVec3 axis, float angle) {
-    TrpVec3 part = trp_vec3_scale(trp_vec3_normalize(axis), sinf(angle / 2));
-    return (TrpQuat){part.x, part.y, part.z, cosf(angle / 2)};
+    TrpVec3 part = trp_vec3_scale(trp_vec3_normalize(axis), trp_sin(angle / 2));
+    return (TrpQuat){part.x, part.y, part.z, trp_cos(angle / 2)};
 }
 
 TrpQuat trp_quat_multiply(TrpQuat a, TrpQuat b) {

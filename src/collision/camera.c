@@ -31,7 +31,8 @@ static View view_of(const TrpCamera *camera) {
                               : camera->field_of_view > 0 && camera->field_of_view < half_turn &&
                                     camera->view_height == 0;
     if (has_view && camera->screen.x > 0 && camera->screen.y > 0 && trp_vec3_length(view.up) > 0) {
-        float height = view.flat ? camera->view_height : 2 * tanf(camera->field_of_view / 2);
+        float half = camera->field_of_view / 2;
+        float height = view.flat ? camera->view_height : 2 * trp_sin(half) / trp_cos(half);
         view.unit = height / camera->screen.y;
     }
     return view;

@@ -54,5 +54,5 @@ TRP_DEFINE(Animator,
 
 void face(TrpActor *actor, TrpVec3 direction) {
     trp_set_rotation(actor,
-                     trp_quat_from_axis(trp_vec3(0, 1, 0), atan2f(-direction.z, direction.x)));
+                     trp_quat_from_axis(trp_vec3(0, 1, 0), trp_atan2(-direction.z, direction.x)));
 }

@@ -93,22 +93,22 @@ static bool random_bool(WORLD, float chance) {
     return trp_random(world) < chance;
 }
 
-/* ---- Numbers. Working in doubles hides nearly all that C libraries differ in. ---- */
+/* ---- Numbers ---- */
 
-#define OF_ONE_FLOAT(name) \
+#define OF_ONE_FLOAT(name, function) \
     static float name##_of(WORLD, float value) { \
-        return (float)name((double)value); \
+        return function(value); \
     }
-OF_ONE_FLOAT(sqrt)
-OF_ONE_FLOAT(sin)
-OF_ONE_FLOAT(cos)
+OF_ONE_FLOAT(sqrt, sqrtf)
+OF_ONE_FLOAT(sin, trp_sin)
+OF_ONE_FLOAT(cos, trp_cos)
 
 static float atan2_of(WORLD, float y, float x) {
-    return (float)atan2((double)y, (double)x);
+    return trp_atan2(y, x);
 }
 
 static float power(WORLD, float base, float exponent) {
-    return (float)pow((double)base, (double)exponent);
+    return trp_pow(base, exponent);
 }
 
 static int saturate(double number) {
