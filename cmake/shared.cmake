@@ -15,6 +15,7 @@ add_library(troupe::shared ALIAS troupe_shared)
 troupe_settings(troupe_shared)
 troupe_give_headers(troupe_shared)
 troupe_set_linkage(troupe_shared shared)
+target_compile_definitions(troupe_shared INTERFACE TRP_SHARED)
 target_link_libraries(troupe_shared PUBLIC $<$<BOOL:${UNIX}>:m> PRIVATE ${shipped})
 set_target_properties(troupe_shared PROPERTIES
   OUTPUT_NAME troupe

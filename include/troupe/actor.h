@@ -21,18 +21,18 @@ struct TrpActor {
     TrpTags tags_;
 };
 
-TRP_CLASS(TrpComponent, TrpObject);
+TRP_LIBRARY_CLASS(TrpComponent, TrpObject);
 struct TrpComponent {
     TRP_EXTENDS(TrpComponent, TrpObject);
 };
 
 /* The root of a scene's tree. Destroying it unloads the scene. */
-TRP_CLASS(TrpScene, TrpActor);
+TRP_LIBRARY_CLASS(TrpScene, TrpActor);
 struct TrpScene {
     TRP_EXTENDS(TrpScene, TrpActor);
 };
 
-TRP_TYPE(TrpEndReason);
+TRP_LIBRARY_TYPE(TrpEndReason);
 
 /* ---- Any object ---- */
 

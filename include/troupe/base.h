@@ -9,12 +9,27 @@
 
 #define TRP_VERSION "0.1.0"
 
+#if defined(__GNUC__) && !defined(_WIN32)
+#define TRP_VISIBLE_ __attribute__((visibility("default")))
+#else
+#define TRP_VISIBLE_
+#endif
+/* A game that uses the DLL defines TRP_SHARED, as CMake's troupe::shared does for it. */
+#if defined(_WIN32) && defined(TRP_SHARED)
+#define TRP_API __declspec(dllimport)
+#else
+#define TRP_API TRP_VISIBLE_
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define TRP_PRINTF_STYLE_ gnu_printf /* plain printf would mean Microsoft's, which has no %zu */
+#else
+#define TRP_PRINTF_STYLE_ printf
+#endif
 #if defined(__GNUC__)
-#define TRP_API __attribute__((visibility("default")))
-#define TRP_PRINTF(format_at) __attribute__((format(printf, format_at, format_at + 1)))
+#define TRP_PRINTF(format_at) __attribute__((format(TRP_PRINTF_STYLE_, format_at, format_at + 1)))
 #define TRP_UNUSED __attribute__((unused))
 #else
-#define TRP_API
 #define TRP_PRINTF(format_at)
 #define TRP_UNUSED
 #endif

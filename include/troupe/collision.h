@@ -18,7 +18,7 @@ TRP_API bool trp_register_collision(TrpRegistry *registry);
 
 /* Abstract. Channels are 32 bits whose meaning the game chooses. Shapes on different actors overlap
  * when each is on some channel that the other does not ignore. */
-TRP_CLASS(TrpShape, TrpComponent);
+TRP_LIBRARY_CLASS(TrpShape, TrpComponent);
 struct TrpShape {
     TRP_EXTENDS(TrpShape, TrpComponent);
     TrpVec3 offset;    /* of its centre, in its actor's space */
@@ -28,21 +28,21 @@ struct TrpShape {
 };
 
 /* Its radius grows by the largest of its actor's three scales. */
-TRP_CLASS(TrpSphereShape, TrpShape);
+TRP_LIBRARY_CLASS(TrpSphereShape, TrpShape);
 struct TrpSphereShape {
     TRP_EXTENDS(TrpSphereShape, TrpShape);
     float radius; /* 0.5 by default */
 };
 
 /* It scales along each axis. Under shear it becomes a box around the sheared one. */
-TRP_CLASS(TrpBoxShape, TrpShape);
+TRP_LIBRARY_CLASS(TrpBoxShape, TrpShape);
 struct TrpBoxShape {
     TRP_EXTENDS(TrpBoxShape, TrpShape);
     TrpVec3 half_extents; /* 0.5 each by default */
 };
 
 /* It stands along its actor's Y axis. Its radius grows by the larger of the X and Z scales. */
-TRP_CLASS(TrpCapsuleShape, TrpShape);
+TRP_LIBRARY_CLASS(TrpCapsuleShape, TrpShape);
 struct TrpCapsuleShape {
     TRP_EXTENDS(TrpCapsuleShape, TrpShape);
     float radius;      /* 0.5 by default */
@@ -83,7 +83,7 @@ typedef struct TrpHit {
     TrpVec3 normal; /* of unit length, out of the shape that was hit */
     float distance;
 } TrpHit;
-TRP_TYPE(TrpHit);
+TRP_LIBRARY_TYPE(TrpHit);
 
 typedef struct TrpRay {
     TrpVec3 origin;
@@ -135,7 +135,7 @@ typedef struct TrpCamera {
     float view_height;   /* the same, in world units */
     TrpVec2 screen;      /* its width and height, in the units of screen points */
 } TrpCamera;
-TRP_TYPE(TrpCamera);
+TRP_LIBRARY_TYPE(TrpCamera);
 
 /* The endless ray through a screen point; (0, 0) is the top left corner. Its direction has unit
  * length, or is NaN if the camera lacks a screen, a view or a direction. */

@@ -119,7 +119,7 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
 /* ---- Your own value types ---- */
 
 /* In a header, after the typedef of T: lets other files use the type in their tables. */
-#define TRP_TYPE(T) TRP_EXTERN_ TRP_API const TrpInfo trp_info_##T
+#define TRP_TYPE(T) TRP_EXTERN_ TRP_VISIBLE_ const TrpInfo trp_info_##T
 
 /* TRP_DEFINE_STRUCT(T, TRP_PROPERTY(T, field), ...) */
 #define TRP_DEFINE_STRUCT(T, ...) \
@@ -249,9 +249,9 @@ TRP_API void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item);
     X(float, FLOAT) X(double, FLOAT) X(TrpString, STRING) X(TrpTag, TAG) X(TrpTags, TAGS) \
     X(TrpVec2, VECTOR) X(TrpVec3, VECTOR) X(TrpVec4, VECTOR) X(TrpQuat, VECTOR)
 /* clang-format on */
-#define TRP_BUILT_IN_TYPE_(T, kind) TRP_TYPE(T);
+#define TRP_BUILT_IN_TYPE_(T, kind) TRP_LIBRARY_TYPE(T);
 TRP_BUILT_IN_TYPES_(TRP_BUILT_IN_TYPE_)
-TRP_TYPE(char);
+TRP_LIBRARY_TYPE(char);
 #define trp_info_bool trp_info__Bool
 
 #define TRP_VALUE_INFO_(T, type_kind, describer) \
@@ -481,7 +481,7 @@ enum { TRP_STRAY_ };
 /* clang-format on */
 
 /* Every table may name actors, so they are declared here. actor.h has the rest. */
-TRP_CLASS(TrpActor, TrpObject);
+TRP_LIBRARY_CLASS(TrpActor, TrpObject);
 
 TRP_END_C
 

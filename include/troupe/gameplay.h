@@ -14,11 +14,11 @@ TRP_API bool trp_register_gameplay(TrpRegistry *registry);
 
 /* ---- Pawns and controllers ---- */
 
-TRP_CLASS(TrpController, TrpActor);
+TRP_LIBRARY_CLASS(TrpController, TrpActor);
 
 /* An actor that a controller can possess. It ticks after the controllers of its tick group, and
  * hears of possession only while it is in play. */
-TRP_CLASS(TrpPawn, TrpActor);
+TRP_LIBRARY_CLASS(TrpPawn, TrpActor);
 #define TrpPawn_FUNCTIONS \
     (void, possessed, (TrpControllerRef, controller)), \
         (void, unpossessed, (TrpControllerRef, controller))
@@ -30,7 +30,7 @@ struct TrpPawn {
 };
 
 /* A pawn that walks. Moving it is left to the game's physics. */
-TRP_CLASS(TrpCharacter, TrpPawn);
+TRP_LIBRARY_CLASS(TrpCharacter, TrpPawn);
 struct TrpCharacter {
     TRP_EXTENDS(TrpCharacter, TrpPawn);
 };
@@ -42,7 +42,7 @@ struct TrpController {
     bool owes_notice_;
 };
 
-TRP_CLASS(TrpPlayerController, TrpController);
+TRP_LIBRARY_CLASS(TrpPlayerController, TrpController);
 struct TrpPlayerController {
     TRP_EXTENDS(TrpPlayerController, TrpController);
 };
@@ -63,7 +63,7 @@ struct TrpPlayerController {
 /* ---- Pawn data ---- */
 
 /* What a kind of pawn is set up from. Extend it, and read it with trp_defaults. */
-TRP_CLASS(TrpPawnData, TrpObject);
+TRP_LIBRARY_CLASS(TrpPawnData, TrpObject);
 struct TrpPawnData {
     TRP_EXTENDS(TrpPawnData, TrpObject);
     TrpPawnClass pawn_class; /* for a game mode to spawn */
@@ -72,7 +72,7 @@ struct TrpPawnData {
 /* The feature that a pawn's others wait for. It reaches DataAvailable once it has pawn data and its
  * pawn has a controller, and DataInitialized once all the pawn's features have reached
  * DataAvailable. Its actor must be a pawn, and can have only one. */
-TRP_CLASS(TrpPawnExtension, TrpComponent);
+TRP_LIBRARY_CLASS(TrpPawnExtension, TrpComponent);
 struct TrpPawnExtension {
     TRP_EXTENDS(TrpPawnExtension, TrpComponent);
     TrpPawnDataClass pawn_data;

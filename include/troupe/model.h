@@ -7,7 +7,7 @@
 
 TRP_BEGIN_C
 
-TRP_CLASS(TrpMesh, TrpComponent);
+TRP_LIBRARY_CLASS(TrpMesh, TrpComponent);
 struct TrpMesh {
     TRP_EXTENDS(TrpMesh, TrpComponent);
     TrpString source; /* the model's file, from the prefab's folder */
@@ -15,7 +15,7 @@ struct TrpMesh {
     TrpString mesh_name;
 };
 
-TRP_CLASS(TrpSkin, TrpComponent);
+TRP_LIBRARY_CLASS(TrpSkin, TrpComponent);
 struct TrpSkin {
     TRP_EXTENDS(TrpSkin, TrpComponent);
     TRP_ARRAY(TrpActorRef) joints; /* in the file's order */

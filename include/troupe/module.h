@@ -39,7 +39,7 @@ typedef void TrpModuleEntry(TrpModule *module);
 #if defined(_WIN32)
 #define TRP_MODULE_VISIBLE_ __declspec(dllexport)
 #else
-#define TRP_MODULE_VISIBLE_ TRP_API
+#define TRP_MODULE_VISIBLE_ TRP_VISIBLE_
 #endif
 #if defined(__cplusplus)
 #define TRP_MODULE_EXPORT_ extern "C" TRP_MODULE_VISIBLE_

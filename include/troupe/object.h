@@ -22,7 +22,7 @@ typedef struct TrpInfo TrpInfo;
 /* Declares the types T, T##Ref and T##Class. Follow it with the struct itself. */
 #define TRP_CLASS(T, Parent) \
     TRP_ASSERT_(!Parent##_is_interface_, #Parent " is an interface: use TRP_IMPLEMENTS"); \
-    TRP_DECLARE_(T, Parent, 0)
+    TRP_DECLARE_(T, Parent, 0, TRP_VISIBLE_)
 
 /* The first member of a class's struct. The parent's fields are under `super`. */
 #define TRP_EXTENDS(T, Parent) \
@@ -178,7 +178,7 @@ typedef struct TrpWorldHead {
     bool (*guard)(const TrpWorld *world, const struct TrpObject *changed, const char *call);
 } TrpWorldHead;
 
-#define TRP_TYPES_(T) \
+#define TRP_TYPES_(T, linkage) \
     typedef union T##Ref { \
         TrpHandle handle; \
         struct T *type_; \
@@ -189,9 +189,9 @@ typedef struct TrpWorldHead {
         struct T *type_; \
         T##_Lineage_ *lineage_; \
     } T##Class; \
-    TRP_EXTERN_ TRP_API const TrpInfo trp_info_##T, trp_info_##T##Ref, trp_info_##T##Class
+    TRP_EXTERN_ linkage const TrpInfo trp_info_##T, trp_info_##T##Ref, trp_info_##T##Class
 
-#define TRP_DECLARE_(T, Parent, is_interface) \
+#define TRP_DECLARE_(T, Parent, is_interface, linkage) \
     typedef struct T T; \
     enum { \
         T##_id_ = __COUNTER__ + 3, \
@@ -204,11 +204,15 @@ typedef struct TrpWorldHead {
     TRP_INLINE const TrpInfo *T##_parent_info_(void) { \
         return &trp_info_##Parent; \
     } \
-    TRP_TYPES_(T)
+    TRP_TYPES_(T, linkage)
+
+/* TRP_CLASS and TRP_TYPE for the library's own, which may be imported from a DLL. */
+#define TRP_LIBRARY_CLASS(T, Parent) TRP_DECLARE_(T, Parent, 0, TRP_API)
+#define TRP_LIBRARY_TYPE(T) TRP_EXTERN_ TRP_API const TrpInfo trp_info_##T
 
 #define TRP_INTERFACE_(T, Parent, ...) \
     TRP_ASSERT_(Parent##_is_interface_ || !Parent##_depth_, #Parent " is not an interface"); \
-    TRP_DECLARE_(T, Parent, 1); \
+    TRP_DECLARE_(T, Parent, 1, TRP_VISIBLE_); \
     struct T { \
         TRP_EXTENDS(T, Parent); \
     }; \
@@ -216,7 +220,7 @@ typedef struct TrpWorldHead {
 
 enum { TrpObject_id_ = 2, TrpObject_depth_ = 0, TrpObject_is_interface_ = 0 };
 TRP_ROOT_LINEAGE_(TrpObject);
-TRP_TYPES_(TrpObject);
+TRP_TYPES_(TrpObject, TRP_API);
 
 /* The root of every class. Its fields are the library's. */
 struct TrpObject {
@@ -227,9 +231,22 @@ struct TrpObject {
     TrpHandle handle_;
     uint32_t parent_, next_; /* the low bits of handles */
     uint32_t instance_ : 24, state_ : 8;
+#if defined(_WIN32) /* where a bit-field shares its word only with other bit-fields */
+    union {
+        TRP_ANONYMOUS_ struct {
+            uint32_t node_ : 24, enabled_bits_ : 8;
+        };
+        TRP_ANONYMOUS_ struct {
+            uint8_t node_bytes_[3];
+            bool enabled_;
+        };
+    };
+#else
     uint32_t node_ : 24;
     bool enabled_;
+#endif
 };
+TRP_ASSERT_(sizeof(TrpObject) <= 32, "the compiler has not packed an object's header");
 
 #define TRP_OBJECT_(object) ((void)TRP_POINTS_TO_(TrpObject, object), (TrpObject *)(object))
 #define TRP_UP_SAYING_(T, object, message) \

@@ -38,7 +38,7 @@ typedef struct TrpPropertyEntry {
 typedef TRP_ARRAY(TrpPropertyEntry) TrpPropertyEntries;
 
 /* The custom properties that its actor's class does not have. */
-TRP_CLASS(TrpProperties, TrpComponent);
+TRP_LIBRARY_CLASS(TrpProperties, TrpComponent);
 struct TrpProperties {
     TRP_EXTENDS(TrpProperties, TrpComponent);
     TrpPropertyEntries entries;
@@ -78,7 +78,7 @@ typedef struct TrpTiledShape {
     TrpTiledTile tile;
 } TrpTiledShape;
 
-TRP_CLASS(TrpTiledObject, TrpComponent);
+TRP_LIBRARY_CLASS(TrpTiledObject, TrpComponent);
 struct TrpTiledObject {
     TRP_EXTENDS(TrpTiledObject, TrpComponent);
     TrpString class_name; /* in Tiled, whether or not the project has it */
@@ -92,7 +92,7 @@ struct TrpTiledObject {
 /* ---- Layers ---- */
 
 /* By itself, a group or a layer of objects. */
-TRP_CLASS(TrpTiledLayer, TrpComponent);
+TRP_LIBRARY_CLASS(TrpTiledLayer, TrpComponent);
 struct TrpTiledLayer {
     TRP_EXTENDS(TrpTiledLayer, TrpComponent);
     TrpString class_name, tint;
@@ -106,7 +106,7 @@ typedef struct TrpTiledImage {
     int32_t width, height;
 } TrpTiledImage;
 
-TRP_CLASS(TrpTiledImageLayer, TrpTiledLayer);
+TRP_LIBRARY_CLASS(TrpTiledImageLayer, TrpTiledLayer);
 struct TrpTiledImageLayer {
     TRP_EXTENDS(TrpTiledImageLayer, TrpTiledLayer);
     TrpTiledImage image;
@@ -118,7 +118,7 @@ typedef struct TrpTiledChunk {
     TrpString cells;
 } TrpTiledChunk;
 
-TRP_CLASS(TrpTiledTileLayer, TrpTiledLayer);
+TRP_LIBRARY_CLASS(TrpTiledTileLayer, TrpTiledLayer);
 struct TrpTiledTileLayer {
     TRP_EXTENDS(TrpTiledTileLayer, TrpTiledLayer);
     int32_t left, top, width, height; /* in cells; all its tiles are inside */
@@ -172,7 +172,7 @@ typedef enum TrpTiledOrientation {
 } TrpTiledOrientation;
 
 /* On the prefab's root. */
-TRP_CLASS(TrpTiledMap, TrpComponent);
+TRP_LIBRARY_CLASS(TrpTiledMap, TrpComponent);
 struct TrpTiledMap {
     TRP_EXTENDS(TrpTiledMap, TrpComponent);
     TrpString class_name, background;
