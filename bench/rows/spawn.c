@@ -1,6 +1,8 @@
 /* Spawning, destroying and cloning trees, and the memory that they take. */
 #include "shared/nodes.h"
 
+#include <stdlib.h>
+
 typedef struct Forest {
     TrpWorld *world;
     TrpActorClass prefab;
@@ -105,6 +107,37 @@ static void time_destroy_16(Bench *bench) {
     stage_destroy(forest.world);
 }
 
+/* One-node trees in a random order, as a wave of projectiles would end. */
+static void time_destroy_scattered(Bench *bench, bool together) {
+    static TrpActorRef made[SPAWNED_NODES], refs[SPAWNED_NODES];
+    forest_create(1);
+    uint32_t *turns = bench_shuffled(SPAWNED_NODES, 1);
+    while (bench_next_pass(bench)) {
+        trp_spawn_many(forest.world, forest.prefab, NULL, SPAWNED_NODES, made);
+        for (uint32_t i = 0; i < SPAWNED_NODES; i++) {
+            refs[turns[i]] = made[i];
+        }
+        bench_start(bench);
+        trp_destroy_many(forest.world, refs, together ? SPAWNED_NODES : 0);
+        for (uint32_t i = 0; !together && i < SPAWNED_NODES; i++) {
+            trp_destroy(trp_get(forest.world, refs[i]));
+        }
+        trp_world_flush(forest.world);
+        bench_stop(bench, SPAWNED_NODES);
+        bench_expect(bench, trp_world_object_count(forest.world), 1);
+    }
+    free(turns);
+    stage_destroy(forest.world);
+}
+
+static void time_destroy_many(Bench *bench) {
+    time_destroy_scattered(bench, true);
+}
+
+static void time_destroy_each(Bench *bench) {
+    time_destroy_scattered(bench, false);
+}
+
 static void measure_memory_16(Bench *bench) {
     forest_create(SMALL_TREE);
     size_t before = bench_resident_bytes();
@@ -119,5 +152,7 @@ BENCH_SIDES({"spawn_1", time_spawn_1, BENCH_OURS, "flecs, bulk call", 2},
             {"spawn_16", time_spawn_16, BENCH_OURS, "flecs, Parent storage", 7},
             {"spawn_256", time_spawn_256, BENCH_OURS, "flecs, Parent storage", 8},
             {"destroy_16", time_destroy_16, BENCH_OURS, "flecs, Parent storage", 5},
+            {"destroy_many", time_destroy_many, BENCH_OURS, "our own, one by one", 1},
+            {"destroy_many", time_destroy_each, BENCH_PEER},
             {"clone_16", time_clone_16, BENCH_OURS, "recursive, two std::maps", 8},
             {"memory_16", measure_memory_16, BENCH_OURS, "flecs, Parent storage", 1.4});

@@ -107,6 +107,9 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
 /* Runs end_play and then on_unregister over the subtree, and then references to it read null.
  * Destroying something twice does nothing. */
 #define trp_destroy(object) trp_destroy_(TRP_OBJECT_(object))
+/* Destroys each in turn, fetching the next ones from memory meanwhile. Null ones are passed over.
+ */
+#define trp_destroy_many(context, refs, count) trp_destroy_many_(trp_world(context), refs, count)
 
 /* ---- Classes ---- */
 
@@ -164,6 +167,7 @@ TRP_API TrpObject *trp_clone_(TrpObject *object, TrpActor *parent);
 TRP_API bool trp_clone_set_(TrpObject *const *roots, size_t count, TrpActor *parent,
                             TrpObject **copies);
 TRP_API void trp_destroy_(TrpObject *object);
+TRP_API void trp_destroy_many_(TrpWorld *world, const TrpActorRef *refs, size_t count);
 TRP_API const TrpObject *trp_defaults_(const TrpClass *cls);
 TRP_API const TrpClass *trp_prefab_from_(TrpObject *object, const char *name);
 TRP_API TrpEach trp_each_(const TrpWorld *world, const TrpClass *base);

@@ -49,6 +49,7 @@ typedef struct TrpBaked {
     TRP_ARRAY(TrpPatch) patches;  /* the references that are not inside growing arrays */
     TRP_ARRAY(uint32_t) deep;     /* the nodes that need more than a copy and those patches */
     TRP_ARRAY(uint32_t) starting; /* the nodes that have a lifecycle, in the order they start */
+    bool has_registration;        /* one of those has more than begin_play and tick */
 
     const TrpClass *cls; /* NULL for a scene */
     uint64_t home_world; /* where the references that lead out of it mean something */
@@ -72,9 +73,13 @@ TRP_INLINE bool trp_class_has_teardown(const TrpClass *cls) {
     return cls->hooks[TRP_HOOK_END_PLAY].count || cls->hooks[TRP_HOOK_ON_UNREGISTER].count;
 }
 
+TRP_INLINE bool trp_class_has_registration(const TrpClass *cls) {
+    return cls->hooks[TRP_HOOK_ON_REGISTER].count || trp_class_has_teardown(cls);
+}
+
 TRP_INLINE bool trp_class_has_lifecycle(const TrpClass *cls) {
-    return cls->hooks[TRP_HOOK_ON_REGISTER].count || cls->hooks[TRP_HOOK_BEGIN_PLAY].count ||
-           cls->hooks[TRP_HOOK_TICK].count || trp_class_has_teardown(cls);
+    return cls->hooks[TRP_HOOK_BEGIN_PLAY].count || cls->hooks[TRP_HOOK_TICK].count ||
+           trp_class_has_registration(cls);
 }
 
 /* Bakes the class if it has not been. NULL, with an error, if that fails. */

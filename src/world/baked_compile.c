@@ -54,6 +54,7 @@ static bool group_nodes(TrpBaked *baked) {
         group->first = baked->grouped.count;
         baked->grouped.count += group->count;
         group->count = 0;
+        baked->has_registration |= trp_class_has_registration(group->cls);
     }
     for (uint32_t i = 0; done && i < baked->count; i++) {
         const TrpMapEntry *entry = trp_map_find(&group_of, baked->nodes.items[i].cls->number);

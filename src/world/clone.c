@@ -7,16 +7,19 @@ typedef struct Entry {
     uint32_t next;     /* the source's own `next_`, which holds this entry's index meanwhile */
     uint32_t parent;   /* an entry, or TRP_NO_NODE for a root of the set */
     uint32_t instance; /* of the copy */
+    uint32_t place;    /* of the copy */
 } Entry;
 
 typedef struct Clone {
     TrpWorld *world;
     TrpActor *parent;
     Entry *entries;
-    uint32_t count;
-    uint32_t starting; /* how many of them have a lifecycle */
-    bool pending;      /* trp_start has to find the copies; otherwise they are listed */
-    bool refused;      /* for a reason that has been reported */
+    uint32_t count, capacity;
+    TrpPool *pools;    /* those that it wants slots of */
+    uint32_t starting; /* how many of its objects have a lifecycle */
+    bool has_registration;
+    bool pending; /* trp_start has to find the copies; otherwise they are listed */
+    bool refused; /* for a reason that has been reported */
 } Clone;
 
 static const Entry *entry_of(const Clone *clone, const TrpObject *object) {
@@ -29,39 +32,75 @@ static TrpActor *destination(const Clone *clone, const TrpObject *root) {
     return clone->parent ? clone->parent : trp_parent(root);
 }
 
-static bool list_tree(Clone *clone, TrpObject *root) {
-    TrpWorld *world = clone->world;
-    uint32_t top = root->state_ & TRP_IS_ACTOR ? ((TrpActor *)root)->depth_ : 0, deepest = top;
-    for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
-        clone->entries = trp_world_scratch(world, (clone->count + 1u) * sizeof(Entry));
+TRP_ALWAYS_INLINE bool list_object(Clone *clone, TrpObject *object, uint32_t parent) {
+    if (TRP_UNLIKELY(clone->count == clone->capacity)) {
+        clone->entries = trp_world_scratch(clone->world, (clone->count + 1u) * sizeof(Entry));
+        clone->capacity = (uint32_t)(clone->world->scratch.capacity / sizeof(Entry));
         if (!clone->entries) {
-            clone->count = 0;
-            return trp_out_of_memory(trp_world_log(world));
+            return trp_out_of_memory(trp_world_log(clone->world));
         }
-        clone->entries[clone->count++] = (Entry){
-            .source = object, .next = object->next_, .parent = object == root ? TRP_NO_NODE : 0};
-        if (object->state_ & TRP_IS_ACTOR && ((TrpActor *)object)->depth_ > deepest) {
-            deepest = ((TrpActor *)object)->depth_;
+    }
+    Entry *entry = &clone->entries[clone->count++];
+    entry->source = object;
+    entry->next = object->next_;
+    entry->parent = parent;
+    TrpPool *pool = trp_pool_of(object);
+    if (!pool->wanted++) {
+        pool->next_wanted = clone->pools;
+        clone->pools = pool;
+    }
+    return true;
+}
+
+/* Each actor, then its components, then its children. Gives how many levels lie below the root. */
+static bool list_actors(Clone *clone, TrpActor *root, uint32_t *levels) {
+    const TrpWorld *world = clone->world;
+    uint32_t parent = TRP_NO_NODE, deepest = 0;
+    for (TrpActor *actor = root;;) {
+        uint32_t index = clone->count;
+        if (!list_object(clone, &actor->super, parent)) {
+            return false;
         }
+        for (uint32_t place = actor->first_component_; place;) {
+            TrpObject *component = trp_object_at(world, place);
+            if (!list_object(clone, component, index)) {
+                return false;
+            }
+            place = component->next_;
+        }
+        deepest = actor->depth_ > deepest ? actor->depth_ : deepest;
+        uint32_t next = actor->first_child_;
+        for (parent = index; !next; parent = clone->entries[parent].parent) {
+            if (clone->entries[parent].parent == TRP_NO_NODE) {
+                *levels = deepest - root->depth_;
+                return true;
+            }
+            next = clone->entries[parent].next;
+        }
+        actor = trp_actor_at(world, next);
+    }
+}
+
+static bool list_tree(Clone *clone, TrpObject *root) {
+    uint32_t levels = 0;
+    if (!(root->state_ & TRP_IS_ACTOR ? list_actors(clone, (TrpActor *)root, &levels)
+                                      : list_object(clone, root, TRP_NO_NODE))) {
+        return false;
     }
     if (!root->parent_ && clone->parent) {
         return trp_check_spawnable(root->kind_->cls, TRP_NOWHERE);
     }
-    return trp_check_parent(world, destination(clone, root), root->kind_->cls, deepest - top);
+    return trp_check_parent(clone->world, destination(clone, root), root->kind_->cls, levels);
 }
 
-static bool reserve_slots(Clone *clone) {
-    for (uint32_t i = 0; i < clone->count; i++) {
-        trp_pool_of(clone->entries[i].source)->wanted++;
-    }
-    bool done = trp_check_room(clone->world, clone->count);
-    for (uint32_t i = 0; i < clone->count; i++) {
-        TrpPool *pool = trp_pool_of(clone->entries[i].source);
-        if (pool->wanted) {
-            done = done && trp_pool_reserve(clone->world, pool->kind.cls, pool->wanted);
-            clone->starting += pool->has_lifecycle ? pool->wanted : 0;
-            pool->wanted = 0;
-        }
+/* Whether or not the listing was `done`, the pools stop counting. */
+static bool reserve_slots(Clone *clone, bool done) {
+    done = done && trp_check_room(clone->world, clone->count);
+    for (TrpPool *pool = clone->pools; pool; pool = pool->next_wanted) {
+        done = done && trp_pool_reserve(clone->world, pool->kind.cls, pool->wanted);
+        clone->starting += pool->has_lifecycle ? pool->wanted : 0;
+        clone->has_registration |= trp_class_has_registration(pool->kind.cls);
+        pool->wanted = 0;
     }
     return done;
 }
@@ -79,9 +118,8 @@ static bool choose_instance(Clone *clone, Entry *entry) {
             return true;
         }
     }
-    entry->instance =
-        trp_instance_create(world, trp_instance_of(world, source)->baked, source->node_);
-    if (entry->instance == TRP_NO_NODE) {
+    if (!trp_instances_create(world, trp_instance_of(world, source)->baked, source->node_, 1,
+                              &entry->instance)) {
         return false;
     }
     TrpInstance *instance = &world->instances.items[entry->instance];
@@ -91,52 +129,61 @@ static bool choose_instance(Clone *clone, Entry *entry) {
 }
 
 /* Unreflected and transient fields take the class's defaults. */
-static void copy_fields(TrpObject *copy, const TrpObject *source, const TrpPool *pool) {
+TRP_ALWAYS_INLINE void copy_fields(TrpObject *copy, const TrpObject *source, const TrpPool *pool) {
     const TrpClass *cls = pool->kind.cls;
     if (pool->keeps_every_byte) {
         trp_copy_body(copy, source, cls->layout.size);
     } else {
         trp_copy_body(copy, cls->defaults, cls->layout.size);
         trp_value_copy_kept(&cls->layout, copy, source);
+        copy->node_ = source->node_;
     }
 }
 
-static void make_copy(Clone *clone, Entry *entry) {
+/* Entries come in tree order, so a copy is its parent's last child so far, and a component follows
+ * its actor or the component before it. Roots are linked once all is well. */
+TRP_ALWAYS_INLINE void link_copy(const Clone *clone, const Entry *entry, const Entry *parent) {
+    TrpActor *above = (TrpActor *)parent->copy;
+    entry->copy->parent_ = parent->place;
+    if (!(entry->source->state_ & TRP_IS_ACTOR)) {
+        *(entry - 1 == parent ? &above->first_component_ : &entry[-1].copy->next_) = entry->place;
+    } else {
+        trp_link(clone->world, entry->copy, above);
+    }
+}
+
+static void make_copies(const Clone *clone) {
     TrpWorld *world = clone->world;
-    const TrpObject *source = entry->source;
-    TrpPool *pool = trp_pool_of(source);
-    TrpObject *copy = entry->copy = trp_pool_take(world, pool, source->handle_ & TRP_DEAD_CLASS);
-    TrpActor *parent = entry->parent == TRP_NO_NODE
-                           ? destination(clone, source)
-                           : (TrpActor *)clone->entries[entry->parent].copy;
-    bool active = source->enabled_ && (!parent || trp_is_active(parent));
-    uint32_t state = trp_state_when_made(pool, clone->pending);
-    copy_fields(copy, source, pool);
-    copy->instance_ = entry->instance & TRP_INDEX_MASK;
-    copy->state_ = (uint8_t)(state | (source->state_ & TRP_IS_ACTOR) | (active ? TRP_ACTIVE : 0));
-    copy->node_ = source->node_;
-    if (source->state_ & TRP_IS_ACTOR) {
-        TrpActor *actor = (TrpActor *)copy;
-        actor->first_child_ = actor->first_component_ = 0;
-        actor->depth_ = parent ? (uint16_t)(parent->depth_ + 1) : 0;
-        actor->flags_ = 0;
-    }
-    TrpInstance *instance = &world->instances.items[entry->instance];
-    trp_members(instance)[source->node_ - instance->root] = trp_place_of(copy);
-    instance->live++;
-    if (entry->parent == TRP_NO_NODE) {
-        return;
-    }
-    if (source->state_ & TRP_IS_ACTOR || entry[-1].copy == &parent->super) {
-        trp_link(world, copy, parent);
-    } else { /* a component that follows another */
-        copy->parent_ = entry[-1].copy->parent_;
+    TrpInstance *instances = world->instances.items;
+    for (Entry *entry = clone->entries, *end = entry + clone->count; entry < end; entry++) {
+        const TrpObject *source = entry->source;
+        const TrpPool *pool = trp_pool_of(source);
+        const Entry *parent = entry->parent != TRP_NO_NODE ? &clone->entries[entry->parent] : NULL;
+        const TrpActor *above =
+            parent ? (const TrpActor *)parent->copy : destination(clone, source);
+        TrpObject *copy = entry->copy = trp_pool_take(world, pool->kind.cls);
+        uint32_t state = trp_state_when_made(pool, clone->pending) |
+                         (source->state_ & TRP_IS_ACTOR) |
+                         (source->enabled_ && (!above || trp_is_active(above)) ? TRP_ACTIVE : 0);
+        TrpInstance *instance = &instances[entry->instance];
+        trp_members(instance)[source->node_ - instance->root] = entry->place = trp_place_of(copy);
+        instance->live++;
+        copy_fields(copy, source, pool);
+        trp_set_instance_and_state(copy, entry->instance, state);
         copy->next_ = 0;
-        entry[-1].copy->next_ = trp_place_of(copy);
+        if (state & TRP_IS_ACTOR) {
+            TrpActor *actor = (TrpActor *)copy;
+            actor->first_child_ = actor->first_component_ = 0;
+            actor->depth_ = above ? (uint16_t)(above->depth_ + 1) : 0;
+            actor->flags_ = 0;
+        }
+        if (parent) {
+            link_copy(clone, entry, parent);
+        }
     }
 }
 
-static void rebind(void *user, TrpHandle *ref, const TrpType *type) {
+TRP_ALWAYS_INLINE void rebind(void *user, TrpHandle *ref, const TrpType *type) {
     const Clone *clone = user;
     const TrpObject *target = trp_resolve_(clone->world, *ref & ~TRP_UNFIT_);
     const Entry *entry = target ? entry_of(clone, target) : NULL;
@@ -153,23 +200,26 @@ static bool fill_copy(Clone *clone, const Entry *entry) {
     const TrpType *layout = &copy->kind_->cls->layout;
     bool done = !trp_value_owns_storage(plan, copy) ||
                 trp_value_own(trp_store_of(copy), layout, copy, TRP_COPY_CLONE);
-    if (plan->has_refs) {
-        trp_value_visit_refs(layout, copy, rebind, clone);
+    for (uint32_t i = 0; plan->has_refs && i < plan->slots.count; i++) {
+        TrpSlot slot = plan->slots.items[i];
+        void *value = (char *)copy + slot.offset;
+        if (slot.type->kind == TRP_TYPE_REF) {
+            rebind(clone, value, slot.type);
+        } else {
+            trp_value_visit_refs(slot.type, value, rebind, clone);
+        }
     }
     return done && (!(entry->source->state_ & TRP_HAS_EXTRAS) ||
                     trp_extras_copy(clone->world, copy, entry->source));
 }
 
-/* Gives each entry its parent and its instance or, if memory runs out, none an instance. */
+/* Gives each entry its index and its instance or, if memory runs out, none an instance. */
 static bool number_entries(Clone *clone) {
     TrpWorld *world = clone->world;
     uint64_t first_serial = world->head.next_serial;
     for (uint32_t i = 0; i < clone->count; i++) {
         Entry *entry = &clone->entries[i];
         entry->source->next_ = i;
-        if (entry->parent != TRP_NO_NODE) {
-            entry->parent = trp_object_at(world, entry->source->parent_)->next_;
-        }
         if (!choose_instance(clone, entry)) {
             while (i--) {
                 const TrpInstance *instance = &world->instances.items[clone->entries[i].instance];
@@ -188,8 +238,8 @@ static bool number_entries(Clone *clone) {
 static bool copy_listed(Clone *clone, TrpObject *const *roots, size_t count, TrpObject **copies) {
     TrpWorld *world = clone->world;
     bool made = number_entries(clone), done = made;
-    for (uint32_t i = 0; made && i < clone->count; i++) {
-        make_copy(clone, &clone->entries[i]);
+    if (made) {
+        make_copies(clone);
     }
     for (uint32_t i = 0; made && i < clone->count; i++) {
         done &= fill_copy(clone, &clone->entries[i]);
@@ -237,7 +287,7 @@ static void start_listed(const Clone *clone) {
         }
     }
     world->starting.count += listed;
-    trp_start_listed(world, first);
+    trp_start_listed(world, first, clone->has_registration);
 }
 
 /* Lists each root's tree, passing over a root that lies inside another or is given twice. */
@@ -277,7 +327,7 @@ bool trp_clone_set_(TrpObject *const *roots, size_t count, TrpActor *parent, Trp
         }
     }
     Clone clone = {.world = world, .parent = parent};
-    if (!count || !list_set(&clone, roots, count) || !reserve_slots(&clone)) {
+    if (!count || !reserve_slots(&clone, list_set(&clone, roots, count))) {
         return !count;
     }
     for (size_t i = 0; i < count; i++) {

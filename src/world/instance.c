@@ -1,40 +1,64 @@
 /* The records of which spawn each object came from. */
 #include "world/world.h"
 
-static bool count_scene_use(TrpWorld *world, const TrpBaked *baked) {
-    TrpMapEntry *uses = trp_map_add(&world->allocator, &world->scene_uses, trp_pointer_key(baked));
-    return uses && ++uses->number;
+static bool make_room(TrpWorld *world, const TrpBaked *baked, size_t count) {
+    const TrpAllocator *allocator = &world->allocator;
+    size_t in_use = world->instances.count - world->unused_instances;
+    return trp_list_reserve(allocator, &world->instances, in_use + count) &&
+           (!world->indexes_serials ||
+            trp_map_reserve(allocator, &world->by_serial, in_use + count)) &&
+           (baked->cls ||
+            trp_map_reserve(allocator, &world->scene_uses, world->scene_uses.count + 1u));
 }
 
-uint32_t trp_instance_create(TrpWorld *world, const TrpBaked *baked, uint32_t root) {
-    const TrpAllocator *allocator = &world->allocator;
-    uint32_t count = baked->nodes.items[root].end - root;
-    uint32_t *many = NULL;
-    if ((!world->first_unused_instance &&
-         !trp_list_reserve(allocator, &world->instances, world->instances.count + 1u)) ||
-        (world->indexes_serials &&
-         !trp_map_reserve(allocator, &world->by_serial, world->by_serial.count + 1u)) ||
-        (count > TRP_INLINE_MEMBERS &&
-         !(many = trp_resize(allocator, NULL, 0, count * sizeof *many)))) {
-        return TRP_NO_NODE;
+static bool add_member_lists(TrpWorld *world, const uint32_t *indices, size_t count,
+                             uint32_t nodes) {
+    bool done = true;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *many = done ? trp_resize(&world->allocator, NULL, 0, nodes * sizeof *many) : NULL;
+        world->instances.items[indices[i]].members.many = many;
+        done = many != NULL;
     }
-    if (!baked->cls && !count_scene_use(world, baked)) {
-        trp_free(allocator, many, count, sizeof *many);
-        return TRP_NO_NODE;
+    return done;
+}
+
+bool trp_instances_create(TrpWorld *world, const TrpBaked *baked, uint32_t root, size_t count,
+                          uint32_t *indices) {
+    if (!make_room(world, baked, count)) {
+        return false;
     }
-    uint32_t index = world->first_unused_instance - 1;
-    if (world->first_unused_instance) {
-        world->first_unused_instance = world->instances.items[index].root;
-    } else {
-        index = world->instances.count++;
+    TrpInstance made = {.baked = baked,
+                        .serial = world->head.next_serial,
+                        .root = root,
+                        .count = baked->nodes.items[root].end - root};
+    TrpInstance *instances = world->instances.items;
+    uint32_t unused = world->first_unused_instance;
+    size_t reused = count < world->unused_instances ? count : world->unused_instances;
+    for (size_t i = 0; i < count; i++, made.serial++) {
+        uint32_t index = indices[i] = i < reused ? unused - 1 : world->instances.count++;
+        unused = i < reused ? instances[index].root : unused;
+        instances[index] = made;
     }
-    uint64_t serial = world->head.next_serial++;
-    world->instances.items[index] = (TrpInstance){
-        .baked = baked, .serial = serial, .root = root, .count = count, .members.many = many};
-    if (world->indexes_serials) {
-        trp_map_set_number(allocator, &world->by_serial, serial, index);
+    world->first_unused_instance = unused;
+    world->unused_instances -= (uint32_t)reused;
+    for (size_t i = 0; world->indexes_serials && i < count; i++) {
+        trp_map_set_number(&world->allocator, &world->by_serial, instances[indices[i]].serial,
+                           indices[i]);
     }
-    return index;
+    TrpMapEntry *uses =
+        baked->cls ? NULL
+                   : trp_map_add(&world->allocator, &world->scene_uses, trp_pointer_key(baked));
+    if (uses) {
+        uses->number += count;
+    }
+    if (made.count > TRP_INLINE_MEMBERS && !add_member_lists(world, indices, count, made.count)) {
+        while (count--) {
+            trp_instance_release(world, indices[count]);
+        }
+        return false;
+    }
+    world->head.next_serial = made.serial;
+    return true;
 }
 
 void trp_instance_release(TrpWorld *world, uint32_t index) {
@@ -54,6 +78,7 @@ void trp_instance_release(TrpWorld *world, uint32_t index) {
     instance->baked = NULL;
     instance->root = world->first_unused_instance;
     world->first_unused_instance = index + 1;
+    world->unused_instances++;
 }
 
 /* Most games never look up an @n, so spawning pays for the index only once one has. */

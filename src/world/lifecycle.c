@@ -13,7 +13,7 @@ typedef struct TrpPhase {
     struct TrpPhase *outer;
 } TrpPhase;
 
-static void call_remaining(TrpPhase *phase) {
+TRP_ALWAYS_INLINE void call_remaining(TrpPhase *phase) {
     const TrpHooks *hooks = &phase->cls->hooks[phase->hook];
     bool is_teardown = phase->hook == TRP_HOOK_END_PLAY || phase->hook == TRP_HOOK_ON_UNREGISTER;
     while (phase->called < hooks->count && trp_class_of_(phase->object)) {
@@ -28,8 +28,8 @@ void trp_run_hooks(TrpObject *object, const TrpClass *cls, TrpHook hook, void *b
 }
 
 /* The same, but a teardown that interrupts it can see how far it has come. */
-static void run_phase(TrpWorld *world, TrpObject *object, const TrpClass *cls, TrpHook hook,
-                      void *block) {
+TRP_ALWAYS_INLINE void run_phase(TrpWorld *world, TrpObject *object, const TrpClass *cls,
+                                 TrpHook hook, void *block) {
     if (cls->hooks[hook].count) {
         TrpPhase phase = {object, cls, hook, block, 0, world->phases};
         world->phases = &phase;
@@ -111,10 +111,8 @@ static const TrpClass *class_if_well(const TrpObject *object) {
     return object->state_ & TRP_DYING ? NULL : object->kind_->cls;
 }
 
-/* Objects that come from a save began to play before it was made. */
-static void run_start(TrpWorld *world, uint32_t first, bool from_save) {
-    uint32_t end = world->starting.count;
-    for (uint32_t i = first; i < end; i++) {
+static void register_listed(TrpWorld *world, uint32_t first) {
+    for (uint32_t i = first, end = world->starting.count; i < end; i++) {
         TrpObject *object = world->starting.items[i];
         const TrpClass *cls = class_if_well(object);
         if (cls) {
@@ -125,26 +123,37 @@ static void run_start(TrpWorld *world, uint32_t first, bool from_save) {
             run_phase(world, object, cls, TRP_HOOK_ON_REGISTER, NULL);
         }
     }
-    for (uint32_t i = first; i < end; i++) {
+}
+
+/* Objects that come from a save began to play before it was made. */
+static void begin_listed(TrpWorld *world, uint32_t first, bool from_save) {
+    for (uint32_t i = first, end = world->starting.count; i < end; i++) {
         TrpObject *object = world->starting.items[i];
         const TrpClass *cls = class_if_well(object);
-        if (cls) {
-            object->state_ |= TRP_BEGUN;
+        if (!cls) {
+            continue;
+        }
+        object->state_ |= TRP_REGISTERED | TRP_BEGUN;
+        if (trp_pool_of(object)->ticks) {
             trp_sync_tick(world, object);
         }
-        if (cls && !from_save) {
-            run_phase(world, object, cls, TRP_HOOK_BEGIN_PLAY, NULL);
+        if (from_save) {
+            continue;
         }
+        run_phase(world, object, cls, TRP_HOOK_BEGIN_PLAY, NULL);
         /* A hook of this very set may have been the first to ask for announcements. */
-        if (!from_save && is_observed(world) && class_if_well(object)) {
+        if ((object->state_ & TRP_IS_ACTOR) && is_observed(world) && class_if_well(object)) {
             announce(world, object, TRP_ACTOR_BEGUN);
         }
     }
 }
 
-void trp_start_listed(TrpWorld *world, uint32_t first) {
+void trp_start_listed(TrpWorld *world, uint32_t first, bool has_registration) {
     world->busy++;
-    run_start(world, first, false);
+    if (has_registration) {
+        register_listed(world, first);
+    }
+    begin_listed(world, first, false);
     world->busy--;
     world->starting.count = first;
 }
@@ -167,7 +176,8 @@ static bool start(TrpWorld *world, TrpObject *const *roots, size_t count, bool f
         }
     }
     if (done) {
-        run_start(world, first, from_save);
+        register_listed(world, first);
+        begin_listed(world, first, from_save);
     }
     for (size_t i = 0; !done && i < count; i++) {
         if (roots[i]->state_ & TRP_TEARDOWN) {
@@ -277,5 +287,23 @@ void trp_destroy_(TrpObject *object) {
     }
     if (trp_class_of_(object)) {
         trp_discard(world, object);
+    }
+}
+
+/* Scattered objects cost a cache miss for each link that destroying them follows. Reading the
+ * actors far ahead, and what they link to nearer, lets those misses overlap. */
+void trp_destroy_many_(TrpWorld *world, const TrpActorRef *refs, size_t count) {
+    enum { FAR = 16, NEAR = 8 };
+    for (size_t i = 0; i < count; i++) {
+        TRP_PREFETCH(i + FAR < count ? trp_get(world, refs[i + FAR]) : NULL);
+        const TrpActor *soon = i + NEAR < count ? trp_get(world, refs[i + NEAR]) : NULL;
+        if (soon) {
+            const uint32_t links[] = {soon->previous_, soon->super.next_, soon->first_component_};
+            for (size_t link = 0; link < TRP_COUNT(links); link++) {
+                TRP_PREFETCH(links[link] ? trp_object_at(world, links[link]) : NULL);
+            }
+            TRP_PREFETCH(trp_instance_of(world, &soon->super));
+        }
+        trp_destroy(trp_get(world, refs[i]));
     }
 }

@@ -6,11 +6,12 @@ uint32_t trp_instance_create_empty(TrpWorld *world, const TrpBaked *baked, uint3
                                    uint64_t serial) {
     uint64_t next_serial = world->head.next_serial;
     world->head.next_serial = serial;
-    uint32_t index = trp_instance_create(world, baked, root);
+    uint32_t index;
+    bool done = trp_instances_create(world, baked, root, 1, &index);
     world->head.next_serial = next_serial;
-    if (index == TRP_NO_NODE) {
+    if (!done) {
         (void)trp_out_of_memory(trp_world_log(world));
-        return index;
+        return TRP_NO_NODE;
     }
     TrpInstance *instance = &world->instances.items[index];
     memset(trp_members(instance), 0, instance->count * sizeof(uint32_t));
@@ -29,14 +30,14 @@ static TrpObject *take_slot(TrpWorld *world, const TrpClass *cls, uint32_t slot)
     TrpBlock *block =
         slot != TRP_ANY_SLOT ? &world->blocks.items[pool->blocks.items[ordinal]] : NULL;
     if (!block || !(block->free & trp_slot_bit(slot))) {
-        return trp_pool_take(world, pool, trp_class_bits(cls));
+        return trp_pool_take(world, cls);
     }
     /* For a moment it is the lowest free slot. */
     uint64_t others = block->free & ~trp_slot_bit(slot);
     uint32_t cursor = pool->cursor;
     pool->cursor = ordinal;
     block->free = trp_slot_bit(slot);
-    TrpObject *object = trp_pool_take(world, pool, trp_class_bits(cls));
+    TrpObject *object = trp_pool_take(world, cls);
     pool->cursor = cursor;
     block->free = others;
     return object;
@@ -82,11 +83,9 @@ void trp_value_bind(TrpWorld *world, TrpInstance *instance, const TrpType *type,
 
 bool trp_member_bind(TrpWorld *world, TrpObject *object) {
     const TrpType *layout = &object->kind_->cls->layout;
-    if (!trp_value_own(trp_store_of(object), layout, object, TRP_COPY_BAKED)) {
-        return trp_out_of_memory(trp_world_log(world));
-    }
+    bool done = trp_value_own(trp_store_of(object), layout, object, TRP_COPY_BAKED);
     trp_value_bind(world, trp_instance_of(world, object), layout, object);
-    return true;
+    return done;
 }
 
 bool trp_slot_hold(TrpWorld *world, const TrpClass *cls, uint32_t slot) {

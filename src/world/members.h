@@ -29,7 +29,7 @@ uint32_t trp_instance_create_empty(TrpWorld *world, const TrpBaked *baked, uint3
 TrpObject *trp_member_create(TrpWorld *world, uint32_t instance, uint32_t node, uint32_t slot);
 /* Points the references in a value that was copied from an image at the instance's members. */
 void trp_value_bind(TrpWorld *world, TrpInstance *instance, const TrpType *type, void *value);
-/* Does that for a new member, and gives it arrays of its own. */
+/* Does that for a new member, and gives it arrays of its own. This one does not report. */
 bool trp_member_bind(TrpWorld *world, TrpObject *object);
 /* Keeps a free slot out of use until the next flush. */
 bool trp_slot_hold(TrpWorld *world, const TrpClass *cls, uint32_t slot);

@@ -20,42 +20,83 @@ TRP_INLINE bool trp_check_room(const TrpWorld *world, uint64_t objects) {
 
 /* The slots that are taken next mostly lie just ahead, and have long left the cache. */
 TRP_INLINE void trp_prefetch_slots_after(const TrpObject *object) {
-#if defined(__GNUC__)
     enum { AHEAD = 2048, CACHE_LINE = 64 };
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the page, where no pointer can */
     const char *ahead = (const char *)((uintptr_t)object + AHEAD);
-    __builtin_prefetch(ahead, 1);
-    __builtin_prefetch(ahead + CACHE_LINE, 1);
-#else
-    (void)object;
-#endif
+    TRP_PREFETCH(ahead);
+    TRP_PREFETCH(ahead + CACHE_LINE);
+}
+
+/* Taking several slots of one pool, with the pool's state held in registers meanwhile. */
+typedef struct TrpSlots {
+    TrpPool *pool;
+    TrpBlock *block;
+    uint64_t free;
+    char *base;
+    size_t stride;
+    TrpHandle revival; /* added to a dead slot's handle, it gives the next object's */
+} TrpSlots;
+
+/* That many must be reserved, and all be taken before trp_slots_end. */
+TRP_ALWAYS_INLINE TrpSlots trp_slots_begin(const TrpWorld *world, const TrpClass *cls,
+                                           uint32_t count) {
+    TrpPool *pool = (TrpPool *)world->head.kinds.items[cls->number];
+    TrpBlock *block = &world->blocks.items[pool->blocks.items[pool->cursor]];
+    pool->free_count -= count;
+    return (TrpSlots){
+        pool,
+        block,
+        block->free,
+        block->base,
+        pool->stride,
+        ((TrpHandle)cls->number << TRP_CLASS_SHIFT_) - TRP_DEAD_CLASS + TRP_GENERATION_ONE};
 }
 
 /* Takes the lowest free slot, which keeps ticks dense and makes their order depend on nothing but
- * which slots are in use. Only the object's kind and handle are set. One must be reserved. */
-TRP_INLINE TrpObject *trp_pool_take(TrpWorld *world, TrpPool *pool, TrpHandle class_bits) {
-    TrpBlock *block = &world->blocks.items[pool->blocks.items[pool->cursor]];
-    while (TRP_UNLIKELY(!block->free)) {
-        block = &world->blocks.items[pool->blocks.items[++pool->cursor]];
+ * which slots are in use. Only the object's kind and handle are set. */
+TRP_ALWAYS_INLINE TrpObject *trp_slots_take(const TrpWorld *world, TrpSlots *slots,
+                                            uint32_t *place) {
+    while (TRP_UNLIKELY(!slots->free)) {
+        slots->block->free = 0;
+        slots->block = &world->blocks.items[slots->pool->blocks.items[++slots->pool->cursor]];
+        slots->free = slots->block->free;
+        slots->base = slots->block->base;
     }
-    uint32_t slot = trp_lowest_bit(block->free);
-    block->free &= block->free - 1;
-    pool->free_count--;
-    TrpObject *object = (TrpObject *)(void *)(block->base + (size_t)slot * pool->stride);
+    TrpObject *object =
+        (TrpObject *)(void *)(slots->base + trp_lowest_bit(slots->free) * slots->stride);
+    TrpHandle handle = object->handle_ + slots->revival;
+    slots->free &= slots->free - 1;
     trp_prefetch_slots_after(object);
-    object->kind_ = &pool->kind;
-    object->handle_ = ((object->handle_ & ~TRP_DEAD_CLASS) + TRP_GENERATION_ONE) | class_bits;
+    object->kind_ = &slots->pool->kind;
+    object->handle_ = handle;
+    *place = (uint32_t)handle & TRP_PLACE_MASK;
     return object;
 }
 
-TRP_INLINE TrpHandle trp_class_bits(const TrpClass *cls) {
-    return (TrpHandle)cls->number << TRP_CLASS_SHIFT_;
+TRP_ALWAYS_INLINE void trp_slots_end(const TrpSlots *slots) {
+    slots->block->free = slots->free;
+}
+
+TRP_ALWAYS_INLINE TrpObject *trp_pool_take(const TrpWorld *world, const TrpClass *cls) {
+    uint32_t place;
+    TrpSlots slots = trp_slots_begin(world, cls, 1);
+    TrpObject *object = trp_slots_take(world, &slots, &place);
+    trp_slots_end(&slots);
+    return object;
 }
 
 /* The state in which an object is made. One that is not left pending has either nothing to run, and
  * so is as good as started, or a place in `world->starting`. */
 TRP_INLINE uint32_t trp_state_when_made(const TrpPool *pool, bool pending) {
     return pending ? TRP_PENDING : pool->has_lifecycle ? 0 : TRP_REGISTERED | TRP_BEGUN;
+}
+
+/* The two share a word, which this writes once. */
+TRP_ALWAYS_INLINE void trp_set_instance_and_state(TrpObject *object, uint32_t instance,
+                                                  uint32_t state) {
+    TrpObject both = {.instance_ = instance & TRP_INDEX_MASK, .state_ = (uint8_t)state};
+    enum { AT = offsetof(TrpObject, next_) + sizeof object->next_ };
+    memcpy((char *)object + AT, (char *)&both + AT, sizeof(uint32_t));
 }
 
 /* Whether new objects under `parent` must be left for trp_start to find. */
@@ -68,20 +109,31 @@ TRP_INLINE bool trp_reserve_starting(TrpWorld *world, size_t count) {
            trp_out_of_memory(trp_world_log(world));
 }
 
-/* Copies all but the kind and the handle. Objects are small, and a call to memcpy would cost more
- * than the copy. */
+/* Copies the bytes from `start` up to `size`, both multiples of 8. Objects are small, and a call to
+ * memcpy would cost more than the copy. */
+TRP_ALWAYS_INLINE void trp_copy_from(size_t start, void *object, const void *image, size_t size) {
+    char *to = (char *)object + start;
+    const char *from = (const char *)image + start;
+    size_t left = size - start;
+    if (left - 16 <= 16) {
+        memcpy(to, from, 16);
+        memcpy(to + left - 16, from + left - 16, 16);
+    } else if (left == 8) {
+        memcpy(to, from, 8);
+    } else if (left - 32 <= 32) {
+        memcpy(to, from, 32);
+        memcpy(to + left - 32, from + left - 32, 32);
+    } else if (left - 64 <= 64) {
+        memcpy(to, from, 64);
+        memcpy(to + left - 64, from + left - 64, 64);
+    } else if (left) {
+        memcpy(to, from, left);
+    }
+}
+
+/* Copies all but the kind and the handle. */
 TRP_INLINE void trp_copy_body(TrpObject *object, const TrpObject *image, size_t size) {
-    enum { START = offsetof(TrpObject, parent_), STEP = 16, LARGE = 256 };
-    char *to = (char *)object;
-    const char *from = (const char *)image;
-    if (size > LARGE) {
-        memcpy(to + START, from + START, size - START);
-        return;
-    }
-    for (size_t at = START; at + STEP < size; at += STEP) {
-        memcpy(to + at, from + at, STEP);
-    }
-    memcpy(to + size - STEP, from + size - STEP, STEP);
+    trp_copy_from(offsetof(TrpObject, parent_), object, image, size);
 }
 
 /* From here on references to it read null. Its fields and links stay until the flush. */

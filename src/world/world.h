@@ -39,8 +39,9 @@ typedef struct TrpPool {
     const TrpPlan *plan;
     uint32_t stride;
     uint32_t free_count;
-    uint32_t cursor;            /* no block before this one has a free slot */
-    uint32_t wanted;            /* while a clone counts what it needs */
+    uint32_t cursor; /* no block before this one has a free slot */
+    uint32_t wanted; /* while a clone counts what it needs */
+    struct TrpPool *next_wanted;
     TRP_ARRAY(uint32_t) blocks; /* in the world's, in slot order */
     uint32_t next_page_slots;
     bool has_lifecycle, ticks, has_fresh;
@@ -152,7 +153,7 @@ struct TrpWorld {
     uint32_t first_dying;
     uint32_t object_count;
     TRP_ARRAY(TrpInstance) instances;
-    uint32_t first_unused_instance;
+    uint32_t first_unused_instance, unused_instances;
     bool indexes_serials; /* from the first time that an @n is looked up */
     TrpMap by_serial;
     TrpMap extras;     /* by place */
@@ -293,9 +294,10 @@ TRP_INLINE TrpObject *trp_member_at(const TrpWorld *world, TrpInstance *instance
     return place ? trp_object_at(world, place) : NULL;
 }
 
-/* Takes the next serial. Its members are not set. Gives its index, or TRP_NO_NODE when memory runs
- * out, which it does not report. */
-uint32_t trp_instance_create(TrpWorld *world, const TrpBaked *baked, uint32_t root);
+/* Makes `count` of them, with the next serials and no members set, and lists their indices. False,
+ * with no report and no change, if memory runs out. */
+bool trp_instances_create(TrpWorld *world, const TrpBaked *baked, uint32_t root, size_t count,
+                          uint32_t *indices);
 void trp_instance_release(TrpWorld *world, uint32_t index);
 /* NULL if there is none, or with an error if memory runs out. */
 TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial);
@@ -388,7 +390,7 @@ bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);
 bool trp_resume(TrpWorld *world, TrpObject *const *roots, size_t count);
 /* The same for the objects in `world->starting` from `first` on, which their maker has put there in
  * place of marking them pending. Not during a tick_run. */
-void trp_start_listed(TrpWorld *world, uint32_t first);
+void trp_start_listed(TrpWorld *world, uint32_t first, bool has_registration);
 /* Whether objects may be made as already started if their classes have no lifecycle, and be listed
  * for trp_start_listed if they have. */
 bool trp_may_skip_start(const TrpWorld *world, const TrpActor *parent);

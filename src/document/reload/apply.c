@@ -88,9 +88,11 @@ static bool list_files(Apply *apply) {
 
 static bool keeps_images_valid(const TrpRedeclaration *redeclaration, const TrpClass *cls) {
     const TrpFormerClass *former = trp_former_class(redeclaration, cls);
-    bool same = !former || (former->cls.native == cls->native &&
-                            former->cls.properties.count == cls->properties.count &&
-                            trp_class_has_lifecycle(&former->cls) == trp_class_has_lifecycle(cls));
+    bool same =
+        !former || (former->cls.native == cls->native &&
+                    former->cls.properties.count == cls->properties.count &&
+                    trp_class_has_lifecycle(&former->cls) == trp_class_has_lifecycle(cls) &&
+                    trp_class_has_registration(&former->cls) == trp_class_has_registration(cls));
     for (uint32_t i = 0; same && former && i < cls->properties.count; i++) {
         same = former->properties[i].type == cls->properties.items[i]->type &&
                former->properties[i].name == cls->properties.items[i]->name;

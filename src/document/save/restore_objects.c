@@ -268,7 +268,8 @@ bool trp_restore_objects(TrpRestorer *restorer) {
            create_objects(restorer, false);
     TRP_EACH_ITEM (saved, restorer->instances) {
         for (uint32_t i = 0; done && i < saved->count; i++) {
-            done = !saved->objects[i].object || trp_member_bind(world, saved->objects[i].object);
+            done = !saved->objects[i].object || trp_member_bind(world, saved->objects[i].object) ||
+                   trp_restorer_ran_out(restorer);
         }
         if (done && !world->instances.items[saved->index].live) {
             trp_instance_release(world, saved->index);
