@@ -1,0 +1,46 @@
+# The manual's samples are taken from its Markdown, and each page's test includes or loads them.
+if(NOT TROUPE_TOOL OR NOT TROUPE_THREADS OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+include(extract.cmake)
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/samples)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(samples "")
+foreach(page ${pages})
+  extract_samples(${page} ${folder})
+endforeach()
+
+# A test must not go on using a sample that has left the manual.
+file(GLOB_RECURSE stale RELATIVE ${folder} ${folder}/*)
+list(REMOVE_ITEM stale ${samples})
+foreach(name ${stale})
+  file(REMOVE ${folder}/${name})
+endforeach()
+
+add_library(manual_settings INTERFACE)
+target_include_directories(manual_settings INTERFACE ${folder})
+target_compile_definitions(manual_settings INTERFACE SAMPLES_FOLDER="${folder}")
+target_compile_options(manual_settings INTERFACE -Wno-unused-parameter) # as hooks often leave them
+troupe_test_folder(manual_settings troupe_import troupe_threads)
+
+find_package(SDL2 2.0.18 CONFIG QUIET)
+if(SDL2_FOUND)
+  target_compile_definitions(manual_renderers_test PRIVATE WITH_SDL)
+  target_link_libraries(manual_renderers_test PRIVATE SDL2::SDL2)
+  target_include_directories(manual_renderers_test PRIVATE ${folder}/tutorial)
+endif()
+find_package(OpenMP COMPONENTS C QUIET)
+if(OpenMP_C_FOUND)
+  target_link_libraries(manual_threads_test PRIVATE OpenMP::OpenMP_C)
+endif()
+
+add_test(NAME manual_coverage_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/coverage_test ${folder})
+add_test(NAME manual_reference_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reference_test)
+if(TROUPE_INSTALL AND NOT TROUPE_SANITIZE)
+  add_test(NAME manual_tutorial_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tutorial_test
+    ${folder} ${PROJECT_BINARY_DIR} ${SDL2_FOUND})
+  set_tests_properties(manual_tutorial_test PROPERTIES
+    ENVIRONMENT "CC=${CMAKE_C_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+endif()

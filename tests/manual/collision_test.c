@@ -1,0 +1,74 @@
+/* Runs the samples of collision.md. */
+#include "stage.h"
+
+TRP_CLASS(Player, TrpActor);
+struct Player {
+    TRP_EXTENDS(Player, TrpActor);
+    int coins;
+    TrpSphereShapeRef body;
+};
+TRP_DEFINE(Player, TRP_COMPONENT(body, TrpSphereShape));
+
+TRP_CLASS(Coin, TrpActor);
+struct Coin {
+    TRP_EXTENDS(Coin, TrpActor);
+    TrpSphereShapeRef trigger;
+};
+
+TRP_INTERFACE(Highlightable);
+TRP_DEFINE(Highlightable);
+
+#include "collision/overlaps-rays-and-picking.inc"
+#include "collision/with-your-own-physics-engine.inc"
+
+TEST(a_coin_is_taken_by_touch_or_by_contact) {
+    Stage stage;
+    stage_open(&stage);
+    assert_true(trp_register(Player, stage.registry) && trp_register(Coin, stage.registry));
+    TrpWorld *world = stage_play(&stage);
+    Player *player = trp_spawn(world, trp_class(Player, world), NULL);
+    trp_spawn(world, trp_class(Coin, world), NULL);
+    Coin *far = trp_spawn(world, trp_class(Coin, world), NULL);
+    trp_set_position(far, trp_vec3(9, 0, 0));
+    trp_world_tick(world, 1);
+    assert_int_equal(player->coins, 1);
+    on_contact(&player->super, &far->super, true);
+    trp_world_tick(world, 1);
+    assert_int_equal(player->coins, 2);
+    stage_close(&stage);
+}
+
+TEST(a_creature_is_picked_and_stops_at_a_wall_unless_it_ignores_it) {
+    Stage stage;
+    stage_open(&stage);
+    assert_true(trp_register(Player, stage.registry) &&
+                trp_register(Highlightable, stage.registry));
+    scratch_write(&stage.scratch, "main.scene",
+                  "<scene><actor id='hero' class='Player'/>"
+                  "<actor id='wall' class='Actor'><set name='position' value='3 0 0'/>"
+                  "<component id='box' class='BoxShape'/></actor></scene>");
+    TrpWorld *world = stage_play(&stage);
+    Player *self = trp_first(Player, world);
+    TrpSphereShape *body = trp_get(world, self->body);
+    TrpBoxShape *wall = trp_first(TrpBoxShape, world);
+    TrpVec2 mouse = {400, 300};
+    TrpVec3 velocity = {10, 0, 0};
+    float dt = 1;
+#include "collision/channels.inc"
+#include "collision/queries.inc"
+    assert_ptr_equal(trp_ref_object(world, hovered), self);
+#include "collision/sliding-along-walls.inc"
+    assert_float_equal(trp_position(self).x, 2, 0.01);
+
+    trp_shape_set_channels(body, CREATURES, WALLS);
+    assert_false(trp_slide(body, velocity, &(TrpFilter){.channels = WALLS}).found);
+    stage_close(&stage);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_coin_is_taken_by_touch_or_by_contact),
+        cmocka_unit_test(a_creature_is_picked_and_stops_at_a_wall_unless_it_ignores_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

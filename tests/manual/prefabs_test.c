@@ -1,0 +1,62 @@
+/* Runs the samples of prefabs.md, graphs.md and reload.md. */
+#include "stage.h"
+
+/* The classes that the pages take for granted. */
+static void write_cast(Stage *stage) {
+    scratch_write(&stage->scratch, "Enemy.prefab",
+                  "<prefab name='Enemy'><var name='health' type='float'/></prefab>");
+    scratch_write(&stage->scratch, "Animator.prefab",
+                  "<prefab name='Animator' extends='Component'>"
+                  "<var name='mesh' type='ref:Mesh'/></prefab>");
+    scratch_write(&stage->scratch, "Blade.prefab",
+                  "<prefab name='Blade'><var name='damage' type='int'/></prefab>");
+    scratch_write(&stage->scratch, "Sword.prefab",
+                  "<prefab name='Sword'><actor id='blade' class='Blade'/></prefab>");
+    scratch_write(&stage->scratch, "Trap.prefab",
+                  "<prefab name='Trap'><var name='victims' type='ref:Actor[]'/></prefab>");
+}
+
+TEST(a_placed_variant_has_its_overrides_and_follows_a_reload) {
+    Stage stage;
+    stage_open(&stage);
+    write_cast(&stage);
+    stage_copy(&stage, "prefabs/projects-prefabs-and-scenes.xml", "Goblin.prefab");
+    stage_copy(&stage, "prefabs/projects-prefabs-and-scenes-2.xml", "Chief.prefab");
+    stage_copy(&stage, "prefabs/projects-prefabs-and-scenes-3.xml", "main.scene");
+    TrpWorld *world = stage_play(&stage);
+    assert_int_equal(trp_read(int, trp_find(world, "boss/sword/blade"), "damage"), 9);
+    assert_null(trp_find(world, "boss/anim"));
+    assert_float_equal(trp_read(TrpVec3, trp_find(world, "boss/hand"), "scale").x, 2, 0);
+
+    TrpRegistry *registry = stage.registry;
+    scratch_write(&stage.scratch, "Chief.prefab", "<prefab name='Chief' extends='Goblin'/>");
+#include "reload/live-reload.inc"
+    assert_non_null(trp_find(world, "boss/anim"));
+    stage_close(&stage);
+}
+
+TEST(a_character_picks_up_the_graphs_coin) {
+    Stage stage;
+    stage_open(&stage);
+    stage_copy(&stage, "graphs/graphs.xml", "Coin.prefab");
+    stage_copy(&stage, "graphs/declarations.xml", "Shop.interface");
+    scratch_write(&stage.scratch, "Usable.interface", "<interface name='Usable'/>");
+    scratch_write(&stage.scratch, "main.scene",
+                  "<scene><actor id='coin' class='Coin'/>"
+                  "<actor id='hero' class='Character'>"
+                  "<component id='body' class='SphereShape'/></actor></scene>");
+    TrpWorld *world = stage_play(&stage);
+    assert_non_null(trp_class_function(trp_class_find(stage.registry, "Shop"), "price"));
+    assert_non_null(trp_find(world, "coin"));
+    trp_world_tick(world, 1);
+    assert_null(trp_find(world, "coin"));
+    stage_close(&stage);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_placed_variant_has_its_overrides_and_follows_a_reload),
+        cmocka_unit_test(a_character_picks_up_the_graphs_coin),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

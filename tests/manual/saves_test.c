@@ -1,0 +1,43 @@
+/* Runs the samples of saves.md. */
+#include "stage.h"
+
+TRP_CLASS(Tank, TrpActor);
+struct Tank {
+    TRP_EXTENDS(Tank, TrpActor);
+    float fraction;
+};
+
+#include "saves/migrations.inc"
+
+TEST(a_tank_from_an_older_game_is_migrated_and_saved_again) {
+    Stage stage;
+    stage_open(&stage);
+    TrpRegistry *older = trp_registry_create(NULL);
+    TrpSource tank = {"Tank.prefab",
+                      "<prefab name='Tank'><var name='percent' type='int'/></prefab>", 0};
+    assert_true(trp_project_add(older, &tank, 1));
+    TrpWorld *world = trp_world_create(older, NULL);
+    trp_scene_create(world, "main");
+    trp_spawn_with(world, trp_class_named(TrpActor, world, "Tank"), NULL,
+                   TRP_VALUE("percent", int, 25));
+    assert_true(trp_world_save(world, "old.save"));
+    trp_world_destroy(world);
+    trp_registry_destroy(older);
+
+    TrpRegistry *registry = stage.registry;
+    TrpWorldOptions options = {0};
+    assert_true(trp_register(Tank, registry));
+    trp_world_destroy(stage_play(&stage));
+    world = trp_world_load(registry, "old.save", NULL);
+#include "saves/save-games.inc"
+    stage.world = world;
+    assert_float_equal(trp_first(Tank, loaded)->fraction, 0.25f, 0);
+    stage_close(&stage);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tank_from_an_older_game_is_migrated_and_saved_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
