@@ -10,5 +10,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // The page comes from the same machine, and three.js is loaded apart from the rest.
     chunkSizeWarningLimit: 800,
+    // The libraries' "use client" marks are for React on a server.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
 });

@@ -1,0 +1,89 @@
+// The graph editor, and watching a graph run.
+import { expect } from '@playwright/test';
+import { middleOf, test, type Editor } from './editor';
+
+const CLOCK = `<prefab name="Clock" extends="Actor">
+  <var name="key" type="ref:Actor"/>
+  <feature name="Winding"><gate state="InitState.DataAvailable" property="key"/></feature>
+  <graph>
+    <node id="start" type="event" name="begin_play"/>
+    <node id="wait" type="delay"><set name="seconds" value="0.05"/></node>
+    <node id="me" type="self"/>
+    <node id="say" type="print"><set name="text" value="ding"/></node>
+    <wire from="start.then" to="wait.exec"/>
+    <wire from="wait.then" to="say.exec"/>
+  </graph>
+</prefab>
+`;
+
+async function openGraph(editor: Editor, prefab: string) {
+  await editor.start({ 'Clock.prefab': prefab });
+  await editor.file('Clock.prefab').dblclick();
+  await editor.show('Graph');
+}
+
+test('a graph is laid out, refuses a wrong wire, and is copied', async ({ editor, page }) => {
+  await openGraph(editor, CLOCK);
+  const [delay, print] = [editor.node('Delay'), editor.node('Print')];
+  const distance = async () => (await middleOf(print)).x - (await middleOf(delay)).x;
+  await expect.poll(distance).toBeGreaterThan(100);
+  await expect(page.getByRole('banner').getByRole('status')).toHaveText('All saved');
+
+  await editor.drag(editor.node(/^Self/).getByLabel(/output/), delay.getByLabel('seconds input'));
+  await expect(page.getByRole('alert')).toContainText('float');
+  await expect(editor.wires()).toHaveCount(2);
+
+  await delay.locator('header').click();
+  await print.locator('header').click({ modifiers: ['Shift'] });
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.keyboard.press('Control+c');
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain('ding');
+  await editor.panel('Graph').click({ position: { x: 60, y: 420 } });
+  await page.keyboard.press('Control+v');
+  await expect(editor.wires()).toHaveCount(3);
+  await expect(page.locator('.react-flow__node.selected')).toHaveCount(2);
+
+  // A comment carries the nodes that it was drawn around.
+  await page.keyboard.press('c');
+  const before = await middleOf(print.last());
+  await editor.drag(page.getByTitle('Double-click to write'), [160, 0]);
+  await expect.poll(async () => (await middleOf(print.last())).x).toBeGreaterThan(before.x + 80);
+  await editor.save();
+  expect(editor.read('Clock.prefab').match(/ding/g)).toHaveLength(2);
+});
+
+test('an error shows on its node, and the list leads there', async ({ editor, page }) => {
+  await editor.start({
+    'Clock.prefab': CLOCK.replace('type="self"', 'type="get" name="kye"'),
+  });
+  await editor.panel('Console').getByRole('button', { name: 'kye' }).click();
+  await expect(page.locator('.react-flow__node.selected').getByRole('note')).toContainText('kye');
+  await page.keyboard.press('Delete');
+  await expect(editor.panel('Console')).toContainText('No problems');
+});
+
+test('play stops at a breakpoint, steps, and explains a stall', async ({ editor, page }) => {
+  await openGraph(editor, CLOCK);
+  await editor.node('Print').locator('header').click();
+  await page.keyboard.press('F9');
+  await expect(editor.node('Print').getByLabel('Breakpoint')).toBeVisible();
+  await editor.button('Play Clock.prefab').click();
+  const status = page.getByRole('timer');
+  await expect(status).toContainText('At a breakpoint');
+  await expect(editor.node('Delay').getByLabel('Has run')).toBeVisible();
+  await expect(page.getByRole('log')).toBeHidden();
+
+  await editor.button('Resume').click();
+  await expect(page.getByRole('log')).toContainText('ding');
+  await editor.button('Pause').click();
+  await expect(status).toContainText('Paused');
+  const frame = Number(/frame (\d+)/.exec(await status.innerText())?.[1]);
+  await editor.button('Step').click();
+  await expect(status).toContainText(`Paused · frame ${frame + 1} `);
+
+  await editor.show('Init states');
+  await expect(editor.panel('Console')).toContainText(/Winding.*Spawned.*key/);
+  await page.keyboard.press('Escape');
+  await expect(status).toBeHidden();
+  expect(editor.read('Clock.prefab')).toBe(CLOCK);
+});

@@ -1,0 +1,112 @@
+// The outliner, the details and the viewport.
+import { expect } from '@playwright/test';
+import { middleOf, test } from './editor';
+
+const FILES = {
+  'game.tags': '<tags><tag name="Team.Red"/></tags>',
+  'Door.prefab': `<prefab name="Door" extends="Actor">
+    <var name="speed" type="float" value="1"/>
+    <var name="twin" type="ref:Door"/>
+    <var name="codes" type="int[]"/>
+    <component id="body" class="BoxShape"/>
+  </prefab>`,
+  'main.scene': `<scene>
+    <actor id="gate" name="Gate" class="Door"/>
+    <actor id="hatch" name="Hatch" class="Door"><set name="position" value="0 0 0"/></actor>
+    <actor id="wall" name="Wall" class="Actor"/>
+  </scene>`,
+};
+
+test('values are picked, refused, reverted and applied', async ({ editor, page }) => {
+  await editor.start(FILES);
+  await editor.row('Gate').click();
+  await editor.button('Twin').click();
+  await expect(editor.choices()).toHaveText([/^None/, /^Gate/, /^Hatch/]);
+  await editor.choose('Hatch');
+  await editor.button('Add to Tags').click();
+  await editor.choose('Team.Blue');
+  await expect(editor.property('Tags')).toContainText('Team.Blue');
+  await editor.button('Add to Codes').click();
+  await editor.type('Codes 0', '42');
+  await editor.type('Rotation Y', '90');
+
+  await editor.type('Speed', 'fast');
+  await expect(page.getByRole('alert')).toContainText('fast');
+  await expect(editor.field('Speed')).toHaveValue('1');
+  await editor.type('Speed', '5');
+  await editor.property('Speed').getByLabel('Revert').click();
+  await expect(editor.field('Speed')).toHaveValue('1');
+  await editor.type('Speed', '3');
+  await editor.property('Speed').getByLabel('Apply to a base').click();
+  await editor.menu('Apply to Door');
+  await expect(editor.property('Speed').getByLabel('Revert')).toBeHidden();
+
+  await editor.save();
+  const { objects } = JSON.parse(editor.tool('dump', 'main.scene', '--json').stdout) as {
+    objects: { id: string; properties: object }[];
+  };
+  const propertiesOf = (wanted: string) => objects.find(({ id }) => id === wanted)?.properties;
+  const half = expect.closeTo(Math.SQRT1_2);
+  expect(propertiesOf('gate')).toMatchObject({
+    twin: 'hatch',
+    tags: ['Team.Blue'],
+    codes: [42],
+    rotation: [0, half, 0, half],
+  });
+  expect(propertiesOf('hatch')).toMatchObject({ speed: 3 });
+});
+
+test('objects are moved, renamed, copied, deleted and made a prefab', async ({ editor, page }) => {
+  await editor.start(FILES);
+  await editor.row('Gate').dragTo(editor.row('Wall'));
+  await expect(editor.row('Gate')).toHaveAttribute('aria-level', '3');
+  await editor.row('Hatch').click();
+  await page.keyboard.press('Delete');
+  await expect(editor.row('Hatch')).toBeHidden();
+
+  await editor.row('Wall').click();
+  await page.keyboard.press('F2');
+  await page.keyboard.type('Keep\n');
+  await editor.row('Keep').click({ button: 'right' });
+  await editor.menu('Make a prefab');
+  await editor.submitName('Fort');
+  await page.keyboard.press('Control+d');
+  await expect(page.getByRole('treeitem').filter({ hasText: 'Fort' })).toHaveCount(2);
+  await editor.save();
+  expect(editor.read('Fort.prefab')).toContain('class="Door"');
+  expect(editor.tool('check').status).toBe(0);
+});
+
+test('a click picks an actor, and a drag of its gizmo is one step', async ({ editor, page }) => {
+  await editor.start({
+    ...FILES,
+    'main.scene': '<scene><actor id="gate" name="Gate" class="Door"/></scene>',
+  });
+  const canvas = page.locator('canvas');
+  const { x, y } = await middleOf(canvas);
+  await expect(async () => {
+    await page.mouse.click(x + 20, y + 10);
+    await expect(editor.row('Gate')).toHaveAttribute('aria-selected', 'true', { timeout: 1000 });
+  }).toPass();
+  // The handle of the Y axis stands straight above the middle.
+  await page.mouse.move(x, y - 45);
+  await page.mouse.down();
+  await page.mouse.move(x, y - 120, { steps: 4 });
+  await page.mouse.up();
+  await expect(editor.field('Position Y')).toHaveValue(/^1\./);
+  await expect(editor.field('Position X')).toHaveValue('0');
+  await expect(editor.property('Rotation').getByLabel('Revert')).toBeHidden();
+  await page.keyboard.press('Control+z');
+  await expect(editor.field('Position Y')).toHaveValue('0');
+});
+
+test('of 100,000 objects, only those in sight are drawn', async ({ editor, page }) => {
+  const actors = Array.from({ length: 100_000 }, (_, n) => `<actor id="a${n}" class="Actor"/>`);
+  await editor.start({ 'main.scene': `<scene>\n${actors.join('\n')}\n</scene>` });
+  await editor.row('a0').click();
+  await page.keyboard.press('End');
+  await expect(editor.row('a99999')).toBeInViewport();
+  expect(await page.getByRole('treeitem').count()).toBeLessThan(60);
+  await page.getByLabel('Search objects').fill('a54321');
+  await expect(page.getByRole('treeitem')).toHaveText([/Scene/, /a54321/]);
+});
