@@ -14,7 +14,7 @@ import { GraphActions } from './actions';
 import * as commands from './commands';
 import { CommentView } from './CommentView';
 import { GraphContext } from './context';
-import type { FlowEdge, FlowNode } from './flow';
+import { socketKey, type FlowEdge, type FlowNode } from './flow';
 import { useMoving, useWiring } from './gestures';
 import { GRID } from './layout';
 import { LogicNodeView } from './LogicNodeView';
@@ -67,7 +67,9 @@ function Canvas({ file, graph: name }: InGraph) {
   const moving = useMoving(actions);
   const values = useQuery('play.pins', useIsPlaying() ? actions.place : null).data?.values;
   const surroundings = useMemo(() => {
-    const wired = new Set(graph?.wires.flatMap(({ from, to }) => [from, to]));
+    const wired = new Set(
+      graph?.wires.flatMap(({ from, to }) => [socketKey(from, true), socketKey(to, false)]),
+    );
     return { actions, wired, targets, values };
   }, [actions, graph, targets, values]);
 

@@ -10,7 +10,7 @@ import { classes } from '../ui/controls';
 import { showMenu } from '../ui/menu';
 import { atPointer } from '../ui/Modal';
 import { useSurroundings } from './context';
-import { pinColor } from './flow';
+import { pinColor, socketKey } from './flow';
 import { GAP } from './layout';
 
 export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
@@ -18,10 +18,12 @@ export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
   const { place } = actions;
   const address = `${node.id}.${pin.name}`;
   const label = titleCase(pin.name);
-  const isWired = wired.has(address);
+  const socket = { pin: address, output: pin.output };
+  const key = socketKey(address, pin.output);
+  const isWired = wired.has(key);
   const live = values?.[address];
-  const unwire = () => edit('graph.remove', { ...place, pins: [address] });
-  const set = (value: Value | null) => edit('graph.set', { ...place, pin: address, value });
+  const unwire = () => actions.unwire(socket);
+  const set = (value: Value | null) => edit('graph.set', { ...place, ...socket, value });
 
   function onMenu(event: MouseEvent) {
     event.preventDefault();
@@ -33,7 +35,7 @@ export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
         label: 'Promote to Variable',
         icon: Variable,
         disabled: !pin.type || !pin.wireable,
-        run: () => actions.promote(beside, address),
+        run: () => actions.promote(beside, socket),
       },
       { label: 'Break wires', icon: Unlink, keys: 'Alt+click', disabled: !isWired, run: unwire },
       { label: 'Reset', icon: RotateCcw, disabled: pin.value === undefined, run: () => set(null) },
@@ -45,7 +47,7 @@ export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
   const isNameless = pin.exec && (pin.name === 'exec' || pin.name === 'then');
   return (
     <div
-      className={classes('pin', targets && !targets.has(address) && 'refuses')}
+      className={classes('pin', targets && !targets.has(key) && 'refuses')}
       title={`${pin.name}: ${pin.exec ? 'exec' : (pin.type?.name ?? 'any type')}`}
       onContextMenu={onMenu}
     >

@@ -4,7 +4,7 @@ import { Variable } from 'lucide-react';
 import { call } from '../server/connection';
 import type { Move } from '../server/methods';
 import { edit, newGesture } from '../server/queries';
-import type { InGraph, NodeSpec } from '../server/types';
+import type { InGraph, NodeSpec, Socket } from '../server/types';
 import { matches } from '../ui/controls';
 import type { Point } from '../ui/Modal';
 import { pick, type Option } from '../ui/picker';
@@ -43,10 +43,10 @@ export class GraphActions {
   private async create(
     at: Point,
     make: (request: InGraph & XYPosition & { gesture: string }) => Promise<string[]>,
-    pin?: string,
+    from?: Socket,
   ) {
     const { x, y } = this.flow.screenToFlowPosition(at);
-    const position = snapped({ x: pin && !this.pin(pin)?.output ? x - USUAL_NODE_WIDTH : x, y });
+    const position = snapped({ x: from?.output === false ? x - USUAL_NODE_WIDTH : x, y });
     const gesture = newGesture();
     const ids = new Set(await make({ ...this.place, ...position, gesture }));
     await this.move([], gesture);
@@ -54,22 +54,33 @@ export class GraphActions {
     requestAnimationFrame(() => this.select((id) => ids.has(id)));
   }
 
-  pin(address: string) {
-    const node = this.flow.getNode(nodeOfPin(address));
+  private typeOf({ pin, output }: Socket) {
+    const node = this.flow.getNode(nodeOfPin(pin));
     if (!node || !isLogic(node)) return undefined;
-    return node.data.node.pins.find(({ name }) => `${node.id}.${name}` === address);
+    const { id, pins } = node.data.node;
+    return pins.find((own) => own.output === output && `${id}.${own.name}` === pin)?.type;
   }
 
-  add(at: Point, node: NodeSpec, pin?: string) {
-    const make = async (request: InGraph & XYPosition) =>
-      [await edit('graph.add', { ...request, node, pin })].map(({ id }) => id);
-    return this.create(at, make, pin);
+  add(at: Point, node: NodeSpec, from?: Socket) {
+    return this.create(
+      at,
+      async (request) => [(await edit('graph.add', { ...request, ...from, node })).id],
+      from,
+    );
   }
 
-  promote(at: Point, pin: string) {
-    const make = async (request: InGraph & XYPosition) =>
-      [await edit('graph.promote', { ...request, pin })].map(({ id }) => id);
-    return this.create(at, make, pin);
+  promote(at: Point, from: Socket) {
+    return this.create(
+      at,
+      async (request) => [(await edit('graph.promote', { ...request, ...from })).id],
+      from,
+    );
+  }
+
+  unwire({ pin, output }: Socket) {
+    const all = this.flow.getEdges().flatMap(({ data }) => data?.wire ?? []);
+    const wires = all.filter(({ from, to }) => (output ? from : to) === pin);
+    return edit('graph.remove', { ...this.place, wires });
   }
 
   paste(at: Point, text: string) {
@@ -80,11 +91,11 @@ export class GraphActions {
   }
 
   /** With a pin, it offers what can be wired to that. */
-  async openPalette(at: Point, pin?: string) {
-    const type = pin ? this.pin(pin)?.type : undefined;
+  async openPalette(at: Point, from?: Socket) {
+    const type = from && this.typeOf(from);
     const title = type
       ? `Nodes that fit ${type.name}`
-      : pin
+      : from
         ? 'Nodes that fit the pin'
         : 'Add node';
     const promote = { value: 'promote', label: 'Promote to Variable', icon: Variable } as const;
@@ -92,7 +103,7 @@ export class GraphActions {
       at,
       title,
       async (search): Promise<Option<NodeSpec | 'promote'>[]> => {
-        const { entries } = await call('graph.palette', { ...this.place, pin, search });
+        const { entries } = await call('graph.palette', { ...this.place, ...from, search });
         return [
           ...(type && matches(promote.label, search) ? [promote] : []),
           ...entries.map(({ node, title, category }) => ({
@@ -103,8 +114,8 @@ export class GraphActions {
         ];
       },
     );
-    if (chosen === 'promote') await (pin && this.promote(at, pin));
-    else if (chosen) await this.add(at, chosen, pin);
+    if (chosen === 'promote') await (from && this.promote(at, from));
+    else if (chosen) await this.add(at, chosen, from);
   }
 
   async selectionAsText() {

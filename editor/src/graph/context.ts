@@ -4,6 +4,7 @@ import type { GraphActions } from './actions';
 
 interface Surroundings {
   actions: GraphActions;
+  /** This and `targets` hold each pin's `socketKey`. */
   wired: Set<string>;
   /** While a wire is dragged, the pins that would take it. */
   targets?: Set<string>;

@@ -18,6 +18,8 @@ export const pinColor = (pin?: Pin) =>
 /** Ids hold no dots, though a pin's name may. */
 export const nodeOfPin = (pin: string) => pin.slice(0, pin.indexOf('.'));
 
+export const socketKey = (pin: string, output: boolean) => `${output ? 'out' : 'in'} ${pin}`;
+
 export const isLogic = (node: FlowNode) => node.type === 'logic';
 export const hasNoPlace = (node: FlowNode) => isLogic(node) && node.data.node.x === null;
 export const awaitsLayout = (node: FlowNode) =>

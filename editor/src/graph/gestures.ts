@@ -3,43 +3,54 @@ import { useReactFlow, type ReactFlowProps } from '@xyflow/react';
 import { useRef, useState } from 'react';
 import { call } from '../server/connection';
 import { edit } from '../server/queries';
+import type { Socket } from '../server/types';
 import { atPointer } from '../ui/Modal';
 import { moveOf, type GraphActions } from './actions';
-import { isLogic, nodeOfPin, type FlowEdge, type FlowNode } from './flow';
+import { isLogic, nodeOfPin, socketKey, type FlowEdge, type FlowNode } from './flow';
 
 type Handlers = ReactFlowProps<FlowNode, FlowEdge>;
 
 export function useWiring(actions: GraphActions) {
   const [targets, setTargets] = useState<Set<string>>();
-  const dragged = useRef<string>(null);
-  const targetsOf = async (pin: string) =>
-    (await call('graph.targets', { ...actions.place, pin })).pins;
+  const dragged = useRef<Socket>(null);
+  const targetsOf = async (from: Socket) =>
+    (await call('graph.targets', { ...actions.place, ...from })).pins;
 
   /** A wrong wire is sent too, since the server's refusal says why it is wrong. */
-  async function drop(from: string, onPin: string | undefined, event: MouseEvent | Touch) {
+  async function drop(from: Socket, onPin: string | null | undefined, event: MouseEvent | Touch) {
     const under = document.elementFromPoint(event.clientX, event.clientY);
     const onNode = under?.closest<HTMLElement>('.react-flow__node-logic')?.dataset.id;
     const fitting = (pins: string[]) => pins.find((pin) => nodeOfPin(pin) === onNode);
-    const to = onPin ?? (onNode && fitting(await targetsOf(from)));
-    if (to && to !== from) await edit('graph.wire', { ...actions.place, from, to });
-    else if (!onNode && under?.closest('.graph')) await actions.openPalette(atPointer(event), from);
+    const other = onPin ?? (onNode && fitting(await targetsOf(from)));
+    if (other) {
+      const wire = from.output ? { from: from.pin, to: other } : { from: other, to: from.pin };
+      await edit('graph.wire', { ...actions.place, ...wire });
+    } else if (!onNode && under?.closest('.graph')) {
+      await actions.openPalette(atPointer(event), from);
+    }
   }
 
   const handlers: Handlers = {
-    onConnectStart(_, { handleId }) {
-      dragged.current = handleId;
-      if (!handleId) return;
-      void targetsOf(handleId).then((pins) => {
-        if (dragged.current === handleId) setTargets(new Set([handleId, ...pins]));
+    onConnectStart(_, { handleId, handleType }) {
+      const from = { pin: handleId ?? '', output: handleType === 'source' };
+      dragged.current = from;
+      void targetsOf(from).then((pins) => {
+        const keys = pins.map((pin) => socketKey(pin, !from.output));
+        if (dragged.current === from)
+          setTargets(new Set([socketKey(from.pin, from.output), ...keys]));
       });
     },
     isValidConnection: ({ sourceHandle, targetHandle }) =>
-      [sourceHandle, targetHandle].every((pin) => targets?.has(pin ?? '') ?? true),
+      [socketKey(sourceHandle ?? '', true), socketKey(targetHandle ?? '', false)].every(
+        (key) => targets?.has(key) ?? true,
+      ),
     onConnectEnd(event, { fromHandle, toHandle }) {
+      const from = dragged.current;
       dragged.current = null;
       setTargets(undefined);
       const pointer = 'changedTouches' in event ? event.changedTouches[0] : event;
-      if (fromHandle?.id && pointer) void drop(fromHandle.id, toHandle?.id ?? undefined, pointer);
+      const onPin = toHandle?.type === fromHandle?.type ? undefined : toHandle?.id;
+      if (from && pointer) void drop(from, onPin, pointer);
     },
   };
   return { targets, handlers };

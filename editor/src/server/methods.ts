@@ -8,7 +8,7 @@ interface InFile {
 type OnObject = InFile & { address: T.Address };
 type OnObjects = InFile & { addresses: T.Address[] };
 type OnMember = InFile & { name: string };
-type OnPin = T.InGraph & { pin: string };
+type OnPin = T.InGraph & T.Socket;
 interface At {
   x: number;
   y: number;
@@ -78,13 +78,13 @@ export interface Methods {
 
   'graph.get': [T.InGraph, T.Graph];
   'graph.palette': [
-    T.InGraph & { pin?: string; search: string },
+    T.InGraph & Partial<T.Socket> & { search: string },
     { entries: { title: string; category: string; node: T.NodeSpec }[] },
   ];
   'graph.targets': [OnPin, { pins: string[] }];
-  'graph.add': [T.InGraph & At & { node: T.NodeSpec; pin?: string }, { id: string }];
+  'graph.add': [T.InGraph & At & Partial<T.Socket> & { node: T.NodeSpec }, { id: string }];
   'graph.wire': [T.InGraph & T.Wire, None];
-  'graph.remove': [T.InGraph & { ids?: string[]; wires?: T.Wire[]; pins?: string[] }, None];
+  'graph.remove': [T.InGraph & { ids?: string[]; wires?: T.Wire[] }, None];
   'graph.move': [T.InGraph & { moves: Move[] }, None];
   'graph.set': [OnPin & { value: T.Value | null }, None];
   'graph.promote': [OnPin & At, { id: string; name: string }];

@@ -155,11 +155,18 @@ export interface Pin {
   wireable: boolean;
 }
 
+/** An input and an output of one node may share a name, so "node.pin" alone does not say which. */
+export interface Socket {
+  pin: string;
+  output: boolean;
+}
+
 export interface NodeSpec {
   type: string;
   name?: string;
   class?: string;
   of?: string;
+  function?: string;
 }
 
 export interface GraphNode extends NodeSpec {

@@ -8,7 +8,7 @@ import type { File, Place, PlayState, Problem, Project } from '../server/types';
 
 const KEPT_LINES = 10_000;
 // Checking the whole project can wait until a run of edits pauses.
-const CHECK_DELAY_MS = 200;
+const CHECK_DELAY_MS = 300;
 
 export interface OutputLine {
   frame: number;
