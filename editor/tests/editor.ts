@@ -12,6 +12,7 @@ const TOOL = process.env.TROUPE_TOOL ?? join(import.meta.dirname, '../../build/t
 export class Editor {
   private readonly folder = mkdtempSync(join(tmpdir(), 'troupe-editor-'));
   private server?: ChildProcess;
+  private log = '';
 
   constructor(readonly page: Page) {}
 
@@ -20,19 +21,19 @@ export class Editor {
     for (const [name, text] of Object.entries({ 'troupe.xml': '<project/>', ...files })) {
       this.write(name, text);
     }
-    const server = spawn(TOOL, ['edit', this.folder, '--port', '0'], {
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
+    const server = spawn(TOOL, ['edit', this.folder, '--port', '0'], {});
     this.server = server;
+    server.stderr.on('data', (text: Buffer) => (this.log += text.toString()));
     for await (const line of createInterface(server.stdout)) {
       const address = /http:\/\/127\.0\.0\.1\S+/.exec(line)?.[0];
       if (address) return this.page.goto(address);
     }
-    throw new Error('troupe edit printed no address.');
+    throw new Error(`troupe edit printed no address.\n${this.log}`);
   }
 
   async stop() {
-    if (this.server?.kill()) await once(this.server, 'exit');
+    // A gentle stop can take two seconds.
+    if (this.server?.kill('SIGKILL')) await once(this.server, 'exit');
     rmSync(this.folder, { recursive: true });
   }
 

@@ -49,7 +49,7 @@ test('a graph is laid out, refuses a wrong wire, and is copied', async ({ editor
   await editor.drag(page.getByTitle('Double-click to write'), [160, 0]);
   await expect.poll(async () => (await middleOf(print.last())).x).toBeGreaterThan(before.x + 80);
   await editor.save();
-  expect(editor.read('Clock.prefab').match(/ding/g)).toHaveLength(2);
+  expect(editor.read('Clock.prefab').match(/"ding"/g)).toHaveLength(2);
 });
 
 test('an error shows on its node, and the list leads there', async ({ editor, page }) => {

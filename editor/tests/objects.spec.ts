@@ -93,7 +93,7 @@ test('a click picks an actor, and a drag of its gizmo is one step', async ({ edi
   await page.mouse.down();
   await page.mouse.move(x, y - 120, { steps: 4 });
   await page.mouse.up();
-  await expect(editor.field('Position Y')).toHaveValue(/^1\./);
+  await expect(editor.field('Position Y')).toHaveValue(/^0\.[3-9]/);
   await expect(editor.field('Position X')).toHaveValue('0');
   await expect(editor.property('Rotation').getByLabel('Revert')).toBeHidden();
   await page.keyboard.press('Control+z');
@@ -108,5 +108,5 @@ test('of 100,000 objects, only those in sight are drawn', async ({ editor, page 
   await expect(editor.row('a99999')).toBeInViewport();
   expect(await page.getByRole('treeitem').count()).toBeLessThan(60);
   await page.getByLabel('Search objects').fill('a54321');
-  await expect(page.getByRole('treeitem')).toHaveText([/Scene/, /a54321/]);
+  await expect(page.getByRole('treeitem')).toHaveText([/main/, /a54321/]);
 });

@@ -65,7 +65,7 @@ test('a pickup is built from nothing, placed, played and saved', async ({ editor
 
   await test.step('both are placed, apart', async () => {
     await create(editor, 'scene', 'main');
-    await editor.file('Pickup.prefab').dragTo(editor.row('Scene'));
+    await editor.file('Pickup.prefab').dragTo(editor.row('main'));
     await expect(editor.row('Pickup')).toHaveAttribute('aria-selected', 'true');
     await editor.file('Hero.prefab').dragTo(editor.panel('Viewport'));
     await expect(editor.property('Reward')).toBeHidden();

@@ -55,8 +55,7 @@ export function selectionCommands({ file, selection }: Tab, where: Where): MenuI
       label: 'Make a prefab of this…',
       icon: PackagePlus,
       disabled: disabled || addresses.length > 1,
-      run: () =>
-        askName({ title: 'Make a prefab', action: 'Create', initial: '', submit: makePrefab }),
+      run: () => askName({ title: 'Make a prefab', action: 'Create', submit: makePrefab }),
     },
     {
       label: 'Delete',

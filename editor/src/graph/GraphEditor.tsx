@@ -44,19 +44,20 @@ const BEHAVIOUR: xy.ReactFlowProps<FlowNode, FlowEdge> = {
 const viewports = new Map<string, xy.Viewport>();
 
 /** Frames a graph when it is first seen, and then each node that is pointed out. */
-function useFraming(actions: GraphActions, isReady: boolean, wasSeen: boolean) {
+function useFraming(actions: GraphActions, canvas: HTMLElement | null, wasSeen: boolean) {
   const spotlit = useSpotlight(({ node }) => node);
   const framed = useRef(wasSeen);
   useEffect(() => {
-    if (!isReady) return;
+    if (!canvas) return;
     if (spotlit) {
       actions.pointOut(spotlit);
+      canvas.focus();
       useSpotlight.setState({}, true);
     } else if (!framed.current) {
-      actions.frame([]);
+      actions.introduce(canvas.getBoundingClientRect());
     }
     framed.current = true;
-  }, [actions, isReady, spotlit]);
+  }, [actions, canvas, spotlit]);
 }
 
 function Canvas({ file, graph: name }: InGraph) {
@@ -75,9 +76,10 @@ function Canvas({ file, graph: name }: InGraph) {
 
   const viewportKey = `${file}#${name}`;
   const [keptViewport] = useState(() => viewports.get(viewportKey));
-  useFraming(actions, isReady, keptViewport !== undefined);
 
   const [canvas, setCanvas] = useState<HTMLDivElement | null>(null);
+  useEffect(() => canvas?.focus(), [canvas]);
+  useFraming(actions, isReady ? canvas : null, keptViewport !== undefined);
   const pointer = useRef<Point>(null);
   function middle() {
     const { x, y, width, height } = canvas?.getBoundingClientRect() ?? new DOMRect();

@@ -1,12 +1,12 @@
 // One pin of a node: its socket, its name, and its value.
 import { Handle, Position } from '@xyflow/react';
-import { RotateCcw, Unlink, Variable } from 'lucide-react';
+import { Pencil, RotateCcw, Unlink, Variable } from 'lucide-react';
 import type { MouseEvent } from 'react';
 import { titleCase } from '../common/looks';
 import { ValueEditor } from '../details/ValueEditor';
 import { edit } from '../server/queries';
 import type { GraphNode, Pin, Value } from '../server/types';
-import { classes } from '../ui/controls';
+import { classes, IconButton } from '../ui/controls';
 import { showMenu } from '../ui/menu';
 import { atPointer } from '../ui/Modal';
 import { useSurroundings } from './context';
@@ -42,6 +42,9 @@ export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
     ]);
   }
 
+  const takes = !pin.output && !isWired && pin.type;
+  // Showing a zero would be wrong: the node leaves it alone.
+  const isUnused = pin.spare && pin.value === undefined;
   const shape = pin.exec ? 'exec' : pin.type?.item ? 'array' : 'single';
   const isWrong = node.problems.some((problem) => problem.pin === pin.name);
   const isNameless = pin.exec && (pin.name === 'exec' || pin.name === 'then');
@@ -64,12 +67,20 @@ export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
       {!isNameless && (
         <span className={classes(isWrong && 'error', pin.spare && 'detail')}>{label}</span>
       )}
-      {!pin.output && !isWired && pin.type && (
-        <span className={`pin-value of-${pin.type.kind}`}>
+      {takes && isUnused && (
+        <IconButton
+          icon={Pencil}
+          label={`Give ${label} a value`}
+          className="nodrag detail"
+          onClick={() => void set(takes.zero)}
+        />
+      )}
+      {takes && !isUnused && (
+        <span className={`pin-value of-${takes.kind}`}>
           <ValueEditor
             label={label}
-            type={pin.type}
-            value={pin.value ?? pin.type.zero}
+            type={takes}
+            value={pin.value ?? takes.zero}
             owner={{
               where: { file: place.file },
               emptyReference: pin.name === 'target' ? 'Self' : undefined,

@@ -14,6 +14,7 @@ import { arrange, GAP, snapped } from './layout';
 const COMMENT_MARGIN = 24;
 const COMMENT_TITLE_HEIGHT = 32;
 const USUAL_NODE_WIDTH = 160;
+const LEAST_LEGIBLE_ZOOM = 0.65;
 
 export const moveOf = ({ id, position }: FlowNode): Move => ({ id, ...snapped(position) });
 
@@ -173,6 +174,18 @@ export class GraphActions {
     // React Flow would keep the request, and jump to the first node that is added.
     if (!this.flow.getNodes().length) return;
     void this.flow.fitView({ nodes: nodes.length ? nodes : undefined, maxZoom: 1, padding: 0.08 });
+  }
+
+  /** All of it if that can be read, else its start. */
+  introduce({ width, height }: DOMRect) {
+    const bounds = this.flow.getNodesBounds(this.flow.getNodes());
+    const fit = Math.min(width / (bounds.width + GAP), height / (bounds.height + 2 * GAP));
+    const zoom = Math.max(LEAST_LEGIBLE_ZOOM, Math.min(1, fit));
+    void this.flow.setViewport({
+      x: Math.max(GAP / 3, (width - bounds.width * zoom) / 2) - bounds.x * zoom,
+      y: Math.max(GAP, (height - bounds.height * zoom) / 2) - bounds.y * zoom,
+      zoom,
+    });
   }
 
   pointOut(id: string) {

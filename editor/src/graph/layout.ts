@@ -1,4 +1,4 @@
-// Automatic layout: left to right along the wires, with each chain of exec wires kept straight.
+// Automatic layout: left to right along the wires, with exec wires kept shortest.
 import { Graph, layout, type NodeLabel } from '@dagrejs/dagre';
 import type { XYPosition } from '@xyflow/react';
 import { awaitsLayout, isLogic, type FlowEdge, type FlowNode, type LogicNode } from './flow';
@@ -29,12 +29,19 @@ export function arrange(nodes: LogicNode[], edges: FlowEdge[], corner: XYPositio
     else if (!graph.hasEdge(from, to)) graph.setEdge(from, to, {});
   }
   layout(graph);
-  return new Map(
-    nodes.map(({ id }) => {
-      const { x = 0, y = 0, width, height } = graph.node(keyOf(id));
-      return [id, snapped({ x: corner.x + x - width / 2, y: corner.y + y - height / 2 })];
-    }),
-  );
+
+  // Dagre lines up the nodes' middles, but exec pins are at the top: so each node hangs from its
+  // middle's height, and gives way to the one above it.
+  const boxes = nodes.map(({ id }) => ({ x: 0, y: 0, ...graph.node(keyOf(id)), id }));
+  boxes.sort((one, other) => one.y - other.y);
+  const floors = new Map<number, number>();
+  const places = new Map<string, XYPosition>();
+  for (const { id, x, y, width, height } of boxes) {
+    const top = Math.max(y - (boxes[0]?.y ?? 0), floors.get(x) ?? 0);
+    floors.set(x, top + height + GAP / 2);
+    places.set(id, snapped({ x: corner.x + x - width / 2, y: corner.y + top }));
+  }
+  return places;
 }
 
 /** Puts the nodes that have no place under those that have one. */

@@ -4,10 +4,12 @@ import type { HTMLAttributes, MouseEvent } from 'react';
 import { chooseClass } from '../common/choosers';
 import { draggable } from '../common/dragging';
 import { typeColor } from '../common/looks';
+import { call } from '../server/connection';
 import { edit, useQuery } from '../server/queries';
 import type { File, Members, Signature, Variable } from '../server/types';
-import { changeTab, type Tab } from '../state/workspace';
+import { changeTab, goTo, type Tab } from '../state/workspace';
 import { Hint, IconButton, Panel, Section } from '../ui/controls';
+import { askName } from '../ui/dialogs';
 import { ChoiceField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
 import { showOverlay } from '../ui/overlays';
@@ -22,7 +24,7 @@ interface RowProps extends HTMLAttributes<HTMLDivElement> {
 
 function MemberRow({ name, detail, onEdit, onRemove, children, ...rest }: RowProps) {
   return (
-    <div {...rest} role="listitem" className="row member-row" onDoubleClick={onEdit}>
+    <div role="listitem" className="row member-row" onDoubleClick={onEdit} {...rest}>
       {children}
       <span className="grow">{name}</span>
       <span className="detail">{detail}</span>
@@ -66,6 +68,17 @@ function Variables({ file, members }: Props) {
 function Functions({ file, members }: Props) {
   const open = (existing?: Signature) =>
     void showOverlay((close) => <FunctionDialog file={file} existing={existing} onClose={close} />);
+  async function showBody(signature: Signature) {
+    for (const graph of members.kind === 'prefab' ? members.graphs : []) {
+      const { nodes } = await call('graph.get', { file, graph });
+      const start = nodes.find(({ type, name }) => type === 'event' && name === signature.name);
+      if (start) {
+        goTo({ file, graph, node: start.id });
+        return;
+      }
+    }
+    open(signature);
+  }
   const describe = ({ parameters, result }: Signature) =>
     `(${parameters.map(({ name }) => name).join(', ')})${result ? ` → ${result}` : ''}`;
   return (
@@ -76,6 +89,7 @@ function Functions({ file, members }: Props) {
           name={signature.name}
           detail={describe(signature)}
           onEdit={() => open(signature)}
+          onDoubleClick={() => void showBody(signature)}
           onRemove={() => edit('function.remove', { file, name: signature.name })}
         >
           <SquareFunction />
@@ -106,14 +120,19 @@ function Interfaces({ file, members }: Props) {
 }
 
 function Graphs({ tab, members }: { tab: Tab; members: Members }) {
+  // The file gets a new graph with its first node.
+  const graphs = [...new Set([...members.graphs, tab.graph])];
+  const show = (graph: string) => changeTab(tab.file, { view: 'graph', graph });
+  const add = () => askName({ title: 'New graph', action: 'Add', submit: show });
   return (
-    <Section title="Graphs">
-      {members.graphs.map((graph) => (
+    <Section title="Graphs" tools={adder('Add graph', add)}>
+      {' '}
+      {graphs.map((graph) => (
         <button
           key={graph}
           className="row member-row"
           aria-selected={tab.view === 'graph' && tab.graph === graph}
-          onClick={() => changeTab(tab.file, { view: 'graph', graph })}
+          onClick={() => show(graph)}
         >
           <Workflow />
           <span className="grow">{graph || 'Event graph'}</span>

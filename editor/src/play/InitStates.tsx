@@ -34,7 +34,9 @@ export function InitStates() {
             className="row init-state"
             onClick={() => goTo({ file, address: actor.address })}
           >
-            <span className="grow">{objectLabel(actor)}</span>
+            <span className="grow">
+              {objectLabel(actor)} <span className="detail">{actor.class}</span>
+            </span>
             <span className="grow">{feature.name}</span>
             <FeatureState feature={feature} />
           </button>

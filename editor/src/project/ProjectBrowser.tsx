@@ -21,7 +21,7 @@ const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/
 
 function newCommands(folder: string): MenuItem[] {
   const submit = (name: string) => edit('tags.add', { name });
-  const run = () => askName({ title: 'New tag', action: 'Declare', initial: '', submit });
+  const run = () => askName({ title: 'New tag', action: 'Declare', submit });
   return [...createCommands(folder), { label: 'New tag…', icon: icons.Tag, run }];
 }
 

@@ -5,7 +5,7 @@ import { Outliner } from '../outliner/Outliner';
 import { ProjectBrowser } from '../project/ProjectBrowser';
 import type { Project } from '../server/types';
 import { findFile, useSession } from '../state/session';
-import { useActiveTab } from '../state/workspace';
+import { useActiveTab, useWorkspace } from '../state/workspace';
 import { Hint, Panel } from '../ui/controls';
 import { Overlays } from '../ui/overlays';
 import { Split } from '../ui/Split';
@@ -16,6 +16,7 @@ import { Toolbar } from './Toolbar';
 
 function Panels({ project }: { project: Project }) {
   const tab = useActiveTab();
+  const shown = !useWorkspace(({ maximised }) => maximised) || !tab;
   const kind = tab && (findFile(project, tab.file)?.kind ?? 'scene');
   const hasObjects = tab && (kind === 'scene' || kind === 'prefab');
   const members = tab && (kind === 'prefab' || kind === 'interface') && (
@@ -38,9 +39,13 @@ function Panels({ project }: { project: Project }) {
     </Split>
   );
   return (
-    <Split side="right" size={350} pane={hasObjects && <DetailsPanel key={tab.file} tab={tab} />}>
-      <Split side="bottom" size={230} pane={bottom}>
-        <Split side="left" size={260} pane={left}>
+    <Split
+      side="right"
+      size={350}
+      pane={shown && hasObjects && <DetailsPanel key={tab.file} tab={tab} />}
+    >
+      <Split side="bottom" size={230} pane={shown && bottom}>
+        <Split side="left" size={260} pane={shown && left}>
           <Documents project={project} />
         </Split>
       </Split>

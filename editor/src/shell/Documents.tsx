@@ -5,6 +5,7 @@ import { baseName, FILE_ICONS } from '../common/looks';
 import { GraphEditor } from '../graph/GraphEditor';
 import { createCommands } from '../project/create';
 import { FileMark } from '../project/FileMark';
+import { call } from '../server/connection';
 import type { Project, ProjectFile } from '../server/types';
 import { findFile } from '../state/session';
 import * as workspace from '../state/workspace';
@@ -22,12 +23,18 @@ const VIEWS: Record<ProjectFile['kind'], workspace.Tab['view'][]> = {
   tags: ['text'],
 };
 
+const bringIntoSight = (tab: HTMLElement | null) => void tab?.scrollIntoView({ inline: 'nearest' });
+
 function FileTab({ path, file }: { path: string; file?: ProjectFile }) {
   const active = workspace.useWorkspace((state) => state.active === path);
   const Icon = file ? FILE_ICONS[file.kind] : Gamepad2;
   const close = () => workspace.closeTabs((other) => other === path);
   return (
-    <div className="file-tab" onAuxClick={(event) => file && event.button === 1 && close()}>
+    <div
+      ref={active ? bringIntoSight : undefined}
+      className="file-tab"
+      onAuxClick={(event) => file && event.button === 1 && close()}
+    >
       <button
         role="tab"
         aria-selected={active}
@@ -41,6 +48,15 @@ function FileTab({ path, file }: { path: string; file?: ProjectFile }) {
       {file && <IconButton icon={X} label="Close" onClick={close} />}
     </div>
   );
+}
+
+/** A prefab that keeps its nodes in named graphs should not seem to have none. */
+async function showView({ file, graph }: workspace.Tab, view: workspace.Tab['view']) {
+  if (view === 'graph' && !graph && !(await call('graph.get', { file, graph })).nodes.length) {
+    const { graphs } = await call('class.get', { file });
+    workspace.changeTab(file, { graph: graphs.find(Boolean) ?? '' });
+  }
+  workspace.changeTab(file, { view });
 }
 
 function Welcome() {
@@ -68,7 +84,12 @@ export function Documents({ project }: { project: Project }) {
   return (
     <main className="panel">
       <header className="flush">
-        <div role="tablist" aria-label="Open files" className="tabs file-tabs">
+        <div
+          role="tablist"
+          aria-label="Open files"
+          className="tabs file-tabs"
+          onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
+        >
           {tabs.map(({ file: path }) => (
             <FileTab key={path} path={path} file={findFile(project, path)} />
           ))}
@@ -76,7 +97,7 @@ export function Documents({ project }: { project: Project }) {
         <Tabs
           tabs={views.map((id) => ({ id, label: VIEW_LABELS[id] }))}
           active={view}
-          onChange={(next) => workspace.changeTab(tab.file, { view: next })}
+          onChange={(next) => void showView(tab, next)}
         />
       </header>
       {file?.conflict && (

@@ -1,11 +1,11 @@
 // The bar at the top, and the shortcuts that work everywhere.
-import { Redo2, Save, Undo2 } from 'lucide-react';
+import { Maximize2, Minimize2, Redo2, Save, Undo2 } from 'lucide-react';
 import { useEffect } from 'react';
 import { usePlayCommands } from '../play/commands';
 import { edit } from '../server/queries';
 import type { Project } from '../server/types';
 import { findFile, useSession } from '../state/session';
-import { openFile } from '../state/workspace';
+import { openFile, useWorkspace } from '../state/workspace';
 import { CommandButton } from '../ui/controls';
 import type { MenuItem } from '../ui/menu';
 import { hasOverlay } from '../ui/overlays';
@@ -65,7 +65,14 @@ export function Toolbar({ project }: { project: Project }) {
     disabled: project.redo === null,
     run: () => travel('project.redo'),
   };
-  useGlobalKeys([undo, redo, { ...redo, keys: 'Ctrl+Shift+Z' }, ...playCommands]);
+  const maximised = useWorkspace((workspace) => workspace.maximised);
+  const maximise = {
+    label: maximised ? 'Show the panels' : 'Hide the panels',
+    icon: maximised ? Minimize2 : Maximize2,
+    keys: 'Shift+Space',
+    run: () => useWorkspace.setState({ maximised: !maximised }),
+  };
+  useGlobalKeys([maximise, undo, redo, { ...redo, keys: 'Ctrl+Shift+Z' }, ...playCommands]);
 
   return (
     <header className="toolbar">
@@ -91,6 +98,7 @@ export function Toolbar({ project }: { project: Project }) {
         <a href="licenses.txt" target="_blank">
           Licences
         </a>
+        <CommandButton command={maximise} />
       </div>
     </header>
   );

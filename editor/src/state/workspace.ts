@@ -20,14 +20,25 @@ interface Workspace {
   tabs: Tab[];
   active: File | null;
   lastScene: File | null;
+  /** Whether the open file has the whole window. */
+  maximised: boolean;
   console: 'Problems' | 'Output' | 'Init states';
 }
 
 export const useWorkspace = create<Workspace>()(
-  persist((): Workspace => ({ tabs: [], active: null, lastScene: null, console: 'Problems' }), {
-    name: `troupe${location.search}`,
-    storage: createJSONStorage(() => sessionStorage),
-  }),
+  persist(
+    (): Workspace => ({
+      tabs: [],
+      active: null,
+      lastScene: null,
+      maximised: false,
+      console: 'Problems',
+    }),
+    {
+      name: `troupe${location.search}`,
+      storage: createJSONStorage(() => sessionStorage),
+    },
+  ),
 );
 
 /** Asks the graph or the text that is shown to bring something into sight, once. */

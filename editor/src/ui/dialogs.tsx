@@ -64,14 +64,14 @@ export function FormInput({ label, value, onChange }: InputProps) {
 interface NameRequest {
   title: string;
   action: string;
-  initial: string;
-  submit: (name: string) => Promise<unknown>;
+
+  submit: (name: string) => unknown;
 }
 
-function NameDialog({ initial, submit, ...form }: NameRequest & { onClose: () => void }) {
-  const [name, setName] = useState(initial);
+function NameDialog({ submit, ...form }: NameRequest & { onClose: () => void }) {
+  const [name, setName] = useState('');
   return (
-    <FormDialog {...form} onSubmit={() => submit(name.trim())}>
+    <FormDialog {...form} onSubmit={() => Promise.resolve(submit(name.trim()))}>
       <FormInput label="Name" value={name} onChange={setName} />
     </FormDialog>
   );

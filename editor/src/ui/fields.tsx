@@ -38,6 +38,7 @@ export function TextField({ label, value, onCommit, onDone, multiline, ...rest }
       className={classes('field nodrag', rest.className)}
       spellCheck={false}
       value={text}
+      data-clean={draft === undefined}
       onChange={(event) => setDraft(event.target.value)}
       onFocus={(event) => event.target.select()}
       onBlur={() => void leave()}

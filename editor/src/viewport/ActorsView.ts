@@ -11,16 +11,16 @@ const PICKING_PIXELS = 8;
 
 const GEOMETRIES = {
   box: new three.BoxGeometry(2, 2, 2),
-  sphere: new three.SphereGeometry(1, 20, 14),
-  tube: new three.CylinderGeometry(1, 1, 2, 20, 1, true),
-  dome: new three.SphereGeometry(1, 20, 7, 0, 2 * Math.PI, 0, Math.PI / 2),
+  sphere: new three.SphereGeometry(1, 28, 18),
+  tube: new three.CylinderGeometry(1, 1, 2, 28, 1, true),
+  dome: new three.SphereGeometry(1, 28, 9, 0, 2 * Math.PI, 0, Math.PI / 2),
 };
 type Form = keyof typeof GEOMETRIES;
 
 // A shape is often a trigger around something else, which must show through it.
 const SHAPE_MATERIAL = new three.MeshLambertMaterial({
   transparent: true,
-  opacity: 0.72,
+  opacity: 0.55,
   depthWrite: false,
 });
 const DOT_MATERIAL = new three.PointsMaterial({

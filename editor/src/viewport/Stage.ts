@@ -4,6 +4,7 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Address, File, ViewActor } from '../server/types';
 import { ActorsView } from './ActorsView';
 import { Gizmo } from './Gizmo';
+import { BACKGROUND, createGrid, MAJOR_CELLS } from './grid';
 
 const FIELD_OF_VIEW = 50;
 const LEAST_FRAMED_RADIUS = 2.5;
@@ -22,7 +23,7 @@ export class Stage {
   private readonly scene = new three.Scene();
   private readonly camera = new three.PerspectiveCamera(FIELD_OF_VIEW);
   private readonly orbit = new OrbitControls(this.camera, this.renderer.domElement);
-  private readonly grid = new three.GridHelper(100, 100, '#69727f', '#343942');
+  private readonly grid = createGrid();
   private readonly actors = new ActorsView();
   private readonly resizing = new ResizeObserver(() => this.resize());
   private file?: File;
@@ -40,7 +41,7 @@ export class Stage {
 
     const sun = new three.DirectionalLight('white', 2);
     sun.position.set(2, 5, 3);
-    this.scene.background = new three.Color('#1a1d22');
+    this.scene.background = BACKGROUND;
     this.scene.add(sun, new three.HemisphereLight('white', '#303844', 1.3), this.grid, this.actors);
     this.scene.add(this.gizmo.pivot, this.gizmo.getHelper());
     this.resizing.observe(holder);
@@ -133,10 +134,10 @@ export class Stage {
     const cell = 10 ** Math.round(Math.log10(distance / 12));
     const { x, z } = this.orbit.target
       .clone()
-      .divideScalar(50 * cell)
+      .divideScalar(MAJOR_CELLS * cell)
       .round();
     this.grid.scale.setScalar(cell);
-    this.grid.position.set(x, 0, z).multiplyScalar(50 * cell);
+    this.grid.position.set(x, 0, z).multiplyScalar(MAJOR_CELLS * cell);
     this.camera.near = distance / 100;
     this.camera.far = distance * 1000;
     this.camera.updateProjectionMatrix();

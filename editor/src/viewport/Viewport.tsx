@@ -1,5 +1,5 @@
 // The 3D view of a scene or prefab, with its tools.
-import { Axis3d, Magnet, Move3d, Rotate3d, Scale3d } from 'lucide-react';
+import { Axis3d, Magnet, Move, RotateCw, Scaling } from 'lucide-react';
 import { useCallback, useEffect, useRef, useState, type MouseEvent } from 'react';
 import { create } from 'zustand';
 import { dropTarget } from '../common/dragging';
@@ -28,9 +28,9 @@ function useTools() {
   });
   const modeTool = (own: GizmoSettings['mode']) => tool(mode === own, { mode: own });
   return [
-    { label: 'Move', icon: Move3d, keys: 'W', ...modeTool('translate') },
-    { label: 'Rotate', icon: Rotate3d, keys: 'E', ...modeTool('rotate') },
-    { label: 'Scale', icon: Scale3d, keys: 'R', ...modeTool('scale') },
+    { label: 'Move', icon: Move, keys: 'W', ...modeTool('translate') },
+    { label: 'Rotate', icon: RotateCw, keys: 'E', ...modeTool('rotate') },
+    { label: 'Scale', icon: Scaling, keys: 'R', ...modeTool('scale') },
     { label: 'Local axes', icon: Axis3d, keys: 'X', ...tool(local, { local: !local }) },
     { label: 'Snap', icon: Magnet, keys: 'S', ...tool(snap, { snap: !snap }) },
     { ...frameSelection, pressed: undefined },
@@ -114,7 +114,9 @@ export default function Viewport({ tab }: { tab: Tab }) {
       />
       <div className="floating-tools">
         {tools.map(({ pressed: isOn, ...command }) => (
-          <CommandButton key={command.label} command={command} aria-pressed={isOn} />
+          <CommandButton key={command.label} command={command} aria-pressed={isOn}>
+            {command.label}
+          </CommandButton>
         ))}
       </div>
       {(failure ?? error) && <Hint>{failure ?? error}</Hint>}

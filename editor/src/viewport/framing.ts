@@ -4,7 +4,7 @@ import { Focus } from 'lucide-react';
 export const framing = new EventTarget();
 
 export const frameSelection = {
-  label: 'Frame in the viewport',
+  label: 'Frame',
   icon: Focus,
   keys: 'F',
   run: () => void framing.dispatchEvent(new Event('frame')),
