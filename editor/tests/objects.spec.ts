@@ -93,7 +93,9 @@ test('a click picks an actor, and a drag of its gizmo is one step', async ({ edi
   await page.mouse.down();
   await page.mouse.move(x, y - 120, { steps: 4 });
   await page.mouse.up();
-  await expect(editor.field('Position Y')).toHaveValue(/^0\.[3-9]/);
+  await expect
+    .poll(async () => Number(await editor.field('Position Y').inputValue()))
+    .toBeCloseTo(1.1, 1);
   await expect(editor.field('Position X')).toHaveValue('0');
   await expect(editor.property('Rotation').getByLabel('Revert')).toBeHidden();
   await page.keyboard.press('Control+z');

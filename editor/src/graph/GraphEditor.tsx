@@ -114,6 +114,7 @@ function Canvas({ file, graph: name }: InGraph) {
       tabIndex={0}
       {...dropTarget('variable', (variable, event) => {
         const at = atPointer(event);
+        canvas?.focus();
         return showMenu(at, commands.variableCommands(actions, at, variable));
       })}
       onPointerDownCapture={({ currentTarget, target }) =>

@@ -173,7 +173,11 @@ export class GraphActions {
   frame(nodes: { id: string }[]) {
     // React Flow would keep the request, and jump to the first node that is added.
     if (!this.flow.getNodes().length) return;
-    void this.flow.fitView({ nodes: nodes.length ? nodes : undefined, maxZoom: 1, padding: 0.08 });
+    void this.flow.fitView({
+      nodes: nodes.length ? nodes : undefined,
+      maxZoom: 1,
+      padding: `${GAP}px`,
+    });
   }
 
   /** All of it if that can be read, else its start. */

@@ -11,9 +11,8 @@ export function FeatureState({ feature }: { feature: Feature }) {
   return (
     <span className="feature">
       {feature.finished ? <CircleCheck className="good" /> : <Hourglass className="warning" />}
-      <span>
-        {feature.state?.replace(/^InitState\./, '') ?? 'Not started'}
-        {feature.waits_for && <span className="warning"> · waits for {feature.waits_for}</span>}
+      <span className={feature.waits_for ? 'warning' : undefined}>
+        {feature.waits_for ?? feature.state?.replace(/^InitState\./, '') ?? 'Not started'}
       </span>
     </span>
   );

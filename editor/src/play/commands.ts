@@ -21,6 +21,7 @@ export async function play(file?: File) {
 function usePlayTarget() {
   const project = useSession((session) => session.project);
   const { lastScene, active } = useWorkspace();
+  if (project?.in_game) return undefined;
   return [lastScene, project?.start ?? null, active]
     .map((path) => findFile(project, path))
     .find((file) => file?.kind === 'scene' || file?.kind === 'prefab')?.path;

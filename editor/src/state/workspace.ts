@@ -91,6 +91,6 @@ export function goTo({ file, address, graph = '', node, line }: Partial<Problem>
 
 /** While a file is playing, its tab shows the running world. */
 export function useWhere(file: File): Where {
-  const live = useSession(({ play }) => play.state !== 'stopped' && (play.file ?? '') === file);
-  return live ? { live } : { file };
+  const live = useSession(({ play }) => play.state !== 'stopped' && play.file === file);
+  return live || file === GAME_TAB ? { live: true } : { file };
 }

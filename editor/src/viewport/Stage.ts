@@ -7,7 +7,7 @@ import { Gizmo } from './Gizmo';
 import { BACKGROUND, createGrid, MAJOR_CELLS } from './grid';
 
 const FIELD_OF_VIEW = 50;
-const LEAST_FRAMED_RADIUS = 2.5;
+const LEAST_FRAMED_RADIUS = 4;
 
 interface Pointer {
   clientX: number;

@@ -93,6 +93,7 @@ export default function Viewport({ tab }: { tab: Tab }) {
   }
 
   const onDrop = dropTarget('prefab', (prefab, event) => {
+    event.currentTarget.parentElement?.focus();
     const position = stage?.groundAt(event).map((part) => Number(part.toFixed(2)));
     return addObject(file, prefab, '.', position?.join(' '));
   });
