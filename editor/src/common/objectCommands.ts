@@ -8,8 +8,13 @@ import type { MenuItem } from '../ui/menu';
 import type { Point } from '../ui/Modal';
 import { chooseClass } from './choosers';
 
+/** It is named after its class, since the id that the server makes up is no use as a label. */
+function add(file: File, className: string, parent: Address, position?: string) {
+  return edit('object.add', { file, class: className, name: className, parent, position });
+}
+
 export async function addObject(file: File, className: string, parent: Address, position?: string) {
-  const { address } = await edit('object.add', { file, class: className, parent, position });
+  const { address } = await add(file, className, parent, position);
   changeTab(file, { selection: [address] });
 }
 
@@ -22,7 +27,7 @@ export async function addActor(at: Point, file: File, parent: Address) {
 export async function addComponent(at: Point, file: File, parent: Address) {
   const filter = { base: 'Component', purpose: 'add', file } as const;
   const chosen = await chooseClass(at, 'Add component', filter);
-  if (chosen) await edit('object.add', { file, class: chosen, parent });
+  if (chosen) await add(file, chosen, parent);
 }
 
 export async function deleteObjects(file: File, addresses: Address[], selection: Address[] = []) {

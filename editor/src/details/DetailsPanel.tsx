@@ -43,7 +43,7 @@ function ComponentSection({ tab, where, search, component }: Shared & { componen
   if (!data || !properties.length) return null;
   const tools = (
     <>
-      <span className="detail">{objectLabel(component)}</span>
+      <span className="detail">{component.name !== component.class && objectLabel(component)}</span>
       <OpenClass details={data} tab={tab} />
       {'file' in where && (
         <IconButton
@@ -132,7 +132,7 @@ export function DetailsPanel({ tab }: { tab: Tab }) {
   const address = tab.selection.at(-1);
   const { data } = useQuery('object.details', address ? { ...where, address } : null);
   const shared = { tab, where, search };
-  const note = 'live' in where && <span className="badge good">live: edits last until Stop</span>;
+  const note = 'live' in where && <span className="badge good">live: edits are not saved</span>;
   return (
     <Panel title="Details" tools={note}>
       {data ? (

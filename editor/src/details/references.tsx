@@ -5,6 +5,7 @@ import { dropTarget } from '../common/dragging';
 import { objectLabel } from '../common/looks';
 import { call } from '../server/connection';
 import { useQuery } from '../server/queries';
+import type { Address, Where } from '../server/types';
 import { toggled } from '../state/workspace';
 import { IconButton } from '../ui/controls';
 import { ChoiceField } from '../ui/fields';
@@ -12,20 +13,20 @@ import { below, type Point } from '../ui/Modal';
 import { among, pick } from '../ui/picker';
 import type { EditorProps } from './ValueEditor';
 
+function useObjectLabel(where: Where, address: Address) {
+  const { data } = useQuery('object.details', address ? { ...where, address } : null);
+  return data?.address === address ? objectLabel(data) : address;
+}
+
 export function ReferenceEditor({ label, type, value, owner, onChange }: EditorProps<string>) {
-  const { data } = useQuery('object.details', value ? { ...owner.where, address: value } : null);
+  const text = useObjectLabel(owner.where, value);
   async function choose(at: Point) {
     const chosen = await chooseObject(at, owner.where, type.class ?? 'Object', value);
     if (chosen !== undefined) onChange(chosen);
   }
   return (
     <span className="inline" {...dropTarget('objects', ([address = '']) => onChange(address))}>
-      <ChoiceField
-        label={label}
-        text={data?.address === value ? objectLabel(data) : value}
-        empty={owner.emptyReference}
-        onOpen={choose}
-      />
+      <ChoiceField label={label} text={text} empty={owner.emptyReference} onOpen={choose} />
     </span>
   );
 }
@@ -48,7 +49,8 @@ export function BindingEditor({ label, value, owner, onChange }: EditorProps<Bin
     const chosen = await chooseBinding(at, owner, value.ref);
     if (chosen) onChange(chosen);
   }
-  const text = value.ref && `${value.ref} › ${value.function}`;
+  const listener = useObjectLabel(owner.where, value.ref);
+  const text = listener && `${listener} › ${value.function}`;
   return <ChoiceField label={label} text={text} onOpen={choose} />;
 }
 

@@ -13,6 +13,13 @@ import { useSurroundings } from './context';
 import { pinColor, socketKey } from './flow';
 import { GAP } from './layout';
 
+/** A live number has little room between two nodes. Its tooltip has every digit. */
+function shortened(text: string, { type }: Pin) {
+  if (type?.kind !== 'float' && type?.kind !== 'vector') return text;
+  const round = (part: string) => Number(part).toPrecision(Math.max(3, part.indexOf('.')));
+  return text.replace(/\d+\.\d+/g, (part) => String(Number(round(part))));
+}
+
 export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
   const { actions, wired, targets, values } = useSurroundings();
   const { place } = actions;
@@ -89,7 +96,7 @@ export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
           />
         </span>
       )}
-      {pin.output && live !== undefined && <output title={live}>{live}</output>}
+      {pin.output && live !== undefined && <output title={live}>{shortened(live, pin)}</output>}
     </div>
   );
 }

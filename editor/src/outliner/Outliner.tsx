@@ -77,9 +77,7 @@ export function Outliner({ tab }: { tab: Tab }) {
     void showMenu(at, addCommands(at, where, parent), commands(selection));
   }
 
-  function drawRow(index: number) {
-    const row = outline.rowAt(index);
-    if (!row) return <div key={`#${index}`} className="row" />;
+  function drawRow({ row, index }: { row: Row; index: number }) {
     return (
       <OutlinerRow
         key={row.address}
@@ -124,7 +122,7 @@ export function Outliner({ tab }: { tab: Tab }) {
         onKeyDown={onKeyDown}
         onContextMenu={onMenu}
       >
-        {(first, end) => Array.from({ length: end - first }, (_, index) => drawRow(first + index))}
+        {(first, end) => outline.rowsBetween(first, end).map(drawRow)}
       </VirtualList>
     </Panel>
   );

@@ -60,6 +60,14 @@ export function useOutline(tab: Tab, search: string) {
     selectRow,
     total: data?.total ?? 0,
     rowAt: (index: number) => data?.rows[index - offset],
+    /** Until they arrive, the nearest that are here stand in, so that a fast scroll shows no gap. */
+    rowsBetween(from: number, end: number) {
+      const rows = data?.rows ?? [];
+      const start = Math.max(0, Math.min(from - offset, rows.length - (end - from)));
+      return rows
+        .slice(start, start + end - from)
+        .map((row, n) => ({ row, index: offset + start + n }));
+    },
     async indexOfSelected() {
       const loaded = data?.rows.findIndex(({ address }) => address === selected) ?? -1;
       return loaded >= 0 ? offset + loaded : ((await locate(selected)).index ?? -1);

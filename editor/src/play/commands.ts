@@ -30,6 +30,7 @@ function usePlayTarget() {
 export function usePlayCommands(): MenuItem[] {
   const state = useSession((session) => session.play.state);
   const target = usePlayTarget();
+  const inGame = useSession(({ project }) => project?.in_game);
   const disabled = state === 'stopped';
   const first = {
     stopped: {
@@ -43,6 +44,12 @@ export function usePlayCommands(): MenuItem[] {
   return [
     { ...first, keys: 'Ctrl+P' },
     { label: 'Step', icon: StepForward, keys: 'F10', disabled, run: () => call('play.step', {}) },
-    { label: 'Stop', icon: Square, keys: 'Escape', disabled, run: () => call('play.stop', {}) },
+    {
+      label: 'Stop',
+      icon: Square,
+      keys: 'Escape',
+      disabled: disabled || inGame,
+      run: () => call('play.stop', {}),
+    },
   ];
 }

@@ -23,7 +23,7 @@ export interface ClassFilter {
 export type RowFilter = T.Where & { expanded: T.Address[]; search: string };
 export type Move = At & Partial<T.Box> & { id: string };
 
-export interface Methods {
+interface Methods {
   'project.get': [None, T.Project];
   'project.problems': [None, { problems: T.Problem[] }];
   'project.undo': [None, { file: T.File | null }];
@@ -51,7 +51,7 @@ export interface Methods {
     { rows: T.Row[]; total: number; index?: number; ancestors?: T.Address[] },
   ];
   'object.add': [
-    InFile & { class: string; parent: T.Address; position?: T.Value },
+    InFile & { class: string; name: string; parent: T.Address; position?: T.Value },
     { address: T.Address },
   ];
   'object.rename': [OnObject & { name: string }, None];

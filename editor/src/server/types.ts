@@ -41,6 +41,7 @@ export interface ProjectFile {
 export interface Project {
   name: string;
   start: File | null;
+  named: File | null;
   revision: number;
   in_game: boolean;
   undo: string | null;

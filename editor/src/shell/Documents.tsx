@@ -23,7 +23,9 @@ const VIEWS: Record<ProjectFile['kind'], workspace.Tab['view'][]> = {
   tags: ['text'],
 };
 
-const bringIntoSight = (tab: HTMLElement | null) => void tab?.scrollIntoView({ inline: 'nearest' });
+function bringIntoSight(tab: HTMLElement | null) {
+  tab?.scrollIntoView({ inline: 'nearest' });
+}
 
 function FileTab({ path, file }: { path: string; file?: ProjectFile }) {
   const active = workspace.useWorkspace((state) => state.active === path);

@@ -8,7 +8,8 @@ function followProject(project: Project, isFirst: boolean) {
   const { tabs } = useWorkspace.getState();
   if (tabs.some(({ file }) => !paths.has(file))) closeTabs((file) => !paths.has(file));
   if (isFirst && !tabs.length) {
-    const first = project.start ?? project.files.find(({ kind }) => kind === 'scene')?.path;
+    const first =
+      project.named ?? project.start ?? project.files.find(({ kind }) => kind === 'scene')?.path;
     if (project.in_game) openFile(GAME_TAB);
     else if (first && paths.has(first)) openFile(first);
   }

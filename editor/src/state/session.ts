@@ -10,7 +10,7 @@ const KEPT_LINES = 10_000;
 // Checking the whole project can wait until a run of edits pauses.
 const CHECK_DELAY_MS = 300;
 
-export interface OutputLine {
+interface OutputLine {
   frame: number;
   line: string | Problem;
 }
