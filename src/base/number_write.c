@@ -22,12 +22,15 @@ static int digit_count(uint64_t number) {
 }
 
 /* Halves the number three times over, in all lanes of a word at once. Little-endian. */
-static void put_eight_digits(char *text, uint32_t number) {
+static inline uint64_t eight_digits(uint32_t number) {
     uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
     uint64_t hundreds = fours * 5243 >> 19 & 0x0000007F0000007Fu;
     uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
     uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000Fu;
-    uint64_t characters = tens | (twos - tens * 10) << 8 | 0x3030303030303030u;
+    return tens | (twos - tens * 10) << 8 | 0x3030303030303030u;
+}
+
+static inline void put_word(char *text, uint64_t characters) {
     memcpy(text, &characters, sizeof characters);
 }
 
@@ -36,12 +39,12 @@ static void put_eight_digits(char *text, uint32_t number) {
 static inline const char *put_digits(char room[2 * DIGIT_ROOM], uint64_t number, int count) {
     const uint32_t block = 100000000;
     memset(room + DIGIT_ROOM, '0', DIGIT_ROOM);
-    put_eight_digits(room + DIGIT_ROOM - 8, (uint32_t)(number % block));
+    put_word(room + DIGIT_ROOM - 8, eight_digits((uint32_t)(number % block)));
     if (count <= 9) {
         room[DIGIT_ROOM - 9] = (char)('0' + number / block);
     } else {
-        put_eight_digits(room + DIGIT_ROOM - 16, (uint32_t)(number / block % block));
-        put_eight_digits(room, (uint32_t)(number / block / block));
+        put_word(room + DIGIT_ROOM - 16, eight_digits((uint32_t)(number / block % block)));
+        put_word(room, eight_digits((uint32_t)(number / block / block)));
     }
     return room + DIGIT_ROOM - count;
 }
@@ -70,7 +73,7 @@ static uint64_t scale_big(uint64_t number, int twos, int tens) {
 
 /* The decimal with the fewest digits that rounds to significand * 2^exponent, and of those the
  * nearest. The gap below a power of two is `narrow`: half the one above. */
-static Decimal shortest(uint64_t significand, int exponent, bool narrow) {
+static inline Decimal shortest(uint64_t significand, int exponent, bool narrow) {
     /* The power of ten at which the rounding interval is from 1 to below 10 units wide. */
     int unit = (exponent * 1262611 - (narrow ? 524031 : 0)) >> 22;
     /* The value and the ends of its interval, in quarters of a unit. */
@@ -103,9 +106,18 @@ static Decimal shortest(uint64_t significand, int exponent, bool narrow) {
 }
 
 /* Gives the end of the text, and writes at most 31 bytes in all. */
-static char *put_decimal(char *text, Decimal decimal) {
+static inline char *put_decimal(char *text, Decimal decimal) {
     char room[2 * DIGIT_ROOM];
     int count = digit_count(decimal.digits), whole = count + decimal.exponent;
+    /* Most floats fit a register, and so need not wait for their digits to pass through memory. */
+    if (count <= 8 && whole >= 0 && whole < count) {
+        uint64_t characters = eight_digits((uint32_t)decimal.digits) >> 8 * (8 - count);
+        put_word(text, whole ? characters : '0');
+        text += whole + !whole;
+        *text++ = '.';
+        put_word(text, characters >> 8 * whole);
+        return text + count - whole;
+    }
     const char *digits = put_digits(room, decimal.digits, count);
     bool plain = whole >= -MOST_LEADING_ZEROS && whole <= MOST_WHOLE_DIGITS;
     if (plain && whole <= 0) {

@@ -25,6 +25,16 @@ static bool reserve(TrpDraft *draft, size_t extra) {
            trp_map_reserve(allocator, &draft->baked->by_address, total - 1);
 }
 
+bool trp_draft_expect(TrpDraft *draft, uint32_t nodes) {
+    TrpBaked *baked = draft->baked;
+    if (nodes > baked->nodes.count && !reserve(draft, nodes - baked->nodes.count)) {
+        return trp_out_of_memory(&baked->registry->log);
+    }
+    trp_expect_filling(allocator_of(draft), baked->nodes.items, nodes * sizeof(TrpBakedNode));
+    trp_expect_filling(allocator_of(draft), draft->placements.items, nodes * sizeof(TrpPlacement));
+    return true;
+}
+
 static void place(TrpDraft *draft, uint32_t node, const TrpLocation *location) {
     draft->placements.items[node] = (TrpPlacement){draft->turns.count, location};
     draft->turns.items[draft->turns.count++] = node;

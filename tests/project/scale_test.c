@@ -72,7 +72,7 @@ TEST(a_wide_class_has_each_value_set_once_and_edited_in_place) {
     repeat(&expected, start, "    <set name=\"value", "\" value=\"2\"/>\n", end);
     TrpScene *scene = stage_load(&stage, text.data);
     for (int i = 0; i < MANY; i++) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "value%d", i);
         const TrpProperty *property =
             trp_class_property(trp_class_find(stage.registry, "Wide"), name);

@@ -27,6 +27,7 @@ typedef struct Bake {
     TrpMap further_settings;  /* the elements of the rest, by node and offset */
     const TrpElement *scout;  /* runs ahead of a pass, to fetch the names that it will look up */
     TRP_ARRAY(uint32_t) removals;
+    bool may_have_stand_ins; /* in its own scope */
     bool has_moves; /* then every node is placed in turn, to keep siblings in the file's order */
 } Bake;
 
@@ -58,11 +59,12 @@ static bool report_clash(const Bake *bake, const TrpElement *element, const TrpB
 }
 
 /* A plain actor or component stands in for a class that is not here, so that the rest loads. */
-static const TrpClass *class_of_element(const Bake *bake, const TrpElement *element) {
+static const TrpClass *class_of_element(Bake *bake, const TrpElement *element) {
     const char *name = trp_require_attribute(bake->document, element, "class");
     const TrpClass *cls = trp_class_find(bake->registry, name);
     bool is_actor = element->kind == TRP_XML_ACTOR;
     if (name && (!cls || (trp_base_is_unknown(cls) && cls->is_actor != is_actor))) {
+        bake->may_have_stand_ins = true;
         TrpSuggestion suggestion = trp_suggest_class(bake->registry, cls ? "" : name);
         trp_warning_at(bake->document, element, TRP_UNKNOWN_CLASS,
                        "%s '%s', so a plain %s stands in for it%s",
@@ -95,13 +97,14 @@ static const TrpClass *class_of_element(const Bake *bake, const TrpElement *elem
 static bool is_stand_in(const Bake *bake, const TrpBakedNode *node) {
     bool is_plain =
         node->cls->info == &trp_info_TrpActor || node->cls->info == &trp_info_TrpComponent;
-    const char *name = is_plain && node->source ? trp_element_get(node->source, "class") : NULL;
+    bool may_be = is_plain && node->source && (node->scope || bake->may_have_stand_ins);
+    const char *name = may_be ? trp_element_get(node->source, "class") : NULL;
     return name && strcmp(name, node->cls->name) != 0 &&
            trp_class_find(bake->registry, name) != node->cls;
 }
 
 static uint32_t add_node(Bake *bake, const TrpElement *element, uint32_t parent) {
-    trp_check_attributes(bake->document, element, TRP_ATTRIBUTES("id", "class", "name"));
+    trp_check_attributes(bake->document, element, TRP_ATTRIBUTES("id", "name", "class"));
     const char *id = trp_require_attribute(bake->document, element, "id");
     const TrpClass *cls = class_of_element(bake, element);
     uint32_t other =
@@ -396,17 +399,20 @@ static bool name_scene(Bake *bake) {
     return node_at(bake, 0)->name || trp_out_of_memory(&bake->registry->log);
 }
 
-TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, const TrpClass *cls) {
+TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, const TrpClass *cls,
+                            uint32_t nodes) {
     TrpRegistry *registry = project->registry;
     Bake bake = {.registry = registry,
                  .document = document,
                  .root = trp_document_root(document),
-                 .cls = cls};
+                 .cls = cls,
+                 .may_have_stand_ins = cls != NULL};
     if (!bake.root) {
         (void)trp_error_at(document, document->top, TRP_BAD_DOCUMENT, "the document is empty");
         return NULL;
     }
-    bool done = trp_draft_start(&bake.draft, registry, cls, location_of(&bake, bake.root));
+    bool done = trp_draft_start(&bake.draft, registry, cls, location_of(&bake, bake.root)) &&
+                trp_draft_expect(&bake.draft, nodes);
     if (done && cls) {
         start_variables(&bake);
     }

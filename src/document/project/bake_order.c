@@ -153,10 +153,11 @@ static bool measure(Plan *plan, const TrpDocument *document, TrpProjectFile *fil
     return true;
 }
 
-static bool bake_prefab(TrpProject *project, TrpProjectFile *file) {
+static bool bake_prefab(TrpProject *project, TrpProjectFile *file, Size size) {
     file->compiled = file->compiled || trp_prefab_compile_graph(file);
     return file->compiled &&
-           (file->cls->baked || trp_bake_document(project, file->document, file->cls));
+           (file->cls->baked ||
+            trp_bake_document(project, file->document, file->cls, (uint32_t)size.nodes));
 }
 
 /* What is let go is baked again if it is ever wanted. */
@@ -194,7 +195,7 @@ static bool bake_planned(Plan *plan, bool checking) {
             most_kept = kept + MOST_NODES_KEPT;
         }
         job->failed = job->failed || (plan->failed && job->size.nodes > SMALL) ||
-                      !bake_prefab(plan->project, job->file);
+                      !bake_prefab(plan->project, job->file, job->size);
         kept += job->size.nodes;
         plan->failed |=
             job->failed || (checking && !trp_check_features(job->file->cls->baked, job->document));
@@ -213,11 +214,13 @@ static void free_plan(Plan *plan) {
     trp_map_free(allocator_of(plan), &plan->job_of);
 }
 
-static bool bake_needs(TrpProject *project, const TrpDocument *document, TrpProjectFile *file) {
+static bool bake_needs(TrpProject *project, const TrpDocument *document, TrpProjectFile *file,
+                       Size *size) {
     Plan plan = {.project = project};
     uint32_t offers;
     trp_offers_limit(project->registry, &offers);
     bool done = measure(&plan, document, file) && bake_planned(&plan, false);
+    *size = done ? plan.jobs.items[0].size : (Size){0};
     trp_offers_end_limit(project->registry, &offers);
     free_plan(&plan);
     return done;
@@ -225,7 +228,7 @@ static bool bake_needs(TrpProject *project, const TrpDocument *document, TrpProj
 
 bool trp_project_bake(void *user, TrpClass *cls) {
     TrpProjectFile *file = cls->source;
-    return bake_needs(user, file->document, file);
+    return bake_needs(user, file->document, file, &(Size){0});
 }
 
 bool trp_project_bake_all(TrpProject *project) {
@@ -257,9 +260,10 @@ static void free_document(void *document) {
 TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document) {
     uint32_t offers;
     trp_offers_limit(project->registry, &offers);
+    Size size;
     TrpBaked *baked = document && trp_expect_root(document, TRP_XML_SCENE, "scene") &&
-                              bake_needs(project, document, NULL)
-                          ? trp_bake_document(project, document, NULL)
+                              bake_needs(project, document, NULL, &size)
+                          ? trp_bake_document(project, document, NULL, (uint32_t)size.nodes + 1)
                           : NULL;
     trp_offers_end_limit(project->registry, &offers);
     if (!baked) {

@@ -62,7 +62,9 @@ bool trp_project_bake_all(TrpProject *project);
 /* Takes over the document, even on failure. The caller holds the outcome. */
 TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document);
 TrpBaked *trp_project_bake_scene_file(TrpProject *project, const char *path);
-/* Bakes one document, all of whose classes are baked. `cls` is NULL for a scene. */
-TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, const TrpClass *cls);
+/* Bakes one document, all of whose classes are baked. `cls` is NULL for a scene. `nodes` is about
+ * how many it will have. */
+TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, const TrpClass *cls,
+                            uint32_t nodes);
 
 #endif

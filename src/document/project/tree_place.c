@@ -243,6 +243,7 @@ bool trp_tree_place(TrpTreeWriter *writer) {
         secure_edits(writer);
     }
     TRP_EACH_ITEM (part, writer->in_order) {
+        trp_tree_look_ahead(writer, (uint32_t)(part - writer->in_order.items));
         const TrpActor *actor = trp_cast(TrpActor, (*part)->object);
         declarer_of(*part)->has_survivor = true;
         if (actor && !writer->document->failed) {

@@ -199,6 +199,7 @@ static bool write_values(TrpTreeWriter *tree) {
                              was_bound,   &values,        empty,         empty};
     for (uint32_t i = 0; i < tree->in_order.count && !tree->document->failed; i++) {
         TrpPart *part = values.part = tree->in_order.items[i];
+        trp_tree_look_ahead(tree, i);
         values.held.count = 0;
         values.is_listed = part->group->id || tree->is_blank;
         write_name(tree, part);

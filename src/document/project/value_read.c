@@ -198,6 +198,23 @@ bool trp_value_read(TrpValueReader *reader, const TrpElement *element, const Trp
                                       : read_text(reader, element, type, value, what);
 }
 
+/* A file sets the same few properties over and over. */
+static bool find_path(TrpValueReader *reader, const char *name, const TrpClass *cls,
+                      const TrpType *layout, TrpPath *path, TrpLocation location) {
+    size_t mixed =
+        (uintptr_t)layout / 8 % 251 + 5u * (unsigned char)name[0] + (unsigned char)name[1];
+    TrpRecentPath *recent = &reader->recent[mixed % TRP_COUNT(reader->recent)];
+    if (recent->layout == layout && strcmp(recent->name, name) == 0) {
+        *path = recent->path;
+        return true;
+    }
+    if (!trp_path_find(reader->registry, cls, layout, name, path, TRP_WARNING, location)) {
+        return false;
+    }
+    *recent = (TrpRecentPath){layout, name, *path};
+    return true;
+}
+
 bool trp_set_find(TrpValueReader *reader, const TrpElement *set, const TrpClass *cls,
                   const TrpType *layout, TrpPath *path) {
     const char *name = trp_require_attribute(reader->document, set, "name");
@@ -205,7 +222,7 @@ bool trp_set_find(TrpValueReader *reader, const TrpElement *set, const TrpClass 
     if (set->attribute_count != 2 || !trp_element_get(set, "value")) {
         trp_check_attributes(reader->document, set, TRP_ATTRIBUTES("name", "value", "ref", "hex"));
     }
-    if (!name || !trp_path_find(reader->registry, cls, layout, name, path, TRP_WARNING, location)) {
+    if (!name || !find_path(reader, name, cls, layout, path, location)) {
         *path = (TrpPath){0};
         reader->unknowns++;
         return name != NULL;

@@ -5,6 +5,12 @@
 #include "document/project/markup.h"
 #include "reflect/value.h"
 
+typedef struct TrpRecentPath {
+    const TrpType *layout;
+    const char *name; /* in the document */
+    TrpPath path;
+} TrpRecentPath;
+
 typedef struct TrpValueReader {
     TrpRegistry *registry;
     const TrpDocument *document;
@@ -14,8 +20,9 @@ typedef struct TrpValueReader {
     const TrpClass *(*find)(struct TrpValueReader *reader, const TrpElement *element,
                             const char *address, TrpHandle *handle);
     void *user;
-    TrpBuffer scratch; /* for the caller to free */
-    uint32_t unknowns; /* counts what was passed over */
+    TrpBuffer scratch;        /* for the caller to free */
+    uint32_t unknowns;        /* counts what was passed over */
+    TrpRecentPath recent[32]; /* starts zeroed */
 } TrpValueReader;
 
 /* Replaces `value`. What is unknown draws a warning and leaves a single value as it was; in an
