@@ -1,4 +1,5 @@
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): it is how libc is asked for madvise
+/* NOLINTNEXTLINE(*-reserved-*identifier): it is how libc is asked for madvise */
+#define _DEFAULT_SOURCE
 #include "base/large.h"
 
 #if defined(__linux__)

@@ -14,7 +14,7 @@ bool trp_map_reserve(const TrpAllocator *allocator, TrpMap *map, size_t total) {
     if (total <= map->capacity / 2) {
         return true;
     }
-    if (total > 1u << 30 || total > SIZE_MAX / (4 * sizeof *map->entries)) {
+    if (total > 1u << 30) {
         return false;
     }
     TrpMap grown = {.count = map->count, .capacity = 4};
@@ -22,7 +22,8 @@ bool trp_map_reserve(const TrpAllocator *allocator, TrpMap *map, size_t total) {
         grown.capacity *= 2;
     }
     size_t size = grown.capacity * sizeof *grown.entries;
-    grown.entries = trp_resize(allocator, NULL, 0, size);
+    bool fits = size / sizeof *grown.entries == grown.capacity;
+    grown.entries = fits ? trp_resize(allocator, NULL, 0, size) : NULL;
     if (!grown.entries) {
         return false;
     }

@@ -365,20 +365,32 @@ TEST(a_live_tree_becomes_a_prefab_file) {
     stage_close(&stage);
 }
 
+TRP_CLASS(Spy, TrpComponent);
+struct Spy {
+    TRP_EXTENDS(Spy, TrpComponent);
+};
+
+static void spy_listen(Spy *self) {
+    (void)self;
+}
+
+TRP_DEFINE(Spy, TRP_FUNCTION(spy_listen, void, listen));
+
 TEST(a_requested_component_is_left_out_of_scenes_and_prefabs) {
     Stage stage;
     assert_true(stage_open(&stage, NULL));
+    assert_true(trp_register(Spy, stage.registry));
     assert_true(trp_request_component(stage.world, trp_class(Enemy, stage.world),
-                                      trp_class(Secret, stage.world)));
+                                      trp_class(Spy, stage.world)));
     TrpScene *scene = stage_load(&stage, every_type);
     Enemy *enemy = find_enemy(scene, "a");
-    assert_non_null(trp_component(Secret, enemy));
+    assert_true(trp_bind(Opened, &enemy->on_opened, trp_component(Spy, enemy), "listen"));
     assert_string_equal(stage_write(&stage, scene), every_type);
 
     trp_spawn(scene, trp_class(TrpMesh, scene), enemy);
     const char *text = stage_write(&stage, scene);
     assert_contains(text, "class=\"Mesh\"");
-    assert_null(strstr(text, "Secret"));
+    assert_null(strstr(text, "Spy"));
 
     Enemy *plain = trp_spawn(scene, trp_class(Enemy, scene), NULL);
     TrpDocument *prefab = trp_prefab_document(plain, "Copy");
