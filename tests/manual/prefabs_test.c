@@ -1,6 +1,8 @@
 /* Runs the samples of prefabs.md, graphs.md and reload.md. */
 #include "stage.h"
 
+#include "prefabs/changing-levels.inc"
+
 /* The classes that the pages take for granted. */
 static void write_cast(Stage *stage) {
     scratch_write(&stage->scratch, "Enemy.prefab",
@@ -35,6 +37,21 @@ TEST(a_placed_variant_has_its_overrides_and_follows_a_reload) {
     stage_close(&stage);
 }
 
+TEST(a_hero_travels_and_an_item_has_a_price) {
+    Stage stage;
+    stage_open(&stage);
+    stage_copy(&stage, "prefabs/data-without-an-actor.xml", "Item.prefab");
+    scratch_write(&stage.scratch, "cave.scene", "<scene/>");
+    TrpWorld *world = stage_play(&stage);
+    TrpActor *hero = trp_spawn(world, trp_class(TrpActor, world), NULL);
+    assert_true(travel(hero, "cave.scene"));
+    assert_string_equal(trp_name(trp_parent(hero)), "cave");
+    assert_int_equal(trp_world_object_count(world), 2);
+    const TrpObject *item = trp_defaults(trp_class_named(TrpObject, world, "Item"));
+    assert_int_equal(trp_read(int, item, "price"), 5);
+    stage_close(&stage);
+}
+
 TEST(a_character_picks_up_the_graphs_coin) {
     Stage stage;
     stage_open(&stage);
@@ -56,6 +73,7 @@ TEST(a_character_picks_up_the_graphs_coin) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_placed_variant_has_its_overrides_and_follows_a_reload),
+        cmocka_unit_test(a_hero_travels_and_an_item_has_a_price),
         cmocka_unit_test(a_character_picks_up_the_graphs_coin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

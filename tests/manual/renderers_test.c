@@ -13,7 +13,7 @@ static const Uint8 *holding_d(int *count) {
     return keys;
 }
 
-/* Looks at where the gem starts: it is yellow there, and the hero is white. */
+/* Looks at where the gem starts: it is yellow there, and the hero is pink. */
 static void present(SDL_Renderer *renderer) {
     Uint8 pixel[4];
     SDL_Rect gem = {6 * 64, 180, 1, 1};
