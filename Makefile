@@ -7,6 +7,7 @@
 #   make install  installs under /usr/local, or under PREFIX
 #   make package  leaves a source archive and a .deb in build/packages
 #   make test-package   tests those, FetchContent and add_subdirectory; it builds Troupe afresh
+#   make docs     writes the API reference to build/reference.html
 #   make clean
 #
 # BUILD names another build folder, and CMAKE_FLAGS adds options for CMake.
@@ -23,7 +24,7 @@ define build
 @cmake --build "$(BUILD)" --parallel $(JOBS) --target $(3)
 endef
 
-.PHONY: all run test bench install package test-package clean
+.PHONY: all docs run test bench install package test-package clean
 .NOTPARALLEL:
 
 all:
@@ -50,6 +51,10 @@ package:
 test-package: package
 	@scripts/install-packages test
 	@CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) tests/package/from_source_test "$(BUILD)/packages"
+
+docs:
+	@mkdir -p "$(BUILD)"
+	scripts/api-reference include/troupe/*.h >"$(BUILD)/reference.html"
 
 clean:
 	@if [ -f "$(BUILD)/CMakeCache.txt" ]; then cmake --build "$(BUILD)" --target clean; fi

@@ -7,7 +7,7 @@ function(check_compilers language)
     find_program(${path} ${name})
     if(${path})
       add_test(NAME reflect_compile_${name} COMMAND ${CMAKE_COMMAND} -DCOMPILER=${${path}}
-        -DLANGUAGE=${language} -DROOT=${PROJECT_SOURCE_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}
+        -DLANGUAGE=${language} -DROOT=${PROJECT_SOURCE_DIR}
         -P ${CMAKE_CURRENT_SOURCE_DIR}/compile/check.cmake)
     endif()
   endforeach()

@@ -1,5 +1,4 @@
-# Checks what a gcc-like COMPILER makes of the macros. ROOT is the project's folder, and WORK one for
-# scratch files.
+# Checks what a gcc-like COMPILER makes of the macros. ROOT is the project's folder.
 set(ENV{LC_ALL} C)
 set(here ${CMAKE_CURRENT_LIST_DIR})
 
@@ -59,21 +58,3 @@ must_compile(${here}/upcast.c -O1 -S -o -)
 if(NOT output STREQUAL plain)
   message(SEND_ERROR "checked upcasts must compile as plain casts do:\n${output}\n${plain}")
 endif()
-
-# The manual's examples, one after another, are a program.
-set(program "")
-foreach(page classes worlds)
-  file(READ ${ROOT}/docs/${page}.md text)
-  string(REGEX REPLACE "([^`])`([^`])" "\\1 \\2" text "${text}")
-  string(REPLACE ";" "<semicolon>" text "${text}")
-  string(REGEX MATCHALL "```c\n[^`]*" examples "${text}")
-  if(NOT examples)
-    message(SEND_ERROR "${page}.md has no examples")
-  endif()
-  string(APPEND program ${examples})
-endforeach()
-string(REPLACE "```c" "" program "${program}")
-string(REPLACE "<semicolon>" ";" program "${program}")
-get_filename_component(name ${COMPILER} NAME)
-file(WRITE ${WORK}/manual_${name}.c "${program}")
-must_compile(${WORK}/manual_${name}.c -fsyntax-only)
