@@ -29,7 +29,7 @@ file(GLOB shared CONFIGURE_DEPENDS shared/*.c)
 add_library(bench_shared STATIC harness/side.c ${shared})
 bench_settings(bench_shared)
 
-add_executable(bench_runner harness/runner.c harness/table.c)
+add_executable(bench_runner harness/runner.c harness/table.c harness/chart.c)
 bench_settings(bench_runner)
 target_link_libraries(bench_runner PRIVATE PkgConfig::bench_jansson)
 
@@ -57,5 +57,6 @@ endforeach()
 set(TROUPE_BENCH_ROWS "" CACHE STRING "The rows that run_bench runs, with spaces between; empty for all")
 separate_arguments(rows NATIVE_COMMAND "${TROUPE_BENCH_ROWS}")
 add_custom_target(run_bench
-  COMMAND bench_runner ${PROJECT_BINARY_DIR}/bench.json ${programs} -- ${rows}
+  COMMAND bench_runner ${PROJECT_BINARY_DIR}/bench.json ${PROJECT_BINARY_DIR}/bench.svg
+    ${programs} -- ${rows}
   USES_TERMINAL VERBATIM)

@@ -140,18 +140,18 @@ static bool run_round(Table *table) {
 }
 
 int main(int count, char **arguments) {
-    int divider = 2;
+    int divider = 3;
     while (divider < count && strcmp(arguments[divider], "--") != 0) {
         divider++;
     }
     if (divider >= count) {
-        fprintf(stderr, "usage: %s JSON_FILE PROGRAM... -- [ROW...]\n", arguments[0]);
+        fprintf(stderr, "usage: %s JSON_FILE SVG_FILE PROGRAM... -- [ROW...]\n", arguments[0]);
         return 2;
     }
     char **filters = arguments + divider + 1;
     static Table table;
     bool done = true;
-    for (int i = 2; done && i < divider; i++) {
+    for (int i = 3; done && i < divider; i++) {
         done = gather(&table, arguments[i], filters);
     }
     done = done && check_filters(&table, filters);
@@ -163,8 +163,8 @@ int main(int count, char **arguments) {
         return EXIT_FAILURE;
     }
     table_print(&table, stdout);
-    if (!table_write_json(&table, arguments[1])) {
-        fprintf(stderr, "error: cannot write %s\n", arguments[1]);
+    if (!table_write_json(&table, arguments[1]) || !table_write_chart(&table, arguments[2])) {
+        fprintf(stderr, "error: cannot write %s and %s\n", arguments[1], arguments[2]);
         return EXIT_FAILURE;
     }
     return EXIT_SUCCESS;

@@ -28,5 +28,6 @@ const Side *table_find(const Table *table, const char *key, BenchRole role);
 /* As a Markdown table, in columns that line up. */
 void table_print(const Table *table, FILE *file);
 bool table_write_json(const Table *table, const char *path);
+bool table_write_chart(const Table *table, const char *path);
 
 #endif
