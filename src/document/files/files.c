@@ -63,8 +63,13 @@ bool trp_file_read(const char *path, TrpBuffer *bytes, const TrpFileOptions *opt
 bool trp_file_write(const char *path, const void *bytes, size_t length,
                     const TrpFileOptions *options) {
     options = trp_file_options(options);
-    return check(trp_system_write(path, bytes, length, options->allocator), TRP_WRITE_FAILED,
-                 "cannot write the file, so nothing was changed", path, options);
+    int error = trp_system_write(path, bytes, length, options->allocator);
+    if (error == ENOENT) {
+        return trp_error(&options->log, TRP_WRITE_FAILED, (TrpLocation){.file = path},
+                         "cannot write the file, since its folder does not exist; make that first");
+    }
+    return check(error, TRP_WRITE_FAILED, "cannot write the file, so nothing was changed", path,
+                 options);
 }
 
 static int list(const char *folder, TrpBuffer *names, const TrpLoader *loader) {
