@@ -44,6 +44,8 @@ TEST(without_settings_it_is_one_folder_and_a_check_reports_every_file) {
     scratch_write(&scratch, "A.prefab", "<prefab name='A'><set name='scale' value='x'/></prefab>");
     scratch_write(&scratch, "B.prefab", "<prefab name='B' extends='A'/>");
     scratch_write(&scratch, "bad.scene", "<scene>");
+    const char *user =
+        scratch_write(&scratch, "b.scene", "<scene><actor id='b' class='B'/></scene>");
     const char *good = scratch_write(&scratch, "good.scene", "<scene/>");
     assert_true(trp_project_open(stage.registry, good, NULL));
     assert_null(trp_class_find(stage.registry, "Hidden"));
@@ -51,7 +53,9 @@ TEST(without_settings_it_is_one_folder_and_a_check_reports_every_file) {
     assert_false(trp_project_check(stage.registry, NULL));
     assert_reported(stage.probe, TRP_BAD_VALUE);
     assert_reported(stage.probe, TRP_BAD_XML);
-    assert_int_equal(stage.probe->errors, 2);
+    assert_int_equal(stage.probe->errors, 2); /* the scene does not repeat its prefab's */
+    assert_false(trp_project_check(stage.registry, user));
+    assert_int_equal(stage.probe->errors, 3);
     scratch_remove(&scratch);
     stage_close(&stage);
 }

@@ -114,7 +114,9 @@ static TrpProjectFile *measure_element(Plan *plan, uint32_t index) {
         needed->latest_user = job->failed ? needed->latest_user : plan->uses.count;
         grow(job, needed->failed ? (Size){0} : needed->size);
     } else if (!cls->baked && cls->source) {
-        return cls->source;
+        TrpProjectFile *file = cls->source;
+        job->failed = plan->project->is_checking_scenes && file->failed_check;
+        return job->failed ? NULL : file;
     } else {
         const TrpBaked *baked = trp_class_baked(cls);
         job->failed = !baked;
@@ -248,6 +250,9 @@ bool trp_project_bake_all(TrpProject *project) {
         }
     }
     sound &= measured && bake_planned(&plan, true);
+    TRP_EACH_ITEM (job, plan.jobs) {
+        job->file->failed_check = job->failed;
+    }
     trp_offers_end_limit(project->registry, &offers);
     free_plan(&plan);
     return sound;

@@ -16,6 +16,7 @@ typedef struct TrpProjectFile {
     bool is_left_over;    /* a reload found its class in no file */
     bool base_is_unknown; /* it, or a prefab that it extends, extends a class that is not here */
     bool compiled;        /* its graph, if it has one */
+    bool failed_check;    /* when all were last baked */
     bool is_climbing;     /* while its ancestors are being declared */
 } TrpProjectFile;
 
@@ -27,6 +28,7 @@ typedef struct TrpProject {
     TrpFileOptions options;
     const char *folder; /* as it was given; NULL unless one was opened */
     TrpProjectFiles files;
+    bool is_checking_scenes; /* so the prefabs that failed have been reported */
 } TrpProject;
 
 /* NULL if the registry has none. */

@@ -59,11 +59,13 @@ bool trp_project_check(TrpRegistry *registry, const char *path) {
     uint32_t offers;
     trp_offers_limit(registry, &offers);
     bool sound = trp_project_bake_all(project);
+    project->is_checking_scenes = true;
     TRP_EACH_ITEM (file, project->files) {
         if (!(*file)->cls && trp_kind_by_extension((*file)->path) == TRP_XML_SCENE) {
             sound &= check_scene(project, (*file)->path);
         }
     }
+    project->is_checking_scenes = false;
     trp_offers_end_limit(registry, &offers);
     return sound;
 }
