@@ -84,6 +84,22 @@ bool trp_import_relative_path(TrpBuffer *result, const char *path, const char *s
     return ok;
 }
 
+bool trp_import_find_whether_outside(const char *real, const char *given,
+                                     const TrpFileOptions *options, bool *is_outside) {
+    TrpBuffer folder = {.allocator = options->allocator}, way = folder;
+    bool ok = resolve_folder_of(&folder, given, options);
+    if (ok) {
+        trp_path_relative(&way, folder.data, real);
+        ok = !way.failed || trp_out_of_memory(&options->log);
+    }
+    /* There is no way to another drive, only the path itself. */
+    *is_outside = ok && (strncmp(way.data, "../", 3) == 0 ||
+                         (strcmp(folder.data, ".") != 0 && strcmp(way.data, real) == 0));
+    trp_buffer_free(&folder);
+    trp_buffer_free(&way);
+    return ok;
+}
+
 TrpElement *trp_import_add_actor(TrpDocument *document, TrpElement *parent, const char *id,
                                  const char *name, const char *class_name) {
     bool fits = !name || trp_text_fits_xml(name);

@@ -13,6 +13,10 @@ TrpDocument *trp_import_create_prefab(const char *source, const TrpImportOptions
 bool trp_import_relative_path(TrpBuffer *result, const char *path, const char *source,
                               const TrpImportOptions *options);
 
+/* Whether `real`, which is resolved, lies outside the folder of the file `given`. */
+bool trp_import_find_whether_outside(const char *real, const char *given,
+                                     const TrpFileOptions *options, bool *is_outside);
+
 /* `name` may be NULL or any text: what XML cannot hold of it becomes '?'. */
 TrpElement *trp_import_add_actor(TrpDocument *document, TrpElement *parent, const char *id,
                                  const char *name, const char *class_name);

@@ -1,5 +1,6 @@
 /* Saving an import without ever overwriting someone's work. */
 #include "base/report.h"
+#include "import/prefab.h"
 
 #include <troupe/import.h>
 
@@ -55,6 +56,19 @@ static bool check_replaceable(const char *path, TrpFileOptions options) {
     return ok;
 }
 
+/* After writing, since a link may lead to a file that did not exist. */
+static void note_if_outside(const char *path, TrpFileOptions options) {
+    options.loader = (TrpLoader){0};
+    TrpBuffer real = {.allocator = options.allocator};
+    bool is_outside = false;
+    if (trp_path_kind(path, &options) == TRP_PATH_FILE && trp_path_resolve(&real, path, &options) &&
+        trp_import_find_whether_outside(real.data, path, &options, &is_outside) && is_outside) {
+        trp_report(&options.log, TRP_NOTE, TRP_BAD_IMPORT, (TrpLocation){.file = path},
+                   "this is a link, so the import wrote '%s', outside this folder", real.data);
+    }
+    trp_buffer_free(&real);
+}
+
 bool trp_import_save(const TrpDocument *document, const char *path) {
     if (!check_replaceable(path, document->options)) {
         return false;
@@ -66,5 +80,8 @@ bool trp_import_save(const TrpDocument *document, const char *path) {
     bool ok = trp_document_write(&headless, &text) &&
               trp_file_write(path, text.data, text.length, &document->options);
     trp_buffer_free(&text);
+    if (ok) {
+        note_if_outside(path, document->options);
+    }
     return ok;
 }

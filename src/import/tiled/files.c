@@ -76,6 +76,19 @@ static bool check_readable(Tiled *tiled, TiledNode node, const char *path, const
                         "there is no %s file '%s'; put it back, or locate it in Tiled", what, path);
 }
 
+/* Maps often share files with their neighbours, so this is no fault; but nobody named that place.
+ */
+static void note_if_outside(Tiled *tiled, TiledNode node, const char *real, const char *what) {
+    bool is_outside = false;
+    if (!trp_import_find_whether_outside(real, tiled->map_path, &tiled->options->files,
+                                         &is_outside)) {
+        (void)tiled_fail(tiled);
+    } else if (is_outside) {
+        tiled_report(tiled, TRP_NOTE, TRP_BAD_IMPORT, node,
+                     "reading the %s '%s', which is outside the map's folder", what, real);
+    }
+}
+
 static TiledFile *find_file(Tiled *tiled, TiledNode node, const char *path, const char *what) {
     TrpMap *known = &tiled->files_by_path;
     TiledFile *file = trp_map_pointer(known, trp_pointer_key(path));
@@ -91,7 +104,10 @@ static TiledFile *find_file(Tiled *tiled, TiledNode node, const char *path, cons
         return NULL;
     }
     file = trp_map_pointer(known, trp_pointer_key(real));
-    file = file ? file : read_file(tiled, path);
+    if (!file) {
+        note_if_outside(tiled, node, real, what);
+        file = read_file(tiled, path);
+    }
     tiled_memory(tiled,
                  trp_map_set_pointer(&tiled->lasting, known, trp_pointer_key(path), file) &&
                      trp_map_set_pointer(&tiled->lasting, known, trp_pointer_key(real), file));
