@@ -92,6 +92,14 @@ bool trp_type_plan(TrpRegistry *registry, TrpType *type) {
     return plan && (fill_plan(&registry->lasting, plan, type) || trp_out_of_memory(&registry->log));
 }
 
+static bool check_depth(TrpRegistry *registry, const char *name, size_t depth,
+                        TrpLocation location) {
+    return depth <= TRP_MAX_VALUE_DEPTH ||
+           trp_error(&registry->log, TRP_LIMIT_EXCEEDED, location,
+                     "%s is past the limit of %d structs and arrays inside one another", name,
+                     TRP_MAX_VALUE_DEPTH);
+}
+
 const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type) {
     const TrpType *known = trp_index_find(registry, TRP_INDEX_TYPE, type.name);
     if (known) {
@@ -105,10 +113,7 @@ const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type) {
     if (!trp_type_plan(registry, kept)) {
         return NULL;
     }
-    if (kept->plan_->depth > TRP_MAX_VALUE_DEPTH) {
-        (void)trp_error(&registry->log, TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
-                        "%s is past the limit of %d structs and arrays inside one another",
-                        kept->name, TRP_MAX_VALUE_DEPTH);
+    if (!check_depth(registry, kept->name, kept->plan_->depth, TRP_NOWHERE)) {
         return NULL;
     }
     return trp_index_add(registry, trp_index_key(TRP_INDEX_TYPE, 0, kept->name), kept) ? kept
@@ -278,6 +283,9 @@ const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeveri
     const TrpType *type = single || trp_out_of_memory(&registry->log)
                               ? single_type_named(registry, single, severity, location)
                               : NULL;
+    if (type && !check_depth(registry, name, type->plan_->depth + levels, location)) {
+        return NULL;
+    }
     while (type && levels--) {
         type = trp_type_array(registry, type, 0);
     }
