@@ -233,9 +233,7 @@ struct TrpObject {
     uint32_t instance_ : 24, state_ : 8;
 #if defined(_WIN32) /* where a bit-field shares its word only with other bit-fields */
     union {
-        TRP_ANONYMOUS_ struct {
-            uint32_t node_ : 24, enabled_bits_ : 8;
-        };
+        TRP_ANONYMOUS_ struct { uint32_t node_ : 24, enabled_bits_ : 8; };
         TRP_ANONYMOUS_ struct {
             uint8_t node_bytes_[3];
             bool enabled_;

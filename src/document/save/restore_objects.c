@@ -57,7 +57,7 @@ static void read_slots(TrpSavedInstance *saved, const TrpSavedSource *source) {
     const char *slots = trp_element_get(saved->element, "slots");
     for (uint32_t i = 0; i < saved->count; i++) {
         saved->objects[i].slot = TRP_ANY_SLOT;
-        saved->objects[i].is_new = i && !source->was_there[i];
+        saved->objects[i].is_new = i && source->was_there && !source->was_there[i];
     }
     for (uint32_t i = 0, slot; slots && i < source->parts.count; i++) {
         slots = next_slot(slots, &slot);
