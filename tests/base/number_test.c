@@ -18,6 +18,12 @@ static double libc_read(Width width, const char *text, char **end) {
     return width == FLOAT ? strtof(text, end) : strtod(text, end);
 }
 
+static void need_exact_libc(void) {
+#ifdef __MINGW32__
+    skip(); /* its strtod and strtof misround numbers that are very near a midpoint */
+#endif
+}
+
 static const char *our_read(Width width, const char *text, double *value) {
     if (width == DOUBLE) {
         return trp_double_read(text, value);
@@ -122,6 +128,7 @@ TEST(f20_floats_are_written_as_people_write_them) {
 }
 
 TEST(written_text_is_the_shortest_and_nearest) {
+    need_exact_libc();
     uint64_t seed = 1;
     for (Width width = FLOAT; width <= DOUBLE; width++) {
         for (int i = 0; i < SAMPLES; i++) {
@@ -207,6 +214,7 @@ TEST(random_digits_read_as_in_the_c_library) {
 
 /* The hardest texts lie on a midpoint, or differ from one only after hundreds of digits. */
 TEST(midpoints_round_to_even_unless_a_late_digit_decides) {
+    need_exact_libc();
     uint64_t seed = 3;
     for (int i = 0; i < SAMPLES / 4; i++) {
         Width width = i % 2 ? FLOAT : DOUBLE;
@@ -255,12 +263,16 @@ static bool select_german_locale(void) {
     if (setlocale(LC_ALL, "de_DE.UTF-8")) {
         return true;
     }
+#ifdef __GLIBC__
     Scratch scratch = scratch_create();
     setenv("LOCPATH", scratch.folder, 1);
     bool selected = system("localedef -i de_DE -f ISO-8859-1 \"$LOCPATH/de_DE\"") == 0 &&
                     setlocale(LC_ALL, "de_DE");
     scratch_remove(&scratch);
     return selected;
+#else
+    return setlocale(LC_ALL, "German") != NULL;
+#endif
 }
 
 TEST(f21_a_decimal_comma_changes_nothing) {

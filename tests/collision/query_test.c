@@ -183,7 +183,7 @@ TEST(projecting_undoes_a_camera_ray) {
         assert_float_equal(point.y, 310, 1e-2);
         assert_true(isnan(trp_camera_project(&cameras[i], trp_vec3_subtract(ray.origin, step)).x));
     }
-    assert_true(isnan(trp_camera_project(&(TrpCamera){.target = {1}}, trp_vec3(2, 0, 0)).x));
+    assert_true(isnan(trp_camera_project(&(TrpCamera){.target.x = 1}, trp_vec3(2, 0, 0)).x));
 }
 
 TEST(a_sweep_passes_over_its_own_actors_and_does_not_tunnel) {

@@ -1,4 +1,5 @@
 /* Files, folders, loaders and paths. */
+#include "support/platform.h"
 #include "support/scratch.h"
 
 #include <troupe/document.h>
@@ -91,6 +92,9 @@ TEST(f10_a_failure_at_any_step_leaves_the_old_file) {
 }
 
 TEST(writing_keeps_permissions_and_links) {
+#ifdef _WIN32
+    skip();
+#else
     Scratch scratch = scratch_create();
     const char *real = scratch_write(&scratch, "deep/real", "old");
     const char *link = scratch_path(&scratch, "link"), *ahead = scratch_path(&scratch, "ahead");
@@ -106,9 +110,13 @@ TEST(writing_keeps_permissions_and_links) {
     assert_int_equal(status.st_mode & 0777, 0640);
     assert_listing(scratch.folder, NULL, "ahead deep/ link ");
     scratch_remove(&scratch);
+#endif
 }
 
 TEST(a_pipe_is_written_to_and_not_replaced) {
+#if defined(_WIN32) || defined(__EMSCRIPTEN__)
+    skip();
+#else
     Scratch scratch = scratch_create();
     const char *path = scratch_path(&scratch, "pipe");
     assert_int_equal(mkfifo(path, 0600), 0);
@@ -119,6 +127,7 @@ TEST(a_pipe_is_written_to_and_not_replaced) {
     assert_int_equal(trp_path_kind(path, NULL), TRP_PATH_STREAM);
     close(reader);
     scratch_remove(&scratch);
+#endif
 }
 
 TEST(what_cannot_be_read_or_written_is_reported) {
@@ -137,8 +146,10 @@ TEST(what_cannot_be_read_or_written_is_reported) {
     }
     assert_int_equal(trp_path_kind(missing, NULL), TRP_PATH_MISSING);
 
-    const char *huge = scratch_write(&scratch, "huge", "");
-    assert_int_equal(truncate(huge, TRP_MAX_FILE_SIZE + 1L), 0);
+    const char *huge = scratch_path(&scratch, "huge");
+    FILE *file = platform_open(huge, true);
+    assert_int_equal(ftruncate(fileno(file), TRP_MAX_FILE_SIZE + 1L), 0);
+    fclose(file);
     probe.allocations = 0;
     assert_null(trp_document_load(huge, &options));
     assert_reported(&probe, TRP_LIMIT_EXCEEDED);

@@ -1,8 +1,8 @@
 /* Live reload: the running world follows its files. */
 #include "project/stage.h"
+#include "support/platform.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define reload(stage, ...) \
     trp_project_reload_sources((stage)->registry, (TrpSource[]){__VA_ARGS__}, \
@@ -69,8 +69,8 @@ TEST(f24_a_reload_updates_all_that_play_has_not_changed) {
     const char *const broken[] = {"<prefab name='Goblin' ext",
                                   "<prefab name='Goblin' extends='Chief'/>",
                                   "<prefab name='Goblin' extends='Door'/>",
-                                  "<prefab name='Goblin' extends='Enemy'><var name='x' "
-                                  "type='int'/><set name='life' value='x'/></prefab>"};
+                                  ("<prefab name='Goblin' extends='Enemy'><var name='x' "
+                                   "type='int'/><set name='life' value='x'/></prefab>")};
     for (size_t i = 0; i < TRP_COUNT(broken); i++) {
         probe_clear(stage.probe);
         assert_false(reload(&stage, FILE_0(broken[i])));
@@ -180,8 +180,8 @@ TEST(files_on_disk_come_go_and_move) {
     TrpWorld *other = trp_world_create(stage.registry, NULL);
     assert_true(trp_scene_load(stage.world, level) && trp_scene_load(other, level));
 
-    unlink(bat);
-    unlink(owl);
+    assert_true(platform_remove(bat));
+    assert_true(platform_remove(owl));
     scratch_write(&scratch, "more/Flier.prefab",
                   "<prefab name='Flier'><var name='height' type='int' value='4'/></prefab>");
     scratch_write(

@@ -87,7 +87,8 @@ TEST(a_restored_world_plays_on_as_the_saved_one_does) {
     for (uint64_t run = 1; run <= 20; run++) {
         uint64_t seed = run;
         Stage straight, restored;
-        assert_true(open_farm(&straight, NULL) & open_farm(&restored, NULL));
+        assert_true(open_farm(&straight, NULL));
+        assert_true(open_farm(&restored, NULL));
         for (int round = 0; round < 5; round++) {
             play(straight.world, random_below(&seed, 60));
             TRP_EACH (Breeder, victim, straight.world) {

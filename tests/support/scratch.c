@@ -1,10 +1,16 @@
 #include "scratch.h"
 
-#include <ftw.h>
-#include <stdio.h>
+#include "platform.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#ifdef _WIN32 /* where a path that reached a narrow call would be misread */
+#define FOLDER_PATTERN "troupe-\xC5\xBC\xE9\x9B\xAA-XXXXXX"
+#else
+#define FOLDER_PATTERN "troupe-XXXXXX"
+#endif
 
 typedef struct ScratchText {
     struct ScratchText *next;
@@ -30,19 +36,14 @@ static char *join(Scratch *scratch, const char *folder, const char *name) {
 
 Scratch scratch_create(void) {
     Scratch scratch = {0};
-    const char *parent = getenv("TMPDIR");
-    scratch.folder = mkdtemp(join(&scratch, parent && *parent ? parent : "/tmp", "troupe-XXXXXX"));
-    assert_non_null(scratch.folder);
+    char *folder = join(&scratch, platform_temporary_folder(), FOLDER_PATTERN);
+    assert_true(platform_make_unique_folder(folder));
+    scratch.folder = folder;
     return scratch;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 void scratch_remove(Scratch *scratch) {
-    assert_int_equal(nftw(scratch->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS), 0);
+    assert_true(platform_remove(scratch->folder));
     for (ScratchText *at = scratch->texts, *next; at; at = next) {
         next = at->next;
         free(at);
@@ -59,10 +60,10 @@ const char *scratch_write_bytes(Scratch *scratch, const char *name, const void *
     char *path = join(scratch, scratch->folder, name);
     for (char *at = path + strlen(scratch->folder); (at = strchr(at + 1, '/')) != NULL;) {
         *at = '\0';
-        mkdir(path, 0777);
+        platform_make_folder(path);
         *at = '/';
     }
-    FILE *file = fopen(path, "wb");
+    FILE *file = platform_open(path, true);
     assert_non_null(file);
     assert_int_equal(fwrite(bytes, 1, length, file), length);
     assert_int_equal(fclose(file), 0);
@@ -74,12 +75,12 @@ const char *scratch_write(Scratch *scratch, const char *name, const char *text) 
 }
 
 const char *scratch_read(Scratch *scratch, const char *name) {
-    const char *path = scratch_path(scratch, name);
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 ? fopen(path, "rb") : NULL;
+    FILE *file = platform_open(scratch_path(scratch, name), false);
     if (!file) {
         return NULL;
     }
+    struct stat status;
+    assert_int_equal(fstat(fileno(file), &status), 0);
     char *text = new_text(scratch, (size_t)status.st_size);
     assert_int_equal(fread(text, 1, (size_t)status.st_size, file), status.st_size);
     fclose(file);

@@ -2,7 +2,9 @@
 #include "stage.h"
 #include "world/world.h"
 
+#ifndef _WIN32
 #include <pthread.h>
+#endif
 
 static void *use_the_deepest_tree(void *user) {
     Stage *stage = user;
@@ -28,6 +30,9 @@ static void *use_the_deepest_tree(void *user) {
 }
 
 STAGE_TEST(the_deepest_tree_needs_no_more_than_a_64_kb_stack) {
+#if defined(_WIN32) || defined(__EMSCRIPTEN__)
+    use_the_deepest_tree(stage); /* under Emscripten, every test has that stack */
+#else
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
@@ -37,6 +42,7 @@ STAGE_TEST(the_deepest_tree_needs_no_more_than_a_64_kb_stack) {
     assert_int_equal(pthread_create(&thread, &attributes, use_the_deepest_tree, stage), 0);
     pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
+#endif
 }
 
 /* Any step that was quadratic would take minutes. */
