@@ -4,6 +4,7 @@
 #   make run      plays the arena
 #   make test     runs the tests
 #   make bench    runs the benchmarks, or with ROWS="spawn tick" only those rows
+#   make fuzz     fuzzes each reader for SECONDS, or with TARGETS="saves gltf" only those
 #   make install  installs under /usr/local, or under PREFIX
 #   make package  leaves a source archive and a .deb in build/packages
 #   make test-package   tests those, FetchContent and add_subdirectory; it builds Troupe afresh
@@ -14,6 +15,7 @@
 
 BUILD ?= build
 PREFIX ?= /usr/local
+SECONDS ?= 300
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_GENERATOR ?= Ninja
 
@@ -24,7 +26,7 @@ define build
 @cmake --build "$(BUILD)" --parallel $(JOBS) --target $(3)
 endef
 
-.PHONY: all docs run test bench install package test-package clean
+.PHONY: all docs run test bench fuzz install package test-package clean
 .NOTPARALLEL:
 
 all:
@@ -39,6 +41,14 @@ test:
 
 bench:
 	$(call build,bench,-DTROUPE_BENCH=ON -DTROUPE_BENCH_ROWS="$(ROWS)",run_bench)
+
+FUZZ_OPTIONS = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTROUPE_TESTS=ON -DTROUPE_FUZZ=ON \
+  -DTROUPE_SANITIZE=address,undefined -DTROUPE_EDITOR_PAGE=OFF \
+  -DCMAKE_C_FLAGS="-O1 -gline-tables-only -fsanitize=fuzzer-no-link"
+fuzz: override BUILD := $(BUILD)-fuzz
+fuzz:
+	$(call build,fuzz,$(FUZZ_OPTIONS),fuzzers)
+	@tests/fuzz/run "$(BUILD)" $(SECONDS) $(TARGETS)
 
 install: all
 	@cmake --install "$(BUILD)" --prefix "$(PREFIX)"
