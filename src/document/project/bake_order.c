@@ -49,6 +49,7 @@ static bool start_job(Plan *plan, const TrpDocument *document, TrpProjectFile *f
                       uint32_t waiting) {
     Job job = {
         .document = document, .file = file, .at = trp_document_root(document), .waiting = waiting};
+    job.size.nodes = !file; /* a scene's root; a prefab's comes with its base */
     return (trp_list_push(allocator_of(plan), &plan->jobs, job) &&
             trp_list_reserve(allocator_of(plan), &plan->order, plan->jobs.count) &&
             (!file || trp_map_set_number(allocator_of(plan), &plan->job_of, file->cls->number,
