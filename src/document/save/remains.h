@@ -15,6 +15,7 @@ typedef struct TrpRemnant {
     const TrpType *type;
     uint32_t offset; /* in the property */
     const void *loaded;
+    bool was_read;   /* if not, any value that loading left came from elsewhere */
     bool is_partial; /* an array of which some items were understood */
     struct TrpRemnant *next;
 } TrpRemnant;

@@ -63,10 +63,13 @@ static bool keep_set(TrpRestorer *restorer, const TrpObject *object, const TrpEl
     TrpAllocator storage = trp_arena_allocator(arena);
     const TrpType *type = path.leaf->type;
     void *loaded = trp_arena_take(arena, type->size, type->alignment);
-    *remnant = (TrpRemnant){set,    path.property,
-                            type,   path.offset - path.property->offset,
-                            loaded, was_read && type->kind > TRP_TYPE_STRUCT,
-                            NULL};
+    *remnant = (TrpRemnant){.element = set,
+                            .property = path.property,
+                            .type = type,
+                            .offset = path.offset - path.property->offset,
+                            .loaded = loaded,
+                            .was_read = was_read,
+                            .is_partial = was_read && type->kind > TRP_TYPE_STRUCT};
     return (loaded && trp_value_own((TrpStore){&storage, NULL}, type,
                                     memcpy(loaded, (const char *)object + path.offset, type->size),
                                     TRP_COPY_BAKED)) ||

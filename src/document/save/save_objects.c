@@ -113,7 +113,7 @@ static void write_remnant(Record *record, const TrpObject *object, const TrpRemn
     TrpElement *plain = value ? trp_find_set(cls->kind.registry, holder, &cls->layout,
                                              (uint32_t)(value - (const char *)object))
                               : NULL;
-    if (plain) {
+    if (plain && remnant->was_read) {
         trp_element_detach(plain);
     }
     TrpElement *copy = trp_element_add_copy(saver->document, holder, remnant->element);
