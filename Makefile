@@ -3,6 +3,7 @@
 #   make          the libraries, the examples and build/troupe, optimised
 #   make run      plays the arena
 #   make test     runs the tests
+#   make test-ports   runs them on other platforms, or with PORTS="arm64 mingw" only on those
 #   make bench    runs the benchmarks, or with ROWS="spawn tick" only those rows
 #   make fuzz     fuzzes each reader for SECONDS, or with TARGETS="saves gltf" only those
 #   make install  installs under /usr/local, or under PREFIX
@@ -26,7 +27,7 @@ define build
 @cmake --build "$(BUILD)" --parallel $(JOBS) --target $(3)
 endef
 
-.PHONY: all docs run test bench fuzz install package test-package clean
+.PHONY: all docs run test test-ports bench fuzz install package test-package clean
 .NOTPARALLEL:
 
 all:
@@ -38,6 +39,9 @@ run:
 test:
 	$(call build,test,-DTROUPE_TESTS=ON,all)
 	@ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error --timeout 300
+
+test-ports:
+	@JOBS=$(JOBS) scripts/test-ports "$(BUILD)/ports" $(PORTS)
 
 bench:
 	$(call build,bench,-DTROUPE_BENCH=ON -DTROUPE_BENCH_ROWS="$(ROWS)",run_bench)

@@ -1,0 +1,2 @@
+# This machine, with clang.
+set(CMAKE_C_COMPILER clang)

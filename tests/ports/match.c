@@ -1,0 +1,49 @@
+/* Plays the arena's scripted match, and prints its state hash as it goes. After each hash it plays
+ * on from a saved file. Fails unless the match is won. */
+#include "classes/match.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <troupe/save.h>
+
+enum { MOST_FRAMES = 6000, FRAMES_BETWEEN_HASHES = 200 };
+
+static TrpWorld *save_and_load(TrpWorld *world, const TrpWorldOptions *options) {
+    const char *path = PROJECT_FOLDER "/partie-\xC3\xA9t\xC3\xA9.save";
+    TrpWorld *loaded =
+        trp_world_save(world, path) ? trp_world_load(trp_registry(world), path, options) : NULL;
+    trp_world_destroy(world);
+    return loaded;
+}
+
+static void print_line(void *user, const char *line) {
+    (void)user;
+    puts(line);
+}
+
+static bool play(TrpRegistry *registry) {
+    const TrpWorldOptions options = {.print = print_line};
+    TrpWorld *world = trp_world_create(registry, &options);
+    bool playing = world && trp_scene_load(world, PROJECT_FOLDER "/main.scene"), won = false;
+    while (playing) {
+        for (int frame = 0; frame < FRAMES_BETWEEN_HASHES; frame++) {
+            trp_world_tick(world, STEP_SECONDS);
+        }
+        printf("frame %" PRIu64 ": %016" PRIx64 "\n", trp_world_frame(world),
+               trp_world_hash(world));
+        won = trp_first(Match, world)->result == RESULT_WON;
+        world = save_and_load(world, &options);
+        playing = world && !won && trp_world_frame(world) < MOST_FRAMES;
+    }
+    won = won && world;
+    trp_world_destroy(world);
+    return won;
+}
+
+int main(void) {
+    TrpRegistry *registry = trp_registry_create(NULL);
+    bool won = registry && register_arena(registry) &&
+               trp_project_open(registry, PROJECT_FOLDER, NULL) && play(registry);
+    trp_registry_destroy(registry);
+    return won ? 0 : 1;
+}
