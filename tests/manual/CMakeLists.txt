@@ -32,7 +32,7 @@ if(SDL2_FOUND)
   target_include_directories(manual_renderers_test PRIVATE ${folder}/tutorial)
 endif()
 find_package(OpenMP COMPONENTS C QUIET)
-if(OpenMP_C_FOUND)
+if(OpenMP_C_FOUND AND NOT TROUPE_SANITIZE MATCHES thread) # which cannot see its locks
   target_link_libraries(manual_threads_test PRIVATE OpenMP::OpenMP_C)
 endif()
 

@@ -28,8 +28,10 @@ static void present(SDL_Renderer *renderer) {
 #define SDL_GetTicks64() (frames * 100)
 #define SDL_RenderPresent present
 #define main window_main
-#include "renderers.inc"
-#include "tutorial/classes.c" /* NOLINT(bugprone-suspicious-include): the name that the page gives it */
+/* NOLINTBEGIN(bugprone-suspicious-include): these are the names that the pages give them */
+#include "renderers/window.c"
+#include "tutorial/classes.c"
+/* NOLINTEND(bugprone-suspicious-include) */
 #undef main
 #endif
 
