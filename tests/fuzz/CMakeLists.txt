@@ -1,0 +1,38 @@
+# Each NAME_fuzz.c is a libFuzzer target under `make fuzz`. Otherwise it is a test, which replays
+# the files in seeds/NAME.
+if(NOT TARGET troupe_remote)
+  return()
+endif()
+option(TROUPE_FUZZ "Link the fuzz targets to libFuzzer (needs clang)" OFF)
+
+add_library(fuzz_shared STATIC fuzz.c)
+troupe_settings(fuzz_shared)
+target_link_libraries(fuzz_shared PUBLIC troupe_test_support troupe_document)
+if(TROUPE_FUZZ)
+  target_link_options(fuzz_shared INTERFACE -fsanitize=fuzzer)
+  target_sources(fuzz_shared INTERFACE mutate.c)
+else()
+  target_sources(fuzz_shared PRIVATE replay.c)
+endif()
+add_custom_target(fuzzers)
+
+# The further arguments are libraries to link.
+function(troupe_fuzzer name)
+  add_executable(fuzz_${name} ${name}_fuzz.c)
+  troupe_settings(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_shared ${ARGN})
+  add_dependencies(fuzzers fuzz_${name})
+  if(NOT TROUPE_FUZZ)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+  endif()
+endfunction()
+
+troupe_fuzzer(saves project_shared)
+troupe_fuzzer(documents project_shared)
+troupe_fuzzer(graphs graph_shared)
+troupe_fuzzer(merges)
+troupe_fuzzer(tag_rows troupe_import)
+troupe_fuzzer(gltf troupe_import)
+troupe_fuzzer(tiled troupe_import project_shared)
+troupe_fuzzer(tag_queries)
+troupe_fuzzer(editor troupe_remote project_shared PkgConfig::jansson PkgConfig::libuv)
