@@ -1,5 +1,7 @@
 #include "fuzz.h"
 
+#include "document/project/project.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -173,15 +175,26 @@ static bool play(TrpWorld *world) {
     return true;
 }
 
+/* A save puts a plain object in the place of one whose prefab has lost its base. */
+static bool has_every_base(const TrpWorld *world) {
+    TRP_EACH (TrpObject, object, world) {
+        if (trp_base_is_unknown(trp_class_of(TrpObject, object).cls)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void play_and_restore(Run *run, TrpRegistry *registry, TrpWorld *world) {
     TrpBuffer first = {0}, second = {0};
     if (play(world) && explained(run, trp_world_save_text(world, &first))) {
         TrpWorld *restored =
             run_load_save(run, registry, (TrpSource){"written.save", first.data, first.length});
-        require_same(run, &first, &second,
-                     restored && trp_world_save_text(restored, &second) &&
-                         trp_world_hash(restored) == trp_world_hash(world),
-                     "a saved world loads as it was");
+        require_same(
+            run, &first, &second,
+            restored && trp_world_save_text(restored, &second) &&
+                (trp_world_hash(restored) == trp_world_hash(world) || !has_every_base(world)),
+            "a saved world loads as it was");
         if (restored) {
             play(restored);
         }
