@@ -30,6 +30,12 @@ static uint32_t node_at(const Capture *capture, uint32_t place) {
     return entry ? (uint32_t)entry->number : TRP_NO_NODE;
 }
 
+/* A request adds its component to each copy afresh, so the prefab does without it. */
+static bool is_requested_inside(const Capture *capture, const TrpObject *object) {
+    return trp_instance_of(capture->world, object)->requested &&
+           node_at(capture, object->parent_) != TRP_NO_NODE;
+}
+
 static bool add_object(Capture *capture, const TrpObject *object) {
     TrpBaked *baked = capture->draft.baked;
     const char *id = trp_node_of(capture->world, object)->id;
@@ -62,7 +68,7 @@ static void point_at_node(void *user, TrpHandle *ref, const TrpType *type) {
     (void)type;
     if (node != TRP_NO_NODE && !capture->draft.baked->nodes.items[node].removed) {
         *ref = trp_node_ref(node) | (*ref & TRP_UNFIT_);
-    } else if (!target) {
+    } else if (!target || is_requested_inside(capture, target)) {
         *ref = 0;
     }
 }
@@ -89,10 +95,10 @@ static bool capture_tree(Capture *capture, const TrpClass *cls, TrpObject *root)
     bool done = trp_draft_start(&capture->draft, world->registry, cls, TRP_NOWHERE) &&
                 match_parts(capture, root, 0);
     for (TrpObject *object = root; done && (object = trp_next_object(world, root, object));) {
-        done = place_object(capture, object);
+        done = is_requested_inside(capture, object) || place_object(capture, object);
     }
     for (TrpObject *object = root; done && object; object = trp_next_object(world, root, object)) {
-        done = copy_values(capture, object);
+        done = is_requested_inside(capture, object) || copy_values(capture, object);
     }
     if (!done) {
         trp_draft_discard(&capture->draft);

@@ -396,6 +396,13 @@ TEST(a_requested_component_is_left_out_of_scenes_and_prefabs) {
     TrpDocument *prefab = trp_prefab_document(plain, "Copy");
     assert_null(trp_element_child(trp_document_root(prefab), "component"));
     trp_document_free(prefab);
+
+    EnemyClass captured = trp_prefab_from(Enemy, enemy, "Captured");
+    assert_true(trp_withdraw_component(stage.world, trp_class(Enemy, stage.world),
+                                       trp_class(Spy, stage.world)));
+    Enemy *copy = trp_spawn(scene, captured, NULL);
+    assert_non_null(copy);
+    assert_null(trp_component(Spy, copy));
     stage_close(&stage);
 }
 
