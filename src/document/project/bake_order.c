@@ -49,7 +49,9 @@ static bool start_job(Plan *plan, const TrpDocument *document, TrpProjectFile *f
                       uint32_t waiting) {
     Job job = {
         .document = document, .file = file, .at = trp_document_root(document), .waiting = waiting};
-    job.size.nodes = !file; /* a scene's root; a prefab's comes with its base */
+    /* A prefab's root comes with its base, all but its own variables. */
+    job.size =
+        file ? (Size){0, file->cls->layout.size - file->cls->parent->layout.size} : (Size){1, 0};
     return (trp_list_push(allocator_of(plan), &plan->jobs, job) &&
             trp_list_reserve(allocator_of(plan), &plan->order, plan->jobs.count) &&
             (!file || trp_map_set_number(allocator_of(plan), &plan->job_of, file->cls->number,
