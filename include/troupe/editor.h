@@ -13,6 +13,7 @@
  *
  * It listens on 127.0.0.1 alone, and answers only those who know the token in its address. Its own
  * threads only carry messages: every callback runs inside trp_editor_poll or trp_world_tick.
+ * On Unix, starting it makes the process ignore SIGPIPE: set any handler of your own afterwards.
  * Each call does nothing for a NULL editor, so a game needs no second path for going without. */
 #ifndef TROUPE_EDITOR_H
 #define TROUPE_EDITOR_H
