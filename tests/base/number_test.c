@@ -276,7 +276,8 @@ static bool select_german_locale(void) {
 }
 
 TEST(f21_a_decimal_comma_changes_nothing) {
-    if (!select_german_locale()) {
+    /* Some C libraries accept any locale, and keep the decimal point. */
+    if (!select_german_locale() || *localeconv()->decimal_point != ',') {
         skip();
     }
     for (Width width = FLOAT; width <= DOUBLE; width++) {

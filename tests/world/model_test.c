@@ -204,8 +204,11 @@ TEST(the_world_agrees_with_a_simple_model) {
     for (uint64_t seed = 1; seed <= 30; seed++) {
         Stage stage;
         stage_open(&stage);
-        Model model = {
-            .nodes = {{.is_alive = true}}, .count = 1, .first_expected = 1, .seed = seed};
+        static Model model; /* too large for a 64 KB stack */
+        memset(&model, 0, sizeof model);
+        model.nodes[SCENE].is_alive = true;
+        model.count = model.first_expected = 1;
+        model.seed = seed;
         stage.user = &model;
         stage.react = react;
         for (int step = 1; step <= 200; step++) {
