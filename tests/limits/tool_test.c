@@ -151,6 +151,15 @@ static void write_variables(Scratch *scratch, int count) {
     write_file(scratch, "P.prefab", &text);
 }
 
+TEST(bytes_in_all_of_a_files_objects) {
+    Scratch scratch = scratch_create();
+    write_chain(&scratch, 17, true);
+    write_variables(&scratch, 31000);
+    scratch_write(&scratch, "P1.prefab", "<prefab name='P1' extends='P'/>");
+    assert_refused(&scratch, "P17.prefab", "P17.prefab:1:", 16);
+    scratch_remove(&scratch);
+}
+
 TEST(bytes_in_an_object) {
     try_limit((Limit){write_variables, "P.prefab",
                       "P.prefab:", (TRP_MAX_OBJECT_SIZE - sizeof(TrpActor)) / sizeof(TrpVec4),
@@ -170,6 +179,7 @@ int main(void) {
         cmocka_unit_test(one_byte_too_many),
         cmocka_unit_test(tags),
         cmocka_unit_test(arrays_inside_one_another),
+        cmocka_unit_test(bytes_in_all_of_a_files_objects),
         cmocka_unit_test(bytes_in_an_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
