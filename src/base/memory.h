@@ -6,11 +6,9 @@
 
 #if defined(__GNUC__)
 #define TRP_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define TRP_PREFETCH(address) __builtin_prefetch(address, 1)
 #define TRP_ALWAYS_INLINE static inline __attribute__((always_inline, unused))
 #else
 #define TRP_UNLIKELY(condition) (condition)
-#define TRP_PREFETCH(address) ((void)(address))
 #define TRP_ALWAYS_INLINE static __forceinline
 #endif
 

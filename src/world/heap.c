@@ -62,7 +62,7 @@ static TrpChunk *empty_chunk(TrpHeap *heap, size_t needed, size_t wanted) {
     return &heap->chunks.items[heap->chunks.count++];
 }
 
-void *trp_heap_take(TrpHeap *heap, size_t size, size_t alignment) {
+static void *take_fresh(TrpHeap *heap, size_t size, size_t alignment) {
     void *block = heap->chunks.count
                       ? carve(&heap->chunks.items[heap->state.current], size, alignment)
                       : NULL;
@@ -80,14 +80,42 @@ void *trp_heap_take(TrpHeap *heap, size_t size, size_t alignment) {
     return chunk ? carve(chunk, size, alignment) : NULL;
 }
 
-static void *take_block(TrpHeap *heap, size_t size) {
-    size_t rounded = size;
-    void **list = &heap->state.free_blocks[size_class(&rounded)];
+/* NULL if that size class has no free block. Rounds `*size` up to the class's. */
+static void *take_free(TrpHeap *heap, size_t *size) {
+    void **list = &heap->state.free_blocks[size_class(size)];
     void *block = *list;
     if (block) {
-        ASAN_UNPOISON_MEMORY_REGION(block, rounded);
+        ASAN_UNPOISON_MEMORY_REGION(block, *size);
         memcpy(list, block, sizeof *list);
-    } else if (!(block = trp_heap_take(heap, rounded, STEP))) {
+    }
+    return block;
+}
+
+/* A list that grows leaves large blocks behind, and seldom wants those sizes again. */
+static void *take_outgrown(TrpHeap *heap, size_t size, size_t alignment) {
+    TrpChunk *spare = &heap->state.outgrown;
+    void *block = spare->bytes ? carve(spare, size, alignment) : NULL;
+    size_t room = size + alignment < SMALLEST_CHUNK ? SMALLEST_CHUNK : size + alignment;
+    for (; !block && room < heap->total; room++) {
+        char *bytes = take_free(heap, &room);
+        if (bytes) {
+            ASAN_POISON_MEMORY_REGION(bytes, room);
+            *spare = (TrpChunk){bytes, room, 0};
+            block = carve(spare, size, alignment);
+        }
+    }
+    return block;
+}
+
+void *trp_heap_take(TrpHeap *heap, size_t size, size_t alignment) {
+    void *block = take_outgrown(heap, size, alignment);
+    return block ? block : take_fresh(heap, size, alignment);
+}
+
+static void *take_block(TrpHeap *heap, size_t size) {
+    size_t rounded = size;
+    void *block = take_free(heap, &rounded);
+    if (!block && !(block = take_fresh(heap, rounded, STEP))) {
         return NULL;
     }
     ASAN_POISON_MEMORY_REGION((char *)block + size, rounded - size);

@@ -16,8 +16,9 @@ typedef struct TrpChunk {
 /* The part that a snapshot copies along with the chunks' contents. */
 typedef struct TrpHeapState {
     void *free_blocks[TRP_HEAP_SIZE_CLASSES];
-    uint32_t current; /* the chunk that small blocks come from */
-    size_t in_use;    /* bytes in blocks that can be freed, for finding leaks */
+    TrpChunk outgrown; /* a free block that trp_heap_take is using up */
+    uint32_t current;  /* the chunk that small blocks come from */
+    size_t in_use;     /* bytes in blocks that can be freed, for finding leaks */
 } TrpHeapState;
 
 typedef struct TrpHeap {

@@ -295,14 +295,14 @@ void trp_destroy_(TrpObject *object) {
 void trp_destroy_many_(TrpWorld *world, const TrpActorRef *refs, size_t count) {
     enum { FAR = 16, NEAR = 8 };
     for (size_t i = 0; i < count; i++) {
-        TRP_PREFETCH(i + FAR < count ? trp_get(world, refs[i + FAR]) : NULL);
+        trp_prefetch(i + FAR < count ? trp_get(world, refs[i + FAR]) : NULL);
         const TrpActor *soon = i + NEAR < count ? trp_get(world, refs[i + NEAR]) : NULL;
         if (soon) {
             const uint32_t links[] = {soon->previous_, soon->super.next_, soon->first_component_};
             for (size_t link = 0; link < TRP_COUNT(links); link++) {
-                TRP_PREFETCH(links[link] ? trp_object_at(world, links[link]) : NULL);
+                trp_prefetch(links[link] ? trp_object_at(world, links[link]) : NULL);
             }
-            TRP_PREFETCH(trp_instance_of(world, &soon->super));
+            trp_prefetch(trp_instance_of(world, &soon->super));
         }
         trp_destroy(trp_get(world, refs[i]));
     }

@@ -3,6 +3,7 @@
 #define TRP_WORLD_POOL_H
 
 #include "base/bits.h"
+#include "base/large.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -23,8 +24,8 @@ TRP_INLINE void trp_prefetch_slots_after(const TrpObject *object) {
     enum { AHEAD = 2048, CACHE_LINE = 64 };
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the page, where no pointer can */
     const char *ahead = (const char *)((uintptr_t)object + AHEAD);
-    TRP_PREFETCH(ahead);
-    TRP_PREFETCH(ahead + CACHE_LINE);
+    trp_prefetch(ahead);
+    trp_prefetch(ahead + CACHE_LINE);
 }
 
 /* Taking several slots of one pool, with the pool's state held in registers meanwhile. */
