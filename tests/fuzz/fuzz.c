@@ -187,7 +187,11 @@ static bool has_every_base(const TrpWorld *world) {
 
 void play_and_restore(Run *run, TrpRegistry *registry, TrpWorld *world) {
     TrpBuffer first = {0}, second = {0};
-    if (play(world) && explained(run, trp_world_save_text(world, &first))) {
+    bool has_played = play(world);
+    if (run->before_save) {
+        run->before_save(world);
+    }
+    if (has_played && explained(run, trp_world_save_text(world, &first))) {
         TrpWorld *restored =
             run_load_save(run, registry, (TrpSource){"written.save", first.data, first.length});
         require_same(

@@ -19,6 +19,7 @@ typedef struct Run {
     bool ran_out;         /* of memory, after which a round trip proves nothing */
     char last_error[512]; /* shown with a finding */
     TrpBuffer text;
+    void (*before_save)(TrpWorld *world); /* may be NULL */
 } Run;
 
 /* `name` is that of the first file. */

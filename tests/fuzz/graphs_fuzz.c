@@ -13,9 +13,17 @@ static void show(Run *run, TrpSource source) {
     trp_document_free(document);
 }
 
+/* A load runs on_register again, which does this. */
+static void note_healths(TrpWorld *world) {
+    TRP_EACH (Fighter, fighter, world) {
+        fighter->health_at_start = fighter->health;
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     Run run;
     run_start(&run, "description", bytes, length);
+    run.before_save = note_healths;
     show(&run, run.files[run.file_count > 1]);
     TrpRegistry *registry = run_registry(&run);
     if (trp_register(Fighter, registry) &&
