@@ -1,4 +1,4 @@
-/* Whole frames of a world whose components each think for about 200 ns. */
+/* Whole frames of a world whose components each do a hundred dependent multiplications. */
 #include "shared/stage.h"
 
 #include <troupe/thread_pool.h>
