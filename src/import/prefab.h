@@ -9,17 +9,13 @@ const TrpImportOptions *trp_import_options(const TrpImportOptions *given);
 /* An empty prefab that extends Actor, named as the options say. */
 TrpDocument *trp_import_create_prefab(const char *source, const TrpImportOptions *options);
 
-/* Adds the way to `path` from the prefab's folder. The folder of `path` must exist. */
-bool trp_import_relative_path(TrpBuffer *result, const char *path, const char *source,
-                              const TrpImportOptions *options);
-
-/* Whether `real`, which is resolved, lies outside the folder of the file `given`. */
-bool trp_import_find_whether_outside(const char *real, const char *given,
-                                     const TrpFileOptions *options, bool *is_outside);
-
 /* `name` may be NULL or any text: what XML cannot hold of it becomes '?'. */
 TrpElement *trp_import_add_actor(TrpDocument *document, TrpElement *parent, const char *id,
                                  const char *name, const char *class_name);
+
+/* Sets an attribute to the buffer's text, and frees the buffer. */
+void trp_import_set_from_buffer(TrpDocument *document, TrpElement *element, const char *name,
+                                TrpBuffer *text);
 
 /* These add a <set>. There are at most four floats. */
 void trp_import_set_string(TrpDocument *document, TrpElement *owner, const char *name,

@@ -1,6 +1,6 @@
 /* Saving an import without ever overwriting someone's work. */
 #include "base/report.h"
-#include "import/prefab.h"
+#include "import/paths.h"
 
 #include <troupe/import.h>
 

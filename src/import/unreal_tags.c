@@ -2,6 +2,7 @@
 #include "import/unreal_tags.h"
 
 #include "document/files/options.h"
+#include "import/prefab.h"
 #include "import/text_file.h"
 #include <troupe/project.h>
 
@@ -27,12 +28,7 @@ static void set_name(TrpDocument *document, TrpElement *row, const char *attribu
     }
     TrpBuffer trimmed = {.allocator = document->options.allocator};
     trp_buffer_append(&trimmed, name, length);
-    if (trimmed.failed) {
-        document->failed = true;
-        trp_out_of_memory(&document->options.log);
-    }
-    trp_element_set(document, row, attribute, trp_buffer_text(&trimmed));
-    trp_buffer_free(&trimmed);
+    trp_import_set_from_buffer(document, row, attribute, &trimmed);
 }
 
 TrpElement *trp_unreal_tags_add(TrpDocument *document, bool redirect, const char *first,
@@ -86,7 +82,7 @@ static TrpDocument *read_into(TrpTagDictionary *dictionary, const char *path,
 }
 
 TrpDocument *trp_import_unreal_tags(const char *path, const TrpImportOptions *options) {
-    const TrpFileOptions *files = trp_file_options(options ? &options->files : NULL);
+    const TrpFileOptions *files = &trp_import_options(options)->files;
     TrpTagDictionary *dictionary = trp_tag_dictionary_create(files->allocator, files->log);
     TrpDocument *document = dictionary ? read_into(dictionary, path, files) : NULL;
     trp_tag_dictionary_destroy(dictionary);

@@ -1,6 +1,7 @@
 /* A glTF file as a prefab. */
 #include "base/number.h"
 #include "import/gltf/model.h"
+#include "import/paths.h"
 #include "import/prefab.h"
 
 /* Every node that shares a skin or a mesh repeats its joints or its name, so a small file can

@@ -1,4 +1,5 @@
 /* The files of a map: reading each once, and the paths inside them. */
+#include "import/paths.h"
 #include "import/tiled/importer.h"
 
 uint64_t trp_tiled_weigh(TiledNode node) {

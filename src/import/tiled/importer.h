@@ -162,7 +162,7 @@ uint64_t trp_tiled_weigh(TiledNode node);
 /* Counts bytes that the prefab will repeat, so that a small map cannot ask for a vast one. */
 void trp_tiled_repeat(Tiled *tiled, TiledNode node, uint64_t weight);
 
-/* ---- fields.c ---- */
+/* ---- attributes.c ---- */
 
 /* These read `text`, which is that of `what` in `node`. NULL and empty text give 0. */
 double trp_tiled_parse_real(Tiled *tiled, TiledNode node, const char *what, const char *text);
@@ -176,6 +176,8 @@ size_t trp_tiled_choice(Tiled *tiled, TiledNode node, const char *attribute,
                         const char *const *words);
 /* `class`, or `type` as most versions call it; NULL if both are empty. */
 const char *trp_tiled_class(TiledNode node);
+
+/* ---- fields.c ---- */
 
 /* Each adds an element to `owner`. A text that is NULL or empty adds nothing. */
 TrpElement *trp_tiled_add_component(Tiled *tiled, TrpElement *actor, const char *suffix,
@@ -214,6 +216,13 @@ void trp_tiled_copy(Tiled *tiled, TiledNode node, const TrpElement *shadow, cons
                     TiledTarget *target);
 void trp_tiled_copy_image(Tiled *tiled, TiledNode image, TiledTarget *target);
 
+/* ---- classes.c ---- */
+
+/* The project's class for an object, or NULL. */
+const TrpClass *trp_tiled_choose_class(Tiled *tiled, TiledNode node, const char *name);
+/* Fits the class's BoxShape called `bounds`, if it has one, to a box. */
+void trp_tiled_fit_bounds(Tiled *tiled, TrpElement *actor, const TrpClass *cls, TiledBox box);
+
 /* ---- properties.c and class_values.c ---- */
 
 /* The value of a <property> or an <item>, checked against its type. */
@@ -226,8 +235,6 @@ typedef struct TiledValue {
 } TiledValue;
 
 TiledValue trp_tiled_value(Tiled *tiled, TiledNode property);
-/* The first member of a class's value or the first item of a list. */
-TiledNode trp_tiled_first_part(TiledNode property, TrpEntryType type);
 
 /* Custom properties come from each of `nodes`, which are <properties>, and a later one beats an
  * earlier. An actor gets those that `cls`, which may be NULL, has, and a component for the rest. */
@@ -237,17 +244,12 @@ void trp_tiled_add_properties(Tiled *tiled, const TiledNode *nodes, size_t count
 void trp_tiled_list_properties(Tiled *tiled, const TiledNode *nodes, size_t count,
                                TrpElement *item);
 
-/* The project's class for an object, or NULL. */
-const TrpClass *trp_tiled_choose_class(Tiled *tiled, TiledNode node, const char *name);
-
 typedef enum TiledMatch { TILED_UNMATCHED, TILED_SET, TILED_STRUCT } TiledMatch;
 
 /* Sets the custom property called `name` on the actor if its class has a place for it. `taken`
  * remembers the places that are set. A struct is matched member by member, by the caller. */
 TiledMatch trp_tiled_match(Tiled *tiled, TiledNode property, const char *name, TrpElement *actor,
                            const TrpClass *cls, TrpMap *taken);
-/* Fits the class's BoxShape called `bounds`, if it has one, to a box. */
-void trp_tiled_fit_bounds(Tiled *tiled, TrpElement *actor, const TrpClass *cls, TiledBox box);
 
 /* ---- tile_data.c and tile_layer.c ---- */
 

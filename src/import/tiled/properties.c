@@ -58,7 +58,8 @@ TiledValue trp_tiled_value(Tiled *tiled, TiledNode property) {
     return value;
 }
 
-TiledNode trp_tiled_first_part(TiledNode property, TrpEntryType type) {
+/* The first member of a class's value or the first item of a list. */
+static TiledNode first_part(TiledNode property, TrpEntryType type) {
     return tiled_first(type == TRP_ENTRY_LIST ? property : tiled_child(property, "properties"));
 }
 
@@ -137,7 +138,7 @@ static Level write_one(Writer *writer, TiledNode property, Level *around) {
         return (Level){0};
     }
     trp_buffer_append_text(&tiled->entry_name, "/");
-    return (Level){trp_tiled_first_part(property, type), tiled->entry_name.length,
+    return (Level){first_part(property, type), tiled->entry_name.length,
                    .is_list = type == TRP_ENTRY_LIST, .matches = match == TILED_STRUCT};
 }
 
