@@ -82,9 +82,10 @@ static TiledBox describe(Tiled *tiled, const TiledObject *object, const TiledPro
 /* Seen from above, where y points at the viewer, clockwise is the negative way. */
 static void set_rotation(Tiled *tiled, TrpElement *actor, double degrees) {
     const double pi = 3.14159265358979323846;
-    double turn = remainder(degrees, 360), half = -turn * pi / 360;
+    double turn = remainder(degrees, 360);
+    float half = (float)(-turn * pi / 360);
     if (turn != 0) {
-        float rotation[] = {0, (float)sin(half), 0, fabs(turn) == 180 ? 0 : (float)cos(half)};
+        float rotation[] = {0, trp_sin(half), 0, fabs(turn) == 180 ? 0 : trp_cos(half)};
         trp_import_set_floats(tiled->prefab, actor, "rotation", rotation, 4);
     }
 }
