@@ -214,6 +214,7 @@ TEST(a_broken_model_is_refused_with_the_path_to_the_fault) {
         {GLTF("'nodes':[{'skin':1e30}]"), "nodes[0].skin"},
         {GLTF("'nodes':[{'camera':0}]"), "nodes[0].camera"},
         {GLTF("'nodes':[{'name':1}]"), "nodes[0].name"},
+        {GLTF("'nodes':[{'name':'a\\u0000b'}]"), "nodes[0].name"},
         {GLTF("'nodes':[1]"), "nodes[0]"},
         {GLTF("'nodes':{}"), "nodes"},
         {GLTF("'nodes':[{'scale':[1,1]}]"), "nodes[0].scale"},
@@ -291,6 +292,49 @@ TEST(depth_and_size_are_limited) {
     assert_failed(&probe, import_chain(&probe, TRP_MAX_HIERARCHY_DEPTH + 1, 1), TRP_LIMIT_EXCEEDED);
     probe_clear(&probe);
     assert_failed(&probe, import_chain(&probe, 4000, 10000), TRP_LIMIT_EXCEEDED);
+}
+
+TEST(strings_may_hold_zeros) {
+    assert_ids(GLTF("'extras':'a\\u0000b','nodes':[{'name':'Hip\\u0000'},{'name':'\\u0000'}]"),
+               "Hip node1 ");
+}
+
+static TrpDocument *import_nested(Probe *probe, int depth) {
+    TrpBuffer json = {0};
+    trp_buffer_append_text(&json, "{'asset':{'version':'2.0','generator':'\\'[[\\\\'},\n'extras':");
+    for (int i = 0; i < 2 * (depth - 1); i++) {
+        trp_buffer_append_text(&json, i < depth - 1 ? "[" : "]");
+    }
+    trp_buffer_append_text(&json, "}");
+    TrpDocument *document = import(probe, json.data);
+    trp_buffer_free(&json);
+    return document;
+}
+
+TEST(the_nesting_of_json_is_limited) {
+    Probe probe = {0};
+    trp_document_free(import_nested(&probe, 128));
+    assert_quiet(&probe);
+    assert_int_equal(assert_failed(&probe, import_nested(&probe, 129), TRP_LIMIT_EXCEEDED)->line,
+                     2);
+}
+
+static void *no_memory(size_t size) {
+    (void)size;
+    return NULL;
+}
+
+TEST(the_json_parser_running_out_of_memory_is_not_blamed_on_the_file) {
+    Probe probe = {0};
+    json_malloc_t take;
+    json_free_t give_back;
+    json_get_alloc_funcs(&take, &give_back);
+    json_set_alloc_funcs(no_memory, give_back);
+    TrpDocument *document = import(&probe, rigged);
+    json_set_alloc_funcs(take, give_back);
+    assert_null(document);
+    assert_reported(&probe, TRP_OUT_OF_MEMORY);
+    assert_int_equal(probe.bytes, 0);
 }
 
 static void check_probe(const TrpElement *root, const json_t *expected) {
@@ -389,6 +433,9 @@ int main(void) {
         cmocka_unit_test(a_broken_model_is_refused_with_the_path_to_the_fault),
         cmocka_unit_test(a_glb_with_any_wrong_header_byte_or_cut_short_is_refused),
         cmocka_unit_test(depth_and_size_are_limited),
+        cmocka_unit_test(strings_may_hold_zeros),
+        cmocka_unit_test(the_nesting_of_json_is_limited),
+        cmocka_unit_test(the_json_parser_running_out_of_memory_is_not_blamed_on_the_file),
         cmocka_unit_test(real_models_match_their_expected_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -59,7 +59,14 @@ static bool read_node_at(GltfModel *model, Place place, size_t item, GltfNode **
 static bool read_name(GltfModel *model, const char *list, size_t index, const char **name) {
     Place place = {list, index, "name", GLTF_NONE};
     const json_t *value = json_object_get(owner_of(model, place), "name");
-    *name = json_string_length(value) ? json_string_value(value) : NULL;
+    const char *text = json_is_string(value) ? json_string_value(value) : "";
+    *name = *text ? text : NULL;
+    /* Zeros at the end are only padding. */
+    for (size_t i = strlen(text); i < json_string_length(value); i++) {
+        if (text[i]) {
+            return fail_at(model, place, "has \\u0000 inside it", "");
+        }
+    }
     return !value || json_is_string(value) || json_is_null(value) ||
            fail_at(model, place, "must be a string", "");
 }
