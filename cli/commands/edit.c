@@ -1,4 +1,5 @@
 /* troupe edit: serves the editor until it is interrupted. */
+#include "loop.h"
 #include "native.h"
 
 #include <signal.h>
@@ -40,11 +41,6 @@ static int listen_for(uv_loop_t *loop, uv_signal_t *handle, int number) {
     return result ? result : uv_signal_start(handle, on_signal, number);
 }
 
-static void close_handle(uv_handle_t *handle, void *unused) {
-    (void)unused;
-    uv_close(handle, NULL);
-}
-
 /* Gives 0 or a libuv error. */
 static int serve(Serving *serving) {
     enum { WAIT_MILLISECONDS = 100 };
@@ -64,9 +60,7 @@ static int serve(Serving *serving) {
         trp_editor_wait(serving->editor, WAIT_MILLISECONDS);
         trp_editor_poll(serving->editor);
     }
-    uv_walk(&serving->loop, close_handle, NULL);
-    uv_run(&serving->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&serving->loop);
+    loop_close(&serving->loop);
     return result;
 }
 

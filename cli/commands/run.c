@@ -1,4 +1,5 @@
 /* troupe run: plays without a window. */
+#include "loop.h"
 #include "watch.h"
 
 #include <signal.h>
@@ -50,13 +51,6 @@ static int stop_on(uv_loop_t *loop, uv_signal_t *handle, int number) {
     return result ? result : uv_signal_start_oneshot(handle, stop, number);
 }
 
-static void close_handle(uv_handle_t *handle, void *unused) {
-    (void)unused;
-    if (!uv_is_closing(handle)) {
-        uv_close(handle, NULL);
-    }
-}
-
 /* Gives 0 or a libuv error. */
 static int play_in_real_time(Game *game) {
     const Tool *tool = game->tool;
@@ -79,9 +73,7 @@ static int play_in_real_time(Game *game) {
             tool->options[OPTION_WATCH] ? watch_start(game, tool->operands[0], &player.loop) : NULL;
         uv_run(&player.loop, UV_RUN_DEFAULT);
     }
-    uv_walk(&player.loop, close_handle, NULL);
-    uv_run(&player.loop, UV_RUN_DEFAULT);
-    uv_loop_close(&player.loop);
+    loop_close(&player.loop);
     watch_free(watch);
     return result;
 }
