@@ -22,6 +22,7 @@ struct Watch {
     uv_timer_t timer;
     Folder *folders;
     bool code_changed;
+    bool ran_out; /* of memory, while listing a folder */
 };
 
 static bool is_project_file(const char *name) {
@@ -46,18 +47,22 @@ static void free_folder(uv_handle_t *handle) {
 
 static void settle(uv_timer_t *timer);
 
+static bool is_visible_folder(const Folder *inside, const char *name) {
+    TrpBuffer path = {0};
+    trp_path_join(&path, inside->path, name);
+    bool is_folder = *name != '.' && trp_path_kind(trp_buffer_text(&path), NULL) == TRP_PATH_FOLDER;
+    trp_buffer_free(&path);
+    return is_folder;
+}
+
+/* Without a name, events were lost, and any file may have changed. */
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
     const Folder *folder = handle->data;
     Watch *watch = folder->watch;
-    TrpBuffer path = {0};
-    name = name ? name : "";
-    trp_path_join(&path, folder->path, name);
-    bool is_new_folder = (events & UV_RENAME) && *name != '.' &&
-                         trp_path_kind(trp_buffer_text(&path), NULL) == TRP_PATH_FOLDER;
-    trp_buffer_free(&path);
-    bool matters = status < 0 || is_new_folder || is_project_file(name);
-    watch->code_changed |= is_code(watch->game, name);
-    if (matters || is_code(watch->game, name)) {
+    bool may_be_code = status < 0 || !name || is_code(watch->game, name);
+    watch->code_changed |= may_be_code;
+    if (may_be_code || is_project_file(name) ||
+        ((events & UV_RENAME) && is_visible_folder(folder, name))) {
         uv_timer_start(&watch->timer, settle, QUIET_MILLISECONDS, 0);
     }
 }
@@ -80,27 +85,57 @@ static Folder *add_folder(Watch *watch, Folder **link, const char *inside, const
     return folder;
 }
 
-static bool add_subfolders(Watch *watch, Folder *folder) {
-    uv_fs_t request;
-    bool done = true;
-    if (uv_fs_scandir(NULL, &request, folder->path, 0, NULL) >= 0) {
-        for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;) {
-            done = done && (entry.type != UV_DIRENT_DIR || *entry.name == '.' ||
-                            add_folder(watch, &folder->next, folder->path, entry.name, true));
-        }
+static void ignore(void *user, const TrpDiagnostic *diagnostic) {
+    (void)user;
+    (void)diagnostic;
+}
+
+/* A folder may vanish at any time, and reloading reports one that cannot be read. */
+static const TrpFileOptions quiet = {.log.write = ignore};
+
+static bool is_searched(const Watch *watch, const char *path) {
+    const Folder *folder = watch->folders;
+    while (folder && !(folder->descends && strcmp(folder->path, path) == 0)) {
+        folder = folder->next;
     }
-    uv_fs_req_cleanup(&request);
-    return done;
+    return folder;
+}
+
+/* The project follows links, which can make loops, so each is followed to a folder only once. */
+static bool add_subfolder(void *user, const char *name, bool is_folder) {
+    Folder *parent = user;
+    Watch *watch = parent->watch;
+    if (!is_folder || *name == '.') {
+        return true;
+    }
+    TrpBuffer path = {0}, real = {0};
+    trp_path_join(&path, parent->path, name);
+    if (!path.failed && trp_path_resolve(&real, path.data, &quiet) &&
+        (strcmp(path.data, real.data) == 0 || !is_searched(watch, real.data))) {
+        watch->ran_out = !add_folder(watch, &parent->next, real.data, ".", true);
+    } else if (path.failed || real.failed) {
+        watch->ran_out = !tool_out_of_memory(watch->game->tool);
+    }
+    trp_buffer_free(&path);
+    trp_buffer_free(&real);
+    return !watch->ran_out;
+}
+
+static bool add_subfolders(Watch *watch, Folder *folder) {
+    watch->ran_out = false;
+    return trp_folder_list(folder->path, add_subfolder, folder, &quiet) || !watch->ran_out;
 }
 
 static bool watch_folders(Watch *watch) {
     const TrpProjectInfo *project = &watch->game->project;
     Folder *former = watch->folders;
     watch->folders = NULL;
-    bool done =
-        add_folder(watch, &watch->folders, project->folder.data, ".", project->file.length != 0) &&
-        (!project->module.length ||
-         add_folder(watch, &watch->folders, project->module.data, "..", false));
+    TrpBuffer top = {0};
+    bool done = trp_path_resolve(&top, project->folder.data, &watch->game->tool->files) &&
+                add_folder(watch, &watch->folders, top.data, ".", project->file.length != 0) &&
+                (!project->module.length ||
+                 add_folder(watch, &watch->folders, project->module.data, "..", false));
+    trp_buffer_free(&top);
     for (Folder *folder = watch->folders; done && folder; folder = folder->next) {
         int result = uv_fs_event_start(&folder->handle, on_event, folder->path, 0);
         done = (!result || result == UV_ENOENT ||

@@ -80,8 +80,33 @@ TEST(the_running_game_follows_its_files_and_its_module) {
     scratch_remove(&scratch);
 }
 
+TEST(a_linked_folder_is_watched_and_a_loop_of_links_ends) {
+    Scratch scratch = create_project_folder();
+    scratch_write(&scratch, "game/troupe.xml",
+                  "<project start='main.scene' module='../build/good_module'/>");
+    scratch_write(&scratch, "game/main.scene", "<scene><actor id='c' class='Crier'/></scene>");
+    scratch_write(&scratch, "deep/Crier.prefab", "");
+    write_crier(&scratch, "one");
+    assert_int_equal(symlink("../deep", scratch_path(&scratch, "game/shared")), 0);
+    assert_int_equal(symlink("../game", scratch_path(&scratch, "deep/back")), 0);
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    pid_t process = start_tool(&scratch, WORDS("run", "game", "--watch"), ends[1]);
+    FILE *output = fdopen(ends[0], "r");
+    await_line(output, "ten frames\n");
+
+    write_crier(&scratch, "two");
+    await_line(output, "two\n");
+
+    kill(process, SIGINT);
+    assert_int_equal(finish_tool(&scratch, process).status, 0);
+    fclose(output);
+    scratch_remove(&scratch);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_running_game_follows_its_files_and_its_module)};
+        cmocka_unit_test(the_running_game_follows_its_files_and_its_module),
+        cmocka_unit_test(a_linked_folder_is_watched_and_a_loop_of_links_ends)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
