@@ -2,6 +2,8 @@
 #include "remote/text.h"
 #include "remote/values.h"
 
+#include <stdlib.h>
+
 enum { MOST_READINGS = 32, LONGEST_READING = 200 };
 
 void trp_trace_clear(TrpEditor *editor) {
@@ -30,12 +32,11 @@ static json_t *reading_text(const TrpStage *stage, const TrpType *type, const vo
         return json_sprintf("%lu items", (unsigned long)trp_value_items(type, value).count);
     }
     json_t *reading = trp_value_json(stage, type, value);
+    char *dumped = json_is_string(reading) ? NULL : json_dumps(reading, 0);
+    const char *whole = dumped ? dumped : json_string_value(reading);
     char text[LONGEST_READING + 1] = "";
-    if (json_is_string(reading)) {
-        snprintf(text, sizeof text, "%s", json_string_value(reading));
-    } else {
-        json_dumpb(reading, text, LONGEST_READING, 0);
-    }
+    snprintf(text, sizeof text, "%s", whole ? whole : "");
+    free(dumped);
     json_decref(reading);
     return trp_json_text(*text || type->kind == TRP_TYPE_STRING ? text : "none");
 }

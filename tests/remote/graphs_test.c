@@ -196,6 +196,11 @@ TEST(members_are_added_changed_and_removed) {
     ask(&desk, "file.create", "'kind':'interface','name':'Usable'");
     ask(&desk, "function.set",
         "'file':'Usable.interface','name':'use','parameters':[{'name':'by','type':'ref:Actor'}]");
+    assert_refused(&desk, TRP_BAD_CALL, "function.set",
+                   "'file':'Usable.interface','name':'use','parameters':{'name':'by'}");
+    assert_refused(&desk, TRP_BAD_CALL, "function.set",
+                   "'file':'Usable.interface','name':'use','result':3");
+    assert_contains(text_of(&desk, "Usable.interface"), "ref:Actor");
     ask(&desk, "class.implement", COUNTER "'interface':'Usable'");
     ask(&desk, "function.set", "'file':'Usable.interface','name':'drop'");
     assert_contains(at(&desk, ask(&desk, "graph.get", "'file':'Counter.prefab'"), "nodes.*.title"),
@@ -261,6 +266,35 @@ TEST(a_breakpoint_holds_the_game_at_its_node) {
     desk_close(desk);
 }
 
+typedef struct Letter {
+    TrpString text;
+} Letter;
+TRP_DEFINE_STRUCT(Letter, TRP_PROPERTY(Letter, text));
+
+static bool register_letter(TrpRegistry *registry) {
+    return trp_register(Letter, registry);
+}
+
+TEST(a_long_struct_on_a_pin_shows_its_beginning) {
+    char prefab[1024];
+    snprintf(prefab, sizeof prefab,
+             "<prefab name='Post'><var name='copy' type='Letter'/>"
+             "<var name='letter' type='Letter'><set name='text' value='Dear %0300d'/></var>"
+             "<graph><node id='tick' type='event' name='tick'/>"
+             "<node id='old' type='get' name='letter'/><node id='keep' type='set' name='copy'/>"
+             "<wire from='tick.then' to='keep.exec'/><wire from='old.value' to='keep.value'/>"
+             "</graph></prefab>",
+             0);
+    Desk desk;
+    desk_write(&desk, FILES("Post.prefab", prefab));
+    desk_start(&desk, (TrpEditorOptions){.register_classes = register_letter});
+    ask(&desk, "play.start", "'file':'Post.prefab'");
+    step(&desk, 1);
+    json_t *pins = json_object_get(ask(&desk, "play.pins", "'file':'Post.prefab'"), "values");
+    assert_contains(trp_json_member(pins, "keep.value", ""), "Dear 000");
+    desk_close(&desk);
+}
+
 TEST(i7_a_stall_says_what_it_waits_for) {
     Desk desk;
     desk_open(&desk,
@@ -324,6 +358,7 @@ int main(void) {
         cmocka_unit_test(nodes_and_comments_are_moved_copied_and_pasted),
         cmocka_unit_test(members_are_added_changed_and_removed),
         cmocka_unit_test(a_breakpoint_holds_the_game_at_its_node),
+        cmocka_unit_test(a_long_struct_on_a_pin_shows_its_beginning),
         cmocka_unit_test(i7_a_stall_says_what_it_waits_for),
         cmocka_unit_test(in_a_game_play_shows_and_pauses_the_games_own_world),
     };

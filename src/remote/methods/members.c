@@ -303,12 +303,13 @@ static bool give_events(const Members *members, const char *name) {
 
 TRP_METHOD(function, set) {
     Members members;
-    const char *name;
+    const char *name, *result_type = NULL;
     json_t *parameters = NULL, *result = NULL;
     if (!trp_call_read(call, "{ss s?o s?o}", "name", &name, "parameters", &parameters, "result",
                        &result) ||
-        !check_type(call->editor, json_string_value(result)) ||
-        !open_members(&members, call, false, true)) {
+        (parameters && !trp_call_read(call, "{s[]}", "parameters")) ||
+        (result && !json_is_null(result) && !trp_call_read(call, "{ss}", "result", &result_type)) ||
+        !check_type(call->editor, result_type) || !open_members(&members, call, false, true)) {
         return NULL;
     }
     TrpElement *function = trp_child_with(members.root, TRP_XML_FUNCTION, "name", name);
@@ -317,9 +318,9 @@ TRP_METHOD(function, set) {
                                     TRP_ATTRIBUTES("name", name));
         function = give_events(&members, name) ? function : NULL;
     }
-    return trp_done(function && (!parameters || set_parameters(&members, function, parameters)) &&
-                    (!result || trp_element_set(members.document, function, "result",
-                                                json_string_value(result))));
+    return trp_done(
+        function && (!parameters || set_parameters(&members, function, parameters)) &&
+        (!result || trp_element_set(members.document, function, "result", result_type)));
 }
 
 TRP_METHOD(function, remove) {
