@@ -444,6 +444,21 @@ TEST(any_allocation_may_fail) {
     fail_each_allocation(save_and_load);
 }
 
+TEST(a_stand_in_with_a_nameless_set_is_saved_again) {
+    Stage stage;
+    assert_true(stage_open(&stage, NULL));
+    assert_true(load_text(
+        &stage, "<save><world frame='0' time='0' reached='0' random='1' next='3'/>"
+                "<level id='1'><scene/></level><source id='1' class='Scene' level='1' parts='.'/>"
+                "<source id='2' class='Gone' parts='.'/><actor id='1' source='1' turn='1'/>"
+                "<actor id='2' source='2' parent='@1' turn='1'><set name='a' value='first'/>"
+                "<set value='second'/><set name='b' value='third'/></actor></save>"));
+    assert_reported(stage.probe, TRP_UNKNOWN_CLASS);
+    const char *text = save_text(&stage);
+    assert_true(strstr(text, "first") && strstr(text, "second") && strstr(text, "third"));
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restored_world_plays_on_as_the_saved_one_does),
@@ -454,6 +469,7 @@ int main(void) {
         cmocka_unit_test(f10_a_save_cut_at_any_byte_is_refused),
         cmocka_unit_test(a_damaged_save_is_refused_or_loads_sound),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(a_stand_in_with_a_nameless_set_is_saved_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

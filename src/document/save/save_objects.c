@@ -88,9 +88,11 @@ static bool same_and_alive(void *user, TrpHandle a, TrpHandle b) {
     return a == b && (!a || trp_resolve_(user, a & ~TRP_UNFIT_));
 }
 
+/* A stand-in keeps its <set>s unread, so one from a damaged save may lack a name. */
 static bool sets_name(const TrpElement *holder, const char *name) {
     TRP_EACH_CHILD_TAG (set, holder) {
-        if (set->kind == TRP_XML_SET && strcmp(trp_element_get(set, "name"), name) == 0) {
+        const char *own = set->kind == TRP_XML_SET ? trp_element_get(set, "name") : NULL;
+        if (own && name && strcmp(own, name) == 0) {
             return true;
         }
     }
