@@ -271,6 +271,27 @@ TEST(waiting_calls_move_to_recompiled_code_or_end_with_a_warning) {
     game_close(&game);
 }
 
+TEST(an_unknown_function_without_a_target_points_to_other_classes) {
+    Game game;
+    const TrpClass *cls = open_door(&game, NULL);
+    TrpDocument *document = game_parse(
+        &game, "<prefab name='Main'><graph><node id='a' type='call' name='unheard_of'/>"
+               "<node id='b' type='call' name='destory'/>"
+               "<node id='c' type='call' name='unheard_of' class='Fighter'/></graph></prefab>");
+    TrpGraphView *view = trp_graph_inspect(cls, document, graph_in(document));
+    assert_int_equal(view->problem_count, 3);
+    for (size_t i = 0; i < view->problem_count; i++) {
+        const TrpGraphProblem *problem = &view->problems[i];
+        assert_int_equal(problem->diagnostic.code, TRP_UNKNOWN_FUNCTION);
+        assert_int_equal(strstr(problem->diagnostic.message, "class=") != NULL,
+                         !is_same(problem->node, "c"));
+    }
+    assert_quiet(game.probe);
+    trp_graph_view_free(view);
+    trp_document_free(document);
+    game_close(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_view_has_pins_and_problems_even_where_the_graph_is_wrong),
@@ -280,6 +301,7 @@ int main(void) {
         cmocka_unit_test(looking_survives_running_out_of_memory),
         cmocka_unit_test(the_debugger_sees_nodes_values_and_breakpoints_only_while_it_is_on),
         cmocka_unit_test(waiting_calls_move_to_recompiled_code_or_end_with_a_warning),
+        cmocka_unit_test(an_unknown_function_without_a_target_points_to_other_classes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

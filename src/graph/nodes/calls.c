@@ -46,22 +46,34 @@ static const TrpFunction *find_by_name_alone(TrpNode *node, bool has_target) {
     return found;
 }
 
+static void report_with_advice(void *user, const TrpDiagnostic *diagnostic) {
+    TrpNode *node = user;
+    bool is_aimed = node->written->class_name || trp_is_given(node, "target");
+    trp_node_error(node, diagnostic->code, "%s%s", diagnostic->message,
+                   is_aimed ? ""
+                            : " (for another class's function, wire 'target' or give "
+                              "class=\"...\")");
+}
+
 static void report_unknown_function(TrpNode *node, const TrpClass *cls) {
+    TrpLog *log = &node->checker->registry->log, usual = *log;
     const TrpClass *library = node->checker->library;
     const char *name = node->written->name;
     TrpSuggestion suggestion = {.wanted = name};
     TRP_EACH_ITEM (function, library->functions) {
         trp_suggestion_offer(&suggestion, (*function)->name);
     }
+    *log = (TrpLog){report_with_advice, node};
     if (trp_node_kind_named(name)) {
         trp_node_error(node, TRP_UNKNOWN_FUNCTION, "'%s' is not a function; write type=\"%s\"",
                        name, name);
     } else if (*suggestion.hint) {
-        trp_node_error(node, TRP_UNKNOWN_FUNCTION, "there is no function '%s'%s", name,
-                       suggestion.hint);
+        trp_report(log, TRP_ERROR, TRP_UNKNOWN_FUNCTION, node->written->location,
+                   "there is no function '%s'%s", name, suggestion.hint);
     } else {
         trp_class_require_function(cls, name, TRP_ERROR, node->written->location);
     }
+    *log = usual;
 }
 
 static const TrpFunction *find_function(TrpNode *node) {
