@@ -1,7 +1,7 @@
 /* Reads the rows of a .tags document. */
 #include <troupe/project.h>
 
-#include "base/report.h"
+#include "document/project/markup.h"
 
 static void warn_unknown(const TrpDocument *document, const TrpElement *at, const char *what,
                          const char *name, const char *const known[2]) {
@@ -11,16 +11,6 @@ static void warn_unknown(const TrpDocument *document, const TrpElement *at, cons
     }
     trp_warning(&document->options.log, TRP_UNKNOWN_MARKUP, trp_element_location(document, at),
                 "the %s '%s' means nothing here, and is ignored%s", what, name, suggestion.hint);
-}
-
-static void check_attributes(const TrpDocument *document, const TrpElement *element,
-                             const char *const known[2]) {
-    for (size_t i = 0; i < element->attribute_count; i++) {
-        const char *name = element->attributes[i].name;
-        if (strcmp(name, known[0]) != 0 && (!known[1] || strcmp(name, known[1]) != 0)) {
-            warn_unknown(document, element, "attribute", name, known);
-        }
-    }
 }
 
 /* Warns of an element or of text where neither belongs. */
@@ -52,24 +42,22 @@ static bool declare_row(TrpTagDictionary *dictionary, const TrpDocument *documen
         check_stray(document, child, (const char *const[2]){NULL});
     }
     if (row->kind == TRP_XML_TAG) {
-        check_attributes(document, row, (const char *const[]){"name", "comment"});
+        trp_check_attributes(document, row, TRP_ATTRIBUTES("name", "comment"));
         const char *name = required(document, row, "name");
         return name &&
                trp_tag_declare(dictionary, name, trp_element_get(row, "comment"), location).id;
     }
-    check_attributes(document, row, (const char *const[]){"from", "to"});
+    trp_check_attributes(document, row, TRP_ATTRIBUTES("from", "to"));
     const char *from = required(document, row, "from"), *to = required(document, row, "to");
     return from && to && trp_tag_redirect(dictionary, from, to, location);
 }
 
 bool trp_tag_file_declare(TrpTagDictionary *dictionary, const TrpDocument *document) {
     const TrpElement *root = trp_document_root(document);
-    if (root->kind != TRP_XML_TAGS) {
-        return trp_error(&document->options.log, TRP_BAD_DOCUMENT,
-                         trp_element_location(document, root),
-                         "a .tags file starts with <tags>, not <%s>", root->name);
+    if (!trp_expect_root(document, TRP_XML_TAGS, "tags")) {
+        return false;
     }
-    check_attributes(document, root, (const char *const[2]){"version"});
+    trp_check_attributes(document, root, TRP_ATTRIBUTES("version"));
     bool sound = true;
     for (const TrpElement *row = root->first_child; row; row = row->next) {
         if (row->kind != TRP_XML_TAG && row->kind != TRP_XML_REDIRECT) {

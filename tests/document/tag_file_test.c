@@ -90,11 +90,23 @@ TEST(too_many_tags_are_one_error) {
     assert_int_equal(probe.bytes, 0);
 }
 
+TEST(an_editors_schema_attributes_draw_no_warning) {
+    Probe probe = {0};
+    TrpTagDictionary *dictionary = new_dictionary(&probe);
+    assert_true(declare_text(&probe, dictionary,
+                             "<tags xmlns='urn:tags' xmlns:xsi='urn:schema' "
+                             "xsi:noNamespaceSchemaLocation='troupe.xsd'><tag name='A'/></tags>"));
+    assert_quiet(&probe);
+    trp_tag_dictionary_destroy(dictionary);
+    assert_int_equal(probe.bytes, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(t5_a_redirect_finds_a_tag_of_a_later_file),
         cmocka_unit_test(every_faulty_row_is_reported_with_its_line),
         cmocka_unit_test(too_many_tags_are_one_error),
+        cmocka_unit_test(an_editors_schema_attributes_draw_no_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
