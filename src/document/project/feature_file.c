@@ -3,16 +3,10 @@
 #include "document/project/markup.h"
 #include "gameplay/feature.h"
 
-static void warn_of_children(const TrpDocument *document, const TrpElement *element) {
-    for (const TrpElement *child = element->first_child; child; child = child->next) {
-        trp_warn_of_markup(document, child);
-    }
-}
-
 static bool declare_state(TrpRegistry *registry, const TrpDocument *settings,
                           const TrpElement *element) {
     trp_check_attributes(settings, element, TRP_ATTRIBUTES("name", "after"));
-    warn_of_children(settings, element);
+    trp_warn_of_children(settings, element);
     const char *name = trp_require_attribute(settings, element, "name");
     const char *after = trp_require_attribute(settings, element, "after");
     return name && after &&
@@ -33,7 +27,7 @@ bool trp_settings_declare_states(TrpRegistry *registry, const TrpDocument *setti
 
 static bool declare_gate(TrpFeature *feature, const TrpDocument *document, const TrpElement *gate) {
     trp_check_attributes(document, gate, TRP_ATTRIBUTES("state", "property", "feature", "reached"));
-    warn_of_children(document, gate);
+    trp_warn_of_children(document, gate);
     TrpFeatureRule rule = {.state = trp_element_get(gate, "state"),
                            .property = trp_element_get(gate, "property"),
                            .feature = trp_element_get(gate, "feature"),

@@ -120,12 +120,6 @@ static const char *require(TrpGraphReader *reader, const TrpElement *element, co
     return value;
 }
 
-static void expect_no_children(const TrpGraphReader *reader, const TrpElement *element) {
-    for (const TrpElement *child = element->first_child; child; child = child->next) {
-        trp_warn_of_markup(&reader->document, child);
-    }
-}
-
 /* Its name is NULL after an error. */
 static TrpGraphValue read_value(TrpGraphReader *reader, const TrpElement *element) {
     const TrpDocument *document = &reader->document;
@@ -148,7 +142,7 @@ static TrpGraphValue read_value(TrpGraphReader *reader, const TrpElement *elemen
     if (has_items || (!value.text && !value.part && element->kind == TRP_XML_SET)) {
         value.compound = element;
     } else {
-        expect_no_children(reader, element);
+        trp_warn_of_children(&reader->document, element);
     }
     return value;
 }
@@ -182,7 +176,7 @@ static void read_node(TrpGraphReader *reader, TrpGraph *graph, const TrpElement 
 
 static void read_wire(TrpGraphReader *reader, TrpGraph *graph, const TrpElement *element) {
     trp_check_attributes(&reader->document, element, TRP_ATTRIBUTES("from", "to"));
-    expect_no_children(reader, element);
+    trp_warn_of_children(&reader->document, element);
     TrpGraphWire wire = {.from = require(reader, element, "from")};
     wire.to = require(reader, element, "to");
     wire.location = trp_element_location(&reader->document, element);

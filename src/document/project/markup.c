@@ -61,6 +61,12 @@ void trp_warn_of_markup(const TrpDocument *document, const TrpElement *element) 
     }
 }
 
+void trp_warn_of_children(const TrpDocument *document, const TrpElement *element) {
+    for (const TrpElement *child = element->first_child; child; child = child->next) {
+        trp_warn_of_markup(document, child);
+    }
+}
+
 static bool read_attribute(TrpRegistry *registry, const TrpDocument *document,
                            const TrpElement *element, const char *name, const TrpInfo *info,
                            void *value) {

@@ -22,6 +22,8 @@ void trp_check_attributes(const TrpDocument *document, const TrpElement *element
                           const char *const *known);
 /* Warns that an element or some text means nothing where it stands. Comments pass. */
 void trp_warn_of_markup(const TrpDocument *document, const TrpElement *element);
+/* The same, for each child of an element that should have none. */
+void trp_warn_of_children(const TrpDocument *document, const TrpElement *element);
 /* Reads an attribute as a bool or a double, leaving `value` alone if it is absent. */
 bool trp_read_flag(TrpRegistry *registry, const TrpDocument *document, const TrpElement *element,
                    const char *name, bool *value);

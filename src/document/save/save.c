@@ -41,7 +41,8 @@ void trp_saver_set_address(TrpSaver *saver, TrpElement *element, const char *nam
     }
 }
 
-bool trp_address_may_return(TrpWorld *world, const char *address) {
+/* Whether an address starts with the @n of an instance that is alive. */
+static bool address_may_return(TrpWorld *world, const char *address) {
     uint64_t serial = 0;
     return *address == '@' && trp_uint_read(address + 1, &serial) &&
            trp_instance_find(world, serial);
@@ -54,7 +55,7 @@ static const TrpObject *base_target(TrpValueWriter *writer, TrpHandle ref) {
 static bool was_bound(TrpValueWriter *writer, const TrpElement *item) {
     TrpWorld *world = ((TrpSaver *)writer->user)->world;
     const char *address = trp_element_get(item, "ref");
-    return !address || !trp_address_may_return(world, address) ||
+    return !address || !address_may_return(world, address) ||
            trp_class_function(trp_class_of_(trp_find(world, address)),
                               trp_element_get(item, "value"));
 }
@@ -144,7 +145,7 @@ static void save_root_remnants(TrpSaver *saver) {
         for (const TrpElement *at = remnant->element; at;
              at = trp_element_walk(at, remnant->element)) {
             const char *address = trp_element_get(at, "object");
-            matters = matters && (!address || trp_address_may_return(world, address));
+            matters = matters && (!address || address_may_return(world, address));
         }
         if (matters) {
             trp_element_add_copy(saver->document, saver->root, remnant->element);

@@ -43,8 +43,6 @@ const char *trp_saver_text(TrpSaver *saver);
 /* Sets an attribute to an address that starts with an @n. Does nothing for a NULL object. */
 void trp_saver_set_address(TrpSaver *saver, TrpElement *element, const char *name,
                            const void *object);
-/* Whether an address starts with the @n of an instance that is alive. */
-bool trp_address_may_return(TrpWorld *world, const char *address);
 
 /* The number of the <source> that says what the instance was made from; it is added if need be. */
 uint32_t trp_save_source(TrpSaver *saver, const TrpInstance *instance);

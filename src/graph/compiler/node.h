@@ -184,8 +184,6 @@ const TrpGraphValue *trp_value_for(const TrpNode *node, const char *pin);
 bool trp_is_given(const TrpNode *node, const char *pin);
 /* The type that a wire or a part brings to one of the deciding inputs, or NULL. */
 const TrpType *trp_given_type(TrpNode *node, const char *pin);
-/* The type that a literal looks like, or NULL if there is none. */
-const TrpType *trp_guess_type(const TrpChecker *checker, const TrpGraphValue *value);
 /* Gives the inputs from `first` on one type: the node's `of`, or else the one that suits them all.
  * Among vectors that are used for arithmetic, numbers stay floats. */
 const TrpType *trp_unify_inputs(TrpNode *node, uint32_t first);

@@ -238,7 +238,8 @@ void trp_add_numbered(TrpNode *node, TrpPins *pins, const char *prefix, TrpPinKi
     }
 }
 
-const TrpType *trp_guess_type(const TrpChecker *checker, const TrpGraphValue *value) {
+/* The type that a literal looks like, or NULL if there is none. */
+static const TrpType *guess_type(const TrpChecker *checker, const TrpGraphValue *value) {
     static const char spaces[] = " \t\r\n";
     const TrpCommonTypes *types = &checker->types;
     if (!value || !value->text) {
@@ -293,7 +294,7 @@ static const TrpType *infer_type(TrpNode *node, uint32_t first, bool is_arithmet
     for (uint32_t i = first; i < node->inputs.count; i++) {
         const TrpPinView *pin = &node->inputs.items[i]->view;
         const TrpType *guess =
-            pin->type ? NULL : trp_guess_type(checker, trp_value_for(node, pin->name));
+            pin->type ? NULL : guess_type(checker, trp_value_for(node, pin->name));
         if (!guess || !trp_pin_takes(pin, guess) ||
             (wired && is_integer(wired) && is_integer(guess))) {
             continue;
@@ -323,7 +324,7 @@ const TrpType *trp_unify_inputs(TrpNode *node, uint32_t first) {
     for (uint32_t i = first; type && i < node->inputs.count; i++) {
         TrpPinView *pin = &node->inputs.items[i]->view;
         const TrpType *own =
-            pin->type ? pin->type : trp_guess_type(node->checker, trp_value_for(node, pin->name));
+            pin->type ? pin->type : guess_type(node->checker, trp_value_for(node, pin->name));
         bool stays_number =
             is_arithmetic && type->kind == TRP_TYPE_VECTOR && own && trp_type_is_number(own);
         pin->type = stays_number ? types->real : type;
