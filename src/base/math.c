@@ -37,14 +37,34 @@ static TrpQuat rotation_of_axes(TrpVec3 x, TrpVec3 y, TrpVec3 z) {
     return (TrpQuat){q.x / length, q.y / length, q.z / length, q.w / length};
 }
 
+static bool is_zero(TrpVec3 vector) {
+    return trp_vec3_dot(vector, vector) == 0;
+}
+
+/* An axis that was scaled to nothing has no direction, so it takes one square to the others. */
+static void complete_axes(TrpVec3 axes[3]) {
+    for (int i = 0; i < 3; i++) {
+        TrpVec3 *next = &axes[(i + 1) % 3], *last = &axes[(i + 2) % 3];
+        if (!is_zero(axes[i]) && is_zero(*next) && is_zero(*last)) {
+            TrpVec3 aside = fabsf(axes[i].x) < 0.5f ? trp_vec3(1, 0, 0) : trp_vec3(0, 1, 0);
+            *next = trp_vec3_normalize(trp_vec3_cross(aside, axes[i]));
+        }
+        if (is_zero(*last)) {
+            *last = trp_vec3_normalize(trp_vec3_cross(axes[i], *next));
+        }
+    }
+}
+
 void trp_matrix_decompose(const TrpMatrix *matrix, TrpVec3 *position, TrpQuat *rotation,
                           TrpVec3 *scale) {
     float mirror = trp_vec3_dot(trp_vec3_cross(matrix->x, matrix->y), matrix->z) < 0 ? -1.0f : 1.0f;
     *position = matrix->origin;
     *scale = trp_vec3(mirror * trp_vec3_length(matrix->x), trp_vec3_length(matrix->y),
                       trp_vec3_length(matrix->z));
-    *rotation = rotation_of_axes(trp_vec3_scale(trp_vec3_normalize(matrix->x), mirror),
-                                 trp_vec3_normalize(matrix->y), trp_vec3_normalize(matrix->z));
+    TrpVec3 axes[] = {trp_vec3_scale(trp_vec3_normalize(matrix->x), mirror),
+                      trp_vec3_normalize(matrix->y), trp_vec3_normalize(matrix->z)};
+    complete_axes(axes);
+    *rotation = rotation_of_axes(axes[0], axes[1], axes[2]);
 }
 
 bool trp_matrix_invert(const TrpMatrix *matrix, TrpMatrix *inverse) {
