@@ -293,6 +293,9 @@ const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeveri
 }
 
 const TrpProperty *trp_type_member(const TrpType *type, const char *name) {
+    if (!type || !name) {
+        return NULL;
+    }
     const TrpProperty *former = NULL;
     for (uint32_t i = 0; type->kind == TRP_TYPE_STRUCT && i < type->count; i++) {
         if (strcmp(type->members[i]->name, name) == 0) {

@@ -71,6 +71,22 @@ TEST(messages_stay_on_one_line) {
     assert_string_equal(assert_reported(&probe, TRP_BAD_VALUE)->message, "got 'a??[2J'");
 }
 
+TEST(a_buffer_keeps_only_the_committed_part_of_its_room) {
+    Probe probe = {0};
+    TrpBuffer buffer = {.allocator = probe_allocator(&probe)};
+    trp_buffer_append_text(&buffer, "a");
+    char *room = trp_buffer_reserve(&buffer, 1000);
+    assert_non_null(room);
+    memset(room, 'b', 1000);
+    trp_buffer_commit(&buffer, 2);
+    assert_string_equal(trp_buffer_text(&buffer), "abb");
+    assert_null(trp_buffer_reserve(&buffer, SIZE_MAX));
+    assert_true(buffer.failed);
+    assert_string_equal(trp_buffer_text(&buffer), "abb");
+    trp_buffer_free(&buffer);
+    assert_int_equal(probe.bytes, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(map_agrees_with_an_array),
@@ -78,6 +94,7 @@ int main(void) {
         cmocka_unit_test(a_failed_buffer_keeps_its_text),
         cmocka_unit_test(suggestions_pick_the_nearest_name),
         cmocka_unit_test(messages_stay_on_one_line),
+        cmocka_unit_test(a_buffer_keeps_only_the_committed_part_of_its_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -165,6 +165,21 @@ STAGE_TEST(c10_a_default_object_is_read_only) {
     assert_int_equal(stage_spawn(stage, Crate, NULL, "")->scratch, 7);
 }
 
+STAGE_TEST(a_class_lists_its_own_functions_and_all_its_interfaces) {
+    assert_true(trp_register(Vault, stage->registry));
+    const TrpClass *chest = trp_class_find(stage->registry, "Chest");
+    const TrpClass *lockable = trp_class_find(stage->registry, "Lockable");
+    assert_true(trp_class_is_interface(lockable));
+    assert_false(trp_class_is_interface(chest));
+    assert_string_equal(trp_class_name(trp_class_interface_at(chest, 0)), "Usable");
+    assert_ptr_equal(trp_class_interface_at(chest, 1), lockable);
+    assert_null(trp_class_interface_at(chest, 2));
+    assert_string_equal(trp_class_function_at(lockable, 0)->name, "difficulty");
+    assert_string_equal(trp_class_function_at(lockable, 1)->name, "keyhole");
+    assert_null(trp_class_function_at(lockable, 2));
+    assert_null(trp_class_function_at(chest, 0));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(c1_c2_a_cast_gives_the_same_object_or_null),
@@ -175,6 +190,7 @@ int main(void) {
         cmocka_unit_test(c6_c7_a_false_interface_reference_runs_nothing),
         cmocka_unit_test(c8_c9_class_references_hold_only_what_fits),
         cmocka_unit_test(c10_a_default_object_is_read_only),
+        cmocka_unit_test(a_class_lists_its_own_functions_and_all_its_interfaces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* Registering classes: what comes along, what is refused, and that a failure leaves nothing. */
 #include "world/stage.h"
 
+#include <troupe/tiled.h>
+
 typedef struct vec3 {
     double x, y, z;
 } vec3;
@@ -124,12 +126,24 @@ TEST(registering_survives_each_allocation_failing) {
     fail_each_allocation(register_and_bake);
 }
 
+STAGE_TEST(the_tiled_classes_and_their_members_are_found_without_a_project) {
+    assert_null(
+        trp_type_member(trp_class_layout(trp_class_find(stage->registry, "TiledObject")), "shape"));
+    assert_true(trp_register_tiled(stage->registry));
+    const TrpType *layout = trp_class_layout(trp_class_find(stage->registry, "TiledObject"));
+    const TrpType *shape = trp_type_member(layout, "shape")->type;
+    assert_int_equal(trp_type_member(shape, "size")->offset, offsetof(TrpTiledShape, size));
+    assert_null(trp_type_member(shape, "opacity"));
+    assert_null(trp_type_member(shape, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(l1_a_class_brings_what_it_needs),
         cmocka_unit_test(a_bad_table_is_refused_and_leaves_nothing),
         cmocka_unit_test(a_type_cannot_take_anothers_name),
         cmocka_unit_test(registering_survives_each_allocation_failing),
+        cmocka_unit_test(the_tiled_classes_and_their_members_are_found_without_a_project),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
