@@ -26,7 +26,6 @@ typedef struct TrpRegistryOptions {
 /* `options` may be NULL. */
 TRP_API TrpRegistry *trp_registry_create(const TrpRegistryOptions *options);
 TRP_API void trp_registry_destroy(TrpRegistry *registry);
-TRP_API TrpRegistryOptions trp_registry_options(const TrpRegistry *registry);
 TRP_API TrpTagDictionary *trp_registry_tags(const TrpRegistry *registry);
 
 /* Registers a class, interface, struct or enum and all that it needs, or on failure nothing.

@@ -2,6 +2,7 @@
 #ifndef TRP_BASE_NUMBER_SCALING_H
 #define TRP_BASE_NUMBER_SCALING_H
 
+#include "base/bits.h"
 #include "base/memory.h"
 
 /* No midpoint between two doubles has more significant digits than this. */
@@ -53,15 +54,7 @@ TRP_INLINE uint64_t trp_power_of_five(int exponent) {
 
 /* Of a number other than zero. */
 TRP_INLINE int trp_bit_length(uint64_t number) {
-#if defined(__GNUC__)
-    return 64 - __builtin_clzll(number);
-#else
-    int length = 1;
-    for (int step = 32; step; step /= 2) {
-        length += number >> (length - 1) >> step ? step : 0;
-    }
-    return length;
-#endif
+    return (int)trp_highest_bit(number) + 1;
 }
 
 /* Divides by 2^bits, for at most 63 bits, and sets the lowest bit if anything was cut off.

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-typedef struct NativeHandler {
-    const TrpInfo *info;
-    TrpAnyFunction *function;
-} NativeHandler;
-
 static bool keep_location(TrpRegistry *registry, TrpLocation *location) {
     return !location->file || (location->file = trp_intern(registry, location->file)) != NULL;
 }
@@ -188,21 +183,11 @@ bool trp_class_add_init_handler(TrpClass *cls, TrpCallable callable) {
 
 /* ---- C tables ---- */
 
-static void call_native_handler(TrpObject *self, void *block, const TrpCallable *callable) {
-    const NativeHandler *handler = callable->data;
-    (void)block;
-    handler->info->apply(handler->function, self);
-}
-
 static bool add_native_handler(TrpFeature *feature, const TrpFeatureRule *rule) {
     TrpRegistry *registry = feature->writer->kind.registry;
-    NativeHandler *native = trp_lasting_new(registry, NativeHandler, 1);
-    if (!native) {
-        return false;
-    }
-    *native = (NativeHandler){feature->writer->info, rule->handler};
-    return add_handler(feature, (TrpInitHandler){trp_tag_find(registry->tags, rule->state),
-                                                 {call_native_handler, native}});
+    TrpInitHandler handler = {.state = trp_tag_find(registry->tags, rule->state)};
+    return trp_native_callable(registry, feature->writer->info, rule->handler, &handler.callable) &&
+           add_handler(feature, handler);
 }
 
 void trp_declare_feature_(TrpDeclaring *declaring, const char *name, const void *rules,

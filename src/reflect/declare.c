@@ -7,10 +7,10 @@
 
 enum { MOST_PARAMETERS = 10 };
 
-typedef struct ChangeHook {
+typedef struct NativeFunction {
     const TrpInfo *info;
     TrpAnyFunction *function;
-} ChangeHook;
+} NativeFunction;
 
 static void note(TrpDeclaring *declaring, bool done) {
     declaring->failed |= !done;
@@ -78,14 +78,24 @@ void trp_declare_hook_(TrpDeclaring *declaring, TrpHook hook, TrpThunk *thunk) {
     }
 }
 
-static void call_change_hook(TrpObject *self, void *block, const TrpCallable *callable) {
-    const ChangeHook *hook = callable->data;
+static void call_native(TrpObject *self, void *block, const TrpCallable *callable) {
+    const NativeFunction *native = callable->data;
     (void)block;
-    hook->info->apply(hook->function, self);
+    native->info->apply(native->function, self);
 }
 
-bool trp_describe_property(TrpDeclaring *declaring, const TrpPropertyInfo *info,
-                           TrpProperty *property) {
+bool trp_native_callable(TrpRegistry *registry, const TrpInfo *info, TrpAnyFunction *function,
+                         TrpCallable *callable) {
+    NativeFunction *native = trp_lasting_new(registry, NativeFunction, 1);
+    if (native) {
+        *native = (NativeFunction){info, function};
+        *callable = (TrpCallable){call_native, native};
+    }
+    return native != NULL;
+}
+
+static bool describe_property(TrpDeclaring *declaring, const TrpPropertyInfo *info,
+                              TrpProperty *property) {
     const TrpType *type = named_type(declaring, info->type_);
     if (type && (info->grows_ || info->fixed_count_)) {
         type = trp_type_array(declaring->registry, type, info->fixed_count_);
@@ -108,12 +118,8 @@ bool trp_describe_property(TrpDeclaring *declaring, const TrpPropertyInfo *info,
         return refuse(declaring, "cannot have an on_change; put it on the class's property",
                       property->name);
     }
-    ChangeHook *hook = trp_lasting_new(declaring->registry, ChangeHook, 1);
-    if (hook) {
-        *hook = (ChangeHook){declaring->info, info->on_change};
-        property->on_change = (TrpCallable){call_change_hook, hook};
-    }
-    return hook != NULL;
+    return trp_native_callable(declaring->registry, declaring->info, info->on_change,
+                               &property->on_change);
 }
 
 static TrpType user_type(const TrpDeclaring *declaring, size_t count) {
@@ -129,7 +135,7 @@ static bool read_line(TrpDeclaring *declaring, const void *lines, size_t index,
                       TrpProperty *property) {
     TrpPropertyInfo info;
     memcpy(&info, (const char *)lines + index * sizeof info, sizeof info);
-    return trp_describe_property(declaring, &info, property);
+    return describe_property(declaring, &info, property);
 }
 
 static bool declare_struct(TrpDeclaring *declaring, const void *lines, size_t count) {
@@ -237,7 +243,7 @@ void trp_declare_component_(TrpDeclaring *declaring, const TrpPropertyInfo *fiel
                             TrpAnyFunction *defaults) {
     TrpClass *cls = declaring->cls;
     TrpProperty property;
-    if (!trp_describe_property(declaring, field, &property)) {
+    if (!describe_property(declaring, field, &property)) {
         declaring->failed = true;
     } else if (!cls->is_actor || property.type->cls->is_actor) {
         refuse(declaring, "must be a component, in an actor class", property.name);

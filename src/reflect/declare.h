@@ -20,8 +20,8 @@ TrpClass *trp_declare_class(TrpRegistry *registry, const TrpInfo *info);
 const TrpType *trp_declare_type(TrpRegistry *registry, const TrpInfo *info);
 /* Runs a class's table, after its parent's, unless that has been done. */
 bool trp_describe_class(TrpClass *cls);
-/* Fills in a property from a table's line. */
-bool trp_describe_property(TrpDeclaring *declaring, const TrpPropertyInfo *info,
-                           TrpProperty *property);
+/* Makes a callable of a table's function that takes only its object. `info` is that table's. */
+bool trp_native_callable(TrpRegistry *registry, const TrpInfo *info, TrpAnyFunction *function,
+                         TrpCallable *callable);
 
 #endif

@@ -50,10 +50,6 @@ void trp_registry_destroy(TrpRegistry *registry) {
     trp_delete(&allocator, registry);
 }
 
-TrpRegistryOptions trp_registry_options(const TrpRegistry *registry) {
-    return (TrpRegistryOptions){registry->allocator, registry->log};
-}
-
 TrpTagDictionary *trp_registry_tags(const TrpRegistry *registry) {
     return registry->tags;
 }

@@ -32,11 +32,6 @@ TRP_INLINE TrpPairEnd *trp_pair_end(const TrpPairs *pairs, uint32_t end) {
     return &trp_pair_at(pairs, end)->ends[end % 2];
 }
 
-/* The thing at the far end. */
-TRP_INLINE uint32_t trp_pair_partner(const TrpPairs *pairs, uint32_t end) {
-    return trp_pair_end(pairs, end ^ 1)->thing;
-}
-
 /* Makes room for one more. False if memory runs out. */
 bool trp_pairs_reserve(const TrpAllocator *allocator, TrpPairs *pairs);
 /* Takes a reserved pair and gives its first end. Link both ends next. */
