@@ -87,3 +87,16 @@ test('play stops at a breakpoint, steps, and explains a stall', async ({ editor,
   await expect(status).toBeHidden();
   expect(editor.read('Clock.prefab')).toBe(CLOCK);
 });
+
+test('a new function cannot take the name of another', async ({ editor, page }) => {
+  await openGraph(editor, CLOCK);
+  await editor.button('Add function').click();
+  await editor.button('Add parameter').click();
+  await editor.submitName('wind');
+  await expect(page.getByText('(value1)')).toBeVisible();
+  await editor.button('Add function').click();
+  await page.getByRole('dialog').getByLabel('Name').fill('wind');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('already');
+  await expect(page.getByText('(value1)')).toBeVisible();
+});

@@ -267,7 +267,12 @@ static int answer_post(TrpServer *server, struct mg_connection *connection) {
     }
     TrpBuffer message = {0};
     char *room = trp_buffer_reserve(&message, (size_t)length);
-    bool is_whole = room && mg_read(connection, room, (size_t)length) == length;
+    long long left = length;
+    for (int got; room && left && (got = mg_read(connection, room, (size_t)left)) > 0;) {
+        room += got;
+        left -= got;
+    }
+    bool is_whole = room && !left;
     if (is_whole) {
         trp_buffer_commit(&message, (size_t)length);
     }

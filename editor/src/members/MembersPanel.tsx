@@ -67,7 +67,14 @@ function Variables({ file, members }: Props) {
 
 function Functions({ file, members }: Props) {
   const open = (existing?: Signature) =>
-    void showOverlay((close) => <FunctionDialog file={file} existing={existing} onClose={close} />);
+    void showOverlay((close) => (
+      <FunctionDialog
+        file={file}
+        existing={existing}
+        functions={members.functions}
+        onClose={close}
+      />
+    ));
   async function showBody(signature: Signature) {
     for (const graph of members.kind === 'prefab' ? members.graphs : []) {
       const { nodes } = await call('graph.get', { file, graph });

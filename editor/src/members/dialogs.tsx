@@ -93,12 +93,22 @@ export function VariableDialog({ file, existing, onClose }: Props<Variable>) {
   );
 }
 
-export function FunctionDialog({ file, existing, onClose }: Props<Signature>) {
+interface FunctionProps extends Props<Signature> {
+  functions: Signature[];
+}
+
+export function FunctionDialog({ file, existing, functions, onClose }: FunctionProps) {
   const [name, setName] = useState(existing?.name ?? '');
   const [parameters, setParameters] = useState(existing?.parameters ?? []);
   const [result, setResult] = useState(existing?.result ?? '');
-  const submit = () =>
-    edit('function.set', { file, name: name.trim(), parameters, result: result || null });
+
+  async function submit() {
+    const wanted = name.trim();
+    if (!existing && functions.some((other) => other.name === wanted)) {
+      throw new Error(`There is a function '${wanted}' already.`);
+    }
+    await edit('function.set', { file, name: wanted, parameters, result: result || null });
+  }
 
   function parameterRow(parameter: Parameter, index: number) {
     const label = `Parameter ${index + 1}`;
