@@ -101,6 +101,7 @@ TRP_LIBRARY_TYPE(TrpEndReason);
 /* The product of the local transforms from the scene down. It is cached until one changes. */
 #define trp_world_transform(actor) trp_world_transform_(TRP_UP_(TrpActor, actor))
 #define trp_world_position(actor) (trp_world_transform(actor).origin)
+/* Under a parent with a scale of zero no local position is the answer, and the actor stays. */
 #define trp_set_world_position(actor, ...) \
     trp_set_world_position_(TRP_UP_(TrpActor, actor), __VA_ARGS__)
 

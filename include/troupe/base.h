@@ -104,6 +104,7 @@ typedef struct TrpBuffer {
     TrpAllocator allocator;
 } TrpBuffer;
 
+/* What these add must not lie in the buffer itself, which may move. */
 TRP_API void trp_buffer_append(TrpBuffer *buffer, const void *bytes, size_t length);
 TRP_API void trp_buffer_append_text(TrpBuffer *buffer, const char *text);
 /* Not for floats, which printf writes in the host's locale. */
