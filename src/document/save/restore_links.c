@@ -81,7 +81,7 @@ static int compare_turns(const void *left, const void *right) {
 
 /* An object whose parent is gone goes to the root of that parent's instance or, failing that, to a
  * scene. Losing the player along with a platform that a patch took out would be far worse. */
-static bool link_to_fallback(TrpRestorer *restorer, const Placed *placed, bool may_use_instance) {
+static bool choose_fallback(TrpRestorer *restorer, Placed *placed, bool may_use_instance) {
     TrpWorld *world = restorer->world;
     const char *address = trp_element_get(placed->record, "parent");
     const char *root =
@@ -106,7 +106,8 @@ static bool link_to_fallback(TrpRestorer *restorer, const Placed *placed, bool m
     }
     remnants->parent = address;
     remnants->fallback = parent->super.handle_;
-    trp_link(world, placed->object, parent);
+    placed->parent = parent;
+    placed->family = trp_place_of(&parent->super);
     return true;
 }
 
@@ -121,10 +122,11 @@ static bool break_loops(TrpRestorer *restorer, const PlacedList *placed) {
     }
     TRP_EACH_ITEM (each, *placed) {
         TrpActor *actor = trp_cast(TrpActor, each->object);
-        if (done && actor && !actor->depth_ && !trp_is_a(TrpScene, actor)) {
+        if (done && actor && !actor->depth_ && !trp_is_a(TrpScene, actor) &&
+            (done = choose_fallback(restorer, each, false))) {
             trp_unlink(world, each->object);
-            done =
-                link_to_fallback(restorer, each, false) && trp_set_depths(world, actor, location);
+            trp_link(world, each->object, each->parent);
+            done = trp_set_depths(world, actor, location);
         }
     }
     return done;
@@ -136,16 +138,26 @@ bool trp_restore_links(TrpRestorer *restorer) {
     TRP_EACH_ITEM (saved, restorer->instances) {
         done = done && link_in_place(restorer, saved, &placed);
     }
-    if (done && placed.count) {
+    if (!done || !placed.count) {
+        return done;
+    }
+    qsort(placed.items, placed.count, sizeof(Placed), compare_turns);
+    bool has_orphans = placed.items[placed.count - 1].family == UINT64_MAX;
+    TRP_EACH_ITEM (each, placed) {
+        if (!each->family) {
+            trp_link(restorer->world, each->object, NULL);
+        } else if (each->family == UINT64_MAX && !choose_fallback(restorer, each, true)) {
+            return false;
+        }
+    }
+    if (has_orphans) { /* each takes its turn among its new siblings, as it will in the next save */
         qsort(placed.items, placed.count, sizeof(Placed), compare_turns);
     }
     TrpObject *last = NULL;
     TRP_EACH_ITEM (each, placed) {
-        if (each->family == UINT64_MAX) {
-            done = done && link_to_fallback(restorer, each, true);
-        } else if (done) {
+        if (each->parent) {
             link_after(restorer->world, each->object, each->parent, &last);
         }
     }
-    return done && break_loops(restorer, &placed);
+    return break_loops(restorer, &placed);
 }
