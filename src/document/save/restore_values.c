@@ -104,12 +104,19 @@ static bool read_set(TrpRestorer *restorer, TrpObject *object, const TrpElement 
         !trp_set_find(&restorer->reader, set, cls, &cls->layout, &path)) {
         return false;
     }
-    if (path.leaf && (path.leaf->transient || path.property->transient)) {
+    if (!path.leaf || path.leaf->transient || path.property->transient) {
         return keep_set(restorer, object, set, (TrpPath){0}, false);
     }
     void *value = (char *)object + path.offset;
-    bool was_read =
-        path.leaf && trp_restore_value(restorer, set, path.leaf->type, value, path.leaf->name);
+    const TrpType *type = path.leaf->type;
+    uint64_t before = 0;
+    bool is_scalar = type->kind <= TRP_TYPE_CLASS && type->size <= sizeof before;
+    memcpy(&before, value, is_scalar ? type->size : 0);
+    bool was_read = trp_restore_value(restorer, set, type, value, path.leaf->name);
+    /* An unknown name that changed nothing cannot stand in for what an earlier <set> gave. */
+    if (is_scalar && restorer->reader.unknowns != unknowns) {
+        was_read = was_read && memcmp(&before, value, type->size) != 0;
+    }
     bool is_whole = was_read && restorer->reader.unknowns == unknowns &&
                     !was_rounded(restorer, set, path.leaf, value);
     return is_whole || keep_set(restorer, object, set, path, was_read);
