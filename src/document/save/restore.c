@@ -79,7 +79,7 @@ static bool restore_state(TrpRestorer *restorer, const TrpElement *state) {
            trp_read_whole(restorer, state, "random", &world->random) &&
            trp_read_whole(restorer, state, "next", &world->head.next_serial) &&
            check_number(restorer, state, "time and next",
-                        isfinite(world->time + world->reached) && world->reached < 1e12 &&
+                        world->time < 1e12 && world->reached < 1e12 &&
                                 world->head.next_serial - 1 < (uint64_t)1 << 40
                             ? ""
                             : NULL);
