@@ -3,11 +3,10 @@
 #ifndef TRP_GAMEPLAY_AGE_H
 #define TRP_GAMEPLAY_AGE_H
 
-#include "world/world.h"
+#include "world/overlap.h"
 
 typedef struct TrpAged {
-    uint64_t serial;
-    uint32_t node; /* within one spawn, the order is that of the tree */
+    uint64_t seniority;
     TrpHandle object;
 } TrpAged;
 
@@ -15,12 +14,11 @@ typedef TRP_ARRAY(TrpAged) TrpAgedList;
 
 /* The objects given to these are alive. */
 TRP_INLINE TrpAged trp_aged(const TrpObject *object) {
-    return (TrpAged){trp_instance_of(object->kind_->world, object)->serial, object->node_,
-                     object->handle_};
+    return (TrpAged){trp_seniority(object->kind_->world, object), object->handle_};
 }
 
 TRP_INLINE bool trp_aged_before(TrpAged a, TrpAged b) {
-    return a.serial != b.serial ? a.serial < b.serial : a.node < b.node;
+    return a.seniority < b.seniority;
 }
 
 TRP_INLINE bool trp_made_before(const TrpObject *a, const TrpObject *b) {
