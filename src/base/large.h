@@ -8,6 +8,8 @@
  * system is asked to back it with large pages: faulting in small ones costs more than filling. */
 void trp_expect_filling(const TrpAllocator *allocator, void *block, size_t size);
 
+enum { TRP_CACHE_LINE = 64 };
+
 /* Starts to bring an address into the cache. */
 TRP_INLINE void trp_prefetch(const void *address) {
 #if defined(__GNUC__)

@@ -4,7 +4,6 @@
 enum {
     FIRST_PAGE_SLOTS = 4, /* a project has thousands of classes with few objects each */
     LARGEST_PAGE = 512 << 10,
-    CACHE_LINE = 64,
     MOST_PAGES = 1 << (TRP_PLACE_BITS_ - TRP_SLOT_BITS_)
 };
 
@@ -33,7 +32,7 @@ bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls) 
 
 static TrpPool *create_pool(TrpWorld *world, const TrpClass *cls) {
     TrpPool *pool = trp_list_reserve(&world->allocator, &world->head.kinds, cls->number + 1u)
-                        ? trp_heap_take(&world->heap, sizeof *pool, CACHE_LINE)
+                        ? trp_heap_take(&world->heap, sizeof *pool, TRP_CACHE_LINE)
                         : NULL;
     if (!pool) {
         return NULL;
@@ -71,7 +70,6 @@ static bool add_page(TrpWorld *world, TrpPool *pool) {
     uint32_t slots = pool->next_page_slots, fitting = LARGEST_PAGE / pool->stride;
     slots = slots < fitting ? slots : fitting;
     uint32_t blocks = (slots + TRP_BLOCK_SLOTS - 1) / TRP_BLOCK_SLOTS;
-    size_t alignment = pool->kind.cls->layout.alignment;
     const TrpAllocator *allocator = &world->allocator;
     if (world->head.pages.count == MOST_PAGES ||
         !trp_list_reserve(allocator, &world->head.pages, world->head.pages.count + 1u) ||
@@ -79,8 +77,7 @@ static bool add_page(TrpWorld *world, TrpPool *pool) {
         !trp_list_reserve(allocator, &pool->blocks, pool->blocks.count + blocks)) {
         return false;
     }
-    char *base = trp_heap_take(&world->heap, (size_t)slots * pool->stride,
-                               alignment > CACHE_LINE ? alignment : CACHE_LINE);
+    char *base = trp_page_memory(world, pool, (size_t)slots * pool->stride);
     if (!base) {
         return false;
     }

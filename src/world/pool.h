@@ -13,6 +13,12 @@ TRP_INLINE TrpPool *trp_pool_reserve(TrpWorld *world, const TrpClass *cls, size_
     return pool && pool->free_count >= free_slots ? pool : trp_pool_grow(world, cls, free_slots);
 }
 
+TRP_INLINE char *trp_page_memory(TrpWorld *world, const TrpPool *pool, size_t size) {
+    size_t alignment = pool->kind.cls->layout.alignment;
+    return trp_heap_take(&world->heap, size,
+                         alignment > TRP_CACHE_LINE ? alignment : TRP_CACHE_LINE);
+}
+
 TRP_INLINE bool trp_check_room(const TrpWorld *world, uint64_t objects) {
     return objects <= TRP_MAX_OBJECTS - world->object_count ||
            trp_error(trp_world_log(world), TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
@@ -21,11 +27,11 @@ TRP_INLINE bool trp_check_room(const TrpWorld *world, uint64_t objects) {
 
 /* The slots that are taken next mostly lie just ahead, and have long left the cache. */
 TRP_INLINE void trp_prefetch_slots_after(const TrpObject *object) {
-    enum { AHEAD = 2048, CACHE_LINE = 64 };
+    enum { AHEAD = 2048 };
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the page, where no pointer can */
     const char *ahead = (const char *)((uintptr_t)object + AHEAD);
     trp_prefetch(ahead);
-    trp_prefetch(ahead + CACHE_LINE);
+    trp_prefetch(ahead + TRP_CACHE_LINE);
 }
 
 /* Taking several slots of one pool, with the pool's state held in registers meanwhile. */

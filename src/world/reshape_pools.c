@@ -74,13 +74,10 @@ void trp_relayout(const TrpRelayout *relayout, const TrpClass *cls, void *to, vo
 /* The page's former memory is left as it is, so that a pointer into it still leads to a handle. */
 static bool relayout_page(TrpReshape *reshape, const TrpPool *pool, const TrpRelayout *relayout,
                           TrpPage *page, uint32_t stride) {
-    enum { CACHE_LINE = 64 };
     TrpWorld *world = reshape->world;
     const TrpClass *cls = pool->kind.cls;
-    size_t alignment = cls->layout.alignment > CACHE_LINE ? cls->layout.alignment : CACHE_LINE;
     bool moves = stride != pool->stride;
-    char *base =
-        moves ? trp_heap_take(&world->heap, (size_t)page->count * stride, alignment) : page->base;
+    char *base = moves ? trp_page_memory(world, pool, (size_t)page->count * stride) : page->base;
     char *copy = trp_world_scratch(world, pool->stride);
     for (size_t slot = 0; base && copy && slot < page->count; slot++) {
         TrpObject *from = (TrpObject *)(void *)(page->base + slot * pool->stride);

@@ -90,14 +90,14 @@ TRP_INLINE TrpPart *trp_part_of(const TrpTreeWriter *writer, const TrpObject *ob
 
 /* A pass over `in_order` calls this at each step, to fetch what it is coming to. */
 TRP_INLINE void trp_tree_look_ahead(const TrpTreeWriter *writer, uint32_t step) {
-    enum { CLOSE = 12, DISTANT = 2 * CLOSE, CACHE_LINE = 64 };
+    enum { CLOSE = 12, DISTANT = 2 * CLOSE };
     if (step + DISTANT < writer->in_order.count) {
         const TrpPart *part = writer->in_order.items[step + CLOSE];
         trp_prefetch(writer->in_order.items[step + DISTANT]);
         trp_prefetch(part->group);
         trp_prefetch(part->element);
         trp_prefetch(part->object);
-        trp_prefetch((const char *)part->object + CACHE_LINE);
+        trp_prefetch((const char *)part->object + TRP_CACHE_LINE);
     }
 }
 
