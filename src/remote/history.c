@@ -43,6 +43,7 @@ typedef struct Watch {
     TrpDraftFile *draft;
     uint64_t version;
     TRP_ARRAY(Kept) kept;
+    TrpMap opened; /* the elements given to trp_edit_element, which many objects may share */
     bool is_whole;
 } Watch;
 
@@ -180,7 +181,13 @@ TrpDocument *trp_edit_graphs(TrpEditor *editor, TrpEditorFile *file) {
 
 bool trp_edit_element(TrpEditor *editor, TrpEditorFile *file, TrpElement *element) {
     Watch *watch = watch_file(editor, file);
-    return watch && (watch->is_whole || keep_elements(editor, watch, element, false));
+    if (!watch || watch->is_whole) {
+        return watch != NULL;
+    }
+    TrpMapEntry *entry =
+        trp_map_add(&editor->io.allocator, &watch->opened, trp_pointer_key(element));
+    return entry ? entry->number++ || keep_elements(editor, watch, element, false)
+                 : trp_editor_ran_out(editor);
 }
 
 bool trp_edit_replace(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile *draft) {
@@ -316,6 +323,7 @@ bool trp_edit_finish(TrpEditor *editor, bool succeeded, const char *label, const
             take_back(editor, watch);
         }
         trp_list_free(&editor->io.allocator, &watch->kept);
+        trp_map_free(&editor->io.allocator, &watch->opened);
     }
     history->watches.count = 0;
     trp_arena_free(&history->scratch);

@@ -275,6 +275,35 @@ TEST(no_path_leads_outside_the_project) {
     assert_string_equal(scratch_read(scratch, "game2/secret.scene"), plain);
     desk_close(&desk);
 }
+TEST(setting_many_parts_of_an_instance_takes_memory_in_proportion) {
+    enum { PARTS = 500 };
+    static const char scene[] = "<scene>\n  <actor id=\"town\" class=\"Town\"/>\n</scene>\n";
+    TrpBuffer prefab = {0}, addresses = {0};
+    trp_buffer_append_text(&prefab, "<prefab name='Town'>");
+    for (int i = 0; i < PARTS; i++) {
+        trp_buffer_format(&prefab, "<actor id='a%d' class='Actor'/>", i);
+        trp_buffer_format(&addresses, "%s'town/a%d'", i ? "," : "", i);
+    }
+    trp_buffer_append_text(&prefab, "</prefab>");
+    Desk desk;
+    desk_open(&desk, FILES("Town.prefab", prefab.data, "a.scene", scene));
+    ask(&desk, "outline.rows", "'file':'a.scene'");
+    size_t before = desk.probe.bytes;
+    ask(&desk, "object.set", "'file':'a.scene','addresses':[%s],'property':'scale','value':'2 2 2'",
+        addresses.data);
+    assert_in_range(desk.probe.bytes - before, 1, PARTS * 1000);
+    const char *edited = text_of(&desk, "a.scene");
+    ask(&desk, "project.undo", "");
+    assert_string_equal(text_of(&desk, "a.scene"), scene);
+    assert_string_equal(detail(&desk, "a.scene", "town/a77", "scale", "value"), "1 1 1");
+    ask(&desk, "project.redo", "");
+    assert_string_equal(text_of(&desk, "a.scene"), edited);
+    assert_string_equal(detail(&desk, "a.scene", "town/a77", "scale", "value"), "2 2 2");
+    trp_buffer_free(&prefab);
+    trp_buffer_free(&addresses);
+    desk_close(&desk);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_save_changes_only_the_lines_that_were_edited),
@@ -285,6 +314,7 @@ int main(void) {
         cmocka_unit_test(a_file_without_edits_follows_the_disk),
         cmocka_unit_test(a_broken_file_is_listed_as_a_problem_and_the_rest_can_be_edited),
         cmocka_unit_test(no_path_leads_outside_the_project),
+        cmocka_unit_test(setting_many_parts_of_an_instance_takes_memory_in_proportion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
