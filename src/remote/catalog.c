@@ -251,6 +251,9 @@ void trp_catalog_outdate(TrpEditor *editor, TrpEditorFile *file) {
         forget_scene(file);
         return;
     }
+    if (!editor->catalog.problems) {
+        return; /* a scan comes here for each file that it reads */
+    }
     TRP_EACH_ITEM (each, editor->files) {
         forget_scene(*each);
         (*each)->is_left_out = false;

@@ -62,10 +62,11 @@ json_t *trp_problems_by(const json_t *problems, const char *member) {
     return groups;
 }
 
-/* From this position in the file on, elements are about this node. */
+/* From this position in the file on, elements are about this node, or lie in this element. */
 typedef struct Stretch {
     uint64_t position;
     uint32_t node;
+    const TrpElement *element;
 } Stretch;
 
 typedef TRP_ARRAY(Stretch) Stretches;
@@ -74,10 +75,10 @@ static bool list_stretches(const TrpBaked *baked, const TrpDocument *document,
                            Stretches *stretches) {
     const TrpAllocator *allocator = &document->options.allocator;
     TrpTreeWalk walk = {.baked = baked, .root = trp_document_root(document)};
-    bool done = trp_list_push(allocator, stretches, ((Stretch){0, 0}));
+    bool done = trp_list_push(allocator, stretches, ((Stretch){0}));
     while (trp_tree_step(&walk)) {
         Stretch stretch = {trp_position_of(walk.element),
-                           walk.node < baked->count ? walk.node : walk.holder};
+                           walk.node < baked->count ? walk.node : walk.holder, NULL};
         done = done && (!stretch.position || trp_list_push(allocator, stretches, stretch));
     }
     return done && !walk.failed;
@@ -88,14 +89,14 @@ static uint64_t position_of(const json_t *problem) {
            (uint64_t)json_integer_value(json_object_get(problem, "column"));
 }
 
-static uint32_t node_of(const json_t *problem, const Stretches *stretches) {
+static Stretch stretch_of(const json_t *problem, const Stretches *stretches) {
     uint64_t position = position_of(problem);
     uint32_t low = 0, high = stretches->count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
         *(stretches->items[middle].position <= position ? &low : &high) = middle;
     }
-    return stretches->items[low].node;
+    return stretches->items[low];
 }
 
 bool trp_problems_locate(json_t *problems, const TrpBaked *baked, const TrpDocument *document) {
@@ -108,7 +109,7 @@ bool trp_problems_locate(json_t *problems, const TrpBaked *baked, const TrpDocum
             continue;
         }
         done = stretches.count || list_stretches(baked, document, &stretches);
-        uint32_t node = done ? node_of(problem, &stretches) : TRP_NO_NODE;
+        uint32_t node = done ? stretch_of(problem, &stretches).node : TRP_NO_NODE;
         if (node < baked->count) {
             trp_baked_address(baked, 0, node, &address);
             done = json_object_set_new(problem, "address", trp_json_take(&address)) == 0;
@@ -119,30 +120,43 @@ bool trp_problems_locate(json_t *problems, const TrpBaked *baked, const TrpDocum
     return done || trp_out_of_memory(&document->options.log);
 }
 
-/* The last child tag that starts at or before the problem, or NULL. */
-static const TrpElement *child_around(const TrpElement *parent, const json_t *problem) {
-    const TrpElement *found = NULL;
-    TRP_EACH_CHILD_TAG (child, parent) {
-        found = trp_position_of(child) <= position_of(problem) ? child : found;
+/* One for each tag in the root, and in its graphs. */
+static bool list_graph_stretches(const TrpDocument *document, Stretches *stretches) {
+    const TrpAllocator *allocator = &document->options.allocator;
+    const TrpElement *root = trp_document_root(document);
+    bool done = trp_list_push(allocator, stretches, ((Stretch){.element = root}));
+    for (const TrpElement *at = root->first_child; done && at;
+         at = at->kind == TRP_XML_GRAPH ? trp_element_walk(at, root)
+                                        : trp_element_after(at, root)) {
+        done = !trp_element_is_tag(at) ||
+               trp_list_push(allocator, stretches, ((Stretch){trp_position_of(at), 0, at}));
     }
-    return found;
+    return done || trp_out_of_memory(&document->options.log);
 }
 
 /* A wire's problem is shown on the node that it leads to. */
-void trp_problems_find_nodes(json_t *problems, size_t first, const TrpDocument *document) {
-    for (size_t i = first; i < json_array_size(problems); i++) {
-        json_t *problem = json_array_get(problems, i);
-        const TrpElement *graph = child_around(trp_document_root(document), problem);
-        if (!graph || graph->kind != TRP_XML_GRAPH) {
-            continue;
-        }
-        const TrpElement *child = child_around(graph, problem);
-        const char *name = trp_element_get(graph, "name");
-        const char *node =
-            child ? trp_element_get(child, child->kind == TRP_XML_WIRE ? "to" : "id") : NULL;
-        json_object_set_new(problem, "graph", json_string(name ? name : ""));
-        if (node) {
-            json_object_set_new(problem, "node", json_stringn(node, strcspn(node, ".")));
-        }
+static void name_node(json_t *problem, const TrpElement *element) {
+    const TrpElement *graph = element->kind == TRP_XML_GRAPH ? element : element->parent;
+    if (graph->kind != TRP_XML_GRAPH) {
+        return;
     }
+    const char *name = trp_element_get(graph, "name");
+    const char *node = element == graph
+                           ? NULL
+                           : trp_element_get(element, element->kind == TRP_XML_WIRE ? "to" : "id");
+    json_object_set_new(problem, "graph", json_string(name ? name : ""));
+    if (node) {
+        json_object_set_new(problem, "node", json_stringn(node, strcspn(node, ".")));
+    }
+}
+
+void trp_problems_find_nodes(json_t *problems, size_t first, const TrpDocument *document) {
+    Stretches stretches = {0};
+    bool is_listed =
+        first < json_array_size(problems) && list_graph_stretches(document, &stretches);
+    for (size_t i = first; is_listed && i < json_array_size(problems); i++) {
+        json_t *problem = json_array_get(problems, i);
+        name_node(problem, stretch_of(problem, &stretches).element);
+    }
+    trp_list_free(&document->options.allocator, &stretches);
 }
