@@ -12,6 +12,50 @@ bool trp_listeners_register(TrpRegistry *registry) {
     return trp_register(TrpInitStateEntered, registry);
 }
 
+/* ---- Sweeping ---- */
+
+static void free_name(TrpWorld *world, TrpInitListener *listener) {
+    trp_free(&world->allocator, (char *)listener->feature.text, listener->feature.capacity, 1);
+}
+
+void trp_listeners_free(TrpWorld *world, TrpInitListeners *listeners) {
+    TRP_EACH_ITEM (listener, listeners->list) {
+        free_name(world, listener);
+    }
+    trp_list_free(&world->allocator, &listeners->list);
+    trp_map_free(&world->allocator, &listeners->last_of);
+}
+
+static void blank(TrpInitListeners *listeners, TrpInitListener *listener) {
+    listeners->blanks += listener->binding.listener.handle != 0;
+    listener->binding.listener.handle = 0;
+}
+
+static void sweep(TrpWorld *world, TrpInitListeners *listeners) {
+    if (trp_gameplay_of(world)->delivering) {
+        return;
+    }
+    uint32_t kept = 0;
+    TRP_EACH_ITEM (listener, listeners->list) {
+        if (trp_get(world, listener->binding.listener)) {
+            listeners->list.items[kept++] = *listener;
+        } else {
+            free_name(world, listener);
+        }
+    }
+    listeners->list.count = kept;
+    listeners->blanks = listeners->indexed = 0;
+    trp_map_free(&world->allocator, &listeners->last_of);
+}
+
+static void sweep_if_sparse(TrpWorld *world, TrpInitListeners *listeners) {
+    if (listeners->blanks > listeners->list.count / 2) {
+        sweep(world, listeners);
+    }
+}
+
+/* ---- Delivering ---- */
+
 static bool wants(const TrpWorld *world, const TrpInitListener *listener, const TrpObject *actor,
                   const TrpInitBlock *block) {
     return (!listener->actor_class || trp_kind_is_a(actor->kind_, listener->actor_class)) &&
@@ -20,21 +64,23 @@ static bool wants(const TrpWorld *world, const TrpInitListener *listener, const 
 }
 
 /* `listeners` may be the actor's, and so lasts only while that is well. */
-static void deliver_to(TrpWorld *world, const TrpInitListeners *listeners, const TrpObject *actor,
+static void deliver_to(TrpWorld *world, TrpInitListeners *listeners, const TrpObject *actor,
                        const TrpNotice *notice) {
-    uint32_t index = notice->is_private ? listeners->count : 0;
-    while (index && listeners->items[index - 1].since >= notice->time) {
+    uint32_t index = notice->is_private ? listeners->list.count : 0;
+    while (index && listeners->list.items[index - 1].since >= notice->time) {
         index--;
     }
-    for (; trp_is_well(actor) && index < listeners->count; index++) {
-        const TrpInitListener *listener = &listeners->items[index];
+    for (; trp_is_well(actor) && index < listeners->list.count; index++) {
+        TrpInitListener *listener = &listeners->list.items[index];
         if (listener->since > notice->time) {
             return;
         }
-        if (wants(world, listener, actor, &notice->block)) {
+        TrpObject *object = trp_get(world, listener->binding.listener);
+        if (!object) {
+            blank(listeners, listener);
+        } else if (wants(world, listener, actor, &notice->block)) {
             TrpInitBlock block = notice->block;
-            trp_invoke(trp_get(world, listener->binding.listener), listener->binding.function,
-                       &block);
+            trp_invoke(object, listener->binding.function, &block);
         }
     }
 }
@@ -48,8 +94,8 @@ static void deliver(TrpWorld *world, TrpGameplay *gameplay) {
     for (uint32_t i = 0; i < gameplay->notices.count; i++) {
         TrpNotice notice = gameplay->notices.items[i];
         const TrpActor *actor = trp_get(world, notice.block.actor);
-        const TrpActorInit *init = trp_actor_init_find(actor);
-        if (init && init->listeners.count) {
+        TrpActorInit *init = trp_actor_init_find(actor);
+        if (init && init->listeners.list.count) {
             deliver_to(world, &init->listeners, &actor->super, &notice);
         }
         deliver_to(world, &gameplay->class_listeners, trp_up(TrpObject, actor), &notice);
@@ -57,6 +103,7 @@ static void deliver(TrpWorld *world, TrpGameplay *gameplay) {
     gameplay->notices.count = 0;
     world->busy--;
     gameplay->delivering = false;
+    sweep_if_sparse(world, &gameplay->class_listeners);
 }
 
 bool trp_notices_reserve(TrpWorld *world) {
@@ -69,7 +116,7 @@ bool trp_notices_reserve(TrpWorld *world) {
 void trp_notify(TrpWorld *world, TrpInitBlock block) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
     const TrpActorInit *init = trp_actor_init_find(trp_get(world, block.actor));
-    if (gameplay->class_listeners.count || (init && init->listeners.count)) {
+    if (gameplay->class_listeners.list.count || (init && init->listeners.list.count)) {
         gameplay->notices.items[gameplay->notices.count++] =
             (TrpNotice){.block = block, .time = ++gameplay->clock};
         deliver(world, gameplay);
@@ -78,39 +125,14 @@ void trp_notify(TrpWorld *world, TrpInitBlock block) {
 
 /* ---- Adding and removing ---- */
 
-static void free_name(TrpWorld *world, TrpInitListener *listener) {
-    trp_free(&world->allocator, (char *)listener->feature.text, listener->feature.capacity, 1);
-}
-
-void trp_listeners_free(TrpWorld *world, TrpInitListeners *listeners) {
-    TRP_EACH_ITEM (listener, *listeners) {
-        free_name(world, listener);
-    }
-    trp_list_free(&world->allocator, listeners);
-}
-
-static void sweep(TrpWorld *world, TrpInitListeners *listeners) {
-    if (trp_gameplay_of(world)->delivering) {
-        return;
-    }
-    uint32_t kept = 0;
-    TRP_EACH_ITEM (listener, *listeners) {
-        if (trp_get(world, listener->binding.listener)) {
-            listeners->items[kept++] = *listener;
-        } else {
-            free_name(world, listener);
-        }
-    }
-    listeners->count = kept;
-}
-
 /* A full list is swept, and then left at most half full, so that sweeping stays rare. */
 static bool make_room(TrpWorld *world, TrpInitListeners *listeners) {
-    if (listeners->count < listeners->capacity) {
+    if (listeners->list.count < listeners->list.capacity) {
         return true;
     }
     sweep(world, listeners);
-    return trp_list_reserve(&world->allocator, listeners, (size_t)listeners->count * 2 + 1);
+    return trp_list_reserve(&world->allocator, &listeners->list,
+                            (size_t)listeners->list.count * 2 + 1);
 }
 
 static bool queue_present_states(TrpWorld *world, const TrpActor *actor, uint64_t time) {
@@ -185,7 +207,7 @@ bool trp_listener_add(TrpActor *actor, const TrpClass *cls, TrpObject *listener,
         free_name(world, &added);
         return false;
     }
-    listeners->items[listeners->count++] = added;
+    listeners->list.items[listeners->list.count++] = added;
     deliver(world, gameplay);
     return true;
 }
@@ -210,20 +232,54 @@ bool trp_listen_to_class_(const TrpClass *cls, TrpObject *listener, const char *
            (trp_is_restoring(world) || trp_listener_add(NULL, cls, listener, function, filter));
 }
 
+/* Leaves out the last few, which are as quick to search, and those for which there is no memory. */
+static void extend_index(TrpWorld *world, TrpInitListeners *listeners) {
+    enum { FEW = 32 };
+    for (; listeners->list.count - listeners->indexed > FEW; listeners->indexed++) {
+        TrpInitListener *each = &listeners->list.items[listeners->indexed];
+        TrpHandle object = each->binding.listener.handle;
+        TrpMapEntry *last =
+            object ? trp_map_add(&world->allocator, &listeners->last_of, object) : NULL;
+        if (last) {
+            each->earlier = (uint32_t)last->number;
+            last->number = listeners->indexed + 1;
+        } else if (object) {
+            return;
+        }
+    }
+}
+
+/* The next that may be the object's, going backwards. Both positions are plus one. */
+static uint32_t candidate_before(const TrpInitListeners *listeners, TrpHandle object,
+                                 uint32_t position) {
+    if (position <= listeners->indexed) {
+        return listeners->list.items[position - 1].earlier;
+    }
+    if (position - 1 > listeners->indexed) {
+        return position - 1;
+    }
+    const TrpMapEntry *last = trp_map_find(&listeners->last_of, object);
+    return last ? (uint32_t)last->number : 0;
+}
+
 static void stop(TrpInitListeners *listeners, const TrpClass *cls, TrpObject *listener,
                  const char *name) {
-    if (!trp_check_serial(listener->kind_->world, "ceasing to listen to init states")) {
+    TrpWorld *world = listener->kind_->world;
+    if (!trp_check_serial(world, "ceasing to listen to init states")) {
         return;
     }
     const TrpFunction *function =
         trp_class_require_function(listener->kind_->cls, name, TRP_ERROR, TRP_NOWHERE);
-    TRP_EACH_ITEM (each, *listeners) {
+    extend_index(world, listeners);
+    for (uint32_t at = listeners->list.count; at;
+         at = candidate_before(listeners, listener->handle_, at)) {
+        TrpInitListener *each = &listeners->list.items[at - 1];
         if (each->binding.listener.handle == listener->handle_ &&
             each->binding.function == function && each->actor_class == cls) {
-            each->binding.listener.handle = 0;
+            blank(listeners, each);
         }
     }
-    sweep(listener->kind_->world, listeners);
+    sweep_if_sparse(world, listeners);
 }
 
 void trp_stop_listening_to_actor_(TrpActor *actor, TrpObject *listener, const char *function) {

@@ -21,7 +21,7 @@ static void tell_binding(const Visit *visit, TrpBinding binding, TrpGameplayFact
 }
 
 static void tell_listeners(const Visit *visit, const TrpInitListeners *listeners, TrpActor *actor) {
-    TRP_EACH_ITEM (listener, *listeners) {
+    TRP_EACH_ITEM (listener, listeners->list) {
         const char *feature = listener->feature.length ? listener->feature.text : NULL;
         tell_binding(visit, listener->binding,
                      (TrpGameplayFact){.kind = TRP_FACT_LISTENER,

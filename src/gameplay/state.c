@@ -99,7 +99,7 @@ void trp_actor_init_release(TrpWorld *world, TrpActorInit *init) {
         gameplay->waiting_blanks++;
         init->waiting = 0;
     }
-    if (!kept && (!init->listeners.count || !trp_is_well(trp_resolve_(world, init->actor)))) {
+    if (!kept && (!init->listeners.list.count || !trp_is_well(trp_resolve_(world, init->actor)))) {
         discard(world, init);
     }
 }

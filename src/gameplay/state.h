@@ -13,10 +13,17 @@ typedef struct TrpInitListener {
     const TrpClass *actor_class; /* NULL if it listens to one actor */
     TrpString feature;           /* empty for all */
     TrpTag state;
-    uint64_t since; /* it hears what is raised after this time */
+    uint32_t earlier; /* once indexed: the position plus one of its object's listener before it */
+    uint64_t since;   /* it hears what is raised after this time */
 } TrpInitListener;
 
-typedef TRP_ARRAY(TrpInitListener) TrpInitListeners;
+typedef struct TrpInitListeners {
+    TRP_ARRAY(TrpInitListener) list;
+    uint32_t blanks;
+    /* Of the first `indexed`: from an object's handle to the position plus one of its last. */
+    uint32_t indexed;
+    TrpMap last_of;
+} TrpInitListeners;
 
 /* Of an actor that has features or listeners. */
 typedef struct TrpActorInit {

@@ -1,6 +1,10 @@
 /* Listeners to init states: their filters and their queue. */
 #include "fixture.h"
 
+#include "gameplay/state.h"
+
+#include <stdio.h>
+
 TEST(i3_a_listener_filters_by_feature_and_state) {
     Game game;
     game_start(&game);
@@ -174,6 +178,62 @@ TEST(a_graph_can_listen_and_ask_through_reflection) {
     game_stop(&game);
 }
 
+/* An ear may listen many times, so that one object's listeners lie far apart. */
+TEST(a_crowd_stops_listening_in_any_order) {
+    enum { EARS = 300 };
+    Game game;
+    game_start(&game);
+    Ear *ears[EARS];
+    TRP_ARRAY(uint32_t) listening = {0};
+    const TrpAllocator allocator = {0};
+    uint64_t seed = 3;
+    for (uint32_t i = 0; i < EARS; i++) {
+        char name[8];
+        snprintf(name, sizeof name, "%u", (unsigned)i);
+        ears[i] = spawn_ear(&game, name);
+    }
+    for (int step = 1; step <= 6000; step++) {
+        uint32_t ear = random_below(&seed, EARS);
+        if (random_below(&seed, 5) > (step / 1000 % 2 ? 3u : 0u)) {
+            assert_true(trp_listen_to_class(trp_class(Knight, game.world), ears[ear], "hear", 0));
+            assert_true(trp_list_push(&allocator, &listening, ear));
+        } else {
+            trp_stop_listening_to_class(trp_class(Knight, game.world), ears[ear], "hear");
+            for (uint32_t i = listening.count; i-- > 0;) {
+                if (listening.items[i] == ear) {
+                    trp_list_remove(&listening, i);
+                }
+            }
+        }
+        if (step % 100 == 0) {
+            TrpBuffer expected = {0};
+            TRP_EACH_ITEM (each, listening) {
+                trp_buffer_format(&expected, "%s%u:PawnExtension=1", expected.length ? " " : "",
+                                  (unsigned)*each);
+            }
+            spawn(Knight, &game, NULL);
+            assert_journal(&game, trp_buffer_text(&expected));
+            trp_buffer_free(&expected);
+        }
+    }
+    trp_list_free(&allocator, &listening);
+    game_stop(&game);
+}
+
+TEST(listeners_that_have_ended_cost_later_notices_nothing) {
+    Game game;
+    game_start(&game);
+    for (int i = 0; i < 100; i++) {
+        trp_listen_to_class(trp_class(Ear, game.world), spawn_ear(&game, "a"), "hear", 0);
+    }
+    TRP_EACH (Ear, ear, game.world) {
+        trp_destroy(ear);
+    }
+    spawn(Knight, &game, NULL);
+    assert_int_equal(trp_gameplay_of(game.world)->class_listeners.list.count, 0);
+    game_stop(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(i3_a_listener_filters_by_feature_and_state),
@@ -185,6 +245,8 @@ int main(void) {
         cmocka_unit_test(i4_a_long_chain_of_notices_needs_no_stack),
         cmocka_unit_test(a_wrong_listener_is_refused),
         cmocka_unit_test(a_graph_can_listen_and_ask_through_reflection),
+        cmocka_unit_test(a_crowd_stops_listening_in_any_order),
+        cmocka_unit_test(listeners_that_have_ended_cost_later_notices_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
