@@ -153,23 +153,42 @@ TRP_DEFINE(TrpController,
 
 /* ---- Players ---- */
 
-static TrpPlayerController *next_player(TrpWorld *world, const TrpObject *after) {
-    TrpObject *oldest = NULL;
+typedef struct Players {
+    size_t count;
+    TrpAged oldest, youngest;
+} Players;
+
+static Players players_between(TrpWorld *world, uint64_t low, uint64_t high) {
+    Players players = {.oldest.seniority = UINT64_MAX};
     TRP_EACH (TrpPlayerController, each, world) {
-        TrpObject *object = trp_up(TrpObject, each);
-        if (!after || trp_made_before(after, object)) {
-            oldest = trp_older(oldest, object);
+        TrpAged aged = trp_aged(trp_up(TrpObject, each));
+        if (aged.seniority >= low && aged.seniority <= high) {
+            players.count++;
+            players.oldest = trp_aged_before(aged, players.oldest) ? aged : players.oldest;
+            players.youngest = trp_aged_before(aged, players.youngest) ? players.youngest : aged;
         }
     }
-    return (TrpPlayerController *)oldest;
+    return players;
 }
 
+/* It halves the range of seniorities, since sorting would need memory. */
 TrpPlayerController *trp_player_controller_(TrpWorld *world, int player) {
-    TrpPlayerController *found = world && player >= 0 ? next_player(world, NULL) : NULL;
-    for (; found && player; player--) {
-        found = next_player(world, trp_up(TrpObject, found));
+    Players range = players_between(world, 0, UINT64_MAX);
+    size_t rank = (size_t)player;
+    if (player < 0 || rank >= range.count) {
+        return NULL;
     }
-    return found;
+    while (rank && rank < range.count - 1) {
+        uint64_t low = range.oldest.seniority, high = range.youngest.seniority;
+        uint64_t middle = low + (high - low) / 2;
+        range = players_between(world, low, middle);
+        if (rank >= range.count) {
+            rank -= range.count;
+            range = players_between(world, middle + 1, high);
+        }
+    }
+    return (TrpPlayerController *)trp_resolve_(world,
+                                               rank ? range.youngest.object : range.oldest.object);
 }
 
 TrpPawn *trp_player_pawn_(TrpWorld *world, int player) {

@@ -195,6 +195,30 @@ TEST(actors_are_found_by_tag_and_by_query) {
     game_stop(&cast.game);
 }
 
+TEST(many_players_are_numbered_by_age_wherever_they_lie) {
+    enum { PLAYERS = 50 };
+    Game game;
+    game_start(&game);
+    TrpPlayerController *players[PLAYERS];
+    uint64_t seed = 4;
+    for (int i = 0; i < PLAYERS; i++) {
+        players[i] = spawn(TrpPlayerController, &game, NULL);
+    }
+    for (int round = 0; round < 100; round++) {
+        uint32_t leaver = random_below(&seed, PLAYERS);
+        trp_destroy(players[leaver]);
+        trp_world_flush(game.world);
+        for (uint32_t i = leaver; i + 1 < PLAYERS; i++) {
+            players[i] = players[i + 1];
+        }
+        players[PLAYERS - 1] = spawn(TrpPlayerController, &game, NULL);
+        for (int i = 0; i <= PLAYERS; i++) {
+            assert_ptr_equal(trp_player_controller(game.world, i), i < PLAYERS ? players[i] : NULL);
+        }
+    }
+    game_stop(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(possessing_parts_both_from_their_former_partners),
@@ -205,6 +229,7 @@ int main(void) {
         cmocka_unit_test(l6_controllers_tick_before_pawns),
         cmocka_unit_test(l3_a_pawn_extension_needs_a_pawn_that_has_none),
         cmocka_unit_test(actors_are_found_by_tag_and_by_query),
+        cmocka_unit_test(many_players_are_numbered_by_age_wherever_they_lie),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
