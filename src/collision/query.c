@@ -207,7 +207,8 @@ static size_t actors_in(TrpWorld *world, TrpSolid solid, const TrpFilter *filter
     }
     Gathering gathering = {.search = &search};
     TrpBounds bounds = trp_solid_bounds(&solid);
-    trp_tree_query(&search.space->tree, &bounds, keep_if_touching, &gathering);
+    trp_tree_query(&search.space->tree, &bounds, search.filter.channels, keep_if_touching,
+                   &gathering);
     size_t count = 0;
     for (size_t i = 0, shapes = sort_kept(&gathering); i < shapes; i++) {
         TrpActorRef actor = gathering.all[i].hit.actor;

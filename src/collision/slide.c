@@ -65,7 +65,8 @@ static void push_out(Slide *slide) {
         padded.radius += slide->skin;
         TrpBounds bounds = trp_solid_bounds(&padded);
         slide->deepest = NULL;
-        trp_tree_query(&slide->search.space->tree, &bounds, keep_deepest, slide);
+        trp_tree_query(&slide->search.space->tree, &bounds, slide->search.filter.channels,
+                       keep_deepest, slide);
         if (!slide->deepest) {
             return;
         }

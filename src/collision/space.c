@@ -79,8 +79,8 @@ static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
         }
     }
     Search search = {.world = world, .index = index};
-    if (proxy->channels && ~proxy->ignores && trp_tree_has(&space->tree, index)) {
-        trp_tree_query(&space->tree, &proxy->loose, pair_with, &search);
+    if (proxy->channels && trp_tree_has(&space->tree, index)) {
+        trp_tree_query(&space->tree, &proxy->loose, ~proxy->ignores, pair_with, &search);
     }
     for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
         proxy_at_end(space, end ^ 1)->is_neighbour = false;
@@ -89,10 +89,12 @@ static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
     return !search.failed || trp_out_of_memory(trp_world_log(world));
 }
 
+/* A pair of which both have moved is left to the one that comes last. */
 static bool test_neighbours(TrpSpace *space, const TrpProxy *proxy) {
     for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
         const TrpProxy *other = proxy_at_end(space, end ^ 1);
-        if (!set_touching(space, end, trp_solids_touch(&proxy->solid, &other->solid))) {
+        if (!other->moved &&
+            !set_touching(space, end, trp_solids_touch(&proxy->solid, &other->solid))) {
             return false;
         }
     }
@@ -163,18 +165,19 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     }
     TrpBounds bounds = trp_solid_bounds(&solid);
     bool present = trp_tree_has(&space->tree, index);
-    if (!present || !trp_bounds_hold(&proxy->loose, &bounds) ||
+    if (!present || proxy->channels != shape->channels ||
+        !trp_bounds_hold(&proxy->loose, &bounds) ||
         trp_bounds_size(&proxy->loose) > 4 * trp_bounds_size(&bounds)) {
         if (present) { /* most shapes never move, and those keep tight bounds */
             loosen(&bounds, trp_vec3_subtract(solid.centre, proxy->solid.centre));
         }
-        if (!trp_tree_put(&space->tree, &world->allocator, index, &bounds)) {
+        if (!trp_tree_put(&space->tree, &world->allocator, index, &bounds, shape->channels)) {
             return false;
         }
         proxy->loose = bounds;
         proxy->strayed = true;
     }
-    proxy->strayed |= proxy->channels != shape->channels || proxy->ignores != shape->ignores;
+    proxy->strayed |= proxy->ignores != shape->ignores;
     proxy->channels = shape->channels;
     proxy->ignores = shape->ignores;
     proxy->solid = solid;

@@ -7,7 +7,7 @@ enum { WIDTH = TRP_TREE_WIDTH, FEWEST = 3 };
 
 typedef struct Entry {
     TrpBounds bounds;
-    uint32_t value, level;
+    uint32_t channels, value, level;
 } Entry;
 
 static const TrpBounds nothing = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
@@ -26,7 +26,8 @@ static TrpBounds lane_bounds(const TrpTreeNode *node, uint32_t lane) {
                        {node->high[0][lane], node->high[1][lane], node->high[2][lane]}};
 }
 
-static void set_lane_bounds(TrpTreeNode *node, uint32_t lane, const TrpBounds *bounds) {
+static void set_lane(TrpTreeNode *node, uint32_t lane, const TrpBounds *bounds, uint32_t channels) {
+    node->channels[lane] = channels;
     for (int axis = 0; axis < 3; axis++) {
         node->low[axis][lane] = bounds->low[axis];
         node->high[axis][lane] = bounds->high[axis];
@@ -34,7 +35,7 @@ static void set_lane_bounds(TrpTreeNode *node, uint32_t lane, const TrpBounds *b
 }
 
 static Entry entry_at(const TrpTreeNode *node, uint32_t lane) {
-    return (Entry){lane_bounds(node, lane), node->entries[lane], node->level};
+    return (Entry){lane_bounds(node, lane), node->channels[lane], node->entries[lane], node->level};
 }
 
 /* The entry that stands for a node in its parent. */
@@ -52,12 +53,15 @@ static Entry entry_for(const TrpTree *tree, uint32_t index) {
         entry.bounds.high[axis] =
             trp_greater(trp_greater(high[0], high[1]), trp_greater(high[2], high[3]));
     }
+    for (int lane = 0; lane < WIDTH; lane++) {
+        entry.channels |= node->channels[lane];
+    }
     return entry;
 }
 
 static void set_entry(TrpTree *tree, uint32_t index, uint32_t lane, const Entry *entry) {
     TrpTreeNode *node = &tree->nodes.items[index];
-    set_lane_bounds(node, lane, &entry->bounds);
+    set_lane(node, lane, &entry->bounds, entry->channels);
     node->entries[lane] = entry->value;
     if (node->level) {
         tree->nodes.items[entry->value].parent = index;
@@ -74,7 +78,7 @@ static void append(TrpTree *tree, uint32_t index, const Entry *entry) {
 static void empty(TrpTreeNode *node) {
     node->count = 0;
     for (uint32_t lane = 0; lane < WIDTH; lane++) {
-        set_lane_bounds(node, lane, &nothing);
+        set_lane(node, lane, &nothing, 0);
     }
 }
 
@@ -108,15 +112,16 @@ static bool reserve_nodes(TrpTree *tree, const TrpAllocator *allocator) {
                             tree->nodes.count + 1 + insertions * (height + 2));
 }
 
-/* Brings the bounds above a node in line with what it holds. */
+/* Brings the lanes above a node in line with what it holds. */
 static void refit(TrpTree *tree, uint32_t index) {
     for (TrpTreeNode *node; (node = &tree->nodes.items[index])->parent; index = node->parent) {
         TrpTreeNode *parent = &tree->nodes.items[node->parent];
-        TrpBounds was = lane_bounds(parent, node->lane), now = entry_for(tree, index).bounds;
-        if (trp_bounds_hold(&was, &now) && trp_bounds_hold(&now, &was)) {
+        Entry was = entry_at(parent, node->lane), now = entry_for(tree, index);
+        if (trp_bounds_hold(&was.bounds, &now.bounds) &&
+            trp_bounds_hold(&now.bounds, &was.bounds) && was.channels == now.channels) {
             return;
         }
-        set_lane_bounds(parent, node->lane, &now);
+        set_lane(parent, node->lane, &now.bounds, now.channels);
     }
 }
 
@@ -206,7 +211,7 @@ static void insert(TrpTree *tree, Entry entry) {
             tree->root = take_node(tree, kept.level);
             append(tree, tree->root, &kept);
         } else {
-            set_lane_bounds(&nodes[nodes[index].parent], nodes[index].lane, &kept.bounds);
+            set_lane(&nodes[nodes[index].parent], nodes[index].lane, &kept.bounds, kept.channels);
         }
     }
     append(tree, index, &entry);
@@ -219,7 +224,7 @@ static void drop_lane(TrpTree *tree, uint32_t index, uint32_t lane) {
         Entry last = entry_at(node, node->count);
         set_entry(tree, index, lane, &last);
     }
-    set_lane_bounds(node, node->count, &nothing);
+    set_lane(node, node->count, &nothing, 0);
 }
 
 /* A node that is left with fewer than `fewest` entries goes too, and those find new places. */
@@ -257,14 +262,15 @@ void trp_tree_remove(TrpTree *tree, const TrpAllocator *allocator, uint32_t item
 }
 
 /* An item stays in its node for as long as it meets the bounds of the others there. */
-static bool move_within_node(TrpTree *tree, uint32_t item, const TrpBounds *bounds) {
+static bool move_within_node(TrpTree *tree, uint32_t item, const TrpBounds *bounds,
+                             uint32_t channels) {
     uint32_t index = tree->places.items[item] / WIDTH, lane = tree->places.items[item] % WIDTH;
     TrpTreeNode *node = &tree->nodes.items[index];
-    TrpBounds was = lane_bounds(node, lane);
-    set_lane_bounds(node, lane, &nothing);
+    Entry was = entry_at(node, lane);
+    set_lane(node, lane, &nothing, 0);
     TrpBounds others = entry_for(tree, index).bounds;
     bool stays = trp_bounds_meet(&others, bounds);
-    set_lane_bounds(node, lane, stays ? bounds : &was);
+    set_lane(node, lane, stays ? bounds : &was.bounds, stays ? channels : was.channels);
     if (stays) {
         refit(tree, index);
     }
@@ -272,9 +278,9 @@ static bool move_within_node(TrpTree *tree, uint32_t item, const TrpBounds *boun
 }
 
 bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
-                  const TrpBounds *bounds) {
+                  const TrpBounds *bounds, uint32_t channels) {
     bool present = trp_tree_has(tree, item);
-    if (present && move_within_node(tree, item, bounds)) {
+    if (present && move_within_node(tree, item, bounds, channels)) {
         return true;
     }
     uint32_t known = tree->places.count;
@@ -286,6 +292,6 @@ bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
     if (present) {
         take_out(tree, item, FEWEST);
     }
-    insert(tree, (Entry){*bounds, item, 0});
+    insert(tree, (Entry){*bounds, channels, item, 0});
     return true;
 }

@@ -10,6 +10,7 @@ enum { TRP_TREE_WIDTH = 8, TRP_TREE_MAX_HEIGHT = 24 };
 
 typedef struct TrpTreeNode {
     float low[3][TRP_TREE_WIDTH], high[3][TRP_TREE_WIDTH]; /* inside out past `count` */
+    uint32_t channels[TRP_TREE_WIDTH];                     /* all that any item below is on */
     uint32_t entries[TRP_TREE_WIDTH];                      /* items at level 0, nodes above */
     uint32_t parent;                                       /* or the next unused node */
     uint32_t count, level;
@@ -29,13 +30,13 @@ TRP_INLINE bool trp_tree_has(const TrpTree *tree, uint32_t item) {
 
 /* Adds or moves an item. False, with no change, if memory runs out. */
 bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
-                  const TrpBounds *bounds);
+                  const TrpBounds *bounds, uint32_t channels);
 /* It cannot fail: without memory, it merely leaves the tree less tidy. */
 void trp_tree_remove(TrpTree *tree, const TrpAllocator *allocator, uint32_t item);
 
 /* These two visit items in an order that must never decide behaviour. The visitor must not change
- * the tree. */
-void trp_tree_query(const TrpTree *tree, const TrpBounds *bounds,
+ * the tree. A query passes over the items that are on none of its channels. */
+void trp_tree_query(const TrpTree *tree, const TrpBounds *bounds, uint32_t channels,
                     void (*visit)(void *user, uint32_t item), void *user);
 /* Visits what `bounds` meets as it moves along a unit direction, nearer items first on the whole.
  * The visitor gives the length that is still of interest. */

@@ -6,25 +6,26 @@ enum { WIDTH = TRP_TREE_WIDTH, MOST_PENDING = WIDTH * TRP_TREE_MAX_HEIGHT };
 
 static const int32_t lane_bits[WIDTH] = {1, 2, 4, 8, 16, 32, 64, 128};
 
-static uint32_t lanes_meeting(const TrpTreeNode *node, const TrpBounds *bounds) {
+static uint32_t lanes_meeting(const TrpTreeNode *node, const TrpBounds *bounds, uint32_t channels) {
     int32_t lanes = 0;
     for (int lane = 0; lane < WIDTH; lane++) {
 #define MEETS(axis) \
     ((node->low[axis][lane] <= bounds->high[axis]) & (bounds->low[axis] <= node->high[axis][lane]))
-        lanes |= -(MEETS(0) & MEETS(1) & MEETS(2)) & lane_bits[lane];
+        int32_t is_wanted = (node->channels[lane] & channels) != 0;
+        lanes |= -(MEETS(0) & MEETS(1) & MEETS(2) & is_wanted) & lane_bits[lane];
 #undef MEETS
     }
     return (uint32_t)lanes;
 }
 
-void trp_tree_query(const TrpTree *tree, const TrpBounds *bounds,
+void trp_tree_query(const TrpTree *tree, const TrpBounds *bounds, uint32_t channels,
                     void (*visit)(void *user, uint32_t item), void *user) {
     const TrpBounds wanted = *bounds;
     uint32_t pending[MOST_PENDING], count = tree->root != 0;
     pending[0] = tree->root;
     while (count) {
         const TrpTreeNode *node = &tree->nodes.items[pending[--count]];
-        for (uint32_t lanes = lanes_meeting(node, &wanted); lanes; lanes &= lanes - 1) {
+        for (uint32_t lanes = lanes_meeting(node, &wanted, channels); lanes; lanes &= lanes - 1) {
             uint32_t entry = node->entries[trp_lowest_bit(lanes)];
             if (node->level) {
                 pending[count++] = entry;

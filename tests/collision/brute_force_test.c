@@ -145,25 +145,28 @@ TEST(the_tree_finds_what_a_plain_list_finds) {
     TrpAllocator allocator = probe_allocator(&probe);
     TrpTree tree = {0};
     TrpBounds *list = test_calloc(ITEMS, sizeof *list);
-    bool present[ITEMS] = {0};
+    uint32_t channels[ITEMS] = {0}; /* none for an item that is not there */
     uint64_t seed = 5;
     for (uint32_t step = 0; step < 120000; step++) {
         uint32_t item = random_below(&seed, ITEMS);
         TrpVec3 at = random_point(&seed, step % 7 ? 30 : 0);
         float size = step % 500 ? random_between(&seed, 0, 4) : 100;
         TrpBounds bounds = {{at.x, at.y, at.z}, {at.x + size, at.y + size, at.z + size}};
-        present[item] = step / 30000 % 2 == 0 && random_below(&seed, 8);
-        if (present[item]) {
+        bool present = step / 30000 % 2 == 0 && random_below(&seed, 8);
+        channels[item] = present ? 1u << random_below(&seed, 32) : 0;
+        if (present) {
             list[item] = bounds;
-            assert_true(trp_tree_put(&tree, &allocator, item, &bounds));
+            assert_true(trp_tree_put(&tree, &allocator, item, &bounds, channels[item]));
         } else {
             trp_tree_remove(&tree, &allocator, item);
         }
         if (step % 250 == 0) {
             int visits[ITEMS] = {0};
-            trp_tree_query(&tree, &bounds, count_visit, visits);
+            uint32_t wanted = step % 750 ? (uint32_t)random_next(&seed) : UINT32_MAX;
+            trp_tree_query(&tree, &bounds, wanted, count_visit, visits);
             for (uint32_t i = 0; i < ITEMS; i++) {
-                assert_int_equal(visits[i], present[i] && trp_bounds_meet(&list[i], &bounds));
+                assert_int_equal(visits[i],
+                                 (channels[i] & wanted) && trp_bounds_meet(&list[i], &bounds));
             }
         }
     }
@@ -184,7 +187,7 @@ TEST(a_search_enters_few_nodes_even_above_a_huge_floor) {
         TrpVec3 at = random_point(&seed, item ? FIELD : 0);
         float half = item ? 1 : FIELD;
         TrpBounds bounds = {{at.x - half, 0, at.z - half}, {at.x + half, 1, at.z + half}};
-        assert_true(trp_tree_put(&tree, &allocator, item, &bounds));
+        assert_true(trp_tree_put(&tree, &allocator, item, &bounds, 1));
     }
     double entered = 0;
     for (uint32_t index = 1; index < tree.nodes.count; index++) {
