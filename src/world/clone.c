@@ -124,15 +124,15 @@ static bool choose_family(const Clone *clone, const TrpObject *source, Pair abov
 }
 
 /* Unreflected and transient fields take the class's defaults. */
-TRP_ALWAYS_INLINE void copy_fields(TrpObject *copy, const TrpObject *source, const TrpPool *pool) {
-    const TrpClass *cls = pool->kind.cls;
-    if (pool->keeps_every_byte) {
-        trp_copy_body(copy, source, pool->size);
-    } else {
-        trp_copy_body(copy, cls->defaults, cls->layout.size);
-        trp_value_copy_kept(&cls->layout, copy, source);
-        copy->node_ = source->node_;
-    }
+TRP_NEVER_INLINE void copy_kept(TrpObject *copy, const TrpObject *source, const TrpClass *cls) {
+    trp_copy_body(copy, cls->defaults, cls->layout.size, cls->is_actor);
+    trp_value_copy_kept(&cls->layout, copy, source);
+    copy->node_ = source->node_;
+}
+
+TRP_NEVER_INLINE bool make_room(Clone *clone, TrpPool *pool) {
+    return (clone->end != clone->limit || grow_entries(clone)) &&
+           trp_pool_reserve(clone->world, pool->kind.cls, 1);
 }
 
 /* The copy has no links yet, and still shares its original's strings and arrays. NULL, with an
@@ -141,14 +141,16 @@ TRP_ALWAYS_INLINE TrpObject *copy_object(Clone *clone, TrpObject *source, Pair a
                                          Family *family, uint32_t is_actor) {
     TrpWorld *world = clone->world;
     TrpPool *pool = trp_pool_of(source);
-    /* The last copy's family mostly serves again. One that a component began fits no other. */
-    bool has_family =
-        belongs(source, family) && (!is_actor || family->index == above.copy->super.instance_);
-    if ((TRP_UNLIKELY(clone->end == clone->limit) && !grow_entries(clone)) ||
-        (TRP_UNLIKELY(!pool->free_count) && !trp_pool_grow(world, pool->kind.cls, 1)) ||
-        (TRP_UNLIKELY(!has_family) && !choose_family(clone, source, above, family))) {
+    if (TRP_UNLIKELY(clone->end == clone->limit || !pool->free_count) && !make_room(clone, pool)) {
         return NULL;
     }
+    /* The last copy's family mostly serves again. One that a component began fits no other. */
+    if (TRP_UNLIKELY(!belongs(source, family) ||
+                     (is_actor && family->index != above.copy->super.instance_)) &&
+        !choose_family(clone, source, above, family)) {
+        return NULL;
+    }
+    uint32_t *member = &family->members[source->node_ - family->root];
     TrpObject *copy = trp_pool_take(world, pool);
     Entry *entry = clone->end++;
     entry->source = source;
@@ -157,11 +159,15 @@ TRP_ALWAYS_INLINE TrpObject *copy_object(Clone *clone, TrpObject *source, Pair a
         entry->holder_before = clone->last_holder;
         clone->last_holder = (size_t)(clone->end - clone->entries);
     }
-    family->members[source->node_ - family->root] = trp_place_of(copy);
+    *member = trp_place_of(copy);
     ++*family->live;
     uint32_t state =
-        trp_state_when_made(pool, clone->pending) | is_actor | (above.active & source->enabled_);
-    copy_fields(copy, source, pool);
+        pool->state_when_made[clone->pending] | is_actor | (above.active & source->enabled_);
+    if (TRP_UNLIKELY(!pool->keeps_every_byte)) {
+        copy_kept(copy, source, pool->kind.cls);
+    } else {
+        trp_copy_body(copy, source, pool->size, is_actor);
+    }
     trp_set_instance_and_state(copy, family->index, state);
     copy->next_ = 0;
     if (is_actor) {

@@ -112,15 +112,13 @@ TRP_ALWAYS_INLINE void copy_node(const Batch *batch, const TrpPool *pool, uint32
     TrpObject *object = batch->objects[node + 1];
     trp_prefetch_slots_after(object, size);
     trp_revive(object, pool, pool->revival);
-    memcpy(&object->parent_, &image->parent_, sizeof(Links));
     object->parent_ = places[image->parent_];
     object->next_ = places[image->next_];
     trp_set_instance_and_state(object, batch->instance, state | image->state_);
-    trp_copy_from(is_actor ? sizeof(TrpActor) : sizeof(TrpObject), object, image, size);
+    trp_copy_body(object, image, size, is_actor);
     if (is_actor) {
         const TrpActor *links = (const TrpActor *)image;
         TrpActor *actor = (TrpActor *)object;
-        memcpy(&actor->position_, &links->position_, sizeof *actor - offsetof(TrpActor, position_));
         actor->previous_ = places[links->previous_];
         actor->first_child_ = places[links->first_child_];
         actor->first_component_ = places[links->first_component_];
@@ -135,7 +133,7 @@ TRP_ALWAYS_INLINE void copy_images(const Batch *batch) {
     for (uint32_t left = batch->baked->groups.count; left; left--, group++) {
         const uint32_t *end = node + group->count;
         const TrpPool *pool = pool_for(batch, group);
-        uint32_t state = trp_state_when_made(pool, batch->pending);
+        uint32_t state = pool->state_when_made[batch->pending];
         size_t size = group->cls->layout.size;
         for (; group->cls->is_actor && node < end; node++) {
             copy_node(batch, pool, *node, size, state, true);

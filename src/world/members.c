@@ -46,14 +46,13 @@ TrpObject *trp_member_create(TrpWorld *world, uint32_t instance, uint32_t node, 
     if (!object) {
         return NULL;
     }
-    trp_copy_body(object, baked->image, baked->cls->layout.size);
+    trp_copy_body(object, baked->image, baked->cls->layout.size, baked->cls->is_actor);
     object->parent_ = object->next_ = 0;
-    object->instance_ = instance & TRP_INDEX_MASK;
-    object->state_ &= TRP_IS_ACTOR;
+    trp_set_instance_and_state(object, instance, baked->image->state_ & TRP_IS_ACTOR);
     if (baked->cls->is_actor) {
         TrpActor *actor = (TrpActor *)object;
         actor->previous_ = actor->first_child_ = actor->first_component_ = 0;
-        actor->depth_ = 0;
+        actor->depth_ = actor->flags_ = 0;
     }
     trp_members(record)[node - record->root] = trp_place_of(object);
     record->live++;

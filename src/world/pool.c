@@ -24,7 +24,8 @@ bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls) 
     pool->has_refs = pool->plan->has_refs;
     pool->has_storage = pool->plan->has_storage;
     pool->has_lifecycle = trp_class_has_lifecycle(cls);
-    pool->unlisted_state = pool->has_lifecycle ? 0 : TRP_REGISTERED | TRP_BEGUN;
+    pool->state_when_made[false] = pool->has_lifecycle ? 0 : TRP_REGISTERED | TRP_BEGUN;
+    pool->state_when_made[true] = TRP_PENDING;
     pool->has_registration = trp_class_has_registration(cls);
     pool->size = (uint32_t)cls->layout.size;
     pool->keeps_every_byte = keeps_every_byte(cls);

@@ -112,12 +112,6 @@ TRP_ALWAYS_INLINE TrpObject *trp_pool_take(const TrpWorld *world, TrpPool *pool)
     return object;
 }
 
-/* The state in which an object is made. One that is not left pending has either nothing to run, and
- * so is as good as started, or a place in `world->starting`. */
-TRP_INLINE uint32_t trp_state_when_made(const TrpPool *pool, bool pending) {
-    return pending ? TRP_PENDING : pool->unlisted_state;
-}
-
 enum { TRP_INSTANCE_AND_STATE = offsetof(TrpObject, next_) + sizeof(uint32_t) };
 
 TRP_ALWAYS_INLINE uint32_t trp_instance_and_state(const TrpObject *object) {
@@ -157,22 +151,30 @@ TRP_ALWAYS_INLINE void trp_copy_from(size_t start, void *object, const void *ima
     char *to = (char *)object + start;
     const char *from = (const char *)image + start;
     size_t left = size - start;
-    if (left - 16 <= 16) {
-        trp_copy_ends(to, from, left, 16);
-    } else if (left == 8) {
-        memcpy(to, from, 8);
-    } else if (left - 32 <= 32) {
+    if (left <= 32) {
+        if (left >= 16) {
+            trp_copy_ends(to, from, left, 16);
+        } else if (left) {
+            memcpy(to, from, 8);
+        }
+    } else if (left <= 64) {
         trp_copy_ends(to, from, left, 32);
-    } else if (left - 64 <= 64) {
+    } else if (left <= 128) {
         trp_copy_ends(to, from, left, 64);
-    } else if (left) {
+    } else {
         memcpy(to, from, left);
     }
 }
 
-/* Copies all but the kind and the handle. */
-TRP_INLINE void trp_copy_body(TrpObject *object, const TrpObject *image, size_t size) {
-    trp_copy_from(offsetof(TrpObject, parent_), object, image, size);
+/* Copies `node_`, `enabled_` and all that follows, except an actor's links, depth and flags. */
+TRP_ALWAYS_INLINE void trp_copy_body(TrpObject *object, const TrpObject *image, size_t size,
+                                     bool is_actor) {
+    enum { NODE = TRP_INSTANCE_AND_STATE + sizeof(uint32_t) };
+    memcpy((char *)object + NODE, (const char *)image + NODE, sizeof(uint32_t));
+    if (is_actor) {
+        trp_copy_from(offsetof(TrpActor, position_), object, image, sizeof(TrpActor));
+    }
+    trp_copy_from(is_actor ? sizeof(TrpActor) : sizeof(TrpObject), object, image, size);
 }
 
 /* From here on references to it read null. Its fields and links stay until the flush. */

@@ -44,7 +44,9 @@ typedef struct TrpPool {
     struct TrpBlock *open;      /* no block before this one has a free slot */
     TRP_ARRAY(uint32_t) blocks; /* in the world's, in slot order */
     uint32_t next_page_slots;
-    uint8_t unlisted_state; /* an object with no lifecycle is made as good as started */
+    /* By whether it is left pending. One that is not has either nothing to run, and so is as good
+     * as started, or a place in `world->starting`. */
+    uint8_t state_when_made[2];
     bool has_lifecycle, has_registration, ticks, has_fresh;
     bool has_refs, has_storage; /* as in `plan`, but nearer */
     bool keeps_every_byte;      /* it has no unreflected or transient field, nor any padding */
