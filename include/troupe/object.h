@@ -148,6 +148,7 @@ typedef struct TrpKind {
     const TrpInfo *ancestors[TRP_MAX_NATIVE_DEPTH];
     const TrpFunctionTable *tables; /* a perfect hash by key */
     uint64_t table_multiplier;
+    uint64_t table_bits; /* trp_key_bit_ of each key */
     uint32_t table_mask;
     uint32_t levels;                /* of `lineage`; 0 for a destroyed object */
     const TrpClass *const *lineage; /* from Object down, prefabs included */
@@ -277,9 +278,18 @@ TRP_INLINE const TrpFunctionTable *trp_table_(const TrpKind *kind, const void *k
                          kind->table_mask];
 }
 
+TRP_INLINE uint64_t trp_key_bit_(const void *key) {
+    return (uint64_t)1 << ((uintptr_t)key * UINT64_C(0x9E3779B97F4A7C15) >> 58);
+}
+
+/* The bit nearly always gives the answer, and a mispredicted branch on it is found out sooner. */
+TRP_INLINE bool trp_has_table_(const TrpKind *kind, const void *key) {
+    return (kind->table_bits & trp_key_bit_(key)) && trp_table_(kind, key)->key == key;
+}
+
 /* A depth below zero stands for an interface. */
 TRP_INLINE bool trp_fits_(const TrpKind *kind, const TrpInfo *target, int depth) {
-    return depth < 0 ? trp_table_(kind, target)->key == target : kind->ancestors[depth] == target;
+    return depth < 0 ? trp_has_table_(kind, target) : kind->ancestors[depth] == target;
 }
 
 TRP_INLINE bool trp_is_a_(const TrpObject *object, const TrpInfo *target, int depth) {

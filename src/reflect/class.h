@@ -104,7 +104,7 @@ TRP_INLINE TrpTickGroup trp_tick_group(const TrpClass *cls) {
 
 TRP_INLINE bool trp_kind_is_a(const TrpKind *kind, const TrpClass *base) {
     if (base->is_interface) {
-        return trp_table_(kind, base->key)->key == base->key;
+        return trp_has_table_(kind, base->key);
     }
     uint32_t level = base->kind.levels - 1;
     return level < kind->levels && kind->lineage[level] == base;

@@ -111,6 +111,7 @@ static bool place_tables(TrpClass *cls, TrpFunctionTable *tables) {
             return false;
         }
         *table = (TrpFunctionTable){key, implementation->slots.items};
+        cls->kind.table_bits |= trp_key_bit_(key);
     }
     return true;
 }
@@ -153,6 +154,7 @@ bool trp_class_build_tables(TrpClass *cls) {
     }
     if (cls->parent) {
         cls->kind.tables = cls->parent->kind.tables;
+        cls->kind.table_bits = cls->parent->kind.table_bits;
         cls->kind.table_mask = cls->parent->kind.table_mask;
         cls->kind.table_multiplier = cls->parent->kind.table_multiplier;
     }
