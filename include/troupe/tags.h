@@ -127,13 +127,14 @@ typedef struct TrpTagBlock_ {
 #define TRP_UNROLL_BLOCK_
 #endif
 
-/* Of up to eight tags, from `first` on. Three from each end and two from the middle cover them. */
+/* Of up to eight tags, from `first` on: the ends of the quarters of each half, which may overlap. */
 TRP_INLINE TrpTagBlock_ trp_tags_block_(const TrpTags *tags, size_t first) {
-    size_t span = tags->count - first - 1 < 7 ? tags->count - first - 1 : 7, step = span > 1;
-    const TrpTag *low = tags->items + first, *high = low + span - 2 * step;
-    TrpTagBlock_ block = {{(uint16_t)low->id, (uint16_t)low[step].id, (uint16_t)low[2 * step].id,
-                           (uint16_t)low[span / 2].id, (uint16_t)low[(span + 1) / 2].id,
-                           (uint16_t)high->id, (uint16_t)high[step].id, (uint16_t)low[span].id}};
+    size_t span = tags->count - first - 1 < 7 ? tags->count - first - 1 : 7;
+    size_t half = span / 2, quarter = span / 4, rest = half - quarter;
+    const TrpTag *low = tags->items + first, *high = low + (span - half);
+    TrpTagBlock_ block = {{(uint16_t)low->id, (uint16_t)low[quarter].id, (uint16_t)low[rest].id,
+                           (uint16_t)low[half].id, (uint16_t)high->id, (uint16_t)high[quarter].id,
+                           (uint16_t)high[rest].id, (uint16_t)high[half].id}};
     return block;
 }
 
