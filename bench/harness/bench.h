@@ -73,8 +73,14 @@ void bench_expect(Bench *bench, uint64_t checksum, uint64_t expected);
 /* All the passes of a side that visits `count` things, and whose checksum is the sum of `term`, an
  * expression in the index `i`. */
 #define BENCH_SUM(bench, count, expected, term) \
+    BENCH_SUM_AFTER_((void)0, bench, count, expected, term)
+/* The same over an array of pointers so short that the branch predictor would learn its order. */
+#define BENCH_SUM_SHUFFLING(bench, pointers, count, expected, term) \
+    BENCH_SUM_AFTER_(bench_shuffle_pointers(bench, pointers, count), bench, count, expected, term)
+#define BENCH_SUM_AFTER_(preparation, bench, count, expected, term) \
     for (const uint64_t expected_ = (expected); bench_next_pass(bench);) { \
         uint64_t sum_ = 0; \
+        preparation; \
         bench_start(bench); \
         for (size_t i = 0; i < (count); i++) { \
             sum_ += (term); \
@@ -104,6 +110,8 @@ uint64_t bench_random(uint64_t *state);
 float bench_random_float(uint64_t *state);
 /* The numbers below `count` in a random order, to be freed. */
 uint32_t *bench_shuffled(size_t count, uint64_t seed);
+/* Into another order for each pass, which is the same on every side. */
+void bench_shuffle_pointers(const Bench *bench, void *pointers, size_t count);
 
 #ifdef __cplusplus
 }

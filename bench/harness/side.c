@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <uv.h>
 
 enum { MOST_PASSES = 200, NANOSECONDS_FOR_PASSES = 200000000 };
@@ -102,6 +103,17 @@ uint32_t *bench_shuffled(size_t count, uint64_t seed) {
         order[other] = i;
     }
     return order;
+}
+
+void bench_shuffle_pointers(const Bench *bench, void *pointers, size_t count) {
+    char(*items)[sizeof(void *)] = pointers, held[sizeof *items];
+    uint64_t seed = bench->passes;
+    for (size_t i = 1; i < count; i++) {
+        size_t other = bench_random(&seed) % (i + 1);
+        memcpy(held, items[i], sizeof held);
+        memmove(items[i], items[other], sizeof held);
+        memcpy(items[other], held, sizeof held);
+    }
 }
 
 int main(int count, char **arguments) {

@@ -101,7 +101,7 @@ static NumberedRef *spawn_targets(TrpWorld *world, bool of_one_class) {
 static void time_cast_class(Bench *bench) {
     TrpWorld *world = stage_create();
     Numbered **objects = spawn_objects(world, CAST_OBJECTS, false);
-    BENCH_SUM(bench, CAST_OBJECTS, expected_hits(), trp_is_a(A0, objects[i]));
+    BENCH_SUM_SHUFFLING(bench, objects, CAST_OBJECTS, expected_hits(), trp_is_a(A0, objects[i]));
     free(objects);
     stage_destroy(world);
 }
@@ -109,7 +109,8 @@ static void time_cast_class(Bench *bench) {
 static void time_cast_pointer(Bench *bench) {
     TrpWorld *world = stage_create();
     Numbered **objects = spawn_objects(world, CAST_OBJECTS, false);
-    BENCH_SUM(bench, CAST_OBJECTS, expected_hits(), trp_cast(A0, objects[i]) != NULL);
+    BENCH_SUM_SHUFFLING(bench, objects, CAST_OBJECTS, expected_hits(),
+                        trp_cast(A0, objects[i]) != NULL);
     free(objects);
     stage_destroy(world);
 }
@@ -122,8 +123,8 @@ static uint32_t ask_if_able(Numbered *object) {
 static void time_cast_interface(Bench *bench) {
     TrpWorld *world = stage_create();
     Numbered **objects = spawn_objects(world, CAST_OBJECTS, false);
-    BENCH_SUM(bench, CAST_OBJECTS, expected_sum(CAST_OBJECTS, true, false),
-              ask_if_able(objects[i]));
+    BENCH_SUM_SHUFFLING(bench, objects, CAST_OBJECTS, expected_sum(CAST_OBJECTS, true, false),
+                        ask_if_able(objects[i]));
     free(objects);
     stage_destroy(world);
 }

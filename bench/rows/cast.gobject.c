@@ -70,7 +70,8 @@ static bool is_a(Numbered *object, GType type) {
 
 static void time_cast_class(Bench *bench) {
     Crowd crowd = crowd_create();
-    BENCH_SUM(bench, CAST_OBJECTS, expected_hits(), is_a(crowd.objects[i], crowd.founder));
+    BENCH_SUM_SHUFFLING(bench, crowd.objects, CAST_OBJECTS, expected_hits(),
+                        is_a(crowd.objects[i], crowd.founder));
     crowd_destroy(crowd);
 }
 
@@ -82,8 +83,8 @@ static uint32_t ask_if_able(Numbered *object, GType type) {
 
 static void time_cast_interface(Bench *bench) {
     Crowd crowd = crowd_create();
-    BENCH_SUM(bench, CAST_OBJECTS, expected_sum(CAST_OBJECTS, true, false),
-              ask_if_able(crowd.objects[i], crowd.interface));
+    BENCH_SUM_SHUFFLING(bench, crowd.objects, CAST_OBJECTS, expected_sum(CAST_OBJECTS, true, false),
+                        ask_if_able(crowd.objects[i], crowd.interface));
     crowd_destroy(crowd);
 }
 

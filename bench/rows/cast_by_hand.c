@@ -74,14 +74,16 @@ static bool is_a(const Object *object, const Class *cls) {
 
 static void time_ancestor_array(Bench *bench) {
     Crowd *crowd = crowd_create(CAST_OBJECTS, sizeof(Object));
-    BENCH_SUM(bench, CAST_OBJECTS, expected_hits(), is_a(crowd->pointers[i], crowd->classes));
+    BENCH_SUM_SHUFFLING(bench, crowd->pointers, CAST_OBJECTS, expected_hits(),
+                        is_a(crowd->pointers[i], crowd->classes));
     crowd_destroy(crowd);
 }
 
 /* As small as a GObject that holds a number. */
 static void time_cast_floor(Bench *bench) {
     Crowd *crowd = crowd_create(CAST_OBJECTS, 2 * sizeof(Object));
-    BENCH_SUM(bench, CAST_OBJECTS, expected_hits(), crowd->pointers[i]->is_hit);
+    BENCH_SUM_SHUFFLING(bench, crowd->pointers, CAST_OBJECTS, expected_hits(),
+                        crowd->pointers[i]->is_hit);
     crowd_destroy(crowd);
 }
 

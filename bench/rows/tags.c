@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum { WORDS = 6, PATTERNS = WORDS + WORDS * WORDS, TAGS = PATTERNS + WORDS * WORDS * WORDS };
-enum { CASES = 1 << 16, MOST_HELD = 8 };
+/* A branch predictor can learn much of a quarter as many cases. */
+enum { CASES = 1 << 18, MOST_HELD = 8 };
 
 /* With its length, so that the peer never has to search for the end. */
 typedef struct Name {
