@@ -26,7 +26,7 @@ TRP_BEGIN_C
 /* ---- Events ---- */
 
 /* TRP_EVENT(Died, (TrpActorRef, killer), ...) declares a type for a property, which its class lists
- * with TRP_PROPERTY_OF. */
+ * with TRP_PROPERTY_OF. Change one through the calls below, or set it whole by reflection. */
 #define TRP_EVENT(...) TRP_EVENT_(TRP_FIRST_(__VA_ARGS__, ~), __VA_ARGS__)
 
 /* Adds a listener, once. Its reflected function gives nothing, and takes the event's parameters or

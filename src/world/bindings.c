@@ -70,7 +70,9 @@ static TrpBindingIndex *index_of(TrpWorld *world, const TrpArray *event) {
         return NULL;
     }
     index->event = event;
-    if (index->items != event->items || index->count != event->count ||
+    /* A value that was assigned has no spare room, and may be in the buffer of an earlier one. */
+    if (event->count >= event->capacity || index->items != event->items ||
+        index->count != event->count ||
         !is_same(index->last, ((const TrpBinding *)event->items)[event->count - 1])) {
         reset(world, index);
         note_state(index);
@@ -113,10 +115,7 @@ bool trp_event_add(TrpArray *event, TrpObject *listener, const TrpFunction *func
         return true;
     }
     if (event->count >= event->capacity) {
-        if (index) {
-            reset(world, index);
-            index = NULL;
-        }
+        index = NULL;
         if (!make_room(world, event)) {
             return trp_out_of_memory(trp_world_log(world));
         }
@@ -144,6 +143,9 @@ void trp_event_remove(TrpArray *event, TrpObject *listener, const TrpFunction *f
     }
     if (binding && index && index->positions.count > 1) {
         trp_map_remove(&index->positions, key_of(wanted));
+    }
+    if (index) { /* or a full event would be searched at every removal */
+        (void)trp_any_reserve(&world->allocator, event, event->count + 1u, sizeof *binding);
     }
     for (TrpBroadcast *each = world->broadcasts; each; each = each->outer) {
         TrpBinding *copies = each->bindings.items;

@@ -215,6 +215,27 @@ STAGE_TEST(l8_a_long_event_keeps_each_listener_once_and_in_order) {
     }
 }
 
+/* The second value gets the first buffer again, with the same count and the same last binding. */
+STAGE_TEST(l8_a_long_event_that_is_assigned_is_searched_afresh) {
+    enum { FULL = 512 };
+    static TrpBinding bindings[FULL];
+    Crate *bell = stage_spawn(stage, Crate, NULL, "bell");
+    Unit *outsider = quiet_unit(stage, "outsider");
+    const TrpProperty *property = trp_class_property(trp_class_of(Crate, bell).cls, "on_rang");
+    for (int i = 0; i < FULL; i++) {
+        assert_true(trp_bind(Rang, &bell->on_rang, quiet_unit(stage, "u"), "hear"));
+    }
+    memcpy(bindings, bell->on_rang.items, sizeof bindings);
+    bindings[0].listener = trp_ref(TrpObject, outsider);
+    const Rang value = {.items = bindings, .count = FULL};
+    assert_true(trp_property_set(bell, property, &value));
+    assert_true(trp_property_set(bell, property, &value));
+    trp_unbind(Rang, &bell->on_rang, outsider, "hear");
+    ring(bell);
+    assert_int_equal(outsider->heard, 0);
+    assert_int_not_equal(((Unit *)trp_ref_object(bell, bindings[1].listener))->heard, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(l8_timers_fire_earliest_first_then_as_they_were_set),
@@ -225,6 +246,7 @@ int main(void) {
         cmocka_unit_test(l8_listeners_hear_once_in_order_whatever_they_change),
         cmocka_unit_test(listeners_that_come_and_go_inside_broadcasts_do_not_pile_up),
         cmocka_unit_test(l8_a_long_event_keeps_each_listener_once_and_in_order),
+        cmocka_unit_test(l8_a_long_event_that_is_assigned_is_searched_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
