@@ -91,6 +91,9 @@ bool trp_class_build_tables(TrpClass *cls);
 /* Works out `tick_rank` for every C class. False, with an error, if the order is impossible. */
 bool trp_rank_ticks(TrpRegistry *registry);
 
+/* As trp_class_property, for a name that the registry has interned. */
+const TrpProperty *trp_class_interned_property(const TrpClass *cls, const char *name);
+
 /* "; did you mean ...?" for a name that was not found. */
 TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name);
 TrpSuggestion trp_suggest_member(const TrpType *layout, const char *name);

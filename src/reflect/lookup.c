@@ -59,12 +59,15 @@ static const void *inherited_member(const TrpClass *cls, TrpIndexSpace space,
     return member;
 }
 
-const TrpProperty *trp_class_property(const TrpClass *cls, const char *name) {
-    if (!cls || !(name = trp_interned(cls->kind.registry, name))) {
-        return NULL;
-    }
+const TrpProperty *trp_class_interned_property(const TrpClass *cls, const char *name) {
     const TrpProperty *property = inherited_member(cls, TRP_INDEX_PROPERTY, name);
     return property ? property : inherited_member(cls, TRP_INDEX_FORMER_PROPERTY, name);
+}
+
+const TrpProperty *trp_class_property(const TrpClass *cls, const char *name) {
+    return cls && (name = trp_interned(cls->kind.registry, name))
+               ? trp_class_interned_property(cls, name)
+               : NULL;
 }
 
 const TrpFunction *trp_class_function(const TrpClass *cls, const char *name) {

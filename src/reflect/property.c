@@ -5,6 +5,19 @@
 
 #include <string.h>
 
+TRP_NEVER_INLINE bool report_unknown(const TrpRegistry *registry, const TrpType *layout,
+                                     const char *name, size_t length, TrpSeverity severity,
+                                     TrpLocation location) {
+    char wanted[64] = "";
+    memcpy(wanted, name, length < sizeof wanted ? length : sizeof wanted - 1);
+    TrpSuggestion suggestion = trp_offers_take(registry, layout->count)
+                                   ? trp_suggest_member(layout, wanted)
+                                   : (TrpSuggestion){0};
+    trp_report(&registry->log, severity, TRP_UNKNOWN_PROPERTY, location,
+               "%s has no property '%.*s'%s", layout->name, (int)length, name, suggestion.hint);
+    return false;
+}
+
 bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpType *layout,
                    const char *name, TrpPath *path, TrpSeverity severity, TrpLocation location) {
     *path = (TrpPath){0};
@@ -14,21 +27,14 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
             length++;
         }
         /* Every member's name is interned, so one that is not cannot be found. */
-        const char *part = rest[length] ? trp_names_find(&registry->names, rest, length) : rest;
+        const char *part =
+            cls || rest[length] ? trp_names_find(&registry->names, rest, length) : rest;
         const TrpProperty *member = NULL;
         if (part) {
-            member = cls ? trp_class_property(cls, part) : trp_type_member(layout, part);
+            member = cls ? trp_class_interned_property(cls, part) : trp_type_member(layout, part);
         }
         if (!member) {
-            char wanted[64] = "";
-            memcpy(wanted, rest, length < sizeof wanted ? length : sizeof wanted - 1);
-            TrpSuggestion suggestion = trp_offers_take(registry, layout->count)
-                                           ? trp_suggest_member(layout, wanted)
-                                           : (TrpSuggestion){0};
-            trp_report(&registry->log, severity, TRP_UNKNOWN_PROPERTY, location,
-                       "%s has no property '%.*s'%s", layout->name, (int)length, rest,
-                       suggestion.hint);
-            return false;
+            return report_unknown(registry, layout, rest, length, severity, location);
         }
         *path = (TrpPath){path->property ? path->property : member, member,
                           path->offset + member->offset};
@@ -155,14 +161,15 @@ bool trp_property_set_number_(TrpObject *object, const TrpProperty *property, do
 static const TrpType *find_by_name(const TrpObject *object, const char *name, const TrpInfo *info,
                                    TrpPath *path) {
     const TrpClass *cls = trp_class_of_(object);
-    if (cls && trp_in_parallel(object->kind_->world) && !trp_known_type(cls->kind.registry, info) &&
-        !trp_check_serial(object->kind_->world, "using a type that is not yet registered")) {
+    if (!cls ||
+        !trp_path_find(cls->kind.registry, cls, &cls->layout, name, path, TRP_ERROR, TRP_NOWHERE)) {
         return NULL;
     }
-    return cls && trp_path_find(cls->kind.registry, cls, &cls->layout, name, path, TRP_ERROR,
-                                TRP_NOWHERE)
-               ? trp_type_(cls->kind.registry, info)
-               : NULL;
+    const TrpType *type = trp_known_type(cls->kind.registry, info);
+    return type || !trp_check_serial(object->kind_->world,
+                                     "using a type that is not yet registered")
+               ? type
+               : trp_type_(cls->kind.registry, info);
 }
 
 bool trp_set_value(TrpObject *object, TrpValue value, bool notify) {

@@ -234,11 +234,6 @@ void trp_integer_store(const TrpType *type, void *value, int64_t number) {
     memcpy(value, &number, type->size);
 }
 
-bool trp_type_is_number(const TrpType *type) {
-    return type->kind == TRP_TYPE_INT || type->kind == TRP_TYPE_UINT ||
-           type->kind == TRP_TYPE_FLOAT;
-}
-
 double trp_number_load(const TrpType *type, const void *value) {
     if (type->kind == TRP_TYPE_FLOAT) {
         return type->size == sizeof(float) ? *(const float *)value : *(const double *)value;

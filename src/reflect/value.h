@@ -71,8 +71,13 @@ bool trp_value_compare(const TrpType *type, const void *a, const void *b, TrpRef
 /* For bools, integers and enums. Unsigned 64-bit values pass through as their bits. */
 int64_t trp_integer_load(const TrpType *type, const void *value);
 void trp_integer_store(const TrpType *type, void *value, int64_t number);
-/* For integers and floats. Storing fails unless the type can hold the number; floats round. */
-bool trp_type_is_number(const TrpType *type);
+
+TRP_INLINE bool trp_type_is_number(const TrpType *type) {
+    return type->kind == TRP_TYPE_INT || type->kind == TRP_TYPE_UINT ||
+           type->kind == TRP_TYPE_FLOAT;
+}
+
+/* For those. Storing fails unless the type can hold the number; floats round. */
 double trp_number_load(const TrpType *type, const void *value);
 bool trp_number_store(const TrpType *type, void *value, double number);
 
