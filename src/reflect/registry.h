@@ -33,6 +33,7 @@ struct TrpRegistry {
     uint32_t linked;         /* the classes before this one have been described */
     TrpMap former;           /* what `index` had, while classes are declared again */
     TrpWorld *worlds;        /* oldest first */
+    TrpWorld *newest_world;
     uint64_t worlds_made;
     struct TrpInitOrder *init_order; /* for the gameplay layer, from `arena` */
     uint32_t *offers_left;           /* of names as suggestions, while a call limits them */

@@ -120,7 +120,8 @@ static void register_listed(TrpWorld *world, uint32_t first) {
 
 /* Begins the listed objects from `i` on, while they are well and of one pool whose whole start is
  * one hook. Gives the index of the first that is not. */
-TRP_NEVER_INLINE uint32_t begin_alike(TrpWorld *world, size_t i, size_t end, const TrpCallable *hook) {
+TRP_NEVER_INLINE uint32_t begin_alike(TrpWorld *world, size_t i, size_t end,
+                                      const TrpCallable *hook) {
     TrpObject *object = world->starting.items[i];
     const TrpKind *kind = object->kind_;
     do {

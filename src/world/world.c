@@ -4,12 +4,18 @@
 
 #include <stdio.h>
 
-static TrpWorld **link_to(TrpRegistry *registry, const TrpWorld *world) {
-    TrpWorld **link = &registry->worlds;
-    while (*link != world) {
-        link = &(*link)->next_of_registry;
-    }
-    return link;
+static void join_registry(TrpWorld *world, TrpRegistry *registry) {
+    world->registry = registry;
+    world->previous_of_registry = registry->newest_world;
+    *(registry->newest_world ? &registry->newest_world->next_of_registry : &registry->worlds) =
+        world;
+    registry->newest_world = world;
+}
+
+static void leave_registry(const TrpWorld *world) {
+    TrpWorld *previous = world->previous_of_registry, *next = world->next_of_registry;
+    *(previous ? &previous->next_of_registry : &world->registry->worlds) = next;
+    *(next ? &next->previous_of_registry : &world->registry->newest_world) = previous;
 }
 
 static bool check_jobs(const TrpRegistry *registry, const TrpJobs *jobs) {
@@ -32,8 +38,7 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
         world->blank = trp_blank_kind(registry, world, &world->allocator);
         world->head.kind = &world->blank;
         world->head.next_serial = 1;
-        world->registry = registry;
-        *link_to(registry, NULL) = world;
+        join_registry(world, registry);
         world->id = ++registry->worlds_made;
         world->user = chosen.user;
         world->print = chosen.print;
@@ -68,7 +73,7 @@ void trp_world_destroy(TrpWorld *world) {
     while (world->first_scene) {
         trp_destroy_(trp_object_at(world, world->first_scene));
     }
-    *link_to(world->registry, world) = world->next_of_registry;
+    leave_registry(world);
     trp_snapshots_orphan(world);
     if (world->remains) {
         world->free_remains(world->remains);

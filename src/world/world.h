@@ -192,7 +192,7 @@ struct TrpWorld {
     TrpKind blank;          /* of the world itself, and of its destroyed objects */
     TrpAllocator allocator; /* takes from `heap` */
     TrpRegistry *registry;
-    TrpWorld *next_of_registry;
+    TrpWorld *previous_of_registry, *next_of_registry;
     uint64_t id;
     void *user;
     void (*print)(void *user, const char *line);
