@@ -100,10 +100,12 @@ static void hold(TrpEditor *editor, const TrpGraphStep *step) {
 /* A graph that a request set off cannot be held: the page waits for that request's answer. */
 static void on_step(void *user, const TrpGraphStep *step) {
     TrpEditor *editor = user;
-    TrpStage stage = stage_of(editor, editor->play->session.world);
     bool holds = !step->exit && !editor->sink &&
                  (editor->play->stops_at_next_node || trp_has_breakpoint(editor, step->place));
-    trp_trace_step(&stage, step, holds || editor->play->stops_at_next_node);
+    if (holds || editor->play->stops_at_next_node || trp_trace_wants(editor, step)) {
+        TrpStage stage = stage_of(editor, editor->play->session.world);
+        trp_trace_step(&stage, step);
+    }
     if (holds) {
         hold(editor, step);
     }

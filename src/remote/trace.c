@@ -2,7 +2,11 @@
 #include "remote/text.h"
 #include "remote/values.h"
 
-enum { MOST_READINGS = 32, LONGEST_READING = 200 };
+enum {
+    MOST_READINGS = 32, /* of one step in a frame */
+    MOST_REPEATS = 512, /* of all steps in a frame, beyond the first of each */
+    LONGEST_READING = 200
+};
 
 void trp_trace_clear(TrpEditor *editor) {
     TrpTrace *trace = &editor->play->trace;
@@ -10,6 +14,7 @@ void trp_trace_clear(TrpEditor *editor) {
     json_decref(trace->pins);
     json_decref(trace->ran);
     trace->pins = trace->ran = NULL;
+    trace->repeats = 0;
 }
 
 static json_t *table_for(json_t **tables, TrpGraphPlace place) {
@@ -22,6 +27,10 @@ static json_t *reading_text(const TrpStage *stage, const TrpType *type, const vo
         return json_sprintf("%lu items", (unsigned long)trp_value_items(type, value).count);
     }
     json_t *reading = trp_value_json(stage, type, value);
+    size_t length = json_string_length(reading);
+    if (length && length <= LONGEST_READING) {
+        return reading;
+    }
     TrpBuffer members = trp_editor_buffer(stage->editor);
     if (!json_is_string(reading)) {
         trp_json_write(reading, &members);
@@ -34,30 +43,42 @@ static json_t *reading_text(const TrpStage *stage, const TrpType *type, const vo
     return trp_json_text(*text || type->kind == TRP_TYPE_STRING ? text : "none");
 }
 
-static bool may_read(const TrpStage *stage, const TrpGraphStep *step) {
-    TrpTrace *trace = &stage->editor->play->trace;
-    const void *identity[] = {step->place.cls, step->place.graph, step->place.node, step->exit};
-    TrpMapEntry *entry = trp_map_add(&stage->editor->io.allocator, &trace->readings,
-                                     trp_hash(identity, sizeof identity, 0));
-    uint64_t first = trp_world_frame(stage->world) * MOST_READINGS;
-    if (!entry || entry->number >= first + MOST_READINGS) {
-        return false;
-    }
-    entry->number = (entry->number > first ? entry->number : first) + 1;
-    return true;
+/* `*count` starts each frame at the frame's number times `most`, so nothing has to reset it. */
+static bool take_one(uint64_t *count, uint64_t frame, uint64_t most) {
+    *count = *count > frame * most ? *count : frame * most;
+    bool is_left = *count < (frame + 1) * most;
+    *count += is_left;
+    return is_left;
 }
 
-void trp_trace_step(const TrpStage *stage, const TrpGraphStep *step, bool always) {
+/* This runs for every node of a game, for which trp_hash is too slow. */
+static uint64_t key_of(const TrpGraphStep *step) {
+    const uint64_t odd = 0x9E3779B97F4A7C15u;
+    uint64_t key = trp_pointer_key(step->place.cls) * odd + trp_pointer_key(step->place.graph);
+    return ((key * odd + trp_pointer_key(step->place.node)) * odd + trp_pointer_key(step->exit))
+               << 1 |
+           1;
+}
+
+bool trp_trace_wants(TrpEditor *editor, const TrpGraphStep *step) {
+    TrpTrace *trace = &editor->play->trace;
+    uint64_t frame = trp_world_frame(editor->play->session.world);
+    TrpMapEntry *entry = trp_map_add(&editor->io.allocator, &trace->readings, key_of(step));
+    return entry && take_one(&entry->number, frame, MOST_READINGS) &&
+           (entry->number == frame * MOST_READINGS + 1 ||
+            take_one(&trace->repeats, frame, MOST_REPEATS));
+}
+
+void trp_trace_step(const TrpStage *stage, const TrpGraphStep *step) {
     TrpTrace *trace = &stage->editor->play->trace;
-    if (!always && !may_read(stage, step)) {
-        return;
-    }
     json_object_set_new(table_for(&trace->ran, step->place), step->place.node, json_true());
     json_t *values = table_for(&trace->pins, step->place);
     TrpBuffer pin = trp_editor_buffer(stage->editor);
     for (size_t i = 0; i < step->pin_count; i++) {
         trp_buffer_truncate(&pin, 0);
-        trp_buffer_format(&pin, "%s.%s", step->place.node, step->pins[i].name);
+        trp_buffer_append_text(&pin, step->place.node);
+        trp_buffer_append_text(&pin, ".");
+        trp_buffer_append_text(&pin, step->pins[i].name);
         json_object_set_new(values, trp_buffer_text(&pin),
                             reading_text(stage, step->pins[i].type, trp_graph_step_value(step, i)));
     }

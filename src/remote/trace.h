@@ -9,14 +9,18 @@
 typedef struct TrpTrace {
     TRP_ARRAY(TrpGraphPlace) breakpoints; /* their text is in the editor's names */
     TrpMap readings;                      /* by step, how many this frame has taken of it */
+    uint64_t repeats;                     /* how many of those were not their step's first */
     json_t *pins;                         /* text by class, graph and pin */
     json_t *ran;                          /* true by class, graph and node */
 } TrpTrace;
 
 /* Forgets all but the breakpoints. */
 void trp_trace_clear(TrpEditor *editor);
-/* A node that runs very often is read only the first times in a frame, unless `always`. */
-void trp_trace_step(const TrpStage *stage, const TrpGraphStep *step, bool always);
+/* A reading costs as much as hundreds of nodes. So a node that runs very often is read only the
+ * first times in a frame, and in a busy frame only the first. */
+bool trp_trace_wants(TrpEditor *editor, const TrpGraphStep *step);
+/* Takes a reading. */
+void trp_trace_step(const TrpStage *stage, const TrpGraphStep *step);
 /* The protocol's Place. */
 json_t *trp_trace_place(TrpEditor *editor, TrpGraphPlace place);
 /* The Places of the nodes that ran since the last call. */

@@ -295,6 +295,39 @@ TEST(a_long_struct_on_a_pin_shows_its_beginning) {
     desk_close(&desk);
 }
 
+/* Each reading allocates its pins' names, which counts them without a clock. */
+TEST(a_busy_frame_shows_every_node_but_takes_few_readings) {
+    enum { NODES = 100, ACTORS = 40 };
+    TrpBuffer prefab = {0}, scene = {0};
+    trp_buffer_append_text(&prefab, "<prefab name='Busy'><var name='count' type='int'/><graph>"
+                                    "<node id='n0' type='event' name='tick'/>");
+    for (int i = 1; i <= NODES; i++) {
+        trp_buffer_format(
+            &prefab,
+            "<node id='n%d' type='set' name='count'><set name='value' value='%d'/></node>"
+            "<wire from='n%d.then' to='n%d.exec'/>",
+            i, i, i - 1, i);
+    }
+    trp_buffer_append_text(&prefab, "</graph></prefab>");
+    trp_buffer_append_text(&scene, "<scene>");
+    for (int i = 0; i < ACTORS; i++) {
+        trp_buffer_format(&scene, "<actor id='a%d' class='Busy'/>", i);
+    }
+    trp_buffer_append_text(&scene, "</scene>");
+    Desk desk;
+    desk_open(&desk, FILES("Busy.prefab", prefab.data, "main.scene", scene.data));
+    trp_buffer_free(&prefab);
+    trp_buffer_free(&scene);
+    ask(&desk, "play.start", "'file':'main.scene'");
+    step(&desk, 1);
+    size_t before = desk.probe.allocations;
+    step(&desk, 1);
+    assert_in_range(desk.probe.allocations - before, NODES, NODES * ACTORS / 2);
+    json_t *pins = json_object_get(ask(&desk, "play.pins", "'file':'Busy.prefab'"), "values");
+    assert_string_equal(trp_json_member(pins, "n100.value", ""), "100");
+    desk_close(&desk);
+}
+
 TEST(i7_a_stall_says_what_it_waits_for) {
     Desk desk;
     desk_open(&desk,
@@ -359,6 +392,7 @@ int main(void) {
         cmocka_unit_test(members_are_added_changed_and_removed),
         cmocka_unit_test(a_breakpoint_holds_the_game_at_its_node),
         cmocka_unit_test(a_long_struct_on_a_pin_shows_its_beginning),
+        cmocka_unit_test(a_busy_frame_shows_every_node_but_takes_few_readings),
         cmocka_unit_test(i7_a_stall_says_what_it_waits_for),
         cmocka_unit_test(in_a_game_play_shows_and_pauses_the_games_own_world),
     };
