@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum { CROWD = 100000, CLASSES = 5000, OF_A_CLASS = 4, GRAPH_NODES = 20000, FRAMES = 4 };
+enum { BULLET_COUNT = 20000 };
 
 TRP_EVENT(Rang, (int, volume));
 
@@ -201,12 +202,40 @@ static void time_siblings(Bench *bench, uint32_t size) {
     stage_destroy(world);
 }
 
+/* However many there are, they share one small field, and ignore one another but not the target. */
+static void time_bullets(Bench *bench, uint32_t size) {
+    enum { BULLETS = 2, FIELD = 20 };
+    TrpWorld *world = crowd_stage();
+    BENCH_REQUIRE(trp_register_collision(trp_registry(world)));
+    TrpActor *target = trp_spawn(world, trp_class(TrpActor, world), NULL);
+    trp_sphere_set_radius(trp_spawn(world, trp_class(TrpSphereShape, world), target), 2 * FIELD);
+    while (bench_next_pass(bench)) {
+        uint64_t state = 1;
+        bench_start(bench);
+        for (uint32_t i = 0; i < size; i++) {
+            float x = (float)(bench_random(&state) % 1000),
+                  z = (float)(bench_random(&state) % 1000);
+            members[i] = trp_spawn(world, trp_class(Member, world), NULL);
+            trp_set_position(members[i], trp_vec3_scale(trp_vec3(x, 0, z), FIELD / 1000.0f));
+            TrpSphereShape *shape = trp_spawn(world, trp_class(TrpSphereShape, world), members[i]);
+            trp_shape_set_channels(shape, BULLETS, BULLETS);
+        }
+        trp_world_tick(world, 1);
+        size_t hits = trp_overlapping_actors(target, NULL, 0);
+        count_and_destroy(world, size);
+        bench_stop(bench, size);
+        bench_expect(bench, hits - size, 0);
+    }
+    stage_destroy(world);
+}
+
 BENCH_AT_TWO_SIZES(time_classes, CLASSES)
 BENCH_AT_TWO_SIZES(time_heavy, CROWD)
 BENCH_AT_TWO_SIZES(time_delays, CROWD)
 BENCH_AT_TWO_SIZES(time_compiling, GRAPH_NODES)
 BENCH_AT_TWO_SIZES(time_listeners, CROWD)
 BENCH_AT_TWO_SIZES(time_siblings, CROWD)
+BENCH_AT_TWO_SIZES(time_bullets, BULLET_COUNT)
 
 #define ROW(key, name) \
     {key, name##_large, BENCH_OURS, "our own with a tenth", 0.8}, { \
@@ -215,4 +244,5 @@ BENCH_AT_TWO_SIZES(time_siblings, CROWD)
 
 BENCH_SIDES(ROW("many_classes", time_classes), ROW("many_arrays", time_heavy),
             ROW("many_delays", time_delays), ROW("many_nodes", time_compiling),
-            ROW("many_listeners", time_listeners), ROW("many_siblings", time_siblings));
+            ROW("many_listeners", time_listeners), ROW("many_siblings", time_siblings),
+            ROW("many_bullets", time_bullets));
