@@ -25,10 +25,6 @@ const char *trp_names_find(const TrpNames *names, const char *text, size_t lengt
     return search(names, text, length, &key);
 }
 
-void trp_names_prefetch(const TrpNames *names, const char *text, size_t length) {
-    trp_map_prefetch(&names->by_hash, trp_hash(text, length, 0));
-}
-
 const char *trp_names_add(TrpNames *names, const char *text, size_t length) {
     uint64_t key;
     const char *found = search(names, text, length, &key);
@@ -44,10 +40,6 @@ const char *trp_names_add(TrpNames *names, const char *text, size_t length) {
     memcpy(name->text, length ? text : "", length);
     name->text[length] = '\0';
     return name->text;
-}
-
-bool trp_names_expect(TrpNames *names, size_t count) {
-    return trp_map_reserve(&names->arena.allocator, &names->by_hash, names->by_hash.count + count);
 }
 
 uint32_t trp_name_number(const char *name) {

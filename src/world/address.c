@@ -13,17 +13,9 @@ uint32_t trp_baked_find(const TrpBaked *baked, uint32_t scope, const char *addre
         while (address[length] && address[length] != '/') {
             length++;
         }
-        const char *id = baked->by_address.count
-                             ? trp_names_find(&baked->registry->names, address, length)
-                             : NULL;
-        const TrpMapEntry *entry =
-            id ? trp_map_find(&baked->by_address, trp_address_key(scope, id)) : NULL;
-        if (!entry) {
-            return TRP_NO_NODE;
-        }
-        scope = (uint32_t)entry->number;
+        scope = trp_baked_part(baked, scope, address, length, trp_id_hash(address, length));
         address += length;
-        if (!*address) {
+        if (scope == TRP_NO_NODE || !*address) {
             return scope;
         }
     }

@@ -12,12 +12,14 @@
 
 typedef struct TrpBakedNode {
     const TrpClass *cls;
-    TrpObject *image;      /* its links and references hold node indices plus one */
-    const char *id, *name; /* interned; the root has no id, and any node may have no name */
-    const void *source;    /* for the document layer: what declared the node */
+    TrpObject *image;   /* its links and references hold node indices plus one */
+    const char *id;     /* the root has none. A prefab's is interned; a scene's is in its arena */
+    const char *name;   /* interned, or NULL */
+    const void *source; /* for the document layer: what declared the node */
     uint32_t parent;
     uint32_t scope; /* the node whose class, or whose file, declares `id` */
     uint32_t end;   /* one past its last descendant */
+    uint32_t id_hash;
     bool declared_in_c;
     bool removed;
 } TrpBakedNode;
@@ -42,7 +44,7 @@ typedef struct TrpBaked {
     TRP_ARRAY(TrpBakedNode) nodes;
     uint32_t count;
     uint32_t depth;
-    TrpMap by_address; /* from a scope and an id */
+    TRP_ARRAY(uint32_t) by_id; /* see baked_ids.c */
 
     TRP_ARRAY(TrpBakedGroup) groups;
     TRP_ARRAY(uint32_t) grouped;
@@ -102,9 +104,19 @@ uint32_t trp_baked_find_below(const TrpBaked *baked, uint32_t from, const char *
 void trp_baked_address_below(const TrpBaked *baked, uint32_t from, uint32_t node,
                              TrpBuffer *buffer);
 
-TRP_INLINE uint64_t trp_address_key(uint32_t scope, const char *interned_id) {
-    return (uint64_t)scope << 32 | trp_name_number(interned_id);
-}
+/* ---- Ids (baked_ids.c) ---- */
+
+uint32_t trp_id_hash(const char *id, size_t length);
+/* The node that has this id in `scope`, or TRP_NO_NODE. */
+uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, size_t length,
+                        uint32_t id_hash);
+/* For an id of scope 0 that will soon be added or looked up. */
+void trp_baked_prefetch_id(const TrpBaked *baked, const char *id);
+/* Makes room for that many in all. False if memory runs out. */
+bool trp_baked_reserve_ids(TrpBaked *baked, size_t count);
+void trp_baked_list_id(TrpBaked *baked, uint32_t index);
+/* Lists them all afresh, when there is room for some. */
+void trp_baked_list_ids(TrpBaked *baked);
 
 /* ---- Drafts ----
  *

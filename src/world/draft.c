@@ -22,7 +22,7 @@ static bool reserve(TrpDraft *draft, size_t extra) {
     return trp_list_reserve(allocator, &draft->baked->nodes, total) &&
            trp_list_reserve(allocator, &draft->placements, total) &&
            trp_list_reserve(allocator, &draft->turns, draft->turns.count + extra) &&
-           trp_map_reserve(allocator, &draft->baked->by_address, total - 1);
+           trp_baked_reserve_ids(draft->baked, total - 1);
 }
 
 bool trp_draft_expect(TrpDraft *draft, uint32_t nodes) {
@@ -74,20 +74,15 @@ static TrpObject *copy_image(TrpDraft *draft, const TrpClass *cls, const TrpObje
     return image;
 }
 
-static bool append(TrpDraft *draft, TrpBakedNode node, const TrpLocation *location) {
+static void append(TrpDraft *draft, TrpBakedNode node, const TrpLocation *location) {
     TrpBaked *baked = draft->baked;
     uint32_t index = baked->nodes.count++;
     baked->nodes.items[index] = node;
     draft->placements.count++;
     place(draft, index, location);
-    if (!node.id) {
-        return true;
+    if (index) {
+        trp_baked_list_id(baked, index);
     }
-    /* A file's ids were interned one after another, so the keys that follow can be foreseen. */
-    enum { AHEAD = 8 };
-    uint64_t key = trp_address_key(node.scope, node.id);
-    trp_map_prefetch(&baked->by_address, key + AHEAD);
-    return trp_map_set_number(allocator_of(draft), &baked->by_address, key, index);
 }
 
 /* Appends all of `source`'s nodes, with `root` in place of its first. */
@@ -112,7 +107,9 @@ static bool expand(TrpDraft *draft, const TrpBaked *source, TrpBakedNode root, T
             node.scope += first;
         }
         node.image = copy_image(draft, node.cls, source->nodes.items[i].image, shift);
-        done = node.image && append(draft, node, location);
+        if ((done = node.image != NULL)) {
+            append(draft, node, location);
+        }
     }
     return done || trp_out_of_memory(&baked->registry->log);
 }
@@ -161,14 +158,23 @@ uint32_t trp_draft_add(TrpDraft *draft, const TrpClass *cls, uint32_t parent, co
                        TrpLocation location) {
     TrpBaked *baked = draft->baked;
     if (!check_id(baked, id, location) || !trp_check_spawnable(cls, location) ||
-        !check_parent(draft, parent, location) || !(id = trp_intern(baked->registry, id))) {
+        !check_parent(draft, parent, location)) {
         return TRP_NO_NODE;
     }
-    const TrpMapEntry *other = trp_map_find(&baked->by_address, trp_address_key(0, id));
-    if (other) {
+    size_t length = strlen(id);
+    uint32_t id_hash = trp_id_hash(id, length),
+             other = trp_baked_part(baked, 0, id, length, id_hash);
+    if (other != TRP_NO_NODE) {
         (void)trp_error(&baked->registry->log, TRP_DUPLICATE_ID, location,
                         "the id '%s' is already that of a %s; choose another", id,
-                        baked->nodes.items[other->number].cls->name);
+                        baked->nodes.items[other].cls->name);
+        return TRP_NO_NODE;
+    }
+    /* A prefab's ids are shared with all that nest it, and those may outlive it. */
+    id = baked->cls ? trp_names_add(&baked->registry->names, id, length)
+                    : trp_arena_text(&baked->arena, id, length);
+    if (!id) {
+        (void)trp_out_of_memory(&baked->registry->log);
         return TRP_NO_NODE;
     }
     uint32_t index = baked->nodes.count;
@@ -176,8 +182,11 @@ uint32_t trp_draft_add(TrpDraft *draft, const TrpClass *cls, uint32_t parent, co
     if (!source) {
         return TRP_NO_NODE;
     }
-    TrpBakedNode root = {
-        .cls = cls, .id = id, .name = source->nodes.items[0].name, .parent = parent};
+    TrpBakedNode root = {.cls = cls,
+                         .id = id,
+                         .name = source->nodes.items[0].name,
+                         .parent = parent,
+                         .id_hash = id_hash};
     return expand(draft, source, root, location) ? index : TRP_NO_NODE;
 }
 

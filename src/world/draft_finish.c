@@ -131,15 +131,8 @@ static bool reorder(Finish *finish) {
         trp_value_visit_refs(&node.cls->layout, node.image, renumber_ref, finish);
         baked->nodes.items[links[i].number - 1] = node;
     }
-    trp_map_free(&baked->registry->allocator, &baked->by_address);
-    bool done =
-        trp_map_reserve(&baked->registry->allocator, &baked->by_address, baked->nodes.count);
-    for (uint32_t i = 1; done && i < baked->nodes.count; i++) {
-        const TrpBakedNode *node = &baked->nodes.items[i];
-        done = trp_map_set_number(&baked->registry->allocator, &baked->by_address,
-                                  trp_address_key(node->scope, node->id), i);
-    }
-    return done;
+    trp_baked_list_ids(baked);
+    return true;
 }
 
 static bool put_in_order(TrpDraft *draft) {

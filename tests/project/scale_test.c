@@ -1,5 +1,6 @@
 /* Large files: the shortcuts that keep their cost in proportion give the same results. */
 #include "stage.h"
+#include "world/baked.h"
 
 #include <stdio.h>
 #include <troupe/save.h>
@@ -186,6 +187,52 @@ TEST(every_byte_at_every_place_in_a_value_is_refused_or_read_back) {
     assert_int_equal(probe.bytes, 0);
 }
 
+TEST(an_unloaded_scene_leaves_none_of_its_ids_behind) {
+    Stage stage;
+    assert_true(stage_open(&stage, NULL));
+    size_t settled = 0;
+    for (int round = 0; round < 8; round++) {
+        char before[48];
+        TrpBuffer text = {0};
+        snprintf(before, sizeof before, "<actor class='Door' id='round%d-", round);
+        repeat(&text, "<scene>", before, "'/>", "</scene>");
+        TrpScene *scene = stage_load(&stage, text.data);
+        trp_buffer_free(&text);
+        snprintf(before, sizeof before, "round%d-7/body", round);
+        assert_non_null(trp_find(scene, before));
+        trp_destroy(scene);
+        trp_world_flush(stage.world);
+        settled = round < 2 ? stage.probe->bytes : settled;
+        assert_int_equal(stage.probe->bytes, settled);
+    }
+    stage_close(&stage);
+}
+
+TEST(ids_with_one_hash_are_different_nodes) {
+    TrpMap seen = {0};
+    char ids[2][16];
+    const TrpMapEntry *twin = NULL;
+    for (uint32_t i = 0; !twin; i++) {
+        uint64_t key = 1ull + trp_id_hash(ids[0], snprintf(ids[0], sizeof ids[0], "n%u", i));
+        if (!(twin = trp_map_find(&seen, key))) {
+            assert_true(trp_map_set_number(&(TrpAllocator){0}, &seen, key, i));
+        }
+    }
+    snprintf(ids[1], sizeof ids[1], "n%u", (uint32_t)twin->number);
+    trp_map_free(&(TrpAllocator){0}, &seen);
+
+    Stage stage;
+    char text[128];
+    assert_true(stage_open(&stage, NULL));
+    snprintf(text, sizeof text,
+             "<scene><actor id='%s' class='Door'/><actor id='%s' class='Enemy'/></scene>", ids[0],
+             ids[1]);
+    TrpScene *scene = stage_load(&stage, text);
+    assert_non_null(trp_cast(Door, trp_find(scene, ids[0])));
+    assert_non_null(find_enemy(scene, ids[1]));
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(suggestions_are_limited_in_one_load_and_come_back_in_the_next),
@@ -195,6 +242,8 @@ int main(void) {
         cmocka_unit_test(a_base_is_found_by_any_former_name_that_no_class_has_now),
         cmocka_unit_test(made_up_ids_stay_apart),
         cmocka_unit_test(every_byte_at_every_place_in_a_value_is_refused_or_read_back),
+        cmocka_unit_test(an_unloaded_scene_leaves_none_of_its_ids_behind),
+        cmocka_unit_test(ids_with_one_hash_are_different_nodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,12 +25,8 @@ typedef struct Bake {
     TrpValueReader reader;
     const Setting **settings; /* by node, up to MOST_LISTED_SETTINGS */
     TrpMap further_settings;  /* the elements of the rest, by node and offset */
-    const TrpElement *scout;  /* runs ahead of a pass, to fetch the names that it will look up */
+    const TrpElement *scout;  /* runs ahead of a pass, to fetch the ids that it will look up */
     TRP_ARRAY(uint32_t) removals;
-    /* Ids that are new to the registry get successive numbers after `names_before`. This has their
-     * nodes, or 0, and spares most references a search of a map that is larger than the cache. */
-    uint32_t *node_by_name;
-    uint32_t names_before, declared;
     bool may_have_stand_ins; /* in its own scope */
     bool has_moves; /* then every node is placed in turn, to keep siblings in the file's order */
 } Bake;
@@ -107,12 +103,6 @@ static bool is_stand_in(const Bake *bake, const TrpBakedNode *node) {
            trp_class_find(bake->registry, name) != node->cls;
 }
 
-/* 0 unless it is one of those in `node_by_name`. */
-static uint32_t new_name_index(const Bake *bake, const char *interned) {
-    uint32_t index = interned ? trp_name_number(interned) - bake->names_before : 0;
-    return index <= bake->declared ? index : 0;
-}
-
 static uint32_t add_node(Bake *bake, const TrpElement *element, uint32_t parent) {
     trp_check_own_attributes(bake->document, element);
     const char *id = trp_require_attribute(bake->document, element, "id");
@@ -126,30 +116,24 @@ static uint32_t add_node(Bake *bake, const TrpElement *element, uint32_t parent)
                         ? trp_draft_add(&bake->draft, cls, parent, id, location_of(bake, element))
                         : TRP_NO_NODE;
     if (node != TRP_NO_NODE) {
-        uint32_t name = new_name_index(bake, node_at(bake, node)->id);
         node_at(bake, node)->source = element;
-        bake->node_by_name[name] = name ? node : 0;
     }
     return node;
 }
 
-static void scout_one(Bake *bake, const char *attribute) {
-    const TrpElement *element = bake->scout;
-    const char *text = element ? trp_element_get(element, attribute) : NULL;
-    if (text) {
-        trp_names_prefetch(&bake->registry->names, text, strlen(text));
-    }
-}
-
-static void move_scout(Bake *bake) {
+static inline void move_scout(Bake *bake, const char *attribute) {
     bake->scout = bake->scout ? trp_tree_next(bake->scout, bake->root) : NULL;
+    const char *id = bake->scout ? trp_element_get(bake->scout, attribute) : NULL;
+    if (id) {
+        trp_baked_prefetch_id(bake->draft.baked, id);
+    }
 }
 
 static void start_scout(Bake *bake) {
     enum { LEAD = 16 };
     bake->scout = bake->root;
     for (int i = 0; i < LEAD; i++) {
-        move_scout(bake);
+        move_scout(bake, "id");
     }
 }
 
@@ -159,8 +143,7 @@ static bool add_nodes(Bake *bake) {
     uint32_t last = 0;
     start_scout(bake);
     for (const TrpElement *element = bake->root; (element = trp_tree_next(element, bake->root));) {
-        move_scout(bake);
-        scout_one(bake, "id");
+        move_scout(bake, "id");
         if (element->kind == TRP_XML_OVERRIDE && trp_element_get(element, "parent")) {
             bake->has_moves = true;
         }
@@ -210,8 +193,7 @@ static bool is_present(const Bake *bake, uint32_t node) {
 static const TrpClass *find_ref(TrpValueReader *reader, const TrpElement *element,
                                 const char *address, TrpHandle *handle) {
     Bake *bake = reader->user;
-    uint32_t node = bake->node_by_name[new_name_index(bake, trp_interned(bake->registry, address))];
-    node = node ? node : trp_baked_find(bake->draft.baked, 0, address);
+    uint32_t node = trp_baked_find(bake->draft.baked, 0, address);
     if (!is_present(bake, node)) {
         warn_of_address(bake, element, 0, address, "this reference is null");
         return NULL;
@@ -375,11 +357,7 @@ static bool apply_elements(Bake *bake) {
     bool done = true;
     start_scout(bake);
     while (trp_tree_step(&walk)) {
-        move_scout(bake);
-        if (bake->scout && bake->scout->kind == TRP_XML_ACTOR) {
-            scout_one(bake, "name");
-        }
-        scout_one(bake, "ref");
+        move_scout(bake, "ref");
         done &= apply_element(bake, &walk);
     }
     TRP_EACH_ITEM (node, bake->removals) {
@@ -408,15 +386,9 @@ static bool name_scene(Bake *bake) {
 
 static bool make_room(Bake *bake, TrpNodeCounts counts) {
     TrpDraft *draft = &bake->draft;
-    TrpNames *names = &bake->registry->names;
-    bake->declared = counts.declared;
-    bake->names_before = names->by_hash.count;
     return trp_draft_expect(draft, counts.all) &&
-           ((trp_names_expect(names, counts.declared) &&
-             trp_arena_expect(&draft->baked->arena, counts.all * sizeof(TrpObject)) &&
-             trp_arena_expect(&draft->scratch, counts.declared * sizeof(TrpLocation)) &&
-             (bake->node_by_name =
-                  trp_arena_new(&draft->scratch, uint32_t, counts.declared + 1))) ||
+           ((trp_arena_expect(&draft->baked->arena, counts.all * sizeof(TrpObject)) &&
+             trp_arena_expect(&draft->scratch, counts.declared * sizeof(TrpLocation))) ||
             trp_out_of_memory(&bake->registry->log));
 }
 
