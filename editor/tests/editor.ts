@@ -1,7 +1,7 @@
 // The tests' fixture: a project in a temporary folder, served by the real `troupe edit`.
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -84,6 +84,20 @@ export class Editor {
     await this.page.mouse.move(end.x, end.y, { steps: 4 });
     await this.page.mouse.up();
   }
+
+  /** No request reaches the server until `act` is done. */
+  async whileStalled(act: () => Promise<void>) {
+    const stall = new EventEmitter();
+    const ended = once(stall, 'end');
+    await this.page.route('**/rpc?*', (route) => ended.then(() => route.continue()));
+    await act();
+    stall.emit('end');
+  }
+
+  drawn = () =>
+    this.page.evaluate(
+      () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+    );
 
   async save() {
     await expect(this.page.getByRole('banner').getByRole('status')).toHaveText(/unsaved/);

@@ -1,6 +1,6 @@
 // No work is lost, and no text turns into markup.
 import { expect } from '@playwright/test';
-import { test } from './editor';
+import { middleOf, test } from './editor';
 
 const SCENE = `<scene>
   <!-- Written by hand -->
@@ -59,6 +59,36 @@ test('a file that changed on disk is followed, or asked about', async ({ editor,
   await page.keyboard.press('Control+s');
   await editor.button('Overwrite').click();
   await expect.poll(() => editor.read('main.scene')).toBe(theirs.replace('1 2 3', '1 8 3'));
+});
+
+test('problems lead to any file, and a broken one leaves the next framed', async ({
+  editor,
+  page,
+}) => {
+  await editor.start({
+    'troupe.xml': `${'\n'.repeat(80)}<project start="broken.scene" bogus="1"/>`,
+    'broken.scene': '<scene',
+    'main.scene':
+      '<scene><actor id="far" class="Actor"><set name="position" value="90 0 0"/></actor></scene>',
+  });
+  await expect(editor.panel('Viewport')).toContainText('broken.scene');
+  await editor.file('main.scene').dblclick();
+  const { x, y } = await middleOf(page.locator('canvas'));
+  await expect(async () => {
+    await page.mouse.click(x, y);
+    await expect(editor.row('far')).toHaveAttribute('aria-selected', 'true', { timeout: 1000 });
+  }).toPass({ timeout: 15_000 });
+
+  const problem = editor.panel('Console').getByRole('button', { name: 'bogus' });
+  const text = page.getByRole('document', { name: 'Text' });
+  await problem.click();
+  await expect(text.getByText('bogus')).toBeInViewport();
+  await text.evaluate((list) => list.scrollTo(0, 0));
+  await expect(text.getByText('bogus')).toBeHidden();
+  await problem.click();
+  await expect(text.getByText('bogus')).toBeInViewport();
+  await expect(page.getByRole('tab', { name: 'troupe.xml' })).toBeVisible();
+  await expect(editor.button('Close')).toHaveCount(3);
 });
 
 test("users' text stays text", async ({ editor, page }) => {

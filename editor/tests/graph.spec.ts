@@ -41,7 +41,12 @@ test('a graph is laid out, refuses a wrong wire, and is copied', async ({ editor
   await editor.panel('Graph').click({ position: { x: 60, y: 420 } });
   await page.keyboard.press('Control+v');
   await expect(editor.wires()).toHaveCount(3);
-  await expect(page.locator('.react-flow__node.selected')).toHaveCount(2);
+  const pasted = page.locator('.react-flow__node.selected');
+  await expect(pasted).toHaveCount(2);
+  const corner = await editor.panel('Graph').boundingBox();
+  await expect
+    .poll(async () => ((await pasted.first().boundingBox())?.y ?? 0) - (corner?.y ?? 0))
+    .toBeCloseTo(420, -1.3);
 
   // A comment carries the nodes that it was drawn around.
   await page.keyboard.press('c');
@@ -50,6 +55,40 @@ test('a graph is laid out, refuses a wrong wire, and is copied', async ({ editor
   await expect.poll(async () => (await middleOf(print.last())).x).toBeGreaterThan(before.x + 80);
   await editor.save();
   expect(editor.read('Clock.prefab').match(/"ding"/g)).toHaveLength(2);
+});
+
+test('a large graph opens on its start, stops glowing and keeps its shortcuts', async ({
+  editor,
+  page,
+}) => {
+  // Each branch lies lower than the next, so the top left corner is empty.
+  const steps = Array.from(
+    { length: 60 },
+    (_, n) => `
+    <node id="b${n}" type="branch"/><node id="p${n}" type="print"/>
+    <wire from="${n ? `b${n - 1}.false` : 'start.then'}" to="b${n}.exec"/>
+    <wire from="b${n}.true" to="p${n}.exec"/>`,
+  );
+  await openGraph(
+    editor,
+    `<prefab name="Clock" extends="Actor"><graph>
+    <node id="start" type="event" name="tick"/>${steps.join('')}</graph></prefab>`,
+  );
+  const start = editor.node('Event Tick');
+  await expect(page.locator('[data-id=b59]')).toBeHidden();
+  await expect(start).toBeInViewport();
+
+  await editor.button('Play Clock.prefab').click();
+  await expect(start.getByLabel('Has run')).toBeVisible();
+  await editor.button('Stop').click();
+  await expect(start.getByLabel('Has run')).toBeHidden();
+
+  await start.locator('header').click();
+  await page.keyboard.press('Delete');
+  await expect(start).toBeHidden();
+  await page.keyboard.press('a');
+  await editor.choose('Delay');
+  await expect(page.locator('.react-flow__node.selected')).toContainText('Delay');
 });
 
 test('an error shows on its node, and the list leads there', async ({ editor, page }) => {

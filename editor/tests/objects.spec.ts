@@ -116,9 +116,7 @@ test('the gizmo turns and scales, and each drag goes on from the last', async ({
   const valueOf = async (field: string) => Number(await editor.field(field).inputValue());
   /** It lets go only once the page has the outcome, as a hand does. */
   async function drag([right, down]: [number, number], by: number, field: string, to: number) {
-    await page.evaluate(
-      () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
-    );
+    await editor.drawn();
     await page.mouse.move(x + right, y + down);
     await page.mouse.down();
     await page.mouse.move(x + right + by, y + down);
@@ -163,12 +161,58 @@ test('structs in an array are added, edited and removed', async ({ editor }) => 
   );
 });
 
+test('long lists are drawn in part, and a name outlasts scrolling away', async ({
+  editor,
+  page,
+}) => {
+  const many = (line: (n: number) => string) =>
+    Array.from({ length: 80 }, (_, n) => line(n)).join('');
+  await editor.start({
+    'game.tags': `<tags>${many((n) => `<tag name="T${n}"/>`)}</tags>`,
+    'main.scene': `<scene><actor id="gate" class="Actor">
+      <set name="tags">${many((n) => `<item value="T${n}"/>`)}</set></actor>
+      ${many((n) => `<actor id="a${n}" class="Actor"/>`)}</scene>`,
+  });
+  await editor.row('gate').click();
+  await expect(page.locator('.chip')).toHaveCount(50);
+  await editor.button('Show more').click();
+  await expect(page.locator('.chip')).toHaveCount(80);
+
+  await editor.row('gate').click();
+  await page.keyboard.press('F2');
+  await page.keyboard.type('Keep');
+  await page.mouse.wheel(0, 2000);
+  await expect(editor.panel('Details').getByLabel('Name')).toHaveValue('Keep');
+});
+
+test('the last of a long chain of variants can be read in a picker', async ({ editor }) => {
+  const chain = Array.from(
+    { length: 40 },
+    (_, n) =>
+      [`V${n}.prefab`, `<prefab name="V${n}" extends="${n ? `V${n - 1}` : 'Actor'}"/>`] as const,
+  );
+  await editor.start({ ...Object.fromEntries(chain), 'main.scene': '<scene/>' });
+  await editor.button('Add actor').click();
+  await editor.choices().first().hover();
+  await editor.page.mouse.wheel(0, 2000);
+  await expect(editor.choices().last().getByText('V39', { exact: true })).toBeInViewport({
+    ratio: 1,
+  });
+});
+
 test('of 100,000 objects, only those in sight are drawn', async ({ editor, page }) => {
   const actors = Array.from({ length: 100_000 }, (_, n) => `<actor id="a${n}" class="Actor"/>`);
   await editor.start({ 'main.scene': `<scene>\n${actors.join('\n')}\n</scene>` });
+  await expect(editor.panel('Viewport')).toContainText('95,000 more');
+  const requests: string[] = [];
+  page.on('request', (request) => requests.push(request.postData() ?? ''));
   await editor.row('a0').click();
   await page.keyboard.press('End');
   await expect(editor.row('a99999')).toBeInViewport();
+  await expect(editor.panel('Viewport')).toContainText('94,999 more');
+  expect(requests.filter((body) => body.includes('view.actors'))).toEqual([
+    expect.stringContaining('"count":0'),
+  ]);
   expect(await page.getByRole('treeitem').count()).toBeLessThan(60);
   await page.getByLabel('Search objects').fill('a54321');
   await expect(page.getByRole('treeitem')).toHaveText([/main/, /a54321/]);

@@ -15,13 +15,13 @@ function asTree<T extends { name: string; parent: string | null }>(items: T[]) {
   const names = new Set<string | null>(items.map(({ name }) => name));
   const children = Map.groupBy(items, ({ parent }) => (names.has(parent) ? parent : null));
   const tree: (T & { depth: number })[] = [];
-  function visit(parent: string | null, depth: number) {
-    for (const item of children.get(parent) ?? []) {
-      tree.push({ ...item, depth });
-      visit(item.name, depth + 1);
-    }
+  const below = (parent: string | null, depth: number) =>
+    (children.get(parent) ?? []).map((item) => ({ ...item, depth })).reverse();
+  const waiting = below(null, 0);
+  for (let item; (item = waiting.pop());) {
+    tree.push(item);
+    for (const child of below(item.name, item.depth + 1)) waiting.push(child);
   }
-  visit(null, 0);
   return tree;
 }
 
@@ -61,6 +61,7 @@ export function chooseObject(at: Point, where: Where, className: string, current
 /** A name that the project lacks can be declared on the spot. */
 export async function chooseTag(at: Point, current: string[], first: Option<string>[] = []) {
   const { tags } = await call('choices.tags', {});
+  const held = new Set(current);
   const known = among([
     ...first,
     ...asTree(tags).map(({ name, comment, depth }) => ({
@@ -69,7 +70,7 @@ export async function chooseTag(at: Point, current: string[], first: Option<stri
       detail: comment,
       icon: Tag,
       depth,
-      current: current.includes(name),
+      current: held.has(name),
     })),
   ]);
   const isNew = (name: string) =>

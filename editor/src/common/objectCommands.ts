@@ -2,7 +2,7 @@
 import { Box, CopyPlus, PackagePlus, Puzzle, Trash2 } from 'lucide-react';
 import { edit } from '../server/queries';
 import type { Address, File, Where } from '../server/types';
-import { changeTab, type Tab } from '../state/workspace';
+import { changeTab, tabOf, type Tab } from '../state/workspace';
 import { askName } from '../ui/dialogs';
 import type { MenuItem } from '../ui/menu';
 import type { Point } from '../ui/Modal';
@@ -30,9 +30,11 @@ export async function addComponent(at: Point, file: File, parent: Address) {
   if (chosen) await add(file, chosen, parent);
 }
 
-export async function deleteObjects(file: File, addresses: Address[], selection: Address[] = []) {
+/** What was selected while the server worked stays selected. */
+export async function deleteObjects(file: File, addresses: Address[]) {
   await edit('object.delete', { file, addresses });
-  changeTab(file, { selection });
+  const gone = new Set(addresses);
+  changeTab(file, { selection: tabOf(file)?.selection.filter((kept) => !gone.has(kept)) });
 }
 
 export function addCommands(at: Point, where: Where, parent: Address): MenuItem[] {

@@ -1,6 +1,6 @@
 // The properties of the selected object, and of its components.
 import { Plus, SquareArrowOutUpRight, Trash2 } from 'lucide-react';
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { KIND_ICONS, objectLabel, titleCase } from '../common/looks';
 import { addComponent, deleteObjects } from '../common/objectCommands';
 import { FeatureState } from '../play/InitStates';
@@ -13,6 +13,7 @@ import { below } from '../ui/Modal';
 import { PropertyRow } from './PropertyRow';
 
 const MOST_COMPONENTS = 30;
+const NO_OTHERS: Address[] = [];
 
 interface Shared {
   tab: Tab;
@@ -23,7 +24,7 @@ interface Shared {
 const found = (details: Details, search: string) =>
   details.properties.filter(({ name }) => matches(`${name} ${titleCase(name)}`, search));
 
-function rows(where: Where, address: Address, properties: Property[], others: Address[] = []) {
+function rows(where: Where, address: Address, properties: Property[], others = NO_OTHERS) {
   return properties.map((property) => (
     <PropertyRow key={property.name} {...{ where, address, others, property }} />
   ));
@@ -49,7 +50,7 @@ function ComponentSection({ tab, where, search, component }: Shared & { componen
         <IconButton
           icon={Trash2}
           label="Remove component"
-          onClick={() => void deleteObjects(tab.file, [address], tab.selection)}
+          onClick={() => void deleteObjects(tab.file, [address])}
         />
       )}
     </>
@@ -80,10 +81,13 @@ function Heading({ tab, where, details }: Shared & { details: Details }) {
   );
 }
 
-function ObjectDetails({ details, ...shared }: Shared & { details: Details }) {
+function ObjectDetails({
+  details,
+  others,
+  ...shared
+}: Shared & { details: Details; others: Address[] }) {
   const { tab, where, search } = shared;
   const { address, features = [] } = details;
-  const others = tab.selection.at(-1) === address ? tab.selection.slice(0, -1) : [];
   const components = others.length ? [] : details.components;
   // What every object has goes with the first class that says more.
   const first = details.properties.find(({ owner }) => owner !== 'Object')?.owner ?? 'Object';
@@ -131,6 +135,8 @@ export function DetailsPanel({ tab }: { tab: Tab }) {
   const where = useWhere(tab.file);
   const address = tab.selection.at(-1);
   const { data } = useQuery('object.details', address ? { ...where, address } : null);
+  const earlier = useMemo(() => tab.selection.slice(0, -1), [tab.selection]);
+  const others = data?.address === address ? earlier : NO_OTHERS;
   const shared = { tab, where, search };
   const note = 'live' in where && <span className="badge good">live: edits are not saved</span>;
   return (
@@ -139,7 +145,7 @@ export function DetailsPanel({ tab }: { tab: Tab }) {
         <>
           <Heading key={`heading ${data.address}`} details={data} {...shared} />
           <SearchBox label="Search properties" value={search} onChange={setSearch} />
-          <ObjectDetails key={data.address} details={data} {...shared} />
+          <ObjectDetails key={data.address} details={data} others={others} {...shared} />
         </>
       ) : (
         <Hint>Select an object to see its properties.</Hint>

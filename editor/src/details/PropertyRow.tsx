@@ -1,5 +1,6 @@
 // One property in the details, with its override mark and what can be done about it.
 import { ArrowUpToLine, EllipsisVertical, RotateCcw } from 'lucide-react';
+import { memo } from 'react';
 import { titleCase } from '../common/looks';
 import { edit } from '../server/queries';
 import type { Address, Property, Value, Where } from '../server/types';
@@ -17,14 +18,6 @@ interface Props {
   property: Property;
 }
 
-/** Typing one coordinate lines the objects up on that axis, and leaves their others alone. */
-function changedAxis({ type, value: before }: Property, after: Value) {
-  if (type.name !== 'vec3' || typeof before !== 'string' || typeof after !== 'string') return;
-  const parts = before.split(' ');
-  const changed = after.split(' ').flatMap((part, axis) => (part === parts[axis] ? [] : [axis]));
-  return changed.length === 1 ? changed[0] : undefined;
-}
-
 function describe({ name, type, tooltip, min, max }: Property) {
   const range = [min !== undefined && `at least ${min}`, max !== undefined && `at most ${max}`];
   return [tooltip, [`${name}: ${type.name}`, ...range].filter(Boolean).join(', ')]
@@ -32,17 +25,18 @@ function describe({ name, type, tooltip, min, max }: Property) {
     .trim();
 }
 
-export function PropertyRow({ where, address, others, property }: Props) {
+export const PropertyRow = memo(function PropertyRow({ where, address, others, property }: Props) {
   const label = titleCase(property.name);
   const file = 'file' in where ? where.file : '';
   const overridden = property.overridden && file !== '';
-  const request = { addresses: [address, ...others], property: property.name };
-  const set = (value: Value) =>
-    edit('object.set', { ...where, ...request, value, axis: changedAxis(property, value) });
+  const request = () => ({ addresses: [address, ...others], property: property.name });
+  // Typing one coordinate lines the objects up on that axis, and leaves their others alone.
+  const set = (value: Value, axis?: number) =>
+    edit('object.set', { ...where, ...request(), value, axis });
   const revert = {
     label: 'Revert',
     icon: RotateCcw,
-    run: () => edit('object.revert', { file, ...request }),
+    run: () => edit('object.revert', { file, ...request() }),
   };
   const applies = property.bases.map((base) => ({
     label: `Apply to ${base.class}`,
@@ -90,4 +84,4 @@ export function PropertyRow({ where, address, others, property }: Props) {
       </span>
     </div>
   );
-}
+});

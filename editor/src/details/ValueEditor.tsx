@@ -7,11 +7,10 @@ import type { Address, Type, Value, Where } from '../server/types';
 import { classes, IconButton } from '../ui/controls';
 import { ChoiceField, NumberField, TextField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
+import { Paged } from '../ui/Paged';
 import { among, pick } from '../ui/picker';
 import * as references from './references';
 import { RotationEditor, VectorEditor } from './vectors';
-
-const ITEMS_A_PAGE = 50;
 
 export interface EditorProps<T = Value> {
   label: string;
@@ -19,14 +18,14 @@ export interface EditorProps<T = Value> {
   value: T;
   /** Whose value it is, which decides what its pickers offer. */
   owner: { where: Where; address?: Address; property?: string; emptyReference?: string };
-  onChange: (value: T) => unknown;
+  /** With `axis`, only that coordinate of a vector was edited. */
+  onChange: (value: T, axis?: number) => unknown;
 }
 
 const isCompound = ({ kind }: Type) => kind === 'struct' || kind === 'array' || kind === 'event';
 
 function ListEditor(props: EditorProps<Value[]>) {
   const { label, type, value: items, owner, onChange } = props;
-  const [shown, setShown] = useState(ITEMS_A_PAGE);
   const { item: itemType, count: fixedCount } = type;
   if (!itemType) return null;
   async function add(at: Point) {
@@ -48,36 +47,33 @@ function ListEditor(props: EditorProps<Value[]>) {
           />
         )}
       </div>
-      {items.slice(0, shown).map((item, index) => (
-        <div className={classes('inline item', isCompound(itemType) && 'stacked')} key={index}>
-          <span className="index">{index}</span>
-          <AnyEditor
-            {...props}
-            label={`${label} ${index}`}
-            type={itemType}
-            value={item}
-            onChange={(next) => onChange(items.with(index, next))}
-          />
-          <IconButton
-            icon={ArrowUp}
-            label={`Move ${label} ${index} up`}
-            disabled={index === 0}
-            onClick={() => onChange(without(index).toSpliced(index - 1, 0, item))}
-          />
-          {!fixedCount && (
-            <IconButton
-              icon={Trash2}
-              label={`Remove ${label} ${index}`}
-              onClick={() => onChange(without(index))}
+      <Paged items={items}>
+        {(item, index) => (
+          <div className={classes('inline item', isCompound(itemType) && 'stacked')} key={index}>
+            <span className="index">{index}</span>
+            <AnyEditor
+              {...props}
+              label={`${label} ${index}`}
+              type={itemType}
+              value={item}
+              onChange={(next) => onChange(items.with(index, next))}
             />
-          )}
-        </div>
-      ))}
-      {items.length > shown && (
-        <button className="button" onClick={() => setShown(shown * 2)}>
-          Show more
-        </button>
-      )}
+            <IconButton
+              icon={ArrowUp}
+              label={`Move ${label} ${index} up`}
+              disabled={index === 0}
+              onClick={() => onChange(without(index).toSpliced(index - 1, 0, item))}
+            />
+            {!fixedCount && (
+              <IconButton
+                icon={Trash2}
+                label={`Remove ${label} ${index}`}
+                onClick={() => onChange(without(index))}
+              />
+            )}
+          </div>
+        )}
+      </Paged>
     </div>
   );
 }
@@ -165,11 +161,11 @@ function AnyEditor(props: EditorProps) {
 /** Until the server has answered it shows the new value, so that a quick second edit builds on it. */
 export function ValueEditor(props: EditorProps) {
   const [pending, setPending] = useState<{ value: Value }>();
-  async function change(value: Value) {
+  async function change(value: Value, axis?: number) {
     const mine = { value };
     setPending(mine);
     try {
-      await props.onChange(value);
+      await props.onChange(value, axis);
     } finally {
       setPending((latest) => (latest === mine ? undefined : latest));
     }

@@ -10,6 +10,7 @@ import { toggled } from '../state/workspace';
 import { IconButton } from '../ui/controls';
 import { ChoiceField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
+import { Paged } from '../ui/Paged';
 import { among, pick } from '../ui/picker';
 import type { EditorProps } from './ValueEditor';
 
@@ -61,16 +62,18 @@ export function TagsEditor({ label, value, onChange }: EditorProps<string[]>) {
   }
   return (
     <span className="chips nodrag">
-      {value.map((tag) => (
-        <span className="chip" key={tag} title={tag}>
-          <span className="grow">{tag}</span>
-          <IconButton
-            icon={X}
-            label={`Remove ${tag}`}
-            onClick={() => onChange(toggled(value, tag))}
-          />
-        </span>
-      ))}
+      <Paged items={value}>
+        {(tag) => (
+          <span className="chip" key={tag} title={tag}>
+            <span className="grow">{tag}</span>
+            <IconButton
+              icon={X}
+              label={`Remove ${tag}`}
+              onClick={() => onChange(toggled(value, tag))}
+            />
+          </span>
+        )}
+      </Paged>
       <IconButton
         icon={Plus}
         label={`Add to ${label}`}

@@ -12,7 +12,7 @@ const ORDER = 'YXZ';
 interface Props {
   label: string;
   value: string;
-  onChange: (value: string) => unknown;
+  onChange: (value: string, axis?: number) => unknown;
 }
 
 export function VectorEditor({ label, value, onChange, step = 0.02 }: Props & { step?: number }) {
@@ -26,7 +26,7 @@ export function VectorEditor({ label, value, onChange, step = 0.02 }: Props & { 
           axis={'XYZW'.charAt(index)}
           value={part}
           step={step}
-          onCommit={(text) => onChange(parts.with(index, text).join(' '))}
+          onCommit={(text) => onChange(parts.with(index, text).join(' '), index)}
         />
       ))}
     </span>

@@ -6,14 +6,14 @@ import { edit, useQuery } from '../server/queries';
 import type { InGraph } from '../server/types';
 import { useIsPlaying } from '../state/session';
 import { useSpotlight } from '../state/workspace';
-import { CommandButton, Hint } from '../ui/controls';
+import { classes, CommandButton, Hint } from '../ui/controls';
 import { showMenu } from '../ui/menu';
 import { atPointer, type Point } from '../ui/Modal';
 import { isTyping, runShortcut } from '../ui/shortcuts';
 import { GraphActions } from './actions';
 import * as commands from './commands';
 import { CommentView } from './CommentView';
-import { GraphContext } from './context';
+import { GraphContext, LiveValues } from './context';
 import { socketKey, type FlowEdge, type FlowNode } from './flow';
 import { useMoving, useWiring } from './gestures';
 import { GRID } from './layout';
@@ -31,6 +31,9 @@ const BEHAVIOUR: xy.ReactFlowProps<FlowNode, FlowEdge> = {
   multiSelectionKeyCode: ['Control', 'Meta', 'Shift'],
   deleteKeyCode: null,
   disableKeyboardA11y: true,
+  // The shortcuts would go with the focus when that node is deleted, or panned out of sight.
+  nodesFocusable: false,
+  edgesFocusable: false,
   connectOnClick: false,
   zoomOnDoubleClick: false,
   elevateNodesOnSelect: false,
@@ -42,6 +45,9 @@ const BEHAVIOUR: xy.ReactFlowProps<FlowNode, FlowEdge> = {
 
 // Nodes that come and go cost more while panning, which pays only in a large graph.
 const MOST_NODES_ALWAYS_DRAWN = 100;
+
+// Further out no pin can be read or hit, and thousands may be in sight.
+const LEAST_DETAILED_ZOOM = 0.25;
 
 /** Where each graph was left. */
 const viewports = new Map<string, xy.Viewport>();
@@ -70,12 +76,14 @@ function Canvas({ file, graph: name }: InGraph) {
   const { targets, handlers: wiring } = useWiring(actions);
   const moving = useMoving(actions);
   const values = useQuery('play.pins', useIsPlaying() ? actions.place : null).data?.values;
+  const wires = graph?.wires;
   const surroundings = useMemo(() => {
     const wired = new Set(
-      graph?.wires.flatMap(({ from, to }) => [socketKey(from, true), socketKey(to, false)]),
+      wires?.flatMap(({ from, to }) => [socketKey(from, true), socketKey(to, false)]),
     );
-    return { actions, wired, targets, values };
-  }, [actions, graph, targets, values]);
+    return { actions, wired, targets };
+  }, [actions, wires, targets]);
+  const isFar = xy.useViewportStore(({ transform: [, , zoom] }) => zoom < LEAST_DETAILED_ZOOM);
 
   const viewportKey = `${file}#${name}`;
   const [keptViewport] = useState(() => viewports.get(viewportKey));
@@ -113,7 +121,7 @@ function Canvas({ file, graph: name }: InGraph) {
       ref={setCanvas}
       role="region"
       aria-label="Graph"
-      className="graph"
+      className={classes('graph', isFar && 'far')}
       tabIndex={0}
       {...dropTarget('variable', (variable, event) => {
         const at = atPointer(event);
@@ -134,29 +142,32 @@ function Canvas({ file, graph: name }: InGraph) {
       }
     >
       <GraphContext value={surroundings}>
-        <xy.ReactFlow
-          {...BEHAVIOUR}
-          {...wiring}
-          {...moving}
-          nodes={nodes}
-          edges={edges}
-          onlyRenderVisibleElements={nodes.length > MOST_NODES_ALWAYS_DRAWN}
-          defaultViewport={keptViewport}
-          onMoveEnd={(_, viewport) => viewports.set(viewportKey, viewport)}
-          onNodesChange={(changes) => setNodes((before) => changes.applyTo(before))}
-          onEdgesChange={(changes) => setEdges((before) => changes.applyTo(before))}
-          onEdgeClick={({ altKey }, { data }) => {
-            if (altKey && data) void edit('graph.remove', { ...actions.place, wires: [data.wire] });
-          }}
-          onNodeContextMenu={onMenu}
-          onSelectionContextMenu={(event) => onMenu(event)}
-          onPaneContextMenu={(event) => {
-            event.preventDefault();
-            void actions.openPalette(atPointer(event));
-          }}
-        >
-          <xy.Background variant={xy.BackgroundVariant.Lines} gap={GRID * 4} color="#23272d" />
-        </xy.ReactFlow>
+        <LiveValues value={values}>
+          <xy.ReactFlow
+            {...BEHAVIOUR}
+            {...wiring}
+            {...moving}
+            nodes={nodes}
+            edges={edges}
+            onlyRenderVisibleElements={nodes.length > MOST_NODES_ALWAYS_DRAWN}
+            defaultViewport={keptViewport}
+            onMoveEnd={(_, viewport) => viewports.set(viewportKey, viewport)}
+            onNodesChange={(changes) => setNodes((before) => changes.applyTo(before))}
+            onEdgesChange={(changes) => setEdges((before) => changes.applyTo(before))}
+            onEdgeClick={({ altKey }, { data }) => {
+              if (altKey && data)
+                void edit('graph.remove', { ...actions.place, wires: [data.wire] });
+            }}
+            onNodeContextMenu={onMenu}
+            onSelectionContextMenu={(event) => onMenu(event)}
+            onPaneContextMenu={(event) => {
+              event.preventDefault();
+              void actions.openPalette(atPointer(event));
+            }}
+          >
+            <xy.Background variant={xy.BackgroundVariant.Lines} gap={GRID * 4} color="#23272d" />
+          </xy.ReactFlow>
+        </LiveValues>
       </GraphContext>
       <div className="floating-tools">
         {commands.canvasCommands(actions, middle).map((command) => (

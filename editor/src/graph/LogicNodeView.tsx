@@ -15,9 +15,13 @@ function familyOf({ type, pins }: GraphNode) {
   return execs === 0 ? 'pure' : execs > 2 || type === 'delay' ? 'flow' : 'action';
 }
 
+function Glow({ place }: { place: string }) {
+  const runs = useSession((session) => session.runs.get(place));
+  return runs && <span key={runs} role="img" aria-label="Has run" className="glow" />;
+}
+
 const NodeBody = memo(function NodeBody({ node }: { node: GraphNode }) {
   const key = placeKey({ ...useSurroundings().actions.place, node: node.id });
-  const runs = useSession((session) => session.runs.get(key));
   const isCurrent = useSession(
     ({ play }) => !!play.breakpoint && placeKey(play.breakpoint) === key,
   );
@@ -38,7 +42,7 @@ const NodeBody = memo(function NodeBody({ node }: { node: GraphNode }) {
       .map((pin) => <PinView key={pin.name} node={node} pin={pin} />);
   return (
     <div className={classes('node', familyOf(node), isCurrent && 'current')}>
-      {runs && <span key={runs} role="img" aria-label="Has run" className="glow" />}
+      <Glow place={key} />
       {node.breakpoint && <span role="img" aria-label="Breakpoint" className="breakpoint" />}
       <header title={node.id}>{node.title}</header>
       <div className="pins">

@@ -1,7 +1,7 @@
 // One pin of a node: its socket, its name, and its value.
 import { Handle, Position } from '@xyflow/react';
 import { Pencil, RotateCcw, Unlink, Variable } from 'lucide-react';
-import type { MouseEvent } from 'react';
+import { use, type MouseEvent } from 'react';
 import { titleCase } from '../common/looks';
 import { ValueEditor } from '../details/ValueEditor';
 import { edit } from '../server/queries';
@@ -9,8 +9,8 @@ import type { GraphNode, Pin, Value } from '../server/types';
 import { classes, IconButton } from '../ui/controls';
 import { showMenu } from '../ui/menu';
 import { atPointer } from '../ui/Modal';
-import { useSurroundings } from './context';
-import { pinColor, socketKey } from './flow';
+import { LiveValues, useSurroundings } from './context';
+import { pinAddress, pinColor, socketKey } from './flow';
 import { GAP } from './layout';
 
 /** A live number has little room between two nodes. Its tooltip has every digit. */
@@ -20,15 +20,19 @@ function shortened(text: string, { type }: Pin) {
   return text.replace(/\d+\.\d+/g, (part) => String(Number(round(part))));
 }
 
+function LiveValue({ address, pin }: { address: string; pin: Pin }) {
+  const live = use(LiveValues)?.[address];
+  return live !== undefined && <output title={live}>{shortened(live, pin)}</output>;
+}
+
 export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
-  const { actions, wired, targets, values } = useSurroundings();
+  const { actions, wired, targets } = useSurroundings();
   const { place } = actions;
-  const address = `${node.id}.${pin.name}`;
+  const address = pinAddress(node.id, pin);
   const label = titleCase(pin.name);
   const socket = { pin: address, output: pin.output };
   const key = socketKey(address, pin.output);
   const isWired = wired.has(key);
-  const live = values?.[address];
   const unwire = () => actions.unwire(socket);
   const set = (value: Value | null) => edit('graph.set', { ...place, ...socket, value });
 
@@ -96,7 +100,7 @@ export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
           />
         </span>
       )}
-      {pin.output && live !== undefined && <output title={live}>{shortened(live, pin)}</output>}
+      {pin.output && <LiveValue address={address} pin={pin} />}
     </div>
   );
 }

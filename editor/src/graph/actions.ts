@@ -8,13 +8,24 @@ import type { InGraph, NodeSpec, Socket } from '../server/types';
 import { matches } from '../ui/controls';
 import type { Point } from '../ui/Modal';
 import { pick, type Option } from '../ui/picker';
-import { hasNoPlace, isLogic, nodeOfPin, type FlowEdge, type FlowNode } from './flow';
+import {
+  awaitsLayout,
+  hasNoPlace,
+  isLogic,
+  nodeOfPin,
+  pinAddress,
+  type FlowEdge,
+  type FlowNode,
+  type LogicNode,
+} from './flow';
 import { arrange, GAP, snapped } from './layout';
 
 const COMMENT_MARGIN = 24;
 const COMMENT_TITLE_HEIGHT = 32;
 const USUAL_NODE_WIDTH = 160;
 const LEAST_LEGIBLE_ZOOM = 0.65;
+
+const nextFrame = () => new Promise(requestAnimationFrame);
 
 export const moveOf = ({ id, position }: FlowNode): Move => ({ id, ...snapped(position) });
 
@@ -29,11 +40,15 @@ export class GraphActions {
   }
 
   select(wanted: (id: string) => boolean) {
-    this.flow.setNodes((nodes) => nodes.map((node) => ({ ...node, selected: wanted(node.id) })));
+    this.flow.setNodes((nodes) =>
+      nodes.map((node) =>
+        !!node.selected === wanted(node.id) ? node : { ...node, selected: !node.selected },
+      ),
+    );
   }
 
   /** Once one node has a place in the file, all need one, or they would shift at the next load. */
-  async move(moves: Move[], gesture = newGesture()) {
+  async move(moves: Move[], gesture: string = newGesture()) {
     const moved = new Set(moves.map(({ id }) => id));
     const unplaced = this.flow.getNodes().filter((node) => hasNoPlace(node) && !moved.has(node.id));
     const all = [...moves, ...unplaced.map(moveOf)];
@@ -50,16 +65,29 @@ export class GraphActions {
     const position = snapped({ x: from?.output === false ? x - USUAL_NODE_WIDTH : x, y });
     const gesture = newGesture();
     const ids = new Set(await make({ ...this.place, ...position, gesture }));
-    await this.move([], gesture);
-    // They reach the canvas with the next frame.
-    requestAnimationFrame(() => this.select((id) => ids.has(id)));
+    this.select((id) => ids.has(id));
+    // Copies of nodes that were written by hand come without places, and must be measured first.
+    while (this.flow.getNodes().some(awaitsLayout)) await nextFrame();
+    const unplaced = this.flow
+      .getNodes()
+      .filter(isLogic)
+      .filter((node) => ids.has(node.id) && hasNoPlace(node));
+    await this.layOut(unplaced, position, gesture);
+  }
+
+  private layOut(nodes: LogicNode[], corner: XYPosition, gesture?: string) {
+    const places = arrange(nodes, this.flow.getEdges(), corner);
+    return this.move(
+      [...places].map(([id, position]) => ({ id, ...position })),
+      gesture,
+    );
   }
 
   private typeOf({ pin, output }: Socket) {
     const node = this.flow.getNode(nodeOfPin(pin));
     if (!node || !isLogic(node)) return undefined;
     const { id, pins } = node.data.node;
-    return pins.find((own) => own.output === output && `${id}.${own.name}` === pin)?.type;
+    return pins.find((own) => own.output === output && pinAddress(id, own) === pin)?.type;
   }
 
   add(at: Point, node: NodeSpec, from?: Socket) {
@@ -165,9 +193,8 @@ export class GraphActions {
   async arrange() {
     const selected = this.selected().filter(isLogic);
     const nodes = selected.length > 1 ? selected : this.flow.getNodes().filter(isLogic);
-    const places = arrange(nodes, this.flow.getEdges(), this.flow.getNodesBounds(nodes));
-    await this.move([...places].map(([id, position]) => ({ id, ...position })));
-    if (nodes !== selected) requestAnimationFrame(() => this.frame([]));
+    await this.layOut(nodes, this.flow.getNodesBounds(nodes));
+    if (nodes !== selected) this.frame([]);
   }
 
   frame(nodes: { id: string }[]) {
@@ -182,12 +209,18 @@ export class GraphActions {
 
   /** All of it if that can be read, else its start. */
   introduce({ width, height }: DOMRect) {
-    const bounds = this.flow.getNodesBounds(this.flow.getNodes());
+    const nodes = this.flow.getNodes();
+    const bounds = this.flow.getNodesBounds(nodes);
     const fit = Math.min(width / (bounds.width + GAP), height / (bounds.height + 2 * GAP));
     const zoom = Math.max(LEAST_LEGIBLE_ZOOM, Math.min(1, fit));
+    // Its top may lie far to the right of its start.
+    const start = this.flow.getNodesBounds(
+      nodes.filter(({ position }) => (position.x - bounds.x) * zoom < width - GAP),
+    );
+    const { y, height: tall } = zoom > fit ? start : bounds;
     void this.flow.setViewport({
       x: Math.max(GAP / 3, (width - bounds.width * zoom) / 2) - bounds.x * zoom,
-      y: Math.max(GAP, (height - bounds.height * zoom) / 2) - bounds.y * zoom,
+      y: Math.max(GAP, (height - tall * zoom) / 2) - y * zoom,
       zoom,
     });
   }

@@ -8,11 +8,12 @@ interface Surroundings {
   wired: Set<string>;
   /** While a wire is dragged, the pins that would take it. */
   targets?: Set<string>;
-  /** While playing, the latest value on each pin. */
-  values?: Record<string, string>;
 }
 
 export const GraphContext = createContext<Surroundings | null>(null);
+
+/** While playing, the latest value on each pin. They change too often to be among the rest. */
+export const LiveValues = createContext<Record<string, string> | undefined>(undefined);
 
 export function useSurroundings() {
   const surroundings = use(GraphContext);

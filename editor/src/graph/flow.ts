@@ -18,6 +18,8 @@ export const pinColor = (pin?: Pin) =>
 /** Ids hold no dots, though a pin's name may. */
 export const nodeOfPin = (pin: string) => pin.slice(0, pin.indexOf('.'));
 
+export const pinAddress = (node: string, { name }: Pin) => `${node}.${name}`;
+
 export const socketKey = (pin: string, output: boolean) => `${output ? 'out' : 'in'} ${pin}`;
 
 export const isLogic = (node: FlowNode) => node.type === 'logic';
@@ -40,25 +42,32 @@ export function toNodes({ nodes, comments }: Graph, before: FlowNode[]): FlowNod
       return { ...common(id, { x, y }), ...look, type: 'comment', data: { comment } };
     }),
     ...nodes.map((node): LogicNode => {
-      const old = known.get(node.id);
-      const laidOut = old && isLogic(old) ? old.data.laidOut : undefined;
+      const found = known.get(node.id);
+      const old = found && isLogic(found) ? found : undefined;
+      const laidOut = old?.data.laidOut;
       const position = { x: node.x ?? laidOut?.x ?? 0, y: node.y ?? laidOut?.y ?? 0 };
-      const look = { ariaLabel: node.title };
+      const isInPlace = old?.position.x === position.x && old.position.y === position.y;
+      if (isInPlace && old.data.node === node) return old;
+      const look = { ariaLabel: node.title, ariaRole: 'group' };
       return { ...common(node.id, position), ...look, type: 'logic', data: { node, laidOut } };
     }),
   ];
 }
 
-export function toEdges({ nodes, wires }: Graph): FlowEdge[] {
+export function toEdges({ nodes, wires }: Graph, before: FlowEdge[]): FlowEdge[] {
+  const known = new Map(before.map((edge) => [edge.id, edge]));
   const outputs = new Map<string, Pin>(
     nodes.flatMap(({ id, pins }) =>
-      pins.filter(({ output }) => output).map((pin) => [`${id}.${pin.name}`, pin] as const),
+      pins.filter(({ output }) => output).map((pin) => [pinAddress(id, pin), pin] as const),
     ),
   );
   return wires.map((wire) => {
     const pin = outputs.get(wire.from);
+    const id = `${wire.from} ${wire.to}`;
+    const old = known.get(id);
+    if (old?.style?.stroke === pinColor(pin)) return old;
     return {
-      id: `${wire.from} ${wire.to}`,
+      id,
       source: nodeOfPin(wire.from),
       sourceHandle: wire.from,
       target: nodeOfPin(wire.to),

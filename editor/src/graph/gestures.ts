@@ -78,7 +78,14 @@ export function useMoving(actions: GraphActions): Handlers {
         .map((node) => ({ ...node, position: { x: node.position.x - x, y: node.position.y - y } }));
     },
     onNodeDrag(_, leader) {
-      for (const { id, position } of following(leader)) flow.updateNode(id, { position });
+      const moved = new Map(following(leader).map(({ id, position }) => [id, position]));
+      if (!moved.size) return;
+      flow.setNodes((nodes) =>
+        nodes.map((node) => {
+          const position = moved.get(node.id);
+          return position ? { ...node, position } : node;
+        }),
+      );
     },
     onNodeDragStop(_, leader, dragged) {
       void actions.move([...dragged, ...following(leader)].map(moveOf));

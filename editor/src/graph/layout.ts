@@ -1,7 +1,14 @@
 // Automatic layout: left to right along the wires, with exec wires kept shortest.
 import { Graph, layout, type NodeLabel } from '@dagrejs/dagre';
 import type { XYPosition } from '@xyflow/react';
-import { awaitsLayout, isLogic, type FlowEdge, type FlowNode, type LogicNode } from './flow';
+import {
+  awaitsLayout,
+  isLogic,
+  pinAddress,
+  type FlowEdge,
+  type FlowNode,
+  type LogicNode,
+} from './flow';
 
 export const GRID = 8;
 export const GAP = 48;
@@ -22,7 +29,7 @@ function arrangeBlock(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition)
   const execPins = new Set<string | null | undefined>();
   for (const { id, measured, data } of nodes) {
     graph.setNode(keyOf(id), { width: measured?.width ?? 0, height: measured?.height ?? 0 });
-    for (const pin of data.node.pins) if (pin.exec) execPins.add(`${id}.${pin.name}`);
+    for (const pin of data.node.pins) if (pin.exec) execPins.add(pinAddress(id, pin));
   }
   for (const { source, target, sourceHandle } of edges) {
     const [from, to] = [keyOf(source), keyOf(target)];

@@ -16,7 +16,7 @@ export function useFlow(place: InGraph) {
   if (graph && graph !== shown) {
     setShown(graph);
     setNodes(toNodes(graph, nodes));
-    setEdges(toEdges(graph));
+    setEdges(toEdges(graph, edges));
   } else if (needsLayout && isMeasured) {
     setNodes(placeTheRest(nodes, edges));
   }

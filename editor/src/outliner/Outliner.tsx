@@ -3,7 +3,7 @@ import { Pencil, Plus } from 'lucide-react';
 import { useMemo, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import { addActor, addCommands, selectionCommands } from '../common/objectCommands';
 import type { Address, Row } from '../server/types';
-import { changeTab, select, toggled, useWhere, type Tab } from '../state/workspace';
+import { changeTab, select, toggleExpanded, useWhere, type Tab } from '../state/workspace';
 import { Hint, IconButton, Panel, SearchBox } from '../ui/controls';
 import { showMenu } from '../ui/menu';
 import { atPointer, below } from '../ui/Modal';
@@ -45,12 +45,11 @@ export function Outliner({ tab }: { tab: Tab }) {
   }
 
   async function navigate({ key, shiftKey }: KeyboardEvent, step: number) {
-    const index = await outline.indexOfSelected();
-    const row = outline.rowAt(index);
+    const row = outline.selectedRow;
     if (step) {
-      await outline.selectRow(Math.max(0, Math.min(index + step, outline.total - 1)), shiftKey);
+      await outline.moveSelection(step, shiftKey);
     } else if (row?.has_children && row.expanded === (key === 'ArrowLeft')) {
-      changeTab(tab.file, { expanded: toggled(tab.expanded, row.address) });
+      toggleExpanded(tab, row.address);
     } else if (key === 'ArrowLeft' && row?.parent) {
       select(tab, row.parent);
     }

@@ -6,13 +6,11 @@ import { KIND_ICONS, objectLabel } from '../common/looks';
 import { addObject } from '../common/objectCommands';
 import { edit } from '../server/queries';
 import type { Row } from '../server/types';
-import { changeTab, toggled, type Tab } from '../state/workspace';
+import { expand, toggleExpanded, type Tab } from '../state/workspace';
 import { classes } from '../ui/controls';
 import { TextField } from '../ui/fields';
+import { indentOf } from '../ui/VirtualList';
 
-const INDENT = 14;
-// Deeper rows would be pushed out of the panel.
-const DEEPEST_INDENT = 12;
 const BEFORE_ZONE = 6;
 
 interface Props extends HTMLAttributes<HTMLDivElement> {
@@ -48,7 +46,7 @@ export function OutlinerRow({ tab, row, selected, editable, renaming, onRenamed,
         ? { parent: row.parent ?? '.', before: address }
         : { parent: address };
     await edit('object.reparent', { file, addresses, ...place });
-    changeTab(file, { expanded: [...new Set([...tab.expanded, place.parent])] });
+    expand(file, [place.parent]);
   }
 
   return (
@@ -62,7 +60,7 @@ export function OutlinerRow({ tab, row, selected, editable, renaming, onRenamed,
       aria-expanded={row.has_children ? row.expanded : undefined}
       title={row.inherited ? `${address}, which comes with a class` : address}
       className={classes('row', zone && `drop-${zone}`, !(row.enabled && row.matches) && 'faint')}
-      style={{ paddingLeft: Math.min(row.depth, DEEPEST_INDENT) * INDENT }}
+      style={{ paddingLeft: indentOf(row.depth) }}
       onDragOver={(event) => {
         const over = zoneAt(event);
         if (over) event.preventDefault();
@@ -80,7 +78,7 @@ export function OutlinerRow({ tab, row, selected, editable, renaming, onRenamed,
         onDoubleClick={(event) => event.stopPropagation()}
         onClick={(event) => {
           event.stopPropagation();
-          changeTab(file, { expanded: toggled(tab.expanded, address) });
+          toggleExpanded(tab, address);
         }}
       >
         {row.has_children && row.depth > 0 && (row.expanded ? <ChevronDown /> : <ChevronRight />)}

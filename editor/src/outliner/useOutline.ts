@@ -1,23 +1,36 @@
 // The outliner's rows. The server has the tree, and the page asks for the part that is in sight.
 import { useEffect, useEffectEvent, useState } from 'react';
-import { call } from '../server/connection';
-import type { Result, RowFilter } from '../server/methods';
+import { query } from '../server/connection';
+import type { RowFilter } from '../server/methods';
 import { useQuery } from '../server/queries';
 import type { Address } from '../server/types';
-import { changeTab, useWhere, type Tab } from '../state/workspace';
+import { changeTab, expand, tabOf, useWhere, type Tab } from '../state/workspace';
 
 const PAGE_ROWS = 100;
 const MOST_ROWS_A_REQUEST = 1000;
 
-async function addressesBetween(filter: RowFilter, one: number, other: number) {
-  const addresses: Address[] = [];
-  const end = Math.max(one, other) + 1;
-  for (let first = Math.min(one, other); first < end; first += MOST_ROWS_A_REQUEST) {
+async function fetchRows(filter: RowFilter, first: number, end: number) {
+  const parts = [];
+  for (; first < end; first += MOST_ROWS_A_REQUEST) {
     const count = Math.min(MOST_ROWS_A_REQUEST, end - first);
-    const { rows } = await call('outline.rows', { ...filter, first, count });
-    addresses.push(...rows.map(({ address }) => address));
+    parts.push(query('outline.rows', { ...filter, first, count }));
   }
-  return one < other ? addresses : addresses.reverse();
+  return (await Promise.all(parts)).flatMap(({ rows }) => rows);
+}
+
+/** An object that is gone has no row. */
+const locate = (
+  filter: RowFilter,
+  address?: Address,
+): Promise<{ index?: number; ancestors?: Address[] }> =>
+  query('outline.rows', { ...filter, count: 1, reveal: address }).catch(() => ({}));
+
+/** The row of an object, or of the closed one that hides it. */
+async function fetchIndex(filter: RowFilter, address?: Address) {
+  const { index, ancestors = [] } = await locate(filter, address);
+  const open = new Set(['.', ...filter.expanded]);
+  const closed = filter.search ? undefined : ancestors.findLast((one) => !open.has(one));
+  return closed ? (await locate(filter, closed)).index : index;
 }
 
 export function useOutline(tab: Tab, search: string) {
@@ -33,44 +46,62 @@ export function useOutline(tab: Tab, search: string) {
   // Whichever panel selected it, the object's row is opened up and scrolled to.
   const selected = tab.selection.at(-1);
   const [reveal, setReveal] = useState<{ index: number }>();
-  const locate = (address?: Address) =>
-    call('outline.rows', { ...filter, count: 1, reveal: address });
-  const showRow = useEffectEvent(({ index, ancestors = [] }: Result<'outline.rows'>) => {
-    const closed = ancestors.filter((ancestor) => !tab.expanded.includes(ancestor));
-    if (closed.length) changeTab(tab.file, { expanded: [...tab.expanded, ...closed] });
-    if (index !== undefined) setReveal({ index });
-  });
-  const locateSelected = useEffectEvent(() => locate(selected));
+  const locateSelected = useEffectEvent(() => locate(filter, selected));
   useEffect(() => {
-    // An object that is gone has no row.
-    if (selected) locateSelected().then(showRow, () => undefined);
-  }, [selected, search]);
+    if (!selected) return;
+    let wanted = true;
+    void locateSelected().then(({ index, ancestors = [] }) => {
+      if (!wanted) return;
+      expand(tab.file, ancestors);
+      if (index !== undefined) setReveal({ index });
+    });
+    return () => {
+      wanted = false;
+    };
+  }, [tab.file, selected, search]);
+
+  // Rows that are here are selected without waiting, so that the next key acts on them.
+  const rows = data?.rows ?? [];
+  const offset = asked?.first ?? 0;
+  const total = data?.total ?? 0;
+  function indexHere(wanted?: Address) {
+    const found = rows.findIndex(({ address }) => address === wanted);
+    return found < 0 ? undefined : offset + found;
+  }
 
   /** With `extend`, everything from the first selected row to this one. */
   async function selectRow(index: number, extend: boolean) {
-    const from = extend ? (await locate(tab.selection[0])).index : index;
-    const selection = await addressesBetween(filter, from ?? index, index);
-    if (selection.length) changeTab(tab.file, { selection });
+    const [anchor] = tab.selection;
+    const from = extend
+      ? (indexHere(anchor) ?? (await fetchIndex(filter, anchor)) ?? index)
+      : index;
+    const [first, end] = [Math.min(from, index), Math.max(from, index) + 1];
+    const areHere = first >= offset && end <= offset + rows.length;
+    const range = areHere
+      ? rows.slice(first - offset, end - offset)
+      : await fetchRows(filter, first, end);
+    const selection = range.map(({ address }) => address);
+    if (from > index) selection.reverse();
+    const isOvertaken = tabOf(tab.file)?.selection !== tab.selection;
+    if (selection.length && !isOvertaken) changeTab(tab.file, { selection });
   }
 
-  const offset = asked?.first ?? 0;
   return {
     error,
     reveal,
     selectRow,
-    total: data?.total ?? 0,
-    rowAt: (index: number) => data?.rows[index - offset],
+    total,
+    selectedRow: rows.find(({ address }) => address === selected),
+    async moveSelection(step: number, extend: boolean) {
+      const index = indexHere(selected) ?? (await fetchIndex(filter, selected)) ?? -1;
+      await selectRow(Math.max(0, Math.min(index + step, total - 1)), extend);
+    },
     /** Until they arrive, the nearest that are here stand in, so that a fast scroll shows no gap. */
     rowsBetween(from: number, end: number) {
-      const rows = data?.rows ?? [];
       const start = Math.max(0, Math.min(from - offset, rows.length - (end - from)));
       return rows
         .slice(start, start + end - from)
         .map((row, n) => ({ row, index: offset + start + n }));
-    },
-    async indexOfSelected() {
-      const loaded = data?.rows.findIndex(({ address }) => address === selected) ?? -1;
-      return loaded >= 0 ? offset + loaded : ((await locate(selected)).index ?? -1);
     },
     showFrom: (index: number) => setPage(Math.floor(index / PAGE_ROWS)),
   };

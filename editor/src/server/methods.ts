@@ -67,7 +67,10 @@ interface Methods {
   'object.revert': [OnObjects & { property: string }, None];
   'object.apply': [OnObject & { property: string; base: T.File }, None];
 
-  'view.actors': [T.Where & { include: T.Address[] }, { actors: T.ViewActor[]; total: number }];
+  'view.actors': [
+    T.Where & { count?: number; include?: T.Address[] },
+    { actors: T.ViewActor[]; total: number },
+  ];
   'view.place': [T.Where & { tool: T.Tool; placements: T.Placement[] }, None];
 
   'class.get': [InFile, T.Members];

@@ -1,10 +1,12 @@
 // What the page shows is a set of questions, which are asked again whenever the answers may differ.
 import { useEffect, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { messageOf } from '../ui/toasts';
 import { call, query } from './connection';
 import { latestOnly } from './latest';
 import type { Method, Params, Result } from './methods';
 import type { Project } from './types';
+import { keepUnchanged } from './unchanged';
 
 interface Query {
   live: boolean;
@@ -40,7 +42,7 @@ export function showRevision(revision: number) {
   return shown.done;
 }
 
-/** Like `call`, but ends only once the page has the edit's outcome. */
+/** Like `call`, but ends only once the page shows the edit's outcome. */
 export async function edit<M extends Method>(method: M, params: Params<M>) {
   const result = await call(method, params);
   if (isLive(method, params)) await refresh('all');
@@ -52,7 +54,7 @@ export async function edit<M extends Method>(method: M, params: Params<M>) {
 export const newGesture = () => crypto.randomUUID();
 
 interface Answer<M extends Method> {
-  /** What `data` answers. While another question is on its way, this is still the one before. */
+  /** What `data` or `error` answers. While another question is on its way, this is still the one before. */
   asked?: Params<M>;
   data?: Result<M>;
   error?: string;
@@ -65,11 +67,14 @@ export function useQuery<M extends Method>(method: M, params: Params<M> | null):
   useEffect(() => {
     if (!key) return;
     const asked = JSON.parse(key) as Params<M>;
+    // At once, so that what follows an edit finds its outcome on the page.
+    const show = ({ data, error }: Answer<M>) =>
+      flushSync(() => setAnswer((old) => ({ asked, error, data: keepUnchanged(old.data, data) })));
     const ask = () =>
       run(() =>
         query(method, asked).then(
-          (data) => setAnswer({ asked, data }),
-          (error: unknown) => setAnswer({ error: messageOf(error) }),
+          (data) => show({ data }),
+          (error: unknown) => show({ error: messageOf(error) }),
         ),
       );
     void ask();

@@ -5,7 +5,7 @@ import { Outliner } from '../outliner/Outliner';
 import { ProjectBrowser } from '../project/ProjectBrowser';
 import type { Project } from '../server/types';
 import { findFile, useSession } from '../state/session';
-import { useActiveTab, useWorkspace } from '../state/workspace';
+import { GAME_TAB, useActiveTab, useWorkspace } from '../state/workspace';
 import { Hint, Panel } from '../ui/controls';
 import { Overlays } from '../ui/overlays';
 import { Split } from '../ui/Split';
@@ -17,7 +17,7 @@ import { Toolbar } from './Toolbar';
 function Panels({ project }: { project: Project }) {
   const tab = useActiveTab();
   const shown = !useWorkspace(({ maximised }) => maximised) || !tab;
-  const kind = tab && (findFile(project, tab.file)?.kind ?? 'scene');
+  const kind = tab && (tab.file === GAME_TAB ? 'scene' : findFile(project, tab.file)?.kind);
   const hasObjects = tab && (kind === 'scene' || kind === 'prefab');
   const members = tab && (kind === 'prefab' || kind === 'interface') && (
     <MembersPanel key={tab.file} tab={tab} />

@@ -1,5 +1,5 @@
 // The middle of the window: a tab for each open file, and the view of the one in front.
-import { Gamepad2, X } from 'lucide-react';
+import { FileText, Gamepad2, X } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import { baseName, FILE_ICONS } from '../common/looks';
 import { GraphEditor } from '../graph/GraphEditor';
@@ -29,13 +29,14 @@ function bringIntoSight(tab: HTMLElement | null) {
 
 function FileTab({ path, file }: { path: string; file?: ProjectFile }) {
   const active = workspace.useWorkspace((state) => state.active === path);
-  const Icon = file ? FILE_ICONS[file.kind] : Gamepad2;
+  const isGame = path === workspace.GAME_TAB;
+  const Icon = isGame ? Gamepad2 : file ? FILE_ICONS[file.kind] : FileText;
   const close = () => workspace.closeTabs((other) => other === path);
   return (
     <div
       ref={active ? bringIntoSight : undefined}
       className="file-tab"
-      onAuxClick={(event) => file && event.button === 1 && close()}
+      onAuxClick={(event) => !isGame && event.button === 1 && close()}
     >
       <button
         role="tab"
@@ -44,19 +45,20 @@ function FileTab({ path, file }: { path: string; file?: ProjectFile }) {
         onClick={() => workspace.openFile(path)}
       >
         <Icon className={file?.kind} />
-        {file ? baseName(path) : 'Game'}
+        {isGame ? 'Game' : baseName(path)}
         {file && <FileMark file={file} />}
       </button>
-      {file && <IconButton icon={X} label="Close" onClick={close} />}
+      {!isGame && <IconButton icon={X} label="Close" onClick={close} />}
     </div>
   );
 }
 
 /** A prefab that keeps its nodes in named graphs should not seem to have none. */
 async function showView({ file, graph }: workspace.Tab, view: workspace.Tab['view']) {
-  if (view === 'graph' && !graph && !(await call('graph.get', { file, graph })).nodes.length) {
-    const { graphs } = await call('class.get', { file });
-    workspace.changeTab(file, { graph: graphs.find(Boolean) ?? '' });
+  const named =
+    view === 'graph' && !graph && (await call('class.get', { file })).graphs.find(Boolean);
+  if (named && !(await call('graph.get', { file, graph })).nodes.length) {
+    workspace.changeTab(file, { graph: named });
   }
   workspace.changeTab(file, { view });
 }

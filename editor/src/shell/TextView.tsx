@@ -9,8 +9,11 @@ import { VirtualList } from '../ui/VirtualList';
 export function TextView({ file }: { file: File }) {
   const { data, error } = useQuery('file.text', { file });
   const lines = useMemo(() => data?.text.split(/\r\n?|\n/) ?? [], [data]);
-  const line = useSpotlight((spotlight) => spotlight.line);
-  const reveal = useMemo(() => (line ? { index: line - 1 } : undefined), [line]);
+  const spotlight = useSpotlight();
+  const reveal = useMemo(
+    () => (spotlight.line ? { index: spotlight.line - 1 } : undefined),
+    [spotlight],
+  );
   if (error) return <Hint>{error}</Hint>;
   return (
     <VirtualList role="document" aria-label="Text" count={lines.length} reveal={reveal}>

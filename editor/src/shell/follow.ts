@@ -3,8 +3,11 @@ import type { Project } from '../server/types';
 import { useSession } from '../state/session';
 import { closeTabs, GAME_TAB, goTo, openFile, useWorkspace } from '../state/workspace';
 
+// Problems lead to it, though it is not among the project's files.
+const PROJECT_FILE = 'troupe.xml';
+
 function followProject(project: Project, isFirst: boolean) {
-  const paths = new Set([GAME_TAB, ...project.files.map(({ path }) => path)]);
+  const paths = new Set([GAME_TAB, PROJECT_FILE, ...project.files.map(({ path }) => path)]);
   const { tabs } = useWorkspace.getState();
   if (tabs.some(({ file }) => !paths.has(file))) closeTabs((file) => !paths.has(file));
   if (isFirst && !tabs.length) {

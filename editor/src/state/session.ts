@@ -40,8 +40,9 @@ export const findFile = (project: Project | undefined, path: File | null) =>
 
 function onPlayed({ output, problems, ran, ...play }: Played) {
   useSession.setState((before) => {
-    const runs = new Map(play.state === 'stopped' ? [] : before.runs);
+    const runs = new Map(before.runs);
     for (const key of ran.map(placeKey)) runs.set(key, (runs.get(key) ?? 0) + 1);
+    if (play.state === 'stopped') runs.clear();
     const lines = [...output, ...problems].map((line) => ({ frame: play.frame, line }));
     const kept = lines.length ? [...before.output, ...lines].slice(-KEPT_LINES) : before.output;
     return { play, runs, output: kept };

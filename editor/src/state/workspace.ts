@@ -1,4 +1,5 @@
 // What this browser tab has open and selected. It outlasts a reload.
+import { useMemo } from 'react';
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Address, File, Problem, Where } from '../server/types';
@@ -78,6 +79,18 @@ export function toggled<T>(items: T[], item: T) {
   return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
 }
 
+export const tabOf = (file: File) => useWorkspace.getState().tabs.find((tab) => tab.file === file);
+
+export function expand(file: File, addresses: Address[]) {
+  const before = tabOf(file)?.expanded ?? [];
+  const expanded = [...new Set([...before, ...addresses])];
+  if (expanded.length > before.length) changeTab(file, { expanded });
+}
+
+export function toggleExpanded({ file, expanded }: Tab, address: Address) {
+  changeTab(file, { expanded: toggled(expanded, address) });
+}
+
 export function select(tab: Tab, address: Address, toggle = false) {
   changeTab(tab.file, { selection: toggle ? toggled(tab.selection, address) : [address] });
 }
@@ -93,5 +106,5 @@ export function goTo({ file, address, graph = '', node, line }: Partial<Problem>
 /** While a file is playing, its tab shows the running world. */
 export function useWhere(file: File): Where {
   const live = useSession(({ play }) => play.state !== 'stopped' && play.file === file);
-  return live || file === GAME_TAB ? { live: true } : { file };
+  return useMemo(() => (live || file === GAME_TAB ? { live: true } : { file }), [live, file]);
 }

@@ -5,6 +5,11 @@ export const ROW_HEIGHT = 24;
 const SPARE_ROWS = 6;
 // Browsers cap an element's height. In a longer list the scroll bar stands for more than it shows.
 const GREATEST_HEIGHT = 8_000_000;
+const INDENT = 14;
+// Deeper rows would be pushed out of the list.
+const DEEPEST_INDENT = 12;
+
+export const indentOf = (depth: number) => Math.min(depth, DEEPEST_INDENT) * INDENT;
 
 interface Props extends Omit<HTMLAttributes<HTMLDivElement>, 'children'> {
   count: number;

@@ -1,6 +1,13 @@
 // Inputs that hold a draft while one types, and hand it over on Enter or on leaving.
 import { ChevronDown } from 'lucide-react';
-import { useRef, useState, type ComponentProps, type PointerEvent } from 'react';
+import {
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+  type ComponentProps,
+  type PointerEvent,
+} from 'react';
 import { classes } from './controls';
 import { below, type Point } from './Modal';
 
@@ -16,19 +23,29 @@ interface TextProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> 
 
 export function TextField({ label, value, onCommit, onDone, multiline, ...rest }: TextProps) {
   const [draft, setDraft] = useState<string>();
-  const cancelled = useRef(false);
+  const isUnsent = useRef(false);
+  const lastKey = useRef<'Enter' | 'Escape'>(null);
   const text = draft ?? value;
 
+  /** Enter hands over even the value that was shown, which other selected objects may not have. */
   async function leave() {
-    const changed = !cancelled.current && text !== value;
-    cancelled.current = false;
+    const sends =
+      isUnsent.current && (lastKey.current ? lastKey.current === 'Enter' : text !== value);
+    isUnsent.current = false;
+    lastKey.current = null;
     onDone?.();
     try {
-      if (changed) await onCommit(text);
+      if (sends) await onCommit(text);
     } finally {
       setDraft((latest) => (latest === draft ? undefined : latest));
     }
   }
+
+  // A field that is scrolled away or replaced never hears that it lost the focus.
+  const onRemoved = useEffectEvent(() => {
+    if (isUnsent.current) void leave();
+  });
+  useEffect(() => () => onRemoved(), []);
 
   const Tag = (multiline ? 'textarea' : 'input') as 'input';
   return (
@@ -39,14 +56,17 @@ export function TextField({ label, value, onCommit, onDone, multiline, ...rest }
       spellCheck={false}
       value={text}
       data-clean={draft === undefined}
-      onChange={(event) => setDraft(event.target.value)}
+      onChange={(event) => {
+        isUnsent.current = true;
+        setDraft(event.target.value);
+      }}
       onFocus={(event) => event.target.select()}
       onBlur={() => void leave()}
       onKeyDown={(event) => {
         if (event.nativeEvent.isComposing) return;
-        cancelled.current = event.key === 'Escape';
-        if (cancelled.current || (event.key === 'Enter' && !event.shiftKey)) {
+        if (event.key === 'Escape' || (event.key === 'Enter' && !event.shiftKey)) {
           event.preventDefault();
+          lastKey.current = event.key;
           // The panel takes the focus, so that its shortcuts go on working.
           event.currentTarget.parentElement?.closest<HTMLElement>('[tabindex]')?.focus();
           event.currentTarget.blur();

@@ -5,7 +5,7 @@ import { classes, matches, SearchBox } from './controls';
 import { Modal, type Point } from './Modal';
 import { showOverlay } from './overlays';
 import { messageOf } from './toasts';
-import { VirtualList } from './VirtualList';
+import { indentOf, VirtualList } from './VirtualList';
 
 export interface Option<T> {
   value: T;
@@ -82,7 +82,7 @@ function Picker<T>({ title, source, onPick }: Props<T>) {
               aria-label={option.label}
               aria-selected={first + offset === active.index}
               className={classes('row', option.current && 'current')}
-              style={{ paddingLeft: 8 + (search ? 0 : (option.depth ?? 0)) * 14 }}
+              style={{ paddingLeft: 8 + (search ? 0 : indentOf(option.depth ?? 0)) }}
               onClick={() => onPick(option.value)}
             >
               {option.icon && <option.icon />}

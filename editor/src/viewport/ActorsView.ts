@@ -59,7 +59,7 @@ interface Piece {
   form: Form;
   matrix: three.Matrix4;
   actor: ViewActor;
-  selected: boolean;
+  shape: Shape;
 }
 
 export class ActorsView extends three.Group {
@@ -71,34 +71,45 @@ export class ActorsView extends three.Group {
 
   /** `actors` has parents first. What hangs under a selected actor looks selected too. */
   show(actors: ViewActor[], selection: Address[]) {
+    if (actors !== this.actors) this.build(actors);
     const selected = new Set<Address | null>(selection);
     for (const { address, parent } of actors) if (selected.has(parent)) selected.add(address);
-    this.actors = actors;
     this.selected = selected;
-    this.pieces = actors.flatMap((actor) =>
-      actor.shapes.flatMap((shape) =>
-        piecesOf(shape, actor).map(([form, matrix]) => {
-          const isSelected = selected.has(actor.address) || selected.has(shape.address);
-          return { form, matrix, actor, selected: isSelected };
-        }),
-      ),
-    );
     const colorOf = (actor: ViewActor, isSelected: boolean) =>
       COLORS[isSelected ? 'selected' : actor.active ? 'active' : 'disabled'];
+    for (const [mesh, pieces] of this.meshes) {
+      pieces.forEach((piece, index) =>
+        mesh.setColorAt(index, colorOf(piece.actor, this.isSelected(piece))),
+      );
+      if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+    }
+    const colors = this.dots.geometry.getAttribute('color');
+    actors.forEach((actor, index) =>
+      colorOf(actor, selected.has(actor.address)).toArray(colors.array, 3 * index),
+    );
+    colors.needsUpdate = true;
+  }
 
+  private isSelected({ actor, shape }: Piece) {
+    return this.selected.has(actor.address) || this.selected.has(shape.address);
+  }
+
+  private build(actors: ViewActor[]) {
+    this.actors = actors;
+    this.pieces = actors.flatMap((actor) =>
+      actor.shapes.flatMap((shape) =>
+        piecesOf(shape, actor).map(([form, matrix]) => ({ form, matrix, actor, shape })),
+      ),
+    );
     this.empty();
     for (const [form, pieces] of Map.groupBy(this.pieces, (piece) => piece.form)) {
       const mesh = new three.InstancedMesh(GEOMETRIES[form], SHAPE_MATERIAL, pieces.length);
-      pieces.forEach((piece, index) => {
-        mesh.setMatrixAt(index, piece.matrix);
-        mesh.setColorAt(index, colorOf(piece.actor, piece.selected));
-      });
+      pieces.forEach(({ matrix }, index) => mesh.setMatrixAt(index, matrix));
       this.meshes.set(mesh, pieces);
     }
-    const colors = actors.flatMap((actor) => [...colorOf(actor, selected.has(actor.address))]);
     this.dots.geometry = new three.BufferGeometry()
       .setFromPoints(actors.map(positionOf))
-      .setAttribute('color', new three.Float32BufferAttribute(colors, 3));
+      .setAttribute('color', new three.Float32BufferAttribute(3 * actors.length, 3));
     this.add(this.dots, ...this.meshes.keys());
   }
 
@@ -130,8 +141,9 @@ export class ActorsView extends three.Group {
     for (const actor of this.actors) {
       if (!ofSelection || this.selected.has(actor.address)) box.expandByPoint(positionOf(actor));
     }
-    for (const { matrix, selected } of this.pieces) {
-      if (!ofSelection || selected) box.union(unit.clone().applyMatrix4(matrix));
+    for (const piece of this.pieces) {
+      if (!ofSelection || this.isSelected(piece))
+        box.union(unit.clone().applyMatrix4(piece.matrix));
     }
     return box.isEmpty() && ofSelection ? this.bounds(false) : box;
   }

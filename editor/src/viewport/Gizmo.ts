@@ -1,6 +1,7 @@
 // The handles that move, turn and scale the selected actors.
 import { Matrix4, Object3D, Vector3, type Camera } from 'three';
 import { TransformControls } from 'three/addons/controls/TransformControls.js';
+import { latestOnly } from '../server/latest';
 import { newGesture } from '../server/queries';
 import type { Address, Placement, Tool, ViewActor } from '../server/types';
 import { fromMatrix, toMatrix } from './matrices';
@@ -13,7 +14,7 @@ export interface GizmoSettings {
 
 const PIXELS_TO_DOUBLE = 100;
 
-type OnPlace = (placements: Placement[], gesture: string) => void;
+type OnPlace = (placements: Placement[], gesture: string) => Promise<unknown>;
 
 /** The selected actors that no other selected actor carries along. `actors` has parents first. */
 function topmost(actors: ViewActor[], selection: Address[]) {
@@ -31,6 +32,9 @@ export class Gizmo extends TransformControls {
   private onPlace?: OnPlace;
   /** Where the actors are that a drag would move. */
   private moved: Placement[] = [];
+  private isUnsent = false;
+  private readonly inTurn = latestOnly();
+  private followed: [ViewActor[], Address[]] = [[], []];
   private drag = {
     gesture: '',
     starts: this.moved,
@@ -61,8 +65,22 @@ export class Gizmo extends TransformControls {
         address,
         matrix: fromMatrix(toMatrix(matrix).premultiply(change)),
       }));
-      this.onPlace?.(this.moved, this.drag.gesture);
+      this.isUnsent = true;
+      void this.inTurn(() => this.send());
     });
+    // The drag's end does not wait its turn, or a save, an undo or the next drag would overtake it.
+    // Then the handles go to where the actors are, which a refusal or the game may have decided.
+    this.addEventListener('mouseUp', () => {
+      void Promise.all([this.send(), this.inTurn(() => Promise.resolve())]).finally(() =>
+        this.follow(...this.followed),
+      );
+    });
+  }
+
+  private async send() {
+    if (!this.isUnsent) return;
+    this.isUnsent = false;
+    await this.onPlace?.(this.moved, this.drag.gesture);
   }
 
   /** three.js divides by the press's distance from the middle, which for this handle is nearly 0. */
@@ -83,6 +101,7 @@ export class Gizmo extends TransformControls {
   }
 
   follow(actors: ViewActor[], selection: Address[]) {
+    this.followed = [actors, selection];
     if (this.dragging) return;
     this.moved = topmost(actors, selection);
     const last = actors.find(({ address }) => address === selection.at(-1));

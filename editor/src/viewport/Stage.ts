@@ -59,12 +59,13 @@ export class Stage {
     this.renderer.domElement.remove();
   }
 
-  show(file: File, actors: ViewActor[], selection: Address[]) {
+  /** Without `actors` it is empty, and the camera waits for them. */
+  show(file: File, actors: ViewActor[] | undefined, selection: Address[]) {
     // A root is where everything else is measured from: it is not lit, and has no handles.
     const movable = selection.filter((address) => address !== '.');
-    this.actors.show(actors, movable);
-    this.gizmo.follow(actors, movable);
-    if (file !== this.file) {
+    this.actors.show(actors ?? [], movable);
+    this.gizmo.follow(actors ?? [], movable);
+    if (actors && file !== this.file) {
       this.keepCamera();
       this.file = file;
       const kept = cameras.get(file);

@@ -4,8 +4,7 @@ import { useCallback, useEffect, useRef, useState, type MouseEvent } from 'react
 import { create } from 'zustand';
 import { dropTarget } from '../common/dragging';
 import { addObject, selectionCommands } from '../common/objectCommands';
-import { latestOnly } from '../server/latest';
-import { edit, useQuery } from '../server/queries';
+import { edit } from '../server/queries';
 import { changeTab, select, useWhere, type Tab } from '../state/workspace';
 import { CommandButton, Hint } from '../ui/controls';
 import { atPointer, type Point } from '../ui/Modal';
@@ -14,10 +13,10 @@ import { messageOf } from '../ui/toasts';
 import { frameSelection, framing } from './framing';
 import type { GizmoSettings } from './Gizmo';
 import { Stage } from './Stage';
+import { useActors } from './useActors';
 
 const CLICK_PIXELS = 4;
 const useSettings = create<GizmoSettings>(() => ({ mode: 'translate', local: false, snap: false }));
-const placeLatest = latestOnly();
 
 function useTools() {
   const { mode, local, snap } = useSettings();
@@ -59,21 +58,18 @@ export default function Viewport({ tab }: { tab: Tab }) {
   const { file, selection } = tab;
   const where = useWhere(file);
   const { stage, failure, mount } = useStage();
-  const { data, asked, error } = useQuery('view.actors', { ...where, include: selection });
-  const isOfThisFile = asked && ('file' in asked ? asked.file === file : 'live' in where);
+  const { actors, error, hidden } = useActors(where, selection);
   const settings = useSettings();
   const tools = useTools();
 
   useEffect(() => {
-    if (error) stage?.show(file, [], []);
-    else if (data && isOfThisFile) stage?.show(file, data.actors, selection);
-  }, [stage, file, data, error, isOfThisFile, selection]);
+    stage?.show(file, actors, selection);
+  }, [stage, file, actors, selection]);
 
   useEffect(() => {
-    stage?.gizmo.configure(settings, (placements, gesture) => {
-      const request = { ...where, tool: settings.mode, placements, gesture };
-      void placeLatest(() => edit('view.place', request));
-    });
+    stage?.gizmo.configure(settings, (placements, gesture) =>
+      edit('view.place', { ...where, tool: settings.mode, placements, gesture }),
+    );
   }, [stage, settings, where]);
 
   const pressed = useRef<Point>(null);
@@ -93,7 +89,6 @@ export default function Viewport({ tab }: { tab: Tab }) {
     const position = stage?.groundAt(event).map((part) => Number(part.toFixed(2)));
     return addObject(file, prefab, '.', position?.join(' '));
   });
-  const hidden = data ? data.total - data.actors.length : 0;
   return (
     <div
       role="region"

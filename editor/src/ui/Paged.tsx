@@ -1,0 +1,23 @@
+// The start of a list that may be too long to draw, and a button for more of it.
+import { useState, type ReactNode } from 'react';
+
+const FIRST_ITEMS = 50;
+
+interface Props<T> {
+  items: T[];
+  children: (item: T, index: number) => ReactNode;
+}
+
+export function Paged<T>({ items, children }: Props<T>) {
+  const [shown, setShown] = useState(FIRST_ITEMS);
+  return (
+    <>
+      {items.slice(0, shown).map(children)}
+      {items.length > shown && (
+        <button className="button" onClick={() => setShown(shown * 2)}>
+          Show more
+        </button>
+      )}
+    </>
+  );
+}
