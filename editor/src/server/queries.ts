@@ -54,7 +54,7 @@ export async function edit<M extends Method>(method: M, params: Params<M>) {
 export const newGesture = () => crypto.randomUUID();
 
 interface Answer<M extends Method> {
-  /** What `data` or `error` answers. While another question is on its way, this is still the one before. */
+  /** What `data` or `error` answers: while another question is on its way, the one before. */
   asked?: Params<M>;
   data?: Result<M>;
   error?: string;
