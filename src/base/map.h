@@ -38,6 +38,13 @@ TRP_INLINE TrpMapEntry *trp_map_find(const TrpMap *map, uint64_t key) {
     return NULL;
 }
 
+/* For a key that will soon be wanted, in a map that may be larger than the cache. */
+TRP_INLINE void trp_map_prefetch(const TrpMap *map, uint64_t key) {
+    if (map->capacity) {
+        trp_prefetch(&map->entries[trp_map_home(map, key)]);
+    }
+}
+
 TRP_INLINE void *trp_map_pointer(const TrpMap *map, uint64_t key) {
     const TrpMapEntry *entry = trp_map_find(map, key);
     return entry ? entry->pointer : NULL;

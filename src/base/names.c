@@ -25,6 +25,10 @@ const char *trp_names_find(const TrpNames *names, const char *text, size_t lengt
     return search(names, text, length, &key);
 }
 
+void trp_names_prefetch(const TrpNames *names, const char *text, size_t length) {
+    trp_map_prefetch(&names->by_hash, trp_hash(text, length, 0));
+}
+
 const char *trp_names_add(TrpNames *names, const char *text, size_t length) {
     uint64_t key;
     const char *found = search(names, text, length, &key);

@@ -15,6 +15,8 @@ typedef struct TrpNames {
 const char *trp_names_add(TrpNames *names, const char *text, size_t length);
 /* NULL if the text was never added. */
 const char *trp_names_find(const TrpNames *names, const char *text, size_t length);
+/* For a text that will soon be added or looked up. */
+void trp_names_prefetch(const TrpNames *names, const char *text, size_t length);
 /* Of an interned name: its number in its table, counting from 1. */
 uint32_t trp_name_number(const char *name);
 void trp_names_free(TrpNames *names);

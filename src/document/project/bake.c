@@ -25,7 +25,7 @@ typedef struct Bake {
     TrpValueReader reader;
     const Setting **settings; /* by node, up to MOST_LISTED_SETTINGS */
     TrpMap further_settings;  /* the elements of the rest, by node and offset */
-    const TrpElement *scout;  /* runs ahead of a pass, to fetch the ids that it will look up */
+    const TrpElement *scout;  /* runs ahead of a pass, to fetch what it will look up */
     TRP_ARRAY(uint32_t) removals;
     bool may_have_stand_ins; /* in its own scope */
     bool has_moves; /* then every node is placed in turn, to keep siblings in the file's order */
@@ -126,6 +126,15 @@ static inline void move_scout(Bake *bake, const char *attribute) {
     const char *id = bake->scout ? trp_element_get(bake->scout, attribute) : NULL;
     if (id) {
         trp_baked_prefetch_id(bake->draft.baked, id);
+    }
+}
+
+static void scout_name(const Bake *bake) {
+    const char *name = bake->scout && bake->scout->kind == TRP_XML_ACTOR
+                           ? trp_element_get(bake->scout, "name")
+                           : NULL;
+    if (name) {
+        trp_names_prefetch(&bake->registry->names, name, strlen(name));
     }
 }
 
@@ -358,6 +367,7 @@ static bool apply_elements(Bake *bake) {
     start_scout(bake);
     while (trp_tree_step(&walk)) {
         move_scout(bake, "ref");
+        scout_name(bake);
         done &= apply_element(bake, &walk);
     }
     TRP_EACH_ITEM (node, bake->removals) {
