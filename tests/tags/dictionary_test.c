@@ -218,7 +218,7 @@ static bool declare_some(Probe *probe) {
         trp_tag_dictionary_create(probe_allocator(probe), probe_log(probe));
     bool done = dictionary != NULL;
     for (int i = 0; done && i < 20; i++) {
-        char name[32];
+        char name[48];
         snprintf(name, sizeof name, "Group%d.Kind.Tag%d", i / 3, i);
         uint32_t count = trp_tag_count(dictionary);
         done = (i == 9 ? trp_tag_declare_native(dictionary, &Status_Alive)
