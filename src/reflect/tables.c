@@ -117,7 +117,7 @@ static bool place_tables(TrpClass *cls, TrpFunctionTable *tables) {
 }
 
 /* Tries multipliers, and then larger tables, until no two keys collide. A cast to an interface
- * then takes one probe, whether it succeeds or not. */
+ * then takes one probe at most. */
 static bool hash_tables(TrpClass *cls) {
     enum { TRIES_PER_SIZE = 64 };
     uint32_t size = 1;
