@@ -95,25 +95,28 @@ float bench_random_float(uint64_t *state) {
     return (float)(bench_random(state) >> 40) / (1 << 24);
 }
 
+/* Of items no larger than 64 bits. */
+static void shuffle(char *items, size_t count, size_t size, uint64_t seed) {
+    for (size_t i = 1; i < count; i++) {
+        char *item = items + i * size, *other = items + bench_random(&seed) % (i + 1) * size;
+        uint64_t held;
+        memcpy(&held, item, size);
+        memmove(item, other, size);
+        memcpy(other, &held, size);
+    }
+}
+
 uint32_t *bench_shuffled(size_t count, uint64_t seed) {
     uint32_t *order = bench_allocate(count, sizeof *order);
-    for (uint32_t i = 1; i < count; i++) {
-        size_t other = bench_random(&seed) % (i + 1);
-        order[i] = order[other];
-        order[other] = i;
+    for (uint32_t i = 0; i < count; i++) {
+        order[i] = i;
     }
+    shuffle((char *)order, count, sizeof *order, seed);
     return order;
 }
 
 void bench_shuffle_pointers(const Bench *bench, void *pointers, size_t count) {
-    char(*items)[sizeof(void *)] = pointers, held[sizeof *items];
-    uint64_t seed = bench->passes;
-    for (size_t i = 1; i < count; i++) {
-        size_t other = bench_random(&seed) % (i + 1);
-        memcpy(held, items[i], sizeof held);
-        memmove(items[i], items[other], sizeof held);
-        memcpy(items[other], held, sizeof held);
-    }
+    shuffle(pointers, count, sizeof(void *), bench->passes);
 }
 
 int main(int count, char **arguments) {

@@ -127,8 +127,7 @@ typedef struct TrpTagBlock_ {
 #define TRP_UNROLL_BLOCK_
 #endif
 
-/* Of up to eight tags, from `first` on: the ends of the quarters of each half, which may overlap.
- */
+/* Of up to eight tags, from `first` on: four from each half, which may overlap. */
 TRP_INLINE TrpTagBlock_ trp_tags_block_(const TrpTags *tags, size_t first) {
     size_t span = tags->count - first - 1 < 7 ? tags->count - first - 1 : 7;
     size_t half = span / 2, quarter = span / 4, rest = half - quarter;

@@ -21,13 +21,9 @@ TRP_INLINE bool trp_aged_before(TrpAged a, TrpAged b) {
     return a.seniority < b.seniority;
 }
 
-TRP_INLINE bool trp_made_before(const TrpObject *a, const TrpObject *b) {
-    return trp_aged_before(trp_aged(a), trp_aged(b));
-}
-
 /* `oldest` may be NULL. */
 TRP_INLINE TrpObject *trp_older(TrpObject *oldest, TrpObject *object) {
-    return oldest && trp_made_before(oldest, object) ? oldest : object;
+    return oldest && trp_aged_before(trp_aged(oldest), trp_aged(object)) ? oldest : object;
 }
 
 void trp_sort_by_age(TrpAgedList *list);

@@ -166,10 +166,11 @@ static const TrpType *find_by_name(const TrpObject *object, const char *name, co
         return NULL;
     }
     const TrpType *type = trp_known_type(cls->kind.registry, info);
-    return type || !trp_check_serial(object->kind_->world,
-                                     "using a type that is not yet registered")
-               ? type
-               : trp_type_(cls->kind.registry, info);
+    if (!type &&
+        trp_check_serial(object->kind_->world, "using a type that is not yet registered")) {
+        type = trp_type_(cls->kind.registry, info);
+    }
+    return type;
 }
 
 bool trp_set_value(TrpObject *object, TrpValue value, bool notify) {

@@ -1,13 +1,12 @@
 /* Finding a baked node by its scope and id. The table holds only node indices, and so is a quarter
- * of a TrpMap: a large scene's stays in the cache while the scene is baked. */
+ * the size of a TrpMap. */
 #include "base/bits.h"
-#include "world/baked.h"
+#include "world/world.h"
 
 #include <string.h>
 
 /* An entry is a node's index under the top bits of its id's hash. 0 is free: no root has an id. */
-enum { NODE_MASK = 0xFFFFFF };
-_Static_assert((int)TRP_MAX_OBJECTS <= (int)NODE_MASK, "an entry must hold any node");
+_Static_assert((int)TRP_MAX_OBJECTS <= (int)TRP_INDEX_MASK, "an entry must hold any node");
 
 uint32_t trp_id_hash(const char *id, size_t length) {
     return (uint32_t)trp_hash(id, length, 0);
@@ -22,10 +21,10 @@ uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, s
     const uint32_t *entries = baked->by_id.items;
     for (uint32_t i = home_of(baked, scope, id_hash); entries && entries[i];
          i = (i + 1) & (baked->by_id.count - 1)) {
-        const TrpBakedNode *node = &baked->nodes.items[entries[i] & NODE_MASK];
-        if ((entries[i] ^ id_hash) <= NODE_MASK && node->scope == scope &&
+        const TrpBakedNode *node = &baked->nodes.items[entries[i] & TRP_INDEX_MASK];
+        if ((entries[i] ^ id_hash) <= TRP_INDEX_MASK && node->scope == scope &&
             strncmp(node->id, id, length) == 0 && !node->id[length]) {
-            return entries[i] & NODE_MASK;
+            return entries[i] & TRP_INDEX_MASK;
         }
     }
     return TRP_NO_NODE;
@@ -43,7 +42,7 @@ void trp_baked_list_id(TrpBaked *baked, uint32_t index) {
     while (baked->by_id.items[i]) {
         i = (i + 1) & (baked->by_id.count - 1);
     }
-    baked->by_id.items[i] = (node->id_hash & ~(uint32_t)NODE_MASK) | index;
+    baked->by_id.items[i] = (node->id_hash & ~(uint32_t)TRP_INDEX_MASK) | index;
 }
 
 void trp_baked_list_ids(TrpBaked *baked) {

@@ -80,8 +80,7 @@ static bool copy_values(Capture *capture, const TrpObject *object) {
     if (!(node->name = trp_intern(capture->world->registry, name))) {
         return false;
     }
-    trp_copy_body(node->image, cls->defaults, cls->layout.size, cls->is_actor);
-    trp_value_copy_kept(&cls->layout, node->image, object);
+    trp_copy_kept(node->image, object);
     if (!trp_value_own(trp_draft_store(&capture->draft), &cls->layout, node->image,
                        TRP_COPY_CLONE)) {
         return trp_out_of_memory(trp_world_log(capture->world));

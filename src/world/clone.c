@@ -123,13 +123,6 @@ static bool choose_family(const Clone *clone, const TrpObject *source, Pair abov
     return true;
 }
 
-/* Unreflected and transient fields take the class's defaults. */
-TRP_NEVER_INLINE void copy_kept(TrpObject *copy, const TrpObject *source, const TrpClass *cls) {
-    trp_copy_body(copy, cls->defaults, cls->layout.size, cls->is_actor);
-    trp_value_copy_kept(&cls->layout, copy, source);
-    copy->node_ = source->node_;
-}
-
 TRP_NEVER_INLINE bool make_room(Clone *clone, TrpPool *pool) {
     return (clone->end != clone->limit || grow_entries(clone)) &&
            trp_pool_reserve(clone->world, pool->kind.cls, 1);
@@ -164,7 +157,7 @@ TRP_ALWAYS_INLINE TrpObject *copy_object(Clone *clone, TrpObject *source, Pair a
     uint32_t state =
         pool->state_when_made[clone->pending] | is_actor | (above.active & source->enabled_);
     if (TRP_UNLIKELY(!pool->keeps_every_byte)) {
-        copy_kept(copy, source, pool->kind.cls);
+        trp_copy_kept(copy, source);
     } else {
         trp_copy_body(copy, source, pool->size, is_actor);
     }

@@ -15,6 +15,13 @@ static bool keeps_every_byte(const TrpClass *cls) {
     return kept == cls->layout.size - start;
 }
 
+void trp_copy_kept(TrpObject *object, const TrpObject *source) {
+    const TrpClass *cls = source->kind_->cls;
+    trp_copy_body(object, cls->defaults, cls->layout.size, cls->is_actor);
+    trp_value_copy_kept(&cls->layout, object, source);
+    object->node_ = source->node_;
+}
+
 /* A pool that no longer ticks stays in the list, where it has nothing to do. */
 bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls) {
     pool->kind = cls->kind;

@@ -177,6 +177,9 @@ TRP_ALWAYS_INLINE void trp_copy_body(TrpObject *object, const TrpObject *image, 
     trp_copy_from(is_actor ? sizeof(TrpActor) : sizeof(TrpObject), object, image, size);
 }
 
+/* The same from a live object, but unreflected and transient fields take its class's defaults. */
+void trp_copy_kept(TrpObject *object, const TrpObject *source);
+
 /* From here on references to it read null. Its fields and links stay until the flush. */
 TRP_INLINE void trp_pool_give_back(TrpWorld *world, TrpObject *object) {
     uint32_t place = trp_place_of(object), index = trp_block_index(world, place);
