@@ -3,6 +3,7 @@
 #include <troupe/events.h>
 
 static const double shortest_period = 0.001;
+enum { FEW_TIMERS = 16 /* on one object, which are as quick to search as to index */ };
 
 static bool fires_before(const TrpTimer *a, const TrpTimer *b) {
     return a->due != b->due ? a->due < b->due : a->order < b->order;
@@ -31,37 +32,64 @@ static void settle(TrpWorld *world, TrpTimer *timer, uint32_t index) {
     timer->queue_index = index;
 }
 
-/* The link to the object's timer for that function or, if it has none, the end of its list. */
-static TrpTimer **find_link(TrpExtras *extras, const TrpFunction *function) {
-    TrpTimer **link = &extras->timers;
-    while (*link && (*link)->function != function) {
-        link = &(*link)->next;
+static TrpTimer *find(const TrpExtras *extras, const TrpFunction *function) {
+    if (extras->timers_by_function.count) {
+        return trp_map_pointer(&extras->timers_by_function, trp_pointer_key(function));
     }
-    return link;
+    TrpTimer *timer = extras->timers;
+    while (timer && timer->function != function) {
+        timer = timer->next;
+    }
+    return timer;
 }
 
-static void drop(TrpWorld *world, TrpTimer **link) {
-    TrpTimer *timer = *link, *last = world->timers.items[--world->timers.count];
+static void drop(TrpWorld *world, TrpExtras *extras, TrpTimer *timer) {
+    TrpTimer *last = world->timers.items[--world->timers.count];
     if (last != timer) {
         settle(world, last, timer->queue_index);
     }
-    *link = timer->next;
+    (timer->next ? timer->next : extras->timers)->previous = timer->previous;
+    *(timer == extras->timers ? &extras->timers : &timer->previous->next) = timer->next;
+    extras->timer_count--;
+    if (extras->timers_by_function.count) {
+        trp_map_remove(&extras->timers_by_function, trp_pointer_key(timer->function));
+    }
     trp_delete(&world->allocator, timer);
+}
+
+/* The index has room, if one is due. */
+static void append(TrpWorld *world, TrpExtras *extras, TrpTimer *timer) {
+    TrpTimer *first = extras->timers ? extras->timers : timer;
+    timer->previous = first->previous;
+    *(extras->timers ? &first->previous->next : &extras->timers) = timer;
+    first->previous = timer;
+    TrpMap *index = &extras->timers_by_function;
+    if (++extras->timer_count <= FEW_TIMERS && !index->count) {
+        return;
+    }
+    for (TrpTimer *each = index->count ? timer : first; each; each = each->next) {
+        trp_map_set_pointer(&world->allocator, index, trp_pointer_key(each->function), each);
+    }
+}
+
+static bool make_room(TrpWorld *world, TrpExtras *extras) {
+    return trp_list_reserve(&world->allocator, &world->timers, world->timers.count + 1u) &&
+           (extras->timer_count < FEW_TIMERS ||
+            trp_map_reserve(&world->allocator, &extras->timers_by_function,
+                            extras->timer_count + 1u));
 }
 
 bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function, double due,
                         double period) {
     TrpExtras *extras = trp_extras_add(world, object);
-    if (!extras || !trp_list_reserve(&world->allocator, &world->timers, world->timers.count + 1u)) {
-        return false;
-    }
-    TrpTimer *timer = trp_new(&world->allocator, TrpTimer);
+    TrpTimer *timer =
+        extras && make_room(world, extras) ? trp_new(&world->allocator, TrpTimer) : NULL;
     if (!timer) {
         return false;
     }
-    TrpTimer **earlier = find_link(extras, function);
-    if (*earlier) {
-        drop(world, earlier);
+    TrpTimer *earlier = find(extras, function);
+    if (earlier) {
+        drop(world, extras, earlier);
     }
     /* It waits for the next frame, so it must not stand before those that are due in this one. */
     if (world->firing_timers) {
@@ -72,15 +100,16 @@ bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *f
                         .due = due,
                         .period = period,
                         .order = world->next_timer_order++};
-    *find_link(extras, function) = timer;
+    append(world, extras, timer);
     settle(world, timer, world->timers.count++);
     return true;
 }
 
 void trp_timers_release(TrpWorld *world, TrpExtras *extras) {
     while (extras->timers) {
-        drop(world, &extras->timers);
+        drop(world, extras, extras->timers);
     }
+    trp_map_free(&world->allocator, &extras->timers_by_function);
 }
 
 void trp_timers_fire(TrpWorld *world) {
@@ -98,7 +127,7 @@ void trp_timers_fire(TrpWorld *world) {
             timer->due += timer->period;
             settle(world, timer, 0);
         } else {
-            drop(world, find_link(trp_extras_of(world, object), function));
+            drop(world, trp_extras_of(world, object), timer);
         }
         char no_arguments = 0;
         trp_invoke(object, function, &no_arguments);
@@ -130,11 +159,10 @@ bool trp_timer_set_(TrpObject *object, const char *function, double seconds, boo
            trp_out_of_memory(log);
 }
 
-static TrpTimer **find_named(const TrpObject *object, const char *function) {
+static TrpTimer *find_named(const TrpObject *object, const char *function, TrpExtras **extras) {
     const TrpFunction *found = trp_function_to_call(object, function);
-    TrpExtras *extras = found ? trp_extras_of(object->kind_->world, object) : NULL;
-    TrpTimer **link = extras ? find_link(extras, found) : NULL;
-    return link && *link ? link : NULL;
+    *extras = found ? trp_extras_of(object->kind_->world, object) : NULL;
+    return *extras ? find(*extras, found) : NULL;
 }
 
 void trp_timer_cancel_(TrpObject *object, const char *function) {
@@ -142,13 +170,15 @@ void trp_timer_cancel_(TrpObject *object, const char *function) {
         trp_queue_timer_cancel(object, function);
         return;
     }
-    TrpTimer **link = find_named(object, function);
-    if (link) {
-        drop(object->kind_->world, link);
+    TrpExtras *extras;
+    TrpTimer *timer = find_named(object, function, &extras);
+    if (timer) {
+        drop(object->kind_->world, extras, timer);
     }
 }
 
 double trp_timer_remaining_(const TrpObject *object, const char *function) {
-    TrpTimer **link = find_named(object, function);
-    return link ? fmax((*link)->due - object->kind_->world->time, 0) : -1;
+    TrpExtras *extras;
+    const TrpTimer *timer = find_named(object, function, &extras);
+    return timer ? fmax(timer->due - object->kind_->world->time, 0) : -1;
 }

@@ -99,14 +99,17 @@ typedef struct TrpTimer {
     double due, period; /* a period of 0 fires once */
     uint64_t order;
     uint32_t queue_index;
-    struct TrpTimer *next; /* of the same object, oldest first */
+    /* Of the same object, oldest first. The first one's `previous` is the last. */
+    struct TrpTimer *next, *previous;
 } TrpTimer;
 
 /* What few objects have. */
 typedef struct TrpExtras {
     TrpString name;
     bool renamed;
+    uint32_t timer_count;
     TrpTimer *timers;
+    TrpMap timers_by_function; /* of all of them, or empty while there are few */
 } TrpExtras;
 
 typedef enum TrpActorEvent {
