@@ -46,9 +46,14 @@ static void settle(TrpActor *actor, TrpActorInit *init) {
     }
     init->holds++;
     world->busy++;
-    while (init->check_again && !trp_gameplay_of(world)->restoring) {
+    for (bool is_first = true; init->check_again && !trp_gameplay_of(world)->restoring;
+         is_first = false) {
         init->check_again = false;
         for (uint32_t i = 0; i < init->features.count; i++) {
+            /* A chain takes a round for each link, so the links that still wait must be cheap. */
+            if (!is_first && trp_progress_still_waits(&init->features, i)) {
+                continue;
+            }
             while (step(world, actor, init, i)) {
                 init->check_again |= i > 0; /* those after it have their turn still to come */
             }

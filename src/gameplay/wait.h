@@ -11,6 +11,10 @@ typedef struct TrpProgress {
     /* NULL in the static check, where only the gates between the listed features count. */
     TrpObject *implementer;
     TrpTag state;
+    /* From trp_progress_next: the state of the feature that it waits for, and that one's index
+     * plus one; or 0 if it waits for no listed feature. */
+    TrpTag awaited_state;
+    uint16_t awaited;
     bool started;
 } TrpProgress;
 
@@ -36,7 +40,13 @@ bool trp_check_feature_count(const TrpRegistry *registry, uint32_t count, const 
 bool trp_progress_add(const TrpAllocator *allocator, TrpProgressList *list,
                       const TrpFeature *feature, TrpObject *implementer, TrpLocation fallback);
 /* The state that a feature may enter now, or the null tag. This calls gate functions. */
-TrpTag trp_progress_next(const TrpInitOrder *order, const TrpProgressList *list, uint32_t index);
+TrpTag trp_progress_next(const TrpInitOrder *order, TrpProgressList *list, uint32_t index);
+/* Whether that is sure to refuse again, if no index has changed since it did. */
+TRP_INLINE bool trp_progress_still_waits(const TrpProgressList *list, uint32_t index) {
+    const TrpProgress *progress = &list->items[index];
+    const TrpProgress *other = progress->awaited ? &list->items[progress->awaited - 1] : NULL;
+    return other && other->feature && other->state.id == progress->awaited_state.id;
+}
 
 typedef struct TrpStall {
     bool found, circular;
