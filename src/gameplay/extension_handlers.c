@@ -15,30 +15,24 @@ bool trp_extension_handlers_register(TrpRegistry *registry) {
     return trp_register(TrpActorExtended, registry);
 }
 
+static void release(TrpWorld *world, void *handler) {
+    trp_map_free(&world->allocator, &((TrpExtensionHandler *)handler)->heard);
+}
+
 static void end_loop(TrpWorld *world, TrpGameplay *gameplay) {
-    if (--gameplay->extension_loops) {
-        return;
+    if (!--gameplay->extension_loops && gameplay->extension_handlers.waste) {
+        trp_roster_tidy(world, &gameplay->extension_handlers, release);
+        trp_gameplay_update_announcements(world);
     }
-    uint32_t kept = 0;
-    TRP_EACH_ITEM (handler, gameplay->extension_handlers) {
-        if (!handler->removed && trp_get(world, handler->binding.listener)) {
-            gameplay->extension_handlers.items[kept++] = *handler;
-        } else {
-            trp_map_free(&world->allocator, &handler->heard);
-        }
-    }
-    gameplay->extension_handlers.count = kept;
-    trp_gameplay_update_announcements(world);
 }
 
 static bool is_news(const TrpExtensionHandler *handler, const TrpActor *actor) {
     return !handler->removed && trp_is_well(actor) && (actor->super.state_ & TRP_BEGUN) &&
-           trp_kind_is_a(actor->super.kind_, handler->actor_class) && !trp_is_a(TrpScene, actor);
+           !trp_is_a(TrpScene, actor);
 }
 
-static void tell(TrpWorld *world, uint32_t index, TrpActor *actor, bool added) {
+static void tell(TrpWorld *world, TrpExtensionHandler *handler, TrpActor *actor, bool added) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    TrpExtensionHandler *handler = &gameplay->extension_handlers.items[index];
     Block block = {trp_ref(TrpActor, actor), added};
     bool has_heard = trp_map_find(&handler->heard, block.actor.handle) != NULL;
     if (has_heard == added || (added && !is_news(handler, actor))) {
@@ -53,50 +47,75 @@ static void tell(TrpWorld *world, uint32_t index, TrpActor *actor, bool added) {
         return;
     }
     if (!gameplay->restoring) {
+        TrpBinding binding = handler->interest.binding;
         world->busy++;
-        trp_invoke(trp_get(world, handler->binding.listener), handler->binding.function, &block);
+        trp_invoke(trp_get(world, binding.listener), binding.function, &block);
         world->busy--;
     }
 }
 
 void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
+    const TrpKind *kind = !added && gameplay->has_strays ? NULL : actor->super.kind_;
+    TrpExtensionHandler *handler;
     gameplay->extension_loops++;
-    for (uint32_t i = 0; i < gameplay->extension_handlers.count; i++) {
-        tell(world, i, actor, added);
+    for (uint32_t at = 0;
+         (handler = trp_roster_next(world, &gameplay->extension_handlers, kind, &at)) != NULL;
+         at++) {
+        tell(world, handler, actor, added);
     }
     end_loop(world, gameplay);
 }
 
-static void tell_of_each(TrpWorld *world, uint32_t index, const TrpAgedList *actors, bool added) {
+void trp_extension_handlers_follow_reload(TrpWorld *world) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    gameplay->extension_loops++;
-    TRP_EACH_ITEM (actor, *actors) {
-        tell(world, index, (TrpActor *)trp_resolve_(world, actor->object), added);
-    }
-    end_loop(world, gameplay);
-}
-
-/* The count if there is none. */
-static uint32_t find(const TrpGameplay *gameplay, const TrpExtensionHandler *wanted) {
-    uint32_t index = 0;
-    for (; index < gameplay->extension_handlers.count; index++) {
-        const TrpExtensionHandler *each = &gameplay->extension_handlers.items[index];
-        if (!each->removed && each->actor_class == wanted->actor_class &&
-            each->binding.listener.handle == wanted->binding.listener.handle &&
-            each->binding.function == wanted->binding.function) {
-            break;
+    for (uint32_t at = 0; gameplay && at < gameplay->extension_handlers.entries.count; at++) {
+        const TrpExtensionHandler *handler = trp_roster_at(&gameplay->extension_handlers, at);
+        for (uint32_t i = 0; i < handler->heard.capacity; i++) {
+            const TrpObject *actor = trp_resolve_(world, handler->heard.entries[i].key);
+            gameplay->has_strays |=
+                actor && !trp_kind_is_a(actor->kind_, handler->interest.actor_class);
         }
     }
-    return index;
 }
 
-static bool append(TrpWorld *world, TrpExtensionHandler handler, uint32_t actor_count) {
-    if (!trp_map_reserve(&world->allocator, &handler.heard, actor_count) ||
-        !trp_list_push(&world->allocator, &trp_gameplay_of(world)->extension_handlers, handler)) {
-        trp_map_free(&world->allocator, &handler.heard);
+static void tell_of_each(TrpWorld *world, uint32_t position, const TrpAgedList *actors,
+                         bool added) {
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    TrpRoster *handlers = &gameplay->extension_handlers;
+    gameplay->extension_loops++;
+    ((TrpExtensionHandler *)trp_roster_at(handlers, position))->removed = !added;
+    TRP_EACH_ITEM (actor, *actors) {
+        tell(world, trp_roster_at(handlers, position),
+             (TrpActor *)trp_resolve_(world, actor->object), added);
+    }
+    if (!added) {
+        trp_roster_cancel(handlers, trp_roster_at(handlers, position));
+    }
+    end_loop(world, gameplay);
+}
+
+static bool find(TrpWorld *world, const TrpInterest *wanted, uint32_t *position) {
+    TrpRoster *handlers = &trp_gameplay_of(world)->extension_handlers;
+    const TrpExtensionHandler *handler;
+    while ((handler = trp_roster_find(world, handlers, wanted, position)) && handler->removed) {
+        ++*position;
+    }
+    return handler != NULL;
+}
+
+static bool append(TrpWorld *world, TrpInterest interest, uint32_t actor_count,
+                   uint32_t *position) {
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    TrpRoster *handlers = &gameplay->extension_handlers;
+    TrpExtensionHandler handler = {.interest = interest};
+    if (!trp_roster_reserve(world, handlers, sizeof handler, gameplay->extension_loops != 0,
+                            release) ||
+        !trp_map_reserve(&world->allocator, &handler.heard, actor_count)) {
         return trp_out_of_memory(trp_world_log(world));
     }
+    *position = handlers->entries.count;
+    trp_roster_append(handlers, &handler);
     trp_gameplay_update_announcements(world);
     return true;
 }
@@ -108,25 +127,23 @@ bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
         !trp_check_actor_class(world, actor_class)) {
         return false;
     }
-    TrpExtensionHandler handler = {
+    TrpInterest interest = {
         .binding = {{listener->handle_},
                     trp_listener_function(listener, function, &trp_info_TrpActorExtended,
                                           "ref:Actor actor, bool added")},
         .actor_class = actor_class};
-    TrpGameplay *gameplay = handler.binding.function ? trp_gameplay_require(world) : NULL;
-    if (!gameplay) {
+    if (!interest.binding.function || !trp_gameplay_require(world)) {
         return false;
     }
-    uint32_t index = find(gameplay, &handler);
-    if (present == (index < gameplay->extension_handlers.count)) {
+    uint32_t position = 0;
+    if (present == find(world, &interest, &position)) {
         return true;
     }
     TrpAgedList actors;
     bool done = trp_list_actors(world, actor_class, &actors) &&
-                (!present || append(world, handler, actors.count));
+                (!present || append(world, interest, actors.count, &position));
     if (done) {
-        gameplay->extension_handlers.items[index].removed = !present;
-        tell_of_each(world, index, &actors, present);
+        tell_of_each(world, position, &actors, present);
     }
     trp_list_free(&world->heap.source, &actors);
     return done;

@@ -35,6 +35,7 @@ static void add_new_features(TrpWorld *world, TrpObject *object) {
 
 /* An actor comes before its components, so its list is up to date by the time they add to it. */
 void trp_gameplay_follow_reload(TrpWorld *world) {
+    trp_extension_handlers_follow_reload(world);
     for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
         TRP_EACH_IN_TREE (object, scene) {
             TrpActorInit *init = trp_actor_init_find(trp_cast(TrpActor, object));

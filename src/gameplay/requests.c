@@ -2,29 +2,36 @@
  * so a request needs no list of its own. */
 #include "gameplay/state.h"
 
-static TrpRequest *find(const TrpWorld *world, const TrpClass *actor_class,
+static TrpRequest *find(TrpWorld *world, const TrpClass *actor_class,
                         const TrpClass *component_class) {
-    const TrpGameplay *gameplay = trp_gameplay_of(world);
-    for (uint32_t i = 0; gameplay && i < gameplay->requests.count; i++) {
-        TrpRequest *request = &gameplay->requests.items[i];
-        if (request->actor_class == actor_class && request->component_class == component_class) {
-            return request;
-        }
-    }
-    return NULL;
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    TrpInterest wanted = {.actor_class = actor_class, .component_class = component_class};
+    return gameplay && component_class
+               ? trp_roster_find(world, &gameplay->requests, &wanted, &(uint32_t){0})
+               : NULL;
 }
 
-static bool covers(const TrpRequest *request, const TrpActor *actor) {
-    return trp_kind_is_a(actor->super.kind_, request->actor_class) && !trp_is_a(TrpScene, actor);
+/* Of the requests that cover the actor, from `*position` on. NULL after the last. */
+static const TrpClass *next_component(TrpWorld *world, const TrpActor *actor, uint32_t *position) {
+    const TrpInterest *request =
+        trp_roster_next(world, &trp_gameplay_of(world)->requests, actor->super.kind_, position);
+    ++*position;
+    return request && !trp_is_a(TrpScene, actor) ? request->component_class : NULL;
 }
 
-static bool is_wanted(const TrpWorld *world, const TrpActor *actor, const TrpClass *cls) {
-    TRP_EACH_ITEM (request, trp_gameplay_of(world)->requests) {
-        if (request->component_class == cls && covers(request, actor)) {
+static bool is_wanted(TrpWorld *world, const TrpActor *actor, const TrpClass *cls) {
+    const TrpClass *each;
+    for (uint32_t at = 0; (each = next_component(world, actor, &at)) != NULL;) {
+        if (each == cls) {
             return true;
         }
     }
     return false;
+}
+
+static void tidy(TrpWorld *world) {
+    trp_roster_tidy(world, &trp_gameplay_of(world)->requests, NULL);
+    trp_gameplay_update_announcements(world);
 }
 
 /* The mark is set before any hook runs, since one might withdraw the request. */
@@ -44,10 +51,12 @@ static bool add_component(TrpWorld *world, TrpActor *actor, const TrpClass *cls)
 
 /* The actor is pending, so no hook runs here. */
 void trp_requests_serve(TrpWorld *world, TrpActor *actor) {
-    TRP_EACH_ITEM (request, trp_gameplay_of(world)->requests) {
-        if (covers(request, actor)) {
-            add_component(world, actor, request->component_class);
-        }
+    const TrpClass *cls;
+    for (uint32_t at = 0; (cls = next_component(world, actor, &at)) != NULL;) {
+        add_component(world, actor, cls);
+    }
+    if (trp_gameplay_of(world)->requests.waste) {
+        tidy(world);
     }
 }
 
@@ -99,11 +108,13 @@ TrpRequest *trp_request_require(TrpWorld *world, const TrpClass *actor_class,
     if (!gameplay) {
         return request;
     }
-    if (!(request = trp_list_add(&world->allocator, &gameplay->requests))) {
+    if (!trp_roster_reserve(world, &gameplay->requests, sizeof *request, false, NULL)) {
         (void)trp_out_of_memory(trp_world_log(world));
         return NULL;
     }
-    *request = (TrpRequest){actor_class, component_class, 0};
+    TrpRequest added = {
+        .interest = {.actor_class = actor_class, .component_class = component_class}};
+    request = trp_roster_append(&gameplay->requests, &added);
     trp_gameplay_update_announcements(world);
     return request;
 }
@@ -113,10 +124,9 @@ static void withdraw(TrpWorld *world, TrpRequest *request, const TrpAgedList *ac
     if (!request || --request->count) {
         return;
     }
-    TrpGameplay *gameplay = trp_gameplay_of(world);
-    const TrpClass *cls = request->component_class;
-    trp_list_remove(&gameplay->requests, (size_t)(request - gameplay->requests.items));
-    trp_gameplay_update_announcements(world);
+    const TrpClass *cls = request->interest.component_class;
+    trp_roster_cancel(&trp_gameplay_of(world)->requests, &request->interest);
+    tidy(world);
     update_actors(world, actors, cls, false);
 }
 

@@ -12,23 +12,25 @@ static void tell(const Visit *visit, TrpGameplayFact fact) {
     visit->visitor(visit->user, &fact);
 }
 
-static void tell_binding(const Visit *visit, TrpBinding binding, TrpGameplayFact fact) {
-    fact.object = trp_get(visit->world, binding.listener);
-    fact.function = binding.function->name;
-    if (fact.object) {
+static void tell_interest(const Visit *visit, const TrpInterest *interest, TrpGameplayFact fact) {
+    fact.object = trp_get(visit->world, interest->binding.listener);
+    fact.function = fact.object ? interest->binding.function->name : NULL;
+    fact.actor_class = interest->actor_class;
+    fact.component_class = interest->component_class;
+    if (fact.object || fact.component_class) {
         tell(visit, fact);
     }
 }
 
-static void tell_listeners(const Visit *visit, const TrpInitListeners *listeners, TrpActor *actor) {
-    TRP_EACH_ITEM (listener, listeners->list) {
+static void tell_listeners(const Visit *visit, const TrpRoster *listeners, TrpActor *actor) {
+    for (uint32_t i = 0; i < listeners->entries.count; i++) {
+        const TrpInitListener *listener = trp_roster_at(listeners, i);
         const char *feature = listener->feature.length ? listener->feature.text : NULL;
-        tell_binding(visit, listener->binding,
-                     (TrpGameplayFact){.kind = TRP_FACT_LISTENER,
-                                       .actor = actor,
-                                       .actor_class = listener->actor_class,
-                                       .feature = feature,
-                                       .state = listener->state});
+        tell_interest(visit, &listener->interest,
+                      (TrpGameplayFact){.kind = TRP_FACT_LISTENER,
+                                        .actor = actor,
+                                        .feature = feature,
+                                        .state = listener->state});
     }
 }
 
@@ -62,16 +64,14 @@ void trp_gameplay_visit(const TrpWorld *world, TrpFactVisitor *visit, void *user
         }
     }
     tell_listeners(&each, &gameplay->class_listeners, NULL);
-    TRP_EACH_ITEM (request, gameplay->requests) {
-        tell(&each, (TrpGameplayFact){.kind = TRP_FACT_REQUEST,
-                                      .actor_class = request->actor_class,
-                                      .component_class = request->component_class,
-                                      .count = request->count});
+    for (uint32_t i = 0; i < gameplay->requests.entries.count; i++) {
+        const TrpRequest *request = trp_roster_at(&gameplay->requests, i);
+        tell_interest(&each, &request->interest,
+                      (TrpGameplayFact){.kind = TRP_FACT_REQUEST, .count = request->count});
     }
-    TRP_EACH_ITEM (handler, gameplay->extension_handlers) {
-        tell_binding(&each, handler->binding,
-                     (TrpGameplayFact){.kind = TRP_FACT_EXTENSION_HANDLER,
-                                       .actor_class = handler->actor_class});
+    for (uint32_t i = 0; i < gameplay->extension_handlers.entries.count; i++) {
+        tell_interest(&each, trp_roster_at(&gameplay->extension_handlers, i),
+                      (TrpGameplayFact){.kind = TRP_FACT_EXTENSION_HANDLER});
     }
 }
 

@@ -22,7 +22,7 @@ static void on_actor(TrpWorld *world, TrpActor *actor, TrpActorEvent event) {
 
 void trp_gameplay_update_announcements(TrpWorld *world) {
     const TrpGameplay *gameplay = trp_gameplay_of(world);
-    bool wanted = gameplay->requests.count || gameplay->extension_handlers.count;
+    bool wanted = gameplay->requests.entries.count || gameplay->extension_handlers.entries.count;
     world->systems[TRP_SYSTEM_GAMEPLAY].on_actor = wanted && !gameplay->restoring ? on_actor : NULL;
 }
 
@@ -99,7 +99,8 @@ void trp_actor_init_release(TrpWorld *world, TrpActorInit *init) {
         gameplay->waiting_blanks++;
         init->waiting = 0;
     }
-    if (!kept && (!init->listeners.list.count || !trp_is_well(trp_resolve_(world, init->actor)))) {
+    if (!kept &&
+        (!init->listeners.entries.count || !trp_is_well(trp_resolve_(world, init->actor)))) {
         discard(world, init);
     }
 }

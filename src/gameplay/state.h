@@ -4,32 +4,23 @@
 #define TRP_GAMEPLAY_STATE_H
 
 #include "gameplay/age.h"
+#include "gameplay/roster.h"
 #include "gameplay/wait.h"
 
 #include <troupe/gameplay.h>
 
 typedef struct TrpInitListener {
-    TrpBinding binding;
-    const TrpClass *actor_class; /* NULL if it listens to one actor */
-    TrpString feature;           /* empty for all */
+    TrpInterest interest;
+    TrpString feature; /* empty for all */
     TrpTag state;
-    uint32_t earlier; /* once indexed: the position plus one of its object's listener before it */
-    uint64_t since;   /* it hears what is raised after this time */
+    uint64_t since; /* it hears what is raised after this time */
 } TrpInitListener;
-
-typedef struct TrpInitListeners {
-    TRP_ARRAY(TrpInitListener) list;
-    uint32_t blanks;
-    /* Of the first `indexed`: from an object's handle to the position plus one of its last. */
-    uint32_t indexed;
-    TrpMap last_of;
-} TrpInitListeners;
 
 /* Of an actor that has features or listeners. */
 typedef struct TrpActorInit {
     TrpHandle actor;
     TrpProgressList features;
-    TrpInitListeners listeners;
+    TrpRoster listeners;
     uint32_t waiting; /* its index in that list plus one; 0 once all its features have finished */
     uint32_t holds;   /* while there are any, `features` keeps its indices */
     bool check_again;
@@ -42,15 +33,14 @@ typedef struct TrpNotice {
 } TrpNotice;
 
 typedef struct TrpRequest {
-    const TrpClass *actor_class, *component_class;
+    TrpInterest interest;
     uint32_t count;
 } TrpRequest;
 
 typedef struct TrpExtensionHandler {
-    TrpBinding binding;
-    const TrpClass *actor_class;
+    TrpInterest interest;
     TrpMap heard; /* the handles of the actors that it was told are added */
-    bool removed; /* it hears of no more, but may still be taking leave of those */
+    bool removed; /* it hears of no more, but is still taking leave of those */
 } TrpExtensionHandler;
 
 typedef struct TrpGameplay {
@@ -59,15 +49,15 @@ typedef struct TrpGameplay {
     uint32_t waiting_blanks;
     uint32_t waiting_loops; /* that are under way */
 
-    TrpInitListeners class_listeners;
+    TrpRoster class_listeners;
     TRP_ARRAY(TrpNotice) notices;
     uint32_t promised_notices; /* for which there is room: one for each handler under way */
     uint64_t clock;
     bool delivering;
 
-    TRP_ARRAY(TrpRequest) requests;
-    TRP_ARRAY(TrpExtensionHandler) extension_handlers;
+    TrpRoster requests, extension_handlers;
     uint32_t extension_loops;
+    bool has_strays; /* a reload took an actor out of the class of a handler that had heard of it */
 
     bool restoring; /* see saving.h */
 } TrpGameplay;
@@ -119,7 +109,7 @@ void trp_notify(TrpWorld *world, TrpInitBlock block);
 /* Listens to `actor` or, if that is NULL, to the class. */
 bool trp_listener_add(TrpActor *actor, const TrpClass *cls, TrpObject *listener,
                       const char *function, TrpInitFilter filter);
-void trp_listeners_free(TrpWorld *world, TrpInitListeners *listeners);
+void trp_listeners_free(TrpWorld *world, TrpRoster *listeners);
 TRP_INLINE TrpInitBlock trp_init_block(const TrpActorInit *init, TrpProgress progress) {
     return (TrpInitBlock){
         {init->actor}, progress.feature->name, progress.state, {progress.implementer->handle_}};
@@ -138,6 +128,7 @@ bool trp_extension_handlers_register(TrpRegistry *registry);
 bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
                                const char *function, bool present);
 void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added);
+void trp_extension_handlers_follow_reload(TrpWorld *world);
 
 TRP_INLINE bool trp_is_restoring(const TrpWorld *world) {
     return world && trp_gameplay_of(world) && trp_gameplay_of(world)->restoring;

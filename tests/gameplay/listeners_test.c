@@ -224,13 +224,13 @@ TEST(listeners_that_have_ended_cost_later_notices_nothing) {
     Game game;
     game_start(&game);
     for (int i = 0; i < 100; i++) {
-        trp_listen_to_class(trp_class(Ear, game.world), spawn_ear(&game, "a"), "hear", 0);
+        trp_listen_to_class(trp_class(Knight, game.world), spawn_ear(&game, "a"), "hear", 0);
     }
     TRP_EACH (Ear, ear, game.world) {
         trp_destroy(ear);
     }
     spawn(Knight, &game, NULL);
-    assert_int_equal(trp_gameplay_of(game.world)->class_listeners.list.count, 0);
+    assert_int_equal(trp_gameplay_of(game.world)->class_listeners.entries.count, 0);
     game_stop(&game);
 }
 
