@@ -322,8 +322,48 @@ TEST(g5_the_delays_of_an_unloaded_crowd_leave_room_for_others) {
     game_close(&game);
 }
 
+#define GROW_NICK(last, more) \
+    "<node id='loop' type='for'><set name='last' value='" last "'/></node>" \
+    "<node id='nick' type='get' name='nick'/><node id='join' type='append'/>" \
+    "<node id='set' type='set' name='nick'/><wire from='nick.value' to='join.a'/>" \
+    "<wire from='" more "' to='join.b'/><wire from='join.result' to='set.value'/>" \
+    "<wire from='start.then' to='loop.exec'/><wire from='loop.body' to='set.exec'/>"
+
+/* Copying the whole text in each turn would take a hundred times the steps that a call may. */
+TEST(a_loop_builds_a_long_text_within_its_budget) {
+    Game game;
+    assert_true(game_open(&game, NULL, NULL));
+    Fighter *fighter = trp_cast(Fighter, spawn_text(&game, "<set name='nick' value='n'/>",
+                                                    GROW_NICK("7999", "loop.index")));
+    TrpBuffer expected = {0};
+    trp_buffer_append_text(&expected, "n");
+    for (int i = 0; i < 8000; i++) {
+        trp_buffer_format(&expected, "%d", i);
+    }
+    assert_quiet(game.probe);
+    assert_string_equal(trp_text(fighter->nick), expected.data);
+    assert_int_equal(fighter->nick.length, expected.length);
+    trp_buffer_free(&expected);
+    game_close(&game);
+}
+
+TEST(a_text_that_grows_past_the_limit_is_left_empty) {
+    Game game;
+    assert_true(game_open(&game, NULL, NULL));
+    trp_world_destroy(game.world);
+    game.world = trp_world_create(game.registry, NULL);
+    trp_scene_create(game.world, NULL);
+    Fighter *fighter = trp_cast(
+        Fighter, spawn_text(&game, "<set name='nick' value='n'/>", GROW_NICK("24", "nick.value")));
+    assert_contains(assert_reported(game.probe, TRP_GRAPH_FAULT)->message, "'join'");
+    assert_int_equal(fighter->nick.length, 0);
+    game_close(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_loop_builds_a_long_text_within_its_budget),
+        cmocka_unit_test(a_text_that_grows_past_the_limit_is_left_empty),
         cmocka_unit_test(long_chains_of_nodes_need_no_recursion),
         cmocka_unit_test(g3_values_shared_between_the_sides_of_selects_are_compiled_and_run_once),
         cmocka_unit_test(a_graph_whose_paths_double_at_every_node_is_refused),

@@ -157,6 +157,8 @@ TrpOperand trp_emit_comparison(TrpEmitter *emitter, TrpOp for_ints, TrpOperand l
 TrpOperand trp_emit_not(TrpEmitter *emitter, TrpOperand value);
 /* The node's instruction, if that has forms that update a field of that type; else TRP_OP_COUNT. */
 TrpOp trp_update_form(const TrpNode *node, const TrpType *type);
+/* The input that the text of an append or a format starts with; else NULL. */
+const TrpPin *trp_leading_input(const TrpNode *node);
 TrpOperand trp_emit_length(TrpEmitter *emitter, TrpOperand array);
 TrpOperand trp_emit_item(TrpEmitter *emitter, TrpOperand array, TrpOperand index);
 /* Sets `property` of the object in `b` to `c`, by reflection. */

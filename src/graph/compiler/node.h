@@ -102,6 +102,8 @@ struct TrpNode {
     uint32_t next_input, uses, jump, shared_code;
     int32_t shared_flag;
     bool is_open, is_done;
+    /* A set that adds to the end of its string; and the node that therefore leaves that out. */
+    bool extends_text, omits_start;
 };
 
 typedef TRP_ARRAY(TrpNode *) TrpNodes;

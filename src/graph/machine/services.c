@@ -9,6 +9,10 @@ void trp_fault_of_target(TrpFrame *frame, const TrpInstruction *at) {
               "its target is null or was destroyed, so it was skipped; check with is_valid first");
 }
 
+void trp_fault_of_length(TrpFrame *frame, const TrpInstruction *at) {
+    trp_fault(frame, at, "the text would be longer than 16 MiB, so it was left empty");
+}
+
 void trp_frame_ran_out(TrpFrame *frame) {
     (void)trp_out_of_memory(trp_world_log(frame->machine->world));
     trp_machine_stop(frame->machine, 0, NULL);

@@ -29,6 +29,7 @@ TRP_INLINE TrpStore trp_frame_store(const TrpFrame *frame) {
 /* Reports that an operation was skipped. The call goes on. */
 void trp_fault(TrpFrame *frame, const TrpInstruction *at, const char *what);
 void trp_fault_of_target(TrpFrame *frame, const TrpInstruction *at);
+void trp_fault_of_length(TrpFrame *frame, const TrpInstruction *at);
 /* Reports a lack of memory, and ends the call. */
 void trp_frame_ran_out(TrpFrame *frame);
 /* The object that `b` refers to; NULL after a fault. */
@@ -39,6 +40,23 @@ void trp_spend_on_value(TrpFrame *frame, const TrpType *type, const void *value)
 bool trp_frame_assign(TrpFrame *frame, const TrpType *type, void *value, const void *source);
 /* As a graph's `equal` has it: numbers by value, and all references to nothing alike. */
 bool trp_frame_equal(TrpFrame *frame, const TrpType *type, const void *a, const void *b);
+
+/* Changes in place the service's `property` of the object in `b` or, without one, the local in `b`.
+ * `change` gives whether it did. */
+typedef bool TrpVariableChange(TrpFrame *frame, const TrpInstruction *at, void *variable);
+TRP_INLINE void trp_change_variable(TrpFrame *frame, const TrpInstruction *at,
+                                    TrpVariableChange *change) {
+    const TrpProperty *property = at->service->property;
+    if (!property) {
+        change(frame, at, frame->registers + at->b);
+        return;
+    }
+    TrpObject *target = trp_frame_target(frame, at);
+    if (target && change(frame, at, (char *)target + property->offset) &&
+        property->on_change.call) {
+        property->on_change.call(target, NULL, &property->on_change);
+    }
+}
 
 /* a = a deep copy of b, of `type`. */
 TrpServiceRun trp_service_assign;

@@ -129,8 +129,7 @@ static TrpPin *emit_make_array(TrpEmitter *emitter, TrpNode *node) {
     return NULL;
 }
 
-/* ---- Changing the service's `property` of the object in `b` or, without one, the local in `b`.
- * The index is in `a`, and the item in `c`. ---- */
+/* ---- Changing a variable. The index is in `a`, and the item in `c`. ---- */
 
 typedef enum Change { ADD, INSERT, SET, REMOVE, REMOVE_ITEM, CLEAR } Change;
 
@@ -197,16 +196,7 @@ static bool change_array(TrpFrame *frame, const TrpInstruction *at, void *variab
 }
 
 static void run_change(TrpFrame *frame, const TrpInstruction *at) {
-    const TrpProperty *property = at->service->property;
-    if (!property) {
-        change_array(frame, at, frame->registers + at->b);
-        return;
-    }
-    TrpObject *target = trp_frame_target(frame, at);
-    if (target && change_array(frame, at, (char *)target + property->offset) &&
-        property->on_change.call) {
-        property->on_change.call(target, NULL, &property->on_change);
-    }
+    trp_change_variable(frame, at, change_array);
 }
 
 static void shape_change(TrpNode *node) {

@@ -108,7 +108,7 @@ static bool write_pieces(TrpFrame *frame, const TrpInstruction *at) {
     if (text->failed) {
         trp_frame_ran_out(frame);
     } else if (!done) {
-        trp_fault(frame, at, "the text would be longer than 16 MiB, so it was left empty");
+        trp_fault_of_length(frame, at);
     }
     if (!done) {
         trp_buffer_free(text);
@@ -153,9 +153,14 @@ static Piece piece_of(TrpOperand operand) {
     return (Piece){operand.type, operand.constant, operand.at};
 }
 
-static TrpPin *emit_pieces(TrpEmitter *emitter, TrpNode *node, const Piece *pieces,
-                           uint32_t count) {
+/* The first `leading` pieces end with the node's leading input, if it has one. */
+static TrpPin *emit_pieces(TrpEmitter *emitter, TrpNode *node, const Piece *pieces, uint32_t count,
+                           uint32_t leading) {
     TrpService write = {.run = run_print, .data = pieces, .count = count};
+    if (node->omits_start && !emitter->checker->failed) {
+        write.data = pieces + leading;
+        write.count -= leading;
+    }
     if (!trp_node_is_pure(node)) {
         trp_emit_service(emitter, write, 0, 0, 0);
         return node->exits.items[0];
@@ -172,7 +177,7 @@ static TrpPin *emit_inputs_as_text(TrpEmitter *emitter, TrpNode *node) {
     for (uint32_t i = 0; pieces && i < node->inputs.count; i++) {
         pieces[i] = piece_of(trp_input(node, i));
     }
-    return emit_pieces(emitter, node, pieces, node->inputs.count);
+    return emit_pieces(emitter, node, pieces, node->inputs.count, 1);
 }
 
 static void shape_print(TrpNode *node) {
@@ -255,7 +260,16 @@ static TrpPin *emit_format(TrpEmitter *emitter, TrpNode *node) {
             trp_checker_ran_out(checker);
         }
     }
-    return emit_pieces(emitter, node, pieces.items, pieces.count);
+    return emit_pieces(emitter, node, pieces.items, pieces.count, 2);
+}
+
+const TrpPin *trp_leading_input(const TrpNode *node) {
+    if (node->kind->shape != shape_format) {
+        return node->kind->shape == shape_append ? node->inputs.items[0] : NULL;
+    }
+    const TrpString *text = node->inputs.items[0]->literal;
+    Stretch first = read_stretch(trp_text(*text));
+    return first.name && !first.length ? node->inputs.items[1] : NULL;
 }
 
 const TrpNodeKind trp_value_nodes[] = {

@@ -99,15 +99,34 @@ static bool is_plain(const TrpProperty *property) {
            !property->type->plan_->has_storage;
 }
 
-static bool reads_same_field(const TrpNode *set, const TrpPin *input) {
+static bool reads_same_variable(const TrpNode *set, const TrpPin *input) {
     const TrpNode *get = input->link ? input->link->node : NULL;
-    if (!get || get->kind->emit != emit_get || !get->property ||
-        get->property->offset != set->property->offset ||
+    if (!get || get->kind->emit != emit_get) {
+        return false;
+    }
+    if (!get->property || !set->property) {
+        return get->local == set->local;
+    }
+    if (get->property->offset != set->property->offset ||
         get->property->type != set->property->type) {
         return false;
     }
     const TrpPin *read = get->inputs.items[0], *written = set->inputs.items[0];
     return read->link == written->link && (read->link || (!read->value && !written->value));
+}
+
+/* In `text = text + more`, through appends and formats that nothing else reads, only `more` need be
+ * written. Gives the node that takes `text`, or NULL. */
+static TrpNode *start_of_extension(const TrpNode *set, const TrpPin *input) {
+    for (TrpNode *node; (node = input->link ? input->link->node : NULL) != NULL;) {
+        if (node->wires_out->next_out || !(input = trp_leading_input(node))) {
+            break;
+        }
+        if (reads_same_variable(set, input)) {
+            return node;
+        }
+    }
+    return NULL;
 }
 
 /* `field = field . value` takes one instruction, which needs only the value. */
@@ -117,8 +136,47 @@ static void prepare_set(TrpEmitter *emitter, TrpNode *node) {
     bool updates = emitter->flavour == TRP_FAST && operation && node->property &&
                    is_plain(node->property) &&
                    trp_update_form(operation, node->property->type) != TRP_OP_COUNT &&
-                   reads_same_field(node, operation->inputs.items[0]);
+                   reads_same_variable(node, operation->inputs.items[0]);
     value->shortcut = updates ? operation->inputs.items[1] : NULL;
+    TrpNode *start = start_of_extension(node, value);
+    if (start) {
+        node->extends_text = start->omits_start = emitter->flavour == TRP_FAST;
+    }
+}
+
+/* Adds `c`, which the node `count` made. Room doubles, so that a loop copies each byte only a few
+ * times. */
+static bool extend_text(TrpFrame *frame, const TrpInstruction *at, void *variable) {
+    TrpString *string = variable;
+    TrpStore store = trp_frame_store(frame);
+    TrpString more = *TRP_AT(TrpString, frame, at->c);
+    size_t length = (size_t)string->length + more.length;
+    if (length > TRP_LARGEST_VALUE) {
+        trp_fault_of_length(frame, &(TrpInstruction){.node = at->service->count});
+        return trp_string_assign(store, string, NULL, 0);
+    }
+    if (!more.length) {
+        return false;
+    }
+    TrpString grown = *string;
+    if (length >= grown.capacity) {
+        grown.capacity = (uint32_t)trp_align_up(length + string->length + 1, 16);
+        char *bytes = trp_resize(store.allocator, NULL, 0, grown.capacity);
+        if (!bytes) {
+            trp_frame_ran_out(frame);
+            return false;
+        }
+        grown.text = memcpy(bytes, trp_text(*string), string->length);
+        frame->machine->fuel -= string->length / TRP_BYTES_A_STEP;
+        trp_string_assign(store, string, NULL, 0);
+    }
+    memcpy((char *)grown.text + grown.length, more.text, more.length + (size_t)1);
+    *string = (TrpString){grown.text, (uint32_t)length, grown.capacity};
+    return true;
+}
+
+static void run_extend(TrpFrame *frame, const TrpInstruction *at) {
+    trp_change_variable(frame, at, extend_text);
 }
 
 void trp_service_set(TrpFrame *frame, const TrpInstruction *at) {
@@ -148,9 +206,21 @@ static void write_property(TrpEmitter *emitter, const TrpNode *node) {
     }
 }
 
+static void emit_extension(TrpEmitter *emitter, const TrpNode *node) {
+    const TrpPin *value = node->inputs.items[node->inputs.count - 1];
+    TrpService service = {.run = run_extend,
+                          .property = node->property,
+                          .count = (uint32_t)(value->link->node - emitter->checker->nodes)};
+    trp_emit_service(emitter, service, 0,
+                     node->local ? node->local->kept : trp_input_register(emitter, node, 0),
+                     trp_register_of(emitter, value->operand));
+}
+
 static TrpPin *emit_set(TrpEmitter *emitter, TrpNode *node) {
     const TrpPin *output = node->outputs.items[0];
-    if (node->local) {
+    if (node->extends_text) {
+        emit_extension(emitter, node);
+    } else if (node->local) {
         trp_keep(emitter, node->local->kept, trp_input(node, 0));
     } else {
         write_property(emitter, node);
