@@ -229,6 +229,29 @@ static void time_bullets(Bench *bench, uint32_t size) {
     stage_destroy(world);
 }
 
+static void time_appending(Bench *bench, uint32_t size) {
+    TrpWorld *world = crowd_stage();
+    TrpBuffer body = {0};
+    trp_buffer_format(
+        &body,
+        "<var name='log' type='string'/><graph><node id='on' type='event' name='begin_play'/>"
+        "<node id='loop' type='for'><set name='last' value='%u'/></node>"
+        "<node id='log' type='get' name='log'/><node id='set' type='set' name='log'/>"
+        "<node id='join' type='append'><set name='b' value='word '/></node>"
+        "<wire from='log.value' to='join.a'/><wire from='join.result' to='set.value'/>"
+        "<wire from='on.then' to='loop.exec'/><wire from='loop.body' to='set.exec'/></graph>",
+        (unsigned)size - 1);
+    MemberClass cls = add_prefab(world, "Writer", &body);
+    while (bench_next_pass(bench)) {
+        bench_start(bench);
+        members[0] = trp_spawn(world, cls, NULL);
+        bench_stop(bench, size);
+        bench_expect(bench, trp_read(TrpString, members[0], "log").length - size * 5, 0);
+        count_and_destroy(world, 1);
+    }
+    stage_destroy(world);
+}
+
 BENCH_AT_TWO_SIZES(time_classes, CLASSES)
 BENCH_AT_TWO_SIZES(time_heavy, CROWD)
 BENCH_AT_TWO_SIZES(time_delays, CROWD)
@@ -236,6 +259,7 @@ BENCH_AT_TWO_SIZES(time_compiling, GRAPH_NODES)
 BENCH_AT_TWO_SIZES(time_listeners, CROWD)
 BENCH_AT_TWO_SIZES(time_siblings, CROWD)
 BENCH_AT_TWO_SIZES(time_bullets, BULLET_COUNT)
+BENCH_AT_TWO_SIZES(time_appending, CROWD)
 
 #define ROW(key, name) \
     {key, name##_large, BENCH_OURS, "our own with a tenth", 0.8}, { \
@@ -245,4 +269,4 @@ BENCH_AT_TWO_SIZES(time_bullets, BULLET_COUNT)
 BENCH_SIDES(ROW("many_classes", time_classes), ROW("many_arrays", time_heavy),
             ROW("many_delays", time_delays), ROW("many_nodes", time_compiling),
             ROW("many_listeners", time_listeners), ROW("many_siblings", time_siblings),
-            ROW("many_bullets", time_bullets));
+            ROW("many_bullets", time_bullets), ROW("many_appends", time_appending));
