@@ -148,13 +148,16 @@ static Wait wait_for(const TrpInitOrder *order, const TrpProgressList *list, uin
 TrpTag trp_progress_next(const TrpInitOrder *order, TrpProgressList *list, uint32_t index) {
     TrpTag state = following_state(order, &list->items[index]);
     Wait wait = wait_for(order, list, index, state);
+    if (state.id && !wait.gate) {
+        return state;
+    }
     TrpProgress *progress = &list->items[index];
     progress->awaited = 0;
     if (wait.other != TRP_NO_FEATURE) {
         progress->awaited = (uint16_t)(wait.other + 1);
         progress->awaited_state = list->items[wait.other].state;
     }
-    return wait.gate ? (TrpTag){0} : state;
+    return (TrpTag){0};
 }
 
 /* ---- Explaining ---- */

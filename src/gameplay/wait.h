@@ -11,8 +11,8 @@ typedef struct TrpProgress {
     /* NULL in the static check, where only the gates between the listed features count. */
     TrpObject *implementer;
     TrpTag state;
-    /* From trp_progress_next: the state of the feature that it waits for, and that one's index
-     * plus one; or 0 if it waits for no listed feature. */
+    /* As trp_progress_next last refused: the state of the feature that it waits for, and that one's
+     * index plus one; or 0 if it waits for no listed feature. */
     TrpTag awaited_state;
     uint16_t awaited;
     bool started;
