@@ -171,6 +171,38 @@ TEST(what_no_longer_fits_its_type_is_cleared) {
     stage_close(&stage);
 }
 
+/* Some of the files have one name in different folders, and every third is renamed with `was`. */
+TEST(thousands_of_files_are_reloaded_at_once) {
+    enum { FILES = 3000, NAMES = 1000 };
+    static char paths[FILES][32], texts[FILES][128];
+    static TrpSource sources[FILES];
+    static EnemyRef enemies[FILES];
+    Stage stage;
+    stage_open(&stage, NULL);
+    for (int i = 0; i < FILES; i++) {
+        snprintf(paths[i], sizeof *paths, "pack%d/%d.prefab", i / NAMES, i % NAMES);
+        snprintf(texts[i], sizeof *texts, "<prefab name='Old%d' extends='Enemy'/>", i);
+        sources[i] = (TrpSource){paths[i], texts[i], 0};
+    }
+    assert_true(trp_project_add(stage.registry, sources, FILES));
+    TrpScene *scene = trp_scene_create(stage.world, NULL);
+    for (int i = 0; i < FILES; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "Old%d", i);
+        enemies[i] = trp_ref(Enemy, trp_spawn(scene, trp_class_named(Enemy, scene, name), NULL));
+        snprintf(texts[i], sizeof *texts,
+                 "<prefab name='%s%d' was='%s' extends='Enemy'><set name='life' value='%d'/>"
+                 "</prefab>",
+                 i % 3 ? "Old" : "New", i, i % 3 ? "" : name, i);
+        sources[FILES - 1 - i] = (TrpSource){paths[i], texts[i], 0};
+    }
+    assert_true(trp_project_reload_sources(stage.registry, sources, FILES));
+    for (int i = 0; i < FILES; i++) {
+        assert_int_equal(trp_get(stage.world, enemies[i])->life, i);
+    }
+    stage_close(&stage);
+}
+
 TEST(files_on_disk_come_go_and_move) {
     Scratch scratch = scratch_create();
     scratch_write(&scratch, "troupe.xml", "<project/>");
@@ -366,6 +398,7 @@ int main(void) {
         cmocka_unit_test(variables_come_go_move_and_change_their_types),
         cmocka_unit_test(a_changed_class_replaces_its_object_and_keeps_what_play_did),
         cmocka_unit_test(what_no_longer_fits_its_type_is_cleared),
+        cmocka_unit_test(thousands_of_files_are_reloaded_at_once),
         cmocka_unit_test(files_on_disk_come_go_and_move),
         cmocka_unit_test(an_untouched_world_reloads_to_what_a_fresh_load_gives),
         cmocka_unit_test(a_played_world_stays_sound_through_random_reloads),

@@ -29,16 +29,18 @@ static const char *declared_name(const TrpDocument *document) {
     return document ? trp_element_get(trp_document_root(document), "name") : NULL;
 }
 
-static bool is_declared_anew(const TrpReload *reload, const char *name) {
-    bool found = false;
-    TRP_EACH_ITEM (file, reload->files) {
-        const char *declared = file->is_new ? declared_name(file->document) : NULL;
-        found |=
-            declared &&
-            (strcmp(declared, name) == 0 ||
-             trp_names_include(trp_element_get(trp_document_root(file->document), "was"), name));
+/* Notes the name that a changed file declares, and its former ones. */
+static bool declare_anew(TrpRegistry *registry, TrpNames *names, const TrpDocument *document) {
+    const char *name = declared_name(document);
+    if (!name) {
+        return true;
     }
-    return found;
+    const char *was = trp_element_get(trp_document_root(document), "was"), *word = was;
+    bool done = trp_names_add(names, name, strlen(name)) != NULL;
+    for (size_t length; done && (length = trp_next_word(&word)) != 0; word += length) {
+        done = trp_names_add(names, word, length) != NULL;
+    }
+    return done ? trp_redeclare_rename(registry, name, was) : trp_out_of_memory(&registry->log);
 }
 
 static bool list_file(Apply *apply, TrpProjectFile file) {
@@ -57,22 +59,19 @@ static bool is_listed(const Apply *apply, const TrpDocument *document) {
 
 /* Objects and class references may outlive a class's file, so its last version stays declared. */
 static bool list_files(Apply *apply) {
-    const TrpReload *reload = apply->reload;
+    TrpNames anew = {.arena.allocator = apply->registry->allocator};
     bool done = true;
-    TRP_EACH_ITEM (file, reload->files) {
-        const char *name = declared_name(file->document);
+    TRP_EACH_ITEM (file, apply->reload->files) {
         done = done &&
                list_file(apply, (TrpProjectFile){.path = file->path,
                                                  .document = file->document,
                                                  .is_on_disk = file->is_on_disk}) &&
-               (!file->is_new || !name ||
-                trp_redeclare_rename(apply->registry, name,
-                                     trp_element_get(trp_document_root(file->document), "was")));
+               (!file->is_new || declare_anew(apply->registry, &anew, file->document));
     }
     TRP_EACH_ITEM (each, apply->former_files) {
         const TrpProjectFile *file = *each;
         if (done && file->cls && !is_listed(apply, file->document) &&
-            !is_declared_anew(reload, file->cls->name)) {
+            !trp_names_find(&anew, file->cls->name, strlen(file->cls->name))) {
             if (!file->is_left_over) {
                 trp_warning_at(
                     file->document, trp_document_root(file->document), TRP_UNKNOWN_CLASS,
@@ -84,6 +83,7 @@ static bool list_files(Apply *apply) {
                 (TrpProjectFile){.path = "", .document = file->document, .is_left_over = true});
         }
     }
+    trp_names_free(&anew);
     return done;
 }
 

@@ -9,25 +9,58 @@ typedef struct Request {
     const char *const *paths;
     const TrpSource *sources;
     size_t count;
+    /* Only paths with the same last part can be one file, so those are chained, by index plus one.
+     */
+    TrpMap first_by_name;
+    size_t *next_by_name;
 } Request;
 
 static const char *path_at(Request request, size_t index) {
     return request.sources ? request.sources[index].path : request.paths[index];
 }
 
+static uint64_t name_key(const char *path) {
+    const char *name = trp_path_name(path);
+    return trp_hash(name, strlen(name), 0);
+}
+
+static bool chain_paths(const TrpRegistry *registry, Request *request) {
+    request->next_by_name = trp_allocate(&registry->allocator, request->count, sizeof(size_t));
+    if (!request->next_by_name ||
+        !trp_map_reserve(&registry->allocator, &request->first_by_name, request->count)) {
+        return trp_out_of_memory(&registry->log);
+    }
+    for (size_t i = request->count; i--;) {
+        const char *path = path_at(*request, i);
+        if (path) {
+            TrpMapEntry *first =
+                trp_map_add(&registry->allocator, &request->first_by_name, name_key(path));
+            request->next_by_name[i] = (size_t)first->number;
+            first->number = i + 1;
+        }
+    }
+    return true;
+}
+
+/* Where the request first names that file, plus one; or 0. */
+static size_t find_path(const TrpProject *project, Request request, const char *path) {
+    const TrpMapEntry *first = trp_map_find(&request.first_by_name, name_key(path));
+    size_t at = first ? (size_t)first->number : 0;
+    while (at && !trp_is_same_file(project, path, path_at(request, at - 1))) {
+        at = request.next_by_name[at - 1];
+    }
+    return at;
+}
+
 /* Leaves `*document` NULL unless the file is to be read, and differs from `former`, which may be
  * NULL. */
 static bool read_again(TrpProject *project, Request request, const char *path, bool is_on_disk,
                        const TrpDocument *former, TrpDocument **document) {
-    size_t index = 0;
-    while (index < request.count &&
-           !(path_at(request, index) && trp_is_same_file(project, path, path_at(request, index)))) {
-        index++;
-    }
-    bool is_named = index < request.count;
+    size_t at = find_path(project, request, path);
+    bool is_named = at != 0;
     *document = NULL;
     if (is_named && request.sources) {
-        TrpSource source = request.sources[index];
+        TrpSource source = request.sources[at - 1];
         source.path = path;
         *document = trp_source_parse(project, source);
     } else if (is_on_disk && (!former || is_named || !(request.paths || request.sources))) {
@@ -124,7 +157,7 @@ static bool add_scene(TrpReload *reload, Request request, TrpBaked *baked) {
 
 static bool reload_project(TrpRegistry *registry, Request request) {
     TrpReload reload = {.project = trp_project_ensure(registry)};
-    bool done = reload.project != NULL, has_changes = false;
+    bool done = reload.project && chain_paths(registry, &request), has_changes = false;
     for (TrpWorld *world = registry->worlds; done && world; world = world->next_of_registry) {
         done = trp_world_check_idle(world, "trp_project_reload");
     }
@@ -149,13 +182,15 @@ static bool reload_project(TrpRegistry *registry, Request request) {
     }
     trp_list_free(&registry->allocator, &reload.files);
     trp_list_free(&registry->allocator, &reload.scenes);
+    trp_map_free(&registry->allocator, &request.first_by_name);
+    trp_free(&registry->allocator, request.next_by_name, request.count, sizeof(size_t));
     return done;
 }
 
 bool trp_project_reload(TrpRegistry *registry, const char *const *paths, size_t count) {
-    return reload_project(registry, (Request){paths, NULL, paths ? count : 0});
+    return reload_project(registry, (Request){.paths = paths, .count = paths ? count : 0});
 }
 
 bool trp_project_reload_sources(TrpRegistry *registry, const TrpSource *sources, size_t count) {
-    return !count || reload_project(registry, (Request){NULL, sources, count});
+    return !count || reload_project(registry, (Request){.sources = sources, .count = count});
 }
