@@ -237,8 +237,9 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
     kept = former && trp_signatures_equal(former, &function) ? former : kept;
     *kept = function;
     kept->owner = cls;
-    TRP_EACH_ITEM (earlier, cls->functions) {
-        kept->slot += (*earlier)->overridable;
+    if (cls->functions.count) {
+        const TrpFunction *last = cls->functions.items[cls->functions.count - 1];
+        kept->slot = last->slot + last->overridable;
     }
     if (!trp_list_push(&registry->lasting, &cls->functions, kept)) {
         (void)trp_out_of_memory(&registry->log);
