@@ -2,6 +2,7 @@
 #include "document/project/feature_file.h"
 #include "document/project/graph_file.h"
 #include "document/xml/writer.h"
+#include "remote/declarations.h"
 #include "remote/problems.h"
 #include "remote/stage.h"
 #include "tags/dictionary.h"
@@ -75,32 +76,27 @@ static bool leave_out_wrong_files(TrpEditor *editor, json_t *problems, size_t fi
     return found;
 }
 
-/* An unfinished graph must not keep its prefab from being shown, so each counts as compiled. */
-static void check_graphs(TrpEditor *editor) {
-    TrpCatalog *catalog = &editor->catalog;
-    editor->sink = catalog->graph_problems = json_array();
-    TRP_EACH_ITEM (each, trp_project_of(catalog->registry)->files) {
-        TrpProjectFile *file = *each;
-        size_t first = json_array_size(editor->sink);
-        if (trp_class_is_prefab(file->cls)) {
-            (void)trp_prefab_compile_graph(file);
-            trp_problems_find_nodes(editor->sink, first, file->document);
-        }
-        file->compiled = true;
-    }
-    editor->sink = catalog->problems;
-}
-
 /* None of the game's code may run on a stage. */
-static void remove_hooks(TrpRegistry *registry) {
-    TRP_EACH_ITEM (cls, registry->classes) {
-        memset((*cls)->hooks, 0, sizeof(*cls)->hooks);
+static bool take_hooks(TrpCatalog *catalog) {
+    TrpRegistry *registry = catalog->registry;
+    catalog->hooks = (void *)trp_lasting_new(registry, TrpHooks,
+                                             (size_t)registry->classes.count * TRP_HOOK_COUNT);
+    catalog->class_count = catalog->hooks ? registry->classes.count : 0;
+    for (uint32_t i = 0; i < catalog->class_count; i++) {
+        TrpClass *cls = registry->classes.items[i];
+        memcpy(catalog->hooks[i], cls->hooks, sizeof cls->hooks);
+        memset(cls->hooks, 0, sizeof cls->hooks);
     }
+    return catalog->hooks != NULL;
 }
 
+/* An unfinished graph must not keep its prefab from being shown, so each counts as compiled. */
 static void check_prefabs(TrpEditor *editor) {
     TrpCatalog *catalog = &editor->catalog;
     TrpProject *project = trp_project_of(catalog->registry);
+    TRP_EACH_ITEM (file, project->files) {
+        (*file)->compiled = true;
+    }
     (void)trp_project_bake_all(project);
     json_t *by_file = trp_problems_by(catalog->problems, "file");
     TRP_EACH_ITEM (each, project->files) {
@@ -130,9 +126,11 @@ static bool build(TrpEditor *editor) {
         catalog->registry = trp_catalog_open(editor, editor->io.log);
     } while (!catalog->registry && leave_out_wrong_files(editor, catalog->problems, first));
     if (catalog->registry) {
-        check_graphs(editor);
         check_prefabs(editor);
-        remove_hooks(catalog->registry);
+    }
+    if (catalog->registry && !take_hooks(catalog)) {
+        trp_registry_destroy(catalog->registry);
+        catalog->registry = NULL;
     }
     editor->sink = outer;
     return true;
@@ -172,10 +170,12 @@ const TrpClass *trp_file_class(TrpEditor *editor, const TrpEditorFile *file) {
 
 /* ---- Scenes ---- */
 
-static void forget_scene(TrpEditorFile *file) {
+static void forget_file(TrpEditorFile *file) {
     trp_stage_free(file->stage);
     trp_baked_release(file->baked);
     json_decref(file->problems);
+    trp_document_free(file->rewired);
+    file->rewired = NULL;
     file->stage = NULL;
     file->baked = NULL;
     file->problems = NULL;
@@ -200,7 +200,7 @@ TrpBaked *trp_scene_file_bake(TrpEditor *editor, TrpEditorFile *file, TrpRegistr
 }
 
 static void bake_scene_from(TrpEditor *editor, TrpEditorFile *file, bool from_text) {
-    forget_scene(file);
+    forget_file(file);
     json_t *outer = editor->sink;
     editor->sink = file->problems = json_array();
     TrpBaked *baked =
@@ -248,20 +248,104 @@ const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file) {
 
 void trp_catalog_outdate(TrpEditor *editor, TrpEditorFile *file) {
     if (file && file->kind == TRP_XML_SCENE) {
-        forget_scene(file);
+        forget_file(file);
         return;
     }
     if (!editor->catalog.problems) {
         return; /* a scan comes here for each file that it reads */
     }
     TRP_EACH_ITEM (each, editor->files) {
-        forget_scene(*each);
+        forget_file(*each);
         (*each)->is_left_out = false;
     }
     trp_registry_destroy(editor->catalog.registry);
     json_decref(editor->catalog.problems);
-    json_decref(editor->catalog.graph_problems);
     editor->catalog = (TrpCatalog){0};
+}
+
+/* ---- Graphs ---- */
+
+enum { MOST_REWIRED_BYTES = 8 << 20 };
+
+/* NULL unless the registry was opened with this file's prefab, which `document` is a version of. */
+static const TrpProjectFile *prefab_of(const TrpCatalog *catalog, const TrpEditorFile *file,
+                                       const TrpDocument *document) {
+    const char *name = document ? trp_element_get(trp_document_root(document), "name") : NULL;
+    const TrpClass *cls = name ? trp_class_find(catalog->registry, name) : NULL;
+    return cls && trp_class_is_prefab(cls) && cls->number <= catalog->class_count &&
+                   trp_text_is(trp_class_path(cls), file->path)
+               ? cls->source
+               : NULL;
+}
+
+static bool has_problem_in(const json_t *problems, const char *path) {
+    bool found = false;
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        found |= trp_text_is(trp_json_member(json_array_get(problems, i), "file", NULL), path);
+    }
+    return found;
+}
+
+/* The prefab as it is now, if only its graphs' code and problems can have changed; else NULL. A
+ * problem elsewhere in it may have moved to another line. */
+static TrpDocument *parse_rewired(TrpEditor *editor, TrpEditorFile *file) {
+    TrpCatalog *catalog = &editor->catalog;
+    if (file->kind != TRP_XML_PREFAB || !file->draft || !catalog->registry || catalog->patched ||
+        catalog->rewired_bytes > MOST_REWIRED_BYTES ||
+        has_problem_in(catalog->problems, file->path)) {
+        return NULL;
+    }
+    json_t *outer = editor->sink;
+    editor->sink = json_array();
+    const TrpDocument *edited = trp_file_document(editor, file);
+    const TrpProjectFile *prefab = prefab_of(catalog, file, edited);
+    TrpDocument *document =
+        prefab && trp_declare_alike(prefab->document, edited) ? parse_text(editor, file) : NULL;
+    catalog->rewired_bytes += document ? trp_file_text(editor, file)->length : 0;
+    json_decref(editor->sink);
+    editor->sink = outer;
+    return document;
+}
+
+void trp_catalog_follow_edit(TrpEditor *editor, TrpEditorFile *file) {
+    TrpDocument *rewired = parse_rewired(editor, file);
+    if (rewired) {
+        forget_file(file);
+        file->rewired = rewired;
+    } else {
+        trp_catalog_outdate(editor, file);
+    }
+}
+
+/* The compiler finds a class's events among its hooks, so it has them back for the while. */
+static void check_graphs(TrpEditor *editor, TrpEditorFile *file, const TrpClass *cls) {
+    if (file->problems) {
+        return;
+    }
+    TrpProjectFile prefab = *(const TrpProjectFile *)cls->source;
+    prefab.document = file->rewired ? file->rewired : prefab.document;
+    json_t *outer = editor->sink;
+    editor->sink = file->problems = json_array();
+    memcpy(prefab.cls->hooks, editor->catalog.hooks[cls->number - 1], sizeof cls->hooks);
+    (void)trp_prefab_compile_graph(&prefab);
+    memset(prefab.cls->hooks, 0, sizeof cls->hooks);
+    trp_problems_find_nodes(file->problems, prefab.document);
+    editor->sink = outer;
+}
+
+const json_t *trp_stage_graph_problems(const TrpStage *stage) {
+    check_graphs(stage->editor, stage->file, stage->baked->cls);
+    return stage->file->problems;
+}
+
+static void check_all_graphs(TrpEditor *editor) {
+    for (uint32_t i = 0; i < editor->catalog.class_count; i++) {
+        const TrpClass *cls = editor->catalog.registry->classes.items[i];
+        TrpEditorFile *file = trp_file_named(editor, trp_class_path(cls));
+        if (file && trp_class_is_prefab(cls)) {
+            check_graphs(editor, file, cls);
+        }
+    }
 }
 
 /* ---- Problems ---- */
@@ -276,15 +360,14 @@ static bool has_stale_problems(const TrpEditorFile *file) {
 
 /* Editing a value brings no problem, but it may mend one or move it to another line. */
 static bool may_have_other_problems(const TrpCatalog *catalog) {
-    return catalog->patched &&
-           (json_array_size(catalog->problems) || json_array_size(catalog->graph_problems));
+    return catalog->patched && json_array_size(catalog->problems);
 }
 
 /* Baking a scene bakes its broken prefabs again, which have been reported already. */
-static void add_own_problems(json_t **all, const TrpEditorFile *scene) {
-    for (size_t i = 0; i < json_array_size(scene->problems); i++) {
-        json_t *problem = json_array_get(scene->problems, i);
-        if (trp_text_is(trp_json_member(problem, "file", scene->path), scene->path)) {
+static void add_own_problems(json_t **all, const TrpEditorFile *file) {
+    for (size_t i = 0; i < json_array_size(file->problems); i++) {
+        json_t *problem = json_array_get(file->problems, i);
+        if (trp_text_is(trp_json_member(problem, "file", file->path), file->path)) {
             trp_json_add(all, json_deep_copy(problem));
         }
     }
@@ -292,6 +375,9 @@ static void add_own_problems(json_t **all, const TrpEditorFile *scene) {
 
 json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check) {
     TrpCatalog *catalog = &editor->catalog;
+    if (check == TRP_CHECK_ALL && catalog->patched) {
+        check_all_graphs(editor);
+    }
     bool is_outdated = may_have_other_problems(catalog);
     TRP_EACH_ITEM (file, editor->files) {
         is_outdated |=
@@ -302,10 +388,8 @@ json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check) {
         trp_catalog_outdate(editor, NULL);
     }
     json_t *all = build(editor) ? json_deep_copy(catalog->problems) : NULL;
-    if (check == TRP_CHECK_ALL && catalog->graph_problems) {
-        json_t *copy = json_deep_copy(catalog->graph_problems);
-        all = trp_result(json_array_extend(all, copy) == 0, all);
-        json_decref(copy);
+    if (check == TRP_CHECK_ALL) {
+        check_all_graphs(editor);
     }
     for (uint32_t i = 0; check >= TRP_CHECK_SCENES && i < editor->files.count; i++) {
         TrpEditorFile *file = editor->files.items[i];
@@ -315,7 +399,9 @@ json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check) {
         if (check == TRP_CHECK_ALL && has_stale_problems(file)) {
             bake_scene_from(editor, file, true);
         }
-        add_own_problems(&all, file);
+        if (check == TRP_CHECK_ALL || file->kind == TRP_XML_SCENE) {
+            add_own_problems(&all, file);
+        }
         if (file->leads_outside) {
             trp_json_add(&all,
                          trp_problem_json(&(TrpDiagnostic){

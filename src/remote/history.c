@@ -225,7 +225,7 @@ static void take_back(TrpEditor *editor, const Watch *watch) {
     if (watch->draft && watch->draft->document) {
         watch->draft->document->failed = false;
     }
-    trp_catalog_outdate(editor, watch->file);
+    trp_catalog_follow_edit(editor, watch->file);
 }
 
 static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
@@ -237,14 +237,14 @@ static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
     TRP_EACH_ITEM (kept, watch->kept) {
         count += has_changed(kept);
     }
+    if (count && draft) {
+        draft->version = ++editor->history->last_version;
+    }
     if (watch->is_whole) {
-        trp_catalog_outdate(editor, watch->file);
+        trp_catalog_follow_edit(editor, watch->file);
     }
     if (!count && draft == watch->draft) {
         return true;
-    }
-    if (count && draft) {
-        draft->version = ++editor->history->last_version;
     }
     Change change = {watch->file,
                      {watch->draft, draft},
@@ -357,7 +357,7 @@ static void apply(TrpEditor *editor, const Change *change, int side) {
     if (change->drafts[side]) {
         file->draft->version = change->versions[side];
     }
-    trp_catalog_outdate(editor, file);
+    trp_catalog_follow_edit(editor, file);
 }
 
 const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {

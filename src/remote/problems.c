@@ -150,11 +150,10 @@ static void name_node(json_t *problem, const TrpElement *element) {
     }
 }
 
-void trp_problems_find_nodes(json_t *problems, size_t first, const TrpDocument *document) {
+void trp_problems_find_nodes(json_t *problems, const TrpDocument *document) {
     Stretches stretches = {0};
-    bool is_listed =
-        first < json_array_size(problems) && list_graph_stretches(document, &stretches);
-    for (size_t i = first; is_listed && i < json_array_size(problems); i++) {
+    bool is_listed = json_array_size(problems) && list_graph_stretches(document, &stretches);
+    for (size_t i = 0; is_listed && i < json_array_size(problems); i++) {
         json_t *problem = json_array_get(problems, i);
         name_node(problem, stretch_of(problem, &stretches).element);
     }

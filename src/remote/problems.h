@@ -17,7 +17,7 @@ json_t *trp_first_error(const json_t *problems, const char *path);
 json_t *trp_problems_by(const json_t *problems, const char *member);
 /* Gives each of the document's problems the address of the object that it is about. */
 bool trp_problems_locate(json_t *problems, const TrpBaked *baked, const TrpDocument *document);
-/* Gives the problems from `first` on, which are of the document's graphs, their graph and node. */
-void trp_problems_find_nodes(json_t *problems, size_t first, const TrpDocument *document);
+/* Gives the problems, which are of the document's graphs, their graph and node. */
+void trp_problems_find_nodes(json_t *problems, const TrpDocument *document);
 
 #endif

@@ -4,7 +4,7 @@
  * merged into what was read (text_merge.c). A registry is opened on these texts, and scenes are
  * baked from their documents (catalog.c). A prefab or scene is looked at through a world of its own
  * that never runs (stage.c). The last three are dropped when an edit outdates them, and made again
- * when they are wanted. */
+ * when they are wanted. A prefab's graphs are compiled apart, and only to learn their problems. */
 #ifndef TRP_REMOTE_WORKSPACE_H
 #define TRP_REMOTE_WORKSPACE_H
 
@@ -35,16 +35,19 @@ typedef struct TrpEditorFile {
 
     bool is_left_out;     /* of the registry, for its errors */
     bool is_open;         /* the page has looked into it */
-    json_t *problems;     /* of a scene, once it was baked */
+    json_t *problems;     /* of a scene once it was baked, or of a prefab's graphs once compiled */
     bool has_stale_lines; /* in those */
     TrpBaked *baked;      /* of an open scene */
+    TrpDocument *rewired; /* a prefab whose graphs were edited since the registry read it */
     struct TrpStage *stage;
 } TrpEditorFile;
 
 typedef struct TrpCatalog {
-    TrpRegistry *registry; /* NULL if the project could not be opened at all */
-    json_t *problems;      /* NULL until it is built */
-    json_t *graph_problems;
+    TrpRegistry *registry;             /* NULL if the project could not be opened at all */
+    json_t *problems;                  /* NULL until it is built */
+    TrpHooks (*hooks)[TRP_HOOK_COUNT]; /* that were taken from each class, by its number less one */
+    uint32_t class_count;              /* of those */
+    size_t rewired_bytes;              /* of text; the registry keeps the code of every version */
     /* A prefab whose values were edited since. Its own stage has them; what nests it has not. */
     TrpEditorFile *patched;
 } TrpCatalog;
@@ -133,6 +136,10 @@ const TrpClass *trp_file_class(TrpEditor *editor, const TrpEditorFile *file);
 const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file);
 /* Drops all that was worked out from the file or, if that is NULL, from any. */
 void trp_catalog_outdate(TrpEditor *editor, TrpEditorFile *file);
+/* The same once an edit is complete, but one to the inside of a prefab's graphs drops little. */
+void trp_catalog_follow_edit(TrpEditor *editor, TrpEditorFile *file);
+/* What compiling the graphs of the stage's prefab reports. It lasts as long as the stage. */
+const json_t *trp_stage_graph_problems(const struct TrpStage *stage);
 
 /* Each takes in the one before, and costs more. */
 typedef enum TrpCheck {

@@ -11,6 +11,7 @@ static const char *const session[][2] = {
     {"object.details", "'file':'a.scene','address':'a/arm'"},
     {"outline.rows", "'file':'a.scene','search':'arm','reveal':'a/arm'"},
     {"graph.add", PREFAB "'node':{'type':'print'},'pin':'go.then'"},
+    {"project.problems", ""},
     {"variable.change", PREFAB "'name':'items','new_name':'loot'"},
     {"play.start", "'file':'a.scene'"},
     {"project.undo", ""}};

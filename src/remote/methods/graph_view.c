@@ -78,13 +78,16 @@ static json_t *problems_by_node(const TrpOpenGraph *graph) {
                                             found->node, "pin", found->pin));
         trp_json_add(&problems, problem);
     }
-    const json_t *compiled = graph->editor->catalog.graph_problems;
+    const json_t *compiled = trp_stage_graph_problems(graph->stage);
     for (size_t i = 0; !has_error && i < json_array_size(compiled); i++) {
         json_t *problem = json_array_get(compiled, i);
         if (trp_problem_is_error(problem) &&
-            trp_text_is(trp_json_member(problem, "file", NULL), graph->stage->file->path) &&
             trp_text_is(trp_json_member(problem, "graph", NULL), graph->name)) {
-            trp_json_add(&problems, json_deep_copy(problem));
+            /* As in the others: a value that was edited since may have moved the lines. */
+            json_t *copy = json_deep_copy(problem);
+            json_object_del(copy, "line");
+            json_object_del(copy, "column");
+            trp_json_add(&problems, copy);
         }
     }
     json_t *by_node = problems ? trp_problems_by(problems, "node") : NULL;
