@@ -91,6 +91,40 @@ test('a large graph opens on its start, stops glowing and keeps its shortcuts', 
   await expect(page.locator('.react-flow__node.selected')).toContainText('Delay');
 });
 
+test('a large graph draws only what is in sight, and Frame shows some of it', async ({
+  editor,
+  page,
+}) => {
+  // Two rows, too far apart to be seen together, and with nothing between them.
+  const row = (name: string, y: number) =>
+    Array.from(
+      { length: 150 },
+      (_, n) => `<node id="${name}${n}" type="print" x="${n * 240}" y="${y}"/>
+      ${n ? `<wire from="${name}${n - 1}.then" to="${name}${n}.exec"/>` : ''}`,
+    ).join('');
+  await page.addInitScript(() =>
+    new MutationObserver(() => {
+      if (document.querySelector('[data-id=low75]')) console.error('A far node was drawn.');
+    }).observe(document, { childList: true, subtree: true }),
+  );
+  await openGraph(
+    editor,
+    `<prefab name="Clock"><graph>${row('top', 0)}${row('low', 40000)}</graph></prefab>`,
+  );
+  const node = (id: string) => page.locator(`[data-id=${id}]`);
+  await expect(node('top0')).toBeInViewport();
+  await page.keyboard.press('f');
+  await expect(node('top20')).toBeInViewport();
+
+  // Once a node is drawn, its wires end at its sockets, and go on doing so when it is selected.
+  await node('top20').locator('header').click();
+  await page.keyboard.press('f');
+  await expect(node('top0')).toBeHidden();
+  const wire = await page.locator('[data-id="top20.then top21.exec"] path').first().boundingBox();
+  const socket = await node('top20').getByLabel('then output').boundingBox();
+  expect(Math.abs((wire?.x ?? 0) - (socket?.x ?? NaN) - (socket?.width ?? 0))).toBeLessThan(8);
+});
+
 test('an error shows on its node, and the list leads there', async ({ editor, page }) => {
   await editor.start({
     'Clock.prefab': CLOCK.replace('type="self"', 'type="get" name="kye"'),

@@ -10,10 +10,11 @@ import { classes, CommandButton, Hint } from '../ui/controls';
 import { showMenu } from '../ui/menu';
 import { atPointer, type Point } from '../ui/Modal';
 import { isTyping, runShortcut } from '../ui/shortcuts';
-import { GraphActions } from './actions';
+import { GraphActions, LEAST_ZOOM } from './actions';
 import * as commands from './commands';
 import { CommentView } from './CommentView';
 import { GraphContext, LiveValues } from './context';
+import { isLarge } from './estimate';
 import { socketKey, type FlowEdge, type FlowNode } from './flow';
 import { useMoving, useWiring } from './gestures';
 import { GRID } from './layout';
@@ -39,12 +40,9 @@ const BEHAVIOUR: xy.ReactFlowProps<FlowNode, FlowEdge> = {
   elevateNodesOnSelect: false,
   snapToGrid: true,
   snapGrid: [GRID, GRID],
-  minZoom: 0.1,
+  minZoom: LEAST_ZOOM,
   maxZoom: 1.5,
 };
-
-// Nodes that come and go cost more while panning, which pays only in a large graph.
-const MOST_NODES_ALWAYS_DRAWN = 100;
 
 // Further out no pin can be read or hit, and thousands may be in sight.
 const LEAST_DETAILED_ZOOM = 0.25;
@@ -63,7 +61,7 @@ function useFraming(actions: GraphActions, canvas: HTMLElement | null, wasSeen: 
       canvas.focus();
       useSpotlight.setState({}, true);
     } else if (!framed.current) {
-      actions.introduce(canvas.getBoundingClientRect());
+      actions.introduce();
     }
     framed.current = true;
   }, [actions, canvas, spotlit]);
@@ -71,8 +69,12 @@ function useFraming(actions: GraphActions, canvas: HTMLElement | null, wasSeen: 
 
 function Canvas({ file, graph: name }: InGraph) {
   const flow = xy.useReactFlow<FlowNode, FlowEdge>();
-  const actions = useMemo(() => new GraphActions({ file, graph: name }, flow), [file, name, flow]);
-  const { graph, error, isReady, nodes, setNodes, edges, setEdges } = useFlow(actions.place);
+  const [canvas, setCanvas] = useState<HTMLDivElement | null>(null);
+  const actions = useMemo(
+    () => new GraphActions({ file, graph: name }, flow, canvas),
+    [file, name, flow, canvas],
+  );
+  const { graph, error, isReady, nodes, changeNodes, edges, setEdges } = useFlow(actions.place);
   const { targets, handlers: wiring } = useWiring(actions);
   const moving = useMoving(actions);
   const values = useQuery('play.pins', useIsPlaying() ? actions.place : null).data?.values;
@@ -88,7 +90,6 @@ function Canvas({ file, graph: name }: InGraph) {
   const viewportKey = `${file}#${name}`;
   const [keptViewport] = useState(() => viewports.get(viewportKey));
 
-  const [canvas, setCanvas] = useState<HTMLDivElement | null>(null);
   useEffect(() => canvas?.focus(), [canvas]);
   useFraming(actions, isReady ? canvas : null, keptViewport !== undefined);
   const pointer = useRef<Point>(null);
@@ -149,10 +150,10 @@ function Canvas({ file, graph: name }: InGraph) {
             {...moving}
             nodes={nodes}
             edges={edges}
-            onlyRenderVisibleElements={nodes.length > MOST_NODES_ALWAYS_DRAWN}
+            onlyRenderVisibleElements={isLarge(nodes)}
             defaultViewport={keptViewport}
             onMoveEnd={(_, viewport) => viewports.set(viewportKey, viewport)}
-            onNodesChange={(changes) => setNodes((before) => changes.applyTo(before))}
+            onNodesChange={changeNodes}
             onEdgesChange={(changes) => setEdges((before) => changes.applyTo(before))}
             onEdgeClick={({ altKey }, { data }) => {
               if (altKey && data)

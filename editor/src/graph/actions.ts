@@ -23,6 +23,7 @@ import { arrange, GAP, snapped } from './layout';
 const COMMENT_MARGIN = 24;
 const COMMENT_TITLE_HEIGHT = 32;
 const USUAL_NODE_WIDTH = 160;
+export const LEAST_ZOOM = 0.1;
 const LEAST_LEGIBLE_ZOOM = 0.65;
 
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -33,6 +34,7 @@ export class GraphActions {
   constructor(
     readonly place: InGraph,
     private readonly flow: ReactFlowInstance<FlowNode, FlowEdge>,
+    private readonly canvas: HTMLElement | null,
   ) {}
 
   selected() {
@@ -197,22 +199,13 @@ export class GraphActions {
     if (nodes !== selected) this.frame([]);
   }
 
-  frame(nodes: { id: string }[]) {
-    // React Flow would keep the request, and jump to the first node that is added.
-    if (!this.flow.getNodes().length) return;
-    void this.flow.fitView({
-      nodes: nodes.length ? nodes : undefined,
-      maxZoom: 1,
-      padding: `${GAP}px`,
-    });
-  }
-
-  /** All of it if that can be read, else its start. */
-  introduce({ width, height }: DOMRect) {
-    const nodes = this.flow.getNodes();
+  /** All of them if they fit at `leastZoom`, else their start: their middle may well be empty. */
+  private show(nodes: FlowNode[], leastZoom: number) {
+    if (!this.canvas || !nodes.length) return;
+    const { width, height } = this.canvas.getBoundingClientRect();
     const bounds = this.flow.getNodesBounds(nodes);
-    const fit = Math.min(width / (bounds.width + GAP), height / (bounds.height + 2 * GAP));
-    const zoom = Math.max(LEAST_LEGIBLE_ZOOM, Math.min(1, fit));
+    const fit = Math.min((width - GAP) / bounds.width, (height - 2 * GAP) / bounds.height);
+    const zoom = Math.max(leastZoom, Math.min(1, fit));
     // Its top may lie far to the right of its start.
     const start = this.flow.getNodesBounds(
       nodes.filter(({ position }) => (position.x - bounds.x) * zoom < width - GAP),
@@ -225,9 +218,18 @@ export class GraphActions {
     });
   }
 
+  /** None stands for all. */
+  frame(nodes: FlowNode[]) {
+    this.show(nodes.length ? nodes : this.flow.getNodes(), LEAST_ZOOM);
+  }
+
+  introduce() {
+    this.show(this.flow.getNodes(), LEAST_LEGIBLE_ZOOM);
+  }
+
   pointOut(id: string) {
     this.select((other) => other === id);
-    this.frame([{ id }]);
+    this.frame(this.flow.getNodes().filter((node) => node.id === id));
   }
 
   toggleBreakpoints(nodes: FlowNode[]) {

@@ -1,6 +1,7 @@
 // Automatic layout: left to right along the wires, with exec wires kept shortest.
 import { Graph, layout, type NodeLabel } from '@dagrejs/dagre';
 import type { XYPosition } from '@xyflow/react';
+import { sizeOf } from './estimate';
 import {
   awaitsLayout,
   isLogic,
@@ -13,8 +14,8 @@ import {
 export const GRID = 8;
 export const GAP = 48;
 const EXEC_WEIGHT = 8;
-// Dagre recurses along a chain of nodes, and a few thousand overflow the stack.
-const MOST_NODES_A_BLOCK = 500;
+// Dagre's time grows faster than a chain of nodes does, and a few thousand overflow the stack.
+const MOST_NODES_A_BLOCK = 200;
 
 export const snapped = ({ x, y }: XYPosition) => ({
   x: Math.round(x / GRID) * GRID,
@@ -27,9 +28,9 @@ function arrangeBlock(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition)
   // The prefix keeps ids such as "constructor" out of dagre's plain objects.
   const keyOf = (id: string) => `#${id}`;
   const execPins = new Set<string | null | undefined>();
-  for (const { id, measured, data } of nodes) {
-    graph.setNode(keyOf(id), { width: measured?.width ?? 0, height: measured?.height ?? 0 });
-    for (const pin of data.node.pins) if (pin.exec) execPins.add(pinAddress(id, pin));
+  for (const node of nodes) {
+    graph.setNode(keyOf(node.id), sizeOf(node));
+    for (const pin of node.data.node.pins) if (pin.exec) execPins.add(pinAddress(node.id, pin));
   }
   for (const { source, target, sourceHandle } of edges) {
     const [from, to] = [keyOf(source), keyOf(target)];
@@ -59,11 +60,7 @@ export function arrange(nodes: LogicNode[], edges: FlowEdge[], corner: XYPositio
   for (let first = 0, y = corner.y; first < nodes.length; first += MOST_NODES_A_BLOCK) {
     const block = nodes.slice(first, first + MOST_NODES_A_BLOCK);
     for (const [id, place] of arrangeBlock(block, edges, { ...corner, y })) places.set(id, place);
-    y =
-      GAP +
-      Math.max(
-        ...block.map(({ id, measured }) => (places.get(id)?.y ?? 0) + (measured?.height ?? 0)),
-      );
+    y = GAP + Math.max(...block.map((node) => (places.get(node.id)?.y ?? 0) + sizeOf(node).height));
   }
   return places;
 }
@@ -72,10 +69,7 @@ export function arrange(nodes: LogicNode[], edges: FlowEdge[], corner: XYPositio
 export function placeTheRest(nodes: FlowNode[], edges: FlowEdge[]): FlowNode[] {
   const y = nodes
     .filter((node) => !awaitsLayout(node))
-    .reduce(
-      (most, node) => Math.max(most, node.position.y + (node.measured?.height ?? 0) + GAP),
-      0,
-    );
+    .reduce((most, node) => Math.max(most, node.position.y + sizeOf(node).height + GAP), 0);
   const places = arrange(nodes.filter(isLogic).filter(awaitsLayout), edges, { x: 0, y });
   return nodes.map((node) => {
     const laidOut = places.get(node.id);
