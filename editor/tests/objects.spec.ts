@@ -217,3 +217,33 @@ test('of 100,000 objects, only those in sight are drawn', async ({ editor, page 
   await page.getByLabel('Search objects').fill('a54321');
   await expect(page.getByRole('treeitem')).toHaveText([/main/, /a54321/]);
 });
+
+test('a large class is shown in parts, and its references are named together', async ({
+  editor,
+  page,
+}) => {
+  const each = (count: number, text: (n: number) => string) =>
+    Array.from({ length: count }, (_, n) => text(n)).join('');
+  await editor.start({
+    'Big.prefab': `<prefab name="Big"><var name="friends" type="ref:Actor[]"/>
+      ${each(300, (n) => `<var name="v${n}" type="int"/>`)}</prefab>`,
+    'main.scene': `<scene><actor id="boss" class="Big">
+      <set name="friends">${each(20, (n) => `<item ref="a${n}"/>`)}</set></actor>
+      ${each(20, (n) => `<actor id="a${n}" name="Friend ${n}" class="Actor"/>`)}</scene>`,
+  });
+  await expect(editor.row('boss')).toBeVisible();
+  const asked: string[] = [];
+  page.on('request', (request) => asked.push(request.postData() ?? ''));
+  await editor.row('boss').click();
+  await expect(editor.property('Friends')).toContainText(/Friend 0.*Friend 19/);
+  expect(asked.filter((body) => /"a\d+"/.test(body))).toHaveLength(1);
+
+  await expect(editor.field('V299')).toBeHidden();
+  await editor.button('Show more').click();
+  await editor.type('V299', '4');
+  await editor.save();
+  expect(editor.read('main.scene')).toContain('<set name="v299" value="4"/>');
+
+  editor.write('main.scene', editor.read('main.scene').replace('Friend 7', 'Stranger'));
+  await expect(editor.property('Friends')).toContainText(/Friend 6.*Stranger.*Friend 8/);
+});

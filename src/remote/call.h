@@ -23,6 +23,7 @@
     X(choices, tags, NULL) \
     X(choices, types, NULL) \
     X(outline, rows, NULL) \
+    X(object, names, NULL) \
     X(object, add, "Add") \
     X(object, rename, "Rename to") \
     X(object, reparent, "Reparent") \

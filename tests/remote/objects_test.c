@@ -101,6 +101,16 @@ TEST(the_outliner_pages_expands_searches_and_reveals) {
     desk_close(&desk);
 }
 
+TEST(objects_are_named_together) {
+    Desk desk;
+    desk_open(&desk,
+              FILES("level.scene", "<scene><actor id='a' name='Ann' class='Actor'/></scene>"));
+    json_t *named = ask(&desk, "object.names", LEVEL "'addresses':['gone','a']");
+    assert_string_equal(at(&desk, named, "objects"),
+                        "[null,{\"address\":\"a\",\"name\":\"Ann\",\"class\":\"Actor\"}]");
+    desk_close(&desk);
+}
+
 TEST(pickers_offer_only_what_fits) {
     Desk desk;
     open_camp(&desk);
@@ -465,6 +475,7 @@ TEST(a_large_scene_is_paged_and_edited_in_place) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_outliner_pages_expands_searches_and_reveals),
+        cmocka_unit_test(objects_are_named_together),
         cmocka_unit_test(pickers_offer_only_what_fits),
         cmocka_unit_test(a_wrong_value_is_refused_and_changes_nothing),
         cmocka_unit_test(p4_an_override_is_explicit_and_can_be_reverted),

@@ -10,6 +10,7 @@ import { openFile, useWhere, type Tab } from '../state/workspace';
 import { Hint, IconButton, matches, Panel, SearchBox, Section } from '../ui/controls';
 import { TextField } from '../ui/fields';
 import { below } from '../ui/Modal';
+import { FIRST_MEMBERS, Paged } from '../ui/Paged';
 import { PropertyRow } from './PropertyRow';
 
 const MOST_COMPONENTS = 30;
@@ -25,9 +26,11 @@ const found = (details: Details, search: string) =>
   details.properties.filter(({ name }) => matches(`${name} ${titleCase(name)}`, search));
 
 function rows(where: Where, address: Address, properties: Property[], others = NO_OTHERS) {
-  return properties.map((property) => (
-    <PropertyRow key={property.name} {...{ where, address, others, property }} />
-  ));
+  return (
+    <Paged items={properties} first={FIRST_MEMBERS}>
+      {(property) => <PropertyRow key={property.name} {...{ where, address, others, property }} />}
+    </Paged>
+  );
 }
 
 function OpenClass({ details, tab }: { details: Details; tab: Tab }) {

@@ -2,22 +2,15 @@
 import { Plus, X } from 'lucide-react';
 import { chooseObject, chooseTag } from '../common/choosers';
 import { dropTarget } from '../common/dragging';
-import { objectLabel } from '../common/looks';
 import { call } from '../server/connection';
-import { useQuery } from '../server/queries';
-import type { Address, Where } from '../server/types';
 import { toggled } from '../state/workspace';
 import { IconButton } from '../ui/controls';
 import { ChoiceField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
 import { Paged } from '../ui/Paged';
 import { among, pick } from '../ui/picker';
+import { useObjectLabel } from './useObjectLabel';
 import type { EditorProps } from './ValueEditor';
-
-function useObjectLabel(where: Where, address: Address) {
-  const { data } = useQuery('object.details', address ? { ...where, address } : null);
-  return data?.address === address ? objectLabel(data) : address;
-}
 
 export function ReferenceEditor({ label, type, value, owner, onChange }: EditorProps<string>) {
   const text = useObjectLabel(owner.where, value);

@@ -13,6 +13,7 @@ import { askName } from '../ui/dialogs';
 import { ChoiceField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
 import { showOverlay } from '../ui/overlays';
+import { FIRST_MEMBERS, Paged } from '../ui/Paged';
 import { FunctionDialog, VariableDialog } from './dialogs';
 
 interface RowProps extends HTMLAttributes<HTMLDivElement> {
@@ -48,19 +49,21 @@ function Variables({ file, members }: Props) {
     void showOverlay((close) => <VariableDialog file={file} existing={existing} onClose={close} />);
   return (
     <Section title="Variables" tools={adder('Add variable', () => open())}>
-      {members.variables.map((variable) => (
-        <MemberRow
-          key={variable.name}
-          name={variable.name}
-          detail={variable.type}
-          title="Drag into the graph to get or set it"
-          {...draggable({ variable: variable.name })}
-          onEdit={() => open(variable)}
-          onRemove={() => edit('variable.remove', { file, name: variable.name })}
-        >
-          <span className="swatch" style={{ color: typeColor(variable.type) }} />
-        </MemberRow>
-      ))}
+      <Paged items={members.variables} first={FIRST_MEMBERS}>
+        {(variable) => (
+          <MemberRow
+            key={variable.name}
+            name={variable.name}
+            detail={variable.type}
+            title="Drag into the graph to get or set it"
+            {...draggable({ variable: variable.name })}
+            onEdit={() => open(variable)}
+            onRemove={() => edit('variable.remove', { file, name: variable.name })}
+          >
+            <span className="swatch" style={{ color: typeColor(variable.type) }} />
+          </MemberRow>
+        )}
+      </Paged>
     </Section>
   );
 }
@@ -90,18 +93,20 @@ function Functions({ file, members }: Props) {
     `(${parameters.map(({ name }) => name).join(', ')})${result ? ` → ${result}` : ''}`;
   return (
     <Section title="Functions" tools={adder('Add function', () => open())}>
-      {members.functions.map((signature) => (
-        <MemberRow
-          key={signature.name}
-          name={signature.name}
-          detail={describe(signature)}
-          onEdit={() => open(signature)}
-          onDoubleClick={() => void showBody(signature)}
-          onRemove={() => edit('function.remove', { file, name: signature.name })}
-        >
-          <SquareFunction />
-        </MemberRow>
-      ))}
+      <Paged items={members.functions} first={FIRST_MEMBERS}>
+        {(signature) => (
+          <MemberRow
+            key={signature.name}
+            name={signature.name}
+            detail={describe(signature)}
+            onEdit={() => open(signature)}
+            onDoubleClick={() => void showBody(signature)}
+            onRemove={() => edit('function.remove', { file, name: signature.name })}
+          >
+            <SquareFunction />
+          </MemberRow>
+        )}
+      </Paged>
     </Section>
   );
 }

@@ -59,6 +59,7 @@ interface Methods {
   'object.duplicate': [OnObjects, { addresses: T.Address[] }];
   'object.delete': [OnObjects, None];
   'object.make_prefab': [OnObject & { name: string }, OnObject];
+  'object.names': [T.Where & { addresses: T.Address[] }, { objects: (T.Named | null)[] }];
   'object.details': [T.Where & { address: T.Address }, T.Details];
   'object.set': [
     T.Where & { addresses: T.Address[]; property: string; value: T.Value; axis?: number },

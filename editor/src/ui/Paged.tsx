@@ -2,14 +2,17 @@
 import { useState, type ReactNode } from 'react';
 
 const FIRST_ITEMS = 50;
+/** Of a class's properties, variables or functions. */
+export const FIRST_MEMBERS = 200;
 
 interface Props<T> {
   items: T[];
+  first?: number;
   children: (item: T, index: number) => ReactNode;
 }
 
-export function Paged<T>({ items, children }: Props<T>) {
-  const [shown, setShown] = useState(FIRST_ITEMS);
+export function Paged<T>({ items, first = FIRST_ITEMS, children }: Props<T>) {
+  const [shown, setShown] = useState(first);
   return (
     <>
       {items.slice(0, shown).map(children)}

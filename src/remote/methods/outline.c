@@ -119,3 +119,16 @@ TRP_METHOD(outline, rows) {
     trp_map_free(&call->editor->io.allocator, &outline.expanded);
     return trp_result(done || trp_editor_ran_out(call->editor), result);
 }
+
+/* A reference in a graph may lead nowhere, so such an address is no mistake here either. */
+TRP_METHOD(object, names) {
+    const TrpStage *stage = trp_call_stage(call);
+    const json_t *addresses = json_object_get(call->parameters, "addresses");
+    json_t *objects = stage && trp_call_read(call, "{s[]}", "addresses") ? json_array() : NULL;
+    for (size_t i = 0; objects && i < json_array_size(addresses); i++) {
+        const TrpObject *object =
+            trp_stage_look_up(stage, json_string_value(json_array_get(addresses, i)));
+        trp_json_add(&objects, object ? trp_stage_describe(stage, object) : json_null());
+    }
+    return json_pack("{so}", "objects", objects);
+}
