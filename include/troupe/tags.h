@@ -80,15 +80,15 @@ TRP_API TrpTag trp_tag_of_native(const TrpTagDictionary *dictionary, const TrpNa
 
 /* ---- Matching: constant time ---- */
 
-/* Private. An id is a depth in the high half and a number in the low half. A dictionary starts
- * with a table for each depth, from a tag's number to that of its ancestor there. */
+/* Private. Each depth has a table, from a tag's id to that of its ancestor there. A dictionary
+ * starts with a list that gives every tag the table of its own depth. */
 TRP_INLINE const uint16_t *trp_tag_ancestors_(const TrpTagDictionary *dictionary, TrpTag level) {
-    return ((uint16_t *const *)(const void *)dictionary)[level.id >> 16];
+    return (*(const uint16_t **const *)(const void *)dictionary)[level.id];
 }
 
 /* Whether `tag` is `pattern` or under it: A.B matches A. The null tag matches nothing. */
 TRP_INLINE bool trp_tag_matches(const TrpTagDictionary *dictionary, TrpTag tag, TrpTag pattern) {
-    return trp_tag_ancestors_(dictionary, pattern)[(uint16_t)tag.id] == (uint16_t)pattern.id;
+    return !trp_opaque_(trp_tag_ancestors_(dictionary, pattern)[tag.id] ^ (size_t)pattern.id);
 }
 
 TRP_INLINE bool trp_tag_matches_exact(TrpTag tag, TrpTag pattern) {
@@ -118,7 +118,8 @@ TRP_API void trp_tags_free(const TrpAllocator *allocator, TrpTags *tags);
 /* Private. Containers are searched eight tags at a time, with some repeated to fill up and no early
  * exit, since a mispredicted branch costs more than the spare comparisons. */
 typedef struct TrpTagBlock_ {
-    uint16_t numbers[8];
+    const TrpTag *halves[2];
+    size_t offsets[4];
 } TrpTagBlock_;
 
 #if defined(__GNUC__)
@@ -127,25 +128,27 @@ typedef struct TrpTagBlock_ {
 #define TRP_UNROLL_BLOCK_
 #endif
 
-/* Of up to eight tags, from `first` on: four from each half, which may overlap. */
-TRP_INLINE TrpTagBlock_ trp_tags_block_(const TrpTags *tags, size_t first) {
-    size_t span = tags->count - first - 1 < 7 ? tags->count - first - 1 : 7;
-    size_t half = span / 2, quarter = span / 4, rest = half - quarter;
-    const TrpTag *low = tags->items + first, *high = low + (span - half);
-    TrpTagBlock_ block = {{(uint16_t)low->id, (uint16_t)low[quarter].id, (uint16_t)low[rest].id,
-                           (uint16_t)low[half].id, (uint16_t)high->id, (uint16_t)high[quarter].id,
-                           (uint16_t)high[rest].id, (uint16_t)high[half].id}};
+/* Of one to eight tags: four from each half, which may overlap. */
+TRP_INLINE TrpTagBlock_ trp_tag_block_(const TrpTag *tags, size_t count) {
+    size_t quarter = (count + 1) / 4, eighth = (count + 3) / 8;
+    TrpTagBlock_ block = {{tags, tags + count / 2}, {0, eighth, quarter, quarter + eighth}};
     return block;
+}
+
+TRP_INLINE uint32_t trp_tag_block_id_(const TrpTagBlock_ *block, size_t i) {
+    return block->halves[i / 4][block->offsets[i % 4]].id;
 }
 
 TRP_INLINE bool trp_tag_block_has_(const TrpTagDictionary *dictionary, TrpTagBlock_ block,
                                    TrpTag wanted) {
-    bool found = false;
+    const uint16_t *ancestors = trp_tag_ancestors_(dictionary, wanted);
+    size_t found = 0;
     TRP_UNROLL_BLOCK_
     for (size_t i = 0; i < 8; i++) {
-        found |= trp_tag_ancestors_(dictionary, wanted)[block.numbers[i]] == (uint16_t)wanted.id;
+        found =
+            trp_opaque_(ancestors[trp_tag_block_id_(&block, i)] == (uint16_t)wanted.id ? 1 : found);
     }
-    return found;
+    return found != 0;
 }
 
 /* Any of nothing is false; all of nothing is true. */
@@ -166,7 +169,8 @@ TRP_INLINE bool trp_tags_has(const TrpTagDictionary *dictionary, const TrpTags *
         one.count = 1;
         return trp_tags_has_any(dictionary, tags, &one);
     }
-    return tags->count && trp_tag_block_has_(dictionary, trp_tags_block_(tags, 0), wanted);
+    return tags->count &&
+           trp_tag_block_has_(dictionary, trp_tag_block_(tags->items, tags->count), wanted);
 }
 
 TRP_INLINE bool trp_tags_has_exact(const TrpTags *tags, TrpTag wanted) {

@@ -10,7 +10,7 @@ typedef struct TagSet {
 } TagSet;
 
 static bool set_has(const TagSet *set, TrpTag tag) {
-    return set->words[trp_tag_number(tag) / 64] >> tag.id % 64 & 1;
+    return set->words[tag.id / 64] >> tag.id % 64 & 1;
 }
 
 /* Says whether the tag is new to the set, which the null tag never is. */
@@ -18,7 +18,7 @@ static bool set_add(TagSet *set, TrpTag tag) {
     if (!tag.id || set_has(set, tag)) {
         return false;
     }
-    set->words[trp_tag_number(tag) / 64] |= (uint64_t)1 << tag.id % 64;
+    set->words[tag.id / 64] |= (uint64_t)1 << tag.id % 64;
     return true;
 }
 
@@ -123,7 +123,8 @@ static inline bool has(const TrpTagDictionary *dictionary, const TrpTags *tags,
     }
     uint64_t held = 0; /* a bit for each of `wanted` */
     for (size_t first = 0; dictionary && first < tags->count; first += 8) {
-        TrpTagBlock_ block = trp_tags_block_(tags, first);
+        size_t left = tags->count - first;
+        TrpTagBlock_ block = trp_tag_block_(tags->items + first, left < 8 ? left : 8);
         for (uint32_t i = 0; i < wanted->count; i++) {
             held |= (uint64_t)trp_tag_block_has_(dictionary, block, wanted->items[i]) << i;
         }

@@ -4,29 +4,43 @@
 #include <string.h>
 
 enum { NO_ANCESTOR = 0xFFFF };
-_Static_assert((int)TRP_MAX_TAGS < (int)NO_ANCESTOR, "a tag's number must fit in 16 bits");
+_Static_assert((int)TRP_MAX_TAGS < (int)NO_ANCESTOR, "a tag's id must fit in 16 bits");
 
-/* Makes room for one more entry, in every table that exists and in those down to `depth`. */
-static bool reserve_entry(TrpTagDictionary *dictionary, uint32_t depth) {
-    if (!trp_list_reserve(&dictionary->allocator, &dictionary->entries,
-                          dictionary->entries.count + 1)) {
+static bool grow_table(TrpTagDictionary *dictionary, uint32_t depth) {
+    uint32_t old = dictionary->ancestor_capacity[depth], capacity = dictionary->entries.capacity;
+    uint16_t *table = trp_resize(&dictionary->allocator, dictionary->ancestors[depth],
+                                 old * sizeof *table, capacity * sizeof *table);
+    if (!table) {
         return false;
     }
-    uint32_t capacity = dictionary->entries.capacity;
-    for (uint32_t i = 0; i < TRP_MAX_TAG_PARTS && (i <= depth || dictionary->ancestors[i]); i++) {
-        uint32_t old = dictionary->ancestor_capacity[i];
-        if (old < capacity) {
-            uint16_t *table = trp_resize(&dictionary->allocator, dictionary->ancestors[i],
-                                         old * sizeof *table, capacity * sizeof *table);
-            if (!table) {
-                return false;
-            }
-            memset(table + old, 0xFF, (capacity - old) * sizeof *table);
-            dictionary->ancestors[i] = table;
-            dictionary->ancestor_capacity[i] = capacity;
+    memset(table + old, 0xFF, (capacity - old) * sizeof *table);
+    dictionary->ancestors[depth] = table;
+    dictionary->ancestor_capacity[depth] = capacity;
+    for (uint32_t id = 0; id < dictionary->entries.count; id++) {
+        if (dictionary->entries.items[id].depth == depth) {
+            dictionary->levels.items[id] = table;
         }
     }
     return true;
+}
+
+/* Makes room for one more entry, in every table that exists and in those down to `depth`. */
+static bool reserve_entry(TrpTagDictionary *dictionary, uint32_t depth) {
+    uint32_t count = dictionary->entries.count + 1;
+    bool done = trp_list_reserve(&dictionary->allocator, &dictionary->entries, count) &&
+                trp_list_reserve(&dictionary->allocator, &dictionary->levels, count);
+    for (uint32_t i = 0; done && i < TRP_MAX_TAG_PARTS && (i <= depth || dictionary->ancestors[i]);
+         i++) {
+        done = dictionary->ancestor_capacity[i] >= count || grow_table(dictionary, i);
+    }
+    return done;
+}
+
+static TrpTag add_entry(TrpTagDictionary *dictionary, TrpTagEntry entry) {
+    TrpTag tag = {dictionary->entries.count++};
+    dictionary->entries.items[tag.id] = entry;
+    dictionary->levels.items[tag.id] = dictionary->ancestors[entry.depth];
+    return tag;
 }
 
 TrpTagDictionary *trp_tag_dictionary_create(TrpAllocator allocator, TrpLog log) {
@@ -37,7 +51,7 @@ TrpTagDictionary *trp_tag_dictionary_create(TrpAllocator allocator, TrpLog log) 
         dictionary->folded_names.arena.allocator = allocator;
         dictionary->texts.arena.allocator = allocator;
         if (reserve_entry(dictionary, 0) && trp_list_add(&allocator, &dictionary->meanings)) {
-            dictionary->entries.items[dictionary->entries.count++] = (TrpTagEntry){.name = ""};
+            add_entry(dictionary, (TrpTagEntry){.name = ""});
             return dictionary;
         }
     }
@@ -59,6 +73,7 @@ void trp_tag_dictionary_destroy(TrpTagDictionary *dictionary) {
     trp_names_free(&dictionary->texts);
     trp_list_free(&allocator, &dictionary->meanings);
     trp_list_free(&allocator, &dictionary->entries);
+    trp_list_free(&allocator, &dictionary->levels);
     trp_list_free(&allocator, &dictionary->redirects);
     trp_list_free(&allocator, &dictionary->natives);
     trp_map_free(&allocator, &dictionary->tag_by_native);
@@ -112,14 +127,15 @@ static TrpTag add_child(TrpTagDictionary *dictionary, TrpTag parent, const char 
     if (!key || !spelling || !reserve_entry(dictionary, depth)) {
         return (TrpTag){0};
     }
-    uint16_t number = (uint16_t)dictionary->entries.count++;
-    TrpTag tag = {depth << 16 | number};
+    TrpTag tag = add_entry(dictionary, (TrpTagEntry){.parent = parent,
+                                                     .depth = depth,
+                                                     .key = key,
+                                                     .name = spelling,
+                                                     .added = ++dictionary->now});
     for (uint32_t i = 0; i < TRP_MAX_TAG_PARTS && dictionary->ancestors[i]; i++) {
         uint16_t *table = dictionary->ancestors[i];
-        table[number] = i == depth ? number : table[trp_tag_number(parent)];
+        table[tag.id] = i == depth ? (uint16_t)tag.id : table[parent.id];
     }
-    dictionary->entries.items[number] =
-        (TrpTagEntry){.tag = tag, .key = key, .name = spelling, .added = ++dictionary->now};
     dictionary->meanings.items[key].tag = tag;
     return tag;
 }
@@ -151,7 +167,7 @@ TrpTag trp_tag_declare(TrpTagDictionary *dictionary, const char *name, const cha
             return undo_out_of_memory(dictionary, mark);
         }
     }
-    TrpTagEntry *entry = &dictionary->entries.items[trp_tag_number(tag)];
+    TrpTagEntry *entry = &dictionary->entries.items[tag.id];
     if (!entry->commented && comment && *comment) {
         entry->comment = trp_tag_keep_text(dictionary, comment);
         if (!entry->comment) {
@@ -203,10 +219,7 @@ TrpTag trp_tag_of_native(const TrpTagDictionary *dictionary, const TrpNativeTag 
 }
 
 const TrpTagEntry *trp_tag_entry(const TrpTagDictionary *dictionary, TrpTag tag) {
-    const TrpTagEntry *entries = dictionary->entries.items;
-    uint16_t number = trp_tag_number(tag);
-    bool held = number < dictionary->entries.count && entries[number].tag.id == tag.id;
-    return &entries[held ? number : 0];
+    return &dictionary->entries.items[tag.id < dictionary->entries.count ? tag.id : 0];
 }
 
 const char *trp_tag_name(const TrpTagDictionary *dictionary, TrpTag tag) {
@@ -223,9 +236,7 @@ bool trp_tag_is_explicit(const TrpTagDictionary *dictionary, TrpTag tag) {
 }
 
 TrpTag trp_tag_parent(const TrpTagDictionary *dictionary, TrpTag tag) {
-    uint32_t depth = trp_tag_depth(trp_tag_entry(dictionary, tag)->tag);
-    uint16_t number = depth ? dictionary->ancestors[depth - 1][trp_tag_number(tag)] : 0;
-    return dictionary->entries.items[number].tag;
+    return trp_tag_entry(dictionary, tag)->parent;
 }
 
 uint32_t trp_tag_count(const TrpTagDictionary *dictionary) {
@@ -233,7 +244,7 @@ uint32_t trp_tag_count(const TrpTagDictionary *dictionary) {
 }
 
 TrpTag trp_tag_at(const TrpTagDictionary *dictionary, uint32_t index) {
-    return dictionary->entries.items[index < trp_tag_count(dictionary) ? index + 1 : 0].tag;
+    return (TrpTag){index < trp_tag_count(dictionary) ? index + 1 : 0};
 }
 
 TrpTagMark trp_tag_dictionary_mark(const TrpTagDictionary *dictionary) {

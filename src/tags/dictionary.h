@@ -10,7 +10,8 @@
 typedef uint64_t TrpTagTime;
 
 typedef struct TrpTagEntry {
-    TrpTag tag;
+    TrpTag parent;
+    uint32_t depth; /* 0 without a parent */
     uint32_t key;
     const char *name, *comment;
     TrpTagTime added, declared, commented;
@@ -36,27 +37,19 @@ typedef struct TrpNativeEntry {
 } TrpNativeEntry;
 
 struct TrpTagDictionary {
-    uint16_t *ancestors[TRP_MAX_TAG_PARTS]; /* first, for trp_tag_ancestors_ */
+    TRP_ARRAY(const uint16_t *) levels; /* first, for trp_tag_ancestors_; as many as `entries` */
+    uint16_t *ancestors[TRP_MAX_TAG_PARTS];
     uint32_t ancestor_capacity[TRP_MAX_TAG_PARTS];
     TrpAllocator allocator;
     TrpLog log;
     TrpTagTime now;
     TrpNames folded_names, texts;
     TRP_ARRAY(TrpTagMeaning) meanings; /* by key */
-    TRP_ARRAY(TrpTagEntry) entries;    /* by number; the first is the null tag's */
+    TRP_ARRAY(TrpTagEntry) entries;    /* by id; the first is the null tag's */
     TRP_ARRAY(TrpRedirectEntry) redirects;
     TRP_ARRAY(TrpNativeEntry) natives;
     TrpMap tag_by_native;
 };
-
-TRP_INLINE uint16_t trp_tag_number(TrpTag tag) {
-    return (uint16_t)tag.id;
-}
-
-/* 0 for a tag without a parent. */
-TRP_INLINE uint32_t trp_tag_depth(TrpTag tag) {
-    return tag.id >> 16;
-}
 
 /* The null tag's entry for a tag that this dictionary does not hold. */
 const TrpTagEntry *trp_tag_entry(const TrpTagDictionary *dictionary, TrpTag tag);

@@ -21,10 +21,10 @@ static void suggest(const TrpTagDictionary *dictionary, const TrpFoldedName *nam
     if (trp_tag_count(dictionary) > MOST_CANDIDATES) {
         scope = trp_tag_longest_known(dictionary, name, &known_parts);
     }
-    for (uint32_t number = trp_tag_number(scope) + 1u;
-         number < dictionary->entries.count && offered < MOST_CANDIDATES; number++) {
-        if (!scope.id || trp_tag_ancestors_(dictionary, scope)[number] == trp_tag_number(scope)) {
-            trp_suggestion_offer(suggestion, dictionary->entries.items[number].name);
+    for (TrpTag tag = {scope.id + 1};
+         tag.id < dictionary->entries.count && offered < MOST_CANDIDATES; tag.id++) {
+        if (!scope.id || trp_tag_matches(dictionary, tag, scope)) {
+            trp_suggestion_offer(suggestion, trp_tag_name(dictionary, tag));
             offered++;
         }
     }

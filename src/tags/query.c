@@ -31,7 +31,7 @@ static bool copy_steps(TrpTagQuery *query, const TrpQueryStep *steps, size_t cou
             return refuse(query, i, "follows a whole query; put both in one group");
         }
         if (trp_step_names_tag(step.kind)) {
-            if (!trp_tag_entry(dictionary, step.tag)->tag.id) {
+            if (!trp_tag_entry(dictionary, step.tag)->added) {
                 return refuse(query, i, "has no tag; declare the tag first");
             }
         } else if (step.kind == TRP_STEP_END && open->count) {
@@ -102,7 +102,7 @@ static void add_terms(const TrpTagQuery *query, bool exact) {
     for (uint32_t i = 0; i < query->tests.count; i++) {
         const TrpQueryTest *test = &query->tests.items[i];
         if (test->exact == exact) {
-            query->terms_by_tag.items[trp_tag_number(test->tag)] |= test->term;
+            query->terms_by_tag.items[test->tag.id] |= test->term;
         }
     }
 }
@@ -115,9 +115,8 @@ static bool make_tables(TrpTagQuery *query, uint32_t term_count) {
         return false;
     }
     add_terms(query, false);
-    for (uint32_t number = 1; number < dictionary->entries.count; number++) {
-        TrpTag parent = trp_tag_parent(dictionary, dictionary->entries.items[number].tag);
-        terms_by_tag[number] |= terms_by_tag[trp_tag_number(parent)];
+    for (uint32_t id = 1; id < dictionary->entries.count; id++) {
+        terms_by_tag[id] |= terms_by_tag[dictionary->entries.items[id].parent.id];
     }
     add_terms(query, true); /* last, since children do not inherit these */
     for (unsigned terms = 0; terms < 1u << term_count; terms++) {
@@ -163,7 +162,7 @@ TRP_ALWAYS_INLINE uint8_t terms_of(const TrpTagQuery *query, TrpTagBlock_ block)
     uint8_t terms = 0;
     TRP_UNROLL_BLOCK_
     for (size_t i = 0; i < 8; i++) {
-        terms |= query->terms_by_tag.items[block.numbers[i]];
+        terms |= query->terms_by_tag.items[trp_tag_block_id_(&block, i)];
     }
     return terms;
 }
@@ -172,10 +171,10 @@ TRP_ALWAYS_INLINE uint8_t terms_of(const TrpTagQuery *query, TrpTagBlock_ block)
 TRP_NEVER_INLINE bool matches_with_care(const TrpTagQuery *query, const TrpTags *tags) {
     uint8_t terms = 0;
     TRP_EACH_ITEM (tag, *tags) {
-        if (trp_tag_number(*tag) >= query->terms_by_tag.count) {
+        if (tag->id >= query->terms_by_tag.count) {
             return run_tests(query, tags, 0);
         }
-        terms |= query->terms_by_tag.items[trp_tag_number(*tag)];
+        terms |= query->terms_by_tag.items[tag->id];
     }
     return query->terms_by_tag.count ? query->verdict_by_terms[terms] : run_tests(query, tags, 0);
 }
@@ -185,6 +184,6 @@ bool trp_tag_query_matches(const TrpTagQuery *query, const TrpTags *tags) {
         return false;
     }
     return tags->count - 1 < 8 && query->terms_by_tag.count >= query->dictionary->entries.count
-               ? query->verdict_by_terms[terms_of(query, trp_tags_block_(tags, 0))]
+               ? query->verdict_by_terms[terms_of(query, trp_tag_block_(tags->items, tags->count))]
                : matches_with_care(query, tags);
 }
