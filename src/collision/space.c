@@ -233,7 +233,11 @@ void trp_space_follow_reload(TrpWorld *world) {
     }
 }
 
-static void update_shapes_of(TrpWorld *world, TrpActor *actor) {
+static void update_shapes_of(TrpWorld *world, TrpActor *actor, TrpObject *changed) {
+    if (changed != &actor->super) {
+        trp_space_update(trp_cast(TrpShape, changed));
+        return;
+    }
     for (uint32_t place = actor->first_component_; place;) {
         TrpObject *component = trp_object_at(world, place);
         trp_space_update(trp_cast(TrpShape, component));

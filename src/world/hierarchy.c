@@ -80,7 +80,7 @@ static bool refresh_one(TrpWorld *world, TrpObject *object) {
     }
     object->state_ ^= TRP_ACTIVE;
     trp_sync_tick(world, object);
-    trp_notify_watchers(world, object->state_ & TRP_IS_ACTOR ? (TrpActor *)object : parent);
+    trp_notify_watchers(world, object->state_ & TRP_IS_ACTOR ? (TrpActor *)object : parent, object);
     return true;
 }
 

@@ -259,7 +259,8 @@ static void end_contacts(TrpWorld *world, TrpActor *actor) {
     }
 }
 
-static void notice_enabling(TrpWorld *world, TrpActor *actor) {
+static void notice_enabling(TrpWorld *world, TrpActor *actor, TrpObject *changed) {
+    (void)changed;
     if (!(actor->flags_ & TRP_HAS_CONTACTS) ||
         (actor->flags_ & TRP_CONTACTS_PAUSED) == paused_flag(actor)) {
         return;

@@ -133,9 +133,9 @@ typedef struct TrpSystem {
     void (*frame)(TrpWorld *world, float dt);
     /* Of the gameplay system alone. */
     void (*on_actor)(TrpWorld *world, TrpActor *actor, TrpActorEvent event);
-    /* A watched actor lost its cached transform, or it or one of its components was enabled or
-     * disabled. This must not change the world. */
-    void (*on_watched)(TrpWorld *world, TrpActor *actor);
+    /* A watched actor lost its cached transform, or `changed`, which is that actor or one of its
+     * components, was enabled or disabled. This must not change the world. */
+    void (*on_watched)(TrpWorld *world, TrpActor *actor, TrpObject *changed);
     /* Of the overlap system alone: teardown has reached an actor that has contacts. Unlike
      * on_actor, it costs spawning nothing, and it runs again if a hook destroys an ancestor. */
     void (*end_contacts)(TrpWorld *world, TrpActor *actor);
@@ -409,7 +409,7 @@ bool trp_check_parent(const TrpWorld *world, const TrpActor *parent, const TrpCl
 void trp_refresh_active(TrpWorld *world, TrpObject *root);
 /* The on_change of a transform: drops the cached transforms of the subtree. */
 void trp_actor_moved(TrpActor *actor);
-void trp_notify_watchers(TrpWorld *world, TrpActor *actor);
+void trp_notify_watchers(TrpWorld *world, TrpActor *actor, TrpObject *changed);
 
 /* ---- Lifecycle (spawn.c, lifecycle.c, tick.c) ---- */
 

@@ -37,6 +37,30 @@ TEST(a_ray_gives_the_point_normal_and_distance_without_a_frame) {
     stage_close(&stage);
 }
 
+TEST(thousands_of_shapes_of_one_actor_are_switched_singly_and_together) {
+    enum { SHAPES = 20000 };
+    static TrpSphereShape *shapes[SHAPES];
+    Stage stage;
+    stage_open(&stage);
+    TrpActor *wall = add_body(&stage, "wall", trp_vec3(0, 0, 0));
+    for (int i = 0; i < SHAPES; i++) {
+        shapes[i] = add_sphere(wall, 1);
+        trp_shape_set_offset(shapes[i], trp_vec3(3 * (float)i, 0, 0));
+    }
+    assert_int_equal(trp_cast_ray_all(wall, along_x, NULL, NULL, 0), SHAPES);
+    for (int i = 0; i < SHAPES; i += 2) {
+        trp_set_enabled(shapes[i], false);
+    }
+    assert_int_equal(trp_cast_ray_all(wall, along_x, NULL, NULL, 0), SHAPES / 2);
+    trp_set_enabled(wall, false);
+    trp_set_enabled(shapes[2], true);
+    assert_false(trp_cast_ray(wall, along_x, NULL).found);
+    trp_set_enabled(wall, true);
+    assert_int_equal(trp_cast_ray_all(wall, along_x, NULL, NULL, 0), SHAPES / 2 + 1);
+    assert_ptr_equal(trp_get(wall, trp_cast_ray(wall, along_x, NULL).shape), shapes[1]);
+    stage_close(&stage);
+}
+
 TEST(a_ray_from_far_away_meets_a_small_or_flat_shape_on_its_own_side) {
     Stage stage;
     stage_open(&stage);
@@ -304,6 +328,7 @@ TEST(graphs_reach_queries_through_reflection) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ray_gives_the_point_normal_and_distance_without_a_frame),
+        cmocka_unit_test(thousands_of_shapes_of_one_actor_are_switched_singly_and_together),
         cmocka_unit_test(a_ray_from_far_away_meets_a_small_or_flat_shape_on_its_own_side),
         cmocka_unit_test(filters_choose_channels_and_ignore_actors_and_ties_go_to_the_oldest),
         cmocka_unit_test(volumes_give_each_actor_once_and_oldest_first),
