@@ -87,7 +87,7 @@ static void time_cast_floor(Bench *bench) {
     crowd_destroy(crowd);
 }
 
-static void time_ref_floor(Bench *bench) {
+static void time_raw_pointers(Bench *bench) {
     Crowd *crowd = crowd_create(REF_OBJECTS, PAYLOAD_WORDS * sizeof(uint32_t));
     BENCH_SUM(bench, REF_OBJECTS, expected_sum(REF_OBJECTS, false, true),
               crowd->pointers[i]->is_live ? crowd->pointers[i]->number : 0);
@@ -95,30 +95,59 @@ static void time_ref_floor(Bench *bench) {
 }
 
 /* The least that a reference which cannot dangle can do: the object holds its own handle, whose low
- * half is an offset into one block. That needs every object in one block that never grows. */
+ * half says where it lies. Nothing here checks that a handle leads to an object at all. */
 typedef struct Held {
     uint64_t handle;
     uint32_t number, rest[2 * PAYLOAD_WORDS - 3];
 } Held;
 
-static uint32_t read_if_held(const Held *block, uint64_t handle) {
-    const Held *object = (const Held *)(const void *)((const char *)block + (uint32_t)handle);
+enum { CHUNK_BITS = 20, CHUNKS = (REF_OBJECTS * sizeof(Held) >> CHUNK_BITS) + 1 };
+
+typedef struct Holders {
+    char *block;
+    char *origins[CHUNKS];
+    uint64_t handles[REF_OBJECTS];
+} Holders;
+
+static Holders *holders_create(void) {
+    Holders *holders = bench_allocate(1, sizeof *holders);
+    Held *block = aligned_alloc(sizeof *block, REF_OBJECTS * sizeof *block);
+    BENCH_REQUIRE(block != NULL);
+    uint32_t *turns = bench_shuffled(REF_OBJECTS, VISIT_SEED);
+    for (uint32_t i = 0; i < REF_OBJECTS; i++) {
+        uint64_t handle = holders->handles[turns[i]] = (uint64_t)1 << 32 | i * sizeof *block;
+        block[i] = (Held){object_is_dead(i) ? 0 : handle, i};
+        holders->origins[(uint32_t)handle >> CHUNK_BITS] = holders->block = (char *)block;
+    }
+    free(turns);
+    return holders;
+}
+
+static void holders_destroy(Holders *holders) {
+    free(holders->block);
+    free(holders);
+}
+
+static uint32_t read_if_held(const char *origin, uint64_t handle) {
+    const Held *object = (const Held *)(const void *)(origin + (uint32_t)handle);
     return object->handle == handle ? object->number : 0;
 }
 
+/* This needs every object in one block that never grows. */
 static void time_one_block(Bench *bench) {
-    Held *block = bench_allocate(REF_OBJECTS, sizeof *block);
-    uint64_t *handles = bench_allocate(REF_OBJECTS, sizeof *handles);
-    uint32_t *turns = bench_shuffled(REF_OBJECTS, VISIT_SEED);
-    for (uint32_t i = 0; i < REF_OBJECTS; i++) {
-        handles[turns[i]] = (uint64_t)1 << 32 | i * sizeof *block;
-        block[i] = (Held){object_is_dead(i) ? 0 : handles[turns[i]], i};
-    }
+    Holders *holders = holders_create();
     BENCH_SUM(bench, REF_OBJECTS, expected_sum(REF_OBJECTS, false, true),
-              read_if_held(block, handles[i]));
-    free(turns);
-    free(handles);
-    free(block);
+              read_if_held(holders->block, holders->handles[i]));
+    holders_destroy(holders);
+}
+
+/* Memory that an allocator gives piece by piece needs a table of the pieces. */
+static void time_chunks(Bench *bench) {
+    Holders *holders = holders_create();
+    BENCH_SUM(bench, REF_OBJECTS, expected_sum(REF_OBJECTS, false, true),
+              read_if_held(holders->origins[(uint32_t)holders->handles[i] >> CHUNK_BITS],
+                           holders->handles[i]));
+    holders_destroy(holders);
 }
 
 static uint32_t read_if_hit(const Crowd *crowd, Handle handle) {
@@ -137,6 +166,7 @@ static void time_ref_cast(Bench *bench) {
 
 BENCH_SIDES({"cast_class", time_cast_floor, BENCH_FLOOR, "a flag in the object"},
             {"cast_class", time_ancestor_array, BENCH_MARK, "ancestor array"},
-            {"ref_get", time_ref_floor, BENCH_FLOOR, "raw pointers"},
-            {"ref_get", time_one_block, BENCH_MARK, "unchecked offsets into one block"},
+            {"ref_get", time_chunks, BENCH_FLOOR, "unchecked offsets into chunks"},
+            {"ref_get", time_one_block, BENCH_MARK, "the same into one block"},
+            {"ref_get", time_raw_pointers, BENCH_MARK, "raw pointers"},
             {"ref_cast", time_ref_cast, BENCH_PEER});
