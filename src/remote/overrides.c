@@ -26,9 +26,7 @@ static TrpPart *part_of(const TrpField *field) {
     return trp_part_of(&field->stage->tree, field->object);
 }
 
-bool trp_field_is_overridden(const TrpField *field) {
-    const TrpElement *set =
-        field->stage->file ? trp_part_find_set(part_of(field), field->path.offset) : NULL;
+bool trp_set_overrides(const TrpElement *set) {
     return set && (set->kind != TRP_XML_VAR || set->first_child || trp_element_get(set, "value") ||
                    trp_element_get(set, "ref") || trp_element_get(set, "hex"));
 }
@@ -149,11 +147,12 @@ bool trp_field_set_json(const TrpField *field, const json_t *value, int axis) {
 /* ---- Reverting ---- */
 
 bool trp_field_revert(const TrpField *field) {
-    if (!trp_field_is_overridden(field)) {
+    TrpElement *set = trp_part_find_set(part_of(field), field->path.offset);
+    if (!trp_set_overrides(set)) {
         return true;
     }
     TrpDocument *document = trp_edit_document(field->stage->editor, field->stage->file);
-    TrpElement *set = trp_part_find_set(part_of(field), field->path.offset), *holder = set->parent;
+    TrpElement *holder = set->parent;
     if (document && set->kind == TRP_XML_VAR) {
         trp_markup_clear_value(document, set);
     } else if (document) {

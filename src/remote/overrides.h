@@ -19,7 +19,8 @@ TRP_INLINE void *trp_field_value(const TrpField *field) {
     return (char *)field->object + field->path.offset;
 }
 
-bool trp_field_is_overridden(const TrpField *field);
+/* Whether a <set> or a <var>, which may be NULL, gives a value. */
+bool trp_set_overrides(const TrpElement *set);
 /* Writes it into the file even if it equals its base. In play it changes the object alone. */
 bool trp_field_set(const TrpField *field, const void *value);
 /* Of a vector, only the coordinate `axis` is taken, unless that is negative. */

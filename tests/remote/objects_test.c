@@ -472,6 +472,35 @@ TEST(a_large_scene_is_paged_and_edited_in_place) {
     desk_close(&desk);
 }
 
+TEST(the_overrides_of_a_large_class_are_shown_and_copied) {
+    enum { VARIABLES = 3000 };
+    TrpBuffer prefab = {0}, scene = {0}, overridden = {0};
+    trp_buffer_append_text(&prefab, "<prefab name='Big'>");
+    trp_buffer_append_text(&scene, "<scene><actor id='a' class='Big'>");
+    for (int i = 0; i < VARIABLES; i++) {
+        trp_buffer_format(&prefab, "<var name='v%d' type='int'/>", i);
+        trp_buffer_append_text(&overridden, i % 3 ? " false" : " true");
+    }
+    /* Out of order, and half of them equal to the prefab's value. */
+    for (int i = VARIABLES - 3; i >= 0; i -= 3) {
+        trp_buffer_format(&scene, "<set name='v%d' value='%d'/>", i, i % 2);
+    }
+    trp_buffer_append_text(&prefab, "</prefab>");
+    trp_buffer_append_text(&scene, "</actor></scene>");
+    Desk desk;
+    desk_open(&desk, FILES("Big.prefab", prefab.data, "level.scene", scene.data));
+    const char *addresses[] = {
+        "a", at(&desk, ask(&desk, "object.duplicate", LEVEL "'addresses':['a']"), "addresses.0")};
+    for (size_t i = 0; i < TRP_COUNT(addresses); i++) {
+        json_t *details = ask(&desk, "object.details", LEVEL "'address':'%s'", addresses[i]);
+        assert_contains(at(&desk, details, "properties.*.overridden"), overridden.data);
+    }
+    trp_buffer_free(&prefab);
+    trp_buffer_free(&scene);
+    trp_buffer_free(&overridden);
+    desk_close(&desk);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_outliner_pages_expands_searches_and_reveals),
@@ -495,6 +524,7 @@ int main(void) {
         cmocka_unit_test(an_item_that_moves_up_takes_along_what_is_not_understood),
         cmocka_unit_test(a_new_scene_is_named_after_its_file),
         cmocka_unit_test(values_that_were_just_set_outlast_a_change_of_structure),
+        cmocka_unit_test(the_overrides_of_a_large_class_are_shown_and_copied),
         cmocka_unit_test(a_large_scene_is_paged_and_edited_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,16 +5,11 @@
 
 #include <stdlib.h>
 
-typedef struct HeldValue {
-    TrpElement *element; /* a <set> or a <var> */
-    uint32_t offset, turn;
-} HeldValue;
-
 typedef struct Values {
     TrpTreeWriter *tree;
-    TrpPart *part;             /* that is being written */
-    TRP_ARRAY(HeldValue) held; /* what the document said of it before, by offset */
-    bool is_listed, is_sorted;
+    TrpPart *part;      /* that is being written */
+    TrpHeldValues held; /* what the document said of it before */
+    bool is_listed;
 } Values;
 
 static bool write_address(TrpValueWriter *writer, const TrpObject *target, TrpBuffer *text) {
@@ -67,7 +62,7 @@ TrpElement *trp_part_variable(const TrpPart *part, const TrpProperty *property) 
 }
 
 /* Each visit gives true to stop there. */
-typedef bool SetVisitor(void *user, HeldValue held);
+typedef bool SetVisitor(void *user, TrpHeldValue held);
 
 static bool visit_children(const TrpClass *cls, const TrpProperty *within, const TrpElement *holder,
                            SetVisitor *visit, void *user) {
@@ -75,7 +70,7 @@ static bool visit_children(const TrpClass *cls, const TrpProperty *within, const
         uint32_t offset = within ? trp_set_offset(cls->kind.registry, set, NULL, within->type)
                                  : trp_set_offset(cls->kind.registry, set, cls, &cls->layout);
         if (offset != TRP_NO_OFFSET &&
-            visit(user, (HeldValue){set, offset + (within ? within->offset : 0), 0})) {
+            visit(user, (TrpHeldValue){set, offset + (within ? within->offset : 0), 0})) {
             return true;
         }
     }
@@ -90,7 +85,7 @@ static bool visit_variables(const TrpClass *cls, const TrpElement *prefab, SetVi
         if (property && property->owner == cls &&
             (property->type->kind == TRP_TYPE_STRUCT
                  ? visit_children(cls, property, var, visit, user)
-                 : visit(user, (HeldValue){var, property->offset, 0}))) {
+                 : visit(user, (TrpHeldValue){var, property->offset, 0}))) {
             return true;
         }
     }
@@ -109,61 +104,69 @@ static bool visit_sets(const TrpPart *part, SetVisitor *visit, void *user) {
            (own && own->kind == TRP_XML_PREFAB && visit_variables(cls, own, visit, user));
 }
 
-static bool take_if_wanted(void *user, HeldValue held) {
-    HeldValue *wanted = user;
+static bool take_if_wanted(void *user, TrpHeldValue held) {
+    TrpHeldValue *wanted = user;
     wanted->element = held.offset == wanted->offset ? held.element : NULL;
     return wanted->element != NULL;
 }
 
 TrpElement *trp_part_find_set(const TrpPart *part, uint32_t offset) {
-    HeldValue wanted = {.offset = offset};
+    TrpHeldValue wanted = {.offset = offset};
     visit_sets(part, take_if_wanted, &wanted);
     return wanted.element;
 }
 
-static bool list_held(void *user, HeldValue held) {
-    Values *values = user;
-    values->is_sorted &=
-        !values->held.count || values->held.items[values->held.count - 1].offset < held.offset;
-    held.turn = values->held.count;
-    return !trp_list_push(&values->tree->arena.allocator, &values->held, held);
+static bool list_held(void *user, TrpHeldValue held) {
+    TrpHeldValues *values = user;
+    values->is_unsorted |=
+        values->list.count && values->list.items[values->list.count - 1].offset >= held.offset;
+    held.turn = values->list.count;
+    return !trp_list_push(&values->tree->arena.allocator, &values->list, held);
 }
 
 static int compare_held(const void *left, const void *right) {
-    const HeldValue *a = left, *b = right;
+    const TrpHeldValue *a = left, *b = right;
     uint64_t first = (uint64_t)a->offset << 32 | a->turn,
              second = (uint64_t)b->offset << 32 | b->turn;
     return (first > second) - (first < second);
 }
 
-/* Searching the elements for each changed value would take the square of a class's size. */
-static void list_sets(Values *values) {
-    values->is_sorted = values->is_listed = true;
-    if (visit_sets(values->part, list_held, values)) {
-        values->tree->document->failed = !trp_out_of_memory(trp_world_log(values->tree->world));
+bool trp_held_list(TrpHeldValues *values, const TrpPart *part) {
+    values->list.count = 0;
+    values->is_unsorted = false;
+    bool ran_out = visit_sets(part, list_held, values);
+    if (values->is_unsorted) {
+        qsort(values->list.items, values->list.count, sizeof(TrpHeldValue), compare_held);
     }
-    if (!values->is_sorted) {
-        qsort(values->held.items, values->held.count, sizeof(HeldValue), compare_held);
-    }
+    return !ran_out || trp_out_of_memory(trp_world_log(values->tree->world));
 }
 
-static TrpElement *find_set(TrpSets *sets, uint32_t offset) {
-    Values *values = sets->user;
-    if (!values->is_listed) {
-        list_sets(values);
-    }
+TrpElement *trp_held_find(const TrpHeldValues *values, uint32_t offset) {
     uint32_t low = 0;
-    for (uint32_t high = values->held.count; low < high;) {
+    for (uint32_t high = values->list.count; low < high;) {
         uint32_t middle = (low + high) / 2;
-        if (values->held.items[middle].offset < offset) {
+        if (values->list.items[middle].offset < offset) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    return low < values->held.count && values->held.items[low].offset == offset
-               ? values->held.items[low].element
+    return low < values->list.count && values->list.items[low].offset == offset
+               ? values->list.items[low].element
                : NULL;
+}
+
+void trp_held_free(TrpHeldValues *values) {
+    trp_list_free(&values->tree->arena.allocator, &values->list);
+}
+
+static TrpElement *find_set(TrpSets *sets, uint32_t offset) {
+    Values *values = sets->user;
+    if (!values->is_listed) {
+        values->is_listed = true;
+        values->tree->document->failed |= !trp_held_list(&values->held, values->part);
+    }
+    return trp_held_find(&values->held, offset);
 }
 
 static TrpElement *holder_of_sets(TrpSets *sets) {
@@ -194,20 +197,20 @@ static void write_name(TrpTreeWriter *writer, TrpPart *part) {
 
 static bool write_values(TrpTreeWriter *tree) {
     TrpBuffer empty = {.allocator = tree->arena.allocator};
-    Values values = {.tree = tree};
+    Values values = {.tree = tree, .held.tree = tree};
     TrpValueWriter writer = {tree->world, tree->document, write_address, base_target,
                              was_bound,   &values,        empty,         empty};
     for (uint32_t i = 0; i < tree->in_order.count && !tree->document->failed; i++) {
         TrpPart *part = values.part = tree->in_order.items[i];
         trp_tree_look_ahead(tree, i);
-        values.held.count = 0;
+        values.held.list.count = 0;
         values.is_listed = part->group->id || tree->is_blank;
         write_name(tree, part);
         trp_members_write(&writer, &part->object->kind_->cls->layout, part->object,
                           trp_part_baked(part)->image,
                           &(TrpSets){find_set, holder_of_sets, &values});
     }
-    trp_list_free(&empty.allocator, &values.held);
+    trp_held_free(&values.held);
     trp_buffer_free(&writer.text);
     trp_buffer_free(&writer.path);
     return !tree->document->failed;

@@ -122,6 +122,25 @@ TrpElement *trp_part_variable(const TrpPart *part, const TrpProperty *property);
 /* The <set> or <var> that holds the value at that offset of the part's object, or NULL. */
 TrpElement *trp_part_find_set(const TrpPart *part, uint32_t offset);
 
+typedef struct TrpHeldValue {
+    TrpElement *element; /* a <set> or a <var> */
+    uint32_t offset, turn;
+} TrpHeldValue;
+
+/* For finding many of a part's sets, since a search for each takes the square of a class's size.
+ * The caller gives `tree`, and zeroes the rest. */
+typedef struct TrpHeldValues {
+    const TrpTreeWriter *tree;
+    TRP_ARRAY(TrpHeldValue) list;
+    bool is_unsorted;
+} TrpHeldValues;
+
+/* Lists the part's sets in place of what it held. Free it even after a failure. */
+bool trp_held_list(TrpHeldValues *values, const TrpPart *part);
+/* What trp_part_find_set gave when they were listed. */
+TrpElement *trp_held_find(const TrpHeldValues *values, uint32_t offset);
+void trp_held_free(TrpHeldValues *values);
+
 bool trp_tree_match(TrpTreeWriter *writer, const TrpBaked *baked);
 bool trp_tree_place(TrpTreeWriter *writer);
 /* The element that holds the part's <set>s: its own, or an <override> that is added if need be. */

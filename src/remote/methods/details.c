@@ -57,6 +57,7 @@ static bool base_has(const Base *base, const TrpProperty *property) {
 typedef struct Listing {
     TrpField field;
     Bases bases;
+    TrpHeldValues sets;
     TrpBuffer name;
     json_t *properties;
 } Listing;
@@ -73,14 +74,14 @@ static json_t *describe_property(const Listing *listing) {
         }
     }
     /* json_real gives NULL for an infinite bound, which is then left out. */
-    return json_pack("{ss ss so so so* so* so* sb sb so}", "name", trp_buffer_text(&listing->name),
-                     "owner", property->owner->name, "type",
-                     trp_type_json(field->stage, leaf->type), "value",
-                     trp_value_json(field->stage, leaf->type, trp_field_value(field)), "min",
-                     json_real(leaf->min), "max", json_real(leaf->max), "tooltip",
-                     leaf->tooltip ? trp_json_text(leaf->tooltip) : NULL, "read_only",
-                     property->read_only || leaf->read_only, "overridden",
-                     trp_field_is_overridden(field), "bases", bases);
+    return json_pack(
+        "{ss ss so so so* so* so* sb sb so}", "name", trp_buffer_text(&listing->name), "owner",
+        property->owner->name, "type", trp_type_json(field->stage, leaf->type), "value",
+        trp_value_json(field->stage, leaf->type, trp_field_value(field)), "min",
+        json_real(leaf->min), "max", json_real(leaf->max), "tooltip",
+        leaf->tooltip ? trp_json_text(leaf->tooltip) : NULL, "read_only",
+        property->read_only || leaf->read_only, "overridden",
+        trp_set_overrides(trp_held_find(&listing->sets, field->path.offset)), "bases", bases);
 }
 
 /* A transient property means something only in play. */
@@ -107,14 +108,17 @@ static void list_members(Listing *listing, const TrpType *layout, TrpPath outer)
 
 static json_t *list_properties(TrpStage *stage, TrpObject *object) {
     Listing listing = {{.stage = stage, .object = object},
+                       .sets.tree = &stage->tree,
                        .name = trp_editor_buffer(stage->editor),
                        .properties = json_array()};
-    bool done = find_bases(stage, object, &listing.bases);
+    bool done = find_bases(stage, object, &listing.bases) &&
+                (!stage->file || trp_held_list(&listing.sets, trp_part_of(&stage->tree, object)));
     if (done) {
         list_members(&listing, &object->kind_->cls->layout, (TrpPath){0});
     }
     done = done && !listing.name.failed;
     trp_list_free(&listing.name.allocator, &listing.bases);
+    trp_held_free(&listing.sets);
     trp_buffer_free(&listing.name);
     return trp_result(done, listing.properties);
 }

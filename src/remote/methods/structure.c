@@ -235,7 +235,8 @@ static bool holds_reference(const TrpElement *set) {
 }
 
 /* Whether the writer, which sees only values, left this child of a holder out of the copy. */
-static bool was_left_out(const TrpPart *copy, const TrpElement *child) {
+static bool was_left_out(const TrpPart *copy, const TrpHeldValues *written,
+                         const TrpElement *child) {
     if (child->kind != TRP_XML_SET) {
         return child->kind == TRP_XML_OTHER || child->kind == TRP_XML_COMMENT;
     }
@@ -244,13 +245,14 @@ static bool was_left_out(const TrpPart *copy, const TrpElement *child) {
     TrpPath path;
     return !trp_path_find(cls->kind.registry, cls, &cls->layout, name, &path, TRP_NOTE,
                           TRP_NOWHERE) ||
-           (!holds_reference(child) && !trp_part_find_set(copy, path.offset));
+           (!holds_reference(child) && !trp_held_find(written, path.offset));
 }
 
-static void carry_children(Change *change, const TrpElement *holder, TrpPart *copy) {
+static void carry_children(Change *change, const TrpElement *holder, TrpPart *copy,
+                           const TrpHeldValues *written) {
     bool is_new_root = copy->object == change->writer.root;
     for (const TrpElement *child = holder->first_child; child; child = child->next) {
-        if (was_left_out(copy, child) &&
+        if (was_left_out(copy, written, child) &&
             !(is_new_root && trp_text_is(trp_element_get(child, "name"), "position"))) {
             trp_element_add_copy(change->writer.document, trp_part_holder(&change->writer, copy),
                                  child);
@@ -262,21 +264,24 @@ static void carry_children(Change *change, const TrpElement *holder, TrpPart *co
  * this build does not understand. */
 static bool carry_over(Change *change) {
     TrpDocument *document = change->writer.document;
+    TrpHeldValues written = {.tree = &change->writer};
     TRP_EACH_ITEM (pair, change->pairs) {
         const TrpPart *original = trp_part_of(&change->stage->tree, pair->original);
         TrpPart *copy = trp_part_of(&change->writer, pair->copy);
+        document->failed |= !trp_held_list(&written, copy);
         if (original->element && copy->element) {
             trp_element_set(document, copy->element,
                             trp_declares_node(copy->element) ? "class" : "extends",
                             trp_element_get(original->element, "class"));
         }
         if (original->element) {
-            carry_children(change, original->element, copy);
+            carry_children(change, original->element, copy, &written);
         }
         for (const TrpEdit *edit = original->edits; edit; edit = edit->next) {
-            carry_children(change, edit->element, copy);
+            carry_children(change, edit->element, copy, &written);
         }
     }
+    trp_held_free(&written);
     return !document->failed;
 }
 
