@@ -120,13 +120,16 @@ bool trp_redeclare_rename(TrpRegistry *registry, const char *name, const char *f
         return !former_names;
     }
     uint64_t key = trp_index_key(TRP_INDEX_CLASS, 0, name);
-    for (uint32_t i = 0; !trp_map_find(&registry->former, key) && i < registry->classes.count;
-         i++) {
-        const TrpClass *cls = registry->classes.items[i];
-        void *former = cls->stage == TRP_CLASS_RETIRED && trp_names_include(former_names, cls->name)
-                           ? trp_take_former(registry, trp_index_key(TRP_INDEX_CLASS, 0, cls->name))
-                           : NULL;
-        if (former && !trp_map_set_pointer(&registry->allocator, &registry->former, key, former)) {
+    for (size_t length;
+         !trp_map_find(&registry->former, key) && (length = trp_next_word(&former_names)) != 0;
+         former_names += length) {
+        const char *word = trp_names_find(&registry->names, former_names, length);
+        uint64_t former_key = word ? trp_index_key(TRP_INDEX_CLASS, 0, word) : 0;
+        const TrpClass *cls = word ? trp_map_pointer(&registry->former, former_key) : NULL;
+        /* Under a name that is not its own, it has already been claimed. */
+        if (cls && cls->name == word &&
+            !trp_map_set_pointer(&registry->allocator, &registry->former, key,
+                                 trp_take_former(registry, former_key))) {
             return trp_out_of_memory(&registry->log);
         }
     }

@@ -11,26 +11,20 @@ static const TrpProperty *successor_of(const TrpClass *cls, const TrpProperty *f
     return fits ? property : NULL;
 }
 
-static bool is_taken(const TrpRelayout *relayout, const TrpProperty *property) {
-    bool taken = false;
-    TRP_EACH_ITEM (move, relayout->moves) {
-        taken |= move->to_type && move->to == property->offset;
-    }
-    return taken;
-}
-
 static bool plan_relayout(TrpReshape *reshape, TrpRelayout *relayout, const TrpClass *cls,
                           const TrpFormerClass *former) {
     relayout->former_size = former->cls.layout.size;
     relayout->is_needed = former->cls.properties.count != cls->properties.count;
+    TrpMap taken = {0};
     for (uint32_t i = former->cls.native->properties.count; i < former->cls.properties.count; i++) {
         const TrpProperty *was = &former->properties[i], *now = successor_of(cls, was);
-        now = now && now->name != was->name && is_taken(relayout, now) ? NULL : now;
+        now = now && now->name != was->name && trp_map_find(&taken, now->offset) ? NULL : now;
         TrpVariableMove move = {was->type, now ? now->type : NULL, was->offset,
                                 now ? now->offset : 0};
         relayout->is_needed |=
             !now || move.from != move.to || !trp_types_alike(was->type, now->type);
-        if (!trp_list_push(&reshape->scratch, &relayout->moves, move)) {
+        if (!trp_list_push(&reshape->scratch, &relayout->moves, move) ||
+            (now && !trp_map_add(&reshape->scratch, &taken, now->offset))) {
             return false;
         }
     }
