@@ -114,7 +114,8 @@ static void *take_spare(TrpHeap *heap, size_t size, size_t alignment) {
 }
 
 bool trp_heap_expect(TrpHeap *heap, uint64_t wanted) {
-    if (wanted < TRP_LARGE_BLOCK || wanted <= heap->state.spare.size - heap->state.spare.used) {
+    /* What is left of the spare block would be lost, so that must be little. */
+    if (wanted < TRP_LARGE_BLOCK || heap->state.spare.size - heap->state.spare.used > wanted / 4) {
         return true;
     }
     size_t size = wanted < LARGEST_EXPECTED ? (size_t)wanted : LARGEST_EXPECTED;
