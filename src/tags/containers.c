@@ -10,7 +10,7 @@ typedef struct TagSet {
 } TagSet;
 
 static bool set_has(const TagSet *set, TrpTag tag) {
-    return set->words[tag.id / 64] >> tag.id % 64 & 1;
+    return set->words[(uint16_t)tag.id / 64] >> tag.id % 64 & 1;
 }
 
 /* Says whether the tag is new to the set, which the null tag never is. */
@@ -18,7 +18,7 @@ static bool set_add(TagSet *set, TrpTag tag) {
     if (!tag.id || set_has(set, tag)) {
         return false;
     }
-    set->words[tag.id / 64] |= (uint64_t)1 << tag.id % 64;
+    set->words[(uint16_t)tag.id / 64] |= (uint64_t)1 << tag.id % 64;
     return true;
 }
 

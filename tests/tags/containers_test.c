@@ -1,6 +1,8 @@
 /* Plain and counted containers. */
 #include "fixture.h"
 
+#include <stdio.h>
+
 TEST(t3_a_container_widens_only_its_own_tags) {
     Fixture f;
     fixture_open(&f);
@@ -20,6 +22,25 @@ TEST(t3_a_container_widens_only_its_own_tags) {
     assert_true(trp_tags_remove(&tags, ab));
     assert_false(trp_tags_has(f.dictionary, &tags, a));
     trp_tags_free(&f.allocator, &tags);
+    fixture_close(&f);
+}
+
+TEST(t3_a_tag_is_found_at_each_place_in_containers_of_each_size) {
+    Fixture f;
+    fixture_open(&f);
+    TrpTag wanted = declare(&f, "Wanted"), child = declare(&f, "Wanted.Child");
+    TrpTag items[20];
+    for (uint32_t count = 1; count < TRP_COUNT(items); count++) {
+        for (uint32_t place = 0; place <= count; place++) {
+            for (uint32_t i = 0; i <= count; i++) {
+                char name[16];
+                snprintf(name, sizeof name, "Other.%u", (unsigned)i);
+                items[i] = i == place ? child : declare(&f, name);
+            }
+            TrpTags tags = {.items = items, .count = count};
+            assert_int_equal(trp_tags_has(f.dictionary, &tags, wanted), place < count);
+        }
+    }
     fixture_close(&f);
 }
 
@@ -130,6 +151,7 @@ TEST(a_container_that_cannot_grow_is_unchanged) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(t3_a_container_widens_only_its_own_tags),
+        cmocka_unit_test(t3_a_tag_is_found_at_each_place_in_containers_of_each_size),
         cmocka_unit_test(t3_containers_small_and_large_agree_with_their_names),
         cmocka_unit_test(t3_add_add_remove_leaves_one),
         cmocka_unit_test(a_container_that_cannot_grow_is_unchanged),

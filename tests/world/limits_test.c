@@ -207,8 +207,19 @@ STAGE_TEST(churn_leaks_nothing_inside_the_world) {
     assert_int_equal(stage->probe.bytes, bytes);
 }
 
+STAGE_TEST(a_large_spawn_without_memory_changes_nothing) {
+    TrpWorld *world = stage->world;
+    assert_non_null(trp_spawn(world, trp_class(TrpActor, world), NULL));
+    uint64_t hash = trp_world_hash(world);
+    stage->probe.fail_at = stage->probe.allocations + 1;
+    assert_refused(stage, trp_spawn_many(world, trp_class(TrpActor, world), NULL, 50000, NULL),
+                   TRP_OUT_OF_MEMORY);
+    assert_int_equal(trp_world_hash(world), hash);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_large_spawn_without_memory_changes_nothing),
         cmocka_unit_test(the_deepest_tree_needs_no_more_than_a_64_kb_stack),
         cmocka_unit_test(a_hundred_thousand_siblings),
         cmocka_unit_test(two_hundred_thousand_components_come_and_go_in_any_order),

@@ -52,6 +52,23 @@ STAGE_TEST(l7_snapshots_restore_in_any_order_and_replay_alike) {
     }
 }
 
+STAGE_TEST(large_spawns_that_are_rolled_back_reuse_their_memory) {
+    enum { ACTORS = 50000 };
+    TrpWorld *world = stage->world;
+    TrpSnapshot *snapshot = trp_snapshot_create(world);
+    uint64_t hash = trp_world_hash(world);
+    size_t bytes = 0;
+    for (size_t round = 0; round < 10; round++) {
+        assert_true(trp_spawn_many(world, trp_class(TrpActor, world), NULL, ACTORS + round, NULL));
+        assert_int_equal(trp_world_object_count(world), 1 + ACTORS + round);
+        bytes = round == 2 ? stage->probe.bytes : bytes;
+        assert_true(trp_snapshot_restore(snapshot));
+        assert_int_equal(trp_world_hash(world), hash);
+    }
+    assert_int_equal(stage->probe.bytes, bytes);
+    trp_snapshot_destroy(snapshot);
+}
+
 STAGE_TEST(a_rolling_snapshot_keeps_only_the_scenes_that_it_needs) {
     TrpSnapshot *snapshot = trp_snapshot_create(stage->world);
     size_t bytes = 0;
@@ -131,6 +148,7 @@ TEST(l7_the_hash_is_blind_to_tag_numbers_and_kinds_of_nan) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(l7_snapshots_restore_in_any_order_and_replay_alike),
+        cmocka_unit_test(large_spawns_that_are_rolled_back_reuse_their_memory),
         cmocka_unit_test(a_rolling_snapshot_keeps_only_the_scenes_that_it_needs),
         cmocka_unit_test(l9_restoring_copies_unreflected_fields_and_runs_only_on_restore),
         cmocka_unit_test(l7_the_hash_follows_each_reflected_value_and_no_other),
