@@ -1,7 +1,6 @@
 #include "world/heap.h"
 
 #include "base/bits.h"
-#include "base/large.h"
 
 #include <string.h>
 
@@ -20,7 +19,6 @@
 #endif
 
 enum { STEP = 16, LARGEST_STEPPED = 256, SMALLEST_CHUNK = 16 << 10, LARGEST_CHUNK = 4 << 20 };
-enum { LARGEST_EXPECTED = 256 << 20 };
 
 /* Steps of 16 bytes, and then four sizes to each doubling. Rounds `*size` up to the class's. */
 static uint32_t size_class(size_t *size) {
@@ -93,42 +91,24 @@ static void *take_free(TrpHeap *heap, size_t *size) {
     return block;
 }
 
-static void make_spare(TrpHeap *heap, char *bytes, size_t size) {
-    ASAN_POISON_MEMORY_REGION(bytes, size);
-    heap->state.spare = (TrpChunk){bytes, size, 0};
-}
-
 /* A list that grows leaves large blocks behind, and seldom wants those sizes again. */
-static void *take_spare(TrpHeap *heap, size_t size, size_t alignment) {
-    TrpChunk *spare = &heap->state.spare;
+static void *take_outgrown(TrpHeap *heap, size_t size, size_t alignment) {
+    TrpChunk *spare = &heap->state.outgrown;
     void *block = spare->bytes ? carve(spare, size, alignment) : NULL;
     size_t room = size + alignment < SMALLEST_CHUNK ? SMALLEST_CHUNK : size + alignment;
     for (; !block && room < heap->total; room++) {
         char *bytes = take_free(heap, &room);
         if (bytes) {
-            make_spare(heap, bytes, room);
+            ASAN_POISON_MEMORY_REGION(bytes, room);
+            *spare = (TrpChunk){bytes, room, 0};
             block = carve(spare, size, alignment);
         }
     }
     return block;
 }
 
-bool trp_heap_expect(TrpHeap *heap, uint64_t wanted) {
-    /* What is left of the spare block would be lost, so that must be little. */
-    if (wanted < TRP_LARGE_BLOCK || heap->state.spare.size - heap->state.spare.used > wanted / 4) {
-        return true;
-    }
-    size_t size = wanted < LARGEST_EXPECTED ? (size_t)wanted : LARGEST_EXPECTED;
-    char *bytes = take_free(heap, &size);
-    if (bytes || (bytes = take_fresh(heap, size, STEP))) {
-        trp_expect_filling(&heap->source, bytes, size);
-        make_spare(heap, bytes, size);
-    }
-    return bytes != NULL;
-}
-
 void *trp_heap_take(TrpHeap *heap, size_t size, size_t alignment) {
-    void *block = take_spare(heap, size, alignment);
+    void *block = take_outgrown(heap, size, alignment);
     return block ? block : take_fresh(heap, size, alignment);
 }
 

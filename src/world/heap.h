@@ -16,9 +16,9 @@ typedef struct TrpChunk {
 /* The part that a snapshot copies along with the chunks' contents. */
 typedef struct TrpHeapState {
     void *free_blocks[TRP_HEAP_SIZE_CLASSES];
-    TrpChunk spare;   /* a free block that trp_heap_take is using up */
-    uint32_t current; /* the chunk that small blocks come from */
-    size_t in_use;    /* bytes in blocks that can be freed, for finding leaks */
+    TrpChunk outgrown; /* a free block that trp_heap_take is using up */
+    uint32_t current;  /* the chunk that small blocks come from */
+    size_t in_use;     /* bytes in blocks that can be freed, for finding leaks */
 } TrpHeapState;
 
 typedef struct TrpHeap {
@@ -32,9 +32,6 @@ typedef struct TrpHeap {
 TrpAllocator trp_heap_allocator(TrpHeap *heap);
 /* Uninitialised memory that is never freed. */
 void *trp_heap_take(TrpHeap *heap, size_t size, size_t alignment);
-/* Says that at least that many bytes are about to be taken and filled. If they are megabytes, they
- * come from one block, in large pages. False when memory runs out. */
-bool trp_heap_expect(TrpHeap *heap, uint64_t wanted);
 /* Lets the whole of each chunk be read and written, free blocks included. */
 void trp_heap_expose(const TrpHeap *heap);
 void trp_heap_free(TrpHeap *heap);

@@ -124,10 +124,6 @@ static bool add_page(TrpWorld *world, TrpPool *pool) {
 TrpPool *trp_pool_grow(TrpWorld *world, const TrpClass *cls, size_t free_slots) {
     TrpPool *pool = trp_pool_find(world, cls->number);
     pool = pool ? pool : create_pool(world, cls);
-    if (pool && pool->free_count < free_slots &&
-        !trp_heap_expect(&world->heap, (uint64_t)(free_slots - pool->free_count) * pool->stride)) {
-        pool = NULL;
-    }
     while (pool && pool->free_count < free_slots) {
         pool = add_page(world, pool) ? pool : NULL;
     }
