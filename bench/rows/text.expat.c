@@ -28,10 +28,11 @@ typedef struct Scene {
 } Scene;
 
 /* Large pages are much quicker to fault in. */
-static void *about_to_fill(char *block, size_t size) {
+static void *about_to_fill(void *block, size_t size) {
     BENCH_REQUIRE(block != NULL);
 #if defined(MADV_HUGEPAGE)
-    (void)madvise(block - (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE), size, MADV_HUGEPAGE);
+    (void)madvise((char *)block - (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE), size,
+                  MADV_HUGEPAGE);
 #endif
     return block;
 }

@@ -170,11 +170,12 @@ TRP_ALWAYS_INLINE uint8_t terms_of(const TrpTagQuery *query, TrpTagBlock_ block)
 /* The tables know nothing of a tag that is newer than the query. */
 TRP_NEVER_INLINE bool matches_with_care(const TrpTagQuery *query, const TrpTags *tags) {
     uint8_t terms = 0;
-    TRP_EACH_ITEM (tag, *tags) {
-        if (tag->id >= query->terms_by_tag.count) {
+    for (uint32_t i = 0; i < tags->count; i++) {
+        uint32_t id = tags->items[i].id;
+        if (id >= query->terms_by_tag.count) {
             return run_tests(query, tags, 0);
         }
-        terms |= query->terms_by_tag.items[tag->id];
+        terms |= query->terms_by_tag.items[id];
     }
     return query->terms_by_tag.count ? query->verdict_by_terms[terms] : run_tests(query, tags, 0);
 }
