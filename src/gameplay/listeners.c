@@ -153,9 +153,10 @@ bool trp_listener_add(TrpActor *actor, const TrpClass *cls, TrpObject *listener,
         return false;
     }
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    TrpInitListener added = {.interest = {cls, {{listener->handle_}, found}},
-                             .state = filter.state,
-                             .since = ++gameplay->clock};
+    TrpInitListener added = {
+        .interest = {.actor_class = cls, .binding = {{listener->handle_}, found}},
+        .state = filter.state,
+        .since = ++gameplay->clock};
     const char *name = filter.feature ? filter.feature : "";
     uint32_t queued = gameplay->notices.count;
     bool done =
