@@ -13,7 +13,7 @@ uint32_t trp_baked_find(const TrpBaked *baked, uint32_t scope, const char *addre
         while (address[length] && address[length] != '/') {
             length++;
         }
-        scope = trp_baked_part(baked, scope, address, length, trp_id_hash(address, length));
+        scope = trp_baked_part(baked, scope, address, length);
         address += length;
         if (scope == TRP_NO_NODE || !*address) {
             return scope;

@@ -41,6 +41,12 @@ bool trp_check_component(const TrpClass *cls, const TrpClass *actor, const TrpCl
 static bool add_native_component(TrpDraft *draft, const TrpNativeComponent *component) {
     TrpRegistry *registry = draft->baked->registry;
     const TrpClass *cls = component->field->type->cls;
+    uint32_t other = trp_baked_find(draft->baked, 0, component->id);
+    if (other != TRP_NO_NODE && trp_is_plain_name(component->id)) {
+        return trp_error(&registry->log, TRP_DUPLICATE_ID, TRP_NOWHERE,
+                         "the id '%s' is already that of a %s; choose another", component->id,
+                         draft->baked->nodes.items[other].cls->name);
+    }
     uint32_t index = trp_draft_add(draft, cls, 0, component->id, TRP_NOWHERE);
     if (index == TRP_NO_NODE) {
         return false;

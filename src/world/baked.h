@@ -108,8 +108,7 @@ void trp_baked_address_below(const TrpBaked *baked, uint32_t from, uint32_t node
 
 uint32_t trp_id_hash(const char *id, size_t length);
 /* The node that has this id in `scope`, or TRP_NO_NODE. */
-uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, size_t length,
-                        uint32_t id_hash);
+uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, size_t length);
 /* For an id of scope 0 that will soon be added or looked up. */
 void trp_baked_prefetch_id(const TrpBaked *baked, const char *id);
 /* Makes room for that many in all. False if memory runs out. */
@@ -143,7 +142,8 @@ bool trp_draft_start(TrpDraft *draft, TrpRegistry *registry, const TrpClass *cls
 /* Makes room for that many nodes in all, which spares growing step by step. */
 bool trp_draft_expect(TrpDraft *draft, uint32_t nodes);
 /* Adds an object of `cls`, which gets baked, and after it all its parts, in the order of the
- * class's own nodes. `id` is new in scope 0. Gives its index, or TRP_NO_NODE. */
+ * class's own nodes. The caller sees that `id` is new in scope 0. Gives its index, or TRP_NO_NODE.
+ */
 uint32_t trp_draft_add(TrpDraft *draft, const TrpClass *cls, uint32_t parent, const char *id,
                        TrpLocation location);
 /* Makes a node its new parent's last child. Loops are found when the draft is finished. */

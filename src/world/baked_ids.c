@@ -16,9 +16,8 @@ static uint32_t home_of(const TrpBaked *baked, uint32_t scope, uint32_t id_hash)
     return (id_hash + scope * 0x9E3779B9u) & (baked->by_id.count - 1);
 }
 
-uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, size_t length,
-                        uint32_t id_hash) {
-    const uint32_t *entries = baked->by_id.items;
+uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, size_t length) {
+    const uint32_t *entries = baked->by_id.items, id_hash = trp_id_hash(id, length);
     for (uint32_t i = home_of(baked, scope, id_hash); entries && entries[i];
          i = (i + 1) & (baked->by_id.count - 1)) {
         const TrpBakedNode *node = &baked->nodes.items[entries[i] & TRP_INDEX_MASK];

@@ -162,14 +162,6 @@ uint32_t trp_draft_add(TrpDraft *draft, const TrpClass *cls, uint32_t parent, co
         return TRP_NO_NODE;
     }
     size_t length = strlen(id);
-    uint32_t id_hash = trp_id_hash(id, length),
-             other = trp_baked_part(baked, 0, id, length, id_hash);
-    if (other != TRP_NO_NODE) {
-        (void)trp_error(&baked->registry->log, TRP_DUPLICATE_ID, location,
-                        "the id '%s' is already that of a %s; choose another", id,
-                        baked->nodes.items[other].cls->name);
-        return TRP_NO_NODE;
-    }
     /* A prefab's ids are shared with all that nest it, and those may outlive it. */
     id = baked->cls ? trp_names_add(&baked->registry->names, id, length)
                     : trp_arena_text(&baked->arena, id, length);
@@ -186,7 +178,7 @@ uint32_t trp_draft_add(TrpDraft *draft, const TrpClass *cls, uint32_t parent, co
                          .id = id,
                          .name = source->nodes.items[0].name,
                          .parent = parent,
-                         .id_hash = id_hash};
+                         .id_hash = trp_id_hash(id, length)};
     return expand(draft, source, root, location) ? index : TRP_NO_NODE;
 }
 

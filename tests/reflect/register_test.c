@@ -81,6 +81,20 @@ STAGE_TEST(l1_a_class_brings_what_it_needs) {
     assert_true(trp_is_a(Veteran, trp_spawn(camp, camp->guard, camp)));
 }
 
+TRP_CLASS(Depot, Camp);
+struct Depot {
+    TRP_EXTENDS(Depot, Camp);
+    KitRef spare;
+};
+TRP_DEFINE(Depot, TRP_COMPONENT(spare, Kit, .id = "stores"));
+
+STAGE_TEST(two_components_in_c_cannot_share_an_id) {
+    assert_refused(stage,
+                   trp_register(Depot, stage->registry) &&
+                       trp_spawn(stage->world, trp_class(Depot, stage->world), NULL),
+                   TRP_DUPLICATE_ID);
+}
+
 STAGE_TEST(a_bad_table_is_refused_and_leaves_nothing) {
     TrpRegistry *registry = stage->registry;
     assert_refused(stage, trp_register(Shadow, registry), TRP_DUPLICATE_NAME);
@@ -140,6 +154,7 @@ STAGE_TEST(the_tiled_classes_and_their_members_are_found_without_a_project) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(l1_a_class_brings_what_it_needs),
+        cmocka_unit_test(two_components_in_c_cannot_share_an_id),
         cmocka_unit_test(a_bad_table_is_refused_and_leaves_nothing),
         cmocka_unit_test(a_type_cannot_take_anothers_name),
         cmocka_unit_test(registering_survives_each_allocation_failing),
