@@ -11,7 +11,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { LARGE = 100000, SMALL = 10000 };
+enum { LARGE = 100000 };
 
 #define SCENE "\"file\":\"main.scene\""
 #define ADD SCENE ",\"class\":\"Actor\""
@@ -101,13 +101,7 @@ static void time_adding(Bench *bench, int objects) {
     close_site(&site);
 }
 
-static void time_adding_to_large(Bench *bench) {
-    time_adding(bench, LARGE);
-}
-
-static void time_adding_to_small(Bench *bench) {
-    time_adding(bench, SMALL);
-}
+BENCH_AT_TWO_SIZES(time_adding, LARGE)
 
 static void time_call(Bench *bench, bool adds_first, const char *method, const char *parameters) {
     Site site = open_site(LARGE);
@@ -151,8 +145,8 @@ static void time_viewing(Bench *bench) {
 }
 
 /* Level means within a quarter. */
-BENCH_SIDES({"editor_add", time_adding_to_large, BENCH_OURS, "our own ten adds to 10k", 0.8},
-            {"editor_add", time_adding_to_small, BENCH_PEER},
+BENCH_SIDES({"editor_add", time_adding_large, BENCH_OURS, "our own ten adds to 10k", 0.8},
+            {"editor_add", time_adding_small, BENCH_PEER},
             {"editor_add", time_setting, BENCH_MARK, "set a value"},
             {"editor_add", time_undoing, BENCH_MARK, "undo"},
             {"editor_add", time_saving, BENCH_MARK, "save"},

@@ -1,5 +1,6 @@
 #include "remote/declarations.h"
 
+#include "document/xml/tree.h"
 #include "graph/compiler/node.h"
 #include "remote/text.h"
 
@@ -34,12 +35,7 @@ static bool say_the_same(const TrpElement *a, const TrpElement *b) {
     if (is_in_graph(a)) {
         return have_same(a, b, "id") && have_same(a, b, "type") && have_same(a, b, "name");
     }
-    bool same = a->kind == b->kind && a->attribute_count == b->attribute_count &&
-                strcmp(a->name, b->name) == 0 && strcmp(a->text, b->text) == 0;
-    for (size_t i = 0; same && i < a->attribute_count; i++) {
-        same = have_same(a, b, a->attributes[i].name);
-    }
-    return same;
+    return trp_element_equal_alone(a, b);
 }
 
 bool trp_declare_alike(const TrpDocument *one, const TrpDocument *other) {

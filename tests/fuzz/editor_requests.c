@@ -1,5 +1,7 @@
 #include "editor_requests.h"
 
+#include "reflect/registry.h"
+
 /* A method that is not here takes no parameters. */
 static const char *const recipes[][2] = {
     {"project.save", "file"},
@@ -125,19 +127,10 @@ static json_t *one_of(Session *session, const json_t *items) {
     return json_array_get(items, draw(session, json_array_size(items)));
 }
 
-static bool has_word(const char *words, const char *word) {
-    const char *at = words;
-    while (*at && !(strcspn(at, " ") == strlen(word) && strncmp(at, word, strlen(word)) == 0)) {
-        at += strcspn(at, " ");
-        at += *at == ' ';
-    }
-    return *at != '\0';
-}
-
 static json_t *from_stock(Session *session, const char *name) {
     char text[256] = "[]";
     for (size_t i = 0; i < TRP_COUNT(stock); i++) {
-        if (has_word(stock[i][0], name)) {
+        if (trp_names_include(stock[i][0], name)) {
             snprintf(text, sizeof text, "%s", stock[i][1]);
         }
     }
@@ -192,10 +185,10 @@ static json_t *a_value(Session *session, const json_t *type) {
         return keep(session, json_pack("{sO sO}", "ref", listener, "function",
                                        from_stock(session, "function")));
     }
-    return has_word("ref", kind)     ? an_address(session)
-           : has_word("class", kind) ? a_class(session)
-           : has_word("enum", kind)  ? one_of(session, json_object_get(type, "options"))
-                                     : from_stock(session, kind);
+    return trp_names_include("ref", kind)     ? an_address(session)
+           : trp_names_include("class", kind) ? a_class(session)
+           : trp_names_include("enum", kind)  ? one_of(session, json_object_get(type, "options"))
+                                              : from_stock(session, kind);
 }
 
 static json_t *an_item(Session *session, const char *list) {
@@ -218,7 +211,8 @@ static json_t *a_special(Session *session, const char *method, const char *name)
     if (strcmp(name, "file") == 0) {
         char group[16];
         snprintf(group, sizeof group, "%.*s", (int)strcspn(method, "."), method);
-        const char *usual = has_word("class variable function graph", group) ? "prefab" : "tree";
+        const char *usual =
+            trp_names_include("class variable function graph", group) ? "prefab" : "tree";
         return draw(session, 4) ? from_stock(session, usual) : NULL;
     }
     if (strcmp(method, "object.apply") == 0 && strcmp(name, "base") == 0) {
@@ -234,27 +228,29 @@ static json_t *a_special(Session *session, const char *method, const char *name)
 }
 
 static json_t *a_parameter(Session *session, const char *name) {
-    if (has_word("addresses placements ids moves", name)) {
+    if (trp_names_include("addresses placements ids moves", name)) {
         json_t *items = keep(session, json_array());
         for (size_t left = 1 + draw(session, 3); left; left--) {
             json_array_append(items, an_item(session, name));
         }
         return items;
     }
-    if (has_word("property", name)) {
+    if (trp_names_include("property", name)) {
         session->chosen = one_of(session, look_up(session, "object.details", NULL, "properties"));
         return json_object_get(session->chosen, "name");
     }
-    return has_word("file", name)
+    return trp_names_include("file", name)
                ? json_object_get(one_of(session, look_up(session, "project.get", NULL, "files")),
                                  "path")
-           : has_word("address parent before reveal listener", name) ? an_address(session)
-           : has_word("class base extends", name)                    ? a_class(session)
-           : has_word("value", name) ? a_value(session, json_object_get(session->chosen, "type"))
-           : has_word("pin", name)   ? a_pin(session)
-           : has_word("from", name)  ? json_object_get(session->parameters, "pin")
-           : has_word("to", name) ? one_of(session, look_up(session, "graph.targets", NULL, "pins"))
-           : has_word("node id", name)
+           : trp_names_include("address parent before reveal listener", name) ? an_address(session)
+           : trp_names_include("class base extends", name)                    ? a_class(session)
+           : trp_names_include("value", name)
+               ? a_value(session, json_object_get(session->chosen, "type"))
+           : trp_names_include("pin", name)  ? a_pin(session)
+           : trp_names_include("from", name) ? json_object_get(session->parameters, "pin")
+           : trp_names_include("to", name)
+               ? one_of(session, look_up(session, "graph.targets", NULL, "pins"))
+           : trp_names_include("node id", name)
                ? json_object_get(a_node(session, *name == 'n' ? "nodes" : "comments"), "id")
                : from_stock(session, name);
 }
