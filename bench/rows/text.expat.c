@@ -90,10 +90,11 @@ static void on_end(void *user, const XML_Char *name) {
 }
 
 /* expat is quickest with the text in one piece, since then it counts no lines. */
-static void parse(const TrpBuffer *text, Scene *scene) {
+static void parse(const TrpBuffer *text, XML_StartElementHandler start, XML_EndElementHandler end,
+                  void *user) {
     XML_Parser parser = XML_ParserCreate(NULL);
-    XML_SetUserData(parser, scene);
-    XML_SetElementHandler(parser, scene ? on_start : NULL, scene ? on_end : NULL);
+    XML_SetUserData(parser, user);
+    XML_SetElementHandler(parser, start, end);
     char *copy = about_to_fill(XML_GetBuffer(parser, (int)text->length), text->length);
     memcpy(copy, text->data, text->length);
     BENCH_REQUIRE(XML_ParseBuffer(parser, (int)text->length, XML_TRUE) == XML_STATUS_OK);
@@ -120,7 +121,7 @@ static void time_plain_nodes(Bench *bench) {
     while (bench_next_pass(bench)) {
         bench_start(bench);
         Scene *scene = about_to_fill(calloc(1, sizeof *scene), sizeof *scene);
-        parse(&text, scene);
+        parse(&text, on_start, on_end, scene);
         for (Node *node = scene->nodes + 1; node <= scene->nodes + scene->count; node++) {
             node->target = *slot_of(scene, &node->target_id);
         }
@@ -131,12 +132,19 @@ static void time_plain_nodes(Bench *bench) {
     trp_buffer_free(&text);
 }
 
+static void count_actors(void *user, const XML_Char *name, const XML_Char **attributes) {
+    (void)attributes;
+    *(size_t *)user += strcmp(name, "actor") == 0;
+}
+
 static void time_parsing(Bench *bench) {
     TrpBuffer text = nodes_scene_text();
     while (bench_next_pass(bench)) {
+        size_t actors = 0;
         bench_start(bench);
-        parse(&text, NULL);
+        parse(&text, count_actors, NULL, &actors);
         bench_stop(bench, SCENE_NODES);
+        BENCH_REQUIRE(actors == SCENE_NODES);
     }
     trp_buffer_free(&text);
 }
