@@ -59,8 +59,9 @@ TRP_API float trp_random(TrpWorld *world);
 TRP_API uint32_t trp_random_below(TrpWorld *world, uint32_t bound);
 /* Live actors and components, the scenes' roots included. */
 TRP_API size_t trp_world_object_count(const TrpWorld *world);
-/* Of the tree, its names and every reflected value that is not transient. Equal worlds give equal
- * hashes on every platform. 0 if memory runs out. */
+/* Of the state of play: the tree, its names, every reflected value that is not transient,
+ * the random state, timers, waiting calls and init states. Equal worlds give equal hashes
+ * on every platform. 0, with an error, if memory runs out. */
 TRP_API uint64_t trp_world_hash(const TrpWorld *world);
 
 /* trp_defer(context, function, data, size) calls function(world, data) at once or, from a parallel

@@ -56,6 +56,13 @@ void trp_report(const TrpLog *log, TrpSeverity severity, TrpCode code, TrpLocati
     }
 }
 
+void trp_report_null(const TrpLog *log, const char *call, const char *argument) {
+    size_t length = strlen(call);
+    length -= call[length - 1] == '_'; /* the user wrote the macro, which has no underscore */
+    trp_report(log ? log : &(TrpLog){0}, TRP_ERROR, TRP_BAD_CALL, TRP_NOWHERE, "%.*s: `%s` is NULL",
+               (int)length, call, argument);
+}
+
 static int folded(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }

@@ -2,7 +2,7 @@
 #ifndef TRP_BASE_REPORT_H
 #define TRP_BASE_REPORT_H
 
-#include <troupe/base.h>
+#include "base/memory.h"
 
 #define TRP_NOWHERE ((TrpLocation){0})
 
@@ -15,5 +15,11 @@ TRP_INLINE bool trp_failed(void) {
 #define trp_warning(log, ...) trp_report(log, TRP_WARNING, __VA_ARGS__)
 #define trp_note(log, ...) trp_report(log, TRP_NOTE, __VA_ARGS__)
 #define trp_out_of_memory(log) trp_error(log, TRP_OUT_OF_MEMORY, TRP_NOWHERE, "out of memory")
+
+/* False, with an error that names the calling function and the argument, if `pointer` is NULL.
+ * `log` is only evaluated then, and is NULL for the default log. */
+#define trp_check_given(log, pointer) \
+    (!TRP_UNLIKELY(!(pointer)) || (trp_report_null(log, __func__, #pointer), trp_failed()))
+void trp_report_null(const TrpLog *log, const char *call, const char *argument);
 
 #endif

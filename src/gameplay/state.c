@@ -9,6 +9,7 @@ TrpGameplay *trp_gameplay_require(TrpWorld *world) {
         return NULL;
     }
     system->frame = trp_features_frame;
+    system->hash = trp_gameplay_hash;
     return system->state;
 }
 

@@ -92,6 +92,9 @@ const TrpFunction *trp_listener_function(TrpObject *listener, const char *name,
 /* False, with an error, unless `cls` is an actor class of the world's registry. */
 bool trp_check_actor_class(const TrpWorld *world, const TrpClass *cls);
 
+/* The system's `hash` (hash.c). */
+void trp_gameplay_hash(const TrpWorld *world, struct TrpHasher *hasher);
+
 /* ---- Moving features on (advance.c) ---- */
 
 /* The on_register, begin_play and on_unregister of a class with features. */

@@ -127,10 +127,14 @@ typedef enum TrpSystemSlot {
     TRP_SYSTEM_COUNT
 } TrpSystemSlot;
 
+struct TrpHasher;
+
 /* A module fills its slot when it is first used. Any function may be NULL. */
 typedef struct TrpSystem {
     void *state; /* from the world's allocator, so snapshots hold it and it needs no freeing */
     void (*frame)(TrpWorld *world, float dt);
+    /* Adds the module's state to trp_world_hash: see hash.h. */
+    void (*hash)(const TrpWorld *world, struct TrpHasher *hasher);
     /* Of the gameplay system alone. */
     void (*on_actor)(TrpWorld *world, TrpActor *actor, TrpActorEvent event);
     /* A watched actor lost its cached transform, or `changed`, which is that actor or one of its

@@ -127,6 +127,29 @@ STAGE_TEST(l7_the_hash_follows_each_reflected_value_and_no_other) {
     assert_int_equal(trp_world_hash(stage->world), hash);
 }
 
+STAGE_TEST(the_hash_follows_what_decides_later_frames) {
+    TrpWorld *world = stage->world;
+    Unit *a = stage_spawn(stage, Unit, NULL, "a"), *b = stage_spawn(stage, Unit, NULL, "b");
+    Crate *late = trp_spawn_deferred(world, trp_class(Crate, world), NULL);
+    TrpScene *other = trp_scene_create(world, "other");
+    uint64_t hash = trp_world_hash(world), last;
+    assert_changes(trp_random(world));
+    trp_world_tick(world, 1);
+    assert_int_equal(trp_world_hash(world), hash);
+    assert_changes(trp_finish_spawn(late));
+    assert_changes(trp_scene_make_current(other));
+    assert_changes(trp_destroy(stage_spawn(stage, Crate, NULL, "brief")));
+    assert_changes(trp_timer_once(a, "ping", 1));
+    assert_changes(trp_timer_once(a, "ping", 2));
+    assert_changes(trp_timer_repeat(a, "ping", 2));
+    assert_changes(trp_timer_repeat(b, "ping", 2));
+    uint64_t a_first = hash;
+    assert_changes(trp_timer_repeat(a, "ping", 2));
+    trp_timer_repeat(b, "ping", 2);
+    assert_int_equal(trp_world_hash(world), a_first);
+    assert_changes(trp_world_tick(world, 0.5f));
+}
+
 static uint64_t hash_after(const char *first_tag, float nan) {
     Stage stage;
     stage_open(&stage);
@@ -152,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_rolling_snapshot_keeps_only_the_scenes_that_it_needs),
         cmocka_unit_test(l9_restoring_copies_unreflected_fields_and_runs_only_on_restore),
         cmocka_unit_test(l7_the_hash_follows_each_reflected_value_and_no_other),
+        cmocka_unit_test(the_hash_follows_what_decides_later_frames),
         cmocka_unit_test(l7_the_hash_is_blind_to_tag_numbers_and_kinds_of_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
