@@ -32,6 +32,9 @@ typedef struct TrpPinView {
     TrpPinKind kind;
     bool is_output;
     bool is_spare; /* the node has it only once it is wired or set */
+    /* Words for what an input stands for while it is given nothing, such as "Self". NULL for zero.
+     */
+    const char *fallback;
 } TrpPinView;
 
 /* An attribute that the node lacks is NULL. */
@@ -78,7 +81,8 @@ typedef struct TrpPinReading {
 } TrpPinReading;
 
 /* A pure node makes one step, once it has its outputs. Any other makes one before it runs, with
- * its inputs, and one each time that it leaves by an exec output, with its outputs. */
+ * its inputs, and one each time that it leaves by an exec output, with its outputs. An event has
+ * its outputs, the parameters, in both. */
 typedef struct TrpGraphStep {
     TrpObject *object;
     TrpGraphPlace place;

@@ -25,6 +25,25 @@ static void collect(void *user, const TrpGraphProblem *problem) {
     view->ran_out |= !trp_list_push(&view->storage, &view->problems, copy);
 }
 
+/* A pure call_parent has no event of its own, and is taken to be in that of its function. */
+static const char *fallback_of(const TrpNode *node, const TrpPin *pin) {
+    const TrpGraphNode *written = node->written;
+    if (pin->view.is_output || pin->view.kind == TRP_PIN_EXEC) {
+        return NULL;
+    }
+    if (strcmp(written->type, "call_parent") == 0) {
+        bool passes_on = !node->event || node->event->function == node->function;
+        return passes_on && pin->member ? "Passed on" : NULL;
+    }
+    if (strcmp(written->type, "spawn") == 0 && strcmp(pin->view.name, "class") == 0) {
+        return written->class_name;
+    }
+    if (strcmp(written->type, "spawn") == 0 && strcmp(pin->view.name, "parent") == 0) {
+        return node->cls && !node->cls->is_actor ? "Own actor" : "Own scene";
+    }
+    return pin->is_target ? "Self" : NULL;
+}
+
 static TrpNodeView copy_node(View *view, const TrpNode *node) {
     const TrpGraphNode *written = node->written;
     const TrpPins *sorts[] = {&node->entrances, &node->inputs, &node->exits, &node->outputs};
@@ -33,6 +52,7 @@ static TrpNodeView copy_node(View *view, const TrpNode *node) {
         TRP_EACH_ITEM (pin, *sorts[i]) {
             TrpPinView copy = (*pin)->view;
             copy.name = copy_text(view, copy.name);
+            copy.fallback = copy_text(view, fallback_of(node, *pin));
             view->ran_out |= !trp_list_push(&view->storage, &pins, copy);
         }
     }

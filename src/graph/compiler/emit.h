@@ -161,6 +161,9 @@ TrpOp trp_update_form(const TrpNode *node, const TrpType *type);
 const TrpPin *trp_leading_input(const TrpNode *node);
 TrpOperand trp_emit_length(TrpEmitter *emitter, TrpOperand array);
 TrpOperand trp_emit_item(TrpEmitter *emitter, TrpOperand array, TrpOperand index);
+/* The operand of a node's input. Inside the function's own event, an input of call_parent that is
+ * given nothing passes its argument on. */
+TrpOperand trp_argument_for(const TrpEmitter *emitter, const TrpNode *node, uint32_t index);
 /* Sets `property` of the object in `b` to `c`, by reflection. */
 TrpServiceRun trp_service_set;
 

@@ -102,16 +102,17 @@ void trp_emit_trace(TrpEmitter *emitter, TrpNode *node, const TrpPin *exit) {
     uint32_t inputs = exit ? 0 : node->kind->emit_lazily ? 1 : node->inputs.count;
     for (uint32_t i = 0; i < inputs; i++) {
         if (!node->inputs.items[i]->view.is_spare) {
-            add_reading(emitter, step, node->inputs.items[i], trp_input(node, i));
+            add_reading(emitter, step, node->inputs.items[i], trp_argument_for(emitter, node, i));
         }
     }
     TRP_EACH_ITEM (each, node->outputs) {
         const TrpPin *output = *each;
-        if (trp_node_is_pure(node)) {
-            add_reading(emitter, step, output, output->operand);
-        } else if (exit && trp_has_register(emitter, output)) {
+        bool is_ready = exit || node->kind->starts;
+        if (is_ready && trp_has_register(emitter, output)) {
             add_reading(emitter, step, output,
                         (TrpOperand){.type = output->view.type, .at = output->kept});
+        } else if (trp_node_is_pure(node) || (is_ready && output->operand.type)) {
+            add_reading(emitter, step, output, output->operand);
         }
     }
     trp_emit_service(emitter, (TrpService){.run = trp_service_trace, .data = step}, 0, 0, 0);

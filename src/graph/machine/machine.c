@@ -61,9 +61,11 @@ void trp_machine_warn(TrpMachine *machine, TrpCode code, uint32_t node, const ch
     const TrpObject *self = machine->top->self;
     TrpBuffer address = {.allocator = world->allocator};
     trp_address(self, NULL, &address);
+    machine->warned_of = source;
     trp_warning(trp_world_log(world), code, source->location, "node '%s', in %s's '%s' on %s: %s",
                 source->id, body->cls->name, body->event,
                 trp_class_of_(self) ? trp_buffer_text(&address) : "an object that has ended", what);
+    machine->warned_of = NULL;
     trp_buffer_free(&address);
 }
 

@@ -53,6 +53,7 @@ typedef struct TrpMachine {
     bool is_crowded;     /* a sweep in this frame left the queue nearly full */
     TRP_ARRAY(TrpLoan) loans;
     TrpBuffer text;
+    const TrpSourceNode *warned_of; /* while the log hears a warning of that node */
     TrpMap reported; /* by node; a runaway by its body, since it is stopped at any node */
     TrpMap runaways; /* how many each body has had */
 } TrpMachine;

@@ -147,11 +147,10 @@ static void shape_parent_call(TrpNode *node) {
     }
 }
 
-/* Inside the function's own event, an input that is given nothing passes its argument on. */
-static TrpOperand argument_for(const TrpEmitter *emitter, const TrpNode *node, uint32_t index) {
+TrpOperand trp_argument_for(const TrpEmitter *emitter, const TrpNode *node, uint32_t index) {
     const TrpPin *input = node->inputs.items[index];
-    if (node->kind->variant && node->function == emitter->body->function && !input->link &&
-        !input->value) {
+    if (node->kind->shape == shape_parent_call && node->function == emitter->body->function &&
+        !input->link && !input->value) {
         return (TrpOperand){.type = input->view.type,
                             .at = emitter->event->outputs.items[index]->kept};
     }
@@ -164,7 +163,7 @@ static int32_t emit_block(TrpEmitter *emitter, const TrpNode *node, const TrpFun
     for (uint32_t i = node->inputs.count; i--;) {
         const TrpProperty *parameter = node->inputs.items[i]->member;
         if (parameter) {
-            TrpOperand argument = argument_for(emitter, node, i);
+            TrpOperand argument = trp_argument_for(emitter, node, i);
             argument.made_by = node->inputs.items[i]->is_target ? 0 : argument.made_by;
             trp_put(emitter, block + (int32_t)parameter->offset,
                     function->pure ? argument : trp_secure(emitter, argument));

@@ -217,7 +217,7 @@ static void emit_extension(TrpEmitter *emitter, const TrpNode *node) {
 }
 
 static TrpPin *emit_set(TrpEmitter *emitter, TrpNode *node) {
-    const TrpPin *output = node->outputs.items[0];
+    TrpPin *output = node->outputs.items[0];
     if (node->extends_text) {
         emit_extension(emitter, node);
     } else if (node->local) {
@@ -227,6 +227,9 @@ static TrpPin *emit_set(TrpEmitter *emitter, TrpNode *node) {
     }
     if (trp_has_register(emitter, output)) {
         trp_keep(emitter, output->kept, read_variable(emitter, node));
+    } else if (emitter->flavour == TRP_TRACED) {
+        /* The debugger shows what the variable holds now, which a range may have changed. */
+        output->operand = read_variable(emitter, node);
     }
     return node->exits.items[0];
 }
