@@ -100,6 +100,8 @@ static json_t *run_edit(TrpCall *call, const Method *method) {
         json_decref(result);
         result = NULL;
     }
+    trp_live_edit_finish(call->editor, result != NULL, json_string_value(label),
+                         trp_json_member(call->parameters, "gesture", NULL));
     json_decref(label);
     return result;
 }

@@ -44,6 +44,8 @@
     X(variable, remove, "Remove variable") \
     X(function, set, "Set function") \
     X(function, remove, "Remove function") \
+    X(graph, create, "Add graph") \
+    X(graph, delete, "Remove graph") \
     X(graph, get, NULL) \
     X(graph, palette, NULL) \
     X(graph, targets, NULL) \

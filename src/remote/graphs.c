@@ -11,16 +11,28 @@ static TrpElement *ensure_graph(TrpDocument *document, const char *name) {
                                    TRP_ATTRIBUTES("name", *name ? name : NULL));
 }
 
+TrpEditorFile *trp_call_prefab(TrpCall *call) {
+    TrpEditorFile *file = trp_call_file(call);
+    if (file && file->kind != TRP_XML_PREFAB) {
+        (void)trp_refuse(call->editor, TRP_BAD_CALL, "%s is not a prefab, so it has no graph",
+                         file->path);
+        return NULL;
+    }
+    return file;
+}
+
+bool trp_check_graph_name(TrpEditor *editor, const char *name) {
+    return trp_is_plain_name(name) ||
+           trp_refuse(editor, TRP_BAD_DECLARATION,
+                      "'%s' cannot be a graph's name; use letters, digits, _ and -", name);
+}
+
 bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits) {
     TrpEditor *editor = call->editor;
     *graph = (TrpOpenGraph){editor, .name = ""};
-    TrpEditorFile *file = trp_call_file(call);
+    TrpEditorFile *file = trp_call_prefab(call);
     if (!file || !trp_call_read(call, "{s?s}", "graph", &graph->name)) {
         return false;
-    }
-    if (file->kind != TRP_XML_PREFAB) {
-        return trp_refuse(editor, TRP_BAD_CALL, "%s is not a prefab, so it has no graph",
-                          file->path);
     }
     graph->stage = edits ? trp_stage_fresh(editor, file) : trp_stage_of(editor, file);
     if (!graph->stage || (edits && !trp_edit_graphs(editor, file))) {
@@ -28,9 +40,11 @@ bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits) {
     }
     graph->cls = graph->stage->baked->cls;
     graph->document = graph->stage->tree.document;
-    graph->element = edits ? ensure_graph(graph->document, graph->name)
-                           : trp_child_with(trp_document_root(graph->document), TRP_XML_GRAPH,
-                                            "name", graph->name);
+    graph->element =
+        trp_child_with(trp_document_root(graph->document), TRP_XML_GRAPH, "name", graph->name);
+    if (edits && !graph->element && (!*graph->name || trp_check_graph_name(editor, graph->name))) {
+        graph->element = ensure_graph(graph->document, graph->name);
+    }
     graph->view =
         graph->element ? trp_graph_inspect(graph->cls, graph->document, graph->element) : NULL;
     return graph->view || !(graph->element || edits);

@@ -26,6 +26,11 @@ typedef struct TrpPinPlace {
 
 typedef enum TrpPinSide { TRP_INPUT_SIDE, TRP_OUTPUT_SIDE, TRP_EITHER_SIDE } TrpPinSide;
 
+/* The parameter `file`, which must be a prefab. NULL with an error. */
+TrpEditorFile *trp_call_prefab(TrpCall *call);
+/* Whether a graph may be given that name. False with an error. */
+bool trp_check_graph_name(TrpEditor *editor, const char *name);
+
 /* Each call reports its own failure. Close the graph even after one. */
 bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits);
 /* Gives `result`. */

@@ -34,6 +34,7 @@ typedef struct Change {
 typedef struct Step {
     TrpArena arena;
     const char *label, *gesture;
+    uint64_t revision; /* the editor's, once the step was made */
     TRP_ARRAY(Change) changes;
 } Step;
 
@@ -306,6 +307,7 @@ static bool add_step(TrpEditor *editor, const char *label, const char *gesture) 
     step->changes.count = done ? step->changes.count : earlier;
     editor->revision += step->changes.count > earlier;
     if (fresh.changes.count) {
+        fresh.revision = editor->revision;
         drop_steps(editor, history->done, history->steps.count);
         history->steps.items[history->steps.count++] = fresh;
         history->done++;
@@ -343,6 +345,11 @@ static Step *step_towards(const TrpHistory *history, bool redo) {
 const char *trp_history_label(const TrpEditor *editor, bool redo) {
     const Step *step = step_towards(editor->history, redo);
     return step ? step->label : NULL;
+}
+
+uint64_t trp_history_revision(const TrpEditor *editor, bool redo) {
+    const Step *step = step_towards(editor->history, redo);
+    return step ? step->revision : 0;
 }
 
 static void apply(TrpEditor *editor, const Change *change, int side) {

@@ -29,6 +29,8 @@ bool trp_edit_finish(TrpEditor *editor, bool succeeded, const char *label, const
 
 /* What undoing or redoing would do; NULL if there is nothing. */
 const char *trp_history_label(const TrpEditor *editor, bool redo);
+/* The revision in which that step was made, or 0. */
+uint64_t trp_history_revision(const TrpEditor *editor, bool redo);
 /* Gives the file that the step was about, or NULL if there is no step. */
 const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo);
 /* Drops each step that changed the file, and those that cannot be reached without it. */

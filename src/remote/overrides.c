@@ -2,8 +2,8 @@
 
 #include "document/project/tree_walk.h"
 #include "remote/history.h"
+#include "remote/live_edits.h"
 #include "remote/markup.h"
-#include "remote/play.h"
 #include "remote/values.h"
 
 bool trp_field_find(TrpField *field, TrpStage *stage, TrpObject *object, const char *name) {
@@ -99,7 +99,7 @@ bool trp_field_set(const TrpField *field, const void *value) {
     if (field->path.property->read_only || field->path.leaf->read_only) {
         return trp_refuse(editor, TRP_FORBIDDEN, "'%s' is read-only", field->name);
     }
-    if (!(field->stage->file ? write_into_file(field, value) : trp_play_check_writable(editor))) {
+    if (!(field->stage->file ? write_into_file(field, value) : trp_live_edit_begin(field))) {
         return false;
     }
     if (!trp_value_assign(trp_store_of(field->object), field->path.leaf->type,

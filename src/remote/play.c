@@ -147,6 +147,7 @@ void trp_play_stop(TrpEditor *editor) {
     trp_play_run(editor, false, 0);
     if (play->session.registry) {
         trp_graph_debug(play->session.world, NULL);
+        trp_live_edits_clear(editor);
         if (is_in_call) {
             play->ended = play->session;
             play->session = (TrpSession){0};
@@ -164,6 +165,7 @@ void trp_play_free(TrpEditor *editor) {
     if (play->session.world && play->session.world->graph_debugger == &play->debugger) {
         trp_graph_debug(play->session.world, NULL);
     }
+    trp_live_edits_clear(editor);
     trp_trace_clear(editor);
     trp_list_free(&editor->io.allocator, &play->trace.breakpoints);
     json_decref(play->output);
@@ -206,6 +208,7 @@ bool trp_play_start(TrpEditor *editor, TrpEditorFile *file) {
         return false;
     }
     trp_play_stop(editor);
+    trp_live_edits_clear(editor);
     trp_trace_clear(editor);
     trp_swap_log(session.registry, trp_problem_log(&play->problems));
     play->session = session;
@@ -233,12 +236,6 @@ bool trp_play_stage(TrpEditor *editor, TrpStage *stage) {
         *stage = stage_of(editor, world);
     }
     return world || trp_refuse(editor, TRP_BAD_CALL, "nothing is playing; press Play first");
-}
-
-bool trp_play_check_writable(TrpEditor *editor) {
-    return !editor->play->held ||
-           trp_refuse(editor, TRP_FORBIDDEN,
-                      "nothing can be changed in the middle of a graph; step past it first");
 }
 
 /* ---- Frames ---- */

@@ -2,7 +2,7 @@
 #ifndef TRP_REMOTE_PLAY_H
 #define TRP_REMOTE_PLAY_H
 
-#include "remote/stage.h"
+#include "remote/live_edits.h"
 #include "remote/trace.h"
 
 /* One run of a file. In a game it has only the game's world. */
@@ -27,6 +27,7 @@ typedef struct TrpPlay {
     json_t *output, *problems; /* since the last report */
     TrpGraphDebugger debugger;
     TrpTrace trace;
+    TrpLiveEdits edits;
 } TrpPlay;
 
 bool trp_play_create(TrpEditor *editor);
@@ -35,7 +36,6 @@ void trp_play_free(TrpEditor *editor);
 /* Each reports its own failure. */
 bool trp_play_start(TrpEditor *editor, TrpEditorFile *file);
 bool trp_play_stage(TrpEditor *editor, TrpStage *stage);
-bool trp_play_check_writable(TrpEditor *editor);
 void trp_play_stop(TrpEditor *editor);
 /* Lets go of a breakpoint. If `pauses`, it runs only that many frames. */
 void trp_play_run(TrpEditor *editor, bool pauses, size_t frames);

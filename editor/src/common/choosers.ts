@@ -3,7 +3,7 @@ import { Ban, Ellipsis, Plus, Tag } from 'lucide-react';
 import { call } from '../server/connection';
 import type { ClassFilter } from '../server/methods';
 import { edit } from '../server/queries';
-import type { Where } from '../server/types';
+import type { TypeFamily, Where } from '../server/types';
 import type { Point } from '../ui/Modal';
 import { among, pick, type Option } from '../ui/picker';
 import { KIND_ICONS, objectLabel, typeColor } from './looks';
@@ -84,8 +84,13 @@ export async function chooseTag(at: Point, current: string[], first: Option<stri
   return chosen;
 }
 
-export async function chooseType(at: Point, current: string, first: Option<string>[] = []) {
-  const { types } = await call('choices.types', {});
+export async function chooseType(
+  at: Point,
+  current: string,
+  first: Option<string>[] = [],
+  family?: TypeFamily,
+) {
+  const { types } = await call('choices.types', { among: family });
   const options = types.map((type) => ({
     value: type,
     label: type,

@@ -1,15 +1,15 @@
 // What a prefab or an interface declares: its parent, graphs, variables, functions and interfaces.
-import { Pencil, Plug, Plus, SquareFunction, Trash2, Workflow } from 'lucide-react';
+import { Pencil, Plug, Plus, SquareFunction, Trash2 } from 'lucide-react';
 import type { HTMLAttributes, MouseEvent } from 'react';
 import { chooseClass } from '../common/choosers';
 import { draggable } from '../common/dragging';
 import { typeColor } from '../common/looks';
+import { GraphList } from '../graph/GraphList';
 import { call } from '../server/connection';
 import { edit, useQuery } from '../server/queries';
 import type { File, Members, Signature, Variable } from '../server/types';
-import { changeTab, goTo, type Tab } from '../state/workspace';
+import { goTo, type Tab } from '../state/workspace';
 import { Hint, IconButton, Panel, Section } from '../ui/controls';
-import { askName } from '../ui/dialogs';
 import { ChoiceField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
 import { showOverlay } from '../ui/overlays';
@@ -131,28 +131,6 @@ function Interfaces({ file, members }: Props) {
   );
 }
 
-function Graphs({ tab, members }: { tab: Tab; members: Members }) {
-  // The file gets a new graph with its first node.
-  const graphs = [...new Set([...members.graphs, tab.graph])];
-  const show = (graph: string) => changeTab(tab.file, { view: 'graph', graph });
-  const add = () => askName({ title: 'New graph', action: 'Add', submit: show });
-  return (
-    <Section title="Graphs" tools={adder('Add graph', add)}>
-      {graphs.map((graph) => (
-        <button
-          key={graph}
-          className="row member-row"
-          aria-selected={tab.view === 'graph' && tab.graph === graph}
-          onClick={() => show(graph)}
-        >
-          <Workflow />
-          <span className="grow">{graph || 'Event graph'}</span>
-        </button>
-      ))}
-    </Section>
-  );
-}
-
 export function MembersPanel({ tab }: { tab: Tab }) {
   const { file } = tab;
   const { data: members, error } = useQuery('class.get', { file });
@@ -171,7 +149,7 @@ export function MembersPanel({ tab }: { tab: Tab }) {
             <span className="detail whole">Parent</span>
             <ChoiceField label="Parent" text={members.extends} onOpen={chooseParent} />
           </div>
-          {isPrefab && <Graphs tab={tab} members={members} />}
+          {isPrefab && <GraphList tab={tab} graphs={members.graphs} />}
           {isPrefab && <Variables file={file} members={members} />}
           <Functions file={file} members={members} />
           {isPrefab && <Interfaces file={file} members={members} />}

@@ -26,8 +26,8 @@ export type Move = At & Partial<T.Box> & { id: string };
 interface Methods {
   'project.get': [{ listing?: string }, Omit<T.Project, 'files'> & Partial<T.Project>];
   'project.problems': [None, { problems: T.Problem[] }];
-  'project.undo': [None, { file: T.File | null }];
-  'project.redo': [None, { file: T.File | null }];
+  'project.undo': [{ since_play?: boolean }, { file: T.File | null }];
+  'project.redo': [{ since_play?: boolean }, { file: T.File | null }];
   'project.save': [{ file?: T.File; overwrite?: boolean }, { saved: T.File[] }];
   'file.create': [{ kind: string; name: string; folder: string; extends?: string }, InFile];
   'file.reload': [InFile, None];
@@ -43,7 +43,7 @@ interface Methods {
     { functions: string[] },
   ];
   'choices.tags': [None, { tags: { name: string; parent: string | null; comment: string }[] }];
-  'choices.types': [None, { types: string[] }];
+  'choices.types': [{ among?: T.TypeFamily }, { types: string[] }];
   'tags.add': [{ name: string }, None];
 
   'outline.rows': [
@@ -83,6 +83,8 @@ interface Methods {
   'function.set': [InFile & T.Signature, None];
   'function.remove': [OnMember, None];
 
+  'graph.create': [OnMember, None];
+  'graph.delete': [OnMember, None];
   'graph.get': [T.InGraph, T.Graph];
   'graph.palette': [
     T.InGraph & Partial<T.Socket> & { search: string },
@@ -94,6 +96,8 @@ interface Methods {
   'graph.remove': [T.InGraph & { ids?: string[]; wires?: T.Wire[] }, None];
   'graph.move': [T.InGraph & { moves: Move[] }, None];
   'graph.set': [OnPin & { value: T.Value | null }, None];
+  'graph.set_type': [T.Place & { of: string | null }, None];
+  'graph.set_case': [T.InGraph & { pin: string; value: string }, None];
   'graph.promote': [OnPin & At, { id: string; name: string }];
   'graph.comment': [T.InGraph & Partial<T.Comment>, { id: string }];
   'graph.copy': [T.InGraph & { ids: string[] }, { text: string }];
@@ -106,7 +110,9 @@ interface Methods {
   'play.stop': [None, T.PlayState];
   'play.get': [None, T.PlayState];
   'play.breakpoint': [T.Place & { enabled: boolean }, None];
-  'play.pins': [T.InGraph, { values: Record<string, string> }];
+  'play.pins': [T.InGraph, T.Readings];
+  'play.problems': [None, { problems: T.Problem[] }];
+  'play.clear_problems': [None, None];
   'play.states': [
     None,
     { order: string[]; actors: (T.Named & { features: T.Feature[] })[]; total: number },

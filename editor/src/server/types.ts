@@ -166,6 +166,8 @@ export interface Pin {
   value?: Value;
   spare: boolean;
   wireable: boolean;
+  fallback?: string;
+  takes_text?: boolean;
 }
 
 /** An input and an output of one node may share a name, so "node.pin" alone does not say which. */
@@ -190,6 +192,15 @@ export interface GraphNode extends NodeSpec {
   pins: Pin[];
   problems: Problem[];
   breakpoint: boolean;
+  types?: TypeFamily;
+  cases?: Type;
+}
+
+export type TypeFamily = 'any' | 'number' | 'arithmetic' | 'compound';
+
+export interface Readings {
+  values: Record<string, string>;
+  inputs: string[];
 }
 
 export interface Box {

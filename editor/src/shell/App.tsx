@@ -2,6 +2,7 @@
 import { DetailsPanel } from '../details/DetailsPanel';
 import { MembersPanel } from '../members/MembersPanel';
 import { Outliner } from '../outliner/Outliner';
+import { useInspectedTab } from '../play/stopped';
 import { ProjectBrowser } from '../project/ProjectBrowser';
 import type { Project } from '../server/types';
 import { findFile, useSession } from '../state/session';
@@ -16,6 +17,7 @@ import { Toolbar } from './Toolbar';
 
 function Panels({ project }: { project: Project }) {
   const tab = useActiveTab();
+  const inspected = useInspectedTab(tab);
   const shown = !useWorkspace(({ maximised }) => maximised) || !tab;
   const kind = tab && (tab.file === GAME_TAB ? 'scene' : findFile(project, tab.file)?.kind);
   const hasObjects = tab && (kind === 'scene' || kind === 'prefab');
@@ -42,7 +44,9 @@ function Panels({ project }: { project: Project }) {
     <Split
       side="right"
       size={350}
-      pane={shown && hasObjects && <DetailsPanel key={tab.file} tab={tab} />}
+      pane={
+        shown && hasObjects && inspected && <DetailsPanel key={inspected.file} tab={inspected} />
+      }
     >
       <Split side="bottom" size={230} pane={shown && bottom}>
         <Split side="left" size={260} pane={shown && left}>

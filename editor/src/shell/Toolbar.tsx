@@ -14,7 +14,7 @@ import { save } from './saving';
 
 /** Shows the file that changed, so that nothing is undone out of sight. */
 async function travel(method: 'project.undo' | 'project.redo') {
-  const { file } = await edit(method, {});
+  const { file } = await edit(method, { since_play: true });
   if (file && findFile(useSession.getState().project, file)) openFile(file);
 }
 

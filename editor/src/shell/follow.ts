@@ -1,7 +1,8 @@
 // Keeps the open tabs in step with what the server reports.
+import { followBreakpoints } from '../play/stopped';
 import type { Project } from '../server/types';
 import { useSession } from '../state/session';
-import { closeTabs, GAME_TAB, goTo, openFile, useWorkspace } from '../state/workspace';
+import { closeTabs, GAME_TAB, openFile, useWorkspace } from '../state/workspace';
 
 // Problems lead to it, though it is not among the project's files.
 const PROJECT_FILE = 'troupe.xml';
@@ -23,8 +24,6 @@ function followProject(project: Project, isFirst: boolean) {
 export function followServer() {
   useSession.subscribe(({ project, play }, before) => {
     if (project && project !== before.project) followProject(project, !before.project);
-    if (play.breakpoint && JSON.stringify(play) !== JSON.stringify(before.play)) {
-      goTo(play.breakpoint);
-    }
+    if (play !== before.play) followBreakpoints(play, before.play);
   });
 }

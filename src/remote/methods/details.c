@@ -1,4 +1,5 @@
 /* The details panel: an object's properties, and setting, reverting and applying overrides. */
+#include "graph/events.h"
 #include "remote/call.h"
 #include "remote/overrides.h"
 #include "remote/play.h"
@@ -91,8 +92,9 @@ static void list_members(Listing *listing, const TrpType *layout, TrpPath outer)
         const TrpProperty *member = layout->members[i];
         TrpPath path = {outer.property ? outer.property : member, member,
                         outer.offset + member->offset};
-        if (!trp_is_plain_name(member->name) || (member->transient && listing->field.stage->file &&
-                                                 !trp_class_is_prefab(path.property->owner))) {
+        if (!trp_is_plain_name(member->name) || trp_is_state(member) ||
+            (member->transient && listing->field.stage->file &&
+             !trp_class_is_prefab(path.property->owner))) {
             continue;
         }
         trp_buffer_format(&listing->name, "%s%s", length ? "." : "", member->name);

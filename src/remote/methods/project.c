@@ -2,6 +2,7 @@
 #include "remote/call.h"
 
 #include "document/xml/tree.h"
+#include "remote/live_edits.h"
 
 #include <stdlib.h>
 
@@ -84,7 +85,7 @@ TRP_METHOD(project, get) {
         "start", trp_json_text(start ? start->path : NULL), "named",
         trp_json_text(named && named->kind != TRP_XML_PROJECT ? named->path : NULL), "revision",
         (json_int_t)editor->revision, "in_game", editor->options.world != NULL, "undo",
-        trp_history_label(editor, false), "redo", trp_history_label(editor, true), "listing",
+        trp_next_step_label(editor, false), "redo", trp_next_step_label(editor, true), "listing",
         listing);
     if (!is_known) {
         trp_json_put(&project, "files", list_files(editor));
@@ -97,6 +98,10 @@ TRP_METHOD(project, problems) {
 }
 
 static json_t *move_in_history(TrpCall *call, bool redo) {
+    bool since_play = json_is_true(json_object_get(call->parameters, "since_play"));
+    if (!trp_next_step_is_in_files(call->editor, redo, since_play)) {
+        return trp_live_edits_move(call->editor, redo) ? json_pack("{sn}", "file") : NULL;
+    }
     const TrpEditorFile *file = trp_history_move(call->editor, redo);
     return json_pack("{so}", "file", trp_json_text(file && file->draft ? file->path : NULL));
 }

@@ -1,0 +1,40 @@
+/* Adding and removing a prefab's graphs. */
+#include "document/project/tree_walk.h"
+#include "remote/graphs.h"
+#include "remote/markup.h"
+
+/* The document, open for an edit. `*graph` is left NULL if the prefab has none of that name. */
+static TrpDocument *find_graph(TrpCall *call, const char **name, TrpElement **graph) {
+    TrpEditorFile *file = trp_call_prefab(call);
+    TrpDocument *document = file && trp_call_read(call, "{ss}", "name", name)
+                                ? trp_edit_graphs(call->editor, file)
+                                : NULL;
+    *graph =
+        document ? trp_child_with(trp_document_root(document), TRP_XML_GRAPH, "name", *name) : NULL;
+    return document;
+}
+
+TRP_METHOD(graph, create) {
+    const char *name;
+    TrpElement *graph;
+    TrpDocument *document = find_graph(call, &name, &graph);
+    return trp_done(
+        document && trp_check_graph_name(call->editor, name) &&
+        (!graph || trp_refuse(call->editor, TRP_DUPLICATE_NAME,
+                              "there is already a graph '%s'; choose another name", name)) &&
+        trp_add_in_order(document, trp_document_root(document), "graph",
+                         TRP_ATTRIBUTES("name", name)));
+}
+
+TRP_METHOD(graph, delete) {
+    const char *name;
+    TrpElement *graph;
+    if (!find_graph(call, &name, &graph)) {
+        return NULL;
+    }
+    if (graph) {
+        trp_detach_with_comment(graph);
+    }
+    return trp_done(graph ||
+                    trp_refuse(call->editor, TRP_BAD_NODE, "there is no graph '%s'", name));
+}
