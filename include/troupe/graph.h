@@ -31,7 +31,8 @@ typedef struct TrpPinView {
     const TrpType *type; /* NULL for an exec pin, and while it is not known */
     TrpPinKind kind;
     bool is_output;
-    bool is_spare; /* the node has it only once it is wired or set */
+    bool is_spare;             /* the node has it only once it is wired or set */
+    const TrpProperty *member; /* the parameter, property or struct's member that it stands for */
     /* Words for what an input stands for while it is given nothing, such as "Self". NULL for zero.
      */
     const char *fallback;
@@ -42,6 +43,10 @@ typedef struct TrpNodeView {
     const char *id, *type, *name, *class_name, *of;
     const TrpPinView *pins;
     size_t pin_count;
+    /* What its attributes were found to mean. Each may be NULL. */
+    const TrpClass *property_owner; /* declares the variable or dispatcher that it names */
+    const TrpFunction *function;    /* that it names; for `broadcast`, the dispatcher's signature */
+    const TrpFunction *body_of;     /* the function whose event node leads to it */
 } TrpNodeView;
 
 typedef struct TrpGraphProblem {

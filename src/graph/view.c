@@ -52,6 +52,7 @@ static TrpNodeView copy_node(View *view, const TrpNode *node) {
         TRP_EACH_ITEM (pin, *sorts[i]) {
             TrpPinView copy = (*pin)->view;
             copy.name = copy_text(view, copy.name);
+            copy.member = (*pin)->member;
             copy.fallback = copy_text(view, fallback_of(node, *pin));
             view->ran_out |= !trp_list_push(&view->storage, &pins, copy);
         }
@@ -62,7 +63,10 @@ static TrpNodeView copy_node(View *view, const TrpNode *node) {
                          copy_text(view, written->class_name),
                          copy_text(view, written->of),
                          pins.items,
-                         pins.count};
+                         pins.count,
+                         node->property ? node->property->owner : NULL,
+                         node->function,
+                         node->event ? node->event->function : NULL};
 }
 
 static void copy_nodes(View *view, const TrpChecker *checker) {

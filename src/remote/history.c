@@ -212,6 +212,19 @@ TrpDocument *trp_edit_create(TrpEditor *editor, TrpEditorFile *file, const char 
     return draft->document;
 }
 
+void trp_edit_publish(TrpEditor *editor) {
+    TRP_EACH_ITEM (watch, editor->history->watches) {
+        bool differs = false;
+        TRP_EACH_ITEM (kept, watch->kept) {
+            differs = differs || has_changed(kept);
+        }
+        if (differs) {
+            watch->file->draft->version = ++editor->history->last_version;
+            trp_catalog_outdate(editor, watch->file);
+        }
+    }
+}
+
 /* ---- Finishing ---- */
 
 /* An element may have been kept twice, and then the first is what it was before the edit. */

@@ -21,6 +21,8 @@ bool trp_edit_element(TrpEditor *editor, TrpEditorFile *file, TrpElement *elemen
 bool trp_edit_replace(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile *draft);
 /* Gives a reserved file a document with that root. */
 TrpDocument *trp_edit_create(TrpEditor *editor, TrpEditorFile *file, const char *root_name);
+/* Lets the catalog see what the edit has done so far, which drops its classes and stages. */
+void trp_edit_publish(TrpEditor *editor);
 
 /* Makes the edit a step or, if it failed or would give a file its first error, takes it back. */
 bool trp_edit_finish(TrpEditor *editor, bool succeeded, const char *label, const char *gesture);
