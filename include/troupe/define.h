@@ -90,12 +90,16 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
 
 /* TRP_FUNCTION(c_function, result type, name, (parameter type, name)...) reflects a function whose
  * first parameter is `T *self`. A pure one changes nothing, and takes `const T *self`. A static
- * one takes `TrpWorld *world` in its place. */
+ * one takes `TrpWorld *world` in its place. Any parameter, here or in an interface or an event, may
+ * list former names: (float, amount, "hp points"). */
 #define TRP_FUNCTION(...) (FUNCTION, TRP_SELF_, 0, __VA_ARGS__)
 #define TRP_PURE_FUNCTION(...) (FUNCTION, TRP_CONST_SELF_, TRP_IS_PURE_, __VA_ARGS__)
 #define TRP_STATIC_FUNCTION(...) (FUNCTION, TRP_NO_SELF_, TRP_IS_STATIC_, __VA_ARGS__)
 #define TRP_STATIC_PURE_FUNCTION(...) \
     (FUNCTION, TRP_NO_SELF_, TRP_IS_PURE_ | TRP_IS_STATIC_, __VA_ARGS__)
+/* TRP_FUNCTION_WAS(name, "old older") gives former names to a function that this class or interface
+ * declares, overridable or not. */
+#define TRP_FUNCTION_WAS(name, was) (FUNCTION_WAS, #name, was)
 
 /* TRP_IMPLEMENTS(Interface, .function = c_function, ...). Each takes `T *self` first. In an
  * interface's own table it gives default functions, or names a further interface to extend. */
@@ -191,6 +195,7 @@ typedef struct TrpPropertyInfo {
 typedef struct TrpParameterInfo {
     const char *name;
     const TrpInfo *type;
+    const char *was;
 } TrpParameterInfo;
 
 typedef struct TrpClassSettings {
@@ -229,6 +234,7 @@ TRP_API void trp_declare_properties_(TrpDeclaring *declaring, const void *proper
 /* `signature` is the function's name with its result type, its parameters, and a NULL name. */
 TRP_API void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *signature,
                                    int flags, TrpThunk *thunk);
+TRP_API void trp_declare_function_was_(TrpDeclaring *declaring, const char *name, const char *was);
 TRP_API void trp_declare_implements_(TrpDeclaring *declaring, const TrpInfo *owner,
                                      TrpThunk *const *slots);
 TRP_API void trp_declare_component_(TrpDeclaring *declaring, const TrpPropertyInfo *field,
@@ -422,13 +428,14 @@ enum { TRP_STRAY_ };
     (void)typed_; \
     TRP_IF_VOID_(R, , typed_->result_[0] =) \
     function(self TRP_PARAMETERS_(TRP_AS_ARGUMENT_, typed_, __VA_ARGS__));
-#define TRP_PARAMETER_INFO_(type, name) {#name, &trp_info_##type},
+#define TRP_PARAMETER_INFO_(type, ...) TRP_PARAMETER_ROW_(&trp_info_##type, __VA_ARGS__, NULL, ~)
+#define TRP_PARAMETER_ROW_(info, name, was, ...) {#name, info, was},
 #define TRP_AS_INFO_(unused, x) TRP_PARAMETER_INFO_ x
-#define TRP_RESULT_INFO_(R, name, ...) {#name, TRP_IF_VOID_(R, NULL, &trp_info_##R)},
+#define TRP_RESULT_INFO_(R, name, ...) {#name, TRP_IF_VOID_(R, NULL, &trp_info_##R), NULL},
 #define TRP_DECLARE_FUNCTION_(flags, thunk, R, ...) \
     trp_declare_function_(declaring_, TRP_LIST_(TrpParameterInfo, \
         TRP_RESULT_INFO_(R, __VA_ARGS__, ~) \
-        TRP_PARAMETERS_(TRP_AS_INFO_, ~, __VA_ARGS__) {NULL, NULL}), flags, thunk);
+        TRP_PARAMETERS_(TRP_AS_INFO_, ~, __VA_ARGS__) {NULL, NULL, NULL}), flags, thunk);
 
 #define TRP_BEFORE_FUNCTION(T, SELF, flags, function, R, ...) \
     TRP_THUNK_(TRP_NAMED_(T, _thunk_, __VA_ARGS__)) { \
@@ -440,6 +447,9 @@ enum { TRP_STRAY_ };
     }
 #define TRP_INSIDE_FUNCTION(T, SELF, flags, function, R, ...) \
     TRP_DECLARE_FUNCTION_(flags, TRP_NAMED_(T, _thunk_, __VA_ARGS__), R, __VA_ARGS__)
+
+#define TRP_BEFORE_FUNCTION_WAS TRP_NOTHING_
+#define TRP_INSIDE_FUNCTION_WAS(T, name, was) trp_declare_function_was_(declaring_, name, was);
 
 #define TRP_SLOT_FIELD_(T, R, ...) TRP_POINTER_(R, T *, TRP_FIRST_(__VA_ARGS__, ~), __VA_ARGS__);
 #define TRP_SLOT_THUNK_(T, table, R, ...) \

@@ -391,8 +391,8 @@ TRP_INLINE bool trp_dispatch_(TrpObject *self, const TrpInfo *above, const void 
 /* The variable arguments below are a function's name and then its parameters. */
 #define TRP_NAMED_(prefix, suffix, ...) TRP_NAMED_NOW_(prefix, suffix, __VA_ARGS__, ~)
 #define TRP_NAMED_NOW_(prefix, suffix, name, ...) prefix##_##name##suffix
-#define TRP_TYPED_NAME_(type, name) type name
-#define TRP_BARE_NAME_(type, name) name
+#define TRP_TYPED_NAME_(type, ...) type TRP_FIRST_(__VA_ARGS__, ~)
+#define TRP_BARE_NAME_(type, ...) TRP_FIRST_(__VA_ARGS__, ~)
 #define TRP_AS_FIELD_(unused, x) TRP_TYPED_NAME_ x;
 #define TRP_AS_PARAMETER_(unused, x) , TRP_TYPED_NAME_ x
 #define TRP_AS_ASSIGNMENT_(block, x) block.TRP_BARE_NAME_ x = TRP_BARE_NAME_ x;

@@ -193,6 +193,7 @@ struct TrpFunction {
     bool pure;      /* changes nothing, so its node has no exec pins */
     bool is_static; /* takes a world, not an object */
     TrpCallable callable;
+    const char *was; /* former names, with spaces between them, or NULL */
 };
 
 /* Calls a function with a block of its arguments, which receives the result. Strings and arrays
@@ -218,7 +219,8 @@ TRP_API bool trp_class_is_prefab(const TrpClass *cls);
 TRP_API const TrpType *trp_class_layout(const TrpClass *cls);
 /* By its name or a former name, or NULL. */
 TRP_API const TrpProperty *trp_class_property(const TrpClass *cls, const char *name);
-/* A function of the class, its ancestors or its interfaces, or NULL. */
+/* A function of the class, its ancestors or its interfaces, by its name or else a former name; or
+ * NULL. */
 TRP_API const TrpFunction *trp_class_function(const TrpClass *cls, const char *name);
 /* The functions that the class itself declares, and all its interfaces. NULL past the last. */
 TRP_API const TrpFunction *trp_class_function_at(const TrpClass *cls, size_t index);

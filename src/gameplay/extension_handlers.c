@@ -69,7 +69,11 @@ void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added) {
 
 void trp_extension_handlers_follow_reload(TrpWorld *world) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    for (uint32_t at = 0; gameplay && at < gameplay->extension_handlers.entries.count; at++) {
+    if (!gameplay) {
+        return;
+    }
+    trp_roster_follow_reload(world, &gameplay->extension_handlers, &trp_info_TrpActorExtended);
+    for (uint32_t at = 0; at < gameplay->extension_handlers.entries.count; at++) {
         const TrpExtensionHandler *handler = trp_roster_at(&gameplay->extension_handlers, at);
         for (uint32_t i = 0; i < handler->heard.capacity; i++) {
             const TrpObject *actor = trp_resolve_(world, handler->heard.entries[i].key);

@@ -146,6 +146,7 @@ static bool find_property(const TrpClass *cls, TrpGate *gate) {
                        cls->info ? TRP_ERROR : TRP_WARNING, gate->location)) {
         return !cls->info;
     }
+    trp_path_note_renamed(registry, cls->name, gate->name, path, gate->location);
     gate->path = path;
     TrpTypeKind kind = path.leaf->type->kind;
     return (kind != TRP_TYPE_STRUCT && kind != TRP_TYPE_FIXED_ARRAY) ||

@@ -36,12 +36,14 @@ static void add_new_features(TrpWorld *world, TrpObject *object) {
 /* An actor comes before its components, so its list is up to date by the time they add to it. */
 void trp_gameplay_follow_reload(TrpWorld *world) {
     trp_extension_handlers_follow_reload(world);
+    trp_listeners_follow_reload(world, NULL);
     for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
         TRP_EACH_IN_TREE (object, scene) {
             TrpActorInit *init = trp_actor_init_find(trp_cast(TrpActor, object));
             if (init) {
                 init->holds++;
                 update_features(world, init);
+                trp_listeners_follow_reload(world, init);
                 trp_actor_init_release(world, init);
             }
             if (!object->kind_->cls->info && (object->state_ & TRP_REGISTERED)) {

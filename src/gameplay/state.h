@@ -131,6 +131,8 @@ bool trp_extension_handlers_register(TrpRegistry *registry);
 bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
                                const char *function, bool present);
 void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added);
+/* Those of one actor or, if `init` is NULL, those of classes. */
+void trp_listeners_follow_reload(TrpWorld *world, TrpActorInit *init);
 void trp_extension_handlers_follow_reload(TrpWorld *world);
 
 TRP_INLINE bool trp_is_restoring(const TrpWorld *world) {

@@ -36,7 +36,7 @@ const TrpHookEvent *trp_hook_event_at(size_t index) {
 }
 
 TrpEvent trp_event_named(const TrpClass *cls, const char *name) {
-    const TrpFunction *function = trp_class_function(cls, name);
+    const TrpFunction *function = trp_class_present_function(cls, name);
     if (function && function->overridable) {
         return (TrpEvent){.function = function};
     }
@@ -45,7 +45,8 @@ TrpEvent trp_event_named(const TrpClass *cls, const char *name) {
             return (TrpEvent){.hook = &hook_events[i]};
         }
     }
-    return (TrpEvent){0};
+    function = trp_is_new_init_state_event(cls, name) ? NULL : trp_class_function(cls, name);
+    return (TrpEvent){.function = function && function->overridable ? function : NULL};
 }
 
 static TrpEntry *entry_of(const TrpClass *cls, const TrpCallable *callable, TrpThunk *call) {
@@ -86,14 +87,14 @@ bool trp_graph_declare_function(TrpClass *cls, TrpFunction function, bool is_eve
 }
 
 bool trp_is_new_init_state_event(const TrpClass *cls, const char *name) {
-    return strcmp(name, TRP_INIT_STATE_EVENT) == 0 && !trp_class_function(cls, name);
+    return strcmp(name, TRP_INIT_STATE_EVENT) == 0 && !trp_class_present_function(cls, name);
 }
 
 bool trp_lay_out_init_state_event(TrpRegistry *registry, TrpFunction *function) {
-    const TrpParameter parameters[] = {{"actor", trp_type(TrpActorRef, registry)},
-                                       {"feature", trp_type(TrpString, registry)},
-                                       {"state", trp_type(TrpTag, registry)},
-                                       {"implementer", trp_type(TrpObjectRef, registry)}};
+    const TrpParameter parameters[] = {{"actor", .type = trp_type(TrpActorRef, registry)},
+                                       {"feature", .type = trp_type(TrpString, registry)},
+                                       {"state", .type = trp_type(TrpTag, registry)},
+                                       {"implementer", .type = trp_type(TrpObjectRef, registry)}};
     bool done = true;
     for (size_t i = 0; i < TRP_COUNT(parameters); i++) {
         done &= parameters[i].type != NULL;
@@ -134,35 +135,6 @@ static bool declare_event(TrpClass *cls, const char *name, TrpLocation location)
     return trp_class_override(cls, event.function, (TrpCallable){trp_graph_call, entry});
 }
 
-/* The class's name is in it only if a base has the same node, so that renaming loses no state. */
-void trp_state_name(const TrpClass *cls, const TrpGraph *graph, const TrpGraphNode *node,
-                    TrpBuffer *name) {
-    trp_buffer_format(name, "node-%s-%s", graph->name, node->id);
-    if (trp_class_property(cls->parent, trp_buffer_text(name))) {
-        trp_buffer_format(name, "-%s", cls->name);
-    }
-}
-
-bool trp_is_state(const TrpProperty *property) {
-    return property->read_only && strncmp(property->name, "node-", strlen("node-")) == 0;
-}
-
-static bool declare_state(TrpClass *cls, const TrpGraph *graph, const TrpGraphNode *node) {
-    TrpRegistry *registry = cls->kind.registry;
-    TrpBuffer name = {.allocator = registry->allocator};
-    trp_state_name(cls, graph, node, &name);
-    TrpProperty state = {.name = trp_buffer_text(&name),
-                         .type = trp_type_built_in(registry, TRP_TYPE_BOOL, sizeof(bool), false),
-                         .min = -HUGE_VAL,
-                         .max = HUGE_VAL,
-                         .read_only = true};
-    bool done = state.type && (!name.failed || trp_out_of_memory(&registry->log)) &&
-                (!trp_is_plain_name(state.name) || trp_class_property(cls, state.name) ||
-                 trp_class_add_property(cls, state, node->location));
-    trp_buffer_free(&name);
-    return done;
-}
-
 bool trp_graph_declare(TrpClass *cls, const TrpGraphSource *source) {
     bool done = true;
     TRP_EACH_ITEM (graph, source->graphs) {
@@ -170,10 +142,8 @@ bool trp_graph_declare(TrpClass *cls, const TrpGraphSource *source) {
             const TrpNodeKind *kind = trp_node_kind_named(node->type);
             if (kind && kind->starts && node->name) {
                 done = done && declare_event(cls, node->name, node->location);
-            } else if (kind && kind->has_state) {
-                done = done && declare_state(cls, graph, node);
             }
         }
     }
-    return done;
+    return done && trp_declare_states(cls, source);
 }

@@ -34,10 +34,13 @@ bool trp_is_awaited(const TrpFunction *function);
 bool trp_is_new_init_state_event(const TrpClass *cls, const char *name);
 bool trp_lay_out_init_state_event(TrpRegistry *registry, TrpFunction *function);
 
-/* Appends the name of the property that holds a node's state. */
-void trp_state_name(const TrpClass *cls, const TrpGraph *graph, const TrpGraphNode *node,
-                    TrpBuffer *name);
+/* ---- What nodes remember (state.c) ---- */
 
+/* Adds a property for each node that has state. It reports its own failure. */
+bool trp_declare_states(TrpClass *cls, const TrpGraphSource *source);
+/* The property of one of the class's own nodes, or NULL. */
+const TrpProperty *trp_state_of(const TrpClass *cls, const TrpGraph *graph,
+                                const TrpGraphNode *node);
 bool trp_is_state(const TrpProperty *property);
 
 #endif

@@ -30,10 +30,12 @@ typedef struct TrpGraphWire {
 typedef struct TrpGraphLocal {
     const char *type;
     TrpGraphValue value;
+    const char *was; /* former names, or NULL */
 } TrpGraphLocal;
 
 typedef struct TrpGraph {
     const char *name; /* "" if it has none */
+    const char *was;  /* former names, or NULL */
     TRP_ARRAY(TrpGraphNode) nodes;
     TRP_ARRAY(TrpGraphWire) wires;
     TRP_ARRAY(TrpGraphLocal) locals;

@@ -55,31 +55,73 @@ TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *se
 }
 
 const TrpRegister *trp_waiting_register(const TrpWaitingFrame *frame, const char *name) {
+    const TrpRegister *former = NULL;
     TRP_EACH_ITEM (each, frame->body->registers) {
         if (strcmp(each->name, name) == 0) {
             return each;
         }
+        former = !former && trp_names_include(each->was, name) ? each : former;
     }
-    return NULL;
+    return former;
+}
+
+/* Carries a value over to a register whose type may have changed. False if memory runs out. */
+static bool carry_value(TrpWorld *world, const TrpType *type, void *value, const TrpType *old_type,
+                        const void *old, bool *fits) {
+    TrpStore store = {&world->allocator, NULL};
+    if (trp_type_is_number(type) && trp_type_is_number(old_type)) {
+        *fits &= trp_number_convert(type, value, old_type, old);
+    } else if (type->kind == TRP_TYPE_REF && old_type->kind == TRP_TYPE_REF) {
+        const TrpObject *target = trp_resolve_(world, *(const TrpHandle *)old & ~TRP_UNFIT_);
+        *(TrpHandle *)value = target ? trp_ref_fit(type, target->handle_, target->kind_) : 0;
+        *fits &= !target || *(TrpHandle *)value;
+    } else if (type->kind == TRP_TYPE_CLASS && old_type->kind == TRP_TYPE_CLASS) {
+        const TrpClass *cls = ((const TrpObjectClass *)old)->cls;
+        ((TrpObjectClass *)value)->cls = trp_class_is_a(cls, type->cls) ? cls : NULL;
+        *fits &= ((TrpObjectClass *)value)->cls == cls;
+    } else if (type->kind == TRP_TYPE_ARRAY && old_type->kind == TRP_TYPE_ARRAY) {
+        TrpArray from = trp_value_items(old_type, old);
+        bool done = trp_value_resize(store, type, value, from.count);
+        for (size_t i = 0; done && i < from.count; i++) {
+            done = carry_value(
+                world, type->item, (char *)((TrpArray *)value)->items + i * type->item->size,
+                old_type->item, (const char *)from.items + i * old_type->item->size, fits);
+        }
+        return done;
+    } else if (type == old_type) {
+        return trp_value_assign(store, type, value, old);
+    } else {
+        *fits = false;
+    }
+    return true;
 }
 
 static bool copy_registers(TrpWorld *world, TrpWaitingFrame *frame, const TrpWaitingFrame *old) {
     TRP_EACH_ITEM (from, old->body->registers) {
         const TrpRegister *to = trp_waiting_register(frame, from->name);
-        if (to && trp_type_accepts(to->type, from->type) &&
-            !trp_value_assign((TrpStore){&world->allocator, NULL}, to->type,
-                              frame->registers + to->offset, old->registers + from->offset)) {
+        bool fits = true;
+        if (to && !carry_value(world, to->type, frame->registers + to->offset, from->type,
+                               old->registers + from->offset, &fits)) {
             return trp_out_of_memory(trp_world_log(world));
+        }
+        if (!fits) {
+            const TrpBody *body = frame->body;
+            trp_warning(trp_world_log(world), TRP_BAD_VALUE, body->nodes[body->event_node].location,
+                        "'%s' is now of type %s, so a call that waits in %s's '%s' loses its value",
+                        to->name, to->type->name, body->cls->name, body->event);
         }
     }
     return true;
 }
 
 static bool is_outdated(const TrpWaitingFrame *frame) {
-    while (frame && trp_entry_named(frame->body->cls, frame->body->event)->body == frame->body) {
-        frame = frame->callee;
+    for (; frame; frame = frame->callee) {
+        const TrpEntry *entry = trp_entry_named(frame->body->cls, frame->body->event);
+        if (!entry || entry->body != frame->body) {
+            return true;
+        }
     }
-    return frame != NULL;
+    return false;
 }
 
 static bool update_call(TrpWorld *world, TrpWaitingCall *call) {

@@ -116,6 +116,7 @@ void trp_class_open(TrpClass *cls) {
         cls->owner_class = parent->owner_class;
         cls->unique_class = parent->unique_class;
         cls->feature = parent->feature;
+        cls->find_renamed = parent->find_renamed;
         cls->layout = parent->layout;
         cls->properties.any = shared(parent->properties.any);
         cls->implementations.any = shared(parent->implementations.any);
@@ -201,25 +202,39 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
                : NULL;
 }
 
-static bool index_by_name_alone(TrpRegistry *registry, const TrpFunction *function) {
+static bool index_by_name_alone(const TrpFunction *function, const char *interned, bool is_former) {
+    static const TrpIndexSpace spaces[2][2] = {
+        {TRP_INDEX_INTERFACE_FUNCTION, TRP_INDEX_STATIC_FUNCTION},
+        {TRP_INDEX_FORMER_INTERFACE_FUNCTION, TRP_INDEX_FORMER_STATIC_FUNCTION}};
+    TrpRegistry *registry = function->owner->kind.registry;
     if (!function->is_static && !function->owner->is_interface) {
         return true;
     }
-    TrpIndexSpace space =
-        function->is_static ? TRP_INDEX_STATIC_FUNCTION : TRP_INDEX_INTERFACE_FUNCTION;
     for (uint32_t rank = 0; rank < 2; rank++) {
-        uint64_t key = trp_index_key(space, rank, function->name);
-        if (!trp_map_find(&registry->index, key)) {
-            return trp_index_add(registry, key, function);
+        uint64_t key = trp_index_key(spaces[is_former][function->is_static], rank, interned);
+        const TrpFunction *other = trp_map_pointer(&registry->index, key);
+        if (!other || other == function) {
+            return other || trp_index_add(registry, key, function);
         }
     }
     return true;
 }
 
+bool trp_function_set_former_names(TrpFunction *function, const char *was) {
+    TrpRegistry *registry = function->owner->kind.registry;
+    bool done = !was || ((function->was = trp_intern(registry, was)) != NULL &&
+                         trp_index_add_former(registry, TRP_INDEX_FORMER_FUNCTION,
+                                              function->owner->number, was, function));
+    for (size_t length; done && (length = trp_next_word(&was)) != 0; was += length) {
+        done = index_by_name_alone(function, trp_names_find(&registry->names, was, length), true);
+    }
+    return done;
+}
+
 const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
                                           TrpLocation location) {
     TrpRegistry *registry = cls->kind.registry;
-    const TrpFunction *other = trp_class_function(cls, function.name);
+    const TrpFunction *other = trp_class_present_function(cls, function.name);
     if (other) {
         (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, location,
                         "%s already has a function '%s', from %s; choose another name", cls->name,
@@ -245,7 +260,9 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
-    bool added = trp_index_add(registry, key, kept) && index_by_name_alone(registry, kept) &&
+    bool added = trp_index_add(registry, key, kept) &&
+                 index_by_name_alone(kept, kept->name, false) &&
+                 trp_function_set_former_names(kept, function.was) &&
                  (!kept->overridable || trp_class_override(cls, kept, kept->callable));
     return added ? kept : NULL;
 }

@@ -60,6 +60,8 @@ struct TrpClass {
 
     /* For the layers above. A class starts with its parent's. */
     const struct TrpFeature *feature;
+    /* If set, it is asked for a property whose name is neither a present nor a former one. */
+    const TrpProperty *(*find_renamed)(const TrpClass *cls, const char *name, size_t length);
 
     TrpThunk *migrate; /* its own */
     TrpThunk *set_defaults;
@@ -78,6 +80,8 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
 /* Copies `function`. The callable of an overridable one, if any, becomes its first version. */
 const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
                                           TrpLocation location);
+/* Makes the function, which its class has already, answer to those names too. `was` may be NULL. */
+bool trp_function_set_former_names(TrpFunction *function, const char *was);
 /* `interface` is closed. Those that it extends come along, and so do their default functions. */
 bool trp_class_add_interface(TrpClass *cls, const TrpClass *interface);
 /* Sets the class's version of an overridable function that it has. */
@@ -91,13 +95,21 @@ bool trp_class_build_tables(TrpClass *cls);
 /* Works out `tick_rank` for every C class. False, with an error, if the order is impossible. */
 bool trp_rank_ticks(TrpRegistry *registry);
 
-/* As trp_class_property, for a name that the registry has interned. */
-const TrpProperty *trp_class_interned_property(const TrpClass *cls, const char *name);
+/* What the class or its nearest ancestor has in the index under an interned name, or NULL. */
+const void *trp_class_member(const TrpClass *cls, TrpIndexSpace space, const char *interned);
+/* As trp_class_property, for a name that need not end in a zero byte. */
+const TrpProperty *trp_class_property_named(const TrpClass *cls, const char *name, size_t length);
+/* As trp_class_function, but not by a former name. */
+const TrpFunction *trp_class_present_function(const TrpClass *cls, const char *name);
+/* Notes at `location`, if that is in a file, that a member of `owner` was found by a former name.
+ * It does nothing if the two names are the same. */
+void trp_note_renamed(const TrpLog *log, TrpLocation location, const char *owner,
+                      const char *written, const char *present);
 
 /* "; did you mean ...?" for a name that was not found. */
 TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name);
 TrpSuggestion trp_suggest_member(const TrpType *layout, const char *name);
-/* As trp_class_function, but reports a failure at `location`. */
+/* As trp_class_function, but reports a failure or a former name at `location`. */
 const TrpFunction *trp_class_require_function(const TrpClass *cls, const char *name,
                                               TrpSeverity severity, TrpLocation location);
 

@@ -197,7 +197,8 @@ void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *sign
     TrpParameter parameters[MOST_PARAMETERS];
     size_t count = 0;
     for (const TrpParameterInfo *each = signature + 1; each->name; each++) {
-        parameters[count++] = (TrpParameter){each->name, named_type(declaring, each->type)};
+        parameters[count++] =
+            (TrpParameter){each->name, named_type(declaring, each->type), each->was};
     }
     const TrpType *result = signature->type ? named_type(declaring, signature->type) : NULL;
     TrpFunction function = {
@@ -216,6 +217,28 @@ void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *sign
     } else {
         declaring->type = trp_type_event(registry, declaring->info->name, function);
     }
+}
+
+void trp_declare_function_was_(TrpDeclaring *declaring, const char *name, const char *was) {
+    TrpRegistry *registry = declaring->registry;
+    TrpFormerNames names = {name, was};
+    note(declaring, trp_list_push(&registry->lasting, &declaring->renamed, names) ||
+                        trp_out_of_memory(&registry->log));
+}
+
+bool trp_declare_former_names(TrpDeclaring *declaring) {
+    TRP_EACH_ITEM (names, declaring->renamed) {
+        const TrpFunction *function = trp_class_present_function(declaring->cls, names->name);
+        if (!function || function->owner != declaring->cls || function->was) {
+            return refuse(declaring,
+                          "must be a function that it declares, and have one TRP_FUNCTION_WAS",
+                          names->name);
+        }
+        if (!trp_function_set_former_names((TrpFunction *)function, names->was)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void trp_declare_implements_(TrpDeclaring *declaring, const TrpInfo *owner,

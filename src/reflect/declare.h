@@ -4,6 +4,11 @@
 
 #include "reflect/class.h"
 
+/* A TRP_FUNCTION_WAS entry, which may stand before its function's. */
+typedef struct TrpFormerNames {
+    const char *name, *was;
+} TrpFormerNames;
+
 struct TrpDeclaring {
     TrpRegistry *registry;
     const TrpInfo *info;
@@ -13,6 +18,7 @@ struct TrpDeclaring {
     bool tick_parallel;  /* as this class's own table has it */
     /* If an entry sets this, it runs after the class's last entry, and reports its own failure. */
     bool (*finish)(TrpClass *cls);
+    TRP_ARRAY(TrpFormerNames) renamed; /* from the registry's arena */
 };
 
 /* During a registration: the class, which may not have been described yet, or the type. */
@@ -20,6 +26,8 @@ TrpClass *trp_declare_class(TrpRegistry *registry, const TrpInfo *info);
 const TrpType *trp_declare_type(TrpRegistry *registry, const TrpInfo *info);
 /* Runs a class's table, after its parent's, unless that has been done. */
 bool trp_describe_class(TrpClass *cls);
+/* After a table's last entry: gives its functions their former names. */
+bool trp_declare_former_names(TrpDeclaring *declaring);
 /* Makes a callable of a table's function that takes only its object. `info` is that table's. */
 bool trp_native_callable(TrpRegistry *registry, const TrpInfo *info, TrpAnyFunction *function,
                          TrpCallable *callable);

@@ -2,6 +2,8 @@
 #include "reflect/class.h"
 #include "reflect/offers.h"
 
+#include <string.h>
+
 const TrpClass *trp_class_find(const TrpRegistry *registry, const char *name) {
     const TrpClass *cls = trp_index_find(registry, TRP_INDEX_CLASS, name);
     return cls ? cls : trp_index_find(registry, TRP_INDEX_FORMER_CLASS, name);
@@ -50,35 +52,52 @@ static const void *own_member(const TrpClass *cls, TrpIndexSpace space, const ch
     return trp_map_pointer(&cls->kind.registry->index, trp_index_key(space, cls->number, interned));
 }
 
-static const void *inherited_member(const TrpClass *cls, TrpIndexSpace space,
-                                    const char *interned) {
+const void *trp_class_member(const TrpClass *cls, TrpIndexSpace space, const char *interned) {
     const void *member = NULL;
-    for (; cls && !member; cls = cls->parent) {
+    for (; interned && cls && !member; cls = cls->parent) {
         member = own_member(cls, space, interned);
     }
     return member;
 }
 
-const TrpProperty *trp_class_interned_property(const TrpClass *cls, const char *name) {
-    const TrpProperty *property = inherited_member(cls, TRP_INDEX_PROPERTY, name);
-    return property ? property : inherited_member(cls, TRP_INDEX_FORMER_PROPERTY, name);
+const TrpProperty *trp_class_property_named(const TrpClass *cls, const char *name, size_t length) {
+    const char *interned = trp_names_find(&cls->kind.registry->names, name, length);
+    const TrpProperty *property = trp_class_member(cls, TRP_INDEX_PROPERTY, interned);
+    property = property ? property : trp_class_member(cls, TRP_INDEX_FORMER_PROPERTY, interned);
+    return property || !cls->find_renamed ? property : cls->find_renamed(cls, name, length);
 }
 
 const TrpProperty *trp_class_property(const TrpClass *cls, const char *name) {
-    return cls && (name = trp_interned(cls->kind.registry, name))
-               ? trp_class_interned_property(cls, name)
-               : NULL;
+    return cls && name ? trp_class_property_named(cls, name, strlen(name)) : NULL;
 }
 
-const TrpFunction *trp_class_function(const TrpClass *cls, const char *name) {
+static const TrpFunction *find_function(const TrpClass *cls, TrpIndexSpace space,
+                                        const char *name) {
     if (!cls || !(name = trp_interned(cls->kind.registry, name))) {
         return NULL;
     }
-    const TrpFunction *function = inherited_member(cls, TRP_INDEX_FUNCTION, name);
+    const TrpFunction *function = trp_class_member(cls, space, name);
     for (uint32_t i = 0; !function && i < cls->implementations.count; i++) {
-        function = own_member(cls->implementations.items[i].owner, TRP_INDEX_FUNCTION, name);
+        function = own_member(cls->implementations.items[i].owner, space, name);
     }
     return function;
+}
+
+const TrpFunction *trp_class_present_function(const TrpClass *cls, const char *name) {
+    return find_function(cls, TRP_INDEX_FUNCTION, name);
+}
+
+const TrpFunction *trp_class_function(const TrpClass *cls, const char *name) {
+    const TrpFunction *function = trp_class_present_function(cls, name);
+    return function ? function : find_function(cls, TRP_INDEX_FORMER_FUNCTION, name);
+}
+
+void trp_note_renamed(const TrpLog *log, TrpLocation location, const char *owner,
+                      const char *written, const char *present) {
+    if (location.line && strcmp(written, present) != 0) {
+        trp_note(log, TRP_RENAMED, location, "%s's '%s' is now called '%s'", owner, written,
+                 present);
+    }
 }
 
 const TrpFunction *trp_class_function_at(const TrpClass *cls, size_t index) {
@@ -133,6 +152,8 @@ const TrpFunction *trp_class_require_function(const TrpClass *cls, const char *n
         trp_report(&cls->kind.registry->log, severity, TRP_UNKNOWN_FUNCTION, location,
                    "%s has no reflected function '%s'%s", cls->name, suggestion.wanted,
                    suggestion.hint);
+    } else if (function->was) {
+        trp_note_renamed(&cls->kind.registry->log, location, cls->name, name, function->name);
     }
     return function;
 }

@@ -26,12 +26,13 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
         while (rest[length] && rest[length] != '.') {
             length++;
         }
-        /* Every member's name is interned, so one that is not cannot be found. */
-        const char *part =
-            cls || rest[length] ? trp_names_find(&registry->names, rest, length) : rest;
         const TrpProperty *member = NULL;
-        if (part) {
-            member = cls ? trp_class_interned_property(cls, part) : trp_type_member(layout, part);
+        if (cls) {
+            member = trp_class_property_named(cls, rest, length);
+        } else {
+            /* Every member's name is interned, so one that is not cannot be found. */
+            member = trp_type_member(
+                layout, rest[length] ? trp_names_find(&registry->names, rest, length) : rest);
         }
         if (!member) {
             return report_unknown(registry, layout, rest, length, severity, location);
@@ -44,6 +45,18 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
         }
         cls = NULL;
         layout = member->type;
+    }
+}
+
+void trp_path_note_renamed(const TrpRegistry *registry, const char *owner, const char *name,
+                           TrpPath path, TrpLocation location) {
+    const char *last = strrchr(name, '.');
+    size_t length = strcspn(name, ".");
+    bool first_kept =
+        strncmp(name, path.property->name, length) == 0 && !path.property->name[length];
+    if (!first_kept || strcmp(last ? last + 1 : name, path.leaf->name) != 0) {
+        trp_note_renamed(&registry->log, location, owner, name,
+                         (first_kept ? path.leaf : path.property)->name);
     }
 }
 
@@ -67,15 +80,6 @@ static bool convert_number(const TrpProperty *leaf, double number, Converted *co
     return trp_number_store(leaf->type, converted, number);
 }
 
-/* Not by way of a double, which would round what is past 2^53. */
-static bool convert_integer(const TrpType *type, const TrpType *given, const void *value,
-                            Converted *converted) {
-    int64_t number = trp_integer_load(given, value);
-    trp_integer_store(type, converted, number);
-    return trp_integer_load(type, converted) == number &&
-           (number >= 0 || type->kind == given->kind);
-}
-
 static bool convert_ref(const TrpObject *object, const TrpType *type, TrpHandle handle,
                         Converted *converted) {
     const TrpObject *target = trp_resolve_(object->kind_->world, handle & ~TRP_UNFIT_);
@@ -94,7 +98,7 @@ static const void *convert(const TrpObject *object, const TrpProperty *leaf, con
             return value;
         }
         if (in_range && type->kind != TRP_TYPE_FLOAT && given->kind != TRP_TYPE_FLOAT) {
-            return convert_integer(type, given, value, converted) ? converted : NULL;
+            return trp_number_convert(type, converted, given, value) ? converted : NULL;
         }
         return convert_number(leaf, number, converted) ? converted : NULL;
     }

@@ -45,6 +45,8 @@ static bool comes_from_a_file(uint64_t key, const void *entry) {
         return strchr(((const TrpType *)entry)->name, '.') != NULL;
     case TRP_INDEX_PROPERTY:
     case TRP_INDEX_FORMER_PROPERTY:
+    case TRP_INDEX_NODE_STATE:
+    case TRP_INDEX_NODE_STATE_BY_ID:
         return !((const TrpProperty *)entry)->owner->info;
     default:
         return !((const TrpFunction *)entry)->owner->info;
@@ -169,6 +171,10 @@ static void do_nothing(TrpObject *self, void *block, const TrpCallable *callable
     (void)callable;
 }
 
+static void call_successor(TrpObject *self, void *block, const TrpCallable *callable) {
+    trp_invoke(self, callable->data, block);
+}
+
 static void retire_members(const TrpClass *cls, const TrpFormerClass *former) {
     TRP_EACH_ITEM (property, former->cls.properties) {
         if ((*property)->owner == cls && trp_class_property(cls, (*property)->name) != *property) {
@@ -177,9 +183,12 @@ static void retire_members(const TrpClass *cls, const TrpFormerClass *former) {
     }
     TRP_EACH_ITEM (each, former->cls.functions) {
         TrpFunction *function = (TrpFunction *)*each;
-        if (trp_class_function(cls, function->name) != function) {
+        const TrpFunction *now = trp_class_function(cls, function->name);
+        if (now != function) {
             function->overridable = false;
-            function->callable = (TrpCallable){do_nothing, NULL};
+            function->callable = now && trp_signatures_equal(now, function)
+                                     ? (TrpCallable){call_successor, (void *)now}
+                                     : (TrpCallable){do_nothing, NULL};
         }
     }
 }

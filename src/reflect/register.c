@@ -88,8 +88,8 @@ bool trp_describe_class(TrpClass *cls) {
     TrpDeclaring declaring = {.registry = registry, .info = cls->info, .cls = cls};
     trp_class_open(cls);
     cls->info->describe(&declaring);
-    return !declaring.failed && (!declaring.finish || declaring.finish(cls)) &&
-           trp_class_close(cls);
+    return !declaring.failed && trp_declare_former_names(&declaring) &&
+           (!declaring.finish || declaring.finish(cls)) && trp_class_close(cls);
 }
 
 static bool make_defaults(TrpClass *cls) {

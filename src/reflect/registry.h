@@ -48,11 +48,18 @@ typedef enum TrpIndexSpace {
     TRP_INDEX_TYPE,
     TRP_INDEX_PROPERTY,
     TRP_INDEX_FORMER_PROPERTY,
+    /* For the graph layer: the property that holds a node's state, by the node's graph and id, and
+     * by its id alone. */
+    TRP_INDEX_NODE_STATE,
+    TRP_INDEX_NODE_STATE_BY_ID,
     TRP_INDEX_FUNCTION,
+    TRP_INDEX_FORMER_FUNCTION,
     /* Functions that a graph can call without naming their class. The owner is 0 for the first of
      * a name, and 1 for the second, which makes it ambiguous. */
     TRP_INDEX_STATIC_FUNCTION,
-    TRP_INDEX_INTERFACE_FUNCTION
+    TRP_INDEX_INTERFACE_FUNCTION,
+    TRP_INDEX_FORMER_STATIC_FUNCTION,
+    TRP_INDEX_FORMER_INTERFACE_FUNCTION
 } TrpIndexSpace;
 
 /* `name` is interned; `owner` is a class's number or 0. */

@@ -229,6 +229,7 @@ const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFuncti
         return NULL;
     }
     *kept = signature;
+    kept->was = NULL; /* those belong to the property */
     TrpType binding = {.kind = TRP_TYPE_BINDING,
                        .size = sizeof(TrpBinding),
                        .alignment = _Alignof(TrpBinding),
@@ -339,6 +340,7 @@ bool trp_function_lay_out(TrpRegistry *registry, TrpFunction *function,
                                                      .name = parameters[i].name,
                                                      .type = parameters[i].type,
                                                      .offset = place(list, parameters[i].type),
+                                                     .was = parameters[i].was,
                                                      .min = -HUGE_VAL,
                                                      .max = HUGE_VAL,
                                                  });

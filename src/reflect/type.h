@@ -44,6 +44,7 @@ const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFuncti
 typedef struct TrpParameter {
     const char *name;
     const TrpType *type;
+    const char *was; /* former names, or NULL */
 } TrpParameter;
 
 /* Fills in a function's parameters and result, laid out as a C struct of them would be. */

@@ -261,6 +261,21 @@ bool trp_number_store(const TrpType *type, void *value, double number) {
     return true;
 }
 
+bool trp_number_convert(const TrpType *type, void *value, const TrpType *given,
+                        const void *number) {
+    if (type->kind == TRP_TYPE_FLOAT || given->kind == TRP_TYPE_FLOAT) {
+        return trp_number_store(type, value, trp_number_load(given, number));
+    }
+    /* Not by way of a double, which would round what is past 2^53. */
+    int64_t whole = trp_integer_load(given, number);
+    bool fits =
+        trp_integer_load(type, &whole) == whole && (whole >= 0 || type->kind == given->kind);
+    if (fits) {
+        trp_integer_store(type, value, whole);
+    }
+    return fits;
+}
+
 TrpHandle trp_ref_fit(const TrpType *type, TrpHandle handle, const TrpKind *kind) {
     handle &= ~TRP_UNFIT_;
     if (!type->cls || trp_kind_is_a(kind, type->cls)) {

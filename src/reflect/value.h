@@ -80,6 +80,8 @@ TRP_INLINE bool trp_type_is_number(const TrpType *type) {
 /* For those. Storing fails unless the type can hold the number; floats round. */
 double trp_number_load(const TrpType *type, const void *value);
 bool trp_number_store(const TrpType *type, void *value, double number);
+/* Stores a number of another type, likewise. Between integers it is exact. */
+bool trp_number_convert(const TrpType *type, void *value, const TrpType *given, const void *number);
 
 /* A reference to an object of that kind, as a `ref:` type holds it. 0 if it cannot. */
 TrpHandle trp_ref_fit(const TrpType *type, TrpHandle handle, const TrpKind *kind);
@@ -105,6 +107,9 @@ typedef struct TrpPath {
  * failure as TRP_UNKNOWN_PROPERTY, with a suggestion. */
 bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpType *layout,
                    const char *name, TrpPath *path, TrpSeverity severity, TrpLocation location);
+/* Notes at `location` if `name`, by which the path was found in `owner`, is a former one. */
+void trp_path_note_renamed(const TrpRegistry *registry, const char *owner, const char *name,
+                           TrpPath path, TrpLocation location);
 /* As trp_set, but `on_change` runs only if `notify`. */
 bool trp_set_value(TrpObject *object, TrpValue value, bool notify);
 

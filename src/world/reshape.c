@@ -82,6 +82,7 @@ static bool settle_tree(TrpReshape *reshape) {
 /* A class may have gained or lost a tick, or teardown hooks. */
 static void follow_class(TrpReshape *reshape, TrpObject *object) {
     refit(reshape, &object->kind_->cls->layout, object);
+    trp_timers_follow_reload(reshape->world, object);
     trp_sync_tick(reshape->world, object);
     if (trp_class_has_teardown(object->kind_->cls) && (object->state_ & TRP_REGISTERED)) {
         trp_require_teardown(reshape->world, object);

@@ -351,6 +351,8 @@ bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source);
 bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function, double due,
                         double period);
 void trp_extras_release(TrpWorld *world, const TrpObject *object);
+/* Finds the function of each of the object's timers again, by its name or a former name. */
+void trp_timers_follow_reload(TrpWorld *world, const TrpObject *object);
 void trp_timers_release(TrpWorld *world, TrpExtras *extras);
 void trp_timers_fire(TrpWorld *world);
 

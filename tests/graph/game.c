@@ -95,14 +95,25 @@ static void record_line(void *user, const char *line) {
     trp_buffer_format(&game->output, "%u: %s\n", (unsigned)trp_world_frame(game->world), line);
 }
 
+static TrpWorldOptions options_of(Game *game) {
+    return (TrpWorldOptions){.print = record_line, .user = game, .graph_steps = GAME_STEPS};
+}
+
+bool game_load(Game *game, const TrpBuffer *save) {
+    TrpWorldOptions options = options_of(game);
+    trp_world_destroy(game->world);
+    game->world = trp_world_load_source(
+        game->registry, (TrpSource){"game.save", save->data, save->length}, &options);
+    return game->world != NULL;
+}
+
 bool game_open(Game *game, Probe *probe, const TrpLog *log) {
     *game = (Game){.probe = probe ? probe : &game->own};
     game->registry = trp_registry_create(
         &(TrpRegistryOptions){probe_allocator(game->probe), log ? *log : probe_log(game->probe)});
     if (game->registry && trp_register(Fighter, game->registry)) {
-        game->world = trp_world_create(
-            game->registry,
-            &(TrpWorldOptions){.print = record_line, .user = game, .graph_steps = GAME_STEPS});
+        TrpWorldOptions options = options_of(game);
+        game->world = trp_world_create(game->registry, &options);
     }
     return game->world && trp_scene_create(game->world, "main");
 }

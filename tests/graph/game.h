@@ -50,6 +50,8 @@ bool game_open(Game *game, Probe *probe, const TrpLog *log);
 void game_close(Game *game);
 /* Declares one prefab, and spawns it. NULL after an error. */
 TrpActor *game_spawn(Game *game, const char *prefab);
+/* Replaces the world with that of a save. */
+bool game_load(Game *game, const TrpBuffer *save);
 TrpDocument *game_parse(Game *game, const char *text);
 
 #endif

@@ -153,7 +153,9 @@ static bool describe_prefab(TrpProjectFile *file) {
     const TrpElement *root = root_of(file);
     trp_check_attributes(file->document, root,
                          TRP_ATTRIBUTES("name", "extends", "version", "was", "abstract"));
-    bool done = trp_read_flag(cls->kind.registry, file->document, root, "abstract",
+    const char *was = trp_element_get(root, "was");
+    bool done = (!was || (cls->settings.was = trp_intern(cls->kind.registry, was)) != NULL) &&
+                trp_read_flag(cls->kind.registry, file->document, root, "abstract",
                               &cls->settings.abstract);
     TRP_EACH_CHILD_TAG (child, root) {
         if (child->kind == TRP_XML_VAR) {

@@ -27,7 +27,7 @@ static bool read_type(const TrpProjectFile *file, const TrpElement *element, con
 static bool read_parameter(const TrpProjectFile *file, const TrpElement *element,
                            Signature *signature) {
     const TrpDocument *document = file->document;
-    trp_check_attributes(document, element, TRP_ATTRIBUTES("name", "type"));
+    trp_check_own_attributes(document, element);
     const char *name = trp_require_attribute(document, element, "name");
     const char *type = trp_require_attribute(document, element, "type");
     if (!name || !type) {
@@ -48,7 +48,7 @@ static bool read_parameter(const TrpProjectFile *file, const TrpElement *element
                             "this is past the limit of %d parameters", MOST_PARAMETERS);
     }
     TrpParameter *parameter = &signature->parameters[signature->count++];
-    parameter->name = name;
+    *parameter = (TrpParameter){name, .was = trp_element_get(element, "was")};
     return read_type(file, element, type, &parameter->type, signature);
 }
 
@@ -58,11 +58,9 @@ static bool read_function(const TrpProjectFile *file, const TrpElement *element,
     TrpRegistry *registry = file->cls->kind.registry;
     const TrpDocument *document = file->document;
     bool is_function = element->kind == TRP_XML_FUNCTION;
-    trp_check_attributes(document, element,
-                         is_function                      ? TRP_ATTRIBUTES("name", "result", "pure")
-                         : element->kind == TRP_XML_EVENT ? TRP_ATTRIBUTES("name")
-                                                          : TRP_ATTRIBUTES("name", "was"));
-    *function = (TrpFunction){.name = trp_require_attribute(document, element, "name")};
+    trp_check_own_attributes(document, element);
+    *function = (TrpFunction){.name = trp_require_attribute(document, element, "name"),
+                              .was = trp_element_get(element, "was")};
     Signature signature = {.is_known = true};
     const char *result_name = is_function ? trp_element_get(element, "result") : NULL;
     const TrpType *result = NULL;
@@ -95,7 +93,7 @@ static bool declare_dispatcher(const TrpProjectFile *file, const TrpElement *ele
                             .type = !name.failed || trp_out_of_memory(&registry->log)
                                         ? trp_type_event(registry, name.data, signature)
                                         : NULL,
-                            .was = trp_element_get(element, "was"),
+                            .was = signature.was,
                             .min = -HUGE_VAL,
                             .max = HUGE_VAL};
     trp_buffer_free(&name);

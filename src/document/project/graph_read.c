@@ -187,8 +187,9 @@ static void read_wire(TrpGraphReader *reader, TrpGraph *graph, const TrpElement 
 
 static void read_local(TrpGraphReader *reader, TrpGraph *graph, const TrpElement *element) {
     trp_check_attributes(&reader->document, element,
-                         TRP_ATTRIBUTES("name", "type", "value", "ref", "hex"));
-    TrpGraphLocal local = {.value = read_value(reader, element)};
+                         TRP_ATTRIBUTES("name", "type", "value", "ref", "hex", "was"));
+    TrpGraphLocal local = {.value = read_value(reader, element),
+                           .was = trp_element_get(element, "was")};
     local.type = require(reader, element, "type");
     if (local.value.name && local.type) {
         PUSH(reader, &graph->locals, local);
@@ -198,8 +199,9 @@ static void read_local(TrpGraphReader *reader, TrpGraph *graph, const TrpElement
 static void read_graph(TrpGraphReader *reader, const TrpElement *element) {
     const char *name = trp_element_get(element, "name");
     TrpGraph graph = {.name = name ? name : "",
+                      .was = trp_element_get(element, "was"),
                       .location = trp_element_location(&reader->document, element)};
-    trp_check_attributes(&reader->document, element, TRP_ATTRIBUTES("name"));
+    trp_check_own_attributes(&reader->document, element);
     for (const TrpElement *child = element->first_child; child; child = child->next) {
         if (child->kind == TRP_XML_NODE) {
             read_node(reader, &graph, child);

@@ -226,14 +226,7 @@ bool trp_set_find(TrpValueReader *reader, const TrpElement *set, const TrpClass 
         return name != NULL;
     }
     if (path->property->was || path->leaf->was) {
-        const char *last = strrchr(name, '.');
-        size_t length = strcspn(name, ".");
-        bool first_kept =
-            strncmp(name, path->property->name, length) == 0 && !path->property->name[length];
-        if (!first_kept || strcmp(last ? last + 1 : name, path->leaf->name) != 0) {
-            trp_note(&reader->registry->log, TRP_RENAMED, location, "%s's '%s' is now called '%s'",
-                     layout->name, name, (first_kept ? path->leaf : path->property)->name);
-        }
+        trp_path_note_renamed(reader->registry, layout->name, name, *path, location);
     }
     return true;
 }

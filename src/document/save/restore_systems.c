@@ -100,7 +100,8 @@ static bool restore_call(TrpRestorer *restorer, const TrpElement *call) {
             restore_registers(restorer, element, frame);
         }
     }
-    if (is_whole && outermost) {
+    /* If only a function that it waits for is gone, the call goes on, as it does after a reload. */
+    if (outermost && is_here && !failed) {
         return trp_waiting_queue(restorer->world, outermost, due);
     }
     if (outermost) {

@@ -70,7 +70,8 @@ static void add_local(TrpChecker *checker, const TrpGraphLocal *local) {
     if (!pin) {
         return;
     }
-    if (trp_map_find(&checker->locals_by_name, key) || trp_class_property(checker->cls, name)) {
+    if (trp_map_find(&checker->locals_by_name, key) ||
+        trp_class_member(checker->cls, TRP_INDEX_PROPERTY, trp_interned(checker->registry, name))) {
         (void)trp_error(log, TRP_DUPLICATE_NAME, location,
                         "there is already a variable '%s'; choose another name", name);
     } else if (!trp_is_plain_name(name)) {
@@ -79,8 +80,33 @@ static void add_local(TrpChecker *checker, const TrpGraphLocal *local) {
     } else if (trp_map_set_pointer(&checker->scratch, &checker->locals_by_name, key, pin) ||
                trp_checker_ran_out(checker)) {
         const TrpType *type = trp_type_named(checker->registry, local->type, TRP_ERROR, location);
-        *pin = (TrpPin){.view = {name, type, .kind = TRP_PIN_TYPED}, .value = &local->value};
+        *pin = (TrpPin){
+            .view = {name, type, .kind = TRP_PIN_TYPED}, .value = &local->value, .was = local->was};
         read_value(checker, pin);
+    }
+}
+
+/* Once every local variable has its present name, which a former one never hides. */
+static void add_former_names(TrpChecker *checker, const TrpGraphLocal *local) {
+    const char *was = local->was, *name = local->value.name;
+    void *pin = was ? trp_map_pointer(&checker->locals_by_name,
+                                      trp_checker_key(checker, name, strlen(name)))
+                    : NULL;
+    for (size_t length; pin && (length = trp_next_word(&was)) != 0; was += length) {
+        uint64_t key = trp_checker_key(checker, was, length);
+        const char *word = trp_names_find(&checker->registry->names, was, length);
+        if (key && !trp_map_find(&checker->locals_by_name, key) &&
+            !trp_class_member(checker->cls, TRP_INDEX_PROPERTY, word) &&
+            !trp_map_set_pointer(&checker->scratch, &checker->locals_by_name, key, pin)) {
+            trp_checker_ran_out(checker);
+        }
+    }
+}
+
+static void note_former_pin(const TrpPin *pin, const char *name, TrpLocation location) {
+    if (pin && pin->member && strcmp(pin->view.name, name) != 0) {
+        trp_note(trp_focus(pin->node->checker, pin->node, pin->view.name), TRP_RENAMED, location,
+                 "'%s' is now called '%s'", name, pin->view.name);
     }
 }
 
@@ -103,6 +129,7 @@ static void report_unknown_pin(TrpNode *node, const char *name, bool is_output,
 static void check_values(TrpNode *node) {
     TRP_EACH_ITEM (value, node->written->values) {
         TrpPin *pin = trp_find_pin(&node->inputs, value->name);
+        note_former_pin(pin, value->name, value->location);
         if (pin && pin->value) {
             trp_pin_error(node, value->name, TRP_DUPLICATE_SET, value->location,
                           "it is also set on line %lu; remove one of them",
@@ -147,6 +174,10 @@ static void read_attributes(TrpNode *node) {
         TrpSuggestion suggestion = trp_suggest_class(registry, written->class_name);
         trp_node_error(node, TRP_UNKNOWN_CLASS, "there is no class '%s'%s", written->class_name,
                        suggestion.hint);
+    }
+    if (node->cls && strcmp(node->cls->name, written->class_name) != 0) {
+        trp_note(&node->checker->log, TRP_RENAMED, written->location,
+                 "the class '%s' is now called '%s'", written->class_name, node->cls->name);
     }
     if (written->of) {
         node->type = trp_type_named(registry, written->of, TRP_ERROR, written->location);
@@ -301,6 +332,8 @@ static void check_wire(const TrpWire *wire, const bool *was_broken) {
     const TrpNode *nodes = sink->checker->nodes;
     TrpPin *from = find_either(&source->exits, &source->outputs, wire->from_pin);
     TrpPin *to = find_either(&sink->entrances, &sink->inputs, wire->to_pin);
+    note_former_pin(from, wire->from_pin, wire->location);
+    note_former_pin(to, wire->to_pin, wire->location);
     if (!from) {
         add_missing_pin(source, wire->from_pin, true, to, wire->location,
                         was_broken[source - nodes]);
@@ -323,6 +356,9 @@ bool trp_checker_check(TrpChecker *checker) {
     }
     TRP_EACH_ITEM (local, checker->graph->locals) {
         add_local(checker, local);
+    }
+    TRP_EACH_ITEM (local, checker->graph->locals) {
+        add_former_names(checker, local);
     }
     note_events(checker);
     walk_back(checker, decides_pins, shape_node);

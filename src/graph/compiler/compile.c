@@ -14,16 +14,31 @@ typedef struct Compiling {
 
 /* ---- Registers ---- */
 
+/* Appends node.pin, or just the name of a local variable. */
+static void write_register_name(TrpBuffer *text, const TrpPin *pin, const char *name,
+                                size_t length) {
+    trp_buffer_format(text, "%s%s%s%.*s", text->length ? " " : "",
+                      pin->node ? pin->node->written->id : "", pin->node ? "." : "", (int)length,
+                      name);
+}
+
 static void name_register(TrpEmitter *emitter, TrpPin *pin) {
     TrpRegistry *registry = emitter->checker->registry;
-    TrpBuffer name = {.allocator = registry->allocator};
-    trp_buffer_format(&name, "%s%s%s", pin->node ? pin->node->written->id : "",
-                      pin->node ? "." : "", pin->view.name);
-    if (!name.failed || trp_checker_ran_out(emitter->checker)) {
+    TrpBuffer name = {.allocator = registry->allocator}, former = name;
+    write_register_name(&name, pin, pin->view.name, strlen(pin->view.name));
+    const char *was = pin->member ? pin->member->was : pin->was;
+    for (size_t length; (length = trp_next_word(&was)) != 0; was += length) {
+        write_register_name(&former, pin, was, length);
+    }
+    if (!(name.failed || former.failed) || trp_checker_ran_out(emitter->checker)) {
         pin->kept_in = emitter->number;
-        pin->kept = trp_lasting_register(emitter, pin->view.type, trp_intern(registry, name.data));
+        pin->kept = trp_lasting_register(
+            emitter, (TrpRegister){.name = trp_intern(registry, name.data),
+                                   .was = former.length ? trp_intern(registry, former.data) : NULL,
+                                   .type = pin->view.type});
     }
     trp_buffer_free(&name);
+    trp_buffer_free(&former);
 }
 
 static void reach(TrpEmitter *emitter, TrpNodes *reached, TrpNode *node) {
@@ -126,7 +141,8 @@ static void compile_event(Compiling *compiling, TrpEmitter *emitter, TrpNodes *r
     TrpNode *event = emitter->event;
     start.function = event->function;
     start.event_node = (uint32_t)(event - checker->nodes);
-    start.event = trp_intern(checker->registry, event->written->name);
+    start.event = event->function ? event->function->name
+                                  : trp_intern(checker->registry, event->written->name);
     const TrpLocation *other =
         claim_name(checker, &compiling->events, start.event, &event->written->location);
     Compiled compiled = {trp_entry_named(checker->cls, event->written->name), NULL};

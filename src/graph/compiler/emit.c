@@ -120,13 +120,14 @@ TrpOperand trp_new_operand(TrpEmitter *emitter, const TrpType *type) {
     return (TrpOperand){.type = type, .at = trp_temporary(emitter, type->size, type->alignment)};
 }
 
-int32_t trp_lasting_register(TrpEmitter *emitter, const TrpType *type, const char *name) {
+int32_t trp_lasting_register(TrpEmitter *emitter, TrpRegister named) {
+    const TrpType *type = named.type;
     TrpBody *body = emitter->body;
     const TrpAllocator *lasting = &emitter->checker->registry->lasting;
     make_room(emitter, &body->above, type->size, type->alignment);
-    TrpRegister named = {name, type, body->above - type->size};
+    named.offset = body->above - type->size;
     TrpSlot owned = {named.offset, type};
-    if ((name && !trp_list_push(lasting, &body->registers, named)) ||
+    if ((named.name && !trp_list_push(lasting, &body->registers, named)) ||
         (type->plan_->has_storage && !trp_list_push(lasting, &body->owned, owned))) {
         trp_checker_ran_out(emitter->checker);
     }
@@ -147,7 +148,7 @@ TrpOperand trp_owning_operand(TrpEmitter *emitter, const TrpType *type) {
     }
     if (!pool || (pool->used == pool->registers.count &&
                   !trp_list_push(&checker->scratch, &pool->registers,
-                                 trp_lasting_register(emitter, type, NULL)))) {
+                                 trp_lasting_register(emitter, (TrpRegister){.type = type})))) {
         trp_checker_ran_out(checker);
         return (TrpOperand){.type = type};
     }

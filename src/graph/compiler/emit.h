@@ -87,8 +87,9 @@ int32_t trp_temporary(TrpEmitter *emitter, size_t size, size_t alignment);
 TrpOperand trp_new_operand(TrpEmitter *emitter, const TrpType *type);
 /* The same, but it may be assigned strings and arrays. */
 TrpOperand trp_owning_operand(TrpEmitter *emitter, const TrpType *type);
-/* A register that lasts for the whole call. Those with a name come before those without. */
-int32_t trp_lasting_register(TrpEmitter *emitter, const TrpType *type, const char *name);
+/* A register that lasts for the whole call. Those with a name come before those without.
+ * Gives its offset. */
+int32_t trp_lasting_register(TrpEmitter *emitter, TrpRegister named);
 TrpOperand trp_constant(TrpEmitter *emitter, const TrpType *type, const void *value);
 TrpOperand trp_zero(TrpEmitter *emitter, const TrpType *type);
 

@@ -30,6 +30,7 @@ typedef struct TrpPin {
     const TrpGraphValue *value; /* what an unwired input is given */
     const void *literal;        /* that value, or zero */
     const TrpProperty *member;  /* which the pin stands for, if any */
+    const char *was;            /* of a local variable: its former names, or NULL */
     uint32_t number;            /* within its graph */
     bool is_read;               /* an output with a wire */
     bool is_target;             /* an input that is the graph's own object unless it is given one */
@@ -168,6 +169,11 @@ const TrpLog *trp_focus(TrpChecker *checker, TrpNode *node, const char *pin);
 #define trp_node_error(node, code, ...) \
     trp_pin_error(node, NULL, code, (node)->written->location, __VA_ARGS__)
 
+/* Notes, unless the two are the same, that the node gives a former name of a member of `owner`. */
+#define trp_note_node_name(node, owner, former, present) \
+    trp_note_renamed(trp_focus((node)->checker, node, NULL), (node)->written->location, owner, \
+                     former, present)
+
 /* ---- Giving a node its pins (pins.c). None of these gives a NULL pin. ---- */
 
 TrpPin *trp_add_pin(TrpNode *node, TrpPins *pins, const char *name, TrpPinKind kind);
@@ -175,12 +181,14 @@ TrpPin *trp_add_input(TrpNode *node, const char *name, const TrpType *type);
 TrpPin *trp_add_output(TrpNode *node, const char *name, const TrpType *type);
 /* An input whose type is that of its wire, if it has one that fits. */
 TrpPin *trp_add_generic(TrpNode *node, const char *name, TrpPinKind kind);
+/* An input or output that stands for a property, a member or a parameter. */
+TrpPin *trp_add_member(TrpNode *node, const TrpProperty *member, bool is_output);
 /* An input or output for each member of a struct or a parameter list. */
 void trp_add_members(TrpNode *node, const TrpType *type, bool as_outputs);
 /* Pins named prefix_0 and up, as far as the node's wires and values go, and one spare. */
 void trp_add_numbered(TrpNode *node, TrpPins *pins, const char *prefix, TrpPinKind kind);
 
-/* NULL if there is none. */
+/* By its name or else a former name. NULL if there is none. */
 TrpPin *trp_find_pin(const TrpPins *pins, const char *name);
 const TrpGraphValue *trp_value_for(const TrpNode *node, const char *pin);
 bool trp_is_given(const TrpNode *node, const char *pin);

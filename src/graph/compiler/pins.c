@@ -4,13 +4,42 @@
 
 #include <stdio.h>
 
-TrpPin *trp_find_pin(const TrpPins *pins, const char *name) {
+static TrpPin *present_pin(const TrpPins *pins, const char *name) {
     TRP_EACH_ITEM (pin, *pins) {
         if (strcmp((*pin)->view.name, name) == 0) {
             return *pin;
         }
     }
     return NULL;
+}
+
+static bool is_taken(const TrpNode *node, bool is_output, const char *name) {
+    return present_pin(is_output ? &node->exits : &node->entrances, name) ||
+           present_pin(is_output ? &node->outputs : &node->inputs, name);
+}
+
+static bool was_called(const TrpPin *pin, const char *name) {
+    const char *was = pin->member ? pin->member->was : NULL;
+    for (size_t length; (length = trp_next_word(&was)) != 0; was += length) {
+        /* A former name that one of the node's own pins has took an underscore: see free_name. */
+        if (strncmp(was, name, length) != 0 || (name[length] && strcmp(name + length, "_") != 0)) {
+            continue;
+        }
+        const char *word = trp_names_add(&pin->node->checker->names, was, length);
+        if (word && is_taken(pin->node, pin->view.is_output, word) == (name[length] == '_')) {
+            /* A property without a pin, such as a read-only one, may have the name now. */
+            return !pin->member->owner || trp_class_property(pin->node->cls, word) == pin->member;
+        }
+    }
+    return false;
+}
+
+TrpPin *trp_find_pin(const TrpPins *pins, const char *name) {
+    TrpPin *found = present_pin(pins, name);
+    for (uint32_t i = 0; !found && i < pins->count; i++) {
+        found = was_called(pins->items[i], name) ? pins->items[i] : NULL;
+    }
+    return found;
 }
 
 const TrpGraphValue *trp_value_for(const TrpNode *node, const char *pin) {
@@ -32,11 +61,6 @@ static const TrpWire *wire_to(const TrpNode *node, const char *pin) {
 
 bool trp_is_given(const TrpNode *node, const char *pin) {
     return wire_to(node, pin) || trp_value_for(node, pin);
-}
-
-static bool is_taken(const TrpNode *node, bool is_output, const char *name) {
-    return trp_find_pin(is_output ? &node->exits : &node->entrances, name) ||
-           trp_find_pin(is_output ? &node->outputs : &node->inputs, name);
 }
 
 /* A parameter that has the name of one of the node's own pins gets an underscore after it. */
@@ -84,11 +108,15 @@ TrpPin *trp_add_output(TrpNode *node, const char *name, const TrpType *type) {
     return pin;
 }
 
+TrpPin *trp_add_member(TrpNode *node, const TrpProperty *member, bool is_output) {
+    TrpPin *pin = (is_output ? trp_add_output : trp_add_input)(node, member->name, member->type);
+    pin->member = member;
+    return pin;
+}
+
 void trp_add_members(TrpNode *node, const TrpType *type, bool as_outputs) {
     for (uint32_t i = 0; i < type->count; i++) {
-        const TrpProperty *member = type->members[i];
-        (as_outputs ? trp_add_output : trp_add_input)(node, member->name, member->type)->member =
-            member;
+        trp_add_member(node, type->members[i], as_outputs);
     }
 }
 

@@ -133,6 +133,7 @@ typedef struct TrpSourceNode {
 
 typedef struct TrpRegister {
     const char *name; /* a local variable, or node.pin */
+    const char *was;  /* its former names, or NULL */
     const TrpType *type;
     uint32_t offset;
 } TrpRegister;

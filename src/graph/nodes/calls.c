@@ -22,8 +22,10 @@ static bool is_built_in(const TrpFunction *function) {
 }
 
 /* A game's static function comes before a built-in one, and that before an interface's. */
-static const TrpFunction *find_by_name_alone(TrpNode *node, bool has_target) {
-    static const TrpIndexSpace spaces[] = {TRP_INDEX_STATIC_FUNCTION, TRP_INDEX_INTERFACE_FUNCTION};
+static const TrpFunction *find_by_name_alone(TrpNode *node, bool has_target, bool by_former) {
+    const TrpIndexSpace spaces[] = {
+        by_former ? TRP_INDEX_FORMER_STATIC_FUNCTION : TRP_INDEX_STATIC_FUNCTION,
+        by_former ? TRP_INDEX_FORMER_INTERFACE_FUNCTION : TRP_INDEX_INTERFACE_FUNCTION};
     const TrpChecker *checker = node->checker;
     const char *name = trp_interned(checker->registry, node->written->name);
     const TrpFunction *found = NULL;
@@ -82,11 +84,17 @@ static const TrpFunction *find_function(TrpNode *node) {
     const TrpClass *cls = node->cls         ? node->cls
                           : is_target_given ? target->cls
                                             : node->checker->cls;
-    const TrpFunction *function = trp_class_function(cls, node->written->name);
-    if (!function && !node->written->class_name) {
-        function = find_by_name_alone(node, is_target_given);
+    const char *name = node->written->name;
+    const TrpFunction *function = NULL;
+    for (int by_former = 0; !function && by_former < 2; by_former++) {
+        function = (by_former ? trp_class_function : trp_class_present_function)(cls, name);
+        if (!function && !node->written->class_name) {
+            function = find_by_name_alone(node, is_target_given, by_former);
+        }
     }
-    if (!function && !node->is_broken) {
+    if (function) {
+        trp_note_node_name(node, function->owner->name, name, function->name);
+    } else if (!node->is_broken) {
         report_unknown_function(node, cls);
     }
     return function;
@@ -138,6 +146,7 @@ static void shape_parent_call(TrpNode *node) {
     const TrpFunction *function = trp_class_function(cls, name);
     add_signature(node, function);
     if (function && function->overridable) {
+        trp_note_node_name(node, function->owner->name, name, function->name);
         trp_add_members(node, function->parameters, false);
     } else if (name && trp_event_named(cls, name).hook) {
         trp_node_error(node, TRP_BAD_NODE, "the base classes' '%s' always runs; remove this node",

@@ -39,6 +39,7 @@ static void shape_event(TrpNode *node) {
     TrpFunction unborn;
     node->function = event.function;
     if (event.function) {
+        trp_note_node_name(node, event.function->owner->name, name, event.function->name);
         trp_add_members(node, event.function->parameters, true);
     } else if (event.hook && event.hook->parameter) {
         trp_add_output(node, event.hook->parameter,
@@ -193,13 +194,9 @@ static TrpPin *emit_switch(TrpEmitter *emitter, TrpNode *node) {
 
 static TrpOperand load_state(TrpEmitter *emitter, TrpNode *node) {
     TrpChecker *checker = emitter->checker;
-    TrpBuffer name = {.allocator = checker->scratch};
-    trp_state_name(checker->cls, checker->graph, node->written, &name);
-    node->property = trp_class_property(checker->cls, trp_buffer_text(&name));
+    node->property = trp_state_of(checker->cls, checker->graph, node->written);
     TrpOperand state = trp_new_operand(emitter, checker->types.boolean);
-    if (name.failed) {
-        trp_checker_ran_out(checker);
-    } else if (!node->property || node->property->type != state.type) {
+    if (!node->property) {
         trp_node_error(node, TRP_BAD_NODE, "%s was declared without this node's state",
                        checker->cls->name);
     } else {

@@ -107,6 +107,24 @@ static const TrpClass *class_to_spawn(TrpNode *node, const TrpPin *input) {
     return cls;
 }
 
+static bool names_property(const TrpNode *node, const TrpProperty *property) {
+    bool found = trp_is_given(node, property->name);
+    for (const TrpWire *wire = node->wires_in; property->was && wire; wire = wire->next_in) {
+        found |= trp_names_include(property->was, wire->to_pin);
+    }
+    for (uint32_t i = 0; property->was && i < node->written->values.count; i++) {
+        found |= trp_names_include(property->was, node->written->values.items[i].name);
+    }
+    return found;
+}
+
+static void use_input(TrpNode *node, const char *name) {
+    TrpPin *pin = trp_find_pin(&node->inputs, name);
+    if (pin) {
+        pin->view.is_spare = false;
+    }
+}
+
 static void shape_spawn(TrpNode *node) {
     TrpChecker *checker = node->checker;
     TrpPin *input = trp_add_generic(node, "class", TRP_PIN_CLASS);
@@ -118,14 +136,17 @@ static void shape_spawn(TrpNode *node) {
     trp_add_input(node, "parent", checker->types.actor);
     for (uint32_t i = 0; cls && i < cls->properties.count; i++) {
         const TrpProperty *property = cls->properties.items[i];
-        bool is_given = trp_is_given(node, property->name);
         bool has_room = node->inputs.count < TRP_MOST_PINS / 2;
         if (!property->read_only && property->type->kind != TRP_TYPE_EVENT &&
-            (is_given || has_room)) {
-            TrpPin *pin = trp_add_input(node, property->name, property->type);
-            pin->member = property;
-            pin->view.is_spare = !trp_is_given(node, pin->view.name);
+            (has_room || names_property(node, property))) {
+            trp_add_member(node, property, false)->view.is_spare = true;
         }
+    }
+    for (const TrpWire *wire = node->wires_in; wire; wire = wire->next_in) {
+        use_input(node, wire->to_pin);
+    }
+    TRP_EACH_ITEM (value, node->written->values) {
+        use_input(node, value->name);
     }
     trp_add_output(node, "result", trp_reference_to(checker, TRP_TYPE_REF, cls));
 }

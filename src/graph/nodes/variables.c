@@ -22,6 +22,8 @@ static const TrpProperty *find_property(TrpNode *node, const TrpClass *cls) {
                        node->written->location)) {
         return NULL;
     }
+    trp_path_note_renamed(checker->registry, cls->name, node->written->name, path,
+                          node->written->location);
     TrpProperty *member =
         path.leaf != path.property ? trp_checker_keep(checker, sizeof *member) : NULL;
     if (member) {
@@ -43,6 +45,7 @@ const TrpType *trp_add_variable(TrpNode *node, bool is_written) {
             trp_map_pointer(&checker->locals_by_name, trp_checker_key(checker, name, strlen(name)));
     }
     if (node->local) {
+        trp_note_node_name(node, "the graph", name, node->local->view.name);
         node->is_broken |= !node->local->view.type;
         return node->local->view.type;
     }
