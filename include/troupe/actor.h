@@ -68,7 +68,8 @@ TRP_LIBRARY_TYPE(TrpEndReason);
  * parent starts when it leaves. */
 #define trp_attach(actor, parent) \
     trp_attach_(TRP_UP_(TrpActor, actor), TRP_UP_(TrpActor, parent), 0)
-/* The same, but it keeps its place in the world, as far as that is possible without shear. */
+/* The same, but it keeps its place in the world, and a move back restores its local transform.
+ * docs/worlds.md says what stays under a parent that shears it or has a scale of zero. */
 #define trp_attach_in_place(actor, parent) \
     trp_attach_(TRP_UP_(TrpActor, actor), TRP_UP_(TrpActor, parent), 1)
 
@@ -101,7 +102,8 @@ TRP_LIBRARY_TYPE(TrpEndReason);
 /* The product of the local transforms from the scene down. It is cached until one changes. */
 #define trp_world_transform(actor) trp_world_transform_(TRP_UP_(TrpActor, actor))
 #define trp_world_position(actor) (trp_world_transform(actor).origin)
-/* Under a parent with a scale of zero no local position is the answer, and the actor stays. */
+/* A parent with a scale of zero flattens the outcome; the position is worked out as if it were 1.
+ */
 #define trp_set_world_position(actor, ...) \
     trp_set_world_position_(TRP_UP_(TrpActor, actor), __VA_ARGS__)
 

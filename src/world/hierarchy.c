@@ -1,5 +1,6 @@
 /* The tree of actors and components: linking, moving, enabling and walking it. */
 #include "world/parallel.h"
+#include "world/placing.h"
 
 static uint32_t *list_of(TrpWorld *world, const TrpObject *object, TrpActor *parent) {
     if (!parent) {
@@ -146,14 +147,6 @@ static bool check_move(const TrpWorld *world, const TrpActor *actor, const TrpAc
     return trp_check_parent(world, parent, cls, deepest - actor->depth_);
 }
 
-static void keep_in_place(TrpActor *actor, const TrpActor *parent) {
-    TrpMatrix placed = trp_world_transform(actor), above = trp_world_transform(parent), inverse;
-    if (trp_matrix_invert(&above, &inverse)) {
-        TrpMatrix local = trp_matrix_multiply(&inverse, &placed);
-        trp_matrix_decompose(&local, &actor->position_, &actor->rotation_, &actor->scale_);
-    }
-}
-
 bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
     TrpWorld *world = trp_live_world(actor);
     if (trp_in_parallel(world)) {
@@ -168,8 +161,8 @@ bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
                             &actor->super, parent);
     }
     const TrpActor *former = trp_parent(actor);
-    if (in_place && former != parent) {
-        keep_in_place(actor, parent);
+    if (in_place && former != parent && !trp_keep_in_place(actor, parent)) {
+        return false;
     }
     trp_unlink(world, &actor->super);
     trp_link(world, &actor->super, parent);

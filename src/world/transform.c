@@ -1,5 +1,6 @@
 /* Local transforms, and world transforms that are worked out when they are asked for. */
 #include "world/parallel.h"
+#include "world/placing.h"
 
 #include <string.h>
 
@@ -169,6 +170,13 @@ static void set_queued_world_position(TrpWorld *world, TrpObject *actor, void *p
     trp_set_world_position((TrpActor *)actor, *(TrpVec3 *)position);
 }
 
+/* Once a flattened transform is turned, rounding leaves it a little volume. */
+static bool is_flat(const TrpMatrix *m) {
+    double volume = trp_vec3_dot(m->x, trp_vec3_cross(m->y, m->z));
+    return volume * volume <=
+           1e-10 * trp_vec3_dot(m->x, m->x) * trp_vec3_dot(m->y, m->y) * trp_vec3_dot(m->z, m->z);
+}
+
 void trp_set_world_position_(TrpActor *actor, TrpVec3 position) {
     if (!changes_now(actor, set_queued_world_position, &position, sizeof position)) {
         return;
@@ -176,10 +184,9 @@ void trp_set_world_position_(TrpActor *actor, TrpVec3 position) {
     const TrpActor *parent = trp_parent(actor);
     if (parent) {
         TrpMatrix above = trp_world_transform(parent), inverse;
-        if (!trp_matrix_invert(&above, &inverse)) {
-            return;
-        }
-        position = trp_matrix_point(&inverse, position);
+        position = !is_flat(&above) && trp_matrix_invert(&above, &inverse)
+                       ? trp_matrix_point(&inverse, position)
+                       : trp_point_under(parent, position);
     }
     trp_set_position(actor, position);
 }
