@@ -29,8 +29,9 @@ TRP_BEGIN_C
  * with TRP_PROPERTY_OF. Change one through the calls below, or set it whole by reflection. */
 #define TRP_EVENT(...) TRP_EVENT_(TRP_FIRST_(__VA_ARGS__, ~), __VA_ARGS__)
 
-/* Adds a listener, once. Its reflected function gives nothing, and takes the event's parameters or
- * the first few of them. False, with an error, otherwise. */
+/* Adds a listener, once. It is in the same world as the event's owner. Its reflected function gives
+ * nothing, and takes the event's parameters or the first few of them. False, with an error,
+ * otherwise. */
 #define trp_bind(T, event, listener, function) \
     trp_bind_(&trp_info_##T, TRP_EVENT_ARRAY_(T, event), TRP_OBJECT_(listener), function)
 #define trp_unbind(T, event, listener, function) \

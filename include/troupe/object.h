@@ -66,7 +66,8 @@ typedef struct TrpInfo TrpInfo;
 /* ---- References ---- */
 
 /* A T##Ref is a weak reference: zero is null, and it reads as null once its object is destroyed.
- * It means something only in the world that it came from. */
+ * It also reads as null in any other world, the one that a save loads into included. Its bits
+ * differ from run to run, so they must not decide what a game does. */
 typedef uint64_t TrpHandle;
 
 /* A T##Ref to an object that the compiler knows to be a T. */
@@ -159,7 +160,7 @@ typedef struct TrpKind {
 } TrpKind;
 
 /* A handle holds, from the low bits up: slot, page, a mark, generation and the class's number. The
- * slot and the page together are its place. */
+ * slot and the page together are its place. Each world adds offsets of its own to the last two. */
 enum { TRP_SLOT_BITS_ = 9, TRP_CLASS_SHIFT_ = 48 };
 #define TRP_UNFIT_ ((TrpHandle)1 << 31) /* an interface reference to a non-implementer */
 
@@ -172,6 +173,7 @@ typedef struct TrpWorldHead {
     TRP_ARRAY(size_t) page_strides;
     TRP_ARRAY(uint32_t) page_ends;
     TRP_ARRAY(TrpKind *) kinds; /* by class number */
+    uint32_t class_offset;      /* what a handle adds to that number */
     uint64_t next_serial;       /* the n of the next @n */
     /* NULL except during a parallel tick. False, with an error that names `call`, unless `changed`
      * is the calling tick's own. */
@@ -333,8 +335,11 @@ TRP_INLINE TrpHandle trp_as_(const TrpObject *object, const TrpInfo *target, int
 TRP_INLINE TrpHandle trp_ref_cast_(const TrpWorld *world, TrpHandle handle, const TrpInfo *target,
                                    int depth) {
     const TrpWorldHead *head = (const TrpWorldHead *)(const void *)world;
-    uint32_t number = (uint32_t)(handle >> TRP_CLASS_SHIFT_);
-    return head && number < head->kinds.count
+    if (!head) {
+        return 0;
+    }
+    uint32_t number = (uint32_t)(handle >> TRP_CLASS_SHIFT_) - head->class_offset;
+    return number < head->kinds.count
                ? trp_narrow_(handle & ~TRP_UNFIT_, head->kinds.items[number], target, depth)
                : 0;
 }

@@ -25,6 +25,7 @@ typedef struct TrpRegistryOptions {
 
 /* `options` may be NULL. */
 TRP_API TrpRegistry *trp_registry_create(const TrpRegistryOptions *options);
+/* Refused, with an error, while the registry has worlds. */
 TRP_API void trp_registry_destroy(TrpRegistry *registry);
 TRP_API TrpTagDictionary *trp_registry_tags(const TrpRegistry *registry);
 

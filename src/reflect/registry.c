@@ -3,11 +3,18 @@
 #include "reflect/class.h"
 
 #include <string.h>
+#include <time.h>
 
 TrpKind trp_blank_kind(TrpRegistry *registry, TrpWorld *world, const TrpAllocator *allocator) {
     static const TrpFunctionTable no_table = {0};
     return (TrpKind){
         .tables = &no_table, .world = world, .registry = registry, .allocator = allocator};
+}
+
+/* The address tells it from registries that are alive, and the clocks from one that it replaces. */
+static uint64_t make_salt(const TrpRegistry *registry) {
+    const uint64_t parts[] = {trp_pointer_key(registry), (uint64_t)clock(), (uint64_t)time(NULL)};
+    return trp_hash(parts, sizeof parts, 0);
 }
 
 TrpRegistry *trp_registry_create(const TrpRegistryOptions *options) {
@@ -19,6 +26,7 @@ TrpRegistry *trp_registry_create(const TrpRegistryOptions *options) {
     }
     registry->allocator = chosen.allocator;
     registry->log = chosen.log;
+    registry->salt = make_salt(registry);
     registry->arena.allocator = chosen.allocator;
     registry->names.arena.allocator = chosen.allocator;
     registry->lasting = trp_arena_allocator(&registry->arena);
@@ -34,6 +42,12 @@ TrpRegistry *trp_registry_create(const TrpRegistryOptions *options) {
 
 void trp_registry_destroy(TrpRegistry *registry) {
     if (!registry) {
+        return;
+    }
+    if (registry->worlds) {
+        (void)trp_error(&registry->log, TRP_BAD_CALL, TRP_NOWHERE,
+                        "the registry was not destroyed, since it still has worlds; destroy them "
+                        "first");
         return;
     }
     TrpAllocator allocator = registry->allocator;

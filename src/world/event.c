@@ -18,13 +18,21 @@ const TrpFunction *trp_function_to_call(const TrpObject *object, const char *nam
     return cls ? trp_class_require_function(cls, name, TRP_ERROR, TRP_NOWHERE) : NULL;
 }
 
+/* An event is given without its owner, but all that a world's objects own lies in its heap. */
+static bool check_event(TrpWorld *world, const void *event, const char *call, const char *other) {
+    return trp_heap_holds(&world->heap, event) ||
+           trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                     "%s: the event must be a property of an object in the same world as the %s",
+                     call, other);
+}
+
 bool trp_bind_(const TrpInfo *type, TrpArray *event, TrpObject *listener, const char *function) {
     if (!trp_check_serial(trp_live_world(listener), "trp_bind")) {
         return false;
     }
     const TrpFunction *found = trp_function_to_call(listener, function);
     const TrpType *event_type = found ? trp_type_(listener->kind_->registry, type) : NULL;
-    if (!event_type) {
+    if (!event_type || !check_event(trp_world(listener), event, "trp_bind", "listener")) {
         return false;
     }
     if (!trp_function_can_listen(found, event_type->signature)) {
@@ -39,7 +47,8 @@ bool trp_bind_(const TrpInfo *type, TrpArray *event, TrpObject *listener, const 
 
 void trp_unbind_(TrpArray *event, TrpObject *listener, const char *function) {
     const TrpFunction *found = trp_function_to_call(listener, function);
-    if (found && trp_check_serial(trp_world(listener), "trp_unbind")) {
+    if (found && trp_check_serial(trp_world(listener), "trp_unbind") &&
+        check_event(trp_world(listener), event, "trp_unbind", "listener")) {
         trp_event_remove(event, listener, found);
     }
 }
@@ -58,12 +67,17 @@ void trp_call_listeners(TrpWorld *world, const TrpArray *event, TrpBinding *bind
 
 void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block) {
     TrpBinding few[8];
-    uint32_t count = event->count;
+    uint32_t count = event ? event->count : 0;
     if (!world || !count) {
         return;
     }
     if (trp_in_parallel(world)) {
         trp_queue_broadcast(world, event, block);
+        return;
+    }
+    /* Only a listener that cannot be found gives cause to look for the event. */
+    if (!trp_get(world, ((const TrpBinding *)event->items)->listener) &&
+        !check_event(world, event->items, "trp_broadcast", "context")) {
         return;
     }
     size_t size = count * sizeof *few;

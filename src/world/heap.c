@@ -147,6 +147,17 @@ TrpAllocator trp_heap_allocator(TrpHeap *heap) {
     return (TrpAllocator){heap_resize, heap};
 }
 
+bool trp_heap_holds(TrpHeap *heap, const void *address) {
+    for (uint32_t tried = 0; tried < heap->chunks.count; tried++) {
+        const TrpChunk *chunk = &heap->chunks.items[heap->last_found];
+        if ((uintptr_t)address - (uintptr_t)chunk->bytes < chunk->used) {
+            return true;
+        }
+        heap->last_found = (heap->last_found + 1) % heap->chunks.count;
+    }
+    return false;
+}
+
 void trp_heap_expose(const TrpHeap *heap) {
     TRP_EACH_ITEM (chunk, heap->chunks) {
         ASAN_UNPOISON_MEMORY_REGION(chunk->bytes, chunk->size);

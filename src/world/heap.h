@@ -26,12 +26,15 @@ typedef struct TrpHeap {
     TrpAllocator source;
     TRP_ARRAY(TrpChunk) chunks;
     size_t total;
+    uint32_t last_found; /* the chunk that trp_heap_holds tries first */
 } TrpHeap;
 
 /* Its blocks are aligned to 16 bytes. The heap must not move afterwards. */
 TrpAllocator trp_heap_allocator(TrpHeap *heap);
 /* Uninitialised memory that is never freed. */
 void *trp_heap_take(TrpHeap *heap, size_t size, size_t alignment);
+/* Whether the address lies in one of its chunks. */
+bool trp_heap_holds(TrpHeap *heap, const void *address);
 /* Lets the whole of each chunk be read and written, free blocks included. */
 void trp_heap_expose(const TrpHeap *heap);
 void trp_heap_free(TrpHeap *heap);

@@ -49,8 +49,8 @@ static TrpPool *create_pool(TrpWorld *world, const TrpClass *cls) {
     if (!pool) {
         return NULL;
     }
-    *pool = (TrpPool){.revival = ((TrpHandle)cls->number << TRP_CLASS_SHIFT_) - TRP_DEAD_CLASS +
-                                 TRP_GENERATION_ONE,
+    TrpHandle number = cls->number + world->head.class_offset;
+    *pool = (TrpPool){.revival = (number << TRP_CLASS_SHIFT_) - TRP_DEAD_CLASS + TRP_GENERATION_ONE,
                       .stride = (uint32_t)trp_align_up(cls->layout.size, 8),
                       .next_page_slots = FIRST_PAGE_SLOTS};
     if (!trp_pool_follow_class(world, pool, cls)) {
@@ -77,7 +77,7 @@ static void add_block(TrpWorld *world, TrpPool *pool, char *base, uint32_t place
     pool->free_count += slots;
     for (uint32_t i = 0; i < slots; i++) {
         *(TrpObject *)(void *)(base + (size_t)i * pool->stride) =
-            (TrpObject){.kind_ = &world->blank, .handle_ = TRP_DEAD_CLASS | (place + i)};
+            (TrpObject){.kind_ = &world->blank, .handle_ = world->unused_handle | (place + i)};
     }
 }
 

@@ -18,6 +18,20 @@ static void leave_registry(const TrpWorld *world) {
     *(next ? &next->previous_of_registry : &world->registry->newest_world) = previous;
 }
 
+/* Two worlds mostly put the same objects in the same places, so each shifts the class numbers and
+ * the generations in its handles. The class offsets fill the room between the last class and the
+ * mark of the dead, and repeat only after that many worlds. Successive worlds' offsets lie far
+ * apart, so that no two of their classes are likely to meet either. */
+static void offset_handles(TrpWorld *world) {
+    enum { CLASS_OFFSETS = 0xFFFF - TRP_MAX_CLASSES, CLASS_STEP = 331 };
+    enum { GENERATION_OFFSETS = 1 << 14, GENERATION_STEP = 10133 };
+    _Static_assert(CLASS_OFFSETS % CLASS_STEP, "the steps are primes, and must visit every offset");
+    uint64_t turn = world->registry->salt % UINT32_MAX + world->id;
+    world->head.class_offset = (uint32_t)(turn * CLASS_STEP % CLASS_OFFSETS);
+    world->unused_handle =
+        TRP_DEAD_CLASS | turn * GENERATION_STEP % GENERATION_OFFSETS * TRP_GENERATION_ONE;
+}
+
 static bool check_jobs(const TrpRegistry *registry, const TrpJobs *jobs) {
     bool is_whole = jobs->thread_count && jobs->run && jobs->thread && jobs->lock && jobs->unlock;
     return is_whole || (!jobs->thread_count && !jobs->run) ||
@@ -40,6 +54,7 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
         world->head.next_serial = 1;
         join_registry(world, registry);
         world->id = ++registry->worlds_made;
+        offset_handles(world);
         world->user = chosen.user;
         world->print = chosen.print;
         world->graph_steps = chosen.graph_steps;

@@ -201,6 +201,8 @@ struct TrpWorld {
     TrpRegistry *registry;
     TrpWorld *previous_of_registry, *next_of_registry;
     uint64_t id;
+    TrpHandle
+        unused_handle; /* of a new slot, less its place: dead, at the world's first generation */
     void *user;
     void (*print)(void *user, const char *line);
     uint64_t graph_steps;
