@@ -188,7 +188,7 @@ void trp_box_set_half_extents_(TrpBoxShape *box, TrpVec3 half_extents) {
 
 TRP_DEFINE(TrpBoxShape,
     .defaults = box_defaults,
-    TRP_PROPERTIES(TRP_PROPERTY(TrpBoxShape, half_extents, .on_change = box_changed)));
+    TRP_PROPERTIES(TRP_PROPERTY(TrpBoxShape, half_extents, .min = 0, .on_change = box_changed)));
 
 static void capsule_defaults(TrpCapsuleShape *self) {
     self->radius = 0.5f;

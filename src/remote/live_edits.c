@@ -45,6 +45,14 @@ static json_t *take_replaced(TrpEditor *editor) {
     return replaced;
 }
 
+/* What the game had comes back as it was, even if it could not be typed. */
+static bool restore_value(const TrpField *field, const json_t *json) {
+    TrpLooseValue value = {field->stage, field->path.leaf->type, NULL};
+    bool done = trp_loose_from_json(&value, json, field->name) && trp_field_set(field, value.data);
+    trp_loose_free(&value);
+    return done;
+}
+
 /* An object that has been destroyed since is passed over. */
 static bool write_back(TrpEditor *editor, json_t *values) {
     TrpStage stage;
@@ -58,8 +66,8 @@ static bool write_back(TrpEditor *editor, json_t *values) {
                                 ? NULL
                                 : trp_resolve_(stage.world, (TrpHandle)handle);
         TrpField field;
-        done &= !object || (trp_field_find(&field, &stage, object, name) &&
-                            trp_field_set_json(&field, value, -1));
+        done &= !object ||
+                (trp_field_find(&field, &stage, object, name) && restore_value(&field, value));
     }
     return done;
 }

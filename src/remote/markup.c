@@ -1,6 +1,7 @@
 #include "remote/markup.h"
 
 #include "base/number.h"
+#include "document/project/tree_walk.h"
 
 #include <math.h>
 
@@ -41,6 +42,14 @@ TrpElement *trp_put_in_order(TrpDocument *document, TrpElement *element) {
         before = before->next;
     }
     return trp_element_move(document, element, element->parent, before) ? element : NULL;
+}
+
+void trp_markup_remove(TrpElement *element) {
+    TrpElement *holder = element->parent;
+    trp_detach_with_comment(element);
+    if (holder->kind == TRP_XML_OVERRIDE && holder->attribute_count == 1 && !holder->first_child) {
+        trp_detach_with_comment(holder);
+    }
 }
 
 void trp_markup_clear_value(TrpDocument *document, TrpElement *element) {

@@ -19,6 +19,8 @@ TrpElement *trp_put_in_order(TrpDocument *document, TrpElement *element);
 #define trp_add_in_order(document, ...) \
     trp_put_in_order(document, trp_element_add(document, __VA_ARGS__))
 
+/* Detaches it with its comment, and also an <override> that is left with nothing to say. */
+void trp_markup_remove(TrpElement *element);
 /* Takes the value out of a <var> or a <set>, which may be NULL. */
 void trp_markup_clear_value(TrpDocument *document, TrpElement *element);
 /* False unless the attribute is a finite number. */

@@ -1,6 +1,5 @@
 #include "remote/overrides.h"
 
-#include "document/project/tree_walk.h"
 #include "remote/history.h"
 #include "remote/live_edits.h"
 #include "remote/markup.h"
@@ -29,6 +28,10 @@ static TrpPart *part_of(const TrpField *field) {
 bool trp_set_overrides(const TrpElement *set) {
     return set && (set->kind != TRP_XML_VAR || set->first_child || trp_element_get(set, "value") ||
                    trp_element_get(set, "ref") || trp_element_get(set, "hex"));
+}
+
+bool trp_field_is_overridden(const TrpField *field) {
+    return trp_set_overrides(trp_part_find_set(part_of(field), field->path.offset));
 }
 
 /* ---- Setting ---- */
@@ -110,40 +113,6 @@ bool trp_field_set(const TrpField *field, const void *value) {
     return true;
 }
 
-static void keep_in_range(const TrpProperty *leaf, void *value) {
-    double number = trp_type_is_number(leaf->type) ? trp_number_load(leaf->type, value) : NAN;
-    bool is_whole = leaf->type->kind != TRP_TYPE_FLOAT;
-    if (number < leaf->min) {
-        trp_number_store(leaf->type, value, is_whole ? ceil(leaf->min) : leaf->min);
-    } else if (number > leaf->max) {
-        trp_number_store(leaf->type, value, is_whole ? floor(leaf->max) : leaf->max);
-    }
-}
-
-static bool keep_other_axes(const TrpField *field, float *vector, uint32_t axis) {
-    const TrpType *type = field->path.leaf->type;
-    if (type->kind != TRP_TYPE_VECTOR || axis >= type->count) {
-        return trp_refuse(field->stage->editor, TRP_BAD_CALL, "'%s' has no axis %u", field->name,
-                          (unsigned)axis);
-    }
-    float given = vector[axis];
-    memcpy(vector, trp_field_value(field), type->size);
-    vector[axis] = given;
-    return true;
-}
-
-bool trp_field_set_json(const TrpField *field, const json_t *value, int axis) {
-    TrpLooseValue loose = {field->stage, field->path.leaf->type, NULL};
-    bool done = trp_loose_from_json(&loose, value, field->name) &&
-                (axis < 0 || keep_other_axes(field, loose.data, (uint32_t)axis));
-    if (done) {
-        keep_in_range(field->path.leaf, loose.data);
-        done = trp_field_set(field, loose.data);
-    }
-    trp_loose_free(&loose);
-    return done;
-}
-
 /* ---- Reverting ---- */
 
 bool trp_field_revert(const TrpField *field) {
@@ -152,15 +121,10 @@ bool trp_field_revert(const TrpField *field) {
         return true;
     }
     TrpDocument *document = trp_edit_document(field->stage->editor, field->stage->file);
-    TrpElement *holder = set->parent;
     if (document && set->kind == TRP_XML_VAR) {
         trp_markup_clear_value(document, set);
     } else if (document) {
-        trp_detach_with_comment(set);
-        if (holder->kind == TRP_XML_OVERRIDE && holder->attribute_count == 1 &&
-            !holder->first_child) {
-            trp_detach_with_comment(holder);
-        }
+        trp_markup_remove(set);
     }
     return document != NULL;
 }

@@ -21,10 +21,10 @@ TRP_INLINE void *trp_field_value(const TrpField *field) {
 
 /* Whether a <set> or a <var>, which may be NULL, gives a value. */
 bool trp_set_overrides(const TrpElement *set);
+/* Whether the stage's file sets it. */
+bool trp_field_is_overridden(const TrpField *field);
 /* Writes it into the file even if it equals its base. In play it changes the object alone. */
 bool trp_field_set(const TrpField *field, const void *value);
-/* Of a vector, only the coordinate `axis` is taken, unless that is negative. */
-bool trp_field_set_json(const TrpField *field, const json_t *value, int axis);
 /* The stage goes on showing the old value until the edit is finished. */
 bool trp_field_revert(const TrpField *field);
 

@@ -1,5 +1,6 @@
 #include "remote/values.h"
 
+#include "base/number.h"
 #include "document/project/value_read.h"
 #include "remote/text.h"
 
@@ -114,6 +115,33 @@ static bool refuse_shape(const TrpDocument *document, const TrpType *type, const
                      "a value of type %s is given as %s", type->name, shape);
 }
 
+bool trp_check_finite(const TrpLog *log, const char *numbers) {
+    double number = 0;
+    for (const char *at = numbers; at && isfinite(number);) {
+        at = trp_double_read(at + strspn(at, " \t\n\r,"), &number);
+    }
+    return isfinite(number) || trp_error(log, TRP_BAD_VALUE, TRP_NOWHERE,
+                                         "'%s' is not finite; type a number such as 1.5", numbers);
+}
+
+bool trp_json_check_finite(const TrpLog *log, const TrpType *type, const json_t *value) {
+    if (type->kind == TRP_TYPE_FLOAT || type->kind == TRP_TYPE_VECTOR) {
+        return trp_check_finite(log, json_string_value(value));
+    }
+    bool is_fine = true;
+    for (uint32_t i = 0; is_fine && type->kind == TRP_TYPE_STRUCT && i < type->count; i++) {
+        const TrpProperty *member = type->members[i];
+        is_fine = trp_json_check_finite(log, member->type, json_object_get(value, member->name));
+    }
+    for (size_t i = 0; is_fine && type->kind > TRP_TYPE_STRUCT && i < json_array_size(value); i++) {
+        is_fine = trp_json_check_finite(log, type->item, json_array_get(value, i));
+    }
+    return is_fine;
+}
+
+static bool fill_element(TrpDocument *document, TrpElement *element, const TrpType *type,
+                         const json_t *value);
+
 /* `name` holds the names of the structs around these members. */
 static bool add_members(TrpDocument *document, TrpElement *element, const TrpType *type,
                         const json_t *value, TrpBuffer *name) {
@@ -128,15 +156,15 @@ static bool add_members(TrpDocument *document, TrpElement *element, const TrpTyp
         } else if (given) {
             TrpElement *set = trp_element_add(document, element, "set",
                                               TRP_ATTRIBUTES("name", trp_buffer_text(name)));
-            done = trp_json_into_element(document, set, member->type, given);
+            done = fill_element(document, set, member->type, given);
         }
         trp_buffer_truncate(name, length);
     }
     return done && (!name->failed || trp_out_of_memory(&document->options.log));
 }
 
-bool trp_json_into_element(TrpDocument *document, TrpElement *element, const TrpType *type,
-                           const json_t *value) {
+static bool fill_element(TrpDocument *document, TrpElement *element, const TrpType *type,
+                         const json_t *value) {
     if (!element) {
         return false;
     }
@@ -149,8 +177,8 @@ bool trp_json_into_element(TrpDocument *document, TrpElement *element, const Trp
     if (type->kind > TRP_TYPE_STRUCT) {
         bool done = json_is_array(value) || refuse_shape(document, type, "an array");
         for (size_t i = 0; done && i < json_array_size(value); i++) {
-            done = trp_json_into_element(document, trp_element_add(document, element, "item", NULL),
-                                         type->item, json_array_get(value, i));
+            done = fill_element(document, trp_element_add(document, element, "item", NULL),
+                                type->item, json_array_get(value, i));
         }
         return done;
     }
@@ -167,6 +195,12 @@ bool trp_json_into_element(TrpDocument *document, TrpElement *element, const Trp
                ? trp_element_set_string(document, element, text)
                : trp_element_set(document, element,
                                  type->kind == TRP_TYPE_REF && *text ? "ref" : "value", text);
+}
+
+bool trp_json_into_element(TrpDocument *document, TrpElement *element, const TrpType *type,
+                           const json_t *value) {
+    return trp_json_check_finite(&document->options.log, type, value) &&
+           fill_element(document, element, type, value);
 }
 
 static const TrpClass *find_target(TrpValueReader *reader, const TrpElement *element,
@@ -196,7 +230,7 @@ bool trp_loose_from_element(TrpLooseValue *value, const TrpDocument *document,
 bool trp_loose_from_json(TrpLooseValue *value, const json_t *json, const char *what) {
     TrpDocument *document = trp_document_create("item", &value->stage->editor->io);
     bool done = document &&
-                trp_json_into_element(document, trp_document_root(document), value->type, json) &&
+                fill_element(document, trp_document_root(document), value->type, json) &&
                 trp_loose_from_element(value, document, trp_document_root(document), what);
     trp_document_free(document);
     return done;

@@ -6,7 +6,14 @@
 
 json_t *trp_type_json(const TrpStage *stage, const TrpType *type);
 json_t *trp_value_json(const TrpStage *stage, const TrpType *type, const void *value);
-/* Gives an empty <set> or <item> the value. False, with an error, if it has the wrong shape. */
+/* False, with an error, if the text of a number or a vector holds nan or inf. A file may hold
+ * those, since a game can come by them, but typed they are a slip that spreads to all they touch.
+ */
+bool trp_check_finite(const TrpLog *log, const char *numbers);
+/* The same for each number in a value. */
+bool trp_json_check_finite(const TrpLog *log, const TrpType *type, const json_t *value);
+/* Gives an empty <set> or <item> a value that was typed. False, with an error, if it has the wrong
+ * shape or is not finite. */
 bool trp_json_into_element(TrpDocument *document, TrpElement *element, const TrpType *type,
                            const json_t *value);
 

@@ -11,6 +11,7 @@ import { Hint, IconButton, matches, Panel, SearchBox, Section } from '../ui/cont
 import { TextField } from '../ui/fields';
 import { below } from '../ui/Modal';
 import { FIRST_MEMBERS, Paged } from '../ui/Paged';
+import { Leftovers } from './Leftovers';
 import { PropertyRow } from './PropertyRow';
 
 const MOST_COMPONENTS = 30;
@@ -44,7 +45,7 @@ function ComponentSection({ tab, where, search, component }: Shared & { componen
   const { address } = component;
   const { data } = useQuery('object.details', { ...where, address });
   const properties = data ? found(data, search) : [];
-  if (!data || !properties.length) return null;
+  if (!data || !(properties.length || data.leftovers.length)) return null;
   const tools = (
     <>
       <span className="detail">{component.name !== component.class && objectLabel(component)}</span>
@@ -60,6 +61,7 @@ function ComponentSection({ tab, where, search, component }: Shared & { componen
   );
   return (
     <Section title={component.class} tools={tools}>
+      <Leftovers where={where} details={data} />
       {rows(where, address, properties)}
     </Section>
   );
@@ -73,7 +75,7 @@ function Heading({ tab, where, details }: Shared & { details: Details }) {
       <Icon className={details.class_file ? 'prefab' : ''} />
       <TextField
         label="Name"
-        disabled={'live' in where || address === '.'}
+        disabled={'live' in where || address === '.' || tab.selection.length > 1}
         placeholder={objectLabel(details)}
         value={details.name}
         onCommit={(name) => edit('object.rename', { file: tab.file, address, name })}
@@ -100,6 +102,7 @@ function ObjectDetails({
   return (
     <div className="scroll" tabIndex={-1}>
       {others.length > 0 && <Hint>Edits go to all {others.length + 1} selected objects.</Hint>}
+      {!others.length && <Leftovers where={where} details={details} />}
       {features.length > 0 && (
         <Section title="Init states">
           {features.map((feature) => (
@@ -137,9 +140,11 @@ export function DetailsPanel({ tab }: { tab: Tab }) {
   const [search, setSearch] = useState('');
   const where = useWhere(tab.file);
   const address = tab.selection.at(-1);
-  const { data } = useQuery('object.details', address ? { ...where, address } : null);
   const earlier = useMemo(() => tab.selection.slice(0, -1), [tab.selection]);
-  const others = data?.address === address ? earlier : NO_OTHERS;
+  const question = address ? { ...where, address, others: earlier } : null;
+  const { data, asked } = useQuery('object.details', question);
+  // Until the answer for a new selection is here, edits go to the objects that are shown.
+  const others = asked?.others ?? NO_OTHERS;
   const shared = { tab, where, search };
   const note = 'live' in where && <span className="badge good">live: edits are not saved</span>;
   return (

@@ -3,7 +3,7 @@ import { ArrowUpToLine, EllipsisVertical, RotateCcw } from 'lucide-react';
 import { memo } from 'react';
 import { titleCase } from '../common/looks';
 import { edit } from '../server/queries';
-import type { Address, Property, Value, Where } from '../server/types';
+import type { Address, PartEdit, Property, Value, Where } from '../server/types';
 import { classes, CommandButton, IconButton } from '../ui/controls';
 import { showMenu } from '../ui/menu';
 import { atPointer, below } from '../ui/Modal';
@@ -30,9 +30,8 @@ export const PropertyRow = memo(function PropertyRow({ where, address, others, p
   const file = 'file' in where ? where.file : '';
   const overridden = property.overridden && file !== '';
   const request = () => ({ addresses: [address, ...others], property: property.name });
-  // Typing one coordinate lines the objects up on that axis, and leaves their others alone.
-  const set = (value: Value, axis?: number) =>
-    edit('object.set', { ...where, ...request(), value, axis });
+  const set = (value: Value, part: PartEdit = { value }) =>
+    edit('object.set', { ...where, ...request(), ...part });
   const revert = {
     label: 'Revert',
     icon: RotateCcw,
@@ -41,7 +40,7 @@ export const PropertyRow = memo(function PropertyRow({ where, address, others, p
   const applies = property.bases.map((base) => ({
     label: `Apply to ${base.class}`,
     icon: ArrowUpToLine,
-    run: () => edit('object.apply', { file, address, property: property.name, base: base.file }),
+    run: () => edit('object.apply', { file, ...request(), base: base.file }),
   }));
   const isWide = Array.isArray(property.value) && property.type.kind !== 'tags';
   return (
@@ -67,6 +66,8 @@ export const PropertyRow = memo(function PropertyRow({ where, address, others, p
             type={property.type}
             value={property.value}
             owner={{ where, address, property: property.name }}
+            mixed={property.mixed}
+            isShared={others.length > 0}
             onChange={set}
           />
         </fieldset>

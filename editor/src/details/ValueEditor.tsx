@@ -3,12 +3,13 @@ import { ArrowUp, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { chooseClass, chooseTag, NONE } from '../common/choosers';
 import { titleCase } from '../common/looks';
-import type { Address, Type, Value, Where } from '../server/types';
+import type { Address, Mixed, PartEdit, Type, Value, Where } from '../server/types';
 import { classes, IconButton } from '../ui/controls';
 import { ChoiceField, NumberField, TextField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
 import { Paged } from '../ui/Paged';
 import { among, pick } from '../ui/picker';
+import { choiceText, MIXED, mixedPart } from './mixed';
 import * as references from './references';
 import { RotationEditor, VectorEditor } from './vectors';
 
@@ -18,26 +19,36 @@ export interface EditorProps<T = Value> {
   value: T;
   /** Whose value it is, which decides what its pickers offer. */
   owner: { where: Where; address?: Address; property?: string; emptyReference?: string };
-  /** With `axis`, only that coordinate of a vector was edited. */
-  onChange: (value: T, axis?: number) => unknown;
+  mixed?: Mixed;
+  /** Whether other objects are edited along with the one whose value this is. */
+  isShared?: boolean;
+  /** With `part`, only that much of the value was edited. */
+  onChange: (value: T, part?: PartEdit) => unknown;
 }
 
 const isCompound = ({ kind }: Type) => kind === 'struct' || kind === 'array' || kind === 'event';
 
+/** The same edit, as seen from the list or struct around it. */
+const inside = (step: number | string, value: Value, part: PartEdit = { value }): PartEdit => ({
+  ...part,
+  path: [step, ...(part.path ?? [])],
+});
+
 function ListEditor(props: EditorProps<Value[]>) {
-  const { label, type, value: items, owner, onChange } = props;
+  const { label, type, value: items, owner, mixed, onChange } = props;
   const { item: itemType, count: fixedCount } = type;
   if (!itemType) return null;
   async function add(at: Point) {
     const item = type.kind === 'event' ? await references.chooseBinding(at, owner) : itemType?.zero;
-    if (item !== undefined) onChange([...items, item]);
+    if (item !== undefined) onChange([...items, item], { change: 'add', value: item });
   }
+  const count = items.length === 1 ? '1 item' : `${items.length} items`;
   const without = (index: number) => items.toSpliced(index, 1);
   return (
     <div className="compound nodrag">
       <div className="inline">
         <span className="grow detail">
-          {items.length === 1 ? '1 item' : `${items.length} items`}
+          {mixedPart(mixed, 'length') ? `${MIXED} lengths` : count}
         </span>
         {!fixedCount && (
           <IconButton
@@ -56,19 +67,24 @@ function ListEditor(props: EditorProps<Value[]>) {
               label={`${label} ${index}`}
               type={itemType}
               value={item}
-              onChange={(next) => onChange(items.with(index, next))}
+              mixed={mixedPart(mixed, index)}
+              onChange={(next, part) =>
+                onChange(items.with(index, next), inside(index, next, part))
+              }
             />
             <IconButton
               icon={ArrowUp}
               label={`Move ${label} ${index} up`}
               disabled={index === 0}
-              onClick={() => onChange(without(index).toSpliced(index - 1, 0, item))}
+              onClick={() =>
+                onChange(without(index).toSpliced(index - 1, 0, item), { change: 'move_up', index })
+              }
             />
             {!fixedCount && (
               <IconButton
                 icon={Trash2}
                 label={`Remove ${label} ${index}`}
-                onClick={() => onChange(without(index))}
+                onClick={() => onChange(without(index), { change: 'remove', index })}
               />
             )}
           </div>
@@ -93,7 +109,10 @@ function StructEditor(props: EditorProps<Record<string, Value>>) {
             label={`${label} ${titleCase(member.name)}`}
             type={member.type}
             value={value[member.name] ?? member.type.zero}
-            onChange={(next) => onChange({ ...value, [member.name]: next })}
+            mixed={mixedPart(props.mixed, member.name)}
+            onChange={(next, part) =>
+              onChange({ ...value, [member.name]: next }, inside(member.name, next, part))
+            }
           />
         </div>
       ))}
@@ -113,9 +132,10 @@ function chooseName(at: Point, type: Type, current: string) {
 }
 
 function SingleEditor(props: EditorProps<string>) {
-  const { label, type, value, onChange } = props;
+  const { label, type, value, mixed, onChange } = props;
+  const field = { label, value, mixed: mixed !== undefined, onCommit: onChange };
   async function choose(at: Point) {
-    const chosen = await chooseName(at, type, value);
+    const chosen = await chooseName(at, type, mixed ? '' : value);
     if (chosen !== undefined) onChange(chosen);
   }
   switch (type.kind) {
@@ -125,14 +145,17 @@ function SingleEditor(props: EditorProps<string>) {
           type="checkbox"
           className="nodrag"
           aria-label={label}
-          checked={value === 'true'}
+          checked={!mixed && value === 'true'}
+          ref={(box) => {
+            if (box) box.indeterminate = field.mixed;
+          }}
           onChange={(event) => onChange(String(event.target.checked))}
         />
       );
     case 'int':
     case 'float': {
       const step = type.kind === 'int' ? 1 : 0.02;
-      return <NumberField label={label} value={value} step={step} onCommit={onChange} />;
+      return <NumberField {...field} step={step} />;
     }
     case 'vector':
       return type.name === 'quat' ? <RotationEditor {...props} /> : <VectorEditor {...props} />;
@@ -141,9 +164,9 @@ function SingleEditor(props: EditorProps<string>) {
     case 'enum':
     case 'class':
     case 'tag':
-      return <ChoiceField label={label} text={value} onOpen={choose} />;
+      return <ChoiceField label={label} {...choiceText(mixed, value)} onOpen={choose} />;
     default:
-      return <TextField label={label} multiline value={value} onCommit={onChange} />;
+      return <TextField {...field} multiline />;
   }
 }
 
@@ -161,11 +184,11 @@ function AnyEditor(props: EditorProps) {
 /** Until the server has answered it shows the new value, so that a quick second edit builds on it. */
 export function ValueEditor(props: EditorProps) {
   const [pending, setPending] = useState<{ value: Value }>();
-  async function change(value: Value, axis?: number) {
+  async function change(value: Value, part?: PartEdit) {
     const mine = { value };
     setPending(mine);
     try {
-      await props.onChange(value, axis);
+      await props.onChange(value, part);
     } finally {
       setPending((latest) => (latest === mine ? undefined : latest));
     }

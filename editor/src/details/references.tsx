@@ -3,16 +3,17 @@ import { Plus, X } from 'lucide-react';
 import { chooseObject, chooseTag } from '../common/choosers';
 import { dropTarget } from '../common/dragging';
 import { call } from '../server/connection';
-import { toggled } from '../state/workspace';
-import { IconButton } from '../ui/controls';
+import { classes, IconButton } from '../ui/controls';
 import { ChoiceField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
 import { Paged } from '../ui/Paged';
 import { among, pick } from '../ui/picker';
+import { choiceText, mixedPart } from './mixed';
 import { useObjectLabel } from './useObjectLabel';
 import type { EditorProps } from './ValueEditor';
 
-export function ReferenceEditor({ label, type, value, owner, onChange }: EditorProps<string>) {
+export function ReferenceEditor(props: EditorProps<string>) {
+  const { label, type, value, owner, mixed, onChange } = props;
   const text = useObjectLabel(owner.where, value);
   async function choose(at: Point) {
     const chosen = await chooseObject(at, owner.where, type.class ?? 'Object', value);
@@ -20,7 +21,11 @@ export function ReferenceEditor({ label, type, value, owner, onChange }: EditorP
   }
   return (
     <span className="inline" {...dropTarget('objects', ([address = '']) => onChange(address))}>
-      <ChoiceField label={label} text={text} empty={owner.emptyReference} onOpen={choose} />
+      <ChoiceField
+        label={label}
+        {...choiceText(mixed, text, owner.emptyReference)}
+        onOpen={choose}
+      />
     </span>
   );
 }
@@ -38,32 +43,38 @@ export async function chooseBinding(at: Point, owner: EditorProps['owner'], curr
   return pick(at, 'Functions that fit the event', among(options));
 }
 
-export function BindingEditor({ label, value, owner, onChange }: EditorProps<Binding>) {
+export function BindingEditor({ label, value, owner, mixed, onChange }: EditorProps<Binding>) {
   async function choose(at: Point) {
     const chosen = await chooseBinding(at, owner, value.ref);
     if (chosen) onChange(chosen);
   }
   const listener = useObjectLabel(owner.where, value.ref);
   const text = listener && `${listener} › ${value.function}`;
-  return <ChoiceField label={label} text={text} onOpen={choose} />;
+  return <ChoiceField label={label} {...choiceText(mixed, text)} onOpen={choose} />;
 }
 
-export function TagsEditor({ label, value, onChange }: EditorProps<string[]>) {
+export function TagsEditor({ label, value, mixed, onChange }: EditorProps<string[]>) {
+  const shown = [...new Set([...value, ...Object.keys(mixed ?? {})])];
+  const heldByAll = value.filter((tag) => !mixedPart(mixed, tag));
+  const without = (tag: string) => value.filter((other) => other !== tag);
+  const remove = (tag: string) => onChange(without(tag), { change: 'remove', value: tag });
   async function choose(at: Point) {
-    const chosen = await chooseTag(at, value);
-    if (chosen) onChange(toggled(value, chosen));
+    const tag = await chooseTag(at, heldByAll);
+    if (!tag) return;
+    if (heldByAll.includes(tag)) remove(tag);
+    else onChange([...without(tag), tag], { change: 'add', value: tag });
   }
   return (
     <span className="chips nodrag">
-      <Paged items={value}>
+      <Paged items={shown}>
         {(tag) => (
-          <span className="chip" key={tag} title={tag}>
+          <span
+            className={classes('chip', mixedPart(mixed, tag) && 'mixed')}
+            key={tag}
+            title={mixedPart(mixed, tag) ? `Only some of the selected objects have ${tag}` : tag}
+          >
             <span className="grow">{tag}</span>
-            <IconButton
-              icon={X}
-              label={`Remove ${tag}`}
-              onClick={() => onChange(toggled(value, tag))}
-            />
+            <IconButton icon={X} label={`Remove ${tag}`} onClick={() => remove(tag)} />
           </span>
         )}
       </Paged>

@@ -3,20 +3,24 @@ import { useState } from 'react';
 import { Euler } from 'three/src/math/Euler.js';
 import { degToRad, radToDeg } from 'three/src/math/MathUtils.js';
 import { Quaternion } from 'three/src/math/Quaternion.js';
+import type { PartEdit } from '../server/types';
 import { NumberField } from '../ui/fields';
 import { toast } from '../ui/toasts';
+import { mixedPart } from './mixed';
+import type { EditorProps } from './ValueEditor';
 
 // Yaw comes first, so that turning on the spot changes one angle.
 const ORDER = 'YXZ';
 
-interface Props {
-  label: string;
-  value: string;
-  onChange: (value: string, axis?: number) => unknown;
-}
+type Props = Pick<EditorProps<string>, 'label' | 'value' | 'mixed' | 'isShared' | 'onChange'>;
 
-export function VectorEditor({ label, value, onChange, step = 0.02 }: Props & { step?: number }) {
+export function VectorEditor(props: Props & { step?: number }) {
+  const { label, value, mixed, onChange, step = 0.02 } = props;
   const parts = value.trim().split(/\s+/);
+  function change(axis: number, text: string) {
+    const alone = parts.map((_, index) => (index === axis ? text : '0')).join(' ');
+    return onChange(parts.with(axis, text).join(' '), { axis, value: alone });
+  }
   return (
     <span className="inline">
       {parts.map((part, index) => (
@@ -26,7 +30,8 @@ export function VectorEditor({ label, value, onChange, step = 0.02 }: Props & { 
           axis={'XYZW'.charAt(index)}
           value={part}
           step={step}
-          onCommit={(text) => onChange(parts.with(index, text).join(' '), index)}
+          mixed={mixedPart(mixed, index) !== undefined}
+          onCommit={(text) => change(index, text)}
         />
       ))}
     </span>
@@ -43,21 +48,23 @@ function fromDegrees(degrees: string) {
   return new Quaternion().setFromEuler(new Euler(x, y, z, ORDER));
 }
 
-export function RotationEditor({ label, value, onChange }: Props) {
+export function RotationEditor({ label, value, mixed, isShared, onChange }: Props) {
   // Several sets of angles give one rotation: keep the one that was typed.
   const [typed, setTyped] = useState<string>();
   const rotation = new Quaternion().fromArray(numbers(value)).normalize();
   const { x, y, z } = new Euler().setFromQuaternion(rotation, ORDER);
-  const keepsTyped = typed !== undefined && fromDegrees(typed).angleTo(rotation) < 1e-5;
-  function change(degrees: string) {
+  const keepsTyped =
+    !isShared && typed !== undefined && fromDegrees(typed).angleTo(rotation) < 1e-5;
+  function change(degrees: string, { axis = 0 }: PartEdit = {}) {
     const angles = numbers(degrees);
     if (angles.length !== 3 || !angles.every(Number.isFinite)) {
       toast('An angle is a number of degrees, such as 90 or -22.5.');
       return;
     }
     setTyped(degrees);
-    return onChange(rounded(fromDegrees(degrees).toArray(), 8));
+    const part = isShared ? { angle: axis, value: String(angles[axis]) } : undefined;
+    return onChange(rounded(fromDegrees(degrees).toArray(), 8), part);
   }
   const shown = keepsTyped ? typed : rounded([x, y, z].map(radToDeg), 3);
-  return <VectorEditor label={label} value={shown} step={1} onChange={change} />;
+  return <VectorEditor label={label} value={shown} mixed={mixed} step={1} onChange={change} />;
 }

@@ -60,13 +60,10 @@ interface Methods {
   'object.delete': [OnObjects, None];
   'object.make_prefab': [OnObject & { name: string }, OnObject];
   'object.names': [T.Where & { addresses: T.Address[] }, { objects: (T.Named | null)[] }];
-  'object.details': [T.Where & { address: T.Address }, T.Details];
-  'object.set': [
-    T.Where & { addresses: T.Address[]; property: string; value: T.Value; axis?: number },
-    None,
-  ];
-  'object.revert': [OnObjects & { property: string }, None];
-  'object.apply': [OnObject & { property: string; base: T.File }, None];
+  'object.details': [T.Where & { address: T.Address; others?: T.Address[] }, T.Details];
+  'object.set': [T.Where & T.PartEdit & { addresses: T.Address[]; property: string }, None];
+  'object.revert': [OnObjects & T.Leftover, None];
+  'object.apply': [OnObjects & { property: string; base: T.File }, None];
 
   'view.actors': [
     T.Where & { count?: number; include?: T.Address[] },

@@ -77,6 +77,21 @@ export interface Row extends Named {
   matches: boolean;
 }
 
+/** The parts of a value that differ among the selected objects: all of it, or some by their keys. */
+export type Mixed = true | { [part: string]: Mixed | undefined };
+
+/** An edit to one part of a value, which leaves each selected object the rest of its own. */
+export interface PartEdit {
+  path?: (number | string)[];
+  value?: Value;
+  axis?: number;
+  angle?: number;
+  change?: 'add' | 'remove' | 'move_up';
+  index?: number;
+}
+
+export type Leftover = { property: string; value?: string } | { target: Address };
+
 export interface Property {
   name: string;
   owner: string;
@@ -86,6 +101,7 @@ export interface Property {
   max?: number;
   tooltip?: string;
   read_only: boolean;
+  mixed?: Mixed;
   overridden: boolean;
   bases: { file: File; class: string }[];
 }
@@ -103,6 +119,7 @@ export interface Details extends Named {
   inherited: boolean;
   properties: Property[];
   components: Named[];
+  leftovers: Leftover[];
   features?: Feature[];
 }
 

@@ -5,6 +5,7 @@ import { Outliner } from '../outliner/Outliner';
 import { useInspectedTab } from '../play/stopped';
 import { ProjectBrowser } from '../project/ProjectBrowser';
 import type { Project } from '../server/types';
+import { useExistingSelection } from '../state/selection';
 import { findFile, useSession } from '../state/session';
 import { GAME_TAB, useActiveTab, useWorkspace } from '../state/workspace';
 import { Hint, Panel } from '../ui/controls';
@@ -17,6 +18,7 @@ import { Toolbar } from './Toolbar';
 
 function Panels({ project }: { project: Project }) {
   const tab = useActiveTab();
+  useExistingSelection(tab);
   const inspected = useInspectedTab(tab);
   const shown = !useWorkspace(({ maximised }) => maximised) || !tab;
   const kind = tab && (tab.file === GAME_TAB ? 'scene' : findFile(project, tab.file)?.kind);

@@ -19,18 +19,22 @@ interface TextProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> 
   onDone?: () => void;
   /** For text that may hold line breaks, which Shift+Enter types. */
   multiline?: boolean;
+  /** The selected objects differ here, so `value` is not shown. */
+  mixed?: boolean;
 }
 
-export function TextField({ label, value, onCommit, onDone, multiline, ...rest }: TextProps) {
+export function TextField(props: TextProps) {
+  const { label, value, onCommit, onDone, multiline, mixed, ...rest } = props;
   const [draft, setDraft] = useState<string>();
   const isUnsent = useRef(false);
   const lastKey = useRef<'Enter' | 'Escape'>(null);
-  const text = draft ?? value;
+  const text = draft ?? (mixed ? '' : value);
 
-  /** Enter hands over even the value that was shown, which other selected objects may not have. */
+  /** Enter hands over even the value that was shown, which makes it an override. */
   async function leave() {
     const sends =
-      isUnsent.current && (lastKey.current ? lastKey.current === 'Enter' : text !== value);
+      isUnsent.current &&
+      (lastKey.current ? lastKey.current === 'Enter' : text !== (mixed ? '' : value));
     isUnsent.current = false;
     lastKey.current = null;
     onDone?.();
@@ -55,6 +59,7 @@ export function TextField({ label, value, onCommit, onDone, multiline, ...rest }
       className={classes('field nodrag', rest.className)}
       spellCheck={false}
       value={text}
+      placeholder={mixed ? 'Mixed' : rest.placeholder}
       data-clean={draft === undefined}
       onChange={(event) => {
         isUnsent.current = true;
@@ -82,11 +87,12 @@ interface NumberProps {
   /** How much one pixel of dragging its grip changes it. */
   step: number;
   axis?: string;
+  mixed?: boolean;
   onCommit: (text: string) => unknown;
 }
 
 /** What is typed goes to the server as it is, which reads it or says what is wrong with it. */
-export function NumberField({ label, value, step, axis, onCommit }: NumberProps) {
+export function NumberField({ label, value, step, axis, mixed, onCommit }: NumberProps) {
   const [drag, setDrag] = useState<{ from: number; text: string }>();
   function move({ clientX }: PointerEvent) {
     if (!drag || clientX === drag.from) return;
@@ -112,7 +118,8 @@ export function NumberField({ label, value, step, axis, onCommit }: NumberProps)
       </span>
       <TextField
         label={label}
-        title={value}
+        title={mixed ? undefined : value}
+        mixed={mixed && !drag}
         value={drag?.text ?? value}
         onCommit={(text) => onCommit(text.trim())}
       />

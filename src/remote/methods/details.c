@@ -1,128 +1,158 @@
-/* The details panel: an object's properties, and setting, reverting and applying overrides. */
+/* The details panel: the properties of an object, or those that a selection shares. */
 #include "graph/events.h"
+#include "remote/bases.h"
 #include "remote/call.h"
-#include "remote/overrides.h"
+#include "remote/leftovers.h"
 #include "remote/play.h"
+#include "remote/value_parts.h"
 #include "remote/values.h"
 
-/* A prefab that gives the object, and so could set its properties in place of this file. */
-typedef struct Base {
-    const TrpClass *prefab;
-    uint32_t scope; /* the stage's node that is an instance of it */
-    uint32_t node;  /* the object's, in the prefab */
-} Base;
-
-typedef TRP_ARRAY(Base) Bases;
-
-static bool add_bases(const TrpStage *stage, uint32_t scope, uint32_t node, Bases *bases) {
-    TrpBuffer address = trp_editor_buffer(stage->editor);
-    trp_baked_address(stage->baked, scope, node, &address);
-    const TrpClass *cls = stage->baked->nodes.items[scope].cls;
-    bool done = !address.failed;
-    for (cls = scope ? cls : cls->parent; done && trp_class_is_prefab(cls); cls = cls->parent) {
-        const TrpBaked *baked = trp_class_baked(cls);
-        Base base = {cls, scope, baked ? trp_baked_find(baked, 0, address.data) : TRP_NO_NODE};
-        bool is_new = baked && base.node < baked->count;
-        TRP_EACH_ITEM (other, *bases) {
-            is_new &= other->prefab != cls;
-        }
-        done = baked && (!is_new || trp_list_push(&address.allocator, bases, base));
-    }
-    trp_buffer_free(&address);
-    return done || trp_editor_ran_out(stage->editor);
-}
-
-/* In the order in which they beat one another: a container before what it nests. */
-static bool find_bases(const TrpStage *stage, const TrpObject *object, Bases *bases) {
-    const TrpAllocator *allocator = &stage->editor->io.allocator;
-    TRP_ARRAY(uint32_t) scopes = {0};
-    bool done = true;
-    for (uint32_t scope = object->node_; done && stage->file && scope != TRP_NO_NODE;
-         scope = stage->baked->nodes.items[scope].scope) {
-        done = trp_list_push(allocator, &scopes, scope) || trp_editor_ran_out(stage->editor);
-    }
-    while (done && scopes.count) {
-        done = add_bases(stage, scopes.items[--scopes.count], object->node_, bases);
-    }
-    trp_list_free(allocator, &scopes);
-    return done;
-}
-
-static bool base_has(const Base *base, const TrpProperty *property) {
-    const TrpBaked *baked = trp_class_baked(base->prefab);
-    return baked && trp_class_is_a(baked->nodes.items[base->node].cls, property->owner);
-}
-
-/* ---- Showing ---- */
+typedef struct Row {
+    TrpPath path;        /* in the object that is shown */
+    json_t *description; /* NULL once a selected object turns out to lack the property */
+    bool is_overridden;
+} Row;
 
 typedef struct Listing {
-    TrpField field;
-    Bases bases;
-    TrpHeldValues sets;
+    TrpStage *stage;
+    const TrpObject *shown;
+    TRP_ARRAY(Row) rows;
     TrpBuffer name;
-    json_t *properties;
+    /* Of the object that is being looked at. */
+    TrpBases bases;
+    TrpHeldValues sets;
 } Listing;
 
-static json_t *describe_property(const Listing *listing) {
-    const TrpField *field = &listing->field;
-    const TrpProperty *property = field->path.property, *leaf = field->path.leaf;
+static bool look_at(Listing *listing, const TrpObject *object) {
+    TrpStage *stage = listing->stage;
+    return trp_bases_find(stage, object, &listing->bases) &&
+           (!stage->file || trp_held_list(&listing->sets, trp_part_of(&stage->tree, object)));
+}
+
+static bool is_overridden(const Listing *listing, uint32_t offset) {
+    return trp_set_overrides(trp_held_find(&listing->sets, offset));
+}
+
+static json_t *describe_bases(const Listing *listing, const TrpProperty *property) {
     json_t *bases = json_array();
     TRP_EACH_ITEM (base, listing->bases) {
-        if (base_has(base, property)) {
+        if (trp_base_has(base, property)) {
             trp_json_add(&bases,
                          json_pack("{so ss}", "file", trp_json_text(trp_class_path(base->prefab)),
                                    "class", base->prefab->name));
         }
     }
+    return bases;
+}
+
+static bool add_row(Listing *listing, TrpPath path) {
+    const TrpProperty *property = path.property, *leaf = path.leaf;
+    Row *row = trp_list_add(&listing->name.allocator, &listing->rows);
+    if (!row) {
+        return false;
+    }
     /* json_real gives NULL for an infinite bound, which is then left out. */
-    return json_pack(
-        "{ss ss so so so* so* so* sb sb so}", "name", trp_buffer_text(&listing->name), "owner",
-        property->owner->name, "type", trp_type_json(field->stage, leaf->type), "value",
-        trp_value_json(field->stage, leaf->type, trp_field_value(field)), "min",
-        json_real(leaf->min), "max", json_real(leaf->max), "tooltip",
+    json_t *description = json_pack(
+        "{ss ss so so so* so* so* sb so}", "name", trp_buffer_text(&listing->name), "owner",
+        property->owner->name, "type", trp_type_json(listing->stage, leaf->type), "value",
+        trp_value_json(listing->stage, leaf->type, (const char *)listing->shown + path.offset),
+        "min", json_real(leaf->min), "max", json_real(leaf->max), "tooltip",
         leaf->tooltip ? trp_json_text(leaf->tooltip) : NULL, "read_only",
-        property->read_only || leaf->read_only, "overridden",
-        trp_set_overrides(trp_held_find(&listing->sets, field->path.offset)), "bases", bases);
+        property->read_only || leaf->read_only, "bases", describe_bases(listing, property));
+    *row = (Row){path, description, is_overridden(listing, path.offset)};
+    return description && !listing->name.failed;
 }
 
 /* A transient property means something only in play. */
-static void list_members(Listing *listing, const TrpType *layout, TrpPath outer) {
+static bool add_rows(Listing *listing, const TrpType *layout, TrpPath outer) {
     size_t length = listing->name.length;
-    for (uint32_t i = 0; i < layout->count; i++) {
+    bool done = true;
+    for (uint32_t i = 0; done && i < layout->count; i++) {
         const TrpProperty *member = layout->members[i];
         TrpPath path = {outer.property ? outer.property : member, member,
                         outer.offset + member->offset};
         if (!trp_is_plain_name(member->name) || trp_is_state(member) ||
-            (member->transient && listing->field.stage->file &&
+            (member->transient && listing->stage->file &&
              !trp_class_is_prefab(path.property->owner))) {
             continue;
         }
         trp_buffer_format(&listing->name, "%s%s", length ? "." : "", member->name);
-        if (member->type->kind == TRP_TYPE_STRUCT) {
-            list_members(listing, member->type, path);
-        } else {
-            listing->field.path = path;
-            trp_json_add(&listing->properties, describe_property(listing));
-        }
+        done = member->type->kind == TRP_TYPE_STRUCT ? add_rows(listing, member->type, path)
+                                                     : add_row(listing, path);
         trp_buffer_truncate(&listing->name, length);
+    }
+    return done;
+}
+
+/* ---- The rest of the selection ---- */
+
+static void keep_shared_bases(const Listing *listing, const TrpProperty *property, json_t *bases) {
+    for (size_t i = json_array_size(bases); i-- > 0;) {
+        const char *name = trp_json_member(json_array_get(bases, i), "class", NULL);
+        bool is_shared = false;
+        TRP_EACH_ITEM (base, listing->bases) {
+            is_shared |= trp_text_is(base->prefab->name, name) && trp_base_has(base, property);
+        }
+        if (!is_shared) {
+            json_array_remove(bases, i);
+        }
     }
 }
 
-static json_t *list_properties(TrpStage *stage, TrpObject *object) {
-    Listing listing = {{.stage = stage, .object = object},
-                       .sets.tree = &stage->tree,
-                       .name = trp_editor_buffer(stage->editor),
-                       .properties = json_array()};
-    bool done = find_bases(stage, object, &listing.bases) &&
-                (!stage->file || trp_held_list(&listing.sets, trp_part_of(&stage->tree, object)));
-    if (done) {
-        list_members(&listing, &object->kind_->cls->layout, (TrpPath){0});
+/* Two classes may each declare a property of one name and type, which counts as shared. */
+static bool compare_row(Listing *listing, Row *row, const TrpObject *other) {
+    const TrpProperty *shown = row->path.property;
+    const TrpProperty *property = trp_class_property(other->kind_->cls, shown->name);
+    if (!property || property->type != shown->type) {
+        json_decref(row->description);
+        row->description = NULL;
+        return true;
     }
-    done = done && !listing.name.failed;
+    uint32_t offset = property->offset + (row->path.offset - shown->offset);
+    bool overrides = is_overridden(listing, offset), done = true;
+    if (overrides && row->is_overridden) {
+        keep_shared_bases(listing, property, json_object_get(row->description, "bases"));
+    } else if (overrides) {
+        row->is_overridden = true;
+        done = !json_object_set_new(row->description, "bases", describe_bases(listing, property));
+    }
+    return done && trp_mark_mixed(listing->stage, row->path.leaf->type,
+                                  (const char *)listing->shown + row->path.offset,
+                                  (const char *)other + offset, row->description, "mixed");
+}
+
+/* An object that is gone is passed over, since the page learns of that a moment later. */
+static bool compare_others(Listing *listing, const json_t *others) {
+    bool done = true;
+    for (size_t i = 0; done && i < json_array_size(others); i++) {
+        const TrpObject *other =
+            trp_stage_look_up(listing->stage, json_string_value(json_array_get(others, i)));
+        done = !other || look_at(listing, other);
+        TRP_EACH_ITEM (row, listing->rows) {
+            done = done && (!other || !row->description || compare_row(listing, row, other));
+        }
+    }
+    return done;
+}
+
+static json_t *list_properties(TrpStage *stage, const TrpObject *object, const json_t *others) {
+    Listing listing = {stage, object, .name = trp_editor_buffer(stage->editor),
+                       .sets.tree = &stage->tree};
+    bool done = look_at(&listing, object) &&
+                add_rows(&listing, &object->kind_->cls->layout, (TrpPath){0}) &&
+                compare_others(&listing, others);
+    json_t *properties = done ? json_array() : NULL;
+    TRP_EACH_ITEM (row, listing.rows) {
+        if (row->description) {
+            trp_json_put(&row->description, "overridden", json_boolean(row->is_overridden));
+            trp_json_add(&properties, row->description);
+        }
+    }
+    trp_list_free(&listing.name.allocator, &listing.rows);
     trp_list_free(&listing.name.allocator, &listing.bases);
     trp_held_free(&listing.sets);
     trp_buffer_free(&listing.name);
-    return trp_result(done, listing.properties);
+    return properties;
 }
 
 TRP_METHOD(object, details) {
@@ -131,6 +161,8 @@ TRP_METHOD(object, details) {
     if (!object) {
         return NULL;
     }
+    json_t *properties =
+        list_properties(stage, object, json_object_get(call->parameters, "others"));
     TrpActor *actor = trp_cast(TrpActor, object);
     json_t *components = json_array(), *details = trp_stage_describe(stage, object);
     TRP_EACH_COMPONENT (TrpObject, component, actor) {
@@ -139,138 +171,11 @@ TRP_METHOD(object, details) {
     trp_json_update(&details, json_pack("{so ss sb so so}", "class_file",
                                         trp_json_text(trp_class_path(object->kind_->cls)), "kind",
                                         trp_object_kind_name(object), "inherited",
-                                        trp_stage_inherits(stage, object), "properties",
-                                        list_properties(stage, object), "components", components));
+                                        trp_stage_inherits(stage, object), "properties", properties,
+                                        "components", components));
+    trp_json_put(&details, "leftovers", trp_leftovers_json(stage, object));
     if (actor && !stage->file) {
         trp_json_put(&details, "features", trp_features_json(call->editor, actor, NULL));
     }
     return details;
-}
-
-/* ---- Editing ---- */
-
-TRP_METHOD(object, set) {
-    const char *name;
-    json_t *value;
-    int axis = -1;
-    TrpStage *stage = trp_call_stage(call);
-    TrpObjects objects = {0};
-    bool done =
-        trp_call_objects(call, stage, &objects) &&
-        trp_call_read(call, "{ss so s?i}", "property", &name, "value", &value, "axis", &axis);
-    for (uint32_t i = 0; done && i < objects.count; i++) {
-        TrpField field; /* in play, one object's on_change may destroy the next */
-        done = !trp_class_of_(objects.items[i]) ||
-               (trp_field_find(&field, stage, objects.items[i], name) &&
-                trp_field_set_json(&field, value, axis));
-    }
-    trp_list_free(&call->editor->io.allocator, &objects);
-    return trp_done(done);
-}
-
-/* No stage is dropped from here on, until the edit is finished. */
-static TrpStage *open_stage(TrpCall *call, const char **property) {
-    TrpEditorFile *file = trp_call_file(call);
-    TrpStage *stage = file ? trp_stage_fresh(call->editor, file) : NULL;
-    return stage && trp_edit_document(call->editor, file) &&
-                   trp_call_read(call, "{ss}", "property", property)
-               ? stage
-               : NULL;
-}
-
-TRP_METHOD(object, revert) {
-    const char *name = NULL;
-    TrpStage *stage = open_stage(call, &name);
-    TrpObjects objects = {0};
-    bool done = trp_call_objects(call, stage, &objects);
-    for (uint32_t i = 0; done && i < objects.count; i++) {
-        TrpField field;
-        done = trp_field_find(&field, stage, objects.items[i], name) && trp_field_revert(&field);
-    }
-    trp_list_free(&call->editor->io.allocator, &objects);
-    return trp_done(done);
-}
-
-/* Brings references from one stage to that of a prefab which it nests. */
-typedef struct Crossing {
-    const TrpStage *from, *to;
-    uint32_t scope;
-    TrpBuffer address;
-    bool leads_outside;
-} Crossing;
-
-static void cross(void *user, TrpHandle *ref, const TrpType *type) {
-    Crossing *crossing = user;
-    const TrpObject *target = trp_resolve_(crossing->from->world, *ref & ~TRP_UNFIT_);
-    trp_buffer_truncate(&crossing->address, 0);
-    bool is_inside = target && trp_baked_address(crossing->from->baked, crossing->scope,
-                                                 target->node_, &crossing->address);
-    target =
-        is_inside ? trp_stage_look_up(crossing->to, trp_buffer_text(&crossing->address)) : NULL;
-    *ref = target ? trp_ref_fit(type, target->handle_, target->kind_) : 0;
-    crossing->leads_outside |= !*ref;
-}
-
-static bool set_in_base(const TrpField *field, const Base *base, const TrpField *there) {
-    TrpEditor *editor = field->stage->editor;
-    const TrpType *type = field->path.leaf->type;
-    Crossing crossing = {field->stage, there->stage, base->scope, trp_editor_buffer(editor), false};
-    TrpLooseValue value = {there->stage, type, NULL};
-    bool done = trp_loose_copy(&value, trp_field_value(field));
-    if (done) {
-        trp_value_visit_refs(type, value.data, cross, &crossing);
-    }
-    done = done && (!crossing.address.failed || trp_editor_ran_out(editor)) &&
-           (!crossing.leads_outside ||
-            trp_refuse(editor, TRP_FOREIGN_REFERENCE,
-                       "'%s' refers to something that %s does not have, so it stays an override",
-                       field->name, base->prefab->name)) &&
-           trp_edit_document(editor, there->stage->file) && trp_field_set(there, value.data);
-    trp_loose_free(&value);
-    trp_buffer_free(&crossing.address);
-    return done;
-}
-
-static bool find_in_base(const TrpField *field, const Base *base, TrpField *there) {
-    TrpEditor *editor = field->stage->editor;
-    TrpStage *stage = trp_stage_of(editor, trp_file_named(editor, trp_class_path(base->prefab)));
-    return stage &&
-           trp_field_find(
-               there, stage,
-               trp_member_at(stage->world, trp_instance_of(stage->world, stage->root), base->node),
-               field->name);
-}
-
-/* The overrides of the bases in between go too, or they would hide the value. */
-static bool apply(const TrpField *field, const Bases *bases, const char *path) {
-    TRP_EACH_ITEM (base, *bases) {
-        TrpField there;
-        if (!base_has(base, field->path.property)) {
-            continue;
-        }
-        if (!find_in_base(field, base, &there)) {
-            return false;
-        }
-        if (strcmp(trp_class_path(base->prefab), path) == 0) {
-            return set_in_base(field, base, &there);
-        }
-        if (!trp_field_revert(&there)) {
-            return false;
-        }
-    }
-    return trp_refuse(field->stage->editor, TRP_BAD_CALL, "%s does not give this object its '%s'",
-                      path, field->name);
-}
-
-TRP_METHOD(object, apply) {
-    const char *path, *name = NULL;
-    TrpStage *stage = open_stage(call, &name);
-    TrpField field;
-    Bases bases = {0};
-    bool done = trp_field_find(&field, stage, trp_call_object(call, stage, "address"), name) &&
-                trp_call_read(call, "{ss}", "base", &path) &&
-                find_bases(field.stage, field.object, &bases) && trp_field_revert(&field) &&
-                apply(&field, &bases, path);
-    trp_list_free(&call->editor->io.allocator, &bases);
-    return trp_done(done);
 }

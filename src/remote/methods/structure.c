@@ -1,6 +1,7 @@
 /* Edits to a tree's structure. Each is made to the stage's objects, with the world's own calls, and
  * the tree writer then turns the outcome into the smallest edit of the document. */
 #include "remote/call.h"
+#include "remote/values.h"
 
 #include "document/project/tree_walk.h"
 
@@ -130,8 +131,9 @@ static json_t *add(Change *change, TrpCall *call) {
     bool done =
         object && (!name || trp_set_name(object, name)) &&
         (!position || !actor ||
-         trp_value_parse(world->registry, trp_store_of(object), trp_type(TrpVec3, world), position,
-                         &actor->position_, "position", TRP_NOWHERE) == TRP_PARSED);
+         (trp_check_finite(&change->editor->io.log, position) &&
+          trp_value_parse(world->registry, trp_store_of(object), trp_type(TrpVec3, world), position,
+                          &actor->position_, "position", TRP_NOWHERE) == TRP_PARSED));
     return done && write_stage(change)
                ? json_pack("{so}", "address", written_address(change, object))
                : NULL;

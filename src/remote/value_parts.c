@@ -1,0 +1,296 @@
+#include "remote/value_parts.h"
+
+#include "base/number.h"
+#include "remote/angles.h"
+#include "remote/text.h"
+#include "remote/values.h"
+
+static bool is_rotation(const TrpType *type) {
+    return type->kind == TRP_TYPE_VECTOR && strcmp(type->name, "quat") == 0;
+}
+
+static bool is_list(const TrpType *type) {
+    return type->kind > TRP_TYPE_STRUCT;
+}
+
+static void *item_at(const TrpType *type, const void *list, size_t index) {
+    return (char *)trp_value_items(type, list).items + index * type->item->size;
+}
+
+/* ---- Editing ---- */
+
+typedef enum Outcome { FAILED, LACKS_PART, UNCHANGED, CHANGED } Outcome;
+
+/* A part of a copy of the field's value. */
+typedef struct Part {
+    const TrpField *field;
+    const TrpProperty *bounds; /* the innermost property or member around it */
+    const TrpType *type;
+    void *data;
+} Part;
+
+static Outcome refuse(const Part *part, const char *why) {
+    (void)trp_refuse(part->field->stage->editor, TRP_BAD_CALL, "'%s' %s", part->field->name, why);
+    return FAILED;
+}
+
+static Outcome changed_if_memory_lasted(const Part *part, bool lasted) {
+    return lasted || trp_editor_ran_out(part->field->stage->editor) ? CHANGED : FAILED;
+}
+
+static TrpStore store_of(const Part *part) {
+    return (TrpStore){&part->field->stage->world->allocator, NULL};
+}
+
+static Outcome follow_path(Part *part, const json_t *path) {
+    for (size_t i = 0; i < json_array_size(path); i++) {
+        const json_t *step = json_array_get(path, i);
+        const TrpType *type = part->type;
+        const TrpProperty *member = type->kind == TRP_TYPE_STRUCT && json_is_string(step)
+                                        ? trp_type_member(type, json_string_value(step))
+                                        : NULL;
+        if (member) {
+            *part = (Part){part->field, member, member->type, (char *)part->data + member->offset};
+        } else if (!is_list(type) || type->kind == TRP_TYPE_TAGS || !json_is_integer(step)) {
+            return refuse(part, "has no such part; a path holds items' numbers and members' names");
+        } else if ((uint64_t)json_integer_value(step) >= trp_value_items(type, part->data).count) {
+            return LACKS_PART;
+        } else {
+            part->data = item_at(type, part->data, (size_t)json_integer_value(step));
+            part->type = type->item;
+        }
+    }
+    return UNCHANGED;
+}
+
+/* The bounds of a vector or a list hold for each of its numbers. */
+static void keep_in_range(const TrpProperty *bounds, const TrpType *type, void *value) {
+    for (size_t i = 0; is_list(type) && i < trp_value_items(type, value).count; i++) {
+        keep_in_range(bounds, type->item, item_at(type, value, i));
+    }
+    for (size_t i = 0; type->kind == TRP_TYPE_VECTOR && i < type->count; i++) {
+        float *coordinate = (float *)value + i;
+        *coordinate = (float)fmax(bounds->min, fmin(bounds->max, *coordinate));
+    }
+    double number = trp_type_is_number(type) ? trp_number_load(type, value) : NAN;
+    bool is_whole = type->kind != TRP_TYPE_FLOAT;
+    if (number < bounds->min) {
+        trp_number_store(type, value, is_whole ? ceil(bounds->min) : bounds->min);
+    } else if (number > bounds->max) {
+        trp_number_store(type, value, is_whole ? floor(bounds->max) : bounds->max);
+    }
+}
+
+/* Free `given` even after a failure. */
+static bool read_given(const Part *part, const TrpType *type, const json_t *json,
+                       TrpLooseValue *given) {
+    *given = (TrpLooseValue){part->field->stage, type, NULL};
+    if (!trp_json_check_finite(&given->stage->editor->io.log, type, json) ||
+        !trp_loose_from_json(given, json, part->field->name)) {
+        return false;
+    }
+    keep_in_range(part->bounds, type, given->data);
+    return true;
+}
+
+static Outcome set_angle(const Part *part, const TrpPartEdit *edit) {
+    const char *text = json_string_value(edit->value);
+    double degrees = NAN;
+    if (!is_rotation(part->type) || edit->angle > 2) {
+        return refuse(part, "has no such angle");
+    }
+    text = text ? trp_double_read(text, &degrees) : NULL;
+    if (!text || *text || !isfinite(degrees)) {
+        (void)trp_refuse(part->field->stage->editor, TRP_BAD_VALUE,
+                         "an angle is a number of degrees, such as 90 or -22.5");
+        return FAILED;
+    }
+    TrpAngles angles = trp_angles_of(*(const TrpQuat *)part->data);
+    angles.about[edit->angle] = degrees;
+    *(TrpQuat *)part->data = trp_angles_rotation(angles);
+    return CHANGED;
+}
+
+static Outcome set_part(const Part *part, const TrpPartEdit *edit) {
+    if (edit->axis >= 0 &&
+        (part->type->kind != TRP_TYPE_VECTOR || (uint32_t)edit->axis >= part->type->count)) {
+        return refuse(part, "has no such axis");
+    }
+    TrpLooseValue given;
+    Outcome outcome = read_given(part, part->type, edit->value, &given) ? CHANGED : FAILED;
+    if (outcome == CHANGED && edit->axis >= 0) {
+        ((float *)part->data)[edit->axis] = ((const float *)given.data)[edit->axis];
+    } else if (outcome == CHANGED) {
+        outcome = changed_if_memory_lasted(
+            part, trp_value_assign(store_of(part), part->type, part->data, given.data));
+    }
+    trp_loose_free(&given);
+    return outcome;
+}
+
+static Outcome change_tags(const Part *part, TrpTag tag, bool adds) {
+    TrpTags *tags = part->data;
+    if (!tag.id || trp_tags_has_exact(tags, tag) == adds) {
+        return UNCHANGED;
+    }
+    return changed_if_memory_lasted(part, adds ? trp_tags_add(store_of(part).allocator, tags, tag)
+                                               : trp_tags_remove(tags, tag));
+}
+
+static Outcome append_item(const Part *part, const void *item) {
+    const TrpType *type = part->type;
+    size_t count = trp_value_items(type, part->data).count;
+    if (type->kind == TRP_TYPE_EVENT && !((const TrpBinding *)item)->function) {
+        return refuse(part, "takes a listener together with its function");
+    }
+    /* A listener that was bound twice would be called twice. */
+    for (size_t i = 0; type->kind == TRP_TYPE_EVENT && i < count; i++) {
+        if (trp_value_equal(type->item, item_at(type, part->data, i), item)) {
+            return UNCHANGED;
+        }
+    }
+    return changed_if_memory_lasted(
+        part,
+        trp_value_resize(store_of(part), type, part->data, count + 1) &&
+            trp_value_assign(store_of(part), type->item, item_at(type, part->data, count), item));
+}
+
+static Outcome change_by_value(const Part *part, const json_t *value, bool adds) {
+    TrpLooseValue item;
+    Outcome outcome = !read_given(part, part->type->item, value, &item) ? FAILED
+                      : part->type->kind == TRP_TYPE_TAGS
+                          ? change_tags(part, *(const TrpTag *)item.data, adds)
+                          : append_item(part, item.data);
+    trp_loose_free(&item);
+    return outcome;
+}
+
+static Outcome change_by_index(const Part *part, size_t index, bool removes) {
+    if (index >= trp_value_items(part->type, part->data).count) {
+        return LACKS_PART;
+    }
+    size_t size = part->type->item->size;
+    char *item = item_at(part->type, part->data, index);
+    if (removes) {
+        trp_value_release(store_of(part).allocator, part->type->item, item);
+        trp_any_remove(part->data, index, 1, size);
+        return CHANGED;
+    }
+    for (char *at = item; index && at < item + size; at++) {
+        char above = *(at - size);
+        *(at - size) = *at;
+        *at = above;
+    }
+    return index ? CHANGED : UNCHANGED;
+}
+
+static Outcome change_list(const Part *part, const TrpPartEdit *edit) {
+    bool adds = trp_text_is(edit->change, "add"), removes = trp_text_is(edit->change, "remove");
+    bool is_tags = part->type->kind == TRP_TYPE_TAGS, grows = trp_type_grows(part->type);
+    if (grows && (adds || (removes && is_tags))) {
+        return change_by_value(part, edit->value, adds);
+    }
+    bool moves = trp_text_is(edit->change, "move_up") && is_list(part->type) && !is_tags;
+    return edit->index >= 0 && (moves || (removes && grows))
+               ? change_by_index(part, (size_t)edit->index, removes)
+               : refuse(part, "cannot be changed so; a list takes add with a value, and remove or "
+                              "move_up with an index");
+}
+
+bool trp_field_edit(const TrpField *field, const TrpPartEdit *edit, bool *has_part) {
+    TrpLooseValue copy = {field->stage, field->path.leaf->type, NULL};
+    Outcome outcome = trp_loose_copy(&copy, trp_field_value(field)) ? UNCHANGED : FAILED;
+    Part part = {field, field->path.leaf, copy.type, copy.data};
+    outcome = outcome == FAILED ? FAILED : follow_path(&part, edit->path);
+    if (outcome == UNCHANGED) {
+        outcome = edit->change       ? change_list(&part, edit)
+                  : edit->angle >= 0 ? set_angle(&part, edit)
+                                     : set_part(&part, edit);
+    }
+    *has_part |= outcome != LACKS_PART;
+    bool done = outcome == CHANGED ? trp_field_set(field, copy.data) : outcome != FAILED;
+    trp_loose_free(&copy);
+    return done;
+}
+
+/* ---- Comparing ---- */
+
+static bool mark(json_t *marks, const char *key) {
+    return json_object_set_new(marks, key, json_true()) == 0;
+}
+
+static bool mark_coordinates(const TrpType *type, const float *shown, const float *other,
+                             json_t *marks) {
+    bool done = true, by_angles = is_rotation(type);
+    TrpAngles a = by_angles ? trp_angles_of(*(const TrpQuat *)shown) : (TrpAngles){0};
+    TrpAngles b = by_angles ? trp_angles_of(*(const TrpQuat *)other) : a;
+    for (uint32_t i = 0; i < (by_angles ? 3 : type->count); i++) {
+        /* The page shows an angle to a thousandth of a degree. */
+        bool differs = by_angles ? fabs(remainder(a.about[i] - b.about[i], 360)) >= 5e-4
+                                 : shown[i] != other[i];
+        done = done && (!differs || mark(marks, (char[]){(char)('0' + i), '\0'}));
+    }
+    return done;
+}
+
+static bool mark_missing_tags(const TrpStage *stage, const TrpTags *tags, const TrpTags *from,
+                              json_t *marks) {
+    bool done = true;
+    TRP_EACH_ITEM (tag, *tags) {
+        done = done && (trp_tags_has_exact(from, *tag) ||
+                        mark(marks, trp_tag_name(stage->world->registry->tags, *tag)));
+    }
+    return done;
+}
+
+static bool mark_items(const TrpStage *stage, const TrpType *type, const void *shown,
+                       const void *other, json_t *marks) {
+    size_t count = trp_value_items(type, shown).count;
+    size_t other_count = trp_value_items(type, other).count;
+    bool done = count == other_count || mark(marks, "length");
+    for (size_t i = 0; done && i < count; i++) {
+        char key[TRP_NUMBER_TEXT_SIZE];
+        trp_uint_write(key, i);
+        done = i < other_count ? trp_mark_mixed(stage, type->item, item_at(type, shown, i),
+                                                item_at(type, other, i), marks, key)
+                               : mark(marks, key);
+    }
+    return done;
+}
+
+static bool mark_parts(const TrpStage *stage, const TrpType *type, const void *shown,
+                       const void *other, json_t *marks) {
+    if (type->kind == TRP_TYPE_VECTOR) {
+        return mark_coordinates(type, shown, other, marks);
+    }
+    if (type->kind == TRP_TYPE_TAGS) {
+        return mark_missing_tags(stage, shown, other, marks) &&
+               mark_missing_tags(stage, other, shown, marks);
+    }
+    if (is_list(type)) {
+        return mark_items(stage, type, shown, other, marks);
+    }
+    bool done = true;
+    for (uint32_t i = 0; done && i < type->count; i++) {
+        const TrpProperty *member = type->members[i];
+        done = trp_mark_mixed(stage, member->type, (const char *)shown + member->offset,
+                              (const char *)other + member->offset, marks, member->name);
+    }
+    return done;
+}
+
+bool trp_mark_mixed(const TrpStage *stage, const TrpType *type, const void *shown,
+                    const void *other, json_t *marks, const char *key) {
+    if (trp_value_equal(type, shown, other) || json_is_true(json_object_get(marks, key))) {
+        return true;
+    }
+    if (type->kind != TRP_TYPE_VECTOR && type->kind != TRP_TYPE_STRUCT && !is_list(type)) {
+        return mark(marks, key);
+    }
+    json_t *parts = trp_json_enter(marks, key);
+    bool done = parts && mark_parts(stage, type, shown, other, parts);
+    if (!json_object_size(parts)) {
+        json_object_del(marks, key); /* two quaternions give each rotation */
+    }
+    return done;
+}
