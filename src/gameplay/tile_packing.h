@@ -35,6 +35,37 @@ TRP_INLINE uint64_t trp_chunk_key(int32_t x, int32_t y) {
     return (uint64_t)((uint32_t)y ^ 1u << 31) << 32 | ((uint32_t)x ^ 1u << 31);
 }
 
+/* The number in one of a chunk's cells. Files can be edited, so it may be past the palette. */
+TRP_INLINE uint32_t trp_cell_read(const char *text, uint32_t length, uint32_t digits,
+                                  uint32_t index) {
+    if (length < digits) {
+        return 0;
+    }
+    uint32_t at = index * digits, last = length - digits, number = 0;
+    const char *cell = text + (at < last ? at : last);
+    for (uint32_t i = 0; i < digits; i++) {
+        number |= (uint32_t)(cell[i] - TRP_ZERO_DIGIT) << i * TRP_DIGIT_BITS;
+    }
+    return number;
+}
+
+enum { TRP_CHUNK_TEXT_SIZE = 3 * TRP_CHUNK_CELLS + 1 };
+
+TRP_INLINE void trp_cells_write(char text[TRP_CHUNK_TEXT_SIZE],
+                                const uint32_t numbers[TRP_CHUNK_CELLS], uint32_t digits) {
+    size_t count = TRP_CHUNK_CELLS;
+    while (count > 1 && numbers[count - 2] == numbers[count - 1]) {
+        count--;
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t digit = 0; digit < digits; digit++) {
+            *text++ = (char)(TRP_ZERO_DIGIT +
+                             (numbers[i] >> digit * TRP_DIGIT_BITS) % (1 << TRP_DIGIT_BITS));
+        }
+    }
+    *text = '\0';
+}
+
 /* From Tiled's own form, which the palette holds: a gid under four flags. */
 TRP_INLINE TrpTiledTile trp_tile_unpack(uint32_t bits) {
     return (TrpTiledTile){bits & TRP_GID_MASK, bits >> 31 & 1, bits >> 30 & 1, bits >> 29 & 1,

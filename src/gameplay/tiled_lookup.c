@@ -37,14 +37,10 @@ TrpTiledTile trp_tile_at(const TrpTiledTileLayer *layer, int32_t x, int32_t y) {
     uint64_t key = trp_chunk_key(trp_chunk_of(x), trp_chunk_of(y));
     const TrpTiledChunk *chunk =
         bsearch(&key, layer->chunks.items, layer->chunks.count, sizeof *chunk, compare_chunk);
-    uint32_t digits = trp_cell_digits(layer->palette.count), number = 0;
-    if (chunk && chunk->cells.length >= digits) {
-        uint32_t at = trp_cell_index(x, y) * digits, last = chunk->cells.length - digits;
-        const char *cell = chunk->cells.text + (at < last ? at : last);
-        for (uint32_t i = 0; i < digits; i++) {
-            number |= (uint32_t)(cell[i] - TRP_ZERO_DIGIT) << i * TRP_DIGIT_BITS;
-        }
-    }
+    uint32_t number =
+        chunk ? trp_cell_read(chunk->cells.text, chunk->cells.length,
+                              trp_cell_digits(layer->palette.count), trp_cell_index(x, y))
+              : 0;
     return trp_tile_unpack(number - 1 < layer->palette.count ? layer->palette.items[number - 1]
                                                              : 0);
 }

@@ -162,18 +162,8 @@ static int compare_chunks(const void *a, const void *b) {
 }
 
 static void add_chunk(Tiled *tiled, const Chunk *chunk, uint32_t digits, TrpElement *item) {
-    char text[3 * TRP_CHUNK_CELLS + 1], *at = text;
-    size_t count = TRP_CHUNK_CELLS;
-    while (count > 1 && chunk->cells[count - 2] == chunk->cells[count - 1]) {
-        count--;
-    }
-    for (size_t i = 0; i < count; i++) {
-        for (uint32_t digit = 0; digit < digits; digit++) {
-            *at++ = (char)(TRP_ZERO_DIGIT +
-                           (chunk->cells[i] >> digit * TRP_DIGIT_BITS) % (1 << TRP_DIGIT_BITS));
-        }
-    }
-    *at = '\0';
+    char text[TRP_CHUNK_TEXT_SIZE];
+    trp_cells_write(text, chunk->cells, digits);
     trp_tiled_set_number(tiled, item, "x", chunk->x);
     trp_tiled_set_number(tiled, item, "y", chunk->y);
     trp_tiled_set(tiled, item, "cells", text);
