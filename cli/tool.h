@@ -21,6 +21,8 @@
     X(OPTION_OUTPUT, "--output", "-o", "OUT", "The file to write") \
     X(OPTION_NAME, "--name", NULL, "CLASS", "The prefab's name, if not that of OUT") \
     X(OPTION_PORT, "--port", NULL, "N", "Listen on this port, and not on any free one") \
+    X(OPTION_MARKER_SIZE, "--marker-size", NULL, "N", "Characters in a conflict marker, if not 7") \
+    X(OPTION_PATH, "--path", NULL, "PATH", "What to call the file in messages") \
     X(OPTION_HELP, "--help", "-h", NULL, "Print this help") \
     X(OPTION_VERSION, "--version", NULL, NULL, "Print the version")
 

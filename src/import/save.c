@@ -1,45 +1,17 @@
 /* Saving an import without ever overwriting someone's work. */
 #include "base/report.h"
-#include "document/xml/tree.h"
+#include "document/stamp.h"
 #include "import/paths.h"
 
 #include <troupe/import.h>
 
-#include <inttypes.h>
-#include <stdio.h>
-
-#define STAMP \
-    " Imported: keep your own changes in another file, such as a variant. Checksum %016" PRIx64 " "
-
-typedef struct Stamp {
-    char text[sizeof STAMP + 16];
-} Stamp;
-
-static Stamp stamp_for(const TrpDocument *document) {
-    Stamp stamp;
-    snprintf(stamp.text, sizeof stamp.text, STAMP, trp_element_hash(document->top));
-    return stamp;
-}
-
-static void note_lack_of_memory(void *user, const TrpDiagnostic *diagnostic) {
-    *(bool *)user |= diagnostic->code == TRP_OUT_OF_MEMORY;
-}
-
 static bool check_untouched(const char *path, const TrpBuffer *bytes,
                             const TrpFileOptions *options) {
-    /* A file that does not even parse was not left so by an import: its faults are no news. */
-    bool out_of_memory = false;
-    TrpFileOptions quiet = {.allocator = options->allocator,
-                            .log = {note_lack_of_memory, &out_of_memory}};
-    TrpDocument *old = trp_document_parse(path, bytes->data, bytes->length, &quiet);
-    TrpElement *first = old ? old->top->first_child : NULL;
-    trp_element_detach(first);
-    bool untouched = first && strcmp(first->text, stamp_for(old).text) == 0;
-    trp_document_free(old);
-    if (out_of_memory) {
+    TrpStampState state = trp_stamp_check_text(bytes, &options->allocator);
+    if (state == TRP_STAMP_OUT_OF_MEMORY) {
         return trp_out_of_memory(&options->log);
     }
-    return untouched ||
+    return state == TRP_STAMP_FITS ||
            trp_error(&options->log, TRP_EDITED_BY_HAND, (TrpLocation){.file = path},
                      "this file was written or changed by hand, so the import will not replace "
                      "it; move the changes to a variant and delete it, or choose another output");
@@ -75,10 +47,7 @@ bool trp_import_save(const TrpDocument *document, const char *path) {
         return false;
     }
     TrpBuffer text = {.allocator = document->options.allocator};
-    TrpDocument headless = *document;
-    headless.has_declaration = false; /* it could not follow the stamp */
-    trp_buffer_format(&text, "<!--%s-->\n", stamp_for(document).text);
-    bool ok = trp_document_write(&headless, &text) &&
+    bool ok = trp_stamp_write(document, &text) &&
               trp_file_write(path, text.data, text.length, &document->options);
     trp_buffer_free(&text);
     if (ok) {

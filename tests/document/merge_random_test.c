@@ -66,11 +66,34 @@ static TrpElement *child_with(Editor *editor, TrpElement *parent, const char *ta
         parent);
 }
 
+/* Adds an item to an array or a member to an item, or changes one. */
+static void edit_value(Editor *editor, TrpElement *actor) {
+    TrpDocument *document = editor->document;
+    TrpElement *item = pick(editor, TRP_XML_ITEM);
+    if (item->kind != TRP_XML_ITEM || random_below(editor->seed, 2)) {
+        TrpElement *array =
+            item->kind == TRP_XML_ITEM ? item->parent : child_with(editor, actor, "var", "name");
+        item = put_anywhere_in(editor, trp_element_add(document, array, "item", NULL), array);
+    }
+    bool is_struct = item->first_child || (!item->attribute_count && random_below(editor->seed, 2));
+    trp_element_set(document, is_struct ? child_with(editor, item, "set", "name") : item, "value",
+                    new_token(editor));
+    if (!random_below(editor->seed, 6)) {
+        put_anywhere_in(editor, trp_element_add_comment(document, item->parent, new_token(editor)),
+                        item->parent)
+            ->ends_line = random_below(editor->seed, 2);
+    }
+}
+
 static void edit(Editor *editor, bool only_adds) {
     TrpDocument *document = editor->document;
     TrpElement *root = trp_document_root(document), *actor = pick(editor, TRP_XML_ACTOR);
     TrpElement *other = pick(editor, TRP_XML_ACTOR), *any = pick(editor, TRP_XML_TOP);
     char id[16];
+    if (!random_below(editor->seed, 4)) {
+        edit_value(editor, actor);
+        return;
+    }
     switch (random_below(editor->seed, only_adds ? 9 : 14)) {
     case 0:
     case 1:
@@ -156,11 +179,11 @@ static void check_side(const TrpBuffer texts[4], int side) {
         require(!id || find(kept->top, "id", id) == at, "an id is there twice", texts);
     }
     TrpBuffer text = text_of(kept);
-    for (Editor names = {.letter = side == 1 ? 'o' : 't'}; names.count < 10;) {
+    for (Editor names = {.letter = side == 1 ? 'o' : 't'}; names.count < 16;) {
         const char *token = new_token(&names);
         require(!strstr(texts[side].data, token) || strstr(text.data, token), token, texts);
     }
-    for (Editor names = {.letter = 'b'}; names.count < 20;) {
+    for (Editor names = {.letter = 'b'}; names.count < 40;) {
         const char *token = new_token(&names);
         bool in_own = strstr(texts[side].data, token),
              in_other = strstr(texts[3 - side].data, token);
@@ -210,9 +233,189 @@ TEST(random_edits_merge_without_loss) {
     assert_in_range(clean, ROUNDS / 4, ROUNDS * 7 / 8);
 }
 
+/* ---- Lists, written as a letter for each actor or item ---- */
+
+typedef struct List {
+    char text[40];
+} List;
+
+static TrpBuffer list_document(List list, bool as_actors) {
+    TrpBuffer text = {0};
+    trp_buffer_append_text(&text, as_actors ? "<scene>" : "<scene><set name='list'>");
+    for (const char *at = list.text; *at; at++) {
+        trp_buffer_format(&text, as_actors ? "<actor id='%c'/>" : "<item value='%c'/>", *at);
+    }
+    trp_buffer_append_text(&text, as_actors ? "</scene>\n" : "</set></scene>\n");
+    return text;
+}
+
+static List kept_list(const char *merged, uint64_t choices) {
+    List list = {0};
+    TrpDocument *kept = keep_sides(merged, choices);
+    size_t length = 0;
+    for (TrpElement *at = kept->top; at; at = trp_element_walk(at, kept->top)) {
+        if (at->kind == TRP_XML_ACTOR || at->kind == TRP_XML_ITEM) {
+            list.text[length++] = *at->attributes->value;
+        }
+    }
+    trp_document_free(kept);
+    return list;
+}
+
+/* `lists` are the base, ours and theirs; the next two become the two views. True if it is clean. */
+static bool merge_lists(List lists[5], bool as_actors) {
+    Probe probe = {0};
+    TrpBuffer texts[4] = {list_document(lists[0], as_actors), list_document(lists[1], as_actors),
+                          list_document(lists[2], as_actors)};
+    TrpMergeResult swapped =
+        merge_texts(&probe, texts[0].data, texts[2].data, texts[1].data, &texts[3]);
+    TrpMergeResult result =
+        merge_texts(&probe, texts[0].data, texts[1].data, texts[2].data, &texts[3]);
+    require(result == swapped, "the outcome depends on which side is ours", texts);
+    lists[3] = kept_list(texts[3].data, ALL_OURS);
+    lists[4] = kept_list(texts[3].data, ALL_THEIRS);
+    for (size_t i = 0; i < 4; i++) {
+        trp_buffer_free(&texts[i]);
+    }
+    assert_int_equal(probe.bytes, 0);
+    return result == TRP_MERGE_CLEAN;
+}
+
+static void require_of(const List lists[5], bool holds, const char *what) {
+    if (!holds) {
+        fail_msg("%s: %s, with %s and %s, gave %s or %s", what, lists[0].text, lists[1].text,
+                 lists[2].text, lists[3].text, lists[4].text);
+    }
+}
+
+static void insert_letter(List *list, uint32_t index, char letter) {
+    memmove(list->text + index + 1, list->text + index, strlen(list->text + index) + 1);
+    list->text[index] = letter;
+}
+
+static char take_letter(List *list, uint32_t index) {
+    char letter = list->text[index];
+    memmove(list->text + index, list->text + index + 1, strlen(list->text + index));
+    return letter;
+}
+
+/* New letters start at `fresh`. Without one, it only moves letters. */
+static List changed_list(List list, uint64_t *seed, char fresh) {
+    for (uint32_t edits = 1 + random_below(seed, 3); edits--;) {
+        uint32_t length = (uint32_t)strlen(list.text), index = random_below(seed, length);
+        switch (fresh ? random_below(seed, 4) : 0) {
+        case 0:
+            insert_letter(&list, random_below(seed, length), take_letter(&list, index));
+            break;
+        case 1:
+            take_letter(&list, index);
+            break;
+        case 2:
+            insert_letter(&list, random_below(seed, length + 1), fresh++);
+            break;
+        default:
+            list.text[index] = fresh++;
+        }
+    }
+    return list;
+}
+
+/* 1 if `a` is before `b`, -1 if after, and 0 if either is missing. */
+static int order_in(const List *list, char a, char b) {
+    const char *first = strchr(list->text, a), *second = strchr(list->text, b);
+    return !first || !second ? 0 : first < second ? 1 : -1;
+}
+
+static int count_in(const List *list, char letter) {
+    int count = 0;
+    for (const char *at = list->text; *at; at++) {
+        count += *at == letter;
+    }
+    return count;
+}
+
+static void check_order(const List lists[5]) {
+    for (const char *a = lists[3].text; *a; a++) {
+        for (const char *b = a + 1; *b; b++) {
+            int base = order_in(&lists[0], *a, *b);
+            bool was_swapped = order_in(&lists[1], *a, *b) > 0 || order_in(&lists[2], *a, *b) > 0;
+            bool is_dropped = order_in(&lists[1], *a, *b) < 0 || order_in(&lists[2], *a, *b) < 0;
+            require_of(lists, base <= 0 || !is_dropped, "a move was dropped");
+            require_of(lists, base >= 0 || was_swapped, "an order was made up");
+        }
+    }
+}
+
+TEST(a_clean_merge_has_both_sides_moves_and_no_others) {
+    size_t clean = 0;
+    for (uint64_t round = 0; round < ROUNDS; round++) {
+        uint64_t seed = round;
+        List lists[5] = {{"abcdefghijkl"}};
+        lists[0].text[3 + random_below(&seed, 10)] = '\0';
+        lists[1] = changed_list(lists[0], &seed, 0);
+        lists[2] = changed_list(lists[0], &seed, 0);
+        if (merge_lists(lists, round % 2)) {
+            check_order(lists);
+            clean++;
+        }
+        for (const char *at = lists[0].text; *at; at++) {
+            require_of(lists, count_in(&lists[3], *at) == 1 && count_in(&lists[4], *at) == 1,
+                       "one was lost or doubled");
+        }
+    }
+    assert_in_range(clean, ROUNDS / 8, ROUNDS * 7 / 8);
+}
+
+TEST(an_array_keeps_what_each_side_did_to_its_items) {
+    size_t clean = 0;
+    for (uint64_t round = 0; round < ROUNDS; round++) {
+        uint64_t seed = round;
+        List lists[5] = {{"abcdefghijkl"}};
+        lists[1] = changed_list(lists[0], &seed, 'A');
+        lists[2] = changed_list(lists[0], &seed, '1');
+        bool is_clean = merge_lists(lists, false);
+        for (int side = 1; side <= 2; side++) {
+            for (const char *at = "abcdefghijklABC123"; *at; at++) {
+                char letter = *at;
+                int base = count_in(&lists[0], letter), own = count_in(&lists[side], letter);
+                int other = count_in(&lists[3 - side], letter),
+                    kept = count_in(&lists[side + 2], letter);
+                bool is_known = is_clean || own != base || own == other;
+                require_of(lists, is_known ? kept == (own == base ? other : own) : kept <= 1,
+                           "an item was lost or doubled");
+            }
+        }
+        if (is_clean) {
+            check_order(lists);
+            clean++;
+        }
+    }
+    assert_in_range(clean, ROUNDS / 4, ROUNDS * 7 / 8);
+}
+
+TEST(edits_to_different_items_merge_however_alike_the_items_are) {
+    for (uint64_t round = 0; round < ROUNDS; round++) {
+        uint64_t seed = round;
+        List lists[5] = {0}, wanted = {0};
+        for (uint32_t i = 0, length = 1 + random_below(&seed, 16); i < length; i++) {
+            wanted.text[i] = (char)('a' + random_below(&seed, 2));
+            lists[0].text[i] = lists[1].text[i] = lists[2].text[i] = wanted.text[i];
+            uint32_t side = random_below(&seed, 5);
+            if (side == 1 || side == 2) {
+                wanted.text[i] = lists[side].text[i] = (char)('A' + random_below(&seed, 2));
+            }
+        }
+        require_of(lists, merge_lists(lists, false), "a conflict");
+        assert_string_equal(lists[3].text, wanted.text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_edits_merge_without_loss),
+        cmocka_unit_test(a_clean_merge_has_both_sides_moves_and_no_others),
+        cmocka_unit_test(an_array_keeps_what_each_side_did_to_its_items),
+        cmocka_unit_test(edits_to_different_items_merge_however_alike_the_items_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,53 +1,12 @@
 /* Each kind of change that merges, and each that conflicts. */
 #include "merging.h"
 
-#define SCENE(body) "<scene>" body "</scene>"
-#define ACTOR(id, body) "<actor id='" #id "'>" body "</actor>"
-#define SET(name, value) "<set name='" #name "' value='" #value "'/>"
-#define REF(name, address) "<set name='" #name "' ref='" address "'/>"
 #define OVERRIDE(target, body) "<override target='" target "'>" body "</override>"
 #define GRAPH(body) "<prefab><graph>" body "</graph></prefab>"
+#define FUNCTION(body) "<prefab><function name='f'>" body "</function></prefab>"
+#define PARAMETER(name) "<parameter name='" #name "'/>"
 #define NODE(id) "<node id='" #id "'/>"
 #define WIRE(from, to) "<wire from='" #from "' to='" #to "'/>"
-
-static void assert_side(const char *merged, uint64_t choices, const char *expected) {
-    TrpDocument *kept = keep_sides(merged, choices);
-    TrpDocument *wanted = trp_document_parse("wanted", expected, strlen(expected), NULL);
-    if (!trp_element_equal(kept->top, wanted->top)) {
-        fail_msg("expected %s from\n%s", expected, merged);
-    }
-    trp_document_free(kept);
-    trp_document_free(wanted);
-}
-
-static void assert_merges(const char *base, const char *ours, const char *theirs,
-                          const char *expected) {
-    Probe probe = {0};
-    TrpBuffer merged = {0};
-    assert_int_equal(merge_texts(&probe, base, theirs, ours, &merged), TRP_MERGE_CLEAN);
-    assert_int_equal(merge_texts(&probe, base, ours, theirs, &merged), TRP_MERGE_CLEAN);
-    assert_quiet(&probe);
-    assert_side(merged.data, ALL_OURS, expected);
-    trp_buffer_free(&merged);
-    assert_int_equal(probe.bytes, 0);
-}
-
-/* With nothing else to merge, keeping one side gives that side's file back. */
-static void assert_conflicts(const char *base, const char *ours, const char *theirs,
-                             const char *named) {
-    const char *sides[] = {ours, theirs};
-    for (int first = 0; first < 2; first++) {
-        Probe probe = {0};
-        TrpBuffer merged = {0};
-        assert_int_equal(merge_texts(&probe, base, sides[first], sides[!first], &merged),
-                         TRP_MERGE_HAS_CONFLICTS);
-        assert_contains(assert_reported(&probe, TRP_MERGE_CONFLICT)->message, named);
-        assert_side(merged.data, ALL_OURS, sides[first]);
-        assert_side(merged.data, ALL_THEIRS, sides[!first]);
-        trp_buffer_free(&merged);
-        assert_int_equal(probe.bytes, 0);
-    }
-}
 
 /* One version a line is easier to compare. */
 /* clang-format off */
@@ -139,9 +98,6 @@ TEST(two_values_for_one_property_conflict) {
                      SCENE(ACTOR(a, SET(hp, 3))), "\"hp\"> in <actor id=\"a\">");
     assert_conflicts(SCENE(""), SCENE(SET(hp, 2)), SCENE(REF(hp, "a")), "hp");
     assert_conflicts(SCENE(""), SCENE(SET(hp, 2)), SCENE("<set name='hp'/>"), "hp");
-    assert_conflicts(SCENE("<set name='loot'><item value='1'/></set>"),
-                     SCENE("<set name='loot'><item value='1'/><item value='2'/></set>"),
-                     SCENE("<set name='loot'><item value='0'/><item value='1'/></set>"), "loot");
     assert_conflicts(SCENE(ACTOR(a, SET(x, 1))),
                      SCENE("<actor id='a' name='O'>" SET(x, 1) "</actor>"),
                      SCENE("<actor id='a' name='T'>" SET(x, 1) "</actor>"), "name of <actor");
@@ -204,6 +160,21 @@ TEST(two_moves_of_one_node_conflict) {
                      SCENE("<override target='m' parent='b'/>"), "parent of");
 }
 
+TEST(opposite_reorders_conflict) {
+    assert_conflicts(SCENE(ACTOR(a, "") ACTOR(b, "") ACTOR(c, "")),
+                     SCENE(ACTOR(b, "") ACTOR(a, "") ACTOR(c, "")),
+                     SCENE(ACTOR(a, "") ACTOR(c, "") ACTOR(b, "")), "different place");
+    assert_conflicts(NULL, SCENE(ACTOR(a, "") ACTOR(b, "")), SCENE(ACTOR(b, "") ACTOR(a, "")),
+                     "different place");
+    assert_conflicts(FUNCTION(PARAMETER(a) PARAMETER(b) PARAMETER(c)),
+                     FUNCTION(PARAMETER(b) PARAMETER(a) PARAMETER(c)),
+                     FUNCTION(PARAMETER(a) PARAMETER(c) PARAMETER(b)), "different place");
+    assert_merges(SCENE(ACTOR(a, "") ACTOR(b, "") ACTOR(c, "") ACTOR(d, "")),
+                  SCENE(ACTOR(b, "") ACTOR(c, "") ACTOR(d, "") ACTOR(a, "")),
+                  SCENE(ACTOR(a, "") ACTOR(c, "") ACTOR(b, "") ACTOR(d, "")),
+                  SCENE(ACTOR(c, "") ACTOR(b, "") ACTOR(d, "") ACTOR(a, "")));
+}
+
 TEST(moves_that_form_a_loop_conflict) {
     assert_conflicts(SCENE(ACTOR(a, "") ACTOR(b, "")), SCENE(ACTOR(b, ACTOR(a, ""))),
                      SCENE(ACTOR(a, ACTOR(b, ""))), "inside itself");
@@ -261,9 +232,11 @@ TEST(f19_a_duplicate_id_is_reported_with_its_line) {
     const char *empty = scratch_write(&scratch, "base", "");
     const char *ours = scratch_write(&scratch, "ours", SCENE(""));
     const char *theirs = scratch_write(&scratch, "theirs", SCENE(ACTOR(a, "\n" ACTOR(a, ""))));
-    assert_int_equal(trp_merge_files(empty, ours, theirs, &options), TRP_MERGE_FAILED);
+    assert_int_equal(trp_merge_files(empty, ours, theirs, &options), TRP_MERGE_HAS_CONFLICTS);
     assert_int_equal(assert_reported(&probe, TRP_DUPLICATE_ID)->line, 2);
-    assert_string_equal(scratch_read(&scratch, "ours"), SCENE(""));
+    assert_side(scratch_read(&scratch, "ours"), ALL_OURS, SCENE(""));
+    assert_side(scratch_read(&scratch, "ours"), ALL_THEIRS, SCENE(ACTOR(a, ACTOR(a, ""))));
+    scratch_write(&scratch, "ours", SCENE(""));
     assert_int_equal(trp_merge_files(empty, ours, ours, &options), TRP_MERGE_CLEAN);
     scratch_remove(&scratch);
     assert_int_equal(probe.bytes, 0);
@@ -309,6 +282,7 @@ int main(void) {
         cmocka_unit_test(a_remove_is_a_deletion_too),
         cmocka_unit_test(two_additions_with_one_id_conflict),
         cmocka_unit_test(two_moves_of_one_node_conflict),
+        cmocka_unit_test(opposite_reorders_conflict),
         cmocka_unit_test(moves_that_form_a_loop_conflict),
         cmocka_unit_test(ours_is_replaced_whole_or_memory_runs_out),
         cmocka_unit_test(f19_a_duplicate_id_is_reported_with_its_line),

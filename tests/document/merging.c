@@ -41,3 +41,39 @@ TrpDocument *keep_sides(const char *merged, uint64_t choices) {
     trp_buffer_free(&kept);
     return document;
 }
+
+void assert_side(const char *merged, uint64_t choices, const char *expected) {
+    TrpDocument *kept = keep_sides(merged, choices);
+    TrpDocument *wanted = trp_document_parse("wanted", expected, strlen(expected), NULL);
+    if (!trp_element_equal(kept->top, wanted->top)) {
+        fail_msg("expected %s from\n%s", expected, merged);
+    }
+    trp_document_free(kept);
+    trp_document_free(wanted);
+}
+
+void assert_merges(const char *base, const char *ours, const char *theirs, const char *expected) {
+    Probe probe = {0};
+    TrpBuffer merged = {0};
+    assert_int_equal(merge_texts(&probe, base, theirs, ours, &merged), TRP_MERGE_CLEAN);
+    assert_int_equal(merge_texts(&probe, base, ours, theirs, &merged), TRP_MERGE_CLEAN);
+    assert_quiet(&probe);
+    assert_side(merged.data, ALL_OURS, expected);
+    trp_buffer_free(&merged);
+    assert_int_equal(probe.bytes, 0);
+}
+
+void assert_conflicts(const char *base, const char *ours, const char *theirs, const char *named) {
+    const char *sides[] = {ours, theirs};
+    for (int first = 0; first < 2; first++) {
+        Probe probe = {0};
+        TrpBuffer merged = {0};
+        assert_int_equal(merge_texts(&probe, base, sides[first], sides[!first], &merged),
+                         TRP_MERGE_HAS_CONFLICTS);
+        assert_contains(assert_reported(&probe, TRP_MERGE_CONFLICT)->message, named);
+        assert_side(merged.data, ALL_OURS, sides[first]);
+        assert_side(merged.data, ALL_THEIRS, sides[!first]);
+        trp_buffer_free(&merged);
+        assert_int_equal(probe.bytes, 0);
+    }
+}

@@ -1,5 +1,6 @@
 /* Comparing and merging what an item has in itself: name, attributes, value and remarks. */
 #include "document/merge/model.h"
+#include "document/stamp.h"
 
 /* The base of an item that both sides added. */
 static const TrpElement nothing = {.name = "", .text = "", .kind = TRP_XML_TOP};
@@ -90,15 +91,17 @@ static const TrpElement *source_of(Item *item, int view, Same *same, const char 
     return item->in[side == SIDES ? view : side];
 }
 
-static void copy_run(Merge *merge, TrpElement *parent, const TrpElement *at, bool remarks_only) {
+void trp_merge_copy_run(Merge *merge, TrpElement *parent, const TrpElement *at, bool remarks_only) {
     for (; remarks_only ? is_remark(at) : at != NULL; at = at->next) {
         trp_element_add_copy(merge->scratch, parent, at);
     }
 }
 
-static const TrpElement *blend(Merge *merge, Item *item, int view) {
+/* With `by_parts`, it leaves out the children. */
+static TrpElement *blend(Merge *merge, Item *item, int view, bool by_parts) {
     TrpDocument *scratch = merge->scratch;
-    const TrpElement *content = source_of(item, view, same_content, NULL);
+    const TrpElement *content =
+        by_parts ? item->in[OURS] : source_of(item, view, same_content, NULL);
     TrpElement *holder = trp_tag_create(scratch, "holder", NULL);
     TrpElement *element =
         trp_tag_create(scratch, source_of(item, view, same_name, NULL)->name, NULL);
@@ -119,17 +122,44 @@ static const TrpElement *blend(Merge *merge, Item *item, int view) {
         }
     }
     element->blank_line_before_end = content->blank_line_before_end;
-    copy_run(merge, element, content->first_child, item->is_container);
-    copy_run(merge, holder, source_of(item, view, same_last_remarks, NULL)->next, true);
+    trp_merge_copy_run(merge, element, by_parts ? NULL : content->first_child, item->is_container);
+    trp_merge_copy_run(merge, holder, source_of(item, view, same_last_remarks, NULL)->next, true);
     return element;
 }
 
+static void blend_views(Merge *merge, Item *item) {
+    bool by_parts = trp_merge_has_parts(item->in) && choose(item, same_content, NULL) == SIDES;
+    TrpElement *shown[SIDES] = {blend(merge, item, OURS, by_parts)};
+    if (by_parts || item->conflicts & 1u << TWO_VALUES) {
+        shown[THEIRS] = blend(merge, item, THEIRS, by_parts);
+    }
+    if (by_parts && shown[OURS] && shown[THEIRS]) {
+        trp_merge_parts(merge, item->in, shown);
+        if (!same_run(shown[OURS]->first_child, shown[THEIRS]->first_child, false)) {
+            add_conflict(item, TWO_VALUES);
+        }
+    }
+    item->shown[OURS] = shown[OURS];
+    item->shown[THEIRS] = shown[item->conflicts & 1u << TWO_VALUES ? THEIRS : OURS];
+}
+
+static bool are_two_stamps(const Item *item) {
+    return trp_is_stamp(item->in[OURS]) && trp_is_stamp(item->in[THEIRS]) &&
+           same_last_remarks(item, item->in[OURS], item->in[THEIRS], NULL);
+}
+
 static void merge_fields(Merge *merge, Item *item) {
+    if (item->shown[OURS]) {
+        return; /* an earlier step has merged it */
+    }
     if (!item->in[OURS] || !item->in[THEIRS]) {
         item->shown[OURS] = item->shown[THEIRS] = item->in[item->in[OURS] ? OURS : THEIRS];
         return;
     }
     int side = item->takes_sides ? SIDES : choose(item, same_in_all, NULL);
+    if (side == SIDES && are_two_stamps(item)) {
+        side = OURS; /* neither fits the result, which gets a new one if it deserves it */
+    }
     if (side != SIDES) {
         item->shown[OURS] = item->shown[THEIRS] = item->in[side];
     } else if (item->takes_sides || item->is_whole) {
@@ -143,10 +173,7 @@ static void merge_fields(Merge *merge, Item *item) {
             add_conflict(item, TWO_VALUES);
         }
     } else {
-        item->shown[OURS] = item->shown[THEIRS] = blend(merge, item, OURS);
-        if (item->conflicts & 1u << TWO_VALUES) {
-            item->shown[THEIRS] = blend(merge, item, THEIRS);
-        }
+        blend_views(merge, item);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Deciding which elements of the three versions are the same item. */
 #include "document/merge/model.h"
+#include "document/stamp.h"
 #include "graph/compiler/node.h"
 
 /* The items with one key, in the order that they were met. */
@@ -54,6 +55,9 @@ static uint64_t key_of(const Merge *merge, const Item *parent, const TrpElement 
         return start_key(parent, is_root(element) ? TRP_XML_TOP : TRP_XML_DOCTYPE);
     }
     uint64_t key = start_key(parent, element->kind);
+    if (trp_is_stamp(element)) {
+        return key;
+    }
     if (element->kind < TRP_XML_OTHER && key_attributes[element->kind][0]) {
         for (size_t i = 0; i < 3 && key_attributes[element->kind][i]; i++) {
             key = add_to_key(key, trp_element_get(element, key_attributes[element->kind][i]));
@@ -188,13 +192,6 @@ static Item *match_by_key(Merge *merge, const Item *parent, const TrpElement *el
         enrol(merge, BY_CONTENT, content, item);
     }
     return item;
-}
-
-static const TrpElement *skip_remarks(const TrpElement *element) {
-    while (is_remark(element)) {
-        element = element->next;
-    }
-    return element;
 }
 
 static Item *attach(Item *item, Item *parent, const TrpElement *element, int version) {

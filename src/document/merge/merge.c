@@ -1,22 +1,42 @@
-/* The public calls, which run the steps of a merge. */
-#include "document/files/options.h"
+/* Runs the steps of a merge. */
+#include "document/markers.h"
 #include "document/merge/model.h"
+#include "document/stamp.h"
 #include "document/xml/writer.h"
 
-TrpMergeResult trp_merge(const TrpDocument *base, const TrpDocument *ours,
-                         const TrpDocument *theirs, TrpBuffer *text) {
-    static void (*const steps[])(Merge *) = {
-        trp_merge_match,  trp_merge_find_edits, trp_merge_check_references,
-        trp_merge_fields, trp_merge_structure,  trp_merge_order};
-    if ((base && !trp_document_check_whole(base)) || !trp_document_check_whole(ours) ||
-        !trp_document_check_whole(theirs)) {
+/* Two imports that nobody edited merge into something that the next import may replace. */
+static TrpMergeResult write_and_stamp(Merge *merge, TrpBuffer *text) {
+    size_t start = text->length;
+    TrpMergeResult result = trp_merge_write(merge, text);
+    const TrpFileOptions *options = &merge->scratch->options;
+    TrpStampState state = TRP_STAMP_FITS;
+    for (int side = 0; side < SIDES && result != TRP_MERGE_FAILED && state == TRP_STAMP_FITS;
+         side++) {
+        state = trp_stamp_check(merge->documents[side]);
+    }
+    if (result != TRP_MERGE_FAILED &&
+        (state == TRP_STAMP_OUT_OF_MEMORY ||
+         (state == TRP_STAMP_FITS && !trp_stamp_renew(text, start, options)))) {
+        trp_buffer_truncate(text, start);
+        (void)trp_out_of_memory(merge->log);
         return TRP_MERGE_FAILED;
     }
-    Merge merge = {.documents = {[BASE] = base, [OURS] = ours, [THEIRS] = theirs},
-                   .log = &ours->options.log,
-                   .allocator = ours->options.allocator,
-                   .arena.allocator = ours->options.allocator,
-                   .scratch = trp_document_create_empty(ours->path, &ours->options)};
+    return result;
+}
+
+TrpMergeResult trp_merge_documents(const TrpDocument *const documents[VERSIONS],
+                                   const TrpMergeOptions *options, TrpBuffer *text) {
+    static void (*const steps[])(Merge *) = {
+        trp_merge_match, trp_merge_find_edits, trp_merge_check_references,
+        trp_merge_tiles, trp_merge_fields,     trp_merge_structure,
+        trp_merge_order};
+    const TrpFileOptions *files = &options->files;
+    Merge merge = {.documents = {documents[0], documents[1], documents[2]},
+                   .log = &files->log,
+                   .marker_size = options->marker_size,
+                   .allocator = files->allocator,
+                   .arena.allocator = files->allocator,
+                   .scratch = trp_document_create_empty(options->path, files)};
     if (!merge.scratch) {
         return TRP_MERGE_FAILED;
     }
@@ -24,7 +44,7 @@ TrpMergeResult trp_merge(const TrpDocument *base, const TrpDocument *ours,
         steps[i](&merge);
     }
     TrpMergeResult result =
-        merge.scratch->failed ? TRP_MERGE_FAILED : trp_merge_write(&merge, text);
+        merge.scratch->failed ? TRP_MERGE_FAILED : write_and_stamp(&merge, text);
     for (int version = 0; version < VERSIONS; version++) {
         trp_list_free(&merge.allocator, &merge.in_order[version]);
     }
@@ -39,35 +59,13 @@ TrpMergeResult trp_merge(const TrpDocument *base, const TrpDocument *ours,
     return result;
 }
 
-static bool load_unless_empty(const char *path, TrpDocument **document,
-                              const TrpFileOptions *options) {
-    TrpBuffer bytes = {.allocator = options->allocator};
-    bool ok = trp_file_read(path, &bytes, options);
-    if (ok && bytes.length) {
-        *document = trp_document_parse(path, bytes.data, bytes.length, options);
-        ok = *document != NULL;
+TrpMergeResult trp_merge(const TrpDocument *base, const TrpDocument *ours,
+                         const TrpDocument *theirs, TrpBuffer *text) {
+    if ((base && !trp_document_check_whole(base)) || !trp_document_check_whole(ours) ||
+        !trp_document_check_whole(theirs)) {
+        return TRP_MERGE_FAILED;
     }
-    trp_buffer_free(&bytes);
-    return ok;
-}
-
-TrpMergeResult trp_merge_files(const char *base, const char *ours, const char *theirs,
-                               const TrpFileOptions *options) {
-    options = trp_file_options(options);
-    TrpDocument *documents[VERSIONS] = {0};
-    TrpBuffer text = {.allocator = options->allocator};
-    TrpMergeResult result = TRP_MERGE_FAILED;
-    if (load_unless_empty(base, &documents[BASE], options) &&
-        (documents[OURS] = trp_document_load(ours, options)) != NULL &&
-        (documents[THEIRS] = trp_document_load(theirs, options)) != NULL) {
-        result = trp_merge(documents[BASE], documents[OURS], documents[THEIRS], &text);
-    }
-    if (result != TRP_MERGE_FAILED && !trp_file_write(ours, text.data, text.length, options)) {
-        result = TRP_MERGE_FAILED;
-    }
-    for (int version = 0; version < VERSIONS; version++) {
-        trp_document_free(documents[version]);
-    }
-    trp_buffer_free(&text);
-    return result;
+    const TrpDocument *documents[VERSIONS] = {[BASE] = base, [OURS] = ours, [THEIRS] = theirs};
+    TrpMergeOptions options = {ours->options, ours->path, TRP_USUAL_MARKER_SIZE};
+    return trp_merge_documents(documents, &options, text);
 }

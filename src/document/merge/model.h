@@ -10,12 +10,10 @@
 #include "base/arena.h"
 #include "base/map.h"
 #include "base/report.h"
+#include "document/merge/versions.h"
 #include "document/xml/tree.h"
 
 #include <troupe/merge.h>
-
-/* The first two are also the sides and the views, so `!side` is the other one. */
-enum { OURS, THEIRS, BASE, VERSIONS, SIDES = BASE };
 
 typedef enum Conflict {
     TWO_VALUES,
@@ -24,6 +22,8 @@ typedef enum Conflict {
     TWO_ADDITIONS,
     TWO_MOVES,
     LOOP,
+    TWO_PAINTINGS,
+    RENUMBERED_TILES,
     CONFLICT_KINDS
 } Conflict;
 
@@ -78,6 +78,7 @@ typedef TRP_ARRAY(Item *) Items;
 typedef struct Merge {
     const TrpDocument *documents[VERSIONS];
     const TrpLog *log;
+    size_t marker_size;
     TrpAllocator allocator;
     TrpArena arena;
     TrpDocument *scratch; /* elements that no version has; its `failed` is the merge's */
@@ -124,14 +125,39 @@ TRP_INLINE bool is_remark(const TrpElement *element) {
     return element && element->ends_line;
 }
 
+TRP_INLINE const TrpElement *skip_remarks(const TrpElement *element) {
+    while (is_remark(element)) {
+        element = element->next;
+    }
+    return element;
+}
+
+TRP_INLINE bool has_attribute(const TrpElement *element, const char *name, const char *value) {
+    const char *own = trp_element_get(element, name);
+    return own && strcmp(own, value) == 0;
+}
+
+/* Runs all the steps. `options` is complete, and says where memory and diagnostics go. */
+TrpMergeResult trp_merge_documents(const TrpDocument *const documents[VERSIONS],
+                                   const TrpMergeOptions *options, TrpBuffer *text);
+
 /* The steps, in order. Those that can fail set `scratch->failed`. */
 void trp_merge_match(Merge *merge);
 void trp_merge_find_edits(Merge *merge);
 void trp_merge_check_references(Merge *merge);
+void trp_merge_tiles(Merge *merge);
 void trp_merge_fields(Merge *merge);
 void trp_merge_structure(Merge *merge);
 void trp_merge_order(Merge *merge);
 TrpMergeResult trp_merge_write(Merge *merge, TrpBuffer *text);
+
+/* Whether every version gives the value as children: an array's items, or a struct's members. */
+bool trp_merge_has_parts(const TrpElement *const in[VERSIONS]);
+/* Adds the merged children of such a value to an element for each view. */
+void trp_merge_parts(Merge *merge, const TrpElement *const in[VERSIONS], TrpElement *shown[SIDES]);
+
+/* Adds copies of `at` and the siblings after it, or only as long as they are remarks. */
+void trp_merge_copy_run(Merge *merge, TrpElement *parent, const TrpElement *at, bool remarks_only);
 
 /* The graph's node with that id, or NULL. */
 Item *trp_merge_find_node(const Merge *merge, const Item *graph, const char *id, size_t length);

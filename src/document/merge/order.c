@@ -1,56 +1,103 @@
 /* The order of siblings: the base's, with what each side placed put after its neighbour there. */
 #include "document/merge/model.h"
+#include "document/merge/sequence.h"
 
 static bool keeps_parent(const Item *item) {
     return item->parent[OURS] == item->parent[BASE] && item->parent[THEIRS] == item->parent[BASE];
 }
 
+static Item **children_of(const Merge *merge, const Item *parent, int version) {
+    return merge->in_order[version].items + parent->children[version].first;
+}
+
 /* The longest run of children that are still in the base's order stayed put; the side placed the
- * rest. `ends` has the child that ends the best run of each length. */
-static void find_placed(Merge *merge, const Item *parent, int side, Items *ends) {
-    ends->count = 0;
-    EACH_CHILD(child, merge, parent, side) {
-        Item *item = *child;
-        item->is_placed[side] = true;
-        if (!keeps_parent(item)) {
-            continue;
-        }
-        uint32_t low = 0, high = ends->count;
-        for (uint32_t probe = high - 1; low < high; probe = low + (high - low) / 2) {
-            if (ends->items[probe]->base_index < item->base_index) {
-                low = probe + 1;
-            } else {
-                high = probe;
+ * rest. Gives whether it reordered any. */
+static bool find_placed(const Merge *merge, const Item *parent, int side, uint32_t *scratch) {
+    Item **children = children_of(merge, parent, side);
+    uint32_t count = parent->children[side].count;
+    for (uint32_t i = 0; i < count; i++) {
+        scratch[i] = keeps_parent(children[i]) ? children[i]->base_index : NO_INDEX;
+    }
+    trp_keep_rising(scratch, count, scratch + count);
+    bool reorders = false;
+    for (uint32_t i = 0; i < count; i++) {
+        children[i]->is_placed[side] = scratch[i] == NO_INDEX;
+        reorders |= scratch[i] == NO_INDEX && keeps_parent(children[i]);
+    }
+    return reorders;
+}
+
+static void misorder(Item *item) {
+    item->is_placed[OURS] = item->is_placed[THEIRS] = item->is_misordered = true;
+    add_conflict(item, TWO_MOVES);
+}
+
+/* Children are ticked and drawn in order, and parameters are passed in order. */
+static bool place_matters(const Item *item) {
+    return is_object(item->in[OURS]) || item->in[OURS]->kind == TRP_XML_PARAMETER;
+}
+
+/* Two new places for one such child are two moves, whether it was there before or both sides
+ * brought it. A place is known by the nearest child before it that stayed put, or that both
+ * brought. */
+static void find_misordered(const Merge *merge, const Item *parent) {
+    for (int side = 0; side < SIDES; side++) {
+        Item *anchor = NULL, *newcomer = NULL;
+        EACH_CHILD(child, merge, parent, side) {
+            Item *item = *child;
+            if (item->parent[!side] != parent || item->is_hollow[!side] || item->clashes) {
+                continue;
+            }
+            if (!item->is_placed[OURS] && !item->is_placed[THEIRS]) {
+                anchor = newcomer = item;
+            } else if (item->is_placed[OURS] && item->is_placed[THEIRS] && place_matters(item)) {
+                Item *follows = keeps_parent(item) ? anchor : newcomer;
+                if (side == THEIRS && item->follows != follows) {
+                    misorder(item);
+                }
+                item->follows = follows;
+                newcomer = keeps_parent(item) ? newcomer : item;
             }
         }
-        item->follows = low ? ends->items[low - 1] : NULL;
-        if (low < ends->count) {
-            ends->items[low] = item;
-        } else if (!merge_push(merge, ends, item)) {
-            return;
-        }
-    }
-    for (Item *item = ends->count ? ends->items[ends->count - 1] : NULL; item;
-         item = item->follows) {
-        item->is_placed[side] = false;
     }
 }
 
-/* Children are ticked and drawn in order, so two new places for one object are two moves. */
-static void find_misordered(const Merge *merge, const Item *parent) {
+static bool has_one_order(const Item *item) {
+    return keeps_parent(item) && !item->is_misordered && !item->is_hollow[OURS] &&
+           !item->is_hollow[THEIRS];
+}
+
+/* For children that both sides reordered. If one order has every swap that a side made, and no
+ * other, it takes the place of the base's. Otherwise each side keeps its own. */
+static void merge_reorderings(Merge *merge, const Item *parent, uint32_t *scratch) {
+    uint32_t count = 0;
+    EACH_CHILD(child, merge, parent, BASE) {
+        (*child)->mark = has_one_order(*child) ? count++ : NO_INDEX;
+    }
+    Item **by_number = trp_arena_new(&merge->arena, Item *, count + 1);
+    if (!trp_merge_has_memory(merge, by_number)) {
+        return;
+    }
+    uint32_t *order = scratch, *const ranks[SIDES] = {scratch + count, scratch + 2 * count};
     for (int side = 0; side < SIDES; side++) {
-        Item *anchor = NULL;
+        uint32_t rank = 0;
         EACH_CHILD(child, merge, parent, side) {
-            Item *item = *child;
-            if (!item->is_placed[OURS] && !item->is_placed[THEIRS]) {
-                anchor = item->is_hollow[!side] ? anchor : item;
-            } else if (side == OURS) {
-                item->follows = anchor;
-            } else if (item->is_placed[OURS] && item->is_placed[THEIRS] && keeps_parent(item) &&
-                       is_object(item->in[OURS]) && item->follows != anchor) {
-                item->is_misordered = true;
-                add_conflict(item, TWO_MOVES);
+            if (has_one_order(*child)) {
+                ranks[side][(*child)->mark] = rank++;
+                by_number[(*child)->mark] = *child;
             }
+        }
+    }
+    bool merges = trp_merge_orders(ranks, count, order, scratch + 3 * count);
+    EACH_CHILD(child, merge, parent, BASE) {
+        if (!has_one_order(*child)) {
+            continue;
+        }
+        if (merges) {
+            *child = by_number[*order++];
+            (*child)->is_placed[OURS] = (*child)->is_placed[THEIRS] = false;
+        } else if ((*child)->is_placed[OURS] || (*child)->is_placed[THEIRS]) {
+            misorder(*child);
         }
     }
 }
@@ -95,6 +142,16 @@ static void link_places(const Merge *merge, Item *parent) {
     parent->first_place = head.next;
 }
 
+static void order_children(Merge *merge, Item *parent, uint32_t *scratch) {
+    bool ours_reorders = find_placed(merge, parent, OURS, scratch);
+    bool theirs_reorders = find_placed(merge, parent, THEIRS, scratch);
+    find_misordered(merge, parent);
+    if (ours_reorders && theirs_reorders) {
+        merge_reorderings(merge, parent, scratch);
+    }
+    link_places(merge, parent);
+}
+
 static void choose_place(Item *item, int view) {
     const Item *parent = item->holder[view];
     int version = shares_place(item, parent)          ? OURS
@@ -118,17 +175,20 @@ void trp_merge_order(Merge *merge) {
     for (uint32_t i = 0; i < merge->in_order[BASE].count; i++) {
         merge->in_order[BASE].items[i]->base_index = i;
     }
-    Items ends = {0};
-    for (int side = 0; side < SIDES; side++) {
-        TRP_EACH_ITEM (parent, merge->in_order[side]) {
-            find_placed(merge, *parent, side, &ends);
+    uint32_t most_children = 1;
+    TRP_EACH_ITEM (parent, merge->all) {
+        for (int version = 0; version < VERSIONS; version++) {
+            uint32_t count = (*parent)->children[version].count;
+            most_children = count > most_children ? count : most_children;
         }
     }
-    trp_list_free(&merge->allocator, &ends);
+    uint32_t *scratch = trp_arena_new(&merge->arena, uint32_t, 5 * (size_t)most_children);
+    if (!trp_merge_has_memory(merge, scratch)) {
+        return;
+    }
     TRP_EACH_ITEM (parent, merge->all) {
-        if ((*parent)->is_container && !merge->scratch->failed) {
-            find_misordered(merge, *parent);
-            link_places(merge, *parent);
+        if ((*parent)->is_container) {
+            order_children(merge, *parent, scratch);
         }
     }
     for (int view = 0; view < SIDES; view++) {

@@ -1,4 +1,5 @@
 /* Writing the two views as one text, and naming the conflicts. */
+#include "document/markers.h"
 #include "document/merge/model.h"
 #include "document/xml/writer.h"
 
@@ -41,7 +42,10 @@ static void report_conflicts(Output *output, Item *item, int view) {
         [DELETED_AND_REFERRED_TO] = "was deleted on one side, and is newly used on the other",
         [TWO_ADDITIONS] = "was added differently on each side (to keep both, change one id)",
         [TWO_MOVES] = "was moved to a different place on each side",
-        [LOOP] = "would be inside itself after both sides' moves"};
+        [LOOP] = "would be inside itself after both sides' moves",
+        [TWO_PAINTINGS] = "holds tiles that the two sides changed in ways that do not fit together",
+        [RENUMBERED_TILES] =
+            "was changed on one side, while the other changed the tilesets under it"};
     const Item *holder = item->holder[view];
     bool is_nested = holder && holder->holder[view] && holder->holder[view] != output->merge->top;
     for (int kind = 0; item->conflicts; kind++) {
@@ -49,7 +53,7 @@ static void report_conflicts(Output *output, Item *item, int view) {
             item->conflicts ^= (uint8_t)(1u << kind);
             const char *attribute = kind == TWO_VALUES ? item->disputed : NULL;
             trp_report(output->merge->log, TRP_ERROR, TRP_MERGE_CONFLICT,
-                       (TrpLocation){output->merge->documents[OURS]->path, output->lines + 1, 1},
+                       (TrpLocation){output->merge->scratch->path, output->lines + 1, 1},
                        "conflict: %s%s%s%s%s %s; keep one side of the markers",
                        attribute ? attribute : "", attribute ? " of " : "",
                        describe(item->shown[view]).text, is_nested ? " in " : "",
@@ -58,13 +62,13 @@ static void report_conflicts(Output *output, Item *item, int view) {
     }
 }
 
-static void write_marker(Output *output, const char *marker) {
+static void write_marker(Output *output, TrpMarker marker) {
     TrpBuffer *text = output->writer.text;
     trp_buffer_append(text, "\n", text->length > output->writer.start);
-    for (; *marker == '<' && output->counted < text->length; output->counted++) {
+    for (; marker == TRP_MARKER_OURS && output->counted < text->length; output->counted++) {
         output->lines += text->data[output->counted] == '\n';
     }
-    trp_buffer_append_text(text, marker);
+    trp_marker_write(text, marker, output->merge->marker_size);
     output->marker_end = text->length;
     output->writer.joined = false;
 }
@@ -148,9 +152,20 @@ static void write_closing(Output *output, const Item *item, int view, size_t dep
 
 static void write_tree(Output *output, const Place *start, int view, size_t depth);
 
-/* The two halves of a loop are one choice, so where they are neighbours they share markers. */
+static bool is_reordered(const Place *place) {
+    return place && place->item->is_misordered;
+}
+
+/* The two halves of a loop are one choice, so where they are neighbours they share markers. So do
+ * neighbours whose order is in dispute. */
 static const Place *last_of_conflict(const Place *place) {
     const Place *next = first_shown(place->next, BOTH);
+    if (is_reordered(place) && is_reordered(next)) {
+        for (; is_reordered(next); next = first_shown(next->next, BOTH)) {
+            place = next;
+        }
+        return place;
+    }
     bool pairs = next && is_in_view(place, OURS) != is_in_view(next, OURS) &&
                  is_in_view(place, THEIRS) != is_in_view(next, THEIRS) &&
                  place->item->place[OURS] && place->item->place[THEIRS] &&
@@ -161,15 +176,85 @@ static const Place *last_of_conflict(const Place *place) {
 /* Without a `last`, only the start tag of `first`. */
 static void write_both_sides(Output *output, const Place *first, const Place *last, size_t depth) {
     for (int view = 0; view < SIDES; view++) {
-        const Place *place = last && is_in_view(last, view) ? last : first;
-        write_marker(output, view == OURS ? "<<<<<<< ours" : "=======");
+        write_marker(output, view == OURS ? TRP_MARKER_OURS : TRP_MARKER_THEIRS);
         if (!last) {
-            write_opening(output, place->item, view, depth, false);
-        } else if (is_in_view(place, view)) {
-            write_tree(output, place, view, depth);
+            write_opening(output, first->item, view, depth, false);
+        }
+        for (const Place *place = first; last && place != last->next; place = place->next) {
+            if (is_in_view(place, view)) {
+                write_tree(output, place, view, depth);
+            }
         }
     }
-    write_marker(output, ">>>>>>> theirs");
+    write_marker(output, TRP_MARKER_END);
+}
+
+static void write_children(Output *output, const TrpElement *from, const TrpElement *end,
+                           size_t depth) {
+    for (const TrpElement *at = from; at != end; at = at->next) {
+        if (at->blank_line_before && !at->ends_line) {
+            trp_write_blank_line(&output->writer);
+        }
+        write_element(output, at, depth);
+    }
+}
+
+static bool holds_only_tags_and_comments(const TrpElement *element) {
+    const TrpElement *at = element->first_child;
+    while (at && at->kind != TRP_XML_TEXT) {
+        at = at->next;
+    }
+    return element->first_child && !at;
+}
+
+/* Whether it is an array or a struct whose views differ only in their children. */
+static bool differs_inside(const Item *item) {
+    const TrpElement *ours = item->shown[OURS], *theirs = item->shown[THEIRS];
+    return item->place[OURS] == item->place[THEIRS] && !item->takes_sides &&
+           !item->differs_past_start_tag &&
+           (ours->kind == TRP_XML_SET || ours->kind == TRP_XML_VAR) &&
+           trp_element_equal_alone(ours, theirs) && holds_only_tags_and_comments(ours) &&
+           holds_only_tags_and_comments(theirs);
+}
+
+static bool same_child(const TrpElement *ours, const TrpElement *theirs) {
+    return ours && theirs && ours->ends_line == theirs->ends_line &&
+           trp_element_equal(ours, theirs);
+}
+
+/* The children that both views start and end with stay outside the markers. */
+static void write_disputed_children(Output *output, Item *item, size_t depth) {
+    const TrpElement *const *shown = item->shown;
+    const TrpElement *first[SIDES] = {shown[OURS]->first_child, shown[THEIRS]->first_child};
+    const TrpElement *end[SIDES] = {NULL, NULL};
+    for (const TrpElement *ours = first[OURS], *theirs = first[THEIRS]; same_child(ours, theirs);) {
+        ours = ours->next;
+        theirs = theirs->next;
+        if (!is_remark(ours) && !is_remark(theirs)) {
+            first[OURS] = ours;
+            first[THEIRS] = theirs;
+        }
+    }
+    for (const TrpElement *ours = shown[OURS]->last_child, *theirs = shown[THEIRS]->last_child;
+         end[OURS] != first[OURS] && end[THEIRS] != first[THEIRS] && same_child(ours, theirs);
+         ours = ours->previous, theirs = theirs->previous) {
+        if (!is_remark(ours)) {
+            end[OURS] = ours;
+            end[THEIRS] = theirs;
+        }
+    }
+    write_gap(output, item, false);
+    trp_write_start_tag(&output->writer, shown[OURS], depth, false);
+    write_children(output, shown[OURS]->first_child, first[OURS], depth + 1);
+    for (int view = 0; view < SIDES; view++) {
+        write_marker(output, view == OURS ? TRP_MARKER_OURS : TRP_MARKER_THEIRS);
+        report_conflicts(output, item, view);
+        write_children(output, first[view], end[view], depth + 1);
+    }
+    write_marker(output, TRP_MARKER_END);
+    write_children(output, end[OURS], NULL, depth + 1);
+    trp_write_end_tag(&output->writer, shown[OURS], depth);
+    write_remarks(output, shown[OURS]->next);
 }
 
 /* Whether more than the start tag must stand between markers. */
@@ -183,7 +268,9 @@ static bool is_split(const Item *item) {
 static void write_tree(Output *output, const Place *start, int view, size_t depth) {
     for (const Place *place = start;;) {
         Item *item = place->item;
-        if (view == BOTH && is_split(item)) {
+        if (view == BOTH && is_split(item) && differs_inside(item)) {
+            write_disputed_children(output, item, depth);
+        } else if (view == BOTH && is_split(item)) {
             const Place *first = place;
             place = last_of_conflict(first);
             write_both_sides(output, first, place, depth);
@@ -224,7 +311,7 @@ TrpMergeResult trp_merge_write(Merge *merge, TrpBuffer *text) {
     Output output = {.merge = merge, .counted = text->length};
     output.writer = trp_writer_begin(text, declared);
     write_tree(&output, merge->top->place[OURS], BOTH, (size_t)-1); /* the root is at 0 */
-    if (!trp_writer_end(&output.writer, documents[OURS])) {
+    if (!trp_writer_end(&output.writer, merge->scratch)) {
         return TRP_MERGE_FAILED;
     }
     return output.marker_end ? TRP_MERGE_HAS_CONFLICTS : TRP_MERGE_CLEAN;
