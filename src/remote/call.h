@@ -54,12 +54,16 @@
     X(graph, remove, "Remove from graph") \
     X(graph, move, "Move nodes") \
     X(graph, set, "Set input") \
+    X(graph, set_type, "Set type") \
+    X(graph, set_case, "Change case") \
     X(graph, promote, "Promote to variable") \
     X(graph, comment, "Comment") \
     X(graph, copy, NULL) \
     X(graph, paste, "Paste") \
     X(play, breakpoint, NULL) \
     X(play, pins, NULL) \
+    X(play, problems, NULL) \
+    X(play, clear_problems, NULL) \
     X(play, start, NULL) \
     X(play, pause, NULL) \
     X(play, resume, NULL) \

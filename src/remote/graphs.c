@@ -1,7 +1,9 @@
 #include "remote/graphs.h"
 
 #include "document/project/tree_walk.h"
+#include "graph/compiler/node.h"
 #include "remote/markup.h"
+#include "remote/type_choices.h"
 
 static TrpElement *ensure_graph(TrpDocument *document, const char *name) {
     TrpElement *root = trp_document_root(document);
@@ -55,16 +57,54 @@ json_t *trp_graph_close(TrpOpenGraph *graph, json_t *result) {
     return result;
 }
 
+json_t *trp_graph_edit(TrpCall *call, TrpGraphEdit *edit) {
+    TrpOpenGraph graph;
+    return trp_graph_close(&graph, trp_graph_open(&graph, call, true) ? edit(call, &graph) : NULL);
+}
+
+/* ---- Nodes ---- */
+
+const TrpNodeView *trp_node_look_up(const TrpGraphView *view, const char *id) {
+    for (size_t i = 0; view && i < view->node_count; i++) {
+        if (trp_text_is(view->nodes[i].id, id)) {
+            return &view->nodes[i];
+        }
+    }
+    return NULL;
+}
+
+/* A node whose inputs all decide its type gives them that of `of`, from the first whose type is
+ * open. To String only writes whatever it is given. TRP_PIN_TYPED stands for no family. */
+TrpPinKind trp_node_type_family(const TrpNodeView *node) {
+    const TrpNodeKind *kind = trp_node_kind_named(node->type);
+    bool is_generic =
+        kind && trp_text_is(kind->deciding, "*") && strcmp(node->type, "to_string") != 0;
+    for (size_t i = 0; is_generic && i < node->pin_count; i++) {
+        if (node->pins[i].kind > TRP_PIN_TYPED) {
+            return node->pins[i].kind;
+        }
+    }
+    return strcmp(node->type, "make") == 0 ? TRP_PIN_COMPOUND : TRP_PIN_TYPED;
+}
+
+bool trp_node_takes_type(const TrpNodeView *node) {
+    return trp_type_family_name(trp_node_type_family(node)) != NULL;
+}
+
+bool trp_node_has_cases(const TrpNodeView *node) {
+    return strcmp(node->type, "switch") == 0;
+}
+
 /* ---- Pins ---- */
 
-static bool is_pin_of(const char *pin, const char *node) {
+bool trp_is_pin_of(const char *pin, const char *node) {
     return pin && node && strncmp(pin, node, strlen(node)) == 0 && pin[strlen(node)] == '.';
 }
 
 TrpPinPlace trp_pin_look_up(const TrpGraphView *view, const char *text, TrpPinSide side) {
     TrpPinPlace place = {0};
     for (size_t i = 0; view && !place.node && i < view->node_count; i++) {
-        place.node = is_pin_of(text, view->nodes[i].id) ? &view->nodes[i] : NULL;
+        place.node = trp_is_pin_of(text, view->nodes[i].id) ? &view->nodes[i] : NULL;
     }
     for (size_t i = 0; place.node && i < place.node->pin_count; i++) {
         const TrpPinView *pin = &place.node->pins[i];
@@ -76,13 +116,24 @@ TrpPinPlace trp_pin_look_up(const TrpGraphView *view, const char *text, TrpPinSi
     return place;
 }
 
-TrpPinPlace trp_call_pin(TrpCall *call, const TrpOpenGraph *graph) {
+TrpPinPlace trp_new_case(TrpOpenGraph *graph, const char *text) {
+    const TrpNodeView *node = trp_pin_look_up(graph->view, text, TRP_OUTPUT_SIDE).node;
+    if (!node || !trp_node_has_cases(node)) {
+        return (TrpPinPlace){0};
+    }
+    graph->new_case =
+        (TrpPinView){text + strlen(node->id) + 1, .kind = TRP_PIN_EXEC, .is_output = true};
+    return (TrpPinPlace){node, &graph->new_case};
+}
+
+TrpPinPlace trp_call_pin(TrpCall *call, TrpOpenGraph *graph) {
     const char *text;
     int side = TRP_EITHER_SIDE;
     if (!trp_call_read(call, "{ss s?b}", "pin", &text, "output", &side)) {
         return (TrpPinPlace){0};
     }
     TrpPinPlace place = trp_pin_look_up(graph->view, text, (TrpPinSide)side);
+    place = place.pin || side == TRP_INPUT_SIDE ? place : trp_new_case(graph, text);
     if (!place.pin) {
         (void)trp_refuse(call->editor, TRP_BAD_WIRE, "the graph has no pin '%s'", text);
     }
@@ -93,18 +144,40 @@ bool trp_pins_fit(const TrpPinView *a, const TrpPinView *b) {
     return trp_graph_can_wire(a, b) || trp_graph_can_wire(b, a);
 }
 
+/* Whether the pin gives an object of the class whose member the node names. */
+static bool gives_owner(const TrpPinView *pin, const TrpNodeView *node) {
+    const TrpClass *given = pin->type ? pin->type->cls : NULL;
+    return given && trp_class_is_a(given, trp_class_find(given->kind.registry, node->class_name));
+}
+
+typedef enum Likelihood { UNLIKELY, LAST_RESORT, LIKELY } Likelihood;
+
 /* Some pins take a wire that is seldom meant for them: the target of the graph's own members, what
- * a spawn could set, and an output whose type is not known yet. */
+ * a spawn could set, and an output whose type is not known yet. An interface's function takes any
+ * object as its target, but one that is not known to have it may be meant for a parameter. */
+static Likelihood likelihood_of(const TrpNodeView *node, const TrpPinView *pin,
+                                const TrpPinView *other) {
+    if (pin->kind == TRP_PIN_REFERENCE && strcmp(pin->name, "target") == 0) {
+        return !node->class_name ? UNLIKELY : gives_owner(other, node) ? LIKELY : LAST_RESORT;
+    }
+    if (pin->is_output && pin->kind != TRP_PIN_EXEC && !pin->type) {
+        bool are_arrays = other->kind == TRP_PIN_ARRAY && strcmp(node->type, "make_array") == 0;
+        return are_arrays ? LIKELY : UNLIKELY;
+    }
+    return pin->is_spare && strcmp(node->type, "spawn") == 0 ? UNLIKELY : LIKELY;
+}
+
 const TrpPinView *trp_first_fitting_pin(const TrpNodeView *node, const TrpPinView *other) {
+    const TrpPinView *best = NULL;
+    Likelihood highest = UNLIKELY;
     for (const TrpPinView *pin = node->pins; pin < node->pins + node->pin_count; pin++) {
-        bool is_unlikely = (pin->kind == TRP_PIN_REFERENCE && strcmp(pin->name, "target") == 0) ||
-                           (pin->is_spare && strcmp(node->type, "spawn") == 0) ||
-                           (pin->is_output && pin->kind != TRP_PIN_EXEC && !pin->type);
-        if (!is_unlikely && trp_pins_fit(pin, other)) {
-            return pin;
+        Likelihood own = trp_pins_fit(pin, other) ? likelihood_of(node, pin, other) : UNLIKELY;
+        if (own > highest) {
+            best = pin;
+            highest = own;
         }
     }
-    return NULL;
+    return best;
 }
 
 json_t *trp_pin_text(const char *node, const char *pin) {
@@ -113,6 +186,15 @@ json_t *trp_pin_text(const char *node, const char *pin) {
 
 json_t *trp_member_for_node(const json_t *object, const char *text) {
     return text ? json_object_getn(object, text, strcspn(text, ".")) : NULL;
+}
+
+json_t *trp_json_set_of(const json_t *array) {
+    json_t *set = json_object();
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *text = json_string_value(json_array_get(array, i));
+        trp_json_put(&set, text ? text : "", json_true());
+    }
+    return set;
 }
 
 json_t *trp_node_spec(const TrpElement *node) {

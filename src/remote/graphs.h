@@ -16,6 +16,7 @@ typedef struct TrpOpenGraph {
     const char *name;
     TrpElement *element; /* NULL for one that is only read, and that the file lacks */
     TrpGraphView *view;  /* likewise */
+    TrpPinView new_case; /* see trp_new_case */
 } TrpOpenGraph;
 
 /* A pin of a view. */
@@ -36,10 +37,37 @@ bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits);
 /* Gives `result`. */
 json_t *trp_graph_close(TrpOpenGraph *graph, json_t *result);
 
+typedef json_t *TrpGraphEdit(TrpCall *call, TrpOpenGraph *graph);
+/* Opens the graph of the parameters `file` and `graph` for an edit, and closes it afterwards. */
+json_t *trp_graph_edit(TrpCall *call, TrpGraphEdit *edit);
+
+/* Begins the definition of a method that has `call` and the open `graph`. */
+#define TRP_GRAPH_EDIT(name) \
+    static TrpGraphEdit edit_##name; \
+    TRP_METHOD(graph, name) { \
+        return trp_graph_edit(call, edit_##name); \
+    } \
+    static json_t *edit_##name(TrpCall *call, TrpOpenGraph *graph)
+
+/* NULL if there is none, or either argument is NULL. */
+const TrpNodeView *trp_node_look_up(const TrpGraphView *view, const char *id);
+/* The kind of pin that takes just those types which the node's `of` may name. */
+TrpPinKind trp_node_type_family(const TrpNodeView *node);
+/* Whether the node has any use for `of`. */
+bool trp_node_takes_type(const TrpNodeView *node);
+/* Whether its exec outputs are named by values, as a switch's are. */
+bool trp_node_has_cases(const TrpNodeView *node);
+
+/* Whether "node.pin" is a pin of that node. Either may be NULL. */
+bool trp_is_pin_of(const char *pin, const char *node);
 /* Of "node.pin". A node may have an input and an output of one name: then the output is found. */
 TrpPinPlace trp_pin_look_up(const TrpGraphView *view, const char *text, TrpPinSide side);
-/* That of the parameters `pin` and `output`. Its `pin` is NULL after an error. */
-TrpPinPlace trp_call_pin(TrpCall *call, const TrpOpenGraph *graph);
+/* A switch has a case only once that is wired, so this makes up the output that "node.value" would
+ * be. It lasts until the next call. Its `pin` is NULL unless the node has cases. */
+TrpPinPlace trp_new_case(TrpOpenGraph *graph, const char *text);
+/* That of the parameters `pin` and `output`, which may be a new case. Its `pin` is NULL after an
+ * error. */
+TrpPinPlace trp_call_pin(TrpCall *call, TrpOpenGraph *graph);
 /* In either order. */
 bool trp_pins_fit(const TrpPinView *a, const TrpPinView *b);
 /* The pin of a new node that `other` should be wired to, or NULL. */
@@ -49,6 +77,8 @@ json_t *trp_pin_text(const char *node, const char *pin);
 json_t *trp_node_spec(const TrpElement *node);
 /* The member that is named after the node of "node" or "node.pin", which may be NULL. */
 json_t *trp_member_for_node(const json_t *object, const char *text);
+/* A new object whose members are the array's strings. */
+json_t *trp_json_set_of(const json_t *array);
 /* As in "Cast To Pickup". */
 void trp_node_title(const TrpNodeView *node, TrpBuffer *title);
 

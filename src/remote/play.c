@@ -1,6 +1,6 @@
 #include "remote/play.h"
 
-#include "remote/problems.h"
+#include "remote/text.h"
 
 #include <troupe/init_states.h>
 #include <uv.h>
@@ -38,10 +38,10 @@ json_t *trp_play_state(TrpEditor *editor) {
 static void report(TrpEditor *editor) {
     TrpPlay *play = editor->play;
     json_t *news = trp_play_state(editor);
-    trp_json_update(&news, json_pack("{so so so}", "output", play->output, "problems",
-                                     play->problems, "ran", trp_trace_take_ran(editor)));
+    trp_json_update(&news,
+                    json_pack("{so so so}", "output", play->output, "problems",
+                              trp_play_log_take_news(editor), "ran", trp_trace_take_ran(editor)));
     play->output = json_array();
-    play->problems = json_array();
     play->has_news = false;
     play->next_report = uv_hrtime() + REPORT_INTERVAL;
     trp_editor_notify(editor, "played", news);
@@ -102,10 +102,7 @@ static void on_step(void *user, const TrpGraphStep *step) {
     TrpEditor *editor = user;
     bool holds = !step->exit && !editor->sink &&
                  (editor->play->stops_at_next_node || trp_has_breakpoint(editor, step->place));
-    if (holds || editor->play->stops_at_next_node || trp_trace_wants(editor, step)) {
-        TrpStage stage = stage_of(editor, editor->play->session.world);
-        trp_trace_step(&stage, step);
-    }
+    trp_trace_step(editor, step);
     if (holds) {
         hold(editor, step);
     }
@@ -118,8 +115,8 @@ bool trp_play_create(TrpEditor *editor) {
     if (play) {
         *play = (TrpPlay){.session.world = editor->options.world,
                           .output = json_array(),
-                          .problems = json_array(),
                           .debugger = {.on_step = on_step, .user = editor}};
+        trp_play_log_open(editor);
     }
     return play || trp_editor_ran_out(editor);
 }
@@ -144,6 +141,7 @@ void trp_play_run(TrpEditor *editor, bool pauses, size_t frames) {
 void trp_play_stop(TrpEditor *editor) {
     TrpPlay *play = editor->play;
     bool is_in_call = play->held != NULL;
+    trp_trace_settle(editor);
     trp_play_run(editor, false, 0);
     if (play->session.registry) {
         trp_graph_debug(play->session.world, NULL);
@@ -169,7 +167,7 @@ void trp_play_free(TrpEditor *editor) {
     trp_trace_clear(editor);
     trp_list_free(&editor->io.allocator, &play->trace.breakpoints);
     json_decref(play->output);
-    json_decref(play->problems);
+    trp_play_log_close(editor);
     trp_delete(&editor->io.allocator, play);
 }
 
@@ -210,7 +208,8 @@ bool trp_play_start(TrpEditor *editor, TrpEditorFile *file) {
     trp_play_stop(editor);
     trp_live_edits_clear(editor);
     trp_trace_clear(editor);
-    trp_swap_log(session.registry, trp_problem_log(&play->problems));
+    trp_play_log_clear(editor);
+    trp_swap_log(session.registry, trp_play_log(editor));
     play->session = session;
     return true;
 }

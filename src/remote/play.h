@@ -3,6 +3,7 @@
 #define TRP_REMOTE_PLAY_H
 
 #include "remote/live_edits.h"
+#include "remote/play_log.h"
 #include "remote/trace.h"
 
 /* One run of a file. In a game it has only the game's world. */
@@ -24,7 +25,8 @@ typedef struct TrpPlay {
     const TrpGraphStep *held;
     uint64_t next_frame, next_report; /* in nanoseconds */
     bool has_news;
-    json_t *output, *problems; /* since the last report */
+    json_t *output; /* since the last report */
+    TrpPlayLog log;
     TrpGraphDebugger debugger;
     TrpTrace trace;
     TrpLiveEdits edits;

@@ -1,6 +1,7 @@
 #include "remote/problems.h"
 
 #include "document/project/tree_walk.h"
+#include "remote/advice.h"
 #include "remote/markup.h"
 
 /* Errors have room of their own, so that no number of warnings hides one. */
@@ -11,7 +12,7 @@ json_t *trp_problem_json(const TrpDiagnostic *diagnostic) {
         [TRP_ERROR] = "error", [TRP_WARNING] = "warning", [TRP_NOTE] = "note"};
     json_t *problem =
         json_pack("{ss ss so}", "severity", severities[diagnostic->severity], "code",
-                  trp_code_name(diagnostic->code), "message", trp_json_text(diagnostic->message));
+                  trp_code_name(diagnostic->code), "message", trp_message_for_designer(diagnostic));
     if (diagnostic->location.file) {
         trp_json_put(&problem, "file", trp_json_text(diagnostic->location.file));
     }

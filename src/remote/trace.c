@@ -1,103 +1,203 @@
+#include "graph/machine/machine.h"
+#include "remote/graphs.h"
 #include "remote/play.h"
+#include "remote/readings.h"
 #include "remote/text.h"
-#include "remote/values.h"
 
-enum {
-    MOST_READINGS = 32, /* of one step in a frame */
-    MOST_REPEATS = 512, /* of all steps in a frame, beyond the first of each */
-    LONGEST_READING = 200
-};
+#include <stdlib.h>
+
+/* The latest run of one step of the compiled code. */
+typedef struct TrpStepRecord {
+    TrpGraphStep step; /* without its object and registers */
+    TrpHandle object;
+    TrpReadings readings;
+    uint64_t order; /* among those that are fresh; 0 once it has been put into the tables */
+} Record;
 
 void trp_trace_clear(TrpEditor *editor) {
     TrpTrace *trace = &editor->play->trace;
-    trp_map_free(&editor->io.allocator, &trace->readings);
+    const TrpAllocator *allocator = &editor->io.allocator;
+    TRP_EACH_ITEM (record, trace->records) {
+        trp_readings_free(&record->readings);
+    }
+    trp_list_free(allocator, &trace->records);
+    trp_map_free(allocator, &trace->record_by_step);
     json_decref(trace->pins);
     json_decref(trace->ran);
     trace->pins = trace->ran = NULL;
-    trace->repeats = 0;
+    trace->steps = 0;
 }
+
+/* A step that is handed to a debugger is a copy, but its pins stay where they were compiled. */
+static Record *record_of(TrpEditor *editor, const TrpGraphStep *step) {
+    TrpTrace *trace = &editor->play->trace;
+    const TrpAllocator *allocator = &editor->io.allocator;
+    TrpMapEntry *entry =
+        trp_map_add(allocator, &trace->record_by_step, trp_pointer_key(step->pins));
+    if (entry && !entry->number) {
+        Record record = {{NULL, step->place, step->exit, step->pins, step->pin_count, NULL},
+                         .readings.strings = trp_editor_buffer(editor)};
+        entry->number =
+            trp_list_push(allocator, &trace->records, record) ? trace->records.count : 0;
+    }
+    return entry && entry->number ? &trace->records.items[entry->number - 1] : NULL;
+}
+
+void trp_trace_step(TrpEditor *editor, const TrpGraphStep *step) {
+    Record *record = record_of(editor, step);
+    if (!record) {
+        return;
+    }
+    record->object = step->object->handle_;
+    record->order = ++editor->play->trace.steps;
+    trp_readings_clear(&record->readings);
+    for (size_t i = 0; i < step->pin_count; i++) {
+        trp_readings_add(&record->readings, step->pins[i].type, trp_graph_step_value(step, i));
+    }
+}
+
+/* ---- From records to tables ---- */
 
 static json_t *table_for(json_t **tables, TrpGraphPlace place) {
     *tables = *tables ? *tables : json_object();
     return trp_json_enter(trp_json_enter(*tables, place.cls), place.graph);
 }
 
-static json_t *reading_text(const TrpStage *stage, const TrpType *type, const void *value) {
-    if (type->kind > TRP_TYPE_STRUCT) {
-        return json_sprintf("%lu items", (unsigned long)trp_value_items(type, value).count);
-    }
-    json_t *reading = trp_value_json(stage, type, value);
-    size_t length = json_string_length(reading);
-    if (length && length <= LONGEST_READING) {
-        return reading;
-    }
-    TrpBuffer members = trp_editor_buffer(stage->editor);
-    if (!json_is_string(reading)) {
-        trp_json_write(reading, &members);
-    }
-    char text[LONGEST_READING + 1] = "";
-    snprintf(text, sizeof text, "%s",
-             json_is_string(reading) ? json_string_value(reading) : trp_buffer_text(&members));
-    trp_buffer_free(&members);
-    json_decref(reading);
-    return trp_json_text(*text || type->kind == TRP_TYPE_STRING ? text : "none");
-}
-
-/* `*count` starts each frame at the frame's number times `most`, so nothing has to reset it. */
-static bool take_one(uint64_t *count, uint64_t frame, uint64_t most) {
-    *count = *count > frame * most ? *count : frame * most;
-    bool is_left = *count < (frame + 1) * most;
-    *count += is_left;
-    return is_left;
-}
-
-/* This runs for every node of a game, for which trp_hash is too slow. */
-static uint64_t key_of(const TrpGraphStep *step) {
-    const uint64_t odd = 0x9E3779B97F4A7C15u;
-    uint64_t key = trp_pointer_key(step->place.cls) * odd + trp_pointer_key(step->place.graph);
-    return ((key * odd + trp_pointer_key(step->place.node)) * odd + trp_pointer_key(step->exit))
-               << 1 |
-           1;
-}
-
-bool trp_trace_wants(TrpEditor *editor, const TrpGraphStep *step) {
-    TrpTrace *trace = &editor->play->trace;
-    uint64_t frame = trp_world_frame(editor->play->session.world);
-    TrpMapEntry *entry = trp_map_add(&editor->io.allocator, &trace->readings, key_of(step));
-    return entry && take_one(&entry->number, frame, MOST_READINGS) &&
-           (entry->number == frame * MOST_READINGS + 1 ||
-            take_one(&trace->repeats, frame, MOST_REPEATS));
-}
-
-void trp_trace_step(const TrpStage *stage, const TrpGraphStep *step) {
+/* A pin whose text cannot be made is left without one, and not with an older one. */
+static void enter_record(const TrpStage *stage, const Record *record) {
     TrpTrace *trace = &stage->editor->play->trace;
+    const TrpGraphStep *step = &record->step;
     json_object_set_new(table_for(&trace->ran, step->place), step->place.node, json_true());
-    json_t *values = table_for(&trace->pins, step->place);
-    TrpBuffer pin = trp_editor_buffer(stage->editor);
+    json_t *table = table_for(&trace->pins, step->place);
+    uint32_t position = 0;
     for (size_t i = 0; i < step->pin_count; i++) {
-        trp_buffer_truncate(&pin, 0);
-        trp_buffer_append_text(&pin, step->place.node);
-        trp_buffer_append_text(&pin, ".");
-        trp_buffer_append_text(&pin, step->pins[i].name);
-        json_object_set_new(values, trp_buffer_text(&pin),
-                            reading_text(stage, step->pins[i].type, trp_graph_step_value(step, i)));
+        json_t *pin = json_sprintf("%s.%s", step->place.node, step->pins[i].name);
+        json_t *entry =
+            json_pack("{so sb sI}", "text", trp_readings_text(&record->readings, stage, &position),
+                      "output", step->pins[i].is_output, "object", (json_int_t)record->object);
+        if (json_object_set_new(table, json_string_value(pin), entry) != 0) {
+            json_object_del(table, json_string_value(pin));
+        }
+        json_decref(pin);
     }
-    trp_buffer_free(&pin);
 }
 
-/* A game's own registry may spell paths differently, so the editor's is asked. */
-json_t *trp_trace_place(TrpEditor *editor, TrpGraphPlace place) {
+static int by_order(const void *a, const void *b) {
+    uint64_t left = (*(Record *const *)a)->order, right = (*(Record *const *)b)->order;
+    return (left > right) - (left < right);
+}
+
+/* Several steps may show one pin, so they are entered in the order in which they last ran. */
+void trp_trace_settle(TrpEditor *editor) {
+    TrpTrace *trace = &editor->play->trace;
+    TRP_ARRAY(Record *) fresh = {0};
+    TrpStage stage;
+    if (!trace->steps || !editor->play->session.world || !trp_play_stage(editor, &stage) ||
+        !trp_list_reserve(&editor->io.allocator, &fresh, trace->records.count)) {
+        return;
+    }
+    TRP_EACH_ITEM (record, trace->records) {
+        fresh.items[fresh.count] = record;
+        fresh.count += record->order != 0;
+    }
+    qsort(fresh.items, fresh.count, sizeof(Record *), by_order);
+    TRP_EACH_ITEM (record, fresh) {
+        enter_record(&stage, *record);
+        (*record)->order = 0;
+    }
+    trace->steps = 0;
+    trp_list_free(&editor->io.allocator, &fresh);
+}
+
+/* ---- What the page is told ---- */
+
+static json_t *register_text(TrpEditor *editor, const TrpFrame *frame, const TrpRegister *named) {
+    TrpReadings readings = {.strings = trp_editor_buffer(editor)};
+    TrpStage stage;
+    trp_readings_add(&readings, named->type, frame->registers + named->offset);
+    json_t *text = trp_play_stage(editor, &stage)
+                       ? trp_readings_text(&readings, &stage, &(uint32_t){0})
+                       : NULL;
+    trp_readings_free(&readings);
+    return text;
+}
+
+/* While this call waited at a delay, or called itself, others may have run the same nodes, so its
+ * own registers have the last word. One that is zero may belong to a node that has yet to run, so
+ * it is shown only if it is a parameter, or if the latest reading agrees. */
+static void show_held_call(TrpEditor *editor, const TrpFrame *frame, json_t **values) {
+    const TrpBody *body = frame->body;
+    const char *held = frame == frame->machine->top ? editor->play->held->place.node : "";
+    TRP_EACH_ITEM (named, body->registers) {
+        if (!strchr(named->name, '.') || trp_is_pin_of(named->name, held)) {
+            continue;
+        }
+        json_t *text = register_text(editor, frame, named);
+        if (!trp_bytes_are_zero(frame->registers + named->offset, named->type->size) ||
+            trp_is_pin_of(named->name, body->nodes[body->event_node].id) ||
+            json_equal(text, json_object_get(*values, named->name))) {
+            trp_json_put(values, named->name, text);
+        } else {
+            json_object_del(*values, named->name);
+            json_decref(text);
+        }
+    }
+}
+
+/* The innermost call in that graph, among those that a breakpoint holds. NULL if there is none. */
+static const TrpFrame *held_call_in(const TrpEditor *editor, TrpGraphPlace place) {
+    const TrpMachine *machine =
+        editor->play->held ? trp_machine_of(editor->play->session.world) : NULL;
+    for (const TrpFrame *frame = machine ? machine->top : NULL; frame && frame != &machine->base;
+         frame = frame->caller) {
+        if (trp_text_is(frame->body->cls->name, place.cls) &&
+            trp_text_is(frame->body->graph, place.graph)) {
+            return frame;
+        }
+    }
+    return NULL;
+}
+
+json_t *trp_trace_pins(TrpEditor *editor, TrpGraphPlace place) {
+    trp_trace_settle(editor);
+    const TrpFrame *held = held_call_in(editor, place);
+    json_t *table =
+        json_object_get(json_object_get(editor->play->trace.pins, place.cls), place.graph);
+    json_t *values = json_object(), *inputs = json_array(), *entry;
+    const char *pin;
+    json_object_foreach(table, pin, entry) {
+        if (held && (TrpHandle)json_integer_value(json_object_get(entry, "object")) !=
+                        held->self->handle_) {
+            continue;
+        }
+        trp_json_put(&values, pin, json_incref(json_object_get(entry, "text")));
+        if (json_is_false(json_object_get(entry, "output"))) {
+            trp_json_add(&inputs, json_string(pin));
+        }
+    }
+    if (held) {
+        show_held_call(editor, held, &values);
+    }
+    return json_pack("{so so}", "values", values, "inputs", inputs);
+}
+
+json_t *trp_editor_path_of(TrpEditor *editor, const char *class_name) {
     const TrpRegistry *registry = trp_catalog_registry(editor);
-    const TrpClass *cls = registry ? trp_class_find(registry, place.cls) : NULL;
+    const TrpClass *cls = registry ? trp_class_find(registry, class_name) : NULL;
     const char *path = cls ? trp_class_path(cls) : NULL;
-    return json_pack("{so ss ss}", "file", trp_json_text(path ? path : ""), "graph", place.graph,
-                     "node", place.node);
+    return trp_json_text(path ? path : "");
+}
+
+json_t *trp_trace_place(TrpEditor *editor, TrpGraphPlace place) {
+    return json_pack("{so ss ss}", "file", trp_editor_path_of(editor, place.cls), "graph",
+                     place.graph, "node", place.node);
 }
 
 json_t *trp_trace_take_ran(TrpEditor *editor) {
     TrpTrace *trace = &editor->play->trace;
     json_t *places = json_array(), *graphs, *nodes, *mark;
     TrpGraphPlace place;
+    trp_trace_settle(editor);
     json_object_foreach(trace->ran, place.cls, graphs) {
         json_object_foreach(graphs, place.graph, nodes) {
             json_object_foreach(nodes, place.node, mark) {

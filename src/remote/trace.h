@@ -8,19 +8,23 @@
 
 typedef struct TrpTrace {
     TRP_ARRAY(TrpGraphPlace) breakpoints; /* their text is in the editor's names */
-    TrpMap readings;                      /* by step, how many this frame has taken of it */
-    uint64_t repeats;                     /* how many of those were not their step's first */
-    json_t *pins;                         /* text by class, graph and pin */
-    json_t *ran;                          /* true by class, graph and node */
+    TRP_ARRAY(struct TrpStepRecord) records;
+    TrpMap record_by_step; /* its index plus one */
+    uint64_t steps; /* how many have run since the two tables below were brought up to date */
+    json_t *pins;   /* {text, output, object} by class, graph and pin */
+    json_t *ran;    /* true by class, graph and node */
 } TrpTrace;
 
 /* Forgets all but the breakpoints. */
 void trp_trace_clear(TrpEditor *editor);
-/* A reading costs as much as hundreds of nodes. So a node that runs very often is read only the
- * first times in a frame, and in a busy frame only the first. */
-bool trp_trace_wants(TrpEditor *editor, const TrpGraphStep *step);
-/* Takes a reading. */
-void trp_trace_step(const TrpStage *stage, const TrpGraphStep *step);
+/* Notes that the step ran, and copies the values on its pins. */
+void trp_trace_step(TrpEditor *editor, const TrpGraphStep *step);
+/* Turns those copies into text, which needs their world. Call it before the world ends. */
+void trp_trace_settle(TrpEditor *editor);
+/* The protocol's Readings of one graph. */
+json_t *trp_trace_pins(TrpEditor *editor, TrpGraphPlace place);
+/* The file of a class, or "". A game's own registry may spell the path differently. */
+json_t *trp_editor_path_of(TrpEditor *editor, const char *class_name);
 /* The protocol's Place. */
 json_t *trp_trace_place(TrpEditor *editor, TrpGraphPlace place);
 /* The Places of the nodes that ran since the last call. */

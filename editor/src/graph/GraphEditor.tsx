@@ -77,7 +77,11 @@ function Canvas({ file, graph: name }: InGraph) {
   const { graph, error, isReady, nodes, changeNodes, edges, setEdges } = useFlow(actions.place);
   const { targets, handlers: wiring } = useWiring(actions);
   const moving = useMoving(actions);
-  const values = useQuery('play.pins', useIsPlaying() ? actions.place : null).data?.values;
+  const readings = useQuery('play.pins', useIsPlaying() ? actions.place : null).data;
+  const values = useMemo(
+    () => readings && { ...readings, inputs: new Set(readings.inputs) },
+    [readings],
+  );
   const wires = graph?.wires;
   const surroundings = useMemo(() => {
     const wired = new Set(

@@ -1,9 +1,12 @@
 // A node on the canvas, with its pins, its problems, and whether it has just run.
 import { useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
+import { Shapes } from 'lucide-react';
 import { memo, useEffect, useRef } from 'react';
 import type { GraphNode } from '../server/types';
 import { placeKey, useSession } from '../state/session';
-import { classes } from '../ui/controls';
+import { classes, IconButton } from '../ui/controls';
+import { below } from '../ui/Modal';
+import { Cases } from './Cases';
 import { useSurroundings } from './context';
 import type { LogicNode } from './flow';
 import { PinView } from './PinView';
@@ -21,7 +24,8 @@ function Glow({ place }: { place: string }) {
 }
 
 const NodeBody = memo(function NodeBody({ node }: { node: GraphNode }) {
-  const key = placeKey({ ...useSurroundings().actions.place, node: node.id });
+  const { actions } = useSurroundings();
+  const key = placeKey({ ...actions.place, node: node.id });
   const isCurrent = useSession(
     ({ play }) => !!play.breakpoint && placeKey(play.breakpoint) === key,
   );
@@ -44,13 +48,30 @@ const NodeBody = memo(function NodeBody({ node }: { node: GraphNode }) {
     <div className={classes('node', familyOf(node), isCurrent && 'current')}>
       <Glow place={key} />
       {node.breakpoint && <span role="img" aria-label="Breakpoint" className="breakpoint" />}
-      <header title={node.id}>{node.title}</header>
+      <header title={node.id}>
+        <span className="grow">{node.title}</span>
+        {node.types && (
+          <IconButton
+            icon={Shapes}
+            label="Choose type"
+            className="nodrag"
+            onClick={(event) => void actions.chooseType(below(event), node)}
+          />
+        )}
+      </header>
       <div className="pins">
         <div className="inputs">{column(false)}</div>
-        <div className="outputs">{column(true)}</div>
+        <div className="outputs">
+          {node.cases ? (
+            <Cases node={node} type={node.cases} onChange={() => remeasure(node.id)} />
+          ) : (
+            column(true)
+          )}
+        </div>
       </div>
-      {node.problems.map(({ severity, message }, index) => (
+      {node.problems.map(({ severity, message, ...rest }, index) => (
         <p key={index} role="note" title={message} className={`node-problem ${severity}`}>
+          {'in_play' in rest && <b>In play: </b>}
           {message}
         </p>
       ))}

@@ -1,31 +1,26 @@
 // One pin of a node: its socket, its name, and its value.
 import { Handle, Position } from '@xyflow/react';
-import { Pencil, RotateCcw, Unlink, Variable } from 'lucide-react';
-import { use, type MouseEvent } from 'react';
+import { RotateCcw, Unlink, Variable } from 'lucide-react';
+import type { MouseEvent, ReactNode } from 'react';
 import { titleCase } from '../common/looks';
-import { ValueEditor } from '../details/ValueEditor';
 import { edit } from '../server/queries';
 import type { GraphNode, Pin, Value } from '../server/types';
-import { classes, IconButton } from '../ui/controls';
+import { classes } from '../ui/controls';
 import { showMenu } from '../ui/menu';
 import { atPointer } from '../ui/Modal';
-import { LiveValues, useSurroundings } from './context';
+import { useSurroundings } from './context';
 import { pinAddress, pinColor, socketKey } from './flow';
 import { GAP } from './layout';
+import { InputValue, LiveValue } from './PinValue';
 
-/** A live number has little room between two nodes. Its tooltip has every digit. */
-function shortened(text: string, { type }: Pin) {
-  if (type?.kind !== 'float' && type?.kind !== 'vector') return text;
-  const round = (part: string) => Number(part).toPrecision(Math.max(3, part.indexOf('.')));
-  return text.replace(/\d+\.\d+/g, (part) => String(Number(round(part))));
+interface Props {
+  node: GraphNode;
+  pin: Pin;
+  /** In place of its name. */
+  children?: ReactNode;
 }
 
-function LiveValue({ address, pin }: { address: string; pin: Pin }) {
-  const live = use(LiveValues)?.[address];
-  return live !== undefined && <output title={live}>{shortened(live, pin)}</output>;
-}
-
-export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
+export function PinView({ node, pin, children }: Props) {
   const { actions, wired, targets } = useSurroundings();
   const { place } = actions;
   const address = pinAddress(node.id, pin);
@@ -53,9 +48,6 @@ export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
     ]);
   }
 
-  const takes = !pin.output && !isWired && pin.type;
-  // Showing a zero would be wrong: the node leaves it alone.
-  const isUnused = pin.spare && pin.value === undefined;
   const shape = pin.exec ? 'exec' : pin.type?.item ? 'array' : 'single';
   const isWrong = node.problems.some((problem) => problem.pin === pin.name);
   const isNameless = pin.exec && (pin.name === 'exec' || pin.name === 'then');
@@ -75,31 +67,11 @@ export function PinView({ node, pin }: { node: GraphNode; pin: Pin }) {
         style={{ color: pinColor(pin) }}
         onClick={(event) => event.altKey && isWired && void unwire()}
       />
-      {!isNameless && (
-        <span className={classes(isWrong && 'error', pin.spare && 'detail')}>{label}</span>
-      )}
-      {takes && isUnused && (
-        <IconButton
-          icon={Pencil}
-          label={`Give ${label} a value`}
-          className="nodrag detail"
-          onClick={() => void set(takes.zero)}
-        />
-      )}
-      {takes && !isUnused && (
-        <span className={`pin-value of-${takes.kind}`}>
-          <ValueEditor
-            label={label}
-            type={takes}
-            value={pin.value ?? takes.zero}
-            owner={{
-              where: { file: place.file },
-              emptyReference: pin.name === 'target' ? 'Self' : undefined,
-            }}
-            onChange={set}
-          />
-        </span>
-      )}
+      {children ??
+        (!isNameless && (
+          <span className={classes(isWrong && 'error', pin.spare && 'detail')}>{label}</span>
+        ))}
+      {!pin.output && !isWired && <InputValue pin={pin} address={address} onChange={set} />}
       {pin.output && <LiveValue address={address} pin={pin} />}
     </div>
   );

@@ -1,10 +1,11 @@
 // What can be done in a graph, each as one step of the undo history.
 import type { ReactFlowInstance, XYPosition } from '@xyflow/react';
-import { Variable } from 'lucide-react';
+import { Variable, Wand } from 'lucide-react';
+import { chooseType } from '../common/choosers';
 import { call } from '../server/connection';
 import type { Move } from '../server/methods';
 import { edit, newGesture } from '../server/queries';
-import type { InGraph, NodeSpec, Socket } from '../server/types';
+import type { GraphNode, InGraph, NodeSpec, Socket } from '../server/types';
 import { matches } from '../ui/controls';
 import type { Point } from '../ui/Modal';
 import { pick, type Option } from '../ui/picker';
@@ -106,6 +107,13 @@ export class GraphActions {
       async (request) => [(await edit('graph.promote', { ...request, ...from })).id],
       from,
     );
+  }
+
+  async chooseType(at: Point, { id, of = '', types }: GraphNode) {
+    const automatic = { value: '', label: 'Automatic', icon: Wand, current: !of };
+    const chosen = await chooseType(at, of, [automatic], types);
+    if (chosen === undefined) return;
+    await edit('graph.set_type', { ...this.place, node: id, of: chosen || null });
   }
 
   unwire({ pin, output }: Socket) {

@@ -13,7 +13,9 @@ interface Surroundings {
 export const GraphContext = createContext<Surroundings | null>(null);
 
 /** While playing, the latest value on each pin. They change too often to be among the rest. */
-export const LiveValues = createContext<Record<string, string> | undefined>(undefined);
+export const LiveValues = createContext<
+  { values: Record<string, string>; inputs: Set<string> } | undefined
+>(undefined);
 
 export function useSurroundings() {
   const surroundings = use(GraphContext);

@@ -3,17 +3,26 @@ import { Eraser } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { SEVERITY_ICONS } from '../common/looks';
 import { InitStates } from '../play/InitStates';
+import { edit, useQuery } from '../server/queries';
 import type { Problem } from '../server/types';
 import { useSession } from '../state/session';
-import { goTo, useWorkspace } from '../state/workspace';
+import { goTo, openFile, useWorkspace } from '../state/workspace';
 import { Hint, IconButton, Tabs } from '../ui/controls';
 import { ROW_HEIGHT, VirtualList } from '../ui/VirtualList';
+
+/** One that is about a graph, but about none of its nodes, still leads to the graph. */
+function show(problem: Problem) {
+  const { file, graph, node } = problem;
+  if (file && graph !== undefined && !node) openFile(file, { view: 'graph', graph });
+  else goTo(problem);
+}
 
 function ProblemRow({ problem }: { problem: Problem }) {
   const Icon = SEVERITY_ICONS[problem.severity];
   return (
-    <button className="row" title={problem.message} onClick={() => goTo(problem)}>
+    <button className="row" title={problem.message} onClick={() => show(problem)}>
       <Icon className={problem.severity} />
+      {'in_play' in problem && <span className="detail whole">In play</span>}
       <span className="grow">{problem.message}</span>
       <span className="detail whole">{[problem.file, problem.line].filter(Boolean).join(':')}</span>
     </button>
@@ -37,7 +46,16 @@ function Output() {
   const output = useSession((session) => session.output);
   const [follows, setFollows] = useState(true);
   const last = useMemo(() => ({ index: output.length - 1 }), [output]);
-  if (!output.length) return <Hint>What the game prints appears here.</Hint>;
+  const inGame = useSession(({ project }) => project?.in_game);
+  if (!output.length) {
+    return (
+      <Hint>
+        {inGame
+          ? 'The game’s warnings appear here. What it prints goes to its own output.'
+          : 'What the game prints appears here.'}
+      </Hint>
+    );
+  }
   return (
     <VirtualList
       role="log"
@@ -67,9 +85,16 @@ function Output() {
   );
 }
 
+/** Play repeats a file's own warnings when it first needs that file. */
+const isAmong = (problems: Problem[], { file, message }: Problem) =>
+  problems.some((other) => other.file === file && other.message === message);
+
 export function Console() {
   const shown = useWorkspace((workspace) => workspace.console);
-  const problems = useSession((session) => session.problems);
+  const inFiles = useSession((session) => session.problems);
+  // Output scrolls on, so these are listed here too, until the next Play.
+  const inPlay = useQuery('play.problems', {}).data?.problems ?? [];
+  const problems = [...inPlay.filter((problem) => !isAmong(inFiles, problem)), ...inFiles];
   const worst = problems.some(({ severity }) => severity === 'error') ? 'error' : 'warning';
   const count = problems.length > 0 && <span className={`badge ${worst}`}>{problems.length}</span>;
   const clear = () => useSession.setState({ output: [] });
@@ -86,6 +111,13 @@ export function Console() {
           onChange={(console) => useWorkspace.setState({ console })}
         />
         {shown === 'Output' && <IconButton icon={Eraser} label="Clear" onClick={clear} />}
+        {shown === 'Problems' && problems.length > inFiles.length && (
+          <IconButton
+            icon={Eraser}
+            label="Clear those from play"
+            onClick={() => void edit('play.clear_problems', {})}
+          />
+        )}
       </header>
       {shown === 'Problems' && <Problems problems={problems} />}
       {shown === 'Output' && <Output />}

@@ -1,5 +1,6 @@
 /* What the pickers offer: only what fits. */
 #include "remote/call.h"
+#include "remote/type_choices.h"
 
 #include <stdlib.h>
 
@@ -157,41 +158,20 @@ TRP_METHOD(choices, tags) {
     return json_pack("{so}", "tags", list);
 }
 
-/* A registry cannot list its enums and structs, but each is some property's type. */
-static void note_named_types(json_t *seen, const TrpClass *cls) {
-    TRP_EACH_ITEM (property, cls->properties) {
-        const TrpType *type = (*property)->type;
-        while (type->kind > TRP_TYPE_STRUCT) {
-            type = type->item;
-        }
-        if (type->kind == TRP_TYPE_ENUM || type->kind == TRP_TYPE_STRUCT) {
-            json_object_set_new(seen, type->name, json_true());
-        }
-    }
-}
-
 TRP_METHOD(choices, types) {
-    const TrpRegistry *registry = trp_catalog_registry(call->editor);
+    TrpRegistry *registry = trp_catalog_registry(call->editor);
+    TrpPinKind family = trp_type_family_named(trp_json_member(call->parameters, "among", NULL));
     Classes classes = {0};
-    if (!registry || !sort_classes(call->editor, registry, &classes)) {
+    if (!registry || (family == TRP_PIN_ANY && !sort_classes(call->editor, registry, &classes))) {
         return NULL;
     }
-    json_t *types =
-        json_pack("[ssssssss]", "bool", "int", "float", "string", "vec3", "quat", "tag", "tags");
-    json_t *named = json_object();
-    TRP_EACH_ITEM (cls, classes) {
-        note_named_types(named, *cls);
-    }
-    for (void *at = json_object_iter(named); at; at = json_object_iter_next(named, at)) {
-        trp_json_add(&types, json_string(json_object_iter_key(at)));
-    }
+    json_t *types = trp_value_type_names(registry, family);
     TRP_EACH_ITEM (cls, classes) {
         trp_json_add(&types, json_sprintf("ref:%s", (*cls)->name));
     }
     TRP_EACH_ITEM (cls, classes) {
         trp_json_add(&types, json_sprintf("class:%s", (*cls)->name));
     }
-    json_decref(named);
     trp_list_free(&call->editor->io.allocator, &classes);
     return json_pack("{so}", "types", types);
 }

@@ -1,23 +1,9 @@
-/* Editing a graph: nodes, wires, values, comments, Promote to Variable, and the clipboard. */
+/* Editing a graph: nodes, wires, values, comments, and Promote to Variable. */
 #include "document/project/tree_walk.h"
 #include "remote/graphs.h"
 #include "remote/markup.h"
-#include "remote/problems.h"
+#include "remote/type_choices.h"
 #include "remote/values.h"
-
-typedef json_t *GraphEdit(TrpCall *call, TrpOpenGraph *graph);
-
-static json_t *edit_graph(TrpCall *call, GraphEdit *edit) {
-    TrpOpenGraph graph;
-    return trp_graph_close(&graph, trp_graph_open(&graph, call, true) ? edit(call, &graph) : NULL);
-}
-
-#define GRAPH_EDIT(name) \
-    static GraphEdit edit_##name; \
-    TRP_METHOD(graph, name) { \
-        return edit_graph(call, edit_##name); \
-    } \
-    static json_t *edit_##name(TrpCall *call, TrpOpenGraph *graph)
 
 /* Sets those of x, y, width and height that are given and that the element can have. */
 static void set_place(TrpDocument *document, TrpElement *element, const json_t *given) {
@@ -79,39 +65,48 @@ static bool had_problem(const TrpGraphView *view, const TrpGraphProblem *problem
     return had;
 }
 
-/* Refuses an edit that gives the input a new error, or makes a loop of values. The node's other
- * pins may well need attention now, since one wire can decide what they are. */
-static bool check_input(const TrpOpenGraph *graph, TrpPinPlace input) {
+/* Refuses an edit that gives the pin a new error, or makes a loop of values. The node's other
+ * pins may well need attention now, since one wire can decide what they are. An error on
+ * any of them counts for a case, which may clash with another. */
+static bool check_pin(const TrpOpenGraph *graph, TrpPinPlace place) {
     TrpGraphView *view = inspect_again(graph);
     bool is_fine = view != NULL;
     for (size_t i = 0; is_fine && i < view->problem_count; i++) {
         const TrpGraphProblem *problem = &view->problems[i];
         const TrpDiagnostic *found = &problem->diagnostic;
-        bool is_on_node = trp_text_is(problem->node, input.node->id);
+        bool is_on_node = trp_text_is(problem->node, place.node->id);
+        bool is_on_pin =
+            place.pin == &graph->new_case || trp_text_is(problem->pin, place.pin->name);
         bool matters = found->code == TRP_CYCLE ||
-                       (is_on_node && (problem->pin ? trp_text_is(problem->pin, input.pin->name)
-                                                    : found->code != TRP_BAD_WIRE));
+                       (is_on_node && (problem->pin ? is_on_pin : found->code != TRP_BAD_WIRE));
         if (matters && found->code != TRP_POINTLESS_CAST && found->severity != TRP_NOTE &&
             !had_problem(graph->view, problem)) {
             is_fine =
-                trp_refuse(graph->editor, found->code, "'%s': %s", input.pin->name, found->message);
+                trp_refuse(graph->editor, found->code, "'%s': %s", place.pin->name, found->message);
         }
     }
     trp_graph_view_free(view);
     return is_fine;
 }
 
-GRAPH_EDIT(wire) {
+static bool check_if_new_case(const TrpOpenGraph *graph, TrpPinPlace place) {
+    return place.pin != &graph->new_case || check_pin(graph, place);
+}
+
+TRP_GRAPH_EDIT(wire) {
     const char *ends[2];
     if (!trp_call_read(call, "{ss ss}", "from", &ends[0], "to", &ends[1])) {
         return NULL;
     }
-    for (size_t first = 0; first < 2; first++) {
-        TrpPinPlace from = trp_pin_look_up(graph->view, ends[first], TRP_OUTPUT_SIDE);
-        TrpPinPlace to = trp_pin_look_up(graph->view, ends[!first], TRP_INPUT_SIDE);
+    /* Any text could be a new case, so both orders are first tried with the pins that exist. */
+    for (size_t turn = 0; turn < 4; turn++) {
+        const char *output = ends[turn % 2], *input = ends[1 - turn % 2];
+        TrpPinPlace from = turn < 2 ? trp_pin_look_up(graph->view, output, TRP_OUTPUT_SIDE)
+                                    : trp_new_case(graph, output);
+        TrpPinPlace to = trp_pin_look_up(graph->view, input, TRP_INPUT_SIDE);
         if (from.pin && to.pin && from.node != to.node) {
             connect_places(graph, from, to);
-            return trp_done(check_input(graph, to) &&
+            return trp_done(check_pin(graph, to) && check_if_new_case(graph, from) &&
                             (trp_pins_fit(from.pin, to.pin) ||
                              trp_refuse(graph->editor, TRP_BAD_WIRE, "'%s' does not fit '%s'",
                                         from.pin->name, to.pin->name)));
@@ -121,22 +116,61 @@ GRAPH_EDIT(wire) {
                                "a wire leads from one node's output to another node's input"));
 }
 
+/* A case is named by its value, so its wire is moved to the output of that name. */
+TRP_GRAPH_EDIT(set_case) {
+    const char *text, *value;
+    if (!trp_call_read(call, "{ss ss}", "pin", &text, "value", &value)) {
+        return NULL;
+    }
+    TrpPinPlace old = trp_pin_look_up(graph->view, text, TRP_OUTPUT_SIDE);
+    TrpElement *wire = trp_child_with(graph->element, TRP_XML_WIRE, "from", text);
+    if (!old.pin || !wire || !trp_node_has_cases(old.node)) {
+        return trp_done(
+            trp_refuse(graph->editor, TRP_BAD_WIRE, "'%s' is not a case with a wire", text));
+    }
+    json_t *moved = trp_pin_text(old.node->id, value);
+    TrpPinPlace other = trp_pin_look_up(graph->view, json_string_value(moved), TRP_OUTPUT_SIDE);
+    bool done = moved &&
+                (!other.pin || other.pin == old.pin || other.pin->is_spare ||
+                 trp_refuse(graph->editor, TRP_DUPLICATE_NAME,
+                            "there is already a case '%s'; choose another value", value)) &&
+                trp_element_set(graph->document, wire, "from", json_string_value(moved)) &&
+                check_pin(graph, trp_new_case(graph, json_string_value(moved)));
+    json_decref(moved);
+    return trp_done(done);
+}
+
 /* ---- Nodes ---- */
 
-/* Refuses a node that no wire or value could make right. */
-static bool check_new_node(const TrpOpenGraph *graph, const TrpGraphView *view, const char *id) {
-    for (size_t i = 0; i < view->problem_count; i++) {
+/* Refuses a node that no wire, value or choice of type could make right. */
+static bool check_new_node(const TrpOpenGraph *graph, const char *id) {
+    TrpGraphView *view = inspect_again(graph);
+    const TrpNodeView *node = trp_node_look_up(view, id);
+    bool is_fine = node != NULL, awaits_type = node && !node->of && trp_node_takes_type(node);
+    for (size_t i = 0; is_fine && !awaits_type && i < view->problem_count; i++) {
         const TrpGraphProblem *problem = &view->problems[i];
         if (problem->diagnostic.severity == TRP_ERROR && !problem->pin &&
             trp_text_is(problem->node, id)) {
-            return trp_refuse(graph->editor, problem->diagnostic.code, "%s",
-                              problem->diagnostic.message);
+            is_fine = trp_refuse(graph->editor, problem->diagnostic.code, "%s",
+                                 problem->diagnostic.message);
         }
     }
-    return true;
+    trp_graph_view_free(view);
+    return is_fine;
 }
 
-GRAPH_EDIT(add) {
+static bool connect_new_node(TrpOpenGraph *graph, const char *id, TrpPinPlace dragged) {
+    TrpGraphView *view = inspect_again(graph);
+    const TrpNodeView *node = trp_node_look_up(view, id);
+    const TrpPinView *pin = node ? trp_first_fitting_pin(node, dragged.pin) : NULL;
+    if (pin) {
+        connect_places(graph, dragged, (TrpPinPlace){node, pin});
+    }
+    trp_graph_view_free(view);
+    return node && check_if_new_case(graph, dragged);
+}
+
+TRP_GRAPH_EDIT(add) {
     const char *type, *name = NULL, *cls = NULL, *of = NULL, *function = NULL;
     TrpPinPlace dragged = {0};
     if (!trp_call_read(call, "{s{ss s?s s?s s?s s?s}}", "node", "type", &type, "name", &name,
@@ -147,28 +181,8 @@ GRAPH_EDIT(add) {
     const char *id = add_node(
         call, graph,
         TRP_ATTRIBUTES("type", type, "name", name, "class", cls, "of", of, "function", function));
-    TrpGraphView *view = inspect_again(graph);
-    bool done = view && check_new_node(graph, view, id);
-    for (size_t i = 0; done && dragged.pin && i < view->node_count; i++) {
-        const TrpNodeView *node = &view->nodes[i];
-        const TrpPinView *pin =
-            trp_text_is(node->id, id) ? trp_first_fitting_pin(node, dragged.pin) : NULL;
-        if (pin) {
-            connect_places(graph, dragged, (TrpPinPlace){node, pin});
-        }
-    }
-    trp_graph_view_free(view);
+    bool done = (!dragged.pin || connect_new_node(graph, id, dragged)) && check_new_node(graph, id);
     return done ? json_pack("{ss}", "id", id) : NULL;
-}
-
-/* The array's strings, as the members of an object. */
-static json_t *set_of(const json_t *array) {
-    json_t *set = json_object();
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        const char *text = json_string_value(json_array_get(array, i));
-        trp_json_put(&set, text ? text : "", json_true());
-    }
-    return set;
 }
 
 /* For each output, an object whose members are the inputs that it leads to. */
@@ -190,9 +204,9 @@ static bool is_listed(const TrpElement *wire, const json_t *wires, const json_t 
             json_object_get(json_object_get(wires, from), to));
 }
 
-GRAPH_EDIT(remove) {
-    json_t *ids = set_of(json_object_get(call->parameters, "ids"));
-    json_t *pins = set_of(json_object_get(call->parameters, "pins"));
+TRP_GRAPH_EDIT(remove) {
+    json_t *ids = trp_json_set_of(json_object_get(call->parameters, "ids"));
+    json_t *pins = trp_json_set_of(json_object_get(call->parameters, "pins"));
     json_t *wires = set_of_wires(json_object_get(call->parameters, "wires"));
     trp_graph_remove_nodes(graph->element, ids);
     for (TrpElement *at = trp_element_skip_to_tag(graph->element->first_child), *next; at;
@@ -241,23 +255,26 @@ static TrpElement *find_node(const TrpOpenGraph *graph, const TrpNodeView *node)
     return trp_child_with(graph->element, TRP_XML_NODE, "id", node->id);
 }
 
-GRAPH_EDIT(set) {
+TRP_GRAPH_EDIT(set) {
     const char *text;
     json_t *value;
     if (!trp_call_read(call, "{ss so}", "pin", &text, "value", &value)) {
         return NULL;
     }
     TrpPinPlace input = trp_pin_look_up(graph->view, text, TRP_INPUT_SIDE);
-    if (!input.pin || input.pin->kind == TRP_PIN_EXEC) {
+    TrpElement *node = input.node ? find_node(graph, input.node) : NULL;
+    TrpElement *set =
+        node ? trp_child_with(node, TRP_XML_SET, "name", text + strlen(input.node->id) + 1) : NULL;
+    /* A value can be taken away even if the node no longer has its input. */
+    if (set && json_is_null(value)) {
+        trp_detach_with_comment(set);
+        return json_object();
+    }
+    if (!node || !input.pin || input.pin->kind == TRP_PIN_EXEC) {
         return trp_done(
             trp_refuse(graph->editor, TRP_BAD_WIRE, "no input '%s' takes a value", text));
     }
-    TrpElement *node = find_node(graph, input.node);
-    TrpElement *set = trp_child_with(node, TRP_XML_SET, "name", input.pin->name);
     if (json_is_null(value)) {
-        if (set) {
-            trp_detach_with_comment(set);
-        }
         return json_object();
     }
     set = set ? set
@@ -267,10 +284,33 @@ GRAPH_EDIT(set) {
         input.pin->type ? input.pin->type : trp_type(TrpString, graph->stage->world);
     trp_markup_clear_value(graph->document, set);
     return trp_done(type && trp_json_into_element(graph->document, set, type, value) &&
-                    check_input(graph, input));
+                    check_pin(graph, input));
 }
 
-GRAPH_EDIT(comment) {
+static bool check_type_fits(const TrpOpenGraph *graph, const TrpNodeView *node, const char *name) {
+    const TrpType *type = trp_type_named(graph->cls->kind.registry, name, TRP_ERROR, TRP_NOWHERE);
+    return type && (trp_type_is_in_family(type, trp_node_type_family(node)) ||
+                    trp_refuse(graph->editor, TRP_BAD_NODE, "this node cannot work on %s", name));
+}
+
+/* Values that do not fit the new type are kept, and are shown as errors. */
+TRP_GRAPH_EDIT(set_type) {
+    const char *id, *of = NULL;
+    if (!trp_call_read(call, "{ss}", "node", &id) ||
+        (!json_is_null(json_object_get(call->parameters, "of")) &&
+         !trp_call_read(call, "{ss}", "of", &of))) {
+        return NULL;
+    }
+    const TrpNodeView *node = trp_node_look_up(graph->view, id);
+    if (!node || !trp_node_takes_type(node)) {
+        return trp_done(
+            trp_refuse(graph->editor, TRP_BAD_NODE, "no node '%s' has a type to choose", id));
+    }
+    return trp_done((!of || check_type_fits(graph, node, of)) &&
+                    trp_element_set(graph->document, find_node(graph, node), "of", of));
+}
+
+TRP_GRAPH_EDIT(comment) {
     const char *id = NULL, *text = NULL;
     if (!trp_call_read(call, "{s?s s?s}", "id", &id, "text", &text)) {
         return NULL;
@@ -378,122 +418,5 @@ static json_t *promote(TrpCall *call, TrpOpenGraph *graph) {
 /* A new variable matters to scenes, which may set one of that name. */
 TRP_METHOD(graph, promote) {
     TrpEditorFile *file = trp_call_file(call);
-    return file && trp_edit_document(call->editor, file) ? edit_graph(call, promote) : NULL;
-}
-
-/* ---- The clipboard holds a <graph> ---- */
-
-static bool is_placed(const TrpElement *element) {
-    return (element->kind == TRP_XML_NODE || element->kind == TRP_XML_NOTE) &&
-           trp_element_get(element, "id");
-}
-
-static bool joins_two_of(const TrpElement *wire, const json_t *ids) {
-    return wire->kind == TRP_XML_WIRE && trp_member_for_node(ids, trp_element_get(wire, "from")) &&
-           trp_member_for_node(ids, trp_element_get(wire, "to"));
-}
-
-TRP_METHOD(graph, copy) {
-    TrpOpenGraph graph;
-    TrpBuffer text = trp_editor_buffer(call->editor);
-    json_t *ids = set_of(json_object_get(call->parameters, "ids"));
-    TrpDocument *copy = trp_graph_open(&graph, call, false) && ids
-                            ? trp_document_create("graph", &call->editor->io)
-                            : NULL;
-    for (const TrpElement *at = copy && graph.element ? graph.element->first_child : NULL; at;
-         at = at->next) {
-        if (is_placed(at) ? !!json_object_get(ids, trp_element_get(at, "id"))
-                          : joins_two_of(at, ids)) {
-            trp_element_add_copy(copy, trp_document_root(copy), at);
-        }
-    }
-    json_t *result = copy && trp_document_write(copy, &text)
-                         ? json_pack("{so}", "text", trp_json_take(&text))
-                         : NULL;
-    trp_document_free(copy);
-    trp_buffer_free(&text);
-    json_decref(ids);
-    return trp_graph_close(&graph, result);
-}
-
-/* Along one axis, so that the least of the positions becomes `to`. Nodes that have none go there,
- * unless none has one: then the page lays them out. */
-static void shift(TrpDocument *pasted, const char *axis, double to) {
-    double least = HUGE_VAL, own;
-    TRP_EACH_CHILD_TAG (element, trp_document_root(pasted)) {
-        least = trp_markup_number(element, axis, &own) ? fmin(least, own) : least;
-    }
-    TRP_EACH_CHILD_TAG (element, trp_document_root(pasted)) {
-        if (is_placed(element) && isfinite(least)) {
-            own = trp_markup_number(element, axis, &own) ? own : least;
-            trp_markup_set_whole(pasted, element, axis, own - least + to);
-        }
-    }
-}
-
-/* `latest` has the last of each kind that was pasted, which spares searching the graph again. */
-static TrpElement *adopt(TrpOpenGraph *graph, const TrpElement *source, TrpElement **latest) {
-    TrpElement *copy = trp_element_add_copy(graph->document, graph->element, source);
-    for (TrpElement *at = copy; at; at = trp_element_walk(at, copy)) {
-        at->line = at->column = 0;
-    }
-    const TrpElement *last = latest[source->kind];
-    if (last) {
-        trp_element_move(graph->document, copy, graph->element, last->next);
-    }
-    return latest[source->kind] = last ? copy : trp_put_in_order(graph->document, copy);
-}
-
-static void rename_end(TrpOpenGraph *graph, TrpElement *wire, const char *end, const json_t *ids) {
-    const char *old = wire ? trp_element_get(wire, end) : NULL,
-               *dot = old ? strchr(old, '.') : NULL;
-    json_t *text =
-        dot ? trp_pin_text(json_string_value(trp_member_for_node(ids, old)), dot + 1) : NULL;
-    trp_element_set(graph->document, wire, end, text ? json_string_value(text) : old);
-    graph->document->failed |= dot && !text;
-    json_decref(text);
-}
-
-static json_t *paste(TrpOpenGraph *graph, const TrpElement *source) {
-    json_t *ids = json_array(), *new_ids = json_object();
-    TrpElement *latest[TRP_XML_OTHER] = {0};
-    TRP_EACH_CHILD_TAG (element, source) {
-        if (is_placed(element)) {
-            const char *id =
-                trp_give_id(graph->editor, graph->document, adopt(graph, element, latest));
-            trp_json_put(&new_ids, trp_element_get(element, "id"), json_string(id));
-            trp_json_add(&ids, json_string(id));
-        }
-    }
-    TRP_EACH_CHILD_TAG (element, source) {
-        if (joins_two_of(element, new_ids)) {
-            TrpElement *wire = adopt(graph, element, latest);
-            rename_end(graph, wire, "from", new_ids);
-            rename_end(graph, wire, "to", new_ids);
-        }
-    }
-    bool done = new_ids != NULL;
-    json_decref(new_ids);
-    return trp_result(done, json_pack("{so}", "ids", ids));
-}
-
-GRAPH_EDIT(paste) {
-    const char *text;
-    double x = 0, y = 0;
-    if (!trp_call_read(call, "{ss s?F s?F}", "text", &text, "x", &x, "y", &y)) {
-        return NULL;
-    }
-    TrpFileOptions quiet = {graph->editor->io.allocator, trp_problem_log(&(json_t *){NULL}), {0}};
-    TrpDocument *pasted = trp_document_parse(NULL, text, strlen(text), &quiet);
-    json_t *result = NULL;
-    if (pasted && trp_document_root(pasted)->kind == TRP_XML_GRAPH) {
-        shift(pasted, "x", x);
-        shift(pasted, "y", y);
-        result = pasted->failed ? NULL : paste(graph, trp_document_root(pasted));
-    } else {
-        (void)trp_refuse(graph->editor, TRP_BAD_DOCUMENT,
-                         "the clipboard holds no nodes; copy some first");
-    }
-    trp_document_free(pasted);
-    return result;
+    return file && trp_edit_document(call->editor, file) ? trp_graph_edit(call, promote) : NULL;
 }

@@ -1,6 +1,7 @@
 /* The palette. Its candidates are put in a graph of their own, which is checked to learn their
  * pins. */
 #include "remote/graphs.h"
+#include "remote/type_choices.h"
 
 enum { MOST_CANDIDATES = 20000, MOST_ENTRIES = 500, LONGEST_WORD = 64 };
 
@@ -46,6 +47,14 @@ static bool is_worth_casting_to(const Palette *palette, const TrpClass *cls) {
                      (from->is_interface || cls->is_interface || trp_class_is_a(cls, from)));
 }
 
+static bool is_object_dragged(const Palette *palette) {
+    return palette->pin_class && palette->pin->type->kind == TRP_TYPE_REF;
+}
+
+static bool is_class_dragged(const Palette *palette) {
+    return palette->pin_class && palette->pin->type->kind == TRP_TYPE_CLASS;
+}
+
 /* Whether a node of that type, which needs a class, has a use with this one. */
 static bool suits(const Palette *palette, const char *type, const TrpClass *cls) {
     bool is_component = trp_fits_(&cls->kind, TRP_TARGET_(TrpComponent));
@@ -55,7 +64,7 @@ static bool suits(const Palette *palette, const char *type, const TrpClass *cls)
                is_worth_casting_to(palette, cls);
     }
     if (strcmp(type, "spawn") == 0) {
-        return is_in_tree && !trp_class_is_abstract(cls) &&
+        return !is_class_dragged(palette) && is_in_tree && !trp_class_is_abstract(cls) &&
                !trp_fits_(&cls->kind, TRP_TARGET_(TrpScene));
     }
     return cls->is_interface || (strcmp(type, "get_component") == 0 ? is_component : is_in_tree);
@@ -72,17 +81,67 @@ static void offer_listeners(Palette *palette, TrpNodeView node, const TrpClass *
     }
 }
 
-/* The library's palette leaves a node's class or listener open; here each choice is an entry. */
+static void offer_makers(Palette *palette, TrpNodeView node) {
+    json_t *names = trp_value_type_names(palette->graph->cls->kind.registry, TRP_PIN_COMPOUND);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        node.of = json_string_value(json_array_get(names, i));
+        if (strcmp(node.of, "vec3") != 0) { /* which a plain Make gives */
+            offer(palette, node, NULL);
+        }
+    }
+    palette->document->failed |= !names;
+    json_decref(names);
+}
+
+/* These have no type of their own, so they are given the one that the dragged input takes. */
+static void offer_for_input(Palette *palette, const TrpType *type) {
+    offer(palette, (TrpNodeView){.type = "literal", .of = type->name}, NULL);
+    offer(palette, (TrpNodeView){.type = "select", .of = type->name}, NULL);
+    if (type->kind == TRP_TYPE_ARRAY) {
+        offer(palette, (TrpNodeView){.type = "make_array", .of = type->item->name}, NULL);
+    }
+}
+
+/* The dragged object's own functions have been offered, but it may be sent any other message. */
+static void offer_messages(Palette *palette) {
+    TRP_EACH_ITEM (cls, palette->pin_class->kind.registry->classes) {
+        bool is_foreign = (*cls)->is_interface && !trp_class_is_a(palette->pin_class, *cls);
+        for (uint32_t i = 0; is_foreign && i < (*cls)->functions.count; i++) {
+            const TrpFunction *function = (*cls)->functions.items[i];
+            TrpNodeView call = {.type = "call", .name = function->name, .class_name = (*cls)->name};
+            if (!function->is_static) {
+                offer(palette, call, NULL);
+            }
+        }
+    }
+}
+
+/* Whether it calls a function of an interface, on a target. */
+static bool is_message(const TrpNodeView *node, const TrpRegistry *registry) {
+    const TrpClass *cls = trp_class_find(registry, node->class_name);
+    const TrpFunction *function =
+        cls && cls->is_interface ? trp_class_function(cls, node->name) : NULL;
+    return function && !function->is_static;
+}
+
+/* The library's palette leaves a node's class, type or listener open; here each choice is an entry.
+ */
 static void offer_completed(Palette *palette, TrpNodeView node, const TrpClass *owner) {
     const char *type = node.type;
     if (strstr(type, "cast") == type || strstr(type, "pure_cast") || strcmp(type, "spawn") == 0 ||
         strcmp(type, "get_component") == 0 || strcmp(type, "find_all") == 0) {
+        if (strcmp(type, "spawn") == 0 && is_class_dragged(palette)) {
+            offer(palette, node, NULL); /* which spawns whatever class the wire brings */
+        }
         TRP_EACH_ITEM (cls, owner->kind.registry->classes) {
             node.class_name = (*cls)->name;
             if (suits(palette, type, *cls)) {
                 offer(palette, node, NULL);
             }
         }
+    } else if (strcmp(type, "make") == 0) {
+        offer(palette, node, NULL);
+        offer_makers(palette, node);
     } else if (strcmp(type, "bind") == 0 || strcmp(type, "unbind") == 0) {
         offer_listeners(palette, node, owner);
     } else if (strcmp(type, "event") != 0 || !json_object_get(palette->events, node.name)) {
@@ -94,7 +153,10 @@ static bool offer_library(Palette *palette, const TrpClass *target) {
     const TrpClass *cls = palette->graph->cls;
     TrpGraphView *view = trp_graph_palette(cls, target);
     for (size_t i = 0; view && i < view->node_count; i++) {
-        offer_completed(palette, view->nodes[i], target ? target : cls);
+        const TrpNodeView *node = &view->nodes[i];
+        if (target || !is_object_dragged(palette) || !is_message(node, cls->kind.registry)) {
+            offer_completed(palette, *node, target ? target : cls);
+        }
     }
     trp_graph_view_free(view);
     return view != NULL;
@@ -178,8 +240,15 @@ static json_t *fill(Palette *palette) {
     const TrpType *type = palette->pin && palette->pin->is_output ? palette->pin->type : NULL;
     palette->pin_class = type ? type->cls : NULL;
     look_at_file(palette);
-    bool done = (!type || type->kind != TRP_TYPE_REF || offer_library(palette, type->cls)) &&
-                offer_library(palette, NULL) && !palette->document->failed && palette->events;
+    if (palette->pin && !palette->pin->is_output && palette->pin->type) {
+        offer_for_input(palette, palette->pin->type);
+    }
+    bool done = (!is_object_dragged(palette) || offer_library(palette, palette->pin_class)) &&
+                offer_library(palette, NULL);
+    if (is_object_dragged(palette)) {
+        offer_messages(palette);
+    }
+    done = done && !palette->document->failed && palette->events;
     TrpGraphView *view = done ? trp_graph_inspect(palette->graph->cls, palette->document,
                                                   trp_document_root(palette->document))
                               : NULL;

@@ -1,8 +1,10 @@
 /* Showing a graph: its nodes, pins, wires, comments and problems. */
 #include "remote/graphs.h"
 #include "remote/markup.h"
+#include "remote/play_log.h"
 #include "remote/problems.h"
 #include "remote/trace.h"
+#include "remote/type_choices.h"
 #include "remote/values.h"
 
 static json_t *number_json(const TrpElement *element, const char *name, json_t *otherwise) {
@@ -23,25 +25,59 @@ static json_t *given_value(const TrpOpenGraph *graph, const TrpElement *set, con
     return json;
 }
 
+/* With `guesses`, the node takes an input's type from the look of what is typed there. */
 static json_t *describe_pin(const TrpOpenGraph *graph, const TrpElement *node,
-                            const TrpPinView *pin) {
+                            const TrpPinView *pin, bool guesses) {
     const TrpElement *set =
         pin->is_output ? NULL : trp_child_with(node, TRP_XML_SET, "name", pin->name);
-    return json_pack("{ss sb sb so so* sb sb}", "name", pin->name, "output", pin->is_output, "exec",
-                     pin->kind == TRP_PIN_EXEC, "type",
+    bool takes_text = guesses && pin->kind == TRP_PIN_ANY && !pin->type;
+    return json_pack("{ss sb sb so so* sb sb ss* so*}", "name", pin->name, "output", pin->is_output,
+                     "exec", pin->kind == TRP_PIN_EXEC, "type",
                      pin->type ? trp_type_json(graph->stage, pin->type) : json_null(), "value",
                      set ? given_value(graph, set, pin->type) : NULL, "spare", pin->is_spare,
-                     "wireable", pin->kind != TRP_PIN_UNWIRED);
+                     "wireable", pin->kind != TRP_PIN_UNWIRED, "fallback", pin->fallback,
+                     "takes_text", takes_text ? json_true() : NULL);
+}
+
+/* A value whose input is gone is shown on a pin of its own, from which it can be taken away. */
+static json_t *describe_pins(const TrpOpenGraph *graph, const TrpElement *element,
+                             const TrpNodeView *node) {
+    json_t *pins = json_array(), *inputs = json_object();
+    bool guesses = trp_node_type_family(node) == TRP_PIN_ANY;
+    for (const TrpPinView *pin = node->pins; pin < node->pins + node->pin_count; pin++) {
+        trp_json_add(&pins, describe_pin(graph, element, pin, guesses));
+        if (!pin->is_output) {
+            trp_json_put(&inputs, pin->name, json_true());
+        }
+    }
+    TRP_EACH_CHILD_TAG (set, element) {
+        TrpPinView gone = {trp_element_get(set, "name"), .kind = TRP_PIN_UNWIRED};
+        if (set->kind == TRP_XML_SET && gone.name && !json_object_get(inputs, gone.name)) {
+            trp_json_add(&pins, describe_pin(graph, element, &gone, false));
+            trp_json_put(&inputs, gone.name, json_true());
+        }
+    }
+    pins = trp_result(inputs != NULL, pins);
+    json_decref(inputs);
+    return pins;
+}
+
+/* An enum's cases are all there from the start. */
+static json_t *describe_cases(const TrpOpenGraph *graph, const TrpNodeView *node) {
+    for (size_t i = 0; trp_node_has_cases(node) && i < node->pin_count; i++) {
+        const TrpType *type = node->pins[i].type;
+        if (node->pins[i].kind == TRP_PIN_CASE && type && type->kind != TRP_TYPE_ENUM) {
+            return trp_type_json(graph->stage, type);
+        }
+    }
+    return NULL;
 }
 
 static json_t *describe_node(const TrpOpenGraph *graph, const TrpElement *element,
                              const TrpNodeView *node, json_t *problems) {
     TrpBuffer title = trp_editor_buffer(graph->editor);
     trp_node_title(node, &title);
-    json_t *pins = json_array();
-    for (size_t i = 0; i < node->pin_count; i++) {
-        trp_json_add(&pins, describe_pin(graph, element, &node->pins[i]));
-    }
+    json_t *pins = describe_pins(graph, element, node);
     json_t *json = trp_node_spec(element);
     trp_json_update(
         &json,
@@ -51,6 +87,9 @@ static json_t *describe_node(const TrpOpenGraph *graph, const TrpElement *elemen
                   problems ? json_incref(problems) : json_array(), "breakpoint",
                   trp_has_breakpoint(graph->editor,
                                      (TrpGraphPlace){graph->cls->name, graph->name, node->id})));
+    trp_json_update(&json, json_pack("{ss* so*}", "types",
+                                     trp_type_family_name(trp_node_type_family(node)), "cases",
+                                     describe_cases(graph, node)));
     trp_buffer_free(&title);
     return json;
 }
@@ -62,6 +101,18 @@ static json_t *describe_note(const TrpElement *note) {
                      number_json(note, "y", json_integer(0)), "width",
                      number_json(note, "width", json_integer(TRP_NOTE_WIDTH)), "height",
                      number_json(note, "height", json_integer(TRP_NOTE_HEIGHT)));
+}
+
+static void add_problems_of_play(const TrpOpenGraph *graph, json_t **problems) {
+    json_t *kept = trp_play_log_kept(graph->editor);
+    for (size_t i = 0; i < json_array_size(kept); i++) {
+        json_t *problem = json_array_get(kept, i);
+        if (trp_text_is(trp_json_member(problem, "file", NULL), graph->stage->file->path) &&
+            trp_text_is(trp_json_member(problem, "graph", NULL), graph->name)) {
+            trp_json_add(problems, json_incref(problem));
+        }
+    }
+    json_decref(kept);
 }
 
 /* Some errors show only in compiling, which goes that far only if checking found none. */
@@ -90,6 +141,7 @@ static json_t *problems_by_node(const TrpOpenGraph *graph) {
             trp_json_add(&problems, copy);
         }
     }
+    add_problems_of_play(graph, &problems);
     json_t *by_node = problems ? trp_problems_by(problems, "node") : NULL;
     json_decref(problems);
     return by_node;

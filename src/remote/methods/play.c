@@ -65,12 +65,16 @@ TRP_METHOD(play, breakpoint) {
 
 TRP_METHOD(play, pins) {
     TrpGraphPlace place;
-    if (!read_place(call, &place)) {
-        return NULL;
-    }
-    json_t *values =
-        json_object_get(json_object_get(call->editor->play->trace.pins, place.cls), place.graph);
-    return json_pack("{so}", "values", values ? json_deep_copy(values) : json_object());
+    return read_place(call, &place) ? trp_trace_pins(call->editor, place) : NULL;
+}
+
+TRP_METHOD(play, problems) {
+    return json_pack("{so}", "problems", trp_play_log_kept(call->editor));
+}
+
+TRP_METHOD(play, clear_problems) {
+    trp_play_log_clear(call->editor);
+    return json_object();
 }
 
 TRP_METHOD(play, states) {

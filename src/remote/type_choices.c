@@ -1,0 +1,77 @@
+#include "remote/type_choices.h"
+
+#include "graph/compiler/node.h"
+
+static const char *const family_names[] = {[TRP_PIN_ANY] = "any",
+                                           [TRP_PIN_NUMBER] = "number",
+                                           [TRP_PIN_ARITHMETIC] = "arithmetic",
+                                           [TRP_PIN_COMPOUND] = "compound"};
+
+const char *trp_type_family_name(TrpPinKind kind) {
+    return kind < TRP_COUNT(family_names) ? family_names[kind] : NULL;
+}
+
+TrpPinKind trp_type_family_named(const char *name) {
+    for (size_t kind = 0; kind < TRP_COUNT(family_names); kind++) {
+        if (trp_text_is(family_names[kind], name)) {
+            return (TrpPinKind)kind;
+        }
+    }
+    return TRP_PIN_ANY;
+}
+
+bool trp_type_is_in_family(const TrpType *type, TrpPinKind family) {
+    return trp_pin_takes(&(TrpPinView){.kind = family}, type);
+}
+
+/* Adds the enums and structs in a type to the members of `*seen`. Recurses as deep as types nest.
+ */
+static void note_named_types(json_t **seen, const TrpType *type) {
+    while (type && type->kind > TRP_TYPE_STRUCT) {
+        type = type->item;
+    }
+    if (!type || (type->kind != TRP_TYPE_ENUM && type->kind != TRP_TYPE_STRUCT) ||
+        json_object_get(*seen, type->name)) {
+        return;
+    }
+    trp_json_put(seen, type->name, json_true());
+    for (uint32_t i = 0; type->kind == TRP_TYPE_STRUCT && i < type->count; i++) {
+        note_named_types(seen, type->members[i]->type);
+    }
+}
+
+/* A registry cannot list its enums and structs, but those that matter are used by some class. */
+static void note_types_of_class(json_t **seen, const TrpClass *cls) {
+    TRP_EACH_ITEM (property, cls->properties) {
+        note_named_types(seen, (*property)->type);
+    }
+    TRP_EACH_ITEM (function, cls->functions) {
+        const TrpType *parameters = (*function)->parameters;
+        note_named_types(seen, (*function)->result);
+        for (uint32_t i = 0; i < parameters->count; i++) {
+            note_named_types(seen, parameters->members[i]->type);
+        }
+    }
+}
+
+json_t *trp_value_type_names(TrpRegistry *registry, TrpPinKind family) {
+    static const char *const built_in[] = {"bool", "int",  "float", "string", "vec3",  "quat",
+                                           "tag",  "tags", "vec2",  "vec4",   "int64", "double"};
+    json_t *all = json_object();
+    for (size_t i = 0; i < TRP_COUNT(built_in); i++) {
+        trp_json_put(&all, built_in[i], json_true());
+    }
+    TRP_EACH_ITEM (cls, registry->classes) {
+        note_types_of_class(&all, *cls);
+    }
+    json_t *names = all ? json_array() : NULL;
+    for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at)) {
+        const TrpType *type =
+            trp_type_named(registry, json_object_iter_key(at), TRP_ERROR, TRP_NOWHERE);
+        if (type && trp_type_is_in_family(type, family)) {
+            trp_json_add(&names, json_string(type->name));
+        }
+    }
+    json_decref(all);
+    return names;
+}
