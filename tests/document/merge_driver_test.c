@@ -138,6 +138,11 @@ TEST(ancestors_that_conflict_do_not_matter_once_both_sides_settled_it_alike) {
 }
 
 TEST(sides_that_settled_it_differently_conflict_again) {
+    assert_gives(FILE_OF(DISPUTED LINE(b, 1)), FILE_OF(LINE(a, 1) LINE(b, 5)),
+                 FILE_OF(LINE(a, 2) LINE(b, 1) LINE(c, 1)),
+                 FILE_OF(DISPUTED LINE(b, 5) LINE(c, 1)));
+    assert_gives(FILE_OF(CONFLICT(LINE(a, 2), "") LINE(b, 1)), FILE_OF(LINE(b, 5)),
+                 FILE_OF(LINE(a, 2) LINE(b, 1)), FILE_OF(CONFLICT("", LINE(a, 2)) LINE(b, 5)));
     assert_gives(LEVEL(DISPUTED, LINE(b, 1), LINE(c, 1)), LEVEL(LINE(a, 1), LINE(b, 5), LINE(c, 1)),
                  LEVEL(LINE(a, 2), LINE(b, 1), LINE(c, 6)),
                  LEVEL(DISPUTED, LINE(b, 5), LINE(c, 6)));
@@ -146,16 +151,25 @@ TEST(sides_that_settled_it_differently_conflict_again) {
                  LEVEL(CONFLICT("", LINE(a, 2)), LINE(b, 5), ""));
 }
 
-static bool merge_after_a_dispute(Probe *probe) {
+static bool conflicts_over(Probe *probe, const char *base) {
     Run run = {.probe = probe};
     const char *ours = FILE_OF(LINE(a, 1));
-    TrpMergeResult result = merge(&run, FILE_OF(DISPUTED), ours, FILE_OF(LINE(a, 2)));
+    TrpMergeResult result = merge(&run, base, ours, FILE_OF(LINE(a, 2)));
     assert_string_equal(run.merged, result == TRP_MERGE_FAILED ? ours : FILE_OF(DISPUTED));
     return result != TRP_MERGE_FAILED;
 }
 
+static bool merge_after_a_dispute(Probe *probe) {
+    return conflicts_over(probe, FILE_OF(DISPUTED));
+}
+
+static bool merge_by_line(Probe *probe) {
+    return conflicts_over(probe, "<scene>\n" LINE(a, 0));
+}
+
 TEST(ours_is_left_as_it_was_when_memory_runs_out) {
     fail_each_allocation(merge_after_a_dispute);
+    fail_each_allocation(merge_by_line);
 }
 
 int main(void) {

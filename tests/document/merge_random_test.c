@@ -233,6 +233,58 @@ TEST(random_edits_merge_without_loss) {
     assert_in_range(clean, ROUNDS / 4, ROUNDS * 7 / 8);
 }
 
+static TrpMergeResult merge_as_files(Scratch *scratch, const char *base, const char *ours,
+                                     const char *theirs, TrpBuffer *merged) {
+    Probe probe = {0};
+    TrpFileOptions options = probe_file_options(&probe);
+    TrpMergeResult result =
+        trp_merge_files(scratch_write(scratch, "base", base), scratch_write(scratch, "ours", ours),
+                        scratch_write(scratch, "theirs", theirs), &options);
+    trp_buffer_append_text(merged, scratch_read(scratch, "ours"));
+    assert_int_equal(probe.bytes, 0);
+    return result;
+}
+
+/* Two ancestors are merged, each branch keeps one side of their conflicts, and both go on. Every
+ * fourth time, their file is also cut off. */
+TEST(no_edit_vanishes_after_a_criss_cross_merge) {
+    for (uint64_t round = 0; round < ROUNDS / 10; round++) {
+        uint64_t seed = round;
+        Scratch scratch = scratch_create();
+        TrpBuffer start = edited("<scene/>\n", &seed, 'b', 8), texts[4] = {{0}};
+        TrpBuffer ancestors[] = {edited(start.data, &seed, 'x', 6),
+                                 edited(start.data, &seed, 'y', 6)};
+        merge_as_files(&scratch, start.data, ancestors[0].data, ancestors[1].data, &texts[0]);
+        for (int side = 1; side <= 2; side++) {
+            TrpBuffer settled =
+                text_of(keep_sides(texts[0].data, random_below(&seed, 2) ? ALL_OURS : ALL_THEIRS));
+            texts[side] = edited(settled.data, &seed, side == 1 ? 'o' : 't', 3);
+            trp_buffer_free(&settled);
+        }
+        bool is_cut = round % 4 == 0;
+        trp_buffer_truncate(&texts[2], is_cut ? random_below(&seed, (uint32_t)texts[2].length - 1)
+                                              : texts[2].length);
+        TrpMergeResult result =
+            merge_as_files(&scratch, texts[0].data, texts[1].data, texts[2].data, &texts[3]);
+        require(result == (is_cut || strstr(texts[3].data, "<<<<<<<") ? TRP_MERGE_HAS_CONFLICTS
+                                                                      : TRP_MERGE_CLEAN),
+                "the result and the markers disagree", texts);
+        for (int side = 1; side <= 2; side++) {
+            for (Editor names = {.letter = side == 1 ? 'o' : 't'}; names.count < 6;) {
+                const char *token = new_token(&names);
+                require(!strstr(texts[side].data, token) || strstr(texts[3].data, token), token,
+                        texts);
+            }
+            trp_buffer_free(&ancestors[side - 1]);
+        }
+        for (size_t i = 0; i < 4; i++) {
+            trp_buffer_free(&texts[i]);
+        }
+        trp_buffer_free(&start);
+        scratch_remove(&scratch);
+    }
+}
+
 /* ---- Lists, written as a letter for each actor or item ---- */
 
 typedef struct List {
@@ -413,6 +465,7 @@ TEST(edits_to_different_items_merge_however_alike_the_items_are) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_edits_merge_without_loss),
+        cmocka_unit_test(no_edit_vanishes_after_a_criss_cross_merge),
         cmocka_unit_test(a_clean_merge_has_both_sides_moves_and_no_others),
         cmocka_unit_test(an_array_keeps_what_each_side_did_to_its_items),
         cmocka_unit_test(edits_to_different_items_merge_however_alike_the_items_are),

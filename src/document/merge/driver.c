@@ -25,6 +25,7 @@ typedef struct Driver {
     bool is_quiet;           /* during a trial */
     bool out_of_memory;
     Input inputs[VERSIONS];
+    Doubts *doubts; /* NULL unless the base has markers */
     TrpBuffer result;
 } Driver;
 
@@ -151,7 +152,7 @@ static TrpMergeResult merge_by_id(Driver *driver, const TrpDocument *base, TrpBu
     const TrpDocument *documents[VERSIONS] = {[OURS] = driver->inputs[OURS].document,
                                               [THEIRS] = driver->inputs[THEIRS].document,
                                               [BASE] = base};
-    return trp_merge_documents(documents, &driver->options, text);
+    return trp_merge_documents(documents, &driver->options, driver->doubts, text);
 }
 
 /* The base with one side of its markers kept at each level, as the bits of `choices` say. Notes
@@ -179,18 +180,19 @@ static TrpDocument *resolve_base(Driver *driver, unsigned choices, unsigned *lev
     return base;
 }
 
-/* Where branches have several common ancestors, git merges those first, and the base is the result
- * with any conflicts left in. Gives a base that stands for them all, if it makes no difference to
- * the merge which side of those conflicts is kept. */
-static TrpDocument *settle_base(Driver *driver) {
+/* Merges quietly against each way to resolve the base. Gives one of those bases if all the results
+ * are the same, else NULL. */
+static TrpDocument *try_each_base(Driver *driver) {
     TrpDocument *base = NULL;
     TrpBuffer first = new_text(driver), other = new_text(driver);
-    bool agree = driver->is_quiet = true;
-    for (unsigned choices = 0, levels = 0; agree && choices < 1u << levels; choices++) {
+    bool merges = true, agree = true;
+    driver->is_quiet = true;
+    for (unsigned choices = 0, levels = 0; merges && choices < 1u << levels; choices++) {
         trp_document_free(base);
         base = resolve_base(driver, choices, &levels);
         trp_buffer_truncate(&other, 0);
-        agree = base && merge_by_id(driver, base, choices ? &other : &first) != TRP_MERGE_FAILED &&
+        merges = base && merge_by_id(driver, base, choices ? &other : &first) != TRP_MERGE_FAILED;
+        agree = agree && merges &&
                 (!choices || strcmp(trp_buffer_text(&first), trp_buffer_text(&other)) == 0);
     }
     driver->is_quiet = false;
@@ -198,6 +200,26 @@ static TrpDocument *settle_base(Driver *driver) {
     trp_buffer_free(&other);
     trp_document_free(agree ? NULL : base);
     return agree ? base : NULL;
+}
+
+/* Where branches have several common ancestors, git merges those first, and the base is the result
+ * with any conflicts left in. The merge must not depend on which side of those is kept. If it does,
+ * what the ancestors disagree on becomes a conflict, which usually ends that. */
+static TrpMergeResult merge_with_disputed_base(Driver *driver) {
+    Doubts doubts = {0};
+    driver->doubts = &doubts;
+    TrpDocument *base = try_each_base(driver);
+    if (!base && !driver->out_of_memory) {
+        doubts.are_known = true;
+        base = try_each_base(driver);
+    }
+    TrpMergeResult result = base && !driver->out_of_memory
+                                ? merge_by_id(driver, base, &driver->result)
+                                : TRP_MERGE_FAILED;
+    driver->doubts = NULL;
+    trp_document_free(base);
+    trp_map_free(&driver->options.files.allocator, &doubts.origins);
+    return result;
 }
 
 /* A side that is not well-formed may have been cut off, so what it lacks must not count as deleted.
@@ -227,16 +249,12 @@ static TrpMergeResult merge_by_line(Driver *driver) {
 }
 
 static TrpMergeResult merge_inputs(Driver *driver) {
-    Input *base = &driver->inputs[BASE];
+    const Input *base = &driver->inputs[BASE];
     TrpMergeResult result = TRP_MERGE_FAILED;
     if (driver->inputs[OURS].document && driver->inputs[THEIRS].document) {
-        bool needs_base = base->text.length && !sides_agree(driver);
-        if (needs_base && !base->document) {
-            base->document = settle_base(driver);
-        }
-        if ((base->document || !needs_base) && !driver->out_of_memory) {
-            result = merge_by_id(driver, base->document, &driver->result);
-        }
+        result = base->document || !base->text.length || sides_agree(driver)
+                     ? merge_by_id(driver, base->document, &driver->result)
+                     : merge_with_disputed_base(driver);
     }
     return result == TRP_MERGE_FAILED && !driver->out_of_memory ? merge_by_line(driver) : result;
 }

@@ -25,15 +25,16 @@ static TrpMergeResult write_and_stamp(Merge *merge, TrpBuffer *text) {
 }
 
 TrpMergeResult trp_merge_documents(const TrpDocument *const documents[VERSIONS],
-                                   const TrpMergeOptions *options, TrpBuffer *text) {
+                                   const TrpMergeOptions *options, Doubts *doubts,
+                                   TrpBuffer *text) {
     static void (*const steps[])(Merge *) = {
-        trp_merge_match, trp_merge_find_edits, trp_merge_check_references,
-        trp_merge_tiles, trp_merge_fields,     trp_merge_structure,
-        trp_merge_order};
+        trp_merge_match, trp_merge_find_edits, trp_merge_check_references, trp_merge_doubts,
+        trp_merge_tiles, trp_merge_fields,     trp_merge_structure,        trp_merge_order};
     const TrpFileOptions *files = &options->files;
     Merge merge = {.documents = {documents[0], documents[1], documents[2]},
                    .log = &files->log,
                    .marker_size = options->marker_size,
+                   .doubts = doubts,
                    .allocator = files->allocator,
                    .arena.allocator = files->allocator,
                    .scratch = trp_document_create_empty(options->path, files)};
@@ -67,5 +68,5 @@ TrpMergeResult trp_merge(const TrpDocument *base, const TrpDocument *ours,
     }
     const TrpDocument *documents[VERSIONS] = {[BASE] = base, [OURS] = ours, [THEIRS] = theirs};
     TrpMergeOptions options = {ours->options, ours->path, TRP_USUAL_MARKER_SIZE};
-    return trp_merge_documents(documents, &options, text);
+    return trp_merge_documents(documents, &options, NULL, text);
 }

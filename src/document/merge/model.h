@@ -24,6 +24,7 @@ typedef enum Conflict {
     LOOP,
     TWO_PAINTINGS,
     RENUMBERED_TILES,
+    TWO_SETTLEMENTS,
     CONFLICT_KINDS
 } Conflict;
 
@@ -60,7 +61,7 @@ typedef struct Item {
     /* Decisions */
     bool takes_sides; /* each view shows its own side's version, unmerged */
     bool differs_below, clashes, is_contested, differs_past_start_tag, is_misordered;
-    uint8_t conflicts;    /* a bit for each Conflict */
+    uint16_t conflicts;   /* a bit for each Conflict */
     const char *disputed; /* the attribute with two values */
     uint32_t mark, base_index;
     struct Item *follows;
@@ -75,10 +76,17 @@ typedef struct Item {
 
 typedef TRP_ARRAY(Item *) Items;
 
+/* What is learnt from merging the same two sides against each of several possible bases. */
+typedef struct Doubts {
+    TrpMap origins; /* by an element of a side: a hash of what the bases have for it */
+    bool are_known; /* every base has been tried, and what they disagree on is to be a conflict */
+} Doubts;
+
 typedef struct Merge {
     const TrpDocument *documents[VERSIONS];
     const TrpLog *log;
     size_t marker_size;
+    Doubts *doubts; /* NULL if there is one base */
     TrpAllocator allocator;
     TrpArena arena;
     TrpDocument *scratch; /* elements that no version has; its `failed` is the merge's */
@@ -106,7 +114,14 @@ TRP_INLINE bool trp_merge_has_memory(Merge *merge, bool succeeded) {
          child < child##_end; child++)
 
 TRP_INLINE void add_conflict(Item *item, Conflict conflict) {
-    item->conflicts |= (uint8_t)(1u << conflict);
+    item->conflicts |= (uint16_t)(1u << conflict);
+}
+
+/* Each view shows the item as its own side has it, or not at all. */
+TRP_INLINE void take_sides(Item *item, Conflict conflict) {
+    item->takes_sides = true;
+    item->is_contested = item->in[BASE] && !(item->in[OURS] && item->in[THEIRS]);
+    add_conflict(item, conflict);
 }
 
 TRP_INLINE bool is_deleted_only_by(const Item *item, int side) {
@@ -139,12 +154,13 @@ TRP_INLINE bool has_attribute(const TrpElement *element, const char *name, const
 
 /* Runs all the steps. `options` is complete, and says where memory and diagnostics go. */
 TrpMergeResult trp_merge_documents(const TrpDocument *const documents[VERSIONS],
-                                   const TrpMergeOptions *options, TrpBuffer *text);
+                                   const TrpMergeOptions *options, Doubts *doubts, TrpBuffer *text);
 
 /* The steps, in order. Those that can fail set `scratch->failed`. */
 void trp_merge_match(Merge *merge);
 void trp_merge_find_edits(Merge *merge);
 void trp_merge_check_references(Merge *merge);
+void trp_merge_doubts(Merge *merge);
 void trp_merge_tiles(Merge *merge);
 void trp_merge_fields(Merge *merge);
 void trp_merge_structure(Merge *merge);

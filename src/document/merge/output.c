@@ -43,6 +43,7 @@ static void report_conflicts(Output *output, Item *item, int view) {
         [TWO_ADDITIONS] = "was added differently on each side (to keep both, change one id)",
         [TWO_MOVES] = "was moved to a different place on each side",
         [LOOP] = "would be inside itself after both sides' moves",
+        [TWO_SETTLEMENTS] = "was in conflict before, and each side settled that differently",
         [TWO_PAINTINGS] = "holds tiles that the two sides changed in ways that do not fit together",
         [RENUMBERED_TILES] =
             "was changed on one side, while the other changed the tilesets under it"};
@@ -50,7 +51,7 @@ static void report_conflicts(Output *output, Item *item, int view) {
     bool is_nested = holder && holder->holder[view] && holder->holder[view] != output->merge->top;
     for (int kind = 0; item->conflicts; kind++) {
         if (item->conflicts & 1u << kind) {
-            item->conflicts ^= (uint8_t)(1u << kind);
+            item->conflicts ^= (uint16_t)(1u << kind);
             const char *attribute = kind == TWO_VALUES ? item->disputed : NULL;
             trp_report(output->merge->log, TRP_ERROR, TRP_MERGE_CONFLICT,
                        (TrpLocation){output->merge->scratch->path, output->lines + 1, 1},

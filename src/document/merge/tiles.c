@@ -75,12 +75,6 @@ static bool was_changed(const Item *item, int side) {
     return item->edited[side] || (item->in[BASE] && !item->in[side]);
 }
 
-static void take_sides(Item *item, Conflict conflict) {
-    item->takes_sides = true;
-    item->is_contested = item->in[BASE] && !(item->in[OURS] && item->in[THEIRS]);
-    add_conflict(item, conflict);
-}
-
 /* ---- Reading a layer ---- */
 
 #define layer_push(layer, list, item) \
