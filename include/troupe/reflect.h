@@ -1,8 +1,9 @@
 /* Registries, and looking at classes, properties and functions at run time.
  *
  * Everything that a registry gives out lasts as long as it does, and it must outlast its worlds.
- * Registering, opening a project, loading a scene and a class's first spawn change the registry;
- * apart from those, worlds on different threads can share one. */
+ * Worlds on different threads can share one. These calls change it, and need it to themselves:
+ * registering, declaring tags, redirects or init states, opening or adding to a project, reloading,
+ * serving the editor, and destroying it. docs/threads.md has the details. */
 #ifndef TROUPE_REFLECT_H
 #define TROUPE_REFLECT_H
 

@@ -10,10 +10,9 @@ static TrpMapEntry *probe(const TrpMap *map, uint64_t key) {
     return &map->entries[i];
 }
 
-bool trp_map_reserve(const TrpAllocator *allocator, TrpMap *map, size_t total) {
-    if (total <= map->capacity / 2) {
-        return true;
-    }
+/* Makes a copy with room for `total` entries. */
+static bool copy_larger(const TrpAllocator *allocator, const TrpMap *map, size_t total,
+                        TrpMap *copy) {
     if (total > 1u << 30) {
         return false;
     }
@@ -34,8 +33,19 @@ bool trp_map_reserve(const TrpAllocator *allocator, TrpMap *map, size_t total) {
             *probe(&grown, map->entries[i].key) = map->entries[i];
         }
     }
-    trp_map_free(allocator, map);
-    *map = grown;
+    *copy = grown;
+    return true;
+}
+
+bool trp_map_reserve(const TrpAllocator *allocator, TrpMap *map, size_t total) {
+    TrpMap old = *map;
+    if (total <= old.capacity / 2) {
+        return true;
+    }
+    if (!copy_larger(allocator, &old, total, map)) {
+        return false;
+    }
+    trp_map_free(allocator, &old);
     return true;
 }
 
@@ -87,6 +97,41 @@ void trp_map_remove(TrpMap *map, uint64_t key) {
 void trp_map_free(const TrpAllocator *allocator, TrpMap *map) {
     trp_free(allocator, map->entries, map->capacity, sizeof *map->entries);
     *map = (TrpMap){0};
+}
+
+static bool grow_shared(const TrpAllocator *allocator, TrpMap *map, TrpOutgrownMaps *outgrown) {
+    TrpMap grown;
+    if (!trp_list_reserve(allocator, outgrown, outgrown->count + 1u) ||
+        !copy_larger(allocator, map, (size_t)map->count + 1, &grown)) {
+        return false;
+    }
+    outgrown->items[outgrown->count++] = *map;
+    trp_publish(map->capacity, 0);
+    trp_publish(map->entries, grown.entries);
+    trp_publish(map->capacity, grown.capacity);
+    return true;
+}
+
+bool trp_shared_map_set(const TrpAllocator *allocator, TrpMap *map, TrpOutgrownMaps *outgrown,
+                        uint64_t key, void *pointer) {
+    if (map->count >= map->capacity / 2 && !trp_map_find(map, key) &&
+        !grow_shared(allocator, map, outgrown)) {
+        return false;
+    }
+    TrpMapEntry *entry = probe(map, key);
+    trp_publish(entry->pointer, pointer);
+    if (!entry->key) {
+        trp_publish(entry->key, key);
+        trp_publish(map->count, map->count + 1);
+    }
+    return true;
+}
+
+void trp_outgrown_maps_free(const TrpAllocator *allocator, TrpOutgrownMaps *outgrown) {
+    TRP_EACH_ITEM (map, *outgrown) {
+        trp_map_free(allocator, map);
+    }
+    trp_list_free(allocator, outgrown);
 }
 
 static uint64_t absorb(uint64_t hash, uint64_t word) {

@@ -2,6 +2,7 @@
 #ifndef TRP_BASE_MAP_H
 #define TRP_BASE_MAP_H
 
+#include "base/atomic.h"
 #include "base/large.h"
 #include "base/memory.h"
 
@@ -62,6 +63,37 @@ bool trp_map_set_pointer(const TrpAllocator *allocator, TrpMap *map, uint64_t ke
 bool trp_map_set_number(const TrpAllocator *allocator, TrpMap *map, uint64_t key, uint64_t number);
 void trp_map_remove(TrpMap *map, uint64_t key);
 void trp_map_free(const TrpAllocator *allocator, TrpMap *map);
+
+/* ---- A map of pointers that one thread writes while others read ----
+ *
+ * Its keys stay for good: set one to NULL to forget it. */
+
+/* The tables that such a map has outgrown. They are kept, since a reader may still be in one. */
+typedef TRP_ARRAY(TrpMap) TrpOutgrownMaps;
+
+/* Setting a key that is there already cannot fail. */
+bool trp_shared_map_set(const TrpAllocator *allocator, TrpMap *map, TrpOutgrownMaps *outgrown,
+                        uint64_t key, void *pointer);
+/* When no other thread can be reading. */
+void trp_outgrown_maps_free(const TrpAllocator *allocator, TrpOutgrownMaps *outgrown);
+
+TRP_INLINE void *trp_shared_map_pointer(const TrpMap *map, uint64_t key) {
+    if (!trp_observe(map->count)) {
+        return NULL;
+    }
+    /* The capacity is 0 for the moment in which the writer changes tables. */
+    TrpMap table;
+    do {
+        table.capacity = trp_observe(map->capacity);
+        table.entries = trp_observe(map->entries);
+    } while (TRP_UNLIKELY(!table.capacity || table.capacity != trp_observe(map->capacity)));
+    for (uint32_t i = trp_map_home(&table, key);; i = (i + 1) & (table.capacity - 1)) {
+        uint64_t found = trp_observe(table.entries[i].key);
+        if (!found || found == key) {
+            return found ? trp_observe(table.entries[i].pointer) : NULL;
+        }
+    }
+}
 
 /* Never zero, and the same on every platform. Pass one hash as the next one's seed to chain. */
 uint64_t trp_hash(const void *bytes, size_t length, uint64_t seed);

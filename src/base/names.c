@@ -10,7 +10,7 @@ typedef struct Name {
 /* Two texts with one hash take successive keys. Leaves the first unused key in `key`. */
 static const char *search(const TrpNames *names, const char *text, size_t length, uint64_t *key) {
     for (*key = trp_hash(text, length, 0);; *key = trp_hash(key, sizeof *key, 0)) {
-        const Name *name = trp_map_pointer(&names->by_hash, *key);
+        const Name *name = trp_shared_map_pointer(&names->by_hash, *key);
         if (!name) {
             return NULL;
         }
@@ -36,14 +36,16 @@ const char *trp_names_add(TrpNames *names, const char *text, size_t length) {
         return found;
     }
     Name *name = trp_arena_take(&names->arena, sizeof *name + length + 1, _Alignof(Name));
-    if (!name || !trp_map_set_pointer(&names->arena.allocator, &names->by_hash, key, name)) {
+    if (!name) {
         return NULL;
     }
-    name->number = names->by_hash.count;
+    name->number = names->by_hash.count + 1;
     name->length = (uint32_t)length;
     memcpy(name->text, length ? text : "", length);
     name->text[length] = '\0';
-    return name->text;
+    return trp_shared_map_set(&names->arena.allocator, &names->by_hash, &names->outgrown, key, name)
+               ? name->text
+               : NULL;
 }
 
 uint32_t trp_name_number(const char *name) {
@@ -52,6 +54,7 @@ uint32_t trp_name_number(const char *name) {
 
 void trp_names_free(TrpNames *names) {
     trp_map_free(&names->arena.allocator, &names->by_hash);
+    trp_outgrown_maps_free(&names->arena.allocator, &names->outgrown);
     trp_arena_free(&names->arena);
 }
 

@@ -5,10 +5,12 @@
 #include "base/arena.h"
 #include "base/map.h"
 
-/* Start with `TrpNames names = {.arena.allocator = allocator}`. */
+/* Start with `TrpNames names = {.arena.allocator = allocator}`. While one thread adds names,
+ * others may find them. */
 typedef struct TrpNames {
     TrpArena arena;
     TrpMap by_hash;
+    TrpOutgrownMaps outgrown;
 } TrpNames;
 
 /* The lasting copy, with a zero byte after it. NULL when memory runs out. */

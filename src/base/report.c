@@ -28,6 +28,14 @@ void trp_diagnostic_print(const TrpDiagnostic *diagnostic) {
             severities[diagnostic->severity], diagnostic->message);
 }
 
+void trp_log_write(const TrpLog *log, const TrpDiagnostic *diagnostic) {
+    if (log && log->write) {
+        log->write(log->user, diagnostic);
+    } else {
+        trp_diagnostic_print(diagnostic);
+    }
+}
+
 void trp_report(const TrpLog *log, TrpSeverity severity, TrpCode code, TrpLocation location,
                 const char *format, ...) {
     char message[LONGEST_MESSAGE];
@@ -48,19 +56,14 @@ void trp_report(const TrpLog *log, TrpSeverity severity, TrpCode code, TrpLocati
             *at = '?';
         }
     }
-    TrpDiagnostic diagnostic = {code, severity, location, message};
-    if (log->write) {
-        log->write(log->user, &diagnostic);
-    } else {
-        trp_diagnostic_print(&diagnostic);
-    }
+    trp_log_write(log, &(TrpDiagnostic){code, severity, location, message});
 }
 
 void trp_report_null(const TrpLog *log, const char *call, const char *argument) {
     size_t length = strlen(call);
     length -= call[length - 1] == '_'; /* the user wrote the macro, which has no underscore */
-    trp_report(log ? log : &(TrpLog){0}, TRP_ERROR, TRP_BAD_CALL, TRP_NOWHERE, "%.*s: `%s` is NULL",
-               (int)length, call, argument);
+    trp_report(log, TRP_ERROR, TRP_BAD_CALL, TRP_NOWHERE, "%.*s: `%s` is NULL", (int)length, call,
+               argument);
 }
 
 static int folded(char letter) {

@@ -16,6 +16,8 @@ TRP_INLINE bool trp_failed(void) {
 #define trp_note(log, ...) trp_report(log, TRP_NOTE, __VA_ARGS__)
 #define trp_out_of_memory(log) trp_error(log, TRP_OUT_OF_MEMORY, TRP_NOWHERE, "out of memory")
 
+void trp_log_write(const TrpLog *log, const TrpDiagnostic *diagnostic);
+
 /* False, with an error that names the calling function and the argument, if `pointer` is NULL.
  * `log` is only evaluated then, and is NULL for the default log. */
 #define trp_check_given(log, pointer) \

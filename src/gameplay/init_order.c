@@ -1,5 +1,7 @@
 #include "gameplay/init_order.h"
 
+#include "tags/dictionary.h"
+
 #include <string.h>
 
 bool trp_init_order_start(TrpRegistry *registry) {
@@ -13,6 +15,7 @@ bool trp_init_order_start(TrpRegistry *registry) {
         return true;
     }
     TrpInitOrder *order = trp_lasting_new(registry, TrpInitOrder, 1);
+    registry->tags->spare = 0; /* these are the tags that the room was kept for */
     for (uint32_t i = 0; order && i < TRP_COUNT(built_in); i++) {
         TrpTag state = trp_tag_declare(registry->tags, built_in[i][0], built_in[i][1], TRP_NOWHERE);
         if (!state.id) {
@@ -20,18 +23,18 @@ bool trp_init_order_start(TrpRegistry *registry) {
         }
         order->states[order->count++] = state;
     }
-    registry->init_order = order;
+    trp_publish(registry->init_order, order);
     return order != NULL;
 }
 
 TrpTag trp_init_state_at(const TrpRegistry *registry, size_t index) {
-    const TrpInitOrder *order = registry->init_order;
+    const TrpInitOrder *order = trp_observe(registry->init_order);
     return order && index < order->count ? order->states[index] : (TrpTag){0};
 }
 
 static bool check_state(const TrpRegistry *registry, TrpTag state, const char *name,
                         TrpLocation location) {
-    const TrpInitOrder *order = registry->init_order;
+    const TrpInitOrder *order = trp_observe(registry->init_order);
     if (order && trp_state_rank(order, state)) {
         return true;
     }

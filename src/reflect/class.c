@@ -82,8 +82,10 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
     };
     for (uint32_t i = 0; i < level; i++) {
         TrpClass *base = (TrpClass *)(lineage[i] = parent->kind.lineage[i]);
-        base->first_descendant = number < base->first_descendant ? number : base->first_descendant;
-        base->last_descendant = number > base->last_descendant ? number : base->last_descendant;
+        trp_publish(base->first_descendant,
+                    number < base->first_descendant ? number : base->first_descendant);
+        trp_publish(base->last_descendant,
+                    number > base->last_descendant ? number : base->last_descendant);
     }
     lineage[level] = cls;
     cls->kind.lineage = lineage;
@@ -212,7 +214,7 @@ static bool index_by_name_alone(const TrpFunction *function, const char *interne
     }
     for (uint32_t rank = 0; rank < 2; rank++) {
         uint64_t key = trp_index_key(spaces[is_former][function->is_static], rank, interned);
-        const TrpFunction *other = trp_map_pointer(&registry->index, key);
+        const TrpFunction *other = trp_index_at(registry, key);
         if (!other || other == function) {
             return other || trp_index_add(registry, key, function);
         }

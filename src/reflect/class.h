@@ -67,6 +67,7 @@ struct TrpClass {
     TrpThunk *set_defaults;
     TrpObject *defaults;    /* a prefab has none until it is baked */
     struct TrpBaked *baked; /* NULL until then */
+    bool is_bake_shared;    /* `baked` will not be let go, so any thread may use it unlocked */
     void *source;           /* for the registry's baker */
 };
 
@@ -112,6 +113,13 @@ TrpSuggestion trp_suggest_member(const TrpType *layout, const char *name);
 /* As trp_class_function, but reports a failure or a former name at `location`. */
 const TrpFunction *trp_class_require_function(const TrpClass *cls, const char *name,
                                               TrpSeverity severity, TrpLocation location);
+
+/* False, with an error, for a class of another registry. NULL passes. */
+TRP_INLINE bool trp_check_class_home(const TrpRegistry *registry, const TrpClass *cls) {
+    return !cls || cls->kind.registry == registry ||
+           trp_error(&registry->log, TRP_BAD_CALL, TRP_NOWHERE,
+                     "this %s is a class of another registry", cls->name);
+}
 
 TRP_INLINE TrpTickGroup trp_tick_group(const TrpClass *cls) {
     return cls->settings.tick_group ? cls->settings.tick_group : TRP_TICK_MIDDLE;

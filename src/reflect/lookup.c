@@ -5,19 +5,27 @@
 #include <string.h>
 
 const TrpClass *trp_class_find(const TrpRegistry *registry, const char *name) {
+    if (!trp_check_given(NULL, registry)) {
+        return NULL;
+    }
     const TrpClass *cls = trp_index_find(registry, TRP_INDEX_CLASS, name);
     return cls ? cls : trp_index_find(registry, TRP_INDEX_FORMER_CLASS, name);
 }
 
 const TrpClass *trp_class_next(const TrpRegistry *registry, const TrpClass *base,
                                const TrpClass *after) {
-    for (uint32_t i = after ? after->number : 0; i < registry->classes.count; i++) {
-        const TrpClass *cls = registry->classes.items[i];
-        if (!base || (!cls->is_interface && trp_class_is_a(cls, base))) {
-            return cls;
-        }
+    if (!trp_check_given(NULL, registry) || !trp_check_class_home(registry, base) ||
+        !trp_check_class_home(registry, after)) {
+        return NULL;
     }
-    return NULL;
+    const TrpClass *next = NULL;
+    trp_registry_lock(registry);
+    for (uint32_t i = after ? after->number : 0; !next && i < registry->classes.count; i++) {
+        const TrpClass *cls = registry->classes.items[i];
+        next = !base || (!cls->is_interface && trp_class_is_a(cls, base)) ? cls : NULL;
+    }
+    trp_registry_unlock(registry);
+    return next;
 }
 
 const char *trp_class_name(const TrpClass *cls) {
@@ -29,7 +37,8 @@ const TrpClass *trp_class_parent(const TrpClass *cls) {
 }
 
 bool trp_class_is_a(const TrpClass *cls, const TrpClass *base) {
-    return cls && base && trp_kind_is_a(&cls->kind, base);
+    return cls && base && cls->kind.registry == base->kind.registry &&
+           trp_kind_is_a(&cls->kind, base);
 }
 
 bool trp_class_is_abstract(const TrpClass *cls) {
@@ -49,7 +58,7 @@ const TrpType *trp_class_layout(const TrpClass *cls) {
 }
 
 static const void *own_member(const TrpClass *cls, TrpIndexSpace space, const char *interned) {
-    return trp_map_pointer(&cls->kind.registry->index, trp_index_key(space, cls->number, interned));
+    return trp_index_at(cls->kind.registry, trp_index_key(space, cls->number, interned));
 }
 
 const void *trp_class_member(const TrpClass *cls, TrpIndexSpace space, const char *interned) {
@@ -116,11 +125,13 @@ const TrpClass *trp_class_interface_at(const TrpClass *cls, size_t index) {
 
 TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name) {
     TrpSuggestion suggestion = {.wanted = name};
+    trp_registry_lock(registry);
     if (trp_offers_take(registry, registry->classes.count)) {
         TRP_EACH_ITEM (cls, registry->classes) {
             trp_suggestion_offer(&suggestion, (*cls)->name);
         }
     }
+    trp_registry_unlock(registry);
     return suggestion;
 }
 

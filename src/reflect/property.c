@@ -61,8 +61,10 @@ void trp_path_note_renamed(const TrpRegistry *registry, const char *owner, const
 }
 
 bool trp_check_writable(const TrpObject *object) {
-    return object->handle_ || object->kind_->registry->declaring ||
-           object->kind_->registry->filling_component ||
+    const TrpRegistry *registry = object->kind_->registry;
+    return object->handle_ ||
+           (trp_lock_is_mine(&registry->lock) &&
+            (registry->declaring || registry->filling_component)) ||
            trp_error(trp_log_of(object), TRP_BAD_CALL, TRP_NOWHERE,
                      "the default object of %s is read-only", object->kind_->cls->name);
 }

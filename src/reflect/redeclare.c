@@ -77,6 +77,7 @@ static void end(TrpRedeclaration *redeclaration, TrpMap *index, TrpArray *journa
     trp_map_free(allocator, index);
     trp_any_free(allocator, journal, sizeof(uint64_t));
     trp_map_free(allocator, &redeclaration->registry->former);
+    trp_outgrown_maps_free(allocator, &redeclaration->registry->outgrown);
     trp_arena_free(&redeclaration->arena);
 }
 

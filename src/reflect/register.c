@@ -13,7 +13,7 @@ static const char *name_in_files(const TrpInfo *info) {
 }
 
 static void *find_info(const TrpRegistry *registry, const TrpInfo *info) {
-    return trp_map_pointer(&registry->index, trp_pointer_key(info));
+    return trp_index_at(registry, trp_pointer_key(info));
 }
 
 TrpClass *trp_declare_class(TrpRegistry *registry, const TrpInfo *info) {
@@ -136,7 +136,7 @@ static bool finish_classes(TrpRegistry *registry, uint32_t first) {
 }
 
 /* Gives the class or the type. */
-static const void *register_info(TrpRegistry *registry, const TrpInfo *info) {
+static const void *register_locked(TrpRegistry *registry, const TrpInfo *info) {
     const void *entry = find_info(registry, info);
     if (entry) {
         return entry;
@@ -159,8 +159,15 @@ static const void *register_info(TrpRegistry *registry, const TrpInfo *info) {
     return done ? entry : NULL;
 }
 
+static const void *register_info(TrpRegistry *registry, const TrpInfo *info) {
+    trp_registry_lock(registry);
+    const void *entry = register_locked(registry, info);
+    trp_registry_unlock(registry);
+    return entry;
+}
+
 bool trp_register_(TrpRegistry *registry, const TrpInfo *info) {
-    return registry && register_info(registry, info);
+    return trp_check_given(NULL, registry) && register_info(registry, info);
 }
 
 const TrpType *trp_known_type(const TrpRegistry *registry, const TrpInfo *info) {
@@ -168,18 +175,21 @@ const TrpType *trp_known_type(const TrpRegistry *registry, const TrpInfo *info) 
 }
 
 const TrpType *trp_type_(TrpRegistry *registry, const TrpInfo *info) {
-    if (!registry) {
+    if (!trp_check_given(NULL, registry)) {
         return NULL;
     }
-    return info->kind == TRP_TYPE_OBJECT ? trp_declare_type(registry, info)
-                                         : register_info(registry, info);
+    if (info->kind == TRP_TYPE_OBJECT) {
+        return trp_declare_type(registry, info); /* which refuses it */
+    }
+    const TrpType *type = find_info(registry, info);
+    return type ? type : register_info(registry, info);
 }
 
 const TrpClass *trp_class_(TrpRegistry *registry, const TrpInfo *info) {
-    if (!registry) {
+    if (!trp_check_given(NULL, registry)) {
         return NULL;
     }
-    if (registry->declaring) {
+    if (trp_lock_is_mine(&registry->lock) && registry->declaring) {
         return register_info(registry, info);
     }
     const TrpClass *cls = find_info(registry, info);

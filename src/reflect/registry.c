@@ -1,14 +1,43 @@
 #include "reflect/registry.h"
 
 #include "reflect/class.h"
+#include "tags/dictionary.h"
 
 #include <string.h>
 #include <time.h>
+
+/* The built-in states and their parent. The first load of a save may declare them while worlds on
+ * other threads read the dictionary, so there is always room for them. */
+enum { INIT_STATE_TAGS = 5 };
 
 TrpKind trp_blank_kind(TrpRegistry *registry, TrpWorld *world, const TrpAllocator *allocator) {
     static const TrpFunctionTable no_table = {0};
     return (TrpKind){
         .tables = &no_table, .world = world, .registry = registry, .allocator = allocator};
+}
+
+static TrpLog log_of_this_thread(const TrpRegistry *registry) {
+    return trp_lock_is_mine(&registry->lock) && registry->diversions ? registry->diverted_log
+                                                                     : registry->game_log;
+}
+
+static void route_report(void *registry, const TrpDiagnostic *diagnostic) {
+    TrpLog log = log_of_this_thread(registry);
+    trp_log_write(&log, diagnostic);
+}
+
+TrpLog trp_registry_divert(TrpRegistry *registry, TrpLog log) {
+    trp_registry_lock(registry);
+    TrpLog former = log_of_this_thread(registry);
+    registry->diverted_log = log;
+    registry->diversions++;
+    return former;
+}
+
+void trp_registry_end_diversion(TrpRegistry *registry, TrpLog former) {
+    registry->diverted_log = former;
+    registry->diversions--;
+    trp_registry_unlock(registry);
 }
 
 /* The address tells it from registries that are alive, and the clocks from one that it replaces. */
@@ -25,15 +54,17 @@ TrpRegistry *trp_registry_create(const TrpRegistryOptions *options) {
         return NULL;
     }
     registry->allocator = chosen.allocator;
-    registry->log = chosen.log;
+    registry->game_log = chosen.log;
+    registry->log = (TrpLog){route_report, registry};
     registry->salt = make_salt(registry);
     registry->arena.allocator = chosen.allocator;
     registry->names.arena.allocator = chosen.allocator;
     registry->lasting = trp_arena_allocator(&registry->arena);
     registry->blank = trp_blank_kind(registry, NULL, &registry->lasting);
     registry->kind = &registry->blank;
-    registry->tags = trp_tag_dictionary_create(chosen.allocator, chosen.log);
-    if (!registry->tags) {
+    registry->tags = trp_tag_dictionary_create(chosen.allocator, registry->log);
+    if (!registry->tags || !trp_tag_dictionary_keep_room(registry->tags, INIT_STATE_TAGS)) {
+        trp_tag_dictionary_destroy(registry->tags);
         trp_delete(&chosen.allocator, registry);
         return NULL;
     }
@@ -59,6 +90,7 @@ void trp_registry_destroy(TrpRegistry *registry) {
     trp_list_free(&allocator, &registry->classes);
     trp_list_free(&allocator, &registry->journal);
     trp_map_free(&allocator, &registry->index);
+    trp_outgrown_maps_free(&allocator, &registry->outgrown);
     trp_names_free(&registry->names);
     trp_arena_free(&registry->arena);
     trp_delete(&allocator, registry);
@@ -89,9 +121,13 @@ void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark) {
         }
     }
     while (registry->journal.count > mark.journal) {
-        trp_map_remove(&registry->index, registry->journal.items[--registry->journal.count]);
+        uint64_t key = registry->journal.items[--registry->journal.count];
+        if (trp_index_at(registry, key)) {
+            trp_shared_map_set(&registry->allocator, &registry->index, &registry->outgrown, key,
+                               NULL);
+        }
     }
-    registry->init_order = mark.init_order;
+    trp_publish(registry->init_order, mark.init_order);
     if (registry->linked > mark.classes) {
         registry->linked = mark.classes;
     }
@@ -123,13 +159,14 @@ void *trp_lasting(TrpRegistry *registry, size_t count, size_t size, size_t align
 
 bool trp_index_add(TrpRegistry *registry, uint64_t key, const void *entry) {
     return (trp_list_push(&registry->allocator, &registry->journal, key) &&
-            trp_map_set_pointer(&registry->allocator, &registry->index, key, (void *)entry)) ||
+            trp_shared_map_set(&registry->allocator, &registry->index, &registry->outgrown, key,
+                               (void *)entry)) ||
            trp_out_of_memory(&registry->log);
 }
 
 void *trp_index_find(const TrpRegistry *registry, TrpIndexSpace space, const char *name) {
     name = trp_interned(registry, name);
-    return name ? trp_map_pointer(&registry->index, trp_index_key(space, 0, name)) : NULL;
+    return name ? trp_index_at(registry, trp_index_key(space, 0, name)) : NULL;
 }
 
 bool trp_index_add_former(TrpRegistry *registry, TrpIndexSpace space, uint32_t owner,
@@ -140,7 +177,7 @@ bool trp_index_add_former(TrpRegistry *registry, TrpIndexSpace space, uint32_t o
             return false;
         }
         uint64_t key = trp_index_key(space, owner, name);
-        if (!trp_map_find(&registry->index, key) && !trp_index_add(registry, key, entry)) {
+        if (!trp_index_at(registry, key) && !trp_index_add(registry, key, entry)) {
             return false;
         }
     }

@@ -1,7 +1,11 @@
-/* The inside of a registry. */
+/* The inside of a registry.
+ *
+ * Worlds on different threads share it. Whatever changes it holds its lock. What play reads all
+ * the time needs no lock: `names`, `index`, and a class once it is closed. */
 #ifndef TRP_REFLECT_REGISTRY_H
 #define TRP_REFLECT_REGISTRY_H
 
+#include "base/lock.h"
 #include "base/names.h"
 #include "base/report.h"
 
@@ -18,13 +22,18 @@ struct TrpRegistry {
     const TrpKind *kind;
     TrpKind blank;
     TrpAllocator allocator;
-    TrpLog log;
+    TrpLog log;          /* never changes; it leads to one of the next two */
+    TrpLog game_log;     /* the one to copy into whatever may outlast the registry */
+    TrpLog diverted_log; /* for the lock's holder, while there are `diversions` */
+    uint32_t diversions;
+    TrpLock lock;
     TrpArena arena;
     TrpAllocator lasting; /* takes from `arena` */
     TrpNames names;
     TrpTagDictionary *tags;
     TRP_ARRAY(TrpClass *) classes; /* class number n is item n - 1 */
     TrpMap index;                  /* everything that is looked up, by trp_index_key */
+    TrpOutgrownMaps outgrown;      /* of `index` */
     TRP_ARRAY(uint64_t) journal;   /* the keys of `index` in order, for rolling back */
     uint32_t declaring;            /* how many registrations are under way */
     uint32_t value_depth;
@@ -67,6 +76,24 @@ typedef enum TrpIndexSpace {
 TRP_INLINE uint64_t trp_index_key(TrpIndexSpace space, uint32_t owner, const char *name) {
     return (uint64_t)space << 60 | (uint64_t)owner << 32 | trp_name_number(name);
 }
+
+TRP_INLINE void *trp_index_at(const TrpRegistry *registry, uint64_t key) {
+    return trp_shared_map_pointer(&registry->index, key);
+}
+
+/* These take a const registry, since some calls that only read it must lock it too. */
+TRP_INLINE void trp_registry_lock(const TrpRegistry *registry) {
+    trp_lock((TrpLock *)&registry->lock);
+}
+
+TRP_INLINE void trp_registry_unlock(const TrpRegistry *registry) {
+    trp_unlock((TrpLock *)&registry->lock);
+}
+
+/* Locks the registry, and sends what this thread reports to it to `log` instead. Gives the log
+ * where that went before: pass reports on to it, and end the diversion with it. */
+TrpLog trp_registry_divert(TrpRegistry *registry, TrpLog log);
+void trp_registry_end_diversion(TrpRegistry *registry, TrpLog former);
 
 /* These report when memory runs out. */
 const char *trp_intern(TrpRegistry *registry, const char *text);

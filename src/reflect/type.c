@@ -274,8 +274,8 @@ static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
     return NULL;
 }
 
-const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeverity severity,
-                              TrpLocation location) {
+static const TrpType *type_named(TrpRegistry *registry, const char *name, TrpSeverity severity,
+                                 TrpLocation location) {
     size_t length = strlen(name), levels = 0;
     for (; length >= 2 && name[length - 2] == '[' && name[length - 1] == ']'; length -= 2) {
         levels++;
@@ -290,6 +290,17 @@ const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeveri
     while (type && levels--) {
         type = trp_type_array(registry, type, 0);
     }
+    return type;
+}
+
+const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeverity severity,
+                              TrpLocation location) {
+    if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, name)) {
+        return NULL;
+    }
+    trp_registry_lock(registry);
+    const TrpType *type = type_named(registry, name, severity, location);
+    trp_registry_unlock(registry);
     return type;
 }
 

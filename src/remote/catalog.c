@@ -54,8 +54,8 @@ TrpRegistry *trp_catalog_open(TrpEditor *editor, TrpLog log) {
 }
 
 TrpLog trp_swap_log(TrpRegistry *registry, TrpLog log) {
-    TrpLog former = registry->log;
-    registry->log = registry->tags->log = log;
+    TrpLog former = registry->game_log;
+    registry->game_log = log;
     return former;
 }
 

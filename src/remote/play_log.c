@@ -51,7 +51,7 @@ void trp_play_log_open(TrpEditor *editor) {
     *log = (TrpPlayLog){json_array(), json_object(), .thread = uv_thread_self()};
     TrpWorld *world = editor->options.world;
     /* Of two editors on one registry, only the first listens: they may stop in either order. */
-    if (world && world->registry->log.write != hear) {
+    if (world && world->registry->game_log.write != hear) {
         log->games_own = trp_swap_log(world->registry, trp_play_log(editor));
     }
 }
@@ -59,7 +59,7 @@ void trp_play_log_open(TrpEditor *editor) {
 void trp_play_log_close(TrpEditor *editor) {
     TrpPlayLog *log = &editor->play->log;
     TrpWorld *world = editor->options.world;
-    if (world && world->registry->log.user == editor) {
+    if (world && world->registry->game_log.user == editor) {
         trp_swap_log(world->registry, log->games_own);
     }
     json_decref(log->news);

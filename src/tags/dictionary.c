@@ -26,7 +26,8 @@ static bool grow_table(TrpTagDictionary *dictionary, uint32_t depth) {
 
 /* Makes room for one more entry, in every table that exists and in those down to `depth`. */
 static bool reserve_entry(TrpTagDictionary *dictionary, uint32_t depth) {
-    uint32_t count = dictionary->entries.count + 1;
+    uint32_t count = dictionary->entries.count + 1 + dictionary->spare;
+    depth = depth || !dictionary->spare ? depth : 1;
     bool done = trp_list_reserve(&dictionary->allocator, &dictionary->entries, count) &&
                 trp_list_reserve(&dictionary->allocator, &dictionary->levels, count);
     for (uint32_t i = 0; done && i < TRP_MAX_TAG_PARTS && (i <= depth || dictionary->ancestors[i]);
@@ -37,10 +38,26 @@ static bool reserve_entry(TrpTagDictionary *dictionary, uint32_t depth) {
 }
 
 static TrpTag add_entry(TrpTagDictionary *dictionary, TrpTagEntry entry) {
-    TrpTag tag = {dictionary->entries.count++};
+    TrpTag tag = {dictionary->entries.count};
     dictionary->entries.items[tag.id] = entry;
     dictionary->levels.items[tag.id] = dictionary->ancestors[entry.depth];
+    for (uint32_t i = 0; tag.id && i < TRP_MAX_TAG_PARTS && dictionary->ancestors[i]; i++) {
+        uint16_t *table = dictionary->ancestors[i];
+        table[tag.id] = i == entry.depth ? (uint16_t)tag.id : table[entry.parent.id];
+    }
+    trp_publish(dictionary->entries.count, tag.id + 1);
     return tag;
+}
+
+static bool reserve_meaning(TrpTagDictionary *dictionary) {
+    return trp_list_reserve(&dictionary->allocator, &dictionary->meanings,
+                            (size_t)dictionary->meanings.count + 1 + dictionary->spare);
+}
+
+bool trp_tag_dictionary_keep_room(TrpTagDictionary *dictionary, uint32_t spare) {
+    dictionary->spare = spare;
+    return (reserve_entry(dictionary, 0) && reserve_meaning(dictionary)) ||
+           trp_out_of_memory(&dictionary->log);
 }
 
 TrpTagDictionary *trp_tag_dictionary_create(TrpAllocator allocator, TrpLog log) {
@@ -88,7 +105,7 @@ uint32_t trp_tag_find_key(const TrpTagDictionary *dictionary, const TrpFoldedNam
 
 uint32_t trp_tag_add_key(TrpTagDictionary *dictionary, const TrpFoldedName *name, uint32_t parts) {
     uint32_t next = dictionary->meanings.count;
-    if (!trp_list_reserve(&dictionary->allocator, &dictionary->meanings, (size_t)next + 1)) {
+    if (!reserve_meaning(dictionary)) {
         return 0;
     }
     const char *kept = trp_names_add(&dictionary->folded_names, name->text, name->end[parts - 1]);
@@ -132,10 +149,6 @@ static TrpTag add_child(TrpTagDictionary *dictionary, TrpTag parent, const char 
                                                      .key = key,
                                                      .name = spelling,
                                                      .added = ++dictionary->now});
-    for (uint32_t i = 0; i < TRP_MAX_TAG_PARTS && dictionary->ancestors[i]; i++) {
-        uint16_t *table = dictionary->ancestors[i];
-        table[tag.id] = i == depth ? (uint16_t)tag.id : table[parent.id];
-    }
     dictionary->meanings.items[key].tag = tag;
     return tag;
 }
@@ -219,7 +232,7 @@ TrpTag trp_tag_of_native(const TrpTagDictionary *dictionary, const TrpNativeTag 
 }
 
 const TrpTagEntry *trp_tag_entry(const TrpTagDictionary *dictionary, TrpTag tag) {
-    return &dictionary->entries.items[tag.id < dictionary->entries.count ? tag.id : 0];
+    return &dictionary->entries.items[tag.id <= trp_tag_count(dictionary) ? tag.id : 0];
 }
 
 const char *trp_tag_name(const TrpTagDictionary *dictionary, TrpTag tag) {
@@ -240,7 +253,7 @@ TrpTag trp_tag_parent(const TrpTagDictionary *dictionary, TrpTag tag) {
 }
 
 uint32_t trp_tag_count(const TrpTagDictionary *dictionary) {
-    return dictionary->entries.count - 1;
+    return trp_observe(dictionary->entries.count) - 1;
 }
 
 TrpTag trp_tag_at(const TrpTagDictionary *dictionary, uint32_t index) {
@@ -258,7 +271,8 @@ void trp_tag_dictionary_roll_back(TrpTagDictionary *dictionary, TrpTagMark mark)
         entry->commented = entry->commented > mark.time ? 0 : entry->commented;
     }
     while (dictionary->entries.items[dictionary->entries.count - 1].added > mark.time) {
-        uint32_t key = dictionary->entries.items[--dictionary->entries.count].key;
+        trp_publish(dictionary->entries.count, dictionary->entries.count - 1);
+        uint32_t key = dictionary->entries.items[dictionary->entries.count].key;
         dictionary->meanings.items[key].tag = (TrpTag){0};
     }
     const TrpNativeEntry *natives = dictionary->natives.items;

@@ -49,8 +49,12 @@ struct TrpTagDictionary {
     TRP_ARRAY(TrpRedirectEntry) redirects;
     TRP_ARRAY(TrpNativeEntry) natives;
     TrpMap tag_by_native;
+    uint32_t spare; /* how many more tags there is always room for; 0 while they are declared */
 };
 
+/* Keeps room for that many more tags of one or two parts. Declaring those moves nothing, so other
+ * threads may read meanwhile. False, with an error, if memory runs out. */
+bool trp_tag_dictionary_keep_room(TrpTagDictionary *dictionary, uint32_t spare);
 /* The null tag's entry for a tag that this dictionary does not hold. */
 const TrpTagEntry *trp_tag_entry(const TrpTagDictionary *dictionary, TrpTag tag);
 /* The key of a name's first `parts` parts, or 0: if it has none, or if memory runs out. */

@@ -22,7 +22,7 @@ static void suggest(const TrpTagDictionary *dictionary, const TrpFoldedName *nam
         scope = trp_tag_longest_known(dictionary, name, &known_parts);
     }
     for (TrpTag tag = {scope.id + 1};
-         tag.id < dictionary->entries.count && offered < MOST_CANDIDATES; tag.id++) {
+         tag.id <= trp_tag_count(dictionary) && offered < MOST_CANDIDATES; tag.id++) {
         if (!scope.id || trp_tag_matches(dictionary, tag, scope)) {
             trp_suggestion_offer(suggestion, trp_tag_name(dictionary, tag));
             offered++;

@@ -110,12 +110,12 @@ static void add_terms(const TrpTagQuery *query, bool exact) {
 static bool make_tables(TrpTagQuery *query, uint32_t term_count) {
     const TrpTagDictionary *dictionary = query->dictionary;
     uint8_t *terms_by_tag = trp_any_insert(&dictionary->allocator, &query->terms_by_tag.any, 0,
-                                           dictionary->entries.count, sizeof *terms_by_tag);
+                                           trp_tag_count(dictionary) + 1, sizeof *terms_by_tag);
     if (!terms_by_tag) {
         return false;
     }
     add_terms(query, false);
-    for (uint32_t id = 1; id < dictionary->entries.count; id++) {
+    for (uint32_t id = 1; id < query->terms_by_tag.count; id++) {
         terms_by_tag[id] |= terms_by_tag[dictionary->entries.items[id].parent.id];
     }
     add_terms(query, true); /* last, since children do not inherit these */
@@ -184,7 +184,8 @@ bool trp_tag_query_matches(const TrpTagQuery *query, const TrpTags *tags) {
     if (!query) {
         return false;
     }
-    return tags->count - 1 < 8 && query->terms_by_tag.count >= query->dictionary->entries.count
+    return tags->count - 1 < 8 &&
+                   query->terms_by_tag.count >= trp_observe(query->dictionary->entries.count)
                ? query->verdict_by_terms[terms_of(query, trp_tag_block_(tags->items, tags->count))]
                : matches_with_care(query, tags);
 }

@@ -82,13 +82,22 @@ static bool bake_native(const TrpClass *cls) {
     return done && trp_draft_finish(&draft);
 }
 
-const TrpBaked *trp_class_baked(const TrpClass *cls) {
-    if (cls->baked) {
-        return cls->baked;
+TRP_NEVER_INLINE const TrpBaked *bake_once(TrpClass *cls) {
+    TrpRegistry *registry = cls->kind.registry;
+    const TrpBaker *baker = &registry->baker;
+    trp_registry_lock(registry);
+    bool done = cls->baked || (cls->info ? bake_native(cls) : baker->bake(baker->user, cls));
+    const TrpBaked *baked = done ? cls->baked : NULL;
+    /* A larger bake that is under way may yet let go of it. */
+    if (baked && registry->lock.depth == 1) {
+        trp_publish(cls->is_bake_shared, true);
     }
-    const TrpBaker *baker = &cls->kind.registry->baker;
-    bool done = cls->info ? bake_native(cls) : baker->bake(baker->user, (TrpClass *)cls);
-    return done ? cls->baked : NULL;
+    trp_registry_unlock(registry);
+    return baked;
+}
+
+const TrpBaked *trp_class_baked(const TrpClass *cls) {
+    return trp_observe(cls->is_bake_shared) && cls->baked ? cls->baked : bake_once((TrpClass *)cls);
 }
 
 const TrpObject *trp_defaults_(const TrpClass *cls) {

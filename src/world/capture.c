@@ -112,6 +112,7 @@ const TrpClass *trp_prefab_from_(TrpObject *object, const char *name) {
     if (!world || !trp_check_serial(world, "trp_prefab_from")) {
         return NULL;
     }
+    trp_registry_lock(world->registry);
     TrpRegistryMark mark = trp_registry_mark(world->registry);
     TrpClass *cls = trp_class_declare(world->registry, name ? name : "", object->kind_->cls, NULL,
                                       false, TRP_NOWHERE);
@@ -125,5 +126,6 @@ const TrpClass *trp_prefab_from_(TrpObject *object, const char *name) {
     if (!done) {
         trp_registry_roll_back(world->registry, mark);
     }
+    trp_registry_unlock(world->registry);
     return done ? cls : NULL;
 }

@@ -8,7 +8,7 @@ TrpEach trp_each_(const TrpWorld *world, const TrpClass *base) {
     return (TrpEach){.world = &world->head,
                      .base = base,
                      .next_serial = world->head.next_serial,
-                     .number = base->is_interface ? 1 : base->first_descendant,
+                     .number = base->is_interface ? 1 : trp_observe(base->first_descendant),
                      .running = true};
 }
 
@@ -34,7 +34,8 @@ static bool next_block(TrpEach *loop, const TrpWorld *world, const TrpPool *pool
 bool trp_each_advance_(TrpEach *loop) {
     const TrpWorld *world = (const TrpWorld *)loop->world;
     const TrpClass *base = loop->base;
-    uint32_t last = base->is_interface ? world->head.kinds.count : base->last_descendant;
+    uint32_t last =
+        base->is_interface ? world->head.kinds.count : trp_observe(base->last_descendant);
     for (; loop->number <= last; loop->number++, loop->block = 0) {
         const TrpPool *pool = trp_pool_find(world, loop->number);
         if (pool && trp_kind_is_a(&pool->kind, base) &&

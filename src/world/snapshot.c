@@ -92,7 +92,7 @@ TrpSnapshot *trp_snapshot_create(TrpWorld *world) {
         return NULL;
     }
     snapshot->world = world;
-    snapshot->log = *trp_world_log(world);
+    snapshot->log = world->registry->game_log;
     snapshot->allocator = world->heap.source;
     snapshot->next = world->snapshots;
     world->snapshots = snapshot;

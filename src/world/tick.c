@@ -119,7 +119,9 @@ static int compare_pools(const void *left, const void *right) {
 static void tick_classes(TrpWorld *world, double before, float dt) {
     uint32_t count = world->ticking_pools.count;
     if (world->sorted_pools != count) {
+        trp_registry_lock(world->registry); /* registering a class works out all ranks again */
         qsort(world->ticking_pools.items, count, sizeof(TrpPool *), compare_pools);
+        trp_registry_unlock(world->registry);
         world->sorted_pools = count;
     }
     world->ticking = true;

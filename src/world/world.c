@@ -5,17 +5,22 @@
 #include <stdio.h>
 
 static void join_registry(TrpWorld *world, TrpRegistry *registry) {
+    trp_registry_lock(registry);
     world->registry = registry;
+    world->id = ++registry->worlds_made;
     world->previous_of_registry = registry->newest_world;
     *(registry->newest_world ? &registry->newest_world->next_of_registry : &registry->worlds) =
         world;
     registry->newest_world = world;
+    trp_registry_unlock(registry);
 }
 
 static void leave_registry(const TrpWorld *world) {
+    trp_registry_lock(world->registry);
     TrpWorld *previous = world->previous_of_registry, *next = world->next_of_registry;
     *(previous ? &previous->next_of_registry : &world->registry->worlds) = next;
     *(next ? &next->previous_of_registry : &world->registry->newest_world) = previous;
+    trp_registry_unlock(world->registry);
 }
 
 /* Two worlds mostly put the same objects in the same places, so each shifts the class numbers and
@@ -41,7 +46,8 @@ static bool check_jobs(const TrpRegistry *registry, const TrpJobs *jobs) {
 
 TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options) {
     TrpWorldOptions chosen = options ? *options : (TrpWorldOptions){0};
-    if (!trp_register(TrpScene, registry) || !check_jobs(registry, &chosen.jobs)) {
+    if (!trp_check_given(NULL, registry) || !trp_register(TrpScene, registry) ||
+        !check_jobs(registry, &chosen.jobs)) {
         return NULL;
     }
     TrpAllocator source = chosen.allocator.resize ? chosen.allocator : registry->allocator;
@@ -53,7 +59,6 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
         world->head.kind = &world->blank;
         world->head.next_serial = 1;
         join_registry(world, registry);
-        world->id = ++registry->worlds_made;
         offset_handles(world);
         world->user = chosen.user;
         world->print = chosen.print;

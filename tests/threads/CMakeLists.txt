@@ -1,4 +1,6 @@
 if(TROUPE_THREADS AND TROUPE_DOCUMENTS)
+  find_package(Threads REQUIRED)
   troupe_test_folder(troupe_threads)
+  target_link_libraries(threads_worlds_test PRIVATE troupe_document Threads::Threads)
   target_link_libraries(threads_prefabs_test PRIVATE troupe_document)
 endif()

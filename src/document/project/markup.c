@@ -106,9 +106,9 @@ static void pass_on(void *user, const TrpDiagnostic *diagnostic) {
 /* No type comes back when it is unknown, and when it cannot be made. The log tells which. */
 bool trp_read_type(TrpRegistry *registry, const char *name, TrpLocation location,
                    const TrpType **type) {
-    Watch watch = {.log = registry->log};
-    registry->log = (TrpLog){pass_on, &watch};
+    Watch watch = {0};
+    watch.log = trp_registry_divert(registry, (TrpLog){pass_on, &watch});
     *type = trp_type_named(registry, name, TRP_WARNING, location);
-    registry->log = watch.log;
+    trp_registry_end_diversion(registry, watch.log);
     return !watch.saw_error;
 }

@@ -17,14 +17,21 @@ static void release_project(void *user) {
 }
 
 TrpProject *trp_project_ensure(TrpRegistry *registry) {
+    if (!trp_check_given(NULL, registry)) {
+        return NULL;
+    }
+    trp_registry_lock(registry);
     TrpProject *project = trp_project_of(registry);
     if (!project && trp_register_built_ins(registry) &&
         (project = trp_lasting_new(registry, TrpProject, 1)) != NULL) {
         *project =
             (TrpProject){.registry = registry,
-                         .options = {.allocator = registry->allocator, .log = registry->log}};
-        registry->baker = (TrpBaker){trp_project_bake, release_project, project};
+                         .options = {.allocator = registry->allocator, .log = registry->game_log}};
+        registry->baker.bake = trp_project_bake;
+        registry->baker.release = release_project;
+        trp_publish(registry->baker.user, project);
     }
+    trp_registry_unlock(registry);
     return project;
 }
 

@@ -33,7 +33,7 @@ typedef struct TrpProject {
 
 /* NULL if the registry has none. */
 TRP_INLINE TrpProject *trp_project_of(const TrpRegistry *registry) {
-    return registry->baker.user;
+    return trp_observe(registry->baker.user);
 }
 
 /* Makes it, empty, if need be. NULL with an error. */

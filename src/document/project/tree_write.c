@@ -257,7 +257,8 @@ static TrpDocument *write_tree(const TrpObject *root, const TrpBaked *baked,
 }
 
 static TrpDocument *create_document(const TrpWorld *world, const char *root_name) {
-    TrpFileOptions options = {.allocator = world->registry->allocator, .log = world->registry->log};
+    TrpFileOptions options = {.allocator = world->registry->allocator,
+                              .log = world->registry->game_log};
     return trp_document_create(root_name, &options);
 }
 

@@ -185,18 +185,19 @@ static TrpWorld *load(TrpRegistry *registry, TrpDocument *document,
     TrpRestorer restorer = {.world = world,
                             .project = project,
                             .document = document,
-                            .arena.allocator = world->heap.source,
-                            .relay.log = registry->log};
+                            .arena.allocator = world->heap.source};
     restorer.scratch = trp_arena_allocator(&restorer.arena);
     restorer.relay.allocator = &restorer.scratch;
     restorer.reader = (TrpValueReader){registry, document,  {&world->allocator, NULL},
                                        find_ref, &restorer, .scratch.allocator = restorer.scratch};
-    registry->log = document->options.log = (TrpLog){relay_write, &restorer.relay};
+    document->options.log = (TrpLog){relay_write, &restorer.relay};
+    restorer.relay.log = trp_registry_divert(registry, document->options.log);
     uint32_t offers;
     trp_offers_limit(registry, &offers);
     bool done = restore(&restorer);
     trp_offers_end_limit(registry, &offers);
-    registry->log = document->options.log = restorer.relay.log;
+    trp_registry_end_diversion(registry, restorer.relay.log);
+    document->options.log = registry->log;
     trp_list_free(&restorer.arena.allocator, &restorer.instances);
     trp_list_free(&restorer.arena.allocator, &restorer.others);
     trp_arena_free(&restorer.arena);

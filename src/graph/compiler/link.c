@@ -70,15 +70,13 @@ void trp_checker_open(TrpChecker *checker, TrpAllocator allocator, TrpLog log) {
     checker->outer_log = log;
     checker->log = (TrpLog){relay, checker};
     if (checker->registry) {
-        checker->tags_log = checker->registry->tags->log;
-        checker->registry->log = checker->registry->tags->log = checker->log;
+        checker->outer_log = trp_registry_divert(checker->registry, checker->log);
     }
 }
 
 void trp_checker_close(TrpChecker *checker) {
     if (checker->registry) {
-        checker->registry->log = checker->outer_log;
-        checker->registry->tags->log = checker->tags_log;
+        trp_registry_end_diversion(checker->registry, checker->outer_log);
     }
     trp_names_free(&checker->names);
     trp_arena_free(&checker->arena);

@@ -122,7 +122,7 @@ struct TrpChecker {
     const TrpGraph *graph;
     TrpArena arena;
     TrpAllocator scratch; /* takes from `arena` */
-    TrpLog log, outer_log, tags_log;
+    TrpLog log, outer_log;
     /* If set, it takes the problems in place of the log. */
     void (*collect)(void *user, const TrpGraphProblem *problem);
     void *user;

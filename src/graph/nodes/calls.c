@@ -14,7 +14,7 @@ static bool takes_target(const TrpFunction *function) {
 
 static const TrpFunction *indexed(const TrpRegistry *registry, TrpIndexSpace space, uint32_t rank,
                                   const char *interned) {
-    return trp_map_pointer(&registry->index, trp_index_key(space, rank, interned));
+    return trp_index_at(registry, trp_index_key(space, rank, interned));
 }
 
 static bool is_built_in(const TrpFunction *function) {
@@ -58,24 +58,24 @@ static void report_with_advice(void *user, const TrpDiagnostic *diagnostic) {
 }
 
 static void report_unknown_function(TrpNode *node, const TrpClass *cls) {
-    TrpLog *log = &node->checker->registry->log, usual = *log;
+    TrpRegistry *registry = node->checker->registry;
     const TrpClass *library = node->checker->library;
     const char *name = node->written->name;
     TrpSuggestion suggestion = {.wanted = name};
     TRP_EACH_ITEM (function, library->functions) {
         trp_suggestion_offer(&suggestion, (*function)->name);
     }
-    *log = (TrpLog){report_with_advice, node};
+    TrpLog usual = trp_registry_divert(registry, (TrpLog){report_with_advice, node});
     if (trp_node_kind_named(name)) {
         trp_node_error(node, TRP_UNKNOWN_FUNCTION, "'%s' is not a function; write type=\"%s\"",
                        name, name);
     } else if (*suggestion.hint) {
-        trp_report(log, TRP_ERROR, TRP_UNKNOWN_FUNCTION, node->written->location,
+        trp_report(&registry->log, TRP_ERROR, TRP_UNKNOWN_FUNCTION, node->written->location,
                    "there is no function '%s'%s", name, suggestion.hint);
     } else {
         trp_class_require_function(cls, name, TRP_ERROR, node->written->location);
     }
-    *log = usual;
+    trp_registry_end_diversion(registry, usual);
 }
 
 static const TrpFunction *find_function(TrpNode *node) {
