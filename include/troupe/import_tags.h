@@ -8,7 +8,8 @@
 
 TRP_BEGIN_C
 
-/* The file as a .tags document, or NULL after a bad row, a bad name or a loop of redirects. */
+/* The file as a .tags document, or NULL after a malformed row. A row with a bad name, or one that
+ * would close a loop of redirects, is reported and left out. */
 TRP_API TrpDocument *trp_import_unreal_tags(const char *path, const TrpImportOptions *options);
 
 /* Declares the file's tags and redirects, and checks the redirects. On failure the dictionary is

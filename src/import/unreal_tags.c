@@ -62,6 +62,10 @@ static TrpDocument *read_into(TrpTagDictionary *dictionary, const char *path,
                                   ? trp_unreal_tags_read_csv(document, path, text.data)
                                   : trp_unreal_tags_read_ini(document, path, text.data));
     trp_buffer_free(&text);
+    if (document) {
+        trp_unreal_tags_sift(document, path);
+        sound &= !document->failed;
+    }
     if (document && !document->failed) { /* even after a bad row, to report all in one go */
         TrpDocument source = *document;
         source.path = path;

@@ -115,10 +115,6 @@ static bool add_row(const Table *table) {
                          "cell that holds a separator");
     }
     const char *tag = trp_csv_cell(csv, table->tag_column);
-    if (!*tag) {
-        return trp_error(table->log, TRP_BAD_TAG, table->location,
-                         "this row has nothing in the Tag column; fill it in, or remove the row");
-    }
     const char *comment = trp_csv_cell(csv, table->comment_column);
     return trp_unreal_tags_add(table->document, false, tag, comment, table->location) != NULL;
 }

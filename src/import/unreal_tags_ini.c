@@ -68,9 +68,12 @@ static char *read_quoted(Reader *reader) {
 
 static char *read_bare(Reader *reader) {
     char *start = reader->at;
-    size_t length = strcspn(start, ",)");
-    reader->at += length;
-    return start + trp_trimmed_length(start, length);
+    /* A field that is not read may hold a struct or a list. */
+    for (size_t depth = 0; *reader->at && (depth || !strchr(",)", *reader->at)); reader->at++) {
+        depth += *reader->at == '(' && *start == '(';
+        depth -= *reader->at == ')';
+    }
+    return start + trp_trimmed_length(start, (size_t)(reader->at - start));
 }
 
 /* Reads `Name=value` and the ',' or ')' after it. */
@@ -93,10 +96,13 @@ static bool read_field(Reader *reader, const ListKind *kind, const char *values[
     *end = '\0';
     for (int i = 0; i < 2; i++) {
         if (trp_unreal_tags_is_key(name, length, kind->fields[i])) {
-            bool repeated = values[i] != NULL;
+            if (values[i]) {
+                trp_warning(reader->log, TRP_BAD_IMPORT, reader->location,
+                            "this row gives %s twice, so '%s' is left out", kind->fields[i],
+                            values[i]);
+            }
             values[i] = value;
-            return !repeated || trp_error(reader->log, TRP_BAD_IMPORT, reader->location,
-                                          "this row gives %s twice; keep one", kind->fields[i]);
+            return true;
         }
     }
     if (!trp_unreal_tags_is_key(name, length, "bAllowNonRestrictedChildren")) {
@@ -111,21 +117,24 @@ static bool read_values(Reader *reader, const ListKind *kind, const char *values
     if (take(reader, '[')) {
         reader->at += strspn(reader->at, "0123456789]");
     }
-    if (!take(reader, '=') || !take(reader, '(')) {
+    bool assigns = take(reader, '='), is_empty = !*reader->at;
+    if (!assigns || !(is_empty || take(reader, '('))) {
         return expected(reader, "'=('");
     }
-    for (bool closed = false; !closed;) {
+    for (bool closed = is_empty || take(reader, ')'); !closed;) {
         if (!read_field(reader, kind, values, &closed)) {
             return false;
         }
     }
     if (*reader->at && !strchr(";#", *reader->at) && strncmp(reader->at, "//", 2) != 0) {
-        return expected(reader, "the end of the line");
+        trp_warning(reader->log, TRP_BAD_IMPORT, reader->location,
+                    "'%.100s' after the row's end is left out; a row needs a line of its own",
+                    reader->at);
     }
-    values[1] = values[1] || kind->redirects ? values[1] : "";
-    return (values[0] && values[1]) || trp_error(reader->log, TRP_BAD_IMPORT, reader->location,
-                                                 "this row has no %s; add it, or remove the row",
-                                                 kind->fields[values[0] != NULL]);
+    /* Unreal reads a field that is not given as an empty one. */
+    values[0] = values[0] ? values[0] : "";
+    values[1] = values[1] ? values[1] : "";
+    return true;
 }
 
 /* Where a list keeps the row with just these values. NULL when memory runs out. */

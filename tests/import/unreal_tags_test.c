@@ -108,16 +108,17 @@ TEST(no_row_is_dropped_silently) {
         TrpSeverity severity;
         uint32_t line;
     } cases[] = {
-        {"a.ini", "\r\n+GameplayTagList=(Tag=\"A..B\")", TRP_BAD_TAG, TRP_ERROR, 2},
+        {"a.ini", "\r\n+GameplayTagList=(Tag=\"A..B\")", TRP_BAD_TAG, TRP_WARNING, 2},
         {"a.ini", "\r+GameplayTagList=(Tag=\"A", TRP_BAD_IMPORT, TRP_ERROR, 2},
         {"a.ini", "+GameplayTagList=(Tag=\"A\"", TRP_BAD_IMPORT, TRP_ERROR, 1},
         {"a.ini", "+GameplayTagList=A", TRP_BAD_IMPORT, TRP_ERROR, 1},
-        {"a.ini", "+GameplayTagList=(DevComment=\"\")", TRP_BAD_IMPORT, TRP_ERROR, 1},
-        {"a.ini", "+GameplayTagList=(Tag=A,Tag=B)", TRP_BAD_IMPORT, TRP_ERROR, 1},
-        {"a.ini", "+GameplayTagList=(Tag=A)+GameplayTagList=(Tag=B)", TRP_BAD_IMPORT, TRP_ERROR, 1},
+        {"a.ini", "+GameplayTagList=(DevComment=\"\")", TRP_BAD_TAG, TRP_WARNING, 1},
+        {"a.ini", "+GameplayTagList=(Tag=A,Tag=B)", TRP_BAD_IMPORT, TRP_WARNING, 1},
+        {"a.ini", "+GameplayTagList=(Tag=A)+GameplayTagList=(Tag=B)", TRP_BAD_IMPORT, TRP_WARNING,
+         1},
         {"a.ini", "\n+GameplayTagList=(Tag=A,DevComment=\xE9)", TRP_BAD_IMPORT, TRP_ERROR, 2},
-        {"a.ini", "+GameplayTagRedirects=(OldTagName=A)", TRP_BAD_IMPORT, TRP_ERROR, 1},
-        {"a.ini", "\n+GameplayTagRedirects=(OldTagName=A,NewTagName=a)", TRP_CYCLE, TRP_ERROR, 2},
+        {"a.ini", "+GameplayTagRedirects=(OldTagName=A)", TRP_BAD_TAG, TRP_NOTE, 1},
+        {"a.ini", "\n+GameplayTagRedirects=(OldTagName=A,NewTagName=a)", TRP_CYCLE, TRP_WARNING, 2},
         {"a.ini", "+GameplayTagRedirects=(OldTagName=A,NewTagName=B)", TRP_UNKNOWN_TAG, TRP_WARNING,
          1},
         {"a.ini", "+GameplayTagLsit=(Tag=A)", TRP_BAD_IMPORT, TRP_WARNING, 1},
@@ -129,7 +130,7 @@ TEST(no_row_is_dropped_silently) {
         {"a.csv", "0,A.B,", TRP_BAD_IMPORT, TRP_ERROR, 1},
         {"a.csv", "0,A.B,\n,Tag,DevComment\n1,A.C,", TRP_BAD_IMPORT, TRP_NOTE, 1},
         {"a.csv", ",Tag,Tag", TRP_BAD_IMPORT, TRP_ERROR, 1},
-        {"a.csv", ",Tag,DevComment\n0,A,\"x\ny\"\n1,,z", TRP_BAD_TAG, TRP_ERROR, 4},
+        {"a.csv", ",Tag,DevComment\n0,A,\"x\ny\"\n1,,z", TRP_BAD_TAG, TRP_WARNING, 4},
         {"a.csv", ",Tag,DevComment\n0,A,x, y", TRP_BAD_IMPORT, TRP_ERROR, 2},
         {"a.csv", ",Tag,DevComment\n0,A,\"x\n1,B,\"y\"", TRP_BAD_IMPORT, TRP_ERROR, 2},
         {"a.csv", ",Tag,DevComment\n0,A,\"x", TRP_BAD_IMPORT, TRP_ERROR, 2},
@@ -147,7 +148,7 @@ TEST(no_row_is_dropped_silently) {
 
 TEST(a_failed_file_leaves_the_dictionary_as_it_was) {
     Probe probe = {0};
-    char text[] = "GameplayTagList=(Tag=A)\nGameplayTagList=(Tag=B.)\nGameplayTagList=C";
+    char text[] = "GameplayTagList=(Tag=A)\nGameplayTagList=(Tag=B\nGameplayTagList=C";
     TrpBuffer content = {.data = text, .length = sizeof text - 1};
     TrpFileOptions options = serving(&probe, &content);
     TrpTagDictionary *dictionary = trp_tag_dictionary_create(options.allocator, options.log);
@@ -208,6 +209,41 @@ TEST(t6_real_files_give_their_expected_counts) {
     assert_true(checked > 0);
 }
 
+#define TAG(name) "+GameplayTagList=(Tag=" name ")\n"
+#define REDIRECT(from, to) "+GameplayTagRedirects=(OldTagName=" from ",NewTagName=" to ")\n"
+
+TEST(an_odd_row_costs_only_itself) {
+    static const char *const rows[] = {TAG("\"\""),
+                                       TAG("None"),
+                                       TAG("\" nONE \""),
+                                       TAG("\".\""),
+                                       TAG("\"it's\""),
+                                       TAG("\"a,b\""),
+                                       "+GameplayTagList=()\n",
+                                       "+GameplayTagList=\n",
+                                       TAG("A.B,Extra=(x=1,y=(2))"),
+                                       REDIRECT("Gone", "\"\""),
+                                       REDIRECT("Gone", "\"None\""),
+                                       REDIRECT("none", "A.B"),
+                                       REDIRECT("a.b", "A.B"),
+                                       REDIRECT("A.B", "Old"),
+                                       REDIRECT("Old", "A.B") REDIRECT("OLD", "A")};
+    for (size_t i = 0; i < TRP_COUNT(rows); i++) {
+        char text[256];
+        snprintf(text, sizeof text, "%s%s%s", TAG("A.B"), rows[i], REDIRECT("Old", "A.B"));
+        Probe probe = {0};
+        assert_true(import_text(&probe, "a.ini", text,
+                                "<tags>\n  <tag name=\"A.B\"/>\n"
+                                "  <redirect from=\"Old\" to=\"A.B\"/>\n</tags>\n"));
+        assert_int_equal(probe.count, 1);
+        assert_int_equal(probe.errors, 0);
+    }
+    Probe probe = {0};
+    assert_true(import_text(&probe, "a.csv", ",Tag\n0,None\n1,.A . B.\n2,\n3,No_ne",
+                            "<tags>\n  <tag name=\"A.B\"/>\n  <tag name=\"No_ne\"/>\n</tags>\n"));
+    assert_int_equal(probe.warnings, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(t6_ini_files_read_as_people_save_them),
@@ -216,6 +252,7 @@ int main(void) {
         cmocka_unit_test(no_row_is_dropped_silently),
         cmocka_unit_test(a_failed_file_leaves_the_dictionary_as_it_was),
         cmocka_unit_test(running_out_of_memory_is_an_error),
+        cmocka_unit_test(an_odd_row_costs_only_itself),
         cmocka_unit_test(t6_real_files_give_their_expected_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
