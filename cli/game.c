@@ -13,7 +13,7 @@ bool game_start(Game *game) {
     return game->registry && trp_register_built_ins(game->registry);
 }
 
-bool game_open(Game *game, const char *path) {
+bool game_prepare(Game *game, const char *path) {
     Tool *tool = game->tool;
     if (!trp_project_find(path, &tool->files, &game->project) || !game_start(game)) {
         return false;
@@ -24,7 +24,12 @@ bool game_open(Game *game, const char *path) {
             return false;
         }
     }
-    return trp_project_open(game->registry, path, &tool->files.loader);
+    return true;
+}
+
+bool game_open(Game *game, const char *path) {
+    return game_prepare(game, path) &&
+           trp_project_open(game->registry, path, &game->tool->files.loader);
 }
 
 static void print_line(void *user, const char *line) {

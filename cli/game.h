@@ -21,7 +21,9 @@ typedef struct Game {
 
 /* Makes a registry with the built-in classes alone. */
 bool game_start(Game *game);
-/* The same, then registers the module's classes and declares the project's. */
+/* The same, then finds the project and registers its module's classes. */
+bool game_prepare(Game *game, const char *path);
+/* The same, then declares the project's own. */
 bool game_open(Game *game, const char *path);
 /* Opens the project, and starts a world with the scene, the prefab, the save or the folder's start
  * scene. */

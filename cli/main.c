@@ -8,10 +8,8 @@ static void write_diagnostic(void *user, const TrpDiagnostic *diagnostic) {
     if (diagnostic->severity < tool->worst_allowed) {
         (void)tool_failed(tool, STATUS_BAD_INPUT);
     }
-    if (diagnostic->severity == TRP_ERROR || !tool->errors_only) {
-        fflush(stdout); /* keeps the order where both streams go to one place */
-        trp_diagnostic_print(diagnostic);
-    }
+    fflush(stdout); /* keeps the order where both streams go to one place */
+    trp_diagnostic_print(diagnostic);
 }
 
 int main(int count, char **words) {

@@ -56,7 +56,6 @@ struct Tool {
 
     TrpFileOptions files;      /* its log prints diagnostics, and sets the status */
     TrpSeverity worst_allowed; /* anything graver fails the call */
-    bool errors_only;          /* hides warnings and notes */
     bool hides_prints;
     Status status;
 };

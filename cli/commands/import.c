@@ -58,14 +58,13 @@ static bool check_name(Game *game, const TrpDocument *prefab) {
                       trp_class_is_prefab(other) ? "prefab" : "class", name);
 }
 
-/* The project's own warnings are for `check`: one may well be that the import is still missing. */
 static bool open_receiver(Game *game, const char *output) {
     Tool *tool = game->tool;
     TrpBuffer folder = {0};
     trp_path_folder(&folder, trp_path_kind(output, &tool->files) == TRP_PATH_STREAM ? "." : output);
-    tool->errors_only = true;
-    bool ok = folder.failed ? tool_out_of_memory(tool) : game_open(game, folder.data);
-    tool->errors_only = false;
+    bool ok = folder.failed ? tool_out_of_memory(tool)
+                            : game_prepare(game, folder.data) &&
+                                  trp_import_open_project(game->registry, folder.data);
     trp_buffer_free(&folder);
     return ok;
 }

@@ -10,7 +10,8 @@ TRP_BEGIN_C
 typedef struct TrpImportOptions {
     TrpFileOptions files;
     /* Where the document will be saved: the paths in it start from this file's folder. Without it
-     * they start from the imported file's folder. */
+     * they start from the imported file's folder. If it holds an earlier import, the nodes keep
+     * the ids that they have there. */
     const char *output;
     /* The prefab's name. Without it, the name comes from `output`, else from the imported file. */
     const char *class_name;

@@ -14,6 +14,10 @@ enum {
     TRP_MAX_ENTRY_NAME = 1024            /* bytes in a custom property's full name */
 };
 
+/* Declares the project of `path` for trp_import_tiled alone: its graphs never run. Unlike
+ * trp_project_open it warns of a fault in one of the files, and goes on without the faulty part. */
+TRP_API bool trp_import_open_project(TrpRegistry *registry, const char *path);
+
 /* The map as a prefab, or NULL after reporting why not. Objects take their classes from `project`,
  * which bakes those that are used; if it is NULL, all are plain actors. Images are not read.
  * zlib's and zstd's own working memory comes from malloc while the call lasts. */

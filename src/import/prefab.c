@@ -11,7 +11,7 @@ const TrpImportOptions *trp_import_options(const TrpImportOptions *given) {
     return given ? given : &defaults;
 }
 
-static void add_class_name(TrpBuffer *name, const char *path) {
+void trp_import_add_class_name(TrpBuffer *name, const char *path) {
     const char *file = trp_path_name(path), *end = strrchr(file, '.');
     end = end && end > file ? end : file + strlen(file);
     trp_buffer_append(name, "_", *file >= '0' && *file <= '9');
@@ -40,7 +40,7 @@ TrpDocument *trp_import_create_prefab(const char *source, const TrpImportOptions
     if (options->class_name) {
         trp_buffer_append_text(&name, options->class_name);
     } else {
-        add_class_name(&name, options->output ? options->output : source);
+        trp_import_add_class_name(&name, options->output ? options->output : source);
     }
     if (!name.failed && !trp_is_plain_name(trp_buffer_text(&name))) {
         (void)trp_edit_error(document, TRP_BAD_CALL,

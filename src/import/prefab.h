@@ -6,6 +6,9 @@
 
 const TrpImportOptions *trp_import_options(const TrpImportOptions *given);
 
+/* Adds the class name that a file's name stands for. */
+void trp_import_add_class_name(TrpBuffer *name, const char *path);
+
 /* An empty prefab that extends Actor, named as the options say. */
 TrpDocument *trp_import_create_prefab(const char *source, const TrpImportOptions *options);
 

@@ -12,9 +12,11 @@ static bool check_untouched(const char *path, const TrpBuffer *bytes,
         return trp_out_of_memory(&options->log);
     }
     return state == TRP_STAMP_FITS ||
-           trp_error(&options->log, TRP_EDITED_BY_HAND, (TrpLocation){.file = path},
-                     "this file was written or changed by hand, so the import will not replace "
-                     "it; move the changes to a variant and delete it, or choose another output");
+           trp_error(
+               &options->log, TRP_EDITED_BY_HAND, (TrpLocation){.file = path},
+               "this file was written or changed by hand, so the import will not replace "
+               "it; move the changes to a variant and undo them here, or choose another output. "
+               "Deleting it also works, but forgets which node had which id");
 }
 
 static bool check_replaceable(const char *path, TrpFileOptions options) {

@@ -256,7 +256,6 @@ TEST(a_broken_model_is_refused_with_the_path_to_the_fault) {
 }
 
 TEST(an_extension_that_leaves_the_prefab_right_is_ignored) {
-    assert_ids(GLTF("'nodes':[{" EXTENDED "}]"), "node0 ");
     assert_ids(GLTF(REQUIRED "'nodes':[{'extensions':{'KHR_lights_punctual':{}}}]"), "node0 ");
     assert_ids(GLTF(REQUIRED "'meshes':[{" EXTENDED "}],'nodes':[{'mesh':0}]"),
                "node0 node0-mesh ");
@@ -442,6 +441,26 @@ TEST(real_models_match_their_expected_values) {
     json_decref(all);
 }
 
+TEST(what_is_left_out_is_named_once) {
+    static const char *const cases[][2] = {
+        {GLTF("'nodes':[{},{" EXTENDED "},{" EXTENDED "}]"), "EXT_mesh_gpu_instancing"},
+        {GLTF("'scenes':[{},{'name':'Night'}]"), "scenes[1] 'Night'"},
+        {GLTF("'scenes':[{'nodes':[0]}],'nodes':[{},{'name':'Stray'},{}]"), "nodes[1] 'Stray'"},
+        {GLTF("'cameras':[{}],'nodes':[{'camera':0},{'camera':0}]"), "cameras"},
+        {GLTF("'nodes':[{'extensions':{'KHR_lights_punctual':{}}}]"), "KHR_lights_punctual"},
+        {GLTF("'nodes':[{'extras':{}},{'extras':{'hp':3}}]"), "nodes[1]"},
+        {GLTF("'nodes':[{'weights':[1]}]"), "weights"}};
+    for (size_t i = 0; i < TRP_COUNT(cases); i++) {
+        Probe probe = {0};
+        TrpDocument *document = import(&probe, cases[i][0]);
+        assert_non_null(document);
+        assert_int_equal(probe.count, 1);
+        assert_int_equal(probe.warnings, i == 0);
+        assert_contains(probe.recorded[0].message, cases[i][1]);
+        trp_document_free(document);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_scene_becomes_a_prefab_or_memory_runs_out),
@@ -454,6 +473,7 @@ int main(void) {
         cmocka_unit_test(strings_may_hold_zeros),
         cmocka_unit_test(the_nesting_of_json_is_limited),
         cmocka_unit_test(the_json_parser_running_out_of_memory_is_not_blamed_on_the_file),
+        cmocka_unit_test(what_is_left_out_is_named_once),
         cmocka_unit_test(real_models_match_their_expected_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

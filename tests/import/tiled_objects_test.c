@@ -263,7 +263,6 @@ TEST(a_damaged_map_is_refused_at_its_line) {
     expect_refusal("<map><objectgroup>\n<object gid='1'/></objectgroup></map>", TRP_BAD_IMPORT, 2);
     expect_refusal(OBJECTS("\n<object template='gone.tx'/>"), TRP_READ_FAILED, 2);
     expect_refusal(OBJECTS("\n<object template='level.tmx'/>"), TRP_BAD_IMPORT, 1);
-    expect_refusal(OBJECTS("<object id='3'/>\n<object id='3'/>"), TRP_DUPLICATE_ID, 2);
     expect_refusal(OBJECTS("\n<object x='1,5'/>"), TRP_BAD_IMPORT, 2);
     expect_refusal(OBJECTS("\n<object x='nan'/>"), TRP_BAD_IMPORT, 2);
     expect_refusal(OBJECTS("\n<object width='1e39'/>"), TRP_BAD_IMPORT, 2);
@@ -320,6 +319,28 @@ TEST(running_out_of_memory_leaks_nothing) {
     fail_each_allocation(import_templates);
 }
 
+TEST(the_map_decides_place_angle_and_bounds) {
+    Level level;
+    level_start(&level);
+    level_declare(&level, "<prefab name='Crate'><set name='position' value='5 1 7'/>"
+                          "<set name='rotation' value='0 1 0 0'/><set name='scale' value='2 3 -4'/>"
+                          "<component id='bounds' class='BoxShape'/></prefab>");
+    level_load_quietly(
+        &level,
+        OBJECTS("<object id='1' type='Crate' width='8' height='16'/>"
+                "<object id='2' type='Crate' width='8' height='16' rotation='360'>"
+                "<properties><property name='scale' value='1 1 1'/></properties></object>"));
+    const char *const ids[] = {"o1", "o2"};
+    for (size_t i = 0; i < TRP_COUNT(ids); i++) {
+        const TrpBoxShape *box = trp_component(TrpBoxShape, level_actor(&level, ids[i]));
+        TrpMatrix place = trp_world_transform(trp_parent(box));
+        assert_near(trp_matrix_point(&place, trp_vec3(1, 0, 0)), i ? 1 : 2, 0, 0);
+        assert_near(trp_matrix_point(&place, box->super.offset), 4, 0, 8);
+        assert_near(box->half_extents, i ? 4 : 2, 0.5f, i ? 8 : 2);
+    }
+    level_end(&level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_keeps_its_geometry),
@@ -332,6 +353,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_map_is_refused_at_its_line),
         cmocka_unit_test(a_map_a_tileset_or_a_template_in_json_is_named),
         cmocka_unit_test(a_small_map_cannot_ask_for_a_vast_prefab),
+        cmocka_unit_test(the_map_decides_place_angle_and_bounds),
         cmocka_unit_test(running_out_of_memory_leaks_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -229,12 +229,47 @@ TEST(running_out_of_memory_leaks_nothing) {
     fail_each_allocation(import_guards);
 }
 
+#define TAGGED "<property name='tags' value='Fast'/><property name='enabled' value='false'/>"
+
+TEST(tags_reach_what_has_no_class) {
+    Level level;
+    start_with_guards(&level);
+    level_load_quietly(&level, OBJECTS("<properties>" TAGGED "</properties>" OBJECT("1", "", TAGGED)
+                                           OBJECT("2", "Hut", TAGGED)));
+    const char *const ids[] = {"l1", "o1", "o2"};
+    for (size_t i = 0; i < TRP_COUNT(ids); i++) {
+        TrpActor *actor = level_actor(&level, ids[i]);
+        assert_true(trp_has_tag(actor, trp_tag(actor, "Fast")) && trp_is_active(actor));
+        assert_non_null(trp_custom_property(actor, "enabled"));
+    }
+    level_end(&level);
+}
+
+TEST(a_misspelt_property_gets_one_hint) {
+    static const char *const cases[][2] = {
+        {OBJECTS(OBJECT("1", "Guard", "<property name='helth'/>")
+                     OBJECT("2", "Guard", "<property name='helth'/><property name='mood'/>")),
+         "'health'"},
+        {OBJECTS(OBJECT("1", "Guard", NESTED("home", "<property name='wiat'/>"))), "'wait'"},
+        {OBJECTS(OBJECT("1", "", "<property name='Tags'/><property name='scal'/>")), "'tags'"}};
+    for (size_t i = 0; i < TRP_COUNT(cases); i++) {
+        Level level;
+        start_with_guards(&level);
+        level_load_quietly(&level, cases[i][0]);
+        assert_int_equal(level.probe.count, 1);
+        assert_contains(assert_reported(&level.probe, TRP_UNKNOWN_PROPERTY)->message, cases[i][1]);
+        level_end(&level);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(what_the_class_has_is_set_on_it),
                                        cmocka_unit_test(the_rest_become_typed_entries),
                                        cmocka_unit_test(what_does_not_fit_is_warned_of_and_kept),
                                        cmocka_unit_test(a_map_never_places_itself),
                                        cmocka_unit_test(a_damaged_property_is_refused),
+                                       cmocka_unit_test(tags_reach_what_has_no_class),
+                                       cmocka_unit_test(a_misspelt_property_gets_one_hint),
                                        cmocka_unit_test(running_out_of_memory_leaks_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

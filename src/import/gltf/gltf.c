@@ -40,9 +40,13 @@ static void set_index(TrpDocument *document, TrpElement *component, size_t index
     trp_import_set_string(document, component, "index", text);
 }
 
-static void add_mesh(TrpDocument *document, const GltfNode *node, const char *source) {
+static void add_mesh(TrpDocument *document, const GltfNode *node, const char *source,
+                     uint64_t geometry) {
     TrpElement *mesh = trp_element_add(document, node->actor, "component",
                                        TRP_ATTRIBUTES("id", node->mesh_id, "class", "Mesh"));
+    if (geometry && !node->has_unique_name) {
+        trp_gltf_note_geometry(document, mesh, geometry);
+    }
     trp_import_set_string(document, mesh, "source", source);
     set_index(document, mesh, node->mesh);
     if (node->mesh_name) {
@@ -61,7 +65,7 @@ static void add_skin(TrpDocument *document, const GltfNode *node, const GltfSkin
     }
 }
 
-static bool add_actors(TrpDocument *document, const GltfModel *model, const char *source) {
+static void add_actors(TrpDocument *document, const GltfModel *model, const char *source) {
     const GltfTransform plain = GLTF_IDENTITY;
     for (size_t i = 0; i < model->scene_count && !document->failed; i++) {
         GltfNode *node = model->scene[i];
@@ -72,13 +76,12 @@ static bool add_actors(TrpDocument *document, const GltfModel *model, const char
         set_unless_default(document, node->actor, "rotation", own->rotation, plain.rotation, 4);
         set_unless_default(document, node->actor, "scale", own->scale, plain.scale, 3);
         if (node->mesh_id) {
-            add_mesh(document, node, source);
+            add_mesh(document, node, source, model->geometries[node->mesh]);
         }
         if (node->skin_id) {
             add_skin(document, node, &model->skins[node->skin]);
         }
     }
-    return !document->failed;
 }
 
 TrpDocument *trp_import_gltf(const char *path, const TrpImportOptions *options) {
@@ -89,10 +92,15 @@ TrpDocument *trp_import_gltf(const char *path, const TrpImportOptions *options) 
     bool ok = trp_file_read(path, &bytes, files) &&
               trp_gltf_parse(&model, trp_buffer_text(&bytes), bytes.length) &&
               trp_gltf_read_nodes(&model) && trp_gltf_check_extensions(&model) &&
-              trp_gltf_choose_ids(&model) && check_size(&model) &&
+              trp_gltf_choose_ids(&model) && check_size(&model) && trp_gltf_name_left_out(&model) &&
+              trp_gltf_hash_meshes(&model) &&
               trp_import_relative_path(&source, path, path, options);
     TrpDocument *document = ok ? trp_import_create_prefab(path, options) : NULL;
-    if (document && !add_actors(document, &model, source.data)) {
+    if (document) {
+        add_actors(document, &model, source.data);
+        trp_import_keep_ids(document, options, &trp_gltf_id_scheme);
+    }
+    if (document && document->failed) {
         trp_document_free(document);
         document = NULL;
     }

@@ -1,5 +1,5 @@
-/* Ids for nodes and their components. Variants hang their changes on ids, so an id must outlast
- * a new export that adds or reorders nodes: where it can, it depends on the node's name alone. */
+/* The ids that a first import gives to nodes and their components. Where it can, an id depends on
+ * the node's name alone. import/ids keeps the others through later imports. */
 #include "base/map.h"
 #include "import/gltf/model.h"
 #include "import/prefab.h"
@@ -43,10 +43,6 @@ static const char *claim(Namer *namer) {
     return kept;
 }
 
-static bool has_unique_name(Namer *namer, const GltfNode *node) {
-    return node->name && tally(namer, NAMES, node->name, 0) == 1;
-}
-
 static void count_name(Namer *namer, GltfNode *node) {
     if (node->name) {
         tally(namer, NAMES, node->name, 1);
@@ -56,14 +52,15 @@ static void count_name(Namer *namer, GltfNode *node) {
 }
 
 static void use_name_as_it_is(Namer *namer, GltfNode *node) {
-    if (has_unique_name(namer, node) && spell(namer, node->name) &&
+    node->has_unique_name = node->name && tally(namer, NAMES, node->name, 0) == 1;
+    if (node->has_unique_name && spell(namer, node->name) &&
         strcmp(trp_buffer_text(&namer->id), node->name) == 0) {
         node->id = claim(namer);
     }
 }
 
 static void use_spelling(Namer *namer, GltfNode *node) {
-    if (!node->id && has_unique_name(namer, node)) {
+    if (!node->id && node->has_unique_name) {
         if (!spell(namer, node->name) ||
             tally(namer, SPELLINGS, trp_buffer_text(&namer->id), 0) > 1) {
             trp_buffer_format(&namer->id, "_%08x",

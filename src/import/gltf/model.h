@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/report.h"
+#include "import/ids/ids.h"
 
 #include <troupe/import.h>
 
@@ -22,7 +23,7 @@ typedef struct GltfNode {
     GltfTransform transform;
     struct GltfNode *parent, *first_child, *next;
     size_t depth; /* 1 at a root; 0 until it is known */
-    bool in_scene;
+    bool in_scene, has_unique_name;
     const char *id, *mesh_id, *skin_id;
     TrpElement *actor;
 } GltfNode;
@@ -40,7 +41,8 @@ typedef struct GltfModel {
     json_t *json;
     GltfNode *nodes;
     GltfSkin *skins;
-    GltfNode **scene; /* parents before their children, and siblings in order */
+    GltfNode **scene;     /* parents before their children, and siblings in order */
+    uint64_t *geometries; /* by mesh: a hash, or 0 if the file does not tell */
     size_t node_count, skin_count, scene_count;
     size_t scene_index; /* among the file's scenes, if it has any */
 } GltfModel;
@@ -52,8 +54,14 @@ typedef struct GltfModel {
 bool trp_gltf_parse(GltfModel *model, const char *bytes, size_t length);
 bool trp_gltf_read_nodes(GltfModel *model);
 bool trp_gltf_check_extensions(GltfModel *model);
+bool trp_gltf_name_left_out(GltfModel *model);
 bool trp_gltf_choose_ids(GltfModel *model);
+bool trp_gltf_hash_meshes(GltfModel *model);
 
 bool trp_gltf_read_transform(GltfModel *model, size_t index, const json_t *node);
+
+/* Adds the comment by which the next import knows a mesh whose index has changed. */
+void trp_gltf_note_geometry(TrpDocument *document, TrpElement *mesh, uint64_t geometry);
+extern const TrpIdScheme trp_gltf_id_scheme;
 
 #endif

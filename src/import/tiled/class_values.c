@@ -31,13 +31,17 @@ static bool write_text(Tiled *tiled, const TrpType *type, const char *text, TrpE
     return fits && trp_element_set_string(tiled->prefab, element, text);
 }
 
-static bool write_reference(Tiled *tiled, const TrpType *type, TiledValue value,
+static const TrpClass *class_or_actor(const Tiled *tiled, const TrpClass *cls) {
+    return cls ? cls : trp_class_find(tiled->project, "Actor");
+}
+
+static bool write_reference(Tiled *tiled, const TrpType *type, TiledNode property, TiledValue value,
                             TrpElement *element) {
     if (!value.object) {
         return value.number == 0 && trp_element_set(tiled->prefab, element, "value", "");
     }
-    const TrpClass *cls = value.object->cls;
-    return trp_class_is_a(cls ? cls : trp_class_find(tiled->project, "Actor"), type->cls) &&
+    trp_tiled_check_target(tiled, property, value.object);
+    return trp_class_is_a(class_or_actor(tiled, value.object->cls), type->cls) &&
            trp_element_set(tiled->prefab, element, "ref", value.object->id);
 }
 
@@ -99,7 +103,7 @@ static bool write_value(Tiled *tiled, const TrpType *type, TiledNode property,
         return write_members(tiled, type, property, "", element);
     }
     if (value.type == TRP_ENTRY_OBJECT) {
-        return type->kind == TRP_TYPE_REF && write_reference(tiled, type, value, element);
+        return type->kind == TRP_TYPE_REF && write_reference(tiled, type, property, value, element);
     }
     if (value.type < TRP_ENTRY_OBJECT) {
         return type->kind == TRP_TYPE_TAGS
@@ -116,27 +120,63 @@ static bool write_value(Tiled *tiled, const TrpType *type, TiledNode property,
     return fits;
 }
 
+/* The object's own place on the map decides its position and rotation. Where there is no class, a
+ * name such as `scale` or `enabled` was not chosen with Actor in mind, and is the map's own. */
+static bool may_set(const TrpClass *cls, const TrpProperty *outer, const TrpProperty *property) {
+    return !property->transient &&
+           (outer || (cls ? !trp_names_include("position rotation", property->name)
+                          : strcmp(property->name, "tags") == 0));
+}
+
+/* `part` is the piece of `name` that is not in `outer`, or in the class if that is NULL. */
+static void hint_at_property(Tiled *tiled, TiledNode property, const TrpClass *cls,
+                             const TrpProperty *outer, const char *name, const char *part) {
+    enum { MOST_SUGGESTIONS = 4096 }; /* each looks at every property of its class */
+    TrpMap *seen = &tiled->unknown_properties;
+    uint64_t key = trp_hash(name, strlen(name), trp_pointer_key(cls));
+    if (seen->count == MOST_SUGGESTIONS || trp_map_find(seen, key) ||
+        !tiled_memory(tiled, trp_map_add(&tiled->lasting, seen, key))) {
+        return;
+    }
+    const TrpClass *owner = class_or_actor(tiled, cls);
+    const TrpType *layout = outer ? outer->type : &owner->layout;
+    TrpSuggestion suggestion = {.wanted = part};
+    for (uint32_t i = 0; i < layout->count; i++) {
+        if (may_set(cls, outer, layout->members[i])) {
+            trp_suggestion_offer(&suggestion, layout->members[i]->name);
+        }
+    }
+    if (*suggestion.hint) {
+        tiled_report(tiled, TRP_NOTE, TRP_UNKNOWN_PROPERTY, property,
+                     "%s has no property '%s', so it is kept in Properties%s", owner->name, name,
+                     suggestion.hint);
+    }
+}
+
 /* Follows a name with slashes or dots in it, and adds the name that files use to `path`. */
-static const TrpProperty *find_place(Tiled *tiled, const TrpClass *cls, const char *name,
-                                     TrpBuffer *path, uint32_t *offset) {
-    const TrpProperty *place = NULL;
-    for (;; name++) {
-        size_t length = strcspn(name, "/.");
+static const TrpProperty *find_place(Tiled *tiled, TiledNode property, const TrpClass *cls,
+                                     const char *name, TrpBuffer *path, uint32_t *offset) {
+    const TrpProperty *outer = NULL;
+    for (const char *rest = name;; rest++) {
+        size_t length = strcspn(rest, "/.");
         trp_buffer_truncate(&tiled->text, 0);
-        trp_buffer_append(&tiled->text, name, length);
+        trp_buffer_append(&tiled->text, rest, length);
         const char *part = tiled_text(tiled, &tiled->text);
-        place = place ? trp_type_member(place->type, part) : trp_class_property(cls, part);
-        if (!place || place->transient) {
+        const TrpProperty *place = outer ? trp_type_member(outer->type, part)
+                                         : trp_class_property(class_or_actor(tiled, cls), part);
+        if (!place) {
+            hint_at_property(tiled, property, cls, outer, name, part);
+        }
+        if (!place || !may_set(cls, outer, place)) {
             return NULL;
         }
         trp_buffer_format(path, "%s%s", path->length ? "." : "", place->name);
         *offset += place->offset;
-        name += length;
-        if (!*name || place->type->kind != TRP_TYPE_STRUCT) {
-            /* The object's own place on the map decides these two. */
-            return *name || trp_names_include("position rotation", trp_buffer_text(path)) ? NULL
-                                                                                          : place;
+        rest += length;
+        if (!*rest || place->type->kind != TRP_TYPE_STRUCT) {
+            return *rest ? NULL : place;
         }
+        outer = place;
     }
 }
 
@@ -144,7 +184,7 @@ TiledMatch trp_tiled_match(Tiled *tiled, TiledNode property, const char *name, T
                            const TrpClass *cls, TrpMap *taken) {
     TrpBuffer path = {.allocator = tiled->options->files.allocator};
     uint32_t offset = 0;
-    const TrpProperty *place = find_place(tiled, cls, name, &path, &offset);
+    const TrpProperty *place = find_place(tiled, property, cls, name, &path, &offset);
     TiledMatch match = TILED_UNMATCHED;
     if (place && place->type->kind == TRP_TYPE_STRUCT) {
         match = trp_tiled_value(tiled, property).type == TRP_ENTRY_CLASS ? TILED_STRUCT : match;
@@ -161,7 +201,8 @@ TiledMatch trp_tiled_match(Tiled *tiled, TiledNode property, const char *name, T
         tiled_report(tiled, TRP_WARNING, TRP_BAD_VALUE, property,
                      "this '%s' does not fit %s.%s, of type %s, or sets it a second time, so it is "
                      "kept in Properties; correct it in Tiled",
-                     name, cls->name, trp_buffer_text(&path), place->type->name);
+                     name, class_or_actor(tiled, cls)->name, trp_buffer_text(&path),
+                     place->type->name);
     }
     tiled_memory(tiled, !path.failed);
     trp_buffer_free(&path);

@@ -41,8 +41,8 @@ void trp_tiled_set_point(Tiled *tiled, TrpElement *owner, const char *name, Tile
     }
 }
 
-void trp_tiled_set_position(Tiled *tiled, TrpElement *actor, TiledPoint point) {
-    if (point.x != 0 || point.y != 0) {
+void trp_tiled_set_position(Tiled *tiled, TrpElement *actor, TiledPoint point, bool has_class) {
+    if (has_class || point.x != 0 || point.y != 0) {
         trp_import_set_floats(tiled->prefab, actor, "position",
                               (float[]){(float)point.x, 0, (float)point.y}, 3);
     }

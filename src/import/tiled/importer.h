@@ -5,6 +5,7 @@
 
 #include "base/names.h"
 #include "base/report.h"
+#include "import/ids/ids.h"
 #include "import/prefab.h"
 
 #include <troupe/import_tiled.h>
@@ -61,12 +62,20 @@ typedef struct TiledObject {
     TiledNode node, base; /* `base` is its template's object */
     TrpElement *parent;   /* in the prefab */
     char id[TILED_ID_SIZE];
+    uint64_t tiled_id;  /* 0 if it has none */
     uint32_t tile_bits; /* a gid of the map, and its flags */
     const TiledTileset *tileset;
     const TiledTile *tile; /* NULL if its tileset says nothing about it */
     const char *class_name;
     const TrpClass *cls; /* NULL for a plain actor */
 } TiledObject;
+
+/* The ids of layers, or of objects. */
+typedef struct TiledIds {
+    char letter;
+    TrpMap uses;
+    uint64_t highest;
+} TiledIds;
 
 typedef struct Tiled {
     const TrpImportOptions *options;
@@ -80,6 +89,8 @@ typedef struct Tiled {
     const char *map_path;
     TiledFile *files;
     TrpMap files_by_path, objects_by_id, classes_by_name;
+    TrpMap unknown_properties; /* those for which a hint was sought, by class and name */
+    TiledIds layer_ids, object_ids;
     TRP_ARRAY(TiledTileset *) tilesets; /* by first gid */
     TRP_ARRAY(TiledObject) objects;
     TiledProjection projection;
@@ -177,6 +188,17 @@ size_t trp_tiled_choice(Tiled *tiled, TiledNode node, const char *attribute,
 /* `class`, or `type` as most versions call it; NULL if both are empty. */
 const char *trp_tiled_class(TiledNode node);
 
+/* ---- ids.c ---- */
+
+/* Note every id before choosing the first. Choosing gives Tiled's id, or 0 in an old map that has
+ * none, and writes the id of a first import to `text`. */
+void trp_tiled_note_id(Tiled *tiled, TiledNode node, TiledIds *ids);
+uint64_t trp_tiled_choose_id(Tiled *tiled, TiledNode node, TiledIds *ids, char text[TILED_ID_SIZE]);
+bool trp_tiled_id_is_shared(const TiledIds *ids, uint64_t id);
+/* Tells the next import the id in Tiled of an actor whose own id does not show it. */
+void trp_tiled_record_id(TrpDocument *prefab, TrpElement *actor, uint64_t id);
+extern const TrpIdScheme trp_tiled_id_scheme;
+
 /* ---- fields.c ---- */
 
 /* Each adds an element to `owner`. A text that is NULL or empty adds nothing. */
@@ -187,9 +209,9 @@ TrpElement *trp_tiled_add_item(Tiled *tiled, TrpElement *owner, const char *name
                                TrpElement **array);
 void trp_tiled_set(Tiled *tiled, TrpElement *owner, const char *name, const char *text);
 void trp_tiled_set_number(Tiled *tiled, TrpElement *owner, const char *name, double number);
-/* These two add nothing for (0, 0). */
+/* These two add nothing for (0, 0), unless the actor has a class, which may set another place. */
 void trp_tiled_set_point(Tiled *tiled, TrpElement *owner, const char *name, TiledPoint point);
-void trp_tiled_set_position(Tiled *tiled, TrpElement *actor, TiledPoint point);
+void trp_tiled_set_position(Tiled *tiled, TrpElement *actor, TiledPoint point, bool has_class);
 
 typedef enum TiledFieldKind {
     TILED_TEXT,
@@ -218,8 +240,8 @@ void trp_tiled_copy_image(Tiled *tiled, TiledNode image, TiledTarget *target);
 
 /* ---- classes.c ---- */
 
-/* The project's class for an object, or NULL. */
-const TrpClass *trp_tiled_choose_class(Tiled *tiled, TiledNode node, const char *name);
+/* Gives each object the project's class of its class name, if there is one. */
+void trp_tiled_choose_classes(Tiled *tiled);
 /* Fits the class's BoxShape called `bounds`, if it has one, to a box. */
 void trp_tiled_fit_bounds(Tiled *tiled, TrpElement *actor, const TrpClass *cls, TiledBox box);
 
@@ -235,9 +257,12 @@ typedef struct TiledValue {
 } TiledValue;
 
 TiledValue trp_tiled_value(Tiled *tiled, TiledNode property);
+/* Warns if a reference could mean another object as well. */
+void trp_tiled_check_target(Tiled *tiled, TiledNode property, const TiledObject *target);
 
 /* Custom properties come from each of `nodes`, which are <properties>, and a later one beats an
- * earlier. An actor gets those that `cls`, which may be NULL, has, and a component for the rest. */
+ * earlier. An actor gets those that `cls` has, or only `tags` if that is NULL, and a component for
+ * the rest. */
 void trp_tiled_add_properties(Tiled *tiled, const TiledNode *nodes, size_t count, TrpElement *actor,
                               const TrpClass *cls);
 /* The same for the `properties` of a tileset or one of its parts. */

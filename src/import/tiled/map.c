@@ -2,17 +2,7 @@
 #include "import/tiled/importer.h"
 #include "reflect/registry.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #define LAYERS "layer objectgroup imagelayer group"
-
-/* The ids of layers, or of objects. Old versions of Tiled gave none. */
-typedef struct Ids {
-    char letter;
-    TrpMap elements;
-    uint64_t highest;
-} Ids;
 
 static bool is_layer(TiledNode node) {
     return trp_names_include(LAYERS, node.element->name);
@@ -37,38 +27,13 @@ static TiledNode next_part(TiledNode map, TiledNode at, size_t *climbed) {
     }
 }
 
-static uint64_t read_id(Tiled *tiled, TiledNode node) {
-    return (uint64_t)trp_tiled_whole(tiled, node, "id", 0, INT32_MAX);
-}
-
-static void note_id(Tiled *tiled, TiledNode node, Ids *ids) {
-    uint64_t id = read_id(tiled, node);
-    TrpMapEntry *entry = id ? trp_map_add(&tiled->lasting, &ids->elements, id) : NULL;
-    if (!id || !tiled_memory(tiled, entry)) {
-        return;
-    }
-    if (entry->pointer) {
-        (void)tiled_refuse(tiled, TRP_DUPLICATE_ID, node,
-                           "the id %" PRIu64 " is also that of line %" PRIu32
-                           "; give one of the two an unused id",
-                           id, ((const TrpElement *)entry->pointer)->line);
-    }
-    entry->pointer = (void *)node.element;
-    ids->highest = id > ids->highest ? id : ids->highest;
-}
-
-static void write_id(Tiled *tiled, TiledNode node, Ids *ids, char text[TILED_ID_SIZE]) {
-    uint64_t id = read_id(tiled, node);
-    snprintf(text, TILED_ID_SIZE, "%c%" PRIu64, ids->letter, id ? id : ++ids->highest);
-}
-
 /* Old versions of Tiled placed an image layer by x and y. */
 static double layer_offset(Tiled *tiled, TiledNode layer, const char *name, const char *old_name) {
     bool is_old = tiled_is(layer, "imagelayer") && !tiled_get(layer, name);
     return trp_tiled_real(tiled, layer, is_old ? old_name : name);
 }
 
-static TrpElement *add_layer(Tiled *tiled, TiledNode layer, const char *id, TrpElement *parent) {
+static TrpElement *add_layer(Tiled *tiled, TiledNode layer, TrpElement *parent) {
     static const TiledField image_fields[] = {{"repeatx", "repeat_x", TILED_FLAG},
                                               {"repeaty", "repeat_y", TILED_FLAG},
                                               {"class", "class_name", TILED_TEXT},
@@ -85,11 +50,17 @@ static TrpElement *add_layer(Tiled *tiled, TiledNode layer, const char *id, TrpE
                                   : has_image                ? "properties image"
                                   : tiled_is(layer, "group") ? "properties " LAYERS
                                                              : "properties object"};
+    char id[TILED_ID_SIZE];
+    uint64_t tiled_id = trp_tiled_choose_id(tiled, layer, &tiled->layer_ids, id);
     TrpElement *actor =
         trp_import_add_actor(tiled->prefab, parent, id, tiled_get(layer, "name"), "Actor");
+    if (!tiled_id) {
+        trp_tiled_record_id(tiled->prefab, actor, 0);
+    }
     trp_tiled_set_position(tiled, actor,
                            (TiledPoint){layer_offset(tiled, layer, "offsetx", "x"),
-                                        layer_offset(tiled, layer, "offsety", "y")});
+                                        layer_offset(tiled, layer, "offsety", "y")},
+                           false);
     TiledTarget target = {.owner = trp_tiled_add_component(tiled, actor, "layer",
                                                            has_tiles   ? "TiledTileLayer"
                                                            : has_image ? "TiledImageLayer"
@@ -117,10 +88,9 @@ static void hold(Tiled *tiled, Holders *holders, TiledNode node, TrpElement *act
 
 /* Adds the layers, and lists the objects. */
 static void read_parts(Tiled *tiled, TiledNode map, Holders *holders) {
-    Ids layers = {.letter = 'l'}, objects = {.letter = 'o'};
     size_t climbed, depth = 0;
     for (TiledNode at = map; tiled_ok(tiled) && (at = next_part(map, at, &climbed)).element;) {
-        note_id(tiled, at, is_layer(at) ? &layers : &objects);
+        trp_tiled_note_id(tiled, at, is_layer(at) ? &tiled->layer_ids : &tiled->object_ids);
         depth = depth + 1 - climbed;
         if (depth >= TRP_MAX_HIERARCHY_DEPTH) {
             (void)tiled_refuse(tiled, TRP_LIMIT_EXCEEDED, at,
@@ -138,12 +108,10 @@ static void read_parts(Tiled *tiled, TiledNode map, Holders *holders) {
         if (after_object) {
             TiledObject object = trp_tiled_read_object(tiled, at);
             object.parent = parent;
-            write_id(tiled, at, &objects, object.id);
+            object.tiled_id = trp_tiled_choose_id(tiled, at, &tiled->object_ids, object.id);
             tiled_memory(tiled, trp_list_push(&tiled->lasting, &tiled->objects, object));
         } else {
-            char id[TILED_ID_SIZE];
-            write_id(tiled, at, &layers, id);
-            parent = add_layer(tiled, at, id, parent);
+            parent = add_layer(tiled, at, parent);
             hold(tiled, holders, at, parent);
         }
     }
@@ -152,11 +120,12 @@ static void read_parts(Tiled *tiled, TiledNode map, Holders *holders) {
 static void link_objects(Tiled *tiled) {
     for (uint32_t i = 0; i < tiled->objects.count && tiled_ok(tiled); i++) {
         TiledObject *object = &tiled->objects.items[i];
-        uint64_t id = read_id(tiled, object->node);
+        uint64_t id = object->tiled_id;
         trp_tiled_inherit(tiled, object);
-        object->cls = trp_tiled_choose_class(tiled, object->node, object->class_name);
-        tiled_memory(
-            tiled, !id || trp_map_set_pointer(&tiled->lasting, &tiled->objects_by_id, id, object));
+        /* As in Tiled, a reference leads to the first object with its id. */
+        tiled_memory(tiled,
+                     !id || trp_map_find(&tiled->objects_by_id, id) ||
+                         trp_map_set_pointer(&tiled->lasting, &tiled->objects_by_id, id, object));
     }
 }
 
@@ -214,6 +183,7 @@ static void add_map(Tiled *tiled, TiledNode map) {
     trp_tiled_read_tilesets(tiled, map);
     read_parts(tiled, map, &holders);
     link_objects(tiled);
+    trp_tiled_choose_classes(tiled);
     for (uint32_t i = 0; i < holders.count && tiled_ok(tiled); i++) {
         trp_tiled_add_properties(tiled, &holders.items[i].properties, 1, holders.items[i].actor,
                                  NULL);
@@ -222,14 +192,20 @@ static void add_map(Tiled *tiled, TiledNode map) {
         trp_tiled_add_object(tiled, &tiled->objects.items[i]);
     }
     trp_tiled_add_tilesets(tiled, component);
+    trp_import_keep_ids(tiled->prefab, tiled->options, &trp_tiled_id_scheme);
 }
 
 TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
                               const TrpImportOptions *options) {
     options = trp_import_options(options);
     TrpAllocator allocator = options->files.allocator;
-    Tiled tiled = {options, project, trp_import_create_prefab(path, options),
-                   .arena.allocator = allocator, .names.arena.allocator = allocator};
+    Tiled tiled = {options,
+                   project,
+                   trp_import_create_prefab(path, options),
+                   .arena.allocator = allocator,
+                   .names.arena.allocator = allocator,
+                   .layer_ids.letter = 'l',
+                   .object_ids.letter = 'o'};
     if (!tiled.prefab) {
         return NULL;
     }

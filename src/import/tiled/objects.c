@@ -86,11 +86,11 @@ static TiledBox describe(Tiled *tiled, const TiledObject *object, const TiledPro
 }
 
 /* Seen from above, where y points at the viewer, clockwise is the negative way. */
-static void set_rotation(Tiled *tiled, TrpElement *actor, double degrees) {
+static void set_rotation(Tiled *tiled, TrpElement *actor, double degrees, bool has_class) {
     const double pi = 3.14159265358979323846;
     double turn = remainder(degrees, 360);
     float half = (float)(-turn * pi / 360);
-    if (turn != 0) {
+    if (has_class || turn != 0) {
         float rotation[] = {0, trp_sin(half), 0, fabs(turn) == 180 ? 0 : trp_cos(half)};
         trp_import_set_floats(tiled->prefab, actor, "rotation", rotation, 4);
     }
@@ -107,8 +107,11 @@ void trp_tiled_add_object(Tiled *tiled, const TiledObject *object) {
                              object->cls ? trp_class_name(object->cls) : "Actor");
     TiledPoint point = tiled_slant(&tiled->projection, position_of(tiled, object));
     point.x += tiled->projection.origin_x;
-    trp_tiled_set_position(tiled, actor, point);
-    set_rotation(tiled, actor, degrees_of(tiled, object));
+    if (!object->tiled_id) {
+        trp_tiled_record_id(tiled->prefab, actor, 0);
+    }
+    trp_tiled_set_position(tiled, actor, point, object->cls != NULL);
+    set_rotation(tiled, actor, degrees_of(tiled, object), object->cls != NULL);
 
     TrpElement *component = trp_tiled_add_component(tiled, actor, "object", "TiledObject");
     TiledBox box = describe(tiled, object, &tiled->projection, &form, component);

@@ -63,8 +63,19 @@ static TiledNode first_part(TiledNode property, TrpEntryType type) {
     return tiled_first(type == TRP_ENTRY_LIST ? property : tiled_child(property, "properties"));
 }
 
+void trp_tiled_check_target(Tiled *tiled, TiledNode property, const TiledObject *target) {
+    if (trp_tiled_id_is_shared(&tiled->object_ids, target->tiled_id)) {
+        tiled_report(
+            tiled, TRP_WARNING, TRP_DUPLICATE_ID, property,
+            "several objects have the id %" PRIu64 ", so '%s' leads to the first, on line %" PRIu32
+            "; give the others unused ids",
+            target->tiled_id, trp_buffer_text(&tiled->entry_name), target->node.element->line);
+    }
+}
+
 static void add_reference(Tiled *tiled, TiledNode property, TiledValue value, TrpElement *item) {
     if (value.object) {
+        trp_tiled_check_target(tiled, property, value.object);
         trp_element_add(tiled->prefab, item, "set",
                         TRP_ATTRIBUTES("name", "object", "ref", value.object->id));
     } else if (value.number != 0) {
@@ -146,7 +157,8 @@ static void write_tree(Writer *writer, TiledNode property) {
     Tiled *tiled = writer->tiled;
     const TrpAllocator *allocator = &tiled->options->files.allocator;
     TRP_ARRAY(Level) outer = {0};
-    Level level = write_one(writer, property, &(Level){.matches = writer->cls != NULL});
+    Level level =
+        write_one(writer, property, &(Level){.matches = writer->on_actor && tiled->project});
     while (tiled_ok(tiled) && (level.next.element || outer.count)) {
         if (!level.next.element) {
             level = outer.items[--outer.count];

@@ -1,0 +1,39 @@
+/* Keeping ids from one import to the next. Variants, scenes and saves hang their changes on ids, so
+ * a node keeps the id that it had, and an id never passes to another node. The prefab that is about
+ * to be replaced is the only record of the earlier imports. */
+#ifndef TRP_IMPORT_IDS_H
+#define TRP_IMPORT_IDS_H
+
+#include <troupe/import.h>
+
+/* What an importer can tell of one of its actors, as hashes. 0 means that it has none. */
+typedef struct TrpActorLook {
+    uint64_t key; /* an id that the source file gives it */
+    uint64_t name;
+    uint64_t kind;    /* what it shows, such as a mesh's name */
+    uint64_t content; /* tells apart those that are alike in all of the above */
+    uint64_t index;   /* does too, but a new export may renumber it */
+} TrpActorLook;
+
+typedef struct TrpIdScheme {
+    /* Also gets the actors of earlier imports, which may hold anything. */
+    TrpActorLook (*describe)(const TrpElement *actor);
+    /* Called for an actor whose id was changed; may be NULL. */
+    void (*renamed)(TrpDocument *prefab, TrpElement *actor, uint64_t key);
+    /* A component's id is its actor's, a hyphen and one of these words. */
+    const char *roles;
+} TrpIdScheme;
+
+/* `prefab` has the ids of a first import. If `options->output` holds an earlier one, this changes
+ * them and the references to them. A failure is reported, and sets `failed`. */
+void trp_import_keep_ids(TrpDocument *prefab, const TrpImportOptions *options,
+                         const TrpIdScheme *scheme);
+
+/* For `describe`. Each gives 0 or NULL for what is absent or empty, and takes NULL. */
+uint64_t trp_import_hash_text(const char *text, uint64_t seed);
+const TrpElement *trp_import_find_set(const TrpElement *owner, const char *name);
+const char *trp_import_value_of(const TrpElement *owner, const char *name);
+/* What follows `start` in a comment that is directly inside `owner`. */
+const char *trp_import_find_comment(const TrpElement *owner, const char *start);
+
+#endif

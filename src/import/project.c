@@ -1,0 +1,214 @@
+/* Opening the project that receives an import, faults and all. An import needs only the classes'
+ * properties and the tags, so whatever keeps a file from being declared is cut out of a copy of it.
+ */
+#include "import/project.h"
+
+#include "document/project/project.h"
+#include "import/prefab.h"
+#include "tags/dictionary.h"
+
+/* One fault can hide another, so a file may be cut several times before it is given up. */
+enum { MOST_CUTS = 8 };
+
+typedef struct File {
+    const char *path;
+    TrpBuffer text;
+    TrpMap faults; /* by position_key, since it was last cut */
+    uint32_t cuts;
+    bool is_reported, is_left_out;
+} File;
+
+typedef struct Opening {
+    TrpRegistry *registry;
+    TrpLog log;           /* the registry's own */
+    TrpFileOptions quiet; /* logs to note_fault */
+    TRP_ARRAY(File) files;
+    TrpMap by_path; /* by a path's hash, to the index of its file */
+    bool failed;    /* in a way that no file is to blame for */
+} Opening;
+
+static uint64_t position_key(uint32_t line, uint32_t column) {
+    return ((uint64_t)line << 32 | column) + 1;
+}
+
+static bool check_memory(Opening *opening, bool enough) {
+    opening->failed = opening->failed || !(enough || trp_out_of_memory(&opening->log));
+    return !opening->failed;
+}
+
+static void note_fault(void *user, const TrpDiagnostic *diagnostic) {
+    Opening *opening = user;
+    TrpLocation at = diagnostic->location;
+    if (diagnostic->severity != TRP_ERROR) {
+        return;
+    }
+    const TrpMapEntry *entry =
+        at.file ? trp_map_find(&opening->by_path, trp_hash(at.file, strlen(at.file), 0)) : NULL;
+    if (!entry || diagnostic->code == TRP_OUT_OF_MEMORY) {
+        trp_report(&opening->log, TRP_ERROR, diagnostic->code, at, "%s", diagnostic->message);
+        opening->failed = true;
+        return;
+    }
+    File *file = &opening->files.items[entry->number];
+    /* Only the first, since the lines of a copy that was cut are not those of the file. */
+    if (!file->is_reported) {
+        trp_warning(&opening->log, diagnostic->code, at,
+                    "%s. The import goes on without this; if the map needs it, mend it and import "
+                    "again",
+                    diagnostic->message);
+        file->is_reported = true;
+    }
+    check_memory(opening, trp_map_add(&opening->quiet.allocator, &file->faults,
+                                      position_key(at.line, at.column)));
+}
+
+static TrpDocument *parse(Opening *opening, const File *file) {
+    return trp_document_parse(file->path, trp_buffer_text(&file->text), file->text.length,
+                              &opening->quiet);
+}
+
+static bool holds_fault(const File *file, const TrpElement *part) {
+    const TrpElement *at = part;
+    while (at && !trp_map_find(&file->faults, position_key(at->line, at->column))) {
+        at = trp_element_walk(at, part);
+    }
+    return at != NULL;
+}
+
+/* Takes out each child of the root that holds a fault, or else leaves the whole file out. */
+static void cut(Opening *opening, File *file) {
+    TrpDocument *document = file->cuts++ < MOST_CUTS ? parse(opening, file) : NULL;
+    file->is_left_out = true;
+    TrpElement *next = document ? trp_document_root(document)->first_child : NULL;
+    for (TrpElement *part; (part = next) != NULL;) {
+        next = part->next;
+        if (holds_fault(file, part)) {
+            trp_element_detach(part);
+            file->is_left_out = false;
+        }
+    }
+    if (!file->is_left_out) {
+        trp_buffer_truncate(&file->text, 0);
+        file->is_left_out = !trp_document_write(document, &file->text);
+    }
+    trp_document_free(document);
+    trp_map_free(&opening->quiet.allocator, &file->faults);
+}
+
+static void declare_files(Opening *opening) {
+    TRP_ARRAY(TrpSource) sources = {0};
+    bool was_cut = true;
+    while (was_cut && check_memory(opening, trp_list_reserve(&opening->quiet.allocator, &sources,
+                                                             opening->files.count))) {
+        sources.count = 0;
+        TRP_EACH_ITEM (file, opening->files) {
+            if (!file->is_left_out) {
+                sources.items[sources.count++] =
+                    (TrpSource){file->path, trp_buffer_text(&file->text), file->text.length};
+            }
+        }
+        bool done = trp_project_add(opening->registry, sources.items, sources.count);
+        was_cut = false;
+        TRP_EACH_ITEM (file, opening->files) {
+            if (!done && !file->is_left_out && file->faults.count) {
+                cut(opening, file);
+                was_cut = true;
+            }
+        }
+        opening->failed |= !done && !was_cut;
+    }
+    trp_list_free(&opening->quiet.allocator, &sources);
+}
+
+/* An empty prefab of the same name stands in for one that was left out, so that the map's objects
+ * keep their class. If the file does not parse, the best guess at that name is the file's own. */
+static void declare_stand_in(Opening *opening, const File *file) {
+    TrpDocument *document = parse(opening, file);
+    const char *given = document ? trp_element_get(trp_document_root(document), "name") : NULL;
+    TrpBuffer name = {.allocator = opening->quiet.allocator}, text = name;
+    if (given) {
+        trp_buffer_append_text(&name, given);
+    } else {
+        trp_import_add_class_name(&name, file->path);
+    }
+    trp_buffer_format(&text, "<prefab name=\"%s\"/>", trp_buffer_text(&name));
+    if (check_memory(opening, !name.failed && !text.failed) &&
+        trp_is_plain_name(trp_buffer_text(&name)) &&
+        !trp_class_find(opening->registry, name.data)) {
+        trp_project_add(opening->registry, &(TrpSource){file->path, text.data, text.length}, 1);
+    }
+    trp_buffer_free(&name);
+    trp_buffer_free(&text);
+    trp_document_free(document);
+}
+
+static void read_files(Opening *opening, const TrpBuffer *paths) {
+    const TrpAllocator *allocator = &opening->quiet.allocator;
+    for (size_t at = 0; at < paths->length; at += strlen(paths->data + at) + 1) {
+        const char *path = paths->data + at;
+        if (trp_kind_by_extension(path) == TRP_XML_SCENE) {
+            continue;
+        }
+        File *file = trp_list_add(allocator, &opening->files);
+        if (!check_memory(opening, file && trp_map_set_number(allocator, &opening->by_path,
+                                                              trp_hash(path, strlen(path), 0),
+                                                              opening->files.count - 1))) {
+            return;
+        }
+        *file = (File){path, .text.allocator = *allocator};
+        file->is_left_out =
+            !trp_file_read(path, &file->text, &opening->quiet) || !file->text.length;
+    }
+}
+
+void trp_import_set_log(TrpRegistry *registry, TrpLog log) {
+    registry->log = registry->tags->log = log;
+    TrpProject *project = trp_project_of(registry);
+    if (!project) {
+        return;
+    }
+    project->options.log = log;
+    TRP_EACH_ITEM (file, project->files) {
+        if ((*file)->document) {
+            (*file)->document->options.log = log;
+        }
+    }
+}
+
+bool trp_import_open_project(TrpRegistry *registry, const char *path) {
+    TrpProject *project = trp_project_ensure(registry);
+    if (!project) {
+        return false;
+    }
+    Opening opening = {registry, registry->log, .quiet = project->options};
+    opening.quiet.log = (TrpLog){note_fault, &opening};
+    TrpProjectInfo info;
+    TrpBuffer paths = {.allocator = registry->allocator};
+    uint32_t first = project->files.count;
+    if (trp_project_find(path, &project->options, &info) &&
+        trp_project_list(&info, &project->options, &paths)) {
+        trp_import_set_log(registry, opening.quiet.log);
+        read_files(&opening, &paths);
+        declare_files(&opening);
+    } else {
+        opening.failed = true;
+    }
+    TRP_EACH_ITEM (file, opening.files) {
+        if (!opening.failed && file->is_left_out &&
+            trp_kind_by_extension(file->path) == TRP_XML_PREFAB) {
+            declare_stand_in(&opening, file);
+        }
+        trp_buffer_free(&file->text);
+        trp_map_free(&registry->allocator, &file->faults);
+    }
+    trp_import_set_log(registry, opening.log);
+    for (uint32_t i = first; i < project->files.count; i++) {
+        /* So that an unfinished graph does not keep its prefab from being baked. */
+        project->files.items[i]->compiled = true;
+    }
+    trp_list_free(&registry->allocator, &opening.files);
+    trp_map_free(&registry->allocator, &opening.by_path);
+    trp_buffer_free(&paths);
+    trp_project_info_free(&info);
+    return !opening.failed;
+}
