@@ -3,6 +3,7 @@
  */
 #include "import/project.h"
 
+#include "document/project/feature_file.h"
 #include "document/project/project.h"
 #include "import/prefab.h"
 #include "tags/dictionary.h"
@@ -161,6 +162,17 @@ static void read_files(Opening *opening, const TrpBuffer *paths) {
     }
 }
 
+/* The init states of troupe.xml are tags, and prefabs name them. */
+static bool declare_settings(TrpProject *project, const TrpProjectInfo *info) {
+    if (!info->file.length) {
+        return true;
+    }
+    TrpDocument *settings = trp_document_load(info->file.data, &project->options);
+    bool done = settings && trp_settings_declare_states(project->registry, settings);
+    trp_document_free(settings);
+    return done;
+}
+
 void trp_import_set_log(TrpRegistry *registry, TrpLog log) {
     registry->log = registry->tags->log = log;
     TrpProject *project = trp_project_of(registry);
@@ -185,7 +197,7 @@ bool trp_import_open_project(TrpRegistry *registry, const char *path) {
     TrpProjectInfo info;
     TrpBuffer paths = {.allocator = registry->allocator};
     uint32_t first = project->files.count;
-    if (trp_project_find(path, &project->options, &info) &&
+    if (trp_project_find(path, &project->options, &info) && declare_settings(project, &info) &&
         trp_project_list(&info, &project->options, &paths)) {
         trp_import_set_log(registry, opening.quiet.log);
         read_files(&opening, &paths);

@@ -14,6 +14,8 @@ enum { KEY = 1, TAGS = 2, FITTED = 4, ALL = 7 };
 
 static int import_beside(Probe *probe, const char *name, const char *text) {
     Scratch scratch = scratch_create();
+    scratch_write(&scratch, "troupe.xml",
+                  "<project><init_state name='Armed' after='InitState.Spawned'/></project>");
     scratch_write(&scratch, "Door.prefab", DOOR(""));
     scratch_write(&scratch, "game.tags", "<tags><tag name='Red'/></tags>");
     scratch_write(&scratch, name, text);
@@ -57,6 +59,10 @@ TEST(a_fault_costs_only_what_it_touches) {
                  {"Other.prefab", "<scene/>", ALL, 1},
                  {"Other.prefab", "<prefab name='Door'/>", ALL, 1},
                  {"Other.interface", "<interface name='Actor'/>", ALL, 1},
+                 {"Other.prefab",
+                  "<prefab name='Other'><feature name='F'><gate state='Armed' "
+                  "feature='G'/></feature></prefab>",
+                  ALL, 0},
                  {"game.tags", "<tags><tag name='a..b'/><tag name='Red'/><tag/></tags>", ALL, 1},
                  {"more.tags", "<tags><redirect from='a' to='a'/></tags>", ALL, 1}};
     for (size_t i = 0; i < TRP_COUNT(cases); i++) {
