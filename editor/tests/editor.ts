@@ -16,12 +16,14 @@ export class Editor {
 
   constructor(readonly page: Page) {}
 
-  /** Serves a project of these files, and opens it. */
-  async start(files: Record<string, string>) {
+  /** Serves a project of these files, from the tool or from a game, and opens it. */
+  async start(files: Record<string, string>, game?: string) {
     for (const [name, text] of Object.entries({ 'troupe.xml': '<project/>', ...files })) {
       this.write(name, text);
     }
-    const server = spawn(TOOL, ['edit', this.folder, '--port', '0'], {});
+    const server = game
+      ? spawn(game, [this.folder], { cwd: this.folder })
+      : spawn(TOOL, ['edit', this.folder, '--port', '0'], {});
     this.server = server;
     server.stderr.on('data', (text: Buffer) => (this.log += text.toString()));
     for await (const line of createInterface(server.stdout)) {
@@ -37,6 +39,8 @@ export class Editor {
     rmSync(this.folder, { recursive: true });
   }
 
+  exitCode = () => this.server?.exitCode;
+  errorOutput = () => this.log;
   read = (name: string) => readFileSync(join(this.folder, name), 'utf8');
   write = (name: string, text: string) => writeFileSync(join(this.folder, name), text);
 

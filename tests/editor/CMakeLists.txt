@@ -4,13 +4,17 @@ if(NOT TARGET troupe_tool OR NOT UNIX OR TROUPE_SANITIZE)
   return()
 endif()
 
+add_executable(editor_game game.c)
+troupe_settings(editor_game)
+target_link_libraries(editor_game PRIVATE troupe_remote)
+
 find_program(TROUPE_CHROMIUM NAMES chromium chromium-browser google-chrome)
 add_test(NAME editor_page
   COMMAND ${TROUPE_NPM} test --silent -- --output ${CMAKE_CURRENT_BINARY_DIR}/results
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/editor)
 set_tests_properties(editor_page PROPERTIES
   COST 100
-  ENVIRONMENT "TROUPE_TOOL=$<TARGET_FILE:troupe_tool>;CHROMIUM=${TROUPE_CHROMIUM}")
+  ENVIRONMENT "TROUPE_TOOL=$<TARGET_FILE:troupe_tool>;TROUPE_GAME=$<TARGET_FILE:editor_game>;CHROMIUM=${TROUPE_CHROMIUM}")
 
 # CTest lists a disabled test among those that did not run.
 get_target_property(sources troupe_remote SOURCES)

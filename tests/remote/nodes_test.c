@@ -1,93 +1,20 @@
 /* Every kind of node is added, finished and run with only what the page offers: the palette, the
- * fields that pins are shown with, and wires. editor/tests/nodes.spec.ts does so in a browser. */
+ * fields that pins are shown with, and wires. editor/tests/nodes.spec.ts follows the same
+ * recipes in a browser. */
 #include "desk.h"
 #include "graph/compiler/node.h"
 #include "remote/play.h"
 
 #define HERO "'file':'Hero.prefab',"
 
+/* A row of node_recipes.json. */
 typedef struct Recipe {
     const char *type, *title;
     /* Each is "pin=value" for a field, or "pin<Title" for a node that is dragged out of the pin. */
-    const char *inputs[3];
+    json_t *inputs;
     const char *exit;         /* the exec output that it must leave by, if any */
     const char *shown, *text; /* an output or, after ".", a variable; and what that must show */
 } Recipe;
-
-#define BINARY(type, title, a, b, result) \
-    { type, title, {"a=" a, "b=" b}, NULL, "result", result }
-
-static const Recipe recipes[] = {
-    {"event", "Event Tick", {0}, "then", NULL, NULL},
-    {"return", "Return", {0}, NULL, NULL, NULL},
-    {"branch", "Branch", {"condition=true"}, "true", NULL, NULL},
-    {"sequence", "Sequence", {0}, "then_0", NULL, NULL},
-    {"switch", "Switch", {"value<Get Count"}, "3", NULL, NULL},
-    {"do_once", "Do Once", {0}, "then", NULL, NULL},
-    {"flip_flop", "Flip Flop", {0}, "a", NULL, NULL},
-    {"gate", "Gate", {"start_closed=false"}, "then", NULL, NULL},
-    {"for", "For", {"first=2", "last=4"}, "body", "index", "4"},
-    {"for_each", "For Each", {"array<Get List"}, "body", "item", "5"},
-    {"while", "While", {"condition=false"}, "completed", NULL, NULL},
-    {"delay", "Delay", {"seconds=0.01"}, "then", NULL, NULL},
-    {"call", "Sqrt", {"value=16"}, NULL, "result", "4"},
-    {"call_parent", "Call Parent Greet", {0}, "then", NULL, NULL},
-    {"broadcast", "Broadcast Rang", {0}, "then", NULL, NULL},
-    {"bind", "Bind Rang", {0}, "then", ".rang", "[{\"ref\":\"h\",\"function\":\"greet\"}]"},
-    {"unbind", "Unbind Rang", {0}, "then", ".rang", "[]"},
-    {"set_timer", "Set Timer Greet", {"seconds=1"}, "then", NULL, NULL},
-    {"clear_timer", "Clear Timer Greet", {0}, "then", NULL, NULL},
-    {"timer_remaining", "Timer Remaining Greet", {0}, NULL, "seconds", "-1"},
-    {"self", "Self", {0}, NULL, "value", "h"},
-    {"cast", "Cast To Hero", {"object<Get Friend"}, "success", "result", "h"},
-    {"pure_cast", "Cast To Hero (pure)", {"object<Get Friend"}, NULL, "result", "h"},
-    {"cast_class", "Cast Class To Hero", {"value<Get Sort"}, "success", "result", "Hero"},
-    {"pure_cast_class", "Cast Class To Hero (pure)", {"value<Get Sort"}, NULL, "result", "Hero"},
-    {"is_valid", "Is Valid", {"object=."}, "valid", NULL, NULL},
-    {"pure_is_valid", "Is Valid (pure)", {"object=."}, NULL, "valid", "true"},
-    {"spawn", "Spawn Base", {"position=1 2 3"}, "then", NULL, NULL},
-    {"get_component", "Get Component SphereShape", {0}, NULL, "result", "none"},
-    {"find_all", "Find All Hero", {0}, NULL, "result", "[h]"},
-    {"get", "Get Count", {0}, NULL, "value", "3"},
-    {"set", "Set Count", {"value=9"}, "then", ".count", "9"},
-    BINARY("add", "Add", "7", "2", "9"),
-    BINARY("subtract", "Subtract", "7", "2", "5"),
-    BINARY("multiply", "Multiply", "7", "2", "14"),
-    BINARY("divide", "Divide", "7", "2.0", "3.5"),
-    BINARY("modulo", "Modulo", "7", "2", "1"),
-    BINARY("min", "Min", "7", "2", "2"),
-    BINARY("max", "Max", "7", "2", "7"),
-    {"negate", "Negate", {"value=7"}, NULL, "result", "-7"},
-    {"abs", "Abs", {"value=-7"}, NULL, "result", "7"},
-    {"clamp", "Clamp", {"value=7", "min=1", "max=5"}, NULL, "result", "5"},
-    BINARY("equal", "Equal", "yes", "yes", "true"),
-    BINARY("not_equal", "Not Equal", "7", "2", "true"),
-    BINARY("less", "Less", "7", "2", "false"),
-    BINARY("less_equal", "Less Equal", "2", "2", "true"),
-    BINARY("greater", "Greater", "7", "2", "true"),
-    BINARY("greater_equal", "Greater Equal", "1", "2", "false"),
-    {"not", "Not", {"value=false"}, NULL, "result", "true"},
-    BINARY("and", "And", "true", "true", "true"),
-    BINARY("or", "Or", "false", "true", "true"),
-    {"select", "Select", {"true=1", "false=2"}, NULL, "result", "2"},
-    {"literal", "Literal", {"value=1 2 3"}, NULL, "value", "1 2 3"},
-    {"make", "Make vec2", {"x=1", "y=2"}, NULL, "value", "1 2"},
-    {"split", "Split", {"value<Get Scale"}, NULL, "y", "1"},
-    {"format", "Format", {"text={who} won", "who=Ann"}, NULL, "result", "Ann won"},
-    BINARY("append", "Append", "a", "b", "ab"),
-    {"to_string", "To String", {"value<Get Count"}, NULL, "result", "3"},
-    {"print", "Print", {"text=hello"}, "then", NULL, NULL},
-    {"make_array", "Make Array", {"item_0=1", "item_1=2"}, NULL, "array", "[1, 2]"},
-    {"array_length", "Array Length", {"array<Get List"}, NULL, "length", "2"},
-    {"array_get", "Array Get", {"array<Get List", "index=1"}, NULL, "item", "5"},
-    {"array_find", "Array Find", {"array<Get List", "item=5"}, NULL, "index", "1"},
-    {"array_add", "Array Add List", {"item=6"}, "then", ".list.*", "4 5 6"},
-    {"array_insert", "Array Insert List", {"index=1", "item=6"}, "then", ".list.*", "4 6 5"},
-    {"array_set", "Array Set List", {"index=1", "item=6"}, "then", ".list.*", "4 6"},
-    {"array_remove", "Array Remove List", {"index=0"}, "then", ".list.*", "5"},
-    {"array_remove_item", "Array Remove Item List", {"item=5"}, "then", ".list.*", "4"},
-    {"array_clear", "Array Clear List", {0}, "then", ".list", "[]"},
-};
 
 static void add_variable(Desk *desk, const char *name, const char *type, const char *value) {
     ask(desk, "variable.add", HERO "'name':'%s','type':'%s'", name, type);
@@ -146,8 +73,8 @@ static const char *add_user(Desk *desk, const char *id, const char *output) {
 }
 
 static void build(Desk *desk, const Recipe *recipe, const char *id) {
-    for (size_t i = 0; i < TRP_COUNT(recipe->inputs) && recipe->inputs[i]; i++) {
-        give_input(desk, id, recipe->inputs[i]);
+    for (size_t i = 0; i < json_array_size(recipe->inputs); i++) {
+        give_input(desk, id, json_string_value(json_array_get(recipe->inputs, i)));
     }
     bool is_pure = !recipe->exit && recipe->shown;
     const char *first = is_pure ? add_user(desk, id, recipe->shown) : id;
@@ -199,24 +126,25 @@ static void try_recipe(const Recipe *recipe) {
 }
 
 TEST(every_kind_of_node_is_added_finished_and_run) {
+    json_t *recipes = json_load_file(TESTS_FOLDER "/remote/node_recipes.json", 0, NULL);
     const TrpNodeKind *kind;
     for (size_t i = 0; (kind = trp_node_kind_at(i)) != NULL; i++) {
-        const Recipe *recipe = recipes, *end = recipes + TRP_COUNT(recipes);
-        while (recipe < end && strcmp(recipe->type, kind->type) != 0) {
-            recipe++;
+        Recipe recipe = {.type = kind->type};
+        if (json_unpack(json_object_get(recipes, kind->type), "{ss s?o s?s s?s s?s!}", "title",
+                        &recipe.title, "inputs", &recipe.inputs, "exit", &recipe.exit, "shown",
+                        &recipe.shown, "text", &recipe.text) != 0) {
+            fail_msg("node_recipes.json needs a recipe for the node type '%s'", kind->type);
         }
-        if (recipe == end) {
-            fail_msg("add a recipe for the node type '%s'", kind->type);
-        }
-        try_recipe(recipe);
+        try_recipe(&recipe);
     }
+    json_decref(recipes);
 }
 
 TEST(whatever_the_palette_offers_can_be_added) {
     Desk desk;
     open_project(&desk);
     json_t *entries = json_object_get(ask(&desk, "graph.palette", HERO "'search':''"), "entries");
-    assert_in_range(json_array_size(entries), TRP_COUNT(recipes), 499);
+    assert_in_range(json_array_size(entries), 100, 499);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         ask(&desk, "graph.add", HERO "'node':%s", at(&desk, json_array_get(entries, i), "node"));
         ask(&desk, "project.undo", "");

@@ -69,9 +69,9 @@ const NodeBody = memo(function NodeBody({ node }: { node: GraphNode }) {
           )}
         </div>
       </div>
-      {node.problems.map(({ severity, message, ...rest }, index) => (
+      {node.problems.map(({ severity, message, in_play }, index) => (
         <p key={index} role="note" title={message} className={`node-problem ${severity}`}>
-          {'in_play' in rest && <b>In play: </b>}
+          {in_play && <b>In play: </b>}
           {message}
         </p>
       ))}

@@ -1,6 +1,6 @@
 // What stands beside a pin: the value that an input is given, and the one that it has in play.
 import { Pencil, Trash2 } from 'lucide-react';
-import { use } from 'react';
+import { use, type MouseEvent } from 'react';
 import { titleCase } from '../common/looks';
 import { ValueEditor } from '../details/ValueEditor';
 import type { Pin, Type, Value } from '../server/types';
@@ -25,6 +25,9 @@ export function LiveValue({ address, pin }: { address: string; pin: Pin }) {
   return <output title={text}>{shortened(text, pin)}</output>;
 }
 
+/** For a button that goes once it is clicked, and would take the graph's shortcuts with it. */
+const keepFocus = (event: MouseEvent) => event.preventDefault();
+
 interface Props {
   pin: Pin;
   address: string;
@@ -41,7 +44,13 @@ export function InputValue({ pin, address, onChange }: Props) {
     const remove = () => void onChange(null);
     return (
       pin.value !== undefined && (
-        <IconButton icon={Trash2} label={`Remove ${label}`} className="nodrag" onClick={remove} />
+        <IconButton
+          icon={Trash2}
+          label={`Remove ${label}`}
+          className="nodrag"
+          onMouseDown={keepFocus}
+          onClick={remove}
+        />
       )
     );
   }
@@ -55,6 +64,7 @@ export function InputValue({ pin, address, onChange }: Props) {
           icon={Pencil}
           label={`Give ${label} a value`}
           className="nodrag detail"
+          onMouseDown={keepFocus}
           onClick={() => void onChange(type.zero)}
         />
         {fallback && <LiveValue address={address} pin={pin} />}

@@ -27,6 +27,7 @@ export interface Problem {
   graph?: string;
   node?: string;
   pin?: string;
+  in_play?: boolean;
 }
 
 export interface ProjectFile {

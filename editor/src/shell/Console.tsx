@@ -22,7 +22,7 @@ function ProblemRow({ problem }: { problem: Problem }) {
   return (
     <button className="row" title={problem.message} onClick={() => show(problem)}>
       <Icon className={problem.severity} />
-      {'in_play' in problem && <span className="detail whole">In play</span>}
+      {problem.in_play && <span className="detail whole">In play</span>}
       <span className="grow">{problem.message}</span>
       <span className="detail whole">{[problem.file, problem.line].filter(Boolean).join(':')}</span>
     </button>
