@@ -34,11 +34,25 @@ struct TrpSphereShape {
     float radius; /* 0.5 by default */
 };
 
+typedef TRP_ARRAY(TrpVec2) TrpOutlinePoints; /* each an (x, z) from its shape's `offset` */
+
+/* What a box shape looks like from above. The first three fill its half extents or, if it has four
+ * points, the parallelogram with those corners. The last two join its points. */
+typedef enum TrpOutline {
+    TRP_OUTLINE_RECTANGLE,
+    TRP_OUTLINE_ELLIPSE,
+    TRP_OUTLINE_CAPSULE,
+    TRP_OUTLINE_POLYGON,
+    TRP_OUTLINE_POLYLINE
+} TrpOutline;
+
 /* It scales along each axis. Under shear it becomes a box around the sheared one. */
 TRP_LIBRARY_CLASS(TrpBoxShape, TrpShape);
 struct TrpBoxShape {
     TRP_EXTENDS(TrpBoxShape, TrpShape);
     TrpVec3 half_extents; /* 0.5 each by default */
+    TrpOutline outline;   /* an import sets these two, so that one class fits whatever is drawn */
+    TrpOutlinePoints points;
 };
 
 /* It stands along its actor's Y axis. Its radius grows by the larger of the X and Z scales. */
@@ -47,6 +61,32 @@ struct TrpCapsuleShape {
     TRP_EXTENDS(TrpCapsuleShape, TrpShape);
     float radius;      /* 0.5 by default */
     float half_height; /* from its centre to a tip; 1 by default, and in effect at least `radius` */
+};
+
+/* An upright prism, which may be concave. Where it crosses itself, a place is inside if a line from
+ * there crosses its edges an odd number of times. */
+TRP_LIBRARY_CLASS(TrpPolygonShape, TrpShape);
+struct TrpPolygonShape {
+    TRP_EXTENDS(TrpPolygonShape, TrpShape);
+    TrpOutlinePoints points;
+    float half_height; /* 0.5 by default */
+};
+
+/* Upright walls of no thickness, from each point to the next. */
+TRP_LIBRARY_CLASS(TrpPolylineShape, TrpShape);
+struct TrpPolylineShape {
+    TRP_EXTENDS(TrpPolylineShape, TrpShape);
+    TrpOutlinePoints points;
+    float half_height; /* 0.5 by default */
+};
+
+/* The colliders of all the tiles in its actor's TiledTileLayer, as upright prisms. The tilesets are
+ * those of the nearest TiledMap, on that actor or above it. */
+TRP_LIBRARY_CLASS(TrpTileShape, TrpShape);
+struct TrpTileShape {
+    TRP_EXTENDS(TrpTileShape, TrpShape);
+    float half_height; /* 32 by default */
+    bool solid;        /* a tile that has no collider fills its cell */
 };
 
 #define trp_shape_set_offset(shape, ...) \

@@ -186,9 +186,19 @@ void trp_box_set_half_extents_(TrpBoxShape *box, TrpVec3 half_extents) {
     }
 }
 
+/* The members have the spelling of a TiledShape's kinds. */
+TRP_DEFINE_ENUM(TrpOutline,
+    TRP_MEMBER(TRP_OUTLINE_RECTANGLE, "rectangle"),
+    TRP_MEMBER(TRP_OUTLINE_ELLIPSE, "ellipse"),
+    TRP_MEMBER(TRP_OUTLINE_CAPSULE, "capsule"),
+    TRP_MEMBER(TRP_OUTLINE_POLYGON, "polygon"),
+    TRP_MEMBER(TRP_OUTLINE_POLYLINE, "polyline"));
+
 TRP_DEFINE(TrpBoxShape,
     .defaults = box_defaults,
-    TRP_PROPERTIES(TRP_PROPERTY(TrpBoxShape, half_extents, .min = 0, .on_change = box_changed)));
+    TRP_PROPERTIES(TRP_PROPERTY(TrpBoxShape, half_extents, .min = 0, .on_change = box_changed),
+                   TRP_PROPERTY_OF(TrpBoxShape, outline, TrpOutline, .on_change = box_changed),
+                   TRP_ARRAY_OF(TrpBoxShape, points, TrpVec2, .on_change = box_changed)));
 
 static void capsule_defaults(TrpCapsuleShape *self) {
     self->radius = 0.5f;
@@ -213,7 +223,49 @@ TRP_DEFINE(TrpCapsuleShape,
         TRP_PROPERTY(TrpCapsuleShape, radius, .min = 0, .on_change = capsule_changed),
         TRP_PROPERTY(TrpCapsuleShape, half_height, .min = 0, .on_change = capsule_changed)));
 
+static void polygon_defaults(TrpPolygonShape *self) {
+    self->half_height = 0.5f;
+}
+
+static void polygon_changed(TrpPolygonShape *self) {
+    trp_space_update(&self->super);
+}
+
+TRP_DEFINE(TrpPolygonShape,
+    .defaults = polygon_defaults,
+    TRP_PROPERTIES(
+        TRP_ARRAY_OF(TrpPolygonShape, points, TrpVec2, .on_change = polygon_changed),
+        TRP_PROPERTY(TrpPolygonShape, half_height, .min = 0, .on_change = polygon_changed)));
+
+static void polyline_defaults(TrpPolylineShape *self) {
+    self->half_height = 0.5f;
+}
+
+static void polyline_changed(TrpPolylineShape *self) {
+    trp_space_update(&self->super);
+}
+
+TRP_DEFINE(TrpPolylineShape,
+    .defaults = polyline_defaults,
+    TRP_PROPERTIES(
+        TRP_ARRAY_OF(TrpPolylineShape, points, TrpVec2, .on_change = polyline_changed),
+        TRP_PROPERTY(TrpPolylineShape, half_height, .min = 0, .on_change = polyline_changed)));
+
+static void tiles_defaults(TrpTileShape *self) {
+    self->half_height = 32;
+}
+
+static void tiles_changed(TrpTileShape *self) {
+    trp_space_update(&self->super);
+}
+
+TRP_DEFINE(TrpTileShape,
+    .defaults = tiles_defaults,
+    TRP_PROPERTIES(TRP_PROPERTY(TrpTileShape, half_height, .min = 0, .on_change = tiles_changed),
+                   TRP_PROPERTY(TrpTileShape, solid, .on_change = tiles_changed)));
+
 bool trp_register_collision(TrpRegistry *registry) {
     return trp_register(TrpSphereShape, registry) && trp_register(TrpBoxShape, registry) &&
-           trp_register(TrpCapsuleShape, registry);
+           trp_register(TrpCapsuleShape, registry) && trp_register(TrpPolygonShape, registry) &&
+           trp_register(TrpPolylineShape, registry) && trp_register(TrpTileShape, registry);
 }
