@@ -380,8 +380,12 @@ TRP_INLINE bool trp_dispatch_(TrpObject *self, const TrpInfo *above, const void 
     if (table->key != key || !table->slots[slot].call) {
         return false;
     }
-    table->slots[slot].call(self, block, &table->slots[slot]);
-    return true;
+    const TrpCallable *callable = &table->slots[slot];
+    /* Only a graph's callable has data, and a graph refuses a default object, which has no world.
+     */
+    bool runs = !callable->data || self->kind_->world;
+    callable->call(self, block, callable);
+    return runs;
 }
 
 /* F(context..., result, name, parameters...) for each function that Owner lists. An undefined

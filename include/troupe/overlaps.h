@@ -14,7 +14,10 @@ TRP_BEGIN_C
 
 /* Whether the two have heard begin_overlap, and not yet end_overlap. */
 #define trp_overlapping(a, b) trp_overlapping_(TRP_UP_(TrpActor, a), TRP_UP_(TrpActor, b))
-/* Gives how many actors overlap this one, and writes the first `capacity` of them, oldest first. */
+/* Whether the two overlap at this moment, even if they have not heard of it yet. */
+#define trp_touching(a, b) trp_touching_(TRP_UP_(TrpActor, a), TRP_UP_(TrpActor, b))
+/* Gives how many actors overlap this one at this moment, which may be in its begin_play, and writes
+ * the first `capacity` of them, oldest first. */
 #define trp_overlapping_actors(actor, others, capacity) \
     trp_overlapping_actors_(TRP_UP_(TrpActor, actor), others, capacity)
 
@@ -28,6 +31,7 @@ TRP_BEGIN_C
 /* ==== What the macros above are made of ==== */
 
 TRP_API bool trp_overlapping_(const TrpActor *a, const TrpActor *b);
+TRP_API bool trp_touching_(const TrpActor *a, const TrpActor *b);
 TRP_API size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_t capacity);
 TRP_API bool trp_contact_begin_(TrpActor *a, TrpActor *b);
 TRP_API void trp_contact_end_(TrpActor *a, TrpActor *b);

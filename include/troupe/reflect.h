@@ -199,7 +199,8 @@ struct TrpFunction {
 };
 
 /* Calls a function with a block of its arguments, which receives the result. Strings and arrays
- * are borrowed, both ways. False if the object is gone or lacks the function. */
+ * are borrowed, both ways. False if the object is gone or lacks the function; and, with an error,
+ * if it is a default object and the function a graph. */
 #define trp_invoke(object, function, block) trp_invoke_(TRP_OBJECT_(object), function, block)
 
 /* ---- Classes ---- */

@@ -68,7 +68,7 @@ static TrpHit slide_level(TrpShape *self, TrpVec3 motion, int channels) {
 }
 
 static bool are_overlapping(TrpWorld *world, TrpActorRef a, TrpActorRef b) {
-    return trp_overlapping(trp_get(world, a), trp_get(world, b));
+    return trp_touching(trp_get(world, a), trp_get(world, b));
 }
 
 /* A result is borrowed, so the space keeps it. False if the room was there already or cannot be. */

@@ -116,6 +116,11 @@ static void update_contacts(TrpWorld *world, float dt) {
     }
 }
 
+static bool report_contacts(TrpWorld *world, const TrpActor *actor) {
+    update_contacts(world, 0);
+    return trp_component(TrpShape, actor) != NULL;
+}
+
 /* ---- Proxies ---- */
 
 static void withdraw(TrpWorld *world, TrpSpace *space, uint32_t index) {
@@ -249,7 +254,10 @@ static void update_shapes_of(TrpWorld *world, TrpActor *actor, TrpObject *change
 static bool complete(TrpWorld *world) {
     TrpSystem *system = &world->systems[TRP_SYSTEM_COLLISION];
     TrpSpace *space = system->state ? system->state : trp_new(&world->allocator, TrpSpace);
-    *system = (TrpSystem){.state = space, .frame = update_contacts, .on_watched = update_shapes_of};
+    *system = (TrpSystem){.state = space,
+                          .frame = update_contacts,
+                          .on_watched = update_shapes_of,
+                          .report_contacts = report_contacts};
     if (!space) {
         return false;
     }

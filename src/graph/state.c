@@ -172,9 +172,9 @@ static bool declare_state(States *states, const TrpGraph *graph, const TrpGraphN
 
 static bool add_former_graphs(States *states, const TrpGraph *graph, const TrpGraphNode *node) {
     TrpProperty *state = graph->was ? (TrpProperty *)trp_state_of(states->cls, graph, node) : NULL;
-    const char *was = state ? graph->was : NULL;
+    const char *was = graph->was;
     bool done = true;
-    for (size_t length; done && (length = trp_next_word(&was)) != 0; was += length) {
+    for (size_t length; state && done && (length = trp_next_word(&was)) != 0; was += length) {
         state->was = ""; /* so that a file's use of another name draws a note */
         done = add_plain_names(states, state, was, length, node->id);
     }

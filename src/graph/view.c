@@ -41,7 +41,7 @@ static const char *fallback_of(const TrpNode *node, const TrpPin *pin) {
     if (strcmp(written->type, "spawn") == 0 && strcmp(pin->view.name, "parent") == 0) {
         return node->cls && !node->cls->is_actor ? "Own actor" : "Own scene";
     }
-    return pin->is_target ? "Self" : NULL;
+    return trp_is_own_actor(pin) ? "Own actor" : pin->is_target ? "Self" : NULL;
 }
 
 static TrpNodeView copy_node(View *view, const TrpNode *node) {

@@ -173,8 +173,10 @@ const TrpKind *trp_kind_above_(const TrpKind *kind, const TrpInfo *info) {
 bool trp_invoke_(TrpObject *object, const TrpFunction *function, void *block) {
     const TrpCallable *callable =
         trp_class_of_(object) && function ? trp_kind_callable(object->kind_, function) : NULL;
+    /* A graph refuses a default object: see trp_dispatch_. */
+    bool runs = callable && (object->kind_->world || !callable->data);
     if (callable) {
         callable->call(object, block, callable);
     }
-    return callable != NULL;
+    return runs;
 }

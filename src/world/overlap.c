@@ -97,7 +97,7 @@ static void remove_pair(TrpWorld *world, uint32_t end) {
     unlink_end(world, end);
     unlink_end(world, end ^ 1);
     pair->contacts = 0;
-    pair->announced = false;
+    pair->announced = pair->restored = false;
     trp_pairs_give_back(&overlaps->pairs, end);
 }
 
@@ -122,14 +122,32 @@ static void sort_overlaps(TrpOverlap *items, size_t count) {
     }
 }
 
+static bool both_are(const TrpWorld *world, const TrpPair *pair, uint32_t state) {
+    return trp_object_at(world, pair->ends[0].thing)->state_ &
+           trp_object_at(world, pair->ends[1].thing)->state_ & state;
+}
+
+/* Which pairs count: those that have heard begin_overlap, or those that touch now. In the first
+ * frame after a load, a game's own physics may not have reported its contacts again yet. */
+typedef enum Counting { HEARD, TOUCHING, TOUCHING_OR_RESTORED } Counting;
+
+static bool counts(const TrpWorld *world, const TrpPair *pair, Counting counting) {
+    if (counting == HEARD) {
+        return pair->announced;
+    }
+    return (pair->contacts || (pair->restored && counting == TOUCHING_OR_RESTORED)) &&
+           both_are(world, pair, TRP_ACTIVE);
+}
+
 /* The actor's overlaps, sorted, in the world's working space. None, with an error, if it cannot. */
-static TrpOverlapList sorted_overlaps_of(TrpWorld *world, const TrpActor *actor) {
+static TrpOverlapList sorted_overlaps_of(TrpWorld *world, const TrpActor *actor,
+                                         Counting counting) {
     const Overlaps *overlaps = overlaps_of(world);
     TrpOverlapList list = {0};
     for (uint32_t end = end_in(&overlaps->first_ends, place_of(actor)); end;
          end = trp_pair_end(&overlaps->pairs, end)->next) {
         const TrpPair *pair = trp_pair_at(&overlaps->pairs, end);
-        if (!pair->announced) {
+        if (!counts(world, pair, counting)) {
             continue;
         }
         list.items = trp_world_scratch(world, (list.count + 1u) * sizeof *list.items);
@@ -181,13 +199,8 @@ static void deliver(Overlaps *overlaps, TrpOverlap event) {
     overlaps->delivering = delivery.outer;
 }
 
-static bool both_are(const TrpWorld *world, const TrpPair *pair, uint32_t state) {
-    return trp_object_at(world, pair->ends[0].thing)->state_ &
-           trp_object_at(world, pair->ends[1].thing)->state_ & state;
-}
-
 static bool should_overlap(const TrpWorld *world, const TrpPair *pair) {
-    return pair->contacts && both_are(world, pair, TRP_ACTIVE);
+    return counts(world, pair, TOUCHING);
 }
 
 /* A pair with a deferred actor stays listed until that starts. */
@@ -197,6 +210,7 @@ static void gather_events(TrpWorld *world, Overlaps *overlaps) {
     TRP_EACH_ITEM (end, overlaps->changed) {
         TrpPair *pair = trp_pair_at(&overlaps->pairs, *end);
         bool in_use = pair->ends[0].thing != 0;
+        pair->restored = false;
         pair->listed = in_use && !both_are(world, pair, TRP_BEGUN);
         if (pair->listed) {
             overlaps->changed.items[waiting++] = *end;
@@ -242,7 +256,7 @@ static void end_contacts(TrpWorld *world, TrpActor *actor) {
         }
     }
     /* Hooks use the working space too, so the order goes into the actor's own list. */
-    for (TrpOverlapList sorted = sorted_overlaps_of(world, actor); sorted.count--;) {
+    for (TrpOverlapList sorted = sorted_overlaps_of(world, actor, HEARD); sorted.count--;) {
         TrpActor *const *actors = sorted.items[sorted.count].actors;
         uint32_t end = find_pair(actors[0], actors[1]);
         end ^= trp_pair_end(&overlaps->pairs, end)->thing != place_of(actor);
@@ -316,6 +330,7 @@ static bool add_to_pair(TrpActor *a, TrpActor *b, uint32_t contacts, bool announ
     TrpPair *pair = trp_pair_at(&overlaps_of(world)->pairs, end);
     pair->contacts += contacts;
     pair->announced |= announced;
+    pair->restored = !pair->contacts;
     mark_changed(overlaps_of(world), end);
     return true;
 }
@@ -345,13 +360,33 @@ bool trp_overlapping_(const TrpActor *a, const TrpActor *b) {
     return end && trp_pair_at(&overlaps_of(trp_world(a))->pairs, end)->announced;
 }
 
+/* Shapes report their contacts at the end of a frame, or when they are asked for. */
+static Counting catch_up(TrpWorld *world, const TrpActor *actor) {
+    const TrpSystem *shapes = &world->systems[TRP_SYSTEM_COLLISION];
+    return shapes->report_contacts && shapes->report_contacts(world, actor) ? TOUCHING
+                                                                            : TOUCHING_OR_RESTORED;
+}
+
+bool trp_touching_(const TrpActor *a, const TrpActor *b) {
+    TrpWorld *world = trp_live_world(a);
+    if (!world || !trp_check_serial(world, "trp_touching")) {
+        return false;
+    }
+    Counting counting = catch_up(world, a);
+    uint32_t end = find_pair(a, b);
+    return end && counts(world, trp_pair_at(&overlaps_of(world)->pairs, end), counting);
+}
+
 size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_t capacity) {
     TrpWorld *world = trp_live_world(actor);
-    if (!world || !trp_check_serial(world, "trp_overlapping_actors") ||
-        !(actor->flags_ & TRP_HAS_CONTACTS)) {
+    if (!world || !trp_check_serial(world, "trp_overlapping_actors")) {
         return 0;
     }
-    TrpOverlapList sorted = sorted_overlaps_of(world, actor);
+    Counting counting = catch_up(world, actor);
+    if (!(actor->flags_ & TRP_HAS_CONTACTS)) {
+        return 0;
+    }
+    TrpOverlapList sorted = sorted_overlaps_of(world, actor, counting);
     for (size_t i = 0; i < sorted.count && i < capacity; i++) {
         TrpActor *const *actors = sorted.items[i].actors;
         others[i] = trp_ref(TrpActor, actors[actors[0] == actor]);

@@ -143,6 +143,9 @@ typedef struct TrpSystem {
     /* Of the overlap system alone: teardown has reached an actor that has contacts. Unlike
      * on_actor, it costs spawning nothing, and it runs again if a hook destroys an ancestor. */
     void (*end_contacts)(TrpWorld *world, TrpActor *actor);
+    /* Of the collision system alone: reports the contacts that have changed so far in this frame.
+     * Gives whether the actor has a shape. */
+    bool (*report_contacts)(TrpWorld *world, const TrpActor *actor);
 } TrpSystem;
 
 typedef enum TrpPostponedKind {

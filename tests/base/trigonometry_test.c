@@ -1,4 +1,5 @@
 /* Sines, angles and powers: near the C library's, and the same to the bit on every platform. */
+#include "base/trigonometry.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -70,11 +71,26 @@ TEST(every_platform_gives_the_same_bits) {
     assert_int_equal(hash, 0x93803C23BCF81DDDu);
 }
 
+TEST(the_forms_for_doubles_are_right_to_fourteen_digits) {
+    uint64_t seed = 3;
+    for (int i = 0; i < 10000; i++) {
+        double a = random_between(&seed, -100, 100) / 3.0, b = random_between(&seed, -30, 30) / 7.0;
+        double angle = i % 2 ? a : a * 1e3;
+        assert_true(fabs(trp_sin_double(angle) - sin(angle)) < 1e-14);
+        assert_true(fabs(trp_cos_double(angle) - cos(angle)) < 1e-14);
+        assert_true(fabs(trp_atan2_double(a, b) - atan2(a, b)) < 1e-14);
+        assert_true(fabs(trp_pow_double(fabs(a), b) / pow(fabs(a), b) - 1) < 1e-14);
+    }
+    assert_true(trp_pow_double(10, 22) == 1e22 && trp_pow_double(-2, -3) == -0.125);
+    assert_true(trp_pow_double(2, 1000) == 0x1p1000 && isinf(trp_pow_double(1e200, 2)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_are_within_one_step_of_the_c_librarys),
         cmocka_unit_test(whole_powers_are_exact),
         cmocka_unit_test(every_platform_gives_the_same_bits),
+        cmocka_unit_test(the_forms_for_doubles_are_right_to_fourteen_digits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

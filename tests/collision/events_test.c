@@ -454,6 +454,34 @@ TEST(running_out_of_memory_is_reported_and_loses_no_event) {
     fail_each_allocation(line_up_balls);
 }
 
+TEST(asking_tells_what_overlaps_now_and_changes_no_event) {
+    Stage stage;
+    stage_open(&stage);
+    TrpActor *a = add_ball(&stage, "a", 0), *b = add_ball(&stage, "b", 1);
+    TrpActor *c = add_ball(&stage, "c", -1.5f);
+    assert_int_equal(trp_overlapping_actors(a, NULL, 0), 2);
+    assert_true(trp_touching(a, c) && !trp_touching(b, c) && !trp_overlapping(a, c));
+    trp_set_position(c, trp_vec3(-9, 0, 0));
+    expect_frame(&stage, "a+b b+a ");
+    trp_set_position(b, trp_vec3(9, 0, 0));
+    assert_int_equal(trp_overlapping_actors(a, NULL, 0), 0);
+    assert_true(trp_overlapping(a, b));
+    trp_set_position(b, trp_vec3(1, 0, 0));
+    expect_frame(&stage, "");
+    trp_set_enabled(b, false);
+    assert_false(trp_touching(a, b));
+    expect_frame(&stage, "a-b b-a ");
+
+    /* A game's own contacts are not in a save, and count until it has had a frame to report them.
+     */
+    TrpActor *d = add_body(&stage, "d", trp_vec3(0, 0, 0));
+    assert_true(trp_overlap_restore(d, a) && trp_overlap_restore(c, a));
+    assert_true(trp_touching(d, a) && !trp_touching(c, a));
+    expect_frame(&stage, "a-c c-a a-d d-a ");
+    assert_false(trp_touching(d, a));
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_default_shapes_overlap_with_no_set_up),
@@ -472,6 +500,7 @@ int main(void) {
         cmocka_unit_test(a_restored_snapshot_fires_the_same_events),
         cmocka_unit_test(overlaps_that_are_put_back_fire_the_same_events_whatever_came_before),
         cmocka_unit_test(running_out_of_memory_is_reported_and_loses_no_event),
+        cmocka_unit_test(asking_tells_what_overlaps_now_and_changes_no_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

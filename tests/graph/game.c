@@ -136,3 +136,9 @@ TrpActor *game_spawn(Game *game, const char *prefab) {
     }
     return trp_spawn(game->world, trp_class_named(TrpActor, game->world, "Main"), NULL);
 }
+
+void game_tick(Game *game, int frames, float dt) {
+    while (frames--) {
+        trp_world_tick(game->world, dt);
+    }
+}

@@ -53,5 +53,19 @@ TrpActor *game_spawn(Game *game, const char *prefab);
 /* Replaces the world with that of a save. */
 bool game_load(Game *game, const TrpBuffer *save);
 TrpDocument *game_parse(Game *game, const char *text);
+void game_tick(Game *game, int frames, float dt);
+
+/* For writing prefabs. */
+/* clang-format off */
+#define MAIN(content) "<prefab name='Main'>" content "</prefab>"
+#define WIRE(from, to) "<wire from='" from "' to='" to "'/>"
+#define SET(name, value) "<set name='" name "' value='" value "'/>"
+#define EVENT(id, name) "<node id='" id "' type='event' name='" name "'/>"
+#define SAY(id, from, text) \
+    "<node id='" id "' type='print'>" SET("text", text) "</node>" WIRE(from, id ".exec")
+#define NODE(id, type, content) "<node id='" id "' type='" type "'>" content "</node>"
+#define NAMED(id, type, name, content) \
+    "<node id='" id "' type='" type "' name='" name "'>" content "</node>"
+/* clang-format on */
 
 #endif

@@ -360,6 +360,21 @@ TEST(a_text_that_grows_past_the_limit_is_left_empty) {
     game_close(&game);
 }
 
+TEST(calling_a_graph_of_a_default_object_is_an_error) {
+    Game game;
+    const char *prefab = "<prefab name='Item' extends='Object'><implements name='Highlightable'/>"
+                         "<graph>" EVENT("e", "highlight") "</graph></prefab>";
+    assert_true(game_open(&game, NULL, NULL) &&
+                trp_project_add(game.registry, &(TrpSource){"Item.prefab", prefab, 0}, 1));
+    TrpObjectClass item = trp_class_named(TrpObject, game.registry, "Item");
+    TrpObject *defaults = (TrpObject *)trp_defaults(item);
+    assert_false(trp_invoke(defaults, trp_class_function(item.cls, "highlight"), &(bool){true}));
+    assert_false(trp_call(Highlightable, highlight, defaults, true).ran);
+    assert_reported(game.probe, TRP_BAD_CALL);
+    assert_int_equal(game.probe->errors, 2);
+    game_close(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_loop_builds_a_long_text_within_its_budget),
@@ -374,6 +389,7 @@ int main(void) {
         cmocka_unit_test(what_a_node_remembers_is_cloned),
         cmocka_unit_test(graphs_wired_at_random_are_refused_or_run_safely),
         cmocka_unit_test(g5_the_delays_of_an_unloaded_crowd_leave_room_for_others),
+        cmocka_unit_test(calling_a_graph_of_a_default_object_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

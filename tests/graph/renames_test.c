@@ -7,23 +7,17 @@
 
 /* ---- A patch, by a load and by a reload ---- */
 
-static void tick(Game *game, int frames) {
-    while (frames--) {
-        trp_world_tick(game->world, 0.1f);
-    }
-}
-
 /* Plays `before` for two frames, and `after` for ten. Both ways must print what is expected. */
 static void patch(const char *before, const char *after, const char *expected, size_t warnings) {
     Game game, loaded;
     TrpBuffer save = {0};
     assert_true(game_open(&game, NULL, NULL));
     assert_non_null(game_spawn(&game, before));
-    tick(&game, 2);
+    game_tick(&game, 2, 0.1f);
     assert_true(trp_world_save_text(game.world, &save));
     trp_buffer_truncate(&game.output, 0);
     assert_true(trp_project_reload_sources(game.registry, &(TrpSource){"Main.prefab", after, 0}, 1));
-    tick(&game, 10);
+    game_tick(&game, 10, 0.1f);
     assert_string_equal(trp_buffer_text(&game.output), expected);
     assert_int_equal(game.probe->errors, 0);
     game_close(&game);
@@ -31,20 +25,13 @@ static void patch(const char *before, const char *after, const char *expected, s
     assert_true(game_open(&loaded, NULL, NULL));
     assert_true(trp_project_add(loaded.registry, &(TrpSource){"Main.prefab", after, 0}, 1));
     assert_true(game_load(&loaded, &save));
-    tick(&loaded, 10);
+    game_tick(&loaded, 10, 0.1f);
     assert_string_equal(trp_buffer_text(&loaded.output), expected);
     assert_int_equal(loaded.probe->errors, 0);
     assert_int_equal(loaded.probe->warnings, warnings);
     game_close(&loaded);
     trp_buffer_free(&save);
 }
-
-#define MAIN(content) "<prefab name='Main'>" content "</prefab>"
-#define WIRE(from, to) "<wire from='" from "' to='" to "'/>"
-#define SET(name, value) "<set name='" name "' value='" value "'/>"
-#define EVENT(id, name) "<node id='" id "' type='event' name='" name "'/>"
-#define SAY(id, from, text) \
-    "<node id='" id "' type='print'>" SET("text", text) "</node>" WIRE(from, id ".exec")
 
 #define TIMER \
     EVENT("b", "begin_play") "<node id='t' type='set_timer' name='explode'>" \
@@ -203,7 +190,7 @@ TEST(c_tables_give_former_names_to_functions_and_parameters) {
     assert_string_equal(trp_buffer_text(&game.output), "0: 9\n");
     assert_true(trp_timer_once(bomb, "explode", 0.05));
     assert_true(trp_timer_remaining(bomb, "detonate") > 0);
-    tick(&game, 1);
+    game_tick(&game, 1, 0.1f);
     assert_int_equal(bomb->total, 1111);
     assert_false(trp_register(Dud, game.registry));
     assert_reported(game.probe, TRP_BAD_DECLARATION);

@@ -227,7 +227,7 @@ TEST(nodes_without_a_type_of_their_own_are_offered_for_a_dragged_pin) {
     const char *set = add_from_palette(&desk, "Set List", NULL, NULL, false);
     add_from_palette(&desk, "Make Array int", set, "value", false);
     const char *wait = add_from_palette(&desk, "Delay", NULL, NULL, false);
-    add_from_palette(&desk, "Literal float", wait, "seconds", false);
+    add_from_palette(&desk, "Literal double", wait, "seconds", false);
     const char *each = add_from_palette(&desk, "For Each", NULL, NULL, false);
     give_input(&desk, add_from_palette(&desk, "Make Array", each, "array", false), "item_0=a");
     const char *sort = add_from_palette(&desk, "Get Sort", NULL, NULL, false);

@@ -10,7 +10,9 @@ static bool find_common_types(TrpChecker *checker) {
         trp_type(bool, registry),        trp_type(int32_t, registry),
         trp_type(float, registry),       trp_type(TrpString, registry),
         trp_type(TrpVec3, registry),     trp_type(TrpObjectRef, registry),
-        trp_type(TrpActorRef, registry),
+        trp_type(TrpActorRef, registry), trp_type(uint32_t, registry),
+        trp_type(int64_t, registry),     trp_type(uint64_t, registry),
+        trp_type(double, registry),
     };
     return checker->library && !checker->ran_out;
 }
@@ -151,7 +153,7 @@ static void check_values(TrpNode *node) {
             trp_pin_error(node, pin->view.name, TRP_BAD_WIRE, node->written->location,
                           "it needs a wire, from which it takes its type");
         } else if (type && pin->is_target && !pin->value && !node->is_broken &&
-                   !trp_class_is_a(node->checker->cls, type->cls)) {
+                   !trp_class_is_a(node->checker->cls, type->cls) && !trp_is_own_actor(pin)) {
             trp_pin_error(node, pin->view.name, TRP_BAD_WIRE, node->written->location,
                           "%s is not a kind of %s, so this needs a wire", node->checker->cls->name,
                           type->cls->name);
@@ -175,7 +177,7 @@ static void read_attributes(TrpNode *node) {
         trp_node_error(node, TRP_UNKNOWN_CLASS, "there is no class '%s'%s", written->class_name,
                        suggestion.hint);
     }
-    if (node->cls && strcmp(node->cls->name, written->class_name) != 0) {
+    if (written->class_name && node->cls && strcmp(node->cls->name, written->class_name) != 0) {
         trp_note(&node->checker->log, TRP_RENAMED, written->location,
                  "the class '%s' is now called '%s'", written->class_name, node->cls->name);
     }
@@ -217,10 +219,10 @@ static void report_loop(const TrpNodes *stack, const TrpWire *wire) {
                   wire->from->written->id, trp_buffer_text(&loop));
 }
 
-/* Walks back along the wires that `follows` picks, depth first, and reports any loop of them.
- * `finish`, if any, meets each node after those that it depends on. */
+/* Walks back along the wires that `follows` picks, depth first. `finish`, if any, meets each node
+ * after those that it depends on. A loop of such wires is reported, unless `may_loop`. */
 static void walk_back(TrpChecker *checker, bool (*follows)(const TrpWire *wire),
-                      void (*finish)(TrpNode *node)) {
+                      void (*finish)(TrpNode *node), bool may_loop) {
     uint32_t visit = ++checker->visits;
     TrpNodes stack = {0};
     for (uint32_t i = 0; i < checker->graph->nodes.count; i++) {
@@ -237,7 +239,7 @@ static void walk_back(TrpChecker *checker, bool (*follows)(const TrpWire *wire),
             TrpNode *node = stack.count ? stack.items[stack.count - 1] : NULL;
             TrpWire *wire = node ? (TrpWire *)node->next_wire : NULL;
             next = wire && !wire->closes_loop && follows(wire) ? wire->from : NULL;
-            if (next && next->is_open) {
+            if (next && next->is_open && !may_loop) {
                 wire->closes_loop = true;
                 report_loop(&stack, wire);
             }
@@ -270,10 +272,28 @@ static void note_events(TrpChecker *checker) {
     }
 }
 
-static bool decides_pins(const TrpWire *wire) {
+static bool always_decides(const TrpWire *wire) {
     const char *deciding = wire->to->kind ? wire->to->kind->deciding : NULL;
     return deciding && !trp_is_exec_wire(wire) &&
            (*deciding == '*' || strcmp(deciding, wire->to_pin) == 0);
+}
+
+static bool may_decide(const TrpWire *wire) {
+    const TrpNodeKind *kind = wire->to->kind;
+    return always_decides(wire) ||
+           (kind && kind->widens && !trp_is_exec_wire(wire) && kind->widens(wire->to));
+}
+
+static void note_loops(TrpNode *node) {
+    for (const TrpWire *wire = node->wires_in; wire; wire = wire->next_in) {
+        const TrpNode *from = wire->from;
+        node->follows_loop |=
+            (from == node || from->is_open || from->follows_loop) && may_decide(wire);
+    }
+}
+
+static bool decides_pins(const TrpWire *wire) {
+    return wire->to->follows_loop ? always_decides(wire) : may_decide(wire);
 }
 
 static bool feeds_pure_node(const TrpWire *wire) {
@@ -361,7 +381,8 @@ bool trp_checker_check(TrpChecker *checker) {
         add_former_names(checker, local);
     }
     note_events(checker);
-    walk_back(checker, decides_pins, shape_node);
+    walk_back(checker, may_decide, note_loops, true);
+    walk_back(checker, decides_pins, shape_node, false);
     for (uint32_t i = 0; i < count; i++) {
         was_broken[i] = checker->nodes[i].is_broken;
     }
@@ -373,7 +394,7 @@ bool trp_checker_check(TrpChecker *checker) {
     for (uint32_t i = 0; i < count && !checker->ran_out; i++) {
         check_values(&checker->nodes[i]);
     }
-    walk_back(checker, feeds_pure_node, NULL);
+    walk_back(checker, feeds_pure_node, NULL, false);
     /* A node that is broken without a word of its own always has a cause that was reported, but
      * code must never be made from one. */
     for (uint32_t i = 0; i < count && !checker->failed; i++) {

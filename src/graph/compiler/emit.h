@@ -155,6 +155,13 @@ TrpInstruction *trp_emit_binary(TrpEmitter *emitter, TrpOp op, int32_t a, int32_
 /* `for_ints` names the comparison, whatever the operands' type. */
 TrpOperand trp_emit_comparison(TrpEmitter *emitter, TrpOp for_ints, TrpOperand left,
                                TrpOperand right);
+/* For wide numbers. Both are of one type, or else one is an int64 and the other a uint64. */
+TrpOperand trp_emit_wide_arithmetic(TrpEmitter *emitter, TrpOp for_floats, TrpOperand left,
+                                    TrpOperand right);
+TrpOperand trp_emit_wide_comparison(TrpEmitter *emitter, TrpOp for_ints, TrpOperand left,
+                                    TrpOperand right);
+/* For a call to which trp_shape_number_call gave a `type`. */
+void trp_emit_number_call(TrpEmitter *emitter, TrpNode *node);
 TrpOperand trp_emit_not(TrpEmitter *emitter, TrpOperand value);
 /* The node's instruction, if that has forms that update a field of that type; else TRP_OP_COUNT. */
 TrpOp trp_update_form(const TrpNode *node, const TrpType *type);

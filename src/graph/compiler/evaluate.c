@@ -26,6 +26,11 @@ TrpOperand trp_unwired_operand(TrpEmitter *emitter, const TrpPin *pin) {
         trp_emit_service(emitter, find, part.at, 0, 0);
         return part;
     }
+    if (pin->is_target && !pin->value && trp_is_own_actor(pin)) {
+        TrpOperand actor = trp_new_operand(emitter, type);
+        trp_emit_service(emitter, (TrpService){.run = trp_service_own_actor}, actor.at, 0, 0);
+        return actor;
+    }
     if (pin->is_target && !pin->value) {
         return (TrpOperand){.type = type, .at = TRP_SELF_REGISTER};
     }
@@ -39,7 +44,19 @@ static TrpOperand convert(TrpEmitter *emitter, TrpOperand operand, const TrpType
         operand.type = type;
         return operand;
     }
+    uint64_t folded = 0;
+    if (operand.constant && trp_type_is_number(type) &&
+        trp_number_convert(type, &folded, from, operand.constant)) {
+        return trp_constant(emitter, type, &folded);
+    }
     int32_t source = trp_register_of(emitter, operand);
+    if (type->kind == TRP_TYPE_ARRAY) {
+        TrpOperand items = trp_owning_operand(emitter, type);
+        trp_emit_service(emitter,
+                         (TrpService){.run = trp_service_convert_items, .type = type, .data = from},
+                         items.at, source, 0);
+        return items;
+    }
     TrpOperand converted = trp_new_operand(emitter, type);
     if (type->kind == TRP_TYPE_REF) {
         /* From an interface, which its object may lack. */
@@ -47,6 +64,8 @@ static TrpOperand convert(TrpEmitter *emitter, TrpOperand operand, const TrpType
         trp_land(emitter, trp_last_index(emitter));
     } else if (type == types->real && from == types->integer) {
         trp_emit(emitter, TRP_OP_INT_TO_FLOAT, converted.at, source, 0);
+    } else if (type == types->float64 && from == types->real) {
+        trp_emit(emitter, TRP_OP_FLOAT_TO_DOUBLE, converted.at, source, 0);
     } else {
         trp_emit_service(emitter,
                          (TrpService){.run = trp_service_convert, .type = type, .data = from},
@@ -68,7 +87,9 @@ static void take_operand(TrpEmitter *emitter, TrpNode *node, TrpPin *pin) {
     } else if (source->node->uses > 1) {
         operand.made_by = 0;
     }
-    pin->operand = convert(emitter, operand, input->view.type);
+    /* An operand may be wider than its output says, and text has room for every digit. */
+    bool is_written = input->view.kind == TRP_PIN_TEXT && trp_type_is_integer(operand.type);
+    pin->operand = is_written ? operand : convert(emitter, operand, input->view.type);
     if (node->kind->emit_lazily || emitter->flavour == TRP_FAST) {
         return;
     }

@@ -34,6 +34,7 @@ typedef struct TrpPin {
     uint32_t number;            /* within its graph */
     bool is_read;               /* an output with a wire */
     bool is_target;             /* an input that is the graph's own object unless it is given one */
+    bool is_required;           /* a reference without which its node is skipped */
     bool is_kept;               /* an input that needs a named register */
     bool is_optional;           /* an output that needs one only if it is read */
 
@@ -70,6 +71,9 @@ typedef struct TrpNodeKind {
     void (*prepare)(TrpEmitter *emitter, TrpNode *node);
     /* The input whose wire decides its pins, or "*" for all. */
     const char *deciding;
+    /* Whether the node is as wide as its inputs. Their wires then decide its pins too, unless they
+     * come from a loop of such wires, as when a `for` starts again from its own index. */
+    bool (*widens)(const TrpNode *node);
     int variant; /* for the functions above, which several kinds may share */
     bool starts, has_state;
     bool changes_world; /* so that a pure function cannot use it */
@@ -88,6 +92,7 @@ struct TrpNode {
     TrpPins entrances, exits, inputs, outputs;
     bool is_broken; /* something was reported, so its pins may be incomplete */
     bool changes_world;
+    bool follows_loop;    /* see `widens` */
     const TrpNode *event; /* the first that leads to it, if any */
 
     /* What its attributes name. */
@@ -111,6 +116,7 @@ typedef TRP_ARRAY(TrpNode *) TrpNodes;
 
 typedef struct TrpCommonTypes {
     const TrpType *boolean, *integer, *real, *string, *vec3, *object, *actor;
+    const TrpType *uint32, *int64, *uint64, *float64;
 } TrpCommonTypes;
 
 /* One graph. While it is open, whatever is reported to the registry comes here, to be given the
@@ -191,21 +197,61 @@ void trp_add_numbered(TrpNode *node, TrpPins *pins, const char *prefix, TrpPinKi
 /* By its name or else a former name. NULL if there is none. */
 TrpPin *trp_find_pin(const TrpPins *pins, const char *name);
 const TrpGraphValue *trp_value_for(const TrpNode *node, const char *pin);
+const TrpWire *trp_wire_to(const TrpNode *node, const char *pin);
 bool trp_is_given(const TrpNode *node, const char *pin);
 /* The type that a wire or a part brings to one of the deciding inputs, or NULL. */
 const TrpType *trp_given_type(TrpNode *node, const char *pin);
-/* Gives the inputs from `first` on one type: the node's `of`, or else the one that suits them all.
- * Among vectors that are used for arithmetic, numbers stay floats. */
-const TrpType *trp_unify_inputs(TrpNode *node, uint32_t first);
 const TrpType *trp_reference_to(TrpChecker *checker, TrpTypeKind kind, const TrpClass *cls);
 
 bool trp_pin_takes(const TrpPinView *pin, const TrpType *type);
 bool trp_type_converts(const TrpType *to, const TrpType *from);
 void trp_report_mismatch(const TrpPin *pin, const TrpType *type, TrpLocation location);
 
+TRP_INLINE bool trp_is_component(const TrpChecker *checker) {
+    return trp_class_is_a(checker->cls, trp_class(TrpComponent, checker->registry).cls);
+}
+
+/* Whether an input that is given nothing stands for the actor of the graph's component. */
+TRP_INLINE bool trp_is_own_actor(const TrpPin *pin) {
+    const TrpChecker *checker = pin->node->checker;
+    return pin->is_required && pin->view.type == checker->types.actor && trp_is_component(checker);
+}
+
 TRP_INLINE bool trp_node_is_pure(const TrpNode *node) {
     return !node->entrances.count && !(node->kind && node->kind->starts);
 }
+
+/* ---- Finding the type of a node's inputs (infer.c) ---- */
+
+TRP_INLINE bool trp_type_is_integer(const TrpType *type) {
+    return type->kind == TRP_TYPE_INT || type->kind == TRP_TYPE_UINT;
+}
+
+/* Whether it is a number that neither an int nor a float can stand for. */
+TRP_INLINE bool trp_is_wide(const TrpType *type) {
+    return trp_type_is_number(type) &&
+           (type->size > sizeof(int32_t) ||
+            (type->size == sizeof(int32_t) && type->kind == TRP_TYPE_UINT));
+}
+
+/* Arithmetic on a small integer is done in an int. Any other type is given back. */
+const TrpType *trp_promote(const TrpCommonTypes *types, const TrpType *type);
+/* The text of a literal node that takes its type from the look of that; else NULL. */
+const char *trp_untyped_literal(const TrpNode *node);
+/* False unless the text is one number. */
+bool trp_read_real_literal(const char *text, double *number);
+/* Until the inputs are given one type: that of an input's wire or value, or NULL. */
+const TrpType *trp_own_type(const TrpPin *input);
+/* The type that suits the inputs from `first` on, or NULL. */
+const TrpType *trp_infer_type(TrpNode *node, uint32_t first);
+/* Gives those inputs one type: the node's `of`, or else the one that suits them all. Among vectors
+ * that are used for arithmetic, numbers stay floats. */
+const TrpType *trp_unify_inputs(TrpNode *node, uint32_t first);
+/* A node that `widens` adds its inputs, asks for the number type that suits them, which may be
+ * NULL, and then gives them all the type that it chooses. */
+TrpPin *trp_add_number(TrpNode *node, const char *name);
+const TrpType *trp_width_of_inputs(TrpNode *node);
+void trp_type_inputs(TrpNode *node, const TrpType *type);
 
 /* ---- The node types (nodes/). Each list ends with an empty kind. ---- */
 
@@ -218,6 +264,11 @@ const TrpNodeKind *trp_node_kind_at(size_t index);
 
 /* The built-in functions, registered if need be. NULL with an error. */
 const TrpClass *trp_graph_library(TrpRegistry *registry);
+
+/* Whether a built-in function of that name has forms for other numbers than ints and floats. */
+bool trp_has_wide_form(const char *name);
+/* Gives a call of such a function its pins. Sets the node's `type` if it takes the wide form. */
+void trp_shape_number_call(TrpNode *node);
 
 /* Adds the input `target`, and gives the class whose members the node can name: its `class`, or
  * else that of the wire, or else the graph's own. NULL if that is not known. */

@@ -19,7 +19,10 @@ static bool is_taken(const TrpNode *node, bool is_output, const char *name) {
 }
 
 static bool was_called(const TrpPin *pin, const char *name) {
-    const char *was = pin->member ? pin->member->was : NULL;
+    if (!pin->member) {
+        return false;
+    }
+    const char *was = pin->member->was;
     for (size_t length; (length = trp_next_word(&was)) != 0; was += length) {
         /* A former name that one of the node's own pins has took an underscore: see free_name. */
         if (strncmp(was, name, length) != 0 || (name[length] && strcmp(name + length, "_") != 0)) {
@@ -51,7 +54,7 @@ const TrpGraphValue *trp_value_for(const TrpNode *node, const char *pin) {
     return NULL;
 }
 
-static const TrpWire *wire_to(const TrpNode *node, const char *pin) {
+const TrpWire *trp_wire_to(const TrpNode *node, const char *pin) {
     const TrpWire *wire = node->wires_in;
     while (wire && strcmp(wire->to_pin, pin) != 0) {
         wire = wire->next_in;
@@ -60,7 +63,7 @@ static const TrpWire *wire_to(const TrpNode *node, const char *pin) {
 }
 
 bool trp_is_given(const TrpNode *node, const char *pin) {
-    return wire_to(node, pin) || trp_value_for(node, pin);
+    return trp_wire_to(node, pin) || trp_value_for(node, pin);
 }
 
 /* A parameter that has the name of one of the node's own pins gets an underscore after it. */
@@ -126,7 +129,7 @@ const TrpType *trp_reference_to(TrpChecker *checker, TrpTypeKind kind, const Trp
 
 const TrpType *trp_given_type(TrpNode *node, const char *pin) {
     TrpChecker *checker = node->checker;
-    const TrpWire *wire = wire_to(node, pin);
+    const TrpWire *wire = trp_wire_to(node, pin);
     const TrpGraphValue *value = wire ? NULL : trp_value_for(node, pin);
     const TrpType *type = NULL;
     if (wire && !wire->closes_loop) {
@@ -142,13 +145,11 @@ const TrpType *trp_given_type(TrpNode *node, const char *pin) {
     return type;
 }
 
-static bool is_integer(const TrpType *type) {
-    return type->kind == TRP_TYPE_INT || type->kind == TRP_TYPE_UINT;
-}
-
 bool trp_type_converts(const TrpType *to, const TrpType *from) {
-    if (trp_type_is_number(to) && trp_type_is_number(from)) {
-        return is_integer(from) || !is_integer(to);
+    bool are_arrays = to->kind == TRP_TYPE_ARRAY && from->kind == TRP_TYPE_ARRAY;
+    const TrpType *wanted = are_arrays ? to->item : to, *given = are_arrays ? from->item : from;
+    if (trp_type_is_number(wanted) && trp_type_is_number(given)) {
+        return trp_type_is_integer(given) || !trp_type_is_integer(wanted);
     }
     return trp_type_accepts(to, from) ||
            (to->cls && to->kind == from->kind && trp_class_is_a(from->cls, to->cls));
@@ -169,7 +170,7 @@ bool trp_pin_takes(const TrpPinView *pin, const TrpType *type) {
     case TRP_PIN_TEXT:
         return kind <= TRP_TYPE_CLASS;
     case TRP_PIN_CASE:
-        return is_integer(type) || kind == TRP_TYPE_STRING || kind == TRP_TYPE_ENUM ||
+        return trp_type_is_integer(type) || kind == TRP_TYPE_STRING || kind == TRP_TYPE_ENUM ||
                kind == TRP_TYPE_TAG || kind == TRP_TYPE_CLASS;
     case TRP_PIN_REFERENCE:
         return kind == TRP_TYPE_REF;
@@ -211,7 +212,7 @@ void trp_report_mismatch(const TrpPin *pin, const TrpType *type, TrpLocation loc
     const char *advice = "wire something else";
     if (is_typed && wanted->cls && wanted->kind == type->kind) {
         advice = "cast it first";
-    } else if (is_typed && is_integer(wanted) && type->kind == TRP_TYPE_FLOAT) {
+    } else if (is_typed && trp_type_is_integer(wanted) && type->kind == TRP_TYPE_FLOAT) {
         advice = "call round, floor or ceil first";
     } else if ((pin->view.kind == TRP_PIN_TEXT || wanted == pin->node->checker->types.string) &&
                type->kind <= TRP_TYPE_REF) {
@@ -264,98 +265,4 @@ void trp_add_numbered(TrpNode *node, TrpPins *pins, const char *prefix, TrpPinKi
             are_exits ? trp_add_pin(node, pins, name, kind) : trp_add_generic(node, name, kind);
         pin->view.is_spare = i == count;
     }
-}
-
-/* The type that a literal looks like, or NULL if there is none. */
-static const TrpType *guess_type(const TrpChecker *checker, const TrpGraphValue *value) {
-    static const char spaces[] = " \t\r\n";
-    const TrpCommonTypes *types = &checker->types;
-    if (!value || !value->text) {
-        return NULL;
-    }
-    const char *text = value->text + strspn(value->text, spaces);
-    int64_t integer;
-    const char *end = trp_int_read(text, &integer);
-    if (end && !end[strspn(end, spaces)]) {
-        return integer == (int32_t)integer ? types->integer : types->real;
-    }
-    int count = 0;
-    for (float number; *text && (end = trp_float_read(text, &number)) != NULL; count++) {
-        text = end + strspn(end, spaces);
-    }
-    if (!*text && (count == 1 || count == 3)) {
-        return count == 1 ? types->real : types->vec3;
-    }
-    bool is_bool = strcmp(value->text, "true") == 0 || strcmp(value->text, "false") == 0;
-    return is_bool ? types->boolean : types->string;
-}
-
-/* If they have none in common, the first, so that the second is reported. */
-static const TrpType *common_type(TrpChecker *checker, const TrpType *a, const TrpType *b,
-                                  bool is_arithmetic) {
-    if (!a || !b || a == b) {
-        return a ? a : b;
-    }
-    if (trp_type_is_number(a) && trp_type_is_number(b)) {
-        return is_integer(a) && is_integer(b) ? checker->types.integer : checker->types.real;
-    }
-    if (is_arithmetic && trp_type_is_number(a) && b->kind == TRP_TYPE_VECTOR) {
-        return b;
-    }
-    if (!a->cls || a->kind != b->kind) {
-        return a;
-    }
-    const TrpClass *base = trp_class_is_a(a->cls, b->cls) ? b->cls : a->cls;
-    while (!trp_class_is_a(b->cls, base)) {
-        base = base->parent;
-    }
-    return trp_reference_to(checker, a->kind, base);
-}
-
-static const TrpType *infer_type(TrpNode *node, uint32_t first, bool is_arithmetic) {
-    TrpChecker *checker = node->checker;
-    const TrpType *wired = NULL;
-    for (uint32_t i = first; i < node->inputs.count; i++) {
-        wired = common_type(checker, wired, node->inputs.items[i]->view.type, is_arithmetic);
-    }
-    const TrpType *type = wired;
-    for (uint32_t i = first; i < node->inputs.count; i++) {
-        const TrpPinView *pin = &node->inputs.items[i]->view;
-        const TrpType *guess =
-            pin->type ? NULL : guess_type(checker, trp_value_for(node, pin->name));
-        if (!guess || !trp_pin_takes(pin, guess) ||
-            (wired && is_integer(wired) && is_integer(guess))) {
-            continue;
-        }
-        type = !wired && guess == checker->types.string
-                   ? guess
-                   : common_type(checker, type, guess, is_arithmetic);
-    }
-    return type;
-}
-
-const TrpType *trp_unify_inputs(TrpNode *node, uint32_t first) {
-    const TrpCommonTypes *types = &node->checker->types;
-    if (node->inputs.count <= first) {
-        return NULL;
-    }
-    const TrpPinView *model = &node->inputs.items[first]->view;
-    bool is_arithmetic = model->kind == TRP_PIN_ARITHMETIC;
-    const TrpType *type = node->type ? node->type : infer_type(node, first, is_arithmetic);
-    if (type && !trp_pin_takes(model, type)) {
-        trp_report_mismatch(node->inputs.items[first], type, node->written->location);
-        type = NULL;
-    }
-    if (model->kind != TRP_PIN_ANY && !node->is_broken && (!type || trp_type_is_number(type))) {
-        type = !type || is_integer(type) ? types->integer : types->real;
-    }
-    for (uint32_t i = first; type && i < node->inputs.count; i++) {
-        TrpPinView *pin = &node->inputs.items[i]->view;
-        const TrpType *own =
-            pin->type ? pin->type : guess_type(node->checker, trp_value_for(node, pin->name));
-        bool stays_number =
-            is_arithmetic && type->kind == TRP_TYPE_VECTOR && own && trp_type_is_number(own);
-        pin->type = stays_number ? types->real : type;
-    }
-    return type;
 }

@@ -59,7 +59,8 @@
     X(ABS_INT, int32_t, int32_t, x < 0 ? TRP_WRAP(0, -, x) : x) \
     X(ABS_FLOAT, float, float, fabsf(x)) \
     X(NOT, bool, bool, !x) \
-    X(INT_TO_FLOAT, float, int32_t, (float)x)
+    X(INT_TO_FLOAT, float, int32_t, (float)x) \
+    X(FLOAT_TO_DOUBLE, double, float, x)
 
 /* Copies of `d` bytes. CONSTANT reads `constant`; GET reads the field at offset `c`, and SET writes
  * `c` to the one at `a`; ARGUMENT reads the call's block at `b`, and RESULT writes it at `a`. */
@@ -89,7 +90,7 @@
      * two say in `d` whether anything ran. */ \
     TRP_OP(CALL_STATIC) TRP_OP(CALL_C) TRP_OP(CALL) TRP_OP(CALL_PARENT) \
     TRP_OP(SERVICE)          /* whatever is not worth a handler: see services.h */ \
-    TRP_OP(DELAY)            /* for `b` seconds */ \
+    TRP_OP(DELAY)            /* for `b` seconds, a double */ \
     TRP_OP(RETURN)           /* spends `c` steps */
 
 typedef enum TrpOp {

@@ -20,14 +20,13 @@ void trp_machine_end_loan(TrpMachine *machine) {
 
 static void run_frame(TrpWorld *world, float dt) {
     TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
-    (void)dt;
-    trp_machine_wake(machine);
+    trp_machine_wake(machine, dt);
     while (machine->loans.count) {
         trp_machine_end_loan(machine);
     }
 }
 
-static int64_t budget_of(const TrpWorld *world) {
+int64_t trp_machine_budget(const TrpWorld *world) {
     const uint64_t most = INT64_MAX / 8;
     uint64_t steps = world->graph_steps ? world->graph_steps : USUAL_STEPS;
     return (int64_t)(steps < most ? steps : most);
@@ -41,9 +40,11 @@ TrpMachine *trp_machine_create(TrpWorld *world) {
     }
     machine->world = world;
     machine->top = &machine->base;
-    machine->first_grant = budget_of(world) < FIRST_GRANT ? budget_of(world) : FIRST_GRANT;
+    machine->first_grant =
+        trp_machine_budget(world) < FIRST_GRANT ? trp_machine_budget(world) : FIRST_GRANT;
     machine->text.allocator = world->allocator;
-    world->systems[TRP_SYSTEM_GRAPH] = (TrpSystem){.state = machine, .frame = run_frame};
+    world->systems[TRP_SYSTEM_GRAPH] =
+        (TrpSystem){.state = machine, .frame = run_frame, .hash = trp_machine_hash};
     return machine;
 }
 
@@ -85,7 +86,7 @@ bool trp_machine_refuel(TrpMachine *machine, uint32_t node) {
     uint64_t key = trp_pointer_key(machine->base.callee->body); /* the one that C called first */
     const TrpMapEntry *entry = trp_map_find(&machine->runaways, key);
     uint64_t runaways = entry ? entry->number : 0;
-    int64_t reserve = (budget_of(machine->world) - machine->first_grant) >> runaways;
+    int64_t reserve = (trp_machine_budget(machine->world) - machine->first_grant) >> runaways;
     machine->fuel += machine->refuelled ? 0 : reserve;
     machine->refuelled = true;
     if (machine->fuel >= 0) {

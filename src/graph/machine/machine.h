@@ -51,6 +51,10 @@ typedef struct TrpMachine {
     uint64_t next_order;
     uint32_t next_sweep; /* of the calls whose objects have ended */
     bool is_crowded;     /* a sweep in this frame left the queue nearly full */
+    /* While a call that has woken runs: when it was due. Its next delay counts from then. */
+    double woke_at;
+    bool is_waking;
+    int64_t spare_steps; /* for the calls that wake more than once in this frame */
     TRP_ARRAY(TrpLoan) loans;
     TrpBuffer text;
     const TrpSourceNode *warned_of; /* while the log hears a warning of that node */
@@ -81,6 +85,8 @@ void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc);
 
 /* The frame above the top, with room for the body. NULL after stopping the machine. */
 TrpFrame *trp_machine_grow(TrpMachine *machine, const TrpBody *body);
+/* The steps that a call from C may do. */
+int64_t trp_machine_budget(const TrpWorld *world);
 /* Each `node` below is one of the top frame's. */
 /* Once the fuel is below zero: whether the call may go on. */
 bool trp_machine_refuel(TrpMachine *machine, uint32_t node);
@@ -139,7 +145,9 @@ TrpWaitingFrame *trp_waiting_frame_allocate(TrpWorld *world, const TrpBody *body
                                             uint32_t wait);
 /* Takes the top frame, and those that wait for it, off to the queue. Gives the outermost of them,
  * which the caller pops. */
-TrpFrame *trp_machine_suspend(TrpMachine *machine, float seconds);
-void trp_machine_wake(TrpMachine *machine);
+TrpFrame *trp_machine_suspend(TrpMachine *machine, double seconds);
+void trp_machine_wake(TrpMachine *machine, float dt);
+/* The `hash` of the graphs' system. */
+void trp_machine_hash(const TrpWorld *world, struct TrpHasher *hasher);
 
 #endif

@@ -1,10 +1,17 @@
 /* The queue of calls that wait at a delay: putting them to sleep, and waking them. */
 #include "graph/machine/machine.h"
+#include "world/hash.h"
 
 #include <stdlib.h>
 
 /* A call that starts two more after each delay must not take all memory. */
 enum { MOST_WAITING = 1 << 16, MOST_FOR_EACH_OBJECT = 16, FIRST_SWEEP = 64 };
+
+/* A shorter delay means "until the next frame". A timer's period has the same limit. */
+static const double shortest_delay = 0.001;
+/* What waking again in one frame costs at least, and how often each object adds that to the budget.
+ */
+enum { STEPS_TO_WAKE = 200, WAKINGS_FOR_EACH_OBJECT = 16 };
 
 /* Of the heap. Four make it half as deep as two, and lie side by side in memory. */
 enum { BRANCHES = 4 };
@@ -130,7 +137,36 @@ static bool has_room(TrpMachine *machine) {
     return false;
 }
 
-TrpFrame *trp_machine_suspend(TrpMachine *machine, float seconds) {
+/* Whether the top frame goes on from a delay. A hook that a woken call sets off, as by spawning,
+ * is the start of something new. */
+static bool follows_delay(const TrpMachine *machine) {
+    const TrpFrame *frame = machine->top;
+    while (machine->is_waking && frame->depth > 1 && frame->body->function) {
+        frame = frame->caller;
+    }
+    return machine->is_waking && frame->depth == 1;
+}
+
+static double due_after(TrpMachine *machine, double seconds) {
+    const TrpWorld *world = machine->world;
+    bool follows = follows_delay(machine);
+    double due = (follows ? machine->woke_at : world->time) + seconds;
+    if (due > world->reached) {
+        return due;
+    }
+    if (follows && seconds >= shortest_delay) {
+        if (machine->spare_steps > 0) {
+            machine->spare_steps -= STEPS_TO_WAKE;
+            return due;
+        }
+        trp_machine_warn(machine, TRP_GRAPH_FAULT, machine->top->at->node,
+                         "catching up on delays took too much work for one frame, so rounds were "
+                         "left out; use longer delays or shorter frames");
+    }
+    return nextafter(world->reached, HUGE_VAL);
+}
+
+TrpFrame *trp_machine_suspend(TrpMachine *machine, double seconds) {
     TrpWorld *world = machine->world;
     TrpWaitingFrame *outermost = NULL;
     TrpFrame *frame = machine->top;
@@ -154,9 +190,7 @@ TrpFrame *trp_machine_suspend(TrpMachine *machine, float seconds) {
     }
     trp_clear_result(frame->body->function, frame->block);
     if (kept) {
-        /* However short it is, a delay lasts into the next frame. */
-        trp_waiting_queue(world, outermost,
-                          fmax(world->time + seconds, nextafter(world->reached, HUGE_VAL)));
+        trp_waiting_queue(world, outermost, due_after(machine, seconds));
     } else {
         trp_waiting_frame_free(world, outermost);
     }
@@ -192,15 +226,76 @@ static void resume(TrpMachine *machine, TrpWaitingFrame *outermost) {
     machine->top = &machine->base;
 }
 
-void trp_machine_wake(TrpMachine *machine) {
+/* Of the call from C that has just ended. One that was stopped has spent everything. */
+static int64_t steps_spent(const TrpMachine *machine) {
+    int64_t budget = trp_machine_budget(machine->world);
+    return machine->fuel < -budget
+               ? budget
+               : (machine->refuelled ? budget : machine->first_grant) - machine->fuel;
+}
+
+void trp_machine_wake(TrpMachine *machine, float dt) {
+    TrpWorld *world = machine->world;
     machine->is_crowded = false;
-    while (machine->waiting.count && machine->waiting.items[0].due <= machine->world->reached) {
+    if (!machine->waiting.count || machine->waiting.items[0].due > world->reached) {
+        return;
+    }
+    uint64_t first_new = machine->next_order;
+    machine->spare_steps = trp_machine_budget(world) +
+                           (int64_t)world->object_count * WAKINGS_FOR_EACH_OBJECT * STEPS_TO_WAKE;
+    machine->is_waking = true;
+    while (machine->waiting.count && machine->waiting.items[0].due <= world->reached) {
+        bool wakes_again = machine->waiting.items[0].order >= first_new;
+        /* One that a save kept while its object was away must not make up for all that time. */
+        double due = machine->waiting.items[0].due, start = world->time - dt;
+        machine->woke_at = due > start ? due : start;
         TrpWaitingFrame *outermost = take_first(machine);
-        drop_ended_frames(machine->world, &outermost);
+        drop_ended_frames(world, &outermost);
         if (outermost) {
             trp_machine_enter(machine);
             resume(machine, outermost);
             trp_machine_leave(machine);
+            if (wakes_again && machine->spare_steps > 0) {
+                machine->spare_steps -= steps_spent(machine);
+            }
         }
     }
+    machine->is_waking = false;
+}
+
+static void hash_call(TrpHasher *hasher, const TrpWaitingCall *call) {
+    const TrpObject *self;
+    for (const TrpWaitingFrame *frame = call->outermost;
+         frame && (self = trp_resolve_(hasher->world, frame->self)) != NULL;
+         frame = frame->callee) {
+        const TrpBody *body = frame->body;
+        trp_hash_due(hasher, call->due);
+        trp_hash_whole(hasher, frame == call->outermost);
+        trp_hash_object(hasher, self);
+        trp_hash_text(hasher, body->cls->name);
+        trp_hash_text(hasher, body->event);
+        trp_hash_text(hasher, trp_waiting_place(frame));
+        TRP_EACH_ITEM (each, body->registers) {
+            trp_hash_value(hasher, each->type, frame->registers + each->offset);
+        }
+    }
+}
+
+/* In the order in which they wake, since the heap's own depends on a past that a save leaves out.
+ */
+void trp_machine_hash(const TrpWorld *world, TrpHasher *hasher) {
+    const TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+    uint32_t count = machine->waiting.count;
+    TrpWaitingCall *sorted =
+        count ? trp_allocate(&world->heap.source, count, sizeof *sorted) : NULL;
+    if (!sorted) {
+        hasher->failed |= count && !trp_out_of_memory(trp_world_log(world));
+        return;
+    }
+    memcpy(sorted, machine->waiting.items, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_calls);
+    for (uint32_t i = 0; i < count; i++) {
+        hash_call(hasher, &sorted[i]);
+    }
+    trp_free(&world->heap.source, sorted, count, sizeof *sorted);
 }

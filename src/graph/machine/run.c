@@ -13,6 +13,7 @@
     }
 ACCESSORS(int32_t)
 ACCESSORS(float)
+ACCESSORS(double)
 ACCESSORS(_Bool)
 ACCESSORS(TrpHandle)
 #define LOAD(T, at) TRP_JOIN_(load_, T)(at)
@@ -264,7 +265,7 @@ op_SERVICE:
 op_DELAY:
     SPEND(frame->body->steps)
     frame->at = pc;
-    frame = trp_machine_suspend(machine, LOAD(float, B));
+    frame = trp_machine_suspend(machine, LOAD(double, B));
     goto pop;
 op_RETURN:
     machine->fuel -= pc->c;
@@ -289,7 +290,7 @@ find_target: {
     DISPATCH;
 }
 divided_by_zero:
-    trp_fault(frame, pc, "an integer was divided by zero, which gave 0");
+    trp_fault_of_division(frame, pc);
     STORE(int32_t, A, 0);
     STEP;
 stop:
@@ -307,6 +308,16 @@ static bool may_start(TrpMachine *machine, const TrpBody *body) {
     return trp_machine_refuel(machine, body->event_node);
 }
 
+TRP_NEVER_INLINE void refuse_call(const TrpObject *self, const TrpEntry *entry, void *block) {
+    trp_clear_result(entry->function, block);
+    if (!self->kind_->world && self->kind_->cls && entry->function) {
+        (void)trp_error(trp_log_of(self), TRP_BAD_CALL, TRP_NOWHERE,
+                        "%s's '%s' is a graph, which runs only on an object in a world, and not on "
+                        "a class's default object",
+                        self->kind_->cls->name, entry->function->name);
+    }
+}
+
 void trp_graph_call(TrpObject *self, void *block, const TrpCallable *callable) {
     const TrpEntry *entry = callable->data;
     const TrpBody *body = entry->body;
@@ -314,7 +325,7 @@ void trp_graph_call(TrpObject *self, void *block, const TrpCallable *callable) {
     TrpMachine *machine =
         body && world && trp_check_serial(world, "running a graph") ? trp_machine_of(world) : NULL;
     if (TRP_UNLIKELY(!machine)) {
-        trp_clear_result(entry->function, block);
+        refuse_call(self, entry, block);
         return;
     }
     trp_machine_enter(machine);

@@ -9,6 +9,10 @@ void trp_fault_of_target(TrpFrame *frame, const TrpInstruction *at) {
               "its target is null or was destroyed, so it was skipped; check with is_valid first");
 }
 
+void trp_fault_of_division(TrpFrame *frame, const TrpInstruction *at) {
+    trp_fault(frame, at, "an integer was divided by zero, which gave 0");
+}
+
 void trp_fault_of_length(TrpFrame *frame, const TrpInstruction *at) {
     trp_fault(frame, at, "the text would be longer than 16 MiB, so it was left empty");
 }
@@ -110,13 +114,39 @@ void trp_service_lend(TrpFrame *frame, const TrpInstruction *at) {
     memcpy(frame->block + at->a, loan.value, type->size);
 }
 
-void trp_service_convert(TrpFrame *frame, const TrpInstruction *at) {
-    const TrpType *type = at->service->type;
-    double number = trp_number_load(at->service->data, frame->registers + at->b);
-    if (!trp_number_store(type, frame->registers + at->a, number)) {
-        memset(frame->registers + at->a, 0, type->size);
+static void convert(TrpFrame *frame, const TrpInstruction *at, const TrpType *type, void *value,
+                    const TrpType *given, const void *number) {
+    if (!trp_number_convert(type, value, given, number)) {
+        memset(value, 0, type->size);
         trp_fault(frame, at, "a number does not fit the type of its pin, so 0 was used");
     }
+}
+
+void trp_service_convert(TrpFrame *frame, const TrpInstruction *at) {
+    convert(frame, at, at->service->type, frame->registers + at->a, at->service->data,
+            frame->registers + at->b);
+}
+
+void trp_service_convert_items(TrpFrame *frame, const TrpInstruction *at) {
+    const TrpType *type = at->service->type, *given = ((const TrpType *)at->service->data)->item;
+    TrpArray from = *TRP_AT(TrpArray, frame, at->b), *to = TRP_AT(TrpArray, frame, at->a);
+    if ((uint64_t)from.count * type->item->size > TRP_LARGEST_VALUE) {
+        trp_fault(frame, at, "the array would be larger than 16 MiB, so it was left empty");
+        from.count = 0;
+    }
+    if (!trp_value_resize(trp_frame_store(frame), type, to, from.count)) {
+        trp_frame_ran_out(frame);
+        return;
+    }
+    for (size_t i = 0; i < from.count; i++) {
+        convert(frame, at, type->item, (char *)to->items + i * type->item->size, given,
+                (const char *)from.items + i * given->size);
+    }
+    frame->machine->fuel -= from.count;
+}
+
+void trp_service_own_actor(TrpFrame *frame, const TrpInstruction *at) {
+    *TRP_AT(TrpActorRef, frame, at->a) = trp_ref(TrpActor, trp_actor_of(frame->self));
 }
 
 void trp_service_part(TrpFrame *frame, const TrpInstruction *at) {

@@ -29,6 +29,7 @@ TRP_INLINE TrpStore trp_frame_store(const TrpFrame *frame) {
 /* Reports that an operation was skipped. The call goes on. */
 void trp_fault(TrpFrame *frame, const TrpInstruction *at, const char *what);
 void trp_fault_of_target(TrpFrame *frame, const TrpInstruction *at);
+void trp_fault_of_division(TrpFrame *frame, const TrpInstruction *at);
 void trp_fault_of_length(TrpFrame *frame, const TrpInstruction *at);
 /* Reports a lack of memory, and ends the call. */
 void trp_frame_ran_out(TrpFrame *frame);
@@ -66,6 +67,10 @@ TrpServiceRun trp_service_own;
 TrpServiceRun trp_service_lend;
 /* a, of `type`, = the number b, whose type is `data`. */
 TrpServiceRun trp_service_convert;
+/* The same for each item of an array, into the register `a`, which owns. */
+TrpServiceRun trp_service_convert_items;
+/* a = a reference to the actor of the graph's component. */
+TrpServiceRun trp_service_own_actor;
 /* a = a reference, of `type`, to the object's own part at the address `data`. */
 TrpServiceRun trp_service_part;
 /* Tells the debugger of the step `data`. */

@@ -114,8 +114,42 @@ static void add_signature(TrpNode *node, const TrpFunction *function) {
     }
 }
 
+/* The objects that a built-in function cannot do without: as a target is, each is the graph's own
+ * object unless it is given, and a null one is a fault. */
+static void require_objects(TrpNode *node) {
+    TRP_EACH_ITEM (each, node->inputs) {
+        TrpPin *pin = *each;
+        if (pin->view.type && pin->view.type->kind == TRP_TYPE_REF &&
+            trp_names_include("actor listener a b", pin->view.name)) {
+            pin->is_target = pin->is_required = true;
+        }
+    }
+}
+
+/* A listener's function is found by its name as the call runs, and may be that of a subclass. */
+static void note_listener(TrpNode *node) {
+    const TrpPin *listener = trp_find_pin(&node->inputs, "listener");
+    const TrpGraphValue *name = listener ? trp_value_for(node, "function") : NULL;
+    const TrpFunction *function = name && !trp_is_given(node, "listener")
+                                      ? trp_class_function(node->checker->cls, name->text)
+                                      : NULL;
+    if (function) {
+        trp_note_node_name(node, function->owner->name, name->text, function->name);
+    }
+}
+
+static bool may_widen(const TrpNode *node) {
+    return node->written->name && trp_has_wide_form(node->written->name);
+}
+
 static void shape_call(TrpNode *node) {
     const TrpFunction *function = node->written->name ? find_function(node) : NULL;
+    if (function && function->owner == node->checker->library && may_widen(node)) {
+        node->function = function;
+        trp_shape_number_call(node);
+        return;
+    }
+    node->type = NULL;
     add_signature(node, function);
     if (!function) {
         return;
@@ -134,6 +168,10 @@ static void shape_call(TrpNode *node) {
     trp_add_members(node, function->parameters, false);
     if (takes_target(function) && node->inputs.count) {
         node->inputs.items[0]->is_target = true;
+    }
+    if (function->is_static && is_built_in(function)) {
+        require_objects(node);
+        note_listener(node);
     }
     if (is_message && !function->pure) {
         trp_add_output(node, "ran", node->checker->types.boolean)->is_optional = true;
@@ -205,10 +243,38 @@ static void take_result(TrpEmitter *emitter, TrpNode *node, int32_t block) {
     }
 }
 
+/* Reports the fault `data` unless the reference in `b` leads to an object. */
+static void run_require(TrpFrame *frame, const TrpInstruction *at) {
+    if (!trp_resolve_(frame->machine->world, *TRP_AT(TrpHandle, frame, at->b))) {
+        trp_fault(frame, at, at->service->data);
+    }
+}
+
+/* A built-in function passes over a null object in silence, so the graph says so first. */
+static void check_objects(TrpEmitter *emitter, const TrpNode *node, int32_t block) {
+    TRP_EACH_ITEM (each, node->inputs) {
+        const TrpPin *pin = *each;
+        if (pin->is_required) {
+            TrpService require = {
+                .run = run_require,
+                .data = strcmp(pin->view.name, "listener") == 0
+                            ? "its listener is null or was destroyed, so it was skipped"
+                            : "its actor is null or was destroyed, so it was skipped; check with "
+                              "is_valid first"};
+            trp_emit_service(emitter, require, 0, block + (int32_t)pin->member->offset, 0);
+        }
+    }
+}
+
 static TrpPin *emit_call(TrpEmitter *emitter, TrpNode *node) {
     const TrpFunction *function = node->function;
+    if (node->type && !node->kind->variant) {
+        trp_emit_number_call(emitter, node);
+        return NULL;
+    }
     TrpOp op = call_form(node);
     int32_t block = emit_block(emitter, node, function);
+    check_objects(emitter, node, block);
     int32_t target = op == TRP_OP_CALL_STATIC || op == TRP_OP_CALL_PARENT
                          ? TRP_SELF_REGISTER
                          : trp_input_register(emitter, node, 0);
@@ -322,17 +388,17 @@ static void shape_timer(TrpNode *node) {
                        "a timer's function takes and gives nothing, and '%s' does not", name);
     }
     if (node->kind->variant == SET_TIMER) {
-        trp_add_input(node, "seconds", types->real);
+        trp_add_input(node, "seconds", types->float64);
         trp_add_input(node, "repeat", types->boolean);
     } else if (node->kind->variant == READ_TIMER) {
-        trp_add_output(node, "seconds", types->real);
+        trp_add_output(node, "seconds", types->float64);
     }
 }
 
 static void run_set_timer(TrpFrame *frame, const TrpInstruction *at) {
     const double shortest_period = 0.001;
     TrpObject *target = trp_frame_target(frame, at);
-    float seconds = *TRP_AT(float, frame, at->a);
+    double seconds = *TRP_AT(double, frame, at->a);
     bool repeats = *TRP_AT(bool, frame, at->c);
     if (!isfinite(seconds) || (repeats && seconds < shortest_period)) {
         trp_fault(frame, at,
@@ -351,8 +417,7 @@ static void run_clear_timer(TrpFrame *frame, const TrpInstruction *at) {
 
 static void run_read_timer(TrpFrame *frame, const TrpInstruction *at) {
     const TrpObject *target = trp_frame_target(frame, at);
-    *TRP_AT(float, frame, at->a) =
-        target ? (float)trp_timer_remaining_(target, at->service->data) : 0;
+    *TRP_AT(double, frame, at->a) = target ? trp_timer_remaining_(target, at->service->data) : 0;
     frame->machine->fuel -= TIMER_STEPS;
 }
 
@@ -374,7 +439,7 @@ static TrpPin *emit_timer(TrpEmitter *emitter, TrpNode *node) {
 #define OF_TARGET .deciding = "target", .needs_name = true
 
 const TrpNodeKind trp_call_nodes[] = {
-    {"call", .shape = shape_call, emit_call, OF_TARGET},
+    {"call", .shape = shape_call, emit_call, OF_TARGET, .widens = may_widen},
     {"call_parent", .shape = shape_parent_call, emit_call, .variant = 1, .needs_name = true},
     {"broadcast", TRP_STEP, shape_broadcast, emit_broadcast, OF_TARGET},
     {"bind", TRP_STEP, shape_binding, emit_binding, OF_TARGET},

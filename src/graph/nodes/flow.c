@@ -38,6 +38,11 @@ static void shape_event(TrpNode *node) {
     TrpEvent event = name ? trp_event_named(node->checker->cls, name) : (TrpEvent){0};
     TrpFunction unborn;
     node->function = event.function;
+    if (event.hook && !node->checker->cls->is_actor && !trp_is_component(node->checker)) {
+        trp_warning(trp_focus(node->checker, node, NULL), TRP_BAD_NODE, node->written->location,
+                    "%s is neither an actor nor a component, so '%s' never comes",
+                    node->checker->cls->name, name);
+    }
     if (event.function) {
         trp_note_node_name(node, event.function->owner->name, name, event.function->name);
         trp_add_members(node, event.function->parameters, true);
@@ -255,18 +260,43 @@ static TrpPin *emit_gate(TrpEmitter *emitter, TrpNode *node) {
 
 /* ---- Loops: the exits of each are `body` and `completed` ---- */
 
+static bool always(const TrpNode *node) {
+    (void)node;
+    return true;
+}
+
 static void shape_for(TrpNode *node) {
-    const TrpType *integer = node->checker->types.integer;
-    trp_add_input(node, "first", integer);
-    trp_add_input(node, "last", integer)->is_kept = true;
-    trp_add_output(node, "index", integer);
+    const TrpCommonTypes *types = &node->checker->types;
+    trp_add_number(node, "first");
+    trp_add_number(node, "last")->is_kept = true;
+    const TrpType *type = trp_width_of_inputs(node);
+    type = !type || !trp_type_is_integer(type) ? types->integer
+           : type == types->uint32             ? types->int64
+                                               : type;
+    trp_type_inputs(node, type);
+    trp_add_output(node, "index", type);
+}
+
+static TrpOperand kept_value(const TrpPin *pin) {
+    return (TrpOperand){.type = pin->view.type, .at = pin->kept};
+}
+
+/* Gives a jump that is taken unless the index compares so with `last`. */
+static uint32_t test_index(TrpEmitter *emitter, const TrpNode *node, TrpOp comparison) {
+    return trp_emit_unless(emitter, trp_emit_wide_comparison(emitter, comparison,
+                                                             kept_value(node->outputs.items[0]),
+                                                             kept_value(node->inputs.items[1])));
 }
 
 static TrpPin *emit_for(TrpEmitter *emitter, TrpNode *node) {
     int32_t index = node->outputs.items[0]->kept, last = node->inputs.items[1]->kept;
     trp_put(emitter, last, trp_input(node, 1));
     trp_put(emitter, index, trp_input(node, 0));
-    trp_emit(emitter, TRP_OP_UNLESS_LESS_EQUAL_INT, 0, index, last);
+    if (trp_is_wide(trp_input(node, 0).type)) {
+        test_index(emitter, node, TRP_OP_LESS_EQUAL_INT);
+    } else {
+        trp_emit(emitter, TRP_OP_UNLESS_LESS_EQUAL_INT, 0, index, last);
+    }
     trp_branch(emitter, trp_last_index(emitter), node->exits.items[1]);
     return trp_enter(emitter, first_exit(node));
 }
@@ -279,7 +309,18 @@ static TrpPin *emit_next(TrpEmitter *emitter, const TrpScope *scope, int32_t las
 }
 
 static TrpPin *resume_for(TrpEmitter *emitter, const TrpScope *scope) {
-    return emit_next(emitter, scope, scope->exit->node->inputs.items[1]->kept);
+    const TrpNode *node = scope->exit->node;
+    TrpOperand index = kept_value(node->outputs.items[0]);
+    if (!trp_is_wide(index.type)) {
+        return emit_next(emitter, scope, node->inputs.items[1]->kept);
+    }
+    uint32_t is_last = test_index(emitter, node, TRP_OP_LESS_INT);
+    TrpOperand one = trp_constant(emitter, index.type, &(int64_t){1});
+    trp_put(emitter, index.at, trp_emit_wide_arithmetic(emitter, TRP_OP_ADD_FLOAT, index, one));
+    trp_emit(emitter, TRP_OP_GO, 0, 0, 0);
+    trp_aim_back(emitter, scope->start, scope->steps);
+    trp_land(emitter, is_last);
+    return node->exits.items[1];
 }
 
 static void shape_for_each(TrpNode *node) {
@@ -290,8 +331,7 @@ static void shape_for_each(TrpNode *node) {
 }
 
 static TrpOperand array_of_loop(const TrpNode *node) {
-    const TrpPin *array = node->inputs.items[0];
-    return (TrpOperand){.type = array->view.type, .at = array->kept};
+    return kept_value(node->inputs.items[0]);
 }
 
 static TrpPin *emit_for_each(TrpEmitter *emitter, TrpNode *node) {
@@ -325,7 +365,7 @@ static TrpPin *resume_while(TrpEmitter *emitter, const TrpScope *scope) {
 /* ---- Delays ---- */
 
 static void shape_delay(TrpNode *node) {
-    trp_add_input(node, "seconds", node->checker->types.real);
+    trp_add_input(node, "seconds", node->checker->types.float64);
 }
 
 static TrpPin *emit_delay(TrpEmitter *emitter, TrpNode *node) {
@@ -361,7 +401,7 @@ const TrpNodeKind trp_flow_nodes[] = {
      emit_gate,
      .has_state = true,
      .changes_world = true},
-    {"for", LOOP, shape_for, emit_for, .resume = resume_for},
+    {"for", LOOP, shape_for, emit_for, .resume = resume_for, .widens = always},
     {"for_each", LOOP, shape_for_each, emit_for_each, .resume = resume_for_each,
      .deciding = "array"},
     {"while", LOOP, shape_condition, emit_while, .resume = resume_while},

@@ -1,5 +1,4 @@
 /* The built-in functions. They are reflected as a game's own are, and called in the same way. */
-#include "base/number.h"
 #include "graph/compiler/node.h"
 #include "graph/machine/machine.h"
 
@@ -13,6 +12,14 @@ static void spend(TrpWorld *world, uint64_t steps) {
     TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
     if (machine) {
         machine->fuel -= (int64_t)steps;
+    }
+}
+
+/* Warns of the node that is calling, if a graph is. */
+static void fault(TrpWorld *world, const char *what) {
+    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+    if (machine && machine->top != &machine->base) {
+        trp_machine_warn(machine, TRP_GRAPH_FAULT, machine->top->at->node, what);
     }
 }
 
@@ -45,6 +52,10 @@ static TrpActorRef get_parent(WORLD, TrpObjectRef target) {
 
 static bool attach(WORLD, TrpActorRef target, TrpActorRef parent) {
     enum { STEPS_A_REPORT = 100000 };
+    if (parent.handle && !trp_get(world, parent)) {
+        fault(world, "its parent was destroyed, so it was skipped; check with is_valid first");
+        return false;
+    }
     bool done = trp_attach(trp_get(world, target), trp_get(world, parent));
     spend(world, done ? 0 : STEPS_A_REPORT);
     return done;
@@ -62,12 +73,23 @@ static bool has_tag(WORLD, TrpActorRef target, TrpTag tag) {
     return trp_has_tag(trp_get(world, target), tag);
 }
 
+static bool check_tag(TrpWorld *world, TrpTag tag) {
+    if (!tag.id) {
+        fault(world, "its tag is null, so it was skipped");
+    }
+    return tag.id != 0;
+}
+
 static void add_tag(WORLD, TrpActorRef target, TrpTag tag) {
-    trp_add_tag(trp_get(world, target), tag);
+    if (check_tag(world, tag)) {
+        trp_add_tag(trp_get(world, target), tag);
+    }
 }
 
 static void remove_tag(WORLD, TrpActorRef target, TrpTag tag) {
-    trp_remove_tag(trp_get(world, target), tag);
+    if (check_tag(world, tag)) {
+        trp_remove_tag(trp_get(world, target), tag);
+    }
 }
 
 static bool tag_matches(WORLD, TrpTag tag, TrpTag pattern) {
@@ -76,8 +98,8 @@ static bool tag_matches(WORLD, TrpTag tag, TrpTag pattern) {
 
 /* ---- Time and chance ---- */
 
-static float get_time(WORLD) {
-    return (float)world->time;
+static double get_time(WORLD) {
+    return world->time;
 }
 
 static float random_float(WORLD, float min, float max) {
@@ -111,13 +133,17 @@ static float power(WORLD, float base, float exponent) {
     return trp_pow(base, exponent);
 }
 
-static int saturate(double number) {
+static int saturate(TrpWorld *world, double number) {
+    if ((number >= INT32_MIN && number <= INT32_MAX)) {
+        return (int)number;
+    }
+    fault(world, "the number does not fit an int, so the nearest one was used");
     return isnan(number) ? 0 : (int)fmin(fmax(number, INT32_MIN), INT32_MAX);
 }
 
 #define TO_INT(name) \
     static int name##_of(WORLD, float value) { \
-        return saturate(name((double)value)); \
+        return saturate(world, name((double)value)); \
     }
 TO_INT(floor)
 TO_INT(ceil)
@@ -221,16 +247,13 @@ static TrpString substring(WORLD, TrpString text, int start, int count) {
 
 /* 0 unless the whole text, apart from spaces around it, is a number. */
 static double number_in(TrpWorld *world, TrpString text) {
-    static const char spaces[] = " \t\r\n";
-    double number = 0;
-    const char *start = trp_text(text),
-               *end = trp_double_read(start + strspn(start, spaces), &number);
+    double number;
     spend(world, text.length);
-    return end && !end[strspn(end, spaces)] ? number : 0;
+    return trp_read_real_literal(trp_text(text), &number) ? number : 0;
 }
 
 static int string_to_int(WORLD, TrpString text) {
-    return saturate(number_in(world, text));
+    return saturate(world, trunc(number_in(world, text)));
 }
 
 static float string_to_float(WORLD, TrpString text) {
@@ -256,7 +279,7 @@ TRP_DEFINE(TrpGraphLibrary,
     IMPURE(add_tag, void, add_tag, (TrpActorRef, target), (TrpTag, tag)),
     IMPURE(remove_tag, void, remove_tag, (TrpActorRef, target), (TrpTag, tag)),
     PURE(tag_matches, bool, tag_matches, (TrpTag, tag), (TrpTag, pattern)),
-    PURE(get_time, float, get_time),
+    PURE(get_time, double, get_time),
     PURE(random_float, float, random_float, (float, min), (float, max)),
     PURE(random_int, int, random_int, (int, min), (int, max)),
     PURE(random_bool, bool, random_bool, (float, chance)),

@@ -3,11 +3,33 @@
 
 #include "base/bits.h"
 
+/* Whether the operation is right for a signed number beside a uint64, neither holding the other. */
+static bool mixes_signs(int variant) {
+    return variant == TRP_OP_ADD_FLOAT || variant == TRP_OP_SUBTRACT_FLOAT ||
+           variant == TRP_OP_MULTIPLY_FLOAT ||
+           (variant >= TRP_OP_EQUAL_INT && variant < TRP_OP_DIVIDE_INT);
+}
+
 static void shape_operands(TrpNode *node, TrpPinKind kind, const char *const *names) {
-    for (; *names; names++) {
-        trp_add_generic(node, *names, kind);
+    const TrpCommonTypes *types = &node->checker->types;
+    bool is_signed[3] = {0};
+    for (uint32_t i = 0; names[i]; i++) {
+        const TrpType *own = trp_own_type(trp_add_generic(node, names[i], kind));
+        is_signed[i] = own && own->kind == TRP_TYPE_INT;
+    }
+    /* A difference or a negation may be below zero, so it is signed where a type can hold it. */
+    const TrpType *found = node->type ? NULL : trp_infer_type(node, 0);
+    bool negates = node->kind->variant == TRP_OP_MULTIPLY_FLOAT && !names[1];
+    if ((found == types->uint32 && (negates || node->kind->variant == TRP_OP_SUBTRACT_FLOAT)) ||
+        (found == types->uint64 && negates)) {
+        node->type = types->int64;
     }
     node->type = trp_unify_inputs(node, 0);
+    bool is_mixed =
+        found == types->uint64 && node->type == found && mixes_signs(node->kind->variant);
+    for (uint32_t i = 0; is_mixed && i < node->inputs.count; i++) {
+        node->inputs.items[i]->view.type = is_signed[i] ? types->int64 : found;
+    }
 }
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -83,6 +105,9 @@ static bool fuse_multiply_add(TrpEmitter *emitter, TrpOperand product, TrpOperan
 
 static TrpOperand emit_scalar(TrpEmitter *emitter, TrpOp for_floats, TrpOperand left,
                               TrpOperand right) {
+    if (trp_is_wide(left.type)) {
+        return trp_emit_wide_arithmetic(emitter, for_floats, left, right);
+    }
     TrpOp op = scalar_form(for_floats, left.type);
     bool commutes = for_floats == TRP_OP_ADD_FLOAT || for_floats == TRP_OP_MULTIPLY_FLOAT;
     if (commutes && !right.constant && (left.constant || trp_maker_of(emitter, right))) {
@@ -125,7 +150,8 @@ static TrpPin *emit_arithmetic(TrpEmitter *emitter, TrpNode *node) {
 }
 
 TrpOp trp_update_form(const TrpNode *node, const TrpType *type) {
-    if (node->kind->emit != emit_arithmetic || node->type != type || !trp_type_is_number(type)) {
+    if (node->kind->emit != emit_arithmetic || node->type != type || !trp_type_is_number(type) ||
+        trp_is_wide(type)) {
         return TRP_OP_COUNT;
     }
     TrpOp op = scalar_form((TrpOp)node->kind->variant, type);
@@ -140,9 +166,10 @@ static void shape_unary(TrpNode *node) {
 
 static TrpPin *emit_negate(TrpEmitter *emitter, TrpNode *node) {
     const TrpCommonTypes *types = &emitter->checker->types;
-    TrpOperand factor = node->type == types->integer
-                            ? trp_constant(emitter, types->integer, &(int32_t){-1})
-                            : trp_constant(emitter, types->real, &(float){-1});
+    TrpOperand factor =
+        trp_type_is_integer(node->type) ? trp_constant(emitter, node->type, &(int64_t){-1})
+        : node->type == types->float64  ? trp_constant(emitter, node->type, &(double){-1})
+                                        : trp_constant(emitter, types->real, &(float){-1});
     node->outputs.items[0]->operand = emit_operation(emitter, node, trp_input(node, 0), factor);
     return NULL;
 }
@@ -154,8 +181,19 @@ static TrpOperand emit_unary(TrpEmitter *emitter, TrpOp op, TrpOperand value) {
 }
 
 static TrpPin *emit_abs(TrpEmitter *emitter, TrpNode *node) {
-    TrpOp op = node->type->kind == TRP_TYPE_FLOAT ? TRP_OP_ABS_FLOAT : TRP_OP_ABS_INT;
-    node->outputs.items[0]->operand = emit_unary(emitter, op, trp_input(node, 0));
+    TrpOperand value = trp_input(node, 0), *result = &node->outputs.items[0]->operand;
+    bool is_real = value.type->kind == TRP_TYPE_FLOAT;
+    if (!trp_is_wide(value.type)) {
+        *result = emit_unary(emitter, is_real ? TRP_OP_ABS_FLOAT : TRP_OP_ABS_INT, value);
+    } else if (is_real) {
+        *result = emit_scalar(emitter, TRP_OP_ABS_FLOAT, value, value);
+    } else if (value.type->kind == TRP_TYPE_INT) {
+        TrpOperand opposite =
+            emit_scalar(emitter, TRP_OP_SUBTRACT_FLOAT, trp_zero(emitter, value.type), value);
+        *result = emit_scalar(emitter, TRP_OP_MAX_FLOAT, value, opposite);
+    } else {
+        *result = value;
+    }
     return NULL;
 }
 
@@ -191,6 +229,9 @@ TrpOperand trp_emit_comparison(TrpEmitter *emitter, TrpOp for_ints, TrpOperand l
                                TrpOperand right) {
     const TrpCommonTypes *types = &emitter->checker->types;
     const TrpType *type = left.type;
+    if (trp_is_wide(type)) {
+        return trp_emit_wide_comparison(emitter, for_ints, left, right);
+    }
     TrpOperand result = trp_new_operand(emitter, types->boolean);
     const TrpInstruction *maker = trp_maker_of(emitter, left);
     bool tests_remainder = maker && maker->op == TRP_OP_MODULO_INT_K;

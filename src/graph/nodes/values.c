@@ -7,8 +7,14 @@ static void shape_literal(TrpNode *node) {
 }
 
 static TrpPin *emit_literal(TrpEmitter *emitter, TrpNode *node) {
-    (void)emitter;
-    node->outputs.items[0]->operand = trp_input(node, 0);
+    const TrpCommonTypes *types = &emitter->checker->types;
+    const char *text = trp_untyped_literal(node);
+    double number;
+    /* 0.1 looks like a float, but an input that is a double must get the double nearest to it. */
+    bool is_real =
+        text && trp_input(node, 0).type == types->real && trp_read_real_literal(text, &number);
+    node->outputs.items[0]->operand =
+        is_real ? trp_constant(emitter, types->float64, &number) : trp_input(node, 0);
     return NULL;
 }
 
