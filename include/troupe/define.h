@@ -22,7 +22,8 @@ typedef struct TrpOldValues TrpOldValues;
 typedef enum TrpEndReason {
     TRP_END_DESTROYED,
     TRP_END_SCENE_UNLOADED,
-    TRP_END_WORLD_DESTROYED
+    TRP_END_WORLD_DESTROYED,
+    TRP_END_RELOADED /* a reload took it out of its file, or gave it another class */
 } TrpEndReason;
 
 /* Groups tick in this order. A class that names none takes its parent's, or else the middle one. */

@@ -6,14 +6,25 @@
 #ifndef TROUPE_SAVE_H
 #define TROUPE_SAVE_H
 
+#include <troupe/migrate.h>
 #include <troupe/project.h>
 
 TRP_BEGIN_C
 
-/* Replaces the file whole or not at all. From inside a hook, the rest of that frame is not saved.
- */
+/* Replaces the file whole or not at all.
+ *
+ * Inside a hook the world is half changed, so the save waits for the next safe point: the end of
+ * the frame or, outside one, the next tick, flush, reload or rollback, or the world's end. True
+ * then means that it will be tried, and a failure goes to the log. A save that is asked for while
+ * the world is being destroyed holds it as it was before that. */
 TRP_API bool trp_world_save(TrpWorld *world, const char *path);
-/* Adds the same text to a buffer. */
+
+/* Gets the text of a save, which lasts for the call; or NULL if there could be none. */
+typedef void TrpSaveReceiver(void *user, const char *text, size_t length);
+/* The same as trp_world_save, but to memory. Inside a hook, `user` must last until the safe point,
+ * and asking twice with the same arguments gives one save. */
+TRP_API bool trp_world_save_to(TrpWorld *world, TrpSaveReceiver *receive, void *user);
+/* Adds the text to a buffer at once, and so is refused inside a hook. */
 TRP_API bool trp_world_save_text(TrpWorld *world, TrpBuffer *text);
 
 /* Makes a new world of a save, so a failure leaves the running one as it was. Open the project
@@ -23,22 +34,6 @@ TRP_API TrpWorld *trp_world_load(TrpRegistry *registry, const char *path,
                                  const TrpWorldOptions *options);
 TRP_API TrpWorld *trp_world_load_source(TrpRegistry *registry, TrpSource source,
                                         const TrpWorldOptions *options);
-
-/* ---- Inside a class's `migrate` ----
- *
- * It runs for each object that has saved values from an earlier `version`, base class first, when
- * every object exists and has the values that could be used as they were. It may change values, but
- * not the tree. */
-
-/* The class's version when the object was saved. */
-TRP_API uint32_t trp_old_version(const TrpOldValues *old);
-/* Reads what was saved under that name as a T, which need not be a property any more. False if the
- * save has no such value, since the object had its default, or if it is not a T. Read a string or
- * an array straight into a property, which then owns it. */
-#define trp_old_read(T, old, name, value) \
-    ((void)TRP_SAME_TYPE_(*(value), T, #value), trp_old_read_(old, name, &trp_info_##T, value))
-
-TRP_API bool trp_old_read_(TrpOldValues *old, const char *name, const TrpInfo *type, void *value);
 
 TRP_END_C
 

@@ -15,6 +15,10 @@ bool trp_extension_handlers_register(TrpRegistry *registry) {
     return trp_register(TrpActorExtended, registry);
 }
 
+const TrpType *trp_extension_event(TrpRegistry *registry) {
+    return trp_type(TrpActorExtended, registry);
+}
+
 static void release(TrpWorld *world, void *handler) {
     trp_map_free(&world->allocator, &((TrpExtensionHandler *)handler)->heard);
 }
@@ -31,6 +35,12 @@ static bool is_news(const TrpExtensionHandler *handler, const TrpActor *actor) {
            !trp_is_a(TrpScene, actor);
 }
 
+static bool mark_heard(TrpWorld *world, TrpExtensionHandler *handler, TrpActor *actor) {
+    trp_require_teardown(world, &actor->super);
+    return trp_map_add(&world->allocator, &handler->heard, actor->super.handle_) ||
+           trp_out_of_memory(trp_world_log(world));
+}
+
 static void tell(TrpWorld *world, TrpExtensionHandler *handler, TrpActor *actor, bool added) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
     Block block = {trp_ref(TrpActor, actor), added};
@@ -40,10 +50,7 @@ static void tell(TrpWorld *world, TrpExtensionHandler *handler, TrpActor *actor,
     }
     if (!added) {
         trp_map_remove(&handler->heard, block.actor.handle);
-    } else if (trp_map_add(&world->allocator, &handler->heard, block.actor.handle)) {
-        trp_require_teardown(world, &actor->super);
-    } else {
-        (void)trp_out_of_memory(trp_world_log(world));
+    } else if (!mark_heard(world, handler, actor)) {
         return;
     }
     if (!gameplay->restoring) {
@@ -56,7 +63,7 @@ static void tell(TrpWorld *world, TrpExtensionHandler *handler, TrpActor *actor,
 
 void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    const TrpKind *kind = !added && gameplay->has_strays ? NULL : actor->super.kind_;
+    const TrpKind *kind = actor->super.kind_;
     TrpExtensionHandler *handler;
     gameplay->extension_loops++;
     for (uint32_t at = 0;
@@ -67,20 +74,37 @@ void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added) {
     end_loop(world, gameplay);
 }
 
-void trp_extension_handlers_follow_reload(TrpWorld *world) {
-    TrpGameplay *gameplay = trp_gameplay_of(world);
-    if (!gameplay) {
-        return;
+void trp_extension_handlers_free(TrpWorld *world, TrpRoster *handlers) {
+    trp_roster_free(world, handlers, release);
+}
+
+void trp_extension_handlers_assume_heard(TrpWorld *world, TrpActor *actor) {
+    TrpRoster *handlers = &trp_gameplay_of(world)->extension_handlers;
+    TrpExtensionHandler *handler;
+    for (uint32_t at = 0; (handler = trp_roster_next(world, handlers, actor->super.kind_, &at));
+         at++) {
+        mark_heard(world, handler, actor);
     }
-    trp_roster_follow_reload(world, &gameplay->extension_handlers, &trp_info_TrpActorExtended);
-    for (uint32_t at = 0; at < gameplay->extension_handlers.entries.count; at++) {
-        const TrpExtensionHandler *handler = trp_roster_at(&gameplay->extension_handlers, at);
-        for (uint32_t i = 0; i < handler->heard.capacity; i++) {
-            const TrpObject *actor = trp_resolve_(world, handler->heard.entries[i].key);
-            gameplay->has_strays |=
-                actor && !trp_kind_is_a(actor->kind_, handler->interest.actor_class);
+}
+
+void trp_extension_handlers_follow_class(TrpWorld *world, TrpActor *actor, const char *was) {
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    TrpExtensionHandler *handler;
+    gameplay->extension_loops++;
+    for (uint32_t at = 0;
+         trp_is_well(actor) &&
+         (handler = trp_roster_next(world, &gameplay->extension_handlers, NULL, &at));
+         at++) {
+        bool is_covered = trp_kind_is_a(actor->super.kind_, handler->interest.actor_class);
+        if (is_covered == trp_lineage_includes(was, handler->interest.actor_class)) {
+            continue;
+        }
+        trp_map_remove(&handler->heard, actor->super.handle_);
+        if (is_covered || mark_heard(world, handler, actor)) {
+            tell(world, handler, actor, is_covered);
         }
     }
+    end_loop(world, gameplay);
 }
 
 static void tell_of_each(TrpWorld *world, uint32_t position, const TrpAgedList *actors,

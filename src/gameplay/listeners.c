@@ -12,12 +12,8 @@ bool trp_listeners_register(TrpRegistry *registry) {
     return trp_register(TrpInitStateEntered, registry);
 }
 
-void trp_listeners_follow_reload(TrpWorld *world, TrpActorInit *init) {
-    TrpGameplay *gameplay = trp_gameplay_of(world);
-    if (gameplay) {
-        trp_roster_follow_reload(world, init ? &init->listeners : &gameplay->class_listeners,
-                                 &trp_info_TrpInitStateEntered);
-    }
+const TrpType *trp_listener_event(TrpRegistry *registry) {
+    return trp_type(TrpInitStateEntered, registry);
 }
 
 /* ---- Sweeping ---- */

@@ -1,6 +1,7 @@
 /* Possession. The controller's `pawn` is what files and saves keep, and the pawn's `controller`
  * follows it. Each has a copy in `linked_`, from which an on_change learns the former value. */
 #include "gameplay/age.h"
+#include "gameplay/saving.h"
 
 #include <troupe/gameplay.h>
 
@@ -21,6 +22,12 @@ static bool is_in_play(const TrpPawn *pawn) {
 static void join(TrpController *controller, TrpPawn *pawn) {
     controller->pawn = controller->linked_ = trp_ref(TrpPawn, pawn);
     pawn->controller = pawn->linked_ = trp_ref(TrpController, controller);
+}
+
+void trp_possession_restore(TrpController *controller, TrpPawn *pawn) {
+    if (pawn && trp_pawn_of(controller) == pawn) {
+        join(controller, pawn);
+    }
 }
 
 static void tell_possessed(TrpPawn *pawn) {

@@ -68,6 +68,21 @@ static void remove_component(const TrpWorld *world, TrpActor *actor, const TrpCl
     }
 }
 
+void trp_requests_follow_class(TrpWorld *world, TrpActor *actor, const char *was) {
+    TrpRoster *requests = &trp_gameplay_of(world)->requests;
+    const TrpInterest *request;
+    for (uint32_t at = 0;
+         trp_is_well(actor) && (request = trp_roster_next(world, requests, NULL, &at)); at++) {
+        const TrpClass *cls = request->component_class;
+        bool is_covered = trp_kind_is_a(actor->super.kind_, request->actor_class);
+        if (is_covered && !trp_lineage_includes(was, request->actor_class)) {
+            add_component(world, actor, cls);
+        } else if (!is_covered && !is_wanted(world, actor, cls)) {
+            remove_component(world, actor, cls);
+        }
+    }
+}
+
 /* Brings actors in line with the requests for `cls`, which hooks may change along the way. */
 static bool update_actors(TrpWorld *world, const TrpAgedList *actors, const TrpClass *cls,
                           bool may_add) {

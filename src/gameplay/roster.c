@@ -159,19 +159,6 @@ void trp_roster_tidy(TrpWorld *world, TrpRoster *roster, TrpEntryRelease *releas
     }
 }
 
-void trp_roster_follow_reload(TrpWorld *world, TrpRoster *roster, const TrpInfo *event) {
-    for (uint32_t i = 0; i < roster->entries.count; i++) {
-        TrpBinding *binding = &((TrpInterest *)trp_roster_at(roster, i))->binding;
-        const TrpClass *cls = trp_class_of_(trp_get(world, binding->listener));
-        const TrpFunction *function = cls ? trp_class_function(cls, binding->function->name) : NULL;
-        if (function &&
-            trp_function_can_listen(function, trp_type_(world->registry, event)->signature)) {
-            binding->function = function;
-        }
-    }
-    drop_indexes(world, roster);
-}
-
 void trp_roster_free(TrpWorld *world, TrpRoster *roster, TrpEntryRelease *release) {
     for (uint32_t i = 0; release && i < roster->entries.count; i++) {
         release(world, trp_roster_at(roster, i));

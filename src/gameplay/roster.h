@@ -71,8 +71,6 @@ void *trp_roster_append(TrpRoster *roster, const void *entry);
 void trp_roster_cancel(TrpRoster *roster, TrpInterest *interest);
 /* Sweeps, if lapsed entries have cost as much as that will. No loop may be under way. */
 void trp_roster_tidy(TrpWorld *world, TrpRoster *roster, TrpEntryRelease *release);
-/* Finds each listener's function again, by its name or a former name, if it fits that event. */
-void trp_roster_follow_reload(TrpWorld *world, TrpRoster *roster, const TrpInfo *event);
 void trp_roster_free(TrpWorld *world, TrpRoster *roster, TrpEntryRelease *release);
 
 #endif

@@ -35,9 +35,6 @@ static void tell_listeners(const Visit *visit, const TrpRoster *listeners, TrpAc
 }
 
 static void tell_object(const Visit *visit, TrpObject *object) {
-    if (trp_instance_of(visit->world, object)->requested) {
-        tell(visit, (TrpGameplayFact){.kind = TRP_FACT_REQUESTED, .object = object});
-    }
     TrpActor *actor = trp_cast(TrpActor, object);
     const TrpActorInit *init = trp_actor_init_find(actor);
     if (!init) {
@@ -81,77 +78,100 @@ bool trp_gameplay_begin_restore(TrpWorld *world) {
     TrpGameplay *gameplay = trp_gameplay_require(world);
     if (gameplay) {
         gameplay->restoring = true;
+        trp_gameplay_clear(world);
+        trp_gameplay_update_announcements(world);
     }
     return gameplay != NULL;
 }
 
+bool trp_gameplay_rejoin(TrpObject *object) {
+    if (!object->kind_->cls->feature || !(object->state_ & TRP_REGISTERED)) {
+        return true;
+    }
+    TrpActorInit *init = trp_actor_init_require(trp_actor_of(object));
+    if (init) {
+        trp_features_join(object, NULL, NULL);
+    }
+    return init != NULL;
+}
+
 /* Features take their turns in the order of their list, so each goes to the end as it is named. */
-static void restore_feature(TrpWorld *world, const TrpGameplayFact *fact, TrpLocation location) {
+static bool restore_feature(TrpWorld *world, const TrpGameplayFact *fact) {
     TrpActorInit *init = trp_actor_init_find(trp_actor_of(fact->object));
     uint32_t index =
         init ? trp_progress_find(&init->features, trp_interned(world->registry, fact->feature))
              : TRP_NO_FEATURE;
     if (index == TRP_NO_FEATURE || init->features.items[index].implementer != fact->object) {
-        trp_warning(trp_world_log(world), TRP_UNKNOWN_MEMBER, location,
-                    "%s no longer has the feature %s, so its state is left out",
-                    fact->object->kind_->cls->name, fact->feature);
-        return;
+        return false;
     }
     TrpProgress progress = init->features.items[index];
     progress.state = fact->state;
     trp_list_remove(&init->features, index);
     init->features.items[init->features.count++] = progress;
+    return true;
 }
 
-static bool is_whole(const TrpWorld *world, const TrpGameplayFact *fact) {
-    bool has_object = fact->object && trp_live_world(fact->object) == world;
+static bool can_be_requested(const TrpClass *actor, const TrpClass *cls) {
+    return cls && trp_fits_(&cls->kind, TRP_TARGET_(TrpComponent)) && !trp_class_is_abstract(cls) &&
+           (!cls->owner_class || trp_class_is_a(actor, cls->owner_class));
+}
+
+static bool is_whole(const TrpGameplayFact *fact) {
+    bool has_actor_class = fact->actor_class && fact->actor_class->is_actor;
     switch (fact->kind) {
     case TRP_FACT_FEATURE:
-        return has_object && fact->feature;
+        return fact->object && fact->feature;
     case TRP_FACT_LISTENER:
-        return has_object &&
-               (fact->actor ? trp_live_world(fact->actor) == world && !fact->actor_class
-                            : fact->actor_class != NULL);
+        return fact->object && fact->function &&
+               (fact->actor ? !fact->actor_class : has_actor_class);
     case TRP_FACT_REQUEST:
-        return fact->count != 0;
-    case TRP_FACT_REQUESTED:
-        return has_object && trp_instance_of(world, fact->object)->count == 1 &&
-               trp_is_a(TrpComponent, fact->object);
+        return fact->count && has_actor_class &&
+               can_be_requested(fact->actor_class, fact->component_class);
     default:
-        return has_object && fact->kind == TRP_FACT_EXTENSION_HANDLER;
+        return fact->object && fact->function && has_actor_class;
     }
 }
 
-bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, TrpLocation location) {
-    const TrpLog *log = trp_world_log(world);
-    if (!is_whole(world, fact)) {
-        return trp_error(log, TRP_BAD_DOCUMENT, location,
-                         "this record of a feature, listener or request is incomplete");
-    }
-    if (fact->state.id && !trp_state_check(world->registry, fact->state, location)) {
+static bool restore_interest(TrpWorld *world, const TrpGameplayFact *fact) {
+    const TrpFunction *function = trp_class_function(fact->object->kind_->cls, fact->function);
+    const TrpType *event = fact->kind == TRP_FACT_LISTENER ? trp_listener_event(world->registry)
+                                                           : trp_extension_event(world->registry);
+    if (!function || !event || !trp_function_can_listen(function, event->signature)) {
         return false;
     }
-    if (fact->kind == TRP_FACT_FEATURE) {
-        restore_feature(world, fact, location);
-        return true;
+    return fact->kind == TRP_FACT_LISTENER
+               ? trp_listener_add(fact->actor, fact->actor_class, fact->object, fact->function,
+                                  (TrpInitFilter){.feature = fact->feature, .state = fact->state})
+               : trp_extension_handler_set(fact->actor_class, fact->object, fact->function, true);
+}
+
+bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, const TrpLog *log,
+                          TrpLocation location) {
+    const TrpInitOrder *order = trp_observe(world->registry->init_order);
+    if (!is_whole(fact)) {
+        return trp_error(
+            log, TRP_BAD_DOCUMENT, location,
+            "a feature, listener or request is incomplete, or no longer fits its classes");
     }
-    if (fact->kind == TRP_FACT_REQUESTED) {
-        return trp_instance_of(world, fact->object)->requested = true;
+    if (fact->state.id && !(order && trp_state_rank(order, fact->state))) {
+        return trp_error(log, TRP_UNKNOWN_STATE, location, "%s is no longer an init state",
+                         trp_tag_name(world->registry->tags, fact->state));
     }
     if (fact->kind == TRP_FACT_REQUEST) {
         TrpRequest *request = trp_request_require(world, fact->actor_class, fact->component_class);
-        return request && (request->count = fact->count) != 0;
+        return request && (request->count += fact->count) != 0;
     }
-    if (!trp_class_require_function(fact->object->kind_->cls, fact->function, TRP_WARNING,
-                                    location)) {
-        return true;
+    const char *name = fact->object->kind_->cls->name;
+    if (fact->kind == TRP_FACT_FEATURE) {
+        return restore_feature(world, fact) ||
+               trp_error(log, TRP_UNKNOWN_MEMBER, location,
+                         "%s no longer has the feature %s, so its state is left out", name,
+                         fact->feature);
     }
-    if (fact->kind == TRP_FACT_EXTENSION_HANDLER) {
-        return trp_extension_handler_set(fact->actor_class, fact->object, fact->function, true);
-    }
-    return (fact->actor || trp_check_actor_class(world, fact->actor_class)) &&
-           trp_listener_add(fact->actor, fact->actor_class, fact->object, fact->function,
-                            (TrpInitFilter){.feature = fact->feature, .state = fact->state});
+    return restore_interest(world, fact) ||
+           trp_error(log, TRP_UNKNOWN_FUNCTION, location,
+                     "%s has no function '%s' that can listen, so it is kept but not used", name,
+                     fact->function);
 }
 
 static void start_features(TrpActor *actor, TrpActorInit *init, void *user) {
@@ -167,4 +187,26 @@ void trp_gameplay_end_restore(TrpWorld *world) {
     trp_waiting_visit(world, start_features, NULL);
     trp_gameplay_of(world)->restoring = false;
     trp_gameplay_update_announcements(world);
+}
+
+void trp_gameplay_assume_heard(TrpActor *actor) {
+    if (trp_is_well(actor)) {
+        trp_extension_handlers_assume_heard(actor->super.kind_->world, actor);
+    }
+}
+
+void trp_gameplay_follow_class(TrpActor *actor, const char *was) {
+    TrpWorld *world = actor->super.kind_->world;
+    trp_requests_follow_class(world, actor, was);
+    trp_extension_handlers_follow_class(world, actor, was);
+}
+
+void trp_gameplay_follow_addresses(TrpWorld *world) {
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    for (uint32_t i = 0; gameplay && i < gameplay->waiting.count; i++) {
+        const TrpObject *actor = trp_resolve_(world, gameplay->waiting.items[i].object);
+        if (actor) {
+            gameplay->waiting.items[i] = trp_aged(actor);
+        }
+    }
 }

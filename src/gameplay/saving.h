@@ -1,15 +1,13 @@
-/* The gameplay layer's part of a save, as a list of facts made of names and objects. Possession is
- * not among them: a controller's `pawn` is an ordinary property. */
+/* The gameplay layer's part of a save or a reload, as a list of facts made of names and objects. */
 #ifndef TRP_GAMEPLAY_SAVING_H
 #define TRP_GAMEPLAY_SAVING_H
 
-#include <troupe/actor.h>
+#include <troupe/gameplay.h>
 
 typedef enum TrpFactKind {
     TRP_FACT_FEATURE,           /* object, feature, state */
     TRP_FACT_LISTENER,          /* object, function, actor or else actor_class, feature, state */
     TRP_FACT_REQUEST,           /* actor_class, component_class, count */
-    TRP_FACT_REQUESTED,         /* object: a component that a request added */
     TRP_FACT_EXTENSION_HANDLER, /* object, function, actor_class */
     TRP_FACT_KIND_COUNT
 } TrpFactKind;
@@ -29,14 +27,26 @@ typedef struct TrpGameplayFact {
 typedef void TrpFactVisitor(void *user, const TrpGameplayFact *fact);
 void trp_gameplay_visit(const TrpWorld *world, TrpFactVisitor *visit, void *user);
 
-/* Restoring, into a world that has had no objects: begin; make the objects and run their
- * on_register; mark them as begun; put back each fact; end. In between, no handler or listener
- * runs, and the game's own calls to listen, request or add a handler do nothing, since the facts
- * hold those already. A feature that no fact names starts afresh in the next frame. */
+/* Restoring: begin, which drops what the layer had; rejoin each object that had registered, and run
+ * the others' on_register; mark them as begun; put back each fact; end. In between, no handler or
+ * listener runs, and the game's own calls to listen, request or add a handler do nothing, since the
+ * facts hold those already. A feature that no fact names starts afresh in the next frame. The first
+ * two give false, with an error, if memory runs out. */
 bool trp_gameplay_begin_restore(TrpWorld *world);
-/* False, with an error, if the fact is malformed or memory runs out. One that names a feature or a
- * function that is no longer there draws a warning and is passed over. */
-bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, TrpLocation location);
+bool trp_gameplay_rejoin(TrpObject *object);
+/* False, with an error in `log`, if the fact does not fit today's classes. */
+bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, const TrpLog *log,
+                          TrpLocation location);
 void trp_gameplay_end_restore(TrpWorld *world);
+
+/* Extension handlers will hear of this actor's end, though it never began here. It may be NULL. */
+void trp_gameplay_assume_heard(TrpActor *actor);
+/* Requests and handlers follow an actor that a patch has given other classes than the lineage that
+ * it `was`. */
+void trp_gameplay_follow_class(TrpActor *actor, const char *was);
+/* Call it when objects have been given other addresses, which decide who is the older. */
+void trp_gameplay_follow_addresses(TrpWorld *world);
+/* Joins the two, with no hook, if the controller's `pawn` is that one. Either may be NULL. */
+void trp_possession_restore(TrpController *controller, TrpPawn *pawn);
 
 #endif

@@ -50,6 +50,22 @@ static void discard(TrpWorld *world, TrpActorInit *init) {
     trp_delete(&world->allocator, init);
 }
 
+void trp_gameplay_clear(TrpWorld *world) {
+    TrpGameplay *gameplay = trp_gameplay_of(world);
+    TRP_EACH_ITEM (slots, gameplay->by_block) {
+        for (uint32_t slot = 0; *slots && slot < TRP_BLOCK_SLOTS; slot++) {
+            if ((*slots)[slot]) {
+                discard(world, (*slots)[slot]);
+            }
+        }
+    }
+    gameplay->waiting.count = gameplay->waiting_blanks = 0;
+    trp_listeners_free(world, &gameplay->class_listeners);
+    trp_roster_free(world, &gameplay->requests, NULL);
+    trp_extension_handlers_free(world, &gameplay->extension_handlers);
+    gameplay->class_listeners = gameplay->requests = gameplay->extension_handlers = (TrpRoster){0};
+}
+
 static bool make_slot(TrpWorld *world, TrpGameplay *gameplay, const TrpActor *actor) {
     uint32_t block = trp_block_index(world, trp_place_of(&actor->super));
     uint32_t count = gameplay->by_block.count;

@@ -57,7 +57,6 @@ typedef struct TrpGameplay {
 
     TrpRoster requests, extension_handlers;
     uint32_t extension_loops;
-    bool has_strays; /* a reload took an actor out of the class of a handler that had heard of it */
 
     bool restoring; /* see saving.h */
 } TrpGameplay;
@@ -76,6 +75,8 @@ TRP_INLINE TrpGameplay *trp_gameplay_of(const TrpWorld *world) {
 /* ---- Storage (state.c). What gives NULL or false for a lack of memory reports that. ---- */
 
 TrpGameplay *trp_gameplay_require(TrpWorld *world);
+/* Drops all features, listeners, requests and handlers, and calls nothing. */
+void trp_gameplay_clear(TrpWorld *world);
 /* NULL if the actor has none, or is NULL or destroyed. */
 TrpActorInit *trp_actor_init_find(const TrpActor *actor);
 TrpActorInit *trp_actor_init_require(TrpActor *actor);
@@ -105,6 +106,7 @@ void trp_features_frame(TrpWorld *world, float dt);
 
 /* Registers the listeners' signature ahead of time, since worlds may share a registry. */
 bool trp_listeners_register(TrpRegistry *registry);
+const TrpType *trp_listener_event(TrpRegistry *registry);
 /* Makes room for one more notice than there is a promise of. */
 bool trp_notices_reserve(TrpWorld *world);
 /* Queues a notice, for which there is room, and delivers the queue unless that is under way. */
@@ -127,13 +129,18 @@ TrpRequest *trp_request_require(TrpWorld *world, const TrpClass *actor_class,
                                 const TrpClass *component_class);
 void trp_requests_serve(TrpWorld *world, TrpActor *actor);
 bool trp_extension_handlers_register(TrpRegistry *registry);
+const TrpType *trp_extension_event(TrpRegistry *registry);
 /* Adds or removes one. While restoring, it takes the actors as heard of, and calls nothing. */
 bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
                                const char *function, bool present);
 void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added);
-/* Those of one actor or, if `init` is NULL, those of classes. */
-void trp_listeners_follow_reload(TrpWorld *world, TrpActorInit *init);
-void trp_extension_handlers_follow_reload(TrpWorld *world);
+void trp_extension_handlers_free(TrpWorld *world, TrpRoster *handlers);
+/* Those that cover the actor will hear of its end, as if they had heard of its arrival. */
+void trp_extension_handlers_assume_heard(TrpWorld *world, TrpActor *actor);
+/* These two are for an actor that a patch has given other classes than the lineage that it `was`.
+ */
+void trp_extension_handlers_follow_class(TrpWorld *world, TrpActor *actor, const char *was);
+void trp_requests_follow_class(TrpWorld *world, TrpActor *actor, const char *was);
 
 TRP_INLINE bool trp_is_restoring(const TrpWorld *world) {
     return world && trp_gameplay_of(world) && trp_gameplay_of(world)->restoring;

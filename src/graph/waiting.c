@@ -32,7 +32,8 @@ static bool calls(const TrpWaitingFrame *caller, const TrpBody *callee) {
 
 TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *self,
                                           const char *class_name, const char *event,
-                                          const char *place, TrpLocation location, bool *failed) {
+                                          const char *place, const TrpLog *log,
+                                          TrpLocation location, bool *failed) {
     TrpWorld *world = self->kind_->world;
     const TrpClass *cls = trp_class_find(world->registry, class_name);
     const TrpEntry *entry =
@@ -40,7 +41,7 @@ TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *se
     const TrpBody *body = entry ? entry->body : NULL;
     uint32_t wait = body ? find_wait(body, place) : 0;
     if (!body || wait == body->waits.count || (caller && !calls(caller, body))) {
-        trp_warning(trp_world_log(world), TRP_BAD_NODE, location,
+        trp_warning(log, TRP_BAD_NODE, location,
                     "a call was waiting at node '%s' in %s's '%s', which no longer leads there, so "
                     "that call ends",
                     node_in(place), class_name, event);
@@ -65,90 +66,39 @@ const TrpRegister *trp_waiting_register(const TrpWaitingFrame *frame, const char
     return former;
 }
 
-/* Carries a value over to a register whose type may have changed. False if memory runs out. */
-static bool carry_value(TrpWorld *world, const TrpType *type, void *value, const TrpType *old_type,
-                        const void *old, bool *fits) {
-    TrpStore store = {&world->allocator, NULL};
-    if (trp_type_is_number(type) && trp_type_is_number(old_type)) {
-        *fits &= trp_number_convert(type, value, old_type, old);
-    } else if (type->kind == TRP_TYPE_REF && old_type->kind == TRP_TYPE_REF) {
-        const TrpObject *target = trp_resolve_(world, *(const TrpHandle *)old & ~TRP_UNFIT_);
-        *(TrpHandle *)value = target ? trp_ref_fit(type, target->handle_, target->kind_) : 0;
-        *fits &= !target || *(TrpHandle *)value;
-    } else if (type->kind == TRP_TYPE_CLASS && old_type->kind == TRP_TYPE_CLASS) {
-        const TrpClass *cls = ((const TrpObjectClass *)old)->cls;
-        ((TrpObjectClass *)value)->cls = trp_class_is_a(cls, type->cls) ? cls : NULL;
-        *fits &= ((TrpObjectClass *)value)->cls == cls;
-    } else if (type->kind == TRP_TYPE_ARRAY && old_type->kind == TRP_TYPE_ARRAY) {
-        TrpArray from = trp_value_items(old_type, old);
-        bool done = trp_value_resize(store, type, value, from.count);
-        for (size_t i = 0; done && i < from.count; i++) {
-            done = carry_value(
-                world, type->item, (char *)((TrpArray *)value)->items + i * type->item->size,
-                old_type->item, (const char *)from.items + i * old_type->item->size, fits);
-        }
-        return done;
-    } else if (type == old_type) {
-        return trp_value_assign(store, type, value, old);
-    } else {
-        *fits = false;
+void trp_waiting_clear(TrpWorld *world) {
+    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+    while (machine && machine->waiting.count) {
+        trp_waiting_frame_free(world, machine->waiting.items[--machine->waiting.count].outermost);
     }
-    return true;
 }
 
-static bool copy_registers(TrpWorld *world, TrpWaitingFrame *frame, const TrpWaitingFrame *old) {
-    TRP_EACH_ITEM (from, old->body->registers) {
-        const TrpRegister *to = trp_waiting_register(frame, from->name);
-        bool fits = true;
-        if (to && !carry_value(world, to->type, frame->registers + to->offset, from->type,
-                               old->registers + from->offset, &fits)) {
-            return trp_out_of_memory(trp_world_log(world));
-        }
-        if (!fits) {
-            const TrpBody *body = frame->body;
-            trp_warning(trp_world_log(world), TRP_BAD_VALUE, body->nodes[body->event_node].location,
-                        "'%s' is now of type %s, so a call that waits in %s's '%s' loses its value",
-                        to->name, to->type->name, body->cls->name, body->event);
-        }
-    }
-    return true;
+uint64_t trp_waiting_mark(const TrpWorld *world) {
+    const TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+    return machine ? machine->next_order : 0;
 }
 
-static bool is_outdated(const TrpWaitingFrame *frame) {
-    for (; frame; frame = frame->callee) {
-        const TrpEntry *entry = trp_entry_named(frame->body->cls, frame->body->event);
-        if (!entry || entry->body != frame->body) {
-            return true;
-        }
-    }
-    return false;
+static uint64_t key_of(const TrpWaitingCall *call) {
+    const TrpWaitingFrame *frame = call->outermost;
+    return trp_hash(&frame->self, sizeof frame->self, trp_pointer_key(frame->body));
 }
 
-static bool update_call(TrpWorld *world, TrpWaitingCall *call) {
-    TrpWaitingFrame *outermost = NULL, *frame = NULL;
-    bool failed = false;
-    for (const TrpWaitingFrame *old = call->outermost; old && !failed; old = old->callee) {
-        const TrpBody *body = old->body;
-        frame = trp_waiting_frame_create(frame, trp_resolve_(world, old->self), body->cls->name,
-                                         body->event, trp_waiting_place(old), body->cls->location,
-                                         &failed);
-        if (!frame) {
-            break;
-        }
-        outermost = outermost ? outermost : frame;
-        failed = !copy_registers(world, frame, old);
-    }
-    trp_waiting_frame_free(world, failed ? outermost : call->outermost);
-    call->outermost = failed ? call->outermost : outermost;
-    return !failed;
-}
-
-bool trp_waiting_update(TrpWorld *world) {
-    size_t count;
-    TrpWaitingCall *waiting = (TrpWaitingCall *)trp_waiting_calls(world, &count);
+/* A call whose object is null is swept up like one whose object has ended. */
+bool trp_waiting_drop_repeats(TrpWorld *world, uint64_t mark) {
+    size_t count = 0;
+    const TrpWaitingCall *calls =
+        trp_waiting_mark(world) != mark ? trp_waiting_calls(world, &count) : NULL;
+    TrpMap earlier = {0};
     bool done = true;
-    for (size_t i = 0; i < count; i++) {
-        done &= !is_outdated(waiting[i].outermost) || update_call(world, &waiting[i]);
+    for (size_t i = 0; done && i < count; i++) {
+        done =
+            calls[i].order >= mark || trp_map_add(&world->heap.source, &earlier, key_of(&calls[i]));
     }
+    for (size_t i = 0; i < count; i++) {
+        if (calls[i].order >= mark && trp_map_find(&earlier, key_of(&calls[i]))) {
+            calls[i].outermost->self = 0;
+        }
+    }
+    trp_map_free(&world->heap.source, &earlier);
     return done;
 }

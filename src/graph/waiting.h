@@ -32,11 +32,12 @@ const TrpWaitingCall *trp_waiting_calls(TrpWorld *world, size_t *count);
 
 /* Makes a frame of the live object `self`, with zeroed registers for the caller to fill, and hangs
  * it below `caller` unless that is NULL. If the loops around the node have changed but its id still
- * names one place, that is taken. NULL with a warning at `location` if the graph no longer has such
+ * names one place, that is taken. NULL with a warning in `log` if the graph no longer has such
  * a place, or with an error, and `*failed` set, if memory runs out. */
 TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *self,
                                           const char *class_name, const char *event,
-                                          const char *place, TrpLocation location, bool *failed);
+                                          const char *place, const TrpLog *log,
+                                          TrpLocation location, bool *failed);
 /* NULL if the frame has no register of that name. */
 const TrpRegister *trp_waiting_register(const TrpWaitingFrame *frame, const char *name);
 /* Frees a frame that is not queued, and those below it. */
@@ -45,9 +46,12 @@ void trp_waiting_frame_free(TrpWorld *world, TrpWaitingFrame *frame);
  * fails, with an error. */
 bool trp_waiting_queue(TrpWorld *world, TrpWaitingFrame *outermost, double due);
 
-/* Moves every waiting call over to its class's newest code, register by register. One whose place
- * is gone ends, with a warning. False, with an error, if memory ran out for some, which then stay
- * in their old code. */
-bool trp_waiting_update(TrpWorld *world);
+/* Ends every waiting call. */
+void trp_waiting_clear(TrpWorld *world);
+/* Marks the present, for the call below. */
+uint64_t trp_waiting_mark(const TrpWorld *world);
+/* Ends each call that began to wait since the mark, if its object had one waiting in the same event
+ * before that. False, with no report, if memory runs out. */
+bool trp_waiting_drop_repeats(TrpWorld *world, uint64_t mark);
 
 #endif

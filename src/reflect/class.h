@@ -107,6 +107,11 @@ const TrpFunction *trp_class_present_function(const TrpClass *cls, const char *n
 void trp_note_renamed(const TrpLog *log, TrpLocation location, const char *owner,
                       const char *written, const char *present);
 
+/* A lineage is the names of a class and then of its bases, with spaces between. This takes the next
+ * name from one, and gives false at its end. `*cls` is NULL for a class that is not here. */
+bool trp_lineage_next(const TrpRegistry *registry, const char **lineage, const TrpClass **cls);
+bool trp_lineage_includes(const char *lineage, const TrpClass *cls);
+
 /* "; did you mean ...?" for a name that was not found. */
 TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name);
 TrpSuggestion trp_suggest_member(const TrpType *layout, const char *name);

@@ -123,6 +123,23 @@ const TrpClass *trp_class_interface_at(const TrpClass *cls, size_t index) {
     return NULL;
 }
 
+bool trp_lineage_next(const TrpRegistry *registry, const char **lineage, const TrpClass **cls) {
+    size_t length = trp_next_word(lineage);
+    *cls = length ? trp_class_find(registry, trp_names_find(&registry->names, *lineage, length))
+                  : NULL;
+    if (length) {
+        *lineage += length;
+    }
+    return length != 0;
+}
+
+bool trp_lineage_includes(const char *lineage, const TrpClass *cls) {
+    const TrpClass *each = NULL;
+    while (each != cls && trp_lineage_next(cls->kind.registry, &lineage, &each)) {
+    }
+    return each == cls;
+}
+
 TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name) {
     TrpSuggestion suggestion = {.wanted = name};
     trp_registry_lock(registry);

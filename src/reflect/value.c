@@ -138,6 +138,25 @@ void trp_value_start(const TrpType *type, void *zeroed) {
     }
 }
 
+bool trp_set_tidy(const TrpAllocator *allocator, const TrpType *type, TrpArray *array) {
+    if (type->kind == TRP_TYPE_TAGS) {
+        TrpTags listed = {.any = *array}, tags = {0};
+        bool done = trp_tags_add_all(allocator, &tags, &listed);
+        trp_tags_free(allocator, &listed);
+        *array = tags.any;
+        return done;
+    }
+    TrpBinding *bindings = array->items;
+    uint32_t count = array->count;
+    array->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (bindings[i].function) {
+            bindings[array->count++] = bindings[i];
+        }
+    }
+    return true;
+}
+
 void trp_value_copy_kept(const TrpType *type, void *value, const void *source) {
     TRP_EACH_ITEM (range, type->plan_->kept) {
         memcpy((char *)value + range->offset, (const char *)source + range->offset, range->size);

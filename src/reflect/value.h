@@ -56,6 +56,16 @@ TRP_INLINE bool trp_value_owns_storage(const TrpPlan *plan, const void *value) {
     return capacities != 0;
 }
 
+/* Whether zeroed bytes would read as this. It may say no of a value for which they would. */
+TRP_INLINE bool trp_value_is_zero(const TrpType *type, const void *value) {
+    return trp_type_grows(type) ? !((const TrpArray *)value)->count
+                                : trp_bytes_are_zero(value, type->size);
+}
+
+/* Makes a list of tags or bindings a set: one with no null item, and no tag twice. False, with no
+ * report, if memory runs out. */
+bool trp_set_tidy(const TrpAllocator *allocator, const TrpType *type, TrpArray *array);
+
 /* Copies the bytes that are reflected and not transient. Follow it with trp_value_own. */
 void trp_value_copy_kept(const TrpType *type, void *value, const void *source);
 
@@ -94,8 +104,11 @@ typedef enum TrpParsed {
 
 /* Reads the text of any kind up to TRP_TYPE_CLASS. The value changes only if that works. `what`
  * names the property in messages. */
-TrpParsed trp_value_parse(TrpRegistry *registry, TrpStore store, const TrpType *type,
-                          const char *text, void *value, const char *what, TrpLocation location);
+TrpParsed trp_value_parse_to(const TrpLog *log, TrpRegistry *registry, TrpStore store,
+                             const TrpType *type, const char *text, void *value, const char *what,
+                             TrpLocation location);
+/* The same, reporting to the registry's log. */
+#define trp_value_parse(registry, ...) trp_value_parse_to(&(registry)->log, registry, __VA_ARGS__)
 
 /* A property, or a member of a struct inside it. */
 typedef struct TrpPath {

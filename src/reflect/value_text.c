@@ -72,6 +72,7 @@ void trp_value_write(const TrpRegistry *registry, const TrpType *type, const voi
 }
 
 typedef struct Parse {
+    const TrpLog *log;
     TrpRegistry *registry;
     const TrpType *type;
     const char *text, *what;
@@ -79,7 +80,7 @@ typedef struct Parse {
 } Parse;
 
 static TrpParsed expected(const Parse *parse, const char *form) {
-    (void)trp_error(&parse->registry->log, TRP_BAD_VALUE, parse->location,
+    (void)trp_error(parse->log, TRP_BAD_VALUE, parse->location,
                     "'%s' is of type %s, and '%.200s' is not; write %s", parse->what,
                     parse->type->name, parse->text, form);
     return TRP_PARSED_BAD;
@@ -187,7 +188,7 @@ static TrpParsed parse_enum(const Parse *parse, const char *word, void *value) {
     }
     if (found) {
         if (!same_ignoring_case(found->name, word)) {
-            trp_note(&parse->registry->log, TRP_RENAMED, parse->location,
+            trp_note(parse->log, TRP_RENAMED, parse->location,
                      "%s's member '%s' is now called '%s'", type->name, word, found->name);
         }
         trp_integer_store(type, value, found->value);
@@ -198,7 +199,7 @@ static TrpParsed parse_enum(const Parse *parse, const char *word, void *value) {
     for (uint32_t i = 0; i < type->count; i++) {
         trp_suggestion_offer(&suggestion, type->enumerators[i].name);
     }
-    trp_warning(&parse->registry->log, TRP_UNKNOWN_MEMBER, parse->location,
+    trp_warning(parse->log, TRP_UNKNOWN_MEMBER, parse->location,
                 "%s has no member '%s', so '%s' is left as it was%s", type->name, word, parse->what,
                 suggestion.hint);
     return TRP_PARSED_UNKNOWN;
@@ -215,7 +216,7 @@ static TrpParsed parse_tag(const Parse *parse, const char *word, void *value) {
 }
 
 static TrpParsed parse_class(const Parse *parse, const char *word, void *value) {
-    const TrpLog *log = &parse->registry->log;
+    const TrpLog *log = parse->log;
     const TrpClass *cls = trp_class_find(parse->registry, word), *base = parse->type->cls;
     if (*word && !cls) {
         TrpSuggestion suggestion = trp_suggest_class(parse->registry, word);
@@ -246,7 +247,7 @@ static TrpParsed parse_word(const Parse *parse, void *value) {
         length--;
     }
     if (word[length] && !(word = trp_names_add(&parse->registry->names, word, length))) {
-        (void)trp_out_of_memory(&parse->registry->log);
+        (void)trp_out_of_memory(parse->log);
         return TRP_PARSED_BAD;
     }
     switch (parse->type->kind) {
@@ -261,9 +262,10 @@ static TrpParsed parse_word(const Parse *parse, void *value) {
     }
 }
 
-TrpParsed trp_value_parse(TrpRegistry *registry, TrpStore store, const TrpType *type,
-                          const char *text, void *value, const char *what, TrpLocation location) {
-    Parse parse = {registry, type, text, what, location};
+TrpParsed trp_value_parse_to(const TrpLog *log, TrpRegistry *registry, TrpStore store,
+                             const TrpType *type, const char *text, void *value, const char *what,
+                             TrpLocation location) {
+    Parse parse = {log, registry, type, text, what, location};
     switch (type->kind) {
     case TRP_TYPE_INT:
     case TRP_TYPE_UINT:
@@ -276,8 +278,7 @@ TrpParsed trp_value_parse(TrpRegistry *registry, TrpStore store, const TrpType *
         return read_floats(text, type->count, value) ? TRP_PARSED
                                                      : expected(&parse, vector_form(type->count));
     case TRP_TYPE_STRING:
-        return trp_string_assign(store, value, text, strlen(text)) ||
-                       trp_out_of_memory(&registry->log)
+        return trp_string_assign(store, value, text, strlen(text)) || trp_out_of_memory(log)
                    ? TRP_PARSED
                    : TRP_PARSED_BAD;
     case TRP_TYPE_REF:

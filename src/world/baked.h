@@ -58,6 +58,7 @@ typedef struct TrpBaked {
     uint32_t holders;
     void *document; /* for the document layer; released with the last holder */
     void (*release_document)(void *document);
+    bool is_outdated;  /* a scene that a reload has baked again */
     bool is_from_file; /* a scene that can be read again from its document's path */
 } TrpBaked;
 

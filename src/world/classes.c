@@ -55,4 +55,5 @@ TRP_DEFINE(TrpScene, .sealed = true, TRP_NEEDS(TrpComponent), TRP_NEEDS(TrpEndRe
 TRP_DEFINE_ENUM(TrpEndReason,
     TRP_MEMBER(TRP_END_DESTROYED, "Destroyed"),
     TRP_MEMBER(TRP_END_SCENE_UNLOADED, "SceneUnloaded"),
-    TRP_MEMBER(TRP_END_WORLD_DESTROYED, "WorldDestroyed"));
+    TRP_MEMBER(TRP_END_WORLD_DESTROYED, "WorldDestroyed"),
+    TRP_MEMBER(TRP_END_RELOADED, "Reloaded"));

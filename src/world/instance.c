@@ -116,6 +116,11 @@ void trp_instance_release(TrpWorld *world, uint32_t index) {
     world->used_instances--;
 }
 
+void trp_forget_serial_index(TrpWorld *world) {
+    trp_map_free(&world->allocator, &world->by_serial);
+    world->indexes_serials = false;
+}
+
 /* Most games never look up an @n, so spawning pays for the index only once one has. */
 TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial) {
     if (!world->indexes_serials) {
@@ -125,7 +130,7 @@ TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial) {
         }
         for (uint32_t i = 0; i < world->instances.count; i++) {
             const TrpInstance *instance = &world->instances.items[i];
-            if (instance->baked) {
+            if (instance->baked && instance->serial) {
                 trp_map_set_number(&world->allocator, &world->by_serial, instance->serial, i);
             }
         }
@@ -133,6 +138,15 @@ TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial) {
     }
     const TrpMapEntry *entry = trp_map_find(&world->by_serial, serial);
     return entry ? &world->instances.items[entry->number] : NULL;
+}
+
+bool trp_hold_scene(TrpWorld *world, TrpBaked *baked) {
+    if (!trp_list_push(&world->heap.source, &world->held_scenes, baked)) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    baked->holders++;
+    world->may_release_scenes = true;
+    return true;
 }
 
 /* Snapshots hold the scenes that they need themselves. */

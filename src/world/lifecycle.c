@@ -79,13 +79,18 @@ static bool enlist(TrpWorld *world, TrpObject *object, bool observed) {
     return true;
 }
 
-/* Parents come before children, and an actor's components before the actor. */
+/* Parents come before children, and an actor's components before the actor. What is deferred below
+ * an actor that has started waits for its own start. */
 static bool enlist_tree(TrpWorld *world, TrpObject *root, bool observed) {
     if (!(root->state_ & TRP_IS_ACTOR)) {
         return enlist(world, root, observed);
     }
     bool done = true;
-    for (TrpActor *actor = (TrpActor *)root; actor; actor = trp_next_actor(world, root, actor)) {
+    for (TrpActor *actor = (TrpActor *)root; actor;) {
+        if (&actor->super != root && !(actor->super.state_ & TRP_PENDING)) {
+            actor = trp_actor_after(world, root, actor);
+            continue;
+        }
         if (observed && (actor->super.state_ & TRP_PENDING)) {
             announce(world, &actor->super, TRP_ACTOR_CREATED);
         }
@@ -95,6 +100,7 @@ static bool enlist_tree(TrpWorld *world, TrpObject *root, bool observed) {
             place = component->next_;
         }
         done &= enlist(world, &actor->super, observed);
+        actor = trp_next_actor(world, root, actor);
     }
     return done;
 }
@@ -104,16 +110,20 @@ static const TrpClass *class_if_well(const TrpObject *object) {
     return object->state_ & TRP_DYING ? NULL : object->kind_->cls;
 }
 
+TRP_ALWAYS_INLINE void register_as(TrpWorld *world, TrpObject *object, const TrpClass *base) {
+    object->state_ |= TRP_REGISTERED;
+    if (trp_class_has_teardown(object->kind_->cls)) {
+        trp_require_teardown(world, object);
+    }
+    run_phase(world, object, base, TRP_HOOK_ON_REGISTER, NULL);
+}
+
 static void register_listed(TrpWorld *world, uint32_t first) {
     for (uint32_t i = first, end = world->starting.count; i < end; i++) {
         TrpObject *object = world->starting.items[i];
         const TrpClass *cls = class_if_well(object);
         if (cls) {
-            object->state_ |= TRP_REGISTERED;
-            if (trp_class_has_teardown(cls)) {
-                trp_require_teardown(world, object);
-            }
-            run_phase(world, object, cls, TRP_HOOK_ON_REGISTER, NULL);
+            register_as(world, object, cls);
         }
     }
 }
@@ -134,8 +144,7 @@ TRP_NEVER_INLINE uint32_t begin_alike(TrpWorld *world, size_t i, size_t end,
     return (uint32_t)i;
 }
 
-/* Objects that come from a save began to play before it was made. */
-static void begin_listed(TrpWorld *world, uint32_t first, bool from_save) {
+static void begin_listed(TrpWorld *world, uint32_t first) {
     for (uint32_t i = first, end = world->starting.count; i < end; i++) {
         TrpObject *object = world->starting.items[i];
         const TrpClass *cls = class_if_well(object);
@@ -143,16 +152,13 @@ static void begin_listed(TrpWorld *world, uint32_t first, bool from_save) {
             continue;
         }
         const TrpHooks *hooks = &cls->hooks[TRP_HOOK_BEGIN_PLAY];
-        if (hooks->count == 1 && !from_save && !trp_pool_of(object)->ticks && !cls->is_actor) {
+        if (hooks->count == 1 && !trp_pool_of(object)->ticks && !cls->is_actor) {
             i = begin_alike(world, i, end, hooks->items) - 1;
             continue;
         }
         object->state_ |= TRP_REGISTERED | TRP_BEGUN;
         if (trp_pool_of(object)->ticks) {
             trp_sync_tick(world, object);
-        }
-        if (from_save) {
-            continue;
         }
         run_phase(world, object, cls, TRP_HOOK_BEGIN_PLAY, NULL);
         /* A hook of this very set may have been the first to ask for announcements. */
@@ -167,7 +173,7 @@ void trp_start_listed(TrpWorld *world, uint32_t first, bool has_registration) {
     if (has_registration) {
         register_listed(world, first);
     }
-    begin_listed(world, first, false);
+    begin_listed(world, first);
     world->busy--;
     world->starting.count = first;
 }
@@ -177,7 +183,7 @@ static bool waits_for_parent(const TrpWorld *world, const TrpObject *root) {
     return root->parent_ && (trp_object_at(world, root->parent_)->state_ & TRP_PENDING);
 }
 
-static bool start(TrpWorld *world, TrpObject *const *roots, size_t count, bool from_save) {
+bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
     uint32_t first = world->starting.count;
     bool observed = is_observed(world), done = true;
     world->busy++;
@@ -191,7 +197,7 @@ static bool start(TrpWorld *world, TrpObject *const *roots, size_t count, bool f
     }
     if (done) {
         register_listed(world, first);
-        begin_listed(world, first, from_save);
+        begin_listed(world, first);
     }
     for (size_t i = 0; !done && i < count; i++) {
         if (roots[i]->state_ & TRP_TEARDOWN) {
@@ -203,14 +209,6 @@ static bool start(TrpWorld *world, TrpObject *const *roots, size_t count, bool f
     world->busy--;
     world->starting.count = first;
     return done;
-}
-
-bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
-    return start(world, roots, count, false);
-}
-
-bool trp_resume(TrpWorld *world, TrpObject *const *roots, size_t count) {
-    return start(world, roots, count, true);
 }
 
 static void end_object(TrpWorld *world, TrpObject *object) {
@@ -280,6 +278,17 @@ static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
     }
 }
 
+void trp_destroy_for(TrpWorld *world, TrpObject *object, TrpEndReason reason) {
+    if (object->state_ & TRP_TEARDOWN) {
+        world->busy++;
+        tear_down(world, object, world->ending ? TRP_END_WORLD_DESTROYED : reason);
+        world->busy--;
+    }
+    if (trp_class_of_(object)) {
+        trp_discard(world, object);
+    }
+}
+
 void trp_destroy_(TrpObject *object) {
     TrpWorld *world = trp_live_world(object);
     if (!world || (object->state_ & TRP_DYING)) {
@@ -293,15 +302,7 @@ void trp_destroy_(TrpObject *object) {
         trp_postpone(world, TRP_POSTPONED_DESTROY, object, NULL);
         return;
     }
-    if (object->state_ & TRP_TEARDOWN) {
-        TrpEndReason reason = object->parent_ ? TRP_END_DESTROYED : TRP_END_SCENE_UNLOADED;
-        world->busy++;
-        tear_down(world, object, world->ending ? TRP_END_WORLD_DESTROYED : reason);
-        world->busy--;
-    }
-    if (trp_class_of_(object)) {
-        trp_discard(world, object);
-    }
+    trp_destroy_for(world, object, object->parent_ ? TRP_END_DESTROYED : TRP_END_SCENE_UNLOADED);
 }
 
 /* Scattered objects cost a cache miss for each link that destroying them follows. Reading the
@@ -319,5 +320,42 @@ void trp_destroy_many_(TrpWorld *world, const TrpActorRef *refs, size_t count) {
             trp_prefetch(trp_instance_of(world, &soon->super));
         }
         trp_destroy(trp_get(world, refs[i]));
+    }
+}
+
+/* ---- Single steps ---- */
+
+void trp_register_as(TrpWorld *world, TrpObject *object, const TrpClass *base) {
+    register_as(world, object, base);
+}
+
+void trp_run_phase_after(TrpWorld *world, TrpObject *object, TrpHook hook, const TrpClass *base) {
+    TrpPhase phase = {object, object->kind_->cls,      hook,
+                      NULL,   base->hooks[hook].count, world->phases};
+    world->phases = &phase;
+    call_remaining(&phase);
+    world->phases = phase.outer;
+}
+
+void trp_end_play_down_to(TrpWorld *world, TrpObject *object, const TrpClass *successor) {
+    const TrpClass *cls = object->kind_->cls, *shared = cls;
+    while (shared->parent && !trp_class_is_a(successor, shared)) {
+        shared = shared->parent;
+    }
+    const TrpHooks *hooks = &cls->hooks[TRP_HOOK_END_PLAY];
+    uint32_t left = object->state_ & TRP_BEGUN ? hooks->count : 0;
+    TrpEndReason reason = TRP_END_RELOADED;
+    object->state_ &= (uint8_t)~TRP_BEGUN;
+    trp_sync_tick(world, object);
+    while (left > shared->hooks[TRP_HOOK_END_PLAY].count && trp_class_of_(object)) {
+        const TrpCallable *hook = &hooks->items[--left];
+        hook->call(object, &reason, hook);
+    }
+}
+
+void trp_unregister(TrpWorld *world, TrpObject *object) {
+    if (class_if_well(object)) {
+        undo_phase(world, object, TRP_REGISTERED, TRP_HOOK_ON_REGISTER, TRP_HOOK_ON_UNREGISTER,
+                   NULL);
     }
 }

@@ -83,6 +83,59 @@ bool trp_member_bind(TrpWorld *world, TrpObject *object) {
     return done;
 }
 
+void trp_member_move(TrpWorld *world, TrpObject *object, uint32_t instance, uint32_t node) {
+    TrpInstance *from = trp_instance_of(world, object), *to = &world->instances.items[instance];
+    trp_members(from)[object->node_ - from->root] = 0;
+    from->live--;
+    trp_members(to)[node - to->root] = trp_place_of(object);
+    to->live++;
+    object->instance_ = instance & TRP_INDEX_MASK;
+    object->node_ = node & TRP_INDEX_MASK;
+}
+
+bool trp_instance_split(TrpWorld *world, uint32_t index) {
+    for (uint32_t i = 0; i < world->instances.items[index].count; i++) {
+        uint32_t place = trp_members(&world->instances.items[index])[i];
+        TrpObject *object = place ? trp_object_at(world, place) : NULL;
+        const TrpBaked *baked = object ? trp_class_baked(object->kind_->cls) : NULL;
+        uint32_t own = baked ? trp_instance_create(world, baked, 0) : TRP_NO_NODE;
+        if (own != TRP_NO_NODE) {
+            trp_member_move(world, object, own, 0);
+        } else if (object) {
+            return baked && trp_out_of_memory(trp_world_log(world));
+        }
+    }
+    trp_instance_release(world, index);
+    return true;
+}
+
+uint32_t trp_level_instance_create(TrpWorld *world, TrpBaked *baked) {
+    trp_forget_serial_index(world);
+    if (!trp_hold_scene(world, baked)) {
+        return TRP_NO_NODE;
+    }
+    return trp_instance_create_empty(world, baked, 0, 0);
+}
+
+void trp_level_adopt(TrpWorld *world, uint32_t instance, const TrpAdoption *objects, size_t count) {
+    TrpInstance *level = &world->instances.items[instance];
+    TrpInstance *former = trp_instance_of(world, objects->object);
+    level->serial = former->serial;
+    for (const TrpAdoption *each = objects; each < objects + count; each++) {
+        uint32_t index = each->object->instance_;
+        if (each->node < level->count &&
+            level->baked->nodes.items[each->node].cls == each->object->kind_->cls) {
+            trp_member_move(world, each->object, instance, each->node);
+        }
+        if (!world->instances.items[index].live) {
+            trp_instance_release(world, index);
+        }
+    }
+    if (former->baked) {
+        former->serial = world->head.next_serial++;
+    }
+}
+
 bool trp_slot_hold(TrpWorld *world, const TrpClass *cls, uint32_t slot) {
     TrpObject *object = take_slot(world, cls, slot);
     if (object) {
@@ -100,22 +153,6 @@ void trp_move_quietly(TrpWorld *world, TrpObject *object, TrpActor *parent) {
     }
     if (object->state_ & TRP_IS_ACTOR) {
         trp_actor_moved((TrpActor *)object);
-    }
-}
-
-void trp_move_to_front(TrpWorld *world, TrpObject *object) {
-    TrpActor *parent = trp_parent(object), *actor = trp_cast(TrpActor, object);
-    uint32_t *first = actor ? &parent->first_child_ : &parent->first_component_;
-    if (*first == trp_place_of(object)) {
-        return;
-    }
-    trp_unlink(world, object);
-    object->next_ = *first;
-    *first = trp_place_of(object);
-    if (actor) {
-        TrpActor *second = trp_actor_at(world, object->next_);
-        actor->previous_ = second->previous_;
-        second->previous_ = *first;
     }
 }
 

@@ -12,13 +12,29 @@ TRP_INLINE uint32_t trp_slot_of(const TrpWorld *world, uint32_t place) {
     return trp_block_at(world, place)->ordinal * TRP_BLOCK_SLOTS + place % TRP_BLOCK_SLOTS;
 }
 
+TRP_INLINE uint64_t trp_outside_key(const TrpBaked *baked, TrpHandle ref) {
+    return trp_hash(&(TrpHandle){ref & ~TRP_UNFIT_}, sizeof ref, baked->home_world);
+}
+
+/* What an image's reference that leads out of its tree stands for, or NULL. It is a handle of the
+ * tree's home world, so a load or a reload notes who has taken that object's place. */
+TRP_INLINE TrpObject *trp_outside_target(const TrpWorld *world, const TrpBaked *baked,
+                                         TrpHandle ref) {
+    const TrpMapEntry *successor =
+        world->outside_targets.count
+            ? trp_map_find(&world->outside_targets, trp_outside_key(baked, ref))
+            : NULL;
+    if (successor) {
+        return trp_resolve_(world, successor->number);
+    }
+    return baked->home_world == world->id ? trp_resolve_(world, ref & ~TRP_UNFIT_) : NULL;
+}
+
 /* The live object that a reference in one of the instance's images stands for, or NULL. */
 TRP_INLINE TrpObject *trp_image_target(const TrpWorld *world, TrpInstance *instance,
                                        TrpHandle ref) {
-    if (trp_ref_node(ref) != TRP_NO_NODE) {
-        return trp_member_at(world, instance, trp_ref_node(ref));
-    }
-    return instance->baked->home_world == world->id ? trp_resolve_(world, ref & ~TRP_UNFIT_) : NULL;
+    return trp_ref_node(ref) != TRP_NO_NODE ? trp_member_at(world, instance, trp_ref_node(ref))
+                                            : trp_outside_target(world, instance->baked, ref);
 }
 
 /* An instance with that serial and no members. Gives its index, or TRP_NO_NODE. */
@@ -31,18 +47,26 @@ TrpObject *trp_member_create(TrpWorld *world, uint32_t instance, uint32_t node, 
 void trp_value_bind(TrpWorld *world, TrpInstance *instance, const TrpType *type, void *value);
 /* Does that for a new member, and gives it arrays of its own. This one does not report. */
 bool trp_member_bind(TrpWorld *world, TrpObject *object);
+
+typedef struct TrpAdoption {
+    TrpObject *object;
+    uint32_t node;
+} TrpAdoption;
+
+/* An instance of a scene, which the world then holds, with no members and as yet no serial. */
+uint32_t trp_level_instance_create(TrpWorld *world, TrpBaked *baked);
+/* Makes live objects its members, and gives it the serial of the first, which is its root. What
+ * remains of that one's former instance gets a new serial. */
+void trp_level_adopt(TrpWorld *world, uint32_t instance, const TrpAdoption *objects, size_t count);
+/* Moves a live object to a node of another instance. The former one stays, even if it is empty. */
+void trp_member_move(TrpWorld *world, TrpObject *object, uint32_t instance, uint32_t node);
+/* Puts each object of an instance in a new one of its own class. */
+bool trp_instance_split(TrpWorld *world, uint32_t index);
+
 /* Keeps a free slot out of use until the next flush. */
 bool trp_slot_hold(TrpWorld *world, const TrpClass *cls, uint32_t slot);
-TRP_INLINE bool trp_is_at_or_above(const TrpObject *object, const TrpActor *actor) {
-    while (actor && &actor->super != object) {
-        actor = trp_parent(actor);
-    }
-    return actor != NULL;
-}
-
-/* These two move an object with no check, and leave depths and activity to the caller. */
+/* Moves an object with no check, and leaves depths and activity to the caller. */
 void trp_move_quietly(TrpWorld *world, TrpObject *object, TrpActor *parent);
-void trp_move_to_front(TrpWorld *world, TrpObject *object);
 /* Works out the depths in a tree that was linked by hand. False if it is too deep. */
 bool trp_set_depths(TrpWorld *world, TrpActor *root, TrpLocation location);
 

@@ -343,6 +343,15 @@ bool trp_overlap_restore(TrpActor *a, TrpActor *b) {
     return add_to_pair(a, b, 0, true);
 }
 
+void trp_overlaps_forget(TrpActor *actor) {
+    const Overlaps *overlaps =
+        actor && (actor->flags_ & TRP_HAS_CONTACTS) ? overlaps_of(trp_world(actor)) : NULL;
+    for (uint32_t end = overlaps ? end_in(&overlaps->first_ends, place_of(actor)) : 0; end;
+         end = trp_pair_end(&overlaps->pairs, end)->next) {
+        trp_pair_at(&overlaps->pairs, end)->announced = false;
+    }
+}
+
 void trp_contact_end_(TrpActor *a, TrpActor *b) {
     uint32_t end = trp_check_serial(trp_live_world(a), "trp_contact_end") ? find_pair(a, b) : 0;
     if (end) {

@@ -1,4 +1,4 @@
-#include "world/world.h"
+#include "world/safe_point.h"
 
 #include <string.h>
 #include <troupe/snapshot.h>
@@ -139,6 +139,7 @@ bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
     if (!check_usable(snapshot, "trp_snapshot_restore")) {
         return false;
     }
+    trp_reach_safe_point(snapshot->world);
     trp_snapshot_rewind(snapshot);
     run_on_restore(snapshot->world);
     return true;

@@ -111,15 +111,10 @@ bool trp_finish_spawn_(TrpObject *object) {
 
 TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked) {
     TrpSpawn spawn = {.world = world, .baked = baked, .pending = true};
-    if (!trp_check_parent(world, NULL, baked->nodes.items[0].cls, baked->depth)) {
+    if (!trp_check_parent(world, NULL, baked->nodes.items[0].cls, baked->depth) ||
+        !trp_hold_scene(world, baked)) {
         return NULL;
     }
-    if (!trp_list_push(&world->heap.source, &world->held_scenes, baked)) {
-        (void)trp_out_of_memory(trp_world_log(world));
-        return NULL;
-    }
-    baked->holders++;
-    world->may_release_scenes = true;
     return (TrpScene *)trp_instantiate(&spawn, 1, NULL);
 }
 

@@ -1,6 +1,7 @@
 /* A frame: ticking class by class, over runs of neighbouring objects. */
 #include "world/parallel.h"
 #include "world/pool.h"
+#include "world/safe_point.h"
 
 #include <stdlib.h>
 
@@ -153,6 +154,7 @@ void trp_world_tick(TrpWorld *world, float dt) {
                         "a frame's dt must be finite and not negative");
         return;
     }
+    trp_reach_safe_point(world);
     double before = world->reached;
     world->time += dt;
     world->reached = fmax(before, world->time + (double)dt / 1000);

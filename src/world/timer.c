@@ -105,34 +105,6 @@ bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *f
     return true;
 }
 
-void trp_timers_follow_reload(TrpWorld *world, const TrpObject *object) {
-    TrpExtras *extras = trp_extras_of(world, object);
-    for (TrpTimer *timer = extras ? extras->timers : NULL, *next; timer; timer = next) {
-        next = timer->next;
-        const TrpFunction *function = trp_class_function(object->kind_->cls, timer->function->name);
-        if (!function || function == timer->function || !trp_function_can_listen(function, NULL)) {
-            continue;
-        }
-        /* Where two functions became one, the timer that was set last holds, as it would in play.
-         */
-        TrpTimer *other = find(extras, function);
-        if (other && other->order > timer->order) {
-            drop(world, extras, timer);
-            continue;
-        }
-        if (other) {
-            next = next == other ? other->next : next;
-            drop(world, extras, other);
-        }
-        TrpMap *index = &extras->timers_by_function;
-        if (index->count) {
-            trp_map_remove(index, trp_pointer_key(timer->function));
-            trp_map_set_pointer(&world->allocator, index, trp_pointer_key(function), timer);
-        }
-        timer->function = function;
-    }
-}
-
 void trp_timers_release(TrpWorld *world, TrpExtras *extras) {
     while (extras->timers) {
         drop(world, extras, extras->timers);

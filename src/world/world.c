@@ -1,6 +1,7 @@
 /* Making and ending a world, and its scenes. */
 #include "world/bindings.h"
 #include "world/parallel.h"
+#include "world/safe_point.h"
 
 #include <stdio.h>
 
@@ -89,14 +90,11 @@ void trp_world_destroy(TrpWorld *world) {
     if (!world || !trp_world_check_idle(world, "trp_world_destroy")) {
         return;
     }
-    world->ending = true;
-    while (world->first_scene) {
-        trp_destroy_(trp_object_at(world, world->first_scene));
-    }
+    trp_end_scenes(world);
     leave_registry(world);
     trp_snapshots_orphan(world);
-    if (world->remains) {
-        world->free_remains(world->remains);
+    if (world->kept) {
+        world->free_kept(world->kept);
     }
     TRP_EACH_ITEM (baked, world->held_scenes) {
         trp_baked_release(*baked);
@@ -118,6 +116,7 @@ void trp_world_flush(TrpWorld *world) {
         trp_forget_departures(world);
         trp_forget_binding_indexes(world);
         trp_release_scenes(world);
+        trp_reach_safe_point(world);
     }
 }
 

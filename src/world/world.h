@@ -181,8 +181,9 @@ struct TrpWorld {
     uint32_t used_instances;
     bool indexes_serials; /* from the first time that an @n is looked up */
     TrpMap by_serial;
-    TrpMap extras;     /* by place */
-    TrpMap scene_uses; /* from a baked scene to how many instances use it */
+    TrpMap extras;          /* by place */
+    TrpMap scene_uses;      /* from a baked scene to how many instances use it */
+    TrpMap outside_targets; /* see trp_outside_target */
     TRP_ARRAY(struct TrpBindingIndex) binding_indexes;
     uint32_t first_scene;
     TrpHandle chosen_scene;
@@ -218,8 +219,10 @@ struct TrpWorld {
     TrpHeldScenes held_scenes;
     bool may_release_scenes;
     struct TrpSnapshot *snapshots;
-    struct TrpRemains *remains; /* what its save held that this build does not understand */
-    void (*free_remains)(struct TrpRemains *remains);
+    struct TrpKept *kept; /* what a save or a reload had that today's files have no use for */
+    void (*free_kept)(struct TrpKept *kept);
+    struct TrpWaitingForSafePoint *safe_point_calls;
+    bool is_past_safe_points;
     TrpJobs jobs;
     struct TrpPass *pass; /* the parallel tick that is under way */
     /* Working space, from `heap.source`. */
@@ -320,6 +323,11 @@ TRP_INLINE bool trp_instance_is_scene(const TrpInstance *instance) {
     return !instance->root && !instance->baked->cls;
 }
 
+/* A load or a reload has found its node gone, so it waits to be destroyed. */
+TRP_INLINE bool trp_is_leaving(const TrpWorld *world, const TrpObject *object) {
+    return !trp_instance_of(world, object)->serial;
+}
+
 /* The live object for a node of the instance's baked tree, or NULL. */
 TRP_INLINE TrpObject *trp_member_at(const TrpWorld *world, TrpInstance *instance, uint32_t node) {
     uint32_t offset = node - instance->root;
@@ -336,6 +344,10 @@ uint32_t trp_instances_create(TrpWorld *world, const TrpBaked *baked, uint32_t *
 void trp_instance_release(TrpWorld *world, uint32_t index);
 /* NULL if there is none, or with an error if memory runs out. */
 TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial);
+/* Before serials are changed. The next lookup builds the index again. */
+void trp_forget_serial_index(TrpWorld *world);
+/* Keeps a baked scene for as long as instances use it. False, with an error, if memory runs out. */
+bool trp_hold_scene(TrpWorld *world, TrpBaked *baked);
 /* Lets go of baked scenes that nothing uses. */
 void trp_release_scenes(TrpWorld *world);
 
@@ -356,8 +368,6 @@ bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source);
 bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function, double due,
                         double period);
 void trp_extras_release(TrpWorld *world, const TrpObject *object);
-/* Finds the function of each of the object's timers again, by its name or a former name. */
-void trp_timers_follow_reload(TrpWorld *world, const TrpObject *object);
 void trp_timers_release(TrpWorld *world, TrpExtras *extras);
 void trp_timers_fire(TrpWorld *world);
 
@@ -431,14 +441,24 @@ TrpObject *trp_instantiate_inert(TrpWorld *world, const TrpBaked *baked, TrpActo
 /* Runs on_register and then begin_play over the pending objects below these roots, as one set. If
  * that cannot be done, it destroys them, with no hook run, and gives false. */
 bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);
-/* The same, but without begin_play. */
-bool trp_resume(TrpWorld *world, TrpObject *const *roots, size_t count);
 /* The same for the objects in `world->starting` from `first` on, which their maker has put there in
  * place of marking them pending. Not during a tick_run. */
 void trp_start_listed(TrpWorld *world, uint32_t first, bool has_registration);
 /* Whether objects may be made as already started if their classes have no lifecycle, and be listed
  * for trp_start_listed if they have. */
 bool trp_may_skip_start(const TrpWorld *world, const TrpActor *parent);
+/* As trp_destroy, with that reason for end_play. The object is alive, and no tick is under way. */
+void trp_destroy_for(TrpWorld *world, TrpObject *object, TrpEndReason reason);
+
+/* Single steps, for an object that a save or a reload carries on with. `base` is its class or one
+ * of that one's bases. The first runs on_register as far as `base`, and the second runs a start
+ * hook for the classes after it. */
+void trp_register_as(TrpWorld *world, TrpObject *object, const TrpClass *base);
+void trp_run_phase_after(TrpWorld *world, TrpObject *object, TrpHook hook, const TrpClass *base);
+/* The object counts as ended, but only the classes that `successor` lacks hear end_play. */
+void trp_end_play_down_to(TrpWorld *world, TrpObject *object, const TrpClass *successor);
+void trp_unregister(TrpWorld *world, TrpObject *object);
+
 /* Destroys a subtree without running any hook. */
 void trp_discard(TrpWorld *world, TrpObject *root);
 void trp_require_teardown(const TrpWorld *world, TrpObject *object);

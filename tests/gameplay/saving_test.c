@@ -63,20 +63,21 @@ TEST(a_restored_world_goes_on_from_where_the_saved_one_was) {
     assert_journal(&game, "Health>1 Health>2 +");
     Facts facts = {0};
     trp_gameplay_visit(game.world, keep, &facts);
-    assert_int_equal(facts.count, 7);
+    assert_int_equal(facts.count, 6);
 
     TrpWorld *saved = game.world;
     assert_true(game_add_world(&game));
     TrpWorld *world = game.world;
     assert_true(trp_gameplay_begin_restore(world));
     TrpObject *pawn = remake(world, trp_up(TrpObject, knight), NULL);
-    remake(world, trp_up(TrpObject, trp_component(Health, knight)), pawn);
+    TrpObject *health = remake(world, trp_up(TrpObject, trp_component(Health, knight)), pawn);
+    trp_instance_of(world, health)->requested = true;
     remake(world, trp_up(TrpObject, rules), NULL);
     for (size_t i = 0; i < facts.count; i++) {
         TrpGameplayFact fact = facts.items[i];
         fact.object = counterpart(world, fact.object);
         fact.actor = fact.actor ? (TrpActor *)pawn : NULL;
-        assert_true(trp_gameplay_restore(world, &fact, TRP_NOWHERE));
+        assert_true(trp_gameplay_restore(world, &fact, trp_world_log(world), TRP_NOWHERE));
     }
     trp_gameplay_end_restore(world);
     tick(&game);
@@ -110,21 +111,16 @@ TEST(facts_that_no_longer_fit_are_reported_and_a_new_feature_starts_afresh) {
     TrpLocation line = {"a.save", 7, 1};
     const struct {
         TrpGameplayFact fact;
-        bool passes;
         TrpCode code;
     } cases[] = {
-        {{TRP_FACT_FEATURE, pawn, .feature = "Gone"}, true, TRP_UNKNOWN_MEMBER},
-        {{TRP_FACT_LISTENER, pawn, (TrpActor *)pawn, .function = "gone"},
-         true,
-         TRP_UNKNOWN_FUNCTION},
+        {{TRP_FACT_FEATURE, pawn, .feature = "Gone"}, TRP_UNKNOWN_MEMBER},
+        {{TRP_FACT_LISTENER, pawn, (TrpActor *)pawn, .function = "gone"}, TRP_UNKNOWN_FUNCTION},
         {{TRP_FACT_FEATURE, pawn, .feature = "Gone", .state = trp_tag(world, "InitState")},
-         false,
          TRP_UNKNOWN_STATE},
-        {{TRP_FACT_REQUESTED, .object = pawn}, false, TRP_BAD_DOCUMENT},
-        {{TRP_FACT_REQUEST, .count = 0}, false, TRP_BAD_DOCUMENT},
+        {{TRP_FACT_REQUEST, .count = 0}, TRP_BAD_DOCUMENT},
     };
     for (size_t i = 0; i < TRP_COUNT(cases); i++) {
-        assert_int_equal(trp_gameplay_restore(world, &cases[i].fact, line), cases[i].passes);
+        assert_false(trp_gameplay_restore(world, &cases[i].fact, trp_world_log(world), line));
         assert_int_equal(game.probe->recorded[0].line, 7);
         assert_refused(&game, cases[i].code);
     }

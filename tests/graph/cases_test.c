@@ -68,9 +68,9 @@ static void read_step(void *user, const TrpGraphStep *step) {
 static TrpWaitingFrame *copy_by_names(TrpWorld *world, TrpWaitingFrame *caller,
                                       const TrpWaitingFrame *old) {
     bool failed = false;
-    TrpWaitingFrame *frame =
-        trp_waiting_frame_create(caller, trp_resolve_(world, old->self), old->body->cls->name,
-                                 old->body->event, trp_waiting_place(old), TRP_NOWHERE, &failed);
+    TrpWaitingFrame *frame = trp_waiting_frame_create(
+        caller, trp_resolve_(world, old->self), old->body->cls->name, old->body->event,
+        trp_waiting_place(old), trp_world_log(world), TRP_NOWHERE, &failed);
     assert_non_null(frame);
     TRP_EACH_ITEM (from, old->body->registers) {
         const TrpRegister *to = trp_waiting_register(frame, from->name);

@@ -239,12 +239,12 @@ TEST(the_debugger_sees_nodes_values_and_breakpoints_only_while_it_is_on) {
 }
 
 static bool recompile(Game *game, const TrpDocument *document) {
-    TrpGraphReader reader;
-    trp_graph_reader_start(&reader, document);
-    bool done = trp_graphs_read(&reader) &&
-                trp_graph_compile(trp_class_find(game->registry, "Main"), &reader.source);
-    trp_graph_reader_free(&reader);
-    return done && trp_waiting_update(game->world);
+    TrpBuffer text = {0};
+    assert_true(trp_document_write(document, &text));
+    bool done =
+        trp_project_reload_sources(game->registry, &(TrpSource){"Main.prefab", text.data, 0}, 1);
+    trp_buffer_free(&text);
+    return done;
 }
 
 TEST(waiting_calls_move_to_recompiled_code_or_end_with_a_warning) {

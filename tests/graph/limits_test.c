@@ -283,7 +283,6 @@ TEST(graphs_wired_at_random_are_refused_or_run_safely) {
             builder.view = trp_graph_inspect(builder.cls, builder.document, builder.graph);
             kept += try_node(&builder, id);
             trp_graph_view_free(builder.view);
-            assert_true(trp_waiting_update(game.world));
             trp_graph_debug(game.world, i % 2 ? &(const TrpGraphDebugger){0} : NULL);
             if (i % 10 == 0) {
                 trp_spawn(game.world, trp_class_named(TrpActor, game.world, "Main"), NULL);

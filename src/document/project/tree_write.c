@@ -1,7 +1,8 @@
-/* Writing a live tree's names and values, and the public calls that write scenes and prefabs. */
+/* Writing a live tree's names and values. */
 #include "document/project/tree_write.h"
 
 #include "document/project/project.h"
+#include "world/members.h"
 
 #include <stdlib.h>
 
@@ -35,9 +36,7 @@ static const TrpObject *base_target(TrpValueWriter *writer, TrpHandle ref) {
     if (node != TRP_NO_NODE) {
         return group->parts[node].object;
     }
-    return group->baked->home_world == writer->world->id
-               ? trp_resolve_(writer->world, ref & ~TRP_UNFIT_)
-               : NULL;
+    return trp_outside_target(writer->world, group->baked, ref);
 }
 
 static bool was_bound(TrpValueWriter *writer, const TrpElement *item) {
@@ -237,80 +236,4 @@ void trp_tree_close(TrpTreeWriter *writer) {
     trp_map_free(allocator, &writer->ids);
     trp_buffer_free(&writer->text);
     trp_arena_free(&writer->arena);
-}
-
-/* `document` bakes to `baked`. It is freed on failure. */
-static TrpDocument *write_tree(const TrpObject *root, const TrpBaked *baked,
-                               TrpDocument *document) {
-    /* Where the world lies in memory differs from run to run, so two branches will not pick one
-     * id; and it stays put, so writing the same world again picks the same. */
-    TrpTreeWriter writer = {.root = root,
-                            .document = document,
-                            .is_blank = !baked || !baked->document,
-                            .seed = trp_pointer_key(root->kind_->world)};
-    bool done = trp_tree_open(&writer, baked) && trp_tree_write(&writer);
-    trp_tree_close(&writer);
-    if (!done) {
-        trp_document_free(document);
-    }
-    return done ? document : NULL;
-}
-
-static TrpDocument *create_document(const TrpWorld *world, const char *root_name) {
-    TrpFileOptions options = {.allocator = world->registry->allocator,
-                              .log = world->registry->game_log};
-    return trp_document_create(root_name, &options);
-}
-
-TrpDocument *trp_scene_document(const TrpScene *scene) {
-    const TrpObject *root = trp_up(TrpObject, scene);
-    const TrpWorld *world = trp_live_world(root);
-    if (!world || !trp_check_serial(world, "writing a scene")) {
-        return NULL;
-    }
-    const TrpBaked *baked = trp_instance_of(world, root)->baked;
-    return write_tree(root, baked,
-                      baked->document ? trp_document_copy(baked->document)
-                                      : create_document(world, "scene"));
-}
-
-TrpDocument *trp_prefab_document_(const TrpObject *object, const char *name) {
-    const TrpWorld *world = trp_live_world(object);
-    if (!world || !trp_check_serial(world, "writing a prefab")) {
-        return NULL;
-    }
-    const TrpClass *cls = object->kind_->cls;
-    if (cls->settings.sealed) {
-        (void)trp_error(trp_world_log(world), TRP_FORBIDDEN, TRP_NOWHERE, "no prefab may extend %s",
-                        cls->name);
-        return NULL;
-    }
-    if (!name || !trp_is_plain_name(name) ||
-        trp_class_is_a(cls, trp_class_find(world->registry, name))) {
-        (void)trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
-                        "a prefab's name is letters, digits, _ and -, and not that of a class that "
-                        "it extends");
-        return NULL;
-    }
-    const TrpBaked *baked = trp_class_baked(cls);
-    TrpDocument *document = baked ? create_document(world, "prefab") : NULL;
-    if (document) {
-        trp_element_set(document, trp_document_root(document), "name", name);
-        trp_element_set(document, trp_document_root(document), "extends", cls->name);
-    }
-    return write_tree(object, baked, document);
-}
-
-static bool save(TrpDocument *document, const char *path) {
-    bool done = document && trp_document_save(document, path);
-    trp_document_free(document);
-    return done;
-}
-
-bool trp_scene_save(const TrpScene *scene, const char *path) {
-    return save(trp_scene_document(scene), path);
-}
-
-bool trp_prefab_save_(const TrpObject *object, const char *name, const char *path) {
-    return save(trp_prefab_document_(object, name), path);
 }

@@ -122,26 +122,6 @@ static bool read_members(TrpValueReader *reader, const TrpElement *element, cons
     return done;
 }
 
-/* Tags and bindings are sets, which hold nothing unknown; and tags hold nothing twice. */
-static bool tidy_set(TrpValueReader *reader, const TrpType *type, TrpArray *array) {
-    if (type->kind == TRP_TYPE_TAGS) {
-        TrpTags listed = {.any = *array}, tags = {0};
-        bool done = trp_tags_add_all(reader->store.allocator, &tags, &listed);
-        trp_tags_free(reader->store.allocator, &listed);
-        *array = tags.any;
-        return done || out_of_memory(reader);
-    }
-    TrpBinding *bindings = array->items;
-    uint32_t count = array->count;
-    array->count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (bindings[i].function) {
-            bindings[array->count++] = bindings[i];
-        }
-    }
-    return true;
-}
-
 static bool read_items(TrpValueReader *reader, const TrpElement *element, const TrpType *type,
                        void *value, const char *what) {
     size_t count = 0;
@@ -168,7 +148,9 @@ static bool read_items(TrpValueReader *reader, const TrpElement *element, const 
             at += type->item->size;
         }
     }
-    return (type->kind < TRP_TYPE_TAGS || tidy_set(reader, type, value)) && done;
+    return (type->kind < TRP_TYPE_TAGS || trp_set_tidy(reader->store.allocator, type, value) ||
+            out_of_memory(reader)) &&
+           done;
 }
 
 bool trp_value_read(TrpValueReader *reader, const TrpElement *element, const TrpType *type,

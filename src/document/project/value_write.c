@@ -21,11 +21,6 @@ static bool same_target(void *user, TrpHandle ref, TrpHandle base_ref) {
     return live_target(writer, ref) == expected;
 }
 
-bool trp_value_is_zero(const TrpType *type, const void *value) {
-    return trp_type_grows(type) ? !((const TrpArray *)value)->count
-                                : trp_bytes_are_zero(value, type->size);
-}
-
 typedef enum Difference {
     SAME,
     SAME_BUT_DANGLING, /* it reads the same, but names something that the document will lack */
@@ -84,11 +79,10 @@ static void add_item(TrpValueWriter *writer, TrpElement *array, TrpElement *befo
     trp_value_write_into(writer, item, type, value, NULL);
 }
 
-/* Only a save holds the components that requests added. Elsewhere they come, and bind, afresh. */
+/* The components that requests added come, and bind, afresh. */
 static bool is_kept(const TrpValueWriter *writer, const TrpBinding *binding) {
     const TrpObject *listener = live_target(writer, binding->listener.handle);
-    return listener && (!trp_instance_of(writer->world, listener)->requested ||
-                        trp_document_root(writer->document)->kind == TRP_XML_SAVE);
+    return listener && !trp_instance_of(writer->world, listener)->requested;
 }
 
 /* Tags and bindings that were not understood are not in the value, so they are left alone. */

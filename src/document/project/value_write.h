@@ -40,8 +40,6 @@ void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const Trp
 /* Adds a <set> after the others, and so before the children. `text` is its value, or NULL. */
 TrpElement *trp_add_set(TrpValueWriter *writer, TrpElement *holder, const char *name,
                         const char *text);
-/* Whether a new <item> that says nothing would read as this. It may say no of one that would. */
-bool trp_value_is_zero(const TrpType *type, const void *value);
 /* The offset of the member that a <set> names, by any of its names. `cls` is the layout's class, or
  * NULL. TRP_NO_OFFSET for any other element. */
 #define TRP_NO_OFFSET UINT32_MAX

@@ -1,18 +1,7 @@
 /* Applying a reload. Every step before the last can be undone, and runs none of the game's code. */
-#include "collision/space.h"
 #include "document/project/markup.h"
 #include "document/reload/reload.h"
-#include "gameplay/reload.h"
-#include "graph/waiting.h"
 #include "tags/dictionary.h"
-#include "world/reshape.h"
-
-#include <troupe/snapshot.h>
-
-typedef struct Following {
-    TrpReshape reshape;
-    TrpSnapshot *before;
-} Following;
 
 typedef struct Apply {
     TrpReload *reload;
@@ -22,7 +11,7 @@ typedef struct Apply {
     TrpProjectFiles former_files;
     TrpMap documents; /* of the new files */
     TrpMap scenes;
-    TRP_ARRAY(Following) worlds;
+    TrpFollowers worlds;
 } Apply;
 
 static const char *declared_name(const TrpDocument *document) {
@@ -218,61 +207,6 @@ static bool bake_scenes(Apply *apply) {
     return true;
 }
 
-static bool reshape_world(Apply *apply, TrpWorld *world) {
-    Following *following = &apply->worlds.items[apply->worlds.count++];
-    *following =
-        (Following){{.world = world,
-                     .classes = apply->reload->changes_classes ? &apply->redeclaration : NULL,
-                     .scenes = &apply->scenes},
-                    trp_snapshot_create(world)};
-    bool done = following->before != NULL;
-    for (uint32_t i = 0, count = world->held_scenes.count; done && i < count; i++) {
-        TrpBaked *baked =
-            trp_map_pointer(&apply->scenes, trp_pointer_key(world->held_scenes.items[i]));
-        if (baked && (done = trp_list_push(&world->heap.source, &world->held_scenes, baked) ||
-                             trp_out_of_memory(trp_world_log(world)))) {
-            baked->holders++;
-        }
-    }
-    return done && trp_reshape(&following->reshape);
-}
-
-static bool reshape_worlds(Apply *apply) {
-    size_t count = 0;
-    for (const TrpWorld *world = apply->registry->worlds; world; world = world->next_of_registry) {
-        count++;
-    }
-    bool done = trp_list_reserve(&apply->registry->allocator, &apply->worlds, count) ||
-                trp_out_of_memory(&apply->registry->log);
-    for (TrpWorld *world = apply->registry->worlds; done && world;
-         world = world->next_of_registry) {
-        done = reshape_world(apply, world);
-    }
-    return done;
-}
-
-static void finish_worlds(Apply *apply) {
-    if (apply->reload->changes_classes) {
-        trp_redeclare_keep(&apply->redeclaration);
-    }
-    TRP_EACH_ITEM (following, apply->worlds) {
-        TrpWorld *world = following->reshape.world;
-        trp_snapshots_orphan(world);
-        world->busy++; /* a hook of one world must not destroy or reload another */
-        if (apply->reload->changes_classes) {
-            trp_space_follow_reload(world);
-            trp_gameplay_follow_reload(world);
-            (void)trp_waiting_update(world);
-        }
-    }
-    TRP_EACH_ITEM (following, apply->worlds) {
-        trp_reshape_finish(&following->reshape);
-    }
-    TRP_EACH_ITEM (following, apply->worlds) {
-        following->reshape.world->busy--;
-    }
-}
-
 /* Frees the documents that only the former files had. */
 static void keep_files(Apply *apply) {
     TRP_EACH_ITEM (file, apply->reload->files) {
@@ -289,22 +223,23 @@ bool trp_reload_apply(TrpReload *reload) {
     Apply apply = {
         .reload = reload, .project = project, .registry = registry, .former_files = project->files};
     bool redeclares = reload->changes_classes;
-    if (redeclares && !trp_redeclare_begin(&apply.redeclaration, registry)) {
+    if (!trp_worlds_capture(&apply.worlds, registry) ||
+        (redeclares && !trp_redeclare_begin(&apply.redeclaration, registry))) {
+        trp_worlds_release(&apply.worlds, false);
         return false;
     }
     TrpTagMark tags = trp_tag_dictionary_mark(registry->tags);
     project->files = redeclares ? (TrpProjectFiles){0} : project->files;
-    bool done = (!redeclares || redeclare(&apply)) && bake_scenes(&apply) && reshape_worlds(&apply);
-    if (done) {
-        finish_worlds(&apply);
+    bool done =
+        (!redeclares || redeclare(&apply)) && bake_scenes(&apply) &&
+        trp_worlds_apply(&apply.worlds, redeclares ? &apply.redeclaration : NULL, &apply.scenes);
+    if (done && redeclares) {
+        trp_redeclare_keep(&apply.redeclaration);
     }
-    TRP_EACH_ITEM (following, apply.worlds) {
-        if (!done && following->before) {
-            trp_snapshot_rewind(following->before);
-        }
-        trp_snapshot_destroy(following->before);
-        trp_reshape_free(&following->reshape);
+    TRP_EACH_ITEM (scene, reload->scenes) {
+        scene->former->is_outdated |= done && scene->baked;
     }
+    trp_worlds_release(&apply.worlds, done);
     if (redeclares && done) {
         trp_redeclare_free(&apply.redeclaration);
         keep_files(&apply);
@@ -315,7 +250,6 @@ bool trp_reload_apply(TrpReload *reload) {
         trp_list_free(&registry->allocator, &project->files);
         project->files = apply.former_files;
     }
-    trp_list_free(&registry->allocator, &apply.worlds);
     trp_map_free(&registry->allocator, &apply.scenes);
     trp_map_free(&registry->allocator, &apply.documents);
     return done;

@@ -1,6 +1,7 @@
 /* Reading a project's files again, and finding which have changed. */
 #include "document/project/markup.h"
 #include "document/reload/reload.h"
+#include "world/safe_point.h"
 
 #include <troupe/reload.h>
 
@@ -158,13 +159,17 @@ static bool add_scene(TrpReload *reload, Request request, TrpBaked *baked) {
 static bool reload_project(TrpRegistry *registry, Request request) {
     TrpReload reload = {.project = trp_project_ensure(registry)};
     bool done = reload.project && chain_paths(registry, &request), has_changes = false;
-    for (TrpWorld *world = registry->worlds; done && world; world = world->next_of_registry) {
+    for (TrpWorld *world = done ? registry->worlds : NULL; done && world;
+         world = world->next_of_registry) {
         done = trp_world_check_idle(world, "trp_project_reload");
     }
     bool is_idle = done;
+    for (TrpWorld *world = done ? registry->worlds : NULL; world; world = world->next_of_registry) {
+        trp_reach_safe_point(world);
+    }
     done = done && gather_files(&reload, request);
     for (TrpWorld *world = registry->worlds; is_idle && world; world = world->next_of_registry) {
-        trp_world_flush(world);
+        trp_release_scenes(world);
         TRP_EACH_ITEM (baked, world->held_scenes) {
             done &= !(*baked)->document || add_scene(&reload, request, *baked);
         }
@@ -188,9 +193,12 @@ static bool reload_project(TrpRegistry *registry, Request request) {
 }
 
 bool trp_project_reload(TrpRegistry *registry, const char *const *paths, size_t count) {
-    return reload_project(registry, (Request){.paths = paths, .count = paths ? count : 0});
+    return trp_check_given(NULL, registry) &&
+           reload_project(registry, (Request){.paths = paths, .count = paths ? count : 0});
 }
 
 bool trp_project_reload_sources(TrpRegistry *registry, const TrpSource *sources, size_t count) {
-    return !count || reload_project(registry, (Request){.sources = sources, .count = count});
+    return trp_check_given(NULL, registry) &&
+           (!count || (trp_check_given(&registry->log, sources) &&
+                       reload_project(registry, (Request){.sources = sources, .count = count})));
 }
