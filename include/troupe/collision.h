@@ -155,8 +155,7 @@ TRP_API TrpRay trp_ray_between(TrpVec3 from, TrpVec3 to);
  * Each takes (shape, motion, filter), and passes over the shape's own actor, the actors below it,
  * and the channels that it ignores. */
 
-/* What the shape would meet first if it moved by `motion`. It moves nothing. Between two boxes,
- * `point` is only the point of the one that was hit that lies nearest to the other's centre. */
+/* What the shape would meet first if it moved by `motion`. It moves nothing. */
 #define trp_sweep(shape, ...) trp_sweep_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
 /* Moves the shape's actor by `motion`, sliding along the shapes that the filter lets through, after
  * pushing it out of any that it is in. It stops a hair short of them, so they get no overlap. Gives

@@ -180,6 +180,57 @@ static CoreGap box_gap(const TrpSolid *a, const TrpSolid *box, Vector offset) {
                : separating_axis(a, box, offset, point);
 }
 
+/* How far a point, given from the box's centre, lies outside it. */
+static double distance_from_box(const TrpSolid *box, Vector point) {
+    double parts[3], squared = 0;
+    in_box(box, point, parts);
+    for (int i = 0; i < 3; i++) {
+        double outside = parts[i] - within(parts[i], box->half[i]);
+        squared += outside * outside;
+    }
+    return sqrt(squared);
+}
+
+enum { BOX_EDGES = 12 };
+
+/* The point of one of a's edges that is nearest to the box, from that box's centre. */
+static Vector nearest_on_edge(const TrpSolid *a, int edge, const TrpSolid *box, Vector offset) {
+    int axis = edge / 4, second = (axis + 1) % 3, third = (axis + 2) % 3;
+    Vector way = widen(a->axes[axis]);
+    Vector middle =
+        along(offset, widen(a->axes[second]), edge & 1 ? a->half[second] : -a->half[second]);
+    middle = along(middle, widen(a->axes[third]), edge & 2 ? a->half[third] : -a->half[third]);
+    Line line = {.half = box->half};
+    in_box(box, middle, line.start);
+    in_box(box, way, line.step);
+    return along(middle, way, nearest_on_segment(&line, a->half[axis]));
+}
+
+/* A separating axis says how two boxes meet, but not where. Unless `guess` lies in both, this
+ * averages the points at which the edges of each reach the other. */
+static Vector where_boxes_meet(const TrpSolid *a, const TrpSolid *b, Vector offset, Vector guess) {
+    double slack = 1e-6 * ((double)a->half[0] + a->half[1] + a->half[2] + b->half[0] + b->half[1] +
+                           b->half[2]);
+    if (distance_from_box(a, along(guess, offset, -1)) <= slack) {
+        return guess;
+    }
+    Vector sum = {0, 0, 0};
+    int count = 0;
+    for (int edge = 0; edge < BOX_EDGES; edge++) {
+        Vector of_a = nearest_on_edge(a, edge, b, offset);
+        if (distance_from_box(b, of_a) <= slack) {
+            sum = along(sum, of_a, 1);
+            count++;
+        }
+        Vector of_b = nearest_on_edge(b, edge, a, scaled(offset, -1));
+        if (distance_from_box(a, of_b) <= slack) {
+            sum = along(sum, along(of_b, offset, 1), 1);
+            count++;
+        }
+    }
+    return count ? scaled(sum, 1.0 / count) : guess;
+}
+
 /* Between the solids themselves, radii included. */
 static CoreGap measure(const TrpSolid *a, const TrpSolid *b, Vector offset) {
     CoreGap gap;
@@ -203,7 +254,12 @@ static TrpGap in_world(CoreGap gap, const TrpSolid *second) {
 }
 
 TrpGap trp_solids_gap(const TrpSolid *a, const TrpSolid *b) {
-    return in_world(measure(a, b, offset_between(a, b)), b);
+    Vector offset = offset_between(a, b);
+    CoreGap gap = measure(a, b, offset);
+    if (a->core == TRP_CORE_BOX && b->core == TRP_CORE_BOX && gap.width <= 0) {
+        gap.point = where_boxes_meet(a, b, offset, gap.point);
+    }
+    return in_world(gap, b);
 }
 
 /* An order of solids by their places alone. Those that share a centre touch either way round. */
@@ -239,6 +295,9 @@ double trp_solid_sweep(const TrpSolid *mover, TrpVec3 direction, double length,
         gap = measure(mover, other, along(offset, way, moved));
         /* With nothing left between them, only the step before can tell which side was met. */
         gap.normal = gap.width > slack ? gap.normal : normal;
+    }
+    if (mover->core == TRP_CORE_BOX && other->core == TRP_CORE_BOX) {
+        gap.point = where_boxes_meet(mover, other, along(offset, way, moved), gap.point);
     }
     *meeting = in_world(gap, other);
     return moved;

@@ -325,6 +325,35 @@ TEST(graphs_reach_queries_through_reflection) {
     stage_close(&stage);
 }
 
+static void assert_in_box(const TrpActor *box, TrpVec3 point) {
+    TrpMatrix place = trp_world_transform(box), inverse;
+    assert_true(trp_matrix_invert(&place, &inverse));
+    TrpVec3 at = trp_matrix_point(&inverse, point),
+            half = trp_component(TrpBoxShape, box)->half_extents;
+    assert_true(fabsf(at.x) < half.x + 1e-3f && fabsf(at.y) < half.y + 1e-3f &&
+                fabsf(at.z) < half.z + 1e-3f);
+}
+
+TEST(two_boxes_meet_at_a_point_of_both) {
+    Stage stage;
+    stage_open(&stage);
+    uint64_t seed = 5;
+    TrpActor *mover = add_wall(&stage, trp_vec3(0, 0, 0), trp_vec3(2, 0.5f, 1));
+    TrpActor *wall = add_wall(&stage, trp_vec3(0, 0, 0), trp_vec3(1, 3, 1.5f));
+    for (int round = 0; round < 500; round++) {
+        TrpVec3 start = trp_vec3_add(random_point(&seed, 0.8f), trp_vec3(-10, 0, 0));
+        trp_set_position(mover, start);
+        trp_set_rotation(mover, random_rotation(&seed));
+        trp_set_rotation(wall, random_rotation(&seed));
+        TrpHit hit = trp_sweep(trp_component(TrpShape, mover), trp_vec3(20, 0, 0), NULL);
+        assert_hit(hit, wall);
+        trp_set_position(mover, trp_vec3_add(start, trp_vec3(hit.distance, 0, 0)));
+        assert_in_box(mover, hit.point);
+        assert_in_box(wall, hit.point);
+    }
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ray_gives_the_point_normal_and_distance_without_a_frame),
@@ -337,6 +366,7 @@ int main(void) {
         cmocka_unit_test(picking_finds_what_a_camera_sees),
         cmocka_unit_test(projecting_undoes_a_camera_ray),
         cmocka_unit_test(a_sweep_passes_over_its_own_actors_and_does_not_tunnel),
+        cmocka_unit_test(two_boxes_meet_at_a_point_of_both),
         cmocka_unit_test(every_shape_slides_over_the_seams_of_a_tiled_wall_and_stops_in_the_corner),
         cmocka_unit_test(a_level_slide_keeps_its_height_and_never_ends_inside_anything),
         cmocka_unit_test(graphs_reach_queries_through_reflection),
