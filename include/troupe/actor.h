@@ -55,7 +55,8 @@ TRP_LIBRARY_TYPE(TrpEndReason);
 
 /* The object at an address such as "boss/sword", "." or "@7/hand", or NULL. It starts at `from`:
  * an object, or a world, which stands for its current scene. */
-#define trp_find(from, address) trp_find_(TRP_CONTEXT_(from), address)
+#define trp_find(from, address) \
+    (TRP_IS_WORLD_(from) ? trp_find_in_world_ : trp_find_)(TRP_CONTEXT_(from), address)
 /* Appends the object's address, as seen from the object `from` if it is one of that object's parts,
  * and otherwise from its scene. `from` may be NULL. */
 #define trp_address(object, from, buffer) \
@@ -86,10 +87,13 @@ TRP_LIBRARY_TYPE(TrpEndReason);
 #define TRP_EACH_COMPONENT(T, name, actor) \
     TRP_EACH_SIBLING_(T, name, TRP_UP_(TrpActor, actor), false)
 /* Declares `TrpObject *name` as `root` and then all below it: each actor, then its components,
- * then its children. The body must not change the tree. */
-#define TRP_EACH_IN_TREE(name, root) \
-    for (TrpObject *name##_root_ = TRP_OBJECT_(root), *name = trp_cast(TrpObject, name##_root_); \
-         name; name = trp_next_in_tree_(name##_root_, name))
+ * then its children. The body may destroy objects. If it moves the actor that the loop stands in,
+ * the loop stops with an error. */
+#define TRP_EACH_IN_TREE(name, root_object) \
+    for (TrpTreeLoop name##_loop_ = trp_tree_loop_(TRP_OBJECT_(root_object)); \
+         name##_loop_.running; name##_loop_.running = false) \
+        for (TrpObject *name = name##_loop_.root; name; \
+             name = trp_tree_loop_next_(&name##_loop_, name))
 
 /* ---- Transforms ---- */
 
@@ -124,6 +128,12 @@ typedef struct TrpSiblings {
     bool running;
 } TrpSiblings;
 
+typedef struct TrpTreeLoop {
+    TrpObject *root;
+    uint64_t departures_seen;
+    bool running;
+} TrpTreeLoop;
+
 /* Two loops, so that `break` leaves both. */
 #define TRP_EACH_SIBLING_(T, name, actor, children) \
     for (TrpSiblings name##_loop_ = trp_siblings_(actor, children); name##_loop_.running; \
@@ -136,6 +146,7 @@ TRP_API void trp_set_enabled_(TrpObject *object, bool enabled);
 TRP_API TrpActor *trp_parent_(const TrpObject *object);
 TRP_API TrpScene *trp_scene_of_(const TrpObject *object);
 TRP_API TrpObject *trp_find_(const void *from, const char *address);
+TRP_API TrpObject *trp_find_in_world_(const void *world, const char *address);
 TRP_API void trp_address_(const TrpObject *object, const TrpObject *from, TrpBuffer *buffer);
 TRP_API bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place);
 TRP_API TrpObject *trp_component_(const TrpActor *actor, const TrpInfo *target, int depth);
@@ -143,6 +154,8 @@ TRP_API TrpObject *trp_component_of_class_(const TrpActor *actor, const TrpClass
 TRP_API TrpSiblings trp_siblings_(const TrpActor *parent, bool children);
 TRP_API TrpObject *trp_next_sibling_(TrpSiblings *loop, const TrpInfo *target, int depth);
 TRP_API TrpObject *trp_next_in_tree_(const TrpObject *root, const TrpObject *object);
+TRP_API TrpTreeLoop trp_tree_loop_(TrpObject *root);
+TRP_API TrpObject *trp_tree_loop_next_(TrpTreeLoop *loop, const TrpObject *object);
 TRP_API void trp_set_position_(TrpActor *actor, TrpVec3 position);
 TRP_API void trp_set_rotation_(TrpActor *actor, TrpQuat rotation);
 TRP_API void trp_set_scale_(TrpActor *actor, TrpVec3 scale);

@@ -202,7 +202,8 @@ typedef struct TrpDiagnostic {
     const char *message;
 } TrpDiagnostic;
 
-/* Where diagnostics go. A zeroed log prints them with trp_diagnostic_print. */
+/* Where diagnostics go. A zeroed log prints them with trp_diagnostic_print. That is also where a
+ * call reports a NULL world, registry, path or buffer when it has no other log to hand. */
 typedef struct TrpLog {
     void (*write)(void *user, const TrpDiagnostic *diagnostic);
     void *user;

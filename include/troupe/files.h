@@ -51,7 +51,7 @@ typedef enum TrpPathKind {
     TRP_PATH_STREAM /* a device or a pipe */
 } TrpPathKind;
 
-/* Reports nothing. */
+/* Reports nothing but a NULL path. */
 TRP_API TrpPathKind trp_path_kind(const char *path, const TrpFileOptions *options);
 
 /* ---- The text of paths: these add to `result`, which their arguments must not point into ---- */

@@ -175,6 +175,7 @@ typedef struct TrpWorldHead {
     TRP_ARRAY(TrpKind *) kinds; /* by class number */
     uint32_t class_offset;      /* what a handle adds to that number */
     uint64_t next_serial;       /* the n of the next @n */
+    uint32_t search_hint;       /* the array item in which a string or an array was last found */
     /* NULL except during a parallel tick. False, with an error that names `call`, unless `changed`
      * is the calling tick's own. */
     bool (*guard)(const TrpWorld *world, const struct TrpObject *changed, const char *call);

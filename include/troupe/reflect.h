@@ -58,7 +58,8 @@ TRP_INLINE const char *trp_text(TrpString string) {
     return string.text ? string.text : "";
 }
 
-/* Copies zero-terminated text into a string of `owner`. False if memory runs out. */
+/* Copies zero-terminated text into a string of `owner`. False, with an error, if memory runs out or
+ * the string is not in one of its reflected properties. */
 #define trp_string_set(owner, string, text) trp_string_set_(TRP_OBJECT_(owner), string, text)
 /* These take a pointer to a TRP_ARRAY of `owner`. New items are zeroed, and the strings and arrays
  * inside removed ones are freed. Each gives false, with an error, if it changed nothing. */
@@ -158,7 +159,8 @@ struct TrpProperty {
 /* Where the property lives in an object. NULL unless the object has that property. */
 #define trp_property_at(object, property) trp_property_at_(TRP_OBJECT_(object), property)
 /* Copies in a value of the property's own type, clamps it to the property's range and calls its
- * on_change. False, with an error, if the object, a reference or a class does not fit. */
+ * on_change. False, with an error, if the object, a reference or a class does not fit, or for a NaN
+ * where there is a range. */
 #define trp_property_set(object, property, value) \
     trp_property_set_(TRP_OBJECT_(object), property, value)
 /* The same for any property that is a number. */
@@ -257,7 +259,8 @@ TRP_INLINE void *trp_property_at_(TrpObject *object, const TrpProperty *property
 TRP_INLINE bool trp_property_set_float_(TrpObject *object, const TrpProperty *property,
                                         float number) {
     float *field = (float *)trp_property_at_(object, property);
-    if (!field || !property->plain_float_ || !object->handle_) {
+    if (!field || !property->plain_float_ || !object->handle_ ||
+        ((const TrpWorldHead *)(const void *)object->kind_->world)->guard) {
         return trp_property_set_number_(object, property, number);
     }
     *field = number;

@@ -1,11 +1,14 @@
 #include "base/large.h"
-#include "base/memory.h"
+#include "base/report.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 char *trp_buffer_reserve(TrpBuffer *buffer, size_t length) {
+    if (!trp_check_given(NULL, buffer)) {
+        return NULL;
+    }
     if (buffer->failed) {
         return NULL;
     }
@@ -29,11 +32,17 @@ char *trp_buffer_reserve(TrpBuffer *buffer, size_t length) {
 }
 
 void trp_buffer_commit(TrpBuffer *buffer, size_t length) {
+    if (!trp_check_given(NULL, buffer)) {
+        return;
+    }
     buffer->length += length;
     buffer->data[buffer->length] = '\0';
 }
 
 void trp_buffer_append(TrpBuffer *buffer, const void *bytes, size_t length) {
+    if (!trp_check_items(NULL, bytes, length)) {
+        return;
+    }
     char *room = trp_buffer_reserve(buffer, length);
     if (room && length) {
         memcpy(room, bytes, length);
@@ -42,10 +51,16 @@ void trp_buffer_append(TrpBuffer *buffer, const void *bytes, size_t length) {
 }
 
 void trp_buffer_append_text(TrpBuffer *buffer, const char *text) {
+    if (!trp_check_given(NULL, text)) {
+        return;
+    }
     trp_buffer_append(buffer, text, strlen(text));
 }
 
 void trp_buffer_format(TrpBuffer *buffer, const char *format, ...) {
+    if (!trp_check_given(NULL, buffer) || !trp_check_given(NULL, format)) {
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
     int length = vsnprintf(NULL, 0, format, arguments);
@@ -61,6 +76,9 @@ void trp_buffer_format(TrpBuffer *buffer, const char *format, ...) {
 }
 
 void trp_buffer_truncate(TrpBuffer *buffer, size_t length) {
+    if (!trp_check_given(NULL, buffer)) {
+        return;
+    }
     if (length < buffer->length) {
         buffer->length = length;
         buffer->data[length] = '\0';
@@ -68,10 +86,16 @@ void trp_buffer_truncate(TrpBuffer *buffer, size_t length) {
 }
 
 const char *trp_buffer_text(const TrpBuffer *buffer) {
+    if (!trp_check_given(NULL, buffer)) {
+        return "";
+    }
     return buffer->data ? buffer->data : "";
 }
 
 void trp_buffer_free(TrpBuffer *buffer) {
+    if (!buffer) {
+        return;
+    }
     trp_resize(&buffer->allocator, buffer->data, buffer->capacity, 0);
     *buffer = (TrpBuffer){.allocator = buffer->allocator};
 }

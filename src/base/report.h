@@ -22,6 +22,8 @@ void trp_log_write(const TrpLog *log, const TrpDiagnostic *diagnostic);
  * `log` is only evaluated then, and is NULL for the default log. */
 #define trp_check_given(log, pointer) \
     (!TRP_UNLIKELY(!(pointer)) || (trp_report_null(log, __func__, #pointer), trp_failed()))
+/* The same for an array, which may be NULL while `count` is 0. */
+#define trp_check_items(log, items, count) (!(count) || trp_check_given(log, items))
 void trp_report_null(const TrpLog *log, const char *call, const char *argument);
 
 #endif

@@ -39,6 +39,9 @@ static View view_of(const TrpCamera *camera) {
 }
 
 TrpRay trp_camera_ray(const TrpCamera *camera, TrpVec2 point) {
+    if (!trp_check_given(NULL, camera)) {
+        return (TrpRay){{0, 0, 0}, {NAN, NAN, NAN}, INFINITY};
+    }
     View view = view_of(camera);
     if (isnan(view.unit)) {
         return (TrpRay){camera->position, {NAN, NAN, NAN}, INFINITY};
@@ -52,6 +55,9 @@ TrpRay trp_camera_ray(const TrpCamera *camera, TrpVec2 point) {
 }
 
 TrpVec2 trp_camera_project(const TrpCamera *camera, TrpVec3 point) {
+    if (!trp_check_given(NULL, camera)) {
+        return (TrpVec2){NAN, NAN};
+    }
     View view = view_of(camera);
     TrpVec3 way = trp_vec3_subtract(point, camera->position);
     float depth = trp_vec3_dot(way, view.forward);
@@ -61,8 +67,11 @@ TrpVec2 trp_camera_project(const TrpCamera *camera, TrpVec3 point) {
 }
 
 TrpHit trp_pick_(TrpWorld *world, const TrpCamera *camera, TrpVec2 point, const TrpFilter *filter) {
+    if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), camera)) {
+        return (TrpHit){0};
+    }
     TrpRay ray = trp_camera_ray(camera, point);
-    if (world && isnan(ray.direction.x)) {
+    if (isnan(ray.direction.x)) {
         (void)trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                         "picking needs a finite point and a camera with a screen size, a target "
                         "away from its position, an up that is not along the view, and either a "

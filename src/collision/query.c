@@ -5,7 +5,8 @@
 
 bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direction, float length) {
     TrpSolid tip = trp_solid_sphere(direction, 0);
-    if (!search->world) {
+    if (filter && !trp_check_items(trp_world_log(search->world), filter->also_ignore,
+                                   filter->also_ignore_count)) {
         return false;
     }
     if (!trp_solid_is_sound(&search->solid) || !trp_solid_is_sound(&tip) || !(length >= 0)) {
@@ -167,6 +168,9 @@ TrpRay trp_ray_between(TrpVec3 from, TrpVec3 to) {
 }
 
 TrpHit trp_cast_ray_(TrpWorld *world, TrpRay ray, const TrpFilter *filter) {
+    if (!trp_check_given(NULL, world)) {
+        return (TrpHit){0};
+    }
     TrpSearch search = {.world = world, .solid = trp_solid_sphere(ray.origin, 0)};
     return trp_search_start(&search, filter, ray.direction, ray.length)
                ? trp_search_sweep(&search, ray.direction, ray.length)
@@ -175,6 +179,9 @@ TrpHit trp_cast_ray_(TrpWorld *world, TrpRay ray, const TrpFilter *filter) {
 
 size_t trp_cast_ray_all_(TrpWorld *world, TrpRay ray, const TrpFilter *filter, TrpHit *hits,
                          size_t capacity) {
+    if (!trp_check_given(NULL, world) || !trp_check_items(trp_world_log(world), hits, capacity)) {
+        return 0;
+    }
     TrpSearch search = {.world = world, .solid = trp_solid_sphere(ray.origin, 0)};
     if (!trp_search_start(&search, filter, ray.direction, ray.length)) {
         return 0;
@@ -221,11 +228,17 @@ static size_t actors_in(TrpWorld *world, TrpSolid solid, const TrpFilter *filter
 
 size_t trp_actors_in_sphere_(TrpWorld *world, TrpVec3 centre, float radius, const TrpFilter *filter,
                              TrpActorRef *actors, size_t capacity) {
+    if (!trp_check_given(NULL, world) || !trp_check_items(trp_world_log(world), actors, capacity)) {
+        return 0;
+    }
     return actors_in(world, trp_solid_sphere(centre, radius), filter, actors, capacity);
 }
 
 size_t trp_actors_in_capsule_(TrpWorld *world, TrpVec3 from, TrpVec3 to, float radius,
                               const TrpFilter *filter, TrpActorRef *actors, size_t capacity) {
+    if (!trp_check_given(NULL, world) || !trp_check_items(trp_world_log(world), actors, capacity)) {
+        return 0;
+    }
     TrpVec3 reach = trp_vec3_scale(trp_vec3_subtract(to, from), 0.5f);
     TrpSolid capsule = trp_solid_capsule(trp_vec3_add(from, reach), reach, radius);
     return actors_in(world, capsule, filter, actors, capacity);
@@ -233,6 +246,9 @@ size_t trp_actors_in_capsule_(TrpWorld *world, TrpVec3 from, TrpVec3 to, float r
 
 size_t trp_actors_in_box_(TrpWorld *world, TrpVec3 centre, TrpQuat rotation, TrpVec3 half_extents,
                           const TrpFilter *filter, TrpActorRef *actors, size_t capacity) {
+    if (!trp_check_given(NULL, world) || !trp_check_items(trp_world_log(world), actors, capacity)) {
+        return 0;
+    }
     TrpMatrix place = trp_matrix_compose(centre, rotation, trp_vec3(1, 1, 1));
     return actors_in(world, trp_solid_box(&place, half_extents), filter, actors, capacity);
 }

@@ -265,6 +265,9 @@ TRP_DEFINE(TrpTileShape,
                    TRP_PROPERTY(TrpTileShape, solid, .on_change = tiles_changed)));
 
 bool trp_register_collision(TrpRegistry *registry) {
+    if (!trp_check_given(NULL, registry)) {
+        return false;
+    }
     return trp_register(TrpSphereShape, registry) && trp_register(TrpBoxShape, registry) &&
            trp_register(TrpCapsuleShape, registry) && trp_register(TrpPolygonShape, registry) &&
            trp_register(TrpPolylineShape, registry) && trp_register(TrpTileShape, registry);

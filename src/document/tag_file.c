@@ -19,6 +19,9 @@ static bool declare_row(TrpTagDictionary *dictionary, const TrpDocument *documen
 }
 
 bool trp_tag_file_declare(TrpTagDictionary *dictionary, const TrpDocument *document) {
+    if (!trp_check_given(NULL, dictionary) || !trp_check_given(NULL, document)) {
+        return false;
+    }
     const TrpElement *root = trp_document_root(document);
     if (!trp_expect_root(document, TRP_XML_TAGS, "tags")) {
         return false;

@@ -28,6 +28,9 @@ bool trp_init_order_start(TrpRegistry *registry) {
 }
 
 TrpTag trp_init_state_at(const TrpRegistry *registry, size_t index) {
+    if (!trp_check_given(NULL, registry)) {
+        return (TrpTag){0};
+    }
     const TrpInitOrder *order = trp_observe(registry->init_order);
     return order && index < order->count ? order->states[index] : (TrpTag){0};
 }
@@ -96,6 +99,9 @@ bool trp_init_order_insert(TrpRegistry *registry, const char *name, const char *
 }
 
 bool trp_init_state_insert(TrpRegistry *registry, const char *name, const char *after) {
+    if (!trp_check_given(NULL, registry)) {
+        return false;
+    }
     return trp_init_order_insert(registry, name ? name : "", after, TRP_NOWHERE);
 }
 

@@ -181,15 +181,17 @@ bool trp_listener_add(TrpActor *actor, const TrpClass *cls, TrpObject *listener,
     return true;
 }
 
+static bool check_same_world(const TrpWorld *world, const TrpActor *actor) {
+    return trp_live_world(actor) == world ||
+           trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                     "an object cannot listen to an actor of another world");
+}
+
 bool trp_listen_to_actor_(TrpActor *actor, TrpObject *listener, const char *function,
                           TrpInitFilter filter) {
     TrpWorld *world = trp_live_world(listener);
-    if (!world || !trp_is_well(actor)) {
+    if (!world || !trp_is_well(actor) || !check_same_world(world, actor)) {
         return false;
-    }
-    if (trp_live_world(actor) != world) {
-        return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
-                         "an object cannot listen to an actor of another world");
     }
     return trp_is_restoring(world) || trp_listener_add(actor, NULL, listener, function, filter);
 }
@@ -218,14 +220,14 @@ static void stop(TrpRoster *listeners, const TrpClass *cls, TrpObject *listener,
 void trp_stop_listening_to_actor_(TrpActor *actor, TrpObject *listener, const char *function) {
     TrpActorInit *init = trp_actor_init_find(actor);
     const TrpWorld *world = trp_live_world(listener);
-    if (init && world && world == trp_live_world(actor)) {
+    if (world && trp_live_world(actor) && check_same_world(world, actor) && init) {
         stop(&init->listeners, NULL, listener, function);
     }
 }
 
 void trp_stop_listening_to_class_(const TrpClass *cls, TrpObject *listener, const char *function) {
     const TrpWorld *world = trp_live_world(listener);
-    if (world && trp_gameplay_of(world)) {
+    if (world && trp_check_class_home(world->registry, cls) && trp_gameplay_of(world)) {
         stop(&trp_gameplay_of(world)->class_listeners, cls, listener, function);
     }
 }

@@ -45,6 +45,9 @@ TrpFeatureStatus trp_feature_at_(const TrpActor *actor, size_t index) {
 }
 
 bool trp_feature_explain_(const TrpActor *actor, const char *feature, TrpBuffer *text) {
+    if (!trp_check_given(trp_context_log(actor), text)) {
+        return false;
+    }
     const TrpActorInit *init = trp_actor_init_find(actor);
     uint32_t index = index_of(actor, init, feature);
     return index != TRP_NO_FEATURE &&
@@ -68,6 +71,9 @@ static void report_actor(TrpActor *actor, TrpActorInit *init, void *count) {
 }
 
 size_t trp_report_stalls(TrpWorld *world) {
+    if (!trp_check_given(NULL, world)) {
+        return 0;
+    }
     size_t count = 0;
     if (trp_check_serial(world, "trp_report_stalls")) {
         trp_waiting_visit(world, report_actor, &count);

@@ -103,6 +103,9 @@ TRP_DEFINE(TrpGameplayLibrary,
     TRP_STATIC_PURE_FUNCTION(find_tagged, TrpActorRef, find_tagged, (TrpTag, tag)));
 
 bool trp_register_gameplay(TrpRegistry *registry) {
+    if (!trp_check_given(NULL, registry)) {
+        return false;
+    }
     return trp_register(TrpPlayerController, registry) && trp_register(TrpCharacter, registry) &&
            trp_register(TrpPawnExtension, registry) && trp_register(TrpMesh, registry) &&
            trp_register(TrpSkin, registry) && trp_register(TrpGameplayLibrary, registry) &&

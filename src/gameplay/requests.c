@@ -147,11 +147,14 @@ static void withdraw(TrpWorld *world, TrpRequest *request, const TrpAgedList *ac
 
 bool trp_request_component_(TrpWorld *world, const TrpClass *actor_class,
                             const TrpClass *component_class) {
+    if (!trp_check_given(NULL, world)) {
+        return false;
+    }
     if (!trp_check_serial(world, "trp_request_component")) {
         return false;
     }
-    if (!world || trp_is_restoring(world)) {
-        return world != NULL;
+    if (trp_is_restoring(world)) {
+        return true;
     }
     TrpRequest *request = trp_request_require(world, actor_class, component_class);
     if (!request || request->count++) {
@@ -169,11 +172,14 @@ bool trp_request_component_(TrpWorld *world, const TrpClass *actor_class,
 
 bool trp_withdraw_component_(TrpWorld *world, const TrpClass *actor_class,
                              const TrpClass *component_class) {
+    if (!trp_check_given(NULL, world)) {
+        return false;
+    }
     if (!trp_check_serial(world, "trp_withdraw_component")) {
         return false;
     }
-    if (!world || trp_is_restoring(world)) {
-        return world != NULL;
+    if (trp_is_restoring(world)) {
+        return true;
     }
     TrpRequest *request = find(world, actor_class, component_class);
     if (!request) {

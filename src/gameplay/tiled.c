@@ -1,4 +1,6 @@
 /* The classes of an imported Tiled map. */
+#include "base/report.h"
+
 #include <troupe/tiled.h>
 
 /* The members have Tiled's own spelling. */
@@ -172,6 +174,9 @@ TRP_DEFINE(TrpTiledMap,
                    TRP_ARRAY_OF(TrpTiledMap, extras, TrpPropertyEntry)));
 
 bool trp_register_tiled(TrpRegistry *registry) {
+    if (!trp_check_given(NULL, registry)) {
+        return false;
+    }
     return trp_register(TrpProperties, registry) && trp_register(TrpTiledObject, registry) &&
            trp_register(TrpTiledImageLayer, registry) &&
            trp_register(TrpTiledTileLayer, registry) && trp_register(TrpTiledMap, registry);

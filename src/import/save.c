@@ -45,6 +45,9 @@ static void note_if_outside(const char *path, TrpFileOptions options) {
 }
 
 bool trp_import_save(const TrpDocument *document, const char *path) {
+    if (!trp_check_given(NULL, document) || !trp_check_given(&document->options.log, path)) {
+        return false;
+    }
     if (!check_replaceable(path, document->options)) {
         return false;
     }

@@ -84,6 +84,9 @@ static TrpDocument *read_into(TrpTagDictionary *dictionary, const char *path,
 }
 
 TrpDocument *trp_import_unreal_tags(const char *path, const TrpImportOptions *options) {
+    if (!trp_check_given(options ? &options->files.log : NULL, path)) {
+        return NULL;
+    }
     const TrpFileOptions *files = &trp_import_options(options)->files;
     TrpTagDictionary *dictionary = trp_tag_dictionary_create(files->allocator, files->log);
     TrpDocument *document = dictionary ? read_into(dictionary, path, files) : NULL;
@@ -93,6 +96,10 @@ TrpDocument *trp_import_unreal_tags(const char *path, const TrpImportOptions *op
 
 bool trp_tag_declare_unreal_file(TrpTagDictionary *dictionary, const char *path,
                                  const TrpFileOptions *options) {
+    if (!trp_check_given(&trp_file_options(options)->log, dictionary) ||
+        !trp_check_given(&trp_file_options(options)->log, path)) {
+        return false;
+    }
     TrpTagMark mark = trp_tag_dictionary_mark(dictionary);
     TrpDocument *document = read_into(dictionary, path, trp_file_options(options));
     if (!document) {

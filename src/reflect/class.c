@@ -1,6 +1,7 @@
 /* Building a class: its name, its lineage and its members. */
 #include "reflect/class.h"
 
+#include "reflect/bounds.h"
 #include "reflect/redeclare.h"
 #include "reflect/type.h"
 
@@ -167,6 +168,11 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
                         property.name, other->owner->name);
         return NULL;
     }
+    if (isnan(property.min) || isnan(property.max)) {
+        (void)trp_error(&registry->log, TRP_BAD_DECLARATION, location,
+                        "the min or max of %s's '%s' is NaN", cls->name, property.name);
+        return NULL;
+    }
     if (property.offset && !check_no_overlap(cls, &property, location)) {
         return NULL;
     }
@@ -184,7 +190,7 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
     property.owner_level_ = cls->kind.levels - 1;
     property.plain_float_ = property.type->kind == TRP_TYPE_FLOAT &&
                             property.type->size == sizeof(float) && !property.on_change.call &&
-                            isinf(property.min) && isinf(property.max);
+                            !trp_is_bounded(&property);
     const TrpProperty *kept = trp_property_keep(registry, property);
     if (!kept) {
         return NULL;

@@ -1,4 +1,5 @@
 /* Reading and setting an object's properties by reflection. */
+#include "reflect/bounds.h"
 #include "reflect/class.h"
 #include "reflect/offers.h"
 #include "reflect/value.h"
@@ -75,13 +76,6 @@ typedef union Converted {
     TrpHandle handle;
 } Converted;
 
-static bool convert_number(const TrpProperty *leaf, double number, Converted *converted) {
-    bool whole = leaf->type->kind != TRP_TYPE_FLOAT;
-    number = number < leaf->min ? (whole ? ceil(leaf->min) : leaf->min) : number;
-    number = number > leaf->max ? (whole ? floor(leaf->max) : leaf->max) : number;
-    return trp_number_store(leaf->type, converted, number);
-}
-
 static bool convert_ref(const TrpObject *object, const TrpType *type, TrpHandle handle,
                         Converted *converted) {
     const TrpObject *target = trp_resolve_(object->kind_->world, handle & ~TRP_UNFIT_);
@@ -102,7 +96,7 @@ static const void *convert(const TrpObject *object, const TrpProperty *leaf, con
         if (in_range && type->kind != TRP_TYPE_FLOAT && given->kind != TRP_TYPE_FLOAT) {
             return trp_number_convert(type, converted, given, value) ? converted : NULL;
         }
-        return convert_number(leaf, number, converted) ? converted : NULL;
+        return trp_number_store(type, converted, trp_clamp(leaf, type, number)) ? converted : NULL;
     }
     if (type->kind == TRP_TYPE_REF && given->kind == TRP_TYPE_REF) {
         return convert_ref(object, type, *(const TrpHandle *)value, converted) ? converted : NULL;
@@ -130,11 +124,21 @@ static bool store(TrpObject *object, TrpPath path, const TrpType *given, const v
                          "%s's '%s' is of type %s, and cannot hold the %s it was given",
                          object->kind_->cls->name, path.leaf->name, type->name, given->name);
     }
+    bool has_bounds = trp_has_bounds(path.leaf);
+    const TrpProperty *nan = has_bounds ? trp_find_bounded_nan(path.leaf, type, value) : NULL;
+    if (nan) {
+        return trp_error(trp_log_of(object), TRP_BAD_VALUE, TRP_NOWHERE,
+                         "%s's '%s' has a min or a max, and cannot hold NaN",
+                         object->kind_->cls->name, nan->name);
+    }
     void *field = (char *)object + path.offset;
     const TrpCallable *on_change = &path.property->on_change;
     notify = notify && on_change->call && object->handle_ && !trp_value_equal(type, field, value);
     if (!trp_value_assign(trp_store_of(object), type, field, value)) {
         return trp_owner_ran_out(object);
+    }
+    if (has_bounds && !trp_type_is_number(type)) {
+        trp_value_clamp(path.leaf, type, field);
     }
     if (notify) {
         on_change->call(object, NULL, on_change);
@@ -153,7 +157,7 @@ static bool has_property(TrpObject *object, const TrpProperty *property) {
 }
 
 bool trp_property_set_(TrpObject *object, const TrpProperty *property, const void *value) {
-    return has_property(object, property) &&
+    return has_property(object, property) && trp_check_given(trp_log_of(object), value) &&
            store(object, (TrpPath){property, property, property->offset}, property->type, value,
                  true);
 }
@@ -167,7 +171,7 @@ bool trp_property_set_number_(TrpObject *object, const TrpProperty *property, do
 static const TrpType *find_by_name(const TrpObject *object, const char *name, const TrpInfo *info,
                                    TrpPath *path) {
     const TrpClass *cls = trp_class_of_(object);
-    if (!cls ||
+    if (!cls || !trp_check_given(trp_log_of(object), name) ||
         !trp_path_find(cls->kind.registry, cls, &cls->layout, name, path, TRP_ERROR, TRP_NOWHERE)) {
         return NULL;
     }

@@ -97,15 +97,24 @@ void trp_registry_destroy(TrpRegistry *registry) {
 }
 
 TrpTagDictionary *trp_registry_tags(const TrpRegistry *registry) {
+    if (!trp_check_given(NULL, registry)) {
+        return NULL;
+    }
     return registry->tags;
 }
 
 TrpTag trp_tag_(const TrpRegistry *registry, const char *name) {
-    return registry ? trp_tag_require(registry->tags, name, TRP_ERROR, TRP_NOWHERE) : (TrpTag){0};
+    if (!trp_check_given(NULL, registry)) {
+        return (TrpTag){0};
+    }
+    return trp_tag_require(registry->tags, name, TRP_ERROR, TRP_NOWHERE);
 }
 
 TrpTag trp_native_tag_(const TrpRegistry *registry, const TrpNativeTag *native) {
-    return registry ? trp_tag_of_native(registry->tags, native) : (TrpTag){0};
+    if (!trp_check_given(NULL, registry)) {
+        return (TrpTag){0};
+    }
+    return trp_tag_of_native(registry->tags, native);
 }
 
 TrpRegistryMark trp_registry_mark(const TrpRegistry *registry) {

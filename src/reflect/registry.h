@@ -143,6 +143,11 @@ TRP_INLINE bool trp_check_serial(const TrpWorld *world, const char *call) {
     return trp_check_own(world, NULL, call);
 }
 
+/* Of a registry, a world or an object. NULL, for the default log, if that is NULL. */
+TRP_INLINE const TrpLog *trp_context_log(const void *context) {
+    return context ? &trp_registry_of_(context)->log : NULL;
+}
+
 TRP_INLINE const TrpLog *trp_log_of(const TrpObject *object) {
     return &object->kind_->registry->log;
 }

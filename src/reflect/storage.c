@@ -11,29 +11,43 @@ bool trp_owner_ran_out(const TrpObject *owner) {
     return trp_out_of_memory(trp_log_of(owner));
 }
 
-bool trp_string_set_(TrpObject *owner, TrpString *string, const char *text) {
-    return trp_class_of_(owner) && trp_check_own(owner->kind_->world, owner, "changing a string") &&
-           (trp_string_assign(trp_store_of(owner), string, text, text ? strlen(text) : 0) ||
-            trp_owner_ran_out(owner));
-}
+/* Looking for the string or the growing array at an address, among an object's properties. */
+typedef struct Search {
+    const void *wanted;
+    uint32_t hint;
+} Search;
 
-/* The type of the array at `wanted`, which lies somewhere in `count` values. */
-static const TrpType *find_array(const TrpType *type, const char *values, size_t count,
-                                 const TrpArray *wanted) {
-    size_t distance = (uintptr_t)wanted - (uintptr_t)values;
-    bool is_inline = distance < count * type->size;
+static const TrpType *slot_type_at(const TrpType *type, size_t offset) {
     TRP_EACH_ITEM (slot, type->plan_->slots) {
-        if (!trp_type_grows(slot->type)) {
-            continue;
-        }
-        if (is_inline && distance % type->size == slot->offset) {
+        if (slot->offset == offset) {
             return slot->type;
         }
-        const TrpType *item = slot->type->item;
-        for (size_t i = 0; !is_inline && item->plan_->has_storage && i < count; i++) {
-            const TrpArray *inner = (const void *)(values + i * type->size + slot->offset);
-            const TrpType *found = find_array(item, inner->items, inner->count, wanted);
+    }
+    return NULL;
+}
+
+/* Looks in `values` themselves or, for a `depth` above 0, that many growing arrays further in.
+ * Items are tried outward from the last one that held a find, so a loop over them stays linear. */
+static const TrpType *find_slot(Search *search, const TrpType *type, TrpArray values,
+                                uint32_t depth) {
+    if (!depth) {
+        size_t distance = (uintptr_t)search->wanted - (uintptr_t)values.items;
+        return distance < (size_t)values.count * type->size
+                   ? slot_type_at(type, distance % type->size)
+                   : NULL;
+    }
+    size_t count = type->plan_->nesting >= depth ? values.count : 0, start = search->hint;
+    for (size_t turn = 0; turn < count; turn++) {
+        size_t index = (start + (turn % 2 ? turn / 2 + 1 : count - turn / 2)) % count;
+        const char *value = (const char *)values.items + index * type->size;
+        TRP_EACH_ITEM (slot, type->plan_->slots) {
+            const TrpType *found =
+                trp_type_grows(slot->type) && slot->type->item->plan_->has_storage
+                    ? find_slot(search, slot->type->item,
+                                *(const TrpArray *)(const void *)(value + slot->offset), depth - 1)
+                    : NULL;
             if (found) {
+                search->hint = count > 1 ? (uint32_t)index : search->hint;
                 return found;
             }
         }
@@ -41,17 +55,51 @@ static const TrpType *find_array(const TrpType *type, const char *values, size_t
     return NULL;
 }
 
+/* NULL unless it lies in a reflected property. Only there is it ever freed, copied or saved. */
+static const TrpType *type_at(const TrpObject *owner, const void *address) {
+    const TrpType *layout = &owner->kind_->cls->layout, *type = NULL;
+    TrpWorldHead *world = (TrpWorldHead *)(void *)owner->kind_->world;
+    Search search = {address, world ? world->search_hint : 0};
+    for (uint32_t depth = 0; !type && depth <= layout->plan_->nesting; depth++) {
+        type = find_slot(&search, layout, (TrpArray){(void *)owner, 1, 0}, depth);
+    }
+    if (world && !world->guard) {
+        world->search_hint = search.hint;
+    }
+    return type;
+}
+
+static bool may_change(const TrpObject *owner, const char *call) {
+    return trp_class_of_(owner) && trp_check_writable(owner) &&
+           trp_check_own(owner->kind_->world, owner, call);
+}
+
+bool trp_string_set_(TrpObject *owner, TrpString *string, const char *text) {
+    if (!may_change(owner, "changing a string")) {
+        return false;
+    }
+    const TrpType *type = type_at(owner, string);
+    if (!type || type->kind != TRP_TYPE_STRING) {
+        return trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
+                         "that string is not in a reflected property of this %s; list it in the "
+                         "table with TRP_PROPERTY, as .transient if it is not to be saved",
+                         owner->kind_->cls->name);
+    }
+    return trp_string_assign(trp_store_of(owner), string, text, text ? strlen(text) : 0) ||
+           trp_owner_ran_out(owner);
+}
+
 static const TrpType *type_of_array(const TrpObject *owner, const TrpArray *array) {
-    const TrpClass *cls = trp_class_of_(owner);
-    if (!cls || !trp_check_own(owner->kind_->world, owner, "changing an array")) {
+    if (!may_change(owner, "changing an array")) {
         return NULL;
     }
-    const TrpType *type = find_array(&cls->layout, (const char *)owner, 1, array);
-    if (!type) {
+    const TrpType *type = type_at(owner, array);
+    if (!type || !trp_type_grows(type)) {
         (void)trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
                         "that array is not in a reflected property of this %s; list it in the "
                         "table with TRP_ARRAY_OF",
-                        cls->name);
+                        owner->kind_->cls->name);
+        return NULL;
     }
     return type;
 }

@@ -1,5 +1,6 @@
 #include "reflect/type.h"
 
+#include "reflect/bounds.h"
 #include "reflect/class.h"
 
 #include <string.h>
@@ -42,6 +43,9 @@ static bool add_slot(const TrpAllocator *lasting, TrpPlan *plan, TrpSlot slot) {
 static void note_contents(TrpPlan *plan, const TrpPlan *inner) {
     plan->has_refs |= inner->has_refs;
     plan->has_storage |= inner->has_storage;
+    plan->nesting = inner->nesting > plan->nesting ? inner->nesting : plan->nesting;
+    plan->has_bounds |= inner->has_bounds;
+    plan->has_quats |= inner->has_quats;
     plan->depth = inner->depth < plan->depth ? plan->depth : inner->depth + 1;
 }
 
@@ -65,6 +69,7 @@ static bool fill_plan(const TrpAllocator *lasting, TrpPlan *plan, const TrpType 
     if (type->kind == TRP_TYPE_STRUCT) {
         for (uint32_t i = 0; done && i < type->count; i++) {
             const TrpProperty *member = type->members[i];
+            plan->has_bounds |= trp_is_bounded(member);
             done = embed(lasting, plan, member->type->plan_, member->offset, member->transient);
         }
         return done;
@@ -75,6 +80,7 @@ static bool fill_plan(const TrpAllocator *lasting, TrpPlan *plan, const TrpType 
         }
         return done;
     }
+    plan->has_quats = type->kind == TRP_TYPE_VECTOR && strcmp(type->name, "quat") == 0;
     plan->has_refs = type->kind == TRP_TYPE_REF || type->kind == TRP_TYPE_BINDING;
     plan->has_storage = type->kind == TRP_TYPE_STRING || trp_type_grows(type);
     if (plan->has_refs || plan->has_storage) {
@@ -82,6 +88,7 @@ static bool fill_plan(const TrpAllocator *lasting, TrpPlan *plan, const TrpType 
     }
     if (trp_type_grows(type) && type->item) {
         note_contents(plan, type->item->plan_);
+        plan->nesting++;
     }
     return done && keep_range(lasting, plan, (TrpRange){0, type->size});
 }

@@ -20,7 +20,9 @@ typedef struct TrpPlan {
     TRP_ARRAY(uint32_t) capacities; /* where each string and growing array keeps its capacity */
     TRP_ARRAY(TrpRange) kept;       /* the bytes that are reflected and not transient */
     uint32_t depth;
+    uint32_t nesting; /* of growing arrays alone */
     bool has_refs, has_storage;
+    bool has_bounds, has_quats; /* a member with a min or a max, or a quaternion, at any depth */
 } TrpPlan;
 
 bool trp_type_plan(TrpRegistry *registry, TrpType *type);

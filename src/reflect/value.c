@@ -133,8 +133,18 @@ bool trp_value_resize(TrpStore store, const TrpType *type, TrpArray *array, size
 }
 
 void trp_value_start(const TrpType *type, void *zeroed) {
-    if (strcmp(type->name, "quat") == 0) {
+    if (!type->plan_->has_quats) {
+        return;
+    }
+    if (type->kind == TRP_TYPE_VECTOR) {
         ((TrpQuat *)zeroed)->w = 1; /* all zeros would not be a rotation */
+    }
+    for (uint32_t i = 0; type->kind == TRP_TYPE_STRUCT && i < type->count; i++) {
+        trp_value_start(type->members[i]->type, (char *)zeroed + type->members[i]->offset);
+    }
+    TrpArray items = trp_value_items(type, zeroed);
+    for (size_t i = 0; i < items.count; i++) {
+        trp_value_start(type->item, (char *)items.items + i * type->item->size);
     }
 }
 

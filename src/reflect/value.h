@@ -43,7 +43,7 @@ bool trp_owner_ran_out(const TrpObject *owner);
 /* False, with an error, for a default object once its class's `defaults` have run. */
 bool trp_check_writable(const TrpObject *object);
 
-/* Makes zeroed bytes the value that a variable starts with. */
+/* Makes zeroed bytes the value that a variable starts with. So too the zeroed items of an array. */
 void trp_value_start(const TrpType *type, void *zeroed);
 
 /* Whether there is anything for trp_value_release to free. */

@@ -40,6 +40,10 @@ static const char *enum_name(const TrpType *type, const void *value) {
 
 void trp_value_write(const TrpRegistry *registry, const TrpType *type, const void *value,
                      TrpBuffer *text) {
+    if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, type) ||
+        !trp_check_given(&registry->log, value) || !trp_check_given(&registry->log, text)) {
+        return;
+    }
     const char *name = NULL;
     switch (type->kind) {
     case TRP_TYPE_BOOL:

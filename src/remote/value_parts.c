@@ -1,4 +1,5 @@
 #include "remote/value_parts.h"
+#include "reflect/bounds.h"
 
 #include "base/number.h"
 #include "remote/angles.h"
@@ -63,24 +64,6 @@ static Outcome follow_path(Part *part, const json_t *path) {
     return UNCHANGED;
 }
 
-/* The bounds of a vector or a list hold for each of its numbers. */
-static void keep_in_range(const TrpProperty *bounds, const TrpType *type, void *value) {
-    for (size_t i = 0; is_list(type) && i < trp_value_items(type, value).count; i++) {
-        keep_in_range(bounds, type->item, item_at(type, value, i));
-    }
-    for (size_t i = 0; type->kind == TRP_TYPE_VECTOR && i < type->count; i++) {
-        float *coordinate = (float *)value + i;
-        *coordinate = (float)fmax(bounds->min, fmin(bounds->max, *coordinate));
-    }
-    double number = trp_type_is_number(type) ? trp_number_load(type, value) : NAN;
-    bool is_whole = type->kind != TRP_TYPE_FLOAT;
-    if (number < bounds->min) {
-        trp_number_store(type, value, is_whole ? ceil(bounds->min) : bounds->min);
-    } else if (number > bounds->max) {
-        trp_number_store(type, value, is_whole ? floor(bounds->max) : bounds->max);
-    }
-}
-
 /* Free `given` even after a failure. */
 static bool read_given(const Part *part, const TrpType *type, const json_t *json,
                        TrpLooseValue *given) {
@@ -89,7 +72,7 @@ static bool read_given(const Part *part, const TrpType *type, const json_t *json
         !trp_loose_from_json(given, json, part->field->name)) {
         return false;
     }
-    keep_in_range(part->bounds, type, given->data);
+    trp_value_clamp(part->bounds, type, given->data);
     return true;
 }
 

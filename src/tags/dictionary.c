@@ -161,6 +161,9 @@ static TrpTag undo_out_of_memory(TrpTagDictionary *dictionary, TrpTagMark mark) 
 
 TrpTag trp_tag_declare(TrpTagDictionary *dictionary, const char *name, const char *comment,
                        TrpLocation location) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return (TrpTag){0};
+    }
     TrpFoldedName folded;
     if (!trp_fold_tag_name(name, &folded, &dictionary->log, location)) {
         return (TrpTag){0};
@@ -206,6 +209,9 @@ TrpTag trp_tag_longest_known(const TrpTagDictionary *dictionary, const TrpFolded
 }
 
 TrpTag trp_tag_declare_native(TrpTagDictionary *dictionary, const TrpNativeTag *native) {
+    if (!trp_check_given(NULL, dictionary) || !trp_check_given(&dictionary->log, native)) {
+        return (TrpTag){0};
+    }
     TrpTagMark mark = trp_tag_dictionary_mark(dictionary);
     TrpTag tag = trp_tag_declare(dictionary, native->name, native->comment, TRP_NOWHERE);
     uint64_t key = trp_pointer_key(native);
@@ -220,6 +226,9 @@ TrpTag trp_tag_declare_native(TrpTagDictionary *dictionary, const TrpNativeTag *
 }
 
 TrpTag trp_tag_of_native(const TrpTagDictionary *dictionary, const TrpNativeTag *native) {
+    if (!trp_check_given(NULL, dictionary) || !trp_check_given(&dictionary->log, native)) {
+        return (TrpTag){0};
+    }
     const TrpMapEntry *entry = trp_map_find(&dictionary->tag_by_native, trp_pointer_key(native));
     if (TRP_UNLIKELY(!entry)) {
         trp_report(&dictionary->log, TRP_ERROR, TRP_NOT_REGISTERED, TRP_NOWHERE,
@@ -236,23 +245,38 @@ const TrpTagEntry *trp_tag_entry(const TrpTagDictionary *dictionary, TrpTag tag)
 }
 
 const char *trp_tag_name(const TrpTagDictionary *dictionary, TrpTag tag) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return "";
+    }
     return trp_tag_entry(dictionary, tag)->name;
 }
 
 const char *trp_tag_comment(const TrpTagDictionary *dictionary, TrpTag tag) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return "";
+    }
     const TrpTagEntry *entry = trp_tag_entry(dictionary, tag);
     return entry->commented ? entry->comment : "";
 }
 
 bool trp_tag_is_explicit(const TrpTagDictionary *dictionary, TrpTag tag) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return false;
+    }
     return trp_tag_entry(dictionary, tag)->declared != 0;
 }
 
 TrpTag trp_tag_parent(const TrpTagDictionary *dictionary, TrpTag tag) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return (TrpTag){0};
+    }
     return trp_tag_entry(dictionary, tag)->parent;
 }
 
 uint32_t trp_tag_count(const TrpTagDictionary *dictionary) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return 0;
+    }
     return trp_observe(dictionary->entries.count) - 1;
 }
 

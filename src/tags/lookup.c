@@ -5,6 +5,9 @@
 enum { MOST_CANDIDATES = 2048 };
 
 TrpTag trp_tag_find(const TrpTagDictionary *dictionary, const char *name) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return (TrpTag){0};
+    }
     TrpFoldedName folded;
     if (!trp_fold_tag_name(name, &folded, NULL, TRP_NOWHERE)) {
         return (TrpTag){0};
@@ -32,6 +35,9 @@ static void suggest(const TrpTagDictionary *dictionary, const TrpFoldedName *nam
 
 TrpTag trp_tag_require(const TrpTagDictionary *dictionary, const char *name, TrpSeverity severity,
                        TrpLocation location) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return (TrpTag){0};
+    }
     TrpTag tag = trp_tag_find(dictionary, name);
     if (tag.id) {
         return tag;

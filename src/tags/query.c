@@ -127,6 +127,9 @@ static bool make_tables(TrpTagQuery *query, uint32_t term_count) {
 
 TrpTagQuery *trp_tag_query_create(const TrpTagDictionary *dictionary, const TrpQueryStep *steps,
                                   size_t count) {
+    if (!trp_check_given(NULL, dictionary) || !trp_check_items(&dictionary->log, steps, count)) {
+        return NULL;
+    }
     TrpTagQuery *query = trp_new(&dictionary->allocator, TrpTagQuery);
     if (!query) {
         trp_out_of_memory(&dictionary->log);

@@ -122,6 +122,9 @@ static bool read_query(Parser *parser) {
 
 TrpTagQuery *trp_tag_query_parse(const TrpTagDictionary *dictionary, const char *text,
                                  TrpLocation location) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return NULL;
+    }
     text = text ? text : "";
     Parser parser = {dictionary, location, text, text, .word.allocator = dictionary->allocator};
     TrpTagQuery *query = NULL;
@@ -134,6 +137,9 @@ TrpTagQuery *trp_tag_query_parse(const TrpTagDictionary *dictionary, const char 
 }
 
 void trp_tag_query_write(const TrpTagQuery *query, TrpBuffer *text) {
+    if (!trp_check_given(NULL, query) || !trp_check_given(&query->dictionary->log, text)) {
+        return;
+    }
     bool after_member = false;
     for (uint32_t i = 0; i < query->steps.count; i++) {
         const TrpQueryStep *step = &query->steps.items[i];

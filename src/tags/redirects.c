@@ -36,6 +36,9 @@ static uint32_t key_of(TrpTagDictionary *dictionary, const char *name, TrpLocati
 
 bool trp_tag_redirect(TrpTagDictionary *dictionary, const char *from, const char *to,
                       TrpLocation location) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return false;
+    }
     TrpRedirectEntry entry = {.location = location, .added = ++dictionary->now};
     entry.from = key_of(dictionary, from, location);
     entry.to = entry.shortcut = key_of(dictionary, to, location);
@@ -124,6 +127,9 @@ static void warn_of_ends(const TrpTagDictionary *dictionary, const TrpRedirectEn
 }
 
 bool trp_tag_check_redirects(TrpTagDictionary *dictionary) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return false;
+    }
     TrpTagTime start = dictionary->now;
     bool sound = true;
     TRP_EACH_ITEM (redirect, dictionary->redirects) {
@@ -154,10 +160,16 @@ void trp_tag_roll_back_redirects(TrpTagDictionary *dictionary, TrpTagTime time) 
 }
 
 uint32_t trp_tag_redirect_count(const TrpTagDictionary *dictionary) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return 0;
+    }
     return dictionary->redirects.count;
 }
 
 TrpTagRedirect trp_tag_redirect_at(const TrpTagDictionary *dictionary, uint32_t index) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return (TrpTagRedirect){0};
+    }
     return index < dictionary->redirects.count ? dictionary->redirects.items[index].names
                                                : (TrpTagRedirect){0};
 }

@@ -89,6 +89,9 @@ static bool has_plain_address(const TrpWorld *world, const TrpObject *object) {
 }
 
 void trp_address_(const TrpObject *object, const TrpObject *from, TrpBuffer *buffer) {
+    if (!trp_check_given(trp_context_log(object), buffer)) {
+        return;
+    }
     const TrpWorld *world = trp_live_world(object);
     if (!world) {
         return;
@@ -139,6 +142,10 @@ TrpObject *trp_find_(const void *from, const char *address) {
     TrpInstance *instance = trp_instance_of(world, start);
     return trp_member_at(world, instance,
                          trp_baked_find_below(instance->baked, start->node_, address));
+}
+
+TrpObject *trp_find_in_world_(const void *world, const char *address) {
+    return trp_check_given(NULL, world) ? trp_find_(world, address) : NULL;
 }
 
 TrpObject *trp_live_part(const TrpObject *head, uint32_t part, TrpBuffer *scratch) {

@@ -398,6 +398,9 @@ static bool copy_set(Clone *clone, TrpObject *const *roots, size_t count) {
 }
 
 bool trp_clone_set_(TrpObject *const *roots, size_t count, TrpActor *parent, TrpObject **copies) {
+    if (!trp_check_items(NULL, roots, count) || !trp_check_items(NULL, copies, count)) {
+        return false;
+    }
     TrpWorld *world = count ? trp_live_world(roots[0]) : NULL;
     if (!trp_check_serial(world, "cloning")) {
         return false;

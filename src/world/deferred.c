@@ -60,7 +60,8 @@ static void call_function(TrpWorld *world, TrpObject *object, void *data) {
 }
 
 bool trp_defer_(TrpWorld *world, TrpDeferred *function, const void *data, size_t size) {
-    if (!world || !function) {
+    if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), function) ||
+        !trp_check_items(trp_world_log(world), data, size)) {
         return false;
     }
     if (trp_in_parallel(world)) {

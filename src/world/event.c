@@ -27,6 +27,9 @@ static bool check_event(TrpWorld *world, const void *event, const char *call, co
 }
 
 bool trp_bind_(const TrpInfo *type, TrpArray *event, TrpObject *listener, const char *function) {
+    if (!trp_check_given(trp_context_log(listener), event)) {
+        return false;
+    }
     if (!trp_check_serial(trp_live_world(listener), "trp_bind")) {
         return false;
     }
@@ -46,6 +49,9 @@ bool trp_bind_(const TrpInfo *type, TrpArray *event, TrpObject *listener, const 
 }
 
 void trp_unbind_(TrpArray *event, TrpObject *listener, const char *function) {
+    if (!trp_check_given(trp_context_log(listener), event)) {
+        return;
+    }
     const TrpFunction *found = trp_function_to_call(listener, function);
     if (found && trp_check_serial(trp_world(listener), "trp_unbind") &&
         check_event(trp_world(listener), event, "trp_unbind", "listener")) {
@@ -67,8 +73,8 @@ void trp_call_listeners(TrpWorld *world, const TrpArray *event, TrpBinding *bind
 
 void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block) {
     TrpBinding few[8];
-    uint32_t count = event ? event->count : 0;
-    if (!world || !count) {
+    uint32_t count = trp_check_given(trp_context_log(world), event) ? event->count : 0;
+    if (!count || !trp_check_given(NULL, world)) {
         return;
     }
     if (trp_in_parallel(world)) {

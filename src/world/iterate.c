@@ -2,7 +2,7 @@
 #include "world/pool.h"
 
 TrpEach trp_each_(const TrpWorld *world, const TrpClass *base) {
-    if (!world || !base) {
+    if (!trp_check_given(NULL, world) || !base || !trp_check_class_home(world->registry, base)) {
         return (TrpEach){0};
     }
     return (TrpEach){.world = &world->head,
@@ -34,6 +34,9 @@ static bool next_block(TrpEach *loop, const TrpWorld *world, const TrpPool *pool
 bool trp_each_advance_(TrpEach *loop) {
     const TrpWorld *world = (const TrpWorld *)loop->world;
     const TrpClass *base = loop->base;
+    if (!base) { /* the loop was refused */
+        return false;
+    }
     uint32_t last =
         base->is_interface ? world->head.kinds.count : trp_observe(base->last_descendant);
     for (; loop->number <= last; loop->number++, loop->block = 0) {
@@ -126,7 +129,9 @@ TrpObject *trp_component_(const TrpActor *actor, const TrpInfo *target, int dept
 }
 
 TrpObject *trp_component_of_class_(const TrpActor *actor, const TrpClass *cls) {
-    TrpObject *component = cls ? next_component(actor, NULL) : NULL;
+    TrpObject *component = cls && actor && trp_check_class_home(trp_registry(actor), cls)
+                               ? next_component(actor, NULL)
+                               : NULL;
     while (component && !trp_kind_is_a(component->kind_, cls)) {
         component = next_component(actor, component);
     }
@@ -136,4 +141,54 @@ TrpObject *trp_component_of_class_(const TrpActor *actor, const TrpClass *cls) {
 TrpObject *trp_next_in_tree_(const TrpObject *root, const TrpObject *object) {
     const TrpWorld *world = trp_live_world(object);
     return world ? trp_next_object(world, root, object) : NULL;
+}
+
+TrpTreeLoop trp_tree_loop_(TrpObject *root) {
+    const TrpWorld *world = trp_live_world(root);
+    return (TrpTreeLoop){trp_cast(TrpObject, root), world ? departures_so_far(world) : 0, true};
+}
+
+static bool is_on_the_way_up(const TrpWorld *world, const TrpObject *from, const TrpObject *root,
+                             const TrpObject *wanted) {
+    while (from && from != wanted && from != root) {
+        from = object_or_null(world, from->parent_);
+    }
+    return from == wanted;
+}
+
+/* The walk follows links, which a destroyed object keeps and a moved one does not. */
+static bool keeps_its_place(const TrpTreeLoop *loop, const TrpWorld *world,
+                            const TrpObject *object) {
+    bool is_alive = trp_class_of_(object) != NULL;
+    if (loop->departures_seen < world->forgotten_departures) {
+        return is_alive && is_on_the_way_up(world, object, loop->root, loop->root);
+    }
+    for (uint64_t i = loop->departures_seen; i < departures_so_far(world); i++) {
+        const TrpObject *gone =
+            trp_object_at(world, world->departures.items[i - world->forgotten_departures].place);
+        if (trp_class_of_(gone) && gone != loop->root &&
+            (!is_alive || is_on_the_way_up(world, object, loop->root, gone))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+TrpObject *trp_tree_loop_next_(TrpTreeLoop *loop, const TrpObject *object) {
+    const TrpWorld *world = trp_live_world(loop->root);
+    if (!world) {
+        return NULL;
+    }
+    if (!keeps_its_place(loop, world, object)) {
+        (void)trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                        "TRP_EACH_IN_TREE lost its place and stopped, since an actor was moved "
+                        "inside it; collect the actors first, and move them after the loop");
+        return NULL;
+    }
+    loop->departures_seen = departures_so_far(world);
+    TrpObject *next = trp_next_object(world, loop->root, object);
+    while (next && !trp_class_of_(next)) {
+        next = trp_next_object(world, loop->root, next);
+    }
+    return next;
 }

@@ -308,6 +308,9 @@ void trp_destroy_(TrpObject *object) {
 /* Scattered objects cost a cache miss for each link that destroying them follows. Reading the
  * actors far ahead, and what they link to nearer, lets those misses overlap. */
 void trp_destroy_many_(TrpWorld *world, const TrpActorRef *refs, size_t count) {
+    if (!trp_check_given(NULL, world) || !trp_check_items(trp_world_log(world), refs, count)) {
+        return;
+    }
     enum { FAR = 16, NEAR = 8 };
     for (size_t i = 0; i < count; i++) {
         trp_prefetch(i + FAR < count ? trp_get(world, refs[i + FAR]) : NULL);

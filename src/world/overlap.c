@@ -387,6 +387,9 @@ bool trp_touching_(const TrpActor *a, const TrpActor *b) {
 }
 
 size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_t capacity) {
+    if (!trp_check_items(trp_context_log(actor), others, capacity)) {
+        return 0;
+    }
     TrpWorld *world = trp_live_world(actor);
     if (!world || !trp_check_serial(world, "trp_overlapping_actors")) {
         return 0;

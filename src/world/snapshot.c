@@ -62,6 +62,9 @@ static bool make_room(TrpSnapshot *snapshot, const TrpWorld *world) {
 }
 
 bool trp_snapshot_retake(TrpSnapshot *snapshot) {
+    if (!trp_check_given(NULL, snapshot)) {
+        return false;
+    }
     if (!check_usable(snapshot, "taking a snapshot")) {
         return false;
     }
@@ -83,6 +86,9 @@ bool trp_snapshot_retake(TrpSnapshot *snapshot) {
 }
 
 TrpSnapshot *trp_snapshot_create(TrpWorld *world) {
+    if (!trp_check_given(NULL, world)) {
+        return NULL;
+    }
     if (!trp_check_serial(world, "taking a snapshot")) {
         return NULL;
     }
@@ -136,6 +142,9 @@ void trp_snapshot_rewind(const TrpSnapshot *snapshot) {
 }
 
 bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
+    if (!trp_check_given(NULL, snapshot)) {
+        return false;
+    }
     if (!check_usable(snapshot, "trp_snapshot_restore")) {
         return false;
     }

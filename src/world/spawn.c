@@ -26,9 +26,6 @@ static bool start(const TrpSpawn *spawn, uint32_t first_starting, TrpObject *fir
 
 static bool prepare(TrpSpawn *spawn, const TrpClass *cls) {
     TrpWorld *world = spawn->world;
-    if (!world) {
-        return false;
-    }
     if (!cls || cls->kind.registry != world->registry) {
         return trp_error(trp_world_log(world), TRP_NOT_SPAWNABLE, TRP_NOWHERE, "cannot spawn %s",
                          cls ? "a class of another registry" : "a null class reference");
@@ -50,6 +47,9 @@ static bool prepare(TrpSpawn *spawn, const TrpClass *cls) {
 
 TrpObject *trp_spawn_(TrpWorld *world, const TrpClass *cls, TrpActor *parent,
                       const TrpValue *values, size_t count, bool deferred) {
+    if (!trp_check_given(NULL, world)) {
+        return NULL;
+    }
     if (trp_in_parallel(world)) {
         if (!deferred || trp_check_serial(world, "trp_spawn_deferred")) {
             trp_queue_spawn(world, cls, parent, values, count);
@@ -90,8 +90,8 @@ bool trp_spawn_many_(TrpWorld *world, const TrpClass *cls, TrpActor *parent, siz
         return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                          "trp_spawn_many spawns actors, and %s is not one", cls->name);
     }
-    bool done = trp_check_serial(world, "trp_spawn_many") && prepare(&spawn, cls) &&
-                trp_reserve_trees(&spawn, count);
+    bool done = trp_check_given(NULL, world) && trp_check_serial(world, "trp_spawn_many") &&
+                prepare(&spawn, cls) && trp_reserve_trees(&spawn, count);
     size_t made = 0;
     while (done && made < count) {
         size_t set = count - made < TRP_SPAWN_SET ? count - made : TRP_SPAWN_SET;

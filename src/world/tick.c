@@ -146,6 +146,9 @@ static void tick_classes(TrpWorld *world, double before, float dt) {
 }
 
 void trp_world_tick(TrpWorld *world, float dt) {
+    if (!trp_check_given(NULL, world)) {
+        return;
+    }
     if (!trp_world_check_idle(world, "trp_world_tick")) {
         return;
     }

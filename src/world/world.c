@@ -111,6 +111,9 @@ void trp_world_destroy(TrpWorld *world) {
 }
 
 void trp_world_flush(TrpWorld *world) {
+    if (!trp_check_given(NULL, world)) {
+        return;
+    }
     if (trp_world_check_idle(world, "trp_world_flush")) {
         trp_pools_flush(world);
         trp_forget_departures(world);
@@ -121,10 +124,16 @@ void trp_world_flush(TrpWorld *world) {
 }
 
 void *trp_world_user(const TrpWorld *world) {
+    if (!trp_check_given(NULL, world)) {
+        return NULL;
+    }
     return world->user;
 }
 
 void trp_print(const TrpWorld *world, const char *line) {
+    if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), line)) {
+        return;
+    }
     if (trp_in_parallel(world)) {
         trp_queue_print(world, line);
     } else if (world->print) {
@@ -135,10 +144,16 @@ void trp_print(const TrpWorld *world, const char *line) {
 }
 
 double trp_world_time(const TrpWorld *world) {
+    if (!trp_check_given(NULL, world)) {
+        return 0;
+    }
     return world->time;
 }
 
 uint64_t trp_world_frame(const TrpWorld *world) {
+    if (!trp_check_given(NULL, world)) {
+        return 0;
+    }
     return world->frame;
 }
 
@@ -152,18 +167,30 @@ static uint64_t random_32_bits(TrpWorld *world) {
 }
 
 float trp_random(TrpWorld *world) {
+    if (!trp_check_given(NULL, world)) {
+        return 0;
+    }
     return (float)(random_32_bits(world) >> 8) * 0x1p-24f;
 }
 
 uint32_t trp_random_below(TrpWorld *world, uint32_t bound) {
+    if (!trp_check_given(NULL, world)) {
+        return 0;
+    }
     return (uint32_t)(random_32_bits(world) * bound >> 32);
 }
 
 size_t trp_world_object_count(const TrpWorld *world) {
+    if (!trp_check_given(NULL, world)) {
+        return 0;
+    }
     return world->object_count;
 }
 
 TrpScene *trp_scene_create(TrpWorld *world, const char *name) {
+    if (!trp_check_given(NULL, world)) {
+        return NULL;
+    }
     if (!trp_check_serial(world, "trp_scene_create")) {
         return NULL;
     }
@@ -183,6 +210,14 @@ TrpScene *trp_scene_create(TrpWorld *world, const char *name) {
 }
 
 TrpScene *trp_scene_next(const TrpWorld *world, const TrpScene *after) {
+    if (!trp_check_given(NULL, world)) {
+        return NULL;
+    }
+    if (after && trp_world(after) != world) {
+        (void)trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                        "trp_scene_next was given a scene of another world");
+        return NULL;
+    }
     /* A destroyed scene keeps its link, so a loop can unload as it goes. */
     for (uint32_t place = after ? after->super.super.next_ : world->first_scene; place;) {
         TrpObject *scene = trp_object_at(world, place);
@@ -195,6 +230,9 @@ TrpScene *trp_scene_next(const TrpWorld *world, const TrpScene *after) {
 }
 
 TrpScene *trp_scene_current(const TrpWorld *world) {
+    if (!trp_check_given(NULL, world)) {
+        return NULL;
+    }
     TrpObject *chosen = trp_resolve_(world, world->chosen_scene);
     return chosen ? (TrpScene *)chosen : trp_scene_next(world, NULL);
 }

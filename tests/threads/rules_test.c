@@ -23,7 +23,7 @@ struct Ant {
     TrpString label;
     TRP_ARRAY(int) load;
     Called on_called;
-    float seen;
+    float seen, mass;
 };
 
 typedef struct Nest {
@@ -57,7 +57,7 @@ TRP_DEFINE(Ant,
     .tick_parallel = true,
     TRP_COMPONENT(body, TrpSphereShape),
     TRP_PROPERTIES(TRP_PROPERTY(Ant, number), TRP_PROPERTY(Ant, label), TRP_ARRAY_OF(Ant, load, int),
-                   TRP_PROPERTY_OF(Ant, on_called, Called)),
+                   TRP_PROPERTY_OF(Ant, on_called, Called), TRP_PROPERTY(Ant, mass)),
     TRP_FUNCTION(ant_hear, void, hear));
 
 static void keep_line(void *nest, const char *line) {
@@ -171,7 +171,7 @@ TEST(a_change_to_what_an_earlier_one_destroyed_is_dropped) {
     close_nest(&nest);
 }
 
-enum { FORBIDDEN_CALLS = 28 };
+enum { FORBIDDEN_CALLS = 29 };
 
 static void make_forbidden_call(Ant *self) {
     TrpWorld *world = trp_world(self);
@@ -207,6 +207,7 @@ static void make_forbidden_call(Ant *self) {
     case 24: trp_request_component(world, trp_class(TrpPawn, world), sphere); break;
     case 25: trp_stop_listening_to_class(trp_class(Ant, world), self, "hear"); break;
     case 26: trp_report_stalls(world); break;
+    case 27: trp_property_set_float(other, trp_class_property(trp_class(Ant, world).cls, "mass"), 2); break;
     default: (void)trp_read(uint16_t, self, "number"); break;
     }
     /* clang-format on */

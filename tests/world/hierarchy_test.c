@@ -203,6 +203,34 @@ STAGE_TEST(a_flush_inside_a_loop_is_safe) {
     assert_refused(stage, false, TRP_BAD_CALL);
 }
 
+STAGE_TEST(a_loop_over_a_tree_goes_on_after_a_destroy_and_reports_a_move) {
+    Crate *root = stage_spawn(stage, Crate, NULL, "root");
+    Crate *first = stage_spawn(stage, Crate, root, "a");
+    stage_spawn(stage, Crate, first, "a1");
+    Crate *second = stage_spawn(stage, Crate, root, "b");
+    Crate *third = stage_spawn(stage, Crate, root, "c");
+    stage_spawn(stage, Crate, third, "c1");
+    stage_spawn(stage, Crate, root, "d");
+    TRP_EACH_IN_TREE (object, root) {
+        trp_buffer_format(&stage->trace, "%s ", trp_name(object));
+        if (object == trp_up(TrpObject, first)) {
+            trp_destroy(first);
+            trp_destroy(second);
+        }
+    }
+    assert_trace(stage, "root a c c1 d");
+    assert_quiet(&stage->probe);
+
+    TRP_EACH_IN_TREE (object, root) {
+        trp_buffer_format(&stage->trace, "%s ", trp_name(object));
+        if (trp_parent(object) == trp_up(TrpActor, third)) {
+            trp_attach(third, NULL);
+        }
+    }
+    assert_trace(stage, "root c c1");
+    assert_refused(stage, false, TRP_BAD_CALL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(f22_an_actor_cannot_go_under_its_grandchild),
@@ -216,6 +244,7 @@ int main(void) {
         cmocka_unit_test(l5_loops_over_components_and_classes_pass_over_newcomers),
         cmocka_unit_test(the_first_of_a_class_is_a_live_one),
         cmocka_unit_test(a_flush_inside_a_loop_is_safe),
+        cmocka_unit_test(a_loop_over_a_tree_goes_on_after_a_destroy_and_reports_a_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

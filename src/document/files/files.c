@@ -48,6 +48,9 @@ static int read_from_system(const char *path, TrpBuffer *bytes) {
 
 bool trp_file_read(const char *path, TrpBuffer *bytes, const TrpFileOptions *options) {
     options = trp_file_options(options);
+    if (!trp_check_given(&options->log, path) || !trp_check_given(&options->log, bytes)) {
+        return false;
+    }
     const TrpLoader *loader = &options->loader;
     size_t start = bytes->length;
     int error =
@@ -63,6 +66,9 @@ bool trp_file_read(const char *path, TrpBuffer *bytes, const TrpFileOptions *opt
 bool trp_file_write(const char *path, const void *bytes, size_t length,
                     const TrpFileOptions *options) {
     options = trp_file_options(options);
+    if (!trp_check_given(&options->log, path) || !trp_check_items(&options->log, bytes, length)) {
+        return false;
+    }
     int error = trp_system_write(path, bytes, length, options->allocator);
     if (error == ENOENT) {
         return trp_error(&options->log, TRP_WRITE_FAILED, (TrpLocation){.file = path},
@@ -92,6 +98,9 @@ bool trp_folder_list(const char *folder,
                      bool (*visit)(void *user, const char *name, bool is_folder), void *user,
                      const TrpFileOptions *options) {
     options = trp_file_options(options);
+    if (!trp_check_given(&options->log, folder) || !trp_check_given(&options->log, visit)) {
+        return false;
+    }
     TrpBuffer names = {.allocator = options->allocator};
     TRP_ARRAY(Entry) entries = {0};
     int error = list(folder, &names, &options->loader);
@@ -117,6 +126,9 @@ bool trp_folder_list(const char *folder,
 
 bool trp_path_resolve(TrpBuffer *result, const char *path, const TrpFileOptions *options) {
     options = trp_file_options(options);
+    if (!trp_check_given(&options->log, result) || !trp_check_given(&options->log, path)) {
+        return false;
+    }
     int error = 0;
     if (options->loader.read) {
         trp_path_join(result, ".", path);
@@ -128,6 +140,9 @@ bool trp_path_resolve(TrpBuffer *result, const char *path, const TrpFileOptions 
 }
 
 TrpPathKind trp_path_kind(const char *path, const TrpFileOptions *options) {
+    if (!trp_check_given(&trp_file_options(options)->log, path)) {
+        return TRP_PATH_MISSING;
+    }
     const TrpLoader *loader = &trp_file_options(options)->loader;
     TrpPathKind kind = TRP_PATH_FILE;
     int error;

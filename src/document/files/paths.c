@@ -1,7 +1,8 @@
 /* The text of paths. Nothing here looks at a disk. */
-#include <troupe/files.h>
+#include "base/report.h"
 
 #include <string.h>
+#include <troupe/files.h>
 
 #ifdef _WIN32
 #define SEPARATORS "/\\"
@@ -27,6 +28,9 @@ static size_t root_length(const char *path) {
 }
 
 const char *trp_path_name(const char *path) {
+    if (!trp_check_given(NULL, path)) {
+        return "";
+    }
     const char *name = path + strlen(path), *start = path + root_length(path);
     while (name > start && !is_separator(name[-1])) {
         name--;
@@ -39,6 +43,9 @@ static int lower_case(char letter) {
 }
 
 bool trp_path_has_extension(const char *path, const char *extension) {
+    if (!trp_check_given(NULL, path) || !trp_check_given(NULL, extension)) {
+        return false;
+    }
     size_t length = strlen(path), wanted = strlen(extension);
     while (length && wanted && lower_case(path[length - 1]) == lower_case(extension[wanted - 1])) {
         length--;
@@ -72,6 +79,10 @@ static void add_parts(TrpBuffer *result, size_t start, bool absolute, const char
 }
 
 void trp_path_join(TrpBuffer *result, const char *folder, const char *path) {
+    if (!trp_check_given(NULL, result) || !trp_check_given(NULL, folder) ||
+        !trp_check_given(NULL, path)) {
+        return;
+    }
     if (root_length(path)) {
         folder = path;
         path = "";
@@ -87,10 +98,17 @@ void trp_path_join(TrpBuffer *result, const char *folder, const char *path) {
 }
 
 void trp_path_folder(TrpBuffer *result, const char *path) {
+    if (!trp_check_given(NULL, result) || !trp_check_given(NULL, path)) {
+        return;
+    }
     trp_path_join(result, path, "..");
 }
 
 void trp_path_relative(TrpBuffer *result, const char *folder, const char *path) {
+    if (!trp_check_given(NULL, result) || !trp_check_given(NULL, folder) ||
+        !trp_check_given(NULL, path)) {
+        return;
+    }
     size_t root = root_length(path), start = result->length;
     if (root != root_length(folder) || strncmp(folder, path, root) != 0) {
         trp_buffer_append_text(result, path); /* on another drive */

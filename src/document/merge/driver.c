@@ -261,6 +261,11 @@ static TrpMergeResult merge_inputs(Driver *driver) {
 
 TrpMergeResult trp_merge_files_with(const char *base, const char *ours, const char *theirs,
                                     const TrpMergeOptions *given) {
+    if (!trp_check_given(given ? &given->files.log : NULL, base) ||
+        !trp_check_given(given ? &given->files.log : NULL, ours) ||
+        !trp_check_given(given ? &given->files.log : NULL, theirs)) {
+        return TRP_MERGE_FAILED;
+    }
     Driver driver = {0};
     if (given) {
         driver.options = *given;

@@ -62,6 +62,10 @@ TrpMergeResult trp_merge_documents(const TrpDocument *const documents[VERSIONS],
 
 TrpMergeResult trp_merge(const TrpDocument *base, const TrpDocument *ours,
                          const TrpDocument *theirs, TrpBuffer *text) {
+    if (!trp_check_given(NULL, ours) || !trp_check_given(&ours->options.log, theirs) ||
+        !trp_check_given(&ours->options.log, text)) {
+        return TRP_MERGE_FAILED;
+    }
     if ((base && !trp_document_check_whole(base)) || !trp_document_check_whole(ours) ||
         !trp_document_check_whole(theirs)) {
         return TRP_MERGE_FAILED;

@@ -7,6 +7,9 @@
 #include <troupe/tiled.h>
 
 bool trp_register_built_ins(TrpRegistry *registry) {
+    if (!trp_check_given(NULL, registry)) {
+        return false;
+    }
     return trp_register(TrpScene, registry) && trp_register_gameplay(registry) &&
            trp_register_collision(registry) && trp_register_tiled(registry) &&
            trp_graph_library(registry);

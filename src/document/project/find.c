@@ -67,8 +67,14 @@ static bool check_memory(const TrpProjectInfo *info, const TrpFileOptions *optio
 
 bool trp_project_find(const char *path, const TrpFileOptions *options, TrpProjectInfo *info) {
     options = trp_file_options(options);
+    if (!trp_check_given(&options->log, info)) {
+        return false;
+    }
     TrpBuffer empty = {.allocator = options->allocator};
     *info = (TrpProjectInfo){empty, empty, empty, empty};
+    if (!trp_check_given(&options->log, path)) {
+        return false;
+    }
     TrpPathKind kind = trp_path_kind(path, options);
     if (kind == TRP_PATH_MISSING) {
         return trp_error(&options->log, TRP_READ_FAILED, ((TrpLocation){.file = path}),
@@ -84,6 +90,9 @@ bool trp_project_find(const char *path, const TrpFileOptions *options, TrpProjec
 }
 
 void trp_project_info_free(TrpProjectInfo *info) {
+    if (!info) {
+        return;
+    }
     trp_buffer_free(&info->folder);
     trp_buffer_free(&info->file);
     trp_buffer_free(&info->start);
@@ -91,6 +100,9 @@ void trp_project_info_free(TrpProjectInfo *info) {
 }
 
 TrpElementKind trp_kind_by_extension(const char *path) {
+    if (!trp_check_given(NULL, path)) {
+        return TRP_XML_OTHER;
+    }
     static const struct {
         const char *extension;
         TrpElementKind kind;

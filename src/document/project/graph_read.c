@@ -256,6 +256,9 @@ TrpGraphView *trp_graph_inspect(const TrpClass *cls, const TrpDocument *document
 }
 
 bool trp_graph_show(const TrpDocument *document, TrpBuffer *text) {
+    if (!trp_check_given(NULL, document) || !trp_check_given(&document->options.log, text)) {
+        return false;
+    }
     TrpGraphReader reader;
     trp_graph_reader_start(&reader, document);
     bool done =

@@ -84,6 +84,9 @@ static bool load_file(TrpProject *project, const char *path) {
 }
 
 bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *loader) {
+    if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, path)) {
+        return false;
+    }
     TrpProject *project = trp_project_ensure(registry);
     if (!project) {
         return false;
@@ -127,6 +130,9 @@ TrpDocument *trp_source_parse(const TrpProject *project, TrpSource source) {
 }
 
 bool trp_project_add(TrpRegistry *registry, const TrpSource *sources, size_t count) {
+    if (!trp_check_given(NULL, registry) || !trp_check_items(&registry->log, sources, count)) {
+        return false;
+    }
     TrpProject *project = trp_project_ensure(registry);
     if (!project) {
         return false;
@@ -165,11 +171,17 @@ TrpProjectFile *trp_project_file(const TrpProject *project, const char *path) {
 }
 
 const char *trp_project_file_at(const TrpRegistry *registry, size_t index) {
+    if (!trp_check_given(NULL, registry)) {
+        return NULL;
+    }
     const TrpProject *project = trp_project_of(registry);
     return project && index < project->files.count ? project->files.items[index]->path : NULL;
 }
 
 const TrpClass *trp_project_class_in(const TrpRegistry *registry, const char *path) {
+    if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, path)) {
+        return NULL;
+    }
     const TrpProjectFile *file = trp_project_file(trp_project_of(registry), path);
     return file ? file->cls : NULL;
 }

@@ -1,5 +1,6 @@
 /* The public edits. They let nothing in that would make the written file ill-formed. */
 #include "base/report.h"
+#include "document/files/options.h"
 #include "document/xml/tree.h"
 
 static bool is_name_letter(char letter, bool first) {
@@ -93,6 +94,9 @@ TrpElement *trp_element_add_copy(TrpDocument *document, TrpElement *parent,
 }
 
 TrpDocument *trp_document_create(const char *root_name, const TrpFileOptions *options) {
+    if (!trp_check_given(&trp_file_options(options)->log, root_name)) {
+        return NULL;
+    }
     TrpDocument *document = trp_document_create_empty(NULL, options);
     if (document && !trp_element_add(document, document->top, root_name, NULL)) {
         trp_document_free(document);

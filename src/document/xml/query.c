@@ -1,5 +1,6 @@
 /* Looking into elements and comparing them. */
 #include "base/map.h"
+#include "base/report.h"
 #include "document/xml/tree.h"
 
 TrpElement *trp_element_child(const TrpElement *element, const char *name) {
@@ -12,6 +13,9 @@ TrpElement *trp_element_child(const TrpElement *element, const char *name) {
 }
 
 void trp_element_text(const TrpElement *element, TrpBuffer *text) {
+    if (!trp_check_given(NULL, element) || !trp_check_given(NULL, text)) {
+        return;
+    }
     for (const TrpElement *child = element->first_child; child; child = child->next) {
         if (child->kind == TRP_XML_TEXT) {
             trp_buffer_append_text(text, child->text);

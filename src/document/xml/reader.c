@@ -498,10 +498,16 @@ static TrpDocument *read_document(const char *path, const void *bytes, size_t le
 
 TrpDocument *trp_document_parse(const char *path, const void *bytes, size_t length,
                                 const TrpFileOptions *options) {
+    if (!trp_check_items(&trp_file_options(options)->log, bytes, length)) {
+        return NULL;
+    }
     return read_document(path, bytes, length, &(TrpBuffer){0}, options);
 }
 
 TrpDocument *trp_document_load(const char *path, const TrpFileOptions *options) {
+    if (!trp_check_given(&trp_file_options(options)->log, path)) {
+        return NULL;
+    }
     TrpBuffer bytes = {.allocator = trp_file_options(options)->allocator};
     TrpDocument *document = trp_file_read(path, &bytes, options)
                                 ? read_document(path, bytes.data, bytes.length, &bytes, options)

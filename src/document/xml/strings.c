@@ -68,6 +68,11 @@ static int digit_value(char digit) {
 
 bool trp_element_get_string(const TrpDocument *document, const TrpElement *element,
                             TrpBuffer *scratch, const char **text) {
+    if (!trp_check_given(NULL, document) || !trp_check_given(&document->options.log, element) ||
+        !trp_check_given(&document->options.log, scratch) ||
+        !trp_check_given(&document->options.log, text)) {
+        return false;
+    }
     const TrpLog *log = &document->options.log;
     const char *hex = trp_element_get(element, "hex");
     *text = trp_element_get(element, "value");

@@ -378,6 +378,9 @@ TrpElement *trp_element_copy(TrpDocument *document, const TrpElement *source) {
 }
 
 TrpDocument *trp_document_copy(const TrpDocument *document) {
+    if (!trp_check_given(NULL, document)) {
+        return NULL;
+    }
     TrpDocument *copy = trp_document_create_empty(document->path, &document->options);
     TrpElement *top = copy ? trp_element_copy(copy, document->top) : NULL;
     if (!top) {

@@ -214,6 +214,9 @@ bool trp_document_check_whole(const TrpDocument *document) {
 }
 
 bool trp_document_write(const TrpDocument *document, TrpBuffer *text) {
+    if (!trp_check_given(NULL, document) || !trp_check_given(&document->options.log, text)) {
+        return false;
+    }
     if (!trp_document_check_whole(document)) {
         return false;
     }
@@ -226,6 +229,9 @@ bool trp_document_write(const TrpDocument *document, TrpBuffer *text) {
 }
 
 bool trp_document_save(const TrpDocument *document, const char *path) {
+    if (!trp_check_given(NULL, document) || !trp_check_given(&document->options.log, path)) {
+        return false;
+    }
     TrpBuffer text = {.allocator = document->options.allocator};
     bool ok = trp_document_write(document, &text) &&
               trp_file_write(path, text.data, text.length, &document->options);

@@ -1,5 +1,6 @@
 /* Reading and writing variables: the object's own, another object's, and a call's local ones. */
 #include "graph/compiler/emit.h"
+#include "reflect/bounds.h"
 
 const TrpClass *trp_add_target(TrpNode *node) {
     TrpChecker *checker = node->checker;
@@ -98,7 +99,7 @@ static void shape_set(TrpNode *node) {
 }
 
 static bool is_plain(const TrpProperty *property) {
-    return !property->on_change.call && isinf(property->min) && isinf(property->max) &&
+    return !property->on_change.call && !trp_has_bounds(property) &&
            !property->type->plan_->has_storage;
 }
 

@@ -85,6 +85,9 @@ static void add_actors(TrpDocument *document, const GltfModel *model, const char
 }
 
 TrpDocument *trp_import_gltf(const char *path, const TrpImportOptions *options) {
+    if (!trp_check_given(options ? &options->files.log : NULL, path)) {
+        return NULL;
+    }
     options = trp_import_options(options);
     const TrpFileOptions *files = &options->files;
     GltfModel model = {.path = path, .log = &files->log, .arena.allocator = files->allocator};

@@ -197,6 +197,9 @@ static void add_map(Tiled *tiled, TiledNode map) {
 
 TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
                               const TrpImportOptions *options) {
+    if (!trp_check_given(options ? &options->files.log : NULL, path)) {
+        return NULL;
+    }
     options = trp_import_options(options);
     TrpAllocator allocator = options->files.allocator;
     Tiled tiled = {options,

@@ -1,0 +1,58 @@
+#include "reflect/bounds.h"
+
+#include "reflect/value.h"
+
+double trp_clamp(const TrpProperty *bounds, const TrpType *type, double number) {
+    bool whole = type->kind != TRP_TYPE_FLOAT;
+    number = number < bounds->min ? (whole ? ceil(bounds->min) : bounds->min) : number;
+    return number > bounds->max ? (whole ? floor(bounds->max) : bounds->max) : number;
+}
+
+/* Gives true to stop the walk. */
+typedef bool NumberVisitor(const TrpProperty *bounds, const TrpType *type, void *number);
+
+/* Visits each number that has a bound, and gives the property at which it was stopped. */
+static const TrpProperty *visit_bounded(const TrpProperty *bounds, const TrpType *type, char *value,
+                                        NumberVisitor *visit) {
+    static const TrpType coordinate = {.kind = TRP_TYPE_FLOAT, .size = sizeof(float)};
+    if (trp_type_is_number(type)) {
+        return trp_is_bounded(bounds) && visit(bounds, type, value) ? bounds : NULL;
+    }
+    if (!trp_is_bounded(bounds) && !type->plan_->has_bounds) {
+        return NULL;
+    }
+    const TrpProperty *stop = NULL;
+    for (uint32_t i = 0; type->kind == TRP_TYPE_STRUCT && !stop && i < type->count; i++) {
+        const TrpProperty *member = type->members[i];
+        stop = visit_bounded(member, member->type, value + member->offset, visit);
+    }
+    bool is_vector = type->kind == TRP_TYPE_VECTOR;
+    const TrpType *item = is_vector ? &coordinate : type->item;
+    TrpArray items = is_vector ? (TrpArray){value, type->count, 0} : trp_value_items(type, value);
+    for (size_t i = 0; !stop && i < items.count; i++) {
+        stop = visit_bounded(bounds, item, (char *)items.items + i * item->size, visit);
+    }
+    return stop;
+}
+
+static bool clamp_number(const TrpProperty *bounds, const TrpType *type, void *value) {
+    double number = trp_number_load(type, value);
+    if (number < bounds->min || number > bounds->max) {
+        trp_number_store(type, value, trp_clamp(bounds, type, number));
+    }
+    return false;
+}
+
+void trp_value_clamp(const TrpProperty *bounds, const TrpType *type, void *value) {
+    visit_bounded(bounds, type, value, clamp_number);
+}
+
+static bool is_nan(const TrpProperty *bounds, const TrpType *type, void *value) {
+    (void)bounds;
+    return isnan(trp_number_load(type, value));
+}
+
+const TrpProperty *trp_find_bounded_nan(const TrpProperty *bounds, const TrpType *type,
+                                        const void *value) {
+    return visit_bounded(bounds, type, (char *)value, is_nan);
+}
