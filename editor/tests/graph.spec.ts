@@ -30,7 +30,7 @@ test('a graph is laid out, refuses a wrong wire, and is copied', async ({ editor
   await expect(page.getByRole('banner').getByRole('status')).toHaveText('All saved');
 
   await editor.drag(editor.node(/^Self/).getByLabel(/output/), delay.getByLabel('seconds input'));
-  await expect(page.getByRole('alert')).toContainText('float');
+  await expect(page.getByRole('alert')).toContainText('double');
   await expect(editor.wires()).toHaveCount(2);
 
   await delay.locator('header').click();
