@@ -55,6 +55,21 @@ TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *se
     return frame;
 }
 
+bool trp_waiting_frame_start(TrpWorld *world, TrpWaitingFrame *frame) {
+    TRP_EACH_ITEM (each, frame->body->registers) {
+        void *value = frame->registers + each->offset;
+        const TrpObject *part =
+            each->part ? trp_find(trp_resolve_(world, frame->self), each->part) : NULL;
+        if (part) {
+            *(TrpHandle *)value = trp_ref_fit(each->type, part->handle_, part->kind_);
+        } else if (each->initial && !trp_value_assign((TrpStore){&world->allocator, NULL}, each->type,
+                                                      value, each->initial)) {
+            return trp_out_of_memory(trp_world_log(world));
+        }
+    }
+    return true;
+}
+
 const TrpRegister *trp_waiting_register(const TrpWaitingFrame *frame, const char *name) {
     const TrpRegister *former = NULL;
     TRP_EACH_ITEM (each, frame->body->registers) {

@@ -38,7 +38,10 @@ TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *se
                                           const char *class_name, const char *event,
                                           const char *place, const TrpLog *log,
                                           TrpLocation location, bool *failed);
-/* NULL if the frame has no register of that name. */
+/* Gives a new frame's local variables their first values, which those that a patch added then keep.
+ * False, with an error, if memory runs out. */
+bool trp_waiting_frame_start(TrpWorld *world, TrpWaitingFrame *frame);
+/* By its name or a former name; NULL if the frame has none. */
 const TrpRegister *trp_waiting_register(const TrpWaitingFrame *frame, const char *name);
 /* Frees a frame that is not queued, and those below it. */
 void trp_waiting_frame_free(TrpWorld *world, TrpWaitingFrame *frame);

@@ -8,11 +8,11 @@ static TrpStateEntry *capture_frame(TrpCapture *capture, const TrpWaitingFrame *
     TrpStateEntry *entry =
         trp_capture_entry(capture, "frame",
                           TRP_FIELDS("class", body->cls->name, "event", body->event, "place",
-                                     trp_waiting_place(frame), "object", self));
+                                     trp_waiting_place(frame), "object", self, "locals", "all"));
     TrpDatum **end = entry ? &entry->values : NULL;
     TRP_EACH_ITEM (each, body->registers) {
         const char *value = frame->registers + each->offset;
-        if (end && !trp_value_is_zero(each->type, value)) {
+        if (end && (each->initial || each->part || !trp_value_is_zero(each->type, value))) {
             TRP_APPEND(end, trp_capture_value(capture, each->name, each->type, value));
         }
     }
@@ -83,6 +83,8 @@ TrpOutcome trp_restore_call(TrpApply *apply, const TrpStateEntry *entry) {
             break;
         }
         outermost = outermost ? outermost : frame;
+        /* Unless the frame lists them all, a local variable that it leaves out was zero. */
+        failed = trp_entry_get(each, "locals") && !trp_waiting_frame_start(apply->world, frame);
         restore_registers(apply, each, frame);
     }
     if (failed) {

@@ -113,6 +113,7 @@ TEST(each_node_keeps_every_digit) {
         {" round", {"value=int:16777217"}, "16777217", 0},
         {" round", {"value=float:1e10"}, "2147483647", 1},
         {" random_int", {"min=int64:5000000000", "max=5000000000"}, "5000000000", 0},
+        {" random_int", {"min=3", "max=2"}, "3", 1},
         {" string_to_int", {"text=9007199254740993"}, "9007199254740993", 0},
         {" string_to_int", {"text= -2.5e1 "}, "-25", 0},
         {" string_to_int", {"text=12x"}, "0", 0},

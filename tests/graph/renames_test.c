@@ -102,6 +102,29 @@ TEST(a_local_variable_keeps_its_value_under_a_new_name) {
           KEEPER("<var name='new' was='old' type='int64'/>"), "5: 3\n", 0);
 }
 
+#define READER(locals, name) \
+    MAIN("<graph><var name='n' type='int' value='4'/>" locals EVENT("b", "begin_play") \
+         NAMED("s", "set", "n", SET("value", "0")) NODE("d", "delay", SET("seconds", "0.45")) \
+         NAMED("g", "get", "n", "") NAMED("h", "get", name, "") NODE("j", "append", "") \
+         NODE("p", "print", "") WIRE("b.then", "s.exec") WIRE("s.then", "d.exec") \
+         WIRE("d.then", "p.exec") WIRE("g.value", "j.a") WIRE("h.value", "j.b") \
+         WIRE("j.result", "p.text") "</graph>")
+
+TEST(a_new_local_variable_takes_its_first_value_and_an_old_one_stays_zero) {
+    patch(READER("", "n"), READER("<var name='unit' type='string' value=' m'/>", "unit"),
+          "5: 0 m\n", 0);
+}
+
+#define RENAMED(declaration, name) \
+    MAIN("<event " declaration "><parameter name='n' type='int'/></event><graph>" \
+         EVENT("b", "begin_play") NAMED("c", "call", name, SET("n", "7")) WIRE("b.then", "c.exec") \
+         EVENT(name, name) NODE("d", "delay", SET("seconds", "0.45")) NODE("p", "print", "") \
+         WIRE(name ".then", "d.exec") WIRE("d.then", "p.exec") WIRE(name ".n", "p.text") "</graph>")
+
+TEST(arguments_survive_renaming_an_event_together_with_its_node) {
+    patch(RENAMED("name='old'", "old"), RENAMED("name='new' was='old'", "new"), "5: 7\n", 0);
+}
+
 /* The first runs in every frame, and the second has not run when the patch comes. */
 #define ONCE(attributes, id, text) \
     "<graph " attributes ">" EVENT("t", "tick") "<node id='" id "' type='do_once'/>" \
@@ -205,6 +228,8 @@ int main(void) {
         cmocka_unit_test(bindings_and_handlers_follow_their_functions),
         cmocka_unit_test(a_waiting_call_is_carried_over_or_ends),
         cmocka_unit_test(a_local_variable_keeps_its_value_under_a_new_name),
+        cmocka_unit_test(a_new_local_variable_takes_its_first_value_and_an_old_one_stays_zero),
+        cmocka_unit_test(arguments_survive_renaming_an_event_together_with_its_node),
         cmocka_unit_test(a_nodes_state_follows_its_graph),
         cmocka_unit_test(a_deleted_nodes_state_goes_to_no_other),
         cmocka_unit_test(c_tables_give_former_names_to_functions_and_parameters),

@@ -14,28 +14,41 @@ typedef struct Compiling {
 
 /* ---- Registers ---- */
 
-/* Appends node.pin, or just the name of a local variable. */
-static void write_register_name(TrpBuffer *text, const TrpPin *pin, const char *name,
-                                size_t length) {
-    trp_buffer_format(text, "%s%s%s%.*s", text->length ? " " : "",
-                      pin->node ? pin->node->written->id : "", pin->node ? "." : "", (int)length,
-                      name);
+/* Appends node.pin, or just the name of a local variable, for each word of the two lists. */
+static void write_register_names(TrpBuffer *text, const char *ids, const char *names) {
+    size_t id_length = trp_next_word(&ids);
+    do {
+        const char *name = names;
+        for (size_t length; (length = trp_next_word(&name)) != 0; name += length) {
+            trp_buffer_format(text, "%s%.*s%s%.*s", text->length ? " " : "", (int)id_length, ids,
+                              id_length ? "." : "", (int)length, name);
+        }
+        ids += id_length;
+    } while ((id_length = trp_next_word(&ids)) != 0);
 }
 
 static void name_register(TrpEmitter *emitter, TrpPin *pin) {
     TrpRegistry *registry = emitter->checker->registry;
     TrpBuffer name = {.allocator = registry->allocator}, former = name;
-    write_register_name(&name, pin, pin->view.name, strlen(pin->view.name));
-    const char *was = pin->member ? pin->member->was : pin->was;
-    for (size_t length; (length = trp_next_word(&was)) != 0; was += length) {
-        write_register_name(&former, pin, was, length);
+    const TrpNode *node = pin->node;
+    const char *id = node ? node->written->id : "", *was = pin->member ? pin->member->was : pin->was;
+    trp_buffer_format(&name, "%s%s%s", id, node ? "." : "", pin->view.name);
+    write_register_names(&former, id, was);
+    /* An event node whose id is its function's name is likely to be renamed along with that. */
+    if (node && node == emitter->event && node->function && node->function->was &&
+        strcmp(id, node->function->name) == 0) {
+        write_register_names(&former, node->function->was, pin->view.name);
+        write_register_names(&former, node->function->was, was);
     }
     if (!(name.failed || former.failed) || trp_checker_ran_out(emitter->checker)) {
+        const char *part = !node ? pin->value->part : NULL;
         pin->kept_in = emitter->number;
         pin->kept = trp_lasting_register(
             emitter, (TrpRegister){.name = trp_intern(registry, name.data),
                                    .was = former.length ? trp_intern(registry, former.data) : NULL,
-                                   .type = pin->view.type});
+                                   .type = pin->view.type,
+                                   .initial = node ? NULL : pin->literal,
+                                   .part = part ? trp_intern(registry, part) : NULL});
     }
     trp_buffer_free(&name);
     trp_buffer_free(&former);

@@ -265,6 +265,8 @@ const TrpNodeKind *trp_node_kind_at(size_t index);
 /* The built-in functions, registered if need be. NULL with an error. */
 const TrpClass *trp_graph_library(TrpRegistry *registry);
 
+#define TRP_EMPTY_RANGE "its min is above its max, so it gave min"
+
 /* Whether a built-in function of that name has forms for other numbers than ints and floats. */
 bool trp_has_wide_form(const char *name);
 /* Gives a call of such a function its pins. Sets the node's `type` if it takes the wide form. */

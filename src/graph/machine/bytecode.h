@@ -137,6 +137,9 @@ typedef struct TrpRegister {
     const char *was;  /* its former names, or NULL */
     const TrpType *type;
     uint32_t offset;
+    /* What a local variable starts as: a value, or the part at an address. Others have neither. */
+    const void *initial;
+    const char *part;
 } TrpRegister;
 
 /* Each body is compiled twice, over the same registers. */

@@ -119,9 +119,13 @@ static void add_signature(TrpNode *node, const TrpFunction *function) {
 static void require_objects(TrpNode *node) {
     TRP_EACH_ITEM (each, node->inputs) {
         TrpPin *pin = *each;
-        if (pin->view.type && pin->view.type->kind == TRP_TYPE_REF &&
+        const TrpType *type = pin->view.type;
+        if (type && type->kind == TRP_TYPE_REF &&
             trp_names_include("actor listener a b", pin->view.name)) {
             pin->is_target = pin->is_required = true;
+        } else if (type && strcmp(pin->view.name, "pawn") == 0) {
+            /* A null pawn is allowed, and leaves the controller without one. */
+            pin->is_target = trp_class_is_a(node->checker->cls, type->cls);
         }
     }
 }
@@ -169,7 +173,7 @@ static void shape_call(TrpNode *node) {
     if (takes_target(function) && node->inputs.count) {
         node->inputs.items[0]->is_target = true;
     }
-    if (function->is_static && is_built_in(function)) {
+    if (is_built_in(function)) {
         require_objects(node);
         note_listener(node);
     }

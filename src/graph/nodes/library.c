@@ -107,6 +107,9 @@ static float random_float(WORLD, float min, float max) {
 }
 
 static int random_int(WORLD, int min, int max) {
+    if (TRP_UNLIKELY(min > max)) {
+        fault(world, TRP_EMPTY_RANGE);
+    }
     uint32_t span = min < max ? (uint32_t)max - (uint32_t)min : 0;
     return TRP_WRAP(min, +, trp_random_below(world, span < UINT32_MAX ? span + 1 : span));
 }

@@ -54,7 +54,10 @@ TO_INTEGER(trunc)
 static void run_random_int(TrpFrame *frame, const TrpInstruction *at) {
     const uint64_t *x = TRP_AT(uint64_t, frame, at->b);
     bool is_range =
-        at->service->type->kind == TRP_TYPE_INT ? (int64_t)x[0] < (int64_t)x[1] : x[0] < x[1];
+        at->service->type->kind == TRP_TYPE_INT ? (int64_t)x[0] <= (int64_t)x[1] : x[0] <= x[1];
+    if (!is_range) {
+        trp_fault(frame, at, TRP_EMPTY_RANGE);
+    }
     uint64_t span = is_range ? x[1] - x[0] : 0, mask = 0, drawn;
     while (mask < span) {
         mask = mask << 1 | 1;
