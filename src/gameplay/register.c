@@ -42,7 +42,9 @@ static void stop_listening_to_actor(TrpWorld *world, TrpActorRef actor, TrpObjec
 
 static void stop_listening_to_class(TrpWorld *world, TrpActorClass actor_class,
                                     TrpObjectRef listener, TrpString function) {
-    trp_stop_listening_to_class(actor_class, trp_get(world, listener), trp_text(function));
+    if (trp_check_actor_class(world, actor_class.cls)) {
+        trp_stop_listening_to_class(actor_class, trp_get(world, listener), trp_text(function));
+    }
 }
 
 static bool request_component(TrpWorld *world, TrpActorClass actor_class,

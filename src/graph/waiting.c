@@ -62,8 +62,8 @@ bool trp_waiting_frame_start(TrpWorld *world, TrpWaitingFrame *frame) {
             each->part ? trp_find(trp_resolve_(world, frame->self), each->part) : NULL;
         if (part) {
             *(TrpHandle *)value = trp_ref_fit(each->type, part->handle_, part->kind_);
-        } else if (each->initial && !trp_value_assign((TrpStore){&world->allocator, NULL}, each->type,
-                                                      value, each->initial)) {
+        } else if (each->initial && !trp_value_assign((TrpStore){&world->allocator, NULL},
+                                                      each->type, value, each->initial)) {
             return trp_out_of_memory(trp_world_log(world));
         }
     }

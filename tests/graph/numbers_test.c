@@ -46,17 +46,21 @@ static void check_row(const Row *row) {
                           ? WIRE("e.then", "n.exec") WIRE("n.body", "p.exec")
                                 WIRE("n.index", "p.text")
                           : WIRE("e.then", "p.exec") WIRE("n.result", "p.text"));
-    Game game;
-    assert_true(game_open(&game, NULL, NULL));
-    game_spawn(&game, prefab.data);
     trp_buffer_truncate(&sets, 0);
     trp_buffer_format(&sets, "0: %s\n", row->expected);
-    if (strcmp(trp_buffer_text(&game.output), sets.data) != 0 ||
-        game.probe->count != row->warnings) {
-        fail_msg("%s gave %s, not %s %s", prefab.data, trp_buffer_text(&game.output), row->expected,
-                 game.probe->count ? game.probe->recorded[0].message : "");
+    for (int is_watched = 0; is_watched < 2; is_watched++) {
+        Game game;
+        TrpGraphDebugger debugger = {0};
+        assert_true(game_open(&game, NULL, NULL));
+        trp_graph_debug(game.world, is_watched ? &debugger : NULL);
+        game_spawn(&game, prefab.data);
+        const char *output = trp_buffer_text(&game.output);
+        if (strcmp(output, sets.data) != 0 || game.probe->count != row->warnings) {
+            fail_msg("%s gave %s, not %s %s", prefab.data, output, row->expected,
+                     game.probe->count ? game.probe->recorded[0].message : "");
+        }
+        game_close(&game);
     }
-    game_close(&game);
     trp_buffer_free(&prefab);
     trp_buffer_free(&graph);
     trp_buffer_free(&sets);

@@ -31,7 +31,8 @@ static void name_register(TrpEmitter *emitter, TrpPin *pin) {
     TrpRegistry *registry = emitter->checker->registry;
     TrpBuffer name = {.allocator = registry->allocator}, former = name;
     const TrpNode *node = pin->node;
-    const char *id = node ? node->written->id : "", *was = pin->member ? pin->member->was : pin->was;
+    const char *id = node ? node->written->id : "",
+               *was = pin->member ? pin->member->was : pin->was;
     trp_buffer_format(&name, "%s%s%s", id, node ? "." : "", pin->view.name);
     write_register_names(&former, id, was);
     /* An event node whose id is its function's name is likely to be renamed along with that. */
