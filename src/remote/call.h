@@ -44,6 +44,13 @@
     X(variable, remove, "Remove variable") \
     X(function, set, "Set function") \
     X(function, remove, "Remove function") \
+    X(event, set, "Set event") \
+    X(event, remove, "Remove event") \
+    X(dispatcher, set, "Set dispatcher") \
+    X(dispatcher, remove, "Remove dispatcher") \
+    X(member, rename, "Rename") \
+    X(member, forget, "Forget former names of") \
+    X(member, uses, NULL) \
     X(graph, create, "Add graph") \
     X(graph, delete, "Remove graph") \
     X(graph, get, NULL) \

@@ -3,6 +3,7 @@
 #include "document/project/tree_walk.h"
 #include "graph/compiler/node.h"
 #include "remote/markup.h"
+#include "remote/refactor/names.h"
 #include "remote/type_choices.h"
 
 static TrpElement *ensure_graph(TrpDocument *document, const char *name) {
@@ -23,12 +24,6 @@ TrpEditorFile *trp_call_prefab(TrpCall *call) {
     return file;
 }
 
-bool trp_check_graph_name(TrpEditor *editor, const char *name) {
-    return trp_is_plain_name(name) ||
-           trp_refuse(editor, TRP_BAD_DECLARATION,
-                      "'%s' cannot be a graph's name; use letters, digits, _ and -", name);
-}
-
 bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits) {
     TrpEditor *editor = call->editor;
     *graph = (TrpOpenGraph){editor, .name = ""};
@@ -44,7 +39,9 @@ bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits) {
     graph->document = graph->stage->tree.document;
     graph->element =
         trp_child_with(trp_document_root(graph->document), TRP_XML_GRAPH, "name", graph->name);
-    if (edits && !graph->element && (!*graph->name || trp_check_graph_name(editor, graph->name))) {
+    if (edits && !graph->element &&
+        (!*graph->name || trp_check_member_name(editor, file, trp_document_root(graph->document),
+                                                TRP_XML_GRAPH, graph->name, NULL))) {
         graph->element = ensure_graph(graph->document, graph->name);
     }
     graph->view =
@@ -283,41 +280,4 @@ bool trp_graphs_remove_event(TrpDocument *document, const char *name) {
         json_decref(ids);
     }
     return done;
-}
-
-/* A node with a target may mean another class's variable. If not, the former name still works. */
-static bool uses_own_variable(const TrpElement *node, const json_t *targeted) {
-    const char *type = trp_element_get(node, "type");
-    return type && !trp_element_get(node, "class") &&
-           !trp_child_with(node, TRP_XML_SET, "name", "target") &&
-           !trp_member_for_node(targeted, trp_element_get(node, "id")) &&
-           (strcmp(type, "get") == 0 || strcmp(type, "set") == 0 ||
-            strncmp(type, "array_", strlen("array_")) == 0);
-}
-
-/* The ids of the nodes whose target is wired, as the members of an object. */
-static json_t *list_targeted(const TrpElement *graph) {
-    json_t *ids = json_object();
-    TRP_EACH_CHILD_TAG (wire, graph) {
-        const char *to = trp_element_get(wire, "to"), *pin = to ? strchr(to, '.') : NULL;
-        if (trp_text_is(pin, ".target")) {
-            ids = trp_result(json_object_setn_new(ids, to, (size_t)(pin - to), json_true()) == 0,
-                             ids);
-        }
-    }
-    return ids;
-}
-
-void trp_graphs_rename_variable(TrpDocument *document, const char *name, const char *new_name) {
-    TRP_EACH_CHILD_TAG (graph, trp_document_root(document)) {
-        json_t *targeted = list_targeted(graph);
-        TRP_EACH_CHILD_TAG (node, graph) {
-            if (node->kind == TRP_XML_NODE && trp_text_is(trp_element_get(node, "name"), name) &&
-                uses_own_variable(node, targeted)) {
-                trp_element_set(document, node, "name", new_name);
-            }
-        }
-        document->failed |= !targeted;
-        json_decref(targeted);
-    }
 }

@@ -29,8 +29,6 @@ typedef enum TrpPinSide { TRP_INPUT_SIDE, TRP_OUTPUT_SIDE, TRP_EITHER_SIDE } Trp
 
 /* The parameter `file`, which must be a prefab. NULL with an error. */
 TrpEditorFile *trp_call_prefab(TrpCall *call);
-/* Whether a graph may be given that name. False with an error. */
-bool trp_check_graph_name(TrpEditor *editor, const char *name);
 
 /* Each call reports its own failure. Close the graph even after one. */
 bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits);
@@ -92,6 +90,5 @@ void trp_graph_remove_nodes(TrpElement *graph, const json_t *ids);
 /* Unless one of the prefab's graphs has it. */
 void trp_graphs_add_event(TrpEditor *editor, TrpDocument *document, const char *name);
 bool trp_graphs_remove_event(TrpDocument *document, const char *name);
-void trp_graphs_rename_variable(TrpDocument *document, const char *name, const char *new_name);
 
 #endif

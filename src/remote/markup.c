@@ -17,8 +17,9 @@ TrpElement *trp_child_with(const TrpElement *parent, TrpElementKind kind, const 
 }
 
 static size_t rank_of(const TrpElement *element) {
-    static const char *const order[] = {"implements", "var",  "function", "set",  "component",
-                                        "actor",      "note", "node",     "wire", "graph"};
+    static const char *const order[] = {"implements", "var",  "function",  "event",
+                                        "dispatcher", "set",  "component", "actor",
+                                        "note",       "node", "wire",      "graph"};
     size_t rank = 0;
     while (rank < TRP_COUNT(order) && strcmp(order[rank], element->name) != 0) {
         rank++;

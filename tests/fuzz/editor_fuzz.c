@@ -3,11 +3,12 @@
  * A line that starts with '{' is a request, and any other a recipe for one. So nearly every input
  * reaches real edits, also of what earlier lines made. With SHOW_REQUESTS in the environment, each
  * request is printed. */
-#include "editor_requests.h"
+#include "fuzz.h"
 
 #include "project/stage.h"
 #include "remote/play.h"
 #include "remote/problems.h"
+#include "remote/recipes.h"
 
 #include <stdlib.h>
 
@@ -29,6 +30,11 @@ static unsigned long successes[TRP_COUNT(methods)];
 
 static Scratch scratch;
 
+/* Of the input that is being run. */
+static Run run;
+static bool has_saved;
+static bool has_reloaded; /* which is never refused, whatever errors it brings */
+
 /* ---- Promises ---- */
 
 /* What a save would write, by file. */
@@ -36,7 +42,7 @@ static json_t *all_texts(Session *session) {
     json_t *texts = keep(session, json_object());
     TRP_EACH_ITEM (file, session->editor->files) {
         const TrpBuffer *text = (*file)->draft ? trp_file_text(session->editor, *file) : NULL;
-        require(&session->run, text || !(*file)->draft || session->run.ran_out);
+        require(&run, text || !(*file)->draft || run.ran_out);
         json_object_set_new(texts, (*file)->path, text ? json_string(text->data) : NULL);
     }
     return texts;
@@ -68,15 +74,13 @@ static json_t *all_shown(Session *session) {
     return shown;
 }
 
-#define require_same(session, first, second) \
-    require_equal(session, first, second, #first " equals " #second)
-static void require_equal(Session *session, const json_t *first, const json_t *second,
-                          const char *promise) {
-    if (!session->run.ran_out && !json_equal(first, second)) {
+#define require_same(first, second) require_equal(first, second, #first " equals " #second)
+static void require_equal(const json_t *first, const json_t *second, const char *promise) {
+    if (!run.ran_out && !json_equal(first, second)) {
         json_dumpf(first, stderr, JSON_INDENT(1));
         fputs("\n--- and ---\n", stderr);
         json_dumpf(second, stderr, JSON_INDENT(1));
-        run_require(&session->run, false, promise);
+        run_require(&run, false, promise);
     }
 }
 
@@ -86,23 +90,23 @@ static void require_true_texts(Session *session) {
     json_t *shown = all_shown(session);
     trp_catalog_outdate(editor, NULL);
     json_t *shown_afresh = all_shown(session);
-    require_same(session, shown, shown_afresh);
+    require_same(shown, shown_afresh);
     json_t *errors = keep(session, json_array());
     editor->sink = errors;
     json_array_append(
         errors,
         trp_first_error(keep(session, trp_catalog_problems(editor, TRP_CHECK_SCENES)), NULL));
     editor->sink = NULL;
-    if (!session->has_reloaded) {
-        require_same(session, errors, keep(session, json_array()));
+    if (!has_reloaded) {
+        require_same(errors, keep(session, json_array()));
     }
     TRP_EACH_ITEM (file, editor->files) {
         const TrpDocument *edited = (*file)->draft ? (*file)->draft->document : NULL;
         const TrpBuffer *text = edited ? trp_file_text(editor, *file) : NULL;
         TrpDocument *read =
-            text ? run_parse(&session->run, (TrpSource){"", text->data, text->length}) : NULL;
-        require(&session->run, !edited || session->run.ran_out ||
-                                   (read && trp_element_equal(read->top, edited->top)));
+            text ? run_parse(&run, (TrpSource){"", text->data, text->length}) : NULL;
+        require(&run,
+                !edited || run.ran_out || (read && trp_element_equal(read->top, edited->top)));
         trp_document_free(read);
     }
 }
@@ -115,7 +119,7 @@ static bool keeps_every_value(const char *method) {
 static void require_values(Session *session, const char *file, json_t *former_values) {
     json_t *values = keep(session, json_copy(former_values));
     json_object_update_existing(values, properties_in(session, file));
-    require_same(session, values, former_values);
+    require_same(values, former_values);
 }
 
 /* Undoing deletes no file that has been saved. */
@@ -126,14 +130,14 @@ static void require_history(Session *session, json_t *first_texts) {
         steps++;
     }
     json_t *undone = all_texts(session);
-    if (session->has_saved) {
+    if (has_saved) {
         json_object_update_missing(first_texts, undone);
     }
-    require_same(session, undone, first_texts);
+    require_same(undone, first_texts);
     for (; steps; steps--) {
         trp_history_move(session->editor, true);
     }
-    require_same(session, all_texts(session), last_texts);
+    require_same(all_texts(session), last_texts);
 }
 
 /* ---- Sessions ---- */
@@ -154,15 +158,15 @@ static void run_line(Session *session, const char *line, size_t length) {
     json_t *response =
         *line == '{' ? send_text(session, line, length) : send_request(session, request);
     if (json_object_get(response, "error")) {
-        require_same(session, all_texts(session), before);
+        require_same(all_texts(session), before);
     } else if (values) {
         require_values(session, file, values);
     }
     for (size_t i = 0; i < TRP_COUNT(methods); i++) {
         successes[i] += json_object_get(response, "result") && strcmp(methods[i], method) == 0;
     }
-    session->has_reloaded |= strcmp(method, "file.reload") == 0;
-    session->has_saved |= strcmp(method, "project.save") == 0;
+    has_reloaded |= strcmp(method, "file.reload") == 0;
+    has_saved |= strcmp(method, "project.save") == 0;
     /* One frame a request, whatever the clock says. */
     trp_play_run(editor, true, 1);
     trp_editor_poll(editor);
@@ -200,18 +204,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
         atexit(finish);
     }
     Session session = {.kept = json_array()};
-    Run *run = &session.run;
-    run_start(run, "requests", "", 0);
+    has_saved = has_reloaded = false;
+    run_start(&run, "requests", "", 0);
     session.parameters = keep(&session, json_object());
     session.editor = trp_editor_create(&(TrpEditorOptions){.path = scratch.folder,
                                                            .register_classes = register_classes,
                                                            .while_held = let_go,
-                                                           .allocator = run->options.allocator,
-                                                           .log = run->options.log});
-    require(run, session.editor != NULL);
+                                                           .allocator = run.options.allocator,
+                                                           .log = run.options.log});
+    require(&run, session.editor != NULL);
     session.editor->seed = 1;
     json_t *first_texts = all_texts(&session);
-    for (size_t at = 0, count = 0; at < length && count < MOST_REQUESTS && !run->ran_out; count++) {
+    for (size_t at = 0, count = 0; at < length && count < MOST_REQUESTS && !run.ran_out; count++) {
         const uint8_t *end = memchr(bytes + at, '\n', length - at);
         size_t line_length = end ? (size_t)(end - bytes) - at : length - at;
         run_line(&session, (const char *)bytes + at, line_length);
@@ -219,10 +223,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     }
     require_true_texts(&session);
     require_history(&session, first_texts);
+    require(&run, run.ran_out || !session.was_out_of_memory);
     trp_editor_stop(session.editor);
     json_decref(session.kept);
-    run_finish(run);
-    if (session.has_saved) {
+    run_finish(&run);
+    if (has_saved) {
         scratch_remove(&scratch);
         write_project();
     }

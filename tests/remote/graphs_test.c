@@ -186,7 +186,8 @@ TEST(members_are_added_changed_and_removed) {
     ask(&desk, "variable.change", COUNTER "'name':'count','new_name':'total','min':'0'");
     assert_contains(text_of(&desk, "Counter.prefab"), "type=\"get\" name=\"total\"");
     assert_string_equal(detail(&desk, "main.scene", "c", "total", "value"), "5");
-    assert_refused(&desk, TRP_BAD_VALUE, "variable.change", COUNTER "'name':'total','type':'vec3'");
+    assert_refused(&desk, TRP_UNKNOWN_CLASS, "variable.change",
+                   COUNTER "'name':'total','type':'ref:Ghost'");
     assert_refused(&desk, TRP_DUPLICATE_NAME, "variable.add",
                    COUNTER "'name':'position','type':'int'");
     assert_string_equal(at(&desk, ask(&desk, "graph.promote", COUNTER "'pin':'sum.b'"), "name"),

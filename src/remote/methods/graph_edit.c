@@ -2,6 +2,8 @@
 #include "document/project/tree_walk.h"
 #include "remote/graphs.h"
 #include "remote/markup.h"
+#include "remote/refactor/members.h"
+#include "remote/refactor/names.h"
 #include "remote/type_choices.h"
 #include "remote/values.h"
 
@@ -255,6 +257,20 @@ static TrpElement *find_node(const TrpOpenGraph *graph, const TrpNodeView *node)
     return trp_child_with(graph->element, TRP_XML_NODE, "id", node->id);
 }
 
+/* Gives the result of setting an input. A format's text decides what its other inputs are. */
+static json_t *finish_setting(const TrpOpenGraph *graph, TrpPinPlace input) {
+    if (!input.pin || input.pin->kind != TRP_PIN_UNWIRED) {
+        return json_object();
+    }
+    TrpNotes notes = {.editor = graph->editor};
+    TrpGraphView *view = inspect_again(graph);
+    bool done =
+        view && trp_follow_placeholders(&notes, graph->stage->file, find_node(graph, input.node),
+                                        input.node, trp_node_look_up(view, input.node->id));
+    trp_graph_view_free(view);
+    return trp_notes_finish(&notes, trp_done(done));
+}
+
 TRP_GRAPH_EDIT(set) {
     const char *text;
     json_t *value;
@@ -268,7 +284,7 @@ TRP_GRAPH_EDIT(set) {
     /* A value can be taken away even if the node no longer has its input. */
     if (set && json_is_null(value)) {
         trp_detach_with_comment(set);
-        return json_object();
+        return finish_setting(graph, input);
     }
     if (!node || !input.pin || input.pin->kind == TRP_PIN_EXEC) {
         return trp_done(
@@ -283,8 +299,10 @@ TRP_GRAPH_EDIT(set) {
     const TrpType *type =
         input.pin->type ? input.pin->type : trp_type(TrpString, graph->stage->world);
     trp_markup_clear_value(graph->document, set);
-    return trp_done(type && trp_json_into_element(graph->document, set, type, value) &&
-                    check_pin(graph, input));
+    return type && trp_json_into_element(graph->document, set, type, value) &&
+                   check_pin(graph, input)
+               ? finish_setting(graph, input)
+               : NULL;
 }
 
 static bool check_type_fits(const TrpOpenGraph *graph, const TrpNodeView *node, const char *name) {
@@ -331,7 +349,7 @@ TRP_GRAPH_EDIT(comment) {
 /* ---- Promote to Variable ---- */
 
 static bool is_taken(const TrpOpenGraph *graph, const char *name) {
-    return trp_class_property(graph->cls, name) || trp_class_function(graph->cls, name) ||
+    return trp_is_property_in_family(graph->cls, name) || trp_class_function(graph->cls, name) ||
            trp_child_with(graph->element, TRP_XML_VAR, "name", name);
 }
 
@@ -401,7 +419,12 @@ static json_t *promote(TrpCall *call, TrpOpenGraph *graph) {
     TrpBuffer chosen = trp_editor_buffer(graph->editor);
     choose_name(graph, place, &chosen);
     const char *name = given ? given : trp_buffer_text(&chosen);
-    TrpElement *var = trp_add_in_order(graph->document, trp_document_root(graph->document), "var",
+    TrpElement *root = trp_document_root(graph->document);
+    if (!trp_check_member_name(graph->editor, graph->stage->file, root, TRP_XML_VAR, name, NULL)) {
+        trp_buffer_free(&chosen);
+        return NULL;
+    }
+    TrpElement *var = trp_add_in_order(graph->document, root, "var",
                                        TRP_ATTRIBUTES("name", name, "type", place.pin->type->name));
     const char *id = add_node(
         call, graph, TRP_ATTRIBUTES("type", place.pin->is_output ? "set" : "get", "name", name));

@@ -2,6 +2,7 @@
 #include "document/project/tree_walk.h"
 #include "remote/graphs.h"
 #include "remote/markup.h"
+#include "remote/refactor/names.h"
 
 /* The document, open for an edit. `*graph` is left NULL if the prefab has none of that name. */
 static TrpDocument *find_graph(TrpCall *call, const char **name, TrpElement **graph) {
@@ -18,12 +19,11 @@ TRP_METHOD(graph, create) {
     const char *name;
     TrpElement *graph;
     TrpDocument *document = find_graph(call, &name, &graph);
-    return trp_done(
-        document && trp_check_graph_name(call->editor, name) &&
-        (!graph || trp_refuse(call->editor, TRP_DUPLICATE_NAME,
-                              "there is already a graph '%s'; choose another name", name)) &&
-        trp_add_in_order(document, trp_document_root(document), "graph",
-                         TRP_ATTRIBUTES("name", name)));
+    return trp_done(document &&
+                    trp_check_member_name(call->editor, trp_call_file(call),
+                                          trp_document_root(document), TRP_XML_GRAPH, name, NULL) &&
+                    trp_add_in_order(document, trp_document_root(document), "graph",
+                                     TRP_ATTRIBUTES("name", name)));
 }
 
 TRP_METHOD(graph, delete) {

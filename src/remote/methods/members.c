@@ -1,18 +1,12 @@
 /* A prefab's or an interface's own members: its base, interfaces, variables and functions. */
-#include "remote/call.h"
-#include "remote/graphs.h"
-#include "remote/markup.h"
+#include "remote/methods/members.h"
 
 #include "document/project/tree_walk.h"
+#include "remote/graphs.h"
+#include "remote/markup.h"
+#include "remote/refactor/names.h"
 
-typedef struct Members {
-    TrpEditor *editor;
-    TrpEditorFile *file;
-    TrpDocument *document;
-    TrpElement *root;
-} Members;
-
-static bool open_members(Members *members, TrpCall *call, bool needs_prefab, bool edits) {
+bool trp_class_file_open(TrpClassFile *members, TrpCall *call, bool needs_prefab, bool edits) {
     TrpEditor *editor = call->editor;
     TrpEditorFile *file = trp_call_file(call);
     if (file && file->kind != TRP_XML_PREFAB && (needs_prefab || file->kind != TRP_XML_INTERFACE)) {
@@ -22,12 +16,14 @@ static bool open_members(Members *members, TrpCall *call, bool needs_prefab, boo
     TrpDocument *document = !file   ? NULL
                             : edits ? trp_edit_document(editor, file)
                                     : trp_file_document(editor, file);
-    *members = (Members){editor, file, document, document ? trp_document_root(document) : NULL};
+    *members =
+        (TrpClassFile){editor, file, document, document ? trp_document_root(document) : NULL};
     return document != NULL;
 }
 
-static TrpElement *find_member(const Members *members, TrpElementKind kind, const char *name) {
-    TrpElement *element = trp_child_with(members->root, kind, "name", name);
+TrpElement *trp_class_file_find(const TrpClassFile *members, const TrpElement *parent,
+                                TrpElementKind kind, const char *name) {
+    TrpElement *element = *name ? trp_child_with(parent, kind, "name", name) : NULL;
     if (!element) {
         (void)trp_refuse(members->editor, TRP_UNKNOWN_MEMBER, "%s declares no '%s'",
                          members->file->path, name);
@@ -35,10 +31,15 @@ static TrpElement *find_member(const Members *members, TrpElementKind kind, cons
     return element;
 }
 
-/* A file may name a type that is not here, but the editor does not write one. */
-static bool check_type(TrpEditor *editor, const char *name) {
+/* A file may name a type that is not here, but the editor does not write one. The type lasts until
+ * the catalog is outdated, which opening a file for an edit may do. */
+static const TrpType *require_type(TrpEditor *editor, const char *name) {
     TrpRegistry *registry = trp_catalog_registry(editor);
-    return !name || (registry && trp_type_named(registry, name, TRP_ERROR, TRP_NOWHERE));
+    return registry ? trp_type_named(registry, name, TRP_ERROR, TRP_NOWHERE) : NULL;
+}
+
+static bool check_new_name(const TrpClassFile *members, TrpElementKind kind, const char *name) {
+    return trp_check_member_name(members->editor, members->file, members->root, kind, name, NULL);
 }
 
 /* ---- The class ---- */
@@ -61,43 +62,71 @@ static json_t *describe_variable(const TrpElement *var) {
                      "min", trp_element_get(var, "min"), "max", trp_element_get(var, "max"));
 }
 
+static void add_locals(json_t **locals, const TrpElement *graph) {
+    const char *name = trp_element_get(graph, "name");
+    TRP_EACH_CHILD_TAG (var, graph) {
+        if (var->kind == TRP_XML_VAR) {
+            json_t *local = describe_variable(var);
+            trp_json_put(&local, "graph", json_string(name ? name : ""));
+            trp_json_add(locals, local);
+        }
+    }
+}
+
 TRP_METHOD(class, get) {
-    Members members;
-    if (!open_members(&members, call, false, false)) {
+    TrpClassFile members;
+    if (!trp_class_file_open(&members, call, false, false)) {
         return NULL;
     }
     bool is_prefab = members.file->kind == TRP_XML_PREFAB;
     json_t *variables = json_array(), *functions = json_array(), *interfaces = json_array();
+    json_t *events = json_array(), *dispatchers = json_array(), *locals = json_array();
     json_t *graphs = is_prefab ? json_pack("[s]", "") : json_array();
     TRP_EACH_CHILD_TAG (child, members.root) {
         const char *name = trp_element_get(child, "name");
         if (child->kind == TRP_XML_VAR) {
             trp_json_add(&variables, describe_variable(child));
-        } else if (child->kind == TRP_XML_FUNCTION) {
-            trp_json_add(&functions, describe_function(child));
+        } else if (trp_has_parameters(child->kind)) {
+            trp_json_add(child->kind == TRP_XML_FUNCTION ? &functions
+                         : child->kind == TRP_XML_EVENT  ? &events
+                                                         : &dispatchers,
+                         describe_function(child));
         } else if (name && *name &&
                    (child->kind == TRP_XML_IMPLEMENTS || child->kind == TRP_XML_GRAPH)) {
             trp_json_add(child->kind == TRP_XML_GRAPH ? &graphs : &interfaces, json_string(name));
         }
+        if (child->kind == TRP_XML_GRAPH) {
+            add_locals(&locals, child);
+        }
     }
     const char *base = trp_element_get(members.root, "extends");
     base = base ? base : is_prefab ? "Actor" : "Object";
-    return json_pack("{ss? ss ss so so so so}", "name", trp_element_get(members.root, "name"),
-                     "kind", is_prefab ? "prefab" : "interface", "extends", base, "variables",
-                     variables, "functions", functions, "implements", interfaces, "graphs", graphs);
+    return json_pack("{ss? ss ss so so so so so so so so}", "name",
+                     trp_element_get(members.root, "name"), "kind",
+                     is_prefab ? "prefab" : "interface", "extends", base, "variables", variables,
+                     "functions", functions, "implements", interfaces, "graphs", graphs, "events",
+                     events, "dispatchers", dispatchers, "locals", locals, "former_names",
+                     trp_describe_former_names(members.root));
+}
+
+/* A class or an interface that the file's class may be given. NULL with an error. */
+static const TrpClass *require_base(const TrpClassFile *members, const char *name) {
+    TrpEditor *editor = members->editor;
+    const TrpClass *base = trp_require_class(editor, trp_catalog_registry(editor), name);
+    return base && trp_check_names_of_base(editor, members->file, base) ? base : NULL;
 }
 
 TRP_METHOD(class, extend) {
-    Members members;
+    TrpClassFile members;
     const char *base;
     return trp_done(trp_call_read(call, "{ss}", "base", &base) &&
-                    trp_require_class(call->editor, trp_catalog_registry(call->editor), base) &&
-                    open_members(&members, call, false, true) &&
+                    trp_class_file_open(&members, call, false, true) &&
+                    require_base(&members, base) &&
                     trp_element_set(members.document, members.root, "extends", base));
 }
 
 /* A class must have each of its interfaces' functions, so those that it lacks get event nodes. */
-static bool add_missing_events(const Members *members, const TrpClass *interface) {
+static bool add_missing_events(const TrpClassFile *members, const TrpClass *interface) {
     const TrpClass *cls = trp_file_class(members->editor, members->file);
     for (; cls && interface->is_interface && !trp_class_is_a(cls, interface);
          interface = interface->parent) {
@@ -111,11 +140,11 @@ static bool add_missing_events(const Members *members, const TrpClass *interface
 }
 
 TRP_METHOD(class, implement) {
-    Members members;
+    TrpClassFile members;
     const char *name;
     int removes = false;
     if (!trp_call_read(call, "{ss s?b}", "interface", &name, "remove", &removes) ||
-        !open_members(&members, call, true, true)) {
+        !trp_class_file_open(&members, call, true, true)) {
         return NULL;
     }
     TrpElement *element = trp_child_with(members.root, TRP_XML_IMPLEMENTS, "name", name);
@@ -125,8 +154,7 @@ TRP_METHOD(class, implement) {
     if (element || removes) {
         return json_object();
     }
-    const TrpClass *interface =
-        trp_require_class(call->editor, trp_catalog_registry(call->editor), name);
+    const TrpClass *interface = require_base(&members, name);
     return trp_done(interface && add_missing_events(&members, interface) &&
                     trp_add_in_order(members.document, members.root, "implements",
                                      TRP_ATTRIBUTES("name", name)));
@@ -135,152 +163,142 @@ TRP_METHOD(class, implement) {
 /* ---- Variables ---- */
 
 TRP_METHOD(variable, add) {
-    Members members;
+    TrpClassFile members;
     const char *name, *type;
     return trp_done(trp_call_read(call, "{ss ss}", "name", &name, "type", &type) &&
-                    check_type(call->editor, type) && open_members(&members, call, true, true) &&
+                    trp_class_file_open(&members, call, true, true) &&
+                    require_type(call->editor, type) &&
+                    check_new_name(&members, TRP_XML_VAR, name) &&
                     trp_add_in_order(members.document, members.root, "var",
                                      TRP_ATTRIBUTES("name", name, "type", type)));
 }
 
-/* What follows the variable's name in the root's <set> of it or of a member of it; else NULL. */
-static const char *rest_of_set(const Members *members, const TrpElement *set, const char *name) {
-    const TrpElement *holder = set->parent;
-    const char *path = set->kind == TRP_XML_SET ? trp_element_get(set, "name") : NULL;
-    size_t length = strlen(name);
-    bool is_on_root =
-        holder == members->root ||
-        (holder->parent == members->root && trp_text_is(trp_element_get(holder, "target"), "."));
-    return path && is_on_root && strncmp(path, name, length) == 0 &&
-                   (!path[length] || path[length] == '.')
-               ? path + length
-               : NULL;
-}
-
-/* Renames the root's <set>s and gates of a variable or, for NULL, removes the <set>s. */
-static void change_mentions(const Members *members, const char *name, const char *new_name) {
-    TrpBuffer path = trp_editor_buffer(members->editor);
-    for (TrpElement *at = members->root->first_child, *next; at; at = next) {
-        const char *rest = rest_of_set(members, at, name);
-        next = rest ? trp_element_after(at, members->root) : trp_element_walk(at, members->root);
-        if (rest && new_name) {
-            trp_buffer_truncate(&path, 0);
-            trp_buffer_format(&path, "%s%s", new_name, rest);
-            trp_element_set(members->document, at, "name", trp_buffer_text(&path));
-        } else if (rest) {
-            trp_element_detach(at);
-        } else if (new_name && at->kind == TRP_XML_GATE &&
-                   trp_text_is(trp_element_get(at, "property"), name)) {
-            trp_element_set(members->document, at, "property", new_name);
-        }
-    }
-    members->document->failed |= path.failed && !trp_editor_ran_out(members->editor);
-    trp_buffer_free(&path);
-}
-
-/* Other files find it by its former name. */
-static void rename_variable(const Members *members, TrpElement *var, const char *name,
-                            const char *new_name) {
-    const char *was = trp_element_get(var, "was");
-    TrpBuffer names = trp_editor_buffer(members->editor);
-    for (const char *at = was ? was : ""; *(at += strspn(at, " ")); at += strcspn(at, " ")) {
-        size_t length = strcspn(at, " ");
-        if (length != strlen(new_name) || strncmp(at, new_name, length) != 0) {
-            trp_buffer_format(&names, "%.*s ", (int)length, at);
-        }
-    }
-    trp_buffer_append_text(&names, name);
-    members->document->failed |= names.failed && !trp_editor_ran_out(members->editor);
-    trp_element_set(members->document, var, "was", trp_buffer_text(&names));
-    trp_element_set(members->document, var, "name", new_name);
-    trp_buffer_free(&names);
-    change_mentions(members, name, new_name);
-    trp_graphs_rename_variable(members->document, name, new_name);
-}
-
 TRP_METHOD(variable, change) {
-    static const char *const notes[] = {"tooltip", "min", "max"};
-    Members members;
-    const char *name, *new_name = NULL, *type = NULL;
-    TrpElement *var =
-        trp_call_read(call, "{ss s?s s?s}", "name", &name, "new_name", &new_name, "type", &type) &&
-                check_type(call->editor, type) && open_members(&members, call, true, true)
-            ? find_member(&members, TRP_XML_VAR, name)
-            : NULL;
+    static const char *const details[] = {"tooltip", "min", "max"};
+    TrpClassFile members;
+    const char *name, *new_name = NULL, *type_name = NULL;
+    TrpElement *var = trp_call_read(call, "{ss s?s s?s}", "name", &name, "new_name", &new_name,
+                                    "type", &type_name) &&
+                              trp_class_file_open(&members, call, true, true)
+                          ? trp_class_file_find(&members, members.root, TRP_XML_VAR, name)
+                          : NULL;
+    const TrpType *type = var && type_name ? require_type(call->editor, type_name) : NULL;
+    if (!var || (type_name && !type)) {
+        return NULL;
+    }
+    TrpMember member = {call->editor, members.file, var};
+    TrpNotes notes = {.editor = call->editor};
+    bool done = (!type || trp_variable_retype(&member, type, &notes)) &&
+                (!new_name || trp_member_rename(&member, new_name, &notes));
+    for (size_t i = 0; done && i < TRP_COUNT(details); i++) {
+        const char *text = trp_json_member(call->parameters, details[i], NULL);
+        if (text) {
+            trp_element_set(members.document, var, details[i], *text ? text : NULL);
+        }
+    }
+    return trp_notes_finish(&notes, trp_done(done));
+}
+
+/* The values that the file's own root gives it go along. Those of other objects stay, and draw a
+ * warning. */
+TRP_METHOD(variable, remove) {
+    TrpClassFile members;
+    const char *name;
+    TrpElement *var = trp_call_read(call, "{ss}", "name", &name) &&
+                              trp_class_file_open(&members, call, false, true)
+                          ? trp_class_file_find(&members, members.root, TRP_XML_VAR, name)
+                          : NULL;
     if (!var) {
         return NULL;
     }
-    if (type && !trp_text_is(trp_element_get(var, "type"), type)) {
-        trp_element_set(members.document, var, "type", type);
-        trp_markup_clear_value(members.document, var);
-        change_mentions(&members, name, NULL);
-    }
-    for (size_t i = 0; i < TRP_COUNT(notes); i++) {
-        const char *text = trp_json_member(call->parameters, notes[i], NULL);
-        if (text) {
-            trp_element_set(members.document, var, notes[i], *text ? text : NULL);
+    TrpUses uses;
+    bool done = trp_find_uses(&uses, &(TrpMember){call->editor, members.file, var}, NULL);
+    TRP_EACH_ITEM (use, uses.list) {
+        const TrpElement *holder = use->element->parent;
+        if (holder == members.root || (holder->parent == members.root &&
+                                       trp_text_is(trp_element_get(holder, "target"), "."))) {
+            trp_markup_remove(use->element);
         }
     }
-    if (new_name && strcmp(new_name, name) != 0) {
-        rename_variable(&members, var, name, new_name);
-    }
-    return json_object();
+    trp_uses_free(&uses);
+    trp_detach_with_comment(var);
+    return trp_done(done);
 }
 
-static TrpElement *remove_member(Members *members, TrpCall *call, TrpElementKind kind) {
-    const char *name;
-    TrpElement *element =
-        trp_call_read(call, "{ss}", "name", &name) && open_members(members, call, false, true)
-            ? find_member(members, kind, name)
-            : NULL;
-    if (element) {
-        trp_detach_with_comment(element);
-    }
-    return element;
-}
+/* ---- Functions, events and dispatchers ---- */
 
-TRP_METHOD(variable, remove) {
-    Members members;
-    const TrpElement *var = remove_member(&members, call, TRP_XML_VAR);
-    if (var) {
-        change_mentions(&members, trp_json_member(call->parameters, "name", ""), NULL);
-    }
-    return trp_done(var != NULL);
-}
+enum { MOST_PARAMETERS = 64 };
 
-/* ---- Functions ---- */
-
-static TrpElement *next_parameter(TrpElement *element) {
-    while (element && element->kind != TRP_XML_PARAMETER) {
-        element = element->next;
-    }
-    return element;
-}
-
-static bool set_parameters(const Members *members, TrpElement *function, const json_t *parameters) {
-    TrpElement *element = next_parameter(function->first_child);
-    for (size_t i = 0; i < json_array_size(parameters); i++) {
-        const json_t *parameter = json_array_get(parameters, i);
-        const char *type = trp_json_member(parameter, "type", "");
-        element =
-            element ? element : trp_element_add(members->document, function, "parameter", NULL);
-        if (!check_type(members->editor, type) ||
-            !trp_element_set(members->document, element, "name",
-                             trp_json_member(parameter, "name", "")) ||
-            !trp_element_set(members->document, element, "type", type)) {
-            return false;
+static TrpElement *parameter_at(const TrpElement *function, size_t index) {
+    TRP_EACH_CHILD_TAG (child, function) {
+        if (child->kind == TRP_XML_PARAMETER && index-- == 0) {
+            return child;
         }
-        element = next_parameter(element->next);
     }
-    for (TrpElement *next; element; element = next) {
-        next = next_parameter(element->next);
-        trp_detach_with_comment(element);
+    return NULL;
+}
+
+static bool claim(TrpNewParameter *parameters, size_t count, size_t index, TrpElement *element) {
+    for (size_t i = 0; i < count; i++) {
+        element = parameters[i].element == element ? NULL : element;
+    }
+    parameters[index].element = element;
+    parameters[index].is_renamed =
+        element && !trp_text_is(trp_element_get(element, "name"), parameters[index].name);
+    return element != NULL;
+}
+
+/* Each is the parameter that its `from` names or else, unless that is null, the one of its name or
+ * else the one in its position. */
+static bool match_parameters(const TrpClassFile *members, const TrpElement *function,
+                             const json_t *given, TrpNewParameter *parameters) {
+    size_t count = json_array_size(given);
+    for (size_t i = 0; i < count; i++) {
+        const char *from = trp_json_member(json_array_get(given, i), "from", NULL);
+        TrpElement *element =
+            from ? trp_class_file_find(members, function, TRP_XML_PARAMETER, from) : NULL;
+        if (from && !claim(parameters, count, i, element)) {
+            return element && trp_refuse(members->editor, TRP_BAD_CALL,
+                                         "two parameters cannot both come from '%s'", from);
+        }
+    }
+    for (int by_position = 0; by_position < 2; by_position++) {
+        for (size_t i = 0; i < count; i++) {
+            if (!parameters[i].element && !json_object_get(json_array_get(given, i), "from")) {
+                claim(parameters, count, i,
+                      by_position ? parameter_at(function, i)
+                                  : trp_child_with(function, TRP_XML_PARAMETER, "name",
+                                                   parameters[i].name));
+            }
+        }
     }
     return true;
 }
 
+static bool set_parameters(const TrpClassFile *members, TrpElement *function, const json_t *given,
+                           TrpNotes *notes) {
+    TrpNewParameter parameters[MOST_PARAMETERS] = {0};
+    size_t count = json_array_size(given);
+    if (count > MOST_PARAMETERS) {
+        return trp_refuse(members->editor, TRP_LIMIT_EXCEEDED,
+                          "this is past the limit of %d parameters", MOST_PARAMETERS);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const json_t *parameter = json_array_get(given, i);
+        parameters[i] = (TrpNewParameter){
+            trp_json_member(parameter, "name", ""),
+            .type = require_type(members->editor, trp_json_member(parameter, "type", ""))};
+        if (!parameters[i].type) {
+            return false;
+        }
+    }
+    return match_parameters(members, function, given, parameters) &&
+           trp_member_set_parameters(&(TrpMember){members->editor, members->file, function},
+                                     parameters, count, notes);
+}
+
 /* A new function's body starts at an event node: in its prefab, or in each that implements it. */
-static bool give_events(const Members *members, const char *name) {
+static bool give_events(const TrpClassFile *members, const char *name) {
     TrpEditor *editor = members->editor;
     if (members->file->kind == TRP_XML_PREFAB) {
         trp_graphs_add_event(editor, members->document, name);
@@ -301,32 +319,83 @@ static bool give_events(const Members *members, const char *name) {
     return done;
 }
 
-TRP_METHOD(function, set) {
-    Members members;
-    const char *name, *result_type = NULL;
+static TrpElement *add_callable(const TrpClassFile *members, const char *tag, const char *name) {
+    TrpElementKind kind = trp_member_kind_named(tag);
+    TrpElement *element =
+        check_new_name(members, kind, name)
+            ? trp_add_in_order(members->document, members->root, tag, TRP_ATTRIBUTES("name", name))
+            : NULL;
+    return element && (kind == TRP_XML_DISPATCHER || give_events(members, name)) ? element : NULL;
+}
+
+static bool set_result(const TrpMember *member, const char *name, TrpNotes *notes) {
+    if (name && member->element->kind != TRP_XML_FUNCTION) {
+        return trp_refuse(member->editor, TRP_BAD_SIGNATURE, "only a function can have a result");
+    }
+    const TrpType *type = name ? require_type(member->editor, name) : NULL;
+    return (type || !name) && trp_member_set_result(member, type, notes);
+}
+
+/* A rename comes first, since it checks that nothing else changes its meaning. */
+static json_t *set_callable(TrpCall *call, const char *tag) {
+    TrpClassFile members;
+    TrpElementKind kind = trp_member_kind_named(tag);
+    const char *name, *new_name = NULL, *result_type = NULL;
     json_t *parameters = NULL, *result = NULL;
-    if (!trp_call_read(call, "{ss s?o s?o}", "name", &name, "parameters", &parameters, "result",
-                       &result) ||
+    if (!trp_call_read(call, "{ss s?s s?o s?o}", "name", &name, "new_name", &new_name, "parameters",
+                       &parameters, "result", &result) ||
         (parameters && !trp_call_read(call, "{s[]}", "parameters")) ||
         (result && !json_is_null(result) && !trp_call_read(call, "{ss}", "result", &result_type)) ||
-        !check_type(call->editor, result_type) || !open_members(&members, call, false, true)) {
+        !trp_class_file_open(&members, call, kind != TRP_XML_FUNCTION, true)) {
         return NULL;
     }
-    TrpElement *function = trp_child_with(members.root, TRP_XML_FUNCTION, "name", name);
-    if (!function) {
-        function = trp_add_in_order(members.document, members.root, "function",
-                                    TRP_ATTRIBUTES("name", name));
-        function = give_events(&members, name) ? function : NULL;
+    TrpMember member = {call->editor, members.file,
+                        new_name ? trp_class_file_find(&members, members.root, kind, name)
+                                 : trp_child_with(members.root, kind, "name", name)};
+    if (!member.element && !new_name) {
+        member.element = add_callable(&members, tag, name);
+    }
+    TrpNotes notes = {.editor = call->editor};
+    bool done = member.element && (!new_name || trp_member_rename(&member, new_name, &notes)) &&
+                (!result || set_result(&member, result_type, &notes)) &&
+                (!parameters || set_parameters(&members, member.element, parameters, &notes));
+    return trp_notes_finish(&notes, trp_done(done));
+}
+
+static json_t *remove_callable(TrpCall *call, TrpElementKind kind) {
+    TrpClassFile members;
+    const char *name;
+    TrpElement *element = trp_call_read(call, "{ss}", "name", &name) &&
+                                  trp_class_file_open(&members, call, false, true)
+                              ? trp_class_file_find(&members, members.root, kind, name)
+                              : NULL;
+    if (element) {
+        trp_detach_with_comment(element);
     }
     return trp_done(
-        function && (!parameters || set_parameters(&members, function, parameters)) &&
-        (!result || trp_element_set(members.document, function, "result", result_type)));
+        element && (kind == TRP_XML_DISPATCHER || trp_graphs_remove_event(members.document, name)));
+}
+
+TRP_METHOD(function, set) {
+    return set_callable(call, "function");
 }
 
 TRP_METHOD(function, remove) {
-    Members members;
-    const TrpElement *function = remove_member(&members, call, TRP_XML_FUNCTION);
-    return trp_done(
-        function &&
-        trp_graphs_remove_event(members.document, trp_json_member(call->parameters, "name", "")));
+    return remove_callable(call, TRP_XML_FUNCTION);
+}
+
+TRP_METHOD(event, set) {
+    return set_callable(call, "event");
+}
+
+TRP_METHOD(event, remove) {
+    return remove_callable(call, TRP_XML_EVENT);
+}
+
+TRP_METHOD(dispatcher, set) {
+    return set_callable(call, "dispatcher");
+}
+
+TRP_METHOD(dispatcher, remove) {
+    return remove_callable(call, TRP_XML_DISPATCHER);
 }

@@ -1,12 +1,13 @@
-#include "editor_requests.h"
+#include "recipes.h"
 
 #include "reflect/registry.h"
 
-/* A method that is not here takes no parameters. */
+/* A method that is not here takes no parameters. One with a ? is given half of the time. */
 static const char *const recipes[][2] = {
     {"project.save", "file"},
-    {"file.create", "kind name folder extends"},
+    {"file.create", "kind name folder extends?"},
     {"file.reload", "file"},
+    {"file.unlink_import", "file"},
     {"file.text", "file"},
     {"tags.add", "name"},
     {"choices.classes", "file base purpose"},
@@ -15,12 +16,12 @@ static const char *const recipes[][2] = {
     {"outline.rows", "file live reveal search"},
     {"object.add", "file class parent name"},
     {"object.rename", "file address name"},
-    {"object.reparent", "file addresses parent before"},
+    {"object.reparent", "file addresses parent before?"},
     {"object.duplicate", "file addresses"},
     {"object.delete", "file addresses"},
     {"object.make_prefab", "file address name folder"},
     {"object.details", "file live address"},
-    {"object.set", "file live address property value gesture"},
+    {"object.set", "file live address addresses? property value gesture? part?"},
     {"object.revert", "file address property"},
     {"object.apply", "file address property base"},
     {"view.actors", "file live"},
@@ -29,20 +30,31 @@ static const char *const recipes[][2] = {
     {"class.extend", "file base"},
     {"class.implement", "file interface remove"},
     {"variable.add", "file name type"},
-    {"variable.change", "file name new_name type min"},
-    {"variable.remove", "file name"},
-    {"function.set", "file name parameters result"},
-    {"function.remove", "file name"},
+    {"variable.change", "file member new_name? type? min?"},
+    {"variable.remove", "file member"},
+    {"function.set", "file name member? new_name? parameters? result?"},
+    {"function.remove", "file member"},
+    {"event.set", "file name member? new_name? parameters?"},
+    {"event.remove", "file member"},
+    {"dispatcher.set", "file name member? new_name? parameters?"},
+    {"dispatcher.remove", "file member"},
+    {"member.rename", "file member new_name"},
+    {"member.forget", "file member"},
+    {"member.uses", "file member"},
+    {"graph.create", "file name"},
+    {"graph.delete", "file member"},
     {"graph.get", "file graph"},
     {"graph.palette", "file graph pin search"},
     {"graph.targets", "file graph pin"},
-    {"graph.add", "file graph pin search node x y"},
+    {"graph.add", "file graph pin? search node x y"},
     {"graph.wire", "file graph pin from to"},
     {"graph.remove", "file graph ids"},
     {"graph.move", "file graph moves gesture"},
     {"graph.set", "file graph pin value"},
-    {"graph.promote", "file graph pin name x y"},
-    {"graph.comment", "file graph id text x"},
+    {"graph.set_type", "file graph node of"},
+    {"graph.set_case", "file graph pin value"},
+    {"graph.promote", "file graph pin name? x y"},
+    {"graph.comment", "file graph id? text x"},
     {"graph.copy", "file graph ids"},
     {"graph.paste", "file graph ids text x y"},
     {"play.breakpoint", "file graph node enabled"},
@@ -52,9 +64,8 @@ static const char *const recipes[][2] = {
 /* By the name of a parameter or the kind of a value, where the editor has no list to offer. */
 static const char *const stock[][2] = {
     {"name new_name",
-     "['New','items','link','use','wake','P','life','Mood.Glad','a <&\\u00e9>','']"},
-    {"prefab", "['P.prefab','P.prefab','Q.prefab']"},
-    {"tree", "['odd.scene','a.scene','odd.scene','P.prefab','Q.prefab']"},
+     "['New','items','link','use','wake','P','life','score','count','target','parent','destroy',"
+     "'tick','a','b','c','d','e','f','g','h','i','j','k','Mood.Glad','a <&\\u00e9>','']"},
     {"kind", "['prefab','scene','interface']"},
     {"folder", "['','','deep/er']"},
     {"purpose", "['value','add','extend','interface']"},
@@ -65,16 +76,19 @@ static const char *const stock[][2] = {
      "['1 0 0 0 1 0 0 0 1 1 2 3','0 2 0 -1 0 0 0 0 -3 0 0 0','0 0 0 0 0 0 0 0 0 1e17 0 0']"},
     {"live remove", "[false,false,false,true]"},
     {"enabled", "[true,true,false]"},
-    {"graph", "['','','','','','other']"},
-    {"interface", "['I','New','Usable']"},
-    {"type result",
-     "['int','float[]','string','quat','tags','ref:Actor','ref:P[]','class:P','Stats','Stats[]']"},
-    {"parameters", "[[],[{'name':'by','type':'ref:Actor'}],[{'name':'a','type':'int'},{'name':'b','"
-                   "type':'tags'}]]"},
+    {"type result of",
+     "['int','int[]','bool','float','float[]','string','vec2','vec3','class:Actor[]',"
+     "'quat','tags','ref:Actor','ref:P[]','class:P','Stats','Stats[]']"},
+    {"parameters",
+     "[[],[{'name':'by','type':'ref:Actor'}],[{'name':'a','type':'int'},{'name':'b','"
+     "type':'tags'}],[{'name':'target','type':'float'}],[{'name':'count','type':'float'}]]"},
+    {"part",
+     "[{'axis':1},{'angle':1,'value':'30'},{'change':'remove','index':0},"
+     "{'change':'move_up','index':1},{'change':'add','value':'1'},{'path':[0],'value':''}]"},
     {"x y", "[0,-8.5,1e300]"},
     {"bool", "['true','false']"},
     {"int float min", "['0','1','-7','2.5','1e30','nan']"},
-    {"string text", "['','a','\\n<&\\u00e9\\u0001']"},
+    {"string text", "['','a','{a} {b}','{c} {b}','\\n<&\\u00e9\\u0001']"},
     {"vector", "['0 0 0','1 2 3','-1 1e30 inf','0 1 0 0','0 0 0 0']"},
     {"tag", "['','Mood.Calm','Quiet','Mood.Glad']"},
     {"function", "['wake','use','']"},
@@ -90,8 +104,8 @@ json_t *keep(Session *session, json_t *json) {
 json_t *send_text(Session *session, const char *text, size_t length) {
     json_t *response = keep(session, trp_editor_answer(session->editor, text, length));
     const json_t *problem = json_object_get(json_object_get(response, "error"), "data");
-    require(&session->run, session->run.ran_out ||
-                               !trp_text_is(trp_json_member(problem, "code", ""), "out-of-memory"));
+    session->was_out_of_memory |=
+        trp_text_is(trp_json_member(problem, "code", ""), "out-of-memory");
     return response;
 }
 
@@ -128,7 +142,7 @@ static json_t *one_of(Session *session, const json_t *items) {
 }
 
 static json_t *from_stock(Session *session, const char *name) {
-    char text[256] = "[]";
+    char text[512] = "[]";
     for (size_t i = 0; i < TRP_COUNT(stock); i++) {
         if (trp_names_include(stock[i][0], name)) {
             snprintf(text, sizeof text, "%s", stock[i][1]);
@@ -150,6 +164,37 @@ static json_t *an_address(Session *session) {
 static json_t *a_class(Session *session) {
     json_t *classes = look_up(session, "choices.classes", NULL, "classes");
     return json_object_get(one_of(session, classes), "name");
+}
+
+/* The path of a file of one of those kinds. */
+static json_t *a_file(Session *session, const char *kinds) {
+    const json_t *files = look_up(session, "project.get", NULL, "files");
+    json_t *paths = keep(session, json_array());
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const json_t *file = json_array_get(files, i);
+        if (trp_names_include(kinds, trp_json_member(file, "kind", ""))) {
+            json_array_append(paths, json_object_get(file, "path"));
+        }
+    }
+    return one_of(session, paths);
+}
+
+/* The parameters that name one of the class's members of that kind, or for "member" of any. */
+static json_t *a_member(Session *session, const char *kind) {
+    static const char *const kinds[] = {"variable", "variable",   "function", "function",
+                                        "event",    "dispatcher", "local",    "graph"};
+    bool is_any = strcmp(kind, "member") == 0;
+    char list[24];
+    kind = is_any ? kinds[draw(session, TRP_COUNT(kinds))] : kind;
+    snprintf(list, sizeof list, "%ss", kind);
+    json_t *member = one_of(session, look_up(session, "class.get", NULL, list));
+    const json_t *parameter =
+        is_any && draw(session, 2) ? one_of(session, json_object_get(member, "parameters")) : NULL;
+    return keep(session,
+                json_pack("{ss sO* sO* sO*}", "kind", kind, "name",
+                          json_is_string(member) ? member : json_object_get(member, "name"),
+                          "graph", json_object_get(member, "graph"), "parameter",
+                          json_object_get(parameter, "name")));
 }
 
 static json_t *a_node(Session *session, const char *list) {
@@ -208,12 +253,24 @@ static json_t *an_item(Session *session, const char *list) {
 
 /* What suits this method in particular, or NULL. */
 static json_t *a_special(Session *session, const char *method, const char *name) {
-    if (strcmp(name, "file") == 0) {
-        char group[16];
-        snprintf(group, sizeof group, "%.*s", (int)strcspn(method, "."), method);
-        const char *usual =
-            trp_names_include("class variable function graph", group) ? "prefab" : "tree";
-        return draw(session, 4) ? from_stock(session, usual) : NULL;
+    char group[16];
+    snprintf(group, sizeof group, "%.*s", (int)strcspn(method, "."), method);
+    if (strcmp(name, "file") == 0 && draw(session, 16)) {
+        return a_file(session, trp_names_include("function member", group) ? "prefab interface"
+                               : trp_names_include("class variable event dispatcher graph", group)
+                                   ? "prefab"
+                                   : "prefab scene");
+    }
+    if (strcmp(name, "member") == 0) {
+        return a_member(session, group);
+    }
+    if (strcmp(name, "graph") == 0) {
+        return one_of(session, look_up(session, "class.get", NULL, "graphs"));
+    }
+    if (strcmp(name, "interface") == 0) {
+        json_t *purpose = json_pack("{ss}", "purpose", "interface");
+        return json_object_get(
+            one_of(session, look_up(session, "choices.classes", purpose, "classes")), "name");
     }
     if (strcmp(method, "object.apply") == 0 && strcmp(name, "base") == 0) {
         return json_object_get(one_of(session, json_object_get(session->chosen, "bases")), "file");
@@ -255,22 +312,46 @@ static json_t *a_parameter(Session *session, const char *name) {
                : from_stock(session, name);
 }
 
-json_t *follow_recipe(Session *session, const char *line, size_t length) {
-    session->recipe = (const unsigned char *)line;
-    session->recipe_end = session->recipe + length;
-    session->chosen = NULL;
-    const char *method = methods[draw(session, TRP_COUNT(methods))], *names = "";
+static const char *recipe_of(const char *method) {
     for (size_t i = 0; i < TRP_COUNT(recipes); i++) {
-        names = strcmp(recipes[i][0], method) == 0 ? recipes[i][1] : names;
+        if (strcmp(recipes[i][0], method) == 0) {
+            return recipes[i][1];
+        }
     }
-    for (char name[16]; *names; names += *names == ' ') {
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(names, " "), names);
+    return NULL;
+}
+
+/* A `member` or a `part` stands for several parameters. */
+static json_t *cook(Session *session, const char *method, const char *names, bool spoils) {
+    session->chosen = NULL;
+    session->parameters = keep(session, json_object());
+    for (char name[16]; names && *names; names += strspn(names, "? ")) {
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(names, "? "), names);
         names += strlen(name);
-        size_t way = draw(session, 32);
+        size_t way = spoils ? draw(session, 32) : 0;
+        if (way == 29 || way == 30 || (*names == '?' && draw(session, 2))) {
+            continue;
+        }
         json_t *value = way == 31 ? from_stock(session, "junk") : a_special(session, method, name);
-        if (way != 29 && way != 30) {
-            json_object_set(session->parameters, name, value ? value : a_parameter(session, name));
+        value = value ? value : a_parameter(session, name);
+        if (trp_names_include("member part", name)) {
+            json_object_update(session->parameters, value);
+        } else {
+            json_object_set(session->parameters, name, value);
         }
     }
     return request_of(session, method, session->parameters);
+}
+
+json_t *follow_recipe(Session *session, const char *line, size_t length) {
+    session->recipe = (const unsigned char *)line;
+    session->recipe_end = session->recipe + length;
+    const char *method = methods[draw(session, TRP_COUNT(methods))];
+    return cook(session, method, recipe_of(method), true);
+}
+
+json_t *follow_recipe_for(Session *session, const char *method, const void *bytes, size_t length) {
+    session->recipe = bytes;
+    session->recipe_end = session->recipe + length;
+    return recipe_of(method) ? cook(session, method, recipe_of(method), false) : NULL;
 }

@@ -1,8 +1,6 @@
-/* Making and sending the requests of a fuzzed session with the editor. */
-#ifndef TESTS_FUZZ_EDITOR_REQUESTS_H
-#define TESTS_FUZZ_EDITOR_REQUESTS_H
-
-#include "fuzz.h"
+/* Making and sending random requests to the editor, for seeded tests and for the fuzzer. */
+#ifndef TESTS_REMOTE_RECIPES_H
+#define TESTS_REMOTE_RECIPES_H
 
 #include "remote/call.h"
 
@@ -10,11 +8,9 @@
 static const char *const methods[] = {TRP_METHODS(METHOD_NAME)};
 
 typedef struct Session {
-    Run run;
     TrpEditor *editor;
-    json_t *kept; /* all that is not freed at once */
-    bool has_saved;
-    bool has_reloaded; /* which is never refused, whatever errors it brings */
+    json_t *kept;           /* all that is not freed at once */
+    bool was_out_of_memory; /* some answer said so */
     const unsigned char *recipe, *recipe_end;
     json_t *parameters;   /* that it has made so far */
     const json_t *chosen; /* the property or pin that it chose last */
@@ -29,5 +25,7 @@ json_t *look_up(Session *session, const char *method, json_t *more, const char *
 /* The bytes choose a method and then each parameter, mostly from what the editor itself offers.
  * Now and then a parameter is left out, or is of no use. */
 json_t *follow_recipe(Session *session, const char *line, size_t length);
+/* The same for a given method, with no parameter spoilt on purpose. NULL if it has no recipe. */
+json_t *follow_recipe_for(Session *session, const char *method, const void *bytes, size_t length);
 
 #endif

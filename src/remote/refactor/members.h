@@ -1,0 +1,59 @@
+/* Changing a member, and with it each of its uses in the project. Each call is part of an edit that
+ * has opened the member's document, and reports its own failure. It may drop the catalog's classes
+ * and stages. */
+#ifndef TRP_REMOTE_MEMBERS_H
+#define TRP_REMOTE_MEMBERS_H
+
+#include "remote/refactor/uses.h"
+
+#include <troupe/graph.h>
+
+/* ---- rename.c ---- */
+
+/* Keeps the old name in `was`, for saves. It is refused if any name in the project would come to
+ * mean something else. */
+bool trp_member_rename(const TrpMember *member, const char *name, TrpNotes *notes);
+bool trp_parameter_rename(const TrpMember *member, TrpElement *parameter, const char *name,
+                          TrpNotes *notes);
+/* Drops the former names of the member or, unless it is NULL, of that <parameter> of it. Files that
+ * used one get the present name. */
+bool trp_member_forget_names(const TrpMember *member, TrpElement *parameter, TrpNotes *notes);
+/* Writes another name in the place of one use. */
+bool trp_use_respell(TrpEditor *editor, const TrpUse *use, const char *name);
+
+/* ---- retype.c ---- */
+
+/* Converts a variable's default and every value that it is given. A value that does not convert
+ * stays in its file, out of use, and is noted. */
+bool trp_variable_retype(const TrpMember *member, const TrpType *type, TrpNotes *notes);
+/* Converts the <set> of a node's input, or notes that it cannot. `from` may be NULL. */
+bool trp_input_retype(TrpUses *uses, const TrpUse *use, const TrpType *from, const TrpType *to);
+/* Quietly NULL if `name` is NULL or the type is not here. */
+const TrpType *trp_type_if_known(TrpEditor *editor, const char *name);
+
+/* ---- signature.c ---- */
+
+typedef struct TrpNewParameter {
+    const char *name;
+    const TrpType *type;
+    TrpElement *element; /* the <parameter> that it has been so far, or NULL */
+    bool is_renamed;     /* from the name that `element` has */
+} TrpNewParameter;
+
+/* Of a function, an event or a dispatcher. Wires and values follow their parameter, and those of
+ * one that is left out are removed and noted. */
+bool trp_member_set_parameters(const TrpMember *member, const TrpNewParameter *parameters,
+                               size_t count, TrpNotes *notes);
+/* `type` is NULL for no result. */
+bool trp_member_set_result(const TrpMember *member, const TrpType *type, TrpNotes *notes);
+/* Removes the wire or the value of a pin that is gone, and notes that. */
+bool trp_drop_pin_use(TrpNotes *notes, const TrpUse *use);
+
+/* ---- placeholders.c ---- */
+
+/* Once a `format` node's text has changed: the wire or value of a {name} that was renamed follows
+ * it, and that of one which was removed goes, with a note. */
+bool trp_follow_placeholders(TrpNotes *notes, TrpEditorFile *file, TrpElement *node,
+                             const TrpNodeView *old_view, const TrpNodeView *new_view);
+
+#endif
