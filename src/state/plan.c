@@ -114,13 +114,12 @@ static bool place_actor(TrpApply *apply, TrpTarget *target) {
 
 /* It is the same one whenever this difference is applied, since targets lie in that order. */
 static TrpTarget *first_placed_on_loop(TrpTarget *start) {
-    TrpTarget *chosen = start, *at = start;
-    do {
-        bool is_earlier = !chosen->is_placed || at->instance < chosen->instance ||
-                          (at->instance == chosen->instance && at < chosen);
-        chosen = at->is_placed && is_earlier ? at : chosen;
-        at = at->parent;
-    } while (at != start);
+    TrpTarget *chosen = start;
+    for (TrpTarget *at = start->parent; at && at != start; at = at->parent) {
+        bool is_earlier =
+            at->instance != chosen->instance ? at->instance < chosen->instance : at < chosen;
+        chosen = at->is_placed && (is_earlier || !chosen->is_placed) ? at : chosen;
+    }
     return chosen;
 }
 

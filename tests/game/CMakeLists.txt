@@ -1,0 +1,3 @@
+if(TARGET troupe_document)
+  troupe_test_folder(troupe_document)
+endif()

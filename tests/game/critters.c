@@ -1,0 +1,281 @@
+#include "game/critters.h"
+
+#include "support/support.h"
+
+enum { CROWD = 90 };
+
+typedef enum Mood { MOOD_CALM, MOOD_CROSS, MOOD_GLAD } Mood;
+TRP_DEFINE_ENUM(Mood, TRP_MEMBER(MOOD_CALM, "Calm"), TRP_MEMBER(MOOD_CROSS, "Cross"), TRP_MEMBER(MOOD_GLAD, "Glad"));
+
+typedef struct Memory {
+    int times;
+    TrpString words;
+    TrpActorRef of;
+} Memory;
+TRP_DEFINE_STRUCT(Memory, TRP_PROPERTY(Memory, times), TRP_PROPERTY(Memory, words), TRP_PROPERTY_OF(Memory, of, TrpActorRef));
+
+TRP_EVENT(Poked);
+
+TRP_CLASS(Critter, TrpPawn);
+struct Critter {
+    TRP_EXTENDS(Critter, TrpPawn);
+    int energy, begun, touching, known, notices;
+    Mood mood;
+    TrpActorRef pal;
+    Memory last;
+    TRP_ARRAY(Memory) memories;
+    Poked poked;
+    bool is_registered;
+};
+
+TRP_CLASS(Bag, TrpComponent);
+struct Bag {
+    TRP_EXTENDS(Bag, TrpComponent);
+    int gold, begun;
+    TrpHandle registered_on;
+};
+
+/* A component with a feature, which requests add too. */
+TRP_CLASS(Charm, TrpComponent);
+struct Charm {
+    TRP_EXTENDS(Charm, TrpComponent);
+    bool is_lit;
+};
+
+static TrpActor *pick_actor(TrpWorld *world) {
+    TrpActor *chosen = NULL;
+    uint32_t wanted = trp_random_below(world, (uint32_t)trp_world_object_count(world));
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
+        TRP_EACH_IN_TREE (object, scene) {
+            chosen = trp_is_a(TrpActor, object) ? trp_cast(TrpActor, object) : chosen;
+            if (!wanted--) {
+                return chosen;
+            }
+        }
+    }
+    return chosen;
+}
+
+static Critter *pick_critter(TrpWorld *world) {
+    return trp_cast(Critter, pick_actor(world));
+}
+
+static TrpActorClass pick_class(TrpWorld *world) {
+    static const char *const names[] = {"Actor", "Critter", "Pup",
+                                        "Dog",   "Kennel",  "PlayerController"};
+    return trp_class_named(TrpActor, world, names[trp_random_below(world, TRP_COUNT(names))]);
+}
+
+static float pick_step(TrpWorld *world) {
+    return (float)trp_random_below(world, 9) / 2 - 2;
+}
+
+static void change_tree(TrpWorld *world, TrpActor *actor, uint32_t choice) {
+    bool is_crowded = trp_world_object_count(world) > CROWD, is_scene = trp_is_a(TrpScene, actor);
+    if (is_crowded ? choice < 5 : choice == 0) {
+        TrpObject *component = trp_component(TrpObject, actor);
+        trp_destroy(component && trp_random_below(world, 2) ? component
+                    : is_scene                              ? NULL
+                                                            : trp_up(TrpObject, actor));
+    } else if (choice == 1) {
+        trp_spawn(world, pick_class(world), actor);
+    } else if (choice == 2) {
+        trp_spawn_deferred(world, pick_class(world), actor);
+    } else if (choice == 3 && !is_scene) {
+        trp_clone(actor, trp_random_below(world, 2) ? pick_actor(world) : NULL);
+    } else if (choice == 4) {
+        trp_spawn(world,
+                  trp_random_below(world, 2) ? trp_class_named(TrpComponent, world, "Bag")
+                                             : trp_class_named(TrpComponent, world, "SphereShape"),
+                  actor);
+    } else if (choice == 5) {
+        trp_attach(actor, pick_actor(world));
+    } else if (choice == 6) {
+        trp_attach_in_place(actor, pick_actor(world));
+    } else {
+        trp_finish_spawn(actor);
+    }
+}
+
+static void change_actor(TrpWorld *world, TrpActor *actor, uint32_t choice) {
+    Bag *bag = trp_component(Bag, actor);
+    Charm *charm = trp_component(Charm, actor);
+    if (choice == 0) {
+        float x = pick_step(world);
+        trp_set_position(actor, trp_vec3(x, 0, pick_step(world)));
+    } else if (choice == 1) {
+        trp_set_rotation(actor, trp_quat_from_axis(trp_vec3(0, 1, 0), pick_step(world)));
+    } else if (choice == 2) {
+        trp_set_name(actor, trp_random_below(world, 2) ? "<odd\001>" : "");
+    } else if (choice == 3 && !trp_is_a(TrpScene, actor)) {
+        trp_set_enabled(actor, trp_random_below(world, 4) != 0);
+    } else if (choice == 4) {
+        trp_add_tag(actor, trp_tag(world, trp_random_below(world, 2) ? "Fur.Short" : "Fur.Long"));
+    } else if (choice == 5 && bag) {
+        bag->gold += 100;
+    } else if (choice == 6 && charm) {
+        charm->is_lit = true;
+    } else {
+        TRP_EACH (TrpPlayerController, controller, world) {
+            if (!trp_pawn_of(controller)) {
+                trp_possess(controller, trp_cast(TrpPawn, actor));
+            }
+        }
+    }
+}
+
+static void change_critter(TrpWorld *world, Critter *self, uint32_t choice) {
+    Critter *other = pick_critter(world);
+    const TrpProperty *score = trp_class_property(trp_class_of(Critter, self).cls, "score");
+    if (choice == 0) {
+        self->pal = trp_ref(TrpActor, pick_actor(world));
+        self->mood = (Mood)trp_random_below(world, 3);
+    } else if (choice == 1) {
+        self->last.of = trp_ref(TrpActor, other);
+        self->last.times++;
+        trp_string_set(self, &self->last.words, "woof");
+        trp_array_resize(self, &self->memories, self->memories.count % 3);
+        trp_array_push(self, &self->memories, self->last);
+    } else if (choice == 2) {
+        trp_timer_repeat(self, "ring", 0.03 + trp_random(world) / 4);
+    } else if (choice == 3) {
+        trp_timer_once(self, "act", trp_random(world));
+    } else if (choice == 4 && other) {
+        trp_bind(Poked, &self->poked, other, "act");
+    } else if (choice == 5) {
+        trp_broadcast(Poked, self, &self->poked);
+    } else if (choice == 6 && score) {
+        trp_property_set_float(self, score, (float)trp_random_below(world, 400));
+    } else if (choice == 7 && other) {
+        trp_listen_to_actor(other, self, "notice", .at_once = true);
+    } else if (choice == 8) {
+        trp_add_extension_handler(trp_class_named(TrpActor, world, "Pup"), self, "meet");
+    } else if (choice == 9) {
+        (void)(trp_random_below(world, 2)
+                   ? trp_request_component(world, trp_class_named(TrpActor, world, "Dog"),
+                                           trp_class(Charm, world))
+                   : trp_withdraw_component(world, trp_class_named(TrpActor, world, "Dog"),
+                                            trp_class(Charm, world)));
+    }
+}
+
+void act_at_random(TrpWorld *world) {
+    Director *director = trp_world_user(world);
+    if (director->saves_wanted && !--director->saves_wanted) {
+        trp_world_save_to(world, director->receive, director->receiver);
+    }
+    if (director->depth > 2 || director->is_still) {
+        return;
+    }
+    director->depth++;
+    TrpActor *actor = pick_actor(world);
+    uint32_t choice = trp_random_below(world, 26);
+    if (actor && choice < 8) {
+        change_tree(world, actor, choice);
+    } else if (actor && choice < 16) {
+        change_actor(world, actor, choice - 8);
+    } else if (trp_is_a(Critter, actor)) {
+        change_critter(world, trp_cast(Critter, actor), choice - 16);
+    }
+    director->depth--;
+}
+
+static void act_unless_patching(TrpWorld *world) {
+    if (!((Director *)trp_world_user(world))->is_patching) {
+        act_at_random(world);
+    }
+}
+
+/* ---- The classes ---- */
+
+static void check(bool holds, const char *what) {
+    if (!holds) {
+        fail_msg("%s", what);
+    }
+}
+
+static void critter_act(Critter *self) {
+    act_at_random(trp_world(self));
+}
+
+static void critter_on_register(Critter *self) {
+    check(!self->is_registered, "a critter registered twice");
+    self->is_registered = true;
+}
+
+static void critter_begin_play(Critter *self) {
+    check(self->is_registered, "a critter began before it registered");
+    self->begun++;
+    critter_act(self);
+}
+
+static void critter_tick(Critter *self, float dt) {
+    (void)dt;
+    check(self->is_registered, "a critter ticks, but never registered");
+    self->energy = (int)trp_random_below(trp_world(self), 12);
+    if (!self->energy) {
+        critter_act(self);
+    }
+}
+
+static void critter_end_play(Critter *self, TrpEndReason reason) {
+    if (reason != TRP_END_WORLD_DESTROYED) {
+        act_unless_patching(trp_world(self));
+    }
+}
+
+static void critter_begin_overlap(Critter *self, TrpActor *other) {
+    (void)other;
+    self->touching++;
+    critter_act(self);
+}
+
+static void critter_end_overlap(Critter *self, TrpActor *other) {
+    check(trp_class_of(TrpActor, other).cls != NULL, "an overlap ended with no other actor");
+    self->touching--;
+    act_unless_patching(trp_world(self));
+}
+
+static void critter_meet(Critter *self, TrpActorRef actor, bool added) {
+    (void)actor;
+    self->known += added ? 1 : -1;
+}
+
+static void critter_notice(Critter *self) {
+    self->notices++;
+}
+
+TRP_DEFINE(Critter,
+    .on_register = critter_on_register, .begin_play = critter_begin_play, .tick = critter_tick,
+    .end_play = critter_end_play, .begin_overlap = critter_begin_overlap, .end_overlap = critter_end_overlap,
+    TRP_PROPERTIES(TRP_PROPERTY(Critter, energy), TRP_PROPERTY(Critter, begun), TRP_PROPERTY(Critter, touching),
+                   TRP_PROPERTY(Critter, known), TRP_PROPERTY(Critter, notices), TRP_PROPERTY_OF(Critter, mood, Mood),
+                   TRP_PROPERTY(Critter, pal), TRP_PROPERTY_OF(Critter, last, Memory),
+                   TRP_ARRAY_OF(Critter, memories, Memory), TRP_PROPERTY_OF(Critter, poked, Poked)),
+    TRP_FUNCTION(critter_act, void, act), TRP_FUNCTION(critter_act, void, ring),
+    TRP_FUNCTION(critter_meet, void, meet, (TrpActorRef, actor), (bool, added)),
+    TRP_FUNCTION(critter_notice, void, notice));
+
+static void bag_on_register(Bag *self) {
+    self->registered_on = trp_ref(TrpActor, trp_parent(self)).handle;
+}
+
+static void bag_begin_play(Bag *self) {
+    self->begun++;
+}
+
+static void bag_on_unregister(Bag *self) {
+    check(self->registered_on == trp_ref(TrpActor, trp_parent(self)).handle,
+          "a bag leaves another actor than it registered on");
+}
+
+TRP_DEFINE(Bag, .one_per_actor = true, .on_register = bag_on_register, .begin_play = bag_begin_play,
+    .on_unregister = bag_on_unregister, TRP_PROPERTIES(TRP_PROPERTY(Bag, gold), TRP_PROPERTY(Bag, begun)));
+
+TRP_DEFINE(Charm, .one_per_actor = true, TRP_PROPERTIES(TRP_PROPERTY(Charm, is_lit)),
+    TRP_FEATURE(Charm, {TRP_INIT_DATA_AVAILABLE, .property = "is_lit"}));
+
+bool register_critters(TrpRegistry *registry) {
+    return trp_register(Critter, registry) && trp_register(Bag, registry) &&
+           trp_register(Charm, registry);
+}

@@ -1,0 +1,200 @@
+/* A whole game, played at random: saves from inside hooks, rollbacks, and patches to its files.
+ *
+ * `game_whole_game_test GAMES FIRST_SEED` plays more games than the few that it does by default. */
+#include "game/critters.h"
+#include "game/patches.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static uint64_t games = 25, first_seed = 1;
+
+/* One run of the game, with a registry of its own, as another process would have. */
+typedef struct Game {
+    Probe probe;
+    Director director;
+    TrpRegistry *registry;
+    TrpWorld *world;
+} Game;
+
+typedef struct Match {
+    uint64_t number, seed;
+    int round;
+    Project project;
+    Game *game;
+    TrpBuffer save;
+    uint64_t saved_hash;
+    bool is_saved, is_still;
+} Match;
+
+static Game *open_game(Match *match, const char *save) {
+    Game *game = calloc(1, sizeof *game);
+    game->registry = trp_registry_create(
+        &(TrpRegistryOptions){probe_allocator(&game->probe), probe_log(&game->probe)});
+    assert_true(register_critters(game->registry) &&
+                trp_project_open(game->registry, match->project.scratch.folder, NULL));
+    TrpWorldOptions options = {.user = &game->director, .seed = match->number};
+    game->director = (Director){.is_patching = true, .is_still = match->is_still};
+    game->world =
+        save ? trp_world_load_source(game->registry, (TrpSource){"slot.save", save, 0}, &options)
+             : trp_world_create(game->registry, &options);
+    game->director = (Director){0};
+    if (!game->world) {
+        fail_msg("game %llu, round %d: %s", (unsigned long long)match->number, match->round,
+                 game->probe.recorded[game->probe.count - 1].message);
+    }
+    assert_true(save || trp_scene_load(game->world, project_level(&match->project)));
+    return game;
+}
+
+static void close_game(Game *game) {
+    trp_world_destroy(game->world);
+    trp_registry_destroy(game->registry);
+    assert_int_equal(game->probe.bytes, 0);
+    free(game);
+}
+
+static void play(Game *game, uint32_t frames) {
+    while (frames--) {
+        act_at_random(game->world);
+        trp_world_tick(game->world, 1.0f / 30);
+    }
+}
+
+/* On a difference it leaves both worlds' saves in the project's folder, to be compared. */
+static void expect_same(Match *match, Game *other, const char *what) {
+    if (trp_world_hash(match->game->world) == trp_world_hash(other->world)) {
+        return;
+    }
+    Scratch *scratch = &match->project.scratch;
+    scratch_write(scratch, "loaded-from.txt", trp_buffer_text(&match->save));
+    trp_world_save(match->game->world, scratch_path(scratch, "played-on.txt"));
+    trp_world_save(other->world, scratch_path(scratch, "loaded.txt"));
+    fail_msg("game %llu, round %d: the worlds differ %s; see %s", (unsigned long long)match->number,
+             match->round, what, scratch->folder);
+}
+
+/* Either of the two then goes on. */
+static void play_side_by_side(Match *match, Game *loaded, const char *what) {
+    for (uint32_t frames = 1 + random_below(&match->seed, 12); frames--;) {
+        play(match->game, 1);
+        play(loaded, 1);
+        expect_same(match, loaded, what);
+    }
+    Game *dropped = random_below(&match->seed, 3) ? loaded : match->game;
+    match->game = dropped == loaded ? match->game : loaded;
+    close_game(dropped);
+}
+
+static void receive_save(void *user, const char *text, size_t length) {
+    Match *match = user;
+    assert_non_null(text);
+    trp_buffer_truncate(&match->save, 0);
+    trp_buffer_append(&match->save, text, length);
+    match->saved_hash = trp_world_hash(match->game->world);
+    match->is_saved = true;
+}
+
+static void save_from_a_hook(Match *match) {
+    Director *director = &match->game->director;
+    *director = (Director){.saves_wanted = 1 + (int)random_below(&match->seed, 8),
+                           .receive = receive_save,
+                           .receiver = match};
+    for (match->is_saved = false; !match->is_saved;) {
+        trp_world_tick(match->game->world, 1.0f / 30);
+        if (!match->is_saved) {
+            act_at_random(match->game->world);
+            trp_world_flush(match->game->world);
+        }
+    }
+    Game *loaded = open_game(match, match->save.data);
+    assert_int_equal(trp_world_hash(loaded->world), match->saved_hash);
+    if (match->saved_hash != trp_world_hash(match->game->world)) {
+        close_game(loaded); /* it was saved at once, and the game has acted since */
+        return;
+    }
+    trp_world_flush(loaded->world);
+    play_side_by_side(match, loaded, "in play after a load");
+}
+
+static void roll_back(Match *match) {
+    TrpWorld *world = match->game->world;
+    TrpSnapshot *snapshot = trp_snapshot_create(world);
+    uint32_t frames = 1 + random_below(&match->seed, 10);
+    play(match->game, frames);
+    uint64_t hash = trp_world_hash(world);
+    assert_true(trp_snapshot_restore(snapshot));
+    trp_snapshot_destroy(snapshot);
+    play(match->game, frames);
+    assert_int_equal(trp_world_hash(world), hash);
+}
+
+/* Whatever a patch does, each actor that play spawned is still there, with what play gave it. */
+static TrpBuffer describe_spawned(TrpWorld *world) {
+    TrpBuffer text = {0};
+    for (uint64_t serial = 2; serial < 1000; serial++) {
+        char address[32];
+        snprintf(address, sizeof address, "@%llu", (unsigned long long)serial);
+        const TrpActor *actor = trp_cast(TrpActor, trp_find(world, address));
+        if (actor) {
+            trp_buffer_format(&text, "%s:%d ", address, trp_enabled(actor));
+        }
+    }
+    return text;
+}
+
+static void patch(Match *match) {
+    Game *game = match->game;
+    for (uint32_t acts = random_below(&match->seed, 4); acts--;) {
+        act_at_random(game->world); /* so that some of what was destroyed is not yet flushed */
+    }
+    assert_true(trp_world_save_to(game->world, receive_save, match));
+    project_patch(&match->project);
+    match->is_still = random_below(&match->seed, 2);
+    game->director = (Director){.is_patching = true, .is_still = match->is_still};
+    TrpBuffer before = describe_spawned(game->world);
+    probe_clear(&game->probe);
+    if (!trp_project_reload(game->registry, NULL, 0)) {
+        fail_msg("game %llu, round %d: %s", (unsigned long long)match->number, match->round,
+                 game->probe.recorded[0].message);
+    }
+    game->director = (Director){0};
+    TrpBuffer after = describe_spawned(game->world);
+    if (match->is_still) {
+        assert_string_equal(trp_buffer_text(&after), trp_buffer_text(&before));
+    }
+    trp_buffer_free(&before);
+    trp_buffer_free(&after);
+    Game *loaded = open_game(match, match->save.data);
+    expect_same(match, loaded, "after a load and a reload");
+    play_side_by_side(match, loaded, "in play after a load and a reload");
+}
+
+TEST(a_load_and_a_reload_give_the_world_that_played_on) {
+    for (uint64_t number = first_seed; number < first_seed + games; number++) {
+        Match match = {.number = number, .seed = number, .project = project_create(number)};
+        match.game = open_game(&match, NULL);
+        for (match.round = 0; match.round < 16; match.round++) {
+            play(match.game, random_below(&match.seed, 10));
+            uint32_t choice = random_below(&match.seed, 6);
+            if (choice == 0) {
+                roll_back(&match);
+            } else if (choice == 1) {
+                save_from_a_hook(&match);
+            } else {
+                patch(&match);
+            }
+        }
+        close_game(match.game);
+        trp_buffer_free(&match.save);
+        scratch_remove(&match.project.scratch);
+    }
+}
+
+int main(int count, char **arguments) {
+    games = count > 1 ? strtoull(arguments[1], NULL, 10) : games;
+    first_seed = count > 2 ? strtoull(arguments[2], NULL, 10) : first_seed;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_load_and_a_reload_give_the_world_that_played_on)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
