@@ -142,8 +142,10 @@ void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark) {
     }
 }
 
-static const char *intern_part(TrpRegistry *registry, const char *text, size_t length) {
+const char *trp_intern_part(TrpRegistry *registry, const char *text, size_t length) {
+    trp_registry_lock(registry);
     const char *name = trp_names_add(&registry->names, text, length);
+    trp_registry_unlock(registry);
     if (!name) {
         (void)trp_out_of_memory(&registry->log);
     }
@@ -151,7 +153,7 @@ static const char *intern_part(TrpRegistry *registry, const char *text, size_t l
 }
 
 const char *trp_intern(TrpRegistry *registry, const char *text) {
-    return intern_part(registry, text, strlen(text));
+    return trp_intern_part(registry, text, strlen(text));
 }
 
 const char *trp_interned(const TrpRegistry *registry, const char *text) {
@@ -181,7 +183,7 @@ void *trp_index_find(const TrpRegistry *registry, TrpIndexSpace space, const cha
 bool trp_index_add_former(TrpRegistry *registry, TrpIndexSpace space, uint32_t owner,
                           const char *names, const void *entry) {
     for (size_t length; (length = trp_next_word(&names)) != 0; names += length) {
-        const char *name = intern_part(registry, names, length);
+        const char *name = trp_intern_part(registry, names, length);
         if (!name) {
             return false;
         }

@@ -95,8 +95,9 @@ TRP_INLINE void trp_registry_unlock(const TrpRegistry *registry) {
 TrpLog trp_registry_divert(TrpRegistry *registry, TrpLog log);
 void trp_registry_end_diversion(TrpRegistry *registry, TrpLog former);
 
-/* These report when memory runs out. */
+/* These report when memory runs out. The first two take the lock; the others need it held. */
 const char *trp_intern(TrpRegistry *registry, const char *text);
+const char *trp_intern_part(TrpRegistry *registry, const char *text, size_t length);
 bool trp_index_add(TrpRegistry *registry, uint64_t key, const void *entry);
 /* Adds each of the space-separated names that is not taken. `names` may be NULL. */
 bool trp_index_add_former(TrpRegistry *registry, TrpIndexSpace space, uint32_t owner,

@@ -17,10 +17,10 @@ typedef struct Search {
     uint32_t hint;
 } Search;
 
-static const TrpType *slot_type_at(const TrpType *type, size_t offset) {
+static const TrpSlot *slot_at(const TrpType *type, size_t offset) {
     TRP_EACH_ITEM (slot, type->plan_->slots) {
         if (slot->offset == offset) {
-            return slot->type;
+            return slot;
         }
     }
     return NULL;
@@ -28,20 +28,19 @@ static const TrpType *slot_type_at(const TrpType *type, size_t offset) {
 
 /* Looks in `values` themselves or, for a `depth` above 0, that many growing arrays further in.
  * Items are tried outward from the last one that held a find, so a loop over them stays linear. */
-static const TrpType *find_slot(Search *search, const TrpType *type, TrpArray values,
+static const TrpSlot *find_slot(Search *search, const TrpType *type, TrpArray values,
                                 uint32_t depth) {
     if (!depth) {
         size_t distance = (uintptr_t)search->wanted - (uintptr_t)values.items;
-        return distance < (size_t)values.count * type->size
-                   ? slot_type_at(type, distance % type->size)
-                   : NULL;
+        return distance < (size_t)values.count * type->size ? slot_at(type, distance % type->size)
+                                                            : NULL;
     }
     size_t count = type->plan_->nesting >= depth ? values.count : 0, start = search->hint;
     for (size_t turn = 0; turn < count; turn++) {
         size_t index = (start + (turn % 2 ? turn / 2 + 1 : count - turn / 2)) % count;
         const char *value = (const char *)values.items + index * type->size;
         TRP_EACH_ITEM (slot, type->plan_->slots) {
-            const TrpType *found =
+            const TrpSlot *found =
                 trp_type_grows(slot->type) && slot->type->item->plan_->has_storage
                     ? find_slot(search, slot->type->item,
                                 *(const TrpArray *)(const void *)(value + slot->offset), depth - 1)
@@ -57,16 +56,17 @@ static const TrpType *find_slot(Search *search, const TrpType *type, TrpArray va
 
 /* NULL unless it lies in a reflected property. Only there is it ever freed, copied or saved. */
 static const TrpType *type_at(const TrpObject *owner, const void *address) {
-    const TrpType *layout = &owner->kind_->cls->layout, *type = NULL;
+    const TrpType *layout = &owner->kind_->cls->layout;
+    const TrpSlot *slot = NULL;
     TrpWorldHead *world = (TrpWorldHead *)(void *)owner->kind_->world;
     Search search = {address, world ? world->search_hint : 0};
-    for (uint32_t depth = 0; !type && depth <= layout->plan_->nesting; depth++) {
-        type = find_slot(&search, layout, (TrpArray){(void *)owner, 1, 0}, depth);
+    for (uint32_t depth = 0; !slot && depth <= layout->plan_->nesting; depth++) {
+        slot = find_slot(&search, layout, (TrpArray){(void *)owner, 1, 0}, depth);
     }
     if (world && !world->guard) {
         world->search_hint = search.hint;
     }
-    return type;
+    return slot ? slot->type : NULL;
 }
 
 static bool may_change(const TrpObject *owner, const char *call) {

@@ -250,7 +250,7 @@ static TrpParsed parse_word(const Parse *parse, void *value) {
     while (length && strchr(spaces, word[length - 1])) {
         length--;
     }
-    if (word[length] && !(word = trp_names_add(&parse->registry->names, word, length))) {
+    if (word[length] && !(word = trp_intern_part(parse->registry, word, length))) {
         (void)trp_out_of_memory(parse->log);
         return TRP_PARSED_BAD;
     }

@@ -151,6 +151,13 @@ static void a_null_world(void **state) {
     PRINTS(trp_find_tagged(none, (TrpTag){0}));
     PRINTS(trp_find_matching(none, NULL));
     PRINTS(trp_report_stalls(none));
+    PRINTS(trp_graph_debug(none, NULL), 0);
+    PRINTS(trp_scene_load(none, "a.scene"));
+    PRINTS(trp_scene_load_source(none, scene_source));
+    PRINTS(trp_scene_document(NULL));
+    PRINTS(trp_scene_save(NULL, "a.scene"));
+    PRINTS(trp_world_save(none, "a.save"));
+    PRINTS(trp_world_save_text(none, &f->text));
 }
 
 static void a_null_registry(void **state) {
@@ -179,6 +186,10 @@ static void a_null_registry(void **state) {
     PRINTS(trp_project_file_at(none, 0));
     PRINTS(trp_project_class_in(none, "a.prefab"));
     PRINTS(trp_project_check(none, NULL));
+    PRINTS(trp_project_reload(none, NULL, 0));
+    PRINTS(trp_project_reload_sources(none, &scene_source, 1));
+    PRINTS(trp_world_load(none, "a.save", NULL));
+    PRINTS(trp_world_load_source(none, scene_source, NULL));
 }
 
 static void a_null_dictionary_or_document(void **state) {
@@ -242,6 +253,7 @@ static void a_null_path(void **state) {
     LOGS(trp_prefab_save(f->bell, "Chime", NULL));
     LOGS(trp_world_save(f->world, NULL));
     LOGS(trp_world_load(f->registry, NULL, NULL));
+    LOGS(trp_project_reload(f->registry, (const char *[]){NULL}, 1));
     LOGS(trp_import_gltf(NULL, &f->import));
     LOGS(trp_import_tiled(NULL, NULL, &f->import));
     LOGS(trp_import_unreal_tags(NULL, &f->import));
@@ -299,6 +311,7 @@ static void a_null_buffer(void **state) {
     LOGS(trp_project_find(".", &f->files, NULL));
     LOGS(trp_project_add(f->registry, NULL, 1));
     LOGS(trp_world_save_text(f->world, NULL));
+    LOGS(trp_project_reload_sources(f->registry, NULL, 1));
 }
 
 static void freeing_null_is_quiet(void **state) {

@@ -86,7 +86,8 @@ static bool populate(TrpWorld *world) {
            trp_clone(bell, NULL);
 }
 
-/* Each error must reach the game's log whole, whatever another thread's load does with its own. */
+/* Each error must reach the game's log whole, while other threads divert theirs to compile a graph.
+ */
 static void play(TrpWorld *world) {
     for (int frame = 0; frame < 5; frame++) {
         trp_world_tick(world, 0.5f);
@@ -109,7 +110,7 @@ static uint64_t live(const Player *player, int life) {
         trp_prefab_from(Bell, trp_first(Bell, world), name).cls) {
         play(world);
         loaded = trp_world_save_text(world, &save)
-                     ? trp_world_load_source(registry, (TrpSource){"a.save", save.data, 0}, NULL)
+                     ? trp_world_load_source(registry, (TrpSource){name, save.data, 0}, NULL)
                      : NULL;
     }
     uint64_t hash = 0;

@@ -17,7 +17,9 @@ static TrpScene *load(TrpWorld *world, TrpBaked *baked) {
 }
 
 static TrpProject *project_to_load_from(const TrpWorld *world) {
-    return trp_check_serial(world, "loading a scene") ? trp_project_ensure(world->registry) : NULL;
+    return trp_check_given(NULL, world) && trp_check_serial(world, "loading a scene")
+               ? trp_project_ensure(world->registry)
+               : NULL;
 }
 
 TrpScene *trp_scene_load(TrpWorld *world, const char *path) {

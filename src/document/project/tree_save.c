@@ -61,7 +61,7 @@ static TrpDocument *write_scene(const TrpScene *scene, Written *written) {
 }
 
 TrpDocument *trp_scene_document(const TrpScene *scene) {
-    return write_scene(scene, NULL);
+    return trp_check_given(NULL, scene) ? write_scene(scene, NULL) : NULL;
 }
 
 TrpDocument *trp_prefab_document_(const TrpObject *object, const char *name) {

@@ -1,4 +1,5 @@
 #include "document/project/value_read.h"
+#include "reflect/bounds.h"
 
 #include "document/project/project.h"
 
@@ -139,6 +140,7 @@ static bool read_items(TrpValueReader *reader, const TrpElement *element, const 
     if (trp_type_grows(type) && !trp_value_resize(reader->store, type, value, count)) {
         return out_of_memory(reader);
     }
+    trp_value_start(type, value);
     char *at = trp_value_items(type, value).items;
     bool done = true;
     TRP_EACH_CHILD_TAG (item, element) {
@@ -222,8 +224,11 @@ bool trp_set_read(TrpValueReader *reader, const TrpElement *element, TrpPath pat
     double number = trp_type_is_number(leaf->type) ? trp_number_load(leaf->type, value) : NAN;
     /* A float is compared with its bound as a float holds it: 0.1f is more than 0.1. */
     bool is_float = leaf->type->kind == TRP_TYPE_FLOAT && leaf->type->size == sizeof(float);
-    if (number < (is_float ? (float)leaf->min : leaf->min) ||
-        number > (is_float ? (float)leaf->max : leaf->max)) {
+    if (trp_is_bounded(leaf) && trp_find_bounded_nan(leaf, leaf->type, value) == leaf) {
+        trp_warning_at(reader->document, element, TRP_BAD_VALUE,
+                       "NaN is not within the bounds of '%s'", leaf->name);
+    } else if (number < (is_float ? (float)leaf->min : leaf->min) ||
+               number > (is_float ? (float)leaf->max : leaf->max)) {
         /* It is kept: C may assign any value, and whatever can be saved can be loaded. */
         trp_warning_at(reader->document, element, TRP_BAD_VALUE, "%s is %s for '%s'",
                        trp_element_get(element, "value"),

@@ -30,8 +30,10 @@ typedef enum Difference {
 static Difference compare(TrpValueWriter *writer, const TrpType *type, const void *value,
                           const void *base) {
     Comparison comparison = {.writer = writer};
+    /* With no base, a reader starts from zero, except for a quaternion. */
+    bool starts_as_zero = trp_type_grows(type) || !type->plan_->has_quats;
     if (!(base ? trp_value_compare(type, value, base, same_target, &comparison)
-               : trp_value_is_zero(type, value))) {
+               : starts_as_zero && trp_value_is_zero(type, value))) {
         return DIFFERENT;
     }
     return comparison.lost_target ? SAME_BUT_DANGLING : SAME;

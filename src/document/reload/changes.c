@@ -193,7 +193,11 @@ static bool reload_project(TrpRegistry *registry, Request request) {
 }
 
 bool trp_project_reload(TrpRegistry *registry, const char *const *paths, size_t count) {
-    return trp_check_given(NULL, registry) &&
+    bool is_given = trp_check_given(NULL, registry);
+    for (size_t i = 0; is_given && paths && i < count; i++) {
+        is_given = trp_check_given(&registry->log, paths[i]);
+    }
+    return is_given &&
            reload_project(registry, (Request){.paths = paths, .count = paths ? count : 0});
 }
 

@@ -6,6 +6,9 @@ enum { FIRST_GRANT = 1 << 16, USUAL_STEPS = 50000000 };
 static const int64_t stopped = INT64_MIN / 2;
 
 void trp_graph_debug(TrpWorld *world, const TrpGraphDebugger *debugger) {
+    if (!trp_check_given(NULL, world)) {
+        return;
+    }
     if (trp_check_serial(world, "trp_graph_debug")) {
         world->graph_debugger = debugger;
     }
