@@ -46,11 +46,12 @@ bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits) {
     }
     graph->view =
         graph->element ? trp_graph_inspect(graph->cls, graph->document, graph->element) : NULL;
-    return graph->view || !(graph->element || edits);
+    return graph->view ? trp_use_present_pins(graph, edits) : !(graph->element || edits);
 }
 
 json_t *trp_graph_close(TrpOpenGraph *graph, json_t *result) {
     trp_graph_view_free(graph->view);
+    trp_document_free(graph->copy);
     return result;
 }
 

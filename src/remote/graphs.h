@@ -13,6 +13,7 @@ typedef struct TrpOpenGraph {
     TrpStage *stage;
     const TrpClass *cls;
     TrpDocument *document;
+    TrpDocument *copy; /* see trp_use_present_pins */
     const char *name;
     TrpElement *element; /* NULL for one that is only read, and that the file lacks */
     TrpGraphView *view;  /* likewise */
@@ -34,6 +35,12 @@ TrpEditorFile *trp_call_prefab(TrpCall *call);
 bool trp_graph_open(TrpOpenGraph *graph, TrpCall *call, bool edits);
 /* Gives `result`. */
 json_t *trp_graph_close(TrpOpenGraph *graph, json_t *result);
+
+/* Part of opening: gives wires and values the present names of their pins, so that no method need
+ * know a former one. Unless the request `edits`, that is done in a copy of the document. */
+bool trp_use_present_pins(TrpOpenGraph *graph, bool edits);
+/* By its name or else a former name, or NULL. */
+const TrpPinView *trp_node_pin(const TrpNodeView *node, const char *name, bool is_output);
 
 typedef json_t *TrpGraphEdit(TrpCall *call, TrpOpenGraph *graph);
 /* Opens the graph of the parameters `file` and `graph` for an edit, and closes it afterwards. */

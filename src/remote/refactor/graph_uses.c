@@ -1,4 +1,5 @@
 /* The uses of members in one graph. The graph's checker says what each node and pin means. */
+#include "remote/graphs.h"
 #include "remote/refactor/uses.h"
 
 #include "remote/markup.h"
@@ -58,27 +59,6 @@ static const Node *node_named(const GraphSearch *graph, const char *text) {
     return text ? trp_map_pointer(&graph->nodes, trp_hash(text, strcspn(text, "."), 0)) : NULL;
 }
 
-static bool was_called(const TrpPinView *pin, const char *name) {
-    const char *was = pin->member ? pin->member->was : NULL;
-    for (size_t length; (length = trp_next_word(&was)) != 0; was += length) {
-        if (strncmp(was, name, length) == 0 && (!name[length] || !strcmp(name + length, "_"))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static const TrpPinView *pin_named(const TrpNodeView *node, const char *name, bool is_output) {
-    const TrpPinView *former = NULL;
-    for (const TrpPinView *pin = node->pins; pin < node->pins + node->pin_count; pin++) {
-        if (pin->is_output == is_output && strcmp(pin->name, name) == 0) {
-            return pin;
-        }
-        former = !former && pin->is_output == is_output && was_called(pin, name) ? pin : former;
-    }
-    return former;
-}
-
 static const TrpClass *class_on(const TrpPinView *pin) {
     return pin && pin->type ? pin->type->cls : NULL;
 }
@@ -110,7 +90,7 @@ static const TrpProperty *property_of(const TrpNodeView *node) {
 static void visit_names(const GraphSearch *graph, const Node *node) {
     const TrpUseSearch *search = graph->search;
     const TrpNodeView *view = node->view;
-    const TrpPinView *target = pin_named(view, "target", false);
+    const TrpPinView *target = trp_node_pin(view, "target", false);
     bool names_function =
         has_type(view, "event call call_parent set_timer clear_timer timer_remaining");
     TrpUse use = trp_use_at(search, names_function ? TRP_USE_OF_FUNCTION : TRP_USE_OF_PROPERTY,
@@ -168,7 +148,7 @@ static void visit_pin(GraphSearch *graph, const TrpNodeView *node, TrpElement *e
     const TrpUseSearch *search = graph->search;
     const char *name = trp_element_get(element, attribute) + start;
     bool is_output = strcmp(attribute, "from") == 0;
-    const TrpPinView *pin = pin_named(node, name, is_output);
+    const TrpPinView *pin = trp_node_pin(node, name, is_output);
     const TrpProperty *member = pin ? pin->member : NULL;
     TrpUse use = {TRP_USE_OF_PARAMETER,
                   search->survey->file,
@@ -179,7 +159,7 @@ static void visit_pin(GraphSearch *graph, const TrpNodeView *node, TrpElement *e
                   .reserved = list_reserved(graph, node, is_output)};
     if (has_type(node, "spawn") && !is_output && (member || !pin || !pin->type)) {
         use.kind = TRP_USE_OF_PROPERTY;
-        use.scope = class_on(pin_named(node, "class", false));
+        use.scope = class_on(trp_node_pin(node, "class", false));
         trp_visit_property_use(search, use, member);
     } else if (member && has_type(node, "broadcast")) {
         use.parameter = member->name;
@@ -214,7 +194,7 @@ static const TrpPinView *visit_end(GraphSearch *graph, TrpElement *wire, const c
     if (node) {
         visit_pin(graph, node->view, wire, end, (size_t)(dot + 1 - text));
     }
-    return node ? pin_named(node->view, dot + 1, strcmp(end, "from") == 0) : NULL;
+    return node ? trp_node_pin(node->view, dot + 1, strcmp(end, "from") == 0) : NULL;
 }
 
 static void visit_child(GraphSearch *graph, TrpElement *child) {
