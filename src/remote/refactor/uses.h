@@ -74,7 +74,7 @@ TrpUse trp_use_at(const TrpUseSearch *search, TrpUseKind kind, TrpElement *eleme
 /* These give a use its meaning, which may be NULL, and visit it unless it is empty. */
 void trp_visit_property_use(const TrpUseSearch *search, TrpUse use, const TrpProperty *property);
 void trp_visit_function_use(const TrpUseSearch *search, TrpUse use, const TrpFunction *function);
-void trp_visit_graph_uses(const TrpUseSearch *search, TrpElement *graph);
+void trp_visit_graph_uses(const TrpUseSearch *search, TrpElement *element);
 
 TRP_INLINE const char *trp_use_text(const TrpUse *use) {
     return use->length ? trp_element_get(use->element, use->attribute) + use->start : "";
