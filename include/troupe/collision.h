@@ -16,15 +16,20 @@ TRP_API bool trp_register_collision(TrpRegistry *registry);
 
 /* ---- Shapes ---- */
 
+typedef struct TrpShapeKind TrpShapeKind; /* see shape_kind.h */
+
 /* Abstract. Channels are 32 bits whose meaning the game chooses. Shapes on different actors overlap
- * when each is on some channel that the other does not ignore. */
+ * when each is on some channel that the other does not ignore. A shape blocks a moving one, unless
+ * the mover ignores or only overlaps all its channels, or it only overlaps all the mover's. */
 TRP_LIBRARY_CLASS(TrpShape, TrpComponent);
 struct TrpShape {
     TRP_EXTENDS(TrpShape, TrpComponent);
     TrpVec3 offset;    /* of its centre, in its actor's space */
     uint32_t channels; /* 1 by default */
     uint32_t ignores;
+    uint32_t overlaps; /* the channels that it only overlaps: all of them, for a trigger */
     uint32_t proxy_;
+    const TrpShapeKind *kind; /* its class's `defaults` sets it */
 };
 
 /* Its radius grows by the largest of its actor's three scales. */
@@ -38,20 +43,22 @@ typedef TRP_ARRAY(TrpVec2) TrpOutlinePoints; /* each an (x, z) from its shape's 
 
 /* What a box shape looks like from above. The first three fill its half extents or, if it has four
  * points, the parallelogram with those corners. The last two join its points. */
-typedef enum TrpOutline {
+typedef enum TrpShapeOutline {
     TRP_OUTLINE_RECTANGLE,
     TRP_OUTLINE_ELLIPSE,
     TRP_OUTLINE_CAPSULE,
     TRP_OUTLINE_POLYGON,
     TRP_OUTLINE_POLYLINE
-} TrpOutline;
+} TrpShapeOutline;
+TRP_LIBRARY_TYPE(TrpShapeOutline);
 
 /* It scales along each axis. Under shear it becomes a box around the sheared one. */
 TRP_LIBRARY_CLASS(TrpBoxShape, TrpShape);
 struct TrpBoxShape {
     TRP_EXTENDS(TrpBoxShape, TrpShape);
     TrpVec3 half_extents; /* 0.5 each by default */
-    TrpOutline outline;   /* an import sets these two, so that one class fits whatever is drawn */
+    TrpShapeOutline
+        outline; /* an import sets these two, so that one class fits whatever is drawn */
     TrpOutlinePoints points;
 };
 
@@ -93,6 +100,12 @@ struct TrpTileShape {
     trp_shape_set_offset_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
 #define trp_shape_set_channels(shape, channels, ignores) \
     trp_shape_set_channels_(TRP_UP_(TrpShape, shape), channels, ignores)
+#define trp_shape_set_overlaps(shape, overlaps) \
+    trp_shape_set_overlaps_(TRP_UP_(TrpShape, shape), overlaps)
+/* trp_shape_set_points(shape, points, count) copies them into a box, a polygon or a polyline.
+ * False, with an error, for any other shape or if memory runs out. */
+#define trp_shape_set_points(shape, ...) \
+    trp_shape_set_points_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
 #define trp_sphere_set_radius(sphere, radius) \
     trp_sphere_set_radius_(TRP_UP_(TrpSphereShape, sphere), radius)
 #define trp_box_set_half_extents(box, ...) \
@@ -102,7 +115,7 @@ struct TrpTileShape {
 
 /* ---- Queries ----
  *
- * They see the world as it is now, in a frame or between two, and run no hook. They work in world
+ * They see the world as it is now, in a parallel tick too, and run no hook. They work in world
  * space, and of shapes that are equally near they give the oldest first. One that is given a NaN,
  * an infinite position or a negative size finds nothing, with an error. */
 
@@ -153,7 +166,9 @@ TRP_API TrpRay trp_ray_between(TrpVec3 from, TrpVec3 to);
 /* ---- Moving shapes ----
  *
  * Each takes (shape, motion, filter), and passes over the shape's own actor, the actors below it,
- * and the channels that it ignores. */
+ * and the shapes that do not block it. Those that move the actor run the `hit` hooks of both sides
+ * before they return, and what they cross hears a begin and an end when the frame ends. In a
+ * parallel tick they give their result at once, and the move and its hooks are queued. */
 
 /* What the shape would meet first if it moved by `motion`. It moves nothing. */
 #define trp_sweep(shape, ...) trp_sweep_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
@@ -163,6 +178,8 @@ TRP_API TrpRay trp_ray_between(TrpVec3 from, TrpVec3 to);
 #define trp_slide(shape, ...) trp_slide_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
 /* The same for a game that is seen from above: the actor keeps its height, whatever it meets. */
 #define trp_slide_level(shape, ...) trp_slide_level_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
+/* As trp_slide, but it stops at the first shape in its way. */
+#define trp_sweep_move(shape, ...) trp_sweep_move_(TRP_UP_(TrpShape, shape), __VA_ARGS__)
 
 /* ---- Picking ---- */
 
@@ -188,6 +205,8 @@ TRP_API TrpVec2 trp_camera_project(const TrpCamera *camera, TrpVec3 point);
 
 TRP_API void trp_shape_set_offset_(TrpShape *shape, TrpVec3 offset);
 TRP_API void trp_shape_set_channels_(TrpShape *shape, uint32_t channels, uint32_t ignores);
+TRP_API void trp_shape_set_overlaps_(TrpShape *shape, uint32_t overlaps);
+TRP_API bool trp_shape_set_points_(TrpShape *shape, const TrpVec2 *points, size_t count);
 TRP_API void trp_sphere_set_radius_(TrpSphereShape *sphere, float radius);
 TRP_API void trp_box_set_half_extents_(TrpBoxShape *box, TrpVec3 half_extents);
 TRP_API void trp_capsule_set_size_(TrpCapsuleShape *capsule, float radius, float half_height);
@@ -203,6 +222,7 @@ TRP_API size_t trp_actors_in_box_(TrpWorld *world, TrpVec3 centre, TrpQuat rotat
                                   TrpVec3 half_extents, const TrpFilter *filter,
                                   TrpActorRef *actors, size_t capacity);
 TRP_API TrpHit trp_sweep_(const TrpShape *shape, TrpVec3 motion, const TrpFilter *filter);
+TRP_API TrpHit trp_sweep_move_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter);
 TRP_API TrpHit trp_slide_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter);
 TRP_API TrpHit trp_slide_level_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter);
 TRP_API TrpHit trp_pick_(TrpWorld *world, const TrpCamera *camera, TrpVec2 point,

@@ -17,6 +17,7 @@
 TRP_BEGIN_C
 
 struct TrpActor;
+struct TrpHit;
 typedef struct TrpOldValues TrpOldValues;
 
 typedef enum TrpEndReason {
@@ -57,7 +58,8 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     void (*on_unregister)(T * self); \
     void (*on_restore)(T * self); /* after a snapshot is restored */ \
     void (*begin_overlap)(T * self, struct TrpActor * other); \
-    void (*end_overlap)(T * self, struct TrpActor * other);
+    void (*end_overlap)(T * self, struct TrpActor * other); \
+    void (*hit)(T * self, const struct TrpHit *hit); /* a move was blocked: see collision.h */
 
 /* The options that may follow a property's field. A class's may also have an `.on_change`. */
 #define TRP_PROPERTY_OPTIONS \
@@ -212,6 +214,7 @@ typedef enum TrpHook {
     TRP_HOOK_ON_RESTORE,
     TRP_HOOK_BEGIN_OVERLAP, /* these two: a `TrpActor *` */
     TRP_HOOK_END_OVERLAP,
+    TRP_HOOK_HIT, /* a TrpHit */
     TRP_HOOK_COUNT,
     TRP_HOOK_DEFAULTS,
     TRP_HOOK_MIGRATE, /* its block is a TrpOldValues */
@@ -373,6 +376,7 @@ enum { TRP_STRAY_ };
     TRP_HOOK_THUNK_(T, on_restore, ((T *)self_)) \
     TRP_HOOK_THUNK_(T, begin_overlap, ((T *)self_, *(struct TrpActor **)block_)) \
     TRP_HOOK_THUNK_(T, end_overlap, ((T *)self_, *(struct TrpActor **)block_)) \
+    TRP_HOOK_THUNK_(T, hit, ((T *)self_, (const struct TrpHit *)block_)) \
     TRP_HOOK_THUNK_(T, tick_run, ((T *)self_, ((TrpRun *)block_)->count, \
                                   ((TrpRun *)block_)->stride, ((TrpRun *)block_)->dt)) \
     /* The table is constant, so the compiler can inline the game's tick into this loop. */ \
@@ -400,6 +404,7 @@ enum { TRP_STRAY_ };
         TRP_HOOK_(T, on_restore, ON_RESTORE) \
         TRP_HOOK_(T, begin_overlap, BEGIN_OVERLAP) \
         TRP_HOOK_(T, end_overlap, END_OVERLAP) \
+        TRP_HOOK_(T, hit, HIT) \
         TRP_SIGNATURES_(TRP_DECLARE_FUNCTION_, T, TRP_IS_OVERRIDABLE_, NULL) \
         TRP_ENTRIES_(TRP_ENTRY_, (TRP_INSIDE_, T), __VA_ARGS__) \
     } \

@@ -57,6 +57,7 @@ typedef struct TrpTiledTile {
     bool flip_diagonal; /* done first; on a hexagonal map, a turn of 60 degrees instead */
     bool turn_120;      /* only on a hexagonal map */
 } TrpTiledTile;
+TRP_LIBRARY_TYPE(TrpTiledTile);
 
 typedef enum TrpTiledShapeKind {
     TRP_TILED_RECTANGLE,
@@ -118,17 +119,47 @@ typedef struct TrpTiledChunk {
     TrpString cells;
 } TrpTiledChunk;
 
+/* A cell that play has changed. It names its tileset, so it holds when a patch renumbers gids. */
+typedef struct TrpTiledChange {
+    int32_t x, y;
+    TrpString tileset;
+    uint32_t namesakes_before; /* earlier tilesets with the same name */
+    TrpTiledTile tile;         /* its gid is 1 for the tileset's first tile */
+} TrpTiledChange;
+
+/* Those of one chunk, by y and then x. */
+typedef struct TrpTiledChanges {
+    int32_t x, y;
+    TRP_ARRAY(TrpTiledChange) cells;
+} TrpTiledChanges;
+
 TRP_LIBRARY_CLASS(TrpTiledTileLayer, TrpTiledLayer);
 struct TrpTiledTileLayer {
     TRP_EXTENDS(TrpTiledTileLayer, TrpTiledLayer);
-    int32_t left, top, width, height; /* in cells; all its tiles are inside */
+    int32_t left, top, width, height; /* in cells; all the tiles of its file are inside */
     /* The cells, packed. Read them with trp_tile_at. */
     TRP_ARRAY(uint32_t) palette;
     TRP_ARRAY(TrpTiledChunk) chunks;
+    TRP_ARRAY(TrpTiledChanges) changes;
 };
 
 /* The tile in a cell, which may be anywhere. It unpacks and allocates nothing. */
 TRP_API TrpTiledTile trp_tile_at(const TrpTiledTileLayer *layer, int32_t x, int32_t y);
+/* Changes any cell; a gid of 0 empties it. A tile shape follows at once, and a save keeps only the
+ * changed cells. False, with an error, if the layer's map has no tileset for the gid, in a parallel
+ * tick, or if memory runs out. */
+TRP_API bool trp_set_tile(TrpTiledTileLayer *layer, int32_t x, int32_t y, TrpTiledTile tile);
+
+typedef struct TrpTiledCell {
+    int32_t x, y;
+} TrpTiledCell;
+
+typedef struct TrpTiledArea {
+    TrpTiledCell first, last; /* `last` is before `first` if it is empty */
+} TrpTiledArea;
+
+/* The layer's own rectangle, grown to hold any tiles that play has put outside it. */
+TRP_API TrpTiledArea trp_tile_area(const TrpTiledTileLayer *layer);
 
 /* ---- The map and its tilesets ---- */
 
@@ -183,13 +214,18 @@ struct TrpTiledMap {
     bool infinite, stagger_x, stagger_even;
     TRP_ARRAY(TrpTiledTileset) tilesets; /* by first_gid */
     TrpPropertyEntries extras;
+    uint32_t revision_;
 };
 
+/* The nearest map on the layer's actor or above it. */
+TRP_API TrpTiledMap *trp_map_of(const TrpTiledTileLayer *layer);
 /* The tileset that a gid belongs to, and what that says about the tile; or NULL. */
 TRP_API const TrpTiledTileset *trp_tileset_of(const TrpTiledMap *map, uint32_t gid);
 TRP_API const TrpTiledTileInfo *trp_tile_info(const TrpTiledMap *map, uint32_t gid);
 /* The middle of a cell, in its layer's space, for any orientation. */
 TRP_API TrpVec3 trp_cell_center(const TrpTiledMap *map, int32_t x, int32_t y);
+/* The cell that holds a point of its layer's space. */
+TRP_API TrpTiledCell trp_cell_at(const TrpTiledMap *map, TrpVec3 point);
 
 /* Registers all of the above. Opening a project does this too. */
 TRP_API bool trp_register_tiled(TrpRegistry *registry);

@@ -12,6 +12,7 @@
 #include <troupe/project.h>
 #include <troupe/reload.h>
 #include <troupe/save.h>
+#include <troupe/shape_kind.h>
 #include <troupe/snapshot.h>
 #include <troupe/tiled.h>
 #include <troupe/world.h>

@@ -1,7 +1,7 @@
 /* Rays, and the actors within a volume. */
 #include "collision/query.h"
 
-#include <stdlib.h>
+#include "world/work_list.h"
 
 bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direction, float length) {
     TrpSolid tip = trp_solid_sphere(direction, 0);
@@ -9,20 +9,22 @@ bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direct
                                    filter->also_ignore_count)) {
         return false;
     }
-    if (!trp_solid_is_sound(&search->solid) || !trp_solid_is_sound(&tip) || !(length >= 0)) {
+    if (!trp_solid_is_sound(&search->geometry.solid) || !trp_solid_is_sound(&tip) ||
+        !(length >= 0)) {
         return trp_error(trp_world_log(search->world), TRP_BAD_CALL, TRP_NOWHERE,
                          "a query's position, direction or size is NaN, infinite or beyond 1e15, "
                          "or its size or length is negative");
     }
     search->filter = filter ? *filter : (TrpFilter){0};
     search->filter.channels = search->filter.channels ? search->filter.channels : UINT32_MAX;
-    search->space = trp_space_current(search->world);
+    search->space = search->space ? search->space : trp_space_current(search->world);
     return search->space != NULL;
 }
 
 bool trp_search_accepts(const TrpSearch *search, const TrpProxy *proxy) {
     const TrpFilter *filter = &search->filter;
-    if (!(proxy->channels & filter->channels)) {
+    if (!(proxy->channels & filter->channels) ||
+        (search->mover_channels && !(search->mover_channels & ~proxy->overlaps))) {
         return false;
     }
     const TrpActor *actor = proxy->actor;
@@ -66,21 +68,16 @@ typedef struct Gathering {
     const TrpSearch *search;
     TrpVec3 direction;
     float length;
-    /* Either the nearest hit, or all of them in the world's working space. */
+    /* It keeps the nearest hit, or all of them, or hands each on. */
     const TrpProxy *nearest;
     TrpGap nearest_gap;
-    Found *all;
-    size_t count;
-    bool failed;
+    TrpWorkList all;
+    void (*visit)(void *user, const TrpProxy *proxy, float distance);
+    void *user;
 } Gathering;
 
 static void keep(Gathering *gathering, Found found) {
-    size_t size = (gathering->count + 1) * sizeof found;
-    gathering->all = gathering->failed ? NULL : trp_world_scratch(gathering->search->world, size);
-    gathering->failed = !gathering->all;
-    if (gathering->all) {
-        gathering->all[gathering->count++] = found;
-    }
+    trp_work_list_add(gathering->search->world, &gathering->all, &found, sizeof found);
 }
 
 static int compare_found(const void *left, const void *right) {
@@ -89,15 +86,10 @@ static int compare_found(const void *left, const void *right) {
                                               : trp_compare_seniority(a->seniority, b->seniority);
 }
 
-/* Gives how many there are. */
-static size_t sort_kept(Gathering *gathering) {
-    if (gathering->failed) {
-        return trp_out_of_memory(trp_world_log(gathering->search->world));
-    }
-    if (gathering->count > 1) {
-        qsort(gathering->all, gathering->count, sizeof(Found), compare_found);
-    }
-    return gathering->count;
+/* Free the gathering's list afterwards. */
+static const Found *sort_kept(Gathering *gathering) {
+    return trp_work_list_sort(gathering->search->world, &gathering->all, sizeof(Found),
+                              compare_found);
 }
 
 /* ---- Rays and sweeps ---- */
@@ -108,15 +100,24 @@ static float distance_to(const Gathering *gathering, const TrpProxy *proxy, TrpG
     if (!trp_search_accepts(search, proxy)) {
         return -1;
     }
-    float distance = (float)trp_solid_sweep(&search->solid, gathering->direction,
-                                            gathering->length * (1 + 1e-6), &proxy->solid, gap);
-    if (distance == 0 && search->sliding) {
-        return trp_vec3_dot(gathering->direction, gap->normal) < -1e-5f ? 0 : -1;
+    float distance = (float)trp_geometry_sweep(&search->geometry, gathering->direction,
+                                               gathering->length * (1 + 1e-6), &proxy->geometry,
+                                               search->sliding, gap);
+    return distance <= gathering->length ? distance : -1;
+}
+
+/* What starts inside a shape gets the shortest way out of it. */
+static TrpHit hit_on_way(const TrpSearch *search, const TrpProxy *proxy, TrpGap gap,
+                         float distance) {
+    const TrpGeometry *geometry = &search->geometry;
+    if (distance == 0 && !search->sliding && (geometry->compound || proxy->geometry.compound)) {
+        TrpGap out = trp_compounds_gap(geometry, &proxy->geometry, (TrpWayOut){0});
+        gap = out.width <= 0 ? out : gap;
     }
     if (distance == 0 && !search->mover) {
-        gap->point = search->solid.centre;
+        gap.point = geometry->solid.centre;
     }
-    return distance <= gathering->length ? distance : -1;
+    return trp_hit_on(proxy, &gap, distance);
 }
 
 static float keep_nearest(void *user, uint32_t index) {
@@ -138,28 +139,47 @@ static float keep_each(void *user, uint32_t index) {
     TrpGap gap;
     float distance = distance_to(gathering, proxy, &gap);
     if (distance >= 0) {
-        keep(gathering, (Found){seniority_of(proxy), trp_hit_on(proxy, &gap, distance)});
+        keep(gathering,
+             (Found){seniority_of(proxy), hit_on_way(gathering->search, proxy, gap, distance)});
     }
     return gathering->length;
 }
 
-static Gathering gather_along(const TrpSearch *search, TrpVec3 direction, float length,
-                              float (*visit)(void *user, uint32_t index)) {
+static float visit_each(void *user, uint32_t index) {
+    Gathering *gathering = user;
+    const TrpProxy *proxy = &gathering->search->space->proxies.items[index];
+    TrpGap gap;
+    float distance = distance_to(gathering, proxy, &gap);
+    if (distance >= 0) {
+        gathering->visit(gathering->user, proxy, distance);
+    }
+    return gathering->length;
+}
+
+static void gather_along(Gathering *gathering, TrpVec3 direction, float length,
+                         float (*visit)(void *user, uint32_t index)) {
     /* No two sound solids are further apart than this. */
     const float furthest = 16 * TRP_MAX_COORDINATE;
-    Gathering gathering = {.search = search, .direction = trp_vec3_normalize(direction)};
-    gathering.length = trp_vec3_length(direction) > 0 ? trp_lesser(length, furthest) : 0;
-    TrpBounds bounds = trp_solid_bounds(&search->solid);
-    trp_tree_sweep(&search->space->tree, &bounds, gathering.direction, gathering.length, visit,
-                   &gathering);
-    return gathering;
+    const TrpSearch *search = gathering->search;
+    gathering->direction = trp_vec3_normalize(direction);
+    gathering->length = trp_vec3_length(direction) > 0 ? trp_lesser(length, furthest) : 0;
+    TrpBounds bounds = trp_solid_bounds(&search->geometry.solid);
+    trp_tree_sweep(&search->space->tree, &bounds, gathering->direction, gathering->length,
+                   search->filter.channels, visit, gathering);
 }
 
 TrpHit trp_search_sweep(const TrpSearch *search, TrpVec3 direction, float length) {
-    Gathering gathering = gather_along(search, direction, length, keep_nearest);
+    Gathering gathering = {.search = search};
+    gather_along(&gathering, direction, length, keep_nearest);
     return gathering.nearest
-               ? trp_hit_on(gathering.nearest, &gathering.nearest_gap, gathering.length)
+               ? hit_on_way(search, gathering.nearest, gathering.nearest_gap, gathering.length)
                : (TrpHit){0};
+}
+
+void trp_search_each(const TrpSearch *search, TrpVec3 direction, float length,
+                     void (*visit)(void *user, const TrpProxy *proxy, float distance), void *user) {
+    gather_along(&(Gathering){.search = search, .visit = visit, .user = user}, direction, length,
+                 visit_each);
 }
 
 TrpRay trp_ray_between(TrpVec3 from, TrpVec3 to) {
@@ -171,7 +191,7 @@ TrpHit trp_cast_ray_(TrpWorld *world, TrpRay ray, const TrpFilter *filter) {
     if (!trp_check_given(NULL, world)) {
         return (TrpHit){0};
     }
-    TrpSearch search = {.world = world, .solid = trp_solid_sphere(ray.origin, 0)};
+    TrpSearch search = {.world = world, .geometry.solid = trp_solid_sphere(ray.origin, 0)};
     return trp_search_start(&search, filter, ray.direction, ray.length)
                ? trp_search_sweep(&search, ray.direction, ray.length)
                : (TrpHit){0};
@@ -182,15 +202,18 @@ size_t trp_cast_ray_all_(TrpWorld *world, TrpRay ray, const TrpFilter *filter, T
     if (!trp_check_given(NULL, world) || !trp_check_items(trp_world_log(world), hits, capacity)) {
         return 0;
     }
-    TrpSearch search = {.world = world, .solid = trp_solid_sphere(ray.origin, 0)};
+    TrpSearch search = {.world = world, .geometry.solid = trp_solid_sphere(ray.origin, 0)};
     if (!trp_search_start(&search, filter, ray.direction, ray.length)) {
         return 0;
     }
-    Gathering gathering = gather_along(&search, ray.direction, ray.length, keep_each);
-    size_t count = sort_kept(&gathering);
+    Gathering gathering = {.search = &search};
+    gather_along(&gathering, ray.direction, ray.length, keep_each);
+    const Found *found = sort_kept(&gathering);
+    size_t count = gathering.all.count;
     for (size_t i = 0; i < count && i < capacity; i++) {
-        hits[i] = gathering.all[i].hit;
+        hits[i] = found[i].hit;
     }
+    trp_work_list_free(world, &gathering.all);
     return count;
 }
 
@@ -200,7 +223,8 @@ static void keep_if_touching(void *user, uint32_t index) {
     Gathering *gathering = user;
     const TrpSearch *search = gathering->search;
     const TrpProxy *proxy = &search->space->proxies.items[index];
-    if (trp_search_accepts(search, proxy) && trp_solids_touch(&search->solid, &proxy->solid)) {
+    if (trp_search_accepts(search, proxy) &&
+        trp_geometries_touch(&search->geometry, &proxy->geometry)) {
         keep(gathering, (Found){trp_seniority(search->world, &proxy->actor->super),
                                 {.actor = trp_ref(TrpActor, proxy->actor)}});
     }
@@ -208,7 +232,7 @@ static void keep_if_touching(void *user, uint32_t index) {
 
 static size_t actors_in(TrpWorld *world, TrpSolid solid, const TrpFilter *filter,
                         TrpActorRef *actors, size_t capacity) {
-    TrpSearch search = {.world = world, .solid = solid};
+    TrpSearch search = {.world = world, .geometry.solid = solid};
     if (!trp_search_start(&search, filter, trp_vec3(0, 0, 0), 0)) {
         return 0;
     }
@@ -217,12 +241,14 @@ static size_t actors_in(TrpWorld *world, TrpSolid solid, const TrpFilter *filter
     trp_tree_query(&search.space->tree, &bounds, search.filter.channels, keep_if_touching,
                    &gathering);
     size_t count = 0;
-    for (size_t i = 0, shapes = sort_kept(&gathering); i < shapes; i++) {
-        TrpActorRef actor = gathering.all[i].hit.actor;
-        if ((!i || !trp_ref_equal(actor, gathering.all[i - 1].hit.actor)) && count++ < capacity) {
+    const Found *found = sort_kept(&gathering);
+    for (size_t i = 0; i < gathering.all.count; i++) {
+        TrpActorRef actor = found[i].hit.actor;
+        if ((!i || !trp_ref_equal(actor, found[i - 1].hit.actor)) && count++ < capacity) {
             actors[count - 1] = actor;
         }
     }
+    trp_work_list_free(world, &gathering.all);
     return count;
 }
 

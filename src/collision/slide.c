@@ -1,42 +1,66 @@
 /* Moving a shape among others. */
+#include "collision/move.h"
 #include "collision/query.h"
 
-enum { MOST_PUSHES = 8, MOST_WALLS = 4 };
+enum { MOST_PUSHES = 8 };
 
-static bool start(TrpSearch *search, const TrpShape *shape, TrpVec3 motion,
+/* Close the mover afterwards, whatever this gives. */
+static bool start(TrpSearch *search, TrpMover *mover, const TrpShape *shape, TrpVec3 motion,
                   const TrpFilter *filter) {
-    *search = (TrpSearch){.world = trp_live_world(shape), .mover = trp_parent(shape)};
-    if (!search->world) {
+    mover->allocator = NULL;
+    search->world = trp_live_world(shape);
+    search->space = search->world ? trp_space_current(search->world) : NULL;
+    if (!search->space) {
         return false;
     }
-    search->solid = trp_shape_solid(shape, search->mover);
-    if (!trp_solid_is_sound(&search->solid)) {
-        return false; /* the space warns of that, once */
+    search->mover = trp_parent(shape);
+    search->mover_channels = shape->channels;
+    search->sliding = false;
+    TrpMatrix place = trp_shape_place(shape, search->mover);
+    if (!trp_mover_open(mover, search->space, shape, &place)) {
+        return false; /* if it is not sound, the space has warned of that */
     }
-    bool started = trp_search_start(search, filter, motion, 0);
-    search->filter.channels &= ~shape->ignores;
-    return started;
+    search->geometry = mover->geometry;
+    if (!trp_search_start(search, filter, motion, 0)) {
+        return false;
+    }
+    search->filter.channels &= ~(shape->ignores | shape->overlaps);
+    return true;
 }
 
 TrpHit trp_sweep_(const TrpShape *shape, TrpVec3 motion, const TrpFilter *filter) {
     TrpSearch search;
-    return start(&search, shape, motion, filter)
-               ? trp_search_sweep(&search, motion, trp_vec3_length(motion))
-               : (TrpHit){0};
+    TrpMover mover;
+    TrpHit hit = start(&search, &mover, shape, motion, filter)
+                     ? trp_search_sweep(&search, motion, trp_vec3_length(motion))
+                     : (TrpHit){0};
+    trp_mover_close(&mover);
+    return hit;
 }
 
 typedef struct Slide {
     TrpSearch search;
-    bool level;
+    bool level, is_wedged;
     float skin; /* the gap that it keeps: too small to see, and too large for rounding to close */
     const TrpProxy *deepest;
     TrpGap deepest_gap;
-    TrpHit first_hit;
+    TrpMove move;
 } Slide;
 
-static void move(Slide *slide, TrpVec3 direction, float distance) {
-    TrpVec3 *centre = &slide->search.solid.centre;
-    *centre = trp_vec3_add(*centre, trp_vec3_scale(direction, distance));
+static TrpVec3 advance(Slide *slide, TrpVec3 direction, float distance) {
+    TrpVec3 step = trp_vec3_scale(direction, distance);
+    trp_geometry_move(&slide->search.geometry, step);
+    return step;
+}
+
+static void note_hit(Slide *slide, TrpHit hit) {
+    TrpMove *move = &slide->move;
+    for (uint32_t i = 0; i < move->hit_count; i++) {
+        if (trp_ref_equal(move->hits[i].shape, hit.shape)) {
+            return;
+        }
+    }
+    move->hits[move->hit_count++] = hit;
 }
 
 /* The part of a vector that the shape is free to follow. */
@@ -50,7 +74,8 @@ static void keep_deepest(void *user, uint32_t index) {
     if (!trp_search_accepts(&slide->search, proxy)) {
         return;
     }
-    TrpGap gap = trp_solids_gap(&slide->search.solid, &proxy->solid);
+    TrpGap gap = trp_geometries_gap(&slide->search.geometry, &proxy->geometry,
+                                    (TrpWayOut){slide->skin / 2, slide->level, slide->is_wedged});
     bool is_floor = trp_vec3_length(free_part(slide, gap.normal)) < 0.1f;
     if (gap.width < slide->skin / 2 && !is_floor &&
         trp_is_nearer(proxy, (float)gap.width, slide->deepest, (float)slide->deepest_gap.width)) {
@@ -61,10 +86,11 @@ static void keep_deepest(void *user, uint32_t index) {
 
 static void push_out(Slide *slide) {
     for (int push = 0; push < MOST_PUSHES; push++) {
-        TrpSolid padded = slide->search.solid;
+        TrpSolid padded = slide->search.geometry.solid;
         padded.radius += slide->skin;
         TrpBounds bounds = trp_solid_bounds(&padded);
         slide->deepest = NULL;
+        slide->is_wedged = push >= MOST_PUSHES / 2;
         trp_tree_query(&slide->search.space->tree, &bounds, slide->search.filter.channels,
                        keep_deepest, slide);
         if (!slide->deepest) {
@@ -72,9 +98,11 @@ static void push_out(Slide *slide) {
         }
         const TrpGap *gap = &slide->deepest_gap;
         TrpVec3 out = free_part(slide, gap->normal);
-        move(slide, out, (slide->skin - (float)gap->width) / trp_vec3_dot(out, out));
-        if (!slide->first_hit.found && gap->width <= 0) {
-            slide->first_hit = trp_hit_on(slide->deepest, gap, 0);
+        TrpVec3 step =
+            advance(slide, out, (slide->skin - (float)gap->width) / trp_vec3_dot(out, out));
+        slide->move.push = trp_vec3_add(slide->move.push, step);
+        if (!slide->move.hit_count && gap->width <= 0) {
+            note_hit(slide, trp_hit_on(slide->deepest, gap, 0));
         }
     }
 }
@@ -83,9 +111,9 @@ static TrpVec3 along_wall(TrpVec3 motion, TrpVec3 normal) {
     return trp_vec3_subtract(motion, trp_vec3_scale(normal, trp_vec3_dot(motion, normal)));
 }
 
-static void glide(Slide *slide, TrpVec3 wanted) {
+static void glide(Slide *slide, TrpVec3 wanted, int most_walls) {
     TrpVec3 motion = wanted, last_wall = {0};
-    for (int walls = 0; walls < MOST_WALLS && trp_vec3_dot(motion, wanted) > 0; walls++) {
+    for (int walls = 0; walls < most_walls && trp_vec3_dot(motion, wanted) > 0; walls++) {
         TrpVec3 direction = trp_vec3_normalize(motion);
         float length = trp_vec3_length(motion);
         /* It looks a skin further, so that it does not end up closer than that. */
@@ -93,11 +121,13 @@ static void glide(Slide *slide, TrpVec3 wanted) {
         float closing = -trp_vec3_dot(direction, hit.normal);
         float clear = closing > 0 ? hit.distance - slide->skin / closing : hit.distance;
         float gone = hit.found ? trp_lesser(trp_greater(clear, 0), length) : length;
-        move(slide, direction, gone);
+        TrpMove *move = &slide->move;
+        move->legs[move->leg_count++] = advance(slide, direction, gone);
+        move->length += gone;
         if (!hit.found) {
             return;
         }
-        slide->first_hit = slide->first_hit.found ? slide->first_hit : hit;
+        note_hit(slide, hit);
         TrpVec3 wall = trp_vec3_normalize(free_part(slide, hit.normal));
         TrpVec3 rest = trp_vec3_scale(direction, length - gone);
         motion = along_wall(rest, wall);
@@ -110,31 +140,44 @@ static void glide(Slide *slide, TrpVec3 wanted) {
     }
 }
 
-static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter, bool level) {
-    Slide slide = {.level = level};
+static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter, bool level,
+                          int most_walls) {
+    Slide slide;
+    TrpMover mover;
+    slide.level = level;
     motion = free_part(&slide, motion);
-    if (!start(&slide.search, shape, motion, filter)) {
-        return slide.first_hit;
+    if (!start(&slide.search, &mover, shape, motion, filter)) {
+        trp_mover_close(&mover);
+        return (TrpHit){0};
     }
-    const TrpSolid *solid = &slide.search.solid;
+    const TrpSolid *solid = &slide.search.geometry.solid;
     TrpVec3 from = solid->centre;
-    float size = solid->radius + solid->half[0] + solid->half[1] + solid->half[2];
-    slide.skin = size * 1e-3f + trp_vec3_length(from) * 5e-7f + 1e-6f;
+    TrpMove *move = &slide.move;
+    move->push = trp_vec3(0, 0, 0);
+    move->length = 0;
+    move->radius = mover.geometry.compound ? 0 : solid->radius;
+    move->leg_count = move->hit_count = 0;
+    slide.deepest_gap.width = 0;
+    slide.skin = trp_solid_size(solid) * 1e-3f + trp_vec3_length(from) * 5e-7f + 1e-6f;
     slide.search.sliding = true;
     push_out(&slide);
-    glide(&slide, motion);
+    glide(&slide, motion, most_walls);
+    trp_mover_close(&mover);
     TrpVec3 moved = trp_vec3_subtract(solid->centre, from);
-    if (trp_vec3_dot(moved, moved) > 0) {
-        TrpActor *actor = trp_parent(shape);
-        trp_set_world_position(actor, trp_vec3_add(trp_world_position(actor), moved));
-    }
-    return slide.first_hit;
+    move->has_moved = trp_vec3_dot(moved, moved) > 0;
+    move->position = trp_vec3_add(trp_world_position(slide.search.mover), moved);
+    trp_move_make(slide.search.space, shape, move);
+    return move->hit_count ? move->hits[0] : (TrpHit){0};
+}
+
+TrpHit trp_sweep_move_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter) {
+    return slide_shape(shape, motion, filter, false, 1);
 }
 
 TrpHit trp_slide_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter) {
-    return slide_shape(shape, motion, filter, false);
+    return slide_shape(shape, motion, filter, false, TRP_MOST_WALLS);
 }
 
 TrpHit trp_slide_level_(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter) {
-    return slide_shape(shape, motion, filter, true);
+    return slide_shape(shape, motion, filter, true, TRP_MOST_WALLS);
 }

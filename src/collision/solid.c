@@ -56,7 +56,7 @@ bool trp_solid_is_sound(const TrpSolid *solid) {
 
 TrpBounds trp_solid_bounds(const TrpSolid *solid) {
     const float centre[] = {solid->centre.x, solid->centre.y, solid->centre.z};
-    float size = solid->radius + solid->half[0] + solid->half[1] + solid->half[2];
+    float size = trp_solid_size(solid);
     float padded = solid->radius + size * 1e-5f + 1e-18f;
     float reach[] = {padded, padded, padded};
     for (int i = 0; solid->core != TRP_CORE_POINT && i < 3; i++) {

@@ -5,16 +5,7 @@
 
 #include "collision/bounds.h"
 
-typedef enum TrpCore { TRP_CORE_POINT, TRP_CORE_SEGMENT, TRP_CORE_BOX } TrpCore;
-
-/* A segment lies along the first axis. What a core does not use is zero. */
-typedef struct TrpSolid {
-    TrpCore core;
-    TrpVec3 centre;
-    float radius;
-    float half[3];
-    TrpVec3 axes[3]; /* of unit length, at right angles */
-} TrpSolid;
+#include <troupe/shape_kind.h>
 
 typedef struct TrpGap {
     double width;   /* below zero by the depth of an overlap */
@@ -22,11 +13,26 @@ typedef struct TrpGap {
     TrpVec3 point;  /* on the second */
 } TrpGap;
 
-TrpSolid trp_solid_sphere(TrpVec3 centre, float radius);
-/* `reach` leads from the centre to the centre of a round end. */
-TrpSolid trp_solid_capsule(TrpVec3 centre, TrpVec3 reach, float radius);
-/* The box around a box that `place` has moved, which is the same box unless it was sheared. */
-TrpSolid trp_solid_box(const TrpMatrix *place, TrpVec3 half_extents);
+/* Whether a motion closes the gap, rather than running along it or away. */
+TRP_INLINE bool trp_goes_into(TrpVec3 direction, const TrpGap *gap) {
+    return trp_vec3_dot(direction, gap->normal) < -1e-5f;
+}
+
+/* Of two unit vectors. */
+TRP_INLINE bool trp_is_same_way(TrpVec3 a, TrpVec3 b) {
+    TrpVec3 difference = trp_vec3_subtract(a, b);
+    return trp_vec3_dot(difference, difference) < 1e-10f;
+}
+
+/* About how far rounding can have moved a point. */
+TRP_INLINE float trp_rounding_at(TrpVec3 point) {
+    return (fabsf(point.x) + fabsf(point.y) + fabsf(point.z)) * 1.2e-7f + 1e-30f;
+}
+
+/* No part of it is further than this from its centre. */
+TRP_INLINE float trp_solid_size(const TrpSolid *solid) {
+    return solid->radius + solid->half[0] + solid->half[1] + solid->half[2];
+}
 
 /* False if any part is NaN, negative where it is a size, or too large to work with. */
 bool trp_solid_is_sound(const TrpSolid *solid);

@@ -41,10 +41,6 @@ static void remove_pair(TrpSpace *space, uint32_t end) {
     trp_pairs_give_back(&space->pairs, end);
 }
 
-static bool may_overlap(const TrpProxy *a, const TrpProxy *b) {
-    return a->actor != b->actor && (a->channels & ~b->ignores) && (b->channels & ~a->ignores);
-}
-
 typedef struct Search {
     TrpWorld *world;
     uint32_t index;
@@ -55,7 +51,7 @@ static void pair_with(void *user, uint32_t index) {
     Search *search = user;
     TrpSpace *space = space_of(search->world);
     TrpProxy *proxy = &space->proxies.items[search->index], *other = &space->proxies.items[index];
-    if (other->is_neighbour || !may_overlap(proxy, other)) {
+    if (other->is_neighbour || !trp_may_overlap(proxy, other)) {
         return;
     }
     if (!trp_pairs_reserve(&search->world->allocator, &space->pairs)) {
@@ -73,7 +69,7 @@ static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
         next = trp_pair_end(&space->pairs, end)->next;
         TrpProxy *other = proxy_at_end(space, end ^ 1);
         other->is_neighbour =
-            may_overlap(proxy, other) && trp_bounds_meet(&proxy->loose, &other->loose);
+            trp_may_overlap(proxy, other) && trp_bounds_meet(&proxy->loose, &other->loose);
         if (!other->is_neighbour) {
             remove_pair(space, end);
         }
@@ -94,7 +90,7 @@ static bool test_neighbours(TrpSpace *space, const TrpProxy *proxy) {
     for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
         const TrpProxy *other = proxy_at_end(space, end ^ 1);
         if (!other->moved &&
-            !set_touching(space, end, trp_solids_touch(&proxy->solid, &other->solid))) {
+            !set_touching(space, end, trp_geometries_touch(&proxy->geometry, &other->geometry))) {
             return false;
         }
     }
@@ -117,7 +113,9 @@ static void update_contacts(TrpWorld *world, float dt) {
 }
 
 static bool report_contacts(TrpWorld *world, const TrpActor *actor) {
-    update_contacts(world, 0);
+    if (!trp_in_parallel(world)) {
+        update_contacts(world, 0);
+    }
     return trp_component(TrpShape, actor) != NULL;
 }
 
@@ -142,31 +140,64 @@ static void loosen(TrpBounds *bounds, TrpVec3 step) {
     }
 }
 
-static void warn_of(const TrpWorld *world, const TrpShape *shape) {
-    TrpBuffer address = {.allocator = world->heap.source};
-    trp_address(shape, NULL, &address);
-    trp_warning(trp_world_log(world), TRP_BAD_SHAPE, TRP_NOWHERE,
-                "the %s '%s' has a position, rotation, scale or size that is NaN, infinite or "
-                "beyond 1e15, or a negative size; it is left out until that is mended",
-                trp_class_name(trp_class_of(TrpShape, shape).cls), trp_buffer_text(&address));
-    trp_buffer_free(&address);
+/* Warns once, until the shape has been without a fault. */
+static void note_fault(const TrpWorld *world, TrpProxy *proxy, const char *fault) {
+    if (fault && !proxy->warned) {
+        TrpBuffer address = {.allocator = world->heap.source};
+        trp_address(proxy->shape, NULL, &address);
+        trp_warning(trp_world_log(world), TRP_BAD_SHAPE, TRP_NOWHERE, "the %s '%s' %s",
+                    trp_class_name(trp_class_of(TrpShape, proxy->shape).cls),
+                    trp_buffer_text(&address), fault);
+        trp_buffer_free(&address);
+    }
+    proxy->warned = fault != NULL;
+}
+
+static void drop_compound(TrpWorld *world, TrpProxy *proxy) {
+    if (proxy->geometry.compound) {
+        trp_compound_free(proxy->geometry.compound, &world->allocator);
+        trp_delete(&world->allocator, proxy->geometry.compound);
+        proxy->geometry.compound = NULL;
+    }
+}
+
+/* False if memory runs out. */
+static bool update_compound(TrpWorld *world, TrpProxy *proxy) {
+    TrpCompound *compound = proxy->geometry.compound;
+    compound = proxy->geometry.compound =
+        compound ? compound : trp_new(&world->allocator, TrpCompound);
+    return compound && (trp_compound_is_current(compound, proxy->shape) ||
+                        trp_compound_prepare(compound, &world->allocator, proxy->shape));
 }
 
 /* False if memory runs out. */
 static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     TrpProxy *proxy = &space->proxies.items[index];
     const TrpShape *shape = proxy->shape;
-    TrpSolid solid = trp_shape_solid(shape, proxy->actor);
+    const TrpShapeKind *kind = trp_kind_of(shape);
+    TrpMatrix place = trp_shape_place(shape, proxy->actor);
     if (!(proxy->actor->flags_ & TRP_TRANSFORM_CACHED)) {
         return false; /* its next move would go unheard */
     }
+    if (!kind->parts) {
+        drop_compound(world, proxy);
+    } else if (!update_compound(world, proxy)) {
+        return false;
+    }
+    TrpCompound *compound = proxy->geometry.compound;
+    TrpSolid solid =
+        compound ? trp_compound_place(compound, &place) : kind->solid(shape, &place, NULL);
     if (!trp_solid_is_sound(&solid)) {
-        if (!proxy->warned) {
-            warn_of(world, shape);
-        }
-        proxy->warned = true;
+        note_fault(world, proxy,
+                   "has a position, rotation, scale or size that is NaN, infinite or beyond 1e15, "
+                   "or a negative size; it is left out until that is mended");
         withdraw(world, space, index);
         return true;
+    }
+    if (compound) {
+        note_fault(world, proxy, compound->fault);
+    } else {
+        proxy->warned = false;
     }
     TrpBounds bounds = trp_solid_bounds(&solid);
     bool present = trp_tree_has(&space->tree, index);
@@ -174,7 +205,7 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
         !trp_bounds_hold(&proxy->loose, &bounds) ||
         trp_bounds_size(&proxy->loose) > 4 * trp_bounds_size(&bounds)) {
         if (present) { /* most shapes never move, and those keep tight bounds */
-            loosen(&bounds, trp_vec3_subtract(solid.centre, proxy->solid.centre));
+            loosen(&bounds, trp_vec3_subtract(solid.centre, proxy->geometry.solid.centre));
         }
         if (!trp_tree_put(&space->tree, &world->allocator, index, &bounds, shape->channels)) {
             return false;
@@ -185,8 +216,8 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     proxy->strayed |= proxy->ignores != shape->ignores;
     proxy->channels = shape->channels;
     proxy->ignores = shape->ignores;
-    proxy->solid = solid;
-    proxy->warned = false;
+    proxy->overlaps = shape->overlaps;
+    proxy->geometry.solid = solid;
     if (!proxy->moved) {
         proxy->moved = true;
         space->moved.items[space->moved.count++] = index;
@@ -225,7 +256,18 @@ void trp_space_update(TrpShape *shape) {
     }
 }
 
-/* Where an object was still has its handle. */
+void trp_shape_changed_(TrpShape *shape) {
+    TrpWorld *world = trp_live_world(shape);
+    if (world && shape->proxy_ && trp_may_change_shape(shape)) {
+        TrpCompound *compound = space_of(world)->proxies.items[shape->proxy_].geometry.compound;
+        if (compound) {
+            compound->is_current = false;
+        }
+        trp_space_update(shape);
+    }
+}
+
+/* Where an object was still has its handle. What a compound was made from may have changed. */
 void trp_space_follow_reload(TrpWorld *world) {
     const TrpSpace *space = space_of(world);
     for (uint32_t i = 0; space && i < space->proxies.count; i++) {
@@ -234,6 +276,9 @@ void trp_space_follow_reload(TrpWorld *world) {
             proxy->shape =
                 (TrpShape *)trp_resolve_(world, trp_up(TrpObject, proxy->shape)->handle_);
             proxy->actor = trp_parent(proxy->shape);
+        }
+        if (proxy->geometry.compound) {
+            trp_shape_changed(proxy->shape);
         }
     }
 }
@@ -250,6 +295,10 @@ static void update_shapes_of(TrpWorld *world, TrpActor *actor, TrpObject *change
     }
 }
 
+static void settle(TrpWorld *world) {
+    update_contacts(world, 0);
+}
+
 /* Makes the space if need be, and takes in the shapes that it has missed for want of memory. */
 static bool complete(TrpWorld *world) {
     TrpSystem *system = &world->systems[TRP_SYSTEM_COLLISION];
@@ -261,6 +310,7 @@ static bool complete(TrpWorld *world) {
     if (!space) {
         return false;
     }
+    system->before_parallel = settle;
     TRP_EACH (TrpShape, shape, world) {
         if (!shape->proxy_ && (trp_up(TrpObject, shape)->state_ & TRP_REGISTERED) &&
             !add_proxy(world, space, shape)) {
@@ -285,6 +335,7 @@ void trp_space_remove(TrpShape *shape) {
     TrpSpace *space = space_of(world);
     if (shape->proxy_) {
         withdraw(world, space, shape->proxy_);
+        drop_compound(world, &space->proxies.items[shape->proxy_]);
         space->proxies.items[shape->proxy_].shape = NULL;
         space->proxies.items[shape->proxy_].first_end = space->first_unused;
         space->first_unused = shape->proxy_;
@@ -293,8 +344,12 @@ void trp_space_remove(TrpShape *shape) {
 }
 
 TrpSpace *trp_space_current(TrpWorld *world) {
-    if (!trp_check_serial(world, "a collision query")) {
-        return NULL;
+    TrpSpace *ready = space_of(world);
+    if (ready && ready->complete && !ready->stale.count) {
+        return ready;
+    }
+    if (trp_in_parallel(world)) {
+        return NULL; /* there are no shapes, or `settle` has reported that memory ran out */
     }
     bool done = (space_of(world) && space_of(world)->complete) || complete(world);
     TrpSpace *space = space_of(world);

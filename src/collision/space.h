@@ -3,7 +3,7 @@
 #ifndef TRP_COLLISION_SPACE_H
 #define TRP_COLLISION_SPACE_H
 
-#include "collision/solid.h"
+#include "collision/geometry.h"
 #include "collision/tree.h"
 #include "world/overlap.h"
 #include "world/pairs.h"
@@ -13,15 +13,17 @@
 /* What the space knows of one shape. */
 typedef struct TrpProxy {
     TrpActor *actor;
-    uint32_t channels, ignores;
+    uint32_t channels, ignores, overlaps;
     uint32_t first_end; /* of its pairs; in an unused proxy, the next unused */
     bool stale, moved;  /* whether it is in those lists, which outlives its shape */
     bool strayed;       /* its neighbours may have changed */
     bool is_neighbour;  /* of the proxy whose pairs are being found */
     bool warned;
-    TrpSolid solid;
-    TrpBounds loose; /* as in the tree, with room to move */
-    TrpShape *shape; /* NULL in an unused proxy */
+    TrpGeometry geometry;
+    TrpBounds loose;       /* as in the tree, with room to move */
+    float travelled;       /* by slides, in the frame `travel_frame` */
+    uint32_t travel_frame; /* its low bits */
+    TrpShape *shape;       /* NULL in an unused proxy */
 } TrpProxy;
 
 typedef struct TrpSpace {
@@ -33,11 +35,18 @@ typedef struct TrpSpace {
     /* Those whose solids are out of date, and those whose contacts are. Each has room for all. */
     TRP_ARRAY(uint32_t) stale;
     TRP_ARRAY(uint32_t) moved;
-    bool complete;                /* every registered shape has a proxy */
-    TRP_ARRAY(TrpActorRef) found; /* the last array that was lent to a graph */
+    struct TrpHitDelivery *delivering; /* the innermost hit whose hooks are running */
+    bool complete;                     /* every registered shape has a proxy */
+    TRP_ARRAY(TrpActorRef) found;      /* the last array that was lent to a graph */
 } TrpSpace;
 
-/* The space, with every solid up to date. NULL, with an error, if memory runs out. */
+/* Whether each is on a channel that the other does not ignore. */
+TRP_INLINE bool trp_may_overlap(const TrpProxy *a, const TrpProxy *b) {
+    return a->actor != b->actor && (a->channels & ~b->ignores) && (b->channels & ~a->ignores);
+}
+
+/* The space, with every solid up to date. NULL, with an error, if memory runs out; and in a
+ * parallel tick, if there has never been a shape. */
 TrpSpace *trp_space_current(TrpWorld *world);
 
 /* A shape's on_register, on_change and on_unregister. */
@@ -48,7 +57,26 @@ void trp_space_remove(TrpShape *shape);
 /* After a reload, which may have moved objects in memory. */
 void trp_space_follow_reload(TrpWorld *world);
 
-/* Where a live shape is now. It may not be sound. (shapes.c) */
-TrpSolid trp_shape_solid(const TrpShape *shape, const TrpActor *actor);
+/* False for what is no shape and, with an error, in a parallel tick. (shapes.c) */
+bool trp_may_change_shape(const TrpShape *shape);
+
+/* A live shape's geometry as it is now, whether or not the space has it. It must not be moved in
+ * memory. (mover.c) */
+typedef struct TrpMover {
+    TrpGeometry geometry;
+    TrpCompound compound;
+    const TrpAllocator *allocator; /* of the compound's data, unless that is the space's */
+} TrpMover;
+
+/* `space` is current, or NULL. False if the shape is not sound or, with an error, if memory runs
+ * out. Close it either way. */
+bool trp_mover_open(TrpMover *mover, const TrpSpace *space, const TrpShape *shape,
+                    const TrpMatrix *place);
+
+TRP_INLINE void trp_mover_close(TrpMover *mover) {
+    if (mover->allocator) {
+        trp_compound_free(&mover->compound, mover->allocator);
+    }
+}
 
 #endif

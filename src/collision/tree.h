@@ -34,13 +34,13 @@ bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
 /* It cannot fail: without memory, it merely leaves the tree less tidy. */
 void trp_tree_remove(TrpTree *tree, const TrpAllocator *allocator, uint32_t item);
 
-/* These two visit items in an order that must never decide behaviour. The visitor must not change
- * the tree. A query passes over the items that are on none of its channels. */
+/* These two visit items in an order that must never decide behaviour, and pass over those that are
+ * on none of the channels. The visitor must not change the tree. */
 void trp_tree_query(const TrpTree *tree, const TrpBounds *bounds, uint32_t channels,
                     void (*visit)(void *user, uint32_t item), void *user);
 /* Visits what `bounds` meets as it moves along a unit direction, nearer items first on the whole.
  * The visitor gives the length that is still of interest. */
 void trp_tree_sweep(const TrpTree *tree, const TrpBounds *bounds, TrpVec3 direction, float length,
-                    float (*visit)(void *user, uint32_t item), void *user);
+                    uint32_t channels, float (*visit)(void *user, uint32_t item), void *user);
 
 #endif

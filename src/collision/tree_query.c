@@ -70,7 +70,7 @@ static uint32_t lanes_on_path(const TrpTreeNode *node, const Path *path, float l
 }
 
 void trp_tree_sweep(const TrpTree *tree, const TrpBounds *bounds, TrpVec3 direction, float length,
-                    float (*visit)(void *user, uint32_t item), void *user) {
+                    uint32_t channels, float (*visit)(void *user, uint32_t item), void *user) {
     const float parts[] = {direction.x, direction.y, direction.z};
     Path path;
     for (int axis = 0; axis < 3; axis++) {
@@ -91,6 +91,9 @@ void trp_tree_sweep(const TrpTree *tree, const TrpBounds *bounds, TrpVec3 direct
         uint32_t first = count, lanes = lanes_on_path(node, &path, length, distances);
         for (; lanes; lanes &= lanes - 1) {
             uint32_t lane = trp_lowest_bit(lanes);
+            if (!(node->channels[lane] & channels)) {
+                continue;
+            }
             if (node->level) {
                 uint32_t at = count++;
                 for (; at > first && pending[at - 1].distance < distances[lane]; at--) {

@@ -72,4 +72,10 @@ TRP_INLINE TrpTiledTile trp_tile_unpack(uint32_t bits) {
                           bits >> 28 & 1};
 }
 
+TRP_INLINE uint32_t trp_tile_pack(TrpTiledTile tile) {
+    uint32_t flags = (uint32_t)(tile.flip_horizontal << 3 | tile.flip_vertical << 2 |
+                                tile.flip_diagonal << 1 | tile.turn_120);
+    return tile.gid ? flags << 28 | (tile.gid & TRP_GID_MASK) : 0;
+}
+
 #endif

@@ -1,7 +1,6 @@
 /* The classes of an imported Tiled map. */
 #include "base/report.h"
-
-#include <troupe/tiled.h>
+#include "gameplay/tile_cells.h"
 
 /* The members have Tiled's own spelling. */
 TRP_DEFINE_ENUM(TrpEntryType,
@@ -103,13 +102,48 @@ TRP_DEFINE_STRUCT(TrpTiledChunk,
     TRP_PROPERTY(TrpTiledChunk, y),
     TRP_PROPERTY(TrpTiledChunk, cells));
 
+TRP_DEFINE_STRUCT(TrpTiledChange,
+    TRP_PROPERTY(TrpTiledChange, x),
+    TRP_PROPERTY(TrpTiledChange, y),
+    TRP_PROPERTY(TrpTiledChange, tileset),
+    TRP_PROPERTY(TrpTiledChange, namesakes_before),
+    TRP_PROPERTY_OF(TrpTiledChange, tile, TrpTiledTile));
+
+TRP_DEFINE_STRUCT(TrpTiledChanges,
+    TRP_PROPERTY(TrpTiledChanges, x),
+    TRP_PROPERTY(TrpTiledChanges, y),
+    TRP_ARRAY_OF(TrpTiledChanges, cells, TrpTiledChange));
+
+TRP_DEFINE_STRUCT(TrpTiledCell,
+    TRP_PROPERTY(TrpTiledCell, x),
+    TRP_PROPERTY(TrpTiledCell, y));
+
+/* For graphs, which work in world space. */
+static TrpTiledCell cell_at(const TrpTiledTileLayer *self, TrpVec3 point) {
+    TrpMatrix place = trp_world_transform(trp_parent(self)), inverse;
+    return trp_matrix_invert(&place, &inverse)
+               ? trp_cell_at(trp_map_of(self), trp_matrix_point(&inverse, point))
+               : (TrpTiledCell){0, 0};
+}
+
+static TrpVec3 cell_center(const TrpTiledTileLayer *self, int32_t x, int32_t y) {
+    TrpMatrix place = trp_world_transform(trp_parent(self));
+    return trp_matrix_point(&place, trp_cell_center(trp_map_of(self), x, y));
+}
+
+#define CELLS .on_change = trp_tile_layer_changed
 TRP_DEFINE(TrpTiledTileLayer,
-    TRP_PROPERTIES(TRP_PROPERTY(TrpTiledTileLayer, left),
-                   TRP_PROPERTY(TrpTiledTileLayer, top),
-                   TRP_PROPERTY(TrpTiledTileLayer, width),
-                   TRP_PROPERTY(TrpTiledTileLayer, height),
-                   TRP_ARRAY_OF(TrpTiledTileLayer, palette, uint32_t),
-                   TRP_ARRAY_OF(TrpTiledTileLayer, chunks, TrpTiledChunk)));
+    TRP_PROPERTIES(TRP_PROPERTY(TrpTiledTileLayer, left, CELLS),
+                   TRP_PROPERTY(TrpTiledTileLayer, top, CELLS),
+                   TRP_PROPERTY(TrpTiledTileLayer, width, CELLS),
+                   TRP_PROPERTY(TrpTiledTileLayer, height, CELLS),
+                   TRP_ARRAY_OF(TrpTiledTileLayer, palette, uint32_t, CELLS),
+                   TRP_ARRAY_OF(TrpTiledTileLayer, chunks, TrpTiledChunk, CELLS),
+                   TRP_ARRAY_OF(TrpTiledTileLayer, changes, TrpTiledChanges, CELLS, .read_only = true)),
+    TRP_PURE_FUNCTION(trp_tile_at, TrpTiledTile, tile_at, (int32_t, x), (int32_t, y)),
+    TRP_FUNCTION(trp_set_tile, bool, set_tile, (int32_t, x), (int32_t, y), (TrpTiledTile, tile)),
+    TRP_PURE_FUNCTION(cell_at, TrpTiledCell, cell_at, (TrpVec3, point)),
+    TRP_PURE_FUNCTION(cell_center, TrpVec3, cell_center, (int32_t, x), (int32_t, y)));
 
 TRP_DEFINE_STRUCT(TrpTiledFrame,
     TRP_PROPERTY(TrpTiledFrame, tile_id),
@@ -156,21 +190,22 @@ TRP_DEFINE_STRUCT(TrpTiledTileset,
     TRP_ARRAY_OF(TrpTiledTileset, properties, TrpPropertyEntry),
     TRP_ARRAY_OF(TrpTiledTileset, extras, TrpPropertyEntry));
 
+#define GRID .on_change = trp_tiled_map_changed
 TRP_DEFINE(TrpTiledMap,
     TRP_PROPERTIES(TRP_PROPERTY(TrpTiledMap, class_name),
                    TRP_PROPERTY(TrpTiledMap, background),
-                   TRP_PROPERTY_OF(TrpTiledMap, orientation, TrpTiledOrientation),
+                   TRP_PROPERTY_OF(TrpTiledMap, orientation, TrpTiledOrientation, GRID),
                    TRP_PROPERTY(TrpTiledMap, width),
-                   TRP_PROPERTY(TrpTiledMap, height),
-                   TRP_PROPERTY(TrpTiledMap, tile_width),
-                   TRP_PROPERTY(TrpTiledMap, tile_height),
-                   TRP_PROPERTY(TrpTiledMap, hex_side_length),
-                   TRP_PROPERTY(TrpTiledMap, skew_x),
-                   TRP_PROPERTY(TrpTiledMap, skew_y),
+                   TRP_PROPERTY(TrpTiledMap, height, GRID),
+                   TRP_PROPERTY(TrpTiledMap, tile_width, GRID),
+                   TRP_PROPERTY(TrpTiledMap, tile_height, GRID),
+                   TRP_PROPERTY(TrpTiledMap, hex_side_length, GRID),
+                   TRP_PROPERTY(TrpTiledMap, skew_x, GRID),
+                   TRP_PROPERTY(TrpTiledMap, skew_y, GRID),
                    TRP_PROPERTY(TrpTiledMap, infinite),
-                   TRP_PROPERTY(TrpTiledMap, stagger_x),
-                   TRP_PROPERTY(TrpTiledMap, stagger_even),
-                   TRP_ARRAY_OF(TrpTiledMap, tilesets, TrpTiledTileset),
+                   TRP_PROPERTY(TrpTiledMap, stagger_x, GRID),
+                   TRP_PROPERTY(TrpTiledMap, stagger_even, GRID),
+                   TRP_ARRAY_OF(TrpTiledMap, tilesets, TrpTiledTileset, GRID),
                    TRP_ARRAY_OF(TrpTiledMap, extras, TrpPropertyEntry)));
 
 bool trp_register_tiled(TrpRegistry *registry) {

@@ -29,6 +29,7 @@ static const TrpHookEvent hook_events[] = {
     {"on_restore", TRP_HOOK_ON_RESTORE, trp_graph_call, NULL, NULL},
     {"begin_overlap", TRP_HOOK_BEGIN_OVERLAP, call_with_actor, "other", "ref:Actor"},
     {"end_overlap", TRP_HOOK_END_OVERLAP, call_with_actor, "other", "ref:Actor"},
+    {"hit", TRP_HOOK_HIT, trp_graph_call, "hit", "Hit"},
 };
 
 const TrpHookEvent *trp_hook_event_at(size_t index) {

@@ -3,6 +3,7 @@
 #include "world/overlap.h"
 
 #include "world/pairs.h"
+#include "world/work_list.h"
 
 #include <stdlib.h>
 
@@ -97,7 +98,7 @@ static void remove_pair(TrpWorld *world, uint32_t end) {
     unlink_end(world, end);
     unlink_end(world, end ^ 1);
     pair->contacts = 0;
-    pair->announced = pair->restored = false;
+    pair->announced = pair->restored = pair->crossed = false;
     trp_pairs_give_back(&overlaps->pairs, end);
 }
 
@@ -127,37 +128,32 @@ static bool both_are(const TrpWorld *world, const TrpPair *pair, uint32_t state)
            trp_object_at(world, pair->ends[1].thing)->state_ & state;
 }
 
-/* Which pairs count: those that have heard begin_overlap, or those that touch now. In the first
- * frame after a load, a game's own physics may not have reported its contacts again yet. */
-typedef enum Counting { HEARD, TOUCHING, TOUCHING_OR_RESTORED } Counting;
+/* Which pairs count: those that have heard begin_overlap or are owed it, or those that touch now.
+ * In the first frame after a load, a game's own physics may not have reported its contacts again
+ * yet. */
+typedef enum Counting { HEARD_OR_CROSSED, TOUCHING, TOUCHING_OR_RESTORED } Counting;
 
 static bool counts(const TrpWorld *world, const TrpPair *pair, Counting counting) {
-    if (counting == HEARD) {
-        return pair->announced;
+    if (counting == HEARD_OR_CROSSED) {
+        return pair->announced || pair->crossed;
     }
     return (pair->contacts || (pair->restored && counting == TOUCHING_OR_RESTORED)) &&
            both_are(world, pair, TRP_ACTIVE);
 }
 
-/* The actor's overlaps, sorted, in the world's working space. None, with an error, if it cannot. */
-static TrpOverlapList sorted_overlaps_of(TrpWorld *world, const TrpActor *actor,
-                                         Counting counting) {
+/* The actor's overlaps, sorted. None, with an error, if memory runs out. Free the list. */
+static TrpWorkList sorted_overlaps_of(TrpWorld *world, const TrpActor *actor, Counting counting) {
     const Overlaps *overlaps = overlaps_of(world);
-    TrpOverlapList list = {0};
+    TrpWorkList list = {0};
     for (uint32_t end = end_in(&overlaps->first_ends, place_of(actor)); end;
          end = trp_pair_end(&overlaps->pairs, end)->next) {
         const TrpPair *pair = trp_pair_at(&overlaps->pairs, end);
-        if (!counts(world, pair, counting)) {
-            continue;
+        if (counts(world, pair, counting)) {
+            TrpOverlap overlap = describe(world, pair, false);
+            trp_work_list_add(world, &list, &overlap, sizeof overlap);
         }
-        list.items = trp_world_scratch(world, (list.count + 1u) * sizeof *list.items);
-        if (!list.items) {
-            (void)trp_out_of_memory(trp_world_log(world));
-            return (TrpOverlapList){0};
-        }
-        list.items[list.count++] = describe(world, pair, false);
     }
-    sort_overlaps(list.items, list.count);
+    trp_work_list_sort(world, &list, sizeof(TrpOverlap), compare_overlaps);
     return list;
 }
 
@@ -200,7 +196,7 @@ static void deliver(Overlaps *overlaps, TrpOverlap event) {
 }
 
 static bool should_overlap(const TrpWorld *world, const TrpPair *pair) {
-    return counts(world, pair, TOUCHING);
+    return (pair->contacts || pair->crossed) && both_are(world, pair, TRP_ACTIVE);
 }
 
 /* A pair with a deferred actor stays listed until that starts. */
@@ -212,6 +208,7 @@ static void gather_events(TrpWorld *world, Overlaps *overlaps) {
         bool in_use = pair->ends[0].thing != 0;
         pair->restored = false;
         pair->listed = in_use && !both_are(world, pair, TRP_BEGUN);
+        pair->crossed &= in_use && !pair->listed && both_are(world, pair, TRP_ACTIVE);
         if (pair->listed) {
             overlaps->changed.items[waiting++] = *end;
         } else if (should_overlap(world, pair) != pair->announced) {
@@ -225,6 +222,22 @@ static void gather_events(TrpWorld *world, Overlaps *overlaps) {
     sort_overlaps(overlaps->events.items, overlaps->events.count);
 }
 
+static void end_crossings(TrpWorld *world, Overlaps *overlaps) {
+    TRP_EACH_ITEM (event, overlaps->events) {
+        uint32_t end = event->begins ? find_pair(event->actors[0], event->actors[1]) : 0;
+        TrpPair *pair = end ? trp_pair_at(&overlaps->pairs, end) : NULL;
+        if (!pair || !pair->crossed || !pair->announced) {
+            continue;
+        }
+        pair->crossed = false;
+        if (!pair->contacts) {
+            remove_pair(world, end);
+            event->begins = false;
+            deliver(overlaps, *event);
+        }
+    }
+}
+
 static void deliver_events(TrpWorld *world, float dt) {
     Overlaps *overlaps = overlaps_of(world);
     (void)dt;
@@ -233,17 +246,23 @@ static void deliver_events(TrpWorld *world, float dt) {
         return;
     }
     gather_events(world, overlaps);
+    bool any_crossed = false;
     TRP_EACH_ITEM (event, overlaps->events) {
         /* An earlier hook may have destroyed, disabled or enabled either side. */
         uint32_t end = find_pair(event->actors[0], event->actors[1]);
         TrpPair *pair = end ? trp_pair_at(&overlaps->pairs, end) : NULL;
         if (pair && should_overlap(world, pair) == event->begins) {
             pair->announced = event->begins;
-            if (!pair->contacts) {
+            pair->crossed &= !pair->contacts;
+            if (!pair->contacts && !pair->crossed) {
                 remove_pair(world, end);
             }
+            any_crossed |= pair->crossed;
             deliver(overlaps, *event);
         }
+    }
+    if (any_crossed) {
+        end_crossings(world, overlaps);
     }
 }
 
@@ -256,8 +275,8 @@ static void end_contacts(TrpWorld *world, TrpActor *actor) {
         }
     }
     /* Hooks use the working space too, so the order goes into the actor's own list. */
-    for (TrpOverlapList sorted = sorted_overlaps_of(world, actor, HEARD); sorted.count--;) {
-        TrpActor *const *actors = sorted.items[sorted.count].actors;
+    for (TrpWorkList sorted = sorted_overlaps_of(world, actor, HEARD_OR_CROSSED); sorted.count--;) {
+        TrpActor *const *actors = ((const TrpOverlap *)sorted.items)[sorted.count].actors;
         uint32_t end = find_pair(actors[0], actors[1]);
         end ^= trp_pair_end(&overlaps->pairs, end)->thing != place_of(actor);
         unlink_end(world, end);
@@ -265,6 +284,13 @@ static void end_contacts(TrpWorld *world, TrpActor *actor) {
     }
     for (uint32_t end; (end = end_in(&overlaps->first_ends, place_of(actor))) != 0;) {
         TrpPair pair = *trp_pair_at(&overlaps->pairs, end);
+        /* A bullet may be destroyed in the very frame in which it has passed through something. */
+        if (pair.crossed && !pair.announced && !world->ending &&
+            both_are(world, &pair, TRP_ACTIVE) && both_are(world, &pair, TRP_BEGUN)) {
+            trp_pair_at(&overlaps->pairs, end)->announced = true;
+            deliver(overlaps, describe(world, &pair, true));
+            continue;
+        }
         remove_pair(world, end);
         /* When the whole world ends there is no one left to tell, and nobody has moved. */
         if (pair.announced && !world->ending) {
@@ -343,6 +369,15 @@ bool trp_overlap_restore(TrpActor *a, TrpActor *b) {
     return add_to_pair(a, b, 0, true);
 }
 
+void trp_overlap_cross(TrpActor *a, TrpActor *b) {
+    uint32_t end = !trp_overlapping(a, b) && add_to_pair(a, b, 0, false) ? find_pair(a, b) : 0;
+    if (end) {
+        TrpPair *pair = trp_pair_at(&overlaps_of(trp_world(a))->pairs, end);
+        pair->crossed = true;
+        pair->restored = false;
+    }
+}
+
 void trp_overlaps_forget(TrpActor *actor) {
     const Overlaps *overlaps =
         actor && (actor->flags_ & TRP_HAS_CONTACTS) ? overlaps_of(trp_world(actor)) : NULL;
@@ -378,7 +413,7 @@ static Counting catch_up(TrpWorld *world, const TrpActor *actor) {
 
 bool trp_touching_(const TrpActor *a, const TrpActor *b) {
     TrpWorld *world = trp_live_world(a);
-    if (!world || !trp_check_serial(world, "trp_touching")) {
+    if (!world) {
         return false;
     }
     Counting counting = catch_up(world, a);
@@ -391,18 +426,19 @@ size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_
         return 0;
     }
     TrpWorld *world = trp_live_world(actor);
-    if (!world || !trp_check_serial(world, "trp_overlapping_actors")) {
+    if (!world) {
         return 0;
     }
     Counting counting = catch_up(world, actor);
     if (!(actor->flags_ & TRP_HAS_CONTACTS)) {
         return 0;
     }
-    TrpOverlapList sorted = sorted_overlaps_of(world, actor, counting);
+    TrpWorkList sorted = sorted_overlaps_of(world, actor, counting);
     for (size_t i = 0; i < sorted.count && i < capacity; i++) {
-        TrpActor *const *actors = sorted.items[i].actors;
+        TrpActor *const *actors = ((const TrpOverlap *)sorted.items)[i].actors;
         others[i] = trp_ref(TrpActor, actors[actors[0] == actor]);
     }
+    trp_work_list_free(world, &sorted);
     return sorted.count;
 }
 

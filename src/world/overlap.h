@@ -30,6 +30,9 @@ bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, Trp
 /* Makes two actors overlap, with no event. Unless they have a contact when the next frame ends,
  * they then hear end_overlap. It fails, and passes over actors, as trp_contact_begin does. */
 bool trp_overlap_restore(TrpActor *a, TrpActor *b);
+/* One has passed through the other. Unless they overlap already, they hear begin_overlap when the
+ * frame ends and then, if they have no contact, end_overlap. */
+void trp_overlap_cross(TrpActor *a, TrpActor *b);
 /* The actor's overlaps will end with no event, since another takes them over. It may be NULL. */
 void trp_overlaps_forget(TrpActor *actor);
 

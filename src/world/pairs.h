@@ -16,7 +16,7 @@ typedef struct TrpPair {
     TrpPairEnd ends[2];
     /* These are the caller's. They start as zero, and stay as they are when a pair is reused. */
     uint32_t contacts;
-    bool announced, listed, restored;
+    bool announced, listed, crossed, restored;
 } TrpPair;
 
 typedef struct TrpPairs {

@@ -238,6 +238,11 @@ void trp_tick_parallel(TrpWorld *world, const TrpPool *pool, float dt) {
         !lengthen(world, &world->workers.any, threads, sizeof(TrpWorker *))) {
         return;
     }
+    for (int i = 0; i < TRP_SYSTEM_COUNT; i++) {
+        if (world->systems[i].before_parallel) {
+            world->systems[i].before_parallel(world);
+        }
+    }
     world->pass = &pass;
     world->head.guard = guard;
     bool obeyed = run_jobs(&pass);

@@ -133,6 +133,8 @@ struct TrpHasher;
 typedef struct TrpSystem {
     void *state; /* from the world's allocator, so snapshots hold it and it needs no freeing */
     void (*frame)(TrpWorld *world, float dt);
+    /* Brings up to date whatever a parallel tick may read, since it cannot be changed then. */
+    void (*before_parallel)(TrpWorld *world);
     /* Adds the module's state to trp_world_hash: see hash.h. */
     void (*hash)(const TrpWorld *world, struct TrpHasher *hasher);
     /* Of the gameplay system alone. */

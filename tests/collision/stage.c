@@ -10,6 +10,15 @@ static void hear(TrpObject *self, TrpActor *other, bool begins) {
     }
 }
 
+static void hear_hit(TrpObject *self, const TrpHit *hit) {
+    Stage *stage = trp_world_user(trp_world(self));
+    if (stage->react_to_hit) {
+        trp_buffer_format(&stage->heard, "%s!%s ", trp_name(self),
+                          trp_name(trp_get(self, hit->actor)));
+        stage->react_to_hit(stage, self, hit);
+    }
+}
+
 #define DEFINE_LISTENER(T) \
     static void T##_begin(T *self, TrpActor *other) { \
         hear(trp_up(TrpObject, self), other, true); \
@@ -17,7 +26,10 @@ static void hear(TrpObject *self, TrpActor *other, bool begins) {
     static void T##_end(T *self, TrpActor *other) { \
         hear(trp_up(TrpObject, self), other, false); \
     } \
-    TRP_DEFINE(T, .begin_overlap = T##_begin, .end_overlap = T##_end)
+    static void T##_hit(T *self, const TrpHit *hit) { \
+        hear_hit(trp_up(TrpObject, self), hit); \
+    } \
+    TRP_DEFINE(T, .begin_overlap = T##_begin, .end_overlap = T##_end, .hit = T##_hit)
 
 DEFINE_LISTENER(Body);
 DEFINE_LISTENER(Ear);
@@ -27,7 +39,7 @@ bool stage_try_open(Stage *stage, Probe *probe) {
     TrpRegistry *registry =
         trp_registry_create(&(TrpRegistryOptions){probe_allocator(probe), probe_log(probe)});
     if (registry && trp_register_collision(registry) && trp_register(Body, registry) &&
-        trp_register(Ear, registry)) {
+        trp_register(Ear, registry) && trp_register_tiled(registry)) {
         stage->world = trp_world_create(registry, &(TrpWorldOptions){.user = stage});
     }
     if (!stage->world) {
@@ -84,6 +96,36 @@ TrpCapsuleShape *add_capsule(TrpActor *actor, float radius, float half_height) {
     TrpCapsuleShape *capsule = trp_spawn(actor, trp_class(TrpCapsuleShape, actor), actor);
     trp_capsule_set_size(capsule, radius, half_height);
     return capsule;
+}
+
+TrpPolygonShape *add_polygon(TrpActor *actor, float half_height, const TrpVec2 *points,
+                             size_t count) {
+    TrpPolygonShape *polygon = trp_spawn_with(actor, trp_class(TrpPolygonShape, actor), actor,
+                                              TRP_VALUE("half_height", float, half_height));
+    trp_shape_set_points(polygon, points, count);
+    return polygon;
+}
+
+Tiles add_tiles(TrpActor *actor, TrpTiledOrientation orientation, int32_t width, int32_t height) {
+    Tiles tiles = {.map = trp_spawn(actor, trp_class(TrpTiledMap, actor), actor)};
+    tiles.layer = trp_spawn(actor, trp_class(TrpTiledTileLayer, actor), actor);
+    tiles.shape = trp_spawn_with(actor, trp_class(TrpTileShape, actor), actor,
+                                 TRP_VALUE("solid", bool, true));
+    if (tiles.map) {
+        tiles.map->orientation = orientation;
+        tiles.map->tile_width = width;
+        tiles.map->tile_height = height;
+        trp_array_push(tiles.map, &tiles.map->tilesets,
+                       {.first_gid = 1, .tile_width = width, .tile_height = height});
+    }
+    return tiles;
+}
+
+uint32_t add_tile_with(Tiles tiles, TrpTiledCollider collider) {
+    TrpTiledTileset *tileset = tiles.map->tilesets.items;
+    TrpTiledTileInfo tile = {.id = (int32_t)tileset->tiles.count + 1,
+                             .colliders = {.items = &collider, .count = 1}};
+    return trp_array_push(tiles.map, &tileset->tiles, tile) ? (uint32_t)tile.id + 1 : 0;
 }
 
 TrpActor *add_ball(Stage *stage, const char *name, float x) {

@@ -12,6 +12,8 @@ typedef struct Stage {
     TrpBuffer heard; /* "a+b " when a hears that b begins to overlap it, and "a-b " at the end */
     /* Runs inside each of a Body's hooks, after the event is written down. */
     void (*react)(struct Stage *stage, TrpActor *self, TrpActor *other, bool begins);
+    /* If there is one, hits are written down as "a!b ", and then it runs. */
+    void (*react_to_hit)(struct Stage *stage, TrpObject *self, const TrpHit *hit);
     uint64_t seed;
 } Stage;
 
@@ -41,6 +43,20 @@ TrpActor *add_body(Stage *stage, const char *name, TrpVec3 position);
 TrpSphereShape *add_sphere(TrpActor *actor, float radius);
 TrpBoxShape *add_box(TrpActor *actor, TrpVec3 half_extents);
 TrpCapsuleShape *add_capsule(TrpActor *actor, float radius, float half_height);
+TrpPolygonShape *add_polygon(TrpActor *actor, float half_height, const TrpVec2 *points,
+                             size_t count);
+
+typedef struct Tiles {
+    TrpTiledMap *map;
+    TrpTiledTileLayer *layer;
+    TrpTileShape *shape;
+} Tiles;
+
+/* An empty solid layer, with cells of that size. The gid 1 has no collider, so it fills its cell.
+ */
+Tiles add_tiles(TrpActor *actor, TrpTiledOrientation orientation, int32_t width, int32_t height);
+/* Gives the new tile's gid. */
+uint32_t add_tile_with(Tiles tiles, TrpTiledCollider collider);
 /* A body on the X axis, with a sphere of radius 1. */
 TrpActor *add_ball(Stage *stage, const char *name, float x);
 

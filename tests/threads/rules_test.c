@@ -7,6 +7,7 @@
 #include <troupe/events.h>
 #include <troupe/gameplay.h>
 #include <troupe/overlaps.h>
+#include <troupe/shape_kind.h>
 #include <troupe/snapshot.h>
 #include <troupe/thread_pool.h>
 
@@ -198,11 +199,11 @@ static void make_forbidden_call(Ant *self) {
     case 15: trp_world_hash(world); break;
     case 16: trp_world_flush(world); break;
     case 17: trp_snapshot_create(world); break;
-    case 18: trp_actors_in_sphere(world, trp_vec3(0, 0, 0), 9, NULL, NULL, 0); break;
+    case 18: trp_shape_set_overlaps(trp_get(self, self->body), 1); break;
     case 19: trp_sphere_set_radius(trp_get(self, self->body), 3); break;
     case 20: trp_contact_begin(self, other); break;
     case 21: trp_contact_end(self, other); break;
-    case 22: trp_overlapping_actors(self, NULL, 0); break;
+    case 22: trp_shape_changed(trp_get(self, self->body)); break;
     case 23: trp_possess(nest->controller, nest->pawn); break;
     case 24: trp_request_component(world, trp_class(TrpPawn, world), sphere); break;
     case 25: trp_stop_listening_to_class(trp_class(Ant, world), self, "hear"); break;

@@ -1,0 +1,58 @@
+/* Finding the pairs of convex parts by which two geometries can meet. */
+#ifndef TRP_COLLISION_PROBE_H
+#define TRP_COLLISION_PROBE_H
+
+#include "collision/geometry.h"
+
+/* A search for the parts that the first geometry comes near as it moves. */
+typedef struct TrpMeeting {
+    /* Is given a part of the first geometry, and one of the second. */
+    void (*test)(struct TrpMeeting *meeting, const TrpSolid *a, const TrpSolid *b);
+    TrpVec3 direction; /* of unit length, or zero */
+    double length;     /* `test` may shorten it; below zero ends the search */
+    float margin;
+    bool walls_only;         /* it leaves out the insides of outlines */
+    const TrpFrame *upright; /* is set if the parts are prisms that all have one height */
+} TrpMeeting;
+
+void trp_meet(TrpMeeting *meeting, const TrpGeometry *a, const TrpGeometry *b);
+
+/* A moving box, seen from above. `step` is its motion for each unit of the meeting's length. */
+typedef struct TrpTrack {
+    double at[2], step[2], reach[2];
+} TrpTrack;
+
+/* One convex solid on its way through a compound. */
+struct TrpProbe {
+    TrpMeeting *meeting;
+    const TrpSolid *solid;
+    const TrpFrame *frame;
+    bool is_of_second; /* the solid is of the second geometry, and so it moves the other way */
+    /* If not NULL, the solid is only the one around this, and each part that is found probes it. */
+    const TrpGeometry *next;
+    /* The rest is in the compound's own space, with heights as the frame's rows give them. */
+    TrpTrack track;
+    double round; /* the part of the track's reach that is the same in every direction */
+    double core_reach[2];
+    double height, climb, height_reach, core_height;
+    bool is_point;
+};
+
+/* Whether the track meets a rectangle within that length. */
+bool trp_track_meets(const TrpTrack *track, double length, const double low[2],
+                     const double high[2]);
+/* The same track where its plane has been turned, flipped or slanted by `matrix`. */
+TrpTrack trp_track_map(const TrpTrack *track, const double matrix[2][2], const double origin[2]);
+
+/* Says that the parts are prisms of that height, and gives whether the probe can reach them. */
+bool trp_probe_prisms(TrpProbe *probe, float half_height);
+/* These take the compound's own x and z. A box needs a square frame. */
+void trp_probe_box(TrpProbe *probe, const double centre[2], const double half[2],
+                   float half_height);
+void trp_probe_wall(TrpProbe *probe, const double from[2], const double to[2], float half_height);
+/* Where the probe first is between the top and the bottom of the prisms. False if it never is. */
+bool trp_probe_entry(const TrpProbe *probe, float half_height, double point[2]);
+/* Tests the inside of an outline that holds that point, and is at most `size` across. */
+void trp_probe_inside(TrpProbe *probe, const double point[2], double size, float half_height);
+
+#endif

@@ -1,0 +1,36 @@
+/* Reading a layer's cells: those of its file, under the changes that play has made. */
+#ifndef TRP_GAMEPLAY_TILE_CELLS_H
+#define TRP_GAMEPLAY_TILE_CELLS_H
+
+#include "gameplay/tile_packing.h"
+
+/* One chunk of a layer. It lasts until the layer changes. */
+typedef struct TrpChunkView {
+    const TrpTiledTileLayer *layer;
+    const char *text;
+    uint32_t length, digits;
+    const TrpTiledChanges *changes; /* NULL if it has none */
+} TrpChunkView;
+
+/* `x` and `y` count chunks. */
+TrpChunkView trp_chunk_view(const TrpTiledTileLayer *layer, int32_t x, int32_t y);
+/* Gives the changed cell's tile, or `unchanged`. */
+uint32_t trp_changed_tile(const TrpChunkView *view, int32_t x, int32_t y, uint32_t unchanged);
+
+/* The tile of a cell in that chunk, in the form that trp_tile_unpack takes. Files can be edited,
+ * so nothing here trusts the text's length or its digits. */
+TRP_INLINE uint32_t trp_view_tile(const TrpChunkView *view, int32_t x, int32_t y) {
+    uint32_t index =
+        trp_cell_read(view->text, view->length, view->digits, trp_cell_index(x, y)) - 1;
+    uint32_t bits = index < view->layer->palette.count ? view->layer->palette.items[index] : 0;
+    return view->changes ? trp_changed_tile(view, x, y, bits) : bits;
+}
+
+/* Whether any chunk from `low` to `high`, which count chunks, has tiles or changes. */
+bool trp_has_chunks_in(const TrpTiledTileLayer *layer, const int32_t low[2], const int32_t high[2]);
+
+/* The on_change of a layer's cells, and of a map's grid and tilesets: they tell tile shapes. */
+void trp_tile_layer_changed(TrpTiledTileLayer *layer);
+void trp_tiled_map_changed(TrpTiledMap *map);
+
+#endif
