@@ -16,7 +16,7 @@ static bool own_features(TrpClass *cls) {
     }
     TrpFeature *first = NULL, **link = &first;
     for (const TrpFeature *inherited = cls->feature; inherited; inherited = inherited->next) {
-        TrpFeature *copy = trp_lasting_new(cls->kind.registry, TrpFeature, 1);
+        TrpFeature *copy = trp_class_new(cls, TrpFeature, 1);
         if (!copy) {
             return false;
         }
@@ -77,7 +77,7 @@ TrpFeature *trp_class_add_feature(TrpClass *cls, const char *name, TrpLocation l
     }
     if (!feature) {
         if (!trp_check_feature_count(registry, count, name, location) ||
-            !(feature = trp_lasting_new(registry, TrpFeature, 1))) {
+            !(feature = trp_class_new(cls, TrpFeature, 1))) {
             return NULL;
         }
         feature->name = (TrpString){name, (uint32_t)strlen(name), 0};
@@ -96,7 +96,7 @@ TrpFeature *trp_class_add_feature(TrpClass *cls, const char *name, TrpLocation l
 static bool add_gate(TrpFeature *feature, TrpGateKind kind, TrpGate gate) {
     TrpRegistry *registry = feature->writer->kind.registry;
     gate.kind = kind;
-    return trp_list_push(&registry->lasting, &feature->gates, gate) ||
+    return trp_list_push(trp_class_storage(feature->writer), &feature->gates, gate) ||
            trp_out_of_memory(&registry->log);
 }
 
@@ -170,7 +170,7 @@ bool trp_class_finish_features(TrpClass *cls) {
 
 static bool add_handler(TrpFeature *feature, TrpInitHandler handler) {
     TrpRegistry *registry = feature->writer->kind.registry;
-    return trp_list_push(&registry->lasting, &feature->handlers, handler) ||
+    return trp_list_push(trp_class_storage(feature->writer), &feature->handlers, handler) ||
            trp_out_of_memory(&registry->log);
 }
 

@@ -76,7 +76,7 @@ bool trp_is_awaited(const TrpFunction *function) {
 
 bool trp_graph_declare_function(TrpClass *cls, TrpFunction function, bool is_event,
                                 TrpLocation location) {
-    TrpEntry *entry = trp_lasting_new(cls->kind.registry, TrpEntry, 1);
+    TrpEntry *entry = trp_class_new(cls, TrpEntry, 1);
     if (!entry) {
         return false;
     }
@@ -124,7 +124,7 @@ static bool declare_event(TrpClass *cls, const char *name, TrpLocation location)
     if (!event.hook && (!event.function || event.function->owner == cls)) {
         return true;
     }
-    TrpEntry *entry = trp_lasting_new(cls->kind.registry, TrpEntry, 1);
+    TrpEntry *entry = trp_class_new(cls, TrpEntry, 1);
     if (!entry) {
         return false;
     }

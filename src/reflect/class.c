@@ -53,7 +53,7 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
         return NULL;
     }
     uint32_t level = parent ? parent->kind.levels : 0;
-    const TrpClass **lineage = trp_lasting_new(registry, const TrpClass *, level + 1);
+    const TrpClass **lineage = (info ? trp_lasting : trp_until_reload)(registry, level + 1, sizeof *lineage, sizeof *lineage);
     if (!lineage || !(name = trp_intern(registry, name))) {
         return NULL;
     }
@@ -78,6 +78,8 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
         .number = number,
         .first_descendant = number,
         .last_descendant = number,
+        .defaults_room = cls->defaults_room,
+        .defaults_room_size = cls->defaults_room_size,
         .is_interface = is_interface,
         .is_actor = parent && (parent->is_actor || info == &trp_info_TrpActor),
     };
@@ -158,6 +160,14 @@ static bool check_no_overlap(const TrpClass *cls, const TrpProperty *added, TrpL
     return true;
 }
 
+/* A member that a file declares again as it once was takes the place that it had then. */
+static void *member_memory(const TrpClass *cls, uint64_t key, const TrpType *type, const TrpType *result, size_t size) {
+    const TrpType *types[] = {type, result};
+    TrpRegistry *registry = cls->kind.registry;
+    return cls->info ? trp_lasting(registry, 1, size, sizeof(double))
+                     : trp_reusable(registry, trp_hash(types, sizeof types, key), size);
+}
+
 const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
                                           TrpLocation location) {
     TrpRegistry *registry = cls->kind.registry;
@@ -191,20 +201,20 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
     property.plain_float_ = property.type->kind == TRP_TYPE_FLOAT &&
                             property.type->size == sizeof(float) && !property.on_change.call &&
                             !trp_is_bounded(&property);
-    const TrpProperty *kept = trp_property_keep(registry, property);
+    if (!trp_property_intern(registry, &property)) {
+        return NULL;
+    }
+    uint64_t key = trp_index_key(TRP_INDEX_PROPERTY, cls->number, property.name);
+    TrpProperty *kept = member_memory(cls, key, property.type, NULL, sizeof *kept);
     if (!kept) {
         return NULL;
     }
-    uint64_t key = trp_index_key(TRP_INDEX_PROPERTY, cls->number, kept->name);
-    TrpProperty *former = trp_take_former(registry, key);
-    if (former && former->type == kept->type) {
-        kept = memcpy(former, kept, sizeof *kept);
-    }
+    *kept = property;
     if (!trp_index_add(registry, key, kept) ||
         !trp_index_add_former(registry, TRP_INDEX_FORMER_PROPERTY, cls->number, kept->was, kept)) {
         return NULL;
     }
-    return trp_list_push(&registry->lasting, &cls->properties, kept) ||
+    return trp_list_push(trp_class_storage(cls), &cls->properties, kept) ||
                    trp_out_of_memory(&registry->log)
                ? kept
                : NULL;
@@ -249,22 +259,25 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
                         function.name, other->owner->name);
         return NULL;
     }
-    TrpFunction *kept = check_name(registry, function.name, location)
-                            ? trp_lasting_new(registry, TrpFunction, 1)
-                            : NULL;
-    if (!kept || !(function.name = trp_intern(registry, function.name))) {
+    if (!check_name(registry, function.name, location) ||
+        !(function.name = trp_intern(registry, function.name))) {
         return NULL;
     }
     uint64_t key = trp_index_key(TRP_INDEX_FUNCTION, cls->number, function.name);
     TrpFunction *former = trp_take_former(registry, key);
-    kept = former && trp_signatures_equal(former, &function) ? former : kept;
+    TrpFunction *kept = former && trp_signatures_equal(former, &function)
+                            ? former
+                            : member_memory(cls, key, function.parameters, function.result, sizeof *kept);
+    if (!kept) {
+        return NULL;
+    }
     *kept = function;
     kept->owner = cls;
     if (cls->functions.count) {
         const TrpFunction *last = cls->functions.items[cls->functions.count - 1];
         kept->slot = last->slot + last->overridable;
     }
-    if (!trp_list_push(&registry->lasting, &cls->functions, kept)) {
+    if (!trp_list_push(trp_class_storage(cls), &cls->functions, kept)) {
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
@@ -280,7 +293,7 @@ bool trp_class_add_hook(TrpClass *cls, TrpHook hook, TrpCallable callable) {
     cls->settings.tick_parallel &= hook != TRP_HOOK_TICK && hook != TRP_HOOK_TICK_RUN;
     cls->ticks_one_by_one |= hook == TRP_HOOK_TICK;
     TrpHooks *hooks = &cls->hooks[hook == TRP_HOOK_TICK_RUN ? TRP_HOOK_TICK : hook];
-    return trp_list_push(&registry->lasting, hooks, callable) || trp_out_of_memory(&registry->log);
+    return trp_list_push(trp_class_storage(cls), hooks, callable) || trp_out_of_memory(&registry->log);
 }
 
 bool trp_class_close(TrpClass *cls) {
@@ -291,7 +304,7 @@ bool trp_class_close(TrpClass *cls) {
     cls->layout.members = cls->properties.items;
     cls->layout.count = cls->properties.count;
     return check_size(cls, cls->location) &&
-           (!has_own_properties || trp_type_plan(registry, &cls->layout)) &&
+           (!has_own_properties || trp_type_plan(registry, trp_class_storage(cls), &cls->layout)) &&
            trp_class_build_tables(cls) &&
            trp_index_add_former(registry, TRP_INDEX_FORMER_CLASS, 0, cls->settings.was, cls);
 }

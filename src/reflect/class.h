@@ -28,8 +28,8 @@ typedef struct TrpNativeComponent {
 
 typedef TRP_ARRAY(TrpCallable) TrpHooks;
 
-/* Lists that a class inherits start out shared with its parent, and all live in the registry's
- * arena: grow them through `registry->lasting`. */
+/* Lists that a class inherits start out shared with its parent, and nothing frees them one by
+ * one: grow them through trp_class_storage. */
 struct TrpClass {
     TrpKind kind;
     const char *name;
@@ -66,10 +66,22 @@ struct TrpClass {
     TrpThunk *migrate; /* its own */
     TrpThunk *set_defaults;
     TrpObject *defaults;    /* a prefab has none until it is baked */
+    /* Where a prefab's default object lies. Each bake uses it again, since games point to it. */
+    void *defaults_room;
+    size_t defaults_room_size;
     struct TrpBaked *baked; /* NULL until then */
     bool is_bake_shared;    /* `baked` will not be let go, so any thread may use it unlocked */
     void *source;           /* for the registry's baker */
 };
+
+/* For all that belongs to one declaration of the class, and that no game points to. */
+TRP_INLINE const TrpAllocator *trp_class_storage(const TrpClass *cls) {
+    return cls->info ? &cls->kind.registry->lasting : &cls->kind.registry->until_reload;
+}
+
+/* Zeroed memory from there. NULL with an error. */
+#define trp_class_new(cls, T, count) \
+    ((T *)((cls)->info ? trp_lasting : trp_until_reload)((cls)->kind.registry, count, sizeof(T), _Alignof(T)))
 
 /* `parent` need only be declared. It is NULL for Object alone, and `info` is NULL for a prefab. */
 TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpClass *parent,

@@ -58,10 +58,11 @@ static bool copy_class(TrpRedeclaration *redeclaration, const TrpClass *cls) {
     TrpFormerClass *former = trp_arena_new(arena, TrpFormerClass, 1);
     TrpProperty *properties = trp_arena_new(arena, TrpProperty, cls->properties.count);
     TrpFunction *functions = trp_arena_new(arena, TrpFunction, cls->functions.count);
-    if (!former || !properties || !functions) {
+    void *defaults = cls->defaults ? trp_arena_take(arena, cls->layout.size, 1) : NULL;
+    if (!former || !properties || !functions || (cls->defaults && !defaults)) {
         return false;
     }
-    *former = (TrpFormerClass){*cls, properties, functions};
+    *former = (TrpFormerClass){*cls, properties, functions, defaults ? memcpy(defaults, cls->defaults, cls->layout.size) : NULL};
     for (uint32_t i = 0; i < cls->properties.count; i++) {
         properties[i] = *cls->properties.items[i];
     }
@@ -87,7 +88,8 @@ bool trp_redeclare_begin(TrpRedeclaration *redeclaration, TrpRegistry *registry)
                                         NULL,
                                         registry->classes.count,
                                         registry->index,
-                                        registry->journal.any};
+                                        registry->journal.any, registry->declared};
+    registry->declared = (TrpArena){.allocator = registry->allocator};
     registry->index = (TrpMap){0};
     registry->journal.any = (TrpArray){0};
     redeclaration->former =
@@ -139,6 +141,29 @@ bool trp_redeclare_rename(TrpRegistry *registry, const char *name, const char *f
     return true;
 }
 
+static void do_nothing(TrpObject *self, void *block, const TrpCallable *callable) {
+    (void)self;
+    (void)block;
+    (void)callable;
+}
+
+static void retire_function(TrpFunction *function, TrpCallable callable) {
+    function->overridable = false;
+    function->callable = callable;
+}
+
+/* Some may be ones that an earlier reload had retired, and that a game still points to. */
+static void retire_all_members(const TrpClass *cls) {
+    TRP_EACH_ITEM (property, cls->properties) {
+        if ((*property)->owner == cls) {
+            ((TrpProperty *)*property)->owner = NULL;
+        }
+    }
+    TRP_EACH_ITEM (function, cls->functions) {
+        retire_function((TrpFunction *)*function, (TrpCallable){do_nothing, NULL});
+    }
+}
+
 void trp_redeclare_undo(TrpRedeclaration *redeclaration) {
     TrpRegistry *registry = redeclaration->registry;
     TrpRegistryMark mark = trp_registry_mark(registry);
@@ -153,7 +178,11 @@ void trp_redeclare_undo(TrpRedeclaration *redeclaration) {
         if (cls->baked && cls->baked != former->cls.baked) {
             registry->release_baked(cls);
         }
+        retire_all_members(cls);
         *cls = former->cls;
+        if (former->defaults) {
+            memcpy(cls->defaults, former->defaults, cls->layout.size);
+        }
         for (uint32_t member = 0; member < cls->properties.count; member++) {
             *(TrpProperty *)cls->properties.items[member] = former->properties[member];
         }
@@ -164,12 +193,8 @@ void trp_redeclare_undo(TrpRedeclaration *redeclaration) {
     end(redeclaration, &registry->index, &registry->journal.any);
     registry->index = redeclaration->index;
     registry->journal.any = redeclaration->journal;
-}
-
-static void do_nothing(TrpObject *self, void *block, const TrpCallable *callable) {
-    (void)self;
-    (void)block;
-    (void)callable;
+    trp_arena_free(&registry->declared);
+    registry->declared = redeclaration->declared;
 }
 
 static void call_successor(TrpObject *self, void *block, const TrpCallable *callable) {
@@ -186,10 +211,9 @@ static void retire_members(const TrpClass *cls, const TrpFormerClass *former) {
         TrpFunction *function = (TrpFunction *)*each;
         const TrpFunction *now = trp_class_function(cls, function->name);
         if (now != function) {
-            function->overridable = false;
-            function->callable = now && trp_signatures_equal(now, function)
+            retire_function(function, now && trp_signatures_equal(now, function)
                                      ? (TrpCallable){call_successor, (void *)now}
-                                     : (TrpCallable){do_nothing, NULL};
+                                     : (TrpCallable){do_nothing, NULL});
         }
     }
 }
@@ -204,13 +228,26 @@ void trp_redeclare_keep(TrpRedeclaration *redeclaration) {
     trp_map_free(&registry->allocator, &registry->former);
 }
 
+/* A default object that no bake has replaced stays readable, without the arrays of its old bake. */
+static void empty_stale_defaults(const TrpFormerClass *former, const TrpClass *cls) {
+    if (former->defaults && former->cls.defaults != cls->defaults) {
+        TRP_EACH_ITEM (slot, former->cls.layout.plan_->slots) {
+            if (trp_type_grows(slot->type)) {
+                memset((char *)former->cls.defaults + slot->offset, 0, sizeof(TrpArray));
+            }
+        }
+    }
+}
+
 void trp_redeclare_free(TrpRedeclaration *redeclaration) {
     TrpRegistry *registry = redeclaration->registry;
     for (uint32_t i = 0; i < redeclaration->class_count; i++) {
         TrpFormerClass *former = redeclaration->former[i];
         if (former && former->cls.baked && former->cls.baked != registry->classes.items[i]->baked) {
+            empty_stale_defaults(former, registry->classes.items[i]);
             registry->release_baked(&former->cls);
         }
     }
     end(redeclaration, &redeclaration->index, &redeclaration->journal);
+    trp_arena_free(&redeclaration->declared);
 }

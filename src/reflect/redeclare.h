@@ -13,6 +13,7 @@ typedef struct TrpFormerClass {
     TrpClass cls;
     TrpProperty *properties; /* all that it had, inherited ones too */
     TrpFunction *functions;
+    void *defaults; /* NULL if it was not baked */
 } TrpFormerClass;
 
 typedef struct TrpRedeclaration {
@@ -22,6 +23,7 @@ typedef struct TrpRedeclaration {
     uint32_t class_count;
     TrpMap index;
     TrpArray journal;
+    TrpArena declared;
 } TrpRedeclaration;
 
 /* Takes those classes' names out of the registry. Afterwards, undo it or keep it. If this

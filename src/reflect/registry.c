@@ -60,6 +60,8 @@ TrpRegistry *trp_registry_create(const TrpRegistryOptions *options) {
     registry->arena.allocator = chosen.allocator;
     registry->names.arena.allocator = chosen.allocator;
     registry->lasting = trp_arena_allocator(&registry->arena);
+    registry->declared.allocator = chosen.allocator;
+    registry->until_reload = trp_arena_allocator(&registry->declared);
     registry->blank = trp_blank_kind(registry, NULL, &registry->lasting);
     registry->kind = &registry->blank;
     registry->tags = trp_tag_dictionary_create(chosen.allocator, registry->log);
@@ -92,6 +94,8 @@ void trp_registry_destroy(TrpRegistry *registry) {
     trp_map_free(&allocator, &registry->index);
     trp_outgrown_maps_free(&allocator, &registry->outgrown);
     trp_names_free(&registry->names);
+    trp_map_free(&allocator, &registry->reusable);
+    trp_arena_free(&registry->declared);
     trp_arena_free(&registry->arena);
     trp_delete(&allocator, registry);
 }
@@ -160,12 +164,31 @@ const char *trp_interned(const TrpRegistry *registry, const char *text) {
     return text ? trp_names_find(&registry->names, text, strlen(text)) : NULL;
 }
 
-void *trp_lasting(TrpRegistry *registry, size_t count, size_t size, size_t alignment) {
-    void *block = trp_arena_zeroed(&registry->arena, count, size, alignment);
+static void *take(TrpRegistry *registry, TrpArena *arena, size_t count, size_t size, size_t alignment) {
+    void *block = trp_arena_zeroed(arena, count, size, alignment);
     if (!block) {
         (void)trp_out_of_memory(&registry->log);
     }
     return block;
+}
+
+void *trp_lasting(TrpRegistry *registry, size_t count, size_t size, size_t alignment) {
+    return take(registry, &registry->arena, count, size, alignment);
+}
+
+void *trp_until_reload(TrpRegistry *registry, size_t count, size_t size, size_t alignment) {
+    return take(registry, &registry->declared, count, size, alignment);
+}
+
+void *trp_reusable(TrpRegistry *registry, uint64_t key, size_t size) {
+    void *entry = trp_map_pointer(&registry->reusable, key);
+    if (entry || !(entry = trp_lasting(registry, 1, size, sizeof(double)))) {
+        return entry;
+    }
+    return trp_map_set_pointer(&registry->allocator, &registry->reusable, key, entry) ||
+                   trp_out_of_memory(&registry->log)
+               ? entry
+               : NULL;
 }
 
 bool trp_index_add(TrpRegistry *registry, uint64_t key, const void *entry) {

@@ -29,6 +29,12 @@ struct TrpRegistry {
     TrpLock lock;
     TrpArena arena;
     TrpAllocator lasting; /* takes from `arena` */
+    /* What files declare and compile to. Each reload starts a new one, and frees the last. */
+    TrpArena declared;
+    TrpAllocator until_reload; /* takes from `declared` */
+    /* What a game may point to, and so outlasts its declaration, by a hash of what identifies it.
+     * Declaring the same again uses the same memory. */
+    TrpMap reusable;
     TrpNames names;
     TrpTagDictionary *tags;
     TRP_ARRAY(TrpClass *) classes; /* class number n is item n - 1 */
@@ -103,6 +109,10 @@ bool trp_index_add(TrpRegistry *registry, uint64_t key, const void *entry);
 bool trp_index_add_former(TrpRegistry *registry, TrpIndexSpace space, uint32_t owner,
                           const char *names, const void *entry);
 void *trp_lasting(TrpRegistry *registry, size_t count, size_t size, size_t alignment);
+/* The same from `declared`. */
+void *trp_until_reload(TrpRegistry *registry, size_t count, size_t size, size_t alignment);
+/* What `reusable` has for that key, or else new and zeroed memory that it then has. */
+void *trp_reusable(TrpRegistry *registry, uint64_t key, size_t size);
 #define trp_lasting_new(registry, T, count) \
     ((T *)trp_lasting(registry, count, sizeof(T), _Alignof(T)))
 

@@ -14,8 +14,7 @@ static TrpImplementation *find(const TrpClass *cls, const TrpClass *owner) {
 
 /* The class's entry for `owner`, added if need be, in a list that it shares with no one. */
 static TrpImplementation *own_entry(TrpClass *cls, const TrpClass *owner) {
-    const TrpAllocator *lasting = &cls->kind.registry->lasting;
-    if (!trp_list_reserve(lasting, &cls->implementations, cls->implementations.count + 1u)) {
+    if (!trp_list_reserve(trp_class_storage(cls), &cls->implementations, cls->implementations.count + 1u)) {
         return NULL;
     }
     cls->owns_implementations = true;
@@ -39,7 +38,7 @@ static bool set_slot(TrpClass *cls, const TrpClass *owner, uint32_t slot, TrpCal
     }
     /* One more than is needed, so that slots that were shared move. */
     uint32_t count = slot < entry->slots.count ? entry->slots.count : slot + 1;
-    if (!trp_list_reserve(&registry->lasting, &entry->slots, count + 1u)) {
+    if (!trp_list_reserve(trp_class_storage(cls), &entry->slots, count + 1u)) {
         return trp_out_of_memory(&registry->log);
     }
     while (entry->slots.count < count) {
@@ -125,7 +124,7 @@ static bool hash_tables(TrpClass *cls) {
         size *= 2;
     }
     for (;; size *= 2) {
-        TrpFunctionTable *tables = trp_lasting_new(cls->kind.registry, TrpFunctionTable, size);
+        TrpFunctionTable *tables = trp_class_new(cls, TrpFunctionTable, size);
         if (!tables) {
             return false;
         }

@@ -93,10 +93,10 @@ static bool fill_plan(const TrpAllocator *lasting, TrpPlan *plan, const TrpType 
     return done && keep_range(lasting, plan, (TrpRange){0, type->size});
 }
 
-bool trp_type_plan(TrpRegistry *registry, TrpType *type) {
-    TrpPlan *plan = trp_lasting_new(registry, TrpPlan, 1);
+bool trp_type_plan(TrpRegistry *registry, const TrpAllocator *storage, TrpType *type) {
+    TrpPlan *plan = trp_new(storage, TrpPlan);
     type->plan_ = plan;
-    return plan && (fill_plan(&registry->lasting, plan, type) || trp_out_of_memory(&registry->log));
+    return (plan && fill_plan(storage, plan, type)) || trp_out_of_memory(&registry->log);
 }
 
 static bool check_depth(TrpRegistry *registry, const char *name, size_t depth,
@@ -117,7 +117,7 @@ const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type) {
         return NULL;
     }
     *kept = type;
-    if (!trp_type_plan(registry, kept)) {
+    if (!trp_type_plan(registry, &registry->lasting, kept)) {
         return NULL;
     }
     if (!check_depth(registry, kept->name, kept->plan_->depth, TRP_NOWHERE)) {
@@ -140,14 +140,14 @@ static bool keep_text(TrpRegistry *registry, const char **text) {
     return !*text || (*text = trp_intern(registry, *text)) != NULL;
 }
 
+bool trp_property_intern(TrpRegistry *registry, TrpProperty *property) {
+    return keep_text(registry, &property->name) && keep_text(registry, &property->was) &&
+           keep_text(registry, &property->tooltip);
+}
+
 TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property) {
-    TrpProperty *kept = trp_lasting_new(registry, TrpProperty, 1);
-    if (!kept || !keep_text(registry, &property.name) || !keep_text(registry, &property.was) ||
-        !keep_text(registry, &property.tooltip)) {
-        return NULL;
-    }
-    *kept = property;
-    return kept;
+    TrpProperty *kept = trp_property_intern(registry, &property) ? trp_lasting_new(registry, TrpProperty, 1) : NULL;
+    return kept ? memcpy(kept, &property, sizeof property) : NULL;
 }
 
 static const TrpType *keep_built_in(TrpRegistry *registry, TrpType type) {
@@ -222,6 +222,33 @@ const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32
     return keep_named(registry, type, &name);
 }
 
+/* A reload takes a prefab's events out of the index, and mostly puts the same ones back. */
+typedef struct Event {
+    TrpFunction signature;
+    const TrpType *type;
+} Event;
+
+static bool make_event(TrpRegistry *registry, Event *event, TrpFunction signature) {
+    event->signature = signature;
+    event->signature.was = NULL; /* those belong to the property */
+    TrpType binding = {.kind = TRP_TYPE_BINDING,
+                       .size = sizeof(TrpBinding),
+                       .alignment = _Alignof(TrpBinding),
+                       .signature = &event->signature};
+    TrpBuffer binding_name = {.allocator = registry->allocator};
+    trp_buffer_format(&binding_name, "binding:%s", signature.name);
+    TrpType type = growing(TRP_TYPE_EVENT, keep_named(registry, binding, &binding_name));
+    type.name = signature.name;
+    type.signature = &event->signature;
+    event->type = type.item ? trp_type_keep(registry, type) : NULL;
+    return event->type != NULL;
+}
+
+static bool index_type(TrpRegistry *registry, const TrpType *type) {
+    uint64_t key = trp_index_key(TRP_INDEX_TYPE, 0, type->name);
+    return trp_index_at(registry, key) || trp_index_add(registry, key, type);
+}
+
 const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFunction signature) {
     const TrpType *known = trp_index_find(registry, TRP_INDEX_TYPE, name);
     if (known && !(trp_function_can_listen(&signature, known->signature) &&
@@ -231,22 +258,15 @@ const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFuncti
                         name);
         return NULL;
     }
-    TrpFunction *kept = trp_lasting_new(registry, TrpFunction, 1);
-    if (!kept || !(signature.name = trp_intern(registry, name))) {
+    if (known || !(signature.name = trp_intern(registry, name))) {
+        return known;
+    }
+    const void *identity[] = {signature.name, signature.parameters};
+    Event *event = trp_reusable(registry, trp_hash(identity, sizeof identity, 0), sizeof *event);
+    if (!event || (!event->type && !make_event(registry, event, signature))) {
         return NULL;
     }
-    *kept = signature;
-    kept->was = NULL; /* those belong to the property */
-    TrpType binding = {.kind = TRP_TYPE_BINDING,
-                       .size = sizeof(TrpBinding),
-                       .alignment = _Alignof(TrpBinding),
-                       .signature = kept};
-    TrpBuffer binding_name = {.allocator = registry->allocator};
-    trp_buffer_format(&binding_name, "binding:%s", name);
-    TrpType event = growing(TRP_TYPE_EVENT, keep_named(registry, binding, &binding_name));
-    event.name = name;
-    event.signature = kept;
-    return event.item ? trp_type_keep(registry, event) : NULL;
+    return index_type(registry, event->type->item) && index_type(registry, event->type) ? event->type : NULL;
 }
 
 static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
@@ -340,24 +360,14 @@ static uint32_t place(TrpType *block, const TrpType *type) {
     return offset;
 }
 
-bool trp_function_lay_out(TrpRegistry *registry, TrpFunction *function,
-                          const TrpParameter *parameters, size_t count, const TrpType *result) {
-    TrpType *list = trp_lasting_new(registry, TrpType, 1);
-    const TrpProperty **members =
-        list ? trp_lasting_new(registry, const TrpProperty *, count) : NULL;
-    if (!members) {
-        return false;
-    }
-    *list = (TrpType){.name = "parameters",
-                      .kind = TRP_TYPE_STRUCT,
-                      .alignment = 1,
-                      .count = (uint32_t)count,
-                      .members = members};
-    for (size_t i = 0; i < count; i++) {
+static bool make_parameters(TrpRegistry *registry, TrpType *list, const TrpParameter *parameters, size_t count) {
+    const TrpProperty **members = trp_lasting_new(registry, const TrpProperty *, count);
+    TrpType made = {.name = "parameters", .kind = TRP_TYPE_STRUCT, .alignment = 1, .count = (uint32_t)count, .members = members};
+    for (size_t i = 0; members && i < count; i++) {
         members[i] = trp_property_keep(registry, (TrpProperty){
                                                      .name = parameters[i].name,
                                                      .type = parameters[i].type,
-                                                     .offset = place(list, parameters[i].type),
+                                                     .offset = place(&made, parameters[i].type),
                                                      .was = parameters[i].was,
                                                      .min = -HUGE_VAL,
                                                      .max = HUGE_VAL,
@@ -366,12 +376,31 @@ bool trp_function_lay_out(TrpRegistry *registry, TrpFunction *function,
             return false;
         }
     }
+    bool done = members && trp_type_plan(registry, &registry->lasting, &made);
+    if (done) {
+        *list = made;
+    }
+    return done;
+}
+
+/* Functions that have the same parameters share one list of them. */
+bool trp_function_lay_out(TrpRegistry *registry, TrpFunction *function,
+                          const TrpParameter *parameters, size_t count, const TrpType *result) {
+    uint64_t key = 1;
+    for (const TrpParameter *each = parameters; count && each < parameters + count; each++) {
+        key = trp_hash(each->name, strlen(each->name), key + trp_pointer_key(each->type));
+        key = each->was ? trp_hash(each->was, strlen(each->was), key) : key;
+    }
+    TrpType *list = trp_reusable(registry, key, sizeof *list);
+    if (!list || (!list->plan_ && !make_parameters(registry, list, parameters, count))) {
+        return false;
+    }
     TrpType block = *list;
     function->parameters = list;
     function->result = result;
     function->result_offset = result ? place(&block, result) : block.size;
     function->block_size = (uint32_t)trp_align_up(block.size, block.alignment);
-    return trp_type_plan(registry, list);
+    return true;
 }
 
 bool trp_function_can_listen(const TrpFunction *listener, const TrpFunction *signature) {

@@ -25,9 +25,10 @@ typedef struct TrpPlan {
     bool has_bounds, has_quats; /* a member with a min or a max, or a quaternion, at any depth */
 } TrpPlan;
 
-bool trp_type_plan(TrpRegistry *registry, TrpType *type);
+bool trp_type_plan(TrpRegistry *registry, const TrpAllocator *storage, TrpType *type);
 /* Gives the registry's type of that name if it has one; otherwise adds a copy of `type`. */
 const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type);
+bool trp_property_intern(TrpRegistry *registry, TrpProperty *property);
 /* A lasting copy, its strings included. */
 TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property);
 

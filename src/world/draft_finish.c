@@ -165,14 +165,19 @@ static void clear_ref(void *user, TrpHandle *ref, const TrpType *type) {
 }
 
 /* A prefab's default object is its root's image, less what only means something in a tree. */
-static bool make_defaults(TrpClass *cls, const TrpObject *image) {
+static bool make_defaults(TrpClass *cls, TrpBaked *baked) {
     const TrpType *layout = &cls->layout;
-    TrpObject *object = trp_arena_take(&cls->kind.registry->arena, layout->size, layout->alignment);
-    if (!object) {
-        return false;
+    TrpRegistry *registry = cls->kind.registry;
+    if (cls->defaults_room_size < layout->size || (uintptr_t)cls->defaults_room % layout->alignment) {
+        void *room = trp_arena_take(&registry->arena, layout->size, layout->alignment);
+        if (!room) {
+            return false;
+        }
+        cls->defaults_room = room;
+        cls->defaults_room_size = layout->size;
     }
-    memcpy(object, image, layout->size);
-    if (!trp_value_own(trp_store_of(object), layout, object, TRP_COPY_BAKED)) {
+    TrpObject *object = memcpy(cls->defaults_room, baked->nodes.items[0].image, layout->size);
+    if (!trp_value_own((TrpStore){&baked->storage, &registry->names}, layout, object, TRP_COPY_BAKED)) {
         return false;
     }
     trp_value_visit_refs(layout, object, clear_ref, NULL);
@@ -191,7 +196,7 @@ TrpBaked *trp_draft_finish(TrpDraft *draft) {
     TrpClass *cls = (TrpClass *)baked->cls;
     bool done = put_in_order(draft) &&
                 ((trp_baked_compile(baked) &&
-                  (!cls || cls->info || make_defaults(cls, baked->nodes.items[0].image))) ||
+                  (!cls || cls->info || make_defaults(cls, baked))) ||
                  trp_out_of_memory(&baked->registry->log));
     if (done) {
         draft->baked = NULL;

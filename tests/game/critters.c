@@ -169,13 +169,14 @@ void act_at_random(TrpWorld *world) {
     }
     director->depth++;
     TrpActor *actor = pick_actor(world);
+    Critter *critter = trp_cast(Critter, actor);
     uint32_t choice = trp_random_below(world, 26);
     if (actor && choice < 8) {
         change_tree(world, actor, choice);
     } else if (actor && choice < 16) {
         change_actor(world, actor, choice - 8);
-    } else if (trp_is_a(Critter, actor)) {
-        change_critter(world, trp_cast(Critter, actor), choice - 16);
+    } else if (critter) {
+        change_critter(world, critter, choice - 16);
     }
     director->depth--;
 }

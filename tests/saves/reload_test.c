@@ -365,6 +365,65 @@ TEST(a_played_world_stays_sound_through_random_reloads) {
     trp_buffer_free(&outer);
 }
 
+static void write_busy_prefab(char *text, size_t size, int number, int edit) {
+    snprintf(text, size,
+             "<prefab name='P%d' extends='Enemy'><var name='loot' type='int[]'><item value='%d'/></var>%s"
+             "<dispatcher name='done'><parameter name='by' type='ref:Actor'/></dispatcher>"
+             "<function name='f'><parameter name='n' type='%s'/></function>"
+             "<feature name='F'><gate state='InitState.DataAvailable' property='title'/></feature>"
+             "<graph><node id='e' type='event' name='begin_play'/><node id='o' type='do_once'/>"
+             "<node id='d' type='delay'><set name='seconds' value='9'/></node>"
+             "<wire from='e.then' to='o.exec'/><wire from='o.then' to='d.exec'/></graph></prefab>",
+             number, edit, edit % 2 ? "<var name='odd' type='string'/>" : "", edit % 3 ? "int" : "float");
+}
+
+TEST(memory_levels_off_however_often_a_project_is_reloaded) {
+    enum { PREFABS = 20, WARM = 24, RELOADS = 96 };
+    static char texts[PREFABS][1024], paths[PREFABS][16];
+    Stage stage;
+    stage_open(&stage, NULL);
+    TrpScene *scene = stage_load(&stage, "<scene/>");
+    for (int i = 0; i < PREFABS; i++) {
+        snprintf(paths[i], sizeof *paths, "P%d", i);
+        write_busy_prefab(texts[i], sizeof *texts, i, 0);
+        assert_true(trp_project_add(stage.registry, &(TrpSource){paths[i], texts[i], 0}, 1));
+        trp_spawn(scene, trp_class_named(Enemy, scene, paths[i]), NULL);
+    }
+    const Enemy *defaults = NULL;
+    size_t settled = 0;
+    for (int edit = 1; edit <= RELOADS; edit++) {
+        write_busy_prefab(texts[0], sizeof *texts, 0, edit);
+        assert_true(reload(&stage, {paths[0], texts[0], 0}));
+        assert_false(reload(&stage, {paths[1], "<prefab name='P1'><var name='x' type='int' value='?'/></prefab>", 0}));
+        trp_world_tick(stage.world, 0.001f);
+        settled = edit == WARM ? stage.probe->bytes : settled;
+        defaults = edit == WARM ? trp_defaults(trp_class_named(Enemy, scene, "P0")) : defaults;
+    }
+    assert_int_equal(stage.probe->bytes, settled);
+    const TrpArray *loot = trp_property_at(defaults, trp_class_property(trp_class_find(stage.registry, "P0"), "loot"));
+    assert_int_equal(*(const int *)loot->items, RELOADS);
+    stage_close(&stage);
+}
+
+TEST(a_class_that_takes_another_s_name_as_a_former_one_gets_its_objects) {
+    Stage stage;
+    stage_open(&stage, NULL);
+    stage_add(&stage, "<prefab name='Rat' extends='Enemy'><var name='tail' type='string'/></prefab>",
+              "<prefab name='Mouse' extends='Enemy'/>");
+    TrpScene *scene = stage_load(&stage, "<scene><actor id='a' class='Rat'/></scene>");
+    trp_spawn(scene, trp_class_named(Enemy, scene, "Rat"), NULL)->life = 3;
+    for (int round = 0; round < 2; round++) {
+        assert_true(reload(&stage, FILE_0(round ? "<prefab name='Cat' abstract='true'/>" : "<prefab name='Cat'/>"),
+                           {"1", "<prefab name='Mouse' was='Rat' extends='Enemy'/>", 0}));
+        trp_world_tick(stage.world, 1);
+        const TrpClass *mouse = trp_class_find(stage.registry, "Mouse");
+        assert_ptr_equal(trp_class_of(Enemy, find_enemy(scene, "a")).cls, mouse);
+        assert_ptr_equal(trp_class_of(Enemy, find_enemy(scene, "@2")).cls, mouse);
+        assert_true(find_enemy(scene, "@2")->life == 3);
+    }
+    stage_close(&stage);
+}
+
 static bool reload_goblins(Probe *probe) {
     static const char grown[] = "<prefab name='Chief' extends='Goblin'><var name='loot' "
                                 "type='int[]'><item value='1'/></var></prefab>";
@@ -402,6 +461,8 @@ int main(void) {
         cmocka_unit_test(files_on_disk_come_go_and_move),
         cmocka_unit_test(an_untouched_world_reloads_to_what_a_fresh_load_gives),
         cmocka_unit_test(a_played_world_stays_sound_through_random_reloads),
+        cmocka_unit_test(memory_levels_off_however_often_a_project_is_reloaded),
+        cmocka_unit_test(a_class_that_takes_another_s_name_as_a_former_one_gets_its_objects),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

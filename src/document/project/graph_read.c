@@ -21,7 +21,7 @@ static bool read_compound(const TrpGraphSource *source, TrpRegistry *registry, c
     document.options.log = registry->log;
     TrpValueReader values = {registry,
                              &document,
-                             {&registry->lasting, &registry->names},
+                             {&registry->until_reload, &registry->names},
                              .scratch.allocator = registry->allocator};
     TrpElement whole = *(const TrpElement *)compound;
     whole.kind = TRP_XML_ITEM; /* which, unlike a <set>, may hold a struct */

@@ -48,7 +48,7 @@ bool trp_check_declaring_root(const TrpDocument *document, bool is_on_disk) {
 static bool add_file(TrpProject *project, const char *path, TrpDocument *document,
                      bool is_on_disk) {
     TrpRegistry *registry = project->registry;
-    TrpProjectFile *file = trp_lasting_new(registry, TrpProjectFile, 1);
+    TrpProjectFile *file = trp_until_reload(registry, 1, sizeof *file, _Alignof(TrpProjectFile));
     if (!file || !(file->path = trp_intern(registry, path ? path : "")) ||
         !(trp_list_push(&registry->allocator, &project->files, file) ||
           trp_out_of_memory(&registry->log))) {

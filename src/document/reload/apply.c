@@ -3,6 +3,8 @@
 #include "document/reload/reload.h"
 #include "tags/dictionary.h"
 
+#include <stdio.h>
+
 typedef struct Apply {
     TrpReload *reload;
     TrpProject *project;
@@ -34,7 +36,7 @@ static bool declare_anew(TrpRegistry *registry, TrpNames *names, const TrpDocume
 
 static bool list_file(Apply *apply, TrpProjectFile file) {
     const TrpAllocator *allocator = &apply->registry->allocator;
-    TrpProjectFile *kept = trp_lasting_new(apply->registry, TrpProjectFile, 1);
+    TrpProjectFile *kept = trp_until_reload(apply->registry, 1, sizeof file, _Alignof(TrpProjectFile));
     return kept &&
            ((trp_list_push(allocator, &apply->project->files, memcpy(kept, &file, sizeof file)) &&
              (!file.document ||
@@ -117,8 +119,40 @@ static bool declare_captured(Apply *apply, bool after_files) {
     return true;
 }
 
+/* Another class has taken this one's name as a former one, and gets its objects. Its number and its
+ * memory stay in use, so it lives on as an empty class that nothing can spawn. */
+static bool declare_merged(Apply *apply) {
+    TrpRegistry *registry = apply->registry;
+    for (uint32_t i = 0; i < apply->redeclaration.class_count; i++) {
+        const TrpFormerClass *former = apply->redeclaration.former[i];
+        if (!former || registry->classes.items[i]->stage != TRP_CLASS_RETIRED || !former->cls.source) {
+            continue;
+        }
+        char name[32];
+        snprintf(name, sizeof name, "Merged-%lu", (unsigned long)former->cls.number);
+        TrpClass *cls = trp_redeclare_rename(registry, name, former->cls.name)
+                            ? trp_class_declare(registry, name, former->cls.native, NULL, false, TRP_NOWHERE)
+                            : NULL;
+        if (!cls) {
+            return false;
+        }
+        trp_class_open(cls);
+        cls->settings.abstract = true;
+        TrpDraft draft = {0};
+        if (!trp_class_close(cls) || !trp_draft_start(&draft, registry, cls, TRP_NOWHERE)) {
+            trp_draft_discard(&draft);
+            return false;
+        }
+        if (!trp_draft_finish(&draft)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool check_captured(const Apply *apply, const TrpClass *cls) {
-    for (uint32_t i = 0; !cls->info && !cls->source && i < cls->baked->nodes.count; i++) {
+    const TrpFormerClass *former = trp_former_class(&apply->redeclaration, cls);
+    for (uint32_t i = 0; former && former->cls.baked == cls->baked && !cls->source && i < cls->baked->nodes.count; i++) {
         const TrpClass *part = cls->baked->nodes.items[i].cls;
         if (!keeps_images_valid(&apply->redeclaration, part)) {
             return trp_error(
@@ -166,7 +200,7 @@ static bool prepare_class(const Apply *apply, const TrpClass *cls) {
 static bool redeclare(Apply *apply) {
     TrpRegistry *registry = apply->registry;
     bool done = list_files(apply) && declare_captured(apply, false) &&
-                trp_project_declare(apply->project, 0, NULL) && declare_captured(apply, true);
+                trp_project_declare(apply->project, 0, NULL) && declare_merged(apply) && declare_captured(apply, true);
     for (uint32_t i = 0; done && i < registry->classes.count; i++) {
         done = check_captured(apply, registry->classes.items[i]) &&
                prepare_class(apply, registry->classes.items[i]);
@@ -241,8 +275,8 @@ bool trp_reload_apply(TrpReload *reload) {
     }
     trp_worlds_release(&apply.worlds, done);
     if (redeclares && done) {
-        trp_redeclare_free(&apply.redeclaration);
         keep_files(&apply);
+        trp_redeclare_free(&apply.redeclaration);
         trp_list_free(&registry->allocator, &apply.former_files);
     } else if (redeclares) {
         trp_redeclare_undo(&apply.redeclaration);

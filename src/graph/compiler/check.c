@@ -55,7 +55,7 @@ static void read_value(TrpChecker *checker, TrpPin *pin) {
         return;
     }
     if (value->text && (*value->text || type->kind != TRP_TYPE_REF)) {
-        trp_value_parse(registry, (TrpStore){&registry->lasting, &registry->names}, type,
+        trp_value_parse(registry, (TrpStore){&registry->until_reload, &registry->names}, type,
                         value->text, literal, pin->view.name, value->location);
     } else if (value->compound) {
         checker->failed |= !checker->source->read_compound(checker->source, registry,

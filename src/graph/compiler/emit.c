@@ -123,7 +123,7 @@ TrpOperand trp_new_operand(TrpEmitter *emitter, const TrpType *type) {
 int32_t trp_lasting_register(TrpEmitter *emitter, TrpRegister named) {
     const TrpType *type = named.type;
     TrpBody *body = emitter->body;
-    const TrpAllocator *lasting = &emitter->checker->registry->lasting;
+    const TrpAllocator *lasting = &emitter->checker->registry->until_reload;
     make_room(emitter, &body->above, type->size, type->alignment);
     named.offset = body->above - type->size;
     TrpSlot owned = {named.offset, type};

@@ -73,7 +73,7 @@ void trp_note_wait(TrpEmitter *emitter) {
     TrpBody *body = emitter->body;
     if (emitter->flavour == TRP_FAST) {
         TrpWait wait = {.place = name_place(emitter)};
-        if (!trp_list_push(&checker->registry->lasting, &body->waits, wait)) {
+        if (!trp_list_push(&checker->registry->until_reload, &body->waits, wait)) {
             trp_checker_ran_out(checker);
         }
     }

@@ -99,7 +99,7 @@ void *trp_checker_take(TrpChecker *checker, size_t count, size_t size) {
 
 void *trp_checker_keep(TrpChecker *checker, size_t size) {
     return checker->collect ? trp_checker_take(checker, 1, size)
-                            : trp_lasting(checker->registry, 1, size, TRP_REGISTER_ALIGNMENT);
+                            : trp_until_reload(checker->registry, 1, size, TRP_REGISTER_ALIGNMENT);
 }
 
 uint64_t trp_checker_key(TrpChecker *checker, const char *name, size_t length) {

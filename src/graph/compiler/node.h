@@ -159,7 +159,7 @@ bool trp_is_exec_wire(const TrpWire *wire);
 bool trp_checker_check(TrpChecker *checker);
 /* Zeroed scratch memory. NULL with an error. */
 void *trp_checker_take(TrpChecker *checker, size_t count, size_t size);
-/* The same, lasting as long as the registry unless the graph is only being looked at. */
+/* The same, lasting until the next reload unless the graph is only being looked at. */
 void *trp_checker_keep(TrpChecker *checker, size_t size);
 /* The key of a name in the checker's maps. 0 with an error. */
 uint64_t trp_checker_key(TrpChecker *checker, const char *name, size_t length);

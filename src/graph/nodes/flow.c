@@ -152,7 +152,7 @@ static void add_case(TrpNode *node, const TrpType *type, const char *name, TrpLo
     void *literal = type ? trp_checker_keep(checker, type->size) : NULL;
     trp_focus(checker, node, name);
     TrpParsed parsed =
-        literal ? trp_value_parse(registry, (TrpStore){&registry->lasting, &registry->names}, type,
+        literal ? trp_value_parse(registry, (TrpStore){&registry->until_reload, &registry->names}, type,
                                   name, literal, "value", location)
                 : TRP_PARSED_BAD;
     for (uint32_t i = 0; parsed == TRP_PARSED && i < node->exits.count; i++) {

@@ -259,10 +259,10 @@ static TrpPin *emit_format(TrpEmitter *emitter, TrpNode *node) {
         TrpString words = {stretch.text, (uint32_t)stretch.length, 0};
         const TrpPin *input =
             stretch.name ? trp_find_pin(&node->inputs, name_in(checker, stretch)) : NULL;
-        if (!trp_list_push(&checker->registry->lasting, &pieces,
+        if (!trp_list_push(&checker->registry->until_reload, &pieces,
                            piece_of(trp_constant(emitter, checker->types.string, &words))) ||
             (input &&
-             !trp_list_push(&checker->registry->lasting, &pieces, piece_of(input->operand)))) {
+             !trp_list_push(&checker->registry->until_reload, &pieces, piece_of(input->operand)))) {
             trp_checker_ran_out(checker);
         }
     }
