@@ -5,8 +5,8 @@
 
 #include "collision/geometry.h"
 #include "collision/tree.h"
-#include "world/overlap.h"
-#include "world/pairs.h"
+#include "overlap/overlap.h"
+#include "overlap/pairs.h"
 
 #include <troupe/collision.h>
 

@@ -3,7 +3,7 @@
 #ifndef TRP_GAMEPLAY_AGE_H
 #define TRP_GAMEPLAY_AGE_H
 
-#include "world/overlap.h"
+#include "overlap/overlap.h"
 
 typedef struct TrpAged {
     uint64_t seniority;

@@ -3,10 +3,10 @@
 #ifndef TRP_GAMEPLAY_FEATURE_H
 #define TRP_GAMEPLAY_FEATURE_H
 
+#include "bake/baked.h"
 #include "gameplay/init_order.h"
 #include "reflect/class.h"
 #include "reflect/value.h"
-#include "world/baked.h"
 
 typedef enum TrpGateKind {
     TRP_GATE_PROPERTY,

@@ -2,7 +2,7 @@
 #ifndef TRP_GRAPH_MODEL_H
 #define TRP_GRAPH_MODEL_H
 
-#include "world/baked.h"
+#include "bake/baked.h"
 
 #include <troupe/graph.h>
 

@@ -3,8 +3,8 @@
 
 #include "base/number.h"
 #include "base/report.h"
-#include "document/xml/tree.h"
 #include "reflect/registry.h"
+#include "xml/tree.h"
 
 const TrpImportOptions *trp_import_options(const TrpImportOptions *given) {
     static const TrpImportOptions defaults = {0};

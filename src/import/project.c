@@ -3,9 +3,9 @@
  */
 #include "import/project.h"
 
-#include "document/project/feature_file.h"
-#include "document/project/project.h"
 #include "import/prefab.h"
+#include "project/feature_file.h"
+#include "project/project.h"
 #include "tags/dictionary.h"
 
 /* One fault can hide another, so a file may be cut several times before it is given up. */

@@ -1,7 +1,7 @@
 /* Saving an import without ever overwriting someone's work. */
 #include "base/report.h"
-#include "document/stamp.h"
 #include "import/paths.h"
+#include "merge/stamp.h"
 
 #include <troupe/import.h>
 

@@ -2,7 +2,7 @@
 #ifndef TRP_IMPORT_SPACES_H
 #define TRP_IMPORT_SPACES_H
 
-#include "document/xml/tree.h"
+#include "xml/tree.h"
 
 /* How many of the text's first `length` bytes are left without the spaces at their end. */
 TRP_INLINE size_t trp_trimmed_length(const char *text, size_t length) {

@@ -1,7 +1,7 @@
 #include "import/text_file.h"
 
 #include "base/report.h"
-#include "document/files/utf16.h"
+#include "files/utf16.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Turns one of Unreal's tag files into a .tags document, and checks it as a project would. */
 #include "import/unreal_tags.h"
 
-#include "document/files/options.h"
+#include "files/options.h"
 #include "import/prefab.h"
 #include "import/spaces.h"
 #include "import/text_file.h"

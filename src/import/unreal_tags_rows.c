@@ -1,9 +1,9 @@
 /* Unreal loads a file whatever single rows of it say. So a row that a .tags file cannot hold is
  * mended or left out, with a word, and the others are kept. */
-#include "document/xml/tree.h"
 #include "import/spaces.h"
 #include "import/unreal_tags.h"
 #include "tags/dictionary.h"
+#include "xml/tree.h"
 
 typedef struct Sifter {
     TrpDocument *document;

@@ -1,11 +1,11 @@
 /* The project as it has been edited: its registry, its baked files and its problems. */
-#include "document/project/feature_file.h"
-#include "document/project/graph_file.h"
-#include "document/xml/writer.h"
+#include "project/feature_file.h"
+#include "project/graph_file.h"
 #include "remote/declarations.h"
 #include "remote/problems.h"
 #include "remote/stage.h"
 #include "tags/dictionary.h"
+#include "xml/writer.h"
 
 #include <errno.h>
 

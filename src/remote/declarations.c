@@ -1,8 +1,8 @@
 #include "remote/declarations.h"
 
-#include "document/xml/tree.h"
 #include "graph/compiler/node.h"
 #include "remote/text.h"
+#include "xml/tree.h"
 
 static bool is_in_graph(const TrpElement *element) {
     return element->parent->kind == TRP_XML_GRAPH &&

@@ -1,7 +1,7 @@
 #include "remote/graphs.h"
 
-#include "document/project/tree_walk.h"
 #include "graph/compiler/node.h"
+#include "project/tree_walk.h"
 #include "remote/markup.h"
 #include "remote/refactor/names.h"
 #include "remote/type_choices.h"

@@ -1,6 +1,6 @@
 #include "remote/history.h"
 
-#include "document/project/tree_walk.h"
+#include "project/tree_walk.h"
 #include "remote/problems.h"
 
 /* An element outlives its place in the tree, so writing its fields back is all that undoing takes.

@@ -1,7 +1,7 @@
 #include "remote/markup.h"
 
 #include "base/number.h"
-#include "document/project/tree_walk.h"
+#include "project/tree_walk.h"
 
 #include <math.h>
 

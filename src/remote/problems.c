@@ -1,6 +1,6 @@
 #include "remote/problems.h"
 
-#include "document/project/tree_walk.h"
+#include "project/tree_walk.h"
 #include "remote/advice.h"
 #include "remote/markup.h"
 

@@ -2,8 +2,8 @@
 #ifndef TRP_REMOTE_PROBLEMS_H
 #define TRP_REMOTE_PROBLEMS_H
 
+#include "bake/baked.h"
 #include "remote/text.h"
-#include "world/baked.h"
 
 #include <troupe/document.h>
 

@@ -3,7 +3,7 @@
 #ifndef TRP_REMOTE_STAGE_H
 #define TRP_REMOTE_STAGE_H
 
-#include "document/project/tree_write.h"
+#include "project/tree_write.h"
 #include "remote/workspace.h"
 
 typedef struct TrpStage {

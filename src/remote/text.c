@@ -1,7 +1,7 @@
 #include "remote/text.h"
 
-#include "document/xml/tree.h"
 #include "tags/spelling.h"
+#include "xml/tree.h"
 
 json_t *trp_json_text(const char *text) {
     json_t *string = text ? json_string(text) : json_null();

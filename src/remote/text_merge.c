@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "base/report.h"
-#include "document/xml/tree.h"
-#include "document/xml/writer.h"
 #include "remote/markup.h"
 #include "remote/text.h"
+#include "xml/tree.h"
+#include "xml/writer.h"
 
 enum { DEEPEST_INDENT = 64 };
 

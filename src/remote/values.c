@@ -1,7 +1,7 @@
 #include "remote/values.h"
 
 #include "base/number.h"
-#include "document/project/value_read.h"
+#include "project/value_read.h"
 #include "remote/text.h"
 
 static json_t *target_json(const TrpStage *stage, TrpHandle ref) {

@@ -8,7 +8,7 @@
 #ifndef TRP_REMOTE_WORKSPACE_H
 #define TRP_REMOTE_WORKSPACE_H
 
-#include "document/project/project.h"
+#include "project/project.h"
 
 #include <jansson.h>
 #include <troupe/editor.h>

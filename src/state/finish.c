@@ -6,9 +6,9 @@
  */
 #include "gameplay/saving.h"
 #include "graph/waiting.h"
+#include "overlap/overlap.h"
 #include "state/apply.h"
 #include "state/systems.h"
-#include "world/overlap.h"
 
 static bool is_well(const TrpObject *object) {
     return trp_class_of_(object) && !(object->state_ & TRP_DYING);

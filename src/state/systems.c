@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "gameplay/saving.h"
 #include "graph/waiting.h"
-#include "world/overlap.h"
+#include "overlap/overlap.h"
 
 /* ---- Capturing ---- */
 

@@ -2,22 +2,10 @@
 #ifndef TRP_WORLD_WORLD_H
 #define TRP_WORLD_WORLD_H
 
-#include "world/baked.h"
+#include "bake/baked.h"
 #include "world/heap.h"
 
 #include <troupe/world.h>
-
-/* An object's `state_`. */
-enum {
-    TRP_ACTIVE = TRP_STATE_ACTIVE_,
-    TRP_IS_ACTOR = 2,
-    TRP_PENDING = 4,    /* made, but its start has not been asked for yet */
-    TRP_REGISTERED = 8, /* owes an on_unregister */
-    TRP_BEGUN = 16,     /* owes an end_play */
-    TRP_DYING = 32,     /* teardown has reached it: it can no longer move or gain children */
-    TRP_TEARDOWN = 64,  /* it or something below it may have teardown hooks */
-    TRP_HAS_EXTRAS = 128
-};
 
 /* An actor's `flags_`. */
 enum {
@@ -28,7 +16,7 @@ enum {
     TRP_CROWDED = 16          /* with components: see components.c */
 };
 
-enum { TRP_INDEX_MASK = 0xFFFFFF, TRP_BLOCK_SLOTS = 64, TRP_PAGE_SLOTS = 1 << TRP_SLOT_BITS_ };
+enum { TRP_BLOCK_SLOTS = 64, TRP_PAGE_SLOTS = 1 << TRP_SLOT_BITS_ };
 #define TRP_PLACE_MASK ((uint32_t)TRP_UNFIT_ - 1)
 #define TRP_GENERATION_ONE (TRP_UNFIT_ << 1)
 #define TRP_GENERATION_MASK (((TrpHandle)1 << TRP_CLASS_SHIFT_) - TRP_GENERATION_ONE)

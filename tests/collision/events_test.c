@@ -1,6 +1,6 @@
 /* Who hears begin_overlap and end_overlap, when, and in what order. */
 #include "collision/stage.h"
-#include "world/overlap.h"
+#include "overlap/overlap.h"
 
 #include <stdio.h>
 #include <string.h>

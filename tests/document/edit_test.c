@@ -1,6 +1,6 @@
 /* Building, changing and comparing documents. */
-#include "document/xml/tree.h"
 #include "support/scratch.h"
+#include "xml/tree.h"
 
 #include <troupe/document.h>
 

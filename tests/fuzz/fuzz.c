@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "document/project/project.h"
+#include "project/project.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* What an editor and a reviewer get: views, the palette, text, the debugger and recompiling. */
 #include "graph/game.h"
 
-#include "document/project/graph_read.h"
 #include "graph/waiting.h"
+#include "project/graph_read.h"
 
 static const char door[] =
     "<prefab name='Main' extends='Fighter'>\n"

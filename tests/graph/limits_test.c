@@ -1,8 +1,8 @@
 /* No graph can crash, hang or leak: huge ones, ones that multiply, and ones wired at random. */
 #include "graph/game.h"
 
-#include "document/project/graph_read.h"
 #include "graph/waiting.h"
+#include "project/graph_read.h"
 #include "world/world.h"
 
 #define START "<node id='start' type='event' name='begin_play'/>"

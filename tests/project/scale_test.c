@@ -1,6 +1,6 @@
 /* Large files: the shortcuts that keep their cost in proportion give the same results. */
+#include "bake/baked.h"
 #include "stage.h"
-#include "world/baked.h"
 
 #include <stdio.h>
 #include <troupe/save.h>

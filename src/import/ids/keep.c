@@ -1,8 +1,8 @@
 /* Giving a new import the ids of the one before, and new ids to what is new in it. */
 #include "base/names.h"
 #include "base/report.h"
-#include "document/xml/tree.h"
 #include "import/ids/outline.h"
+#include "xml/tree.h"
 
 typedef struct Keeper {
     TrpDocument *prefab;

@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "base/report.h"
-#include "document/xml/tree.h"
+#include "xml/tree.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Reading and checking Tiled's attributes. */
 #include "base/number.h"
-#include "document/xml/tree.h"
 #include "import/tiled/importer.h"
 #include "reflect/registry.h"
+#include "xml/tree.h"
 
 #include <float.h>
 

@@ -1,11 +1,11 @@
 /* Setting custom properties on the class that has them. The writers give false if a value does not
  * fit, and recurse only as deep as types nest. */
-#include "document/xml/tree.h"
 #include "import/spaces.h"
 #include "import/tiled/importer.h"
 #include "reflect/class.h"
 #include "reflect/registry.h"
 #include "reflect/value.h"
+#include "xml/tree.h"
 
 static void note_lack_of_memory(void *user, const TrpDiagnostic *diagnostic) {
     tiled_memory(user, diagnostic->code != TRP_OUT_OF_MEMORY);

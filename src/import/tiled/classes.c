@@ -1,7 +1,7 @@
 /* Choosing the project's class for an object, and fitting that class's bounds to it. */
+#include "bake/baked.h"
 #include "import/project.h"
 #include "import/tiled/importer.h"
-#include "world/baked.h"
 
 #include <troupe/collision.h>
 

@@ -1,8 +1,8 @@
 /* Writing Tiled's attributes as <set>s so that none is lost. */
 #include "base/number.h"
-#include "document/xml/tree.h"
 #include "import/tiled/importer.h"
 #include "reflect/registry.h"
+#include "xml/tree.h"
 
 TrpElement *trp_tiled_add_component(Tiled *tiled, TrpElement *actor, const char *suffix,
                                     const char *class_name) {

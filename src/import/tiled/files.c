@@ -1,7 +1,7 @@
 /* The files of a map: reading each once, and the paths inside them. */
-#include "document/xml/tree.h"
 #include "import/paths.h"
 #include "import/tiled/importer.h"
+#include "xml/tree.h"
 
 uint64_t trp_tiled_weigh(TiledNode node) {
     uint64_t weight = 0;

@@ -1,9 +1,9 @@
 /* An object's shape, as Tiled's screen shows it before the object is turned. */
 #include "base/number.h"
-#include "document/xml/tree.h"
 #include "gameplay/tile_packing.h"
 #include "import/tiled/importer.h"
 #include "reflect/registry.h"
+#include "xml/tree.h"
 
 typedef struct Outline {
     Tiled *tiled;

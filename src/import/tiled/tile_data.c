@@ -1,6 +1,6 @@
 /* Tile data in every encoding, decoded a piece at a time so that its size is never trusted. */
-#include "document/xml/tree.h"
 #include "import/tiled/importer.h"
+#include "xml/tree.h"
 
 #include <inttypes.h>
 

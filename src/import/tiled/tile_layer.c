@@ -1,8 +1,8 @@
 /* A tile layer's cells, packed as gameplay/tile_packing.h describes. */
 #include "base/number.h"
-#include "document/xml/tree.h"
 #include "gameplay/tile_packing.h"
 #include "import/tiled/importer.h"
+#include "xml/tree.h"
 
 #include <stdlib.h>
 

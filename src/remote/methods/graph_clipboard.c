@@ -1,5 +1,5 @@
 /* Copying and pasting nodes. The clipboard holds a <graph>. */
-#include "document/project/tree_walk.h"
+#include "project/tree_walk.h"
 #include "remote/graphs.h"
 #include "remote/markup.h"
 #include "remote/problems.h"

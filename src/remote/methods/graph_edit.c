@@ -1,5 +1,5 @@
 /* Editing a graph: nodes, wires, values, comments, and Promote to Variable. */
-#include "document/project/tree_walk.h"
+#include "project/tree_walk.h"
 #include "remote/graphs.h"
 #include "remote/markup.h"
 #include "remote/refactor/members.h"

@@ -1,5 +1,5 @@
 /* Adding and removing a prefab's graphs. */
-#include "document/project/tree_walk.h"
+#include "project/tree_walk.h"
 #include "remote/graphs.h"
 #include "remote/markup.h"
 #include "remote/refactor/names.h"

@@ -1,7 +1,7 @@
 /* A prefab's or an interface's own members: its base, interfaces, variables and functions. */
 #include "remote/methods/members.h"
 
-#include "document/project/tree_walk.h"
+#include "project/tree_walk.h"
 #include "remote/graphs.h"
 #include "remote/markup.h"
 #include "remote/refactor/names.h"

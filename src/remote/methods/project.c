@@ -1,8 +1,8 @@
 /* The project and its files: listing, making, saving, and undoing. */
 #include "remote/call.h"
 
-#include "document/xml/tree.h"
 #include "remote/live_edits.h"
+#include "xml/tree.h"
 
 #include <stdlib.h>
 

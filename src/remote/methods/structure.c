@@ -1,7 +1,7 @@
 /* Edits to a tree's structure. Adding, renaming, moving and deleting are done to the stage's
  * objects, with the world's own calls, and the tree writer then turns the outcome into the smallest
  * edit of the document. */
-#include "document/project/tree_walk.h"
+#include "project/tree_walk.h"
 #include "remote/refactor/trees.h"
 #include "remote/values.h"
 

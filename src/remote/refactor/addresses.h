@@ -3,7 +3,7 @@
 #ifndef TRP_REMOTE_ADDRESSES_H
 #define TRP_REMOTE_ADDRESSES_H
 
-#include "document/project/tree_walk.h"
+#include "project/tree_walk.h"
 
 /* The element's attribute that holds an address from the top of the file, or NULL. */
 const char *trp_address_attribute(const TrpElement *element);

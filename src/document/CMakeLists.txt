@@ -1,4 +1,0 @@
-find_package(EXPAT REQUIRED)
-
-troupe_library(troupe_document document)
-target_link_libraries(troupe_document PUBLIC troupe PRIVATE EXPAT::EXPAT)

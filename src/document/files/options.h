@@ -1,9 +1,0 @@
-/* What a NULL TrpFileOptions stands for. */
-#ifndef TRP_DOCUMENT_FILES_OPTIONS_H
-#define TRP_DOCUMENT_FILES_OPTIONS_H
-
-#include <troupe/files.h>
-
-const TrpFileOptions *trp_file_options(const TrpFileOptions *given);
-
-#endif

@@ -1,0 +1,9 @@
+/* What a NULL TrpFileOptions stands for. */
+#ifndef TRP_FILES_OPTIONS_H
+#define TRP_FILES_OPTIONS_H
+
+#include <troupe/files.h>
+
+const TrpFileOptions *trp_file_options(const TrpFileOptions *given);
+
+#endif

@@ -1,0 +1,455 @@
+/* Turning contacts into overlap events. A frame's events are the difference between the pairs that
+ * were announced and those in contact, sorted, so nothing about how they came to be can show. */
+#include "overlap/overlap.h"
+
+#include "overlap/pairs.h"
+#include "world/work_list.h"
+
+#include <stdlib.h>
+
+/* One event on its way to both sides. It can be taken up again from inside one of its own hooks. */
+typedef struct Delivery {
+    struct Delivery *outer;
+    TrpOverlap event;
+    uint32_t side, hook;
+    TrpObject *listener; /* NULL before a side has begun */
+    TrpSiblings components;
+} Delivery;
+
+/* The things that are paired are actors' places. */
+typedef struct Overlaps {
+    TrpPairs pairs;
+    TrpMap by_places;            /* to a pair's first end */
+    TrpMap first_ends;           /* by place */
+    TRP_ARRAY(uint32_t) changed; /* an end of each pair that is `listed`; it has room for all */
+    TrpOverlapList events;
+    Delivery *delivering;
+} Overlaps;
+
+static Overlaps *overlaps_of(const TrpWorld *world) {
+    return world->systems[TRP_SYSTEM_OVERLAPS].state;
+}
+
+static uint32_t place_of(const TrpActor *actor) {
+    return trp_place_of(&actor->super);
+}
+
+static uint64_t key_of(uint32_t a, uint32_t b) {
+    return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+}
+
+static uint32_t end_in(const TrpMap *map, uint64_t key) {
+    const TrpMapEntry *entry = trp_map_find(map, key);
+    return entry ? (uint32_t)entry->number : 0;
+}
+
+/* ---- The set of pairs ---- */
+
+/* An end of the pair, or 0. */
+static uint32_t find_pair(const TrpActor *a, const TrpActor *b) {
+    const TrpWorld *world = trp_live_world(a);
+    return world && world == trp_live_world(b) && (a->flags_ & b->flags_ & TRP_HAS_CONTACTS)
+               ? end_in(&overlaps_of(world)->by_places, key_of(place_of(a), place_of(b)))
+               : 0;
+}
+
+static void mark_changed(Overlaps *overlaps, uint32_t end) {
+    TrpPair *pair = trp_pair_at(&overlaps->pairs, end);
+    if (!pair->listed) {
+        pair->listed = true;
+        overlaps->changed.items[overlaps->changed.count++] = end;
+    }
+}
+
+static uint16_t paused_flag(const TrpActor *actor) {
+    return trp_is_active(actor) ? 0 : TRP_CONTACTS_PAUSED;
+}
+
+/* The map must have room. */
+static void link_end(TrpWorld *world, uint32_t end, TrpActor *actor) {
+    Overlaps *overlaps = overlaps_of(world);
+    TrpMapEntry *entry = trp_map_add(&world->allocator, &overlaps->first_ends, place_of(actor));
+    uint32_t first = (uint32_t)entry->number;
+    /* The flag stays after its last pair has gone, since an event may still be under way. */
+    if (!(actor->flags_ & TRP_HAS_CONTACTS)) {
+        actor->flags_ |= (uint16_t)(TRP_WATCHED | TRP_HAS_CONTACTS | paused_flag(actor));
+        trp_require_teardown(world, &actor->super);
+    }
+    trp_pairs_link(&overlaps->pairs, end, place_of(actor), &first);
+    entry->number = first;
+}
+
+static void unlink_end(TrpWorld *world, uint32_t end) {
+    Overlaps *overlaps = overlaps_of(world);
+    uint32_t place = trp_pair_end(&overlaps->pairs, end)->thing;
+    TrpMapEntry *entry = trp_map_find(&overlaps->first_ends, place);
+    uint32_t first = (uint32_t)entry->number;
+    trp_pairs_unlink(&overlaps->pairs, end, &first);
+    entry->number = first;
+    if (!first) {
+        trp_map_remove(&overlaps->first_ends, place);
+    }
+}
+
+static void remove_pair(TrpWorld *world, uint32_t end) {
+    Overlaps *overlaps = overlaps_of(world);
+    TrpPair *pair = trp_pair_at(&overlaps->pairs, end);
+    trp_map_remove(&overlaps->by_places, key_of(pair->ends[0].thing, pair->ends[1].thing));
+    unlink_end(world, end);
+    unlink_end(world, end ^ 1);
+    pair->contacts = 0;
+    pair->announced = pair->restored = pair->crossed = false;
+    trp_pairs_give_back(&overlaps->pairs, end);
+}
+
+static TrpOverlap describe(const TrpWorld *world, const TrpPair *pair, bool begins) {
+    TrpActor *a = trp_actor_at(world, pair->ends[0].thing);
+    TrpActor *b = trp_actor_at(world, pair->ends[1].thing);
+    uint64_t of_a = trp_seniority(world, &a->super), of_b = trp_seniority(world, &b->super);
+    return of_a < of_b ? (TrpOverlap){{a, b}, {of_a, of_b}, begins}
+                       : (TrpOverlap){{b, a}, {of_b, of_a}, begins};
+}
+
+static int compare_overlaps(const void *left, const void *right) {
+    const TrpOverlap *a = left, *b = right;
+    int side = a->seniority[0] == b->seniority[0];
+    return a->begins != b->begins ? a->begins - b->begins
+                                  : trp_compare_seniority(a->seniority[side], b->seniority[side]);
+}
+
+static void sort_overlaps(TrpOverlap *items, size_t count) {
+    if (count > 1) {
+        qsort(items, count, sizeof *items, compare_overlaps);
+    }
+}
+
+static bool both_are(const TrpWorld *world, const TrpPair *pair, uint32_t state) {
+    return trp_object_at(world, pair->ends[0].thing)->state_ &
+           trp_object_at(world, pair->ends[1].thing)->state_ & state;
+}
+
+/* Which pairs count: those that have heard begin_overlap or are owed it, or those that touch now.
+ * In the first frame after a load, a game's own physics may not have reported its contacts again
+ * yet. */
+typedef enum Counting { HEARD_OR_CROSSED, TOUCHING, TOUCHING_OR_RESTORED } Counting;
+
+static bool counts(const TrpWorld *world, const TrpPair *pair, Counting counting) {
+    if (counting == HEARD_OR_CROSSED) {
+        return pair->announced || pair->crossed;
+    }
+    return (pair->contacts || (pair->restored && counting == TOUCHING_OR_RESTORED)) &&
+           both_are(world, pair, TRP_ACTIVE);
+}
+
+/* The actor's overlaps, sorted. None, with an error, if memory runs out. Free the list. */
+static TrpWorkList sorted_overlaps_of(TrpWorld *world, const TrpActor *actor, Counting counting) {
+    const Overlaps *overlaps = overlaps_of(world);
+    TrpWorkList list = {0};
+    for (uint32_t end = end_in(&overlaps->first_ends, place_of(actor)); end;
+         end = trp_pair_end(&overlaps->pairs, end)->next) {
+        const TrpPair *pair = trp_pair_at(&overlaps->pairs, end);
+        if (counts(world, pair, counting)) {
+            TrpOverlap overlap = describe(world, pair, false);
+            trp_work_list_add(world, &list, &overlap, sizeof overlap);
+        }
+    }
+    trp_work_list_sort(world, &list, sizeof(TrpOverlap), compare_overlaps);
+    return list;
+}
+
+/* ---- Delivery ---- */
+
+/* A disabled component hears ends alone, in case it heard the beginning. */
+static bool listens(const TrpObject *listener, bool begins) {
+    return (listener->state_ & TRP_BEGUN) &&
+           (!begins || listener->enabled_ || (listener->state_ & TRP_IS_ACTOR));
+}
+
+/* The delivery moves on before each hook runs, so a nested call takes over the rest. */
+static void finish_delivery(Delivery *delivery) {
+    bool begins = delivery->event.begins;
+    TrpHook kind = begins ? TRP_HOOK_BEGIN_OVERLAP : TRP_HOOK_END_OVERLAP;
+    while (delivery->side < 2) {
+        TrpObject *listener = delivery->listener;
+        const TrpClass *cls = trp_class_of_(listener);
+        if (!listener) {
+            TrpActor *actor = delivery->event.actors[delivery->side];
+            delivery->listener = &actor->super;
+            delivery->components = trp_siblings_(actor, false);
+        } else if (cls && delivery->hook < cls->hooks[kind].count && listens(listener, begins)) {
+            const TrpCallable *hook = &cls->hooks[kind].items[delivery->hook++];
+            TrpActor *other = delivery->event.actors[!delivery->side];
+            hook->call(listener, &other, hook);
+        } else {
+            delivery->hook = 0;
+            delivery->listener = trp_next_sibling_(&delivery->components, TRP_TARGET_(TrpObject));
+            delivery->side += !delivery->listener;
+        }
+    }
+}
+
+static void deliver(Overlaps *overlaps, TrpOverlap event) {
+    Delivery delivery = {.outer = overlaps->delivering, .event = event};
+    overlaps->delivering = &delivery;
+    finish_delivery(&delivery);
+    overlaps->delivering = delivery.outer;
+}
+
+static bool should_overlap(const TrpWorld *world, const TrpPair *pair) {
+    return (pair->contacts || pair->crossed) && both_are(world, pair, TRP_ACTIVE);
+}
+
+/* A pair with a deferred actor stays listed until that starts. */
+static void gather_events(TrpWorld *world, Overlaps *overlaps) {
+    uint32_t waiting = 0;
+    overlaps->events.count = 0;
+    TRP_EACH_ITEM (end, overlaps->changed) {
+        TrpPair *pair = trp_pair_at(&overlaps->pairs, *end);
+        bool in_use = pair->ends[0].thing != 0;
+        pair->restored = false;
+        pair->listed = in_use && !both_are(world, pair, TRP_BEGUN);
+        pair->crossed &= in_use && !pair->listed && both_are(world, pair, TRP_ACTIVE);
+        if (pair->listed) {
+            overlaps->changed.items[waiting++] = *end;
+        } else if (should_overlap(world, pair) != pair->announced) {
+            overlaps->events.items[overlaps->events.count++] =
+                describe(world, pair, !pair->announced);
+        } else if (in_use && !pair->contacts) {
+            remove_pair(world, *end);
+        }
+    }
+    overlaps->changed.count = waiting;
+    sort_overlaps(overlaps->events.items, overlaps->events.count);
+}
+
+static void end_crossings(TrpWorld *world, Overlaps *overlaps) {
+    TRP_EACH_ITEM (event, overlaps->events) {
+        uint32_t end = event->begins ? find_pair(event->actors[0], event->actors[1]) : 0;
+        TrpPair *pair = end ? trp_pair_at(&overlaps->pairs, end) : NULL;
+        if (!pair || !pair->crossed || !pair->announced) {
+            continue;
+        }
+        pair->crossed = false;
+        if (!pair->contacts) {
+            remove_pair(world, end);
+            event->begins = false;
+            deliver(overlaps, *event);
+        }
+    }
+}
+
+static void deliver_events(TrpWorld *world, float dt) {
+    Overlaps *overlaps = overlaps_of(world);
+    (void)dt;
+    if (!trp_list_reserve(&world->allocator, &overlaps->events, overlaps->changed.count)) {
+        (void)trp_out_of_memory(trp_world_log(world));
+        return;
+    }
+    gather_events(world, overlaps);
+    bool any_crossed = false;
+    TRP_EACH_ITEM (event, overlaps->events) {
+        /* An earlier hook may have destroyed, disabled or enabled either side. */
+        uint32_t end = find_pair(event->actors[0], event->actors[1]);
+        TrpPair *pair = end ? trp_pair_at(&overlaps->pairs, end) : NULL;
+        if (pair && should_overlap(world, pair) == event->begins) {
+            pair->announced = event->begins;
+            pair->crossed &= !pair->contacts;
+            if (!pair->contacts && !pair->crossed) {
+                remove_pair(world, end);
+            }
+            any_crossed |= pair->crossed;
+            deliver(overlaps, *event);
+        }
+    }
+    if (any_crossed) {
+        end_crossings(world, overlaps);
+    }
+}
+
+/* An event that is under way reaches all its listeners first, while both actors still resolve. */
+static void end_contacts(TrpWorld *world, TrpActor *actor) {
+    Overlaps *overlaps = overlaps_of(world);
+    for (Delivery *delivery = overlaps->delivering; delivery; delivery = delivery->outer) {
+        if (delivery->event.actors[0] == actor || delivery->event.actors[1] == actor) {
+            finish_delivery(delivery);
+        }
+    }
+    /* Hooks use the working space too, so the order goes into the actor's own list. */
+    for (TrpWorkList sorted = sorted_overlaps_of(world, actor, HEARD_OR_CROSSED); sorted.count--;) {
+        TrpActor *const *actors = ((const TrpOverlap *)sorted.items)[sorted.count].actors;
+        uint32_t end = find_pair(actors[0], actors[1]);
+        end ^= trp_pair_end(&overlaps->pairs, end)->thing != place_of(actor);
+        unlink_end(world, end);
+        link_end(world, end, actor);
+    }
+    for (uint32_t end; (end = end_in(&overlaps->first_ends, place_of(actor))) != 0;) {
+        TrpPair pair = *trp_pair_at(&overlaps->pairs, end);
+        /* A bullet may be destroyed in the very frame in which it has passed through something. */
+        if (pair.crossed && !pair.announced && !world->ending &&
+            both_are(world, &pair, TRP_ACTIVE) && both_are(world, &pair, TRP_BEGUN)) {
+            trp_pair_at(&overlaps->pairs, end)->announced = true;
+            deliver(overlaps, describe(world, &pair, true));
+            continue;
+        }
+        remove_pair(world, end);
+        /* When the whole world ends there is no one left to tell, and nobody has moved. */
+        if (pair.announced && !world->ending) {
+            deliver(overlaps, describe(world, &pair, false));
+        }
+    }
+}
+
+static void notice_enabling(TrpWorld *world, TrpActor *actor, TrpObject *changed) {
+    (void)changed;
+    if (!(actor->flags_ & TRP_HAS_CONTACTS) ||
+        (actor->flags_ & TRP_CONTACTS_PAUSED) == paused_flag(actor)) {
+        return;
+    }
+    Overlaps *overlaps = overlaps_of(world);
+    actor->flags_ ^= TRP_CONTACTS_PAUSED;
+    for (uint32_t end = end_in(&overlaps->first_ends, place_of(actor)); end;
+         end = trp_pair_end(&overlaps->pairs, end)->next) {
+        mark_changed(overlaps, end);
+    }
+}
+
+/* ---- Contacts ---- */
+
+/* Gives an end of the new pair, or 0 if memory runs out. */
+static uint32_t add_pair(TrpWorld *world, TrpActor *a, TrpActor *b) {
+    const TrpAllocator *allocator = &world->allocator;
+    Overlaps *overlaps = overlaps_of(world) ? overlaps_of(world) : trp_new(allocator, Overlaps);
+    if (!overlaps) {
+        return 0;
+    }
+    world->systems[TRP_SYSTEM_OVERLAPS] = (TrpSystem){.state = overlaps,
+                                                      .frame = deliver_events,
+                                                      .on_watched = notice_enabling,
+                                                      .end_contacts = end_contacts};
+    if (!trp_pairs_reserve(allocator, &overlaps->pairs) ||
+        !trp_list_reserve(allocator, &overlaps->changed, overlaps->pairs.all.count) ||
+        !trp_map_reserve(allocator, &overlaps->first_ends, overlaps->first_ends.count + 2u) ||
+        !trp_map_set_number(allocator, &overlaps->by_places, key_of(place_of(a), place_of(b)),
+                            overlaps->pairs.first_unused)) {
+        return 0;
+    }
+    uint32_t end = trp_pairs_take(&overlaps->pairs);
+    link_end(world, end, a);
+    link_end(world, end ^ 1, b);
+    return end;
+}
+
+static bool add_to_pair(TrpActor *a, TrpActor *b, uint32_t contacts, bool announced) {
+    TrpWorld *world = trp_live_world(a);
+    if (!world || !trp_live_world(b) || a == b ||
+        ((a->super.state_ | b->super.state_) & TRP_DYING)) {
+        return true;
+    }
+    if (world != trp_live_world(b)) {
+        return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                         "actors of different worlds cannot be in contact");
+    }
+    uint32_t end = find_pair(a, b);
+    if (!end && !(end = add_pair(world, a, b))) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    TrpPair *pair = trp_pair_at(&overlaps_of(world)->pairs, end);
+    pair->contacts += contacts;
+    pair->announced |= announced;
+    pair->restored = !pair->contacts;
+    mark_changed(overlaps_of(world), end);
+    return true;
+}
+
+bool trp_contact_begin_(TrpActor *a, TrpActor *b) {
+    return trp_check_serial(trp_live_world(a), "trp_contact_begin") && add_to_pair(a, b, 1, false);
+}
+
+bool trp_overlap_restore(TrpActor *a, TrpActor *b) {
+    return add_to_pair(a, b, 0, true);
+}
+
+void trp_overlap_cross(TrpActor *a, TrpActor *b) {
+    uint32_t end = !trp_overlapping(a, b) && add_to_pair(a, b, 0, false) ? find_pair(a, b) : 0;
+    if (end) {
+        TrpPair *pair = trp_pair_at(&overlaps_of(trp_world(a))->pairs, end);
+        pair->crossed = true;
+        pair->restored = false;
+    }
+}
+
+void trp_overlaps_forget(TrpActor *actor) {
+    const Overlaps *overlaps =
+        actor && (actor->flags_ & TRP_HAS_CONTACTS) ? overlaps_of(trp_world(actor)) : NULL;
+    for (uint32_t end = overlaps ? end_in(&overlaps->first_ends, place_of(actor)) : 0; end;
+         end = trp_pair_end(&overlaps->pairs, end)->next) {
+        trp_pair_at(&overlaps->pairs, end)->announced = false;
+    }
+}
+
+void trp_contact_end_(TrpActor *a, TrpActor *b) {
+    uint32_t end = trp_check_serial(trp_live_world(a), "trp_contact_end") ? find_pair(a, b) : 0;
+    if (end) {
+        Overlaps *overlaps = overlaps_of(trp_world(a));
+        TrpPair *pair = trp_pair_at(&overlaps->pairs, end);
+        pair->contacts -= pair->contacts != 0;
+        mark_changed(overlaps, end);
+    }
+}
+
+/* ---- Reading the set ---- */
+
+bool trp_overlapping_(const TrpActor *a, const TrpActor *b) {
+    uint32_t end = find_pair(a, b);
+    return end && trp_pair_at(&overlaps_of(trp_world(a))->pairs, end)->announced;
+}
+
+/* Shapes report their contacts at the end of a frame, or when they are asked for. */
+static Counting catch_up(TrpWorld *world, const TrpActor *actor) {
+    const TrpSystem *shapes = &world->systems[TRP_SYSTEM_COLLISION];
+    return shapes->report_contacts && shapes->report_contacts(world, actor) ? TOUCHING
+                                                                            : TOUCHING_OR_RESTORED;
+}
+
+bool trp_touching_(const TrpActor *a, const TrpActor *b) {
+    TrpWorld *world = trp_live_world(a);
+    if (!world) {
+        return false;
+    }
+    Counting counting = catch_up(world, a);
+    uint32_t end = find_pair(a, b);
+    return end && counts(world, trp_pair_at(&overlaps_of(world)->pairs, end), counting);
+}
+
+size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_t capacity) {
+    if (!trp_check_items(trp_context_log(actor), others, capacity)) {
+        return 0;
+    }
+    TrpWorld *world = trp_live_world(actor);
+    if (!world) {
+        return 0;
+    }
+    Counting counting = catch_up(world, actor);
+    if (!(actor->flags_ & TRP_HAS_CONTACTS)) {
+        return 0;
+    }
+    TrpWorkList sorted = sorted_overlaps_of(world, actor, counting);
+    for (size_t i = 0; i < sorted.count && i < capacity; i++) {
+        TrpActor *const *actors = ((const TrpOverlap *)sorted.items)[i].actors;
+        others[i] = trp_ref(TrpActor, actors[actors[0] == actor]);
+    }
+    trp_work_list_free(world, &sorted);
+    return sorted.count;
+}
+
+bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, TrpOverlapList *list) {
+    const Overlaps *overlaps = overlaps_of(world);
+    for (uint32_t i = 0; overlaps && i < overlaps->pairs.all.count; i++) {
+        const TrpPair *pair = &overlaps->pairs.all.items[i];
+        if (pair->announced && !trp_list_push(allocator, list, describe(world, pair, false))) {
+            return trp_out_of_memory(trp_world_log(world));
+        }
+    }
+    sort_overlaps(list->items, list->count);
+    return true;
+}

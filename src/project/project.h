@@ -1,0 +1,75 @@
+/* The inside of a project: the files that a registry's prefabs come from. */
+#ifndef TRP_PROJECT_PROJECT_H
+#define TRP_PROJECT_PROJECT_H
+
+#include "bake/baked.h"
+#include "reflect/offers.h"
+
+#include <troupe/project.h>
+
+/* A prefab's or an interface's class has its file as its `source`. */
+typedef struct TrpProjectFile {
+    const char *path;      /* interned */
+    TrpDocument *document; /* NULL for a scene */
+    TrpClass *cls;
+    bool is_on_disk;
+    bool is_left_over;    /* a reload found its class in no file */
+    bool base_is_unknown; /* it, or a prefab that it extends, extends a class that is not here */
+    bool compiled;        /* its graph, if it has one */
+    bool failed_check;    /* when all were last baked */
+    bool is_climbing;     /* while its ancestors are being declared */
+} TrpProjectFile;
+
+typedef TRP_ARRAY(TrpProjectFile *) TrpProjectFiles;
+
+/* A registry has at most one, and frees it. */
+typedef struct TrpProject {
+    TrpRegistry *registry;
+    TrpFileOptions options;
+    const char *folder; /* as it was given; NULL unless one was opened */
+    TrpProjectFiles files;
+    bool is_checking_scenes; /* so the prefabs that failed have been reported */
+} TrpProject;
+
+/* NULL if the registry has none. */
+TRP_INLINE TrpProject *trp_project_of(const TrpRegistry *registry) {
+    return trp_observe(registry->baker.user);
+}
+
+/* Makes it, empty, if need be. NULL with an error. */
+TrpProject *trp_project_ensure(TrpRegistry *registry);
+TrpDocument *trp_source_parse(const TrpProject *project, TrpSource source);
+/* False, with an error, unless it is a prefab, an interface or tags: on disk, the one that its
+ * extension says. */
+bool trp_check_declaring_root(const TrpDocument *document, bool is_on_disk);
+bool trp_is_same_file(const TrpProject *project, const char *a, const char *b);
+/* The project's file at that path, however it is spelt, or NULL. */
+TrpProjectFile *trp_project_file(const TrpProject *project, const char *path);
+/* Appends the path of each of the project's files, each with a zero byte after it. */
+bool trp_project_list(const TrpProjectInfo *info, const TrpFileOptions *options, TrpBuffer *paths);
+/* Declares the files from `first` on, whose documents are loaded. `settings` may be NULL. After a
+ * failure the caller rolls back. */
+bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument *settings);
+
+TRP_INLINE bool trp_base_is_unknown(const TrpClass *cls) {
+    return cls->source && ((const TrpProjectFile *)cls->source)->base_is_unknown;
+}
+
+/* The registry's baker. */
+bool trp_project_bake(void *user, TrpClass *cls);
+/* Bakes every prefab, going on after errors. */
+bool trp_project_bake_all(TrpProject *project);
+/* Takes over the document, even on failure. The caller holds the outcome. */
+TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document);
+TrpBaked *trp_project_bake_scene_file(TrpProject *project, const char *path);
+
+/* About how many nodes a document will have, and how many of them it declares itself. */
+typedef struct TrpNodeCounts {
+    uint32_t all, declared;
+} TrpNodeCounts;
+
+/* Bakes one document, all of whose classes are baked. `cls` is NULL for a scene. */
+TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, const TrpClass *cls,
+                            TrpNodeCounts counts);
+
+#endif

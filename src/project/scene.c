@@ -1,0 +1,73 @@
+/* Loading scenes into a world, and checking files without one. */
+#include "project/feature_file.h"
+#include "world/world.h"
+
+TrpBaked *trp_project_bake_scene_file(TrpProject *project, const char *path) {
+    TrpBaked *baked = trp_project_bake_scene(project, trp_document_load(path, &project->options));
+    if (baked) {
+        baked->is_from_file = true;
+    }
+    return baked;
+}
+
+static TrpScene *load(TrpWorld *world, TrpBaked *baked) {
+    TrpObject *root = baked ? (TrpObject *)trp_scene_instantiate(world, baked) : NULL;
+    trp_baked_release(baked);
+    return root && trp_start(world, &root, 1) ? (TrpScene *)root : NULL;
+}
+
+static TrpProject *project_to_load_from(const TrpWorld *world) {
+    return trp_check_given(NULL, world) && trp_check_serial(world, "loading a scene")
+               ? trp_project_ensure(world->registry)
+               : NULL;
+}
+
+TrpScene *trp_scene_load(TrpWorld *world, const char *path) {
+    TrpProject *project = project_to_load_from(world);
+    return project ? load(world, trp_project_bake_scene_file(project, path)) : NULL;
+}
+
+TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source) {
+    TrpProject *project = project_to_load_from(world);
+    return project ? load(world, trp_project_bake_scene(project, trp_source_parse(project, source)))
+                   : NULL;
+}
+
+static bool check_scene(TrpProject *project, const char *path) {
+    TrpBaked *baked = trp_project_bake_scene_file(project, path);
+    bool sound = baked && trp_check_features(baked, baked->document);
+    trp_baked_release(baked);
+    return sound;
+}
+
+/* Tags and interfaces were checked when they were declared. */
+static bool check_file(TrpProject *project, const char *path) {
+    const TrpProjectFile *file = trp_project_file(project, path);
+    if (!file || trp_kind_by_extension(path) == TRP_XML_SCENE) {
+        return check_scene(project, path);
+    }
+    if (!trp_class_is_prefab(file->cls)) {
+        return true;
+    }
+    const TrpBaked *baked = trp_class_baked(file->cls);
+    return baked && trp_check_features(baked, file->document);
+}
+
+bool trp_project_check(TrpRegistry *registry, const char *path) {
+    TrpProject *project = trp_project_ensure(registry);
+    if (!project || path) {
+        return project && check_file(project, path);
+    }
+    uint32_t offers;
+    trp_offers_limit(registry, &offers);
+    bool sound = trp_project_bake_all(project);
+    project->is_checking_scenes = true;
+    TRP_EACH_ITEM (file, project->files) {
+        if (!(*file)->cls && trp_kind_by_extension((*file)->path) == TRP_XML_SCENE) {
+            sound &= check_scene(project, (*file)->path);
+        }
+    }
+    project->is_checking_scenes = false;
+    trp_offers_end_limit(registry, &offers);
+    return sound;
+}
