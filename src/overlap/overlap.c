@@ -339,15 +339,22 @@ static uint32_t add_pair(TrpWorld *world, TrpActor *a, TrpActor *b) {
     return end;
 }
 
+/* An actor that is gone passes. */
+static bool check_same_world(const TrpActor *a, const TrpActor *b) {
+    const TrpWorld *world = trp_live_world(a), *other = trp_live_world(b);
+    return !world || !other || world == other ||
+           trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                     "actors of different worlds cannot be in contact");
+}
+
 static bool add_to_pair(TrpActor *a, TrpActor *b, uint32_t contacts, bool announced) {
     TrpWorld *world = trp_live_world(a);
     if (!world || !trp_live_world(b) || a == b ||
         ((a->super.state_ | b->super.state_) & TRP_DYING)) {
         return true;
     }
-    if (world != trp_live_world(b)) {
-        return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
-                         "actors of different worlds cannot be in contact");
+    if (!check_same_world(a, b)) {
+        return false;
     }
     uint32_t end = find_pair(a, b);
     if (!end && !(end = add_pair(world, a, b))) {
@@ -388,7 +395,9 @@ void trp_overlaps_forget(TrpActor *actor) {
 }
 
 void trp_contact_end_(TrpActor *a, TrpActor *b) {
-    uint32_t end = trp_check_serial(trp_live_world(a), "trp_contact_end") ? find_pair(a, b) : 0;
+    uint32_t end = trp_check_serial(trp_live_world(a), "trp_contact_end") && check_same_world(a, b)
+                       ? find_pair(a, b)
+                       : 0;
     if (end) {
         Overlaps *overlaps = overlaps_of(trp_world(a));
         TrpPair *pair = trp_pair_at(&overlaps->pairs, end);

@@ -90,6 +90,7 @@ static void refuse_a_mix_of_worlds(Stage *stage, Stage *other) {
     assert_refused(stage, (trp_possess(controller, pawn), 0), TRP_BAD_CALL);
     assert_refused(stage, trp_listen_to_actor(alien, unit, "ping", 0), TRP_BAD_CALL);
     assert_refused(stage, (trp_stop_listening_to_actor(alien, unit, "ping"), 0), TRP_BAD_CALL);
+    assert_refused(stage, (trp_contact_end(crate, alien), 0), TRP_BAD_CALL);
     assert_false(trp_overlapping(crate, alien));
     TrpActorRef ref = trp_ref(TrpActor, alien);
     trp_destroy_many(world, &ref, 1);
