@@ -244,3 +244,15 @@ bool trp_set_breakpoint(TrpEditor *editor, TrpGraphPlace place, bool enabled) {
             trp_list_push(&editor->io.allocator, &trace->breakpoints, place)) ||
            trp_editor_ran_out(editor);
 }
+
+void trp_clear_breakpoints(TrpEditor *editor, const char *cls, const char *graph,
+                           const json_t *ids) {
+    TrpTrace *trace = &editor->play->trace;
+    for (uint32_t i = trace->breakpoints.count; i-- > 0;) {
+        const TrpGraphPlace *own = &trace->breakpoints.items[i];
+        if (trp_text_is(own->cls, cls) && trp_text_is(own->graph, graph) &&
+            (!ids || json_object_get(ids, own->node))) {
+            trp_list_remove(&trace->breakpoints, i);
+        }
+    }
+}

@@ -32,5 +32,9 @@ json_t *trp_trace_take_ran(TrpEditor *editor);
 
 bool trp_has_breakpoint(const TrpEditor *editor, TrpGraphPlace place);
 bool trp_set_breakpoint(TrpEditor *editor, TrpGraphPlace place, bool enabled);
+/* For nodes that are deleted: a game still runs them, and the page could not clear their
+ * breakpoints. `ids` has their ids as its members, or is NULL for the whole graph. */
+void trp_clear_breakpoints(TrpEditor *editor, const char *cls, const char *graph,
+                           const json_t *ids);
 
 #endif

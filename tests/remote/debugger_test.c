@@ -175,6 +175,22 @@ TEST(long_values_show_their_beginning_and_an_ended_object_says_so) {
     desk_close(&desk);
 }
 
+TEST(a_breakpoint_goes_with_its_node_or_graph) {
+    static const char prefab[] =
+        "<prefab name='A'><graph><node id='go' type='event' name='begin_play'/></graph>"
+        "<graph name='more'><node id='go' type='event' name='tick'/></graph></prefab>";
+    Debugging debugging = {.at_breakpoint = at_the_event};
+    Desk *desk = open_debugging(&debugging, FILES("A.prefab", prefab, ONE_ACTOR));
+    ask(desk, "play.breakpoint", "'file':'A.prefab','node':'go','enabled':true");
+    ask(desk, "play.breakpoint", "'file':'A.prefab','graph':'more','node':'go','enabled':true");
+    ask(desk, "play.start", "'file':'main.scene'");
+    ask(desk, "graph.remove", "'file':'A.prefab','ids':['go']");
+    ask(desk, "graph.delete", "'file':'A.prefab','name':'more'");
+    step(desk, 2);
+    assert_int_equal(debugging.stops, 0);
+    desk_close(desk);
+}
+
 TEST(the_state_of_nodes_is_not_among_the_details) {
     Desk desk;
     desk_open(&desk,
@@ -335,6 +351,7 @@ int main(void) {
         cmocka_unit_test(an_event_shows_its_parameters_and_call_parent_passes_them_on),
         cmocka_unit_test(a_breakpoint_shows_its_own_call_though_others_ran_meanwhile),
         cmocka_unit_test(long_values_show_their_beginning_and_an_ended_object_says_so),
+        cmocka_unit_test(a_breakpoint_goes_with_its_node_or_graph),
         cmocka_unit_test(the_state_of_nodes_is_not_among_the_details),
         cmocka_unit_test(undo_in_play_takes_back_what_was_done_in_play_and_nothing_earlier),
         cmocka_unit_test(undo_in_play_passes_over_an_object_that_is_gone),

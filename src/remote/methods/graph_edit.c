@@ -4,6 +4,7 @@
 #include "remote/markup.h"
 #include "remote/refactor/members.h"
 #include "remote/refactor/names.h"
+#include "remote/trace.h"
 #include "remote/type_choices.h"
 #include "remote/values.h"
 
@@ -222,6 +223,9 @@ TRP_GRAPH_EDIT(remove) {
         trp_element_detach(graph->element);
     }
     bool done = ids && pins && wires;
+    if (done) {
+        trp_clear_breakpoints(graph->editor, graph->cls->name, graph->name, ids);
+    }
     json_decref(ids);
     json_decref(pins);
     json_decref(wires);

@@ -3,6 +3,7 @@
 #include "remote/graphs.h"
 #include "remote/markup.h"
 #include "remote/refactor/names.h"
+#include "remote/trace.h"
 
 /* The document, open for an edit. `*graph` is left NULL if the prefab has none of that name. */
 static TrpDocument *find_graph(TrpCall *call, const char **name, TrpElement **graph) {
@@ -33,6 +34,7 @@ TRP_METHOD(graph, delete) {
         return NULL;
     }
     if (graph) {
+        trp_clear_breakpoints(call->editor, trp_element_get(graph->parent, "name"), name, NULL);
         trp_detach_with_comment(graph);
     }
     return trp_done(graph ||
