@@ -8,7 +8,8 @@
 #include <troupe/files.h>
 
 #define COMMANDS(X) \
-    X(run) X(check) X(dump) X(classes) X(tags) X(import) X(fmt) X(merge) X(show) X(new) X(edit)
+    X(run) \
+    X(check) X(dump) X(classes) X(tags) X(import) X(reimport) X(fmt) X(merge) X(show) X(new) X(edit)
 
 /* The constant, the long and short spellings, the name of its value, and its help. A value named
  * N is a whole number. */
@@ -20,6 +21,7 @@
     X(OPTION_JSON, "--json", NULL, NULL, "Print JSON") \
     X(OPTION_OUTPUT, "--output", "-o", "OUT", "The file to write") \
     X(OPTION_NAME, "--name", NULL, "CLASS", "The prefab's name, if not that of OUT") \
+    X(OPTION_SCENE, "--scene", NULL, "SCENE", "A model's scene, by its name or its index") \
     X(OPTION_PORT, "--port", NULL, "N", "Listen on this port, and not on any free one") \
     X(OPTION_MARKER_SIZE, "--marker-size", NULL, "N", "Characters in a conflict marker, if not 7") \
     X(OPTION_PATH, "--path", NULL, "PATH", "What to call the file in messages") \

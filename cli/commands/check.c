@@ -1,13 +1,15 @@
 /* troupe check: reports problems without playing. */
 #include "game.h"
 
-static void check_project(Game *game, const char *path) {
+#include <troupe/import.h>
+
+static bool check_project(Game *game, const char *path) {
     if (!game->project.file.length && !trp_project_file_at(game->registry, 0)) {
         (void)tool_error(game->tool, TRP_READ_FAILED, path,
                          "there is nothing to check: no troupe.xml here or above, and no prefab, "
                          "scene, interface or tags file in this folder");
     }
-    trp_project_check(game->registry, NULL);
+    return trp_project_check(game->registry, NULL);
 }
 
 static void check(Tool *tool) {
@@ -18,10 +20,10 @@ static void check(Tool *tool) {
         tool->hides_prints = true;
         game_load(&game, path);
     } else if (game_open(&game, path)) {
-        if (path_is_project(tool, path)) {
-            check_project(&game, path);
-        } else {
-            trp_project_check(game.registry, path);
+        /* A fault in a class would make the imports that use it seem stale. */
+        if (path_is_project(tool, path) ? check_project(&game, path)
+                                        : trp_project_check(game.registry, path)) {
+            trp_import_check(game.registry, path, &tool->files);
         }
     }
     game_close(&game);
@@ -33,5 +35,5 @@ const Command check_command = {
     .summary = "Report every problem, without playing",
     .details =
         "PATH is one file, or a project's folder for all of its files. A warning fails this\n"
-        "command, and no other.",
+        "command, and no other. An imported prefab that is older than its source draws one.",
     .run = check};

@@ -6,20 +6,18 @@
 
 typedef struct Format {
     const char *extension, *output_extension;
-    /* One of the two. The second takes the project that receives the import. */
     TrpDocument *(*import)(const char *path, const TrpImportOptions *options);
-    TrpDocument *(*import_into)(const char *path, TrpRegistry *project,
-                                const TrpImportOptions *options);
 } Format;
 
-static const Format formats[] = {{".gltf", ".prefab", .import = trp_import_gltf},
-                                 {".glb", ".prefab", .import = trp_import_gltf},
-                                 {".tmx", ".prefab", .import_into = trp_import_tiled},
-                                 /* The importer says how to save these two as XML. */
-                                 {".tmj", ".prefab", .import_into = trp_import_tiled},
-                                 {".json", ".prefab", .import_into = trp_import_tiled},
-                                 {".ini", ".tags", .import = trp_import_unreal_tags},
-                                 {".csv", ".tags", .import = trp_import_unreal_tags}};
+static TrpDocument *import_tiled(const char *path, const TrpImportOptions *options) {
+    return trp_import_tiled(path, options->project, options);
+}
+
+static const Format formats[] = {
+    {".gltf", ".prefab", trp_import_gltf},     {".glb", ".prefab", trp_import_gltf},
+    {".tmx", ".prefab", import_tiled},         {".tmj", ".prefab", import_tiled},
+    {".json", ".prefab", import_tiled},        {".world", ".prefab", import_tiled},
+    {".ini", ".tags", trp_import_unreal_tags}, {".csv", ".tags", trp_import_unreal_tags}};
 
 static const Format *find_format(Tool *tool, const char *path) {
     for (size_t i = 0; i < TRP_COUNT(formats); i++) {
@@ -28,7 +26,8 @@ static const Format *find_format(Tool *tool, const char *path) {
         }
     }
     (void)tool_error(tool, TRP_BAD_IMPORT, path,
-                     "cannot import this kind of file; name a .gltf, .glb, .tmx, .ini or .csv");
+                     "cannot import this kind of file; name a .gltf, .glb, .tmx, .tmj, .json, "
+                     ".world, .ini or .csv");
     return NULL;
 }
 
@@ -41,6 +40,9 @@ static bool check_options(Tool *tool, const Format *format) {
     if (tool->options[OPTION_NAME] && !makes_prefab(format)) {
         return tool_bad_call(tool, "--name names a prefab, and this import makes a %s file",
                              format->output_extension);
+    }
+    if (tool->options[OPTION_SCENE] && format->import != trp_import_gltf) {
+        return tool_bad_call(tool, "--scene chooses among the scenes of a .gltf or a .glb");
     }
     return trp_path_has_extension(output, format->output_extension) ||
            trp_path_kind(output, &tool->files) == TRP_PATH_STREAM ||
@@ -61,24 +63,45 @@ static bool check_name(Game *game, const TrpDocument *prefab) {
 static bool open_receiver(Game *game, const char *output) {
     Tool *tool = game->tool;
     TrpBuffer folder = {0};
-    trp_path_folder(&folder, trp_path_kind(output, &tool->files) == TRP_PATH_STREAM ? "." : output);
+    TrpPathKind kind = trp_path_kind(output, &tool->files);
+    trp_path_folder(&folder, kind == TRP_PATH_STREAM ? "." : output);
     bool ok = folder.failed ? tool_out_of_memory(tool)
                             : game_prepare(game, folder.data) &&
-                                  trp_import_open_project(game->registry, folder.data);
+                                  trp_import_open_project(
+                                      game->registry, kind == TRP_PATH_FILE ? output : folder.data);
     trp_buffer_free(&folder);
     return ok;
 }
 
+/* Most models have no use for the project, whose module may not even be built yet. Only these two
+ * custom properties lead to it. */
+static bool model_needs_project(Tool *tool, const char *path) {
+    enum { GLB_HEADER = 20 }; /* has zeros in it; the JSON follows */
+    TrpBuffer bytes = {0};
+    bool needs = trp_path_kind(path, &tool->files) == TRP_PATH_STREAM;
+    if (trp_path_kind(path, &tool->files) == TRP_PATH_FILE &&
+        trp_file_read(path, &bytes, &tool->files) && bytes.length > GLB_HEADER) {
+        const char *json = bytes.data + (memcmp(bytes.data, "glTF", 4) == 0 ? GLB_HEADER : 0);
+        needs = strstr(json, "\"class\"") || strstr(json, "\"tags\"");
+    }
+    trp_buffer_free(&bytes);
+    return needs;
+}
+
 static TrpDocument *convert(Game *game, const Format *format, const char *path) {
-    const Tool *tool = game->tool;
+    Tool *tool = game->tool;
     TrpImportOptions options = {.files = tool->files,
                                 .output = tool->options[OPTION_OUTPUT],
-                                .class_name = tool->options[OPTION_NAME]};
-    if (format->import) {
-        return game_start(game) ? format->import(path, &options) : NULL;
+                                .class_name = tool->options[OPTION_NAME],
+                                .scene = tool->options[OPTION_SCENE]};
+    bool needs_project =
+        format->import == trp_import_gltf ? model_needs_project(tool, path) : makes_prefab(format);
+    if (tool->status != STATUS_FINE ||
+        !(needs_project ? open_receiver(game, options.output) : game_start(game))) {
+        return NULL;
     }
-    return open_receiver(game, options.output) ? format->import_into(path, game->registry, &options)
-                                               : NULL;
+    options.project = game->registry;
+    return format->import(path, &options);
 }
 
 static void import(Tool *tool) {
@@ -98,11 +121,11 @@ static void import(Tool *tool) {
 const Command import_command = {
     .name = "import",
     .operands = "FILE",
-    .options = TAKES(OPTION_OUTPUT) | TAKES(OPTION_NAME),
+    .options = TAKES(OPTION_OUTPUT) | TAKES(OPTION_NAME) | TAKES(OPTION_SCENE),
     .required_options = TAKES(OPTION_OUTPUT),
     .summary = "Convert a glTF model, a Tiled map or Unreal's tags",
-    .details = "A .gltf, .glb or .tmx becomes a .prefab; an .ini or .csv becomes a .tags file.\n"
-               "A map's objects take their classes from the project that OUT is in.\n"
+    .details = "A .gltf, .glb, .tmx, .tmj, .json or .world becomes a .prefab; an .ini or .csv\n"
+               "becomes a .tags file. Objects take their classes from the project that OUT is in.\n"
                "It replaces an OUT that it wrote, and refuses one that was changed by hand:\n"
                "edits belong in a variant.",
     .run = import};

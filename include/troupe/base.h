@@ -167,6 +167,7 @@ TRP_API void trp_buffer_free(TrpBuffer *buffer);
     X(TRP_BAD_MODULE, "bad-module") \
     X(TRP_BAD_IMPORT, "bad-import") \
     X(TRP_EDITED_BY_HAND, "edited-by-hand") \
+    X(TRP_STALE_IMPORT, "stale-import") \
     X(TRP_MERGE_CONFLICT, "merge-conflict") \
     X(TRP_BAD_TAG, "bad-tag") \
     X(TRP_UNKNOWN_TAG, "unknown-tag") \

@@ -3,6 +3,7 @@
 #define TROUPE_IMPORT_H
 
 #include <troupe/document.h>
+#include <troupe/reflect.h>
 
 TRP_BEGIN_C
 
@@ -15,16 +16,33 @@ typedef struct TrpImportOptions {
     const char *output;
     /* The prefab's name. Without it, the name comes from `output`, else from the imported file. */
     const char *class_name;
+    /* Where custom properties find their classes; it bakes those that are used. Without it, all
+     * are plain actors. */
+    TrpRegistry *project;
+    /* Of a glTF file: a scene's name, or else its index. Without it, the file's default scene. */
+    const char *scene;
 } TrpImportOptions;
 
-/* The node hierarchy of a .gltf or .glb file as a prefab, or NULL after reporting why not. Buffers
- * and images are not read. jansson's own working memory comes from malloc while the call lasts. */
+/* The node hierarchy of a .gltf or .glb file as a prefab, or NULL after reporting why not. Images
+ * are not read, and buffers only for instances. jansson's own working memory comes from malloc
+ * while the call lasts. */
 TRP_API TrpDocument *trp_import_gltf(const char *path, const TrpImportOptions *options);
 
 /* Saves an imported document under a comment that holds its checksum. It replaces a file that an
- * import wrote, however that has been laid out since, and refuses any other file that is not empty
- * with TRP_EDITED_BY_HAND. */
+ * import wrote, however that has been laid out since, or a merge of two such files. It refuses any
+ * other file that is not empty with TRP_EDITED_BY_HAND. */
 TRP_API bool trp_import_save(const TrpDocument *document, const char *path);
+
+/* ---- Prefabs that are older than their sources ----
+ * A prefab names the file that it was imported from. It is stale if importing that file again would
+ * change it. `path` is a prefab, or a project's folder for all of its prefabs. */
+
+/* Warns of each with TRP_STALE_IMPORT. False if there was one, or an error. */
+TRP_API bool trp_import_check(TrpRegistry *project, const char *path,
+                              const TrpFileOptions *options);
+/* Imports each again, going on after errors, and adds its path and a zero byte to `written`. */
+TRP_API bool trp_import_update(TrpRegistry *project, const char *path,
+                               const TrpFileOptions *options, TrpBuffer *written);
 
 TRP_END_C
 

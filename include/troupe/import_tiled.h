@@ -1,4 +1,4 @@
-/* Tiled's maps: a .tmx file, with the .tsx tilesets and .tx templates that it names. */
+/* Tiled's maps and worlds, in XML or JSON, with their tilesets, templates and .tiled-project. */
 #ifndef TROUPE_IMPORT_TILED_H
 #define TROUPE_IMPORT_TILED_H
 
@@ -14,13 +14,14 @@ enum {
     TRP_MAX_ENTRY_NAME = 1024            /* bytes in a custom property's full name */
 };
 
-/* Declares the project of `path` for trp_import_tiled alone: its graphs never run. Unlike
- * trp_project_open it warns of a fault in one of the files, and goes on without the faulty part. */
+/* Declares the project of `path` for imports alone: its graphs never run. Unlike
+ * trp_project_open it warns of a fault in one of the files, and goes on without the faulty part.
+ * If `path` is a prefab, that is the one to be replaced, and its own faults pass in silence. */
 TRP_API bool trp_import_open_project(TrpRegistry *registry, const char *path);
 
-/* The map as a prefab, or NULL after reporting why not. Objects take their classes from `project`,
- * which bakes those that are used; if it is NULL, all are plain actors. Images are not read.
- * zlib's and zstd's own working memory comes from malloc while the call lasts. */
+/* The map or the world as a prefab, or NULL after reporting why not. `project`, unless it is NULL,
+ * stands in for that of the options. Images are not read.
+ * zlib's, zstd's and jansson's own working memory comes from malloc while the call lasts. */
 TRP_API TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
                                       const TrpImportOptions *options);
 

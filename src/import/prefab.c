@@ -57,20 +57,26 @@ TrpDocument *trp_import_create_prefab(const char *source, const TrpImportOptions
     return document;
 }
 
+void trp_import_set_name(TrpDocument *document, TrpElement *element, const char *name) {
+    if (trp_text_fits_xml(name)) {
+        trp_element_set(document, element, "name", name);
+        return;
+    }
+    TrpBuffer label = {.allocator = document->options.allocator};
+    while (*name) {
+        size_t length = trp_xml_text_length(name);
+        trp_buffer_append(&label, length ? name : "?", length ? length : 1);
+        name += length ? length : 1;
+    }
+    trp_import_set_from_buffer(document, element, "name", &label);
+}
+
 TrpElement *trp_import_add_actor(TrpDocument *document, TrpElement *parent, const char *id,
                                  const char *name, const char *class_name) {
-    bool fits = !name || trp_text_fits_xml(name);
     TrpElement *actor =
-        trp_element_add(document, parent, "actor",
-                        TRP_ATTRIBUTES("id", id, "name", fits ? name : NULL, "class", class_name));
-    if (!fits) {
-        TrpBuffer label = {.allocator = document->options.allocator};
-        while (*name) {
-            size_t length = trp_xml_text_length(name);
-            trp_buffer_append(&label, length ? name : "?", length ? length : 1);
-            name += length ? length : 1;
-        }
-        trp_import_set_from_buffer(document, actor, "name", &label);
+        trp_element_add(document, parent, "actor", TRP_ATTRIBUTES("id", id, "class", class_name));
+    if (name) {
+        trp_import_set_name(document, actor, name);
     }
     return actor;
 }

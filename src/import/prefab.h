@@ -12,7 +12,9 @@ void trp_import_add_class_name(TrpBuffer *name, const char *path);
 /* An empty prefab that extends Actor, named as the options say. */
 TrpDocument *trp_import_create_prefab(const char *source, const TrpImportOptions *options);
 
-/* `name` may be NULL or any text: what XML cannot hold of it becomes '?'. */
+/* Sets `name` to any text: what XML cannot hold of it becomes '?'. */
+void trp_import_set_name(TrpDocument *document, TrpElement *element, const char *name);
+/* `name` may be NULL or any text. */
 TrpElement *trp_import_add_actor(TrpDocument *document, TrpElement *parent, const char *id,
                                  const char *name, const char *class_name);
 

@@ -4,6 +4,8 @@
 #include "import/project.h"
 
 #include "import/prefab.h"
+#include "merge/markers.h"
+#include "merge/stamp.h"
 #include "project/feature_file.h"
 #include "project/project.h"
 #include "tags/dictionary.h"
@@ -143,7 +145,7 @@ static void declare_stand_in(Opening *opening, const File *file) {
     trp_document_free(document);
 }
 
-static void read_files(Opening *opening, const TrpBuffer *paths) {
+static void read_files(Opening *opening, const TrpBuffer *paths, const char *output) {
     const TrpAllocator *allocator = &opening->quiet.allocator;
     for (size_t at = 0; at < paths->length; at += strlen(paths->data + at) + 1) {
         const char *path = paths->data + at;
@@ -159,6 +161,11 @@ static void read_files(Opening *opening, const TrpBuffer *paths) {
         *file = (File){path, .text.allocator = *allocator};
         file->is_left_out =
             !trp_file_read(path, &file->text, &opening->quiet) || !file->text.length;
+        /* The faults of a file that is about to be replaced are no news. */
+        bool has_conflicts = trp_markers_size(trp_buffer_text(&file->text), file->text.length);
+        file->is_reported |=
+            (output && trp_is_same_file(trp_project_of(opening->registry), path, output)) ||
+            (has_conflicts && trp_stamp_check_text(&file->text, allocator) == TRP_STAMP_FITS);
     }
 }
 
@@ -200,7 +207,7 @@ bool trp_import_open_project(TrpRegistry *registry, const char *path) {
     if (trp_project_find(path, &project->options, &info) && declare_settings(project, &info) &&
         trp_project_list(&info, &project->options, &paths)) {
         trp_import_set_log(registry, opening.quiet.log);
-        read_files(&opening, &paths);
+        read_files(&opening, &paths, trp_kind_by_extension(path) == TRP_XML_PREFAB ? path : NULL);
         declare_files(&opening);
     } else {
         opening.failed = true;

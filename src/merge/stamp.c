@@ -35,6 +35,11 @@ bool trp_stamp_write(const TrpDocument *document, TrpBuffer *text) {
     return trp_document_write(&headless, text);
 }
 
+bool trp_stamp_is_of(const TrpElement *element, const TrpDocument *document) {
+    return trp_is_stamp(element) &&
+           strcmp(element->text + strlen(WORDS), checksum_of(document).text) == 0;
+}
+
 /* What a document holds, and what its stamp says. */
 typedef struct Reading {
     TrpStampState state;

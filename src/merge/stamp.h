@@ -19,6 +19,9 @@ bool trp_is_stamp(const TrpElement *element);
 /* As trp_document_write, under a stamp. */
 bool trp_stamp_write(const TrpDocument *document, TrpBuffer *text);
 
+/* Whether the element is the stamp that trp_stamp_write gives that document, and no other. */
+bool trp_stamp_is_of(const TrpElement *element, const TrpDocument *document);
+
 TrpStampState trp_stamp_check(const TrpDocument *document);
 /* The same for a file's bytes. If they hold conflicts, the stamp must fit both sides. */
 TrpStampState trp_stamp_check_text(const TrpBuffer *bytes, const TrpAllocator *allocator);

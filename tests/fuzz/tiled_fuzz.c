@@ -1,4 +1,4 @@
-/* A Tiled map, and the tilesets and templates that it names. */
+/* A Tiled map or world in XML or JSON, with its tilesets, templates and project. */
 #include "fuzz.h"
 
 #include "project/stage.h"

@@ -1,4 +1,8 @@
 if(TARGET troupe_import)
   find_package(ZLIB REQUIRED)
   troupe_test_folder(troupe_import PkgConfig::jansson PkgConfig::zstd ZLIB::ZLIB)
+  find_program(TILED_PROGRAM tiled)
+  if(TILED_PROGRAM AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+    target_compile_definitions(import_tiled_oracle_test PRIVATE TILED_PATH="${TILED_PROGRAM}")
+  endif()
 endif()

@@ -9,8 +9,8 @@
 #include <stdio.h>
 
 #define GLTF(body) "{'asset':{'version':'2.0'}," body "}"
-#define REQUIRED "'extensionsRequired':['KHR_lights_punctual','EXT_mesh_gpu_instancing'],"
-#define EXTENDED "'extensions':{'EXT_mesh_gpu_instancing':{}}"
+#define REQUIRED "'extensionsRequired':['KHR_lights_punctual','EXT_other_placement'],"
+#define EXTENDED "'extensions':{'EXT_other_placement':{}}"
 
 static const char rigged[] =
     GLTF("'scene':1,'scenes':[{'nodes':[3]},{'nodes':[1]}],'meshes':[{},{'name':'Fur\\u0001'}],"
@@ -217,6 +217,8 @@ TEST(a_broken_model_is_refused_with_the_path_to_the_fault) {
         {GLTF("'nodes':[{'mesh':0}]"), "nodes[0].mesh"},
         {GLTF("'nodes':[{'skin':1e30}]"), "nodes[0].skin"},
         {GLTF("'nodes':[{'camera':0}]"), "nodes[0].camera"},
+        {GLTF("'cameras':[{}],'nodes':[{'camera':0}]"), "cameras[0]"},
+        {GLTF("'nodes':[{'extensions':{'KHR_lights_punctual':{'light':0}}}]"), ".light"},
         {GLTF("'nodes':[{'name':1}]"), "nodes[0].name"},
         {GLTF("'nodes':[{'name':'a\\u0000b'}]"), "nodes[0].name"},
         {GLTF("'nodes':[1]"), "nodes[0]"},
@@ -312,7 +314,7 @@ TEST(depth_and_size_are_limited) {
 
 TEST(strings_may_hold_zeros) {
     assert_ids(GLTF("'extras':'a\\u0000b','nodes':[{'name':'Hip\\u0000'},{'name':'\\u0000'}]"),
-               "Hip node1 ");
+               "scene-properties Hip node1 ");
 }
 
 static TrpDocument *import_nested(Probe *probe, int depth) {
@@ -415,7 +417,7 @@ TEST(real_models_match_their_expected_values) {
         }
         Probe probe = {0};
         TrpImportOptions options = {probe_file_options(&probe), scratch_path(&scratch, "M.prefab"),
-                                    "Model"};
+                                    .class_name = "Model"};
         TrpBuffer path = {0};
         trp_path_join(&path, REAL_FOLDER, name);
         TrpDocument *imported = trp_import_gltf(path.data, &options);
@@ -443,12 +445,9 @@ TEST(real_models_match_their_expected_values) {
 
 TEST(what_is_left_out_is_named_once) {
     static const char *const cases[][2] = {
-        {GLTF("'nodes':[{},{" EXTENDED "},{" EXTENDED "}]"), "EXT_mesh_gpu_instancing"},
+        {GLTF("'nodes':[{},{" EXTENDED "},{" EXTENDED "}]"), "EXT_other_placement"},
         {GLTF("'scenes':[{},{'name':'Night'}]"), "scenes[1] 'Night'"},
         {GLTF("'scenes':[{'nodes':[0]}],'nodes':[{},{'name':'Stray'},{}]"), "nodes[1] 'Stray'"},
-        {GLTF("'cameras':[{}],'nodes':[{'camera':0},{'camera':0}]"), "cameras"},
-        {GLTF("'nodes':[{'extensions':{'KHR_lights_punctual':{}}}]"), "KHR_lights_punctual"},
-        {GLTF("'nodes':[{'extras':{}},{'extras':{'hp':3}}]"), "nodes[1]"},
         {GLTF("'nodes':[{'weights':[1]}]"), "weights"}};
     for (size_t i = 0; i < TRP_COUNT(cases); i++) {
         Probe probe = {0};

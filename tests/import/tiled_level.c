@@ -23,7 +23,11 @@ void level_declare(Level *level, const char *source) {
 bool level_load_file(Level *level, const char *path) {
     TrpImportOptions options = {.files = probe_file_options(&level->probe),
                                 .output = scratch_path(&level->scratch, "Level.prefab")};
-    TrpDocument *prefab = trp_import_tiled(path, level->registry, &options);
+    options.project = level->registry;
+    options.scene = level->scene;
+    bool is_model = trp_path_has_extension(path, ".gltf") || trp_path_has_extension(path, ".glb");
+    TrpDocument *prefab = is_model ? trp_import_gltf(path, &options)
+                                   : trp_import_tiled(path, level->registry, &options);
     if (!prefab) {
         return false;
     }
@@ -44,6 +48,16 @@ bool level_load_file(Level *level, const char *path) {
     }
     assert_non_null(level->root);
     return true;
+}
+
+const char *level_write_json(Level *level, const char *name, const char *json) {
+    TrpBuffer text = {0};
+    for (; *json; json++) {
+        trp_buffer_append(&text, *json == '\'' ? "\"" : json, 1);
+    }
+    const char *path = scratch_write(&level->scratch, name, text.data);
+    trp_buffer_free(&text);
+    return path;
 }
 
 bool level_load(Level *level, const char *map) {
@@ -87,6 +101,13 @@ const TrpPropertyEntry *level_entry(const Level *level, const char *id, const ch
         fail_msg("%s has no entry %s", id, name);
     }
     return entry;
+}
+
+const void *level_value(const Level *level, const char *id, const char *name) {
+    TrpActor *actor = level_actor(level, id);
+    const TrpProperty *property = trp_class_property(trp_class_of(TrpActor, actor).cls, name);
+    assert_non_null(property);
+    return trp_property_at(actor, property);
 }
 
 void assert_near(TrpVec3 found, float x, float y, float z) {

@@ -1,4 +1,4 @@
-/* Importing a Tiled map into a project, and spawning what comes of it. */
+/* Importing a map or a model into a project, and spawning what comes of it. */
 #ifndef TESTS_IMPORT_TILED_LEVEL_H
 #define TESTS_IMPORT_TILED_LEVEL_H
 
@@ -20,12 +20,16 @@ typedef struct Level {
     TrpWorld *world;
     TrpActor *root;
     size_t prefab_size;
+    const char *scene; /* to choose in a model */
 } Level;
 
 void level_start(Level *level);
 /* Checks that nothing is left allocated. */
 void level_end(Level *level);
 void level_declare(Level *level, const char *source);
+
+/* Writes a file in the scratch folder, with double quotes for single ones, and gives its path. */
+const char *level_write_json(Level *level, const char *name, const char *json);
 
 /* Imports the file as "Level.prefab" in the scratch folder, and spawns it if that works. */
 bool level_load_file(Level *level, const char *path);
@@ -39,6 +43,8 @@ void expect_refusal(const char *map, TrpCode code, uint32_t line);
 TrpActor *level_actor(const Level *level, const char *id);
 const TrpTiledShape *level_shape(const Level *level, const char *id);
 const TrpPropertyEntry *level_entry(const Level *level, const char *id, const char *name);
+/* Where a property of that actor is. */
+const void *level_value(const Level *level, const char *id, const char *name);
 
 void assert_near(TrpVec3 found, float x, float y, float z);
 

@@ -270,21 +270,6 @@ TEST(a_damaged_map_is_refused_at_its_line) {
     expect_refusal(OBJECTS("<object>\n<polygon points='0,0 1'/></object>"), TRP_BAD_IMPORT, 2);
 }
 
-TEST(a_map_a_tileset_or_a_template_in_json_is_named) {
-    const char *const cases[][2] = {
-        {"\xEF\xBB\xBF\r\n{}", "maps/level.tmx"},
-        {"<map><tileset firstgid='1' source='a.tsj'/></map>", "maps/a.tsj"},
-        {OBJECTS("<object template='a.tx'/>"), "maps/a.tx"}};
-    for (size_t i = 0; i < TRP_COUNT(cases); i++) {
-        Level level;
-        level_start(&level);
-        scratch_write(&level.scratch, cases[i][1], "{}");
-        assert_false(level_load(&level, cases[i][0]));
-        assert_contains(assert_reported(&level.probe, TRP_BAD_IMPORT)->file, cases[i][1]);
-        level_end(&level);
-    }
-}
-
 TEST(a_small_map_cannot_ask_for_a_vast_prefab) {
     enum { COPIES = 1000 };
     Level level;
@@ -351,7 +336,6 @@ int main(void) {
         cmocka_unit_test(every_orientation_places_objects_and_cells),
         cmocka_unit_test(a_box_called_bounds_is_fitted_to_its_object),
         cmocka_unit_test(a_damaged_map_is_refused_at_its_line),
-        cmocka_unit_test(a_map_a_tileset_or_a_template_in_json_is_named),
         cmocka_unit_test(a_small_map_cannot_ask_for_a_vast_prefab),
         cmocka_unit_test(the_map_decides_place_angle_and_bounds),
         cmocka_unit_test(running_out_of_memory_leaks_nothing)};

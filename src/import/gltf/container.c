@@ -34,6 +34,12 @@ static bool find_json_chunk(GltfModel *model, const char **bytes, size_t *length
         return gltf_error(model, "the first GLB chunk is not JSON that fits in the file; export it "
                                  "again");
     }
+    size_t second = CHUNK_DATA + chunk, header = CHUNK_DATA - CHUNK_LENGTH;
+    if (total - second >= header && memcmp(glb + second + 4, "BIN", 4) == 0 &&
+        word_at(glb, second) <= total - second - header) {
+        model->chunk = glb + second + header;
+        model->chunk_length = word_at(glb, second);
+    }
     /* Some exporters pad with zeros, not spaces. */
     while (chunk && !glb[CHUNK_DATA + chunk - 1]) {
         chunk--;
@@ -57,31 +63,6 @@ static bool check_version(GltfModel *model) {
            gltf_error(model, "asset.minVersion is %s; export the model as glTF 2.0", least);
 }
 
-/* Jansson recurses, and its own limit of 2,048 levels is more than a small stack holds. */
-static bool check_nesting(GltfModel *model, const char *json, size_t length) {
-    enum { DEEPEST = 128 };
-    TrpLocation location = {model->path, 1, 1};
-    size_t depth = 0;
-    bool in_string = false;
-    for (size_t i = 0; i < length && depth <= DEEPEST; i++) {
-        char letter = json[i];
-        location.line += letter == '\n';
-        if (letter == '"') {
-            in_string = !in_string;
-        } else if (in_string) {
-            i += letter == '\\';
-        } else if (letter == '[' || letter == '{') {
-            depth++;
-        } else if (depth && (letter == ']' || letter == '}')) {
-            depth--;
-        }
-    }
-    return depth <= DEEPEST ||
-           trp_error(model->log, TRP_LIMIT_EXCEEDED, location,
-                     "the JSON is nested more than %d levels deep; flatten or remove this part",
-                     DEEPEST);
-}
-
 bool trp_gltf_parse(GltfModel *model, const char *bytes, size_t length) {
     if (starts_with(bytes, length, "glTF")) {
         if (!find_json_chunk(model, &bytes, &length)) {
@@ -92,24 +73,7 @@ bool trp_gltf_parse(GltfModel *model, const char *bytes, size_t length) {
     } else if (starts_with(bytes, length, "\xFF\xFE") || starts_with(bytes, length, "\xFE\xFF")) {
         return gltf_error(model, "the file is UTF-16, and glTF must be UTF-8; save it as that");
     }
-    size_t mark = starts_with(bytes, length, "\xEF\xBB\xBF") ? 3 : 0;
-    if (!check_nesting(model, bytes + mark, length - mark)) {
-        return false;
-    }
-    json_error_t error = {0};
-    /* glTF allows 1.0 and 1e2 as indices, so all numbers are read alike. */
-    model->json =
-        json_loadb(bytes + mark, length - mark, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
-    if (model->json) {
-        return check_version(model);
-    }
-    /* Jansson often gives no reason when memory runs out. */
-    if (!*error.text || json_error_code(&error) == json_error_out_of_memory) {
-        return trp_out_of_memory(model->log);
-    }
-    TrpLocation location = {model->path, (uint32_t)(error.line > 0 ? error.line : 1),
-                            (uint32_t)(error.column > 0 ? error.column : 1)};
-    return trp_error(model->log, TRP_BAD_IMPORT, location,
-                     "this is neither GLB nor valid JSON in UTF-8: %s; export the model again",
-                     error.text);
+    model->json = trp_json_parse(model->path, bytes, length, JSON_ALLOW_NUL,
+                                 "neither GLB nor valid JSON in UTF-8", model->log);
+    return model->json && check_version(model);
 }

@@ -1,11 +1,8 @@
 /* The extensions that a file uses. Most concern meshes, materials or animations, which stay in the
  * file for the renderer. One on a node, its skin or the scene changes what the prefab should hold:
- * it is refused if the file requires it, and otherwise named as left out. */
+ * unless it is read, it is refused if the file requires it, and otherwise named as left out. */
 #include "base/names.h"
 #include "import/gltf/model.h"
-
-/* Exporters mark lights as required, but they leave the nodes as they are. */
-#define LIGHTS "KHR_lights_punctual"
 
 static bool read_required(GltfModel *model, TrpNames *required) {
     const json_t *list = json_object_get(model->json, "extensionsRequired");
@@ -13,7 +10,7 @@ static bool read_required(GltfModel *model, TrpNames *required) {
     for (size_t i = 0; sound && i < json_array_size(list); i++) {
         const char *name = json_string_value(json_array_get(list, i));
         sound = name != NULL;
-        if (name && strcmp(name, LIGHTS) != 0 && !trp_names_add(required, name, strlen(name))) {
+        if (name && !trp_names_add(required, name, strlen(name))) {
             return trp_out_of_memory(model->log);
         }
     }
@@ -23,10 +20,13 @@ static bool read_required(GltfModel *model, TrpNames *required) {
 
 static bool check_object(GltfModel *model, const TrpNames *required, TrpNames *named,
                          const char *list, size_t index) {
-    const json_t *object = json_array_get(json_object_get(model->json, list), index);
+    const json_t *object = trp_gltf_item(model, list, index);
     json_t *extensions = json_object_get(object, "extensions");
     for (void *at = json_object_iter(extensions); at; at = json_object_iter_next(extensions, at)) {
         const char *name = json_object_iter_key(at);
+        if (strcmp(name, GLTF_LIGHTS) == 0 || strcmp(name, GLTF_INSTANCING) == 0) {
+            continue;
+        }
         if (trp_names_find(required, name, strlen(name))) {
             return gltf_error(model,
                               "%s[%zu] requires the extension %.100s, which Troupe does not read; "
@@ -39,8 +39,7 @@ static bool check_object(GltfModel *model, const TrpNames *required, TrpNames *n
         if (!trp_names_add(named, name, strlen(name))) {
             return trp_out_of_memory(model->log);
         }
-        trp_report(model->log, strcmp(name, LIGHTS) == 0 ? TRP_NOTE : TRP_WARNING, TRP_BAD_IMPORT,
-                   (TrpLocation){.file = model->path},
+        trp_report(model->log, TRP_WARNING, TRP_BAD_IMPORT, (TrpLocation){.file = model->path},
                    "the extension %.100s is left out, at %s[%zu] and wherever else it stands; the "
                    "prefab is what the model would be without it",
                    name, list, index);

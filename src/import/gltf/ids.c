@@ -6,14 +6,14 @@
 
 typedef struct Namer {
     GltfModel *model;
-    TrpMap tally; /* how many there are of a text, in each Group */
     TrpBuffer id;
 } Namer;
 
+/* The model's tally says how many there are of a text, in each of these. */
 typedef enum Group { NAMES, SPELLINGS, IDS } Group;
 
 static uint64_t tally(Namer *namer, Group group, const char *text, uint64_t more) {
-    TrpMapEntry *entry = trp_map_add(&namer->model->arena.allocator, &namer->tally,
+    TrpMapEntry *entry = trp_map_add(&namer->model->arena.allocator, &namer->model->tally,
                                      trp_hash(text, strlen(text), group));
     namer->id.failed |= !entry;
     return entry ? entry->number += more : 0;
@@ -101,7 +101,16 @@ bool trp_gltf_choose_ids(GltfModel *model) {
         }
     }
     bool ok = !namer.id.failed || trp_out_of_memory(model->log);
-    trp_map_free(&model->arena.allocator, &namer.tally);
     trp_buffer_free(&namer.id);
     return ok;
+}
+
+const char *trp_gltf_claim_id(GltfModel *model, Importer *importer, const char *owner,
+                              const char *role) {
+    Namer namer = {model, importer_buffer(importer)};
+    trp_buffer_format(&namer.id, "%s-%s", owner ? owner : "scene", role);
+    const char *id = claim(&namer);
+    bool ok = importer_memory(importer, !namer.id.failed);
+    trp_buffer_free(&namer.id);
+    return ok ? id : "";
 }

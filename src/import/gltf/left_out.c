@@ -5,30 +5,15 @@
 #define note(model, ...) \
     trp_note((model)->log, TRP_BAD_IMPORT, (TrpLocation){.file = (model)->path}, __VA_ARGS__)
 
-static const json_t *item_of(const GltfModel *model, const char *list, size_t index) {
-    return json_array_get(json_object_get(model->json, list), index);
-}
-
-/* Such as nodes[3] 'Tree'. It lasts until `text` is next used. */
-static const char *label(const GltfModel *model, TrpBuffer *text, const char *list, size_t index) {
-    const char *name = json_string_value(json_object_get(item_of(model, list, index), "name"));
-    trp_buffer_truncate(text, 0);
-    trp_buffer_format(text, "%s[%zu]", list, index);
-    if (name && *name) {
-        trp_buffer_format(text, " '%.100s'", name);
-    }
-    return trp_buffer_text(text);
-}
-
 static void name_other_scenes(const GltfModel *model, TrpBuffer *text) {
     enum { MOST_NAMED = 100 };
     size_t count = json_array_size(json_object_get(model->json, "scenes"));
-    for (size_t i = 0, named = 0; i < count && named < MOST_NAMED; i++) {
+    for (size_t i = 0, named = 0; i < count && named < MOST_NAMED && !model->options->scene; i++) {
         if (i != model->scene_index) {
             note(model,
-                 "%s is left out: of the %zu scenes, only scenes[%zu] is imported; export another "
-                 "as a file of its own",
-                 label(model, text, "scenes", i), count, model->scene_index);
+                 "%s is left out: of the %zu scenes, only scenes[%zu] is imported; choose another "
+                 "with --scene",
+                 trp_gltf_label(model, text, "scenes", i), count, model->scene_index);
             named++;
         }
     }
@@ -39,17 +24,8 @@ static bool is_outside(const GltfNode *node, const json_t *json) {
     return !node->in_scene;
 }
 
-static bool has_camera(const GltfNode *node, const json_t *json) {
-    return node->in_scene && json_object_get(json, "camera");
-}
-
 static bool has_weights(const GltfNode *node, const json_t *json) {
     return node->in_scene && json_array_size(json_object_get(json, "weights"));
-}
-
-static bool has_extras(const GltfNode *node, const json_t *json) {
-    const json_t *extras = json_object_get(json, "extras");
-    return node->in_scene && extras && (!json_is_object(extras) || json_object_size(extras));
 }
 
 static void name_parts_of_nodes(const GltfModel *model, TrpBuffer *text) {
@@ -57,19 +33,18 @@ static void name_parts_of_nodes(const GltfModel *model, TrpBuffer *text) {
         bool (*applies)(const GltfNode *node, const json_t *json);
         const char *what;
     } parts[] = {{is_outside, "nodes outside the imported scene"},
-                 {has_camera, "cameras"},
-                 {has_weights, "the morph weights of nodes"},
-                 {has_extras, "the extras of nodes"}};
+                 {has_weights, "the morph weights of nodes"}};
     for (size_t part = 0; part < TRP_COUNT(parts); part++) {
         size_t count = 0, first = 0;
         for (size_t i = 0; i < model->node_count; i++) {
-            if (parts[part].applies(&model->nodes[i], item_of(model, "nodes", i)) && !count++) {
+            if (parts[part].applies(&model->nodes[i], trp_gltf_item(model, "nodes", i)) &&
+                !count++) {
                 first = i;
             }
         }
-        if (count) {
+        if (count && (parts[part].applies != is_outside || !model->options->scene)) {
             note(model, "%s are left out: %zu in all, the first at %s", parts[part].what, count,
-                 label(model, text, "nodes", first));
+                 trp_gltf_label(model, text, "nodes", first));
         }
     }
 }

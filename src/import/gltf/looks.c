@@ -1,18 +1,16 @@
-/* What the next import recognises a node by, besides its place in the tree. */
+/* What a file tells of its meshes, and what the next import recognises a node by. */
 #include "base/map.h"
 #include "import/gltf/model.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #define GEOMETRY " Geometry "
 
 static const json_t *item_at(const GltfModel *model, const char *list, const json_t *index) {
-    const json_t *items = json_object_get(model->json, list);
-    double number = json_is_number(index) ? json_number_value(index) : -1;
-    return number >= 0 && number < (double)json_array_size(items)
-               ? json_array_get(items, (size_t)number)
-               : NULL;
+    return trp_gltf_item(model, list, trp_gltf_index(model, list, index));
 }
 
 static uint64_t add_number(uint64_t hash, const json_t *value) {
@@ -20,9 +18,27 @@ static uint64_t add_number(uint64_t hash, const json_t *value) {
     return trp_hash(&number, sizeof number, hash);
 }
 
-/* From the counts and bounds of its vertices, and its materials' names. 0 if the file has none. */
-static uint64_t hash_geometry(const GltfModel *model, size_t index) {
-    const json_t *mesh = json_array_get(json_object_get(model->json, "meshes"), index);
+/* False unless the accessor gives its bounds, as glTF asks. */
+static bool grow_bounds(GltfMesh *mesh, const json_t *vertices) {
+    for (size_t i = 0; i < 6; i++) {
+        const json_t *bound =
+            json_array_get(json_object_get(vertices, i < 3 ? "min" : "max"), i % 3);
+        double number = trp_gltf_scale_number(vertices, json_number_value(bound));
+        if (!json_is_number(bound) || fabs(number) > FLT_MAX) {
+            return false;
+        }
+        mesh->least[i % 3] = fminf(mesh->least[i % 3], (float)number);
+        mesh->most[i % 3] = fmaxf(mesh->most[i % 3], (float)number);
+    }
+    return true;
+}
+
+/* The hash is of the counts and bounds of its vertices, and of its materials' names. */
+static GltfMesh measure(const GltfModel *model, size_t index) {
+    GltfMesh measured = {.has_bounds = true,
+                         .least = {FLT_MAX, FLT_MAX, FLT_MAX},
+                         .most = {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+    const json_t *mesh = trp_gltf_item(model, "meshes", index);
     const json_t *primitives = json_object_get(mesh, "primitives");
     uint64_t hash = 0;
     for (size_t i = 0; i < json_array_size(primitives); i++) {
@@ -33,6 +49,7 @@ static uint64_t hash_geometry(const GltfModel *model, size_t index) {
         if (!vertices) {
             continue;
         }
+        measured.has_bounds &= grow_bounds(&measured, vertices);
         const json_t *material =
             item_at(model, "materials", json_object_get(primitive, "material"));
         hash += trp_import_hash_text(json_string_value(json_object_get(material, "name")), 0);
@@ -42,16 +59,18 @@ static uint64_t hash_geometry(const GltfModel *model, size_t index) {
             hash = add_number(hash, json_array_get(json_object_get(vertices, "max"), axis));
         }
     }
-    return hash;
+    measured.geometry = hash;
+    measured.has_bounds &= hash != 0;
+    return measured;
 }
 
-bool trp_gltf_hash_meshes(GltfModel *model) {
+bool trp_gltf_measure_meshes(GltfModel *model) {
     size_t count = json_array_size(json_object_get(model->json, "meshes"));
-    model->geometries = trp_arena_new(&model->arena, uint64_t, count);
-    for (size_t i = 0; model->geometries && i < count; i++) {
-        model->geometries[i] = hash_geometry(model, i);
+    model->meshes = trp_arena_new(&model->arena, GltfMesh, count);
+    for (size_t i = 0; model->meshes && i < count; i++) {
+        model->meshes[i] = measure(model, i);
     }
-    return model->geometries || trp_out_of_memory(model->log);
+    return model->meshes || trp_out_of_memory(model->log);
 }
 
 void trp_gltf_note_geometry(TrpDocument *document, TrpElement *mesh, uint64_t geometry) {
@@ -70,4 +89,4 @@ static TrpActorLook describe(const TrpElement *actor) {
                           .index = trp_import_hash_text(trp_import_value_of(mesh, "index"), 0)};
 }
 
-const TrpIdScheme trp_gltf_id_scheme = {describe, NULL, "mesh skin"};
+const TrpIdScheme trp_gltf_id_scheme = {describe, NULL, "mesh skin camera light properties"};

@@ -1,4 +1,5 @@
 /* Reading and checking the nodes, the scene and the skins. */
+#include "base/number.h"
 #include "import/gltf/model.h"
 
 #include <stdio.h>
@@ -23,9 +24,33 @@ static bool fail_at(GltfModel *model, Place place, const char *fault, const char
                       item, fault, detail);
 }
 
+json_t *trp_gltf_item(const GltfModel *model, const char *list, size_t index) {
+    const json_t *owner =
+        strcmp(list, "lights") == 0 ? gltf_extension(model->json, GLTF_LIGHTS) : model->json;
+    return json_array_get(json_object_get(owner, list), index);
+}
+
+size_t trp_gltf_index(const GltfModel *model, const char *list, const json_t *value) {
+    double number = json_is_number(value) ? json_number_value(value) : -1;
+    size_t index = number >= 0 && number < UINT32_MAX ? (size_t)number : GLTF_NONE;
+    return (double)index == number && json_is_object(trp_gltf_item(model, list, index)) ? index
+                                                                                        : GLTF_NONE;
+}
+
+const char *trp_gltf_label(const GltfModel *model, TrpBuffer *text, const char *list,
+                           size_t index) {
+    const char *name =
+        json_string_value(json_object_get(trp_gltf_item(model, list, index), "name"));
+    trp_buffer_truncate(text, 0);
+    trp_buffer_format(text, "%s[%zu]", list, index);
+    if (name && *name) {
+        trp_buffer_format(text, " '%.100s'", name);
+    }
+    return trp_buffer_text(text);
+}
+
 static const json_t *owner_of(const GltfModel *model, Place place) {
-    return place.list ? json_array_get(json_object_get(model->json, place.list), place.index)
-                      : model->json;
+    return place.list ? trp_gltf_item(model, place.list, place.index) : model->json;
 }
 
 /* An absent list is an empty one. */
@@ -39,10 +64,8 @@ static bool read_count(GltfModel *model, Place place, size_t *count) {
 static bool read_index(GltfModel *model, Place place, const char *target, size_t *index) {
     const json_t *value = json_object_get(owner_of(model, place), place.key);
     value = place.item == GLTF_NONE ? value : json_array_get(value, place.item);
-    const json_t *list = json_object_get(model->json, target);
-    double number = json_is_number(value) ? json_number_value(value) : -1;
-    *index = number >= 0 && number < (double)json_array_size(list) ? (size_t)number : GLTF_NONE;
-    return !value || ((double)*index == number && json_is_object(json_array_get(list, *index))) ||
+    *index = trp_gltf_index(model, target, value);
+    return !value || *index != GLTF_NONE ||
            fail_at(model, place, "is not the index of one of the file's ", target);
 }
 
@@ -92,17 +115,26 @@ static bool read_children(GltfModel *model, size_t index) {
     return true;
 }
 
+static bool read_light(GltfModel *model, size_t index, const json_t *json) {
+    const json_t *light = json_object_get(gltf_extension(json, GLTF_LIGHTS), "light");
+    model->nodes[index].light = trp_gltf_index(model, "lights", light);
+    return !light || model->nodes[index].light != GLTF_NONE ||
+           fail_at(model, (Place){"nodes", index, "extensions." GLTF_LIGHTS ".light", GLTF_NONE},
+                   "is not the index of one of the file's ", "lights");
+}
+
 static bool read_node(GltfModel *model, size_t index) {
     GltfNode *node = &model->nodes[index];
     const json_t *json = owner_of(model, (Place){.list = "nodes", .index = index});
-    size_t camera;
     if (!json_is_object(json)) {
         return fail_at(model, (Place){.key = "nodes", .item = index}, "must be an object", "");
     }
     return read_name(model, "nodes", index, &node->name) &&
            read_index(model, (Place){"nodes", index, "mesh", GLTF_NONE}, "meshes", &node->mesh) &&
            read_index(model, (Place){"nodes", index, "skin", GLTF_NONE}, "skins", &node->skin) &&
-           read_index(model, (Place){"nodes", index, "camera", GLTF_NONE}, "cameras", &camera) &&
+           read_index(model, (Place){"nodes", index, "camera", GLTF_NONE}, "cameras",
+                      &node->camera) &&
+           read_light(model, index, json) &&
            read_name(model, "meshes", node->mesh, &node->mesh_name) &&
            trp_gltf_read_transform(model, index, json) && read_children(model, index);
 }
@@ -138,12 +170,32 @@ static bool gather_every_tree(GltfModel *model) {
     return true;
 }
 
+/* A name beats an index, since a scene may be called "2". */
+static bool find_scene(GltfModel *model, const char *wanted, size_t count, size_t *chosen) {
+    TrpSuggestion suggestion = {.wanted = wanted};
+    for (*chosen = 0; *chosen < count; ++*chosen) {
+        const char *name =
+            json_string_value(json_object_get(trp_gltf_item(model, "scenes", *chosen), "name"));
+        if (name && strcmp(name, wanted) == 0) {
+            return true;
+        }
+        trp_suggestion_offer(&suggestion, name ? name : "");
+    }
+    uint64_t index = 0;
+    const char *rest = trp_uint_read(wanted, &index);
+    *chosen = (size_t)index;
+    return (rest && !*rest && index < count) ||
+           gltf_error(model, "none of the file's %zu scenes has the name or the index '%.100s'%s",
+                      count, wanted, suggestion.hint);
+}
+
 /* A file with no scenes is a library of parts, and gives them all. */
 static bool gather_scene(GltfModel *model) {
     size_t scenes, chosen, roots;
     if (!gather_every_tree(model) ||
         !read_count(model, (Place){.key = "scenes", .item = GLTF_NONE}, &scenes) ||
-        !read_index(model, (Place){.key = "scene", .item = GLTF_NONE}, "scenes", &chosen)) {
+        !read_index(model, (Place){.key = "scene", .item = GLTF_NONE}, "scenes", &chosen) ||
+        (model->options->scene && !find_scene(model, model->options->scene, scenes, &chosen))) {
         return false;
     }
     if (!scenes) {

@@ -79,6 +79,16 @@ static bool decompose(float *matrix, GltfTransform *transform) {
     return error <= TOLERANCE;
 }
 
+bool trp_gltf_mend_rotation(float rotation[4]) {
+    /* A rotation that is a unit but for rounding keeps its digits. */
+    float unit[4];
+    float length = normalise(memcpy(unit, rotation, sizeof unit), 4);
+    if (fabsf(length - 1) > 1e-5f) {
+        memcpy(rotation, unit, sizeof unit);
+    }
+    return length > 0;
+}
+
 bool trp_gltf_read_transform(GltfModel *model, size_t index, const json_t *node) {
     GltfTransform *transform = &model->nodes[index].transform;
     *transform = GLTF_IDENTITY;
@@ -103,12 +113,6 @@ bool trp_gltf_read_transform(GltfModel *model, size_t index, const json_t *node)
         !read_numbers(model, index, node, "scale", transform->scale, 3)) {
         return false;
     }
-    /* A rotation that is a unit but for rounding keeps its digits. */
-    float unit[4];
-    float length = normalise(memcpy(unit, transform->rotation, sizeof unit), 4);
-    if (fabsf(length - 1) > 1e-5f) {
-        memcpy(transform->rotation, unit, sizeof unit);
-    }
-    return length > 0 ||
+    return trp_gltf_mend_rotation(transform->rotation) ||
            gltf_error(model, "nodes[%zu].rotation is all zeros; no rotation is 0, 0, 0, 1", index);
 }

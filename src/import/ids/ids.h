@@ -29,6 +29,11 @@ typedef struct TrpIdScheme {
 void trp_import_keep_ids(TrpDocument *prefab, const TrpImportOptions *options,
                          const TrpIdScheme *scheme);
 
+/* Reads the file that an import would replace. If it has the conflicts of a merge, that gives the
+ * actors of both sides. `*earlier` is NULL if there is no file, or it does not parse. */
+bool trp_import_load_earlier(const char *path, const TrpFileOptions *options,
+                             TrpDocument **earlier);
+
 /* For `describe`. Each gives 0 or NULL for what is absent or empty, and takes NULL. */
 uint64_t trp_import_hash_text(const char *text, uint64_t seed);
 const TrpElement *trp_import_find_set(const TrpElement *owner, const char *name);

@@ -220,34 +220,16 @@ static void keep_ids(Keeper *keeper, const TrpDocument *earlier) {
     }
 }
 
-static void pass_on_lack_of_memory(void *user, const TrpDiagnostic *diagnostic) {
-    check_memory(user, diagnostic->code != TRP_OUT_OF_MEMORY);
-}
-
-/* NULL if there is none. A file that does not parse is trp_import_save's to refuse. */
-static TrpDocument *load_earlier(Keeper *keeper, const TrpImportOptions *options) {
-    TrpFileOptions files = options->files;
-    files.loader = (TrpLoader){0}; /* what matters is the file that would be written */
-    if (!options->output || trp_path_kind(options->output, &files) != TRP_PATH_FILE) {
-        return NULL;
-    }
-    TrpBuffer bytes = {.allocator = files.allocator};
-    keeper->prefab->failed |= !trp_file_read(options->output, &bytes, &files);
-    files.log = (TrpLog){pass_on_lack_of_memory, keeper};
-    TrpDocument *earlier = bytes.length && !keeper->prefab->failed
-                               ? trp_document_parse(NULL, bytes.data, bytes.length, &files)
-                               : NULL;
-    trp_buffer_free(&bytes);
-    return earlier;
-}
-
 void trp_import_keep_ids(TrpDocument *prefab, const TrpImportOptions *options,
                          const TrpIdScheme *scheme) {
     TrpAllocator allocator = options->files.allocator;
     Keeper keeper = {prefab, scheme, .arena.allocator = allocator, .id.allocator = allocator};
     keeper.lasting = trp_arena_allocator(&keeper.arena);
     keeper.old.arena = keeper.new.arena = &keeper.arena;
-    TrpDocument *earlier = prefab->failed ? NULL : load_earlier(&keeper, options);
+    TrpDocument *earlier = NULL;
+    prefab->failed =
+        prefab->failed ||
+        (options->output && !trp_import_load_earlier(options->output, &options->files, &earlier));
     if (earlier) {
         keep_ids(&keeper, earlier);
     }

@@ -1,100 +1,87 @@
 /* Writing Tiled's attributes as <set>s so that none is lost. */
-#include "base/number.h"
-#include "import/tiled/importer.h"
+#include "import/tiled/map.h"
 #include "reflect/registry.h"
 #include "xml/tree.h"
 
-TrpElement *trp_tiled_add_component(Tiled *tiled, TrpElement *actor, const char *suffix,
-                                    const char *class_name) {
-    const char *owner = actor ? trp_element_get(actor, "id") : NULL;
-    trp_buffer_truncate(&tiled->text, 0);
-    trp_buffer_format(&tiled->text, "%s-%s", owner ? owner : "map", suffix);
-    return trp_element_add(
-        tiled->prefab, actor, "component",
-        TRP_ATTRIBUTES("id", tiled_text(tiled, &tiled->text), "class", class_name));
+const char *trp_tiled_class(SourceNode node) {
+    const char *name = source_get(node, "class");
+    name = name && *name ? name : source_get(node, "type");
+    return name && *name ? name : NULL;
 }
 
-TrpElement *trp_tiled_add_item(Tiled *tiled, TrpElement *owner, const char *name,
-                               TrpElement **array) {
-    if (!*array) {
-        *array = trp_element_add(tiled->prefab, owner, "set", TRP_ATTRIBUTES("name", name));
-    }
-    return trp_element_add(tiled->prefab, *array, "item", NULL);
+void trp_tiled_list_sources(Importer *importer, SourceNode node, const char *user,
+                            SourceNode sources[2]) {
+    sources[0] = trp_tiled_defaults(importer, trp_tiled_class(node), user);
+    sources[1] = source_child(node, "properties");
 }
 
-void trp_tiled_set(Tiled *tiled, TrpElement *owner, const char *name, const char *text) {
-    if (text && *text && tiled_ok(tiled)) {
-        trp_import_set_string(tiled->prefab, owner, name, text);
-    }
-}
-
-void trp_tiled_set_number(Tiled *tiled, TrpElement *owner, const char *name, double number) {
-    char text[TRP_NUMBER_TEXT_SIZE];
-    trp_double_write(text, number);
-    trp_tiled_set(tiled, owner, name, text);
-}
-
-void trp_tiled_set_point(Tiled *tiled, TrpElement *owner, const char *name, TiledPoint point) {
+void trp_tiled_set_point(Importer *importer, TrpElement *owner, const char *name,
+                         TiledPoint point) {
     if (point.x != 0 || point.y != 0) {
-        trp_import_set_floats(tiled->prefab, owner, name, (float[]){(float)point.x, (float)point.y},
-                              2);
+        trp_import_set_floats(importer->prefab, owner, name,
+                              (float[]){(float)point.x, (float)point.y}, 2);
     }
 }
 
-void trp_tiled_set_position(Tiled *tiled, TrpElement *actor, TiledPoint point, bool has_class) {
+void trp_tiled_set_position(Importer *importer, TrpElement *actor, TiledPoint point,
+                            bool has_class) {
     if (has_class || point.x != 0 || point.y != 0) {
-        trp_import_set_floats(tiled->prefab, actor, "position",
+        trp_import_set_floats(importer->prefab, actor, "position",
                               (float[]){(float)point.x, 0, (float)point.y}, 3);
     }
 }
 
-static void copy_field(Tiled *tiled, TiledNode node, const TiledField *field, TrpElement *owner) {
-    const char *attribute = field->attribute, *text = tiled_get(node, attribute);
+static void copy_field(Importer *importer, SourceNode node, const TiledField *field,
+                       TrpElement *owner) {
+    const char *attribute = field->attribute, *text = source_get(node, attribute);
     switch (field->kind) {
     case TILED_TEXT:
-        trp_tiled_set(tiled, owner, field->property, text);
+        trp_importer_set(importer, owner, field->property, text);
         break;
     case TILED_PATH:
-        trp_tiled_set(tiled, owner, field->property, trp_tiled_path(tiled, node, text));
+        trp_importer_set(importer, owner, field->property, trp_source_path(importer, node, text));
         break;
     case TILED_WHOLE:
-        trp_tiled_set_number(tiled, owner, field->property,
-                             (double)trp_tiled_whole(tiled, node, attribute, INT32_MIN, INT32_MAX));
+        trp_importer_set_number(
+            importer, owner, field->property,
+            (double)trp_source_whole(importer, node, attribute, INT32_MIN, INT32_MAX));
         break;
     case TILED_REAL:
-        trp_tiled_set_number(tiled, owner, field->property, trp_tiled_real(tiled, node, attribute));
+        trp_importer_set_number(importer, owner, field->property,
+                                trp_source_real(importer, node, attribute));
         break;
     case TILED_FLAG:
-        trp_tiled_set(tiled, owner, field->property,
-                      trp_tiled_parse_flag(tiled, node, attribute, text) ? "true" : "false");
+        trp_importer_set(importer, owner, field->property,
+                         trp_source_parse_flag(importer, node, attribute, text) ? "true" : "false");
     }
 }
 
-static void add_extra(Tiled *tiled, const TiledForm *form, const char *name, const char *text,
+static void add_extra(Importer *importer, const TiledForm *form, const char *name, const char *text,
                       TiledTarget *target) {
-    TrpElement *item = trp_tiled_add_item(tiled, target->owner, "extras", &target->extras);
-    trp_buffer_truncate(&tiled->text, 0);
-    trp_buffer_format(&tiled->text, "%s%s", form->prefix ? form->prefix : "", name);
-    trp_tiled_set(tiled, item, "name", tiled_text(tiled, &tiled->text));
-    trp_tiled_set(tiled, item, "text", text);
+    TrpElement *item = trp_importer_add_item(importer, target->owner, "extras", &target->extras);
+    trp_buffer_truncate(&importer->text, 0);
+    trp_buffer_format(&importer->text, "%s%s", form->prefix ? form->prefix : "", name);
+    trp_importer_set(importer, item, "name", importer_text(importer, &importer->text));
+    trp_importer_set(importer, item, "text", text);
 }
 
-static void add_extra_element(Tiled *tiled, const TiledForm *form, TiledNode node,
+static void add_extra_element(Importer *importer, const TiledForm *form, SourceNode node,
                               TiledTarget *target) {
-    TrpBuffer text = {.allocator = tiled->options->files.allocator};
-    TrpDocument *copy = trp_document_create_empty(NULL, &tiled->options->files);
+    TrpBuffer text = {.allocator = importer->options->files.allocator};
+    TrpDocument *copy = trp_document_create_empty(NULL, &importer->options->files);
     if ((copy && trp_element_add_copy(copy, copy->top, node.element) &&
          trp_document_write(copy, &text)) ||
-        tiled_fail(tiled)) {
-        add_extra(tiled, form, node.element->name, text.data, target);
+        importer_fail(importer)) {
+        add_extra(importer, form, node.element->name, text.data, target);
     }
     trp_document_free(copy);
     trp_buffer_free(&text);
 }
 
-void trp_tiled_copy(Tiled *tiled, TiledNode node, const TrpElement *shadow, const TiledForm *form,
-                    TiledTarget *target) {
-    for (size_t i = 0; node.element && i < node.element->attribute_count && tiled_ok(tiled); i++) {
+void trp_tiled_copy(Importer *importer, SourceNode node, const TrpElement *shadow,
+                    const TiledForm *form, TiledTarget *target) {
+    for (size_t i = 0; node.element && i < node.element->attribute_count && importer_ok(importer);
+         i++) {
         const TrpAttribute *attribute = &node.element->attributes[i];
         if (trp_names_include(form->attributes, attribute->name) ||
             (shadow && trp_element_get(shadow, attribute->name))) {
@@ -105,22 +92,28 @@ void trp_tiled_copy(Tiled *tiled, TiledNode node, const TrpElement *shadow, cons
             field++;
         }
         if (field && field->attribute) {
-            copy_field(tiled, node, field, target->owner);
+            copy_field(importer, node, field, target->owner);
         } else {
-            add_extra(tiled, form, attribute->name, attribute->value, target);
+            add_extra(importer, form, attribute->name, attribute->value, target);
         }
     }
-    TILED_EACH(tiled, child, node) {
+    SOURCE_EACH(importer, child, node) {
         if (!trp_names_include(form->children, child.element->name)) {
-            add_extra_element(tiled, form, child, target);
+            add_extra_element(importer, form, child, target);
         }
     }
 }
 
-void trp_tiled_copy_image(Tiled *tiled, TiledNode image, TiledTarget *target) {
+void trp_tiled_copy_image(Importer *importer, SourceNode image, TiledTarget *target) {
     static const TiledField fields[] = {{"source", "image.source", TILED_PATH},
                                         {"width", "image.width", TILED_WHOLE},
-                                        {"height", "image.height", TILED_WHOLE},
-                                        {0}};
-    trp_tiled_copy(tiled, image, NULL, &(TiledForm){fields, .prefix = "image/"}, target);
+                                        {"height", "image.height", TILED_WHOLE}};
+    /* In one order, though Tiled's versions differ in theirs. */
+    for (size_t i = 0; i < TRP_COUNT(fields); i++) {
+        if (source_get(image, fields[i].attribute)) {
+            copy_field(importer, image, &fields[i], target->owner);
+        }
+    }
+    trp_tiled_copy(importer, image, NULL,
+                   &(TiledForm){.attributes = "source width height", .prefix = "image/"}, target);
 }

@@ -1,26 +1,26 @@
 /* A Tiled map as a prefab: the map's own settings, and its tree of layers. */
-#include "import/tiled/importer.h"
+#include "import/tiled/map.h"
 #include "reflect/registry.h"
 
 #define LAYERS "layer objectgroup imagelayer group"
 
-static bool is_layer(TiledNode node) {
+static bool is_layer(SourceNode node) {
     return trp_names_include(LAYERS, node.element->name);
 }
 
 /* The next layer or object in file order, or none. `*climbed` counts the levels that it left, where
  * a step to a sibling leaves one. */
-static TiledNode next_part(TiledNode map, TiledNode at, size_t *climbed) {
+static SourceNode next_part(SourceNode map, SourceNode at, size_t *climbed) {
     bool holds_parts =
-        at.element == map.element || tiled_is(at, "group") || tiled_is(at, "objectgroup");
+        at.element == map.element || source_is(at, "group") || source_is(at, "objectgroup");
     const TrpElement *parent = at.element;
-    TiledNode next = holds_parts ? tiled_first(at) : (TiledNode){at.file, NULL};
-    for (*climbed = 0;; next = tiled_next(next)) {
+    SourceNode next = holds_parts ? source_first(at) : (SourceNode){at.file, NULL};
+    for (*climbed = 0;; next = source_next(next)) {
         for (; !next.element && parent != map.element; parent = parent->parent) {
-            next = tiled_next((TiledNode){at.file, parent});
+            next = source_next((SourceNode){at.file, parent});
             ++*climbed;
         }
-        if (!next.element || (strcmp(parent->name, "objectgroup") == 0 ? tiled_is(next, "object")
+        if (!next.element || (strcmp(parent->name, "objectgroup") == 0 ? source_is(next, "object")
                                                                        : is_layer(next))) {
             return next;
         }
@@ -28,12 +28,30 @@ static TiledNode next_part(TiledNode map, TiledNode at, size_t *climbed) {
 }
 
 /* Old versions of Tiled placed an image layer by x and y. */
-static double layer_offset(Tiled *tiled, TiledNode layer, const char *name, const char *old_name) {
-    bool is_old = tiled_is(layer, "imagelayer") && !tiled_get(layer, name);
-    return trp_tiled_real(tiled, layer, is_old ? old_name : name);
+static double layer_offset(Importer *importer, SourceNode layer, const char *name,
+                           const char *old_name) {
+    bool is_old = source_is(layer, "imagelayer") && !source_get(layer, name);
+    return trp_source_real(importer, layer, is_old ? old_name : name);
 }
 
-static TrpElement *add_layer(Tiled *tiled, TiledNode layer, TrpElement *parent) {
+/* The map or a layer. Its properties wait until every object is known. */
+typedef struct Holder {
+    SourceNode sources[2];
+    TrpElement *actor;
+    TiledSolidity solidity;
+    uint32_t parent; /* the index of the holder around it */
+} Holder;
+typedef TRP_ARRAY(Holder) Holders;
+
+static void add_tile_shape(Importer *importer, const Holder *layer, bool has_colliders) {
+    if (layer->solidity == TILED_SOLID || (has_colliders && layer->solidity == TILED_UNMARKED)) {
+        trp_importer_set(importer,
+                         trp_importer_add_component(importer, layer->actor, "shape", "TileShape"),
+                         "solid", layer->solidity == TILED_SOLID ? "true" : NULL);
+    }
+}
+
+static Holder add_layer(Importer *importer, SourceNode layer, const Holder *parent) {
     static const TiledField image_fields[] = {{"repeatx", "repeat_x", TILED_FLAG},
                                               {"repeaty", "repeat_y", TILED_FLAG},
                                               {"class", "class_name", TILED_TEXT},
@@ -44,109 +62,114 @@ static TrpElement *add_layer(Tiled *tiled, TiledNode layer, TrpElement *parent) 
                                               {"visible", "visible", TILED_FLAG},
                                               {0}};
     static const TiledField *const fields = image_fields + 2;
-    bool has_tiles = tiled_is(layer, "layer"), has_image = tiled_is(layer, "imagelayer");
+    bool has_tiles = source_is(layer, "layer"), has_image = source_is(layer, "imagelayer");
     TiledForm form = {has_image ? image_fields : fields, "id name offsetx offsety width height",
-                      .children = has_tiles                  ? "properties data"
-                                  : has_image                ? "properties image"
-                                  : tiled_is(layer, "group") ? "properties " LAYERS
-                                                             : "properties object"};
-    char id[TILED_ID_SIZE];
-    uint64_t tiled_id = trp_tiled_choose_id(tiled, layer, &tiled->layer_ids, id);
-    TrpElement *actor =
-        trp_import_add_actor(tiled->prefab, parent, id, tiled_get(layer, "name"), "Actor");
+                      .children = has_tiles                   ? "properties data"
+                                  : has_image                 ? "properties image"
+                                  : source_is(layer, "group") ? "properties " LAYERS
+                                                              : "properties object"};
+    uint64_t tiled_id;
+    const char *id = trp_tiled_choose_id(importer, layer, &importer->map->layer_ids, &tiled_id);
+    TrpElement *actor = trp_import_add_actor(importer->prefab, parent->actor, id,
+                                             source_get(layer, "name"), "Actor");
+    Holder holder = {.actor = actor};
+    trp_tiled_list_sources(importer, layer, "layer", holder.sources);
+    holder.solidity = trp_tiled_solidity(importer, holder.sources, 2, parent->solidity);
     if (!tiled_id) {
-        trp_tiled_record_id(tiled->prefab, actor, 0);
+        trp_tiled_record_id(importer->prefab, actor, 0);
     }
-    trp_tiled_set_position(tiled, actor,
-                           (TiledPoint){layer_offset(tiled, layer, "offsetx", "x"),
-                                        layer_offset(tiled, layer, "offsety", "y")},
+    trp_tiled_set_position(importer, actor,
+                           (TiledPoint){layer_offset(importer, layer, "offsetx", "x"),
+                                        layer_offset(importer, layer, "offsety", "y")},
                            false);
-    TiledTarget target = {.owner = trp_tiled_add_component(tiled, actor, "layer",
-                                                           has_tiles   ? "TiledTileLayer"
-                                                           : has_image ? "TiledImageLayer"
-                                                                       : "TiledLayer")};
-    trp_tiled_copy(tiled, layer, NULL, &form, &target);
+    TiledTarget target = {.owner = trp_importer_add_component(importer, actor, "layer",
+                                                              has_tiles   ? "TiledTileLayer"
+                                                              : has_image ? "TiledImageLayer"
+                                                                          : "TiledLayer")};
+    trp_tiled_copy(importer, layer, NULL, &form, &target);
     if (has_tiles) {
-        trp_tiled_add_tiles(tiled, layer, target.owner);
+        add_tile_shape(importer, &holder, trp_tiled_add_tiles(importer, layer, target.owner));
     } else if (has_image) {
-        trp_tiled_copy_image(tiled, tiled_child(layer, "image"), &target);
+        trp_tiled_copy_image(importer, source_child(layer, "image"), &target);
     }
-    return actor;
-}
-
-/* The map or a layer. Its properties wait until every object is known. */
-typedef struct Holder {
-    TiledNode properties;
-    TrpElement *actor;
-} Holder;
-typedef TRP_ARRAY(Holder) Holders;
-
-static void hold(Tiled *tiled, Holders *holders, TiledNode node, TrpElement *actor) {
-    Holder holder = {tiled_child(node, "properties"), actor};
-    tiled_memory(tiled, trp_list_push(&tiled->lasting, holders, holder));
+    return holder;
 }
 
 /* Adds the layers, and lists the objects. */
-static void read_parts(Tiled *tiled, TiledNode map, Holders *holders) {
+static void read_parts(Importer *importer, SourceNode map, Holders *holders) {
     size_t climbed, depth = 0;
-    for (TiledNode at = map; tiled_ok(tiled) && (at = next_part(map, at, &climbed)).element;) {
-        trp_tiled_note_id(tiled, at, is_layer(at) ? &tiled->layer_ids : &tiled->object_ids);
+    for (SourceNode at = map;
+         importer_ok(importer) && (at = next_part(map, at, &climbed)).element;) {
+        trp_tiled_note_id(importer, at,
+                          is_layer(at) ? &importer->map->layer_ids : &importer->map->object_ids);
         depth = depth + 1 - climbed;
         if (depth >= TRP_MAX_HIERARCHY_DEPTH) {
-            (void)tiled_refuse(tiled, TRP_LIMIT_EXCEEDED, at,
-                               "groups are nested %d deep here; flatten them",
-                               TRP_MAX_HIERARCHY_DEPTH);
+            (void)importer_refuse(importer, TRP_LIMIT_EXCEEDED, at,
+                                  "groups are nested %d deep here; flatten them",
+                                  TRP_MAX_HIERARCHY_DEPTH);
         }
     }
-    TrpElement *parent = trp_document_root(tiled->prefab);
+    uint32_t parent = 0;
     bool after_object = false;
-    for (TiledNode at = map; tiled_ok(tiled) && (at = next_part(map, at, &climbed)).element;) {
+    for (SourceNode at = map;
+         importer_ok(importer) && (at = next_part(map, at, &climbed)).element;) {
         for (climbed -= after_object; climbed; climbed--) {
-            parent = parent->parent;
+            parent = holders->items[parent].parent;
         }
         after_object = !is_layer(at);
         if (after_object) {
-            TiledObject object = trp_tiled_read_object(tiled, at);
-            object.parent = parent;
-            object.tiled_id = trp_tiled_choose_id(tiled, at, &tiled->object_ids, object.id);
-            tiled_memory(tiled, trp_list_push(&tiled->lasting, &tiled->objects, object));
+            TiledObject object = trp_tiled_read_object(importer, at);
+            object.parent = holders->items[parent].actor;
+            object.solidity = holders->items[parent].solidity;
+            object.target.id =
+                trp_tiled_choose_id(importer, at, &importer->map->object_ids, &object.tiled_id);
+            object.target.line = at.element->line;
+            importer_memory(importer,
+                            trp_list_push(&importer->lasting, &importer->map->objects, object));
         } else {
-            parent = add_layer(tiled, at, parent);
-            hold(tiled, holders, at, parent);
+            Holder layer = add_layer(importer, at, &holders->items[parent]);
+            layer.parent = parent;
+            parent = holders->count;
+            importer_memory(importer, trp_list_push(&importer->lasting, holders, layer));
         }
     }
 }
 
-static void link_objects(Tiled *tiled) {
-    for (uint32_t i = 0; i < tiled->objects.count && tiled_ok(tiled); i++) {
-        TiledObject *object = &tiled->objects.items[i];
+static void link_objects(Importer *importer) {
+    importer->targets = (TrpMap){0};
+    for (uint32_t i = 0; i < importer->map->objects.count && importer_ok(importer); i++) {
+        TiledObject *object = &importer->map->objects.items[i];
         uint64_t id = object->tiled_id;
-        trp_tiled_inherit(tiled, object);
+        trp_tiled_inherit(importer, object);
+        object->target.cls = trp_custom_class(importer, object->node, object->class_name);
         /* As in Tiled, a reference leads to the first object with its id. */
-        tiled_memory(tiled,
-                     !id || trp_map_find(&tiled->objects_by_id, id) ||
-                         trp_map_set_pointer(&tiled->lasting, &tiled->objects_by_id, id, object));
+        CustomTarget *first = id ? trp_map_pointer(&importer->targets, id) : NULL;
+        if (first) {
+            first->has_namesake = true;
+        } else if (id) {
+            importer_memory(importer, trp_map_set_pointer(&importer->lasting, &importer->targets,
+                                                          id, &object->target));
+        }
     }
 }
 
-static TiledProjection read_projection(Tiled *tiled, TiledNode map, TrpTiledOrientation kind) {
+static TiledTransform read_projection(Importer *importer, SourceNode map,
+                                      TrpTiledOrientation kind) {
     if (kind != TRP_TILED_ISOMETRIC && kind != TRP_TILED_OBLIQUE) {
         return TILED_UPRIGHT;
     }
-    double width = (double)trp_tiled_whole(tiled, map, "tilewidth", 1, INT32_MAX);
-    double height = (double)trp_tiled_whole(tiled, map, "tileheight", 1, INT32_MAX);
+    double width = (double)trp_source_whole(importer, map, "tilewidth", 1, INT32_MAX);
+    double height = (double)trp_source_whole(importer, map, "tileheight", 1, INT32_MAX);
     if (kind == TRP_TILED_OBLIQUE) {
-        return (TiledProjection){.x = {1, trp_tiled_real(tiled, map, "skewy") / width},
-                                 .y = {trp_tiled_real(tiled, map, "skewx") / height, 1}};
+        return (TiledTransform){.x = {1, trp_source_real(importer, map, "skewy") / width},
+                                .y = {trp_source_real(importer, map, "skewx") / height, 1}};
     }
-    /* Along both of an isometric map's axes, a cell is as many pixels as a tile is high. */
-    return (TiledProjection){.x = {width / height / 2, 0.5},
-                             .y = {-width / height / 2, 0.5},
-                             .origin_x = trunc(trp_tiled_real(tiled, map, "height") * width / 2),
-                             .is_isometric = true};
+    importer->map->is_isometric = true;
+    return trp_tiled_isometric((TiledPoint){width, height},
+                               trp_source_real(importer, map, "height"));
 }
 
-static void read_settings(Tiled *tiled, TiledNode map, TrpElement *component) {
+static void read_settings(Importer *importer, SourceNode map, TrpElement *component) {
     static const char *const orientations[] = {"orthogonal", "isometric", "oblique",
                                                "staggered",  "hexagonal", NULL};
     static const char *const axes[] = {"y", "x", NULL}, *const indices[] = {"odd", "even", NULL};
@@ -162,37 +185,51 @@ static void read_settings(Tiled *tiled, TiledNode map, TrpElement *component) {
                                         {"skewy", "skew_y", TILED_WHOLE},
                                         {"infinite", "infinite", TILED_FLAG},
                                         {0}};
-    static const TiledForm form = {fields, "staggeraxis staggerindex", "properties tileset " LAYERS,
-                                   NULL};
-    tiled->projection = read_projection(
-        tiled, map, (TrpTiledOrientation)trp_tiled_choice(tiled, map, "orientation", orientations));
-    tiled->is_infinite = trp_tiled_parse_flag(tiled, map, "infinite", tiled_get(map, "infinite"));
-    trp_tiled_set(tiled, component, "stagger_x",
-                  trp_tiled_choice(tiled, map, "staggeraxis", axes) ? "true" : NULL);
-    trp_tiled_set(tiled, component, "stagger_even",
-                  trp_tiled_choice(tiled, map, "staggerindex", indices) ? "true" : NULL);
-    trp_tiled_copy(tiled, map, NULL, &form, &(TiledTarget){.owner = component});
+    /* The last three are about the file, and differ between its forms. */
+    static const TiledForm form = {fields,
+                                   "staggeraxis staggerindex version tiledversion compressionlevel",
+                                   "properties tileset " LAYERS, NULL};
+    importer->map->projection = read_projection(
+        importer, map,
+        (TrpTiledOrientation)trp_source_choice(importer, map, "orientation", orientations));
+    importer->map->is_infinite =
+        trp_source_parse_flag(importer, map, "infinite", source_get(map, "infinite"));
+    trp_importer_set(importer, component, "stagger_x",
+                     trp_source_choice(importer, map, "staggeraxis", axes) ? "true" : NULL);
+    trp_importer_set(importer, component, "stagger_even",
+                     trp_source_choice(importer, map, "staggerindex", indices) ? "true" : NULL);
+    trp_tiled_copy(importer, map, NULL, &form, &(TiledTarget){.owner = component});
 }
 
-static void add_map(Tiled *tiled, TiledNode map) {
-    TrpElement *root = trp_document_root(tiled->prefab);
-    TrpElement *component = trp_tiled_add_component(tiled, root, "settings", "TiledMap");
+static void add_contents(Importer *importer, SourceNode map, TrpElement *owner) {
+    TrpElement *component = trp_importer_add_component(importer, owner, "settings", "TiledMap");
     Holders holders = {0};
-    hold(tiled, &holders, map, root);
-    read_settings(tiled, map, component);
-    trp_tiled_read_tilesets(tiled, map);
-    read_parts(tiled, map, &holders);
-    link_objects(tiled);
-    trp_tiled_choose_classes(tiled);
-    for (uint32_t i = 0; i < holders.count && tiled_ok(tiled); i++) {
-        trp_tiled_add_properties(tiled, &holders.items[i].properties, 1, holders.items[i].actor,
-                                 NULL);
+    Holder whole = {.actor = owner};
+    trp_tiled_list_sources(importer, map, "map", whole.sources);
+    importer_memory(importer, trp_list_push(&importer->lasting, &holders, whole));
+    read_settings(importer, map, component);
+    trp_tiled_read_tilesets(importer, map);
+    read_parts(importer, map, &holders);
+    link_objects(importer);
+    TRP_EACH_ITEM (holder, holders) {
+        trp_custom_add_properties(importer, holder->sources, 2, holder->actor, NULL);
     }
-    for (uint32_t i = 0; i < tiled->objects.count && tiled_ok(tiled); i++) {
-        trp_tiled_add_object(tiled, &tiled->objects.items[i]);
+    for (uint32_t i = 0; i < importer->map->objects.count && importer_ok(importer); i++) {
+        trp_tiled_add_object(importer, &importer->map->objects.items[i]);
     }
-    trp_tiled_add_tilesets(tiled, component);
-    trp_import_keep_ids(tiled->prefab, tiled->options, &trp_tiled_id_scheme);
+    trp_tiled_add_tilesets(importer, component);
+}
+
+void trp_tiled_add_map(Importer *importer, SourceNode map, TrpElement *owner,
+                       const char *id_prefix) {
+    if (!map.element) {
+        return;
+    }
+    *importer->map = (TiledMap){id_prefix, .layer_ids.letter = 'l', .object_ids.letter = 'o',
+                                .cells = importer->map->cells};
+    trp_tiled_find_project(importer, map);
+    trp_tiled_complete(importer, map.file);
+    add_contents(importer, map, owner);
 }
 
 TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
@@ -201,34 +238,19 @@ TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
         return NULL;
     }
     options = trp_import_options(options);
-    TrpAllocator allocator = options->files.allocator;
-    Tiled tiled = {options,
-                   project,
-                   trp_import_create_prefab(path, options),
-                   .arena.allocator = allocator,
-                   .names.arena.allocator = allocator,
-                   .layer_ids.letter = 'l',
-                   .object_ids.letter = 'o'};
-    if (!tiled.prefab) {
+    Importer importer;
+    if (!trp_check_given(&options->files.log, path) ||
+        !trp_importer_start(&importer, path, project ? project : options->project, options)) {
         return NULL;
     }
-    tiled.lasting = trp_arena_allocator(&tiled.arena);
-    tiled.text = tiled.long_value = tiled.entry_name = (TrpBuffer){.allocator = allocator};
-    TiledNode map = trp_tiled_open_map(&tiled, path);
-    if (map.element) {
-        add_map(&tiled, map);
+    importer.map = &(TiledMap){0};
+    importer.placement = "position rotation";
+    SourceNode root = trp_tiled_open_first(&importer);
+    if (source_is(root, "world")) {
+        trp_tiled_add_world(&importer, root);
+    } else {
+        trp_tiled_add_map(&importer, trp_tiled_expect(&importer, root, "map"),
+                          trp_document_root(importer.prefab), "");
     }
-    for (TiledFile *file = tiled.files; file; file = file->next) {
-        trp_document_free(file->document);
-    }
-    trp_buffer_free(&tiled.text);
-    trp_buffer_free(&tiled.long_value);
-    trp_buffer_free(&tiled.entry_name);
-    trp_names_free(&tiled.names);
-    trp_arena_free(&tiled.arena);
-    if (!tiled_ok(&tiled)) {
-        trp_document_free(tiled.prefab);
-        return NULL;
-    }
-    return tiled.prefab;
+    return trp_importer_finish(&importer, &trp_tiled_id_scheme);
 }

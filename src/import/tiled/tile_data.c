@@ -1,5 +1,6 @@
 /* Tile data in every encoding, decoded a piece at a time so that its size is never trusted. */
-#include "import/tiled/importer.h"
+#include "import/source/encodings.h"
+#include "import/tiled/map.h"
 #include "xml/tree.h"
 
 #include <inttypes.h>
@@ -14,8 +15,8 @@ typedef enum Encoding { ENCODING_XML, ENCODING_CSV, ENCODING_BASE64 } Encoding;
 typedef enum Compression { UNCOMPRESSED, WITH_GZIP, WITH_ZLIB, WITH_ZSTD } Compression;
 
 typedef struct Decoder {
-    Tiled *tiled;
-    TiledNode block;
+    Importer *importer;
+    SourceNode block;
     uint64_t expected, count;
     TiledSink *sink;
     void *user;
@@ -24,9 +25,9 @@ typedef struct Decoder {
 } Decoder;
 
 #define damaged(decoder, format, ...) \
-    tiled_error((decoder)->tiled, (decoder)->block, \
-                "the tile data " format "; save the map again in Tiled, or restore it", \
-                __VA_ARGS__)
+    importer_error((decoder)->importer, (decoder)->block, \
+                   "the tile data " format "; save the map again in Tiled, or restore it", \
+                   __VA_ARGS__)
 
 static bool put_cells(Decoder *decoder, const uint32_t *cells, size_t count) {
     decoder->count += count;
@@ -65,7 +66,7 @@ static bool read_deflated(Decoder *decoder, const char *bytes, size_t length) {
     enum { ZLIB_OR_GZIP = 15 + 32 };
     z_stream stream = {.next_in = (const Bytef *)bytes, .avail_in = (uInt)length};
     int result = inflateInit2(&stream, ZLIB_OR_GZIP);
-    while (result == Z_OK && tiled_ok(decoder->tiled)) {
+    while (result == Z_OK && importer_ok(decoder->importer)) {
         size_t room = sizeof decoder->bytes - decoder->byte_count;
         stream.next_out = decoder->bytes + decoder->byte_count;
         stream.avail_out = (uInt)room;
@@ -76,7 +77,7 @@ static bool read_deflated(Decoder *decoder, const char *bytes, size_t length) {
                       : stream.avail_in ? "bytes follow it"
                                         : "it is cut off";
     inflateEnd(&stream);
-    return tiled_memory(decoder->tiled, result != Z_MEM_ERROR) &&
+    return importer_memory(decoder->importer, result != Z_MEM_ERROR) &&
            ((result == Z_STREAM_END && !stream.avail_in) ||
             damaged(decoder, "cannot be decompressed: %s", why));
 }
@@ -85,7 +86,7 @@ static bool read_zstd(Decoder *decoder, const char *bytes, size_t length) {
     ZSTD_DStream *stream = ZSTD_createDStream();
     ZSTD_inBuffer input = {bytes, length, 0};
     size_t result = 1;
-    bool going = tiled_memory(decoder->tiled, stream);
+    bool going = importer_memory(decoder->importer, stream);
     while (going) {
         ZSTD_outBuffer output = {decoder->bytes + decoder->byte_count,
                                  sizeof decoder->bytes - decoder->byte_count, 0};
@@ -94,44 +95,15 @@ static bool read_zstd(Decoder *decoder, const char *bytes, size_t length) {
                 (input.pos < input.size || (result && output.pos == output.size));
     }
     ZSTD_freeDStream(stream);
-    return tiled_memory(decoder->tiled,
-                        ZSTD_getErrorCode(result) != ZSTD_error_memory_allocation) &&
+    return importer_memory(decoder->importer,
+                           ZSTD_getErrorCode(result) != ZSTD_error_memory_allocation) &&
            (!result || damaged(decoder, "cannot be decompressed: %s",
                                ZSTD_isError(result) ? ZSTD_getErrorName(result) : "it is cut off"));
 }
 
-static int base64_digit(char letter) {
-    return letter >= 'A' && letter <= 'Z'   ? letter - 'A'
-           : letter >= 'a' && letter <= 'z' ? letter - 'a' + 26
-           : letter >= '0' && letter <= '9' ? letter - '0' + 52
-           : letter == '+'                  ? 62
-           : letter == '/'                  ? 63
-                                            : -1;
-}
-
-/* Replaces the text with its bytes. */
 static bool decode_base64(Decoder *decoder, TrpBuffer *text) {
-    size_t length = 0;
-    uint32_t bits = 0, bit_count = 0;
-    const char *at = trp_buffer_text(text);
-    for (;; at++) {
-        int digit = base64_digit(*at);
-        if (digit >= 0) {
-            bits = bits << 6 | (uint32_t)digit;
-            bit_count += 6;
-        } else if (!*at || !strchr(TRP_XML_SPACE, *at)) {
-            break;
-        }
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            text->data[length++] = (char)(bits >> bit_count);
-        }
-    }
-    if (at[strspn(at, "=" TRP_XML_SPACE)]) {
-        return damaged(decoder, "is not base64 at '%.12s'", at);
-    }
-    trp_buffer_truncate(text, length);
-    return true;
+    const char *fault = trp_base64_decode(text);
+    return !fault || damaged(decoder, "is not base64 at '%.12s'", fault);
 }
 
 static const char *skip_spaces(const char *text) {
@@ -162,24 +134,24 @@ static bool read_csv(Decoder *decoder, const char *text) {
 }
 
 static void read_elements(Decoder *decoder) {
-    TILED_EACH(decoder->tiled, tile, decoder->block) {
-        uint32_t cell = (uint32_t)trp_tiled_whole(decoder->tiled, tile, "gid", 0, UINT32_MAX);
-        put_cells(decoder, &cell, tiled_is(tile, "tile"));
+    SOURCE_EACH(decoder->importer, tile, decoder->block) {
+        uint32_t cell = (uint32_t)trp_source_whole(decoder->importer, tile, "gid", 0, UINT32_MAX);
+        put_cells(decoder, &cell, source_is(tile, "tile"));
     }
 }
 
-bool trp_tiled_decode(Tiled *tiled, TiledNode data, TiledNode block, uint64_t expected,
+bool trp_tiled_decode(Importer *importer, SourceNode data, SourceNode block, uint64_t expected,
                       TiledSink *sink, void *user) {
     static const char *const encodings[] = {"xml", "csv", "base64", NULL};
     static const char *const compressions[] = {"none", "gzip", "zlib", "zstd", NULL};
-    Encoding encoding = (Encoding)trp_tiled_choice(tiled, data, "encoding", encodings);
+    Encoding encoding = (Encoding)trp_source_choice(importer, data, "encoding", encodings);
     Compression compression =
-        (Compression)trp_tiled_choice(tiled, data, "compression", compressions);
-    Decoder decoder = {tiled, block, expected, .sink = sink, .user = user};
-    TrpBuffer *text = &tiled->long_value;
+        (Compression)trp_source_choice(importer, data, "compression", compressions);
+    Decoder decoder = {importer, block, expected, .sink = sink, .user = user};
+    TrpBuffer *text = &importer->long_value;
     trp_buffer_truncate(text, 0);
     trp_element_text(block.element, text);
-    if (!tiled_memory(tiled, !text->failed) || !tiled_ok(tiled)) {
+    if (!importer_memory(importer, !text->failed) || !importer_ok(importer)) {
         return false;
     }
     if (encoding == ENCODING_XML) {
@@ -196,5 +168,5 @@ bool trp_tiled_decode(Tiled *tiled, TiledNode data, TiledNode block, uint64_t ex
                        "holds %" PRIu64 " cells%s, where its width and height make %" PRIu64,
                        decoder.count, decoder.byte_count ? " and a part of one" : "", expected);
     }
-    return tiled_ok(tiled);
+    return importer_ok(importer);
 }

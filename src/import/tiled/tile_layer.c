@@ -1,7 +1,7 @@
 /* A tile layer's cells, packed as gameplay/tile_packing.h describes. */
 #include "base/number.h"
 #include "gameplay/tile_packing.h"
-#include "import/tiled/importer.h"
+#include "import/tiled/map.h"
 #include "xml/tree.h"
 
 #include <stdlib.h>
@@ -18,8 +18,8 @@ typedef struct Chunk {
 } Chunk;
 
 typedef struct Packer {
-    Tiled *tiled;
-    TiledNode data, block;
+    Importer *importer;
+    SourceNode data, block;
     TrpArena arena;
     TrpAllocator allocator; /* takes from `arena` */
     Area whole, area;
@@ -28,25 +28,29 @@ typedef struct Packer {
     TRP_ARRAY(Chunk *) chunks;
     TrpMap numbers_by_tile, chunks_by_key;
     Chunk *last_chunk;
+    bool collides;
 } Packer;
 
 /* These two give 0 after an error. */
 static uint32_t number_of(Packer *packer, uint32_t tile) {
-    Tiled *tiled = packer->tiled;
+    Importer *importer = packer->importer;
     const TrpMapEntry *known = trp_map_find(&packer->numbers_by_tile, tile);
     if (known) {
         return (uint32_t)known->number;
     }
     if (packer->palette.count == TRP_MAX_LAYER_TILES) {
-        return tiled_refuse(tiled, TRP_LIMIT_EXCEEDED, packer->block,
-                            "this layer has more than %d different tiles; split it",
-                            TRP_MAX_LAYER_TILES);
+        return importer_refuse(importer, TRP_LIMIT_EXCEEDED, packer->block,
+                               "this layer has more than %d different tiles; split it",
+                               TRP_MAX_LAYER_TILES);
     }
-    bool added =
-        trp_tiled_use_gid(tiled, packer->block, tile & TRP_GID_MASK) &&
-        tiled_memory(tiled, trp_list_push(&packer->allocator, &packer->palette, tile) &&
-                                trp_map_set_number(&packer->allocator, &packer->numbers_by_tile,
-                                                   tile, packer->palette.count));
+    const TiledTileset *tileset = trp_tiled_use_gid(importer, packer->block, tile & TRP_GID_MASK);
+    const TiledTile *info = trp_tiled_find_tile(tileset, tile & TRP_GID_MASK);
+    packer->collides |= info && info->collides;
+    bool added = tileset &&
+                 importer_memory(
+                     importer, trp_list_push(&packer->allocator, &packer->palette, tile) &&
+                                   trp_map_set_number(&packer->allocator, &packer->numbers_by_tile,
+                                                      tile, packer->palette.count));
     return added ? packer->palette.count : 0;
 }
 
@@ -58,13 +62,13 @@ static Chunk *chunk_at(Packer *packer, int32_t x, int32_t y) {
     }
     /* Tiles that lie far apart take a chunk each. */
     if ((uint64_t)packer->chunks.count * TRP_CHUNK_CELLS >= 2 * (uint64_t)TRP_MAX_MAP_CELLS) {
-        (void)tiled_refuse(packer->tiled, TRP_LIMIT_EXCEEDED, packer->block,
-                           "this layer's tiles are spread over too large an area; split it");
+        (void)importer_refuse(packer->importer, TRP_LIMIT_EXCEEDED, packer->block,
+                              "this layer's tiles are spread over too large an area; split it");
         return NULL;
     }
     chunk = trp_arena_new(&packer->arena, Chunk, 1);
-    if (!tiled_memory(
-            packer->tiled,
+    if (!importer_memory(
+            packer->importer,
             chunk && trp_list_push(&packer->allocator, &packer->chunks, chunk) &&
                 trp_map_set_pointer(&packer->allocator, &packer->chunks_by_key, key, chunk))) {
         return NULL;
@@ -98,14 +102,14 @@ static bool store_cells(void *user, const uint32_t *cells, size_t count) {
     return true;
 }
 
-static Area read_area(Tiled *tiled, TiledNode node) {
+static Area read_area(Importer *importer, SourceNode node) {
     Area area = {0};
-    if (tiled_is(node, "chunk")) {
-        area.left = (int32_t)trp_tiled_whole(tiled, node, "x", -FURTHEST_CELL, FURTHEST_CELL);
-        area.top = (int32_t)trp_tiled_whole(tiled, node, "y", -FURTHEST_CELL, FURTHEST_CELL);
+    if (source_is(node, "chunk")) {
+        area.left = (int32_t)trp_source_whole(importer, node, "x", -FURTHEST_CELL, FURTHEST_CELL);
+        area.top = (int32_t)trp_source_whole(importer, node, "y", -FURTHEST_CELL, FURTHEST_CELL);
     }
-    area.right = area.left + (int32_t)trp_tiled_whole(tiled, node, "width", 0, FURTHEST_CELL);
-    area.bottom = area.top + (int32_t)trp_tiled_whole(tiled, node, "height", 0, FURTHEST_CELL);
+    area.right = area.left + (int32_t)trp_source_whole(importer, node, "width", 0, FURTHEST_CELL);
+    area.bottom = area.top + (int32_t)trp_source_whole(importer, node, "height", 0, FURTHEST_CELL);
     return area;
 }
 
@@ -115,40 +119,40 @@ static Area joined(Area a, Area b) {
 }
 
 /* Without a sink this only checks the block, and counts it towards the map's limit. */
-static void read_block(Packer *packer, TiledNode block, TiledNode sized, TiledSink *sink) {
-    Tiled *tiled = packer->tiled;
-    Area area = read_area(tiled, sized);
+static void read_block(Packer *packer, SourceNode block, SourceNode sized, TiledSink *sink) {
+    Importer *importer = packer->importer;
+    Area area = read_area(importer, sized);
     uint64_t cells = (uint64_t)(area.right - area.left) * (uint64_t)(area.bottom - area.top);
     if (!sink) {
         packer->whole = packer->block.element ? joined(packer->whole, area) : area;
-        tiled->cells += cells;
+        importer->map->cells += cells;
     }
-    if (tiled->cells > TRP_MAX_MAP_CELLS) {
-        (void)tiled_refuse(tiled, TRP_LIMIT_EXCEEDED, sized,
-                           "this width and height take the map past %d cells in all; correct "
-                           "them, or split the map",
-                           TRP_MAX_MAP_CELLS);
+    if (importer->map->cells > TRP_MAX_MAP_CELLS) {
+        (void)importer_refuse(importer, TRP_LIMIT_EXCEEDED, sized,
+                              "this width and height take the map past %d cells in all; correct "
+                              "them, or split the map",
+                              TRP_MAX_MAP_CELLS);
     }
     packer->block = block;
     packer->area = area;
     packer->x = area.left;
     packer->y = area.top;
-    trp_tiled_decode(tiled, packer->data, block, cells, sink, packer);
+    trp_tiled_decode(importer, packer->data, block, cells, sink, packer);
 }
 
-static void read_blocks(Packer *packer, TiledNode layer, TiledSink *sink) {
-    Tiled *tiled = packer->tiled;
-    TiledNode data = packer->data;
-    trp_buffer_truncate(&tiled->long_value, 0);
-    trp_element_text(data.element, &tiled->long_value);
+static void read_blocks(Packer *packer, SourceNode layer, TiledSink *sink) {
+    Importer *importer = packer->importer;
+    SourceNode data = packer->data;
+    trp_buffer_truncate(&importer->long_value, 0);
+    trp_element_text(data.element, &importer->long_value);
     /* An infinite map's empty layer has no chunks, whatever size it gives. */
-    if (!trp_text_is_blank(tiled_text(tiled, &tiled->long_value)) ||
-        tiled_child(data, "tile").element ||
-        (!tiled->is_infinite && !tiled_child(data, "chunk").element)) {
+    if (!trp_text_is_blank(importer_text(importer, &importer->long_value)) ||
+        source_child(data, "tile").element ||
+        (!importer->map->is_infinite && !source_child(data, "chunk").element)) {
         read_block(packer, data, layer, sink);
     }
-    TILED_EACH(tiled, chunk, data) {
-        if (tiled_is(chunk, "chunk")) {
+    SOURCE_EACH(importer, chunk, data) {
+        if (source_is(chunk, "chunk")) {
             read_block(packer, chunk, chunk, sink);
         }
     }
@@ -161,48 +165,50 @@ static int compare_chunks(const void *a, const void *b) {
                : first != second;
 }
 
-static void add_chunk(Tiled *tiled, const Chunk *chunk, uint32_t digits, TrpElement *item) {
+static void add_chunk(Importer *importer, const Chunk *chunk, uint32_t digits, TrpElement *item) {
     char text[TRP_CHUNK_TEXT_SIZE];
     trp_cells_write(text, chunk->cells, digits);
-    trp_tiled_set_number(tiled, item, "x", chunk->x);
-    trp_tiled_set_number(tiled, item, "y", chunk->y);
-    trp_tiled_set(tiled, item, "cells", text);
+    trp_importer_set_number(importer, item, "x", chunk->x);
+    trp_importer_set_number(importer, item, "y", chunk->y);
+    trp_importer_set(importer, item, "cells", text);
 }
 
 static void add_packed(Packer *packer, TrpElement *component) {
-    Tiled *tiled = packer->tiled;
+    Importer *importer = packer->importer;
     Area whole = packer->whole;
-    trp_tiled_set_number(tiled, component, "left", whole.left);
-    trp_tiled_set_number(tiled, component, "top", whole.top);
-    trp_tiled_set_number(tiled, component, "width", whole.right - whole.left);
-    trp_tiled_set_number(tiled, component, "height", whole.bottom - whole.top);
+    trp_importer_set_number(importer, component, "left", whole.left);
+    trp_importer_set_number(importer, component, "top", whole.top);
+    trp_importer_set_number(importer, component, "width", whole.right - whole.left);
+    trp_importer_set_number(importer, component, "height", whole.bottom - whole.top);
     TrpElement *palette = NULL, *chunks = NULL;
-    for (uint32_t i = 0; i < packer->palette.count && tiled_ok(tiled); i++) {
+    for (uint32_t i = 0; i < packer->palette.count && importer_ok(importer); i++) {
         char text[TRP_NUMBER_TEXT_SIZE];
         trp_uint_write(text, packer->palette.items[i]);
-        trp_element_set(tiled->prefab, trp_tiled_add_item(tiled, component, "palette", &palette),
-                        "value", text);
+        trp_element_set(importer->prefab,
+                        trp_importer_add_item(importer, component, "palette", &palette), "value",
+                        text);
     }
     if (packer->chunks.count) {
         qsort(packer->chunks.items, packer->chunks.count, sizeof(Chunk *), compare_chunks);
     }
-    for (uint32_t i = 0; i < packer->chunks.count && tiled_ok(tiled); i++) {
-        add_chunk(tiled, packer->chunks.items[i], trp_cell_digits(packer->palette.count),
-                  trp_tiled_add_item(tiled, component, "chunks", &chunks));
+    for (uint32_t i = 0; i < packer->chunks.count && importer_ok(importer); i++) {
+        add_chunk(importer, packer->chunks.items[i], trp_cell_digits(packer->palette.count),
+                  trp_importer_add_item(importer, component, "chunks", &chunks));
     }
 }
 
-void trp_tiled_add_tiles(Tiled *tiled, TiledNode layer, TrpElement *component) {
-    Packer packer = {tiled, tiled_child(layer, "data"),
-                     .arena.allocator = tiled->options->files.allocator};
+bool trp_tiled_add_tiles(Importer *importer, SourceNode layer, TrpElement *component) {
+    Packer packer = {importer, source_child(layer, "data"),
+                     .arena.allocator = importer->options->files.allocator};
     packer.allocator = trp_arena_allocator(&packer.arena);
     if (packer.data.element) {
         /* Nothing is stored until all of the data is known to fit. */
         read_blocks(&packer, layer, NULL);
         read_blocks(&packer, layer, store_cells);
     } else {
-        packer.whole = read_area(tiled, layer);
+        packer.whole = read_area(importer, layer);
     }
     add_packed(&packer, component);
     trp_arena_free(&packer.arena);
+    return packer.collides;
 }
