@@ -21,12 +21,14 @@ static void on_signal(uv_signal_t *handle, int number) {
     Serving *serving = handle->loop->data;
     uint64_t now = uv_now(handle->loop);
     bool was_warned = serving->warned_at && now - serving->warned_at < PATIENCE_MILLISECONDS;
-    serving->is_ending = number != SIGINT || was_warned || !trp_editor_unsaved(serving->editor);
+    serving->is_ending =
+        number != SIGINT || was_warned || trp_editor_keeps_unsaved(serving->editor);
     if (!serving->is_ending) {
         serving->warned_at = now;
-        fputs("\nThere are unsaved edits. Save them in the editor, or press Ctrl-C again to lose "
-              "them.\n",
-              stderr);
+        fputs(
+            "\nThere are unsaved edits, and no journal of them could be written. Save them in the "
+            "editor, or press Ctrl-C again to lose them.\n",
+            stderr);
     }
 }
 
@@ -39,6 +41,14 @@ static bool goes_on(void *user) {
 static int listen_for(uv_loop_t *loop, uv_signal_t *handle, int number) {
     int result = uv_signal_init(loop, handle);
     return result ? result : uv_signal_start(handle, on_signal, number);
+}
+
+static void mention_unsaved(const TrpEditor *editor, const char *fate) {
+    size_t count = trp_editor_unsaved(editor);
+    if (count && trp_editor_keeps_unsaved(editor)) {
+        fprintf(stderr, "The unsaved edits to %zu %s %s.\n", count, count == 1 ? "file" : "files",
+                fate);
+    }
 }
 
 /* Gives 0 or a libuv error. */
@@ -55,11 +65,13 @@ static int serve(Serving *serving) {
         printf("%s\n", trp_editor_url(serving->editor));
         fflush(stdout);
         fputs("Open that address in a browser. Ctrl-C stops the editor.\n", stderr);
+        mention_unsaved(serving->editor, "are back from the last run");
     }
     while (!result && goes_on(serving)) {
         trp_editor_wait(serving->editor, WAIT_MILLISECONDS);
         trp_editor_poll(serving->editor);
     }
+    mention_unsaved(serving->editor, "are kept for the next start");
     loop_close(&serving->loop);
     return result;
 }
@@ -99,5 +111,6 @@ const Command edit_command = {
     .summary = "Edit a project in the browser",
     .details =
         "Serves the editor for PATH's project, to this machine alone, and prints its address.\n"
-        "The address holds a token that is new for each run. Ctrl-C stops it.",
+        "The address holds a token that is new for each run. Ctrl-C stops it.\n"
+        "Edits that were not saved are kept, and the next start has them again.",
     .run = run};

@@ -21,6 +21,11 @@ export class Editor {
     for (const [name, text] of Object.entries({ 'troupe.xml': '<project/>', ...files })) {
       this.write(name, text);
     }
+    await this.page.goto(await this.serve(game));
+  }
+
+  /** Starts a run, and gives its address. */
+  async serve(game?: string) {
     const server = game
       ? spawn(game, [this.folder], { cwd: this.folder })
       : spawn(TOOL, ['edit', this.folder, '--port', '0'], {});
@@ -28,19 +33,24 @@ export class Editor {
     server.stderr.on('data', (text: Buffer) => (this.log += text.toString()));
     for await (const line of createInterface(server.stdout)) {
       const address = /http:\/\/127\.0\.0\.1\S+/.exec(line)?.[0];
-      if (address) return this.page.goto(address);
+      if (address) return address;
     }
     throw new Error(`troupe edit printed no address.\n${this.log}`);
   }
 
+  /** A gentle stop can take two seconds. */
+  async kill(signal: NodeJS.Signals = 'SIGKILL') {
+    if (this.server?.kill(signal)) await once(this.server, 'exit');
+  }
+
   async stop() {
-    // A gentle stop can take two seconds.
-    if (this.server?.kill('SIGKILL')) await once(this.server, 'exit');
+    await this.kill();
     rmSync(this.folder, { recursive: true });
   }
 
   exitCode = () => this.server?.exitCode;
   errorOutput = () => this.log;
+  path = (name: string) => join(this.folder, name);
   read = (name: string) => readFileSync(join(this.folder, name), 'utf8');
   write = (name: string, text: string) => writeFileSync(join(this.folder, name), text);
 
@@ -55,6 +65,7 @@ export class Editor {
   row = (name: string) => this.page.getByRole('treeitem', { name, exact: true });
   property = (name: string) => this.panel('Details').getByRole('group', { name, exact: true });
   node = (title: string | RegExp) => this.panel('Graph').getByRole('group', { name: title });
+  status = () => this.page.getByRole('banner').getByRole('status');
   choices = () => this.page.getByRole('dialog').getByRole('option');
   wires = () => this.page.locator('.react-flow__edge');
   show = (name: string) => this.page.getByRole('tab', { name }).click();
@@ -104,9 +115,9 @@ export class Editor {
     );
 
   async save() {
-    await expect(this.page.getByRole('banner').getByRole('status')).toHaveText(/unsaved/);
+    await expect(this.status()).toHaveText(/unsaved/);
     await this.page.keyboard.press('Control+s');
-    await expect(this.page.getByRole('banner').getByRole('status')).toHaveText('All saved');
+    await expect(this.status()).toHaveText('All saved');
   }
 }
 
@@ -121,7 +132,11 @@ export const test = base.extend<{ editor: Editor }>({
   editor: async ({ page }, use) => {
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+    page.on('console', (message) => {
+      // The browser itself logs each request to a server that a test has ended.
+      const isOfLostServer = message.text().includes('net::ERR_');
+      if (message.type() === 'error' && !isOfLostServer) faults.push(message.text());
+    });
     page.on('request', (request) => {
       if (new URL(request.url()).hostname !== '127.0.0.1') faults.push(request.url());
     });

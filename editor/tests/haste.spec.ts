@@ -42,7 +42,7 @@ test('typed coordinates line objects up, and leave the others alone', async ({ e
   await editor.start({ 'main.scene': SCENE });
   await editor.row('a').click();
   await editor.row('b').click({ modifiers: ['Control'] });
-  await expect(editor.field('Position X')).toHaveValue('4');
+  await expect(editor.field('Position X')).toHaveAttribute('placeholder', 'Mixed');
   await editor.whileStalled(async () => {
     await editor.type('Position X', '7');
     await editor.type('Position Y', '8');
@@ -50,8 +50,7 @@ test('typed coordinates line objects up, and leave the others alone', async ({ e
   await editor.save();
   expect(editor.read('main.scene')).toBe(SCENE.replace('1 2', '7 8').replace('4 5', '7 8'));
 
-  // The value that is shown is only the last object's.
-  await editor.field('Position Z').clear();
+  // The last object has this value already, and the other takes it.
   await editor.type('Position Z', '6');
   await editor.save();
   expect(editor.read('main.scene').match(/"7 8 6"/g)).toHaveLength(2);

@@ -13,6 +13,7 @@
  *
  * It listens on 127.0.0.1 alone, and answers only those who know the token in its address. Its own
  * threads only carry messages: every callback runs inside trp_editor_poll or trp_world_tick.
+ * Unsaved edits are kept in a journal in the project's folder .troupe, which git ignores.
  * On Unix, starting it makes the process ignore SIGPIPE: set any handler of your own afterwards.
  * Each call does nothing for a NULL editor, so a game needs no second path for going without. */
 #ifndef TROUPE_EDITOR_H
@@ -50,8 +51,10 @@ TRP_API bool trp_editor_poll(TrpEditor *editor);
 /* For a loop with nothing else to do: sleeps until there is work for trp_editor_poll, or at most
  * that long. */
 TRP_API void trp_editor_wait(TrpEditor *editor, uint32_t milliseconds);
-/* How many files have edits that stopping would lose. */
+/* How many files have unsaved edits. Just after the start, these are the last run's. */
 TRP_API size_t trp_editor_unsaved(const TrpEditor *editor);
+/* Whether the next start will have those edits again. False if no journal can be written. */
+TRP_API bool trp_editor_keeps_unsaved(const TrpEditor *editor);
 /* It may take two seconds. */
 TRP_API void trp_editor_stop(TrpEditor *editor);
 

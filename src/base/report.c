@@ -114,3 +114,11 @@ void trp_suggestion_offer(TrpSuggestion *suggestion, const char *known) {
         snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean '%s'?", known);
     }
 }
+
+static void note_lack_of_memory(void *user, const TrpDiagnostic *diagnostic) {
+    *(bool *)user |= diagnostic->code == TRP_OUT_OF_MEMORY;
+}
+
+TrpLog trp_quiet_log(bool *ran_out) {
+    return (TrpLog){note_lack_of_memory, ran_out};
+}

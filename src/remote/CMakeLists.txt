@@ -7,7 +7,8 @@ find_library(CIVETWEB_LIBRARY civetweb REQUIRED)
 
 troupe_library(troupe_remote remote)
 target_include_directories(troupe_remote SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR})
-target_compile_definitions(troupe_remote PRIVATE $<$<BOOL:${UNIX}>:_XOPEN_SOURCE=700>)
+target_compile_definitions(troupe_remote PRIVATE $<$<BOOL:${UNIX}>:_XOPEN_SOURCE=700>
+  $<$<BOOL:${APPLE}>:_DARWIN_C_SOURCE>)
 target_link_libraries(troupe_remote
   PUBLIC troupe_document
   PRIVATE PkgConfig::jansson PkgConfig::libuv ${CIVETWEB_LIBRARY})

@@ -15,6 +15,7 @@
     X(project, save, NULL) \
     X(file, create, "Create") \
     X(file, reload, "Reload from disk") \
+    X(file, unlink_import, "Unlink from its source") \
     X(file, text, NULL) \
     X(tags, add, "Add tag") \
     X(choices, classes, NULL) \

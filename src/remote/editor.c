@@ -1,5 +1,6 @@
 /* Starting and stopping the editor, and its share of the game's loop. */
 #include "remote/call.h"
+#include "remote/journal.h"
 #include "remote/play.h"
 #include "remote/problems.h"
 #include "remote/server.h"
@@ -33,7 +34,8 @@ static bool open_project(TrpEditor *editor) {
     }
     trp_buffer_free(&whole);
     return found && (!editor->named.failed || trp_editor_ran_out(editor)) &&
-           trp_history_create(editor) && trp_play_create(editor) && trp_files_scan(editor);
+           trp_history_create(editor) && trp_play_create(editor) && trp_files_scan(editor) &&
+           trp_journal_open(editor);
 }
 
 TrpEditor *trp_editor_create(const TrpEditorOptions *options) {
@@ -75,6 +77,7 @@ void trp_editor_stop(TrpEditor *editor) {
     if (!editor) {
         return;
     }
+    trp_journal_close(editor); /* first, so that a start during the wait below can take it over */
     trp_server_stop(editor->server);
     trp_play_free(editor);
     trp_catalog_outdate(editor, NULL);
@@ -98,6 +101,10 @@ size_t trp_editor_unsaved(const TrpEditor *editor) {
         count += trp_file_is_unsaved(editor->files.items[i]);
     }
     return count;
+}
+
+bool trp_editor_keeps_unsaved(const TrpEditor *editor) {
+    return !editor || trp_journal_is_complete(editor);
 }
 
 void trp_editor_notify(TrpEditor *editor, const char *method, json_t *parameters) {
@@ -129,6 +136,8 @@ bool trp_editor_serve(TrpEditor *editor) {
         return false;
     }
     scan_if_due(editor);
+    trp_journal_update(editor);
+    trp_journal_sync_if_due(editor);
     TrpRequest *request = trp_server_take(editor->server);
     if (request) {
         trp_server_answer(editor->server, request,

@@ -1,45 +1,59 @@
 /* The project's files: what the disk holds, what was edited, and saving one over the other. */
-#include "remote/history.h"
+#include "merge/stamp.h"
+#include "remote/element_log.h"
 #include "remote/text_merge.h"
 
 #include <uv.h>
 
-static void free_drafts(TrpEditor *editor, TrpDraftFile *draft) {
-    for (TrpDraftFile *earlier; draft; draft = earlier) {
-        earlier = draft->earlier;
-        trp_buffer_free(&draft->basis);
-        trp_buffer_free(&draft->text);
-        trp_document_free(draft->document);
-        trp_delete(&editor->io.allocator, draft);
+static void free_first_draft(TrpEditor *editor, TrpDraftFile **drafts) {
+    TrpDraftFile *draft = *drafts;
+    *drafts = draft->earlier;
+    trp_buffer_free(&draft->basis);
+    trp_buffer_free(&draft->text);
+    trp_element_log_free(draft);
+    trp_document_free(draft->document);
+    trp_delete(&editor->io.allocator, draft);
+}
+
+void trp_drafts_trim(TrpEditor *editor, TrpEditorFile *file) {
+    for (TrpDraftFile **link = &file->all_drafts; *link;) {
+        /* The journal tells drafts apart by their addresses, so its own must not be used again. */
+        if (*link == file->draft || *link == file->journaled.draft || (*link)->is_in_history) {
+            link = &(*link)->earlier;
+        } else {
+            free_first_draft(editor, link);
+        }
     }
 }
 
 void trp_files_free(TrpEditor *editor) {
     TRP_EACH_ITEM (file, editor->files) {
-        free_drafts(editor, (*file)->all_drafts);
+        while ((*file)->all_drafts) {
+            free_first_draft(editor, &(*file)->all_drafts);
+        }
     }
     trp_list_free(&editor->io.allocator, &editor->files);
     trp_map_free(&editor->io.allocator, &editor->file_by_path);
 }
 
-static TrpEditorFile *find_entry(const TrpEditor *editor, const char *path) {
+TrpEditorFile *trp_file_entry(const TrpEditor *editor, const char *path) {
     const char *name = trp_names_find(&editor->names, path, strlen(path));
     return name ? trp_map_pointer(&editor->file_by_path, trp_pointer_key(name)) : NULL;
 }
 
 TrpEditorFile *trp_file_named(const TrpEditor *editor, const char *path) {
-    TrpEditorFile *file = path ? find_entry(editor, path) : NULL;
+    TrpEditorFile *file = path ? trp_file_entry(editor, path) : NULL;
     return file && file->draft ? file : NULL;
 }
 
-static TrpEditorFile *ensure_entry(TrpEditor *editor, const TrpBuffer *path) {
+TrpEditorFile *trp_file_entry_ensure(TrpEditor *editor, const char *path) {
     const TrpAllocator *allocator = &editor->io.allocator;
-    TrpEditorFile *file = path->failed ? NULL : find_entry(editor, path->data);
+    TrpEditorFile *file = trp_file_entry(editor, path);
     if (file) {
         return file;
     }
-    file = path->failed ? NULL : trp_arena_new(&editor->names.arena, TrpEditorFile, 1);
-    if (!file || !(file->path = trp_names_add(&editor->names, path->data, path->length)) ||
+    file = trp_arena_new(&editor->names.arena, TrpEditorFile, 1);
+    if (!file || !(file->path = trp_names_add(&editor->names, path, strlen(path))) ||
         !trp_list_reserve(allocator, &editor->files, editor->files.count + 1u) ||
         !trp_map_set_pointer(allocator, &editor->file_by_path, trp_pointer_key(file->path), file)) {
         (void)trp_editor_ran_out(editor);
@@ -53,18 +67,17 @@ static TrpEditorFile *ensure_entry(TrpEditor *editor, const TrpBuffer *path) {
 
 /* ---- Staying inside the project ---- */
 
-static int examine(const char *path, bool follows_links, uv_stat_t *status) {
+/* A dangling link counts too. */
+static bool exists(const char *path) {
     uv_fs_t request;
-    int error = (follows_links ? uv_fs_stat : uv_fs_lstat)(NULL, &request, path, NULL);
-    *status = request.statbuf;
+    int error = uv_fs_lstat(NULL, &request, path, NULL);
     uv_fs_req_cleanup(&request);
-    return error;
+    return !error;
 }
 
-/* Of something that exists, once its links are followed. A dangling link leads outside. */
-static bool find_whether_outside(TrpEditor *editor, const char *path, bool *is_outside) {
+bool trp_find_whether_outside(TrpEditor *editor, const char *full_path, bool *is_outside) {
     uv_fs_t request;
-    const char *found = uv_fs_realpath(NULL, &request, path, NULL) ? NULL : request.ptr;
+    const char *found = uv_fs_realpath(NULL, &request, full_path, NULL) ? NULL : request.ptr;
     TrpBuffer tidy = trp_editor_buffer(editor);
     trp_path_join(&tidy, ".", found ? found : "");
     const char *real = trp_buffer_text(&tidy), *folder = editor->folder.data;
@@ -92,10 +105,9 @@ static bool locate(TrpEditor *editor, const char *path, bool makes_folders, TrpB
         if (letter && letter != '/') {
             continue;
         }
-        uv_stat_t status;
         full->data[end] = '\0';
-        if (!examine(full->data, false, &status)) {
-            done = find_whether_outside(editor, full->data, &is_outside);
+        if (exists(full->data)) {
+            done = trp_find_whether_outside(editor, full->data, &is_outside);
         } else if (letter && makes_folders) {
             uv_fs_t request; /* if this fails, writing the file says why */
             uv_fs_mkdir(NULL, &request, full->data, 0777, NULL);
@@ -134,6 +146,22 @@ static bool check_folder(TrpEditor *editor, const char *folder) {
                                  folder);
 }
 
+bool trp_check_project_path(TrpEditor *editor, const char *path) {
+    TrpBuffer folder = trp_editor_buffer(editor), tidy = folder;
+    const char *name = trp_path_name(path);
+    trp_buffer_append(&folder, path, (size_t)(name - path));
+    trp_path_join(&tidy, ".", path);
+    bool is_fine =
+        ((!folder.failed && !tidy.failed) || trp_editor_ran_out(editor)) &&
+        ((*name != '.' && trp_kind_by_extension(name) != TRP_XML_OTHER &&
+          strcmp(trp_buffer_text(&tidy), path) == 0) ||
+         trp_refuse(editor, TRP_FORBIDDEN, "'%s' cannot be one of the project's files", path)) &&
+        check_folder(editor, trp_buffer_text(&folder));
+    trp_buffer_free(&folder);
+    trp_buffer_free(&tidy);
+    return is_fine;
+}
+
 TrpEditorFile *trp_file_reserve(TrpEditor *editor, const char *folder, const char *name,
                                 const char *extension) {
     TrpBuffer path = trp_editor_buffer(editor), full = path;
@@ -146,12 +174,15 @@ TrpEditorFile *trp_file_reserve(TrpEditor *editor, const char *folder, const cha
                     trp_refuse(editor, TRP_BAD_ID, "a name has only letters, digits, _ and -")) &&
                    check_folder(editor, folder) && (!path.failed || trp_editor_ran_out(editor)) &&
                    locate(editor, path.data, false, &full);
-    if (is_fine && (trp_file_named(editor, path.data) ||
-                    trp_path_kind(full.data, &editor->io) != TRP_PATH_MISSING)) {
+    const TrpEditorFile *former = is_fine ? trp_file_entry(editor, path.data) : NULL;
+    bool replaces_removed = former && !former->draft && trp_file_is_unsaved(former);
+    if (is_fine && !replaces_removed &&
+        (trp_file_named(editor, path.data) ||
+         trp_path_kind(full.data, &editor->io) != TRP_PATH_MISSING)) {
         is_fine = trp_refuse(editor, TRP_DUPLICATE_NAME, "%s exists already; choose another name",
                              path.data);
     }
-    TrpEditorFile *file = is_fine ? ensure_entry(editor, &path) : NULL;
+    TrpEditorFile *file = is_fine ? trp_file_entry_ensure(editor, path.data) : NULL;
     trp_buffer_free(&path);
     trp_buffer_free(&full);
     return file;
@@ -163,15 +194,15 @@ static uint64_t hash_of(const TrpBuffer *bytes) {
     return trp_hash(trp_buffer_text(bytes), bytes->length, 0);
 }
 
-/* Leaves `disk_hash` 0 if there is no such file. */
-static bool read_from_disk(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *bytes) {
+bool trp_file_read_disk(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *bytes) {
     TrpBuffer full = trp_editor_buffer(editor);
     bool done = locate(editor, file->path, false, &full);
-    bool exists = done && trp_path_kind(full.data, &editor->io) == TRP_PATH_FILE;
-    done = done && (!exists || trp_file_read(full.data, bytes, &editor->io));
-    uint64_t hash = exists ? hash_of(bytes) : 0;
+    bool is_file = done && trp_path_kind(full.data, &editor->io) == TRP_PATH_FILE;
+    done = done && (!is_file || trp_file_read(full.data, bytes, &editor->io));
+    uint64_t hash = is_file ? hash_of(bytes) : 0;
     if (done && hash != file->disk_hash) {
         file->disk_hash = hash;
+        file->removed_hash = hash ? file->removed_hash : 0;
         editor->revision++;
     }
     trp_buffer_free(&full);
@@ -180,7 +211,7 @@ static bool read_from_disk(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *by
 
 bool trp_file_recheck(TrpEditor *editor, TrpEditorFile *file) {
     TrpBuffer bytes = trp_editor_buffer(editor);
-    bool done = read_from_disk(editor, file, &bytes);
+    bool done = trp_file_read_disk(editor, file, &bytes);
     trp_buffer_free(&bytes);
     return done;
 }
@@ -199,7 +230,7 @@ TrpDraftFile *trp_draft_file_add(TrpEditor *editor, TrpEditorFile *file) {
 bool trp_draft_file_read(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile **draft) {
     TrpBuffer bytes = trp_editor_buffer(editor);
     *draft = NULL;
-    bool done = read_from_disk(editor, file, &bytes) &&
+    bool done = trp_file_read_disk(editor, file, &bytes) &&
                 (!file->disk_hash || (*draft = trp_draft_file_add(editor, file)) != NULL);
     if (*draft) {
         (*draft)->basis = bytes;
@@ -210,76 +241,19 @@ bool trp_draft_file_read(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile **
     return done;
 }
 
-/* Takes the disk's version for good: the steps that edited an earlier one are forgotten. */
-static bool follow_disk(TrpEditor *editor, TrpEditorFile *file) {
-    TrpDraftFile *draft = NULL;
-    if (file->disk_hash && !trp_draft_file_read(editor, file, &draft)) {
-        return false;
+TrpDraftFile *trp_draft_file_of(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *text,
+                                uint64_t disk_hash) {
+    TrpDraftFile *draft = trp_draft_file_add(editor, file);
+    if (!draft) {
+        trp_buffer_free(text);
+        return NULL;
     }
-    trp_catalog_outdate(editor, file);
-    trp_history_forget(editor, file);
-    free_drafts(editor, draft ? draft->earlier : file->all_drafts);
-    if (draft) {
-        draft->earlier = NULL;
-    }
-    file->draft = file->all_drafts = draft;
-    editor->revision++;
-    return true;
-}
-
-static bool note_listed(TrpEditor *editor, const char *full) {
-    TrpBuffer path = trp_editor_buffer(editor);
-    trp_path_relative(&path, editor->folder.data, full);
-    TrpEditorFile *file = ensure_entry(editor, &path);
-    trp_buffer_free(&path);
-    uv_stat_t status;
-    if (!file || examine(full, true, &status)) {
-        return file != NULL;
-    }
-    uint64_t facts[] = {status.st_ino, status.st_size, (uint64_t)status.st_ctim.tv_sec,
-                        (uint64_t)status.st_ctim.tv_nsec};
-    uint64_t stamp = trp_hash(facts, sizeof facts, 0);
-    file->was_listed = true;
-    if (stamp == file->disk_stamp) {
-        return true;
-    }
-    if (!find_whether_outside(editor, full, &file->leads_outside) ||
-        (!file->leads_outside && !trp_file_recheck(editor, file))) {
-        return false;
-    }
-    file->disk_stamp = stamp;
-    return true;
-}
-
-bool trp_files_scan(TrpEditor *editor) {
-    TrpProjectInfo project = {.folder = editor->folder, .file = editor->project.file};
-    TrpBuffer paths = trp_editor_buffer(editor);
-    if (project.file.length) {
-        trp_path_join(&paths, editor->folder.data, trp_path_name(project.file.data));
-        trp_buffer_append(&paths, "", 1);
-    }
-    bool is_whole = trp_project_list(&project, &editor->io, &paths), done = is_whole;
-    for (size_t at = 0; is_whole && at < paths.length; at += strlen(paths.data + at) + 1) {
-        done &= note_listed(editor, paths.data + at);
-    }
-    trp_buffer_free(&paths);
-    TRP_EACH_ITEM (each, editor->files) {
-        TrpEditorFile *file = *each;
-        if (done && !file->was_listed) {
-            file->disk_stamp = 0;
-            file->leads_outside = false;
-        }
-        if (done && file->disk_hash && (!file->was_listed || file->leads_outside)) {
-            file->disk_hash = 0;
-            editor->revision++;
-        }
-        file->was_listed = false;
-        if (!trp_file_is_unsaved(file) &&
-            file->disk_hash != (file->draft ? file->draft->disk_hash : 0)) {
-            done &= follow_disk(editor, file);
-        }
-    }
-    return done;
+    bool is_on_disk = hash_of(text) == file->disk_hash;
+    draft->basis = *text;
+    draft->disk_hash = is_on_disk ? file->disk_hash : disk_hash;
+    draft->saved_version = is_on_disk ? 0 : TRP_NEVER_SAVED;
+    *text = trp_editor_buffer(editor);
+    return draft;
 }
 
 TrpDocument *trp_file_document(TrpEditor *editor, TrpEditorFile *file) {
@@ -289,6 +263,21 @@ TrpDocument *trp_file_document(TrpEditor *editor, TrpEditorFile *file) {
             trp_document_parse(file->path, draft->basis.data, draft->basis.length, &editor->io);
     }
     return draft->document;
+}
+
+/* Only a file that starts with a comment can have a stamp, so the others are not parsed. */
+bool trp_file_is_imported(TrpEditor *editor, const TrpEditorFile *file) {
+    TrpDraftFile *draft = file->draft;
+    if (draft && !draft->is_stamp_checked) {
+        const char *start = strchr(trp_buffer_text(&draft->basis), '<');
+        TrpStampState state = start && strncmp(start, "<!--", 4) == 0
+                                  ? trp_stamp_check_text(&draft->basis, &editor->io.allocator)
+                                  : TRP_STAMP_BROKEN;
+        draft->has_stamp = state == TRP_STAMP_FITS;
+        draft->is_stamp_checked = state != TRP_STAMP_OUT_OF_MEMORY || trp_editor_ran_out(editor);
+    }
+    return draft && draft->has_stamp &&
+           (!draft->document || trp_is_stamp(draft->document->top->first_child));
 }
 
 /* ---- Writing ---- */
@@ -309,14 +298,36 @@ const TrpBuffer *trp_file_text(TrpEditor *editor, TrpEditorFile *file) {
     return draft->text_version ? &draft->text : NULL;
 }
 
+static bool remove_from_disk(TrpEditor *editor, const TrpEditorFile *file, const char *full) {
+    uv_fs_t request;
+    int error = uv_fs_unlink(NULL, &request, full, NULL);
+    uv_fs_req_cleanup(&request);
+    return !error || error == UV_ENOENT ||
+           trp_refuse(editor, TRP_WRITE_FAILED, "cannot remove %s: %s", file->path,
+                      uv_strerror(error));
+}
+
+/* The history may bring back another draft. One that knew what the disk held is in no conflict with
+ * the editor's own save, but it is no longer what the disk holds. */
+static void note_saved(TrpEditorFile *file, uint64_t hash) {
+    for (TrpDraftFile *draft = file->all_drafts; draft; draft = draft->earlier) {
+        if (draft == file->draft || draft->disk_hash == file->disk_hash) {
+            draft->disk_hash = hash;
+            draft->saved_version = draft == file->draft ? draft->version : TRP_NEVER_SAVED;
+        }
+    }
+    file->disk_hash = hash;
+    file->removed_hash = 0;
+}
+
 bool trp_file_save(TrpEditor *editor, TrpEditorFile *file) {
-    const TrpBuffer *text = trp_file_text(editor, file);
+    const TrpBuffer *text = file->draft ? trp_file_text(editor, file) : NULL;
     TrpBuffer full = trp_editor_buffer(editor);
-    bool done = text && locate(editor, file->path, true, &full) &&
-                trp_file_write(full.data, text->data, text->length, &editor->io);
+    bool done = (text || !file->draft) && locate(editor, file->path, text != NULL, &full) &&
+                (text ? trp_file_write(full.data, text->data, text->length, &editor->io)
+                      : remove_from_disk(editor, file, full.data));
     if (done) {
-        file->disk_hash = file->draft->disk_hash = hash_of(text);
-        file->draft->saved_version = file->draft->version;
+        note_saved(file, text ? hash_of(text) : 0);
         editor->revision++;
     }
     trp_buffer_free(&full);

@@ -1,7 +1,9 @@
 #include "remote/history.h"
 
 #include "project/tree_walk.h"
+#include "remote/element_log.h"
 #include "remote/problems.h"
+#include "remote/rebase.h"
 
 /* An element outlives its place in the tree, so writing its fields back is all that undoing takes.
  * Its attributes are changed in place, so they are copied too. */
@@ -27,6 +29,7 @@ typedef struct Change {
     TrpEditorFile *file;
     TrpDraftFile *drafts[2];
     uint64_t versions[2];
+    uint64_t removed_hash; /* the file's, if a reload called off its removal */
     Changed *elements;
     uint32_t count;
 } Change;
@@ -142,6 +145,9 @@ static Watch *watch_file(TrpEditor *editor, TrpEditorFile *file) {
 }
 
 static bool keep_elements(TrpEditor *editor, Watch *watch, TrpElement *within, bool deep) {
+    if (!trp_element_log_start(watch->file->draft)) {
+        return trp_editor_ran_out(editor);
+    }
     for (TrpElement *at = within; at;) {
         Kept kept = {.element = at};
         if (!keep_state(&editor->history->scratch, at, at->attributes, &kept.state) ||
@@ -208,6 +214,7 @@ TrpDocument *trp_edit_create(TrpEditor *editor, TrpEditorFile *file, const char 
         return NULL;
     }
     draft->document->path = file->path;
+    draft->disk_hash = file->removed_hash;
     draft->version = ++editor->history->last_version;
     return draft->document;
 }
@@ -251,6 +258,12 @@ static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
     TRP_EACH_ITEM (kept, watch->kept) {
         count += has_changed(kept);
     }
+    if (count && trp_file_is_imported(editor, watch->file)) {
+        return trp_error(&editor->io.log, TRP_EDITED_BY_HAND,
+                         (TrpLocation){.file = watch->file->path},
+                         "this file was imported, and an edit would block its next import; put "
+                         "your changes in a variant, or unlink it from its source");
+    }
     if (count && draft) {
         draft->version = ++editor->history->last_version;
     }
@@ -263,14 +276,21 @@ static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
     Change change = {watch->file,
                      {watch->draft, draft},
                      {watch->version, draft ? draft->version : 0},
+                     draft && draft->basis.length ? watch->file->removed_hash : 0,
                      trp_arena_new(&step->arena, Changed, count),
                      0};
+    for (int side = BEFORE; side <= AFTER; side++) {
+        if (change.drafts[side]) {
+            change.drafts[side]->is_in_history = true;
+        }
+    }
     bool done = change.elements || !count;
     for (uint32_t i = 0; done && change.count < count; i++) {
         const Kept *kept = &watch->kept.items[i];
         if (has_changed(kept)) {
             Changed *changed = &change.elements[change.count++];
             TrpElement *element = changed->element = kept->element;
+            trp_element_log_touch(draft, element);
             done = keep_state(&step->arena, &kept->state.fields, kept->state.attributes,
                               &changed->states[BEFORE]) &&
                    keep_state(&step->arena, element, element->attributes, &changed->states[AFTER]);
@@ -365,19 +385,21 @@ uint64_t trp_history_revision(const TrpEditor *editor, bool redo) {
     return step ? step->revision : 0;
 }
 
-static void apply(TrpEditor *editor, const Change *change, int side) {
+/* Undoing the making of a file that has been saved leaves it on disk until the next save. */
+static void apply(const Change *change, int side) {
     TrpEditorFile *file = change->file;
     for (uint32_t i = change->count; i-- > 0;) {
         restore(change->elements[i].element, &change->elements[i].states[side]);
+        trp_element_log_touch(change->drafts[AFTER], change->elements[i].element);
     }
-    /* Undoing the making of a file that has been saved since deletes nothing. */
-    if (change->drafts[side] || !file->disk_hash) {
-        file->draft = change->drafts[side];
-    }
-    if (change->drafts[side]) {
+    file->draft = change->drafts[side];
+    file->removed_hash = 0;
+    if (file->draft) {
         file->draft->version = change->versions[side];
+    } else if (side == BEFORE) {
+        file->removed_hash =
+            change->removed_hash ? change->removed_hash : change->drafts[AFTER]->disk_hash;
     }
-    trp_catalog_follow_edit(editor, file);
 }
 
 const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
@@ -385,30 +407,20 @@ const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
     if (!step) {
         return NULL;
     }
+    TrpRebases rebases = {0};
     uint32_t count = step->changes.count;
     for (uint32_t i = 0; i < count; i++) {
-        apply(editor, &step->changes.items[redo ? i : count - 1 - i], redo ? AFTER : BEFORE);
+        const Change *change = &step->changes.items[redo ? i : count - 1 - i];
+        TrpDraftFile *edited = change->drafts[BEFORE];
+        if (edited && edited == change->drafts[AFTER] && edited != change->file->draft) {
+            trp_rebase_begin(editor, &rebases, change->file, edited);
+        }
+        apply(change, redo ? AFTER : BEFORE);
+        trp_catalog_follow_edit(editor, change->file);
     }
+    trp_rebase_finish(editor, &rebases);
     step->gesture = NULL;
     editor->history->done = redo ? editor->history->done + 1 : editor->history->done - 1;
     editor->revision++;
     return step->changes.items[0].file;
-}
-
-/* The step's changes to other files stay for good, so their earlier steps must go as well. */
-void trp_history_forget(TrpEditor *editor, const TrpEditorFile *file) {
-    TrpHistory *history = editor->history;
-    uint32_t first_kept = 0, end = history->steps.count;
-    for (uint32_t i = 0; i < end; i++) {
-        TRP_EACH_ITEM (change, history->steps.items[i].changes) {
-            if (change->file == file && i < history->done) {
-                first_kept = i + 1;
-            } else if (change->file == file) {
-                end = i;
-            }
-        }
-    }
-    drop_steps(editor, end, history->steps.count);
-    drop_steps(editor, 0, first_kept);
-    history->done -= first_kept;
 }

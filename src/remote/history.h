@@ -35,7 +35,5 @@ const char *trp_history_label(const TrpEditor *editor, bool redo);
 uint64_t trp_history_revision(const TrpEditor *editor, bool redo);
 /* Gives the file that the step was about, or NULL if there is no step. */
 const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo);
-/* Drops each step that changed the file, and those that cannot be reached without it. */
-void trp_history_forget(TrpEditor *editor, const TrpEditorFile *file);
 
 #endif

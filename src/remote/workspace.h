@@ -21,15 +21,31 @@ typedef struct TrpDraftFile {
     uint64_t version, saved_version; /* 0 stands for `basis` */
     TrpBuffer text;
     uint64_t text_version;
+    bool is_in_history;
+    bool is_stamp_checked, has_stamp; /* whether `basis` is just as an import wrote it */
+    struct TrpElementLog *log;        /* for the journal; NULL until its document is edited */
     struct TrpDraftFile *earlier;
 } TrpDraftFile;
 
+/* The `saved_version` of a draft none of whose versions is on disk. */
+#define TRP_NEVER_SAVED UINT64_MAX
+
+/* What the journal last recorded of a file. Zeroed, it holds nothing of it. */
+typedef struct TrpJournalMark {
+    const char *path;
+    const TrpDraftFile *draft;
+    uint64_t version, disk_hash;
+} TrpJournalMark;
+
 typedef struct TrpEditorFile {
-    const char *path; /* from the project's folder */
+    const char *path;       /* from the project's folder */
+    const char *moved_from; /* its path before it last moved on disk, or NULL */
     TrpElementKind kind;
     TrpDraftFile *draft;            /* NULL while there is no such file */
     TrpDraftFile *all_drafts;       /* the history may bring back any of them */
     uint64_t disk_stamp, disk_hash; /* 0 if it is not on disk */
+    uint64_t removed_hash; /* with no draft: of the file on disk that the next save removes */
+    TrpJournalMark journaled;
     bool was_listed;
     bool leads_outside; /* through a link */
 
@@ -68,6 +84,7 @@ struct TrpEditor {
     uint64_t seed;
     TrpCatalog catalog;
     struct TrpHistory *history;
+    struct TrpJournal *journal;
     struct TrpPlay *play;
     struct TrpServer *server; /* NULL until it listens */
 };
@@ -95,13 +112,25 @@ bool trp_editor_is_in_use(const TrpEditor *editor);
 /* Takes over `parameters`. */
 void trp_editor_notify(TrpEditor *editor, const char *method, json_t *parameters);
 
+/* ---- scan.c ---- */
+
+/* Notices what changed on disk. A file without unsaved edits takes the change, and one that moved
+ * takes its edits along. False with an error. */
+bool trp_files_scan(TrpEditor *editor);
+
 /* ---- files.c: each call reports its own failure ---- */
 
-/* Notices what changed on disk. A file without unsaved edits takes the change. */
-bool trp_files_scan(TrpEditor *editor);
 void trp_files_free(TrpEditor *editor);
 /* Quietly NULL if there is no such file. */
 TrpEditorFile *trp_file_named(const TrpEditor *editor, const char *path);
+/* The same, but also a file that does not exist, or is to be removed. */
+TrpEditorFile *trp_file_entry(const TrpEditor *editor, const char *path);
+/* Adds the entry if need be. */
+TrpEditorFile *trp_file_entry_ensure(TrpEditor *editor, const char *path);
+/* Whether a file at that path, which need not exist, would be one of the project's. */
+bool trp_check_project_path(TrpEditor *editor, const char *path);
+/* Of something that exists, once its links are followed. A dangling link leads outside. */
+bool trp_find_whether_outside(TrpEditor *editor, const char *full_path, bool *is_outside);
 /* The one that troupe.xml names, or NULL. */
 TrpEditorFile *trp_start_file(TrpEditor *editor);
 /* The entry for a file that does not exist yet, and may be made. `folder` may be NULL. */
@@ -110,18 +139,39 @@ TrpEditorFile *trp_file_reserve(TrpEditor *editor, const char *folder, const cha
 /* A draft that is not the file's current one yet: blank, or what the disk holds. */
 TrpDraftFile *trp_draft_file_add(TrpEditor *editor, TrpEditorFile *file);
 bool trp_draft_file_read(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile **draft);
+/* A draft of a text that grew from the disk's version with that hash. It takes over the text. */
+TrpDraftFile *trp_draft_file_of(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *text,
+                                uint64_t disk_hash);
+/* Frees those that are neither the file's current one nor in the history. */
+void trp_drafts_trim(TrpEditor *editor, TrpEditorFile *file);
+/* Adds what the disk holds, and brings `disk_hash` up to date. */
+bool trp_file_read_disk(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *bytes);
 TrpDocument *trp_file_document(TrpEditor *editor, TrpEditorFile *file);
+/* Whether it is as an import wrote it. Any edit would keep the next import from replacing it. */
+bool trp_file_is_imported(TrpEditor *editor, const TrpEditorFile *file);
 const TrpBuffer *trp_file_text(TrpEditor *editor, TrpEditorFile *file);
 /* Reads the file again, however unchanged it looks, to bring `disk_hash` up to date. */
 bool trp_file_recheck(TrpEditor *editor, TrpEditorFile *file);
+/* Writes it or, if it has no draft, removes it from the disk. */
 bool trp_file_save(TrpEditor *editor, TrpEditorFile *file);
 
+/* The hash of the disk's version that the unsaved edits started from. */
+TRP_INLINE uint64_t trp_file_expected_hash(const TrpEditorFile *file) {
+    return file->draft ? file->draft->disk_hash : file->removed_hash;
+}
+
 TRP_INLINE bool trp_file_is_unsaved(const TrpEditorFile *file) {
-    return file->draft && file->draft->version != file->draft->saved_version;
+    return file->draft ? file->draft->version != file->draft->saved_version
+                       : file->removed_hash && file->disk_hash;
 }
 
 TRP_INLINE bool trp_file_has_conflict(const TrpEditorFile *file) {
-    return trp_file_is_unsaved(file) && file->draft->disk_hash != file->disk_hash;
+    return trp_file_is_unsaved(file) && trp_file_expected_hash(file) != file->disk_hash;
+}
+
+/* A conflict in which the file was deleted on disk, or moved to where it was not found again. */
+TRP_INLINE bool trp_file_is_missing(const TrpEditorFile *file) {
+    return trp_file_has_conflict(file) && !file->disk_hash;
 }
 
 /* ---- catalog.c ---- */

@@ -125,3 +125,50 @@ void assert_saved_project_is_sound(Desk *desk) {
     assert_quiet(&probe);
     assert_true(is_sound);
 }
+
+void desk_scan(Desk *desk) {
+    json_t *sink = desk->editor->sink = json_array();
+    assert_true(trp_files_scan(desk->editor));
+    json_decref(sink);
+    desk->editor->sink = NULL;
+}
+
+const char *const random_files[RANDOM_FILES] = {"a.scene", "Big.prefab", "Part.prefab"};
+
+void desk_open_for_random_edits(Desk *desk) {
+    desk_open(desk,
+              FILES(random_files[0],
+                    "<scene><actor id='p' class='Big'/> <!-- p -->\r\n"
+                    "   <actor class='Part' id='q'  ><set name='link' "
+                    "ref='p/arm'/>\r\n<!--q--></actor></scene>",
+                    random_files[1],
+                    "<prefab name='Big' extends='Part'>\n\t<override target='arm'>\n\t\t<actor "
+                    "id='x' class='Part'/>\n\t</override>\n</prefab>\n",
+                    random_files[2],
+                    "<prefab name=\"Part\">\n  <var name=\"link\" type=\"ref:Object\" "
+                    "ref=\"arm\"/>\n\n  <actor id=\"arm\" class=\"Actor\"/>\n</prefab>\n"));
+}
+
+static const char *any_address(Desk *desk, const char *file, uint64_t *seed) {
+    json_t *found = ask(desk, "choices.objects", "'file':'%s','class':'Object'", file);
+    json_t *objects = json_object_get(found, "objects");
+    uint32_t count = (uint32_t)json_array_size(objects);
+    return count ? at(desk, json_array_get(objects, random_below(seed, count)), "address") : ".";
+}
+
+void desk_edit_at_random(Desk *desk, uint64_t *seed) {
+    const char *file = random_files[random_below(seed, 5) / 2];
+    static const char *const methods[] = {
+        "object.add",      "object.add",       "object.rename", "object.reparent",
+        "object.reparent", "object.duplicate", "object.delete", "object.set",
+        "object.set",      "object.revert",    "object.apply",  "object.make_prefab"};
+    static const char *const classes[] = {"Actor", "Part", "BoxShape"};
+    const char *address = any_address(desk, file, seed), *other = any_address(desk, file, seed);
+    bool is_link = random_below(seed, 2);
+    desk_respond(desk, methods[random_below(seed, TRP_COUNT(methods))],
+                 "'file':'%s','address':'%s','parent':'%s','before':'%s','class':'%s','name':'N%u',"
+                 "'property':'%s','value':'%s','base':'Part.prefab'",
+                 file, address, other, any_address(desk, file, seed),
+                 classes[random_below(seed, 3)], random_below(seed, 1000),
+                 is_link ? "link" : "scale", is_link ? other : "2 2 2");
+}

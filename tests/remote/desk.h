@@ -44,5 +44,13 @@ const char *detail(Desk *desk, const char *file, const char *address, const char
                    const char *member);
 /* Fails unless opening the saved project and checking it reports nothing. */
 void assert_saved_project_is_sound(Desk *desk);
+/* Notices what changed on disk, as a running editor does by itself. */
+void desk_scan(Desk *desk);
+
+enum { RANDOM_FILES = 3 };
+extern const char *const random_files[RANDOM_FILES];
+void desk_open_for_random_edits(Desk *desk);
+/* Many are refused, which must change nothing. */
+void desk_edit_at_random(Desk *desk, uint64_t *seed);
 
 #endif

@@ -7,13 +7,6 @@
 
 static const char plain[] = "<scene>\n  <actor id=\"a\" class=\"Actor\"/>\n</scene>\n";
 
-static void scan(Desk *desk) {
-    json_t *sink = desk->editor->sink = json_array();
-    assert_true(trp_files_scan(desk->editor));
-    json_decref(sink);
-    desk->editor->sink = NULL;
-}
-
 static void move(Desk *desk, const char *address, const char *position) {
     ask(desk, "object.set", SCENE "'address':'%s','property':'position','value':'%s'", address,
         position);
@@ -76,30 +69,6 @@ TEST(a_file_keeps_its_encoding) {
     desk_close(&desk);
 }
 
-static const char *any_address(Desk *desk, const char *file, uint64_t *seed) {
-    json_t *found = ask(desk, "choices.objects", "'file':'%s','class':'Object'", file);
-    json_t *objects = json_object_get(found, "objects");
-    uint32_t count = (uint32_t)json_array_size(objects);
-    return count ? at(desk, json_array_get(objects, random_below(seed, count)), "address") : ".";
-}
-
-/* Many are refused, which must change nothing. */
-static void edit_at_random(Desk *desk, const char *file, uint64_t *seed) {
-    static const char *const methods[] = {
-        "object.add",      "object.add",       "object.rename", "object.reparent",
-        "object.reparent", "object.duplicate", "object.delete", "object.set",
-        "object.set",      "object.revert",    "object.apply",  "object.make_prefab"};
-    static const char *const classes[] = {"Actor", "Part", "BoxShape"};
-    const char *address = any_address(desk, file, seed), *other = any_address(desk, file, seed);
-    bool is_link = random_below(seed, 2);
-    desk_respond(desk, methods[random_below(seed, TRP_COUNT(methods))],
-                 "'file':'%s','address':'%s','parent':'%s','before':'%s','class':'%s','name':'N%u',"
-                 "'property':'%s','value':'%s','base':'Part.prefab'",
-                 file, address, other, any_address(desk, file, seed),
-                 classes[random_below(seed, 3)], random_below(seed, 1000),
-                 is_link ? "link" : "scale", is_link ? other : "2 2 2");
-}
-
 static void assert_text_is_the_document(Desk *desk, const char *path) {
     const char *text = text_of(desk, path);
     TrpDocument *read = trp_document_parse(path, text, strlen(text), NULL);
@@ -110,44 +79,34 @@ static void assert_text_is_the_document(Desk *desk, const char *path) {
 }
 
 TEST(random_edits_are_undone_and_redone_to_the_byte) {
-    static const char *const files[] = {"a.scene", "Big.prefab", "Part.prefab"};
     enum { EDITS = 40 };
     for (uint64_t round = 1; round <= 12; round++) {
         uint64_t seed = round;
         Desk desk;
-        desk_open(&desk,
-                  FILES(files[0],
-                        "<scene><actor id='p' class='Big'/> <!-- p -->\r\n"
-                        "   <actor class='Part' id='q'  ><set name='link' "
-                        "ref='p/arm'/>\r\n<!--q--></actor></scene>",
-                        files[1],
-                        "<prefab name='Big' extends='Part'>\n\t<override target='arm'>\n\t\t<actor "
-                        "id='x' class='Part'/>\n\t</override>\n</prefab>\n",
-                        files[2],
-                        "<prefab name=\"Part\">\n  <var name=\"link\" type=\"ref:Object\" "
-                        "ref=\"arm\"/>\n\n  <actor id=\"arm\" class=\"Actor\"/>\n</prefab>\n"));
-        const char *texts[EDITS + 1][TRP_COUNT(files)];
+        desk_open_for_random_edits(&desk);
+        const char *texts[EDITS + 1][RANDOM_FILES];
         size_t steps = 0;
         for (size_t edit = 0; edit <= EDITS; edit++) {
             uint64_t revision = desk.editor->revision;
             if (edit) {
-                edit_at_random(&desk, files[random_below(&seed, 5) / 2], &seed);
+                desk_edit_at_random(&desk, &seed);
             }
             bool is_step = revision != desk.editor->revision;
             steps += is_step;
-            for (size_t i = 0; i < TRP_COUNT(files); i++) {
-                texts[steps][i] = is_step || !edit ? text_of(&desk, files[i]) : texts[steps][i];
-                assert_string_equal(text_of(&desk, files[i]), texts[steps][i]);
-                assert_text_is_the_document(&desk, files[i]);
+            for (size_t i = 0; i < RANDOM_FILES; i++) {
+                texts[steps][i] =
+                    is_step || !edit ? text_of(&desk, random_files[i]) : texts[steps][i];
+                assert_string_equal(text_of(&desk, random_files[i]), texts[steps][i]);
+                assert_text_is_the_document(&desk, random_files[i]);
             }
         }
         assert_in_range(steps, 5, EDITS);
         for (size_t turn = 1; turn <= 2 * steps; turn++) {
             ask(&desk, turn <= steps ? "project.undo" : "project.redo", "");
-            for (size_t i = 0; i < TRP_COUNT(files); i++) {
-                assert_string_equal(text_of(&desk, files[i]),
+            for (size_t i = 0; i < RANDOM_FILES; i++) {
+                assert_string_equal(text_of(&desk, random_files[i]),
                                     texts[turn <= steps ? steps - turn : turn - steps][i]);
-                assert_text_is_the_document(&desk, files[i]);
+                assert_text_is_the_document(&desk, random_files[i]);
             }
             assert_true((trp_editor_unsaved(desk.editor) == 0) == (turn == steps));
         }
@@ -166,8 +125,8 @@ TEST(undo_goes_back_past_a_save) {
     assert_string_equal(at(&desk, ask(&desk, "project.save", ""), "saved.*"), "a.scene b.scene");
     ask(&desk, "project.undo", "");
     ask(&desk, "project.undo", "");
-    scan(&desk);
-    assert_string_equal(at(&desk, ask(&desk, "project.get", ""), "files.*.unsaved"), "true false");
+    desk_scan(&desk);
+    assert_string_equal(at(&desk, ask(&desk, "project.get", ""), "files.*.unsaved"), "true");
     ask(&desk, "project.save", "");
     assert_string_equal(scratch_read(&desk.scratch, "a.scene"), plain);
     desk_close(&desk);
@@ -191,7 +150,7 @@ TEST(a_file_changed_on_disk_is_never_overwritten_silently) {
     ask(&desk, "file.reload", "'file':'a.scene'");
     assert_string_equal(text_of(&desk, "a.scene"), theirs);
     ask(&desk, "project.undo", "");
-    scan(&desk);
+    desk_scan(&desk);
     assert_string_equal(at(&desk, ask(&desk, "project.get", ""), "files.*.conflict"),
                         "true true false");
     ask(&desk, "project.save", SCENE "'overwrite':true");
@@ -208,10 +167,10 @@ TEST(a_file_without_edits_follows_the_disk) {
     scratch_write(&desk.scratch, "a.scene", "<scene><actor id='z' class='Actor'/></scene>");
     scratch_write(&desk.scratch, "new/C.prefab", "<prefab name='C'/>");
     assert_int_equal(unlink(scratch_path(&desk.scratch, "b.scene")), 0);
-    scan(&desk);
+    desk_scan(&desk);
     json_t *project = ask(&desk, "project.get", "");
     assert_string_equal(at(&desk, project, "files.*.path"), "a.scene new/C.prefab");
-    assert_string_equal(at(&desk, project, "undo"), "null");
+    assert_string_equal(at(&desk, project, "undo"), "Set position");
     assert_string_equal(at(&desk, ask(&desk, "outline.rows", SCENE "'first':1"), "rows.*.address"),
                         "z");
     desk_close(&desk);

@@ -56,6 +56,7 @@ export function titleCase(name: string) {
     .replace(/(^| )\p{Ll}/gu, (start) => start.toUpperCase());
 }
 
+export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 export const baseName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
 export function objectLabel({ name, address, class: className }: Named) {

@@ -2,22 +2,21 @@
 import * as icons from 'lucide-react';
 import { useMemo, useState, type MouseEvent } from 'react';
 import { draggable } from '../common/dragging';
-import { baseName, FILE_ICONS } from '../common/looks';
+import { baseName, FILE_ICONS, folderOf } from '../common/looks';
 import { addObject } from '../common/objectCommands';
 import { play } from '../play/commands';
 import { edit } from '../server/queries';
 import type { Project, ProjectFile } from '../server/types';
-import { save } from '../shell/saving';
+import { resolveConflict, save } from '../shell/saving';
 import { activeTab, openFile, toggled, useWorkspace } from '../state/workspace';
 import { Hint, IconButton, matches, Panel, SearchBox } from '../ui/controls';
 import { askName } from '../ui/dialogs';
 import { showMenu, type MenuItem } from '../ui/menu';
 import { atPointer, below } from '../ui/Modal';
 import { VirtualList } from '../ui/VirtualList';
-import { createCommands, createFile } from './create';
+import { createCommands } from './create';
 import { FileMark } from './FileMark';
-
-const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+import { createVariant } from './imported';
 
 function newCommands(folder: string): MenuItem[] {
   const submit = (name: string) => edit('tags.add', { name });
@@ -25,7 +24,8 @@ function newCommands(folder: string): MenuItem[] {
   return [...createCommands(folder), { label: 'New tag…', icon: icons.Tag, run }];
 }
 
-function fileCommands({ path, kind, class: className = '', unsaved }: ProjectFile): MenuItem[][] {
+function fileCommands(file: ProjectFile): MenuItem[][] {
+  const { path, kind, class: className = '', unsaved } = file;
   const into = activeTab()?.file ?? '';
   const open = { label: 'Open', icon: icons.FolderOpen, run: () => openFile(path) };
   const playIt = { label: 'Play', icon: icons.Play, run: () => play(path) };
@@ -38,7 +38,7 @@ function fileCommands({ path, kind, class: className = '', unsaved }: ProjectFil
   const variant = {
     label: 'Create variant…',
     icon: icons.PackagePlus,
-    run: () => createFile({ kind: 'prefab', folder: folderOf(path), extends: className }),
+    run: () => createVariant(file),
   };
   return [
     [open, ...(kind === 'prefab' ? [place, variant, playIt] : kind === 'scene' ? [playIt] : [])],
@@ -48,7 +48,7 @@ function fileCommands({ path, kind, class: className = '', unsaved }: ProjectFil
         label: 'Discard unsaved edits',
         icon: icons.RotateCcw,
         disabled: !unsaved,
-        run: () => edit('file.reload', { file: path }),
+        run: () => (file.missing ? resolveConflict(file) : edit('file.reload', { file: path })),
       },
     ],
   ];

@@ -1,38 +1,61 @@
 // JSON-RPC: each request is a POST, and notifications come as server-sent events.
 import type { Method, Notification, Params, Result } from './methods';
+import type { File, Problem } from './types';
 
 export const CHANGED_ON_DISK = 2;
+const NOT_CONNECTED = -1;
 const NOT_SENT = 0;
 const GREATEST_REQUEST_BYTES = 4 << 20;
-const RETRY_MS = 1500;
+// A browser lets a request outlive its page only while it is small.
+const GREATEST_LASTING_BYTES = 16 << 10;
+const FORBIDDEN = 403;
+export const RETRY_MS = 1500;
 const ADDRESS = `/rpc${location.search}`;
+
+/** A refusal's problem, or the files that changed on disk. */
+type ErrorData = Partial<Problem> & { files?: File[]; missing?: File[] };
 
 export class RequestError extends Error {
   constructor(
     message: string,
     readonly code: number,
-    readonly files: string[] = [],
+    readonly data: ErrorData = {},
   ) {
     super(message);
   }
 }
 
+export const isOutOfReach = (error: unknown) =>
+  error instanceof RequestError && error.code === NOT_CONNECTED;
+
 interface Response {
   result?: unknown;
-  error?: { code: number; message: string; data?: { files?: string[] } };
+  error?: { code: number; message: string; data?: ErrorData };
 }
+
+const TYPED_EDITS: Method[] = ['object.set', 'object.rename', 'graph.set', 'graph.comment'];
+
+/** Whether it gives a file a value that was typed or picked. Sending such an edit twice is harmless. */
+export const isTypedEdit = (method: Method, params: object) =>
+  TYPED_EDITS.includes(method) &&
+  'file' in params &&
+  !('change' in params) &&
+  (method !== 'graph.comment' || 'id' in params);
 
 async function post<M extends Method>(method: M, params: Params<M>) {
   const body = new TextEncoder().encode(JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }));
   if (body.length > GREATEST_REQUEST_BYTES) {
     throw new RequestError('That is more than the 4 MiB that one edit may hold.', NOT_SENT);
   }
-  const reply = await fetch(ADDRESS, { method: 'POST', body }).catch(() => {
-    throw new RequestError('The editor is not connected.', NOT_SENT);
-  });
+  const keepalive = isTypedEdit(method, params) && body.length <= GREATEST_LASTING_BYTES;
+  const reply = await fetch(ADDRESS, { method: 'POST', body, keepalive }).catch(() => undefined);
+  // A new run on the same port refuses this page's token.
+  if (!reply || reply.status === FORBIDDEN) {
+    throw new RequestError('The editor’s server is gone.', NOT_CONNECTED);
+  }
   if (!reply.ok) throw new RequestError(await reply.text(), NOT_SENT);
   const { result, error } = (await reply.json()) as Response;
-  if (error) throw new RequestError(error.message, error.code, error.data?.files);
+  if (error) throw new RequestError(error.message, error.code, error.data);
   return result as Result<M>;
 }
 

@@ -28,9 +28,10 @@ interface Methods {
   'project.problems': [None, { problems: T.Problem[] }];
   'project.undo': [{ since_play?: boolean }, { file: T.File | null }];
   'project.redo': [{ since_play?: boolean }, { file: T.File | null }];
-  'project.save': [{ file?: T.File; overwrite?: boolean }, { saved: T.File[] }];
+  'project.save': [{ file?: T.File; overwrite?: T.File[] }, { saved: T.File[]; removed: T.File[] }];
   'file.create': [{ kind: string; name: string; folder: string; extends?: string }, InFile];
-  'file.reload': [InFile, None];
+  'file.reload': [InFile & { drop?: boolean }, None];
+  'file.unlink_import': [InFile, None];
   'file.text': [InFile, { text: string }];
 
   'choices.classes': [ClassFilter, { classes: T.ClassChoice[] }];

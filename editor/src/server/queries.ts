@@ -2,9 +2,10 @@
 import { useEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { messageOf } from '../ui/toasts';
-import { call, query } from './connection';
+import { query } from './connection';
 import { latestOnly } from './latest';
 import type { Method, Params, Result } from './methods';
+import { callOrHold } from './outbox';
 import type { Project } from './types';
 import { keepUnchanged } from './unchanged';
 
@@ -44,7 +45,7 @@ export function showRevision(revision: number) {
 
 /** Like `call`, but ends only once the page shows the edit's outcome. */
 export async function edit<M extends Method>(method: M, params: Params<M>) {
-  const result = await call(method, params);
+  const result = await callOrHold(method, params);
   if (isLive(method, params)) await refresh('all');
   else await showRevision((await getProject()).revision);
   return result;

@@ -37,6 +37,9 @@ export interface ProjectFile {
   extends?: string;
   unsaved: boolean;
   conflict: boolean;
+  missing: boolean;
+  imported: boolean;
+  moved_from?: File;
 }
 
 export interface Project {
@@ -50,6 +53,9 @@ export interface Project {
   /** Changes when `files` does. */
   listing: string;
   files: ProjectFile[];
+  /** Those that the next save removes from the disk. */
+  removed: File[];
+  journal: { recovered: number; failure: string | null; notice: string | null };
 }
 
 export interface ClassChoice {

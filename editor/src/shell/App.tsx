@@ -12,6 +12,7 @@ import { Hint, Panel } from '../ui/controls';
 import { Overlays } from '../ui/overlays';
 import { Split } from '../ui/Split';
 import { Toasts } from '../ui/toasts';
+import { Banners } from './Banners';
 import { Console } from './Console';
 import { Documents } from './Documents';
 import { Toolbar } from './Toolbar';
@@ -61,16 +62,10 @@ function Panels({ project }: { project: Project }) {
 
 export function App() {
   const project = useSession((session) => session.project);
-  const connection = useSession((session) => session.connection);
   const state = useSession(({ play }) => play.state);
   return (
     <div className={`app ${state}`}>
-      {connection === 'lost' && (
-        <p role="alert" className="banner">
-          The editor’s server does not answer. If it was restarted, open the new address that it
-          printed. It serves five pages at most.
-        </p>
-      )}
+      <Banners project={project} />
       {project && <Toolbar project={project} />}
       {project && <Panels project={project} />}
       <Overlays />

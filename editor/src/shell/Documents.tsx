@@ -10,7 +10,7 @@ import type { Project, ProjectFile } from '../server/types';
 import { findFile } from '../state/session';
 import * as workspace from '../state/workspace';
 import { CommandButton, IconButton, Tabs } from '../ui/controls';
-import { resolveConflict } from './saving';
+import { FileBanner } from './FileBanner';
 import { TextView } from './TextView';
 
 const Viewport = lazy(() => import('../viewport/Viewport'));
@@ -104,14 +104,7 @@ export function Documents({ project }: { project: Project }) {
           onChange={(next) => void showView(tab, next)}
         />
       </header>
-      {file?.conflict && (
-        <p className="banner">
-          <span className="grow">This file changed on disk while you had unsaved edits.</span>
-          <button className="button" onClick={() => void resolveConflict(file.path)}>
-            Resolve…
-          </button>
-        </p>
-      )}
+      {file && <FileBanner file={file} />}
       <Suspense>{view === 'viewport' && <Viewport tab={tab} />}</Suspense>
       {view === 'graph' && (
         <GraphEditor key={`${tab.file}#${tab.graph}`} file={tab.file} graph={tab.graph} />

@@ -7,10 +7,12 @@ import type { Project } from '../server/types';
 import { findFile, useSession } from '../state/session';
 import { openFile, useWorkspace } from '../state/workspace';
 import { CommandButton } from '../ui/controls';
+import { commitTyping } from '../ui/fields';
 import type { MenuItem } from '../ui/menu';
 import { hasOverlay } from '../ui/overlays';
 import { keysOf, runShortcut } from '../ui/shortcuts';
 import { save } from './saving';
+import { useUnsavedFiles } from './unsaved';
 
 /** Shows the file that changed, so that nothing is undone out of sight. */
 async function travel(method: 'project.undo' | 'project.redo') {
@@ -25,15 +27,33 @@ function useGlobalKeys(commands: MenuItem[]) {
       if (keysOf(event) !== 'Ctrl+S') return;
       event.preventDefault();
       if (hasOverlay()) return;
-      // Leaving a field hands over what was typed in it.
-      const focused = document.activeElement as HTMLElement | null;
-      focused?.blur();
-      focused?.focus();
+      commitTyping();
       void save();
     }
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);
   }, [commands]);
+}
+
+function SaveStatus({ project }: { project: Project }) {
+  const unsaved = useUnsavedFiles(project);
+  const isLost = useSession(({ connection }) => connection === 'lost');
+  const count = unsaved.length;
+  useEffect(() => {
+    document.title = `${count ? '● ' : ''}${project.name} – Troupe`;
+  }, [count, project.name]);
+  const names = unsaved.map((path) =>
+    project.removed.includes(path) ? `${path}, to remove` : path,
+  );
+  return (
+    <span
+      role="status"
+      title={names.join('\n')}
+      className={isLost ? 'error' : count ? 'warning' : 'detail'}
+    >
+      {isLost ? 'Not connected' : count ? `${count} unsaved` : 'All saved'}
+    </span>
+  );
 }
 
 function PlayStatus() {
@@ -48,7 +68,6 @@ function PlayStatus() {
 }
 
 export function Toolbar({ project }: { project: Project }) {
-  const unsaved = project.files.filter((file) => file.unsaved).length;
   const playCommands = usePlayCommands();
   const saveAll = { label: 'Save all', icon: Save, keys: 'Ctrl+S', run: save };
   const undo = {
@@ -82,9 +101,7 @@ export function Toolbar({ project }: { project: Project }) {
         <CommandButton command={saveAll}>Save</CommandButton>
         <CommandButton command={undo} />
         <CommandButton command={redo} />
-        <span role="status" className={unsaved ? 'warning' : 'detail'}>
-          {unsaved ? `${unsaved} unsaved` : 'All saved'}
-        </span>
+        <SaveStatus project={project} />
       </div>
       <div className="play-controls">
         {playCommands.map((command, index) => (

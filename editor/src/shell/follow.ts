@@ -2,13 +2,18 @@
 import { followBreakpoints } from '../play/stopped';
 import type { Project } from '../server/types';
 import { useSession } from '../state/session';
-import { closeTabs, GAME_TAB, openFile, useWorkspace } from '../state/workspace';
+import { closeTabs, GAME_TAB, moveTab, openFile, useWorkspace } from '../state/workspace';
+import { takeCarried } from './resume';
 
 // Problems lead to it, though it is not among the project's files.
 const PROJECT_FILE = 'troupe.xml';
 
 function followProject(project: Project, isFirst: boolean) {
   const paths = new Set([GAME_TAB, PROJECT_FILE, ...project.files.map(({ path }) => path)]);
+  if (isFirst) takeCarried(project);
+  for (const { path, moved_from } of project.files) {
+    if (moved_from !== undefined && !paths.has(moved_from)) moveTab(moved_from, path);
+  }
   const { tabs } = useWorkspace.getState();
   if (tabs.some(({ file }) => !paths.has(file))) closeTabs((file) => !paths.has(file));
   if (isFirst && !tabs.length) {
@@ -17,8 +22,6 @@ function followProject(project: Project, isFirst: boolean) {
     if (project.in_game) openFile(GAME_TAB);
     else if (first && paths.has(first)) openFile(first);
   }
-  const unsaved = project.files.some((file) => file.unsaved);
-  document.title = `${unsaved ? '● ' : ''}${project.name} – Troupe`;
 }
 
 export function followServer() {

@@ -1,29 +1,62 @@
 // Saving, and the question that comes first when a file has changed on disk.
 import { CHANGED_ON_DISK, RequestError } from '../server/connection';
 import { edit } from '../server/queries';
-import type { File } from '../server/types';
+import type { File, ProjectFile } from '../server/types';
+import { useSession } from '../state/session';
 import { ask } from '../ui/dialogs';
 
-/** Gives false if the user leaves it undecided. */
-export async function resolveConflict(file: File) {
-  const answer = await ask(
-    `${file} changed on disk`,
-    'You have unsaved edits to it. Taking the version on disk drops them, which can be undone. ' +
+type Conflict = Pick<ProjectFile, 'path' | 'missing'>;
+
+/** The answers are to take what the disk has, and to write over it. */
+function question({ path, missing }: Conflict) {
+  if (missing) {
+    return {
+      title: `${path} was deleted or moved on disk`,
+      text: 'The editor has the only copy with your edits. Dropping it can be undone.',
+      answers: ['Drop the file', 'Save it again'],
+    };
+  }
+  if (useSession.getState().project?.removed.includes(path)) {
+    return {
+      title: `${path} changed on disk`,
+      text: 'You undid the making of this file, so saving would remove it and those changes.',
+      answers: ['Keep the file', 'Remove it'],
+    };
+  }
+  return {
+    title: `${path} changed on disk`,
+    text:
+      'You have unsaved edits to it. Taking the version on disk drops them, which can be undone. ' +
       'Overwriting loses what was changed on disk.',
-    ['Take the version on disk', 'Overwrite'],
-  );
-  if (answer === 'Overwrite') await edit('project.save', { file, overwrite: true });
-  else if (answer) await edit('file.reload', { file });
-  return answer !== undefined;
+    answers: ['Take the version on disk', 'Overwrite'],
+  };
 }
 
-/** Saves one file, or all. */
-export async function save(file?: File) {
+/** Takes the disk's version at once, but leaves the writing to the caller. */
+async function decide(conflict: Conflict) {
+  const { title, text, answers } = question(conflict);
+  const answer = await ask(title, text, answers);
+  if (answer !== answers[0]) return answer && 'overwrite';
+  await edit('file.reload', { file: conflict.path, drop: conflict.missing });
+  return 'taken';
+}
+
+export async function resolveConflict(conflict: Conflict) {
+  if ((await decide(conflict)) === 'overwrite') await save(conflict.path, [conflict.path]);
+}
+
+/** Saves one file with those that it needs, or all. */
+export async function save(file?: File, overwrite: File[] = []) {
   try {
-    await edit('project.save', { file });
+    await edit('project.save', { file, overwrite });
   } catch (error) {
     if (!(error instanceof RequestError) || error.code !== CHANGED_ON_DISK) throw error;
-    for (const changed of error.files) if (!(await resolveConflict(changed))) return;
-    await save(file);
+    const { files = [], missing = [] } = error.data;
+    for (const path of files) {
+      const decision = await decide({ path, missing: missing.includes(path) });
+      if (!decision || (decision === 'taken' && path === file)) return;
+      if (decision === 'overwrite') overwrite = [...overwrite, path];
+    }
+    await save(file, overwrite);
   }
 }

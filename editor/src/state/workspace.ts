@@ -75,6 +75,17 @@ export function closeTabs(closes: (file: File) => boolean) {
   });
 }
 
+/** For a file that has moved on disk. */
+export function moveTab(from: File, to: File) {
+  if (!tabOf(from) || tabOf(to)) return;
+  const moved = <T>(file: T) => (file === from ? to : file);
+  useWorkspace.setState(({ tabs, active, lastScene }) => ({
+    tabs: tabs.map((tab) => ({ ...tab, file: moved(tab.file) })),
+    active: moved(active),
+    lastScene: moved(lastScene),
+  }));
+}
+
 export function toggled<T>(items: T[], item: T) {
   return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
 }

@@ -8,8 +8,19 @@ import {
   type ComponentProps,
   type PointerEvent,
 } from 'react';
+import { create } from 'zustand';
 import { classes } from './controls';
 import { below, type Point } from './Modal';
+
+/** How many fields hold text that the server does not have yet. */
+export const useDraftCount = create<number>(() => 0);
+
+/** Leaving a field hands over what was typed in it. */
+export function commitTyping() {
+  const focused = document.activeElement as HTMLElement | null;
+  focused?.blur();
+  focused?.focus();
+}
 
 interface TextProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
   label: string;
@@ -28,13 +39,19 @@ export function TextField(props: TextProps) {
   const [draft, setDraft] = useState<string>();
   const isUnsent = useRef(false);
   const lastKey = useRef<'Enter' | 'Escape'>(null);
-  const text = draft ?? (mixed ? '' : value);
+  const shown = mixed ? '' : value;
+  const text = draft ?? shown;
+
+  const isDirty = text !== shown;
+  useEffect(() => {
+    if (!isDirty) return;
+    useDraftCount.setState((count) => count + 1, true);
+    return () => useDraftCount.setState((count) => count - 1, true);
+  }, [isDirty]);
 
   /** Enter hands over even the value that was shown, which makes it an override. */
   async function leave() {
-    const sends =
-      isUnsent.current &&
-      (lastKey.current ? lastKey.current === 'Enter' : text !== (mixed ? '' : value));
+    const sends = isUnsent.current && (lastKey.current ? lastKey.current === 'Enter' : isDirty);
     isUnsent.current = false;
     lastKey.current = null;
     onDone?.();

@@ -1,6 +1,7 @@
-/* The project and its files: listing, making, saving, and undoing. */
+/* The project and its files: listing, making and undoing. */
 #include "remote/call.h"
 
+#include "remote/journal.h"
 #include "remote/live_edits.h"
 #include "xml/tree.h"
 
@@ -41,9 +42,12 @@ static json_t *list_files(TrpEditor *editor) {
         const TrpEditorFile *file = *each;
         for (size_t i = 0; file->draft && i < TRP_COUNT(file_kinds); i++) {
             if (file_kinds[i].kind == file->kind) {
-                json_t *entry = json_pack(
-                    "{so ss sb sb}", "path", trp_json_text(file->path), "kind", file_kinds[i].name,
-                    "unsaved", trp_file_is_unsaved(file), "conflict", trp_file_has_conflict(file));
+                json_t *entry =
+                    json_pack("{so ss sb sb sb sb so*}", "path", trp_json_text(file->path), "kind",
+                              file_kinds[i].name, "unsaved", trp_file_is_unsaved(file), "conflict",
+                              trp_file_has_conflict(file), "missing", trp_file_is_missing(file),
+                              "imported", trp_file_is_imported(editor, file), "moved_from",
+                              file->moved_from ? trp_json_text(file->moved_from) : NULL);
                 json_object_update(entry, json_object_get(classes, file->path));
                 trp_json_add(&files, entry);
             }
@@ -62,7 +66,9 @@ static json_t *fingerprint_files(TrpEditor *editor) {
     const TrpRegistry *registry = trp_catalog_registry(editor);
     uint64_t sum = 0;
     TRP_EACH_ITEM (file, editor->files) {
-        uint64_t state = (uint64_t)trp_file_is_unsaved(*file) + trp_file_has_conflict(*file);
+        uint64_t state = (uint64_t)trp_file_is_unsaved(*file) + trp_file_has_conflict(*file) +
+                         trp_file_is_missing(*file);
+        state = 2 * state + trp_file_is_imported(editor, *file);
         sum += (*file)->draft ? hash_text((*file)->path, state) : 0;
     }
     for (uint32_t i = 0; registry && i < registry->classes.count; i++) {
@@ -72,6 +78,16 @@ static json_t *fingerprint_files(TrpEditor *editor) {
                            : 0;
     }
     return json_sprintf("%llx", (unsigned long long)sum);
+}
+
+static json_t *list_removed(const TrpEditor *editor) {
+    json_t *removed = json_array();
+    TRP_EACH_ITEM (file, editor->files) {
+        if (!(*file)->draft && trp_file_is_unsaved(*file)) {
+            trp_json_add(&removed, trp_json_text((*file)->path));
+        }
+    }
+    return removed;
 }
 
 TRP_METHOD(project, get) {
@@ -87,6 +103,8 @@ TRP_METHOD(project, get) {
         (json_int_t)editor->revision, "in_game", editor->options.world != NULL, "undo",
         trp_next_step_label(editor, false), "redo", trp_next_step_label(editor, true), "listing",
         listing);
+    trp_json_put(&project, "removed", list_removed(editor));
+    trp_json_put(&project, "journal", trp_journal_json(editor));
     if (!is_known) {
         trp_json_put(&project, "files", list_files(editor));
     }
@@ -112,51 +130,6 @@ TRP_METHOD(project, undo) {
 
 TRP_METHOD(project, redo) {
     return move_in_history(call, true);
-}
-
-static bool is_to_be_saved(const TrpEditorFile *file, const TrpEditorFile *only) {
-    return trp_file_is_unsaved(file) && (!only || file == only);
-}
-
-static bool check_conflicts(TrpCall *call, const TrpEditorFile *only) {
-    TrpEditor *editor = call->editor;
-    json_t *conflicts = json_array();
-    bool done = true;
-    TRP_EACH_ITEM (file, editor->files) {
-        if (done && is_to_be_saved(*file, only) && (done = trp_file_recheck(editor, *file)) &&
-            trp_file_has_conflict(*file)) {
-            trp_json_add(&conflicts, trp_json_text((*file)->path));
-        }
-    }
-    if (done && json_array_size(conflicts)) {
-        call->error = TRP_CALL_CONFLICT;
-        call->error_data = json_pack("{sO}", "files", conflicts);
-        done = trp_refuse(editor, TRP_EDITED_BY_HAND,
-                          "%s changed on disk after it was opened, so nothing was saved; overwrite "
-                          "it, or reload it and lose the edits made here",
-                          json_string_value(json_array_get(conflicts, 0)));
-    }
-    done = done && conflicts;
-    json_decref(conflicts);
-    return done;
-}
-
-TRP_METHOD(project, save) {
-    int overwrites = false;
-    const TrpEditorFile *only = NULL;
-    if (!trp_call_read(call, "{s?b}", "overwrite", &overwrites) ||
-        (json_object_get(call->parameters, "file") && !(only = trp_call_file(call))) ||
-        (!overwrites && !check_conflicts(call, only))) {
-        return NULL;
-    }
-    json_t *saved = json_array();
-    TRP_EACH_ITEM (file, call->editor->files) {
-        if (saved && is_to_be_saved(*file, only)) {
-            trp_json_add(&saved,
-                         trp_file_save(call->editor, *file) ? trp_json_text((*file)->path) : NULL);
-        }
-    }
-    return json_pack("{so}", "saved", saved);
 }
 
 TRP_METHOD(file, create) {
@@ -187,11 +160,18 @@ TRP_METHOD(file, create) {
     return document ? json_pack("{ss}", "file", file->path) : NULL;
 }
 
-TRP_METHOD(file, reload) {
+/* Without its stamp the file counts as written by hand, so no import replaces it. */
+TRP_METHOD(file, unlink_import) {
     TrpEditorFile *file = trp_call_file(call);
-    TrpDraftFile *draft;
-    return trp_done(file && trp_draft_file_read(call->editor, file, &draft) &&
-                    trp_edit_replace(call->editor, file, draft));
+    if (file && !trp_file_is_imported(call->editor, file)) {
+        return trp_done(
+            trp_refuse(call->editor, TRP_BAD_CALL, "%s is not linked to an import", file->path));
+    }
+    const TrpDocument *document = file ? trp_edit_document(call->editor, file) : NULL;
+    if (document) {
+        trp_element_detach(document->top->first_child);
+    }
+    return trp_done(document != NULL);
 }
 
 /* JSON holds only UTF-8, so a file in another encoding is shown in the canonical form. */
@@ -223,12 +203,13 @@ TRP_METHOD(tags, add) {
     TrpEditorFile *file = NULL;
     TRP_EACH_ITEM (each, editor->files) {
         if ((*each)->draft && (*each)->kind == TRP_XML_TAGS &&
-            (!file || by_path(each, &file) < 0)) {
+            !trp_file_is_imported(editor, *each) && (!file || by_path(each, &file) < 0)) {
             file = *each;
         }
     }
     TrpDocument *document = file ? trp_edit_document(editor, file) : NULL;
-    if (!file && (file = trp_file_reserve(editor, NULL, "game", ".tags")) != NULL) {
+    const char *new_name = trp_file_named(editor, "game.tags") ? "custom" : "game";
+    if (!file && (file = trp_file_reserve(editor, NULL, new_name, ".tags")) != NULL) {
         document = trp_edit_create(editor, file, "tags");
     }
     return trp_done(document && trp_element_add(document, trp_document_root(document), "tag",
