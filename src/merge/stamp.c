@@ -1,5 +1,6 @@
 #include "merge/stamp.h"
 
+#include "base/report.h"
 #include "merge/markers.h"
 #include "xml/tree.h"
 
@@ -62,16 +63,12 @@ static Reading read_and_free(TrpDocument *document) {
     return reading;
 }
 
-static void note_lack_of_memory(void *user, const TrpDiagnostic *diagnostic) {
-    *(bool *)user |= diagnostic->code == TRP_OUT_OF_MEMORY;
-}
-
 TrpStampState trp_stamp_check(const TrpDocument *document) {
     if (!trp_is_stamp(document->top->first_child)) {
         return TRP_STAMP_BROKEN;
     }
     TrpDocument quiet = *document;
-    quiet.options.log = (TrpLog){note_lack_of_memory, &(bool){false}};
+    quiet.options.log = trp_quiet_log(&(bool){false});
     TrpDocument *copy = trp_document_copy(&quiet);
     return copy ? read_and_free(copy).state : TRP_STAMP_OUT_OF_MEMORY;
 }
@@ -79,7 +76,7 @@ TrpStampState trp_stamp_check(const TrpDocument *document) {
 /* A text that does not even parse was not left so by an import: its faults are no news. */
 static Reading read_text(const char *text, size_t length, const TrpAllocator *allocator) {
     bool out_of_memory = false;
-    TrpFileOptions quiet = {.allocator = *allocator, .log = {note_lack_of_memory, &out_of_memory}};
+    TrpFileOptions quiet = {.allocator = *allocator, .log = trp_quiet_log(&out_of_memory)};
     Reading reading = read_and_free(trp_document_parse(NULL, text, length, &quiet));
     return out_of_memory ? (Reading){.state = TRP_STAMP_OUT_OF_MEMORY} : reading;
 }

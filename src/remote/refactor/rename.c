@@ -24,13 +24,15 @@ bool trp_use_respell(TrpEditor *editor, const TrpUse *use, const char *name) {
     return done;
 }
 
-/* Those of the member itself or, unless it is NULL, of one parameter. */
+/* Those of the member itself or, unless it is NULL, of one parameter. An imported file must stay as
+ * it is, so it goes on by the former name for as long as that is kept. */
 static bool respell_uses(const TrpMember *member, const TrpElement *parameter, const char *name,
-                         TrpNotes *notes) {
+                         bool keeps_former, TrpNotes *notes) {
     TrpUses uses;
     bool done = trp_find_uses(&uses, member, notes);
     TRP_EACH_ITEM (use, uses.list) {
-        if (trp_use_names(use, member, parameter)) {
+        if (trp_use_names(use, member, parameter) &&
+            !(keeps_former && trp_file_is_imported(member->editor, use->file))) {
             done = done && trp_use_respell(member->editor, use, name);
         }
     }
@@ -161,7 +163,7 @@ bool trp_member_rename(const TrpMember *member, const char *name, TrpNotes *note
     bool done = trp_check_member_name(editor, member->file, element->parent, element->kind, name,
                                       element) &&
                 visit_all(&meanings, record) &&
-                (is_graph || respell_uses(member, NULL, name, notes));
+                (is_graph || respell_uses(member, NULL, name, true, notes));
     /* Renaming may be what mends a file, and then its names are meant to gain a meaning. */
     bool is_mending = member->file->is_left_out;
     if (done) {
@@ -178,7 +180,7 @@ bool trp_parameter_rename(const TrpMember *member, TrpElement *parameter, const 
                           TrpNotes *notes) {
     bool done = trp_check_member_name(member->editor, member->file, member->element,
                                       TRP_XML_PARAMETER, name, parameter) &&
-                respell_uses(member, parameter, name, notes);
+                respell_uses(member, parameter, name, true, notes);
     if (done) {
         trp_set_name_keeping_former(member->file->draft->document, parameter, name);
     }
@@ -194,7 +196,7 @@ bool trp_member_forget_names(const TrpMember *member, TrpElement *parameter, Trp
     Meanings meanings = {.editor = member->editor};
     bool done = element->kind == TRP_XML_GRAPH
                     ? visit_all(&meanings, record) && respell_states(&meanings)
-                    : respell_uses(member, parameter, name, notes);
+                    : respell_uses(member, parameter, name, false, notes);
     free_meanings(&meanings);
     return done && trp_element_set(member->file->draft->document, element, "was", NULL);
 }
