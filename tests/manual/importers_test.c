@@ -34,7 +34,7 @@ static const char level_map[] =
 TEST(a_map_has_a_wall_a_teleport_and_tiles) {
     Stage stage;
     stage_open(&stage);
-    stage_copy(&stage, "tiled/classes.xml", "Wall.prefab");
+    stage_copy(&stage, "tiled/collision.xml", "Wall.prefab");
     scratch_write(&stage.scratch, "level.tmx", level_map);
     TrpWorld *world = stage_play(&stage);
     TrpDocument *prefab = trp_import_tiled("level.tmx", stage.registry,
