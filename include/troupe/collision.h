@@ -14,6 +14,16 @@ TRP_BEGIN_C
 /* Registers the shape classes, as trp_register_built_ins does. */
 TRP_API bool trp_register_collision(TrpRegistry *registry);
 
+/* ---- Named channels ---- */
+
+/* As <channel> in troupe.xml: names one of the 32 bits, before the files that use the name are read.
+ * False, with an error, if the name or the bit belongs to another channel. */
+TRP_API bool trp_declare_channel(TrpRegistry *registry, const char *name, uint32_t bit);
+/* The set with those names, as in "Walls, Heroes". 0, with an error, if one is unknown. */
+#define trp_channels(context, names) trp_channels_(trp_registry(context), names)
+/* NULL if that bit has no name. */
+#define trp_channel_name(context, bit) trp_channel_name_(trp_registry(context), bit)
+
 /* ---- Shapes ---- */
 
 typedef struct TrpShapeKind TrpShapeKind; /* see shape_kind.h */
@@ -203,6 +213,8 @@ TRP_API TrpVec2 trp_camera_project(const TrpCamera *camera, TrpVec3 point);
 
 /* ==== What the macros above are made of ==== */
 
+TRP_API uint32_t trp_channels_(const TrpRegistry *registry, const char *names);
+TRP_API const char *trp_channel_name_(const TrpRegistry *registry, uint32_t bit);
 TRP_API void trp_shape_set_offset_(TrpShape *shape, TrpVec3 offset);
 TRP_API void trp_shape_set_channels_(TrpShape *shape, uint32_t channels, uint32_t ignores);
 TRP_API void trp_shape_set_overlaps_(TrpShape *shape, uint32_t overlaps);

@@ -88,8 +88,13 @@ static void tell(TrpObject *listener, const TrpHit *hit) {
     }
 }
 
-static void tell_actor(TrpActor *actor, const TrpHit *hit) {
+/* A level may be one actor with thousands of shapes, so its components are gone over only if any
+ * could be listening. */
+static void tell_actor(const TrpWorld *world, TrpActor *actor, const TrpHit *hit) {
     tell(trp_up(TrpObject, actor), hit);
+    if (!world->registry->components_hear_hits) {
+        return;
+    }
     TRP_EACH_COMPONENT (TrpObject, component, actor) {
         tell(component, hit);
     }
@@ -118,8 +123,8 @@ static void deliver_hits(TrpWorld *world, TrpSpace *space, TrpShape *shape, cons
         mirrored.actor = mover;
         mirrored.shape = moving;
         mirrored.normal = trp_vec3_subtract(trp_vec3(0, 0, 0), hit->normal);
-        tell_actor(trp_get(world, hit->actor), &mirrored);
-        tell_actor(trp_get(world, mover), hit);
+        tell_actor(world, trp_get(world, hit->actor), &mirrored);
+        tell_actor(world, trp_get(world, mover), hit);
     }
     world->busy--;
     space->delivering = delivery.outer;

@@ -292,6 +292,9 @@ bool trp_class_add_hook(TrpClass *cls, TrpHook hook, TrpCallable callable) {
     TrpRegistry *registry = cls->kind.registry;
     cls->settings.tick_parallel &= hook != TRP_HOOK_TICK && hook != TRP_HOOK_TICK_RUN;
     cls->ticks_one_by_one |= hook == TRP_HOOK_TICK;
+    if (hook == TRP_HOOK_HIT && !cls->is_actor && !registry->components_hear_hits) {
+        registry->components_hear_hits = true;
+    }
     TrpHooks *hooks = &cls->hooks[hook == TRP_HOOK_TICK_RUN ? TRP_HOOK_TICK : hook];
     return trp_list_push(trp_class_storage(cls), hooks, callable) || trp_out_of_memory(&registry->log);
 }

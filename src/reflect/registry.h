@@ -53,6 +53,7 @@ struct TrpRegistry {
     uint64_t salt; /* sets its worlds' handles apart from those of other registries */
     struct TrpInitOrder *init_order; /* for the gameplay layer, from `arena` */
     uint32_t *offers_left;           /* of names as suggestions, while a call limits them */
+    bool components_hear_hits;       /* some class of component has a hit hook */
     TrpBaker baker;
     void (*release_baked)(TrpClass *cls);
 };
@@ -62,6 +63,7 @@ typedef enum TrpIndexSpace {
     TRP_INDEX_CLASS,
     TRP_INDEX_FORMER_CLASS,
     TRP_INDEX_TYPE,
+    TRP_INDEX_CHANNEL, /* a collision channel's name, by its bit alone */
     TRP_INDEX_PROPERTY,
     TRP_INDEX_FORMER_PROPERTY,
     /* For the graph layer: the property that holds a node's state, by the node's graph and id, and

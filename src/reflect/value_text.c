@@ -1,5 +1,6 @@
 /* Single values as the text that files hold. */
 #include "base/number.h"
+#include "reflect/channels.h"
 #include "reflect/class.h"
 #include "reflect/value.h"
 
@@ -157,6 +158,21 @@ static const char *vector_form(uint32_t count) {
     return count == 3 ? "three numbers, such as 1 0.5 0" : "four numbers, such as 0 0 0 1";
 }
 
+/* Sets of channels are plain integers, in properties, variables and pins alike. */
+static TrpParsed parse_integer(const Parse *parse, void *value) {
+    const char *text = skip_spaces(parse->text);
+    if (read_integer(parse->type, text, value)) {
+        return TRP_PARSED;
+    }
+    if (strchr("0123456789+-.,", *text) || parse->type->size != sizeof(uint32_t) ||
+        !trp_has_channels(parse->registry)) {
+        return expected(parse, "a whole number in its range");
+    }
+    return trp_channels_read(parse->registry, parse->log, text, parse->what, parse->location, value)
+               ? TRP_PARSED
+               : TRP_PARSED_BAD;
+}
+
 static TrpParsed parse_float(const Parse *parse, void *value) {
     double number = 0;
     if (parse->type->size == sizeof(float)) {
@@ -273,9 +289,7 @@ TrpParsed trp_value_parse_to(const TrpLog *log, TrpRegistry *registry, TrpStore 
     switch (type->kind) {
     case TRP_TYPE_INT:
     case TRP_TYPE_UINT:
-        return read_integer(type, skip_spaces(text), value)
-                   ? TRP_PARSED
-                   : expected(&parse, "a whole number in its range");
+        return parse_integer(&parse, value);
     case TRP_TYPE_FLOAT:
         return parse_float(&parse, value);
     case TRP_TYPE_VECTOR:

@@ -66,6 +66,7 @@ export const PropertyRow = memo(function PropertyRow({ where, address, others, p
             type={property.type}
             value={property.value}
             owner={{ where, address, property: property.name }}
+            channels={property.channels}
             mixed={property.mixed}
             isShared={others.length > 0}
             onChange={set}

@@ -9,6 +9,7 @@ import { ChoiceField, NumberField, TextField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
 import { Paged } from '../ui/Paged';
 import { among, pick } from '../ui/picker';
+import { ChannelsEditor } from './ChannelsEditor';
 import { choiceText, MIXED, mixedPart } from './mixed';
 import * as references from './references';
 import { RotationEditor, VectorEditor } from './vectors';
@@ -19,6 +20,8 @@ export interface EditorProps<T = Value> {
   value: T;
   /** Whose value it is, which decides what its pickers offer. */
   owner: { where: Where; address?: Address; property?: string; emptyReference?: string };
+  /** For a set of collision channels: their names, by bit. */
+  channels?: (string | null)[];
   mixed?: Mixed;
   /** Whether other objects are edited along with the one whose value this is. */
   isShared?: boolean;
@@ -138,6 +141,7 @@ function SingleEditor(props: EditorProps<string>) {
     const chosen = await chooseName(at, type, mixed ? '' : value);
     if (chosen !== undefined) onChange(chosen);
   }
+  if (props.channels) return <ChannelsEditor {...props} names={props.channels} />;
   switch (type.kind) {
     case 'bool':
       return (

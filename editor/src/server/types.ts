@@ -107,6 +107,8 @@ export interface Property {
   min?: number;
   max?: number;
   tooltip?: string;
+  /** For a set of collision channels: their names, by bit. */
+  channels?: (string | null)[];
   read_only: boolean;
   mixed?: Mixed;
   overridden: boolean;
@@ -144,6 +146,7 @@ export type Shape = { address: Address; offset: string } & (
   | { kind: 'sphere'; radius: number }
   | { kind: 'box'; half_extents: string }
   | { kind: 'capsule'; radius: number; half_height: number }
+  | { kind: 'solids'; solids: [core: Matrix, radius: number][]; is_cut: boolean }
 );
 
 export interface ViewActor {

@@ -33,11 +33,30 @@ const DOT_MATERIAL = new three.PointsMaterial({
 const positionOf = ({ matrix }: ViewActor) =>
   new three.Vector3().setFromMatrixPosition(toMatrix(matrix));
 
+/** A wall has no thickness. It gets a little, so that it shows from above and can be clicked. */
+function pieceOfSolid(core: three.Matrix4, radius: number): [Form, three.Matrix4] {
+  const axes = [new three.Vector3(), new three.Vector3(), new three.Vector3()] as const;
+  core.extractBasis(...axes);
+  const [x, y, z] = axes;
+  const isRound = radius > 0 && y.length() === 0 && z.length() === 0;
+  const least = Math.max(x.length(), y.length(), z.length()) / 200 || 1e-3;
+  const halves = axes.map((axis) => Math.max(axis.length() + radius, least));
+  if (x.length() === 0) x.set(1, 0, 0);
+  if (y.length() === 0) y.crossVectors(z.length() > 0 ? z : new three.Vector3(x.y, x.z, -x.x), x);
+  z.crossVectors(x, y);
+  axes.forEach((axis, index) => axis.setLength(halves[index] ?? least));
+  return [isRound ? 'sphere' : 'box', new three.Matrix4().makeBasis(x, y, z).copyPosition(core)];
+}
+
 /** Round shapes stay round under an uneven scale, as they do for overlaps. */
 function piecesOf(shape: Shape, actor: ViewActor): [Form, three.Matrix4][] {
   const offset = new three.Matrix4().makeTranslation(toVector(shape.offset));
   const world = toMatrix(actor.matrix).multiply(offset);
   if (shape.kind === 'box') return [['box', world.scale(toVector(shape.half_extents))]];
+  if (shape.kind === 'solids')
+    return shape.solids
+      .map(([core, radius]) => pieceOfSolid(toMatrix(core), radius))
+      .map(([form, matrix]) => [form, matrix.premultiply(world)]);
   const scale = new three.Vector3().setFromMatrixScale(world);
   const rigid = new three.Matrix4().extractRotation(world).copyPosition(world);
   const piece = (lift: number, radius: number, height: number, depth = radius) =>

@@ -59,6 +59,9 @@ export default function Viewport({ tab }: { tab: Tab }) {
   const where = useWhere(file);
   const { stage, failure, mount } = useStage();
   const { actors, error, hidden } = useActors(where, selection);
+  const isCut = actors?.some(({ shapes }) =>
+    shapes.some((it) => it.kind === 'solids' && it.is_cut),
+  );
   const settings = useSettings();
   const tools = useTools();
 
@@ -115,7 +118,9 @@ export default function Viewport({ tab }: { tab: Tab }) {
       <p className="footnote">
         {hidden > 0
           ? `${hidden.toLocaleString('en')} more actors are drawn only when selected`
-          : 'Drag to orbit · right-drag to pan · wheel to zoom'}
+          : isCut
+            ? 'A very large shape is drawn only in part'
+            : 'Drag to orbit · right-drag to pan · wheel to zoom'}
       </p>
     </div>
   );

@@ -2,48 +2,10 @@
 #include "base/number.h"
 #include "remote/call.h"
 #include "remote/overrides.h"
-
-#include <troupe/collision.h>
-
-/* JSON has no number for what is not finite, and the viewport no use for one. */
-static float finite_or_zero(float number) {
-    return isfinite(number) ? number : 0;
-}
-
-/* As one text, which takes a fraction of the time of an array of JSON's numbers. */
-static json_t *vectors_json(const TrpVec3 *vectors, size_t count) {
-    char text[4 * 3 * TRP_NUMBER_TEXT_SIZE];
-    size_t length = 0;
-    for (size_t i = 0; i < 3 * count; i++) {
-        TrpVec3 vector = vectors[i / 3];
-        length += trp_float_write(text + length,
-                                  finite_or_zero((float[]){vector.x, vector.y, vector.z}[i % 3]));
-        text[length++] = ' ';
-    }
-    return json_stringn_nocheck(text, length - 1);
-}
+#include "remote/shapes.h"
 
 static json_t *matrix_json(TrpMatrix matrix) {
-    return vectors_json((TrpVec3[]){matrix.x, matrix.y, matrix.z, matrix.origin}, 4);
-}
-
-static void add_shape(json_t **shapes, const TrpStage *stage, const TrpObject *component) {
-    const TrpSphereShape *sphere = trp_cast(TrpSphereShape, component);
-    const TrpBoxShape *box = trp_cast(TrpBoxShape, component);
-    const TrpCapsuleShape *capsule = trp_cast(TrpCapsuleShape, component);
-    if (!sphere && !box && !capsule) {
-        return;
-    }
-    json_t *shape =
-        sphere ? json_pack("{ss sf}", "kind", "sphere", "radius", finite_or_zero(sphere->radius))
-        : box
-            ? json_pack("{ss so}", "kind", "box", "half_extents",
-                        vectors_json(&box->half_extents, 1))
-            : json_pack("{ss sf sf}", "kind", "capsule", "radius", finite_or_zero(capsule->radius),
-                        "half_height", finite_or_zero(capsule->half_height));
-    trp_json_put(&shape, "address", trp_stage_address_json(stage, component));
-    trp_json_put(&shape, "offset", vectors_json(&((const TrpShape *)component)->offset, 1));
-    trp_json_add(shapes, shape);
+    return trp_vectors_json((TrpVec3[]){matrix.x, matrix.y, matrix.z, matrix.origin}, 4);
 }
 
 static const TrpObject *owner_of(const TrpStage *stage, const TrpObject *object) {
@@ -62,7 +24,7 @@ static json_t *describe_actor(const TrpStage *stage, TrpActor *actor) {
     const TrpObject *object = &actor->super, *parent = trp_stage_parent(stage, object);
     json_t *shapes = json_array();
     TRP_EACH_COMPONENT (TrpObject, component, actor) {
-        add_shape(&shapes, stage, component);
+        trp_add_shape_json(&shapes, stage, component);
     }
     return json_pack("{so so so so sb so}", "address", trp_stage_address_json(stage, object),
                      "parent", parent ? trp_stage_address_json(stage, parent) : json_null(),
