@@ -20,7 +20,6 @@ test('a polygon is drawn and edited, with its channels by name', async ({ editor
     await page.mouse.click(x + 30, y + 20);
     await expect(editor.row('Rock')).toHaveAttribute('aria-selected', 'true', { timeout: 1000 });
   }).toPass();
-  await editor.button('Outline').click();
   await expect(editor.button('Channels')).toHaveText('Walls');
   await editor.button('Ignores').click();
   await editor.choose('Ghosts');
@@ -29,6 +28,7 @@ test('a polygon is drawn and edited, with its channels by name', async ({ editor
   await editor.choose('All');
   await expect(editor.button('Overlaps')).toHaveText('All');
   await editor.type('Points 2 Y', '7');
+  await page.screenshot({ path: '/tmp/coll_shot.png' });
   await editor.save();
   expect(editor.read('main.scene')).toContain('<item value="0 7"/>');
   expect(editor.read('main.scene')).toContain('name="ignores" value="2147483650"');

@@ -50,6 +50,9 @@ struct TrpShapeKind {
     const char *(*fault)(const TrpShape *shape, const void *data);
     /* For a class whose shapes are not all of one kind: the row to use for this one. */
     const TrpShapeKind *(*variant)(const TrpShape *shape);
+    /* Such a shape has parts, and spans a level, as a tile layer does. It is indexed apart from the
+     * small ones, which makes queries quicker. */
+    bool is_vast;
 };
 
 /* Whether the probe may touch anything in that box of the shape's own space. */

@@ -20,7 +20,19 @@ typedef struct TrpFrame {
     bool is_flat;    /* X or Z has collapsed, and only `place` is filled in */
 } TrpFrame;
 
+typedef struct TrpListedPart {
+    TrpSolid solid;
+    TrpBounds bounds;
+} TrpListedPart;
+
+typedef struct TrpPartList {
+    const TrpListedPart *items;
+    uint32_t count;
+    const TrpFrame *upright; /* as in a meeting */
+} TrpPartList;
+
 typedef struct TrpCompound {
+    TrpPartList listed; /* if it has items, they stand for the whole, against a convex solid */
     const TrpShapeKind *kind;
     const TrpShape *shape;
     void *data;

@@ -31,7 +31,7 @@ static void note_crossing(void *user, const TrpProxy *other, float distance) {
 static void search_path(TrpWorld *world, const TrpShape *shape, const TrpMove *move,
                         bool is_first_move) {
     TrpSpace *space = trp_space_current(world);
-    if (!space || !trp_tree_has(&space->tree, shape->proxy_)) {
+    if (!space || !trp_space_has(space, shape->proxy_)) {
         return;
     }
     const TrpProxy *proxy = &space->proxies.items[shape->proxy_];

@@ -2,7 +2,7 @@
 #include "collision/probe.h"
 #include "collision/space.h"
 
-bool trp_mover_open(TrpMover *mover, const TrpSpace *space, const TrpShape *shape,
+bool trp_mover_open(TrpMover *mover, const TrpShape *shape,
                     const TrpMatrix *place) {
     const TrpShapeKind *kind = trp_kind_of(shape);
     mover->allocator = NULL;
@@ -11,17 +11,11 @@ bool trp_mover_open(TrpMover *mover, const TrpSpace *space, const TrpShape *shap
         mover->geometry.compound = NULL;
         return trp_solid_is_sound(&mover->geometry.solid);
     }
-    const TrpCompound *kept =
-        space && shape->proxy_ ? space->proxies.items[shape->proxy_].geometry.compound : NULL;
-    if (kept && trp_compound_is_current(kept, shape)) {
-        mover->compound = *kept;
-    } else {
-        TrpWorld *world = trp_world(shape);
-        mover->compound = (TrpCompound){0};
-        mover->allocator = &world->allocator;
-        if (!trp_compound_prepare(&mover->compound, mover->allocator, shape)) {
-            return trp_out_of_memory(trp_world_log(world));
-        }
+    TrpWorld *world = trp_world(shape);
+    mover->compound = (TrpCompound){0};
+    mover->allocator = &world->allocator;
+    if (!trp_compound_prepare(&mover->compound, mover->allocator, shape)) {
+        return trp_out_of_memory(trp_world_log(world));
     }
     mover->geometry = (TrpGeometry){trp_compound_place(&mover->compound, place), &mover->compound};
     return trp_solid_is_sound(&mover->geometry.solid);
@@ -46,7 +40,7 @@ void trp_shape_solids_(const TrpShape *shape, const TrpMatrix *place, TrpSolidVi
     }
     TrpMatrix own = trp_shape_place(shape, trp_parent(shape));
     TrpMover mover;
-    bool is_sound = trp_mover_open(&mover, NULL, shape, place ? place : &own);
+    bool is_sound = trp_mover_open(&mover, shape, place ? place : &own);
     if (is_sound && mover.geometry.compound) {
         Listing listing = {{.test = hand_on, .walls_only = true}, visit, user};
         trp_meet(&listing.meeting, &(TrpGeometry){.solid = mover.geometry.solid}, &mover.geometry);

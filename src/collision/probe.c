@@ -28,15 +28,16 @@ static void probe_compound(TrpMeeting *meeting, const TrpSolid *solid, const Trp
     float rounding = trp_rounding_at(centre) + (float)meeting->length * 1e-12f;
     probe.is_point = size == 0;
     double radius = solid->radius + meeting->margin + size * 1e-5f + 8 * rounding;
-    double at[3], step[3], core[3] = {0};
+    double at[3], step[3] = {0}, core[3] = {0};
     for (int i = 0; i < 3; i++) {
         const double *row = frame->rows[i];
         at[i] = row[0] * from[0] + row[1] * from[1] + row[2] * from[2];
-        step[i] = along_row(row, meeting->direction);
-        step[i] = is_of_second ? -step[i] : step[i];
-        for (int axis = 0; solid->core != TRP_CORE_POINT && axis < 3; axis++) {
-            core[i] += fabs(along_row(row, solid->axes[axis])) * solid->half[axis];
         }
+    for (int i = 0; meeting->length > 0 && i < 3; i++) {
+        step[i] = (is_of_second ? -1 : 1) * along_row(frame->rows[i], meeting->direction);
+    }
+    for (int i = 0; solid->core != TRP_CORE_POINT && i < 9; i++) {
+        core[i / 3] += fabs(along_row(frame->rows[i / 3], solid->axes[i % 3])) * solid->half[i % 3];
     }
     probe.track = (TrpTrack){
         {at[0], at[2]},
@@ -52,9 +53,26 @@ static void probe_compound(TrpMeeting *meeting, const TrpSolid *solid, const Trp
     compound->kind->parts(compound->shape, &frame->place, compound->data, &probe);
 }
 
+static void meet_listed(TrpMeeting *meeting, const TrpSolid *solid, const TrpPartList *list) {
+    const float way[] = {meeting->direction.x, meeting->direction.y, meeting->direction.z};
+    TrpBounds path = trp_solid_bounds(solid);
+    for (int i = 0; i < 3; i++) {
+        path.low[i] += trp_lesser(way[i] * (float)meeting->length, 0) - meeting->margin;
+        path.high[i] += trp_greater(way[i] * (float)meeting->length, 0) + meeting->margin;
+    }
+    meeting->upright = list->upright;
+    for (uint32_t i = 0; i < list->count && meeting->length >= 0; i++) {
+        if (trp_bounds_meet(&path, &list->items[i].bounds)) {
+            meeting->test(meeting, solid, &list->items[i].solid);
+        }
+    }
+}
+
 /* Two prisms cannot meet by their insides alone: some wall of one must touch the other. */
 void trp_meet(TrpMeeting *meeting, const TrpGeometry *a, const TrpGeometry *b) {
-    if (b->compound) {
+    if (b->compound && b->compound->listed.items) {
+        meet_listed(meeting, &a->solid, &b->compound->listed);
+    } else if (b->compound) {
         probe_compound(meeting, &a->solid, b, false, a->compound ? a : NULL);
     }
     if (a->compound && meeting->length >= 0) {
@@ -107,17 +125,6 @@ static bool clip_height(double span[2], const TrpProbe *probe, float low, float 
 bool trp_track_meets(const TrpTrack *track, double length, const double low[2],
                      const double high[2]) {
     return clip_track((double[]){0, length}, track, low, high);
-}
-
-TrpTrack trp_track_map(const TrpTrack *track, const double matrix[2][2], const double origin[2]) {
-    TrpTrack mapped;
-    for (int i = 0; i < 2; i++) {
-        const double *row = matrix[i];
-        mapped.at[i] = row[0] * (track->at[0] - origin[0]) + row[1] * (track->at[1] - origin[1]);
-        mapped.step[i] = row[0] * track->step[0] + row[1] * track->step[1];
-        mapped.reach[i] = fabs(row[0]) * track->reach[0] + fabs(row[1]) * track->reach[1];
-    }
-    return mapped;
 }
 
 bool trp_probe_reaches(const TrpProbe *probe, TrpVec3 low, TrpVec3 high) {
@@ -188,6 +195,10 @@ bool trp_probe_entry(const TrpProbe *probe, float half_height, double point[2]) 
     double span[] = {0, probe->meeting->length};
     double reach =
         half_height * frame->rise + probe->core_height + solid->radius + probe->meeting->margin;
+    if (probe->meeting->is_listing &&
+        fabs(probe->height) + probe->meeting->margin >= half_height * frame->rise) {
+        probe->meeting->length = -1;
+    }
     if (probe->next || probe->meeting->walls_only ||
         !clip(span, probe->height, probe->climb, -reach, reach)) {
         return false;
@@ -213,5 +224,6 @@ void trp_probe_inside(TrpProbe *probe, const double point[2], double size, float
                   4 * (half_height * frame->rise + trp_solid_size(probe->solid));
     float sound = trp_lesser((float)half, TRP_MAX_COORDINATE);
     TrpSolid slab = box_at(frame, point, sound, sound, half_height);
+    probe->meeting->length = probe->meeting->is_listing ? -1 : probe->meeting->length;
     trp_probe_solid(probe, &slab);
 }

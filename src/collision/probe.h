@@ -11,6 +11,7 @@ typedef struct TrpMeeting {
     TrpVec3 direction; /* of unit length, or zero */
     double length;     /* `test` may shorten it; below zero ends the search */
     float margin;
+    bool is_listing; /* it ends, as a failure, where an outline's inside could matter */
     bool walls_only;         /* it leaves out the insides of outlines */
     const TrpFrame *upright; /* is set if the parts are prisms that all have one height */
 } TrpMeeting;
@@ -42,7 +43,16 @@ struct TrpProbe {
 bool trp_track_meets(const TrpTrack *track, double length, const double low[2],
                      const double high[2]);
 /* The same track where its plane has been turned, flipped or slanted by `matrix`. */
-TrpTrack trp_track_map(const TrpTrack *track, const double matrix[2][2], const double origin[2]);
+TRP_INLINE TrpTrack trp_track_map(const TrpTrack *track, const double matrix[2][2], const double origin[2]) {
+    TrpTrack mapped;
+    for (int i = 0; i < 2; i++) {
+        const double *row = matrix[i];
+        mapped.at[i] = row[0] * (track->at[0] - origin[0]) + row[1] * (track->at[1] - origin[1]);
+        mapped.step[i] = row[0] * track->step[0] + row[1] * track->step[1];
+        mapped.reach[i] = fabs(row[0]) * track->reach[0] + fabs(row[1]) * track->reach[1];
+    }
+    return mapped;
+}
 
 /* Says that the parts are prisms of that height, and gives whether the probe can reach them. */
 bool trp_probe_prisms(TrpProbe *probe, float half_height);

@@ -1,15 +1,16 @@
 /* Rays, and the actors within a volume. */
 #include "collision/query.h"
 
+#include "collision/nearby.h"
 #include "world/work_list.h"
 
 bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direction, float length) {
-    TrpSolid tip = trp_solid_sphere(direction, 0);
+    
     if (filter && !trp_check_items(trp_world_log(search->world), filter->also_ignore,
                                    filter->also_ignore_count)) {
         return false;
     }
-    if (!trp_solid_is_sound(&search->geometry.solid) || !trp_solid_is_sound(&tip) ||
+    if (!trp_solid_is_sound(&search->geometry.solid) || !trp_point_is_sound(direction) ||
         !(length >= 0)) {
         return trp_error(trp_world_log(search->world), TRP_BAD_CALL, TRP_NOWHERE,
                          "a query's position, direction or size is NaN, infinite or beyond 1e15, "
@@ -68,6 +69,7 @@ typedef struct Gathering {
     const TrpSearch *search;
     TrpVec3 direction;
     float length;
+    const TrpGeometry *stand_in; /* for that of the shape being visited */
     /* It keeps the nearest hit, or all of them, or hands each on. */
     const TrpProxy *nearest;
     TrpGap nearest_gap;
@@ -96,13 +98,12 @@ static const Found *sort_kept(Gathering *gathering) {
 
 /* Below zero for a miss. Distances are compared as floats, so that rounding decides no order. */
 static float distance_to(const Gathering *gathering, const TrpProxy *proxy, TrpGap *gap) {
-    const TrpSearch *search = gathering->search;
+ const TrpSearch *search = gathering->search;
     if (!trp_search_accepts(search, proxy)) {
         return -1;
     }
     float distance = (float)trp_geometry_sweep(&search->geometry, gathering->direction,
-                                               gathering->length * (1 + 1e-6), &proxy->geometry,
-                                               search->sliding, gap);
+                                               gathering->length * (1 + 1e-6), gathering->stand_in ? gathering->stand_in : &proxy->geometry, search->sliding, gap);
     return distance <= gathering->length ? distance : -1;
 }
 
@@ -163,9 +164,19 @@ static void gather_along(Gathering *gathering, TrpVec3 direction, float length,
     const TrpSearch *search = gathering->search;
     gathering->direction = trp_vec3_normalize(direction);
     gathering->length = trp_vec3_length(direction) > 0 ? trp_lesser(length, furthest) : 0;
-    TrpBounds bounds = trp_solid_bounds(&search->geometry.solid);
-    trp_tree_sweep(&search->space->tree, &bounds, gathering->direction, gathering->length,
-                   search->filter.channels, visit, gathering);
+    const TrpTree *trees[] = {&search->space->vast, &search->space->tree};
+    for (uint32_t i = 0; search->nearby && i < search->nearby->shape_count; i++) {
+        gathering->stand_in = &search->nearby->shapes[i].geometry;
+        visit(gathering, search->nearby->shapes[i].index);
+    }
+    gathering->stand_in = NULL;
+    for (size_t i = search->nearby != NULL; i < TRP_COUNT(trees); i++) {
+        if (trp_tree_is_on(trees[i], search->filter.channels)) {
+            TrpBounds bounds = trp_solid_bounds(&search->geometry.solid);
+            trp_tree_sweep(trees[i], &bounds, gathering->direction, gathering->length,
+                           search->filter.channels, visit, gathering);
+        }
+    }
 }
 
 TrpHit trp_search_sweep(const TrpSearch *search, TrpVec3 direction, float length) {
@@ -238,7 +249,7 @@ static size_t actors_in(TrpWorld *world, TrpSolid solid, const TrpFilter *filter
     }
     Gathering gathering = {.search = &search};
     TrpBounds bounds = trp_solid_bounds(&solid);
-    trp_tree_query(&search.space->tree, &bounds, search.filter.channels, keep_if_touching,
+    trp_space_query(search.space, &bounds, search.filter.channels, keep_if_touching,
                    &gathering);
     size_t count = 0;
     const Found *found = sort_kept(&gathering);

@@ -1,6 +1,6 @@
 /* Moving a shape among others. */
 #include "collision/move.h"
-#include "collision/query.h"
+#include "collision/nearby.h"
 
 enum { MOST_PUSHES = 8 };
 
@@ -16,11 +16,17 @@ static bool start(TrpSearch *search, TrpMover *mover, const TrpShape *shape, Trp
     search->mover = trp_parent(shape);
     search->mover_channels = shape->channels;
     search->sliding = false;
-    TrpMatrix place = trp_shape_place(shape, search->mover);
-    if (!trp_mover_open(mover, search->space, shape, &place)) {
-        return false; /* if it is not sound, the space has warned of that */
+    search->nearby = NULL;
+    if (trp_space_has(search->space, shape->proxy_) && trp_is_active(shape)) {
+        const TrpProxy *proxy = &search->space->proxies.items[shape->proxy_];
+        search->geometry = trp_geometry_copy(&proxy->geometry, &mover->compound);
+    } else {
+        TrpMatrix place = trp_shape_place(shape, search->mover);
+        if (!trp_mover_open(mover, shape, &place)) {
+            return false; /* if it is not sound, the space has warned of that */
+        }
+        search->geometry = mover->geometry;
     }
-    search->geometry = mover->geometry;
     if (!trp_search_start(search, filter, motion, 0)) {
         return false;
     }
@@ -68,31 +74,53 @@ static TrpVec3 free_part(const Slide *slide, TrpVec3 vector) {
     return trp_vec3(vector.x, slide->level ? 0 : vector.y, vector.z);
 }
 
-static void keep_deepest(void *user, uint32_t index) {
-    Slide *slide = user;
-    const TrpProxy *proxy = &slide->search.space->proxies.items[index];
-    if (!trp_search_accepts(&slide->search, proxy)) {
-        return;
-    }
-    TrpGap gap = trp_geometries_gap(&slide->search.geometry, &proxy->geometry,
-                                    (TrpWayOut){slide->skin / 2, slide->level, slide->is_wedged});
-    bool is_floor = trp_vec3_length(free_part(slide, gap.normal)) < 0.1f;
-    if (gap.width < slide->skin / 2 && !is_floor &&
+static void keep_if_deepest(Slide *slide, const TrpProxy *proxy, TrpGap gap) {
+    if (gap.width < slide->skin / 2 &&
+        trp_vec3_length(free_part(slide, gap.normal)) >= 0.1f && /* or else it is a floor */
         trp_is_nearer(proxy, (float)gap.width, slide->deepest, (float)slide->deepest_gap.width)) {
         slide->deepest = proxy;
         slide->deepest_gap = gap;
     }
 }
 
+static void keep_deepest(void *user, uint32_t index) {
+    Slide *slide = user;
+    const TrpProxy *proxy = &slide->search.space->proxies.items[index];
+    if (trp_search_accepts(&slide->search, proxy)) {
+        TrpWayOut options = {slide->skin / 2, slide->level, slide->is_wedged};
+        keep_if_deepest(slide, proxy, trp_geometries_gap(&slide->search.geometry, &proxy->geometry, options));
+    }
+}
+
+static void find_deepest(Slide *slide) {
+    const TrpSearch *search = &slide->search;
+    const TrpNearby *nearby = search->nearby;
+    slide->deepest = NULL;
+    for (uint32_t i = 0; nearby && i < nearby->shape_count; i++) {
+        const TrpNearbyShape *shape = &nearby->shapes[i];
+        TrpGap gap = trp_compounds_nearest(&search->geometry, &shape->geometry, slide->skin / 2);
+        /* The way out of an overlap may lead past the nearby parts, so it takes the whole shape. */
+        if (gap.width < 0) {
+            keep_deepest(slide, shape->index);
+        } else {
+            keep_if_deepest(slide, &search->space->proxies.items[shape->index], gap);
+        }
+    }
+    const TrpTree *trees[] = {&search->space->vast, &search->space->tree};
+    for (size_t i = nearby != NULL; i < TRP_COUNT(trees); i++) {
+        if (trp_tree_is_on(trees[i], search->filter.channels)) {
+            TrpSolid padded = search->geometry.solid;
+            padded.radius += slide->skin;
+            TrpBounds bounds = trp_solid_bounds(&padded);
+            trp_tree_query(trees[i], &bounds, search->filter.channels, keep_deepest, slide);
+        }
+    }
+}
+
 static void push_out(Slide *slide) {
     for (int push = 0; push < MOST_PUSHES; push++) {
-        TrpSolid padded = slide->search.geometry.solid;
-        padded.radius += slide->skin;
-        TrpBounds bounds = trp_solid_bounds(&padded);
-        slide->deepest = NULL;
         slide->is_wedged = push >= MOST_PUSHES / 2;
-        trp_tree_query(&slide->search.space->tree, &bounds, slide->search.filter.channels,
-                       keep_deepest, slide);
+        find_deepest(slide);
         if (!slide->deepest) {
             return;
         }
@@ -101,6 +129,9 @@ static void push_out(Slide *slide) {
         TrpVec3 step =
             advance(slide, out, (slide->skin - (float)gap->width) / trp_vec3_dot(out, out));
         slide->move.push = trp_vec3_add(slide->move.push, step);
+        if (trp_vec3_length(slide->move.push) > 2 * slide->skin) {
+            slide->search.nearby = NULL; /* other parts are within reach now */
+        }
         if (!slide->move.hit_count && gap->width <= 0) {
             note_hit(slide, trp_hit_on(slide->deepest, gap, 0));
         }
@@ -155,11 +186,16 @@ static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filt
     TrpMove *move = &slide.move;
     move->push = trp_vec3(0, 0, 0);
     move->length = 0;
-    move->radius = mover.geometry.compound ? 0 : solid->radius;
+    move->radius = slide.search.geometry.compound ? 0 : solid->radius;
     move->leg_count = move->hit_count = 0;
     slide.deepest_gap.width = 0;
     slide.skin = trp_solid_size(solid) * 1e-3f + trp_vec3_length(from) * 5e-7f + 1e-6f;
     slide.search.sliding = true;
+    TrpNearby nearby;
+    if (slide.search.space->vast.root && !slide.search.geometry.compound &&
+        trp_nearby_find(&nearby, &slide.search, trp_vec3_length(motion) + 4 * slide.skin)) {
+        slide.search.nearby = &nearby;
+    }
     push_out(&slide);
     glide(&slide, motion, most_walls);
     trp_mover_close(&mover);

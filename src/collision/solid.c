@@ -1,4 +1,4 @@
-/* Making solids, and their bounds. */
+/* Making solids. */
 #include "collision/solid.h"
 
 TrpSolid trp_solid_sphere(TrpVec3 centre, float radius) {
@@ -42,33 +42,4 @@ TrpSolid trp_solid_box(const TrpMatrix *place, TrpVec3 half_extents) {
                                        fabsf(trp_vec3_dot(axis, place->z)) * half_extents.z;
     }
     return solid;
-}
-
-static bool is_size(float size) {
-    return size >= 0 && size <= TRP_MAX_COORDINATE;
-}
-
-bool trp_solid_is_sound(const TrpSolid *solid) {
-    return is_size(fabsf(solid->centre.x)) && is_size(fabsf(solid->centre.y)) &&
-           is_size(fabsf(solid->centre.z)) && is_size(solid->radius) && is_size(solid->half[0]) &&
-           is_size(solid->half[1]) && is_size(solid->half[2]);
-}
-
-TrpBounds trp_solid_bounds(const TrpSolid *solid) {
-    const float centre[] = {solid->centre.x, solid->centre.y, solid->centre.z};
-    float size = trp_solid_size(solid);
-    float padded = solid->radius + size * 1e-5f + 1e-18f;
-    float reach[] = {padded, padded, padded};
-    for (int i = 0; solid->core != TRP_CORE_POINT && i < 3; i++) {
-        reach[0] += fabsf(solid->axes[i].x) * solid->half[i];
-        reach[1] += fabsf(solid->axes[i].y) * solid->half[i];
-        reach[2] += fabsf(solid->axes[i].z) * solid->half[i];
-    }
-    TrpBounds bounds;
-    for (int axis = 0; axis < 3; axis++) {
-        float half = reach[axis] + fabsf(centre[axis]) * 2e-7f;
-        bounds.low[axis] = centre[axis] - half;
-        bounds.high[axis] = centre[axis] + half;
-    }
-    return bounds;
 }

@@ -34,10 +34,36 @@ TRP_INLINE float trp_solid_size(const TrpSolid *solid) {
     return solid->radius + solid->half[0] + solid->half[1] + solid->half[2];
 }
 
+TRP_INLINE bool trp_is_size(float size) {
+    return size >= 0 && size <= TRP_MAX_COORDINATE;
+}
+
+TRP_INLINE bool trp_point_is_sound(TrpVec3 point) {
+    return fabsf(point.x) <= TRP_MAX_COORDINATE && fabsf(point.y) <= TRP_MAX_COORDINATE &&
+           fabsf(point.z) <= TRP_MAX_COORDINATE;
+}
+
 /* False if any part is NaN, negative where it is a size, or too large to work with. */
-bool trp_solid_is_sound(const TrpSolid *solid);
+TRP_INLINE bool trp_solid_is_sound(const TrpSolid *solid) {
+    return trp_point_is_sound(solid->centre) && trp_is_size(solid->radius) &&
+           trp_is_size(solid->half[0]) && trp_is_size(solid->half[1]) && trp_is_size(solid->half[2]);
+}
+
 /* A little too large, so that rounding never makes bounds rule out what the tests below accept. */
-TrpBounds trp_solid_bounds(const TrpSolid *solid);
+TRP_INLINE TrpBounds trp_solid_bounds(const TrpSolid *solid) {
+    float padded = solid->radius + trp_solid_size(solid) * 1e-5f + 1e-18f;
+    TrpVec3 centre = solid->centre, reach = {padded, padded, padded};
+    for (int i = 0; solid->core != TRP_CORE_POINT && i < 3; i++) {
+        reach.x += fabsf(solid->axes[i].x) * solid->half[i];
+        reach.y += fabsf(solid->axes[i].y) * solid->half[i];
+        reach.z += fabsf(solid->axes[i].z) * solid->half[i];
+    }
+    reach.x += fabsf(centre.x) * 2e-7f;
+    reach.y += fabsf(centre.y) * 2e-7f;
+    reach.z += fabsf(centre.z) * 2e-7f;
+    return (TrpBounds){{centre.x - reach.x, centre.y - reach.y, centre.z - reach.z},
+                       {centre.x + reach.x, centre.y + reach.y, centre.z + reach.z}};
+}
 
 /* It gives the same either way round, to the last bit. */
 bool trp_solids_touch(const TrpSolid *a, const TrpSolid *b);

@@ -75,8 +75,8 @@ static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
         }
     }
     Search search = {.world = world, .index = index};
-    if (proxy->channels && trp_tree_has(&space->tree, index)) {
-        trp_tree_query(&space->tree, &proxy->loose, ~proxy->ignores, pair_with, &search);
+    if (proxy->channels && trp_space_has(space, index)) {
+ trp_space_query(space, &proxy->loose, ~proxy->ignores, pair_with, &search);
     }
     for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
         proxy_at_end(space, end ^ 1)->is_neighbour = false;
@@ -126,6 +126,7 @@ static void withdraw(TrpWorld *world, TrpSpace *space, uint32_t index) {
         remove_pair(space, space->proxies.items[index].first_end);
     }
     trp_tree_remove(&space->tree, &world->allocator, index);
+    trp_tree_remove(&space->vast, &world->allocator, index);
 }
 
 /* Leaves a margin, and room for several more steps like the last, unless that was a leap. */
@@ -200,14 +201,18 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
         proxy->warned = false;
     }
     TrpBounds bounds = trp_solid_bounds(&solid);
-    bool present = trp_tree_has(&space->tree, index);
+    TrpTree *tree = compound && kind->is_vast ? &space->vast : &space->tree;
+    bool present = trp_tree_has(tree, index);
+    if (!present) {
+        withdraw(world, space, index); /* it may have been of another kind */
+    }
     if (!present || proxy->channels != shape->channels ||
         !trp_bounds_hold(&proxy->loose, &bounds) ||
         trp_bounds_size(&proxy->loose) > 4 * trp_bounds_size(&bounds)) {
         if (present) { /* most shapes never move, and those keep tight bounds */
             loosen(&bounds, trp_vec3_subtract(solid.centre, proxy->geometry.solid.centre));
         }
-        if (!trp_tree_put(&space->tree, &world->allocator, index, &bounds, shape->channels)) {
+        if (!trp_tree_put(tree, &world->allocator, index, &bounds, shape->channels)) {
             return false;
         }
         proxy->loose = bounds;

@@ -29,7 +29,7 @@ typedef struct TrpProxy {
 typedef struct TrpSpace {
     TRP_ARRAY(TrpProxy) proxies; /* the first is never used */
     uint32_t first_unused;
-    TrpTree tree;
+    TrpTree tree, vast; /* a shape of a vast kind is in the second */
     /* Proxies that could overlap and whose loose bounds meet, with one contact if they touch. */
     TrpPairs pairs;
     /* Those whose solids are out of date, and those whose contacts are. Each has room for all. */
@@ -43,6 +43,19 @@ typedef struct TrpSpace {
 /* Whether each is on a channel that the other does not ignore. */
 TRP_INLINE bool trp_may_overlap(const TrpProxy *a, const TrpProxy *b) {
     return a->actor != b->actor && (a->channels & ~b->ignores) && (b->channels & ~a->ignores);
+}
+
+/* Whether the shape counts: it is active and sound. */
+TRP_INLINE bool trp_space_has(const TrpSpace *space, uint32_t index) {
+    return trp_tree_has(&space->tree, index) || trp_tree_has(&space->vast, index);
+}
+
+TRP_INLINE void trp_space_query(const TrpSpace *space, const TrpBounds *bounds, uint32_t channels,
+                                void (*visit)(void *user, uint32_t index), void *user) {
+    trp_tree_query(&space->tree, bounds, channels, visit, user);
+    if (space->vast.root) {
+        trp_tree_query(&space->vast, bounds, channels, visit, user);
+    }
 }
 
 /* The space, with every solid up to date. NULL, with an error, if memory runs out; and in a
@@ -65,12 +78,12 @@ bool trp_may_change_shape(const TrpShape *shape);
 typedef struct TrpMover {
     TrpGeometry geometry;
     TrpCompound compound;
-    const TrpAllocator *allocator; /* of the compound's data, unless that is the space's */
+    const TrpAllocator *allocator; /* of the compound's data, if it has its own */
 } TrpMover;
 
-/* `space` is current, or NULL. False if the shape is not sound or, with an error, if memory runs
+/* False if the shape is not sound or, with an error, if memory runs
  * out. Close it either way. */
-bool trp_mover_open(TrpMover *mover, const TrpSpace *space, const TrpShape *shape,
+bool trp_mover_open(TrpMover *mover, const TrpShape *shape,
                     const TrpMatrix *place);
 
 TRP_INLINE void trp_mover_close(TrpMover *mover) {

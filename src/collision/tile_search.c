@@ -2,7 +2,7 @@
  * is a plain grid: each cell is a point there, and the probe is grown by the colliders' reach. */
 #include "collision/tile_shape.h"
 
-enum { FEW_CELLS = 16, MOST_PENDING = 66 }; /* each of two sides can be halved 32 times */
+enum { FEW_CELLS = 4, MOST_PENDING = 66 }; /* each of two sides can be halved 32 times */
 
 typedef struct Cells {
     int32_t first[2], last[2];
@@ -47,7 +47,7 @@ static const TrpTileColliders *colliders_of(const TrpTileData *data, uint32_t gi
     return NULL;
 }
 
-static void probe_tile(const Search *search, int32_t x, int32_t y, uint32_t bits) {
+TRP_NEVER_INLINE void probe_tile(const Search *search, int32_t x, int32_t y, uint32_t bits) {
     const TrpTileData *data = search->data;
     const TrpTileColliders *tile = colliders_of(data, bits & TRP_GID_MASK);
     if (!tile && !data->whole_cell) {
@@ -64,31 +64,42 @@ static void probe_tile(const Search *search, int32_t x, int32_t y, uint32_t bits
     }
 }
 
-static void probe_each(const Search *search, const Cells *cells) {
-    int32_t chunk_x = trp_chunk_of(cells->first[0]), chunk_y = trp_chunk_of(cells->first[1]);
-    TrpChunkView view = trp_chunk_view(search->layer, chunk_x, chunk_y);
-    for (int64_t row = cells->first[1]; row <= cells->last[1]; row++) {
-        for (int64_t column = cells->first[0]; column <= cells->last[0]; column++) {
-            int32_t x = (int32_t)column, y = (int32_t)row;
-            if (TRP_UNLIKELY(trp_chunk_of(x) != chunk_x || trp_chunk_of(y) != chunk_y)) {
-                chunk_x = trp_chunk_of(x);
-                chunk_y = trp_chunk_of(y);
-                view = trp_chunk_view(search->layer, chunk_x, chunk_y);
-            }
-            uint32_t bits = trp_view_tile(&view, x, y);
+/* The cells are all in one chunk. */
+TRP_ALWAYS_INLINE void probe_in_chunk(const Search *search, int32_t left, int32_t top, uint32_t width, uint32_t height) {
+    const TrpChunkView view = trp_chunk_view(search->layer, trp_chunk_of(left), trp_chunk_of(top));
+    uint32_t start = trp_cell_index(left, top);
+    for (uint32_t row = 0; row < height; row++, start += TRP_CHUNK_SIDE) {
+        for (uint32_t column = 0; column < width; column++) {
+            uint32_t bits = trp_view_tile(&view, start + column);
             if (bits & TRP_GID_MASK) {
-                probe_tile(search, x, y, bits);
+                probe_tile(search, left + (int32_t)column, top + (int32_t)row, bits);
             }
         }
     }
 }
 
-static double side_of(const Cells *cells, int axis) {
-    return (double)cells->last[axis] - cells->first[axis] + 1;
+/* How many of the cells from `first` to `last` are in the first one's chunk. */
+static uint32_t run_in_chunk(int64_t first, int32_t last) {
+    uint32_t room = TRP_CHUNK_SIDE - trp_place_in_chunk((int32_t)first);
+    return last - first < room ? (uint32_t)(last - first + 1) : room;
+}
+
+static void probe_each(const Search *search, const Cells *cells) {
+    for (int64_t y = cells->first[1], height; y <= cells->last[1]; y += height) {
+        height = run_in_chunk(y, cells->last[1]);
+        for (int64_t x = cells->first[0], width; x <= cells->last[0]; x += width) {
+            width = run_in_chunk(x, cells->last[0]);
+            probe_in_chunk(search, (int32_t)x, (int32_t)y, (uint32_t)width, (uint32_t)height);
+        }
+    }
+}
+
+static int64_t side_of(const Cells *cells, int axis) {
+    return (int64_t)cells->last[axis] - cells->first[axis] + 1;
 }
 
 static bool are_few(const Cells *cells) {
-    return side_of(cells, 0) * side_of(cells, 1) <= FEW_CELLS;
+    return side_of(cells, 0) <= FEW_CELLS && side_of(cells, 1) <= FEW_CELLS;
 }
 
 static bool may_matter(const Search *search, const Cells *cells) {
@@ -105,7 +116,7 @@ static bool may_matter(const Search *search, const Cells *cells) {
 
 /* It halves the cells again and again, nearer half first, and drops each half that is empty or off
  * the track. So a ray stops at its first hit, and crosses a wide empty space in a few steps. */
-static void probe_many(const Search *search, Cells all) {
+TRP_NEVER_INLINE void probe_many(const Search *search, Cells all) {
     Cells pending[MOST_PENDING];
     pending[0] = all;
     for (uint32_t count = 1; count;) {
@@ -119,7 +130,7 @@ static void probe_many(const Search *search, Cells all) {
         }
         int axis = side_of(&cells, 1) > side_of(&cells, 0);
         bool backwards = search->track.step[axis] < 0;
-        int32_t middle = (int32_t)(cells.first[axis] + (int64_t)(side_of(&cells, axis) / 2));
+        int32_t middle = (int32_t)(cells.first[axis] + side_of(&cells, axis) / 2);
         pending[count] = pending[count + 1] = cells;
         pending[count + backwards].first[axis] = middle;
         pending[count + !backwards].last[axis] = middle - 1;
@@ -127,18 +138,12 @@ static void probe_many(const Search *search, Cells all) {
     }
 }
 
-/* These round a number to a cell, and keep it among those that there can be. */
+/* The last cell that is not after that place, among those that there can be. The sum is positive,
+ * so that the conversion rounds it down. */
 static int32_t cell_below(double place) {
-    if (!(place > INT32_MIN && place < INT32_MAX)) {
-        return place > 0 ? INT32_MAX : INT32_MIN;
-    }
-    int32_t cell = (int32_t)place;
-    return cell - (cell > place);
-}
-
-static int32_t cell_above(double place) {
-    int32_t cell = cell_below(place);
-    return cell + (cell < place && cell < INT32_MAX);
+    place = place > INT32_MIN ? place : INT32_MIN;
+    place = place < INT32_MAX ? place : INT32_MAX;
+    return (int32_t)((int64_t)(place - INT32_MIN) + INT32_MIN);
 }
 
 void trp_tiles_parts(const TrpShape *shape, const TrpMatrix *place, const void *memory,
@@ -158,7 +163,7 @@ void trp_tiles_parts(const TrpShape *shape, const TrpMatrix *place, const void *
         double start = search.track.at[i] -= (data->low[i] + data->high[i]) / 2;
         double reach = search.track.reach[i] += (data->high[i] - data->low[i]) / 2;
         double end = start + search.track.step[i] * probe->meeting->length;
-        cells.first[i] = cell_above((start < end ? start : end) - reach);
+        cells.first[i] = cell_below((start < end ? start : end) - reach + 0.99999);
         cells.last[i] = cell_below((start < end ? end : start) + reach);
         if (cells.first[i] > cells.last[i]) {
             return;

@@ -28,6 +28,18 @@ TRP_INLINE bool trp_tree_has(const TrpTree *tree, uint32_t item) {
     return item < tree->places.count && tree->places.items[item];
 }
 
+/* Whether any item is on one of the channels. */
+TRP_INLINE bool trp_tree_is_on(const TrpTree *tree, uint32_t channels) {
+    if (!tree->root) {
+        return false;
+    }
+    uint32_t all = 0;
+    for (int lane = 0; lane < TRP_TREE_WIDTH; lane++) {
+        all |= tree->nodes.items[tree->root].channels[lane];
+    }
+    return all & channels;
+}
+
 /* Adds or moves an item. False, with no change, if memory runs out. */
 bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
                   const TrpBounds *bounds, uint32_t channels);

@@ -113,7 +113,9 @@ static uint32_t tile_of(const TrpTiledChange *change, const TrpTiledMap *map) {
     return 0;
 }
 
-uint32_t trp_changed_tile(const TrpChunkView *view, int32_t x, int32_t y, uint32_t unchanged) {
+uint32_t trp_changed_tile(const TrpChunkView *view, uint32_t index, uint32_t unchanged) {
+    int32_t x = (int32_t)((uint32_t)view->changes->x * TRP_CHUNK_SIDE + index % TRP_CHUNK_SIDE);
+    int32_t y = (int32_t)((uint32_t)view->changes->y * TRP_CHUNK_SIDE + index / TRP_CHUNK_SIDE);
     const TrpTiledChange *change = find(SORTED(view->changes->cells), x, y);
     return !change ? unchanged : change->tile.gid ? tile_of(change, trp_map_of(view->layer)) : 0;
 }
@@ -123,7 +125,7 @@ TrpTiledTile trp_tile_at(const TrpTiledTileLayer *layer, int32_t x, int32_t y) {
         return trp_tile_unpack(0);
     }
     TrpChunkView view = trp_chunk_view(layer, trp_chunk_of(x), trp_chunk_of(y));
-    return trp_tile_unpack(trp_view_tile(&view, x, y));
+    return trp_tile_unpack(trp_view_tile(&view, trp_cell_index(x, y)));
 }
 
 static int32_t last_of(int32_t first, int32_t count) {
@@ -241,7 +243,7 @@ bool trp_set_tile(TrpTiledTileLayer *layer, int32_t x, int32_t y, TrpTiledTile t
     }
     TrpChunkView file = trp_chunk_view(layer, trp_chunk_of(x), trp_chunk_of(y));
     file.changes = NULL;
-    bool is_as_in_file = trp_view_tile(&file, x, y) == trp_tile_pack(tile);
+    bool is_as_in_file = trp_view_tile(&file, trp_cell_index(x, y)) == trp_tile_pack(tile);
     bool done = record(layer, x, y, is_as_in_file ? NULL : &change);
     trp_tile_layer_changed(layer);
     return done;

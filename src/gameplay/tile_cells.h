@@ -15,15 +15,14 @@ typedef struct TrpChunkView {
 /* `x` and `y` count chunks. */
 TrpChunkView trp_chunk_view(const TrpTiledTileLayer *layer, int32_t x, int32_t y);
 /* Gives the changed cell's tile, or `unchanged`. */
-uint32_t trp_changed_tile(const TrpChunkView *view, int32_t x, int32_t y, uint32_t unchanged);
+uint32_t trp_changed_tile(const TrpChunkView *view, uint32_t index, uint32_t unchanged);
 
-/* The tile of a cell in that chunk, in the form that trp_tile_unpack takes. Files can be edited,
+/* The tile at a trp_cell_index, in the form that trp_tile_unpack takes. Files can be edited,
  * so nothing here trusts the text's length or its digits. */
-TRP_INLINE uint32_t trp_view_tile(const TrpChunkView *view, int32_t x, int32_t y) {
-    uint32_t index =
-        trp_cell_read(view->text, view->length, view->digits, trp_cell_index(x, y)) - 1;
-    uint32_t bits = index < view->layer->palette.count ? view->layer->palette.items[index] : 0;
-    return view->changes ? trp_changed_tile(view, x, y, bits) : bits;
+TRP_INLINE uint32_t trp_view_tile(const TrpChunkView *view, uint32_t index) {
+    uint32_t number = trp_cell_read(view->text, view->length, view->digits, index) - 1;
+    uint32_t bits = number < view->layer->palette.count ? view->layer->palette.items[number] : 0;
+    return view->changes ? trp_changed_tile(view, index, bits) : bits;
 }
 
 /* Whether any chunk from `low` to `high`, which count chunks, has tiles or changes. */

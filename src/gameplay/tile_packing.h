@@ -38,6 +38,9 @@ TRP_INLINE uint64_t trp_chunk_key(int32_t x, int32_t y) {
 /* The number in one of a chunk's cells. Files can be edited, so it may be past the palette. */
 TRP_INLINE uint32_t trp_cell_read(const char *text, uint32_t length, uint32_t digits,
                                   uint32_t index) {
+    if (digits == 1 && index < length) { /* the usual case */
+        return (uint32_t)(text[index] - TRP_ZERO_DIGIT);
+    }
     if (length < digits) {
         return 0;
     }

@@ -177,6 +177,12 @@ static bool is_flat(const TrpMatrix *m) {
            1e-10 * trp_vec3_dot(m->x, m->x) * trp_vec3_dot(m->y, m->y) * trp_vec3_dot(m->z, m->z);
 }
 
+/* As a scene and most groups do. */
+static bool only_moves(const TrpMatrix *m) {
+    return m->x.x == 1 && m->y.y == 1 && m->z.z == 1 && m->x.y == 0 && m->x.z == 0 && m->y.x == 0 &&
+           m->y.z == 0 && m->z.x == 0 && m->z.y == 0;
+}
+
 void trp_set_world_position_(TrpActor *actor, TrpVec3 position) {
     if (!changes_now(actor, set_queued_world_position, &position, sizeof position)) {
         return;
@@ -184,7 +190,8 @@ void trp_set_world_position_(TrpActor *actor, TrpVec3 position) {
     const TrpActor *parent = trp_parent(actor);
     if (parent) {
         TrpMatrix above = trp_world_transform(parent), inverse;
-        position = !is_flat(&above) && trp_matrix_invert(&above, &inverse)
+        position = only_moves(&above) ? trp_vec3_subtract(position, above.origin)
+                   : !is_flat(&above) && trp_matrix_invert(&above, &inverse)
                        ? trp_matrix_point(&inverse, position)
                        : trp_point_under(parent, position);
     }

@@ -35,8 +35,8 @@ const positionOf = ({ matrix }: ViewActor) =>
 
 /** A wall has no thickness. It gets a little, so that it shows from above and can be clicked. */
 function pieceOfSolid(core: three.Matrix4, radius: number): [Form, three.Matrix4] {
-  const axes = [new three.Vector3(), new three.Vector3(), new three.Vector3()] as const;
-  core.extractBasis(...axes);
+  const column = (index: number) => new three.Vector3().setFromMatrixColumn(core, index);
+  const axes = [column(0), column(1), column(2)] as const;
   const [x, y, z] = axes;
   const isRound = radius > 0 && y.length() === 0 && z.length() === 0;
   const least = Math.max(x.length(), y.length(), z.length()) / 200 || 1e-3;
