@@ -48,12 +48,16 @@ static void add_layer(TrpWorld *world, const bool *solid) {
     TrpActor *walls = trp_spawn(world, trp_class(TrpActor, world), NULL);
     TrpTiledMap *map = trp_spawn(world, trp_class(TrpTiledMap, world), walls);
     TrpTiledTileLayer *layer = trp_spawn(world, trp_class(TrpTiledTileLayer, world), walls);
-    TrpTiledCollider square = {.shape = {.center = {CELL / 2.0f, CELL / 2.0f}, .size = {CELL, CELL}}};
+    TrpTiledCollider square = {
+        .shape = {.center = {CELL / 2.0f, CELL / 2.0f}, .size = {CELL, CELL}}};
     TrpTiledTileInfo tile = {.colliders = {.items = &square, .count = 1}};
     map->tile_width = map->tile_height = CELL;
     layer->width = layer->height = SIDE;
-    trp_array_push(map, &map->tilesets, {.first_gid = 1, .tile_width = CELL, .tile_height = CELL,
-                                         .tiles = {.items = &tile, .count = 1}});
+    trp_array_push(map, &map->tilesets,
+                   {.first_gid = 1,
+                    .tile_width = CELL,
+                    .tile_height = CELL,
+                    .tiles = {.items = &tile, .count = 1}});
     trp_array_push(layer, &layer->palette, 1);
     for (int32_t chunk = 0; chunk < SIDE * SIDE / (CHUNK * CHUNK); chunk++) {
         char cells[CHUNK * CHUNK + 1] = {0};
@@ -80,7 +84,8 @@ static Mover *add_movers(TrpWorld *world, const bool *solid) {
         if (!solid[cell]) {
             TrpActor *actor = trp_spawn(world, trp_class(TrpActor, world), NULL);
             *mover = (Mover){trp_spawn(world, trp_class(TrpSphereShape, world), actor),
-                             middle_of(cell), {1.5f * trp_cos(angle), 0, 1.5f * trp_sin(angle)}};
+                             middle_of(cell),
+                             {1.5f * trp_cos(angle), 0, 1.5f * trp_sin(angle)}};
             trp_sphere_set_radius(mover->shape, 7);
             trp_shape_set_channels(mover->shape, MOVERS, MOVERS);
             mover++;
@@ -92,7 +97,8 @@ static Mover *add_movers(TrpWorld *world, const bool *solid) {
 /* The checksum is how many slides were blocked. */
 static void time_slides(Bench *bench, void (*add_walls)(TrpWorld *world, const bool *solid)) {
     TrpWorld *world = stage_create();
-    BENCH_REQUIRE(trp_register_collision(trp_registry(world)) && trp_register_tiled(trp_registry(world)));
+    BENCH_REQUIRE(trp_register_collision(trp_registry(world)) &&
+                  trp_register_tiled(trp_registry(world)));
     bool *solid = make_cave();
     add_walls(world, solid);
     Mover *movers = add_movers(world, solid);
@@ -105,7 +111,9 @@ static void time_slides(Bench *bench, void (*add_walls)(TrpWorld *world, const b
         bench_start(bench);
         for (int frame = 0; frame < FRAMES; frame++) {
             for (Mover *mover = movers; mover < movers + SPHERES; mover++) {
-                blocked += trp_slide_level(mover->shape, mover->step, &(TrpFilter){.channels = WALLS}).found;
+                blocked +=
+                    trp_slide_level(mover->shape, mover->step, &(TrpFilter){.channels = WALLS})
+                        .found;
             }
             trp_world_tick(world, 1.0f / 60);
         }

@@ -25,10 +25,9 @@ test('a polygon is drawn and edited, with its channels by name', async ({ editor
   await editor.choose('Ghosts');
   await expect(editor.button('Ignores')).toHaveText('Heroes, Ghosts');
   await editor.button('Overlaps').click();
-  await editor.choose('All');
-  await expect(editor.button('Overlaps')).toHaveText('All');
+  await editor.choose('Everything');
+  await expect(editor.button('Overlaps')).toHaveText('Everything');
   await editor.type('Points 2 Y', '7');
-  await page.screenshot({ path: '/tmp/coll_shot.png' });
   await editor.save();
   expect(editor.read('main.scene')).toContain('<item value="0 7"/>');
   expect(editor.read('main.scene')).toContain('name="ignores" value="2147483650"');

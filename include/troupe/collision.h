@@ -16,8 +16,8 @@ TRP_API bool trp_register_collision(TrpRegistry *registry);
 
 /* ---- Named channels ---- */
 
-/* As <channel> in troupe.xml: names one of the 32 bits, before the files that use the name are read.
- * False, with an error, if the name or the bit belongs to another channel. */
+/* As <channel> in troupe.xml: names one of the 32 bits, before the files that use the name are
+ * read. False, with an error, if the name or the bit belongs to another channel. */
 TRP_API bool trp_declare_channel(TrpRegistry *registry, const char *name, uint32_t bit);
 /* The set with those names, as in "Walls, Heroes". 0, with an error, if one is unknown. */
 #define trp_channels(context, names) trp_channels_(trp_registry(context), names)

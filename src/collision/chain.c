@@ -209,7 +209,7 @@ static bool rectangles_meet(const TrpRectangle *a, const TrpRectangle *b) {
 /* In a tangle of long edges, each is near all the others. Such a polygon works all the same, so
  * the search gives up before it takes long. */
 static bool crosses_itself(const TrpChain *chain) {
-    int64_t tests_left = (1 << 22) + 256 * (int64_t)chain->edges;
+    int64_t tests_left = 512 * (int64_t)chain->edges;
     for (uint32_t i = 0; i < chain->edges && tests_left > 0; i++) {
         const TrpVec2 *own = &chain->points[i];
         TrpRectangle around = around_edge(own);
@@ -235,7 +235,7 @@ const char *trp_chain_fault(const TrpChain *chain) {
     }
     return chain->edges < 3 ? "is a polygon with fewer than three points, so it has no inside"
            : crosses_itself(chain)
-               ? "is a polygon that crosses itself; what it encloses twice counts as outside"
+               ? "is a polygon that crosses itself, so what it encloses twice is outside it"
                : NULL;
 }
 

@@ -26,7 +26,8 @@ bool trp_compound_prepare(TrpCompound *compound, const TrpAllocator *allocator,
         kind->prepare(shape, data);
     }
     trp_compound_free(compound, allocator);
-    *compound = (TrpCompound){.kind = kind, .shape = shape, .data = data, .size = size, .is_current = true};
+    *compound =
+        (TrpCompound){.kind = kind, .shape = shape, .data = data, .size = size, .is_current = true};
     compound->fault = kind->fault ? kind->fault(shape, data) : NULL;
     return true;
 }

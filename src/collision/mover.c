@@ -2,8 +2,7 @@
 #include "collision/probe.h"
 #include "collision/space.h"
 
-bool trp_mover_open(TrpMover *mover, const TrpShape *shape,
-                    const TrpMatrix *place) {
+bool trp_mover_open(TrpMover *mover, const TrpShape *shape, const TrpMatrix *place) {
     const TrpShapeKind *kind = trp_kind_of(shape);
     mover->allocator = NULL;
     if (!kind->parts) {

@@ -37,8 +37,8 @@ static void keep_shape(void *user, uint32_t index) {
     }
     TrpNearbyShape *shape = &nearby->shapes[nearby->shape_count++];
     shape->index = index;
-    shape->compound.listed = (TrpPartList){&nearby->parts[first], nearby->part_count - first,
-                                           finder->meeting.upright};
+    shape->compound.listed =
+        (TrpPartList){&nearby->parts[first], nearby->part_count - first, finder->meeting.upright};
     shape->geometry = (TrpGeometry){proxy->geometry.solid, &shape->compound};
 }
 

@@ -1,5 +1,6 @@
 /* The parts of vast shapes that one slide can reach. A slide looks for a way out and then sweeps
- * several times, and finding those parts once is far cheaper than searching a tile layer for each. */
+ * several times, and finding those parts once is far cheaper than searching a tile layer for each.
+ */
 #ifndef TRP_COLLISION_NEARBY_H
 #define TRP_COLLISION_NEARBY_H
 
@@ -8,7 +9,7 @@
 enum { TRP_NEARBY_SHAPES = 4, TRP_NEARBY_PARTS = 16 };
 
 typedef struct TrpNearbyShape {
-    uint32_t index; /* of its proxy */
+    uint32_t index;       /* of its proxy */
     TrpCompound compound; /* only its list of parts is filled in */
     TrpGeometry geometry;
 } TrpNearbyShape;

@@ -93,11 +93,15 @@ static const TrpShapeKind box_kind = {.solid = box_solid, .variant = box_variant
 
 /* ---- Their classes ---- */
 
+TrpOutlinePoints *trp_points_of(const TrpShape *shape) {
+    return outline_of(shape).points;
+}
+
 bool trp_shape_set_points_(TrpShape *shape, const TrpVec2 *points, size_t count) {
-    if (!trp_may_change_shape(shape)) {
+    if (!shape || !trp_may_change_shape(shape)) {
         return false;
     }
-    TrpOutlinePoints *own = outline_of(shape).points;
+    TrpOutlinePoints *own = trp_points_of(shape);
     if (!own || (count && !points)) {
         return trp_error(
             trp_log_of(trp_up(TrpObject, shape)), TRP_BAD_CALL, TRP_NOWHERE,

@@ -32,7 +32,7 @@ static void probe_compound(TrpMeeting *meeting, const TrpSolid *solid, const Trp
     for (int i = 0; i < 3; i++) {
         const double *row = frame->rows[i];
         at[i] = row[0] * from[0] + row[1] * from[1] + row[2] * from[2];
-        }
+    }
     for (int i = 0; meeting->length > 0 && i < 3; i++) {
         step[i] = (is_of_second ? -1 : 1) * along_row(frame->rows[i], meeting->direction);
     }

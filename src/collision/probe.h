@@ -11,7 +11,7 @@ typedef struct TrpMeeting {
     TrpVec3 direction; /* of unit length, or zero */
     double length;     /* `test` may shorten it; below zero ends the search */
     float margin;
-    bool is_listing; /* it ends, as a failure, where an outline's inside could matter */
+    bool is_listing;         /* it ends, as a failure, where an outline's inside could matter */
     bool walls_only;         /* it leaves out the insides of outlines */
     const TrpFrame *upright; /* is set if the parts are prisms that all have one height */
 } TrpMeeting;
@@ -43,7 +43,8 @@ struct TrpProbe {
 bool trp_track_meets(const TrpTrack *track, double length, const double low[2],
                      const double high[2]);
 /* The same track where its plane has been turned, flipped or slanted by `matrix`. */
-TRP_INLINE TrpTrack trp_track_map(const TrpTrack *track, const double matrix[2][2], const double origin[2]) {
+TRP_INLINE TrpTrack trp_track_map(const TrpTrack *track, const double matrix[2][2],
+                                  const double origin[2]) {
     TrpTrack mapped;
     for (int i = 0; i < 2; i++) {
         const double *row = matrix[i];

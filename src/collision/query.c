@@ -5,7 +5,7 @@
 #include "world/work_list.h"
 
 bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direction, float length) {
-    
+
     if (filter && !trp_check_items(trp_world_log(search->world), filter->also_ignore,
                                    filter->also_ignore_count)) {
         return false;
@@ -98,12 +98,13 @@ static const Found *sort_kept(Gathering *gathering) {
 
 /* Below zero for a miss. Distances are compared as floats, so that rounding decides no order. */
 static float distance_to(const Gathering *gathering, const TrpProxy *proxy, TrpGap *gap) {
- const TrpSearch *search = gathering->search;
+    const TrpSearch *search = gathering->search;
     if (!trp_search_accepts(search, proxy)) {
         return -1;
     }
-    float distance = (float)trp_geometry_sweep(&search->geometry, gathering->direction,
-                                               gathering->length * (1 + 1e-6), gathering->stand_in ? gathering->stand_in : &proxy->geometry, search->sliding, gap);
+    float distance = (float)trp_geometry_sweep(
+        &search->geometry, gathering->direction, gathering->length * (1 + 1e-6),
+        gathering->stand_in ? gathering->stand_in : &proxy->geometry, search->sliding, gap);
     return distance <= gathering->length ? distance : -1;
 }
 
@@ -249,8 +250,7 @@ static size_t actors_in(TrpWorld *world, TrpSolid solid, const TrpFilter *filter
     }
     Gathering gathering = {.search = &search};
     TrpBounds bounds = trp_solid_bounds(&solid);
-    trp_space_query(search.space, &bounds, search.filter.channels, keep_if_touching,
-                   &gathering);
+    trp_space_query(search.space, &bounds, search.filter.channels, keep_if_touching, &gathering);
     size_t count = 0;
     const Found *found = sort_kept(&gathering);
     for (size_t i = 0; i < gathering.all.count; i++) {

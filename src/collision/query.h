@@ -8,11 +8,11 @@ typedef struct TrpSearch {
     TrpWorld *world;
     TrpSpace *space;
     TrpFilter filter;
-    TrpGeometry geometry;    /* what searches; a point, for a ray */
-    const TrpActor *mover;   /* if not NULL, it and the actors below it are passed over */
-    uint32_t mover_channels; /* it passes over the shapes that only overlap all of these */
+    TrpGeometry geometry;           /* what searches; a point, for a ray */
+    const TrpActor *mover;          /* if not NULL, it and the actors below it are passed over */
+    uint32_t mover_channels;        /* it passes over the shapes that only overlap all of these */
     const struct TrpNearby *nearby; /* if not NULL, it stands for the vast shapes */
-    bool sliding;            /* a sweep passes over what it already touches but is not going into */
+    bool sliding; /* a sweep passes over what it already touches but is not going into */
 } TrpSearch;
 
 /* Fills in the space, unless it has one. False if there is none and, with an error, if the solid,

@@ -88,7 +88,8 @@ static void keep_deepest(void *user, uint32_t index) {
     const TrpProxy *proxy = &slide->search.space->proxies.items[index];
     if (trp_search_accepts(&slide->search, proxy)) {
         TrpWayOut options = {slide->skin / 2, slide->level, slide->is_wedged};
-        keep_if_deepest(slide, proxy, trp_geometries_gap(&slide->search.geometry, &proxy->geometry, options));
+        keep_if_deepest(slide, proxy,
+                        trp_geometries_gap(&slide->search.geometry, &proxy->geometry, options));
     }
 }
 

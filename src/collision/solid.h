@@ -46,7 +46,8 @@ TRP_INLINE bool trp_point_is_sound(TrpVec3 point) {
 /* False if any part is NaN, negative where it is a size, or too large to work with. */
 TRP_INLINE bool trp_solid_is_sound(const TrpSolid *solid) {
     return trp_point_is_sound(solid->centre) && trp_is_size(solid->radius) &&
-           trp_is_size(solid->half[0]) && trp_is_size(solid->half[1]) && trp_is_size(solid->half[2]);
+           trp_is_size(solid->half[0]) && trp_is_size(solid->half[1]) &&
+           trp_is_size(solid->half[2]);
 }
 
 /* A little too large, so that rounding never makes bounds rule out what the tests below accept. */

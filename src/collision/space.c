@@ -76,7 +76,7 @@ static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
     }
     Search search = {.world = world, .index = index};
     if (proxy->channels && trp_space_has(space, index)) {
- trp_space_query(space, &proxy->loose, ~proxy->ignores, pair_with, &search);
+        trp_space_query(space, &proxy->loose, ~proxy->ignores, pair_with, &search);
     }
     for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
         proxy_at_end(space, end ^ 1)->is_neighbour = false;

@@ -73,6 +73,9 @@ void trp_space_follow_reload(TrpWorld *world);
 /* False for what is no shape and, with an error, in a parallel tick. (shapes.c) */
 bool trp_may_change_shape(const TrpShape *shape);
 
+/* NULL unless it is a box, a polygon or a polyline. (outline_shapes.c) */
+TrpOutlinePoints *trp_points_of(const TrpShape *shape);
+
 /* A live shape's geometry as it is now, whether or not the space has it. It must not be moved in
  * memory. (mover.c) */
 typedef struct TrpMover {
@@ -83,8 +86,7 @@ typedef struct TrpMover {
 
 /* False if the shape is not sound or, with an error, if memory runs
  * out. Close it either way. */
-bool trp_mover_open(TrpMover *mover, const TrpShape *shape,
-                    const TrpMatrix *place);
+bool trp_mover_open(TrpMover *mover, const TrpShape *shape, const TrpMatrix *place);
 
 TRP_INLINE void trp_mover_close(TrpMover *mover) {
     if (mover->allocator) {

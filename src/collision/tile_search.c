@@ -65,7 +65,8 @@ TRP_NEVER_INLINE void probe_tile(const Search *search, int32_t x, int32_t y, uin
 }
 
 /* The cells are all in one chunk. */
-TRP_ALWAYS_INLINE void probe_in_chunk(const Search *search, int32_t left, int32_t top, uint32_t width, uint32_t height) {
+TRP_ALWAYS_INLINE void probe_in_chunk(const Search *search, int32_t left, int32_t top,
+                                      uint32_t width, uint32_t height) {
     const TrpChunkView view = trp_chunk_view(search->layer, trp_chunk_of(left), trp_chunk_of(top));
     uint32_t start = trp_cell_index(left, top);
     for (uint32_t row = 0; row < height; row++, start += TRP_CHUNK_SIDE) {

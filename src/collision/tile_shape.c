@@ -223,7 +223,8 @@ static const TrpShapeKind tiles_kind = {.solid = trp_tiles_solid,
                                         .parts = trp_tiles_parts,
                                         .prepare = prepare,
                                         .is_outdated = is_outdated,
-                                        .fault = fault, .is_vast = true};
+                                        .fault = fault,
+                                        .is_vast = true};
 
 static void tiles_defaults(TrpTileShape *self) {
     self->super.kind = &tiles_kind;

@@ -175,7 +175,7 @@ static bool declare_settings(TrpProject *project, const TrpProjectInfo *info) {
         return true;
     }
     TrpDocument *settings = trp_document_load(info->file.data, &project->options);
-    bool done = settings && trp_settings_declare_states(project->registry, settings);
+    bool done = settings && trp_settings_declare(project->registry, settings);
     trp_document_free(settings);
     return done;
 }

@@ -214,7 +214,7 @@ static bool bake_planned(Plan *plan, bool checking) {
         job->failed = job->failed || (plan->failed && job->size.nodes > SMALL) ||
                       !bake_prefab(plan->project, job->file, counts_of(job));
         plan->failed |=
-            job->failed || (checking && !trp_check_features(job->file->cls->baked, job->document));
+            job->failed || (checking && !trp_check_baked(job->file->cls->baked, job->document));
         for (uint32_t use = job->latest_user; job->failed && use;
              use = plan->uses.items[use - 1].earlier) {
             jobs[plan->uses.items[use - 1].user].failed = true;
@@ -258,7 +258,7 @@ bool trp_project_bake_all(TrpProject *project) {
             continue;
         }
         if (file->cls->baked) {
-            sound &= trp_check_features(file->cls->baked, file->document);
+            sound &= trp_check_baked(file->cls->baked, file->document);
         } else {
             measured = measured && measure(&plan, file->document, file);
         }

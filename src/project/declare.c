@@ -240,8 +240,7 @@ bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument 
                              TRP_ATTRIBUTES("start", "module", "version"));
     }
     done = done && trp_tag_check_redirects(registry->tags) &&
-           (!settings || trp_settings_declare_states(registry, settings)) &&
-           declare_classes(&declaring);
+           (!settings || trp_settings_declare(registry, settings)) && declare_classes(&declaring);
     trp_offers_end_limit(registry, &offers);
     trp_list_free(&registry->allocator, &declaring.sorted);
     trp_map_free(&registry->allocator, &declaring.by_former_name);

@@ -1,6 +1,7 @@
 #include "project/feature_file.h"
 
 #include "base/number.h"
+#include "collision/check.h"
 #include "gameplay/feature.h"
 #include "project/markup.h"
 #include "reflect/channels.h"
@@ -26,10 +27,11 @@ static bool declare_channel(TrpRegistry *registry, const TrpDocument *settings,
     const char *rest = given ? trp_uint_read(given, &bit) : "";
     bit = rest && !*rest ? bit : TRP_CHANNEL_COUNT;
     *next_bit = bit + 1;
-    return name && trp_channel_declare(registry, name, bit, trp_element_location(settings, element));
+    return name &&
+           trp_channel_declare(registry, name, bit, trp_element_location(settings, element));
 }
 
-bool trp_settings_declare_states(TrpRegistry *registry, const TrpDocument *settings) {
+bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings) {
     uint64_t next_bit = 0;
     bool done = true;
     TRP_EACH_CHILD_TAG (child, trp_document_root(settings)) {
@@ -78,7 +80,7 @@ bool trp_prefab_declare_feature(TrpProjectFile *file) {
     return trp_class_finish_features(file->cls) && done;
 }
 
-bool trp_check_features(const TrpBaked *baked, const TrpDocument *document) {
-    return trp_baked_check_features(baked,
-                                    trp_element_location(document, trp_document_root(document)));
+bool trp_check_baked(const TrpBaked *baked, const TrpDocument *document) {
+    TrpLocation location = trp_element_location(document, trp_document_root(document));
+    return trp_baked_check_outlines(baked, location) && trp_baked_check_features(baked, location);
 }

@@ -35,7 +35,7 @@ TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source) {
 
 static bool check_scene(TrpProject *project, const char *path) {
     TrpBaked *baked = trp_project_bake_scene_file(project, path);
-    bool sound = baked && trp_check_features(baked, baked->document);
+    bool sound = baked && trp_check_baked(baked, baked->document);
     trp_baked_release(baked);
     return sound;
 }
@@ -50,7 +50,7 @@ static bool check_file(TrpProject *project, const char *path) {
         return true;
     }
     const TrpBaked *baked = trp_class_baked(file->cls);
-    return baked && trp_check_features(baked, file->document);
+    return baked && trp_check_baked(baked, file->document);
 }
 
 bool trp_project_check(TrpRegistry *registry, const char *path) {

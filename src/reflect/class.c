@@ -53,7 +53,8 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
         return NULL;
     }
     uint32_t level = parent ? parent->kind.levels : 0;
-    const TrpClass **lineage = (info ? trp_lasting : trp_until_reload)(registry, level + 1, sizeof *lineage, sizeof *lineage);
+    const TrpClass **lineage = (info ? trp_lasting : trp_until_reload)(
+        registry, level + 1, sizeof *lineage, sizeof *lineage);
     if (!lineage || !(name = trp_intern(registry, name))) {
         return NULL;
     }
@@ -161,7 +162,8 @@ static bool check_no_overlap(const TrpClass *cls, const TrpProperty *added, TrpL
 }
 
 /* A member that a file declares again as it once was takes the place that it had then. */
-static void *member_memory(const TrpClass *cls, uint64_t key, const TrpType *type, const TrpType *result, size_t size) {
+static void *member_memory(const TrpClass *cls, uint64_t key, const TrpType *type,
+                           const TrpType *result, size_t size) {
     const TrpType *types[] = {type, result};
     TrpRegistry *registry = cls->kind.registry;
     return cls->info ? trp_lasting(registry, 1, size, sizeof(double))
@@ -265,9 +267,10 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
     }
     uint64_t key = trp_index_key(TRP_INDEX_FUNCTION, cls->number, function.name);
     TrpFunction *former = trp_take_former(registry, key);
-    TrpFunction *kept = former && trp_signatures_equal(former, &function)
-                            ? former
-                            : member_memory(cls, key, function.parameters, function.result, sizeof *kept);
+    TrpFunction *kept =
+        former && trp_signatures_equal(former, &function)
+            ? former
+            : member_memory(cls, key, function.parameters, function.result, sizeof *kept);
     if (!kept) {
         return NULL;
     }
@@ -296,7 +299,8 @@ bool trp_class_add_hook(TrpClass *cls, TrpHook hook, TrpCallable callable) {
         registry->components_hear_hits = true;
     }
     TrpHooks *hooks = &cls->hooks[hook == TRP_HOOK_TICK_RUN ? TRP_HOOK_TICK : hook];
-    return trp_list_push(trp_class_storage(cls), hooks, callable) || trp_out_of_memory(&registry->log);
+    return trp_list_push(trp_class_storage(cls), hooks, callable) ||
+           trp_out_of_memory(&registry->log);
 }
 
 bool trp_class_close(TrpClass *cls) {

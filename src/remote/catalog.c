@@ -208,7 +208,7 @@ static void bake_scene_from(TrpEditor *editor, TrpEditorFile *file, bool from_te
                                from_text ? parse_text(editor, file) : copy_document(editor, file));
     file->has_stale_lines = !from_text && file->draft->version;
     if (baked) {
-        (void)trp_check_features(baked, baked->document);
+        (void)trp_check_baked(baked, baked->document);
     }
     if (baked && !file->has_stale_lines) {
         (void)trp_problems_locate(file->problems, baked, baked->document);

@@ -61,9 +61,9 @@ static json_t *form_json(const TrpShape *shape) {
         return json_pack("{ss sf sf}", "kind", "capsule", "radius", finite_or_zero(capsule->radius),
                          "half_height", finite_or_zero(capsule->half_height));
     }
-    return box && !trp_kind_of(shape)->parts
-               ? json_pack("{ss so}", "kind", "box", "half_extents", trp_vectors_json(&box->half_extents, 1))
-               : solids_json(shape);
+    return box && !trp_kind_of(shape)->parts ? json_pack("{ss so}", "kind", "box", "half_extents",
+                                                         trp_vectors_json(&box->half_extents, 1))
+                                             : solids_json(shape);
 }
 
 void trp_add_shape_json(json_t **shapes, const TrpStage *stage, const TrpObject *component) {

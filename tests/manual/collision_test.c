@@ -21,6 +21,8 @@ TRP_DEFINE(Highlightable);
 #include "collision/overlaps-rays-and-picking.inc"
 #include "collision/with-your-own-physics-engine.inc"
 
+#include "collision/a-kind-of-your-own.inc"
+
 TEST(a_coin_is_taken_by_touch_or_by_contact) {
     Stage stage;
     stage_open(&stage);
@@ -65,8 +67,36 @@ TEST(a_creature_is_picked_and_stops_at_a_wall_unless_it_ignores_it) {
     stage_close(&stage);
 }
 
+TEST(a_tile_is_broken_and_a_rounded_box_lies_behind_it) {
+    Stage stage;
+    stage_open(&stage);
+    assert_true(trp_register(RoundedBox, stage.registry));
+    stage_copy(&stage, "collision/naming-channels.xml", "troupe.xml");
+    scratch_write(
+        &stage.scratch, "main.scene",
+        "<scene><actor id='level' class='Actor'><component id='map' class='TiledMap'>"
+        "<set name='tile_width' value='8'/><set name='tile_height' value='8'/>"
+        "<set name='tilesets'><item><set name='first_gid' value='1'/></item></set></component>"
+        "<component id='layer' class='TiledTileLayer'/>"
+        "<component id='tiles' class='TileShape'><set name='solid' "
+        "value='true'/></component></actor>"
+        "<actor id='pool' class='Actor'><set name='position' value='-20 0 4'/>"
+        "<component id='box' class='RoundedBox'><set name='channels' value='Water'/></component>"
+        "</actor></scene>");
+    TrpWorld *world = stage_play(&stage);
+    trp_set_tile(trp_first(TrpTiledTileLayer, world), 0, 0, (TrpTiledTile){.gid = 1});
+    const TrpRay shot = {{20, 0, 4}, {-1, 0, 0}, 99};
+    const TrpFilter filter = {.channels = trp_channels(world, "Walls, Water")};
+    TrpHit hit = trp_cast_ray(world, shot, &filter);
+    assert_float_equal(hit.distance, 12, 1e-4);
+#include "collision/tile-layers.inc"
+    assert_float_equal(trp_cast_ray(world, shot, &filter).distance, 38.75, 1e-4);
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tile_is_broken_and_a_rounded_box_lies_behind_it),
         cmocka_unit_test(a_coin_is_taken_by_touch_or_by_contact),
         cmocka_unit_test(a_creature_is_picked_and_stops_at_a_wall_unless_it_ignores_it),
     };

@@ -11,28 +11,34 @@ static bool open_with(Stage *stage, Scratch *scratch, const char *settings) {
 TEST(names_stand_for_bits_in_files_and_in_c) {
     Stage stage;
     Scratch scratch = scratch_create();
-    scratch_write(&scratch, "Ghost.prefab",
-                  "<prefab name='Ghost' extends='Actor'><var name='prey' type='int' value='Heroes'/>"
-                  "<component id='body' class='SphereShape'><set name='channels' value='Ghosts'/>"
-                  "<set name='ignores' value=' Walls,Ghosts, 8'/><set name='overlaps' value='2'/>"
-                  "</component></prefab>");
-    assert_true(open_with(&stage, &scratch, "<project><channel name='Walls'/><channel name='Heroes'/>"
+    scratch_write(
+        &scratch, "Ghost.prefab",
+        "<prefab name='Ghost' extends='Actor'><var name='prey' type='int' value='Heroes'/>"
+        "<component id='body' class='SphereShape'><set name='channels' value='Ghosts'/>"
+        "<set name='ignores' value=' Walls,Ghosts, 8'/><set name='overlaps' value='2'/>"
+        "</component></prefab>");
+    assert_true(open_with(&stage, &scratch,
+                          "<project><channel name='Walls'/><channel name='Heroes'/>"
                           "<channel name='Far' bit='30'/><channel name='Ghosts'/></project>"));
     TrpScene *scene = trp_scene_create(stage.world, "main");
     TrpActor *ghost = trp_spawn(scene, trp_class_named(TrpActor, scene, "Ghost"), NULL);
     const TrpShape *body = trp_component(TrpShape, ghost);
-    assert_true(body->channels == 1u << 31 && body->ignores == (1u << 31 | 9) && body->overlaps == 2);
+    assert_true(body->channels == 1u << 31 && body->ignores == (1u << 31 | 9) &&
+                body->overlaps == 2);
     assert_int_equal(trp_read(int, ghost, "prey"), 2);
     assert_int_equal(trp_channels(ghost, "Heroes, Far"), 1u << 30 | 2);
     assert_string_equal(trp_channel_name(ghost, 30), "Far");
     assert_null(trp_channel_name(ghost, 2));
-    assert_true(trp_declare_channel(stage.registry, "Walls", 0) && trp_declare_channel(stage.registry, "Water", 2));
+    assert_true(trp_declare_channel(stage.registry, "Walls", 0) &&
+                trp_declare_channel(stage.registry, "Water", 2));
     assert_quiet(stage.probe);
 
     assert_int_equal(trp_channels(ghost, "Walls, Hereos"), 0);
     assert_contains(assert_reported(stage.probe, TRP_BAD_VALUE)->message, "'Heroes'");
     probe_clear(stage.probe);
-    assert_null(stage_load(&stage, "<scene>\n<actor id='a' class='Ghost'><set name='prey' value='Wall'/></actor></scene>"));
+    assert_null(stage_load(
+        &stage,
+        "<scene>\n<actor id='a' class='Ghost'><set name='prey' value='Wall'/></actor></scene>"));
     assert_reported_at(&stage, TRP_BAD_VALUE, 2);
     probe_clear(stage.probe);
     stage_close(&stage);
@@ -46,7 +52,8 @@ TEST(a_channel_that_clashes_or_does_not_fit_is_an_error) {
     } cases[] = {
         {"<project><channel name='A'/>\n<channel name='A'/></project>", TRP_DUPLICATE_NAME},
         {"<project><channel name='A'/>\n<channel name='B' bit='0'/></project>", TRP_DUPLICATE_NAME},
-        {"<project><channel name='A' bit='31'/>\n<channel name='B'/></project>", TRP_LIMIT_EXCEEDED},
+        {"<project><channel name='A' bit='31'/>\n<channel name='B'/></project>",
+         TRP_LIMIT_EXCEEDED},
         {"<project>\n<channel name='A' bit='one'/></project>", TRP_LIMIT_EXCEEDED},
         {"<project>\n<channel name='2D'/></project>", TRP_BAD_DECLARATION},
         {"<project>\n<channel name='A, B'/></project>", TRP_BAD_DECLARATION}};

@@ -23,11 +23,11 @@ export function ChannelsEditor(props: EditorProps<string> & { names: (string | n
   async function choose(at: Point) {
     const whole = [
       { value: '0', label: 'None' },
-      { value: String(ALL), label: 'All' },
+      { value: String(ALL), label: 'Everything' },
     ].filter((choice) => !channels.some((channel) => channel.value === choice.value));
     const next = await pick(at, 'Turn a channel on or off', among([...channels, ...whole]));
     if (next !== undefined) onChange(next);
   }
-  const text = mask === ALL ? 'All' : chosen.join(', ');
+  const text = mask === ALL ? 'Everything' : chosen.join(', ');
   return <ChoiceField label={label} {...choiceText(mixed, text)} onOpen={choose} />;
 }

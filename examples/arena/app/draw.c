@@ -1,4 +1,4 @@
-/* The floor's tiles and every FlatMesh. */
+/* The tiles of the floor and the walls, and every FlatMesh. */
 #include "draw.h"
 
 #include "classes/hero.h"

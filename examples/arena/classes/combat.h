@@ -4,7 +4,7 @@
 
 #include <troupe/troupe.h>
 
-/* The shapes' channels, which prefabs give as numbers. */
+/* The shapes' channels, in the order in which troupe.xml names them. */
 enum { WALLS = 1, HEROES = 2, ENEMIES = 4, PICKUPS = 8 };
 
 /* Never spawned: its subclasses are used as values, and read through their defaults. */

@@ -58,8 +58,9 @@ static bool add_row(Listing *listing, TrpPath path) {
         property->owner->name, "type", trp_type_json(listing->stage, leaf->type), "value",
         trp_value_json(listing->stage, leaf->type, (const char *)listing->shown + path.offset),
         "min", json_real(leaf->min), "max", json_real(leaf->max), "tooltip",
-        leaf->tooltip ? trp_json_text(leaf->tooltip) : NULL, "channels", trp_channels_json(property), "read_only",
-        property->read_only || leaf->read_only, "bases", describe_bases(listing, property));
+        leaf->tooltip ? trp_json_text(leaf->tooltip) : NULL, "channels",
+        trp_channels_json(property), "read_only", property->read_only || leaf->read_only, "bases",
+        describe_bases(listing, property));
     *row = (Row){path, description, is_overridden(listing, path.offset)};
     return description && !listing->name.failed;
 }
