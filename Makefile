@@ -4,7 +4,7 @@
 #   make run      plays the arena
 #   make test     runs the tests
 #   make test-ports   runs them on other platforms, or with PORTS="arm64 mingw" only on those
-#   make bench    runs the benchmarks, or with ROWS="spawn tick" only those rows
+#   make bench    runs the benchmarks ROUNDS times, or with ROWS="spawn tick" only those rows
 #   make fuzz     fuzzes each reader for SECONDS, or with TARGETS="saves gltf" only those
 #   make install  installs under /usr/local, or under PREFIX
 #   make package  leaves a source archive and a .deb in build/packages
@@ -16,6 +16,7 @@
 
 BUILD ?= build
 PREFIX ?= /usr/local
+ROUNDS ?= 5
 SECONDS ?= 300
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_GENERATOR ?= Ninja
@@ -44,7 +45,7 @@ test-ports:
 	@JOBS=$(JOBS) scripts/test-ports "$(BUILD)/ports" $(PORTS)
 
 bench:
-	$(call build,bench,-DTROUPE_BENCH=ON -DTROUPE_BENCH_ROWS="$(ROWS)",run_bench)
+	$(call build,bench,-DTROUPE_BENCH=ON -DTROUPE_BENCH_ROWS="$(ROWS)" -DTROUPE_BENCH_ROUNDS=$(ROUNDS),run_bench)
 
 FUZZ_OPTIONS = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTROUPE_TESTS=ON -DTROUPE_FUZZ=ON \
   -DTROUPE_SANITIZE=address,undefined -DTROUPE_EDITOR_PAGE=OFF \

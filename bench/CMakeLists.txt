@@ -52,6 +52,8 @@ foreach(source ${sources})
     message(STATUS "Leaving out ${file}: there is no C++ compiler")
   elseif(name STREQUAL "text_tool" AND NOT (UNIX AND TARGET troupe_tool))
     message(STATUS "Leaving out ${file}: it needs the tool, and POSIX")
+  elseif(name STREQUAL "crowd" AND NOT TARGET arena_classes)
+    message(STATUS "Leaving out ${file}: it needs the examples")
   elseif(name STREQUAL "editor" AND NOT (UNIX AND remote_sources MATCHES "/page\\.c"))
     message(STATUS "Leaving out ${file}: it needs the editor with its page, and POSIX")
   else()
@@ -62,6 +64,10 @@ foreach(source ${sources})
   endif()
 endforeach()
 
+if(TARGET bench_crowd)
+  target_link_libraries(bench_crowd PRIVATE arena_classes)
+  target_compile_definitions(bench_crowd PRIVATE ARENA_FOLDER="${PROJECT_SOURCE_DIR}/examples/arena")
+endif()
 if(TARGET bench_editor)
   target_link_libraries(bench_editor PRIVATE troupe_remote)
 endif()
@@ -71,8 +77,9 @@ if(TARGET bench_text_tool)
 endif()
 
 set(TROUPE_BENCH_ROWS "" CACHE STRING "The rows that run_bench runs, with spaces between; empty for all")
+set(TROUPE_BENCH_ROUNDS 5 CACHE STRING "How many times run_bench goes through the rows")
 separate_arguments(rows NATIVE_COMMAND "${TROUPE_BENCH_ROWS}")
 add_custom_target(run_bench
   COMMAND bench_runner ${PROJECT_BINARY_DIR}/bench.json ${PROJECT_BINARY_DIR}/bench.svg
-    ${programs} -- ${rows}
+    ${TROUPE_BENCH_ROUNDS} ${programs} -- ${rows}
   USES_TERMINAL VERBATIM)

@@ -32,18 +32,21 @@ extern "C" {
 typedef struct Bench Bench;
 
 typedef enum BenchRole {
-    BENCH_OURS,  /* declares the row: its `name` is the peer's, and it has the target */
-    BENCH_PEER,  /* what the ratio is taken against */
-    BENCH_FLOOR, /* the least that the work can cost, for a target that may lie under that */
-    BENCH_MARK   /* any other figure worth showing beside the row */
+    BENCH_OURS, /* declares the row: its `name` is the peer's, if it has one, and it has the target
+                 */
+    BENCH_PEER, /* what the ratio is taken against */
+    BENCH_MARK  /* any other figure worth showing beside the row */
 } BenchRole;
 
 typedef struct BenchSide {
+    /* Rows named ROW/CASE are the cases of the row ROW, which reports the one with the lowest
+     * ratio.
+     */
     const char *key;
     void (*run)(Bench *bench); /* in a fresh process every time */
     BenchRole role;
     const char *name;
-    double target; /* the peer's cost over ours */
+    double target; /* the least that the peer's cost over ours may be; 0 for no target */
 } BenchSide;
 
 extern const BenchSide bench_sides[];

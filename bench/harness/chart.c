@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { WIDTH = 720, LEFT = 130, TOP = 50, ROW = 20, DOUBLING = 70, LOWEST = -2, HIGHEST = 5 };
+enum { WIDTH = 740, LEFT = 150, TOP = 50, ROW = 20, DOUBLING = 70, LOWEST = -2, HIGHEST = 5 };
 
 static double across(double ratio) {
     return LEFT + (fmin(fmax(log2(ratio), LOWEST), HIGHEST) - LOWEST) * DOUBLING;
@@ -18,8 +18,10 @@ static void draw_row(FILE *file, int y, const Side *ours, double ratio) {
     fprintf(file, "<text x='%d' y='%d' text-anchor='end'>%s</text>", LEFT - 10, y + 14, ours->key);
     fprintf(file, "<rect x='%.0f' y='%d' width='%.0f' height='12' fill='%s'/>", fmin(even, end),
             y + 4, fabs(end - even), ratio >= ours->target ? "#2878b5" : "#e08a2e");
-    fprintf(file, "<path d='M%.0f %dv16' stroke='#222' stroke-width='2'/>", across(ours->target),
-            y + 2);
+    if (ours->target) {
+        fprintf(file, "<path d='M%.0f %dv16' stroke='#222' stroke-width='2'/>",
+                across(ours->target), y + 2);
+    }
     fprintf(file, "<text x='%d' y='%d' text-anchor='end'>%.2fx</text>\n", WIDTH - 20, y + 14,
             ratio);
 }

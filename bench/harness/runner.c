@@ -8,8 +8,6 @@
 #include <string.h>
 #include <uv.h>
 
-enum { ROUNDS = 5 };
-
 static void on_exit_of(uv_process_t *process, int64_t status, int signal) {
     *(bool *)process->data = !status && !signal;
     uv_close((uv_handle_t *)process, NULL);
@@ -50,7 +48,7 @@ static FILE *run(char *program, char *argument) {
 /* "spawn" chooses spawn_1 and spawn_16, and "spawn_1" only itself. */
 static bool chooses(const char *filter, const char *key) {
     size_t length = strlen(filter);
-    return strncmp(filter, key, length) == 0 && (!key[length] || key[length] == '_');
+    return strncmp(filter, key, length) == 0 && (!key[length] || strchr("_/", key[length]));
 }
 
 static bool gather(Table *table, char *program, char **filters) {
@@ -140,30 +138,33 @@ static bool run_round(Table *table) {
 }
 
 int main(int count, char **arguments) {
-    int divider = 3;
+    int divider = 4;
     while (divider < count && strcmp(arguments[divider], "--") != 0) {
         divider++;
     }
-    if (divider >= count) {
-        fprintf(stderr, "usage: %s JSON_FILE SVG_FILE PROGRAM... -- [ROW...]\n", arguments[0]);
+    long rounds = divider < count ? strtol(arguments[3], NULL, 10) : 0;
+    if (rounds < 1) {
+        fprintf(stderr, "usage: %s JSON_FILE SVG_FILE ROUNDS PROGRAM... -- [ROW...]\n",
+                arguments[0]);
         return 2;
     }
     char **filters = arguments + divider + 1;
-    static Table table;
+    static Table table, results;
     bool done = true;
-    for (int i = 3; done && i < divider; i++) {
+    for (int i = 4; done && i < divider; i++) {
         done = gather(&table, arguments[i], filters);
     }
     done = done && check_filters(&table, filters);
-    for (int round = 1; done && round <= ROUNDS; round++) {
-        fprintf(stderr, "round %d of %d\n", round, ROUNDS);
+    for (long round = 1; done && round <= rounds; round++) {
+        fprintf(stderr, "round %ld of %ld\n", round, rounds);
         done = run_round(&table);
     }
     if (!done) {
         return EXIT_FAILURE;
     }
-    table_print(&table, stdout);
-    if (!table_write_json(&table, arguments[1]) || !table_write_chart(&table, arguments[2])) {
+    table_add_worst_cases(&table, &results);
+    table_print(&results, stdout);
+    if (!table_write_json(&results, arguments[1]) || !table_write_chart(&results, arguments[2])) {
         fprintf(stderr, "error: cannot write %s and %s\n", arguments[1], arguments[2]);
         return EXIT_FAILURE;
     }

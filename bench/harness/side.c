@@ -138,7 +138,7 @@ int main(int count, char **arguments) {
     const BenchSide *side = &bench_sides[index];
     side->run(&bench);
     BENCH_REQUIRE(isfinite(bench.best));
-    BENCH_REQUIRE(bench.has_checksum || side->role >= BENCH_FLOOR);
+    BENCH_REQUIRE(bench.has_checksum || side->role == BENCH_MARK);
     printf("%.17g %s", bench.best, bench.is_bytes ? "bytes" : "ns");
     if (bench.has_checksum) {
         printf(" %" PRIx64, bench.checksum);

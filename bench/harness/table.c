@@ -4,8 +4,6 @@
 #include <jansson.h>
 #include <string.h>
 
-#define NEAR_THE_FLOOR 1.25
-
 const Side *table_find(const Table *table, const char *key, BenchRole role) {
     for (const Side *side = table->sides; side < table->sides + table->count; side++) {
         if (side->role == role && strcmp(side->key, key) == 0) {
@@ -15,16 +13,46 @@ const Side *table_find(const Table *table, const char *key, BenchRole role) {
     return NULL;
 }
 
-static const char *verdict(const Side *ours, const Side *peer, const Side *lowest) {
-    if (!peer) {
-        return "no peer";
+/* 0 if the peer was not measured. */
+static double ratio_of(const Table *table, const Side *ours) {
+    const Side *peer = table_find(table, ours->key, BENCH_PEER);
+    return peer ? peer->best / ours->best : 0;
+}
+
+/* Of the row whose name is the first `length` bytes of the key of `first`, one of its cases. */
+static const Side *worst_case(const Table *table, const Side *first, size_t length) {
+    const Side *worst = first;
+    for (const Side *side = first; side < table->sides + table->count; side++) {
+        if (side->role == BENCH_OURS && strncmp(side->key, first->key, length + 1) == 0 &&
+            ratio_of(table, side) < ratio_of(table, worst)) {
+            worst = side;
+        }
     }
-    double allowed = peer->best / ours->target;
-    if (ours->best <= allowed) {
-        return "yes";
+    return worst;
+}
+
+void table_add_worst_cases(const Table *measured, Table *table) {
+    const Side *end = measured->sides + measured->count;
+    for (const Side *side = measured->sides; side < end; side++) {
+        char row[sizeof side->key] = "";
+        size_t length = strcspn(side->key, "/");
+        memcpy(row, side->key, length);
+        if (side->role == BENCH_OURS && side->key[length] && !table_find(table, row, BENCH_OURS)) {
+            const Side *worst = worst_case(measured, side, length);
+            for (const Side *each = measured->sides; each < end; each++) {
+                if (strcmp(each->key, worst->key) == 0) {
+                    table->sides[table->count] = *each;
+                    table->sides[table->count++].key[length] = '\0';
+                }
+            }
+        }
+        table->sides[table->count++] = *side;
     }
-    bool at_floor = lowest && allowed < lowest->best && ours->best <= lowest->best * NEAR_THE_FLOOR;
-    return at_floor ? "at floor" : "no";
+}
+
+static const char *verdict(const Table *table, const Side *ours) {
+    double ratio = ratio_of(table, ours);
+    return !ours->target ? "" : !ratio ? "no peer" : ratio >= ours->target ? "yes" : "no";
 }
 
 typedef struct Cell {
@@ -53,15 +81,14 @@ static Cell cost(const Side *side) {
 static void print_marks(const Table *table, const char *key, FILE *file) {
     const char *separator = "";
     for (const Side *side = table->sides; side < table->sides + table->count; side++) {
-        if (side->role >= BENCH_FLOOR && strcmp(side->key, key) == 0) {
-            fprintf(file, "%s%s%s %s", separator, side->role == BENCH_FLOOR ? "floor: " : "",
-                    side->name, cost(side).text);
+        if (side->role == BENCH_MARK && strcmp(side->key, key) == 0) {
+            fprintf(file, "%s%s %s", separator, side->name, cost(side).text);
             separator = "; ";
         }
     }
 }
 
-#define COLUMNS "| %-14s | %8s | %-28s | %9s | %6s | %6s | %-8s | "
+#define COLUMNS "| %-17s | %8s | %-28s | %9s | %6s | %6s | %-8s | "
 
 void table_print(const Table *table, FILE *file) {
     fprintf(file, COLUMNS "Other marks |\n", "Row", "Troupe", "Peer", "Its cost", "Ratio", "Target",
@@ -72,10 +99,12 @@ void table_print(const Table *table, FILE *file) {
             continue;
         }
         const Side *peer = table_find(table, ours->key, BENCH_PEER);
-        Cell ratio = peer ? figure(peer->best / ours->best, "x") : cost(NULL), target;
-        snprintf(target.text, sizeof target.text, "%gx", ours->target);
+        Cell ratio = peer ? figure(peer->best / ours->best, "x") : cost(NULL), target = cost(NULL);
+        if (ours->target) {
+            snprintf(target.text, sizeof target.text, "%gx", ours->target);
+        }
         fprintf(file, COLUMNS, ours->key, cost(ours).text, ours->name, cost(peer).text, ratio.text,
-                target.text, verdict(ours, peer, table_find(table, ours->key, BENCH_FLOOR)));
+                target.text, verdict(table, ours));
         print_marks(table, ours->key, file);
         fprintf(file, " |\n");
     }

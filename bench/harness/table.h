@@ -19,12 +19,15 @@ typedef struct Side {
 } Side;
 
 typedef struct Table {
-    Side sides[MOST_SIDES];
+    Side sides[2 * MOST_SIDES]; /* with room for the copies of worst cases */
     size_t count;
 } Table;
 
 /* The row's first side with that role, or NULL. */
 const Side *table_find(const Table *table, const char *key, BenchRole role);
+/* Copies `measured` to the empty `table`, with a row ROW before the cases ROW/CASE that repeats the
+ * worst of them. */
+void table_add_worst_cases(const Table *measured, Table *table);
 /* As a Markdown table, in columns that line up. */
 void table_print(const Table *table, FILE *file);
 bool table_write_json(const Table *table, const char *path);

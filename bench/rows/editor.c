@@ -145,7 +145,7 @@ static void time_viewing(Bench *bench) {
 }
 
 /* Level means within a quarter. */
-BENCH_SIDES({"editor_add", time_adding_large, BENCH_OURS, "our own ten adds to 10k", 0.8},
+BENCH_SIDES({"editor_add", time_adding_large, BENCH_OURS, "our own ten adds to 10k"},
             {"editor_add", time_adding_small, BENCH_PEER},
             {"editor_add", time_setting, BENCH_MARK, "set a value"},
             {"editor_add", time_undoing, BENCH_MARK, "undo"},

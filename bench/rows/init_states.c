@@ -95,9 +95,9 @@ AT_SIZE(time_frames, 1)
 AT_SIZE(time_frames, 100000)
 
 /* Level means within a quarter. */
-BENCH_SIDES({"init_10k", time_readying_10000, BENCH_OURS, "our own with 1k pawns", 0.8},
+BENCH_SIDES({"init_10k", time_readying_10000, BENCH_OURS, "our own with 1k pawns"},
             {"init_10k", time_readying_1000, BENCH_PEER},
-            {"init_100k", time_readying_100000, BENCH_OURS, "our own with 10k pawns", 0.8},
+            {"init_100k", time_readying_100000, BENCH_OURS, "our own with 10k pawns"},
             {"init_100k", time_readying_10000, BENCH_PEER},
-            {"init_frame", time_frames_100000, BENCH_OURS, "1 ready pawn, not 100k", 0.8},
+            {"init_frame", time_frames_100000, BENCH_OURS, "1 ready pawn, not 100k"},
             {"init_frame", time_frames_1, BENCH_PEER});

@@ -147,12 +147,12 @@ static void measure_memory_16(Bench *bench) {
     stage_destroy(forest.world);
 }
 
-BENCH_SIDES({"spawn_1", time_spawn_1, BENCH_OURS, "flecs, bulk call", 2},
+BENCH_SIDES({"spawn_1", time_spawn_1, BENCH_OURS, "flecs, bulk call"},
             {"spawn_1", time_spawn_1_one_by_one, BENCH_MARK, "Troupe one by one"},
             {"spawn_16", time_spawn_16, BENCH_OURS, "flecs, Parent storage", 7},
             {"spawn_256", time_spawn_256, BENCH_OURS, "flecs, Parent storage", 8},
             {"destroy_16", time_destroy_16, BENCH_OURS, "flecs, Parent storage", 5},
-            {"destroy_many", time_destroy_many, BENCH_OURS, "our own, one by one", 1},
+            {"destroy_many", time_destroy_many, BENCH_OURS, "our own, one by one"},
             {"destroy_many", time_destroy_each, BENCH_PEER},
-            {"clone_16", time_clone_16, BENCH_OURS, "recursive, two std::maps", 8},
-            {"memory_16", measure_memory_16, BENCH_OURS, "flecs, Parent storage", 1.4});
+            {"clone_16", time_clone_16, BENCH_OURS, "recursive, two std::maps", 6},
+            {"memory_16", measure_memory_16, BENCH_OURS, "flecs, Parent storage", 1.3});

@@ -1,6 +1,5 @@
 // The usual hand-written clone: copy the tree recursively, noting each copy in a map of actors or a
 // map of components, and then let every component rebind its references through them.
-// And the least that spawning can cost: writing a node's bytes to warm memory.
 #include "shared/trees.h"
 
 #include <map>
@@ -155,97 +154,6 @@ void time_clone_16(Bench *bench) {
     }
 }
 
-void time_spawn_floor(Bench *bench) {
-    struct Payload {
-        NodeValues values;
-        const Payload *target, *parent, *first_child;
-        const char *name;
-    };
-    const Payload image = {node_values(0)};
-    std::vector<Payload> nodes(SPAWNED_NODES);
-    while (bench_next_pass(bench)) {
-        bench_start(bench);
-        for (Payload &node : nodes) {
-            node = image;
-            node.target = &node;
-        }
-        bench_stop(bench, SPAWNED_NODES);
-        uint64_t sum = 0;
-        for (const Payload &node : nodes) {
-            sum += node_checksum(0, node.target->values);
-        }
-        bench_expect(bench, sum, copies_checksum(1));
-    }
-}
-
-// Three objects as large as Troupe's, in slots that are known to be free and in a row.
-struct Header {
-    const void *kind;
-    uint64_t handle;
-    uint32_t links[4];
-};
-
-template <class Body> struct Slot {
-    Header header;
-    Body body;
-
-    void revive(const Slot &image) {
-        enum { AHEAD = 6144 };
-        for (size_t line = 0; line < sizeof *this; line += 64) {
-            __builtin_prefetch(reinterpret_cast<char *>(this) + AHEAD + line);
-        }
-        uint64_t handle = header.handle + 1;
-        *this = image;
-        header.handle = handle;
-    }
-};
-
-struct ActorBody {
-    uint32_t links[4];
-    TransformValues transform;
-    uint64_t tags[2];
-};
-
-struct LinkBody {
-    LinkValues values;
-    uint64_t target;
-};
-
-void (*volatile begin_play)(Slot<LookValues> *) = [](Slot<LookValues> *) { begun++; };
-
-void time_three_objects(Bench *bench) {
-    const NodeValues values = node_values(0);
-    const Slot<ActorBody> actor = {{}, {{}, values.transform}};
-    const Slot<LookValues> look = {{}, values.look};
-    const Slot<LinkBody> link = {{}, {values.link}};
-    std::vector<Slot<ActorBody>> actors(SPAWNED_NODES);
-    std::vector<Slot<LookValues>> looks(SPAWNED_NODES);
-    std::vector<Slot<LinkBody>> links(SPAWNED_NODES);
-    while (bench_next_pass(bench)) {
-        auto hook = begin_play;
-        begun = 0;
-        bench_start(bench);
-        for (size_t i = 0; i < SPAWNED_NODES; i++) {
-            actors[i].revive(actor);
-            looks[i].revive(look);
-            links[i].revive(link);
-            links[i].body.target = actors[i].header.handle;
-            hook(&looks[i]);
-        }
-        bench_stop(bench, SPAWNED_NODES);
-        BENCH_REQUIRE(begun == SPAWNED_NODES);
-        uint64_t sum = 0;
-        for (size_t i = 0; i < SPAWNED_NODES; i++) {
-            BENCH_REQUIRE(links[i].body.target == actors[i].header.handle);
-            sum +=
-                node_checksum(0, {actors[i].body.transform, looks[i].body, links[i].body.values});
-        }
-        bench_expect(bench, sum, copies_checksum(1));
-    }
-}
-
 } // namespace
 
-BENCH_SIDES({"clone_16", time_clone_16, BENCH_PEER},
-            {"spawn_1", time_spawn_floor, BENCH_FLOOR, "copying 128 bytes"},
-            {"spawn_1", time_three_objects, BENCH_MARK, "writing our three objects by hand"});
+BENCH_SIDES({"clone_16", time_clone_16, BENCH_PEER});

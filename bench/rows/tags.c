@@ -136,32 +136,6 @@ static void time_container(Bench *bench) {
     cases_destroy(cases);
 }
 
-/* The least that an array of tags can cost: one byte is read for each, from a table that has the
- * answer for every pair. No real dictionary could afford that table. */
-static bool look_up_each(const bool *answers, const TrpTags *tags) {
-    TrpTagBlock_ block = trp_tag_block_(tags->items, tags->count);
-    bool found = false;
-    TRP_UNROLL_BLOCK_
-    for (size_t i = 0; i < MOST_HELD; i++) {
-        found |= answers[trp_tag_block_id_(&block, i)];
-    }
-    return found;
-}
-
-static void time_container_floor(Bench *bench) {
-    static bool answers[TAGS + 1][512]; /* a power of two spares a multiplication */
-    Cases *cases = cases_create();
-    for (size_t pattern = 0; pattern < TAGS; pattern++) {
-        for (size_t tag = 0; tag < TAGS; tag++) {
-            answers[cases->tags[pattern].id][cases->tags[tag].id] =
-                name_matches(&cases->names[tag], &cases->names[pattern]);
-        }
-    }
-    BENCH_SUM(bench, CASES, container_total(cases),
-              look_up_each(answers[cases->patterns[i].id], &cases->containers[i]));
-    cases_destroy(cases);
-}
-
 static void time_query(Bench *bench) {
     Cases *cases = cases_create();
     TrpTagQuery *query = trp_tag_query_parse(cases->dictionary, query_text, (TrpLocation){0});
@@ -171,10 +145,9 @@ static void time_query(Bench *bench) {
     cases_destroy(cases);
 }
 
-BENCH_SIDES({"tag_match", time_match, BENCH_OURS, "string prefixes", 10},
+BENCH_SIDES({"tag_match", time_match, BENCH_OURS, "string prefixes"},
             {"tag_match", time_match_by_name, BENCH_PEER},
-            {"tag_container", time_container, BENCH_OURS, "string prefixes", 10},
+            {"tag_container", time_container, BENCH_OURS, "string prefixes"},
             {"tag_container", time_container_by_name, BENCH_PEER},
-            {"tag_container", time_container_floor, BENCH_FLOOR, "a byte read for each tag"},
-            {"tag_query", time_query, BENCH_OURS, "string prefixes", 10},
+            {"tag_query", time_query, BENCH_OURS, "string prefixes"},
             {"tag_query", time_query_by_name, BENCH_PEER});

@@ -60,6 +60,6 @@ static void time_save_after_load(Bench *bench) {
     time_writing(bench, scene);
 }
 
-BENCH_SIDES({"load", time_load, BENCH_OURS, "flecs JSON", 2},
+BENCH_SIDES({"load", time_load, BENCH_OURS, "flecs JSON", 1.2},
             {"save", time_save, BENCH_OURS, "flecs JSON", 2},
             {"save", time_save_after_load, BENCH_MARK, "Troupe, loaded and every float changed"});

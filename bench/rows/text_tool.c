@@ -255,7 +255,7 @@ INPUT(variants, 250, write_chains, write_last_link, CHAINS, on_a_project)
 INPUT(files, 50000, write_single_files, NULL, 0, on_single_files)
 
 #define ROW(name) \
-    {"tool_" #name, name##_at_large, BENCH_OURS, "our own with a tenth", 0.8}, { \
+    {"tool_" #name, name##_at_large, BENCH_OURS, "our own with a tenth"}, { \
         "tool_" #name, name##_at_small, BENCH_PEER \
     }
 

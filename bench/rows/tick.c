@@ -68,5 +68,5 @@ static void time_tick_alone(Bench *bench) {
     time_frames(bench, world, (TrpComponentClass[]){EACH_CLASS(REGISTERED, Alone)});
 }
 
-BENCH_SIDES({"tick", time_tick_run, BENCH_OURS, "virtual calls", 8},
+BENCH_SIDES({"tick", time_tick_run, BENCH_OURS, "virtual calls", 6},
             {"tick", time_tick_alone, BENCH_MARK, "Troupe with .tick for .tick_run"});

@@ -1,4 +1,4 @@
-// Ticking through a virtual function in order of creation, and the floor: one loop over an array.
+// Ticking through a virtual function in order of creation, and in one loop over an array.
 #include "shared/movers.h"
 
 #include <memory>
@@ -56,7 +56,7 @@ void time_virtual_calls(Bench *bench) {
         [](auto &component) { return motion_finish(&component->motion); });
 }
 
-void time_floor(Bench *bench) {
+void time_array(Bench *bench) {
     std::vector<Motion> motions;
     for (uint32_t i = 0; i < MOVERS; i++) {
         motions.push_back(mover_start(i));
@@ -69,4 +69,4 @@ void time_floor(Bench *bench) {
 } // namespace
 
 BENCH_SIDES({"tick", time_virtual_calls, BENCH_PEER},
-            {"tick", time_floor, BENCH_FLOOR, "a plain array"});
+            {"tick", time_array, BENCH_MARK, "a plain array"});

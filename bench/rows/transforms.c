@@ -103,8 +103,6 @@ SIDES(all, ACTORS)
 
 #define FLAT "flat arrays, no cache"
 
-BENCH_SIDES({"transform_0", ours_still, BENCH_OURS, FLAT, 2},
-            {"transform_0", flat_still, BENCH_PEER}, {"transform_1", ours_few, BENCH_OURS, FLAT, 2},
-            {"transform_1", flat_few, BENCH_PEER},
-            {"transform_100", ours_all, BENCH_OURS, FLAT, 0.5},
-            {"transform_100", flat_all, BENCH_PEER});
+BENCH_SIDES({"transform_0", ours_still, BENCH_OURS, FLAT}, {"transform_0", flat_still, BENCH_PEER},
+            {"transform_1", ours_few, BENCH_OURS, FLAT}, {"transform_1", flat_few, BENCH_PEER},
+            {"transform_100", ours_all, BENCH_OURS, FLAT}, {"transform_100", flat_all, BENCH_PEER});

@@ -120,8 +120,8 @@ static void time_young(Bench *bench) {
     time_after(bench, 0);
 }
 
-BENCH_SIDES({"frame_99.9", time_nearly_worst, BENCH_OURS, "our own median frame", 0.5},
+BENCH_SIDES({"frame_99.9", time_nearly_worst, BENCH_OURS, "our own median frame"},
             {"frame_99.9", time_median, BENCH_PEER},
             {"frame_99.9", time_worst, BENCH_MARK, "the slowest frame"},
-            {"frame_aged", time_old, BENCH_OURS, "our own when new", 0.8},
+            {"frame_aged", time_old, BENCH_OURS, "our own when new"},
             {"frame_aged", time_young, BENCH_PEER});

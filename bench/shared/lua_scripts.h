@@ -1,34 +1,36 @@
-/* The graph_math row in Lua, for both Lua 5.4 and LuaJIT. */
+/* The sides of graph_math, for both Lua 5.4 and LuaJIT. */
 #ifndef BENCH_LUA_SCRIPTS_H
 #define BENCH_LUA_SCRIPTS_H
 
-#include "shared/scripts.h"
+#include "shared/programs.h"
 
 #include <lauxlib.h>
+#include <lualib.h>
 
-/* Leaves the compiled chunk on the stack. */
-static inline void load_script(lua_State *lua, const char *script) {
+/* Gives a new state, with the compiled chunk on its stack. Opening LuaJIT's libraries is what turns
+ * its compiler on. */
+static inline lua_State *load_script(const char *script) {
+    lua_State *lua = luaL_newstate();
+    luaL_openlibs(lua);
     BENCH_REQUIRE(luaL_loadstring(lua, script) == 0);
+    return lua;
 }
 
-/* Closes the state. */
-static inline void time_lua_math(Bench *bench, lua_State *lua) {
-    load_script(lua, "local rounds = ...\n"
-                     "local k, x = 0, 0.0\n"
-                     "for i = 1, rounds do\n"
-                     "  if i % 3 == 0 then k = k + i % 7 else x = x * 0.999 + 0.5 end\n"
-                     "end\n"
-                     "return k + x + 0.5");
-    for (const uint64_t expected = math_outcome(); bench_next_pass(bench);) {
+static inline void time_program(Bench *bench, const char *script) {
+    lua_State *lua = load_script(script);
+    while (bench_next_pass(bench)) {
         lua_pushvalue(lua, -1);
-        lua_pushinteger(lua, MATH_ROUNDS);
+        lua_pushinteger(lua, PROGRAM_ROUNDS);
         bench_start(bench);
         lua_call(lua, 1, 1);
-        bench_stop(bench, MATH_ROUNDS);
-        bench_expect(bench, (uint64_t)lua_tonumber(lua, -1), expected);
+        bench_stop(bench, PROGRAM_ROUNDS);
+        bench_checksum(bench, (uint64_t)lua_tonumber(lua, -1));
         lua_pop(lua, 1);
     }
     lua_close(lua);
 }
+
+#define SCRIPT_OF(name) "local rounds = ...\n" LUA_##name
+PROGRAM_FUNCTIONS(SCRIPT_OF)
 
 #endif

@@ -1,20 +1,8 @@
-/* The workloads of the graph rows, which the Lua peers run too. */
+/* The workload of the graph_event row, which LuaJIT runs too. */
 #ifndef BENCH_SCRIPTS_H
 #define BENCH_SCRIPTS_H
 
 #include "harness/bench.h"
-
-/* graph_math: for i from 1 up, `if i % 3 == 0 then k += i % 7 else x = x * 0.999 + 0.5`. It gives
- * k plus x rounded, which is 500 in floats and doubles alike. */
-enum { MATH_ROUNDS = 2000000 };
-
-static inline uint64_t math_outcome(void) {
-    uint64_t k = 0;
-    for (int i = 3; i <= MATH_ROUNDS; i += 3) {
-        k += (uint64_t)(i % 7);
-    }
-    return k + 500;
-}
 
 /* graph_event: the host calls `push(other, amount)` for each body in turn. It casts `other`, adds
  * `amount` to its x, y and z, and calls its C function `notice`, which counts. */

@@ -12,9 +12,12 @@ TrpWorld *stage_create(void) {
     return stage_create_with(NULL);
 }
 
+TrpRegistry *stage_create_registry(void) {
+    return trp_registry_create(&(TrpRegistryOptions){.log = {fail_on_diagnostic}});
+}
+
 TrpWorld *stage_create_with(const TrpWorldOptions *options) {
-    TrpRegistry *registry = trp_registry_create(&(TrpRegistryOptions){.log = {fail_on_diagnostic}});
-    TrpWorld *world = trp_world_create(registry, options);
+    TrpWorld *world = trp_world_create(stage_create_registry(), options);
     trp_scene_create(world, "bench");
     trp_world_tick(world, 0);
     return world;

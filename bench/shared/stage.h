@@ -7,6 +7,7 @@
 #include <troupe/troupe.h>
 
 /* Any diagnostic, even a warning, fails the benchmark. */
+TrpRegistry *stage_create_registry(void);
 TrpWorld *stage_create(void);
 TrpWorld *stage_create_with(const TrpWorldOptions *options);
 /* Destroys the registry too. */

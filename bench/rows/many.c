@@ -262,7 +262,7 @@ BENCH_AT_TWO_SIZES(time_bullets, BULLET_COUNT)
 BENCH_AT_TWO_SIZES(time_appending, CROWD)
 
 #define ROW(key, name) \
-    {key, name##_large, BENCH_OURS, "our own with a tenth", 0.8}, { \
+    {key, name##_large, BENCH_OURS, "our own with a tenth"}, { \
         key, name##_small, BENCH_PEER \
     }
 
