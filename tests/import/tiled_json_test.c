@@ -257,6 +257,25 @@ TEST(a_world_places_its_maps_and_keeps_their_ids_apart) {
     level_end(&level);
 }
 
+TEST(each_map_of_a_world_has_its_own_project) {
+    Level level;
+    level_start(&level);
+    level_write_json(&level, "a/a.tiled-project", project);
+    static const char *const maps[] = {"a/m.tmj", "b/m.tmj", "a/n.tmj"};
+    for (size_t i = 0; i < TRP_COUNT(maps); i++) {
+        level_write_json(&level, maps[i], crates);
+    }
+    assert_true(level_load_file(
+        &level,
+        level_write_json(
+            &level, "land.world",
+            "{'maps':[{'fileName':'a/m.tmj'},{'fileName':'b/m.tmj'},{'fileName':'a/n.tmj'}]}")));
+    assert_true(level_entry(&level, "a_m-o1", "hp")->number == 50);
+    assert_null(trp_custom_property(level_actor(&level, "b_m-o1"), "hp"));
+    assert_true(level_entry(&level, "a_n-o1", "hp")->number == 50);
+    level_end(&level);
+}
+
 static bool import_everything(Probe *probe) {
     Level level;
     level_start(&level);
@@ -310,6 +329,7 @@ int main(void) {
         cmocka_unit_test(of_two_projects_the_one_that_lists_the_map_counts_with_its_object_types),
         cmocka_unit_test(a_class_that_holds_itself_is_refused),
         cmocka_unit_test(a_world_places_its_maps_and_keeps_their_ids_apart),
+        cmocka_unit_test(each_map_of_a_world_has_its_own_project),
         cmocka_unit_test(memory_may_run_out_anywhere),
         cmocka_unit_test(patterns_capture_as_tiled_does),
     };

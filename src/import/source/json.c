@@ -11,13 +11,13 @@
  * takes about 40 bytes for a value that takes two in the file. */
 enum { DEEPEST = 128, MOST_VALUES = 1 << 26 };
 
-bool trp_json_starts(const TrpBuffer *bytes) {
+char trp_json_first_letter(const TrpBuffer *bytes) {
     size_t at = 0;
     /* Passes over each byte-order mark, and over the zeros of UTF-16. */
     while (at < bytes->length && strchr("\xEF\xBB\xBF\xFF\xFE" TRP_XML_SPACE, bytes->data[at])) {
         at++;
     }
-    return at < bytes->length && (bytes->data[at] == '{' || bytes->data[at] == '[');
+    return trp_buffer_text(bytes)[at];
 }
 
 typedef struct Scanner {

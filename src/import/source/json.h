@@ -8,8 +8,8 @@
 
 #include <jansson.h>
 
-/* Whether the bytes start as JSON does, and not as XML. */
-bool trp_json_starts(const TrpBuffer *bytes);
+/* What tells JSON from XML: the first byte that is not white space, or 0. */
+char trp_json_first_letter(const TrpBuffer *bytes);
 
 /* NULL with an error. Every number is read as a real. `flags` are jansson's, and `expected` ends
  * the sentence "this is ...". */

@@ -12,7 +12,7 @@ static uint64_t type_key(const char *name, const char *user) {
 
 static SourceNode find_type(const Importer *importer, const char *name, const char *user) {
     const SourceNode *type =
-        name ? trp_map_pointer(&importer->map->types, type_key(name, user)) : NULL;
+        name ? trp_map_pointer(&importer->map->projects.types, type_key(name, user)) : NULL;
     return type ? *type : (SourceNode){0};
 }
 
@@ -22,9 +22,9 @@ static void add_type(Importer *importer, SourceNode type, const char *user) {
         return;
     }
     SourceNode *kept = trp_arena_new(&importer->arena, SourceNode, 1);
-    if (importer_memory(importer,
-                        kept && trp_map_set_pointer(&importer->lasting, &importer->map->types,
-                                                    type_key(name, user), kept))) {
+    if (importer_memory(importer, kept && trp_map_set_pointer(&importer->lasting,
+                                                              &importer->map->projects.types,
+                                                              type_key(name, user), kept))) {
         *kept = type;
     }
 }
@@ -49,7 +49,12 @@ static void read_object_types(Importer *importer, SourceNode types) {
 }
 
 void trp_tiled_read_types(Importer *importer, SourceNode project) {
-    importer->map->project = project.file;
+    TiledProjects *projects = &importer->map->projects;
+    if (projects->current == project.file) {
+        return;
+    }
+    projects->current = project.file;
+    projects->types = (TrpMap){0};
     SOURCE_EACH(importer, type, project) {
         if (!source_is(type, "type")) {
             continue;
@@ -92,7 +97,7 @@ static void rebase_path(Completion *completion, TrpElement *property) {
     TrpBuffer *way = &completion->to_project;
     const char *path = trp_element_get(property, "value");
     if (!way->length &&
-        !trp_import_relative_path(way, importer->map->project->document->path,
+        !trp_import_relative_path(way, importer->map->projects.current->document->path,
                                   completion->file->document->path,
                                   &(TrpImportOptions){.files = importer->options->files})) {
         (void)importer_fail(importer);
@@ -213,7 +218,7 @@ void trp_tiled_complete(Importer *importer, SourceFile *file) {
     Completion completion = {importer, file, importer_buffer(importer)};
     TrpElement *top = file->document->top;
     /* The walk goes on into the members that it adds. */
-    for (TrpElement *at = top; at && importer->map->project && importer_ok(importer);
+    for (TrpElement *at = top; at && importer->map->projects.current && importer_ok(importer);
          at = trp_element_walk(at, top)) {
         SourceNode value = {file, at};
         SourceNode type = find_type(importer, source_get(value, "propertytype"), "property");

@@ -3,14 +3,21 @@
 #include "import/paths.h"
 #include "import/source/json.h"
 #include "import/tiled/map.h"
+#include "reflect/registry.h"
 
-/* Tiled can save each kind of file as JSON too, under several extensions. */
+static bool has_json_name(const char *path) {
+    const char *dot = strrchr(trp_path_name(path), '.');
+    return dot && trp_names_include(".tmj .tsj .tj .json .world .tiled-project", dot);
+}
+
+/* Tiled can save each kind of file as JSON too, under any extension. */
 static SourceFile *read_file(Importer *importer, const char *path, const char *root) {
     const TrpFileOptions *options = &importer->options->files;
     TrpBuffer bytes = importer_buffer(importer);
     TrpDocument *document = NULL;
     if (trp_file_read(path, &bytes, options)) {
-        bool is_json = trp_json_starts(&bytes);
+        char first = trp_json_first_letter(&bytes);
+        bool is_json = first == '{' || first == '[' || (first != '<' && has_json_name(path));
         if (is_json && trp_is_utf16(&bytes)) {
             trp_utf16_to_utf8(&bytes); /* if it is broken, the parser says so */
         }

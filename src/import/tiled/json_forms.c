@@ -361,7 +361,9 @@ static void read_known_attributes(Reader *reader, const Form *form, TrpElement *
         const char *text = value_text(reader, value);
         bool is_default = !keeps_defaults && name_length + 1 + strlen(text) == length &&
                           memcmp(text, word + name_length + 1, strlen(text)) == 0;
-        if (value && !is_default) {
+        if (value && !is_default && strcmp(name, "name") == 0) {
+            trp_import_set_name(reader->document, element, text);
+        } else if (value && !is_default) {
             trp_element_set(reader->document, element, name, text);
         }
     }

@@ -225,8 +225,8 @@ void trp_tiled_add_map(Importer *importer, SourceNode map, TrpElement *owner,
     if (!map.element) {
         return;
     }
-    *importer->map = (TiledMap){id_prefix, .layer_ids.letter = 'l', .object_ids.letter = 'o',
-                                .cells = importer->map->cells};
+    *importer->map = (TiledMap){id_prefix, importer->map->projects, .layer_ids.letter = 'l',
+                                .object_ids.letter = 'o', .cells = importer->map->cells};
     trp_tiled_find_project(importer, map);
     trp_tiled_complete(importer, map.file);
     add_contents(importer, map, owner);

@@ -58,10 +58,16 @@ typedef struct TiledIds {
     uint64_t highest;
 } TiledIds;
 
+/* What the maps of a world pass on to one another, since most share one project. */
+typedef struct TiledProjects {
+    SourceFile *current; /* NULL if the map has none */
+    TrpMap types;        /* of that one, each a SourceNode, by use and name */
+    TrpMap by_folder;    /* the path that each search found, or "" */
+} TiledProjects;
+
 typedef struct TiledMap {
     const char *id_prefix; /* sets apart the maps of a world; otherwise empty */
-    SourceFile *project;   /* NULL if it has none */
-    TrpMap types;          /* the project's, each a SourceNode, by use and name */
+    TiledProjects projects;
     TiledIds layer_ids, object_ids;
     TRP_ARRAY(TiledTileset *) tilesets; /* by first gid */
     TrpMap tilesets_by_file;            /* that a file is or, if it is a template, that it uses */
@@ -109,6 +115,7 @@ TrpDocument *trp_tiled_read_json(const char *path, const TrpBuffer *bytes, const
 
 /* Finds and reads the .tiled-project of a map, if it has one. */
 void trp_tiled_find_project(Importer *importer, SourceNode map);
+/* Makes it the current project; nothing stands for none. */
 void trp_tiled_read_types(Importer *importer, SourceNode project);
 /* Gives the values of custom types in a file what only the project knows: the members that are at
  * their defaults, and the types that JSON leaves out. Then it weighs the file. */

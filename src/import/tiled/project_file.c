@@ -117,18 +117,30 @@ static const char *find_next_door(Search *search) {
     return choose(search, false);
 }
 
+/* "" if there is none. */
+static const char *find_path(Search *search) {
+    Importer *importer = search->importer;
+    TrpMap *known = &importer->map->projects.by_folder;
+    uint64_t folder = trp_pointer_key(folder_of(importer, search->map_path));
+    const char *path = trp_map_pointer(known, folder);
+    path = path ? path : find_above(search);
+    path = path ? path : find_next_door(search);
+    path = path ? path : "";
+    importer_memory(importer, trp_map_set_pointer(&importer->lasting, known, folder, (void *)path));
+    return path;
+}
+
 void trp_tiled_find_project(Importer *importer, SourceNode map) {
     Search search = {importer, map, .quiet = importer->options->files};
     search.quiet.log = (TrpLog){pass_on_lack_of_memory, importer};
     TrpBuffer real = importer_buffer(importer);
+    const char *path = "";
     if (trp_path_kind(map.file->document->path, &search.quiet) == TRP_PATH_FILE &&
         trp_path_resolve(&real, map.file->document->path, &search.quiet)) {
         search.map_path = real.data;
-        const char *path = find_above(&search);
-        path = path ? path : find_next_door(&search);
-        if (path) {
-            trp_tiled_read_types(importer, trp_tiled_open_path(importer, map, path, "project"));
-        }
+        path = find_path(&search);
     }
+    trp_tiled_read_types(importer, *path ? trp_tiled_open_path(importer, map, path, "project")
+                                         : (SourceNode){0});
     trp_buffer_free(&real);
 }
