@@ -18,8 +18,9 @@ static float travelled_by(const TrpProxy *proxy, uint32_t frame) {
 
 /* Two that move in file take turns, so the follower may step in before the leader has stepped on.
  * That is no crossing. */
-static void note_crossing(void *user, const TrpProxy *other, float distance) {
+static void note_crossing(void *user, const TrpProxy *other, const TrpGap *gap, float distance) {
     const Crossing *crossing = user;
+    (void)gap;
     bool is_following =
         distance == 0 && crossing->is_first_leg && travelled_by(other, crossing->frame) > 0;
     if (!is_following && trp_may_overlap(crossing->mover, other) &&

@@ -74,7 +74,7 @@ typedef struct Gathering {
     const TrpProxy *nearest;
     TrpGap nearest_gap;
     TrpWorkList all;
-    void (*visit)(void *user, const TrpProxy *proxy, float distance);
+    TrpShapeVisitor *visit;
     void *user;
 } Gathering;
 
@@ -135,49 +135,44 @@ static float keep_nearest(void *user, uint32_t index) {
     return gathering->length;
 }
 
-static float keep_each(void *user, uint32_t index) {
-    Gathering *gathering = user;
-    const TrpProxy *proxy = &gathering->search->space->proxies.items[index];
-    TrpGap gap;
-    float distance = distance_to(gathering, proxy, &gap);
-    if (distance >= 0) {
-        keep(gathering,
-             (Found){seniority_of(proxy), hit_on_way(gathering->search, proxy, gap, distance)});
-    }
-    return gathering->length;
-}
-
 static float visit_each(void *user, uint32_t index) {
     Gathering *gathering = user;
     const TrpProxy *proxy = &gathering->search->space->proxies.items[index];
     TrpGap gap;
     float distance = distance_to(gathering, proxy, &gap);
     if (distance >= 0) {
-        gathering->visit(gathering->user, proxy, distance);
+        gathering->visit(gathering->user, proxy, &gap, distance);
     }
     return gathering->length;
 }
 
-static void gather_along(Gathering *gathering, TrpVec3 direction, float length,
-                         float (*visit)(void *user, uint32_t index)) {
+TRP_ALWAYS_INLINE void sweep_tree(Gathering *gathering, const TrpTree *tree,
+                                  float (*visit)(void *user, uint32_t index)) {
+    const TrpSearch *search = gathering->search;
+    if (trp_tree_is_on(tree, search->filter.channels)) {
+        TrpBounds bounds = trp_solid_bounds(&search->geometry.solid);
+        trp_tree_sweep(tree, &bounds, gathering->direction, gathering->length,
+                       search->filter.channels, visit, gathering);
+    }
+}
+
+TRP_ALWAYS_INLINE void gather_along(Gathering *gathering, TrpVec3 direction, float length,
+                                    float (*visit)(void *user, uint32_t index)) {
     /* No two sound solids are further apart than this. */
     const float furthest = 16 * TRP_MAX_COORDINATE;
     const TrpSearch *search = gathering->search;
     gathering->direction = trp_vec3_normalize(direction);
     gathering->length = trp_vec3_length(direction) > 0 ? trp_lesser(length, furthest) : 0;
-    const TrpTree *trees[] = {&search->space->vast, &search->space->tree};
-    for (uint32_t i = 0; search->nearby && i < search->nearby->shape_count; i++) {
-        gathering->stand_in = &search->nearby->shapes[i].geometry;
-        visit(gathering, search->nearby->shapes[i].index);
-    }
-    gathering->stand_in = NULL;
-    for (size_t i = search->nearby != NULL; i < TRP_COUNT(trees); i++) {
-        if (trp_tree_is_on(trees[i], search->filter.channels)) {
-            TrpBounds bounds = trp_solid_bounds(&search->geometry.solid);
-            trp_tree_sweep(trees[i], &bounds, gathering->direction, gathering->length,
-                           search->filter.channels, visit, gathering);
+    if (search->nearby) {
+        for (uint32_t i = 0; i < search->nearby->shape_count; i++) {
+            gathering->stand_in = &search->nearby->shapes[i].geometry;
+            visit(gathering, search->nearby->shapes[i].index);
         }
+        gathering->stand_in = NULL;
+    } else {
+        sweep_tree(gathering, &search->space->vast, visit);
     }
+    sweep_tree(gathering, &search->space->tree, visit);
 }
 
 TrpHit trp_search_sweep(const TrpSearch *search, TrpVec3 direction, float length) {
@@ -189,7 +184,7 @@ TrpHit trp_search_sweep(const TrpSearch *search, TrpVec3 direction, float length
 }
 
 void trp_search_each(const TrpSearch *search, TrpVec3 direction, float length,
-                     void (*visit)(void *user, const TrpProxy *proxy, float distance), void *user) {
+                     TrpShapeVisitor *visit, void *user) {
     gather_along(&(Gathering){.search = search, .visit = visit, .user = user}, direction, length,
                  visit_each);
 }
@@ -209,6 +204,12 @@ TrpHit trp_cast_ray_(TrpWorld *world, TrpRay ray, const TrpFilter *filter) {
                : (TrpHit){0};
 }
 
+static void keep_hit(void *user, const TrpProxy *proxy, const TrpGap *gap, float distance) {
+    Gathering *gathering = user;
+    keep(gathering,
+         (Found){seniority_of(proxy), hit_on_way(gathering->search, proxy, *gap, distance)});
+}
+
 size_t trp_cast_ray_all_(TrpWorld *world, TrpRay ray, const TrpFilter *filter, TrpHit *hits,
                          size_t capacity) {
     if (!trp_check_given(NULL, world) || !trp_check_items(trp_world_log(world), hits, capacity)) {
@@ -219,7 +220,7 @@ size_t trp_cast_ray_all_(TrpWorld *world, TrpRay ray, const TrpFilter *filter, T
         return 0;
     }
     Gathering gathering = {.search = &search};
-    gather_along(&gathering, ray.direction, ray.length, keep_each);
+    trp_search_each(&search, ray.direction, ray.length, keep_hit, &gathering);
     const Found *found = sort_kept(&gathering);
     size_t count = gathering.all.count;
     for (size_t i = 0; i < count && i < capacity; i++) {

@@ -21,9 +21,10 @@ bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direct
 bool trp_search_accepts(const TrpSearch *search, const TrpProxy *proxy);
 /* The first shape that the solid meets as it goes that far along a direction of any length. */
 TrpHit trp_search_sweep(const TrpSearch *search, TrpVec3 direction, float length);
+typedef void TrpShapeVisitor(void *user, const TrpProxy *proxy, const TrpGap *gap, float distance);
 /* Calls `visit` for each shape that it meets on that way. */
 void trp_search_each(const TrpSearch *search, TrpVec3 direction, float length,
-                     void (*visit)(void *user, const TrpProxy *proxy, float distance), void *user);
+                     TrpShapeVisitor *visit, void *user);
 TrpHit trp_hit_on(const TrpProxy *proxy, const TrpGap *gap, float distance);
 /* Whether a shape at `distance` comes before `other`, which may be NULL, at `other_distance`. */
 bool trp_is_nearer(const TrpProxy *proxy, float distance, const TrpProxy *other,

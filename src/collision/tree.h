@@ -28,10 +28,10 @@ TRP_INLINE bool trp_tree_has(const TrpTree *tree, uint32_t item) {
     return item < tree->places.count && tree->places.items[item];
 }
 
-/* Whether any item is on one of the channels. */
+/* False only if no item is on any of the channels. */
 TRP_INLINE bool trp_tree_is_on(const TrpTree *tree, uint32_t channels) {
-    if (!tree->root) {
-        return false;
+    if (!tree->root || channels == UINT32_MAX) {
+        return tree->root != 0;
     }
     uint32_t all = 0;
     for (int lane = 0; lane < TRP_TREE_WIDTH; lane++) {

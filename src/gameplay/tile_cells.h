@@ -28,7 +28,7 @@ TRP_INLINE uint32_t trp_view_tile(const TrpChunkView *view, uint32_t index) {
 /* Whether any chunk from `low` to `high`, which count chunks, has tiles or changes. */
 bool trp_has_chunks_in(const TrpTiledTileLayer *layer, const int32_t low[2], const int32_t high[2]);
 
-/* The on_change of a layer's cells, and of a map's grid and tilesets: they tell tile shapes. */
+/* These tell tile shapes of a change to a layer's cells, or to a map's grid or tilesets. */
 void trp_tile_layer_changed(TrpTiledTileLayer *layer);
 void trp_tiled_map_changed(TrpTiledMap *map);
 

@@ -133,6 +133,8 @@ static TrpVec3 cell_center(const TrpTiledTileLayer *self, int32_t x, int32_t y) 
 
 #define CELLS .on_change = trp_tile_layer_changed
 TRP_DEFINE(TrpTiledTileLayer,
+    .on_register = trp_tile_layer_changed,
+    .on_unregister = trp_tile_layer_changed,
     TRP_PROPERTIES(TRP_PROPERTY(TrpTiledTileLayer, left, CELLS),
                    TRP_PROPERTY(TrpTiledTileLayer, top, CELLS),
                    TRP_PROPERTY(TrpTiledTileLayer, width, CELLS),
@@ -192,6 +194,7 @@ TRP_DEFINE_STRUCT(TrpTiledTileset,
 
 #define GRID .on_change = trp_tiled_map_changed
 TRP_DEFINE(TrpTiledMap,
+    .on_unregister = trp_tiled_map_changed,
     TRP_PROPERTIES(TRP_PROPERTY(TrpTiledMap, class_name),
                    TRP_PROPERTY(TrpTiledMap, background),
                    TRP_PROPERTY_OF(TrpTiledMap, orientation, TrpTiledOrientation, GRID),

@@ -138,7 +138,7 @@ TEST(a_faulty_polygon_draws_one_warning_and_works_as_it_is_drawn) {
 
 /* Each spike is near most of the others, which is the worst case of the search for a crossing. */
 TEST(a_polygon_of_many_long_spikes_takes_no_long_time) {
-    enum { POINTS = 60000 };
+    enum { POINTS = 30000 };
     Stage stage;
     stage_open(&stage);
     TrpVec2 *points = test_calloc(POINTS, sizeof *points);

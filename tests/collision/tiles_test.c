@@ -125,7 +125,6 @@ TEST(a_changed_tile_counts_at_once_and_in_clones_and_snapshots) {
     assert_false(trp_set_tile(tiles.layer, 0, 0, (TrpTiledTile){.gid = 1u << 28}));
     assert_reported(stage.probe, TRP_BAD_CALL);
     trp_destroy(tiles.map);
-    trp_shape_changed(tiles.shape);
     expect_frame(&stage, "");
     assert_contains(assert_reported(stage.probe, TRP_BAD_SHAPE)->message, "TiledMap");
     probe_clear(stage.probe);
