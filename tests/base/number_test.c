@@ -92,7 +92,7 @@ static void check_write(Width width, double value) {
     }
 }
 
-TEST(f20_floats_are_written_as_people_write_them) {
+TEST(floats_are_written_as_people_write_them) {
     static const struct {
         Width width;
         double value;
@@ -275,7 +275,7 @@ static bool select_german_locale(void) {
 #endif
 }
 
-TEST(f21_a_decimal_comma_changes_nothing) {
+TEST(a_decimal_comma_changes_nothing) {
     /* Some C libraries accept any locale, and keep the decimal point. */
     if (!select_german_locale() || *localeconv()->decimal_point != ',') {
         skip();
@@ -293,13 +293,13 @@ TEST(f21_a_decimal_comma_changes_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(f20_floats_are_written_as_people_write_them),
+        cmocka_unit_test(floats_are_written_as_people_write_them),
         cmocka_unit_test(written_text_is_the_shortest_and_nearest),
         cmocka_unit_test(reading_takes_every_usual_form_and_stops_after_it),
         cmocka_unit_test(random_digits_read_as_in_the_c_library),
         cmocka_unit_test(midpoints_round_to_even_unless_a_late_digit_decides),
         cmocka_unit_test(integers_keep_their_whole_range),
-        cmocka_unit_test(f21_a_decimal_comma_changes_nothing),
+        cmocka_unit_test(a_decimal_comma_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

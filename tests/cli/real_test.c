@@ -124,7 +124,7 @@ TEST(every_tag_file_lists_as_expected) {
     check_each("tags/", check_tags);
 }
 
-TEST(f5_each_of_a_thousand_foxes_has_its_own_joints) {
+TEST(each_of_a_thousand_foxes_has_its_own_joints) {
     enum { FOXES = 1000, JOINTS = 24 };
     need_real_files();
     Scratch scratch = scratch_create();
@@ -167,6 +167,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_model_dumps_as_expected),
         cmocka_unit_test(every_tag_file_lists_as_expected),
-        cmocka_unit_test(f5_each_of_a_thousand_foxes_has_its_own_joints)};
+        cmocka_unit_test(each_of_a_thousand_foxes_has_its_own_joints)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

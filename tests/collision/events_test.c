@@ -78,7 +78,7 @@ TEST(destroying_an_actor_ends_its_overlaps_at_once_and_in_order) {
     stage_close(&stage);
 }
 
-TEST(l5_disabling_an_ancestor_or_a_shape_ends_overlaps) {
+TEST(disabling_an_ancestor_or_a_shape_ends_overlaps) {
     Stage stage;
     stage_open(&stage);
     TrpActor *a = add_ball(&stage, "a", 0), *b = add_ball(&stage, "b", 1);
@@ -330,7 +330,7 @@ static void run_riot(Stage *stage, TrpActor *self, TrpActor *other, bool begins)
     }
 }
 
-TEST(l5_whatever_hooks_do_each_side_hears_beginnings_and_ends_in_turn) {
+TEST(whatever_hooks_do_each_side_hears_beginnings_and_ends_in_turn) {
     Riot *riot = test_calloc(1, sizeof *riot);
     Stage *stage = &riot->stage;
     stage_open(stage);
@@ -488,7 +488,7 @@ int main(void) {
         cmocka_unit_test(a_pair_of_actors_overlaps_once_however_many_shapes_touch),
         cmocka_unit_test(ends_come_before_beginnings_and_old_before_young),
         cmocka_unit_test(destroying_an_actor_ends_its_overlaps_at_once_and_in_order),
-        cmocka_unit_test(l5_disabling_an_ancestor_or_a_shape_ends_overlaps),
+        cmocka_unit_test(disabling_an_ancestor_or_a_shape_ends_overlaps),
         cmocka_unit_test(channels_sizes_and_offsets_take_effect_by_setter_and_by_reflection),
         cmocka_unit_test(clones_and_deferred_spawns_have_shapes_of_their_own),
         cmocka_unit_test(a_bullet_that_destroys_itself_is_heard_by_its_first_target_alone),
@@ -496,7 +496,7 @@ int main(void) {
         cmocka_unit_test(unloading_the_scene_from_an_end_hook_still_ends_every_overlap),
         cmocka_unit_test(a_physics_engine_feeds_the_same_events),
         cmocka_unit_test(a_shape_that_is_not_finite_is_reported_once_and_disturbs_no_other),
-        cmocka_unit_test(l5_whatever_hooks_do_each_side_hears_beginnings_and_ends_in_turn),
+        cmocka_unit_test(whatever_hooks_do_each_side_hears_beginnings_and_ends_in_turn),
         cmocka_unit_test(a_restored_snapshot_fires_the_same_events),
         cmocka_unit_test(overlaps_that_are_put_back_fire_the_same_events_whatever_came_before),
         cmocka_unit_test(running_out_of_memory_is_reported_and_loses_no_event),

@@ -67,7 +67,7 @@ int __wrap_rename(const char *from, const char *to) {
 /* NOLINTEND(clang-diagnostic-reserved-identifier) */
 #endif
 
-TEST(f10_a_failure_at_any_step_leaves_the_old_file) {
+TEST(a_failure_at_any_step_leaves_the_old_file) {
 #ifdef WRAPS_SYSTEM_CALLS
     Scratch scratch = scratch_create();
     const char *path = scratch_write(&scratch, "slot", "old");
@@ -244,7 +244,7 @@ TEST(paths_join_and_relate) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(f10_a_failure_at_any_step_leaves_the_old_file),
+        cmocka_unit_test(a_failure_at_any_step_leaves_the_old_file),
         cmocka_unit_test(writing_keeps_permissions_and_links),
         cmocka_unit_test(a_pipe_is_written_to_and_not_replaced),
         cmocka_unit_test(what_cannot_be_read_or_written_is_reported),

@@ -33,7 +33,7 @@ TEST(overrides_merge_by_property) {
                   SCENE(OVERRIDE("hand", SET(y, 2))));
 }
 
-TEST(f19_additions_and_references_to_them_all_survive) {
+TEST(additions_and_references_to_them_all_survive) {
     assert_merges(SCENE(ACTOR(a, "") ACTOR(b, "")),
                   SCENE(ACTOR(a, REF(r, "n")) ACTOR(b, "") ACTOR(n, "") ACTOR(same, "")),
                   SCENE(ACTOR(a, "") ACTOR(b, REF(r, "m")) ACTOR(m, "") ACTOR(same, "")),
@@ -225,7 +225,7 @@ TEST(ours_is_replaced_whole_or_memory_runs_out) {
     fail_each_allocation(merge_files);
 }
 
-TEST(f19_a_duplicate_id_is_reported_with_its_line) {
+TEST(a_duplicate_id_is_reported_with_its_line) {
     Scratch scratch = scratch_create();
     Probe probe = {0};
     TrpFileOptions options = probe_file_options(&probe);
@@ -272,7 +272,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_to_different_properties_merge),
         cmocka_unit_test(overrides_merge_by_property),
-        cmocka_unit_test(f19_additions_and_references_to_them_all_survive),
+        cmocka_unit_test(additions_and_references_to_them_all_survive),
         cmocka_unit_test(a_move_merges_with_an_edit),
         cmocka_unit_test(graphs_merge_by_node_and_wire),
         cmocka_unit_test(tags_and_interfaces_merge_by_name),
@@ -285,7 +285,7 @@ int main(void) {
         cmocka_unit_test(opposite_reorders_conflict),
         cmocka_unit_test(moves_that_form_a_loop_conflict),
         cmocka_unit_test(ours_is_replaced_whole_or_memory_runs_out),
-        cmocka_unit_test(f19_a_duplicate_id_is_reported_with_its_line),
+        cmocka_unit_test(a_duplicate_id_is_reported_with_its_line),
         cmocka_unit_test(wide_and_deep_files_merge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,7 +31,7 @@ static bool declare_two_files(Probe *probe) {
     return declared;
 }
 
-TEST(t5_a_redirect_finds_a_tag_of_a_later_file) {
+TEST(a_redirect_finds_a_tag_of_a_later_file) {
     fail_each_allocation(declare_two_files);
 }
 
@@ -103,7 +103,7 @@ TEST(an_editors_schema_attributes_draw_no_warning) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(t5_a_redirect_finds_a_tag_of_a_later_file),
+        cmocka_unit_test(a_redirect_finds_a_tag_of_a_later_file),
         cmocka_unit_test(every_faulty_row_is_reported_with_its_line),
         cmocka_unit_test(too_many_tags_are_one_error),
         cmocka_unit_test(an_editors_schema_attributes_draw_no_warning),

@@ -65,11 +65,11 @@ static void assert_refused(const char *text, TrpCode code, uint32_t line, const 
     assert_int_equal(probe.bytes, 0);
 }
 
-TEST(p7_a_canonical_file_keeps_its_bytes) {
+TEST(a_canonical_file_keeps_its_bytes) {
     assert_formats_as(canonical, canonical);
 }
 
-TEST(p7_layout_and_attribute_order_become_canonical) {
+TEST(layout_and_attribute_order_become_canonical) {
     assert_formats_as("<scene><actor class='A' x='1' name='N' id='a'>\n\n\n\t<set value='1' "
                       "name='b'></set>    <!--c-->\n</actor><actor id='b'>\n</actor></scene>\n\n",
                       "<scene>\n  <actor id=\"a\" name=\"N\" class=\"A\" x=\"1\">\n\n"
@@ -194,7 +194,7 @@ TEST(only_troupes_roots_have_their_version_checked) {
     assert_formats_as("<map version='1.10'/>", "<map version=\"1.10\"/>\n");
 }
 
-TEST(f10_a_file_cut_at_any_byte_is_refused) {
+TEST(a_file_cut_at_any_byte_is_refused) {
     size_t whole = (size_t)(strstr(canonical, "</prefab>") - canonical) + strlen("</prefab>");
     for (size_t length = 0; length < whole; length++) {
         Probe probe = {0};
@@ -276,7 +276,7 @@ static void add_random_markup(TrpBuffer *text, uint64_t *seed) {
     trp_buffer_append_text(text, "</scene>");
 }
 
-TEST(p7_formatting_random_markup_is_idempotent_and_loses_nothing) {
+TEST(formatting_random_markup_is_idempotent_and_loses_nothing) {
     for (uint64_t round = 0; round < 1000; round++) {
         uint64_t seed = round;
         TrpBuffer messy = {0}, tidy = {0};
@@ -307,17 +307,17 @@ TEST(running_out_of_memory_is_an_error) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(p7_a_canonical_file_keeps_its_bytes),
-        cmocka_unit_test(p7_layout_and_attribute_order_become_canonical),
+        cmocka_unit_test(a_canonical_file_keeps_its_bytes),
+        cmocka_unit_test(layout_and_attribute_order_become_canonical),
         cmocka_unit_test(files_as_people_save_them_read_the_same),
         cmocka_unit_test(elements_know_their_position),
         cmocka_unit_test(positions_are_right_with_any_line_ends),
         cmocka_unit_test(bad_files_are_refused_with_their_cause),
         cmocka_unit_test(only_troupes_roots_have_their_version_checked),
-        cmocka_unit_test(f10_a_file_cut_at_any_byte_is_refused),
+        cmocka_unit_test(a_file_cut_at_any_byte_is_refused),
         cmocka_unit_test(depth_is_limited_and_costs_no_more_than_its_size),
         cmocka_unit_test(names_and_attributes_are_limited),
-        cmocka_unit_test(p7_formatting_random_markup_is_idempotent_and_loses_nothing),
+        cmocka_unit_test(formatting_random_markup_is_idempotent_and_loses_nothing),
         cmocka_unit_test(running_out_of_memory_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

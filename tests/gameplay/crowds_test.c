@@ -73,7 +73,7 @@ static void assert_handlers_hear(Game *game, const Pairs *pairs, uint32_t kind, 
     trp_buffer_free(&expected);
 }
 
-TEST(i8_handlers_for_many_classes_hear_in_the_order_in_which_they_were_added) {
+TEST(handlers_for_many_classes_hear_in_the_order_in_which_they_were_added) {
     Game game;
     TrpActorClass kinds[KINDS];
     Ear *ears[EARS];
@@ -106,7 +106,7 @@ TEST(i8_handlers_for_many_classes_hear_in_the_order_in_which_they_were_added) {
     game_stop(&game);
 }
 
-TEST(i8_requests_for_many_classes_are_served_in_the_order_in_which_they_were_made) {
+TEST(requests_for_many_classes_are_served_in_the_order_in_which_they_were_made) {
     Game game;
     TrpActorClass kinds[KINDS];
     TrpComponentClass parts[EARS];
@@ -148,7 +148,7 @@ TEST(i8_requests_for_many_classes_are_served_in_the_order_in_which_they_were_mad
     game_stop(&game);
 }
 
-TEST(i8_a_handler_hears_the_end_of_an_actor_that_a_reload_took_out_of_its_class) {
+TEST(a_handler_hears_the_end_of_an_actor_that_a_reload_took_out_of_its_class) {
     Game game;
     TrpActorClass kinds[3];
     game_start(&game);
@@ -162,7 +162,7 @@ TEST(i8_a_handler_hears_the_end_of_an_actor_that_a_reload_took_out_of_its_class)
     game_stop(&game);
 }
 
-TEST(i6_the_longest_chain_of_features_moves_link_by_link) {
+TEST(the_longest_chain_of_features_moves_link_by_link) {
     Game game;
     TrpBuffer text = {0}, expected = {0};
     game_start(&game);
@@ -205,7 +205,7 @@ static void write_line(void *journal, const char *line) {
     trp_buffer_format(journal, "%s ", line);
 }
 
-TEST(l8_many_timers_of_one_object_and_its_clone_fire_as_they_were_set) {
+TEST(many_timers_of_one_object_and_its_clone_fire_as_they_were_set) {
     enum { TIMERS = KINDS * EARS };
     Game game;
     Pairs set = {0};
@@ -270,13 +270,11 @@ TEST(running_out_of_memory_in_long_lists_is_an_error_and_leaks_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(i8_handlers_for_many_classes_hear_in_the_order_in_which_they_were_added),
-        cmocka_unit_test(
-            i8_requests_for_many_classes_are_served_in_the_order_in_which_they_were_made),
-        cmocka_unit_test(
-            i8_a_handler_hears_the_end_of_an_actor_that_a_reload_took_out_of_its_class),
-        cmocka_unit_test(i6_the_longest_chain_of_features_moves_link_by_link),
-        cmocka_unit_test(l8_many_timers_of_one_object_and_its_clone_fire_as_they_were_set),
+        cmocka_unit_test(handlers_for_many_classes_hear_in_the_order_in_which_they_were_added),
+        cmocka_unit_test(requests_for_many_classes_are_served_in_the_order_in_which_they_were_made),
+        cmocka_unit_test(a_handler_hears_the_end_of_an_actor_that_a_reload_took_out_of_its_class),
+        cmocka_unit_test(the_longest_chain_of_features_moves_link_by_link),
+        cmocka_unit_test(many_timers_of_one_object_and_its_clone_fire_as_they_were_set),
         cmocka_unit_test(running_out_of_memory_in_long_lists_is_an_error_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,7 +23,7 @@ static TrpPawn *spawn_named(Game *game, const char *name) {
     return pawn;
 }
 
-TEST(i8_a_request_reaches_present_and_future_actors_and_is_counted) {
+TEST(a_request_reaches_present_and_future_actors_and_is_counted) {
     Game game;
     game_start(&game);
     TrpPawn *present = spawn(TrpPawn, &game, NULL), *own = spawn(TrpPawn, &game, NULL);
@@ -49,7 +49,7 @@ TEST(i8_a_request_reaches_present_and_future_actors_and_is_counted) {
     game_stop(&game);
 }
 
-TEST(i8_a_component_stays_while_any_request_covers_its_actor) {
+TEST(a_component_stays_while_any_request_covers_its_actor) {
     Game game;
     game_start(&game);
     request(&game, TrpActor, Health);
@@ -64,7 +64,7 @@ TEST(i8_a_component_stays_while_any_request_covers_its_actor) {
     game_stop(&game);
 }
 
-TEST(i8_a_requested_feature_is_there_from_begin_play) {
+TEST(a_requested_feature_is_there_from_begin_play) {
     Game game;
     game_start(&game);
     request(&game, Knight, Hero);
@@ -96,7 +96,7 @@ TEST(a_requested_component_may_withdraw_its_request) {
     game_stop(&game);
 }
 
-TEST(l3_a_request_keeps_to_the_rules_of_its_component) {
+TEST(a_request_keeps_to_the_rules_of_its_component) {
     Game game;
     game_start(&game);
     assert_false(request(&game, TrpActor, TrpPawnExtension));
@@ -108,7 +108,7 @@ TEST(l3_a_request_keeps_to_the_rules_of_its_component) {
     game_stop(&game);
 }
 
-TEST(i8_an_extension_handler_hears_of_present_and_future_actors) {
+TEST(an_extension_handler_hears_of_present_and_future_actors) {
     Game game;
     game_start(&game);
     TrpPawnClass pawns = trp_class(TrpPawn, game.world);
@@ -164,7 +164,7 @@ static void mode_end_play(Mode *self, TrpEndReason reason) {
 
 TRP_DEFINE(Mode, .begin_play = mode_begin_play, .end_play = mode_end_play);
 
-TEST(i8_a_game_mode_extends_the_pawns_of_its_own_scene_wherever_they_stand) {
+TEST(a_game_mode_extends_the_pawns_of_its_own_scene_wherever_they_stand) {
     Game game;
     game_start(&game);
     trp_register(Mode, game.registry);
@@ -184,15 +184,15 @@ TEST(i8_a_game_mode_extends_the_pawns_of_its_own_scene_wherever_they_stand) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(i8_a_request_reaches_present_and_future_actors_and_is_counted),
-        cmocka_unit_test(i8_a_component_stays_while_any_request_covers_its_actor),
-        cmocka_unit_test(i8_a_requested_feature_is_there_from_begin_play),
+        cmocka_unit_test(a_request_reaches_present_and_future_actors_and_is_counted),
+        cmocka_unit_test(a_component_stays_while_any_request_covers_its_actor),
+        cmocka_unit_test(a_requested_feature_is_there_from_begin_play),
         cmocka_unit_test(a_requested_component_may_withdraw_its_request),
-        cmocka_unit_test(l3_a_request_keeps_to_the_rules_of_its_component),
-        cmocka_unit_test(i8_an_extension_handler_hears_of_present_and_future_actors),
+        cmocka_unit_test(a_request_keeps_to_the_rules_of_its_component),
+        cmocka_unit_test(an_extension_handler_hears_of_present_and_future_actors),
         cmocka_unit_test(
             an_extension_handler_never_hears_the_end_of_an_actor_that_it_did_not_hear_begin),
-        cmocka_unit_test(i8_a_game_mode_extends_the_pawns_of_its_own_scene_wherever_they_stand),
+        cmocka_unit_test(a_game_mode_extends_the_pawns_of_its_own_scene_wherever_they_stand),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

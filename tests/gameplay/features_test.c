@@ -19,7 +19,7 @@ static void assert_explained(TrpPawn *pawn, const char *feature, const char *exp
 COMPONENT(Gun, TrpComponent);
 TRP_DEFINE(Gun, TRP_FEATURE(Gun, {"InitState.Armed", .feature = "Hero", .reached = TRP_INIT_SPAWNED}));
 
-TEST(i1_a_game_inserts_its_own_states) {
+TEST(a_game_inserts_its_own_states) {
     Game game;
     game_start(&game);
     assert_false(trp_register(Gun, game.registry));
@@ -47,7 +47,7 @@ TEST(i1_a_game_inserts_its_own_states) {
     game_stop(&game);
 }
 
-TEST(i1_the_number_of_states_is_limited) {
+TEST(the_number_of_states_is_limited) {
     Game game;
     game_start(&game);
     for (int i = 4; i <= TRP_MAX_INIT_STATES; i++) {
@@ -59,7 +59,7 @@ TEST(i1_the_number_of_states_is_limited) {
     game_stop(&game);
 }
 
-TEST(i5_reached_means_at_or_past_and_one_can_be_left_out) {
+TEST(reached_means_at_or_past_and_one_can_be_left_out) {
     Game game;
     game_start(&game);
     TrpPawn *pawn = spawn_hero(&game);
@@ -85,7 +85,7 @@ TEST(i5_reached_means_at_or_past_and_one_can_be_left_out) {
     game_stop(&game);
 }
 
-TEST(i6_waiting_features_are_tried_again_each_frame_or_on_request) {
+TEST(waiting_features_are_tried_again_each_frame_or_on_request) {
     Game game;
     game_start(&game);
     TrpPawn *first = spawn(TrpPawn, &game, NULL), *second = spawn(TrpPawn, &game, NULL);
@@ -100,7 +100,7 @@ TEST(i6_waiting_features_are_tried_again_each_frame_or_on_request) {
     game_stop(&game);
 }
 
-TEST(i6_a_frame_has_nothing_to_do_for_finished_features) {
+TEST(a_frame_has_nothing_to_do_for_finished_features) {
     Game game;
     game_start(&game);
     for (int i = 0; i < 100; i++) {
@@ -117,7 +117,7 @@ static void note_actor(Game *game, Call call) {
     trp_buffer_append_text(&game->journal, trp_name(call.actor));
 }
 
-TEST(i6_a_frame_takes_waiting_actors_oldest_first) {
+TEST(a_frame_takes_waiting_actors_oldest_first) {
     Game game;
     game_start(&game);
     TrpPawn *old = spawn(TrpPawn, &game, NULL), *young = spawn(TrpPawn, &game, NULL);
@@ -132,7 +132,7 @@ TEST(i6_a_frame_takes_waiting_actors_oldest_first) {
     game_stop(&game);
 }
 
-TEST(i6_a_later_feature_catches_up_and_undoes_nothing) {
+TEST(a_later_feature_catches_up_and_undoes_nothing) {
     Game game;
     game_start(&game);
     TrpPawn *pawn = spawn_ready_hero(&game);
@@ -149,7 +149,7 @@ TEST(i6_a_later_feature_catches_up_and_undoes_nothing) {
     game_stop(&game);
 }
 
-TEST(i6_two_features_of_one_name_are_an_error) {
+TEST(two_features_of_one_name_are_an_error) {
     Game game;
     game_start(&game);
     TrpPawn *pawn = spawn_ready_hero(&game);
@@ -169,7 +169,7 @@ static void assassin_begin_play(Assassin *self) {
 
 TRP_DEFINE(Assassin, .begin_play = assassin_begin_play);
 
-TEST(f16_nothing_waits_for_a_feature_that_was_destroyed_before_it_started) {
+TEST(nothing_waits_for_a_feature_that_was_destroyed_before_it_started) {
     Game game;
     game_start(&game);
     trp_register(Assassin, game.registry);
@@ -258,7 +258,7 @@ TEST(a_wrong_table_is_refused) {
     game_stop(&game);
 }
 
-TEST(i7_a_stall_names_its_root_cause) {
+TEST(a_stall_names_its_root_cause) {
     Game game;
     game_start(&game);
     TrpPawn *pawn = spawn_hero(&game);
@@ -295,7 +295,7 @@ TRP_DEFINE(Stubborn,
     TRP_FEATURE(Stubborn, {TRP_INIT_DATA_AVAILABLE, .feature = "PawnExtension",
                            .reached = TRP_INIT_DATA_INITIALIZED}));
 
-TEST(i7_a_circular_wait_is_named_as_one) {
+TEST(a_circular_wait_is_named_as_one) {
     Game game;
     game_start(&game);
     trp_register(Stubborn, game.registry);
@@ -401,20 +401,20 @@ TEST(running_out_of_memory_is_an_error_and_leaks_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(i1_a_game_inserts_its_own_states),
-        cmocka_unit_test(i1_the_number_of_states_is_limited),
-        cmocka_unit_test(i5_reached_means_at_or_past_and_one_can_be_left_out),
-        cmocka_unit_test(i6_waiting_features_are_tried_again_each_frame_or_on_request),
-        cmocka_unit_test(i6_a_frame_has_nothing_to_do_for_finished_features),
-        cmocka_unit_test(i6_a_frame_takes_waiting_actors_oldest_first),
-        cmocka_unit_test(i6_a_later_feature_catches_up_and_undoes_nothing),
-        cmocka_unit_test(i6_two_features_of_one_name_are_an_error),
-        cmocka_unit_test(f16_nothing_waits_for_a_feature_that_was_destroyed_before_it_started),
+        cmocka_unit_test(a_game_inserts_its_own_states),
+        cmocka_unit_test(the_number_of_states_is_limited),
+        cmocka_unit_test(reached_means_at_or_past_and_one_can_be_left_out),
+        cmocka_unit_test(waiting_features_are_tried_again_each_frame_or_on_request),
+        cmocka_unit_test(a_frame_has_nothing_to_do_for_finished_features),
+        cmocka_unit_test(a_frame_takes_waiting_actors_oldest_first),
+        cmocka_unit_test(a_later_feature_catches_up_and_undoes_nothing),
+        cmocka_unit_test(two_features_of_one_name_are_an_error),
+        cmocka_unit_test(nothing_waits_for_a_feature_that_was_destroyed_before_it_started),
         cmocka_unit_test(a_gate_on_all_others_counts_siblings_that_have_not_registered_yet),
         cmocka_unit_test(a_subclass_adds_rules_and_features_without_changing_its_base),
         cmocka_unit_test(a_wrong_table_is_refused),
-        cmocka_unit_test(i7_a_stall_names_its_root_cause),
-        cmocka_unit_test(i7_a_circular_wait_is_named_as_one),
+        cmocka_unit_test(a_stall_names_its_root_cause),
+        cmocka_unit_test(a_circular_wait_is_named_as_one),
         cmocka_unit_test(a_clone_of_a_ready_pawn_starts_again_and_needs_a_controller),
         cmocka_unit_test(a_snapshot_holds_states),
         cmocka_unit_test(a_prefab_class_can_be_given_a_handler_for_every_state),

@@ -27,7 +27,7 @@ static const char level[] =
     "  <actor id='player' class='PlayerController'><set name='pawn' ref='hero'/></actor>"
     "</scene>";
 
-TEST(i7_a_scene_explains_its_stall_at_the_line_of_the_gate) {
+TEST(a_scene_explains_its_stall_at_the_line_of_the_gate) {
     Game game;
     game_start(&game);
     assert_true(add(&game, rider));
@@ -112,7 +112,7 @@ TEST(a_bad_feature_is_an_error_at_its_line) {
     game_stop(&game);
 }
 
-TEST(p6_a_gate_on_an_unknown_property_is_a_warning_and_stays_shut) {
+TEST(a_gate_on_an_unknown_property_is_a_warning_and_stays_shut) {
     Game game;
     game_start(&game);
     assert_true(add(&game, "<prefab name='P' extends='Actor'><feature name='A'>\n"
@@ -185,7 +185,7 @@ TEST(the_longest_circle_is_told_in_one_short_message) {
     game_stop(&game);
 }
 
-TEST(i1_a_project_inserts_states_and_a_failed_one_takes_them_back) {
+TEST(a_project_inserts_states_and_a_failed_one_takes_them_back) {
     Game game;
     game_start(&game);
     Scratch scratch = scratch_create();
@@ -227,14 +227,14 @@ TEST(running_out_of_memory_is_an_error_and_leaks_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(i7_a_scene_explains_its_stall_at_the_line_of_the_gate),
+        cmocka_unit_test(a_scene_explains_its_stall_at_the_line_of_the_gate),
         cmocka_unit_test(a_gate_knows_when_a_value_of_each_type_is_set),
         cmocka_unit_test(a_bad_feature_is_an_error_at_its_line),
-        cmocka_unit_test(p6_a_gate_on_an_unknown_property_is_a_warning_and_stays_shut),
+        cmocka_unit_test(a_gate_on_an_unknown_property_is_a_warning_and_stays_shut),
         cmocka_unit_test(the_check_finds_a_circular_wait_behind_other_gates),
         cmocka_unit_test(the_check_finds_two_features_of_one_name),
         cmocka_unit_test(the_longest_circle_is_told_in_one_short_message),
-        cmocka_unit_test(i1_a_project_inserts_states_and_a_failed_one_takes_them_back),
+        cmocka_unit_test(a_project_inserts_states_and_a_failed_one_takes_them_back),
         cmocka_unit_test(running_out_of_memory_is_an_error_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-TEST(i3_a_listener_filters_by_feature_and_state) {
+TEST(a_listener_filters_by_feature_and_state) {
     Game game;
     game_start(&game);
     TrpPawn *pawn = spawn_hero(&game), *other = spawn_hero(&game);
@@ -24,7 +24,7 @@ TEST(i3_a_listener_filters_by_feature_and_state) {
     game_stop(&game);
 }
 
-TEST(i3_only_the_new_listener_hears_what_has_already_happened) {
+TEST(only_the_new_listener_hears_what_has_already_happened) {
     Game game;
     game_start(&game);
     TrpPawn *pawn = spawn_hero(&game);
@@ -41,7 +41,7 @@ TEST(i3_only_the_new_listener_hears_what_has_already_happened) {
     game_stop(&game);
 }
 
-TEST(i3_a_class_listener_hears_that_class_until_it_stops_or_ends) {
+TEST(a_class_listener_hears_that_class_until_it_stops_or_ends) {
     Game game;
     game_start(&game);
     Ear *first = spawn_ear(&game, "a"), *second = spawn_ear(&game, "b");
@@ -82,7 +82,7 @@ static void spawn_in_first_notice(Game *game, Call call) {
     trp_buffer_append_text(&game->journal, " |");
 }
 
-TEST(i4_notices_raised_in_a_notice_wait_their_turn_and_none_comes_twice) {
+TEST(notices_raised_in_a_notice_wait_their_turn_and_none_comes_twice) {
     Game game;
     game_start(&game);
     trp_listen_to_class(trp_class(TrpPawn, game.world), spawn_ear(&game, "a"), "hear", 0);
@@ -124,7 +124,7 @@ static void spawn_another(Game *game, Call call) {
     }
 }
 
-TEST(i4_a_long_chain_of_notices_needs_no_stack) {
+TEST(a_long_chain_of_notices_needs_no_stack) {
     Game game;
     game_start(&game);
     int left = 50000;
@@ -236,13 +236,13 @@ TEST(listeners_that_have_ended_cost_later_notices_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(i3_a_listener_filters_by_feature_and_state),
-        cmocka_unit_test(i3_only_the_new_listener_hears_what_has_already_happened),
-        cmocka_unit_test(i3_a_class_listener_hears_that_class_until_it_stops_or_ends),
+        cmocka_unit_test(a_listener_filters_by_feature_and_state),
+        cmocka_unit_test(only_the_new_listener_hears_what_has_already_happened),
+        cmocka_unit_test(a_class_listener_hears_that_class_until_it_stops_or_ends),
         cmocka_unit_test(a_listener_does_not_pass_to_the_next_actor_in_the_slot),
-        cmocka_unit_test(i4_notices_raised_in_a_notice_wait_their_turn_and_none_comes_twice),
+        cmocka_unit_test(notices_raised_in_a_notice_wait_their_turn_and_none_comes_twice),
         cmocka_unit_test(a_listener_may_stop_itself_and_others),
-        cmocka_unit_test(i4_a_long_chain_of_notices_needs_no_stack),
+        cmocka_unit_test(a_long_chain_of_notices_needs_no_stack),
         cmocka_unit_test(a_wrong_listener_is_refused),
         cmocka_unit_test(a_graph_can_listen_and_ask_through_reflection),
         cmocka_unit_test(a_crowd_stops_listening_in_any_order),

@@ -94,7 +94,7 @@ static void play(Game *game, Run *run, int attach_order, int arrival_order, bool
     trp_buffer_truncate(&game->journal, 0);
 }
 
-TEST(i6_every_attach_order_and_every_arrival_order_ends_ready) {
+TEST(every_attach_order_and_every_arrival_order_ends_ready) {
     Game game;
     game_start(&game);
     trp_listen_to_class(trp_class(TrpPawn, game.world), spawn_ear(&game, ""), "hear", 0);
@@ -159,7 +159,7 @@ TEST(a_handler_or_listener_may_destroy_its_own_object) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(i6_every_attach_order_and_every_arrival_order_ends_ready),
+        cmocka_unit_test(every_attach_order_and_every_arrival_order_ends_ready),
         cmocka_unit_test(destroying_the_actor_in_any_handler_or_listener_ends_all_calls),
         cmocka_unit_test(a_handler_or_listener_may_destroy_its_own_object),
     };

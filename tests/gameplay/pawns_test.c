@@ -87,7 +87,7 @@ TEST(setting_either_property_by_reflection_possesses) {
     game_stop(&cast.game);
 }
 
-TEST(i9_a_pawn_hears_of_its_controller_once_whichever_starts_first) {
+TEST(a_pawn_hears_of_its_controller_once_whichever_starts_first) {
     Cast cast;
     cast_start(&cast);
     TrpWorld *world = cast.game.world;
@@ -146,7 +146,7 @@ TEST(players_are_numbered_by_age) {
     game_stop(&cast.game);
 }
 
-TEST(l6_controllers_tick_before_pawns) {
+TEST(controllers_tick_before_pawns) {
     Cast cast;
     cast_start(&cast);
     trp_register(Zealot, cast.game.registry);
@@ -156,7 +156,7 @@ TEST(l6_controllers_tick_before_pawns) {
     game_stop(&cast.game);
 }
 
-TEST(l3_a_pawn_extension_needs_a_pawn_that_has_none) {
+TEST(a_pawn_extension_needs_a_pawn_that_has_none) {
     Game game;
     game_start(&game);
     TrpActor *plain = spawn(TrpActor, &game, NULL);
@@ -223,11 +223,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(possessing_parts_both_from_their_former_partners),
         cmocka_unit_test(setting_either_property_by_reflection_possesses),
-        cmocka_unit_test(i9_a_pawn_hears_of_its_controller_once_whichever_starts_first),
+        cmocka_unit_test(a_pawn_hears_of_its_controller_once_whichever_starts_first),
         cmocka_unit_test(a_clone_takes_no_partner_from_its_original),
         cmocka_unit_test(players_are_numbered_by_age),
-        cmocka_unit_test(l6_controllers_tick_before_pawns),
-        cmocka_unit_test(l3_a_pawn_extension_needs_a_pawn_that_has_none),
+        cmocka_unit_test(controllers_tick_before_pawns),
+        cmocka_unit_test(a_pawn_extension_needs_a_pawn_that_has_none),
         cmocka_unit_test(actors_are_found_by_tag_and_by_query),
         cmocka_unit_test(many_players_are_numbered_by_age_wherever_they_lie),
     };

@@ -92,7 +92,7 @@ static void write_templates(Scratch *scratch) {
                   "<object gid='11' width='40' height='30'/></template>");
 }
 
-TEST(f23_tiles_are_flipped_anchored_and_translated) {
+TEST(tiles_are_flipped_anchored_and_translated) {
     Level level;
     level_start(&level);
     write_templates(&level.scratch);
@@ -329,7 +329,7 @@ TEST(the_map_decides_place_angle_and_bounds) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_keeps_its_geometry),
-        cmocka_unit_test(f23_tiles_are_flipped_anchored_and_translated),
+        cmocka_unit_test(tiles_are_flipped_anchored_and_translated),
         cmocka_unit_test(an_object_beats_its_template_which_beats_its_tile),
         cmocka_unit_test(a_tileset_keeps_all_that_it_says),
         cmocka_unit_test(groups_nest_and_old_maps_get_ids),

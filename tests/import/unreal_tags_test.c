@@ -50,7 +50,7 @@ static void assert_all_give_two_tags(const char *path, const char *const *texts,
     }
 }
 
-TEST(t6_ini_files_read_as_people_save_them) {
+TEST(ini_files_read_as_people_save_them) {
     static const char *const texts[] = {
         "[/Script/GameplayTags.GameplayTagsSettings]\nInvalidTagCharacters=\"\\\"\\',\"\n"
         "+GameplayTagList=(Tag=\"A.B\",DevComment=\"x, \\\"y\\\"; z\")\n"
@@ -71,7 +71,7 @@ TEST(t6_ini_files_read_as_people_save_them) {
     assert_all_give_two_tags("Tags.ini", texts, TRP_COUNT(texts));
 }
 
-TEST(t6_tables_read_as_people_save_them) {
+TEST(tables_read_as_people_save_them) {
     static const char *const texts[] = {
         "---,Tag,DevComment\n0,\"A.B\",\"x, \"\"y\"\"; z\"\n1,\"Épée.𐐀\",\"\"\n",
         "\xEF\xBB\xBFsep=;\r\n;Tag;DevComment\r\n0;A.B;\"x, \"\"y\"\"; z\"\r\n;;\r\n\r\n1;Épée.𐐀",
@@ -192,7 +192,7 @@ static void check_real_file(const char *name, const json_t *expected) {
     assert_int_equal(probe.bytes, 0);
 }
 
-TEST(t6_real_files_give_their_expected_counts) {
+TEST(real_files_give_their_expected_counts) {
     json_t *all = json_load_file(REAL_FOLDER "/expected.json", 0, NULL), *expected;
     if (!all) {
         skip();
@@ -246,14 +246,14 @@ TEST(an_odd_row_costs_only_itself) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(t6_ini_files_read_as_people_save_them),
-        cmocka_unit_test(t6_tables_read_as_people_save_them),
+        cmocka_unit_test(ini_files_read_as_people_save_them),
+        cmocka_unit_test(tables_read_as_people_save_them),
         cmocka_unit_test(utf16_needs_its_mark_and_all_its_bytes),
         cmocka_unit_test(no_row_is_dropped_silently),
         cmocka_unit_test(a_failed_file_leaves_the_dictionary_as_it_was),
         cmocka_unit_test(running_out_of_memory_is_an_error),
         cmocka_unit_test(an_odd_row_costs_only_itself),
-        cmocka_unit_test(t6_real_files_give_their_expected_counts),
+        cmocka_unit_test(real_files_give_their_expected_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,13 +43,13 @@ TEST(each_instance_refers_to_its_own_parts) {
         assert_string_equal(trp_name(trp_find(made, "hand")), "Hand");
         assert_true(trp_world_position(find_actor(made, "sword/blade")).x == 0.4f);
         assert_true(made->life == 40);
-        made->life = 1; /* P1: no instance can change the prefab */
+        made->life = 1; /* no instance can change the prefab */
     }
     assert_quiet(stage.probe);
     stage_close(&stage);
 }
 
-TEST(p4_a_variant_beats_its_base_and_a_container_what_it_nests) {
+TEST(a_variant_beats_its_base_and_a_container_what_it_nests) {
     Stage stage;
     open_with_goblins(&stage);
     TrpScene *scene = stage_load(
@@ -69,11 +69,11 @@ TEST(p4_a_variant_beats_its_base_and_a_container_what_it_nests) {
     assert_ptr_equal(trp_get(trap, trap->friends.items[1]), trp_find(scene, "boss/sword"));
     assert_ptr_equal(trp_parent(trp_find(scene, "rune")), trp_find(scene, "boss/sword"));
     assert_null(trp_find(scene, "boss/sword/rune"));
-    assert_true(trap->target_life_at_start == 77); /* F17 */
+    assert_true(trap->target_life_at_start == 77); /* references are set before begin_play */
     stage_close(&stage);
 }
 
-TEST(c12_casts_and_class_references_bake_nothing) {
+TEST(casts_and_class_references_bake_nothing) {
     Stage stage;
     open_with_goblins(&stage);
     EnemyClass cls = trp_class_named(Enemy, stage.world, "Chief");
@@ -86,7 +86,7 @@ TEST(c12_casts_and_class_references_bake_nothing) {
     assert_int_equal(trp_defaults(cls)->target.handle, 0);
     assert_non_null(nested->baked);
 
-    TrpBuffer names = {0}; /* C9: in name order, but each after its base */
+    TrpBuffer names = {0}; /* in name order, but each after its base */
     const TrpClass *base = trp_class(Enemy, stage.world).cls;
     for (const TrpClass *each = NULL; (each = trp_class_next(stage.registry, base, each));) {
         trp_buffer_format(&names, "%s ", trp_class_name(each));
@@ -118,7 +118,7 @@ static const char red_cart[] = "<prefab name='RedCart' extends='Cart'>\n"
                                "<override target='wheel'><set name='title' value='red'/>\n"
                                "<actor id='bell' name='Bell' class='Actor'/></override></prefab>";
 
-TEST(f1_renaming_and_moving_in_the_base_breaks_nothing) {
+TEST(renaming_and_moving_in_the_base_breaks_nothing) {
     Stage stage;
     stage_open(&stage, NULL);
     stage_add(&stage, red_cart,
@@ -134,7 +134,7 @@ TEST(f1_renaming_and_moving_in_the_base_breaks_nothing) {
     stage_close(&stage);
 }
 
-TEST(f2_orphaned_edits_are_named_and_do_nothing) {
+TEST(orphaned_edits_are_named_and_do_nothing) {
     Stage stage;
     stage_open(&stage, NULL);
     stage_add(&stage, red_cart, "<prefab name='Cart'><actor id='wheels' class='Enemy'/></prefab>");
@@ -147,7 +147,7 @@ TEST(f2_orphaned_edits_are_named_and_do_nothing) {
     stage_close(&stage);
 }
 
-TEST(f11_a_variant_can_set_the_class_default_again) {
+TEST(a_variant_can_set_the_class_default_again) {
     Stage stage;
     stage_open(&stage, NULL);
     stage_add(&stage,
@@ -158,7 +158,7 @@ TEST(f11_a_variant_can_set_the_class_default_again) {
     stage_close(&stage);
 }
 
-TEST(f22_a_prefab_that_contains_itself_is_refused_with_the_loop) {
+TEST(a_prefab_that_contains_itself_is_refused_with_the_loop) {
     Stage stage;
     stage_open(&stage, NULL);
     assert_true(stage_add(&stage, "<prefab name='A'>\n<actor id='b' class='B'/></prefab>",
@@ -182,7 +182,7 @@ TEST(f22_a_prefab_that_contains_itself_is_refused_with_the_loop) {
     stage_close(&stage);
 }
 
-TEST(p6_bad_input_is_an_error_at_its_line_and_changes_nothing) {
+TEST(bad_input_is_an_error_at_its_line_and_changes_nothing) {
     static const struct {
         TrpCode code;
         const char *second_line;
@@ -360,14 +360,14 @@ TEST(any_allocation_may_fail) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_instance_refers_to_its_own_parts),
-        cmocka_unit_test(p4_a_variant_beats_its_base_and_a_container_what_it_nests),
-        cmocka_unit_test(c12_casts_and_class_references_bake_nothing),
+        cmocka_unit_test(a_variant_beats_its_base_and_a_container_what_it_nests),
+        cmocka_unit_test(casts_and_class_references_bake_nothing),
         cmocka_unit_test(a_removal_comes_after_moves_and_nulls_inherited_references),
-        cmocka_unit_test(f1_renaming_and_moving_in_the_base_breaks_nothing),
-        cmocka_unit_test(f2_orphaned_edits_are_named_and_do_nothing),
-        cmocka_unit_test(f11_a_variant_can_set_the_class_default_again),
-        cmocka_unit_test(f22_a_prefab_that_contains_itself_is_refused_with_the_loop),
-        cmocka_unit_test(p6_bad_input_is_an_error_at_its_line_and_changes_nothing),
+        cmocka_unit_test(renaming_and_moving_in_the_base_breaks_nothing),
+        cmocka_unit_test(orphaned_edits_are_named_and_do_nothing),
+        cmocka_unit_test(a_variant_can_set_the_class_default_again),
+        cmocka_unit_test(a_prefab_that_contains_itself_is_refused_with_the_loop),
+        cmocka_unit_test(bad_input_is_an_error_at_its_line_and_changes_nothing),
         cmocka_unit_test(bad_declarations_are_refused),
         cmocka_unit_test(an_id_that_a_base_has_names_both_lines),
         cmocka_unit_test(billions_of_objects_are_refused_before_any_is_made),

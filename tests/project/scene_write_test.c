@@ -57,7 +57,7 @@ static const char *canonical(Stage *stage, const char *text, TrpBuffer *outcome)
     return outcome->data;
 }
 
-TEST(p7_every_type_loads_and_an_untouched_file_gives_the_same_bytes) {
+TEST(every_type_loads_and_an_untouched_file_gives_the_same_bytes) {
     Stage stage;
     stage_open(&stage, NULL);
     TrpBuffer text = {0};
@@ -72,7 +72,7 @@ TEST(p7_every_type_loads_and_an_untouched_file_gives_the_same_bytes) {
     trp_broadcast(Opened, a, &a->on_opened, trp_ref(TrpActor, a));
     assert_int_equal(a->alarms, 1);
     a->cache = 5;
-    assert_string_equal(stage_write(&stage, scene), text.data); /* F11, F12, F19 */
+    assert_string_equal(stage_write(&stage, scene), text.data); /* nothing is added or dropped */
 
     a->history.items[0].marks.items[0] = 3;
     assert_edit(&stage, scene, text.data, "2.5", "3");
@@ -104,7 +104,7 @@ static const char with_unknowns[] = "<scene>\n"
                                     "  <weather rain=\"yes\"/>\n"
                                     "</scene>\n";
 
-TEST(f9_what_is_unknown_is_reported_and_kept) {
+TEST(what_is_unknown_is_reported_and_kept) {
     Stage stage;
     stage_open(&stage, NULL);
     TrpScene *scene = stage_load(&stage, with_unknowns);
@@ -134,7 +134,7 @@ TEST(f9_what_is_unknown_is_reported_and_kept) {
     stage_close(&stage);
 }
 
-TEST(f7_f8_former_names_load_and_are_edited_in_place) {
+TEST(former_names_load_and_are_edited_in_place) {
     static const char text[] = "<scene>\n"
                                "  <actor id=\"a\" class=\"Monster\">\n"
                                "    <set name=\"hp\" value=\"6\"/>\n"
@@ -154,7 +154,7 @@ TEST(f7_f8_former_names_load_and_are_edited_in_place) {
     stage_close(&stage);
 }
 
-TEST(f20_floats_do_not_drift) {
+TEST(floats_do_not_drift) {
     const float values[] = {0.1f, 1.0f / 3, 16777216, 1e-45f, -0.0f, 1.5f};
     Stage stage;
     stage_open(&stage, NULL);
@@ -192,7 +192,7 @@ TEST(a_reference_into_another_scene_cannot_be_written) {
     assert_reported(stage.probe, TRP_FOREIGN_REFERENCE);
     assert_string_equal(scratch_read(&scratch, "a.scene"),
                         "<scene><actor id='a' class='Enemy'/></scene>");
-    trp_destroy(second); /* F14: a reference to a dead object is null, as in the file */
+    trp_destroy(second); /* a reference to a dead object is null, as in the file */
     assert_true(trp_scene_save(first, path));
     assert_null(strstr(scratch_read(&scratch, "a.scene"), "target"));
     scratch_remove(&scratch);
@@ -210,7 +210,7 @@ static const char fort[] =
     "<actor id='right' class='Turret'><set name='target' ref='left/tip'/>"
     "<override target='base' parent='left'/><remove target='skin'/></actor></prefab>";
 
-TEST(f3_a_cloned_instance_records_no_override) {
+TEST(a_cloned_instance_records_no_override) {
     Stage stage;
     stage_open(&stage, NULL);
     stage_add(&stage, turret);
@@ -408,12 +408,12 @@ TEST(a_requested_component_is_left_out_of_scenes_and_prefabs) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(p7_every_type_loads_and_an_untouched_file_gives_the_same_bytes),
-        cmocka_unit_test(f9_what_is_unknown_is_reported_and_kept),
-        cmocka_unit_test(f7_f8_former_names_load_and_are_edited_in_place),
-        cmocka_unit_test(f20_floats_do_not_drift),
+        cmocka_unit_test(every_type_loads_and_an_untouched_file_gives_the_same_bytes),
+        cmocka_unit_test(what_is_unknown_is_reported_and_kept),
+        cmocka_unit_test(former_names_load_and_are_edited_in_place),
+        cmocka_unit_test(floats_do_not_drift),
         cmocka_unit_test(a_reference_into_another_scene_cannot_be_written),
-        cmocka_unit_test(f3_a_cloned_instance_records_no_override),
+        cmocka_unit_test(a_cloned_instance_records_no_override),
         cmocka_unit_test(random_edits_survive_writing_and_loading),
         cmocka_unit_test(a_live_tree_becomes_a_prefab_file),
         cmocka_unit_test(a_requested_component_is_left_out_of_scenes_and_prefabs),

@@ -51,7 +51,7 @@ static Vault *spawn_vault(Stage *stage) {
     return stage_spawn(stage, Vault, NULL, "vault");
 }
 
-STAGE_TEST(c1_c2_a_cast_gives_the_same_object_or_null) {
+STAGE_TEST(a_cast_gives_the_same_object_or_null) {
     Vault *vault = spawn_vault(stage);
     TrpObject *objects[] = {trp_up(TrpObject, vault), NULL}, **at = objects;
     assert_ptr_equal(trp_cast(Crate, *at++), vault);
@@ -80,14 +80,14 @@ LEVEL(L8, L7) LEVEL(L9, L8) LEVEL(L10, L9) LEVEL(L11, L10) LEVEL(L12, L11) LEVEL
 LEVEL(L14, L13) LEVEL(L15, L14) LEVEL(L16, L15) LEVEL(L17, L16) LEVEL(L18, L17) LEVEL(L19, L18)
     /* clang-format on */
 
-    STAGE_TEST(c1_c5_casts_work_at_every_depth) {
+    STAGE_TEST(casts_work_at_every_depth) {
     assert_true(trp_register(L19, stage->registry));
     L2 *deep = trp_up(L2, stage_spawn(stage, L19, NULL, ""));
     assert_true(trp_cast(L19, deep) && trp_cast(L10, deep) && !trp_cast(Crate, deep));
     assert_null(trp_cast(L19, stage_spawn(stage, L18, NULL, "")));
 }
 
-STAGE_TEST(c3_subclasses_inherit_override_and_call_the_parent) {
+STAGE_TEST(subclasses_inherit_override_and_call_the_parent) {
     Vault *vault = spawn_vault(stage);
     assert_int_equal(trp_call(Usable, use, vault, 3).value, -6);
     assert_int_equal(trp_call(Usable, use, stage_spawn(stage, Crate, NULL, ""), 3).value, 3);
@@ -97,7 +97,7 @@ STAGE_TEST(c3_subclasses_inherit_override_and_call_the_parent) {
     assert_int_equal(trp_call(Lockable, difficulty, vault).value, 9);
 }
 
-STAGE_TEST(c3_c10_only_an_abstract_class_may_lack_a_function) {
+STAGE_TEST(only_an_abstract_class_may_lack_a_function) {
     assert_refused(stage, trp_register(Padlock, stage->registry), TRP_MISSING_FUNCTION);
     assert_null(trp_class_find(stage->registry, "Lock"));
     assert_true(trp_register(Lock, stage->registry));
@@ -107,7 +107,7 @@ STAGE_TEST(c3_c10_only_an_abstract_class_may_lack_a_function) {
     assert_refused(stage, trp_spawn(world, (CrateClass){0}, NULL), TRP_NOT_SPAWNABLE);
 }
 
-STAGE_TEST(c4_casts_go_to_between_and_from_interfaces) {
+STAGE_TEST(casts_go_to_between_and_from_interfaces) {
     Vault *vault = spawn_vault(stage);
     Shiny *shiny = trp_cast(Shiny, vault);
     assert_ptr_equal(trp_cast(Chest, trp_up(Usable, trp_cast(Safe, shiny))), vault);
@@ -119,7 +119,7 @@ STAGE_TEST(c4_casts_go_to_between_and_from_interfaces) {
     assert_int_equal(trp_ref_cast(Usable, vault, (SafeRef){0}).handle, 0);
 }
 
-STAGE_TEST(c6_c7_a_false_interface_reference_runs_nothing) {
+STAGE_TEST(a_false_interface_reference_runs_nothing) {
     Unit *unit = stage_spawn(stage, Unit, NULL, "");
     UsableRef unfit = trp_as(Usable, unit);
     assert_null(trp_get(unit, unfit));
@@ -138,7 +138,7 @@ STAGE_TEST(c6_c7_a_false_interface_reference_runs_nothing) {
     }
 }
 
-STAGE_TEST(c8_c9_class_references_hold_only_what_fits) {
+STAGE_TEST(class_references_hold_only_what_fits) {
     TrpWorld *world = stage->world;
     assert_non_null(trp_prefab_from(Vault, spawn_vault(stage), "BankVault").cls);
     TrpObjectClass any = trp_class_named(TrpObject, world, "BankVault");
@@ -155,7 +155,7 @@ STAGE_TEST(c8_c9_class_references_hold_only_what_fits) {
     assert_trace(stage, "Chest Vault BankVault");
 }
 
-STAGE_TEST(c10_a_default_object_is_read_only) {
+STAGE_TEST(a_default_object_is_read_only) {
     const Crate *defaults = trp_defaults(trp_class(Crate, stage->world));
     assert_true(trp_cast(Usable, defaults) && !trp_world(defaults));
     assert_refused(stage, trp_set(defaults, "scratch", int, 1), TRP_BAD_CALL);
@@ -182,14 +182,14 @@ STAGE_TEST(a_class_lists_its_own_functions_and_all_its_interfaces) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(c1_c2_a_cast_gives_the_same_object_or_null),
-        cmocka_unit_test(c1_c5_casts_work_at_every_depth),
-        cmocka_unit_test(c3_subclasses_inherit_override_and_call_the_parent),
-        cmocka_unit_test(c3_c10_only_an_abstract_class_may_lack_a_function),
-        cmocka_unit_test(c4_casts_go_to_between_and_from_interfaces),
-        cmocka_unit_test(c6_c7_a_false_interface_reference_runs_nothing),
-        cmocka_unit_test(c8_c9_class_references_hold_only_what_fits),
-        cmocka_unit_test(c10_a_default_object_is_read_only),
+        cmocka_unit_test(a_cast_gives_the_same_object_or_null),
+        cmocka_unit_test(casts_work_at_every_depth),
+        cmocka_unit_test(subclasses_inherit_override_and_call_the_parent),
+        cmocka_unit_test(only_an_abstract_class_may_lack_a_function),
+        cmocka_unit_test(casts_go_to_between_and_from_interfaces),
+        cmocka_unit_test(a_false_interface_reference_runs_nothing),
+        cmocka_unit_test(class_references_hold_only_what_fits),
+        cmocka_unit_test(a_default_object_is_read_only),
         cmocka_unit_test(a_class_lists_its_own_functions_and_all_its_interfaces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -144,7 +144,7 @@ STAGE_TEST(setting_clamps_and_reports_changes) {
     assert_refused(stage, trp_set(self, "stats.armor.x", int, 4), TRP_UNKNOWN_PROPERTY);
 }
 
-STAGE_TEST(c6_c8_references_are_checked_when_set) {
+STAGE_TEST(references_are_checked_when_set) {
     Sample *self = spawn_sample(stage);
     TrpActorRef unit = trp_ref(TrpActor, stage_spawn(stage, Unit, NULL, ""));
     assert_true(trp_set(self, "ally", TrpActorRef, unit) && trp_ref_equal(self->ally, unit));
@@ -192,7 +192,7 @@ STAGE_TEST(a_reflected_function_takes_a_block_laid_out_as_a_struct) {
     assert_true(trp_invoke(stage->scene, trp_class_function(cls, "census"), &count) && count == 2);
 }
 
-STAGE_TEST(f25_a_class_brings_its_tags) {
+STAGE_TEST(a_class_brings_its_tags) {
     assert_refused(stage, trp_native_tag(stage->world, &Status_Alive).id, TRP_NOT_REGISTERED);
     Sample *self = spawn_sample(stage);
     TrpTag alive = trp_tag_declare_native(trp_registry_tags(stage->registry), &Status_Alive);
@@ -207,10 +207,10 @@ int main(void) {
         cmocka_unit_test(every_type_is_set_cloned_and_written),
         cmocka_unit_test(numbers_convert_only_when_nothing_is_lost),
         cmocka_unit_test(setting_clamps_and_reports_changes),
-        cmocka_unit_test(c6_c8_references_are_checked_when_set),
+        cmocka_unit_test(references_are_checked_when_set),
         cmocka_unit_test(nested_arrays_own_their_items),
         cmocka_unit_test(a_reflected_function_takes_a_block_laid_out_as_a_struct),
-        cmocka_unit_test(f25_a_class_brings_its_tags),
+        cmocka_unit_test(a_class_brings_its_tags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

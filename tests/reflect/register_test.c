@@ -67,7 +67,7 @@ TRP_DEFINE(Camp,
     TRP_COMPONENT(kit, Kit, .id = "stores", .defaults = camp_kit_defaults),
     TRP_TAGS(&Brought));
 
-STAGE_TEST(l1_a_class_brings_what_it_needs) {
+STAGE_TEST(a_class_brings_what_it_needs) {
     assert_false(trp_class(Kit, stage->world).cls);
     assert_contains(assert_reported(&stage->probe, TRP_NOT_REGISTERED)->message, "Kit");
     probe_clear(&stage->probe);
@@ -153,7 +153,7 @@ STAGE_TEST(the_tiled_classes_and_their_members_are_found_without_a_project) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(l1_a_class_brings_what_it_needs),
+        cmocka_unit_test(a_class_brings_what_it_needs),
         cmocka_unit_test(two_components_in_c_cannot_share_an_id),
         cmocka_unit_test(a_bad_table_is_refused_and_leaves_nothing),
         cmocka_unit_test(a_type_cannot_take_anothers_name),

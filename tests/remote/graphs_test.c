@@ -118,7 +118,7 @@ TEST(the_palette_and_the_targets_fit_the_dragged_pin) {
     desk_close(&desk);
 }
 
-TEST(g2_a_wrong_wire_value_or_node_is_refused) {
+TEST(a_wrong_wire_value_or_node_is_refused) {
     Desk desk;
     desk_open(&desk, COUNTER_FILES);
     assert_refused(&desk, TRP_BAD_WIRE, "graph.wire", COUNTER "'from':'tick.dt','to':'keep.value'");
@@ -329,7 +329,7 @@ TEST(a_busy_frame_shows_every_node_but_takes_few_readings) {
     desk_close(&desk);
 }
 
-TEST(i7_a_stall_says_what_it_waits_for) {
+TEST(a_stall_says_what_it_waits_for) {
     Desk desk;
     desk_open(&desk,
               FILES("Hero.prefab",
@@ -387,14 +387,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pickup_is_built_from_nothing_and_played),
         cmocka_unit_test(the_palette_and_the_targets_fit_the_dragged_pin),
-        cmocka_unit_test(g2_a_wrong_wire_value_or_node_is_refused),
+        cmocka_unit_test(a_wrong_wire_value_or_node_is_refused),
         cmocka_unit_test(an_unfinished_graph_shows_its_errors_and_keeps_only_play_from_starting),
         cmocka_unit_test(nodes_and_comments_are_moved_copied_and_pasted),
         cmocka_unit_test(members_are_added_changed_and_removed),
         cmocka_unit_test(a_breakpoint_holds_the_game_at_its_node),
         cmocka_unit_test(a_long_struct_on_a_pin_shows_its_beginning),
         cmocka_unit_test(a_busy_frame_shows_every_node_but_takes_few_readings),
-        cmocka_unit_test(i7_a_stall_says_what_it_waits_for),
+        cmocka_unit_test(a_stall_says_what_it_waits_for),
         cmocka_unit_test(in_a_game_play_shows_and_pauses_the_games_own_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -157,7 +157,7 @@ TEST(a_wrong_value_is_refused_and_changes_nothing) {
     desk_close(&desk);
 }
 
-TEST(p4_an_override_is_explicit_and_can_be_reverted) {
+TEST(an_override_is_explicit_and_can_be_reverted) {
     Desk desk;
     open_camp(&desk);
     assert_string_equal(detail(&desk, "level.scene", "guard/body", "radius", "overridden"),
@@ -217,7 +217,7 @@ TEST(an_override_is_applied_to_a_chosen_base) {
     desk_close(&desk);
 }
 
-TEST(p2_a_duplicate_has_its_references_rebound) {
+TEST(a_duplicate_has_its_references_rebound) {
     Desk desk;
     open_camp(&desk);
     const char *camp = at(
@@ -507,10 +507,10 @@ int main(void) {
         cmocka_unit_test(objects_are_named_together),
         cmocka_unit_test(pickers_offer_only_what_fits),
         cmocka_unit_test(a_wrong_value_is_refused_and_changes_nothing),
-        cmocka_unit_test(p4_an_override_is_explicit_and_can_be_reverted),
+        cmocka_unit_test(an_override_is_explicit_and_can_be_reverted),
         cmocka_unit_test(a_change_to_a_prefab_reaches_what_nests_it),
         cmocka_unit_test(an_override_is_applied_to_a_chosen_base),
-        cmocka_unit_test(p2_a_duplicate_has_its_references_rebound),
+        cmocka_unit_test(a_duplicate_has_its_references_rebound),
         cmocka_unit_test(a_duplicate_keeps_what_is_not_understood),
         cmocka_unit_test(objects_are_added_moved_renamed_and_deleted),
         cmocka_unit_test(a_prefab_is_made_of_an_object),

@@ -32,7 +32,7 @@ static const char new_goblin[] =
     "<actor id='hand' name='Paw' class='Actor'><set name='position' value='0 2 0'/></actor>"
     "<actor id='club' name='Club' class='Door'/></prefab>";
 
-TEST(f24_a_reload_updates_all_that_play_has_not_changed) {
+TEST(a_reload_updates_all_that_play_has_not_changed) {
     Stage stage;
     stage_open(&stage, NULL);
     stage_add(&stage, goblin, "<prefab name='Chief' extends='Goblin'/>");
@@ -367,14 +367,16 @@ TEST(a_played_world_stays_sound_through_random_reloads) {
 
 static void write_busy_prefab(char *text, size_t size, int number, int edit) {
     snprintf(text, size,
-             "<prefab name='P%d' extends='Enemy'><var name='loot' type='int[]'><item value='%d'/></var>%s"
+             "<prefab name='P%d' extends='Enemy'><var name='loot' type='int[]'><item "
+             "value='%d'/></var>%s"
              "<dispatcher name='done'><parameter name='by' type='ref:Actor'/></dispatcher>"
              "<function name='f'><parameter name='n' type='%s'/></function>"
              "<feature name='F'><gate state='InitState.DataAvailable' property='title'/></feature>"
              "<graph><node id='e' type='event' name='begin_play'/><node id='o' type='do_once'/>"
              "<node id='d' type='delay'><set name='seconds' value='9'/></node>"
              "<wire from='e.then' to='o.exec'/><wire from='o.then' to='d.exec'/></graph></prefab>",
-             number, edit, edit % 2 ? "<var name='odd' type='string'/>" : "", edit % 3 ? "int" : "float");
+             number, edit, edit % 2 ? "<var name='odd' type='string'/>" : "",
+             edit % 3 ? "int" : "float");
 }
 
 TEST(memory_levels_off_however_often_a_project_is_reloaded) {
@@ -394,13 +396,16 @@ TEST(memory_levels_off_however_often_a_project_is_reloaded) {
     for (int edit = 1; edit <= RELOADS; edit++) {
         write_busy_prefab(texts[0], sizeof *texts, 0, edit);
         assert_true(reload(&stage, {paths[0], texts[0], 0}));
-        assert_false(reload(&stage, {paths[1], "<prefab name='P1'><var name='x' type='int' value='?'/></prefab>", 0}));
+        assert_false(
+            reload(&stage, {paths[1],
+                            "<prefab name='P1'><var name='x' type='int' value='?'/></prefab>", 0}));
         trp_world_tick(stage.world, 0.001f);
         settled = edit == WARM ? stage.probe->bytes : settled;
         defaults = edit == WARM ? trp_defaults(trp_class_named(Enemy, scene, "P0")) : defaults;
     }
     assert_int_equal(stage.probe->bytes, settled);
-    const TrpArray *loot = trp_property_at(defaults, trp_class_property(trp_class_find(stage.registry, "P0"), "loot"));
+    const TrpArray *loot =
+        trp_property_at(defaults, trp_class_property(trp_class_find(stage.registry, "P0"), "loot"));
     assert_int_equal(*(const int *)loot->items, RELOADS);
     stage_close(&stage);
 }
@@ -408,13 +413,15 @@ TEST(memory_levels_off_however_often_a_project_is_reloaded) {
 TEST(a_class_that_takes_another_s_name_as_a_former_one_gets_its_objects) {
     Stage stage;
     stage_open(&stage, NULL);
-    stage_add(&stage, "<prefab name='Rat' extends='Enemy'><var name='tail' type='string'/></prefab>",
+    stage_add(&stage,
+              "<prefab name='Rat' extends='Enemy'><var name='tail' type='string'/></prefab>",
               "<prefab name='Mouse' extends='Enemy'/>");
     TrpScene *scene = stage_load(&stage, "<scene><actor id='a' class='Rat'/></scene>");
     trp_spawn(scene, trp_class_named(Enemy, scene, "Rat"), NULL)->life = 3;
     for (int round = 0; round < 2; round++) {
-        assert_true(reload(&stage, FILE_0(round ? "<prefab name='Cat' abstract='true'/>" : "<prefab name='Cat'/>"),
-                           {"1", "<prefab name='Mouse' was='Rat' extends='Enemy'/>", 0}));
+        assert_true(reload(
+            &stage, FILE_0(round ? "<prefab name='Cat' abstract='true'/>" : "<prefab name='Cat'/>"),
+            {"1", "<prefab name='Mouse' was='Rat' extends='Enemy'/>", 0}));
         trp_world_tick(stage.world, 1);
         const TrpClass *mouse = trp_class_find(stage.registry, "Mouse");
         assert_ptr_equal(trp_class_of(Enemy, find_enemy(scene, "a")).cls, mouse);
@@ -453,7 +460,7 @@ TEST(any_allocation_may_fail) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(f24_a_reload_updates_all_that_play_has_not_changed),
+        cmocka_unit_test(a_reload_updates_all_that_play_has_not_changed),
         cmocka_unit_test(variables_come_go_move_and_change_their_types),
         cmocka_unit_test(a_changed_class_replaces_its_object_and_keeps_what_play_did),
         cmocka_unit_test(what_no_longer_fits_its_type_is_cleared),

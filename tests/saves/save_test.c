@@ -125,7 +125,7 @@ static void reverse_records(Stage *stage) {
     trp_document_free(document);
 }
 
-TEST(f6_f13_an_instance_keeps_its_own_state_whatever_the_order_of_records) {
+TEST(an_instance_keeps_its_own_state_whatever_the_order_of_records) {
     Stage stage;
     stage_open(&stage, NULL);
     stage_add(&stage, guard);
@@ -220,7 +220,7 @@ TEST(a_patched_level_and_a_new_default_reach_an_old_save) {
     assert_true(trp_is_a(TrpScene, trp_parent(trp_find(stage.world, "@2"))));
     save_slot_and_close(&stage, &scratch);
 
-    scratch_write(&scratch, "main.scene", original); /* F2: the lift comes back as it was left */
+    scratch_write(&scratch, "main.scene", original); /* the lift comes back as it was left */
     load_slot(&stage, &scratch);
     assert_true(trp_world_position(find_actor(stage.world, "@2")).y == 5);
     assert_string_equal(trp_name(trp_find(stage.world, "@2")), "Player");
@@ -260,7 +260,7 @@ TEST(an_actor_that_leaves_a_loop_of_parents_keeps_its_turn_and_its_children) {
     scratch_remove(&scratch);
 }
 
-TEST(f7_f8_f9_what_a_build_does_not_know_survives_it) {
+TEST(what_a_build_does_not_know_survives_it) {
     static const char full[] =
         "<prefab name='Bard' extends='Enemy'><var name='song' type='string'/>"
         "<var name='volume' type='float'/><var name='gold' type='int64'/></prefab>";
@@ -388,7 +388,7 @@ TEST(former_names_conversions_and_migrations_are_applied_once_and_reported) {
     stage_close(&stage);
 }
 
-TEST(f10_a_save_cut_at_any_byte_is_refused) {
+TEST(a_save_cut_at_any_byte_is_refused) {
     Stage stage;
     assert_true(open_farm(&stage, NULL));
     play(stage.world, 10);
@@ -492,12 +492,12 @@ TEST(a_stand_in_with_a_nameless_set_is_saved_again) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restored_world_plays_on_as_the_saved_one_does),
-        cmocka_unit_test(f6_f13_an_instance_keeps_its_own_state_whatever_the_order_of_records),
+        cmocka_unit_test(an_instance_keeps_its_own_state_whatever_the_order_of_records),
         cmocka_unit_test(a_patched_level_and_a_new_default_reach_an_old_save),
         cmocka_unit_test(an_actor_that_leaves_a_loop_of_parents_keeps_its_turn_and_its_children),
-        cmocka_unit_test(f7_f8_f9_what_a_build_does_not_know_survives_it),
+        cmocka_unit_test(what_a_build_does_not_know_survives_it),
         cmocka_unit_test(former_names_conversions_and_migrations_are_applied_once_and_reported),
-        cmocka_unit_test(f10_a_save_cut_at_any_byte_is_refused),
+        cmocka_unit_test(a_save_cut_at_any_byte_is_refused),
         cmocka_unit_test(a_damaged_save_is_refused_or_loads_sound),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(a_stand_in_with_a_nameless_set_is_saved_again),

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-TEST(t3_a_container_widens_only_its_own_tags) {
+TEST(a_container_widens_only_its_own_tags) {
     Fixture f;
     fixture_open(&f);
     TrpTag a = declare(&f, "A"), ab = declare(&f, "A.B"), abc = declare(&f, "A.B.C");
@@ -25,7 +25,7 @@ TEST(t3_a_container_widens_only_its_own_tags) {
     fixture_close(&f);
 }
 
-TEST(t3_a_tag_is_found_at_each_place_in_containers_of_each_size) {
+TEST(a_tag_is_found_at_each_place_in_containers_of_each_size) {
     Fixture f;
     fixture_open(&f);
     TrpTag wanted = declare(&f, "Wanted"), child = declare(&f, "Wanted.Child");
@@ -77,7 +77,7 @@ static void check_filter(Fixture *f, const TrpTags *tags, const TrpTags *pattern
     trp_tags_free(&f->allocator, &filtered);
 }
 
-TEST(t3_containers_small_and_large_agree_with_their_names) {
+TEST(containers_small_and_large_agree_with_their_names) {
     Fixture f;
     fixture_open(&f);
     uint64_t seed = 1;
@@ -106,7 +106,7 @@ TEST(t3_containers_small_and_large_agree_with_their_names) {
     fixture_close(&f);
 }
 
-TEST(t3_add_add_remove_leaves_one) {
+TEST(add_add_remove_leaves_one) {
     Fixture f;
     fixture_open(&f);
     TrpTag status = declare(&f, "Status"), wet = declare(&f, "Status.Wet");
@@ -150,10 +150,10 @@ TEST(a_container_that_cannot_grow_is_unchanged) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(t3_a_container_widens_only_its_own_tags),
-        cmocka_unit_test(t3_a_tag_is_found_at_each_place_in_containers_of_each_size),
-        cmocka_unit_test(t3_containers_small_and_large_agree_with_their_names),
-        cmocka_unit_test(t3_add_add_remove_leaves_one),
+        cmocka_unit_test(a_container_widens_only_its_own_tags),
+        cmocka_unit_test(a_tag_is_found_at_each_place_in_containers_of_each_size),
+        cmocka_unit_test(containers_small_and_large_agree_with_their_names),
+        cmocka_unit_test(add_add_remove_leaves_one),
         cmocka_unit_test(a_container_that_cannot_grow_is_unchanged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

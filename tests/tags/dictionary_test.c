@@ -10,7 +10,7 @@
 TRP_DECLARE_TAG(Status_Alive);
 TRP_DEFINE_TAG(Status_Alive, "Status.Alive", "Has health left");
 
-TEST(t1_a_tag_implies_its_parents_and_keeps_its_first_spelling) {
+TEST(a_tag_implies_its_parents_and_keeps_its_first_spelling) {
     Fixture f;
     fixture_open(&f);
     TrpTag burning = trp_tag_declare(f.dictionary, "Status.Hot.Burning", "Hurts", AT_LINE(1));
@@ -33,7 +33,7 @@ TEST(t1_a_tag_implies_its_parents_and_keeps_its_first_spelling) {
     fixture_close(&f);
 }
 
-TEST(t1_case_is_ignored_in_any_script) {
+TEST(case_is_ignored_in_any_script) {
     static const char *const same[][2] = {{"Two-Handed.Long Sword", "two-handed.LONG SWORD"},
                                           {"Épée.Größe", "éPÉE.GRÖẞE"},
                                           {"Огонь", "оГОНЬ"},
@@ -66,7 +66,7 @@ TEST(folding_agrees_with_the_c_library) {
     setlocale(LC_CTYPE, "C");
 }
 
-TEST(t1_bad_names_are_refused) {
+TEST(bad_names_are_refused) {
     static const char *const names[] = {NULL,
                                         "",
                                         ".",
@@ -152,7 +152,7 @@ TEST(limits_are_reached_and_then_refused) {
     fixture_close(&f);
 }
 
-TEST(f25_code_declares_its_tags_and_an_unknown_one_is_named) {
+TEST(code_declares_its_tags_and_an_unknown_one_is_named) {
     Fixture f;
     fixture_open(&f);
     assert_int_equal(trp_tag_of_native(f.dictionary, &Status_Alive).id, 0);
@@ -172,7 +172,7 @@ TEST(f25_code_declares_its_tags_and_an_unknown_one_is_named) {
     fixture_close(&f);
 }
 
-TEST(t2_matching_is_by_whole_leading_parts) {
+TEST(matching_is_by_whole_leading_parts) {
     Fixture f;
     fixture_open(&f);
     assert_false(trp_tag_matches(f.dictionary, (TrpTag){0}, (TrpTag){0}));
@@ -192,7 +192,7 @@ TEST(t2_matching_is_by_whole_leading_parts) {
     fixture_close(&f);
 }
 
-TEST(p6_rolling_back_undoes_everything_since_the_mark) {
+TEST(rolling_back_undoes_everything_since_the_mark) {
     Fixture f;
     fixture_open(&f);
     TrpTag wet = declare(&f, "Status.Wet"), status = trp_tag_parent(f.dictionary, wet);
@@ -237,14 +237,14 @@ TEST(running_out_of_memory_leaves_no_half_of_a_tag) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(t1_a_tag_implies_its_parents_and_keeps_its_first_spelling),
-        cmocka_unit_test(t1_case_is_ignored_in_any_script),
+        cmocka_unit_test(a_tag_implies_its_parents_and_keeps_its_first_spelling),
+        cmocka_unit_test(case_is_ignored_in_any_script),
         cmocka_unit_test(folding_agrees_with_the_c_library),
-        cmocka_unit_test(t1_bad_names_are_refused),
+        cmocka_unit_test(bad_names_are_refused),
         cmocka_unit_test(limits_are_reached_and_then_refused),
-        cmocka_unit_test(f25_code_declares_its_tags_and_an_unknown_one_is_named),
-        cmocka_unit_test(t2_matching_is_by_whole_leading_parts),
-        cmocka_unit_test(p6_rolling_back_undoes_everything_since_the_mark),
+        cmocka_unit_test(code_declares_its_tags_and_an_unknown_one_is_named),
+        cmocka_unit_test(matching_is_by_whole_leading_parts),
+        cmocka_unit_test(rolling_back_undoes_everything_since_the_mark),
         cmocka_unit_test(running_out_of_memory_leaves_no_half_of_a_tag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

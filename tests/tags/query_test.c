@@ -18,7 +18,7 @@ static void assert_text(TrpTagQuery *query, const char *expected) {
     trp_tag_query_destroy(query);
 }
 
-TEST(t4_a_query_built_in_c_prints_as_text) {
+TEST(a_query_built_in_c_prints_as_text) {
     Fixture f;
     fixture_open(&f);
     TrpTag enemy = declare(&f, "Enemy"), boss = declare(&f, "Enemy.Boss (final)");
@@ -32,7 +32,7 @@ TEST(t4_a_query_built_in_c_prints_as_text) {
     fixture_close(&f);
 }
 
-TEST(t4_text_is_read_as_people_type_it) {
+TEST(text_is_read_as_people_type_it) {
     static const char *const cases[][2] = {{"  long sword ", "Long Sword"},
                                            {"ALL (\n\t'Long Sword' ,Exact( \"any\" ),none( ) )\r\n",
                                             "all(Long Sword, exact(any), none())"},
@@ -100,7 +100,7 @@ static bool evaluate(const Fixture *f, const TrpQueryStep **at, const TrpTags *t
 }
 
 /* The containers declare tags as they go, so some are newer than the query. */
-TEST(t4_random_queries_agree_with_a_plain_evaluation_after_a_trip_through_text) {
+TEST(random_queries_agree_with_a_plain_evaluation_after_a_trip_through_text) {
     Fixture f;
     fixture_open(&f);
     uint64_t seed = 1;
@@ -162,10 +162,10 @@ TEST(running_out_of_memory_is_an_error) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(t4_a_query_built_in_c_prints_as_text),
-        cmocka_unit_test(t4_text_is_read_as_people_type_it),
+        cmocka_unit_test(a_query_built_in_c_prints_as_text),
+        cmocka_unit_test(text_is_read_as_people_type_it),
         cmocka_unit_test(bad_queries_are_errors),
-        cmocka_unit_test(t4_random_queries_agree_with_a_plain_evaluation_after_a_trip_through_text),
+        cmocka_unit_test(random_queries_agree_with_a_plain_evaluation_after_a_trip_through_text),
         cmocka_unit_test(deep_nesting_needs_no_stack),
         cmocka_unit_test(running_out_of_memory_is_an_error),
     };

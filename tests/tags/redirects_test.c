@@ -8,7 +8,7 @@ static void redirect(Fixture *f, const char *from, const char *to, uint32_t line
     assert_true(trp_tag_redirect(f->dictionary, from, to, AT_LINE(line)));
 }
 
-TEST(t5_redirects_chain_in_any_order) {
+TEST(redirects_chain_in_any_order) {
     Fixture f;
     fixture_open(&f);
     redirect(&f, "Older", "old", 1);
@@ -29,7 +29,7 @@ TEST(t5_redirects_chain_in_any_order) {
     fixture_close(&f);
 }
 
-TEST(t5_a_loop_is_one_error_that_lists_it) {
+TEST(a_loop_is_one_error_that_lists_it) {
     Fixture f;
     fixture_open(&f);
     redirect(&f, "Into", "A", 1);
@@ -47,7 +47,7 @@ TEST(t5_a_loop_is_one_error_that_lists_it) {
     fixture_close(&f);
 }
 
-TEST(t5_an_undeclared_target_is_kept_with_one_warning) {
+TEST(an_undeclared_target_is_kept_with_one_warning) {
     Fixture f;
     fixture_open(&f);
     redirect(&f, "Older", "Old", 1);
@@ -81,7 +81,7 @@ TEST(contradictions_are_reported) {
     fixture_close(&f);
 }
 
-TEST(p6_rolling_back_a_loop_restores_earlier_redirects) {
+TEST(rolling_back_a_loop_restores_earlier_redirects) {
     Fixture f;
     fixture_open(&f);
     TrpTag tag = declare(&f, "New");
@@ -121,11 +121,11 @@ TEST(a_very_long_chain_resolves_from_every_link) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(t5_redirects_chain_in_any_order),
-        cmocka_unit_test(t5_a_loop_is_one_error_that_lists_it),
-        cmocka_unit_test(t5_an_undeclared_target_is_kept_with_one_warning),
+        cmocka_unit_test(redirects_chain_in_any_order),
+        cmocka_unit_test(a_loop_is_one_error_that_lists_it),
+        cmocka_unit_test(an_undeclared_target_is_kept_with_one_warning),
         cmocka_unit_test(contradictions_are_reported),
-        cmocka_unit_test(p6_rolling_back_a_loop_restores_earlier_redirects),
+        cmocka_unit_test(rolling_back_a_loop_restores_earlier_redirects),
         cmocka_unit_test(a_very_long_chain_resolves_from_every_link),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

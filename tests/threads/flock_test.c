@@ -219,7 +219,7 @@ static void need_no_lock(void *user) {
 
 static const TrpJobs backwards = {3, run_backwards, last_thread, need_no_lock, need_no_lock, NULL};
 
-TEST(l7_the_hash_is_the_same_on_any_number_of_threads) {
+TEST(the_hash_is_the_same_on_any_number_of_threads) {
     uint64_t expected = hash_on((TrpJobs){0}, 1);
     assert_int_not_equal(hash_on((TrpJobs){0}, 2), expected);
     assert_int_equal(hash_on(backwards, 1), expected);
@@ -249,7 +249,7 @@ TEST(a_lack_of_memory_is_reported_and_leaks_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(l7_the_hash_is_the_same_on_any_number_of_threads),
+        cmocka_unit_test(the_hash_is_the_same_on_any_number_of_threads),
         cmocka_unit_test(a_lack_of_memory_is_reported_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,7 +75,7 @@ static void close_lamp(Lamp *lamp) {
     assert_int_equal(lamp->probe.bytes, 0);
 }
 
-TEST(l7_a_save_goes_on_alike_without_threads) {
+TEST(a_save_goes_on_alike_without_threads) {
     Lamp lamp;
     open_lamp(&lamp, "Plain");
     assert_false(lamp.moth->moved_at_once);
@@ -115,7 +115,7 @@ TEST(a_parallel_tick_cannot_run_a_graph) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(l7_a_save_goes_on_alike_without_threads),
+        cmocka_unit_test(a_save_goes_on_alike_without_threads),
         cmocka_unit_test(a_tick_event_makes_a_prefab_tick_in_the_ordinary_way),
         cmocka_unit_test(a_parallel_tick_cannot_run_a_graph),
     };

@@ -42,7 +42,7 @@ static TrpActor *first_child(const void *actor) {
     return NULL;
 }
 
-STAGE_TEST(f3_references_into_the_copy_are_rebound_and_others_kept) {
+STAGE_TEST(references_into_the_copy_are_rebound_and_others_kept) {
     Crate *turret = stage_spawn(stage, Crate, NULL, "turret");
     Crate *watcher = stage_spawn(stage, Crate, NULL, "watcher");
     TrpActor *barrel = trp_up(TrpActor, stage_spawn(stage, Unit, turret, "barrel"));
@@ -64,7 +64,7 @@ STAGE_TEST(f3_references_into_the_copy_are_rebound_and_others_kept) {
     trp_world_destroy(other);
 }
 
-STAGE_TEST(f4_a_set_is_rebound_together) {
+STAGE_TEST(a_set_is_rebound_together) {
     Crate *lever = stage_spawn(stage, Crate, NULL, "lever");
     Unit *gate = stage_spawn(stage, Unit, NULL, "gate");
     Unit *bolt = stage_spawn(stage, Unit, gate, "bolt");
@@ -82,7 +82,7 @@ STAGE_TEST(f4_a_set_is_rebound_together) {
     assert_aims(trp_clone(lever, NULL), gate);
 }
 
-STAGE_TEST(p2_l9_all_is_copied_but_what_is_transient_or_unreflected) {
+STAGE_TEST(all_is_copied_but_what_is_transient_or_unreflected) {
     TrpTag tag = trp_tag_declare(trp_registry_tags(stage->registry), "A.B", NULL, (TrpLocation){0});
     Crate *crate = stage_spawn(stage, Crate, NULL, "crate");
     Veteran *guard = stage_spawn(stage, Veteran, crate, "guard");
@@ -106,7 +106,7 @@ STAGE_TEST(p2_l9_all_is_copied_but_what_is_transient_or_unreflected) {
     }
 }
 
-STAGE_TEST(f18_p1_no_instance_can_change_the_prefab) {
+STAGE_TEST(no_instance_can_change_the_prefab) {
     Crate *model = stage_spawn(stage, Crate, NULL, "chest");
     stage_spawn(stage, Unit, model, "guard");
     trp_array_resize(model, &model->links, 2);
@@ -155,7 +155,7 @@ STAGE_TEST(a_prefab_of_an_edited_instance_keeps_the_edits) {
     stage_check_addresses(stage);
 }
 
-STAGE_TEST(f14_a_dead_reference_never_finds_a_new_object) {
+STAGE_TEST(a_dead_reference_never_finds_a_new_object) {
     Crate *crate = stage_spawn(stage, Crate, NULL, "crate");
     CrateRef ref = trp_ref(Crate, crate);
     crate->weight = 5;
@@ -171,12 +171,12 @@ STAGE_TEST(f14_a_dead_reference_never_finds_a_new_object) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(f3_references_into_the_copy_are_rebound_and_others_kept),
-        cmocka_unit_test(f4_a_set_is_rebound_together),
-        cmocka_unit_test(p2_l9_all_is_copied_but_what_is_transient_or_unreflected),
-        cmocka_unit_test(f18_p1_no_instance_can_change_the_prefab),
+        cmocka_unit_test(references_into_the_copy_are_rebound_and_others_kept),
+        cmocka_unit_test(a_set_is_rebound_together),
+        cmocka_unit_test(all_is_copied_but_what_is_transient_or_unreflected),
+        cmocka_unit_test(no_instance_can_change_the_prefab),
         cmocka_unit_test(a_prefab_of_an_edited_instance_keeps_the_edits),
-        cmocka_unit_test(f14_a_dead_reference_never_finds_a_new_object),
+        cmocka_unit_test(a_dead_reference_never_finds_a_new_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -128,7 +128,7 @@ static void destroy_some(TrpWorld *world, uint64_t seed, const TrpActorRef *refs
     trp_world_flush(world);
 }
 
-STAGE_TEST(p2_every_way_of_copying_gives_the_same_world) {
+STAGE_TEST(every_way_of_copying_gives_the_same_world) {
     register_classes(stage->registry);
     uint64_t orders[SIDES + 1] = {0}, seed = 1;
     TrpWorld *worlds[SIDES + 1];
@@ -163,7 +163,7 @@ static void destroy_parent(Stage *stage, TrpObject *object, const char *hook) {
     }
 }
 
-STAGE_TEST(l5_a_bulk_spawn_stops_when_a_hook_destroys_the_parent) {
+STAGE_TEST(a_bulk_spawn_stops_when_a_hook_destroys_the_parent) {
     TrpActor *parent = trp_spawn(stage->world, trp_class(TrpActor, stage->world), NULL);
     TrpActorRef refs[3 * TRP_SPAWN_SET];
     memset(refs, 0xFF, sizeof refs);
@@ -194,7 +194,7 @@ static void rival_begun(Rival *self) {
 
 TRP_DEFINE(Rival, .begin_play = rival_begun);
 
-STAGE_TEST(f16_one_of_a_bulk_spawn_that_is_destroyed_early_never_begins) {
+STAGE_TEST(one_of_a_bulk_spawn_that_is_destroyed_early_never_begins) {
     static int begun;
     stage->user = &begun;
     trp_register(Rival, stage->registry);
@@ -204,7 +204,7 @@ STAGE_TEST(f16_one_of_a_bulk_spawn_that_is_destroyed_early_never_begins) {
     assert_int_equal(begun, 1 + 5);
 }
 
-STAGE_TEST(c11_a_handle_of_any_bits_reads_null_or_its_own_object) {
+STAGE_TEST(a_handle_of_any_bits_reads_null_or_its_own_object) {
     assert_true(trp_spawn_many(stage->world, trp_class(Crate, stage->world), NULL, 30, NULL));
     TrpHandle last =
         trp_ref(Crate, trp_spawn(stage->world, trp_class(Crate, stage->world), NULL)).handle;
@@ -220,10 +220,10 @@ STAGE_TEST(c11_a_handle_of_any_bits_reads_null_or_its_own_object) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(p2_every_way_of_copying_gives_the_same_world),
-        cmocka_unit_test(l5_a_bulk_spawn_stops_when_a_hook_destroys_the_parent),
-        cmocka_unit_test(f16_one_of_a_bulk_spawn_that_is_destroyed_early_never_begins),
-        cmocka_unit_test(c11_a_handle_of_any_bits_reads_null_or_its_own_object),
+        cmocka_unit_test(every_way_of_copying_gives_the_same_world),
+        cmocka_unit_test(a_bulk_spawn_stops_when_a_hook_destroys_the_parent),
+        cmocka_unit_test(one_of_a_bulk_spawn_that_is_destroyed_early_never_begins),
+        cmocka_unit_test(a_handle_of_any_bits_reads_null_or_its_own_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

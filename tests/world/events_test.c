@@ -8,7 +8,7 @@ static Unit *quiet_unit(Stage *stage, const char *name) {
     return unit;
 }
 
-STAGE_TEST(l8_timers_fire_earliest_first_then_as_they_were_set) {
+STAGE_TEST(timers_fire_earliest_first_then_as_they_were_set) {
     Unit *a = quiet_unit(stage, "a"), *b = quiet_unit(stage, "b");
     trp_timer_once(a, "ping", 9);
     trp_timer_once(b, "ping", 1);
@@ -117,7 +117,7 @@ static void meddle(Stage *stage, TrpObject *object, const char *hook) {
     }
 }
 
-STAGE_TEST(l8_listeners_hear_once_in_order_whatever_they_change) {
+STAGE_TEST(listeners_hear_once_in_order_whatever_they_change) {
     Crate *bell = stage->user = stage_spawn(stage, Crate, NULL, "bell");
     for (char name[] = "a"; *name <= 'd'; ++*name) {
         Unit *unit = quiet_unit(stage, name);
@@ -178,7 +178,7 @@ static void hear_in_turn(Stage *stage, TrpObject *object, const char *hook) {
     }
 }
 
-STAGE_TEST(l8_a_long_event_keeps_each_listener_once_and_in_order) {
+STAGE_TEST(a_long_event_keeps_each_listener_once_and_in_order) {
     static Crowd crowd;
     crowd.bell = stage_spawn(stage, Crate, NULL, "bell");
     for (int i = 0; i < CROWD; i++) {
@@ -216,7 +216,7 @@ STAGE_TEST(l8_a_long_event_keeps_each_listener_once_and_in_order) {
 }
 
 /* The second value gets the first buffer again, with the same count and the same last binding. */
-STAGE_TEST(l8_a_long_event_that_is_assigned_is_searched_afresh) {
+STAGE_TEST(a_long_event_that_is_assigned_is_searched_afresh) {
     enum { FULL = 512 };
     static TrpBinding bindings[FULL];
     Crate *bell = stage_spawn(stage, Crate, NULL, "bell");
@@ -238,15 +238,15 @@ STAGE_TEST(l8_a_long_event_that_is_assigned_is_searched_afresh) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(l8_timers_fire_earliest_first_then_as_they_were_set),
+        cmocka_unit_test(timers_fire_earliest_first_then_as_they_were_set),
         cmocka_unit_test(a_second_is_sixty_frames),
         cmocka_unit_test(a_timer_set_by_a_timer_waits_and_holds_up_no_other),
         cmocka_unit_test(many_timers_keep_their_order),
         cmocka_unit_test(a_function_that_does_not_fit_is_refused),
-        cmocka_unit_test(l8_listeners_hear_once_in_order_whatever_they_change),
+        cmocka_unit_test(listeners_hear_once_in_order_whatever_they_change),
         cmocka_unit_test(listeners_that_come_and_go_inside_broadcasts_do_not_pile_up),
-        cmocka_unit_test(l8_a_long_event_keeps_each_listener_once_and_in_order),
-        cmocka_unit_test(l8_a_long_event_that_is_assigned_is_searched_afresh),
+        cmocka_unit_test(a_long_event_keeps_each_listener_once_and_in_order),
+        cmocka_unit_test(a_long_event_that_is_assigned_is_searched_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,7 @@ static void spawn_row(Stage *stage, TrpActor *parent, char last) {
     }
 }
 
-STAGE_TEST(f22_an_actor_cannot_go_under_its_grandchild) {
+STAGE_TEST(an_actor_cannot_go_under_its_grandchild) {
     Crate *top = stage_spawn(stage, Crate, NULL, "top");
     Crate *low = stage_spawn(stage, Crate, stage_spawn(stage, Crate, top, "middle"), "low");
     uint64_t hash = trp_world_hash(stage->world);
@@ -122,7 +122,7 @@ STAGE_TEST(null_and_destroyed_objects_read_as_zero) {
     assert_false(trp_tag(gone[0], "A").id || trp_class_named(Crate, gone[0], "Crate").cls);
 }
 
-STAGE_TEST(l5_a_loop_over_children_visits_each_once_whatever_its_body_does) {
+STAGE_TEST(a_loop_over_children_visits_each_once_whatever_its_body_does) {
     enum { CHILDREN = 7 };
     for (uint64_t seed = 0, round = 0; round < 400; round++) {
         Crate *parent = stage_spawn(stage, Crate, NULL, ""), *all[CHILDREN];
@@ -152,7 +152,7 @@ STAGE_TEST(l5_a_loop_over_children_visits_each_once_whatever_its_body_does) {
     }
 }
 
-STAGE_TEST(l5_loops_over_components_and_classes_pass_over_newcomers) {
+STAGE_TEST(loops_over_components_and_classes_pass_over_newcomers) {
     Crate *crate = stage_spawn(stage, Crate, NULL, "crate");
     Part *parts[] = {stage_spawn(stage, Part, crate, "a"), stage_spawn(stage, Part, crate, "b"),
                      stage_spawn(stage, Part, crate, "c")};
@@ -233,15 +233,15 @@ STAGE_TEST(a_loop_over_a_tree_goes_on_after_a_destroy_and_reports_a_move) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(f22_an_actor_cannot_go_under_its_grandchild),
+        cmocka_unit_test(an_actor_cannot_go_under_its_grandchild),
         cmocka_unit_test(attaching_makes_the_last_child_even_of_the_same_parent),
         cmocka_unit_test(world_transforms_follow_every_change),
         cmocka_unit_test(scale_over_rotation_shears),
         cmocka_unit_test(addresses_survive_moves_and_are_never_reused),
         cmocka_unit_test(a_scenes_actor_has_an_address_in_another_scene),
         cmocka_unit_test(null_and_destroyed_objects_read_as_zero),
-        cmocka_unit_test(l5_a_loop_over_children_visits_each_once_whatever_its_body_does),
-        cmocka_unit_test(l5_loops_over_components_and_classes_pass_over_newcomers),
+        cmocka_unit_test(a_loop_over_children_visits_each_once_whatever_its_body_does),
+        cmocka_unit_test(loops_over_components_and_classes_pass_over_newcomers),
         cmocka_unit_test(the_first_of_a_class_is_a_live_one),
         cmocka_unit_test(a_flush_inside_a_loop_is_safe),
         cmocka_unit_test(a_loop_over_a_tree_goes_on_after_a_destroy_and_reports_a_move),

@@ -1,7 +1,7 @@
 /* Starting and ending objects, and doing so from inside their hooks. */
 #include "stage.h"
 
-STAGE_TEST(l2_each_phase_covers_the_whole_set) {
+STAGE_TEST(each_phase_covers_the_whole_set) {
     Unit *top = trp_spawn_deferred(stage->world, trp_class(Unit, stage->world), NULL);
     trp_set_name(top, "top");
     stage_spawn(stage, Unit, top, "child");
@@ -27,7 +27,7 @@ STAGE_TEST(l2_each_phase_covers_the_whole_set) {
     assert_trace(stage, "Unit.register Unit.register Unit.begin Unit.begin");
 }
 
-STAGE_TEST(l4_base_classes_start_first_and_end_last) {
+STAGE_TEST(base_classes_start_first_and_end_last) {
     Veteran *veteran = stage_spawn(stage, Veteran, NULL, "v");
     assert_trace(stage, "Part.register v.register v.REGISTER Part.begin v.begin v.BEGIN");
     stage_spawn(stage, Part, veteran, "added");
@@ -54,7 +54,7 @@ static void plan_to_destroy(Stage *stage, const char *step) {
     stage->user = (void *)step;
 }
 
-STAGE_TEST(l5_a_subclass_that_never_began_does_not_end) {
+STAGE_TEST(a_subclass_that_never_began_does_not_end) {
     plan_to_destroy(stage, "victim.begin");
     assert_null(trp_cast(Unit, stage_spawn(stage, Veteran, NULL, "victim")));
     assert_trace(stage, "Part.register victim.register victim.REGISTER Part.begin victim.begin "
@@ -64,7 +64,7 @@ STAGE_TEST(l5_a_subclass_that_never_began_does_not_end) {
     assert_trace(stage, "Part.register victim.register victim.unregister Part.unregister");
 }
 
-STAGE_TEST(l5_an_end_play_that_destroys_the_parent_keeps_the_order) {
+STAGE_TEST(an_end_play_that_destroys_the_parent_keeps_the_order) {
     Veteran *child = stage_spawn(stage, Veteran, stage_spawn(stage, Unit, NULL, "victim"), "v");
     plan_to_destroy(stage, "v.END");
     trp_destroy(child);
@@ -73,7 +73,7 @@ STAGE_TEST(l5_an_end_play_that_destroys_the_parent_keeps_the_order) {
     assert_int_equal(trp_world_object_count(stage->world), 1);
 }
 
-STAGE_TEST(f16_one_destroyed_before_it_began_does_not_end) {
+STAGE_TEST(one_destroyed_before_it_began_does_not_end) {
     Crate *pair = trp_spawn_deferred(stage->world, trp_class(Crate, stage->world), NULL);
     stage_spawn(stage, Unit, pair, "first");
     stage_spawn(stage, Unit, pair, "victim");
@@ -95,7 +95,7 @@ static void chain_reaction(Stage *stage, TrpObject *object, const char *hook) {
     }
 }
 
-STAGE_TEST(f15_destroying_from_inside_a_tick) {
+STAGE_TEST(destroying_from_inside_a_tick) {
     for (char name[] = "a"; *name <= 'e'; ++*name) {
         stage_spawn(stage, Unit, NULL, name);
     }
@@ -116,7 +116,7 @@ static void check_ally(Stage *stage, TrpObject *object, const char *hook) {
     ++*(int *)stage->user;
 }
 
-STAGE_TEST(f17_c11_every_hook_sees_a_whole_set) {
+STAGE_TEST(every_hook_sees_a_whole_set) {
     Unit *first = stage_spawn(stage, Unit, NULL, "first");
     Unit *second = stage_spawn(stage, Unit, first, "second");
     first->ally = trp_ref(Unit, second), first->health = 10;
@@ -135,7 +135,7 @@ static void note_health(Stage *stage, TrpObject *object, const char *hook) {
     trp_buffer_format(&stage->trace, "%d ", trp_cast(Unit, object)->health);
 }
 
-STAGE_TEST(p8_the_first_hook_sees_given_values) {
+STAGE_TEST(the_first_hook_sees_given_values) {
     UnitClass cls = trp_class(Unit, stage->world);
     stage->react = note_health;
     Unit *unit = trp_spawn_with(stage->world, cls, NULL, TRP_VALUE("health", int, 5),
@@ -154,7 +154,7 @@ STAGE_TEST(p8_the_first_hook_sees_given_values) {
     assert_trace(stage, "Unit.register 6 Unit.begin 6");
 }
 
-STAGE_TEST(p8_one_that_leaves_a_deferred_parent_starts) {
+STAGE_TEST(one_that_leaves_a_deferred_parent_starts) {
     Crate *deferred = trp_spawn_deferred(stage->world, trp_class(Crate, stage->world), NULL);
     Unit *unit = stage_spawn(stage, Unit, deferred, "u");
     assert_trace(stage, "");
@@ -174,7 +174,7 @@ static void rescue_child(Stage *stage, TrpObject *object, const char *hook) {
     }
 }
 
-STAGE_TEST(l5_end_play_can_save_a_child_and_gives_a_reason) {
+STAGE_TEST(end_play_can_save_a_child_and_gives_a_reason) {
     Unit *ship = stage_spawn(stage, Unit, NULL, "ship");
     stage_spawn(stage, Unit, ship, "pilot");
     stage_forget(stage);
@@ -200,7 +200,7 @@ struct Heart {
 };
 TRP_DEFINE(Heart, .one_per_actor = true, .sealed = true, TRP_OWNER(Unit));
 
-STAGE_TEST(l3_a_component_class_chooses_its_actor) {
+STAGE_TEST(a_component_class_chooses_its_actor) {
     trp_register(Heart, stage->registry);
     HeartClass cls = trp_class(Heart, stage->world);
     Unit *unit = stage_spawn(stage, Unit, NULL, "unit");
@@ -217,7 +217,7 @@ STAGE_TEST(l3_a_component_class_chooses_its_actor) {
     assert_non_null(trp_spawn(unit, cls, unit));
 }
 
-STAGE_TEST(p3_scenes_own_their_objects) {
+STAGE_TEST(scenes_own_their_objects) {
     TrpWorld *world = stage->world;
     CrateClass cls = trp_class(Crate, world);
     TrpScene *second = trp_scene_create(world, "second");
@@ -242,18 +242,18 @@ STAGE_TEST(p3_scenes_own_their_objects) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(l2_each_phase_covers_the_whole_set),
-        cmocka_unit_test(l4_base_classes_start_first_and_end_last),
-        cmocka_unit_test(l5_a_subclass_that_never_began_does_not_end),
-        cmocka_unit_test(l5_an_end_play_that_destroys_the_parent_keeps_the_order),
-        cmocka_unit_test(f16_one_destroyed_before_it_began_does_not_end),
-        cmocka_unit_test(f15_destroying_from_inside_a_tick),
-        cmocka_unit_test(f17_c11_every_hook_sees_a_whole_set),
-        cmocka_unit_test(p8_the_first_hook_sees_given_values),
-        cmocka_unit_test(p8_one_that_leaves_a_deferred_parent_starts),
-        cmocka_unit_test(l5_end_play_can_save_a_child_and_gives_a_reason),
-        cmocka_unit_test(l3_a_component_class_chooses_its_actor),
-        cmocka_unit_test(p3_scenes_own_their_objects),
+        cmocka_unit_test(each_phase_covers_the_whole_set),
+        cmocka_unit_test(base_classes_start_first_and_end_last),
+        cmocka_unit_test(a_subclass_that_never_began_does_not_end),
+        cmocka_unit_test(an_end_play_that_destroys_the_parent_keeps_the_order),
+        cmocka_unit_test(one_destroyed_before_it_began_does_not_end),
+        cmocka_unit_test(destroying_from_inside_a_tick),
+        cmocka_unit_test(every_hook_sees_a_whole_set),
+        cmocka_unit_test(the_first_hook_sees_given_values),
+        cmocka_unit_test(one_that_leaves_a_deferred_parent_starts),
+        cmocka_unit_test(end_play_can_save_a_child_and_gives_a_reason),
+        cmocka_unit_test(a_component_class_chooses_its_actor),
+        cmocka_unit_test(scenes_own_their_objects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,7 @@ static void play(Stage *stage) {
     trp_world_tick(world, 1);
 }
 
-STAGE_TEST(l7_snapshots_restore_in_any_order_and_replay_alike) {
+STAGE_TEST(snapshots_restore_in_any_order_and_replay_alike) {
     enum { STEPS = 6 };
     TrpSnapshot *snapshots[STEPS];
     uint64_t hashes[STEPS + 1], seed = 2;
@@ -83,7 +83,7 @@ STAGE_TEST(a_rolling_snapshot_keeps_only_the_scenes_that_it_needs) {
     trp_snapshot_destroy(snapshot);
 }
 
-STAGE_TEST(l9_restoring_copies_unreflected_fields_and_runs_only_on_restore) {
+STAGE_TEST(restoring_copies_unreflected_fields_and_runs_only_on_restore) {
     Veteran *veteran = stage_spawn(stage, Veteran, NULL, "v");
     Unit *unit = stage_spawn(stage, Unit, NULL, "u");
     UnitRef ref = trp_ref(Unit, unit);
@@ -106,7 +106,7 @@ STAGE_TEST(l9_restoring_copies_unreflected_fields_and_runs_only_on_restore) {
     trp_snapshot_destroy(snapshot);
 }
 
-STAGE_TEST(l7_the_hash_follows_each_reflected_value_and_no_other) {
+STAGE_TEST(the_hash_follows_each_reflected_value_and_no_other) {
     Crate *crate = stage_spawn(stage, Crate, NULL, "crate");
     Unit *unit = stage_spawn(stage, Unit, NULL, "unit");
     uint64_t hash = trp_world_hash(stage->world), last;
@@ -164,19 +164,19 @@ static uint64_t hash_after(const char *first_tag, float nan) {
     return hash;
 }
 
-TEST(l7_the_hash_is_blind_to_tag_numbers_and_kinds_of_nan) {
+TEST(the_hash_is_blind_to_tag_numbers_and_kinds_of_nan) {
     assert_int_equal(hash_after("Ice", NAN), hash_after("Fire.Hot", -NAN));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(l7_snapshots_restore_in_any_order_and_replay_alike),
+        cmocka_unit_test(snapshots_restore_in_any_order_and_replay_alike),
         cmocka_unit_test(large_spawns_that_are_rolled_back_reuse_their_memory),
         cmocka_unit_test(a_rolling_snapshot_keeps_only_the_scenes_that_it_needs),
-        cmocka_unit_test(l9_restoring_copies_unreflected_fields_and_runs_only_on_restore),
-        cmocka_unit_test(l7_the_hash_follows_each_reflected_value_and_no_other),
+        cmocka_unit_test(restoring_copies_unreflected_fields_and_runs_only_on_restore),
+        cmocka_unit_test(the_hash_follows_each_reflected_value_and_no_other),
         cmocka_unit_test(the_hash_follows_what_decides_later_frames),
-        cmocka_unit_test(l7_the_hash_is_blind_to_tag_numbers_and_kinds_of_nan),
+        cmocka_unit_test(the_hash_is_blind_to_tag_numbers_and_kinds_of_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,7 @@ TRP_TYPE(Egg);
 TICKER(Hen, Clock, TRP_TICK_AFTER(Egg));
 TICKER(Egg, Clock, TRP_TICK_AFTER(Hen));
 
-STAGE_TEST(l6_group_then_prerequisite_then_name_then_slot) {
+STAGE_TEST(group_then_prerequisite_then_name_then_slot) {
     TrpRegistry *registry = stage->registry;
     assert_true(trp_register(Alpha, registry) && trp_register(Bravo, registry) &&
                 trp_register(Zulu, registry));
@@ -49,12 +49,12 @@ STAGE_TEST(l6_group_then_prerequisite_then_name_then_slot) {
     assert_trace(stage, "zulu.tick third.tick second.tick mike.tick bravo.tick alpha.tick");
 }
 
-STAGE_TEST(l6_an_impossible_order_is_refused) {
+STAGE_TEST(an_impossible_order_is_refused) {
     assert_refused(stage, trp_register(Hen, stage->registry), TRP_CYCLE);
     assert_refused(stage, trp_register(Impatient, stage->registry), TRP_BAD_DECLARATION);
 }
 
-STAGE_TEST(l4_l5_disabling_stops_a_whole_subtree) {
+STAGE_TEST(disabling_stops_a_whole_subtree) {
     Crate *crate = stage_spawn(stage, Crate, NULL, "crate");
     Veteran *inside = stage_spawn(stage, Veteran, crate, "a");
     stage_spawn(stage, Veteran, NULL, "b");
@@ -71,7 +71,7 @@ STAGE_TEST(l4_l5_disabling_stops_a_whole_subtree) {
     assert_trace(stage, "Part.tick a.tick a.TICK");
 }
 
-STAGE_TEST(l6_an_interval_loses_no_time) {
+STAGE_TEST(an_interval_loses_no_time) {
     trp_register(Slow, stage->registry);
     Slow *slow = stage_spawn(stage, Slow, NULL, "slow");
     for (int frame = 1; frame <= 600; frame++) {
@@ -112,7 +112,7 @@ static void spark_run(Spark *first, size_t count, size_t stride, float dt) {
 
 TRP_DEFINE(Spark, .tick_run = spark_run);
 
-STAGE_TEST(l6_runs_hold_active_objects_and_changes_wait_for_them) {
+STAGE_TEST(runs_hold_active_objects_and_changes_wait_for_them) {
     Spark *sparks[300];
     int runs = 0;
     stage->user = &runs;
@@ -137,11 +137,11 @@ STAGE_TEST(l6_runs_hold_active_objects_and_changes_wait_for_them) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(l6_group_then_prerequisite_then_name_then_slot),
-        cmocka_unit_test(l6_an_impossible_order_is_refused),
-        cmocka_unit_test(l4_l5_disabling_stops_a_whole_subtree),
-        cmocka_unit_test(l6_an_interval_loses_no_time),
-        cmocka_unit_test(l6_runs_hold_active_objects_and_changes_wait_for_them),
+        cmocka_unit_test(group_then_prerequisite_then_name_then_slot),
+        cmocka_unit_test(an_impossible_order_is_refused),
+        cmocka_unit_test(disabling_stops_a_whole_subtree),
+        cmocka_unit_test(an_interval_loses_no_time),
+        cmocka_unit_test(runs_hold_active_objects_and_changes_wait_for_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
