@@ -1,5 +1,6 @@
 // A prefab's graphs, in the Class panel.
-import { Plus, Trash2, Workflow } from 'lucide-react';
+import { Pencil, Plus, Trash2, Workflow } from 'lucide-react';
+import { askNewName } from '../members/names';
 import { edit } from '../server/queries';
 import { changeTab, type Tab } from '../state/workspace';
 import { IconButton, Section } from '../ui/controls';
@@ -13,6 +14,10 @@ export function GraphList({ tab, graphs }: { tab: Tab; graphs: string[] }) {
     show(name);
   }
   const add = () => void askName({ title: 'New graph', action: 'Add', submit: create });
+  const rename = (name: string) =>
+    askNewName(file, { kind: 'graph', name }, (graph) => {
+      if (tab.graph === name) changeTab(file, { graph });
+    });
   return (
     <Section title="Graphs" tools={<IconButton icon={Plus} label="Add graph" onClick={add} />}>
       {graphs.map((name) => (
@@ -26,6 +31,9 @@ export function GraphList({ tab, graphs }: { tab: Tab; graphs: string[] }) {
             <Workflow />
             <span className="grow">{name || 'Event graph'}</span>
           </button>
+          {name && (
+            <IconButton icon={Pencil} label={`Rename ${name}`} onClick={() => rename(name)} />
+          )}
           {name && (
             <IconButton
               icon={Trash2}

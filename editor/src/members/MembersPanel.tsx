@@ -1,13 +1,13 @@
-// What a prefab or an interface declares: its parent, graphs, variables, functions and interfaces.
-import { Pencil, Plug, Plus, SquareFunction, Trash2 } from 'lucide-react';
+// What a prefab or an interface declares: its parent, graphs, members and interfaces.
+import { Megaphone, Pencil, Plug, Plus, SquareFunction, Trash2, Zap } from 'lucide-react';
 import type { HTMLAttributes, MouseEvent } from 'react';
 import { chooseClass } from '../common/choosers';
 import { draggable } from '../common/dragging';
-import { typeColor } from '../common/looks';
+import { titleCase, typeColor } from '../common/looks';
 import { GraphList } from '../graph/GraphList';
 import { call } from '../server/connection';
 import { edit, useQuery } from '../server/queries';
-import type { File, Members, Signature, Variable } from '../server/types';
+import type { CallableKind, File, Members, Signature, Variable } from '../server/types';
 import { goTo, type Tab } from '../state/workspace';
 import { Hint, IconButton, Panel, Section } from '../ui/controls';
 import { ChoiceField } from '../ui/fields';
@@ -15,12 +15,15 @@ import { below, type Point } from '../ui/Modal';
 import { showOverlay } from '../ui/overlays';
 import { FIRST_MEMBERS, Paged } from '../ui/Paged';
 import { FunctionDialog, VariableDialog } from './dialogs';
+import { askNewName, FormerNameList } from './names';
+
+const CALLABLE_ICONS = { function: SquareFunction, event: Zap, dispatcher: Megaphone };
 
 interface RowProps extends HTMLAttributes<HTMLDivElement> {
   name: string;
   detail?: string;
   onEdit?: () => void;
-  onRemove: () => unknown;
+  onRemove?: () => unknown;
 }
 
 function MemberRow({ name, detail, onEdit, onRemove, children, ...rest }: RowProps) {
@@ -30,7 +33,7 @@ function MemberRow({ name, detail, onEdit, onRemove, children, ...rest }: RowPro
       <span className="grow">{name}</span>
       <span className="detail">{detail}</span>
       {onEdit && <IconButton icon={Pencil} label={`Edit ${name}`} onClick={onEdit} />}
-      <IconButton icon={Trash2} label={`Remove ${name}`} onClick={onRemove} />
+      {onRemove && <IconButton icon={Trash2} label={`Remove ${name}`} onClick={onRemove} />}
     </div>
   );
 }
@@ -68,13 +71,40 @@ function Variables({ file, members }: Props) {
   );
 }
 
-function Functions({ file, members }: Props) {
+/** Those of the graph that the tab shows. */
+function Locals({ tab, members }: { tab: Tab; members: Members }) {
+  const locals = members.locals.filter(({ graph }) => graph === tab.graph);
+  if (!locals.length) return null;
+  return (
+    <Section title="Local variables">
+      <Paged items={locals} first={FIRST_MEMBERS}>
+        {({ name, type, graph }) => (
+          <MemberRow
+            key={name}
+            name={name}
+            detail={type}
+            title="Drag into the graph to get or set it"
+            {...draggable({ variable: name })}
+            onEdit={() => askNewName(tab.file, { kind: 'local', name, graph })}
+          >
+            <span className="swatch" style={{ color: typeColor(type) }} />
+          </MemberRow>
+        )}
+      </Paged>
+    </Section>
+  );
+}
+
+function Functions({ file, members, kind }: Props & { kind: CallableKind }) {
+  const Icon = CALLABLE_ICONS[kind];
+  const signatures = members[`${kind}s`];
   const open = (existing?: Signature) =>
     void showOverlay((close) => (
       <FunctionDialog
         file={file}
         existing={existing}
-        functions={members.functions}
+        kind={kind}
+        functions={signatures}
         onClose={close}
       />
     ));
@@ -92,8 +122,8 @@ function Functions({ file, members }: Props) {
   const describe = ({ parameters, result }: Signature) =>
     `(${parameters.map(({ name }) => name).join(', ')})${result ? ` → ${result}` : ''}`;
   return (
-    <Section title="Functions" tools={adder('Add function', () => open())}>
-      <Paged items={members.functions} first={FIRST_MEMBERS}>
+    <Section title={titleCase(`${kind}s`)} tools={adder(`Add ${kind}`, () => open())}>
+      <Paged items={signatures} first={FIRST_MEMBERS}>
         {(signature) => (
           <MemberRow
             key={signature.name}
@@ -101,9 +131,9 @@ function Functions({ file, members }: Props) {
             detail={describe(signature)}
             onEdit={() => open(signature)}
             onDoubleClick={() => void showBody(signature)}
-            onRemove={() => edit('function.remove', { file, name: signature.name })}
+            onRemove={() => edit(`${kind}.remove`, { file, name: signature.name })}
           >
-            <SquareFunction />
+            <Icon />
           </MemberRow>
         )}
       </Paged>
@@ -151,8 +181,12 @@ export function MembersPanel({ tab }: { tab: Tab }) {
           </div>
           {isPrefab && <GraphList tab={tab} graphs={members.graphs} />}
           {isPrefab && <Variables file={file} members={members} />}
-          <Functions file={file} members={members} />
+          <Locals tab={tab} members={members} />
+          <Functions file={file} members={members} kind="function" />
+          {isPrefab && <Functions file={file} members={members} kind="event" />}
+          {isPrefab && <Functions file={file} members={members} kind="dispatcher" />}
           {isPrefab && <Interfaces file={file} members={members} />}
+          <FormerNameList file={file} list={members.former_names} />
         </div>
       )}
     </Panel>

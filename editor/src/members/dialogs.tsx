@@ -1,10 +1,10 @@
-// The dialogs that add or change a variable or a function.
+// The dialogs that add or change a variable, a function, an event or a dispatcher.
 import { Brackets, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { chooseType, NONE } from '../common/choosers';
-import { typeColor } from '../common/looks';
+import { titleCase, typeColor } from '../common/looks';
 import { edit, newGesture } from '../server/queries';
-import type { File, Parameter, Signature, Variable } from '../server/types';
+import type { CallableKind, File, NewParameter, Signature, Variable } from '../server/types';
 import { IconButton } from '../ui/controls';
 import { FormDialog, FormInput } from '../ui/dialogs';
 import { ChoiceField } from '../ui/fields';
@@ -50,7 +50,7 @@ export function VariableDialog({ file, existing, onClose }: Props<Variable>) {
   const [known, setKnown] = useState(existing && { ...blank, ...existing });
   const [draft, setDraft] = useState({ ...blank, ...existing });
   const [gesture] = useState(newGesture);
-  const isNumber = /^(int|float)$/.test(draft.type);
+  const isNumber = /^(u?int\d*|float|double)$/.test(draft.type);
 
   async function submit() {
     const name = draft.name.trim();
@@ -94,25 +94,34 @@ export function VariableDialog({ file, existing, onClose }: Props<Variable>) {
 }
 
 interface FunctionProps extends Props<Signature> {
+  kind: CallableKind;
   functions: Signature[];
 }
 
-export function FunctionDialog({ file, existing, functions, onClose }: FunctionProps) {
+export function FunctionDialog({ file, kind, existing, functions, onClose }: FunctionProps) {
   const [name, setName] = useState(existing?.name ?? '');
-  const [parameters, setParameters] = useState(existing?.parameters ?? []);
+  const [parameters, setParameters] = useState<NewParameter[]>(
+    existing?.parameters.map((parameter) => ({ ...parameter, from: parameter.name })) ?? [],
+  );
   const [result, setResult] = useState(existing?.result ?? '');
 
   async function submit() {
     const wanted = name.trim();
     if (!existing && functions.some((other) => other.name === wanted)) {
-      throw new Error(`There is a function '${wanted}' already.`);
+      throw new Error(`There is a ${kind} '${wanted}' already.`);
     }
-    await edit('function.set', { file, name: wanted, parameters, result: result || null });
+    await edit(`${kind}.set`, {
+      file,
+      name: existing?.name ?? wanted,
+      ...(existing && { new_name: wanted }),
+      parameters: parameters.map((parameter) => ({ ...parameter, name: parameter.name.trim() })),
+      result: result || null,
+    });
   }
 
-  function parameterRow(parameter: Parameter, index: number) {
+  function parameterRow(parameter: NewParameter, index: number) {
     const label = `Parameter ${index + 1}`;
-    const change = (to: Partial<Parameter>) =>
+    const change = (to: Partial<NewParameter>) =>
       setParameters(parameters.with(index, { ...parameter, ...to }));
     return (
       <div className="inline parameter" key={index}>
@@ -131,11 +140,13 @@ export function FunctionDialog({ file, existing, functions, onClose }: FunctionP
     );
   }
 
-  const added = { name: `value${parameters.length + 1}`, type: 'float' };
-  const [title, action] = existing ? [`Function ${name}`, 'Apply'] : ['New function', 'Add'];
+  const added = { name: `value${parameters.length + 1}`, type: 'float', from: null };
+  const [title, action] = existing
+    ? [`${titleCase(kind)} ${existing.name}`, 'Apply']
+    : [`New ${kind}`, 'Add'];
   return (
     <FormDialog title={title} action={action} onSubmit={submit} onClose={onClose}>
-      {!existing && <FormInput label="Name" value={name} onChange={setName} />}
+      <FormInput label="Name" value={name} onChange={setName} />
       {parameters.map(parameterRow)}
       <div className="form-row">
         <span />
@@ -147,10 +158,12 @@ export function FunctionDialog({ file, existing, functions, onClose }: FunctionP
           <Plus /> Add parameter
         </button>
       </div>
-      <div className="form-row">
-        <span>Result</span>
-        <TypeField label="Result" type={result} optional onChange={setResult} />
-      </div>
+      {kind === 'function' && (
+        <div className="form-row">
+          <span>Result</span>
+          <TypeField label="Result" type={result} optional onChange={setResult} />
+        </div>
+      )}
     </FormDialog>
   );
 }

@@ -8,6 +8,11 @@ interface InFile {
 type OnObject = InFile & { address: T.Address };
 type OnObjects = InFile & { addresses: T.Address[] };
 type OnMember = InFile & { name: string };
+type NewSignature = OnMember & {
+  new_name?: string;
+  parameters: T.NewParameter[];
+  result: string | null;
+};
 type OnPin = T.InGraph & T.Socket;
 interface At {
   x: number;
@@ -78,8 +83,14 @@ interface Methods {
   'variable.add': [InFile & T.Parameter, None];
   'variable.change': [OnMember & Partial<T.Variable> & { new_name?: string }, None];
   'variable.remove': [OnMember, None];
-  'function.set': [InFile & T.Signature, None];
+  'function.set': [NewSignature, None];
   'function.remove': [OnMember, None];
+  'event.set': [NewSignature, None];
+  'event.remove': [OnMember, None];
+  'dispatcher.set': [NewSignature, None];
+  'dispatcher.remove': [OnMember, None];
+  'member.rename': [InFile & T.Member & { new_name: string }, None];
+  'member.forget': [InFile & T.Member, None];
 
   'graph.create': [OnMember, None];
   'graph.delete': [OnMember, None];

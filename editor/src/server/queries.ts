@@ -1,6 +1,7 @@
 // What the page shows is a set of questions, which are asked again whenever the answers may differ.
 import { useEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { takeNotes } from '../state/notes';
 import { messageOf } from '../ui/toasts';
 import { query } from './connection';
 import { latestOnly } from './latest';
@@ -48,6 +49,7 @@ export async function edit<M extends Method>(method: M, params: Params<M>) {
   const result = await callOrHold(method, params);
   if (isLive(method, params)) await refresh('all');
   else await showRevision((await getProject()).revision);
+  takeNotes(method, result, known?.undo ?? undefined);
   return result;
 }
 

@@ -175,12 +175,34 @@ export interface Signature {
   result: string | null;
 }
 
+export interface NewParameter extends Parameter {
+  /** The name that it has had so far, or null for a new one. */
+  from: string | null;
+}
+
+export type CallableKind = 'function' | 'event' | 'dispatcher';
+
+export interface Member {
+  kind: CallableKind | 'variable' | 'local' | 'graph';
+  name: string;
+  graph?: string;
+  parameter?: string;
+}
+
+export interface FormerNames extends Member {
+  was: string;
+}
+
 export interface Members {
   name: string;
   kind: 'prefab' | 'interface';
   extends: string;
   variables: Variable[];
   functions: Signature[];
+  events: Signature[];
+  dispatchers: Signature[];
+  locals: (Variable & { graph: string })[];
+  former_names: FormerNames[];
   implements: string[];
   graphs: string[];
 }

@@ -1,4 +1,5 @@
 // The arrangement of the panels.
+import { Notes } from '../common/Notes';
 import { DetailsPanel } from '../details/DetailsPanel';
 import { MembersPanel } from '../members/MembersPanel';
 import { Outliner } from '../outliner/Outliner';
@@ -69,6 +70,7 @@ export function App() {
       {project && <Toolbar project={project} />}
       {project && <Panels project={project} />}
       <Overlays />
+      <Notes />
       <Toasts />
     </div>
   );

@@ -70,11 +70,13 @@ export function FormInput({ label, value, onChange }: InputProps) {
 interface NameRequest {
   title: string;
   action: string;
+  /** What the field starts with. */
+  name?: string;
   submit: (name: string) => unknown;
 }
 
 function NameDialog({ submit, ...form }: NameRequest & { onClose: () => void }) {
-  const [name, setName] = useState('');
+  const [name, setName] = useState(form.name ?? '');
   return (
     <FormDialog {...form} onSubmit={() => Promise.resolve(submit(name.trim()))}>
       <FormInput label="Name" value={name} onChange={setName} />
