@@ -256,3 +256,16 @@ void trp_clear_breakpoints(TrpEditor *editor, const char *cls, const char *graph
         }
     }
 }
+
+bool trp_move_breakpoints(TrpEditor *editor, const char *cls, const char *graph,
+                          const char *new_name) {
+    if (!keep(editor, &new_name)) {
+        return trp_editor_ran_out(editor);
+    }
+    TRP_EACH_ITEM (own, editor->play->trace.breakpoints) {
+        if (trp_text_is(own->cls, cls) && trp_text_is(own->graph, graph)) {
+            own->graph = new_name;
+        }
+    }
+    return true;
+}

@@ -36,5 +36,8 @@ bool trp_set_breakpoint(TrpEditor *editor, TrpGraphPlace place, bool enabled);
  * breakpoints. `ids` has their ids as its members, or is NULL for the whole graph. */
 void trp_clear_breakpoints(TrpEditor *editor, const char *cls, const char *graph,
                            const json_t *ids);
+/* For a graph that is renamed. False with an error. */
+bool trp_move_breakpoints(TrpEditor *editor, const char *cls, const char *graph,
+                          const char *new_name);
 
 #endif

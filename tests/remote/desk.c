@@ -1,5 +1,7 @@
 #include "desk.h"
 
+#include "merge/stamp.h"
+
 #include <stdlib.h>
 
 void desk_write(Desk *desk, const char *const *files) {
@@ -8,6 +10,15 @@ void desk_write(Desk *desk, const char *const *files) {
     for (; *files; files += 2) {
         scratch_write(&desk->scratch, files[0], files[1]);
     }
+}
+
+void desk_write_imported(Desk *desk, const char *file, const char *text) {
+    TrpDocument *document = trp_document_parse(file, text, strlen(text), NULL);
+    TrpBuffer stamped = {0};
+    assert_true(trp_stamp_write(document, &stamped));
+    scratch_write(&desk->scratch, file, stamped.data);
+    trp_buffer_free(&stamped);
+    trp_document_free(document);
 }
 
 void desk_start(Desk *desk, TrpEditorOptions options) {

@@ -16,6 +16,8 @@ typedef struct Desk {
 #define FILES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 void desk_write(Desk *desk, const char *const *files);
+/* As an importer would leave it. */
+void desk_write_imported(Desk *desk, const char *file, const char *text);
 /* The options' path, allocator and log are filled in. */
 void desk_start(Desk *desk, TrpEditorOptions options);
 void desk_open(Desk *desk, const char *const *files);

@@ -1,8 +1,6 @@
 /* The history and saving, while files change, move and vanish on disk; and imported files. */
 #include "desk.h"
 
-#include "merge/stamp.h"
-
 #include <stdio.h>
 #include <unistd.h>
 
@@ -252,21 +250,12 @@ TEST(no_run_of_undos_and_saves_overwrites_a_change_on_disk) {
     }
 }
 
-static void write_imported(Desk *desk, const char *file, const char *text) {
-    TrpDocument *document = trp_document_parse(file, text, strlen(text), NULL);
-    TrpBuffer stamped = {0};
-    assert_true(trp_stamp_write(document, &stamped));
-    scratch_write(&desk->scratch, file, stamped.data);
-    trp_buffer_free(&stamped);
-    trp_document_free(document);
-}
-
 TEST(an_imported_file_is_edited_only_once_it_is_unlinked) {
     Desk desk;
     desk_write(&desk, FILES("a.scene", "<!-- mine --><scene><actor id='h' class='Hut'/></scene>"));
-    write_imported(&desk, "Hut.prefab",
-                   "<prefab name='Hut'><actor id='a' class='Actor'/></prefab>");
-    write_imported(&desk, "game.tags", "<tags><tag name='Theirs'/></tags>");
+    desk_write_imported(&desk, "Hut.prefab",
+                        "<prefab name='Hut'><actor id='a' class='Actor'/></prefab>");
+    desk_write_imported(&desk, "game.tags", "<tags><tag name='Theirs'/></tags>");
     desk_start(&desk, (TrpEditorOptions){0});
     assert_string_equal(project(&desk, "files.*.imported"), "true false true");
     assert_refused(&desk, TRP_EDITED_BY_HAND, "object.set",
@@ -295,7 +284,7 @@ TEST(a_rename_leaves_an_imported_file_working_by_the_former_name) {
     Desk desk;
     desk_write(&desk,
                FILES("Orc.prefab", "<prefab name='Orc'><var name='hp' type='int'/></prefab>"));
-    write_imported(
+    desk_write_imported(
         &desk, "Map.prefab",
         "<prefab name='Map'><actor id='a' class='Orc'><set name='hp' value='7'/></actor></prefab>");
     desk_start(&desk, (TrpEditorOptions){0});

@@ -13,6 +13,8 @@ static const char *const session[][2] = {
     {"graph.add", PREFAB "'node':{'type':'print'},'pin':'go.then'"},
     {"project.problems", ""},
     {"variable.change", PREFAB "'name':'items','new_name':'loot'"},
+    {"variable.change", PREFAB "'name':'loot','type':'int'"},
+    {"object.delete", PREFAB "'addresses':['arm']"},
     {"play.start", "'file':'a.scene'"},
     {"project.undo", ""}};
 

@@ -272,6 +272,12 @@ static json_t *a_special(Session *session, const char *method, const char *name)
         return json_object_get(
             one_of(session, look_up(session, "choices.classes", purpose, "classes")), "name");
     }
+    if (strcmp(method, "graph.set_case") == 0 && strcmp(name, "pin") == 0) {
+        return json_object_get(a_node(session, "wires"), "from");
+    }
+    if (strcmp(method, "graph.set_case") == 0 && strcmp(name, "value") == 0) {
+        return from_stock(session, "int");
+    }
     if (strcmp(method, "object.apply") == 0 && strcmp(name, "base") == 0) {
         return json_object_get(one_of(session, json_object_get(session->chosen, "bases")), "file");
     }

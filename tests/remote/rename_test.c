@@ -57,6 +57,7 @@ TEST(every_kind_of_member_is_renamed) {
         {P "'kind':'graph','name':'ears','new_name':'hearing'", "main.scene", "node-hearing-once"}};
     Desk desk;
     village_open(&desk, NULL);
+    ask(&desk, "play.breakpoint", P "'graph':'ears','node':'once','enabled':true");
     for (size_t i = 0; i < TRP_COUNT(renames); i++) {
         rename_all_uses(&desk, "member.rename", renames[i][0]);
         assert_contains(text_of(&desk, renames[i][1]), renames[i][2]);
@@ -64,6 +65,9 @@ TEST(every_kind_of_member_is_renamed) {
     assert_string_equal(
         at(&desk, ask(&desk, "class.get", "'file':'P.prefab'"), "former_names.*.was"),
         "wake hear rang times spare ears");
+    assert_string_equal(
+        at(&desk, ask(&desk, "graph.get", P "'graph':'hearing'"), "nodes.id=once.breakpoint"),
+        "true");
     assert_saved_project_is_sound(&desk);
     desk_close(&desk);
 }

@@ -31,11 +31,39 @@ TEST(a_prefab_that_is_made_inside_another_keeps_every_address) {
     desk_close(&desk);
 }
 
+static const char mixed_scene[] =
+    "<scene>\n"
+    "  <actor id='a' class='P'/>\n"
+    "  <actor id='camp' class='Actor'><actor id='b' name='B' class='P'/></actor>\n"
+    "  <override target='a/flag' parent='camp'/>\n"
+    "  <override target='camp'><actor id='last' name='Last' class='Actor'/></override>\n"
+    "  <override target='b/flag' parent='a'/>\n"
+    "  <remove target='b/tower'/>\n"
+    "</scene>\n";
+
+TEST(parts_that_were_moved_in_or_out_keep_their_places) {
+    Desk desk;
+    village_open(&desk, FILES("odd.scene", mixed_scene));
+    const char *copy =
+        at(&desk, ask(&desk, "object.duplicate", ODD "'addresses':['camp']"), "addresses.0");
+    TrpBuffer original = {0}, copied = {0};
+    describe_tree(&desk, "odd.scene", "camp", &original);
+    describe_tree(&desk, "odd.scene", copy, &copied);
+    assert_contains(original.data, "#b/flag");
+    assert_same_lines(&original, &copied);
+    make_prefab(&desk, ODD "'address':'camp','name':'Camp'");
+    assert_saved_project_is_sound(&desk);
+    trp_buffer_free(&original);
+    trp_buffer_free(&copied);
+    desk_close(&desk);
+}
+
 static const char odd_scene[] =
     "<scene>\n"
     "  <actor id='camp' class='Actor'>\n"
     "    <actor id='dragon' class='Dragon'>\n"
     "      <set name='prey' ref='flag'/>\n"
+    "      <actor id='tail' name='Cart' class='Actor'/>\n"
     "      <override target='neck' name='Neck'>\n"
     "        <set name='scale' value='2 2 2'/>\n"
     "        <actor id='rider' class='P'><set name='link' ref='dragon/tail'/></actor>\n"
@@ -71,6 +99,8 @@ TEST(a_prefab_is_made_whole_while_a_class_is_in_conflict) {
     TrpBuffer scenes = describe_scenes(&desk);
     desk_close(&desk);
     open_without_dragon(&desk);
+    assert_refused(&desk, TRP_DUPLICATE_NAME, "object.make_prefab",
+                   ODD "'address':'scout','name':'Dragon','folder':'new'");
     ask(&desk, "object.make_prefab", ODD "'address':'dragon','name':'Tamed'");
     ask(&desk, "object.make_prefab", ODD "'address':'camp','name':'Camp'");
     mend_dragon(&desk);
@@ -144,6 +174,7 @@ TEST(deleting_says_which_references_it_clears_or_leaves_dangling) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_prefab_that_is_made_inside_another_keeps_every_address),
+        cmocka_unit_test(parts_that_were_moved_in_or_out_keep_their_places),
         cmocka_unit_test(a_prefab_is_made_whole_while_a_class_is_in_conflict),
         cmocka_unit_test(a_duplicate_is_whole_while_a_class_is_in_conflict),
         cmocka_unit_test(a_duplicate_of_an_inherited_part_has_the_values_of_every_level),

@@ -166,35 +166,64 @@ void village_open(Desk *desk, const char *const *more) {
 
 /* ---- Describing scenes ---- */
 
-/* An object is known by its number in the order of the tree. */
-static void describe_object(const TrpStage *stage, const TrpObject *object, TrpBuffer *text) {
-    trp_buffer_format(text, " #%d",
-                      object ? (int)trp_part_node(trp_part_of(&stage->tree, object)) : -1);
+/* A tree on a stage. */
+typedef struct Described {
+    const TrpStage *stage;
+    uint32_t top, end; /* its nodes */
+    TrpBuffer *text;
+} Described;
+
+static uint32_t node_of(const TrpStage *stage, const TrpObject *object) {
+    return trp_part_node(trp_part_of(&stage->tree, object));
 }
 
-static void describe_value(const TrpStage *stage, const TrpType *type, const char *value,
-                           TrpBuffer *text) {
+/* An object is known by its number in the tree or, outside that, by its address. */
+static void describe_object(const Described *tree, const TrpObject *object) {
+    uint32_t node = object ? node_of(tree->stage, object) : TRP_NO_NODE;
+    trp_buffer_append_text(tree->text, " #");
+    if (node >= tree->top && node < tree->end) {
+        trp_buffer_format(tree->text, "%u", node - tree->top);
+    } else {
+        trp_stage_address(tree->stage, object, tree->text);
+    }
+}
+
+static void describe_value(const Described *tree, const TrpType *type, const char *value) {
+    TrpBuffer *text = tree->text;
     if (type->kind <= TRP_TYPE_CLASS) {
         trp_buffer_append_text(text, " ");
-        trp_value_write(trp_registry(stage->world), type, value, text);
+        trp_value_write(trp_registry(tree->stage->world), type, value, text);
     } else if (type->kind <= TRP_TYPE_BINDING) {
         TrpHandle handle = *(const TrpHandle *)(const void *)value;
         const TrpBinding *binding = (const void *)value;
-        const TrpObject *target = trp_resolve_(stage->world, handle & ~TRP_UNFIT_);
+        const TrpObject *target = trp_resolve_(tree->stage->world, handle & ~TRP_UNFIT_);
         /* A reference to the stand-in for a missing class is null, so this counts as null too. */
-        describe_object(stage, target && !trp_base_is_unknown(target->kind_->cls) ? target : NULL,
-                        text);
+        describe_object(tree, target && !trp_base_is_unknown(target->kind_->cls) ? target : NULL);
         trp_buffer_format(text, ":%u", type->kind == TRP_TYPE_REF ? 0 : binding->function->slot);
     } else if (type->kind == TRP_TYPE_STRUCT) {
         for (uint32_t i = 0; i < type->count; i++) {
-            describe_value(stage, type->members[i]->type, value + type->members[i]->offset, text);
+            describe_value(tree, type->members[i]->type, value + type->members[i]->offset);
         }
     } else {
         TrpArray items = trp_value_items(type, value);
         trp_buffer_format(text, " [%u]", items.count);
         for (uint32_t i = 0; i < items.count; i++) {
-            describe_value(stage, type->item, (char *)items.items + i * type->item->size, text);
+            describe_value(tree, type->item, (char *)items.items + i * type->item->size);
         }
+    }
+}
+
+void describe_tree(Desk *desk, const char *file, const char *address, TrpBuffer *text) {
+    const TrpStage *stage = trp_stage_fresh(desk->editor, trp_file_named(desk->editor, file));
+    assert_non_null(stage);
+    uint32_t top = node_of(stage, trp_stage_find(stage, address));
+    Described tree = {stage, top, stage->baked->nodes.items[top].end, text};
+    for (uint32_t node = top; node < tree.end; node++) {
+        const TrpObject *object = stage->tree.groups->parts[node].object;
+        trp_buffer_format(text, "'%s' under", trp_name(object));
+        describe_object(&tree, trp_stage_parent(stage, object));
+        describe_value(&tree, &object->kind_->cls->layout, (const char *)object);
+        trp_buffer_append_text(text, "\n");
     }
 }
 
@@ -222,31 +251,27 @@ static void describe_play(Desk *desk, const char *path, TrpBuffer *text) {
 TrpBuffer describe_scenes(Desk *desk) {
     TrpBuffer text = {0};
     TRP_EACH_ITEM (file, desk->editor->files) {
-        if (!(*file)->draft || (*file)->kind != TRP_XML_SCENE) {
-            continue;
+        if ((*file)->draft && (*file)->kind == TRP_XML_SCENE) {
+            describe_tree(desk, (*file)->path, ".", &text);
+            describe_play(desk, (*file)->path, &text);
         }
-        const TrpStage *stage = trp_stage_fresh(desk->editor, *file);
-        assert_non_null(stage);
-        TRP_EACH_ON_STAGE(object, stage) {
-            trp_buffer_format(&text, "'%s' under", trp_name(object));
-            describe_object(stage, trp_stage_parent(stage, object), &text);
-            describe_value(stage, &object->kind_->cls->layout, (const char *)object, &text);
-            trp_buffer_append_text(&text, "\n");
-        }
-        describe_play(desk, (*file)->path, &text);
     }
     return text;
 }
 
-void assert_scenes_are(Desk *desk, const TrpBuffer *described) {
-    TrpBuffer now = describe_scenes(desk);
-    const char *expected = trp_buffer_text(described), *found = trp_buffer_text(&now);
+void assert_same_lines(const TrpBuffer *before, const TrpBuffer *after) {
+    const char *expected = trp_buffer_text(before), *found = trp_buffer_text(after);
     for (size_t length; *expected || *found; expected += length + 1, found += length + 1) {
         length = strcspn(expected, "\n");
         if (strncmp(expected, found, length + 1) != 0) {
-            fail_msg("the scenes had\n%.*s\nand now have\n%.*s", (int)length, expected,
+            fail_msg("expected\n%.*s\nand found\n%.*s", (int)length, expected,
                      (int)strcspn(found, "\n"), found);
         }
     }
+}
+
+void assert_scenes_are(Desk *desk, const TrpBuffer *described) {
+    TrpBuffer now = describe_scenes(desk);
+    assert_same_lines(described, &now);
     trp_buffer_free(&now);
 }

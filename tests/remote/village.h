@@ -11,11 +11,13 @@ bool village_register(TrpRegistry *registry);
 /* `more` may be NULL. */
 void village_open(Desk *desk, const char *const *more);
 
-/* Each object of each scene, in order, with its label and values; then what the scenes print in a
- * few frames. No name of a class, member or object is in it, so no refactoring may change it. The
- * caller frees it. */
+/* Appends a line for each object of a tree, with its label, parent and values. No name of a class
+ * or a member is in it, and no id inside the tree, so no refactoring may change it. */
+void describe_tree(Desk *desk, const char *file, const char *address, TrpBuffer *text);
+/* That of each scene, and what it prints in a few frames. The caller frees it. */
 TrpBuffer describe_scenes(Desk *desk);
-/* Fails, showing the first line that differs, unless the scenes are still as described. */
+/* These fail with the first line that differs. */
+void assert_same_lines(const TrpBuffer *before, const TrpBuffer *after);
 void assert_scenes_are(Desk *desk, const TrpBuffer *described);
 
 #endif

@@ -1,6 +1,7 @@
 /* Methods on the name of any member: renaming it, forgetting its former names, finding its uses. */
 #include "remote/markup.h"
 #include "remote/methods/members.h"
+#include "remote/trace.h"
 
 static const struct {
     const char *word;
@@ -98,6 +99,10 @@ TRP_METHOD(member, rename) {
                 read_member(call, true, &member, &parameter) &&
                 (parameter ? trp_parameter_rename(&member, parameter, name, &notes)
                            : trp_member_rename(&member, name, &notes));
+    if (done && member.element->kind == TRP_XML_GRAPH) {
+        done = trp_move_breakpoints(call->editor, trp_element_get(member.element->parent, "name"),
+                                    trp_json_member(call->parameters, "name", ""), name);
+    }
     return trp_notes_finish(&notes, trp_done(done));
 }
 

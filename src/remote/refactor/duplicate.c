@@ -32,6 +32,7 @@ typedef struct Duplication {
     const Layer *layer;      /* that is being read */
     TrpMap overrides;        /* of the copies, by the hash of an address */
     TrpMap values;           /* that are set already, by the hash of a holder and a property */
+    bool leaves_parts;       /* some were moved out of a head, and are not copied */
     uint64_t next_id;
     TrpArena arena;
     TrpAllocator storage;
@@ -40,6 +41,10 @@ typedef struct Duplication {
 
 static const TrpBakedNode *node_at(const Duplication *duplication, uint32_t node) {
     return &duplication->baked->nodes.items[node];
+}
+
+static uint32_t node_of(const Duplication *duplication, const TrpObject *object) {
+    return trp_part_node(trp_part_of(&duplication->stage->tree, object));
 }
 
 static void check_memory(Duplication *duplication, bool is_fine) {
@@ -105,6 +110,16 @@ static const char *address_of_copy(Duplication *duplication, TrpReached reached)
     }
     trp_buffer_append_text(address, reached.rest);
     return text_of(duplication, address);
+}
+
+/* That of the copy, or of the node itself if it has none. */
+static const char *address_after(Duplication *duplication, uint32_t node) {
+    if (duplication->copies[node].is_chosen) {
+        return address_of_copy(duplication, (TrpReached){node, ""});
+    }
+    trp_buffer_truncate(&duplication->copy, 0);
+    trp_baked_address(duplication->baked, 0, node, &duplication->copy);
+    return text_of(duplication, &duplication->copy);
 }
 
 static TrpBuffer *start_in_layer(Duplication *duplication) {
@@ -196,6 +211,10 @@ static void choose_if_only_declared(Duplication *duplication, const TrpElement *
     }
 }
 
+static uint64_t value_key(const TrpElement *holder, uint32_t offset) {
+    return trp_hash(&offset, sizeof offset, ~trp_pointer_key(holder));
+}
+
 static bool is_first_value(Duplication *duplication, const TrpElement *holder, TrpReached subject,
                            const TrpElement *set) {
     const TrpClass *cls = node_at(duplication, subject.node)->cls;
@@ -204,7 +223,7 @@ static bool is_first_value(Duplication *duplication, const TrpElement *holder, T
         *subject.rest ? TRP_NO_OFFSET : trp_set_offset(cls->kind.registry, set, cls, &cls->layout);
     uint64_t key = offset == TRP_NO_OFFSET && name
                        ? trp_hash(name, strlen(name) + 1, trp_pointer_key(holder))
-                       : trp_hash(&offset, sizeof offset, ~trp_pointer_key(holder));
+                       : value_key(holder, offset);
     TrpMapEntry *entry = trp_map_add(&duplication->storage, &duplication->values, key);
     check_memory(duplication, entry != NULL);
     return entry && !entry->number++;
@@ -264,7 +283,8 @@ static void copy_element(Duplication *duplication, const TrpElement *element) {
         /* A part that was moved out of its head is not copied. */
         if (element->kind == TRP_XML_OVERRIDE && trp_element_get(element, "parent") &&
             !*subject.rest && !copy->is_moved) {
-            copy->is_moved = add_edit(duplication, "remove", subject) != NULL;
+            add_edit(duplication, "remove", subject);
+            duplication->leaves_parts = copy->is_moved = true;
         }
     } else if (*subject.rest && !node_at(duplication, head)->cls->is_actor) {
         return; /* a component has no parts, whatever its class */
@@ -295,16 +315,64 @@ static void read_layers(Duplication *duplication,
     }
 }
 
-/* ---- Parents ---- */
+/* ---- References to the parts that are not copied ----
+ *
+ * A class's own reference to such a part would be null in the copy, so it gets an override that
+ * leads to the original. The value writer finds them, by comparing each object with itself as it
+ * would be without those parts. */
 
-static const char *address_after(Duplication *duplication, uint32_t node) {
-    if (duplication->copies[node].is_chosen) {
-        return address_of_copy(duplication, (TrpReached){node, ""});
-    }
-    trp_buffer_truncate(&duplication->copy, 0);
-    trp_baked_address(duplication->baked, 0, node, &duplication->copy);
-    return text_of(duplication, &duplication->copy);
+typedef struct Referrer {
+    Duplication *duplication;
+    uint32_t node;
+} Referrer;
+
+static bool write_address(TrpValueWriter *writer, const TrpObject *target, TrpBuffer *text) {
+    trp_buffer_append_text(text, address_after(writer->user, node_of(writer->user, target)));
+    return true;
 }
+
+static const TrpObject *target_unless_left(TrpValueWriter *writer, TrpHandle ref) {
+    const Duplication *duplication = writer->user;
+    const TrpObject *target = trp_resolve_(writer->world, ref & ~TRP_UNFIT_);
+    uint32_t node = target ? node_of(duplication, target) : 0;
+    return head_of(duplication, node) && !duplication->copies[node].is_chosen ? NULL : target;
+}
+
+static TrpElement *holder_of_sets(TrpSets *sets) {
+    const Referrer *referrer = sets->user;
+    return holder_of_copy(referrer->duplication, (TrpReached){referrer->node, ""});
+}
+
+/* A value that a layer gave is right already, so the writer gets an element to throw away. */
+static TrpElement *find_set(TrpSets *sets, uint32_t offset) {
+    Duplication *duplication = ((const Referrer *)sets->user)->duplication;
+    return trp_map_find(&duplication->values, value_key(holder_of_sets(sets), offset))
+               ? trp_tag_create(duplication->document, "set", NULL)
+               : NULL;
+}
+
+static void refer_to_parts_left(Duplication *duplication) {
+    TrpBuffer empty = trp_editor_buffer(duplication->editor);
+    TrpValueWriter writer = {duplication->stage->world,
+                             duplication->document,
+                             write_address,
+                             target_unless_left,
+                             NULL,
+                             duplication,
+                             empty,
+                             empty};
+    for (uint32_t node = 1; node < duplication->baked->count; node++) {
+        const TrpObject *object = duplication->stage->tree.groups->parts[node].object;
+        if (duplication->copies[node].is_chosen) {
+            trp_members_write(&writer, &object->kind_->cls->layout, object, object,
+                              &(TrpSets){find_set, holder_of_sets, &(Referrer){duplication, node}});
+        }
+    }
+    trp_buffer_free(&writer.text);
+    trp_buffer_free(&writer.path);
+}
+
+/* ---- Parents ---- */
 
 static TrpElement *override_at_end(Duplication *duplication, uint32_t node) {
     return trp_element_add(duplication->document, trp_document_root(duplication->document),
@@ -334,10 +402,6 @@ static void place_tree(Duplication *duplication, uint32_t top) {
     }
 }
 
-static uint32_t node_of(const Duplication *duplication, const TrpObject *object) {
-    return trp_part_node(trp_part_of(&duplication->stage->tree, object));
-}
-
 static json_t *duplicate(Duplication *duplication, const TrpObjects *objects) {
     const TrpBaked *baked = duplication->baked;
     TRP_EACH_ITEM (object, *objects) {
@@ -357,6 +421,9 @@ static json_t *duplicate(Duplication *duplication, const TrpObjects *objects) {
     }
     read_layers(duplication, choose_if_only_declared);
     read_layers(duplication, copy_element);
+    if (duplication->leaves_parts) {
+        refer_to_parts_left(duplication);
+    }
     json_t *addresses = json_array();
     for (uint32_t i = 0; !duplication->document->failed && i < objects->count; i++) {
         uint32_t top = node_of(duplication, objects->items[i]);

@@ -12,7 +12,9 @@ typedef enum Fate { UNDECIDED, BEING_DECIDED, STAYS, MOVES } Fate;
 
 typedef struct Part {
     Fate fate;
-    const char *id; /* in the prefab, of one that moves */
+    const char *id;       /* in the prefab, of one that moves */
+    bool is_id_taken;     /* some address looks for a part of that id in the instance */
+    bool has_moved_child; /* by an override that has been read so far */
 } Part;
 
 /* An element that is about an object of the prefab. */
@@ -22,6 +24,9 @@ typedef struct Statement {
     const char *subject; /* its address in the file */
     bool is_in_instance; /* it lies in the instance's <actor>, where its `target` will start */
     bool leaves;         /* the file has no more need of it; not used for holders */
+    /* The parent of a declared object that follows a moved sibling. If that move stays in the file,
+     * this object must be moved too, to keep its turn. */
+    const char *parent;
 } Statement;
 
 typedef struct Extraction {
@@ -97,11 +102,25 @@ static uint32_t holder_of(Extraction *extraction, uint32_t node) {
                            : TRP_NO_NODE;
 }
 
+/* Such an address leads nowhere, or into a class that is missing, and must not come to lead to the
+ * object that has the id. */
+static void note_taken_id(void *user, const TrpAddressUse *use) {
+    Extraction *extraction = user;
+    const char *slash = strchr(use->address, '/');
+    uint32_t node = slash && first_node(extraction, use->address) == extraction->root
+                        ? first_node(extraction, slash + 1)
+                        : TRP_NO_NODE;
+    if (node != TRP_NO_NODE) {
+        extraction->parts[node].is_id_taken = true;
+    }
+}
+
 /* It keeps its id, unless the prefab's base has that one. */
 static const char *choose_id(Extraction *extraction, uint32_t node) {
     const TrpBaked *baked = extraction->stage->baked;
     const char *id = baked->nodes.items[node].id;
-    if (trp_baked_part(baked, extraction->root, id, strlen(id)) == TRP_NO_NODE) {
+    if (!extraction->parts[node].is_id_taken &&
+        trp_baked_part(baked, extraction->root, id, strlen(id)) == TRP_NO_NODE) {
         return id;
     }
     TrpMadeId made = trp_id_make(id, trp_editor_random(extraction->editor));
@@ -120,7 +139,7 @@ static void decide_fates(Extraction *extraction) {
         Fate fate = at != TRP_NO_NODE && parts[at].fate == MOVES ? MOVES : STAYS;
         for (at = node; at != TRP_NO_NODE && parts[at].fate == BEING_DECIDED;
              at = holder_of(extraction, at)) {
-            parts[at] = (Part){fate, fate == MOVES ? choose_id(extraction, at) : NULL};
+            parts[at] = (Part){fate, .id = fate == MOVES ? choose_id(extraction, at) : NULL};
         }
     }
 }
@@ -130,13 +149,30 @@ static Statement *statement_of(const Extraction *extraction, const TrpElement *e
     return entry ? &extraction->statements.items[entry->number - 1] : NULL;
 }
 
+static void note_move(Extraction *extraction, const char *subject, const char *parent) {
+    uint32_t node = trp_baked_find(extraction->stage->baked, 0, parent);
+    if (node != TRP_NO_NODE) {
+        extraction->parts[node].has_moved_child = true;
+    }
+    extraction->has_crossing |= !is_instance(extraction, subject) &&
+                                moves(extraction, parent) != moves(extraction, subject);
+}
+
+static bool follows_moved_sibling(const Extraction *extraction, const char *id) {
+    const TrpStage *stage = extraction->stage;
+    uint32_t node = first_node(extraction, id);
+    return node < stage->baked->count && !stage->tree.groups->parts[node].is_loose &&
+           extraction->parts[stage->baked->nodes.items[node].parent].has_moved_child;
+}
+
 static bool list_statements(Extraction *extraction) {
     TrpElement *root = trp_document_root(extraction->document);
     for (TrpElement *at = root; (at = trp_tree_next(at, root)) != NULL;) {
         const char *subject = subject_of(extraction, at);
         const char *parent = at->kind == TRP_XML_OVERRIDE ? trp_element_get(at, "parent") : NULL;
-        extraction->has_crossing |= parent && !is_instance(extraction, subject) &&
-                                    moves(extraction, parent) != moves(extraction, subject);
+        if (parent) {
+            note_move(extraction, subject, parent);
+        }
         if (!moves(extraction, subject)) {
             continue;
         }
@@ -146,6 +182,9 @@ static bool list_statements(Extraction *extraction) {
             .is_in_instance =
                 holder && (holder->is_in_instance || (at->parent->kind == TRP_XML_ACTOR &&
                                                       is_instance(extraction, holder->subject)))};
+        if (holder && trp_declares_node(at) && follows_moved_sibling(extraction, subject)) {
+            statement.parent = holder->subject;
+        }
         if (!statement.subject ||
             !trp_list_push(&extraction->storage, &extraction->statements, statement) ||
             !trp_map_set_number(&extraction->storage, &extraction->statement_of,
@@ -248,8 +287,9 @@ static void trim_statement(Extraction *extraction, const Statement *statement) {
                             ? address_in_prefab(extraction, statement->subject)
                             : address_in_file(extraction, statement->subject));
         trp_element_set(document, element, "name", NULL);
-        if (!extraction->has_crossing) {
-            trp_element_set(document, element, "parent", NULL);
+        if (!extraction->has_crossing || statement->parent) {
+            trp_element_set(document, element, "parent",
+                            extraction->has_crossing ? statement->parent : NULL);
         }
     }
     drop_if_idle(document, element);
@@ -271,9 +311,30 @@ static void update_other_file(void *user, const TrpAddressUse *use) {
     json_decref(address);
 }
 
+/* Objects whose class of that name is missing would all become instances of the new prefab. */
+static bool check_name_is_unused(TrpEditor *editor, const char *name) {
+    TrpSurvey survey;
+    bool is_unused = trp_survey_open(&survey, editor, NULL);
+    while (is_unused && trp_survey_next(&survey)) {
+        const TrpElement *root = trp_document_root(survey.document);
+        for (const TrpElement *at = root; is_unused && at; at = trp_tree_next(at, root)) {
+            is_unused = !trp_text_is(trp_element_get(at, at == root ? "extends" : "class"), name) ||
+                        trp_refuse(editor, TRP_DUPLICATE_NAME,
+                                   "%s uses a class '%s' that is missing; choose another name",
+                                   survey.file->path, name);
+        }
+    }
+    trp_survey_close(&survey);
+    return is_unused;
+}
+
 static bool extract(Extraction *extraction, const char *name, TrpNotes *notes) {
     TrpDocument *document = extraction->document, *prefab = extraction->prefab;
     TrpElement *instance = extraction->stage->tree.groups->parts[extraction->root].element;
+    if (!check_name_is_unused(extraction->editor, name) ||
+        !trp_find_addresses(notes, extraction->stage->file, note_taken_id, extraction)) {
+        return false;
+    }
     decide_fates(extraction);
     if (!list_statements(extraction) ||
         !trp_find_addresses(notes, extraction->stage->file, update_other_file, extraction)) {

@@ -1,10 +1,8 @@
 /* The uses of members in one graph. The graph's checker says what each node and pin means. */
-#include "remote/graphs.h"
 #include "remote/refactor/uses.h"
 
+#include "remote/graphs.h"
 #include "remote/markup.h"
-
-#include <troupe/graph_document.h>
 
 typedef struct Node {
     const TrpNodeView *view;
