@@ -30,7 +30,8 @@ typedef struct TrpEditorOptions {
     uint16_t port;    /* 0 picks a free one */
     /* Registers the game's C classes. The editor makes new registries as prefabs change. */
     bool (*register_classes)(TrpRegistry *registry);
-    /* The game's own world, which must outlast the editor. If NULL, the editor plays its own. */
+    /* The game's own world, which must outlast the editor. The page then hears what its registry's
+     * log does. If NULL, the editor plays its own. */
     TrpWorld *world;
     /* Called about 20 times a second while a breakpoint holds the game, for it to keep its window
      * alive. It must leave the world alone. False lets the game go on. */

@@ -22,8 +22,9 @@ static void add_variable(Desk *desk, const char *name, const char *type, const c
 }
 
 static void open_project(Desk *desk) {
-    desk_open(desk, FILES("main.scene", "<scene><actor id='h' class='Hero'/></scene>",
-                          "Base.prefab", "<prefab name='Base'><dispatcher name='rang'/></prefab>"));
+    desk_open(desk, FILES("main.scene", "<scene><actor id='h' class='Hero'/></scene>"));
+    ask(desk, "file.create", "'kind':'prefab','name':'Base'");
+    ask(desk, "dispatcher.set", "'file':'Base.prefab','name':'rang'");
     ask(desk, "function.set", "'file':'Base.prefab','name':'greet'");
     ask(desk, "file.create", "'kind':'prefab','name':'Hero','extends':'Base'");
     add_variable(desk, "count", "int", "'3'");
