@@ -5,13 +5,11 @@
 #ifndef TROUPE_PROJECT_H
 #define TROUPE_PROJECT_H
 
+#include <troupe/definition.h>
 #include <troupe/document.h>
 #include <troupe/world.h>
 
 TRP_BEGIN_C
-
-/* Registers every built-in class. Opening or adding to a project does this too. */
-TRP_API bool trp_register_built_ins(TrpRegistry *registry);
 
 /* ---- Projects ---- */
 

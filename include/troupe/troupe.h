@@ -3,6 +3,7 @@
 #define TROUPE_H
 
 #include <troupe/collision.h>
+#include <troupe/definition.h>
 #include <troupe/events.h>
 #include <troupe/gameplay.h>
 #include <troupe/graph.h>

@@ -84,9 +84,8 @@ static bool bake_native(const TrpClass *cls) {
 
 TRP_NEVER_INLINE const TrpBaked *bake_once(TrpClass *cls) {
     TrpRegistry *registry = cls->kind.registry;
-    const TrpBaker *baker = &registry->baker;
     trp_registry_lock(registry);
-    bool done = cls->baked || (cls->info ? bake_native(cls) : baker->bake(baker->user, cls));
+    bool done = cls->baked || (cls->info ? bake_native(cls) : registry->baker.bake(cls));
     const TrpBaked *baked = done ? cls->baked : NULL;
     /* A larger bake that is under way may yet let go of it. */
     if (baked && registry->lock.depth == 1) {

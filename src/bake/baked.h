@@ -27,15 +27,18 @@ enum {
 
 typedef struct TrpBakedNode {
     const TrpClass *cls;
-    TrpObject *image;   /* its links and references hold node indices plus one */
-    const char *id;     /* the root has none. A prefab's is interned; a scene's is in its arena */
-    const char *name;   /* interned, or NULL */
-    const void *source; /* for the document layer: what declared the node */
+    TrpObject *image; /* its links and references hold node indices plus one */
+    const char *id;   /* the root has none. A prefab's is interned; a scene's is in its arena */
+    const char *name; /* interned, or NULL */
     uint32_t parent;
     uint32_t scope; /* the node whose class, or whose file, declares `id` */
     uint32_t end;   /* one past its last descendant */
     uint32_t id_hash;
+    /* The tree item that declares it: the number of its class, or 0 for the scene, and its index in
+     * that definition plus one. `item` is 0 if no definition declares it. */
+    uint32_t declarer, item;
     bool declared_in_c;
+    bool is_stand_in; /* for a class that is not here */
     bool removed;
 } TrpBakedNode;
 
@@ -136,7 +139,7 @@ void trp_baked_list_ids(TrpBaked *baked);
 /* ---- Drafts ----
  *
  * Start one, add, move and remove nodes, and write values into their images, through
- * trp_draft_store. `draft->baked->nodes` may be read and given names and sources, and
+ * trp_draft_store. `draft->baked->nodes` may be read and given names and declarers, and
  * trp_baked_find works on it. Each call reports its own failure. */
 
 typedef struct TrpPlacement {

@@ -136,9 +136,9 @@ static bool declare_event(TrpClass *cls, const char *name, TrpLocation location)
     return trp_class_override(cls, event.function, (TrpCallable){trp_graph_call, entry});
 }
 
-bool trp_graph_declare(TrpClass *cls, const TrpGraphSource *source) {
+bool trp_graph_declare(TrpClass *cls, const TrpDefinition *definition) {
     bool done = true;
-    TRP_EACH_ITEM (graph, source->graphs) {
+    TRP_EACH_ITEM (graph, definition->graphs) {
         TRP_EACH_ITEM (node, graph->nodes) {
             const TrpNodeKind *kind = trp_node_kind_named(node->type);
             if (kind && kind->starts && node->name) {
@@ -146,5 +146,5 @@ bool trp_graph_declare(TrpClass *cls, const TrpGraphSource *source) {
             }
         }
     }
-    return done && trp_declare_states(cls, source);
+    return done && trp_declare_states(cls, definition);
 }

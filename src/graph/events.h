@@ -37,7 +37,7 @@ bool trp_lay_out_init_state_event(TrpRegistry *registry, TrpFunction *function);
 /* ---- What nodes remember (state.c) ---- */
 
 /* Adds a property for each node that has state. It reports its own failure. */
-bool trp_declare_states(TrpClass *cls, const TrpGraphSource *source);
+bool trp_declare_states(TrpClass *cls, const TrpDefinition *definition);
 /* The property of one of the class's own nodes, or NULL. */
 const TrpProperty *trp_state_of(const TrpClass *cls, const TrpGraph *graph,
                                 const TrpGraphNode *node);

@@ -16,7 +16,7 @@ typedef struct Path {
 typedef struct Argument {
     const char *pin;
     const TrpWire *wire;
-    const TrpGraphValue *value;
+    const TrpLiteral *value;
 } Argument;
 
 typedef struct Show {
@@ -31,7 +31,7 @@ static void add(Show *show, const char *text) {
 }
 
 /* Users' text must not start a line of its own. */
-void trp_write_escaped(TrpBuffer *text, const char *words) {
+static void write_escaped(TrpBuffer *text, const char *words) {
     for (; *words; words++) {
         unsigned char byte = (unsigned char)*words;
         if (byte < ' ' || byte == 0x7F) {
@@ -46,7 +46,7 @@ void trp_write_escaped(TrpBuffer *text, const char *words) {
 static void add_word(Show *show, const char *before, const char *word) {
     if (word) {
         add(show, before);
-        trp_write_escaped(show->text, word);
+        write_escaped(show->text, word);
     }
 }
 
@@ -55,17 +55,35 @@ static void start_line(Show *show, uint32_t indent) {
                       2 * (int)(indent < DEEPEST_INDENT ? indent : DEEPEST_INDENT), "");
 }
 
-static void add_value(Show *show, const TrpGraphValue *value) {
+/* As ["1", "2"] or [armor: "3"]. It recurses no deeper than TRP_MAX_LITERAL_DEPTH. */
+static void add_items(Show *show, const TrpLiteral *value) {
+    add(show, "[");
+    TRP_EACH_ITEM (item, value->items) {
+        add(show, item == value->items.items ? "" : ", ");
+        add_word(show, "", item->name);
+        add(show, item->name ? ": " : "");
+        add_word(show, "\"", item->text);
+        add(show, item->text ? "\"" : "");
+        add_word(show, "\"", item->ref);
+        add(show, item->ref ? "\"" : "");
+        if (item->items.count || !trp_literal_is_given(item)) {
+            add_items(show, item);
+        }
+    }
+    add(show, "]");
+}
+
+static void add_value(Show *show, const TrpLiteral *value) {
     const char *text = value->text;
-    if (value->part) {
-        add_word(show, "@", value->part);
-    } else if (value->compound) {
-        show->checker->source->write_compound(value->compound, show->text);
-    } else if (text && *text &&
+    if (value->ref) {
+        add_word(show, "@", value->ref);
+    } else if (!text) {
+        add_items(show, value);
+    } else if (*text &&
                (!text[strspn(text, "0123456789.-")] || trp_names_include("true false", text))) {
         add(show, text);
     } else {
-        add_word(show, "\"", text ? text : "");
+        add_word(show, "\"", text);
         add(show, "\"");
     }
 }
@@ -294,9 +312,9 @@ static void add_graph(Show *show) {
     add_word(show, " ", *graph->name ? graph->name : NULL);
     add(show, "\n");
     TRP_EACH_ITEM (local, graph->locals) {
-        add_word(show, "  var ", local->value.name);
+        add_word(show, "  var ", local->name);
         add_word(show, ": ", local->type);
-        if (local->value.text || local->value.part || local->value.compound) {
+        if (trp_literal_is_given(&local->value)) {
             add(show, " = ");
             add_value(show, &local->value);
         }
@@ -322,14 +340,14 @@ static void add_graph(Show *show) {
     add_unused(show);
 }
 
-bool trp_graph_write(const TrpGraphSource *source, TrpAllocator allocator, TrpLog log,
+bool trp_graph_write(const TrpDefinition *definition, TrpAllocator allocator, TrpLog log,
                      TrpBuffer *text) {
     bool done = true;
-    TRP_EACH_ITEM (graph, source->graphs) {
-        TrpChecker checker = {.source = source, .graph = graph};
+    TRP_EACH_ITEM (graph, definition->graphs) {
+        TrpChecker checker = {.graph = graph};
         trp_checker_open(&checker, allocator, log);
         if (trp_checker_link(&checker) && !checker.failed) {
-            trp_buffer_append_text(text, graph == source->graphs.items ? "" : "\n");
+            trp_buffer_append_text(text, graph == definition->graphs.items ? "" : "\n");
             add_graph(&(Show){.checker = &checker, .text = text});
         }
         done &= !checker.failed;

@@ -181,7 +181,7 @@ static bool add_former_graphs(States *states, const TrpGraph *graph, const TrpGr
     return done;
 }
 
-bool trp_declare_states(TrpClass *cls, const TrpGraphSource *source) {
+bool trp_declare_states(TrpClass *cls, const TrpDefinition *definition) {
     /* Former names come last, so that every present name beats them. */
     static bool (*const passes[])(States *, const TrpGraph *, const TrpGraphNode *) = {
         count_sharer, declare_state, add_former_graphs};
@@ -189,7 +189,7 @@ bool trp_declare_states(TrpClass *cls, const TrpGraphSource *source) {
     States states = {cls, .name.allocator = allocator, .key.allocator = allocator};
     bool done = true;
     for (size_t i = 0; i < TRP_COUNT(passes) && (!i || states.sharers.count); i++) {
-        TRP_EACH_ITEM (graph, source->graphs) {
+        TRP_EACH_ITEM (graph, definition->graphs) {
             TRP_EACH_ITEM (node, graph->nodes) {
                 const TrpNodeKind *kind = trp_node_kind_named(node->type);
                 done = done && (!kind || !kind->has_state || passes[i](&states, graph, node));

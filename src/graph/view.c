@@ -79,7 +79,8 @@ static void copy_nodes(View *view, const TrpChecker *checker) {
     view->shown = (TrpGraphView){nodes, count, view->problems.items, view->problems.count};
 }
 
-TrpGraphView *trp_graph_view(const TrpClass *cls, TrpGraphSource *source, TrpGraphRead *read) {
+TrpGraphView *trp_graph_view(const TrpClass *cls, const TrpDefinition *definition,
+                             const TrpProblem *problems) {
     TrpRegistry *registry = cls->kind.registry;
     View *view = trp_new(&registry->allocator, View);
     if (!view) {
@@ -88,12 +89,13 @@ TrpGraphView *trp_graph_view(const TrpClass *cls, TrpGraphSource *source, TrpGra
     }
     view->arena.allocator = registry->allocator;
     view->storage = trp_arena_allocator(&view->arena);
+    TrpPartFinder parts = {cls, .definition = definition};
     TrpChecker checker = {
-        .registry = registry, .cls = cls, .source = source, .collect = collect, .user = view};
+        .registry = registry, .cls = cls, .parts = &parts, .collect = collect, .user = view};
     trp_checker_open(&checker, registry->allocator, registry->log);
-    read(source, &checker.log);
+    trp_problems_report(problems, &checker.log);
     if (!checker.ran_out) {
-        checker.graph = source->graphs.items;
+        checker.graph = definition->graphs.items;
         trp_checker_check(&checker);
     }
     if (!checker.ran_out && checker.nodes) {
@@ -101,6 +103,7 @@ TrpGraphView *trp_graph_view(const TrpClass *cls, TrpGraphSource *source, TrpGra
     }
     bool done = !checker.ran_out && (!view->ran_out || trp_checker_ran_out(&checker));
     trp_checker_close(&checker);
+    trp_map_free(&registry->allocator, &parts.known);
     if (!done) {
         trp_graph_view_free(&view->shown);
     }
@@ -210,22 +213,21 @@ static void offer_the_rest(Palette *palette) {
     }
 }
 
-static void fill_palette(TrpGraphSource *source, const TrpLog *log) {
-    Palette *palette = source->user;
-    offer_members(palette, palette->target ? palette->target : palette->cls);
-    if (!palette->target && trp_graph_library(palette->cls->kind.registry)) {
-        offer_the_rest(palette);
-    }
-    if (palette->ran_out) {
-        (void)trp_out_of_memory(log);
-    }
-}
-
 TrpGraphView *trp_graph_palette(const TrpClass *cls, const TrpClass *target) {
+    TrpRegistry *registry = cls->kind.registry;
     Palette palette = {cls, target, .graph.name = ""};
-    TrpGraphSource source = {.graphs = {{&palette.graph, 1, 0}}, .user = &palette};
-    TrpGraphView *view = trp_graph_view(cls, &source, fill_palette);
-    trp_list_free(&cls->kind.registry->allocator, &palette.graph.nodes);
+    trp_registry_lock(registry);
+    offer_members(&palette, target ? target : cls);
+    bool has_library = target || trp_graph_library(registry);
+    if (!target && has_library) {
+        offer_the_rest(&palette);
+    }
+    TrpDefinition definition = {.graphs = {{&palette.graph, 1, 0}}};
+    TrpGraphView *view = has_library && (!palette.ran_out || trp_out_of_memory(&registry->log))
+                             ? trp_graph_view(cls, &definition, NULL)
+                             : NULL;
+    trp_registry_unlock(registry);
+    trp_list_free(&registry->allocator, &palette.graph.nodes);
     if (view) {
         view->problem_count = 0; /* they only say what has yet to be filled in */
     }

@@ -6,7 +6,6 @@
 #include "import/prefab.h"
 #include "merge/markers.h"
 #include "merge/stamp.h"
-#include "project/feature_file.h"
 #include "project/project.h"
 #include "tags/dictionary.h"
 
@@ -223,7 +222,10 @@ bool trp_import_open_project(TrpRegistry *registry, const char *path) {
     trp_import_set_log(registry, opening.log);
     for (uint32_t i = first; i < project->files.count; i++) {
         /* So that an unfinished graph does not keep its prefab from being baked. */
-        project->files.items[i]->compiled = true;
+        TrpDefined *defined = project->files.items[i]->defined;
+        if (defined) {
+            defined->compiled = true;
+        }
     }
     trp_list_free(&registry->allocator, &opening.files);
     trp_map_free(&registry->allocator, &opening.by_path);

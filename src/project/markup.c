@@ -1,7 +1,5 @@
 #include "project/markup.h"
 
-#include "reflect/value.h"
-
 bool trp_expect_root(const TrpDocument *document, TrpElementKind kind, const char *name) {
     const TrpElement *root = trp_document_root(document);
     return root->kind == kind ||
@@ -69,46 +67,4 @@ void trp_warn_of_children(const TrpDocument *document, const TrpElement *element
     for (const TrpElement *child = element->first_child; child; child = child->next) {
         trp_warn_of_markup(document, child);
     }
-}
-
-static bool read_attribute(TrpRegistry *registry, const TrpDocument *document,
-                           const TrpElement *element, const char *name, const TrpInfo *info,
-                           void *value) {
-    const char *text = trp_element_get(element, name);
-    const TrpType *type = text ? trp_type_(registry, info) : NULL;
-    return !text ||
-           (type && trp_value_parse(registry, (TrpStore){0}, type, text, value, name,
-                                    trp_element_location(document, element)) == TRP_PARSED);
-}
-
-bool trp_read_flag(TrpRegistry *registry, const TrpDocument *document, const TrpElement *element,
-                   const char *name, bool *value) {
-    return read_attribute(registry, document, element, name, &trp_info_bool, value);
-}
-
-bool trp_read_number(TrpRegistry *registry, const TrpDocument *document, const TrpElement *element,
-                     const char *name, double *value) {
-    return read_attribute(registry, document, element, name, &trp_info_double, value);
-}
-
-typedef struct Watch {
-    TrpLog log;
-    bool saw_error;
-} Watch;
-
-static void pass_on(void *user, const TrpDiagnostic *diagnostic) {
-    Watch *watch = user;
-    watch->saw_error |= diagnostic->severity == TRP_ERROR;
-    trp_report(&watch->log, diagnostic->severity, diagnostic->code, diagnostic->location, "%s",
-               diagnostic->message);
-}
-
-/* No type comes back when it is unknown, and when it cannot be made. The log tells which. */
-bool trp_read_type(TrpRegistry *registry, const char *name, TrpLocation location,
-                   const TrpType **type) {
-    Watch watch = {0};
-    watch.log = trp_registry_divert(registry, (TrpLog){pass_on, &watch});
-    *type = trp_type_named(registry, name, TRP_WARNING, location);
-    trp_registry_end_diversion(registry, watch.log);
-    return !watch.saw_error;
 }

@@ -35,13 +35,5 @@ void trp_check_own_attributes(const TrpDocument *document, const TrpElement *ele
 void trp_warn_of_markup(const TrpDocument *document, const TrpElement *element);
 /* The same, for each child of an element that should have none. */
 void trp_warn_of_children(const TrpDocument *document, const TrpElement *element);
-/* Reads an attribute as a bool or a double, leaving `value` alone if it is absent. */
-bool trp_read_flag(TrpRegistry *registry, const TrpDocument *document, const TrpElement *element,
-                   const char *name, bool *value);
-bool trp_read_number(TrpRegistry *registry, const TrpDocument *document, const TrpElement *element,
-                     const char *name, double *value);
-/* Finds a type by its name in a file. One that is not here is warned of, and left NULL. */
-bool trp_read_type(TrpRegistry *registry, const char *name, TrpLocation location,
-                   const TrpType **type);
 
 #endif

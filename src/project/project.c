@@ -27,7 +27,6 @@ TrpProject *trp_project_ensure(TrpRegistry *registry) {
         *project =
             (TrpProject){.registry = registry,
                          .options = {.allocator = registry->allocator, .log = registry->game_log}};
-        registry->baker.bake = trp_project_bake;
         registry->baker.release = release_project;
         trp_publish(registry->baker.user, project);
     }
@@ -66,7 +65,10 @@ static bool declare_or_forget(TrpProject *project, uint32_t first, bool loaded,
     TrpRegistry *registry = project->registry;
     TrpRegistryMark classes = trp_registry_mark(registry);
     TrpTagMark tags = trp_tag_dictionary_mark(registry->tags);
-    if (loaded && trp_project_declare(project, first, settings)) {
+    TrpDefinedList list = {0};
+    bool done = loaded && trp_project_declare(project, first, settings, &list);
+    trp_list_free(&registry->allocator, &list);
+    if (done) {
         return true;
     }
     trp_registry_roll_back(registry, classes);

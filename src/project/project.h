@@ -2,8 +2,7 @@
 #ifndef TRP_PROJECT_PROJECT_H
 #define TRP_PROJECT_PROJECT_H
 
-#include "bake/baked.h"
-#include "reflect/offers.h"
+#include "prefab/prefab.h"
 
 #include <troupe/project.h>
 
@@ -12,12 +11,10 @@ typedef struct TrpProjectFile {
     const char *path;      /* interned */
     TrpDocument *document; /* NULL for a scene */
     TrpClass *cls;
+    TrpDefined *defined;
+    const TrpElement **elements; /* by item of its definition's tree */
     bool is_on_disk;
-    bool is_left_over;    /* a reload found its class in no file */
-    bool base_is_unknown; /* it, or a prefab that it extends, extends a class that is not here */
-    bool compiled;        /* its graph, if it has one */
-    bool failed_check;    /* when all were last baked */
-    bool is_climbing;     /* while its ancestors are being declared */
+    bool is_left_over; /* a reload found its class in no file */
 } TrpProjectFile;
 
 typedef TRP_ARRAY(TrpProjectFile *) TrpProjectFiles;
@@ -47,29 +44,23 @@ bool trp_is_same_file(const TrpProject *project, const char *a, const char *b);
 TrpProjectFile *trp_project_file(const TrpProject *project, const char *path);
 /* Appends the path of each of the project's files, each with a zero byte after it. */
 bool trp_project_list(const TrpProjectInfo *info, const TrpFileOptions *options, TrpBuffer *paths);
-/* Declares the files from `first` on, whose documents are loaded. `settings` may be NULL. After a
- * failure the caller rolls back. */
-bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument *settings);
+/* Declares the files from `first` on, whose documents are loaded. Their classes join those in
+ * `classes`, as one set. `settings` may be NULL. After a failure the caller rolls back. */
+bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument *settings,
+                         TrpDefinedList *classes);
+/* Reads the children of troupe.xml's root, once the project's tags are declared. */
+bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings);
+/* Compiles the graphs in a version of the class's document that declares the same members. */
+bool trp_prefab_compile_document(TrpClass *cls, const TrpDocument *document);
+/* The element that declares the node in a prefab's file. NULL if it comes from anywhere else. */
+const TrpElement *trp_node_element(const TrpRegistry *registry, const TrpBakedNode *node);
 
-TRP_INLINE bool trp_base_is_unknown(const TrpClass *cls) {
-    return cls->source && ((const TrpProjectFile *)cls->source)->base_is_unknown;
-}
-
-/* The registry's baker. */
-bool trp_project_bake(void *user, TrpClass *cls);
 /* Bakes every prefab, going on after errors. */
 bool trp_project_bake_all(TrpProject *project);
 /* Takes over the document, even on failure. The caller holds the outcome. */
 TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document);
 TrpBaked *trp_project_bake_scene_file(TrpProject *project, const char *path);
-
-/* About how many nodes a document will have, and how many of them it declares itself. */
-typedef struct TrpNodeCounts {
-    uint32_t all, declared;
-} TrpNodeCounts;
-
-/* Bakes one document, all of whose classes are baked. `cls` is NULL for a scene. */
-TrpBaked *trp_bake_document(TrpProject *project, const TrpDocument *document, const TrpClass *cls,
-                            TrpNodeCounts counts);
+/* For trp_project_check: `baked` is the prefab or the scene in `document`. */
+bool trp_check_baked(const TrpBaked *baked, const TrpDocument *document);
 
 #endif

@@ -1,6 +1,28 @@
 /* Loading scenes into a world, and checking files without one. */
-#include "project/feature_file.h"
+#include "project/definition_read.h"
+#include "project/project.h"
 #include "world/world.h"
+
+static void free_document(void *document) {
+    trp_document_free(document);
+}
+
+TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document) {
+    TrpArena arena = {.allocator = project->registry->allocator};
+    TrpDefined scene = {0};
+    TrpBaked *baked = document && trp_expect_root(document, TRP_XML_SCENE, "scene") &&
+                              trp_definition_read(project->registry, document, &arena, &scene)
+                          ? trp_scene_bake(project->registry, &scene, project->is_checking_scenes)
+                          : NULL;
+    trp_arena_free(&arena);
+    if (!baked) {
+        trp_document_free(document);
+        return NULL;
+    }
+    baked->document = document;
+    baked->release_document = free_document;
+    return baked;
+}
 
 TrpBaked *trp_project_bake_scene_file(TrpProject *project, const char *path) {
     TrpBaked *baked = trp_project_bake_scene(project, trp_document_load(path, &project->options));
@@ -31,6 +53,23 @@ TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source) {
     TrpProject *project = project_to_load_from(world);
     return project ? load(world, trp_project_bake_scene(project, trp_source_parse(project, source)))
                    : NULL;
+}
+
+bool trp_check_baked(const TrpBaked *baked, const TrpDocument *document) {
+    return trp_check_tree(baked, trp_element_location(document, trp_document_root(document)));
+}
+
+bool trp_project_bake_all(TrpProject *project) {
+    TrpRegistry *registry = project->registry;
+    TrpDefinedList list = {0};
+    bool listed = true;
+    TRP_EACH_ITEM (file, project->files) {
+        listed = listed &&
+                 (!(*file)->cls || trp_list_push(&registry->allocator, &list, (*file)->defined));
+    }
+    bool sound = listed ? trp_prefabs_bake_all(registry, &list) : trp_out_of_memory(&registry->log);
+    trp_list_free(&registry->allocator, &list);
+    return sound;
 }
 
 static bool check_scene(TrpProject *project, const char *path) {

@@ -25,12 +25,6 @@ static uint32_t find(const TrpTreeWalk *walk, uint32_t scope, const char *attrib
                                            : TRP_NO_NODE;
 }
 
-/* The element may be in a copy of the node's document. */
-static bool declares(const TrpElement *element, const TrpBakedNode *node) {
-    const char *id = node->source == element ? NULL : trp_element_get(element, "id");
-    return node->source == element || (id && strcmp(node->id, id) == 0);
-}
-
 /* Nodes mostly come in the order of their elements, which spares a search. */
 static uint32_t find_declared(TrpTreeWalk *walk) {
     const TrpBakedNode *nodes = walk->baked->nodes.items;
@@ -38,7 +32,8 @@ static uint32_t find_declared(TrpTreeWalk *walk) {
     while (node < count && nodes[node].scope) {
         walk->last_declared = node++;
     }
-    if (node >= count || !declares(walk->element, &nodes[node])) {
+    const char *id = trp_element_get(walk->element, "id");
+    if (node >= count || !id || strcmp(nodes[node].id, id) != 0) {
         node = find(walk, 0, "id");
     }
     if (node != TRP_NO_NODE && node > walk->last_declared) {

@@ -21,6 +21,23 @@ TRP_INLINE TrpElement *trp_tree_next(const TrpElement *element, const TrpElement
                                                       : trp_element_after(element, root);
 }
 
+/* The same, but only to an element that makes an item of a definition's tree. `*depth` is that of
+ * the element, and starts at 0 for the root. */
+TRP_INLINE TrpElement *trp_tree_next_item(const TrpElement *element, const TrpElement *root,
+                                          uint32_t *depth) {
+    trp_element_look_ahead(element);
+    TrpElement *next = element == root || trp_holds_node(element) ? element->first_child : NULL;
+    for (++*depth;; next = element->next, element = element->parent, --*depth) {
+        while (next && !trp_holds_node(next) && next->kind != TRP_XML_REMOVE) {
+            next = next->next;
+        }
+        if (next || element == root) {
+            *depth -= !next;
+            return next;
+        }
+    }
+}
+
 /* A comment at the end of an element's line goes where the element goes. */
 void trp_detach_with_comment(TrpElement *element);
 void trp_move_with_comment(TrpDocument *document, TrpElement *element, TrpElement *parent,

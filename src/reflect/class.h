@@ -71,7 +71,8 @@ struct TrpClass {
     size_t defaults_room_size;
     struct TrpBaked *baked; /* NULL until then */
     bool is_bake_shared;    /* `baked` will not be let go, so any thread may use it unlocked */
-    void *source;           /* for the registry's baker */
+    struct TrpDefined *defined; /* NULL for a class in C, or one made of a live tree */
+    void *source;               /* its project's file, if it has one */
 };
 
 /* For all that belongs to one declaration of the class, and that no game points to. */

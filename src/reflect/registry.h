@@ -13,9 +13,9 @@
 
 /* How the layer that declared a prefab gets it baked, the first time that is needed. */
 typedef struct TrpBaker {
-    bool (*bake)(void *user, TrpClass *cls);
+    bool (*bake)(TrpClass *cls);
     void (*release)(void *user); /* when the registry is destroyed */
-    void *user;
+    void *user;                  /* the project, if there is one */
 } TrpBaker;
 
 struct TrpRegistry {

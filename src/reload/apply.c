@@ -98,7 +98,7 @@ static bool keeps_images_valid(const TrpRedeclaration *redeclaration, const TrpC
 static bool declare_captured(Apply *apply, bool after_files) {
     for (uint32_t i = 0; i < apply->redeclaration.class_count; i++) {
         const TrpFormerClass *former = apply->redeclaration.former[i];
-        if (!former || former->cls.source ||
+        if (!former || former->cls.defined ||
             apply->registry->classes.items[i]->stage != TRP_CLASS_RETIRED ||
             (!after_files && former->cls.parent->stage != TRP_CLASS_CLOSED)) {
             continue;
@@ -110,7 +110,7 @@ static bool declare_captured(Apply *apply, bool after_files) {
             cls->baked = former->cls.baked;
             cls->defaults = former->cls.defaults;
             TRP_EACH_ITEM (node, cls->baked->nodes) {
-                node->source = NULL;
+                node->declarer = node->item = 0;
             }
         }
         if (!cls || !trp_class_close(cls)) {
@@ -127,7 +127,7 @@ static bool declare_merged(Apply *apply) {
     for (uint32_t i = 0; i < apply->redeclaration.class_count; i++) {
         const TrpFormerClass *former = apply->redeclaration.former[i];
         if (!former || registry->classes.items[i]->stage != TRP_CLASS_RETIRED ||
-            !former->cls.source) {
+            !former->cls.defined) {
             continue;
         }
         char name[32];
@@ -156,7 +156,7 @@ static bool declare_merged(Apply *apply) {
 static bool check_captured(const Apply *apply, const TrpClass *cls) {
     const TrpFormerClass *former = trp_former_class(&apply->redeclaration, cls);
     for (uint32_t i = 0;
-         former && former->cls.baked == cls->baked && !cls->source && i < cls->baked->nodes.count;
+         former && former->cls.baked == cls->baked && !cls->defined && i < cls->baked->nodes.count;
          i++) {
         const TrpClass *part = cls->baked->nodes.items[i].cls;
         if (!keeps_images_valid(&apply->redeclaration, part)) {
@@ -202,11 +202,28 @@ static bool prepare_class(const Apply *apply, const TrpClass *cls) {
     return trp_class_baked(cls) != NULL;
 }
 
+/* The classes that the game defined at run time join the files', since each may name the other. */
+static bool declare_defined(Apply *apply) {
+    TrpDefinedList list = {0};
+    bool done = true;
+    for (uint32_t i = 0; done && i < apply->redeclaration.class_count; i++) {
+        const TrpFormerClass *former = apply->redeclaration.former[i];
+        if (former && former->cls.defined && !former->cls.source) {
+            TrpDefined *defined = trp_defined_add(apply->registry, &list);
+            if ((done = defined != NULL)) {
+                defined->definition = former->cls.defined->definition;
+            }
+        }
+    }
+    done = done && trp_project_declare(apply->project, 0, NULL, &list);
+    trp_list_free(&apply->registry->allocator, &list);
+    return done;
+}
+
 static bool redeclare(Apply *apply) {
     TrpRegistry *registry = apply->registry;
-    bool done = list_files(apply) && declare_captured(apply, false) &&
-                trp_project_declare(apply->project, 0, NULL) && declare_merged(apply) &&
-                declare_captured(apply, true);
+    bool done = list_files(apply) && declare_captured(apply, false) && declare_defined(apply) &&
+                declare_merged(apply) && declare_captured(apply, true);
     for (uint32_t i = 0; done && i < registry->classes.count; i++) {
         done = check_captured(apply, registry->classes.items[i]) &&
                prepare_class(apply, registry->classes.items[i]);

@@ -1,6 +1,4 @@
 /* The project as it has been edited: its registry, its baked files and its problems. */
-#include "project/feature_file.h"
-#include "project/graph_file.h"
 #include "remote/declarations.h"
 #include "remote/problems.h"
 #include "remote/stage.h"
@@ -95,7 +93,9 @@ static void check_prefabs(TrpEditor *editor) {
     TrpCatalog *catalog = &editor->catalog;
     TrpProject *project = trp_project_of(catalog->registry);
     TRP_EACH_ITEM (file, project->files) {
-        (*file)->compiled = true;
+        if ((*file)->defined) {
+            (*file)->defined->compiled = true;
+        }
     }
     (void)trp_project_bake_all(project);
     json_t *by_file = trp_problems_by(catalog->problems, "file");
@@ -327,7 +327,7 @@ static void check_graphs(TrpEditor *editor, TrpEditorFile *file, const TrpClass 
     json_t *outer = editor->sink;
     editor->sink = file->problems = json_array();
     memcpy(prefab.cls->hooks, editor->catalog.hooks[cls->number - 1], sizeof cls->hooks);
-    (void)trp_prefab_compile_graph(&prefab);
+    (void)trp_prefab_compile_document(prefab.cls, prefab.document);
     memset(prefab.cls->hooks, 0, sizeof cls->hooks);
     trp_problems_find_nodes(file->problems, prefab.document);
     editor->sink = outer;

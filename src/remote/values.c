@@ -1,7 +1,8 @@
 #include "remote/values.h"
 
 #include "base/number.h"
-#include "project/value_read.h"
+#include "definition/literal.h"
+#include "project/definition_read.h"
 #include "remote/text.h"
 
 static json_t *target_json(const TrpStage *stage, TrpHandle ref) {
@@ -203,10 +204,8 @@ bool trp_json_into_element(TrpDocument *document, TrpElement *element, const Trp
            fill_element(document, element, type, value);
 }
 
-static const TrpClass *find_target(TrpValueReader *reader, const TrpElement *element,
-                                   const char *address, TrpHandle *handle) {
-    (void)element;
-    const TrpObject *target = trp_stage_find(reader->user, address);
+static const TrpClass *find_target(void *stage, const TrpLiteral *literal, TrpHandle *handle) {
+    const TrpObject *target = trp_stage_find(stage, literal->ref);
     *handle = target ? target->handle_ : 0;
     return trp_class_of_(target);
 }
@@ -216,14 +215,17 @@ bool trp_loose_from_element(TrpLooseValue *value, const TrpDocument *document,
     const TrpStage *stage = value->stage;
     TrpEditor *editor = stage->editor;
     TrpRegistry *registry = stage->world->registry;
-    TrpValueReader reader = {registry,    document,      {&stage->world->allocator, NULL},
-                             find_target, (void *)stage, .scratch = trp_editor_buffer(editor)};
+    TrpLiteralReader reader = {
+        registry, {&stage->world->allocator, NULL}, find_target, .user = (void *)stage};
+    TrpArena arena = {.allocator = editor->io.allocator};
+    TrpLiteral literal;
     size_t reported = json_array_size(editor->sink);
     TrpLog own_log = trp_swap_log(registry, editor->io.log);
-    bool done =
-        start_zeroed(value) && trp_value_read(&reader, element, value->type, value->data, what);
+    bool done = start_zeroed(value) &&
+                trp_literal_read_element(document, element, &arena, &literal) &&
+                trp_literal_read(&reader, &literal, value->type, value->data, what);
     trp_swap_log(registry, own_log);
-    trp_buffer_free(&reader.scratch);
+    trp_arena_free(&arena);
     return done && json_array_size(editor->sink) == reported;
 }
 

@@ -2,7 +2,6 @@
 #include "graph/game.h"
 
 #include "graph/waiting.h"
-#include "project/graph_read.h"
 
 static const char door[] =
     "<prefab name='Main' extends='Fighter'>\n"

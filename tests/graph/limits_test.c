@@ -2,7 +2,7 @@
 #include "graph/game.h"
 
 #include "graph/waiting.h"
-#include "project/graph_read.h"
+#include "project/project.h"
 #include "world/world.h"
 
 #define START "<node id='start' type='event' name='begin_play'/>"
@@ -236,11 +236,7 @@ static void wire_input(Builder *builder, const char *id, const TrpPinView *input
 }
 
 static bool compiles(Builder *builder) {
-    TrpGraphReader reader;
-    trp_graph_reader_start(&reader, builder->document);
-    bool done = trp_graphs_read(&reader) && trp_graph_compile(builder->cls, &reader.source);
-    trp_graph_reader_free(&reader);
-    return done;
+    return trp_prefab_compile_document((TrpClass *)builder->cls, builder->document);
 }
 
 /* Adds a node with wires to its inputs, and takes it all back unless the graph still compiles. */

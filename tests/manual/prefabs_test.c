@@ -3,6 +3,7 @@
 
 #include "graphs.inc"
 #include "prefabs/changing-levels.inc"
+#include "prefabs/defining-a-class-at-run-time.inc"
 
 /* The classes that the pages take for granted. */
 static void write_cast(Stage *stage) {
@@ -55,6 +56,23 @@ TEST(a_hero_travels_and_an_item_has_a_price) {
     stage_close(&stage);
 }
 
+TEST(a_scene_places_the_turret_that_was_defined_at_run_time) {
+    Stage stage;
+    stage_open(&stage);
+    assert_true(define_turret(stage.registry));
+    scratch_write(&stage.scratch, "main.scene", "<scene><actor id='t' class='Turret'/></scene>");
+    TrpWorld *world = stage_play(&stage);
+    TrpObject *turret = trp_find(world, "t");
+    assert_int_equal(trp_read(int, turret, "ammo"), 3);
+    const TrpClass *cls = trp_class_find(stage.registry, "Turret");
+    assert_true(trp_invoke(turret, trp_class_function(cls, "reload"), &(int){8}));
+    assert_int_equal(trp_read(int, turret, "ammo"), 8);
+    TrpActor *muzzle = trp_cast(TrpActor, trp_find(turret, "muzzle"));
+    assert_ptr_equal(trp_parent(muzzle), trp_find(turret, "barrel"));
+    assert_float_equal(trp_position(muzzle).z, 1, 0);
+    stage_close(&stage);
+}
+
 TEST(a_character_picks_up_the_graphs_coin) {
     Stage stage;
     stage_open(&stage);
@@ -88,6 +106,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_placed_variant_has_its_overrides_and_follows_a_reload),
         cmocka_unit_test(a_hero_travels_and_an_item_has_a_price),
+        cmocka_unit_test(a_scene_places_the_turret_that_was_defined_at_run_time),
         cmocka_unit_test(a_character_picks_up_the_graphs_coin),
         cmocka_unit_test(c_asks_a_graph_for_a_price),
     };

@@ -1,4 +1,5 @@
 /* Type-checking a graph: each node gets its pins, and then wires and values are held to them. */
+#include "definition/literal.h"
 #include "graph/compiler/node.h"
 
 enum { LONGEST_LIST = 300 /* bytes of names in a message */ };
@@ -20,29 +21,28 @@ static bool find_common_types(TrpChecker *checker) {
 /* ---- Values ---- */
 
 static void read_part(TrpChecker *checker, TrpPin *pin) {
-    const TrpGraphValue *value = pin->value;
+    const TrpLiteral *value = pin->value;
     const TrpType *type =
-        trp_reference_to(checker, TRP_TYPE_REF,
-                         checker->source->find_part(checker->source, checker->cls, value->part));
+        trp_reference_to(checker, TRP_TYPE_REF, trp_part_class(checker->parts, value->ref));
     if (!type) {
         (void)trp_error(&checker->log, TRP_UNKNOWN_ADDRESS, value->location,
                         "%s has no part '%s'; give the id of one of its components or children",
-                        checker->cls->name, value->part);
+                        checker->cls->name, value->ref);
     } else if (pin->view.type ? !trp_type_converts(pin->view.type, type)
                               : !trp_pin_takes(&pin->view, type)) {
         (void)trp_error(&checker->log, TRP_WRONG_CLASS, value->location,
-                        "'%s' is of class %s, which does not fit here", value->part,
+                        "'%s' is of class %s, which does not fit here", value->ref,
                         type->cls->name);
     }
 }
 
 /* Gives an unwired input or a local variable its literal. */
 static void read_value(TrpChecker *checker, TrpPin *pin) {
-    const TrpGraphValue *value = pin->value;
+    const TrpLiteral *value = pin->value;
     const TrpType *type = pin->view.type;
     TrpRegistry *registry = checker->registry;
     trp_focus(checker, pin->node, pin->view.name);
-    if (value && value->part) {
+    if (value && value->ref) {
         read_part(checker, pin);
         return;
     }
@@ -54,18 +54,20 @@ static void read_value(TrpChecker *checker, TrpPin *pin) {
     if (!literal || !value) {
         return;
     }
+    TrpStore store = {&registry->until_reload, &registry->names};
     if (value->text && (*value->text || type->kind != TRP_TYPE_REF)) {
-        trp_value_parse(registry, (TrpStore){&registry->until_reload, &registry->names}, type,
-                        value->text, literal, pin->view.name, value->location);
-    } else if (value->compound) {
-        checker->failed |= !checker->source->read_compound(checker->source, registry,
-                                                           value->compound, type, literal);
+        trp_value_parse(registry, store, type, value->text, literal, pin->view.name,
+                        value->location);
+    } else if (!value->text && (value->items.count || pin->node)) {
+        /* An input that is set to nothing is an empty array or struct. */
+        checker->failed |= !trp_literal_read(&(TrpLiteralReader){registry, .store = store}, value,
+                                             type, literal, pin->view.name);
     }
 }
 
-static void add_local(TrpChecker *checker, const TrpGraphLocal *local) {
-    const char *name = local->value.name;
-    TrpLocation location = local->value.location;
+static void add_local(TrpChecker *checker, const TrpVariable *local) {
+    const char *name = local->name;
+    TrpLocation location = local->location;
     const TrpLog *log = trp_focus(checker, NULL, NULL);
     uint64_t key = trp_checker_key(checker, name, strlen(name));
     TrpPin *pin = key ? trp_checker_take(checker, 1, sizeof *pin) : NULL;
@@ -89,8 +91,8 @@ static void add_local(TrpChecker *checker, const TrpGraphLocal *local) {
 }
 
 /* Once every local variable has its present name, which a former one never hides. */
-static void add_former_names(TrpChecker *checker, const TrpGraphLocal *local) {
-    const char *was = local->was, *name = local->value.name;
+static void add_former_names(TrpChecker *checker, const TrpVariable *local) {
+    const char *was = local->was, *name = local->name;
     void *pin = was ? trp_map_pointer(&checker->locals_by_name,
                                       trp_checker_key(checker, name, strlen(name)))
                     : NULL;

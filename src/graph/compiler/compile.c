@@ -42,7 +42,7 @@ static void name_register(TrpEmitter *emitter, TrpPin *pin) {
         write_register_names(&former, node->function->was, was);
     }
     if (!(name.failed || former.failed) || trp_checker_ran_out(emitter->checker)) {
-        const char *part = !node ? pin->value->part : NULL;
+        const char *part = !node ? pin->value->ref : NULL;
         pin->kept_in = emitter->number;
         pin->kept = trp_lasting_register(
             emitter, (TrpRegister){.name = trp_intern(registry, name.data),
@@ -245,12 +245,13 @@ static void clear_entries(const TrpClass *cls) {
     }
 }
 
-bool trp_graph_compile(const TrpClass *cls, const TrpGraphSource *source) {
+bool trp_graph_compile(const TrpClass *cls, const TrpDefinition *definition) {
     TrpRegistry *registry = cls->kind.registry;
     Compiling compiling = {0};
+    TrpPartFinder parts = {cls, .definition = definition};
     bool done = true;
-    TRP_EACH_ITEM (graph, source->graphs) {
-        TrpChecker checker = {.registry = registry, .cls = cls, .source = source, .graph = graph};
+    TRP_EACH_ITEM (graph, definition->graphs) {
+        TrpChecker checker = {.registry = registry, .cls = cls, .parts = &parts, .graph = graph};
         trp_checker_open(&checker, registry->allocator, registry->log);
         compile_graph(&compiling, &checker);
         done &= !checker.failed;
@@ -265,5 +266,6 @@ bool trp_graph_compile(const TrpClass *cls, const TrpGraphSource *source) {
     trp_list_free(&registry->allocator, &compiling.bodies);
     trp_map_free(&registry->allocator, &compiling.events);
     trp_map_free(&registry->allocator, &compiling.graphs);
+    trp_map_free(&registry->allocator, &parts.known);
     return done;
 }

@@ -18,11 +18,11 @@ int32_t trp_output_register(TrpEmitter *emitter, TrpNode *node, uint32_t index) 
 
 TrpOperand trp_unwired_operand(TrpEmitter *emitter, const TrpPin *pin) {
     const TrpType *type = pin->view.type;
-    if (pin->value && pin->value->part) {
+    if (pin->value && pin->value->ref) {
         TrpOperand part = trp_new_operand(emitter, type);
         TrpService find = {.run = trp_service_part,
                            .type = type,
-                           .data = trp_intern(emitter->checker->registry, pin->value->part)};
+                           .data = trp_intern(emitter->checker->registry, pin->value->ref)};
         trp_emit_service(emitter, find, part.at, 0, 0);
         return part;
     }

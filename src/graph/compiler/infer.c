@@ -63,7 +63,7 @@ static const TrpType *guess_type(const TrpCommonTypes *types, const char *text) 
 }
 
 const char *trp_untyped_literal(const TrpNode *node) {
-    const TrpGraphValue *value = trp_value_for(node, "value");
+    const TrpLiteral *value = trp_value_for(node, "value");
     return value && !node->written->of && strcmp(node->written->type, "literal") == 0 &&
                    !trp_wire_to(node, "value")
                ? value->text
@@ -74,7 +74,7 @@ const char *trp_untyped_literal(const TrpNode *node) {
 static const char *literal_of(const TrpPin *input) {
     const TrpType *type = input->view.type;
     if (!type) {
-        const TrpGraphValue *value = trp_value_for(input->node, input->view.name);
+        const TrpLiteral *value = trp_value_for(input->node, input->view.name);
         return value ? value->text : NULL;
     }
     const TrpWire *wire = trp_wire_to(input->node, input->view.name);

@@ -27,7 +27,7 @@ typedef struct TrpPin {
     TrpNode *node;              /* NULL for a local variable */
     struct TrpPin *link;        /* where an input comes from, or where an exec output leads */
     const struct TrpWire *wire; /* which made that link */
-    const TrpGraphValue *value; /* what an unwired input is given */
+    const TrpLiteral *value;    /* what an unwired input is given */
     const void *literal;        /* that value, or zero */
     const TrpProperty *member;  /* which the pin stands for, if any */
     const char *was;            /* of a local variable: its former names, or NULL */
@@ -124,7 +124,7 @@ typedef struct TrpCommonTypes {
 struct TrpChecker {
     TrpRegistry *registry; /* NULL, as `cls` is, if the graph is only linked */
     const TrpClass *cls;
-    const TrpGraphSource *source;
+    TrpPartFinder *parts;
     const TrpGraph *graph;
     TrpArena arena;
     TrpAllocator scratch; /* takes from `arena` */
@@ -196,7 +196,7 @@ void trp_add_numbered(TrpNode *node, TrpPins *pins, const char *prefix, TrpPinKi
 
 /* By its name or else a former name. NULL if there is none. */
 TrpPin *trp_find_pin(const TrpPins *pins, const char *name);
-const TrpGraphValue *trp_value_for(const TrpNode *node, const char *pin);
+const TrpLiteral *trp_value_for(const TrpNode *node, const char *pin);
 const TrpWire *trp_wire_to(const TrpNode *node, const char *pin);
 bool trp_is_given(const TrpNode *node, const char *pin);
 /* The type that a wire or a part brings to one of the deciding inputs, or NULL. */

@@ -45,7 +45,7 @@ TrpPin *trp_find_pin(const TrpPins *pins, const char *name) {
     return found;
 }
 
-const TrpGraphValue *trp_value_for(const TrpNode *node, const char *pin) {
+const TrpLiteral *trp_value_for(const TrpNode *node, const char *pin) {
     TRP_EACH_ITEM (value, node->written->values) {
         if (strcmp(value->name, pin) == 0) {
             return value;
@@ -130,18 +130,16 @@ const TrpType *trp_reference_to(TrpChecker *checker, TrpTypeKind kind, const Trp
 const TrpType *trp_given_type(TrpNode *node, const char *pin) {
     TrpChecker *checker = node->checker;
     const TrpWire *wire = trp_wire_to(node, pin);
-    const TrpGraphValue *value = wire ? NULL : trp_value_for(node, pin);
+    const TrpLiteral *value = wire ? NULL : trp_value_for(node, pin);
     const TrpType *type = NULL;
     if (wire && !wire->closes_loop) {
         const TrpPin *source = trp_find_pin(&wire->from->outputs, wire->from_pin);
         type = source ? source->view.type : NULL;
-    } else if (value && value->part) {
-        type = trp_reference_to(
-            checker, TRP_TYPE_REF,
-            checker->source->find_part(checker->source, checker->cls, value->part));
+    } else if (value && value->ref) {
+        type = trp_reference_to(checker, TRP_TYPE_REF, trp_part_class(checker->parts, value->ref));
     }
     /* Checking the wire or the value says why. */
-    node->is_broken |= !type && (wire || (value && value->part));
+    node->is_broken |= !type && (wire || (value && value->ref));
     return type;
 }
 

@@ -133,7 +133,7 @@ static void require_objects(TrpNode *node) {
 /* A listener's function is found by its name as the call runs, and may be that of a subclass. */
 static void note_listener(TrpNode *node) {
     const TrpPin *listener = trp_find_pin(&node->inputs, "listener");
-    const TrpGraphValue *name = listener ? trp_value_for(node, "function") : NULL;
+    const TrpLiteral *name = listener ? trp_value_for(node, "function") : NULL;
     const TrpFunction *function = name && !trp_is_given(node, "listener")
                                       ? trp_class_function(node->checker->cls, name->text)
                                       : NULL;

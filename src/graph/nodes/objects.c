@@ -91,7 +91,7 @@ static TrpPin *emit_is_valid(TrpEmitter *emitter, TrpNode *node) {
 enum { CLASS_INPUT, PARENT_INPUT, FIRST_PROPERTY_INPUT };
 
 static const TrpClass *class_to_spawn(TrpNode *node, const TrpPin *input) {
-    const TrpGraphValue *value = trp_value_for(node, "class");
+    const TrpLiteral *value = trp_value_for(node, "class");
     if (node->written->class_name) {
         return node->cls;
     }
@@ -199,7 +199,7 @@ static TrpPin *emit_spawn(TrpEmitter *emitter, TrpNode *node) {
     TrpOperand chosen =
         cls->link || cls->value ? cls->operand : trp_constant(emitter, cls->view.type, &node->cls);
     TrpService spawn = {.run = run_spawn,
-                        .count = parent->link || (parent->value && parent->value->part)};
+                        .count = parent->link || (parent->value && parent->value->ref)};
     int32_t b = trp_register_of(emitter, parent->operand), c = trp_register_of(emitter, chosen);
     trp_emit_service(emitter, spawn, object.at, b, c);
     trp_emit(emitter, TRP_OP_CAST, object.at, object.at, 0)->cls = node->cls;

@@ -232,7 +232,7 @@ static const char *name_in(TrpChecker *checker, Stretch stretch) {
 
 static void shape_format(TrpNode *node) {
     TrpChecker *checker = node->checker;
-    const TrpGraphValue *text = trp_value_for(node, "text");
+    const TrpLiteral *text = trp_value_for(node, "text");
     trp_add_input(node, "text", checker->types.string)->view.kind = TRP_PIN_UNWIRED;
     trp_add_output(node, "result", checker->types.string);
     for (Stretch stretch = {.next = text && text->text ? text->text : ""};

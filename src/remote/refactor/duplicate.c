@@ -70,12 +70,15 @@ static uint32_t head_of(const Duplication *duplication, uint32_t node) {
 /* Counting in odd steps keeps the ids of one duplication apart, however many there are. */
 static void declare_head(Duplication *duplication, uint32_t node) {
     const TrpBakedNode *original = node_at(duplication, node);
-    const char *cls = trp_element_get(original->source, "class");
+    const TrpElement *element = original->declarer
+                                    ? trp_node_element(duplication->baked->registry, original)
+                                    : duplication->stage->tree.groups->parts[node].element;
+    const char *cls = trp_element_get(element, "class");
     TrpMadeId id;
     do {
         id = trp_id_make(cls, duplication->next_id += 0x2C1B3C6Du);
     } while (trp_baked_find(duplication->baked, 0, id.text) != TRP_NO_NODE);
-    TrpElement *declaration = trp_markup_copy(duplication->document, NULL, original->source, false);
+    TrpElement *declaration = trp_markup_copy(duplication->document, NULL, element, false);
     trp_element_set(duplication->document, declaration, "id", id.text);
     trp_element_set(duplication->document, declaration, "name", NULL);
     trp_element_set(duplication->document, declaration, "was", NULL);
@@ -179,10 +182,11 @@ static TrpElement *holder_of_copy(Duplication *duplication, TrpReached subject) 
 
 static void add_layers(Duplication *duplication, uint32_t scope, const TrpClass *cls) {
     duplication->copies[scope].is_layer = true;
-    for (; cls && cls->source; cls = cls->parent) {
-        Layer layer = {((const TrpProjectFile *)cls->source)->document, scope};
+    for (; cls && cls->defined; cls = cls->parent) {
+        const TrpProjectFile *file = cls->source;
+        Layer layer = {file ? file->document : NULL, scope};
         check_memory(duplication,
-                     trp_list_push(&duplication->storage, &duplication->layers, layer));
+                     !file || trp_list_push(&duplication->storage, &duplication->layers, layer));
     }
 }
 
@@ -402,6 +406,24 @@ static void place_tree(Duplication *duplication, uint32_t top) {
     }
 }
 
+/* A head that a class brings is copied from the files of the classes around it. */
+static bool check_has_files(const Duplication *duplication, uint32_t head) {
+    const TrpClass *own = duplication->baked->cls;
+    bool is_own = node_at(duplication, head)->declarer == (own ? own->number : 0);
+    for (uint32_t node = head; node && !is_own;) {
+        node = node_at(duplication, node)->scope;
+        for (const TrpClass *cls = node_at(duplication, node)->cls; cls->defined;
+             cls = cls->parent) {
+            if (!cls->source && cls->defined->definition.tree.count) {
+                return trp_refuse(duplication->editor, TRP_FORBIDDEN,
+                                  "%s is defined in code, so its parts cannot be duplicated",
+                                  cls->name);
+            }
+        }
+    }
+    return true;
+}
+
 static json_t *duplicate(Duplication *duplication, const TrpObjects *objects) {
     const TrpBaked *baked = duplication->baked;
     TRP_EACH_ITEM (object, *objects) {
@@ -415,6 +437,9 @@ static json_t *duplicate(Duplication *duplication, const TrpObjects *objects) {
     add_layers(duplication, 0, baked->cls ? baked->cls->parent : NULL);
     for (uint32_t node = 1; node < baked->count; node++) {
         if (head_of(duplication, node) == node) {
+            if (!check_has_files(duplication, node)) {
+                return NULL;
+            }
             declare_head(duplication, node);
             add_layers_around(duplication, node);
         }

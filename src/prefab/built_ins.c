@@ -1,9 +1,9 @@
-/* The classes that any file may name. */
+/* The classes that any definition may name. */
 #include "graph/compiler/node.h"
 
 #include <troupe/collision.h>
+#include <troupe/definition.h>
 #include <troupe/gameplay.h>
-#include <troupe/project.h>
 #include <troupe/tiled.h>
 
 bool trp_register_built_ins(TrpRegistry *registry) {

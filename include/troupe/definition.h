@@ -1,0 +1,150 @@
+/* Definitions: classes described as plain data, for a language binding or a tool that makes classes
+ * as the game runs. A prefab file is read into the same description, so each member here means what
+ * the attribute of that name does in docs/file-formats.md.
+ *
+ * Everything goes by name. A string may be NULL unless it is marked as needed. A `was` holds former
+ * names, with spaces between them. A `location` is for diagnostics, and may be left zero. */
+#ifndef TROUPE_DEFINITION_H
+#define TROUPE_DEFINITION_H
+
+#include <troupe/reflect.h>
+
+TRP_BEGIN_C
+
+/* Initialises one of the lists below from a C array, as in `.variables = TRP_ITEMS(variables)`. */
+#define TRP_ITEMS(array) \
+    { \
+        { array, TRP_COUNT(array), 0 } \
+    }
+
+/* A value apart from its type. It has `text`, a `ref` or `items`, except that an event's listener
+ * has a `ref`, and the name of a function as its `text`. */
+typedef struct TrpLiteral {
+    const char *name; /* of the property, struct member or pin; NULL for an item of an array */
+    const char *text; /* as a file has it: "2.5", "1 0 0", "Team.Red" */
+    const char *ref;  /* the address of an object in the class's tree */
+    TRP_ARRAY(struct TrpLiteral) items; /* of an array, or the members of a struct */
+    TrpLocation location;
+} TrpLiteral;
+
+/* ---- Members ---- */
+
+/* A property of a class, a parameter, or a local variable of a graph. */
+typedef struct TrpVariable {
+    const char *name, *type; /* needed */
+    TrpLiteral value;        /* its default, which has no name. A parameter has none. */
+    const char *was;
+    const char *min, *max, *tooltip; /* these and `transient` are for a property alone */
+    bool transient;
+    TrpLocation location;
+} TrpVariable;
+
+typedef enum TrpFunctionKind {
+    TRP_DEFINES_FUNCTION,
+    TRP_DEFINES_EVENT,
+    TRP_DEFINES_DISPATCHER
+} TrpFunctionKind;
+
+typedef struct TrpFunctionDefinition {
+    const char *name; /* needed */
+    TRP_ARRAY(TrpVariable) parameters;
+    const char *result; /* a type */
+    /* If set, this is what the function does. Otherwise it runs the graph that has an event node of
+     * its name. Its `data` must last as long as the registry; with any, it refuses a default
+     * object as a graph does. */
+    TrpCallable body;
+    TrpFunctionKind kind;
+    bool pure;
+    const char *was;
+    TrpLocation location;
+} TrpFunctionDefinition;
+
+typedef struct TrpImplements {
+    const char *name; /* of an interface; needed */
+    TrpLocation location;
+} TrpImplements;
+
+typedef struct TrpGateDefinition {
+    const char *state, *property, *feature, *reached;
+    TrpLocation location;
+} TrpGateDefinition;
+
+typedef struct TrpFeatureDefinition {
+    const char *name; /* needed */
+    TRP_ARRAY(TrpGateDefinition) gates;
+    TrpLocation location;
+} TrpFeatureDefinition;
+
+/* ---- The tree ---- */
+
+typedef enum TrpTreeItemKind {
+    TRP_TREE_ACTOR,
+    TRP_TREE_COMPONENT,
+    TRP_TREE_OVERRIDE,
+    TRP_TREE_REMOVE
+} TrpTreeItemKind;
+
+/* A tree is listed as an outline is: each item is followed by those inside it, one level deeper. */
+typedef struct TrpTreeItem {
+    TrpTreeItemKind kind;
+    uint32_t depth;              /* 0 directly inside the root */
+    const char *id, *class_name; /* needed by an actor or a component */
+    const char *target;          /* needed by an override or a removal */
+    const char *name;
+    const char *parent; /* where an override moves its target */
+    TRP_ARRAY(TrpLiteral) values;
+    TrpLocation location;
+} TrpTreeItem;
+
+/* ---- Graphs ---- */
+
+typedef struct TrpGraphNode {
+    const char *id, *type; /* needed */
+    const char *name, *class_name, *of, *function;
+    TRP_ARRAY(TrpLiteral) values; /* of inputs that have no wire */
+    TrpLocation location;
+} TrpGraphNode;
+
+typedef struct TrpGraphWire {
+    const char *from, *to; /* needed; each is node.pin */
+    TrpLocation location;
+} TrpGraphWire;
+
+typedef struct TrpGraph {
+    const char *name, *was;
+    TRP_ARRAY(TrpGraphNode) nodes;
+    TRP_ARRAY(TrpGraphWire) wires;
+    TRP_ARRAY(TrpVariable) locals;
+    TrpLocation location;
+} TrpGraph;
+
+/* ---- Classes ---- */
+
+typedef struct TrpDefinition {
+    const char *name;    /* needed */
+    const char *extends; /* Actor if it is NULL, or nothing for an interface */
+    const char *was;
+    bool is_interface; /* which has only functions */
+    bool abstract;
+    TRP_ARRAY(TrpImplements) implements;
+    TRP_ARRAY(TrpVariable) variables;
+    TRP_ARRAY(TrpFunctionDefinition) functions;
+    TRP_ARRAY(TrpFeatureDefinition) features;
+    TRP_ARRAY(TrpLiteral) values; /* new defaults for the root's properties */
+    TRP_ARRAY(TrpTreeItem) tree;
+    TRP_ARRAY(TrpGraph) graphs;
+    TrpLocation location;
+} TrpDefinition;
+
+/* Declares classes and interfaces as one set, whole or not at all. They may name each other, and
+ * whatever is declared already. The definitions are copied. As for a prefab, a class's values, tree
+ * and graphs are checked at its first spawn, or by trp_preload. */
+TRP_API bool trp_define_classes(TrpRegistry *registry, const TrpDefinition *definitions,
+                                size_t count);
+
+/* Registers every built-in class. Defining classes and opening a project do this too. */
+TRP_API bool trp_register_built_ins(TrpRegistry *registry);
+
+TRP_END_C
+
+#endif

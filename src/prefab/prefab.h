@@ -1,0 +1,33 @@
+/* Making classes and scenes of definitions. Declaring a class (declare.c, members.c) gives it its
+ * parent and its members, which is all that a cast needs. Baking (bake_order.c, bake.c) waits for
+ * its first use. Each call reports its own failure. */
+#ifndef TRP_PREFAB_PREFAB_H
+#define TRP_PREFAB_PREFAB_H
+
+#include "definition/definition.h"
+#include "reflect/offers.h"
+
+/* Adds a zeroed one to a list that is to be declared, for the caller to fill. */
+TrpDefined *trp_defined_add(TrpRegistry *registry, TrpDefinedList *list);
+/* Declares a set of classes, and sorts the list. After a failure, roll the registry back. */
+bool trp_prefabs_declare(TrpRegistry *registry, TrpDefinedList *list);
+/* Part of that, while the class is open and every class of the set has been declared. */
+bool trp_prefab_add_members(const TrpDefined *defined);
+/* Gives the graphs of `defined->cls` their code. Baking does this first. */
+bool trp_prefab_compile(const TrpDefined *defined);
+
+/* Bakes a class and all that it needs. It is the registry's baker. */
+bool trp_prefab_bake(TrpClass *cls);
+/* Finds the mistakes in a baked tree that would otherwise show only in play. */
+bool trp_check_tree(const TrpBaked *baked, TrpLocation location);
+/* Bakes and checks each of them, going on after errors. */
+bool trp_prefabs_bake_all(TrpRegistry *registry, const TrpDefinedList *list);
+/* A scene is a definition of which only the name, the values and the tree are used. The caller
+ * holds the outcome, which borrows nothing. `after_check` passes quietly over the prefabs that
+ * failed in trp_prefabs_bake_all, since those have been reported. */
+TrpBaked *trp_scene_bake(TrpRegistry *registry, TrpDefined *scene, bool after_check);
+
+/* Bakes one class or scene, all of whose classes are baked. It will have about `nodes` nodes. */
+TrpBaked *trp_bake_definition(TrpRegistry *registry, const TrpDefined *defined, uint32_t nodes);
+
+#endif

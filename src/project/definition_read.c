@@ -1,0 +1,392 @@
+#include "project/definition_read.h"
+
+#include "project/tree_walk.h"
+
+typedef struct Reader {
+    TrpDocument document; /* a copy of the header, with a log that lists problems */
+    TrpRegistry *registry;
+    TrpArena *arena;
+    TrpProblem **next_problem; /* the end of the list that they go to */
+    bool ran_out;
+} Reader;
+
+static void *take(Reader *reader, size_t size) {
+    void *block = size ? trp_arena_take(reader->arena, size, _Alignof(void *)) : NULL;
+    reader->ran_out |= size && !block;
+    return block;
+}
+
+static const char *copy_text(Reader *reader, const char *text, size_t length) {
+    const char *copy = trp_arena_text(reader->arena, text, length);
+    reader->ran_out |= !copy;
+    return copy ? copy : "";
+}
+
+static void list_problem(void *user, const TrpDiagnostic *diagnostic) {
+    Reader *reader = user;
+    TrpProblem *problem = take(reader, sizeof *problem);
+    reader->ran_out |= diagnostic->code == TRP_OUT_OF_MEMORY;
+    if (problem) {
+        *problem = (TrpProblem){*diagnostic, NULL};
+        problem->diagnostic.message =
+            copy_text(reader, diagnostic->message, strlen(diagnostic->message));
+        *reader->next_problem = problem;
+        reader->next_problem = &problem->next;
+    }
+}
+
+static void start(Reader *reader, const TrpDocument *document, TrpArena *arena) {
+    *reader = (Reader){.document = *document, .arena = arena};
+    reader->document.options.log = (TrpLog){list_problem, reader};
+}
+
+static bool finish(const Reader *reader, const TrpDocument *document) {
+    return !reader->ran_out || trp_out_of_memory(&document->options.log);
+}
+
+#define KIND(name) (1u << TRP_XML_##name)
+#define FUNCTION_KINDS (KIND(FUNCTION) | KIND(EVENT) | KIND(DISPATCHER))
+_Static_assert(TRP_XML_TOP < 32, "each kind of element needs a bit");
+
+static bool is_among(const TrpElement *element, uint32_t kinds) {
+    return kinds >> element->kind & 1;
+}
+
+/* Counts the children of the `wanted` kinds, and warns of those that are not `allowed` either. */
+static uint32_t count_children(const Reader *reader, const TrpElement *element, uint32_t wanted,
+                               uint32_t allowed) {
+    uint32_t count = 0;
+    for (const TrpElement *child = element->first_child; child; child = child->next) {
+        if (is_among(child, wanted)) {
+            count++;
+        } else if (!is_among(child, allowed)) {
+            trp_warn_of_markup(&reader->document, child);
+        }
+    }
+    return count;
+}
+
+/* Fills an empty list from the children of the `wanted` kinds. `read` gives false to leave one out.
+ * `allowed` is as above; it is ANY if another list of the same element does the warning. */
+#define ANY UINT32_MAX
+#define READ_LIST(reader, list, element, wanted, allowed, read) \
+    do { \
+        (list).items = \
+            take(reader, count_children(reader, element, wanted, allowed) * sizeof *(list).items); \
+        for (const TrpElement *child = (element)->first_child; child && (list).items; \
+             child = child->next) { \
+            (list).count += \
+                is_among(child, wanted) && read(reader, child, &(list).items[(list).count]); \
+        } \
+    } while (0)
+
+#define get trp_element_get
+#define require(reader, element, name) trp_require_attribute(&(reader)->document, element, name)
+#define location_of(reader, element) trp_element_location(&(reader)->document, element)
+
+/* ---- Values ---- */
+
+static bool read_set(Reader *reader, const TrpElement *element, TrpLiteral *literal);
+
+static bool is_too_deep(const TrpElement *element) {
+    int depth = 0;
+    for (; element && is_among(element, KIND(SET) | KIND(ITEM)); element = element->parent) {
+        depth++;
+    }
+    return depth >= TRP_MAX_LITERAL_DEPTH;
+}
+
+/* All but its name. No type nests deeply enough to miss what lies past the limit. */
+static inline bool read_literal(Reader *reader, const TrpElement *element, TrpLiteral *literal) {
+    *literal = (TrpLiteral){.text = get(element, "value"),
+                            .ref = get(element, "ref"),
+                            .location = location_of(reader, element)};
+    bool done = true;
+    if (TRP_UNLIKELY(get(element, "hex"))) {
+        TrpBuffer decoded = {.allocator = reader->document.options.allocator};
+        done = trp_element_get_string(&reader->document, element, &decoded, &literal->text);
+        literal->text = done ? copy_text(reader, literal->text, decoded.length) : NULL;
+        trp_buffer_free(&decoded);
+    }
+    if (element->first_child && !is_too_deep(element)) {
+        READ_LIST(reader, literal->items, element, KIND(SET) | KIND(ITEM), 0, read_set);
+    }
+    return done;
+}
+
+/* A <set> or an <item>. */
+static bool read_set(Reader *reader, const TrpElement *element, TrpLiteral *literal) {
+    bool is_item = element->kind == TRP_XML_ITEM;
+    const char *name = is_item ? NULL : require(reader, element, "name");
+    trp_check_own_attributes(&reader->document, element);
+    bool done = read_literal(reader, element, literal);
+    literal->name = name;
+    return done && (name || is_item);
+}
+
+/* ---- Members ---- */
+
+/* What a <var> and a <parameter> have in common. */
+static bool read_variable(Reader *reader, const TrpElement *element, TrpVariable *variable) {
+    *variable = (TrpVariable){.name = require(reader, element, "name"),
+                              .was = get(element, "was"),
+                              .location = location_of(reader, element)};
+    variable->type = require(reader, element, "type");
+    return variable->name && variable->type;
+}
+
+static bool read_flag(const Reader *reader, const TrpElement *element, const char *name,
+                      bool *value) {
+    const char *text = get(element, name);
+    const TrpType *type = text ? trp_type(bool, reader->registry) : NULL;
+    return !text || (type && trp_value_parse_to(&reader->document.options.log, reader->registry,
+                                                (TrpStore){0}, type, text, value, name,
+                                                location_of(reader, element)) == TRP_PARSED);
+}
+
+/* Its value is read with the tree, since that is when it is used. */
+static bool read_property(Reader *reader, const TrpElement *element, TrpVariable *variable) {
+    trp_check_attributes(&reader->document, element,
+                         TRP_ATTRIBUTES("name", "type", "value", "ref", "hex", "was", "min", "max",
+                                        "transient", "tooltip"));
+    bool done = read_variable(reader, element, variable);
+    variable->min = get(element, "min");
+    variable->max = get(element, "max");
+    variable->tooltip = get(element, "tooltip");
+    return done && read_flag(reader, element, "transient", &variable->transient);
+}
+
+static bool read_parameter(Reader *reader, const TrpElement *element, TrpVariable *parameter) {
+    trp_check_own_attributes(&reader->document, element);
+    return read_variable(reader, element, parameter);
+}
+
+static bool read_function(Reader *reader, const TrpElement *element,
+                          TrpFunctionDefinition *function) {
+    bool is_function = element->kind == TRP_XML_FUNCTION;
+    trp_check_own_attributes(&reader->document, element);
+    *function =
+        (TrpFunctionDefinition){.name = require(reader, element, "name"),
+                                .result = is_function ? get(element, "result") : NULL,
+                                .kind = is_function                      ? TRP_DEFINES_FUNCTION
+                                        : element->kind == TRP_XML_EVENT ? TRP_DEFINES_EVENT
+                                                                         : TRP_DEFINES_DISPATCHER,
+                                .was = get(element, "was"),
+                                .location = location_of(reader, element)};
+    READ_LIST(reader, function->parameters, element, KIND(PARAMETER), 0, read_parameter);
+    return function->name && (!is_function || read_flag(reader, element, "pure", &function->pure));
+}
+
+static bool read_implements(Reader *reader, const TrpElement *element, TrpImplements *interface) {
+    trp_check_own_attributes(&reader->document, element);
+    *interface = (TrpImplements){require(reader, element, "name"), location_of(reader, element)};
+    return interface->name != NULL;
+}
+
+static bool read_gate(Reader *reader, const TrpElement *element, TrpGateDefinition *gate) {
+    trp_check_own_attributes(&reader->document, element);
+    trp_warn_of_children(&reader->document, element);
+    *gate = (TrpGateDefinition){get(element, "state"), get(element, "property"),
+                                get(element, "feature"), get(element, "reached"),
+                                location_of(reader, element)};
+    return true;
+}
+
+static bool read_feature(Reader *reader, const TrpElement *element, TrpFeatureDefinition *feature) {
+    trp_check_own_attributes(&reader->document, element);
+    *feature = (TrpFeatureDefinition){require(reader, element, "name"),
+                                      .location = location_of(reader, element)};
+    READ_LIST(reader, feature->gates, element, KIND(GATE), 0, read_gate);
+    return feature->name != NULL;
+}
+
+static void read_members(Reader *reader, const TrpElement *root, TrpDefinition *definition) {
+    definition->extends = get(root, "extends");
+    definition->was = get(root, "was");
+    if ((definition->is_interface = root->kind == TRP_XML_INTERFACE)) {
+        trp_check_attributes(&reader->document, root,
+                             TRP_ATTRIBUTES("name", "extends", "version", "was"));
+        READ_LIST(reader, definition->functions, root, KIND(FUNCTION), 0, read_function);
+        return;
+    }
+    trp_check_attributes(&reader->document, root,
+                         TRP_ATTRIBUTES("name", "extends", "version", "was", "abstract"));
+    read_flag(reader, root, "abstract", &definition->abstract);
+    READ_LIST(reader, definition->variables, root, KIND(VAR), ANY, read_property);
+    READ_LIST(reader, definition->features, root, KIND(FEATURE), ANY, read_feature);
+    READ_LIST(reader, definition->implements, root, KIND(IMPLEMENTS), ANY, read_implements);
+    READ_LIST(reader, definition->functions, root, FUNCTION_KINDS, ANY, read_function);
+}
+
+/* If a variable was left out the class cannot be declared, so that one needs no defaults. */
+static void read_defaults(Reader *reader, const TrpElement *root, TrpDefinition *definition) {
+    uint32_t index = 0;
+    TRP_EACH_CHILD_TAG (child, root) {
+        if (child->kind == TRP_XML_VAR && index < definition->variables.count) {
+            read_literal(reader, child, &definition->variables.items[index++].value);
+        }
+    }
+}
+
+/* ---- The tree ---- */
+
+#define TREE_KINDS (KIND(ACTOR) | KIND(COMPONENT) | KIND(OVERRIDE) | KIND(REMOVE))
+
+static void read_item(Reader *reader, const TrpElement *element, TrpTreeItem *item) {
+    trp_check_own_attributes(&reader->document, element);
+    if (trp_declares_node(element)) {
+        item->kind = element->kind == TRP_XML_ACTOR ? TRP_TREE_ACTOR : TRP_TREE_COMPONENT;
+        item->id = require(reader, element, "id");
+        item->class_name = require(reader, element, "class");
+    } else {
+        item->kind = element->kind == TRP_XML_REMOVE ? TRP_TREE_REMOVE : TRP_TREE_OVERRIDE;
+        item->target = require(reader, element, "target");
+        item->parent = item->kind == TRP_TREE_OVERRIDE ? get(element, "parent") : NULL;
+    }
+    if (item->kind != TRP_TREE_REMOVE) {
+        item->name = get(element, "name");
+        READ_LIST(reader, item->values, element, KIND(SET), TREE_KINDS, read_set);
+    }
+}
+
+static void read_tree(Reader *reader, const TrpElement *root, TrpDefinition *definition) {
+    uint32_t members = KIND(VAR) | KIND(GRAPH) | KIND(IMPLEMENTS) | KIND(FEATURE) | FUNCTION_KINDS;
+    READ_LIST(reader, definition->values, root, KIND(SET),
+              TREE_KINDS | (root->kind == TRP_XML_SCENE ? 0 : members), read_set);
+    uint32_t count = 0, depth = 0;
+    for (const TrpElement *at = root; (at = trp_tree_next_item(at, root, &depth));) {
+        count++;
+    }
+    TrpTreeItem *item = definition->tree.items = take(reader, count * sizeof *item);
+    definition->tree.count = item ? count : 0;
+    for (const TrpElement *at = root; item && (at = trp_tree_next_item(at, root, &depth)); item++) {
+        *item = (TrpTreeItem){.depth = depth - 1, .location = location_of(reader, at)};
+        read_item(reader, at, item);
+    }
+}
+
+/* ---- Graphs ---- */
+
+static bool check_graph_value(Reader *reader, const TrpElement *element, TrpLiteral *value) {
+    bool is_sound = trp_literal_has_one_form(value);
+    if (value->ref && !*value->ref) {
+        value->ref = NULL;
+        value->text = "";
+    }
+    return is_sound ||
+           trp_error_at(&reader->document, element, TRP_BAD_VALUE,
+                        "this <%s> has more than one of a value, a ref and items; keep one",
+                        element->name);
+}
+
+static bool read_input(Reader *reader, const TrpElement *element, TrpLiteral *value) {
+    return read_set(reader, element, value) && check_graph_value(reader, element, value);
+}
+
+static bool read_local(Reader *reader, const TrpElement *element, TrpVariable *local) {
+    trp_check_attributes(&reader->document, element,
+                         TRP_ATTRIBUTES("name", "type", "value", "ref", "hex", "was"));
+    bool done = read_variable(reader, element, local);
+    return read_literal(reader, element, &local->value) &&
+           check_graph_value(reader, element, &local->value) && done;
+}
+
+static bool read_node(Reader *reader, const TrpElement *element, TrpGraphNode *node) {
+    trp_check_own_attributes(&reader->document, element);
+    *node = (TrpGraphNode){.id = require(reader, element, "id"),
+                           .name = get(element, "name"),
+                           .class_name = get(element, "class"),
+                           .of = get(element, "of"),
+                           .function = get(element, "function"),
+                           .location = location_of(reader, element)};
+    node->type = require(reader, element, "type");
+    READ_LIST(reader, node->values, element, KIND(SET), 0, read_input);
+    return node->id && node->type;
+}
+
+static bool read_wire(Reader *reader, const TrpElement *element, TrpGraphWire *wire) {
+    trp_check_own_attributes(&reader->document, element);
+    trp_warn_of_children(&reader->document, element);
+    *wire =
+        (TrpGraphWire){require(reader, element, "from"), .location = location_of(reader, element)};
+    wire->to = require(reader, element, "to");
+    return wire->from && wire->to;
+}
+
+static bool read_graph(Reader *reader, const TrpElement *element, TrpGraph *graph) {
+    const char *name = get(element, "name");
+    trp_check_own_attributes(&reader->document, element);
+    *graph =
+        (TrpGraph){name ? name : "", get(element, "was"), .location = location_of(reader, element)};
+    READ_LIST(reader, graph->locals, element, KIND(VAR), KIND(NODE) | KIND(WIRE) | KIND(NOTE),
+              read_local);
+    READ_LIST(reader, graph->nodes, element, KIND(NODE), ANY, read_node);
+    READ_LIST(reader, graph->wires, element, KIND(WIRE), ANY, read_wire);
+    return true;
+}
+
+static void read_graphs(Reader *reader, const TrpElement *root, TrpDefined *defined) {
+    reader->next_problem = &defined->graph_problems;
+    READ_LIST(reader, defined->definition.graphs, root, KIND(GRAPH), ANY, read_graph);
+}
+
+/* ---- Whole documents ---- */
+
+/* A scene that has no name takes its file's. */
+static const char *name_scene(Reader *reader, const TrpElement *root) {
+    trp_check_attributes(&reader->document, root, TRP_ATTRIBUTES("version", "name"));
+    const char *file = trp_path_name(reader->document.path ? reader->document.path : "");
+    const char *name = get(root, "name"), *extension = strrchr(file, '.');
+    return name ? name : extension ? copy_text(reader, file, (size_t)(extension - file)) : file;
+}
+
+bool trp_definition_read(TrpRegistry *registry, const TrpDocument *document, TrpArena *arena,
+                         TrpDefined *defined) {
+    const TrpElement *root = trp_document_root(document);
+    TrpDefinition *definition = &defined->definition;
+    bool is_scene = root->kind == TRP_XML_SCENE;
+    Reader reader;
+    start(&reader, document, arena);
+    reader.registry = registry;
+    reader.next_problem = is_scene ? &defined->tree_problems : &defined->member_problems;
+    definition->name = is_scene ? name_scene(&reader, root) : get(root, "name");
+    definition->location = location_of(&reader, root);
+    if (is_scene) {
+        read_tree(&reader, root, definition);
+    } else {
+        read_members(&reader, root, definition);
+    }
+    if (root->kind == TRP_XML_PREFAB) {
+        reader.next_problem = &defined->tree_problems;
+        read_defaults(&reader, root, definition);
+        read_tree(&reader, root, definition);
+        read_graphs(&reader, root, defined);
+    }
+    return finish(&reader, document);
+}
+
+bool trp_definition_read_graphs(const TrpDocument *document, const TrpElement *only,
+                                TrpArena *arena, TrpDefined *defined) {
+    Reader reader;
+    start(&reader, document, arena);
+    if (!only) {
+        read_graphs(&reader, trp_document_root(document), defined);
+        return finish(&reader, document);
+    }
+    reader.next_problem = &defined->tree_problems;
+    read_tree(&reader, trp_document_root(document), &defined->definition);
+    reader.next_problem = &defined->graph_problems;
+    TrpGraph *graph = defined->definition.graphs.items = take(&reader, sizeof *graph);
+    defined->definition.graphs.count = graph && read_graph(&reader, only, graph);
+    return finish(&reader, document);
+}
+
+bool trp_literal_read_element(const TrpDocument *document, const TrpElement *element,
+                              TrpArena *arena, TrpLiteral *literal) {
+    TrpProblem *problems = NULL;
+    Reader reader;
+    start(&reader, document, arena);
+    reader.next_problem = &problems;
+    read_literal(&reader, element, literal);
+    return finish(&reader, document) && trp_problems_report(problems, &document->options.log);
+}

@@ -1,0 +1,46 @@
+/* Declaring what troupe.xml lists: init states and collision channels. */
+#include "base/number.h"
+#include "gameplay/init_order.h"
+#include "project/markup.h"
+#include "project/project.h"
+#include "reflect/channels.h"
+
+static bool declare_state(TrpRegistry *registry, const TrpDocument *settings,
+                          const TrpElement *element) {
+    trp_check_attributes(settings, element, TRP_ATTRIBUTES("name", "after"));
+    trp_warn_of_children(settings, element);
+    const char *name = trp_require_attribute(settings, element, "name");
+    const char *after = trp_require_attribute(settings, element, "after");
+    return name && after &&
+           trp_init_order_insert(registry, name, after, trp_element_location(settings, element));
+}
+
+/* `next_bit` is for a channel that gives none. */
+static bool declare_channel(TrpRegistry *registry, const TrpDocument *settings,
+                            const TrpElement *element, uint64_t *next_bit) {
+    trp_check_attributes(settings, element, TRP_ATTRIBUTES("name", "bit"));
+    trp_warn_of_children(settings, element);
+    const char *name = trp_require_attribute(settings, element, "name");
+    const char *given = trp_element_get(element, "bit");
+    uint64_t bit = *next_bit;
+    const char *rest = given ? trp_uint_read(given, &bit) : "";
+    bit = rest && !*rest ? bit : TRP_CHANNEL_COUNT;
+    *next_bit = bit + 1;
+    return name &&
+           trp_channel_declare(registry, name, bit, trp_element_location(settings, element));
+}
+
+bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings) {
+    uint64_t next_bit = 0;
+    bool done = true;
+    TRP_EACH_CHILD_TAG (child, trp_document_root(settings)) {
+        if (strcmp(child->name, "init_state") == 0) {
+            done &= declare_state(registry, settings, child);
+        } else if (strcmp(child->name, "channel") == 0) {
+            done &= declare_channel(registry, settings, child, &next_bit);
+        } else {
+            trp_warn_of_markup(settings, child);
+        }
+    }
+    return done;
+}

@@ -1,0 +1,2 @@
+# These link the core library alone.
+troupe_test_folder()
