@@ -33,6 +33,9 @@ endif()
 if(NOT MSVC AND NOT EMSCRIPTEN)
   # The gdb printers find an object's name through this file's types, even in a release build.
   set_source_files_properties(src/world/extras.c PROPERTIES COMPILE_OPTIONS -g)
+  # These let the interpreter's accumulator stay in registers, unpacked, between instructions.
+  set_source_files_properties(src/graph/machine/run.c PROPERTIES
+    COMPILE_OPTIONS "-fno-tree-slp-vectorize;-fno-math-errno")
 endif()
 
 if(TROUPE_THREADS)

@@ -1,9 +1,10 @@
 /* Compiling a class's graphs: one body for each event, all installed together. */
 #include "graph/compiler/emit.h"
+#include "graph/compiler/optimise.h"
 
 typedef struct Compiled {
     TrpEntry *entry;
-    const TrpBody *body;
+    TrpBody *body;
 } Compiled;
 
 typedef struct Compiling {
@@ -132,6 +133,7 @@ static void emit_body(TrpEmitter *emitter) {
         size_t size = emitter->code.count * sizeof(TrpInstruction);
         void *code = checker->failed ? NULL : trp_checker_keep(checker, size);
         body->code[flavour] = code ? memcpy(code, emitter->code.items, size) : NULL;
+        body->length = flavour == TRP_FAST ? emitter->code.count : body->length;
     }
     body->above = body->above < TRP_ALWAYS_ZEROED ? TRP_ALWAYS_ZEROED : body->above;
     body->steps = TRP_CALL_STEPS + (body->above - TRP_ALWAYS_ZEROED) / TRP_BYTES_A_STEP;
@@ -245,6 +247,25 @@ static void clear_entries(const TrpClass *cls) {
     }
 }
 
+static bool optimise(TrpRegistry *registry, const Compiling *compiling) {
+    TrpMap by_function = {0};
+    bool done = true;
+    TRP_EACH_ITEM (compiled, compiling->bodies) {
+        const TrpFunction *function = compiled->body->function;
+        done =
+            done && (!function || trp_map_set_pointer(&registry->allocator, &by_function,
+                                                      trp_pointer_key(function), compiled->body));
+    }
+    TRP_EACH_ITEM (compiled, compiling->bodies) {
+        done = done && trp_inline_calls(registry, compiled->body, &by_function);
+    }
+    TRP_EACH_ITEM (compiled, compiling->bodies) {
+        done = done && trp_chain_results(registry, compiled->body);
+    }
+    trp_map_free(&registry->allocator, &by_function);
+    return done || trp_out_of_memory(&registry->log);
+}
+
 bool trp_graph_compile(const TrpClass *cls, const TrpDefinition *definition) {
     TrpRegistry *registry = cls->kind.registry;
     Compiling compiling = {0};
@@ -257,6 +278,7 @@ bool trp_graph_compile(const TrpClass *cls, const TrpDefinition *definition) {
         done &= !checker.failed;
         trp_checker_close(&checker);
     }
+    done = done && optimise(registry, &compiling);
     if (done) {
         clear_entries(cls);
         TRP_EACH_ITEM (compiled, compiling.bodies) {

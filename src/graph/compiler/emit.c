@@ -41,12 +41,17 @@ TrpInstruction *trp_emit_service(TrpEmitter *emitter, TrpService service, int32_
     return instruction;
 }
 
-TrpInstruction *trp_emit_copy(TrpEmitter *emitter, TrpOp op, const TrpType *type, int32_t a,
-                              int32_t b, int32_t c) {
+void trp_make_copy(TrpInstruction *instruction, TrpOp op, const TrpType *type) {
     uint32_t size = type->size;
     uint32_t rank = size == 1 ? 0 : size % 4 == 0 && size <= 16 ? size / 4 : 5;
-    TrpInstruction *instruction = trp_emit(emitter, op + rank * TRP_COPY_FORM_COUNT, a, b, c);
+    instruction->op = op + rank * TRP_COPY_FORM_COUNT;
     instruction->d = (int32_t)size;
+}
+
+TrpInstruction *trp_emit_copy(TrpEmitter *emitter, TrpOp op, const TrpType *type, int32_t a,
+                              int32_t b, int32_t c) {
+    TrpInstruction *instruction = trp_emit(emitter, op, a, b, c);
+    trp_make_copy(instruction, op, type);
     return instruction;
 }
 
@@ -73,21 +78,10 @@ TrpInstruction *trp_maker_of(TrpEmitter *emitter, TrpOperand operand) {
     return is_last ? &emitter->code.items[trp_last_index(emitter)] : NULL;
 }
 
-/* Joins `x % k` and the test of its outcome. `test` is the last instruction. */
-static void fuse_remainder(TrpEmitter *emitter, TrpInstruction *test) {
-    if (test->op == TRP_OP_UNLESS_EQUAL_INT_K && emitter->remainder_test == emitter->code.count) {
-        test[-1].op = TRP_OP_UNLESS_REMAINDER;
-        test[-1].a = test->c;
-        emitter->code.count--;
-        emitter->steps--;
-    }
-}
-
 uint32_t trp_emit_unless(TrpEmitter *emitter, TrpOperand condition) {
     TrpInstruction *maker = trp_maker_of(emitter, condition);
     if (maker && maker->op >= TRP_OP_EQUAL_INT && maker->op < TRP_OP_DIVIDE_INT) {
         maker->op += TRP_FORM_UNLESS;
-        fuse_remainder(emitter, maker);
     } else if (maker && maker->op == TRP_OP_NOT) {
         maker->op = TRP_OP_IF;
     } else {

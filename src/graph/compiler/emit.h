@@ -45,8 +45,7 @@ struct TrpEmitter {
     TrpMap scopes, positions;
     TRP_ARRAY(TrpBranch) branches;
     uint32_t waits;
-    uint32_t label;          /* the last position that a jump leads to */
-    uint32_t remainder_test; /* one plus a comparison of nothing but the `x % k` just before it */
+    uint32_t label; /* the last position that a jump leads to */
     /* The instructions on the way here from the start. A jump spends the difference between its two
      * ends, so that going round any loop spends just what it ran. */
     uint32_t steps;
@@ -67,7 +66,8 @@ struct TrpEmitter {
 TrpInstruction *trp_emit(TrpEmitter *emitter, TrpOp op, int32_t a, int32_t b, int32_t c);
 TrpInstruction *trp_emit_service(TrpEmitter *emitter, TrpService service, int32_t a, int32_t b,
                                  int32_t c);
-/* `op` is a copy's form for one byte. */
+/* `op` is a copy's form for one byte. These two choose the form for the type's size. */
+void trp_make_copy(TrpInstruction *instruction, TrpOp op, const TrpType *type);
 TrpInstruction *trp_emit_copy(TrpEmitter *emitter, TrpOp op, const TrpType *type, int32_t a,
                               int32_t b, int32_t c);
 /* Counts towards the class's limit. False once anything has failed. */

@@ -174,7 +174,6 @@ static void follow(TrpEmitter *emitter, TrpPin *exit) {
 void trp_emit_flow(TrpEmitter *emitter) {
     TrpNode *event = emitter->event;
     emitter->code.count = emitter->waits = emitter->label = emitter->steps = 0;
-    emitter->remainder_test = 0;
     emitter->scopes = emitter->positions = (TrpMap){0};
     emitter->scope = NULL;
     start_turn(emitter, event);

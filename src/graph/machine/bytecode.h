@@ -15,7 +15,10 @@
  *
  * `a` is the destination, `b` and `c` are the sources, and `d` is a jump in bytes or a size. A name
  * that ends in _K holds a constant in `c` itself. OWN is a field of the graph's object and FIELD
- * one of the object that `b` refers to. */
+ * one of the object that `b` refers to.
+ *
+ * Arithmetic also leaves its result in the accumulator, which is a register of the processor. A
+ * name that ends in _B or _C reads that operand from there, and so need not wait for memory. */
 
 /* Integers wrap. */
 #define TRP_WRAP(x, operator, y) ((int32_t)((uint32_t)(x) operator(uint32_t)(y)))
@@ -51,40 +54,56 @@
 
 /* a = b . c for `d` floats. A stride of 0 repeats a number. */
 #define TRP_VECTOR_OPS(X) \
-    X(ADD_VECTOR, x + y) X(SUBTRACT_VECTOR, x - y) X(MULTIPLY_VECTOR, x * y) X(DIVIDE_VECTOR, x / y)
+    X(ADD_VECTOR, +) X(SUBTRACT_VECTOR, -) X(MULTIPLY_VECTOR, *) X(DIVIDE_VECTOR, /)
 #define TRP_ONE_FORM(name, ...) TRP_OP(name)
+
+/* a = a float, from the two vec3s `b` and `c`. */
+#define TRP_VECTOR_MEASURES(X) \
+    X(DOT, trp_vec3_dot(x, y)) X(DISTANCE, trp_vec3_length(trp_vec3_subtract(x, y)))
 
 /* a = . b */
 #define TRP_UNARY_OPS(X) \
     X(ABS_INT, int32_t, int32_t, x < 0 ? TRP_WRAP(0, -, x) : x) \
     X(ABS_FLOAT, float, float, fabsf(x)) \
-    X(NOT, bool, bool, !x) \
-    X(INT_TO_FLOAT, float, int32_t, (float)x) \
-    X(FLOAT_TO_DOUBLE, double, float, x)
+    X(SQRT, float, float, sqrtf(x)) \
+    X(LENGTH, float, TrpVec3, trp_vec3_length(x)) \
+    X(INT_TO_FLOAT, float, int32_t, (float)x)
 
 /* Copies of `d` bytes. CONSTANT reads `constant`; GET reads the field at offset `c`, and SET writes
- * `c` to the one at `a`; ARGUMENT reads the call's block at `b`, and RESULT writes it at `a`. */
+ * `c` to the one at `a`; ARGUMENT reads the call's block at `b`, and RESULT writes it at `a`.
+ * ITEM reads item `c` of the growing array `b`, and leaves a bad index to its service. */
 #define TRP_COPY_SIZES(X) X(1, 1) X(4, 4) X(8, 8) X(12, 12) X(16, 16) X(ANY, (size_t)pc->d)
 #define TRP_COPY_FORMS(name, size) \
     TRP_OP(MOVE_##name) TRP_OP(CONSTANT_##name) TRP_OP(GET_OWN_##name) TRP_OP(GET_FIELD_##name) \
-    TRP_OP(SET_OWN_##name) TRP_OP(SET_FIELD_##name) TRP_OP(ARGUMENT_##name) TRP_OP(RESULT_##name)
+    TRP_OP(SET_OWN_##name) TRP_OP(SET_FIELD_##name) TRP_OP(ARGUMENT_##name) TRP_OP(RESULT_##name) \
+    TRP_OP(ITEM_##name)
+
+#define TRP_CHAINED_BINARY(name, ...) TRP_OP(name##_B) TRP_OP(name##_C) TRP_OP(name##_K_B)
+#define TRP_CHAINED_COMPARISON(name, ...) TRP_CHAINED_BINARY(UNLESS_##name, 0)
+#define TRP_CHAINED_DIVISION(name, ...) TRP_OP(name##_K_B)
+#define TRP_CHAINED_VECTOR(name, ...) TRP_OP(name##_B) TRP_OP(name##_C)
+#define TRP_CHAINED_UNARY(name, ...) TRP_OP(name##_B)
 
 #define TRP_EVERY_OP \
     TRP_ARITHMETIC(TRP_ARITHMETIC_FORMS) \
     TRP_COMPARISONS(TRP_COMPARISON_FORMS) \
     TRP_DIVISIONS(TRP_DIVISION_FORMS) \
     TRP_VECTOR_OPS(TRP_ONE_FORM) \
+    TRP_VECTOR_MEASURES(TRP_ONE_FORM) \
     TRP_UNARY_OPS(TRP_ONE_FORM) \
+    TRP_OP(NOT) TRP_OP(FLOAT_TO_DOUBLE) \
+    TRP_ARITHMETIC(TRP_CHAINED_BINARY) TRP_CHAINED_BINARY(MULTIPLY_ADD, 0) \
+    TRP_COMPARISONS(TRP_CHAINED_COMPARISON) TRP_DIVISIONS(TRP_CHAINED_DIVISION) \
+    TRP_VECTOR_OPS(TRP_CHAINED_VECTOR) TRP_UNARY_OPS(TRP_CHAINED_UNARY) \
     TRP_COPY_SIZES(TRP_COPY_FORMS) \
-    /* a = b * c + d, rounded twice; the suffix says which of `c` and `d` are constants. */ \
-    TRP_OP(MULTIPLY_ADD) TRP_OP(MULTIPLY_ADD_KR) TRP_OP(MULTIPLY_ADD_RK) TRP_OP(MULTIPLY_ADD_KK) \
-    TRP_OP(UNLESS_REMAINDER) /* jumps unless b % c is the constant `a` */ \
+    TRP_OP(MULTIPLY_ADD) TRP_OP(MULTIPLY_ADD_K) /* a = b * c + d, rounded twice */ \
     TRP_OP(ZERO)             /* `d` bytes at `a` */ \
     TRP_OP(JUMP) TRP_OP(IF) TRP_OP(UNLESS) \
     TRP_OP(GO)               /* a jump that may lead back, and so spends `c` steps */ \
     TRP_OP(NEXT)             /* while a < b: counts `a` up, and does the same */ \
     TRP_OP(SHARED)           /* calls the code of a pure node, unless `a` says that it has run */ \
     TRP_OP(SHARED_END) \
+    TRP_OP(INLINED)          /* jumps to a copy of `body`, and spends `c` steps: see optimise.c */ \
     TRP_OP(CAST) TRP_OP(CAST_CLASS) /* these jump on failure */ \
     /* Calls have their block at `a`, their target in `b` and their wait's number in `c`. The last \
      * two say in `d` whether anything ran. */ \
@@ -115,6 +134,7 @@ typedef struct TrpInstruction {
         const void *constant;
         const TrpClass *cls;
         const TrpFunction *function;
+        const struct TrpBody *body;
         const struct TrpService *service;
         struct {
             uint32_t multiplier, shift;
@@ -155,6 +175,7 @@ typedef struct TrpWait {
 /* The code of one event node. */
 typedef struct TrpBody {
     const TrpInstruction *code[TRP_FLAVOUR_COUNT];
+    uint32_t length;              /* of the fast code */
     uint32_t below, named, above; /* bytes: the temporaries; the named part of `above`; all of it */
     uint32_t steps;               /* that starting it costs */
     TRP_ARRAY(TrpSlot) owned;

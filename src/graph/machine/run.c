@@ -16,13 +16,13 @@ ACCESSORS(float)
 ACCESSORS(double)
 ACCESSORS(_Bool)
 ACCESSORS(TrpHandle)
+ACCESSORS(TrpVec3)
+ACCESSORS(TrpArray)
 #define LOAD(T, at) TRP_JOIN_(load_, T)(at)
 #define STORE(T, at, value) TRP_JOIN_(store_, T)(at, value)
 
 static inline int32_t divide_by_constant(int32_t x, const TrpInstruction *pc) {
-    uint32_t size = x < 0 ? 0 - (uint32_t)x : (uint32_t)x;
-    int32_t quotient = (int32_t)((uint64_t)size * pc->multiplier >> pc->shift);
-    return x < 0 ? -quotient : quotient;
+    return (int32_t)((int64_t)x * pc->multiplier >> pc->shift) + (x < 0);
 }
 
 /* What an instruction gives when its target is null, has ended, or lacks the interface. */
@@ -83,103 +83,132 @@ static void unwind(TrpMachine *machine) {
 #define JUMP pc = (const TrpInstruction *)(const void *)((const char *)pc + pc->d); DISPATCH
 #define STEP_IF(condition) if (condition) { STEP; } JUMP
 #define SPEND(steps) \
-    if (TRP_UNLIKELY((machine->fuel -= (steps)) < 0) && \
-        !trp_machine_refuel(machine, pc->node)) { goto stop; }
+    if (TRP_UNLIKELY((machine->fuel -= (steps)) < 0)) { \
+        if (!trp_machine_refuel(machine, pc->node)) { goto stop; } \
+        FORGET; \
+    }
 /* `target` is the object that was reached last, and most often the one that is wanted next. */
 #define NEED_TARGET if (target->handle_ != LOAD(TrpHandle, B)) { goto find_target; }
 
-#define COMPUTE(T, into, left, right, expression) { \
-    T x = LOAD(T, left), y = LOAD(T, right); \
-    STORE(T, into, expression); \
-    STEP; \
-}
-#define ARITHMETIC(name, T, expression) \
-    op_##name: COMPUTE(T, A, B, C, expression) \
-    op_##name##_K: COMPUTE(T, A, B, &pc->c, expression) \
-    op_##name##_OWN: COMPUTE(T, OWN(pc->a), OWN(pc->a), C, expression) \
-    op_##name##_OWN_K: COMPUTE(T, OWN(pc->a), OWN(pc->a), &pc->c, expression) \
-    op_##name##_FIELD: NEED_TARGET COMPUTE(T, FIELD(pc->a), FIELD(pc->a), C, expression) \
-    op_##name##_FIELD_K: NEED_TARGET COMPUTE(T, FIELD(pc->a), FIELD(pc->a), &pc->c, expression)
+#define LAST(T) LAST_##T
+#define LAST_int32_t last_int
+#define LAST_float last_x
+#define LAST_TrpVec3 trp_vec3(last_x, last_y, last_z)
+/* Follows a call. Without it, the compiler would keep the accumulator in memory for the call's sake. */
+#define FORGET last_x = last_y = last_z = 0; last_int = 0
 
-#define COMPARE(T, right, outcome) { T x = LOAD(T, B), y = LOAD(T, right); outcome; }
+#define WITH(T, left, right, outcome) { T x = left, y = right; outcome; }
+#define PUT(T, into, expression) STORE(T, into, LAST(T) = (expression)); STEP
+/* The five forms whose sources are registers, a constant or the accumulator. */
+#define BINARY(name, T, outcome) \
+    op_##name: WITH(T, LOAD(T, B), LOAD(T, C), outcome) \
+    op_##name##_B: WITH(T, LAST(T), LOAD(T, C), outcome) \
+    op_##name##_C: WITH(T, LOAD(T, B), LAST(T), outcome) \
+    op_##name##_K: WITH(T, LOAD(T, B), LOAD(T, &pc->c), outcome) \
+    op_##name##_K_B: WITH(T, LAST(T), LOAD(T, &pc->c), outcome)
+
+#define UPDATE(T, field, right, expression) \
+    WITH(T, LOAD(T, field), LOAD(T, right), PUT(T, field, expression))
+#define ARITHMETIC(name, T, expression) \
+    BINARY(name, T, PUT(T, A, expression)) \
+    op_##name##_OWN: UPDATE(T, OWN(pc->a), C, expression) \
+    op_##name##_OWN_K: UPDATE(T, OWN(pc->a), &pc->c, expression) \
+    op_##name##_FIELD: NEED_TARGET UPDATE(T, FIELD(pc->a), C, expression) \
+    op_##name##_FIELD_K: NEED_TARGET UPDATE(T, FIELD(pc->a), &pc->c, expression)
+
 #define COMPARISON(name, T, expression) \
-    op_##name: COMPARE(T, C, STORE(bool, A, expression); STEP) \
-    op_##name##_K: COMPARE(T, &pc->c, STORE(bool, A, expression); STEP) \
-    op_UNLESS_##name: COMPARE(T, C, STEP_IF(expression)) \
-    op_UNLESS_##name##_K: COMPARE(T, &pc->c, STEP_IF(expression))
+    op_##name: WITH(T, LOAD(T, B), LOAD(T, C), STORE(bool, A, expression); STEP) \
+    op_##name##_K: WITH(T, LOAD(T, B), LOAD(T, &pc->c), STORE(bool, A, expression); STEP) \
+    BINARY(UNLESS_##name, T, STEP_IF(expression))
 
 #define DIVISION(name, expression) \
     op_##name: { \
         int32_t x = LOAD(int32_t, B), y = LOAD(int32_t, C); \
         if (TRP_UNLIKELY(!y)) { goto divided_by_zero; } \
         int32_t quotient = y == -1 ? TRP_WRAP(0, -, x) : x / y; \
-        STORE(int32_t, A, expression); \
-        STEP; \
+        PUT(int32_t, A, expression); \
     } \
-    op_##name##_K: { \
-        int32_t x = LOAD(int32_t, B), y = pc->c, quotient = divide_by_constant(x, pc); \
+    op_##name##_K: last_int = LOAD(int32_t, B); \
+    op_##name##_K_B: { \
+        int32_t x = last_int, y = pc->c, quotient = divide_by_constant(x, pc); \
         (void)y; \
-        STORE(int32_t, A, expression); \
-        STEP; \
+        PUT(int32_t, A, expression); \
     }
 
-/* Both sources are read whole first, since a repeated number may be part of the destination. */
-#define VECTOR_OP(name, expression) \
-    op_##name: { \
-        float results[4]; \
-        for (size_t i = 0; i < (size_t)pc->d; i++) { \
-            float x = LOAD(float, B + i * pc->b_stride), y = LOAD(float, C + i * pc->c_stride); \
-            results[i] = expression; \
-        } \
-        memcpy(A, results, 2 * sizeof(float)); \
-        for (size_t i = 2; i < (size_t)pc->d && i < 4; i++) { \
-            STORE(float, A + i * sizeof(float), results[i]); \
-        } \
-        STEP; \
-    }
+/* Both sources are read whole first, since a repeated number may be part of the destination.
+ * Only vec3s are chained. */
+#define LANE_B(i) LOAD(float, B + (size_t)(i) * pc->b_stride)
+#define LANE_C(i) LOAD(float, C + (size_t)(i) * pc->c_stride)
+#define VECTOR_OP(name, operator) \
+    op_##name: \
+        last_x = LANE_B(0) operator LANE_C(0); \
+        last_y = LANE_B(1) operator LANE_C(1); \
+        if (pc->d == 2) { goto put_two_floats; } \
+        last_z = LANE_B(2) operator LANE_C(2); \
+        if (pc->d == 4) { PUT_LANE(3, LANE_B(3) operator LANE_C(3)); } \
+        PUT_VEC3; \
+    op_##name##_B: \
+        if (!pc->b_stride) { last_y = last_z = last_x; } \
+        last_x = last_x operator LANE_C(0); \
+        last_y = last_y operator LANE_C(1); \
+        last_z = last_z operator LANE_C(2); \
+        PUT_VEC3; \
+    op_##name##_C: \
+        if (!pc->c_stride) { last_y = last_z = last_x; } \
+        last_x = LANE_B(0) operator last_x; \
+        last_y = LANE_B(1) operator last_y; \
+        last_z = LANE_B(2) operator last_z; \
+        PUT_VEC3;
+#define PUT_LANE(i, value) STORE(float, A + (i) * sizeof(float), value)
+#define PUT_VEC3 PUT_LANE(0, last_x); PUT_LANE(1, last_y); PUT_LANE(2, last_z); STEP
+#define VECTOR_MEASURE(name, expression) \
+    op_##name: WITH(TrpVec3, LOAD(TrpVec3, B), LOAD(TrpVec3, C), PUT(float, A, expression))
 
 #define UNARY_OP(name, R, T, expression) \
-    op_##name: { T x = LOAD(T, B); STORE(R, A, expression); STEP; }
+    op_##name: { T x = LOAD(T, B); PUT(R, A, expression); } \
+    op_##name##_B: { T x = LAST(T); PUT(R, A, expression); }
 
+/* A copy of no fixed size is a call. */
+#define COPIED(name) if (TRP_OP_MOVE_##name == TRP_OP_MOVE_ANY) { FORGET; } STEP
 #define COPY(name, size) \
-    op_MOVE_##name: memmove(A, B, size); STEP; \
-    op_CONSTANT_##name: memcpy(A, pc->constant, size); STEP; \
-    op_GET_OWN_##name: memcpy(A, OWN(pc->c), size); STEP; \
-    op_GET_FIELD_##name: NEED_TARGET memcpy(A, FIELD(pc->c), size); STEP; \
-    op_SET_OWN_##name: memcpy(OWN(pc->a), C, size); STEP; \
-    op_SET_FIELD_##name: NEED_TARGET memcpy(FIELD(pc->a), C, size); STEP; \
-    op_ARGUMENT_##name: memcpy(A, frame->block + pc->b, size); STEP; \
-    op_RESULT_##name: if (frame->block) { memcpy(frame->block + pc->a, B, size); } STEP;
-
-#define MULTIPLY_ADD(factor, term) { \
-    float product = LOAD(float, B) * LOAD(float, factor); \
-    STORE(float, A, product + LOAD(float, term)); \
-    STEP; \
-}
+    op_MOVE_##name: memmove(A, B, size); COPIED(name); \
+    op_CONSTANT_##name: memcpy(A, pc->constant, size); COPIED(name); \
+    op_GET_OWN_##name: memcpy(A, OWN(pc->c), size); COPIED(name); \
+    op_GET_FIELD_##name: NEED_TARGET memcpy(A, FIELD(pc->c), size); COPIED(name); \
+    op_SET_OWN_##name: memcpy(OWN(pc->a), C, size); COPIED(name); \
+    op_SET_FIELD_##name: NEED_TARGET memcpy(FIELD(pc->a), C, size); COPIED(name); \
+    op_ARGUMENT_##name: memcpy(A, frame->block + pc->b, size); COPIED(name); \
+    op_RESULT_##name: if (frame->block) { memcpy(frame->block + pc->a, B, size); } COPIED(name); \
+    op_ITEM_##name: { \
+        TrpArray array = LOAD(TrpArray, B); \
+        uint32_t index = (uint32_t)LOAD(int32_t, C); \
+        if (TRP_UNLIKELY(index >= array.count)) { goto op_SERVICE; } \
+        memcpy(A, (char *)array.items + (size_t)index * (size), size); \
+        COPIED(name); \
+    }
 
 void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc) {
     TrpFrame *frame = machine->top;
     TrpObject *target = frame->self;
     char *r = frame->registers;
     const TrpCallable *callable;
+    int32_t last_int = 0; /* these four are the accumulator */
+    float last_x = 0, last_y = 0, last_z = 0;
     DISPATCHER;
 
     TRP_ARITHMETIC(ARITHMETIC)
     TRP_COMPARISONS(COMPARISON)
     TRP_DIVISIONS(DIVISION)
     TRP_VECTOR_OPS(VECTOR_OP)
+    TRP_VECTOR_MEASURES(VECTOR_MEASURE)
     TRP_UNARY_OPS(UNARY_OP)
     TRP_COPY_SIZES(COPY)
+    BINARY(MULTIPLY_ADD, float, float product = x * y; PUT(float, A, product + LOAD(float, D)))
 
-op_MULTIPLY_ADD: MULTIPLY_ADD(C, D)
-op_MULTIPLY_ADD_KR: MULTIPLY_ADD(&pc->c, D)
-op_MULTIPLY_ADD_RK: MULTIPLY_ADD(C, &pc->d)
-op_MULTIPLY_ADD_KK: MULTIPLY_ADD(&pc->c, &pc->d)
-op_UNLESS_REMAINDER: {
-    int32_t x = LOAD(int32_t, B);
-    STEP_IF(x - divide_by_constant(x, pc) * pc->c == pc->a);
-}
-op_ZERO: memset(A, 0, (size_t)pc->d); STEP;
+put_two_floats: PUT_LANE(0, last_x); PUT_LANE(1, last_y); STEP;
+op_NOT: STORE(bool, A, !LOAD(bool, B)); STEP;
+op_FLOAT_TO_DOUBLE: STORE(double, A, LOAD(float, B)); STEP;
+op_ZERO: memset(A, 0, (size_t)pc->d); FORGET; STEP;
 
 op_JUMP: JUMP;
 op_IF: STEP_IF(!LOAD(bool, B));
@@ -200,6 +229,16 @@ op_SHARED_END:
     /* `d` leads to the start of the shared code, and `a` holds the jump that led there. */
     pc = (const TrpInstruction *)(const void *)((const char *)pc + pc->d - LOAD(int32_t, A));
     STEP;
+
+op_INLINED:
+    callable = trp_kind_callable(frame->self->kind_, pc->body->function);
+    if (TRP_UNLIKELY(!callable || callable->call != trp_graph_call ||
+                     ((const TrpEntry *)callable->data)->body != pc->body)) {
+        pc = (const TrpInstruction *)(const void *)((const char *)pc + pc->d) - 2; /* the call */
+        DISPATCH;
+    }
+    SPEND(pc->c)
+    JUMP;
 
 op_CAST: {
     TrpObject *object = trp_resolve_(machine->world, LOAD(TrpHandle, B));
@@ -230,6 +269,7 @@ call_c:
     frame->at = pc;
     callable->call(target, A, callable);
     SPEND(TRP_CALL_STEPS)
+    FORGET;
     STEP;
 op_CALL_PARENT:
     NEED_TARGET
@@ -244,6 +284,7 @@ call: {
     const TrpEntry *entry = callable ? callable->data : NULL;
     if (!entry || !entry->body) {
         trp_clear_result(pc->function, A);
+        FORGET;
         STEP;
     }
     SPEND(entry->body->steps)
@@ -252,6 +293,7 @@ call: {
     frame = trp_machine_push(machine, entry->body, target, A,
                              waits ? TRP_CALLER_WAITS : TRP_CALLER_GOES_ON);
     if (!frame) { goto stop; }
+    FORGET;
     r = frame->registers;
     pc = entry->body->code[trp_flavour_of(machine->world)];
     DISPATCH;
@@ -260,6 +302,7 @@ op_SERVICE:
     frame->at = pc;
     pc->service->run(frame, pc);
     SPEND(1)
+    FORGET;
     STEP;
 
 op_DELAY:
@@ -276,6 +319,7 @@ pop:
     machine->top = frame->caller;
     if (frame->called_by == TRP_FROM_C) { return; }
     frame = frame->caller;
+    FORGET;
     r = frame->registers;
     pc = frame->at;
     STEP;
@@ -284,6 +328,7 @@ find_target: {
     TrpObject *object = trp_resolve_(machine->world, LOAD(TrpHandle, B));
     if (TRP_UNLIKELY(!object)) {
         miss_target(frame, pc);
+        FORGET;
         STEP;
     }
     target = object;
@@ -292,6 +337,7 @@ find_target: {
 divided_by_zero:
     trp_fault_of_division(frame, pc);
     STORE(int32_t, A, 0);
+    FORGET;
     STEP;
 stop:
     unwind(machine);

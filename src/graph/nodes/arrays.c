@@ -59,8 +59,13 @@ static void run_item(TrpFrame *frame, const TrpInstruction *at) {
 }
 
 TrpOperand trp_emit_item(TrpEmitter *emitter, TrpOperand array, TrpOperand index) {
-    return emit_reading(emitter, run_item, array.type->item, array,
-                        trp_register_of(emitter, index));
+    const TrpType *type = array.type->item;
+    TrpOperand item = emit_reading(emitter, run_item, type, array, trp_register_of(emitter, index));
+    if (trp_type_grows(array.type) && !emitter->checker->failed) {
+        trp_make_copy(&emitter->code.items[trp_last_index(emitter)], TRP_OP_ITEM_1, type);
+        item = trp_just_made(emitter, item);
+    }
+    return item;
 }
 
 static void run_find(TrpFrame *frame, const TrpInstruction *at) {

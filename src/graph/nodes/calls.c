@@ -270,10 +270,36 @@ static void check_objects(TrpEmitter *emitter, const TrpNode *node, int32_t bloc
     }
 }
 
+/* The commonest built-in functions cost less than a call would, so each has an instruction. */
+static bool emit_intrinsic(TrpEmitter *emitter, TrpNode *node) {
+    static const struct {
+        const char *name;
+        TrpOp op;
+    } intrinsics[] = {{"sqrt", TRP_OP_SQRT},
+                      {"length", TRP_OP_LENGTH},
+                      {"dot", TRP_OP_DOT},
+                      {"distance", TRP_OP_DISTANCE}};
+    for (size_t i = 0; node->function->owner == node->checker->library && i < TRP_COUNT(intrinsics);
+         i++) {
+        if (strcmp(node->function->name, intrinsics[i].name) == 0) {
+            int32_t b = trp_input_register(emitter, node, 0);
+            int32_t c = node->inputs.count > 1 ? trp_input_register(emitter, node, 1) : 0;
+            trp_emit(emitter, intrinsics[i].op, trp_output_register(emitter, node, 0), b, c);
+            TrpPin *output = node->outputs.items[0];
+            output->operand = trp_just_made(emitter, output->operand);
+            return true;
+        }
+    }
+    return false;
+}
+
 static TrpPin *emit_call(TrpEmitter *emitter, TrpNode *node) {
     const TrpFunction *function = node->function;
     if (node->type && !node->kind->variant) {
         trp_emit_number_call(emitter, node);
+        return NULL;
+    }
+    if (emit_intrinsic(emitter, node)) {
         return NULL;
     }
     TrpOp op = call_form(node);

@@ -85,21 +85,21 @@ static void emit_division(TrpEmitter *emitter, TrpOp op, int32_t a, int32_t b, T
         trp_emit(emitter, op, a, b, trp_register_of(emitter, right));
         return;
     }
-    /* Rounded up, and this precise, the reciprocal gives the exact quotient of anything up to 2^31.
-     */
+    /* Granlund and Montgomery's reciprocal, which gives the exact quotient of every int. */
     uint32_t divisor = (uint32_t)bits_of(right);
     TrpInstruction *instruction = trp_emit_binary(emitter, op, a, b, right);
     instruction->shift = 32 + trp_highest_bit(divisor - 1);
-    instruction->multiplier = (uint32_t)((((uint64_t)1 << instruction->shift) - 1) / divisor + 1);
+    instruction->multiplier = (uint32_t)(((uint64_t)1 << instruction->shift) / divisor + 1);
 }
 
 static bool fuse_multiply_add(TrpEmitter *emitter, TrpOperand product, TrpOperand term) {
     TrpInstruction *maker = trp_maker_of(emitter, product);
-    if (!maker || (maker->op != TRP_OP_MULTIPLY_FLOAT && maker->op != TRP_OP_MULTIPLY_FLOAT_K)) {
+    if (!maker || term.constant ||
+        (maker->op != TRP_OP_MULTIPLY_FLOAT && maker->op != TRP_OP_MULTIPLY_FLOAT_K)) {
         return false;
     }
-    maker->op = TRP_OP_MULTIPLY_ADD + (maker->op - TRP_OP_MULTIPLY_FLOAT) + (term.constant ? 2 : 0);
-    maker->d = term.constant ? bits_of(term) : term.at;
+    maker->op += TRP_OP_MULTIPLY_ADD - TRP_OP_MULTIPLY_FLOAT;
+    maker->d = term.at;
     return true;
 }
 
@@ -233,13 +233,10 @@ TrpOperand trp_emit_comparison(TrpEmitter *emitter, TrpOp for_ints, TrpOperand l
         return trp_emit_wide_comparison(emitter, for_ints, left, right);
     }
     TrpOperand result = trp_new_operand(emitter, types->boolean);
-    const TrpInstruction *maker = trp_maker_of(emitter, left);
-    bool tests_remainder = maker && maker->op == TRP_OP_MODULO_INT_K;
     int32_t b = trp_register_of(emitter, left);
     if (type->size == sizeof(int32_t) && type->kind <= TRP_TYPE_TAG) {
         TrpOp op = for_ints + (type == types->real ? TRP_OP_EQUAL_FLOAT - TRP_OP_EQUAL_INT : 0);
         trp_emit_binary(emitter, op, result.at, b, right);
-        emitter->remainder_test = tests_remainder ? emitter->code.count : 0;
     } else {
         TrpService equal = {.run = run_equal, .type = type, .count = for_ints != TRP_OP_EQUAL_INT};
         trp_emit_service(emitter, equal, result.at, b, trp_register_of(emitter, right));
