@@ -19,7 +19,7 @@ const RECIPES = JSON.parse(
 
 // Above the room for the node under test: its start, its end, and a user for a pure node's value.
 const FILES = {
-  'Base.prefab': '<prefab name="Base"><function name="greet"/><dispatcher name="rang"/></prefab>',
+  'Base.prefab': '<prefab name="Base"><function name="greet"/></prefab>',
   'Hero.prefab': `<prefab name="Hero" extends="Base">
   <var name="count" type="int" value="3"/>
   <var name="list" type="int[]"><item value="4"/><item value="5"/></var>
@@ -47,6 +47,8 @@ const labelled = (node: Locator, name: string) => node.getByLabel(name, { exact:
 async function openGraph(editor: Editor) {
   await editor.start(FILES);
   await editor.file('Hero.prefab').dblclick();
+  await editor.button('Add dispatcher').click();
+  await editor.submitName('rang');
   await editor.page.keyboard.press('Shift+Space');
   await editor.show('Graph');
   await expect(editor.node('Print')).toBeVisible();
