@@ -26,7 +26,7 @@ TRP_BEGIN_C
 typedef struct TrpEditor TrpEditor;
 
 typedef struct TrpEditorOptions {
-    const char *path; /* a project's folder, or a file in it */
+    const char *path; /* a project's folder, or a file in it; NULL is the current folder */
     uint16_t port;    /* 0 picks a free one */
     /* Registers the game's C classes. The editor makes new registries as prefabs change. */
     bool (*register_classes)(TrpRegistry *registry);
@@ -41,8 +41,8 @@ typedef struct TrpEditorOptions {
     TrpLog log; /* hears why the editor cannot start; all else goes to the page */
 } TrpEditorOptions;
 
-/* NULL, with an error, if there is no such project, the port is taken, or the library was built
- * without the page. */
+/* `options` may be NULL. NULL, with an error, if there is no such project, the port is taken, or
+ * the library was built without the page. */
 TRP_API TrpEditor *trp_editor_start(const TrpEditorOptions *options);
 /* The address to open, token included. It lasts as long as the editor. */
 TRP_API const char *trp_editor_url(const TrpEditor *editor);

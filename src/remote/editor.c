@@ -57,7 +57,8 @@ TrpEditor *trp_editor_create(const TrpEditorOptions *options) {
     return editor;
 }
 
-TrpEditor *trp_editor_start(const TrpEditorOptions *options) {
+TrpEditor *trp_editor_start(const TrpEditorOptions *given) {
+    const TrpEditorOptions defaults = {0}, *options = given ? given : &defaults;
     if (!trp_page_files[0].path) {
         (void)trp_error(&options->log, TRP_BAD_CALL, TRP_NOWHERE,
                         "Troupe was built without the editor's page; install Node.js and npm "

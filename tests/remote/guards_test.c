@@ -154,7 +154,6 @@ static size_t count_listeners(uint16_t port) {
 }
 
 SITE_TEST(it_listens_on_loopback_alone_and_only_when_asked) {
-    assert_true(trp_editor_poll(NULL));
     assert_int_equal(count_listeners(site->port), 1);
     Probe probe = {0};
     assert_null(serve(&probe, site->port));
@@ -175,6 +174,21 @@ SITE_TEST(each_run_has_a_token_of_its_own) {
     assert_int_equal(strlen(token), 48);
     assert_int_equal(STATUS(.token = token, .body = project_get), 403);
     trp_editor_stop(other);
+}
+
+SITE_TEST(every_call_takes_null) {
+    char before[4096];
+    assert_non_null(getcwd(before, sizeof before));
+    assert_int_equal(chdir(site->desk.scratch.folder), 0);
+    TrpEditor *editor = trp_editor_start(NULL);
+    assert_int_equal(chdir(before), 0);
+    assert_int_equal(editor != NULL, trp_page_files[0].path != NULL);
+    trp_editor_stop(editor);
+
+    trp_editor_wait(NULL, 0);
+    assert_true(trp_editor_poll(NULL) && trp_editor_keeps_unsaved(NULL));
+    assert_string_equal(trp_editor_url(NULL), "");
+    assert_int_equal(trp_editor_unsaved(NULL), 0);
 }
 
 SITE_TEST(the_token_is_needed_whole) {
@@ -300,6 +314,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_listens_on_loopback_alone_and_only_when_asked),
         cmocka_unit_test(each_run_has_a_token_of_its_own),
+        cmocka_unit_test(every_call_takes_null),
         cmocka_unit_test(the_token_is_needed_whole),
         cmocka_unit_test(host_and_origin_must_be_its_own),
         cmocka_unit_test(only_the_embedded_page_is_served),
