@@ -34,7 +34,8 @@ TRP_INLINE uint32_t trp_run_of_bits(uint64_t word, uint32_t start) {
     return gaps ? trp_lowest_bit(gaps) : 64;
 }
 
-/* Clears from 1 to `most` bits of the lowest run in a non-zero word, and gives how many. */
+/* Clears the lowest run of set bits in a non-zero word, or only the first `most` of them. Gives how
+ * many it cleared. */
 TRP_INLINE uint32_t trp_clear_lowest_bits(uint64_t *word, uint32_t most) {
     uint32_t start = trp_lowest_bit(*word), count = trp_run_of_bits(*word, start);
     count = count < most ? count : most;

@@ -6,8 +6,8 @@
 
 enum { TRP_LARGE_BLOCK = 4 << 20 }; /* two large pages */
 
-/* Says that a block from that allocator is about to be filled. If it is megabytes from malloc, the
- * system is asked to back it with large pages: faulting in small ones costs more than filling. */
+/* Call before filling a new block. For one of megabytes from malloc, it asks the system for huge
+ * pages, since the faults on small pages would cost more than the filling. */
 void trp_expect_filling(const TrpAllocator *allocator, void *block, size_t size);
 
 enum { TRP_CACHE_LINE = 64 };
@@ -22,7 +22,8 @@ TRP_INLINE void trp_prefetch(const void *address) {
 #endif
 }
 
-/* The same for some lines at a distance from an address, whatever lies there. */
+/* Prefetches `lines` cache lines, starting `distance` bytes after an address. They need not be
+ * mapped. */
 TRP_INLINE void trp_prefetch_beyond(const void *address, size_t distance, size_t lines) {
     for (size_t i = 0; i < lines; i++) {
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may be outside the object */

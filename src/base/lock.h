@@ -1,5 +1,5 @@
-/* A lock that its holder may take again. It is made of atomics, since the core library links no
- * thread library, and suits work that is rare: a thread that waits for it polls. */
+/* A recursive ticket lock. It is made of atomics, since the core library links no thread library. A
+ * waiting thread spins and then sleeps, so use it only for rare work. */
 #ifndef TRP_BASE_LOCK_H
 #define TRP_BASE_LOCK_H
 
@@ -7,7 +7,7 @@
 
 #include <troupe/base.h>
 
-/* Zeroed, it is free. Threads get it in the order in which they ask. */
+/* A zeroed lock is unlocked. Threads get it in the order in which they ask. */
 typedef struct TrpLock {
     uint32_t next_ticket, serving;
     uint32_t depth;

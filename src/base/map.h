@@ -14,18 +14,20 @@ typedef struct TrpMapEntry {
     };
 } TrpMapEntry;
 
-/* Zeroed, it is empty. The order of `entries` must never decide behaviour. */
+/* Open addressing with linear probing, at most half full. A zeroed map is empty. The order of
+ * `entries` must never decide behaviour. */
 typedef struct TrpMap {
     TrpMapEntry *entries;
     uint32_t count, capacity;
 } TrpMap;
 
+/* The index at which the search for a key starts. */
 TRP_INLINE uint32_t trp_map_home(const TrpMap *map, uint64_t key) {
     uint64_t mixed = (key ^ key >> 29) * 0x9E3779B97F4A7C15u;
     return (uint32_t)(mixed >> 32) & (map->capacity - 1);
 }
 
-/* Entries move when one is added or removed. */
+/* NULL if the key is absent. The pointer is valid until an entry is added or removed. */
 TRP_INLINE TrpMapEntry *trp_map_find(const TrpMap *map, uint64_t key) {
     if (!map->count) {
         return NULL;
@@ -66,7 +68,7 @@ void trp_map_free(const TrpAllocator *allocator, TrpMap *map);
 
 /* ---- A map of pointers that one thread writes while others read ----
  *
- * Its keys stay for good: set one to NULL to forget it. */
+ * A key cannot be removed: set its value to NULL instead. */
 
 /* The tables that such a map has outgrown. They are kept, since a reader may still be in one. */
 typedef TRP_ARRAY(TrpMap) TrpOutgrownMaps;

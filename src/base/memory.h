@@ -16,7 +16,8 @@
 #define TRP_NEVER_INLINE static __declspec(noinline)
 #endif
 
-/* None of these report: the caller knows which log to tell. */
+/* As realloc; a `new_size` of 0 frees. No function here reports a failure, since only the caller
+ * knows the log. */
 void *trp_resize(const TrpAllocator *allocator, void *block, size_t old_size, size_t new_size);
 /* Zeroed. NULL if memory runs out or the product overflows, never merely for a count of 0. */
 void *trp_allocate(const TrpAllocator *allocator, size_t count, size_t size);
@@ -29,12 +30,13 @@ TRP_INLINE size_t trp_align_up(size_t size, size_t alignment) {
     return (size + alignment - 1) & ~(alignment - 1);
 }
 
-/* Of at least one byte. */
+/* `size` is at least 1. */
 TRP_INLINE bool trp_bytes_are_zero(const void *bytes, size_t size) {
     const char *first = bytes;
     return !*first && memcmp(first, first + 1, size - 1) == 0;
 }
 
+/* The trp_any functions work on a TRP_ARRAY of any type; `size` is that of one item. */
 bool trp_any_grow(const TrpAllocator *allocator, TrpArray *array, size_t count, size_t size);
 
 TRP_INLINE bool trp_any_reserve(const TrpAllocator *allocator, TrpArray *array, size_t count,

@@ -7,7 +7,8 @@ typedef struct Name {
     char text[];
 } Name;
 
-/* Two texts with one hash take successive keys. Leaves the first unused key in `key`. */
+/* When two texts have the same hash, the later one is stored under the hash of that hash, and so
+ * on. If the text is absent, `key` is left as the one to store it under. */
 static const char *search(const TrpNames *names, const char *text, size_t length, uint64_t *key) {
     for (*key = trp_hash(text, length, 0);; *key = trp_hash(key, sizeof *key, 0)) {
         const Name *name = trp_shared_map_pointer(&names->by_hash, *key);

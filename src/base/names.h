@@ -19,12 +19,12 @@ const char *trp_names_add(TrpNames *names, const char *text, size_t length);
 const char *trp_names_find(const TrpNames *names, const char *text, size_t length);
 /* For a text that will soon be added or looked up. */
 void trp_names_prefetch(const TrpNames *names, const char *text, size_t length);
-/* Of an interned name: its number in its table, counting from 1. */
+/* An interned name's number. A table numbers its names from 1, in the order they were added. */
 uint32_t trp_name_number(const char *name);
 void trp_names_free(TrpNames *names);
 
 /* Moves `*list`, which may be NULL, to its next word, and gives that word's length; 0 at its end.
- * White space and commas part the words. */
+ * Words are separated by white space or commas. */
 size_t trp_next_word(const char **list);
 
 #endif

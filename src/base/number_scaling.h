@@ -27,7 +27,7 @@ TRP_INLINE uint64_t trp_infinity_bits(TrpFloatFormat format) {
     return (((uint64_t)1 << format.exponent_bits) - 1) << format.fraction_bits;
 }
 
-/* For an exponent of at most 19. Times 2^exponent, it is the power of ten. */
+/* 5^exponent, for an exponent of at most 19. Shift it left by `exponent` for the power of ten. */
 TRP_INLINE uint64_t trp_power_of_five(int exponent) {
     static const uint64_t powers[] = {1,
                                       5,
@@ -52,7 +52,7 @@ TRP_INLINE uint64_t trp_power_of_five(int exponent) {
     return powers[exponent];
 }
 
-/* Of a number other than zero. */
+/* `number` is not zero. */
 TRP_INLINE int trp_bit_length(uint64_t number) {
     return (int)trp_highest_bit(number) + 1;
 }
@@ -65,8 +65,8 @@ TRP_INLINE uint64_t trp_shift_to_odd(uint64_t number, int bits) {
 }
 
 void trp_big_multiply_add(TrpBigNumber *number, uint32_t factor, uint32_t addend);
-/* number * 2^twos * 10^tens, which must be from 1 to below 2^64, rounded as trp_shift_to_odd
- * does. It uses `number` up. */
+/* number * 2^twos * 10^tens, which must be from 1 to below 2^64, rounded as trp_shift_to_odd does.
+ * It overwrites `number`. */
 uint64_t trp_big_scale(TrpBigNumber *number, int twos, int tens);
 
 #endif

@@ -17,7 +17,7 @@ TRP_INLINE bool trp_failed(void) {
 #define trp_out_of_memory(log) trp_error(log, TRP_OUT_OF_MEMORY, TRP_NOWHERE, "out of memory")
 
 void trp_log_write(const TrpLog *log, const TrpDiagnostic *diagnostic);
-/* A log that hears nothing but a lack of memory, for which it sets `*ran_out`. */
+/* A log that drops every diagnostic, but sets `*ran_out` if memory runs out. */
 TrpLog trp_quiet_log(bool *ran_out);
 
 /* False, with an error that names the calling function and the argument, if `pointer` is NULL.

@@ -1,4 +1,5 @@
-/* trp_sin and its kin for doubles: the same on every platform, and right to about 15 digits. */
+/* Double versions of trp_sin and the like: the same on every platform, and right to about 15
+ * digits. */
 #ifndef TRP_BASE_TRIGONOMETRY_H
 #define TRP_BASE_TRIGONOMETRY_H
 

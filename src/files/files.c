@@ -147,7 +147,7 @@ TrpPathKind trp_path_kind(const char *path, const TrpFileOptions *options) {
     TrpPathKind kind = TRP_PATH_FILE;
     int error;
     if (loader->read) {
-        /* Only the answer matters, and a failed buffer takes nothing in. */
+        /* A failed buffer ignores appends, so the loader copies no bytes. */
         TrpBuffer ignored = {.failed = true};
         if (loader->list && loader->list(loader->user, path, &ignored) == 0) {
             return TRP_PATH_FOLDER;

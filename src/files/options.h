@@ -1,4 +1,4 @@
-/* What a NULL TrpFileOptions stands for. */
+/* The default TrpFileOptions, for callers that pass NULL. */
 #ifndef TRP_FILES_OPTIONS_H
 #define TRP_FILES_OPTIONS_H
 

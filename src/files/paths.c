@@ -14,7 +14,8 @@ static bool is_separator(char letter) {
     return letter && strchr(SEPARATORS, letter);
 }
 
-/* Of "/", and on Windows of "C:/" and of the "//" before a server. 0 for a relative path. */
+/* The length of a leading "/", or on Windows "C:/" or the "//" before a server's name. 0 for a
+ * relative path. */
 static size_t root_length(const char *path) {
 #ifdef _WIN32
     if (path[0] && path[1] == ':') {
@@ -60,7 +61,8 @@ static size_t next_part(const char **path) {
     return strcspn(*path, SEPARATORS);
 }
 
-/* What `result` holds before `start` is the root or the caller's, and stays. */
+/* Appends the parts of `path`, resolving "." and "..". A ".." never removes the first `start` bytes
+ * of `result`, which are the root or the caller's own text. */
 static void add_parts(TrpBuffer *result, size_t start, bool absolute, const char *path) {
     for (size_t length; (length = next_part(&path)) != 0; path += length) {
         const char *text = trp_buffer_text(result);

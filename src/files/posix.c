@@ -105,7 +105,7 @@ static int follow_links(TrpBuffer *path) {
     return ELOOP;
 }
 
-/* `temporary` comes holding the folder, and leaves holding the new file's path. */
+/* `temporary` holds the folder's path on entry, and the new file's on return. */
 static int create_temporary(TrpBuffer *temporary, mode_t mode, int *file) {
     size_t folder = temporary->length;
     for (unsigned attempt = 0;; attempt++) {

@@ -8,7 +8,7 @@
 
 /* `size` is what the file is expected to hold; a stream gives 0. */
 int trp_system_open(const char *path, FILE **file, uint64_t *size);
-/* As a TrpLoader lists. */
+/* Appends each name and a zero byte, as a TrpLoader's `list` does. */
 int trp_system_list(const char *folder, TrpBuffer *names);
 int trp_system_kind(const char *path, TrpPathKind *kind);
 int trp_system_resolve(const char *path, TrpBuffer *result);

@@ -13,7 +13,7 @@ static bool set_has(const TagSet *set, TrpTag tag) {
     return set->words[(uint16_t)tag.id / 64] >> tag.id % 64 & 1;
 }
 
-/* Says whether the tag is new to the set, which the null tag never is. */
+/* False if the tag is null or in the set already. */
 static bool set_add(TagSet *set, TrpTag tag) {
     if (!tag.id || set_has(set, tag)) {
         return false;
@@ -22,7 +22,7 @@ static bool set_add(TagSet *set, TrpTag tag) {
     return true;
 }
 
-/* Here and below, a NULL dictionary means that tags have no parents: the exact form. */
+/* Here and below, a NULL dictionary means exact matching: parents are ignored. */
 static TrpTag parent_of(const TrpTagDictionary *dictionary, TrpTag tag) {
     return dictionary ? trp_tag_parent(dictionary, tag) : (TrpTag){0};
 }
@@ -36,7 +36,7 @@ static void set_fill(TagSet *set, const TrpTagDictionary *dictionary, const TrpT
     }
 }
 
-/* The count if it is not there. */
+/* Gives `tags->count` if the tag is absent. */
 static uint32_t index_of(const TrpTags *tags, TrpTag tag) {
     uint32_t index = 0;
     while (index < tags->count && tags->items[index].id != tag.id) {
@@ -71,7 +71,7 @@ bool trp_tags_remove(TrpTags *tags, TrpTag tag) {
     return true;
 }
 
-/* Keeps the tags that match one of the patterns, or else those that match none. */
+/* Keeps the tags that match one of the patterns or, if `matching` is false, those that do not. */
 static void keep(const TrpTagDictionary *dictionary, TrpTags *tags, const TrpTags *patterns,
                  bool matching) {
     TagSet set;

@@ -120,7 +120,7 @@ const char *trp_tag_keep_text(TrpTagDictionary *dictionary, const char *text) {
     return trp_names_add(&dictionary->texts, text, strlen(text));
 }
 
-/* The parent's spelling, which came first, then the part at `depth` as it is written in `name`. */
+/* A new tag's name: its parent's, as that was first spelt, and then its own part of `name`. */
 static const char *spell(TrpTagDictionary *dictionary, TrpTag parent, const char *name,
                          const TrpFoldedName *folded, uint32_t depth) {
     size_t start = depth ? folded->original_end[depth - 1] : 0;
@@ -288,7 +288,7 @@ TrpTagMark trp_tag_dictionary_mark(const TrpTagDictionary *dictionary) {
     return (TrpTagMark){dictionary->now};
 }
 
-/* Text stays interned, meaning nothing, and serves again if the same names come back. */
+/* The names stay interned, and are used again if the same tags are declared again. */
 void trp_tag_dictionary_roll_back(TrpTagDictionary *dictionary, TrpTagMark mark) {
     TRP_EACH_ITEM (entry, dictionary->entries) {
         entry->declared = entry->declared > mark.time ? 0 : entry->declared;

@@ -6,7 +6,8 @@
 #include "base/report.h"
 #include "tags/spelling.h"
 
-/* A dictionary's clock ticks at each change, so that a mark is only a time. 0 means never. */
+/* A counter that goes up at each change to a dictionary. Everything records when it happened, or 0
+ * for never, so rolling back undoes whatever is later than a given time. */
 typedef uint64_t TrpTagTime;
 
 typedef struct TrpTagEntry {
@@ -17,7 +18,8 @@ typedef struct TrpTagEntry {
     TrpTagTime added, declared, commented;
 } TrpTagEntry;
 
-/* What a folded name stands for. Its key is its number in `folded_names`; key 0 is nothing. */
+/* What a case-folded name stands for. The name's number in `folded_names` is called its key, and
+ * indexes `meanings`. Key 0 stands for nothing. */
 typedef struct TrpTagMeaning {
     TrpTag tag;
     uint32_t redirect; /* an index into `redirects` plus one, or 0 */
@@ -36,8 +38,10 @@ typedef struct TrpNativeEntry {
     TrpTagTime added;
 } TrpNativeEntry;
 
+/* ancestors[depth][id] is the tag's ancestor at that depth, which may be the tag itself, and
+ * levels[id] is the table for the tag's own depth. So A matches B if levels[B][A] == B. */
 struct TrpTagDictionary {
-    TRP_ARRAY(const uint16_t *) levels; /* first, for trp_tag_ancestors_; as many as `entries` */
+    TRP_ARRAY(const uint16_t *) levels; /* must come first: trp_tag_ancestors_ reads it */
     uint16_t *ancestors[TRP_MAX_TAG_PARTS];
     uint32_t ancestor_capacity[TRP_MAX_TAG_PARTS];
     TrpAllocator allocator;
@@ -57,11 +61,12 @@ struct TrpTagDictionary {
 bool trp_tag_dictionary_keep_room(TrpTagDictionary *dictionary, uint32_t spare);
 /* The null tag's entry for a tag that this dictionary does not hold. */
 const TrpTagEntry *trp_tag_entry(const TrpTagDictionary *dictionary, TrpTag tag);
-/* The key of a name's first `parts` parts, or 0: if it has none, or if memory runs out. */
+/* The key of a name's first `parts` parts. Finding gives 0 for a name that was never added, and
+ * adding gives 0 if memory runs out. */
 uint32_t trp_tag_find_key(const TrpTagDictionary *dictionary, const TrpFoldedName *name,
                           uint32_t parts);
 uint32_t trp_tag_add_key(TrpTagDictionary *dictionary, const TrpFoldedName *name, uint32_t parts);
-/* The tag of the most leading parts that have one, and how many those are. Ignores redirects. */
+/* The longest prefix of the name that is a tag, and its number of parts. Ignores redirects. */
 TrpTag trp_tag_longest_known(const TrpTagDictionary *dictionary, const TrpFoldedName *name,
                              uint32_t *parts);
 /* A lasting copy, or NULL when memory runs out. */

@@ -85,7 +85,7 @@ static bool make_tests(TrpTagQuery *query, Groups *outer, uint32_t *terms) {
     return true;
 }
 
-/* Asks `tags`, or if that is NULL takes the answers from `terms`. */
+/* Runs the tests on a container or, if `tags` is NULL, on a mask of the terms that are true. */
 static bool run_tests(const TrpTagQuery *query, const TrpTags *tags, unsigned terms) {
     uint32_t at = query->first_test;
     while (at >= FIRST_TEST) {
@@ -170,8 +170,9 @@ TRP_ALWAYS_INLINE uint8_t terms_of(const TrpTagQuery *query, TrpTagBlock_ block)
     return terms;
 }
 
-/* The tables know nothing of a tag that is newer than the query. */
-TRP_NEVER_INLINE bool matches_with_care(const TrpTagQuery *query, const TrpTags *tags) {
+/* For a container that is empty or large, a query without tables, or a dictionary that has gained
+ * tags which the tables do not cover. */
+TRP_NEVER_INLINE bool matches_slowly(const TrpTagQuery *query, const TrpTags *tags) {
     uint8_t terms = 0;
     for (uint32_t i = 0; i < tags->count; i++) {
         uint32_t id = tags->items[i].id;
@@ -190,5 +191,5 @@ bool trp_tag_query_matches(const TrpTagQuery *query, const TrpTags *tags) {
     return tags->count - 1 < 8 &&
                    query->terms_by_tag.count >= trp_observe(query->dictionary->entries.count)
                ? query->verdict_by_terms[terms_of(query, trp_tag_block_(tags->items, tags->count))]
-               : matches_with_care(query, tags);
+               : matches_slowly(query, tags);
 }

@@ -4,7 +4,8 @@
 
 #include "tags/dictionary.h"
 
-/* Asks the container about one tag, then goes on to another test or to a verdict. */
+/* A query compiles to a chain of tests. Each looks for one tag in the container, and then jumps to
+ * another test or to the result. */
 typedef struct TrpQueryTest {
     TrpTag tag;
     bool exact;
@@ -12,8 +13,9 @@ typedef struct TrpQueryTest {
     uint32_t if_held, if_missing;
 } TrpQueryTest;
 
-/* Any query can run as its tests. One of at most eight terms also gets two tables, which answer
- * with one look-up for each tag of the container and no branch that depends on the answer. */
+/* Any query can be answered by running its tests. A term is a tag, or all the tags directly inside
+ * one any() or none(). With at most eight terms there is a quicker way, without branches: OR
+ * together `terms_by_tag` for the container's tags, and look that up in `verdict_by_terms`. */
 struct TrpTagQuery {
     const TrpTagDictionary *dictionary;
     TRP_ARRAY(uint8_t) terms_by_tag; /* covers the tags that existed when it was compiled */

@@ -109,7 +109,8 @@ static bool shorten_chain(TrpTagDictionary *dictionary, TrpRedirectEntry *first)
     return !loop;
 }
 
-static void warn_of_ends(const TrpTagDictionary *dictionary, const TrpRedirectEntry *redirect) {
+static void warn_of_source_and_target(const TrpTagDictionary *dictionary,
+                                      const TrpRedirectEntry *redirect) {
     TrpTagMeaning source = dictionary->meanings.items[redirect->from];
     TrpTagMeaning target = dictionary->meanings.items[redirect->to];
     if (!target.tag.id && !target.redirect) {
@@ -137,7 +138,7 @@ bool trp_tag_check_redirects(TrpTagDictionary *dictionary) {
             sound &= shorten_chain(dictionary, redirect);
         }
         if (redirect->checked > start) {
-            warn_of_ends(dictionary, redirect);
+            warn_of_source_and_target(dictionary, redirect);
         }
     }
     return sound;

@@ -1,4 +1,4 @@
-/* Threads, locks and one value for each thread, on Win32 and on POSIX. */
+/* Threads, locks and thread-local values, on Win32 and on POSIX. */
 #ifndef TRP_THREADS_PLATFORM_H
 #define TRP_THREADS_PLATFORM_H
 
