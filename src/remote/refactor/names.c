@@ -3,7 +3,7 @@
 #include "graph/events.h"
 #include "remote/text.h"
 
-/* A property or a function. `name` is NULL if there is none. */
+/* A property or a function. `owner` is NULL if there is none. */
 typedef struct Found {
     const char *name, *was;
     const TrpClass *owner;
@@ -52,7 +52,7 @@ static bool check_siblings(TrpEditor *editor, const TrpElement *parent, TrpEleme
 static bool check_in_class(TrpEditor *editor, const TrpClass *cls, bool is_property,
                            const char *name, Found own) {
     Found found = look_up(cls, is_property, name);
-    return !found.name || (found.owner == own.owner && trp_text_is(found.name, own.name)) ||
+    return !found.owner || (found.owner == own.owner && trp_text_is(found.name, own.name)) ||
            refuse_taken(editor, found.owner->name, found.name, name);
 }
 
@@ -101,13 +101,13 @@ bool trp_is_property_in_family(const TrpClass *cls, const char *name) {
 static bool check_against_base(TrpEditor *editor, const TrpClass *base, bool is_property,
                                Found own) {
     Found found = look_up(base, is_property, own.name);
-    if (found.name && found.owner != own.owner && strcmp(found.name, own.name) != 0) {
+    if (found.owner && found.owner != own.owner && strcmp(found.name, own.name) != 0) {
         return refuse_taken(editor, found.owner->name, found.name, own.name);
     }
     for (size_t length; (length = trp_next_word(&own.was)) != 0; own.was += length) {
         const char *former = trp_names_find(&base->kind.registry->names, own.was, length);
         found = look_up(base, is_property, former);
-        if (found.name && found.owner != own.owner) {
+        if (found.owner && found.owner != own.owner) {
             return refuse_taken(editor, own.owner->name, own.name, former);
         }
     }
