@@ -53,6 +53,7 @@
 #define TRP_LIKE_(T, object) \
     __typeof__(_Generic(1 ? (object) : (void *)1, const void *: (const T *)0, default: (T *)0))
 #define TRP_IS_WORLD_(context) _Generic((context), TrpWorld *: 1, const TrpWorld *: 1, default: 0)
+#define TRP_UNLESS_WORLD_(owner) _Generic((owner), TrpWorld *: (TrpObject *)0, default: (owner))
 #define TRP_CHECK_CONTEXT_(context) \
     sizeof(_Generic((context), TrpWorld *: (TrpObject *)0, const TrpWorld *: (TrpObject *)0, \
                     TrpRegistry *: (TrpObject *)0, const TrpRegistry *: (TrpObject *)0, \
@@ -82,6 +83,8 @@ template <class Lineage> Lineage *trp_lineage_(decltype(nullptr));
 template <class T, class Object>
 std::conditional_t<std::is_const_v<Object>, const T, T> *trp_like_(Object *);
 template <class T> T *trp_like_(decltype(nullptr));
+template <class Owner> Owner trp_unless_world_(Owner);
+decltype(nullptr) trp_unless_world_(TrpWorld *);
 char trp_context_(const TrpWorld *);
 char trp_context_(const TrpRegistry *);
 template <class Object> decltype(Object::lineage_) trp_context_(Object *);
@@ -109,6 +112,7 @@ template <class Object> decltype(Object::lineage_) trp_context_(Object *);
 #define TRP_POINTS_TO_(T, object) TRP_DESCENDS_(T, trp_lineage_<T##_Lineage_>(object))
 #define TRP_LIKE_(T, object) decltype(trp_like_<T>(object))
 #define TRP_IS_WORLD_(context) (std::is_convertible_v<decltype(context), const TrpWorld *>)
+#define TRP_UNLESS_WORLD_(owner) trp_unless_world_(owner)
 #define TRP_CHECK_CONTEXT_(context) sizeof(trp_context_(context))
 
 #endif

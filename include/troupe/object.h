@@ -166,20 +166,33 @@ enum { TRP_SLOT_BITS_ = 9, TRP_CLASS_SHIFT_ = 48 };
 
 typedef struct TrpWorldHead {
     const TrpKind *kind;
+    /* A snapshot brings back neither of these two. */
+    uint32_t busy; /* how many calls that run hooks are under way */
+    const struct TrpGraphDebugger *debugger;
     /* By page. An object lies at origin + place * stride, if its place is below the page's end.
      * Three arrays take fewer instructions to read than one of structs, and instructions are what
      * limits how many cache misses can overlap. */
     TRP_ARRAY(uintptr_t) page_origins;
     TRP_ARRAY(size_t) page_strides;
     TRP_ARRAY(uint32_t) page_ends;
-    TRP_ARRAY(TrpKind *) kinds; /* by class number */
-    uint32_t class_offset;      /* what a handle adds to that number */
-    uint64_t next_serial;       /* the n of the next @n */
-    uint32_t search_hint;       /* the array item in which a string or an array was last found */
+    TRP_ARRAY(TrpKind *) kinds;       /* by class number */
+    uint32_t class_offset;            /* what a handle adds to that number */
+    uint64_t next_serial;             /* the n of the next @n */
+    struct TrpRunningSystem *systems; /* in the order in which they work */
+    uint32_t search_hint; /* the array item in which a string or an array was last found */
     /* NULL except during a parallel tick. False, with an error that names `call`, unless `changed`
      * is the calling tick's own. */
     bool (*guard)(const TrpWorld *world, const struct TrpObject *changed, const char *call);
 } TrpWorldHead;
+
+typedef struct TrpRunningSystem {
+    const struct TrpSystem *system;
+    struct TrpRunningSystem *next;
+    void *state;
+    const struct TrpType *state_type;
+    const TrpClass *objects;
+    unsigned events;
+} TrpRunningSystem;
 
 #define TRP_TYPES_(T, linkage) \
     typedef union T##Ref { \
@@ -250,6 +263,8 @@ struct TrpObject {
 TRP_ASSERT_(sizeof(TrpObject) <= 32, "the compiler has not packed an object's header");
 
 #define TRP_OBJECT_(object) ((void)TRP_POINTS_TO_(TrpObject, object), (TrpObject *)(object))
+#define TRP_OWNER_(owner) \
+    ((void)TRP_POINTS_TO_(TrpObject, TRP_UNLESS_WORLD_(owner)), (TrpObject *)(void *)(owner))
 #define TRP_UP_SAYING_(T, object, message) \
     ((void)TRP_CHECK_(TRP_POINTS_TO_(T, object), message), (TRP_LIKE_(T, object))(object))
 /* Inside another macro the object is already expanded, and may be pages long. */

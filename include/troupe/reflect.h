@@ -59,17 +59,17 @@ TRP_INLINE const char *trp_text(TrpString string) {
 }
 
 /* Copies zero-terminated text into a string of `owner`. False, with an error, if memory runs out or
- * the string is not in one of its reflected properties. */
-#define trp_string_set(owner, string, text) trp_string_set_(TRP_OBJECT_(owner), string, text)
+ * the string is not in one of its reflected properties. A system's state is owned by its world. */
+#define trp_string_set(owner, string, text) trp_string_set_(TRP_OWNER_(owner), string, text)
 /* These take a pointer to a TRP_ARRAY of `owner`. New items are zeroed, and the strings and arrays
  * inside removed ones are freed. Each gives false, with an error, if it changed nothing. */
 #define trp_array_resize(owner, array, count) \
-    trp_array_resize_(TRP_OBJECT_(owner), &(array)->any, count)
+    trp_array_resize_(TRP_OWNER_(owner), &(array)->any, count)
 #define trp_array_remove(owner, array, index) \
-    trp_array_remove_(TRP_OBJECT_(owner), &(array)->any, index)
+    trp_array_remove_(TRP_OWNER_(owner), &(array)->any, index)
 /* Appends a deep copy of an item, given as a value of the item type or as an initialiser. */
 #define trp_array_push(owner, array, ...) \
-    trp_array_push_(TRP_OBJECT_(owner), &(array)->any, \
+    trp_array_push_(TRP_OWNER_(owner), &(array)->any, \
                     TRP_TEMPORARY_(TRP_TYPE_OF_(*(array)->items), __VA_ARGS__))
 
 /* ---- Types ---- */

@@ -15,6 +15,7 @@
 #include <troupe/save.h>
 #include <troupe/shape_kind.h>
 #include <troupe/snapshot.h>
+#include <troupe/system.h>
 #include <troupe/tiled.h>
 #include <troupe/world.h>
 

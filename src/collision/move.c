@@ -1,7 +1,6 @@
 #include "collision/move.h"
 
 #include "collision/query.h"
-#include "world/parallel.h"
 
 /* ---- What it crosses ---- */
 
@@ -93,7 +92,7 @@ static void tell(TrpObject *listener, const TrpHit *hit) {
  * could be listening. */
 static void tell_actor(const TrpWorld *world, TrpActor *actor, const TrpHit *hit) {
     tell(trp_up(TrpObject, actor), hit);
-    if (!world->registry->components_hear_hits) {
+    if (!trp_registry(world)->components_hear_hits) {
         return;
     }
     TRP_EACH_COMPONENT (TrpObject, component, actor) {
@@ -117,7 +116,7 @@ static void deliver_hits(TrpWorld *world, TrpSpace *space, TrpShape *shape, cons
     TrpActorRef mover = trp_ref(TrpActor, trp_parent(shape));
     TrpShapeRef moving = trp_ref(TrpShape, shape);
     space->delivering = &delivery;
-    world->busy++;
+    trp_hooks_enter(world);
     for (const TrpHit *hit = move->hits;
          hit < move->hits + move->hit_count && trp_get(world, mover); hit++) {
         TrpHit mirrored = *hit;
@@ -127,14 +126,14 @@ static void deliver_hits(TrpWorld *world, TrpSpace *space, TrpShape *shape, cons
         tell_actor(world, trp_get(world, hit->actor), &mirrored);
         tell_actor(world, trp_get(world, mover), hit);
     }
-    world->busy--;
+    trp_hooks_leave(world);
     space->delivering = delivery.outer;
 }
 
 /* ---- The move ---- */
 
 static void make_queued(TrpWorld *world, TrpObject *shape, void *move) {
-    TrpSpace *space = world->systems[TRP_SYSTEM_COLLISION].state;
+    TrpSpace *space = trp_system_find_(world, &trp_collision_system);
     if (trp_live_world(shape)) {
         trp_move_make(space, (TrpShape *)shape, move);
     }

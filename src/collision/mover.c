@@ -12,7 +12,7 @@ bool trp_mover_open(TrpMover *mover, const TrpShape *shape, const TrpMatrix *pla
     }
     TrpWorld *world = trp_world(shape);
     mover->compound = (TrpCompound){0};
-    mover->allocator = &world->allocator;
+    mover->allocator = trp_world_allocator(world);
     if (!trp_compound_prepare(&mover->compound, mover->allocator, shape)) {
         return trp_out_of_memory(trp_world_log(world));
     }

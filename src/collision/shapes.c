@@ -87,7 +87,7 @@ static bool are_overlapping(TrpWorld *world, TrpActorRef a, TrpActorRef b) {
 /* A result is borrowed, so the space keeps it. False if the room was there already or cannot be. */
 static bool had_to_grow(TrpWorld *world, TrpSpace *space, size_t count) {
     bool fits = count <= space->found.capacity;
-    bool done = trp_list_reserve(&world->allocator, &space->found, count) ||
+    bool done = trp_list_reserve(trp_world_allocator(world), &space->found, count) ||
                 trp_out_of_memory(trp_world_log(world));
     space->found.count = done ? (uint32_t)count : 0;
     return done && !fits;
@@ -231,5 +231,7 @@ bool trp_register_collision(TrpRegistry *registry) {
     }
     return trp_register(TrpSphereShape, registry) && trp_register(TrpBoxShape, registry) &&
            trp_register(TrpCapsuleShape, registry) && trp_register(TrpPolygonShape, registry) &&
-           trp_register(TrpPolylineShape, registry) && trp_register(TrpTileShape, registry);
+           trp_register(TrpPolylineShape, registry) && trp_register(TrpTileShape, registry) &&
+           trp_register_system(registry, &trp_collision_system) &&
+           trp_register_system(registry, &trp_overlap_system);
 }

@@ -3,7 +3,7 @@
 #include "collision/space.h"
 
 static TrpSpace *space_of(const TrpWorld *world) {
-    return world->systems[TRP_SYSTEM_COLLISION].state;
+    return trp_system_find_(world, &trp_collision_system);
 }
 
 static void mark_stale(TrpSpace *space, uint32_t index) {
@@ -54,7 +54,7 @@ static void pair_with(void *user, uint32_t index) {
     if (other->is_neighbour || !trp_may_overlap(proxy, other)) {
         return;
     }
-    if (!trp_pairs_reserve(&search->world->allocator, &space->pairs)) {
+    if (!trp_pairs_reserve(trp_world_allocator(search->world), &space->pairs)) {
         search->failed = true;
         return;
     }
@@ -98,9 +98,8 @@ static bool test_neighbours(TrpSpace *space, const TrpProxy *proxy) {
 }
 
 /* What memory did not allow stays listed for the next frame. */
-static void update_contacts(TrpWorld *world, float dt) {
+static void update_contacts(TrpWorld *world) {
     TrpSpace *space = trp_space_current(world);
-    (void)dt;
     for (; space && space->moved.count; space->moved.count--) {
         uint32_t index = space->moved.items[space->moved.count - 1];
         TrpProxy *proxy = &space->proxies.items[index];
@@ -112,21 +111,14 @@ static void update_contacts(TrpWorld *world, float dt) {
     }
 }
 
-static bool report_contacts(TrpWorld *world, const TrpActor *actor) {
-    if (!trp_in_parallel(world)) {
-        update_contacts(world, 0);
-    }
-    return trp_component(TrpShape, actor) != NULL;
-}
-
 /* ---- Proxies ---- */
 
 static void withdraw(TrpWorld *world, TrpSpace *space, uint32_t index) {
     while (space->proxies.items[index].first_end) {
         remove_pair(space, space->proxies.items[index].first_end);
     }
-    trp_tree_remove(&space->tree, &world->allocator, index);
-    trp_tree_remove(&space->vast, &world->allocator, index);
+    trp_tree_remove(&space->tree, trp_world_allocator(world), index);
+    trp_tree_remove(&space->vast, trp_world_allocator(world), index);
 }
 
 /* Leaves a margin, and room for several more steps like the last, unless that was a leap. */
@@ -144,7 +136,7 @@ static void loosen(TrpBounds *bounds, TrpVec3 step) {
 /* Warns once, until the shape has been without a fault. */
 static void note_fault(const TrpWorld *world, TrpProxy *proxy, const char *fault) {
     if (fault && !proxy->warned) {
-        TrpBuffer address = {.allocator = world->heap.source};
+        TrpBuffer address = {.allocator = *trp_work_allocator(world)};
         trp_address(proxy->shape, NULL, &address);
         trp_warning(trp_world_log(world), TRP_BAD_SHAPE, TRP_NOWHERE, "the %s '%s' %s",
                     trp_class_name(trp_class_of(TrpShape, proxy->shape).cls),
@@ -156,8 +148,8 @@ static void note_fault(const TrpWorld *world, TrpProxy *proxy, const char *fault
 
 static void drop_compound(TrpWorld *world, TrpProxy *proxy) {
     if (proxy->geometry.compound) {
-        trp_compound_free(proxy->geometry.compound, &world->allocator);
-        trp_delete(&world->allocator, proxy->geometry.compound);
+        trp_compound_free(proxy->geometry.compound, trp_world_allocator(world));
+        trp_delete(trp_world_allocator(world), proxy->geometry.compound);
         proxy->geometry.compound = NULL;
     }
 }
@@ -166,9 +158,9 @@ static void drop_compound(TrpWorld *world, TrpProxy *proxy) {
 static bool update_compound(TrpWorld *world, TrpProxy *proxy) {
     TrpCompound *compound = proxy->geometry.compound;
     compound = proxy->geometry.compound =
-        compound ? compound : trp_new(&world->allocator, TrpCompound);
+        compound ? compound : trp_new(trp_world_allocator(world), TrpCompound);
     return compound && (trp_compound_is_current(compound, proxy->shape) ||
-                        trp_compound_prepare(compound, &world->allocator, proxy->shape));
+                        trp_compound_prepare(compound, trp_world_allocator(world), proxy->shape));
 }
 
 /* False if memory runs out. */
@@ -177,8 +169,8 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     const TrpShape *shape = proxy->shape;
     const TrpShapeKind *kind = trp_kind_of(shape);
     TrpMatrix place = trp_shape_place(shape, proxy->actor);
-    if (!(proxy->actor->flags_ & TRP_TRANSFORM_CACHED)) {
-        return false; /* its next move would go unheard */
+    if (!trp_next_move_is_heard(proxy->actor)) {
+        return false;
     }
     if (!kind->parts) {
         drop_compound(world, proxy);
@@ -212,7 +204,7 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
         if (present) { /* most shapes never move, and those keep tight bounds */
             loosen(&bounds, trp_vec3_subtract(solid.centre, proxy->geometry.solid.centre));
         }
-        if (!trp_tree_put(tree, &world->allocator, index, &bounds, shape->channels)) {
+        if (!trp_tree_put(tree, trp_world_allocator(world), index, &bounds, shape->channels)) {
             return false;
         }
         proxy->loose = bounds;
@@ -231,7 +223,7 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
 }
 
 static bool add_proxy(TrpWorld *world, TrpSpace *space, TrpShape *shape) {
-    const TrpAllocator *allocator = &world->allocator;
+    const TrpAllocator *allocator = trp_world_allocator(world);
     while (!space->first_unused) {
         uint32_t index = space->proxies.count;
         if (!trp_list_reserve(allocator, &space->stale, index) ||
@@ -246,7 +238,7 @@ static bool add_proxy(TrpWorld *world, TrpSpace *space, TrpShape *shape) {
     space->first_unused = proxy->first_end;
     *proxy = (TrpProxy){
         .actor = trp_parent(shape), .shape = shape, .stale = proxy->stale, .moved = proxy->moved};
-    proxy->actor->flags_ |= TRP_WATCHED;
+    trp_track(proxy->actor);
     mark_stale(space, shape->proxy_);
     return true;
 }
@@ -272,50 +264,12 @@ void trp_shape_changed_(TrpShape *shape) {
     }
 }
 
-/* Where an object was still has its handle. What a compound was made from may have changed. */
-void trp_space_follow_reload(TrpWorld *world) {
-    const TrpSpace *space = space_of(world);
-    for (uint32_t i = 0; space && i < space->proxies.count; i++) {
-        TrpProxy *proxy = &space->proxies.items[i];
-        if (proxy->shape) {
-            proxy->shape =
-                (TrpShape *)trp_resolve_(world, trp_up(TrpObject, proxy->shape)->handle_);
-            proxy->actor = trp_parent(proxy->shape);
-        }
-        if (proxy->geometry.compound) {
-            trp_shape_changed(proxy->shape);
-        }
-    }
-}
-
-static void update_shapes_of(TrpWorld *world, TrpActor *actor, TrpObject *changed) {
-    if (changed != &actor->super) {
-        trp_space_update(trp_cast(TrpShape, changed));
-        return;
-    }
-    for (uint32_t place = actor->first_component_; place;) {
-        TrpObject *component = trp_object_at(world, place);
-        trp_space_update(trp_cast(TrpShape, component));
-        place = component->next_;
-    }
-}
-
-static void settle(TrpWorld *world) {
-    update_contacts(world, 0);
-}
-
 /* Makes the space if need be, and takes in the shapes that it has missed for want of memory. */
 static bool complete(TrpWorld *world) {
-    TrpSystem *system = &world->systems[TRP_SYSTEM_COLLISION];
-    TrpSpace *space = system->state ? system->state : trp_new(&world->allocator, TrpSpace);
-    *system = (TrpSystem){.state = space,
-                          .frame = update_contacts,
-                          .on_watched = update_shapes_of,
-                          .report_contacts = report_contacts};
+    TrpSpace *space = trp_system_state(world, &trp_collision_system);
     if (!space) {
         return false;
     }
-    system->before_parallel = settle;
     TRP_EACH (TrpShape, shape, world) {
         if (!shape->proxy_ && (trp_up(TrpObject, shape)->state_ & TRP_REGISTERED) &&
             !add_proxy(world, space, shape)) {
@@ -371,3 +325,62 @@ TrpSpace *trp_space_current(TrpWorld *world) {
     }
     return done || trp_out_of_memory(trp_world_log(world)) ? space : NULL;
 }
+
+/* ---- The system ---- */
+
+/* Where an object was still has its handle. What a compound was made from may have changed. */
+static void follow_reload(TrpWorld *world, const TrpSpace *space) {
+    for (uint32_t i = 0; i < space->proxies.count; i++) {
+        TrpProxy *proxy = &space->proxies.items[i];
+        if (proxy->shape) {
+            proxy->shape =
+                (TrpShape *)trp_resolve_(world, trp_up(TrpObject, proxy->shape)->handle_);
+            proxy->actor = trp_parent(proxy->shape);
+        }
+        if (proxy->geometry.compound) {
+            trp_shape_changed(proxy->shape);
+        }
+    }
+}
+
+static void update_shapes_of(TrpWorld *world, void *space, const TrpObjectEvent *event) {
+    const TrpActor *actor = trp_cast(TrpActor, event->object);
+    (void)space;
+    trp_space_update(trp_cast(TrpShape, event->object));
+    for (uint32_t place = actor ? actor->first_component_ : 0; place;) {
+        TrpObject *component = trp_object_at(world, place);
+        trp_space_update(trp_cast(TrpShape, component));
+        place = component->next_;
+    }
+}
+
+static bool has_shape(const TrpActor *actor) {
+    return trp_component(TrpShape, actor) != NULL;
+}
+
+static void run_frame(TrpWorld *world, void *space, float dt) {
+    (void)space;
+    (void)dt;
+    update_contacts(world);
+}
+
+static void on_world(TrpWorld *world, void *space, TrpWorldEvent event) {
+    if (event == TRP_WORLD_SETTLE) {
+        update_contacts(world);
+    } else if (event == TRP_WORLD_RELOCATED) {
+        follow_reload(world, space);
+    } else if (event == TRP_RESTORE_ENDS) {
+        trp_overlaps_distrust_restored(world, has_shape);
+    }
+}
+
+const TrpSystem trp_collision_system = {
+    .name = "Collision",
+    .phase = TRP_LAST_PHASE,
+    .order = -2,
+    .state_size = sizeof(TrpSpace),
+    .frame = run_frame,
+    .on_world = on_world,
+    .events = TRP_OBJECT_MOVED | TRP_OBJECT_TOGGLED,
+    .on_object = update_shapes_of,
+};

@@ -67,8 +67,7 @@ void trp_space_add(TrpShape *shape);
 void trp_space_update(TrpShape *shape);
 void trp_space_remove(TrpShape *shape);
 
-/* After a reload, which may have moved objects in memory. */
-void trp_space_follow_reload(TrpWorld *world);
+extern const TrpSystem trp_collision_system;
 
 /* False for what is no shape and, with an error, in a parallel tick. (shapes.c) */
 bool trp_may_change_shape(const TrpShape *shape);

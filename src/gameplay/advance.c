@@ -23,7 +23,7 @@ static bool step(TrpWorld *world, const TrpActor *actor, TrpActorInit *init, uin
     if (!may_move(actor, &entered)) {
         return false;
     }
-    entered.state = trp_progress_next(world->registry->init_order, &init->features, index);
+    entered.state = trp_progress_next(trp_registry(world)->init_order, &init->features, index);
     if (!entered.state.id || !trp_notices_reserve(world)) {
         return false;
     }
@@ -45,7 +45,7 @@ static void settle(TrpActor *actor, TrpActorInit *init) {
         return;
     }
     init->holds++;
-    world->busy++;
+    trp_hooks_enter(world);
     for (bool is_first = true; init->check_again && !trp_gameplay_of(world)->restoring;
          is_first = false) {
         init->check_again = false;
@@ -59,7 +59,7 @@ static void settle(TrpActor *actor, TrpActorInit *init) {
             }
         }
     }
-    world->busy--;
+    trp_hooks_leave(world);
     trp_actor_init_release(world, init);
 }
 
@@ -82,7 +82,7 @@ void trp_features_join(TrpObject *self, void *block, const TrpCallable *callable
     init->holds++;
     const TrpFeature *first = trp_waiting_add(actor, init) ? self->kind_->cls->feature : NULL;
     for (const TrpFeature *feature = first; feature; feature = feature->next) {
-        trp_progress_add(&world->allocator, &init->features, feature, self, TRP_NOWHERE);
+        trp_progress_add(trp_world_allocator(world), &init->features, feature, self, TRP_NOWHERE);
     }
     trp_actor_init_release(world, init);
 }
@@ -120,7 +120,8 @@ static void check_waiting(TrpActor *actor, TrpActorInit *init, void *user) {
     settle(actor, init);
 }
 
-void trp_features_frame(TrpWorld *world, float dt) {
+void trp_features_frame(TrpWorld *world, void *gameplay, float dt) {
+    (void)gameplay;
     (void)dt;
     trp_waiting_visit(world, check_waiting, NULL);
 }

@@ -20,8 +20,8 @@ void trp_sort_by_age(TrpAgedList *list) {
 bool trp_list_actors(TrpWorld *world, const TrpClass *cls, TrpAgedList *actors) {
     *actors = (TrpAgedList){0};
     TRP_EACH_OF ((TrpObjectClass){cls}, actor, world) {
-        if (!trp_list_push(&world->heap.source, actors, trp_aged(actor))) {
-            trp_list_free(&world->heap.source, actors);
+        if (!trp_list_push(trp_work_allocator(world), actors, trp_aged(actor))) {
+            trp_list_free(trp_work_allocator(world), actors);
             return trp_out_of_memory(trp_world_log(world));
         }
     }

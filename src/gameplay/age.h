@@ -3,7 +3,7 @@
 #ifndef TRP_GAMEPLAY_AGE_H
 #define TRP_GAMEPLAY_AGE_H
 
-#include "overlap/overlap.h"
+#include "world/world.h"
 
 typedef struct TrpAged {
     uint64_t seniority;
@@ -27,8 +27,8 @@ TRP_INLINE TrpObject *trp_older(TrpObject *oldest, TrpObject *object) {
 }
 
 void trp_sort_by_age(TrpAgedList *list);
-/* Lists the actors of a class, oldest first, in memory from `world->heap.source`. False, with an
- * error and nothing to free, if that runs out. */
+/* Lists the actors of a class, oldest first, in memory from `*trp_work_allocator(world)`. False,
+ * with an error and nothing to free, if that runs out. */
 bool trp_list_actors(TrpWorld *world, const TrpClass *cls, TrpAgedList *actors);
 
 #endif

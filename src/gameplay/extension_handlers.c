@@ -20,7 +20,7 @@ const TrpType *trp_extension_event(TrpRegistry *registry) {
 }
 
 static void release(TrpWorld *world, void *handler) {
-    trp_map_free(&world->allocator, &((TrpExtensionHandler *)handler)->heard);
+    trp_map_free(trp_world_allocator(world), &((TrpExtensionHandler *)handler)->heard);
 }
 
 static void end_loop(TrpWorld *world, TrpGameplay *gameplay) {
@@ -36,8 +36,7 @@ static bool is_news(const TrpExtensionHandler *handler, const TrpActor *actor) {
 }
 
 static bool mark_heard(TrpWorld *world, TrpExtensionHandler *handler, TrpActor *actor) {
-    trp_require_teardown(world, &actor->super);
-    return trp_map_add(&world->allocator, &handler->heard, actor->super.handle_) ||
+    return trp_map_add(trp_world_allocator(world), &handler->heard, actor->super.handle_) ||
            trp_out_of_memory(trp_world_log(world));
 }
 
@@ -55,9 +54,9 @@ static void tell(TrpWorld *world, TrpExtensionHandler *handler, TrpActor *actor,
     }
     if (!gameplay->restoring) {
         TrpBinding binding = handler->interest.binding;
-        world->busy++;
+        trp_hooks_enter(world);
         trp_invoke(trp_get(world, binding.listener), binding.function, &block);
-        world->busy--;
+        trp_hooks_leave(world);
     }
 }
 
@@ -139,7 +138,7 @@ static bool append(TrpWorld *world, TrpInterest interest, uint32_t actor_count,
     TrpExtensionHandler handler = {.interest = interest};
     if (!trp_roster_reserve(world, handlers, sizeof handler, gameplay->extension_loops != 0,
                             release) ||
-        !trp_map_reserve(&world->allocator, &handler.heard, actor_count)) {
+        !trp_map_reserve(trp_world_allocator(world), &handler.heard, actor_count)) {
         return trp_out_of_memory(trp_world_log(world));
     }
     *position = handlers->entries.count;
@@ -173,7 +172,7 @@ bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
     if (done) {
         tell_of_each(world, position, &actors, present);
     }
-    trp_list_free(&world->heap.source, &actors);
+    trp_list_free(trp_work_allocator(world), &actors);
     return done;
 }
 

@@ -20,7 +20,8 @@ const TrpType *trp_listener_event(TrpRegistry *registry) {
 
 static void free_name(TrpWorld *world, void *entry) {
     const TrpInitListener *listener = entry;
-    trp_free(&world->allocator, (char *)listener->feature.text, listener->feature.capacity, 1);
+    trp_free(trp_world_allocator(world), (char *)listener->feature.text, listener->feature.capacity,
+             1);
 }
 
 void trp_listeners_free(TrpWorld *world, TrpRoster *listeners) {
@@ -37,7 +38,7 @@ static void tidy(TrpWorld *world, TrpRoster *listeners) {
 
 static bool wants(const TrpWorld *world, const TrpInitListener *listener,
                   const TrpInitBlock *block) {
-    return trp_state_reaches(world->registry->init_order, block->state, listener->state) &&
+    return trp_state_reaches(trp_registry(world)->init_order, block->state, listener->state) &&
            (!listener->feature.length || strcmp(listener->feature.text, block->feature.text) == 0);
 }
 
@@ -68,7 +69,7 @@ static void deliver(TrpWorld *world, TrpGameplay *gameplay) {
         return;
     }
     gameplay->delivering = true;
-    world->busy++;
+    trp_hooks_enter(world);
     for (uint32_t i = 0; i < gameplay->notices.count; i++) {
         TrpNotice notice = gameplay->notices.items[i];
         const TrpActor *actor = trp_get(world, notice.block.actor);
@@ -79,7 +80,7 @@ static void deliver(TrpWorld *world, TrpGameplay *gameplay) {
         deliver_to(world, &gameplay->class_listeners, trp_up(TrpObject, actor), &notice);
     }
     gameplay->notices.count = 0;
-    world->busy--;
+    trp_hooks_leave(world);
     gameplay->delivering = false;
     tidy(world, &gameplay->class_listeners);
 }
@@ -87,7 +88,7 @@ static void deliver(TrpWorld *world, TrpGameplay *gameplay) {
 bool trp_notices_reserve(TrpWorld *world) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
     size_t total = (size_t)gameplay->notices.count + gameplay->promised_notices + 1;
-    return trp_list_reserve(&world->allocator, &gameplay->notices, total) ||
+    return trp_list_reserve(trp_world_allocator(world), &gameplay->notices, total) ||
            trp_out_of_memory(trp_world_log(world));
 }
 
@@ -127,7 +128,7 @@ static bool queue_class_states(TrpWorld *world, const TrpClass *cls, uint64_t ti
         done = queue_present_states(world, (TrpActor *)trp_resolve_(world, actors.items[i].object),
                                     time);
     }
-    trp_list_free(&world->heap.source, &actors);
+    trp_list_free(trp_work_allocator(world), &actors);
     return done;
 }
 
@@ -150,8 +151,8 @@ bool trp_listener_add(TrpActor *actor, const TrpClass *cls, TrpObject *listener,
     const TrpFunction *found =
         trp_listener_function(listener, function, &trp_info_TrpInitStateEntered,
                               "ref:Actor actor, string feature, tag state, ref:Object implementer");
-    bool fits =
-        found && (!filter.state.id || trp_state_check(world->registry, filter.state, TRP_NOWHERE));
+    bool fits = found && (!filter.state.id ||
+                          trp_state_check(trp_registry(world), filter.state, TRP_NOWHERE));
     TrpRoster *listeners = fits ? require_list(world, actor) : NULL;
     if (!listeners) {
         return false;
@@ -227,7 +228,7 @@ void trp_stop_listening_to_actor_(TrpActor *actor, TrpObject *listener, const ch
 
 void trp_stop_listening_to_class_(const TrpClass *cls, TrpObject *listener, const char *function) {
     const TrpWorld *world = trp_live_world(listener);
-    if (world && trp_check_class_home(world->registry, cls) && trp_gameplay_of(world)) {
+    if (world && trp_check_class_home(trp_registry(world), cls) && trp_gameplay_of(world)) {
         stop(&trp_gameplay_of(world)->class_listeners, cls, listener, function);
     }
 }

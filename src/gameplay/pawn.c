@@ -70,7 +70,7 @@ void trp_possess_(TrpController *controller, TrpPawn *pawn) {
                         "a controller cannot possess a pawn of another world");
         return;
     }
-    world->busy++;
+    trp_hooks_enter(world);
     release(controller);
     release(trp_controller_of(pawn));
     /* If `unpossessed` gave either of them another partner, that stands. */
@@ -78,7 +78,7 @@ void trp_possess_(TrpController *controller, TrpPawn *pawn) {
         join(controller, pawn);
         tell_possessed(pawn);
     }
-    world->busy--;
+    trp_hooks_leave(world);
 }
 
 /* ---- Pawns ---- */

@@ -14,19 +14,20 @@ TrpTag trp_feature_state_(const TrpActor *actor, const char *feature) {
 
 bool trp_feature_reached_(const TrpActor *actor, const char *feature, TrpTag state) {
     const TrpWorld *world = trp_live_world(actor);
-    return world && trp_state_check(world->registry, state, TRP_NOWHERE) &&
-           trp_state_reaches(world->registry->init_order, trp_feature_state(actor, feature), state);
+    return world && trp_state_check(trp_registry(world), state, TRP_NOWHERE) &&
+           trp_state_reaches(trp_registry(world)->init_order, trp_feature_state(actor, feature),
+                             state);
 }
 
 bool trp_features_reached_(const TrpActor *actor, TrpTag state, const char *except) {
     const TrpWorld *world = trp_live_world(actor);
     const TrpActorInit *init = trp_actor_init_find(actor);
     uint32_t left_out = index_of(actor, init, except);
-    bool reached = world && trp_state_check(world->registry, state, TRP_NOWHERE);
+    bool reached = world && trp_state_check(trp_registry(world), state, TRP_NOWHERE);
     for (uint32_t i = 0; reached && init && i < init->features.count; i++) {
         const TrpProgress *progress = &init->features.items[i];
         reached = i == left_out || !progress->feature ||
-                  trp_state_reaches(world->registry->init_order, progress->state, state);
+                  trp_state_reaches(trp_registry(world)->init_order, progress->state, state);
     }
     return reached;
 }

@@ -112,5 +112,6 @@ bool trp_register_gameplay(TrpRegistry *registry) {
            trp_register(TrpPawnExtension, registry) && trp_register(TrpMesh, registry) &&
            trp_register(TrpSkin, registry) && trp_register(TrpModelCamera, registry) &&
            trp_register(TrpModelLight, registry) && trp_register(TrpGameplayLibrary, registry) &&
-           trp_listeners_register(registry) && trp_extension_handlers_register(registry);
+           trp_listeners_register(registry) && trp_extension_handlers_register(registry) &&
+           trp_register_system(registry, &trp_gameplay_system);
 }

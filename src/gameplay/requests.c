@@ -44,7 +44,7 @@ static bool add_component(TrpWorld *world, TrpActor *actor, const TrpClass *cls)
     }
     TrpObject *component = trp_spawn_deferred(world, (TrpObjectClass){cls}, actor);
     if (component) {
-        trp_instance_of(world, component)->requested = true;
+        trp_mark_requested(component);
     }
     return trp_finish_spawn(component);
 }
@@ -60,9 +60,9 @@ void trp_requests_serve(TrpWorld *world, TrpActor *actor) {
     }
 }
 
-static void remove_component(const TrpWorld *world, TrpActor *actor, const TrpClass *cls) {
+static void remove_component(TrpActor *actor, const TrpClass *cls) {
     TRP_EACH_COMPONENT (TrpObject, component, actor) {
-        if (component->kind_->cls == cls && trp_instance_of(world, component)->requested) {
+        if (component->kind_->cls == cls && trp_origin_of(component).is_requested) {
             trp_destroy(component);
         }
     }
@@ -78,7 +78,7 @@ void trp_requests_follow_class(TrpWorld *world, TrpActor *actor, const char *was
         if (is_covered && !trp_lineage_includes(was, request->actor_class)) {
             add_component(world, actor, cls);
         } else if (!is_covered && !is_wanted(world, actor, cls)) {
-            remove_component(world, actor, cls);
+            remove_component(actor, cls);
         }
     }
 }
@@ -93,7 +93,7 @@ static bool update_actors(TrpWorld *world, const TrpAgedList *actors, const TrpC
             continue;
         }
         if (!is_wanted(world, actor, cls)) {
-            remove_component(world, actor, cls);
+            remove_component(actor, cls);
         } else if (may_add && !(actor->super.state_ & TRP_PENDING)) {
             done = add_component(world, actor, cls);
         }
@@ -105,7 +105,7 @@ static bool check_request(const TrpWorld *world, const TrpClass *actor_class, co
     if (!trp_check_actor_class(world, actor_class)) {
         return false;
     }
-    if (!cls || cls->is_actor || cls->kind.registry != world->registry) {
+    if (!cls || cls->is_actor || cls->kind.registry != trp_registry(world)) {
         return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                          "%s is not a component class of this world's registry",
                          cls ? cls->name : "a null class reference");
@@ -166,7 +166,7 @@ bool trp_request_component_(TrpWorld *world, const TrpClass *actor_class,
     if (!done) {
         withdraw(world, find(world, actor_class, component_class), &actors);
     }
-    trp_list_free(&world->heap.source, &actors);
+    trp_list_free(trp_work_allocator(world), &actors);
     return done;
 }
 
@@ -193,6 +193,6 @@ bool trp_withdraw_component_(TrpWorld *world, const TrpClass *actor_class,
         return false;
     }
     withdraw(world, request, &actors);
-    trp_list_free(&world->heap.source, &actors);
+    trp_list_free(trp_work_allocator(world), &actors);
     return true;
 }

@@ -32,7 +32,7 @@ static bool add_position(const TrpAllocator *allocator, Index *index, uint64_t k
 
 /* NULL unless it covers `position`. What there is no memory to cover is searched. */
 static const Index *index_at(TrpWorld *world, TrpRoster *roster, Key key, uint32_t position) {
-    const TrpAllocator *allocator = &world->allocator;
+    const TrpAllocator *allocator = trp_world_allocator(world);
     if (roster->entries.count - position <= TRP_FEW_ENTRIES ||
         (!roster->indexes &&
          !(roster->indexes = trp_allocate(allocator, KEY_COUNT, sizeof(Index))))) {
@@ -71,12 +71,12 @@ static void drop_indexes(TrpWorld *world, TrpRoster *roster) {
     }
     for (Index *index = roster->indexes; index < roster->indexes + KEY_COUNT; index++) {
         TRP_EACH_ITEM (group, index->groups) {
-            trp_list_free(&world->allocator, group);
+            trp_list_free(trp_world_allocator(world), group);
         }
-        trp_list_free(&world->allocator, &index->groups);
-        trp_map_free(&world->allocator, &index->numbers);
+        trp_list_free(trp_world_allocator(world), &index->groups);
+        trp_map_free(trp_world_allocator(world), &index->numbers);
     }
-    trp_free(&world->allocator, roster->indexes, KEY_COUNT, sizeof(Index));
+    trp_free(trp_world_allocator(world), roster->indexes, KEY_COUNT, sizeof(Index));
     roster->indexes = NULL;
 }
 
@@ -139,7 +139,7 @@ bool trp_roster_reserve(TrpWorld *world, TrpRoster *roster, size_t entry_size, b
     if (!is_in_use) {
         sweep(world, roster, release);
     }
-    return trp_any_reserve(&world->allocator, &roster->entries,
+    return trp_any_reserve(trp_world_allocator(world), &roster->entries,
                            (size_t)roster->entries.count * 2 + 1, entry_size);
 }
 
@@ -164,5 +164,5 @@ void trp_roster_free(TrpWorld *world, TrpRoster *roster, TrpEntryRelease *releas
         release(world, trp_roster_at(roster, i));
     }
     drop_indexes(world, roster);
-    trp_any_free(&world->allocator, &roster->entries, roster->entry_size);
+    trp_any_free(trp_world_allocator(world), &roster->entries, roster->entry_size);
 }

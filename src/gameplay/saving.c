@@ -74,32 +74,36 @@ void trp_gameplay_visit(const TrpWorld *world, TrpFactVisitor *visit, void *user
 
 /* ---- Restoring ---- */
 
-bool trp_gameplay_begin_restore(TrpWorld *world) {
-    TrpGameplay *gameplay = trp_gameplay_require(world);
-    if (gameplay) {
-        gameplay->restoring = true;
-        trp_gameplay_clear(world);
-        trp_gameplay_update_announcements(world);
-    }
-    return gameplay != NULL;
-}
-
-bool trp_gameplay_rejoin(TrpObject *object) {
-    if (!object->kind_->cls->feature || !(object->state_ & TRP_REGISTERED)) {
-        return true;
-    }
-    TrpActorInit *init = trp_actor_init_require(trp_actor_of(object));
-    if (init) {
+static void rejoin(TrpObject *object) {
+    if (object->kind_->cls->feature && (object->state_ & TRP_REGISTERED) &&
+        !trp_is_leaving(trp_world(object), object)) {
         trp_features_join(object, NULL, NULL);
     }
-    return init != NULL;
+}
+
+/* The objects that live on through a reload join in the order in which a load registers them. */
+void trp_gameplay_begin_restore(TrpWorld *world) {
+    trp_gameplay_of(world)->restoring = true;
+    trp_gameplay_clear(world);
+    trp_gameplay_update_announcements(world);
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
+        TrpActor *root = &scene->super;
+        for (TrpActor *actor = root; actor; actor = trp_next_actor(world, root, actor)) {
+            for (uint32_t place = actor->first_component_; place;) {
+                TrpObject *component = trp_object_at(world, place);
+                rejoin(component);
+                place = component->next_;
+            }
+            rejoin(&actor->super);
+        }
+    }
 }
 
 /* Features take their turns in the order of their list, so each goes to the end as it is named. */
 static bool restore_feature(TrpWorld *world, const TrpGameplayFact *fact) {
     TrpActorInit *init = trp_actor_init_find(trp_actor_of(fact->object));
     uint32_t index =
-        init ? trp_progress_find(&init->features, trp_interned(world->registry, fact->feature))
+        init ? trp_progress_find(&init->features, trp_interned(trp_registry(world), fact->feature))
              : TRP_NO_FEATURE;
     if (index == TRP_NO_FEATURE || init->features.items[index].implementer != fact->object) {
         return false;
@@ -134,8 +138,9 @@ static bool is_whole(const TrpGameplayFact *fact) {
 
 static bool restore_interest(TrpWorld *world, const TrpGameplayFact *fact) {
     const TrpFunction *function = trp_class_function(fact->object->kind_->cls, fact->function);
-    const TrpType *event = fact->kind == TRP_FACT_LISTENER ? trp_listener_event(world->registry)
-                                                           : trp_extension_event(world->registry);
+    const TrpType *event = fact->kind == TRP_FACT_LISTENER
+                               ? trp_listener_event(trp_registry(world))
+                               : trp_extension_event(trp_registry(world));
     if (!function || !event || !trp_function_can_listen(function, event->signature)) {
         return false;
     }
@@ -147,7 +152,7 @@ static bool restore_interest(TrpWorld *world, const TrpGameplayFact *fact) {
 
 bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, const TrpLog *log,
                           TrpLocation location) {
-    const TrpInitOrder *order = trp_observe(world->registry->init_order);
+    const TrpInitOrder *order = trp_observe(trp_registry(world)->init_order);
     if (!is_whole(fact)) {
         return trp_error(
             log, TRP_BAD_DOCUMENT, location,
@@ -155,7 +160,7 @@ bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, const Tr
     }
     if (fact->state.id && !(order && trp_state_rank(order, fact->state))) {
         return trp_error(log, TRP_UNKNOWN_STATE, location, "%s is no longer an init state",
-                         trp_tag_name(world->registry->tags, fact->state));
+                         trp_tag_name(trp_registry(world)->tags, fact->state));
     }
     if (fact->kind == TRP_FACT_REQUEST) {
         TrpRequest *request = trp_request_require(world, fact->actor_class, fact->component_class);
@@ -187,26 +192,4 @@ void trp_gameplay_end_restore(TrpWorld *world) {
     trp_waiting_visit(world, start_features, NULL);
     trp_gameplay_of(world)->restoring = false;
     trp_gameplay_update_announcements(world);
-}
-
-void trp_gameplay_assume_heard(TrpActor *actor) {
-    if (trp_is_well(actor)) {
-        trp_extension_handlers_assume_heard(actor->super.kind_->world, actor);
-    }
-}
-
-void trp_gameplay_follow_class(TrpActor *actor, const char *was) {
-    TrpWorld *world = actor->super.kind_->world;
-    trp_requests_follow_class(world, actor, was);
-    trp_extension_handlers_follow_class(world, actor, was);
-}
-
-void trp_gameplay_follow_addresses(TrpWorld *world) {
-    TrpGameplay *gameplay = trp_gameplay_of(world);
-    for (uint32_t i = 0; gameplay && i < gameplay->waiting.count; i++) {
-        const TrpObject *actor = trp_resolve_(world, gameplay->waiting.items[i].object);
-        if (actor) {
-            gameplay->waiting.items[i] = trp_aged(actor);
-        }
-    }
 }

@@ -27,25 +27,16 @@ typedef struct TrpGameplayFact {
 typedef void TrpFactVisitor(void *user, const TrpGameplayFact *fact);
 void trp_gameplay_visit(const TrpWorld *world, TrpFactVisitor *visit, void *user);
 
-/* Restoring: begin, which drops what the layer had; rejoin each object that had registered, and run
- * the others' on_register; mark them as begun; put back each fact; end. In between, no handler or
- * listener runs, and the game's own calls to listen, request or add a handler do nothing, since the
- * facts hold those already. A feature that no fact names starts afresh in the next frame. The first
- * two give false, with an error, if memory runs out. */
-bool trp_gameplay_begin_restore(TrpWorld *world);
-bool trp_gameplay_rejoin(TrpObject *object);
+/* Restoring: begin, which drops what the layer had; run on_register for the objects that were made
+ * again; put back each fact; end. In between, no handler or listener runs, and the game's own calls
+ * to listen, request or add a handler do nothing, since the facts hold those already. A feature
+ * that no fact names starts afresh in the next frame. */
+void trp_gameplay_begin_restore(TrpWorld *world);
 /* False, with an error in `log`, if the fact does not fit today's classes. */
 bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, const TrpLog *log,
                           TrpLocation location);
 void trp_gameplay_end_restore(TrpWorld *world);
 
-/* Extension handlers will hear of this actor's end, though it never began here. It may be NULL. */
-void trp_gameplay_assume_heard(TrpActor *actor);
-/* Requests and handlers follow an actor that a patch has given other classes than the lineage that
- * it `was`. */
-void trp_gameplay_follow_class(TrpActor *actor, const char *was);
-/* Call it when objects have been given other addresses, which decide who is the older. */
-void trp_gameplay_follow_addresses(TrpWorld *world);
 /* Joins the two, with no hook, if the controller's `pawn` is that one. Either may be NULL. */
 void trp_possession_restore(TrpController *controller, TrpPawn *pawn);
 

@@ -3,37 +3,16 @@
 #include "reflect/type.h"
 
 TrpGameplay *trp_gameplay_require(TrpWorld *world) {
-    TrpSystem *system = &world->systems[TRP_SYSTEM_GAMEPLAY];
-    if (!system->state && !(system->state = trp_new(&world->allocator, TrpGameplay))) {
-        (void)trp_out_of_memory(trp_world_log(world));
-        return NULL;
-    }
-    system->frame = trp_features_frame;
-    system->hash = trp_gameplay_hash;
-    return system->state;
-}
-
-static void on_actor(TrpWorld *world, TrpActor *actor, TrpActorEvent event) {
-    if (event == TRP_ACTOR_CREATED) {
-        trp_requests_serve(world, actor);
-    } else {
-        trp_extension_handlers_tell(world, actor, event == TRP_ACTOR_BEGUN);
-    }
-}
-
-void trp_gameplay_update_announcements(TrpWorld *world) {
-    const TrpGameplay *gameplay = trp_gameplay_of(world);
-    bool wanted = gameplay->requests.entries.count || gameplay->extension_handlers.entries.count;
-    world->systems[TRP_SYSTEM_GAMEPLAY].on_actor = wanted && !gameplay->restoring ? on_actor : NULL;
+    return trp_system_state(world, &trp_gameplay_system);
 }
 
 /* ---- Actors' records ---- */
 
 static TrpActorInit **slot_of(const TrpWorld *world, TrpHandle actor) {
     const TrpGameplay *gameplay = trp_gameplay_of(world);
-    uint32_t place = (uint32_t)actor & TRP_PLACE_MASK, block = trp_block_index(world, place);
+    size_t slot = trp_slot_number(world, actor), block = slot / TRP_BLOCK_SLOTS;
     return gameplay && block < gameplay->by_block.count && gameplay->by_block.items[block]
-               ? &gameplay->by_block.items[block][place % TRP_BLOCK_SLOTS]
+               ? &gameplay->by_block.items[block][slot % TRP_BLOCK_SLOTS]
                : NULL;
 }
 
@@ -45,9 +24,9 @@ TrpActorInit *trp_actor_init_find(const TrpActor *actor) {
 
 static void discard(TrpWorld *world, TrpActorInit *init) {
     *slot_of(world, init->actor) = NULL;
-    trp_list_free(&world->allocator, &init->features);
+    trp_list_free(trp_world_allocator(world), &init->features);
     trp_listeners_free(world, &init->listeners);
-    trp_delete(&world->allocator, init);
+    trp_delete(trp_world_allocator(world), init);
 }
 
 void trp_gameplay_clear(TrpWorld *world) {
@@ -67,14 +46,16 @@ void trp_gameplay_clear(TrpWorld *world) {
 }
 
 static bool make_slot(TrpWorld *world, TrpGameplay *gameplay, const TrpActor *actor) {
-    uint32_t block = trp_block_index(world, trp_place_of(&actor->super));
+    size_t block = trp_slot_number(world, actor->super.handle_) / TRP_BLOCK_SLOTS;
     uint32_t count = gameplay->by_block.count;
-    if (block >= count && !trp_any_insert(&world->allocator, &gameplay->by_block.any, count,
-                                          block + 1 - count, sizeof *gameplay->by_block.items)) {
+    if (block >= count &&
+        !trp_any_insert(trp_world_allocator(world), &gameplay->by_block.any, count,
+                        block + 1 - count, sizeof *gameplay->by_block.items)) {
         return false;
     }
     TrpActorInit ***slots = &gameplay->by_block.items[block];
-    return *slots || (*slots = trp_allocate(&world->allocator, TRP_BLOCK_SLOTS, sizeof **slots));
+    return *slots ||
+           (*slots = trp_allocate(trp_world_allocator(world), TRP_BLOCK_SLOTS, sizeof **slots));
 }
 
 TrpActorInit *trp_actor_init_require(TrpActor *actor) {
@@ -84,7 +65,8 @@ TrpActorInit *trp_actor_init_require(TrpActor *actor) {
     if (!gameplay) {
         return init;
     }
-    if (!make_slot(world, gameplay, actor) || !(init = trp_new(&world->allocator, TrpActorInit))) {
+    if (!make_slot(world, gameplay, actor) ||
+        !(init = trp_new(trp_world_allocator(world), TrpActorInit))) {
         (void)trp_out_of_memory(trp_world_log(world));
         return NULL;
     }
@@ -105,7 +87,7 @@ void trp_actor_init_release(TrpWorld *world, TrpActorInit *init) {
     bool finished = true;
     TRP_EACH_ITEM (progress, init->features) {
         if (progress->feature) {
-            finished &= trp_state_is_last(world->registry->init_order, progress->state);
+            finished &= trp_state_is_last(trp_registry(world)->init_order, progress->state);
             init->features.items[kept++] = *progress;
         }
     }
@@ -152,7 +134,7 @@ bool trp_waiting_add(TrpActor *actor, TrpActorInit *init) {
     if (gameplay->waiting_blanks > gameplay->waiting.count / 2) {
         tidy_waiting(world, gameplay);
     }
-    if (!trp_list_push(&world->allocator, &gameplay->waiting, trp_aged(&actor->super))) {
+    if (!trp_list_push(trp_world_allocator(world), &gameplay->waiting, trp_aged(&actor->super))) {
         return trp_out_of_memory(trp_world_log(world));
     }
     init->waiting = gameplay->waiting.count;
@@ -192,7 +174,7 @@ const TrpFunction *trp_listener_function(TrpObject *listener, const char *name,
 }
 
 bool trp_check_actor_class(const TrpWorld *world, const TrpClass *cls) {
-    return (cls && cls->is_actor && cls->kind.registry == world->registry) ||
+    return (cls && cls->is_actor && cls->kind.registry == trp_registry(world)) ||
            trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                      "%s is not an actor class of this world's registry",
                      cls ? cls->name : "a null class reference");

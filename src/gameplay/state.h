@@ -67,9 +67,11 @@ TRP_INLINE bool trp_is_well(const void *object) {
     return base && base->kind_->cls && !(base->state_ & TRP_DYING);
 }
 
+extern const TrpSystem trp_gameplay_system;
+
 /* NULL until the world has needed it. */
 TRP_INLINE TrpGameplay *trp_gameplay_of(const TrpWorld *world) {
-    return world->systems[TRP_SYSTEM_GAMEPLAY].state;
+    return trp_system_find_(world, &trp_gameplay_system);
 }
 
 /* ---- Storage (state.c). What gives NULL or false for a lack of memory reports that. ---- */
@@ -93,14 +95,15 @@ const TrpFunction *trp_listener_function(TrpObject *listener, const char *name,
 /* False, with an error, unless `cls` is an actor class of the world's registry. */
 bool trp_check_actor_class(const TrpWorld *world, const TrpClass *cls);
 
-/* The system's `hash` (hash.c). */
-void trp_gameplay_hash(const TrpWorld *world, struct TrpHasher *hasher);
+/* The system's entries (entries.c). */
+void trp_gameplay_save(TrpWorld *world, void *gameplay, TrpStateWriter *writer);
+TrpLoaded trp_gameplay_load(TrpWorld *world, void *gameplay, const TrpSavedEntry *entry);
 
 /* ---- Moving features on (advance.c) ---- */
 
 /* The on_register, begin_play and on_unregister of a class with features. */
 TrpThunk trp_features_join, trp_features_start, trp_features_leave;
-void trp_features_frame(TrpWorld *world, float dt);
+void trp_features_frame(TrpWorld *world, void *gameplay, float dt);
 
 /* ---- Listeners (listeners.c) ---- */
 

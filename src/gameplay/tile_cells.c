@@ -171,7 +171,7 @@ TrpTiledArea trp_tile_area(const TrpTiledTileLayer *layer) {
 /* Those of an actor that is being destroyed go with it. */
 static void tell_shapes(TrpActor *actor) {
     if (actor && !(actor->super.state_ & TRP_DYING)) {
-        trp_notify_watchers(trp_world(actor), actor, &actor->super);
+        trp_announce_move(trp_world(actor), actor);
     }
 }
 

@@ -35,7 +35,7 @@ TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *se
                                           const char *place, const TrpLog *log,
                                           TrpLocation location, bool *failed) {
     TrpWorld *world = self->kind_->world;
-    const TrpClass *cls = trp_class_find(world->registry, class_name);
+    const TrpClass *cls = trp_class_find(trp_registry(world), class_name);
     const TrpEntry *entry =
         cls && trp_kind_is_a(self->kind_, cls) ? trp_entry_named(cls, event) : NULL;
     const TrpBody *body = entry ? entry->body : NULL;
@@ -62,7 +62,7 @@ bool trp_waiting_frame_start(TrpWorld *world, TrpWaitingFrame *frame) {
             each->part ? trp_find(trp_resolve_(world, frame->self), each->part) : NULL;
         if (part) {
             *(TrpHandle *)value = trp_ref_fit(each->type, part->handle_, part->kind_);
-        } else if (each->initial && !trp_value_assign((TrpStore){&world->allocator, NULL},
+        } else if (each->initial && !trp_value_assign((TrpStore){trp_world_allocator(world), NULL},
                                                       each->type, value, each->initial)) {
             return trp_out_of_memory(trp_world_log(world));
         }
@@ -81,16 +81,11 @@ const TrpRegister *trp_waiting_register(const TrpWaitingFrame *frame, const char
     return former;
 }
 
-void trp_waiting_clear(TrpWorld *world) {
-    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
-    while (machine && machine->waiting.count) {
-        trp_waiting_frame_free(world, machine->waiting.items[--machine->waiting.count].outermost);
+void trp_waiting_clear(TrpMachine *machine) {
+    while (machine->waiting.count) {
+        trp_waiting_frame_free(machine->world,
+                               machine->waiting.items[--machine->waiting.count].outermost);
     }
-}
-
-uint64_t trp_waiting_mark(const TrpWorld *world) {
-    const TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
-    return machine ? machine->next_order : 0;
 }
 
 static uint64_t key_of(const TrpWaitingCall *call) {
@@ -99,21 +94,25 @@ static uint64_t key_of(const TrpWaitingCall *call) {
 }
 
 /* A call whose object is null is swept up like one whose object has ended. */
-bool trp_waiting_drop_repeats(TrpWorld *world, uint64_t mark) {
+void trp_waiting_drop_repeats(TrpMachine *machine) {
+    TrpWorld *world = machine->world;
+    uint64_t mark = machine->first_repeat;
     size_t count = 0;
     const TrpWaitingCall *calls =
-        trp_waiting_mark(world) != mark ? trp_waiting_calls(world, &count) : NULL;
+        machine->next_order != mark ? trp_waiting_calls(world, &count) : NULL;
     TrpMap earlier = {0};
     bool done = true;
     for (size_t i = 0; done && i < count; i++) {
-        done =
-            calls[i].order >= mark || trp_map_add(&world->heap.source, &earlier, key_of(&calls[i]));
+        done = calls[i].order >= mark ||
+               trp_map_add(trp_work_allocator(world), &earlier, key_of(&calls[i]));
     }
     for (size_t i = 0; i < count; i++) {
         if (calls[i].order >= mark && trp_map_find(&earlier, key_of(&calls[i]))) {
             calls[i].outermost->self = 0;
         }
     }
-    trp_map_free(&world->heap.source, &earlier);
-    return done;
+    trp_map_free(trp_work_allocator(world), &earlier);
+    if (!done) {
+        (void)trp_out_of_memory(trp_world_log(world));
+    }
 }

@@ -49,12 +49,4 @@ void trp_waiting_frame_free(TrpWorld *world, TrpWaitingFrame *frame);
  * fails, with an error. */
 bool trp_waiting_queue(TrpWorld *world, TrpWaitingFrame *outermost, double due);
 
-/* Ends every waiting call. */
-void trp_waiting_clear(TrpWorld *world);
-/* Marks the present, for the call below. */
-uint64_t trp_waiting_mark(const TrpWorld *world);
-/* Ends each call that began to wait since the mark, if its object had one waiting in the same event
- * before that. False, with no report, if memory runs out. */
-bool trp_waiting_drop_repeats(TrpWorld *world, uint64_t mark);
-
 #endif

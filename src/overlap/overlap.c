@@ -27,7 +27,7 @@ typedef struct Overlaps {
 } Overlaps;
 
 static Overlaps *overlaps_of(const TrpWorld *world) {
-    return world->systems[TRP_SYSTEM_OVERLAPS].state;
+    return trp_system_find_(world, &trp_overlap_system);
 }
 
 static uint32_t place_of(const TrpActor *actor) {
@@ -48,9 +48,8 @@ static uint32_t end_in(const TrpMap *map, uint64_t key) {
 /* An end of the pair, or 0. */
 static uint32_t find_pair(const TrpActor *a, const TrpActor *b) {
     const TrpWorld *world = trp_live_world(a);
-    return world && world == trp_live_world(b) && (a->flags_ & b->flags_ & TRP_HAS_CONTACTS)
-               ? end_in(&overlaps_of(world)->by_places, key_of(place_of(a), place_of(b)))
-               : 0;
+    const Overlaps *overlaps = world && world == trp_live_world(b) ? overlaps_of(world) : NULL;
+    return overlaps ? end_in(&overlaps->by_places, key_of(place_of(a), place_of(b))) : 0;
 }
 
 static void mark_changed(Overlaps *overlaps, uint32_t end) {
@@ -61,20 +60,13 @@ static void mark_changed(Overlaps *overlaps, uint32_t end) {
     }
 }
 
-static uint16_t paused_flag(const TrpActor *actor) {
-    return trp_is_active(actor) ? 0 : TRP_CONTACTS_PAUSED;
-}
-
 /* The map must have room. */
 static void link_end(TrpWorld *world, uint32_t end, TrpActor *actor) {
     Overlaps *overlaps = overlaps_of(world);
-    TrpMapEntry *entry = trp_map_add(&world->allocator, &overlaps->first_ends, place_of(actor));
+    TrpMapEntry *entry =
+        trp_map_add(trp_world_allocator(world), &overlaps->first_ends, place_of(actor));
     uint32_t first = (uint32_t)entry->number;
-    /* The flag stays after its last pair has gone, since an event may still be under way. */
-    if (!(actor->flags_ & TRP_HAS_CONTACTS)) {
-        actor->flags_ |= (uint16_t)(TRP_WATCHED | TRP_HAS_CONTACTS | paused_flag(actor));
-        trp_require_teardown(world, &actor->super);
-    }
+    trp_track(actor);
     trp_pairs_link(&overlaps->pairs, end, place_of(actor), &first);
     entry->number = first;
 }
@@ -129,16 +121,13 @@ static bool both_are(const TrpWorld *world, const TrpPair *pair, uint32_t state)
 }
 
 /* Which pairs count: those that have heard begin_overlap or are owed it, or those that touch now.
- * In the first frame after a load, a game's own physics may not have reported its contacts again
- * yet. */
-typedef enum Counting { HEARD_OR_CROSSED, TOUCHING, TOUCHING_OR_RESTORED } Counting;
+ */
+typedef enum Counting { HEARD_OR_CROSSED, TOUCHING } Counting;
 
 static bool counts(const TrpWorld *world, const TrpPair *pair, Counting counting) {
-    if (counting == HEARD_OR_CROSSED) {
-        return pair->announced || pair->crossed;
-    }
-    return (pair->contacts || (pair->restored && counting == TOUCHING_OR_RESTORED)) &&
-           both_are(world, pair, TRP_ACTIVE);
+    return counting == HEARD_OR_CROSSED
+               ? pair->announced || pair->crossed
+               : (pair->contacts || pair->restored) && both_are(world, pair, TRP_ACTIVE);
 }
 
 /* The actor's overlaps, sorted. None, with an error, if memory runs out. Free the list. */
@@ -238,10 +227,10 @@ static void end_crossings(TrpWorld *world, Overlaps *overlaps) {
     }
 }
 
-static void deliver_events(TrpWorld *world, float dt) {
-    Overlaps *overlaps = overlaps_of(world);
+static void deliver_events(TrpWorld *world, void *state, float dt) {
+    Overlaps *overlaps = state;
     (void)dt;
-    if (!trp_list_reserve(&world->allocator, &overlaps->events, overlaps->changed.count)) {
+    if (!trp_list_reserve(trp_world_allocator(world), &overlaps->events, overlaps->changed.count)) {
         (void)trp_out_of_memory(trp_world_log(world));
         return;
     }
@@ -285,7 +274,7 @@ static void end_contacts(TrpWorld *world, TrpActor *actor) {
     for (uint32_t end; (end = end_in(&overlaps->first_ends, place_of(actor))) != 0;) {
         TrpPair pair = *trp_pair_at(&overlaps->pairs, end);
         /* A bullet may be destroyed in the very frame in which it has passed through something. */
-        if (pair.crossed && !pair.announced && !world->ending &&
+        if (pair.crossed && !pair.announced && !trp_world_is_ending(world) &&
             both_are(world, &pair, TRP_ACTIVE) && both_are(world, &pair, TRP_BEGUN)) {
             trp_pair_at(&overlaps->pairs, end)->announced = true;
             deliver(overlaps, describe(world, &pair, true));
@@ -293,23 +282,27 @@ static void end_contacts(TrpWorld *world, TrpActor *actor) {
         }
         remove_pair(world, end);
         /* When the whole world ends there is no one left to tell, and nobody has moved. */
-        if (pair.announced && !world->ending) {
+        if (pair.announced && !trp_world_is_ending(world)) {
             deliver(overlaps, describe(world, &pair, false));
         }
     }
 }
 
-static void notice_enabling(TrpWorld *world, TrpActor *actor, TrpObject *changed) {
-    (void)changed;
-    if (!(actor->flags_ & TRP_HAS_CONTACTS) ||
-        (actor->flags_ & TRP_CONTACTS_PAUSED) == paused_flag(actor)) {
+static void on_actor(TrpWorld *world, void *state, const TrpObjectEvent *event) {
+    Overlaps *overlaps = state;
+    TrpActor *actor = trp_cast(TrpActor, event->object);
+    if (event->kind == TRP_OBJECT_ENDING || event->kind == TRP_OBJECT_STILL_ENDING) {
+        end_contacts(world, actor);
         return;
     }
-    Overlaps *overlaps = overlaps_of(world);
-    actor->flags_ ^= TRP_CONTACTS_PAUSED;
-    for (uint32_t end = end_in(&overlaps->first_ends, place_of(actor)); end;
+    for (uint32_t end = actor ? end_in(&overlaps->first_ends, place_of(actor)) : 0; end;
          end = trp_pair_end(&overlaps->pairs, end)->next) {
-        mark_changed(overlaps, end);
+        if (event->kind == TRP_OBJECT_REPLACED) {
+            /* Its successor takes the overlap over, so this one ends with no event. */
+            trp_pair_at(&overlaps->pairs, end)->announced = false;
+        } else {
+            mark_changed(overlaps, end);
+        }
     }
 }
 
@@ -317,16 +310,9 @@ static void notice_enabling(TrpWorld *world, TrpActor *actor, TrpObject *changed
 
 /* Gives an end of the new pair, or 0 if memory runs out. */
 static uint32_t add_pair(TrpWorld *world, TrpActor *a, TrpActor *b) {
-    const TrpAllocator *allocator = &world->allocator;
-    Overlaps *overlaps = overlaps_of(world) ? overlaps_of(world) : trp_new(allocator, Overlaps);
-    if (!overlaps) {
-        return 0;
-    }
-    world->systems[TRP_SYSTEM_OVERLAPS] = (TrpSystem){.state = overlaps,
-                                                      .frame = deliver_events,
-                                                      .on_watched = notice_enabling,
-                                                      .end_contacts = end_contacts};
-    if (!trp_pairs_reserve(allocator, &overlaps->pairs) ||
+    const TrpAllocator *allocator = trp_world_allocator(world);
+    Overlaps *overlaps = trp_system_state(world, &trp_overlap_system);
+    if (!overlaps || !trp_pairs_reserve(allocator, &overlaps->pairs) ||
         !trp_list_reserve(allocator, &overlaps->changed, overlaps->pairs.all.count) ||
         !trp_map_reserve(allocator, &overlaps->first_ends, overlaps->first_ends.count + 2u) ||
         !trp_map_set_number(allocator, &overlaps->by_places, key_of(place_of(a), place_of(b)),
@@ -385,12 +371,13 @@ void trp_overlap_cross(TrpActor *a, TrpActor *b) {
     }
 }
 
-void trp_overlaps_forget(TrpActor *actor) {
-    const Overlaps *overlaps =
-        actor && (actor->flags_ & TRP_HAS_CONTACTS) ? overlaps_of(trp_world(actor)) : NULL;
-    for (uint32_t end = overlaps ? end_in(&overlaps->first_ends, place_of(actor)) : 0; end;
-         end = trp_pair_end(&overlaps->pairs, end)->next) {
-        trp_pair_at(&overlaps->pairs, end)->announced = false;
+void trp_overlaps_distrust_restored(TrpWorld *world, bool (*reports_promptly)(const TrpActor *)) {
+    const Overlaps *overlaps = overlaps_of(world);
+    for (uint32_t i = 0; overlaps && i < overlaps->pairs.all.count; i++) {
+        TrpPair *pair = &overlaps->pairs.all.items[i];
+        pair->restored =
+            pair->restored && !(reports_promptly(trp_actor_at(world, pair->ends[0].thing)) &&
+                                reports_promptly(trp_actor_at(world, pair->ends[1].thing)));
     }
 }
 
@@ -414,10 +401,10 @@ bool trp_overlapping_(const TrpActor *a, const TrpActor *b) {
 }
 
 /* Shapes report their contacts at the end of a frame, or when they are asked for. */
-static Counting catch_up(TrpWorld *world, const TrpActor *actor) {
-    const TrpSystem *shapes = &world->systems[TRP_SYSTEM_COLLISION];
-    return shapes->report_contacts && shapes->report_contacts(world, actor) ? TOUCHING
-                                                                            : TOUCHING_OR_RESTORED;
+static void catch_up(TrpWorld *world) {
+    if (!trp_in_parallel(world)) {
+        trp_systems_tell(world, TRP_WORLD_SETTLE);
+    }
 }
 
 bool trp_touching_(const TrpActor *a, const TrpActor *b) {
@@ -425,9 +412,9 @@ bool trp_touching_(const TrpActor *a, const TrpActor *b) {
     if (!world) {
         return false;
     }
-    Counting counting = catch_up(world, a);
+    catch_up(world);
     uint32_t end = find_pair(a, b);
-    return end && counts(world, trp_pair_at(&overlaps_of(world)->pairs, end), counting);
+    return end && counts(world, trp_pair_at(&overlaps_of(world)->pairs, end), TOUCHING);
 }
 
 size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_t capacity) {
@@ -438,11 +425,11 @@ size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_
     if (!world) {
         return 0;
     }
-    Counting counting = catch_up(world, actor);
-    if (!(actor->flags_ & TRP_HAS_CONTACTS)) {
+    catch_up(world);
+    if (!overlaps_of(world)) {
         return 0;
     }
-    TrpWorkList sorted = sorted_overlaps_of(world, actor, counting);
+    TrpWorkList sorted = sorted_overlaps_of(world, actor, TOUCHING);
     for (size_t i = 0; i < sorted.count && i < capacity; i++) {
         TrpActor *const *actors = ((const TrpOverlap *)sorted.items)[i].actors;
         others[i] = trp_ref(TrpActor, actors[actors[0] == actor]);
@@ -462,3 +449,52 @@ bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, Trp
     sort_overlaps(list->items, list->count);
     return true;
 }
+
+/* ---- The system ---- */
+
+/* The hash leaves them out, since they follow from where things are. */
+static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
+    (void)state;
+    if (trp_writing(writer) == TRP_WRITING_HASH) {
+        return;
+    }
+    TrpOverlapList list = {0};
+    if (!trp_overlaps_list(world, trp_work_allocator(world), &list)) {
+        trp_write_failure(writer);
+    }
+    TRP_EACH_ITEM (overlap, list) {
+        trp_write_begin(writer, "overlap");
+        trp_write_object(writer, "object", &overlap->actors[0]->super);
+        trp_write_object(writer, "actor", &overlap->actors[1]->super);
+        trp_write_end(writer);
+    }
+    trp_list_free(trp_work_allocator(world), &list);
+}
+
+/* An actor that is leaving counts, since the other has yet to hear that. */
+static TrpLoaded load(TrpWorld *world, void *state, const TrpSavedEntry *entry) {
+    TrpObject *a, *b;
+    (void)world;
+    (void)state;
+    if (!entry->is_later) {
+        return TRP_LOAD_LATER;
+    }
+    trp_entry_object(entry, "object", &a);
+    trp_entry_object(entry, "actor", &b);
+    return trp_overlap_restore(trp_cast(TrpActor, a), trp_cast(TrpActor, b)) ? TRP_LOADED
+                                                                             : TRP_LOAD_FAILED;
+}
+
+const TrpSystem trp_overlap_system = {
+    .name = "Overlaps",
+    .phase = TRP_LAST_PHASE,
+    .order = -1,
+    .state_size = sizeof(Overlaps),
+    .frame = deliver_events,
+    .events =
+        TRP_OBJECT_ENDING | TRP_OBJECT_STILL_ENDING | TRP_OBJECT_TOGGLED | TRP_OBJECT_REPLACED,
+    .on_object = on_actor,
+    .entries = "overlap",
+    .save = save,
+    .load = load,
+};

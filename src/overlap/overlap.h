@@ -1,16 +1,10 @@
-/* What saves and the collision module need of the set of overlapping actors. */
+/* What the collision module needs of the set of overlapping actors. */
 #ifndef TRP_OVERLAP_OVERLAP_H
 #define TRP_OVERLAP_OVERLAP_H
 
 #include "world/world.h"
 
 #include <troupe/overlaps.h>
-
-/* Sorts live objects oldest first: by their spawn's @n, then by their place in what was spawned.
- * A save keeps both, as it does not keep handles. */
-TRP_INLINE uint64_t trp_seniority(const TrpWorld *world, const TrpObject *object) {
-    return trp_instance_of(world, object)->serial << 24 | object->node_;
-}
 
 TRP_INLINE int trp_compare_seniority(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
@@ -33,7 +27,10 @@ bool trp_overlap_restore(TrpActor *a, TrpActor *b);
 /* One has passed through the other. Unless they overlap already, they hear begin_overlap when the
  * frame ends and then, if they have no contact, end_overlap. */
 void trp_overlap_cross(TrpActor *a, TrpActor *b);
-/* The actor's overlaps will end with no event, since another takes them over. It may be NULL. */
-void trp_overlaps_forget(TrpActor *actor);
+/* After a load, a pair counts as touching until the frame ends, since a game's own physics may not
+ * have reported it again. That is not so for a pair of actors that both report promptly. */
+void trp_overlaps_distrust_restored(TrpWorld *world, bool (*reports_promptly)(const TrpActor *));
+
+extern const TrpSystem trp_overlap_system;
 
 #endif

@@ -40,7 +40,7 @@ static TrpScene *load(TrpWorld *world, TrpBaked *baked) {
 
 static TrpProject *project_to_load_from(const TrpWorld *world) {
     return trp_check_given(NULL, world) && trp_check_serial(world, "loading a scene")
-               ? trp_project_ensure(world->registry)
+               ? trp_project_ensure(trp_registry(world))
                : NULL;
 }
 

@@ -29,10 +29,9 @@ static TrpPart **slot_of(TrpTreeWriter *writer, uint32_t place) {
 
 /* Each object that came with `head` may stand for its part, if the walk meets it later. */
 static bool claim_parts(TrpTreeWriter *writer, TrpGroup *group, const TrpObject *head) {
-    TrpInstance *instance = trp_instance_of(writer->world, head);
     for (uint32_t node = 0; node < group->baked->count; node++) {
         const TrpObject *object = group->baked->cls ? trp_live_part(head, node, &writer->text)
-                                                    : trp_member_at(writer->world, instance, node);
+                                                    : trp_made_with(head, node);
         if (!object) {
             continue;
         }
@@ -80,12 +79,12 @@ static const char *make_id(TrpTreeWriter *writer, const TrpObject *object) {
     if (given) {
         return given;
     }
-    const TrpInstance *instance = trp_instance_of(writer->world, object);
-    uint64_t key = trp_hash(&writer->world->id, sizeof writer->world->id, writer->seed);
-    bool draws = object->node_ != instance->root || instance->serial >= FIRST_DRAWN;
-    for (uint64_t attempt[] = {instance->serial, object->node_, 0};; attempt[2]++, draws = true) {
+    TrpOrigin origin = trp_origin_of(object);
+    uint64_t key = trp_hash(&(uint64_t){trp_world_id(writer->world)}, sizeof key, writer->seed);
+    bool draws = object->node_ != origin.root || origin.serial >= FIRST_DRAWN;
+    for (uint64_t attempt[] = {origin.serial, object->node_, 0};; attempt[2]++, draws = true) {
         uint64_t number = draws ? FIRST_DRAWN + trp_hash(attempt, sizeof attempt, key) % FIRST_DRAWN
-                                : shuffle(instance->serial, key);
+                                : shuffle(origin.serial, key);
         TrpMapEntry *taken =
             draws ? trp_map_add(&writer->arena.allocator, &writer->ids, number) : NULL;
         if (draws && !taken) {

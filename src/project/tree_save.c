@@ -1,8 +1,6 @@
 /* The public calls that write a live tree as a scene or a prefab. */
-#include "gameplay/saving.h"
 #include "project/project.h"
 #include "project/tree_write.h"
-#include "world/members.h"
 
 /* Where a scene's objects are in the document that was written. */
 typedef struct Written {
@@ -42,8 +40,8 @@ static TrpDocument *write_tree(const TrpObject *root, const TrpBaked *baked, Trp
 }
 
 static TrpDocument *create_document(const TrpWorld *world, const char *root_name) {
-    TrpFileOptions options = {.allocator = world->registry->allocator,
-                              .log = world->registry->game_log};
+    TrpFileOptions options = {.allocator = trp_registry(world)->allocator,
+                              .log = trp_registry(world)->game_log};
     return trp_document_create(root_name, &options);
 }
 
@@ -53,7 +51,7 @@ static TrpDocument *write_scene(const TrpScene *scene, Written *written) {
     if (!world || !trp_check_serial(world, "writing a scene")) {
         return NULL;
     }
-    const TrpBaked *baked = trp_instance_of(world, root)->baked;
+    const TrpBaked *baked = trp_origin_of(root).baked;
     return write_tree(root, baked,
                       baked->document ? trp_document_copy(baked->document)
                                       : create_document(world, "scene"),
@@ -76,7 +74,7 @@ TrpDocument *trp_prefab_document_(const TrpObject *object, const char *name) {
         return NULL;
     }
     if (!name || !trp_is_plain_name(name) ||
-        trp_class_is_a(cls, trp_class_find(world->registry, name))) {
+        trp_class_is_a(cls, trp_class_find(trp_registry(world), name))) {
         (void)trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                         "a prefab's name is letters, digits, _ and -, and not that of a class that "
                         "it extends");
@@ -109,9 +107,9 @@ static void find_nodes(Written *written, const TrpBaked *baked) {
  * make it twice. The scene becomes an instance of what was written. */
 static bool save_over_own_file(TrpScene *scene, TrpBaked *former, const char *path) {
     TrpWorld *world = trp_world(scene);
-    Written written = {.addresses.allocator = world->heap.source};
+    Written written = {.addresses.allocator = *trp_work_allocator(world)};
     TrpBaked *baked =
-        trp_project_bake_scene(trp_project_of(world->registry), write_scene(scene, &written));
+        trp_project_bake_scene(trp_project_of(trp_registry(world)), write_scene(scene, &written));
     uint32_t instance = baked ? trp_level_instance_create(world, baked) : TRP_NO_NODE;
     bool done = instance != TRP_NO_NODE && trp_document_save(baked->document, path);
     if (done) {
@@ -119,12 +117,11 @@ static bool save_over_own_file(TrpScene *scene, TrpBaked *former, const char *pa
         baked->is_from_file = former->is_from_file;
         former->is_from_file = false; /* what is left of it no longer follows that file */
         trp_level_adopt(world, instance, written.objects.items, written.objects.count);
-        trp_gameplay_follow_addresses(world);
     } else if (instance != TRP_NO_NODE) {
         trp_instance_release(world, instance);
     }
     trp_baked_release(baked);
-    trp_list_free(&world->heap.source, &written.objects);
+    trp_list_free(trp_work_allocator(world), &written.objects);
     trp_buffer_free(&written.addresses);
     return done;
 }
@@ -134,9 +131,10 @@ bool trp_scene_save(const TrpScene *scene, const char *path) {
     if (!trp_check_given(NULL, scene) || !world || !trp_check_given(trp_world_log(world), path)) {
         return false;
     }
-    TrpBaked *baked = (TrpBaked *)trp_instance_of(world, trp_up(TrpObject, scene))->baked;
+    TrpBaked *baked = (TrpBaked *)trp_origin_of(trp_up(TrpObject, scene)).baked;
     const TrpDocument *own = baked->document;
-    return own && own->path && trp_is_same_file(trp_project_of(world->registry), own->path, path)
+    return own && own->path &&
+                   trp_is_same_file(trp_project_of(trp_registry(world)), own->path, path)
                ? save_over_own_file((TrpScene *)scene, baked, path)
                : save(trp_scene_document(scene), path);
 }

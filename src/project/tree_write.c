@@ -2,7 +2,6 @@
 #include "project/tree_write.h"
 
 #include "project/project.h"
-#include "world/members.h"
 
 #include <stdlib.h>
 
@@ -217,7 +216,7 @@ static bool write_values(TrpTreeWriter *tree) {
 
 bool trp_tree_open(TrpTreeWriter *writer, const TrpBaked *baked) {
     writer->world = writer->root->kind_->world;
-    writer->arena.allocator = writer->text.allocator = writer->world->registry->allocator;
+    writer->arena.allocator = writer->text.allocator = trp_registry(writer->world)->allocator;
     return writer->document && !writer->document->failed && trp_tree_match(writer, baked);
 }
 

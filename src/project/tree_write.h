@@ -79,7 +79,7 @@ TRP_INLINE TrpPart *trp_part_at(const TrpTreeWriter *writer, uint32_t place) {
 
 /* A component that a request added is left out, since loading will add it again. */
 TRP_INLINE bool trp_tree_leaves_out(const TrpTreeWriter *writer, const TrpObject *object) {
-    return object != writer->root && trp_instance_of(writer->world, object)->requested;
+    return object != writer->root && trp_origin_of(object).is_requested;
 }
 
 /* NULL for an object outside the tree. */

@@ -84,7 +84,7 @@ static void add_item(TrpValueWriter *writer, TrpElement *array, TrpElement *befo
 /* The components that requests added come, and bind, afresh. */
 static bool is_kept(const TrpValueWriter *writer, const TrpBinding *binding) {
     const TrpObject *listener = live_target(writer, binding->listener.handle);
-    return listener && !trp_instance_of(writer->world, listener)->requested;
+    return listener && !trp_origin_of(listener).is_requested;
 }
 
 /* Tags and bindings that were not understood are not in the value, so they are left alone. */

@@ -54,14 +54,32 @@ static const TrpSlot *find_slot(Search *search, const TrpType *type, TrpArray va
     return NULL;
 }
 
+static const TrpSlot *find_in(Search *search, const TrpType *layout, void *value) {
+    const TrpSlot *slot = NULL;
+    for (uint32_t depth = 0; layout && !slot && depth <= layout->plan_->nesting; depth++) {
+        slot = find_slot(search, layout, (TrpArray){value, 1, 0}, depth);
+    }
+    return slot;
+}
+
+/* A world starts with a kind, as an object does, and owns its systems' state. */
+static bool is_world(const TrpObject *owner) {
+    return owner && (const void *)owner == owner->kind_->world;
+}
+
+static const char *name_of(const TrpObject *owner) {
+    return is_world(owner) ? "world's systems" : owner->kind_->cls->name;
+}
+
 /* NULL unless it lies in a reflected property. Only there is it ever freed, copied or saved. */
 static const TrpType *type_at(const TrpObject *owner, const void *address) {
-    const TrpType *layout = &owner->kind_->cls->layout;
-    const TrpSlot *slot = NULL;
     TrpWorldHead *world = (TrpWorldHead *)(void *)owner->kind_->world;
     Search search = {address, world ? world->search_hint : 0};
-    for (uint32_t depth = 0; !slot && depth <= layout->plan_->nesting; depth++) {
-        slot = find_slot(&search, layout, (TrpArray){(void *)owner, 1, 0}, depth);
+    const TrpSlot *slot =
+        is_world(owner) ? NULL : find_in(&search, &owner->kind_->cls->layout, (void *)owner);
+    for (const TrpRunningSystem *each = world && is_world(owner) ? world->systems : NULL;
+         each && !slot; each = each->next) {
+        slot = find_in(&search, each->state_type, each->state);
     }
     if (world && !world->guard) {
         world->search_hint = search.hint;
@@ -70,8 +88,9 @@ static const TrpType *type_at(const TrpObject *owner, const void *address) {
 }
 
 static bool may_change(const TrpObject *owner, const char *call) {
-    return trp_class_of_(owner) && trp_check_writable(owner) &&
-           trp_check_own(owner->kind_->world, owner, call);
+    return is_world(owner) ? trp_check_serial(owner->kind_->world, call)
+                           : trp_class_of_(owner) && trp_check_writable(owner) &&
+                                 trp_check_own(owner->kind_->world, owner, call);
 }
 
 bool trp_string_set_(TrpObject *owner, TrpString *string, const char *text) {
@@ -83,7 +102,7 @@ bool trp_string_set_(TrpObject *owner, TrpString *string, const char *text) {
         return trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
                          "that string is not in a reflected property of this %s; list it in the "
                          "table with TRP_PROPERTY, as .transient if it is not to be saved",
-                         owner->kind_->cls->name);
+                         name_of(owner));
     }
     return trp_string_assign(trp_store_of(owner), string, text, text ? strlen(text) : 0) ||
            trp_owner_ran_out(owner);
@@ -98,7 +117,7 @@ static const TrpType *type_of_array(const TrpObject *owner, const TrpArray *arra
         (void)trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
                         "that array is not in a reflected property of this %s; list it in the "
                         "table with TRP_ARRAY_OF",
-                        owner->kind_->cls->name);
+                        name_of(owner));
         return NULL;
     }
     return type;

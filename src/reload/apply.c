@@ -170,24 +170,12 @@ static bool check_captured(const Apply *apply, const TrpClass *cls) {
     return true;
 }
 
-static bool has_objects(const TrpRegistry *registry, const TrpClass *cls) {
-    bool found = false;
-    for (const TrpWorld *world = registry->worlds; world; world = world->next_of_registry) {
-        const TrpPool *pool = trp_pool_find(world, cls->number);
-        for (uint32_t i = 0; pool && !found && i < pool->blocks.count; i++) {
-            const TrpBlock *block = &world->blocks.items[pool->blocks.items[i]];
-            found = ~(block->free | block->retired) != 0;
-        }
-    }
-    return found;
-}
-
 /* A class that has objects, or whose instances have survivors, must be fit to run. */
 static bool prepare_class(const Apply *apply, const TrpClass *cls) {
     const TrpFormerClass *former = trp_former_class(&apply->redeclaration, cls);
-    if (!former || cls->is_interface || !has_objects(apply->registry, cls)) {
+    if (!former || cls->is_interface || !trp_worlds_have_objects(apply->registry, cls)) {
         return !former || cls->is_interface == former->cls.is_interface ||
-               !has_objects(apply->registry, cls) ||
+               !trp_worlds_have_objects(apply->registry, cls) ||
                trp_error(
                    &apply->registry->log, TRP_FORBIDDEN, cls->location,
                    "%s has objects, so it cannot become an interface in play; restart the game",
@@ -228,12 +216,7 @@ static bool redeclare(Apply *apply) {
         done = check_captured(apply, registry->classes.items[i]) &&
                prepare_class(apply, registry->classes.items[i]);
     }
-    for (const TrpWorld *world = registry->worlds; world; world = world->next_of_registry) {
-        TRP_EACH_ITEM (instance, world->instances) {
-            done = done && (!instance->baked || !instance->baked->cls ||
-                            trp_class_baked(instance->baked->cls));
-        }
-    }
+    done = done && trp_worlds_bake(registry);
     /* So that a broken prefab is reported now, and not at its next spawn. */
     TRP_EACH_ITEM (each, apply->reload->files) {
         const TrpClass *cls =
@@ -280,7 +263,7 @@ bool trp_reload_apply(TrpReload *reload) {
     Apply apply = {
         .reload = reload, .project = project, .registry = registry, .former_files = project->files};
     bool redeclares = reload->changes_classes;
-    if (!trp_worlds_capture(&apply.worlds, registry) ||
+    if (!trp_worlds_capture(&apply.worlds, registry, trp_base_is_unknown) ||
         (redeclares && !trp_redeclare_begin(&apply.redeclaration, registry))) {
         trp_worlds_release(&apply.worlds, false);
         return false;

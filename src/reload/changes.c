@@ -1,7 +1,6 @@
 /* Reading a project's files again, and finding which have changed. */
 #include "project/markup.h"
 #include "reload/reload.h"
-#include "world/safe_point.h"
 
 #include <troupe/reload.h>
 
@@ -159,18 +158,17 @@ static bool add_scene(TrpReload *reload, Request request, TrpBaked *baked) {
 static bool reload_project(TrpRegistry *registry, Request request) {
     TrpReload reload = {.project = trp_project_ensure(registry)};
     bool done = reload.project && chain_paths(registry, &request), has_changes = false;
-    for (TrpWorld *world = done ? registry->worlds : NULL; done && world;
-         world = world->next_of_registry) {
+    for (TrpWorld *world = NULL; done && (world = trp_world_next(registry, world));) {
         done = trp_world_check_idle(world, "trp_project_reload");
     }
     bool is_idle = done;
-    for (TrpWorld *world = done ? registry->worlds : NULL; world; world = world->next_of_registry) {
+    for (TrpWorld *world = NULL; is_idle && (world = trp_world_next(registry, world));) {
         trp_reach_safe_point(world);
     }
     done = done && gather_files(&reload, request);
-    for (TrpWorld *world = registry->worlds; is_idle && world; world = world->next_of_registry) {
-        trp_release_scenes(world);
-        TRP_EACH_ITEM (baked, world->held_scenes) {
+    for (TrpWorld *world = NULL; is_idle && (world = trp_world_next(registry, world));) {
+        TrpHeldScenes scenes = trp_release_scenes(world);
+        TRP_EACH_ITEM (baked, scenes) {
             done &= !(*baked)->document || add_scene(&reload, request, *baked);
         }
     }

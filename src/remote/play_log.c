@@ -1,6 +1,6 @@
 #include "remote/play_log.h"
 
-#include "graph/machine/machine.h"
+#include "graph/running.h"
 #include "remote/play.h"
 #include "remote/problems.h"
 
@@ -10,16 +10,8 @@ enum { MOST_NEWS = 1000, MOST_KEPT = 200 };
  * whose call into C raised it. */
 static bool find_running_node(const TrpWorld *world, const TrpDiagnostic *diagnostic,
                               TrpGraphPlace *place) {
-    const TrpMachine *machine = world ? world->systems[TRP_SYSTEM_GRAPH].state : NULL;
-    if (!machine || machine->top == &machine->base || diagnostic->code == TRP_OUT_OF_MEMORY ||
-        (!machine->warned_of && (diagnostic->location.file || !machine->top->at))) {
-        return false;
-    }
-    const TrpBody *body = machine->top->body;
-    const TrpSourceNode *node =
-        machine->warned_of ? machine->warned_of : &body->nodes[machine->top->at->node];
-    *place = (TrpGraphPlace){body->cls->name, body->graph, node->id};
-    return true;
+    return world && diagnostic->code != TRP_OUT_OF_MEMORY &&
+           trp_graph_running_node(world, diagnostic->location.file != NULL, place);
 }
 
 /* A parallel tick reports from its own thread, where the editor must not be touched. */
@@ -51,16 +43,16 @@ void trp_play_log_open(TrpEditor *editor) {
     *log = (TrpPlayLog){json_array(), json_object(), .thread = uv_thread_self()};
     TrpWorld *world = editor->options.world;
     /* Of two editors on one registry, only the first listens: they may stop in either order. */
-    if (world && world->registry->game_log.write != hear) {
-        log->games_own = trp_swap_log(world->registry, trp_play_log(editor));
+    if (world && trp_registry(world)->game_log.write != hear) {
+        log->games_own = trp_swap_log(trp_registry(world), trp_play_log(editor));
     }
 }
 
 void trp_play_log_close(TrpEditor *editor) {
     TrpPlayLog *log = &editor->play->log;
     TrpWorld *world = editor->options.world;
-    if (world && world->registry->game_log.user == editor) {
-        trp_swap_log(world->registry, log->games_own);
+    if (world && trp_registry(world)->game_log.user == editor) {
+        trp_swap_log(trp_registry(world), log->games_own);
     }
     json_decref(log->news);
     json_decref(log->kept);
@@ -77,7 +69,7 @@ void trp_play_log_clear(TrpEditor *editor) {
  * edited since. So the node or object is looked for in that version. */
 static void locate(TrpEditor *editor, json_t *problem) {
     const TrpWorld *world = editor->play->session.world;
-    const TrpProject *project = world ? trp_project_of(world->registry) : NULL;
+    const TrpProject *project = world ? trp_project_of(trp_registry(world)) : NULL;
     const char *path = trp_json_member(problem, "file", NULL);
     const TrpProjectFile *file = NULL;
     for (uint32_t i = 0; project && path && !file && i < project->files.count; i++) {

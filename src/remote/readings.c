@@ -124,7 +124,7 @@ static void write_single(const TrpStage *stage, const Piece *piece, TrpBuffer *t
     if (refers) {
         trp_stage_address(stage, trp_resolve_(stage->world, piece->as.handle & ~TRP_UNFIT_), text);
     } else {
-        trp_value_write(stage->world->registry, piece->type, &piece->as, text);
+        trp_value_write(trp_registry(stage->world), piece->type, &piece->as, text);
     }
     if (text->length == before) {
         trp_buffer_append_text(text, refers && piece->as.handle ? "destroyed" : "none");

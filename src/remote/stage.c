@@ -65,15 +65,14 @@ TrpObject *trp_stage_find(const TrpStage *stage, const char *address) {
 
 /* A plain address starts at the current scene, so in any other it is given the scene's number. */
 void trp_stage_address(const TrpStage *stage, const TrpObject *object, TrpBuffer *address) {
-    const TrpInstance *instance = object ? trp_instance_of(stage->world, object) : NULL;
-    if (instance && !stage->file && trp_instance_is_scene(instance) &&
-        object->instance_ != stage->root->instance_) {
-        trp_buffer_format(address, "@%llu%s", (unsigned long long)instance->serial,
+    TrpOrigin origin = object ? trp_origin_of(object) : (TrpOrigin){0};
+    if (origin.is_scene && !stage->file && object->instance_ != stage->root->instance_) {
+        trp_buffer_format(address, "@%llu%s", (unsigned long long)origin.serial,
                           object->node_ ? "/" : "");
         if (object->node_) {
-            trp_baked_address(instance->baked, 0, object->node_, address);
+            trp_baked_address(origin.baked, 0, object->node_, address);
         }
-    } else if (instance) {
+    } else if (object) {
         trp_address(object, stage->root, address);
     }
 }

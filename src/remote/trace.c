@@ -1,4 +1,4 @@
-#include "graph/machine/machine.h"
+#include "graph/running.h"
 #include "remote/graphs.h"
 #include "remote/play.h"
 #include "remote/readings.h"
@@ -111,10 +111,11 @@ void trp_trace_settle(TrpEditor *editor) {
 
 /* ---- What the page is told ---- */
 
-static json_t *register_text(TrpEditor *editor, const TrpFrame *frame, const TrpRegister *named) {
+static json_t *register_text(TrpEditor *editor, const TrpRunningCall *call,
+                             const TrpRegister *named) {
     TrpReadings readings = {.strings = trp_editor_buffer(editor)};
     TrpStage stage;
-    trp_readings_add(&readings, named->type, frame->registers + named->offset);
+    trp_readings_add(&readings, named->type, call->registers + named->offset);
     json_t *text = trp_play_stage(editor, &stage)
                        ? trp_readings_text(&readings, &stage, &(uint32_t){0})
                        : NULL;
@@ -125,15 +126,15 @@ static json_t *register_text(TrpEditor *editor, const TrpFrame *frame, const Trp
 /* While this call waited at a delay, or called itself, others may have run the same nodes, so its
  * own registers have the last word. One that is zero may belong to a node that has yet to run, so
  * it is shown only if it is a parameter, or if the latest reading agrees. */
-static void show_held_call(TrpEditor *editor, const TrpFrame *frame, json_t **values) {
-    const TrpBody *body = frame->body;
-    const char *held = frame == frame->machine->top ? editor->play->held->place.node : "";
+static void show_held_call(TrpEditor *editor, const TrpRunningCall *call, json_t **values) {
+    const TrpBody *body = call->body;
+    const char *held = call->is_innermost ? editor->play->held->place.node : "";
     TRP_EACH_ITEM (named, body->registers) {
         if (!strchr(named->name, '.') || trp_is_pin_of(named->name, held)) {
             continue;
         }
-        json_t *text = register_text(editor, frame, named);
-        if (!trp_bytes_are_zero(frame->registers + named->offset, named->type->size) ||
+        json_t *text = register_text(editor, call, named);
+        if (!trp_bytes_are_zero(call->registers + named->offset, named->type->size) ||
             trp_is_pin_of(named->name, body->nodes[body->event_node].id) ||
             json_equal(text, json_object_get(*values, named->name))) {
             trp_json_put(values, named->name, text);
@@ -144,30 +145,18 @@ static void show_held_call(TrpEditor *editor, const TrpFrame *frame, json_t **va
     }
 }
 
-/* The innermost call in that graph, among those that a breakpoint holds. NULL if there is none. */
-static const TrpFrame *held_call_in(const TrpEditor *editor, TrpGraphPlace place) {
-    const TrpMachine *machine =
-        editor->play->held ? trp_machine_of(editor->play->session.world) : NULL;
-    for (const TrpFrame *frame = machine ? machine->top : NULL; frame && frame != &machine->base;
-         frame = frame->caller) {
-        if (trp_text_is(frame->body->cls->name, place.cls) &&
-            trp_text_is(frame->body->graph, place.graph)) {
-            return frame;
-        }
-    }
-    return NULL;
-}
-
 json_t *trp_trace_pins(TrpEditor *editor, TrpGraphPlace place) {
     trp_trace_settle(editor);
-    const TrpFrame *held = held_call_in(editor, place);
+    TrpRunningCall held = editor->play->held
+                              ? trp_graph_running_call(editor->play->session.world, place)
+                              : (TrpRunningCall){0};
     json_t *table =
         json_object_get(json_object_get(editor->play->trace.pins, place.cls), place.graph);
     json_t *values = json_object(), *inputs = json_array(), *entry;
     const char *pin;
     json_object_foreach(table, pin, entry) {
-        if (held && (TrpHandle)json_integer_value(json_object_get(entry, "object")) !=
-                        held->self->handle_) {
+        if (held.body &&
+            (TrpHandle)json_integer_value(json_object_get(entry, "object")) != held.self->handle_) {
             continue;
         }
         trp_json_put(&values, pin, json_incref(json_object_get(entry, "text")));
@@ -175,8 +164,8 @@ json_t *trp_trace_pins(TrpEditor *editor, TrpGraphPlace place) {
             trp_json_add(&inputs, json_string(pin));
         }
     }
-    if (held) {
-        show_held_call(editor, held, &values);
+    if (held.body) {
+        show_held_call(editor, &held, &values);
     }
     return json_pack("{so so}", "values", values, "inputs", inputs);
 }

@@ -40,7 +40,7 @@ static Outcome changed_if_memory_lasted(const Part *part, bool lasted) {
 }
 
 static TrpStore store_of(const Part *part) {
-    return (TrpStore){&part->field->stage->world->allocator, NULL};
+    return (TrpStore){trp_world_allocator(part->field->stage->world), NULL};
 }
 
 static Outcome follow_path(Part *part, const json_t *path) {
@@ -221,7 +221,7 @@ static bool mark_missing_tags(const TrpStage *stage, const TrpTags *tags, const 
     bool done = true;
     TRP_EACH_ITEM (tag, *tags) {
         done = done && (trp_tags_has_exact(from, *tag) ||
-                        mark(marks, trp_tag_name(stage->world->registry->tags, *tag)));
+                        mark(marks, trp_tag_name(trp_registry(stage->world)->tags, *tag)));
     }
     return done;
 }

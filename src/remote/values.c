@@ -11,7 +11,7 @@ static json_t *target_json(const TrpStage *stage, TrpHandle ref) {
 
 static json_t *text_json(const TrpStage *stage, const TrpType *type, const void *value) {
     TrpBuffer text = trp_editor_buffer(stage->editor);
-    trp_value_write(stage->world->registry, type, value, &text);
+    trp_value_write(trp_registry(stage->world), type, value, &text);
     json_t *json = trp_json_take(&text);
     trp_buffer_free(&text);
     return json;
@@ -214,9 +214,9 @@ bool trp_loose_from_element(TrpLooseValue *value, const TrpDocument *document,
                             const TrpElement *element, const char *what) {
     const TrpStage *stage = value->stage;
     TrpEditor *editor = stage->editor;
-    TrpRegistry *registry = stage->world->registry;
+    TrpRegistry *registry = trp_registry(stage->world);
     TrpLiteralReader reader = {
-        registry, {&stage->world->allocator, NULL}, find_target, .user = (void *)stage};
+        registry, {trp_world_allocator(stage->world), NULL}, find_target, .user = (void *)stage};
     TrpArena arena = {.allocator = editor->io.allocator};
     TrpLiteral literal;
     size_t reported = json_array_size(editor->sink);
@@ -239,14 +239,14 @@ bool trp_loose_from_json(TrpLooseValue *value, const json_t *json, const char *w
 }
 
 bool trp_loose_copy(TrpLooseValue *value, const void *source) {
-    TrpStore store = {&value->stage->world->allocator, NULL};
+    TrpStore store = {trp_world_allocator(value->stage->world), NULL};
     return start_zeroed(value) && (trp_value_assign(store, value->type, value->data, source) ||
                                    trp_editor_ran_out(value->stage->editor));
 }
 
 void trp_loose_free(TrpLooseValue *value) {
     if (value->data) {
-        trp_value_release(&value->stage->world->allocator, value->type, value->data);
+        trp_value_release(trp_world_allocator(value->stage->world), value->type, value->data);
         trp_free(&value->stage->editor->io.allocator, value->data, 1, value->type->size);
         value->data = NULL;
     }

@@ -169,7 +169,7 @@ static bool read_save(TrpSaveReader *reader) {
 bool trp_difference_read(TrpWorld *world, TrpProject *project, const TrpDocument *document,
                          TrpDifference *difference) {
     TrpSaveReader reader = {world, project, document, difference,
-                            .scratch.allocator = world->heap.source};
+                            .scratch.allocator = *trp_work_allocator(world)};
     difference->path = document->path;
     bool done = read_save(&reader);
     trp_buffer_free(&reader.scratch);

@@ -2,7 +2,6 @@
 #include "base/number.h"
 #include "project/markup.h"
 #include "save/save.h"
-#include "state/systems.h"
 
 static bool check_number(const TrpSaveReader *reader, const TrpElement *element, const char *name,
                          const char *rest) {
@@ -121,7 +120,8 @@ static void warn_once(TrpSaveReader *reader, const TrpElement *element) {
 }
 
 TrpStateEntry *trp_save_read_entry(TrpSaveReader *reader, const TrpElement *element) {
-    if (element->parent->kind != TRP_XML_SAVE || !trp_is_known_entry(element->name)) {
+    if (element->parent->kind != TRP_XML_SAVE ||
+        !trp_is_known_entry(reader->project->registry, element->name)) {
         warn_once(reader, element);
     }
     TrpStateEntry *root = read_entry_alone(reader, element, NULL), *entry = root;

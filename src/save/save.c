@@ -2,15 +2,12 @@
 #include "save/save.h"
 
 #include "project/markup.h"
-#include "state/apply.h"
-#include "state/capture.h"
-#include "world/safe_point.h"
 
 #include <troupe/save.h>
 
 static TrpDocument *save_document(TrpWorld *world) {
     TrpDifference difference;
-    trp_difference_start(&difference, world->heap.source);
+    trp_difference_start(&difference, *trp_work_allocator(world));
     TrpDocument *document =
         trp_capture(world, &difference) ? trp_difference_write(world, &difference) : NULL;
     trp_difference_free(&difference);
@@ -42,8 +39,8 @@ bool trp_world_save(TrpWorld *world, const char *path) {
         !trp_check_serial(world, "saving")) {
         return false;
     }
-    return world->busy ? trp_at_safe_point(world, save_file_later, path, strlen(path) + 1)
-                       : save_file(world, path);
+    return trp_in_hook(world) ? trp_at_safe_point(world, save_file_later, path, strlen(path) + 1)
+                              : save_file(world, path);
 }
 
 bool trp_world_save_text(TrpWorld *world, TrpBuffer *text) {
@@ -51,10 +48,11 @@ bool trp_world_save_text(TrpWorld *world, TrpBuffer *text) {
         !trp_check_serial(world, "saving")) {
         return false;
     }
-    return world->busy ? trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
-                                   "trp_world_save_text cannot be called from inside a hook, where "
-                                   "the world is half changed; call trp_world_save_to")
-                       : save_text(world, text);
+    return trp_in_hook(world)
+               ? trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                           "trp_world_save_text cannot be called from inside a hook, where "
+                           "the world is half changed; call trp_world_save_to")
+               : save_text(world, text);
 }
 
 typedef struct Delivery {
@@ -63,11 +61,11 @@ typedef struct Delivery {
 } Delivery;
 
 static bool deliver(TrpWorld *world, Delivery delivery, bool can_save) {
-    TrpBuffer text = {.allocator = world->heap.source};
+    TrpBuffer text = {.allocator = *trp_work_allocator(world)};
     bool done = can_save && save_text(world, &text);
-    world->busy++; /* so that the receiver cannot destroy the world under its caller */
+    trp_hooks_enter(world); /* so that the receiver cannot destroy the world under its caller */
     delivery.receive(delivery.user, done ? text.data : NULL, done ? text.length : 0);
-    world->busy--;
+    trp_hooks_leave(world);
     trp_buffer_free(&text);
     return done;
 }
@@ -82,31 +80,24 @@ bool trp_world_save_to(TrpWorld *world, TrpSaveReceiver *receive, void *user) {
         return false;
     }
     Delivery delivery = {receive, user};
-    return world->busy ? trp_at_safe_point(world, deliver_later, &delivery, sizeof delivery)
-                       : deliver(world, delivery, true);
+    return trp_in_hook(world) ? trp_at_safe_point(world, deliver_later, &delivery, sizeof delivery)
+                              : deliver(world, delivery, true);
 }
 
 /* ---- Loading ---- */
 
-/* A world that fails to load is thrown away, and with it any save that its hooks asked for. */
 static TrpWorld *load(TrpProject *project, TrpDocument *document, const TrpWorldOptions *options) {
     TrpWorld *world = document && trp_expect_root(document, TRP_XML_SAVE, "save")
                           ? trp_world_create(project->registry, options)
                           : NULL;
     if (world) {
         TrpDifference difference;
-        trp_difference_start(&difference, world->heap.source);
-        TrpApply apply = {
-            .world = world, .difference = &difference, .lacks_base = trp_base_is_unknown};
-        bool is_whole =
-            trp_difference_read(world, project, document, &difference) && trp_apply(&apply);
-        bool done = is_whole && trp_apply_finish(&apply);
-        trp_apply_free(&apply);
-        trp_difference_free(&difference);
-        if (!done) {
-            trp_world_abandon(world, is_whole);
+        trp_difference_start(&difference, *trp_work_allocator(world));
+        bool is_read = trp_difference_read(world, project, document, &difference);
+        if (!trp_world_restore(world, is_read ? &difference : NULL, trp_base_is_unknown)) {
             world = NULL;
         }
+        trp_difference_free(&difference);
     }
     trp_document_free(document);
     return world;

@@ -3,7 +3,7 @@
 #define TRP_SAVE_SAVE_H
 
 #include "project/project.h"
-#include "state/difference.h"
+#include "world/restore.h"
 
 /* NULL with an error. */
 TrpDocument *trp_difference_write(const TrpWorld *world, const TrpDifference *difference);

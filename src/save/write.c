@@ -323,13 +323,13 @@ static void write_difference(Writer *writer, const TrpDifference *difference) {
 }
 
 TrpDocument *trp_difference_write(const TrpWorld *world, const TrpDifference *difference) {
-    TrpAllocator allocator = world->heap.source;
+    TrpAllocator allocator = *trp_work_allocator(world);
     TrpDocument *document = trp_document_create(
         "save", &(TrpFileOptions){.allocator = allocator, .log = *trp_world_log(world)});
     if (!document) {
         return NULL;
     }
-    Writer writer = {world->registry, document, trp_document_root(document),
+    Writer writer = {trp_registry(world), document, trp_document_root(document),
                      .text.allocator = allocator};
     write_difference(&writer, difference);
     trp_map_free(&allocator, &writer.levels);

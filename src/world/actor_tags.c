@@ -1,5 +1,5 @@
 /* An actor's own gameplay tags. */
-#include "world/world.h"
+#include "world/internal.h"
 
 bool trp_has_tag_(const TrpActor *actor, TrpTag tag) {
     return actor && trp_tags_has(trp_registry(actor)->tags, trp_actor_tags(actor), tag);

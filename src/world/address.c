@@ -1,6 +1,6 @@
 /* Addresses in a world. */
 #include "base/number.h"
-#include "world/world.h"
+#include "world/internal.h"
 
 /* A plain address is read from the object's scene, which may no longer be the one that made it. */
 static bool has_plain_address(const TrpWorld *world, const TrpObject *object) {

@@ -2,7 +2,7 @@
 #ifndef TRP_WORLD_BINDINGS_H
 #define TRP_WORLD_BINDINGS_H
 
-#include "world/world.h"
+#include "world/internal.h"
 
 /* A broadcast that is under way, and its own copy of the bindings. */
 typedef struct TrpBroadcast {

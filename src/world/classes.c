@@ -1,5 +1,5 @@
 /* The tables of the classes that every world has. */
-#include "world/world.h"
+#include "world/internal.h"
 
 static void object_enabled_changed(TrpObject *self) {
     trp_set_enabled(self, self->enabled_);

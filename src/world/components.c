@@ -1,7 +1,7 @@
 /* Finding the component before another. An actor has few, so they do without the backward link that
  * keeps 100,000 children cheap, which leaves room for 32 bytes of a game's own in one cache line.
  * For an actor that does have many, those links are kept aside as hints, and checked when read. */
-#include "world/world.h"
+#include "world/internal.h"
 
 enum { FEW_COMPONENTS = 32 };
 

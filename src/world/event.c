@@ -62,13 +62,13 @@ void trp_unbind_(TrpArray *event, TrpObject *listener, const char *function) {
 void trp_call_listeners(TrpWorld *world, const TrpArray *event, TrpBinding *bindings,
                         uint32_t count, void *block) {
     TrpBroadcast broadcast = {event, {bindings, count, 0}, world->broadcasts};
-    world->busy++;
+    trp_hooks_enter(world);
     world->broadcasts = &broadcast;
     for (uint32_t i = 0; i < count; i++) {
         trp_invoke(trp_get(world, bindings[i].listener), bindings[i].function, block);
     }
     world->broadcasts = broadcast.outer;
-    world->busy--;
+    trp_hooks_leave(world);
 }
 
 void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block) {

@@ -2,6 +2,9 @@
  * or on the order of registration can reach it. */
 #include "world/hash.h"
 
+#include "world/state/entries.h"
+#include "world/systems.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,11 +20,6 @@ void trp_hash_whole(TrpHasher *hasher, uint64_t number) {
 void trp_hash_real(TrpHasher *hasher, double number) {
     number = isnan(number) ? (double)NAN : number;
     hasher->hash = trp_hash(&number, sizeof number, hasher->hash);
-}
-
-void trp_hash_due(TrpHasher *hasher, double due) {
-    trp_hash_real(hasher, due);
-    trp_hash_real(hasher, hasher->world->time);
 }
 
 static void add_buffer(TrpHasher *hasher) {
@@ -124,14 +122,16 @@ static void add_timers(TrpHasher *hasher) {
     for (uint32_t i = 0; i < count; i++) {
         trp_hash_object(hasher, trp_resolve_(world, sorted[i]->object));
         trp_hash_text(hasher, sorted[i]->function->name);
-        trp_hash_due(hasher, sorted[i]->due);
+        trp_hash_real(hasher, sorted[i]->due);
+        trp_hash_real(hasher, world->time);
         trp_hash_real(hasher, sorted[i]->period);
     }
     trp_free(&world->heap.source, sorted, count, sizeof *sorted);
 }
 
 uint64_t trp_world_hash(const TrpWorld *world) {
-    if (!trp_check_given(NULL, world) || !trp_check_serial(world, "trp_world_hash")) {
+    if (!trp_check_given(NULL, world) || !trp_check_serial(world, "trp_world_hash") ||
+        !trp_systems_catch_up((TrpWorld *)world)) {
         return 0;
     }
     TrpHasher hasher = {.world = world, .text.allocator = world->heap.source, .hash = 1};
@@ -140,12 +140,7 @@ uint64_t trp_world_hash(const TrpWorld *world) {
     trp_hash_object(&hasher, trp_scene_current(world));
     add_objects(&hasher);
     add_timers(&hasher);
-    for (int i = 0; i < TRP_SYSTEM_COUNT; i++) {
-        trp_hash_whole(&hasher, (uint64_t)i);
-        if (world->systems[i].hash) {
-            world->systems[i].hash(world, &hasher);
-        }
-    }
+    trp_hash_systems(&hasher);
     bool done = !hasher.failed && (!hasher.text.failed || trp_out_of_memory(trp_world_log(world)));
     trp_buffer_free(&hasher.text);
     return done ? hasher.hash : 0;

@@ -1,10 +1,10 @@
-/* Adding to trp_world_hash, for a system's `hash` function. Add only what a save keeps, in an order
+/* Adding to trp_world_hash. Add only what a save keeps, in an order
  * that a save keeps, and nothing at all for a state that is empty: a loaded world must hash as the
  * saved one did. */
 #ifndef TRP_WORLD_HASH_H
 #define TRP_WORLD_HASH_H
 
-#include "world/world.h"
+#include "world/internal.h"
 
 typedef struct TrpHasher {
     const TrpWorld *world;
@@ -17,8 +17,6 @@ typedef struct TrpHasher {
 void trp_hash_text(TrpHasher *hasher, const char *text);
 void trp_hash_whole(TrpHasher *hasher, uint64_t number);
 void trp_hash_real(TrpHasher *hasher, double number);
-/* A time on the world's clock, and the clock itself, which counts only while something waits. */
-void trp_hash_due(TrpHasher *hasher, double due);
 /* By its address. It may be NULL. */
 void trp_hash_object(TrpHasher *hasher, const void *object);
 void trp_hash_value(TrpHasher *hasher, const TrpType *type, const void *value);

@@ -1,6 +1,7 @@
 /* The tree of actors and components: linking, moving, enabling and walking it. */
 #include "world/parallel.h"
 #include "world/placing.h"
+#include "world/systems.h"
 
 static uint32_t *list_of(TrpWorld *world, const TrpObject *object, TrpActor *parent) {
     if (!parent) {
@@ -81,7 +82,7 @@ static bool refresh_one(TrpWorld *world, TrpObject *object) {
     }
     object->state_ ^= TRP_ACTIVE;
     trp_sync_tick(world, object);
-    trp_notify_watchers(world, object->state_ & TRP_IS_ACTOR ? (TrpActor *)object : parent, object);
+    trp_announce(world, object, TRP_OBJECT_TOGGLED);
     return true;
 }
 

@@ -150,9 +150,9 @@ bool trp_hold_scene(TrpWorld *world, TrpBaked *baked) {
 }
 
 /* Snapshots hold the scenes that they need themselves. */
-void trp_release_scenes(TrpWorld *world) {
+TrpHeldScenes trp_release_scenes(TrpWorld *world) {
     if (!world->may_release_scenes) {
-        return;
+        return world->held_scenes;
     }
     uint32_t kept = 0;
     TRP_EACH_ITEM (baked, world->held_scenes) {
@@ -164,6 +164,7 @@ void trp_release_scenes(TrpWorld *world) {
     }
     world->held_scenes.count = kept;
     world->may_release_scenes = false;
+    return world->held_scenes;
 }
 
 bool trp_is_older_(const TrpObject *object, uint64_t serial) {

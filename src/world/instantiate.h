@@ -3,7 +3,7 @@
 #ifndef TRP_WORLD_INSTANTIATE_H
 #define TRP_WORLD_INSTANTIATE_H
 
-#include "world/world.h"
+#include "world/internal.h"
 
 typedef struct TrpSpawn {
     TrpWorld *world;

@@ -2,6 +2,7 @@
  * an object's state again before it runs the next hook. */
 #include "world/parallel.h"
 #include "world/pool.h"
+#include "world/systems.h"
 
 /* One hook of one object, as it runs through the object's classes. */
 typedef struct TrpPhase {
@@ -47,13 +48,7 @@ static TrpPhase *find_phase(const TrpWorld *world, const TrpObject *object, TrpH
 }
 
 static bool is_observed(const TrpWorld *world) {
-    return world->systems[TRP_SYSTEM_GAMEPLAY].on_actor != NULL;
-}
-
-static void announce(TrpWorld *world, TrpObject *object, TrpActorEvent event) {
-    if (is_observed(world) && (object->state_ & TRP_IS_ACTOR) && trp_class_of_(object)) {
-        world->systems[TRP_SYSTEM_GAMEPLAY].on_actor(world, (TrpActor *)object, event);
-    }
+    return world->class_events != 0;
 }
 
 bool trp_may_skip_start(const TrpWorld *world, const TrpActor *parent) {
@@ -67,42 +62,76 @@ void trp_require_teardown(const TrpWorld *world, TrpObject *object) {
     }
 }
 
-static bool enlist(TrpWorld *world, TrpObject *object, bool observed) {
+static bool enlist(TrpWorld *world, TrpObject *object, uint64_t observed) {
     if (!(object->state_ & TRP_PENDING)) {
         return true;
     }
     object->state_ &= (uint8_t)~TRP_PENDING;
-    if (trp_pool_of(object)->has_lifecycle || (observed && (object->state_ & TRP_IS_ACTOR))) {
+    observed = observed && trp_systems_observe(world, object);
+    if (observed) {
+        trp_systems_track(world, object);
+    }
+    if (trp_pool_of(object)->has_lifecycle || observed) {
         return trp_list_push(&world->heap.source, &world->starting, object);
     }
     object->state_ |= TRP_REGISTERED | TRP_BEGUN;
     return true;
 }
 
-/* Parents come before children, and an actor's components before the actor. What is deferred below
- * an actor that has started waits for its own start. */
-static bool enlist_tree(TrpWorld *world, TrpObject *root, bool observed) {
+/* What is deferred below an actor that has started waits for its own start. */
+static TrpActor *next_pending(const TrpWorld *world, const TrpObject *root, const TrpActor *after) {
+    TrpActor *actor = trp_next_actor(world, root, after);
+    while (actor && !(actor->super.state_ & TRP_PENDING)) {
+        actor = trp_actor_after(world, root, actor);
+    }
+    return actor;
+}
+
+typedef bool Visitor(TrpWorld *world, TrpObject *object, uint64_t argument);
+
+/* Parents come before children, and an actor's components before the actor. */
+TRP_ALWAYS_INLINE bool visit_pending(TrpWorld *world, TrpObject *root, Visitor *visit,
+                                     uint64_t argument) {
     if (!(root->state_ & TRP_IS_ACTOR)) {
-        return enlist(world, root, observed);
+        return visit(world, root, argument);
     }
     bool done = true;
-    for (TrpActor *actor = (TrpActor *)root; actor;) {
-        if (&actor->super != root && !(actor->super.state_ & TRP_PENDING)) {
-            actor = trp_actor_after(world, root, actor);
-            continue;
-        }
-        if (observed && (actor->super.state_ & TRP_PENDING)) {
-            announce(world, &actor->super, TRP_ACTOR_CREATED);
-        }
+    for (TrpActor *actor = (TrpActor *)root; actor; actor = next_pending(world, root, actor)) {
         for (uint32_t place = actor->first_component_; place;) {
             TrpObject *component = trp_object_at(world, place);
-            done &= enlist(world, component, observed);
+            done &= visit(world, component, argument);
             place = component->next_;
         }
-        done &= enlist(world, &actor->super, observed);
-        actor = trp_next_actor(world, root, actor);
+        done &= visit(world, &actor->super, argument);
     }
     return done;
+}
+
+static bool list_if_made_since(TrpWorld *world, TrpObject *object, uint64_t serial) {
+    return !(object->state_ & TRP_PENDING) || trp_instance_of(world, object)->serial < serial ||
+           !trp_systems_observe(world, object) ||
+           trp_list_push(&world->heap.source, &world->starting, object);
+}
+
+/* A system may change the tree as it hears, so the objects are listed first. What it spawns under
+ * them is announced in a further round. */
+static bool announce_creation(TrpWorld *world, TrpObject *root) {
+    uint32_t first = world->starting.count;
+    bool done = true;
+    for (uint64_t since = 0; done && since != world->head.next_serial && trp_class_of_(root);) {
+        done = visit_pending(world, root, list_if_made_since, since);
+        since = world->head.next_serial;
+        for (uint32_t i = first, end = world->starting.count; done && i < end; i++) {
+            trp_announce(world, world->starting.items[i], TRP_OBJECT_CREATED);
+        }
+        world->starting.count = first;
+    }
+    return done;
+}
+
+static bool enlist_tree(TrpWorld *world, TrpObject *root) {
+    return (!(world->class_events & TRP_OBJECT_CREATED) || announce_creation(world, root)) &&
+           (!trp_class_of_(root) || visit_pending(world, root, enlist, is_observed(world)));
 }
 
 /* The class of an object that has neither ended nor begun to end. */
@@ -152,7 +181,7 @@ static void begin_listed(TrpWorld *world, uint32_t first) {
             continue;
         }
         const TrpHooks *hooks = &cls->hooks[TRP_HOOK_BEGIN_PLAY];
-        if (hooks->count == 1 && !trp_pool_of(object)->ticks && !cls->is_actor) {
+        if (hooks->count == 1 && !trp_pool_of(object)->ticks && !is_observed(world)) {
             i = begin_alike(world, i, end, hooks->items) - 1;
             continue;
         }
@@ -162,19 +191,19 @@ static void begin_listed(TrpWorld *world, uint32_t first) {
         }
         run_phase(world, object, cls, TRP_HOOK_BEGIN_PLAY, NULL);
         /* A hook of this very set may have been the first to ask for announcements. */
-        if ((object->state_ & TRP_IS_ACTOR) && is_observed(world) && class_if_well(object)) {
-            announce(world, object, TRP_ACTOR_BEGUN);
+        if (is_observed(world) && class_if_well(object)) {
+            trp_announce(world, object, TRP_OBJECT_BEGUN);
         }
     }
 }
 
 void trp_start_listed(TrpWorld *world, uint32_t first, bool has_registration) {
-    world->busy++;
+    trp_hooks_enter(world);
     if (has_registration) {
         register_listed(world, first);
     }
     begin_listed(world, first);
-    world->busy--;
+    trp_hooks_leave(world);
     world->starting.count = first;
 }
 
@@ -185,14 +214,13 @@ static bool waits_for_parent(const TrpWorld *world, const TrpObject *root) {
 
 bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
     uint32_t first = world->starting.count;
-    bool observed = is_observed(world), done = true;
-    world->busy++;
+    bool done = true;
+    trp_hooks_enter(world);
     for (size_t i = 0; done && i < count; i++) {
         if (world->in_run) {
             done = trp_postpone(world, TRP_POSTPONED_START, roots[i], NULL);
-        } else if (!waits_for_parent(world, roots[i])) {
-            done =
-                enlist_tree(world, roots[i], observed) || trp_out_of_memory(trp_world_log(world));
+        } else if (trp_class_of_(roots[i]) && !waits_for_parent(world, roots[i])) {
+            done = enlist_tree(world, roots[i]) || trp_out_of_memory(trp_world_log(world));
         }
     }
     if (done) {
@@ -206,7 +234,7 @@ bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
             trp_discard(world, roots[i]);
         }
     }
-    world->busy--;
+    trp_hooks_leave(world);
     world->starting.count = first;
     return done;
 }
@@ -258,11 +286,8 @@ static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
     for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
         bool first_visit = !(object->state_ & TRP_DYING);
         object->state_ |= TRP_DYING;
-        if (first_visit && (object->state_ & TRP_TEARDOWN)) {
-            announce(world, object, TRP_ACTOR_ENDING);
-        }
-        if ((object->state_ & TRP_IS_ACTOR) && (((TrpActor *)object)->flags_ & TRP_HAS_CONTACTS)) {
-            world->systems[TRP_SYSTEM_OVERLAPS].end_contacts(world, (TrpActor *)object);
+        if (object->state_ & TRP_TEARDOWN) {
+            trp_announce(world, object, first_visit ? TRP_OBJECT_ENDING : TRP_OBJECT_STILL_ENDING);
         }
         undo_phase(world, object, TRP_BEGUN, TRP_HOOK_BEGIN_PLAY, TRP_HOOK_END_PLAY, &reason);
         if (!trp_class_of_(root)) {
@@ -280,9 +305,9 @@ static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
 
 void trp_destroy_for(TrpWorld *world, TrpObject *object, TrpEndReason reason) {
     if (object->state_ & TRP_TEARDOWN) {
-        world->busy++;
+        trp_hooks_enter(world);
         tear_down(world, object, world->ending ? TRP_END_WORLD_DESTROYED : reason);
-        world->busy--;
+        trp_hooks_leave(world);
     }
     if (trp_class_of_(object)) {
         trp_discard(world, object);

@@ -134,6 +134,7 @@ void trp_level_adopt(TrpWorld *world, uint32_t instance, const TrpAdoption *obje
     if (former->baked) {
         former->serial = world->head.next_serial++;
     }
+    trp_systems_tell(world, TRP_WORLD_RENUMBERED);
 }
 
 bool trp_slot_hold(TrpWorld *world, const TrpClass *cls, uint32_t slot) {

@@ -3,9 +3,8 @@
 #ifndef TRP_WORLD_MEMBERS_H
 #define TRP_WORLD_MEMBERS_H
 
-#include "world/world.h"
-
-#define TRP_ANY_SLOT UINT32_MAX
+#include "world/difference.h"
+#include "world/internal.h"
 
 /* Where an object lies among those of its class, which decides when it ticks. */
 TRP_INLINE uint32_t trp_slot_of(const TrpWorld *world, uint32_t place) {
@@ -14,20 +13,6 @@ TRP_INLINE uint32_t trp_slot_of(const TrpWorld *world, uint32_t place) {
 
 TRP_INLINE uint64_t trp_outside_key(const TrpBaked *baked, TrpHandle ref) {
     return trp_hash(&(TrpHandle){ref & ~TRP_UNFIT_}, sizeof ref, baked->home_world);
-}
-
-/* What an image's reference that leads out of its tree stands for, or NULL. It is a handle of the
- * tree's home world, so a load or a reload notes who has taken that object's place. */
-TRP_INLINE TrpObject *trp_outside_target(const TrpWorld *world, const TrpBaked *baked,
-                                         TrpHandle ref) {
-    const TrpMapEntry *successor =
-        world->outside_targets.count
-            ? trp_map_find(&world->outside_targets, trp_outside_key(baked, ref))
-            : NULL;
-    if (successor) {
-        return trp_resolve_(world, successor->number);
-    }
-    return baked->home_world == world->id ? trp_resolve_(world, ref & ~TRP_UNFIT_) : NULL;
 }
 
 /* The live object that a reference in one of the instance's images stands for, or NULL. */
@@ -48,16 +33,6 @@ void trp_value_bind(TrpWorld *world, TrpInstance *instance, const TrpType *type,
 /* Does that for a new member, and gives it arrays of its own. This one does not report. */
 bool trp_member_bind(TrpWorld *world, TrpObject *object);
 
-typedef struct TrpAdoption {
-    TrpObject *object;
-    uint32_t node;
-} TrpAdoption;
-
-/* An instance of a scene, which the world then holds, with no members and as yet no serial. */
-uint32_t trp_level_instance_create(TrpWorld *world, TrpBaked *baked);
-/* Makes live objects its members, and gives it the serial of the first, which is its root. What
- * remains of that one's former instance gets a new serial. */
-void trp_level_adopt(TrpWorld *world, uint32_t instance, const TrpAdoption *objects, size_t count);
 /* Moves a live object to a node of another instance. The former one stays, even if it is empty. */
 void trp_member_move(TrpWorld *world, TrpObject *object, uint32_t instance, uint32_t node);
 /* Puts each object of an instance in a new one of its own class. */

@@ -1,7 +1,7 @@
 /* Numbering pages. A slot whose generations are spent goes on under another number for the same
  * page, so its handles stay unique and it keeps its turn: which slots a world uses, and so its tick
  * order, does not depend on a past that a save leaves out. */
-#include "world/world.h"
+#include "world/internal.h"
 
 enum { MOST_PAGES = TRP_PLACE_MASK >> TRP_SLOT_BITS_ };
 

@@ -238,11 +238,7 @@ void trp_tick_parallel(TrpWorld *world, const TrpPool *pool, float dt) {
         !lengthen(world, &world->workers.any, threads, sizeof(TrpWorker *))) {
         return;
     }
-    for (int i = 0; i < TRP_SYSTEM_COUNT; i++) {
-        if (world->systems[i].before_parallel) {
-            world->systems[i].before_parallel(world);
-        }
-    }
+    trp_systems_tell(world, TRP_WORLD_SETTLE);
     world->pass = &pass;
     world->head.guard = guard;
     bool obeyed = run_jobs(&pass);

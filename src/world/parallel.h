@@ -3,7 +3,7 @@
 #ifndef TRP_WORLD_PARALLEL_H
 #define TRP_WORLD_PARALLEL_H
 
-#include "world/world.h"
+#include "world/internal.h"
 
 /* ---- Sharing out the work (parallel.c) ---- */
 
@@ -22,14 +22,9 @@ void trp_parallel_free(TrpWorld *world);
 
 enum { TRP_QUEUE_ALIGNMENT = 16 };
 
-/* `object` may have been destroyed since the change was queued. */
-typedef void TrpChange(TrpWorld *world, TrpObject *object, void *data);
 /* Gives room for the change's data, which must be filled before anything else is queued. NULL if
  * memory runs out, which is reported when the class has ticked. */
 void *trp_queue(const TrpWorld *world, TrpChange *change, const TrpObject *object, size_t size);
-/* The same, with a copy of `data`. */
-bool trp_queue_copy(const TrpWorld *world, TrpChange *change, const TrpObject *object,
-                    const void *data, size_t size);
 /* For a change that could not get all the memory that it needs. */
 void trp_queue_ran_out(const TrpWorld *world);
 /* The next of the random numbers that belong to the tick under way. */

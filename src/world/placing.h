@@ -2,7 +2,7 @@
 #ifndef TRP_WORLD_PLACING_H
 #define TRP_WORLD_PLACING_H
 
-#include "world/world.h"
+#include "world/internal.h"
 
 /* Call it before the actor is linked to `parent`. False, with an error and no change, if the
  * outcome would not be finite. */

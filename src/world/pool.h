@@ -4,7 +4,7 @@
 
 #include "base/bits.h"
 #include "base/large.h"
-#include "world/world.h"
+#include "world/internal.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #define TRP_WORLD_RELAYOUT_H
 
 #include "reflect/redeclare.h"
-#include "world/world.h"
+#include "world/internal.h"
 
 typedef TRP_ARRAY(TrpHandle) TrpHandles;
 

@@ -30,13 +30,19 @@ bool trp_at_safe_point(TrpWorld *world, TrpSafePointCall *call, const void *data
 }
 
 /* What these calls ask for waits for the next point, or one that asks again would never end. */
-void trp_run_safe_point_calls(TrpWorld *world, bool can_run) {
+static void run_calls(TrpWorld *world, bool can_run) {
     Waiting *waiting = world->safe_point_calls;
     world->safe_point_calls = NULL;
     for (Waiting *next; waiting; waiting = next) {
         next = waiting->next;
         waiting->call(world, waiting->data, can_run);
         trp_free(&world->heap.source, waiting, 1, sizeof *waiting + waiting->size);
+    }
+}
+
+void trp_reach_safe_point(TrpWorld *world) {
+    if (TRP_UNLIKELY(world->safe_point_calls)) {
+        run_calls(world, true);
     }
 }
 
@@ -53,6 +59,9 @@ static void destroy_scenes(TrpWorld *world) {
     while (world->first_scene) {
         trp_destroy_(trp_object_at(world, world->first_scene));
     }
+    if (!world->is_past_safe_points) {
+        trp_systems_tell(world, TRP_WORLD_ENDS);
+    }
 }
 
 /* The next safe point would find nothing left, and a game that saves as it quits would lose all. */
@@ -63,16 +72,16 @@ void trp_end_scenes(TrpWorld *world) {
     world->is_past_safe_points = true;
     if (before && world->safe_point_calls) {
         trp_snapshot_rewind(before);
-        trp_run_safe_point_calls(world, true);
+        run_calls(world, true);
     }
     trp_snapshot_destroy(before);
-    trp_run_safe_point_calls(world, false);
+    run_calls(world, false);
 }
 
 void trp_world_abandon(TrpWorld *world, bool is_linked) {
     world->first_scene = is_linked ? world->first_scene : 0;
     destroy_scenes(world);
     world->is_past_safe_points = true;
-    trp_run_safe_point_calls(world, false);
+    run_calls(world, false);
     trp_world_destroy(world);
 }

@@ -3,7 +3,10 @@
 #include <string.h>
 #include <troupe/snapshot.h>
 
-enum { STATE_SIZE = offsetof(TrpWorld, heap) + sizeof(TrpHeapState) };
+enum {
+    STATE_START = offsetof(TrpWorld, head.page_origins),
+    STATE_SIZE = offsetof(TrpWorld, heap) + sizeof(TrpHeapState) - STATE_START
+};
 
 struct TrpSnapshot {
     TrpWorld *world; /* NULL once it is destroyed or reloaded */
@@ -73,7 +76,7 @@ bool trp_snapshot_retake(TrpSnapshot *snapshot) {
         return trp_out_of_memory(trp_world_log(world));
     }
     trp_heap_expose(&world->heap);
-    memcpy(snapshot->state, world, STATE_SIZE);
+    memcpy(snapshot->state, (const char *)world + STATE_START, STATE_SIZE);
     hold_scenes(&snapshot->scenes, world->held_scenes);
     snapshot->used.count = 0;
     char *bytes = snapshot->bytes;
@@ -110,7 +113,7 @@ TrpSnapshot *trp_snapshot_create(TrpWorld *world) {
 }
 
 static void run_on_restore(TrpWorld *world) {
-    world->busy++;
+    trp_hooks_enter(world);
     uint64_t next_serial = world->head.next_serial;
     for (uint32_t number = 1; number < world->head.kinds.count; number++) {
         const TrpClass *cls = world->head.kinds.items[number]->cls;
@@ -123,13 +126,13 @@ static void run_on_restore(TrpWorld *world) {
             trp_run_hooks(object, cls, TRP_HOOK_ON_RESTORE, NULL);
         }
     }
-    world->busy--;
+    trp_hooks_leave(world);
 }
 
 void trp_snapshot_rewind(const TrpSnapshot *snapshot) {
     TrpWorld *world = snapshot->world;
     trp_heap_expose(&world->heap);
-    memcpy(world, snapshot->state, STATE_SIZE);
+    memcpy((char *)world + STATE_START, snapshot->state, STATE_SIZE);
     const char *bytes = snapshot->bytes;
     for (uint32_t i = 0; i < world->heap.chunks.count; i++) {
         TrpChunk *chunk = &world->heap.chunks.items[i];
@@ -150,6 +153,7 @@ bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
     }
     trp_reach_safe_point(snapshot->world);
     trp_snapshot_rewind(snapshot);
+    trp_systems_tell(snapshot->world, TRP_WORLD_ROLLED_BACK);
     run_on_restore(snapshot->world);
     return true;
 }

@@ -1,7 +1,7 @@
 /* A frame: ticking class by class, over runs of neighbouring objects. */
 #include "world/parallel.h"
 #include "world/pool.h"
-#include "world/safe_point.h"
+#include "world/systems.h"
 
 #include <stdlib.h>
 
@@ -158,18 +158,17 @@ void trp_world_tick(TrpWorld *world, float dt) {
         return;
     }
     trp_reach_safe_point(world);
+    (void)trp_systems_catch_up(world);
     double before = world->reached;
     world->time += dt;
     world->reached = fmax(before, world->time + (double)dt / 1000);
     world->frame++;
-    world->busy++;
+    trp_hooks_enter(world);
+    trp_systems_run(world, TRP_BEFORE_TICKS, dt);
     tick_classes(world, before, dt);
     trp_timers_fire(world);
-    for (int i = 0; i < TRP_SYSTEM_COUNT; i++) {
-        if (world->systems[i].frame) {
-            world->systems[i].frame(world, dt);
-        }
-    }
-    world->busy--;
+    trp_systems_run(world, TRP_AFTER_TICKS, dt);
+    trp_systems_run(world, TRP_LAST_PHASE, dt);
+    trp_hooks_leave(world);
     trp_world_flush(world);
 }

@@ -4,12 +4,8 @@
 
 #include <string.h>
 
-void trp_notify_watchers(TrpWorld *world, TrpActor *actor, TrpObject *changed) {
-    for (int i = 0; actor && (actor->flags_ & TRP_WATCHED) && i < TRP_SYSTEM_COUNT; i++) {
-        if (world->systems[i].on_watched) {
-            world->systems[i].on_watched(world, actor, changed);
-        }
-    }
+bool trp_next_move_is_heard(const TrpActor *actor) {
+    return actor->flags_ & TRP_TRANSFORM_CACHED;
 }
 
 /* Nothing below an actor with no cached transform has one, so the walk stops there. */
@@ -18,7 +14,7 @@ static void forget_transforms(TrpActor *actor) {
     for (TrpActor *each = actor; each;) {
         if (each->flags_ & TRP_TRANSFORM_CACHED) {
             each->flags_ &= (uint16_t)~TRP_TRANSFORM_CACHED;
-            trp_notify_watchers(world, each, &each->super);
+            trp_announce_move(world, each);
             each = trp_next_actor(world, actor, each);
         } else {
             each = trp_actor_after(world, actor, each);

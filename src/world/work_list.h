@@ -9,22 +9,18 @@
 
 typedef struct TrpWorkList {
     void *items;
-    size_t count;
+    size_t count, room; /* `room` is in bytes */
     bool failed;
     TRP_ARRAY(char) own;
 } TrpWorkList;
 
+/* False, with `failed` set, if memory runs out. */
+bool trp_work_list_grow(TrpWorld *world, TrpWorkList *list, size_t room);
+
 TRP_INLINE void trp_work_list_add(TrpWorld *world, TrpWorkList *list, const void *item,
                                   size_t size) {
     size_t needed = (list->count + 1) * size;
-    if (!trp_in_parallel(world)) {
-        list->items = trp_world_scratch(world, needed);
-    } else {
-        list->items =
-            trp_list_reserve(&world->allocator, &list->own, needed) ? list->own.items : NULL;
-    }
-    list->failed |= !list->items;
-    if (!list->failed) {
+    if (needed <= list->room || trp_work_list_grow(world, list, needed)) {
         memcpy((char *)list->items + list->count++ * size, item, size);
     }
 }
@@ -43,7 +39,7 @@ TRP_INLINE void *trp_work_list_sort(TrpWorld *world, TrpWorkList *list, size_t s
 
 TRP_INLINE void trp_work_list_free(TrpWorld *world, TrpWorkList *list) {
     if (list->own.items) {
-        trp_list_free(&world->allocator, &list->own);
+        trp_list_free(trp_world_allocator(world), &list->own);
     }
 }
 

@@ -2,6 +2,8 @@
 #include "world/bindings.h"
 #include "world/parallel.h"
 #include "world/safe_point.h"
+#include "world/systems.h"
+#include "world/work_list.h"
 
 #include <stdio.h>
 
@@ -73,17 +75,62 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
+    if (!trp_systems_catch_up(world)) {
+        trp_world_destroy(world);
+        return NULL;
+    }
     return world;
+}
+
+const TrpAllocator *trp_work_allocator(const TrpWorld *world) {
+    return &world->heap.source;
+}
+
+uint64_t trp_world_id(const TrpWorld *world) {
+    return world->id;
+}
+
+TrpWorld *trp_world_next(const TrpRegistry *registry, const TrpWorld *after) {
+    return after ? after->next_of_registry : registry->worlds;
+}
+
+uint64_t trp_world_graph_steps(const TrpWorld *world) {
+    return world->graph_steps;
+}
+
+double trp_world_reached(const TrpWorld *world) {
+    return world->reached;
+}
+
+bool trp_world_is_ending(const TrpWorld *world) {
+    return world->ending;
+}
+
+size_t trp_slot_number(const TrpWorld *world, TrpHandle handle) {
+    uint32_t place = (uint32_t)handle & TRP_PLACE_MASK;
+    return (size_t)trp_block_index(world, place) * TRP_BLOCK_SLOTS + place % TRP_BLOCK_SLOTS;
+}
+
+bool trp_work_list_grow(TrpWorld *world, TrpWorkList *list, size_t room) {
+    bool is_own = trp_in_parallel(world);
+    TrpArray *space = is_own ? &list->own.any : &world->scratch.any;
+    list->failed =
+        list->failed ||
+        !trp_any_reserve(is_own ? &world->allocator : &world->heap.source, space, room, 1);
+    list->items = space->items;
+    list->room = list->failed ? 0 : space->capacity;
+    return !list->failed;
 }
 
 bool trp_world_check_idle(const TrpWorld *world, const char *call) {
     if (!trp_check_serial(world, call)) {
         return false;
     }
-    return !world->busy || trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
-                                     "%s cannot be called from inside a hook; call it from the "
-                                     "game's loop",
-                                     call);
+    return !trp_in_hook(world) ||
+           trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                     "%s cannot be called from inside a hook; call it from the "
+                     "game's loop",
+                     call);
 }
 
 void trp_world_destroy(TrpWorld *world) {

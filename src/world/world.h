@@ -1,232 +1,18 @@
-/* The inside of a world. docs/architecture.md explains the storage. */
+/* What the rest of the library may do with a world, beyond the public calls. A TrpWorld itself is
+ * opaque outside this folder. */
 #ifndef TRP_WORLD_WORLD_H
 #define TRP_WORLD_WORLD_H
 
 #include "bake/baked.h"
-#include "world/heap.h"
 
-#include <troupe/world.h>
+#include <troupe/system.h>
 
-/* An actor's `flags_`. */
-enum {
-    TRP_TRANSFORM_CACHED = 1, /* if so, its parent's is too */
-    TRP_WATCHED = 2,          /* systems hear when it moves */
-    TRP_HAS_CONTACTS = 4,     /* the overlap system has had it in a pair */
-    TRP_CONTACTS_PAUSED = 8,  /* that system last saw it disabled */
-    TRP_CROWDED = 16          /* with components: see components.c */
-};
-
-enum { TRP_BLOCK_SLOTS = 64, TRP_PAGE_SLOTS = 1 << TRP_SLOT_BITS_ };
-#define TRP_PLACE_MASK ((uint32_t)TRP_UNFIT_ - 1)
-#define TRP_GENERATION_ONE (TRP_UNFIT_ << 1)
-#define TRP_GENERATION_MASK (((TrpHandle)1 << TRP_CLASS_SHIFT_) - TRP_GENERATION_ONE)
-#define TRP_DEAD_CLASS ((TrpHandle)0xFFFF << TRP_CLASS_SHIFT_)
-
-/* The objects of one class. An object's `kind_` points at its pool. */
-typedef struct TrpPool {
-    TrpKind kind;
-    const TrpPlan *plan;
-    TrpHandle revival; /* added to a dead slot's handle, it gives the next object's */
-    uint32_t size, stride;
-    uint32_t free_count;
-    struct TrpBlock *open;      /* no block before this one has a free slot */
-    TRP_ARRAY(uint32_t) blocks; /* in the world's, in slot order */
-    uint32_t next_page_slots;
-    /* By whether it is left pending. One that is not has either nothing to run, and so is as good
-     * as started, or a place in `world->starting`. */
-    uint8_t state_when_made[2];
-    bool has_lifecycle, has_registration, ticks, has_fresh;
-    bool has_refs, has_storage; /* as in `plan`, but nearer */
-    bool keeps_every_byte;      /* it has no unreflected or transient field, nor any padding */
-} TrpPool;
-
-/* Up to 64 neighbouring slots, with one bit for each in every mask. */
-typedef struct TrpBlock {
-    char *base;
-    uint64_t free;
-    uint64_t dying;   /* destroyed, and free after the next flush */
-    uint64_t owning;  /* dying, with strings or arrays for the flush to free */
-    uint64_t retired; /* there is no such slot, or it is spent and not yet renumbered */
-    uint64_t ticking;
-    uint64_t fresh; /* began to tick during this frame, so it waits for the next */
-    TrpPool *pool;
-    TrpMatrix *transforms;       /* made when one is first asked for */
-    uint32_t *components_before; /* see components.c */
-    uint32_t place;              /* of its first slot */
-    uint32_t ordinal;            /* in its pool */
-    uint32_t next_dying;         /* a block's index plus one */
-    uint16_t slots;
-    bool is_renumbered; /* some of its slots may have places in the page's successors */
-} TrpBlock;
-
-typedef struct TrpPage {
-    uint32_t first_block;
-    uint32_t successor; /* the first place of the same page under its next number, or 0 */
-} TrpPage;
-
-enum { TRP_INLINE_MEMBERS = 4 };
-
-/* One spawn, load or cloned subtree: which baked nodes its objects came from, and where they are.
- */
-typedef struct TrpInstance {
-    const TrpBaked *baked; /* NULL in an unused record */
-    uint32_t root;         /* it covers this node's subtree */
-    uint32_t count;        /* of nodes in that subtree */
-    uint32_t live;
-    bool requested;  /* a component that a component request added, or a clone of one */
-    uint64_t serial; /* the n of @n */
-    union {
-        uint32_t few[TRP_INLINE_MEMBERS];
-        uint32_t *many;
-    } members; /* each node's place, or 0 if it is gone */
-} TrpInstance;
-
-typedef struct TrpTimer {
-    TrpHandle object;
-    const TrpFunction *function;
-    double due, period; /* a period of 0 fires once */
-    uint64_t order;
-    uint32_t queue_index;
-    /* Of the same object, oldest first. The first one's `previous` is the last. */
-    struct TrpTimer *next, *previous;
-} TrpTimer;
-
-/* What few objects have. */
-typedef struct TrpExtras {
-    TrpString name;
-    bool renamed;
-    uint32_t timer_count;
-    TrpTimer *timers;
-    TrpMap timers_by_function; /* of all of them, or empty while there are few */
-} TrpExtras;
-
-typedef enum TrpActorEvent {
-    TRP_ACTOR_CREATED, /* before any hook of its set; components added now start with it */
-    TRP_ACTOR_BEGUN,   /* after its begin_play */
-    TRP_ACTOR_ENDING   /* before its end_play, if trp_require_teardown was called on it */
-} TrpActorEvent;
-
-/* The modules above the world, in the order in which they work after a frame's ticks and timers. */
-typedef enum TrpSystemSlot {
-    TRP_SYSTEM_GRAPH,
-    TRP_SYSTEM_GAMEPLAY,
-    TRP_SYSTEM_COLLISION,
-    TRP_SYSTEM_OVERLAPS,
-    TRP_SYSTEM_COUNT
-} TrpSystemSlot;
-
-struct TrpHasher;
-
-/* A module fills its slot when it is first used. Any function may be NULL. */
-typedef struct TrpSystem {
-    void *state; /* from the world's allocator, so snapshots hold it and it needs no freeing */
-    void (*frame)(TrpWorld *world, float dt);
-    /* Brings up to date whatever a parallel tick may read, since it cannot be changed then. */
-    void (*before_parallel)(TrpWorld *world);
-    /* Adds the module's state to trp_world_hash: see hash.h. */
-    void (*hash)(const TrpWorld *world, struct TrpHasher *hasher);
-    /* Of the gameplay system alone. */
-    void (*on_actor)(TrpWorld *world, TrpActor *actor, TrpActorEvent event);
-    /* A watched actor lost its cached transform, or `changed`, which is that actor or one of its
-     * components, was enabled or disabled. This must not change the world. */
-    void (*on_watched)(TrpWorld *world, TrpActor *actor, TrpObject *changed);
-    /* Of the overlap system alone: teardown has reached an actor that has contacts. Unlike
-     * on_actor, it costs spawning nothing, and it runs again if a hook destroys an ancestor. */
-    void (*end_contacts)(TrpWorld *world, TrpActor *actor);
-    /* Of the collision system alone: reports the contacts that have changed so far in this frame.
-     * Gives whether the actor has a shape. */
-    bool (*report_contacts)(TrpWorld *world, const TrpActor *actor);
-} TrpSystem;
-
-typedef enum TrpPostponedKind {
-    TRP_POSTPONED_START,
-    TRP_POSTPONED_DESTROY,
-    TRP_POSTPONED_REFRESH,
-    TRP_POSTPONED_ATTACH,
-    TRP_POSTPONED_ATTACH_IN_PLACE
-} TrpPostponedKind;
-
-typedef struct TrpPostponed {
-    TrpPostponedKind kind;
-    TrpHandle object, parent;
-} TrpPostponed;
-
-/* An object left its siblings. Loops over siblings read these to keep their place. */
-typedef struct TrpDeparture {
-    uint32_t place, previous, next;
-} TrpDeparture;
-
-typedef TRP_ARRAY(TrpBaked *) TrpHeldScenes;
-
-struct TrpWorld {
-    /* A snapshot copies from here up to and including the heap's state. */
-    TrpWorldHead head;
-    TRP_ARRAY(TrpPage) pages;
-    TRP_ARRAY(TrpBlock) blocks;
-    uint32_t first_dying;
-    uint32_t object_count;
-    TRP_ARRAY(TrpInstance) instances;
-    TRP_ARRAY(uint64_t) unused_instances; /* a bit for each record, and set beyond the last */
-    uint32_t unused_cursor;               /* no word before this one has a bit set */
-    uint32_t used_instances;
-    bool indexes_serials; /* from the first time that an @n is looked up */
-    TrpMap by_serial;
-    TrpMap extras;          /* by place */
-    TrpMap scene_uses;      /* from a baked scene to how many instances use it */
-    TrpMap outside_targets; /* see trp_outside_target */
-    TRP_ARRAY(struct TrpBindingIndex) binding_indexes;
-    uint32_t first_scene;
-    TrpHandle chosen_scene;
-    TRP_ARRAY(TrpPool *) ticking_pools;
-    uint32_t sorted_pools;
-    TRP_ARRAY(TrpTimer *) timers; /* a binary heap */
-    uint64_t next_timer_order;
-    double time;
-    /* What is due by this time is due now. It is a thousandth of a frame ahead, since sixty frames
-     * of a float's 1/60 need not add up to exactly one second. */
-    double reached;
-    uint64_t frame;
-    uint64_t random;
-    TrpSystem systems[TRP_SYSTEM_COUNT];
-    TrpHeap heap;
-
-    TrpKind blank;          /* of the world itself, and of its destroyed objects */
-    TrpAllocator allocator; /* takes from `heap` */
-    TrpRegistry *registry;
-    TrpWorld *previous_of_registry, *next_of_registry;
-    uint64_t id;
-    TrpHandle
-        unused_handle; /* of a new slot, less its place: dead, at the world's first generation */
-    void *user;
-    void (*print)(void *user, const char *line);
-    uint64_t graph_steps;
-    const struct TrpGraphDebugger *graph_debugger; /* here, so that no snapshot brings one back */
-    uint32_t busy;                                 /* how many calls that run hooks are under way */
-    /* What is under way, innermost first. The records are on the call stack. */
-    struct TrpBroadcast *broadcasts;
-    struct TrpPhase *phases;
-    bool ticking, in_run, firing_timers, ending;
-    TrpHeldScenes held_scenes;
-    bool may_release_scenes;
-    struct TrpSnapshot *snapshots;
-    struct TrpKept *kept; /* what a save or a reload had that today's files have no use for */
-    void (*free_kept)(struct TrpKept *kept);
-    struct TrpWaitingForSafePoint *safe_point_calls;
-    bool is_past_safe_points;
-    TrpJobs jobs;
-    struct TrpPass *pass; /* the parallel tick that is under way */
-    /* Working space, from `heap.source`. */
-    TRP_ARRAY(struct TrpJob) job_queues;
-    TRP_ARRAY(struct TrpWorker *) workers; /* by thread */
-    TRP_ARRAY(TrpPostponed) postponed;
-    TRP_ARRAY(TrpObject *) starting;    /* a stack, since hooks spawn too */
-    TRP_ARRAY(char) scratch;            /* never held across a hook */
-    TRP_ARRAY(TrpDeparture) departures; /* since the last flush */
-    uint64_t forgotten_departures;
-};
+TRP_INLINE TrpWorldHead *trp_world_head(const TrpWorld *world) {
+    return (TrpWorldHead *)(void *)world;
+}
 
 TRP_INLINE const TrpLog *trp_world_log(const TrpWorld *world) {
-    return &world->registry->log;
+    return &trp_world_head(world)->kind->registry->log;
 }
 
 /* The world of a live object; NULL for anything else, default objects included. */
@@ -234,15 +20,63 @@ TRP_INLINE TrpWorld *trp_live_world(const void *object) {
     return object && trp_class_of_(object) ? ((const TrpObject *)object)->kind_->world : NULL;
 }
 
-/* False, with an error that names `call`, while a hook is running. */
-bool trp_world_check_idle(const TrpWorld *world, const char *call);
-/* At least `size` bytes of working space, keeping what it held. NULL if memory runs out. */
-TRP_INLINE void *trp_world_scratch(TrpWorld *world, size_t size) {
-    return trp_list_reserve(&world->heap.source, &world->scratch, size) ? world->scratch.items
-                                                                        : NULL;
+/* For memory that one call takes and gives back. Snapshots do not hold it. */
+const TrpAllocator *trp_work_allocator(const TrpWorld *world);
+/* Unique in its registry. */
+uint64_t trp_world_id(const TrpWorld *world);
+/* The registry's worlds, oldest first. `after` is NULL for the first. */
+TrpWorld *trp_world_next(const TrpRegistry *registry, const TrpWorld *after);
+/* As in its options. */
+uint64_t trp_world_graph_steps(const TrpWorld *world);
+/* What is due by this time is due now. */
+double trp_world_reached(const TrpWorld *world);
+/* Whether trp_world_destroy is under way. */
+bool trp_world_is_ending(const TrpWorld *world);
+
+/* ---- Running the game's code ---- */
+
+/* Bracket every call that may run a hook, so that the hook cannot flush or destroy the world. */
+TRP_INLINE void trp_hooks_enter(TrpWorld *world) {
+    trp_world_head(world)->busy++;
 }
 
-/* ---- Storage (pages.c, pool.c) ---- */
+TRP_INLINE void trp_hooks_leave(TrpWorld *world) {
+    trp_world_head(world)->busy--;
+}
+
+TRP_INLINE bool trp_in_hook(const TrpWorld *world) {
+    return trp_world_head(world)->busy != 0;
+}
+
+/* False, with an error that names `call`, while a hook is running. */
+bool trp_world_check_idle(const TrpWorld *world, const char *call);
+
+/* Work that a hook asks for, and that needs a world in which nothing is half done. The safe points
+ * are the start and the end of a frame, a flush, and the moments before a world is reloaded,
+ * rewound or destroyed. `can_run` is false if there will be no such point. */
+typedef void TrpSafePointCall(TrpWorld *world, const void *data, bool can_run);
+/* Copies the data. A call that waits already with the same data is not added again. False, with an
+ * error, if memory runs out. */
+bool trp_at_safe_point(TrpWorld *world, TrpSafePointCall *call, const void *data, size_t size);
+/* Makes those calls. The world is idle. */
+void trp_reach_safe_point(TrpWorld *world);
+
+/* From inside a parallel tick: makes a change when the class has ticked, with a copy of `data`.
+ * `object` may have been destroyed by then. */
+typedef void TrpChange(TrpWorld *world, TrpObject *object, void *data);
+bool trp_queue_copy(const TrpWorld *world, TrpChange *change, const TrpObject *object,
+                    const void *data, size_t size);
+
+/* ---- Systems ---- */
+
+void trp_systems_tell(TrpWorld *world, TrpWorldEvent event);
+/* Systems hear TRP_OBJECT_MOVED. */
+void trp_announce_move(TrpWorld *world, TrpActor *actor);
+/* Whether its next move will be announced. Reading its world transform makes it so, unless memory
+ * runs out. */
+bool trp_next_move_is_heard(const TrpActor *actor);
+
+/* ---- Places: the low 32 bits of a handle, which the tree's links hold ---- */
 
 TRP_INLINE uint32_t trp_place_of(const TrpObject *object) {
     return (uint32_t)object->handle_;
@@ -250,118 +84,70 @@ TRP_INLINE uint32_t trp_place_of(const TrpObject *object) {
 
 /* `place` is not 0. */
 TRP_INLINE TrpObject *trp_object_at(const TrpWorld *world, uint32_t place) {
-    return trp_locate_(world->head.page_origins.items, world->head.page_strides.items, place);
+    const TrpWorldHead *head = trp_world_head(world);
+    return trp_locate_(head->page_origins.items, head->page_strides.items, place);
 }
 
 TRP_INLINE TrpActor *trp_actor_at(const TrpWorld *world, uint32_t place) {
     return (TrpActor *)trp_object_at(world, place);
 }
 
-TRP_INLINE uint32_t trp_block_index(const TrpWorld *world, uint32_t place) {
-    return world->pages.items[place >> TRP_SLOT_BITS_].first_block +
-           place % TRP_PAGE_SLOTS / TRP_BLOCK_SLOTS;
-}
+/* Numbers the world's slots densely, in runs of TRP_BLOCK_SLOTS that each hold one class. The
+ * handle may be a dead object's. */
+enum { TRP_BLOCK_SLOTS = 64 };
+size_t trp_slot_number(const TrpWorld *world, TrpHandle handle);
 
-TRP_INLINE TrpBlock *trp_block_at(const TrpWorld *world, uint32_t place) {
-    return &world->blocks.items[trp_block_index(world, place)];
-}
+/* ---- Where objects came from ---- */
 
-TRP_INLINE uint64_t trp_slot_bit(uint32_t place) {
-    return (uint64_t)1 << place % TRP_BLOCK_SLOTS;
-}
+/* The spawn, load or clone that made an object. The object's `node_` is a node of `baked`. */
+typedef struct TrpOrigin {
+    const TrpBaked *baked;
+    uint32_t root;     /* the node whose subtree was made */
+    uint64_t serial;   /* the n of @n */
+    bool is_scene;     /* a scene's own, whose objects have plain addresses */
+    bool is_requested; /* a component request added it */
+} TrpOrigin;
 
-TRP_INLINE TrpPool *trp_pool_of(const TrpObject *object) {
-    return (TrpPool *)object->kind_;
-}
-
-/* NULL if the world has had no object of that class. */
-TRP_INLINE TrpPool *trp_pool_find(const TrpWorld *world, uint32_t class_number) {
-    TrpKind *kind =
-        class_number < world->head.kinds.count ? world->head.kinds.items[class_number] : NULL;
-    return kind != &world->blank ? (TrpPool *)kind : NULL;
-}
-
-/* Numbers a page, and gives its first place; or TRP_NO_NODE if memory runs out. */
-uint32_t trp_page_add(TrpWorld *world, uint32_t slots, uint32_t first_block);
-/* Gives a spent slot fresh generations. False if memory runs out. */
-bool trp_slot_renumber(TrpWorld *world, TrpObject *dead);
-/* Says where the page that starts with the place `first` lies. */
-void trp_page_move(TrpWorld *world, uint32_t first, const char *base, size_t stride);
-/* Makes the class's pool if need be, with that many free slots. NULL, with an error, if not. */
-TrpPool *trp_pool_grow(TrpWorld *world, const TrpClass *cls, size_t free_slots);
-/* Brings what a pool knows of its class up to date. False if memory runs out. */
-bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls);
-/* Frees the slots of destroyed objects, and their strings and arrays. */
-void trp_pools_flush(TrpWorld *world);
-
-/* ---- Instances (instance.c) ---- */
-
-TRP_INLINE TrpInstance *trp_instance_of(const TrpWorld *world, const TrpObject *object) {
-    return &world->instances.items[object->instance_];
-}
-
-TRP_INLINE uint32_t *trp_members(TrpInstance *instance) {
-    return instance->count <= TRP_INLINE_MEMBERS ? instance->members.few : instance->members.many;
-}
-
-TRP_INLINE const TrpBakedNode *trp_node_of(const TrpWorld *world, const TrpObject *object) {
-    return &trp_instance_of(world, object)->baked->nodes.items[object->node_];
-}
-
-/* A scene's own instance, whose objects have plain addresses. */
-TRP_INLINE bool trp_instance_is_scene(const TrpInstance *instance) {
-    return !instance->root && !instance->baked->cls;
-}
-
-/* A load or a reload has found its node gone, so it waits to be destroyed. */
-TRP_INLINE bool trp_is_leaving(const TrpWorld *world, const TrpObject *object) {
-    return !trp_instance_of(world, object)->serial;
-}
-
-/* The live object for a node of the instance's baked tree, or NULL. */
-TRP_INLINE TrpObject *trp_member_at(const TrpWorld *world, TrpInstance *instance, uint32_t node) {
-    uint32_t offset = node - instance->root;
-    uint32_t place = offset < instance->count ? trp_members(instance)[offset] : 0;
-    return place ? trp_object_at(world, place) : NULL;
-}
-
-/* These two take the next serials and give an index; or TRP_NO_NODE, with no report and no change,
- * if memory runs out. The first makes one with no members. */
-uint32_t trp_instance_create(TrpWorld *world, const TrpBaked *baked, uint32_t root);
-/* From 1 to `*count` of them, side by side, for whole trees whose members the caller lists. Sets
- * `*count`. */
-uint32_t trp_instances_create(TrpWorld *world, const TrpBaked *baked, uint32_t *count);
-void trp_instance_release(TrpWorld *world, uint32_t index);
-/* NULL if there is none, or with an error if memory runs out. */
-TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial);
-/* Before serials are changed. The next lookup builds the index again. */
-void trp_forget_serial_index(TrpWorld *world);
-/* Keeps a baked scene for as long as instances use it. False, with an error, if memory runs out. */
-bool trp_hold_scene(TrpWorld *world, TrpBaked *baked);
-/* Lets go of baked scenes that nothing uses. */
-void trp_release_scenes(TrpWorld *world);
-
+/* The objects given to these are alive. */
+TrpOrigin trp_origin_of(const TrpObject *object);
+void trp_mark_requested(const TrpObject *component);
+/* The live object that was made along with this one from that node, or NULL. */
+TrpObject *trp_made_with(const TrpObject *object, uint32_t node);
 /* The live object that stands for node `part` of `head`'s class, or NULL. It need not be below
  * `head` any more. `scratch` is working space: check whether it failed. */
 TrpObject *trp_live_part(const TrpObject *head, uint32_t part, TrpBuffer *scratch);
+/* Sorts objects oldest first: by their spawn's @n, then by their place in what was spawned. A save
+ * keeps both, as it does not keep handles. */
+uint64_t trp_seniority(const TrpWorld *world, const TrpObject *object);
+/* A load or a reload has found its node gone, so it waits to be destroyed. */
+bool trp_is_leaving(const TrpWorld *world, const TrpObject *object);
+/* What an image's reference that leads out of its tree stands for, or NULL. */
+TrpObject *trp_outside_target(const TrpWorld *world, const TrpBaked *baked, TrpHandle ref);
 
-/* ---- Extras (extras.c) and timers (timer.c) ---- */
+/* ---- Scenes ---- */
 
-TRP_INLINE TrpExtras *trp_extras_of(const TrpWorld *world, const TrpObject *object) {
-    return object->state_ & TRP_HAS_EXTRAS ? trp_map_pointer(&world->extras, trp_place_of(object))
-                                           : NULL;
-}
+typedef TRP_ARRAY(TrpBaked *) TrpHeldScenes;
 
-/* These three do not report, and give NULL or false when memory runs out. */
-TrpExtras *trp_extras_add(TrpWorld *world, TrpObject *object);
-bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source);
-bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function, double due,
-                        double period);
-void trp_extras_release(TrpWorld *world, const TrpObject *object);
-void trp_timers_release(TrpWorld *world, TrpExtras *extras);
-void trp_timers_fire(TrpWorld *world);
+/* Keeps a baked scene for as long as instances use it. False, with an error, if memory runs out. */
+bool trp_hold_scene(TrpWorld *world, TrpBaked *baked);
+/* Lets go of baked scenes that nothing uses, and gives the rest. */
+TrpHeldScenes trp_release_scenes(TrpWorld *world);
 
-/* ---- The hierarchy (hierarchy.c, components.c, transform.c) ---- */
+typedef struct TrpAdoption {
+    TrpObject *object;
+    uint32_t node;
+} TrpAdoption;
+
+/* Making a live scene an instance of another baked one, in two steps of which only the first can
+ * fail. It gives an index, or TRP_NO_NODE with an error. */
+uint32_t trp_level_instance_create(TrpWorld *world, TrpBaked *baked);
+/* The objects become its members, and it takes the serial of the first, which is its root. What
+ * remains of that one's former instance gets a new serial. */
+void trp_level_adopt(TrpWorld *world, uint32_t instance, const TrpAdoption *objects, size_t count);
+/* In place of that second step. */
+void trp_instance_release(TrpWorld *world, uint32_t index);
+
+/* ---- The hierarchy ---- */
 
 /* An actor itself, or a component's. NULL unless the object is alive. */
 TRP_INLINE TrpActor *trp_actor_of(const TrpObject *object) {
@@ -407,22 +193,10 @@ TRP_INLINE TrpObject *trp_next_object(const TrpWorld *world, const TrpObject *ro
 void trp_link(TrpWorld *world, TrpObject *object, TrpActor *parent);
 /* The object keeps its own links, so that a walk that stands on it can go on. */
 void trp_unlink(TrpWorld *world, TrpObject *object);
-void trp_forget_departures(TrpWorld *world);
-/* The place of the component before the one at `place`, or of the last if that is 0; else 0. */
-uint32_t trp_component_before(const TrpWorld *world, const TrpActor *actor, uint32_t place);
-/* The same for one that is about to be linked last, or to be unlinked. */
-uint32_t trp_component_joins(TrpWorld *world, TrpActor *actor, uint32_t place);
-uint32_t trp_component_leaves(TrpWorld *world, TrpActor *actor, const TrpObject *component);
-/* False, with an error, unless an object of `cls` with `depth` levels below it can go there. */
-bool trp_check_parent(const TrpWorld *world, const TrpActor *parent, const TrpClass *cls,
-                      uint32_t depth);
 /* Brings TRP_ACTIVE, and ticking, in line with the `enabled` flags in the subtree. */
 void trp_refresh_active(TrpWorld *world, TrpObject *root);
-/* The on_change of a transform: drops the cached transforms of the subtree. */
-void trp_actor_moved(TrpActor *actor);
-void trp_notify_watchers(TrpWorld *world, TrpActor *actor, TrpObject *changed);
 
-/* ---- Lifecycle (spawn.c, lifecycle.c, tick.c) ---- */
+/* ---- Starting objects ---- */
 
 /* Makes a scene's objects, not yet started: follow with trp_start. The world holds `baked`. */
 TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked);
@@ -431,45 +205,9 @@ TrpObject *trp_instantiate_inert(TrpWorld *world, const TrpBaked *baked, TrpActo
 /* Runs on_register and then begin_play over the pending objects below these roots, as one set. If
  * that cannot be done, it destroys them, with no hook run, and gives false. */
 bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);
-/* The same for the objects in `world->starting` from `first` on, which their maker has put there in
- * place of marking them pending. Not during a tick_run. */
-void trp_start_listed(TrpWorld *world, uint32_t first, bool has_registration);
-/* Whether objects may be made as already started if their classes have no lifecycle, and be listed
- * for trp_start_listed if they have. */
-bool trp_may_skip_start(const TrpWorld *world, const TrpActor *parent);
-/* As trp_destroy, with that reason for end_play. The object is alive, and no tick is under way. */
-void trp_destroy_for(TrpWorld *world, TrpObject *object, TrpEndReason reason);
 
-/* Single steps, for an object that a save or a reload carries on with. `base` is its class or one
- * of that one's bases. The first runs on_register as far as `base`, and the second runs a start
- * hook for the classes after it. */
-void trp_register_as(TrpWorld *world, TrpObject *object, const TrpClass *base);
-void trp_run_phase_after(TrpWorld *world, TrpObject *object, TrpHook hook, const TrpClass *base);
-/* The object counts as ended, but only the classes that `successor` lacks hear end_play. */
-void trp_end_play_down_to(TrpWorld *world, TrpObject *object, const TrpClass *successor);
-void trp_unregister(TrpWorld *world, TrpObject *object);
+/* ---- Events ---- */
 
-/* Destroys a subtree without running any hook. */
-void trp_discard(TrpWorld *world, TrpObject *root);
-void trp_require_teardown(const TrpWorld *world, TrpObject *object);
-void trp_run_hooks(TrpObject *object, const TrpClass *cls, TrpHook hook, void *block);
-/* Sets or clears the object's ticking bit to match its state. */
-void trp_sync_tick(TrpWorld *world, const TrpObject *object);
-/* Queues a change for when the current tick_run returns. False, with an error, if it cannot. */
-bool trp_postpone(TrpWorld *world, TrpPostponedKind kind, const TrpObject *object,
-                  const TrpActor *parent);
-/* As trp_snapshot_restore, but with no hook. */
-void trp_snapshot_rewind(const struct TrpSnapshot *snapshot);
-/* Voids the world's snapshots, since it is gone or its classes have changed. */
-void trp_snapshots_orphan(TrpWorld *world);
-
-/* ---- Events (event.c, bindings.c) ---- */
-
-/* For a timer or a binding. NULL unless the object is alive; with an error, if it lacks it. */
-const TrpFunction *trp_function_to_call(const TrpObject *object, const char *name);
-/* Calls those of `bindings`, a copy of the event's, that are not unbound or destroyed meanwhile. */
-void trp_call_listeners(TrpWorld *world, const TrpArray *event, TrpBinding *bindings,
-                        uint32_t count, void *block);
 /* As trp_bind and trp_unbind, for a function that is known to fit. */
 bool trp_event_add(TrpArray *event, TrpObject *listener, const TrpFunction *function);
 void trp_event_remove(TrpArray *event, TrpObject *listener, const TrpFunction *function);

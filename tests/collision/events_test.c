@@ -476,6 +476,7 @@ TEST(asking_tells_what_overlaps_now_and_changes_no_event) {
      */
     TrpActor *d = add_body(&stage, "d", trp_vec3(0, 0, 0));
     assert_true(trp_overlap_restore(d, a) && trp_overlap_restore(c, a));
+    trp_systems_tell(stage.world, TRP_RESTORE_ENDS);
     assert_true(trp_touching(d, a) && !trp_touching(c, a));
     expect_frame(&stage, "a-c c-a a-d d-a ");
     assert_false(trp_touching(d, a));

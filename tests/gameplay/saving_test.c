@@ -2,7 +2,8 @@
 #include "fixture.h"
 
 #include "gameplay/saving.h"
-#include "world/world.h"
+#include "gameplay/state.h"
+#include "world/internal.h"
 
 typedef struct Facts {
     TrpGameplayFact items[16];
@@ -68,10 +69,11 @@ TEST(a_restored_world_goes_on_from_where_the_saved_one_was) {
     TrpWorld *saved = game.world;
     assert_true(game_add_world(&game));
     TrpWorld *world = game.world;
-    assert_true(trp_gameplay_begin_restore(world));
+    assert_non_null(trp_system_state(world, &trp_gameplay_system));
+    trp_gameplay_begin_restore(world);
     TrpObject *pawn = remake(world, trp_up(TrpObject, knight), NULL);
     TrpObject *health = remake(world, trp_up(TrpObject, trp_component(Health, knight)), pawn);
-    trp_instance_of(world, health)->requested = true;
+    trp_mark_requested(health);
     remake(world, trp_up(TrpObject, rules), NULL);
     for (size_t i = 0; i < facts.count; i++) {
         TrpGameplayFact fact = facts.items[i];
@@ -105,7 +107,8 @@ TEST(facts_that_no_longer_fit_are_reported_and_a_new_feature_starts_afresh) {
     Game game;
     game_start(&game);
     TrpWorld *world = game.world;
-    assert_true(trp_gameplay_begin_restore(world));
+    assert_non_null(trp_system_state(world, &trp_gameplay_system));
+    trp_gameplay_begin_restore(world);
     TrpObject *pawn =
         remake(world, trp_up(TrpObject, trp_defaults(trp_class(Knight, world))), NULL);
     TrpLocation line = {"a.save", 7, 1};

@@ -7,7 +7,7 @@
 #include "graph/game.h"
 
 #include "graph/waiting.h"
-#include "world/world.h"
+#include "world/internal.h"
 
 #include <stdio.h>
 
@@ -75,7 +75,7 @@ static TrpWaitingFrame *copy_by_names(TrpWorld *world, TrpWaitingFrame *caller,
     TRP_EACH_ITEM (from, old->body->registers) {
         const TrpRegister *to = trp_waiting_register(frame, from->name);
         assert_ptr_equal(to->type, from->type);
-        assert_true(trp_value_assign((TrpStore){&world->allocator, NULL}, to->type,
+        assert_true(trp_value_assign((TrpStore){trp_world_allocator(world), NULL}, to->type,
                                      frame->registers + to->offset, old->registers + from->offset));
     }
     return frame;

@@ -3,7 +3,7 @@
 
 #include "graph/waiting.h"
 #include "project/project.h"
-#include "world/world.h"
+#include "world/internal.h"
 
 #define START "<node id='start' type='event' name='begin_play'/>"
 

@@ -1,6 +1,6 @@
 /* The world at its limits: depth, breadth, spent slots and too little memory. */
 #include "stage.h"
-#include "world/world.h"
+#include "world/internal.h"
 
 #ifndef _WIN32
 #include <pthread.h>

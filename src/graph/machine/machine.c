@@ -10,19 +10,20 @@ void trp_graph_debug(TrpWorld *world, const TrpGraphDebugger *debugger) {
         return;
     }
     if (trp_check_serial(world, "trp_graph_debug")) {
-        world->graph_debugger = debugger;
+        trp_world_head(world)->debugger = debugger;
     }
 }
 
 void trp_machine_end_loan(TrpMachine *machine) {
-    const TrpAllocator *allocator = &machine->world->allocator;
+    const TrpAllocator *allocator = trp_world_allocator(machine->world);
     TrpLoan loan = machine->loans.items[--machine->loans.count];
     trp_value_release(allocator, loan.type, loan.value);
     trp_free(allocator, loan.value, 1, loan.type->size);
 }
 
-static void run_frame(TrpWorld *world, float dt) {
-    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+static void run_frame(TrpWorld *world, void *state, float dt) {
+    TrpMachine *machine = state;
+    (void)world;
     trp_machine_wake(machine, dt);
     while (machine->loans.count) {
         trp_machine_end_loan(machine);
@@ -31,25 +32,40 @@ static void run_frame(TrpWorld *world, float dt) {
 
 int64_t trp_machine_budget(const TrpWorld *world) {
     const uint64_t most = INT64_MAX / 8;
-    uint64_t steps = world->graph_steps ? world->graph_steps : USUAL_STEPS;
+    uint64_t steps = trp_world_graph_steps(world) ? trp_world_graph_steps(world) : USUAL_STEPS;
     return (int64_t)(steps < most ? steps : most);
 }
 
-TrpMachine *trp_machine_create(TrpWorld *world) {
-    TrpMachine *machine = trp_new(&world->allocator, TrpMachine);
-    if (!machine) {
-        (void)trp_out_of_memory(trp_world_log(world));
-        return NULL;
+static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
+    TrpMachine *machine = state;
+    if (event == TRP_SYSTEM_STARTED) {
+        int64_t budget = trp_machine_budget(world);
+        *machine = (TrpMachine){.world = world,
+                                .top = &machine->base,
+                                .first_grant = budget < FIRST_GRANT ? budget : FIRST_GRANT,
+                                .text.allocator = *trp_world_allocator(world)};
+    } else if (event == TRP_RESTORE_BEGINS) {
+        trp_waiting_clear(machine);
+        /* Both are keyed by code that a reload frees. */
+        trp_map_free(trp_world_allocator(world), &machine->reported);
+        trp_map_free(trp_world_allocator(world), &machine->runaways);
+    } else if (event == TRP_RESTORE_REGISTERING) {
+        machine->first_repeat = machine->next_order;
+    } else if (event == TRP_RESTORE_REGISTERED) {
+        trp_waiting_drop_repeats(machine);
     }
-    machine->world = world;
-    machine->top = &machine->base;
-    machine->first_grant =
-        trp_machine_budget(world) < FIRST_GRANT ? trp_machine_budget(world) : FIRST_GRANT;
-    machine->text.allocator = world->allocator;
-    world->systems[TRP_SYSTEM_GRAPH] =
-        (TrpSystem){.state = machine, .frame = run_frame, .hash = trp_machine_hash};
-    return machine;
 }
+
+const TrpSystem trp_graph_system = {
+    .name = "Graphs",
+    .order = -2,
+    .state_size = sizeof(TrpMachine),
+    .frame = run_frame,
+    .on_world = on_world,
+    .entries = "call",
+    .save = trp_machine_save,
+    .load = trp_machine_load,
+};
 
 void trp_machine_warn(TrpMachine *machine, TrpCode code, uint32_t node, const char *what) {
     TrpWorld *world = machine->world;
@@ -59,11 +75,11 @@ void trp_machine_warn(TrpMachine *machine, TrpCode code, uint32_t node, const ch
     if (trp_map_find(&machine->reported, key)) {
         return;
     }
-    if (!trp_map_add(&world->allocator, &machine->reported, key)) {
+    if (!trp_map_add(trp_world_allocator(world), &machine->reported, key)) {
         (void)trp_out_of_memory(trp_world_log(world));
     }
     const TrpObject *self = machine->top->self;
-    TrpBuffer address = {.allocator = world->allocator};
+    TrpBuffer address = {.allocator = *trp_world_allocator(world)};
     trp_address(self, NULL, &address);
     machine->warned_of = source;
     trp_warning(trp_world_log(world), code, source->location, "node '%s', in %s's '%s' on %s: %s",
@@ -95,8 +111,8 @@ bool trp_machine_refuel(TrpMachine *machine, uint32_t node) {
     if (machine->fuel >= 0) {
         return true;
     }
-    if (runaways < MOST_HALVINGS &&
-        !trp_map_set_number(&machine->world->allocator, &machine->runaways, key, runaways + 1)) {
+    if (runaways < MOST_HALVINGS && !trp_map_set_number(trp_world_allocator(machine->world),
+                                                        &machine->runaways, key, runaways + 1)) {
         (void)trp_out_of_memory(trp_world_log(machine->world));
     }
     trp_machine_stop(machine, node,
@@ -106,7 +122,7 @@ bool trp_machine_refuel(TrpMachine *machine, uint32_t node) {
 }
 
 TrpFrame *trp_machine_grow(TrpMachine *machine, const TrpBody *body) {
-    const TrpAllocator *allocator = &machine->world->allocator;
+    const TrpAllocator *allocator = trp_world_allocator(machine->world);
     TrpFrame *top = machine->top;
     if (top->depth == TRP_DEEPEST_CALL) {
         trp_machine_stop(machine, top->at->node,
@@ -134,7 +150,7 @@ void trp_registers_release(TrpWorld *world, const TrpBody *body, char *registers
                            uint32_t end) {
     TRP_EACH_ITEM (slot, body->owned) {
         if (slot->offset >= first && slot->offset < end) {
-            trp_value_release(&world->allocator, slot->type, registers + slot->offset);
+            trp_value_release(trp_world_allocator(world), slot->type, registers + slot->offset);
         }
     }
 }

@@ -49,8 +49,9 @@ typedef struct TrpMachine {
     TrpFrame base;
     TRP_ARRAY(TrpWaitingCall) waiting; /* a heap, earliest first */
     uint64_t next_order;
-    uint32_t next_sweep; /* of the calls whose objects have ended */
-    bool is_crowded;     /* a sweep in this frame left the queue nearly full */
+    uint64_t first_repeat; /* see trp_waiting_drop_repeats */
+    uint32_t next_sweep;   /* of the calls whose objects have ended */
+    bool is_crowded;       /* a sweep in this frame left the queue nearly full */
     /* While a call that has woken runs: when it was due. Its next delay counts from then. */
     double woke_at;
     bool is_waking;
@@ -62,16 +63,20 @@ typedef struct TrpMachine {
     TrpMap runaways; /* how many each body has had */
 } TrpMachine;
 
-/* NULL, with an error, if memory runs out. */
-TrpMachine *trp_machine_create(TrpWorld *world);
+extern const TrpSystem trp_graph_system;
 
+/* NULL, with an error, if memory runs out. */
 TRP_INLINE TrpMachine *trp_machine_of(TrpWorld *world) {
-    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
-    return TRP_UNLIKELY(!machine) ? trp_machine_create(world) : machine;
+    return trp_system_state(world, &trp_graph_system);
+}
+
+/* NULL if the world has not needed one. */
+TRP_INLINE TrpMachine *trp_machine_find(const TrpWorld *world) {
+    return trp_system_find_(world, &trp_graph_system);
 }
 
 TRP_INLINE TrpFlavour trp_flavour_of(const TrpWorld *world) {
-    return world->graph_debugger ? TRP_TRACED : TRP_FAST;
+    return trp_world_head(world)->debugger ? TRP_TRACED : TRP_FAST;
 }
 
 /* ---- Running (run.c) ---- */
@@ -103,7 +108,7 @@ void trp_registers_release(TrpWorld *world, const TrpBody *body, char *registers
 void trp_clear_result(const TrpFunction *function, char *block);
 
 TRP_INLINE void trp_machine_enter(TrpMachine *machine) {
-    machine->world->busy++;
+    trp_hooks_enter(machine->world);
     if (!machine->nesting++) {
         machine->fuel = machine->first_grant;
         machine->refuelled = false;
@@ -112,7 +117,7 @@ TRP_INLINE void trp_machine_enter(TrpMachine *machine) {
 
 TRP_INLINE void trp_machine_leave(TrpMachine *machine) {
     machine->nesting--;
-    machine->world->busy--;
+    trp_hooks_leave(machine->world);
 }
 
 /* NULL after stopping the machine. */
@@ -147,7 +152,13 @@ TrpWaitingFrame *trp_waiting_frame_allocate(TrpWorld *world, const TrpBody *body
  * which the caller pops. */
 TrpFrame *trp_machine_suspend(TrpMachine *machine, double seconds);
 void trp_machine_wake(TrpMachine *machine, float dt);
-/* The `hash` of the graphs' system. */
-void trp_machine_hash(const TrpWorld *world, struct TrpHasher *hasher);
+/* Ends every waiting call. (waiting.c) */
+void trp_waiting_clear(TrpMachine *machine);
+/* In a load, on_register may begin a wait that was saved too. This ends each call from
+ * `first_repeat` on whose object already had one waiting in the same event. */
+void trp_waiting_drop_repeats(TrpMachine *machine);
+/* The system's entries. (saving.c) */
+void trp_machine_save(TrpWorld *world, void *machine, TrpStateWriter *writer);
+TrpLoaded trp_machine_load(TrpWorld *world, void *machine, const TrpSavedEntry *call);
 
 #endif

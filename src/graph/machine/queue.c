@@ -1,6 +1,5 @@
 /* The queue of calls that wait at a delay: putting them to sleep, and waking them. */
 #include "graph/machine/machine.h"
-#include "world/hash.h"
 
 #include <stdlib.h>
 
@@ -22,7 +21,7 @@ static size_t frame_size(const TrpBody *body) {
 
 TrpWaitingFrame *trp_waiting_frame_allocate(TrpWorld *world, const TrpBody *body, TrpHandle self,
                                             uint32_t wait) {
-    char *memory = trp_allocate(&world->allocator, 1, frame_size(body));
+    char *memory = trp_allocate(trp_world_allocator(world), 1, frame_size(body));
     TrpWaitingFrame *frame = (TrpWaitingFrame *)(void *)memory;
     if (!frame) {
         (void)trp_out_of_memory(trp_world_log(world));
@@ -37,7 +36,7 @@ void trp_waiting_frame_free(TrpWorld *world, TrpWaitingFrame *frame) {
     while (frame) {
         TrpWaitingFrame *callee = frame->callee;
         trp_registers_release(world, frame->body, frame->registers, 0, frame->body->named);
-        trp_free(&world->allocator, frame, 1, frame_size(frame->body));
+        trp_free(trp_world_allocator(world), frame, 1, frame_size(frame->body));
         frame = callee;
     }
 }
@@ -76,7 +75,7 @@ static void sweep(TrpMachine *machine) {
 }
 
 const TrpWaitingCall *trp_waiting_calls(TrpWorld *world, size_t *count) {
-    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+    TrpMachine *machine = trp_machine_find(world);
     if (machine) {
         sweep(machine);
     }
@@ -86,7 +85,7 @@ const TrpWaitingCall *trp_waiting_calls(TrpWorld *world, size_t *count) {
 
 bool trp_waiting_queue(TrpWorld *world, TrpWaitingFrame *outermost, double due) {
     TrpMachine *machine = trp_machine_of(world);
-    if (!machine || !(trp_list_add(&world->allocator, &machine->waiting) ||
+    if (!machine || !(trp_list_add(trp_world_allocator(world), &machine->waiting) ||
                       trp_out_of_memory(trp_world_log(world)))) {
         trp_waiting_frame_free(world, outermost);
         return false;
@@ -122,7 +121,8 @@ static TrpWaitingFrame *take_first(TrpMachine *machine) {
 
 /* Calls whose objects have ended do not count. */
 static bool has_room(TrpMachine *machine) {
-    uint64_t most = MOST_WAITING + (uint64_t)MOST_FOR_EACH_OBJECT * machine->world->object_count;
+    uint64_t most =
+        MOST_WAITING + (uint64_t)MOST_FOR_EACH_OBJECT * trp_world_object_count(machine->world);
     if (machine->waiting.count >= machine->next_sweep ||
         (machine->waiting.count >= most && !machine->is_crowded)) {
         sweep(machine);
@@ -150,8 +150,8 @@ static bool follows_delay(const TrpMachine *machine) {
 static double due_after(TrpMachine *machine, double seconds) {
     const TrpWorld *world = machine->world;
     bool follows = follows_delay(machine);
-    double due = (follows ? machine->woke_at : world->time) + seconds;
-    if (due > world->reached) {
+    double due = (follows ? machine->woke_at : trp_world_time(world)) + seconds;
+    if (due > trp_world_reached(world)) {
         return due;
     }
     if (follows && seconds >= shortest_delay) {
@@ -163,7 +163,7 @@ static double due_after(TrpMachine *machine, double seconds) {
                          "catching up on delays took too much work for one frame, so rounds were "
                          "left out; use longer delays or shorter frames");
     }
-    return nextafter(world->reached, HUGE_VAL);
+    return nextafter(trp_world_reached(world), HUGE_VAL);
 }
 
 TrpFrame *trp_machine_suspend(TrpMachine *machine, double seconds) {
@@ -237,17 +237,17 @@ static int64_t steps_spent(const TrpMachine *machine) {
 void trp_machine_wake(TrpMachine *machine, float dt) {
     TrpWorld *world = machine->world;
     machine->is_crowded = false;
-    if (!machine->waiting.count || machine->waiting.items[0].due > world->reached) {
+    if (!machine->waiting.count || machine->waiting.items[0].due > trp_world_reached(world)) {
         return;
     }
     uint64_t first_new = machine->next_order;
-    machine->spare_steps = trp_machine_budget(world) +
-                           (int64_t)world->object_count * WAKINGS_FOR_EACH_OBJECT * STEPS_TO_WAKE;
+    machine->spare_steps = trp_machine_budget(world) + (int64_t)trp_world_object_count(world) *
+                                                           WAKINGS_FOR_EACH_OBJECT * STEPS_TO_WAKE;
     machine->is_waking = true;
-    while (machine->waiting.count && machine->waiting.items[0].due <= world->reached) {
+    while (machine->waiting.count && machine->waiting.items[0].due <= trp_world_reached(world)) {
         bool wakes_again = machine->waiting.items[0].order >= first_new;
         /* One that a save kept while its object was away must not make up for all that time. */
-        double due = machine->waiting.items[0].due, start = world->time - dt;
+        double due = machine->waiting.items[0].due, start = trp_world_time(world) - dt;
         machine->woke_at = due > start ? due : start;
         TrpWaitingFrame *outermost = take_first(machine);
         drop_ended_frames(world, &outermost);
@@ -261,41 +261,4 @@ void trp_machine_wake(TrpMachine *machine, float dt) {
         }
     }
     machine->is_waking = false;
-}
-
-static void hash_call(TrpHasher *hasher, const TrpWaitingCall *call) {
-    const TrpObject *self;
-    for (const TrpWaitingFrame *frame = call->outermost;
-         frame && (self = trp_resolve_(hasher->world, frame->self)) != NULL;
-         frame = frame->callee) {
-        const TrpBody *body = frame->body;
-        trp_hash_due(hasher, call->due);
-        trp_hash_whole(hasher, frame == call->outermost);
-        trp_hash_object(hasher, self);
-        trp_hash_text(hasher, body->cls->name);
-        trp_hash_text(hasher, body->event);
-        trp_hash_text(hasher, trp_waiting_place(frame));
-        TRP_EACH_ITEM (each, body->registers) {
-            trp_hash_value(hasher, each->type, frame->registers + each->offset);
-        }
-    }
-}
-
-/* In the order in which they wake, since the heap's own depends on a past that a save leaves out.
- */
-void trp_machine_hash(const TrpWorld *world, TrpHasher *hasher) {
-    const TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
-    uint32_t count = machine->waiting.count;
-    TrpWaitingCall *sorted =
-        count ? trp_allocate(&world->heap.source, count, sizeof *sorted) : NULL;
-    if (!sorted) {
-        hasher->failed |= count && !trp_out_of_memory(trp_world_log(world));
-        return;
-    }
-    memcpy(sorted, machine->waiting.items, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_calls);
-    for (uint32_t i = 0; i < count; i++) {
-        hash_call(hasher, &sorted[i]);
-    }
-    trp_free(&world->heap.source, sorted, count, sizeof *sorted);
 }

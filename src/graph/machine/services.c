@@ -96,7 +96,7 @@ void trp_service_own(TrpFrame *frame, const TrpInstruction *at) {
 
 void trp_service_lend(TrpFrame *frame, const TrpInstruction *at) {
     TrpMachine *machine = frame->machine;
-    const TrpAllocator *allocator = &machine->world->allocator;
+    const TrpAllocator *allocator = trp_world_allocator(machine->world);
     const TrpType *type = at->service->type;
     if (!frame->block) {
         return;
@@ -174,11 +174,11 @@ void trp_service_trace(TrpFrame *frame, const TrpInstruction *at) {
     step.object = frame->self;
     step.registers_ = frame->registers;
     frame->machine->fuel++; /* being watched should not make a runaway of a call */
-    if (world->graph_debugger && world->graph_debugger->on_step) {
-        world->graph_debugger->on_step(world->graph_debugger->user, &step);
+    if (trp_world_head(world)->debugger && trp_world_head(world)->debugger->on_step) {
+        trp_world_head(world)->debugger->on_step(trp_world_head(world)->debugger->user, &step);
     }
     /* on_step may have taken the debugger away. */
-    const TrpGraphDebugger *debugger = world->graph_debugger;
+    const TrpGraphDebugger *debugger = trp_world_head(world)->debugger;
     if (debugger && debugger->on_breakpoint && !step.exit &&
         has_breakpoint(debugger, &step.place)) {
         debugger->on_breakpoint(debugger->user, &step);

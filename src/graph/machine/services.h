@@ -23,7 +23,7 @@ typedef struct TrpService {
 #define TRP_AT(T, frame, operand) ((T *)(void *)((frame)->registers + (operand)))
 
 TRP_INLINE TrpStore trp_frame_store(const TrpFrame *frame) {
-    return (TrpStore){&frame->machine->world->allocator, NULL};
+    return (TrpStore){trp_world_allocator(frame->machine->world), NULL};
 }
 
 /* Reports that an operation was skipped. The call goes on. */

@@ -9,7 +9,7 @@ struct TrpGraphLibrary {
 
 /* For work that grows with its input. C can call these too, and then there may be no machine. */
 static void spend(TrpWorld *world, uint64_t steps) {
-    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+    TrpMachine *machine = trp_machine_find(world);
     if (machine) {
         machine->fuel -= (int64_t)steps;
     }
@@ -17,7 +17,7 @@ static void spend(TrpWorld *world, uint64_t steps) {
 
 /* Warns of the node that is calling, if a graph is. */
 static void fault(TrpWorld *world, const char *what) {
-    TrpMachine *machine = world->systems[TRP_SYSTEM_GRAPH].state;
+    TrpMachine *machine = trp_machine_find(world);
     if (machine && machine->top != &machine->base) {
         trp_machine_warn(machine, TRP_GRAPH_FAULT, machine->top->at->node, what);
     }
@@ -93,13 +93,13 @@ static void remove_tag(WORLD, TrpActorRef target, TrpTag tag) {
 }
 
 static bool tag_matches(WORLD, TrpTag tag, TrpTag pattern) {
-    return trp_tag_matches(world->registry->tags, tag, pattern);
+    return trp_tag_matches(trp_registry(world)->tags, tag, pattern);
 }
 
 /* ---- Time and chance ---- */
 
 static double get_time(WORLD) {
-    return world->time;
+    return trp_world_time(world);
 }
 
 static float random_float(WORLD, float min, float max) {
@@ -237,7 +237,7 @@ static TrpString substring(WORLD, TrpString text, int start, int count) {
     if (!machine || first == end) {
         return (TrpString){0};
     }
-    TrpBuffer part = {.allocator = world->allocator};
+    TrpBuffer part = {.allocator = *trp_world_allocator(world)};
     trp_buffer_append(&part, text.text + first, end - first);
     if (part.failed) {
         (void)trp_out_of_memory(trp_world_log(world));
@@ -312,6 +312,8 @@ TRP_DEFINE(TrpGraphLibrary,
     PURE(string_to_float, float, string_to_float, (TrpString, text)));
 
 const TrpClass *trp_graph_library(TrpRegistry *registry) {
-    return trp_register(TrpGraphLibrary, registry) ? trp_class(TrpGraphLibrary, registry).cls
-                                                   : NULL;
+    return trp_register(TrpGraphLibrary, registry) &&
+                   trp_register_system(registry, &trp_graph_system)
+               ? trp_class(TrpGraphLibrary, registry).cls
+               : NULL;
 }

@@ -250,7 +250,8 @@ static void run_find_all(TrpFrame *frame, const TrpInstruction *at) {
     TrpObjectClass cls = {at->service->data};
     found->count = 0;
     TRP_EACH_OF (cls, object, world) {
-        TrpHandle *item = trp_any_insert(&world->allocator, found, found->count, 1, sizeof *item);
+        TrpHandle *item =
+            trp_any_insert(trp_world_allocator(world), found, found->count, 1, sizeof *item);
         if (!item) {
             trp_frame_ran_out(frame);
             break;

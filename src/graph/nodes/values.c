@@ -105,7 +105,7 @@ static bool write_pieces(TrpFrame *frame, const TrpInstruction *at) {
         if (pieces[i].type->kind == TRP_TYPE_REF) {
             trp_address(trp_resolve_(machine->world, *(const TrpHandle *)value), NULL, text);
         } else {
-            trp_value_write(machine->world->registry, pieces[i].type, value, text);
+            trp_value_write(trp_registry(machine->world), pieces[i].type, value, text);
         }
         machine->fuel -= STEPS_A_PIECE;
     }
@@ -118,7 +118,7 @@ static bool write_pieces(TrpFrame *frame, const TrpInstruction *at) {
     }
     if (!done) {
         trp_buffer_free(text);
-        *text = (TrpBuffer){.allocator = machine->world->allocator};
+        *text = (TrpBuffer){.allocator = *trp_world_allocator(machine->world)};
     }
     return done;
 }
@@ -142,7 +142,7 @@ static void run_print(TrpFrame *frame, const TrpInstruction *at) {
     }
     /* The game's function may run a graph, which must not take this text away. */
     TrpBuffer line = machine->text;
-    machine->text = (TrpBuffer){.allocator = world->allocator};
+    machine->text = (TrpBuffer){.allocator = *trp_world_allocator(world)};
     trp_print(world, trp_buffer_text(&line));
     trp_buffer_free(&machine->text);
     machine->text = line;

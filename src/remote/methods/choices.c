@@ -96,7 +96,7 @@ TRP_METHOD(choices, objects) {
     const TrpStage *stage = trp_call_stage(call);
     const TrpClass *cls =
         stage && trp_call_read(call, "{ss s?s}", "class", &name, "search", &search)
-            ? trp_require_class(call->editor, stage->world->registry, name)
+            ? trp_require_class(call->editor, trp_registry(stage->world), name)
             : NULL;
     if (!cls) {
         return NULL;

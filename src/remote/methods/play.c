@@ -84,7 +84,7 @@ TRP_METHOD(play, states) {
     }
     size_t most = trp_call_count(call, "count", 200, 1000), total = 0;
     json_t *order = json_array(), *stalled = json_array(), *others = json_array();
-    const TrpRegistry *registry = stage->world->registry;
+    const TrpRegistry *registry = trp_registry(stage->world);
     for (size_t i = 0; trp_init_state_at(registry, i).id; i++) {
         trp_json_add(&order,
                      json_string(trp_tag_name(registry->tags, trp_init_state_at(registry, i))));

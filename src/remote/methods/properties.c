@@ -129,10 +129,7 @@ static bool find_in_base(const TrpField *field, const TrpBase *base, TrpField *t
     TrpEditor *editor = field->stage->editor;
     TrpStage *stage = trp_stage_of(editor, trp_file_named(editor, trp_class_path(base->prefab)));
     return stage &&
-           trp_field_find(
-               there, stage,
-               trp_member_at(stage->world, trp_instance_of(stage->world, stage->root), base->node),
-               field->name);
+           trp_field_find(there, stage, trp_made_with(stage->root, base->node), field->name);
 }
 
 /* The overrides of the bases in between go too, or they would hide the value. */

@@ -49,7 +49,7 @@ static bool check_not_root(const Change *change, const TrpObject *object, const 
 
 static bool check_own(const Change *change, const TrpObject *object, const char *verb) {
     return check_not_root(change, object, verb) &&
-           (!trp_node_of(change->stage->world, object)->declared_in_c ||
+           (!trp_origin_of(object).baked->nodes.items[object->node_].declared_in_c ||
             trp_refuse(change->editor, TRP_FORBIDDEN,
                        "this %s is declared in C, so it cannot be %s; disable it instead",
                        object->kind_->cls->name, verb));
@@ -109,7 +109,7 @@ static json_t *add(Change *change, TrpCall *call) {
         return NULL;
     }
     TrpWorld *world = change->stage->world;
-    const TrpClass *cls = trp_require_class(change->editor, world->registry, class_name);
+    const TrpClass *cls = trp_require_class(change->editor, trp_registry(world), class_name);
     TrpActor *parent = cls ? find_parent(change, parent_address) : NULL;
     TrpObject *object = parent ? trp_spawn_(world, cls, parent, NULL, 0, true) : NULL;
     TrpActor *actor = trp_cast(TrpActor, object);
@@ -117,8 +117,8 @@ static json_t *add(Change *change, TrpCall *call) {
         object && (!name || trp_set_name(object, name)) &&
         (!position || !actor ||
          (trp_check_finite(&change->editor->io.log, position) &&
-          trp_value_parse(world->registry, trp_store_of(object), trp_type(TrpVec3, world), position,
-                          &actor->position_, "position", TRP_NOWHERE) == TRP_PARSED));
+          trp_value_parse(trp_registry(world), trp_store_of(object), trp_type(TrpVec3, world),
+                          position, &actor->position_, "position", TRP_NOWHERE) == TRP_PARSED));
     return done && write_stage(change)
                ? json_pack("{so}", "address", written_address(change, object))
                : NULL;
@@ -224,7 +224,7 @@ static json_t *make_prefab(Change *change, TrpCall *call) {
                                    "choose one object that this file declares; for one that comes "
                                    "with a prefab, open that prefab"));
     }
-    const TrpClass *namesake = trp_class_find(change->stage->world->registry, name);
+    const TrpClass *namesake = trp_class_find(trp_registry(change->stage->world), name);
     if (namesake) {
         return trp_done(trp_refuse(change->editor, TRP_DUPLICATE_NAME,
                                    "the class %s answers to '%s' already; choose another name",

@@ -9,14 +9,13 @@ static json_t *matrix_json(TrpMatrix matrix) {
 }
 
 static const TrpObject *owner_of(const TrpStage *stage, const TrpObject *object) {
-    TrpInstance *instance = trp_instance_of(stage->world, object);
+    TrpOrigin origin = trp_origin_of(object);
     uint32_t node = object->node_;
-    bool is_spawned = !stage->file && !trp_instance_is_scene(instance);
-    while (node && instance->baked->nodes.items[node].scope) {
-        node = instance->baked->nodes.items[node].scope;
+    bool is_spawned = !stage->file && !origin.is_scene;
+    while (node && origin.baked->nodes.items[node].scope) {
+        node = origin.baked->nodes.items[node].scope;
     }
-    const TrpObject *owner =
-        trp_member_at(stage->world, instance, is_spawned ? instance->root : node);
+    const TrpObject *owner = trp_made_with(object, is_spawned ? origin.root : node);
     return owner ? owner : object;
 }
 

@@ -1,0 +1,201 @@
+/* Systems: code and state that belong to a whole world, such as weather, a wave director or a
+ * physics engine. Troupe's own graphs, gameplay, collision and overlaps are systems too.
+ * docs/systems.md has an example. */
+#ifndef TROUPE_SYSTEM_H
+#define TROUPE_SYSTEM_H
+
+#include <troupe/world.h>
+
+TRP_BEGIN_C
+
+/* When in a frame a system works. */
+typedef enum TrpSystemPhase {
+    TRP_BEFORE_TICKS = -1,
+    TRP_AFTER_TICKS, /* and after timers */
+    TRP_LAST_PHASE
+} TrpSystemPhase;
+
+/* What can happen to an object. They are bits, so a system can ask for several. */
+typedef enum TrpObjectEventKind {
+    /* Before any of its hooks. What is spawned under it now starts with it. */
+    TRP_OBJECT_CREATED = 1,
+    TRP_OBJECT_BEGUN = 2,  /* after its begin_play */
+    TRP_OBJECT_ENDING = 4, /* before its end_play */
+    /* It is ending, and a hook has destroyed an ancestor: it will be gone when that call returns.
+     */
+    TRP_OBJECT_STILL_ENDING = 8,
+    /* These two come in the middle of a change: take note of them, and leave the world alone. */
+    TRP_OBJECT_MOVED = 16,   /* its actor, since that one's world transform was last read */
+    TRP_OBJECT_TOGGLED = 32, /* trp_is_active has changed */
+    /* These three come in a load or a reload, for what a patch has changed. */
+    TRP_OBJECT_REPLACED = 64,  /* it is about to give way to an object of another class */
+    TRP_OBJECT_REMOVED = 128,  /* it is about to be destroyed; in a load it has never begun */
+    TRP_OBJECT_RECLASSED = 256 /* it has begun, and has other classes than it was saved with */
+} TrpObjectEventKind;
+
+typedef struct TrpObjectEvent {
+    TrpObjectEventKind kind;
+    TrpObject *object;
+    /* For TRP_OBJECT_RECLASSED: the names of its former class and that one's bases, with spaces
+     * between. */
+    const char *former_classes;
+} TrpObjectEvent;
+
+typedef enum TrpWorldEvent {
+    TRP_SYSTEM_STARTED, /* its state is new: give it its first values. A load then changes them. */
+    /* Bring up to date whatever others may ask you for. It comes before each parallel tick, in
+     * which nothing can change, and before a query of what is touching. */
+    TRP_WORLD_SETTLE,
+    TRP_WORLD_ROLLED_BACK, /* to a snapshot, state included */
+    TRP_WORLD_RELOCATED,   /* objects may lie at other pointers; references hold */
+    TRP_WORLD_RENUMBERED,  /* objects have other addresses, since a scene was saved to its file */
+    /* The steps of a load or a reload, in order. */
+    TRP_RESTORE_BEGINS,      /* objects have their values; forget what `load` will bring back */
+    TRP_RESTORE_REGISTERING, /* on_register is about to run for the objects that were made again */
+    TRP_RESTORE_REGISTERED,
+    TRP_RESTORE_ENDS, /* before the objects that a patch added or removed begin or end */
+    TRP_WORLD_ENDS    /* every object is gone: let go of what lies outside the world */
+} TrpWorldEvent;
+
+typedef struct TrpStateWriter TrpStateWriter;
+typedef struct TrpSavedEntry TrpSavedEntry;
+
+typedef enum TrpLoaded {
+    TRP_LOADED,     /* or given up for good, with a warning */
+    TRP_LOAD_LATER, /* ask again when on_register has run */
+    TRP_LOAD_KEEP,  /* for the next save: a later build or patch may have what it is about */
+    TRP_LOAD_FAILED /* with an error */
+} TrpLoaded;
+
+/* Keep it in static memory: its address stands for the system. Only `name` is required. */
+typedef struct TrpSystem {
+    const char *name;
+    const char *was; /* former names, with spaces between */
+    TrpSystemPhase phase;
+    int order; /* within the phase, lowest first and then by name. Troupe's own are below 0. */
+
+    /* Each world has one of this reflected struct, as TRP_INFO(Weather). Saves, snapshots, reloads
+     * and the state hash all hold it. The world owns its strings and arrays:
+     * trp_string_set(world, &weather->name, "fog"). */
+    const TrpInfo *state;
+    /* For state that is not reflected, or that goes on after the reflected struct. It starts
+     * zeroed.
+     */
+    size_t state_size;
+
+    void (*frame)(TrpWorld *world, void *state, float dt);
+    void (*on_world)(TrpWorld *world, void *state, TrpWorldEvent event);
+
+    /* `on_object` hears the `events` of each object of this class or interface, as TRP_INFO(Enemy).
+     * With no class it hears only of the actors that were given to trp_track, and of their
+     * components' toggling; that costs other objects nothing. */
+    const TrpInfo *objects;
+    unsigned events;
+    void (*on_object)(TrpWorld *world, void *state, const TrpObjectEvent *event);
+
+    /* State that reflection cannot describe is written as entries, for saves, reloads and the hash.
+     * `entries` lists their names, with spaces between. Write them in an order that does not depend
+     * on the bits of references or on the past, and write none for a state that is empty. */
+    const char *entries;
+    void (*save)(TrpWorld *world, void *state, TrpStateWriter *writer);
+    TrpLoaded (*load)(TrpWorld *world, void *state, const TrpSavedEntry *entry);
+} TrpSystem;
+
+#define TRP_INFO(T) (&trp_info_##T)
+
+/* The system runs in every world of the registry from now on. Registering it again does nothing.
+ * False, with an error, if another has its name or one of its entries' names. */
+TRP_API bool trp_register_system(TrpRegistry *registry, const TrpSystem *system);
+/* The system's state in that world. The pointer lasts as long as the world, unless that is rolled
+ * back to before the system started. Registers the system if need be; NULL, with an error, if that
+ * fails. */
+#define trp_system_state(context, system) trp_system_state_(trp_world(context), system)
+/* Changes which events the system hears in that world. Hearing of starts and ends slows the spawns
+ * of every class a little, so ask for them only while they matter. */
+TRP_API void trp_system_listen(TrpWorld *world, const TrpSystem *system, unsigned events);
+/* From now on, systems that have no `objects` hear of this actor. */
+#define trp_track(actor) trp_track_(TRP_UP_(TrpActor, actor))
+/* Memory that snapshots hold and that ends with the world, for state that is not reflected. */
+TRP_INLINE const TrpAllocator *trp_world_allocator(const TrpWorld *world) {
+    return ((const TrpWorldHead *)(const void *)world)->kind->allocator;
+}
+
+/* Whether a load or a reload is between TRP_RESTORE_BEGINS and TRP_RESTORE_ENDS. */
+TRP_API bool trp_world_is_restoring(const TrpWorld *world);
+
+/* ---- Writing entries. Names are letters, digits, _ and -. A mistake fails the save. ---- */
+
+typedef enum TrpWriting { TRP_WRITING_SAVE, TRP_WRITING_RELOAD, TRP_WRITING_HASH } TrpWriting;
+TRP_API TrpWriting trp_writing(const TrpStateWriter *writer);
+
+/* Begins an entry, inside the one that is open if there is one. The rest add to the open one. */
+TRP_API void trp_write_begin(TrpStateWriter *writer, const char *name);
+TRP_API void trp_write_end(TrpStateWriter *writer);
+/* For names and the like; a player's text goes in a TrpString value. NULL writes nothing. */
+TRP_API void trp_write_text(TrpStateWriter *writer, const char *name, const char *text);
+TRP_API void trp_write_number(TrpStateWriter *writer, const char *name, double number);
+/* A number that is a time on the world's clock. */
+TRP_API void trp_write_time(TrpStateWriter *writer, const char *name, double time);
+/* NULL writes nothing. A kept entry is dropped when the object that it names "object" is gone. */
+TRP_API void trp_write_object(TrpStateWriter *writer, const char *name, const TrpObject *object);
+/* A value of any reflected type. Its name may be any text. */
+TRP_API void trp_write_value(TrpStateWriter *writer, const char *name, const TrpType *type,
+                             const void *value);
+
+/* Fails the save. Report why first. */
+TRP_API void trp_write_failure(TrpStateWriter *writer);
+
+/* ---- Reading entries ---- */
+
+struct TrpSavedEntry {
+    const char *name;  /* NULL past the last one */
+    const TrpLog *log; /* gives each message once, and errors as warnings */
+    TrpLocation location;
+    bool is_later; /* on_register has run */
+    void *apply_;
+    const void *entry_;
+};
+
+TRP_API TrpSavedEntry trp_entry_first(const TrpSavedEntry *outer);
+TRP_API TrpSavedEntry trp_entry_next(const TrpSavedEntry *entry);
+/* NULL if none was written. */
+TRP_API const char *trp_entry_text(const TrpSavedEntry *entry, const char *name);
+/* False, with an error, if there is no such number: give TRP_LOAD_FAILED. */
+TRP_API bool trp_entry_number(const TrpSavedEntry *entry, const char *name, double *number);
+
+typedef enum TrpPresence {
+    TRP_PRESENT,  /* or none was written, and the object is NULL */
+    TRP_STAND_IN, /* its class is missing from this build */
+    TRP_LEAVING,  /* a patch has removed it, and it is about to be destroyed */
+    TRP_ABSENT    /* the object is NULL */
+} TrpPresence;
+TRP_API TrpPresence trp_entry_object(const TrpSavedEntry *entry, const char *name,
+                                     TrpObject **object);
+
+/* Says where the value with that name goes, and sets its type; or gives NULL to pass over it. */
+typedef void *TrpValueFinder(void *user, const char *name, const TrpType **type);
+/* Converts each of the entry's values, as a load converts a property. */
+TRP_API void trp_entry_values(const TrpSavedEntry *entry, TrpValueFinder *find, void *user);
+
+/* ==== What the macros above are made of ==== */
+
+TRP_API void *trp_system_start_(TrpWorld *world, const TrpSystem *system);
+TRP_API void trp_track_(TrpActor *actor);
+
+/* NULL if it has not started in that world. */
+TRP_INLINE void *trp_system_find_(const TrpWorld *world, const TrpSystem *system) {
+    const TrpRunningSystem *running = ((const TrpWorldHead *)(const void *)world)->systems;
+    while (running && running->system != system) {
+        running = running->next;
+    }
+    return running ? running->state : NULL;
+}
+
+TRP_INLINE void *trp_system_state_(TrpWorld *world, const TrpSystem *system) {
+    void *state = world ? trp_system_find_(world, system) : NULL;
+    return state ? state : trp_system_start_(world, system);
+}
+
+TRP_END_C
+
+#endif

@@ -1,0 +1,41 @@
+/* Turning worlds into differences and back, for saves and reloads. Each call reports its own
+ * failure. */
+#ifndef TRP_WORLD_RESTORE_H
+#define TRP_WORLD_RESTORE_H
+
+#include "reflect/redeclare.h"
+#include "world/difference.h"
+
+/* Whether a class lacks its base in this build, and so cannot stand for what was saved. */
+typedef bool TrpLacksBase(const TrpClass *cls);
+
+/* Fills a difference that was just started, from an idle world. It borrows from the registry, the
+ * world's levels and what the world keeps. */
+bool trp_capture(TrpWorld *world, TrpDifference *difference);
+/* Whether a system of this build takes entries with that tag. */
+bool trp_is_known_entry(const TrpRegistry *registry, const char *tag);
+
+/* Applies a difference to a new world. After a failure, which a NULL `difference` stands for, the
+ * world has been destroyed, and with it any save that its hooks asked for. */
+bool trp_world_restore(TrpWorld *world, const TrpDifference *difference, TrpLacksBase *lacks_base);
+
+/* ---- Having all of a registry's worlds follow a reload ---- */
+
+typedef struct TrpFollowers {
+    TrpRegistry *registry;
+    struct TrpFollower *items;
+    size_t count, capacity;
+} TrpFollowers;
+
+/* Captures and flushes every world, before any class changes. Release them even if this fails. */
+bool trp_worlds_capture(TrpFollowers *followers, TrpRegistry *registry, TrpLacksBase *lacks_base);
+bool trp_worlds_have_objects(const TrpRegistry *registry, const TrpClass *cls);
+/* Bakes each class that an instance was made from. */
+bool trp_worlds_bake(const TrpRegistry *registry);
+/* `classes` is NULL if none was declared again. `scenes` maps a baked scene to what replaces it. */
+bool trp_worlds_apply(TrpFollowers *followers, const TrpRedeclaration *classes,
+                      const TrpMap *scenes);
+/* Runs the hooks if the reload `is_kept`, and otherwise puts the worlds back as they were. */
+void trp_worlds_release(TrpFollowers *followers, bool is_kept);
+
+#endif

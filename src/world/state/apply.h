@@ -1,0 +1,229 @@
+/* Applying a difference to today's scenes and prefabs: the one function behind a load and a reload.
+ *
+ * For a load the world is new, and every object is made. For a reload it is the world that was
+ * captured, and an object whose class is the same lives on. Nothing else sets the two apart.
+ *
+ *   match.c      finds each source's tree, and each saved part's node in it
+ *   plan.c       decides which nodes get an object, and under which parent
+ *   build.c      makes or takes over the objects, and links them
+ *   values.c     gives them their values, names and timers, through convert.c
+ *   regroup.c    keeps in place what has a new parent
+ *   restore_systems.c  puts back what systems keep
+ *   finish.c     runs the hooks
+ */
+#ifndef TRP_WORLD_STATE_APPLY_H
+#define TRP_WORLD_STATE_APPLY_H
+
+#include "world/restore.h"
+#include "world/state/kept.h"
+#include "world/state/leaves.h"
+
+/* A source's tree as it is today. Parts are counted from the root, in both trees. */
+typedef struct TrpMatch {
+    const TrpSavedSource *saved;
+    const TrpBaked *baked;
+    uint32_t root, count;
+    uint32_t *predecessors; /* for each of today's parts the saved one, or TRP_NO_NODE */
+    TrpMap by_address;      /* to a saved part; filled at the first lookup */
+    bool is_missing;        /* its class is, so `baked` is a plain actor's or component's */
+    bool left_its_file;     /* it was a subtree that its file has lost, so `baked` is its class's */
+    const TrpRecord **overrides; /* then, by today's part */
+    const TrpSavedSource *kept;
+} TrpMatch;
+
+/* A part of an instance as it was at the capture. */
+typedef struct TrpFormer {
+    const TrpRecord *record;
+    struct TrpTarget *successor; /* NULL if today's tree has no such part */
+    struct TrpRestored *instance;
+    /* In a reload, its object. In a load, only an actor that is gone gets one: see finish.c. */
+    TrpObject *object;
+    uint32_t parent_place;
+} TrpFormer;
+
+typedef enum TrpFate {
+    TRP_FATE_LIVES,
+    TRP_FATE_GONE,     /* play destroyed it, or what it would have been in */
+    TRP_FATE_SET_ASIDE /* a component with no actor that can take it; its record is kept */
+} TrpFate;
+
+/* A part of an instance as it is to be. */
+typedef struct TrpTarget {
+    TrpObject *object;
+    const TrpRecord *record;
+    TrpFormer *former; /* NULL unless the source listed it */
+    struct TrpRestored *instance;
+    struct TrpTarget *parent;
+    struct TrpTarget *substitute; /* references to it lead here, if it does not live itself */
+    /* The class that it had begun to play as, or the nearest base of that which its class has too.
+     * NULL if it is new. */
+    const TrpClass *begun;
+    uint32_t mark; /* for walks */
+    uint8_t fate;
+    bool is_placed;     /* by its turn, and not where its file puts it */
+    bool is_made;       /* its object did not live on */
+    bool changes_actor; /* a component that lives on under another */
+    bool gains_components;
+} TrpTarget;
+
+typedef struct TrpRestored {
+    const TrpSavedInstance *saved;
+    TrpMatch *match;
+    TrpTarget *targets;
+    TrpFormer *formers;
+    uint32_t index; /* in the world */
+} TrpRestored;
+
+typedef struct TrpTimerToSet {
+    TrpHandle object;
+    const TrpFunction *function;
+    const TrpSavedTimer *saved;
+    uint32_t sequence;
+} TrpTimerToSet;
+
+typedef struct TrpChanged {
+    TrpHandle object;
+    const TrpProperty *property;
+} TrpChanged;
+
+/* Give the first three fields, and zero the rest. It must not move after trp_apply. */
+typedef struct TrpApply {
+    TrpWorld *world;
+    const TrpDifference *difference;
+    TrpLacksBase *lacks_base;
+
+    TrpDifference work; /* for its memory, and its `failed` */
+    TrpKept *kept;
+    TrpLog log; /* passes each message on once, and errors as warnings */
+    TrpMap heard;
+    bool is_muted;
+
+    TrpMatch *matches;      /* by source */
+    TrpRestored *instances; /* as in the difference */
+    TrpRestored **by_index; /* of the world's instances */
+    uint32_t index_count, marks;
+    TRP_ARRAY(TrpTarget *) placed;   /* in their turns */
+    TRP_ARRAY(TrpTarget *) in_order; /* those that live, each actor after its components */
+    TRP_ARRAY(TrpFormer *) leaving;  /* whose objects are to be destroyed */
+    TRP_ARRAY(TrpTimerToSet) timers;
+    TRP_ARRAY(TrpChanged) changed;
+    TRP_ARRAY(const TrpStateEntry *) later_entries;
+    TrpMap leaves, lineages;
+    TrpBuffer text;
+} TrpApply;
+
+/* Runs none of the game's hooks, so a snapshot can undo it. False with an error. For a reload, the
+ * world is flushed and its pools have their classes' new layouts. */
+bool trp_apply(TrpApply *apply);
+/* Runs the hooks, and cannot be undone. False, with an error, if memory ran out for some of it. */
+bool trp_apply_finish(TrpApply *apply);
+/* Whether or not those two were called, or succeeded. */
+void trp_apply_free(TrpApply *apply);
+
+/* ---- Its parts. Those that give false have reported why, or else have set `work.failed`. ---- */
+
+#define trp_apply_new(apply, T, count) trp_difference_new(&(apply)->work, T, count)
+#define trp_apply_push(apply, list, ...) trp_difference_push(&(apply)->work, list, __VA_ARGS__)
+
+TRP_INLINE TrpLocation trp_apply_location(const TrpApply *apply, uint32_t line) {
+    return (TrpLocation){apply->difference->path, line, line != 0};
+}
+
+/* A designer who reloads has just taken the thing out, so that is only worth a note; and has heard
+ * already of what the world was keeping. `item` has a `line` and a `was_kept`. */
+#define trp_apply_say(apply, item, severity, code, ...) \
+    ((item)->was_kept ? (void)0 \
+                      : trp_report(&(apply)->log, severity, code, \
+                                   trp_apply_location(apply, (item)->line), __VA_ARGS__))
+#define trp_apply_say_gone(apply, item, code, ...) \
+    trp_apply_say(apply, item, (apply)->difference->is_live ? TRP_NOTE : TRP_WARNING, code, \
+                  __VA_ARGS__)
+#define trp_apply_damaged(apply, line, ...) \
+    trp_error(trp_world_log((apply)->world), TRP_BAD_DOCUMENT, trp_apply_location(apply, line), \
+              "the save is damaged: " __VA_ARGS__)
+
+TRP_INLINE uint32_t trp_target_part(const TrpTarget *target) {
+    return (uint32_t)(target - target->instance->targets);
+}
+
+TRP_INLINE uint32_t trp_former_part(const TrpFormer *former) {
+    return (uint32_t)(former - former->instance->formers);
+}
+
+TRP_INLINE const TrpBakedNode *trp_target_node(const TrpTarget *target) {
+    const TrpMatch *match = target->instance->match;
+    return &match->baked->nodes.items[match->root + trp_target_part(target)];
+}
+
+/* NULL for an instance's root. */
+TRP_INLINE TrpTarget *trp_file_parent(const TrpTarget *target) {
+    const TrpRestored *instance = target->instance;
+    return target == instance->targets
+               ? NULL
+               : &instance->targets[trp_target_node(target)->parent - instance->match->root];
+}
+
+/* The target itself if it lives, else its substitute or NULL. `target` may be NULL. */
+TRP_INLINE TrpTarget *trp_living(TrpTarget *target) {
+    return !target || target->fate == TRP_FATE_LIVES ? target : target->substitute;
+}
+
+TRP_INLINE bool trp_is_stand_in(const TrpTarget *target) {
+    return target->instance->match->is_missing;
+}
+
+/* Declares `target` as each part of each instance. `break` leaves only that instance. */
+#define TRP_EACH_TARGET(target, apply) \
+    for (TrpRestored *each_ = (apply)->instances; \
+         each_ < (apply)->instances + (apply)->difference->instances.count; each_++) \
+        for (TrpTarget *target = each_->targets; target < each_->targets + each_->match->count; \
+             target++)
+
+/* ---- match.c ---- */
+
+bool trp_match_instances(TrpApply *apply);
+
+/* What is at an address: either may be NULL. */
+typedef struct TrpFound {
+    TrpFormer *former;
+    TrpTarget *target;
+} TrpFound;
+
+TrpFound trp_apply_find(TrpApply *apply, TrpAddress address);
+/* The parent that it had at the capture, or NULL if that is not known. */
+TrpFormer *trp_former_parent(TrpApply *apply, const TrpFormer *former);
+/* The lineage that a target or a former part was saved with, or NULL. `former` may be NULL. */
+const char *trp_saved_lineage(const TrpRecord *record, const TrpFormer *former);
+/* The first class of a lineage, if it is here and can have objects. */
+const TrpClass *trp_lineage_class(TrpApply *apply, const char *lineage);
+
+/* ---- The steps ---- */
+
+bool trp_plan(TrpApply *apply);
+bool trp_build(TrpApply *apply);
+/* Moves the components that change actors, once they have taken leave of the former ones. */
+void trp_move_components(TrpApply *apply);
+bool trp_apply_values(TrpApply *apply);
+void trp_set_saved_timers(TrpApply *apply);
+void trp_keep_regrouped_in_place(TrpApply *apply);
+
+/* ---- convert.c ---- */
+
+typedef enum TrpConverted {
+    TRP_CONVERTED_WHOLE,
+    TRP_CONVERTED_PARTLY, /* the value is the nearest that the type can hold */
+    TRP_CONVERTED_NOT     /* the value is as it was */
+} TrpConverted;
+
+/* Gives `value` the datum's meaning, with a warning if that is not all of it. For an array, and
+ * unless it is NULL, `understood` gets a flag for each of the datum's items. */
+TrpConverted trp_convert(TrpApply *apply, const TrpDatum *datum, const TrpType *type, void *value,
+                         bool *understood);
+
+/* ---- migrate.c ---- */
+
+/* False, with an error, if the record is from a newer build. */
+bool trp_check_versions(TrpApply *apply, const TrpTarget *target, bool *is_outdated);
+void trp_migrate(TrpApply *apply, const TrpTarget *target);
+
+#endif

@@ -1,0 +1,58 @@
+/* Capturing: finding how a world differs from the trees that it was made from. */
+#ifndef TRP_WORLD_STATE_CAPTURE_H
+#define TRP_WORLD_STATE_CAPTURE_H
+
+#include "world/restore.h"
+#include "world/state/kept.h"
+#include "world/state/leaves.h"
+
+/* The parts of trp_capture. When memory runs out they set the difference's `failed`, and go on
+ * safely. */
+
+typedef struct TrpCapture {
+    TrpWorld *world;
+    TrpDifference *difference;
+    TrpSavedSource **sources; /* by the index of an instance */
+    uint32_t *turns;          /* by block and slot; 0 for an object that is in its file's place */
+    TrpInstance *instance;    /* whose objects are being compared */
+    TrpMap leaves, classes, known_sources, known_levels;
+    TrpBuffer text;
+} TrpCapture;
+
+/* What is worked out once for each class. */
+typedef struct TrpClassNotes {
+    const char *lineage, *versions;
+    TrpLeaves leaves;
+    bool is_described;
+} TrpClassNotes;
+
+/* capture_sources.c */
+TrpClassNotes *trp_capture_class(TrpCapture *capture, const TrpClass *cls);
+void trp_capture_number_types(TrpCapture *capture, const TrpClass *cls, TrpClassNotes *notes);
+TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpInstance *instance);
+/* Notes that an object of the instance has children: see TrpSavedPart. */
+void trp_capture_parent(TrpCapture *capture, const TrpObject *parent);
+
+/* capture_values.c. `object` may be NULL. */
+TrpAddress trp_capture_address(const TrpCapture *capture, const TrpObject *object);
+TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType *type,
+                            const void *value);
+/* The object's values that differ from its image, and then those that it keeps. */
+TrpDatum *trp_capture_values(TrpCapture *capture, const TrpObject *object, TrpLeaves leaves,
+                             const TrpKeptObject *kept);
+
+/* capture_objects.c */
+void trp_capture_instance(TrpCapture *capture, TrpInstance *instance, TrpSavedInstance *saved);
+
+TRP_INLINE uint32_t *trp_capture_turn(const TrpCapture *capture, uint32_t place) {
+    return &capture->turns[(size_t)trp_block_index(capture->world, place) * TRP_BLOCK_SLOTS +
+                           place % TRP_BLOCK_SLOTS];
+}
+
+/* The parent that the object could not have, while it is still where it went instead. */
+TRP_INLINE TrpAddress trp_home_of(const TrpKeptObject *kept, const TrpObject *object) {
+    const TrpActor *parent = kept ? trp_parent(object) : NULL;
+    return parent && parent->super.handle_ == kept->shelter ? kept->home : (TrpAddress){0};
+}
+
+#endif

@@ -1,0 +1,113 @@
+/* Capturing one instance: a record for each object that is not as its node made it. */
+#include "world/state/capture.h"
+
+static void capture_timers(TrpCapture *capture, TrpRecord *record, const TrpExtras *extras,
+                           const TrpKeptObject *kept) {
+    TrpSavedTimer **end = &record->timers;
+    /* Those that were kept come first, so that one which play has set since replaces them. */
+    for (const TrpSavedTimer *timer = kept ? kept->timers : NULL; timer; timer = timer->next) {
+        TRP_APPEND(end, trp_saved_timer_copy(capture->difference, timer));
+    }
+    for (const TrpTimer *timer = extras ? extras->timers : NULL; timer; timer = timer->next) {
+        TrpSavedTimer *saved = trp_difference_new(capture->difference, TrpSavedTimer, 1);
+        if (saved) {
+            *saved = (TrpSavedTimer){.function = timer->function->name,
+                                     .due = timer->due,
+                                     .period = timer->period,
+                                     .turn = timer->order};
+        }
+        TRP_APPEND(end, saved);
+    }
+}
+
+/* False if there is nothing to say. */
+static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpRecord *record) {
+    const TrpKeptObject *kept = trp_kept_of(capture->world, object);
+    const TrpExtras *extras = trp_extras_of(capture->world, object);
+    const TrpClass *cls = object->kind_->cls;
+    TrpClassNotes *notes = trp_capture_class(capture, cls);
+    if (!notes) {
+        return false;
+    }
+    record->turn = *trp_capture_turn(capture, trp_place_of(object));
+    record->is_deferred = object->state_ & TRP_PENDING;
+    record->values = trp_capture_values(capture, object, notes->leaves, kept);
+    if (record->turn) {
+        record->parent = trp_capture_address(capture, trp_up(TrpObject, trp_parent(object)));
+        record->home = trp_home_of(kept, object);
+    }
+    if (record->values) {
+        record->versions = kept && kept->versions ? kept->versions : notes->versions;
+        if (!notes->is_described) {
+            trp_capture_number_types(capture, cls, notes);
+        }
+    }
+    if (extras && extras->renamed) {
+        record->name = trp_difference_text(capture->difference, trp_text(extras->name));
+    }
+    if (kept) {
+        record->lineage = kept->lineage;
+        record->unknown = kept->unknown;
+    }
+    capture_timers(capture, record, extras, kept);
+    return record->turn || record->is_deferred || record->values || record->name ||
+           record->timers || record->lineage || record->unknown;
+}
+
+static TrpRecord *add_record(TrpCapture *capture, const TrpRecord *record) {
+    TrpRecord *made = trp_difference_new(capture->difference, TrpRecord, 1);
+    if (made) {
+        *made = *record;
+        made->next = NULL;
+    }
+    return made;
+}
+
+static uint64_t part_key(const char *part) {
+    return part ? trp_hash(part, strlen(part), 0) : 1;
+}
+
+static void capture_members(TrpCapture *capture, TrpInstance *instance, TrpSavedInstance *saved,
+                            bool stands_in) {
+    TrpDifference *difference = capture->difference;
+    const uint32_t *members = trp_members(instance);
+    uint32_t *list = stands_in && !difference->is_live
+                         ? NULL
+                         : trp_difference_new(difference, uint32_t, saved->source->count);
+    for (uint32_t i = 0; list && i < instance->count; i++) {
+        list[i] = difference->is_live ? members[i]
+                  : members[i]        ? trp_slot_of(capture->world, members[i])
+                                      : TRP_ANY_SLOT;
+    }
+    *(difference->is_live ? &saved->places : &saved->slots) = list;
+}
+
+void trp_capture_instance(TrpCapture *capture, TrpInstance *instance, TrpSavedInstance *saved) {
+    TrpDifference *difference = capture->difference;
+    const TrpKeptInstance *kept = trp_kept_of_instance(capture->world, instance->serial);
+    const TrpRecord *kept_records = kept ? kept->records : NULL;
+    TrpMap kept_parts = {0};
+    for (const TrpRecord *record = kept_records; record; record = record->next) {
+        difference->failed |=
+            !trp_map_add(&difference->storage, &kept_parts, part_key(record->part));
+    }
+    saved->is_actor = kept && kept->source
+                          ? kept->is_actor
+                          : instance->baked->nodes.items[instance->root].cls->is_actor;
+    saved->is_requested = instance->requested;
+    capture->instance = instance;
+    capture_members(capture, instance, saved, kept && kept->source);
+    TrpRecord **end = &saved->records;
+    for (uint32_t i = 0; i < instance->count; i++) {
+        const TrpObject *object = trp_member_at(capture->world, instance, instance->root + i);
+        TrpRecord record = {.part = saved->source->parts[i].address, .is_destroyed = !object};
+        /* A part that could not be made was not destroyed, and the record that is kept stands. */
+        if (object ? capture_object(capture, object, &record)
+                   : !kept_records || !trp_map_find(&kept_parts, part_key(record.part))) {
+            TRP_APPEND(end, add_record(capture, &record));
+        }
+    }
+    for (; kept_records; kept_records = kept_records->next) {
+        TRP_APPEND(end, add_record(capture, kept_records));
+    }
+}

@@ -1,0 +1,229 @@
+/* Capturing values: those that play has changed, and those that the world only keeps. */
+#include "world/state/capture.h"
+
+/* How far an item may have moved in an array and still be known again. */
+enum { ITEMS_AHEAD = 16 };
+
+TrpAddress trp_capture_address(const TrpCapture *capture, const TrpObject *object) {
+    if (!object) {
+        return (TrpAddress){0};
+    }
+    const TrpInstance *instance = trp_instance_of(capture->world, object);
+    const TrpSavedPart *parts = capture->sources[object->instance_]->parts;
+    return (TrpAddress){instance->serial, parts[object->node_ - instance->root].address};
+}
+
+static TrpObject *target_of(const TrpCapture *capture, TrpHandle ref) {
+    return trp_resolve_(capture->world, ref & ~TRP_UNFIT_);
+}
+
+/* A member that an item does not name is zero. */
+static TrpDatum *capture_members(TrpCapture *capture, const TrpType *type, const char *value) {
+    TrpDatum *first = NULL, **end = &first;
+    TrpLeaves leaves = trp_leaves_of(capture->difference, &capture->leaves, type);
+    TRP_EACH_ITEM (leaf, leaves) {
+        if (!leaf->is_transient && !trp_value_is_zero(leaf->type, value + leaf->offset)) {
+            TRP_APPEND(end,
+                       trp_capture_value(capture, leaf->name, leaf->type, value + leaf->offset));
+        }
+    }
+    return first;
+}
+
+/* Bindings whose listener is gone linger for a while, and are left out. */
+static TrpDatum *capture_items(TrpCapture *capture, const TrpType *type, const void *value) {
+    TrpDatum *first = NULL, **end = &first;
+    TrpArray items = trp_value_items(type, value);
+    for (size_t i = 0; i < items.count && !capture->difference->failed; i++) {
+        const void *item = (const char *)items.items + i * type->item->size;
+        if (type->kind != TRP_TYPE_EVENT || target_of(capture, *(const TrpHandle *)item)) {
+            TRP_APPEND(end, trp_capture_value(capture, NULL, type->item, item));
+        }
+    }
+    return first;
+}
+
+TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType *type,
+                            const void *value) {
+    bool is_plain = trp_type_is_plain(type);
+    TrpDatum *datum =
+        trp_difference_take(capture->difference, 1, sizeof *datum + (is_plain ? type->size : 0));
+    if (!datum) {
+        return NULL;
+    }
+    datum->name = name;
+    if (is_plain) {
+        datum->type = type;
+        datum->bytes = memcpy(datum + 1, value, type->size);
+    } else if (type->kind == TRP_TYPE_STRING) {
+        datum->text = trp_difference_text(capture->difference, trp_text(*(const TrpString *)value));
+    } else if (type->kind == TRP_TYPE_CLASS) {
+        datum->text = trp_class_name(((const TrpObjectClass *)value)->cls);
+    } else if (type->kind == TRP_TYPE_REF || type->kind == TRP_TYPE_BINDING) {
+        datum->target = trp_capture_address(capture, target_of(capture, *(const TrpHandle *)value));
+        datum->text = type->kind == TRP_TYPE_BINDING ? ((const TrpBinding *)value)->function->name
+                      : datum->target.serial         ? NULL
+                                                     : "";
+    } else if (type->kind == TRP_TYPE_STRUCT) {
+        datum->first = capture_members(capture, type, value);
+    } else {
+        datum->first = capture_items(capture, type, value);
+    }
+    return datum;
+}
+
+/* An image's reference that leads out of its tree means nothing in another world, so one of those
+ * is always captured. */
+static bool is_as_made(void *user, TrpHandle ref, TrpHandle image_ref) {
+    const TrpCapture *capture = user;
+    uint32_t node = trp_ref_node(image_ref);
+    if (node == TRP_NO_NODE) {
+        return !image_ref && !target_of(capture, ref);
+    }
+    return target_of(capture, ref) == trp_member_at(capture->world, capture->instance, node);
+}
+
+static bool is_as_applied(void *user, TrpHandle ref, TrpHandle applied) {
+    const TrpObject *target = target_of(user, ref);
+    return (target ? target->handle_ : 0) == (applied & ~TRP_UNFIT_);
+}
+
+/* ---- What was kept ---- */
+
+/* A list of its own for a datum that belongs to another. */
+static TrpDatum *relink(TrpCapture *capture, const TrpDatum *datum) {
+    TrpDatum *copy = trp_difference_new(capture->difference, TrpDatum, 1);
+    if (copy) {
+        *copy = *datum;
+        copy->next = NULL;
+    }
+    return copy;
+}
+
+/* Tags and bindings that were not understood are not in the value, so they join it again, as near
+ * as may be to where they stood. */
+static void merge_set(TrpCapture *capture, TrpDatum *now, const TrpKeptValue *kept) {
+    TrpDatum **link = &now->first;
+    const bool *understood = kept->understood;
+    for (const TrpDatum *item = kept->datum->first; item; item = item->next) {
+        TrpDatum *copy = *understood++ ? NULL : relink(capture, item);
+        if (copy) {
+            copy->next = *link;
+            *link = copy;
+        }
+        link = *link ? &(*link)->next : link;
+    }
+}
+
+static void add_unknown_members(TrpCapture *capture, TrpDatum *now, const TrpDatum *then,
+                                const TrpType *type) {
+    TrpDatum **end = &now->first;
+    while (*end) {
+        end = &(*end)->next;
+    }
+    for (const TrpDatum *member = then->first; member; member = member->next) {
+        if (member->name &&
+            !trp_leaf_find(capture->world->registry, NULL, type, member->name).type) {
+            TRP_APPEND(end, relink(capture, member));
+        }
+    }
+}
+
+/* An item that play has left alone is as it was kept, and one that it edited in place still has the
+ * members that were not understood. */
+static void merge_array(TrpCapture *capture, TrpDatum *now, const TrpKeptValue *kept,
+                        const void *value) {
+    const TrpType *type = kept->type->item;
+    TrpArray live = trp_value_items(kept->type, value),
+             applied = trp_value_items(kept->type, kept->applied);
+    const TrpDatum *then = kept->datum->first;
+    size_t next = 0, i = 0;
+    for (TrpDatum *item = now->first; item && then && next < applied.count;
+         item = item->next, i++) {
+        size_t left = applied.count - next, needed = live.count - i, skipped = 0;
+        size_t reach = left > needed + ITEMS_AHEAD ? left - needed : ITEMS_AHEAD;
+        while (skipped <= reach && skipped < left &&
+               !trp_value_compare(type, (char *)live.items + i * type->size,
+                                  (char *)applied.items + (next + skipped) * type->size,
+                                  is_as_applied, capture)) {
+            skipped++;
+        }
+        bool is_found = skipped <= reach && skipped < left;
+        if (!is_found && left < needed) {
+            continue; /* play added it */
+        }
+        for (; is_found && skipped && then->next; skipped--, next++) {
+            then = then->next;
+        }
+        if (is_found) {
+            TrpDatum *after = item->next;
+            *item = *then;
+            item->next = after;
+        } else if (type->kind == TRP_TYPE_STRUCT) {
+            add_unknown_members(capture, item, then, type);
+        }
+        then = then->next;
+        next++;
+    }
+}
+
+static bool is_untouched(TrpCapture *capture, const TrpObject *object, const TrpKeptValue *kept) {
+    return !kept->type || trp_value_compare(kept->type, (const char *)object + kept->offset,
+                                            kept->applied, is_as_applied, capture);
+}
+
+/* NULL once play has given the property another value. */
+static TrpDatum *capture_kept(TrpCapture *capture, const TrpObject *object,
+                              const TrpKeptValue *kept) {
+    if (is_untouched(capture, object, kept)) {
+        return relink(capture, kept->datum);
+    }
+    const void *value = (const char *)object + kept->offset;
+    TrpDatum *now =
+        kept->understood ? trp_capture_value(capture, kept->datum->name, kept->type, value) : NULL;
+    if (!now) {
+        return NULL;
+    }
+    now->was_kept = true;
+    if (kept->type->kind >= TRP_TYPE_TAGS) {
+        merge_set(capture, now, kept);
+    } else {
+        merge_array(capture, now, kept, value);
+    }
+    return now;
+}
+
+static bool is_covered(TrpCapture *capture, const TrpObject *object, const TrpKeptValue *kept,
+                       const TrpLeaf *leaf) {
+    for (; kept; kept = kept->next) {
+        if (kept->was_used && kept->offset == leaf->offset &&
+            (kept->understood || is_untouched(capture, object, kept))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+TrpDatum *trp_capture_values(TrpCapture *capture, const TrpObject *object, TrpLeaves leaves,
+                             const TrpKeptObject *kept) {
+    const TrpObject *image = trp_node_of(capture->world, object)->image;
+    const TrpKeptValue *kept_values = kept ? kept->values : NULL;
+    TrpDatum *first = NULL, **end = &first;
+    TRP_EACH_ITEM (leaf, leaves) {
+        if ((leaf->is_transient && !capture->difference->is_live) ||
+            trp_leaf_equal(leaf, object, image, is_as_made, capture) ||
+            is_covered(capture, object, kept_values, leaf)) {
+            continue;
+        }
+        TrpDatum *datum =
+            trp_capture_value(capture, leaf->name, leaf->type, (const char *)object + leaf->offset);
+        if (datum) {
+            datum->is_transient = leaf->is_transient;
+        }
+        TRP_APPEND(end, datum);
+    }
+    for (; kept_values; kept_values = kept_values->next) {
+        TRP_APPEND(end, capture_kept(capture, object, kept_values));
+    }
+    return first;
+}

@@ -1,0 +1,96 @@
+#include "world/difference.h"
+
+#include "base/number.h"
+
+void trp_difference_start(TrpDifference *difference, TrpAllocator allocator) {
+    *difference = (TrpDifference){.arena.allocator = allocator};
+    difference->storage = trp_arena_allocator(&difference->arena);
+}
+
+void trp_difference_free(TrpDifference *difference) {
+    trp_arena_free(&difference->arena);
+}
+
+/* Serials rise by at least one a step, which leaves little to search unless many have died. */
+TrpSavedInstance *trp_difference_find(const TrpDifference *difference, uint64_t serial) {
+    TrpSavedInstance *items = difference->instances.items;
+    uint64_t count = difference->instances.count;
+    if (!count || serial < items[0].serial || serial > items[count - 1].serial) {
+        return NULL;
+    }
+    uint64_t from_first = serial - items[0].serial, from_last = items[count - 1].serial - serial;
+    uint64_t low = from_last < count ? count - 1 - from_last : 0;
+    for (uint64_t high = from_first < count ? from_first : count - 1; low < high;) {
+        uint64_t middle = (low + high) / 2;
+        if (items[middle].serial < serial) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return items[low].serial == serial ? &items[low] : NULL;
+}
+
+void *trp_difference_take(TrpDifference *difference, size_t count, size_t size) {
+    void *block = trp_arena_zeroed(&difference->arena, count, size, sizeof(double));
+    difference->failed |= !block;
+    return block;
+}
+
+const char *trp_difference_text(TrpDifference *difference, const char *text) {
+    const char *copy = text ? trp_arena_text(&difference->arena, text, strlen(text)) : NULL;
+    difference->failed |= text && !copy;
+    return copy;
+}
+
+const char *trp_difference_buffer(TrpDifference *difference, const TrpBuffer *text) {
+    difference->failed |= text->failed;
+    return trp_difference_text(difference, trp_buffer_text(text));
+}
+
+const char *trp_datum_text(const TrpRegistry *registry, const TrpDatum *datum, TrpBuffer *scratch) {
+    if (!datum->type) {
+        return datum->text;
+    }
+    trp_buffer_truncate(scratch, 0);
+    trp_value_write(registry, datum->type, datum->bytes, scratch);
+    return scratch->failed ? NULL : trp_buffer_text(scratch);
+}
+
+const char *trp_entry_get(const TrpStateEntry *entry, const char *name) {
+    TRP_EACH_ITEM (field, entry->fields) {
+        if (strcmp(field->name, name) == 0) {
+            return field->text;
+        }
+    }
+    return NULL;
+}
+
+const TrpStateEntry *trp_entry_walk(const TrpStateEntry *entry, const TrpStateEntry *within) {
+    if (entry->first) {
+        return entry->first;
+    }
+    while (entry != within && !entry->next) {
+        entry = entry->parent;
+    }
+    return entry == within ? NULL : entry->next;
+}
+
+TrpAddress trp_address_read(const char *text) {
+    uint64_t serial = 0;
+    const char *rest = text && *text == '@' ? trp_uint_read(text + 1, &serial) : NULL;
+    if (!rest || !serial || (*rest && *rest != '/')) {
+        return (TrpAddress){0, text && *text ? text : NULL};
+    }
+    return (TrpAddress){serial, *rest ? rest + 1 : NULL};
+}
+
+void trp_address_write(TrpAddress address, TrpBuffer *text) {
+    if (address.serial) {
+        char serial[TRP_NUMBER_TEXT_SIZE + 2] = "@";
+        size_t length = 1 + trp_uint_write(serial + 1, address.serial);
+        serial[length] = '/';
+        trp_buffer_append(text, serial, length + (address.part != NULL));
+    }
+    trp_buffer_append_text(text, address.part ? address.part : "");
+}

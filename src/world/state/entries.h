@@ -1,0 +1,34 @@
+/* What systems keep, as the entries of a difference. */
+#ifndef TRP_WORLD_STATE_ENTRIES_H
+#define TRP_WORLD_STATE_ENTRIES_H
+
+#include "world/hash.h"
+#include "world/state/apply.h"
+#include "world/state/capture.h"
+
+/* It adds to a capture or else to a hash. (write_entries.c) */
+struct TrpStateWriter {
+    TrpCapture *capture;
+    TrpHasher *hasher;
+    const TrpSystem *system;
+    /* The open entry, and where its next value and its next inner entry go. */
+    TrpStateEntry *open, **next_inner;
+    TrpDatum **next_value;
+    uint32_t depth;
+    bool failed; /* and that has been reported */
+};
+
+/* False, with an error, if a system made a mistake. */
+bool trp_capture_systems(TrpCapture *capture);
+void trp_hash_systems(TrpHasher *hasher);
+
+/* restore_systems.c. The first runs no hook; the second comes after on_register. What is about
+ * something that is not here is kept. */
+bool trp_begin_restoring_systems(TrpApply *apply);
+bool trp_end_restoring_systems(TrpApply *apply);
+
+/* outside_entries.c */
+void trp_capture_outside_targets(TrpCapture *capture);
+TrpLoaded trp_restore_outside_targets(TrpApply *apply, const TrpStateEntry *entry);
+
+#endif

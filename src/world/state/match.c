@@ -1,0 +1,274 @@
+/* Finding today's tree for each source of a difference, and today's node for each saved part. */
+#include "world/pool.h"
+#include "world/state/apply.h"
+
+static bool can_have_objects(const TrpClass *cls) {
+    return cls && !cls->is_interface &&
+           (cls->is_actor || trp_fits_(&cls->kind, TRP_TARGET_(TrpComponent)));
+}
+
+/* NULL, with a warning, if the class is not here or can no longer be spawned. */
+static const TrpClass *find_class(TrpApply *apply, const TrpSavedSource *source) {
+    TrpLocation location = trp_apply_location(apply, source->line);
+    const TrpClass *cls = trp_class_find(apply->world->registry, source->class_name);
+    if (cls && strcmp(cls->name, source->class_name) != 0) {
+        trp_note(&apply->log, TRP_RENAMED, location, "the class '%s' is now called '%s'",
+                 source->class_name, cls->name);
+    }
+    if (can_have_objects(cls) && !trp_class_is_abstract(cls) && !apply->lacks_base(cls) &&
+        cls->info != &trp_info_TrpScene) {
+        return cls;
+    }
+    trp_warning(&apply->log, TRP_UNKNOWN_CLASS, location,
+                "there is no class '%s' to spawn, so plain objects stand in for its own",
+                source->class_name);
+    return NULL;
+}
+
+/* False after an error. Leaves `baked` NULL if the source is not, or no longer, in a file. */
+static bool find_in_file(TrpApply *apply, TrpMatch *match, bool is_actor) {
+    const TrpSavedSource *source = match->saved;
+    const TrpClass *prefab =
+        source->root ? trp_class_find(apply->world->registry, source->prefab) : NULL;
+    const TrpBaked *baked = source->level ? source->level->baked : NULL;
+    if (!baked && can_have_objects(prefab) && !(baked = trp_class_baked(prefab))) {
+        return false;
+    }
+    uint32_t root = baked && source->root ? trp_baked_find(baked, 0, source->root) : 0;
+    if (baked && root < baked->count &&
+        (!source->root || (root && baked->nodes.items[root].cls->is_actor == is_actor))) {
+        match->baked = baked;
+        match->root = root;
+    } else if (source->root) {
+        match->left_its_file = true;
+        trp_report(&apply->log, apply->difference->is_live ? TRP_NOTE : TRP_WARNING,
+                   TRP_UNKNOWN_ADDRESS, trp_apply_location(apply, source->line),
+                   "'%s' is no longer in its file, so its clones start from the class %s",
+                   source->root, source->class_name);
+    }
+    return true;
+}
+
+/* Today's part at an address, or TRP_NO_NODE. */
+static uint32_t find_part(const TrpMatch *match, const char *address, bool may_guess) {
+    uint32_t node = match->root;
+    if (address && match->is_missing) {
+        node = TRP_NO_NODE;
+    } else if (address && *address == '/') {
+        node = match->left_its_file ? TRP_NO_NODE : trp_baked_find(match->baked, 0, address + 1);
+    } else if (address) {
+        node = may_guess ? trp_baked_find_below(match->baked, match->root, address)
+                         : trp_baked_find(match->baked, match->root, address);
+    }
+    uint32_t part = node - match->root;
+    return part < match->count && (part || !address) ? part : TRP_NO_NODE;
+}
+
+/* A source without its tree may leave out the slash before what a file hung below the root. Such an
+ * address is looked for last, and only among the nodes that no other has claimed. */
+static void match_parts(TrpMatch *match) {
+    const TrpSavedSource *source = match->saved;
+    memset(match->predecessors, 0xFF, match->count * sizeof *match->predecessors);
+    match->predecessors[0] = 0;
+    for (int round = 0; round < 2 - source->has_tree; round++) {
+        for (uint32_t i = 1; i < source->count; i++) {
+            uint32_t part = find_part(match, source->parts[i].address, round);
+            if (part != TRP_NO_NODE && match->predecessors[part] == TRP_NO_NODE) {
+                match->predecessors[part] = i;
+            }
+        }
+    }
+}
+
+static bool match_overrides(TrpApply *apply, TrpMatch *match) {
+    match->overrides = trp_apply_new(apply, const TrpRecord *, match->count);
+    for (const TrpRecord *record = match->saved->overrides; match->overrides && record;
+         record = record->next) {
+        uint32_t part = find_part(match, record->part, false);
+        if (part != TRP_NO_NODE) {
+            match->overrides[part] = record;
+        }
+    }
+    return match->overrides != NULL;
+}
+
+static bool match_source(TrpApply *apply, TrpMatch *match, const TrpSavedInstance *instance) {
+    match->saved = instance->source;
+    if (!find_in_file(apply, match, instance->is_actor)) {
+        return false;
+    }
+    if (!match->baked) {
+        const TrpClass *cls = find_class(apply, match->saved);
+        match->is_missing = !cls;
+        match->baked =
+            trp_class_baked(cls                  ? cls
+                            : instance->is_actor ? trp_class(TrpActor, apply->world).cls
+                                                 : trp_class(TrpComponent, apply->world).cls);
+    }
+    if (!match->baked) {
+        return false;
+    }
+    match->count = match->baked->nodes.items[match->root].end - match->root;
+    match->predecessors = trp_apply_new(apply, uint32_t, match->count);
+    if (match->predecessors) {
+        match_parts(match);
+    }
+    return match->predecessors && (!match->left_its_file || match_overrides(apply, match));
+}
+
+static uint64_t address_key(const char *address) {
+    return trp_hash(address, strlen(address), 0);
+}
+
+static TrpFound find_in(TrpApply *apply, TrpRestored *instance, const char *address) {
+    TrpMatch *match = instance->match;
+    const TrpSavedSource *source = match->saved;
+    if (!address) {
+        return (TrpFound){instance->formers, instance->formers->successor};
+    }
+    if (!match->by_address.count && source->count > 1) {
+        apply->work.failed |=
+            !trp_map_reserve(&apply->work.storage, &match->by_address, source->count);
+        for (uint32_t i = source->count - 1; i && !apply->work.failed; i--) {
+            trp_map_set_number(&apply->work.storage, &match->by_address,
+                               address_key(source->parts[i].address), i);
+        }
+    }
+    const TrpMapEntry *listed = trp_map_find(&match->by_address, address_key(address));
+    if (listed) {
+        TrpFormer *former = &instance->formers[listed->number];
+        return (TrpFound){former, former->successor};
+    }
+    /* It was kept from a time when the tree had it, and may be back. */
+    uint32_t part = find_part(match, address, !source->has_tree);
+    return (TrpFound){NULL, part != TRP_NO_NODE && match->predecessors[part] == TRP_NO_NODE
+                                ? &instance->targets[part]
+                                : NULL};
+}
+
+TrpFound trp_apply_find(TrpApply *apply, TrpAddress address) {
+    const TrpSavedInstance *saved = trp_difference_find(apply->difference, address.serial);
+    return saved ? find_in(apply, &apply->instances[saved - apply->difference->instances.items],
+                           address.part)
+                 : (TrpFound){0};
+}
+
+static bool attach_record(TrpApply *apply, TrpRestored *instance, const TrpRecord *record) {
+    TrpFound found = find_in(apply, instance, record->part);
+    const TrpRecord *other = found.former   ? found.former->record
+                             : found.target ? found.target->record
+                                            : NULL;
+    if (other && !other->is_destroyed && !record->is_destroyed) {
+        return trp_apply_damaged(apply, record->line, "'%s' has a record on line %u too",
+                                 record->part ? record->part : ".", other->line);
+    }
+    record = other && other->is_destroyed ? other : record;
+    if (found.former) {
+        found.former->record = record;
+    }
+    if (found.target) {
+        found.target->record = record;
+    }
+    return true;
+}
+
+static bool restore_instance(TrpApply *apply, TrpRestored *instance) {
+    const TrpMatch *match = instance->match;
+    instance->targets = trp_apply_new(apply, TrpTarget, match->count);
+    instance->formers = trp_apply_new(apply, TrpFormer, match->saved->count);
+    if (apply->work.failed) {
+        return false;
+    }
+    for (uint32_t i = 0; i < match->saved->count; i++) {
+        instance->formers[i].instance = instance;
+    }
+    for (uint32_t i = 0; i < match->count; i++) {
+        TrpTarget *target = &instance->targets[i];
+        target->instance = instance;
+        if (match->predecessors[i] != TRP_NO_NODE) {
+            target->former = &instance->formers[match->predecessors[i]];
+            target->former->successor = target;
+        }
+    }
+    bool done = true;
+    for (const TrpRecord *record = instance->saved->records; done && record;
+         record = record->next) {
+        done = attach_record(apply, instance, record);
+    }
+    return done;
+}
+
+static uint32_t count_destroyed(const TrpSavedInstance *instance) {
+    uint32_t count = 0;
+    for (const TrpRecord *record = instance->records; record; record = record->next) {
+        count += record->is_destroyed;
+    }
+    return count;
+}
+
+/* A few lines can name a large prefab many times, so the objects are counted before any is made. */
+static bool match_sources(TrpApply *apply) {
+    const TrpDifference *difference = apply->difference;
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < difference->instances.count; i++) {
+        const TrpSavedInstance *saved = &difference->instances.items[i];
+        TrpMatch *match = &apply->matches[saved->source->number - 1];
+        if (!match->saved && !match_source(apply, match, saved)) {
+            return false;
+        }
+        apply->instances[i] = (TrpRestored){.saved = saved, .match = match};
+        uint32_t parts = match->count > saved->source->count ? match->count : saved->source->count;
+        uint32_t destroyed = count_destroyed(saved);
+        total += parts > destroyed ? parts - destroyed : 0;
+        if (total > TRP_MAX_OBJECTS) {
+            return trp_check_room(apply->world, total);
+        }
+    }
+    return true;
+}
+
+bool trp_match_instances(TrpApply *apply) {
+    const TrpDifference *difference = apply->difference;
+    apply->matches = trp_apply_new(apply, TrpMatch, difference->sources.count);
+    apply->instances = trp_apply_new(apply, TrpRestored, difference->instances.count);
+    bool done = !apply->work.failed && match_sources(apply);
+    for (uint32_t i = 0; done && i < difference->instances.count; i++) {
+        done = restore_instance(apply, &apply->instances[i]);
+    }
+    return done;
+}
+
+TrpFormer *trp_former_parent(TrpApply *apply, const TrpFormer *former) {
+    const TrpSavedSource *source = former->instance->match->saved;
+    uint32_t part = trp_former_part(former);
+    if (former->record && former->record->turn) {
+        return trp_apply_find(apply, former->record->parent).former;
+    }
+    if (!part || source->has_tree) {
+        return part ? &former->instance->formers[source->parts[part].parent] : NULL;
+    }
+    /* With no word on it, the tree is taken to be as it is today. */
+    const TrpTarget *above = former->successor ? trp_file_parent(former->successor) : NULL;
+    return former->successor ? above->former : former->instance->formers;
+}
+
+const char *trp_saved_lineage(const TrpRecord *record, const TrpFormer *former) {
+    if (record && record->lineage) {
+        return record->lineage;
+    }
+    return former ? former->instance->match->saved->parts[trp_former_part(former)].lineage : NULL;
+}
+
+const TrpClass *trp_lineage_class(TrpApply *apply, const char *lineage) {
+    const TrpRegistry *registry = apply->world->registry;
+    TrpMapEntry *known = lineage ? trp_map_find(&apply->lineages, trp_pointer_key(lineage)) : NULL;
+    if (known || !lineage) {
+        return known ? known->pointer : NULL;
+    }
+    const TrpClass *cls;
+    trp_lineage_next(registry, &(const char *){lineage}, &cls);
+    cls = can_have_objects(cls) ? cls : NULL;
+    apply->work.failed |= !trp_map_set_pointer(&apply->work.storage, &apply->lineages,
+                                               trp_pointer_key(lineage), (void *)cls);
+    return cls;
+}

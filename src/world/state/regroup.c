@@ -1,0 +1,142 @@
+/* Keeping an actor in its place when it has another parent than at the capture. A position,
+ * rotation or scale is relative to the parent, so one that play gave is carried over to the new
+ * parent's space. One that comes from a file is meant for the parent that the file names. */
+#include "world/state/apply.h"
+
+enum { POSITION = 1, ROTATION = 2, SCALE = 4, ALL = 7 };
+
+static const TrpTransform unmoved = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+
+static TrpMatrix matrix_of(TrpTransform transform) {
+    return trp_matrix_compose(transform.position, transform.rotation, transform.scale);
+}
+
+static TrpTransform transform_of(const TrpObject *object) {
+    const TrpActor *actor = (const TrpActor *)object;
+    return (TrpTransform){actor->position_, actor->rotation_, actor->scale_};
+}
+
+static TrpMatrix under(TrpTransform above, TrpMatrix below) {
+    TrpMatrix matrix = matrix_of(above);
+    return trp_matrix_multiply(&matrix, &below);
+}
+
+/* Gives which of the three the record has, and reads them unless `transform` is NULL. */
+static unsigned read_transform(TrpApply *apply, const TrpRecord *record, TrpTransform *transform) {
+    static const char *const names[] = {"position", "rotation", "scale"};
+    static const size_t offsets[] = {offsetof(TrpTransform, position),
+                                     offsetof(TrpTransform, rotation),
+                                     offsetof(TrpTransform, scale)};
+    unsigned found = 0;
+    for (const TrpDatum *datum = record ? record->values : NULL; datum; datum = datum->next) {
+        for (size_t i = 0; i < TRP_COUNT(names); i++) {
+            if (strcmp(datum->name, names[i]) != 0) {
+                continue;
+            }
+            found |= 1u << i;
+            if (transform) {
+                const TrpClass *actor = trp_class(TrpActor, apply->world).cls;
+                trp_convert(apply, datum, trp_class_property(actor, names[i])->type,
+                            (char *)transform + offsets[i], NULL);
+            }
+        }
+    }
+    return found;
+}
+
+static TrpTransform former_transform(TrpApply *apply, const TrpFormer *former) {
+    const TrpSavedSource *source = former->instance->match->saved;
+    const TrpTransform *baked = source->parts[trp_former_part(former)].transform;
+    const TrpBakedNode *node = former->successor ? trp_target_node(former->successor) : NULL;
+    TrpTransform transform = baked ? *baked
+                             : !source->has_tree && node && node->cls->is_actor
+                                 ? transform_of(node->image)
+                                 : unmoved;
+    read_transform(apply, former->record, &transform);
+    return transform;
+}
+
+/* From the former parent's space to the present one's, by way of the nearest ancestor that both
+ * have. So the actor still goes along when a patch moves that ancestor. */
+static bool change_of_space(TrpApply *apply, const TrpTarget *target,
+                            const TrpFormer *former_parent, TrpMatrix *change) {
+    uint32_t mark = ++apply->marks;
+    for (TrpTarget *above = target->parent; above; above = above->parent) {
+        above->mark = mark;
+    }
+    TrpMatrix then = matrix_of(unmoved), now = then, inverse;
+    const TrpFormer *at = former_parent;
+    for (int level = 0; at && !(at->successor && at->successor->mark == mark); level++) {
+        if (level > TRP_MAX_HIERARCHY_DEPTH) {
+            return false;
+        }
+        then = under(former_transform(apply, at), then);
+        at = trp_former_parent(apply, at);
+    }
+    for (const TrpTarget *above = target->parent; above && !(at && above == at->successor);
+         above = above->parent) {
+        now = under(transform_of(above->object), now);
+    }
+    if (!trp_matrix_invert(&now, &inverse)) {
+        return false;
+    }
+    *change = trp_matrix_multiply(&inverse, &then);
+    return true;
+}
+
+/* A change that only shifts leaves the rotation and the scale exactly as they are. */
+static void carry_over(TrpActor *actor, TrpMatrix change, unsigned parts) {
+    TrpTransform moved = transform_of(&actor->super);
+    TrpMatrix still = matrix_of(unmoved), local = matrix_of(moved);
+    TrpVec3 off[] = {trp_vec3_subtract(change.x, still.x), trp_vec3_subtract(change.y, still.y),
+                     trp_vec3_subtract(change.z, still.z)};
+    local = trp_matrix_multiply(&change, &local);
+    moved.position = local.origin;
+    if (trp_vec3_length(off[0]) + trp_vec3_length(off[1]) + trp_vec3_length(off[2]) > 0) {
+        trp_matrix_decompose(&local, &moved.position, &moved.rotation, &moved.scale);
+    }
+    actor->position_ = parts & POSITION ? moved.position : actor->position_;
+    actor->rotation_ = parts & ROTATION ? moved.rotation : actor->rotation_;
+    actor->scale_ = parts & SCALE ? moved.scale : actor->scale_;
+    trp_actor_moved(actor);
+}
+
+/* Through the actors that the file puts it under, and that play has destroyed. */
+static void lift_out_of_destroyed(const TrpTarget *target, unsigned parts) {
+    TrpMatrix change = matrix_of(unmoved);
+    for (const TrpTarget *above = trp_file_parent(target); above && above->fate != TRP_FATE_LIVES;
+         above = trp_file_parent(above)) {
+        change = under(transform_of(trp_target_node(above)->image), change);
+    }
+    carry_over((TrpActor *)target->object, change, parts);
+}
+
+static void keep_in_place(TrpApply *apply, const TrpTarget *target) {
+    const TrpRecord *record = target->record;
+    bool has_turn = record && record->turn;
+    const TrpFormer *before = has_turn         ? trp_apply_find(apply, record->parent).former
+                              : target->former ? trp_former_parent(apply, target->former)
+                                               : NULL;
+    bool has_new_parent = before && before->successor != target->parent;
+    bool is_lifted = target->is_placed && !has_turn;
+    if (!has_new_parent && !is_lifted) {
+        return;
+    }
+    unsigned from_play = has_turn ? ALL : read_transform(apply, record, NULL);
+    TrpMatrix change;
+    if (is_lifted && from_play != ALL) {
+        lift_out_of_destroyed(target, ALL & ~from_play);
+    }
+    if (has_new_parent && from_play && change_of_space(apply, target, before, &change)) {
+        carry_over((TrpActor *)target->object, change, from_play);
+    }
+}
+
+/* Parents come first, since their children's spaces depend on them. */
+void trp_keep_regrouped_in_place(TrpApply *apply) {
+    TRP_EACH_ITEM (target, apply->in_order) {
+        if ((*target)->parent && (*target)->begun && trp_is_a(TrpActor, (*target)->object)) {
+            keep_in_place(apply, *target);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+/* Giving each system its entries back. */
+#include "base/number.h"
+#include "world/state/entries.h"
+#include "world/systems.h"
+
+/* ---- What a system's `load` can call ---- */
+
+static TrpSavedEntry view_of(TrpApply *apply, const TrpStateEntry *entry, bool is_later) {
+    return (TrpSavedEntry){.name = entry ? entry->tag : NULL,
+                           .log = &apply->log,
+                           .location = trp_apply_location(apply, entry ? entry->line : 0),
+                           .is_later = is_later,
+                           .apply_ = apply,
+                           .entry_ = entry};
+}
+
+TrpSavedEntry trp_entry_first(const TrpSavedEntry *outer) {
+    const TrpStateEntry *entry = outer->entry_;
+    return view_of(outer->apply_, entry ? entry->first : NULL, outer->is_later);
+}
+
+TrpSavedEntry trp_entry_next(const TrpSavedEntry *entry) {
+    const TrpStateEntry *inner = entry->entry_;
+    return view_of(entry->apply_, inner && inner->parent ? inner->next : NULL, entry->is_later);
+}
+
+const char *trp_entry_text(const TrpSavedEntry *entry, const char *name) {
+    return entry->entry_ ? trp_entry_get(entry->entry_, name) : NULL;
+}
+
+bool trp_entry_number(const TrpSavedEntry *entry, const char *name, double *number) {
+    const char *text = trp_entry_text(entry, name);
+    const char *rest = text ? trp_double_read(text, number) : NULL;
+    return (rest && !*rest) ||
+           trp_apply_damaged((TrpApply *)entry->apply_, entry->location.line,
+                             "<%s> needs a number for %s", entry->name ? entry->name : "", name);
+}
+
+TrpPresence trp_entry_object(const TrpSavedEntry *entry, const char *name, TrpObject **object) {
+    TrpApply *apply = entry->apply_;
+    const char *address = trp_entry_text(entry, name);
+    TrpFound found = trp_apply_find(apply, trp_address_read(address));
+    bool stays = found.target && found.target->object;
+    *object = stays ? found.target->object : found.former ? found.former->object : NULL;
+    if (!trp_class_of_(*object)) {
+        *object = NULL;
+        return address ? TRP_ABSENT : TRP_PRESENT;
+    }
+    if (!stays) {
+        return TRP_LEAVING;
+    }
+    const TrpKeptObject *kept = trp_map_pointer(&apply->kept->by_handle, (*object)->handle_);
+    return trp_is_stand_in(found.target) || (kept && kept->lineage) ? TRP_STAND_IN : TRP_PRESENT;
+}
+
+void trp_entry_values(const TrpSavedEntry *entry, TrpValueFinder *find, void *user) {
+    const TrpStateEntry *saved = entry->entry_;
+    for (const TrpDatum *datum = saved ? saved->values : NULL; datum; datum = datum->next) {
+        const TrpType *type = NULL;
+        void *value = find(user, datum->name, &type);
+        if (value && type) {
+            trp_convert(entry->apply_, datum, type, value, NULL);
+        }
+    }
+}
+
+/* ---- Restoring ---- */
+
+static TrpStateEntry *keep(TrpApply *apply, const TrpStateEntry *entry) {
+    TrpDifference *store = &apply->kept->store;
+    TrpStateEntry *copy = trp_entry_copy(store, apply->world->registry, entry);
+    return trp_difference_push(store, &store->entries, copy) ? copy : NULL;
+}
+
+static const TrpRunningSystem *find_named(const TrpWorld *world, const char *name) {
+    TRP_EACH_SYSTEM(running, world) {
+        const TrpSystem *system = running->system;
+        if (name && running->state_type &&
+            (strcmp(system->name, name) == 0 || trp_names_include(system->was, name))) {
+            return running;
+        }
+    }
+    return NULL;
+}
+
+static bool restore_member(TrpApply *apply, const TrpRunningSystem *running,
+                           const TrpDatum *datum) {
+    TrpLeaf leaf = trp_leaf_find(apply->world->registry, NULL, running->state_type, datum->name);
+    if (!leaf.type || leaf.is_transient) {
+        trp_apply_say_gone(apply, datum, TRP_UNKNOWN_PROPERTY,
+                           "the system '%s' has no '%s', so that is kept but not used",
+                           running->system->name, datum->name);
+        return false;
+    }
+    return trp_convert(apply, datum, leaf.type, (char *)running->state + leaf.offset, NULL) !=
+           TRP_CONVERTED_NOT;
+}
+
+/* The values that the state has no use for are kept, as an entry of their own. */
+static TrpLoaded restore_reflected_state(TrpApply *apply, const TrpStateEntry *entry) {
+    const char *name = trp_entry_get(entry, "name");
+    const TrpRunningSystem *running = find_named(apply->world, name);
+    if (!running) {
+        trp_apply_say(apply, entry, TRP_WARNING, TRP_UNKNOWN_MARKUP,
+                      "this build has no system '%s' with a state, so that is kept but not used",
+                      name ? name : "");
+        return TRP_LOAD_KEEP;
+    }
+    TrpStateEntry unused = *entry;
+    TrpDatum **end = &unused.values;
+    *end = NULL;
+    for (const TrpDatum *datum = entry->values; datum; datum = datum->next) {
+        TrpDatum *copy =
+            restore_member(apply, running, datum) ? NULL : trp_apply_new(apply, TrpDatum, 1);
+        if (copy) {
+            *copy = *datum;
+            copy->next = NULL;
+        }
+        TRP_APPEND(end, copy);
+    }
+    if (unused.values) {
+        keep(apply, &unused);
+    }
+    return TRP_LOADED;
+}
+
+bool trp_is_known_entry(const TrpRegistry *registry, const char *tag) {
+    return trp_names_include("system outside", tag) || trp_system_of_entry(registry, tag);
+}
+
+static TrpLoaded restore_entry(TrpApply *apply, const TrpStateEntry *entry, bool is_later) {
+    TrpWorld *world = apply->world;
+    const TrpSystem *system = trp_system_of_entry(world->registry, entry->tag);
+    void *state = system ? trp_system_state(world, system) : NULL;
+    if (system) {
+        TrpSavedEntry view = view_of(apply, entry, is_later);
+        return state ? system->load(world, state, &view) : TRP_LOAD_FAILED;
+    }
+    return strcmp(entry->tag, "system") == 0    ? restore_reflected_state(apply, entry)
+           : strcmp(entry->tag, "outside") == 0 ? trp_restore_outside_targets(apply, entry)
+                                                : TRP_LOAD_KEEP;
+}
+
+static bool restore_entries(TrpApply *apply, const TrpStateEntry *const *entries, uint32_t count,
+                            bool is_later) {
+    bool done = true;
+    trp_hooks_enter(apply->world);
+    for (uint32_t i = 0; i < count; i++) {
+        apply->is_muted = entries[i]->was_kept;
+        TrpLoaded loaded = restore_entry(apply, entries[i], is_later);
+        apply->is_muted = false;
+        done &= loaded != TRP_LOAD_FAILED;
+        if (loaded == TRP_LOAD_LATER && !is_later) {
+            (void)trp_apply_push(apply, &apply->later_entries, entries[i]);
+        } else if (loaded == TRP_LOAD_KEEP || loaded == TRP_LOAD_LATER) {
+            keep(apply, entries[i]);
+        }
+    }
+    trp_hooks_leave(apply->world);
+    return done;
+}
+
+bool trp_begin_restoring_systems(TrpApply *apply) {
+    const TrpDifference *difference = apply->difference;
+    apply->world->is_restoring = true;
+    trp_systems_tell(apply->world, TRP_RESTORE_BEGINS);
+    return restore_entries(apply, (const TrpStateEntry *const *)difference->entries.items,
+                           difference->entries.count, false);
+}
+
+bool trp_end_restoring_systems(TrpApply *apply) {
+    bool done =
+        restore_entries(apply, apply->later_entries.items, apply->later_entries.count, true);
+    apply->world->is_restoring = false;
+    trp_systems_track_all(apply->world);
+    trp_systems_tell(apply->world, TRP_RESTORE_ENDS);
+    return done;
+}

@@ -1,0 +1,205 @@
+/* Writing what systems keep. The same calls fill a difference and feed the state hash, so the hash
+ * covers just what a save holds. */
+#include "base/number.h"
+#include "world/state/entries.h"
+#include "world/systems.h"
+
+TrpWriting trp_writing(const TrpStateWriter *writer) {
+    return writer->hasher                         ? TRP_WRITING_HASH
+           : writer->capture->difference->is_live ? TRP_WRITING_RELOAD
+                                                  : TRP_WRITING_SAVE;
+}
+
+static const TrpWorld *world_of(const TrpStateWriter *writer) {
+    return writer->hasher ? writer->hasher->world : writer->capture->world;
+}
+
+static bool expect(TrpStateWriter *writer, bool holds, const char *otherwise) {
+    if (!holds && !writer->failed) {
+        writer->failed =
+            !trp_error(trp_world_log(world_of(writer)), TRP_BAD_CALL, TRP_NOWHERE,
+                       "the `save` of the system '%s' %s", writer->system->name, otherwise);
+    }
+    return !writer->failed;
+}
+
+static bool is_xml_name(const char *name) {
+    return name && trp_is_plain_name(name) && !strchr("-0123456789", *name);
+}
+
+/* Gives whether a capture should go on with it. */
+static bool begin_item(TrpStateWriter *writer, const char *name) {
+    if (!expect(writer, writer->depth && name, "wrote outside an entry, or with no name")) {
+        return false;
+    }
+    if (writer->hasher) {
+        trp_hash_text(writer->hasher, name);
+    }
+    return writer->capture && !writer->capture->difference->failed;
+}
+
+static void open_entry(TrpStateWriter *writer, const char *name) {
+    TrpDifference *difference = writer->capture->difference;
+    TrpStateEntry *entry = trp_difference_new(difference, TrpStateEntry, 1);
+    if (difference->failed) {
+        return;
+    }
+    *entry = (TrpStateEntry){.tag = trp_difference_text(difference, name), .parent = writer->open};
+    if (writer->open) {
+        *writer->next_inner = entry;
+    } else {
+        (void)trp_difference_push(difference, &difference->entries, entry);
+    }
+    writer->open = entry;
+    writer->next_inner = &entry->first;
+    writer->next_value = &entry->values;
+}
+
+void trp_write_begin(TrpStateWriter *writer, const char *name) {
+    bool is_allowed = writer->depth ? is_xml_name(name) && !trp_names_include("var set item", name)
+                                    : name && trp_names_include(writer->system->entries, name);
+    if (!expect(writer, is_allowed, "began an entry whose name is not allowed there")) {
+        return;
+    }
+    writer->depth++;
+    if (writer->hasher) {
+        trp_hash_text(writer->hasher, name);
+    } else {
+        open_entry(writer, name);
+    }
+}
+
+void trp_write_end(TrpStateWriter *writer) {
+    if (!expect(writer, writer->depth, "ended an entry that it had not begun")) {
+        return;
+    }
+    writer->depth--;
+    if (writer->hasher) {
+        trp_hash_text(writer->hasher, "/");
+    } else if (!writer->capture->difference->failed) {
+        writer->next_inner = &writer->open->next;
+        writer->open = writer->open->parent;
+        writer->next_value = NULL;
+    }
+}
+
+/* `text` lasts as long as the difference. */
+static void add_field(TrpStateWriter *writer, const char *name, const char *text) {
+    TrpDifference *difference = writer->capture->difference;
+    if (!difference->failed &&
+        expect(writer, is_xml_name(name) && !trp_entry_get(writer->open, name),
+               "used a name that is not allowed, or one name twice")) {
+        (void)trp_difference_push(difference, &writer->open->fields,
+                                  (TrpField){trp_difference_text(difference, name), text});
+    }
+}
+
+void trp_write_text(TrpStateWriter *writer, const char *name, const char *text) {
+    if (text && begin_item(writer, name)) {
+        add_field(writer, name, trp_difference_text(writer->capture->difference, text));
+    } else if (text && writer->hasher) {
+        trp_hash_text(writer->hasher, text);
+    }
+}
+
+void trp_write_number(TrpStateWriter *writer, const char *name, double number) {
+    if (begin_item(writer, name)) {
+        char text[TRP_NUMBER_TEXT_SIZE];
+        trp_double_write(text, number);
+        add_field(writer, name, trp_difference_text(writer->capture->difference, text));
+    } else if (writer->hasher) {
+        trp_hash_real(writer->hasher, number);
+    }
+}
+
+/* The clock is part of the hash only while something waits for it. */
+void trp_write_time(TrpStateWriter *writer, const char *name, double time) {
+    trp_write_number(writer, name, time);
+    if (writer->hasher) {
+        trp_hash_real(writer->hasher, writer->hasher->world->time);
+    }
+}
+
+void trp_write_object(TrpStateWriter *writer, const char *name, const TrpObject *object) {
+    if (!trp_class_of_(object) ||
+        !expect(writer, trp_world(object) == world_of(writer), "wrote another world's object")) {
+        return;
+    }
+    if (begin_item(writer, name)) {
+        TrpCapture *capture = writer->capture;
+        trp_buffer_truncate(&capture->text, 0);
+        trp_address_write(trp_capture_address(capture, object), &capture->text);
+        add_field(writer, name, trp_difference_buffer(capture->difference, &capture->text));
+    } else if (writer->hasher) {
+        trp_hash_object(writer->hasher, object);
+    }
+}
+
+void trp_write_value(TrpStateWriter *writer, const char *name, const TrpType *type,
+                     const void *value) {
+    if (!expect(writer, type && value, "wrote a value that is NULL, or has no type")) {
+        return;
+    }
+    if (begin_item(writer, name)) {
+        TrpDatum **end = writer->next_value ? writer->next_value : &writer->open->values;
+        while (*end) {
+            end = &(*end)->next;
+        }
+        *end = trp_capture_value(
+            writer->capture, trp_difference_text(writer->capture->difference, name), type, value);
+        writer->next_value = end;
+    } else if (writer->hasher) {
+        trp_hash_value(writer->hasher, type, value);
+    }
+}
+
+void trp_write_failure(TrpStateWriter *writer) {
+    writer->failed = true;
+}
+
+/* ---- Whole systems ---- */
+
+static bool write_own_entries(TrpStateWriter writer, const TrpRunningSystem *running) {
+    TrpWorld *world = (TrpWorld *)world_of(&writer);
+    writer.system = running->system;
+    if (running->system->save) {
+        trp_hooks_enter(world);
+        running->system->save(world, running->state, &writer);
+        trp_hooks_leave(world);
+    }
+    return expect(&writer, !writer.depth, "left an entry open");
+}
+
+static void capture_reflected_state(TrpCapture *capture, const TrpRunningSystem *running) {
+    TrpStateWriter writer = {.capture = capture, .system = running->system, .depth = 1};
+    TrpLeaves leaves = trp_leaves_of(capture->difference, &capture->leaves, running->state_type);
+    open_entry(&writer, "system");
+    trp_write_text(&writer, "name", running->system->name);
+    TRP_EACH_ITEM (leaf, leaves) {
+        if (!leaf->is_transient) {
+            trp_write_value(&writer, leaf->name, leaf->type, (char *)running->state + leaf->offset);
+        }
+    }
+}
+
+bool trp_capture_systems(TrpCapture *capture) {
+    bool done = true;
+    trp_capture_outside_targets(capture);
+    TRP_EACH_SYSTEM(running, capture->world) {
+        if (running->state_type) {
+            capture_reflected_state(capture, running);
+        }
+        done &= write_own_entries((TrpStateWriter){.capture = capture}, running);
+    }
+    return done;
+}
+
+void trp_hash_systems(TrpHasher *hasher) {
+    TRP_EACH_SYSTEM(running, hasher->world) {
+        if (running->state_type) {
+            trp_hash_text(hasher, running->system->name);
+            trp_hash_value(hasher, running->state_type, running->state);
+        }
+        hasher->failed |= !write_own_entries((TrpStateWriter){.hasher = hasher}, running);
+    }
+}

@@ -1,0 +1,291 @@
+/* Registering systems, running them in a world, and telling them what happens. */
+#include "world/systems.h"
+
+#include "base/atomic.h"
+#include "reflect/value.h"
+
+#include <string.h>
+
+/* ---- Registering ---- */
+
+/* A save has elements of its own with these names. */
+static const char reserved_entries[] =
+    "world level source class actor component held requested system outside";
+
+const TrpSystem *trp_system_of_entry(const TrpRegistry *registry, const char *name) {
+    for (const TrpRegisteredSystem *each = trp_observe(registry->systems); each;
+         each = trp_observe(each->next)) {
+        if (trp_names_include(each->system->entries, name)) {
+            return each->system;
+        }
+    }
+    return NULL;
+}
+
+static bool share_a_word(const char *words, const char *others) {
+    for (size_t length; words && (length = trp_next_word(&words)) != 0; words += length) {
+        const char *other = others;
+        for (size_t size; other && (size = trp_next_word(&other)) != 0; other += size) {
+            if (size == length && memcmp(words, other, size) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static const char *find_mistake(const TrpRegistry *registry, const TrpSystem *system) {
+    for (const TrpRegisteredSystem *each = registry->systems; each; each = each->next) {
+        const TrpSystem *other = each->system;
+        if (strcmp(other->name, system->name) == 0 || share_a_word(other->was, system->name) ||
+            share_a_word(system->was, other->name) || share_a_word(system->was, other->was)) {
+            return "another system has or had its name";
+        }
+        if (share_a_word(system->entries, other->entries)) {
+            return "another system has an entry of the same name";
+        }
+    }
+    if (share_a_word(system->entries, reserved_entries)) {
+        return "one of its entries has the name of an element of a save";
+    }
+    if (!system->save != !system->load || !system->save != !system->entries) {
+        return "it needs all of `entries`, `save` and `load`, or none";
+    }
+    if (system->phase < TRP_BEFORE_TICKS || system->phase > TRP_LAST_PHASE) {
+        return "its `phase` is none of the three";
+    }
+    if (system->events && !system->on_object) {
+        return "it asks for `events`, but has no `on_object`";
+    }
+    if (system->objects && !system->objects->parent && system->objects != TRP_INFO(TrpObject)) {
+        return "its `objects` must be a class or an interface";
+    }
+    if (system->state && (system->state->parent || system->state->kind != TRP_TYPE_STRUCT)) {
+        return "its `state` must be a reflected struct";
+    }
+    return NULL;
+}
+
+static bool add_system(TrpRegistry *registry, const TrpSystem *system) {
+    TrpRegisteredSystem **end = &registry->systems, made = {.system = system};
+    for (; *end; end = &(*end)->next) {
+        if ((*end)->system == system) {
+            return true;
+        }
+    }
+    const char *mistake = find_mistake(registry, system);
+    if (mistake) {
+        return trp_error(&registry->log, TRP_BAD_CALL, TRP_NOWHERE,
+                         "the system '%s' cannot be registered: %s", system->name, mistake);
+    }
+    if ((system->state && !(made.state_type = trp_type_(registry, system->state))) ||
+        (system->objects && !(trp_register_(registry, system->objects) &&
+                              (made.objects = trp_class_(registry, system->objects))))) {
+        return false;
+    }
+    TrpRegisteredSystem *added = trp_new(&registry->lasting, TrpRegisteredSystem);
+    if (!added) {
+        return trp_out_of_memory(&registry->log);
+    }
+    *added = made;
+    while (*end) { /* describing a class may have registered others */
+        end = &(*end)->next;
+    }
+    trp_publish(*end, added);
+    return true;
+}
+
+bool trp_register_system(TrpRegistry *registry, const TrpSystem *system) {
+    if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, system)) {
+        return false;
+    }
+    if (!system->name || !trp_is_plain_name(system->name)) {
+        return trp_error(&registry->log, TRP_BAD_CALL, TRP_NOWHERE,
+                         "a system needs a `name` of letters, digits, _ and -");
+    }
+    trp_registry_lock(registry);
+    bool done = add_system(registry, system);
+    trp_registry_unlock(registry);
+    return done;
+}
+
+/* ---- Starting and running ---- */
+
+static bool runs_before(const TrpSystem *a, const TrpSystem *b) {
+    return a->phase != b->phase   ? a->phase < b->phase
+           : a->order != b->order ? a->order < b->order
+                                  : strcmp(a->name, b->name) < 0;
+}
+
+static void set_events(TrpWorld *world, TrpRunningSystem *changed, unsigned events) {
+    bool wants_more = changed->objects && (events & ~changed->events & ~(unsigned)TRP_START_EVENTS);
+    changed->events = changed->system->on_object ? events : 0;
+    world->class_events = world->tracked_events = 0;
+    TRP_EACH_SYSTEM(running, world) {
+        *(running->objects ? &world->class_events : &world->tracked_events) |= running->events;
+    }
+    if (wants_more) {
+        trp_systems_track_all(world);
+    }
+}
+
+static void tell(TrpWorld *world, const TrpRunningSystem *running, TrpWorldEvent event) {
+    if (running->system->on_world) {
+        trp_hooks_enter(world);
+        running->system->on_world(world, running->state, event);
+        trp_hooks_leave(world);
+    }
+}
+
+static bool start(TrpWorld *world, const TrpRegisteredSystem *registered) {
+    enum { HEADER = (sizeof(TrpRunningSystem) + 15) / 16 * 16 };
+    const TrpSystem *system = registered->system;
+    const TrpType *type = registered->state_type;
+    size_t size = type && type->size > system->state_size ? type->size : system->state_size;
+    TrpRunningSystem *running = trp_allocate(&world->allocator, 1, HEADER + size);
+    if (!running) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    TrpRunningSystem **link = &world->head.systems;
+    while (*link && runs_before((*link)->system, system)) {
+        link = &(*link)->next;
+    }
+    *running = (TrpRunningSystem){.system = system,
+                                  .next = *link,
+                                  .state = (char *)running + HEADER,
+                                  .state_type = type,
+                                  .objects = registered->objects};
+    *link = running;
+    world->last_started = registered;
+    if (type) {
+        trp_value_start(type, running->state);
+    }
+    set_events(world, running, system->events);
+    tell(world, running, TRP_SYSTEM_STARTED);
+    return true;
+}
+
+bool trp_systems_catch_up(TrpWorld *world) {
+    for (;;) {
+        const TrpRegisteredSystem *last = world->last_started;
+        const TrpRegisteredSystem *next =
+            last ? trp_observe(last->next) : trp_observe(world->registry->systems);
+        if (!next || !start(world, next)) {
+            return !next;
+        }
+    }
+}
+
+void *trp_system_start_(TrpWorld *world, const TrpSystem *system) {
+    return trp_check_given(NULL, world) && trp_check_serial(world, "starting a system") &&
+                   trp_register_system(world->registry, system) && trp_systems_catch_up(world)
+               ? trp_system_find_(world, system)
+               : NULL;
+}
+
+void trp_systems_run(TrpWorld *world, TrpSystemPhase phase, float dt) {
+    TRP_EACH_SYSTEM(running, world) {
+        if (running->system->phase == phase && running->system->frame) {
+            running->system->frame(world, running->state, dt);
+        }
+    }
+}
+
+void trp_systems_tell(TrpWorld *world, TrpWorldEvent event) {
+    TRP_EACH_SYSTEM(running, world) {
+        tell(world, running, event);
+    }
+}
+
+void trp_system_listen(TrpWorld *world, const TrpSystem *system, unsigned events) {
+    if (!trp_system_state(world, system) || !trp_check_serial(world, "trp_system_listen")) {
+        return;
+    }
+    TRP_EACH_SYSTEM(running, world) {
+        if (running->system == system && running->events != events) {
+            set_events(world, running, events);
+        }
+    }
+}
+
+bool trp_world_is_restoring(const TrpWorld *world) {
+    return trp_check_given(NULL, world) && world->is_restoring;
+}
+
+/* ---- Objects' events ---- */
+
+static bool is_of_class(const TrpObject *object, const TrpClass *cls) {
+    return trp_class_is_a(object->kind_->cls, cls);
+}
+
+bool trp_systems_observe(const TrpWorld *world, const TrpObject *object) {
+    TRP_EACH_SYSTEM(running, world) {
+        if (running->objects && running->events && is_of_class(object, running->objects)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void trp_track_(TrpActor *actor) {
+    TrpWorld *world = trp_live_world(actor);
+    if (world && trp_check_serial(world, "trp_track")) {
+        actor->flags_ |= TRP_TRACKED;
+        trp_require_teardown(world, &actor->super);
+    }
+}
+
+void trp_systems_track(TrpWorld *world, TrpObject *object) {
+    unsigned events = 0;
+    TRP_EACH_SYSTEM(running, world) {
+        events |= running->objects && is_of_class(object, running->objects) ? running->events : 0;
+    }
+    if (events & (TRP_OBJECT_ENDING | TRP_OBJECT_STILL_ENDING)) {
+        trp_require_teardown(world, object);
+    }
+    if (events & TRP_OBJECT_MOVED) {
+        (void)trp_world_transform(trp_actor_of(object)); /* so that its first move is heard */
+    }
+}
+
+void trp_systems_track_all(TrpWorld *world) {
+    for (TrpScene *scene = NULL; world->class_events && (scene = trp_scene_next(world, scene));) {
+        TrpObject *root = trp_up(TrpObject, scene);
+        for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
+            if (!(object->state_ & TRP_PENDING)) {
+                trp_systems_track(world, object);
+            }
+        }
+    }
+}
+
+static bool is_tracked(const TrpWorld *world, const TrpObjectEvent *event) {
+    const TrpObject *object = event->object;
+    if (object->state_ & TRP_IS_ACTOR) {
+        return ((const TrpActor *)object)->flags_ & TRP_TRACKED;
+    }
+    return event->kind == TRP_OBJECT_TOGGLED && object->parent_ &&
+           (trp_actor_at(world, object->parent_)->flags_ & TRP_TRACKED);
+}
+
+void trp_systems_announce(TrpWorld *world, const TrpObjectEvent *event) {
+    TRP_EACH_SYSTEM(running, world) {
+        if ((running->events & event->kind) && trp_class_of_(event->object) &&
+            (running->objects ? is_of_class(event->object, running->objects)
+                              : is_tracked(world, event))) {
+            running->system->on_object(world, running->state, event);
+        }
+    }
+}
+
+void trp_announce_move(TrpWorld *world, TrpActor *actor) {
+    bool by_class = world->class_events & TRP_OBJECT_MOVED;
+    if (by_class || (actor->flags_ & TRP_TRACKED)) {
+        trp_announce(world, &actor->super, TRP_OBJECT_MOVED);
+    }
+    for (uint32_t place = by_class ? actor->first_component_ : 0; place;) {
+        TrpObject *component = trp_object_at(world, place);
+        trp_announce(world, component, TRP_OBJECT_MOVED);
+        place = component->next_;
+    }
+}
