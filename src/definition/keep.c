@@ -31,7 +31,7 @@ static void keep_strings(Keeper *keeper, const char **const *strings, size_t cou
 /* After a failure the list is left empty, which ends the copying. */
 static void keep_list(Keeper *keeper, TrpArray *list, size_t size) {
     require(keeper, list->items || !list->count, TRP_NOWHERE, "a list has a count but no items");
-    void *items = list->count && !keeper->failed
+    void *items = list->items && list->count && !keeper->failed
                       ? trp_lasting(keeper->registry, list->count, size, _Alignof(void *))
                       : NULL;
     keeper->failed |= list->count && !items;
@@ -46,7 +46,6 @@ static void keep_list(Keeper *keeper, TrpArray *list, size_t size) {
 
 static void keep_literal(Keeper *keeper, TrpLiteral *literal, int depth) {
     require(keeper, depth <= TRP_MAX_LITERAL_DEPTH, literal->location, "a value nests too deeply");
-    require(keeper, !literal->name || *literal->name, literal->location, "a value needs a name");
     KEEP_STRINGS(keeper, literal, &literal->name, &literal->text, &literal->ref);
     KEEP_EACH(keeper, item, literal->items) {
         keep_literal(keeper, item, depth + 1);
@@ -54,7 +53,7 @@ static void keep_literal(Keeper *keeper, TrpLiteral *literal, int depth) {
 }
 
 static void keep_value(Keeper *keeper, TrpLiteral *value) {
-    require(keeper, value->name != NULL, value->location, "a value needs a name");
+    require(keeper, is_given(value->name), value->location, "a value needs a name");
     keep_literal(keeper, value, 0);
 }
 

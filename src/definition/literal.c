@@ -81,8 +81,9 @@ static bool read_members(TrpLiteralReader *reader, const TrpLiteral *literal, co
     TrpMap set_by = {0}; /* by offset plus one */
     bool done = true;
     TRP_EACH_ITEM (member, literal->items) {
-        TrpPath path;
-        if (!member->name || !trp_literal_find(reader, member, NULL, type, &path)) {
+        TrpPath path = {0};
+        done &= !member->name || trp_literal_find(reader, member, NULL, type, &path);
+        if (!path.leaf) {
             continue;
         }
         TrpMapEntry *entry = trp_map_add(&registry->allocator, &set_by, path.offset + 1u);
@@ -157,8 +158,11 @@ bool trp_literal_read(TrpLiteralReader *reader, const TrpLiteral *literal, const
 
 bool trp_literal_find(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpClass *cls,
                       const TrpType *layout, TrpPath *path) {
-    /* A scene sets the same few properties over and over, so recent ones are cached. */
     const char *name = literal->name;
+    if (!*name) {
+        return error_at(reader, literal, TRP_BAD_DOCUMENT, "<set> needs name=\"...\"");
+    }
+    /* A scene sets the same few properties over and over, so recent ones are cached. */
     size_t mixed =
         (uintptr_t)layout / 8 % 251 + 5u * (unsigned char)name[0] + (unsigned char)name[1];
     TrpRecentPath *recent = &reader->recent[mixed % TRP_COUNT(reader->recent)];
@@ -168,7 +172,8 @@ bool trp_literal_find(TrpLiteralReader *reader, const TrpLiteral *literal, const
                              literal->location)) {
         *recent = (TrpRecentPath){layout, name, *path};
     } else {
-        return false;
+        path->leaf = NULL;
+        return true;
     }
     if (path->property->was || path->leaf->was) {
         trp_path_note_renamed(reader->registry, layout->name, name, *path, literal->location);

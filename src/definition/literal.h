@@ -26,7 +26,7 @@ typedef struct TrpLiteralReader {
 bool trp_literal_read(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
                       void *value, const char *what);
 /* Finds the property that a literal names, with a note if it goes by a former name. `cls` is NULL
- * for a struct. False, with only a warning, if there is none. */
+ * for a struct. After a warning `path->leaf` is NULL. */
 bool trp_literal_find(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpClass *cls,
                       const TrpType *layout, TrpPath *path);
 /* Reads the literal into that part of `owner`, and warns of a number outside its range. */

@@ -214,9 +214,9 @@ static bool apply_values(Bake *bake, uint32_t node, const TrpLiteral *values, ui
     bool done = true, is_stand_in = node_at(bake, node)->is_stand_in;
     for (uint32_t i = 0; i < count; i++) {
         TrpPath path;
-        if ((!is_stand_in || trp_class_property(cls, values[i].name)) &&
-            trp_literal_find(&bake->reader, &values[i], cls, &cls->layout, &path)) {
-            done &= apply_value(bake, node, &values[i], path);
+        if (!is_stand_in || trp_class_property(cls, values[i].name)) {
+            done &= trp_literal_find(&bake->reader, &values[i], cls, &cls->layout, &path) &&
+                    (!path.leaf || apply_value(bake, node, &values[i], path));
         }
     }
     return done;

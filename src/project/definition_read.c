@@ -114,14 +114,13 @@ static inline bool read_literal(Reader *reader, const TrpElement *element, TrpLi
     return done;
 }
 
-/* A <set> or an <item>. */
+/* A <set> or an <item>. A <set> that has no name is an error only if it comes to be used. */
 static bool read_set(Reader *reader, const TrpElement *element, TrpLiteral *literal) {
-    bool is_item = element->kind == TRP_XML_ITEM;
-    const char *name = is_item ? NULL : require(reader, element, "name");
+    const char *name = get(element, "name");
     trp_check_own_attributes(&reader->document, element);
     bool done = read_literal(reader, element, literal);
-    literal->name = name;
-    return done && (name || is_item);
+    literal->name = element->kind == TRP_XML_ITEM ? NULL : name ? name : "";
+    return done;
 }
 
 /* ---- Members ---- */
@@ -280,7 +279,8 @@ static bool check_graph_value(Reader *reader, const TrpElement *element, TrpLite
 }
 
 static bool read_input(Reader *reader, const TrpElement *element, TrpLiteral *value) {
-    return read_set(reader, element, value) && check_graph_value(reader, element, value);
+    return require(reader, element, "name") && read_set(reader, element, value) &&
+           check_graph_value(reader, element, value);
 }
 
 static bool read_local(Reader *reader, const TrpElement *element, TrpVariable *local) {

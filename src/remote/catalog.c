@@ -322,14 +322,14 @@ static void check_graphs(TrpEditor *editor, TrpEditorFile *file, const TrpClass 
     if (file->problems) {
         return;
     }
-    TrpProjectFile prefab = *(const TrpProjectFile *)cls->source;
-    prefab.document = file->rewired ? file->rewired : prefab.document;
+    const TrpProjectFile *prefab = cls->source;
+    const TrpDocument *document = file->rewired ? file->rewired : prefab->document;
     json_t *outer = editor->sink;
     editor->sink = file->problems = json_array();
-    memcpy(prefab.cls->hooks, editor->catalog.hooks[cls->number - 1], sizeof cls->hooks);
-    (void)trp_prefab_compile_document(prefab.cls, prefab.document);
-    memset(prefab.cls->hooks, 0, sizeof cls->hooks);
-    trp_problems_find_nodes(file->problems, prefab.document);
+    memcpy(prefab->cls->hooks, editor->catalog.hooks[cls->number - 1], sizeof cls->hooks);
+    (void)trp_prefab_compile_document(prefab->cls, document);
+    memset(prefab->cls->hooks, 0, sizeof cls->hooks);
+    trp_problems_find_nodes(file->problems, document);
     editor->sink = outer;
 }
 

@@ -205,6 +205,8 @@ TEST(bad_input_is_an_error_at_its_line_and_changes_nothing) {
         {TRP_BAD_ID, "<actor id='a/b' class='Actor'/>"},
         {TRP_BAD_DOCUMENT, "<actor class='Actor'/>"},
         {TRP_BAD_DOCUMENT, "<actor id='b'/>"},
+        {TRP_BAD_DOCUMENT, "<override target='a'><set value='1'/></override>"},
+        {TRP_BAD_DOCUMENT, "<override/>"},
         {TRP_DUPLICATE_SET, "<override target='a'><set name='hp' value='1'/></override>"},
         {TRP_NOT_SPAWNABLE, "<actor id='b' class='Usable'/>"},
         {TRP_NOT_SPAWNABLE, "<actor id='b' class='Scene'/>"},
