@@ -168,7 +168,7 @@ static bool play_swept(Probe *probe) {
 }
 
 TEST(running_out_of_memory_is_reported_and_leaks_nothing) {
-    static const char *const names[] = {"arrays.case",  "flow.case",      "g5_delays.case",
+    static const char *const names[] = {"arrays.case",  "flow.case",      "delays.case",
                                         "objects.case", "lifecycle.case", "growing_text.case"};
     for (size_t i = 0; i < TRP_COUNT(names); i++) {
         read_case(&swept, names[i]);

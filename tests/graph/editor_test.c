@@ -99,7 +99,7 @@ TEST(a_view_has_pins_and_problems_even_where_the_graph_is_wrong) {
     game_close(&game);
 }
 
-TEST(g2_an_error_names_the_file_line_node_and_pin) {
+TEST(an_error_names_the_file_line_node_and_pin) {
     Game game;
     assert_true(game_open(&game, NULL, NULL));
     assert_null(game_spawn(&game, "<prefab name='Main'><graph>\n"
@@ -294,7 +294,7 @@ TEST(an_unknown_function_without_a_target_points_to_other_classes) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_view_has_pins_and_problems_even_where_the_graph_is_wrong),
-        cmocka_unit_test(g2_an_error_names_the_file_line_node_and_pin),
+        cmocka_unit_test(an_error_names_the_file_line_node_and_pin),
         cmocka_unit_test(the_palette_offers_what_the_class_can_use_and_pins_refuse_wrong_wires),
         cmocka_unit_test(show_writes_the_flow_indented),
         cmocka_unit_test(looking_survives_running_out_of_memory),

@@ -51,7 +51,7 @@ TEST(long_chains_of_nodes_need_no_recursion) {
     game_close(&game);
 }
 
-TEST(g3_values_shared_between_the_sides_of_selects_are_compiled_and_run_once) {
+TEST(values_shared_between_the_sides_of_selects_are_compiled_and_run_once) {
     enum { LEVELS = 100 };
     Game game;
     TrpBuffer graph = {0};
@@ -88,7 +88,7 @@ TEST(a_graph_whose_paths_double_at_every_node_is_refused) {
     game_close(&game);
 }
 
-TEST(g7_calls_that_multiply_across_delays_are_bounded) {
+TEST(calls_that_multiply_across_delays_are_bounded) {
     Game game;
     assert_true(game_open(&game, NULL, NULL));
     TrpActor *actor = spawn_text(
@@ -110,7 +110,7 @@ TEST(g7_calls_that_multiply_across_delays_are_bounded) {
     game_close(&game);
 }
 
-TEST(g7_a_prefab_that_spawns_itself_is_stopped) {
+TEST(a_prefab_that_spawns_itself_is_stopped) {
     Game game;
     assert_true(game_open(&game, NULL, NULL));
     assert_non_null(
@@ -123,7 +123,7 @@ TEST(g7_a_prefab_that_spawns_itself_is_stopped) {
     game_close(&game);
 }
 
-TEST(g7_a_runaway_in_every_tick_gets_less_and_less_time) {
+TEST(a_runaway_in_every_tick_gets_less_and_less_time) {
     Game game;
     assert_true(game_open(&game, NULL, NULL));
     Fighter *fighter = trp_cast(
@@ -297,7 +297,7 @@ TEST(graphs_wired_at_random_are_refused_or_run_safely) {
     assert_true(kept > SEEDS * TRIES / 4);
 }
 
-TEST(g5_the_delays_of_an_unloaded_crowd_leave_room_for_others) {
+TEST(the_delays_of_an_unloaded_crowd_leave_room_for_others) {
     Game game;
     assert_true(game_open(&game, NULL, NULL));
     TrpActor *first = game_spawn(
@@ -375,15 +375,15 @@ int main(void) {
         cmocka_unit_test(a_loop_builds_a_long_text_within_its_budget),
         cmocka_unit_test(a_text_that_grows_past_the_limit_is_left_empty),
         cmocka_unit_test(long_chains_of_nodes_need_no_recursion),
-        cmocka_unit_test(g3_values_shared_between_the_sides_of_selects_are_compiled_and_run_once),
+        cmocka_unit_test(values_shared_between_the_sides_of_selects_are_compiled_and_run_once),
         cmocka_unit_test(a_graph_whose_paths_double_at_every_node_is_refused),
-        cmocka_unit_test(g7_calls_that_multiply_across_delays_are_bounded),
-        cmocka_unit_test(g7_a_prefab_that_spawns_itself_is_stopped),
-        cmocka_unit_test(g7_a_runaway_in_every_tick_gets_less_and_less_time),
+        cmocka_unit_test(calls_that_multiply_across_delays_are_bounded),
+        cmocka_unit_test(a_prefab_that_spawns_itself_is_stopped),
+        cmocka_unit_test(a_runaway_in_every_tick_gets_less_and_less_time),
         cmocka_unit_test(a_steady_frame_of_strings_delays_and_calls_takes_no_memory),
         cmocka_unit_test(what_a_node_remembers_is_cloned),
         cmocka_unit_test(graphs_wired_at_random_are_refused_or_run_safely),
-        cmocka_unit_test(g5_the_delays_of_an_unloaded_crowd_leave_room_for_others),
+        cmocka_unit_test(the_delays_of_an_unloaded_crowd_leave_room_for_others),
         cmocka_unit_test(calling_a_graph_of_a_default_object_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,7 +96,7 @@ STAGE_TEST(two_hundred_thousand_components_come_and_go_in_any_order) {
 }
 
 /* Were spent slots passed over, an old world would tick in another order than its restored save. */
-STAGE_TEST(c11_l6_slots_outlast_their_generations) {
+STAGE_TEST(slots_outlast_their_generations) {
     enum { TREES = 3, ROUNDS = 3 * (TRP_GENERATION_MASK / TRP_GENERATION_ONE) };
     TrpWorld *world = stage->world;
     TrpActorClass cls = trp_class(TrpActor, world);
@@ -223,7 +223,7 @@ int main(void) {
         cmocka_unit_test(the_deepest_tree_needs_no_more_than_a_64_kb_stack),
         cmocka_unit_test(a_hundred_thousand_siblings),
         cmocka_unit_test(two_hundred_thousand_components_come_and_go_in_any_order),
-        cmocka_unit_test(c11_l6_slots_outlast_their_generations),
+        cmocka_unit_test(slots_outlast_their_generations),
         cmocka_unit_test(each_allocation_can_fail),
         cmocka_unit_test(churn_leaks_nothing_inside_the_world),
     };
