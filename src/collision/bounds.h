@@ -12,15 +12,15 @@ typedef struct TrpBounds {
 } TrpBounds;
 
 /* Unlike fminf and fmaxf, these are one instruction each. */
-TRP_INLINE float trp_lesser(float a, float b) {
+TRP_INLINE float trp_minf(float a, float b) {
     return a < b ? a : b;
 }
 
-TRP_INLINE float trp_greater(float a, float b) {
+TRP_INLINE float trp_maxf(float a, float b) {
     return a > b ? a : b;
 }
 
-TRP_INLINE bool trp_bounds_meet(const TrpBounds *a, const TrpBounds *b) {
+TRP_INLINE bool trp_bounds_overlap(const TrpBounds *a, const TrpBounds *b) {
     bool meet = true;
     for (int axis = 0; axis < 3; axis++) {
         meet &= (a->low[axis] <= b->high[axis]) & (b->low[axis] <= a->high[axis]);
@@ -28,7 +28,7 @@ TRP_INLINE bool trp_bounds_meet(const TrpBounds *a, const TrpBounds *b) {
     return meet;
 }
 
-TRP_INLINE bool trp_bounds_hold(const TrpBounds *outer, const TrpBounds *inner) {
+TRP_INLINE bool trp_bounds_contain(const TrpBounds *outer, const TrpBounds *inner) {
     bool holds = true;
     for (int axis = 0; axis < 3; axis++) {
         holds &= (outer->low[axis] <= inner->low[axis]) & (inner->high[axis] <= outer->high[axis]);
@@ -38,15 +38,15 @@ TRP_INLINE bool trp_bounds_hold(const TrpBounds *outer, const TrpBounds *inner) 
 
 TRP_INLINE void trp_bounds_include(TrpBounds *bounds, const TrpBounds *other) {
     for (int axis = 0; axis < 3; axis++) {
-        bounds->low[axis] = trp_lesser(bounds->low[axis], other->low[axis]);
-        bounds->high[axis] = trp_greater(bounds->high[axis], other->high[axis]);
+        bounds->low[axis] = trp_minf(bounds->low[axis], other->low[axis]);
+        bounds->high[axis] = trp_maxf(bounds->high[axis], other->high[axis]);
     }
 }
 
 /* The length of the longest side. */
 TRP_INLINE float trp_bounds_size(const TrpBounds *bounds) {
-    float size = trp_greater(bounds->high[0] - bounds->low[0], bounds->high[1] - bounds->low[1]);
-    return trp_greater(size, bounds->high[2] - bounds->low[2]);
+    float size = trp_maxf(bounds->high[0] - bounds->low[0], bounds->high[1] - bounds->low[1]);
+    return trp_maxf(size, bounds->high[2] - bounds->low[2]);
 }
 
 #endif

@@ -4,18 +4,17 @@ enum { LEAF_EDGES = 4 };
 
 /* ---- Making one ---- */
 
-static bool joins_points(const TrpDrawing *drawing) {
-    return drawing->outline == TRP_OUTLINE_POLYGON || drawing->outline == TRP_OUTLINE_POLYLINE;
+static bool joins_points(const TrpOutlineSpec *spec) {
+    return spec->outline == TRP_OUTLINE_POLYGON || spec->outline == TRP_OUTLINE_POLYLINE;
 }
 
-static uint32_t steps_round_a_corner(const TrpDrawing *drawing) {
-    bool is_round =
-        drawing->outline == TRP_OUTLINE_ELLIPSE || drawing->outline == TRP_OUTLINE_CAPSULE;
-    return is_round ? drawing->round_sides / 4 : 0;
+static uint32_t steps_round_a_corner(const TrpOutlineSpec *spec) {
+    bool is_round = spec->outline == TRP_OUTLINE_ELLIPSE || spec->outline == TRP_OUTLINE_CAPSULE;
+    return is_round ? spec->round_sides / 4 : 0;
 }
 
-static size_t most_edges(const TrpDrawing *drawing) {
-    return joins_points(drawing) ? drawing->count : 4 * (steps_round_a_corner(drawing) + 1);
+static size_t most_edges(const TrpOutlineSpec *spec) {
+    return joins_points(spec) ? spec->count : 4 * (steps_round_a_corner(spec) + 1);
 }
 
 static size_t leaves_for(size_t edges) {
@@ -26,8 +25,8 @@ static size_t leaves_for(size_t edges) {
     return leaves;
 }
 
-size_t trp_chain_size(const TrpDrawing *drawing) {
-    size_t edges = most_edges(drawing);
+size_t trp_chain_size(const TrpOutlineSpec *spec) {
+    size_t edges = most_edges(spec);
     return trp_align_up(sizeof(TrpChain), 8) + (edges + 1) * sizeof(TrpVec2) +
            2 * leaves_for(edges) * sizeof(TrpRectangle);
 }
@@ -36,9 +35,9 @@ static bool is_same_point(TrpVec2 a, TrpVec2 b) {
     return a.x == b.x && a.y == b.y;
 }
 
-/* Meanwhile `edges` counts points. */
-static void add_point(TrpChain *chain, const TrpDrawing *drawing, double x, double y) {
-    const TrpVec2 *place = drawing->place;
+/* While the chain is being built, `edges` holds the number of points. */
+static void add_point(TrpChain *chain, const TrpOutlineSpec *spec, double x, double y) {
+    const TrpVec2 *place = spec->place;
     TrpVec2 point = {(float)(place ? place[0].x * x + place[1].x * y + place[2].x : x),
                      (float)(place ? place[0].y * x + place[1].y * y + place[2].y : y)};
     if (!chain->edges || !is_same_point(point, chain->points[chain->edges - 1])) {
@@ -48,17 +47,17 @@ static void add_point(TrpChain *chain, const TrpDrawing *drawing, double x, doub
 
 /* All three kinds are a parallelogram whose corners are rounded off: not at all, wholly, or by
  * half of its shorter side. */
-static void add_parallelogram(TrpChain *chain, const TrpDrawing *drawing) {
-    const TrpVec2 *corners = drawing->points;
-    TrpVec2 centre = drawing->centre, u = {drawing->half.x, 0}, v = {0, drawing->half.y};
-    if (drawing->count == 4) {
+static void add_parallelogram(TrpChain *chain, const TrpOutlineSpec *spec) {
+    const TrpVec2 *corners = spec->points;
+    TrpVec2 centre = spec->centre, u = {spec->half.x, 0}, v = {0, spec->half.y};
+    if (spec->count == 4) {
         centre = (TrpVec2){(corners[0].x + corners[2].x) / 2, (corners[0].y + corners[2].y) / 2};
         u = (TrpVec2){(corners[1].x - corners[0].x) / 2, (corners[1].y - corners[0].y) / 2};
         v = (TrpVec2){(corners[3].x - corners[0].x) / 2, (corners[3].y - corners[0].y) / 2};
     }
-    uint32_t steps = steps_round_a_corner(drawing);
+    uint32_t steps = steps_round_a_corner(spec);
     double round_u = steps != 0, round_v = round_u;
-    if (drawing->outline == TRP_OUTLINE_CAPSULE) {
+    if (spec->outline == TRP_OUTLINE_CAPSULE) {
         double length_u = sqrt((double)u.x * u.x + (double)u.y * u.y);
         double length_v = sqrt((double)v.x * v.x + (double)v.y * v.y);
         round_u = length_v < length_u ? length_v / length_u : 1;
@@ -72,21 +71,21 @@ static void add_parallelogram(TrpChain *chain, const TrpDrawing *drawing) {
             double sine = step == steps ? 1 : trp_sin(angle);
             double a = (1 - round_u + round_u * cosine) * (corner == 1 || corner == 2 ? -1 : 1);
             double b = (1 - round_v + round_v * sine) * (corner >= 2 ? -1 : 1);
-            add_point(chain, drawing, centre.x + u.x * a + v.x * b, centre.y + u.y * a + v.y * b);
+            add_point(chain, spec, centre.x + u.x * a + v.x * b, centre.y + u.y * a + v.y * b);
         }
     }
 }
 
 static void include(TrpRectangle *rectangle, TrpRectangle other) {
     for (int i = 0; i < 2; i++) {
-        rectangle->low[i] = trp_lesser(rectangle->low[i], other.low[i]);
-        rectangle->high[i] = trp_greater(rectangle->high[i], other.high[i]);
+        rectangle->low[i] = trp_minf(rectangle->low[i], other.low[i]);
+        rectangle->high[i] = trp_maxf(rectangle->high[i], other.high[i]);
     }
 }
 
 static TrpRectangle around_edge(const TrpVec2 ends[2]) {
-    return (TrpRectangle){{trp_lesser(ends[0].x, ends[1].x), trp_lesser(ends[0].y, ends[1].y)},
-                          {trp_greater(ends[0].x, ends[1].x), trp_greater(ends[0].y, ends[1].y)}};
+    return (TrpRectangle){{trp_minf(ends[0].x, ends[1].x), trp_minf(ends[0].y, ends[1].y)},
+                          {trp_maxf(ends[0].x, ends[1].x), trp_maxf(ends[0].y, ends[1].y)}};
 }
 
 static void make_tree(TrpChain *chain) {
@@ -115,17 +114,17 @@ static bool is_box(const TrpChain *chain) {
             (p[0].y == p[1].y && p[1].x == p[2].x && p[2].y == p[3].y && p[3].x == p[0].x));
 }
 
-TrpChain *trp_chain_make(const TrpDrawing *drawing, void *memory) {
+TrpChain *trp_chain_make(const TrpOutlineSpec *spec, void *memory) {
     TrpChain *chain = memory;
     TrpVec2 *points = (void *)((char *)memory + trp_align_up(sizeof(TrpChain), 8));
     *chain = (TrpChain){.points = points,
-                        .nodes = (void *)(points + most_edges(drawing) + 1),
-                        .is_closed = drawing->outline != TRP_OUTLINE_POLYLINE};
-    if (!joins_points(drawing)) {
-        add_parallelogram(chain, drawing);
+                        .nodes = (void *)(points + most_edges(spec) + 1),
+                        .is_closed = spec->outline != TRP_OUTLINE_POLYLINE};
+    if (!joins_points(spec)) {
+        add_parallelogram(chain, spec);
     }
-    for (uint32_t i = 0; joins_points(drawing) && i < drawing->count; i++) {
-        add_point(chain, drawing, drawing->points[i].x, drawing->points[i].y);
+    for (uint32_t i = 0; joins_points(spec) && i < spec->count; i++) {
+        add_point(chain, spec, spec->points[i].x, spec->points[i].y);
     }
     /* A lone point is an edge of no length. */
     uint32_t count = chain->edges;
@@ -206,8 +205,8 @@ static bool rectangles_meet(const TrpRectangle *a, const TrpRectangle *b) {
            b->low[1] <= a->high[1];
 }
 
-/* In a tangle of long edges, each is near all the others. Such a polygon works all the same, so
- * the search gives up before it takes long. */
+/* Gives up after a fixed amount of work for each edge, since many long edges would make it
+ * quadratic. It only decides a warning: a polygon that crosses itself still works. */
 static bool crosses_itself(const TrpChain *chain) {
     int64_t tests_left = 512 * (int64_t)chain->edges;
     for (uint32_t i = 0; i < chain->edges && tests_left > 0; i++) {
@@ -242,7 +241,7 @@ const char *trp_chain_fault(const TrpChain *chain) {
 /* ---- Probing ---- */
 
 static bool is_on_track(const TrpProbe *probe, const TrpTrack *track, const TrpRectangle *box) {
-    return trp_track_meets(track, probe->meeting->length, (double[]){box->low[0], box->low[1]},
+    return trp_track_meets(track, probe->search->length, (double[]){box->low[0], box->low[1]},
                            (double[]){box->high[0], box->high[1]});
 }
 
@@ -252,7 +251,7 @@ static bool stays_beside(const TrpProbe *probe, const double from[2], const doub
     double across[] = {from[1] - to[1], to[0] - from[0]};
     double start = across[0] * (track->at[0] - from[0]) + across[1] * (track->at[1] - from[1]);
     double end =
-        start + (across[0] * track->step[0] + across[1] * track->step[1]) * probe->meeting->length;
+        start + (across[0] * track->step[0] + across[1] * track->step[1]) * probe->search->length;
     double reach = probe->round * sqrt(across[0] * across[0] + across[1] * across[1]) +
                    fabs(across[0]) * probe->core_reach[0] + fabs(across[1]) * probe->core_reach[1];
     return (start > reach && end > reach) || (start < -reach && end < -reach);
@@ -277,7 +276,7 @@ void trp_probe_chain(TrpProbe *probe, const TrpChain *chain, const TrpPose *pose
     if (!is_on_track(probe, &track, root)) {
         return;
     }
-    if (chain->is_box && probe->frame->is_square && turn[0][0] * turn[0][1] == 0) {
+    if (chain->is_box && probe->frame->is_orthogonal && turn[0][0] * turn[0][1] == 0) {
         probe_as_box(probe, root, pose, half_height);
         return;
     }

@@ -7,17 +7,17 @@
 /* With this many, a round outline is within 0.03% of its radius. */
 enum { TRP_MOST_ROUND_SIDES = 128 };
 
-/* An outline as it was drawn. The first three kinds fill the rectangle, or the parallelogram that
- * four points give. */
-typedef struct TrpDrawing {
+/* What a chain is built from. The first three kinds of outline fill the rectangle given by `centre`
+ * and `half`, or else the parallelogram that four points give. */
+typedef struct TrpOutlineSpec {
     TrpShapeOutline outline;
     const TrpVec2 *points;
     uint32_t count;
     TrpVec2 centre, half;
     uint32_t round_sides; /* a multiple of four */
-    /* Where its axes and its origin land; NULL for where they are. */
+    /* A 2D transform: the two axes and then the origin. NULL for the identity. */
     const TrpVec2 *place;
-} TrpDrawing;
+} TrpOutlineSpec;
 
 typedef struct TrpRectangle {
     float low[2], high[2];
@@ -30,12 +30,12 @@ typedef struct TrpChain {
     TrpRectangle *nodes;
     uint32_t edges, leaves;
     bool is_closed;
-    bool is_box; /* it is the root's rectangle */
+    bool is_box; /* the outline is exactly the root's rectangle */
 } TrpChain;
 
 /* How many bytes the chain needs: a multiple of eight. */
-size_t trp_chain_size(const TrpDrawing *drawing);
-TrpChain *trp_chain_make(const TrpDrawing *drawing, void *memory);
+size_t trp_chain_size(const TrpOutlineSpec *spec);
+TrpChain *trp_chain_make(const TrpOutlineSpec *spec, void *memory);
 /* NULL, or what is wrong with it, as in "is a polygon that crosses itself". */
 const char *trp_chain_fault(const TrpChain *chain);
 

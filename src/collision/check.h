@@ -4,7 +4,7 @@
 
 #include "bake/baked.h"
 
-/* Warns once of each different one. False only if memory runs out. */
+/* Warns once about each distinct faulty outline. False only if memory runs out. */
 bool trp_baked_check_outlines(const TrpBaked *baked, TrpLocation location);
 
 #endif

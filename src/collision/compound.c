@@ -48,8 +48,8 @@ static void divide(double vector[3], double divisor) {
     }
 }
 
-/* As nearly as a rotation that is held in floats can make them. */
-static bool are_square(const double a[3], const double b[3]) {
+/* Whether they are at right angles, within the precision of a rotation held in floats. */
+static bool are_orthogonal(const double a[3], const double b[3]) {
     return dot(a, b) * dot(a, b) <= 1e-12 * dot(a, a) * dot(b, b);
 }
 
@@ -76,9 +76,9 @@ static TrpFrame frame_of(const TrpMatrix *place) {
     for (int i = 0; i < 3; i++) {
         lengths[i] = sqrt(dot(frame.rows[i], frame.rows[i]));
     }
-    frame.is_upright = are_square(x, y) && are_square(z, y);
-    frame.is_square = frame.is_upright && are_square(x, z);
-    frame.stretch = !frame.is_square          ? lengths[0] + lengths[2]
+    frame.is_upright = are_orthogonal(x, y) && are_orthogonal(z, y);
+    frame.is_orthogonal = frame.is_upright && are_orthogonal(x, z);
+    frame.stretch = !frame.is_orthogonal      ? lengths[0] + lengths[2]
                     : lengths[0] > lengths[2] ? lengths[0]
                                               : lengths[2];
     frame.scale_x = (float)sqrt(dot(x, x));

@@ -1,11 +1,12 @@
-/* The way out of a compound. Leaving one part may lead into the next, so this tries the likely
- * directions: it steps along each until it is in the open, and sweeps back to find the surface. */
+/* Depenetration: the shortest push out of a compound. Leaving one part may lead into the next, so
+ * this tries the likely directions: it steps along each until it is clear, and sweeps back to find
+ * the surface. */
 #include "collision/probe.h"
 
 enum { MOST_WAYS = 32, MOST_STEPS = 256, NEAREST_WALLS = 4 };
 
 typedef struct Escape {
-    TrpMeeting meeting; /* for finding the nearest walls */
+    TrpPartSearch search; /* for finding the nearest walls */
     const TrpGeometry *mover, *other;
     bool level;
     float first_step;
@@ -18,7 +19,7 @@ typedef struct Escape {
 static bool is_worth_trying(Escape *escape, TrpVec3 way) {
     bool is_new = escape->way_count < MOST_WAYS && trp_vec3_dot(way, way) > 0.5f;
     for (uint32_t i = 0; i < escape->way_count; i++) {
-        is_new &= !trp_is_same_way(escape->ways[i], way);
+        is_new &= !trp_is_same_direction(escape->ways[i], way);
     }
     if (is_new) {
         escape->ways[escape->way_count++] = way;
@@ -60,12 +61,12 @@ static void try_way(Escape *escape, TrpVec3 way, float first_step) {
     follow(escape, follow(escape, way, first_step), escape->first_step);
 }
 
-static void keep_wall(TrpMeeting *meeting, const TrpSolid *a, const TrpSolid *b) {
-    Escape *escape = (Escape *)meeting;
+static void keep_wall(TrpPartSearch *search, const TrpSolid *a, const TrpSolid *b) {
+    Escape *escape = (Escape *)search;
     TrpGap gap = trp_solids_gap(a, b);
     uint32_t place = escape->wall_count;
     for (uint32_t i = 0; i < escape->wall_count && place == escape->wall_count; i++) {
-        place = trp_is_same_way(escape->walls[i].normal, gap.normal) ? i : place;
+        place = trp_is_same_direction(escape->walls[i].normal, gap.normal) ? i : place;
     }
     if (place == NEAREST_WALLS) {
         place = 0;
@@ -79,11 +80,11 @@ static void keep_wall(TrpMeeting *meeting, const TrpSolid *a, const TrpSolid *b)
     }
 }
 
-/* It may be on either side of each. */
+/* The mover may be on either side of a wall, so both directions are tried. */
 static void try_nearest_walls(Escape *escape, float margin) {
-    escape->meeting = (TrpMeeting){.test = keep_wall, .margin = margin, .walls_only = true};
+    escape->search = (TrpPartSearch){.test = keep_wall, .margin = margin, .walls_only = true};
     escape->wall_count = 0;
-    trp_meet(&escape->meeting, escape->mover, escape->other);
+    trp_search_parts(&escape->search, escape->mover, escape->other);
     for (uint32_t i = 0; i < escape->wall_count; i++) {
         const TrpGap *wall = &escape->walls[i];
         float step = (float)fabs(wall->width) * 1.001f + escape->first_step / 64;
@@ -97,7 +98,7 @@ static bool is_level_with(const TrpSolid *mover, const TrpSolid *other) {
     return bounds.low[1] <= mover->centre.y && mover->centre.y <= bounds.high[1];
 }
 
-TrpGap trp_compounds_gap(const TrpGeometry *a, const TrpGeometry *b, TrpWayOut options) {
+TrpGap trp_compounds_gap(const TrpGeometry *a, const TrpGeometry *b, TrpEscapeOptions options) {
     TrpGap nearest = trp_compounds_nearest(a, b, options.margin);
     /* While the cores are apart, the nearest point is on the surface and never on a seam. */
     if (nearest.width >= 0 ||

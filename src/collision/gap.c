@@ -45,8 +45,8 @@ static Vector offset_between(const TrpSolid *a, const TrpSolid *b) {
     return along(widen(a->centre), widen(b->centre), -1);
 }
 
-/* Below this, rounding decides the direction of what is left between two cores. */
-static double noise(const TrpSolid *a, const TrpSolid *b, Vector offset) {
+/* When two cores are closer than this, the direction between them is only rounding error. */
+static double rounding_error(const TrpSolid *a, const TrpSolid *b, Vector offset) {
     return 1e-13 * (fabs(offset.x) + fabs(offset.y) + fabs(offset.z) + a->half[0] + b->half[0]);
 }
 
@@ -66,10 +66,10 @@ static CoreGap segments_gap(const TrpSolid *a, const TrpSolid *b, Vector offset)
     }
     Vector between = along(along(offset, u, on_a), point, -1);
     double width = sqrt(dot(between, between));
-    if (width > noise(a, b, offset)) {
+    if (width > rounding_error(a, b, offset)) {
         return (CoreGap){width, scaled(between, 1 / width), point};
     }
-    /* The cores meet, so any way out is as short as another if it is square to both. */
+    /* The cores intersect, so any direction at right angles to both is a shortest way out. */
     const TrpSolid *longer = a->core > b->core ? a : b;
     Vector out = slant > 1e-20                      ? scaled(across, 1 / sqrt(slant))
                  : longer->core == TRP_CORE_SEGMENT ? widen(longer->axes[1])
@@ -132,7 +132,7 @@ typedef struct Line {
     const float *half;
 } Line;
 
-/* Of the squared distance to the box, along the line. */
+/* The derivative, along the line, of the squared distance to the box. */
 static double slope_at(const Line *line, double at) {
     double slope = 0;
     for (int i = 0; i < 3; i++) {
@@ -175,7 +175,7 @@ static CoreGap box_gap(const TrpSolid *a, const TrpSolid *box, Vector offset) {
     double width =
         sqrt(outside[0] * outside[0] + outside[1] * outside[1] + outside[2] * outside[2]);
     Vector point = from_box(box, nearest);
-    return a->core != TRP_CORE_BOX && width > noise(a, box, offset)
+    return a->core != TRP_CORE_BOX && width > rounding_error(a, box, offset)
                ? (CoreGap){width, scaled(from_box(box, outside), 1 / width), point}
                : separating_axis(a, box, offset, point);
 }
@@ -280,12 +280,12 @@ bool trp_solids_touch(const TrpSolid *a, const TrpSolid *b) {
 /* The gap is a convex function of the distance moved, so Newton's method never overshoots. It lands
  * on a flat face in one step, and needs many only where it grazes a round one. */
 double trp_solid_sweep(const TrpSolid *mover, TrpVec3 direction, double length,
-                       const TrpSolid *other, TrpGap *meeting) {
+                       const TrpSolid *other, TrpGap *contact) {
     enum { MOST_STEPS = 64 };
     Vector offset = offset_between(mover, other), way = widen(direction);
     CoreGap gap = measure(mover, other, offset);
     double moved = 0;
-    double slack = noise(mover, other, offset) + 1e-12 * (mover->radius + other->radius);
+    double slack = rounding_error(mover, other, offset) + 1e-12 * (mover->radius + other->radius);
     for (int step = 0; step < MOST_STEPS && gap.width > slack; step++) {
         Vector normal = gap.normal;
         double closing = -dot(way, normal);
@@ -293,12 +293,12 @@ double trp_solid_sweep(const TrpSolid *mover, TrpVec3 direction, double length,
             return -1;
         }
         gap = measure(mover, other, along(offset, way, moved));
-        /* With nothing left between them, only the step before can tell which side was met. */
+        /* Once the gap has closed its normal is unreliable, so the last step's is used. */
         gap.normal = gap.width > slack ? gap.normal : normal;
     }
     if (mover->core == TRP_CORE_BOX && other->core == TRP_CORE_BOX) {
         gap.point = where_boxes_meet(mover, other, along(offset, way, moved), gap.point);
     }
-    *meeting = in_world(gap, other);
+    *contact = in_world(gap, other);
     return moved;
 }

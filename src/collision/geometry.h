@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "collision/solid.h"
 
-/* A compound's place, and the way back from the world to its own space. */
+/* A compound's world matrix, and what is needed to turn world vectors back into its own space. */
 typedef struct TrpFrame {
     TrpMatrix place;
     /* Rows 0 and 2 give a world vector's own x and z. Row 1 has unit length, and gives its height
@@ -15,9 +15,9 @@ typedef struct TrpFrame {
     double stretch; /* no world vector gets longer than this many times in its own x and z */
     TrpVec3 axes[3];
     float scale_x, scale_z;
-    bool is_upright; /* its Y is at right angles to its X and Z */
-    bool is_square;  /* and so are those two to each other */
-    bool is_flat;    /* X or Z has collapsed, and only `place` is filled in */
+    bool is_upright;    /* its Y is at right angles to its X and Z */
+    bool is_orthogonal; /* and so are those two to each other */
+    bool is_flat;       /* X or Z has collapsed, and only `place` is filled in */
 } TrpFrame;
 
 typedef struct TrpListedPart {
@@ -28,22 +28,23 @@ typedef struct TrpListedPart {
 typedef struct TrpPartList {
     const TrpListedPart *items;
     uint32_t count;
-    const TrpFrame *upright; /* as in a meeting */
+    const TrpFrame *upright; /* as in TrpPartSearch */
 } TrpPartList;
 
+/* A shape that is made of many convex parts, such as an outline or a tile layer. */
 typedef struct TrpCompound {
-    TrpPartList listed; /* if it has items, they stand for the whole, against a convex solid */
+    TrpPartList listed; /* if not empty, a convex solid is tested against these parts alone */
     const TrpShapeKind *kind;
     const TrpShape *shape;
     void *data;
     size_t size;       /* of `data` */
-    bool is_current;   /* whether `data` is */
-    const char *fault; /* as its kind gives it */
+    bool is_current;   /* whether `data` is up to date */
+    const char *fault; /* what is wrong with the shape, for a warning; or NULL */
     TrpFrame frame;
 } TrpCompound;
 
 typedef struct TrpGeometry {
-    TrpSolid solid;        /* all of it, or one around the compound */
+    TrpSolid solid;        /* the shape itself, or a solid that encloses the compound */
     TrpCompound *compound; /* NULL if it is convex */
 } TrpGeometry;
 
@@ -62,10 +63,10 @@ TRP_INLINE TrpMatrix trp_shape_place(const TrpShape *shape, const TrpActor *acto
 
 /* Whether the compound's data fits the shape as it is now. */
 bool trp_compound_is_current(const TrpCompound *compound, const TrpShape *shape);
-/* Makes its data afresh. It starts zeroed. False if memory runs out. */
+/* Rebuilds the compound's data. A new compound must be zeroed first. False if memory runs out. */
 bool trp_compound_prepare(TrpCompound *compound, const TrpAllocator *allocator,
                           const TrpShape *shape);
-/* Gives the solid around it, which may not be sound. */
+/* Sets the compound's world matrix, and gives an enclosing solid, which may be invalid. */
 TrpSolid trp_compound_place(TrpCompound *compound, const TrpMatrix *place);
 void trp_compound_free(TrpCompound *compound, const TrpAllocator *allocator);
 
@@ -80,25 +81,25 @@ TRP_INLINE void trp_geometry_move(TrpGeometry *geometry, TrpVec3 step) {
     }
 }
 
-/* ---- Between two, of which at least one is a compound (meeting.c, escape.c) ---- */
+/* ---- Between two, of which at least one is a compound (compound_queries.c, escape.c) ---- */
 
 bool trp_compounds_touch(const TrpGeometry *a, const TrpGeometry *b);
-/* Between their nearest parts; or a width of HUGE_VAL, if they are more than `margin` apart. Where
- * they overlap, its way out of one part may lead into another. */
+/* The gap between their nearest parts; its width is HUGE_VAL if they are more than `margin` apart.
+ * If they overlap, the normal leads out of one part only, and perhaps into another. */
 TrpGap trp_compounds_nearest(const TrpGeometry *a, const TrpGeometry *b, float margin);
 
-typedef struct TrpWayOut {
+typedef struct TrpEscapeOptions {
     float margin;
-    bool level;     /* it keeps the first one's height, unless that stands on the second */
-    bool is_wedged; /* short pushes have not freed it */
-} TrpWayOut;
+    bool level;     /* push the first horizontally, unless it stands on the second */
+    bool is_wedged; /* short pushes have failed, so search in full even for a shallow overlap */
+} TrpEscapeOptions;
 
-/* The same, but the way out of a deep overlap leads right out. */
-TrpGap trp_compounds_gap(const TrpGeometry *a, const TrpGeometry *b, TrpWayOut options);
-/* As trp_solid_sweep. With `sliding`, it passes over the parts that it already touches but is not
- * going into. */
+/* As trp_compounds_nearest, but for a deep overlap the gap leads out of the whole compound. */
+TrpGap trp_compounds_gap(const TrpGeometry *a, const TrpGeometry *b, TrpEscapeOptions options);
+/* As trp_solid_sweep. With `sliding`, it ignores parts that the mover already touches but is not
+ * moving into. */
 double trp_compounds_sweep(const TrpGeometry *mover, TrpVec3 direction, double length,
-                           const TrpGeometry *other, bool sliding, TrpGap *meeting);
+                           const TrpGeometry *other, bool sliding, TrpGap *contact);
 
 /* ---- Between any two ---- */
 
@@ -108,18 +109,18 @@ TRP_INLINE bool trp_geometries_touch(const TrpGeometry *a, const TrpGeometry *b)
 }
 
 TRP_INLINE TrpGap trp_geometries_gap(const TrpGeometry *a, const TrpGeometry *b,
-                                     TrpWayOut options) {
+                                     TrpEscapeOptions options) {
     return a->compound || b->compound ? trp_compounds_gap(a, b, options)
                                       : trp_solids_gap(&a->solid, &b->solid);
 }
 
 TRP_INLINE double trp_geometry_sweep(const TrpGeometry *mover, TrpVec3 direction, double length,
-                                     const TrpGeometry *other, bool sliding, TrpGap *meeting) {
+                                     const TrpGeometry *other, bool sliding, TrpGap *contact) {
     if (mover->compound || other->compound) {
-        return trp_compounds_sweep(mover, direction, length, other, sliding, meeting);
+        return trp_compounds_sweep(mover, direction, length, other, sliding, contact);
     }
-    double distance = trp_solid_sweep(&mover->solid, direction, length, &other->solid, meeting);
-    return distance == 0 && sliding && !trp_goes_into(direction, meeting) ? -1 : distance;
+    double distance = trp_solid_sweep(&mover->solid, direction, length, &other->solid, contact);
+    return distance == 0 && sliding && !trp_goes_into(direction, contact) ? -1 : distance;
 }
 
 #endif

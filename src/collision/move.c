@@ -15,8 +15,8 @@ static float travelled_by(const TrpProxy *proxy, uint32_t frame) {
     return proxy->travel_frame == frame ? proxy->travelled : 0;
 }
 
-/* Two that move in file take turns, so the follower may step in before the leader has stepped on.
- * That is no crossing. */
+/* Shapes move one at a time, so one that follows another closely may enter the leader's old
+ * position before the leader has left it. That does not count as crossing it. */
 static void note_crossing(void *user, const TrpProxy *other, const TrpGap *gap, float distance) {
     const Crossing *crossing = user;
     (void)gap;
@@ -54,8 +54,8 @@ static void search_path(TrpWorld *world, const TrpShape *shape, const TrpMove *m
     }
 }
 
-/* Within a quarter of its radius, a round shape can only graze what it touches at neither end: by
- * under a hundredth of that radius. So the steps of a walk cost no search. */
+/* A round shape that moves less than a quarter of its radius can only graze, by under a hundredth
+ * of that radius, anything that it touches at neither end. So short steps skip the search. */
 static void find_crossings(TrpWorld *world, TrpSpace *space, const TrpShape *shape,
                            const TrpMove *move) {
     TrpProxy *proxy = &space->proxies.items[shape->proxy_];
@@ -88,8 +88,8 @@ static void tell(TrpObject *listener, const TrpHit *hit) {
     }
 }
 
-/* A level may be one actor with thousands of shapes, so its components are gone over only if any
- * could be listening. */
+/* A level may be one actor with thousands of shapes, so its components are visited only if some
+ * component class has a hit hook. */
 static void tell_actor(const TrpWorld *world, TrpActor *actor, const TrpHit *hit) {
     tell(trp_up(TrpObject, actor), hit);
     if (!trp_registry(world)->components_hear_hits) {
@@ -110,7 +110,8 @@ static bool may_deliver(const TrpSpace *space, const TrpShape *mover) {
     return !outer && depth < MOST_NESTED_HITS;
 }
 
-/* The side that was hit hears first, so it can still look at a bullet that destroys itself. */
+/* The shape that was hit is notified first, so it can still look at a bullet that destroys
+ * itself. */
 static void deliver_hits(TrpWorld *world, TrpSpace *space, TrpShape *shape, const TrpMove *move) {
     TrpHitDelivery delivery = {space->delivering, shape};
     TrpActorRef mover = trp_ref(TrpActor, trp_parent(shape));

@@ -8,7 +8,7 @@ bool trp_mover_open(TrpMover *mover, const TrpShape *shape, const TrpMatrix *pla
     if (!kind->parts) {
         mover->geometry.solid = kind->solid(shape, place, NULL);
         mover->geometry.compound = NULL;
-        return trp_solid_is_sound(&mover->geometry.solid);
+        return trp_solid_is_valid(&mover->geometry.solid);
     }
     TrpWorld *world = trp_world(shape);
     mover->compound = (TrpCompound){0};
@@ -17,19 +17,19 @@ bool trp_mover_open(TrpMover *mover, const TrpShape *shape, const TrpMatrix *pla
         return trp_out_of_memory(trp_world_log(world));
     }
     mover->geometry = (TrpGeometry){trp_compound_place(&mover->compound, place), &mover->compound};
-    return trp_solid_is_sound(&mover->geometry.solid);
+    return trp_solid_is_valid(&mover->geometry.solid);
 }
 
 typedef struct Listing {
-    TrpMeeting meeting;
+    TrpPartSearch search;
     TrpSolidVisitor *visit;
     void *user;
 } Listing;
 
-static void hand_on(TrpMeeting *meeting, const TrpSolid *around, const TrpSolid *part) {
-    Listing *listing = (Listing *)meeting;
+static void hand_on(TrpPartSearch *search, const TrpSolid *around, const TrpSolid *part) {
+    Listing *listing = (Listing *)search;
     (void)around;
-    meeting->length = listing->visit(listing->user, part) ? 0 : -1;
+    search->length = listing->visit(listing->user, part) ? 0 : -1;
 }
 
 void trp_shape_solids_(const TrpShape *shape, const TrpMatrix *place, TrpSolidVisitor *visit,
@@ -42,7 +42,8 @@ void trp_shape_solids_(const TrpShape *shape, const TrpMatrix *place, TrpSolidVi
     bool is_sound = trp_mover_open(&mover, shape, place ? place : &own);
     if (is_sound && mover.geometry.compound) {
         Listing listing = {{.test = hand_on, .walls_only = true}, visit, user};
-        trp_meet(&listing.meeting, &(TrpGeometry){.solid = mover.geometry.solid}, &mover.geometry);
+        trp_search_parts(&listing.search, &(TrpGeometry){.solid = mover.geometry.solid},
+                         &mover.geometry);
     } else if (is_sound) {
         visit(user, &mover.geometry.solid);
     }

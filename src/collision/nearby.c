@@ -3,18 +3,18 @@
 #include "collision/probe.h"
 
 typedef struct Finder {
-    TrpMeeting meeting;
+    TrpPartSearch parts;
     TrpNearby *nearby;
     const TrpSearch *search;
 } Finder;
 
-static void keep_part(TrpMeeting *meeting, const TrpSolid *mover, const TrpSolid *part) {
-    TrpNearby *nearby = ((Finder *)meeting)->nearby;
+static void keep_part(TrpPartSearch *parts, const TrpSolid *mover, const TrpSolid *part) {
+    TrpNearby *nearby = ((Finder *)parts)->nearby;
     (void)mover;
     if (nearby->part_count < TRP_NEARBY_PARTS) {
         nearby->parts[nearby->part_count++] = (TrpListedPart){*part, trp_solid_bounds(part)};
     } else {
-        meeting->length = -1;
+        parts->length = -1;
     }
 }
 
@@ -23,22 +23,22 @@ static void keep_shape(void *user, uint32_t index) {
     TrpNearby *nearby = finder->nearby;
     const TrpProxy *proxy = &finder->search->space->proxies.items[index];
     uint32_t first = nearby->part_count;
-    if (finder->meeting.length < 0 || !trp_search_accepts(finder->search, proxy)) {
+    if (finder->parts.length < 0 || !trp_search_accepts(finder->search, proxy)) {
         return;
     }
-    finder->meeting.upright = NULL;
-    trp_meet(&finder->meeting, &finder->search->geometry, &proxy->geometry);
+    finder->parts.upright = NULL;
+    trp_search_parts(&finder->parts, &finder->search->geometry, &proxy->geometry);
     if (nearby->part_count == first) {
         return;
     }
     if (nearby->shape_count == TRP_NEARBY_SHAPES) {
-        finder->meeting.length = -1;
+        finder->parts.length = -1;
         return;
     }
     TrpNearbyShape *shape = &nearby->shapes[nearby->shape_count++];
     shape->index = index;
     shape->compound.listed =
-        (TrpPartList){&nearby->parts[first], nearby->part_count - first, finder->meeting.upright};
+        (TrpPartList){&nearby->parts[first], nearby->part_count - first, finder->parts.upright};
     shape->geometry = (TrpGeometry){proxy->geometry.solid, &shape->compound};
 }
 
@@ -49,5 +49,5 @@ bool trp_nearby_find(TrpNearby *nearby, const TrpSearch *search, float reach) {
     TrpBounds bounds = trp_solid_bounds(&padded);
     nearby->shape_count = nearby->part_count = 0;
     trp_tree_query(&search->space->vast, &bounds, search->filter.channels, keep_shape, &finder);
-    return finder.meeting.length == 0;
+    return finder.parts.length == 0;
 }

@@ -1,6 +1,5 @@
-/* The parts of vast shapes that one slide can reach. A slide looks for a way out and then sweeps
- * several times, and finding those parts once is far cheaper than searching a tile layer for each.
- */
+/* A cache of the parts of vast shapes, such as tile layers, that one slide can reach. A slide makes
+ * several queries, and finding the parts once is far cheaper than searching the layer for each. */
 #ifndef TRP_COLLISION_NEARBY_H
 #define TRP_COLLISION_NEARBY_H
 
@@ -20,8 +19,8 @@ typedef struct TrpNearby {
     TrpListedPart parts[TRP_NEARBY_PARTS];
 } TrpNearby;
 
-/* Finds those within `reach` of a convex mover. False if there are too many, or if it could come to
- * be inside an outline. */
+/* Finds the parts within `reach` of a convex mover. False if there are too many, or if the mover
+ * could get inside an outline: the caller must then use the whole shapes. */
 bool trp_nearby_find(TrpNearby *nearby, const TrpSearch *search, float reach);
 
 #endif

@@ -6,7 +6,7 @@
 
 typedef struct Outlined {
     TrpOutlinePoints *points; /* NULL for a shape of any other class */
-    TrpDrawing drawing;
+    TrpOutlineSpec spec;
     float half_height;
 } Outlined;
 
@@ -34,16 +34,15 @@ typedef struct Prism {
 
 static size_t prepare(const TrpShape *shape, void *data) {
     Outlined outlined = outline_of(shape);
-    TrpDrawing *drawing = &outlined.drawing;
+    TrpOutlineSpec *spec = &outlined.spec;
     size_t head = trp_align_up(sizeof(Prism), 8);
-    drawing->points = outlined.points ? outlined.points->items : NULL;
-    drawing->count = outlined.points ? outlined.points->count : 0;
-    drawing->round_sides = TRP_MOST_ROUND_SIDES;
+    spec->points = outlined.points ? outlined.points->items : NULL;
+    spec->count = outlined.points ? outlined.points->count : 0;
+    spec->round_sides = TRP_MOST_ROUND_SIDES;
     if (data) {
-        *(Prism *)data =
-            (Prism){trp_chain_make(drawing, (char *)data + head), outlined.half_height};
+        *(Prism *)data = (Prism){trp_chain_make(spec, (char *)data + head), outlined.half_height};
     }
-    return head + trp_chain_size(drawing);
+    return head + trp_chain_size(spec);
 }
 
 static TrpSolid solid_around(const TrpShape *shape, const TrpMatrix *place, const void *data) {
@@ -67,7 +66,7 @@ static void parts(const TrpShape *shape, const TrpMatrix *place, const void *dat
 
 static const char *fault(const TrpShape *shape, const void *data) {
     Outlined outlined = outline_of(shape);
-    TrpShapeOutline outline = outlined.drawing.outline;
+    TrpShapeOutline outline = outlined.spec.outline;
     if (outline == TRP_OUTLINE_POLYGON || outline == TRP_OUTLINE_POLYLINE) {
         return trp_chain_fault(((const Prism *)data)->chain);
     }

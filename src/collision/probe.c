@@ -7,12 +7,13 @@ static double along_row(const double row[3], TrpVec3 vector) {
     return row[0] * vector.x + row[1] * vector.y + row[2] * vector.z;
 }
 
-static void probe_compound(TrpMeeting *meeting, const TrpSolid *solid, const TrpGeometry *geometry,
-                           bool is_of_second, const TrpGeometry *next) {
+static void probe_compound(TrpPartSearch *search, const TrpSolid *solid,
+                           const TrpGeometry *geometry, bool is_of_second,
+                           const TrpGeometry *next) {
     const TrpCompound *compound = geometry->compound;
     const TrpFrame *frame = &compound->frame;
     TrpProbe probe;
-    probe.meeting = meeting;
+    probe.search = search;
     probe.solid = solid;
     probe.frame = frame;
     probe.is_of_second = is_of_second;
@@ -25,16 +26,16 @@ static void probe_compound(TrpMeeting *meeting, const TrpSolid *solid, const Trp
     const double from[] = {(double)centre.x - origin.x, (double)centre.y - origin.y,
                            (double)centre.z - origin.z};
     float size = trp_solid_size(solid);
-    float rounding = trp_rounding_at(centre) + (float)meeting->length * 1e-12f;
+    float rounding = trp_rounding_at(centre) + (float)search->length * 1e-12f;
     probe.is_point = size == 0;
-    double radius = solid->radius + meeting->margin + size * 1e-5f + 8 * rounding;
+    double radius = solid->radius + search->margin + size * 1e-5f + 8 * rounding;
     double at[3], step[3] = {0}, core[3] = {0};
     for (int i = 0; i < 3; i++) {
         const double *row = frame->rows[i];
         at[i] = row[0] * from[0] + row[1] * from[1] + row[2] * from[2];
     }
-    for (int i = 0; meeting->length > 0 && i < 3; i++) {
-        step[i] = (is_of_second ? -1 : 1) * along_row(frame->rows[i], meeting->direction);
+    for (int i = 0; search->length > 0 && i < 3; i++) {
+        step[i] = (is_of_second ? -1 : 1) * along_row(frame->rows[i], search->direction);
     }
     for (int i = 0; solid->core != TRP_CORE_POINT && i < 9; i++) {
         core[i / 3] += fabs(along_row(frame->rows[i / 3], solid->axes[i % 3])) * solid->half[i % 3];
@@ -53,44 +54,44 @@ static void probe_compound(TrpMeeting *meeting, const TrpSolid *solid, const Trp
     compound->kind->parts(compound->shape, &frame->place, compound->data, &probe);
 }
 
-static void meet_listed(TrpMeeting *meeting, const TrpSolid *solid, const TrpPartList *list) {
-    const float way[] = {meeting->direction.x, meeting->direction.y, meeting->direction.z};
+static void meet_listed(TrpPartSearch *search, const TrpSolid *solid, const TrpPartList *list) {
+    const float way[] = {search->direction.x, search->direction.y, search->direction.z};
     TrpBounds path = trp_solid_bounds(solid);
     for (int i = 0; i < 3; i++) {
-        path.low[i] += trp_lesser(way[i] * (float)meeting->length, 0) - meeting->margin;
-        path.high[i] += trp_greater(way[i] * (float)meeting->length, 0) + meeting->margin;
+        path.low[i] += trp_minf(way[i] * (float)search->length, 0) - search->margin;
+        path.high[i] += trp_maxf(way[i] * (float)search->length, 0) + search->margin;
     }
-    meeting->upright = list->upright;
-    for (uint32_t i = 0; i < list->count && meeting->length >= 0; i++) {
-        if (trp_bounds_meet(&path, &list->items[i].bounds)) {
-            meeting->test(meeting, solid, &list->items[i].solid);
+    search->upright = list->upright;
+    for (uint32_t i = 0; i < list->count && search->length >= 0; i++) {
+        if (trp_bounds_overlap(&path, &list->items[i].bounds)) {
+            search->test(search, solid, &list->items[i].solid);
         }
     }
 }
 
 /* Two prisms cannot meet by their insides alone: some wall of one must touch the other. */
-void trp_meet(TrpMeeting *meeting, const TrpGeometry *a, const TrpGeometry *b) {
+void trp_search_parts(TrpPartSearch *search, const TrpGeometry *a, const TrpGeometry *b) {
     if (b->compound && b->compound->listed.items) {
-        meet_listed(meeting, &a->solid, &b->compound->listed);
+        meet_listed(search, &a->solid, &b->compound->listed);
     } else if (b->compound) {
-        probe_compound(meeting, &a->solid, b, false, a->compound ? a : NULL);
+        probe_compound(search, &a->solid, b, false, a->compound ? a : NULL);
     }
-    if (a->compound && meeting->length >= 0) {
-        probe_compound(meeting, &b->solid, a, true, b->compound ? b : NULL);
+    if (a->compound && search->length >= 0) {
+        probe_compound(search, &b->solid, a, true, b->compound ? b : NULL);
     }
 }
 
 void trp_probe_solid(TrpProbe *probe, const TrpSolid *part) {
-    TrpMeeting *meeting = probe->meeting;
-    if (meeting->length < 0 || !trp_solid_is_sound(part)) {
+    TrpPartSearch *search = probe->search;
+    if (search->length < 0 || !trp_solid_is_valid(part)) {
         return;
     }
     if (probe->next) {
-        probe_compound(meeting, part, probe->next, !probe->is_of_second, NULL);
+        probe_compound(search, part, probe->next, !probe->is_of_second, NULL);
     } else if (probe->is_of_second) {
-        meeting->test(meeting, part, probe->solid);
+        search->test(search, part, probe->solid);
     } else {
-        meeting->test(meeting, probe->solid, part);
+        search->test(search, probe->solid, part);
     }
 }
 
@@ -128,14 +129,14 @@ bool trp_track_meets(const TrpTrack *track, double length, const double low[2],
 }
 
 bool trp_probe_reaches(const TrpProbe *probe, TrpVec3 low, TrpVec3 high) {
-    double span[] = {0, probe->meeting->length};
+    double span[] = {0, probe->search->length};
     return clip_height(span, probe, low.y, high.y) &&
            clip_track(span, &probe->track, (double[]){low.x, low.z}, (double[]){high.x, high.z});
 }
 
 bool trp_probe_prisms(TrpProbe *probe, float half_height) {
-    probe->meeting->upright = probe->frame;
-    return clip_height((double[]){0, probe->meeting->length}, probe, -half_height, half_height);
+    probe->search->upright = probe->frame;
+    return clip_height((double[]){0, probe->search->length}, probe, -half_height, half_height);
 }
 
 /* ---- The parts of prisms ---- */
@@ -156,7 +157,7 @@ static TrpSolid box_at(const TrpFrame *frame, const double centre[2], float half
 }
 
 /* How much to enlarge a part, so that no ray slips through the crack that rounding leaves. */
-static float grout_for(const TrpProbe *probe, const TrpSolid *part) {
+static float seam_margin(const TrpProbe *probe, const TrpSolid *part) {
     return probe->is_point ? trp_rounding_at(part->centre) + part->half[0] * 2e-7f : 0;
 }
 
@@ -165,7 +166,7 @@ void trp_probe_box(TrpProbe *probe, const double centre[2], const double half[2]
     const TrpFrame *frame = probe->frame;
     TrpSolid box = box_at(frame, centre, (float)(half[0] * frame->scale_x),
                           (float)(half[1] * frame->scale_z), half_height);
-    float grout = grout_for(probe, &box);
+    float grout = seam_margin(probe, &box);
     box.half[0] += grout;
     box.half[2] += grout;
     trp_probe_solid(probe, &box);
@@ -184,7 +185,7 @@ void trp_probe_wall(TrpProbe *probe, const double from[2], const double to[2], f
         wall.axes[0] = trp_vec3_normalize(reach);
         wall.axes[2] = trp_vec3_cross(wall.axes[0], wall.axes[1]);
     }
-    wall.half[0] += grout_for(probe, &wall);
+    wall.half[0] += seam_margin(probe, &wall);
     trp_probe_solid(probe, &wall);
 }
 
@@ -192,14 +193,14 @@ void trp_probe_wall(TrpProbe *probe, const double from[2], const double to[2], f
 bool trp_probe_entry(const TrpProbe *probe, float half_height, double point[2]) {
     const TrpSolid *solid = probe->solid;
     const TrpFrame *frame = probe->frame;
-    double span[] = {0, probe->meeting->length};
+    double span[] = {0, probe->search->length};
     double reach =
-        half_height * frame->rise + probe->core_height + solid->radius + probe->meeting->margin;
-    if (probe->meeting->is_listing &&
-        fabs(probe->height) + probe->meeting->margin >= half_height * frame->rise) {
-        probe->meeting->length = -1;
+        half_height * frame->rise + probe->core_height + solid->radius + probe->search->margin;
+    if (probe->search->is_listing &&
+        fabs(probe->height) + probe->search->margin >= half_height * frame->rise) {
+        probe->search->length = -1;
     }
-    if (probe->next || probe->meeting->walls_only ||
+    if (probe->next || probe->search->walls_only ||
         !clip(span, probe->height, probe->climb, -reach, reach)) {
         return false;
     }
@@ -217,13 +218,13 @@ bool trp_probe_entry(const TrpProbe *probe, float half_height, double point[2]) 
     return true;
 }
 
-/* It stands in as a slab so wide that only its top and its bottom can be met. */
+/* The inside is tested as a slab so wide that only its top and its bottom can be hit. */
 void trp_probe_inside(TrpProbe *probe, const double point[2], double size, float half_height) {
     const TrpFrame *frame = probe->frame;
     double half = size * (frame->scale_x + frame->scale_z) +
                   4 * (half_height * frame->rise + trp_solid_size(probe->solid));
-    float sound = trp_lesser((float)half, TRP_MAX_COORDINATE);
-    TrpSolid slab = box_at(frame, point, sound, sound, half_height);
-    probe->meeting->length = probe->meeting->is_listing ? -1 : probe->meeting->length;
+    float valid = trp_minf((float)half, TRP_MAX_COORDINATE);
+    TrpSolid slab = box_at(frame, point, valid, valid, half_height);
+    probe->search->length = probe->search->is_listing ? -1 : probe->search->length;
     trp_probe_solid(probe, &slab);
 }

@@ -4,32 +4,34 @@
 
 #include "collision/geometry.h"
 
-/* A search for the parts that the first geometry comes near as it moves. */
-typedef struct TrpMeeting {
-    /* Is given a part of the first geometry, and one of the second. */
-    void (*test)(struct TrpMeeting *meeting, const TrpSolid *a, const TrpSolid *b);
+/* A search for the pairs of parts that come within `margin` as the first geometry moves. */
+typedef struct TrpPartSearch {
+    /* Called for each pair: a part of the first geometry, and one of the second. */
+    void (*test)(struct TrpPartSearch *search, const TrpSolid *a, const TrpSolid *b);
     TrpVec3 direction; /* of unit length, or zero */
     double length;     /* `test` may shorten it; below zero ends the search */
     float margin;
-    bool is_listing;         /* it ends, as a failure, where an outline's inside could matter */
-    bool walls_only;         /* it leaves out the insides of outlines */
-    const TrpFrame *upright; /* is set if the parts are prisms that all have one height */
-} TrpMeeting;
+    bool is_listing;         /* end the search where an outline's inside could matter */
+    bool walls_only;         /* ignore the insides of outlines */
+    const TrpFrame *upright; /* set by the search if all parts are prisms of one height */
+} TrpPartSearch;
 
-void trp_meet(TrpMeeting *meeting, const TrpGeometry *a, const TrpGeometry *b);
+void trp_search_parts(TrpPartSearch *search, const TrpGeometry *a, const TrpGeometry *b);
 
-/* A moving box, seen from above. `step` is its motion for each unit of the meeting's length. */
+/* A moving rectangle, seen from above: its centre, its motion for each unit of the search's length,
+ * and its half extents. */
 typedef struct TrpTrack {
     double at[2], step[2], reach[2];
 } TrpTrack;
 
 /* One convex solid on its way through a compound. */
 struct TrpProbe {
-    TrpMeeting *meeting;
+    TrpPartSearch *search;
     const TrpSolid *solid;
     const TrpFrame *frame;
     bool is_of_second; /* the solid is of the second geometry, and so it moves the other way */
-    /* If not NULL, the solid is only the one around this, and each part that is found probes it. */
+    /* If not NULL, `solid` only encloses this compound, and each part that is found is tested
+     * against the compound in turn. */
     const TrpGeometry *next;
     /* The rest is in the compound's own space, with heights as the frame's rows give them. */
     TrpTrack track;
@@ -55,13 +57,15 @@ TRP_INLINE TrpTrack trp_track_map(const TrpTrack *track, const double matrix[2][
     return mapped;
 }
 
-/* Says that the parts are prisms of that height, and gives whether the probe can reach them. */
+/* Records that the parts are prisms of that half height. False if the probe passes wholly above or
+ * below them. */
 bool trp_probe_prisms(TrpProbe *probe, float half_height);
 /* These take the compound's own x and z. A box needs a square frame. */
 void trp_probe_box(TrpProbe *probe, const double centre[2], const double half[2],
                    float half_height);
 void trp_probe_wall(TrpProbe *probe, const double from[2], const double to[2], float half_height);
-/* Where the probe first is between the top and the bottom of the prisms. False if it never is. */
+/* The point at which the probe first lies between the prisms' top and bottom. False if it never
+ * does. */
 bool trp_probe_entry(const TrpProbe *probe, float half_height, double point[2]);
 /* Tests the inside of an outline that holds that point, and is at most `size` across. */
 void trp_probe_inside(TrpProbe *probe, const double point[2], double size, float half_height);

@@ -10,7 +10,7 @@ bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direct
                                    filter->also_ignore_count)) {
         return false;
     }
-    if (!trp_solid_is_sound(&search->geometry.solid) || !trp_point_is_sound(direction) ||
+    if (!trp_solid_is_valid(&search->geometry.solid) || !trp_point_is_valid(direction) ||
         !(length >= 0)) {
         return trp_error(trp_world_log(search->world), TRP_BAD_CALL, TRP_NOWHERE,
                          "a query's position, direction or size is NaN, infinite or beyond 1e15, "
@@ -58,28 +58,28 @@ TrpHit trp_hit_on(const TrpProxy *proxy, const TrpGap *gap, float distance) {
                     .distance = distance};
 }
 
-/* ---- Gathering ---- */
+/* ---- Collector ---- */
 
 typedef struct Found {
     uint64_t seniority;
     TrpHit hit;
 } Found;
 
-typedef struct Gathering {
+typedef struct Collector {
     const TrpSearch *search;
     TrpVec3 direction;
     float length;
-    const TrpGeometry *stand_in; /* for that of the shape being visited */
-    /* It keeps the nearest hit, or all of them, or hands each on. */
+    const TrpGeometry *stand_in; /* used in place of the visited shape's own geometry */
+    /* A query keeps the nearest hit, or keeps every hit, or passes each to a visitor. */
     const TrpProxy *nearest;
     TrpGap nearest_gap;
     TrpWorkList all;
     TrpShapeVisitor *visit;
     void *user;
-} Gathering;
+} Collector;
 
-static void keep(Gathering *gathering, Found found) {
-    trp_work_list_add(gathering->search->world, &gathering->all, &found, sizeof found);
+static void keep(Collector *collector, Found found) {
+    trp_work_list_add(collector->search->world, &collector->all, &found, sizeof found);
 }
 
 static int compare_found(const void *left, const void *right) {
@@ -88,24 +88,24 @@ static int compare_found(const void *left, const void *right) {
                                               : trp_compare_seniority(a->seniority, b->seniority);
 }
 
-/* Free the gathering's list afterwards. */
-static const Found *sort_kept(Gathering *gathering) {
-    return trp_work_list_sort(gathering->search->world, &gathering->all, sizeof(Found),
+/* Free the collector's list afterwards. */
+static const Found *sort_kept(Collector *collector) {
+    return trp_work_list_sort(collector->search->world, &collector->all, sizeof(Found),
                               compare_found);
 }
 
 /* ---- Rays and sweeps ---- */
 
 /* Below zero for a miss. Distances are compared as floats, so that rounding decides no order. */
-static float distance_to(const Gathering *gathering, const TrpProxy *proxy, TrpGap *gap) {
-    const TrpSearch *search = gathering->search;
+static float distance_to(const Collector *collector, const TrpProxy *proxy, TrpGap *gap) {
+    const TrpSearch *search = collector->search;
     if (!trp_search_accepts(search, proxy)) {
         return -1;
     }
     float distance = (float)trp_geometry_sweep(
-        &search->geometry, gathering->direction, gathering->length * (1 + 1e-6),
-        gathering->stand_in ? gathering->stand_in : &proxy->geometry, search->sliding, gap);
-    return distance <= gathering->length ? distance : -1;
+        &search->geometry, collector->direction, collector->length * (1 + 1e-6),
+        collector->stand_in ? collector->stand_in : &proxy->geometry, search->sliding, gap);
+    return distance <= collector->length ? distance : -1;
 }
 
 /* What starts inside a shape gets the shortest way out of it. */
@@ -113,7 +113,7 @@ static TrpHit hit_on_way(const TrpSearch *search, const TrpProxy *proxy, TrpGap 
                          float distance) {
     const TrpGeometry *geometry = &search->geometry;
     if (distance == 0 && !search->sliding && (geometry->compound || proxy->geometry.compound)) {
-        TrpGap out = trp_compounds_gap(geometry, &proxy->geometry, (TrpWayOut){0});
+        TrpGap out = trp_compounds_gap(geometry, &proxy->geometry, (TrpEscapeOptions){0});
         gap = out.width <= 0 ? out : gap;
     }
     if (distance == 0 && !search->mover) {
@@ -123,69 +123,69 @@ static TrpHit hit_on_way(const TrpSearch *search, const TrpProxy *proxy, TrpGap 
 }
 
 static float keep_nearest(void *user, uint32_t index) {
-    Gathering *gathering = user;
-    const TrpProxy *proxy = &gathering->search->space->proxies.items[index];
+    Collector *collector = user;
+    const TrpProxy *proxy = &collector->search->space->proxies.items[index];
     TrpGap gap;
-    float distance = distance_to(gathering, proxy, &gap);
-    if (distance >= 0 && trp_is_nearer(proxy, distance, gathering->nearest, gathering->length)) {
-        gathering->nearest = proxy;
-        gathering->nearest_gap = gap;
-        gathering->length = distance;
+    float distance = distance_to(collector, proxy, &gap);
+    if (distance >= 0 && trp_is_nearer(proxy, distance, collector->nearest, collector->length)) {
+        collector->nearest = proxy;
+        collector->nearest_gap = gap;
+        collector->length = distance;
     }
-    return gathering->length;
+    return collector->length;
 }
 
 static float visit_each(void *user, uint32_t index) {
-    Gathering *gathering = user;
-    const TrpProxy *proxy = &gathering->search->space->proxies.items[index];
+    Collector *collector = user;
+    const TrpProxy *proxy = &collector->search->space->proxies.items[index];
     TrpGap gap;
-    float distance = distance_to(gathering, proxy, &gap);
+    float distance = distance_to(collector, proxy, &gap);
     if (distance >= 0) {
-        gathering->visit(gathering->user, proxy, &gap, distance);
+        collector->visit(collector->user, proxy, &gap, distance);
     }
-    return gathering->length;
+    return collector->length;
 }
 
-TRP_ALWAYS_INLINE void sweep_tree(Gathering *gathering, const TrpTree *tree,
+TRP_ALWAYS_INLINE void sweep_tree(Collector *collector, const TrpTree *tree,
                                   float (*visit)(void *user, uint32_t index)) {
-    const TrpSearch *search = gathering->search;
+    const TrpSearch *search = collector->search;
     if (trp_tree_is_on(tree, search->filter.channels)) {
         TrpBounds bounds = trp_solid_bounds(&search->geometry.solid);
-        trp_tree_sweep(tree, &bounds, gathering->direction, gathering->length,
-                       search->filter.channels, visit, gathering);
+        trp_tree_sweep(tree, &bounds, collector->direction, collector->length,
+                       search->filter.channels, visit, collector);
     }
 }
 
-TRP_ALWAYS_INLINE void gather_along(Gathering *gathering, TrpVec3 direction, float length,
+TRP_ALWAYS_INLINE void gather_along(Collector *collector, TrpVec3 direction, float length,
                                     float (*visit)(void *user, uint32_t index)) {
-    /* No two sound solids are further apart than this. */
+    /* No two valid solids are further apart than this. */
     const float furthest = 16 * TRP_MAX_COORDINATE;
-    const TrpSearch *search = gathering->search;
-    gathering->direction = trp_vec3_normalize(direction);
-    gathering->length = trp_vec3_length(direction) > 0 ? trp_lesser(length, furthest) : 0;
+    const TrpSearch *search = collector->search;
+    collector->direction = trp_vec3_normalize(direction);
+    collector->length = trp_vec3_length(direction) > 0 ? trp_minf(length, furthest) : 0;
     if (search->nearby) {
         for (uint32_t i = 0; i < search->nearby->shape_count; i++) {
-            gathering->stand_in = &search->nearby->shapes[i].geometry;
-            visit(gathering, search->nearby->shapes[i].index);
+            collector->stand_in = &search->nearby->shapes[i].geometry;
+            visit(collector, search->nearby->shapes[i].index);
         }
-        gathering->stand_in = NULL;
+        collector->stand_in = NULL;
     } else {
-        sweep_tree(gathering, &search->space->vast, visit);
+        sweep_tree(collector, &search->space->vast, visit);
     }
-    sweep_tree(gathering, &search->space->tree, visit);
+    sweep_tree(collector, &search->space->tree, visit);
 }
 
 TrpHit trp_search_sweep(const TrpSearch *search, TrpVec3 direction, float length) {
-    Gathering gathering = {.search = search};
-    gather_along(&gathering, direction, length, keep_nearest);
-    return gathering.nearest
-               ? hit_on_way(search, gathering.nearest, gathering.nearest_gap, gathering.length)
+    Collector collector = {.search = search};
+    gather_along(&collector, direction, length, keep_nearest);
+    return collector.nearest
+               ? hit_on_way(search, collector.nearest, collector.nearest_gap, collector.length)
                : (TrpHit){0};
 }
 
 void trp_search_each(const TrpSearch *search, TrpVec3 direction, float length,
                      TrpShapeVisitor *visit, void *user) {
-    gather_along(&(Gathering){.search = search, .visit = visit, .user = user}, direction, length,
+    gather_along(&(Collector){.search = search, .visit = visit, .user = user}, direction, length,
                  visit_each);
 }
 
@@ -205,9 +205,9 @@ TrpHit trp_cast_ray_(TrpWorld *world, TrpRay ray, const TrpFilter *filter) {
 }
 
 static void keep_hit(void *user, const TrpProxy *proxy, const TrpGap *gap, float distance) {
-    Gathering *gathering = user;
-    keep(gathering,
-         (Found){seniority_of(proxy), hit_on_way(gathering->search, proxy, *gap, distance)});
+    Collector *collector = user;
+    keep(collector,
+         (Found){seniority_of(proxy), hit_on_way(collector->search, proxy, *gap, distance)});
 }
 
 size_t trp_cast_ray_all_(TrpWorld *world, TrpRay ray, const TrpFilter *filter, TrpHit *hits,
@@ -219,26 +219,26 @@ size_t trp_cast_ray_all_(TrpWorld *world, TrpRay ray, const TrpFilter *filter, T
     if (!trp_search_start(&search, filter, ray.direction, ray.length)) {
         return 0;
     }
-    Gathering gathering = {.search = &search};
-    trp_search_each(&search, ray.direction, ray.length, keep_hit, &gathering);
-    const Found *found = sort_kept(&gathering);
-    size_t count = gathering.all.count;
+    Collector collector = {.search = &search};
+    trp_search_each(&search, ray.direction, ray.length, keep_hit, &collector);
+    const Found *found = sort_kept(&collector);
+    size_t count = collector.all.count;
     for (size_t i = 0; i < count && i < capacity; i++) {
         hits[i] = found[i].hit;
     }
-    trp_work_list_free(world, &gathering.all);
+    trp_work_list_free(world, &collector.all);
     return count;
 }
 
 /* ---- Volumes ---- */
 
 static void keep_if_touching(void *user, uint32_t index) {
-    Gathering *gathering = user;
-    const TrpSearch *search = gathering->search;
+    Collector *collector = user;
+    const TrpSearch *search = collector->search;
     const TrpProxy *proxy = &search->space->proxies.items[index];
     if (trp_search_accepts(search, proxy) &&
         trp_geometries_touch(&search->geometry, &proxy->geometry)) {
-        keep(gathering, (Found){trp_seniority(search->world, &proxy->actor->super),
+        keep(collector, (Found){trp_seniority(search->world, &proxy->actor->super),
                                 {.actor = trp_ref(TrpActor, proxy->actor)}});
     }
 }
@@ -249,18 +249,18 @@ static size_t actors_in(TrpWorld *world, TrpSolid solid, const TrpFilter *filter
     if (!trp_search_start(&search, filter, trp_vec3(0, 0, 0), 0)) {
         return 0;
     }
-    Gathering gathering = {.search = &search};
+    Collector collector = {.search = &search};
     TrpBounds bounds = trp_solid_bounds(&solid);
-    trp_space_query(search.space, &bounds, search.filter.channels, keep_if_touching, &gathering);
+    trp_space_query(search.space, &bounds, search.filter.channels, keep_if_touching, &collector);
     size_t count = 0;
-    const Found *found = sort_kept(&gathering);
-    for (size_t i = 0; i < gathering.all.count; i++) {
+    const Found *found = sort_kept(&collector);
+    for (size_t i = 0; i < collector.all.count; i++) {
         TrpActorRef actor = found[i].hit.actor;
         if ((!i || !trp_ref_equal(actor, found[i - 1].hit.actor)) && count++ < capacity) {
             actors[count - 1] = actor;
         }
     }
-    trp_work_list_free(world, &gathering.all);
+    trp_work_list_free(world, &collector.all);
     return count;
 }
 

@@ -9,14 +9,14 @@ typedef struct TrpSearch {
     TrpSpace *space;
     TrpFilter filter;
     TrpGeometry geometry;           /* what searches; a point, for a ray */
-    const TrpActor *mover;          /* if not NULL, it and the actors below it are passed over */
-    uint32_t mover_channels;        /* it passes over the shapes that only overlap all of these */
-    const struct TrpNearby *nearby; /* if not NULL, it stands for the vast shapes */
-    bool sliding; /* a sweep passes over what it already touches but is not going into */
+    const TrpActor *mover;          /* if not NULL, it and the actors below it are ignored */
+    uint32_t mover_channels;        /* a shape whose `overlaps` has all of these is ignored */
+    const struct TrpNearby *nearby; /* if not NULL, used in place of the vast shapes */
+    bool sliding; /* a sweep ignores what it already touches but is not moving into */
 } TrpSearch;
 
-/* Fills in the space, unless it has one. False if there is none and, with an error, if the solid,
- * the direction or the length is not sound or memory runs out. */
+/* Sets the search's space, unless it is set. False if the world has none. Also false, with an
+ * error, if the solid, the direction or the length is invalid, or if memory runs out. */
 bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direction, float length);
 bool trp_search_accepts(const TrpSearch *search, const TrpProxy *proxy);
 /* The first shape that the solid meets as it goes that far along a direction of any length. */

@@ -84,7 +84,8 @@ static bool are_overlapping(TrpWorld *world, TrpActorRef a, TrpActorRef b) {
     return trp_touching(trp_get(world, a), trp_get(world, b));
 }
 
-/* A result is borrowed, so the space keeps it. False if the room was there already or cannot be. */
+/* A graph borrows the result, so the space owns the array. True if it was too small and has grown,
+ * so that the query must run again. */
 static bool had_to_grow(TrpWorld *world, TrpSpace *space, size_t count) {
     bool fits = count <= space->found.capacity;
     bool done = trp_list_reserve(trp_world_allocator(world), &space->found, count) ||

@@ -23,7 +23,7 @@ static bool start(TrpSearch *search, TrpMover *mover, const TrpShape *shape, Trp
     } else {
         TrpMatrix place = trp_shape_place(shape, search->mover);
         if (!trp_mover_open(mover, shape, &place)) {
-            return false; /* if it is not sound, the space has warned of that */
+            return false; /* if it is not valid, the space has warned of that */
         }
         search->geometry = mover->geometry;
     }
@@ -69,7 +69,7 @@ static void note_hit(Slide *slide, TrpHit hit) {
     move->hits[move->hit_count++] = hit;
 }
 
-/* The part of a vector that the shape is free to follow. */
+/* The vector, without its vertical part if the slide is level. */
 static TrpVec3 free_part(const Slide *slide, TrpVec3 vector) {
     return trp_vec3(vector.x, slide->level ? 0 : vector.y, vector.z);
 }
@@ -87,7 +87,7 @@ static void keep_deepest(void *user, uint32_t index) {
     Slide *slide = user;
     const TrpProxy *proxy = &slide->search.space->proxies.items[index];
     if (trp_search_accepts(&slide->search, proxy)) {
-        TrpWayOut options = {slide->skin / 2, slide->level, slide->is_wedged};
+        TrpEscapeOptions options = {slide->skin / 2, slide->level, slide->is_wedged};
         keep_if_deepest(slide, proxy,
                         trp_geometries_gap(&slide->search.geometry, &proxy->geometry, options));
     }
@@ -143,16 +143,16 @@ static TrpVec3 along_wall(TrpVec3 motion, TrpVec3 normal) {
     return trp_vec3_subtract(motion, trp_vec3_scale(normal, trp_vec3_dot(motion, normal)));
 }
 
-static void glide(Slide *slide, TrpVec3 wanted, int most_walls) {
+static void sweep_and_slide(Slide *slide, TrpVec3 wanted, int most_walls) {
     TrpVec3 motion = wanted, last_wall = {0};
     for (int walls = 0; walls < most_walls && trp_vec3_dot(motion, wanted) > 0; walls++) {
         TrpVec3 direction = trp_vec3_normalize(motion);
         float length = trp_vec3_length(motion);
-        /* It looks a skin further, so that it does not end up closer than that. */
+        /* Sweep one skin further, so that the move never ends closer to a wall than that. */
         TrpHit hit = trp_search_sweep(&slide->search, direction, length + slide->skin);
         float closing = -trp_vec3_dot(direction, hit.normal);
         float clear = closing > 0 ? hit.distance - slide->skin / closing : hit.distance;
-        float gone = hit.found ? trp_lesser(trp_greater(clear, 0), length) : length;
+        float gone = hit.found ? trp_minf(trp_maxf(clear, 0), length) : length;
         TrpMove *move = &slide->move;
         move->legs[move->leg_count++] = advance(slide, direction, gone);
         move->length += gone;
@@ -198,7 +198,7 @@ static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filt
         slide.search.nearby = &nearby;
     }
     push_out(&slide);
-    glide(&slide, motion, most_walls);
+    sweep_and_slide(&slide, motion, most_walls);
     trp_mover_close(&mover);
     TrpVec3 moved = trp_vec3_subtract(solid->centre, from);
     move->has_moved = trp_vec3_dot(moved, moved) > 0;

@@ -8,8 +8,8 @@
 #include <troupe/shape_kind.h>
 
 typedef struct TrpGap {
-    double width;   /* below zero by the depth of an overlap */
-    TrpVec3 normal; /* the way in which the first solid would move to widen it */
+    double width;   /* negative for an overlap: minus its depth */
+    TrpVec3 normal; /* the direction that takes the first solid away from the second */
     TrpVec3 point;  /* on the second */
 } TrpGap;
 
@@ -18,8 +18,8 @@ TRP_INLINE bool trp_goes_into(TrpVec3 direction, const TrpGap *gap) {
     return trp_vec3_dot(direction, gap->normal) < -1e-5f;
 }
 
-/* Of two unit vectors. */
-TRP_INLINE bool trp_is_same_way(TrpVec3 a, TrpVec3 b) {
+/* Both are unit vectors. */
+TRP_INLINE bool trp_is_same_direction(TrpVec3 a, TrpVec3 b) {
     TrpVec3 difference = trp_vec3_subtract(a, b);
     return trp_vec3_dot(difference, difference) < 1e-10f;
 }
@@ -34,20 +34,20 @@ TRP_INLINE float trp_solid_size(const TrpSolid *solid) {
     return solid->radius + solid->half[0] + solid->half[1] + solid->half[2];
 }
 
-TRP_INLINE bool trp_is_size(float size) {
+TRP_INLINE bool trp_size_is_valid(float size) {
     return size >= 0 && size <= TRP_MAX_COORDINATE;
 }
 
-TRP_INLINE bool trp_point_is_sound(TrpVec3 point) {
+TRP_INLINE bool trp_point_is_valid(TrpVec3 point) {
     return fabsf(point.x) <= TRP_MAX_COORDINATE && fabsf(point.y) <= TRP_MAX_COORDINATE &&
            fabsf(point.z) <= TRP_MAX_COORDINATE;
 }
 
 /* False if any part is NaN, negative where it is a size, or too large to work with. */
-TRP_INLINE bool trp_solid_is_sound(const TrpSolid *solid) {
-    return trp_point_is_sound(solid->centre) && trp_is_size(solid->radius) &&
-           trp_is_size(solid->half[0]) && trp_is_size(solid->half[1]) &&
-           trp_is_size(solid->half[2]);
+TRP_INLINE bool trp_solid_is_valid(const TrpSolid *solid) {
+    return trp_point_is_valid(solid->centre) && trp_size_is_valid(solid->radius) &&
+           trp_size_is_valid(solid->half[0]) && trp_size_is_valid(solid->half[1]) &&
+           trp_size_is_valid(solid->half[2]);
 }
 
 /* A little too large, so that rounding never makes bounds rule out what the tests below accept. */
@@ -66,13 +66,13 @@ TRP_INLINE TrpBounds trp_solid_bounds(const TrpSolid *solid) {
                        {centre.x + reach.x, centre.y + reach.y, centre.z + reach.z}};
 }
 
-/* It gives the same either way round, to the last bit. */
+/* The result is exactly the same if the two are swapped. */
 bool trp_solids_touch(const TrpSolid *a, const TrpSolid *b);
 /* Between two boxes that are apart, the width may be less than their distance. */
 TrpGap trp_solids_gap(const TrpSolid *a, const TrpSolid *b);
 /* How far `mover` can go along a unit direction before it touches `other`, and how they then meet.
  * Below zero if that is further than `length`. */
 double trp_solid_sweep(const TrpSolid *mover, TrpVec3 direction, double length,
-                       const TrpSolid *other, TrpGap *meeting);
+                       const TrpSolid *other, TrpGap *contact);
 
 #endif

@@ -69,7 +69,7 @@ static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
         next = trp_pair_end(&space->pairs, end)->next;
         TrpProxy *other = proxy_at_end(space, end ^ 1);
         other->is_neighbour =
-            trp_may_overlap(proxy, other) && trp_bounds_meet(&proxy->loose, &other->loose);
+            trp_may_overlap(proxy, other) && trp_bounds_overlap(&proxy->loose, &other->loose);
         if (!other->is_neighbour) {
             remove_pair(space, end);
         }
@@ -81,11 +81,11 @@ static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
     for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
         proxy_at_end(space, end ^ 1)->is_neighbour = false;
     }
-    proxy->strayed = search.failed;
+    proxy->needs_pairs = search.failed;
     return !search.failed || trp_out_of_memory(trp_world_log(world));
 }
 
-/* A pair of which both have moved is left to the one that comes last. */
+/* If both of a pair have moved, it is tested only once, by the later of the two. */
 static bool test_neighbours(TrpSpace *space, const TrpProxy *proxy) {
     for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
         const TrpProxy *other = proxy_at_end(space, end ^ 1);
@@ -97,13 +97,13 @@ static bool test_neighbours(TrpSpace *space, const TrpProxy *proxy) {
     return true;
 }
 
-/* What memory did not allow stays listed for the next frame. */
+/* If memory runs out, the remaining proxies stay listed for the next frame. */
 static void update_contacts(TrpWorld *world) {
     TrpSpace *space = trp_space_current(world);
     for (; space && space->moved.count; space->moved.count--) {
         uint32_t index = space->moved.items[space->moved.count - 1];
         TrpProxy *proxy = &space->proxies.items[index];
-        if (proxy->shape && ((proxy->strayed && !find_neighbours(world, space, index)) ||
+        if (proxy->shape && ((proxy->needs_pairs && !find_neighbours(world, space, index)) ||
                              !test_neighbours(space, proxy))) {
             return;
         }
@@ -121,15 +121,15 @@ static void withdraw(TrpWorld *world, TrpSpace *space, uint32_t index) {
     trp_tree_remove(&space->vast, trp_world_allocator(world), index);
 }
 
-/* Leaves a margin, and room for several more steps like the last, unless that was a leap. */
+/* Adds a margin, and room for several more steps like the last one, unless that was a teleport. */
 static void loosen(TrpBounds *bounds, TrpVec3 step) {
     const float steps_ahead = 8, size = trp_bounds_size(bounds), margin = size / 16;
     const float parts[] = {step.x, step.y, step.z};
     float length = trp_vec3_length(step);
-    float steps = length > 0 && length < size ? trp_lesser(steps_ahead, 2 * size / length) : 0;
+    float steps = length > 0 && length < size ? trp_minf(steps_ahead, 2 * size / length) : 0;
     for (int axis = 0; axis < 3; axis++) {
-        bounds->low[axis] += trp_lesser(parts[axis] * steps, 0) - margin;
-        bounds->high[axis] += trp_greater(parts[axis] * steps, 0) + margin;
+        bounds->low[axis] += trp_minf(parts[axis] * steps, 0) - margin;
+        bounds->high[axis] += trp_maxf(parts[axis] * steps, 0) + margin;
     }
 }
 
@@ -180,7 +180,7 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     TrpCompound *compound = proxy->geometry.compound;
     TrpSolid solid =
         compound ? trp_compound_place(compound, &place) : kind->solid(shape, &place, NULL);
-    if (!trp_solid_is_sound(&solid)) {
+    if (!trp_solid_is_valid(&solid)) {
         note_fault(world, proxy,
                    "has a position, rotation, scale or size that is NaN, infinite or beyond 1e15, "
                    "or a negative size; it is left out until that is mended");
@@ -199,7 +199,7 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
         withdraw(world, space, index); /* it may have been of another kind */
     }
     if (!present || proxy->channels != shape->channels ||
-        !trp_bounds_hold(&proxy->loose, &bounds) ||
+        !trp_bounds_contain(&proxy->loose, &bounds) ||
         trp_bounds_size(&proxy->loose) > 4 * trp_bounds_size(&bounds)) {
         if (present) { /* most shapes never move, and those keep tight bounds */
             loosen(&bounds, trp_vec3_subtract(solid.centre, proxy->geometry.solid.centre));
@@ -208,9 +208,9 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
             return false;
         }
         proxy->loose = bounds;
-        proxy->strayed = true;
+        proxy->needs_pairs = true;
     }
-    proxy->strayed |= proxy->ignores != shape->ignores;
+    proxy->needs_pairs |= proxy->ignores != shape->ignores;
     proxy->channels = shape->channels;
     proxy->ignores = shape->ignores;
     proxy->overlaps = shape->overlaps;
@@ -328,7 +328,8 @@ TrpSpace *trp_space_current(TrpWorld *world) {
 
 /* ---- The system ---- */
 
-/* Where an object was still has its handle. What a compound was made from may have changed. */
+/* A reload may move objects in memory, but the old address still holds the handle. It may also
+ * change the data that compounds were built from. */
 static void follow_reload(TrpWorld *world, const TrpSpace *space) {
     for (uint32_t i = 0; i < space->proxies.count; i++) {
         TrpProxy *proxy = &space->proxies.items[i];

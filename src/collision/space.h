@@ -10,17 +10,17 @@
 
 #include <troupe/collision.h>
 
-/* What the space knows of one shape. */
+/* The broad phase's record of one shape. */
 typedef struct TrpProxy {
     TrpActor *actor;
     uint32_t channels, ignores, overlaps;
-    uint32_t first_end; /* of its pairs; in an unused proxy, the next unused */
-    bool stale, moved;  /* whether it is in those lists, which outlives its shape */
-    bool strayed;       /* its neighbours may have changed */
+    uint32_t first_end; /* the head of its list of pairs; in an unused proxy, the next unused */
+    bool stale, moved;  /* whether it is in those lists, where it stays if its shape ends */
+    bool needs_pairs;   /* its neighbours may have changed, so its pairs must be found again */
     bool is_neighbour;  /* of the proxy whose pairs are being found */
     bool warned;
     TrpGeometry geometry;
-    TrpBounds loose;       /* as in the tree, with room to move */
+    TrpBounds loose;       /* its bounds in the tree, enlarged so that small moves stay inside */
     float travelled;       /* by slides, in the frame `travel_frame` */
     uint32_t travel_frame; /* its low bits */
     TrpShape *shape;       /* NULL in an unused proxy */
@@ -32,7 +32,8 @@ typedef struct TrpSpace {
     TrpTree tree, vast; /* a shape of a vast kind is in the second */
     /* Proxies that could overlap and whose loose bounds meet, with one contact if they touch. */
     TrpPairs pairs;
-    /* Those whose solids are out of date, and those whose contacts are. Each has room for all. */
+    /* The proxies whose solids are out of date, and those whose contacts are. Each list has
+     * capacity for every proxy, so adding to it cannot fail. */
     TRP_ARRAY(uint32_t) stale;
     TRP_ARRAY(uint32_t) moved;
     struct TrpHitDelivery *delivering; /* the innermost hit whose hooks are running */
@@ -45,7 +46,7 @@ TRP_INLINE bool trp_may_overlap(const TrpProxy *a, const TrpProxy *b) {
     return a->actor != b->actor && (a->channels & ~b->ignores) && (b->channels & ~a->ignores);
 }
 
-/* Whether the shape counts: it is active and sound. */
+/* Whether the shape counts: it is active and valid. */
 TRP_INLINE bool trp_space_has(const TrpSpace *space, uint32_t index) {
     return trp_tree_has(&space->tree, index) || trp_tree_has(&space->vast, index);
 }
@@ -83,8 +84,7 @@ typedef struct TrpMover {
     const TrpAllocator *allocator; /* of the compound's data, if it has its own */
 } TrpMover;
 
-/* False if the shape is not sound or, with an error, if memory runs
- * out. Close it either way. */
+/* False if the shape is invalid or, with an error, if memory runs out. Close it either way. */
 bool trp_mover_open(TrpMover *mover, const TrpShape *shape, const TrpMatrix *place);
 
 TRP_INLINE void trp_mover_close(TrpMover *mover) {

@@ -105,7 +105,7 @@ static bool are_few(const Cells *cells) {
 
 static bool may_matter(const Search *search, const Cells *cells) {
     const int32_t *first = cells->first, *last = cells->last;
-    if (!trp_track_meets(&search->track, search->probe->meeting->length,
+    if (!trp_track_meets(&search->track, search->probe->search->length,
                          (double[]){first[0], first[1]}, (double[]){last[0], last[1]})) {
         return false;
     }
@@ -139,8 +139,8 @@ TRP_NEVER_INLINE void probe_many(const Search *search, Cells all) {
     }
 }
 
-/* The last cell that is not after that place, among those that there can be. The sum is positive,
- * so that the conversion rounds it down. */
+/* floor(place), clamped to the range of cells. The sum is positive, so the conversion rounds it
+ * down. */
 static int32_t cell_below(double place) {
     place = place > INT32_MIN ? place : INT32_MIN;
     place = place < INT32_MAX ? place : INT32_MAX;
@@ -163,7 +163,7 @@ void trp_tiles_parts(const TrpShape *shape, const TrpMatrix *place, const void *
     for (int i = 0; i < 2; i++) {
         double start = search.track.at[i] -= (data->low[i] + data->high[i]) / 2;
         double reach = search.track.reach[i] += (data->high[i] - data->low[i]) / 2;
-        double end = start + search.track.step[i] * probe->meeting->length;
+        double end = start + search.track.step[i] * probe->search->length;
         cells.first[i] = cell_below((start < end ? start : end) - reach + 0.99999);
         cells.last[i] = cell_below((start < end ? end : start) + reach);
         if (cells.first[i] > cells.last[i]) {

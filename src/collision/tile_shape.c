@@ -11,7 +11,7 @@ static bool has_extra(const TrpTiledTileset *tileset, const char *name, const ch
 typedef struct Picture {
     double size[2];  /* in its own pixels */
     double scale[2]; /* as it is drawn */
-    double room[2];  /* what it is drawn in the middle of */
+    double room[2];  /* the size of the area that it is centred in */
 } Picture;
 
 static Picture picture_of(const TrpTiledMap *map, const TrpTiledTileset *tileset,
@@ -41,7 +41,7 @@ static TrpVec2 turned_x_axis(float degrees) {
 
 /* False for what has no extent: a point, a text, or a shape of no size. `place` is filled in. */
 static bool draw_collider(const TrpTiledCollider *collider, const Picture *picture,
-                          TrpVec2 place[3], TrpDrawing *drawing) {
+                          TrpVec2 place[3], TrpOutlineSpec *spec) {
     const TrpTiledShape *shape = &collider->shape;
     TrpVec2 x = turned_x_axis(collider->degrees), at = collider->position;
     float scale_x = (float)picture->scale[0], scale_y = (float)picture->scale[1];
@@ -50,18 +50,18 @@ static bool draw_collider(const TrpTiledCollider *collider, const Picture *pictu
     place[2] = (TrpVec2){(float)((at.x - picture->size[0] / 2) * scale_x),
                          (float)((at.y - picture->size[1] / 2) * scale_y)};
     /* Enough sides for a round one to be right to a tenth of a pixel. */
-    float size = trp_greater(shape->size.x * scale_x, shape->size.y * scale_y);
-    *drawing = (TrpDrawing){.outline = shape->kind == TRP_TILED_ELLIPSE    ? TRP_OUTLINE_ELLIPSE
-                                       : shape->kind == TRP_TILED_CAPSULE  ? TRP_OUTLINE_CAPSULE
-                                       : shape->kind == TRP_TILED_POLYGON  ? TRP_OUTLINE_POLYGON
-                                       : shape->kind == TRP_TILED_POLYLINE ? TRP_OUTLINE_POLYLINE
-                                                                           : TRP_OUTLINE_RECTANGLE,
-                            .points = shape->points.items,
-                            .count = shape->points.count,
-                            .centre = shape->center,
-                            .half = {shape->size.x / 2, shape->size.y / 2},
-                            .round_sides = size <= 40 ? 32 : TRP_MOST_ROUND_SIDES,
-                            .place = place};
+    float size = trp_maxf(shape->size.x * scale_x, shape->size.y * scale_y);
+    *spec = (TrpOutlineSpec){.outline = shape->kind == TRP_TILED_ELLIPSE    ? TRP_OUTLINE_ELLIPSE
+                                        : shape->kind == TRP_TILED_CAPSULE  ? TRP_OUTLINE_CAPSULE
+                                        : shape->kind == TRP_TILED_POLYGON  ? TRP_OUTLINE_POLYGON
+                                        : shape->kind == TRP_TILED_POLYLINE ? TRP_OUTLINE_POLYLINE
+                                                                            : TRP_OUTLINE_RECTANGLE,
+                             .points = shape->points.items,
+                             .count = shape->points.count,
+                             .centre = shape->center,
+                             .half = {shape->size.x / 2, shape->size.y / 2},
+                             .round_sides = size <= 40 ? 32 : TRP_MOST_ROUND_SIDES,
+                             .place = place};
     return shape->kind != TRP_TILED_POINT && shape->kind != TRP_TILED_TEXT &&
            (shape->points.count || shape->size.x != 0 || shape->size.y != 0);
 }
@@ -84,7 +84,7 @@ TrpPose trp_tile_pose(const TrpTileData *data, const TrpTileColliders *tile, uin
 
 /* ---- All of them ---- */
 
-/* It goes over the map twice: with no `data` to measure, and then to fill it in. */
+/* The map is visited twice: first with no `data`, to measure, and then to fill it in. */
 typedef struct Builder {
     TrpTileData *data;
     size_t size;
@@ -95,9 +95,9 @@ static void *take(Builder *builder, size_t size) {
     return builder->data ? (char *)builder->data + builder->size - trp_align_up(size, 8) : NULL;
 }
 
-static const TrpChain *add_chain(Builder *builder, const TrpDrawing *drawing) {
-    void *memory = take(builder, trp_chain_size(drawing));
-    return memory ? trp_chain_make(drawing, memory) : NULL;
+static const TrpChain *add_chain(Builder *builder, const TrpOutlineSpec *spec) {
+    void *memory = take(builder, trp_chain_size(spec));
+    return memory ? trp_chain_make(spec, memory) : NULL;
 }
 
 static void include_reach(TrpTileData *data, const TrpChain *chain, const TrpPose *pose) {
@@ -112,7 +112,7 @@ static void include_reach(TrpTileData *data, const TrpChain *chain, const TrpPos
         }
         for (int i = 0; i < 2; i++) {
             double reach = grid->inverse[i][0] * point[0] + grid->inverse[i][1] * point[1];
-            /* A NaN stays, and makes the shape unsound. */
+            /* A NaN stays, and makes the shape invalid. */
             data->low[i] = reach < data->low[i] || isnan(reach) ? reach : data->low[i];
             data->high[i] = reach > data->high[i] ? reach : data->high[i];
         }
@@ -134,10 +134,9 @@ static void add_tile(Builder *builder, const TrpTiledMap *map, const TrpTiledTil
     }
     TRP_EACH_ITEM (collider, info->colliders) {
         TrpVec2 place[3];
-        TrpDrawing drawing;
-        const TrpChain *chain = draw_collider(collider, &picture, place, &drawing)
-                                    ? add_chain(builder, &drawing)
-                                    : NULL;
+        TrpOutlineSpec spec;
+        const TrpChain *chain =
+            draw_collider(collider, &picture, place, &spec) ? add_chain(builder, &spec) : NULL;
         for (uint32_t flips = 0; chain && flips < 16; flips++) {
             TrpPose pose = trp_tile_pose(data, &tile, flips << 28);
             include_reach(data, chain, &pose);
@@ -191,7 +190,7 @@ static size_t prepare(const TrpShape *shape, void *memory) {
                               .grid = grid,
                               .is_hexagonal = map->orientation == TRP_TILED_HEXAGONAL};
     }
-    TrpDrawing cell = {TRP_OUTLINE_POLYGON, grid.corners, .count = grid.corner_count};
+    TrpOutlineSpec cell = {TRP_OUTLINE_POLYGON, grid.corners, .count = grid.corner_count};
     const TrpChain *whole =
         ((const TrpTileShape *)shape)->solid ? add_chain(&builder, &cell) : NULL;
     if (whole) {

@@ -9,7 +9,7 @@
 
 typedef struct TrpTileColliders {
     uint32_t gid, count;
-    const TrpChain **chains; /* from the middle of its picture, which is what flips keep */
+    const TrpChain **chains; /* relative to the middle of its picture, which flips leave in place */
     /* From a cell's middle to that of the picture, as it is and when flipped diagonally. */
     double middles[2][2];
 } TrpTileColliders;

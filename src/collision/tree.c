@@ -46,12 +46,11 @@ static Entry entry_for(const TrpTree *tree, uint32_t index) {
     for (int axis = 0; axis < 3; axis++) {
         float low[HALF], high[HALF];
         for (int i = 0; i < HALF; i++) {
-            low[i] = trp_lesser(node->low[axis][i], node->low[axis][i + HALF]);
-            high[i] = trp_greater(node->high[axis][i], node->high[axis][i + HALF]);
+            low[i] = trp_minf(node->low[axis][i], node->low[axis][i + HALF]);
+            high[i] = trp_maxf(node->high[axis][i], node->high[axis][i + HALF]);
         }
-        entry.bounds.low[axis] = trp_lesser(trp_lesser(low[0], low[1]), trp_lesser(low[2], low[3]));
-        entry.bounds.high[axis] =
-            trp_greater(trp_greater(high[0], high[1]), trp_greater(high[2], high[3]));
+        entry.bounds.low[axis] = trp_minf(trp_minf(low[0], low[1]), trp_minf(low[2], low[3]));
+        entry.bounds.high[axis] = trp_maxf(trp_maxf(high[0], high[1]), trp_maxf(high[2], high[3]));
     }
     for (int lane = 0; lane < WIDTH; lane++) {
         entry.channels |= node->channels[lane];
@@ -117,24 +116,24 @@ static void refit(TrpTree *tree, uint32_t index) {
     for (TrpTreeNode *node; (node = &tree->nodes.items[index])->parent; index = node->parent) {
         TrpTreeNode *parent = &tree->nodes.items[node->parent];
         Entry was = entry_at(parent, node->lane), now = entry_for(tree, index);
-        if (trp_bounds_hold(&was.bounds, &now.bounds) &&
-            trp_bounds_hold(&now.bounds, &was.bounds) && was.channels == now.channels) {
+        if (trp_bounds_contain(&was.bounds, &now.bounds) &&
+            trp_bounds_contain(&now.bounds, &was.bounds) && was.channels == now.channels) {
             return;
         }
         set_lane(parent, node->lane, &now.bounds, now.channels);
     }
 }
 
-/* What a lane would cost is mostly the area that it gains, which every item already below it pays.
- * Its whole area counts too, or a lane that holds one huge shape would draw in all the rest. */
+/* The lane in which to insert. The cost is mostly the surface area that it would gain. Its whole
+ * area counts too, or a lane that holds one huge shape would attract all the rest. */
 static uint32_t cheapest_lane(const TrpTreeNode *node, const TrpBounds *bounds) {
     const float items_below = (float)((uint64_t)1 << 3 * node->level);
     float costs[WIDTH];
     for (int lane = 0; lane < WIDTH; lane++) {
 #define SIDE(axis) (node->high[axis][lane] - node->low[axis][lane])
 #define GROWN(axis) \
-    (trp_greater(node->high[axis][lane], bounds->high[axis]) - \
-     trp_lesser(node->low[axis][lane], bounds->low[axis]))
+    (trp_maxf(node->high[axis][lane], bounds->high[axis]) - \
+     trp_minf(node->low[axis][lane], bounds->low[axis]))
         float grown = area_of(GROWN(0), GROWN(1), GROWN(2));
         costs[lane] = grown + items_below * (grown - area_of(SIDE(0), SIDE(1), SIDE(2)));
 #undef SIDE
@@ -161,7 +160,7 @@ static void sort_along(const Entry *entries, int axis, uint8_t order[WIDTH + 1])
     }
 }
 
-/* Shares a full node's entries and one more with a new node, which it gives. */
+/* Divides a full node's entries, and `extra`, between it and a new node. Gives the new node. */
 static uint32_t split(TrpTree *tree, uint32_t index, const Entry *extra) {
     Entry entries[WIDTH + 1];
     for (uint32_t lane = 0; lane < WIDTH; lane++) {
@@ -227,7 +226,8 @@ static void drop_lane(TrpTree *tree, uint32_t index, uint32_t lane) {
     set_lane(node, node->count, &nothing, 0);
 }
 
-/* A node that is left with fewer than `fewest` entries goes too, and those find new places. */
+/* A node that is left with fewer than `fewest` entries is removed too, and those are inserted
+ * again. */
 static void take_out(TrpTree *tree, uint32_t item, uint32_t fewest) {
     Entry orphans[(FEWEST - 1) * TRP_TREE_MAX_HEIGHT];
     uint32_t orphan_count = 0, index = tree->places.items[item] / WIDTH;
@@ -269,7 +269,7 @@ static bool move_within_node(TrpTree *tree, uint32_t item, const TrpBounds *boun
     Entry was = entry_at(node, lane);
     set_lane(node, lane, &nothing, 0);
     TrpBounds others = entry_for(tree, index).bounds;
-    bool stays = trp_bounds_meet(&others, bounds);
+    bool stays = trp_bounds_overlap(&others, bounds);
     set_lane(node, lane, stays ? bounds : &was.bounds, stays ? channels : was.channels);
     if (stays) {
         refit(tree, index);

@@ -1,5 +1,6 @@
-/* A dynamic tree of axis-aligned bounds. Each node holds up to eight side by side, which a compiler
- * tests several at a time, and it grows at the root as a B-tree does, so it is always balanced. */
+/* A dynamic bounding volume hierarchy. Each node holds up to eight boxes side by side, called
+ * lanes, so that a compiler can test them with SIMD. It grows at the root, as a B-tree does, so it
+ * is always balanced. */
 #ifndef TRP_COLLISION_TREE_H
 #define TRP_COLLISION_TREE_H
 
@@ -9,8 +10,8 @@
 enum { TRP_TREE_WIDTH = 8, TRP_TREE_MAX_HEIGHT = 24 };
 
 typedef struct TrpTreeNode {
-    float low[3][TRP_TREE_WIDTH], high[3][TRP_TREE_WIDTH]; /* inside out past `count` */
-    uint32_t channels[TRP_TREE_WIDTH];                     /* all that any item below is on */
+    float low[3][TRP_TREE_WIDTH], high[3][TRP_TREE_WIDTH]; /* low > high in unused lanes */
+    uint32_t channels[TRP_TREE_WIDTH];                     /* the union over the items below */
     uint32_t entries[TRP_TREE_WIDTH];                      /* items at level 0, nodes above */
     uint32_t parent;                                       /* or the next unused node */
     uint32_t count, level;

@@ -38,7 +38,7 @@ void trp_tree_query(const TrpTree *tree, const TrpBounds *bounds, uint32_t chann
 
 /* Moving bounds, as their leading and trailing faces along each axis. */
 typedef struct Path {
-    float front[3], back[3], slowness[3];
+    float front[3], back[3], inverse_direction[3];
     bool backwards[3];
 } Path;
 
@@ -57,10 +57,10 @@ static uint32_t lanes_on_path(const TrpTreeNode *node, const Path *path, float l
     }
     int32_t lanes = 0;
     for (int lane = 0; lane < WIDTH; lane++) {
-#define ENTERS(axis) ((entering[axis][lane] - path->front[axis]) * path->slowness[axis])
-#define LEAVES(axis) ((leaving[axis][lane] - path->back[axis]) * path->slowness[axis])
-        float enters = trp_greater(trp_greater(ENTERS(0), ENTERS(1)), ENTERS(2)) * 0.999998f;
-        float leaves = trp_lesser(trp_lesser(LEAVES(0), LEAVES(1)), LEAVES(2));
+#define ENTERS(axis) ((entering[axis][lane] - path->front[axis]) * path->inverse_direction[axis])
+#define LEAVES(axis) ((leaving[axis][lane] - path->back[axis]) * path->inverse_direction[axis])
+        float enters = trp_maxf(trp_maxf(ENTERS(0), ENTERS(1)), ENTERS(2)) * 0.999998f;
+        float leaves = trp_minf(trp_minf(LEAVES(0), LEAVES(1)), LEAVES(2));
 #undef ENTERS
 #undef LEAVES
         distances[lane] = enters;
@@ -78,7 +78,8 @@ void trp_tree_sweep(const TrpTree *tree, const TrpBounds *bounds, TrpVec3 direct
         path.front[axis] = backwards ? bounds->low[axis] : bounds->high[axis];
         path.back[axis] = backwards ? bounds->high[axis] : bounds->low[axis];
         /* Finite, since zero times infinity is NaN. */
-        path.slowness[axis] = (backwards ? -1.0f : 1.0f) / trp_greater(fabsf(parts[axis]), 1e-37f);
+        path.inverse_direction[axis] =
+            (backwards ? -1.0f : 1.0f) / trp_maxf(fabsf(parts[axis]), 1e-37f);
     }
     Pending pending[MOST_PENDING];
     pending[0] = (Pending){tree->root, 0};

@@ -17,9 +17,9 @@ static Placed place(TrpActor *actor, float margin) {
 /* From the nearest point of the core, in the shape's space. */
 static TrpVec3 beyond_core(const Placed *shape, TrpVec3 point) {
     TrpVec3 at = trp_matrix_point(&shape->to_local, point), half = shape->figure.half;
-    return trp_vec3(at.x - trp_greater(-half.x, trp_lesser(at.x, half.x)),
-                    at.y - trp_greater(-half.y, trp_lesser(at.y, half.y)),
-                    at.z - trp_greater(-half.z, trp_lesser(at.z, half.z)));
+    return trp_vec3(at.x - trp_maxf(-half.x, trp_minf(at.x, half.x)),
+                    at.y - trp_maxf(-half.y, trp_minf(at.y, half.y)),
+                    at.z - trp_maxf(-half.z, trp_minf(at.z, half.z)));
 }
 
 static float distance_at(const Placed *shape, TrpRay line, float along) {
@@ -166,7 +166,7 @@ TEST(the_tree_finds_what_a_plain_list_finds) {
             trp_tree_query(&tree, &bounds, wanted, count_visit, visits);
             for (uint32_t i = 0; i < ITEMS; i++) {
                 assert_int_equal(visits[i],
-                                 (channels[i] & wanted) && trp_bounds_meet(&list[i], &bounds));
+                                 (channels[i] & wanted) && trp_bounds_overlap(&list[i], &bounds));
             }
         }
     }

@@ -4,7 +4,7 @@
 
 static const char *fault_of(Importer *importer) {
     const TrpAllocator *allocator = &importer->options->files.allocator;
-    TrpDrawing drawing = {TRP_OUTLINE_POLYGON, .count = importer->map->points.count};
+    TrpOutlineSpec drawing = {TRP_OUTLINE_POLYGON, .count = importer->map->points.count};
     size_t chain_size = trp_chain_size(&drawing),
            size = chain_size + drawing.count * sizeof(TrpVec2);
     char *memory = trp_allocate(allocator, size, 1);

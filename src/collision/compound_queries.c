@@ -1,34 +1,34 @@
 /* Overlaps, gaps and sweeps where a compound is involved, from those of its parts. */
 #include "collision/probe.h"
 
-static void stop_if_touching(TrpMeeting *meeting, const TrpSolid *a, const TrpSolid *b) {
+static void stop_if_touching(TrpPartSearch *search, const TrpSolid *a, const TrpSolid *b) {
     if (trp_solids_touch(a, b)) {
-        meeting->length = -1;
+        search->length = -1;
     }
 }
 
 bool trp_compounds_touch(const TrpGeometry *a, const TrpGeometry *b) {
-    TrpMeeting meeting = {.test = stop_if_touching};
-    trp_meet(&meeting, a, b);
-    return meeting.length < 0;
+    TrpPartSearch search = {.test = stop_if_touching};
+    trp_search_parts(&search, a, b);
+    return search.length < 0;
 }
 
 typedef struct Nearest {
-    TrpMeeting meeting;
+    TrpPartSearch search;
     TrpGap gap;
 } Nearest;
 
-static void keep_nearest(TrpMeeting *meeting, const TrpSolid *a, const TrpSolid *b) {
-    Nearest *nearest = (Nearest *)meeting;
+static void keep_nearest(TrpPartSearch *search, const TrpSolid *a, const TrpSolid *b) {
+    Nearest *nearest = (Nearest *)search;
     TrpGap gap = trp_solids_gap(a, b);
-    if (gap.width <= meeting->margin && gap.width < nearest->gap.width) {
+    if (gap.width <= search->margin && gap.width < nearest->gap.width) {
         nearest->gap = gap;
     }
 }
 
 TrpGap trp_compounds_nearest(const TrpGeometry *a, const TrpGeometry *b, float margin) {
     Nearest nearest = {{.test = keep_nearest, .margin = margin}, {.width = HUGE_VAL}};
-    trp_meet(&nearest.meeting, a, b);
+    trp_search_parts(&nearest.search, a, b);
     return nearest.gap;
 }
 
@@ -42,12 +42,12 @@ typedef struct Tie {
 } Tie;
 
 typedef struct Sweep {
-    TrpMeeting meeting;
+    TrpPartSearch search;
     bool sliding, is_resting;
     double limit, distance;
     float tolerance; /* parts that are met within this of one another are met together */
     uint32_t count;
-    Tie ties[MOST_TIES]; /* each with quite another normal */
+    Tie ties[MOST_TIES]; /* the first hits, with clearly different normals */
 } Sweep;
 
 /* 0 if the normal is that of one of a box's faces, and less the further it is from one. */
@@ -73,13 +73,13 @@ static void add_tie(Sweep *sweep, Tie tie) {
     }
 }
 
-static void keep_first(TrpMeeting *meeting, const TrpSolid *a, const TrpSolid *b) {
-    Sweep *sweep = (Sweep *)meeting;
+static void keep_first(TrpPartSearch *search, const TrpSolid *a, const TrpSolid *b) {
+    Sweep *sweep = (Sweep *)search;
     TrpGap gap;
-    double distance = trp_solid_sweep(a, meeting->direction, meeting->length, b, &gap);
-    if (distance == 0 && sweep->sliding && !trp_goes_into(meeting->direction, &gap)) {
-        sweep->is_resting |= meeting->upright &&
-                             fabsf(trp_vec3_dot(gap.normal, meeting->upright->axes[1])) > 0.9999f;
+    double distance = trp_solid_sweep(a, search->direction, search->length, b, &gap);
+    if (distance == 0 && sweep->sliding && !trp_goes_into(search->direction, &gap)) {
+        sweep->is_resting |=
+            search->upright && fabsf(trp_vec3_dot(gap.normal, search->upright->axes[1])) > 0.9999f;
         return;
     }
     if (distance < 0) {
@@ -91,13 +91,13 @@ static void keep_first(TrpMeeting *meeting, const TrpSolid *a, const TrpSolid *b
     }
     if (!sweep->count || distance < sweep->distance) {
         sweep->distance = distance;
-        meeting->length = fmin(sweep->limit, distance + sweep->tolerance);
+        search->length = fmin(sweep->limit, distance + sweep->tolerance);
     }
     add_tie(sweep, (Tie){gap, facing(a, gap.normal) + facing(b, gap.normal)});
 }
 
-/* At a seam, the sides that two parts turn to each other are met together with the surface. The
- * surface's normal is the one that leads furthest into the open. */
+/* At a seam, the mover hits the hidden sides between two parts at the same moment as the real
+ * surface. The real normal is the one along which a small step gets furthest from every part. */
 static TrpGap break_tie(const Sweep *sweep, const TrpGeometry *mover, const TrpGeometry *other) {
     float step = 16 * sweep->tolerance;
     TrpGap best = sweep->ties[0].gap;
@@ -105,7 +105,7 @@ static TrpGap break_tie(const Sweep *sweep, const TrpGeometry *mover, const TrpG
     for (uint32_t i = 0; i < sweep->count; i++) {
         TrpCompound room;
         TrpGeometry moved = trp_geometry_copy(mover, &room);
-        trp_geometry_move(&moved, trp_vec3_scale(sweep->meeting.direction, (float)sweep->distance));
+        trp_geometry_move(&moved, trp_vec3_scale(sweep->search.direction, (float)sweep->distance));
         trp_geometry_move(&moved, trp_vec3_scale(sweep->ties[i].gap.normal, step));
         double width = trp_compounds_nearest(&moved, other, 2 * step).width;
         if (width > widest) {
@@ -117,18 +117,18 @@ static TrpGap break_tie(const Sweep *sweep, const TrpGeometry *mover, const TrpG
 }
 
 double trp_compounds_sweep(const TrpGeometry *mover, TrpVec3 direction, double length,
-                           const TrpGeometry *other, bool sliding, TrpGap *meeting) {
+                           const TrpGeometry *other, bool sliding, TrpGap *contact) {
     Sweep sweep;
-    sweep.meeting = (TrpMeeting){.test = keep_first, .direction = direction, .length = length};
+    sweep.search = (TrpPartSearch){.test = keep_first, .direction = direction, .length = length};
     sweep.sliding = sliding;
     sweep.is_resting = false;
     sweep.limit = length;
     sweep.count = 0;
-    trp_meet(&sweep.meeting, mover, other);
-    /* What slides along on top of prisms of one height has none of them in its way. */
+    trp_search_parts(&sweep.search, mover, other);
+    /* A mover that rests on top of prisms of one height is blocked by none of them. */
     if (!sweep.count || sweep.is_resting) {
         return -1;
     }
-    *meeting = sweep.count > 1 ? break_tie(&sweep, mover, other) : sweep.ties[0].gap;
+    *contact = sweep.count > 1 ? break_tie(&sweep, mover, other) : sweep.ties[0].gap;
     return sweep.distance;
 }
