@@ -3,9 +3,9 @@
 #ifndef TRP_COLLISION_TILE_SHAPE_H
 #define TRP_COLLISION_TILE_SHAPE_H
 
+#include "assets/tile_cells.h"
+#include "assets/tile_grid.h"
 #include "collision/chain.h"
-#include "gameplay/tile_cells.h"
-#include "gameplay/tile_grid.h"
 
 typedef struct TrpTileColliders {
     uint32_t gid, count;

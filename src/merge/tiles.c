@@ -1,7 +1,7 @@
 /* An imported map's tiles. A layer's chunks hold indices into its palette, and the palette holds
  * numbers that the map's tilesets give out, so none of the three can merge without the others. */
+#include "assets/tile_packing.h"
 #include "base/number.h"
-#include "gameplay/tile_packing.h"
 #include "merge/model.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Making objects collide as they are drawn. Each outline becomes a BoxShape that has it. */
-#include "gameplay/tile_packing.h"
+#include "assets/tile_packing.h"
 #include "import/tiled/map.h"
 #include "reflect/class.h"
 #include "reflect/registry.h"

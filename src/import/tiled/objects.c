@@ -1,5 +1,5 @@
 /* Objects: what they inherit from templates and tiles, and the actors that they become. */
-#include "gameplay/tile_packing.h"
+#include "assets/tile_packing.h"
 #include "import/tiled/map.h"
 
 #define PLACEMENT "name class type x y width height rotation gid"

@@ -1,6 +1,6 @@
 /* An object's shape, as Tiled's screen shows it before the object is turned. */
+#include "assets/tile_packing.h"
 #include "base/number.h"
-#include "gameplay/tile_packing.h"
 #include "import/tiled/map.h"
 #include "reflect/registry.h"
 #include "xml/tree.h"

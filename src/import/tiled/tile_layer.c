@@ -1,6 +1,6 @@
 /* A tile layer's cells, packed as gameplay/tile_packing.h describes. */
+#include "assets/tile_packing.h"
 #include "base/number.h"
-#include "gameplay/tile_packing.h"
 #include "import/tiled/map.h"
 #include "xml/tree.h"
 

@@ -1,5 +1,5 @@
 /* Tilesets: which one a gid belongs to, and all that they say about their tiles. */
-#include "gameplay/tile_packing.h"
+#include "assets/tile_packing.h"
 #include "import/tiled/map.h"
 
 #include <inttypes.h>

@@ -3,8 +3,8 @@
  * A chunk is a square of cells, row by row; its x and y count chunks. Chunks are sorted by y and
  * then x, and an empty one is left out. A cell is a number in base 64, low digit first: 0 for no
  * tile, else one more than an index into the palette. The last cell fills the rest of the chunk. */
-#ifndef TRP_GAMEPLAY_TILE_PACKING_H
-#define TRP_GAMEPLAY_TILE_PACKING_H
+#ifndef TRP_ASSETS_TILE_PACKING_H
+#define TRP_ASSETS_TILE_PACKING_H
 
 #include <troupe/tiled.h>
 

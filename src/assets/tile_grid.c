@@ -1,4 +1,4 @@
-#include "gameplay/tile_grid.h"
+#include "assets/tile_grid.h"
 
 static void set_pair(double pair[2], int first, double a, double b) {
     pair[first] = a;

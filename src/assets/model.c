@@ -1,3 +1,4 @@
+/* The classes of an imported model. */
 #include <troupe/model.h>
 
 TRP_DEFINE_STRUCT(TrpMeshInstance,

@@ -1,8 +1,8 @@
 /* Reading a layer's cells: those of its file, under the changes that play has made. */
-#ifndef TRP_GAMEPLAY_TILE_CELLS_H
-#define TRP_GAMEPLAY_TILE_CELLS_H
+#ifndef TRP_ASSETS_TILE_CELLS_H
+#define TRP_ASSETS_TILE_CELLS_H
 
-#include "gameplay/tile_packing.h"
+#include "assets/tile_packing.h"
 
 /* One chunk of a layer. It lasts until the layer changes. */
 typedef struct TrpChunkView {

@@ -12,7 +12,7 @@ const TrpPropertyEntry *trp_entry_find(const TrpPropertyEntries *entries, const 
     return NULL;
 }
 
-/* The map's component comes after any that the actor's class has, and beats them. */
+/* The component from the map comes after any that the actor's class has, and takes precedence. */
 const TrpPropertyEntry *trp_custom_property_(const TrpActor *actor, const char *name) {
     const TrpPropertyEntry *found = NULL;
     TRP_EACH_COMPONENT (TrpProperties, properties, actor) {

@@ -1,6 +1,6 @@
 /* The classes of an imported Tiled map. */
+#include "assets/tile_cells.h"
 #include "base/report.h"
-#include "gameplay/tile_cells.h"
 
 /* The members have Tiled's own spelling. */
 TRP_DEFINE_ENUM(TrpEntryType,

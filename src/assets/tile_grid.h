@@ -1,6 +1,6 @@
 /* Where a map's cells are, in one form for all orientations. */
-#ifndef TRP_GAMEPLAY_TILE_GRID_H
-#define TRP_GAMEPLAY_TILE_GRID_H
+#ifndef TRP_ASSETS_TILE_GRID_H
+#define TRP_ASSETS_TILE_GRID_H
 
 #include <troupe/tiled.h>
 

@@ -1,4 +1,4 @@
-#include "gameplay/tile_cells.h"
+#include "assets/tile_cells.h"
 
 #include "world/world.h"
 
@@ -168,7 +168,7 @@ TrpTiledArea trp_tile_area(const TrpTiledTileLayer *layer) {
 
 /* ---- Changing ---- */
 
-/* Those of an actor that is being destroyed go with it. */
+/* The shapes of an actor that is being destroyed need not be told, since they end with it. */
 static void tell_shapes(TrpActor *actor) {
     if (actor && !(actor->super.state_ & TRP_DYING)) {
         trp_announce_move(trp_world(actor), actor);
@@ -195,7 +195,8 @@ static void move_last(TrpArray *array, size_t index, void *spare, size_t size) {
     memcpy(place, spare, size);
 }
 
-/* Puts in `change`, or takes out the cell's if that is NULL. Without memory, nothing changes. */
+/* Stores `change` for the cell, or removes the cell's change if that is NULL. If memory runs out,
+ * the layer stays as it was. */
 static bool record(TrpTiledTileLayer *layer, int32_t x, int32_t y, TrpTiledChange *change) {
     TrpTiledChanges added = {.x = trp_chunk_of(x), .y = trp_chunk_of(y)};
     size_t at = first_from(SORTED(layer->changes), added.x, added.y);
