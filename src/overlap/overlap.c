@@ -362,13 +362,18 @@ bool trp_overlap_restore(TrpActor *a, TrpActor *b) {
     return add_to_pair(a, b, 0, true);
 }
 
-void trp_overlap_cross(TrpActor *a, TrpActor *b) {
-    uint32_t end = !trp_overlapping(a, b) && add_to_pair(a, b, 0, false) ? find_pair(a, b) : 0;
+bool trp_overlap_cross(TrpActor *a, TrpActor *b) {
+    if (trp_overlapping(a, b)) {
+        return true;
+    }
+    bool done = add_to_pair(a, b, 0, false);
+    uint32_t end = done ? find_pair(a, b) : 0;
     if (end) {
         TrpPair *pair = trp_pair_at(&overlaps_of(trp_world(a))->pairs, end);
         pair->crossed = true;
         pair->restored = false;
     }
+    return done;
 }
 
 void trp_overlaps_distrust_restored(TrpWorld *world, bool (*reports_promptly)(const TrpActor *)) {
@@ -438,11 +443,14 @@ size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_
     return sorted.count;
 }
 
-bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, TrpOverlapList *list) {
+/* The pairs that have heard begin_overlap, or else those that are owed it for a crossing. */
+static bool list_pairs(const TrpWorld *world, const TrpAllocator *allocator, bool crossings,
+                       TrpOverlapList *list) {
     const Overlaps *overlaps = overlaps_of(world);
     for (uint32_t i = 0; overlaps && i < overlaps->pairs.all.count; i++) {
         const TrpPair *pair = &overlaps->pairs.all.items[i];
-        if (pair->announced && !trp_list_push(allocator, list, describe(world, pair, false))) {
+        bool is_listed = crossings ? pair->crossed && !pair->announced : pair->announced;
+        if (is_listed && !trp_list_push(allocator, list, describe(world, pair, false))) {
             return trp_out_of_memory(trp_world_log(world));
         }
     }
@@ -450,25 +458,33 @@ bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, Trp
     return true;
 }
 
+bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, TrpOverlapList *list) {
+    return list_pairs(world, allocator, false, list);
+}
+
 /* ---- The system ---- */
 
-/* The hash leaves them out, since they follow from where things are. */
-static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
-    (void)state;
-    if (trp_writing(writer) == TRP_WRITING_HASH) {
-        return;
-    }
+static void save_pairs(TrpWorld *world, TrpStateWriter *writer, bool crossings) {
     TrpOverlapList list = {0};
-    if (!trp_overlaps_list(world, trp_work_allocator(world), &list)) {
+    if (!list_pairs(world, trp_work_allocator(world), crossings, &list)) {
         trp_write_failure(writer);
     }
     TRP_EACH_ITEM (overlap, list) {
-        trp_write_begin(writer, "overlap");
+        trp_write_begin(writer, crossings ? "crossing" : "overlap");
         trp_write_object(writer, "object", &overlap->actors[0]->super);
         trp_write_object(writer, "actor", &overlap->actors[1]->super);
         trp_write_end(writer);
     }
     trp_list_free(trp_work_allocator(world), &list);
+}
+
+/* The hash leaves overlaps out, since they follow from where things are. Crossings do not. */
+static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
+    (void)state;
+    if (trp_writing(writer) != TRP_WRITING_HASH) {
+        save_pairs(world, writer, false);
+    }
+    save_pairs(world, writer, true);
 }
 
 /* An actor that is leaving counts, since the other has yet to hear that. */
@@ -481,6 +497,10 @@ static TrpLoaded load(TrpWorld *world, void *state, const TrpSavedEntry *entry) 
     }
     trp_entry_object(entry, "object", &a);
     trp_entry_object(entry, "actor", &b);
+    if (strcmp(entry->name, "crossing") == 0) {
+        return trp_overlap_cross(trp_cast(TrpActor, a), trp_cast(TrpActor, b)) ? TRP_LOADED
+                                                                               : TRP_LOAD_FAILED;
+    }
     return trp_overlap_restore(trp_cast(TrpActor, a), trp_cast(TrpActor, b)) ? TRP_LOADED
                                                                              : TRP_LOAD_FAILED;
 }
@@ -494,7 +514,7 @@ const TrpSystem trp_overlap_system = {
     .events =
         TRP_OBJECT_ENDING | TRP_OBJECT_STILL_ENDING | TRP_OBJECT_TOGGLED | TRP_OBJECT_REPLACED,
     .on_object = on_actor,
-    .entries = "overlap",
+    .entries = "overlap crossing",
     .save = save,
     .load = load,
 };

@@ -25,8 +25,9 @@ bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, Trp
  * they then hear end_overlap. It fails, and passes over actors, as trp_contact_begin does. */
 bool trp_overlap_restore(TrpActor *a, TrpActor *b);
 /* One has passed through the other. Unless they overlap already, they hear begin_overlap when the
- * frame ends and then, if they have no contact, end_overlap. */
-void trp_overlap_cross(TrpActor *a, TrpActor *b);
+ * frame ends and then, if they have no contact, end_overlap. It fails as trp_overlap_restore does.
+ */
+bool trp_overlap_cross(TrpActor *a, TrpActor *b);
 /* After a load, a pair counts as touching until the frame ends, since a game's own physics may not
  * have reported it again. That is not so for a pair of actors that both report promptly. */
 void trp_overlaps_distrust_restored(TrpWorld *world, bool (*reports_promptly)(const TrpActor *));
