@@ -1,6 +1,7 @@
 #include "project/value_write.h"
 
 #include "project/tree_walk.h"
+#include "reflect/channels.h"
 #include "world/world.h"
 #include "xml/tree.h"
 
@@ -63,6 +64,21 @@ static const char *text_of(TrpValueWriter *writer, const TrpType *type, const vo
     trp_buffer_truncate(&writer->text, 0);
     trp_value_write(trp_registry(writer->world), type, value, &writer->text);
     return take_text(writer, &writer->text);
+}
+
+static const char *channels_text(TrpValueWriter *writer, const void *value) {
+    trp_buffer_truncate(&writer->text, 0);
+    trp_channels_write(trp_registry(writer->world), *(const uint32_t *)value, &writer->text);
+    return take_text(writer, &writer->text);
+}
+
+/* Any 32-bit integer may hold channels, and a designer who has used their names says that it does.
+ */
+static bool names_channels(const TrpElement *element, const TrpType *type) {
+    bool may_hold = (type->kind == TRP_TYPE_INT || type->kind == TRP_TYPE_UINT) &&
+                    type->size == sizeof(uint32_t);
+    const char *text = may_hold ? trp_element_get(element, "value") : NULL;
+    return text && !strchr("0123456789+-.,", text[strspn(text, " \t\r\n")]);
 }
 
 static TrpElement *next_item(TrpElement *element) {
@@ -212,8 +228,19 @@ void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const Trp
                   type->kind == TRP_TYPE_REF ? NULL : ((const TrpBinding *)value)->function->name);
     } else if (type->kind == TRP_TYPE_STRING) {
         trp_element_set_string(writer->document, element, trp_text(*(const TrpString *)value));
+    } else if (names_channels(element, type)) {
+        trp_element_set(writer->document, element, "value", channels_text(writer, value));
     } else {
         trp_element_set(writer->document, element, "value", text_of(writer, type, value));
+    }
+}
+
+void trp_property_write_into(TrpValueWriter *writer, TrpElement *set, const TrpProperty *property,
+                             const void *value, const void *base) {
+    if (set && trp_holds_channels(property)) {
+        trp_element_set(writer->document, set, "value", channels_text(writer, value));
+    } else {
+        trp_value_write_into(writer, set, property->type, value, base);
     }
 }
 
@@ -255,12 +282,15 @@ static TrpElement *add_next_set(TrpValueWriter *writer, Members *members, const 
     return members->last_added = set;
 }
 
-static void write_member(TrpValueWriter *writer, const char *name, const TrpType *type,
+static void write_member(TrpValueWriter *writer, const char *name, const TrpProperty *member,
                          const void *value, const void *base, uint32_t offset, Members *members) {
+    const TrpType *type = member->type;
     Difference difference = compare(writer, type, value, base);
     TrpElement *set = difference == SAME ? NULL : members->sets->find(members->sets, offset);
     if (set) {
-        trp_value_write_into(writer, set, type, value, base);
+        trp_property_write_into(writer, set, member, value, base);
+    } else if (difference == DIFFERENT && trp_holds_channels(member)) {
+        add_next_set(writer, members, name, channels_text(writer, value));
     } else if (difference == DIFFERENT) {
         if (type->kind <= TRP_TYPE_CLASS && type->kind != TRP_TYPE_STRING) {
             add_next_set(writer, members, name, text_of(writer, type, value));
@@ -291,7 +321,7 @@ static void write_members(TrpValueWriter *writer, const TrpType *layout, const c
             trp_buffer_append_text(&writer->path, ".");
             write_members(writer, type, value, base, at, start, members);
         } else if (name) {
-            write_member(writer, name, type, value + at, base ? base + at : NULL, at, members);
+            write_member(writer, name, member, value + at, base ? base + at : NULL, at, members);
         }
         if (writer->path.length > length) {
             trp_buffer_truncate(&writer->path, length);

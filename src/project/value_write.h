@@ -37,6 +37,9 @@ void trp_members_write(TrpValueWriter *writer, const TrpType *layout, const void
 /* Makes a <set> or an <item> that reads as `base` read as `value`. Not for a <set> of a struct. */
 void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const TrpType *type,
                           const void *value, const void *base);
+/* The same for a <set> of that property. A shape's channels are written by their names. */
+void trp_property_write_into(TrpValueWriter *writer, TrpElement *set, const TrpProperty *property,
+                             const void *value, const void *base);
 /* Adds a <set> after the others, and so before the children. `text` is its value, or NULL. */
 TrpElement *trp_add_set(TrpValueWriter *writer, TrpElement *holder, const char *name,
                         const char *text);

@@ -1,6 +1,7 @@
 #include "reflect/channels.h"
 
 #include "base/number.h"
+#include "reflect/class.h"
 
 static const char separators[] = ", \t\r\n";
 
@@ -90,4 +91,25 @@ bool trp_channels_read(const TrpRegistry *registry, const TrpLog *log, const cha
     }
     *channels = all;
     return true;
+}
+
+bool trp_holds_channels(const TrpProperty *property) {
+    const TrpInfo *owner = property->owner ? property->owner->info : NULL;
+    return owner && property->type->kind == TRP_TYPE_UINT && strcmp(owner->name, "TrpShape") == 0;
+}
+
+void trp_channels_write(const TrpRegistry *registry, uint32_t channels, TrpBuffer *text) {
+    const char *separator = "";
+    /* "All of them" stays a number, and so takes in the channels that are named later. */
+    for (uint32_t bit = 0; channels != UINT32_MAX && bit < TRP_CHANNEL_COUNT; bit++) {
+        const char *name = channels >> bit & 1 ? trp_channel_named_at(registry, bit) : NULL;
+        if (name) {
+            trp_buffer_format(text, "%s%s", separator, name);
+            separator = ", ";
+            channels &= ~(1u << bit);
+        }
+    }
+    if (channels || !*separator) {
+        trp_buffer_format(text, "%s%lu", separator, (unsigned long)channels);
+    }
 }

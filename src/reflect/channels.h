@@ -17,5 +17,9 @@ bool trp_has_channels(const TrpRegistry *registry);
  * if one is neither. */
 bool trp_channels_read(const TrpRegistry *registry, const TrpLog *log, const char *text,
                        const char *what, TrpLocation location, uint32_t *channels);
+/* Writes the names, and then any bits that have none as one number. */
+void trp_channels_write(const TrpRegistry *registry, uint32_t channels, TrpBuffer *text);
+/* Whether it is one of a shape's sets of channels. */
+bool trp_holds_channels(const TrpProperty *property);
 
 #endif

@@ -77,7 +77,7 @@ static bool write_into_file(const TrpField *field, const void *value) {
     bool done =
         set ? trp_edit_element(editor, stage->file, set) : (set = add_set(field, &writer)) != NULL;
     if (done) {
-        trp_value_write_into(&writer, set, field->path.leaf->type, value, base);
+        trp_property_write_into(&writer, set, field->path.leaf, value, base);
         stage->is_stale |= stage->baked->cls || field->path.leaf->type->kind > TRP_TYPE_CLASS;
         stage->file->has_stale_lines = true;
         editor->catalog.patched = stage->baked->cls ? stage->file : editor->catalog.patched;

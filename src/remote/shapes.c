@@ -78,8 +78,7 @@ void trp_add_shape_json(json_t **shapes, const TrpStage *stage, const TrpObject 
 
 json_t *trp_channels_json(const TrpProperty *property) {
     const TrpRegistry *registry = property->owner->kind.registry;
-    if (property->owner->info != &trp_info_TrpShape || property->type->kind != TRP_TYPE_UINT ||
-        !trp_has_channels(registry)) {
+    if (!trp_holds_channels(property) || !trp_has_channels(registry)) {
         return NULL;
     }
     json_t *names = json_array();

@@ -69,10 +69,38 @@ TEST(a_channel_that_clashes_or_does_not_fit_is_an_error) {
     }
 }
 
+TEST(a_scene_is_written_with_the_names_and_they_outlast_a_reload) {
+    Stage stage;
+    Scratch scratch = scratch_create();
+    scratch_write(&scratch, "Ghost.prefab",
+                  "<prefab name='Ghost'><var name='prey' type='int'/></prefab>");
+    assert_true(open_with(&stage, &scratch,
+                          "<project><channel name='Walls'/><channel name='Heroes'/></project>"));
+    const char *path = scratch_path(&scratch, "Ghost.prefab");
+    assert_true(trp_project_reload(stage.registry, &path, 1));
+    TrpScene *scene =
+        stage_load(&stage, "<scene><actor id='a' class='Ghost'><set name='prey' value='Walls'/>"
+                           "<component id='body' class='SphereShape'><set name='channels' "
+                           "value='1'/></component></actor></scene>");
+    TrpActor *ghost = find_actor(scene, "a");
+    TrpShape *body = trp_component(TrpShape, ghost);
+    trp_set(ghost, "prey", int, 2);
+    trp_shape_set_channels(body, 3, 2 | 8 | 16);
+    trp_shape_set_overlaps(body, UINT32_MAX);
+    const char *text = stage_write(&stage, scene);
+    assert_contains(text, "\"prey\" value=\"Heroes\"");
+    assert_contains(text, "\"channels\" value=\"Walls, Heroes\"");
+    assert_contains(text, "\"ignores\" value=\"Heroes, 24\"");
+    assert_contains(text, "\"overlaps\" value=\"4294967295\"");
+    stage_close(&stage);
+    scratch_remove(&scratch);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_stand_for_bits_in_files_and_in_c),
         cmocka_unit_test(a_channel_that_clashes_or_does_not_fit_is_an_error),
+        cmocka_unit_test(a_scene_is_written_with_the_names_and_they_outlast_a_reload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
