@@ -35,7 +35,8 @@ TRP_API bool trp_import_save(const TrpDocument *document, const char *path);
 
 /* ---- Prefabs that are older than their sources ----
  * A prefab names the file that it was imported from. It is stale if importing that file again would
- * change it. `path` is a prefab, or a project's folder for all of its prefabs. */
+ * change it. `path` is a prefab, or a project's folder for all of its prefabs. All this holds
+ * for an imported .tags file too. */
 
 /* Warns of each with TRP_STALE_IMPORT. False if there was one, or an error. */
 TRP_API bool trp_import_check(TrpRegistry *project, const char *path,

@@ -21,7 +21,8 @@ static void append_escaped(TrpBuffer *text, const char *plain) {
 
 void trp_origin_write(TrpDocument *prefab, const char *source, const TrpImportOptions *options) {
     if (prefab->failed || options->files.loader.read || !options->output ||
-        !trp_path_has_extension(options->output, ".prefab") ||
+        !(trp_path_has_extension(options->output, ".prefab") ||
+          trp_path_has_extension(options->output, ".tags")) ||
         trp_path_kind(source, &options->files) != TRP_PATH_FILE) {
         return;
     }

@@ -1,4 +1,4 @@
-/* Finding the prefabs that are older than their sources, and importing them again.
+/* Finding the prefabs and tag files that are older than their sources, and importing them again.
  *
  * The test is the import itself, done in memory. So it covers all that a prefab depends on, such as
  * tilesets and the project's classes, and no change that makes no difference. */
@@ -10,9 +10,10 @@
 #include "merge/stamp.h"
 #include "project/project.h"
 
+#include <troupe/import_tags.h>
 #include <troupe/import_tiled.h>
 
-/* One prefab that names its source. */
+/* One prefab, or one file of tags, that names its source. */
 typedef struct Review {
     TrpRegistry *project;
     const TrpFileOptions *options;
@@ -37,6 +38,9 @@ static TrpDocument *import_again(Review *review, const char *output, TrpLog log)
                                 trp_element_get(trp_document_root(review->prefab), "name"),
                                 review->project, review->scene.length ? review->scene.data : NULL};
     options.files.log = log;
+    if (trp_kind_by_extension(review->path) == TRP_XML_TAGS) {
+        return trp_import_unreal_tags(source, &options);
+    }
     /* As on the command line, any other file is one of Tiled's. */
     return trp_path_has_extension(source, ".gltf") || trp_path_has_extension(source, ".glb")
                ? trp_import_gltf(source, &options)
@@ -145,7 +149,8 @@ static bool review_file(TrpRegistry *project, const char *path, const TrpFileOpt
                         TrpBuffer *written) {
     TrpBuffer empty = {.allocator = options->allocator};
     Review review = {project, options, path, empty, empty, empty, empty, .written = written};
-    bool ok = trp_kind_by_extension(path) != TRP_XML_PREFAB ||
+    TrpElementKind kind = trp_kind_by_extension(path);
+    bool ok = (kind != TRP_XML_PREFAB && kind != TRP_XML_TAGS) ||
               (read_origin(&review) && (!review.source.length || review_source(&review)));
     trp_document_free(review.prefab);
     trp_buffer_free(&review.bytes);

@@ -2,6 +2,7 @@
 #include "import/unreal_tags.h"
 
 #include "files/options.h"
+#include "import/origin.h"
 #include "import/prefab.h"
 #include "import/spaces.h"
 #include "import/text_file.h"
@@ -91,6 +92,13 @@ TrpDocument *trp_import_unreal_tags(const char *path, const TrpImportOptions *op
     TrpTagDictionary *dictionary = trp_tag_dictionary_create(files->allocator, files->log);
     TrpDocument *document = dictionary ? read_into(dictionary, path, files) : NULL;
     trp_tag_dictionary_destroy(dictionary);
+    if (document) {
+        trp_origin_write(document, path, trp_import_options(options));
+    }
+    if (document && document->failed) {
+        trp_document_free(document);
+        return NULL;
+    }
     return document;
 }
 

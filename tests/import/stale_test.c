@@ -2,6 +2,7 @@
 #include "tiled_level.h"
 
 #include <stdio.h>
+#include <troupe/import_tags.h>
 #include <troupe/merge.h>
 
 /* Objects have no ids here, so only the earlier prefab can tell which is which. */
@@ -118,11 +119,34 @@ TEST(an_edit_by_hand_is_not_staleness_and_is_never_lost) {
     level_end(&level);
 }
 
+TEST(a_file_of_tags_is_stale_once_its_source_lists_others) {
+    Level level;
+    level_start(&level);
+    const char *source =
+        scratch_write(&level.scratch, "tags.ini", "+GameplayTagList=(Tag=\"Fire\")\n");
+    TrpImportOptions options = {probe_file_options(&level.probe),
+                                .output = scratch_path(&level.scratch, "game.tags")};
+    TrpDocument *tags = trp_import_unreal_tags(source, &options);
+    assert_true(tags && trp_import_save(tags, options.output));
+    trp_document_free(tags);
+    assert_true(is_current(&level));
+    scratch_write(&level.scratch, "tags.ini", "+GameplayTagList=(Tag=\"Ice\")\n");
+    assert_false(is_current(&level));
+    assert_reported(&level.probe, TRP_STALE_IMPORT);
+    TrpBuffer written = {0};
+    assert_true(trp_import_update(NULL, level.scratch.folder, &options.files, &written));
+    trp_buffer_free(&written);
+    assert_contains(scratch_read(&level.scratch, "game.tags"), "Ice");
+    assert_true(is_current(&level));
+    level_end(&level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_imports_merge_into_one_that_is_current),
         cmocka_unit_test(an_import_over_conflicts_keeps_the_ids_of_both_sides_or_memory_runs_out),
         cmocka_unit_test(an_edit_by_hand_is_not_staleness_and_is_never_lost),
+        cmocka_unit_test(a_file_of_tags_is_stale_once_its_source_lists_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
