@@ -87,7 +87,7 @@ static const TrpClass *class_of_item(Bake *bake, const TrpTreeItem *item, bool *
                         is_actor ? "component" : "actor");
         return NULL;
     }
-    if (strcmp(cls->name, name) != 0) {
+    if (!trp_class_is_called(cls, name)) {
         trp_note(bake->log, TRP_RENAMED, item->location, "the class '%s' is now called '%s'", name,
                  cls->name);
     }

@@ -1,5 +1,6 @@
 /* Declaring a set of classes, each after its ancestors. Nothing is baked. */
 #include "prefab/prefab.h"
+#include "reflect/built_in_names.h"
 
 #include <stdlib.h>
 
@@ -30,7 +31,8 @@ static uint64_t name_key(const char *name) {
 /* The class of this set that has the name or, failing that and any other class, once had it. */
 static TrpDefined *class_named(const Declaring *declaring, const char *name) {
     TrpDefined *defined = trp_map_pointer(&declaring->by_name, name_key(name));
-    return defined || trp_class_find(declaring->registry, name)
+    const TrpClass *other = defined ? NULL : trp_class_find(declaring->registry, name);
+    return defined || (other && !trp_gives_way(other->info))
                ? defined
                : trp_map_pointer(&declaring->by_former_name, name_key(name));
 }

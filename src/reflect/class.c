@@ -2,6 +2,7 @@
 #include "reflect/class.h"
 
 #include "reflect/bounds.h"
+#include "reflect/built_in_names.h"
 #include "reflect/redeclare.h"
 #include "reflect/type.h"
 
@@ -102,7 +103,11 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
-    return trp_index_add(registry, key, cls) ? cls : NULL;
+    if (!trp_index_add(registry, key, cls)) {
+        return NULL;
+    }
+    trp_settle_class_names(registry, name);
+    return cls;
 }
 
 /* With no room to spare, the first addition moves the list and leaves the parent's alone. */
@@ -173,8 +178,8 @@ static void *member_memory(const TrpClass *cls, uint64_t key, const TrpType *typ
 const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
                                           TrpLocation location) {
     TrpRegistry *registry = cls->kind.registry;
-    const TrpProperty *other = trp_class_property(cls, property.name);
-    if (other && strcmp(other->name, property.name) == 0) {
+    if (trp_property_name_is_taken(cls, property.name)) {
+        const TrpProperty *other = trp_class_property(cls, property.name);
         (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, location,
                         "%s already has a property '%s', from %s; choose another name", cls->name,
                         property.name, other->owner->name);
@@ -212,7 +217,8 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
         return NULL;
     }
     *kept = property;
-    if (!trp_index_add(registry, key, kept) ||
+    if (!trp_property_claim_names(cls, kept) || !trp_property_add_full_name(kept) ||
+        !trp_index_add(registry, key, kept) ||
         !trp_index_add_former(registry, TRP_INDEX_FORMER_PROPERTY, cls->number, kept->was, kept)) {
         return NULL;
     }
@@ -255,7 +261,7 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
                                           TrpLocation location) {
     TrpRegistry *registry = cls->kind.registry;
     const TrpFunction *other = trp_class_present_function(cls, function.name);
-    if (other) {
+    if (other && (other->owner == cls || !trp_member_gives_way(other->owner, other->name))) {
         (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, location,
                         "%s already has a function '%s', from %s; choose another name", cls->name,
                         function.name, other->owner->name);
@@ -284,7 +290,7 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
-    bool added = trp_index_add(registry, key, kept) &&
+    bool added = trp_index_add(registry, key, kept) && trp_function_add_full_name(kept) &&
                  index_by_name_alone(kept, kept->name, false) &&
                  trp_function_set_former_names(kept, function.was) &&
                  (!kept->overridable || trp_class_override(cls, kept, kept->callable));

@@ -65,12 +65,12 @@ struct TrpClass {
 
     TrpThunk *migrate; /* its own */
     TrpThunk *set_defaults;
-    TrpObject *defaults;    /* a prefab has none until it is baked */
+    TrpObject *defaults; /* a prefab has none until it is baked */
     /* Where a prefab's default object lies. Each bake uses it again, since games point to it. */
     void *defaults_room;
     size_t defaults_room_size;
-    struct TrpBaked *baked; /* NULL until then */
-    bool is_bake_shared;    /* `baked` will not be let go, so any thread may use it unlocked */
+    struct TrpBaked *baked;     /* NULL until then */
+    bool is_bake_shared;        /* `baked` will not be let go, so any thread may use it unlocked */
     struct TrpDefined *defined; /* NULL for a class in C, or one made of a live tree */
     void *source;               /* its project's file, if it has one */
 };
@@ -82,7 +82,8 @@ TRP_INLINE const TrpAllocator *trp_class_storage(const TrpClass *cls) {
 
 /* Zeroed memory from there. NULL with an error. */
 #define trp_class_new(cls, T, count) \
-    ((T *)((cls)->info ? trp_lasting : trp_until_reload)((cls)->kind.registry, count, sizeof(T), _Alignof(T)))
+    ((T *)((cls)->info ? trp_lasting : trp_until_reload)((cls)->kind.registry, count, sizeof(T), \
+                                                         _Alignof(T)))
 
 /* `parent` need only be declared. It is NULL for Object alone, and `info` is NULL for a prefab. */
 TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpClass *parent,
@@ -111,6 +112,8 @@ bool trp_rank_ticks(TrpRegistry *registry);
 
 /* What the class or its nearest ancestor has in the index under an interned name, or NULL. */
 const void *trp_class_member(const TrpClass *cls, TrpIndexSpace space, const char *interned);
+/* Whether `name` is one of its present names, and not a former one. */
+bool trp_class_is_called(const TrpClass *cls, const char *name);
 /* As trp_class_property, for a name that need not end in a zero byte. */
 const TrpProperty *trp_class_property_named(const TrpClass *cls, const char *name, size_t length);
 /* As trp_class_function, but not by a former name. */

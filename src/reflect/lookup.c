@@ -1,4 +1,5 @@
 /* Questions about classes and their members. */
+#include "reflect/built_in_names.h"
 #include "reflect/class.h"
 #include "reflect/offers.h"
 
@@ -9,7 +10,12 @@ const TrpClass *trp_class_find(const TrpRegistry *registry, const char *name) {
         return NULL;
     }
     const TrpClass *cls = trp_index_find(registry, TRP_INDEX_CLASS, name);
-    return cls ? cls : trp_index_find(registry, TRP_INDEX_FORMER_CLASS, name);
+    cls = cls ? cls : trp_index_find(registry, TRP_INDEX_FORMER_CLASS, name);
+    return cls ? cls : trp_short_name_find(registry, TRP_INDEX_CLASS, name);
+}
+
+bool trp_class_is_called(const TrpClass *cls, const char *name) {
+    return strcmp(cls->name, name) == 0 || (cls->info && strcmp(cls->info->name, name) == 0);
 }
 
 const TrpClass *trp_class_next(const TrpRegistry *registry, const TrpClass *base,
@@ -86,8 +92,13 @@ static const TrpFunction *find_function(const TrpClass *cls, TrpIndexSpace space
         return NULL;
     }
     const TrpFunction *function = trp_class_member(cls, space, name);
-    for (uint32_t i = 0; !function && i < cls->implementations.count; i++) {
-        function = own_member(cls->implementations.items[i].owner, space, name);
+    for (uint32_t i = 0;
+         i < cls->implementations.count && (!function || trp_is_built_in(function->owner->info));
+         i++) {
+        const TrpFunction *other = own_member(cls->implementations.items[i].owner, space, name);
+        if (other && (!function || trp_member_gives_way(function->owner, name))) {
+            function = other;
+        }
     }
     return function;
 }

@@ -1,5 +1,6 @@
 #include "reflect/redeclare.h"
 
+#include "reflect/built_in_names.h"
 #include "reflect/type.h"
 
 #include <string.h>
@@ -37,6 +38,7 @@ bool trp_types_alike(const TrpType *a, const TrpType *b) {
 static bool comes_from_a_file(uint64_t key, const void *entry) {
     switch ((TrpIndexSpace)(key >> 60)) {
     case TRP_INDEX_INFO:
+    case TRP_INDEX_CHANNEL:
         return false;
     case TRP_INDEX_CLASS:
     case TRP_INDEX_FORMER_CLASS:
@@ -62,7 +64,8 @@ static bool copy_class(TrpRedeclaration *redeclaration, const TrpClass *cls) {
     if (!former || !properties || !functions || (cls->defaults && !defaults)) {
         return false;
     }
-    *former = (TrpFormerClass){*cls, properties, functions, defaults ? memcpy(defaults, cls->defaults, cls->layout.size) : NULL};
+    *former = (TrpFormerClass){*cls, properties, functions,
+                               defaults ? memcpy(defaults, cls->defaults, cls->layout.size) : NULL};
     for (uint32_t i = 0; i < cls->properties.count; i++) {
         properties[i] = *cls->properties.items[i];
     }
@@ -88,7 +91,8 @@ bool trp_redeclare_begin(TrpRedeclaration *redeclaration, TrpRegistry *registry)
                                         NULL,
                                         registry->classes.count,
                                         registry->index,
-                                        registry->journal.any, registry->declared};
+                                        registry->journal.any,
+                                        registry->declared};
     registry->declared = (TrpArena){.allocator = registry->allocator};
     registry->index = (TrpMap){0};
     registry->journal.any = (TrpArray){0};
@@ -195,6 +199,7 @@ void trp_redeclare_undo(TrpRedeclaration *redeclaration) {
     registry->journal.any = redeclaration->journal;
     trp_arena_free(&registry->declared);
     registry->declared = redeclaration->declared;
+    trp_settle_all_class_names(registry);
 }
 
 static void call_successor(TrpObject *self, void *block, const TrpCallable *callable) {
@@ -212,8 +217,8 @@ static void retire_members(const TrpClass *cls, const TrpFormerClass *former) {
         const TrpFunction *now = trp_class_function(cls, function->name);
         if (now != function) {
             retire_function(function, now && trp_signatures_equal(now, function)
-                                     ? (TrpCallable){call_successor, (void *)now}
-                                     : (TrpCallable){do_nothing, NULL});
+                                          ? (TrpCallable){call_successor, (void *)now}
+                                          : (TrpCallable){do_nothing, NULL});
         }
     }
 }
@@ -226,6 +231,7 @@ void trp_redeclare_keep(TrpRedeclaration *redeclaration) {
         }
     }
     trp_map_free(&registry->allocator, &registry->former);
+    trp_settle_all_class_names(registry);
 }
 
 /* A default object that no bake has replaced stays readable, without the arrays of its old bake. */

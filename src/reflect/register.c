@@ -1,4 +1,5 @@
 /* Registering a C descriptor along with all that it needs, whole or not at all. */
+#include "reflect/built_in_names.h"
 #include "reflect/declare.h"
 #include "reflect/type.h"
 #include "reflect/value.h"
@@ -6,10 +7,8 @@
 
 #include <string.h>
 
-/* The built-in classes and types drop their prefix. */
 static const char *name_in_files(const TrpInfo *info) {
-    const char *name = info->name;
-    return strncmp(name, "Trp", 3) == 0 && name[3] >= 'A' && name[3] <= 'Z' ? name + 3 : name;
+    return trp_gives_way(info) ? info->name : trp_short_name(info);
 }
 
 static void *find_info(const TrpRegistry *registry, const TrpInfo *info) {
@@ -25,6 +24,12 @@ TrpClass *trp_declare_class(TrpRegistry *registry, const TrpInfo *info) {
     if (parent || !info->parent) {
         cls = trp_class_declare(registry, name_in_files(info), parent, info, info->is_interface,
                                 TRP_NOWHERE);
+    }
+    if (cls && trp_gives_way(info)) {
+        if (!trp_short_name_add(registry, TRP_INDEX_CLASS, info, cls)) {
+            return NULL;
+        }
+        trp_settle_class_names(registry, trp_short_name(info));
     }
     return cls && trp_index_add(registry, trp_pointer_key(info), cls) ? cls : NULL;
 }
@@ -51,7 +56,10 @@ static const TrpType *describe_type(TrpRegistry *registry, const TrpInfo *info) 
     registry->value_depth++;
     info->describe(&declaring);
     registry->value_depth--;
-    return declaring.failed ? NULL : declaring.type;
+    bool done = !declaring.failed && declaring.type &&
+                (!trp_gives_way(info) ||
+                 trp_short_name_add(registry, TRP_INDEX_TYPE, info, declaring.type));
+    return done ? declaring.type : NULL;
 }
 
 const TrpType *trp_declare_type(TrpRegistry *registry, const TrpInfo *info) {

@@ -1,5 +1,6 @@
 #include "reflect/registry.h"
 
+#include "reflect/built_in_names.h"
 #include "reflect/class.h"
 #include "tags/dictionary.h"
 
@@ -140,6 +141,7 @@ void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark) {
                                NULL);
         }
     }
+    trp_settle_all_class_names(registry);
     trp_publish(registry->init_order, mark.init_order);
     if (registry->linked > mark.classes) {
         registry->linked = mark.classes;
@@ -164,7 +166,8 @@ const char *trp_interned(const TrpRegistry *registry, const char *text) {
     return text ? trp_names_find(&registry->names, text, strlen(text)) : NULL;
 }
 
-static void *take(TrpRegistry *registry, TrpArena *arena, size_t count, size_t size, size_t alignment) {
+static void *take(TrpRegistry *registry, TrpArena *arena, size_t count, size_t size,
+                  size_t alignment) {
     void *block = trp_arena_zeroed(arena, count, size, alignment);
     if (!block) {
         (void)trp_out_of_memory(&registry->log);
@@ -213,6 +216,9 @@ bool trp_index_add_former(TrpRegistry *registry, TrpIndexSpace space, uint32_t o
         uint64_t key = trp_index_key(space, owner, name);
         if (!trp_index_at(registry, key) && !trp_index_add(registry, key, entry)) {
             return false;
+        }
+        if (space == TRP_INDEX_FORMER_CLASS) {
+            trp_settle_class_names(registry, name);
         }
     }
     return true;

@@ -1,6 +1,7 @@
 #include "reflect/type.h"
 
 #include "reflect/bounds.h"
+#include "reflect/built_in_names.h"
 #include "reflect/class.h"
 
 #include <string.h>
@@ -146,7 +147,8 @@ bool trp_property_intern(TrpRegistry *registry, TrpProperty *property) {
 }
 
 TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property) {
-    TrpProperty *kept = trp_property_intern(registry, &property) ? trp_lasting_new(registry, TrpProperty, 1) : NULL;
+    TrpProperty *kept =
+        trp_property_intern(registry, &property) ? trp_lasting_new(registry, TrpProperty, 1) : NULL;
     return kept ? memcpy(kept, &property, sizeof property) : NULL;
 }
 
@@ -193,7 +195,7 @@ const TrpType *trp_type_referring(TrpRegistry *registry, TrpTypeKind kind, const
     };
     TrpBuffer name = {.allocator = registry->allocator};
     trp_buffer_append_text(&name, is_ref ? "ref:" : "class:");
-    trp_buffer_append_text(&name, cls->name);
+    trp_buffer_append_text(&name, trp_gives_way(cls->info) ? cls->info->name : cls->name);
     return keep_named(registry, type, &name);
 }
 
@@ -266,13 +268,15 @@ const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFuncti
     if (!event || (!event->type && !make_event(registry, event, signature))) {
         return NULL;
     }
-    return index_type(registry, event->type->item) && index_type(registry, event->type) ? event->type : NULL;
+    return index_type(registry, event->type->item) && index_type(registry, event->type)
+               ? event->type
+               : NULL;
 }
 
 static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
                                         TrpSeverity severity, TrpLocation location) {
     const TrpType *known = trp_index_find(registry, TRP_INDEX_TYPE, name);
-    if (known) {
+    if (known || (known = trp_short_name_find(registry, TRP_INDEX_TYPE, name)) != NULL) {
         return known;
     }
     bool is_ref = strncmp(name, "ref:", 4) == 0;
@@ -360,9 +364,14 @@ static uint32_t place(TrpType *block, const TrpType *type) {
     return offset;
 }
 
-static bool make_parameters(TrpRegistry *registry, TrpType *list, const TrpParameter *parameters, size_t count) {
+static bool make_parameters(TrpRegistry *registry, TrpType *list, const TrpParameter *parameters,
+                            size_t count) {
     const TrpProperty **members = trp_lasting_new(registry, const TrpProperty *, count);
-    TrpType made = {.name = "parameters", .kind = TRP_TYPE_STRUCT, .alignment = 1, .count = (uint32_t)count, .members = members};
+    TrpType made = {.name = "parameters",
+                    .kind = TRP_TYPE_STRUCT,
+                    .alignment = 1,
+                    .count = (uint32_t)count,
+                    .members = members};
     for (size_t i = 0; members && i < count; i++) {
         members[i] = trp_property_keep(registry, (TrpProperty){
                                                      .name = parameters[i].name,

@@ -251,7 +251,7 @@ static TrpParsed parse_class(const Parse *parse, const char *word, void *value) 
                         base->name, base->is_interface ? "implements" : "extends", cls->name);
         return TRP_PARSED_BAD;
     }
-    if (cls && strcmp(cls->name, word) != 0) {
+    if (cls && !trp_class_is_called(cls, word)) {
         trp_note(log, TRP_RENAMED, parse->location, "the class '%s' is now called '%s'", word,
                  cls->name);
     }

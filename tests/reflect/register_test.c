@@ -31,8 +31,8 @@ CLASS_OF_LINK(Twice, TrpActor);
 TRP_DEFINE(Twice, TRP_PROPERTIES(TRP_PROPERTY_OF(Twice, link, Link),
                                  TRP_PROPERTY(Twice, link.label, .name = "label")));
 
-CLASS_OF_LINK(TrpUnit, TrpActor);
-TRP_DEFINE(TrpUnit);
+CLASS_OF_LINK(Component, TrpActor);
+TRP_DEFINE(Component);
 
 CLASS_OF_LINK(Nosy, TrpActor);
 
@@ -101,7 +101,7 @@ STAGE_TEST(a_bad_table_is_refused_and_leaves_nothing) {
     assert_null(trp_class_find(registry, "Shadow"));
     assert_int_equal(trp_tag_count(trp_registry_tags(registry)), 0);
     assert_refused(stage, trp_register(Twice, registry), TRP_BAD_DECLARATION);
-    assert_refused(stage, trp_register(TrpUnit, registry), TRP_DUPLICATE_NAME);
+    assert_refused(stage, trp_register(Component, registry), TRP_DUPLICATE_NAME);
     assert_refused(stage, trp_register(Tree, registry), TRP_LIMIT_EXCEEDED);
     assert_refused(stage, !trp_register(Nosy, registry), TRP_BAD_CALL);
 }

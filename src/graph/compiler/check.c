@@ -1,6 +1,7 @@
 /* Type-checking a graph: each node gets its pins, and then wires and values are held to them. */
 #include "definition/literal.h"
 #include "graph/compiler/node.h"
+#include "reflect/built_in_names.h"
 
 enum { LONGEST_LIST = 300 /* bytes of names in a message */ };
 
@@ -75,7 +76,7 @@ static void add_local(TrpChecker *checker, const TrpVariable *local) {
         return;
     }
     if (trp_map_find(&checker->locals_by_name, key) ||
-        trp_class_member(checker->cls, TRP_INDEX_PROPERTY, trp_interned(checker->registry, name))) {
+        trp_property_name_is_taken(checker->cls, name)) {
         (void)trp_error(log, TRP_DUPLICATE_NAME, location,
                         "there is already a variable '%s'; choose another name", name);
     } else if (!trp_is_plain_name(name)) {

@@ -1,5 +1,6 @@
 /* Calling: functions in C or in graphs, the parent's version, dispatchers and timers. */
 #include "graph/compiler/emit.h"
+#include "reflect/built_in_names.h"
 
 #include <troupe/events.h>
 
@@ -18,7 +19,7 @@ static const TrpFunction *indexed(const TrpRegistry *registry, TrpIndexSpace spa
 }
 
 static bool is_built_in(const TrpFunction *function) {
-    return function->owner->info && strncmp(function->owner->info->name, "Trp", 3) == 0;
+    return trp_is_built_in(function->owner->info);
 }
 
 /* A game's static function comes before a built-in one, and that before an interface's. */
@@ -88,8 +89,10 @@ static const TrpFunction *find_function(TrpNode *node) {
     const TrpFunction *function = NULL;
     for (int by_former = 0; !function && by_former < 2; by_former++) {
         function = (by_former ? trp_class_function : trp_class_present_function)(cls, name);
-        if (!function && !node->written->class_name) {
-            function = find_by_name_alone(node, is_target_given, by_former);
+        if (!node->written->class_name &&
+            (!function || trp_member_gives_way(function->owner, function->name))) {
+            const TrpFunction *other = find_by_name_alone(node, is_target_given, by_former);
+            function = other && !(function && is_built_in(other)) ? other : function;
         }
     }
     if (function) {

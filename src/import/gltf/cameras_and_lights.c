@@ -73,7 +73,7 @@ static void copy_numbers(const Copy *copy, const json_t *owner, const char *key,
 
 void trp_gltf_add_camera(GltfModel *model, Importer *importer, const GltfNode *node) {
     Copy copy = {model, importer, "cameras", .index = node->camera};
-    if (!start(&copy, node, "camera", "ModelCamera", "perspective orthographic")) {
+    if (!start(&copy, node, "camera", "TrpModelCamera", "perspective orthographic")) {
         return;
     }
     const json_t *lens = json_object_get(copy.json, copy.type);
@@ -90,7 +90,7 @@ void trp_gltf_add_camera(GltfModel *model, Importer *importer, const GltfNode *n
 
 void trp_gltf_add_light(GltfModel *model, Importer *importer, const GltfNode *node) {
     Copy copy = {model, importer, "lights", .index = node->light};
-    if (!start(&copy, node, "light", "ModelLight", "directional point spot")) {
+    if (!start(&copy, node, "light", "TrpModelLight", "directional point spot")) {
         return;
     }
     const json_t *spot = json_object_get(copy.json, "spot");

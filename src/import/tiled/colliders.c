@@ -1,6 +1,7 @@
 /* Making objects collide as they are drawn. Each outline becomes a BoxShape that has it. */
 #include "assets/tile_packing.h"
 #include "import/tiled/map.h"
+#include "reflect/built_in_names.h"
 #include "reflect/class.h"
 #include "reflect/registry.h"
 
@@ -50,7 +51,8 @@ static void copy_settings(const Shapes *shapes, TrpElement *component) {
     for (uint32_t i = 0; i < layout->count; i++) {
         const TrpProperty *property = layout->members[i];
         if (!property->transient && property->type->kind <= TRP_TYPE_CLASS &&
-            !trp_names_include("offset half_extents outline", property->name)) {
+            !trp_names_include("offset half_extents", property->name) &&
+            property->offset != offsetof(TrpBoxShape, outline)) {
             trp_buffer_truncate(&importer->text, 0);
             trp_value_write(importer->project, property->type,
                             (const char *)shapes->bounds + property->offset, &importer->text);
@@ -58,6 +60,14 @@ static void copy_settings(const Shapes *shapes, TrpElement *component) {
                              importer_text(importer, &importer->text));
         }
     }
+}
+
+/* A property of BoxShape, by its full name only if the game's class has taken the short one. */
+static const char *box_property(const Shapes *shapes, const char *full_name) {
+    const char *name = full_name + strlen("trp_");
+    const TrpProperty *property =
+        shapes->bounds ? trp_class_property(shapes->bounds_class, name) : NULL;
+    return property && !trp_is_built_in(property->owner->info) ? full_name : name;
 }
 
 static TrpElement *next_shape(Shapes *shapes) {
@@ -101,7 +111,8 @@ static void set_points(Shapes *shapes, TrpElement *shape, TiledPoint center) {
     TrpElement *array = NULL;
     TRP_EACH_ITEM (point, importer->map->points) {
         trp_import_give_floats(
-            importer->prefab, trp_importer_add_item(importer, shape, "points", &array),
+            importer->prefab,
+            trp_importer_add_item(importer, shape, box_property(shapes, "trp_points"), &array),
             (float[]){(float)(point->x - center.x), (float)(point->y - center.y)}, 2);
     }
 }
@@ -130,13 +141,14 @@ static void add_figure(Shapes *shapes, TiledFigure figure, TiledTransform by) {
     bool is_box = figure.kind == TRP_TILED_RECTANGLE || figure.kind >= TRP_TILED_TEXT;
     bool is_path = figure.kind == TRP_TILED_POLYGON || figure.kind == TRP_TILED_POLYLINE;
     if (!is_box || (bounds && bounds->outline != TRP_OUTLINE_RECTANGLE)) {
-        trp_importer_set(importer, shape, "outline",
+        trp_importer_set(importer, shape, box_property(shapes, "trp_outline"),
                          trp_tiled_kind_name(is_box ? TRP_TILED_RECTANGLE : figure.kind));
     }
     if (is_path || by.x.y != 0 || by.y.x != 0) {
         set_points(shapes, shape, box.center);
     } else if (bounds && bounds->points.count) {
-        trp_element_add(importer->prefab, shape, "set", TRP_ATTRIBUTES("name", "points"));
+        trp_element_add(importer->prefab, shape, "set",
+                        TRP_ATTRIBUTES("name", box_property(shapes, "trp_points")));
     }
 }
 

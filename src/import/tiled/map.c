@@ -45,9 +45,9 @@ typedef TRP_ARRAY(Holder) Holders;
 
 static void add_tile_shape(Importer *importer, const Holder *layer, bool has_colliders) {
     if (layer->solidity == TILED_SOLID || (has_colliders && layer->solidity == TILED_UNMARKED)) {
-        trp_importer_set(importer,
-                         trp_importer_add_component(importer, layer->actor, "shape", "TileShape"),
-                         "solid", layer->solidity == TILED_SOLID ? "true" : NULL);
+        trp_importer_set(
+            importer, trp_importer_add_component(importer, layer->actor, "shape", "TrpTileShape"),
+            "solid", layer->solidity == TILED_SOLID ? "true" : NULL);
     }
 }
 

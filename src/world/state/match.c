@@ -11,7 +11,7 @@ static bool can_have_objects(const TrpClass *cls) {
 static const TrpClass *find_class(TrpApply *apply, const TrpSavedSource *source) {
     TrpLocation location = trp_apply_location(apply, source->line);
     const TrpClass *cls = trp_class_find(apply->world->registry, source->class_name);
-    if (cls && strcmp(cls->name, source->class_name) != 0) {
+    if (cls && !trp_class_is_called(cls, source->class_name)) {
         trp_note(&apply->log, TRP_RENAMED, location, "the class '%s' is now called '%s'",
                  source->class_name, cls->name);
     }
