@@ -46,15 +46,6 @@
 
 TRP_BEGIN_C
 
-/* Private. Gives the value back. Left to see through a comparison, gcc turns it into a number by
- * a slower route than it takes for a test against zero, or branches on it. */
-TRP_INLINE uintptr_t trp_opaque_(uintptr_t value) {
-#if defined(__GNUC__) && !defined(__clang__)
-    __asm__("" : "+r"(value));
-#endif
-    return value;
-}
-
 #define TRP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The version of the linked library, to compare with TRP_VERSION. */

@@ -88,7 +88,7 @@ TRP_INLINE const uint16_t *trp_tag_ancestors_(const TrpTagDictionary *dictionary
 
 /* Whether `tag` is `pattern` or under it: A.B matches A. The null tag matches nothing. */
 TRP_INLINE bool trp_tag_matches(const TrpTagDictionary *dictionary, TrpTag tag, TrpTag pattern) {
-    return !trp_opaque_(trp_tag_ancestors_(dictionary, pattern)[tag.id] ^ (size_t)pattern.id);
+    return trp_tag_ancestors_(dictionary, pattern)[tag.id] == pattern.id;
 }
 
 TRP_INLINE bool trp_tag_matches_exact(TrpTag tag, TrpTag pattern) {
@@ -142,13 +142,12 @@ TRP_INLINE uint32_t trp_tag_block_id_(const TrpTagBlock_ *block, size_t i) {
 TRP_INLINE bool trp_tag_block_has_(const TrpTagDictionary *dictionary, TrpTagBlock_ block,
                                    TrpTag wanted) {
     const uint16_t *ancestors = trp_tag_ancestors_(dictionary, wanted);
-    size_t found = 0;
+    bool found = false;
     TRP_UNROLL_BLOCK_
     for (size_t i = 0; i < 8; i++) {
-        found =
-            trp_opaque_(ancestors[trp_tag_block_id_(&block, i)] == (uint16_t)wanted.id ? 1 : found);
+        found |= ancestors[trp_tag_block_id_(&block, i)] == (uint16_t)wanted.id;
     }
-    return found != 0;
+    return found;
 }
 
 /* Any of nothing is false; all of nothing is true. */

@@ -80,7 +80,8 @@ static bool copy_values(Capture *capture, const TrpObject *object) {
     if (!(node->name = trp_intern(capture->world->registry, name))) {
         return false;
     }
-    trp_copy_kept(node->image, object);
+    trp_copy_body(node->image, object, cls->layout.size, cls->is_actor);
+    trp_reset_gaps(node->image, trp_pool_of(object));
     if (!trp_value_own(trp_draft_store(&capture->draft), &cls->layout, node->image,
                        TRP_COPY_CLONE)) {
         return trp_out_of_memory(trp_world_log(capture->world));

@@ -156,11 +156,8 @@ TRP_ALWAYS_INLINE TrpObject *copy_object(Clone *clone, TrpObject *source, Pair a
     ++*family->live;
     uint32_t state =
         pool->state_when_made[clone->pending] | is_actor | (above.active & source->enabled_);
-    if (TRP_UNLIKELY(!pool->keeps_every_byte)) {
-        trp_copy_kept(copy, source);
-    } else {
-        trp_copy_body(copy, source, pool->size, is_actor);
-    }
+    trp_copy_body(copy, source, pool->size, is_actor);
+    trp_reset_gaps(copy, pool);
     trp_set_instance_and_state(copy, family->index, state);
     copy->next_ = 0;
     if (is_actor) {
@@ -175,7 +172,7 @@ TRP_ALWAYS_INLINE TrpObject *copy_object(Clone *clone, TrpObject *source, Pair a
 TRP_ALWAYS_INLINE bool copy_belongings(const Clone *clone, TrpObject *copy,
                                        const TrpObject *source) {
     const TrpPool *pool = trp_pool_of(source);
-    return ((!pool->has_storage || !trp_value_owns_storage(pool->plan, source) ||
+    return ((!pool->has_storage || !trp_value_owns_storage(pool->plan, copy) ||
              trp_value_own(trp_store_of(copy), &copy->kind_->cls->layout, copy, TRP_COPY_CLONE)) &&
             (!(source->state_ & TRP_HAS_EXTRAS) || trp_extras_copy(clone->world, copy, source))) ||
            out_of_memory(clone);
@@ -315,9 +312,12 @@ static void rebind_all(const Clone *clone, TrpObject *const *roots, size_t count
         for (const TrpSlot *slot = plan->slots.items, *end = slot + plan->slots.count; slot < end;
              slot++) {
             void *value = (char *)copy + slot->offset;
+            if (!*(const TrpHandle *)value) {
+                continue; /* a null reference, or an empty string or array */
+            }
             if (slot->type->kind == TRP_TYPE_REF) {
                 rebind(&copies, value, slot->type);
-            } else {
+            } else if (slot->type->plan_->has_refs) {
                 trp_value_visit_refs(slot->type, value, rebind, &copies);
             }
         }

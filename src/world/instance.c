@@ -3,93 +3,49 @@
 
 enum { WORD_BITS = 64 };
 
-/* Afterwards an unused record follows the last that can be made. */
-TRP_ALWAYS_INLINE bool make_room(TrpWorld *world, const TrpBaked *baked, uint32_t count) {
+static bool make_room(TrpWorld *world, const TrpBaked *baked) {
     const TrpAllocator *allocator = &world->allocator;
-    uint32_t in_use = world->used_instances + count;
-    while (TRP_UNLIKELY(world->unused_instances.count <= in_use / WORD_BITS)) {
-        if (!trp_list_push(allocator, &world->unused_instances, UINT64_MAX)) {
-            return false;
-        }
-    }
-    return trp_list_reserve(allocator, &world->instances, in_use) &&
+    uint32_t in_use = world->used_instances + 1;
+    return (world->unused_instances.count > world->used_instances / WORD_BITS ||
+            trp_list_push(allocator, &world->unused_instances, UINT64_MAX)) &&
+           trp_list_reserve(allocator, &world->instances, in_use) &&
            (!world->indexes_serials || trp_map_reserve(allocator, &world->by_serial, in_use)) &&
            (baked->cls ||
             trp_map_reserve(allocator, &world->scene_uses, world->scene_uses.count + 1u));
 }
 
-/* The lowest unused records, which keeps those of one spawn side by side. */
-TRP_ALWAYS_INLINE uint32_t take_records(TrpWorld *world, uint32_t *count) {
+/* The lowest unused record, which keeps the list short. */
+static uint32_t take_record(TrpWorld *world) {
     uint64_t *word = &world->unused_instances.items[world->unused_cursor];
     for (; !*word; word++) {
         world->unused_cursor++;
     }
-    uint32_t first = world->unused_cursor * WORD_BITS + trp_lowest_bit(*word), taken = 0;
-    do {
-        taken += trp_clear_lowest_bits(word++, *count - taken);
-    } while (taken < *count && (first + taken) % WORD_BITS == 0 && (*word & 1));
-    if (world->instances.count < first + taken) {
-        world->instances.count = first + taken;
-    }
-    world->used_instances += *count = taken;
-    return first;
-}
-
-static bool add_member_lists(TrpWorld *world, TrpInstance *instances, uint32_t count) {
-    size_t size = instances->count * sizeof(uint32_t);
-    bool done = true;
-    for (uint32_t i = 0; i < count; i++) {
-        instances[i].members.many = done ? trp_resize(&world->allocator, NULL, 0, size) : NULL;
-        done = instances[i].members.many != NULL;
-    }
-    return done;
-}
-
-TRP_ALWAYS_INLINE uint32_t create(TrpWorld *world, const TrpBaked *baked, uint32_t root,
-                                  uint32_t *wanted, bool is_full) {
-    if (!make_room(world, baked, *wanted)) {
-        return TRP_NO_NODE;
-    }
-    uint32_t first = take_records(world, wanted), count = *wanted;
-    uint32_t nodes = baked->nodes.items[root].end - root;
-    const TrpInstance made = {
-        .baked = baked, .root = root, .count = nodes, .live = nodes * is_full};
-    uint64_t serial = world->head.next_serial;
-    TrpInstance *instances = world->instances.items + first;
-    for (TrpInstance *instance = instances; instance < instances + count; instance++) {
-        trp_prefetch_slots_after(instance, sizeof *instance);
-        memcpy(instance, &made, offsetof(TrpInstance, serial));
-        instance->serial = serial++;
-    }
-    for (uint32_t i = 0; world->indexes_serials && i < count; i++) {
-        trp_map_set_number(&world->allocator, &world->by_serial, instances[i].serial, first + i);
-    }
-    TrpMapEntry *uses =
-        baked->cls ? NULL
-                   : trp_map_add(&world->allocator, &world->scene_uses, trp_pointer_key(baked));
-    if (uses) {
-        uses->number += count;
-    }
-    if (nodes > TRP_INLINE_MEMBERS && !add_member_lists(world, instances, count)) {
-        while (count--) {
-            trp_instance_release(world, first + count);
-        }
-        return TRP_NO_NODE;
-    }
-    world->head.next_serial = serial;
-    return first;
-}
-
-uint32_t trp_instances_create(TrpWorld *world, const TrpBaked *baked, uint32_t *count) {
-    return *count > 1 ? create(world, baked, 0, count, true)
-                      : create(world, baked, 0, &(uint32_t){1}, true);
+    uint32_t index = world->unused_cursor * WORD_BITS + trp_lowest_bit(*word);
+    *word &= *word - 1;
+    world->instances.count += index == world->instances.count;
+    world->used_instances++;
+    return index;
 }
 
 uint32_t trp_instance_create(TrpWorld *world, const TrpBaked *baked, uint32_t root) {
-    uint32_t index = create(world, baked, root, &(uint32_t){1}, false);
-    if (index != TRP_NO_NODE) {
-        TrpInstance *instance = &world->instances.items[index];
-        memset(trp_members(instance), 0, instance->count * sizeof(uint32_t));
+    const TrpAllocator *allocator = &world->allocator;
+    uint32_t nodes = baked->nodes.items[root].end - root, *many = NULL;
+    if (!make_room(world, baked) ||
+        (nodes > TRP_INLINE_MEMBERS && !(many = trp_allocate(allocator, nodes, sizeof *many)))) {
+        return TRP_NO_NODE;
+    }
+    uint32_t index = take_record(world);
+    TrpInstance *instance = &world->instances.items[index];
+    *instance = (TrpInstance){.baked = baked, .root = root, .count = nodes, .serial = world->head.next_serial++};
+    if (many) {
+        instance->members.many = many;
+    }
+    if (world->indexes_serials) {
+        trp_map_set_number(allocator, &world->by_serial, instance->serial, index);
+    }
+    TrpMapEntry *uses = baked->cls ? NULL : trp_map_add(allocator, &world->scene_uses, trp_pointer_key(baked));
+    if (uses) {
+        uses->number++;
     }
     return index;
 }

@@ -33,7 +33,7 @@ typedef struct TrpPool {
     uint8_t state_when_made[2];
     bool has_lifecycle, has_registration, ticks, has_fresh;
     bool has_refs, has_storage; /* as in `plan`, but nearer */
-    bool keeps_every_byte;      /* it has no unreflected or transient field, nor any padding */
+    TRP_ARRAY(struct TrpGap) gaps; /* see pool.h */
 } TrpPool;
 
 /* Up to 64 neighbouring slots, with one bit for each in every mask. */
@@ -252,12 +252,9 @@ TRP_INLINE TrpObject *trp_member_at(const TrpWorld *world, TrpInstance *instance
     return place ? trp_object_at(world, place) : NULL;
 }
 
-/* These two take the next serials and give an index; or TRP_NO_NODE, with no report and no change,
- * if memory runs out. The first makes one with no members. */
+/* Makes one with the next serial and no members, and gives its index; or TRP_NO_NODE, with no report
+ * and no change, if memory runs out. */
 uint32_t trp_instance_create(TrpWorld *world, const TrpBaked *baked, uint32_t root);
-/* From 1 to `*count` of them, side by side, for whole trees whose members the caller lists. Sets
- * `*count`. */
-uint32_t trp_instances_create(TrpWorld *world, const TrpBaked *baked, uint32_t *count);
 /* NULL if there is none, or with an error if memory runs out. */
 TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial);
 /* Before serials are changed. The next lookup builds the index again. */

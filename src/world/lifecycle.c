@@ -157,32 +157,11 @@ static void register_listed(TrpWorld *world, uint32_t first) {
     }
 }
 
-/* Begins the listed objects from `i` on, while they are well and of one pool whose whole start is
- * one hook. Gives the index of the first that is not. */
-TRP_NEVER_INLINE uint32_t begin_alike(TrpWorld *world, size_t i, size_t end,
-                                      const TrpCallable *hook) {
-    TrpObject *object = world->starting.items[i];
-    const TrpKind *kind = object->kind_;
-    do {
-        /* Memory has nothing else to do meanwhile, and more of the kind may be about to follow. */
-        trp_prefetch_beyond(object, 2 * (size_t)TRP_SLOTS_AHEAD, 1);
-        object->state_ |= TRP_REGISTERED | TRP_BEGUN;
-        hook->call(object, NULL, hook);
-    } while (++i < end && (object = world->starting.items[i])->kind_ == kind &&
-             !(object->state_ & TRP_DYING));
-    return (uint32_t)i;
-}
-
 static void begin_listed(TrpWorld *world, uint32_t first) {
     for (uint32_t i = first, end = world->starting.count; i < end; i++) {
         TrpObject *object = world->starting.items[i];
         const TrpClass *cls = class_if_well(object);
         if (!cls) {
-            continue;
-        }
-        const TrpHooks *hooks = &cls->hooks[TRP_HOOK_BEGIN_PLAY];
-        if (hooks->count == 1 && !trp_pool_of(object)->ticks && !is_observed(world)) {
-            i = begin_alike(world, i, end, hooks->items) - 1;
             continue;
         }
         object->state_ |= TRP_REGISTERED | TRP_BEGUN;
@@ -263,7 +242,7 @@ void trp_discard(TrpWorld *world, TrpObject *root) {
 
 /* Runs the hook `end` that answers `start`, if the object's state says that it is `owed`. A class
  * whose `start` was never reached gets none, and an `end` that is under way is finished here. */
-static void undo_phase(TrpWorld *world, TrpObject *object, unsigned owed, TrpHook start,
+TRP_ALWAYS_INLINE void undo_phase(TrpWorld *world, TrpObject *object, unsigned owed, TrpHook start,
                        TrpHook end, void *block) {
     bool is_owed = object->state_ & owed;
     TrpPhase *interrupted = find_phase(world, object, is_owed ? start : end);

@@ -6,20 +6,24 @@ enum {
     LARGEST_PAGE = 512 << 10
 };
 
-static bool keeps_every_byte(const TrpClass *cls) {
-    size_t start = cls->is_actor ? offsetof(TrpActor, position_) : sizeof(TrpObject), kept = 0;
-    TRP_EACH_ITEM (range, cls->layout.plan_->kept) {
-        size_t end = range->offset + range->size;
-        kept += end <= start ? 0 : end - (range->offset < start ? start : range->offset);
+static bool list_gaps(TrpWorld *world, TrpPool *pool) {
+    size_t words = pool->size / sizeof(uint64_t);
+    size_t start = pool->kind.cls->is_actor ? offsetof(TrpActor, position_) : sizeof(TrpObject);
+    uint64_t *kept = trp_allocate(&world->heap.source, words, sizeof *kept);
+    if (!kept) {
+        return false;
     }
-    return kept == cls->layout.size - start;
-}
-
-void trp_copy_kept(TrpObject *object, const TrpObject *source) {
-    const TrpClass *cls = source->kind_->cls;
-    trp_copy_body(object, cls->defaults, cls->layout.size, cls->is_actor);
-    trp_value_copy_kept(&cls->layout, object, source);
-    object->node_ = source->node_;
+    TRP_EACH_ITEM (range, pool->plan->kept) {
+        memset((char *)kept + range->offset, 0xFF, range->size);
+    }
+    bool done = true;
+    pool->gaps.count = 0;
+    for (size_t i = start / sizeof *kept; done && i < words; i++) {
+        TrpGap gap = {kept[i], (uint32_t)(i * sizeof *kept)};
+        done = gap.kept == UINT64_MAX || trp_list_push(&world->allocator, &pool->gaps, gap);
+    }
+    trp_free(&world->heap.source, kept, words, sizeof *kept);
+    return done;
 }
 
 /* A pool that no longer ticks stays in the list, where it has nothing to do. */
@@ -35,7 +39,9 @@ bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls) 
     pool->state_when_made[true] = TRP_PENDING;
     pool->has_registration = trp_class_has_registration(cls);
     pool->size = (uint32_t)cls->layout.size;
-    pool->keeps_every_byte = keeps_every_byte(cls);
+    if (!list_gaps(world, pool)) {
+        return false;
+    }
     if (cls->hooks[TRP_HOOK_TICK].count && !pool->ticks) {
         return pool->ticks = trp_list_push(&world->allocator, &world->ticking_pools, pool);
     }
@@ -131,48 +137,6 @@ TrpPool *trp_pool_grow(TrpWorld *world, const TrpClass *cls, size_t free_slots) 
         (void)trp_out_of_memory(trp_world_log(world));
     }
     return pool;
-}
-
-/* The next block of the page, or NULL. */
-static TrpBlock *block_after(const TrpWorld *world, TrpBlock *block) {
-    uint32_t end = world->head.page_ends.items[block->place >> TRP_SLOT_BITS_];
-    return block->place + TRP_BLOCK_SLOTS < end ? block + 1 : NULL;
-}
-
-/* How many of these slots have the places from `first` on. */
-static uint32_t count_in_step(const TrpBlock *block, uint32_t start, uint32_t count,
-                              uint32_t first) {
-    if (!block->is_renumbered) {
-        return block->place + start == first ? count : 0;
-    }
-    uint32_t found = 0;
-    while (found < count && trp_place_of(trp_object_in(block, start + found)) == first + found) {
-        found++;
-    }
-    return found;
-}
-
-uint32_t trp_pool_free_run(const TrpWorld *world, TrpPool *pool, size_t enough) {
-    TrpBlock *block = trp_pool_open_block(world, pool);
-    uint32_t start = trp_lowest_bit(block->free), run = 0;
-    uint32_t first = trp_place_in(block, start, trp_object_in(block, start));
-    for (; block; start = 0, block = block_after(world, block)) {
-        uint32_t length =
-            count_in_step(block, start, trp_run_of_bits(block->free, start), first + run);
-        run += length;
-        if (run >= enough || start + length < TRP_BLOCK_SLOTS) {
-            break;
-        }
-    }
-    return run;
-}
-
-void trp_pool_take_run(const TrpWorld *world, TrpPool *pool, uint32_t count) {
-    pool->free_count -= count;
-    while (count) {
-        TrpBlock *block = trp_pool_open_block(world, pool);
-        count -= trp_clear_lowest_bits(&block->free, count);
-    }
 }
 
 void trp_pools_flush(TrpWorld *world) {

@@ -25,15 +25,6 @@ TRP_INLINE bool trp_check_room(const TrpWorld *world, uint64_t objects) {
                      "that would take the world past the limit of %d objects", TRP_MAX_OBJECTS);
 }
 
-/* The slots that are taken next mostly lie just ahead, and have long left the cache. */
-enum { TRP_SLOTS_AHEAD = 6144 };
-TRP_ALWAYS_INLINE void trp_prefetch_slots_after(const void *slot, size_t size) {
-    trp_prefetch_beyond(slot, TRP_SLOTS_AHEAD, 1);
-    if (size > TRP_CACHE_LINE) {
-        trp_prefetch_beyond(slot, TRP_SLOTS_AHEAD + TRP_CACHE_LINE, 1);
-    }
-}
-
 TRP_INLINE TrpObject *trp_object_in(const TrpBlock *block, uint32_t slot) {
     return (TrpObject *)(void *)(block->base + (size_t)slot * block->pool->stride);
 }
@@ -43,7 +34,6 @@ TRP_ALWAYS_INLINE TrpBlock *trp_pool_open_block(const TrpWorld *world, TrpPool *
     TrpBlock *block = pool->open;
     while (TRP_UNLIKELY(!block->free)) {
         block = pool->open = &world->blocks.items[pool->blocks.items[block->ordinal + 1]];
-        trp_prefetch_beyond(block, 3 * sizeof *block, 2); /* its next ones mostly follow */
     }
     return block;
 }
@@ -53,12 +43,6 @@ TRP_ALWAYS_INLINE uint32_t trp_place_in(const TrpBlock *block, uint32_t slot,
                                         const TrpObject *object) {
     return TRP_UNLIKELY(block->is_renumbered) ? trp_place_of(object) : block->place + slot;
 }
-
-/* How many free slots lie side by side, from the lowest free one on, of which there is one. It
- * stops counting once it has `enough`. */
-uint32_t trp_pool_free_run(const TrpWorld *world, TrpPool *pool, size_t enough);
-/* Marks the lowest free slots as taken. */
-void trp_pool_take_run(const TrpWorld *world, TrpPool *pool, uint32_t count);
 
 /* Taking several slots of one pool, with the pool's state held in registers meanwhile. */
 typedef struct TrpSlots {
@@ -95,10 +79,10 @@ TRP_ALWAYS_INLINE void trp_slots_end(const TrpSlots *slots) {
     slots->block->free = slots->free;
 }
 
-/* Sets the kind and the handle of a slot that was just taken. `revival` is the pool's. */
-TRP_ALWAYS_INLINE void trp_revive(TrpObject *object, const TrpPool *pool, TrpHandle revival) {
+/* Sets the kind and the handle of a slot that was just taken. */
+TRP_ALWAYS_INLINE void trp_revive(TrpObject *object, const TrpPool *pool) {
     object->kind_ = &pool->kind;
-    object->handle_ += revival;
+    object->handle_ += pool->revival;
 }
 
 /* One slot must be reserved. Only the object's kind and handle are set. */
@@ -107,8 +91,7 @@ TRP_ALWAYS_INLINE TrpObject *trp_pool_take(const TrpWorld *world, TrpPool *pool)
     TrpSlots slots = trp_slots_begin(world, pool, 1);
     TrpObject *object = trp_slots_take(world, &slots, &place);
     trp_slots_end(&slots);
-    trp_prefetch_slots_after(object, pool->stride);
-    trp_revive(object, pool, pool->revival);
+    trp_revive(object, pool);
     return object;
 }
 
@@ -177,8 +160,22 @@ TRP_ALWAYS_INLINE void trp_copy_body(TrpObject *object, const TrpObject *image, 
     trp_copy_from(is_actor ? sizeof(TrpActor) : sizeof(TrpObject), object, image, size);
 }
 
-/* The same from a live object, but unreflected and transient fields take its class's defaults. */
-void trp_copy_kept(TrpObject *object, const TrpObject *source);
+/* A word of an object that has unreflected or transient bytes, or padding. */
+typedef struct TrpGap {
+    uint64_t kept; /* a mask of its other bytes */
+    uint32_t offset;
+} TrpGap;
+
+/* Gives those bytes the values of the class's default object, as a clone has them. */
+TRP_ALWAYS_INLINE void trp_reset_gaps(TrpObject *object, const TrpPool *pool) {
+    TRP_EACH_ITEM (gap, pool->gaps) {
+        uint64_t word, usual;
+        memcpy(&word, (char *)object + gap->offset, sizeof word);
+        memcpy(&usual, (const char *)pool->kind.cls->defaults + gap->offset, sizeof usual);
+        word = (word & gap->kept) | (usual & ~gap->kept);
+        memcpy((char *)object + gap->offset, &word, sizeof word);
+    }
+}
 
 /* From here on references to it read null. Its fields and links stay until the flush. */
 TRP_INLINE void trp_pool_give_back(TrpWorld *world, TrpObject *object) {

@@ -115,7 +115,6 @@ static TrpWaitingFrame *take_first(TrpMachine *machine) {
         queue[index] = queue[child];
     }
     queue[index] = queue[count];
-    trp_prefetch(queue[0].outermost);
     return first;
 }
 
