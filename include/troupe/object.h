@@ -307,8 +307,7 @@ TRP_INLINE bool trp_has_table_(const TrpKind *kind, const void *key) {
 
 /* A depth below zero stands for an interface. */
 TRP_INLINE bool trp_fits_(const TrpKind *kind, const TrpInfo *target, int depth) {
-    return depth < 0 ? trp_has_table_(kind, target)
-                     : kind->ancestors[depth] == target;
+    return depth < 0 ? trp_has_table_(kind, target) : kind->ancestors[depth] == target;
 }
 
 TRP_INLINE bool trp_is_a_(const TrpObject *object, const TrpInfo *target, int depth) {

@@ -111,6 +111,10 @@ bool trp_check_spawnable(const TrpClass *cls, TrpLocation location);
 bool trp_check_component(const TrpClass *cls, const TrpClass *actor, const TrpClass *sibling,
                          TrpLocation location);
 void trp_baked_release(TrpBaked *baked);
+/* Frees a prefab's bake that no world has been given, until it is wanted again. Its objects may yet
+ * exist as parts of larger trees, on any thread, so its default object stays and no later bake
+ * writes it. False, with an error, if memory runs out. */
+bool trp_drop_spare_bake(TrpClass *cls);
 
 /* The node at "a/b" or "." from `scope`, or TRP_NO_NODE. It may be a removed one. */
 uint32_t trp_baked_find(const TrpBaked *baked, uint32_t scope, const char *address);

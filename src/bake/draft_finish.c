@@ -168,6 +168,10 @@ static void clear_ref(void *user, TrpHandle *ref, const TrpType *type) {
 static bool make_defaults(TrpClass *cls, TrpBaked *baked) {
     const TrpType *layout = &cls->layout;
     TrpRegistry *registry = cls->kind.registry;
+    if (cls->defaults_outlast_bake && !cls->baked) {
+        return true;
+    }
+    cls->defaults_outlast_bake = false;
     if (cls->defaults_room_size < layout->size ||
         (uintptr_t)cls->defaults_room % layout->alignment) {
         void *room = trp_arena_take(&registry->arena, layout->size, layout->alignment);
@@ -191,6 +195,18 @@ static bool make_defaults(TrpClass *cls, TrpBaked *baked) {
 static void release_class(TrpClass *cls) {
     trp_baked_release(cls->baked);
     cls->baked = NULL;
+}
+
+bool trp_drop_spare_bake(TrpClass *cls) {
+    TrpRegistry *registry = cls->kind.registry;
+    if (!cls->defaults_outlast_bake &&
+        !trp_value_assign((TrpStore){&registry->until_reload, &registry->names}, &cls->layout,
+                          cls->defaults, cls->defaults)) {
+        return trp_out_of_memory(&registry->log);
+    }
+    cls->defaults_outlast_bake = true;
+    release_class(cls);
+    return true;
 }
 
 TrpBaked *trp_draft_finish(TrpDraft *draft) {

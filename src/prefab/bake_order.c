@@ -207,12 +207,12 @@ typedef struct Budget {
 } Budget;
 
 /* Before a job's turn. What is let go is baked again if it is ever wanted. */
-static void let_go_of_spares(const Plan *plan, const Job *next, Budget *budget) {
+static void let_go_of_spares(Plan *plan, const Job *next, Budget *budget) {
     for (uint32_t turn = 0; budget->spent > budget->allowance && turn < next->turn; turn++) {
         const Job *job = &plan->jobs.items[plan->order.items[turn]];
         if (job->cls->baked && job->last_use && job->last_use < next->turn &&
             job->height >= budget->least_height) {
-            plan->registry->release_baked(job->cls);
+            plan->failed |= !trp_drop_spare_bake(job->cls);
         }
     }
     budget->spent = budget->spent > budget->allowance ? 0 : budget->spent;

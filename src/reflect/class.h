@@ -69,6 +69,7 @@ struct TrpClass {
     /* Where a prefab's default object lies. Each bake uses it again, since games point to it. */
     void *defaults_room;
     size_t defaults_room_size;
+    bool defaults_outlast_bake; /* see trp_drop_spare_bake */
     struct TrpBaked *baked;     /* NULL until then */
     bool is_bake_shared;        /* `baked` will not be let go, so any thread may use it unlocked */
     struct TrpDefined *defined; /* NULL for a class in C, or one made of a live tree */

@@ -36,14 +36,16 @@ uint32_t trp_instance_create(TrpWorld *world, const TrpBaked *baked, uint32_t ro
     }
     uint32_t index = take_record(world);
     TrpInstance *instance = &world->instances.items[index];
-    *instance = (TrpInstance){.baked = baked, .root = root, .count = nodes, .serial = world->head.next_serial++};
+    *instance = (TrpInstance){
+        .baked = baked, .root = root, .count = nodes, .serial = world->head.next_serial++};
     if (many) {
         instance->members.many = many;
     }
     if (world->indexes_serials) {
         trp_map_set_number(allocator, &world->by_serial, instance->serial, index);
     }
-    TrpMapEntry *uses = baked->cls ? NULL : trp_map_add(allocator, &world->scene_uses, trp_pointer_key(baked));
+    TrpMapEntry *uses =
+        baked->cls ? NULL : trp_map_add(allocator, &world->scene_uses, trp_pointer_key(baked));
     if (uses) {
         uses->number++;
     }

@@ -147,10 +147,9 @@ TrpObject *trp_instantiate(const TrpSpawn *spawn, size_t trees, TrpActorRef *ref
         return NULL;
     }
     size_t entries = baked->count + 1u;
-    Tree tree = {world, baked,
-                 trp_world_scratch(world, entries * (sizeof(TrpObject *) + sizeof(uint32_t))),
-                 .depth = spawn->parent ? spawn->parent->depth_ + 1u : 0,
-                 .pending = spawn->pending};
+    Tree tree = {
+        world, baked, trp_world_scratch(world, entries * (sizeof(TrpObject *) + sizeof(uint32_t))),
+        .depth = spawn->parent ? spawn->parent->depth_ + 1u : 0, .pending = spawn->pending};
     uint32_t first_starting = world->starting.count;
     TrpObject *first_root = NULL;
     bool done = tree.objects != NULL;

@@ -32,7 +32,7 @@ typedef struct TrpPool {
      * as started, or a place in `world->starting`. */
     uint8_t state_when_made[2];
     bool has_lifecycle, has_registration, ticks, has_fresh;
-    bool has_refs, has_storage; /* as in `plan`, but nearer */
+    bool has_refs, has_storage;    /* as in `plan`, but nearer */
     TRP_ARRAY(struct TrpGap) gaps; /* see pool.h */
 } TrpPool;
 
@@ -252,8 +252,8 @@ TRP_INLINE TrpObject *trp_member_at(const TrpWorld *world, TrpInstance *instance
     return place ? trp_object_at(world, place) : NULL;
 }
 
-/* Makes one with the next serial and no members, and gives its index; or TRP_NO_NODE, with no report
- * and no change, if memory runs out. */
+/* Makes one with the next serial and no members, and gives its index; or TRP_NO_NODE, with no
+ * report and no change, if memory runs out. */
 uint32_t trp_instance_create(TrpWorld *world, const TrpBaked *baked, uint32_t root);
 /* NULL if there is none, or with an error if memory runs out. */
 TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial);

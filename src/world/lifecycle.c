@@ -243,7 +243,7 @@ void trp_discard(TrpWorld *world, TrpObject *root) {
 /* Runs the hook `end` that answers `start`, if the object's state says that it is `owed`. A class
  * whose `start` was never reached gets none, and an `end` that is under way is finished here. */
 TRP_ALWAYS_INLINE void undo_phase(TrpWorld *world, TrpObject *object, unsigned owed, TrpHook start,
-                       TrpHook end, void *block) {
+                                  TrpHook end, void *block) {
     bool is_owed = object->state_ & owed;
     TrpPhase *interrupted = find_phase(world, object, is_owed ? start : end);
     if (is_owed) {
