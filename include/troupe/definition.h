@@ -25,6 +25,7 @@ typedef struct TrpLiteral {
     const char *ref;  /* the address of an object in the class's tree */
     TRP_ARRAY(struct TrpLiteral) items; /* of an array, or the members of a struct */
     TrpLocation location;
+    bool is_string; /* then no other type takes its text, as for a file's `hex` */
 } TrpLiteral;
 
 /* ---- Members ---- */

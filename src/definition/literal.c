@@ -59,7 +59,7 @@ static bool read_binding(const TrpLiteralReader *reader, const TrpLiteral *liter
 
 static bool read_text(const TrpLiteralReader *reader, const TrpLiteral *literal,
                       const TrpType *type, void *value, const char *what) {
-    if (!literal->text || literal->ref) {
+    if (!literal->text || literal->ref || (literal->is_string && type->kind != TRP_TYPE_STRING)) {
         return refuse(reader, literal, type, what, "value=\"...\", and no ref");
     }
     const TrpClass *named =

@@ -106,6 +106,7 @@ static inline bool read_literal(Reader *reader, const TrpElement *element, TrpLi
         TrpBuffer decoded = {.allocator = reader->document.options.allocator};
         done = trp_element_get_string(&reader->document, element, &decoded, &literal->text);
         literal->text = done ? copy_text(reader, literal->text, decoded.length) : NULL;
+        literal->is_string = true;
         trp_buffer_free(&decoded);
     }
     if (element->first_child && !is_too_deep(element)) {

@@ -207,6 +207,7 @@ TEST(bad_input_is_an_error_at_its_line_and_changes_nothing) {
         {TRP_BAD_DOCUMENT, "<actor id='b'/>"},
         {TRP_BAD_DOCUMENT, "<override target='a'><set value='1'/></override>"},
         {TRP_BAD_DOCUMENT, "<override/>"},
+        {TRP_BAD_VALUE, "<override target='a'><set name='level' hex='31'/></override>"},
         {TRP_DUPLICATE_SET, "<override target='a'><set name='hp' value='1'/></override>"},
         {TRP_NOT_SPAWNABLE, "<actor id='b' class='Usable'/>"},
         {TRP_NOT_SPAWNABLE, "<actor id='b' class='Scene'/>"},
