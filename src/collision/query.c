@@ -176,6 +176,10 @@ TRP_ALWAYS_INLINE void gather_along(Collector *collector, TrpVec3 direction, flo
 }
 
 TrpHit trp_search_sweep(const TrpSearch *search, TrpVec3 direction, float length) {
+    if (search->nearby && !search->nearby->shape_count &&
+        !trp_tree_is_on(&search->space->tree, search->filter.channels)) {
+        return (TrpHit){0};
+    }
     Collector collector = {.search = search};
     gather_along(&collector, direction, length, keep_nearest);
     return collector.nearest

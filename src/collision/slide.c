@@ -172,6 +172,13 @@ static void sweep_and_slide(Slide *slide, TrpVec3 wanted, int most_walls) {
     }
 }
 
+/* NULL if the search is not with the solid of the shape's proxy, or if other threads may read that. */
+static TrpProxy *writable_proxy(const TrpSearch *search, const TrpShape *shape) {
+    return !trp_in_parallel(search->world) && trp_space_has(search->space, shape->proxy_) && trp_is_active(shape)
+               ? &search->space->proxies.items[shape->proxy_]
+               : NULL;
+}
+
 static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter, bool level,
                           int most_walls) {
     Slide slide;
@@ -193,12 +200,17 @@ static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filt
     slide.skin = trp_solid_size(solid) * 1e-3f + trp_vec3_length(from) * 5e-7f + 1e-6f;
     slide.search.sliding = true;
     TrpNearby nearby;
-    if (slide.search.space->vast.root && !slide.search.geometry.compound &&
-        trp_nearby_find(&nearby, &slide.search, trp_vec3_length(motion) + 4 * slide.skin)) {
-        slide.search.nearby = &nearby;
+    TrpProxy *proxy = NULL;
+    if (slide.search.space->vast.root && !slide.search.geometry.compound) {
+        proxy = writable_proxy(&slide.search, shape);
+        float reach = trp_vec3_length(motion) + 4 * slide.skin;
+        slide.search.nearby = trp_nearby_find(&nearby, &slide.search, proxy, reach) ? &nearby : NULL;
     }
     push_out(&slide);
     sweep_and_slide(&slide, motion, most_walls);
+    if (proxy && slide.search.nearby) {
+        trp_nearby_note_clearance(&nearby, &slide.search, proxy);
+    }
     trp_mover_close(&mover);
     TrpVec3 moved = trp_vec3_subtract(solid->centre, from);
     move->has_moved = trp_vec3_dot(moved, moved) > 0;

@@ -85,12 +85,17 @@ static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
     return !search.failed || trp_out_of_memory(trp_world_log(world));
 }
 
+static bool are_touching(const TrpSpace *space, const TrpProxy *proxy, const TrpProxy *other) {
+    const TrpCompound *compound = other->geometry.compound;
+    return !(compound && compound->kind->is_vast && trp_is_clear(space, proxy, 0)) &&
+           trp_geometries_touch(&proxy->geometry, &other->geometry);
+}
+
 /* If both of a pair have moved, it is tested only once, by the later of the two. */
 static bool test_neighbours(TrpSpace *space, const TrpProxy *proxy) {
     for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
         const TrpProxy *other = proxy_at_end(space, end ^ 1);
-        if (!other->moved &&
-            !set_touching(space, end, trp_geometries_touch(&proxy->geometry, &other->geometry))) {
+        if (!other->moved && !set_touching(space, end, are_touching(space, proxy, other))) {
             return false;
         }
     }
@@ -163,6 +168,15 @@ static bool update_compound(TrpWorld *world, TrpProxy *proxy) {
                         trp_compound_prepare(compound, trp_world_allocator(world), proxy->shape));
 }
 
+static bool differ_only_in_place(const TrpSolid *a, const TrpSolid *b) {
+    bool is_same = a->core == b->core && a->radius == b->radius;
+    for (int i = 0; is_same && a->core != TRP_CORE_POINT && i < 3; i++) {
+        is_same = a->half[i] == b->half[i] && a->axes[i].x == b->axes[i].x &&
+                  a->axes[i].y == b->axes[i].y && a->axes[i].z == b->axes[i].z;
+    }
+    return is_same;
+}
+
 /* False if memory runs out. */
 static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     TrpProxy *proxy = &space->proxies.items[index];
@@ -194,6 +208,11 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     }
     TrpBounds bounds = trp_solid_bounds(&solid);
     TrpTree *tree = compound && kind->is_vast ? &space->vast : &space->tree;
+    space->vast_changes += tree == &space->vast;
+    if (proxy->clearance.radius > 0 &&
+        (compound || !differ_only_in_place(&solid, &proxy->geometry.solid))) {
+        proxy->clearance.radius = 0;
+    }
     bool present = trp_tree_has(tree, index);
     if (!present) {
         withdraw(world, space, index); /* it may have been of another kind */

@@ -10,6 +10,15 @@
 
 #include <troupe/collision.h>
 
+/* A convex shape touches no vast one while its centre is less than `radius` from `centre`. So in
+ * the open, most slides and contact tests need no search of a tile layer. It saves only work: no
+ * result depends on it. */
+typedef struct TrpClearance {
+    TrpVec3 centre;
+    float radius;
+    uint32_t vast_changes; /* the space's count when it was measured; it holds only until the next */
+} TrpClearance;
+
 /* The broad phase's record of one shape. */
 typedef struct TrpProxy {
     TrpActor *actor;
@@ -19,17 +28,20 @@ typedef struct TrpProxy {
     bool needs_pairs;   /* its neighbours may have changed, so its pairs must be found again */
     bool is_neighbour;  /* of the proxy whose pairs are being found */
     bool warned;
+    bool is_in_the_open; /* its last slide had no part of a vast shape within reach */
     TrpGeometry geometry;
     TrpBounds loose;       /* its bounds in the tree, enlarged so that small moves stay inside */
     float travelled;       /* by slides, in the frame `travel_frame` */
     uint32_t travel_frame; /* its low bits */
     TrpShape *shape;       /* NULL in an unused proxy */
+    TrpClearance clearance;
 } TrpProxy;
 
 typedef struct TrpSpace {
     TRP_ARRAY(TrpProxy) proxies; /* the first is never used */
     uint32_t first_unused;
     TrpTree tree, vast; /* a shape of a vast kind is in the second */
+    uint32_t vast_changes;
     /* Proxies that could overlap and whose loose bounds meet, with one contact if they touch. */
     TrpPairs pairs;
     /* The proxies whose solids are out of date, and those whose contacts are. Each list has
@@ -44,6 +56,15 @@ typedef struct TrpSpace {
 /* Whether each is on a channel that the other does not ignore. */
 TRP_INLINE bool trp_may_overlap(const TrpProxy *a, const TrpProxy *b) {
     return a->actor != b->actor && (a->channels & ~b->ignores) && (b->channels & ~a->ignores);
+}
+
+/* Whether it is known that the shape can move that far, any way, and touch no vast shape. */
+TRP_INLINE bool trp_is_clear(const TrpSpace *space, const TrpProxy *proxy, float reach) {
+    const TrpClearance *clearance = &proxy->clearance;
+    float room = clearance->radius - reach;
+    TrpVec3 gone = trp_vec3_subtract(proxy->geometry.solid.centre, clearance->centre);
+    return room > 0 && clearance->vast_changes == space->vast_changes &&
+           trp_vec3_dot(gone, gone) < room * room;
 }
 
 /* Whether the shape counts: it is active and valid. */
