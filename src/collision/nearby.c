@@ -95,7 +95,9 @@ static void look_ahead(const TrpSearch *search, TrpProxy *proxy, float reach) {
     const TrpSolid *solid = &search->geometry.solid;
     float wide = reach + trp_minf(STEPS_AHEAD * reach, 2 * trp_solid_size(solid));
     Lookout lookout = {{.test = look_at_part, .margin = wide, .is_listing = true},
-                       search, trp_solid_bounds(solid), wide};
+                       search,
+                       trp_solid_bounds(solid),
+                       wide};
     visit_vast_shapes(search, wide, look_at_shape, &lookout);
     set_clearance(search, proxy, lookout.parts.length == 0 ? lookout.room : 0);
 }

@@ -15,7 +15,8 @@ typedef struct TrpNearbyShape {
 
 typedef struct TrpNearby {
     uint32_t shape_count, part_count;
-    /* Every vast shape's parts within `reach` of `centre` are listed. It is 0 if some may not be. */
+    /* Every vast shape's parts within `reach` of `centre` are listed. It is 0 if some may not be.
+     */
     float reach;
     TrpVec3 centre;
     TrpNearbyShape shapes[TRP_NEARBY_SHAPES];
@@ -23,8 +24,8 @@ typedef struct TrpNearby {
 } TrpNearby;
 
 /* Finds the parts within `reach` of a convex mover. False if there are too many, or if the mover
- * could get inside an outline: the caller must then use the whole shapes. `proxy` is the mover's, or
- * NULL if it has none that may be changed. */
+ * could get inside an outline: the caller must then use the whole shapes. `proxy` is the mover's,
+ * or NULL if it has none that may be changed. */
 bool trp_nearby_find(TrpNearby *nearby, const TrpSearch *search, TrpProxy *proxy, float reach);
 /* After the slide, records how far from those parts the mover has ended. */
 void trp_nearby_note_clearance(const TrpNearby *nearby, const TrpSearch *search, TrpProxy *proxy);

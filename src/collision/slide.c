@@ -172,9 +172,11 @@ static void sweep_and_slide(Slide *slide, TrpVec3 wanted, int most_walls) {
     }
 }
 
-/* NULL if the search is not with the solid of the shape's proxy, or if other threads may read that. */
+/* NULL if the search is not with the solid of the shape's proxy, or if other threads may read that.
+ */
 static TrpProxy *writable_proxy(const TrpSearch *search, const TrpShape *shape) {
-    return !trp_in_parallel(search->world) && trp_space_has(search->space, shape->proxy_) && trp_is_active(shape)
+    return !trp_in_parallel(search->world) && trp_space_has(search->space, shape->proxy_) &&
+                   trp_is_active(shape)
                ? &search->space->proxies.items[shape->proxy_]
                : NULL;
 }
@@ -204,7 +206,8 @@ static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filt
     if (slide.search.space->vast.root && !slide.search.geometry.compound) {
         proxy = writable_proxy(&slide.search, shape);
         float reach = trp_vec3_length(motion) + 4 * slide.skin;
-        slide.search.nearby = trp_nearby_find(&nearby, &slide.search, proxy, reach) ? &nearby : NULL;
+        slide.search.nearby =
+            trp_nearby_find(&nearby, &slide.search, proxy, reach) ? &nearby : NULL;
     }
     push_out(&slide);
     sweep_and_slide(&slide, motion, most_walls);

@@ -16,7 +16,8 @@
 typedef struct TrpClearance {
     TrpVec3 centre;
     float radius;
-    uint32_t vast_changes; /* the space's count when it was measured; it holds only until the next */
+    uint32_t
+        vast_changes; /* the space's count when it was measured; it holds only until the next */
 } TrpClearance;
 
 /* The broad phase's record of one shape. */

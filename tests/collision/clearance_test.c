@@ -70,10 +70,12 @@ TEST(movers_go_and_touch_as_they_do_when_they_remember_nothing) {
         for (uint64_t frame = 1; frame <= 600; frame++) {
             play_frame(&usual, frame * 7919, 1 + frame / 30, false);
             forgotten += play_frame(&forgetful, frame * 7919, 1 + frame / 30, true);
-            assert_int_equal(trp_world_hash(usual.stage.world), trp_world_hash(forgetful.stage.world));
+            assert_int_equal(trp_world_hash(usual.stage.world),
+                             trp_world_hash(forgetful.stage.world));
         }
         assert_true(forgotten > 1000 && usual.stage.heard.length > 100);
-        assert_string_equal(trp_buffer_text(&usual.stage.heard), trp_buffer_text(&forgetful.stage.heard));
+        assert_string_equal(trp_buffer_text(&usual.stage.heard),
+                            trp_buffer_text(&forgetful.stage.heard));
         stage_close(&usual.stage);
         stage_close(&forgetful.stage);
     }

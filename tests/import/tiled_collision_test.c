@@ -192,11 +192,18 @@ TEST(a_faulty_polygon_is_named) {
 TEST(a_games_own_names_do_not_hide_the_shapes_from_an_import) {
     Level level;
     level_start(&level);
-    level_declare(&level, "<prefab name='TileShape' extends='BoxShape'><var name='points' type='int' value='7'/>"
-                          "<var name='outline' type='string' value='red'/></prefab>");
-    level_declare(&level, "<prefab name='Wall' extends='Actor'><component id='bounds' class='TileShape'/></prefab>");
-    level_load_quietly(&level, TILESET "<layer id='1' width='3' height='1'><data encoding='csv'>1,0,0</data></layer>"
-        "<objectgroup id='2'><object id='1' type='Wall' y='50'><polygon points='0,0 20,0 0,20'/></object></objectgroup></map>");
+    level_declare(
+        &level,
+        "<prefab name='TileShape' extends='BoxShape'><var name='points' type='int' value='7'/>"
+        "<var name='outline' type='string' value='red'/></prefab>");
+    level_declare(
+        &level,
+        "<prefab name='Wall' extends='Actor'><component id='bounds' class='TileShape'/></prefab>");
+    level_load_quietly(
+        &level,
+        TILESET "<layer id='1' width='3' height='1'><data encoding='csv'>1,0,0</data></layer>"
+                "<objectgroup id='2'><object id='1' type='Wall' y='50'><polygon points='0,0 20,0 "
+                "0,20'/></object></objectgroup></map>");
     assert_true(is_solid(&level, 2, 2) && is_solid(&level, 3, 53) && !is_solid(&level, 18, 68));
     assert_int_equal(trp_read(int, trp_first(TrpBoxShape, level.world), "points"), 7);
     level_end(&level);
