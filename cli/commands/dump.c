@@ -3,6 +3,7 @@
 #include "values.h"
 
 #include <troupe/init_states.h>
+#include <troupe/system.h>
 
 /* Indenting further would make the text of a deep tree quadratic. */
 enum { DEEPEST_INDENT = 64 };
@@ -132,6 +133,24 @@ static void add_objects(Values *values, bool json) {
     }
 }
 
+static void add_systems(Values *values, bool json) {
+    TrpWorld *world = values->game->world;
+    TrpBuffer *output = &values->output;
+    bool is_first = true;
+    for (const TrpSystem *system = NULL; (system = trp_system_next(trp_registry(world), system));) {
+        const TrpType *type = trp_system_type(world, system);
+        const void *state = type ? trp_system_state(world, system) : NULL;
+        if (state) {
+            trp_buffer_append_text(output, !json ? "system " : is_first ? ", \"systems\": {" : ", ");
+            trp_buffer_format(output, json ? "\"%s\": " : "%s = ", system->name);
+            values_add(values, type, state);
+            trp_buffer_append_text(output, json ? "" : "\n");
+            is_first = false;
+        }
+    }
+    trp_buffer_append_text(output, json && !is_first ? "}" : "");
+}
+
 static void dump(Tool *tool) {
     bool json = tool->options[OPTION_JSON];
     Game game = {.tool = tool};
@@ -140,7 +159,9 @@ static void dump(Tool *tool) {
         Values values = {.game = &game};
         trp_buffer_append_text(&values.output, json ? "{\"objects\": [" : "");
         add_objects(&values, json);
-        trp_buffer_append_text(&values.output, json ? "\n]}\n" : "");
+        trp_buffer_append_text(&values.output, json ? "\n]" : "");
+        add_systems(&values, json);
+        trp_buffer_append_text(&values.output, json ? "}\n" : "");
         values_finish(&values);
     }
     game_close(&game);

@@ -106,10 +106,14 @@ typedef struct TrpSystem {
 /* The system runs in every world of the registry from now on. Registering it again does nothing.
  * False, with an error, if another has its name or one of its entries' names. */
 TRP_API bool trp_register_system(TrpRegistry *registry, const TrpSystem *system);
+/* The registry's systems, in the order in which they were registered. Start with NULL. */
+TRP_API const TrpSystem *trp_system_next(const TrpRegistry *registry, const TrpSystem *after);
 /* The system's state in that world. The pointer lasts as long as the world, unless that is rolled
  * back to before the system started. Registers the system if need be; NULL, with an error, if that
  * fails. */
 #define trp_system_state(context, system) trp_system_state_(trp_world(context), system)
+/* The type of its reflected state, or NULL if it has none. */
+#define trp_system_type(context, system) ((system)->state ? trp_type_(trp_registry(context), (system)->state) : NULL)
 /* Changes which events the system hears in that world. Hearing of starts and ends slows the spawns
  * of every class a little, so ask for them only while they matter. */
 TRP_API void trp_system_listen(TrpWorld *world, const TrpSystem *system, unsigned events);

@@ -22,6 +22,15 @@ const TrpSystem *trp_system_of_entry(const TrpRegistry *registry, const char *na
     return NULL;
 }
 
+const TrpSystem *trp_system_next(const TrpRegistry *registry, const TrpSystem *after) {
+    const TrpRegisteredSystem *each =
+        trp_check_given(NULL, registry) ? trp_observe(registry->systems) : NULL;
+    for (; each && after; each = trp_observe(each->next)) {
+        after = each->system == after ? NULL : after;
+    }
+    return each ? each->system : NULL;
+}
+
 static bool share_a_word(const char *words, const char *others) {
     for (size_t length; words && (length = trp_next_word(&words)) != 0; words += length) {
         const char *other = others;

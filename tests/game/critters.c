@@ -276,7 +276,40 @@ TRP_DEFINE(Bag, .one_per_actor = true, .on_register = bag_on_register, .begin_pl
 TRP_DEFINE(Charm, .one_per_actor = true, TRP_PROPERTIES(TRP_PROPERTY(Charm, is_lit)),
     TRP_FEATURE(Charm, {TRP_INIT_DATA_AVAILABLE, .property = "is_lit"}));
 
+/* ---- A system ---- */
+
+/* Remembers the newest critter, and acts on its own too. */
+typedef struct Warden {
+    int frames;
+    Memory newest;
+} Warden;
+TRP_DEFINE_STRUCT(Warden, TRP_PROPERTY(Warden, frames), TRP_PROPERTY_OF(Warden, newest, Memory));
+
+static void warden_frame(TrpWorld *world, void *state, float dt) {
+    (void)dt;
+    if (++((Warden *)state)->frames % 3 == 0) {
+        act_at_random(world);
+    }
+}
+
+static void warden_hear(TrpWorld *world, void *state, const TrpObjectEvent *event) {
+    Memory *newest = &((Warden *)state)->newest;
+    if (!((Director *)trp_world_user(world))->is_patching) {
+        newest->times++;
+        newest->of = trp_as(TrpActor, event->object);
+        trp_string_set(world, &newest->words, trp_name(event->object));
+    }
+}
+
+static const TrpSystem warden_system = {.name = "Warden",
+                                        .phase = TRP_BEFORE_TICKS,
+                                        .state = TRP_INFO(Warden),
+                                        .frame = warden_frame,
+                                        .objects = TRP_INFO(Critter),
+                                        .events = TRP_OBJECT_CREATED | TRP_OBJECT_BEGUN,
+                                        .on_object = warden_hear};
+
 bool register_critters(TrpRegistry *registry) {
     return trp_register(Critter, registry) && trp_register(Bag, registry) &&
-           trp_register(Charm, registry);
+           trp_register(Charm, registry) && trp_register_system(registry, &warden_system);
 }

@@ -60,7 +60,7 @@ static void open_build(Patched *game) {
 }
 
 void patched_start_with(Patched *game, const char *const *files) {
-    game->scratch = scratch_create();
+    *game = (Patched){.scratch = scratch_create()};
     write_files(game, files);
     open_build(game);
     assert_non_null(trp_scene_load(game->world, scratch_path(&game->scratch, "l.scene")));
@@ -69,6 +69,7 @@ void patched_start_with(Patched *game, const char *const *files) {
 void patched_load(Patched *game) {
     stage_close(&game->stage);
     open_build(game);
+    assert_true(!game->system || trp_register_system(game->stage.registry, game->system));
     trp_world_destroy(game->world);
     game->world = game->stage.world =
         trp_world_load(game->stage.registry, scratch_path(&game->scratch, "slot.save"), NULL);

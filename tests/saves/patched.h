@@ -29,6 +29,7 @@ typedef struct Patched {
     Scratch scratch;
     Stage stage;
     TrpWorld *world; /* the stage's */
+    const TrpSystem *system; /* that each new build registers, or NULL */
 } Patched;
 
 /* The arguments are file names and texts in turn. The game starts in l.scene. */

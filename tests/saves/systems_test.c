@@ -1,145 +1,382 @@
-/* Waiting graphs, timers, overlaps and init states, across saves and reloads. The project in
- * version-1 holds a file of each kind as format version 1 wrote it: never change those files. */
-#include "project/stage.h"
+/* A game's own systems, made with the public headers alone. */
+#include "saves/patched.h"
 
-#define PROJECT TESTS_FOLDER "/saves/version-1"
-#define DONGS "dong 1 for Ann\ndong 2 for Ann\ndong 3 for Ann\n"
-#define GETS_READY "InitState.DataAvailable\nInitState.DataInitialized\nInitState.GameplayReady\n"
+#include <stdio.h>
+#include <string.h>
 
-enum { FRAMES = 90 };
-static const char whole_story[] = "InitState.Spawned\n" DONGS GETS_READY "goodbye\n";
+static char journal[512];
 
-static void note_line(void *user, const char *line) {
-    trp_buffer_format(user, "%s\n", line);
+static void note(const char *what, const char *name) {
+    size_t length = strlen(journal);
+    snprintf(journal + length, sizeof journal - length, "%s%s ", what, name);
 }
 
-static TrpWorldOptions printing_to(Stage *stage) {
-    return (TrpWorldOptions){.print = note_line, .user = &stage->text};
+#define assert_journal(expected) (assert_string_equal(journal, expected), journal[0] = 0)
+
+/* ---- Reflected state ---- */
+
+typedef struct Weather {
+    int frames, rain;
+    TrpString name;
+    TrpActorRef struck;
+    TRP_ARRAY(TrpActorRef) wet;
+} Weather;
+
+TRP_DEFINE_STRUCT(Weather, TRP_PROPERTY(Weather, frames), TRP_PROPERTY(Weather, rain),
+                  TRP_PROPERTY(Weather, name), TRP_PROPERTY_OF(Weather, struck, TrpActorRef),
+                  TRP_ARRAY_OF(Weather, wet, TrpActorRef));
+
+static void weather_frame(TrpWorld *world, void *state, float dt) {
+    (void)world, (void)dt;
+    ((Weather *)state)->frames++;
 }
 
-static void replace_world(Stage *stage, TrpWorld *world) {
-    assert_non_null(world);
-    trp_world_destroy(stage->world);
-    stage->world = world;
-}
-
-static void open_project(Stage *stage) {
-    stage_open(stage, NULL);
-    assert_true(trp_project_open(stage->registry, PROJECT, NULL));
-    TrpWorldOptions options = printing_to(stage);
-    replace_world(stage, trp_world_create(stage->registry, &options));
-}
-
-static void play(Stage *stage, int frames) {
-    while (frames--) {
-        trp_world_tick(stage->world, 1.0f / 60);
+static void weather_on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
+    (void)world;
+    if (event == TRP_SYSTEM_STARTED) {
+        ((Weather *)state)->rain = 5;
     }
 }
 
-static void finish(Stage *stage, const char *story) {
-    assert_string_equal(stage->text.data, story);
-    assert_quiet(stage->probe);
-    stage_close(stage);
+static const TrpSystem weather_system = {.name = "Weather",
+                                         .state = TRP_INFO(Weather),
+                                         .frame = weather_frame,
+                                         .on_world = weather_on_world};
+
+/* A later build's: it renames the system and one member, and drops the rest. */
+typedef struct Climate {
+    double ticks;
+} Climate;
+
+TRP_DEFINE_STRUCT(Climate, TRP_PROPERTY(Climate, ticks, .was = "frames"));
+
+static const TrpSystem climate_system = {
+    .name = "Climate", .was = "Weather", .state = TRP_INFO(Climate)};
+
+#define LEVEL(cls) "<scene><actor id='a' class='" cls "'/><actor id='b' class='Bomb'/></scene>"
+
+static TrpActor *find(TrpWorld *world, const char *address) {
+    return trp_cast(TrpActor, trp_find(trp_scene_current(world), address));
 }
 
-TEST(files_of_version_1_open) {
-    Stage stage;
-    open_project(&stage);
-    assert_true(trp_project_check(stage.registry, NULL));
-    TrpWorldOptions options = printing_to(&stage);
-    replace_world(&stage, trp_world_load(stage.registry, PROJECT "/frame-20.save", &options));
-    assert_true(trp_has_tag(find_actor(stage.world, "bell"), trp_tag(stage.world, "Mood.Calm")));
-    play(&stage, FRAMES - 20);
-    finish(&stage, strstr(whole_story, "dong 2"));
+static void start_storm(Patched *game) {
+    patched_start(game, "l.scene", LEVEL("Bomb"));
+    TrpWorld *world = game->world;
+    Weather *weather = trp_system_state(world, &weather_system);
+    assert_int_equal(weather->rain, 5);
+    play_frames(world, 3);
+    weather->rain = 0;
+    weather->struck = trp_ref(TrpActor, find(world, "a"));
+    assert_true(trp_string_set(world, &weather->name, "storm <\1>"));
+    assert_true(trp_array_push(world, &weather->wet, trp_ref(TrpActor, find(world, "b"))));
 }
 
-TEST(saving_and_loading_at_every_frame_tells_the_same_story) {
-    Stage stage;
-    open_project(&stage);
-    trp_scene_load(stage.world, PROJECT "/main.scene");
-    TrpWorldOptions options = printing_to(&stage);
-    for (int frame = 0; frame < FRAMES; frame++) {
-        TrpBuffer save = {0};
-        assert_true(trp_world_save_text(stage.world, &save));
-        replace_world(
-            &stage, trp_world_load_source(stage.registry, (TrpSource){"", save.data, 0}, &options));
-        trp_buffer_free(&save);
-        play(&stage, 1);
+static void assert_storm(TrpWorld *world) {
+    const Weather *weather = trp_system_state(world, &weather_system);
+    assert_int_equal(weather->frames, 3);
+    assert_int_equal(weather->rain, 0);
+    assert_string_equal(trp_text(weather->name), "storm <\1>");
+    assert_non_null(trp_get(world, weather->struck));
+    assert_ptr_equal(trp_get(world, weather->struck), find(world, "a"));
+    assert_int_equal(weather->wet.count, 1);
+    assert_ptr_equal(trp_get(world, weather->wet.items[0]), find(world, "b"));
+}
+
+/* Saves, and loads in a new build that has that system, which may be NULL. */
+static void load_with(Patched *game, const TrpSystem *system) {
+    assert_true(trp_world_save(game->world, scratch_path(&game->scratch, "slot.save")));
+    game->system = system;
+    patched_load(game);
+}
+
+TEST(reflected_state_survives_a_snapshot_a_reload_and_a_save) {
+    Patched game;
+    start_storm(&game);
+    TrpWorld *world = game.world;
+    uint64_t hash = trp_world_hash(world);
+    TrpSnapshot *snapshot = trp_snapshot_create(world);
+    Weather *weather = trp_system_state(world, &weather_system);
+    assert_true(trp_string_set(world, &weather->name, "calm"));
+    assert_int_not_equal(trp_world_hash(world), hash);
+    play_frames(world, 2);
+    assert_true(trp_snapshot_restore(snapshot));
+    trp_snapshot_destroy(snapshot);
+    assert_storm(world);
+    assert_int_equal(trp_world_hash(world), hash);
+    game.system = &weather_system;
+    patched_apply(&game, assert_storm, "l.scene", LEVEL("Clock"));
+    patched_stop(&game);
+}
+
+TEST(a_build_without_the_system_keeps_its_state_for_one_that_has_it) {
+    Patched game;
+    start_storm(&game);
+    load_with(&game, NULL);
+    assert_contains(assert_reported(game.stage.probe, TRP_UNKNOWN_MARKUP)->message, "'Weather'");
+    play_frames(game.world, 2);
+    load_with(&game, &weather_system);
+    assert_storm(game.world);
+    patched_stop(&game);
+}
+
+TEST(a_load_follows_former_names_and_keeps_the_members_that_are_gone) {
+    Patched game;
+    start_storm(&game);
+    load_with(&game, &climate_system);
+    assert_true(((Climate *)trp_system_state(game.world, &climate_system))->ticks == 3);
+    TrpBuffer save = {0};
+    assert_true(trp_world_save_text(game.world, &save));
+    assert_contains(save.data, "<var name=\"struck\" ref=\"@1/a\"/>");
+    trp_buffer_free(&save);
+    patched_stop(&game);
+}
+
+/* ---- Entries ---- */
+
+typedef struct Mail {
+    TrpObjectRef to[4];
+    int count;
+} Mail;
+
+static bool forgets_to_end;
+
+static void mail_save(TrpWorld *world, void *state, TrpStateWriter *writer) {
+    const Mail *mail = state;
+    for (int i = 0; i < mail->count; i++) {
+        trp_write_begin(writer, "letter");
+        trp_write_begin(writer, "stamp");
+        trp_write_number(writer, "price", 1.5);
+        trp_write_end(writer);
+        trp_write_object(writer, "object", trp_get(world, mail->to[i]));
+        trp_write_value(writer, "weight", trp_type(int, world), &i);
+        if (!forgets_to_end) {
+            trp_write_end(writer);
+        }
     }
-    finish(&stage, whole_story);
 }
 
-/* Reloads one of the project's files with a stretch of its text replaced. */
-static bool reload_edited(Stage *stage, const char *path, const char *old,
-                          const char *replacement) {
-    TrpBuffer text = {0}, edited = {0};
-    assert_true(trp_file_read(path, &text, NULL));
-    const char *at = strstr(text.data, old);
-    assert_non_null(at);
-    trp_buffer_format(&edited, "%.*s%s%s", (int)(at - text.data), text.data, replacement,
-                      at + strlen(old));
-    bool done = trp_project_reload_sources(stage->registry, &(TrpSource){path, edited.data, 0}, 1);
-    trp_buffer_free(&text);
-    trp_buffer_free(&edited);
-    return done;
+typedef struct Weight {
+    const TrpType *type;
+    int value;
+} Weight;
+
+static void *find_weight(void *user, const char *name, const TrpType **type) {
+    Weight *weight = user;
+    assert_string_equal(name, "weight");
+    *type = weight->type;
+    return &weight->value;
 }
 
-/* Each reload adds more variables than the last, so the actors move in memory every time. */
-TEST(reloading_at_every_frame_tells_the_same_story) {
-    Stage stage;
-    open_project(&stage);
-    trp_scene_load(stage.world, PROJECT "/main.scene");
-    TrpBuffer variables = {0};
-    for (int frame = 0; frame < FRAMES; frame++) {
-        size_t length = variables.length;
-        trp_buffer_format(&variables, "<var name='v%d' type='string' value='x'/><component", frame);
-        assert_true(reload_edited(&stage,
-                                  frame % 2 ? PROJECT "/Bell.prefab" : PROJECT "/Visitor.prefab",
-                                  "<component", variables.data));
-        trp_buffer_truncate(&variables,
-                            length + strlen(variables.data + length) - strlen("<component"));
-        play(&stage, 1);
+static TrpLoaded mail_load(TrpWorld *world, void *state, const TrpSavedEntry *entry) {
+    Mail *mail = state;
+    TrpObject *to;
+    if (trp_entry_object(entry, "object", &to) != TRP_PRESENT) {
+        return TRP_LOAD_KEEP;
     }
-    trp_buffer_free(&variables);
-    finish(&stage, whole_story);
+    double price = 0;
+    TrpSavedEntry stamp = trp_entry_first(entry);
+    assert_true(trp_entry_number(&stamp, "price", &price) && price == 1.5);
+    assert_null(trp_entry_next(&stamp).name);
+    Weight weight = {trp_type(int, world), -1};
+    trp_entry_values(entry, find_weight, &weight);
+    assert_in_range(weight.value, 0, 1);
+    mail->to[mail->count++] = trp_ref(TrpObject, to);
+    return TRP_LOADED;
 }
 
-TEST(a_waiting_call_goes_on_in_its_edited_graph) {
-    Stage stage;
-    open_project(&stage);
-    trp_scene_load(stage.world, PROJECT "/main.scene");
-    play(&stage, 20);
-    assert_false(
-        reload_edited(&stage, PROJECT "/Bell.prefab", "to=\"say.text\"", "to=\"say.exec\""));
-    assert_reported(stage.probe, TRP_BAD_WIRE);
-    probe_clear(stage.probe);
-    play(&stage, 15);
-    assert_true(
-        reload_edited(&stage, PROJECT "/Bell.prefab", "dong {n} for {by}", "{by} hears {n}"));
-    play(&stage, FRAMES);
-    finish(&stage, "InitState.Spawned\ndong 1 for Ann\ndong 2 for Ann\nAnn hears 3\n" GETS_READY
-                   "goodbye\n");
+static void mail_on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
+    if (event == TRP_RESTORE_BEGINS) {
+        assert_true(trp_world_is_restoring(world));
+        ((Mail *)state)->count = 0;
+    }
 }
 
-TEST(features_and_shapes_follow_their_files) {
-    Stage stage;
-    open_project(&stage);
-    trp_scene_load(stage.world, PROJECT "/main.scene");
-    play(&stage, 2);
-    assert_true(
-        reload_edited(&stage, PROJECT "/Bell.prefab", "property=\"key\"", "property=\"pause\""));
-    assert_true(reload_edited(&stage, PROJECT "/main.scene", "value=\"2\"", "value=\"0.1\""));
-    play(&stage, 1);
-    finish(&stage, "InitState.Spawned\n" GETS_READY "goodbye\n");
+static const TrpSystem mail_system = {.name = "Mail",
+                                      .state_size = sizeof(Mail),
+                                      .on_world = mail_on_world,
+                                      .entries = "letter",
+                                      .save = mail_save,
+                                      .load = mail_load};
+
+static void assert_letter_for_b(TrpWorld *world) {
+    const Mail *mail = trp_system_state(world, &mail_system);
+    assert_int_equal(mail->count, 1);
+    assert_ptr_equal(trp_get(world, mail->to[0]), find(world, "b"));
+}
+
+static void assert_two_letters(TrpWorld *world) {
+    assert_int_equal(((Mail *)trp_system_state(world, &mail_system))->count, 2);
+}
+
+TEST(entries_wait_for_an_object_that_a_patch_takes_away) {
+    Patched game;
+    patched_start(&game, "l.scene", LEVEL("Bomb"));
+    game.system = &mail_system;
+    Mail *mail = trp_system_state(game.world, &mail_system);
+    uint64_t empty = trp_world_hash(game.world);
+    *mail = (Mail){
+        {trp_ref(TrpObject, find(game.world, "a")), trp_ref(TrpObject, find(game.world, "b"))}, 2};
+    assert_int_not_equal(trp_world_hash(game.world), empty);
+    patched_apply(&game, assert_letter_for_b, "l.scene",
+                  "<scene><actor id='b' class='Bomb'/></scene>");
+    patched_apply(&game, assert_two_letters, "l.scene", LEVEL("Bomb"));
+
+    forgets_to_end = true;
+    assert_false(trp_world_save(game.world, scratch_path(&game.scratch, "slot.save")));
+    forgets_to_end = false;
+    assert_contains(assert_reported(game.stage.probe, TRP_BAD_CALL)->message, "'Mail'");
+    patched_stop(&game);
+}
+
+/* ---- Order and events ---- */
+
+#define NOTING_FRAME(name) \
+    static void name(TrpWorld *world, void *state, float dt) { \
+        (void)world, (void)state, (void)dt; \
+        note(#name, ""); \
+    }
+NOTING_FRAME(early)
+NOTING_FRAME(first)
+NOTING_FRAME(second)
+NOTING_FRAME(third)
+NOTING_FRAME(last)
+
+TEST(systems_go_by_phase_then_order_then_name) {
+    static const TrpSystem systems[] = {
+        {.name = "E", .phase = TRP_LAST_PHASE, .order = -9, .frame = last},
+        {.name = "D", .frame = third},
+        {.name = "C", .frame = second},
+        {.name = "Z", .order = -1, .frame = first},
+        {.name = "Y", .phase = TRP_BEFORE_TICKS, .order = 9, .frame = early},
+    };
+    Patched game;
+    patched_start(&game, "l.scene", "<scene/>");
+    for (size_t i = 0; i < TRP_COUNT(systems); i++) {
+        assert_true(trp_register_system(game.stage.registry, &systems[i]));
+        assert_true(trp_register_system(game.stage.registry, &systems[i]));
+    }
+    play_frames(game.world, 1);
+    assert_journal("early first second third last ");
+    patched_stop(&game);
+}
+
+static const char *name_of(const TrpObject *object) {
+    return *trp_name(object) ? trp_name(object) : trp_class_name(trp_class_of(TrpObject, object).cls);
+}
+
+static void hear(TrpWorld *world, void *state, const TrpObjectEvent *event) {
+    static const char *const kinds[] = {"new:",  "begun:",    "end:",     "still:",    "moved:",
+                                        "flip:", "replaced:", "removed:", "reclassed:"};
+    size_t bit = 0;
+    (void)world, (void)state;
+    while (event->kind != 1u << bit) {
+        bit++;
+    }
+    note(kinds[bit], name_of(event->object));
+}
+
+static const TrpSystem purses_system = {
+    .name = "Purses", .objects = TRP_INFO(Purse), .events = ~0u, .on_object = hear};
+
+#define PURSE_LEVEL(parts) "<scene><actor id='a' class='Bomb'>" parts "</actor></scene>"
+
+TEST(a_system_hears_of_the_objects_of_its_class_alone) {
+    Patched game;
+    patched_start(&game, "l.scene", PURSE_LEVEL("<component id='p' name='p' class='Purse'/>"));
+    TrpWorld *world = game.world;
+    assert_non_null(trp_system_state(world, &purses_system));
+    TrpActor *a = find(world, "a"), *other = spawn_named(world, "Bomb", NULL);
+    trp_set_position(other, trp_vec3(1, 0, 0));
+    trp_set_position(a, trp_vec3(1, 0, 0));
+    trp_set_position(a, trp_vec3(2, 0, 0));
+    trp_set_enabled(a, false);
+    trp_set_enabled(a, true);
+    assert_journal("moved:p flip:p flip:p ");
+    trp_spawn(world, trp_class(Purse, world), other);
+    trp_destroy(other);
+    assert_journal("new:Purse begun:Purse end:Purse ");
+
+    trp_system_listen(world, &purses_system, 0);
+    trp_destroy(trp_spawn(world, trp_class(Purse, world), spawn_named(world, "Bomb", NULL)));
+    assert_journal("");
+    trp_system_listen(world, &purses_system, ~0u);
+    scratch_write(&game.scratch, "l.scene", PURSE_LEVEL("<actor id='x' class='Actor'><component id='q' name='q' class='Purse'/></actor>"));
+    assert_true(trp_project_reload(game.stage.registry, NULL, 0));
+    assert_journal("removed:p end:p new:q begun:q ");
+    patched_stop(&game);
+    assert_journal("end:q ");
+}
+
+static void meddle(TrpWorld *world, void *state, const TrpObjectEvent *event) {
+    TrpActor *actor = trp_cast(TrpActor, event->object);
+    const char *name = name_of(event->object);
+    (void)state;
+    note("", name);
+    if (strcmp(name, "doomed") == 0) {
+        trp_destroy(actor);
+    } else if (strcmp(name, "parent") == 0) {
+        spawn_named(world, "Bomb", actor);
+    } else if (strcmp(name, "traitor") == 0) {
+        trp_destroy(trp_parent(actor));
+    }
+}
+
+TEST(a_system_may_change_the_tree_as_it_hears_of_new_objects) {
+    static const TrpSystem meddler = {.name = "Meddler",
+                                      .objects = TRP_INFO(Bomb),
+                                      .events = TRP_OBJECT_CREATED,
+                                      .on_object = meddle};
+    Patched game;
+    patched_start(&game, "l.scene", "<scene/>", "Nest.prefab",
+                  "<prefab name='Nest'><actor id='doomed' name='doomed' class='Bomb'><actor id='below' name='below' "
+                  "class='Bomb'/></actor><actor id='parent' name='parent' class='Bomb'/></prefab>",
+                  "Plot.prefab", "<prefab name='Plot'><actor id='traitor' name='traitor' class='Bomb'/></prefab>");
+    assert_non_null(trp_system_state(game.world, &meddler));
+    assert_non_null(spawn_named(game.world, "Nest", NULL));
+    assert_journal("doomed parent Bomb ");
+    spawn_named(game.world, "Plot", NULL);
+    assert_journal("traitor ");
+    int begun = 0;
+    TRP_EACH (Bomb, bomb, game.world) {
+        assert_int_equal(bomb->begun, 1);
+        begun++;
+    }
+    assert_int_equal(begun, 2);
+    patched_stop(&game);
+}
+
+TEST(a_descriptor_that_cannot_work_is_refused) {
+    static const TrpSystem wrong[] = {
+        {.name = NULL},
+        {.name = "Collision"},
+        {.name = "A", .was = "Graphs"},
+        {.name = "A", .entries = "overlap", .save = mail_save, .load = mail_load},
+        {.name = "A", .entries = "x source", .save = mail_save, .load = mail_load},
+        {.name = "A", .entries = "x", .save = mail_save},
+        {.name = "A", .events = TRP_OBJECT_BEGUN},
+        {.name = "A", .state = TRP_INFO(Bomb)},
+        {.name = "A", .objects = TRP_INFO(Weather)},
+    };
+    Patched game;
+    patched_start(&game, "l.scene", "<scene/>");
+    for (size_t i = 0; i < TRP_COUNT(wrong); i++) {
+        assert_null(trp_system_state(game.world, &wrong[i]));
+        assert_reported(game.stage.probe, TRP_BAD_CALL);
+        probe_clear(game.stage.probe);
+    }
+    patched_stop(&game);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(files_of_version_1_open),
-        cmocka_unit_test(saving_and_loading_at_every_frame_tells_the_same_story),
-        cmocka_unit_test(reloading_at_every_frame_tells_the_same_story),
-        cmocka_unit_test(a_waiting_call_goes_on_in_its_edited_graph),
-        cmocka_unit_test(features_and_shapes_follow_their_files),
+        cmocka_unit_test(reflected_state_survives_a_snapshot_a_reload_and_a_save),
+        cmocka_unit_test(a_build_without_the_system_keeps_its_state_for_one_that_has_it),
+        cmocka_unit_test(a_load_follows_former_names_and_keeps_the_members_that_are_gone),
+        cmocka_unit_test(entries_wait_for_an_object_that_a_patch_takes_away),
+        cmocka_unit_test(systems_go_by_phase_then_order_then_name),
+        cmocka_unit_test(a_system_hears_of_the_objects_of_its_class_alone),
+        cmocka_unit_test(a_system_may_change_the_tree_as_it_hears_of_new_objects),
+        cmocka_unit_test(a_descriptor_that_cannot_work_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

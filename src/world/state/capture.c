@@ -49,6 +49,20 @@ static TrpInstance **list_instances(TrpCapture *capture) {
     return sorted;
 }
 
+/* Once play has undone the loop that kept it out, the home is forgotten: a load would move it there,
+ * though no file had changed. */
+TrpAddress trp_home_of(const TrpKeptObject *kept, const TrpObject *object) {
+    const TrpActor *parent = kept ? trp_parent(object) : NULL;
+    if (!parent || parent->super.handle_ != kept->shelter) {
+        return (TrpAddress){0};
+    }
+    const TrpObject *above = trp_resolve_(object->kind_->world, kept->living_home);
+    while (above && above != object) {
+        above = trp_up(TrpObject, trp_parent(above));
+    }
+    return above || !kept->living_home ? kept->home : (TrpAddress){0};
+}
+
 /* The siblings that are where their file puts them come first, and need no turn. */
 static void number_siblings(TrpCapture *capture, const TrpObject *parent, uint32_t place,
                             uint32_t *turn) {

@@ -50,9 +50,6 @@ TRP_INLINE uint32_t *trp_capture_turn(const TrpCapture *capture, uint32_t place)
 }
 
 /* The parent that the object could not have, while it is still where it went instead. */
-TRP_INLINE TrpAddress trp_home_of(const TrpKeptObject *kept, const TrpObject *object) {
-    const TrpActor *parent = kept ? trp_parent(object) : NULL;
-    return parent && parent->super.handle_ == kept->shelter ? kept->home : (TrpAddress){0};
-}
+TrpAddress trp_home_of(const TrpKeptObject *kept, const TrpObject *object);
 
 #endif

@@ -73,6 +73,15 @@ static TrpTarget *find_shelter(TrpApply *apply, const TrpTarget *target, bool mu
     return first_scene(apply);
 }
 
+static void say_it_moves_up(TrpApply *apply, const TrpTarget *target) {
+    const TrpRecord *record = target->record;
+    trp_buffer_truncate(&apply->text, 0);
+    trp_address_write(record->home.serial ? record->home : record->parent, &apply->text);
+    trp_apply_say_gone(apply, record, TRP_UNKNOWN_ADDRESS,
+                       "'%s' can no longer be this %s's parent, so it moves up",
+                       trp_buffer_text(&apply->text), trp_target_node(target)->cls->name);
+}
+
 static bool take_shelter(TrpApply *apply, TrpTarget *target, bool must_be_scene) {
     const TrpRecord *record = target->record;
     target->parent = find_shelter(apply, target, must_be_scene);
@@ -82,11 +91,7 @@ static bool take_shelter(TrpApply *apply, TrpTarget *target, bool must_be_scene)
                                  "it has objects, but no scene");
     }
     if (record && record->turn && !trp_is_stand_in(target->parent) && !trp_is_stand_in(target)) {
-        trp_buffer_truncate(&apply->text, 0);
-        trp_address_write(record->home.serial ? record->home : record->parent, &apply->text);
-        trp_apply_say_gone(apply, record, TRP_UNKNOWN_ADDRESS,
-                           "'%s' can no longer be this %s's parent, so it moves up",
-                           trp_buffer_text(&apply->text), trp_target_node(target)->cls->name);
+        say_it_moves_up(apply, target);
     }
     return true;
 }
@@ -102,9 +107,9 @@ static bool place_actor(TrpApply *apply, TrpTarget *target) {
         target->parent = above;
     } else if (record && !is_scene(target)) {
         target->is_placed = true;
-        target->parent = living_actor(trp_apply_find(apply, record->home).target);
+        target->parent = living_actor(trp_apply_find(apply, record->parent).target);
         if (!target->parent) {
-            target->parent = living_actor(trp_apply_find(apply, record->parent).target);
+            target->parent = living_actor(trp_apply_find(apply, record->home).target);
         }
     } else {
         target->is_placed = true;
@@ -137,6 +142,25 @@ static bool break_loops(TrpApply *apply) {
         }
     }
     return true;
+}
+
+/* Each actor that had moved up goes back, unless that would make a loop. */
+static void return_home(TrpApply *apply) {
+    TRP_EACH_ITEM (each, apply->placed) {
+        TrpTarget *target = *each;
+        TrpTarget *home = target->record && target->parent && is_actor(target)
+                              ? living_actor(trp_apply_find(apply, target->record->home).target)
+                              : NULL;
+        const TrpTarget *above = home;
+        for (int level = 0; above && above != target && level <= TRP_MAX_HIERARCHY_DEPTH; level++) {
+            above = above->parent;
+        }
+        if (above) {
+            say_it_moves_up(apply, target);
+        } else if (home) {
+            target->parent = home;
+        }
+    }
 }
 
 /* ---- Components ---- */
@@ -309,6 +333,7 @@ bool trp_plan(TrpApply *apply) {
     if (!break_loops(apply) || !keep_components_unique(apply)) {
         return false;
     }
+    return_home(apply);
     for (uint32_t i = 0; i < apply->difference->instances.count; i++) {
         keep_unused_records(apply, &apply->instances[i]);
     }

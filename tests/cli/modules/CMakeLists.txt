@@ -1,6 +1,7 @@
-# A good module, the same with another layout, and one for each way in which a module can be wrong.
+# A good module, the same with another layout, one with a system, and one for each way in which a
+# module can be wrong.
 add_custom_target(cli_test_modules)
-foreach(kind good reshaped second_copy hidden_copy other_version no_entry refusing)
+foreach(kind good reshaped with_system second_copy hidden_copy other_version no_entry refusing)
   troupe_add_module(${kind}_module module.c)
   troupe_settings(${kind}_module)
   string(TOUPPER ${kind} macro)

@@ -85,9 +85,23 @@ TRP_DEFINE(Clock,
     .end_play = clock_end_play,
     TRP_PROPERTIES(TRP_PROPERTY(Clock, frames), TRP_PROPERTY(Clock, step), TRP_PROPERTY(Clock, made)));
 
+typedef struct Tide {
+    int level;
+} Tide;
+TRP_DEFINE_STRUCT(Tide, TRP_PROPERTY(Tide, level));
+
+static void rise(TrpWorld *world, void *tide, float dt) {
+    (void)world, (void)dt;
+    ((Tide *)tide)->level++;
+}
+
+const TrpSystem tide_system = {.name = "Tide", .state = TRP_INFO(Tide), .frame = rise};
+
 bool register_classes(TrpRegistry *registry) {
 #if defined(REFUSING)
     return !registry;
+#elif defined(WITH_SYSTEM)
+    return trp_register_system(registry, &tide_system);
 #else
     /* The tool itself never asks for a hash, so this needs it to export the whole library. */
     uint64_t (*volatile unused_by_the_tool)(const TrpWorld *) = trp_world_hash;
