@@ -141,7 +141,9 @@ static void add_systems(Values *values, bool json) {
         const TrpType *type = trp_system_type(world, system);
         const void *state = type ? trp_system_state(world, system) : NULL;
         if (state) {
-            trp_buffer_append_text(output, !json ? "system " : is_first ? ", \"systems\": {" : ", ");
+            trp_buffer_append_text(output, !json      ? "system "
+                                           : is_first ? ", \"systems\": {"
+                                                      : ", ");
             trp_buffer_format(output, json ? "\"%s\": " : "%s = ", system->name);
             values_add(values, type, state);
             trp_buffer_append_text(output, json ? "" : "\n");

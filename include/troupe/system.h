@@ -113,7 +113,8 @@ TRP_API const TrpSystem *trp_system_next(const TrpRegistry *registry, const TrpS
  * fails. */
 #define trp_system_state(context, system) trp_system_state_(trp_world(context), system)
 /* The type of its reflected state, or NULL if it has none. */
-#define trp_system_type(context, system) ((system)->state ? trp_type_(trp_registry(context), (system)->state) : NULL)
+#define trp_system_type(context, system) \
+    ((system)->state ? trp_type_(trp_registry(context), (system)->state) : NULL)
 /* Changes which events the system hears in that world. Hearing of starts and ends slows the spawns
  * of every class a little, so ask for them only while they matter. */
 TRP_API void trp_system_listen(TrpWorld *world, const TrpSystem *system, unsigned events);

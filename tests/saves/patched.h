@@ -28,7 +28,7 @@ struct Purse {
 typedef struct Patched {
     Scratch scratch;
     Stage stage;
-    TrpWorld *world; /* the stage's */
+    TrpWorld *world;         /* the stage's */
     const TrpSystem *system; /* that each new build registers, or NULL */
 } Patched;
 

@@ -369,7 +369,8 @@ TEST(an_actor_that_left_a_loop_stays_put_once_play_has_undone_the_loop) {
     patched_start(&game, "l.scene",
                   "<scene><actor id='cart' class='Actor'/><actor id='ox' class='Actor'/></scene>");
     TrpScene *scene = trp_scene_current(game.world);
-    trp_attach(trp_cast(TrpActor, trp_find(scene, "cart")), trp_cast(TrpActor, trp_find(scene, "ox")));
+    trp_attach(trp_cast(TrpActor, trp_find(scene, "cart")),
+               trp_cast(TrpActor, trp_find(scene, "ox")));
     const char *regrouped =
         "<scene><actor id='cart' class='Actor'><actor id='ox' class='Actor'/></actor></scene>";
     patched_apply(&game, assert_cart_is_under_the_scene, "l.scene", regrouped);
@@ -388,7 +389,8 @@ int main(void) {
         cmocka_unit_test(a_component_that_a_patch_moves_keeps_its_values_and_does_not_begin_again),
         cmocka_unit_test(an_object_whose_class_changes_begins_as_what_it_gains_and_keeps_the_rest),
         cmocka_unit_test(an_object_does_not_begin_again_when_its_missing_class_returns),
-        cmocka_unit_test(those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
+        cmocka_unit_test(
+            those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
         cmocka_unit_test(a_number_that_no_longer_fits_takes_the_nearest_value_and_comes_back_whole),
         cmocka_unit_test(an_address_that_is_gone_finds_no_other_part),
         cmocka_unit_test(a_clone_keeps_its_values_when_its_original_is_taken_out),

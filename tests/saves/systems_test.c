@@ -261,7 +261,8 @@ TEST(systems_go_by_phase_then_order_then_name) {
 }
 
 static const char *name_of(const TrpObject *object) {
-    return *trp_name(object) ? trp_name(object) : trp_class_name(trp_class_of(TrpObject, object).cls);
+    return *trp_name(object) ? trp_name(object)
+                             : trp_class_name(trp_class_of(TrpObject, object).cls);
 }
 
 static void hear(TrpWorld *world, void *state, const TrpObjectEvent *event) {
@@ -300,7 +301,10 @@ TEST(a_system_hears_of_the_objects_of_its_class_alone) {
     trp_destroy(trp_spawn(world, trp_class(Purse, world), spawn_named(world, "Bomb", NULL)));
     assert_journal("");
     trp_system_listen(world, &purses_system, ~0u);
-    scratch_write(&game.scratch, "l.scene", PURSE_LEVEL("<actor id='x' class='Actor'><component id='q' name='q' class='Purse'/></actor>"));
+    scratch_write(
+        &game.scratch, "l.scene",
+        PURSE_LEVEL(
+            "<actor id='x' class='Actor'><component id='q' name='q' class='Purse'/></actor>"));
     assert_true(trp_project_reload(game.stage.registry, NULL, 0));
     assert_journal("removed:p end:p new:q begun:q ");
     patched_stop(&game);
@@ -328,9 +332,11 @@ TEST(a_system_may_change_the_tree_as_it_hears_of_new_objects) {
                                       .on_object = meddle};
     Patched game;
     patched_start(&game, "l.scene", "<scene/>", "Nest.prefab",
-                  "<prefab name='Nest'><actor id='doomed' name='doomed' class='Bomb'><actor id='below' name='below' "
+                  "<prefab name='Nest'><actor id='doomed' name='doomed' class='Bomb'><actor "
+                  "id='below' name='below' "
                   "class='Bomb'/></actor><actor id='parent' name='parent' class='Bomb'/></prefab>",
-                  "Plot.prefab", "<prefab name='Plot'><actor id='traitor' name='traitor' class='Bomb'/></prefab>");
+                  "Plot.prefab",
+                  "<prefab name='Plot'><actor id='traitor' name='traitor' class='Bomb'/></prefab>");
     assert_non_null(trp_system_state(game.world, &meddler));
     assert_non_null(spawn_named(game.world, "Nest", NULL));
     assert_journal("doomed parent Bomb ");

@@ -49,8 +49,8 @@ static TrpInstance **list_instances(TrpCapture *capture) {
     return sorted;
 }
 
-/* Once play has undone the loop that kept it out, the home is forgotten: a load would move it there,
- * though no file had changed. */
+/* Once play has undone the loop that kept it out, the home is forgotten: a load would move it
+ * there, though no file had changed. */
 TrpAddress trp_home_of(const TrpKeptObject *kept, const TrpObject *object) {
     const TrpActor *parent = kept ? trp_parent(object) : NULL;
     if (!parent || parent->super.handle_ != kept->shelter) {

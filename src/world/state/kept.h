@@ -26,7 +26,7 @@ typedef struct TrpKeptObject {
     const char *lineage, *versions; /* of the missing class that it stands in for */
     TrpAddress home;
     TrpHandle living_home; /* if it could not go there only because that would make a loop */
-    TrpHandle shelter; /* where it went instead of `home`, which it forgets if it leaves */
+    TrpHandle shelter;     /* where it went instead of `home`, which it forgets if it leaves */
 } TrpKeptObject;
 
 typedef struct TrpKeptInstance {

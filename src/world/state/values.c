@@ -245,7 +245,9 @@ static void keep_the_rest(TrpApply *apply, const TrpTarget *target) {
     if (home.serial) {
         kept->home = (TrpAddress){home.serial, trp_difference_text(store, home.part)};
         const TrpTarget *there = trp_living(trp_apply_find(apply, home).target);
-        kept->living_home = there && trp_is_a(TrpActor, target->object) ? trp_ref(TrpActor, trp_cast(TrpActor, there->object)).handle : 0;
+        kept->living_home = there && trp_is_a(TrpActor, target->object)
+                                ? trp_ref(TrpActor, trp_cast(TrpActor, there->object)).handle
+                                : 0;
         kept->shelter = target->parent->object->handle_;
     }
     TrpStateEntry **end = &kept->unknown;
