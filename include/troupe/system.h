@@ -19,7 +19,7 @@ typedef enum TrpSystemPhase {
 typedef enum TrpObjectEventKind {
     /* Before any of its hooks. What is spawned under it now starts with it. */
     TRP_OBJECT_CREATED = 1,
-    TRP_OBJECT_BEGUN = 2,  /* after its begin_play */
+    TRP_OBJECT_BEGUN = 2,  /* after its begin_play, if it survives that */
     TRP_OBJECT_ENDING = 4, /* before its end_play */
     /* It is ending, and a hook has destroyed an ancestor: it will be gone when that call returns.
      */

@@ -30,17 +30,35 @@ static bool calls(const TrpWaitingFrame *caller, const TrpBody *callee) {
     return at->op != TRP_OP_DELAY && at->function == callee->function;
 }
 
+static const TrpBody *body_with_wait(const TrpClass *cls, const char *event, const char *place) {
+    const TrpEntry *entry = trp_entry_named(cls, event);
+    const TrpBody *body = entry ? entry->body : NULL;
+    return body && find_wait(body, place) < body->waits.count ? body : NULL;
+}
+
+/* A patch may have moved the event to another of the object's classes. Where the class still has an
+ * event of that name, the like of it in another class is other code. */
+static const TrpBody *find_body(const TrpObject *self, const char *class_name, const char *event,
+                                const char *place) {
+    const TrpClass *cls = trp_class_find(trp_registry(self), class_name);
+    if (cls && trp_kind_is_a(self->kind_, cls) && trp_entry_named(cls, event)) {
+        return body_with_wait(cls, event, place);
+    }
+    const TrpBody *found = NULL;
+    for (cls = self->kind_->cls; cls && !found; cls = cls->parent) {
+        found = body_with_wait(cls, event, place);
+    }
+    return found;
+}
+
 TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *self,
                                           const char *class_name, const char *event,
                                           const char *place, const TrpLog *log,
                                           TrpLocation location, bool *failed) {
     TrpWorld *world = self->kind_->world;
-    const TrpClass *cls = trp_class_find(trp_registry(world), class_name);
-    const TrpEntry *entry =
-        cls && trp_kind_is_a(self->kind_, cls) ? trp_entry_named(cls, event) : NULL;
-    const TrpBody *body = entry ? entry->body : NULL;
+    const TrpBody *body = find_body(self, class_name, event, place);
     uint32_t wait = body ? find_wait(body, place) : 0;
-    if (!body || wait == body->waits.count || (caller && !calls(caller, body))) {
+    if (!body || (caller && !calls(caller, body))) {
         trp_warning(log, TRP_BAD_NODE, location,
                     "a call was waiting at node '%s' in %s's '%s', which no longer leads there, so "
                     "that call ends",

@@ -90,8 +90,10 @@ typedef struct TrpSavedPart {
     const char *address; /* NULL for the root */
     const char *lineage; /* its class and then that one's bases, with spaces between */
     uint32_t parent;     /* among the parts, or TRP_NO_NODE */
-    /* Of an actor with children, so that they can stay in place if it no longer holds them. */
+    /* Of an actor with children, so that they can stay in place if it no longer holds them; and of a
+     * landmark. */
     const TrpTransform *transform;
+    bool has_landmarks; /* for the capture's own use */
 } TrpSavedPart;
 
 typedef struct TrpSavedLevel {
@@ -191,6 +193,15 @@ const char *trp_datum_text(const TrpRegistry *registry, const TrpDatum *datum, T
 const char *trp_entry_get(const TrpStateEntry *entry, const char *name);
 /* One step of a walk over `within` and all that it holds. */
 const TrpStateEntry *trp_entry_walk(const TrpStateEntry *entry, const TrpStateEntry *within);
+
+/* Whether play gave the actor its parent or its position. `record` may be NULL. */
+bool trp_was_placed_in_play(const TrpRecord *record);
+/* The first few actors that a file puts right under a part; gives how many. A patch that moves the
+ * part but leaves one of these where it was has only moved the part's origin. Their transforms are
+ * captured if play has placed an actor under that part. */
+enum { TRP_LANDMARKS = 4 };
+uint32_t trp_find_landmarks(const TrpSavedSource *source, uint32_t part,
+                            uint32_t landmarks[TRP_LANDMARKS]);
 
 TRP_INLINE bool trp_address_is_set(TrpAddress address) {
     return address.serial || address.part;

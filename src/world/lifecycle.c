@@ -122,7 +122,11 @@ static bool announce_creation(TrpWorld *world, TrpObject *root) {
         done = visit_pending(world, root, list_if_made_since, since);
         since = world->head.next_serial;
         for (uint32_t i = first, end = world->starting.count; done && i < end; i++) {
-            trp_announce(world, world->starting.items[i], TRP_OBJECT_CREATED);
+            TrpObject *object = world->starting.items[i];
+            if (trp_class_of_(object)) {
+                trp_systems_track(world, object);
+                trp_announce(world, object, TRP_OBJECT_CREATED);
+            }
         }
         world->starting.count = first;
     }

@@ -278,6 +278,10 @@ static bool is_tracked(const TrpWorld *world, const TrpObjectEvent *event) {
 }
 
 void trp_systems_announce(TrpWorld *world, const TrpObjectEvent *event) {
+    if ((event->object->state_ & TRP_PENDING) &&
+        (event->kind & (TRP_OBJECT_MOVED | TRP_OBJECT_TOGGLED)) && !is_tracked(world, event)) {
+        return; /* it is still being set up */
+    }
     TRP_EACH_SYSTEM(running, world) {
         if ((running->events & event->kind) && trp_class_of_(event->object) &&
             (running->objects ? is_of_class(event->object, running->objects)

@@ -131,7 +131,7 @@ static void change_critter(TrpWorld *world, Critter *self, uint32_t choice) {
         self->pal = trp_ref(TrpActor, pick_actor(world));
         self->mood = (Mood)trp_random_below(world, 3);
     } else if (choice == 1) {
-        self->last.of = trp_ref(TrpActor, other);
+        self->last.of = trp_as(TrpActor, other);
         self->last.times++;
         trp_string_set(self, &self->last.words, "woof");
         trp_array_resize(self, &self->memories, self->memories.count % 3);

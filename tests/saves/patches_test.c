@@ -167,11 +167,11 @@ static void began_as_a_clock(TrpWorld *world) {
 
 TEST(an_object_whose_class_changes_begins_as_what_it_gains_and_keeps_the_rest) {
     Patched game;
-    patched_start(
-        &game, "Big.prefab",
+    const char *big =
         "<prefab name='Big' extends='Bomb'><var name='is_big' type='bool'/><graph>"
         "<node id='e' type='event' name='begin_play'/><node id='s' type='set' name='is_big'>"
-        "<set name='value' value='true'/></node><wire from='e.then' to='s.exec'/></graph></prefab>",
+        "<set name='value' value='true'/></node><wire from='e.then' to='s.exec'/></graph></prefab>";
+    patched_start(&game, "Big.prefab", big,
         "l.scene", "<scene><actor id='a' class='Bomb'/><actor id='b' class='Bomb'/></scene>");
     TrpActor *actor = find_actor(game.world, "a");
     trp_timer_once(actor, "ring", 1);
@@ -216,12 +216,12 @@ static void plate_is_pressed_by_one(TrpWorld *world) {
 
 TEST(those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class) {
     Patched game;
+    const char *level = "<scene><actor id='plate' class='Ball'/><actor id='a' class='Ball'/>"
+        "<actor id='b' class='Ball'/></scene>";
     patched_start(
         &game, "Ball.prefab",
         "<prefab name='Ball' extends='Bomb'><component id='s' class='SphereShape'/></prefab>",
-        "Red.prefab", "<prefab name='Red' extends='Ball'/>", "l.scene",
-        "<scene><actor id='plate' class='Ball'/><actor id='a' class='Ball'/><actor id='b' "
-        "class='Ball'/></scene>");
+        "Red.prefab", "<prefab name='Red' extends='Ball'/>", "l.scene", level);
     trp_add_extension_handler(trp_class(Bomb, game.world), find_bomb(game.world, "plate"), "meet");
     play_frames(game.world, 1);
     assert_int_equal(find_bomb(game.world, "plate")->touching, 2);
@@ -380,6 +380,63 @@ TEST(an_actor_that_left_a_loop_stays_put_once_play_has_undone_the_loop) {
     patched_stop(&game);
 }
 
+#define YARD(yard, post) \
+    "<scene><actor id='yard' class='Actor'><set name='position' value='" yard " 0 0'/>" \
+    "<actor id='hero' class='Actor'/><actor id='post' class='Actor'>" \
+    "<set name='position' value='" post " 0 0'/></actor></actor></scene>"
+
+static float expected_shift;
+
+static void assert_yard_is_shifted(TrpWorld *world) {
+    TrpScene *scene = trp_scene_current(world);
+    const char *const addresses[] = {"post", "hero", "@2"};
+    for (size_t i = 0; i < TRP_COUNT(addresses); i++) {
+        TrpActor *actor = trp_cast(TrpActor, trp_find(scene, addresses[i]));
+        assert_float_equal(trp_world_position(actor).x, 10.0f * (float)(i + 1) + expected_shift, 1e-4);
+    }
+}
+
+TEST(what_play_placed_goes_with_its_group_but_not_with_its_groups_origin) {
+    Patched game;
+    patched_start(&game, "l.scene", YARD("0", "10"));
+    TrpActor *hero = trp_cast(TrpActor, trp_find(trp_scene_current(game.world), "hero"));
+    trp_set_position(hero, trp_vec3(20, 0, 0));
+    trp_set_position(spawn_named(game.world, "Actor", trp_parent(hero)), trp_vec3(30, 0, 0));
+    expected_shift = 0;
+    patched_apply(&game, assert_yard_is_shifted, "l.scene", YARD("32", "-22"));
+    expected_shift = 5;
+    patched_apply(&game, assert_yard_is_shifted, "l.scene", YARD("37", "-22"));
+    patched_stop(&game);
+}
+
+#define PULL \
+    "<var name='is_open' type='bool'/><graph><node id='e' type='event' name='begin_play'/>" \
+    "<node id='d' type='delay'><set name='seconds' value='0.5'/></node>" \
+    "<node id='s' type='set' name='is_open'><set name='value' value='true'/></node>" \
+    "<wire from='e.then' to='d.exec'/><wire from='d.then' to='s.exec'/></graph>"
+
+static bool is_open(TrpWorld *world) {
+    TrpObject *lever = trp_find(trp_scene_current(world), "a");
+    return *(const bool *)trp_property_at(lever, trp_class_property(trp_class_of(TrpObject, lever).cls, "is_open"));
+}
+
+static void assert_it_opens_in_time(TrpWorld *world) {
+    assert_false(is_open(world));
+    play_frames(world, 25);
+    assert_true(is_open(world));
+}
+
+TEST(a_call_goes_on_waiting_when_its_event_moves_to_a_base) {
+    static const char before[] = "<prefab name='Lever'>" PULL "</prefab>",
+                      base[] = "<prefab name='Base'>" PULL "</prefab>";
+    Patched game;
+    patched_start(&game, "Lever.prefab", before, "l.scene", "<scene><actor id='a' class='Lever'/></scene>");
+    play_frames(game.world, 10);
+    patched_apply(&game, assert_it_opens_in_time, "Base.prefab", base, "Lever.prefab",
+                  "<prefab name='Lever' extends='Base'/>");
+    patched_stop(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_play_moved_stays_in_place_when_it_is_grouped_and_ungrouped),
@@ -389,14 +446,15 @@ int main(void) {
         cmocka_unit_test(a_component_that_a_patch_moves_keeps_its_values_and_does_not_begin_again),
         cmocka_unit_test(an_object_whose_class_changes_begins_as_what_it_gains_and_keeps_the_rest),
         cmocka_unit_test(an_object_does_not_begin_again_when_its_missing_class_returns),
-        cmocka_unit_test(
-            those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
+        cmocka_unit_test(those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
         cmocka_unit_test(a_number_that_no_longer_fits_takes_the_nearest_value_and_comes_back_whole),
         cmocka_unit_test(an_address_that_is_gone_finds_no_other_part),
         cmocka_unit_test(a_clone_keeps_its_values_when_its_original_is_taken_out),
         cmocka_unit_test(a_part_that_outlived_its_root_survives_a_build_without_their_class),
         cmocka_unit_test(what_play_spawned_is_not_doubled_by_writing_the_scene),
         cmocka_unit_test(an_actor_that_left_a_loop_stays_put_once_play_has_undone_the_loop),
+        cmocka_unit_test(what_play_placed_goes_with_its_group_but_not_with_its_groups_origin),
+        cmocka_unit_test(a_call_goes_on_waiting_when_its_event_moves_to_a_base),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -331,10 +331,10 @@ TEST(a_system_may_change_the_tree_as_it_hears_of_new_objects) {
                                       .events = TRP_OBJECT_CREATED,
                                       .on_object = meddle};
     Patched game;
-    patched_start(&game, "l.scene", "<scene/>", "Nest.prefab",
-                  "<prefab name='Nest'><actor id='doomed' name='doomed' class='Bomb'><actor "
-                  "id='below' name='below' "
-                  "class='Bomb'/></actor><actor id='parent' name='parent' class='Bomb'/></prefab>",
+    const char *nest = "<prefab name='Nest'><actor id='doomed' name='doomed' class='Bomb'>"
+                  "<actor id='below' name='below' class='Bomb'/></actor>"
+                  "<actor id='parent' name='parent' class='Bomb'/></prefab>";
+    patched_start(&game, "l.scene", "<scene/>", "Nest.prefab", nest,
                   "Plot.prefab",
                   "<prefab name='Plot'><actor id='traitor' name='traitor' class='Bomb'/></prefab>");
     assert_non_null(trp_system_state(game.world, &meddler));

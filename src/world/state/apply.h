@@ -39,6 +39,7 @@ typedef struct TrpFormer {
     /* In a reload, its object. In a load, only an actor that is gone gets one: see finish.c. */
     TrpObject *object;
     uint32_t parent_place;
+    bool is_examined, has_new_origin; /* see regroup.c */
 } TrpFormer;
 
 typedef enum TrpFate {

@@ -32,6 +32,8 @@ void trp_capture_number_types(TrpCapture *capture, const TrpClass *cls, TrpClass
 TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpInstance *instance);
 /* Notes that an object of the instance has children: see TrpSavedPart. */
 void trp_capture_parent(TrpCapture *capture, const TrpObject *parent);
+/* Notes that play has placed one of them: see trp_find_landmarks. */
+void trp_capture_landmarks(TrpCapture *capture, const TrpObject *parent);
 
 /* capture_values.c. `object` may be NULL. */
 TrpAddress trp_capture_address(const TrpCapture *capture, const TrpObject *object);

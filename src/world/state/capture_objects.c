@@ -36,6 +36,9 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
         record->parent = trp_capture_address(capture, trp_up(TrpObject, trp_parent(object)));
         record->home = trp_home_of(kept, object);
     }
+    if (cls->is_actor && object->parent_ && trp_was_placed_in_play(record)) {
+        trp_capture_landmarks(capture, trp_object_at(capture->world, object->parent_));
+    }
     if (record->values) {
         record->versions = kept && kept->versions ? kept->versions : notes->versions;
         if (!notes->is_described) {

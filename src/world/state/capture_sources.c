@@ -161,19 +161,42 @@ TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpInstance *insta
     return source;
 }
 
-void trp_capture_parent(TrpCapture *capture, const TrpObject *parent) {
-    const TrpWorld *world = capture->world;
-    const TrpInstance *instance = trp_instance_of(world, parent);
-    const TrpKeptInstance *kept = trp_kept_of_instance(world, instance->serial);
-    TrpSavedPart *part =
-        &capture->sources[parent->instance_]->parts[parent->node_ - instance->root];
-    if (part->transform || (kept && kept->source)) {
-        return;
-    }
-    const TrpActor *image = (const TrpActor *)trp_node_of(world, parent)->image;
-    TrpTransform *transform = trp_difference_new(capture->difference, TrpTransform, 1);
+/* NULL for a stand-in, whose parts are those of the source that it keeps. */
+static TrpSavedPart *part_of(const TrpCapture *capture, const TrpObject *object) {
+    const TrpInstance *instance = trp_instance_of(capture->world, object);
+    const TrpKeptInstance *kept = trp_kept_of_instance(capture->world, instance->serial);
+    return kept && kept->source
+               ? NULL
+               : &capture->sources[object->instance_]->parts[object->node_ - instance->root];
+}
+
+static void note_transform(TrpCapture *capture, TrpSavedPart *part, const TrpBakedNode *node) {
+    const TrpActor *image = (const TrpActor *)node->image;
+    TrpTransform *transform =
+        part->transform ? NULL : trp_difference_new(capture->difference, TrpTransform, 1);
     if (transform) {
         *transform = (TrpTransform){image->position_, image->rotation_, image->scale_};
+        part->transform = transform;
     }
-    part->transform = transform;
+}
+
+void trp_capture_parent(TrpCapture *capture, const TrpObject *parent) {
+    TrpSavedPart *part = part_of(capture, parent);
+    if (part) {
+        note_transform(capture, part, trp_node_of(capture->world, parent));
+    }
+}
+
+void trp_capture_landmarks(TrpCapture *capture, const TrpObject *parent) {
+    TrpSavedPart *part = part_of(capture, parent);
+    if (!part || part->has_landmarks) {
+        return;
+    }
+    part->has_landmarks = true;
+    const TrpSavedSource *source = capture->sources[parent->instance_];
+    uint32_t own = (uint32_t)(part - source->parts), landmarks[TRP_LANDMARKS];
+    for (uint32_t i = trp_find_landmarks(source, own, landmarks); i--;) {
+        note_transform(capture, &source->parts[landmarks[i]],
+                       trp_node_of(capture->world, parent) + (landmarks[i] - own));
+    }
 }

@@ -94,3 +94,25 @@ void trp_address_write(TrpAddress address, TrpBuffer *text) {
     }
     trp_buffer_append_text(text, address.part ? address.part : "");
 }
+
+bool trp_was_placed_in_play(const TrpRecord *record) {
+    const TrpDatum *datum = record ? record->values : NULL;
+    while (datum && strcmp(datum->name, "position") != 0) {
+        datum = datum->next;
+    }
+    return datum || (record && record->turn);
+}
+
+/* The parts below one follow it, so the first with an earlier parent ends the search. */
+uint32_t trp_find_landmarks(const TrpSavedSource *source, uint32_t part,
+                            uint32_t landmarks[TRP_LANDMARKS]) {
+    uint32_t count = 0;
+    for (uint32_t i = part + 1; source->has_tree && count < TRP_LANDMARKS && i < source->count &&
+                                source->parts[i].parent >= part;
+         i++) {
+        if (source->parts[i].parent == part && trp_names_include(source->parts[i].lineage, "Actor")) {
+            landmarks[count++] = i;
+        }
+    }
+    return count;
+}

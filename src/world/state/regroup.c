@@ -1,4 +1,5 @@
-/* Keeping an actor in its place when it has another parent than at the capture. A position,
+/* Keeping an actor in its place when it has another parent than at the capture, or its parent has
+ * another origin. A position,
  * rotation or scale is relative to the parent, so one that play gave is carried over to the new
  * parent's space. One that comes from a file is meant for the parent that the file names. */
 #include "world/state/apply.h"
@@ -111,15 +112,65 @@ static void lift_out_of_destroyed(const TrpTarget *target, unsigned parts) {
     carry_over((TrpActor *)target->object, change, parts);
 }
 
+/* Files hold a few decimal digits, and tools round what they write. */
+static bool are_near(TrpMatrix a, TrpMatrix b) {
+    const TrpVec3 ours[] = {a.x, a.y, a.z, a.origin}, theirs[] = {b.x, b.y, b.z, b.origin};
+    bool all = true;
+    for (size_t i = 0; i < TRP_COUNT(ours); i++) {
+        all &= trp_vec3_length(trp_vec3_subtract(ours[i], theirs[i])) <=
+                1e-3f + 1e-5f * trp_vec3_length(ours[i]);
+    }
+    return all;
+}
+
+/* Whether a patch has moved the parent, but left a landmark under it where it was. */
+static bool has_new_origin(TrpApply *apply, const TrpFormer *parent) {
+    TrpTransform then = former_transform(apply, parent), now = transform_of(parent->successor->object);
+    const TrpSavedSource *source = parent->instance->match->saved;
+    uint32_t landmarks[TRP_LANDMARKS];
+    uint32_t count = are_near(matrix_of(then), matrix_of(now))
+                         ? 0
+                         : trp_find_landmarks(source, trp_former_part(parent), landmarks);
+    for (uint32_t i = 0; i < count; i++) {
+        const TrpTransform *was = source->parts[landmarks[i]].transform;
+        const TrpTarget *target = parent->instance->formers[landmarks[i]].successor;
+        const TrpBakedNode *node = target ? trp_target_node(target) : NULL;
+        if (node && node->cls->is_actor && trp_file_parent(target) == parent->successor &&
+            are_near(under(then, matrix_of(was ? *was : unmoved)),
+                     under(now, matrix_of(transform_of(node->image))))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A designer who moves a group moves all that is in it. One who moves only its origin moves nothing. */
+static void follow_origin(TrpApply *apply, const TrpTarget *target, TrpFormer *parent) {
+    if (!parent->is_examined) {
+        parent->is_examined = true;
+        parent->has_new_origin = has_new_origin(apply, parent);
+    }
+    TrpMatrix now, inverse;
+    if (parent->has_new_origin &&
+        (now = matrix_of(transform_of(target->parent->object)), trp_matrix_invert(&now, &inverse))) {
+        TrpMatrix then = matrix_of(former_transform(apply, parent));
+        carry_over((TrpActor *)target->object, trp_matrix_multiply(&inverse, &then),
+                   target->record->turn ? ALL : read_transform(apply, target->record, NULL));
+    }
+}
+
 static void keep_in_place(TrpApply *apply, const TrpTarget *target) {
     const TrpRecord *record = target->record;
     bool has_turn = record && record->turn;
-    const TrpFormer *before = has_turn         ? trp_apply_find(apply, record->parent).former
+    TrpFormer *before = has_turn         ? trp_apply_find(apply, record->parent).former
                               : target->former ? trp_former_parent(apply, target->former)
                                                : NULL;
     bool has_new_parent = before && before->successor != target->parent;
     bool is_lifted = target->is_placed && !has_turn;
     if (!has_new_parent && !is_lifted) {
+        if (before && trp_was_placed_in_play(record)) {
+            follow_origin(apply, target, before);
+        }
         return;
     }
     unsigned from_play = has_turn ? ALL : read_transform(apply, record, NULL);
