@@ -90,8 +90,8 @@ typedef struct TrpSavedPart {
     const char *address; /* NULL for the root */
     const char *lineage; /* its class and then that one's bases, with spaces between */
     uint32_t parent;     /* among the parts, or TRP_NO_NODE */
-    /* Of an actor with children, so that they can stay in place if it no longer holds them; and of a
-     * landmark. */
+    /* Of an actor with children, so that they can stay in place if it no longer holds them; and of
+     * a landmark. */
     const TrpTransform *transform;
     bool has_landmarks; /* for the capture's own use */
 } TrpSavedPart;

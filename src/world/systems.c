@@ -130,7 +130,7 @@ static void set_events(TrpWorld *world, TrpRunningSystem *changed, unsigned even
     bool wants_more = changed->objects && (events & ~changed->events & ~(unsigned)TRP_START_EVENTS);
     changed->events = changed->system->on_object ? events : 0;
     world->class_events = world->tracked_events = 0;
-    TRP_EACH_SYSTEM(running, world) {
+    TRP_EACH_SYSTEM (running, world) {
         *(running->objects ? &world->class_events : &world->tracked_events) |= running->events;
     }
     if (wants_more) {
@@ -193,7 +193,7 @@ void *trp_system_start_(TrpWorld *world, const TrpSystem *system) {
 }
 
 void trp_systems_run(TrpWorld *world, TrpSystemPhase phase, float dt) {
-    TRP_EACH_SYSTEM(running, world) {
+    TRP_EACH_SYSTEM (running, world) {
         if (running->system->phase == phase && running->system->frame) {
             running->system->frame(world, running->state, dt);
         }
@@ -201,7 +201,7 @@ void trp_systems_run(TrpWorld *world, TrpSystemPhase phase, float dt) {
 }
 
 void trp_systems_tell(TrpWorld *world, TrpWorldEvent event) {
-    TRP_EACH_SYSTEM(running, world) {
+    TRP_EACH_SYSTEM (running, world) {
         tell(world, running, event);
     }
 }
@@ -210,7 +210,7 @@ void trp_system_listen(TrpWorld *world, const TrpSystem *system, unsigned events
     if (!trp_system_state(world, system) || !trp_check_serial(world, "trp_system_listen")) {
         return;
     }
-    TRP_EACH_SYSTEM(running, world) {
+    TRP_EACH_SYSTEM (running, world) {
         if (running->system == system && running->events != events) {
             set_events(world, running, events);
         }
@@ -228,7 +228,7 @@ static bool is_of_class(const TrpObject *object, const TrpClass *cls) {
 }
 
 bool trp_systems_observe(const TrpWorld *world, const TrpObject *object) {
-    TRP_EACH_SYSTEM(running, world) {
+    TRP_EACH_SYSTEM (running, world) {
         if (running->objects && running->events && is_of_class(object, running->objects)) {
             return true;
         }
@@ -246,7 +246,7 @@ void trp_track_(TrpActor *actor) {
 
 void trp_systems_track(TrpWorld *world, TrpObject *object) {
     unsigned events = 0;
-    TRP_EACH_SYSTEM(running, world) {
+    TRP_EACH_SYSTEM (running, world) {
         events |= running->objects && is_of_class(object, running->objects) ? running->events : 0;
     }
     if (events & (TRP_OBJECT_ENDING | TRP_OBJECT_STILL_ENDING)) {
@@ -282,7 +282,7 @@ void trp_systems_announce(TrpWorld *world, const TrpObjectEvent *event) {
         (event->kind & (TRP_OBJECT_MOVED | TRP_OBJECT_TOGGLED)) && !is_tracked(world, event)) {
         return; /* it is still being set up */
     }
-    TRP_EACH_SYSTEM(running, world) {
+    TRP_EACH_SYSTEM (running, world) {
         if ((running->events & event->kind) && trp_class_of_(event->object) &&
             (running->objects ? is_of_class(event->object, running->objects)
                               : is_tracked(world, event))) {

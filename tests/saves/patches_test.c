@@ -171,8 +171,8 @@ TEST(an_object_whose_class_changes_begins_as_what_it_gains_and_keeps_the_rest) {
         "<prefab name='Big' extends='Bomb'><var name='is_big' type='bool'/><graph>"
         "<node id='e' type='event' name='begin_play'/><node id='s' type='set' name='is_big'>"
         "<set name='value' value='true'/></node><wire from='e.then' to='s.exec'/></graph></prefab>";
-    patched_start(&game, "Big.prefab", big,
-        "l.scene", "<scene><actor id='a' class='Bomb'/><actor id='b' class='Bomb'/></scene>");
+    patched_start(&game, "Big.prefab", big, "l.scene",
+                  "<scene><actor id='a' class='Bomb'/><actor id='b' class='Bomb'/></scene>");
     TrpActor *actor = find_actor(game.world, "a");
     trp_timer_once(actor, "ring", 1);
     trp_set_name(actor, "named");
@@ -217,7 +217,7 @@ static void plate_is_pressed_by_one(TrpWorld *world) {
 TEST(those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class) {
     Patched game;
     const char *level = "<scene><actor id='plate' class='Ball'/><actor id='a' class='Ball'/>"
-        "<actor id='b' class='Ball'/></scene>";
+                        "<actor id='b' class='Ball'/></scene>";
     patched_start(
         &game, "Ball.prefab",
         "<prefab name='Ball' extends='Bomb'><component id='s' class='SphereShape'/></prefab>",
@@ -392,7 +392,8 @@ static void assert_yard_is_shifted(TrpWorld *world) {
     const char *const addresses[] = {"post", "hero", "@2"};
     for (size_t i = 0; i < TRP_COUNT(addresses); i++) {
         TrpActor *actor = trp_cast(TrpActor, trp_find(scene, addresses[i]));
-        assert_float_equal(trp_world_position(actor).x, 10.0f * (float)(i + 1) + expected_shift, 1e-4);
+        assert_float_equal(trp_world_position(actor).x, 10.0f * (float)(i + 1) + expected_shift,
+                           1e-4);
     }
 }
 
@@ -417,7 +418,8 @@ TEST(what_play_placed_goes_with_its_group_but_not_with_its_groups_origin) {
 
 static bool is_open(TrpWorld *world) {
     TrpObject *lever = trp_find(trp_scene_current(world), "a");
-    return *(const bool *)trp_property_at(lever, trp_class_property(trp_class_of(TrpObject, lever).cls, "is_open"));
+    return *(const bool *)trp_property_at(
+        lever, trp_class_property(trp_class_of(TrpObject, lever).cls, "is_open"));
 }
 
 static void assert_it_opens_in_time(TrpWorld *world) {
@@ -430,7 +432,8 @@ TEST(a_call_goes_on_waiting_when_its_event_moves_to_a_base) {
     static const char before[] = "<prefab name='Lever'>" PULL "</prefab>",
                       base[] = "<prefab name='Base'>" PULL "</prefab>";
     Patched game;
-    patched_start(&game, "Lever.prefab", before, "l.scene", "<scene><actor id='a' class='Lever'/></scene>");
+    patched_start(&game, "Lever.prefab", before, "l.scene",
+                  "<scene><actor id='a' class='Lever'/></scene>");
     play_frames(game.world, 10);
     patched_apply(&game, assert_it_opens_in_time, "Base.prefab", base, "Lever.prefab",
                   "<prefab name='Lever' extends='Base'/>");
@@ -446,7 +449,8 @@ int main(void) {
         cmocka_unit_test(a_component_that_a_patch_moves_keeps_its_values_and_does_not_begin_again),
         cmocka_unit_test(an_object_whose_class_changes_begins_as_what_it_gains_and_keeps_the_rest),
         cmocka_unit_test(an_object_does_not_begin_again_when_its_missing_class_returns),
-        cmocka_unit_test(those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
+        cmocka_unit_test(
+            those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
         cmocka_unit_test(a_number_that_no_longer_fits_takes_the_nearest_value_and_comes_back_whole),
         cmocka_unit_test(an_address_that_is_gone_finds_no_other_part),
         cmocka_unit_test(a_clone_keeps_its_values_when_its_original_is_taken_out),

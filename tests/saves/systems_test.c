@@ -332,10 +332,9 @@ TEST(a_system_may_change_the_tree_as_it_hears_of_new_objects) {
                                       .on_object = meddle};
     Patched game;
     const char *nest = "<prefab name='Nest'><actor id='doomed' name='doomed' class='Bomb'>"
-                  "<actor id='below' name='below' class='Bomb'/></actor>"
-                  "<actor id='parent' name='parent' class='Bomb'/></prefab>";
-    patched_start(&game, "l.scene", "<scene/>", "Nest.prefab", nest,
-                  "Plot.prefab",
+                       "<actor id='below' name='below' class='Bomb'/></actor>"
+                       "<actor id='parent' name='parent' class='Bomb'/></prefab>";
+    patched_start(&game, "l.scene", "<scene/>", "Nest.prefab", nest, "Plot.prefab",
                   "<prefab name='Plot'><actor id='traitor' name='traitor' class='Bomb'/></prefab>");
     assert_non_null(trp_system_state(game.world, &meddler));
     assert_non_null(spawn_named(game.world, "Nest", NULL));

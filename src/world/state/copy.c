@@ -118,8 +118,10 @@ TrpSavedSource *trp_source_copy(TrpDifference *to, const TrpRegistry *registry,
     for (uint32_t i = 0; i < source->count; i++) {
         TrpSavedPart part = source->parts[i];
         TrpTransform *transform = part.transform ? trp_difference_new(to, TrpTransform, 1) : NULL;
-        parts[i] = (TrpSavedPart){trp_difference_text(to, part.address), trp_difference_text(to, part.lineage),
-            part.parent, transform ? memcpy(transform, part.transform, sizeof *transform) : NULL, false};
+        parts[i] = (TrpSavedPart){
+            trp_difference_text(to, part.address), trp_difference_text(to, part.lineage),
+            part.parent, transform ? memcpy(transform, part.transform, sizeof *transform) : NULL,
+            false};
     }
     TrpRecord **end = &copy->overrides;
     for (const TrpRecord *record = source->overrides; record; record = record->next) {

@@ -110,7 +110,8 @@ uint32_t trp_find_landmarks(const TrpSavedSource *source, uint32_t part,
     for (uint32_t i = part + 1; source->has_tree && count < TRP_LANDMARKS && i < source->count &&
                                 source->parts[i].parent >= part;
          i++) {
-        if (source->parts[i].parent == part && trp_names_include(source->parts[i].lineage, "Actor")) {
+        if (source->parts[i].parent == part &&
+            trp_names_include(source->parts[i].lineage, "Actor")) {
             landmarks[count++] = i;
         }
     }

@@ -118,14 +118,15 @@ static bool are_near(TrpMatrix a, TrpMatrix b) {
     bool all = true;
     for (size_t i = 0; i < TRP_COUNT(ours); i++) {
         all &= trp_vec3_length(trp_vec3_subtract(ours[i], theirs[i])) <=
-                1e-3f + 1e-5f * trp_vec3_length(ours[i]);
+               1e-3f + 1e-5f * trp_vec3_length(ours[i]);
     }
     return all;
 }
 
 /* Whether a patch has moved the parent, but left a landmark under it where it was. */
 static bool has_new_origin(TrpApply *apply, const TrpFormer *parent) {
-    TrpTransform then = former_transform(apply, parent), now = transform_of(parent->successor->object);
+    TrpTransform then = former_transform(apply, parent),
+                 now = transform_of(parent->successor->object);
     const TrpSavedSource *source = parent->instance->match->saved;
     uint32_t landmarks[TRP_LANDMARKS];
     uint32_t count = are_near(matrix_of(then), matrix_of(now))
@@ -144,15 +145,16 @@ static bool has_new_origin(TrpApply *apply, const TrpFormer *parent) {
     return false;
 }
 
-/* A designer who moves a group moves all that is in it. One who moves only its origin moves nothing. */
+/* A designer who moves a group moves all that is in it. One who moves only its origin moves
+ * nothing. */
 static void follow_origin(TrpApply *apply, const TrpTarget *target, TrpFormer *parent) {
     if (!parent->is_examined) {
         parent->is_examined = true;
         parent->has_new_origin = has_new_origin(apply, parent);
     }
     TrpMatrix now, inverse;
-    if (parent->has_new_origin &&
-        (now = matrix_of(transform_of(target->parent->object)), trp_matrix_invert(&now, &inverse))) {
+    if (parent->has_new_origin && (now = matrix_of(transform_of(target->parent->object)),
+                                   trp_matrix_invert(&now, &inverse))) {
         TrpMatrix then = matrix_of(former_transform(apply, parent));
         carry_over((TrpActor *)target->object, trp_matrix_multiply(&inverse, &then),
                    target->record->turn ? ALL : read_transform(apply, target->record, NULL));
@@ -163,8 +165,8 @@ static void keep_in_place(TrpApply *apply, const TrpTarget *target) {
     const TrpRecord *record = target->record;
     bool has_turn = record && record->turn;
     TrpFormer *before = has_turn         ? trp_apply_find(apply, record->parent).former
-                              : target->former ? trp_former_parent(apply, target->former)
-                                               : NULL;
+                        : target->former ? trp_former_parent(apply, target->former)
+                                         : NULL;
     bool has_new_parent = before && before->successor != target->parent;
     bool is_lifted = target->is_placed && !has_turn;
     if (!has_new_parent && !is_lifted) {

@@ -73,7 +73,7 @@ static TrpStateEntry *keep(TrpApply *apply, const TrpStateEntry *entry) {
 }
 
 static const TrpRunningSystem *find_named(const TrpWorld *world, const char *name) {
-    TRP_EACH_SYSTEM(running, world) {
+    TRP_EACH_SYSTEM (running, world) {
         const TrpSystem *system = running->system;
         if (name && running->state_type &&
             (strcmp(system->name, name) == 0 || trp_names_include(system->was, name))) {

@@ -185,7 +185,7 @@ static void capture_reflected_state(TrpCapture *capture, const TrpRunningSystem 
 bool trp_capture_systems(TrpCapture *capture) {
     bool done = true;
     trp_capture_outside_targets(capture);
-    TRP_EACH_SYSTEM(running, capture->world) {
+    TRP_EACH_SYSTEM (running, capture->world) {
         if (running->state_type) {
             capture_reflected_state(capture, running);
         }
@@ -195,7 +195,7 @@ bool trp_capture_systems(TrpCapture *capture) {
 }
 
 void trp_hash_systems(TrpHasher *hasher) {
-    TRP_EACH_SYSTEM(running, hasher->world) {
+    TRP_EACH_SYSTEM (running, hasher->world) {
         if (running->state_type) {
             trp_hash_text(hasher, running->system->name);
             trp_hash_value(hasher, running->state_type, running->state);
