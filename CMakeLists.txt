@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(troupe VERSION 0.1.0 LANGUAGES C
+project(troupe VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "Classes, prefabs, scenes, saves and graphs for games in C")
 
 option(TROUPE_DOCUMENTS "Build the XML layer (needs expat)" ON)

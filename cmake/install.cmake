@@ -93,7 +93,7 @@ install(TARGETS ${targets} EXPORT troupe INCLUDES DESTINATION ${CMAKE_INSTALL_IN
 install(EXPORT troupe NAMESPACE troupe:: FILE troupe-targets.cmake DESTINATION ${package_folder})
 configure_file(cmake/troupe-config.cmake.in ${staged}/troupe-config.cmake @ONLY)
 write_basic_package_version_file(${staged}/troupe-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(FILES ${staged}/troupe-config.cmake ${staged}/troupe-config-version.cmake
   DESTINATION ${package_folder})
 

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <troupe/language.h>
 
-#define TRP_VERSION "0.1.0"
+#define TRP_VERSION "0.2.0"
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define TRP_VISIBLE_ __attribute__((visibility("default")))
