@@ -143,12 +143,12 @@ static const TrpMatrix *work_out(TrpWorld *world, const TrpActor *actor, TrpMatr
 /* A renderer mostly asks for parents first, which needs no climb. */
 TRP_NEVER_INLINE TrpMatrix uncached(TrpWorld *world, const TrpActor *actor) {
     const TrpActor *parent = parent_of(world, actor);
-    if ((parent && !(parent->flags_ & TRP_TRANSFORM_CACHED)) || !can_cache(world, actor)) {
+    if (!parent || !(parent->flags_ & TRP_TRANSFORM_CACHED) || !can_cache(world, actor)) {
         TrpMatrix spare;
         return *work_out(world, actor, &spare);
     }
     ((TrpActor *)actor)->flags_ |= TRP_TRANSFORM_CACHED;
-    TrpMatrix matrix = placed_under(parent ? cached(world, parent) : NULL, actor);
+    TrpMatrix matrix = placed_under(cached(world, parent), actor);
     *cached(world, actor) = matrix;
     return matrix;
 }
