@@ -107,9 +107,10 @@ static bool review_source(Review *review) {
                     review->first_error.data);
     } else if (stamp == TRP_STAMP_FITS) {
         trp_warning(log, TRP_STALE_IMPORT, location,
-                    "this is older than its source '%s', or than a class that it uses; run 'troupe "
-                    "reimport'",
-                    source);
+                    "this is older than its source '%s'%s; run 'troupe reimport'", source,
+                    trp_kind_by_extension(review->path) == TRP_XML_PREFAB
+                        ? ", or than a class that it uses"
+                        : "");
     } else {
         trp_warning(
             log, TRP_STALE_IMPORT, location,
