@@ -169,6 +169,7 @@ typedef struct TrpWorldHead {
     /* A snapshot brings back neither of these two. */
     uint32_t busy; /* how many calls that run hooks are under way */
     const struct TrpGraphDebugger *debugger;
+    bool is_inert; /* an editor's world, in which none of the game's code runs */
     /* By page. An object lies at origin + place * stride, if its place is below the page's end.
      * Three arrays take fewer instructions to read than one of structs, and instructions are what
      * limits how many cache misses can overlap. */

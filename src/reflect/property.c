@@ -61,6 +61,19 @@ void trp_path_note_renamed(const TrpRegistry *registry, const char *owner, const
     }
 }
 
+/* Whether Object or Actor declares it. */
+static bool is_core_property(const TrpProperty *property) {
+    const TrpClass *base = property->owner->parent;
+    return !base || (property->owner->is_actor && !base->is_actor);
+}
+
+void trp_property_notify(TrpObject *object, const TrpProperty *property) {
+    const TrpWorldHead *world = (const void *)object->kind_->world;
+    if (property->on_change.call && (!world->is_inert || is_core_property(property))) {
+        property->on_change.call(object, NULL, &property->on_change);
+    }
+}
+
 bool trp_check_writable(const TrpObject *object) {
     const TrpRegistry *registry = object->kind_->registry;
     return object->handle_ ||
@@ -132,8 +145,8 @@ static bool store(TrpObject *object, TrpPath path, const TrpType *given, const v
                          object->kind_->cls->name, nan->name);
     }
     void *field = (char *)object + path.offset;
-    const TrpCallable *on_change = &path.property->on_change;
-    notify = notify && on_change->call && object->handle_ && !trp_value_equal(type, field, value);
+    notify = notify && path.property->on_change.call && object->handle_ &&
+             !trp_value_equal(type, field, value);
     if (!trp_value_assign(trp_store_of(object), type, field, value)) {
         return trp_owner_ran_out(object);
     }
@@ -141,7 +154,7 @@ static bool store(TrpObject *object, TrpPath path, const TrpType *given, const v
         trp_value_clamp(path.leaf, type, field);
     }
     if (notify) {
-        on_change->call(object, NULL, on_change);
+        trp_property_notify(object, path.property);
     }
     return true;
 }

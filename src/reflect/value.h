@@ -123,6 +123,9 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
 /* Notes at `location` if `name`, by which the path was found in `owner`, is a former one. */
 void trp_path_note_renamed(const TrpRegistry *registry, const char *owner, const char *name,
                            TrpPath path, TrpLocation location);
+/* Runs the property's on_change, if it has one, for a live object. An inert world runs only those
+ * of Object and Actor, which keep `enabled` and world transforms consistent. */
+void trp_property_notify(TrpObject *object, const TrpProperty *property);
 /* As trp_set, but `on_change` runs only if `notify`. */
 bool trp_set_value(TrpObject *object, TrpValue value, bool notify);
 

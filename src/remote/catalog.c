@@ -74,20 +74,6 @@ static bool leave_out_wrong_files(TrpEditor *editor, json_t *problems, size_t fi
     return found;
 }
 
-/* None of the game's code may run on a stage. */
-static bool take_hooks(TrpCatalog *catalog) {
-    TrpRegistry *registry = catalog->registry;
-    catalog->hooks = (void *)trp_lasting_new(registry, TrpHooks,
-                                             (size_t)registry->classes.count * TRP_HOOK_COUNT);
-    catalog->class_count = catalog->hooks ? registry->classes.count : 0;
-    for (uint32_t i = 0; i < catalog->class_count; i++) {
-        TrpClass *cls = registry->classes.items[i];
-        memcpy(catalog->hooks[i], cls->hooks, sizeof cls->hooks);
-        memset(cls->hooks, 0, sizeof cls->hooks);
-    }
-    return catalog->hooks != NULL;
-}
-
 /* An unfinished graph must not keep its prefab from being shown, so each counts as compiled. */
 static void check_prefabs(TrpEditor *editor) {
     TrpCatalog *catalog = &editor->catalog;
@@ -127,10 +113,6 @@ static bool build(TrpEditor *editor) {
     } while (!catalog->registry && leave_out_wrong_files(editor, catalog->problems, first));
     if (catalog->registry) {
         check_prefabs(editor);
-    }
-    if (catalog->registry && !take_hooks(catalog)) {
-        trp_registry_destroy(catalog->registry);
-        catalog->registry = NULL;
     }
     editor->sink = outer;
     return true;
@@ -272,8 +254,7 @@ static const TrpProjectFile *prefab_of(const TrpCatalog *catalog, const TrpEdito
                                        const TrpDocument *document) {
     const char *name = document ? trp_element_get(trp_document_root(document), "name") : NULL;
     const TrpClass *cls = name ? trp_class_find(catalog->registry, name) : NULL;
-    return cls && trp_class_is_prefab(cls) && cls->number <= catalog->class_count &&
-                   trp_text_is(trp_class_path(cls), file->path)
+    return cls && trp_class_is_prefab(cls) && trp_text_is(trp_class_path(cls), file->path)
                ? cls->source
                : NULL;
 }
@@ -317,7 +298,6 @@ void trp_catalog_follow_edit(TrpEditor *editor, TrpEditorFile *file) {
     }
 }
 
-/* The compiler finds a class's events among its hooks, so it has them back for the while. */
 static void check_graphs(TrpEditor *editor, TrpEditorFile *file, const TrpClass *cls) {
     if (file->problems) {
         return;
@@ -326,9 +306,7 @@ static void check_graphs(TrpEditor *editor, TrpEditorFile *file, const TrpClass 
     const TrpDocument *document = file->rewired ? file->rewired : prefab->document;
     json_t *outer = editor->sink;
     editor->sink = file->problems = json_array();
-    memcpy(prefab->cls->hooks, editor->catalog.hooks[cls->number - 1], sizeof cls->hooks);
     (void)trp_prefab_compile_document(prefab->cls, document);
-    memset(prefab->cls->hooks, 0, sizeof cls->hooks);
     trp_problems_find_nodes(file->problems, document);
     editor->sink = outer;
 }
@@ -339,8 +317,9 @@ const json_t *trp_stage_graph_problems(const TrpStage *stage) {
 }
 
 static void check_all_graphs(TrpEditor *editor) {
-    for (uint32_t i = 0; i < editor->catalog.class_count; i++) {
-        const TrpClass *cls = editor->catalog.registry->classes.items[i];
+    const TrpRegistry *registry = editor->catalog.registry;
+    for (uint32_t i = 0; registry && i < registry->classes.count; i++) {
+        const TrpClass *cls = registry->classes.items[i];
         TrpEditorFile *file = trp_file_named(editor, trp_class_path(cls));
         if (file && trp_class_is_prefab(cls)) {
             check_graphs(editor, file, cls);

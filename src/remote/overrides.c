@@ -87,16 +87,6 @@ static bool write_into_file(const TrpField *field, const void *value) {
     return done && !document->failed;
 }
 
-/* On a stage only the library's own on_change functions run: the game's expect a game. */
-static void notify(const TrpField *field) {
-    const TrpCallable *on_change = &field->path.property->on_change;
-    const TrpInfo *owner = field->path.property->owner->info;
-    if (on_change->call &&
-        (!field->stage->file || owner == &trp_info_TrpObject || owner == &trp_info_TrpActor)) {
-        on_change->call(field->object, NULL, on_change);
-    }
-}
-
 bool trp_field_set(const TrpField *field, const void *value) {
     TrpEditor *editor = field->stage->editor;
     if (field->path.property->read_only || field->path.leaf->read_only) {
@@ -109,7 +99,7 @@ bool trp_field_set(const TrpField *field, const void *value) {
                           trp_field_value(field), value)) {
         return trp_editor_ran_out(editor);
     }
-    notify(field);
+    trp_property_notify(field->object, field->path.property);
     return true;
 }
 

@@ -15,7 +15,7 @@ static TrpObject *instantiate(TrpStage *stage) {
         return (TrpObject *)trp_scene_instantiate(stage->world, stage->file->baked);
     }
     TrpScene *scene = trp_scene_create(stage->world, "");
-    return scene ? trp_instantiate_inert(stage->world, stage->baked, &scene->super) : NULL;
+    return scene ? trp_tree_instantiate(stage->world, stage->baked, &scene->super) : NULL;
 }
 
 TrpStage *trp_stage_of(TrpEditor *editor, TrpEditorFile *file) {
@@ -32,7 +32,7 @@ TrpStage *trp_stage_of(TrpEditor *editor, TrpEditorFile *file) {
         (void)trp_editor_ran_out(editor);
         return NULL;
     }
-    *stage = (TrpStage){editor, file, trp_world_create(baked->registry, NULL), .baked = baked};
+    *stage = (TrpStage){editor, file, trp_world_create_inert(baked->registry), .baked = baked};
     stage->root = stage->world ? instantiate(stage) : NULL;
     stage->tree = (TrpTreeWriter){.root = stage->root, .document = document};
     if (!stage->root || !trp_tree_open(&stage->tree, baked)) {

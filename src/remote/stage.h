@@ -1,5 +1,5 @@
-/* A stage: the objects that a request is about. For a prefab or a scene they stand in a world that
- * never runs, each matched with the elements that speak of it. */
+/* A stage: the objects that a request is about. For a prefab or a scene they stand in an inert
+ * world, each matched with the elements that describe it. */
 #ifndef TRP_REMOTE_STAGE_H
 #define TRP_REMOTE_STAGE_H
 

@@ -59,11 +59,9 @@ typedef struct TrpEditorFile {
 } TrpEditorFile;
 
 typedef struct TrpCatalog {
-    TrpRegistry *registry;             /* NULL if the project could not be opened at all */
-    json_t *problems;                  /* NULL until it is built */
-    TrpHooks (*hooks)[TRP_HOOK_COUNT]; /* that were taken from each class, by its number less one */
-    uint32_t class_count;              /* of those */
-    size_t rewired_bytes;              /* of text; the registry keeps the code of every version */
+    TrpRegistry *registry; /* NULL if the project could not be opened at all */
+    json_t *problems;      /* NULL until it is built */
+    size_t rewired_bytes;  /* of text; the registry keeps the code of every version */
     /* A prefab whose values were edited since. Its own stage has them; what nests it has not. */
     TrpEditorFile *patched;
 } TrpCatalog;
@@ -176,7 +174,7 @@ TRP_INLINE bool trp_file_is_missing(const TrpEditorFile *file) {
 
 /* ---- catalog.c ---- */
 
-/* The project's classes, without their hooks. NULL with an error. */
+/* The project's classes, for inert worlds alone. NULL with an error. */
 TrpRegistry *trp_catalog_registry(TrpEditor *editor);
 /* A registry for playing, which reports to `log`. */
 TrpRegistry *trp_catalog_open(TrpEditor *editor, TrpLog log);

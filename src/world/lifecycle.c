@@ -196,6 +196,9 @@ static bool waits_for_parent(const TrpWorld *world, const TrpObject *root) {
 }
 
 bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
+    if (world->head.is_inert) {
+        return true; /* its objects stay pending, and so owe no end_play either */
+    }
     uint32_t first = world->starting.count;
     bool done = true;
     trp_hooks_enter(world);

@@ -117,7 +117,7 @@ static void run_on_restore(TrpWorld *world) {
     uint64_t next_serial = world->head.next_serial;
     for (uint32_t number = 1; number < world->head.kinds.count; number++) {
         const TrpClass *cls = world->head.kinds.items[number]->cls;
-        if (!cls || !cls->hooks[TRP_HOOK_ON_RESTORE].count) {
+        if (!cls || !cls->hooks[TRP_HOOK_ON_RESTORE].count || world->head.is_inert) {
             continue;
         }
         TrpEach loop = trp_each_(world, cls);

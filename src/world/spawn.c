@@ -118,7 +118,7 @@ TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked) {
     return (TrpScene *)trp_instantiate(&spawn, 1, NULL);
 }
 
-TrpObject *trp_instantiate_inert(TrpWorld *world, const TrpBaked *baked, TrpActor *parent) {
+TrpObject *trp_tree_instantiate(TrpWorld *world, const TrpBaked *baked, TrpActor *parent) {
     TrpSpawn spawn = {.world = world, .baked = baked, .parent = parent, .pending = true};
     return trp_instantiate(&spawn, 1, NULL);
 }

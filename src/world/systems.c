@@ -175,6 +175,10 @@ static bool start(TrpWorld *world, const TrpRegisteredSystem *registered) {
 }
 
 bool trp_systems_catch_up(TrpWorld *world) {
+    if (world->head.is_inert) {
+        return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                         "this world is only for editing: it runs no systems and no frames");
+    }
     for (;;) {
         const TrpRegisteredSystem *last = world->last_started;
         const TrpRegisteredSystem *next =

@@ -158,7 +158,9 @@ void trp_world_tick(TrpWorld *world, float dt) {
         return;
     }
     trp_reach_safe_point(world);
-    (void)trp_systems_catch_up(world);
+    if (!trp_systems_catch_up(world) && world->head.is_inert) {
+        return;
+    }
     double before = world->reached;
     world->time += dt;
     world->reached = fmax(before, world->time + (double)dt / 1000);

@@ -47,10 +47,8 @@ static bool check_jobs(const TrpRegistry *registry, const TrpJobs *jobs) {
                      "a world's `jobs` needs all of thread_count, run, thread, lock and unlock");
 }
 
-TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options) {
-    TrpWorldOptions chosen = options ? *options : (TrpWorldOptions){0};
-    if (!trp_check_given(NULL, registry) || !trp_register(TrpScene, registry) ||
-        !check_jobs(registry, &chosen.jobs)) {
+static TrpWorld *create_world(TrpRegistry *registry, TrpWorldOptions chosen, bool is_inert) {
+    if (!trp_register(TrpScene, registry) || !check_jobs(registry, &chosen.jobs)) {
         return NULL;
     }
     TrpAllocator source = chosen.allocator.resize ? chosen.allocator : registry->allocator;
@@ -61,6 +59,10 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
         world->blank = trp_blank_kind(registry, world, &world->allocator);
         world->head.kind = &world->blank;
         world->head.next_serial = 1;
+        world->head.is_inert = is_inert;
+        /* While creation is listened to, every spawn and clone goes through trp_start. So that is
+         * the only place that must look for an inert world. */
+        world->class_events = is_inert ? TRP_OBJECT_CREATED : 0;
         join_registry(world, registry);
         offset_handles(world);
         world->user = chosen.user;
@@ -75,11 +77,21 @@ TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
-    if (!trp_systems_catch_up(world)) {
+    if (!is_inert && !trp_systems_catch_up(world)) {
         trp_world_destroy(world);
         return NULL;
     }
     return world;
+}
+
+TrpWorld *trp_world_create(TrpRegistry *registry, const TrpWorldOptions *options) {
+    return trp_check_given(NULL, registry)
+               ? create_world(registry, options ? *options : (TrpWorldOptions){0}, false)
+               : NULL;
+}
+
+TrpWorld *trp_world_create_inert(TrpRegistry *registry) {
+    return create_world(registry, (TrpWorldOptions){0}, true);
 }
 
 const TrpAllocator *trp_work_allocator(const TrpWorld *world) {

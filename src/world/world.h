@@ -20,6 +20,11 @@ TRP_INLINE TrpWorld *trp_live_world(const void *object) {
     return object && trp_class_of_(object) ? ((const TrpObject *)object)->kind_->world : NULL;
 }
 
+/* A world for an editor to look at and rearrange, in which none of the game's code runs. Its
+ * objects never start, so they get no hook. It starts no system, so it has no graphs or collision,
+ * and it cannot tick, so no timer fires. For on_change, see trp_property_notify. */
+TrpWorld *trp_world_create_inert(TrpRegistry *registry);
+
 /* For memory that one call takes and gives back. Snapshots do not hold it. */
 const TrpAllocator *trp_work_allocator(const TrpWorld *world);
 /* Unique in its registry. */
@@ -201,7 +206,7 @@ void trp_refresh_active(TrpWorld *world, TrpObject *root);
 /* Makes a scene's objects, not yet started: follow with trp_start. The world holds `baked`. */
 TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked);
 /* The same for a class's objects, whether or not it can be spawned, for an editor to look at. */
-TrpObject *trp_instantiate_inert(TrpWorld *world, const TrpBaked *baked, TrpActor *parent);
+TrpObject *trp_tree_instantiate(TrpWorld *world, const TrpBaked *baked, TrpActor *parent);
 /* Runs on_register and then begin_play over the pending objects below these roots, as one set. If
  * that cannot be done, it destroys them, with no hook run, and gives false. */
 bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);

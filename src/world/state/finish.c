@@ -109,7 +109,7 @@ static void report_changes(const TrpApply *apply) {
     TRP_EACH_ITEM (changed, apply->changed) {
         TrpObject *object = trp_resolve_(apply->world, changed->object);
         if (object) {
-            changed->property->on_change.call(object, NULL, &changed->property->on_change);
+            trp_property_notify(object, changed->property);
         }
     }
 }
