@@ -432,6 +432,7 @@ TEST(real_models_match_their_expected_values) {
                 assert_int_equal(trp_path_kind(found, NULL), TRP_PATH_FILE);
             }
         }
+        scratch_write(&scratch, "M.prefab", ""); /* the next model is not an edit of this one */
         trp_document_free(imported);
         trp_document_free(saved);
         trp_buffer_free(&path);

@@ -82,7 +82,7 @@ TEST(nodes_that_share_a_name_are_followed) {
          "Front node3 node1 Rear"},
         /* under renamed parents */
         {NODES(OVER("Back", 1) "," AT("Wheel", -1) "," OVER("Nose", 3) "," AT("Wheel", 1)),
-         "Back node3 Nose node1"},
+         "Rear node3 Front node1"},
         /* given names of their own */
         {NODES(OVER("Front", 1) "," AT("A", 1) "," OVER("Rear", 3) "," AT("B", -1)),
          "Front node1 Rear node3"},
@@ -97,7 +97,7 @@ TEST(nodes_that_share_a_name_are_followed) {
 TEST(a_removed_id_waits_for_its_own_node) {
     const char *spare =
         NODES(OVER("Front", 1) "," AT("Wheel", 1) "," OVER("Roof", 3) "," AT("Wheel", 7));
-    assert_int_equal(history(CAR, "Front node1 Rear node3", spare, "Front node1 Roof node3_2"), 1);
+    assert_int_equal(history(CAR, "Front node1 Rear node3", spare, "Front node1 Roof node3_2"), 2);
     history(CAR, "Front node1 Rear node3",
             NODES(OVER("Front", 1) "," AT("Wheel", 1)), "Front node1",
             NODES(OVER("Front", 1) "," AT("Wheel", 1)), "Front node1",
@@ -172,11 +172,79 @@ TEST(tiled_ids_that_are_used_twice_stay_with_their_objects) {
 }
 
 TEST(tiled_ids_decide_where_a_map_has_them) {
-    history(MAP(OBJECT(1, "A", 1) OBJECT(2, "B", 2)), "l1 o1 o2",
-            MAP(OBJECT(1, "B", 2) OBJECT(2, "A", 1)), "l1 o1 o2",
+    history(MAP(OBJECT(1, "A", 1) OBJECT(2, "A", 2)), "l1 o1 o2",
+            MAP(OBJECT(1, "A", 2) OBJECT(2, "A", 3)), "l1 o1 o2",
             MAP(OBJECT(1, "B", 2) OBJECT(3, "A", 1)), "l1 o1 o3",
             MAP(OBJECT(2, "Another", 8)), "l1 o2_2",
             MAP(OBJECT(1, "B", 5)), "l1 o1");
+}
+
+#define THING(id, name, cls, x) "<object id='" #id "' name='" name "' type='" cls "' x='" #x "'/>"
+
+TEST(an_object_keeps_its_id_under_another_number) {
+    const char *const changes[][3] = {
+        {MAP(THING(11, "gold", "Coin", 9)),
+         MAP(THING(11, "trap", "Spikes", 5) THING(12, "gold", "Coin", 9)), "l1 o11_2 o11"},
+        {MAP(THING(11, "gold", "Coin", 9)),
+         MAP(THING(11, "trap", "Spikes", 5) THING(12, "gold", "Coin", 70)), "l1 o11_2 o11"},
+        {MAP(THING(11, "", "Coin", 9)),
+         MAP(THING(11, "", "Coin", 5) THING(12, "", "Coin", 9)), "l1 o11_2 o11"},
+        {MAP(OBJECT(11, "", 9)), MAP(OBJECT(12, "", 9)), "l1 o11"},
+        /* These keep their numbers: a copy on top, a new class, and a new class and place. */
+        {MAP(THING(11, "", "Coin", 9)),
+         MAP(THING(12, "", "Coin", 9) THING(11, "", "Coin", 9)), "l1 o12 o11"},
+        {MAP(THING(11, "", "Coin", 9)),
+         MAP(THING(11, "", "Gem", 9) THING(12, "", "Coin", 5)), "l1 o11 o12"},
+        {MAP(THING(11, "prize", "Coin", 9)), MAP(THING(11, "prize", "Gem", 5)), "l1 o11"}};
+    for (size_t i = 0; i < TRP_COUNT(changes); i++) {
+        assert_int_equal(history(changes[i][0], "l1 o11", changes[i][1], changes[i][2]), 0);
+    }
+    history(MAP(OBJECT(7, "Gate", 1) POINTER), "l1 o7 o9 @o7",
+            MAP(OBJECT(8, "Gate", 1) OBJECT(7, "Door", 5) POINTER), "l1 o7 o7_2 o9 @o7_2",
+            MAP(OBJECT(8, "Wall", 4) OBJECT(7, "Arch", 6) POINTER), "l1 o7 o7_2 o9 @o7_2");
+    history("<map><imagelayer id='4' name='Sky'/></map>", "l4",
+            "<map><imagelayer id='4' name='Sea'/><imagelayer id='5' name='Sky'/></map>", "l4_2 l4");
+}
+
+TEST(a_number_alone_does_not_pass_an_id_to_another_object) {
+    assert_int_equal(history(MAP(THING(11, "", "Coin", 9)), "l1 o11",
+                             MAP(THING(11, "", "Spikes", 5)), "l1 o11_2"), 1);
+}
+
+TEST(an_id_that_two_branches_gave_out_stays_with_ours) {
+    Scratch scratch = scratch_create();
+    Probe probe = {0};
+    scratch_write(&scratch, "Out.prefab",
+        "<prefab name='Out' extends='Actor'>\n<<<<<<< ours\n<actor id='o11' name='gold'/>\n"
+        "=======\n<actor id='o11' name='trap'/>\n>>>>>>> theirs\n</prefab>\n");
+    TrpDocument *prefab = trp_import_tiled(
+        scratch_write(&scratch, "in", MAP(OBJECT(11, "gold", 0) OBJECT(12, "trap", 0))), NULL,
+        &(TrpImportOptions){probe_file_options(&probe),
+                            .output = scratch_path(&scratch, "Out.prefab")});
+    assert_contains(assert_reported(&probe, TRP_DUPLICATE_ID)->message, "'o11'");
+    trp_document_free(prefab);
+    scratch_remove(&scratch);
+}
+
+#define SHOWN(name, mesh, x) "{'name':'" name "','mesh':" #mesh ",'translation':[" #x ",0,0]}"
+
+TEST(a_renamed_node_is_known_if_nothing_else_changed) {
+    const char *coin = NODES(SHOWN("Coin", 0, 5));
+    assert_int_equal(history(coin, "Coin Coin-mesh", NODES(SHOWN("Gold", 0, 5)), "Coin Coin-mesh",
+                             NODES(SHOWN("Gold", 0, 7) "," AT("Coin", 5)), "Coin Coin-mesh Coin_2"), 0);
+    assert_int_equal(history(NODES(OVER("A", 1) "," OVER("B", 2) "," AT("C", 1)), "A B C",
+                             NODES(OVER("X", 1) "," OVER("Y", 2) "," AT("C", 1)), "A B C",
+                             NODES(OVER("X", 1) "," OVER("Y", 2) "," AT("Z", 1)), "A B C"), 0);
+    const char *const doubtful[][2] = {
+        {NODES(SHOWN("Gold", 0, 6)), "Gold Gold-mesh"},
+        {NODES(SHOWN("Gold", 1, 5)), "Gold Gold-mesh"},
+        {NODES(OVER("Box", 1) "," SHOWN("Gold", 0, 5)), "Box Gold Gold-mesh"},
+        {NODES(SHOWN("A", 0, 5) "," SHOWN("B", 0, 5)), "A A-mesh B B-mesh"}};
+    for (size_t i = 0; i < TRP_COUNT(doubtful); i++) {
+        assert_int_equal(history(coin, "Coin Coin-mesh", doubtful[i][0], doubtful[i][1]), 1);
+    }
+    const char *none = NODES("");
+    assert_int_equal(history(coin, "Coin Coin-mesh", none, ""), 0);
 }
 
 TEST(old_maps_without_ids_keep_those_that_they_were_given) {
@@ -337,6 +405,10 @@ int main(void) {
         cmocka_unit_test(like_siblings_that_moved_are_followed_only_if_that_is_clear),
         cmocka_unit_test(tiled_ids_that_are_used_twice_stay_with_their_objects),
         cmocka_unit_test(tiled_ids_decide_where_a_map_has_them),
+        cmocka_unit_test(an_object_keeps_its_id_under_another_number),
+        cmocka_unit_test(a_number_alone_does_not_pass_an_id_to_another_object),
+        cmocka_unit_test(an_id_that_two_branches_gave_out_stays_with_ours),
+        cmocka_unit_test(a_renamed_node_is_known_if_nothing_else_changed),
         cmocka_unit_test(old_maps_without_ids_keep_those_that_they_were_given),
         cmocka_unit_test(a_prefab_of_the_first_release_keeps_its_ids),
         cmocka_unit_test(random_edits_never_move_an_id),

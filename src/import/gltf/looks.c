@@ -86,7 +86,8 @@ static TrpActorLook describe(const TrpElement *actor) {
                           .kind = trp_import_hash_text(trp_import_value_of(mesh, "mesh_name"), 0),
                           .content =
                               trp_import_hash_text(trp_import_find_comment(mesh, GEOMETRY), 0),
-                          .index = trp_import_hash_text(trp_import_value_of(mesh, "index"), 0)};
+                          .index = trp_import_hash_text(trp_import_value_of(mesh, "index"), 0),
+                          .cls = trp_import_hash_text(trp_element_get(actor, "class"), 0)};
 }
 
 const TrpIdScheme trp_gltf_id_scheme = {describe, NULL, "mesh skin camera light properties"};

@@ -39,6 +39,11 @@ static TrpElement *copy_alone(TrpDocument *ours, TrpElement *parent, const TrpEl
     return copy;
 }
 
+static bool differ_in(const TrpElement *a, const TrpElement *b, const char *attribute) {
+    return trp_import_hash_text(trp_element_get(a, attribute), 0) !=
+           trp_import_hash_text(trp_element_get(b, attribute), 0);
+}
+
 /* Adds the actors that only their side has, and the comments that list its retired ids. */
 static void join_sides(TrpDocument *ours, const TrpDocument *theirs) {
     const TrpAllocator *allocator = &ours->options.allocator;
@@ -57,6 +62,11 @@ static void join_sides(TrpDocument *ours, const TrpDocument *theirs) {
                 actor_key(at->parent) ? trp_map_pointer(&actors, actor_key(at->parent)) : root;
             ok = trp_map_set_pointer(allocator, &actors, actor_key(at),
                                      copy_alone(ours, parent, at));
+        } else if (actor_key(at)) {
+            TrpElement *own = trp_map_pointer(&actors, actor_key(at));
+            if (differ_in(own, at, "name") || differ_in(own, at, "class")) {
+                trp_element_add_comment(ours, own, CONTESTED_ID);
+            }
         }
     }
     if (!ok) {

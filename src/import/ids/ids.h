@@ -13,6 +13,7 @@ typedef struct TrpActorLook {
     uint64_t kind;    /* what it shows, such as a mesh's name */
     uint64_t content; /* tells apart those that are alike in all of the above */
     uint64_t index;   /* does too, but a new export may renumber it */
+    uint64_t cls;     /* if it changes along with the name, this is another actor */
 } TrpActorLook;
 
 typedef struct TrpIdScheme {
@@ -24,9 +25,9 @@ typedef struct TrpIdScheme {
     const char *roles;
 } TrpIdScheme;
 
-/* `prefab` has the ids of a first import. If `options->output` holds an earlier one, this changes
- * them and the references to them. A failure is reported, and sets `failed`. */
-void trp_import_keep_ids(TrpDocument *prefab, const TrpImportOptions *options,
+/* `prefab` has the ids of a first import. This changes them to those of the `earlier` one, and the
+ * references to them too. A failure is reported, and sets `failed`. */
+void trp_import_keep_ids(TrpDocument *prefab, const TrpDocument *earlier,
                          const TrpIdScheme *scheme);
 
 /* Reads the file that an import would replace. If it has the conflicts of a merge, that gives the
@@ -38,6 +39,8 @@ bool trp_import_load_earlier(const char *path, const TrpFileOptions *options,
 uint64_t trp_import_hash_text(const char *text, uint64_t seed);
 const TrpElement *trp_import_find_set(const TrpElement *owner, const char *name);
 const char *trp_import_value_of(const TrpElement *owner, const char *name);
+/* Leaves `values` as they are if there is no such <set>. */
+void trp_import_read_floats(const TrpElement *owner, const char *name, float *values, size_t count);
 /* What follows `start` in a comment that is directly inside `owner`. */
 const char *trp_import_find_comment(const TrpElement *owner, const char *start);
 

@@ -161,34 +161,70 @@ static void take_old_ids(Keeper *keeper) {
     }
 }
 
-static uint64_t label_of(const OutlineNode *node) {
-    return trp_hash_number(node->traits[TRAIT_KEY], node->traits[TRAIT_NAME]);
+/* What a node that is gone shares with a new one that it may have become, from most to least. */
+typedef enum Clue { SAME_LABEL, SAME_KEY, SAME_MESH, ANY_NODE, CLUES } Clue;
+
+static uint64_t clue_of(const OutlineNode *node, Clue clue) {
+    const uint64_t *traits = node->traits;
+    const uint64_t clues[CLUES] = {trp_outline_label(node), traits[TRAIT_KEY],
+                                   traits[TRAIT_KIND] + traits[TRAIT_CONTENT], 0};
+    return trp_hash_number(clues[clue], clue);
 }
 
-/* A node that is gone while a namesake is new may be the same one, changed past recognition. */
+static const OutlineNode *possible_heir(const TrpMap *newcomers, const OutlineNode *node) {
+    /* A node that is known by its name alone may have been renamed to anything. */
+    Clue last = node->traits[TRAIT_KEY] ? SAME_KEY : node->has_own_name ? ANY_NODE : SAME_LABEL;
+    const OutlineNode *heir = NULL;
+    for (Clue clue = SAME_LABEL; clue <= last && !heir; clue++) {
+        if (clue != SAME_KEY || node->traits[TRAIT_KEY]) {
+            heir = trp_map_pointer(newcomers, clue_of(node, clue));
+        }
+    }
+    return heir;
+}
+
+/* A node that is gone while another is new may be the same one, changed past recognition. */
 static void warn_of_doubts(Keeper *keeper) {
     enum { MOST_WARNINGS = 20 };
     TrpMap newcomers = {0};
     TRP_EACH_ITEM (node, keeper->new.nodes) {
-        check_memory(keeper, (*node)->partner || trp_map_set_pointer(&keeper->lasting, &newcomers,
-                                                                     label_of(*node), *node));
+        for (Clue clue = SAME_LABEL; clue < CLUES && !(*node)->partner; clue++) {
+            check_memory(keeper, trp_map_set_pointer(&keeper->lasting, &newcomers,
+                                                     clue_of(*node, clue), *node));
+        }
     }
     unsigned doubts = 0;
     const TrpLog *log = &keeper->prefab->options.log;
     TrpLocation location = {.file = keeper->prefab->path};
     TRP_EACH_ITEM (each, keeper->old.nodes) {
-        const OutlineNode *node = *each, *namesake = trp_map_pointer(&newcomers, label_of(node));
-        if (node->element && !node->partner && namesake && ++doubts <= MOST_WARNINGS) {
+        const OutlineNode *node = *each;
+        const OutlineNode *heir =
+            node->element && !node->partner ? possible_heir(&newcomers, node) : NULL;
+        if (heir && ++doubts <= MOST_WARNINGS) {
             trp_warning(log, TRP_UNKNOWN_ADDRESS, location,
-                        "nothing shows that '%s' is one of the new nodes like it, such as '%s', so "
-                        "its id is retired; if it is, point its overrides at the new id",
-                        node->id, namesake->id);
+                        "nothing shows that '%s' is one of the new nodes, such as '%s', so its id "
+                        "is retired, and overrides and saves no longer reach it; if it is, go back "
+                        "to the earlier prefab and import one change of it at a time",
+                        node->id, heir->id);
         }
     }
     if (doubts > MOST_WARNINGS) {
         trp_warning(log, TRP_UNKNOWN_ADDRESS, location,
                     "the same goes for %u more ids, which the end of this file lists",
                     doubts - MOST_WARNINGS);
+    }
+}
+
+static void warn_of_contests(Keeper *keeper) {
+    TRP_EACH_ITEM (node, keeper->old.nodes) {
+        if (trp_import_find_comment((*node)->element, CONTESTED_ID)) {
+            trp_warning(&keeper->prefab->options.log, TRP_DUPLICATE_ID,
+                        (TrpLocation){.file = keeper->prefab->path},
+                        "'%s' has another name or class on each side of the merge, and the id "
+                        "stays with our side's; if players' saves know the other, take this file "
+                        "from their branch and import again",
+                        (*node)->id);
+        }
     }
 }
 
@@ -214,26 +250,20 @@ static void keep_ids(Keeper *keeper, const TrpDocument *earlier) {
         return;
     }
     static void (*const steps[])(Keeper *) = {take_old_ids,      name_actors,  name_components,
-                                              follow_references, list_retired, warn_of_doubts};
+                                              follow_references, list_retired, warn_of_doubts,
+                                              warn_of_contests};
     for (size_t i = 0; i < TRP_COUNT(steps) && !keeper->prefab->failed; i++) {
         steps[i](keeper);
     }
 }
 
-void trp_import_keep_ids(TrpDocument *prefab, const TrpImportOptions *options,
+void trp_import_keep_ids(TrpDocument *prefab, const TrpDocument *earlier,
                          const TrpIdScheme *scheme) {
-    TrpAllocator allocator = options->files.allocator;
+    TrpAllocator allocator = prefab->options.allocator;
     Keeper keeper = {prefab, scheme, .arena.allocator = allocator, .id.allocator = allocator};
     keeper.lasting = trp_arena_allocator(&keeper.arena);
     keeper.old.arena = keeper.new.arena = &keeper.arena;
-    TrpDocument *earlier = NULL;
-    prefab->failed =
-        prefab->failed ||
-        (options->output && !trp_import_load_earlier(options->output, &options->files, &earlier));
-    if (earlier) {
-        keep_ids(&keeper, earlier);
-    }
-    trp_document_free(earlier);
+    keep_ids(&keeper, earlier);
     trp_buffer_free(&keeper.id);
     trp_arena_free(&keeper.arena);
 }

@@ -29,7 +29,13 @@ typedef struct Rule {
     unsigned needed; /* the rule skips a node that has none of these; 0 skips none */
     Choice choice;
     bool with_retired;
+    bool across_keys; /* it pairs only nodes whose key has changed: see was_renumbered */
 } Rule;
+
+/* In the whole prefab, before keys are trusted: mending a merge gives a node another key. */
+static const Rule renumbered[] = {
+    {NAME | KIND | PLACE | PATH, .needed = NAME | PLACE, .across_keys = true},
+    {NAME | KIND, .needed = NAME, .across_keys = true}};
 
 /* In the whole prefab. A retired node counts, so a name that was shared does not pass for unique
  * once its other holders are gone. */
@@ -59,7 +65,8 @@ static const Rule among_siblings[] = {{KEY | EXACT, .choice = IN_ORDER, .with_re
                                       {NAME | KIND, .choice = NEAREST},
                                       {KEY | NAME, .needed = KEY | NAME},
                                       {KEY, .needed = KEY},
-                                      {KIND | PLACE, .needed = KIND | PLACE}};
+                                      {KIND | PLACE, .needed = KIND | PLACE},
+                                      {KIND | CONTENT | PLACE, .needed = CONTENT}};
 
 /* Comparing distances takes the square of a group's size. */
 enum { LARGEST_NEAREST_GROUP = 256 };
@@ -83,7 +90,75 @@ typedef struct Matcher {
     Entry *entries; /* has room for all nodes */
     uint32_t count, unpaired;
     TrpMap open_names; /* by parent and name, of the unpaired nodes; see note_open_names */
+    TrpMap census;     /* a set of census_key */
 } Matcher;
+
+/* What can be looked up of all the nodes on one side. */
+typedef enum Census { OLD_LABELS, NEW_LABELS, NEW_KEYS, NEW_NAMES } Census;
+
+static uint64_t census_key(Census census, const OutlineNode *node) {
+    return trp_hash_number(census == NEW_KEYS    ? node->traits[TRAIT_KEY]
+                           : census == NEW_NAMES ? node->traits[TRAIT_NAME]
+                                                 : trp_outline_label(node),
+                           census);
+}
+
+static bool take_census(Matcher *matcher) {
+    bool ok = true;
+    for (Census census = OLD_LABELS; census <= NEW_NAMES; census++) {
+        TRP_EACH_ITEM (node, (census == OLD_LABELS ? matcher->old : matcher->new)->nodes) {
+            ok = ok && trp_map_add(matcher->allocator, &matcher->census, census_key(census, *node));
+        }
+    }
+    return ok;
+}
+
+static bool is_among(const Matcher *matcher, Census census, const OutlineNode *node) {
+    return trp_map_find(&matcher->census, census_key(census, node)) != NULL;
+}
+
+static bool agree_in(const OutlineNode *old, const OutlineNode *new, Trait trait) {
+    return old->traits[trait] == new->traits[trait];
+}
+
+/* The name that a user gave it; NULL if none. TRAIT_NAME may count its class in too. */
+static const char *given_name(const OutlineNode *node) {
+    const char *name = node->element ? trp_element_get(node->element, "name") : NULL;
+    return name && *name ? name : NULL;
+}
+
+/* For the only two of their name. A new node that its own key accounts for was merely moved. */
+static bool was_renumbered(const Matcher *matcher, const OutlineNode *old, const OutlineNode *new) {
+    if (old->partner || new->partner || !old->traits[TRAIT_KEY] || !new->traits[TRAIT_KEY] ||
+        is_among(matcher, OLD_LABELS, new)) {
+        return false;
+    }
+    if (agree_in(old, new, TRAIT_PLACE) && agree_in(old, new, TRAIT_PATH)) {
+        return old->traits[TRAIT_NAME] || agree_in(old->parent, new->parent, TRAIT_KEY);
+    }
+    /* It has moved too, so its former key must have gone to something else. */
+    return given_name(old) && is_among(matcher, NEW_KEYS, old) &&
+           !is_among(matcher, NEW_LABELS, old);
+}
+
+/* For two with the same key, which is then all that they have in common. */
+static bool are_strangers(const OutlineNode *old, const OutlineNode *new) {
+    const char *old_name = given_name(old), *new_name = given_name(new);
+    return old->traits[TRAIT_CLASS] && new->traits[TRAIT_CLASS] &&
+           !agree_in(old, new, TRAIT_CLASS) && !agree_in(old, new, TRAIT_PLACE) &&
+           !(old_name && new_name && strcmp(old_name, new_name) == 0);
+}
+
+/* Whether a node without a key has changed in nothing but its name, which no node has now. */
+static bool was_renamed(const Matcher *matcher, const OutlineNode *old, const OutlineNode *new) {
+    /* A group is known by its children, before the groups around it are. */
+    bool has_same_parent = old->parent->partner == new->parent ||
+                           (old->first_child && !old->parent->partner && !new->parent->partner);
+    return has_same_parent && !is_among(matcher, NEW_NAMES, old) &&
+           agree_in(old, new, TRAIT_CLASS) && agree_in(old, new, TRAIT_PLACE) &&
+           agree_in(old, new, TRAIT_KIND) &&
+           agree_in(old, new, old->traits[TRAIT_CONTENT] ? TRAIT_CONTENT : TRAIT_INDEX);
+}
 
 static uint64_t name_under(const OutlineNode *parent, const OutlineNode *node) {
     return trp_hash_number(trp_pointer_key(parent), node->traits[TRAIT_NAME]);
@@ -116,7 +191,7 @@ static bool may_pair(const Matcher *matcher, const OutlineNode *old, const Outli
     }
     if (old_key && new_key) {
         /* A shared key is a fault, which its owner may have mended. */
-        return old_key == new_key || (is_exact && !old->has_own_key);
+        return old_key == new_key ? !are_strangers(old, new) : is_exact && !old->has_own_key;
     }
     if (!old->element) {
         /* After a gap, a name alone does not show that this is the same node. */
@@ -124,7 +199,7 @@ static bool may_pair(const Matcher *matcher, const OutlineNode *old, const Outli
                (old->parent && old->parent->traits[TRAIT_NAME] == new->parent->traits[TRAIT_NAME]);
     }
     /* Without a key, a name of its own is what a node is known by. */
-    return !old->has_own_name || old->traits[TRAIT_NAME] == new->traits[TRAIT_NAME];
+    return !old->has_own_name || agree_in(old, new, TRAIT_NAME) || was_renamed(matcher, old, new);
 }
 
 static void pair(Matcher *matcher, OutlineNode *old, OutlineNode *new) {
@@ -222,7 +297,12 @@ static void pair_listed(Matcher *matcher, const Rule *rule) {
             ++*(at->is_new ? &new.count : &old.count);
         }
         new.entries = old.entries + old.count;
-        if (rule->choice == IN_ORDER || (old.count == 1 && new.count == 1)) {
+        bool are_two = old.count == 1 && new.count == 1;
+        if (rule->across_keys) {
+            if (are_two && was_renumbered(matcher, old.entries->node, new.entries->node)) {
+                pair(matcher, old.entries->node, new.entries->node);
+            }
+        } else if (rule->choice == IN_ORDER || are_two) {
             pair_in_order(matcher, old, new, rule->same & EXACT);
         } else if (rule->choice == NEAREST && new.count) {
             pair_nearest(matcher, old, new);
@@ -325,11 +405,14 @@ bool trp_outline_match(Outline *old, Outline *new) {
     size_t nodes = (size_t)old->nodes.count + new->nodes.count;
     Matcher matcher = {old, new, &new->arena->allocator, trp_arena_new(new->arena, Entry, nodes),
                        .unpaired = new->nodes.count};
-    if (!matcher.entries) {
-        return false;
+    bool ok = matcher.entries && take_census(&matcher);
+    if (ok) {
+        pair(&matcher, old->nodes.items[0], new->nodes.items[0]);
+        match_everywhere(&matcher, renumbered, TRP_COUNT(renumbered));
+        match_everywhere(&matcher, by_name, TRP_COUNT(by_name));
+        match_siblings(&matcher, SURE_SIBLING_RULES);
+        ok = !matcher.unpaired || match_the_rest(&matcher, nodes);
     }
-    pair(&matcher, old->nodes.items[0], new->nodes.items[0]);
-    match_everywhere(&matcher, by_name, TRP_COUNT(by_name));
-    match_siblings(&matcher, SURE_SIBLING_RULES);
-    return !matcher.unpaired || match_the_rest(&matcher, nodes);
+    trp_map_free(matcher.allocator, &matcher.census);
+    return ok;
 }

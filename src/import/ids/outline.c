@@ -46,8 +46,9 @@ const char *trp_import_find_comment(const TrpElement *owner, const char *start) 
     return rest;
 }
 
-static void read_floats(const TrpElement *actor, const char *name, float *values, size_t count) {
-    const char *text = trp_import_value_of(actor, name);
+void trp_import_read_floats(const TrpElement *owner, const char *name, float *values,
+                            size_t count) {
+    const char *text = trp_import_value_of(owner, name);
     for (size_t i = 0; text && i < count; i++) {
         text = trp_float_read(text + strspn(text, " "), &values[i]);
     }
@@ -58,9 +59,9 @@ static void read_place(OutlineNode *node) {
     static const float identity[] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
     float numbers[TRP_COUNT(identity)];
     memcpy(numbers, identity, sizeof numbers);
-    read_floats(node->element, "position", numbers, 3);
-    read_floats(node->element, "rotation", numbers + 3, 4);
-    read_floats(node->element, "scale", numbers + 7, 3);
+    trp_import_read_floats(node->element, "position", numbers, 3);
+    trp_import_read_floats(node->element, "rotation", numbers + 3, 4);
+    trp_import_read_floats(node->element, "scale", numbers + 7, 3);
     memcpy(node->position, numbers, sizeof node->position);
     uint64_t *place = &node->traits[TRAIT_PLACE];
     for (size_t i = 0; i < TRP_COUNT(numbers); i++) {
@@ -114,6 +115,7 @@ static bool read_actors(Outline *outline, const TrpIdScheme *scheme) {
         node->traits[TRAIT_KIND] = look.kind;
         node->traits[TRAIT_CONTENT] = look.content;
         node->traits[TRAIT_INDEX] = look.index;
+        node->traits[TRAIT_CLASS] = look.cls;
         outline->has_contents |= look.content != 0;
         read_place(node);
         last = node;

@@ -6,13 +6,17 @@
 #include "base/map.h"
 #include "import/ids/ids.h"
 
-/* Each is a hash, or 0 if the actor has no such thing. The first five are TrpActorLook's. */
+/* A comment in an actor of the earlier prefab, whose id each side of a merge gave to another. */
+#define CONTESTED_ID " Contested id "
+
+/* Each is a hash, or 0 if the actor has no such thing. The first six are TrpActorLook's. */
 typedef enum Trait {
     TRAIT_KEY,
     TRAIT_NAME,
     TRAIT_KIND,
     TRAIT_CONTENT,
     TRAIT_INDEX,
+    TRAIT_CLASS,
     TRAIT_PLACE, /* its own transform */
     TRAIT_PATH,  /* the transforms from the root down to it */
     TRAIT_TREE,  /* the names, kinds and places in its subtree, in any order */
@@ -54,6 +58,10 @@ void trp_outline_retire(TrpDocument *prefab, const OutlineNode *node);
 
 TRP_INLINE uint64_t trp_hash_number(uint64_t number, uint64_t seed) {
     return trp_hash(&number, sizeof number, seed);
+}
+
+TRP_INLINE uint64_t trp_outline_label(const OutlineNode *node) {
+    return trp_hash_number(node->traits[TRAIT_KEY], node->traits[TRAIT_NAME]);
 }
 
 #endif

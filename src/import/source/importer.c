@@ -17,6 +17,11 @@ bool trp_importer_start(Importer *importer, const char *path, TrpRegistry *proje
     importer->lasting = trp_arena_allocator(&importer->arena);
     importer->text = importer->long_value = importer_buffer(importer);
     importer->entry_name = importer->subject = importer_buffer(importer);
+    if (importer->prefab && options->output &&
+        !trp_import_load_earlier(options->output, &options->files, &importer->earlier)) {
+        trp_document_free(importer->prefab);
+        return false;
+    }
     return importer->prefab != NULL;
 }
 
@@ -30,7 +35,10 @@ TrpDocument *trp_importer_finish(Importer *importer, const TrpIdScheme *scheme) 
     trp_buffer_free(&importer->subject);
     trp_names_free(&importer->names);
     trp_arena_free(&importer->arena);
-    trp_import_keep_ids(importer->prefab, importer->options, scheme);
+    if (importer->earlier && importer_ok(importer)) {
+        trp_import_keep_ids(importer->prefab, importer->earlier, scheme);
+    }
+    trp_document_free(importer->earlier);
     trp_origin_write(importer->prefab, importer->path, importer->options);
     if (!importer_ok(importer)) {
         trp_document_free(importer->prefab);

@@ -29,6 +29,7 @@ typedef struct Importer {
     const TrpImportOptions *options;
     TrpRegistry *project; /* may be NULL */
     TrpDocument *prefab;
+    TrpDocument *earlier; /* the prefab that it is to replace; may be NULL */
     TrpArena arena;
     TrpAllocator lasting; /* takes from `arena` */
     TrpNames names;

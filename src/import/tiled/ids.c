@@ -107,7 +107,9 @@ static uint64_t hash_values(const TrpElement *actor) {
 /* The class counts as part of the name, which most objects lack. */
 static TrpActorLook describe(const TrpElement *actor) {
     if (is_map(actor)) {
-        return (TrpActorLook){.name = trp_import_hash_text(trp_element_get(actor, "name"), 0)};
+        /* Another file in the same place is another map. */
+        uint64_t name = trp_import_hash_text(trp_element_get(actor, "name"), 0);
+        return (TrpActorLook){.name = name, .cls = name};
     }
     const TrpElement *component = trp_element_child(actor, "component");
     const char *id = trp_element_get(actor, "id"), *local = local_id(id);
@@ -120,7 +122,8 @@ static TrpActorLook describe(const TrpElement *actor) {
                 trp_import_hash_text(trp_import_value_of(component, "class_name"), ~letter),
         .kind = trp_import_hash_text(component ? trp_element_get(component, "class") : NULL, 0) +
                 trp_import_hash_text(trp_import_value_of(component, "shape.kind"), 0),
-        .content = hash_values(actor)};
+        .content = hash_values(actor),
+        .cls = trp_import_hash_text(trp_import_value_of(component, "class_name"), 0)};
 }
 
 const TrpIdScheme trp_tiled_id_scheme = {describe, renamed,
