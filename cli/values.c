@@ -51,25 +51,20 @@ static void add_binding(Values *values, const TrpBinding *binding) {
     add(values, "}");
 }
 
-static void add_members(Values *values, const TrpType *type, const char *value) {
-    add(values, "{");
-    for (uint32_t i = 0; i < type->count; i++) {
-        add(values, i ? ", " : "");
-        output_quoted(&values->output, type->members[i]->name);
-        add(values, ": ");
-        values_add(values, type->members[i]->type, value + type->members[i]->offset);
+static void add_parts(Values *values, const TrpType *type, const void *value) {
+    add(values, trp_type_has_items(type) ? "[" : "{");
+    TRP_EACH_PART (part, type, value) {
+        if (!output_drain(&values->output)) {
+            break;
+        }
+        add(values, part.index ? ", " : "");
+        if (part.member) {
+            output_quoted(&values->output, part.member->name);
+            add(values, ": ");
+        }
+        values_add(values, part.type, part.value);
     }
-    add(values, "}");
-}
-
-static void add_items(Values *values, const TrpType *type, const void *value) {
-    TrpArray array = trp_value_items(type, value);
-    add(values, "[");
-    for (size_t i = 0; i < array.count && output_drain(&values->output); i++) {
-        add(values, i ? ", " : "");
-        values_add(values, type->item, (const char *)array.items + i * type->item->size);
-    }
-    add(values, "]");
+    add(values, trp_type_has_items(type) ? "]" : "}");
 }
 
 /* Types nest no deeper than TRP_MAX_VALUE_DEPTH. */
@@ -92,22 +87,18 @@ void values_add(Values *values, const TrpType *type, const void *value) {
         output_quoted_bytes(&values->output, trp_text(*(const TrpString *)value),
                             ((const TrpString *)value)->length);
         break;
-    case TRP_TYPE_ENUM:
-    case TRP_TYPE_TAG:
-    case TRP_TYPE_CLASS:
-        output_name(&values->output, file_text(values, type, value));
-        break;
     case TRP_TYPE_REF:
         values_add_reference(values, trp_get(values->game->world, *(const TrpObjectRef *)value));
         break;
     case TRP_TYPE_BINDING:
         add_binding(values, value);
         break;
-    case TRP_TYPE_STRUCT:
-        add_members(values, type, value);
-        break;
     default:
-        add_items(values, type, value);
+        if (trp_type_has_text(type)) {
+            output_name(&values->output, file_text(values, type, value));
+        } else {
+            add_parts(values, type, value);
+        }
     }
 }
 

@@ -74,6 +74,7 @@ TRP_INLINE const char *trp_text(TrpString string) {
 
 /* ---- Types ---- */
 
+/* How a value is stored. Several types may share a kind. */
 typedef enum TrpTypeKind {
     TRP_TYPE_BOOL,
     TRP_TYPE_INT, /* the size tells these three's width */
@@ -83,6 +84,7 @@ typedef enum TrpTypeKind {
     TRP_TYPE_ENUM,
     TRP_TYPE_VECTOR, /* `count` floats; quaternions too */
     TRP_TYPE_TAG,
+    TRP_TYPE_OPAQUE, /* bytes that only the type understands; use its text */
     TRP_TYPE_CLASS,
     TRP_TYPE_REF,
     TRP_TYPE_BINDING, /* a TrpBinding: the item of an event */
@@ -118,10 +120,26 @@ struct TrpType {
     const TrpEnumMember *enumerators;
     const TrpFunction *signature; /* of an event and its bindings */
     const struct TrpPlan *plan_;
+    const struct TrpTypeOps *ops_;
+    uint32_t traits_;
 };
 
+enum { TRP_HAS_TEXT_ = 1, TRP_HAS_ITEMS_ = 2, TRP_GROWS_ = 4 };
+
+/* Whether a file holds a value as one text: any but a reference, a binding, a struct or an array.
+ */
+TRP_INLINE bool trp_type_has_text(const TrpType *type) {
+    return (type->traits_ & TRP_HAS_TEXT_) != 0;
+}
+
+/* Whether it is an array, fixed or growing. Tags and events are arrays too. */
+TRP_INLINE bool trp_type_has_items(const TrpType *type) {
+    return (type->traits_ & TRP_HAS_ITEMS_) != 0;
+}
+
+/* Whether a value is laid out as a TrpArray. */
 TRP_INLINE bool trp_type_grows(const TrpType *type) {
-    return type->kind >= TRP_TYPE_ARRAY;
+    return (type->traits_ & TRP_GROWS_) != 0;
 }
 
 /* The type for a C type's one-word name, such as float or EnemyRef. It is registered if need be. */
@@ -135,7 +153,7 @@ TRP_API const TrpProperty *trp_type_member(const TrpType *type, const char *name
 TRP_API TrpArray trp_value_items(const TrpType *type, const void *value);
 /* Compares floats by their bits. Transient members are left out. */
 TRP_API bool trp_value_equal(const TrpType *type, const void *a, const void *b);
-/* Appends the text that a file would hold, for any kind up to TRP_TYPE_CLASS. */
+/* Appends the text that a file would hold, for any type that has one. */
 TRP_API void trp_value_write(const TrpRegistry *registry, const TrpType *type, const void *value,
                              TrpBuffer *text);
 
@@ -155,6 +173,34 @@ struct TrpProperty {
     bool plain_float_;
     TrpCallable on_change;
 };
+
+/* A member of a struct, or an item of an array. */
+typedef struct TrpValuePart {
+    const TrpType *type; /* NULL past the last part */
+    void *value;
+    const TrpProperty *member; /* NULL for an item */
+    uint32_t index;
+} TrpValuePart;
+
+TRP_INLINE TrpValuePart trp_value_part(const TrpType *type, const void *value, uint32_t index) {
+    TrpValuePart part = {NULL, NULL, NULL, index};
+    const TrpArray *array = trp_type_grows(type) ? (const TrpArray *)value : NULL;
+    if (type->kind == TRP_TYPE_STRUCT && index < type->count) {
+        part.member = type->members[index];
+        part.type = part.member->type;
+        part.value = (char *)value + part.member->offset;
+    } else if (trp_type_has_items(type) && index < (array ? array->count : type->count)) {
+        part.type = type->item;
+        part.value = (char *)(array ? array->items : value) + (size_t)index * type->item->size;
+    }
+    return part;
+}
+
+/* Loops over the members or the items of a value; other values have no parts. A function that calls
+ * itself on each part visits a whole value, and goes no deeper than TRP_MAX_VALUE_DEPTH. */
+#define TRP_EACH_PART(part, whole_type, whole) \
+    for (TrpValuePart part = trp_value_part(whole_type, whole, 0); (part).type; \
+         (part) = trp_value_part(whole_type, whole, (part).index + 1))
 
 /* Where the property lives in an object. NULL unless the object has that property. */
 #define trp_property_at(object, property) trp_property_at_(TRP_OBJECT_(object), property)

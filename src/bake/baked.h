@@ -3,6 +3,7 @@
 #ifndef TRP_BAKE_BAKED_H
 #define TRP_BAKE_BAKED_H
 
+#include "base/list_index.h"
 #include "reflect/class.h"
 #include "reflect/value.h"
 
@@ -62,7 +63,7 @@ typedef struct TrpBaked {
     TRP_ARRAY(TrpBakedNode) nodes;
     uint32_t count;
     uint32_t depth;
-    TRP_ARRAY(uint32_t) by_id; /* see baked_ids.c */
+    TrpListIndex *by_id; /* of `nodes` */
 
     TRP_ARRAY(TrpBakedGroup) groups;
     TRP_ARRAY(uint32_t) grouped;
@@ -134,11 +135,8 @@ uint32_t trp_id_hash(const char *id, size_t length);
 uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, size_t length);
 /* For an id of scope 0 that will soon be added or looked up. */
 void trp_baked_prefetch_id(const TrpBaked *baked, const char *id);
-/* Makes room for that many in all. False if memory runs out. */
-bool trp_baked_reserve_ids(TrpBaked *baked, size_t count);
-void trp_baked_list_id(TrpBaked *baked, uint32_t index);
-/* Lists them all afresh, when there is room for some. */
-void trp_baked_list_ids(TrpBaked *baked);
+/* Call it after adding nodes. */
+void trp_baked_index_ids(TrpBaked *baked);
 
 /* ---- Drafts ----
  *

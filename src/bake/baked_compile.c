@@ -77,7 +77,7 @@ static bool list_patches(TrpBaked *baked, uint32_t index) {
             TrpArray *array = at;
             deep |= array->count != 0;
             *array = array->count ? *array : (TrpArray){0};
-        } else if (slot->type->kind != TRP_TYPE_STRING && *(TrpHandle *)at) {
+        } else if (trp_type_is(slot->type, TRP_REFERS) && *(TrpHandle *)at) {
             TrpPatch patch = {index, slot->offset, *(TrpHandle *)at};
             deep |= trp_ref_node(patch.target) == TRP_NO_NODE;
             if (!trp_list_push(allocator, &baked->patches, patch)) {

@@ -21,8 +21,7 @@ static bool reserve(TrpDraft *draft, size_t extra) {
     const TrpAllocator *allocator = allocator_of(draft);
     return trp_list_reserve(allocator, &draft->baked->nodes, total) &&
            trp_list_reserve(allocator, &draft->placements, total) &&
-           trp_list_reserve(allocator, &draft->turns, draft->turns.count + extra) &&
-           trp_baked_reserve_ids(draft->baked, total - 1);
+           trp_list_reserve(allocator, &draft->turns, draft->turns.count + extra);
 }
 
 bool trp_draft_expect(TrpDraft *draft, uint32_t nodes) {
@@ -80,9 +79,7 @@ static void append(TrpDraft *draft, TrpBakedNode node, const TrpLocation *locati
     baked->nodes.items[index] = node;
     draft->placements.count++;
     place(draft, index, location);
-    if (index) {
-        trp_baked_list_id(baked, index);
-    }
+    trp_baked_index_ids(baked);
 }
 
 /* Appends all of `source`'s nodes, with `root` in place of its first. */

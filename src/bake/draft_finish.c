@@ -131,7 +131,8 @@ static bool reorder(Finish *finish) {
         trp_value_visit_refs(&node.cls->layout, node.image, renumber_ref, finish);
         baked->nodes.items[links[i].number - 1] = node;
     }
-    trp_baked_list_ids(baked);
+    trp_list_index_free(&baked->registry->allocator, &baked->by_id);
+    trp_baked_index_ids(baked);
     return true;
 }
 

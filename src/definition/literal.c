@@ -113,9 +113,7 @@ static bool read_items(TrpLiteralReader *reader, const TrpLiteral *literal, cons
     if (!trp_type_grows(type) && count > type->count) {
         return refuse(reader, literal, type, what, "no more items than it holds");
     }
-    trp_value_release(reader->store.allocator, type, value);
-    memset(value, 0, type->size);
-    if (trp_type_grows(type) && !trp_value_resize(reader->store, type, value, count)) {
+    if (!trp_items_begin(reader->store, type, value, count)) {
         return trp_out_of_memory(&reader->registry->log);
     }
     trp_value_start(type, value);
@@ -127,14 +125,14 @@ static bool read_items(TrpLiteralReader *reader, const TrpLiteral *literal, cons
             at += type->item->size;
         }
     }
-    return (type->kind < TRP_TYPE_TAGS || trp_set_tidy(reader->store.allocator, type, value) ||
+    return (trp_items_end(reader->store, type, value) ||
             trp_out_of_memory(&reader->registry->log)) &&
            done;
 }
 
 bool trp_literal_read(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
                       void *value, const char *what) {
-    bool is_struct = type->kind == TRP_TYPE_STRUCT, is_array = type->kind > TRP_TYPE_STRUCT;
+    bool is_struct = type->kind == TRP_TYPE_STRUCT, is_array = trp_type_has_items(type);
     TRP_EACH_ITEM (item, literal->items) {
         if (!(item->name ? is_struct : is_array)) {
             warning_at(reader, item, TRP_UNKNOWN_MARKUP, "<%s> means nothing in a value of type %s",

@@ -1,92 +1,30 @@
 #include "gameplay/roster.h"
 
-typedef enum Key { BY_CLASS, BY_INTEREST, KEY_COUNT } Key;
+/* ---- Searching ---- */
 
-typedef TRP_ARRAY(uint32_t) Positions;
+static uint64_t class_key(const void *entry) {
+    return trp_pointer_key(((const TrpInterest *)entry)->actor_class);
+}
 
-typedef struct TrpRosterIndex {
-    uint32_t covered; /* this many entries, from the first */
-    TrpMap numbers;   /* from a key to its place in `groups`, plus one */
-    TRP_ARRAY(Positions) groups;
-} Index;
-
-/* ---- Indexes ---- */
-
-static uint64_t key_of(const TrpInterest *interest, Key key) {
-    if (key == BY_CLASS) {
-        return trp_pointer_key(interest->actor_class);
-    }
+static uint64_t interest_key(const void *entry) {
+    const TrpInterest *interest = entry;
     const void *parts[] = {interest->actor_class, interest->binding.function,
                            interest->component_class};
     return trp_hash((const void *)parts, sizeof parts, interest->binding.listener.handle);
 }
 
-static bool add_position(const TrpAllocator *allocator, Index *index, uint64_t key) {
-    TrpMapEntry *entry = trp_map_add(allocator, &index->numbers, key);
-    if (!entry || (!entry->number && !trp_list_add(allocator, &index->groups))) {
-        return false;
-    }
-    entry->number = entry->number ? entry->number : index->groups.count;
-    return trp_list_push(allocator, &index->groups.items[entry->number - 1], index->covered);
-}
-
-/* NULL unless it covers `position`. What there is no memory to cover is searched. */
-static const Index *index_at(TrpWorld *world, TrpRoster *roster, Key key, uint32_t position) {
-    const TrpAllocator *allocator = trp_world_allocator(world);
-    if (roster->entries.count - position <= TRP_FEW_ENTRIES ||
-        (!roster->indexes &&
-         !(roster->indexes = trp_allocate(allocator, KEY_COUNT, sizeof(Index))))) {
-        return NULL;
-    }
-    Index *index = &roster->indexes[key];
-    while (roster->entries.count - index->covered > TRP_FEW_ENTRIES &&
-           add_position(allocator, index, key_of(trp_roster_at(roster, index->covered), key))) {
-        index->covered++;
-    }
-    return position < index->covered ? index : NULL;
-}
-
-/* The first position from `from` on that has the key, or else the first that is not covered. */
-static uint32_t first_with(const Index *index, uint64_t key, uint32_t from) {
-    const TrpMapEntry *entry = trp_map_find(&index->numbers, key);
-    if (!entry || !entry->number) {
-        return index->covered;
-    }
-    const Positions *group = &index->groups.items[entry->number - 1];
-    uint32_t low = 0;
-    for (uint32_t high = group->count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (group->items[middle] < from) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < group->count ? group->items[low] : index->covered;
-}
-
 static void drop_indexes(TrpWorld *world, TrpRoster *roster) {
-    if (!roster->indexes) {
-        return;
-    }
-    for (Index *index = roster->indexes; index < roster->indexes + KEY_COUNT; index++) {
-        TRP_EACH_ITEM (group, index->groups) {
-            trp_list_free(trp_world_allocator(world), group);
-        }
-        trp_list_free(trp_world_allocator(world), &index->groups);
-        trp_map_free(trp_world_allocator(world), &index->numbers);
-    }
-    trp_free(trp_world_allocator(world), roster->indexes, KEY_COUNT, sizeof(Index));
-    roster->indexes = NULL;
+    trp_list_index_free(trp_world_allocator(world), &roster->by_class);
+    trp_list_index_free(trp_world_allocator(world), &roster->by_interest);
 }
-
-/* ---- Searching ---- */
 
 uint32_t trp_roster_skip(TrpWorld *world, TrpRoster *roster, const TrpKind *kind, uint32_t from) {
-    const Index *index = index_at(world, roster, BY_CLASS, from);
-    uint32_t first = index ? index->covered : from;
-    for (uint32_t level = 0; index && level < kind->levels; level++) {
-        uint32_t position = first_with(index, trp_pointer_key(kind->lineage[level]), from);
+    trp_list_index_update(trp_world_allocator(world), &roster->by_class, &roster->entries,
+                          roster->entry_size, class_key);
+    uint32_t first = roster->entries.count;
+    for (uint32_t level = 0; level < kind->levels; level++) {
+        uint32_t position =
+            trp_list_index_next(roster->by_class, trp_pointer_key(kind->lineage[level]), from);
         first = position < first ? position : first;
     }
     return first;
@@ -94,9 +32,10 @@ uint32_t trp_roster_skip(TrpWorld *world, TrpRoster *roster, const TrpKind *kind
 
 void *trp_roster_find(TrpWorld *world, TrpRoster *roster, const TrpInterest *wanted,
                       uint32_t *position) {
-    for (uint32_t at = *position; at < roster->entries.count; at++) {
-        const Index *index = index_at(world, roster, BY_INTEREST, at);
-        at = index ? first_with(index, key_of(wanted, BY_INTEREST), at) : at;
+    trp_list_index_update(trp_world_allocator(world), &roster->by_interest, &roster->entries,
+                          roster->entry_size, interest_key);
+    TRP_EACH_CANDIDATE (at, roster->by_interest, interest_key(wanted), *position,
+                        roster->entries.count) {
         TrpInterest *interest = trp_roster_at(roster, at);
         if (interest->actor_class == wanted->actor_class &&
             interest->binding.listener.handle == wanted->binding.listener.handle &&
@@ -105,7 +44,7 @@ void *trp_roster_find(TrpWorld *world, TrpRoster *roster, const TrpInterest *wan
             *position = at;
             return interest;
         }
-        roster->waste += index && at < index->covered;
+        roster->waste += roster->by_interest != NULL;
     }
     return NULL;
 }

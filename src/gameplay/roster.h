@@ -3,10 +3,8 @@
 #ifndef TRP_GAMEPLAY_ROSTER_H
 #define TRP_GAMEPLAY_ROSTER_H
 
+#include "base/list_index.h"
 #include "world/world.h"
-
-/* The last few entries are left out of an index, since they are as quick to search. */
-enum { TRP_FEW_ENTRIES = 16 };
 
 /* What an entry starts with. It has a binding or a component class; with neither, or once its
  * listener has ended, it has lapsed. */
@@ -21,7 +19,7 @@ typedef struct TrpRoster {
     TrpArray entries;
     uint32_t entry_size;
     uint32_t waste; /* how often a lapsed entry was made or met since the last sweep */
-    struct TrpRosterIndex *indexes;
+    TrpListIndex *by_class, *by_interest;
 } TrpRoster;
 
 /* Frees what an entry owns. */
@@ -51,7 +49,7 @@ TRP_INLINE void *trp_roster_next(TrpWorld *world, TrpRoster *roster, const TrpKi
             *position = at;
             return interest;
         }
-        if (kind && TRP_UNLIKELY(roster->entries.count - at > TRP_FEW_ENTRIES)) {
+        if (kind && TRP_UNLIKELY(roster->entries.count - at > TRP_SHORT_LIST)) {
             at = trp_roster_skip(world, roster, kind, at + 1) - 1;
         }
     }

@@ -47,28 +47,9 @@ bool trp_progress_add(const TrpAllocator *allocator, TrpProgressList *list,
 static bool is_set(const TrpObject *object, TrpPath path) {
     const TrpType *type = path.leaf->type;
     const void *value = (const char *)object + path.offset;
-    switch (type->kind) {
-    case TRP_TYPE_FLOAT:
-        return trp_number_load(type, value) != 0;
-    case TRP_TYPE_STRING:
-        return ((const TrpString *)value)->length != 0;
-    case TRP_TYPE_VECTOR:
-        for (uint32_t i = 0; i < type->count; i++) {
-            if (((const float *)value)[i] != 0) {
-                return true;
-            }
-        }
-        return false;
-    case TRP_TYPE_TAG:
-        return ((const TrpTag *)value)->id != 0;
-    case TRP_TYPE_CLASS:
-        return *(const TrpClass *const *)value != NULL;
-    case TRP_TYPE_REF:
-        return trp_resolve_(object->kind_->world, *(const TrpHandle *)value) != NULL;
-    default:
-        return trp_type_grows(type) ? ((const TrpArray *)value)->count != 0
-                                    : trp_integer_load(type, value) != 0;
-    }
+    return trp_type_is(type, TRP_REFERS)
+               ? trp_resolve_(object->kind_->world, *(const TrpHandle *)value) != NULL
+               : trp_value_is_set(type, value);
 }
 
 static const TrpFeature *feature_yet_to_begin(const TrpObject *object) {

@@ -145,7 +145,7 @@ static bool declare_state(States *states, const TrpGraph *graph, const TrpGraphN
     }
     TrpProperty property = {
         .name = trp_buffer_text(name),
-        .type = trp_type_built_in(cls->kind.registry, TRP_TYPE_BOOL, sizeof(bool), false),
+        .type = trp_type_built_in(cls->kind.registry, TRP_TYPE_BOOL, sizeof(bool), NULL),
         .min = -HUGE_VAL,
         .max = HUGE_VAL,
         .read_only = true};

@@ -31,8 +31,8 @@ typedef enum Difference {
 static Difference compare(TrpValueWriter *writer, const TrpType *type, const void *value,
                           const void *base) {
     Comparison comparison = {.writer = writer};
-    /* With no base, a reader starts from zero, except for a quaternion. */
-    bool starts_as_zero = trp_type_grows(type) || !type->plan_->has_quats;
+    /* With no base, a reader starts from zero, unless the type has a `start`. */
+    bool starts_as_zero = trp_type_grows(type) || !type->plan_->has_start;
     if (!(base ? trp_value_compare(type, value, base, same_target, &comparison)
                : starts_as_zero && trp_value_is_zero(type, value))) {
         return DIFFERENT;
@@ -218,14 +218,13 @@ void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const Trp
     if (type->kind == TRP_TYPE_STRUCT) {
         Item item = {trp_registry(writer->world), element, type, !element->first_child};
         trp_members_write(writer, type, value, base, &(TrpSets){find_in_item, item_itself, &item});
-    } else if (type->kind >= TRP_TYPE_TAGS) {
+    } else if (trp_type_is(type, TRP_SET)) {
         write_set(writer, element, type, trp_value_items(type, value));
-    } else if (type->kind > TRP_TYPE_STRUCT) {
+    } else if (trp_type_has_items(type)) {
         write_items(writer, element, type->item, trp_value_items(type, value),
                     base ? trp_value_items(type, base) : (TrpArray){0});
-    } else if (type->kind >= TRP_TYPE_REF) {
-        write_ref(writer, element, *(const TrpHandle *)value,
-                  type->kind == TRP_TYPE_REF ? NULL : ((const TrpBinding *)value)->function->name);
+    } else if (trp_type_is(type, TRP_REFERS)) {
+        write_ref(writer, element, *(const TrpHandle *)value, trp_bound_function(type, value));
     } else if (type->kind == TRP_TYPE_STRING) {
         trp_element_set_string(writer->document, element, trp_text(*(const TrpString *)value));
     } else if (names_channels(element, type)) {
@@ -292,7 +291,7 @@ static void write_member(TrpValueWriter *writer, const char *name, const TrpProp
     } else if (difference == DIFFERENT && trp_holds_channels(member)) {
         add_next_set(writer, members, name, channels_text(writer, value));
     } else if (difference == DIFFERENT) {
-        if (type->kind <= TRP_TYPE_CLASS && type->kind != TRP_TYPE_STRING) {
+        if (trp_type_has_text(type) && type->kind != TRP_TYPE_STRING) {
             add_next_set(writer, members, name, text_of(writer, type, value));
         } else {
             trp_value_write_into(writer, add_next_set(writer, members, name, NULL), type, value,

@@ -21,16 +21,17 @@ static const TrpProperty *visit_bounded(const TrpProperty *bounds, const TrpType
     if (!trp_is_bounded(bounds) && !type->plan_->has_bounds) {
         return NULL;
     }
-    const TrpProperty *stop = NULL;
-    for (uint32_t i = 0; type->kind == TRP_TYPE_STRUCT && !stop && i < type->count; i++) {
-        const TrpProperty *member = type->members[i];
-        stop = visit_bounded(member, member->type, value + member->offset, visit);
+    for (uint32_t i = 0; type->kind == TRP_TYPE_VECTOR && i < type->count; i++) {
+        if (visit(bounds, &coordinate, value + i * sizeof(float))) {
+            return bounds;
+        }
     }
-    bool is_vector = type->kind == TRP_TYPE_VECTOR;
-    const TrpType *item = is_vector ? &coordinate : type->item;
-    TrpArray items = is_vector ? (TrpArray){value, type->count, 0} : trp_value_items(type, value);
-    for (size_t i = 0; !stop && i < items.count; i++) {
-        stop = visit_bounded(bounds, item, (char *)items.items + i * item->size, visit);
+    const TrpProperty *stop = NULL;
+    TRP_EACH_PART (part, type, value) {
+        if ((stop =
+                 visit_bounded(part.member ? part.member : bounds, part.type, part.value, visit))) {
+            break;
+        }
     }
     return stop;
 }

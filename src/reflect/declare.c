@@ -183,7 +183,7 @@ void trp_declare_enum_(TrpDeclaring *declaring, const TrpEnumMember *members, si
     }
     type.enumerators = members;
     type.item = trp_type_built_in(declaring->registry, is_signed ? TRP_TYPE_INT : TRP_TYPE_UINT,
-                                  type.size, false);
+                                  type.size, NULL);
     declaring->type = type.item ? trp_type_keep(declaring->registry, type) : NULL;
 }
 

@@ -106,10 +106,9 @@ static const void *convert(const TrpObject *object, const TrpProperty *leaf, con
         if (in_range && type == given) {
             return value;
         }
-        if (in_range && type->kind != TRP_TYPE_FLOAT && given->kind != TRP_TYPE_FLOAT) {
-            return trp_number_convert(type, converted, given, value) ? converted : NULL;
-        }
-        return trp_number_store(type, converted, trp_clamp(leaf, type, number)) ? converted : NULL;
+        bool fits = in_range ? trp_number_convert(type, converted, given, value)
+                             : trp_number_store(type, converted, trp_clamp(leaf, type, number));
+        return fits ? converted : NULL;
     }
     if (type->kind == TRP_TYPE_REF && given->kind == TRP_TYPE_REF) {
         return convert_ref(object, type, *(const TrpHandle *)value, converted) ? converted : NULL;

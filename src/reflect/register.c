@@ -78,7 +78,7 @@ const TrpType *trp_declare_type(TrpRegistry *registry, const TrpInfo *info) {
     } else if (info->describe) {
         type = describe_type(registry, info);
     } else {
-        type = trp_type_built_in(registry, info->kind, info->size, info == &trp_info_TrpQuat);
+        type = trp_type_built_in(registry, info->kind, info->size, info);
     }
     return type && trp_index_add(registry, trp_pointer_key(info), type) ? type : NULL;
 }

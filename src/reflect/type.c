@@ -6,28 +6,15 @@
 
 #include <string.h>
 
-static const TrpType built_ins[] = {
-#define BUILT_IN(text, type_kind, T) \
-    { .name = text, .kind = TRP_TYPE_##type_kind, .size = sizeof(T), .alignment = _Alignof(T) }
-    BUILT_IN("bool", BOOL, bool),       BUILT_IN("int8", INT, int8_t),
-    BUILT_IN("int16", INT, int16_t),    BUILT_IN("int", INT, int32_t),
-    BUILT_IN("int64", INT, int64_t),    BUILT_IN("uint8", UINT, uint8_t),
-    BUILT_IN("uint16", UINT, uint16_t), BUILT_IN("uint32", UINT, uint32_t),
-    BUILT_IN("uint64", UINT, uint64_t), BUILT_IN("float", FLOAT, float),
-    BUILT_IN("double", FLOAT, double),  BUILT_IN("string", STRING, TrpString),
-    BUILT_IN("vec2", VECTOR, TrpVec2),  BUILT_IN("vec3", VECTOR, TrpVec3),
-    BUILT_IN("vec4", VECTOR, TrpVec4),  BUILT_IN("quat", VECTOR, TrpQuat),
-    BUILT_IN("tag", TAG, TrpTag),       BUILT_IN("tags", TAGS, TrpTags),
-};
-
 #define DEFINE_INFO(T, kind) TRP_VALUE_INFO_(T, TRP_TYPE_##kind, NULL);
 TRP_BUILT_IN_TYPES_(DEFINE_INFO)
 TRP_VALUE_INFO_(char, (char)-1 < 0 ? TRP_TYPE_INT : TRP_TYPE_UINT, NULL);
 
 static bool keep_range(const TrpAllocator *lasting, TrpPlan *plan, TrpRange range) {
-    TrpRange *last = plan->kept.count ? &plan->kept.items[plan->kept.count - 1] : NULL;
-    if (last && last->offset + last->size == range.offset) {
-        last->size += range.size;
+    uint32_t count = plan->kept.count;
+    if (count &&
+        plan->kept.items[count - 1].offset + plan->kept.items[count - 1].size == range.offset) {
+        plan->kept.items[count - 1].size += range.size;
         return true;
     }
     return trp_list_push(lasting, &plan->kept, range);
@@ -46,7 +33,7 @@ static void note_contents(TrpPlan *plan, const TrpPlan *inner) {
     plan->has_storage |= inner->has_storage;
     plan->nesting = inner->nesting > plan->nesting ? inner->nesting : plan->nesting;
     plan->has_bounds |= inner->has_bounds;
-    plan->has_quats |= inner->has_quats;
+    plan->has_start |= inner->has_start;
     plan->depth = inner->depth < plan->depth ? plan->depth : inner->depth + 1;
 }
 
@@ -67,6 +54,7 @@ static bool embed(const TrpAllocator *lasting, TrpPlan *plan, const TrpPlan *inn
 
 static bool fill_plan(const TrpAllocator *lasting, TrpPlan *plan, const TrpType *type) {
     bool done = true;
+    plan->has_start = type->ops_->start != NULL;
     if (type->kind == TRP_TYPE_STRUCT) {
         for (uint32_t i = 0; done && i < type->count; i++) {
             const TrpProperty *member = type->members[i];
@@ -81,8 +69,7 @@ static bool fill_plan(const TrpAllocator *lasting, TrpPlan *plan, const TrpType 
         }
         return done;
     }
-    plan->has_quats = type->kind == TRP_TYPE_VECTOR && strcmp(type->name, "quat") == 0;
-    plan->has_refs = type->kind == TRP_TYPE_REF || type->kind == TRP_TYPE_BINDING;
+    plan->has_refs = trp_type_is(type, TRP_REFERS);
     plan->has_storage = type->kind == TRP_TYPE_STRING || trp_type_grows(type);
     if (plan->has_refs || plan->has_storage) {
         done = add_slot(lasting, plan, (TrpSlot){0, type});
@@ -97,6 +84,8 @@ static bool fill_plan(const TrpAllocator *lasting, TrpPlan *plan, const TrpType 
 bool trp_type_plan(TrpRegistry *registry, const TrpAllocator *storage, TrpType *type) {
     TrpPlan *plan = trp_new(storage, TrpPlan);
     type->plan_ = plan;
+    type->ops_ = type->ops_ ? type->ops_ : &trp_ops_of_kind[type->kind];
+    type->traits_ = type->ops_->traits;
     return (plan && fill_plan(storage, plan, type)) || trp_out_of_memory(&registry->log);
 }
 
@@ -152,37 +141,34 @@ TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property) {
     return kept ? memcpy(kept, &property, sizeof property) : NULL;
 }
 
-static const TrpType *keep_built_in(TrpRegistry *registry, TrpType type) {
-    if (type.kind == TRP_TYPE_VECTOR) {
-        type.count = type.size / (uint32_t)sizeof(float);
-    }
-    if (type.kind == TRP_TYPE_TAGS &&
-        !(type.item = trp_type_built_in(registry, TRP_TYPE_TAG, sizeof(TrpTag), false))) {
-        return NULL;
-    }
-    return trp_type_keep(registry, type);
+static const TrpType *keep_built_in(TrpRegistry *registry, const TrpBuiltInType *built_in) {
+    const TrpTypeOps *ops = built_in->ops ? built_in->ops : &trp_ops_of_kind[built_in->kind];
+    TrpType type = {built_in->name, built_in->kind, built_in->size, built_in->alignment,
+                    .ops_ = ops};
+    type.count = type.kind == TRP_TYPE_VECTOR ? type.size / (uint32_t)sizeof(float) : 0;
+    return !ops->complete || ops->complete(registry, &type) ? trp_type_keep(registry, type) : NULL;
 }
 
-const TrpType *trp_built_in_named(const char *name) {
-    for (const TrpType *type = built_ins; type < built_ins + TRP_COUNT(built_ins); type++) {
-        if (strcmp(type->name, name) == 0) {
-            return type;
-        }
+const TrpBuiltInType *trp_built_in_named(const char *name) {
+    const TrpBuiltInType *each = trp_built_ins;
+    while (each->name && strcmp(each->name, name) != 0) {
+        each++;
     }
-    return NULL;
+    return each->name ? each : NULL;
 }
 
 const TrpType *trp_type_built_in(TrpRegistry *registry, TrpTypeKind kind, size_t size,
-                                 bool is_quat) {
-    for (const TrpType *type = built_ins; type < built_ins + TRP_COUNT(built_ins); type++) {
-        if (type->kind == kind && type->size == size &&
-            is_quat == (strcmp(type->name, "quat") == 0)) {
-            return keep_built_in(registry, *type);
-        }
+                                 const TrpInfo *info) {
+    const TrpBuiltInType *found = NULL;
+    for (const TrpBuiltInType *each = trp_built_ins; each->name; each++) {
+        bool is_alike = !each->info && each->kind == kind && each->size == size;
+        found = (info && each->info == info) || (is_alike && !found) ? each : found;
     }
-    (void)trp_error(&registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
-                    "no number or vector type has %zu bytes", size);
-    return NULL;
+    if (!found) {
+        (void)trp_error(&registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
+                        "no number or vector type has %zu bytes", size);
+    }
+    return found ? keep_built_in(registry, found) : NULL;
 }
 
 const TrpType *trp_type_referring(TrpRegistry *registry, TrpTypeKind kind, const TrpClass *cls) {
@@ -291,12 +277,13 @@ static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
                    "the type '%s' names an unknown class%s", name, suggestion.hint);
         return NULL;
     }
-    if ((known = trp_built_in_named(name)) != NULL) {
-        return keep_built_in(registry, *known);
+    const TrpBuiltInType *built_in = trp_built_in_named(name);
+    if (built_in) {
+        return keep_built_in(registry, built_in);
     }
     TrpSuggestion suggestion = {.wanted = name};
-    for (const TrpType *type = built_ins; type < built_ins + TRP_COUNT(built_ins); type++) {
-        trp_suggestion_offer(&suggestion, type->name);
+    for (built_in = trp_built_ins; built_in->name; built_in++) {
+        trp_suggestion_offer(&suggestion, built_in->name);
     }
     trp_report(&registry->log, severity, TRP_UNKNOWN_CLASS, location, "there is no type '%s'%s",
                name,

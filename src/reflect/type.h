@@ -2,7 +2,7 @@
 #ifndef TRP_REFLECT_TYPE_H
 #define TRP_REFLECT_TYPE_H
 
-#include "reflect/registry.h"
+#include "reflect/type_table.h"
 
 /* A string, a reference, a binding or a growing array, somewhere in a value. */
 typedef struct TrpSlot {
@@ -22,7 +22,8 @@ typedef struct TrpPlan {
     uint32_t depth;
     uint32_t nesting; /* of growing arrays alone */
     bool has_refs, has_storage;
-    bool has_bounds, has_quats; /* a member with a min or a max, or a quaternion, at any depth */
+    bool has_bounds; /* a member with a min or a max, at any depth */
+    bool has_start;  /* likewise, a value that does not start as zeros */
 } TrpPlan;
 
 bool trp_type_plan(TrpRegistry *registry, const TrpAllocator *storage, TrpType *type);
@@ -32,11 +33,12 @@ bool trp_property_intern(TrpRegistry *registry, TrpProperty *property);
 /* A lasting copy, its strings included. */
 TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property);
 
-/* NULL unless a built-in type has that name. It is only a pattern, which no registry holds. */
-const TrpType *trp_built_in_named(const char *name);
-/* A bool, number, string, vector, tag or tags. */
+/* NULL unless a built-in type has that name. */
+const TrpBuiltInType *trp_built_in_named(const char *name);
+/* The built-in type whose C type is `info`, which may be NULL; or else one of that kind and size.
+ */
 const TrpType *trp_type_built_in(TrpRegistry *registry, TrpTypeKind kind, size_t size,
-                                 bool is_quat);
+                                 const TrpInfo *info);
 /* `kind` is TRP_TYPE_REF or TRP_TYPE_CLASS. */
 const TrpType *trp_type_referring(TrpRegistry *registry, TrpTypeKind kind, const TrpClass *cls);
 /* A growing array if `fixed_count` is 0. */

@@ -132,39 +132,25 @@ bool trp_value_resize(TrpStore store, const TrpType *type, TrpArray *array, size
     return true;
 }
 
+bool trp_items_begin(TrpStore store, const TrpType *type, void *value, size_t count) {
+    trp_value_release(store.allocator, type, value);
+    memset(value, 0, type->size);
+    return !trp_type_grows(type) || trp_value_resize(store, type, value, count);
+}
+
 void trp_value_start(const TrpType *type, void *zeroed) {
-    if (!type->plan_->has_quats) {
-        return;
-    }
-    if (type->kind == TRP_TYPE_VECTOR) {
-        ((TrpQuat *)zeroed)->w = 1; /* all zeros would not be a rotation */
-    }
-    for (uint32_t i = 0; type->kind == TRP_TYPE_STRUCT && i < type->count; i++) {
-        trp_value_start(type->members[i]->type, (char *)zeroed + type->members[i]->offset);
-    }
-    TrpArray items = trp_value_items(type, zeroed);
-    for (size_t i = 0; i < items.count; i++) {
-        trp_value_start(type->item, (char *)items.items + i * type->item->size);
+    if (type->ops_->start) {
+        type->ops_->start(zeroed);
+    } else if (type->plan_->has_start) {
+        TRP_EACH_PART (part, type, zeroed) {
+            trp_value_start(part.type, part.value);
+        }
     }
 }
 
-bool trp_set_tidy(const TrpAllocator *allocator, const TrpType *type, TrpArray *array) {
-    if (type->kind == TRP_TYPE_TAGS) {
-        TrpTags listed = {.any = *array}, tags = {0};
-        bool done = trp_tags_add_all(allocator, &tags, &listed);
-        trp_tags_free(allocator, &listed);
-        *array = tags.any;
-        return done;
-    }
-    TrpBinding *bindings = array->items;
-    uint32_t count = array->count;
-    array->count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (bindings[i].function) {
-            bindings[array->count++] = bindings[i];
-        }
-    }
-    return true;
+bool trp_value_is_set(const TrpType *type, const void *value) {
+    static const uint64_t zero[TRP_LARGEST_SINGLE / sizeof(uint64_t)] = {0};
+    return !(type->ops_->equal ? type->ops_->equal : trp_value_equal)(type, value, zero);
 }
 
 void trp_value_copy_kept(const TrpType *type, void *value, const void *source) {
@@ -199,56 +185,37 @@ void trp_value_visit_refs(const TrpType *type, void *value, TrpRefVisitor *visit
     }
 }
 
-static bool compare_items(const TrpType *type, const void *a, const void *b, TrpRefComparer *same,
-                          void *user) {
-    TrpArray left = trp_value_items(type, a), right = trp_value_items(type, b);
-    size_t size = type->item->size;
-    bool equal = left.count == right.count;
-    for (size_t i = 0; equal && i < left.count; i++) {
-        equal = trp_value_compare(type->item, (char *)left.items + i * size,
-                                  (char *)right.items + i * size, same, user);
-    }
-    return equal;
-}
-
 bool trp_value_compare(const TrpType *type, const void *a, const void *b, TrpRefComparer *same,
                        void *user) {
-    switch (type->kind) {
-    case TRP_TYPE_STRING: {
+    if (type->kind == TRP_TYPE_STRING) {
         const TrpString *left = a, *right = b;
         return left->length == right->length &&
                (!left->length || memcmp(left->text, right->text, left->length) == 0);
     }
-    case TRP_TYPE_BINDING:
-        if (((const TrpBinding *)a)->function != ((const TrpBinding *)b)->function) {
+    if (trp_type_has_text(type)) {
+        return memcmp(a, b, type->size) == 0;
+    }
+    if (trp_type_is(type, TRP_REFERS)) {
+        const TrpBinding *left = a, *right = b;
+        TrpHandle x = *(const TrpHandle *)a, y = *(const TrpHandle *)b;
+        return (type->kind != TRP_TYPE_BINDING || left->function == right->function) &&
+               (same ? same(user, x, y) : x == y);
+    }
+    if (trp_type_grows(type) && ((const TrpArray *)a)->count != ((const TrpArray *)b)->count) {
+        return false;
+    }
+    TRP_EACH_PART (part, type, a) {
+        if (!(part.member && part.member->transient) &&
+            !trp_value_compare(part.type, part.value, trp_value_part(type, b, part.index).value,
+                               same, user)) {
             return false;
         }
-        /* fall through */
-    case TRP_TYPE_REF:
-        return same(user, *(const TrpHandle *)a, *(const TrpHandle *)b);
-    case TRP_TYPE_STRUCT:
-        for (uint32_t i = 0; i < type->count; i++) {
-            const TrpProperty *member = type->members[i];
-            if (!member->transient &&
-                !trp_value_compare(member->type, (const char *)a + member->offset,
-                                   (const char *)b + member->offset, same, user)) {
-                return false;
-            }
-        }
-        return true;
-    default:
-        return type->kind >= TRP_TYPE_FIXED_ARRAY ? compare_items(type, a, b, same, user)
-                                                  : memcmp(a, b, type->size) == 0;
     }
-}
-
-static bool same_handle(void *user, TrpHandle a, TrpHandle b) {
-    (void)user;
-    return a == b;
+    return true;
 }
 
 bool trp_value_equal(const TrpType *type, const void *a, const void *b) {
-    return trp_value_compare(type, a, b, same_handle, NULL);
+    return trp_value_compare(type, a, b, NULL, NULL);
 }
 
 /* Every supported platform is little-endian, so an integer's low bytes come first. */
@@ -311,4 +278,43 @@ TrpHandle trp_ref_fit(const TrpType *type, TrpHandle handle, const TrpKind *kind
         return handle;
     }
     return type->cls->is_interface ? handle | TRP_UNFIT_ : 0;
+}
+
+void trp_value_write(const TrpRegistry *registry, const TrpType *type, const void *value,
+                     TrpBuffer *text) {
+    if (trp_check_given(NULL, registry) && trp_check_given(&registry->log, type) &&
+        trp_check_given(&registry->log, value) && trp_check_given(&registry->log, text) &&
+        type->ops_->write) {
+        type->ops_->write(&(TrpWrite){registry, type, text}, value);
+    }
+}
+
+TrpParsed trp_parsed_if(const TrpParse *parse, bool is_good) {
+    return is_good || trp_error(parse->log, TRP_BAD_VALUE, parse->location,
+                                "'%s' is of type %s, and '%.200s' is not; write %s", parse->what,
+                                parse->type->name, parse->text, parse->type->ops_->form)
+               ? TRP_PARSED
+               : TRP_PARSED_BAD;
+}
+
+/* NULL if memory runs out. */
+static const char *trim(TrpRegistry *registry, const char *text) {
+    static const char spaces[] = " \t\n\v\f\r";
+    text += strspn(text, spaces);
+    size_t length = strlen(text);
+    while (length && strchr(spaces, text[length - 1])) {
+        length--;
+    }
+    return text[length] ? trp_intern_part(registry, text, length) : text;
+}
+
+TrpParsed trp_value_parse_to(const TrpLog *log, TrpRegistry *registry, TrpStore store,
+                             const TrpType *type, const char *text, void *value, const char *what,
+                             TrpLocation location) {
+    if (trp_type_is(type, TRP_TRIMMED) && !(text = trim(registry, text))) {
+        (void)trp_out_of_memory(log);
+        return TRP_PARSED_BAD;
+    }
+    TrpParse parse = {log, registry, store, type, text, what, location};
+    return type->ops_->parse ? type->ops_->parse(&parse, value) : trp_parsed_if(&parse, false);
 }

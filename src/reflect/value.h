@@ -4,13 +4,6 @@
 
 #include "reflect/type.h"
 
-/* Where a value's strings and arrays live. Outside a world, strings are interned and so need
- * neither copying nor freeing: that is why spawning can borrow them. */
-typedef struct TrpStore {
-    const TrpAllocator *allocator;
-    TrpNames *names; /* NULL in a world */
-} TrpStore;
-
 TRP_INLINE TrpStore trp_store_of(const TrpObject *object) {
     const TrpKind *kind = object->kind_;
     return (TrpStore){kind->allocator, kind->world ? NULL : &kind->registry->names};
@@ -62,9 +55,29 @@ TRP_INLINE bool trp_value_is_zero(const TrpType *type, const void *value) {
                                 : trp_bytes_are_zero(value, type->size);
 }
 
-/* Makes a list of tags or bindings a set: one with no null item, and no tag twice. False, with no
- * report, if memory runs out. */
-bool trp_set_tidy(const TrpAllocator *allocator, const TrpType *type, TrpArray *array);
+/* Whether it is anything but zero, null or empty. Not for a struct or a fixed array. */
+bool trp_value_is_set(const TrpType *type, const void *value);
+
+/* A reader calls these before and after it fills in an array. The first leaves `count` zeroed
+ * items, or all those of a fixed array. False, with no report, if memory runs out. */
+bool trp_items_begin(TrpStore store, const TrpType *type, void *value, size_t count);
+TRP_INLINE bool trp_items_end(TrpStore store, const TrpType *type, void *value) {
+    return !type->ops_->tidy || type->ops_->tidy(store.allocator, value);
+}
+
+/* The name of a binding's function. NULL for a plain reference. */
+TRP_INLINE const char *trp_bound_function(const TrpType *type, const void *value) {
+    const TrpBinding *binding = type->kind == TRP_TYPE_BINDING ? value : NULL;
+    return !binding ? NULL : binding->function ? binding->function->name : "";
+}
+
+/* Whether a part is state, which is saved and hashed. A transient member is not, and nor is a
+ * binding that lingers in an event after its listener has gone. */
+TRP_INLINE bool trp_part_is_state(const TrpWorld *world, TrpValuePart part) {
+    return part.member ? !part.member->transient
+                       : part.type->kind != TRP_TYPE_BINDING ||
+                             trp_resolve_(world, *(const TrpHandle *)part.value);
+}
 
 /* Copies the bytes that are reflected and not transient. Follow it with trp_value_own. */
 void trp_value_copy_kept(const TrpType *type, void *value, const void *source);
@@ -73,7 +86,7 @@ void trp_value_copy_kept(const TrpType *type, void *value, const void *source);
 typedef void TrpRefVisitor(void *user, TrpHandle *ref, const TrpType *type);
 void trp_value_visit_refs(const TrpType *type, void *value, TrpRefVisitor *visit, void *user);
 
-/* As trp_value_equal, with `same` deciding whether two references agree. */
+/* As trp_value_equal, with `same`, if given, deciding whether two references agree. */
 typedef bool TrpRefComparer(void *user, TrpHandle a, TrpHandle b);
 bool trp_value_compare(const TrpType *type, const void *a, const void *b, TrpRefComparer *same,
                        void *user);
@@ -96,13 +109,7 @@ bool trp_number_convert(const TrpType *type, void *value, const TrpType *given, 
 /* A reference to an object of that kind, as a `ref:` type holds it. 0 if it cannot. */
 TrpHandle trp_ref_fit(const TrpType *type, TrpHandle handle, const TrpKind *kind);
 
-typedef enum TrpParsed {
-    TRP_PARSED,
-    TRP_PARSED_UNKNOWN, /* it names a class, tag or enum member that is not here; warned about */
-    TRP_PARSED_BAD      /* reported as an error */
-} TrpParsed;
-
-/* Reads the text of any kind up to TRP_TYPE_CLASS. The value changes only if that works. `what`
+/* Reads the text of a type that has one. The value changes only if that works. `what`
  * names the property in messages. */
 TrpParsed trp_value_parse_to(const TrpLog *log, TrpRegistry *registry, TrpStore store,
                              const TrpType *type, const char *text, void *value, const char *what,

@@ -78,7 +78,7 @@ static bool write_into_file(const TrpField *field, const void *value) {
         set ? trp_edit_element(editor, stage->file, set) : (set = add_set(field, &writer)) != NULL;
     if (done) {
         trp_property_write_into(&writer, set, field->path.leaf, value, base);
-        stage->is_stale |= stage->baked->cls || field->path.leaf->type->kind > TRP_TYPE_CLASS;
+        stage->is_stale |= stage->baked->cls || !trp_type_has_text(field->path.leaf->type);
         stage->file->has_stale_lines = true;
         editor->catalog.patched = stage->baked->cls ? stage->file : editor->catalog.patched;
     }

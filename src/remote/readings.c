@@ -18,7 +18,7 @@ typedef struct TrpPiece {
         };
         size_t count;
         TrpHandle handle;
-        TrpVec4 largest;
+        char bytes[TRP_LARGEST_SINGLE];
     } as;
 } Piece;
 
@@ -82,31 +82,29 @@ static bool begin_part(const Copying *copying, uint32_t index) {
 /* Recurses only as deep as types nest. */
 static void add_value(Copying *copying, const TrpType *type, const char *value, const char *quote) {
     TrpReadings *readings = copying->readings;
-    uint32_t i = 0;
     if (type->kind == TRP_TYPE_STRING) {
         add_string(copying, *(const TrpString *)(const void *)value, quote);
-    } else if (type->kind < TRP_TYPE_STRUCT) {
+    } else if (trp_type_is(type, TRP_HAS_TEXT_ | TRP_REFERS)) {
         Piece piece = {SINGLE, type, {0}};
-        memcpy(&piece.as, value, type->size);
+        memcpy(piece.as.bytes, value, type->size);
         add_piece(readings, piece);
-    } else if (type->kind == TRP_TYPE_STRUCT) {
-        add_words(readings, "{");
-        for (; i < type->count && begin_part(copying, i); i++) {
-            add_words(readings, type->members[i]->name);
-            add_words(readings, ": ");
-            add_value(copying, type->members[i]->type, value + type->members[i]->offset, "\"");
-        }
-        add_words(readings, "}");
     } else {
-        TrpArray array = trp_value_items(type, value);
-        add_words(readings, "[");
-        for (; i < array.count && begin_part(copying, i); i++) {
-            add_value(copying, type->item, (const char *)array.items + (size_t)i * type->item->size,
-                      "\"");
+        bool is_array = trp_type_has_items(type), is_cut = false;
+        add_words(readings, is_array ? "[" : "{");
+        TRP_EACH_PART (part, type, value) {
+            if ((is_cut = !begin_part(copying, part.index))) {
+                break;
+            }
+            if (part.member) {
+                add_words(readings, part.member->name);
+                add_words(readings, ": ");
+            }
+            add_value(copying, part.type, part.value, "\"");
         }
-        add_words(readings, "]");
-        if (i < array.count) {
-            add_piece(readings, (Piece){ITEM_COUNT, .as.count = array.count});
+        add_words(readings, is_array ? "]" : "}");
+        if (is_array && is_cut) {
+            add_piece(readings,
+                      (Piece){ITEM_COUNT, .as.count = trp_value_items(type, value).count});
         }
     }
 }
@@ -119,8 +117,7 @@ void trp_readings_add(TrpReadings *readings, const TrpType *type, const void *va
 
 static void write_single(const TrpStage *stage, const Piece *piece, TrpBuffer *text) {
     size_t before = text->length;
-    /* A binding starts with its listener. */
-    bool refers = piece->type->kind == TRP_TYPE_REF || piece->type->kind == TRP_TYPE_BINDING;
+    bool refers = trp_type_is(piece->type, TRP_REFERS);
     if (refers) {
         trp_stage_address(stage, trp_resolve_(stage->world, piece->as.handle & ~TRP_UNFIT_), text);
     } else {

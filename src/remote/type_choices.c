@@ -27,7 +27,7 @@ bool trp_type_is_in_family(const TrpType *type, TrpPinKind family) {
 /* Adds the enums and structs in a type to the members of `*seen`. Recurses as deep as types nest.
  */
 static void note_named_types(json_t **seen, const TrpType *type) {
-    while (type && type->kind > TRP_TYPE_STRUCT) {
+    while (type && trp_type_has_items(type)) {
         type = type->item;
     }
     if (!type || (type->kind != TRP_TYPE_ENUM && type->kind != TRP_TYPE_STRUCT) ||
@@ -55,11 +55,11 @@ static void note_types_of_class(json_t **seen, const TrpClass *cls) {
 }
 
 json_t *trp_value_type_names(TrpRegistry *registry, TrpPinKind family) {
-    static const char *const built_in[] = {"bool", "int",  "float", "string", "vec3",  "quat",
-                                           "tag",  "tags", "vec2",  "vec4",   "int64", "double"};
     json_t *all = json_object();
-    for (size_t i = 0; i < TRP_COUNT(built_in); i++) {
-        trp_json_put(&all, built_in[i], json_true());
+    for (const TrpBuiltInType *built_in = trp_built_ins; built_in->name; built_in++) {
+        if (!built_in->is_rare) {
+            trp_json_put(&all, built_in->name, json_true());
+        }
     }
     TRP_EACH_ITEM (cls, registry->classes) {
         note_types_of_class(&all, *cls);

@@ -6,18 +6,6 @@
 #include "remote/text.h"
 #include "remote/values.h"
 
-static bool is_rotation(const TrpType *type) {
-    return type->kind == TRP_TYPE_VECTOR && strcmp(type->name, "quat") == 0;
-}
-
-static bool is_list(const TrpType *type) {
-    return type->kind > TRP_TYPE_STRUCT;
-}
-
-static void *item_at(const TrpType *type, const void *list, size_t index) {
-    return (char *)trp_value_items(type, list).items + index * type->item->size;
-}
-
 /* ---- Editing ---- */
 
 typedef enum Outcome { FAILED, LACKS_PART, UNCHANGED, CHANGED } Outcome;
@@ -52,12 +40,13 @@ static Outcome follow_path(Part *part, const json_t *path) {
                                         : NULL;
         if (member) {
             *part = (Part){part->field, member, member->type, (char *)part->data + member->offset};
-        } else if (!is_list(type) || type->kind == TRP_TYPE_TAGS || !json_is_integer(step)) {
+        } else if (!trp_type_has_items(type) || type->kind == TRP_TYPE_TAGS ||
+                   !json_is_integer(step)) {
             return refuse(part, "has no such part; a path holds items' numbers and members' names");
         } else if ((uint64_t)json_integer_value(step) >= trp_value_items(type, part->data).count) {
             return LACKS_PART;
         } else {
-            part->data = item_at(type, part->data, (size_t)json_integer_value(step));
+            part->data = trp_value_part(type, part->data, (uint32_t)json_integer_value(step)).value;
             part->type = type->item;
         }
     }
@@ -79,7 +68,7 @@ static bool read_given(const Part *part, const TrpType *type, const json_t *json
 static Outcome set_angle(const Part *part, const TrpPartEdit *edit) {
     const char *text = json_string_value(edit->value);
     double degrees = NAN;
-    if (!is_rotation(part->type) || edit->angle > 2) {
+    if (!trp_type_is(part->type, TRP_ROTATION) || edit->angle > 2) {
         return refuse(part, "has no such angle");
     }
     text = text ? trp_double_read(text, &degrees) : NULL;
@@ -128,14 +117,15 @@ static Outcome append_item(const Part *part, const void *item) {
     }
     /* A listener that was bound twice would be called twice. */
     for (size_t i = 0; type->kind == TRP_TYPE_EVENT && i < count; i++) {
-        if (trp_value_equal(type->item, item_at(type, part->data, i), item)) {
+        if (trp_value_equal(type->item, trp_value_part(type, part->data, (uint32_t)i).value,
+                            item)) {
             return UNCHANGED;
         }
     }
     return changed_if_memory_lasted(
-        part,
-        trp_value_resize(store_of(part), type, part->data, count + 1) &&
-            trp_value_assign(store_of(part), type->item, item_at(type, part->data, count), item));
+        part, trp_value_resize(store_of(part), type, part->data, count + 1) &&
+                  trp_value_assign(store_of(part), type->item,
+                                   trp_value_part(type, part->data, (uint32_t)count).value, item));
 }
 
 static Outcome change_by_value(const Part *part, const json_t *value, bool adds) {
@@ -153,7 +143,7 @@ static Outcome change_by_index(const Part *part, size_t index, bool removes) {
         return LACKS_PART;
     }
     size_t size = part->type->item->size;
-    char *item = item_at(part->type, part->data, index);
+    char *item = trp_value_part(part->type, part->data, (uint32_t)index).value;
     if (removes) {
         trp_value_release(store_of(part).allocator, part->type->item, item);
         trp_any_remove(part->data, index, 1, size);
@@ -173,7 +163,7 @@ static Outcome change_list(const Part *part, const TrpPartEdit *edit) {
     if (grows && (adds || (removes && is_tags))) {
         return change_by_value(part, edit->value, adds);
     }
-    bool moves = trp_text_is(edit->change, "move_up") && is_list(part->type) && !is_tags;
+    bool moves = trp_text_is(edit->change, "move_up") && trp_type_has_items(part->type) && !is_tags;
     return edit->index >= 0 && (moves || (removes && grows))
                ? change_by_index(part, (size_t)edit->index, removes)
                : refuse(part, "cannot be changed so; a list takes add with a value, and remove or "
@@ -204,7 +194,7 @@ static bool mark(json_t *marks, const char *key) {
 
 static bool mark_coordinates(const TrpType *type, const float *shown, const float *other,
                              json_t *marks) {
-    bool done = true, by_angles = is_rotation(type);
+    bool done = true, by_angles = trp_type_is(type, TRP_ROTATION);
     TrpAngles a = by_angles ? trp_angles_of(*(const TrpQuat *)shown) : (TrpAngles){0};
     TrpAngles b = by_angles ? trp_angles_of(*(const TrpQuat *)other) : a;
     for (uint32_t i = 0; i < (by_angles ? 3 : type->count); i++) {
@@ -226,21 +216,6 @@ static bool mark_missing_tags(const TrpStage *stage, const TrpTags *tags, const 
     return done;
 }
 
-static bool mark_items(const TrpStage *stage, const TrpType *type, const void *shown,
-                       const void *other, json_t *marks) {
-    size_t count = trp_value_items(type, shown).count;
-    size_t other_count = trp_value_items(type, other).count;
-    bool done = count == other_count || mark(marks, "length");
-    for (size_t i = 0; done && i < count; i++) {
-        char key[TRP_NUMBER_TEXT_SIZE];
-        trp_uint_write(key, i);
-        done = i < other_count ? trp_mark_mixed(stage, type->item, item_at(type, shown, i),
-                                                item_at(type, other, i), marks, key)
-                               : mark(marks, key);
-    }
-    return done;
-}
-
 static bool mark_parts(const TrpStage *stage, const TrpType *type, const void *shown,
                        const void *other, json_t *marks) {
     if (type->kind == TRP_TYPE_VECTOR) {
@@ -250,14 +225,16 @@ static bool mark_parts(const TrpStage *stage, const TrpType *type, const void *s
         return mark_missing_tags(stage, shown, other, marks) &&
                mark_missing_tags(stage, other, shown, marks);
     }
-    if (is_list(type)) {
-        return mark_items(stage, type, shown, other, marks);
-    }
-    bool done = true;
-    for (uint32_t i = 0; done && i < type->count; i++) {
-        const TrpProperty *member = type->members[i];
-        done = trp_mark_mixed(stage, member->type, (const char *)shown + member->offset,
-                              (const char *)other + member->offset, marks, member->name);
+    bool done = trp_value_items(type, shown).count == trp_value_items(type, other).count ||
+                mark(marks, "length");
+    TRP_EACH_PART (part, type, shown) {
+        char number[TRP_NUMBER_TEXT_SIZE];
+        trp_uint_write(number, part.index);
+        const char *key = part.member ? part.member->name : number;
+        const void *counterpart = trp_value_part(type, other, part.index).value;
+        done = done &&
+               (counterpart ? trp_mark_mixed(stage, part.type, part.value, counterpart, marks, key)
+                            : mark(marks, key));
     }
     return done;
 }
@@ -267,7 +244,8 @@ bool trp_mark_mixed(const TrpStage *stage, const TrpType *type, const void *show
     if (trp_value_equal(type, shown, other) || json_is_true(json_object_get(marks, key))) {
         return true;
     }
-    if (type->kind != TRP_TYPE_VECTOR && type->kind != TRP_TYPE_STRUCT && !is_list(type)) {
+    if (type->kind != TRP_TYPE_VECTOR && type->kind != TRP_TYPE_STRUCT &&
+        !trp_type_has_items(type)) {
         return mark(marks, key);
     }
     json_t *parts = trp_json_enter(marks, key);

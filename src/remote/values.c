@@ -5,10 +5,6 @@
 #include "project/definition_read.h"
 #include "remote/text.h"
 
-static json_t *target_json(const TrpStage *stage, TrpHandle ref) {
-    return trp_stage_address_json(stage, trp_resolve_(stage->world, ref & ~TRP_UNFIT_));
-}
-
 static json_t *text_json(const TrpStage *stage, const TrpType *type, const void *value) {
     TrpBuffer text = trp_editor_buffer(stage->editor);
     trp_value_write(trp_registry(stage->world), type, value, &text);
@@ -18,33 +14,24 @@ static json_t *text_json(const TrpStage *stage, const TrpType *type, const void 
 }
 
 json_t *trp_value_json(const TrpStage *stage, const TrpType *type, const void *value) {
-    if (type->kind <= TRP_TYPE_CLASS) {
+    if (trp_type_has_text(type)) {
         return text_json(stage, type, value);
     }
-    if (type->kind == TRP_TYPE_REF) {
-        return target_json(stage, *(const TrpHandle *)value);
+    if (trp_type_is(type, TRP_REFERS)) {
+        const char *function = trp_bound_function(type, value);
+        json_t *target = trp_stage_address_json(
+            stage, trp_resolve_(stage->world, *(const TrpHandle *)value & ~TRP_UNFIT_));
+        return function ? json_pack("{so ss}", "ref", target, "function", function) : target;
     }
-    if (type->kind == TRP_TYPE_BINDING) {
-        const TrpBinding *binding = value;
-        return json_pack("{so ss}", "ref", target_json(stage, binding->listener.handle), "function",
-                         binding->function ? binding->function->name : "");
-    }
-    if (type->kind == TRP_TYPE_STRUCT) {
-        json_t *members = json_object();
-        for (uint32_t i = 0; i < type->count; i++) {
-            const TrpProperty *member = type->members[i];
-            trp_json_put(&members, member->name,
-                         trp_value_json(stage, member->type, (const char *)value + member->offset));
+    json_t *json = trp_type_has_items(type) ? json_array() : json_object();
+    TRP_EACH_PART (part, type, value) {
+        if (part.member) {
+            trp_json_put(&json, part.member->name, trp_value_json(stage, part.type, part.value));
+        } else {
+            trp_json_add(&json, trp_value_json(stage, part.type, part.value));
         }
-        return members;
     }
-    TrpArray array = trp_value_items(type, value);
-    json_t *items = json_array();
-    for (size_t i = 0; i < array.count; i++) {
-        const char *item = (const char *)array.items + i * type->item->size;
-        trp_json_add(&items, trp_value_json(stage, type->item, item));
-    }
-    return items;
+    return json;
 }
 
 static bool start_zeroed(TrpLooseValue *value) {
@@ -53,21 +40,6 @@ static bool start_zeroed(TrpLooseValue *value) {
 }
 
 static json_t *zero_json(const TrpStage *stage, const TrpType *type) {
-    if (type->kind == TRP_TYPE_STRUCT) {
-        json_t *members = json_object();
-        for (uint32_t i = 0; i < type->count; i++) {
-            trp_json_put(&members, type->members[i]->name,
-                         zero_json(stage, type->members[i]->type));
-        }
-        return members;
-    }
-    if (type->kind == TRP_TYPE_FIXED_ARRAY) {
-        json_t *items = json_array();
-        for (uint32_t i = 0; i < type->count; i++) {
-            trp_json_add(&items, zero_json(stage, type->item));
-        }
-        return items;
-    }
     TrpLooseValue zero = {stage, type, NULL};
     json_t *json = NULL;
     if (start_zeroed(&zero)) {
@@ -79,22 +51,13 @@ static json_t *zero_json(const TrpStage *stage, const TrpType *type) {
 }
 
 json_t *trp_type_json(const TrpStage *stage, const TrpType *type) {
-    static const char *const kinds[] = {
-        [TRP_TYPE_BOOL] = "bool",         [TRP_TYPE_INT] = "int",
-        [TRP_TYPE_UINT] = "int",          [TRP_TYPE_FLOAT] = "float",
-        [TRP_TYPE_STRING] = "string",     [TRP_TYPE_ENUM] = "enum",
-        [TRP_TYPE_VECTOR] = "vector",     [TRP_TYPE_TAG] = "tag",
-        [TRP_TYPE_CLASS] = "class",       [TRP_TYPE_REF] = "ref",
-        [TRP_TYPE_BINDING] = "binding",   [TRP_TYPE_STRUCT] = "struct",
-        [TRP_TYPE_FIXED_ARRAY] = "array", [TRP_TYPE_ARRAY] = "array",
-        [TRP_TYPE_TAGS] = "tags",         [TRP_TYPE_EVENT] = "event"};
     json_t *json =
-        json_pack("{ss ss so ss*}", "name", type->name, "kind", kinds[type->kind], "zero",
+        json_pack("{ss ss so ss*}", "name", type->name, "kind", type->ops_->field, "zero",
                   zero_json(stage, type), "class", type->cls ? type->cls->name : NULL);
     if (type->kind == TRP_TYPE_VECTOR || type->kind == TRP_TYPE_FIXED_ARRAY) {
         trp_json_put(&json, "count", json_integer(type->count));
     }
-    if (type->kind > TRP_TYPE_STRUCT) {
+    if (trp_type_has_items(type)) {
         trp_json_put(&json, "item", trp_type_json(stage, type->item));
     }
     bool is_enum = type->kind == TRP_TYPE_ENUM;
@@ -126,7 +89,7 @@ bool trp_check_finite(const TrpLog *log, const char *numbers) {
 }
 
 bool trp_json_check_finite(const TrpLog *log, const TrpType *type, const json_t *value) {
-    if (type->kind == TRP_TYPE_FLOAT || type->kind == TRP_TYPE_VECTOR) {
+    if (trp_type_is(type, TRP_REAL)) {
         return trp_check_finite(log, json_string_value(value));
     }
     bool is_fine = true;
@@ -134,7 +97,7 @@ bool trp_json_check_finite(const TrpLog *log, const TrpType *type, const json_t 
         const TrpProperty *member = type->members[i];
         is_fine = trp_json_check_finite(log, member->type, json_object_get(value, member->name));
     }
-    for (size_t i = 0; is_fine && type->kind > TRP_TYPE_STRUCT && i < json_array_size(value); i++) {
+    for (size_t i = 0; is_fine && trp_type_has_items(type) && i < json_array_size(value); i++) {
         is_fine = trp_json_check_finite(log, type->item, json_array_get(value, i));
     }
     return is_fine;
@@ -175,7 +138,7 @@ static bool fill_element(TrpDocument *document, TrpElement *element, const TrpTy
         trp_buffer_free(&name);
         return done;
     }
-    if (type->kind > TRP_TYPE_STRUCT) {
+    if (trp_type_has_items(type)) {
         bool done = json_is_array(value) || refuse_shape(document, type, "an array");
         for (size_t i = 0; done && i < json_array_size(value); i++) {
             done = fill_element(document, trp_element_add(document, element, "item", NULL),

@@ -2,7 +2,7 @@
  * an index until the frame ends. */
 #include "world/bindings.h"
 
-#include <string.h>
+#include "base/list_index.h"
 
 enum { LONG_EVENT = 256, SEARCHES_BEFORE_AN_INDEX = 16, MOST_INDEXES = 16 };
 
@@ -13,22 +13,25 @@ typedef struct TrpBindingIndex {
     uint32_t count;
     TrpBinding last;
     uint32_t searches;
-    TrpMap positions; /* by key_of; empty until it is built */
+    TrpListIndex *positions;
 } TrpBindingIndex;
 
 static bool is_same(TrpBinding a, TrpBinding b) {
     return a.listener.handle == b.listener.handle && a.function == b.function;
 }
 
-static uint64_t key_of(TrpBinding binding) {
-    return trp_hash(&binding.function, sizeof binding.function, binding.listener.handle);
+static uint64_t key_of(const void *item) {
+    const TrpBinding *binding = item;
+    return binding->listener.handle ^ trp_pointer_key(binding->function) << 16;
 }
 
-static TrpBinding *search(const TrpArray *event, TrpBinding wanted) {
+TRP_ALWAYS_INLINE TrpBinding *find(const TrpArray *event, const TrpBindingIndex *index,
+                                   TrpBinding wanted) {
+    const TrpListIndex *positions = index ? index->positions : NULL;
     TrpBinding *bindings = event->items;
-    for (uint32_t i = 0; i < event->count; i++) {
-        if (is_same(bindings[i], wanted)) {
-            return &bindings[i];
+    TRP_EACH_CANDIDATE (at, positions, key_of(&wanted), 0, event->count) {
+        if (is_same(bindings[at], wanted)) {
+            return &bindings[at];
         }
     }
     return NULL;
@@ -43,17 +46,8 @@ static void note_state(TrpBindingIndex *index) {
 }
 
 static void reset(TrpWorld *world, TrpBindingIndex *index) {
-    trp_map_free(&world->allocator, &index->positions);
+    trp_list_index_free(&world->allocator, &index->positions);
     *index = (TrpBindingIndex){.event = index->event};
-}
-
-/* Without the memory for it, the event is searched. */
-static void add_position(TrpWorld *world, TrpBindingIndex *index, uint32_t position) {
-    const TrpBinding *bindings = index->event->items;
-    if (!trp_map_set_number(&world->allocator, &index->positions, key_of(bindings[position]),
-                            position)) {
-        reset(world, index);
-    }
 }
 
 /* NULL unless the event is long. */
@@ -77,21 +71,11 @@ static TrpBindingIndex *index_of(TrpWorld *world, const TrpArray *event) {
         reset(world, index);
         note_state(index);
     }
-    if (!index->positions.count && ++index->searches == SEARCHES_BEFORE_AN_INDEX) {
-        for (uint32_t i = 0; index->searches && i < event->count; i++) {
-            add_position(world, index, i);
-        }
+    if (index->positions || ++index->searches >= SEARCHES_BEFORE_AN_INDEX) {
+        trp_list_index_update(&world->allocator, &index->positions, event, sizeof(TrpBinding),
+                              key_of);
     }
     return index;
-}
-
-static TrpBinding *find(const TrpArray *event, const TrpBindingIndex *index, TrpBinding wanted) {
-    if (!index || !index->positions.count) {
-        return search(event, wanted);
-    }
-    const TrpMapEntry *entry = trp_map_find(&index->positions, key_of(wanted));
-    TrpBinding *found = entry ? (TrpBinding *)event->items + entry->number : NULL;
-    return !found || is_same(*found, wanted) ? found : search(event, wanted);
 }
 
 /* A full event is swept, and then left at most half full, so that sweeping stays rare. */
@@ -122,9 +106,6 @@ bool trp_event_add(TrpArray *event, TrpObject *listener, const TrpFunction *func
     }
     ((TrpBinding *)event->items)[event->count++] = binding;
     note_state(index);
-    if (index && index->positions.count) {
-        add_position(world, index, event->count - 1);
-    }
     return true;
 }
 
@@ -141,10 +122,9 @@ void trp_event_remove(TrpArray *event, TrpObject *listener, const TrpFunction *f
         binding->listener.handle = 0;
         note_state(index);
     }
-    if (binding && index && index->positions.count > 1) {
-        trp_map_remove(&index->positions, key_of(wanted));
-    }
-    if (index) { /* or a full event would be searched at every removal */
+    if (index) {
+        trp_list_index_remove(index->positions, key_of(&wanted), (uint32_t)position);
+        /* Without spare room, the index would be dropped at every removal. */
         (void)trp_any_reserve(&world->allocator, event, event->count + 1u, sizeof *binding);
     }
     for (TrpBroadcast *each = world->broadcasts; each; each = each->outer) {
@@ -153,7 +133,7 @@ void trp_event_remove(TrpArray *event, TrpObject *listener, const TrpFunction *f
             continue;
         }
         bool is_in_place = position < each->bindings.count && is_same(copies[position], wanted);
-        if ((binding = is_in_place ? &copies[position] : search(&each->bindings, wanted))) {
+        if ((binding = is_in_place ? &copies[position] : find(&each->bindings, NULL, wanted))) {
             binding->listener.handle = 0;
         }
     }

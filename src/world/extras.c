@@ -32,8 +32,9 @@ static bool rename_object(TrpWorld *world, TrpObject *object, const char *name) 
 bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source) {
     const TrpExtras *extras = trp_extras_of(world, source);
     bool done = !extras->renamed || rename_object(world, copy, trp_text(extras->name));
-    for (const TrpTimer *timer = extras->timers; done && timer; timer = timer->next) {
-        done = trp_timer_schedule(world, copy, timer->function, timer->due, timer->period);
+    TRP_EACH_ITEM (timer, extras->timers) {
+        done = done && (!timer->function || trp_timer_schedule(world, copy, timer->function,
+                                                               timer->due, timer->period));
     }
     return done;
 }

@@ -37,48 +37,27 @@ void trp_hash_object(TrpHasher *hasher, const void *object) {
     }
 }
 
-/* Processors differ in which NaN they make. */
-static void add_floats(TrpHasher *hasher, const float *values, size_t count) {
-    float same[4];
-    for (size_t i = 0; i < count; i++) {
-        same[i] = isnan(values[i]) ? NAN : values[i];
-    }
-    hasher->hash = trp_hash(same, count * sizeof *same, hasher->hash);
-}
-
-/* Bindings whose listener is gone linger for a while, and saves leave them out. */
-static void add_items(TrpHasher *hasher, const TrpType *type, const void *value) {
-    TrpArray items = trp_value_items(type, value);
-    for (size_t i = 0; i < items.count; i++) {
-        const void *item = (char *)items.items + i * type->item->size;
-        if (type->kind != TRP_TYPE_EVENT || trp_resolve_(hasher->world, *(const TrpHandle *)item)) {
-            trp_hash_value(hasher, type->item, item);
-        }
-    }
-    trp_hash_text(hasher, "]");
-}
-
 void trp_hash_value(TrpHasher *hasher, const TrpType *type, const void *value) {
-    if (type->kind == TRP_TYPE_VECTOR || (type->kind == TRP_TYPE_FLOAT && type->size == 4)) {
-        add_floats(hasher, value, type->size / sizeof(float));
-    } else if (type->kind <= TRP_TYPE_CLASS) {
-        trp_value_write(hasher->world->registry, type, value, &hasher->text);
+    if (type->ops_->hash) {
+        hasher->hash = type->ops_->hash(type, value, hasher->hash);
+    } else if (trp_type_has_text(type)) {
+        type->ops_->write(&(TrpWrite){hasher->world->registry, type, &hasher->text}, value);
         add_buffer(hasher);
-    } else if (type->kind == TRP_TYPE_REF || type->kind == TRP_TYPE_BINDING) {
+    } else if (trp_type_is(type, TRP_REFERS)) {
         trp_hash_object(hasher,
                         trp_resolve_(hasher->world, *(const TrpHandle *)value & ~TRP_UNFIT_));
-        if (type->kind == TRP_TYPE_BINDING) {
-            trp_hash_text(hasher, ((const TrpBinding *)value)->function->name);
-        }
-    } else if (type->kind == TRP_TYPE_STRUCT) {
-        for (uint32_t i = 0; i < type->count; i++) {
-            const TrpProperty *member = type->members[i];
-            if (!member->transient) {
-                trp_hash_value(hasher, member->type, (const char *)value + member->offset);
-            }
+        if (trp_bound_function(type, value)) {
+            trp_hash_text(hasher, trp_bound_function(type, value));
         }
     } else {
-        add_items(hasher, type, value);
+        TRP_EACH_PART (part, type, value) {
+            if (trp_part_is_state(hasher->world, part)) {
+                trp_hash_value(hasher, part.type, part.value);
+            }
+        }
+        if (trp_type_has_items(type)) {
+            trp_hash_text(hasher, "]");
+        }
     }
 }
 

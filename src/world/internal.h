@@ -79,21 +79,18 @@ typedef struct TrpInstance {
 
 typedef struct TrpTimer {
     TrpHandle object;
-    const TrpFunction *function;
-    double due, period; /* a period of 0 fires once */
+    const TrpFunction *function; /* NULL in the gap that a dropped timer leaves */
+    double due, period;          /* a period of 0 fires once */
     uint64_t order;
     uint32_t queue_index;
-    /* Of the same object, oldest first. The first one's `previous` is the last. */
-    struct TrpTimer *next, *previous;
 } TrpTimer;
 
 /* What few objects have. */
 typedef struct TrpExtras {
     TrpString name;
     bool renamed;
-    uint32_t timer_count;
-    TrpTimer *timers;
-    TrpMap timers_by_function; /* of all of them, or empty while there are few */
+    TRP_ARRAY(TrpTimer) timers; /* oldest first */
+    struct TrpListIndex *timers_by_function;
 } TrpExtras;
 
 typedef enum TrpPostponedKind {

@@ -1,9 +1,9 @@
+#include "base/list_index.h"
 #include "world/parallel.h"
 
 #include <troupe/events.h>
 
 static const double shortest_period = 0.001;
-enum { FEW_TIMERS = 16 /* on one object, which are as quick to search as to index */ };
 
 static bool fires_before(const TrpTimer *a, const TrpTimer *b) {
     return a->due != b->due ? a->due < b->due : a->order < b->order;
@@ -32,15 +32,18 @@ static void settle(TrpWorld *world, TrpTimer *timer, uint32_t index) {
     timer->queue_index = index;
 }
 
+static uint64_t key_of(const void *timer) {
+    return trp_pointer_key(((const TrpTimer *)timer)->function);
+}
+
 static TrpTimer *find(const TrpExtras *extras, const TrpFunction *function) {
-    if (extras->timers_by_function.count) {
-        return trp_map_pointer(&extras->timers_by_function, trp_pointer_key(function));
+    TRP_EACH_CANDIDATE (at, extras->timers_by_function, trp_pointer_key(function), 0,
+                        extras->timers.count) {
+        if (extras->timers.items[at].function == function) {
+            return &extras->timers.items[at];
+        }
     }
-    TrpTimer *timer = extras->timers;
-    while (timer && timer->function != function) {
-        timer = timer->next;
-    }
-    return timer;
+    return NULL;
 }
 
 static void drop(TrpWorld *world, TrpExtras *extras, TrpTimer *timer) {
@@ -48,43 +51,33 @@ static void drop(TrpWorld *world, TrpExtras *extras, TrpTimer *timer) {
     if (last != timer) {
         settle(world, last, timer->queue_index);
     }
-    (timer->next ? timer->next : extras->timers)->previous = timer->previous;
-    *(timer == extras->timers ? &extras->timers : &timer->previous->next) = timer->next;
-    extras->timer_count--;
-    if (extras->timers_by_function.count) {
-        trp_map_remove(&extras->timers_by_function, trp_pointer_key(timer->function));
-    }
-    trp_delete(&world->allocator, timer);
+    trp_list_index_remove(extras->timers_by_function, key_of(timer),
+                          (uint32_t)(timer - extras->timers.items));
+    timer->function = NULL;
 }
 
-/* The index has room, if one is due. */
-static void append(TrpWorld *world, TrpExtras *extras, TrpTimer *timer) {
-    TrpTimer *first = extras->timers ? extras->timers : timer;
-    timer->previous = first->previous;
-    *(extras->timers ? &first->previous->next : &extras->timers) = timer;
-    first->previous = timer;
-    TrpMap *index = &extras->timers_by_function;
-    if (++extras->timer_count <= FEW_TIMERS && !index->count) {
-        return;
-    }
-    for (TrpTimer *each = index->count ? timer : first; each; each = each->next) {
-        trp_map_set_pointer(&world->allocator, index, trp_pointer_key(each->function), each);
-    }
-}
-
+/* A full array has its gaps closed, and is then left at most half full, so that this stays rare. */
 static bool make_room(TrpWorld *world, TrpExtras *extras) {
-    return trp_list_reserve(&world->allocator, &world->timers, world->timers.count + 1u) &&
-           (extras->timer_count < FEW_TIMERS ||
-            trp_map_reserve(&world->allocator, &extras->timers_by_function,
-                            extras->timer_count + 1u));
+    uint32_t kept = 0;
+    TRP_EACH_ITEM (timer, extras->timers) {
+        if (timer->function) {
+            extras->timers.items[kept++] = *timer;
+        }
+    }
+    extras->timers.count = kept;
+    trp_list_index_free(&world->allocator, &extras->timers_by_function);
+    bool done = trp_list_reserve(&world->allocator, &extras->timers, kept ? (size_t)kept * 2 : 1);
+    TRP_EACH_ITEM (timer, extras->timers) {
+        world->timers.items[timer->queue_index] = timer;
+    }
+    return done;
 }
 
 bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function, double due,
                         double period) {
     TrpExtras *extras = trp_extras_add(world, object);
-    TrpTimer *timer =
-        extras && make_room(world, extras) ? trp_new(&world->allocator, TrpTimer) : NULL;
-    if (!timer) {
+    if (!extras || !trp_list_reserve(&world->allocator, &world->timers, world->timers.count + 1u) ||
+        (extras->timers.count == extras->timers.capacity && !make_room(world, extras))) {
         return false;
     }
     TrpTimer *earlier = find(extras, function);
@@ -95,21 +88,26 @@ bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *f
     if (world->firing_timers) {
         due = fmax(due, world->reached);
     }
+    TrpTimer *timer = &extras->timers.items[extras->timers.count++];
     *timer = (TrpTimer){.object = object->handle_,
                         .function = function,
                         .due = due,
                         .period = period,
                         .order = world->next_timer_order++};
-    append(world, extras, timer);
+    trp_list_index_update(&world->allocator, &extras->timers_by_function, &extras->timers.any,
+                          sizeof *timer, key_of);
     settle(world, timer, world->timers.count++);
     return true;
 }
 
 void trp_timers_release(TrpWorld *world, TrpExtras *extras) {
-    while (extras->timers) {
-        drop(world, extras, extras->timers);
+    trp_list_index_free(&world->allocator, &extras->timers_by_function);
+    TRP_EACH_ITEM (timer, extras->timers) {
+        if (timer->function) {
+            drop(world, extras, timer);
+        }
     }
-    trp_map_free(&world->allocator, &extras->timers_by_function);
+    trp_list_free(&world->allocator, &extras->timers);
 }
 
 void trp_timers_fire(TrpWorld *world) {

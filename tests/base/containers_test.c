@@ -1,3 +1,4 @@
+#include "base/list_index.h"
 #include "base/names.h"
 #include "base/report.h"
 #include "support/support.h"
@@ -24,6 +25,48 @@ TEST(map_agrees_with_an_array) {
     }
     trp_map_free(&allocator, &map);
     assert_int_equal(probe.bytes, 0);
+}
+
+static uint64_t key_of_number(const void *item) {
+    return *(const uint32_t *)item / 2; /* so that different items share keys */
+}
+
+static void *resize_sometimes(void *user, void *block, size_t old_size, size_t new_size) {
+    uint32_t *calls = user;
+    bool fails = new_size && ++*calls % 5 == 0;
+    return fails ? NULL : trp_resize(&(TrpAllocator){0}, block, old_size, new_size);
+}
+
+TEST(a_list_index_finds_what_a_search_does_even_when_memory_is_short) {
+    enum { COUNT = 600, GAP = 1000 };
+    uint32_t numbers[COUNT], calls = 0, random = 1, looked_at = 0;
+    TrpAllocator allocator = {.resize = resize_sometimes, .user = &calls};
+    TrpListIndex *index = NULL;
+    for (TrpArray list = {numbers, 1, COUNT}; list.count <= COUNT; list.count++) {
+        random = random * 1664525 + 1013904223;
+        numbers[list.count - 1] = (random >> 8) % 400;
+        trp_list_index_update(&allocator, &index, &list, sizeof *numbers, key_of_number);
+        assert_true(list.count > TRP_SHORT_LIST || !index);
+
+        uint32_t gap = (random >> 12) % (list.count * 3), wanted = (random >> 20) % 400;
+        if (gap < list.count) {
+            trp_list_index_remove(index, key_of_number(&numbers[gap]), gap);
+            numbers[gap] = GAP;
+        }
+        uint32_t next = (random >> 16) % list.count, from = next;
+        TRP_EACH_CANDIDATE (at, index, key_of_number(&wanted), from, list.count) {
+            for (; next < at; next++) {
+                assert_int_not_equal(numbers[next], wanted);
+            }
+            assert_int_equal(next++, at);
+            looked_at++;
+        }
+        for (; next < list.count; next++) {
+            assert_int_not_equal(numbers[next], wanted);
+        }
+    }
+    assert_in_range(looked_at, 100, COUNT * 4);
+    trp_list_index_free(&allocator, &index);
 }
 
 TEST(names_are_stored_once) {
@@ -90,6 +133,7 @@ TEST(a_buffer_keeps_only_the_committed_part_of_its_room) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(map_agrees_with_an_array),
+        cmocka_unit_test(a_list_index_finds_what_a_search_does_even_when_memory_is_short),
         cmocka_unit_test(names_are_stored_once),
         cmocka_unit_test(a_failed_buffer_keeps_its_text),
         cmocka_unit_test(suggestions_pick_the_nearest_name),

@@ -106,9 +106,9 @@ static int position_in(const TrpObject *root, const TrpObject *target) {
 
 static void describe_value(TrpBuffer *text, const TrpObject *root, const TrpType *type,
                            const void *value) {
-    if (type->kind <= TRP_TYPE_CLASS) {
+    if (trp_type_has_text(type)) {
         trp_value_write(trp_registry(root), type, value, text);
-    } else if (type->kind <= TRP_TYPE_BINDING) {
+    } else if (type->kind == TRP_TYPE_REF || type->kind == TRP_TYPE_BINDING) {
         const TrpObjectRef *ref = value;
         const TrpObject *target = trp_ref_object(root, *ref);
         if (target || type->kind == TRP_TYPE_REF) {

@@ -190,10 +190,10 @@ static void describe_object(const Described *tree, const TrpObject *object) {
 
 static void describe_value(const Described *tree, const TrpType *type, const char *value) {
     TrpBuffer *text = tree->text;
-    if (type->kind <= TRP_TYPE_CLASS) {
+    if (trp_type_has_text(type)) {
         trp_buffer_append_text(text, " ");
         trp_value_write(trp_registry(tree->stage->world), type, value, text);
-    } else if (type->kind <= TRP_TYPE_BINDING) {
+    } else if (trp_type_is(type, TRP_REFERS)) {
         TrpHandle handle = *(const TrpHandle *)(const void *)value;
         const TrpBinding *binding = (const void *)value;
         const TrpObject *target = trp_resolve_(tree->stage->world, handle & ~TRP_UNFIT_);

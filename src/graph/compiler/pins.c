@@ -164,18 +164,17 @@ bool trp_pin_takes(const TrpPinView *pin, const TrpType *type) {
         return trp_type_is_number(type);
     case TRP_PIN_ARITHMETIC:
         return trp_type_is_number(type) ||
-               (kind == TRP_TYPE_VECTOR && strcmp(type->name, "quat") != 0);
+               (kind == TRP_TYPE_VECTOR && !trp_type_is(type, TRP_ROTATION));
     case TRP_PIN_TEXT:
-        return kind <= TRP_TYPE_CLASS;
+        return trp_type_has_text(type);
     case TRP_PIN_CASE:
-        return trp_type_is_integer(type) || kind == TRP_TYPE_STRING || kind == TRP_TYPE_ENUM ||
-               kind == TRP_TYPE_TAG || kind == TRP_TYPE_CLASS;
+        return trp_type_is(type, TRP_DISCRETE);
     case TRP_PIN_REFERENCE:
         return kind == TRP_TYPE_REF;
     case TRP_PIN_CLASS:
         return kind == TRP_TYPE_CLASS;
     case TRP_PIN_ARRAY:
-        return kind >= TRP_TYPE_FIXED_ARRAY && kind <= TRP_TYPE_TAGS;
+        return trp_type_has_items(type) && kind != TRP_TYPE_EVENT;
     case TRP_PIN_COMPOUND:
         return kind == TRP_TYPE_STRUCT || kind == TRP_TYPE_VECTOR;
     default:
@@ -213,7 +212,7 @@ void trp_report_mismatch(const TrpPin *pin, const TrpType *type, TrpLocation loc
     } else if (is_typed && trp_type_is_integer(wanted) && type->kind == TRP_TYPE_FLOAT) {
         advice = "call round, floor or ceil first";
     } else if ((pin->view.kind == TRP_PIN_TEXT || wanted == pin->node->checker->types.string) &&
-               type->kind <= TRP_TYPE_REF) {
+               trp_type_is(type, TRP_HAS_TEXT_ | TRP_REFERS)) {
         advice = "put a to_string node between them";
     }
     trp_pin_error(pin->node, pin->view.name, TRP_BAD_WIRE, location, "it takes %s, not %s; %s",

@@ -69,17 +69,8 @@ static bool same_object(void *world, TrpHandle a, TrpHandle b) {
 
 bool trp_frame_equal(TrpFrame *frame, const TrpType *type, const void *a, const void *b) {
     trp_spend_on_value(frame, type, a);
-    if (type->kind == TRP_TYPE_FLOAT) {
-        return trp_number_load(type, a) == trp_number_load(type, b);
-    }
-    if (type->kind != TRP_TYPE_VECTOR) {
-        return trp_value_compare(type, a, b, same_object, frame->machine->world);
-    }
-    bool equal = true;
-    for (uint32_t i = 0; i < type->count; i++) {
-        equal &= ((const float *)a)[i] == ((const float *)b)[i];
-    }
-    return equal;
+    return type->ops_->equal ? type->ops_->equal(type, a, b)
+                             : trp_value_compare(type, a, b, same_object, frame->machine->world);
 }
 
 void trp_service_assign(TrpFrame *frame, const TrpInstruction *at) {

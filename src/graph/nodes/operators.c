@@ -234,7 +234,7 @@ TrpOperand trp_emit_comparison(TrpEmitter *emitter, TrpOp for_ints, TrpOperand l
     }
     TrpOperand result = trp_new_operand(emitter, types->boolean);
     int32_t b = trp_register_of(emitter, left);
-    if (type->size == sizeof(int32_t) && type->kind <= TRP_TYPE_TAG) {
+    if (type->size == sizeof(int32_t) && trp_type_is(type, TRP_PLAIN)) {
         TrpOp op = for_ints + (type == types->real ? TRP_OP_EQUAL_FLOAT - TRP_OP_EQUAL_INT : 0);
         trp_emit_binary(emitter, op, result.at, b, right);
     } else {

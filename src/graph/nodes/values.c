@@ -199,7 +199,8 @@ static void shape_append(TrpNode *node) {
 static void shape_to_string(TrpNode *node) {
     const TrpType *given = trp_given_type(node, "value");
     add_text_input(node, "value",
-                   !given || given->kind <= TRP_TYPE_REF ? TRP_PIN_ANY : TRP_PIN_TEXT);
+                   !given || trp_type_is(given, TRP_HAS_TEXT_ | TRP_REFERS) ? TRP_PIN_ANY
+                                                                            : TRP_PIN_TEXT);
     trp_add_output(node, "result", node->checker->types.string);
 }
 

@@ -149,7 +149,7 @@ static bool write_value(Importer *importer, const TrpType *type, SourceNode prop
         const char *text = text_for(type, property, value);
         return type->kind == TRP_TYPE_TAGS
                    ? write_tags(importer, type, text, element)
-                   : type->kind <= TRP_TYPE_CLASS && write_text(importer, type, text, element);
+                   : trp_type_has_text(type) && write_text(importer, type, text, element);
     }
     if (value.type == TRP_ENTRY_LIST && type->kind == TRP_TYPE_VECTOR) {
         return write_vector(importer, type, property, element);

@@ -50,7 +50,7 @@ static void copy_settings(const Shapes *shapes, TrpElement *component) {
     const TrpType *layout = &shapes->bounds_class->layout;
     for (uint32_t i = 0; i < layout->count; i++) {
         const TrpProperty *property = layout->members[i];
-        if (!property->transient && property->type->kind <= TRP_TYPE_CLASS &&
+        if (!property->transient && trp_type_has_text(property->type) &&
             !trp_names_include("offset half_extents", property->name) &&
             property->offset != offsetof(TrpBoxShape, outline)) {
             trp_buffer_truncate(&importer->text, 0);

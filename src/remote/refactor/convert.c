@@ -5,7 +5,7 @@
 
 /* Room for any single value but a string. */
 typedef union Single {
-    float numbers[4];
+    float numbers[TRP_LARGEST_SINGLE / sizeof(float)];
     double number;
     TrpObjectClass cls;
 } Single;
@@ -61,7 +61,7 @@ static void write_zero(const Conversion *conversion, TrpElement *element, const 
     if (conversion->document) {
         trp_markup_clear_value(conversion->document, element);
     }
-    if (type->kind <= TRP_TYPE_REF) {
+    if (trp_type_has_text(type) || type->kind == TRP_TYPE_REF) {
         trp_value_start(type, &zero);
         write_single(conversion, element, type, &zero);
     }
@@ -90,7 +90,7 @@ static bool convert_count(const Conversion *conversion, const char *text, const 
 /* A longer vector gets zeros, and a shorter one may drop only zeros. */
 static bool resize_vector(const Conversion *conversion, const char *text, const TrpType *from,
                           const TrpType *to, Single *value) {
-    bool fits = strcmp(from->name, "quat") != 0 && strcmp(to->name, "quat") != 0 &&
+    bool fits = !trp_type_is(from, TRP_ROTATION) && !trp_type_is(to, TRP_ROTATION) &&
                 parse(conversion, from, text, value) == TRP_PARSED;
     for (uint32_t i = to->count; i < from->count; i++) {
         fits = fits && value->numbers[i] == 0;
@@ -233,10 +233,6 @@ static TrpConverted take_only_item(const Conversion *conversion, TrpElement *ele
     return outcome;
 }
 
-static bool is_list(const TrpType *type) {
-    return type->kind > TRP_TYPE_STRUCT;
-}
-
 static TrpConverted convert(const Conversion *conversion, TrpElement *element, const TrpType *from,
                             const TrpType *to) {
     if (from == to) {
@@ -246,15 +242,15 @@ static TrpConverted convert(const Conversion *conversion, TrpElement *element, c
                     trp_element_get(element, "hex");
     bool was_struct =
         from ? from->kind == TRP_TYPE_STRUCT : count_children(element, TRP_XML_SET) > 0;
-    bool was_list = from ? is_list(from) : !has_text && !was_struct;
+    bool was_list = from ? trp_type_has_items(from) : !has_text && !was_struct;
     /* With no type to go by, only the markup could bound the depth. */
-    if (!from && was_list && !is_list(to)) {
+    if (!from && was_list && !trp_type_has_items(to)) {
         return TRP_NOT_CONVERTED;
     }
-    if (was_list || is_list(to)) {
-        return (!was_list     ? wrap_in_list
-                : is_list(to) ? convert_items
-                              : take_only_item)(conversion, element, from, to);
+    if (was_list || trp_type_has_items(to)) {
+        return (!was_list                ? wrap_in_list
+                : trp_type_has_items(to) ? convert_items
+                                         : take_only_item)(conversion, element, from, to);
     }
     if (was_struct || to->kind == TRP_TYPE_STRUCT) {
         return was_struct && to->kind == TRP_TYPE_STRUCT
@@ -263,7 +259,7 @@ static TrpConverted convert(const Conversion *conversion, TrpElement *element, c
     }
     bool converts = to->kind == TRP_TYPE_REF
                         ? reference_fits(conversion, element, to)
-                        : to->kind <= TRP_TYPE_CLASS && !trp_element_get(element, "ref") &&
+                        : trp_type_has_text(to) && !trp_element_get(element, "ref") &&
                               convert_text(conversion, element, from, to);
     return converts ? TRP_CONVERTED_WHOLE : TRP_NOT_CONVERTED;
 }

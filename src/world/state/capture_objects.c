@@ -8,8 +8,10 @@ static void capture_timers(TrpCapture *capture, TrpRecord *record, const TrpExtr
     for (const TrpSavedTimer *timer = kept ? kept->timers : NULL; timer; timer = timer->next) {
         TRP_APPEND(end, trp_saved_timer_copy(capture->difference, timer));
     }
-    for (const TrpTimer *timer = extras ? extras->timers : NULL; timer; timer = timer->next) {
-        TrpSavedTimer *saved = trp_difference_new(capture->difference, TrpSavedTimer, 1);
+    for (uint32_t i = 0; extras && i < extras->timers.count; i++) {
+        const TrpTimer *timer = &extras->timers.items[i];
+        TrpSavedTimer *saved =
+            timer->function ? trp_difference_new(capture->difference, TrpSavedTimer, 1) : NULL;
         if (saved) {
             *saved = (TrpSavedTimer){.function = timer->function->name,
                                      .due = timer->due,

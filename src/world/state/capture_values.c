@@ -30,14 +30,11 @@ static TrpDatum *capture_members(TrpCapture *capture, const TrpType *type, const
     return first;
 }
 
-/* Bindings whose listener is gone linger for a while, and are left out. */
 static TrpDatum *capture_items(TrpCapture *capture, const TrpType *type, const void *value) {
     TrpDatum *first = NULL, **end = &first;
-    TrpArray items = trp_value_items(type, value);
-    for (size_t i = 0; i < items.count && !capture->difference->failed; i++) {
-        const void *item = (const char *)items.items + i * type->item->size;
-        if (type->kind != TRP_TYPE_EVENT || target_of(capture, *(const TrpHandle *)item)) {
-            TRP_APPEND(end, trp_capture_value(capture, NULL, type->item, item));
+    TRP_EACH_PART (item, type, value) {
+        if (!capture->difference->failed && trp_part_is_state(capture->world, item)) {
+            TRP_APPEND(end, trp_capture_value(capture, NULL, item.type, item.value));
         }
     }
     return first;
@@ -45,7 +42,7 @@ static TrpDatum *capture_items(TrpCapture *capture, const TrpType *type, const v
 
 TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType *type,
                             const void *value) {
-    bool is_plain = trp_type_is_plain(type);
+    bool is_plain = trp_type_is(type, TRP_PLAIN);
     TrpDatum *datum =
         trp_difference_take(capture->difference, 1, sizeof *datum + (is_plain ? type->size : 0));
     if (!datum) {
@@ -55,15 +52,14 @@ TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType
     if (is_plain) {
         datum->type = type;
         datum->bytes = memcpy(datum + 1, value, type->size);
-    } else if (type->kind == TRP_TYPE_STRING) {
-        datum->text = trp_difference_text(capture->difference, trp_text(*(const TrpString *)value));
-    } else if (type->kind == TRP_TYPE_CLASS) {
-        datum->text = trp_class_name(((const TrpObjectClass *)value)->cls);
-    } else if (type->kind == TRP_TYPE_REF || type->kind == TRP_TYPE_BINDING) {
+    } else if (trp_type_has_text(type)) {
+        trp_buffer_truncate(&capture->text, 0);
+        trp_value_write(capture->world->registry, type, value, &capture->text);
+        datum->text = trp_difference_buffer(capture->difference, &capture->text);
+    } else if (trp_type_is(type, TRP_REFERS)) {
+        const char *function = trp_bound_function(type, value);
         datum->target = trp_capture_address(capture, target_of(capture, *(const TrpHandle *)value));
-        datum->text = type->kind == TRP_TYPE_BINDING ? ((const TrpBinding *)value)->function->name
-                      : datum->target.serial         ? NULL
-                                                     : "";
+        datum->text = function || datum->target.serial ? function : "";
     } else if (type->kind == TRP_TYPE_STRUCT) {
         datum->first = capture_members(capture, type, value);
     } else {
@@ -185,7 +181,7 @@ static TrpDatum *capture_kept(TrpCapture *capture, const TrpObject *object,
         return NULL;
     }
     now->was_kept = true;
-    if (kept->type->kind >= TRP_TYPE_TAGS) {
+    if (trp_type_is(kept->type, TRP_SET)) {
         merge_set(capture, now, kept);
     } else {
         merge_array(capture, now, kept, value);

@@ -204,9 +204,7 @@ static TrpConverted convert_items(const Conversion *conversion, const TrpDatum *
     for (const TrpDatum *item = datum->first; item; item = item->next) {
         count++;
     }
-    trp_value_release(conversion->store.allocator, type, value);
-    memset(value, 0, type->size);
-    if (trp_type_grows(type) && !trp_value_resize(conversion->store, type, value, count)) {
+    if (!trp_items_begin(conversion->store, type, value, count)) {
         conversion->apply->work.failed = true;
         return TRP_CONVERTED_PARTLY;
     }
@@ -225,26 +223,24 @@ static TrpConverted convert_items(const Conversion *conversion, const TrpDatum *
             understood[i] = one == TRP_CONVERTED_WHOLE;
         }
     }
-    conversion->apply->work.failed |=
-        type->kind >= TRP_TYPE_TAGS && !trp_set_tidy(conversion->store.allocator, type, value);
+    conversion->apply->work.failed |= !trp_items_end(conversion->store, type, value);
     return all;
 }
 
 static TrpConverted convert(const Conversion *conversion, const TrpDatum *datum,
                             const TrpType *type, void *value, bool *understood) {
-    if (type->kind >= TRP_TYPE_STRUCT) {
-        if (!holds_only_children(datum, type->kind == TRP_TYPE_STRUCT)) {
-            return misfit(conversion, type);
-        }
-        return type->kind == TRP_TYPE_STRUCT
-                   ? convert_members(conversion, datum, type, value)
-                   : convert_items(conversion, datum, type, value, understood);
+    if (trp_type_has_text(type)) {
+        return convert_single(conversion, datum, type, value);
     }
-    if (type->kind == TRP_TYPE_BINDING) {
-        return convert_binding(conversion, datum, type, value);
+    if (trp_type_is(type, TRP_REFERS)) {
+        return type->kind == TRP_TYPE_BINDING ? convert_binding(conversion, datum, type, value)
+                                              : convert_ref(conversion, datum, type, value);
     }
-    return type->kind == TRP_TYPE_REF ? convert_ref(conversion, datum, type, value)
-                                      : convert_single(conversion, datum, type, value);
+    if (!holds_only_children(datum, !trp_type_has_items(type))) {
+        return misfit(conversion, type);
+    }
+    return trp_type_has_items(type) ? convert_items(conversion, datum, type, value, understood)
+                                    : convert_members(conversion, datum, type, value);
 }
 
 TrpConverted trp_convert(TrpApply *apply, const TrpDatum *datum, const TrpType *type, void *value,

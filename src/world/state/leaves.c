@@ -6,7 +6,7 @@ static TrpLeaf step_into(TrpLeaf outer, const TrpProperty *member) {
                      outer.property ? outer.property : member,
                      outer.offset + member->offset,
                      outer.is_transient || member->transient,
-                     trp_type_is_plain(member->type)};
+                     trp_type_is(member->type, TRP_PLAIN)};
 }
 
 static void add_leaves(TrpDifference *store, TrpLeaves *leaves, TrpLeaf outer) {

@@ -24,10 +24,6 @@ TrpLeaves trp_leaves_of(TrpDifference *store, TrpMap *known, const TrpType *layo
 TrpLeaf trp_leaf_find(const TrpRegistry *registry, const TrpClass *cls, const TrpType *layout,
                       const char *name);
 
-TRP_INLINE bool trp_type_is_plain(const TrpType *type) {
-    return type->kind < TRP_TYPE_CLASS && type->kind != TRP_TYPE_STRING;
-}
-
 TRP_INLINE bool trp_leaf_equal(const TrpLeaf *leaf, const void *a, const void *b,
                                TrpRefComparer *same, void *user) {
     a = (const char *)a + leaf->offset;

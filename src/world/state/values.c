@@ -46,7 +46,7 @@ static TrpKeptValue *keep_datum(Values *values, const TrpDatum *datum) {
 static void note_applied(Values *values, TrpKeptValue *kept, TrpLeaf leaf, bool was_used) {
     TrpDifference *store = &values->apply->kept->store;
     void *applied = trp_arena_take(&store->arena, leaf.type->size, leaf.type->alignment);
-    bool *understood = was_used && leaf.type->kind > TRP_TYPE_STRUCT
+    bool *understood = was_used && trp_type_has_items(leaf.type)
                            ? trp_difference_new(store, bool, values->understood.count)
                            : NULL;
     if (understood && values->understood.count) {
