@@ -62,8 +62,8 @@ static void play(Game *game, uint32_t frames) {
 }
 
 /* On a difference it leaves both worlds' saves in the project's folder, to be compared. */
-static void expect_same(Match *match, Game *other, const char *what) {
-    if (trp_world_hash(match->game->world) == trp_world_hash(other->world)) {
+static void expect_hash(Match *match, Game *other, uint64_t hash, const char *what) {
+    if (trp_world_hash(other->world) == hash) {
         return;
     }
     Scratch *scratch = &match->project.scratch;
@@ -72,6 +72,10 @@ static void expect_same(Match *match, Game *other, const char *what) {
     trp_world_save(other->world, scratch_path(scratch, "loaded.txt"));
     fail_msg("game %llu, round %d: the worlds differ %s; see %s", (unsigned long long)match->number,
              match->round, what, scratch->folder);
+}
+
+static void expect_same(Match *match, Game *other, const char *what) {
+    expect_hash(match, other, trp_world_hash(match->game->world), what);
 }
 
 /* Either of the two then goes on. */
@@ -108,7 +112,7 @@ static void save_from_a_hook(Match *match) {
         }
     }
     Game *loaded = open_game(match, match->save.data);
-    assert_int_equal(trp_world_hash(loaded->world), match->saved_hash);
+    expect_hash(match, loaded, match->saved_hash, "after a load");
     if (match->saved_hash != trp_world_hash(match->game->world)) {
         close_game(loaded); /* it was saved at once, and the game has acted since */
         return;

@@ -440,6 +440,21 @@ TEST(a_call_goes_on_waiting_when_its_event_moves_to_a_base) {
     patched_stop(&game);
 }
 
+static void assert_pawn_is_free(TrpWorld *world) {
+    assert_null(trp_controller_of(trp_first(TrpPawn, world)));
+}
+
+TEST(a_deferred_controller_does_not_take_a_pawn_that_a_patch_brings_back) {
+    const char *with_pawn = "<scene><actor id='p' class='Pawn'/></scene>";
+    Patched game;
+    patched_start(&game, "l.scene", with_pawn);
+    trp_possess(trp_spawn_deferred(game.world, trp_class(TrpPlayerController, game.world), NULL),
+                trp_first(TrpPawn, game.world));
+    patched_apply(&game, assert_pawn_is_free, "l.scene", "<scene/>");
+    patched_apply(&game, assert_pawn_is_free, "l.scene", with_pawn);
+    patched_stop(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_play_moved_stays_in_place_when_it_is_grouped_and_ungrouped),
@@ -449,8 +464,7 @@ int main(void) {
         cmocka_unit_test(a_component_that_a_patch_moves_keeps_its_values_and_does_not_begin_again),
         cmocka_unit_test(an_object_whose_class_changes_begins_as_what_it_gains_and_keeps_the_rest),
         cmocka_unit_test(an_object_does_not_begin_again_when_its_missing_class_returns),
-        cmocka_unit_test(
-            those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
+        cmocka_unit_test(those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
         cmocka_unit_test(a_number_that_no_longer_fits_takes_the_nearest_value_and_comes_back_whole),
         cmocka_unit_test(an_address_that_is_gone_finds_no_other_part),
         cmocka_unit_test(a_clone_keeps_its_values_when_its_original_is_taken_out),
@@ -459,6 +473,7 @@ int main(void) {
         cmocka_unit_test(an_actor_that_left_a_loop_stays_put_once_play_has_undone_the_loop),
         cmocka_unit_test(what_play_placed_goes_with_its_group_but_not_with_its_groups_origin),
         cmocka_unit_test(a_call_goes_on_waiting_when_its_event_moves_to_a_base),
+        cmocka_unit_test(a_deferred_controller_does_not_take_a_pawn_that_a_patch_brings_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,10 +105,11 @@ static void destroy_leaving(TrpApply *apply) {
     }
 }
 
+/* A deferred object has yet to register, and finds its values then, as it does after a load. */
 static void report_changes(const TrpApply *apply) {
     TRP_EACH_ITEM (changed, apply->changed) {
         TrpObject *object = trp_resolve_(apply->world, changed->object);
-        if (object) {
+        if (object && !(object->state_ & TRP_PENDING)) {
             trp_property_notify(object, changed->property);
         }
     }
