@@ -201,6 +201,7 @@ TrpRecord *trp_save_read_record(TrpSaveReader *reader, const TrpElement *element
         record->parent = trp_address_read(trp_element_get(element, "parent"));
         record->home = trp_address_read(trp_element_get(element, "home"));
         record->is_deferred = trp_element_get(element, "deferred") != NULL;
+        record->is_displaced = trp_element_get(element, "displaced") != NULL;
     }
     return (!trp_element_get(element, "turn") ||
             trp_save_read_whole(reader, element, "turn", &record->turn)) &&

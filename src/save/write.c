@@ -113,6 +113,7 @@ static void fill_record(Writer *writer, TrpElement *element, const TrpRecord *re
     set_address(writer, element, "home", record->home);
     set(writer, element, "turn", record->turn ? whole_text(record->turn).text : NULL);
     set(writer, element, "deferred", record->is_deferred ? "true" : NULL);
+    set(writer, element, "displaced", record->is_displaced ? "true" : NULL);
     write_datums(writer, element, TRP_XML_SET, record->values);
     if (record->name) {
         trp_element_set_string(document, trp_element_add(document, element, "name", NULL),

@@ -76,6 +76,8 @@ typedef struct TrpRecord {
     TrpStateEntry *unknown;
     struct TrpRecord *next;
     uint32_t line;
+    bool
+        is_displaced; /* a component with no object, since its actor had one of its class already */
     bool is_destroyed, is_deferred, was_kept;
 } TrpRecord;
 

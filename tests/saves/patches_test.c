@@ -455,6 +455,34 @@ TEST(a_deferred_controller_does_not_take_a_pawn_that_a_patch_brings_back) {
     patched_stop(&game);
 }
 
+static size_t purses_expected;
+
+static void assert_purses(TrpWorld *world) {
+    size_t count = 0;
+    TRP_EACH (Purse, purse, world) {
+        count += purse->gold == 7;
+    }
+    assert_int_equal(count, purses_expected);
+}
+
+TEST(a_component_that_gave_way_to_a_twin_returns_only_with_a_patch) {
+    const char *on_a = "<scene><actor id='a' class='Bomb'><component id='p' class='Purse'/></actor>"
+                       "<actor id='b' class='Bomb'/></scene>",
+               *on_b = "<scene><actor id='a' class='Bomb'/><actor id='b' class='Bomb'>"
+                       "<component id='p' class='Purse'/></actor></scene>";
+    Patched game;
+    patched_start(&game, "l.scene", on_a);
+    trp_first(Purse, game.world)->gold = 7;
+    trp_spawn(game.world, trp_class(Purse, game.world), find_actor(game.world, "b"));
+    purses_expected = 0;
+    patched_apply(&game, assert_purses, "l.scene", on_b);
+    trp_destroy(trp_first(Purse, game.world));
+    patched_apply(&game, assert_purses, "l.scene", on_b);
+    purses_expected = 1;
+    patched_apply(&game, assert_purses, "l.scene", on_a);
+    patched_stop(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_play_moved_stays_in_place_when_it_is_grouped_and_ungrouped),
@@ -464,7 +492,8 @@ int main(void) {
         cmocka_unit_test(a_component_that_a_patch_moves_keeps_its_values_and_does_not_begin_again),
         cmocka_unit_test(an_object_whose_class_changes_begins_as_what_it_gains_and_keeps_the_rest),
         cmocka_unit_test(an_object_does_not_begin_again_when_its_missing_class_returns),
-        cmocka_unit_test(those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
+        cmocka_unit_test(
+            those_that_knew_an_actor_hear_when_a_patch_takes_it_out_but_not_when_it_changes_class),
         cmocka_unit_test(a_number_that_no_longer_fits_takes_the_nearest_value_and_comes_back_whole),
         cmocka_unit_test(an_address_that_is_gone_finds_no_other_part),
         cmocka_unit_test(a_clone_keeps_its_values_when_its_original_is_taken_out),
@@ -474,6 +503,7 @@ int main(void) {
         cmocka_unit_test(what_play_placed_goes_with_its_group_but_not_with_its_groups_origin),
         cmocka_unit_test(a_call_goes_on_waiting_when_its_event_moves_to_a_base),
         cmocka_unit_test(a_deferred_controller_does_not_take_a_pawn_that_a_patch_brings_back),
+        cmocka_unit_test(a_component_that_gave_way_to_a_twin_returns_only_with_a_patch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,6 +62,7 @@ typedef struct TrpTarget {
     uint32_t mark; /* for walks */
     uint8_t fate;
     bool is_placed;     /* by its turn, and not where its file puts it */
+    bool is_displaced;  /* set aside for a twin */
     bool is_made;       /* its object did not live on */
     bool changes_actor; /* a component that lives on under another */
     bool gains_components;

@@ -89,6 +89,7 @@ TrpRecord *trp_record_copy(TrpDifference *to, const TrpRegistry *registry,
                         .values = copy_datums(to, registry, record->values),
                         .is_destroyed = record->is_destroyed,
                         .is_deferred = record->is_deferred,
+                        .is_displaced = record->is_displaced,
                         .was_kept = true};
     TrpSavedTimer **timers = &copy->timers;
     for (const TrpSavedTimer *timer = record->timers; timer; timer = timer->next) {

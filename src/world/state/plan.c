@@ -180,7 +180,29 @@ static void set_aside(TrpApply *apply, TrpTarget *target, TrpCode code, const ch
     }
 }
 
+static void displace(TrpApply *apply, TrpTarget *target) {
+    target->is_displaced = true;
+    set_aside(apply, target, TRP_DUPLICATE_COMPONENT, "has a twin that its actor cannot have too");
+}
+
+/* Only a patch brings it back. Play may have destroyed its twin since, but the world that was saved
+ * played on without it. */
+static bool stays_displaced(TrpApply *apply, const TrpTarget *target) {
+    const TrpRecord *record = target->record;
+    const TrpClass *cls = trp_target_node(target)->cls;
+    if (!record || !record->is_displaced || !cls->unique_class ||
+        trp_lineage_class(apply, trp_saved_lineage(record, target->former)) != cls) {
+        return false;
+    }
+    const TrpFormer *before = target->former ? trp_former_parent(apply, target->former) : NULL;
+    return record->turn || (before && before->successor == trp_file_parent(target));
+}
+
 static void place_component(TrpApply *apply, TrpTarget *target) {
+    if (stays_displaced(apply, target)) {
+        displace(apply, target);
+        return;
+    }
     TrpTarget *in_file = trp_file_parent(target), *actor = NULL;
     bool has_turn = target->record && target->record->turn;
     if (has_turn) {
@@ -234,7 +256,7 @@ static void settle_twins(TrpApply *apply, TrpTarget *added, TrpTarget *twin) {
             (TrpTarget){.instance = added->instance, .substitute = twin, .fate = TRP_FATE_GONE};
         return;
     }
-    set_aside(apply, twin, TRP_DUPLICATE_COMPONENT, "has a twin that its actor cannot have too");
+    displace(apply, twin);
     twin->substitute = trp_class_is_a(own, other) ? added : NULL;
 }
 
@@ -252,8 +274,7 @@ static bool keep_components_unique(TrpApply *apply) {
         apply->work.failed |= pair[1] && !entry;
         TrpTarget *twin = find_twin(added);
         if (entry && entry->number++) {
-            set_aside(apply, added, TRP_DUPLICATE_COMPONENT,
-                      "has a twin that its actor cannot have too");
+            displace(apply, added);
         } else if (twin) {
             settle_twins(apply, added, twin);
         }
@@ -297,6 +318,7 @@ static void keep_unused_records(TrpApply *apply, TrpRestored *instance) {
         TrpRecord *copy = trp_record_copy(store, registry, record);
         if (copy) {
             copy->lineage = trp_difference_text(store, trp_saved_lineage(record, found.former));
+            copy->is_displaced = found.target && found.target->is_displaced;
         }
         TRP_APPEND(end, copy);
     }
