@@ -134,19 +134,13 @@ void trp_outgrown_maps_free(const TrpAllocator *allocator, TrpOutgrownMaps *outg
     trp_list_free(allocator, outgrown);
 }
 
-static uint64_t absorb(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
-    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93u;
-    return hash ^ hash >> 29;
-}
-
 uint64_t trp_hash(const void *bytes, size_t length, uint64_t seed) {
     const unsigned char *at = bytes;
-    uint64_t hash = absorb(seed, length);
+    uint64_t hash = trp_hash_word(seed, length);
     for (; length >= 8; length -= 8, at += 8) {
         uint64_t word; /* every supported platform is little-endian */
         memcpy(&word, at, sizeof word);
-        hash = absorb(hash, word);
+        hash = trp_hash_word(hash, word);
     }
     uint64_t tail = 0;
     if (length >= 4) { /* in overlapping reads, since a loop's end is hard to predict */
@@ -158,6 +152,6 @@ uint64_t trp_hash(const void *bytes, size_t length, uint64_t seed) {
         tail = at[0] | (uint64_t)at[length / 2] << 8 * (length / 2) |
                (uint64_t)at[length - 1] << 8 * (length - 1);
     }
-    hash = absorb(hash, tail);
+    hash = trp_hash_word(hash, tail);
     return hash ? hash : 1;
 }

@@ -97,6 +97,13 @@ TRP_INLINE void *trp_shared_map_pointer(const TrpMap *map, uint64_t key) {
     }
 }
 
+/* Mixes one word into a hash. */
+TRP_INLINE uint64_t trp_hash_word(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
+    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93u;
+    return hash ^ hash >> 29;
+}
+
 /* Never zero, and the same on every platform. Pass one hash as the next one's seed to chain. */
 uint64_t trp_hash(const void *bytes, size_t length, uint64_t seed);
 

@@ -34,8 +34,7 @@ static void tell_listeners(const Visit *visit, const TrpRoster *listeners, TrpAc
     }
 }
 
-static void tell_object(const Visit *visit, TrpObject *object) {
-    TrpActor *actor = trp_cast(TrpActor, object);
+static void tell_actor(const Visit *visit, TrpActor *actor) {
     const TrpActorInit *init = trp_actor_init_find(actor);
     if (!init) {
         return;
@@ -56,8 +55,9 @@ void trp_gameplay_visit(const TrpWorld *world, TrpFactVisitor *visit, void *user
         return;
     }
     for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
-        TRP_EACH_IN_TREE (object, scene) {
-            tell_object(&each, object);
+        for (TrpActor *actor = trp_up(TrpActor, scene); actor;
+             actor = trp_next_actor(world, scene, actor)) {
+            tell_actor(&each, actor);
         }
     }
     tell_listeners(&each, &gameplay->class_listeners, NULL);

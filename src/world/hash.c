@@ -1,5 +1,5 @@
-/* The state hash. Values go in as a file would hold them, so nothing that depends on the platform
- * or on the order of registration can reach it. */
+/* The state hash. Tags, classes and references go in by name or address, so nothing that depends
+ * on the platform or on the order of registration can reach it. */
 #include "world/hash.h"
 
 #include "world/state/entries.h"
@@ -14,7 +14,7 @@ void trp_hash_text(TrpHasher *hasher, const char *text) {
 }
 
 void trp_hash_whole(TrpHasher *hasher, uint64_t number) {
-    hasher->hash = trp_hash(&number, sizeof number, hasher->hash);
+    hasher->hash = trp_hash_word(hasher->hash + 1, number);
 }
 
 void trp_hash_real(TrpHasher *hasher, double number) {
@@ -27,14 +27,8 @@ static void add_buffer(TrpHasher *hasher) {
     trp_buffer_truncate(&hasher->text, 0);
 }
 
-/* Two scenes can each have an object at the same address, so the number of its spawn goes in too.
- */
 void trp_hash_object(TrpHasher *hasher, const void *object) {
-    trp_address_(object, NULL, &hasher->text);
-    add_buffer(hasher);
-    if (trp_live_world(object)) {
-        trp_hash_whole(hasher, trp_instance_of(hasher->world, object)->serial);
-    }
+    trp_hash_whole(hasher, trp_live_world(object) ? trp_address_hash(hasher, object) : 0);
 }
 
 void trp_hash_value(TrpHasher *hasher, const TrpType *type, const void *value) {
@@ -57,23 +51,6 @@ void trp_hash_value(TrpHasher *hasher, const TrpType *type, const void *value) {
         }
         if (trp_type_has_items(type)) {
             trp_hash_text(hasher, "]");
-        }
-    }
-}
-
-static void add_objects(TrpHasher *hasher) {
-    for (TrpScene *scene = NULL; (scene = trp_scene_next(hasher->world, scene)) != NULL;) {
-        TRP_EACH_IN_TREE (object, scene) {
-            const TrpClass *cls = object->kind_->cls;
-            trp_hash_object(hasher, object);
-            trp_hash_object(hasher, trp_parent(object));
-            trp_hash_text(hasher, cls->name);
-            trp_hash_text(hasher, trp_name(object));
-            trp_hash_whole(hasher, (object->state_ & TRP_PENDING) != 0);
-            trp_hash_value(hasher, &cls->layout, object);
-            if (cls->settings.tick_interval > 0) {
-                trp_hash_real(hasher, hasher->world->reached); /* it decides the next tick */
-            }
         }
     }
 }
@@ -114,13 +91,19 @@ uint64_t trp_world_hash(const TrpWorld *world) {
         return 0;
     }
     TrpHasher hasher = {.world = world, .text.allocator = world->heap.source, .hash = 1};
-    trp_hash_whole(&hasher, world->random);
-    trp_hash_whole(&hasher, world->head.next_serial);
-    trp_hash_object(&hasher, trp_scene_current(world));
-    add_objects(&hasher);
-    add_timers(&hasher);
-    trp_hash_systems(&hasher);
+    TrpArena arena = {.allocator = world->heap.source};
+    TrpAllocator scratch = trp_arena_allocator(&arena);
+    if (trp_hash_objects(&hasher, &scratch)) {
+        trp_hash_whole(&hasher, world->random);
+        trp_hash_whole(&hasher, world->head.next_serial);
+        trp_hash_object(&hasher, trp_scene_current(world));
+        add_timers(&hasher);
+        trp_hash_systems(&hasher);
+    } else {
+        hasher.failed = !trp_out_of_memory(trp_world_log(world));
+    }
     bool done = !hasher.failed && (!hasher.text.failed || trp_out_of_memory(trp_world_log(world)));
     trp_buffer_free(&hasher.text);
+    trp_arena_free(&arena);
     return done ? hasher.hash : 0;
 }

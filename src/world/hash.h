@@ -10,9 +10,14 @@ typedef struct TrpHasher {
     const TrpWorld *world;
     TrpBuffer text;
     uint64_t hash;
-    bool failed; /* set it after reporting a lack of memory */
+    struct TrpNodeHashes *nodes; /* see hash_objects.c */
+    bool failed;                 /* set it after reporting a lack of memory */
 } TrpHasher;
 
+/* This comes first. `arena` must outlast the hasher. False, with no report, if memory runs out. */
+bool trp_hash_objects(TrpHasher *hasher, const TrpAllocator *arena);
+/* Of a live object. It adds nothing to the hash. */
+uint64_t trp_address_hash(TrpHasher *hasher, const TrpObject *object);
 /* NULL counts as "". */
 void trp_hash_text(TrpHasher *hasher, const char *text);
 void trp_hash_whole(TrpHasher *hasher, uint64_t number);
