@@ -1,7 +1,7 @@
 # The peers that a file in rows/ may name. Each that is installed has its target in peer_NAME.
 # CMAKE_PREFIX_PATH finds those that are installed in unusual places.
 
-foreach(peer gobject:gobject-2.0 lua:lua5.4 luajit:luajit ode:ode)
+foreach(peer gobject:gobject-2.0 lua:lua5.4 luajit:luajit ode:ode box2d:box2d)
   string(REPLACE ":" ";" peer ${peer})
   list(POP_FRONT peer name module)
   pkg_check_modules(bench_${name} QUIET IMPORTED_TARGET ${module})

@@ -32,7 +32,8 @@ TRP_INLINE TrpVec3 sphere_position(uint32_t sphere, uint32_t frame) {
 
 /* Where each mover is after each frame of a pass, in the order of use. To be freed. */
 TRP_INLINE TrpVec3 *mover_positions(void) {
-    TrpVec3 *positions = bench_allocate((size_t)FRAMES * SPHERES / MOVER_EVERY, sizeof *positions);
+    TrpVec3 *positions =
+        (TrpVec3 *)bench_allocate((size_t)FRAMES * SPHERES / MOVER_EVERY, sizeof *positions);
     TrpVec3 *next = positions;
     for (uint32_t frame = 1; frame <= FRAMES; frame++) {
         for (uint32_t sphere = 0; sphere < SPHERES; sphere += MOVER_EVERY) {
@@ -48,11 +49,12 @@ typedef struct SceneRay {
 
 /* Level rays among the spheres, of which about half hit one. To be freed. */
 TRP_INLINE SceneRay *scene_rays(void) {
-    SceneRay *rays = bench_allocate(RAYS, sizeof *rays);
+    SceneRay *rays = (SceneRay *)bench_allocate(RAYS, sizeof *rays);
     uint64_t state = 1;
     for (uint32_t i = 0; i < RAYS; i++) {
         float angle = bench_random_float(&state) * 6.2831853f;
-        rays[i] = (SceneRay){sphere_position(SPHERES + i, 0), {cosf(angle), 0, sinf(angle)}};
+        SceneRay ray = {sphere_position(SPHERES + i, 0), {cosf(angle), 0, sinf(angle)}};
+        rays[i] = ray;
     }
     return rays;
 }
