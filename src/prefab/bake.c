@@ -8,7 +8,8 @@ enum { NAME_OFFSET = 0, PARENT_OFFSET = 1 };
 
 enum { MOST_LISTED_SETTINGS = 16 };
 
-/* A pass over the tree prefetches what it will look up this many items later. */
+/* A pass over the tree prefetches what it will look up this many items later. Finding that takes an
+ * item's texts, so those are prefetched twice as early. */
 enum { LOOK_AHEAD = 6 };
 
 /* What this definition has set on one node. */
@@ -121,6 +122,10 @@ static bool add_nodes(Bake *bake) {
     bool done = true;
     for (uint32_t i = 0; i < count; i++) {
         const TrpTreeItem *item = &items[i];
+        if (i + 2 * LOOK_AHEAD < count) {
+            trp_prefetch(items[i + 2 * LOOK_AHEAD].id);
+            trp_prefetch(items[i + 2 * LOOK_AHEAD].class_name);
+        }
         if (i + LOOK_AHEAD < count && item[LOOK_AHEAD].id) {
             trp_baked_prefetch_id(bake->draft.baked, item[LOOK_AHEAD].id);
         }
@@ -297,6 +302,14 @@ static bool apply_item(Bake *bake, uint32_t index) {
            done;
 }
 
+static void prefetch_texts(const TrpTreeItem *item) {
+    trp_prefetch(item->name);
+    TRP_EACH_ITEM (value, item->values) {
+        trp_prefetch(value->name);
+        trp_prefetch(value->ref ? value->ref : value->text);
+    }
+}
+
 static void prefetch_lookups(const Bake *bake, const TrpTreeItem *item) {
     if (item->name) {
         trp_names_prefetch(&bake->registry->names, item->name, strlen(item->name));
@@ -321,6 +334,9 @@ static bool apply_definition(Bake *bake) {
     }
     done &= apply_values(bake, 0, definition->values.items, definition->values.count);
     for (uint32_t i = 0; i < definition->tree.count; i++) {
+        if (i + 2 * LOOK_AHEAD < definition->tree.count) {
+            prefetch_texts(&definition->tree.items[i + 2 * LOOK_AHEAD]);
+        }
         if (i + LOOK_AHEAD < definition->tree.count) {
             prefetch_lookups(bake, &definition->tree.items[i + LOOK_AHEAD]);
         }

@@ -1,5 +1,6 @@
 /* Baking what a class or a scene needs, in order. Loops, and what would expand past the limits, are
  * found from the definitions alone, before anything is allocated for them. */
+#include "base/large.h"
 #include "collision/check.h"
 #include "gameplay/feature.h"
 #include "prefab/prefab.h"
@@ -10,6 +11,8 @@ static const uint64_t most_bytes = (uint64_t)16 << 30;
  * of a long one are let go sooner than other prefabs, which a game may well spawn. */
 enum { MOST_NODES_KEPT = 1 << 20, MOST_KEPT_OF_CHAINS = 1 << 15, LONG_CHAIN = 16 };
 enum { BYTES_AN_ITEM = 16 };
+/* The texts of a large tree have left the cache, so measuring prefetches this many items ahead. */
+enum { LOOK_AHEAD = 16 };
 
 typedef struct Size {
     uint64_t nodes, bytes;
@@ -74,6 +77,9 @@ static const TrpClass *class_needed(const Plan *plan, const Job *job) {
     const TrpTreeItem *item = item_of(job);
     if (!item) {
         return job->cls ? job->cls->parent : NULL;
+    }
+    if (job->at + LOOK_AHEAD < job->defined->definition.tree.count) {
+        trp_prefetch(item[LOOK_AHEAD].class_name);
     }
     const TrpClass *cls =
         trp_item_declares(item) ? trp_class_find(plan->registry, item->class_name) : NULL;
