@@ -45,7 +45,7 @@ void trp_hash_value(TrpHasher *hasher, const TrpType *type, const void *value) {
         }
     } else {
         TRP_EACH_PART (part, type, value) {
-            if (trp_part_is_state(hasher->world, part)) {
+            if (part.value && trp_part_is_state(hasher->world, part)) {
                 trp_hash_value(hasher, part.type, part.value);
             }
         }
