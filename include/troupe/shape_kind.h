@@ -53,6 +53,8 @@ struct TrpShapeKind {
     /* Such a shape has parts, and spans a level, as a tile layer does. It is indexed apart from the
      * small ones, which makes queries quicker. */
     bool is_vast;
+    /* Whether a shape that may have parts has none just now. Queries then skip it altogether. */
+    bool (*is_empty)(const TrpShape *shape, const void *data);
 };
 
 /* Whether the probe may touch anything in that box of the shape's own space. */

@@ -119,7 +119,8 @@ typedef struct TrpTiledChunk {
     TrpString cells;
 } TrpTiledChunk;
 
-/* A cell that play has changed. It names its tileset, so it holds when a patch renumbers gids. */
+/* A cell that play has changed. It names its tileset, so it holds when a patch renumbers gids. See
+ * TrpTiledTileset's `saved_name`. */
 typedef struct TrpTiledChange {
     int32_t x, y;
     TrpString tileset;
@@ -141,6 +142,7 @@ struct TrpTiledTileLayer {
     TRP_ARRAY(uint32_t) palette;
     TRP_ARRAY(TrpTiledChunk) chunks;
     TRP_ARRAY(TrpTiledChanges) changes;
+    uint32_t revision_, lost_;
 };
 
 /* The tile in a cell, which may be anywhere. It unpacks and allocates nothing. */
@@ -193,6 +195,10 @@ typedef struct TrpTiledTileset {
     TrpTiledImage image;
     TRP_ARRAY(TrpTiledTileInfo) tiles; /* those that it says more about, by id */
     TrpPropertyEntries properties, extras;
+    /* Unless the number is 0, changed cells know it as the saved_number-th tileset of this name. An
+     * import sets the two when a tileset is renamed, or changes places with a namesake. */
+    TrpString saved_name;
+    uint32_t saved_number;
 } TrpTiledTileset;
 
 typedef enum TrpTiledOrientation {
@@ -214,6 +220,11 @@ struct TrpTiledMap {
     bool infinite, stagger_x, stagger_even;
     TRP_ARRAY(TrpTiledTileset) tilesets; /* by first_gid */
     TrpPropertyEntries extras;
+    /* Where Tiled's cell (0, 0) and its pixel (0, 0) are. All are 0 until an import finds that the
+     * map was resized, and moves them so that its contents stay where they were. */
+    int32_t left, top;
+    TrpVec2 corner;
+    TRP_ARRAY(TrpTiledTileset) retired_tilesets; /* for the next import, should one come back */
     uint32_t revision_;
 };
 

@@ -95,8 +95,12 @@ TrpTiledMap *trp_map_of(const TrpTiledTileLayer *layer) {
     return map;
 }
 
+static TrpString saved_name_of(const TrpTiledTileset *tileset) {
+    return tileset->saved_number ? tileset->saved_name : tileset->name;
+}
+
 static bool is_named(const TrpTiledTileset *tileset, TrpString name) {
-    return strcmp(trp_text(tileset->name), trp_text(name)) == 0;
+    return strcmp(trp_text(saved_name_of(tileset)), trp_text(name)) == 0;
 }
 
 /* The tile that a change stands for in today's map: none, if its tileset has gone or shrunk. */
@@ -105,7 +109,9 @@ static uint32_t tile_of(const TrpTiledChange *change, const TrpTiledMap *map) {
     uint32_t namesakes = 0;
     for (uint32_t i = 0; map && tile.gid && i < map->tilesets.count; i++) {
         const TrpTiledTileset *tileset = &map->tilesets.items[i];
-        if (is_named(tileset, change->tileset) && namesakes++ == change->namesakes_before) {
+        if (is_named(tileset, change->tileset) &&
+            (tileset->saved_number ? tileset->saved_number - 1 : namesakes++) ==
+                change->namesakes_before) {
             tile.gid += tileset->first_gid - 1;
             return trp_tileset_of(map, tile.gid) == tileset ? trp_tile_pack(tile) : 0;
         }
@@ -126,6 +132,27 @@ TrpTiledTile trp_tile_at(const TrpTiledTileLayer *layer, int32_t x, int32_t y) {
     }
     TrpChunkView view = trp_chunk_view(layer, trp_chunk_of(x), trp_chunk_of(y));
     return trp_tile_unpack(trp_view_tile(&view, trp_cell_index(x, y)));
+}
+
+static bool has_colliders(const TrpTiledMap *map, uint32_t bits) {
+    const TrpTiledTileInfo *info = trp_tile_info(map, bits & TRP_GID_MASK);
+    return info && info->colliders.count;
+}
+
+bool trp_layer_has_colliders(const TrpTiledTileLayer *layer, const TrpTiledMap *map) {
+    TRP_EACH_ITEM (bits, layer->palette) {
+        if (has_colliders(map, *bits)) {
+            return true;
+        }
+    }
+    TRP_EACH_ITEM (chunk, layer->changes) {
+        TRP_EACH_ITEM (change, chunk->cells) {
+            if (has_colliders(map, tile_of(change, map))) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static int32_t last_of(int32_t first, int32_t count) {
@@ -176,6 +203,7 @@ static void tell_shapes(TrpActor *actor) {
 }
 
 void trp_tile_layer_changed(TrpTiledTileLayer *layer) {
+    layer->revision_++;
     tell_shapes(trp_parent(layer));
 }
 
@@ -183,6 +211,48 @@ void trp_tiled_map_changed(TrpTiledMap *map) {
     map->revision_++;
     TRP_EACH_IN_TREE (object, trp_parent(map)) {
         tell_shapes(trp_owner(TrpActor, trp_cast(TrpTiledTileLayer, object)));
+    }
+}
+
+static void warn_of_lost_tiles(TrpTiledTileLayer *layer) {
+    const TrpTiledMap *map = trp_map_of(layer);
+    const TrpTiledChange *example = NULL;
+    uint32_t lost = 0;
+    TRP_EACH_ITEM (chunk, layer->changes) {
+        TRP_EACH_ITEM (change, chunk->cells) {
+            if (change->tile.gid && !tile_of(change, map) && !lost++) {
+                example = change;
+            }
+        }
+    }
+    if (example && lost > layer->lost_) {
+        const TrpWorld *world = trp_world(layer);
+        TrpBuffer address = {.allocator = *trp_work_allocator(world)};
+        trp_address(layer, NULL, &address);
+        trp_warning(
+            trp_world_log(world), TRP_UNKNOWN_ADDRESS, TRP_NOWHERE,
+            "the map no longer has the tiles that play put in %lu of the cells of '%s', such "
+            "as tile %lu of the tileset '%s' at (%ld, %ld); they are kept, and are empty "
+            "until it has them again",
+            (unsigned long)lost, trp_buffer_text(&address), (unsigned long)example->tile.gid - 1,
+            trp_text(example->tileset), (long)example->x, (long)example->y);
+        trp_buffer_free(&address);
+    }
+    layer->lost_ = lost;
+}
+
+void trp_tile_layer_registered(TrpTiledTileLayer *layer) {
+    trp_tile_layer_changed(layer);
+    warn_of_lost_tiles(layer);
+}
+
+void trp_tilesets_changed(TrpTiledMap *map) {
+    trp_tiled_map_changed(map);
+    TRP_EACH_IN_TREE (object, trp_parent(map)) {
+        TrpTiledTileLayer *layer = trp_cast(TrpTiledTileLayer, object);
+        if (layer) {
+            warn_of_lost_tiles(layer);
+        }
     }
 }
 
@@ -230,23 +300,27 @@ bool trp_set_tile(TrpTiledTileLayer *layer, int32_t x, int32_t y, TrpTiledTile t
     TrpTiledChange change = {.x = x, .y = y};
     if (tile.gid) {
         const TrpTiledMap *map = trp_map_of(layer);
+        layer->revision_ += has_colliders(map, tile.gid);
         const TrpTiledTileset *tileset = trp_tileset_of(map, tile.gid);
         if (!tileset || tile.gid > TRP_GID_MASK) {
             return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                              "the gid %lu is in none of the tilesets of a TiledMap above the layer",
                              (unsigned long)tile.gid);
         }
-        change.tileset = tileset->name;
+        change.tileset = saved_name_of(tileset);
         change.tile = tile;
         change.tile.gid -= tileset->first_gid - 1;
         for (const TrpTiledTileset *other = map->tilesets.items; other < tileset; other++) {
-            change.namesakes_before += is_named(other, tileset->name);
+            change.namesakes_before += !other->saved_number && is_named(other, tileset->name);
+        }
+        if (tileset->saved_number) {
+            change.namesakes_before = tileset->saved_number - 1;
         }
     }
     TrpChunkView file = trp_chunk_view(layer, trp_chunk_of(x), trp_chunk_of(y));
     file.changes = NULL;
     bool is_as_in_file = trp_view_tile(&file, trp_cell_index(x, y)) == trp_tile_pack(tile);
     bool done = record(layer, x, y, is_as_in_file ? NULL : &change);
-    trp_tile_layer_changed(layer);
+    tell_shapes(trp_parent(layer));
     return done;
 }

@@ -31,5 +31,12 @@ bool trp_has_chunks_in(const TrpTiledTileLayer *layer, const int32_t low[2], con
 /* These tell tile shapes of a change to a layer's cells, or to a map's grid or tilesets. */
 void trp_tile_layer_changed(TrpTiledTileLayer *layer);
 void trp_tiled_map_changed(TrpTiledMap *map);
+/* These also warn of changed cells whose tileset is gone. */
+void trp_tile_layer_registered(TrpTiledTileLayer *layer);
+void trp_tilesets_changed(TrpTiledMap *map);
+
+/* Whether a tile of the layer's file, or one that play has put in it, has colliders. While none
+ * has, the answer holds until the layer's or the map's `revision_` changes. */
+bool trp_layer_has_colliders(const TrpTiledTileLayer *layer, const TrpTiledMap *map);
 
 #endif

@@ -58,6 +58,8 @@ TrpTileGrid trp_tile_grid(const TrpTiledMap *map) {
         lay_out_parallelograms(&grid, map);
     }
     const double *column = grid.steps[0], *row = grid.steps[1];
+    grid.origin[0] += map->corner.x - map->left * column[0] - map->top * row[0];
+    grid.origin[1] += map->corner.y - map->left * column[1] - map->top * row[1];
     double area = column[0] * row[1] - column[1] * row[0];
     if (area != 0) {
         set_pair(grid.inverse[0], 0, row[1] / area, -row[0] / area);

@@ -133,7 +133,7 @@ static TrpVec3 cell_center(const TrpTiledTileLayer *self, int32_t x, int32_t y) 
 
 #define CELLS .on_change = trp_tile_layer_changed
 TRP_DEFINE(TrpTiledTileLayer,
-    .on_register = trp_tile_layer_changed,
+    .on_register = trp_tile_layer_registered,
     .on_unregister = trp_tile_layer_changed,
     TRP_PROPERTIES(TRP_PROPERTY(TrpTiledTileLayer, left, CELLS),
                    TRP_PROPERTY(TrpTiledTileLayer, top, CELLS),
@@ -190,7 +190,9 @@ TRP_DEFINE_STRUCT(TrpTiledTileset,
     TRP_PROPERTY_OF(TrpTiledTileset, image, TrpTiledImage),
     TRP_ARRAY_OF(TrpTiledTileset, tiles, TrpTiledTileInfo),
     TRP_ARRAY_OF(TrpTiledTileset, properties, TrpPropertyEntry),
-    TRP_ARRAY_OF(TrpTiledTileset, extras, TrpPropertyEntry));
+    TRP_ARRAY_OF(TrpTiledTileset, extras, TrpPropertyEntry),
+    TRP_PROPERTY(TrpTiledTileset, saved_name),
+    TRP_PROPERTY(TrpTiledTileset, saved_number));
 
 #define GRID .on_change = trp_tiled_map_changed
 TRP_DEFINE(TrpTiledMap,
@@ -208,8 +210,12 @@ TRP_DEFINE(TrpTiledMap,
                    TRP_PROPERTY(TrpTiledMap, infinite),
                    TRP_PROPERTY(TrpTiledMap, stagger_x, GRID),
                    TRP_PROPERTY(TrpTiledMap, stagger_even, GRID),
-                   TRP_ARRAY_OF(TrpTiledMap, tilesets, TrpTiledTileset, GRID),
-                   TRP_ARRAY_OF(TrpTiledMap, extras, TrpPropertyEntry)));
+                   TRP_ARRAY_OF(TrpTiledMap, tilesets, TrpTiledTileset, .on_change = trp_tilesets_changed),
+                   TRP_ARRAY_OF(TrpTiledMap, extras, TrpPropertyEntry),
+                   TRP_PROPERTY(TrpTiledMap, left, GRID),
+                   TRP_PROPERTY(TrpTiledMap, top, GRID),
+                   TRP_PROPERTY(TrpTiledMap, corner, GRID),
+                   TRP_ARRAY_OF(TrpTiledMap, retired_tilesets, TrpTiledTileset, .read_only = true)));
 
 bool trp_register_tiled(TrpRegistry *registry) {
     if (!trp_check_given(NULL, registry)) {

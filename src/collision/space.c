@@ -206,6 +206,10 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     } else {
         proxy->warned = false;
     }
+    if (compound && kind->is_empty && kind->is_empty(shape, compound->data)) {
+        withdraw(world, space, index);
+        return true;
+    }
     TrpBounds bounds = trp_solid_bounds(&solid);
     TrpTree *tree = compound && kind->is_vast ? &space->vast : &space->tree;
     space->vast_changes += tree == &space->vast;

@@ -186,7 +186,8 @@ static size_t prepare(const TrpShape *shape, void *memory) {
     if (data) {
         *data = (TrpTileData){.layer = trp_ref(TrpTiledTileLayer, layer),
                               .map = trp_ref(TrpTiledMap, map),
-                              .revision = map->revision_,
+                              .map_revision = map->revision_,
+                              .layer_revision = layer->revision_,
                               .grid = grid,
                               .is_hexagonal = map->orientation == TRP_TILED_HEXAGONAL};
     }
@@ -197,8 +198,16 @@ static size_t prepare(const TrpShape *shape, void *memory) {
         data->whole_cell = whole;
         include_reach(data, whole, &(TrpPose){.matrix = {{1, 0}, {0, 1}}});
     }
-    add_tiles(&builder, map);
+    if (((const TrpTileShape *)shape)->solid || trp_layer_has_colliders(layer, map)) {
+        add_tiles(&builder, map);
+    }
     return builder.size;
+}
+
+static bool is_empty(const TrpShape *shape, const void *memory) {
+    const TrpTileData *data = memory;
+    (void)shape;
+    return !data->count && !data->whole_cell;
 }
 
 static bool is_outdated(const TrpShape *shape, const void *memory) {
@@ -206,7 +215,9 @@ static bool is_outdated(const TrpShape *shape, const void *memory) {
     const TrpTiledTileLayer *layer = layer_of(shape);
     const TrpTiledMap *map = trp_map_of(layer);
     return !trp_ref_equal(data->map, trp_ref(TrpTiledMap, map)) ||
-           (map && (map->revision_ != data->revision || trp_get(shape, data->layer) != layer));
+           (layer && map &&
+            (map->revision_ != data->map_revision || trp_get(shape, data->layer) != layer ||
+             (is_empty(shape, data) && layer->revision_ != data->layer_revision)));
 }
 
 static const char *fault(const TrpShape *shape, const void *memory) {
@@ -223,7 +234,8 @@ static const TrpShapeKind tiles_kind = {.solid = trp_tiles_solid,
                                         .prepare = prepare,
                                         .is_outdated = is_outdated,
                                         .fault = fault,
-                                        .is_vast = true};
+                                        .is_vast = true,
+                                        .is_empty = is_empty};
 
 static void tiles_defaults(TrpTileShape *self) {
     self->super.kind = &tiles_kind;

@@ -17,7 +17,7 @@ typedef struct TrpTileColliders {
 typedef struct TrpTileData {
     TrpTiledTileLayerRef layer;
     TrpTiledMapRef map;
-    uint32_t revision; /* of the map */
+    uint32_t map_revision, layer_revision;
     TrpTileGrid grid;
     bool is_hexagonal;
     const TrpChain *whole_cell; /* from its middle; NULL unless the shape is `solid` */

@@ -125,18 +125,18 @@ TEST(a_tile_object_collides_by_its_tiles_colliders) {
 TEST(a_layer_collides_if_its_tiles_have_colliders_or_it_is_solid) {
     static const struct {
         const char *map;
-        bool has_shape, fills;
-    } cases[] = {{LAYER("", "1073741825,2,0"), true, false},
-                 {LAYER(SOLID("true"), "1073741825,2,0"), true, true},
-                 {LAYER(SOLID("false"), "1073741825,2,0"), false, false},
-                 {LAYER("", "2,2,0"), false, false}};
+        bool has_shape, collides, fills;
+    } cases[] = {{LAYER("", "1073741825,2,0"), true, true, false},
+                 {LAYER(SOLID("true"), "1073741825,2,0"), true, true, true},
+                 {LAYER(SOLID("false"), "1073741825,2,0"), false, false, false},
+                 {LAYER("", "2,2,0"), true, false, false}};
     for (size_t i = 0; i < TRP_COUNT(cases); i++) {
         Level level;
         level_start(&level);
         level_load_quietly(&level, cases[i].map);
         assert_int_equal(trp_find(level.root, "l1-shape") != NULL, cases[i].has_shape);
-        assert_int_equal(is_solid(&level, 2, 14), cases[i].has_shape);
-        assert_int_equal(is_solid(&level, 15, 2), cases[i].has_shape);
+        assert_int_equal(is_solid(&level, 2, 14), cases[i].collides);
+        assert_int_equal(is_solid(&level, 15, 2), cases[i].collides);
         assert_int_equal(is_solid(&level, 24, 8), cases[i].fills);
         assert_false(is_solid(&level, 2, 2) || is_solid(&level, 40, 8));
         level_end(&level);

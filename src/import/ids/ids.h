@@ -39,6 +39,7 @@ bool trp_import_load_earlier(const char *path, const TrpFileOptions *options,
 uint64_t trp_import_hash_text(const char *text, uint64_t seed);
 const TrpElement *trp_import_find_set(const TrpElement *owner, const char *name);
 const char *trp_import_value_of(const TrpElement *owner, const char *name);
+int32_t trp_import_whole_of(const TrpElement *owner, const char *name);
 /* Leaves `values` as they are if there is no such <set>. */
 void trp_import_read_floats(const TrpElement *owner, const char *name, float *values, size_t count);
 /* What follows `start` in a comment that is directly inside `owner`. */

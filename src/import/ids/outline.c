@@ -31,6 +31,12 @@ const char *trp_import_value_of(const TrpElement *owner, const char *name) {
     return set ? trp_element_get(set, "value") : NULL;
 }
 
+int32_t trp_import_whole_of(const TrpElement *owner, const char *name) {
+    const char *text = trp_import_value_of(owner, name);
+    int64_t number = 0;
+    return text && trp_int_read(text, &number) && number == (int32_t)number ? (int32_t)number : 0;
+}
+
 static const char *comment_after(const TrpElement *element, const char *start) {
     size_t length = strlen(start);
     return element->kind == TRP_XML_COMMENT && strncmp(element->text, start, length) == 0

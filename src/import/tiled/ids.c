@@ -52,10 +52,14 @@ void trp_tiled_record_id(TrpDocument *prefab, TrpElement *actor, uint64_t id) {
     }
 }
 
-static bool is_map(const TrpElement *actor) {
+bool trp_tiled_starts_with(const TrpElement *actor, const char *component_class) {
     const TrpElement *component = trp_element_child(actor, "component");
     const char *class_name = component ? trp_element_get(component, "class") : NULL;
-    return class_name && strcmp(class_name, "TiledMap") == 0;
+    return class_name && strcmp(class_name, component_class) == 0;
+}
+
+static bool is_map(const TrpElement *actor) {
+    return trp_tiled_starts_with(actor, "TiledMap");
 }
 
 /* An id without the map's name that comes before it in a world. */

@@ -16,12 +16,13 @@ static SourceNode next_part(SourceNode map, SourceNode at, size_t *climbed) {
     const TrpElement *parent = at.element;
     SourceNode next = holds_parts ? source_first(at) : (SourceNode){at.file, NULL};
     for (*climbed = 0;; next = source_next(next)) {
-        for (; !next.element && parent != map.element; parent = parent->parent) {
+        for (; !next.element && parent && parent != map.element; parent = parent->parent) {
             next = source_next((SourceNode){at.file, parent});
             ++*climbed;
         }
-        if (!next.element || (strcmp(parent->name, "objectgroup") == 0 ? source_is(next, "object")
-                                                                       : is_layer(next))) {
+        if (!next.element || !parent ||
+            (strcmp(parent->name, "objectgroup") == 0 ? source_is(next, "object")
+                                                      : is_layer(next))) {
             return next;
         }
     }
@@ -39,10 +40,12 @@ typedef struct Holder {
     SourceNode sources[2];
     TrpElement *actor;
     TiledSolidity solidity;
+    bool has_tiles;
     uint32_t parent; /* the index of the holder around it */
 } Holder;
 typedef TRP_ARRAY(Holder) Holders;
 
+/* Play may paint any tile of the map on the layer, so it does not matter which it has now. */
 static void add_tile_shape(Importer *importer, const Holder *layer, bool has_colliders) {
     if (layer->solidity == TILED_SOLID || (has_colliders && layer->solidity == TILED_UNMARKED)) {
         trp_importer_set(
@@ -72,15 +75,16 @@ static Holder add_layer(Importer *importer, SourceNode layer, const Holder *pare
     const char *id = trp_tiled_choose_id(importer, layer, &importer->map->layer_ids, &tiled_id);
     TrpElement *actor = trp_import_add_actor(importer->prefab, parent->actor, id,
                                              source_get(layer, "name"), "Actor");
-    Holder holder = {.actor = actor};
+    Holder holder = {.actor = actor, .has_tiles = has_tiles};
     trp_tiled_list_sources(importer, layer, "layer", holder.sources);
     holder.solidity = trp_tiled_solidity(importer, holder.sources, 2, parent->solidity);
     if (!tiled_id) {
         trp_tiled_record_id(importer->prefab, actor, 0);
     }
+    TiledPoint corner = has_image ? importer->map->origin.corner : (TiledPoint){0, 0};
     trp_tiled_set_position(importer, actor,
-                           (TiledPoint){layer_offset(importer, layer, "offsetx", "x"),
-                                        layer_offset(importer, layer, "offsety", "y")},
+                           (TiledPoint){corner.x + layer_offset(importer, layer, "offsetx", "x"),
+                                        corner.y + layer_offset(importer, layer, "offsety", "y")},
                            false);
     TiledTarget target = {.owner = trp_importer_add_component(importer, actor, "layer",
                                                               has_tiles   ? "TiledTileLayer"
@@ -88,7 +92,7 @@ static Holder add_layer(Importer *importer, SourceNode layer, const Holder *pare
                                                                           : "TiledLayer")};
     trp_tiled_copy(importer, layer, NULL, &form, &target);
     if (has_tiles) {
-        add_tile_shape(importer, &holder, trp_tiled_add_tiles(importer, layer, target.owner));
+        trp_tiled_add_tiles(importer, layer, target.owner);
     } else if (has_image) {
         trp_tiled_copy_image(importer, source_child(layer, "image"), &target);
     }
@@ -189,9 +193,12 @@ static void read_settings(Importer *importer, SourceNode map, TrpElement *compon
     static const TiledForm form = {fields,
                                    "staggeraxis staggerindex version tiledversion compressionlevel",
                                    "properties tileset " LAYERS, NULL};
-    importer->map->projection = read_projection(
-        importer, map,
-        (TrpTiledOrientation)trp_source_choice(importer, map, "orientation", orientations));
+    TiledMap *own = importer->map;
+    own->orientation =
+        (TrpTiledOrientation)trp_source_choice(importer, map, "orientation", orientations);
+    own->projection = read_projection(importer, map, own->orientation);
+    own->projection.origin.x += own->origin.corner.x;
+    own->projection.origin.y += own->origin.corner.y;
     importer->map->is_infinite =
         trp_source_parse_flag(importer, map, "infinite", source_get(map, "infinite"));
     trp_importer_set(importer, component, "stagger_x",
@@ -199,6 +206,11 @@ static void read_settings(Importer *importer, SourceNode map, TrpElement *compon
     trp_importer_set(importer, component, "stagger_even",
                      trp_source_choice(importer, map, "staggerindex", indices) ? "true" : NULL);
     trp_tiled_copy(importer, map, NULL, &form, &(TiledTarget){.owner = component});
+    if (own->origin.cell.x || own->origin.cell.y) {
+        trp_importer_set_number(importer, component, "left", own->origin.cell.x);
+        trp_importer_set_number(importer, component, "top", own->origin.cell.y);
+    }
+    trp_tiled_set_point(importer, component, "corner", own->origin.corner);
 }
 
 static void add_contents(Importer *importer, SourceNode map, TrpElement *owner) {
@@ -211,13 +223,22 @@ static void add_contents(Importer *importer, SourceNode map, TrpElement *owner) 
     trp_tiled_read_tilesets(importer, map);
     read_parts(importer, map, &holders);
     link_objects(importer);
+    bool has_colliders = trp_tiled_has_colliders(importer);
     TRP_EACH_ITEM (holder, holders) {
+        if (holder->has_tiles) {
+            add_tile_shape(importer, holder, has_colliders);
+        }
         trp_custom_add_properties(importer, holder->sources, 2, holder->actor, NULL);
     }
     for (uint32_t i = 0; i < importer->map->objects.count && importer_ok(importer); i++) {
         trp_tiled_add_object(importer, &importer->map->objects.items[i]);
     }
     trp_tiled_add_tilesets(importer, component);
+    const TrpElement *earlier = trp_tiled_earlier_map(importer, owner);
+    if (earlier && importer_ok(importer)) {
+        trp_tiled_keep_tilesets(importer, trp_element_child(earlier, "component"), component);
+    }
+    trp_tiled_follow_shift(importer, map, owner);
 }
 
 void trp_tiled_add_map(Importer *importer, SourceNode map, TrpElement *owner,
@@ -225,26 +246,41 @@ void trp_tiled_add_map(Importer *importer, SourceNode map, TrpElement *owner,
     if (!map.element) {
         return;
     }
-    *importer->map = (TiledMap){id_prefix, importer->map->projects, .layer_ids.letter = 'l',
-                                .object_ids.letter = 'o', .cells = importer->map->cells};
+    *importer->map = (TiledMap){id_prefix,
+                                importer->map->projects,
+                                importer->map->history,
+                                trp_tiled_origin(importer, owner),
+                                .layer_ids.letter = 'l',
+                                .object_ids.letter = 'o',
+                                .cells = importer->map->cells};
     trp_tiled_find_project(importer, map);
     trp_tiled_complete(importer, map.file);
     add_contents(importer, map, owner);
 }
 
-TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
-                              const TrpImportOptions *options) {
-    if (!trp_check_given(options ? &options->files.log : NULL, path)) {
-        return NULL;
+static void pass_errors(void *user, const TrpDiagnostic *diagnostic) {
+    if (diagnostic->severity == TRP_ERROR) {
+        trp_report(user, TRP_ERROR, diagnostic->code, diagnostic->location, "%s",
+                   diagnostic->message);
     }
-    options = trp_import_options(options);
+}
+
+/* Gives NULL, and sets the history's `is_settled`, if the source must be read again. */
+static TrpDocument *import_once(const char *path, TrpRegistry *project,
+                                const TrpImportOptions *options, TiledHistory *history) {
     Importer importer;
-    if (!trp_check_given(&options->files.log, path) ||
-        !trp_importer_start(&importer, path, project ? project : options->project, options)) {
+    TrpImportOptions own = *options;
+    TrpLog log = options->files.log;
+    bool is_repeat = history->is_settled;
+    if (!trp_importer_start(&importer, path, project, &own)) {
         return NULL;
     }
-    importer.map = &(TiledMap){0};
+    if (is_repeat) { /* the source's warnings were given the first time */
+        own.files.log = (TrpLog){pass_errors, &log};
+    }
+    importer.map = &(TiledMap){.history = history};
     importer.placement = "position rotation";
+    trp_tiled_list_earlier_maps(&importer);
     SourceNode root = trp_tiled_open_first(&importer);
     if (source_is(root, "world")) {
         trp_tiled_add_world(&importer, root);
@@ -252,5 +288,25 @@ TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
         trp_tiled_add_map(&importer, trp_tiled_expect(&importer, root, "map"),
                           trp_document_root(importer.prefab), "");
     }
+    if (!is_repeat && history->moved.count && importer_ok(&importer)) {
+        history->is_settled = true;
+        (void)importer_fail(&importer);
+    }
     return trp_importer_finish(&importer, &trp_tiled_id_scheme);
+}
+
+TrpDocument *trp_import_tiled(const char *path, TrpRegistry *project,
+                              const TrpImportOptions *options) {
+    options = trp_import_options(options);
+    if (!trp_check_given(&options->files.log, path)) {
+        return NULL;
+    }
+    project = project ? project : options->project;
+    TiledHistory history = {.arena.allocator = options->files.allocator};
+    TrpDocument *prefab = import_once(path, project, options, &history);
+    if (history.is_settled) {
+        prefab = import_once(path, project, options, &history);
+    }
+    trp_arena_free(&history.arena);
+    return prefab;
 }

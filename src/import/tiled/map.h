@@ -65,9 +65,29 @@ typedef struct TiledProjects {
     TrpMap by_folder;    /* the path that each search found, or "" */
 } TiledProjects;
 
+/* Where the prefab has Tiled's cell (0, 0), and its pixel (0, 0). */
+typedef struct TiledOrigin {
+    TrpTiledCell cell;
+    TiledPoint corner;
+} TiledOrigin;
+
+enum { TILED_FURTHEST_ORIGIN = 1 << 28 }; /* in cells */
+
+/* What is known of the maps from the import before. If one turns out to have been shifted, the
+ * source is read a second time, and this outlasts the first importer. */
+typedef struct TiledHistory {
+    TrpMap earlier; /* the holder of each map in the importer's earlier prefab */
+    TrpArena arena;
+    TrpMap moved;    /* the new TiledOrigin of each map that was shifted; in `arena` */
+    bool is_settled; /* this is the second time */
+} TiledHistory;
+
 typedef struct TiledMap {
     const char *id_prefix; /* sets apart the maps of a world; otherwise empty */
     TiledProjects projects;
+    TiledHistory *history;
+    TiledOrigin origin;
+    TrpTiledOrientation orientation;
     TiledIds layer_ids, object_ids;
     TRP_ARRAY(TiledTileset *) tilesets; /* by first gid */
     TrpMap tilesets_by_file;            /* that a file is or, if it is a template, that it uses */
@@ -132,7 +152,21 @@ const char *trp_tiled_choose_id(Importer *importer, SourceNode node, TiledIds *i
                                 uint64_t *tiled_id);
 /* Tells the next import the id in Tiled of an actor whose own id does not show it. */
 void trp_tiled_record_id(TrpDocument *prefab, TrpElement *actor, uint64_t id);
+/* Whether an actor's first component, which says what part of a map it is, has that class. */
+bool trp_tiled_starts_with(const TrpElement *actor, const char *component_class);
 extern const TrpIdScheme trp_tiled_id_scheme;
+
+/* ---- resize.c and tileset_ids.c ---- */
+
+/* A map's holder is the actor that has its TiledMap, or the prefab's root. */
+void trp_tiled_list_earlier_maps(Importer *importer);
+/* The holder of the same map in the earlier prefab, or NULL. */
+const TrpElement *trp_tiled_earlier_map(const Importer *importer, const TrpElement *holder);
+TiledOrigin trp_tiled_origin(const Importer *importer, const TrpElement *holder);
+/* Once the map is imported: if it was shifted, moves its origin in the history, or warns. */
+void trp_tiled_follow_shift(Importer *importer, SourceNode map, const TrpElement *holder);
+/* Both are TiledMap components. */
+void trp_tiled_keep_tilesets(Importer *importer, const TrpElement *earlier, TrpElement *settings);
 
 /* ---- fields.c ---- */
 
@@ -180,8 +214,7 @@ typedef bool TiledSink(void *user, const uint32_t *cells, size_t count);
  * False unless there are exactly `expected`. `sink` may be NULL, to check only that. */
 bool trp_tiled_decode(Importer *importer, SourceNode data, SourceNode block, uint64_t expected,
                       TiledSink *sink, void *user);
-/* Gives whether any of the layer's tiles has a collider. */
-bool trp_tiled_add_tiles(Importer *importer, SourceNode layer, TrpElement *component);
+void trp_tiled_add_tiles(Importer *importer, SourceNode layer, TrpElement *component);
 
 /* ---- tilesets.c ---- */
 
@@ -191,6 +224,7 @@ const TiledTileset *trp_tiled_use_gid(Importer *importer, SourceNode user, uint3
 /* A template's gid as the map's. Call it once all the map's own gids were used. */
 uint32_t trp_tiled_translate_gid(Importer *importer, SourceNode object, uint32_t gid);
 const TiledTile *trp_tiled_find_tile(const TiledTileset *tileset, uint32_t gid);
+bool trp_tiled_has_colliders(const Importer *importer);
 void trp_tiled_add_tilesets(Importer *importer, TrpElement *component);
 
 /* ---- objects.c ---- */

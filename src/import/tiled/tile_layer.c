@@ -1,4 +1,4 @@
-/* A tile layer's cells, packed as gameplay/tile_packing.h describes. */
+/* A tile layer's cells, packed as assets/tile_packing.h describes. */
 #include "assets/tile_packing.h"
 #include "base/number.h"
 #include "import/tiled/map.h"
@@ -28,7 +28,6 @@ typedef struct Packer {
     TRP_ARRAY(Chunk *) chunks;
     TrpMap numbers_by_tile, chunks_by_key;
     Chunk *last_chunk;
-    bool collides;
 } Packer;
 
 /* These two give 0 after an error. */
@@ -44,8 +43,6 @@ static uint32_t number_of(Packer *packer, uint32_t tile) {
                                TRP_MAX_LAYER_TILES);
     }
     const TiledTileset *tileset = trp_tiled_use_gid(importer, packer->block, tile & TRP_GID_MASK);
-    const TiledTile *info = trp_tiled_find_tile(tileset, tile & TRP_GID_MASK);
-    packer->collides |= info && info->collides;
     bool added = tileset &&
                  importer_memory(
                      importer, trp_list_push(&packer->allocator, &packer->palette, tile) &&
@@ -103,10 +100,10 @@ static bool store_cells(void *user, const uint32_t *cells, size_t count) {
 }
 
 static Area read_area(Importer *importer, SourceNode node) {
-    Area area = {0};
+    Area area = {.left = importer->map->origin.cell.x, .top = importer->map->origin.cell.y};
     if (source_is(node, "chunk")) {
-        area.left = (int32_t)trp_source_whole(importer, node, "x", -FURTHEST_CELL, FURTHEST_CELL);
-        area.top = (int32_t)trp_source_whole(importer, node, "y", -FURTHEST_CELL, FURTHEST_CELL);
+        area.left += (int32_t)trp_source_whole(importer, node, "x", -FURTHEST_CELL, FURTHEST_CELL);
+        area.top += (int32_t)trp_source_whole(importer, node, "y", -FURTHEST_CELL, FURTHEST_CELL);
     }
     area.right = area.left + (int32_t)trp_source_whole(importer, node, "width", 0, FURTHEST_CELL);
     area.bottom = area.top + (int32_t)trp_source_whole(importer, node, "height", 0, FURTHEST_CELL);
@@ -197,7 +194,7 @@ static void add_packed(Packer *packer, TrpElement *component) {
     }
 }
 
-bool trp_tiled_add_tiles(Importer *importer, SourceNode layer, TrpElement *component) {
+void trp_tiled_add_tiles(Importer *importer, SourceNode layer, TrpElement *component) {
     Packer packer = {importer, source_child(layer, "data"),
                      .arena.allocator = importer->options->files.allocator};
     packer.allocator = trp_arena_allocator(&packer.arena);
@@ -210,5 +207,4 @@ bool trp_tiled_add_tiles(Importer *importer, SourceNode layer, TrpElement *compo
     }
     add_packed(&packer, component);
     trp_arena_free(&packer.arena);
-    return packer.collides;
 }

@@ -183,6 +183,16 @@ const TiledTile *trp_tiled_find_tile(const TiledTileset *tileset, uint32_t gid) 
                    compare_tiles);
 }
 
+bool trp_tiled_has_colliders(const Importer *importer) {
+    bool collides = false;
+    TRP_EACH_ITEM (tileset, importer->map->tilesets) {
+        TRP_EACH_ITEM (tile, (*tileset)->tiles) {
+            collides |= tile->collides;
+        }
+    }
+    return collides;
+}
+
 static void list_properties(Importer *importer, SourceNode node, const char *user,
                             TrpElement *item) {
     SourceNode sources[2];

@@ -56,7 +56,9 @@ static void place_map(World *world, SourceNode entry, const char *written, Tiled
         const char *name = importer_text(importer, &text), *id = choose_id(world, name);
         TrpElement *actor = trp_import_add_actor(
             importer->prefab, trp_document_root(importer->prefab), id, name, "Actor");
-        trp_tiled_set_position(importer, actor, position, false);
+        TiledPoint corner = trp_tiled_origin(importer, actor).corner;
+        trp_tiled_set_position(importer, actor,
+                               (TiledPoint){position.x - corner.x, position.y - corner.y}, false);
         trp_buffer_truncate(&text, 0);
         trp_buffer_format(&text, "%s-", id);
         trp_tiled_add_map(importer, map, actor, importer_text(importer, &text));
