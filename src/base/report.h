@@ -16,6 +16,19 @@ TRP_INLINE bool trp_failed(void) {
 #define trp_note(log, ...) trp_report(log, TRP_NOTE, __VA_ARGS__)
 #define trp_out_of_memory(log) trp_error(log, TRP_OUT_OF_MEMORY, TRP_NOWHERE, "out of memory")
 
+/* For a look-up whose failure means different things to different callers: which log hears of it,
+ * how serious it is, and which place in a file is at fault. */
+typedef struct TrpDiagnosticContext {
+    const TrpLog *log;
+    TrpSeverity severity;
+    TrpLocation location;
+} TrpDiagnosticContext;
+
+#define TRP_AS_ERROR(log, location) (&(TrpDiagnosticContext){log, TRP_ERROR, location})
+#define TRP_AS_WARNING(log, location) (&(TrpDiagnosticContext){log, TRP_WARNING, location})
+#define trp_report_in(context, code, ...) \
+    trp_report((context)->log, (context)->severity, code, (context)->location, __VA_ARGS__)
+
 void trp_log_write(const TrpLog *log, const TrpDiagnostic *diagnostic);
 /* A log that drops every diagnostic, but sets `*ran_out` if memory runs out. */
 TrpLog trp_quiet_log(bool *ran_out);

@@ -2,10 +2,14 @@
 
 #include "reflect/bounds.h"
 
+static const TrpLog *log_of(const TrpLiteralReader *reader) {
+    return reader->log ? reader->log : &reader->registry->log;
+}
+
 #define error_at(reader, literal, code, ...) \
-    trp_error(&(reader)->registry->log, code, (literal)->location, __VA_ARGS__)
+    trp_error(log_of(reader), code, (literal)->location, __VA_ARGS__)
 #define warning_at(reader, literal, code, ...) \
-    trp_warning(&(reader)->registry->log, code, (literal)->location, __VA_ARGS__)
+    trp_warning(log_of(reader), code, (literal)->location, __VA_ARGS__)
 
 static bool refuse(const TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
                    const char *what, const char *form) {
@@ -49,7 +53,9 @@ static bool read_binding(const TrpLiteralReader *reader, const TrpLiteral *liter
         return false;
     }
     binding->function =
-        cls ? trp_class_require_function(cls, literal->text, TRP_WARNING, literal->location) : NULL;
+        cls ? trp_class_require_function(cls, literal->text,
+                                         TRP_AS_WARNING(log_of(reader), literal->location))
+            : NULL;
     return !binding->function || trp_function_can_listen(binding->function, type->signature) ||
            error_at(reader, literal, TRP_BAD_SIGNATURE,
                     "%s's '%s' cannot listen to '%s'; it must give nothing, and take the "
@@ -67,8 +73,8 @@ static bool read_text(const TrpLiteralReader *reader, const TrpLiteral *literal,
     if (named && trp_base_is_unknown(named) && !trp_class_is_a(named, type->cls)) {
         return true; /* with its base here it may well fit, and its own file draws the warning */
     }
-    return trp_value_parse(reader->registry, reader->store, type, literal->text, value, what,
-                           literal->location) != TRP_PARSED_BAD;
+    return trp_value_parse_to(log_of(reader), reader->registry, reader->store, type, literal->text,
+                              value, what, literal->location) != TRP_PARSED_BAD;
 }
 
 static bool has_own_value(const TrpLiteral *literal) {
@@ -88,9 +94,9 @@ static bool read_members(TrpLiteralReader *reader, const TrpLiteral *literal, co
         }
         TrpMapEntry *entry = trp_map_add(&registry->allocator, &set_by, path.offset + 1u);
         if (!entry) {
-            done = trp_out_of_memory(&registry->log);
+            done = trp_out_of_memory(log_of(reader));
         } else if (entry->pointer) {
-            done = trp_report_set_twice(&registry->log, ((TrpLiteral *)entry->pointer)->location,
+            done = trp_report_set_twice(log_of(reader), ((TrpLiteral *)entry->pointer)->location,
                                         member->location, path.leaf->name);
         } else {
             entry->pointer = member;
@@ -114,7 +120,7 @@ static bool read_items(TrpLiteralReader *reader, const TrpLiteral *literal, cons
         return refuse(reader, literal, type, what, "no more items than it holds");
     }
     if (!trp_items_begin(reader->store, type, value, count)) {
-        return trp_out_of_memory(&reader->registry->log);
+        return trp_out_of_memory(log_of(reader));
     }
     trp_value_start(type, value);
     char *at = trp_value_items(type, value).items;
@@ -125,9 +131,7 @@ static bool read_items(TrpLiteralReader *reader, const TrpLiteral *literal, cons
             at += type->item->size;
         }
     }
-    return (trp_items_end(reader->store, type, value) ||
-            trp_out_of_memory(&reader->registry->log)) &&
-           done;
+    return (trp_items_end(reader->store, type, value) || trp_out_of_memory(log_of(reader))) && done;
 }
 
 bool trp_literal_read(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
@@ -166,15 +170,15 @@ bool trp_literal_find(TrpLiteralReader *reader, const TrpLiteral *literal, const
     TrpRecentPath *recent = &reader->recent[mixed % TRP_COUNT(reader->recent)];
     if (recent->layout == layout && strcmp(recent->name, name) == 0) {
         *path = recent->path;
-    } else if (trp_path_find(reader->registry, cls, layout, name, path, TRP_WARNING,
-                             literal->location)) {
+    } else if (trp_path_find(reader->registry, cls, layout, name, path,
+                             TRP_AS_WARNING(log_of(reader), literal->location))) {
         *recent = (TrpRecentPath){layout, name, *path};
     } else {
         path->leaf = NULL;
         return true;
     }
     if (path->property->was || path->leaf->was) {
-        trp_path_note_renamed(reader->registry, layout->name, name, *path, literal->location);
+        trp_path_note_renamed(log_of(reader), layout->name, name, *path, literal->location);
     }
     return true;
 }

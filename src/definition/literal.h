@@ -1,4 +1,4 @@
-/* Giving a literal a type. Each call reports its own failure to the registry's log. */
+/* Giving a literal a type. Each call reports its own failure. */
 #ifndef TRP_DEFINITION_LITERAL_H
 #define TRP_DEFINITION_LITERAL_H
 
@@ -18,6 +18,7 @@ typedef struct TrpLiteralReader {
      * `ref` is allowed. */
     const TrpClass *(*find)(void *user, const TrpLiteral *literal, TrpHandle *handle);
     void *user;
+    const TrpLog *log;        /* NULL for the registry's */
     TrpRecentPath recent[32]; /* starts zeroed */
 } TrpLiteralReader;
 

@@ -142,11 +142,12 @@ static bool find_property(const TrpClass *cls, TrpGate *gate) {
     layout.members = cls->properties.items;
     layout.count = cls->properties.count;
     TrpPath path;
-    if (!trp_path_find(registry, cls, &layout, gate->name, &path,
-                       cls->info ? TRP_ERROR : TRP_WARNING, gate->location)) {
+    TrpDiagnosticContext context = {&registry->log, cls->info ? TRP_ERROR : TRP_WARNING,
+                                    gate->location};
+    if (!trp_path_find(registry, cls, &layout, gate->name, &path, &context)) {
         return !cls->info;
     }
-    trp_path_note_renamed(registry, cls->name, gate->name, path, gate->location);
+    trp_path_note_renamed(&registry->log, cls->name, gate->name, path, gate->location);
     gate->path = path;
     TrpTypeKind kind = path.leaf->type->kind;
     return (kind != TRP_TYPE_STRUCT && kind != TRP_TYPE_FIXED_ARRAY) ||

@@ -209,8 +209,8 @@ static void stop(TrpRoster *listeners, const TrpClass *cls, TrpObject *listener,
     if (!trp_check_serial(world, "ceasing to listen to init states")) {
         return;
     }
-    const TrpFunction *function =
-        trp_class_require_function(listener->kind_->cls, name, TRP_ERROR, TRP_NOWHERE);
+    const TrpFunction *function = trp_class_require_function(
+        listener->kind_->cls, name, TRP_AS_ERROR(trp_log_of(listener), TRP_NOWHERE));
     TrpInterest wanted = {.actor_class = cls, .binding = {{listener->handle_}, function}}, *found;
     for (uint32_t at = 0; (found = trp_roster_find(world, listeners, &wanted, &at)) != NULL; at++) {
         trp_roster_cancel(listeners, found);

@@ -162,7 +162,8 @@ void trp_waiting_visit(TrpWorld *world, TrpWaitingVisitor *visit, void *user) {
 const TrpFunction *trp_listener_function(TrpObject *listener, const char *name,
                                          const TrpInfo *event, const char *parameters) {
     const TrpClass *cls = listener->kind_->cls;
-    const TrpFunction *function = trp_class_require_function(cls, name, TRP_ERROR, TRP_NOWHERE);
+    const TrpFunction *function =
+        trp_class_require_function(cls, name, TRP_AS_ERROR(trp_log_of(listener), TRP_NOWHERE));
     const TrpType *type = function ? trp_type_(listener->kind_->registry, event) : NULL;
     if (type && !trp_function_can_listen(function, type->signature)) {
         (void)trp_error(trp_log_of(listener), TRP_BAD_SIGNATURE, TRP_NOWHERE,

@@ -1,13 +1,12 @@
 /* Opening the project that receives an import, faults and all. An import needs only the classes'
  * properties and the tags, so whatever keeps a file from being declared is cut out of a copy of it.
  */
-#include "import/project.h"
-
+#include "project/project.h"
 #include "import/prefab.h"
 #include "merge/markers.h"
 #include "merge/stamp.h"
-#include "project/project.h"
-#include "tags/dictionary.h"
+
+#include <troupe/import_tiled.h>
 
 /* One fault can hide another, so a file may be cut several times before it is given up. */
 enum { MOST_CUTS = 8 };
@@ -179,37 +178,23 @@ static bool declare_settings(TrpProject *project, const TrpProjectInfo *info) {
     return done;
 }
 
-void trp_import_set_log(TrpRegistry *registry, TrpLog log) {
-    registry->log = registry->tags->log = log;
-    TrpProject *project = trp_project_of(registry);
-    if (!project) {
-        return;
-    }
-    project->options.log = log;
-    TRP_EACH_ITEM (file, project->files) {
-        if ((*file)->document) {
-            (*file)->document->options.log = log;
-        }
-    }
-}
-
 bool trp_import_open_project(TrpRegistry *registry, const char *path) {
     TrpProject *project = trp_project_ensure(registry);
     if (!project) {
         return false;
     }
-    Opening opening = {registry, registry->log, .quiet = project->options};
+    Opening opening = {registry, .quiet = project->options};
     opening.quiet.log = (TrpLog){note_fault, &opening};
     TrpProjectInfo info;
     TrpBuffer paths = {.allocator = registry->allocator};
     uint32_t first = project->files.count;
-    if (trp_project_find(path, &project->options, &info) && declare_settings(project, &info) &&
-        trp_project_list(&info, &project->options, &paths)) {
-        trp_import_set_log(registry, opening.quiet.log);
+    opening.failed = !trp_project_find(path, &project->options, &info) ||
+                     !declare_settings(project, &info) ||
+                     !trp_project_list(&info, &project->options, &paths);
+    opening.log = trp_registry_divert(registry, opening.quiet.log);
+    if (!opening.failed) {
         read_files(&opening, &paths, trp_kind_by_extension(path) == TRP_XML_PREFAB ? path : NULL);
         declare_files(&opening);
-    } else {
-        opening.failed = true;
     }
     TRP_EACH_ITEM (file, opening.files) {
         if (!opening.failed && file->is_left_out &&
@@ -219,7 +204,7 @@ bool trp_import_open_project(TrpRegistry *registry, const char *path) {
         trp_buffer_free(&file->text);
         trp_map_free(&registry->allocator, &file->faults);
     }
-    trp_import_set_log(registry, opening.log);
+    trp_registry_end_diversion(registry, opening.log);
     for (uint32_t i = first; i < project->files.count; i++) {
         /* So that an unfinished graph does not keep its prefab from being baked. */
         TrpDefined *defined = project->files.items[i]->defined;

@@ -26,7 +26,7 @@ TrpProject *trp_project_ensure(TrpRegistry *registry) {
         (project = trp_lasting_new(registry, TrpProject, 1)) != NULL) {
         *project =
             (TrpProject){.registry = registry,
-                         .options = {.allocator = registry->allocator, .log = registry->game_log}};
+                         .options = {.allocator = registry->allocator, .log = registry->log}};
         registry->baker.release = release_project;
         trp_publish(registry->baker.user, project);
     }

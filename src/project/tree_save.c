@@ -52,10 +52,12 @@ static TrpDocument *write_scene(const TrpScene *scene, Written *written) {
         return NULL;
     }
     const TrpBaked *baked = trp_origin_of(root).baked;
-    return write_tree(root, baked,
-                      baked->document ? trp_document_copy(baked->document)
-                                      : create_document(world, "scene"),
-                      written);
+    TrpDocument *document =
+        baked->document ? trp_document_copy(baked->document) : create_document(world, "scene");
+    if (document) {
+        document->options.log = trp_registry(world)->game_log; /* it may outlast the registry */
+    }
+    return write_tree(root, baked, document, written);
 }
 
 TrpDocument *trp_scene_document(const TrpScene *scene) {

@@ -134,7 +134,7 @@ TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name);
 TrpSuggestion trp_suggest_member(const TrpType *layout, const char *name);
 /* As trp_class_function, but reports a failure or a former name at `location`. */
 const TrpFunction *trp_class_require_function(const TrpClass *cls, const char *name,
-                                              TrpSeverity severity, TrpLocation location);
+                                              const TrpDiagnosticContext *context);
 
 /* False, with an error, for a class of another registry. NULL passes. */
 TRP_INLINE bool trp_check_class_home(const TrpRegistry *registry, const TrpClass *cls) {

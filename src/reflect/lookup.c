@@ -178,7 +178,7 @@ static void offer_functions(TrpSuggestion *suggestion, const TrpClass *cls) {
 }
 
 const TrpFunction *trp_class_require_function(const TrpClass *cls, const char *name,
-                                              TrpSeverity severity, TrpLocation location) {
+                                              const TrpDiagnosticContext *context) {
     const TrpFunction *function = trp_class_function(cls, name);
     if (!function) {
         TrpSuggestion suggestion = {.wanted = name ? name : ""};
@@ -188,11 +188,10 @@ const TrpFunction *trp_class_require_function(const TrpClass *cls, const char *n
         TRP_EACH_ITEM (implementation, cls->implementations) {
             offer_functions(&suggestion, implementation->owner);
         }
-        trp_report(&cls->kind.registry->log, severity, TRP_UNKNOWN_FUNCTION, location,
-                   "%s has no reflected function '%s'%s", cls->name, suggestion.wanted,
-                   suggestion.hint);
+        trp_report_in(context, TRP_UNKNOWN_FUNCTION, "%s has no reflected function '%s'%s",
+                      cls->name, suggestion.wanted, suggestion.hint);
     } else if (function->was) {
-        trp_note_renamed(&cls->kind.registry->log, location, cls->name, name, function->name);
+        trp_note_renamed(context->log, context->location, cls->name, name, function->name);
     }
     return function;
 }

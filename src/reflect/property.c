@@ -7,20 +7,20 @@
 #include <string.h>
 
 TRP_NEVER_INLINE bool report_unknown(const TrpRegistry *registry, const TrpType *layout,
-                                     const char *name, size_t length, TrpSeverity severity,
-                                     TrpLocation location) {
+                                     const char *name, size_t length,
+                                     const TrpDiagnosticContext *context) {
     char wanted[64] = "";
     memcpy(wanted, name, length < sizeof wanted ? length : sizeof wanted - 1);
     TrpSuggestion suggestion = trp_offers_take(registry, layout->count)
                                    ? trp_suggest_member(layout, wanted)
                                    : (TrpSuggestion){0};
-    trp_report(&registry->log, severity, TRP_UNKNOWN_PROPERTY, location,
-               "%s has no property '%.*s'%s", layout->name, (int)length, name, suggestion.hint);
+    trp_report_in(context, TRP_UNKNOWN_PROPERTY, "%s has no property '%.*s'%s", layout->name,
+                  (int)length, name, suggestion.hint);
     return false;
 }
 
 bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpType *layout,
-                   const char *name, TrpPath *path, TrpSeverity severity, TrpLocation location) {
+                   const char *name, TrpPath *path, const TrpDiagnosticContext *context) {
     *path = (TrpPath){0};
     for (const char *rest = name;; rest++) {
         size_t length = 0;
@@ -36,7 +36,7 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
                 layout, rest[length] ? trp_names_find(&registry->names, rest, length) : rest);
         }
         if (!member) {
-            return report_unknown(registry, layout, rest, length, severity, location);
+            return report_unknown(registry, layout, rest, length, context);
         }
         *path = (TrpPath){path->property ? path->property : member, member,
                           path->offset + member->offset};
@@ -49,14 +49,14 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
     }
 }
 
-void trp_path_note_renamed(const TrpRegistry *registry, const char *owner, const char *name,
-                           TrpPath path, TrpLocation location) {
+void trp_path_note_renamed(const TrpLog *log, const char *owner, const char *name, TrpPath path,
+                           TrpLocation location) {
     const char *last = strrchr(name, '.');
     size_t length = strcspn(name, ".");
     bool first_kept =
         strncmp(name, path.property->name, length) == 0 && !path.property->name[length];
     if (!first_kept || strcmp(last ? last + 1 : name, path.leaf->name) != 0) {
-        trp_note_renamed(&registry->log, location, owner, name,
+        trp_note_renamed(log, location, owner, name,
                          (first_kept ? path.leaf : path.property)->name);
     }
 }
@@ -184,7 +184,8 @@ static const TrpType *find_by_name(const TrpObject *object, const char *name, co
                                    TrpPath *path) {
     const TrpClass *cls = trp_class_of_(object);
     if (!cls || !trp_check_given(trp_log_of(object), name) ||
-        !trp_path_find(cls->kind.registry, cls, &cls->layout, name, path, TRP_ERROR, TRP_NOWHERE)) {
+        !trp_path_find(cls->kind.registry, cls, &cls->layout, name, path,
+                       TRP_AS_ERROR(&cls->kind.registry->log, TRP_NOWHERE))) {
         return NULL;
     }
     const TrpType *type = trp_known_type(cls->kind.registry, info);

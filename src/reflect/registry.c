@@ -17,9 +17,18 @@ TrpKind trp_blank_kind(TrpRegistry *registry, TrpWorld *world, const TrpAllocato
         .tables = &no_table, .world = world, .registry = registry, .allocator = allocator};
 }
 
-static TrpLog log_of_this_thread(const TrpRegistry *registry) {
-    return trp_lock_is_mine(&registry->lock) && registry->diversions ? registry->diverted_log
-                                                                     : registry->game_log;
+/* Only the listener's own thread reads `listener`, so it can come and go while others report. */
+static void report_to_game(void *user, const TrpDiagnostic *diagnostic) {
+    const TrpRegistry *registry = user;
+    trp_log_write(&registry->game_log, diagnostic);
+    if (trp_observe(registry->listener_thread) == trp_thread_identity()) {
+        trp_log_write(&registry->listener, diagnostic);
+    }
+}
+
+static TrpLog log_of_this_thread(TrpRegistry *registry) {
+    bool is_diverted = trp_lock_is_mine(&registry->lock) && registry->diversions;
+    return is_diverted ? registry->diverted_log : (TrpLog){report_to_game, registry};
 }
 
 static void route_report(void *registry, const TrpDiagnostic *diagnostic) {
@@ -38,6 +47,23 @@ TrpLog trp_registry_divert(TrpRegistry *registry, TrpLog log) {
 void trp_registry_end_diversion(TrpRegistry *registry, TrpLog former) {
     registry->diverted_log = former;
     registry->diversions--;
+    trp_registry_unlock(registry);
+}
+
+void trp_registry_add_listener(TrpRegistry *registry, TrpLog log) {
+    trp_registry_lock(registry);
+    if (!registry->listener_thread) {
+        registry->listener = log;
+        trp_publish(registry->listener_thread, trp_thread_identity());
+    }
+    trp_registry_unlock(registry);
+}
+
+void trp_registry_remove_listener(TrpRegistry *registry, const void *user) {
+    trp_registry_lock(registry);
+    if (registry->listener.user == user) {
+        trp_publish(registry->listener_thread, NULL);
+    }
     trp_registry_unlock(registry);
 }
 

@@ -22,10 +22,12 @@ struct TrpRegistry {
     const TrpKind *kind;
     TrpKind blank;
     TrpAllocator allocator;
-    TrpLog log;          /* never changes; it leads to one of the next two */
-    TrpLog game_log;     /* the one to copy into whatever may outlast the registry */
+    TrpLog log;          /* never changes; it passes each report on to the logs below */
+    TrpLog game_log;     /* never changes; the one to copy into whatever may outlast the registry */
     TrpLog diverted_log; /* for the lock's holder, while there are `diversions` */
     uint32_t diversions;
+    TrpLog listener;             /* hears what the game's log does, from one thread */
+    const void *listener_thread; /* NULL while there is no listener */
     TrpLock lock;
     TrpArena arena;
     TrpAllocator lasting; /* takes from `arena` */
@@ -100,9 +102,16 @@ TRP_INLINE void trp_registry_unlock(const TrpRegistry *registry) {
 }
 
 /* Locks the registry, and sends what this thread reports to it to `log` instead. Gives the log
- * where that went before: pass reports on to it, and end the diversion with it. */
+ * where that went before: pass reports on to it, and end the diversion with it. This is only for
+ * work that reaches every part of the registry, such as compiling a graph. A single look-up takes a
+ * log or a TrpDiagnosticContext instead. */
 TrpLog trp_registry_divert(TrpRegistry *registry, TrpLog log);
 void trp_registry_end_diversion(TrpRegistry *registry, TrpLog former);
+/* `log` also hears whatever the calling thread reports to the game's log. There is one listener at
+ * a time: this does nothing while there is another. */
+void trp_registry_add_listener(TrpRegistry *registry, TrpLog log);
+/* Does nothing unless the listener is the one with that `user`. */
+void trp_registry_remove_listener(TrpRegistry *registry, const void *user);
 
 /* These report when memory runs out. The first two take the lock; the others need it held. */
 const char *trp_intern(TrpRegistry *registry, const char *text);

@@ -3,6 +3,7 @@
 #include "reflect/channels.h"
 #include "reflect/class.h"
 #include "reflect/value.h"
+#include "tags/dictionary.h"
 
 #include <string.h>
 
@@ -210,8 +211,9 @@ static void write_tag(const TrpWrite *write, const void *value) {
 static TrpParsed parse_tag(const TrpParse *parse, void *value) {
     const char *word = parse->text;
     TrpTag tag = {0};
-    if (*word &&
-        !(tag = trp_tag_require(parse->registry->tags, word, TRP_WARNING, parse->location)).id) {
+    if (*word && !(tag = trp_tag_require_in(parse->registry->tags, word,
+                                            TRP_AS_WARNING(parse->log, parse->location)))
+                      .id) {
         return TRP_PARSED_UNKNOWN;
     }
     *(TrpTag *)value = tag;

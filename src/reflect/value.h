@@ -126,10 +126,10 @@ typedef struct TrpPath {
 /* Follows a name such as "stats.armor" from a class or, if `cls` is NULL, a struct. Reports a
  * failure as TRP_UNKNOWN_PROPERTY, with a suggestion. */
 bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpType *layout,
-                   const char *name, TrpPath *path, TrpSeverity severity, TrpLocation location);
+                   const char *name, TrpPath *path, const TrpDiagnosticContext *context);
 /* Notes at `location` if `name`, by which the path was found in `owner`, is a former one. */
-void trp_path_note_renamed(const TrpRegistry *registry, const char *owner, const char *name,
-                           TrpPath path, TrpLocation location);
+void trp_path_note_renamed(const TrpLog *log, const char *owner, const char *name, TrpPath path,
+                           TrpLocation location);
 /* Runs the property's on_change, if it has one, for a live object. An inert world runs only those
  * of Object and Actor, which keep `enabled` and world transforms consistent. */
 void trp_property_notify(TrpObject *object, const TrpProperty *property);

@@ -51,12 +51,6 @@ TrpRegistry *trp_catalog_open(TrpEditor *editor, TrpLog log) {
     return NULL;
 }
 
-TrpLog trp_swap_log(TrpRegistry *registry, TrpLog log) {
-    TrpLog former = registry->game_log;
-    registry->game_log = log;
-    return former;
-}
-
 /* ---- Building ---- */
 
 /* Keeps only the errors from `first` on, since the next try repeats the rest. */

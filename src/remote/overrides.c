@@ -11,11 +11,8 @@ bool trp_field_find(TrpField *field, TrpStage *stage, TrpObject *object, const c
         return false;
     }
     const TrpClass *cls = object->kind_->cls;
-    TrpRegistry *registry = cls->kind.registry;
-    TrpLog own_log = trp_swap_log(registry, stage->editor->io.log);
-    bool found =
-        trp_path_find(registry, cls, &cls->layout, name, &field->path, TRP_ERROR, TRP_NOWHERE);
-    trp_swap_log(registry, own_log);
+    bool found = trp_path_find(cls->kind.registry, cls, &cls->layout, name, &field->path,
+                               TRP_AS_ERROR(&stage->editor->io.log, TRP_NOWHERE));
     return found && (field->path.leaf->type->kind != TRP_TYPE_STRUCT ||
                      trp_refuse(stage->editor, TRP_BAD_CALL,
                                 "'%s' is a struct; name one of its members, with a dot", name));

@@ -183,7 +183,7 @@ static bool check_whole_project(TrpEditor *editor) {
 }
 
 static bool prepare(TrpEditor *editor, TrpEditorFile *file, TrpSession *session) {
-    TrpRegistry *registry = session->registry = trp_catalog_open(editor, editor->io.log);
+    TrpRegistry *registry = session->registry = trp_catalog_open(editor, trp_play_log(editor));
     if (registry && file->kind == TRP_XML_SCENE) {
         return (session->scene = trp_scene_file_bake(editor, file, registry)) != NULL;
     }
@@ -197,10 +197,12 @@ static bool prepare(TrpEditor *editor, TrpEditorFile *file, TrpSession *session)
 bool trp_play_start(TrpEditor *editor, TrpEditorFile *file) {
     TrpPlay *play = editor->play;
     TrpSession session = {.file = file, .is_due = true};
+    play->log.is_preparing = true;
     if (check_whole_project(editor) && prepare(editor, file, &session)) {
         session.world = trp_world_create(session.registry,
                                          &(TrpWorldOptions){.print = print_line, .user = play});
     }
+    play->log.is_preparing = false;
     if (!session.world) {
         end_session(&session);
         return false;
@@ -209,7 +211,6 @@ bool trp_play_start(TrpEditor *editor, TrpEditorFile *file) {
     trp_live_edits_clear(editor);
     trp_trace_clear(editor);
     trp_play_log_clear(editor);
-    trp_swap_log(session.registry, trp_play_log(editor));
     play->session = session;
     return true;
 }

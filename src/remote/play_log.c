@@ -14,16 +14,13 @@ static bool find_running_node(const TrpWorld *world, const TrpDiagnostic *diagno
            trp_graph_running_node(world, diagnostic->location.file != NULL, place);
 }
 
-/* A parallel tick reports from its own thread, where the editor must not be touched. */
 static void hear(void *user, const TrpDiagnostic *diagnostic) {
     TrpEditor *editor = user;
     TrpPlayLog *log = &editor->play->log;
-    if (editor->options.world) {
-        trp_report(&log->games_own, diagnostic->severity, diagnostic->code, diagnostic->location,
-                   "%s", diagnostic->message);
+    if (log->is_preparing) {
+        trp_log_write(&editor->io.log, diagnostic);
     }
-    uv_thread_t thread = uv_thread_self();
-    if (!uv_thread_equal(&thread, &log->thread) || json_array_size(log->news) == MOST_NEWS) {
+    if (log->is_preparing || json_array_size(log->news) == MOST_NEWS) {
         return;
     }
     json_t *problem = trp_problem_json(diagnostic);
@@ -39,20 +36,16 @@ TrpLog trp_play_log(TrpEditor *editor) {
 }
 
 void trp_play_log_open(TrpEditor *editor) {
-    TrpPlayLog *log = &editor->play->log;
-    *log = (TrpPlayLog){json_array(), json_object(), .thread = uv_thread_self()};
-    TrpWorld *world = editor->options.world;
-    /* Of two editors on one registry, only the first listens: they may stop in either order. */
-    if (world && trp_registry(world)->game_log.write != hear) {
-        log->games_own = trp_swap_log(trp_registry(world), trp_play_log(editor));
+    editor->play->log = (TrpPlayLog){.news = json_array(), .kept = json_object()};
+    if (editor->options.world) {
+        trp_registry_add_listener(trp_registry(editor->options.world), trp_play_log(editor));
     }
 }
 
 void trp_play_log_close(TrpEditor *editor) {
     TrpPlayLog *log = &editor->play->log;
-    TrpWorld *world = editor->options.world;
-    if (world && trp_registry(world)->game_log.user == editor) {
-        trp_swap_log(trp_registry(world), log->games_own);
+    if (editor->options.world) {
+        trp_registry_remove_listener(trp_registry(editor->options.world), editor);
     }
     json_decref(log->news);
     json_decref(log->kept);

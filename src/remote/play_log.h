@@ -4,13 +4,10 @@
 
 #include "remote/workspace.h"
 
-#include <uv.h>
-
 typedef struct TrpPlayLog {
-    json_t *news;     /* an array: what the page has yet to be told */
-    json_t *kept;     /* an object: each distinct one since play started, by its text */
-    TrpLog games_own; /* which goes on hearing all that a game reports */
-    uv_thread_t thread;
+    json_t *news;      /* an array: what the page has yet to be told */
+    json_t *kept;      /* an object: each distinct one since play started, by its text */
+    bool is_preparing; /* until play starts, a problem belongs to the request that starts it */
 } TrpPlayLog;
 
 /* In a game, this starts listening to the game's registry. */

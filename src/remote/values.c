@@ -178,16 +178,17 @@ bool trp_loose_from_element(TrpLooseValue *value, const TrpDocument *document,
     const TrpStage *stage = value->stage;
     TrpEditor *editor = stage->editor;
     TrpRegistry *registry = trp_registry(stage->world);
-    TrpLiteralReader reader = {
-        registry, {trp_world_allocator(stage->world), NULL}, find_target, .user = (void *)stage};
+    TrpLiteralReader reader = {registry,
+                               {trp_world_allocator(stage->world), NULL},
+                               find_target,
+                               .user = (void *)stage,
+                               .log = &editor->io.log};
     TrpArena arena = {.allocator = editor->io.allocator};
     TrpLiteral literal;
     size_t reported = json_array_size(editor->sink);
-    TrpLog own_log = trp_swap_log(registry, editor->io.log);
     bool done = start_zeroed(value) &&
                 trp_literal_read_element(document, element, &arena, &literal) &&
                 trp_literal_read(&reader, &literal, value->type, value->data, what);
-    trp_swap_log(registry, own_log);
     trp_arena_free(&arena);
     return done && json_array_size(editor->sink) == reported;
 }

@@ -201,8 +201,6 @@ json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check);
 
 /* The scene as it has been edited, for the caller to release. NULL with an error. */
 TrpBaked *trp_scene_file_bake(TrpEditor *editor, TrpEditorFile *file, TrpRegistry *registry);
-/* Gives the log that the registry had. A request's mistake must not go to a game's log. */
-TrpLog trp_swap_log(TrpRegistry *registry, TrpLog log);
 
 /* NULL for a class that is written in C. */
 TRP_INLINE const char *trp_class_path(const TrpClass *cls) {

@@ -69,6 +69,9 @@ uint32_t trp_tag_add_key(TrpTagDictionary *dictionary, const TrpFoldedName *name
 /* The longest prefix of the name that is a tag, and its number of parts. Ignores redirects. */
 TrpTag trp_tag_longest_known(const TrpTagDictionary *dictionary, const TrpFoldedName *name,
                              uint32_t *parts);
+/* As trp_tag_require, for a caller with a log of its own. */
+TrpTag trp_tag_require_in(const TrpTagDictionary *dictionary, const char *name,
+                          const TrpDiagnosticContext *context);
 /* A lasting copy, or NULL when memory runs out. */
 const char *trp_tag_keep_text(TrpTagDictionary *dictionary, const char *text);
 

@@ -33,11 +33,8 @@ static void suggest(const TrpTagDictionary *dictionary, const TrpFoldedName *nam
     }
 }
 
-TrpTag trp_tag_require(const TrpTagDictionary *dictionary, const char *name, TrpSeverity severity,
-                       TrpLocation location) {
-    if (!trp_check_given(NULL, dictionary)) {
-        return (TrpTag){0};
-    }
+TrpTag trp_tag_require_in(const TrpTagDictionary *dictionary, const char *name,
+                          const TrpDiagnosticContext *context) {
     TrpTag tag = trp_tag_find(dictionary, name);
     if (tag.id) {
         return tag;
@@ -54,7 +51,15 @@ TrpTag trp_tag_require(const TrpTagDictionary *dictionary, const char *name, Trp
             advice = suggestion.hint[0] ? suggestion.hint : "; declare it in a .tags file or in C";
         }
     }
-    trp_report(&dictionary->log, severity, TRP_UNKNOWN_TAG, location, "unknown tag '%s'%s",
-               suggestion.wanted, advice);
+    trp_report_in(context, TRP_UNKNOWN_TAG, "unknown tag '%s'%s", suggestion.wanted, advice);
     return tag;
+}
+
+TrpTag trp_tag_require(const TrpTagDictionary *dictionary, const char *name, TrpSeverity severity,
+                       TrpLocation location) {
+    if (!trp_check_given(NULL, dictionary)) {
+        return (TrpTag){0};
+    }
+    return trp_tag_require_in(dictionary, name,
+                              &(TrpDiagnosticContext){&dictionary->log, severity, location});
 }

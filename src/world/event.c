@@ -15,7 +15,9 @@ const TrpFunction *trp_function_to_call(const TrpObject *object, const char *nam
                         cls->name);
         return NULL;
     }
-    return cls ? trp_class_require_function(cls, name, TRP_ERROR, TRP_NOWHERE) : NULL;
+    return cls ? trp_class_require_function(cls, name,
+                                            TRP_AS_ERROR(&cls->kind.registry->log, TRP_NOWHERE))
+               : NULL;
 }
 
 /* An event is given without its owner, but all that a world's objects own lies in its heap. */

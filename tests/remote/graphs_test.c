@@ -1,6 +1,7 @@
 /* Members, graphs and play. */
 #include "desk.h"
 #include "remote/play.h"
+#include "remote/play_log.h"
 
 #include <troupe/init_states.h>
 
@@ -383,6 +384,39 @@ TEST(in_a_game_play_shows_and_pauses_the_games_own_world) {
     trp_world_destroy(world);
     trp_registry_destroy(registry);
 }
+
+TEST(a_games_log_hears_the_game_and_never_a_requests_mistake) {
+    Desk desk;
+    Probe game = {0};
+    desk_write(&desk, COUNTER_FILES);
+    TrpRegistry *registry = trp_registry_create(&(TrpRegistryOptions){.log = probe_log(&game)});
+    assert_true(trp_project_open(registry, desk.scratch.folder, NULL));
+    TrpWorld *world = trp_world_create(registry, &(TrpWorldOptions){.print = ignore_line});
+    desk_start(&desk, (TrpEditorOptions){.world = world});
+    TrpScene *scene = trp_scene_load(world, scratch_path(&desk.scratch, "main.scene"));
+    assert_refused(&desk, TRP_UNKNOWN_PROPERTY, "object.set",
+                   "'live':true,'address':'c','property':'cuont','value':'1'");
+    assert_refused(&desk, TRP_UNKNOWN_TAG, "object.set",
+                   "'live':true,'address':'c','property':'tags','value':['No.Such']");
+    assert_quiet(&game);
+
+    trp_world_tick(world, -1);
+    assert_reported(&game, TRP_BAD_CALL);
+    json_t *news = trp_play_log_take_news(desk.editor);
+    assert_string_equal(at(&desk, news, "*.code"), trp_code_name(TRP_BAD_CALL));
+    json_decref(news);
+
+    /* A document that was made meanwhile outlasts both the editor and the registry. */
+    TrpDocument *document = trp_scene_document(scene);
+    desk_close(&desk);
+    trp_world_destroy(world);
+    trp_registry_destroy(registry);
+    probe_clear(&game);
+    assert_false(trp_document_write(document, NULL));
+    assert_reported(&game, TRP_BAD_CALL);
+    trp_document_free(document);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pickup_is_built_from_nothing_and_played),
@@ -396,6 +430,7 @@ int main(void) {
         cmocka_unit_test(a_busy_frame_shows_every_node_but_takes_few_readings),
         cmocka_unit_test(a_stall_says_what_it_waits_for),
         cmocka_unit_test(in_a_game_play_shows_and_pauses_the_games_own_world),
+        cmocka_unit_test(a_games_log_hears_the_game_and_never_a_requests_mistake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

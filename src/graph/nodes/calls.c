@@ -59,24 +59,28 @@ static void report_with_advice(void *user, const TrpDiagnostic *diagnostic) {
 }
 
 static void report_unknown_function(TrpNode *node, const TrpClass *cls) {
-    TrpRegistry *registry = node->checker->registry;
     const TrpClass *library = node->checker->library;
     const char *name = node->written->name;
     TrpSuggestion suggestion = {.wanted = name};
     TRP_EACH_ITEM (function, library->functions) {
         trp_suggestion_offer(&suggestion, (*function)->name);
     }
-    TrpLog usual = trp_registry_divert(registry, (TrpLog){report_with_advice, node});
+    TrpLog advising = {report_with_advice, node};
     if (trp_node_kind_named(name)) {
         trp_node_error(node, TRP_UNKNOWN_FUNCTION, "'%s' is not a function; write type=\"%s\"",
                        name, name);
     } else if (*suggestion.hint) {
-        trp_report(&registry->log, TRP_ERROR, TRP_UNKNOWN_FUNCTION, node->written->location,
+        trp_report(&advising, TRP_ERROR, TRP_UNKNOWN_FUNCTION, node->written->location,
                    "there is no function '%s'%s", name, suggestion.hint);
     } else {
-        trp_class_require_function(cls, name, TRP_ERROR, node->written->location);
+        trp_class_require_function(cls, name, TRP_AS_ERROR(&advising, node->written->location));
     }
-    trp_registry_end_diversion(registry, usual);
+}
+
+static const TrpFunction *require_function(const TrpNode *node, const TrpClass *cls,
+                                           const char *name) {
+    return trp_class_require_function(cls, name,
+                                      TRP_AS_ERROR(&node->checker->log, node->written->location));
 }
 
 static const TrpFunction *find_function(TrpNode *node) {
@@ -196,7 +200,7 @@ static void shape_parent_call(TrpNode *node) {
     } else if (name && trp_event_named(cls, name).hook) {
         trp_node_error(node, TRP_BAD_NODE, "the base classes' '%s' always runs; remove this node",
                        name);
-    } else if (name && trp_class_require_function(cls, name, TRP_ERROR, node->written->location)) {
+    } else if (name && require_function(node, cls, name)) {
         trp_node_error(node, TRP_BAD_NODE, "'%s' is not overridable; use a call node", name);
     }
 }
@@ -376,8 +380,7 @@ static void shape_binding(TrpNode *node) {
                        written->type);
         return;
     }
-    node->function = trp_class_require_function(node->checker->cls, written->function, TRP_ERROR,
-                                                written->location);
+    node->function = require_function(node, node->checker->cls, written->function);
     if (signature && node->function && !trp_function_can_listen(node->function, signature)) {
         trp_node_error(node, TRP_BAD_SIGNATURE,
                        "'%s' cannot listen to '%s'; it must give nothing, and take the "
@@ -414,7 +417,7 @@ static void shape_timer(TrpNode *node) {
     const TrpClass *cls = trp_add_target(node);
     const char *name = node->written->name;
     if (cls && name) {
-        node->function = trp_class_require_function(cls, name, TRP_ERROR, node->written->location);
+        node->function = require_function(node, cls, name);
     }
     if (node->function && !trp_function_can_listen(node->function, NULL)) {
         trp_node_error(node, TRP_BAD_SIGNATURE,

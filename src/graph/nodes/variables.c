@@ -19,11 +19,11 @@ const TrpClass *trp_add_target(TrpNode *node) {
 static const TrpProperty *find_property(TrpNode *node, const TrpClass *cls) {
     TrpChecker *checker = node->checker;
     TrpPath path;
-    if (!trp_path_find(checker->registry, cls, &cls->layout, node->written->name, &path, TRP_ERROR,
-                       node->written->location)) {
+    if (!trp_path_find(checker->registry, cls, &cls->layout, node->written->name, &path,
+                       TRP_AS_ERROR(&checker->log, node->written->location))) {
         return NULL;
     }
-    trp_path_note_renamed(checker->registry, cls->name, node->written->name, path,
+    trp_path_note_renamed(&checker->log, cls->name, node->written->name, path,
                           node->written->location);
     TrpProperty *member =
         path.leaf != path.property ? trp_checker_keep(checker, sizeof *member) : NULL;

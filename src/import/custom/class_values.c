@@ -14,21 +14,16 @@ static void note_lack_of_memory(void *user, const TrpDiagnostic *diagnostic) {
 /* Asks the reader that will load the prefab, so that whatever is set here loads. */
 static bool write_text(Importer *importer, const TrpType *type, const char *text,
                        TrpElement *element) {
-    if (type->kind == TRP_TYPE_TAG && *text && !trp_tag_find(importer->project->tags, text).id) {
-        return false; /* the dictionary would report it to a log of its own */
-    }
     union {
         TrpVec4 vector;
         uint64_t whole;
         double real;
         TrpObjectClass cls;
     } value;
-    TrpLog log = importer->project->log;
-    importer->project->log = (TrpLog){note_lack_of_memory, importer};
+    TrpLog quiet = {note_lack_of_memory, importer};
     bool fits = type->kind == TRP_TYPE_STRING ||
-                trp_value_parse(importer->project, (TrpStore){0}, type, text, &value, "",
-                                TRP_NOWHERE) == TRP_PARSED;
-    importer->project->log = log;
+                trp_value_parse_to(&quiet, importer->project, (TrpStore){0}, type, text, &value, "",
+                                   TRP_NOWHERE) == TRP_PARSED;
     return fits && trp_element_set_string(importer->prefab, element, text);
 }
 

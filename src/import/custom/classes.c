@@ -1,7 +1,6 @@
 /* Choosing the project's class for an object, and what that class gives its actors. */
 #include "bake/baked.h"
 #include "import/custom/custom.h"
-#include "import/project.h"
 
 /* Placing it would make the prefab contain itself. That can be known only when importing again. */
 static bool holds_the_import(Importer *importer, const TrpClass *cls, const TrpBaked *baked) {
@@ -85,10 +84,9 @@ const TrpClass *trp_custom_class(Importer *importer, SourceNode node, const char
     }
     if (classes->count != known) {
         Baking baking = {importer, importer_buffer(importer)};
-        TrpLog log = importer->project->log;
-        trp_import_set_log(importer->project, (TrpLog){note_first_error, &baking});
+        TrpLog log = trp_registry_divert(importer->project, (TrpLog){note_first_error, &baking});
         entry->pointer = (void *)find_class(&baking, node, name);
-        trp_import_set_log(importer->project, log);
+        trp_registry_end_diversion(importer->project, log);
         trp_buffer_free(&baking.first_error);
     }
     return entry->pointer;
