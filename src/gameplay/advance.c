@@ -1,10 +1,11 @@
-/* Features joining, moving through their states and leaving. One loop at a time runs on an actor:
- * whatever a handler or a listener changes there only makes that loop go round again. */
+/* Registering features, moving them through their states, and removing them. Only one loop runs on
+ * an actor at a time: a change that a handler or a listener makes there sends that loop round
+ * again. */
 #include "gameplay/state.h"
 
 static bool may_move(const TrpActor *actor, const TrpProgress *progress) {
-    return progress->feature && progress->started && trp_is_well(progress->implementer) &&
-           trp_is_well(actor);
+    return progress->feature && progress->started && trp_is_live(progress->implementer) &&
+           trp_is_live(actor);
 }
 
 static void run_handlers(const TrpActor *actor, const TrpActorInit *init, TrpProgress entered) {
@@ -17,20 +18,21 @@ static void run_handlers(const TrpActor *actor, const TrpActorInit *init, TrpPro
     }
 }
 
-/* Gate, handler, store, notify. Room for the notice comes first, so that none can be lost. */
+/* Moves a feature on by one state, if its gates allow: runs the handlers, stores the state, and
+ * notifies listeners. Room for the notification is reserved first, so that none can be lost. */
 static bool step(TrpWorld *world, const TrpActor *actor, TrpActorInit *init, uint32_t index) {
     TrpProgress entered = init->features.items[index];
     if (!may_move(actor, &entered)) {
         return false;
     }
     entered.state = trp_progress_next(trp_registry(world)->init_order, &init->features, index);
-    if (!entered.state.id || !trp_notices_reserve(world)) {
+    if (!entered.state.id || !trp_notifications_reserve(world)) {
         return false;
     }
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    gameplay->promised_notices++;
+    gameplay->reserved_notifications++;
     run_handlers(actor, init, entered);
-    gameplay->promised_notices--;
+    gameplay->reserved_notifications--;
     if (may_move(actor, &init->features.items[index])) {
         init->features.items[index].state = entered.state;
         trp_notify(world, trp_init_block(init, entered));
@@ -38,19 +40,20 @@ static bool step(TrpWorld *world, const TrpActor *actor, TrpActorInit *init, uin
     return true;
 }
 
-static void settle(TrpActor *actor, TrpActorInit *init) {
+static void advance_features(TrpActor *actor, TrpActorInit *init) {
     TrpWorld *world = actor->super.kind_->world;
     init->check_again = true;
-    if (init->holds) {
+    if (init->users) {
         return;
     }
-    init->holds++;
+    init->users++;
     trp_hooks_enter(world);
     for (bool is_first = true; init->check_again && !trp_gameplay_of(world)->restoring;
          is_first = false) {
         init->check_again = false;
         for (uint32_t i = 0; i < init->features.count; i++) {
-            /* A chain takes a round for each link, so the links that still wait must be cheap. */
+            /* A chain of n features may take n rounds, so those that still wait must be cheap to
+             * skip. */
             if (!is_first && trp_progress_still_waits(&init->features, i)) {
                 continue;
             }
@@ -66,11 +69,11 @@ static void settle(TrpActor *actor, TrpActorInit *init) {
 void trp_features_retry_(TrpActor *actor) {
     TrpActorInit *init = trp_actor_init_find(actor);
     if (init && init->waiting && trp_check_serial(trp_world(actor), "trp_features_retry")) {
-        settle(actor, init);
+        advance_features(actor, init);
     }
 }
 
-void trp_features_join(TrpObject *self, void *block, const TrpCallable *callable) {
+void trp_features_register(TrpObject *self, void *block, const TrpCallable *callable) {
     TrpWorld *world = self->kind_->world;
     TrpActor *actor = trp_actor_of(self);
     TrpActorInit *init = trp_actor_init_require(actor);
@@ -79,7 +82,7 @@ void trp_features_join(TrpObject *self, void *block, const TrpCallable *callable
     if (!init) {
         return;
     }
-    init->holds++;
+    init->users++;
     const TrpFeature *first = trp_waiting_add(actor, init) ? self->kind_->cls->feature : NULL;
     for (const TrpFeature *feature = first; feature; feature = feature->next) {
         trp_progress_add(trp_world_allocator(world), &init->features, feature, self, TRP_NOWHERE);
@@ -100,7 +103,7 @@ static void change_features(TrpObject *implementer, bool starts) {
             progress->feature = starts ? progress->feature : NULL;
         }
     }
-    settle(actor, init);
+    advance_features(actor, init);
 }
 
 void trp_features_start(TrpObject *self, void *block, const TrpCallable *callable) {
@@ -109,7 +112,7 @@ void trp_features_start(TrpObject *self, void *block, const TrpCallable *callabl
     change_features(self, true);
 }
 
-void trp_features_leave(TrpObject *self, void *block, const TrpCallable *callable) {
+void trp_features_unregister(TrpObject *self, void *block, const TrpCallable *callable) {
     (void)block;
     (void)callable;
     change_features(self, false);
@@ -117,7 +120,7 @@ void trp_features_leave(TrpObject *self, void *block, const TrpCallable *callabl
 
 static void check_waiting(TrpActor *actor, TrpActorInit *init, void *user) {
     (void)user;
-    settle(actor, init);
+    advance_features(actor, init);
 }
 
 void trp_features_frame(TrpWorld *world, void *gameplay, float dt) {

@@ -9,7 +9,7 @@ typedef struct Check {
     TrpMap seen; /* hashes of the sets of features that have been checked */
 } Check;
 
-/* Of an actor, whose components follow it. */
+/* The node after the last of an actor's components, which come straight after the actor. */
 static uint32_t end_of_components(const TrpBaked *baked, uint32_t actor) {
     uint32_t end = actor + 1;
     while (end < baked->count && !baked->nodes.items[end].cls->is_actor) {

@@ -32,8 +32,8 @@ static void save_fact(void *user, const TrpGameplayFact *fact) {
     trp_write_end(writer);
 }
 
-/* A controller takes up its pawn again in on_register. That does not run for one that is deferred,
- * nor in a reload, where the pawn may be replaced. */
+/* A restored controller normally possesses its pawn in on_register. That hook does not run for a
+ * deferred controller, nor in a reload, which may replace the pawn; so the pair is saved too. */
 static void save_possessions(TrpWorld *world, TrpStateWriter *writer) {
     TrpControllerClass controllers = {trp_class_find(trp_registry(world), "Controller")};
     if (!controllers.cls || controllers.cls->info != &trp_info_TrpController) {

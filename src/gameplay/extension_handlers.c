@@ -24,14 +24,14 @@ static void release(TrpWorld *world, void *handler) {
 }
 
 static void end_loop(TrpWorld *world, TrpGameplay *gameplay) {
-    if (!--gameplay->extension_loops && gameplay->extension_handlers.waste) {
-        trp_roster_tidy(world, &gameplay->extension_handlers, release);
+    if (!--gameplay->extension_loops && gameplay->extension_handlers.expired_work) {
+        trp_subscriptions_compact(world, &gameplay->extension_handlers, release);
         trp_gameplay_update_announcements(world);
     }
 }
 
 static bool is_news(const TrpExtensionHandler *handler, const TrpActor *actor) {
-    return !handler->removed && trp_is_well(actor) && (actor->super.state_ & TRP_BEGUN) &&
+    return !handler->removed && trp_is_live(actor) && (actor->super.state_ & TRP_BEGUN) &&
            !trp_is_a(TrpScene, actor);
 }
 
@@ -53,35 +53,35 @@ static void tell(TrpWorld *world, TrpExtensionHandler *handler, TrpActor *actor,
         return;
     }
     if (!gameplay->restoring) {
-        TrpBinding binding = handler->interest.binding;
+        TrpBinding binding = handler->subscription.binding;
         trp_hooks_enter(world);
         trp_invoke(trp_get(world, binding.listener), binding.function, &block);
         trp_hooks_leave(world);
     }
 }
 
-void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added) {
+void trp_extension_handlers_notify(TrpWorld *world, TrpActor *actor, bool added) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
     const TrpKind *kind = actor->super.kind_;
     TrpExtensionHandler *handler;
     gameplay->extension_loops++;
-    for (uint32_t at = 0;
-         (handler = trp_roster_next(world, &gameplay->extension_handlers, kind, &at)) != NULL;
+    for (uint32_t at = 0; (handler = trp_subscriptions_next(world, &gameplay->extension_handlers,
+                                                            kind, &at)) != NULL;
          at++) {
         tell(world, handler, actor, added);
     }
     end_loop(world, gameplay);
 }
 
-void trp_extension_handlers_free(TrpWorld *world, TrpRoster *handlers) {
-    trp_roster_free(world, handlers, release);
+void trp_extension_handlers_free(TrpWorld *world, TrpSubscriptionList *handlers) {
+    trp_subscriptions_free(world, handlers, release);
 }
 
-void trp_extension_handlers_assume_heard(TrpWorld *world, TrpActor *actor) {
-    TrpRoster *handlers = &trp_gameplay_of(world)->extension_handlers;
+void trp_extension_handlers_assume_notified(TrpWorld *world, TrpActor *actor) {
+    TrpSubscriptionList *handlers = &trp_gameplay_of(world)->extension_handlers;
     TrpExtensionHandler *handler;
-    for (uint32_t at = 0; (handler = trp_roster_next(world, handlers, actor->super.kind_, &at));
-         at++) {
+    for (uint32_t at = 0;
+         (handler = trp_subscriptions_next(world, handlers, actor->super.kind_, &at)); at++) {
         mark_heard(world, handler, actor);
     }
 }
@@ -91,11 +91,11 @@ void trp_extension_handlers_follow_class(TrpWorld *world, TrpActor *actor, const
     TrpExtensionHandler *handler;
     gameplay->extension_loops++;
     for (uint32_t at = 0;
-         trp_is_well(actor) &&
-         (handler = trp_roster_next(world, &gameplay->extension_handlers, NULL, &at));
+         trp_is_live(actor) &&
+         (handler = trp_subscriptions_next(world, &gameplay->extension_handlers, NULL, &at));
          at++) {
-        bool is_covered = trp_kind_is_a(actor->super.kind_, handler->interest.actor_class);
-        if (is_covered == trp_lineage_includes(was, handler->interest.actor_class)) {
+        bool is_covered = trp_kind_is_a(actor->super.kind_, handler->subscription.actor_class);
+        if (is_covered == trp_lineage_includes(was, handler->subscription.actor_class)) {
             continue;
         }
         trp_map_remove(&handler->heard, actor->super.handle_);
@@ -109,40 +109,41 @@ void trp_extension_handlers_follow_class(TrpWorld *world, TrpActor *actor, const
 static void tell_of_each(TrpWorld *world, uint32_t position, const TrpAgedList *actors,
                          bool added) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    TrpRoster *handlers = &gameplay->extension_handlers;
+    TrpSubscriptionList *handlers = &gameplay->extension_handlers;
     gameplay->extension_loops++;
-    ((TrpExtensionHandler *)trp_roster_at(handlers, position))->removed = !added;
+    ((TrpExtensionHandler *)trp_subscriptions_at(handlers, position))->removed = !added;
     TRP_EACH_ITEM (actor, *actors) {
-        tell(world, trp_roster_at(handlers, position),
+        tell(world, trp_subscriptions_at(handlers, position),
              (TrpActor *)trp_resolve_(world, actor->object), added);
     }
     if (!added) {
-        trp_roster_cancel(handlers, trp_roster_at(handlers, position));
+        trp_subscriptions_cancel(handlers, trp_subscriptions_at(handlers, position));
     }
     end_loop(world, gameplay);
 }
 
-static bool find(TrpWorld *world, const TrpInterest *wanted, uint32_t *position) {
-    TrpRoster *handlers = &trp_gameplay_of(world)->extension_handlers;
+static bool find(TrpWorld *world, const TrpSubscription *wanted, uint32_t *position) {
+    TrpSubscriptionList *handlers = &trp_gameplay_of(world)->extension_handlers;
     const TrpExtensionHandler *handler;
-    while ((handler = trp_roster_find(world, handlers, wanted, position)) && handler->removed) {
+    while ((handler = trp_subscriptions_find(world, handlers, wanted, position)) &&
+           handler->removed) {
         ++*position;
     }
     return handler != NULL;
 }
 
-static bool append(TrpWorld *world, TrpInterest interest, uint32_t actor_count,
+static bool append(TrpWorld *world, TrpSubscription subscription, uint32_t actor_count,
                    uint32_t *position) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    TrpRoster *handlers = &gameplay->extension_handlers;
-    TrpExtensionHandler handler = {.interest = interest};
-    if (!trp_roster_reserve(world, handlers, sizeof handler, gameplay->extension_loops != 0,
-                            release) ||
+    TrpSubscriptionList *handlers = &gameplay->extension_handlers;
+    TrpExtensionHandler handler = {.subscription = subscription};
+    if (!trp_subscriptions_reserve(world, handlers, sizeof handler, gameplay->extension_loops != 0,
+                                   release) ||
         !trp_map_reserve(trp_world_allocator(world), &handler.heard, actor_count)) {
         return trp_out_of_memory(trp_world_log(world));
     }
     *position = handlers->entries.count;
-    trp_roster_append(handlers, &handler);
+    trp_subscriptions_append(handlers, &handler);
     trp_gameplay_update_announcements(world);
     return true;
 }
@@ -154,21 +155,21 @@ bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
         !trp_check_actor_class(world, actor_class)) {
         return false;
     }
-    TrpInterest interest = {
+    TrpSubscription subscription = {
         .binding = {{listener->handle_},
                     trp_listener_function(listener, function, &trp_info_TrpActorExtended,
                                           "ref:Actor actor, bool added")},
         .actor_class = actor_class};
-    if (!interest.binding.function || !trp_gameplay_require(world)) {
+    if (!subscription.binding.function || !trp_gameplay_require(world)) {
         return false;
     }
     uint32_t position = 0;
-    if (present == find(world, &interest, &position)) {
+    if (present == find(world, &subscription, &position)) {
         return true;
     }
     TrpAgedList actors;
     bool done = trp_list_actors(world, actor_class, &actors) &&
-                (!present || append(world, interest, actors.count, &position));
+                (!present || append(world, subscription, actors.count, &position));
     if (done) {
         tell_of_each(world, position, &actors, present);
     }

@@ -22,7 +22,8 @@ static bool own_features(TrpClass *cls) {
         }
         *copy = *inherited;
         copy->writer = cls;
-        /* With no room to spare, the first addition moves a list and leaves the parent's alone. */
+        /* The copy shares the parent's lists. With no spare capacity, its first addition
+         * reallocates and leaves the parent's list alone. */
         copy->gates.capacity = copy->gates.count;
         copy->handlers.capacity = copy->handlers.count;
         *link = copy;
@@ -41,7 +42,7 @@ static const char *feature_name(TrpRegistry *registry, const char *name, TrpLoca
     return trp_intern(registry, name);
 }
 
-/* The first feature brings the hooks that run them all. */
+/* A class's first feature adds the hooks that register, start and unregister all of them. */
 static bool prepare_class(TrpClass *cls, TrpLocation location) {
     TrpRegistry *registry = cls->kind.registry;
     if (cls->feature) {
@@ -52,9 +53,11 @@ static bool prepare_class(TrpClass *cls, TrpLocation location) {
                          "%s cannot have a feature; only actors and components can", cls->name);
     }
     return trp_init_order_start(registry) &&
-           trp_class_add_hook(cls, TRP_HOOK_ON_REGISTER, (TrpCallable){trp_features_join, NULL}) &&
+           trp_class_add_hook(cls, TRP_HOOK_ON_REGISTER,
+                              (TrpCallable){trp_features_register, NULL}) &&
            trp_class_add_hook(cls, TRP_HOOK_BEGIN_PLAY, (TrpCallable){trp_features_start, NULL}) &&
-           trp_class_add_hook(cls, TRP_HOOK_ON_UNREGISTER, (TrpCallable){trp_features_leave, NULL});
+           trp_class_add_hook(cls, TRP_HOOK_ON_UNREGISTER,
+                              (TrpCallable){trp_features_unregister, NULL});
 }
 
 TrpFeature *trp_class_add_feature(TrpClass *cls, const char *name, TrpLocation location) {
@@ -169,27 +172,14 @@ bool trp_class_finish_features(TrpClass *cls) {
     return done;
 }
 
-static bool add_handler(TrpFeature *feature, TrpInitHandler handler) {
-    TrpRegistry *registry = feature->writer->kind.registry;
-    return trp_list_push(trp_class_storage(feature->writer), &feature->handlers, handler) ||
-           trp_out_of_memory(&registry->log);
-}
-
-bool trp_class_add_init_handler(TrpClass *cls, TrpCallable callable) {
-    bool done = own_features(cls);
-    for (TrpFeature *feature = (TrpFeature *)cls->feature; feature; feature = feature->next) {
-        done = done && add_handler(feature, (TrpInitHandler){.callable = callable});
-    }
-    return done;
-}
-
 /* ---- C tables ---- */
 
 static bool add_native_handler(TrpFeature *feature, const TrpFeatureRule *rule) {
     TrpRegistry *registry = feature->writer->kind.registry;
     TrpInitHandler handler = {.state = trp_tag_find(registry->tags, rule->state)};
     return trp_native_callable(registry, feature->writer->info, rule->handler, &handler.callable) &&
-           add_handler(feature, handler);
+           (trp_list_push(trp_class_storage(feature->writer), &feature->handlers, handler) ||
+            trp_out_of_memory(&registry->log));
 }
 
 void trp_declare_feature_(TrpDeclaring *declaring, const char *name, const void *rules,

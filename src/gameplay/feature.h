@@ -17,16 +17,16 @@ typedef enum TrpGateKind {
 
 typedef struct TrpGate {
     TrpGateKind kind;
-    TrpTag state;     /* that it guards */
+    TrpTag state;     /* the state that the gate keeps the feature from entering */
     const char *name; /* of the property or the other feature; interned */
-    TrpTag reached;
-    TrpPath path; /* zero if the class has no such property, so that the gate never opens */
+    TrpTag reached;   /* the state that the other feature, or all others, must have reached */
+    TrpPath path;     /* zero if the class has no such property, so that the gate never opens */
     TrpAnyFunction *function;
     TrpGateCaller *caller;
     TrpLocation location;
 } TrpGate;
 
-/* The block that handlers and listeners are called with. */
+/* The arguments that handlers and listeners are called with. */
 typedef struct TrpInitBlock {
     TrpActorRef actor;
     TrpString feature;
@@ -35,7 +35,7 @@ typedef struct TrpInitBlock {
 } TrpInitBlock;
 
 typedef struct TrpInitHandler {
-    TrpTag state; /* the null tag for every one */
+    TrpTag state; /* the null tag means every state */
     TrpCallable callable;
 } TrpInitHandler;
 
@@ -43,7 +43,7 @@ typedef struct TrpFeature {
     TrpString name;           /* interned */
     struct TrpFeature *next;  /* of the same class; inherited ones come first */
     const TrpClass *writer;   /* the class that may change it; its subclasses share it */
-    const TrpClass *declarer; /* the last that named it, at `location` */
+    const TrpClass *declarer; /* the last class that declared or extended it, at `location` */
     TrpLocation location;
     TRP_ARRAY(TrpGate) gates;
     TRP_ARRAY(TrpInitHandler) handlers;
@@ -57,9 +57,6 @@ bool trp_feature_add_gates(TrpFeature *feature, const TrpFeatureRule *rule, TrpG
 /* Once the class has all its properties, finds those that its gates name. In a prefab, an unknown
  * one is a warning. */
 bool trp_class_finish_features(TrpClass *cls);
-/* Makes `callable` a handler, with a TrpInitBlock, for every state of each feature that the class
- * has so far: see `cls->feature`. */
-bool trp_class_add_init_handler(TrpClass *cls, TrpCallable callable);
 
 /* False, with errors, if an actor of the tree has two features of one name, or features whose
  * declared gates wait for each other. `location` stands in for that of what is declared in C. */

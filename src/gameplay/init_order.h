@@ -7,7 +7,7 @@
 
 #include <troupe/init_states.h>
 
-/* Inserting makes a new one, so that rolling a registry back only has to restore its pointer. */
+/* Inserting a state makes a new order, so rolling a registry back only restores a pointer. */
 typedef struct TrpInitOrder {
     uint32_t count;
     TrpTag states[TRP_MAX_INIT_STATES];

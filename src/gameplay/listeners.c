@@ -16,7 +16,7 @@ const TrpType *trp_listener_event(TrpRegistry *registry) {
     return trp_type(TrpInitStateEntered, registry);
 }
 
-/* ---- Sweeping ---- */
+/* ---- Compacting ---- */
 
 static void free_name(TrpWorld *world, void *entry) {
     const TrpInitListener *listener = entry;
@@ -24,13 +24,13 @@ static void free_name(TrpWorld *world, void *entry) {
              1);
 }
 
-void trp_listeners_free(TrpWorld *world, TrpRoster *listeners) {
-    trp_roster_free(world, listeners, free_name);
+void trp_listeners_free(TrpWorld *world, TrpSubscriptionList *listeners) {
+    trp_subscriptions_free(world, listeners, free_name);
 }
 
-static void tidy(TrpWorld *world, TrpRoster *listeners) {
+static void tidy(TrpWorld *world, TrpSubscriptionList *listeners) {
     if (!trp_gameplay_of(world)->delivering) {
-        trp_roster_tidy(world, listeners, free_name);
+        trp_subscriptions_compact(world, listeners, free_name);
     }
 }
 
@@ -42,23 +42,24 @@ static bool wants(const TrpWorld *world, const TrpInitListener *listener,
            (!listener->feature.length || strcmp(listener->feature.text, block->feature.text) == 0);
 }
 
-/* `listeners` may be the actor's, and so lasts only while that is well. */
-static void deliver_to(TrpWorld *world, TrpRoster *listeners, const TrpObject *actor,
-                       const TrpNotice *notice) {
+/* `listeners` may be the actor's, and so lasts only while the actor is alive. */
+static void deliver_to(TrpWorld *world, TrpSubscriptionList *listeners, const TrpObject *actor,
+                       const TrpNotification *notification) {
     bool goes_by_class = listeners == &trp_gameplay_of(world)->class_listeners;
-    uint32_t at = notice->is_private ? listeners->entries.count : 0;
-    while (at && ((TrpInitListener *)trp_roster_at(listeners, at - 1))->since >= notice->time) {
+    uint32_t at = notification->is_private ? listeners->entries.count : 0;
+    while (at && ((TrpInitListener *)trp_subscriptions_at(listeners, at - 1))->since >=
+                     notification->time) {
         at--;
     }
-    for (; trp_is_well(actor); at++) {
+    for (; trp_is_live(actor); at++) {
         const TrpInitListener *listener =
-            trp_roster_next(world, listeners, goes_by_class ? actor->kind_ : NULL, &at);
-        if (!listener || listener->since > notice->time) {
+            trp_subscriptions_next(world, listeners, goes_by_class ? actor->kind_ : NULL, &at);
+        if (!listener || listener->since > notification->time) {
             return;
         }
-        if (wants(world, listener, &notice->block)) {
-            TrpBinding binding = listener->interest.binding;
-            TrpInitBlock block = notice->block;
+        if (wants(world, listener, &notification->block)) {
+            TrpBinding binding = listener->subscription.binding;
+            TrpInitBlock block = notification->block;
             trp_invoke(trp_get(world, binding.listener), binding.function, &block);
         }
     }
@@ -70,25 +71,25 @@ static void deliver(TrpWorld *world, TrpGameplay *gameplay) {
     }
     gameplay->delivering = true;
     trp_hooks_enter(world);
-    for (uint32_t i = 0; i < gameplay->notices.count; i++) {
-        TrpNotice notice = gameplay->notices.items[i];
-        const TrpActor *actor = trp_get(world, notice.block.actor);
+    for (uint32_t i = 0; i < gameplay->notifications.count; i++) {
+        TrpNotification notification = gameplay->notifications.items[i];
+        const TrpActor *actor = trp_get(world, notification.block.actor);
         TrpActorInit *init = trp_actor_init_find(actor);
         if (init && init->listeners.entries.count) {
-            deliver_to(world, &init->listeners, &actor->super, &notice);
+            deliver_to(world, &init->listeners, &actor->super, &notification);
         }
-        deliver_to(world, &gameplay->class_listeners, trp_up(TrpObject, actor), &notice);
+        deliver_to(world, &gameplay->class_listeners, trp_up(TrpObject, actor), &notification);
     }
-    gameplay->notices.count = 0;
+    gameplay->notifications.count = 0;
     trp_hooks_leave(world);
     gameplay->delivering = false;
     tidy(world, &gameplay->class_listeners);
 }
 
-bool trp_notices_reserve(TrpWorld *world) {
+bool trp_notifications_reserve(TrpWorld *world) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    size_t total = (size_t)gameplay->notices.count + gameplay->promised_notices + 1;
-    return trp_list_reserve(trp_world_allocator(world), &gameplay->notices, total) ||
+    size_t total = (size_t)gameplay->notifications.count + gameplay->reserved_notifications + 1;
+    return trp_list_reserve(trp_world_allocator(world), &gameplay->notifications, total) ||
            trp_out_of_memory(trp_world_log(world));
 }
 
@@ -96,8 +97,8 @@ void trp_notify(TrpWorld *world, TrpInitBlock block) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
     const TrpActorInit *init = trp_actor_init_find(trp_get(world, block.actor));
     if (gameplay->class_listeners.entries.count || (init && init->listeners.entries.count)) {
-        gameplay->notices.items[gameplay->notices.count++] =
-            (TrpNotice){.block = block, .time = ++gameplay->clock};
+        gameplay->notifications.items[gameplay->notifications.count++] =
+            (TrpNotification){.block = block, .time = ++gameplay->clock};
         deliver(world, gameplay);
     }
 }
@@ -112,11 +113,11 @@ static bool queue_present_states(TrpWorld *world, const TrpActor *actor, uint64_
         if (!progress.feature || !progress.state.id) {
             continue;
         }
-        if (!trp_notices_reserve(world)) {
+        if (!trp_notifications_reserve(world)) {
             return false;
         }
-        gameplay->notices.items[gameplay->notices.count++] =
-            (TrpNotice){trp_init_block(init, progress), time, true};
+        gameplay->notifications.items[gameplay->notifications.count++] =
+            (TrpNotification){trp_init_block(init, progress), time, true};
     }
     return true;
 }
@@ -133,7 +134,7 @@ static bool queue_class_states(TrpWorld *world, const TrpClass *cls, uint64_t ti
 }
 
 /* Of an actor or, if that is NULL, of all classes. */
-static TrpRoster *require_list(TrpWorld *world, TrpActor *actor) {
+static TrpSubscriptionList *require_list(TrpWorld *world, TrpActor *actor) {
     TrpGameplay *gameplay = trp_gameplay_require(world);
     TrpActorInit *init = gameplay && actor ? trp_actor_init_require(actor) : NULL;
     if (actor) {
@@ -153,31 +154,31 @@ bool trp_listener_add(TrpActor *actor, const TrpClass *cls, TrpObject *listener,
                               "ref:Actor actor, string feature, tag state, ref:Object implementer");
     bool fits = found && (!filter.state.id ||
                           trp_state_check(trp_registry(world), filter.state, TRP_NOWHERE));
-    TrpRoster *listeners = fits ? require_list(world, actor) : NULL;
+    TrpSubscriptionList *listeners = fits ? require_list(world, actor) : NULL;
     if (!listeners) {
         return false;
     }
     TrpGameplay *gameplay = trp_gameplay_of(world);
     TrpInitListener added = {
-        .interest = {.actor_class = cls, .binding = {{listener->handle_}, found}},
+        .subscription = {.actor_class = cls, .binding = {{listener->handle_}, found}},
         .state = filter.state,
         .since = ++gameplay->clock};
     const char *name = filter.feature ? filter.feature : "";
-    uint32_t queued = gameplay->notices.count;
-    bool done =
-        (trp_roster_reserve(world, listeners, sizeof added, gameplay->delivering, free_name) &&
-         trp_string_assign(trp_store_of(listener), &added.feature, name, strlen(name))) ||
-        trp_out_of_memory(trp_world_log(world));
+    uint32_t queued = gameplay->notifications.count;
+    bool done = (trp_subscriptions_reserve(world, listeners, sizeof added, gameplay->delivering,
+                                           free_name) &&
+                 trp_string_assign(trp_store_of(listener), &added.feature, name, strlen(name))) ||
+                trp_out_of_memory(trp_world_log(world));
     if (done && filter.at_once) {
         done = actor ? queue_present_states(world, actor, added.since)
                      : queue_class_states(world, cls, added.since);
     }
     if (!done) {
-        gameplay->notices.count = queued;
+        gameplay->notifications.count = queued;
         free_name(world, &added);
         return false;
     }
-    trp_roster_append(listeners, &added);
+    trp_subscriptions_append(listeners, &added);
     deliver(world, gameplay);
     return true;
 }
@@ -191,7 +192,7 @@ static bool check_same_world(const TrpWorld *world, const TrpActor *actor) {
 bool trp_listen_to_actor_(TrpActor *actor, TrpObject *listener, const char *function,
                           TrpInitFilter filter) {
     TrpWorld *world = trp_live_world(listener);
-    if (!world || !trp_is_well(actor) || !check_same_world(world, actor)) {
+    if (!world || !trp_is_live(actor) || !check_same_world(world, actor)) {
         return false;
     }
     return trp_is_restoring(world) || trp_listener_add(actor, NULL, listener, function, filter);
@@ -204,16 +205,19 @@ bool trp_listen_to_class_(const TrpClass *cls, TrpObject *listener, const char *
            (trp_is_restoring(world) || trp_listener_add(NULL, cls, listener, function, filter));
 }
 
-static void stop(TrpRoster *listeners, const TrpClass *cls, TrpObject *listener, const char *name) {
+static void stop(TrpSubscriptionList *listeners, const TrpClass *cls, TrpObject *listener,
+                 const char *name) {
     TrpWorld *world = listener->kind_->world;
     if (!trp_check_serial(world, "ceasing to listen to init states")) {
         return;
     }
     const TrpFunction *function = trp_class_require_function(
         listener->kind_->cls, name, TRP_AS_ERROR(trp_log_of(listener), TRP_NOWHERE));
-    TrpInterest wanted = {.actor_class = cls, .binding = {{listener->handle_}, function}}, *found;
-    for (uint32_t at = 0; (found = trp_roster_find(world, listeners, &wanted, &at)) != NULL; at++) {
-        trp_roster_cancel(listeners, found);
+    TrpSubscription wanted = {.actor_class = cls, .binding = {{listener->handle_}, function}},
+                    *found;
+    for (uint32_t at = 0; (found = trp_subscriptions_find(world, listeners, &wanted, &at)) != NULL;
+         at++) {
+        trp_subscriptions_cancel(listeners, found);
     }
     tidy(world, listeners);
 }

@@ -178,7 +178,7 @@ static Players players_between(TrpWorld *world, uint64_t low, uint64_t high) {
     return players;
 }
 
-/* It halves the range of seniorities, since sorting would need memory. */
+/* Finds the nth oldest by a binary search over creation order, since sorting would need memory. */
 TrpPlayerController *trp_player_controller_(TrpWorld *world, int player) {
     Players range = players_between(world, 0, UINT64_MAX);
     size_t rank = (size_t)player;

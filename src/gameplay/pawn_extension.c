@@ -1,4 +1,4 @@
-/* The built-in feature that a pawn's others wait for, and its data. */
+/* The built-in feature that a pawn's other features wait for, and its data. */
 #include <troupe/gameplay.h>
 
 TRP_DEFINE(TrpPawnData, TRP_PROPERTIES(TRP_PROPERTY_OF(TrpPawnData, pawn_class, TrpPawnClass)));

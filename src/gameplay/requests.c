@@ -5,16 +5,16 @@
 static TrpRequest *find(TrpWorld *world, const TrpClass *actor_class,
                         const TrpClass *component_class) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    TrpInterest wanted = {.actor_class = actor_class, .component_class = component_class};
+    TrpSubscription wanted = {.actor_class = actor_class, .component_class = component_class};
     return gameplay && component_class
-               ? trp_roster_find(world, &gameplay->requests, &wanted, &(uint32_t){0})
+               ? trp_subscriptions_find(world, &gameplay->requests, &wanted, &(uint32_t){0})
                : NULL;
 }
 
-/* Of the requests that cover the actor, from `*position` on. NULL after the last. */
+/* The class of the next request that covers the actor, from `*position` on; or NULL. */
 static const TrpClass *next_component(TrpWorld *world, const TrpActor *actor, uint32_t *position) {
-    const TrpInterest *request =
-        trp_roster_next(world, &trp_gameplay_of(world)->requests, actor->super.kind_, position);
+    const TrpSubscription *request = trp_subscriptions_next(
+        world, &trp_gameplay_of(world)->requests, actor->super.kind_, position);
     ++*position;
     return request && !trp_is_a(TrpScene, actor) ? request->component_class : NULL;
 }
@@ -30,7 +30,7 @@ static bool is_wanted(TrpWorld *world, const TrpActor *actor, const TrpClass *cl
 }
 
 static void tidy(TrpWorld *world) {
-    trp_roster_tidy(world, &trp_gameplay_of(world)->requests, NULL);
+    trp_subscriptions_compact(world, &trp_gameplay_of(world)->requests, NULL);
     trp_gameplay_update_announcements(world);
 }
 
@@ -38,7 +38,7 @@ static void tidy(TrpWorld *world) {
 static bool add_component(TrpWorld *world, TrpActor *actor, const TrpClass *cls) {
     TRP_EACH_COMPONENT (TrpObject, component, actor) {
         const TrpClass *own = component->kind_->cls;
-        if (trp_is_well(component) && (own == cls || trp_class_is_a(own, cls->unique_class))) {
+        if (trp_is_live(component) && (own == cls || trp_class_is_a(own, cls->unique_class))) {
             return true;
         }
     }
@@ -50,12 +50,12 @@ static bool add_component(TrpWorld *world, TrpActor *actor, const TrpClass *cls)
 }
 
 /* The actor is pending, so no hook runs here. */
-void trp_requests_serve(TrpWorld *world, TrpActor *actor) {
+void trp_requests_apply(TrpWorld *world, TrpActor *actor) {
     const TrpClass *cls;
     for (uint32_t at = 0; (cls = next_component(world, actor, &at)) != NULL;) {
         add_component(world, actor, cls);
     }
-    if (trp_gameplay_of(world)->requests.waste) {
+    if (trp_gameplay_of(world)->requests.expired_work) {
         tidy(world);
     }
 }
@@ -69,10 +69,11 @@ static void remove_component(TrpActor *actor, const TrpClass *cls) {
 }
 
 void trp_requests_follow_class(TrpWorld *world, TrpActor *actor, const char *was) {
-    TrpRoster *requests = &trp_gameplay_of(world)->requests;
-    const TrpInterest *request;
+    TrpSubscriptionList *requests = &trp_gameplay_of(world)->requests;
+    const TrpSubscription *request;
     for (uint32_t at = 0;
-         trp_is_well(actor) && (request = trp_roster_next(world, requests, NULL, &at)); at++) {
+         trp_is_live(actor) && (request = trp_subscriptions_next(world, requests, NULL, &at));
+         at++) {
         const TrpClass *cls = request->component_class;
         bool is_covered = trp_kind_is_a(actor->super.kind_, request->actor_class);
         if (is_covered && !trp_lineage_includes(was, request->actor_class)) {
@@ -89,7 +90,7 @@ static bool update_actors(TrpWorld *world, const TrpAgedList *actors, const TrpC
     bool done = true;
     for (uint32_t i = 0; done && i < actors->count; i++) {
         TrpActor *actor = (TrpActor *)trp_resolve_(world, actors->items[i].object);
-        if (!trp_is_well(actor)) {
+        if (!trp_is_live(actor)) {
             continue;
         }
         if (!is_wanted(world, actor, cls)) {
@@ -123,24 +124,25 @@ TrpRequest *trp_request_require(TrpWorld *world, const TrpClass *actor_class,
     if (!gameplay) {
         return request;
     }
-    if (!trp_roster_reserve(world, &gameplay->requests, sizeof *request, false, NULL)) {
+    if (!trp_subscriptions_reserve(world, &gameplay->requests, sizeof *request, false, NULL)) {
         (void)trp_out_of_memory(trp_world_log(world));
         return NULL;
     }
     TrpRequest added = {
-        .interest = {.actor_class = actor_class, .component_class = component_class}};
-    request = trp_roster_append(&gameplay->requests, &added);
+        .subscription = {.actor_class = actor_class, .component_class = component_class}};
+    request = trp_subscriptions_append(&gameplay->requests, &added);
     trp_gameplay_update_announcements(world);
     return request;
 }
 
-/* `actors` are those of the request's class, if this is the last of its count. */
+/* Lowers the request's count. If it reaches 0, the component is taken from `actors`, which then
+ * lists the actors of the request's class. */
 static void withdraw(TrpWorld *world, TrpRequest *request, const TrpAgedList *actors) {
     if (!request || --request->count) {
         return;
     }
-    const TrpClass *cls = request->interest.component_class;
-    trp_roster_cancel(&trp_gameplay_of(world)->requests, &request->interest);
+    const TrpClass *cls = request->subscription.component_class;
+    trp_subscriptions_cancel(&trp_gameplay_of(world)->requests, &request->subscription);
     tidy(world);
     update_actors(world, actors, cls, false);
 }

@@ -12,21 +12,23 @@ static void tell(const Visit *visit, TrpGameplayFact fact) {
     visit->visitor(visit->user, &fact);
 }
 
-static void tell_interest(const Visit *visit, const TrpInterest *interest, TrpGameplayFact fact) {
-    fact.object = trp_get(visit->world, interest->binding.listener);
-    fact.function = fact.object ? interest->binding.function->name : NULL;
-    fact.actor_class = interest->actor_class;
-    fact.component_class = interest->component_class;
+static void tell_interest(const Visit *visit, const TrpSubscription *subscription,
+                          TrpGameplayFact fact) {
+    fact.object = trp_get(visit->world, subscription->binding.listener);
+    fact.function = fact.object ? subscription->binding.function->name : NULL;
+    fact.actor_class = subscription->actor_class;
+    fact.component_class = subscription->component_class;
     if (fact.object || fact.component_class) {
         tell(visit, fact);
     }
 }
 
-static void tell_listeners(const Visit *visit, const TrpRoster *listeners, TrpActor *actor) {
+static void tell_listeners(const Visit *visit, const TrpSubscriptionList *listeners,
+                           TrpActor *actor) {
     for (uint32_t i = 0; i < listeners->entries.count; i++) {
-        const TrpInitListener *listener = trp_roster_at(listeners, i);
+        const TrpInitListener *listener = trp_subscriptions_at(listeners, i);
         const char *feature = listener->feature.length ? listener->feature.text : NULL;
-        tell_interest(visit, &listener->interest,
+        tell_interest(visit, &listener->subscription,
                       (TrpGameplayFact){.kind = TRP_FACT_LISTENER,
                                         .actor = actor,
                                         .feature = feature,
@@ -62,12 +64,12 @@ void trp_gameplay_visit(const TrpWorld *world, TrpFactVisitor *visit, void *user
     }
     tell_listeners(&each, &gameplay->class_listeners, NULL);
     for (uint32_t i = 0; i < gameplay->requests.entries.count; i++) {
-        const TrpRequest *request = trp_roster_at(&gameplay->requests, i);
-        tell_interest(&each, &request->interest,
+        const TrpRequest *request = trp_subscriptions_at(&gameplay->requests, i);
+        tell_interest(&each, &request->subscription,
                       (TrpGameplayFact){.kind = TRP_FACT_REQUEST, .count = request->count});
     }
     for (uint32_t i = 0; i < gameplay->extension_handlers.entries.count; i++) {
-        tell_interest(&each, trp_roster_at(&gameplay->extension_handlers, i),
+        tell_interest(&each, trp_subscriptions_at(&gameplay->extension_handlers, i),
                       (TrpGameplayFact){.kind = TRP_FACT_EXTENSION_HANDLER});
     }
 }
@@ -77,7 +79,7 @@ void trp_gameplay_visit(const TrpWorld *world, TrpFactVisitor *visit, void *user
 static void rejoin(TrpObject *object) {
     if (object->kind_->cls->feature && (object->state_ & TRP_REGISTERED) &&
         !trp_is_leaving(trp_world(object), object)) {
-        trp_features_join(object, NULL, NULL);
+        trp_features_register(object, NULL, NULL);
     }
 }
 
@@ -181,7 +183,7 @@ bool trp_gameplay_restore(TrpWorld *world, const TrpGameplayFact *fact, const Tr
 
 static void start_features(TrpActor *actor, TrpActorInit *init, void *user) {
     (void)user;
-    init->holds++;
+    init->users++;
     TRP_EACH_ITEM (progress, init->features) {
         progress->started = (progress->implementer->state_ & TRP_BEGUN) != 0;
     }

@@ -38,11 +38,12 @@ void trp_gameplay_clear(TrpWorld *world) {
             }
         }
     }
-    gameplay->waiting.count = gameplay->waiting_blanks = 0;
+    gameplay->waiting.count = gameplay->waiting_holes = 0;
     trp_listeners_free(world, &gameplay->class_listeners);
-    trp_roster_free(world, &gameplay->requests, NULL);
+    trp_subscriptions_free(world, &gameplay->requests, NULL);
     trp_extension_handlers_free(world, &gameplay->extension_handlers);
-    gameplay->class_listeners = gameplay->requests = gameplay->extension_handlers = (TrpRoster){0};
+    gameplay->class_listeners = gameplay->requests = gameplay->extension_handlers =
+        (TrpSubscriptionList){0};
 }
 
 static bool make_slot(TrpWorld *world, TrpGameplay *gameplay, const TrpActor *actor) {
@@ -71,7 +72,8 @@ TrpActorInit *trp_actor_init_require(TrpActor *actor) {
         return NULL;
     }
     TrpActorInit **slot = slot_of(world, actor->super.handle_);
-    /* An actor that had listeners but no features ended with no hook to say so. */
+    /* A record may be left over from an earlier actor in this slot: one with listeners but no
+     * features has no hook to free it. */
     if (*slot) {
         discard(world, *slot);
     }
@@ -80,7 +82,7 @@ TrpActorInit *trp_actor_init_require(TrpActor *actor) {
 }
 
 void trp_actor_init_release(TrpWorld *world, TrpActorInit *init) {
-    if (--init->holds) {
+    if (--init->users) {
         return;
     }
     uint32_t kept = 0;
@@ -95,11 +97,11 @@ void trp_actor_init_release(TrpWorld *world, TrpActorInit *init) {
     if (finished && init->waiting) {
         TrpGameplay *gameplay = trp_gameplay_of(world);
         gameplay->waiting.items[init->waiting - 1].object = 0;
-        gameplay->waiting_blanks++;
+        gameplay->waiting_holes++;
         init->waiting = 0;
     }
     if (!kept &&
-        (!init->listeners.entries.count || !trp_is_well(trp_resolve_(world, init->actor)))) {
+        (!init->listeners.entries.count || !trp_is_live(trp_resolve_(world, init->actor)))) {
         discard(world, init);
     }
 }
@@ -112,13 +114,13 @@ static void tidy_waiting(const TrpWorld *world, TrpGameplay *gameplay) {
         return;
     }
     uint32_t kept = 0;
-    for (uint32_t i = 0; gameplay->waiting_blanks < waiting->count && i < waiting->count; i++) {
+    for (uint32_t i = 0; gameplay->waiting_holes < waiting->count && i < waiting->count; i++) {
         if (waiting->items[i].object) {
             waiting->items[kept++] = waiting->items[i];
         }
     }
     waiting->count = kept;
-    gameplay->waiting_blanks = 0;
+    gameplay->waiting_holes = 0;
     trp_sort_by_age(waiting);
     for (uint32_t i = 0; i < kept; i++) {
         (*slot_of(world, waiting->items[i].object))->waiting = i + 1;
@@ -131,7 +133,7 @@ bool trp_waiting_add(TrpActor *actor, TrpActorInit *init) {
     if (init->waiting) {
         return true;
     }
-    if (gameplay->waiting_blanks > gameplay->waiting.count / 2) {
+    if (gameplay->waiting_holes > gameplay->waiting.count / 2) {
         tidy_waiting(world, gameplay);
     }
     if (!trp_list_push(trp_world_allocator(world), &gameplay->waiting, trp_aged(&actor->super))) {

@@ -1,68 +1,69 @@
 /* What the gameplay layer keeps in a world. The game's code may change any of it from a callback,
- * so loops go by index, and what is removed meanwhile is blanked and swept up later. */
+ * so loops go by index, and an entry that is removed meanwhile leaves a hole, which is closed
+ * later. */
 #ifndef TRP_GAMEPLAY_STATE_H
 #define TRP_GAMEPLAY_STATE_H
 
 #include "gameplay/age.h"
-#include "gameplay/roster.h"
+#include "gameplay/subscriptions.h"
 #include "gameplay/wait.h"
 
 #include <troupe/gameplay.h>
 
 typedef struct TrpInitListener {
-    TrpInterest interest;
+    TrpSubscription subscription;
     TrpString feature; /* empty for all */
     TrpTag state;
-    uint64_t since; /* it hears what is raised after this time */
+    uint64_t since; /* it gets only the notifications made after this `clock` value */
 } TrpInitListener;
 
-/* Of an actor that has features or listeners. */
+/* The record of an actor that has features or listeners. */
 typedef struct TrpActorInit {
     TrpHandle actor;
     TrpProgressList features;
-    TrpRoster listeners;
-    uint32_t waiting; /* its index in that list plus one; 0 once all its features have finished */
-    uint32_t holds;   /* while there are any, `features` keeps its indices */
+    TrpSubscriptionList listeners;
+    uint32_t waiting; /* 1 + its index in TrpGameplay's `waiting`; 0 once all have finished */
+    uint32_t users;   /* calls that are using it; until the last ends, no feature moves */
     bool check_again;
 } TrpActorInit;
 
-typedef struct TrpNotice {
+typedef struct TrpNotification {
     TrpInitBlock block;
     uint64_t time;
     bool is_private; /* only for the listener that was added at that time */
-} TrpNotice;
+} TrpNotification;
 
 typedef struct TrpRequest {
-    TrpInterest interest;
+    TrpSubscription subscription;
     uint32_t count;
 } TrpRequest;
 
 typedef struct TrpExtensionHandler {
-    TrpInterest interest;
-    TrpMap heard; /* the handles of the actors that it was told are added */
-    bool removed; /* it hears of no more, but is still taking leave of those */
+    TrpSubscription subscription;
+    TrpMap heard; /* the handles of the actors that it has been told were added */
+    bool removed; /* it is being removed: it hears only of the removal of those actors */
 } TrpExtensionHandler;
 
 typedef struct TrpGameplay {
-    TRP_ARRAY(TrpActorInit **) by_block; /* and then by slot, so that it is as dense as the pools */
-    TrpAgedList waiting;                 /* actors; `object` is 0 in a blank */
-    uint32_t waiting_blanks;
-    uint32_t waiting_loops; /* that are under way */
+    TRP_ARRAY(TrpActorInit **) by_block; /* by block, then by slot, as the pools are */
+    TrpAgedList waiting;                 /* actors with unfinished features; 0 is a hole */
+    uint32_t waiting_holes;
+    uint32_t waiting_loops; /* how many loops over `waiting` are under way */
 
-    TrpRoster class_listeners;
-    TRP_ARRAY(TrpNotice) notices;
-    uint32_t promised_notices; /* for which there is room: one for each handler under way */
+    TrpSubscriptionList class_listeners;
+    TRP_ARRAY(TrpNotification) notifications;
+    uint32_t reserved_notifications; /* room is kept for one for each handler under way */
     uint64_t clock;
     bool delivering;
 
-    TrpRoster requests, extension_handlers;
+    TrpSubscriptionList requests, extension_handlers;
     uint32_t extension_loops;
 
     bool restoring; /* see saving.h */
 } TrpGameplay;
 
 /* Alive, and its teardown has not begun. */
-TRP_INLINE bool trp_is_well(const void *object) {
+TRP_INLINE bool trp_is_live(const void *object) {
     const TrpObject *base = object;
     return base && base->kind_->cls && !(base->state_ & TRP_DYING);
 }
@@ -82,7 +83,8 @@ void trp_gameplay_clear(TrpWorld *world);
 /* NULL if the actor has none, or is NULL or destroyed. */
 TrpActorInit *trp_actor_init_find(const TrpActor *actor);
 TrpActorInit *trp_actor_init_require(TrpActor *actor);
-/* Ends a hold. After the last, this sweeps up, and frees the record if it has no further use. */
+/* Undoes `users++`. The last user compacts the record's lists, and frees it if it is no longer
+ * needed. */
 void trp_actor_init_release(TrpWorld *world, TrpActorInit *init);
 bool trp_waiting_add(TrpActor *actor, TrpActorInit *init);
 /* Visits the actors that have unfinished features, oldest first. */
@@ -102,7 +104,7 @@ TrpLoaded trp_gameplay_load(TrpWorld *world, void *gameplay, const TrpSavedEntry
 /* ---- Moving features on (advance.c) ---- */
 
 /* The on_register, begin_play and on_unregister of a class with features. */
-TrpThunk trp_features_join, trp_features_start, trp_features_leave;
+TrpThunk trp_features_register, trp_features_start, trp_features_unregister;
 void trp_features_frame(TrpWorld *world, void *gameplay, float dt);
 
 /* ---- Listeners (listeners.c) ---- */
@@ -110,14 +112,15 @@ void trp_features_frame(TrpWorld *world, void *gameplay, float dt);
 /* Registers the listeners' signature ahead of time, since worlds may share a registry. */
 bool trp_listeners_register(TrpRegistry *registry);
 const TrpType *trp_listener_event(TrpRegistry *registry);
-/* Makes room for one more notice than there is a promise of. */
-bool trp_notices_reserve(TrpWorld *world);
-/* Queues a notice, for which there is room, and delivers the queue unless that is under way. */
+/* Makes room for one more notification, beyond those that are reserved. */
+bool trp_notifications_reserve(TrpWorld *world);
+/* Queues a notification, for which there is room, and delivers the queue unless that is under way.
+ */
 void trp_notify(TrpWorld *world, TrpInitBlock block);
 /* Listens to `actor` or, if that is NULL, to the class. */
 bool trp_listener_add(TrpActor *actor, const TrpClass *cls, TrpObject *listener,
                       const char *function, TrpInitFilter filter);
-void trp_listeners_free(TrpWorld *world, TrpRoster *listeners);
+void trp_listeners_free(TrpWorld *world, TrpSubscriptionList *listeners);
 TRP_INLINE TrpInitBlock trp_init_block(const TrpActorInit *init, TrpProgress progress) {
     return (TrpInitBlock){
         {init->actor}, progress.feature->name, progress.state, {progress.implementer->handle_}};
@@ -130,18 +133,19 @@ void trp_gameplay_update_announcements(TrpWorld *world);
 /* The request for that pair, added with a count of 0 if there was none. */
 TrpRequest *trp_request_require(TrpWorld *world, const TrpClass *actor_class,
                                 const TrpClass *component_class);
-void trp_requests_serve(TrpWorld *world, TrpActor *actor);
+void trp_requests_apply(TrpWorld *world, TrpActor *actor);
 bool trp_extension_handlers_register(TrpRegistry *registry);
 const TrpType *trp_extension_event(TrpRegistry *registry);
-/* Adds or removes one. While restoring, it takes the actors as heard of, and calls nothing. */
+/* Adds or removes a handler. During a restore it calls nothing, and records the present actors as
+ * already announced. */
 bool trp_extension_handler_set(const TrpClass *actor_class, TrpObject *listener,
                                const char *function, bool present);
-void trp_extension_handlers_tell(TrpWorld *world, TrpActor *actor, bool added);
-void trp_extension_handlers_free(TrpWorld *world, TrpRoster *handlers);
-/* Those that cover the actor will hear of its end, as if they had heard of its arrival. */
-void trp_extension_handlers_assume_heard(TrpWorld *world, TrpActor *actor);
-/* These two are for an actor that a patch has given other classes than the lineage that it `was`.
- */
+void trp_extension_handlers_notify(TrpWorld *world, TrpActor *actor, bool added);
+void trp_extension_handlers_free(TrpWorld *world, TrpSubscriptionList *handlers);
+/* Records the actor as announced to its handlers, so that they hear of its removal. */
+void trp_extension_handlers_assume_notified(TrpWorld *world, TrpActor *actor);
+/* These two are for an actor whose class or base classes a load or a reload has changed. `was`
+ * lists the former ones. */
 void trp_extension_handlers_follow_class(TrpWorld *world, TrpActor *actor, const char *was);
 void trp_requests_follow_class(TrpWorld *world, TrpActor *actor, const char *was);
 

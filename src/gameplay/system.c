@@ -6,14 +6,14 @@ static void on_actor(TrpWorld *world, void *gameplay, const TrpObjectEvent *even
     TrpActor *actor = (TrpActor *)event->object;
     (void)gameplay;
     if (event->kind == TRP_OBJECT_CREATED) {
-        trp_requests_serve(world, actor);
+        trp_requests_apply(world, actor);
     } else if (event->kind == TRP_OBJECT_RECLASSED) {
         trp_requests_follow_class(world, actor, event->former_classes);
         trp_extension_handlers_follow_class(world, actor, event->former_classes);
     } else if (event->kind != TRP_OBJECT_REMOVED) {
-        trp_extension_handlers_tell(world, actor, event->kind == TRP_OBJECT_BEGUN);
-    } else if (trp_is_well(actor)) {
-        trp_extension_handlers_assume_heard(world, actor);
+        trp_extension_handlers_notify(world, actor, event->kind == TRP_OBJECT_BEGUN);
+    } else if (trp_is_live(actor)) {
+        trp_extension_handlers_assume_notified(world, actor);
     }
 }
 

@@ -7,12 +7,12 @@
 
 /* One feature on one actor. */
 typedef struct TrpProgress {
-    const TrpFeature *feature; /* NULL once it has left */
+    const TrpFeature *feature; /* NULL once its implementer has unregistered */
     /* NULL in the static check, where only the gates between the listed features count. */
     TrpObject *implementer;
     TrpTag state;
-    /* As trp_progress_next last refused: the state of the feature that it waits for, and that one's
-     * index plus one; or 0 if it waits for no listed feature. */
+    /* What the feature was waiting for when trp_progress_next last refused: the other feature's
+     * state then, and its index plus one. `awaited` is 0 if it waits for no listed feature. */
     TrpTag awaited_state;
     uint16_t awaited;
     bool started;
@@ -41,7 +41,8 @@ bool trp_progress_add(const TrpAllocator *allocator, TrpProgressList *list,
                       const TrpFeature *feature, TrpObject *implementer, TrpLocation fallback);
 /* The state that a feature may enter now, or the null tag. This calls gate functions. */
 TrpTag trp_progress_next(const TrpInitOrder *order, TrpProgressList *list, uint32_t index);
-/* Whether that is sure to refuse again, if no index has changed since it did. */
+/* Whether trp_progress_next is sure to refuse again, because the awaited feature has not moved.
+ * Valid only while the list keeps its indices. */
 TRP_INLINE bool trp_progress_still_waits(const TrpProgressList *list, uint32_t index) {
     const TrpProgress *progress = &list->items[index];
     const TrpProgress *other = progress->awaited ? &list->items[progress->awaited - 1] : NULL;

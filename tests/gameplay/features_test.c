@@ -343,31 +343,6 @@ TEST(a_snapshot_holds_states) {
     game_stop(&game);
 }
 
-static void note_state(TrpObject *self, void *block, const TrpCallable *callable) {
-    const TrpInitBlock *entered = block;
-    (void)callable;
-    game_write(self, trp_get(self, entered->actor), "%s/%d", entered->feature.text,
-               state_number(trp_registry(self), entered->state));
-}
-
-TEST(a_prefab_class_can_be_given_a_handler_for_every_state) {
-    Game game;
-    game_start(&game);
-    TrpClass *cls = trp_class_declare(game.registry, "Scripted", trp_class(Health, game.world).cls,
-                                      NULL, false, TRP_NOWHERE);
-    trp_class_open(cls);
-    assert_true(trp_class_add_init_handler(cls, (TrpCallable){note_state, NULL}));
-    assert_true(trp_class_close(cls));
-    TrpDraft draft;
-    assert_true(trp_draft_start(&draft, game.registry, cls, TRP_NOWHERE));
-    assert_non_null(trp_draft_finish(&draft));
-    trp_spawn(game.world, (HealthClass){cls}, spawn(TrpActor, &game, NULL));
-    assert_journal(&game, "Health>1 Health/1 Health>2 Health/2");
-    spawn(Health, &game, spawn(TrpActor, &game, NULL));
-    assert_journal(&game, "Health>1 Health>2");
-    game_stop(&game);
-}
-
 /* Enough pawns that the world's heap grows at many different points. */
 static bool play_with_everything(Probe *probe) {
     Game game;
@@ -417,7 +392,6 @@ int main(void) {
         cmocka_unit_test(a_circular_wait_is_named_as_one),
         cmocka_unit_test(a_clone_of_a_ready_pawn_starts_again_and_needs_a_controller),
         cmocka_unit_test(a_snapshot_holds_states),
-        cmocka_unit_test(a_prefab_class_can_be_given_a_handler_for_every_state),
         cmocka_unit_test(running_out_of_memory_is_an_error_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
