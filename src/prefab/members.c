@@ -5,26 +5,10 @@
 
 enum { MOST_PARAMETERS = 64 };
 
-typedef struct Watch {
-    TrpLog log;
-    bool saw_error;
-} Watch;
-
-static void pass_on(void *user, const TrpDiagnostic *diagnostic) {
-    Watch *watch = user;
-    watch->saw_error |= diagnostic->severity == TRP_ERROR;
-    trp_log_write(&watch->log, diagnostic);
-}
-
-/* A type that is not here is warned of, and left NULL. So is one that cannot be made, which is an
- * error, and only the log tells the two apart. */
+/* A type that is not here is warned of, and left NULL. */
 static bool find_type(TrpRegistry *registry, const char *name, TrpLocation location,
                       const TrpType **type) {
-    Watch watch = {0};
-    watch.log = trp_registry_divert(registry, (TrpLog){pass_on, &watch});
-    *type = trp_type_named(registry, name, TRP_WARNING, location);
-    trp_registry_end_diversion(registry, watch.log);
-    return !watch.saw_error;
+    return trp_type_look_up(registry, name, TRP_AS_WARNING(&registry->log, location), type);
 }
 
 /* ---- Variables and features ---- */

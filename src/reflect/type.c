@@ -260,7 +260,7 @@ const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFuncti
 }
 
 static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
-                                        TrpSeverity severity, TrpLocation location) {
+                                        const TrpDiagnosticContext *context, bool *is_unknown) {
     const TrpType *known = trp_index_find(registry, TRP_INDEX_TYPE, name);
     if (known || (known = trp_short_name_find(registry, TRP_INDEX_TYPE, name)) != NULL) {
         return known;
@@ -273,8 +273,9 @@ static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
             return trp_type_referring(registry, is_ref ? TRP_TYPE_REF : TRP_TYPE_CLASS, cls);
         }
         TrpSuggestion suggestion = trp_suggest_class(registry, class_name);
-        trp_report(&registry->log, severity, TRP_UNKNOWN_CLASS, location,
-                   "the type '%s' names an unknown class%s", name, suggestion.hint);
+        *is_unknown = true;
+        trp_report_in(context, TRP_UNKNOWN_CLASS, "the type '%s' names an unknown class%s", name,
+                      suggestion.hint);
         return NULL;
     }
     const TrpBuiltInType *built_in = trp_built_in_named(name);
@@ -285,30 +286,34 @@ static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
     for (built_in = trp_built_ins; built_in->name; built_in++) {
         trp_suggestion_offer(&suggestion, built_in->name);
     }
-    trp_report(&registry->log, severity, TRP_UNKNOWN_CLASS, location, "there is no type '%s'%s",
-               name,
-               trp_class_find(registry, name) ? "; put ref: or class: before a class's name"
-                                              : suggestion.hint);
+    *is_unknown = true;
+    trp_report_in(context, TRP_UNKNOWN_CLASS, "there is no type '%s'%s", name,
+                  trp_class_find(registry, name) ? "; put ref: or class: before a class's name"
+                                                 : suggestion.hint);
     return NULL;
 }
 
-static const TrpType *type_named(TrpRegistry *registry, const char *name, TrpSeverity severity,
-                                 TrpLocation location) {
+bool trp_type_look_up(TrpRegistry *registry, const char *name, const TrpDiagnosticContext *context,
+                      const TrpType **found) {
+    bool is_unknown = false;
     size_t length = strlen(name), levels = 0;
     for (; length >= 2 && name[length - 2] == '[' && name[length - 1] == ']'; length -= 2) {
         levels++;
     }
+    trp_registry_lock(registry);
     const char *single = trp_names_add(&registry->names, name, length);
     const TrpType *type = single || trp_out_of_memory(&registry->log)
-                              ? single_type_named(registry, single, severity, location)
+                              ? single_type_named(registry, single, context, &is_unknown)
                               : NULL;
-    if (type && !check_depth(registry, name, type->plan_->depth + levels, location)) {
-        return NULL;
+    if (type && !check_depth(registry, name, type->plan_->depth + levels, context->location)) {
+        type = NULL;
     }
     while (type && levels--) {
         type = trp_type_array(registry, type, 0);
     }
-    return type;
+    trp_registry_unlock(registry);
+    *found = type;
+    return type || is_unknown;
 }
 
 const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeverity severity,
@@ -316,9 +321,9 @@ const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeveri
     if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, name)) {
         return NULL;
     }
-    trp_registry_lock(registry);
-    const TrpType *type = type_named(registry, name, severity, location);
-    trp_registry_unlock(registry);
+    const TrpType *type;
+    trp_type_look_up(registry, name, &(TrpDiagnosticContext){&registry->log, severity, location},
+                     &type);
     return type;
 }
 

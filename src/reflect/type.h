@@ -27,6 +27,10 @@ typedef struct TrpPlan {
 } TrpPlan;
 
 bool trp_type_plan(TrpRegistry *registry, const TrpAllocator *storage, TrpType *type);
+/* As trp_type_named, but tells an unknown name from a failure. The first is reported in `context`,
+ * and gives true with a NULL type. False, with an error, if the type cannot be made. */
+bool trp_type_look_up(TrpRegistry *registry, const char *name, const TrpDiagnosticContext *context,
+                      const TrpType **found);
 /* Gives the registry's type of that name if it has one; otherwise adds a copy of `type`. */
 const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type);
 bool trp_property_intern(TrpRegistry *registry, TrpProperty *property);
