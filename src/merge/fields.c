@@ -18,12 +18,9 @@ static bool same_run(const TrpElement *a, const TrpElement *b, bool remarks_only
 /* A property's value may move between these attributes and children, and is one thing. */
 static const char *const value_attributes[] = {"value", "ref", "hex"};
 
-static bool has_value(const TrpElement *element) {
-    return element->kind == TRP_XML_SET || element->kind == TRP_XML_VAR;
-}
-
 static bool is_part_of_value(const TrpElement *element, const char *attribute) {
-    for (size_t i = 0; i < TRP_COUNT(value_attributes) && has_value(element); i++) {
+    for (size_t i = 0; i < TRP_COUNT(value_attributes) && trp_schema[element->kind].has_value;
+         i++) {
         if (strcmp(attribute, value_attributes[i]) == 0) {
             return true;
         }
@@ -51,8 +48,9 @@ static bool same_name(const Item *item, const TrpElement *a, const TrpElement *b
 static bool same_content(const Item *item, const TrpElement *a, const TrpElement *b,
                          const char *name) {
     (void)name;
-    bool same = item->is_container || has_value(a) == has_value(b);
-    for (size_t i = 0; i < TRP_COUNT(value_attributes) && has_value(a); i++) {
+    bool same =
+        item->is_container || trp_schema[a->kind].has_value == trp_schema[b->kind].has_value;
+    for (size_t i = 0; i < TRP_COUNT(value_attributes) && trp_schema[a->kind].has_value; i++) {
         same = same && same_attribute(item, a, b, value_attributes[i]);
     }
     return same && same_run(a->first_child, b->first_child, item->is_container);

@@ -9,18 +9,6 @@ typedef struct Group {
     Item *passed[VERSIONS]; /* those up to this one are taken in that version */
 } Group;
 
-/* The attributes that tell one of Troupe's elements from its siblings. */
-static const char *const key_attributes[TRP_XML_OTHER][3] = {
-    [TRP_XML_SET] = {"name"},        [TRP_XML_VAR] = {"name"},
-    [TRP_XML_OVERRIDE] = {"target"}, [TRP_XML_REMOVE] = {"target"},
-    [TRP_XML_NODE] = {"id"},         [TRP_XML_GRAPH] = {"name"},
-    [TRP_XML_IMPLEMENTS] = {"name"}, [TRP_XML_FUNCTION] = {"name"},
-    [TRP_XML_FEATURE] = {"name"},    [TRP_XML_GATE] = {"state", "property", "feature"},
-    [TRP_XML_TAG] = {"name"},        [TRP_XML_REDIRECT] = {"from"},
-    [TRP_XML_EVENT] = {"name"},      [TRP_XML_DISPATCHER] = {"name"},
-    [TRP_XML_PARAMETER] = {"name"},
-};
-
 static uint64_t add_to_key(uint64_t key, const char *text) {
     return trp_hash(text, text ? strlen(text) : 0, key);
 }
@@ -58,9 +46,10 @@ static uint64_t key_of(const Merge *merge, const Item *parent, const TrpElement 
     if (trp_is_stamp(element)) {
         return key;
     }
-    if (element->kind < TRP_XML_OTHER && key_attributes[element->kind][0]) {
-        for (size_t i = 0; i < 3 && key_attributes[element->kind][i]; i++) {
-            key = add_to_key(key, trp_element_get(element, key_attributes[element->kind][i]));
+    const TrpElementSchema *schema = &trp_schema[element->kind];
+    if (schema->key[0]) {
+        for (size_t i = 0; i < TRP_COUNT(schema->key) && schema->key[i]; i++) {
+            key = add_to_key(key, trp_element_get(element, schema->key[i]));
         }
         return key;
     }
@@ -85,10 +74,7 @@ static bool is_container(const Merge *merge, const TrpElement *element) {
         }
         return !is_prose;
     }
-    int kind = element->kind;
-    return file_wide_id(element) || kind == TRP_XML_OVERRIDE || kind == TRP_XML_GRAPH ||
-           kind == TRP_XML_NODE || kind == TRP_XML_FEATURE || kind == TRP_XML_FUNCTION ||
-           kind == TRP_XML_EVENT || kind == TRP_XML_DISPATCHER;
+    return file_wide_id(element) || trp_schema[element->kind].merges_children;
 }
 
 static Item *create_item(Merge *merge, bool container) {

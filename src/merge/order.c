@@ -32,11 +32,6 @@ static void misorder(Item *item) {
     add_conflict(item, TWO_MOVES);
 }
 
-/* Children are ticked and drawn in order, and parameters are passed in order. */
-static bool place_matters(const Item *item) {
-    return is_object(item->in[OURS]) || item->in[OURS]->kind == TRP_XML_PARAMETER;
-}
-
 /* Two new places for one such child are two moves, whether it was there before or both sides
  * brought it. A place is known by the nearest child before it that stayed put, or that both
  * brought. */
@@ -50,7 +45,8 @@ static void find_misordered(const Merge *merge, const Item *parent) {
             }
             if (!item->is_placed[OURS] && !item->is_placed[THEIRS]) {
                 anchor = newcomer = item;
-            } else if (item->is_placed[OURS] && item->is_placed[THEIRS] && place_matters(item)) {
+            } else if (item->is_placed[OURS] && item->is_placed[THEIRS] &&
+                       trp_schema[item->in[OURS]->kind].is_ordered) {
                 Item *follows = keeps_parent(item) ? anchor : newcomer;
                 if (side == THEIRS && item->follows != follows) {
                     misorder(item);

@@ -212,8 +212,7 @@ static bool holds_only_tags_and_comments(const TrpElement *element) {
 static bool differs_inside(const Item *item) {
     const TrpElement *ours = item->shown[OURS], *theirs = item->shown[THEIRS];
     return item->place[OURS] == item->place[THEIRS] && !item->takes_sides &&
-           !item->differs_past_start_tag &&
-           (ours->kind == TRP_XML_SET || ours->kind == TRP_XML_VAR) &&
+           !item->differs_past_start_tag && trp_schema[ours->kind].has_value &&
            trp_element_equal_alone(ours, theirs) && holds_only_tags_and_comments(ours) &&
            holds_only_tags_and_comments(theirs);
 }

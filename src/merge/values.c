@@ -19,10 +19,8 @@ typedef struct Builder {
 } Builder;
 
 static bool has_parts(const TrpElement *element) {
-    int kind = element->kind;
-    return (kind == TRP_XML_SET || kind == TRP_XML_VAR || kind == TRP_XML_ITEM) &&
-           !trp_element_get(element, "value") && !trp_element_get(element, "ref") &&
-           !trp_element_get(element, "hex");
+    return trp_schema[element->kind].has_value && !trp_element_get(element, "value") &&
+           !trp_element_get(element, "ref") && !trp_element_get(element, "hex");
 }
 
 bool trp_merge_has_parts(const TrpElement *const in[VERSIONS]) {

@@ -33,8 +33,7 @@ bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument 
         }
     }
     if (settings) {
-        trp_check_attributes(settings, trp_document_root(settings),
-                             TRP_ATTRIBUTES("start", "module", "version"));
+        trp_check_markup(settings, trp_document_root(settings));
     }
     done = done && trp_tag_check_redirects(registry->tags) &&
            (!settings || trp_settings_declare(registry, settings)) &&

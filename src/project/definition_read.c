@@ -44,35 +44,26 @@ static bool finish(const Reader *reader, const TrpDocument *document) {
     return !reader->ran_out || trp_out_of_memory(&document->options.log);
 }
 
-#define KIND(name) (1u << TRP_XML_##name)
+#define KIND(name) TRP_KIND_BIT(TRP_XML_##name)
 #define FUNCTION_KINDS (KIND(FUNCTION) | KIND(EVENT) | KIND(DISPATCHER))
-_Static_assert(TRP_XML_TOP < 32, "each kind of element needs a bit");
 
-static bool is_among(const TrpElement *element, uint32_t kinds) {
+static bool is_among(const TrpElement *element, uint64_t kinds) {
     return kinds >> element->kind & 1;
 }
 
-/* Counts the children of the `wanted` kinds, and warns of those that are not `allowed` either. */
-static uint32_t count_children(const Reader *reader, const TrpElement *element, uint32_t wanted,
-                               uint32_t allowed) {
+static uint32_t count_children(const TrpElement *element, uint64_t kinds) {
     uint32_t count = 0;
     for (const TrpElement *child = element->first_child; child; child = child->next) {
-        if (is_among(child, wanted)) {
-            count++;
-        } else if (!is_among(child, allowed)) {
-            trp_warn_of_markup(&reader->document, child);
-        }
+        count += is_among(child, kinds);
     }
     return count;
 }
 
 /* Fills an empty list from the children of the `wanted` kinds. `read` gives false to leave one out.
- * `allowed` is as above; it is ANY if another list of the same element does the warning. */
-#define ANY UINT32_MAX
-#define READ_LIST(reader, list, element, wanted, allowed, read) \
+ */
+#define READ_LIST(reader, list, element, wanted, read) \
     do { \
-        (list).items = \
-            take(reader, count_children(reader, element, wanted, allowed) * sizeof *(list).items); \
+        (list).items = take(reader, count_children(element, wanted) * sizeof *(list).items); \
         for (const TrpElement *child = (element)->first_child; child && (list).items; \
              child = child->next) { \
             (list).count += \
@@ -110,7 +101,8 @@ static inline bool read_literal(Reader *reader, const TrpElement *element, TrpLi
         trp_buffer_free(&decoded);
     }
     if (element->first_child && !is_too_deep(element)) {
-        READ_LIST(reader, literal->items, element, KIND(SET) | KIND(ITEM), 0, read_set);
+        trp_check_children(&reader->document, element);
+        READ_LIST(reader, literal->items, element, KIND(SET) | KIND(ITEM), read_set);
     }
     return done;
 }
@@ -118,7 +110,7 @@ static inline bool read_literal(Reader *reader, const TrpElement *element, TrpLi
 /* A <set> or an <item>. A <set> that has no name is an error only if it comes to be used. */
 static bool read_set(Reader *reader, const TrpElement *element, TrpLiteral *literal) {
     const char *name = get(element, "name");
-    trp_check_own_attributes(&reader->document, element);
+    trp_check_attributes(&reader->document, element);
     bool done = read_literal(reader, element, literal);
     literal->name = element->kind == TRP_XML_ITEM ? NULL : name ? name : "";
     return done;
@@ -146,9 +138,7 @@ static bool read_flag(const Reader *reader, const TrpElement *element, const cha
 
 /* Its value is read with the tree, since that is when it is used. */
 static bool read_property(Reader *reader, const TrpElement *element, TrpVariable *variable) {
-    trp_check_attributes(&reader->document, element,
-                         TRP_ATTRIBUTES("name", "type", "value", "ref", "hex", "was", "min", "max",
-                                        "transient", "tooltip"));
+    trp_check_attributes(&reader->document, element);
     bool done = read_variable(reader, element, variable);
     variable->min = get(element, "min");
     variable->max = get(element, "max");
@@ -157,14 +147,14 @@ static bool read_property(Reader *reader, const TrpElement *element, TrpVariable
 }
 
 static bool read_parameter(Reader *reader, const TrpElement *element, TrpVariable *parameter) {
-    trp_check_own_attributes(&reader->document, element);
+    trp_check_markup(&reader->document, element);
     return read_variable(reader, element, parameter);
 }
 
 static bool read_function(Reader *reader, const TrpElement *element,
                           TrpFunctionDefinition *function) {
     bool is_function = element->kind == TRP_XML_FUNCTION;
-    trp_check_own_attributes(&reader->document, element);
+    trp_check_markup(&reader->document, element);
     *function =
         (TrpFunctionDefinition){.name = require(reader, element, "name"),
                                 .result = is_function ? get(element, "result") : NULL,
@@ -173,19 +163,18 @@ static bool read_function(Reader *reader, const TrpElement *element,
                                                                          : TRP_DEFINES_DISPATCHER,
                                 .was = get(element, "was"),
                                 .location = location_of(reader, element)};
-    READ_LIST(reader, function->parameters, element, KIND(PARAMETER), 0, read_parameter);
+    READ_LIST(reader, function->parameters, element, KIND(PARAMETER), read_parameter);
     return function->name && (!is_function || read_flag(reader, element, "pure", &function->pure));
 }
 
 static bool read_implements(Reader *reader, const TrpElement *element, TrpImplements *interface) {
-    trp_check_own_attributes(&reader->document, element);
+    trp_check_markup(&reader->document, element);
     *interface = (TrpImplements){require(reader, element, "name"), location_of(reader, element)};
     return interface->name != NULL;
 }
 
 static bool read_gate(Reader *reader, const TrpElement *element, TrpGateDefinition *gate) {
-    trp_check_own_attributes(&reader->document, element);
-    trp_warn_of_children(&reader->document, element);
+    trp_check_markup(&reader->document, element);
     *gate = (TrpGateDefinition){get(element, "state"), get(element, "property"),
                                 get(element, "feature"), get(element, "reached"),
                                 location_of(reader, element)};
@@ -193,10 +182,10 @@ static bool read_gate(Reader *reader, const TrpElement *element, TrpGateDefiniti
 }
 
 static bool read_feature(Reader *reader, const TrpElement *element, TrpFeatureDefinition *feature) {
-    trp_check_own_attributes(&reader->document, element);
+    trp_check_markup(&reader->document, element);
     *feature = (TrpFeatureDefinition){require(reader, element, "name"),
                                       .location = location_of(reader, element)};
-    READ_LIST(reader, feature->gates, element, KIND(GATE), 0, read_gate);
+    READ_LIST(reader, feature->gates, element, KIND(GATE), read_gate);
     return feature->name != NULL;
 }
 
@@ -204,18 +193,16 @@ static void read_members(Reader *reader, const TrpElement *root, TrpDefinition *
     definition->extends = get(root, "extends");
     definition->was = get(root, "was");
     if ((definition->is_interface = root->kind == TRP_XML_INTERFACE)) {
-        trp_check_attributes(&reader->document, root,
-                             TRP_ATTRIBUTES("name", "extends", "version", "was"));
-        READ_LIST(reader, definition->functions, root, KIND(FUNCTION), 0, read_function);
+        trp_check_markup(&reader->document, root);
+        READ_LIST(reader, definition->functions, root, KIND(FUNCTION), read_function);
         return;
     }
-    trp_check_attributes(&reader->document, root,
-                         TRP_ATTRIBUTES("name", "extends", "version", "was", "abstract"));
+    trp_check_attributes(&reader->document, root);
     read_flag(reader, root, "abstract", &definition->abstract);
-    READ_LIST(reader, definition->variables, root, KIND(VAR), ANY, read_property);
-    READ_LIST(reader, definition->features, root, KIND(FEATURE), ANY, read_feature);
-    READ_LIST(reader, definition->implements, root, KIND(IMPLEMENTS), ANY, read_implements);
-    READ_LIST(reader, definition->functions, root, FUNCTION_KINDS, ANY, read_function);
+    READ_LIST(reader, definition->variables, root, KIND(VAR), read_property);
+    READ_LIST(reader, definition->features, root, KIND(FEATURE), read_feature);
+    READ_LIST(reader, definition->implements, root, KIND(IMPLEMENTS), read_implements);
+    READ_LIST(reader, definition->functions, root, FUNCTION_KINDS, read_function);
 }
 
 /* If a variable was left out the class cannot be declared, so that one needs no defaults. */
@@ -230,10 +217,8 @@ static void read_defaults(Reader *reader, const TrpElement *root, TrpDefinition 
 
 /* ---- The tree ---- */
 
-#define TREE_KINDS (KIND(ACTOR) | KIND(COMPONENT) | KIND(OVERRIDE) | KIND(REMOVE))
-
 static void read_item(Reader *reader, const TrpElement *element, TrpTreeItem *item) {
-    trp_check_own_attributes(&reader->document, element);
+    trp_check_markup(&reader->document, element);
     if (trp_declares_node(element)) {
         item->kind = element->kind == TRP_XML_ACTOR ? TRP_TREE_ACTOR : TRP_TREE_COMPONENT;
         item->id = require(reader, element, "id");
@@ -245,14 +230,13 @@ static void read_item(Reader *reader, const TrpElement *element, TrpTreeItem *it
     }
     if (item->kind != TRP_TREE_REMOVE) {
         item->name = get(element, "name");
-        READ_LIST(reader, item->values, element, KIND(SET), TREE_KINDS, read_set);
+        READ_LIST(reader, item->values, element, KIND(SET), read_set);
     }
 }
 
 static void read_tree(Reader *reader, const TrpElement *root, TrpDefinition *definition) {
-    uint32_t members = KIND(VAR) | KIND(GRAPH) | KIND(IMPLEMENTS) | KIND(FEATURE) | FUNCTION_KINDS;
-    READ_LIST(reader, definition->values, root, KIND(SET),
-              TREE_KINDS | (root->kind == TRP_XML_SCENE ? 0 : members), read_set);
+    trp_check_children(&reader->document, root);
+    READ_LIST(reader, definition->values, root, KIND(SET), read_set);
     uint32_t count = 0, depth = 0;
     for (const TrpElement *at = root; (at = trp_tree_next_item(at, root, &depth));) {
         count++;
@@ -285,15 +269,14 @@ static bool read_input(Reader *reader, const TrpElement *element, TrpLiteral *va
 }
 
 static bool read_local(Reader *reader, const TrpElement *element, TrpVariable *local) {
-    trp_check_attributes(&reader->document, element,
-                         TRP_ATTRIBUTES("name", "type", "value", "ref", "hex", "was"));
+    trp_check_attributes(&reader->document, element);
     bool done = read_variable(reader, element, local);
     return read_literal(reader, element, &local->value) &&
            check_graph_value(reader, element, &local->value) && done;
 }
 
 static bool read_node(Reader *reader, const TrpElement *element, TrpGraphNode *node) {
-    trp_check_own_attributes(&reader->document, element);
+    trp_check_markup(&reader->document, element);
     *node = (TrpGraphNode){.id = require(reader, element, "id"),
                            .name = get(element, "name"),
                            .class_name = get(element, "class"),
@@ -301,13 +284,12 @@ static bool read_node(Reader *reader, const TrpElement *element, TrpGraphNode *n
                            .function = get(element, "function"),
                            .location = location_of(reader, element)};
     node->type = require(reader, element, "type");
-    READ_LIST(reader, node->values, element, KIND(SET), 0, read_input);
+    READ_LIST(reader, node->values, element, KIND(SET), read_input);
     return node->id && node->type;
 }
 
 static bool read_wire(Reader *reader, const TrpElement *element, TrpGraphWire *wire) {
-    trp_check_own_attributes(&reader->document, element);
-    trp_warn_of_children(&reader->document, element);
+    trp_check_markup(&reader->document, element);
     *wire =
         (TrpGraphWire){require(reader, element, "from"), .location = location_of(reader, element)};
     wire->to = require(reader, element, "to");
@@ -316,26 +298,30 @@ static bool read_wire(Reader *reader, const TrpElement *element, TrpGraphWire *w
 
 static bool read_graph(Reader *reader, const TrpElement *element, TrpGraph *graph) {
     const char *name = get(element, "name");
-    trp_check_own_attributes(&reader->document, element);
+    trp_check_markup(&reader->document, element);
     *graph =
         (TrpGraph){name ? name : "", get(element, "was"), .location = location_of(reader, element)};
-    READ_LIST(reader, graph->locals, element, KIND(VAR), KIND(NODE) | KIND(WIRE) | KIND(NOTE),
-              read_local);
-    READ_LIST(reader, graph->nodes, element, KIND(NODE), ANY, read_node);
-    READ_LIST(reader, graph->wires, element, KIND(WIRE), ANY, read_wire);
+    TRP_EACH_CHILD_TAG (child, element) {
+        if (child->kind == TRP_XML_NOTE) {
+            trp_check_markup(&reader->document, child);
+        }
+    }
+    READ_LIST(reader, graph->locals, element, KIND(VAR), read_local);
+    READ_LIST(reader, graph->nodes, element, KIND(NODE), read_node);
+    READ_LIST(reader, graph->wires, element, KIND(WIRE), read_wire);
     return true;
 }
 
 static void read_graphs(Reader *reader, const TrpElement *root, TrpDefined *defined) {
     reader->next_problem = &defined->graph_problems;
-    READ_LIST(reader, defined->definition.graphs, root, KIND(GRAPH), ANY, read_graph);
+    READ_LIST(reader, defined->definition.graphs, root, KIND(GRAPH), read_graph);
 }
 
 /* ---- Whole documents ---- */
 
 /* A scene that has no name takes its file's. */
 static const char *name_scene(Reader *reader, const TrpElement *root) {
-    trp_check_attributes(&reader->document, root, TRP_ATTRIBUTES("version", "name"));
+    trp_check_attributes(&reader->document, root);
     const char *file = trp_path_name(reader->document.path ? reader->document.path : "");
     const char *name = get(root, "name"), *extension = strrchr(file, '.');
     return name ? name : extension ? copy_text(reader, file, (size_t)(extension - file)) : file;

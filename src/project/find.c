@@ -46,7 +46,7 @@ static bool climb(TrpProjectInfo *info, const TrpFileOptions *options) {
 
 static bool read_settings(TrpProjectInfo *info, const TrpFileOptions *options) {
     TrpDocument *document = trp_document_load(info->file.data, options);
-    bool done = document && trp_expect_root(document, TRP_XML_PROJECT, "project");
+    bool done = document && trp_expect_root(document, TRP_XML_PROJECT);
     const char *start = done ? trp_element_get(trp_document_root(document), "start") : NULL;
     const char *module = done ? trp_element_get(trp_document_root(document), "module") : NULL;
     if (start && *start) {
@@ -103,16 +103,10 @@ TrpElementKind trp_kind_by_extension(const char *path) {
     if (!trp_check_given(NULL, path)) {
         return TRP_XML_OTHER;
     }
-    static const struct {
-        const char *extension;
-        TrpElementKind kind;
-    } kinds[] = {{".prefab", TRP_XML_PREFAB},
-                 {".scene", TRP_XML_SCENE},
-                 {".interface", TRP_XML_INTERFACE},
-                 {".tags", TRP_XML_TAGS}};
-    for (size_t i = 0; i < TRP_COUNT(kinds); i++) {
-        if (trp_path_has_extension(path, kinds[i].extension)) {
-            return kinds[i].kind;
+    for (unsigned kind = 0; kind < TRP_XML_OTHER; kind++) {
+        const char *extension = trp_schema[kind].extension;
+        if (extension && trp_path_has_extension(path, extension)) {
+            return (TrpElementKind)kind;
         }
     }
     return TRP_XML_OTHER;

@@ -22,7 +22,7 @@ bool trp_graph_show(const TrpDocument *document, TrpBuffer *text) {
     const TrpFileOptions *options = &document->options;
     TrpArena arena = {.allocator = options->allocator};
     TrpDefined defined = {0};
-    bool done = trp_expect_root(document, TRP_XML_PREFAB, "prefab") &&
+    bool done = trp_expect_root(document, TRP_XML_PREFAB) &&
                 trp_definition_read_graphs(document, NULL, &arena, &defined) &&
                 trp_problems_report(defined.graph_problems, &options->log) &&
                 trp_graph_write(&defined.definition, options->allocator, options->log, text);

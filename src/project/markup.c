@@ -1,10 +1,10 @@
 #include "project/markup.h"
 
-bool trp_expect_root(const TrpDocument *document, TrpElementKind kind, const char *name) {
+bool trp_expect_root(const TrpDocument *document, TrpElementKind kind) {
     const TrpElement *root = trp_document_root(document);
-    return root->kind == kind ||
-           trp_error_at(document, root, TRP_BAD_DOCUMENT,
-                        "this file starts with <%s>, where <%s> is needed", root->name, name);
+    return root->kind == kind || trp_error_at(document, root, TRP_BAD_DOCUMENT,
+                                              "this file starts with <%s>, where <%s> is needed",
+                                              root->name, trp_schema[kind].name.text);
 }
 
 void trp_report_missing(const TrpDocument *document, const TrpElement *element, const char *name) {
@@ -12,41 +12,40 @@ void trp_report_missing(const TrpDocument *document, const TrpElement *element, 
                        name);
 }
 
-void trp_check_attributes(const TrpDocument *document, const TrpElement *element,
-                          const char *const *known) {
+static void check_unranked(const TrpDocument *document, const TrpElement *element,
+                           const char *name) {
+    const TrpElementSchema *schema = &trp_schema[element->kind];
+    bool is_in_graph = element->parent && element->parent->kind == TRP_XML_GRAPH;
+    size_t options = is_in_graph ? 0 : TRP_COUNT(schema->options);
+    for (size_t i = 0; i < options && schema->options[i]; i++) {
+        if (strcmp(schema->options[i], name) == 0) {
+            return;
+        }
+    }
+    /* Editors add xmlns and xsi: attributes, to find a schema. */
+    if (strchr(name, ':') || strcmp(name, "xmlns") == 0) {
+        return;
+    }
+    TrpSuggestion suggestion = {.wanted = name};
+    for (size_t i = 0; i < TRP_MOST_RANKED && schema->attributes[i].length; i++) {
+        trp_suggestion_offer(&suggestion, schema->attributes[i].text);
+    }
+    for (size_t i = 0; i < options && schema->options[i]; i++) {
+        trp_suggestion_offer(&suggestion, schema->options[i]);
+    }
+    trp_warning_at(document, element, TRP_UNKNOWN_MARKUP, "<%s> has no attribute '%s'%s",
+                   element->name, name, suggestion.hint);
+}
+
+void trp_check_attributes(const TrpDocument *document, const TrpElement *element) {
     for (size_t i = 0; i < element->attribute_count; i++) {
-        const char *name = element->attributes[i].name;
-        const char *const *match = known;
-        while (*match && (**match != *name || strcmp(*match, name) != 0)) {
-            match++;
+        if (TRP_UNLIKELY(element->attributes[i].rank_ == TRP_UNRANKED)) {
+            check_unranked(document, element, element->attributes[i].name);
         }
-        /* Editors add xmlns and xsi: attributes, to find a schema. */
-        if (*match || strchr(name, ':') || strcmp(name, "xmlns") == 0) {
-            continue;
-        }
-        TrpSuggestion suggestion = {.wanted = name};
-        for (match = known; *match; match++) {
-            trp_suggestion_offer(&suggestion, *match);
-        }
-        trp_warning_at(document, element, TRP_UNKNOWN_MARKUP, "<%s> has no attribute '%s'%s",
-                       element->name, name, suggestion.hint);
     }
 }
 
-void trp_check_own_attributes(const TrpDocument *document, const TrpElement *element) {
-    size_t count = element->attribute_count;
-    if (TRP_UNLIKELY(count && element->attributes[count - 1].rank_ == TRP_UNKNOWN_RANK)) {
-        const char *known[TRP_MOST_KNOWN + 1];
-        trp_list_known_attributes(element->kind, known);
-        trp_check_attributes(document, element, known);
-    }
-}
-
-void trp_warn_of_markup(const TrpDocument *document, const TrpElement *element) {
-    static const char *const known[] = {
-        "set",   "actor",      "component", "item",     "override", "remove",     "var",
-        "graph", "implements", "feature",   "function", "event",    "dispatcher", "parameter",
-        "node",  "wire",       "note",      "gate",     "tag",      "redirect"};
+void trp_warn_of_misplaced(const TrpDocument *document, const TrpElement *element) {
     const TrpElement *parent = element->parent;
     if (element->kind == TRP_XML_TEXT && !trp_text_is_blank(element->text)) {
         /* Text has no position of its own. */
@@ -55,16 +54,20 @@ void trp_warn_of_markup(const TrpDocument *document, const TrpElement *element) 
                        parent->name);
     } else if (trp_element_is_tag(element)) {
         TrpSuggestion suggestion = {.wanted = element->name};
-        for (size_t i = 0; element->kind == TRP_XML_OTHER && i < TRP_COUNT(known); i++) {
-            trp_suggestion_offer(&suggestion, known[i]);
+        for (unsigned kind = 0; element->kind == TRP_XML_OTHER && kind < TRP_XML_OTHER; kind++) {
+            if (trp_may_hold(parent->kind, kind)) {
+                trp_suggestion_offer(&suggestion, trp_schema[kind].name.text);
+            }
         }
         trp_warning_at(document, element, TRP_UNKNOWN_MARKUP, "<%s> means nothing inside <%s>%s",
                        element->name, parent->name, suggestion.hint);
     }
 }
 
-void trp_warn_of_children(const TrpDocument *document, const TrpElement *element) {
+void trp_check_children(const TrpDocument *document, const TrpElement *element) {
     for (const TrpElement *child = element->first_child; child; child = child->next) {
-        trp_warn_of_markup(document, child);
+        if (TRP_UNLIKELY(!trp_may_hold(element->kind, child->kind))) {
+            trp_warn_of_misplaced(document, child);
+        }
     }
 }

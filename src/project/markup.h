@@ -1,4 +1,4 @@
-/* Checking a document's elements and attributes against what its reader expects. */
+/* Checking a document's elements and attributes against the schema. */
 #ifndef TRP_PROJECT_MARKUP_H
 #define TRP_PROJECT_MARKUP_H
 
@@ -11,8 +11,8 @@
     trp_warning(&(document)->options.log, code, trp_element_location(document, element), \
                 __VA_ARGS__)
 
-/* False, with an error, unless the root is of that kind, whose tag is `name`. */
-bool trp_expect_root(const TrpDocument *document, TrpElementKind kind, const char *name);
+/* False, with an error, unless the root is of that kind. */
+bool trp_expect_root(const TrpDocument *document, TrpElementKind kind);
 void trp_report_missing(const TrpDocument *document, const TrpElement *element, const char *name);
 
 /* NULL, with an error, if the attribute is missing or empty. */
@@ -26,14 +26,16 @@ TRP_ALWAYS_INLINE const char *trp_require_attribute(const TrpDocument *document,
     return value;
 }
 
-/* Warns of each attribute that is not one of `known`, a list made with TRP_ATTRIBUTES. */
-void trp_check_attributes(const TrpDocument *document, const TrpElement *element,
-                          const char *const *known);
-/* The same, for a tag that takes just the attributes that have a place in its canonical order. */
-void trp_check_own_attributes(const TrpDocument *document, const TrpElement *element);
-/* Warns that an element or some text means nothing where it stands. Comments pass. */
-void trp_warn_of_markup(const TrpDocument *document, const TrpElement *element);
-/* The same, for each child of an element that should have none. */
-void trp_warn_of_children(const TrpDocument *document, const TrpElement *element);
+/* These warn of each attribute, and of each child element or text, that the schema does not allow
+ * there. Neither looks further down. */
+void trp_check_attributes(const TrpDocument *document, const TrpElement *element);
+void trp_check_children(const TrpDocument *document, const TrpElement *element);
+/* The warning for one such child. Comments pass. */
+void trp_warn_of_misplaced(const TrpDocument *document, const TrpElement *element);
+
+TRP_INLINE void trp_check_markup(const TrpDocument *document, const TrpElement *element) {
+    trp_check_attributes(document, element);
+    trp_check_children(document, element);
+}
 
 #endif

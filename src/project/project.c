@@ -38,9 +38,9 @@ bool trp_check_declaring_root(const TrpDocument *document, bool is_on_disk) {
     TrpElementKind kind =
         is_on_disk ? trp_kind_by_extension(document->path) : trp_document_root(document)->kind;
     if (kind == TRP_XML_TAGS || kind == TRP_XML_INTERFACE) {
-        return trp_expect_root(document, kind, kind == TRP_XML_TAGS ? "tags" : "interface");
+        return trp_expect_root(document, kind);
     }
-    return trp_expect_root(document, TRP_XML_PREFAB, "prefab");
+    return trp_expect_root(document, TRP_XML_PREFAB);
 }
 
 /* Takes over the document, which is NULL for a scene: those are read when they are wanted. */

@@ -10,7 +10,7 @@ static void free_document(void *document) {
 TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document) {
     TrpArena arena = {.allocator = project->registry->allocator};
     TrpDefined scene = {0};
-    TrpBaked *baked = document && trp_expect_root(document, TRP_XML_SCENE, "scene") &&
+    TrpBaked *baked = document && trp_expect_root(document, TRP_XML_SCENE) &&
                               trp_definition_read(project->registry, document, &arena, &scene)
                           ? trp_scene_bake(project->registry, &scene, project->is_checking_scenes)
                           : NULL;

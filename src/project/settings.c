@@ -7,8 +7,7 @@
 
 static bool declare_state(TrpRegistry *registry, const TrpDocument *settings,
                           const TrpElement *element) {
-    trp_check_attributes(settings, element, TRP_ATTRIBUTES("name", "after"));
-    trp_warn_of_children(settings, element);
+    trp_check_markup(settings, element);
     const char *name = trp_require_attribute(settings, element, "name");
     const char *after = trp_require_attribute(settings, element, "after");
     return name && after &&
@@ -18,8 +17,7 @@ static bool declare_state(TrpRegistry *registry, const TrpDocument *settings,
 /* `next_bit` is for a channel that gives none. */
 static bool declare_channel(TrpRegistry *registry, const TrpDocument *settings,
                             const TrpElement *element, uint64_t *next_bit) {
-    trp_check_attributes(settings, element, TRP_ATTRIBUTES("name", "bit"));
-    trp_warn_of_children(settings, element);
+    trp_check_markup(settings, element);
     const char *name = trp_require_attribute(settings, element, "name");
     const char *given = trp_element_get(element, "bit");
     uint64_t bit = *next_bit;
@@ -34,12 +32,10 @@ bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings) {
     uint64_t next_bit = 0;
     bool done = true;
     TRP_EACH_CHILD_TAG (child, trp_document_root(settings)) {
-        if (strcmp(child->name, "init_state") == 0) {
+        if (child->kind == TRP_XML_INIT_STATE) {
             done &= declare_state(registry, settings, child);
-        } else if (strcmp(child->name, "channel") == 0) {
+        } else if (child->kind == TRP_XML_CHANNEL) {
             done &= declare_channel(registry, settings, child, &next_bit);
-        } else {
-            trp_warn_of_markup(settings, child);
         }
     }
     return done;

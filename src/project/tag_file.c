@@ -6,8 +6,7 @@
 static bool declare_row(TrpTagDictionary *dictionary, const TrpDocument *document,
                         const TrpElement *row) {
     TrpLocation location = trp_element_location(document, row);
-    trp_warn_of_children(document, row);
-    trp_check_own_attributes(document, row);
+    trp_check_markup(document, row);
     if (row->kind == TRP_XML_TAG) {
         const char *name = trp_require_attribute(document, row, "name");
         return name &&
@@ -23,14 +22,14 @@ bool trp_tag_file_declare(TrpTagDictionary *dictionary, const TrpDocument *docum
         return false;
     }
     const TrpElement *root = trp_document_root(document);
-    if (!trp_expect_root(document, TRP_XML_TAGS, "tags")) {
+    if (!trp_expect_root(document, TRP_XML_TAGS)) {
         return false;
     }
-    trp_check_own_attributes(document, root);
+    trp_check_attributes(document, root);
     bool sound = true;
     for (const TrpElement *row = root->first_child; row; row = row->next) {
-        if (row->kind != TRP_XML_TAG && row->kind != TRP_XML_REDIRECT) {
-            trp_warn_of_markup(document, row);
+        if (!trp_may_hold(TRP_XML_TAGS, row->kind)) {
+            trp_warn_of_misplaced(document, row);
         } else if (!declare_row(dictionary, document, row)) {
             sound = false;
             if (trp_tag_count(dictionary) > TRP_MAX_TAGS - TRP_MAX_TAG_PARTS) {

@@ -17,14 +17,8 @@ TrpElement *trp_child_with(const TrpElement *parent, TrpElementKind kind, const 
 }
 
 static size_t rank_of(const TrpElement *element) {
-    static const char *const order[] = {"implements", "var",  "function",  "event",
-                                        "dispatcher", "set",  "component", "actor",
-                                        "note",       "node", "wire",      "graph"};
-    size_t rank = 0;
-    while (rank < TRP_COUNT(order) && strcmp(order[rank], element->name) != 0) {
-        rank++;
-    }
-    return rank;
+    uint8_t order = trp_schema[element->kind].order;
+    return order ? order : SIZE_MAX;
 }
 
 TrpElement *trp_put_in_order(TrpDocument *document, TrpElement *element) {

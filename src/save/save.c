@@ -87,7 +87,7 @@ bool trp_world_save_to(TrpWorld *world, TrpSaveReceiver *receive, void *user) {
 /* ---- Loading ---- */
 
 static TrpWorld *load(TrpProject *project, TrpDocument *document, const TrpWorldOptions *options) {
-    TrpWorld *world = document && trp_expect_root(document, TRP_XML_SAVE, "save")
+    TrpWorld *world = document && trp_expect_root(document, TRP_XML_SAVE)
                           ? trp_world_create(project->registry, options)
                           : NULL;
     if (world) {

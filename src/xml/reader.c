@@ -197,7 +197,7 @@ static void drop_layout(TrpElement *unknown) {
 
 static void check_version(Reader *reader, const TrpElement *root) {
     const char *text = trp_element_get(root, "version");
-    if (!text || root->kind < TRP_XML_PROJECT || root->kind == TRP_XML_OTHER) {
+    if (!text || !trp_may_hold(TRP_XML_TOP, root->kind)) {
         return;
     }
     char *end;

@@ -11,53 +11,6 @@ typedef struct Storage {
     TrpElement top;
 } Storage;
 
-typedef struct Word {
-    char text[11];
-    uint8_t length;
-} Word;
-
-/* Troupe's own tags, and the order of their attributes. Any others follow as they were given. */
-static const struct {
-    Word name, attributes[TRP_MOST_KNOWN];
-} vocabulary[TRP_XML_OTHER] = {
-#define W(text) \
-    { #text, sizeof #text - 1 }
-    [TRP_XML_SET] = {W(set), {W(name), W(value), W(ref), W(hex)}},
-    [TRP_XML_COMPONENT] = {W(component), {W(id), W(name), W(class)}},
-    [TRP_XML_ACTOR] = {W(actor), {W(id), W(name), W(class)}},
-    [TRP_XML_ITEM] = {W(item), {W(value), W(ref), W(hex)}},
-    [TRP_XML_OVERRIDE] = {W(override), {W(target), W(name), W(parent)}},
-    [TRP_XML_REMOVE] = {W(remove), {W(target)}},
-    [TRP_XML_VAR] = {W(var), {W(name), W(type), W(value), W(ref), W(hex), W(was)}},
-    [TRP_XML_NODE] = {W(node), {W(id), W(type), W(name), W(class), W(function), W(of), W(x), W(y)}},
-    [TRP_XML_WIRE] = {W(wire), {W(from), W(to)}},
-    [TRP_XML_GRAPH] = {W(graph), {W(name), W(was)}},
-    [TRP_XML_IMPLEMENTS] = {W(implements), {W(name)}},
-    [TRP_XML_FUNCTION] = {W(function), {W(name), W(result), W(pure), W(was)}},
-    [TRP_XML_EVENT] = {W(event), {W(name), W(was)}},
-    [TRP_XML_DISPATCHER] = {W(dispatcher), {W(name), W(was)}},
-    [TRP_XML_PARAMETER] = {W(parameter), {W(name), W(type), W(was)}},
-    [TRP_XML_NOTE] = {W(note), {W(id), W(text), W(x), W(y), W(width), W(height)}},
-    [TRP_XML_FEATURE] = {W(feature), {W(name)}},
-    [TRP_XML_GATE] = {W(gate), {W(state), W(property), W(feature), W(reached)}},
-    [TRP_XML_TAG] = {W(tag), {W(name), W(comment)}},
-    [TRP_XML_REDIRECT] = {W(redirect), {W(from), W(to)}},
-    [TRP_XML_PROJECT] = {W(project), {W(start), W(module), W(version)}},
-    [TRP_XML_PREFAB] = {W(prefab), {W(name), W(extends), W(was), W(version)}},
-    [TRP_XML_SCENE] = {W(scene), {W(version)}},
-    [TRP_XML_INTERFACE] = {W(interface), {W(name), W(extends), W(was), W(version)}},
-    [TRP_XML_TAGS] = {W(tags), {W(version)}},
-    [TRP_XML_SAVE] = {W(save), {W(version)}},
-#undef W
-};
-
-void trp_list_known_attributes(TrpElementKind kind, const char *names[TRP_MOST_KNOWN + 1]) {
-    const Word *known = vocabulary[kind].attributes;
-    for (size_t i = 0; i <= TRP_MOST_KNOWN; i++) {
-        names[i] = i < TRP_MOST_KNOWN && known[i].length ? known[i].text : NULL;
-    }
-}
-
 TrpDocument *trp_document_create_empty(const char *path, const TrpFileOptions *options) {
     options = trp_file_options(options);
     Storage *storage = trp_new(&options->allocator, Storage);
@@ -103,16 +56,6 @@ static const char *keep(TrpDocument *document, const char *text, size_t length) 
         copy[length] = '\0';
     }
     return copy;
-}
-
-/* Words are so short that a call to strcmp would cost more than the comparison. */
-static bool is_word(const Word *word, const char *text) {
-    for (const char *at = word->text; *at == *text; at++, text++) {
-        if (!*at) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static const char *keep_name(TrpDocument *document, const char *name, uint16_t *kept_length) {
@@ -188,7 +131,7 @@ bool trp_attribute_set_value(TrpDocument *document, TrpAttribute *attribute, con
 /* Fills the place after the last attribute, without counting it. */
 static inline bool add_known(TrpDocument *document, TrpElement *element, uint8_t rank,
                              const char *value) {
-    const Word *word = &vocabulary[element->kind].attributes[rank];
+    const TrpWord *word = &trp_schema[element->kind].attributes[rank];
     TrpAttribute *attribute = &element->attributes[element->attribute_count];
     attribute->name = word->text;
     attribute->name_length = word->length;
@@ -199,18 +142,18 @@ static inline bool add_known(TrpDocument *document, TrpElement *element, uint8_t
 /* The element has room for one more. */
 static inline bool place_attribute(TrpDocument *document, TrpElement *element, const char *name,
                                    const char *value) {
-    const Word *known = element->kind < TRP_XML_OTHER ? vocabulary[element->kind].attributes : NULL;
-    uint8_t rank = known ? 0 : TRP_UNKNOWN_RANK;
-    while (rank < TRP_UNKNOWN_RANK && !(known[rank].length && is_word(&known[rank], name))) {
+    const TrpWord *known = trp_schema[element->kind].attributes;
+    uint8_t rank = known->length ? 0 : TRP_UNRANKED;
+    while (rank < TRP_UNRANKED && !(known[rank].length && trp_word_is(&known[rank], name))) {
         rank++;
     }
     TrpAttribute *at = element->attributes + element->attribute_count;
-    if (rank == TRP_UNKNOWN_RANK) {
-        *at = (TrpAttribute){.rank_ = TRP_UNKNOWN_RANK};
+    if (rank == TRP_UNRANKED) {
+        *at = (TrpAttribute){.rank_ = TRP_UNRANKED};
         at->name = keep_name(document, name, &at->name_length);
     }
-    if (rank == TRP_UNKNOWN_RANK ? !at->name || !keep_value(document, at, value)
-                                 : !add_known(document, element, rank, value)) {
+    if (rank == TRP_UNRANKED ? !at->name || !keep_value(document, at, value)
+                             : !add_known(document, element, rank, value)) {
         return false;
     }
     element->attribute_count++;
@@ -257,17 +200,14 @@ static inline TrpElement *create_known(TrpDocument *document, uint8_t kind,
                                        size_t attribute_count) {
     TrpElement *element = create(document, kind, attribute_count);
     if (element) {
-        element->name = vocabulary[kind].name.text;
-        element->name_length = vocabulary[kind].name.length;
+        element->name = trp_schema[kind].name.text;
+        element->name_length = trp_schema[kind].name.length;
     }
     return element;
 }
 
 static TrpElement *create_tag(TrpDocument *document, const char *name, size_t attribute_count) {
-    uint8_t kind = 0;
-    while (kind < TRP_XML_OTHER && !is_word(&vocabulary[kind].name, name)) {
-        kind++;
-    }
+    uint8_t kind = (uint8_t)trp_kind_of_tag(name);
     if (!allows_attributes(document, name, attribute_count)) {
         return NULL;
     }
@@ -323,10 +263,10 @@ TrpElement *trp_leaf_create(TrpDocument *document, TrpElementKind kind, const ch
     return element;
 }
 
-/* The vocabulary's words are shared, and what the source has already worked out is kept. */
+/* The schema's words are shared, and what the source has already worked out is kept. */
 static bool copy_attribute(TrpDocument *document, TrpAttribute *copy, const TrpAttribute *source) {
     *copy = *source;
-    if (source->rank_ == TRP_UNKNOWN_RANK) {
+    if (source->rank_ == TRP_UNRANKED) {
         copy->name = keep(document, source->name, source->name_length);
     }
     copy->value = keep(document, source->value, source->length);

@@ -3,19 +3,12 @@
 #define TRP_XML_TREE_H
 
 #include "base/large.h"
-
-#include <troupe/document.h>
+#include "xml/schema.h"
 
 /* Reports, sets `failed` and gives false. */
 #define trp_edit_error(document, code, ...) \
     ((document)->failed = true, trp_error(&(document)->options.log, code, \
                                           (TrpLocation){.file = (document)->path}, __VA_ARGS__))
-
-/* An attribute's rank is its place in the canonical order of its tag. The others come last. */
-enum { TRP_MOST_KNOWN = 8, TRP_UNKNOWN_RANK = TRP_MOST_KNOWN };
-
-/* The attributes that have a rank in one of Troupe's own tags, and then NULL. */
-void trp_list_known_attributes(TrpElementKind kind, const char *names[TRP_MOST_KNOWN + 1]);
 
 /* Without a root. */
 TrpDocument *trp_document_create_empty(const char *path, const TrpFileOptions *options);

@@ -7,14 +7,6 @@
 
 #include <stdlib.h>
 
-static const struct {
-    TrpElementKind kind;
-    const char *name, *extension;
-} file_kinds[] = {{TRP_XML_PREFAB, "prefab", ".prefab"},
-                  {TRP_XML_SCENE, "scene", ".scene"},
-                  {TRP_XML_INTERFACE, "interface", ".interface"},
-                  {TRP_XML_TAGS, "tags", ".tags"}};
-
 static int by_path(const void *a, const void *b) {
     return strcmp((*(TrpEditorFile *const *)a)->path, (*(TrpEditorFile *const *)b)->path);
 }
@@ -40,17 +32,15 @@ static json_t *list_files(TrpEditor *editor) {
     }
     TRP_EACH_ITEM (each, editor->files) {
         const TrpEditorFile *file = *each;
-        for (size_t i = 0; file->draft && i < TRP_COUNT(file_kinds); i++) {
-            if (file_kinds[i].kind == file->kind) {
-                json_t *entry =
-                    json_pack("{so ss sb sb sb sb so*}", "path", trp_json_text(file->path), "kind",
-                              file_kinds[i].name, "unsaved", trp_file_is_unsaved(file), "conflict",
-                              trp_file_has_conflict(file), "missing", trp_file_is_missing(file),
-                              "imported", trp_file_is_imported(editor, file), "moved_from",
-                              file->moved_from ? trp_json_text(file->moved_from) : NULL);
-                json_object_update(entry, json_object_get(classes, file->path));
-                trp_json_add(&files, entry);
-            }
+        if (file->draft && trp_schema[file->kind].extension) {
+            json_t *entry =
+                json_pack("{so ss sb sb sb sb so*}", "path", trp_json_text(file->path), "kind",
+                          trp_schema[file->kind].name.text, "unsaved", trp_file_is_unsaved(file),
+                          "conflict", trp_file_has_conflict(file), "missing",
+                          trp_file_is_missing(file), "imported", trp_file_is_imported(editor, file),
+                          "moved_from", file->moved_from ? trp_json_text(file->moved_from) : NULL);
+            json_object_update(entry, json_object_get(classes, file->path));
+            trp_json_add(&files, entry);
         }
     }
     json_decref(classes);
@@ -139,18 +129,14 @@ TRP_METHOD(file, create) {
                        "extends", &base)) {
         return NULL;
     }
-    size_t index = 0;
-    while (file_kinds[index].kind != TRP_XML_TAGS && strcmp(file_kinds[index].name, kind) != 0) {
-        index++;
-    }
-    TrpElementKind root = file_kinds[index].kind;
-    if (root == TRP_XML_TAGS) {
+    TrpElementKind root = trp_kind_of_tag(kind);
+    if (!trp_schema[root].extension || root == TRP_XML_TAGS) {
         (void)trp_refuse(editor, TRP_BAD_CALL, "a new file is a prefab, a scene or an interface");
         return NULL;
     }
     base = base || root != TRP_XML_PREFAB ? base : "Actor";
     TrpEditorFile *file = !base || trp_require_class(editor, trp_catalog_registry(editor), base)
-                              ? trp_file_reserve(editor, folder, name, file_kinds[index].extension)
+                              ? trp_file_reserve(editor, folder, name, trp_schema[root].extension)
                               : NULL;
     TrpDocument *document = file ? trp_edit_create(editor, file, kind) : NULL;
     if (document && root != TRP_XML_SCENE) {
