@@ -47,6 +47,7 @@ typedef struct TrpNodeView {
     const TrpClass *property_owner; /* declares the variable or dispatcher that it names */
     const TrpFunction *function;    /* that it names; for `broadcast`, the dispatcher's signature */
     const TrpFunction *body_of;     /* the function whose event node leads to it */
+    bool waits;                     /* the call may be suspended here, as at a delay */
 } TrpNodeView;
 
 typedef struct TrpGraphProblem {

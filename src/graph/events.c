@@ -140,8 +140,7 @@ bool trp_graph_declare(TrpClass *cls, const TrpDefinition *definition) {
     bool done = true;
     TRP_EACH_ITEM (graph, definition->graphs) {
         TRP_EACH_ITEM (node, graph->nodes) {
-            const TrpNodeKind *kind = trp_node_kind_named(node->type);
-            if (kind && kind->starts && node->name) {
+            if (trp_node_kind(node->type)->starts && node->name) {
                 done = done && declare_event(cls, node->name, node->location);
             }
         }

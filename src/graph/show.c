@@ -133,20 +133,6 @@ static Arguments arguments_of(Show *show, const TrpNode *node) {
     return all;
 }
 
-static const char *symbol_of(const char *type) {
-    static const char *const symbols[][2] = {
-        {"add", " + "},         {"subtract", " - "}, {"multiply", " * "},       {"divide", " / "},
-        {"modulo", " % "},      {"equal", " == "},   {"not_equal", " != "},     {"less", " < "},
-        {"less_equal", " <= "}, {"greater", " > "},  {"greater_equal", " >= "}, {"and", " and "},
-        {"or", " or "}};
-    for (size_t i = 0; i < TRP_COUNT(symbols); i++) {
-        if (strcmp(symbols[i][0], type) == 0) {
-            return symbols[i][1];
-        }
-    }
-    return NULL;
-}
-
 static void add_node(Show *show, TrpNode *node, int depth, bool is_operand);
 
 static void add_argument(Show *show, const Argument *argument, int depth, bool is_operand) {
@@ -156,8 +142,7 @@ static void add_argument(Show *show, const Argument *argument, int depth, bool i
         return;
     }
     TrpNode *source = wire->from;
-    bool is_word = !source->wires_in && !source->written->values.count &&
-                   trp_names_include("get self", source->kind->type);
+    bool is_word = !source->wires_in && !source->written->values.count && source->kind->is_word;
     bool stands_alone =
         !is_word && (source->wires_out->next_out || source->is_done || depth == DEEPEST_EXPRESSION);
     bool is_only_output = trp_names_include("result value array length", wire->from_pin);
@@ -177,14 +162,15 @@ static void add_argument(Show *show, const Argument *argument, int depth, bool i
 static void add_node(Show *show, TrpNode *node, int depth, bool is_operand) {
     const TrpGraphNode *written = node->written;
     Arguments arguments = arguments_of(show, node);
-    const char *symbol = written->of ? NULL : symbol_of(written->type);
-    bool is_get = strcmp(written->type, "get") == 0 && written->name && !written->class_name;
+    const char *symbol = written->of ? NULL : node->kind->symbol;
+    bool is_get =
+        node->kind->names == TRP_NAMES_READ_VARIABLE && written->name && !written->class_name;
     node->is_done = true;
     if (symbol && arguments.count == 2 && strcmp(arguments.items[0].pin, "a") == 0 &&
         strcmp(arguments.items[1].pin, "b") == 0) {
         add(show, is_operand ? "(" : "");
         add_argument(show, &arguments.items[0], depth, true);
-        add(show, symbol);
+        trp_buffer_format(show->text, " %s ", symbol);
         add_argument(show, &arguments.items[1], depth, true);
         add(show, is_operand ? ")" : "");
         return;
@@ -254,8 +240,7 @@ static void add_flow(Show *show, TrpNode *start, uint32_t indent) {
     while (show->paths.count) {
         Path path = show->paths.items[--show->paths.count];
         const TrpWire *wire = path.wire;
-        if (!trp_names_include("then completed", wire->from_pin) ||
-            strcmp(wire->from->written->type, "switch") == 0) {
+        if (!trp_names_include("then completed", wire->from_pin) || wire->from->kind->has_cases) {
             start_line(show, path.indent + 1);
             add_word(show, "", wire->from_pin);
             add(show, ":\n");

@@ -191,8 +191,8 @@ bool trp_declare_states(TrpClass *cls, const TrpDefinition *definition) {
     for (size_t i = 0; i < TRP_COUNT(passes) && (!i || states.sharers.count); i++) {
         TRP_EACH_ITEM (graph, definition->graphs) {
             TRP_EACH_ITEM (node, graph->nodes) {
-                const TrpNodeKind *kind = trp_node_kind_named(node->type);
-                done = done && (!kind || !kind->has_state || passes[i](&states, graph, node));
+                const TrpNodeKind *kind = trp_node_kind(node->type);
+                done = done && (!kind->has_state || passes[i](&states, graph, node));
             }
         }
     }

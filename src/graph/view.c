@@ -25,21 +25,13 @@ static void collect(void *user, const TrpGraphProblem *problem) {
     view->ran_out |= !trp_list_push(&view->storage, &view->problems, copy);
 }
 
-/* A pure call_parent has no event of its own, and is taken to be in that of its function. */
 static const char *fallback_of(const TrpNode *node, const TrpPin *pin) {
-    const TrpGraphNode *written = node->written;
     if (pin->view.is_output || pin->view.kind == TRP_PIN_EXEC) {
         return NULL;
     }
-    if (strcmp(written->type, "call_parent") == 0) {
-        bool passes_on = !node->event || node->event->function == node->function;
-        return passes_on && pin->member ? "Passed on" : NULL;
-    }
-    if (strcmp(written->type, "spawn") == 0 && strcmp(pin->view.name, "class") == 0) {
-        return written->class_name;
-    }
-    if (strcmp(written->type, "spawn") == 0 && strcmp(pin->view.name, "parent") == 0) {
-        return node->cls && !node->cls->is_actor ? "Own actor" : "Own scene";
+    const char *own = node->kind && node->kind->fallback ? node->kind->fallback(node, pin) : NULL;
+    if (own) {
+        return own;
     }
     return trp_is_own_actor(pin) ? "Own actor" : pin->is_target ? "Self" : NULL;
 }
@@ -66,7 +58,8 @@ static TrpNodeView copy_node(View *view, const TrpNode *node) {
                          pins.count,
                          node->property ? node->property->owner : NULL,
                          node->function,
-                         node->event ? node->event->function : NULL};
+                         node->event ? node->event->function : NULL,
+                         node->kind && node->kind->waits};
 }
 
 static void copy_nodes(View *view, const TrpChecker *checker) {
@@ -134,20 +127,27 @@ static void offer(Palette *palette, const char *type, const char *name, const Tr
         !trp_list_push(&palette->cls->kind.registry->allocator, &palette->graph.nodes, node);
 }
 
+static void offer_naming(Palette *palette, TrpNodeName what, const char *name,
+                         const TrpClass *cls) {
+    TRP_EACH_NODE_KIND (kind) {
+        if (kind->names == what) {
+            offer(palette, kind->type, name, cls);
+        }
+    }
+}
+
 static void offer_property(Palette *palette, const TrpProperty *property) {
-    static const char *const for_dispatchers[] = {"broadcast", "bind", "unbind", NULL};
-    static const char *const for_arrays[] = {
-        "get",       "set",          "array_add",   "array_insert",
-        "array_set", "array_remove", "array_clear", "array_remove_item",
-        NULL};
     TrpTypeKind kind = property->type->kind;
-    const char *const *types = kind == TRP_TYPE_EVENT ? for_dispatchers : for_arrays;
-    size_t most = kind == TRP_TYPE_EVENT   ? SIZE_MAX
-                  : property->read_only    ? 1
-                  : kind == TRP_TYPE_ARRAY ? SIZE_MAX
-                                           : 2;
-    for (size_t i = 0; i < most && types[i] && !trp_is_state(property); i++) {
-        offer(palette, types[i], property->name, palette->target);
+    if (kind == TRP_TYPE_EVENT) {
+        offer_naming(palette, TRP_NAMES_DISPATCHER, property->name, palette->target);
+    } else if (!trp_is_state(property)) {
+        offer_naming(palette, TRP_NAMES_READ_VARIABLE, property->name, palette->target);
+        if (!property->read_only) {
+            offer_naming(palette, TRP_NAMES_WRITTEN_VARIABLE, property->name, palette->target);
+        }
+        if (!property->read_only && kind == TRP_TYPE_ARRAY) {
+            offer_naming(palette, TRP_NAMES_WRITTEN_ARRAY, property->name, palette->target);
+        }
     }
 }
 
@@ -157,18 +157,16 @@ static void offer_functions(Palette *palette, const TrpClass *owner) {
         if (function->is_static) {
             continue;
         }
-        offer(palette, "call", function->name, palette->target);
+        offer_naming(palette, TRP_NAMES_CALLED_FUNCTION, function->name, palette->target);
         if (trp_function_can_listen(function, NULL)) {
-            offer(palette, "set_timer", function->name, palette->target);
-            offer(palette, "clear_timer", function->name, palette->target);
-            offer(palette, "timer_remaining", function->name, palette->target);
+            offer_naming(palette, TRP_NAMES_TIMER_FUNCTION, function->name, palette->target);
         }
         if (!palette->target && function->overridable) {
-            offer(palette, "event", function->name, NULL);
+            offer_naming(palette, TRP_NAMES_EVENT, function->name, NULL);
         }
         if (!palette->target && function->overridable &&
             trp_class_is_a(palette->cls->parent, owner)) {
-            offer(palette, "call_parent", function->name, NULL);
+            offer_naming(palette, TRP_NAMES_PARENT_FUNCTION, function->name, NULL);
         }
     }
 }
@@ -190,24 +188,19 @@ static void offer_members(Palette *palette, const TrpClass *cls) {
 }
 
 static void offer_the_rest(Palette *palette) {
-    const TrpNodeKind *kind;
-    for (size_t i = 0; (kind = trp_node_kind_at(i)) != NULL; i++) {
-        if (!kind->needs_name) {
-            offer(palette, kind->type, NULL, NULL);
-        }
-    }
+    offer_naming(palette, TRP_NAMES_NOTHING, NULL, NULL);
     const TrpHookEvent *hook;
     for (size_t i = 0; (hook = trp_hook_event_at(i)) != NULL; i++) {
-        offer(palette, "event", hook->name, NULL);
+        offer_naming(palette, TRP_NAMES_EVENT, hook->name, NULL);
     }
     if (trp_is_new_init_state_event(palette->cls, TRP_INIT_STATE_EVENT)) {
-        offer(palette, "event", TRP_INIT_STATE_EVENT, NULL);
+        offer_naming(palette, TRP_NAMES_EVENT, TRP_INIT_STATE_EVENT, NULL);
     }
     TRP_EACH_ITEM (cls, palette->cls->kind.registry->classes) {
         bool is_foreign = (*cls)->is_interface && !trp_class_is_a(palette->cls, *cls);
         TRP_EACH_ITEM (function, (*cls)->functions) {
             if ((*function)->is_static || is_foreign) {
-                offer(palette, "call", (*function)->name, *cls);
+                offer_naming(palette, TRP_NAMES_CALLED_FUNCTION, (*function)->name, *cls);
             }
         }
     }

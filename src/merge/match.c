@@ -1,5 +1,5 @@
 /* Deciding which elements of the three versions are the same item. */
-#include "graph/compiler/node.h"
+#include "graph/nodes/kind.h"
 #include "merge/model.h"
 #include "merge/stamp.h"
 
@@ -18,8 +18,7 @@ static uint64_t start_key(const Item *parent, int kind) {
 }
 
 static void list_entrances(Merge *merge) {
-    const TrpNodeKind *kind;
-    for (size_t index = 0; (kind = trp_node_kind_at(index)) != NULL; index++) {
+    TRP_EACH_NODE_KIND (kind) {
         for (size_t i = 0; i < TRP_COUNT(kind->entrances) && kind->entrances[i]; i++) {
             trp_merge_has_memory(merge, trp_map_add(&merge->allocator, &merge->entrances,
                                                     add_to_key(0, kind->entrances[i])));

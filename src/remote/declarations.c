@@ -1,6 +1,6 @@
 #include "remote/declarations.h"
 
-#include "graph/compiler/node.h"
+#include "graph/nodes/kind.h"
 #include "remote/text.h"
 #include "xml/tree.h"
 
@@ -14,9 +14,8 @@ static bool declares(const TrpElement *element) {
     if (!is_in_graph(element)) {
         return true;
     }
-    const char *type = element->kind == TRP_XML_NODE ? trp_element_get(element, "type") : NULL;
-    const TrpNodeKind *kind = type ? trp_node_kind_named(type) : NULL;
-    return kind && (kind->starts || kind->has_state);
+    const TrpNodeKind *kind = trp_node_kind(trp_element_get(element, "type"));
+    return element->kind == TRP_XML_NODE && (kind->starts || kind->has_state);
 }
 
 static const TrpElement *skip_to_declaring(const TrpElement *element) {

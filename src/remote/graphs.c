@@ -1,6 +1,5 @@
 #include "remote/graphs.h"
 
-#include "graph/compiler/node.h"
 #include "project/tree_walk.h"
 #include "remote/markup.h"
 #include "remote/refactor/names.h"
@@ -72,25 +71,20 @@ const TrpNodeView *trp_node_look_up(const TrpGraphView *view, const char *id) {
 }
 
 /* A node whose inputs all decide its type gives them that of `of`, from the first whose type is
- * open. To String only writes whatever it is given. TRP_PIN_TYPED stands for no family. */
+ * open. TRP_PIN_TYPED stands for no family. */
 TrpPinKind trp_node_type_family(const TrpNodeView *node) {
-    const TrpNodeKind *kind = trp_node_kind_named(node->type);
-    bool is_generic =
-        kind && trp_text_is(kind->deciding, "*") && strcmp(node->type, "to_string") != 0;
+    const TrpNodeKind *kind = trp_node_kind(node->type);
+    bool is_generic = trp_text_is(kind->deciding, "*") && !kind->ignores_of;
     for (size_t i = 0; is_generic && i < node->pin_count; i++) {
         if (node->pins[i].kind > TRP_PIN_TYPED) {
             return node->pins[i].kind;
         }
     }
-    return strcmp(node->type, "make") == 0 ? TRP_PIN_COMPOUND : TRP_PIN_TYPED;
+    return kind->makes_of ? TRP_PIN_COMPOUND : TRP_PIN_TYPED;
 }
 
 bool trp_node_takes_type(const TrpNodeView *node) {
     return trp_type_family_name(trp_node_type_family(node)) != NULL;
-}
-
-bool trp_node_has_cases(const TrpNodeView *node) {
-    return strcmp(node->type, "switch") == 0;
 }
 
 /* ---- Pins ---- */
@@ -116,7 +110,7 @@ TrpPinPlace trp_pin_look_up(const TrpGraphView *view, const char *text, TrpPinSi
 
 TrpPinPlace trp_new_case(TrpOpenGraph *graph, const char *text) {
     const TrpNodeView *node = trp_pin_look_up(graph->view, text, TRP_OUTPUT_SIDE).node;
-    if (!node || !trp_node_has_cases(node)) {
+    if (!node || !trp_node_kind(node->type)->has_cases) {
         return (TrpPinPlace){0};
     }
     graph->new_case =
@@ -159,10 +153,11 @@ static Likelihood likelihood_of(const TrpNodeView *node, const TrpPinView *pin,
         return !node->class_name ? UNLIKELY : gives_owner(other, node) ? LIKELY : LAST_RESORT;
     }
     if (pin->is_output && pin->kind != TRP_PIN_EXEC && !pin->type) {
-        bool are_arrays = other->kind == TRP_PIN_ARRAY && strcmp(node->type, "make_array") == 0;
+        bool are_arrays = other->kind == TRP_PIN_ARRAY && trp_node_kind(node->type)->gives_array;
         return are_arrays ? LIKELY : UNLIKELY;
     }
-    return pin->is_spare && strcmp(node->type, "spawn") == 0 ? UNLIKELY : LIKELY;
+    return pin->is_spare && trp_node_kind(node->type)->classes == TRP_FOR_SPAWNING ? UNLIKELY
+                                                                                   : LIKELY;
 }
 
 const TrpPinView *trp_first_fitting_pin(const TrpNodeView *node, const TrpPinView *other) {
@@ -211,16 +206,16 @@ static void add_words(TrpBuffer *title, const char *name) {
 }
 
 void trp_node_title(const TrpNodeView *node, TrpBuffer *title) {
-    bool is_pure = strncmp(node->type, "pure_", strlen("pure_")) == 0;
-    const char *type = is_pure ? node->type + strlen("pure_") : node->type;
+    const TrpNodeKind *kind = trp_node_kind(node->type);
     trp_buffer_truncate(title, 0);
-    add_words(title, strcmp(type, "call") == 0 && node->name ? NULL : type);
-    add_words(title, strncmp(type, "cast", strlen("cast")) == 0 ? "to" : NULL);
+    if (kind->names != TRP_NAMES_CALLED_FUNCTION || !node->name) {
+        add_words(title, kind->title ? kind->title : node->type);
+    }
     add_words(title, node->name);
     if (!node->name && (node->class_name || node->of)) {
         trp_buffer_format(title, " %s", node->class_name ? node->class_name : node->of);
     }
-    trp_buffer_append_text(title, is_pure ? " (pure)" : "");
+    trp_buffer_append_text(title, kind->is_pure_twin ? " (pure)" : "");
 }
 
 /* ---- Edits ---- */
@@ -250,7 +245,7 @@ void trp_graph_remove_nodes(TrpElement *graph, const json_t *ids) {
 
 static bool is_event(const TrpElement *node, const char *name) {
     return node->parent->kind == TRP_XML_GRAPH && trp_element_get(node, "id") &&
-           trp_text_is(trp_element_get(node, "type"), "event") &&
+           trp_node_kind(trp_element_get(node, "type"))->starts &&
            trp_text_is(trp_element_get(node, "name"), name);
 }
 

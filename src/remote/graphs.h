@@ -2,6 +2,7 @@
 #ifndef TRP_REMOTE_GRAPHS_H
 #define TRP_REMOTE_GRAPHS_H
 
+#include "graph/nodes/kind.h"
 #include "remote/call.h"
 
 #include <troupe/graph_document.h>
@@ -60,8 +61,6 @@ const TrpNodeView *trp_node_look_up(const TrpGraphView *view, const char *id);
 TrpPinKind trp_node_type_family(const TrpNodeView *node);
 /* Whether the node has any use for `of`. */
 bool trp_node_takes_type(const TrpNodeView *node);
-/* Whether its exec outputs are named by values, as a switch's are. */
-bool trp_node_has_cases(const TrpNodeView *node);
 
 /* Whether "node.pin" is a pin of that node. Either may be NULL. */
 bool trp_is_pin_of(const char *pin, const char *node);

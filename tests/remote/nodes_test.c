@@ -128,8 +128,7 @@ static void try_recipe(const Recipe *recipe) {
 
 TEST(every_kind_of_node_is_added_finished_and_run) {
     json_t *recipes = json_load_file(TESTS_FOLDER "/remote/node_recipes.json", 0, NULL);
-    const TrpNodeKind *kind;
-    for (size_t i = 0; (kind = trp_node_kind_at(i)) != NULL; i++) {
+    TRP_EACH_NODE_KIND (kind) {
         Recipe recipe = {.type = kind->type};
         if (json_unpack(json_object_get(recipes, kind->type), "{ss s?o s?s s?s s?s!}", "title",
                         &recipe.title, "inputs", &recipe.inputs, "exit", &recipe.exit, "shown",

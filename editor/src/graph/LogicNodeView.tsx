@@ -11,13 +11,6 @@ import { useSurroundings } from './context';
 import type { LogicNode } from './flow';
 import { PinView } from './PinView';
 
-/** Decides the colour of its title. */
-function familyOf({ type, pins }: GraphNode) {
-  if (type === 'event' || type === 'cast') return type;
-  const execs = pins.filter(({ exec }) => exec).length;
-  return execs === 0 ? 'pure' : execs > 2 || type === 'delay' ? 'flow' : 'action';
-}
-
 function Glow({ place }: { place: string }) {
   const runs = useSession((session) => session.runs.get(place));
   return runs && <span key={runs} role="img" aria-label="Has run" className="glow" />;
@@ -45,7 +38,7 @@ const NodeBody = memo(function NodeBody({ node }: { node: GraphNode }) {
       .filter((pin) => pin.output === output)
       .map((pin) => <PinView key={pin.name} node={node} pin={pin} />);
   return (
-    <div className={classes('node', familyOf(node), isCurrent && 'current')}>
+    <div className={classes('node', node.family, isCurrent && 'current')}>
       <Glow place={key} />
       {node.breakpoint && <span role="img" aria-label="Breakpoint" className="breakpoint" />}
       <header title={node.id}>

@@ -111,7 +111,7 @@ function Functions({ file, members, kind }: Props & { kind: CallableKind }) {
   async function showBody(signature: Signature) {
     for (const graph of members.kind === 'prefab' ? members.graphs : []) {
       const { nodes } = await call('graph.get', { file, graph });
-      const start = nodes.find(({ type, name }) => type === 'event' && name === signature.name);
+      const start = nodes.find(({ family, name }) => family === 'event' && name === signature.name);
       if (start) {
         goTo({ file, graph, node: start.id });
         return;

@@ -236,6 +236,8 @@ export interface NodeSpec {
 export interface GraphNode extends NodeSpec {
   id: string;
   title: string;
+  /** Decides the colour of its title. */
+  family: 'event' | 'cast' | 'flow' | 'action' | 'pure';
   x: number | null;
   y: number | null;
   pins: Pin[];

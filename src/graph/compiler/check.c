@@ -169,10 +169,10 @@ static void check_values(TrpNode *node) {
 static void read_attributes(TrpNode *node) {
     const TrpGraphNode *written = node->written;
     TrpRegistry *registry = node->checker->registry;
-    if (node->kind->needs_name && !written->name) {
+    if (node->kind->names && !written->name) {
         trp_node_error(node, TRP_BAD_NODE, "this %s node needs a name", written->type);
     }
-    if (node->kind->needs_class && !written->class_name) {
+    if (node->kind->classes && node->kind->classes != TRP_FOR_SPAWNING && !written->class_name) {
         trp_node_error(node, TRP_BAD_NODE, "this %s node needs a class", written->type);
     }
     if (written->class_name && !(node->cls = trp_class_find(registry, written->class_name))) {

@@ -64,7 +64,7 @@ static const TrpType *guess_type(const TrpCommonTypes *types, const char *text) 
 
 const char *trp_untyped_literal(const TrpNode *node) {
     const TrpLiteral *value = trp_value_for(node, "value");
-    return value && !node->written->of && strcmp(node->written->type, "literal") == 0 &&
+    return value && !node->written->of && node->kind && node->kind->is_literal &&
                    !trp_wire_to(node, "value")
                ? value->text
                : NULL;

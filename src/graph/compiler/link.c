@@ -2,31 +2,6 @@
 #include "graph/compiler/node.h"
 #include "tags/dictionary.h"
 
-static const TrpNodeKind *const families[] = {
-    trp_flow_nodes,     trp_call_nodes,  trp_object_nodes, trp_variable_nodes,
-    trp_operator_nodes, trp_value_nodes, trp_array_nodes,
-};
-
-/* The kind with that type or, if that is NULL, at that index. */
-static const TrpNodeKind *find_kind(const char *type, size_t index) {
-    for (size_t i = 0; i < TRP_COUNT(families); i++) {
-        for (const TrpNodeKind *kind = families[i]; kind->type; kind++) {
-            if (type ? *kind->type == *type && strcmp(kind->type, type) == 0 : index-- == 0) {
-                return kind;
-            }
-        }
-    }
-    return NULL;
-}
-
-const TrpNodeKind *trp_node_kind_named(const char *type) {
-    return find_kind(type, 0);
-}
-
-const TrpNodeKind *trp_node_kind_at(size_t index) {
-    return find_kind(NULL, index);
-}
-
 static void relay(void *user, const TrpDiagnostic *diagnostic) {
     TrpChecker *checker = user;
     TrpNode *node = checker->focus;
@@ -119,8 +94,7 @@ static void report_unknown_type(TrpNode *node) {
     const char *type = node->written->type;
     const TrpChecker *checker = node->checker;
     TrpSuggestion suggestion = {.wanted = type};
-    const TrpNodeKind *kind;
-    for (size_t i = 0; (kind = trp_node_kind_at(i)) != NULL; i++) {
+    TRP_EACH_NODE_KIND (kind) {
         trp_suggestion_offer(&suggestion, kind->type);
     }
     if (trp_class_function(checker->library, type) || trp_class_function(checker->cls, type)) {
@@ -144,7 +118,8 @@ static void add_node(TrpChecker *checker, TrpNode *node, const TrpGraphNode *wri
     } else if (key && !is_id(written->id)) {
         trp_node_error(node, TRP_BAD_ID, "an id has only ASCII letters, digits, _ and -");
     }
-    if (!(node->kind = trp_node_kind_named(written->type))) {
+    const TrpNodeKind *kind = trp_node_kind(written->type);
+    if (!(node->kind = kind->type ? kind : NULL)) {
         report_unknown_type(node);
     }
 }

@@ -1,17 +1,15 @@
-/* A graph while it is checked and compiled: nodes with their pins, and the table of node types. */
+/* A graph while it is checked and compiled: nodes with their pins. */
 #ifndef TRP_GRAPH_NODE_H
 #define TRP_GRAPH_NODE_H
 
 #include "graph/events.h"
+#include "graph/nodes/kind.h"
 
 #include <string.h>
 
 enum { TRP_MOST_PINS = 1024 /* of one sort on one node */ };
 
 typedef struct TrpChecker TrpChecker;
-typedef struct TrpEmitter TrpEmitter;
-typedef struct TrpNode TrpNode;
-typedef struct TrpScope TrpScope;
 
 /* Where a value is, while code is made. */
 typedef struct TrpOperand {
@@ -22,7 +20,7 @@ typedef struct TrpOperand {
     bool borrowed;    /* its strings and arrays are an object's, so a call might free them */
 } TrpOperand;
 
-typedef struct TrpPin {
+struct TrpPin {
     TrpPinView view;
     TrpNode *node;              /* NULL for a local variable */
     struct TrpPin *link;        /* where an input comes from, or where an exec output leads */
@@ -42,7 +40,7 @@ typedef struct TrpPin {
     int32_t kept;
     const struct TrpPin *shortcut; /* an input to evaluate in place of this one */
     TrpOperand operand;
-} TrpPin;
+};
 
 typedef TRP_ARRAY(TrpPin *) TrpPins;
 
@@ -53,36 +51,6 @@ typedef struct TrpWire {
     struct TrpWire *next_in, *next_out; /* of `to` and of `from`, in the order of the file */
     bool closes_loop;
 } TrpWire;
-
-typedef struct TrpNodeKind {
-    const char *type;
-    /* The exec pins. A kind without any is pure. */
-    const char *entrances[4], *exits[3];
-    /* Adds the other pins, as many of them as can be known even if something is wrong. */
-    void (*shape)(TrpNode *node);
-    /* Once its inputs have operands. Gives the exec output to go on from, or NULL if the chain
-     * ends here. A pure node gives operands to its outputs. */
-    TrpPin *(*emit)(TrpEmitter *emitter, TrpNode *node);
-    /* For a pure node that may skip its later inputs: follows each input, in place of `emit`. */
-    void (*emit_lazily)(TrpEmitter *emitter, TrpNode *node, uint32_t input);
-    /* For a loop or a sequence: what follows when a chain inside it ends. */
-    TrpPin *(*resume)(TrpEmitter *emitter, const TrpScope *scope);
-    /* For a node that can do without some of its pure nodes: sets its inputs' shortcuts. */
-    void (*prepare)(TrpEmitter *emitter, TrpNode *node);
-    /* The input whose wire decides its pins, or "*" for all. */
-    const char *deciding;
-    /* Whether the node is as wide as its inputs. Their wires then decide its pins too, unless they
-     * come from a loop of such wires, as when a `for` starts again from its own index. */
-    bool (*widens)(const TrpNode *node);
-    int variant; /* for the functions above, which several kinds may share */
-    bool starts, has_state;
-    bool changes_world; /* so that a pure function cannot use it */
-    /* The attributes that it cannot do without. */
-    bool needs_name, needs_class;
-} TrpNodeKind;
-
-/* The exec pins of a node that runs and goes on. */
-#define TRP_STEP .entrances = {"exec"}, .exits = {"then"}
 
 struct TrpNode {
     TrpChecker *checker;
@@ -253,14 +221,7 @@ TrpPin *trp_add_number(TrpNode *node, const char *name);
 const TrpType *trp_width_of_inputs(TrpNode *node);
 void trp_type_inputs(TrpNode *node, const TrpType *type);
 
-/* ---- The node types (nodes/). Each list ends with an empty kind. ---- */
-
-extern const TrpNodeKind trp_flow_nodes[], trp_call_nodes[], trp_object_nodes[],
-    trp_variable_nodes[], trp_operator_nodes[], trp_value_nodes[], trp_array_nodes[];
-
-/* NULL if there is none, or past the last. */
-const TrpNodeKind *trp_node_kind_named(const char *type);
-const TrpNodeKind *trp_node_kind_at(size_t index);
+/* ---- What the node types share (nodes/) ---- */
 
 /* The built-in functions, registered if need be. NULL with an error. */
 const TrpClass *trp_graph_library(TrpRegistry *registry);

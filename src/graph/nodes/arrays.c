@@ -245,11 +245,12 @@ static TrpPin *emit_change(TrpEmitter *emitter, TrpNode *node) {
 #define CHANGE(type, what) \
     { \
         type, TRP_STEP, shape_change, emit_change, .deciding = "target", .variant = what, \
-                                                   .needs_name = true \
+                                                   .names = TRP_NAMES_WRITTEN_ARRAY \
     }
 
 const TrpNodeKind trp_array_nodes[] = {
-    {"make_array", .shape = shape_make_array, emit_make_array, .deciding = "*"},
+    {"make_array", .shape = shape_make_array, emit_make_array, .deciding = "*",
+     .gives_array = true},
     READING("array_length", LENGTH),
     READING("array_get", GET),
     READING("array_find", FIND),

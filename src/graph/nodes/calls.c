@@ -66,7 +66,7 @@ static void report_unknown_function(TrpNode *node, const TrpClass *cls) {
         trp_suggestion_offer(&suggestion, (*function)->name);
     }
     TrpLog advising = {report_with_advice, node};
-    if (trp_node_kind_named(name)) {
+    if (trp_node_kind(name)->type) {
         trp_node_error(node, TRP_UNKNOWN_FUNCTION, "'%s' is not a function; write type=\"%s\"",
                        name, name);
     } else if (*suggestion.hint) {
@@ -203,6 +203,12 @@ static void shape_parent_call(TrpNode *node) {
     } else if (name && require_function(node, cls, name)) {
         trp_node_error(node, TRP_BAD_NODE, "'%s' is not overridable; use a call node", name);
     }
+}
+
+/* A pure call_parent has no event of its own, and is taken to be in that of its function. */
+static const char *parent_call_fallback(const TrpNode *node, const TrpPin *input) {
+    bool passes_on = !node->event || node->event->function == node->function;
+    return passes_on && input->member ? "Passed on" : NULL;
 }
 
 TrpOperand trp_argument_for(const TrpEmitter *emitter, const TrpNode *node, uint32_t index) {
@@ -472,18 +478,21 @@ static TrpPin *emit_timer(TrpEmitter *emitter, TrpNode *node) {
     return variant == READ_TIMER ? NULL : node->exits.items[0];
 }
 
-#define OF_TARGET .deciding = "target", .needs_name = true
+#define OF_TARGET(what) .deciding = "target", .names = TRP_NAMES_##what
 
 const TrpNodeKind trp_call_nodes[] = {
-    {"call", .shape = shape_call, emit_call, OF_TARGET, .widens = may_widen},
-    {"call_parent", .shape = shape_parent_call, emit_call, .variant = 1, .needs_name = true},
-    {"broadcast", TRP_STEP, shape_broadcast, emit_broadcast, OF_TARGET},
-    {"bind", TRP_STEP, shape_binding, emit_binding, OF_TARGET},
-    {"unbind", TRP_STEP, shape_binding, emit_binding, OF_TARGET, .variant = 1},
-    {"set_timer", TRP_STEP, shape_timer, emit_timer, OF_TARGET, .variant = SET_TIMER,
-     .changes_world = true},
-    {"clear_timer", TRP_STEP, shape_timer, emit_timer, OF_TARGET, .variant = CLEAR_TIMER,
-     .changes_world = true},
-    {"timer_remaining", .shape = shape_timer, emit_timer, OF_TARGET, .variant = READ_TIMER},
+    {"call", .shape = shape_call, emit_call, OF_TARGET(CALLED_FUNCTION), .widens = may_widen},
+    {"call_parent", .shape = shape_parent_call, emit_call, .variant = 1,
+     .names = TRP_NAMES_PARENT_FUNCTION, .fallback = parent_call_fallback},
+    {"broadcast", TRP_STEP, shape_broadcast, emit_broadcast, OF_TARGET(DISPATCHER)},
+    {"bind", TRP_STEP, shape_binding, emit_binding, OF_TARGET(DISPATCHER), .has_listener = true},
+    {"unbind", TRP_STEP, shape_binding, emit_binding, OF_TARGET(DISPATCHER), .has_listener = true,
+     .variant = 1},
+    {"set_timer", TRP_STEP, shape_timer, emit_timer, OF_TARGET(TIMER_FUNCTION),
+     .variant = SET_TIMER, .changes_world = true},
+    {"clear_timer", TRP_STEP, shape_timer, emit_timer, OF_TARGET(TIMER_FUNCTION),
+     .variant = CLEAR_TIMER, .changes_world = true},
+    {"timer_remaining", .shape = shape_timer, emit_timer, OF_TARGET(TIMER_FUNCTION),
+     .variant = READ_TIMER},
     {0},
 };

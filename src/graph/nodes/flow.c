@@ -152,8 +152,8 @@ static void add_case(TrpNode *node, const TrpType *type, const char *name, TrpLo
     void *literal = type ? trp_checker_keep(checker, type->size) : NULL;
     trp_focus(checker, node, name);
     TrpParsed parsed =
-        literal ? trp_value_parse(registry, (TrpStore){&registry->until_reload, &registry->names}, type,
-                                  name, literal, "value", location)
+        literal ? trp_value_parse(registry, (TrpStore){&registry->until_reload, &registry->names},
+                                  type, name, literal, "value", location)
                 : TRP_PARSED_BAD;
     for (uint32_t i = 0; parsed == TRP_PARSED && i < node->exits.count; i++) {
         const TrpPin *other = node->exits.items[i];
@@ -377,11 +377,17 @@ static TrpPin *emit_delay(TrpEmitter *emitter, TrpNode *node) {
 #define LOOP .entrances = {"exec", "break"}, .exits = {"body", "completed"}
 
 const TrpNodeKind trp_flow_nodes[] = {
-    {"event", .exits = {"then"}, shape_event, emit_event, .starts = true, .needs_name = true},
-    {"return", {"exec"}, .shape = shape_return, emit_return, .deciding = "result"},
+    {"event", .exits = {"then"}, shape_event, emit_event, .starts = true, .names = TRP_NAMES_EVENT},
+    {"return", {"exec"}, .shape = shape_return, emit_return, .deciding = "result", .returns = true},
     {"branch", {"exec"}, {"true", "false"}, shape_condition, .emit = emit_branch},
     {"sequence", {"exec"}, .shape = shape_sequence, emit_sequence, .resume = resume_sequence},
-    {"switch", {"exec"}, {"default"}, shape_switch, emit_switch, .deciding = "value"},
+    {"switch",
+     {"exec"},
+     {"default"},
+     shape_switch,
+     emit_switch,
+     .deciding = "value",
+     .has_cases = true},
     {"do_once",
      {"exec", "reset"},
      {"then"},
@@ -405,6 +411,6 @@ const TrpNodeKind trp_flow_nodes[] = {
     {"for_each", LOOP, shape_for_each, emit_for_each, .resume = resume_for_each,
      .deciding = "array"},
     {"while", LOOP, shape_condition, emit_while, .resume = resume_while},
-    {"delay", TRP_STEP, shape_delay, emit_delay, .changes_world = true},
+    {"delay", TRP_STEP, shape_delay, emit_delay, .waits = true, .changes_world = true},
     {0},
 };

@@ -151,6 +151,13 @@ static void shape_spawn(TrpNode *node) {
     trp_add_output(node, "result", trp_reference_to(checker, TRP_TYPE_REF, cls));
 }
 
+static const char *spawn_fallback(const TrpNode *node, const TrpPin *input) {
+    if (strcmp(input->view.name, "parent") == 0) {
+        return node->cls && !node->cls->is_actor ? "Own actor" : "Own scene";
+    }
+    return strcmp(input->view.name, "class") == 0 ? node->written->class_name : NULL;
+}
+
 /* a = a new object of the class in `c`, not started yet. It goes under `b` if `count` is 1. */
 static void run_spawn(TrpFrame *frame, const TrpInstruction *at) {
     enum { STEPS_AN_OBJECT = 100 };
@@ -270,21 +277,26 @@ static TrpPin *emit_find_all(TrpEmitter *emitter, TrpNode *node) {
 }
 
 #define TWO_WAYS(yes, no) .entrances = {"exec"}, .exits = {yes, no}
-#define CAST(input, op) \
-    .shape = shape_cast, .emit = emit_cast, .deciding = input, .variant = op, .needs_class = true
+#define CAST(input, op, choice, words) \
+    .shape = shape_cast, .emit = emit_cast, .deciding = input, .variant = op, .classes = choice, \
+    .is_cast = true, .title = words
+#define CAST_OBJECT CAST("object", TRP_OP_CAST, TRP_FOR_TREE_CLASSES, "Cast To")
+#define CAST_CLASS CAST("value", TRP_OP_CAST_CLASS, TRP_FOR_ANY_CLASS, "Cast Class To")
 #define IS_VALID \
     .shape = shape_is_valid, .emit = emit_is_valid, .deciding = "object", .variant = TRP_OP_CAST
 
 const TrpNodeKind trp_object_nodes[] = {
-    {"self", .shape = shape_self, emit_self},
-    {"cast", TWO_WAYS("success", "failed"), CAST("object", TRP_OP_CAST)},
-    {"pure_cast", CAST("object", TRP_OP_CAST)},
-    {"cast_class", TWO_WAYS("success", "failed"), CAST("value", TRP_OP_CAST_CLASS)},
-    {"pure_cast_class", CAST("value", TRP_OP_CAST_CLASS)},
+    {"self", .shape = shape_self, emit_self, .is_word = true},
+    {"cast", TWO_WAYS("success", "failed"), CAST_OBJECT},
+    {"pure_cast", CAST_OBJECT, .is_pure_twin = true},
+    {"cast_class", TWO_WAYS("success", "failed"), CAST_CLASS},
+    {"pure_cast_class", CAST_CLASS, .is_pure_twin = true},
     {"is_valid", TWO_WAYS("valid", "invalid"), IS_VALID},
-    {"pure_is_valid", IS_VALID},
-    {"spawn", TRP_STEP, shape_spawn, emit_spawn, .deciding = "class", .changes_world = true},
-    {"get_component", .shape = shape_get_component, emit_get_component, .needs_class = true},
-    {"find_all", .shape = shape_find_all, emit_find_all, .needs_class = true},
+    {"pure_is_valid", IS_VALID, .title = "Is Valid", .is_pure_twin = true},
+    {"spawn", TRP_STEP, shape_spawn, emit_spawn, .deciding = "class", .classes = TRP_FOR_SPAWNING,
+     .changes_world = true, .fallback = spawn_fallback},
+    {"get_component", .shape = shape_get_component, emit_get_component,
+     .classes = TRP_FOR_COMPONENTS},
+    {"find_all", .shape = shape_find_all, emit_find_all, .classes = TRP_FOR_TREE_CLASSES},
     {0},
 };

@@ -315,29 +315,31 @@ static void emit_select(TrpEmitter *emitter, TrpNode *node, uint32_t input) {
     trp_land(emitter, skip);
 }
 
-#define GENERIC(type, shaper, emitter, op) \
-    { type, .shape = shaper, .emit = emitter, .deciding = "*", .variant = TRP_OP_##op }
+#define GENERIC(shaper, emitter, op) \
+    .shape = shaper, .emit = emitter, .deciding = "*", .variant = TRP_OP_##op
 
 const TrpNodeKind trp_operator_nodes[] = {
-    GENERIC("add", shape_arithmetic, emit_arithmetic, ADD_FLOAT),
-    GENERIC("subtract", shape_arithmetic, emit_arithmetic, SUBTRACT_FLOAT),
-    GENERIC("multiply", shape_arithmetic, emit_arithmetic, MULTIPLY_FLOAT),
-    GENERIC("divide", shape_arithmetic, emit_arithmetic, DIVIDE_FLOAT),
-    GENERIC("modulo", shape_arithmetic, emit_arithmetic, MODULO_FLOAT),
-    GENERIC("min", shape_arithmetic, emit_arithmetic, MIN_FLOAT),
-    GENERIC("max", shape_arithmetic, emit_arithmetic, MAX_FLOAT),
-    GENERIC("negate", shape_unary, emit_negate, MULTIPLY_FLOAT),
-    GENERIC("abs", shape_unary, emit_abs, ABS_FLOAT),
+    {"add", GENERIC(shape_arithmetic, emit_arithmetic, ADD_FLOAT), .symbol = "+"},
+    {"subtract", GENERIC(shape_arithmetic, emit_arithmetic, SUBTRACT_FLOAT), .symbol = "-"},
+    {"multiply", GENERIC(shape_arithmetic, emit_arithmetic, MULTIPLY_FLOAT), .symbol = "*"},
+    {"divide", GENERIC(shape_arithmetic, emit_arithmetic, DIVIDE_FLOAT), .symbol = "/"},
+    {"modulo", GENERIC(shape_arithmetic, emit_arithmetic, MODULO_FLOAT), .symbol = "%"},
+    {"min", GENERIC(shape_arithmetic, emit_arithmetic, MIN_FLOAT)},
+    {"max", GENERIC(shape_arithmetic, emit_arithmetic, MAX_FLOAT)},
+    {"negate", GENERIC(shape_unary, emit_negate, MULTIPLY_FLOAT)},
+    {"abs", GENERIC(shape_unary, emit_abs, ABS_FLOAT)},
     {"clamp", .shape = shape_clamp, emit_clamp, .deciding = "*"},
-    GENERIC("equal", shape_comparison, emit_comparison, EQUAL_INT),
-    GENERIC("not_equal", shape_comparison, emit_comparison, NOT_EQUAL_INT),
-    GENERIC("less", shape_comparison, emit_comparison, LESS_INT),
-    GENERIC("less_equal", shape_comparison, emit_comparison, LESS_EQUAL_INT),
-    GENERIC("greater", shape_comparison, emit_comparison, GREATER_INT),
-    GENERIC("greater_equal", shape_comparison, emit_comparison, GREATER_EQUAL_INT),
+    {"equal", GENERIC(shape_comparison, emit_comparison, EQUAL_INT), .symbol = "=="},
+    {"not_equal", GENERIC(shape_comparison, emit_comparison, NOT_EQUAL_INT), .symbol = "!="},
+    {"less", GENERIC(shape_comparison, emit_comparison, LESS_INT), .symbol = "<"},
+    {"less_equal", GENERIC(shape_comparison, emit_comparison, LESS_EQUAL_INT), .symbol = "<="},
+    {"greater", GENERIC(shape_comparison, emit_comparison, GREATER_INT), .symbol = ">"},
+    {"greater_equal", GENERIC(shape_comparison, emit_comparison, GREATER_EQUAL_INT),
+     .symbol = ">="},
     {"not", .shape = shape_not, emit_not},
-    {"and", .shape = shape_logic, .emit_lazily = emit_logic, .variant = TRP_OP_UNLESS},
-    {"or", .shape = shape_logic, .emit_lazily = emit_logic, .variant = TRP_OP_IF},
+    {"and", .shape = shape_logic, .emit_lazily = emit_logic, .variant = TRP_OP_UNLESS,
+     .symbol = "and"},
+    {"or", .shape = shape_logic, .emit_lazily = emit_logic, .variant = TRP_OP_IF, .symbol = "or"},
     {"select", .shape = shape_select, .emit_lazily = emit_select, .deciding = "*"},
     {0},
 };

@@ -280,12 +280,13 @@ const TrpPin *trp_leading_input(const TrpNode *node) {
 }
 
 const TrpNodeKind trp_value_nodes[] = {
-    {"literal", .shape = shape_literal, emit_literal, .deciding = "*"},
-    {"make", .shape = shape_make, emit_make},
+    {"literal", .shape = shape_literal, emit_literal, .deciding = "*", .is_literal = true},
+    {"make", .shape = shape_make, emit_make, .makes_of = true},
     {"split", .shape = shape_split, emit_split, .deciding = "*"},
     {"format", .shape = shape_format, emit_format, .deciding = "*"},
     {"append", .shape = shape_append, emit_inputs_as_text, .deciding = "*"},
-    {"to_string", .shape = shape_to_string, emit_inputs_as_text, .deciding = "*"},
+    {"to_string", .shape = shape_to_string, emit_inputs_as_text, .deciding = "*",
+     .ignores_of = true},
     {"print", TRP_STEP, shape_print, emit_inputs_as_text, .deciding = "text"},
     {0},
 };

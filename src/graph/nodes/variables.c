@@ -239,8 +239,9 @@ static TrpPin *emit_set(TrpEmitter *emitter, TrpNode *node) {
 }
 
 const TrpNodeKind trp_variable_nodes[] = {
-    {"get", .shape = shape_get, emit_get, .deciding = "target", .needs_name = true},
+    {"get", .shape = shape_get, emit_get, .deciding = "target", .names = TRP_NAMES_READ_VARIABLE,
+     .is_word = true},
     {"set", TRP_STEP, shape_set, emit_set, .prepare = prepare_set, .deciding = "target",
-     .needs_name = true},
+     .names = TRP_NAMES_WRITTEN_VARIABLE},
     {0},
 };

@@ -127,7 +127,7 @@ TRP_GRAPH_EDIT(set_case) {
     }
     TrpPinPlace old = trp_pin_look_up(graph->view, text, TRP_OUTPUT_SIDE);
     TrpElement *wire = trp_child_with(graph->element, TRP_XML_WIRE, "from", text);
-    if (!old.pin || !wire || !trp_node_has_cases(old.node)) {
+    if (!old.pin || !wire || !trp_node_kind(old.node->type)->has_cases) {
         return trp_done(
             trp_refuse(graph->editor, TRP_BAD_WIRE, "'%s' is not a case with a wire", text));
     }

@@ -55,19 +55,17 @@ static bool is_class_dragged(const Palette *palette) {
     return palette->pin_class && palette->pin->type->kind == TRP_TYPE_CLASS;
 }
 
-/* Whether a node of that type, which needs a class, has a use with this one. */
-static bool suits(const Palette *palette, const char *type, const TrpClass *cls) {
+/* Whether a node of that kind, which takes a class, has a use with this one. */
+static bool suits(const Palette *palette, const TrpNodeKind *kind, const TrpClass *cls) {
     bool is_component = trp_fits_(&cls->kind, TRP_TARGET_(TrpComponent));
     bool is_in_tree = cls->is_actor || is_component;
-    if (strstr(type, "cast")) {
-        return (is_in_tree || cls->is_interface || strstr(type, "class")) &&
-               is_worth_casting_to(palette, cls);
-    }
-    if (strcmp(type, "spawn") == 0) {
+    if (kind->classes == TRP_FOR_SPAWNING) {
         return !is_class_dragged(palette) && is_in_tree && !trp_class_is_abstract(cls) &&
                !trp_fits_(&cls->kind, TRP_TARGET_(TrpScene));
     }
-    return cls->is_interface || (strcmp(type, "get_component") == 0 ? is_component : is_in_tree);
+    bool fits = cls->is_interface || kind->classes == TRP_FOR_ANY_CLASS ||
+                (kind->classes == TRP_FOR_COMPONENTS ? is_component : is_in_tree);
+    return fits && (!kind->is_cast || is_worth_casting_to(palette, cls));
 }
 
 static void offer_listeners(Palette *palette, TrpNodeView node, const TrpClass *owner) {
@@ -127,24 +125,23 @@ static bool is_message(const TrpNodeView *node, const TrpRegistry *registry) {
 /* The library's palette leaves a node's class, type or listener open; here each choice is an entry.
  */
 static void offer_completed(Palette *palette, TrpNodeView node, const TrpClass *owner) {
-    const char *type = node.type;
-    if (strstr(type, "cast") == type || strstr(type, "pure_cast") || strcmp(type, "spawn") == 0 ||
-        strcmp(type, "get_component") == 0 || strcmp(type, "find_all") == 0) {
-        if (strcmp(type, "spawn") == 0 && is_class_dragged(palette)) {
+    const TrpNodeKind *kind = trp_node_kind(node.type);
+    if (kind->classes) {
+        if (kind->classes == TRP_FOR_SPAWNING && is_class_dragged(palette)) {
             offer(palette, node, NULL); /* which spawns whatever class the wire brings */
         }
         TRP_EACH_ITEM (cls, owner->kind.registry->classes) {
             node.class_name = (*cls)->name;
-            if (suits(palette, type, *cls)) {
+            if (suits(palette, kind, *cls)) {
                 offer(palette, node, NULL);
             }
         }
-    } else if (strcmp(type, "make") == 0) {
+    } else if (kind->makes_of) {
         offer(palette, node, NULL);
         offer_makers(palette, node);
-    } else if (strcmp(type, "bind") == 0 || strcmp(type, "unbind") == 0) {
+    } else if (kind->has_listener) {
         offer_listeners(palette, node, owner);
-    } else if (strcmp(type, "event") != 0 || !json_object_get(palette->events, node.name)) {
+    } else if (!kind->starts || !json_object_get(palette->events, node.name)) {
         offer(palette, node, NULL);
     }
 }
@@ -166,7 +163,7 @@ static void look_at_file(Palette *palette) {
     TRP_EACH_CHILD_TAG (graph, trp_document_root(palette->graph->document)) {
         TRP_EACH_CHILD_TAG (child, graph) {
             const char *name = graph->kind == TRP_XML_GRAPH ? trp_element_get(child, "name") : NULL;
-            if (name && trp_text_is(trp_element_get(child, "type"), "event")) {
+            if (name && trp_node_kind(trp_element_get(child, "type"))->starts) {
                 trp_json_put(&palette->events, name, json_true());
             } else if (name && child->kind == TRP_XML_VAR && graph == palette->graph->element) {
                 trp_element_add_copy(palette->document, trp_document_root(palette->document),
@@ -182,11 +179,13 @@ static const char *category_of(const TrpNodeView *node, const TrpElement *elemen
     if (trp_element_get(element, "function")) {
         return trp_element_get(element, "function");
     }
-    if (strcmp(node->type, "event") == 0) {
-        return "Events";
+    const TrpNodeKind *kind = trp_node_kind(node->type);
+    if (kind->starts || node->waits) {
+        return kind->starts ? "Events" : "Flow";
     }
     if (node->name) {
-        bool is_variable = strcmp(node->type, "get") == 0 || strcmp(node->type, "set") == 0;
+        bool is_variable =
+            kind->names == TRP_NAMES_READ_VARIABLE || kind->names == TRP_NAMES_WRITTEN_VARIABLE;
         return node->class_name ? node->class_name : is_variable ? "Variables" : "Functions";
     }
     bool has_exec = node->pin_count && node->pins[0].kind == TRP_PIN_EXEC;

@@ -64,13 +64,26 @@ static json_t *describe_pins(const TrpOpenGraph *graph, const TrpElement *elemen
 
 /* An enum's cases are all there from the start. */
 static json_t *describe_cases(const TrpOpenGraph *graph, const TrpNodeView *node) {
-    for (size_t i = 0; trp_node_has_cases(node) && i < node->pin_count; i++) {
+    for (size_t i = 0; trp_node_kind(node->type)->has_cases && i < node->pin_count; i++) {
         const TrpType *type = node->pins[i].type;
         if (node->pins[i].kind == TRP_PIN_CASE && type && type->kind != TRP_TYPE_ENUM) {
             return trp_type_json(graph->stage, type);
         }
     }
     return NULL;
+}
+
+static const char *family_of(const TrpNodeView *node) {
+    const TrpNodeKind *kind = trp_node_kind(node->type);
+    size_t execs = 0;
+    for (size_t i = 0; i < node->pin_count; i++) {
+        execs += node->pins[i].kind == TRP_PIN_EXEC;
+    }
+    return kind->starts               ? "event"
+           : !execs                   ? "pure"
+           : kind->is_cast            ? "cast"
+           : execs > 2 || node->waits ? "flow"
+                                      : "action";
 }
 
 static json_t *describe_node(const TrpOpenGraph *graph, const TrpElement *element,
@@ -87,7 +100,7 @@ static json_t *describe_node(const TrpOpenGraph *graph, const TrpElement *elemen
                   problems ? json_incref(problems) : json_array(), "breakpoint",
                   trp_has_breakpoint(graph->editor,
                                      (TrpGraphPlace){graph->cls->name, graph->name, node->id})));
-    trp_json_update(&json, json_pack("{ss* so*}", "types",
+    trp_json_update(&json, json_pack("{ss ss* so*}", "family", family_of(node), "types",
                                      trp_type_family_name(trp_node_type_family(node)), "cases",
                                      describe_cases(graph, node)));
     trp_buffer_free(&title);

@@ -61,10 +61,6 @@ static const TrpClass *class_on(const TrpPinView *pin) {
     return pin && pin->type ? pin->type->cls : NULL;
 }
 
-static bool has_type(const TrpNodeView *node, const char *types) {
-    return trp_names_include(types, node->type);
-}
-
 /* ---- What a node names ---- */
 
 /* A local that a property's name hides is no longer the same thing. */
@@ -89,8 +85,8 @@ static void visit_names(const GraphSearch *graph, const Node *node) {
     const TrpUseSearch *search = graph->search;
     const TrpNodeView *view = node->view;
     const TrpPinView *target = trp_node_pin(view, "target", false);
-    bool names_function =
-        has_type(view, "event call call_parent set_timer clear_timer timer_remaining");
+    const TrpNodeKind *kind = trp_node_kind(view->type);
+    bool names_function = kind->names >= TRP_NAMES_CALLED_FUNCTION;
     TrpUse use = trp_use_at(search, names_function ? TRP_USE_OF_FUNCTION : TRP_USE_OF_PROPERTY,
                             node->element, "name");
     use.scope = target ? class_on(target) : search->survey->cls;
@@ -104,7 +100,7 @@ static void visit_names(const GraphSearch *graph, const Node *node) {
     } else {
         trp_visit_property_use(search, use, property_of(view));
     }
-    if (has_type(view, "bind unbind")) {
+    if (kind->has_listener) {
         use = trp_use_at(search, TRP_USE_OF_FUNCTION, node->element, "function");
         use.scope = search->survey->cls;
         trp_visit_function_use(search, use, view->function);
@@ -155,20 +151,22 @@ static void visit_pin(GraphSearch *graph, const TrpNodeView *node, TrpElement *e
                   start,
                   strlen(name),
                   .reserved = list_reserved(graph, node, is_output)};
-    if (has_type(node, "spawn") && !is_output && (member || !pin || !pin->type)) {
+    const TrpNodeKind *kind = trp_node_kind(node->type);
+    bool is_call =
+        kind->names == TRP_NAMES_CALLED_FUNCTION || kind->names == TRP_NAMES_PARENT_FUNCTION;
+    if (kind->classes == TRP_FOR_SPAWNING && !is_output && (member || !pin || !pin->type)) {
         use.kind = TRP_USE_OF_PROPERTY;
         use.scope = class_on(trp_node_pin(node, "class", false));
         trp_visit_property_use(search, use, member);
-    } else if (member && has_type(node, "broadcast")) {
+    } else if (member && kind->names == TRP_NAMES_DISPATCHER) {
         use.parameter = member->name;
         trp_visit_property_use(search, use, property_of(node));
     } else if (member && node->function) {
         use.parameter = member->name;
         trp_visit_function_use(search, use, node->function);
-    } else if (strcmp(name, "result") == 0 && has_type(node, "return call call_parent")) {
+    } else if (strcmp(name, "result") == 0 && (is_call || kind->returns)) {
         use.kind = TRP_USE_OF_RESULT;
-        trp_visit_function_use(search, use,
-                               has_type(node, "return") ? node->body_of : node->function);
+        trp_visit_function_use(search, use, kind->returns ? node->body_of : node->function);
     }
 }
 

@@ -1,4 +1,5 @@
 /* Changing the type of a variable or of a node's input. */
+#include "graph/nodes/kind.h"
 #include "remote/refactor/members.h"
 
 #include "remote/history.h"
@@ -131,8 +132,9 @@ static bool retype_node(Retyping *retyping, const TrpElement *node, const char *
     TrpSurvey *survey = &retyping->uses.survey;
     const TrpType *from = trp_type_at(survey, retyping->from, path);
     const TrpType *to = trp_type_at(survey, retyping->to, path);
+    TrpNodeName names = trp_node_kind(trp_element_get(node, "type"))->names;
     return retype_in_graph(survey, trp_child_with(node, TRP_XML_SET, "name", "value"), from,
-                           trp_text_is(trp_element_get(node, "type"), "set") ? to : NULL) &&
+                           names == TRP_NAMES_WRITTEN_VARIABLE ? to : NULL) &&
            (!to || to->kind <= TRP_TYPE_STRUCT ||
             retype_in_graph(survey, trp_child_with(node, TRP_XML_SET, "name", "item"),
                             from && from->kind > TRP_TYPE_STRUCT ? from->item : NULL, to->item));
