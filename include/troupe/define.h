@@ -226,7 +226,7 @@ typedef struct TrpRun {
     float dt;
 } TrpRun;
 
-enum { TRP_IS_PURE_ = 1, TRP_IS_STATIC_ = 2, TRP_IS_OVERRIDABLE_ = 4 };
+enum { TRP_IS_PURE_ = 1, TRP_IS_STATIC_ = 2, TRP_IS_OVERRIDABLE_ = 4, TRP_IS_LATENT_ = 8 };
 enum { TRP_STATE_ACTIVE_ = 1 }; /* alive, and enabled along with all its ancestors */
 
 typedef void TrpThunk(TrpObject *self, void *block, const TrpCallable *callable);

@@ -242,6 +242,7 @@ struct TrpFunction {
     bool overridable;
     bool pure;      /* changes nothing, so its node has no exec pins */
     bool is_static; /* takes a world, not an object */
+    bool latent;    /* a graph that calls it waits: see wait.h */
     TrpCallable callable;
     const char *was; /* former names, with spaces between them, or NULL */
 };

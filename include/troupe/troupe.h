@@ -17,6 +17,7 @@
 #include <troupe/snapshot.h>
 #include <troupe/system.h>
 #include <troupe/tiled.h>
+#include <troupe/wait.h>
 #include <troupe/world.h>
 
 #endif

@@ -1,4 +1,5 @@
-/* Graphs that wait at a delay, as a system's entries: a <call> with a <frame> for each function. */
+/* Graphs that wait, as a system's entries: a <call> with a <frame> for each function. The call has
+ * a due time or else a token. <wait-tokens> keeps a token's number from being given out twice. */
 #include "graph/machine/machine.h"
 
 static void save_frame(TrpWorld *world, const TrpWaitingFrame *frame, TrpStateWriter *writer) {
@@ -20,16 +21,38 @@ static void save_frame(TrpWorld *world, const TrpWaitingFrame *frame, TrpStateWr
     trp_write_end(writer);
 }
 
-void trp_machine_save(TrpWorld *world, void *machine, TrpStateWriter *writer) {
+static void save_frames(TrpWorld *world, const TrpWaitingFrame *frame, TrpStateWriter *writer) {
+    for (; frame; frame = frame->callee) {
+        save_frame(world, frame, writer);
+    }
+}
+
+void trp_machine_save(TrpWorld *world, void *state, TrpStateWriter *writer) {
+    const TrpMachine *machine = state;
     size_t count = 0;
     const TrpWaitingCall *calls = trp_waiting_calls(world, &count);
-    (void)machine;
     for (size_t i = 0; i < count; i++) {
         trp_write_begin(writer, "call");
         trp_write_time(writer, "due", calls[i].due);
-        for (const TrpWaitingFrame *frame = calls[i].outermost; frame; frame = frame->callee) {
-            save_frame(world, frame, writer);
+        save_frames(world, calls[i].outermost, writer);
+        trp_write_end(writer);
+    }
+    TRP_EACH_ITEM (wait, machine->open) {
+        if (wait->outermost) {
+            const TrpInstruction *at =
+                trp_waiting_instruction(trp_waiting_innermost(wait->outermost));
+            trp_write_begin(writer, "call");
+            trp_write_number(writer, "token", (double)wait->number);
+            trp_write_object(writer, "object", trp_resolve_(world, wait->object));
+            trp_write_text(writer, "function",
+                           at->op == TRP_OP_CALL_LATENT ? at->function->name : NULL);
+            save_frames(world, wait->outermost, writer);
+            trp_write_end(writer);
         }
+    }
+    if (machine->last_token) {
+        trp_write_begin(writer, "wait-tokens");
+        trp_write_number(writer, "last", (double)machine->last_token);
         trp_write_end(writer);
     }
 }
@@ -72,12 +95,7 @@ static TrpWaitingFrame *load_frame(TrpWaitingFrame *caller, const TrpSavedEntry 
 }
 
 /* If only a function that the call waits for is gone, the call goes on without it. */
-TrpLoaded trp_machine_load(TrpWorld *world, void *machine, const TrpSavedEntry *call) {
-    double due;
-    (void)machine;
-    if (!trp_entry_number(call, "due", &due)) {
-        return TRP_LOAD_FAILED;
-    }
+static TrpLoaded load_frames(TrpWorld *world, const TrpSavedEntry *call, TrpWaitingFrame **chain) {
     bool is_outermost = true, failed = false;
     for (TrpSavedEntry each = trp_entry_first(call); each.name; each = trp_entry_next(&each)) {
         if (is_only_absent(&each, is_outermost)) {
@@ -85,16 +103,80 @@ TrpLoaded trp_machine_load(TrpWorld *world, void *machine, const TrpSavedEntry *
         }
         is_outermost = false;
     }
-    TrpWaitingFrame *outermost = NULL, *frame = NULL;
+    TrpWaitingFrame *frame = NULL;
     for (TrpSavedEntry each = trp_entry_first(call);
          each.name && !failed && (frame = load_frame(frame, &each, &failed)) != NULL;
          each = trp_entry_next(&each)) {
-        outermost = outermost ? outermost : frame;
+        *chain = *chain ? *chain : frame;
     }
     if (failed) {
-        trp_waiting_frame_free(world, outermost);
+        trp_waiting_frame_free(world, *chain);
+        *chain = NULL;
     }
-    return !failed && (!outermost || trp_waiting_queue(world, outermost, fmax(due, 0)))
-               ? TRP_LOADED
-               : TRP_LOAD_FAILED;
+    return failed ? TRP_LOAD_FAILED : TRP_LOADED;
+}
+
+/* A number that was never given out is read as 0. */
+static bool read_token(const TrpSavedEntry *entry, const char *name, uint64_t *token) {
+    double number = 0;
+    bool done = trp_entry_number(entry, name, &number);
+    *token = number >= 1 && number <= 0x1p52 ? (uint64_t)number : 0;
+    return done;
+}
+
+/* A patch may have put a delay or another latent function at the node where the call waited. The
+ * token's holder knows nothing of that one, so the function with that node ends. */
+static void drop_if_replaced(TrpWorld *world, const TrpSavedEntry *call, TrpWaitingFrame **link) {
+    while ((*link)->callee) {
+        link = &(*link)->callee;
+    }
+    const TrpInstruction *at = trp_waiting_instruction(*link);
+    const char *name = trp_entry_text(call, "function");
+    bool is_same =
+        at->op == TRP_OP_CALL_LATENT && name &&
+        (strcmp(at->function->name, name) == 0 || trp_names_include(at->function->was, name));
+    if (!is_same && (at->op == TRP_OP_CALL_LATENT || at->op == TRP_OP_DELAY)) {
+        trp_warning(call->log, TRP_BAD_NODE, call->location,
+                    "a call was waiting at node '%s' in %s's '%s', which now waits for something "
+                    "else, so that call ends",
+                    (*link)->body->nodes[at->node].id, (*link)->body->cls->name,
+                    (*link)->body->event);
+        trp_waiting_frame_free(world, *link);
+        *link = NULL;
+    }
+}
+
+static TrpLoaded load_open_call(TrpMachine *machine, const TrpSavedEntry *call) {
+    TrpOpenWait wait = {0};
+    TrpObject *object = NULL;
+    if (!read_token(call, "token", &wait.number)) {
+        return TRP_LOAD_FAILED;
+    }
+    if (trp_entry_object(call, "object", &object) == TRP_ABSENT) {
+        return TRP_LOAD_KEEP;
+    }
+    wait.object = trp_handle_(object);
+    TrpLoaded loaded = load_frames(machine->world, call, &wait.outermost);
+    if (wait.outermost) {
+        drop_if_replaced(machine->world, call, &wait.outermost);
+    }
+    return !wait.outermost || trp_open_waits_add(machine, wait) ? loaded : TRP_LOAD_FAILED;
+}
+
+TrpLoaded trp_machine_load(TrpWorld *world, void *state, const TrpSavedEntry *entry) {
+    TrpMachine *machine = state;
+    if (strcmp(entry->name, "call") != 0) {
+        uint64_t last;
+        bool done = read_token(entry, "last", &last);
+        machine->last_token = last > machine->last_token ? last : machine->last_token;
+        return done ? TRP_LOADED : TRP_LOAD_FAILED;
+    }
+    if (trp_entry_text(entry, "token")) {
+        return load_open_call(machine, entry);
+    }
+    double due = 0;
+    TrpWaitingFrame *chain = NULL;
+    TrpLoaded loaded =
+        trp_entry_number(entry, "due", &due) ? load_frames(world, entry, &chain) : TRP_LOAD_FAILED;
+    return !chain || trp_waiting_queue(world, chain, fmax(due, 0)) ? loaded : TRP_LOAD_FAILED;
 }

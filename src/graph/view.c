@@ -59,7 +59,7 @@ static TrpNodeView copy_node(View *view, const TrpNode *node) {
                          node->property ? node->property->owner : NULL,
                          node->function,
                          node->event ? node->event->function : NULL,
-                         node->kind && node->kind->waits};
+                         node->waits};
 }
 
 static void copy_nodes(View *view, const TrpChecker *checker) {

@@ -24,9 +24,7 @@ static uint32_t find_wait(const TrpBody *body, const char *place) {
 
 /* The callee writes its result into the caller's block, so the two must agree on the function. */
 static bool calls(const TrpWaitingFrame *caller, const TrpBody *callee) {
-    const TrpBody *body = caller->body;
-    const TrpInstruction *at =
-        body->code[TRP_FAST] + body->waits.items[caller->wait].instruction[TRP_FAST];
+    const TrpInstruction *at = trp_waiting_instruction(caller);
     return at->op != TRP_OP_DELAY && at->function == callee->function;
 }
 
@@ -100,37 +98,38 @@ const TrpRegister *trp_waiting_register(const TrpWaitingFrame *frame, const char
 }
 
 void trp_waiting_clear(TrpMachine *machine) {
-    while (machine->waiting.count) {
-        trp_waiting_frame_free(machine->world,
-                               machine->waiting.items[--machine->waiting.count].outermost);
+    TRP_EACH_ITEM (call, machine->waiting) {
+        trp_waiting_frame_free(machine->world, call->outermost);
     }
+    TRP_EACH_ITEM (wait, machine->open) {
+        trp_waiting_frame_free(machine->world, wait->outermost);
+    }
+    machine->waiting.count = machine->open.count = 0;
 }
 
-static uint64_t key_of(const TrpWaitingCall *call) {
-    const TrpWaitingFrame *frame = call->outermost;
-    return trp_hash(&frame->self, sizeof frame->self, trp_pointer_key(frame->body));
+static uint64_t key_of(TrpHandle self, const TrpBody *body) {
+    return trp_hash(&self, sizeof self, trp_pointer_key(body));
 }
 
-/* A call whose object is null is swept up like one whose object has ended. */
-void trp_waiting_drop_repeats(TrpMachine *machine) {
-    TrpWorld *world = machine->world;
-    uint64_t mark = machine->first_repeat;
+static bool note_restored(TrpMachine *machine, const TrpWaitingFrame *outermost) {
+    return trp_map_add(trp_world_allocator(machine->world), &machine->restored,
+                       key_of(outermost->self, outermost->body)) ||
+           trp_out_of_memory(trp_world_log(machine->world));
+}
+
+void trp_waiting_note_restored(TrpMachine *machine) {
     size_t count = 0;
-    const TrpWaitingCall *calls =
-        machine->next_order != mark ? trp_waiting_calls(world, &count) : NULL;
-    TrpMap earlier = {0};
+    const TrpWaitingCall *calls = trp_waiting_calls(machine->world, &count);
     bool done = true;
-    for (size_t i = 0; done && i < count; i++) {
-        done = calls[i].order >= mark ||
-               trp_map_add(trp_work_allocator(world), &earlier, key_of(&calls[i]));
-    }
     for (size_t i = 0; i < count; i++) {
-        if (calls[i].order >= mark && trp_map_find(&earlier, key_of(&calls[i]))) {
-            calls[i].outermost->self = 0;
-        }
+        done = done && note_restored(machine, calls[i].outermost);
     }
-    trp_map_free(trp_work_allocator(world), &earlier);
-    if (!done) {
-        (void)trp_out_of_memory(trp_world_log(world));
+    TRP_EACH_ITEM (wait, machine->open) {
+        done = done && note_restored(machine, wait->outermost);
     }
+}
+
+bool trp_waiting_was_restored(const TrpMachine *machine, const TrpFrame *outermost) {
+    return trp_map_find(&machine->restored,
+                        key_of(trp_handle_(outermost->self), outermost->body)) != NULL;
 }

@@ -1,4 +1,4 @@
-/* Calls that wait at a delay, as plain data: listing them, and making them again from names alone.
+/* Calls that wait, as plain data: listing them, and making them again from names alone.
  * Saves and live reload use this. What nodes such as do_once remember is in ordinary properties. */
 #ifndef TRP_GRAPH_WAITING_H
 #define TRP_GRAPH_WAITING_H
@@ -26,7 +26,19 @@ TRP_INLINE const char *trp_waiting_place(const TrpWaitingFrame *frame) {
     return frame->body->waits.items[frame->wait].place;
 }
 
-/* The world's waiting calls in the order in which they wake, without those whose objects have
+TRP_INLINE const TrpInstruction *trp_waiting_instruction(const TrpWaitingFrame *frame) {
+    const TrpBody *body = frame->body;
+    return body->code[TRP_FAST] + body->waits.items[frame->wait].instruction[TRP_FAST];
+}
+
+TRP_INLINE const TrpWaitingFrame *trp_waiting_innermost(const TrpWaitingFrame *frame) {
+    while (frame->callee) {
+        frame = frame->callee;
+    }
+    return frame;
+}
+
+/* The calls that have a due time, in the order in which they wake, without those whose objects have
  * ended. The list lasts until a graph runs or a call is added. */
 const TrpWaitingCall *trp_waiting_calls(TrpWorld *world, size_t *count);
 

@@ -206,6 +206,7 @@ void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *sign
         .overridable = (flags & TRP_IS_OVERRIDABLE_) != 0,
         .pure = (flags & TRP_IS_PURE_) != 0,
         .is_static = (flags & TRP_IS_STATIC_) != 0,
+        .latent = (flags & TRP_IS_LATENT_) != 0,
         .callable = {thunk, NULL},
     };
     TrpRegistry *registry = declaring->registry;

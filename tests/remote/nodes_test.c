@@ -2,7 +2,7 @@
  * fields that pins are shown with, and wires. editor/tests/nodes.spec.ts follows the same
  * recipes in a browser. */
 #include "desk.h"
-#include "graph/compiler/node.h"
+#include "graph/nodes/kind.h"
 #include "remote/play.h"
 
 #define HERO "'file':'Hero.prefab',"

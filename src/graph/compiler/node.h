@@ -59,7 +59,7 @@ struct TrpNode {
     TrpWire *wires_in, *wires_out;
     TrpPins entrances, exits, inputs, outputs;
     bool is_broken; /* something was reported, so its pins may be incomplete */
-    bool changes_world;
+    bool changes_world, waits;
     bool follows_loop;    /* see `widens` */
     const TrpNode *event; /* the first that leads to it, if any */
 

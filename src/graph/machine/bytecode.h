@@ -109,6 +109,7 @@
      * two say in `d` whether anything ran. */ \
     TRP_OP(CALL_STATIC) TRP_OP(CALL_C) TRP_OP(CALL) TRP_OP(CALL_PARENT) \
     TRP_OP(SERVICE)          /* whatever is not worth a handler: see services.h */ \
+    TRP_OP(CALL_LATENT)      /* a call that waits; `d` is the named register for its result */ \
     TRP_OP(DELAY)            /* for `b` seconds, a double */ \
     TRP_OP(RETURN)           /* spends `c` steps */
 
@@ -165,7 +166,7 @@ typedef struct TrpRegister {
 /* Each body is compiled twice, over the same registers. */
 typedef enum TrpFlavour { TRP_FAST, TRP_TRACED, TRP_FLAVOUR_COUNT } TrpFlavour;
 
-/* A delay, or a call that may meet one. */
+/* A delay, a call of a latent function, or a call that may meet either. */
 typedef struct TrpWait {
     /* Its node's id, after the loops and sequences that it is inside: "waves.body/pause". */
     const char *place;

@@ -50,9 +50,9 @@ static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
         trp_map_free(trp_world_allocator(world), &machine->reported);
         trp_map_free(trp_world_allocator(world), &machine->runaways);
     } else if (event == TRP_RESTORE_REGISTERING) {
-        machine->first_repeat = machine->next_order;
+        trp_waiting_note_restored(machine);
     } else if (event == TRP_RESTORE_REGISTERED) {
-        trp_waiting_drop_repeats(machine);
+        trp_map_free(trp_world_allocator(world), &machine->restored);
     }
 }
 
@@ -62,7 +62,7 @@ const TrpSystem trp_graph_system = {
     .state_size = sizeof(TrpMachine),
     .frame = run_frame,
     .on_world = on_world,
-    .entries = "call",
+    .entries = "call wait-tokens",
     .save = trp_machine_save,
     .load = trp_machine_load,
 };

@@ -39,6 +39,17 @@ typedef struct TrpLoan {
     bool to_graph; /* which copies it at once */
 } TrpLoan;
 
+typedef struct TrpStartingWait TrpStartingWait;
+
+/* A call that waits until the game resumes it. Once it has been resumed or cancelled, all but
+ * `number` is zero. */
+typedef struct TrpOpenWait {
+    uint64_t number; /* these two are its token */
+    TrpHandle object;
+    TrpWaitingFrame *outermost;
+    TrpStartingWait *starting; /* in place of the frames, until the latent function returns */
+} TrpOpenWait;
+
 typedef struct TrpMachine {
     TrpWorld *world;
     TrpFrame *top;
@@ -49,9 +60,11 @@ typedef struct TrpMachine {
     TrpFrame base;
     TRP_ARRAY(TrpWaitingCall) waiting; /* a heap, earliest first */
     uint64_t next_order;
-    uint64_t first_repeat; /* see trp_waiting_drop_repeats */
-    uint32_t next_sweep;   /* of the calls whose objects have ended */
-    bool is_crowded;       /* a sweep in this frame left the queue nearly full */
+    TRP_ARRAY(TrpOpenWait) open; /* by number */
+    uint64_t last_token;
+    TrpMap restored;     /* see trp_waiting_note_restored */
+    uint32_t next_sweep; /* of the calls whose objects have ended */
+    bool is_crowded;     /* a sweep in this frame left the queue nearly full */
     /* While a call that has woken runs: when it was due. Its next delay counts from then. */
     double woke_at;
     bool is_waking;
@@ -143,22 +156,53 @@ TRP_INLINE TrpFrame *trp_machine_push(TrpMachine *machine, const TrpBody *body, 
     return frame;
 }
 
-/* ---- Delays (queue.c) ---- */
+/* ---- Waiting (queue.c) ----
+ *
+ * A call that waits is moved off the stack, as a chain of TrpWaitingFrame. It is then either in the
+ * queue, with the time when it is due, or open, with a token. */
+
+/* The last frame that has to wait when this one does. */
+TRP_INLINE TrpFrame *trp_outermost_frame(TrpFrame *frame) {
+    while (frame->called_by == TRP_CALLER_WAITS) {
+        frame = frame->caller;
+    }
+    return frame;
+}
 
 /* NULL with an error. */
 TrpWaitingFrame *trp_waiting_frame_allocate(TrpWorld *world, const TrpBody *body, TrpHandle self,
                                             uint32_t wait);
-/* Takes the top frame, and those that wait for it, off to the queue. Gives the outermost of them,
- * which the caller pops. */
-TrpFrame *trp_machine_suspend(TrpMachine *machine, double seconds);
+/* Cuts a chain off at the first frame whose object has ended. */
+void trp_waiting_drop_ended(TrpWorld *world, TrpWaitingFrame **link);
+/* Whether the top frame may wait. If not, its call must end. */
+bool trp_machine_may_wait(TrpMachine *machine);
+/* Moves the top frame, and those that wait for it, to the empty `*chain`; or ends them if `chain`
+ * is NULL. Gives the outermost of them, which the caller pops. */
+TrpFrame *trp_machine_suspend(TrpMachine *machine, TrpWaitingFrame **chain);
+/* The same, to the queue. */
+TrpFrame *trp_machine_delay(TrpMachine *machine, double seconds);
 void trp_machine_wake(TrpMachine *machine, float dt);
+
+/* ---- Waits with a token (tokens.c) ---- */
+
+/* Runs the top frame's CALL_LATENT. As trp_machine_suspend, or NULL if the frame goes on now. */
+TrpFrame *trp_machine_call_latent(TrpMachine *machine);
+/* Takes over the frames even when it fails, with an error. */
+bool trp_open_waits_add(TrpMachine *machine, TrpOpenWait wait);
+/* Drops those that are over, and sorts the rest. */
+void trp_open_waits_sweep(TrpMachine *machine);
+
+/* ---- Loads and reloads ---- */
+
 /* Ends every waiting call. (waiting.c) */
 void trp_waiting_clear(TrpMachine *machine);
-/* In a load, on_register may begin a wait that was saved too. This ends each call from
- * `first_repeat` on whose object already had one waiting in the same event. */
-void trp_waiting_drop_repeats(TrpMachine *machine);
+/* In a load, on_register may begin a wait that was saved too. So this notes the object and event of
+ * each call that waits now. Until `restored` is freed, another such call ends where it would wait.
+ */
+void trp_waiting_note_restored(TrpMachine *machine);
+bool trp_waiting_was_restored(const TrpMachine *machine, const TrpFrame *outermost);
 /* The system's entries. (saving.c) */
-void trp_machine_save(TrpWorld *world, void *machine, TrpStateWriter *writer);
-TrpLoaded trp_machine_load(TrpWorld *world, void *machine, const TrpSavedEntry *call);
+void trp_machine_save(TrpWorld *world, void *state, TrpStateWriter *writer);
+TrpLoaded trp_machine_load(TrpWorld *world, void *state, const TrpSavedEntry *entry);
 
 #endif

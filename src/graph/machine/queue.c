@@ -1,4 +1,4 @@
-/* The queue of calls that wait at a delay: putting them to sleep, and waking them. */
+/* Putting calls to sleep, the queue of those that have a due time, and waking them. */
 #include "graph/machine/machine.h"
 
 #include <stdlib.h>
@@ -42,7 +42,7 @@ void trp_waiting_frame_free(TrpWorld *world, TrpWaitingFrame *frame) {
 }
 
 /* A function ends with its object, and whatever waits for it gets zero. */
-static void drop_ended_frames(TrpWorld *world, TrpWaitingFrame **link) {
+void trp_waiting_drop_ended(TrpWorld *world, TrpWaitingFrame **link) {
     while (*link && trp_resolve_(world, (*link)->self)) {
         link = &(*link)->callee;
     }
@@ -58,17 +58,22 @@ static int compare_calls(const void *a, const void *b) {
     return wakes_before(b, a) - wakes_before(a, b);
 }
 
+static uint32_t count_waits(const TrpMachine *machine) {
+    return machine->waiting.count + machine->open.count;
+}
+
 /* A sorted list is a heap too. */
 static void sweep(TrpMachine *machine) {
     uint32_t kept = 0;
     TRP_EACH_ITEM (call, machine->waiting) {
-        drop_ended_frames(machine->world, &call->outermost);
+        trp_waiting_drop_ended(machine->world, &call->outermost);
         if (call->outermost) {
             machine->waiting.items[kept++] = *call;
         }
     }
     machine->waiting.count = kept;
-    machine->next_sweep = 2 * kept + FIRST_SWEEP;
+    trp_open_waits_sweep(machine);
+    machine->next_sweep = 2 * count_waits(machine) + FIRST_SWEEP;
     if (kept) {
         qsort(machine->waiting.items, kept, sizeof(TrpWaitingCall), compare_calls);
     }
@@ -122,18 +127,24 @@ static TrpWaitingFrame *take_first(TrpMachine *machine) {
 static bool has_room(TrpMachine *machine) {
     uint64_t most =
         MOST_WAITING + (uint64_t)MOST_FOR_EACH_OBJECT * trp_world_object_count(machine->world);
-    if (machine->waiting.count >= machine->next_sweep ||
-        (machine->waiting.count >= most && !machine->is_crowded)) {
+    if (count_waits(machine) >= machine->next_sweep ||
+        (count_waits(machine) >= most && !machine->is_crowded)) {
         sweep(machine);
-        machine->is_crowded = machine->waiting.count > most - most / 8;
+        machine->is_crowded = count_waits(machine) > most - most / 8;
     }
-    if (machine->waiting.count < most) {
+    if (count_waits(machine) < most) {
         return true;
     }
     trp_machine_stop(machine, machine->top->at->node,
-                     "too many calls are waiting at delays, so this one was stopped; look for an "
+                     "too many calls are waiting, so this one was stopped; look for an "
                      "event that starts itself more than once");
     return false;
+}
+
+bool trp_machine_may_wait(TrpMachine *machine) {
+    return !(machine->restored.count &&
+             trp_waiting_was_restored(machine, trp_outermost_frame(machine->top))) &&
+           has_room(machine);
 }
 
 /* Whether the top frame goes on from a delay. A hook that a woken call sets off, as by spawning,
@@ -165,11 +176,11 @@ static double due_after(TrpMachine *machine, double seconds) {
     return nextafter(trp_world_reached(world), HUGE_VAL);
 }
 
-TrpFrame *trp_machine_suspend(TrpMachine *machine, double seconds) {
+TrpFrame *trp_machine_suspend(TrpMachine *machine, TrpWaitingFrame **chain) {
     TrpWorld *world = machine->world;
     TrpWaitingFrame *outermost = NULL;
     TrpFrame *frame = machine->top;
-    bool kept = has_room(machine);
+    bool kept = chain != NULL;
     for (;; frame = frame->caller) {
         const TrpBody *body = frame->body;
         TrpHandle self = trp_handle_(frame->self);
@@ -189,9 +200,18 @@ TrpFrame *trp_machine_suspend(TrpMachine *machine, double seconds) {
     }
     trp_clear_result(frame->body->function, frame->block);
     if (kept) {
-        trp_waiting_queue(world, outermost, due_after(machine, seconds));
+        *chain = outermost;
     } else {
         trp_waiting_frame_free(world, outermost);
+    }
+    return frame;
+}
+
+TrpFrame *trp_machine_delay(TrpMachine *machine, double seconds) {
+    TrpWaitingFrame *chain = NULL;
+    TrpFrame *frame = trp_machine_suspend(machine, trp_machine_may_wait(machine) ? &chain : NULL);
+    if (chain) {
+        trp_waiting_queue(machine->world, chain, due_after(machine, seconds));
     }
     return frame;
 }
@@ -249,7 +269,7 @@ void trp_machine_wake(TrpMachine *machine, float dt) {
         double due = machine->waiting.items[0].due, start = trp_world_time(world) - dt;
         machine->woke_at = due > start ? due : start;
         TrpWaitingFrame *outermost = take_first(machine);
-        drop_ended_frames(world, &outermost);
+        trp_waiting_drop_ended(world, &outermost);
         if (outermost) {
             trp_machine_enter(machine);
             resume(machine, outermost);

@@ -305,10 +305,18 @@ op_SERVICE:
     FORGET;
     STEP;
 
+op_CALL_LATENT: {
+    SPEND(frame->body->steps)
+    frame->at = pc;
+    TrpFrame *left = trp_machine_call_latent(machine);
+    if (left) { frame = left; goto pop; }
+    SPEND(TRP_CALL_STEPS)
+    STEP;
+}
 op_DELAY:
     SPEND(frame->body->steps)
     frame->at = pc;
-    frame = trp_machine_suspend(machine, LOAD(double, B));
+    frame = trp_machine_delay(machine, LOAD(double, B));
     goto pop;
 op_RETURN:
     machine->fuel -= pc->c;

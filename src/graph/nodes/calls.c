@@ -116,6 +116,7 @@ static void add_signature(TrpNode *node, const TrpFunction *function) {
         node->changes_world = true;
     }
     node->function = function;
+    node->waits = function && function->latent;
     if (function && function->result) {
         trp_add_output(node, "result", function->result);
     }
@@ -321,6 +322,13 @@ static TrpPin *emit_call(TrpEmitter *emitter, TrpNode *node) {
     int32_t target = op == TRP_OP_CALL_STATIC || op == TRP_OP_CALL_PARENT
                          ? TRP_SELF_REGISTER
                          : trp_input_register(emitter, node, 0);
+    if (function->latent) {
+        TrpInstruction *call = trp_emit(emitter, TRP_OP_CALL_LATENT, block, target, 0);
+        call->d = function->result ? node->outputs.items[0]->kept : 0;
+        call->function = function;
+        trp_note_wait(emitter);
+        return node->exits.items[0];
+    }
     const TrpPin *ran = trp_find_pin(&node->outputs, "ran");
     int32_t ran_at =
         ran && trp_has_register(emitter, ran) ? ran->kept : trp_temporary(emitter, 1, 1);

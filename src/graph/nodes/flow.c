@@ -365,6 +365,7 @@ static TrpPin *resume_while(TrpEmitter *emitter, const TrpScope *scope) {
 /* ---- Delays ---- */
 
 static void shape_delay(TrpNode *node) {
+    node->waits = true;
     trp_add_input(node, "seconds", node->checker->types.float64);
 }
 
@@ -411,6 +412,6 @@ const TrpNodeKind trp_flow_nodes[] = {
     {"for_each", LOOP, shape_for_each, emit_for_each, .resume = resume_for_each,
      .deciding = "array"},
     {"while", LOOP, shape_condition, emit_while, .resume = resume_while},
-    {"delay", TRP_STEP, shape_delay, emit_delay, .waits = true, .changes_world = true},
+    {"delay", TRP_STEP, shape_delay, emit_delay, .changes_world = true},
     {0},
 };

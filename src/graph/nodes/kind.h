@@ -62,7 +62,7 @@ typedef struct TrpNodeKind {
     bool makes_of;     /* `of` is the struct or vector that it gives */
 
     /* What it does */
-    bool starts, returns, waits, has_state;
+    bool starts, returns, has_state;
     bool changes_world; /* so that a pure function cannot use it */
     bool has_cases;     /* its exec outputs are named by values */
     bool is_cast, is_literal;
