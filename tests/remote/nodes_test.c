@@ -140,6 +140,19 @@ TEST(every_kind_of_node_is_added_finished_and_run) {
     json_decref(recipes);
 }
 
+TEST(the_page_is_told_the_family_of_each_node) {
+    static const char *const families[][2] = {
+        {"Event Tick", "event"}, {"Cast To Base", "cast"}, {"Cast To Base (pure)", "pure"},
+        {"Delay", "flow"},       {"Branch", "flow"},       {"Print", "action"}};
+    Desk desk;
+    open_project(&desk);
+    for (size_t i = 0; i < TRP_COUNT(families); i++) {
+        const char *id = add_from_palette(&desk, families[i][0], NULL, NULL, false);
+        assert_string_equal(of_node(&desk, id, "family"), families[i][1]);
+    }
+    desk_close(&desk);
+}
+
 TEST(whatever_the_palette_offers_can_be_added) {
     Desk desk;
     open_project(&desk);
@@ -303,6 +316,7 @@ TEST(graphs_are_added_under_a_good_name_and_removed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_node_is_added_finished_and_run),
+        cmocka_unit_test(the_page_is_told_the_family_of_each_node),
         cmocka_unit_test(whatever_the_palette_offers_can_be_added),
         cmocka_unit_test(a_switchs_cases_are_wired_and_changed),
         cmocka_unit_test(a_nodes_type_is_chosen_among_those_that_fit),
