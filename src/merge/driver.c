@@ -33,8 +33,7 @@ static void pass_on(void *user, const TrpDiagnostic *diagnostic) {
     Driver *driver = user;
     bool is_fatal = diagnostic->code == TRP_OUT_OF_MEMORY;
     if (is_fatal ? !driver->out_of_memory : !driver->is_quiet) {
-        trp_report(&driver->log, diagnostic->severity, diagnostic->code, diagnostic->location, "%s",
-                   diagnostic->message);
+        trp_log_write(&driver->log, diagnostic);
     }
     driver->out_of_memory |= is_fatal;
 }

@@ -7,10 +7,6 @@
 #include "reflect/value.h"
 #include "xml/tree.h"
 
-static void note_lack_of_memory(void *user, const TrpDiagnostic *diagnostic) {
-    importer_memory(user, diagnostic->code != TRP_OUT_OF_MEMORY);
-}
-
 /* Asks the reader that will load the prefab, so that whatever is set here loads. */
 static bool write_text(Importer *importer, const TrpType *type, const char *text,
                        TrpElement *element) {
@@ -20,11 +16,13 @@ static bool write_text(Importer *importer, const TrpType *type, const char *text
         double real;
         TrpObjectClass cls;
     } value;
-    TrpLog quiet = {note_lack_of_memory, importer};
+    bool ran_out = false;
+    TrpLog quiet = trp_quiet_log(&ran_out);
     bool fits = type->kind == TRP_TYPE_STRING ||
                 trp_value_parse_to(&quiet, importer->project, (TrpStore){0}, type, text, &value, "",
                                    TRP_NOWHERE) == TRP_PARSED;
-    return fits && trp_element_set_string(importer->prefab, element, text);
+    return importer_memory(importer, !ran_out) && fits &&
+           trp_element_set_string(importer->prefab, element, text);
 }
 
 static const TrpClass *class_or_actor(const Importer *importer, const TrpClass *cls) {

@@ -4,10 +4,6 @@
 #include "import/ids/outline.h"
 #include "merge/markers.h"
 
-static void note_lack_of_memory(void *user, const TrpDiagnostic *diagnostic) {
-    *(bool *)user |= diagnostic->code == TRP_OUT_OF_MEMORY;
-}
-
 static TrpDocument *parse_side(const TrpBuffer *bytes, TrpMarker side,
                                const TrpFileOptions *quiet) {
     TrpBuffer text = {.allocator = quiet->allocator};
@@ -86,7 +82,7 @@ bool trp_import_load_earlier(const char *path, const TrpFileOptions *options,
     TrpBuffer bytes = {.allocator = files.allocator};
     bool ok = trp_file_read(path, &bytes, &files), out_of_memory = false;
     /* A file that does not parse is trp_import_save's to refuse. */
-    files.log = (TrpLog){note_lack_of_memory, &out_of_memory};
+    files.log = trp_quiet_log(&out_of_memory);
     if (ok && bytes.length &&
         (*earlier = trp_document_parse(NULL, bytes.data, bytes.length, &files)) == NULL) {
         *earlier = parse_side(&bytes, TRP_MARKER_OURS, &files);
