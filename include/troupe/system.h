@@ -15,7 +15,10 @@ typedef enum TrpSystemPhase {
     TRP_LAST_PHASE
 } TrpSystemPhase;
 
-/* What can happen to an object. They are bits, so a system can ask for several. */
+/* What can happen to an object. They are bits, so a system can ask for several.
+ *
+ * An object is CREATED once and is ENDING once in each world. A load or a reload that makes it
+ * again announces that too, while trp_world_is_restoring. */
 typedef enum TrpObjectEventKind {
     /* Before any of its hooks. What is spawned under it now starts with it. */
     TRP_OBJECT_CREATED = 1,
@@ -27,8 +30,8 @@ typedef enum TrpObjectEventKind {
     /* These two come in the middle of a change: take note of them, and leave the world alone. */
     TRP_OBJECT_MOVED = 16,   /* its actor, since that one's world transform was last read */
     TRP_OBJECT_TOGGLED = 32, /* trp_is_active has changed */
-    /* These three come in a load or a reload, for what a patch has changed. */
-    TRP_OBJECT_REPLACED = 64,  /* it is about to give way to an object of another class */
+    /* These three tell what a patch has changed. The first comes only in a reload. */
+    TRP_OBJECT_REPLACED = 64,  /* it is about to give way to a new object of another class */
     TRP_OBJECT_REMOVED = 128,  /* it is about to be destroyed; in a load it has never begun */
     TRP_OBJECT_RECLASSED = 256 /* it has begun, and has other classes than it was saved with */
 } TrpObjectEventKind;
@@ -104,7 +107,8 @@ typedef struct TrpSystem {
 #define TRP_INFO(T) (&trp_info_##T)
 
 /* The system runs in every world of the registry from now on. Registering it again does nothing.
- * False, with an error, if another has its name or one of its entries' names. */
+ * False, with an error, if another has its name or one of its entries' names, or if a world was
+ * loaded without it from a save that has its state. */
 TRP_API bool trp_register_system(TrpRegistry *registry, const TrpSystem *system);
 /* The registry's systems, in the order in which they were registered. Start with NULL. */
 TRP_API const TrpSystem *trp_system_next(const TrpRegistry *registry, const TrpSystem *after);
@@ -118,7 +122,8 @@ TRP_API const TrpSystem *trp_system_next(const TrpRegistry *registry, const TrpS
 /* Changes which events the system hears in that world. Hearing of starts and ends slows the spawns
  * of every class a little, so ask for them only while they matter. */
 TRP_API void trp_system_listen(TrpWorld *world, const TrpSystem *system, unsigned events);
-/* From now on, systems that have no `objects` hear of this actor. */
+/* From now on, systems that have no `objects` hear of this actor. Call it in on_register, so
+ * that it also holds for clones, and after a load or a reload. */
 #define trp_track(actor) trp_track_(TRP_UP_(TrpActor, actor))
 /* Memory that snapshots hold and that ends with the world, for state that is not reflected. */
 TRP_INLINE const TrpAllocator *trp_world_allocator(const TrpWorld *world) {

@@ -54,6 +54,12 @@ static const char *find_mistake(const TrpRegistry *registry, const TrpSystem *sy
             return "another system has an entry of the same name";
         }
     }
+    for (const TrpWorld *world = registry->worlds; world; world = world->next_of_registry) {
+        if (trp_keeps_state_of(world, system)) {
+            return "a world was loaded without it, and only keeps its state; register it before "
+                   "loading";
+        }
+    }
     if (share_a_word(system->entries, reserved_entries)) {
         return "one of its entries has the name of an element of a save";
     }

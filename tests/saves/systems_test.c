@@ -20,11 +20,12 @@ typedef struct Weather {
     TrpString name;
     TrpActorRef struck;
     TRP_ARRAY(TrpActorRef) wet;
+    BombClass hail;
 } Weather;
 
 TRP_DEFINE_STRUCT(Weather, TRP_PROPERTY(Weather, frames), TRP_PROPERTY(Weather, rain),
                   TRP_PROPERTY(Weather, name), TRP_PROPERTY_OF(Weather, struck, TrpActorRef),
-                  TRP_ARRAY_OF(Weather, wet, TrpActorRef));
+                  TRP_ARRAY_OF(Weather, wet, TrpActorRef), TRP_PROPERTY_OF(Weather, hail, BombClass));
 
 static void weather_frame(TrpWorld *world, void *state, float dt) {
     (void)world, (void)dt;
@@ -128,6 +129,44 @@ TEST(a_load_follows_former_names_and_keeps_the_members_that_are_gone) {
     assert_true(trp_world_save_text(game.world, &save));
     assert_contains(save.data, "<var name=\"struck\" ref=\"@1/a\"/>");
     trp_buffer_free(&save);
+    patched_stop(&game);
+}
+
+static void assert_nothing_struck(TrpWorld *world) {
+    assert_null(trp_get(world, ((Weather *)trp_system_state(world, &weather_system))->struck));
+}
+
+TEST(a_reference_returns_with_its_object) {
+    Patched game;
+    start_storm(&game);
+    game.system = &weather_system;
+    patched_apply(&game, assert_nothing_struck, "l.scene", "<scene/>");
+    patched_apply(&game, assert_storm, "l.scene", LEVEL("Bomb"));
+    patched_stop(&game);
+}
+
+static void assert_no_hail(TrpWorld *world) {
+    assert_null(((Weather *)trp_system_state(world, &weather_system))->hail.cls);
+}
+
+TEST(a_class_reference_that_no_longer_fits_is_null) {
+    Patched game;
+    patched_start(&game, "l.scene", "<scene/>", "Hail.prefab",
+                  "<prefab name='Hail' extends='Bomb'/>");
+    game.system = &weather_system;
+    ((Weather *)trp_system_state(game.world, &weather_system))->hail =
+        trp_class_named(Bomb, game.world, "Hail");
+    patched_apply(&game, assert_no_hail, "Hail.prefab", "<prefab name='Hail' extends='Clock'/>");
+    patched_stop(&game);
+}
+
+TEST(a_system_cannot_start_afresh_beside_its_kept_state) {
+    Patched game;
+    start_storm(&game);
+    load_with(&game, NULL);
+    probe_clear(game.stage.probe);
+    assert_null(trp_system_state(game.world, &weather_system));
+    assert_contains(assert_reported(game.stage.probe, TRP_BAD_CALL)->message, "before loading");
     patched_stop(&game);
 }
 
@@ -311,6 +350,58 @@ TEST(a_system_hears_of_the_objects_of_its_class_alone) {
     assert_journal("end:q ");
 }
 
+static void count(TrpWorld *world, void *state, const TrpObjectEvent *event) {
+    (void)world;
+    *(int *)state += event->kind == TRP_OBJECT_CREATED ? 1 : -1;
+}
+
+static const TrpSystem census_system = {.name = "Census",
+                                        .state_size = sizeof(int),
+                                        .objects = TRP_INFO(Bomb),
+                                        .events = TRP_OBJECT_CREATED | TRP_OBJECT_ENDING,
+                                        .on_object = count};
+
+static void assert_census_is_right(TrpWorld *world) {
+    int bombs = 0;
+    TRP_EACH (Bomb, bomb, world) {
+        bombs++;
+    }
+    assert_int_equal(*(int *)trp_system_state(world, &census_system), bombs);
+}
+
+TEST(a_count_of_objects_is_right_after_any_patch) {
+    Patched game;
+    patched_start(&game, "l.scene", "<scene/>", "Big.prefab",
+                  "<prefab name='Big' extends='Bomb'/>");
+    game.system = &census_system;
+    assert_true(trp_register_system(game.stage.registry, &census_system));
+    const char *const levels[] = {LEVEL("Bomb"), LEVEL("Big"), LEVEL("Clock"), LEVEL("Big"),
+                                  "<scene/>"};
+    for (size_t i = 0; i < TRP_COUNT(levels); i++) {
+        patched_apply(&game, assert_census_is_right, "l.scene", levels[i]);
+    }
+    patched_stop(&game);
+}
+
+static void destroy_it(TrpWorld *world, void *state, const TrpObjectEvent *event) {
+    (void)world, (void)state;
+    trp_destroy(event->object);
+}
+
+TEST(a_system_may_destroy_an_object_that_is_being_replaced) {
+    static const TrpSystem wrecker = {.name = "Wrecker",
+                                      .objects = TRP_INFO(Bomb),
+                                      .events = TRP_OBJECT_REPLACED,
+                                      .on_object = destroy_it};
+    Patched game;
+    patched_start(&game, "l.scene", LEVEL("Bomb"));
+    assert_non_null(trp_system_state(game.world, &wrecker));
+    scratch_write(&game.scratch, "l.scene", LEVEL("Clock"));
+    assert_true(trp_project_reload(game.stage.registry, NULL, 0));
+    assert_non_null(trp_cast(Clock, find(game.world, "a")));
+    patched_stop(&game);
+}
+
 static void meddle(TrpWorld *world, void *state, const TrpObjectEvent *event) {
     TrpActor *actor = trp_cast(TrpActor, event->object);
     const char *name = name_of(event->object);
@@ -377,9 +468,14 @@ int main(void) {
         cmocka_unit_test(reflected_state_survives_a_snapshot_a_reload_and_a_save),
         cmocka_unit_test(a_build_without_the_system_keeps_its_state_for_one_that_has_it),
         cmocka_unit_test(a_load_follows_former_names_and_keeps_the_members_that_are_gone),
+        cmocka_unit_test(a_reference_returns_with_its_object),
+        cmocka_unit_test(a_class_reference_that_no_longer_fits_is_null),
+        cmocka_unit_test(a_system_cannot_start_afresh_beside_its_kept_state),
         cmocka_unit_test(entries_wait_for_an_object_that_a_patch_takes_away),
         cmocka_unit_test(systems_go_by_phase_then_order_then_name),
         cmocka_unit_test(a_system_hears_of_the_objects_of_its_class_alone),
+        cmocka_unit_test(a_count_of_objects_is_right_after_any_patch),
+        cmocka_unit_test(a_system_may_destroy_an_object_that_is_being_replaced),
         cmocka_unit_test(a_system_may_change_the_tree_as_it_hears_of_new_objects),
         cmocka_unit_test(a_descriptor_that_cannot_work_is_refused),
     };

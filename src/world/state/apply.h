@@ -206,6 +206,8 @@ bool trp_build(TrpApply *apply);
 /* Moves the components that change actors, once they have taken leave of the former ones. */
 void trp_move_components(TrpApply *apply);
 bool trp_apply_values(TrpApply *apply);
+void trp_apply_system_values(TrpApply *apply, const TrpRunningSystem *running,
+                             const TrpDatum *first);
 void trp_set_saved_timers(TrpApply *apply);
 void trp_keep_regrouped_in_place(TrpApply *apply);
 

@@ -39,9 +39,10 @@ void trp_capture_landmarks(TrpCapture *capture, const TrpObject *parent);
 TrpAddress trp_capture_address(const TrpCapture *capture, const TrpObject *object);
 TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType *type,
                             const void *value);
-/* The object's values that differ from its image, and then those that it keeps. */
-TrpDatum *trp_capture_values(TrpCapture *capture, const TrpObject *object, TrpLeaves leaves,
-                             const TrpKeptObject *kept);
+/* The values of an object or a system's state that differ from its image, or all if that is NULL;
+ * and then those that it keeps. */
+TrpDatum *trp_capture_values(TrpCapture *capture, const void *object, const void *image,
+                             TrpLeaves leaves, const TrpKeptObject *kept);
 
 /* capture_objects.c */
 void trp_capture_instance(TrpCapture *capture, TrpInstance *instance, TrpSavedInstance *saved);

@@ -33,7 +33,8 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
     }
     record->turn = *trp_capture_turn(capture, trp_place_of(object));
     record->is_deferred = object->state_ & TRP_PENDING;
-    record->values = trp_capture_values(capture, object, notes->leaves, kept);
+    record->values = trp_capture_values(capture, object, trp_node_of(capture->world, object)->image,
+                                        notes->leaves, kept);
     if (record->turn) {
         record->parent = trp_capture_address(capture, trp_up(TrpObject, trp_parent(object)));
         record->home = trp_home_of(kept, object);

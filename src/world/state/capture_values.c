@@ -163,14 +163,13 @@ static void merge_array(TrpCapture *capture, TrpDatum *now, const TrpKeptValue *
     }
 }
 
-static bool is_untouched(TrpCapture *capture, const TrpObject *object, const TrpKeptValue *kept) {
+static bool is_untouched(TrpCapture *capture, const void *object, const TrpKeptValue *kept) {
     return !kept->type || trp_value_compare(kept->type, (const char *)object + kept->offset,
                                             kept->applied, is_as_applied, capture);
 }
 
 /* NULL once play has given the property another value. */
-static TrpDatum *capture_kept(TrpCapture *capture, const TrpObject *object,
-                              const TrpKeptValue *kept) {
+static TrpDatum *capture_kept(TrpCapture *capture, const void *object, const TrpKeptValue *kept) {
     if (is_untouched(capture, object, kept)) {
         return relink(capture, kept->datum);
     }
@@ -189,7 +188,7 @@ static TrpDatum *capture_kept(TrpCapture *capture, const TrpObject *object,
     return now;
 }
 
-static bool is_covered(TrpCapture *capture, const TrpObject *object, const TrpKeptValue *kept,
+static bool is_covered(TrpCapture *capture, const void *object, const TrpKeptValue *kept,
                        const TrpLeaf *leaf) {
     for (; kept; kept = kept->next) {
         if (kept->was_used && kept->offset == leaf->offset &&
@@ -200,14 +199,13 @@ static bool is_covered(TrpCapture *capture, const TrpObject *object, const TrpKe
     return false;
 }
 
-TrpDatum *trp_capture_values(TrpCapture *capture, const TrpObject *object, TrpLeaves leaves,
-                             const TrpKeptObject *kept) {
-    const TrpObject *image = trp_node_of(capture->world, object)->image;
+TrpDatum *trp_capture_values(TrpCapture *capture, const void *object, const void *image,
+                             TrpLeaves leaves, const TrpKeptObject *kept) {
     const TrpKeptValue *kept_values = kept ? kept->values : NULL;
     TrpDatum *first = NULL, **end = &first;
     TRP_EACH_ITEM (leaf, leaves) {
         if ((leaf->is_transient && !capture->difference->is_live) ||
-            trp_leaf_equal(leaf, object, image, is_as_made, capture) ||
+            (image && trp_leaf_equal(leaf, object, image, is_as_made, capture)) ||
             is_covered(capture, object, kept_values, leaf)) {
             continue;
         }

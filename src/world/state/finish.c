@@ -27,6 +27,10 @@ static bool is_replaced(const TrpFormer *former) {
     return former->successor && former->successor->fate == TRP_FATE_LIVES;
 }
 
+static bool had_started(const TrpFormer *former) {
+    return !former->record || !former->record->is_deferred;
+}
+
 /* What an object holds outside the world is let go before its successor takes the same. */
 static void take_leave(TrpApply *apply) {
     TrpWorld *world = apply->world;
@@ -34,6 +38,8 @@ static void take_leave(TrpApply *apply) {
     TRP_EACH_ITEM (former, apply->leaving) {
         if (is_replaced(*former) && is_well((*former)->object)) {
             trp_announce(world, (*former)->object, TRP_OBJECT_REPLACED);
+        }
+        if (is_replaced(*former) && is_well((*former)->object)) {
             trp_end_play_down_to(world, (*former)->object,
                                  trp_target_node((*former)->successor)->cls);
         }
@@ -54,6 +60,28 @@ static void take_leave(TrpApply *apply) {
     }
 }
 
+/* Systems hear of each object that was made again, as its class hears on_register. So what they
+ * count or build for each object is right in a load and a reload alike. A load makes the actors
+ * that are leaving too, and their end will be heard. */
+static void announce_made(const TrpApply *apply, TrpObjectEventKind kind) {
+    TrpWorld *world = apply->world;
+    if (!world->class_events) {
+        return;
+    }
+    TRP_EACH_ITEM (target, apply->in_order) {
+        if ((*target)->is_made && is_resumed(*target) && is_well((*target)->object)) {
+            trp_systems_track(world, (*target)->object);
+            trp_announce(world, (*target)->object, kind);
+        }
+    }
+    TRP_EACH_ITEM (former, apply->leaving) {
+        if (!apply->difference->is_live && had_started(*former) && is_well((*former)->object)) {
+            trp_systems_track(world, (*former)->object);
+            trp_announce(world, (*former)->object, kind);
+        }
+    }
+}
+
 static void register_resumed(TrpApply *apply) {
     TrpWorld *world = apply->world;
     TRP_EACH_ITEM (target, apply->in_order) {
@@ -61,6 +89,7 @@ static void register_resumed(TrpApply *apply) {
             (*target)->object->state_ &= (uint8_t)~TRP_PENDING;
         }
     }
+    announce_made(apply, TRP_OBJECT_CREATED);
     TRP_EACH_ITEM (target, apply->in_order) {
         if (is_resumed(*target) && is_well((*target)->object)) {
             trp_register_as(world, (*target)->object, (*target)->begun);
@@ -72,6 +101,7 @@ static void register_resumed(TrpApply *apply) {
             trp_sync_tick(world, (*target)->object);
         }
     }
+    announce_made(apply, TRP_OBJECT_BEGUN);
 }
 
 /* on_register ran once already for the world that was captured, so where it sets a timer or
@@ -92,8 +122,7 @@ static void resume(TrpApply *apply) {
  * them learn of their end, as they do in a reload. */
 static void destroy_leaving(TrpApply *apply) {
     TRP_EACH_ITEM (former, apply->leaving) {
-        if (!is_replaced(*former) && is_well((*former)->object) &&
-            !((*former)->record && (*former)->record->is_deferred)) {
+        if (!is_replaced(*former) && is_well((*former)->object) && had_started(*former)) {
             trp_systems_track(apply->world, (*former)->object);
             trp_announce(apply->world, (*former)->object, TRP_OBJECT_REMOVED);
         }

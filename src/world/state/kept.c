@@ -17,8 +17,8 @@ static void *find_or_add(TrpKept *kept, TrpMap *map, uint64_t key, size_t size) 
     return entry ? entry->pointer : NULL;
 }
 
-TrpKeptObject *trp_kept_object(TrpKept *kept, const TrpObject *object) {
-    return find_or_add(kept, &kept->by_handle, object->handle_, sizeof(TrpKeptObject));
+TrpKeptObject *trp_kept_object(TrpKept *kept, TrpHandle object) {
+    return find_or_add(kept, &kept->by_handle, object, sizeof(TrpKeptObject));
 }
 
 TrpKeptInstance *trp_kept_instance(TrpKept *kept, uint64_t serial) {

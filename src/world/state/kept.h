@@ -6,6 +6,8 @@
 
 #include "world/members.h"
 
+#include <string.h>
+
 typedef struct TrpKeptValue {
     const TrpDatum *datum;
     /* If the class has such a property: where it is, and the value that applying left there. While
@@ -46,13 +48,18 @@ TRP_INLINE const TrpKeptObject *trp_kept_of(const TrpWorld *world, const TrpObje
     return world->kept ? trp_map_pointer(&world->kept->by_handle, object->handle_) : NULL;
 }
 
+/* A system's state is kept as an object's is, under a key that no handle has. */
+TRP_INLINE uint64_t trp_kept_key_of(const TrpSystem *system) {
+    return (trp_hash(system->name, strlen(system->name), 0) | 1) << 32;
+}
+
 TRP_INLINE const TrpKeptInstance *trp_kept_of_instance(const TrpWorld *world, uint64_t serial) {
     return world->kept ? trp_map_pointer(&world->kept->by_serial, serial) : NULL;
 }
 
 /* These three give NULL when memory runs out; the last two then set the store's `failed`. */
 TrpKept *trp_kept_create(TrpAllocator allocator);
-TrpKeptObject *trp_kept_object(TrpKept *kept, const TrpObject *object);
+TrpKeptObject *trp_kept_object(TrpKept *kept, TrpHandle object);
 TrpKeptInstance *trp_kept_instance(TrpKept *kept, uint64_t serial);
 void trp_kept_free(TrpKept *kept);
 /* The world takes it over, in place of what it had. */

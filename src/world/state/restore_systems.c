@@ -66,37 +66,37 @@ void trp_entry_values(const TrpSavedEntry *entry, TrpValueFinder *find, void *us
 
 /* ---- Restoring ---- */
 
-static TrpStateEntry *keep(TrpApply *apply, const TrpStateEntry *entry) {
+static void keep(TrpApply *apply, const TrpStateEntry *entry) {
     TrpDifference *store = &apply->kept->store;
-    TrpStateEntry *copy = trp_entry_copy(store, apply->world->registry, entry);
-    return trp_difference_push(store, &store->entries, copy) ? copy : NULL;
+    (void)trp_difference_push(store, &store->entries,
+                              trp_entry_copy(store, apply->world->registry, entry));
+}
+
+static bool is_or_was(const TrpSystem *system, const char *name) {
+    return name && (strcmp(system->name, name) == 0 || trp_names_include(system->was, name));
+}
+
+bool trp_keeps_state_of(const TrpWorld *world, const TrpSystem *system) {
+    for (uint32_t i = 0; world->kept && i < world->kept->store.entries.count; i++) {
+        const TrpStateEntry *entry = world->kept->store.entries.items[i];
+        if (trp_names_include(system->entries, entry->tag) ||
+            (system->state && strcmp(entry->tag, "system") == 0 &&
+             is_or_was(system, trp_entry_get(entry, "name")))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static const TrpRunningSystem *find_named(const TrpWorld *world, const char *name) {
     TRP_EACH_SYSTEM (running, world) {
-        const TrpSystem *system = running->system;
-        if (name && running->state_type &&
-            (strcmp(system->name, name) == 0 || trp_names_include(system->was, name))) {
+        if (running->state_type && is_or_was(running->system, name)) {
             return running;
         }
     }
     return NULL;
 }
 
-static bool restore_member(TrpApply *apply, const TrpRunningSystem *running,
-                           const TrpDatum *datum) {
-    TrpLeaf leaf = trp_leaf_find(apply->world->registry, NULL, running->state_type, datum->name);
-    if (!leaf.type || leaf.is_transient) {
-        trp_apply_say_gone(apply, datum, TRP_UNKNOWN_PROPERTY,
-                           "the system '%s' has no '%s', so that is kept but not used",
-                           running->system->name, datum->name);
-        return false;
-    }
-    return trp_convert(apply, datum, leaf.type, (char *)running->state + leaf.offset, NULL) !=
-           TRP_CONVERTED_NOT;
-}
-
-/* The values that the state has no use for are kept, as an entry of their own. */
 static TrpLoaded restore_reflected_state(TrpApply *apply, const TrpStateEntry *entry) {
     const char *name = trp_entry_get(entry, "name");
     const TrpRunningSystem *running = find_named(apply->world, name);
@@ -106,21 +106,7 @@ static TrpLoaded restore_reflected_state(TrpApply *apply, const TrpStateEntry *e
                       name ? name : "");
         return TRP_LOAD_KEEP;
     }
-    TrpStateEntry unused = *entry;
-    TrpDatum **end = &unused.values;
-    *end = NULL;
-    for (const TrpDatum *datum = entry->values; datum; datum = datum->next) {
-        TrpDatum *copy =
-            restore_member(apply, running, datum) ? NULL : trp_apply_new(apply, TrpDatum, 1);
-        if (copy) {
-            *copy = *datum;
-            copy->next = NULL;
-        }
-        TRP_APPEND(end, copy);
-    }
-    if (unused.values) {
-        keep(apply, &unused);
-    }
+    trp_apply_system_values(apply, running, entry->values);
     return TRP_LOADED;
 }
 

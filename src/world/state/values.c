@@ -4,7 +4,17 @@
 
 #include <stdlib.h>
 
+/* An object, or a system's state. */
+typedef struct Owner {
+    const char *name;
+    const TrpClass *cls; /* NULL for a system */
+    const TrpType *layout;
+    uint64_t key; /* of what it keeps */
+    bool is_stand_in, lives_on;
+} Owner;
+
 typedef struct Values {
+    Owner owner;
     TrpApply *apply;
     TrpTarget *target;
     char *wanted;            /* the object if it was just made, or else a copy to compare it with */
@@ -32,7 +42,7 @@ static void bind_ref(void *user, TrpHandle *ref, const TrpType *type) {
 
 static TrpKeptValue *keep_datum(Values *values, const TrpDatum *datum) {
     TrpKept *kept = values->apply->kept;
-    TrpKeptObject *object = values->kept_end ? NULL : trp_kept_object(kept, values->target->object);
+    TrpKeptObject *object = values->kept_end ? NULL : trp_kept_object(kept, values->owner.key);
     values->kept_end = object ? &object->values : values->kept_end;
     TrpKeptValue *value =
         values->kept_end ? trp_difference_new(&kept->store, TrpKeptValue, 1) : NULL;
@@ -71,27 +81,30 @@ static bool *make_room_for_flags(Values *values, const TrpDatum *datum) {
 /* A stand-in has no image to tell what its values differ from, so it keeps them all. */
 static void apply_datum(Values *values, const TrpDatum *datum, bool may_keep) {
     TrpApply *apply = values->apply;
-    const TrpTarget *target = values->target;
-    const TrpClass *cls = target->object->kind_->cls;
-    TrpLeaf leaf = trp_leaf_find(apply->world->registry, cls, &cls->layout, datum->name);
+    const Owner *owner = &values->owner;
+    TrpLeaf leaf = trp_leaf_find(apply->world->registry, owner->cls, owner->layout, datum->name);
     if (leaf.name) {
         trp_apply_say(apply, datum, TRP_NOTE, TRP_RENAMED, "%s's '%s' is now called '%s'",
-                      cls->name, datum->name, leaf.name);
+                      owner->name, datum->name, leaf.name);
     }
-    if (!leaf.type && may_keep && !trp_is_stand_in(target) && !datum->is_transient) {
+    if (!leaf.type && may_keep && !owner->is_stand_in && !datum->is_transient) {
         trp_apply_say_gone(apply, datum, TRP_UNKNOWN_PROPERTY,
-                           "%s has no property '%s', so its value is kept but not used", cls->name,
-                           datum->name);
+                           "%s has no property '%s', so its value is kept but not used",
+                           owner->name, datum->name);
     }
     bool is_usable =
         leaf.type && leaf.type->kind != TRP_TYPE_STRUCT &&
-        (datum->is_transient ? leaf.is_transient && !target->is_made : !leaf.is_transient);
+        (datum->is_transient ? leaf.is_transient && owner->lives_on : !leaf.is_transient);
+    if (is_usable && !owner->cls) { /* a system has no image to fall back on */
+        trp_value_release(&apply->world->allocator, leaf.type, values->wanted + leaf.offset);
+        trp_value_start(leaf.type, memset(values->wanted + leaf.offset, 0, leaf.type->size));
+    }
     TrpConverted converted =
         is_usable ? trp_convert(apply, datum, leaf.type, values->wanted + leaf.offset,
                                 make_room_for_flags(values, datum))
                   : TRP_CONVERTED_NOT;
     if (!may_keep || datum->is_transient ||
-        (converted == TRP_CONVERTED_WHOLE && !trp_is_stand_in(target))) {
+        (converted == TRP_CONVERTED_WHOLE && !owner->is_stand_in)) {
         return;
     }
     TrpKeptValue *kept = keep_datum(values, datum);
@@ -112,44 +125,42 @@ static void refit_ref(void *user, TrpHandle *ref, const TrpType *type) {
     *ref = target ? trp_ref_fit(type, target->handle_, target->kind_) : *ref;
 }
 
-/* Only what differs is assigned, so the rest keeps its memory and its unreflected members. */
-static void update_object(Values *values) {
+/* Only what differs is assigned, so the rest keeps its memory and its unreflected members. Gives
+ * whether anything did. */
+static bool assign_changes(Values *values, void *to) {
     TrpApply *apply = values->apply;
-    TrpObject *object = values->target->object;
-    const TrpType *layout = &object->kind_->cls->layout;
+    const TrpType *layout = values->owner.layout;
+    TrpStore store = {&apply->world->allocator, NULL};
     TrpLeaves leaves = trp_leaves_of(&apply->work, &apply->leaves, layout);
     const TrpProperty *last = NULL;
     TRP_EACH_ITEM (leaf, leaves) {
-        if (trp_leaf_equal(leaf, object, values->wanted, reads_the_same, apply->world)) {
+        if (trp_leaf_equal(leaf, to, values->wanted, reads_the_same, apply->world)) {
             continue;
         }
-        apply->work.failed |=
-            !trp_value_assign(trp_store_of(object), leaf->type, (char *)object + leaf->offset,
-                              values->wanted + leaf->offset);
-        if (leaf->property->on_change.call && leaf->property != last) {
+        apply->work.failed |= !trp_value_assign(store, leaf->type, (char *)to + leaf->offset,
+                                                values->wanted + leaf->offset);
+        if (values->owner.cls && leaf->property->on_change.call && leaf->property != last) {
             (void)trp_apply_push(apply, &apply->changed,
-                                 (TrpChanged){object->handle_, leaf->property});
+                                 (TrpChanged){values->owner.key, leaf->property});
         }
         last = leaf->property;
     }
-    if (last && (object->state_ & TRP_IS_ACTOR)) {
-        trp_actor_moved((TrpActor *)object);
-    }
     if (layout->plan_->has_refs) {
-        trp_value_visit_refs(layout, object, refit_ref, apply->world);
+        trp_value_visit_refs(layout, to, refit_ref, apply->world);
     }
-    trp_value_release(&apply->world->allocator, layout, values->wanted);
+    trp_value_release(store.allocator, layout, values->wanted);
+    return last != NULL;
 }
 
-static char *copy_image(Values *values, const TrpBakedNode *node) {
-    const TrpType *layout = &node->cls->layout;
+static char *copy_bytes(Values *values, const void *from) {
+    const TrpType *layout = values->owner.layout;
     TrpApply *apply = values->apply;
     if (!trp_list_reserve(&apply->work.storage, &values->copy, layout->size + layout->alignment)) {
         apply->work.failed = true;
         return NULL;
     }
     size_t padding = (0 - (uintptr_t)values->copy.items) & (layout->alignment - 1);
-    return memcpy(values->copy.items + padding, node->image, layout->size);
+    return memcpy(values->copy.items + padding, from, layout->size);
 }
 
 static void apply_list(Values *values, const TrpRecord *record, bool may_keep) {
@@ -164,7 +175,10 @@ static bool give_values(Values *values, const TrpRecord *override) {
     TrpTarget *target = values->target;
     const TrpBakedNode *node = trp_target_node(target);
     bool is_outdated = false;
-    values->wanted = target->is_made ? (char *)target->object : copy_image(values, node);
+    values->owner = (Owner){node->cls->name,         node->cls,
+                            &node->cls->layout,      target->object->handle_,
+                            trp_is_stand_in(target), !target->is_made};
+    values->wanted = target->is_made ? (char *)target->object : copy_bytes(values, node->image);
     values->kept_end = NULL;
     if (!values->wanted) {
         return false;
@@ -177,10 +191,28 @@ static bool give_values(Values *values, const TrpRecord *override) {
     apply_list(values, override, false);
     apply_list(values, target->record, true);
     apply->is_muted = false;
-    if (!target->is_made) {
-        update_object(values);
+    if (!target->is_made && assign_changes(values, target->object) && node->cls->is_actor) {
+        trp_actor_moved((TrpActor *)target->object);
     }
     return done && (!is_outdated || trp_apply_push(apply, &values->outdated, target));
+}
+
+void trp_apply_system_values(TrpApply *apply, const TrpRunningSystem *running,
+                             const TrpDatum *first) {
+    const TrpType *layout = running->state_type;
+    Values values = {.owner = {running->system->name, NULL, layout,
+                               trp_kept_key_of(running->system),
+                               .lives_on = apply->difference->is_live},
+                     .apply = apply};
+    if (!(values.wanted = copy_bytes(&values, running->state))) {
+        return;
+    }
+    apply->work.failed |= !trp_value_own((TrpStore){&apply->world->allocator, NULL}, layout,
+                                         values.wanted, TRP_COPY_ALL);
+    for (const TrpDatum *datum = first; datum; datum = datum->next) {
+        apply_datum(&values, datum, true);
+    }
+    assign_changes(&values, running->state);
 }
 
 /* ---- The rest of a record ---- */
@@ -204,7 +236,7 @@ static void list_timers(TrpApply *apply, const TrpTarget *target) {
         }
         TRP_APPEND(end, trp_saved_timer_copy(&apply->kept->store, timer));
     }
-    TrpKeptObject *kept = unused ? trp_kept_object(apply->kept, target->object) : NULL;
+    TrpKeptObject *kept = unused ? trp_kept_object(apply->kept, target->object->handle_) : NULL;
     if (kept) {
         kept->timers = unused;
     }
@@ -233,7 +265,7 @@ static void keep_the_rest(TrpApply *apply, const TrpTarget *target) {
     TrpAddress home = lost_home(apply, target);
     bool stands_in = trp_is_stand_in(target) || stands_in_for_class(apply, target, lineage);
     TrpKeptObject *kept = stands_in || home.serial || (record && record->unknown)
-                              ? trp_kept_object(apply->kept, target->object)
+                              ? trp_kept_object(apply->kept, target->object->handle_)
                               : NULL;
     if (!kept) {
         return;

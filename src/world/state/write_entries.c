@@ -175,10 +175,11 @@ static void capture_reflected_state(TrpCapture *capture, const TrpRunningSystem 
     TrpLeaves leaves = trp_leaves_of(capture->difference, &capture->leaves, running->state_type);
     open_entry(&writer, "system");
     trp_write_text(&writer, "name", running->system->name);
-    TRP_EACH_ITEM (leaf, leaves) {
-        if (!leaf->is_transient) {
-            trp_write_value(&writer, leaf->name, leaf->type, (char *)running->state + leaf->offset);
-        }
+    const TrpKept *kept = capture->world->kept;
+    if (writer.open) {
+        writer.open->values = trp_capture_values(
+            capture, running->state, NULL, leaves,
+            kept ? trp_map_pointer(&kept->by_handle, trp_kept_key_of(running->system)) : NULL);
     }
 }
 
