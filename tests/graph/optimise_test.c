@@ -46,6 +46,17 @@ static const char vectors[] = MAIN(
     NAMED("root", "call", "sqrt", SET("value", "9.0"))
     BINARY("two", "add", "dot.result", "far.result") BINARY("all", "add", "two.result", "root.result")
     RETURN("end", "run.then", "all.result") "</graph>");
+
+/* inner(x, term) = x * x + term; `run` gives inner(x * 75 + 74, 12). */
+static const char products[] = MAIN(
+    FUNCTION("run", "int", "", PARAMETER("x", "int"))
+    FUNCTION("inner", "int", "pure='true'", PARAMETER("x", "int") PARAMETER("term", "int"))
+    "<graph>" EVENT("inner", "inner") BINARY("square", "multiply", "inner.x", "inner.x")
+    BINARY("sum", "add", "inner.term", "square.result") RETURN("give", "inner.then", "sum.result")
+    EVENT("run", "run") WITH("scaled", "multiply", "run.x", "75")
+    WITH("raised", "add", "scaled.result", "74")
+    NAMED("call", "call", "inner", SET("term", "12")) WIRE("raised.result", "call.x")
+    RETURN("end", "run.then", "call.result") "</graph>");
 /* clang-format on */
 
 static void run(TrpActor *actor, void *block) {
@@ -91,28 +102,47 @@ static void chained_vectors_round_as_c_does(void **state) {
     game_close(&game);
 }
 
+static void check_division(const char *type, int by) {
+    int top = INT32_MAX / by * by;
+    const int numbers[] = {0,   1,       -1,   by,      -by,       by - 1,   1 - by,
+                           top, top - 1, -top, 1 - top, INT32_MAX, INT32_MIN};
+    TrpBuffer text = {0};
+    /* clang-format off */
+    trp_buffer_format(&text, MAIN(FUNCTION("run", "int", "", PARAMETER("x", "int")) "<graph>"
+                                  EVENT("run", "run") WITH("part", "%s", "run.x", "%d")
+                                  RETURN("end", "run.then", "part.result") "</graph>"), type, by);
+    /* clang-format on */
+    Game game;
+    assert_true(game_open(&game, NULL, NULL));
+    TrpActor *actor = game_spawn(&game, text.data);
+    for (size_t i = 0; i < TRP_COUNT(numbers); i++) {
+        assert_int_equal(run_with(actor, numbers[i]),
+                         strcmp(type, "divide") == 0 ? numbers[i] / by : numbers[i] % by);
+    }
+    game_close(&game);
+    trp_buffer_free(&text);
+}
+
 static void division_by_a_constant_is_exact(void **state) {
     (void)state;
     const int divisors[] = {2, 3, 7, 8, 641, 65537, 1 << 30, (1 << 30) + 1, INT32_MAX};
     for (size_t i = 0; i < TRP_COUNT(divisors); i++) {
-        int by = divisors[i], top = INT32_MAX / by * by;
-        const int numbers[] = {0,   1,       -1,   by,      -by,       by - 1,   1 - by,
-                               top, top - 1, -top, 1 - top, INT32_MAX, INT32_MIN};
-        TrpBuffer text = {0};
-        /* clang-format off */
-        trp_buffer_format(&text, MAIN(FUNCTION("run", "int", "", PARAMETER("x", "int")) "<graph>"
-                                      EVENT("run", "run") WITH("part", "divide", "run.x", "%d")
-                                      RETURN("end", "run.then", "part.result") "</graph>"), by);
-        /* clang-format on */
-        Game game;
-        assert_true(game_open(&game, NULL, NULL));
-        TrpActor *actor = game_spawn(&game, text.data);
-        for (size_t j = 0; j < TRP_COUNT(numbers); j++) {
-            assert_int_equal(run_with(actor, numbers[j]), numbers[j] / by);
-        }
-        game_close(&game);
-        trp_buffer_free(&text);
+        check_division("divide", divisors[i]);
+        check_division("modulo", divisors[i]);
     }
+}
+
+static void products_with_a_term_wrap_in_an_inlined_function(void **state) {
+    (void)state;
+    Game game;
+    assert_true(game_open(&game, NULL, NULL));
+    TrpActor *actor = game_spawn(&game, products);
+    const int numbers[] = {0, 7, -7, 100000, INT32_MAX, INT32_MIN};
+    for (size_t i = 0; i < TRP_COUNT(numbers); i++) {
+        uint32_t x = (uint32_t)numbers[i] * 75 + 74;
+        assert_int_equal(run_with(actor, numbers[i]), (int32_t)(x * x + 12));
+    }
+    game_close(&game);
 }
 
 int main(void) {
@@ -120,6 +150,7 @@ int main(void) {
         cmocka_unit_test(an_inlined_function_keeps_its_meaning_and_can_be_overridden),
         cmocka_unit_test(chained_vectors_round_as_c_does),
         cmocka_unit_test(division_by_a_constant_is_exact),
+        cmocka_unit_test(products_with_a_term_wrap_in_an_inlined_function),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

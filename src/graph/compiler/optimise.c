@@ -22,6 +22,7 @@ typedef struct Form {
     [TRP_OP_##name] = {(operands) | B | C, result, KIND_##T, TRP_OP_##name##_B, TRP_OP_##name##_C}, \
     [TRP_OP_##name##_K] = {(operands) | B, result, KIND_##T, TRP_OP_##name##_K_B, 0},
 #define ARITHMETIC(name, T, ...) BINARY(name, A, KIND_##T, T)
+#define MULTIPLY_ADD(name, T, d_is_register) BINARY(name, (d_is_register) ? A | D : A, KIND_##T, T)
 #define COMPARISON(name, T, ...) \
     [TRP_OP_##name] = {.operands = A | B | C}, [TRP_OP_##name##_K] = {.operands = A | B}, \
     BINARY(UNLESS_##name, JUMPS, NOTHING, T)
@@ -38,7 +39,7 @@ typedef struct Form {
 static const Form forms[TRP_OP_COUNT] = {
     TRP_ARITHMETIC(ARITHMETIC) TRP_COMPARISONS(COMPARISON) TRP_DIVISIONS(DIVISION)
     TRP_VECTOR_OPS(VECTOR) TRP_VECTOR_MEASURES(MEASURE) TRP_UNARY_OPS(UNARY) TRP_COPY_SIZES(COPY)
-    BINARY(MULTIPLY_ADD, A | D, KIND_float, float)
+    TRP_MULTIPLY_ADDS(MULTIPLY_ADD)
     [TRP_OP_NOT] = {.operands = A | B}, [TRP_OP_JUMP] = {.operands = JUMPS},
     [TRP_OP_IF] = {.operands = B | JUMPS}, [TRP_OP_UNLESS] = {.operands = B | JUMPS}};
 /* clang-format on */
@@ -50,6 +51,15 @@ static bool is_copy(const TrpInstruction *at) {
 /* The form for one byte if it is a copy; else the instruction itself. */
 static TrpOp family_of(const TrpInstruction *at) {
     return is_copy(at) ? TRP_OP_MOVE_1 + (at->op - TRP_OP_MOVE_1) % TRP_COPY_FORM_COUNT : at->op;
+}
+
+static bool jumps(const TrpInstruction *at) {
+    return (forms[at->op].operands & JUMPS) || (at->op >= TRP_OP_GO && at->op <= TRP_OP_CAST_CLASS);
+}
+
+/* A jump's length in instructions. */
+static int32_t reach_of(const TrpInstruction *at) {
+    return at->d / (int32_t)sizeof *at;
 }
 
 /* ---- Inlining ----
@@ -101,6 +111,21 @@ static TrpInstruction *add_jump(TrpInstruction *end, const TrpInstruction *to) {
     return end + 1;
 }
 
+/* Whether `result` gives a number that the instruction before it has always just worked out. */
+static bool gives_last_number(const TrpBody *callee, const TrpInstruction *result) {
+    const TrpInstruction *code = callee->code[TRP_FAST];
+    if (result == code || result->op != TRP_OP_RESULT_4 || result[-1].a != result->b) {
+        return false;
+    }
+    for (const TrpInstruction *at = code; at < code + callee->length; at++) {
+        if (jumps(at) && at + reach_of(at) == result) {
+            return false;
+        }
+    }
+    Kind kind = forms[result[-1].op].result;
+    return kind == KIND_int32_t || kind == KIND_float;
+}
+
 /* Writes the new code from `end` on, and gives the new end. */
 static TrpInstruction *inline_call(TrpInstruction *call, const Inlining *inlining,
                                    TrpInstruction *end) {
@@ -129,6 +154,10 @@ static TrpInstruction *inline_call(TrpInstruction *call, const Inlining *inlinin
         copy.c = operands & C ? move_register(inlining, copy.c) : copy.c;
         copy.d = operands & D ? move_register(inlining, copy.d) : copy.d;
         if (copy.op == TRP_OP_RETURN) {
+            end = add_jump(end, call + 1);
+        } else if (gives_last_number(callee, &callee->code[TRP_FAST][i])) {
+            /* A jump takes the move's place, so that other jumps keep their lengths. */
+            end[-1].a = copy.a;
             end = add_jump(end, call + 1);
         } else if (operands) {
             *end++ = copy;
@@ -208,15 +237,6 @@ static Held held_after(Held held, const TrpInstruction *at) {
         (form.operands & A) && at->a < held.at + size && held.at < at->a + written;
     bool calls = !form.operands || (is_copy(at) && at->op >= TRP_OP_MOVE_ANY);
     return (Held){true, !calls && !is_overwritten ? held.kind : NOTHING, held.at};
-}
-
-static bool jumps(const TrpInstruction *at) {
-    return (forms[at->op].operands & JUMPS) || (at->op >= TRP_OP_GO && at->op <= TRP_OP_CAST_CLASS);
-}
-
-/* A jump's length in instructions. */
-static int32_t reach_of(const TrpInstruction *at) {
-    return at->d / (int32_t)sizeof *at;
 }
 
 bool trp_chain_results(TrpRegistry *registry, TrpBody *body) {

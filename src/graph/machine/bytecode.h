@@ -48,9 +48,17 @@
 #define TRP_COMPARISON_FORMS(name, T, expression) \
     TRP_OP(name) TRP_OP(name##_K) TRP_OP(UNLESS_##name) TRP_OP(UNLESS_##name##_K)
 
-/* a = b . c, given the quotient. The constant is above 1, and comes with its reciprocal. */
-#define TRP_DIVISIONS(X) X(DIVIDE_INT, quotient) X(MODULO_INT, TRP_WRAP(x, -, TRP_WRAP(quotient, *, y)))
-#define TRP_DIVISION_FORMS(name, expression) TRP_OP(name) TRP_OP(name##_K)
+/* a = b . c, given the quotient; then the function for a constant, which is above 1 and comes with
+ * its reciprocal. */
+#define TRP_DIVISIONS(X) \
+    X(DIVIDE_INT, quotient, divide_by_constant) \
+    X(MODULO_INT, TRP_WRAP(x, -, TRP_WRAP(quotient, *, y)), modulo_by_constant)
+#define TRP_TWO_FORMS(name, ...) TRP_OP(name) TRP_OP(name##_K)
+
+/* a = b * c + d, with floats rounded twice. An OFFSET holds a constant in `d` itself. */
+#define TRP_MULTIPLY_ADDS(X) \
+    X(MULTIPLY_ADD_INT, int32_t, true)     X(MULTIPLY_ADD_FLOAT, float, true) \
+    X(MULTIPLY_OFFSET_INT, int32_t, false) X(MULTIPLY_OFFSET_FLOAT, float, false)
 
 /* a = b . c for `d` floats. A stride of 0 repeats a number. */
 #define TRP_VECTOR_OPS(X) \
@@ -87,16 +95,16 @@
 #define TRP_EVERY_OP \
     TRP_ARITHMETIC(TRP_ARITHMETIC_FORMS) \
     TRP_COMPARISONS(TRP_COMPARISON_FORMS) \
-    TRP_DIVISIONS(TRP_DIVISION_FORMS) \
+    TRP_DIVISIONS(TRP_TWO_FORMS) \
     TRP_VECTOR_OPS(TRP_ONE_FORM) \
     TRP_VECTOR_MEASURES(TRP_ONE_FORM) \
     TRP_UNARY_OPS(TRP_ONE_FORM) \
     TRP_OP(NOT) TRP_OP(FLOAT_TO_DOUBLE) \
-    TRP_ARITHMETIC(TRP_CHAINED_BINARY) TRP_CHAINED_BINARY(MULTIPLY_ADD, 0) \
+    TRP_ARITHMETIC(TRP_CHAINED_BINARY) TRP_MULTIPLY_ADDS(TRP_CHAINED_BINARY) \
     TRP_COMPARISONS(TRP_CHAINED_COMPARISON) TRP_DIVISIONS(TRP_CHAINED_DIVISION) \
     TRP_VECTOR_OPS(TRP_CHAINED_VECTOR) TRP_UNARY_OPS(TRP_CHAINED_UNARY) \
     TRP_COPY_SIZES(TRP_COPY_FORMS) \
-    TRP_OP(MULTIPLY_ADD) TRP_OP(MULTIPLY_ADD_K) /* a = b * c + d, rounded twice */ \
+    TRP_MULTIPLY_ADDS(TRP_TWO_FORMS) \
     TRP_OP(ZERO)             /* `d` bytes at `a` */ \
     TRP_OP(JUMP) TRP_OP(IF) TRP_OP(UNLESS) \
     TRP_OP(GO)               /* a jump that may lead back, and so spends `c` steps */ \
@@ -140,6 +148,7 @@ typedef struct TrpInstruction {
         struct {
             uint32_t multiplier, shift;
         };
+        uint64_t reciprocal; /* a modulo's: 2^64 / c, rounded up */
         struct {
             uint32_t b_stride, c_stride;
         };

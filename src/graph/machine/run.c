@@ -21,8 +21,42 @@ ACCESSORS(TrpArray)
 #define LOAD(T, at) TRP_JOIN_(load_, T)(at)
 #define STORE(T, at, value) TRP_JOIN_(store_, T)(at, value)
 
-static inline int32_t divide_by_constant(int32_t x, const TrpInstruction *pc) {
+/* Hides a value's origin, so that the compiler keeps the code around it as it is written. */
+static inline uintptr_t opaque(uintptr_t value) {
+#ifdef __GNUC__
+    __asm__("" : "+r"(value));
+#endif
+    return value;
+}
+
+static inline int32_t divide_by_constant(uintptr_t bits, const TrpInstruction *pc) {
+    int32_t x = (int32_t)bits;
     return (int32_t)((int64_t)x * pc->multiplier >> pc->shift) + (x < 0);
+}
+
+/* Lemire's method: the product with the reciprocal wraps to the fraction of x / c, and that times c
+ * is the remainder. It is exact for every x of 32 bits. */
+static inline int32_t remainder_of(uintptr_t x, const TrpInstruction *pc) {
+    uint64_t fraction = x * pc->reciprocal, divisor = (uint32_t)pc->c;
+#ifdef __SIZEOF_INT128__
+    return (int32_t)((__uint128_t)fraction * divisor >> 64);
+#else
+    return (int32_t)(((fraction >> 32) * divisor + ((uint32_t)fraction * divisor >> 32)) >> 32);
+#endif
+}
+
+static inline int32_t modulo_by_constant(uintptr_t bits, const TrpInstruction *pc) {
+    return TRP_UNLIKELY((int32_t)bits < 0) ? -remainder_of(0 - (uint32_t)bits, pc)
+                                           : remainder_of(bits, pc);
+}
+
+static inline int32_t multiply_add_int32_t(int32_t x, int32_t y, int32_t term) {
+    return TRP_WRAP(TRP_WRAP(x, *, y), +, term);
+}
+
+static inline float multiply_add_float(float x, float y, float term) {
+    float product = x * y;
+    return product + term;
 }
 
 /* What an instruction gives when its target is null, has ended, or lacks the interface. */
@@ -80,7 +114,14 @@ static void unwind(TrpMachine *machine) {
 #define OWN(offset) ((char *)frame->self + (offset))
 #define FIELD(offset) ((char *)target + (offset))
 #define STEP pc++; DISPATCH
-#define JUMP pc = (const TrpInstruction *)(const void *)((const char *)pc + pc->d); DISPATCH
+#define DESTINATION ((const TrpInstruction *)(const void *)((const char *)pc + pc->d))
+#define JUMP pc = DESTINATION; DISPATCH
+/* A loop most often goes back to where it went last. Taking that from `loop_start`, and only
+ * checking it, lets the processor begin the next round before it has read the jump. */
+#define LOOP \
+    if (TRP_UNLIKELY(opaque((uintptr_t)DESTINATION) != (uintptr_t)loop_start)) { goto new_loop; } \
+    pc = loop_start; \
+    DISPATCH
 #define STEP_IF(condition) if (condition) { STEP; } JUMP
 #define SPEND(steps) \
     if (TRP_UNLIKELY((machine->fuel -= (steps)) < 0)) { \
@@ -91,14 +132,16 @@ static void unwind(TrpMachine *machine) {
 #define NEED_TARGET if (target->handle_ != LOAD(TrpHandle, B)) { goto find_target; }
 
 #define LAST(T) LAST_##T
-#define LAST_int32_t last_int
+#define LAST_int32_t ((int32_t)last_int)
 #define LAST_float last_x
 #define LAST_TrpVec3 trp_vec3(last_x, last_y, last_z)
+#define KEEP_int32_t(value) last_int = (uint32_t)(value)
+#define KEEP_float(value) last_x = (value)
 /* Follows a call. Without it, the compiler would keep the accumulator in memory for the call's sake. */
 #define FORGET last_x = last_y = last_z = 0; last_int = 0
 
 #define WITH(T, left, right, outcome) { T x = left, y = right; outcome; }
-#define PUT(T, into, expression) STORE(T, into, LAST(T) = (expression)); STEP
+#define PUT(T, into, expression) KEEP_##T(expression); STORE(T, into, LAST(T)); STEP
 /* The five forms whose sources are registers, a constant or the accumulator. */
 #define BINARY(name, T, outcome) \
     op_##name: WITH(T, LOAD(T, B), LOAD(T, C), outcome) \
@@ -116,24 +159,23 @@ static void unwind(TrpMachine *machine) {
     op_##name##_FIELD: NEED_TARGET UPDATE(T, FIELD(pc->a), C, expression) \
     op_##name##_FIELD_K: NEED_TARGET UPDATE(T, FIELD(pc->a), &pc->c, expression)
 
+#define MULTIPLY_ADD(name, T, d_is_register) \
+    BINARY(name, T, PUT(T, A, multiply_add_##T(x, y, LOAD(T, (d_is_register) ? D : (const char *)&pc->d))))
+
 #define COMPARISON(name, T, expression) \
     op_##name: WITH(T, LOAD(T, B), LOAD(T, C), STORE(bool, A, expression); STEP) \
     op_##name##_K: WITH(T, LOAD(T, B), LOAD(T, &pc->c), STORE(bool, A, expression); STEP) \
     BINARY(UNLESS_##name, T, STEP_IF(expression))
 
-#define DIVISION(name, expression) \
+#define DIVISION(name, expression, by_constant) \
     op_##name: { \
         int32_t x = LOAD(int32_t, B), y = LOAD(int32_t, C); \
         if (TRP_UNLIKELY(!y)) { goto divided_by_zero; } \
         int32_t quotient = y == -1 ? TRP_WRAP(0, -, x) : x / y; \
         PUT(int32_t, A, expression); \
     } \
-    op_##name##_K: last_int = LOAD(int32_t, B); \
-    op_##name##_K_B: { \
-        int32_t x = last_int, y = pc->c, quotient = divide_by_constant(x, pc); \
-        (void)y; \
-        PUT(int32_t, A, expression); \
-    }
+    op_##name##_K: PUT(int32_t, A, by_constant((uint32_t)LOAD(int32_t, B), pc)); \
+    op_##name##_K_B: PUT(int32_t, A, by_constant(last_int, pc));
 
 /* Both sources are read whole first, since a repeated number may be part of the destination.
  * Only vec3s are chained. */
@@ -192,7 +234,9 @@ void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc) {
     TrpObject *target = frame->self;
     char *r = frame->registers;
     const TrpCallable *callable;
-    int32_t last_int = 0; /* these four are the accumulator */
+    const TrpInstruction *loop_start = pc;
+    /* These four are the accumulator. The int's bits fill a word, so that no step widens them. */
+    uintptr_t last_int = 0;
     float last_x = 0, last_y = 0, last_z = 0;
     DISPATCHER;
 
@@ -203,7 +247,7 @@ void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc) {
     TRP_VECTOR_MEASURES(VECTOR_MEASURE)
     TRP_UNARY_OPS(UNARY_OP)
     TRP_COPY_SIZES(COPY)
-    BINARY(MULTIPLY_ADD, float, float product = x * y; PUT(float, A, product + LOAD(float, D)))
+    TRP_MULTIPLY_ADDS(MULTIPLY_ADD)
 
 put_two_floats: PUT_LANE(0, last_x); PUT_LANE(1, last_y); STEP;
 op_NOT: STORE(bool, A, !LOAD(bool, B)); STEP;
@@ -219,8 +263,9 @@ op_NEXT: {
     if (TRP_UNLIKELY(index >= LOAD(int32_t, B))) { STEP; }
     STORE(int32_t, A, index + 1);
     SPEND(pc->c)
-    JUMP;
+    LOOP;
 }
+new_loop: loop_start = DESTINATION; JUMP;
 op_SHARED:
     if (LOAD(int32_t, A)) { STEP; }
     STORE(int32_t, A, pc->d);
@@ -234,7 +279,7 @@ op_INLINED:
     callable = trp_kind_callable(frame->self->kind_, pc->body->function);
     if (TRP_UNLIKELY(!callable || callable->call != trp_graph_call ||
                      ((const TrpEntry *)callable->data)->body != pc->body)) {
-        pc = (const TrpInstruction *)(const void *)((const char *)pc + pc->d) - 2; /* the call */
+        pc = DESTINATION - 2; /* the call */
         DISPATCH;
     }
     SPEND(pc->c)

@@ -223,17 +223,24 @@ TrpOperand trp_argument_for(const TrpEmitter *emitter, const TrpNode *node, uint
 }
 
 /* The last argument goes first, since the instruction that made it can then write to the block. */
-static int32_t emit_block(TrpEmitter *emitter, const TrpNode *node, const TrpFunction *function) {
-    int32_t block = trp_temporary(emitter, function->block_size, TRP_REGISTER_ALIGNMENT);
+static void put_arguments(TrpEmitter *emitter, const TrpNode *node, const TrpFunction *function,
+                          int32_t block, bool constants) {
     for (uint32_t i = node->inputs.count; i--;) {
         const TrpProperty *parameter = node->inputs.items[i]->member;
-        if (parameter) {
+        if (parameter && (trp_argument_for(emitter, node, i).constant != NULL) == constants) {
             TrpOperand argument = trp_argument_for(emitter, node, i);
             argument.made_by = node->inputs.items[i]->is_target ? 0 : argument.made_by;
             trp_put(emitter, block + (int32_t)parameter->offset,
                     function->pure ? argument : trp_secure(emitter, argument));
         }
     }
+}
+
+/* Constants wait, so as not to come between that instruction and its argument. */
+static int32_t emit_block(TrpEmitter *emitter, const TrpNode *node, const TrpFunction *function) {
+    int32_t block = trp_temporary(emitter, function->block_size, TRP_REGISTER_ALIGNMENT);
+    put_arguments(emitter, node, function, block, false);
+    put_arguments(emitter, node, function, block, true);
     return block;
 }
 

@@ -85,21 +85,28 @@ static void emit_division(TrpEmitter *emitter, TrpOp op, int32_t a, int32_t b, T
         trp_emit(emitter, op, a, b, trp_register_of(emitter, right));
         return;
     }
-    /* Granlund and Montgomery's reciprocal, which gives the exact quotient of every int. */
     uint32_t divisor = (uint32_t)bits_of(right);
     TrpInstruction *instruction = trp_emit_binary(emitter, op, a, b, right);
+    if (op == TRP_OP_MODULO_INT) {
+        instruction->reciprocal = UINT64_MAX / divisor + 1;
+        return;
+    }
+    /* Granlund and Montgomery's reciprocal, which gives the exact quotient of every int. */
     instruction->shift = 32 + trp_highest_bit(divisor - 1);
     instruction->multiplier = (uint32_t)(((uint64_t)1 << instruction->shift) / divisor + 1);
 }
 
 static bool fuse_multiply_add(TrpEmitter *emitter, TrpOperand product, TrpOperand term) {
     TrpInstruction *maker = trp_maker_of(emitter, product);
-    if (!maker || term.constant ||
-        (maker->op != TRP_OP_MULTIPLY_FLOAT && maker->op != TRP_OP_MULTIPLY_FLOAT_K)) {
+    TrpOp multiply = scalar_form(TRP_OP_MULTIPLY_FLOAT, product.type);
+    if (!maker || (maker->op != multiply && maker->op != multiply + TRP_FORM_K)) {
         return false;
     }
-    maker->op += TRP_OP_MULTIPLY_ADD - TRP_OP_MULTIPLY_FLOAT;
-    maker->d = term.at;
+    TrpOp fused = multiply == TRP_OP_MULTIPLY_INT
+                      ? (term.constant ? TRP_OP_MULTIPLY_OFFSET_INT : TRP_OP_MULTIPLY_ADD_INT)
+                      : (term.constant ? TRP_OP_MULTIPLY_OFFSET_FLOAT : TRP_OP_MULTIPLY_ADD_FLOAT);
+    maker->op += fused - multiply;
+    maker->d = term.constant ? bits_of(term) : term.at;
     return true;
 }
 
@@ -115,7 +122,7 @@ static TrpOperand emit_scalar(TrpEmitter *emitter, TrpOp for_floats, TrpOperand 
         left = right;
         right = other;
     }
-    if (op == TRP_OP_ADD_FLOAT && fuse_multiply_add(emitter, left, right)) {
+    if (for_floats == TRP_OP_ADD_FLOAT && fuse_multiply_add(emitter, left, right)) {
         return left;
     }
     TrpOperand result = trp_new_operand(emitter, left.type);
