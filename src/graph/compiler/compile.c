@@ -261,6 +261,7 @@ static bool optimise(TrpRegistry *registry, const Compiling *compiling) {
     }
     TRP_EACH_ITEM (compiled, compiling->bodies) {
         done = done && trp_chain_results(registry, compiled->body);
+        trp_alternate_twins(compiled->body);
     }
     trp_map_free(&registry->allocator, &by_function);
     return done || trp_out_of_memory(&registry->log);

@@ -271,3 +271,17 @@ bool trp_chain_results(TrpRegistry *registry, TrpBody *body) {
     trp_free(&registry->allocator, held, (size_t)length + 1, sizeof *held);
     return true;
 }
+
+/* ---- Twins ---- */
+
+void trp_alternate_twins(TrpBody *body) {
+    TrpInstruction *code = (TrpInstruction *)body->code[TRP_FAST];
+    bool takes_twin[TRP_OP_FIRST_TWIN] = {0};
+    for (TrpInstruction *at = code; at < code + body->length; at++) {
+        uint32_t op = at->op;
+        if (op < TRP_OP_FIRST_TWIN) {
+            at->op += takes_twin[op] ? TRP_OP_FIRST_TWIN : 0;
+            takes_twin[op] = !takes_twin[op];
+        }
+    }
+}

@@ -92,19 +92,23 @@
 #define TRP_CHAINED_VECTOR(name, ...) TRP_OP(name##_B) TRP_OP(name##_C)
 #define TRP_CHAINED_UNARY(name, ...) TRP_OP(name##_B)
 
-#define TRP_EVERY_OP \
+/* Each of these has a twin, with a second copy of its handler. A processor predicts a handler's
+ * last jump best if it always leads to the same place, so a body uses the two in turn. */
+#define TRP_TWINNED_OPS \
     TRP_ARITHMETIC(TRP_ARITHMETIC_FORMS) \
     TRP_COMPARISONS(TRP_COMPARISON_FORMS) \
     TRP_DIVISIONS(TRP_TWO_FORMS) \
     TRP_VECTOR_OPS(TRP_ONE_FORM) \
     TRP_VECTOR_MEASURES(TRP_ONE_FORM) \
     TRP_UNARY_OPS(TRP_ONE_FORM) \
-    TRP_OP(NOT) TRP_OP(FLOAT_TO_DOUBLE) \
+    TRP_MULTIPLY_ADDS(TRP_TWO_FORMS) \
     TRP_ARITHMETIC(TRP_CHAINED_BINARY) TRP_MULTIPLY_ADDS(TRP_CHAINED_BINARY) \
     TRP_COMPARISONS(TRP_CHAINED_COMPARISON) TRP_DIVISIONS(TRP_CHAINED_DIVISION) \
-    TRP_VECTOR_OPS(TRP_CHAINED_VECTOR) TRP_UNARY_OPS(TRP_CHAINED_UNARY) \
+    TRP_VECTOR_OPS(TRP_CHAINED_VECTOR) TRP_UNARY_OPS(TRP_CHAINED_UNARY)
+
+#define TRP_OTHER_OPS \
     TRP_COPY_SIZES(TRP_COPY_FORMS) \
-    TRP_MULTIPLY_ADDS(TRP_TWO_FORMS) \
+    TRP_OP(NOT) TRP_OP(FLOAT_TO_DOUBLE) \
     TRP_OP(ZERO)             /* `d` bytes at `a` */ \
     TRP_OP(JUMP) TRP_OP(IF) TRP_OP(UNLESS) \
     TRP_OP(GO)               /* a jump that may lead back, and so spends `c` steps */ \
@@ -123,7 +127,10 @@
 
 typedef enum TrpOp {
 #define TRP_OP(name) TRP_OP_##name,
-    TRP_EVERY_OP
+    TRP_TWINNED_OPS
+    TRP_OP_FIRST_TWIN,
+    TRP_OP_LAST_TWIN = 2 * TRP_OP_FIRST_TWIN - 1,
+    TRP_OTHER_OPS
 #undef TRP_OP
     TRP_OP_COUNT
 } TrpOp;

@@ -89,19 +89,9 @@ static void unwind(TrpMachine *machine) {
 /* A jump of its own at the end of each handler predicts better than one shared switch. */
 #if defined(__GNUC__) && !defined(__wasm__) && !defined(TRP_DISPATCH_BY_SWITCH)
 #pragma GCC diagnostic ignored "-Wpedantic"
-#define TRP_OP(name) &&op_##name,
-#define DISPATCHER \
-    static const void *const handlers[] = {TRP_EVERY_OP}; \
-    DISPATCH
+#define DISPATCH_BY_ADDRESS
 #define DISPATCH goto *handlers[pc->op]
 #else
-#define TRP_OP(name) \
-    case TRP_OP_##name: \
-        goto op_##name;
-#define DISPATCHER \
-    dispatch: \
-    switch (pc->op) { TRP_EVERY_OP } \
-    return
 #define DISPATCH goto dispatch
 #endif
 
@@ -144,58 +134,58 @@ static void unwind(TrpMachine *machine) {
 #define PUT(T, into, expression) KEEP_##T(expression); STORE(T, into, LAST(T)); STEP
 /* The five forms whose sources are registers, a constant or the accumulator. */
 #define BINARY(name, T, outcome) \
-    op_##name: WITH(T, LOAD(T, B), LOAD(T, C), outcome) \
-    op_##name##_B: WITH(T, LAST(T), LOAD(T, C), outcome) \
-    op_##name##_C: WITH(T, LOAD(T, B), LAST(T), outcome) \
-    op_##name##_K: WITH(T, LOAD(T, B), LOAD(T, &pc->c), outcome) \
-    op_##name##_K_B: WITH(T, LAST(T), LOAD(T, &pc->c), outcome)
+    HANDLER(name): WITH(T, LOAD(T, B), LOAD(T, C), outcome) \
+    HANDLER(name##_B): WITH(T, LAST(T), LOAD(T, C), outcome) \
+    HANDLER(name##_C): WITH(T, LOAD(T, B), LAST(T), outcome) \
+    HANDLER(name##_K): WITH(T, LOAD(T, B), LOAD(T, &pc->c), outcome) \
+    HANDLER(name##_K_B): WITH(T, LAST(T), LOAD(T, &pc->c), outcome)
 
 #define UPDATE(T, field, right, expression) \
     WITH(T, LOAD(T, field), LOAD(T, right), PUT(T, field, expression))
 #define ARITHMETIC(name, T, expression) \
     BINARY(name, T, PUT(T, A, expression)) \
-    op_##name##_OWN: UPDATE(T, OWN(pc->a), C, expression) \
-    op_##name##_OWN_K: UPDATE(T, OWN(pc->a), &pc->c, expression) \
-    op_##name##_FIELD: NEED_TARGET UPDATE(T, FIELD(pc->a), C, expression) \
-    op_##name##_FIELD_K: NEED_TARGET UPDATE(T, FIELD(pc->a), &pc->c, expression)
+    HANDLER(name##_OWN): UPDATE(T, OWN(pc->a), C, expression) \
+    HANDLER(name##_OWN_K): UPDATE(T, OWN(pc->a), &pc->c, expression) \
+    HANDLER(name##_FIELD): NEED_TARGET UPDATE(T, FIELD(pc->a), C, expression) \
+    HANDLER(name##_FIELD_K): NEED_TARGET UPDATE(T, FIELD(pc->a), &pc->c, expression)
 
 #define MULTIPLY_ADD(name, T, d_is_register) \
     BINARY(name, T, PUT(T, A, multiply_add_##T(x, y, LOAD(T, (d_is_register) ? D : (const char *)&pc->d))))
 
 #define COMPARISON(name, T, expression) \
-    op_##name: WITH(T, LOAD(T, B), LOAD(T, C), STORE(bool, A, expression); STEP) \
-    op_##name##_K: WITH(T, LOAD(T, B), LOAD(T, &pc->c), STORE(bool, A, expression); STEP) \
+    HANDLER(name): WITH(T, LOAD(T, B), LOAD(T, C), STORE(bool, A, expression); STEP) \
+    HANDLER(name##_K): WITH(T, LOAD(T, B), LOAD(T, &pc->c), STORE(bool, A, expression); STEP) \
     BINARY(UNLESS_##name, T, STEP_IF(expression))
 
 #define DIVISION(name, expression, by_constant) \
-    op_##name: { \
+    HANDLER(name): { \
         int32_t x = LOAD(int32_t, B), y = LOAD(int32_t, C); \
         if (TRP_UNLIKELY(!y)) { goto divided_by_zero; } \
         int32_t quotient = y == -1 ? TRP_WRAP(0, -, x) : x / y; \
         PUT(int32_t, A, expression); \
     } \
-    op_##name##_K: PUT(int32_t, A, by_constant((uint32_t)LOAD(int32_t, B), pc)); \
-    op_##name##_K_B: PUT(int32_t, A, by_constant(last_int, pc));
+    HANDLER(name##_K): PUT(int32_t, A, by_constant((uint32_t)LOAD(int32_t, B), pc)); \
+    HANDLER(name##_K_B): PUT(int32_t, A, by_constant(last_int, pc));
 
 /* Both sources are read whole first, since a repeated number may be part of the destination.
  * Only vec3s are chained. */
 #define LANE_B(i) LOAD(float, B + (size_t)(i) * pc->b_stride)
 #define LANE_C(i) LOAD(float, C + (size_t)(i) * pc->c_stride)
 #define VECTOR_OP(name, operator) \
-    op_##name: \
+    HANDLER(name): \
         last_x = LANE_B(0) operator LANE_C(0); \
         last_y = LANE_B(1) operator LANE_C(1); \
         if (pc->d == 2) { goto put_two_floats; } \
         last_z = LANE_B(2) operator LANE_C(2); \
         if (pc->d == 4) { PUT_LANE(3, LANE_B(3) operator LANE_C(3)); } \
         PUT_VEC3; \
-    op_##name##_B: \
+    HANDLER(name##_B): \
         if (!pc->b_stride) { last_y = last_z = last_x; } \
         last_x = last_x operator LANE_C(0); \
         last_y = last_y operator LANE_C(1); \
         last_z = last_z operator LANE_C(2); \
         PUT_VEC3; \
-    op_##name##_C: \
+    HANDLER(name##_C): \
         if (!pc->c_stride) { last_y = last_z = last_x; } \
         last_x = LANE_B(0) operator last_x; \
         last_y = LANE_B(1) operator last_y; \
@@ -204,11 +194,16 @@ static void unwind(TrpMachine *machine) {
 #define PUT_LANE(i, value) STORE(float, A + (i) * sizeof(float), value)
 #define PUT_VEC3 PUT_LANE(0, last_x); PUT_LANE(1, last_y); PUT_LANE(2, last_z); STEP
 #define VECTOR_MEASURE(name, expression) \
-    op_##name: WITH(TrpVec3, LOAD(TrpVec3, B), LOAD(TrpVec3, C), PUT(float, A, expression))
+    HANDLER(name): WITH(TrpVec3, LOAD(TrpVec3, B), LOAD(TrpVec3, C), PUT(float, A, expression))
 
 #define UNARY_OP(name, R, T, expression) \
-    op_##name: { T x = LOAD(T, B); PUT(R, A, expression); } \
-    op_##name##_B: { T x = LAST(T); PUT(R, A, expression); }
+    HANDLER(name): { T x = LOAD(T, B); PUT(R, A, expression); } \
+    HANDLER(name##_B): { T x = LAST(T); PUT(R, A, expression); }
+
+#define TWINNED_HANDLERS \
+    TRP_ARITHMETIC(ARITHMETIC) TRP_MULTIPLY_ADDS(MULTIPLY_ADD) TRP_COMPARISONS(COMPARISON) \
+    TRP_DIVISIONS(DIVISION) TRP_VECTOR_OPS(VECTOR_OP) TRP_VECTOR_MEASURES(VECTOR_MEASURE) \
+    TRP_UNARY_OPS(UNARY_OP)
 
 /* A copy of no fixed size is a call. */
 #define COPIED(name) if (TRP_OP_MOVE_##name == TRP_OP_MOVE_ANY) { FORGET; } STEP
@@ -238,16 +233,35 @@ void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc) {
     /* These four are the accumulator. The int's bits fill a word, so that no step widens them. */
     uintptr_t last_int = 0;
     float last_x = 0, last_y = 0, last_z = 0;
-    DISPATCHER;
 
-    TRP_ARITHMETIC(ARITHMETIC)
-    TRP_COMPARISONS(COMPARISON)
-    TRP_DIVISIONS(DIVISION)
-    TRP_VECTOR_OPS(VECTOR_OP)
-    TRP_VECTOR_MEASURES(VECTOR_MEASURE)
-    TRP_UNARY_OPS(UNARY_OP)
+#ifdef DISPATCH_BY_ADDRESS
+    static const void *const handlers[] = {
+#define TRP_OP(name) [TRP_OP_##name] = &&op_##name,
+        TRP_TWINNED_OPS TRP_OTHER_OPS
+#undef TRP_OP
+#define TRP_OP(name) [TRP_OP_FIRST_TWIN + TRP_OP_##name] = &&twin_##name,
+        TRP_TWINNED_OPS
+    };
+    DISPATCH;
+#define HANDLER(name) twin_##name
+    TWINNED_HANDLERS
+#undef HANDLER
+#else
+dispatch:
+    switch (pc->op) {
+#define TRP_OP(name) case TRP_OP_##name: goto op_##name;
+        TRP_TWINNED_OPS TRP_OTHER_OPS
+#undef TRP_OP
+/* With one shared jump, a second copy would gain nothing. */
+#define TRP_OP(name) case TRP_OP_FIRST_TWIN + TRP_OP_##name: goto op_##name;
+        TRP_TWINNED_OPS
+    }
+    return;
+#endif
+
+#define HANDLER(name) op_##name
+    TWINNED_HANDLERS
     TRP_COPY_SIZES(COPY)
-    TRP_MULTIPLY_ADDS(MULTIPLY_ADD)
 
 put_two_floats: PUT_LANE(0, last_x); PUT_LANE(1, last_y); STEP;
 op_NOT: STORE(bool, A, !LOAD(bool, B)); STEP;
