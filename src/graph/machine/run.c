@@ -2,12 +2,14 @@
 #include "graph/machine/services.h"
 
 /* A register's bytes hold different types in turn, so they are read and written by copying. */
-#define ACCESSORS(T) \
+#define LOADER(T) \
     static inline T load_##T(const void *at) { \
         T value; \
         memcpy(&value, at, sizeof value); \
         return value; \
-    } \
+    }
+#define ACCESSORS(T) \
+    LOADER(T) \
     static inline void store_##T(void *at, T value) { \
         memcpy(at, &value, sizeof value); \
     }
@@ -16,8 +18,8 @@ ACCESSORS(float)
 ACCESSORS(double)
 ACCESSORS(_Bool)
 ACCESSORS(TrpHandle)
-ACCESSORS(TrpVec3)
-ACCESSORS(TrpArray)
+LOADER(TrpVec3)
+LOADER(TrpArray)
 #define LOAD(T, at) TRP_JOIN_(load_, T)(at)
 #define STORE(T, at, value) TRP_JOIN_(store_, T)(at, value)
 
