@@ -30,5 +30,5 @@ test('a polygon is drawn and edited, with its channels by name', async ({ editor
   await editor.type('Points 2 Y', '7');
   await editor.save();
   expect(editor.read('main.scene')).toContain('<item value="0 7"/>');
-  expect(editor.read('main.scene')).toContain('name="ignores" value="2147483650"');
+  expect(editor.read('main.scene')).toContain('name="ignores" value="Heroes, Ghosts"');
 });

@@ -14,7 +14,8 @@ static TrpImplementation *find(const TrpClass *cls, const TrpClass *owner) {
 
 /* The class's entry for `owner`, added if need be, in a list that it shares with no one. */
 static TrpImplementation *own_entry(TrpClass *cls, const TrpClass *owner) {
-    if (!trp_list_reserve(trp_class_storage(cls), &cls->implementations, cls->implementations.count + 1u)) {
+    if (!trp_list_reserve(trp_class_storage(cls), &cls->implementations,
+                          cls->implementations.count + 1u)) {
         return NULL;
     }
     cls->owns_implementations = true;

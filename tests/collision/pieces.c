@@ -102,8 +102,8 @@ static void make_outline(Model *model, uint64_t *seed, bool is_closed, float hal
         points[i] = (TrpVec2){radius * cosf(turn * (float)i), radius * sinf(turn * (float)i)};
     }
     for (uint32_t i = 0; i < count - !is_closed; i++) {
-        add_prism(model, (TrpVec2[]){points[i], points[i + 1 < count ? i + 1 : 0], {0, 0}}, 2 + is_closed,
-                  half_height);
+        add_prism(model, (TrpVec2[]){points[i], points[i + 1 < count ? i + 1 : 0], {0, 0}},
+                  2 + is_closed, half_height);
     }
     TrpActor *actor = model->actor;
     if (is_closed) {
