@@ -75,10 +75,11 @@ static void add_prism(Model *model, const TrpVec2 *outline, int count, float hal
     TrpMatrix place = trp_world_transform(model->actor);
     Piece *piece = &model->pieces[model->count++];
     *piece = (Piece){.corner_count = 2 * count, .direction_count = count + 1};
-    for (int i = 0; i < 2 * count; i++) {
-        TrpVec2 point = outline[i % count];
-        piece->corners[i] = trp_matrix_point(
-            &place, trp_vec3(point.x, i < count ? half_height : -half_height, point.y));
+    for (int i = 0; i < count; i++) {
+        TrpVec2 point = outline[i];
+        piece->corners[i] = trp_matrix_point(&place, trp_vec3(point.x, half_height, point.y));
+        piece->corners[count + i] =
+            trp_matrix_point(&place, trp_vec3(point.x, -half_height, point.y));
     }
     for (int i = 0; i < count; i++) {
         piece->directions[i] =
@@ -94,7 +95,7 @@ void make_ball(Model *model, TrpVec3 centre, float radius) {
 
 /* Its points go once round the origin, so it is a fan of triangles, however concave. */
 static void make_outline(Model *model, uint64_t *seed, bool is_closed, float half_height) {
-    TrpVec2 points[12];
+    TrpVec2 points[12] = {{0, 0}};
     uint32_t count = 5 + random_below(seed, 8);
     float turn = (random_below(seed, 2) ? 6.2831853f : -6.2831853f) / (float)count;
     for (uint32_t i = 0; i < count; i++) {

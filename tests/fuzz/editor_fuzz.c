@@ -212,7 +212,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
                                                            .while_held = let_go,
                                                            .allocator = run.options.allocator,
                                                            .log = run.options.log});
-    require(&run, session.editor != NULL);
+    if (!session.editor) {
+        abort();
+    }
     session.editor->seed = 1;
     json_t *first_texts = all_texts(&session);
     for (size_t at = 0, count = 0; at < length && count < MOST_REQUESTS && !run.ran_out; count++) {
