@@ -125,3 +125,32 @@ test('a graph is added under a good name, and removed', async ({ editor, page })
   await editor.button('combat').click();
   await expect(editor.node('Event Tick')).toBeVisible();
 });
+
+test('Stop at a breakpoint prints no more, and an edited graph shows no values', async ({
+  editor,
+  page,
+}) => {
+  await editor.start({
+    'Hero.prefab': `<prefab name="Hero"><graph>
+      <node id="go" type="event" name="begin_play"/>
+      <node id="say" type="print"><set name="text" value="ouch"/></node>
+      <wire from="go.then" to="say.exec"/>
+    </graph></prefab>`,
+    'main.scene': '<scene><actor id="ann" name="Ann" class="Hero"/></scene>',
+  });
+  await openGraph(editor, 'Hero.prefab');
+  await editor.node('Print').locator('header').click();
+  await page.keyboard.press('F9');
+  await editor.button('Play main.scene').click();
+  await expect(page.getByRole('timer')).toContainText('At a breakpoint');
+  await editor.node('Print').getByRole('textbox').fill('OW');
+  await page.keyboard.press('Enter');
+  await expect(editor.panel('Graph').getByRole('note')).toContainText('next Play');
+  await editor.show('main.scene');
+  await editor.row('Ann').click();
+  await page.keyboard.press('Delete');
+  await expect(page.getByRole('alert')).toContainText('running game');
+  await editor.button('Stop').click();
+  await expect(page.getByRole('timer')).toBeHidden();
+  await expect(page.locator('body')).not.toContainText('ouch');
+});

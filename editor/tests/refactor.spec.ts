@@ -121,3 +121,26 @@ test('deleting an object says which references it clears', async ({ editor, page
   await expect(editor.panel('Notes')).toHaveCount(0);
   await expect(editor.row('Bob')).toBeVisible();
 });
+
+test('a discard names the files that share its edits, and a save follows a dialog', async ({
+  editor,
+  page,
+}) => {
+  await editor.file('Hero.prefab').dblclick();
+  await press(editor, 'Edit score');
+  await editor.submitName('points');
+  await editor.file('Hero.prefab').click({ button: 'right' });
+  await editor.menu('Discard unsaved edits');
+  await expect(page.getByRole('dialog')).toContainText('shares with main.scene');
+  await editor.button('Discard').click();
+  await expect(editor.status()).toHaveText('All saved');
+  await expect(editor.button('Undo Discard unsaved edits')).toBeEnabled();
+
+  await press(editor, 'Edit score');
+  await page.getByRole('dialog').getByLabel('Name').fill('gold');
+  await editor.whileStalled(async () => {
+    await editor.button('Apply').click();
+    await page.keyboard.press('Control+s');
+  });
+  await expect.poll(() => editor.read('main.scene')).toContain('gold');
+});

@@ -81,3 +81,13 @@ test('an undone duplicate leaves the selection, and a leftover can go', async ({
   expect(editor.tool('check')).toMatchObject({ status: 0 });
   expect(editor.read('main.scene')).not.toContain('silver');
 });
+
+test('dragging a mixed number moves each value', async ({ editor }) => {
+  await editor.start(FILES);
+  await editor.row('A').click();
+  await editor.type('Position X', '3');
+  await selectBoth(editor);
+  await editor.drag(editor.property('Position').locator('.grip.X'), [30, 0]);
+  await editor.save();
+  expect(editor.read('main.scene')).toMatch(/"3.6 0 0".*"0.6 0 0"/s);
+});

@@ -14,7 +14,7 @@
     X(project, redo, NULL) \
     X(project, save, NULL) \
     X(file, create, "Create") \
-    X(file, reload, "Reload from disk") \
+    X(file, reload, "Discard unsaved edits") \
     X(file, unlink_import, "Unlink from its source") \
     X(file, text, NULL) \
     X(tags, add, "Add tag") \
@@ -83,6 +83,7 @@
 typedef enum TrpCallError {
     TRP_CALL_REFUSED = 1,
     TRP_CALL_CONFLICT = 2,
+    TRP_CALL_REACHES_OTHERS = 3,
     TRP_CALL_BAD_JSON = -32700,
     TRP_CALL_BAD_REQUEST = -32600,
     TRP_CALL_NO_METHOD = -32601,

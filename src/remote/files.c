@@ -298,6 +298,13 @@ const TrpBuffer *trp_file_text(TrpEditor *editor, TrpEditorFile *file) {
     return draft->text_version ? &draft->text : NULL;
 }
 
+bool trp_file_copy_text(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *copy) {
+    const TrpBuffer *text = trp_file_text(editor, file);
+    trp_buffer_append(copy, text ? trp_buffer_text(text) : "", text ? text->length : 0);
+    copy->failed |= !text;
+    return text && (!copy->failed || trp_editor_ran_out(editor));
+}
+
 static bool remove_from_disk(TrpEditor *editor, const TrpEditorFile *file, const char *full) {
     uv_fs_t request;
     int error = uv_fs_unlink(NULL, &request, full, NULL);

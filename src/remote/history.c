@@ -1,45 +1,14 @@
-#include "remote/history.h"
+#include "remote/history_steps.h"
 
 #include "project/tree_walk.h"
 #include "remote/element_log.h"
 #include "remote/problems.h"
 #include "remote/rebase.h"
 
-/* An element outlives its place in the tree, so writing its fields back is all that undoing takes.
- * Its attributes are changed in place, so they are copied too. */
-typedef struct State {
-    TrpElement fields;
-    TrpAttribute *attributes;
-} State;
-
 typedef struct Kept {
     TrpElement *element;
     State state;
 } Kept;
-
-enum { BEFORE, AFTER };
-
-typedef struct Changed {
-    TrpElement *element;
-    State states[2];
-} Changed;
-
-/* What one edit did to one file. */
-typedef struct Change {
-    TrpEditorFile *file;
-    TrpDraftFile *drafts[2];
-    uint64_t versions[2];
-    uint64_t removed_hash; /* the file's, if a reload called off its removal */
-    Changed *elements;
-    uint32_t count;
-} Change;
-
-typedef struct Step {
-    TrpArena arena;
-    const char *label, *gesture;
-    uint64_t revision; /* the editor's, once the step was made */
-    TRP_ARRAY(Change) changes;
-} Step;
 
 /* A file that the edit under way may change. */
 typedef struct Watch {
@@ -50,16 +19,6 @@ typedef struct Watch {
     TrpMap opened; /* the elements given to trp_edit_element, which many objects may share */
     bool is_whole;
 } Watch;
-
-typedef struct TrpHistory {
-    TRP_ARRAY(Step) steps;
-    uint32_t done; /* the steps from here on were undone */
-    uint64_t last_version;
-    TRP_ARRAY(Watch) watches;
-    TrpArena scratch;
-    json_t *problems_before;
-    TrpCheck check; /* that gave those */
-} TrpHistory;
 
 bool trp_history_create(TrpEditor *editor) {
     editor->history = trp_new(&editor->io.allocator, TrpHistory);
@@ -72,6 +31,7 @@ bool trp_history_create(TrpEditor *editor) {
 static void free_step(const TrpEditor *editor, Step *step) {
     trp_arena_free(&step->arena);
     trp_list_free(&editor->io.allocator, &step->changes);
+    trp_list_free(&editor->io.allocator, &step->taken_back);
 }
 
 static void drop_steps(TrpEditor *editor, uint32_t first, uint32_t end) {
@@ -341,6 +301,8 @@ static bool add_step(TrpEditor *editor, const char *label, const char *gesture) 
     editor->revision += step->changes.count > earlier;
     if (fresh.changes.count) {
         fresh.revision = editor->revision;
+        fresh.taken_back = history->taken_back;
+        history->taken_back = (TrpStepNumbers){0};
         drop_steps(editor, history->done, history->steps.count);
         history->steps.items[history->steps.count++] = fresh;
         history->done++;
@@ -361,6 +323,7 @@ bool trp_edit_finish(TrpEditor *editor, bool succeeded, const char *label, const
         trp_map_free(&editor->io.allocator, &watch->opened);
     }
     history->watches.count = 0;
+    trp_list_free(&editor->io.allocator, &history->taken_back);
     trp_arena_free(&history->scratch);
     history->scratch = (TrpArena){.allocator = editor->io.allocator};
     json_decref(history->problems_before);
@@ -385,18 +348,25 @@ uint64_t trp_history_revision(const TrpEditor *editor, bool redo) {
     return step ? step->revision : 0;
 }
 
+void trp_change_restore(const Change *change, int side) {
+    for (uint32_t i = change->count; i-- > 0;) {
+        restore(change->elements[i].element, &change->elements[i].states[side]);
+    }
+    if (change->drafts[side]) {
+        change->drafts[side]->version = change->versions[side];
+    }
+}
+
 /* Undoing the making of a file that has been saved leaves it on disk until the next save. */
 static void apply(const Change *change, int side) {
     TrpEditorFile *file = change->file;
+    trp_change_restore(change, side);
     for (uint32_t i = change->count; i-- > 0;) {
-        restore(change->elements[i].element, &change->elements[i].states[side]);
         trp_element_log_touch(change->drafts[AFTER], change->elements[i].element);
     }
     file->draft = change->drafts[side];
     file->removed_hash = 0;
-    if (file->draft) {
-        file->draft->version = change->versions[side];
-    } else if (side == BEFORE) {
+    if (!file->draft && side == BEFORE) {
         file->removed_hash =
             change->removed_hash ? change->removed_hash : change->drafts[AFTER]->disk_hash;
     }

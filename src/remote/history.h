@@ -5,6 +5,9 @@
 
 #include "remote/workspace.h"
 
+/* Steps, by their places in the history. */
+typedef TRP_ARRAY(uint32_t) TrpStepNumbers;
+
 bool trp_history_create(TrpEditor *editor);
 void trp_history_free(TrpEditor *editor);
 

@@ -47,8 +47,12 @@ static void report(TrpEditor *editor) {
     trp_editor_notify(editor, "played", news);
 }
 
+/* A world that was stopped at a breakpoint must still finish its frame, but nobody hears it. */
 static void print_line(void *user, const char *line) {
     const TrpPlay *play = user;
+    if (play->ended.world) {
+        return;
+    }
     if (json_array_size(play->output) == MOST_LINES) {
         json_array_remove(play->output, 0);
     }

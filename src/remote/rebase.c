@@ -4,9 +4,7 @@
 
 static void copy_text(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *copy) {
     bool ran_out = editor->ran_out;
-    const TrpBuffer *text = trp_file_text(editor, file);
-    trp_buffer_append(copy, text ? trp_buffer_text(text) : "", text ? text->length : 0);
-    copy->failed |= !text;
+    (void)trp_file_copy_text(editor, file, copy);
     editor->ran_out = ran_out;
 }
 
@@ -46,7 +44,9 @@ static void keep_form(const TrpBuffer *const texts[VERSIONS], const TrpFileOptio
     trp_buffer_free(&by_line);
 }
 
-static bool merge(const TrpBuffer *const texts[VERSIONS], TrpBuffer *merged) {
+bool trp_rebase_text(const TrpBuffer *from, const TrpBuffer *to, const TrpBuffer *current,
+                     TrpBuffer *merged) {
+    const TrpBuffer *texts[] = {[BASE] = from, [OURS] = current, [THEIRS] = to};
     TrpFileOptions quiet = {.allocator = merged->allocator, .log = trp_quiet_log(&(bool){false})};
     TrpDocument *documents[VERSIONS];
     bool is_clean = true;
@@ -72,8 +72,7 @@ static TrpDraftFile *merge_into_current(TrpEditor *editor, const TrpRebase *reba
     copy_text(editor, file, &after);
     file->draft = rebase->current;
     copy_text(editor, file, &current);
-    const TrpBuffer *texts[] = {[BASE] = &rebase->before, [OURS] = &current, [THEIRS] = &after};
-    TrpDraftFile *draft = merge(texts, &merged)
+    TrpDraftFile *draft = trp_rebase_text(&rebase->before, &after, &current, &merged)
                               ? trp_draft_file_of(editor, file, &merged, rebase->current->disk_hash)
                               : NULL;
     trp_buffer_free(&after);

@@ -24,4 +24,8 @@ void trp_rebase_begin(TrpEditor *editor, TrpRebases *rebases, TrpEditorFile *fil
 /* After the whole step. Frees the list. */
 void trp_rebase_finish(TrpEditor *editor, TrpRebases *rebases);
 
+/* Adds `current` with the changes that lead from `from` to `to`. False after a clash. */
+bool trp_rebase_text(const TrpBuffer *from, const TrpBuffer *to, const TrpBuffer *current,
+                     TrpBuffer *merged);
+
 #endif

@@ -1,8 +1,7 @@
-/* Files are compared by the words in their attributes, without asking what each word means. That
- * now and then saves a file that could have waited, but it needs no project to be opened. */
+/* Comparing files by their words now and then saves one that could have waited. */
 #include "remote/save_group.h"
 
-#include "project/tree_walk.h"
+#include "remote/words.h"
 
 #include <stdlib.h>
 
@@ -18,90 +17,14 @@ typedef struct Search {
     TrpEditor *editor;
     TRP_ARRAY(Candidate) candidates;
     TrpMap used, redeclared; /* by the edited versions of the chosen files */
-    bool ran_out;
+    TrpWordReader words;
 } Search;
-
-static void put(Search *search, TrpMap *map, uint64_t key, uint64_t number) {
-    search->ran_out |= !trp_map_set_number(&search->editor->io.allocator, map, key, number);
-}
-
-static void add_words(Search *search, TrpMap *words, const char *text, const char *separators) {
-    for (const char *at = text; *(at += strspn(at, separators));) {
-        size_t length = strcspn(at, separators);
-        put(search, words, trp_hash(at, length, 0), 0);
-        at += length;
-    }
-}
-
-/* A dot may be inside a tag's name, or stand between a variable and its member. */
-static void list_uses(Search *search, const TrpDocument *document, TrpMap *words) {
-    const TrpElement *top = document ? document->top : NULL;
-    for (const TrpElement *at = top; at; at = trp_element_walk(at, top)) {
-        for (size_t i = 0; i < at->attribute_count; i++) {
-            const TrpAttribute *attribute = &at->attributes[i];
-            bool is_label = strcmp(attribute->name, "id") == 0 ||
-                            (trp_declares_node(at) && strcmp(attribute->name, "class") != 0);
-            add_words(search, words, is_label ? "" : attribute->value, " ,:/[]()");
-            add_words(search, words, is_label ? "" : attribute->value, " ,:/[]().");
-        }
-    }
-}
-
-/* The word that other files use for what the element declares, or helps to. NULL if none. */
-static const char *declared_word(const TrpElement *element) {
-    switch (element->kind) {
-    case TRP_XML_ACTOR:
-    case TRP_XML_COMPONENT:
-        return trp_element_get(element, "id");
-    case TRP_XML_REMOVE:
-        return trp_element_get(element, "target");
-    case TRP_XML_IMPLEMENTS:
-    case TRP_XML_PARAMETER:
-        return trp_element_get(element->parent, "name");
-    case TRP_XML_PREFAB:
-    case TRP_XML_INTERFACE:
-    case TRP_XML_VAR:
-    case TRP_XML_FUNCTION:
-    case TRP_XML_EVENT:
-    case TRP_XML_DISPATCHER:
-    case TRP_XML_TAG:
-        return trp_element_get(element, "name");
-    default:
-        return NULL;
-    }
-}
-
-static uint64_t hash_signature(const TrpElement *element) {
-    static const char *const attributes[] = {"name", "type", "class", "extends", "result"};
-    uint64_t hash = element->kind;
-    for (size_t i = trp_declares_node(element); i < TRP_COUNT(attributes); i++) {
-        const char *value = trp_element_get(element, attributes[i]);
-        hash = value ? trp_hash(value, strlen(value), hash) : hash;
-    }
-    return hash;
-}
-
-/* Maps each declaration to its word. A tag also declares its ancestors. */
-static void list_declarations(Search *search, const TrpDocument *document, TrpMap *declarations) {
-    const TrpElement *top = document ? document->top : NULL;
-    for (const TrpElement *at = top; at; at = trp_element_walk(at, top)) {
-        const char *word = declared_word(at);
-        word = word ? trp_path_name(word) : NULL; /* the last step of an address */
-        for (size_t end = 1; word && word[end - 1]; end++) {
-            if (!word[end] || word[end] == '.') {
-                uint64_t hash = trp_hash(word, end, 0);
-                uint64_t signature = at->kind == TRP_XML_TAG ? 0 : hash_signature(at);
-                put(search, declarations, trp_hash(&hash, sizeof hash, signature), hash);
-            }
-        }
-    }
-}
 
 static void add_unmatched(Search *search, const TrpMap *these, const TrpMap *those, TrpMap *words) {
     for (uint32_t i = 0; i < these->capacity; i++) {
         const TrpMapEntry *entry = &these->entries[i];
         if (entry->key && !trp_map_find(those, entry->key)) {
-            put(search, words, entry->number, 0);
+            trp_words_put(&search->words, words, entry->number, 0);
         }
     }
 }
@@ -121,12 +44,12 @@ static bool study(Search *search, Candidate *candidate) {
                              : NULL;
     TrpMap before = {0}, after = {0};
     if (done && file->kind != TRP_XML_SCENE) {
-        list_declarations(search, on_disk, &before);
-        list_declarations(search, edited_document(editor, file), &after);
+        trp_words_declared(&search->words, on_disk, &before);
+        trp_words_declared(&search->words, edited_document(editor, file), &after);
         add_unmatched(search, &before, &after, &candidate->redeclared);
         add_unmatched(search, &after, &before, &candidate->redeclared);
     }
-    list_uses(search, on_disk, &candidate->used_on_disk);
+    trp_words_used(&search->words, on_disk, &candidate->used_on_disk);
     trp_map_free(&editor->io.allocator, &before);
     trp_map_free(&editor->io.allocator, &after);
     trp_document_free(on_disk);
@@ -145,10 +68,11 @@ static bool share_a_word(const TrpMap *few, const TrpMap *others) {
 
 static void choose(Search *search, Candidate *candidate) {
     candidate->is_chosen = true;
-    list_uses(search, edited_document(search->editor, candidate->file), &search->used);
+    trp_words_used(&search->words, edited_document(search->editor, candidate->file), &search->used);
     for (uint32_t i = 0; i < candidate->redeclared.capacity; i++) {
         if (candidate->redeclared.entries[i].key) {
-            put(search, &search->redeclared, candidate->redeclared.entries[i].key, 0);
+            trp_words_put(&search->words, &search->redeclared, candidate->redeclared.entries[i].key,
+                          0);
         }
     }
 }
@@ -185,16 +109,17 @@ static int by_turn(const void *one, const void *other) {
 
 bool trp_save_group_find(TrpEditor *editor, TrpEditorFile *only, TrpEditorFiles *group) {
     const TrpAllocator *allocator = &editor->io.allocator;
-    Search search = {.editor = editor};
+    Search search = {.editor = editor, .words = {allocator}};
     size_t unsaved = trp_editor_unsaved(editor);
     TRP_EACH_ITEM (file, editor->files) {
         Candidate candidate = {*file, .is_chosen = !only || (*file == only && unsaved == 1)};
-        search.ran_out |=
+        search.words.ran_out |=
             trp_file_is_unsaved(*file) && !trp_list_push(allocator, &search.candidates, candidate);
     }
     bool done = !only || unsaved == 1 || choose_group(&search, only);
     TRP_EACH_ITEM (candidate, search.candidates) {
-        search.ran_out |= candidate->is_chosen && !trp_list_push(allocator, group, candidate->file);
+        search.words.ran_out |=
+            candidate->is_chosen && !trp_list_push(allocator, group, candidate->file);
         trp_map_free(allocator, &candidate->redeclared);
         trp_map_free(allocator, &candidate->used_on_disk);
     }
@@ -204,5 +129,5 @@ bool trp_save_group_find(TrpEditor *editor, TrpEditorFile *only, TrpEditorFiles 
     trp_list_free(allocator, &search.candidates);
     trp_map_free(allocator, &search.used);
     trp_map_free(allocator, &search.redeclared);
-    return done && (!search.ran_out || trp_editor_ran_out(editor));
+    return done && (!search.words.ran_out || trp_editor_ran_out(editor));
 }

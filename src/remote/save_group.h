@@ -5,8 +5,6 @@
 
 #include "remote/workspace.h"
 
-typedef TRP_ARRAY(TrpEditorFile *) TrpEditorFiles;
-
 /* Lists the unsaved files that go with `only` or, if that is NULL, all of them. What others depend
  * on comes first, in case the save stops halfway. False with an error. */
 bool trp_save_group_find(TrpEditor *editor, TrpEditorFile *only, TrpEditorFiles *group);

@@ -65,20 +65,24 @@ static bool read_given(const Part *part, const TrpType *type, const json_t *json
     return true;
 }
 
+static bool read_finite(const json_t *json, double *number) {
+    const char *end =
+        json_is_string(json) ? trp_double_read(json_string_value(json), number) : NULL;
+    return end && !*end && isfinite(*number);
+}
+
 static Outcome set_angle(const Part *part, const TrpPartEdit *edit) {
-    const char *text = json_string_value(edit->value);
     double degrees = NAN;
     if (!trp_type_is(part->type, TRP_ROTATION) || edit->angle > 2) {
         return refuse(part, "has no such angle");
     }
-    text = text ? trp_double_read(text, &degrees) : NULL;
-    if (!text || *text || !isfinite(degrees)) {
+    if (!read_finite(edit->value, &degrees)) {
         (void)trp_refuse(part->field->stage->editor, TRP_BAD_VALUE,
                          "an angle is a number of degrees, such as 90 or -22.5");
         return FAILED;
     }
     TrpAngles angles = trp_angles_of(*(const TrpQuat *)part->data);
-    angles.about[edit->angle] = degrees;
+    angles.about[edit->angle] = degrees + (edit->change ? angles.about[edit->angle] : 0);
     *(TrpQuat *)part->data = trp_angles_rotation(angles);
     return CHANGED;
 }
@@ -97,6 +101,56 @@ static Outcome set_part(const Part *part, const TrpPartEdit *edit) {
             part, trp_value_assign(store_of(part), part->type, part->data, given.data));
     }
     trp_loose_free(&given);
+    return outcome;
+}
+
+/* Integers are added as such, since a double cannot hold them all. */
+static json_t *add_to_text(const char *text, double amount, TrpTypeKind kind) {
+    char sum[TRP_NUMBER_TEXT_SIZE];
+    int64_t step = (int64_t)fmax(fmin(amount, 1e15), -1e15);
+    if (kind == TRP_TYPE_INT) {
+        int64_t number = 0, limit = step < 0 ? INT64_MIN : INT64_MAX;
+        (void)trp_int_read(text, &number);
+        bool overflows = step < 0 ? number < limit - step : number > limit - step;
+        trp_int_write(sum, overflows ? limit : number + step);
+    } else if (kind == TRP_TYPE_UINT) {
+        uint64_t number = 0, limit = step < 0 ? 0 : UINT64_MAX;
+        (void)trp_uint_read(text, &number);
+        bool overflows = step < 0 ? number < (uint64_t)-step : number > limit - (uint64_t)step;
+        trp_uint_write(sum, overflows ? limit : number + (uint64_t)step);
+    } else {
+        double number = 0;
+        (void)trp_double_read(text, &number);
+        trp_double_write(sum, number + amount);
+    }
+    return json_string(sum);
+}
+
+/* The sum is read as if it were typed, which checks it and keeps it within its range. */
+static Outcome shift_number(const Part *part, const TrpPartEdit *edit) {
+    const TrpType *type = part->type;
+    bool is_axis =
+        type->kind == TRP_TYPE_VECTOR && edit->axis >= 0 && (uint32_t)edit->axis < type->count;
+    double amount;
+    if ((!is_axis && (type->kind < TRP_TYPE_INT || type->kind > TRP_TYPE_FLOAT)) ||
+        !read_finite(edit->value, &amount)) {
+        return refuse(part, "cannot be shifted so; only a number or an axis can, by a number");
+    }
+    json_t *now = trp_value_json(part->field->stage, type, part->data);
+    const char *text = now ? json_string_value(now) : "", *at = text;
+    for (int axis = 0; is_axis && axis < edit->axis; axis++) {
+        at += strcspn(at, " ");
+        at += strspn(at, " ");
+    }
+    json_t *sum = now ? add_to_text(at, amount, type->kind) : NULL;
+    TrpPartEdit typed = *edit;
+    typed.value = sum ? json_sprintf("%.*s%s%s", (int)(at - text), text, json_string_value(sum),
+                                     at + strcspn(at, " "))
+                      : NULL;
+    Outcome outcome = typed.value ? set_part(part, &typed) : changed_if_memory_lasted(part, false);
+    json_decref(typed.value);
+    json_decref(sum);
+    json_decref(now);
     return outcome;
 }
 
@@ -176,9 +230,11 @@ bool trp_field_edit(const TrpField *field, const TrpPartEdit *edit, bool *has_pa
     Part part = {field, field->path.leaf, copy.type, copy.data};
     outcome = outcome == FAILED ? FAILED : follow_path(&part, edit->path);
     if (outcome == UNCHANGED) {
-        outcome = edit->change       ? change_list(&part, edit)
-                  : edit->angle >= 0 ? set_angle(&part, edit)
-                                     : set_part(&part, edit);
+        bool shifts = trp_text_is(edit->change, "shift");
+        outcome = edit->change && !shifts ? change_list(&part, edit)
+                  : edit->angle >= 0      ? set_angle(&part, edit)
+                  : shifts                ? shift_number(&part, edit)
+                                          : set_part(&part, edit);
     }
     *has_part |= outcome != LACKS_PART;
     bool done = outcome == CHANGED ? trp_field_set(field, copy.data) : outcome != FAILED;

@@ -58,6 +58,8 @@ typedef struct TrpEditorFile {
     struct TrpStage *stage;
 } TrpEditorFile;
 
+typedef TRP_ARRAY(TrpEditorFile *) TrpEditorFiles;
+
 typedef struct TrpCatalog {
     TrpRegistry *registry; /* NULL if the project could not be opened at all */
     json_t *problems;      /* NULL until it is built */
@@ -148,6 +150,8 @@ TrpDocument *trp_file_document(TrpEditor *editor, TrpEditorFile *file);
 /* Whether it is as an import wrote it. Any edit would keep the next import from replacing it. */
 bool trp_file_is_imported(TrpEditor *editor, const TrpEditorFile *file);
 const TrpBuffer *trp_file_text(TrpEditor *editor, TrpEditorFile *file);
+/* Adds that text to `copy`, which fails if the call does. */
+bool trp_file_copy_text(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *copy);
 /* Reads the file again, however unchanged it looks, to bring `disk_hash` up to date. */
 bool trp_file_recheck(TrpEditor *editor, TrpEditorFile *file);
 /* Writes it or, if it has no draft, removes it from the disk. */

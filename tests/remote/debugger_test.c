@@ -345,6 +345,20 @@ TEST(a_games_warnings_reach_the_page_and_its_own_log) {
     trp_registry_destroy(registry);
 }
 
+TEST(an_edited_graph_shows_no_values_until_the_next_play) {
+    Debugging debugging = {0};
+    Desk *desk = open_debugging(&debugging, FILES(ONE_ACTOR, "A.prefab", long_loop));
+    play(desk, NULL, 1);
+    ask(desk, "graph.move", "'file':'A.prefab','moves':[{'id':'twice','x':8,'y':8}]");
+    assert_string_equal(pin(desk, "twice.result"), "2000");
+    ask(desk, "graph.set", "'file':'A.prefab','pin':'twice.b','value':'3'");
+    assert_string_equal(pin(desk, "twice.result"), "(none)");
+    assert_string_equal(at(desk, ask(desk, "play.pins", "'file':'A.prefab'"), "outdated"), "true");
+    play(desk, NULL, 1);
+    assert_string_equal(pin(desk, "twice.result"), "3000");
+    desk_close(desk);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pins_show_the_latest_round_of_a_long_loop),
@@ -359,6 +373,7 @@ int main(void) {
         cmocka_unit_test(a_warning_in_play_names_its_node_and_stays_until_the_next_play),
         cmocka_unit_test(a_files_own_warning_leads_to_its_node_when_play_repeats_it),
         cmocka_unit_test(a_games_warnings_reach_the_page_and_its_own_log),
+        cmocka_unit_test(an_edited_graph_shows_no_values_until_the_next_play),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

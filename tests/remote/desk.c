@@ -183,3 +183,12 @@ void desk_edit_at_random(Desk *desk, uint64_t *seed) {
                  classes[random_below(seed, 3)], random_below(seed, 1000),
                  is_link ? "link" : "scale", is_link ? other : "2 2 2");
 }
+
+void ask_and_agree(Desk *desk, const char *method, const char *file) {
+    json_t *error = json_object_get(desk_respond(desk, method, "'file':'%s'", file), "error");
+    if (error) {
+        assert_string_equal(at(desk, error, "code"), "3");
+        ask(desk, method, "'file':'%s','revert':%s,'discard':%s", file,
+            at(desk, error, "data.revert"), at(desk, error, "data.discard"));
+    }
+}

@@ -34,6 +34,8 @@ json_t *desk_respond(Desk *desk, const char *method, const char *format, ...);
         at(desk, expect_member(desk_respond(desk, __VA_ARGS__), "error", __FILE__, __LINE__), \
            "data.code"), \
         trp_code_name(code))
+/* Asks about a file and, if that would reach other files, again with their names. */
+void ask_and_agree(Desk *desk, const char *method, const char *file);
 json_t *expect_member(json_t *response, const char *name, const char *file, int line);
 
 /* What lies at a path such as "rows.0.name", as text. In an array, "name=hand" picks the first item

@@ -105,8 +105,8 @@ TEST(random_edits_undos_and_saves_come_back_to_the_byte) {
                                                      "project.redo", "project.save", "file.reload"};
                 uint32_t choice = random_below(&seed, 20);
                 if (choice < TRP_COUNT(others)) {
-                    ask(&desk, others[choice], "'file':'%s'",
-                        random_files[random_below(&seed, RANDOM_FILES)]);
+                    ask_and_agree(&desk, others[choice],
+                                  random_files[random_below(&seed, RANDOM_FILES)]);
                 } else {
                     desk_edit_at_random(&desk, &seed);
                 }

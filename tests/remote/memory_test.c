@@ -15,6 +15,7 @@ static const char *const session[][2] = {
     {"variable.change", PREFAB "'name':'items','new_name':'loot'"},
     {"variable.change", PREFAB "'name':'loot','type':'int'"},
     {"object.delete", PREFAB "'addresses':['arm']"},
+    {"file.reload", "'file':'Q.prefab','revert':['a.scene'],'discard':['a.scene','P.prefab']"},
     {"play.start", "'file':'a.scene'"},
     {"project.undo", ""}};
 
@@ -40,6 +41,8 @@ static bool run_session(Desk *desk) {
 TEST(a_request_that_runs_out_changes_nothing_and_works_the_next_time) {
     Desk desk;
     desk_write(&desk, FILES("a.scene", scene, "P.prefab", prefab));
+    /* Otherwise each of the thousands of runs makes the journal's folder and removes it again. */
+    scratch_write(&desk.scratch, ".troupe/in-use", "");
     size_t refusals = 0;
     for (size_t failing = 1, made = 1; failing <= made; failing++) {
         desk.probe = (Probe){.fail_at = failing};

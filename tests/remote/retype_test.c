@@ -105,12 +105,45 @@ TEST(the_inputs_of_a_parameter_and_a_result_convert) {
     desk_close(&desk);
 }
 
+static void open_mines(Desk *desk) {
+    desk_open(desk,
+              FILES("P.prefab",
+                    "<prefab name='P'><var name='v' type='float' value='2.5'/></prefab>", "a.scene",
+                    "<scene><actor id='a' name='Ann' class='P'><set name='v' value='1.25'/></actor>"
+                    "<actor id='b' class='P'><set name='v' value='0.5'/></actor></scene>"));
+}
+
+TEST(the_former_type_brings_parked_values_back) {
+    Desk desk;
+    open_mines(&desk);
+    ask(&desk, "variable.change", P "'name':'v','type':'int','new_name':'w'");
+    ask(&desk, "object.set", "'file':'a.scene','address':'b','property':'w','value':'7'");
+    ask(&desk, "variable.change", P "'name':'w','type':'float'");
+    assert_string_equal(detail(&desk, "P.prefab", ".", "w", "value"), "2.5");
+    assert_null(strstr(text_of(&desk, "P.prefab"), "(was"));
+    assert_string_equal(detail(&desk, "a.scene", "a", "w", "value"), "1.25");
+    assert_string_equal(detail(&desk, "a.scene", "b", "w", "value"), "7");
+    assert_non_null(strstr(text_of(&desk, "a.scene"), "0.5"));
+    desk_close(&desk);
+}
+
+TEST(removing_a_variable_lists_its_uses_by_their_labels) {
+    Desk desk;
+    open_mines(&desk);
+    json_t *result = ask(&desk, "variable.remove", P "'name':'v'");
+    assert_string_equal(at(&desk, result, "notes.*.address"), "a b");
+    assert_non_null(strstr(at(&desk, result, "notes.0.message"), "Ann"));
+    desk_close(&desk);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_convert_in_every_file),
         cmocka_unit_test(each_type_converts_where_nothing_is_lost),
         cmocka_unit_test(a_value_that_does_not_convert_is_kept_and_named),
         cmocka_unit_test(the_inputs_of_a_parameter_and_a_result_convert),
+        cmocka_unit_test(the_former_type_brings_parked_values_back),
+        cmocka_unit_test(removing_a_variable_lists_its_uses_by_their_labels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

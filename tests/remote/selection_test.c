@@ -150,6 +150,9 @@ TEST(applying_takes_the_whole_selection) {
     assert_string_equal(text_of(&desk, "a.scene"), before);
     assert_string_equal(value(&desk, "a", "gold"), "0");
     set(&desk, "b", "gold", "'value':'7'");
+    assert_refused(&desk, TRP_BAD_VALUE, "object.apply",
+                   ALL "'property':'gold','base':'Box.prefab'");
+    set(&desk, "a", "gold", "'value':'7'");
     ask(&desk, "object.apply", ALL "'property':'gold','base':'Box.prefab'");
     assert_string_equal(shared(&desk, "name=gold.value"), "7");
     assert_string_equal(shared(&desk, "name=gold.mixed"), "(none)");
@@ -211,6 +214,30 @@ TEST(an_override_of_what_is_gone_is_listed_and_can_be_removed) {
     desk_close(&desk);
 }
 
+TEST(a_shift_moves_each_value_from_where_it_is) {
+    Desk desk;
+    open_level(&desk);
+    set(&desk, "a", "position", "'value':'1 3 5'");
+    set(&desk, "a", "drops", "'value':[{'count':'8','offset':'0 0 0'}]");
+    set(&desk, "b", "drops", "'value':[{'count':'-4','offset':'0 0 0'}]");
+    set(&desk, "a", "rotation", "'angle':1,'value':'-90'");
+    ask(&desk, "object.set", ALL "'property':'position','change':'shift','axis':1,'value':'0.6'");
+    ask(&desk, "object.set", ALL "'property':'gold','change':'shift','value':'-0.1'");
+    ask(&desk, "object.set", ALL "'property':'rotation','change':'shift','angle':1,'value':'90'");
+    ask(&desk, "object.set",
+        ALL "'property':'drops','change':'shift','path':[0,'count'],'value':'3'");
+    assert_string_equal(value(&desk, "a", "position"), "1 3.6 5");
+    assert_string_equal(value(&desk, "b", "position"), "0 0.6 0");
+    assert_string_equal(value(&desk, "a", "gold"), "-0.1");
+    assert_string_equal(value(&desk, "c", "gold"), "0.9");
+    assert_string_not_equal(value(&desk, "a", "rotation"), value(&desk, "b", "rotation"));
+    assert_string_equal(detail(&desk, "a.scene", "a", "drops", "value.0.count"), "9");
+    assert_string_equal(detail(&desk, "a.scene", "b", "drops", "value.0.count"), "-1");
+    assert_refused(&desk, TRP_BAD_CALL, "object.set",
+                   ALL "'property':'words','change':'shift','value':'1'");
+    desk_close(&desk);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(typing_one_angle_leaves_each_object_its_other_two),
@@ -220,6 +247,7 @@ int main(void) {
         cmocka_unit_test(applying_takes_the_whole_selection),
         cmocka_unit_test(a_number_is_finite_and_a_size_is_not_negative),
         cmocka_unit_test(an_override_of_what_is_gone_is_listed_and_can_be_removed),
+        cmocka_unit_test(a_shift_moves_each_value_from_where_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

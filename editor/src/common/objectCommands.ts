@@ -49,6 +49,8 @@ export function selectionCommands({ file, selection }: Tab, where: Where): MenuI
   const addresses = selection.filter((address) => address !== '.');
   const [address = '.'] = addresses;
   const disabled = 'live' in where || !addresses.length;
+  const whyDisabled =
+    'live' in where ? 'The editor cannot add or delete objects in a running game.' : undefined;
   async function duplicate() {
     changeTab(file, { selection: (await edit('object.duplicate', { file, addresses })).addresses });
   }
@@ -57,7 +59,7 @@ export function selectionCommands({ file, selection }: Tab, where: Where): MenuI
     changeTab(file, { selection: [made.address] });
   }
   return [
-    { label: 'Duplicate', icon: CopyPlus, keys: 'Ctrl+D', disabled, run: duplicate },
+    { label: 'Duplicate', icon: CopyPlus, keys: 'Ctrl+D', disabled, whyDisabled, run: duplicate },
     {
       label: 'Make a prefab of this…',
       icon: PackagePlus,
@@ -69,6 +71,7 @@ export function selectionCommands({ file, selection }: Tab, where: Where): MenuI
       icon: Trash2,
       keys: 'Delete',
       disabled,
+      whyDisabled,
       run: () => deleteObjects(file, addresses),
     },
   ];

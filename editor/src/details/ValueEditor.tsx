@@ -159,7 +159,9 @@ function SingleEditor(props: EditorProps<string>) {
     case 'int':
     case 'float': {
       const step = type.kind === 'int' ? 1 : 0.02;
-      return <NumberField {...field} step={step} />;
+      const commit = (text: string, isShift?: boolean) =>
+        isShift ? onChange(value, { change: 'shift', value: text }) : onChange(text);
+      return <NumberField {...field} step={step} onCommit={commit} />;
     }
     case 'vector':
       return type.name === 'quat' ? <RotationEditor {...props} /> : <VectorEditor {...props} />;

@@ -17,7 +17,8 @@ type Props = Pick<EditorProps<string>, 'label' | 'value' | 'mixed' | 'isShared' 
 export function VectorEditor(props: Props & { step?: number }) {
   const { label, value, mixed, onChange, step = 0.02 } = props;
   const parts = value.trim().split(/\s+/);
-  function change(axis: number, text: string) {
+  function change(axis: number, text: string, isShift?: boolean) {
+    if (isShift) return onChange(value, { change: 'shift', axis, value: text });
     const alone = parts.map((_, index) => (index === axis ? text : '0')).join(' ');
     return onChange(parts.with(axis, text).join(' '), { axis, value: alone });
   }
@@ -31,7 +32,7 @@ export function VectorEditor(props: Props & { step?: number }) {
           value={part}
           step={step}
           mixed={mixedPart(mixed, index) !== undefined}
-          onCommit={(text) => change(index, text)}
+          onCommit={(text, isShift) => change(index, text, isShift)}
         />
       ))}
     </span>
@@ -55,7 +56,8 @@ export function RotationEditor({ label, value, mixed, isShared, onChange }: Prop
   const { x, y, z } = new Euler().setFromQuaternion(rotation, ORDER);
   const keepsTyped =
     !isShared && typed !== undefined && fromDegrees(typed).angleTo(rotation) < 1e-5;
-  function change(degrees: string, { axis = 0 }: PartEdit = {}) {
+  function change(degrees: string, { axis = 0, ...edit }: PartEdit = {}) {
+    if (edit.change === 'shift') return onChange(value, { ...edit, angle: axis });
     const angles = numbers(degrees);
     if (angles.length !== 3 || !angles.every(Number.isFinite)) {
       toast('An angle is a number of degrees, such as 90 or -22.5.');

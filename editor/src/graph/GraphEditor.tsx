@@ -181,6 +181,12 @@ function Canvas({ file, graph: name }: InGraph) {
           </CommandButton>
         ))}
       </div>
+      {readings?.outdated && (
+        <p role="note" className="banner calm outdated">
+          The game still runs this graph as it was, so no values are shown. Edits wait until the
+          next Play.
+        </p>
+      )}
       {graph && !nodes.length && <Hint>Right-click to add a node. Start with an event.</Hint>}
       <p className={graph?.problems.length ? 'footnote error' : 'footnote'}>
         {graph?.problems[0]?.message ??

@@ -13,10 +13,13 @@ export function askNewName(file: File, member: Member, onRenamed?: (name: string
   void askName({ title: `Rename ${member.name}`, action: 'Rename', name: member.name, submit });
 }
 
+const namesIn = (was: string) => was.trim().split(/\s+/);
+
 async function forget(file: File, { was, ...member }: FormerNames) {
+  const names = namesIn(was).map((name) => `“${name}”`);
   const answer = await ask(
-    `Forget “${was}”?`,
-    `Saves from before the rename know ${member.parameter ?? member.name} only by that name. ` +
+    `Forget ${new Intl.ListFormat('en').format(names)}?`,
+    `Older saves know ${member.parameter ?? member.name} only by a former name. ` +
       'They will no longer find it, and a new member that takes the name gets what they hold.',
     ['Forget'],
   );
@@ -35,13 +38,13 @@ export function FormerNameList({ file, list }: { file: File; list: FormerNames[]
           title="Older saves use it, so no new member can have it"
         >
           <History />
-          <span className="grow">{entry.was}</span>
+          <span className="grow">{namesIn(entry.was).join(', ')}</span>
           <span className="detail">
             now {entry.parameter ? `${entry.name}(${entry.parameter})` : entry.name}
           </span>
           <IconButton
             icon={Eraser}
-            label={`Forget ${entry.was}`}
+            label={`Forget ${namesIn(entry.was).join(', ')}`}
             onClick={() => void forget(file, entry)}
           />
         </div>

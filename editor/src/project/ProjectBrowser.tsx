@@ -7,7 +7,7 @@ import { addObject } from '../common/objectCommands';
 import { play } from '../play/commands';
 import { edit } from '../server/queries';
 import type { Project, ProjectFile } from '../server/types';
-import { resolveConflict, save } from '../shell/saving';
+import { discardEdits, resolveConflict, save } from '../shell/saving';
 import { activeTab, openFile, toggled, useWorkspace } from '../state/workspace';
 import { Hint, IconButton, matches, Panel, SearchBox } from '../ui/controls';
 import { askName } from '../ui/dialogs';
@@ -15,7 +15,7 @@ import { showMenu, type MenuItem } from '../ui/menu';
 import { atPointer, below } from '../ui/Modal';
 import { VirtualList } from '../ui/VirtualList';
 import { createCommands } from './create';
-import { FileMark } from './FileMark';
+import { fateOnDisk, FileMark } from './FileMark';
 import { createVariant } from './imported';
 
 function newCommands(folder: string): MenuItem[] {
@@ -48,7 +48,7 @@ function fileCommands(file: ProjectFile): MenuItem[][] {
         label: 'Discard unsaved edits',
         icon: icons.RotateCcw,
         disabled: !unsaved,
-        run: () => (file.missing ? resolveConflict(file) : edit('file.reload', { file: path })),
+        run: () => (file.missing ? resolveConflict(file) : discardEdits(path)),
       },
     ],
   ];
@@ -80,7 +80,9 @@ function FileRow({ file }: { file: ProjectFile }) {
       <span className="grow">
         {baseName(file.path)} <FileMark file={file} />
       </span>
-      <span className="detail">{file.extends}</span>
+      <span className={file.conflict ? 'error' : 'detail'}>
+        {file.conflict ? fateOnDisk(file) : file.extends}
+      </span>
     </div>
   );
 }

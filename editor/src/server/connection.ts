@@ -3,6 +3,7 @@ import type { Method, Notification, Params, Result } from './methods';
 import type { File, Problem } from './types';
 
 export const CHANGED_ON_DISK = 2;
+export const REACHES_OTHERS = 3;
 const NOT_CONNECTED = -1;
 const NOT_SENT = 0;
 const GREATEST_REQUEST_BYTES = 4 << 20;
@@ -12,8 +13,8 @@ const FORBIDDEN = 403;
 export const RETRY_MS = 1500;
 const ADDRESS = `/rpc${location.search}`;
 
-/** A refusal's problem, or the files that changed on disk. */
-type ErrorData = Partial<Problem> & { files?: File[]; missing?: File[] };
+/** A refusal's problem, the files that changed on disk, or those that a discard would reach. */
+type ErrorData = Partial<Problem & Record<'files' | 'missing' | 'revert' | 'discard', File[]>>;
 
 export class RequestError extends Error {
   constructor(

@@ -35,7 +35,7 @@ interface Methods {
   'project.redo': [{ since_play?: boolean }, { file: T.File | null }];
   'project.save': [{ file?: T.File; overwrite?: T.File[] }, { saved: T.File[]; removed: T.File[] }];
   'file.create': [{ kind: string; name: string; folder: string; extends?: string }, InFile];
-  'file.reload': [InFile & { drop?: boolean }, None];
+  'file.reload': [InFile & { drop?: boolean; revert?: T.File[]; discard?: T.File[] }, None];
   'file.unlink_import': [InFile, None];
   'file.text': [InFile, { text: string }];
 

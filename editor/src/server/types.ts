@@ -93,7 +93,7 @@ export interface PartEdit {
   value?: Value;
   axis?: number;
   angle?: number;
-  change?: 'add' | 'remove' | 'move_up';
+  change?: 'add' | 'remove' | 'move_up' | 'shift';
   index?: number;
 }
 
@@ -252,6 +252,8 @@ export type TypeFamily = 'any' | 'number' | 'arithmetic' | 'compound';
 export interface Readings {
   values: Record<string, string>;
   inputs: string[];
+  /** The game runs another version of the graph, so there are no values. */
+  outdated: boolean;
 }
 
 export interface Box {

@@ -7,6 +7,7 @@ import type { Project } from '../server/types';
 import { findFile, useSession } from '../state/session';
 import { openFile, useWorkspace } from '../state/workspace';
 import { CommandButton } from '../ui/controls';
+import { formAccepted } from '../ui/dialogs';
 import { commitTyping } from '../ui/fields';
 import type { MenuItem } from '../ui/menu';
 import { hasOverlay } from '../ui/overlays';
@@ -20,15 +21,20 @@ async function travel(method: 'project.undo' | 'project.redo') {
   if (file && findFile(useSession.getState().project, file)) openFile(file);
 }
 
+/** The edit that the user has just made may still be in a field, or in a dialog that is closing. */
+async function saveOnceEdited() {
+  if (hasOverlay() && !(await formAccepted())) return;
+  commitTyping();
+  await save();
+}
+
 function useGlobalKeys(commands: MenuItem[]) {
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
       runShortcut(event, commands);
       if (keysOf(event) !== 'Ctrl+S') return;
       event.preventDefault();
-      if (hasOverlay()) return;
-      commitTyping();
-      void save();
+      void saveOnceEdited();
     }
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);

@@ -43,7 +43,9 @@ function onPlayed({ output, problems, ran, ...play }: Played) {
     const runs = new Map(before.runs);
     for (const key of ran.map(placeKey)) runs.set(key, (runs.get(key) ?? 0) + 1);
     if (play.state === 'stopped') runs.clear();
-    const lines = [...output, ...problems].map((line) => ({ frame: play.frame, line }));
+    // A game that has stopped has no frame any more, so its last words are of the one before.
+    const { frame } = play.state === 'stopped' ? before.play : play;
+    const lines = [...output, ...problems].map((line) => ({ frame, line }));
     const kept = lines.length ? [...before.output, ...lines].slice(-KEPT_LINES) : before.output;
     return { play, runs, output: kept };
   });

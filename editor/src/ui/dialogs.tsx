@@ -12,9 +12,25 @@ interface FormProps {
   children: ReactNode;
 }
 
+let submission = Promise.resolve(false);
+
+/** Waits for a form that was submitted and is still open. Gives whether there was one that succeeded. */
+export const formAccepted = () => submission;
+
 export function FormDialog({ title, action, onSubmit, onClose, children }: FormProps) {
   const [error, setError] = useState('');
   const [isWaiting, setWaiting] = useState(false);
+  async function submit() {
+    try {
+      await onSubmit();
+    } catch (reason) {
+      setError(messageOf(reason));
+      setWaiting(false);
+      return false;
+    }
+    onClose();
+    return true;
+  }
   return (
     <Modal label={title} onClose={onClose}>
       <form
@@ -22,10 +38,7 @@ export function FormDialog({ title, action, onSubmit, onClose, children }: FormP
           event.preventDefault();
           if (isWaiting) return;
           setWaiting(true);
-          onSubmit().then(onClose, (reason: unknown) => {
-            setError(messageOf(reason));
-            setWaiting(false);
-          });
+          submission = submit().finally(() => (submission = Promise.resolve(false)));
         }}
       >
         <h3>{title}</h3>

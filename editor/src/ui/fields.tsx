@@ -105,15 +105,19 @@ interface NumberProps {
   step: number;
   axis?: string;
   mixed?: boolean;
-  onCommit: (text: string) => unknown;
+  /** With `isShift`, the text is how far each of the mixed values is to move. */
+  onCommit: (text: string, isShift?: boolean) => unknown;
 }
+
+const signed = (text: string) => (text.startsWith('-') ? text : `+${text}`);
 
 /** What is typed goes to the server as it is, which reads it or says what is wrong with it. */
 export function NumberField({ label, value, step, axis, mixed, onCommit }: NumberProps) {
   const [drag, setDrag] = useState<{ from: number; text: string }>();
+  const start = mixed ? '0' : value;
   function move({ clientX }: PointerEvent) {
     if (!drag || clientX === drag.from) return;
-    const next = (Number(value) || 0) + (clientX - drag.from) * step;
+    const next = (Number(start) || 0) + (clientX - drag.from) * step;
     setDrag({ from: drag.from, text: String(Number(next.toFixed(step < 1 ? 3 : 0))) });
   }
   return (
@@ -123,11 +127,11 @@ export function NumberField({ label, value, step, axis, mixed, onCommit }: Numbe
         title="Drag to change"
         onPointerDown={(event) => {
           event.currentTarget.setPointerCapture(event.pointerId);
-          setDrag({ from: event.clientX, text: value });
+          setDrag({ from: event.clientX, text: start });
         }}
         onPointerMove={move}
         onLostPointerCapture={() => {
-          if (drag && drag.text !== value) onCommit(drag.text);
+          if (drag && drag.text !== start) onCommit(drag.text, mixed);
           setDrag(undefined);
         }}
       >
@@ -137,7 +141,7 @@ export function NumberField({ label, value, step, axis, mixed, onCommit }: Numbe
         label={label}
         title={mixed ? undefined : value}
         mixed={mixed && !drag}
-        value={drag?.text ?? value}
+        value={drag ? (mixed ? signed(drag.text) : drag.text) : value}
         onCommit={(text) => onCommit(text.trim())}
       />
     </span>

@@ -9,6 +9,8 @@ export interface MenuItem {
   icon: LucideIcon;
   keys?: string;
   disabled?: boolean;
+  /** What its keys say while it is disabled. */
+  whyDisabled?: string;
   run: () => unknown;
 }
 

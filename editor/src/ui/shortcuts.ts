@@ -2,6 +2,7 @@
 import type { KeyboardEvent as ReactKeyboardEvent } from 'react';
 import type { MenuItem } from './menu';
 import { hasOverlay } from './overlays';
+import { toast } from './toasts';
 
 type AnyKeyEvent = KeyboardEvent | ReactKeyboardEvent;
 
@@ -33,4 +34,5 @@ export function runShortcut(event: AnyKeyEvent, items: MenuItem[]) {
   if (!item) return;
   event.preventDefault();
   if (!item.disabled) item.run();
+  else if (item.whyDisabled) toast(item.whyDisabled);
 }

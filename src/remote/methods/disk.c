@@ -1,5 +1,6 @@
 /* Saving the edits, and taking the disk's version in their place. */
 #include "remote/call.h"
+#include "remote/discard.h"
 #include "remote/save_group.h"
 
 /* As trp_call_file, but also one that the next save removes. */
@@ -9,14 +10,18 @@ static TrpEditorFile *file_or_removed(TrpCall *call) {
     return file && trp_file_is_unsaved(file) ? file : trp_call_file(call);
 }
 
+static bool is_listed(const json_t *paths, const TrpEditorFile *file) {
+    bool is = false;
+    for (size_t i = 0; !is && i < json_array_size(paths); i++) {
+        is = trp_text_is(json_string_value(json_array_get(paths, i)), file->path);
+    }
+    return is;
+}
+
 /* `true` speaks of the file that was asked for, and not of those that go with it. */
 static bool may_overwrite(const json_t *overwrite, const TrpEditorFile *file,
                           const TrpEditorFile *only) {
-    bool may = json_is_true(overwrite) && (!only || file == only);
-    for (size_t i = 0; !may && i < json_array_size(overwrite); i++) {
-        may = trp_text_is(json_string_value(json_array_get(overwrite, i)), file->path);
-    }
-    return may;
+    return (json_is_true(overwrite) && (!only || file == only)) || is_listed(overwrite, file);
 }
 
 static bool check_conflicts(TrpCall *call, const TrpEditorFiles *group, const TrpEditorFile *only) {
@@ -76,17 +81,45 @@ TRP_METHOD(project, save) {
     return trp_result(done, json_pack("{so so}", "saved", saved, "removed", removed));
 }
 
+/* No other file is touched until the request names it, so that the page can ask first. */
+static bool check_others(TrpCall *call, const TrpDiscard *discard, const TrpEditorFile *asked) {
+    json_t *reverted = json_array(), *discarded = json_array();
+    const TrpEditorFile *unnamed = NULL;
+    TRP_EACH_ITEM (fate, discard->fates) {
+        if (fate->file != asked && (fate->is_discarded || fate->is_reverted)) {
+            const char *list = fate->is_discarded ? "discard" : "revert";
+            unnamed = is_listed(json_object_get(call->parameters, list), fate->file) ? unnamed
+                                                                                     : fate->file;
+            trp_json_add(fate->is_discarded ? &discarded : &reverted,
+                         trp_json_text(fate->file->path));
+        }
+    }
+    json_t *data = json_pack("{so so}", "revert", reverted, "discard", discarded);
+    if (!unnamed) {
+        json_decref(data);
+        return true;
+    }
+    call->error = TRP_CALL_REACHES_OTHERS;
+    call->error_data = data;
+    return trp_refuse(call->editor, TRP_BAD_CALL,
+                      "the unsaved edits to %s belong with edits to %s, so nothing was discarded",
+                      asked->path, unnamed->path);
+}
+
 TRP_METHOD(file, reload) {
     TrpEditor *editor = call->editor;
     TrpEditorFile *file = file_or_removed(call);
-    TrpDraftFile *draft = NULL;
+    TrpDiscard discard = {.editor = editor};
     int drops = false;
-    return trp_done(file && trp_call_read(call, "{s?b}", "drop", &drops) &&
-                    trp_draft_file_read(editor, file, &draft) &&
-                    (drops || !trp_file_is_missing(file) ||
-                     trp_refuse(editor, TRP_READ_FAILED,
-                                "%s was deleted or moved on disk, so the editor has the only copy; "
-                                "save it again, or drop it",
-                                file->path)) &&
-                    trp_edit_replace(editor, file, draft));
+    bool done = file && trp_call_read(call, "{s?b}", "drop", &drops) &&
+                trp_file_recheck(editor, file) &&
+                (drops || !trp_file_is_missing(file) ||
+                 trp_refuse(editor, TRP_READ_FAILED,
+                            "%s was deleted or moved on disk, so the editor has the only copy; "
+                            "save it again, or drop it",
+                            file->path)) &&
+                trp_discard_plan(&discard, file) && check_others(call, &discard, file) &&
+                trp_discard_apply(&discard);
+    trp_discard_free(&discard);
+    return trp_done(done);
 }

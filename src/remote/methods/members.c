@@ -199,6 +199,25 @@ TRP_METHOD(variable, change) {
     return trp_notes_finish(&notes, trp_done(done));
 }
 
+static bool is_in_file(const TrpUse *use) {
+    const TrpElement *top = use->element;
+    while (top->parent) {
+        top = top->parent;
+    }
+    return top == use->file->draft->document->top;
+}
+
+/* Once the member has been removed, with those of its uses that go along. */
+static void note_remaining_uses(const TrpUses *uses, const TrpMember *member, TrpNotes *notes) {
+    TRP_EACH_ITEM (use, uses->list) {
+        if (trp_use_names(use, member, NULL) && is_in_file(use)) {
+            trp_notes_add_on(notes, TRP_UNKNOWN_PROPERTY, use->file, use->element,
+                             json_sprintf("'%s' is still used, but is gone",
+                                          trp_element_get(member->element, "name")));
+        }
+    }
+}
+
 /* The values that the file's own root gives it go along. Those of other objects stay, and draw a
  * warning. */
 TRP_METHOD(variable, remove) {
@@ -212,7 +231,9 @@ TRP_METHOD(variable, remove) {
         return NULL;
     }
     TrpUses uses;
-    bool done = trp_find_uses(&uses, &(TrpMember){call->editor, members.file, var}, NULL);
+    TrpMember member = {call->editor, members.file, var};
+    TrpNotes notes = {.editor = call->editor};
+    bool done = trp_find_uses(&uses, &member, &notes);
     TRP_EACH_ITEM (use, uses.list) {
         const TrpElement *holder = use->element->parent;
         if (holder == members.root || (holder->parent == members.root &&
@@ -220,9 +241,10 @@ TRP_METHOD(variable, remove) {
             trp_markup_remove(use->element);
         }
     }
-    trp_uses_free(&uses);
     trp_detach_with_comment(var);
-    return trp_done(done);
+    note_remaining_uses(&uses, &member, &notes);
+    trp_uses_free(&uses);
+    return trp_notes_finish(&notes, trp_done(done));
 }
 
 /* ---- Functions, events and dispatchers ---- */
@@ -369,11 +391,18 @@ static json_t *remove_callable(TrpCall *call, TrpElementKind kind) {
                                   trp_class_file_open(&members, call, false, true)
                               ? trp_class_file_find(&members, members.root, kind, name)
                               : NULL;
-    if (element) {
-        trp_detach_with_comment(element);
+    if (!element) {
+        return NULL;
     }
-    return trp_done(
-        element && (kind == TRP_XML_DISPATCHER || trp_graphs_remove_event(members.document, name)));
+    TrpUses uses;
+    TrpMember member = {call->editor, members.file, element};
+    TrpNotes notes = {.editor = call->editor};
+    bool done = trp_find_uses(&uses, &member, &notes);
+    trp_detach_with_comment(element);
+    done = done && (kind == TRP_XML_DISPATCHER || trp_graphs_remove_event(members.document, name));
+    note_remaining_uses(&uses, &member, &notes);
+    trp_uses_free(&uses);
+    return trp_notes_finish(&notes, trp_done(done));
 }
 
 TRP_METHOD(function, set) {

@@ -1,6 +1,7 @@
 /* Play, pause, step and stop, and looking into the world meanwhile. */
 #include "remote/play.h"
 #include "remote/call.h"
+#include "remote/running_graphs.h"
 
 #include <troupe/init_states.h>
 
@@ -65,7 +66,14 @@ TRP_METHOD(play, breakpoint) {
 
 TRP_METHOD(play, pins) {
     TrpGraphPlace place;
-    return read_place(call, &place) ? trp_trace_pins(call->editor, place) : NULL;
+    if (!read_place(call, &place)) {
+        return NULL;
+    }
+    bool is_outdated = trp_running_graph_is_outdated(call->editor, trp_call_file(call), place);
+    json_t *readings = is_outdated ? json_pack("{s{} s[]}", "values", "inputs")
+                                   : trp_trace_pins(call->editor, place);
+    trp_json_put(&readings, "outdated", json_boolean(is_outdated));
+    return readings;
 }
 
 TRP_METHOD(play, problems) {

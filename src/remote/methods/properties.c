@@ -92,6 +92,13 @@ typedef struct Move {
 
 typedef TRP_ARRAY(Move) Moves;
 
+static bool refuse_mixed(const TrpField *field, const char *base) {
+    return trp_refuse(field->stage->editor, TRP_BAD_VALUE,
+                      "the selected objects differ in '%s', and %s can hold only one value; "
+                      "select the one to apply",
+                      field->name, base);
+}
+
 /* `applied` holds the base's objects that have had a value already, since instances share them. */
 static bool set_in_base(const Move *move, TrpMap *applied) {
     const TrpField *from = &move->from, *to = &move->to;
@@ -113,10 +120,7 @@ static bool set_in_base(const Move *move, TrpMap *applied) {
                        from->name, prefab));
     if (done && entry->number++) {
         done = trp_value_equal(value.type, value.data, trp_field_value(to)) ||
-               trp_refuse(editor, TRP_BAD_VALUE,
-                          "the selected objects differ in '%s', and %s can hold only one value; "
-                          "select the one to apply",
-                          from->name, prefab);
+               refuse_mixed(from, prefab);
     } else if (done) {
         done = trp_edit_document(editor, to->stage->file) && trp_field_set(to, value.data);
     }
@@ -154,7 +158,14 @@ static bool clear_way(Move *move, const TrpBases *bases, const char *path) {
                       path, field->name);
 }
 
-/* If some of the objects override the property, the others have nothing to apply. */
+static bool have_one_value(const TrpField *a, const TrpField *b) {
+    const TrpType *type = a->path.leaf->type;
+    return type == b->path.leaf->type &&
+           trp_value_equal(type, trp_field_value(a), trp_field_value(b));
+}
+
+/* If some of the objects override the property, the others have nothing to apply. They must have
+ * the same value already, or it would be one of several that the base gets. */
 static bool list_moves(TrpStage *stage, const TrpObjects *objects, const char *name, Moves *moves) {
     bool has_overrides = false;
     TRP_EACH_ITEM (object, *objects) {
@@ -168,6 +179,15 @@ static bool list_moves(TrpStage *stage, const TrpObjects *objects, const char *n
         if (is_override == has_overrides &&
             !trp_list_push(&stage->editor->io.allocator, moves, move)) {
             return trp_editor_ran_out(stage->editor);
+        }
+    }
+    for (uint32_t i = 0; moves->count < objects->count && i < objects->count; i++) {
+        TrpField field;
+        if (!trp_field_find(&field, stage, objects->items[i], name)) {
+            return false;
+        }
+        if (!have_one_value(&field, &moves->items[0].from)) {
+            return refuse_mixed(&field, "a base");
         }
     }
     return true;

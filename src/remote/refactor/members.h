@@ -31,6 +31,13 @@ bool trp_input_retype(TrpUses *uses, const TrpUse *use, const TrpType *from, con
 /* Quietly NULL if `name` is NULL or the type is not here. */
 const TrpType *trp_type_if_known(TrpEditor *editor, const char *name);
 
+/* ---- parked.c ---- */
+
+/* Puts the values that did not convert from the variable's present type back into use. */
+bool trp_variable_unpark(const TrpMember *member);
+/* From a <var> or a <set> to one that has no value. */
+void trp_copy_value(TrpDocument *document, TrpElement *to, const TrpElement *from);
+
 /* ---- signature.c ---- */
 
 typedef struct TrpNewParameter {

@@ -46,6 +46,16 @@ static const char *node_of(const TrpElement *graph_child) {
     return trp_element_get(graph_child, graph_child->kind == TRP_XML_WIRE ? "to" : "id");
 }
 
+/* Of the object that an element is in or, for an override, of the instance that has the part. */
+static const char *label_of(const TrpElement *element) {
+    while (element && !trp_declares_node(element)) {
+        element = element->parent;
+    }
+    const char *label =
+        element && element->kind < TRP_XML_PROJECT ? trp_element_get(element, "name") : NULL;
+    return label ? label : "";
+}
+
 void trp_describe_place(const TrpElement *element, TrpBuffer *text) {
     const TrpElement *child = graph_child_of(element);
     const char *node = child ? node_of(child) : NULL;
@@ -56,7 +66,8 @@ void trp_describe_place(const TrpElement *element, TrpBuffer *text) {
     } else if (child || strcmp(trp_buffer_text(&address), ".") == 0) {
         trp_buffer_append_text(text, child ? "a graph" : "the root");
     } else {
-        trp_buffer_format(text, "'%s'", trp_buffer_text(&address));
+        const char *label = label_of(element);
+        trp_buffer_format(text, "%s%s'%s'", label, *label ? " " : "", trp_buffer_text(&address));
     }
     text->failed |= address.failed;
     trp_buffer_free(&address);

@@ -88,12 +88,9 @@ static TrpElement *keep_copy(const Retyping *retyping, TrpDocument *document, Tr
                              const char *path) {
     json_t *name = json_sprintf("%s (was %s)%s", retyping->name, retyping->former_type, path);
     TrpElement *copy = trp_element_add(document, element->parent, "set",
-                                       TRP_ATTRIBUTES("name", json_string_value(name), "value",
-                                                      trp_element_get(element, "value"), "ref",
-                                                      trp_element_get(element, "ref"), "hex",
-                                                      trp_element_get(element, "hex")));
-    for (const TrpElement *at = copy ? element->first_child : NULL; at; at = at->next) {
-        trp_markup_copy(document, copy, at, true);
+                                       TRP_ATTRIBUTES("name", json_string_value(name)));
+    if (copy) {
+        trp_copy_value(document, copy, element);
     }
     document->failed |= !name;
     json_decref(name);
@@ -174,5 +171,5 @@ bool trp_variable_retype(const TrpMember *member, const TrpType *type, TrpNotes 
         return false;
     }
     trp_edit_publish(member->editor);
-    return true;
+    return trp_variable_unpark(member);
 }
