@@ -9,14 +9,14 @@
 
 const TrpElementSchema trp_schema[TRP_XML_TOP + 1] = {
     /* Roots. The inside of a save is described in src/save, and by the systems that add to it. */
-    [TRP_XML_PROJECT] = {W(project), {W(start), W(module), W(version)}, IN(TOP)},
+    [TRP_XML_PROJECT] = {W(project), {W(start), W(module), W(version)}, .parents = IN(TOP)},
     [TRP_XML_PREFAB] = {W(prefab), {W(name), W(extends), W(was), W(version)}, IN(TOP),
         .options = {"abstract"}, .extension = ".prefab"},
     [TRP_XML_SCENE] = {W(scene), {W(version)}, IN(TOP), .options = {"name"}, .extension = ".scene"},
     [TRP_XML_INTERFACE] = {W(interface), {W(name), W(extends), W(was), W(version)}, IN(TOP),
         .extension = ".interface"},
     [TRP_XML_TAGS] = {W(tags), {W(version)}, IN(TOP), .extension = ".tags"},
-    [TRP_XML_SAVE] = {W(save), {W(version)}, IN(TOP)},
+    [TRP_XML_SAVE] = {W(save), {W(version)}, .parents = IN(TOP)},
 
     /* A class's members */
     [TRP_XML_IMPLEMENTS] = {W(implements), {W(name)}, IN(PREFAB), .order = 10, .key = {"name"}},

@@ -82,7 +82,9 @@ export function useOutline(tab: Tab, search: string) {
       : await fetchRows(filter, first, end);
     const selection = range.map(({ address }) => address);
     if (from > index) selection.reverse();
-    const isOvertaken = tabOf(tab.file)?.selection !== tab.selection;
+    // A later choice wins. Objects that left the selection because they are gone are no choice.
+    const before = new Set(tab.selection);
+    const isOvertaken = tabOf(tab.file)?.selection.some((address) => !before.has(address));
     if (selection.length && !isOvertaken) changeTab(tab.file, { selection });
   }
 

@@ -21,7 +21,7 @@ const TrpType *trp_type_if_known(TrpEditor *editor, const char *name) {
 static json_t *describe_value(TrpSurvey *survey, TrpElement *element, const TrpType *from,
                               const TrpType *to) {
     enum { LONGEST = 200 };
-    bool is_by_item = from && from->kind > TRP_TYPE_STRUCT && to && to->kind > TRP_TYPE_STRUCT;
+    bool is_by_item = from && trp_type_has_items(from) && to && trp_type_has_items(to);
     TrpBuffer text = trp_editor_buffer(survey->editor);
     for (TrpElement *at = element; at && text.length < LONGEST;) {
         const char *value = trp_element_get(at, trp_element_get(at, "ref") ? "ref" : "value");
@@ -132,9 +132,9 @@ static bool retype_node(Retyping *retyping, const TrpElement *node, const char *
     TrpNodeName names = trp_node_kind(trp_element_get(node, "type"))->names;
     return retype_in_graph(survey, trp_child_with(node, TRP_XML_SET, "name", "value"), from,
                            names == TRP_NAMES_WRITTEN_VARIABLE ? to : NULL) &&
-           (!to || to->kind <= TRP_TYPE_STRUCT ||
+           (!to || !trp_type_has_items(to) ||
             retype_in_graph(survey, trp_child_with(node, TRP_XML_SET, "name", "item"),
-                            from && from->kind > TRP_TYPE_STRUCT ? from->item : NULL, to->item));
+                            from && trp_type_has_items(from) ? from->item : NULL, to->item));
 }
 
 static bool retype_use(Retyping *retyping, const TrpUse *use) {
