@@ -132,8 +132,7 @@ static Outcome shift_number(const Part *part, const TrpPartEdit *edit) {
     bool is_axis =
         type->kind == TRP_TYPE_VECTOR && edit->axis >= 0 && (uint32_t)edit->axis < type->count;
     double amount;
-    if ((!is_axis && (type->kind < TRP_TYPE_INT || type->kind > TRP_TYPE_FLOAT)) ||
-        !read_finite(edit->value, &amount)) {
+    if ((!is_axis && !trp_type_is_number(type)) || !read_finite(edit->value, &amount)) {
         return refuse(part, "cannot be shifted so; only a number or an axis can, by a number");
     }
     json_t *now = trp_value_json(part->field->stage, type, part->data);
