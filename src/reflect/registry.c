@@ -1,11 +1,11 @@
 #include "reflect/registry.h"
 
+#include "base/clock.h"
 #include "reflect/built_in_names.h"
 #include "reflect/class.h"
 #include "tags/dictionary.h"
 
 #include <string.h>
-#include <time.h>
 
 /* The built-in states and their parent. The first load of a save may declare them while worlds on
  * other threads read the dictionary, so there is always room for them. */
@@ -67,9 +67,9 @@ void trp_registry_remove_listener(TrpRegistry *registry, const void *user) {
     trp_registry_unlock(registry);
 }
 
-/* The address tells it from registries that are alive, and the clocks from one that it replaces. */
+/* The address tells it from registries that are alive, and the clock from one that it replaces. */
 static uint64_t make_salt(const TrpRegistry *registry) {
-    const uint64_t parts[] = {trp_pointer_key(registry), (uint64_t)clock(), (uint64_t)time(NULL)};
+    const uint64_t parts[] = {trp_pointer_key(registry), trp_clock_ticks()};
     return trp_hash(parts, sizeof parts, 0);
 }
 

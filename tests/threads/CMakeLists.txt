@@ -4,4 +4,8 @@ if(TROUPE_THREADS AND TROUPE_DOCUMENTS)
   target_link_libraries(threads_worlds_test PRIVATE troupe_document Threads::Threads)
   target_link_libraries(threads_prefabs_test PRIVATE troupe_document)
   target_link_libraries(threads_spares_test PRIVATE troupe_document Threads::Threads)
+  if(MINGW) # whose pthreads are otherwise a DLL
+    target_link_libraries(threads_worlds_test PRIVATE -static -lpthread)
+    target_link_libraries(threads_spares_test PRIVATE -static -lpthread)
+  endif()
 endif()
