@@ -1,5 +1,6 @@
 /* The editor's calls on a scene of 100,000 siblings, made over loopback as its page makes them. */
 #include "harness/bench.h"
+#include "shared/folder.h"
 
 #include <arpa/inet.h>
 #include <poll.h>
@@ -83,7 +84,7 @@ static Site open_site(int objects) {
 
 /* Stopping the editor would take two seconds, and the process is about to end. */
 static void close_site(const Site *site) {
-    BENCH_REQUIRE(unlink(site->scene.data) == 0 && rmdir(site->folder.data) == 0);
+    remove_folder(site->folder.data);
 }
 
 static void time_adding(Bench *bench, int objects) {

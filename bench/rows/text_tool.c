@@ -4,9 +4,9 @@
 /* NOLINTNEXTLINE(*-reserved-*identifier): it is how libc is asked for wait4 */
 #define _DEFAULT_SOURCE
 #include "harness/bench.h"
+#include "shared/folder.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -213,11 +213,6 @@ static void prepare_pass(const Input *input) {
     remove("rows.tags");
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 /* A command that fails ends the run, so the checksum only says that all have succeeded. */
 static void time_commands(Bench *bench, Input input) {
     char folder[] = P_tmpdir "/troupe-bench-XXXXXX";
@@ -239,7 +234,7 @@ static void time_commands(Bench *bench, Input input) {
         bench_stop(bench, input.count);
         bench_checksum(bench, succeeded);
     }
-    BENCH_REQUIRE(nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS) == 0);
+    remove_folder(folder);
 }
 
 #define INPUT(name, size, ...) \

@@ -1,6 +1,8 @@
 /* Files as git hands them over: with any line ends, cut off, or with an earlier merge's markers. */
 #include "merging.h"
 
+#include "files/utf16.h"
+
 #include <stdio.h>
 
 #define LINE(name, value) "  <set name=\"" #name "\" value=\"" #value "\"/>\n"
@@ -81,7 +83,18 @@ static TrpBuffer utf16(const char *text) {
     return bytes;
 }
 
+/* A C library for cross-compiling may come without its converters. */
+static bool platform_decodes_utf16(void) {
+    TrpBuffer text = utf16("a");
+    bool done = trp_utf16_to_utf8(&text);
+    trp_buffer_free(&text);
+    return done;
+}
+
 TEST(utf16_becomes_utf8_even_if_it_was_cut_off) {
+    if (!platform_decodes_utf16()) {
+        skip();
+    }
     Probe probe = {0};
     Run run = {.probe = &probe,
                .texts = {utf16("<a/>\r\n"), utf16("<a x='#'/>\r\n"), utf16("<a y='1'/>\r\n")}};
