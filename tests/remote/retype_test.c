@@ -106,11 +106,12 @@ TEST(the_inputs_of_a_parameter_and_a_result_convert) {
 }
 
 static void open_mines(Desk *desk) {
-    desk_open(desk,
-              FILES("P.prefab",
-                    "<prefab name='P'><var name='v' type='float' value='2.5'/></prefab>", "a.scene",
-                    "<scene><actor id='a' name='Ann' class='P'><set name='v' value='1.25'/></actor>"
-                    "<actor id='b' class='P'><set name='v' value='0.5'/></actor></scene>"));
+    const char *scene =
+        "<scene><actor id='a' name='Ann' class='P'><set name='v' value='1.25'/></actor>"
+        "<actor id='b' class='P'><set name='v' value='0.5'/></actor></scene>";
+    desk_open(desk, FILES("P.prefab",
+                          "<prefab name='P'><var name='v' type='float' value='2.5'/></prefab>",
+                          "a.scene", scene));
 }
 
 TEST(the_former_type_brings_parked_values_back) {
