@@ -195,8 +195,9 @@ TEST(a_picture_that_is_fitted_to_the_grid_takes_its_colliders_along) {
     TrpTiledTileset *tileset = tiles.map->tilesets.items;
     tileset->tile_width = 64;
     tileset->tile_height = 32;
-    uint32_t gid =
-        add_tile_with(tiles, (TrpTiledCollider){.shape = {TRP_TILED_ELLIPSE, {32, 16}, {64, 32}}});
+    uint32_t gid = add_tile_with(
+        tiles,
+        (TrpTiledCollider){.shape = {TRP_TILED_ELLIPSE, .center = {32, 16}, .size = {64, 32}}});
     trp_set_tile(tiles.layer, 0, 0, (TrpTiledTile){.gid = gid});
     const TrpPropertyEntry extras[] = {
         {TRP_STRING("tilerendersize"), .text = TRP_STRING("grid")},
