@@ -1,3 +1,7 @@
+#if !defined(_WIN32)
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
+#endif
+
 #include "base/clock.h"
 
 #if defined(_WIN32)
@@ -14,7 +18,7 @@ uint64_t trp_clock_ticks(void) {
 
 uint64_t trp_clock_ticks(void) {
     struct timespec now = {0};
-    (void)timespec_get(&now, TIME_UTC);
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 #endif

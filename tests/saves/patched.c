@@ -60,7 +60,8 @@ static void open_build(Patched *game) {
 }
 
 void patched_start_with(Patched *game, const char *const *files) {
-    *game = (Patched){.scratch = scratch_create()};
+    game->scratch = scratch_create();
+    game->system = NULL;
     write_files(game, files);
     open_build(game);
     assert_non_null(trp_scene_load(game->world, scratch_path(&game->scratch, "l.scene")));
