@@ -1,3 +1,4 @@
+#include "base/bytes.h"
 #include "base/list_index.h"
 #include "base/names.h"
 #include "base/report.h"
@@ -130,8 +131,48 @@ TEST(a_buffer_keeps_only_the_committed_part_of_its_room) {
     assert_int_equal(probe.bytes, 0);
 }
 
+TEST(bytes_read_back_and_every_cut_is_noticed) {
+    const int64_t numbers[] = {0, -1, 63, 64, -65, INT32_MAX, INT64_MAX, INT64_MIN};
+    TrpBuffer file = {0};
+    for (size_t i = 0; i < TRP_COUNT(numbers); i++) {
+        trp_put_varint(&file, trp_zigzag(numbers[i]));
+    }
+    trp_put_text(&file, "cave");
+    trp_put_u32(&file, 0x01020304);
+    assert_memory_equal(file.data, "\x00\x01\x7E\x80\x01\x81\x01", 7);
+    for (size_t size = 0; size <= file.length; size++) {
+        TrpByteReader reader = trp_byte_reader(file.data, size);
+        for (size_t i = 0; i < TRP_COUNT(numbers); i++) {
+            int64_t number = trp_unzigzag(trp_take_varint(&reader));
+            assert_true(number == (reader.failed ? 0 : numbers[i]));
+        }
+        const char *text = trp_take_text(&reader);
+        assert_true(reader.failed ? !text : strcmp(text, "cave") == 0);
+        assert_int_equal(trp_take_u32(&reader), size == file.length ? 0x01020304 : 0);
+        assert_int_equal(reader.failed, size < file.length);
+    }
+    TrpByteReader overlong = trp_byte_reader("\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x02", 10);
+    TrpByteReader too_many = trp_byte_reader("\x03xy", 3);
+    assert_true(!trp_take_varint(&overlong) && overlong.failed);
+    assert_true(!trp_take_count(&too_many) && too_many.failed);
+    trp_buffer_free(&file);
+}
+
+TEST(a_checksum_changes_with_any_bit_and_with_the_length) {
+    unsigned char bytes[77] = {0};
+    uint64_t sum = trp_checksum(bytes, sizeof bytes);
+    for (size_t bit = 0; bit < 8 * sizeof bytes; bit++) {
+        bytes[bit / 8] ^= 1u << bit % 8;
+        assert_true(trp_checksum(bytes, sizeof bytes) != sum);
+        bytes[bit / 8] = 0;
+        assert_true(trp_checksum(bytes, bit / 8) != sum);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bytes_read_back_and_every_cut_is_noticed),
+        cmocka_unit_test(a_checksum_changes_with_any_bit_and_with_the_length),
         cmocka_unit_test(map_agrees_with_an_array),
         cmocka_unit_test(a_list_index_finds_what_a_search_does_even_when_memory_is_short),
         cmocka_unit_test(names_are_stored_once),
