@@ -25,8 +25,8 @@ endif()
 
 include(cmake/targets.cmake)
 
-troupe_library(troupe base tags reflect bake definition world overlap assets gameplay collision
-  graph prefab)
+troupe_library(troupe base files tags reflect bake definition world overlap assets gameplay
+  collision graph prefab)
 troupe_give_headers(troupe)
 if(UNIX)
   target_link_libraries(troupe PUBLIC m)

@@ -7,7 +7,7 @@
 
 #include <troupe/definition.h>
 #include <troupe/document.h>
-#include <troupe/world.h>
+#include <troupe/scenes.h>
 
 TRP_BEGIN_C
 
@@ -62,7 +62,7 @@ TRP_API bool trp_tag_file_declare(TrpTagDictionary *dictionary, const TrpDocumen
 
 /* ---- Scenes ---- */
 
-/* Loads a scene into the world and starts it. Destroy it to unload it. */
+/* As trp_scene_open, for a file anywhere, or for text. */
 TRP_API TrpScene *trp_scene_load(TrpWorld *world, const char *path);
 TRP_API TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source);
 

@@ -13,6 +13,7 @@
 #include <troupe/project.h>
 #include <troupe/reload.h>
 #include <troupe/save.h>
+#include <troupe/scenes.h>
 #include <troupe/shape_kind.h>
 #include <troupe/snapshot.h>
 #include <troupe/system.h>

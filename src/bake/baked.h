@@ -73,6 +73,8 @@ typedef struct TrpBaked {
     bool has_registration;        /* one of those has more than begin_play and tick */
 
     const TrpClass *cls; /* NULL for a scene */
+    /* A scene's path from the project's folder, interned. NULL unless that leads to it. */
+    const char *path;
     uint64_t home_world; /* where the references that lead out of it mean something */
     uint32_t holders;
     void *document; /* for the document layer; released with the last holder */

@@ -28,6 +28,7 @@ TrpProject *trp_project_ensure(TrpRegistry *registry) {
             (TrpProject){.registry = registry,
                          .options = {.allocator = registry->allocator, .log = registry->log}};
         registry->baker.release = release_project;
+        trp_project_offer_scenes(project);
         trp_publish(registry->baker.user, project);
     }
     trp_registry_unlock(registry);
@@ -85,6 +86,17 @@ static bool load_file(TrpProject *project, const char *path) {
     return document && add_file(project, path, document, true);
 }
 
+/* NULL with an error. */
+static const char *start_scene(TrpRegistry *registry, const TrpDocument *settings) {
+    const char *given = settings ? trp_element_get(trp_document_root(settings), "start") : NULL;
+    TrpBuffer tidy = {.allocator = registry->allocator};
+    trp_scene_path_tidy(&tidy, given ? given : "");
+    const char *path =
+        !tidy.failed || trp_out_of_memory(&registry->log) ? trp_intern(registry, tidy.data) : NULL;
+    trp_buffer_free(&tidy);
+    return path;
+}
+
 bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *loader) {
     if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, path)) {
         return false;
@@ -113,12 +125,15 @@ bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *
                        "the start scene %s does not exist", info.start.data);
     }
     const char *folder = loaded ? trp_intern(registry, info.folder.data) : NULL;
-    bool done = declare_or_forget(project, first, folder != NULL, settings);
-    if (done) {
-        project->folder = project->folder ? project->folder : folder;
-    } else {
+    const char *start = folder && info.start.length ? start_scene(registry, settings) : "";
+    bool done = declare_or_forget(project, first, folder && start, settings);
+    if (done && !project->folder) {
+        project->folder = folder;
+        project->scenes.start = *start ? start : NULL;
+    } else if (!done) {
         project->options.loader = earlier_loader;
     }
+    trp_scenes_changed(registry);
     trp_document_free(settings);
     trp_buffer_free(&paths);
     trp_project_info_free(&info);

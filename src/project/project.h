@@ -2,6 +2,7 @@
 #ifndef TRP_PROJECT_PROJECT_H
 #define TRP_PROJECT_PROJECT_H
 
+#include "bake/scenes.h"
 #include "prefab/prefab.h"
 
 #include <troupe/project.h>
@@ -21,6 +22,7 @@ typedef TRP_ARRAY(TrpProjectFile *) TrpProjectFiles;
 
 /* A registry has at most one, and frees it. */
 typedef struct TrpProject {
+    TrpSceneSource scenes;
     TrpRegistry *registry;
     TrpFileOptions options;
     const char *folder; /* as it was given; NULL unless one was opened */
@@ -54,6 +56,11 @@ bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings);
 bool trp_prefab_compile_document(TrpClass *cls, const TrpDocument *document);
 /* The element that declares the node in a prefab's file. NULL if it comes from anywhere else. */
 const TrpElement *trp_node_element(const TrpRegistry *registry, const TrpBakedNode *node);
+
+/* Makes the project's folder one of the registry's sources of scenes. */
+void trp_project_offer_scenes(TrpProject *project);
+/* The path of a file that exists, from the project's folder. It is interned. NULL with an error. */
+const char *trp_project_path_of(const TrpProject *project, const char *file);
 
 /* Bakes every prefab, going on after errors. */
 bool trp_project_bake_all(TrpProject *project);

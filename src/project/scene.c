@@ -29,13 +29,12 @@ TrpBaked *trp_project_bake_scene_file(TrpProject *project, const char *path) {
     if (baked) {
         baked->is_from_file = true;
     }
+    if (baked && trp_kind_by_extension(path) == TRP_XML_SCENE &&
+        !(baked->path = trp_project_path_of(project, path))) {
+        trp_baked_release(baked);
+        return NULL;
+    }
     return baked;
-}
-
-static TrpScene *load(TrpWorld *world, TrpBaked *baked) {
-    TrpObject *root = baked ? (TrpObject *)trp_scene_instantiate(world, baked) : NULL;
-    trp_baked_release(baked);
-    return root && trp_start(world, &root, 1) ? (TrpScene *)root : NULL;
 }
 
 static TrpProject *project_to_load_from(const TrpWorld *world) {
@@ -46,12 +45,14 @@ static TrpProject *project_to_load_from(const TrpWorld *world) {
 
 TrpScene *trp_scene_load(TrpWorld *world, const char *path) {
     TrpProject *project = project_to_load_from(world);
-    return project ? load(world, trp_project_bake_scene_file(project, path)) : NULL;
+    return project ? trp_scene_start_baked(world, trp_project_bake_scene_file(project, path))
+                   : NULL;
 }
 
 TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source) {
     TrpProject *project = project_to_load_from(world);
-    return project ? load(world, trp_project_bake_scene(project, trp_source_parse(project, source)))
+    return project ? trp_scene_start_baked(
+                         world, trp_project_bake_scene(project, trp_source_parse(project, source)))
                    : NULL;
 }
 

@@ -117,7 +117,9 @@ static bool save_over_own_file(TrpScene *scene, TrpBaked *former, const char *pa
     if (done) {
         find_nodes(&written, baked);
         baked->is_from_file = former->is_from_file;
+        baked->path = former->path;
         former->is_from_file = false; /* what is left of it no longer follows that file */
+        former->path = NULL;
         trp_level_adopt(world, instance, written.objects.items, written.objects.count);
     } else if (instance != TRP_NO_NODE) {
         trp_instance_release(world, instance);

@@ -112,6 +112,9 @@ void trp_registry_destroy(TrpRegistry *registry) {
     }
     TrpAllocator allocator = registry->allocator;
     trp_registry_roll_back(registry, (TrpRegistryMark){0});
+    if (registry->scenes.release) {
+        registry->scenes.release(registry);
+    }
     if (registry->baker.release) {
         registry->baker.release(registry->baker.user);
     }

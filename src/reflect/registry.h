@@ -18,6 +18,15 @@ typedef struct TrpBaker {
     void *user;                  /* the project, if there is one */
 } TrpBaker;
 
+/* Where scenes come from. See bake/scenes.h. */
+typedef struct TrpScenes {
+    struct TrpSceneSource *newest;
+    TRP_ARRAY(const char *) paths; /* sorted and interned */
+    TrpMap by_former_path;         /* today's path, by the hash of a former one */
+    bool knows_paths, knows_former_paths;
+    void (*release)(TrpRegistry *registry);
+} TrpScenes;
+
 struct TrpRegistry {
     const TrpKind *kind;
     TrpKind blank;
@@ -58,6 +67,8 @@ struct TrpRegistry {
     uint32_t *offers_left;           /* of names as suggestions, while a call limits them */
     bool components_hear_hits;       /* some class of component has a hit hook */
     TrpBaker baker;
+    TrpScenes scenes;
+    struct TrpPacks *packs; /* NULL until one is opened */
     void (*release_baked)(TrpClass *cls);
 };
 

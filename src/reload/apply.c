@@ -239,6 +239,7 @@ static bool bake_scenes(Apply *apply) {
             return false;
         }
         scene->baked->is_from_file = scene->former->is_from_file;
+        scene->baked->path = scene->former->path;
         if (!trp_map_set_pointer(&apply->registry->allocator, &apply->scenes,
                                  trp_pointer_key(scene->former), scene->baked)) {
             return trp_out_of_memory(&apply->registry->log);

@@ -176,6 +176,7 @@ static bool reload_project(TrpRegistry *registry, Request request) {
         has_changes |= scene->document != NULL;
     }
     done = done && (!(has_changes || reload.changes_classes) || trp_reload_apply(&reload));
+    trp_scenes_changed(registry);
     TRP_EACH_ITEM (file, reload.files) {
         trp_document_free(file->is_new ? file->document : NULL);
     }

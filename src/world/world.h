@@ -205,7 +205,10 @@ void trp_refresh_active(TrpWorld *world, TrpObject *root);
 
 /* Makes a scene's objects, not yet started: follow with trp_start. The world holds `baked`. */
 TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked);
-/* The same for a class's objects, whether or not it can be spawned, for an editor to look at. */
+/* Makes and starts them, and lets go of `baked`, which is NULL if baking failed. */
+TrpScene *trp_scene_start_baked(TrpWorld *world, TrpBaked *baked);
+/* As trp_scene_instantiate for a class's objects, whether or not it can be spawned, for an editor
+ * to look at. */
 TrpObject *trp_tree_instantiate(TrpWorld *world, const TrpBaked *baked, TrpActor *parent);
 /* Runs on_register and then begin_play over the pending objects below these roots, as one set. If
  * that cannot be done, it destroys them, with no hook run, and gives false. */

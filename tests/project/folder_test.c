@@ -110,8 +110,45 @@ TEST(a_project_opens_through_a_loader_whichever_allocation_fails) {
     fail_each_allocation(open_pack);
 }
 
+TEST(scenes_are_found_by_their_paths_from_the_projects_folder) {
+    Stage stage;
+    stage_open(&stage, NULL);
+    Scratch scratch = scratch_create();
+    assert_null(trp_scene_open(stage.world, "main.scene"));
+    assert_contains(assert_reported(stage.probe, TRP_READ_FAILED)->message, "open a project");
+    scratch_write(&scratch, "troupe.xml", "<project start='./main.scene'/>");
+    scratch_write(&scratch, "main.scene", "<scene/>");
+    const char *cave = scratch_write(&scratch, "levels/cave.scene",
+                                     "<scene was='old/den.scene main.scene ./pit.scene'/>");
+    assert_true(trp_project_open(stage.registry, scratch.folder, NULL));
+    assert_string_equal(trp_start_scene(stage.registry), "main.scene");
+    assert_string_equal(trp_scene_path_at(stage.registry, 0), "levels/cave.scene");
+    assert_string_equal(trp_scene_path_at(stage.registry, 1), "main.scene");
+    assert_null(trp_scene_path_at(stage.registry, 2));
+
+    const char *const spellings[] = {"levels/cave.scene", "./levels//cave.scene",
+                                     "levels\\cave.scene", "old/den.scene", "pit.scene"};
+    for (size_t i = 0; i < TRP_COUNT(spellings); i++) {
+        assert_string_equal(trp_scene_path(trp_scene_open(stage.world, spellings[i])),
+                            "levels/cave.scene");
+    }
+    assert_string_equal(trp_scene_path(trp_scene_load(stage.world, cave)), "levels/cave.scene");
+    assert_string_equal(trp_scene_path(trp_scene_open(stage.world, "main.scene")), "main.scene");
+    assert_null(trp_scene_path(trp_scene_create(stage.world, "made")));
+
+    probe_clear(stage.probe);
+    assert_false(trp_scene_exists(stage.registry, "troupe.xml"));
+    assert_null(trp_scene_open(stage.world, "levels/cav.scene"));
+    assert_contains(assert_reported(stage.probe, TRP_READ_FAILED)->message, "levels/cave.scene");
+    scratch_write(&scratch, "new.scene", "<scene/>");
+    assert_true(trp_scene_exists(stage.registry, "new.scene"));
+    scratch_remove(&scratch);
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scenes_are_found_by_their_paths_from_the_projects_folder),
         cmocka_unit_test(a_project_is_all_under_the_nearest_settings_file),
         cmocka_unit_test(without_settings_it_is_one_folder_and_a_check_reports_every_file),
         cmocka_unit_test(a_project_opens_through_a_loader_whichever_allocation_fails),

@@ -1,0 +1,41 @@
+/* Scenes by their paths from the project's folder, such as "levels/cave.scene". It makes no
+ * difference here whether they are a project's files or are in packs.
+ *
+ * A path may be spelt loosely: "./levels//cave.scene" and "levels\cave.scene" are the same scene.
+ */
+#ifndef TRP_BAKE_SCENES_H
+#define TRP_BAKE_SCENES_H
+
+#include "bake/baked.h"
+
+/* Where scenes come from. Each call gets a tidy path, and the source itself, which is the first
+ * member of a larger struct. */
+typedef struct TrpSceneSource {
+    bool (*has)(const struct TrpSceneSource *source, const char *path);
+    /* Appends each scene's path and a zero byte. False after an error. */
+    bool (*list)(const struct TrpSceneSource *source, TrpBuffer *paths);
+    /* Appends the scene's former paths, with spaces between them. Reports nothing. */
+    void (*former_paths)(const struct TrpSceneSource *source, const char *path, TrpBuffer *paths);
+    TrpBaked *(*bake)(const struct TrpSceneSource *source, const char *path);
+    void (*release)(struct TrpSceneSource *source); /* with the registry; may be NULL */
+    const char *start;                              /* the scene to play, or NULL */
+    struct TrpSceneSource *earlier;
+} TrpSceneSource;
+
+/* Its scenes replace those of earlier sources that have the same paths. Hold the lock. */
+void trp_scenes_add_source(TrpRegistry *registry, TrpSceneSource *source);
+/* Call it when a source's scenes may have changed. */
+void trp_scenes_changed(TrpRegistry *registry);
+
+/* Appends the one spelling of the path that sources and TrpBaked use. */
+void trp_scene_path_tidy(TrpBuffer *tidy, const char *path);
+/* Today's path of the scene that has this path or, failing that, once had it. It is interned. NULL,
+ * with no report, if there is none. The first miss reads every scene's former paths. */
+const char *trp_scene_path_find(TrpRegistry *registry, const char *path);
+/* Names the scene whose path is nearest. */
+TrpSuggestion trp_suggest_scene(const TrpRegistry *registry, const char *path);
+/* Reads and bakes the scene that trp_scene_path_find gives. The caller holds the outcome, and lets
+ * go with trp_baked_release. NULL with an error. */
+TrpBaked *trp_scene_bake_path(TrpRegistry *registry, const char *path);
+
+#endif

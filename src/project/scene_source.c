@@ -1,0 +1,100 @@
+/* A project's folder as a source of scenes. It looks at the disk each time, so a scene that was
+ * written a moment ago is found. */
+#include "project/markup.h"
+#include "project/project.h"
+
+static TrpProject *project_of(const TrpSceneSource *source) {
+    return (TrpProject *)source;
+}
+
+/* Free the outcome. */
+static TrpBuffer file_of(const TrpProject *project, const char *path) {
+    TrpBuffer file = {.allocator = project->options.allocator};
+    trp_path_join(&file, project->folder ? project->folder : ".", path);
+    return file;
+}
+
+static bool has(const TrpSceneSource *source, const char *path) {
+    TrpBuffer file = file_of(project_of(source), path);
+    bool found = trp_kind_by_extension(path) == TRP_XML_SCENE &&
+                 (!file.failed || trp_out_of_memory(&project_of(source)->options.log)) &&
+                 trp_path_kind(file.data, &project_of(source)->options) == TRP_PATH_FILE;
+    trp_buffer_free(&file);
+    return found;
+}
+
+static bool list(const TrpSceneSource *source, TrpBuffer *paths) {
+    TrpProject *project = project_of(source);
+    TRP_EACH_ITEM (file, project->files) {
+        if ((*file)->is_on_disk && trp_kind_by_extension((*file)->path) == TRP_XML_SCENE) {
+            const char *path = trp_project_path_of(project, (*file)->path);
+            if (!path) {
+                return false;
+            }
+            trp_buffer_append(paths, path, strlen(path) + 1);
+        }
+    }
+    return true;
+}
+
+static void former_paths(const TrpSceneSource *source, const char *path, TrpBuffer *paths) {
+    TrpFileOptions options = project_of(source)->options;
+    options.log = trp_quiet_log(&paths->failed);
+    TrpBuffer file = file_of(project_of(source), path);
+    TrpDocument *document = file.failed ? NULL : trp_document_load(file.data, &options);
+    const char *was = document ? trp_element_get(trp_document_root(document), "was") : NULL;
+    trp_buffer_append_text(paths, was ? was : "");
+    paths->failed |= file.failed;
+    trp_document_free(document);
+    trp_buffer_free(&file);
+}
+
+static TrpBaked *bake(const TrpSceneSource *source, const char *path) {
+    TrpProject *project = project_of(source);
+    TrpBuffer file = file_of(project, path);
+    TrpBaked *baked = !file.failed || trp_out_of_memory(&project->options.log)
+                          ? trp_project_bake_scene_file(project, file.data)
+                          : NULL;
+    trp_buffer_free(&file);
+    return baked;
+}
+
+void trp_project_offer_scenes(TrpProject *project) {
+    project->scenes =
+        (TrpSceneSource){.has = has, .list = list, .former_paths = former_paths, .bake = bake};
+    trp_scenes_add_source(project->registry, &project->scenes);
+}
+
+/* What follows the folder in a file's path, going by their text alone; or NULL. Both are tidy. */
+static const char *below(const char *folder, const char *file) {
+    size_t length = strlen(folder);
+    if (strcmp(folder, ".") == 0) {
+        return strncmp(file, "../", 3) != 0 && *file != '/' && !strchr(file, ':') ? file : NULL;
+    }
+    return strncmp(file, folder, length) == 0 && file[length] == '/' &&
+                   strncmp(file + length, "/../", 4) != 0
+               ? file + length + 1
+               : NULL;
+}
+
+/* The text is tried first, so that a linked folder keeps the name that it has in the project. */
+const char *trp_project_path_of(const TrpProject *project, const char *file) {
+    TrpBuffer tidy = {.allocator = project->options.allocator}, folder = tidy, whole = tidy,
+              way = tidy;
+    trp_path_join(&tidy, ".", file);
+    const char *path = trp_buffer_text(&tidy);
+    path = project->folder ? below(project->folder, path) : path;
+    if (!path && trp_path_resolve(&folder, project->folder, &project->options) &&
+        trp_path_resolve(&whole, file, &project->options)) {
+        trp_path_relative(&way, folder.data, whole.data);
+        path = trp_buffer_text(&way);
+    }
+    path = path && (!(tidy.failed || way.failed) || trp_out_of_memory(&project->options.log))
+               ? trp_intern(project->registry, path)
+               : NULL;
+    trp_buffer_free(&tidy);
+    trp_buffer_free(&folder);
+    trp_buffer_free(&whole);
+    trp_buffer_free(&way);
+    return path;
+}
