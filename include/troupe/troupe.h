@@ -3,6 +3,7 @@
 #define TROUPE_H
 
 #include <troupe/collision.h>
+#include <troupe/curve.h>
 #include <troupe/definition.h>
 #include <troupe/events.h>
 #include <troupe/gameplay.h>
@@ -11,6 +12,7 @@
 #include <troupe/model.h>
 #include <troupe/module.h>
 #include <troupe/project.h>
+#include <troupe/query.h>
 #include <troupe/reload.h>
 #include <troupe/save.h>
 #include <troupe/scenes.h>

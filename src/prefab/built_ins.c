@@ -1,5 +1,6 @@
 /* The classes that any definition may name. */
 #include "graph/compiler/node.h"
+#include "graph/nodes/data_library.h"
 
 #include <troupe/collision.h>
 #include <troupe/definition.h>
@@ -12,5 +13,5 @@ bool trp_register_built_ins(TrpRegistry *registry) {
     }
     return trp_register(TrpScene, registry) && trp_register_gameplay(registry) &&
            trp_register_collision(registry) && trp_register_tiled(registry) &&
-           trp_graph_library(registry);
+           trp_graph_library(registry) && trp_register(TrpDataLibrary, registry);
 }

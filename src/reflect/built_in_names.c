@@ -1,5 +1,7 @@
 #include "reflect/built_in_names.h"
 
+#include "reflect/type.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -49,7 +51,7 @@ static const char reserved_types[] =
     "TrpCamera TrpEndReason TrpEntryType TrpFoundActors TrpHit TrpPropertyEntry "
     "TrpTiledChunk TrpTiledCollider TrpTiledFrame TrpTiledImage TrpTiledOrientation "
     "TrpTiledShape TrpTiledShapeKind TrpTiledTile TrpTiledTileInfo TrpTiledTileset "
-    "TrpActorExtended TrpInitStateEntered";
+    "TrpQuat TrpActorExtended TrpInitStateEntered";
 
 /* NULL unless the class is reserved. */
 static const char *reserved_members(const TrpInfo *info) {
@@ -81,6 +83,16 @@ bool trp_member_gives_way(const TrpClass *owner, const char *name) {
 }
 
 /* ---- Classes and types ---- */
+
+bool trp_built_in_gives_way(const TrpBuiltInType *built_in) {
+    return trp_gives_way(built_in->info);
+}
+
+bool trp_type_name_is_taken(const TrpRegistry *registry, const char *name) {
+    const TrpBuiltInType *built_in = trp_built_in_named(name);
+    return trp_index_find(registry, TRP_INDEX_TYPE, name) ||
+           (built_in && (!trp_built_in_gives_way(built_in) || strcmp(built_in->name, name) != 0));
+}
 
 bool trp_short_name_add(TrpRegistry *registry, TrpIndexSpace space, const TrpInfo *info,
                         const void *entry) {

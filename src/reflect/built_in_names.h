@@ -8,6 +8,7 @@
 #define TRP_REFLECT_BUILT_IN_NAMES_H
 
 #include "reflect/class.h"
+#include "reflect/type_table.h"
 
 /* The owner, in an index key, of a class's or a type's short name. Those are looked up last. */
 enum { TRP_SHORT_NAMES = 1 };
@@ -18,6 +19,9 @@ const char *trp_short_name(const TrpInfo *info);
 bool trp_is_built_in(const TrpInfo *info);
 bool trp_gives_way(const TrpInfo *info);
 bool trp_member_gives_way(const TrpClass *owner, const char *name);
+bool trp_built_in_gives_way(const TrpBuiltInType *built_in);
+/* Whether a game's type cannot have that name, since another type has it and does not give way. */
+bool trp_type_name_is_taken(const TrpRegistry *registry, const char *name);
 
 /* `space` is that of classes or of types. The first reports when memory runs out. */
 bool trp_short_name_add(TrpRegistry *registry, TrpIndexSpace space, const TrpInfo *info,

@@ -40,7 +40,7 @@ static const TrpType *describe_type(TrpRegistry *registry, const TrpInfo *info) 
     const TrpType *other = trp_index_find(registry, TRP_INDEX_TYPE, named.name);
     /* Each C file has a descriptor of its own for an event. */
     bool may_be_same = other && other->kind == TRP_TYPE_EVENT && info->kind == TRP_TYPE_EVENT;
-    if ((other && !may_be_same) || trp_built_in_named(named.name)) {
+    if (!may_be_same && trp_type_name_is_taken(registry, named.name)) {
         (void)trp_error(&registry->log, TRP_DUPLICATE_NAME, TRP_NOWHERE,
                         "two types are called '%s'; rename one of them", named.name);
         return NULL;

@@ -97,24 +97,31 @@ static bool check_depth(TrpRegistry *registry, const char *name, size_t depth,
                      TRP_MAX_VALUE_DEPTH);
 }
 
-const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type) {
-    const TrpType *known = trp_index_find(registry, TRP_INDEX_TYPE, type.name);
-    if (known) {
-        return known;
-    }
+/* A lasting copy with its plan, which is not in the index. */
+static const TrpType *make_type(TrpRegistry *registry, TrpType type) {
     TrpType *kept = trp_lasting_new(registry, TrpType, 1);
     if (!kept || !(type.name = trp_intern(registry, type.name))) {
         return NULL;
     }
     *kept = type;
-    if (!trp_type_plan(registry, &registry->lasting, kept)) {
-        return NULL;
+    return trp_type_plan(registry, &registry->lasting, kept) &&
+                   check_depth(registry, kept->name, kept->plan_->depth, TRP_NOWHERE)
+               ? kept
+               : NULL;
+}
+
+static const TrpType *keep_under(TrpRegistry *registry, const char *name, TrpType type) {
+    const TrpType *kept = trp_index_find(registry, TRP_INDEX_TYPE, name);
+    if (kept || !(name = trp_intern(registry, name))) {
+        return kept;
     }
-    if (!check_depth(registry, kept->name, kept->plan_->depth, TRP_NOWHERE)) {
-        return NULL;
-    }
-    return trp_index_add(registry, trp_index_key(TRP_INDEX_TYPE, 0, kept->name), kept) ? kept
-                                                                                       : NULL;
+    kept = make_type(registry, type);
+    return kept && trp_index_add(registry, trp_index_key(TRP_INDEX_TYPE, 0, name), kept) ? kept
+                                                                                         : NULL;
+}
+
+const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type) {
+    return keep_under(registry, type.name, type);
 }
 
 /* Takes over `name`. */
@@ -146,12 +153,16 @@ static const TrpType *keep_built_in(TrpRegistry *registry, const TrpBuiltInType 
     TrpType type = {built_in->name, built_in->kind, built_in->size, built_in->alignment,
                     .ops_ = ops};
     type.count = type.kind == TRP_TYPE_VECTOR ? type.size / (uint32_t)sizeof(float) : 0;
-    return !ops->complete || ops->complete(registry, &type) ? trp_type_keep(registry, type) : NULL;
+    /* One that gives way leaves its name in the index free for a game's type. */
+    const char *name = trp_built_in_gives_way(built_in) ? built_in->info->name : built_in->name;
+    return !ops->complete || ops->complete(registry, &type) ? keep_under(registry, name, type)
+                                                            : NULL;
 }
 
 const TrpBuiltInType *trp_built_in_named(const char *name) {
     const TrpBuiltInType *each = trp_built_ins;
-    while (each->name && strcmp(each->name, name) != 0) {
+    while (each->name && strcmp(each->name, name) != 0 &&
+           !(trp_built_in_gives_way(each) && strcmp(each->info->name, name) == 0)) {
         each++;
     }
     return each->name ? each : NULL;
@@ -190,6 +201,22 @@ static TrpType growing(TrpTypeKind kind, const TrpType *item) {
         .kind = kind, .size = sizeof(TrpArray), .alignment = _Alignof(TrpArray), .item = item};
 }
 
+static bool index_type(TrpRegistry *registry, const TrpType *type) {
+    uint64_t key = trp_index_key(TRP_INDEX_TYPE, 0, type->name);
+    return trp_index_at(registry, key) || trp_index_add(registry, key, type);
+}
+
+/* An array is known by its item and not by its name, which two items may have in common. */
+static const TrpType *keep_by_item(TrpRegistry *registry, TrpType type) {
+    const uint64_t identity[] = {trp_pointer_key(type.item), type.kind, type.count};
+    trp_registry_lock(registry);
+    const TrpType **known =
+        trp_reusable(registry, trp_hash(identity, sizeof identity, 0), sizeof(TrpType *));
+    const TrpType *kept = !known ? NULL : *known ? *known : (*known = make_type(registry, type));
+    trp_registry_unlock(registry);
+    return kept;
+}
+
 const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32_t fixed_count) {
     enum { STORAGE_ALIGNMENT = 16 };
     if (!fixed_count && item->alignment > STORAGE_ALIGNMENT) {
@@ -207,7 +234,12 @@ const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32
         type.alignment = item->alignment;
         type.count = fixed_count;
     }
-    return keep_named(registry, type, &name);
+    type.name = name.data;
+    const TrpType *kept =
+        !name.failed || trp_out_of_memory(&registry->log) ? keep_by_item(registry, type) : NULL;
+    trp_buffer_free(&name);
+    /* A file cannot spell out a fixed array, so it finds one that C has declared by its name. */
+    return kept && (!fixed_count || index_type(registry, kept)) ? kept : NULL;
 }
 
 /* A reload takes a prefab's events out of the index, and mostly puts the same ones back. */
@@ -230,11 +262,6 @@ static bool make_event(TrpRegistry *registry, Event *event, TrpFunction signatur
     type.signature = &event->signature;
     event->type = type.item ? trp_type_keep(registry, type) : NULL;
     return event->type != NULL;
-}
-
-static bool index_type(TrpRegistry *registry, const TrpType *type) {
-    uint64_t key = trp_index_key(TRP_INDEX_TYPE, 0, type->name);
-    return trp_index_at(registry, key) || trp_index_add(registry, key, type);
 }
 
 const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFunction signature) {

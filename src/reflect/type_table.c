@@ -2,28 +2,28 @@
 #include "base/number.h"
 #include "reflect/channels.h"
 #include "reflect/class.h"
+#include "reflect/type_rows.h"
 #include "reflect/value.h"
 #include "tags/dictionary.h"
 
 #include <string.h>
 
-static const char *skip_spaces(const char *text) {
-    while (*text == ' ' || (*text >= '\t' && *text <= '\r')) {
-        text++;
+static bool at_end(const char *rest) {
+    return rest && !*trp_skip_spaces(rest);
+}
+
+const char *trp_skip_word(const char *text, const char *word) {
+    for (; *word; word++, text++) {
+        bool is_letter = (*word | 0x20) >= 'a' && (*word | 0x20) <= 'z';
+        if (*text != *word && !(is_letter && (*text ^ *word) == 0x20)) {
+            return NULL;
+        }
     }
     return text;
 }
 
-static bool at_end(const char *rest) {
-    return rest && !*skip_spaces(rest);
-}
-
 static bool same_ignoring_case(const char *a, const char *b) {
-    for (; *a && (*a == *b || ((*a ^ *b) == 0x20 && (*a | 0x20) >= 'a' && (*a | 0x20) <= 'z'));
-         a++) {
-        b++;
-    }
-    return !*a && !*b;
+    return (a = trp_skip_word(a, b)) != NULL && !*a;
 }
 
 /* ---- Numbers and vectors ---- */
@@ -53,7 +53,7 @@ static bool read_integer(const TrpType *type, const char *text, void *value) {
 
 /* Sets of channels are plain integers, in properties, variables and pins alike. */
 static TrpParsed parse_integer(const TrpParse *parse, void *value) {
-    const char *text = skip_spaces(parse->text);
+    const char *text = trp_skip_spaces(parse->text);
     bool is_good = read_integer(parse->type, text, value);
     if (is_good || strchr("0123456789+-.,", *text) || parse->type->size != sizeof(uint32_t) ||
         !trp_has_channels(parse->registry)) {
@@ -71,7 +71,7 @@ static void write_double(const TrpWrite *write, const void *value) {
 
 static TrpParsed parse_double(const TrpParse *parse, void *value) {
     double number = 0;
-    bool is_good = at_end(trp_double_read(skip_spaces(parse->text), &number));
+    bool is_good = at_end(trp_double_read(trp_skip_spaces(parse->text), &number));
     *(double *)value = is_good ? number : *(double *)value;
     return trp_parsed_if(parse, is_good);
 }
@@ -100,10 +100,10 @@ static TrpParsed parse_floats(const TrpParse *parse, void *value) {
     float numbers[4];
     size_t commas = 0, count = parse->type->size / sizeof(float);
     for (size_t i = 0; text && i < count; i++) {
-        const char *start = skip_spaces(text);
+        const char *start = trp_skip_spaces(text);
         if (i && *start == ',') {
             commas++;
-            start = skip_spaces(start + 1);
+            start = trp_skip_spaces(start + 1);
         }
         text = i && start == text ? NULL : trp_float_read(start, &numbers[i]);
     }
@@ -332,6 +332,8 @@ const TrpBuiltInType trp_built_ins[] = {
     {"quat", STORED_AS(VECTOR, TrpQuat), .ops = &quat_ops, .info = &trp_info_TrpQuat},
     {"tag", STORED_AS(TAG, TrpTag)},
     {"tags", STORED_AS(TAGS, TrpTags)},
+    {"query", STORED_AS(OPAQUE, TrpQuery), .ops = &trp_query_ops, .info = &trp_info_TrpQuery},
+    {"curve", STORED_AS(OPAQUE, TrpCurve), .ops = &trp_curve_ops, .info = &trp_info_TrpCurve},
     {"vec2", STORED_AS(VECTOR, TrpVec2), .ops = &vec2_ops},
     {"vec4", STORED_AS(VECTOR, TrpVec4), .ops = &vec4_ops},
     {"int64", STORED_AS(INT, int64_t)},

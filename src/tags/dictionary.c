@@ -1,6 +1,8 @@
 /* Declaring, listing and rolling back tags. */
 #include "tags/dictionary.h"
 
+#include "tags/query.h"
+
 #include <string.h>
 
 enum { NO_ANCESTOR = 0xFFFF };
@@ -94,6 +96,7 @@ void trp_tag_dictionary_destroy(TrpTagDictionary *dictionary) {
     trp_list_free(&allocator, &dictionary->redirects);
     trp_list_free(&allocator, &dictionary->natives);
     trp_map_free(&allocator, &dictionary->tag_by_native);
+    trp_shared_queries_free(dictionary);
     trp_delete(&allocator, dictionary);
 }
 
@@ -305,4 +308,5 @@ void trp_tag_dictionary_roll_back(TrpTagDictionary *dictionary, TrpTagMark mark)
         trp_map_remove(&dictionary->tag_by_native, trp_pointer_key(native));
     }
     trp_tag_roll_back_redirects(dictionary, mark.time);
+    trp_shared_queries_roll_back(dictionary);
 }

@@ -53,6 +53,7 @@ struct TrpTagDictionary {
     TRP_ARRAY(TrpRedirectEntry) redirects;
     TRP_ARRAY(TrpNativeEntry) natives;
     TrpMap tag_by_native;
+    TrpMap shared_queries; /* by the hash of their steps */
     uint32_t spare; /* how many more tags there is always room for; 0 while they are declared */
 };
 

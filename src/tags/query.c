@@ -193,3 +193,23 @@ bool trp_tag_query_matches(const TrpTagQuery *query, const TrpTags *tags) {
                ? query->verdict_by_terms[terms_of(query, trp_tag_block_(tags->items, tags->count))]
                : matches_slowly(query, tags);
 }
+
+/* ---- Shared queries ---- */
+
+void trp_shared_queries_roll_back(TrpTagDictionary *dictionary) {
+    for (uint32_t i = 0; i < dictionary->shared_queries.capacity; i++) {
+        const TrpMapEntry *entry = &dictionary->shared_queries.entries[i];
+        TrpTagQuery *query = entry->key ? entry->pointer : NULL;
+        if (query && query->terms_by_tag.count > dictionary->entries.count) {
+            query->terms_by_tag.count = dictionary->entries.count;
+        }
+    }
+}
+
+void trp_shared_queries_free(TrpTagDictionary *dictionary) {
+    for (uint32_t i = 0; i < dictionary->shared_queries.capacity; i++) {
+        const TrpMapEntry *entry = &dictionary->shared_queries.entries[i];
+        trp_tag_query_destroy(entry->key ? entry->pointer : NULL);
+    }
+    trp_map_free(&dictionary->allocator, &dictionary->shared_queries);
+}

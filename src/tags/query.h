@@ -29,4 +29,12 @@ TRP_INLINE bool trp_step_names_tag(TrpQueryStepKind kind) {
     return kind == TRP_STEP_HAS || kind == TRP_STEP_EXACT;
 }
 
+/* As trp_tag_query_parse, but the dictionary owns the query, and has only one for any steps. This
+ * changes the dictionary, in no way that disturbs a thread which only reads it. */
+const TrpTagQuery *trp_tag_query_share(TrpTagDictionary *dictionary, const char *text,
+                                       const TrpLog *log, TrpLocation location);
+/* After tags were taken out of the dictionary, whose ids other tags may get. */
+void trp_shared_queries_roll_back(TrpTagDictionary *dictionary);
+void trp_shared_queries_free(TrpTagDictionary *dictionary);
+
 #endif

@@ -13,6 +13,7 @@ static const char *const keywords[] = {[TRP_STEP_EXACT] = "exact",
 
 typedef struct Parser {
     const TrpTagDictionary *dictionary;
+    const TrpLog *log;
     TrpLocation location;
     const char *text, *at;
     TrpBuffer word;
@@ -21,7 +22,7 @@ typedef struct Parser {
 } Parser;
 
 static bool expected(const Parser *parser, const char *what) {
-    return trp_error(&parser->dictionary->log, TRP_BAD_QUERY, parser->location,
+    return trp_error(parser->log, TRP_BAD_QUERY, parser->location,
                      "the tag query needs %s at position %lu of '%s'", what,
                      (unsigned long)(parser->at - parser->text) + 1, parser->text);
 }
@@ -37,7 +38,7 @@ static bool take(Parser *parser, char character) {
 static bool add_step(Parser *parser, TrpQueryStepKind kind, TrpTag tag) {
     TrpQueryStep step = {kind, tag};
     return trp_list_push(&parser->dictionary->allocator, &parser->steps, step) ||
-           trp_out_of_memory(&parser->dictionary->log);
+           trp_out_of_memory(parser->log);
 }
 
 /* Reads quoted text, or else all up to the next punctuation, into `word`. */
@@ -57,12 +58,12 @@ static bool read_word(Parser *parser) {
     }
     trp_buffer_truncate(&parser->word, 0);
     trp_buffer_append(&parser->word, start, length);
-    return !parser->word.failed || trp_out_of_memory(&parser->dictionary->log);
+    return !parser->word.failed || trp_out_of_memory(parser->log);
 }
 
 static bool add_tag(Parser *parser, TrpQueryStepKind kind) {
-    TrpTag tag =
-        trp_tag_require(parser->dictionary, parser->word.data, TRP_ERROR, parser->location);
+    TrpTag tag = trp_tag_require_in(parser->dictionary, parser->word.data,
+                                    TRP_AS_ERROR(parser->log, parser->location));
     return tag.id && add_step(parser, kind, tag);
 }
 
@@ -120,20 +121,44 @@ static bool read_query(Parser *parser) {
     return false;
 }
 
+static Parser start_parser(const TrpTagDictionary *dictionary, const char *text, const TrpLog *log,
+                           TrpLocation location) {
+    return (Parser){dictionary, log, location, text, text, .word.allocator = dictionary->allocator};
+}
+
+static void free_parser(Parser *parser) {
+    trp_buffer_free(&parser->word);
+    trp_list_free(&parser->dictionary->allocator, &parser->steps);
+}
+
 TrpTagQuery *trp_tag_query_parse(const TrpTagDictionary *dictionary, const char *text,
                                  TrpLocation location) {
     if (!trp_check_given(NULL, dictionary)) {
         return NULL;
     }
-    text = text ? text : "";
-    Parser parser = {dictionary, location, text, text, .word.allocator = dictionary->allocator};
+    Parser parser = start_parser(dictionary, text ? text : "", &dictionary->log, location);
     TrpTagQuery *query = NULL;
     if (read_query(&parser)) {
         query = trp_tag_query_create(dictionary, parser.steps.items, parser.steps.count);
     }
-    trp_buffer_free(&parser.word);
-    trp_list_free(&dictionary->allocator, &parser.steps);
+    free_parser(&parser);
     return query;
+}
+
+const TrpTagQuery *trp_tag_query_share(TrpTagDictionary *dictionary, const char *text,
+                                       const TrpLog *log, TrpLocation location) {
+    Parser parser = start_parser(dictionary, text, log, location);
+    TrpMapEntry *entry = NULL;
+    if (read_query(&parser)) {
+        uint64_t key = trp_hash(parser.steps.items, parser.steps.count * sizeof(TrpQueryStep), 0);
+        entry = trp_map_add(&dictionary->allocator, &dictionary->shared_queries, key);
+        if ((entry || trp_out_of_memory(log)) && !entry->pointer) {
+            entry->pointer =
+                trp_tag_query_create(dictionary, parser.steps.items, parser.steps.count);
+        }
+    }
+    free_parser(&parser);
+    return entry ? entry->pointer : NULL;
 }
 
 void trp_tag_query_write(const TrpTagQuery *query, TrpBuffer *text) {
