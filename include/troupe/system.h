@@ -31,9 +31,11 @@ typedef enum TrpObjectEventKind {
     TRP_OBJECT_MOVED = 16,   /* its actor, since that one's world transform was last read */
     TRP_OBJECT_TOGGLED = 32, /* trp_is_active has changed */
     /* These three tell what a patch has changed. The first comes only in a reload. */
-    TRP_OBJECT_REPLACED = 64,  /* it is about to give way to a new object of another class */
-    TRP_OBJECT_REMOVED = 128,  /* it is about to be destroyed; in a load it has never begun */
-    TRP_OBJECT_RECLASSED = 256 /* it has begun, and has other classes than it was saved with */
+    TRP_OBJECT_REPLACED = 64,   /* it is about to give way to a new object of another class */
+    TRP_OBJECT_REMOVED = 128,   /* it is about to be destroyed; in a load it has never begun */
+    TRP_OBJECT_RECLASSED = 256, /* it has begun, and has other classes than it was saved with */
+    /* trp_time_scale has changed. This too comes in the middle of a change. */
+    TRP_OBJECT_TIME_SCALED = 512
 } TrpObjectEventKind;
 
 typedef struct TrpObjectEvent {
@@ -57,7 +59,9 @@ typedef enum TrpWorldEvent {
     TRP_RESTORE_REGISTERING, /* on_register is about to run for the objects that were made again */
     TRP_RESTORE_REGISTERED,
     TRP_RESTORE_ENDS, /* before the objects that a patch added or removed begin or end */
-    TRP_WORLD_ENDS    /* every object is gone: let go of what lies outside the world */
+    TRP_WORLD_ENDS,   /* every object is gone: let go of what lies outside the world */
+    /* Some time scales may have changed, and the clock is about to move on: see time_scale.h. */
+    TRP_WORLD_TIME_SCALED
 } TrpWorldEvent;
 
 typedef struct TrpStateWriter TrpStateWriter;

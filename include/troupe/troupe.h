@@ -20,6 +20,8 @@
 #include <troupe/snapshot.h>
 #include <troupe/system.h>
 #include <troupe/tiled.h>
+#include <troupe/time_scale.h>
+#include <troupe/travel.h>
 #include <troupe/wait.h>
 #include <troupe/world.h>
 

@@ -33,7 +33,7 @@ void trp_machine_save(TrpWorld *world, void *state, TrpStateWriter *writer) {
     const TrpWaitingCall *calls = trp_waiting_calls(world, &count);
     for (size_t i = 0; i < count; i++) {
         trp_write_begin(writer, "call");
-        trp_write_time(writer, "due", calls[i].due);
+        trp_write_deadline(writer, calls[i].deadline);
         save_frames(world, calls[i].outermost, writer);
         trp_write_end(writer);
     }
@@ -174,9 +174,9 @@ TrpLoaded trp_machine_load(TrpWorld *world, void *state, const TrpSavedEntry *en
     if (trp_entry_text(entry, "token")) {
         return load_open_call(machine, entry);
     }
-    double due = 0;
+    TrpDeadline deadline = {0};
     TrpWaitingFrame *chain = NULL;
     TrpLoaded loaded =
-        trp_entry_number(entry, "due", &due) ? load_frames(world, entry, &chain) : TRP_LOAD_FAILED;
-    return !chain || trp_waiting_queue(world, chain, fmax(due, 0)) ? loaded : TRP_LOAD_FAILED;
+        trp_entry_deadline(entry, &deadline) ? load_frames(world, entry, &chain) : TRP_LOAD_FAILED;
+    return !chain || trp_waiting_queue_saved(world, chain, deadline) ? loaded : TRP_LOAD_FAILED;
 }

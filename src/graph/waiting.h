@@ -5,6 +5,8 @@
 
 #include "graph/machine/bytecode.h"
 
+#include <troupe/time_scale.h>
+
 /* One function of a waiting call. The names that restore it are `body->cls->name`, `body->event`
  * and trp_waiting_place. Its values are `body->registers`, each at its offset in `registers`, and
  * their strings and arrays come from the world's allocator. */
@@ -17,7 +19,7 @@ typedef struct TrpWaitingFrame {
 } TrpWaitingFrame;
 
 typedef struct TrpWaitingCall {
-    double due; /* in game time; it may be infinite */
+    TrpDeadline deadline; /* in the time of the innermost frame's object; it may be infinite */
     uint64_t order;
     TrpWaitingFrame *outermost;
 } TrpWaitingCall;
@@ -60,5 +62,9 @@ void trp_waiting_frame_free(TrpWorld *world, TrpWaitingFrame *frame);
 /* Queues a call, after others that are due at the same time. It takes over the frames even when it
  * fails, with an error. */
 bool trp_waiting_queue(TrpWorld *world, TrpWaitingFrame *outermost, double due);
+/* The same for one that was saved, whose object may have had another time scale then. */
+bool trp_waiting_queue_saved(TrpWorld *world, TrpWaitingFrame *outermost, TrpDeadline deadline);
+/* For TRP_WORLD_TIME_SCALED. */
+void trp_waiting_follow_time_scales(TrpWorld *world);
 
 #endif

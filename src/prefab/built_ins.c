@@ -6,6 +6,7 @@
 #include <troupe/definition.h>
 #include <troupe/gameplay.h>
 #include <troupe/tiled.h>
+#include <troupe/travel.h>
 
 bool trp_register_built_ins(TrpRegistry *registry) {
     if (!trp_check_given(NULL, registry)) {
@@ -13,5 +14,6 @@ bool trp_register_built_ins(TrpRegistry *registry) {
     }
     return trp_register(TrpScene, registry) && trp_register_gameplay(registry) &&
            trp_register_collision(registry) && trp_register_tiled(registry) &&
-           trp_graph_library(registry) && trp_register(TrpDataLibrary, registry);
+           trp_register_levels(registry) && trp_graph_library(registry) &&
+           trp_register(TrpDataLibrary, registry);
 }

@@ -1,5 +1,6 @@
 /* Cloning live trees, in one walk, and rebinding their references with no map. */
 #include "world/pool.h"
+#include "world/time_scale.h"
 
 typedef struct Entry {
     TrpObject *source, *copy;
@@ -341,6 +342,10 @@ static bool settle(const Clone *clone, bool done) {
         /* Two components of one set may be the twins that an actor cannot have. */
         done = done && (cls->is_actor || trp_check_parent(world, parent, cls, 0));
         trp_link(world, entry->copy, parent);
+        if (TRP_UNLIKELY(world->scaled_actors)) {
+            world->time_scales_changed = true; /* the copied timers have their originals' scales */
+            done = done && (trp_time_scales_start(world, entry->copy) || out_of_memory(clone));
+        }
     }
     for (uint32_t i = 0; !done && i < count_of(clone); i = clone->entries[i].end) {
         trp_discard(world, clone->entries[i].copy);

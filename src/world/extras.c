@@ -1,6 +1,7 @@
-/* What few objects have, kept aside so that the rest do not pay for it: a name given in play, and
- * timers. */
+/* What few objects have, kept aside so that the rest do not pay for it: a name given in play, a
+ * time scale and timers. */
 #include "world/parallel.h"
+#include "world/time_scale.h"
 
 #include <string.h>
 
@@ -15,6 +16,7 @@ TrpExtras *trp_extras_add(TrpWorld *world, TrpObject *object) {
         trp_delete(&world->allocator, extras);
         return NULL;
     }
+    extras->time_scale = 1;
     object->state_ |= TRP_HAS_EXTRAS;
     return extras;
 }
@@ -32,15 +34,18 @@ static bool rename_object(TrpWorld *world, TrpObject *object, const char *name) 
 bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source) {
     const TrpExtras *extras = trp_extras_of(world, source);
     bool done = !extras->renamed || rename_object(world, copy, trp_text(extras->name));
+    done =
+        done && (extras->time_scale == 1 || trp_store_time_scale(world, copy, extras->time_scale));
     TRP_EACH_ITEM (timer, extras->timers) {
         done = done && (!timer->function || trp_timer_schedule(world, copy, timer->function,
-                                                               timer->due, timer->period));
+                                                               timer->deadline, timer->period));
     }
     return done;
 }
 
 void trp_extras_release(TrpWorld *world, const TrpObject *object) {
     TrpExtras *extras = trp_extras_of(world, object);
+    world->scaled_actors -= extras->time_scale != 1;
     trp_timers_release(world, extras);
     trp_string_assign(trp_store_of(object), &extras->name, NULL, 0);
     trp_map_remove(&world->extras, trp_place_of(object));

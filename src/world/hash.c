@@ -78,7 +78,7 @@ static void add_timers(TrpHasher *hasher) {
     for (uint32_t i = 0; i < count; i++) {
         trp_hash_object(hasher, trp_resolve_(world, sorted[i]->object));
         trp_hash_text(hasher, sorted[i]->function->name);
-        trp_hash_real(hasher, sorted[i]->due);
+        trp_hash_real(hasher, sorted[i]->deadline.due);
         trp_hash_real(hasher, world->time);
         trp_hash_real(hasher, sorted[i]->period);
     }

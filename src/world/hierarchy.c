@@ -2,6 +2,7 @@
 #include "world/parallel.h"
 #include "world/placing.h"
 #include "world/systems.h"
+#include "world/time_scale.h"
 
 static uint32_t *list_of(TrpWorld *world, const TrpObject *object, TrpActor *parent) {
     if (!parent) {
@@ -162,6 +163,10 @@ bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
                             &actor->super, parent);
     }
     const TrpActor *former = trp_parent(actor);
+    bool rescales = world->scaled_actors && trp_time_scale(former) != trp_time_scale(parent);
+    if (rescales && !trp_time_scales_reserve(world, &actor->super)) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
     if (in_place && former != parent && !trp_keep_in_place(actor, parent)) {
         return false;
     }
@@ -173,6 +178,9 @@ bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
     }
     if (actor->super.state_ & TRP_TEARDOWN) {
         trp_require_teardown(world, &parent->super);
+    }
+    if (rescales) {
+        trp_time_scales_refresh(world, &actor->super);
     }
     trp_actor_moved(actor);
     trp_refresh_active(world, &actor->super);

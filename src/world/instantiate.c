@@ -4,6 +4,7 @@
 
 #include "world/members.h"
 #include "world/pool.h"
+#include "world/time_scale.h"
 
 enum { BYTES_AHEAD = 6144 };
 
@@ -128,6 +129,9 @@ TRP_ALWAYS_INLINE bool make_tree(const Tree *tree, TrpActor *parent) {
     bool done = bind_references(tree);
     if (parent && !trp_is_active(parent)) {
         trp_refresh_active(world, tree->objects[1]);
+    }
+    if (TRP_UNLIKELY(world->scaled_actors) && trp_time_scale(parent) != 1) {
+        done = done && trp_time_scales_start(world, tree->objects[1]);
     }
     return done;
 }

@@ -5,6 +5,8 @@
 #include "world/heap.h"
 #include "world/world.h"
 
+#include <troupe/time_scale.h>
+
 /* An actor's `flags_`. */
 enum {
     TRP_TRANSFORM_CACHED = 1, /* if so, its parent's is too */
@@ -44,8 +46,10 @@ typedef struct TrpBlock {
     uint64_t owning;  /* dying, with strings or arrays for the flush to free */
     uint64_t retired; /* there is no such slot, or it is spent and not yet renumbered */
     uint64_t ticking;
-    uint64_t fresh; /* began to tick during this frame, so it waits for the next */
+    uint64_t fresh;  /* began to tick during this frame, so it waits for the next */
+    uint64_t scaled; /* its time scale is not 1, and is in `time_scales` */
     TrpPool *pool;
+    float *time_scales;
     TrpMatrix *transforms;       /* made when one is first asked for */
     uint32_t *components_before; /* see components.c */
     uint32_t place;              /* of its first slot */
@@ -80,7 +84,8 @@ typedef struct TrpInstance {
 typedef struct TrpTimer {
     TrpHandle object;
     const TrpFunction *function; /* NULL in the gap that a dropped timer leaves */
-    double due, period;          /* a period of 0 fires once */
+    TrpDeadline deadline;
+    double period; /* in its object's own seconds; 0 fires once */
     uint64_t order;
     uint32_t queue_index;
 } TrpTimer;
@@ -89,6 +94,7 @@ typedef struct TrpTimer {
 typedef struct TrpExtras {
     TrpString name;
     bool renamed;
+    float time_scale;
     TRP_ARRAY(TrpTimer) timers; /* oldest first */
     struct TrpListIndex *timers_by_function;
 } TrpExtras;
@@ -138,6 +144,8 @@ struct TrpWorld {
     /* What is due by this time is due now. It is a thousandth of a frame ahead, since sixty frames
      * of a float's 1/60 need not add up to exactly one second. */
     double reached;
+    uint32_t scaled_actors;   /* whose own time scale is not 1 */
+    bool time_scales_changed; /* since the clock last moved */
     uint64_t frame;
     uint64_t random;
     const struct TrpRegisteredSystem *last_started;
@@ -266,8 +274,8 @@ TRP_INLINE TrpExtras *trp_extras_of(const TrpWorld *world, const TrpObject *obje
 /* These three do not report, and give NULL or false when memory runs out. */
 TrpExtras *trp_extras_add(TrpWorld *world, TrpObject *object);
 bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source);
-bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function, double due,
-                        double period);
+bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function,
+                        TrpDeadline deadline, double period);
 void trp_extras_release(TrpWorld *world, const TrpObject *object);
 void trp_timers_release(TrpWorld *world, TrpExtras *extras);
 void trp_timers_fire(TrpWorld *world);

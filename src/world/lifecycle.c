@@ -239,6 +239,8 @@ static void end_object(TrpWorld *world, TrpObject *object) {
 
 void trp_discard(TrpWorld *world, TrpObject *root) {
     uint32_t ended = 0;
+    /* A call that waited for one of these objects goes on in its caller's time. */
+    world->time_scales_changed |= world->scaled_actors != 0;
     trp_unlink(world, root);
     for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
         end_object(world, object);

@@ -157,6 +157,7 @@ void trp_pools_flush(TrpWorld *world) {
         uint64_t freed = block->dying & ~block->retired;
         block->free |= freed;
         block->ticking &= ~block->dying;
+        block->scaled &= ~block->dying;
         block->dying = block->owning = 0;
         pool->free_count += trp_bit_count(freed);
         pool->open = block < pool->open ? block : pool->open;

@@ -289,7 +289,8 @@ static bool is_tracked(const TrpWorld *world, const TrpObjectEvent *event) {
 
 void trp_systems_announce(TrpWorld *world, const TrpObjectEvent *event) {
     if ((event->object->state_ & TRP_PENDING) &&
-        (event->kind & (TRP_OBJECT_MOVED | TRP_OBJECT_TOGGLED)) && !is_tracked(world, event)) {
+        (event->kind & (TRP_OBJECT_MOVED | TRP_OBJECT_TOGGLED | TRP_OBJECT_TIME_SCALED)) &&
+        !is_tracked(world, event)) {
         return; /* it is still being set up */
     }
     TRP_EACH_SYSTEM (running, world) {

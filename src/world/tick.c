@@ -2,6 +2,7 @@
 #include "world/parallel.h"
 #include "world/pool.h"
 #include "world/systems.h"
+#include "world/time_scale.h"
 
 #include <stdlib.h>
 
@@ -73,6 +74,16 @@ static uint64_t due_slots(const TrpWorld *world, const TrpPool *pool, uint32_t o
     return block->ticking & ~(block->fresh | block->dying);
 }
 
+/* How many of the `count` slots from `first` on have that one's time scale. */
+static uint32_t count_alike(const TrpBlock *block, uint32_t first, uint32_t count) {
+    float scale = trp_slot_time_scale(block, first);
+    uint32_t alike = 1;
+    while (alike < count && trp_slot_time_scale(block, first + alike) == scale) {
+        alike++;
+    }
+    return alike;
+}
+
 /* Hooks change the masks and may move the blocks, so both are read again after every run. */
 void trp_tick_blocks(TrpWorld *world, const TrpPool *pool, uint32_t first, uint32_t end, float dt,
                      TrpWorker *worker) {
@@ -86,11 +97,17 @@ void trp_tick_blocks(TrpWorld *world, const TrpPool *pool, uint32_t first, uint3
         slot += trp_lowest_bit(due);
         due >>= trp_lowest_bit(due);
         uint32_t count = ~due ? trp_lowest_bit(~due) : TRP_BLOCK_SLOTS;
-        TrpObject *object = trp_object_in(&world->blocks.items[pool->blocks.items[ordinal]], slot);
-        if (worker) {
-            trp_worker_tick(worker, object, (TrpRun){count, pool->stride, dt});
-        } else {
-            tick_run(world, pool->kind.cls, object, (TrpRun){count, pool->stride, dt});
+        const TrpBlock *block = &world->blocks.items[pool->blocks.items[ordinal]];
+        float scale = 1;
+        if (TRP_UNLIKELY(block->scaled)) {
+            scale = trp_slot_time_scale(block, slot);
+            count = count_alike(block, slot, count);
+        }
+        TrpRun run = {count, pool->stride, dt * scale};
+        if (scale > 0 && worker) {
+            trp_worker_tick(worker, trp_object_in(block, slot), run);
+        } else if (scale > 0) {
+            tick_run(world, pool->kind.cls, trp_object_in(block, slot), run);
         }
         slot += count;
     }
@@ -160,6 +177,9 @@ void trp_world_tick(TrpWorld *world, float dt) {
     trp_reach_safe_point(world);
     if (!trp_systems_catch_up(world) && world->head.is_inert) {
         return;
+    }
+    if (TRP_UNLIKELY(world->time_scales_changed)) {
+        trp_time_scales_settle(world);
     }
     double before = world->reached;
     world->time += dt;

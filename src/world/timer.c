@@ -1,12 +1,14 @@
 #include "base/list_index.h"
 #include "world/parallel.h"
+#include "world/time_scale.h"
 
 #include <troupe/events.h>
 
 static const double shortest_period = 0.001;
 
 static bool fires_before(const TrpTimer *a, const TrpTimer *b) {
-    return a->due != b->due ? a->due < b->due : a->order < b->order;
+    double first = a->deadline.due, second = b->deadline.due;
+    return first != second ? first < second : a->order < b->order;
 }
 
 /* Puts `timer` in the queue at `index` or, to keep the queue in order, above or below it. */
@@ -73,8 +75,8 @@ static bool make_room(TrpWorld *world, TrpExtras *extras) {
     return done;
 }
 
-bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function, double due,
-                        double period) {
+bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *function,
+                        TrpDeadline deadline, double period) {
     TrpExtras *extras = trp_extras_add(world, object);
     if (!extras || !trp_list_reserve(&world->allocator, &world->timers, world->timers.count + 1u) ||
         (extras->timers.count == extras->timers.capacity && !make_room(world, extras))) {
@@ -86,12 +88,12 @@ bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *f
     }
     /* It waits for the next frame, so it must not stand before those that are due in this one. */
     if (world->firing_timers) {
-        due = fmax(due, world->reached);
+        deadline.due = fmax(deadline.due, world->reached);
     }
     TrpTimer *timer = &extras->timers.items[extras->timers.count++];
     *timer = (TrpTimer){.object = object->handle_,
                         .function = function,
-                        .due = due,
+                        .deadline = deadline,
                         .period = period,
                         .order = world->next_timer_order++};
     trp_list_index_update(&world->allocator, &extras->timers_by_function, &extras->timers.any,
@@ -110,19 +112,45 @@ void trp_timers_release(TrpWorld *world, TrpExtras *extras) {
     trp_list_free(&world->allocator, &extras->timers);
 }
 
+/* Each timer is put in its place among those before it, which builds the queue anew. */
+void trp_timers_follow(TrpWorld *world) {
+    uint32_t count = world->timers.count;
+    for (world->timers.count = 0; world->timers.count < count;) {
+        TrpTimer *timer = world->timers.items[world->timers.count];
+        trp_deadline_follow(&timer->deadline, trp_resolve_(world, timer->object));
+        settle(world, timer, world->timers.count++);
+    }
+}
+
+void trp_timer_restore_scale(TrpWorld *world, const TrpObject *object, const TrpFunction *function,
+                             TrpDeadline saved) {
+    const TrpExtras *extras = trp_extras_of(world, object);
+    TrpTimer *timer = extras ? find(extras, function) : NULL;
+    if (timer) {
+        saved.due = saved.scale > 0 ? timer->deadline.due : saved.due;
+        timer->deadline = saved;
+        settle(world, timer, timer->queue_index);
+    }
+}
+
 void trp_timers_fire(TrpWorld *world) {
     /* One that is set meanwhile waits for the next frame, or a timer of 0 could fire for ever. */
     uint64_t first_new = world->next_timer_order;
     world->firing_timers = true;
     while (world->timers.count) {
         TrpTimer *timer = world->timers.items[0];
-        if (timer->due > world->reached || timer->order >= first_new) {
+        if (timer->deadline.due > world->reached || timer->order >= first_new) {
             break;
         }
         TrpObject *object = trp_resolve_(world, timer->object);
         const TrpFunction *function = timer->function;
+        if (TRP_UNLIKELY(world->scaled_actors) && trp_time_scale(object) == 0) {
+            trp_deadline_follow(&timer->deadline, object); /* it was paused in this frame */
+            settle(world, timer, 0);
+            continue;
+        }
         if (timer->period > 0) {
-            timer->due += timer->period;
+            trp_deadline_extend(&timer->deadline, timer->period);
             settle(world, timer, 0);
         } else {
             drop(world, trp_extras_of(world, object), timer);
@@ -153,7 +181,8 @@ bool trp_timer_set_(TrpObject *object, const char *function, double seconds, boo
                          "the timer for '%s' needs a finite time of at least %s", function,
                          repeats ? "a millisecond" : "zero");
     }
-    return trp_timer_schedule(world, object, found, world->time + seconds, repeats ? seconds : 0) ||
+    return trp_timer_schedule(world, object, found, trp_deadline_after(object, seconds),
+                              repeats ? seconds : 0) ||
            trp_out_of_memory(log);
 }
 
@@ -178,5 +207,5 @@ void trp_timer_cancel_(TrpObject *object, const char *function) {
 double trp_timer_remaining_(const TrpObject *object, const char *function) {
     TrpExtras *extras;
     const TrpTimer *timer = find_named(object, function, &extras);
-    return timer ? fmax(timer->due - object->kind_->world->time, 0) : -1;
+    return timer ? fmax(trp_deadline_remaining(object->kind_->world, timer->deadline), 0) : -1;
 }

@@ -3,6 +3,7 @@
 #include "world/parallel.h"
 #include "world/safe_point.h"
 #include "world/systems.h"
+#include "world/time_scale.h"
 #include "world/work_list.h"
 
 #include <stdio.h>
@@ -48,7 +49,9 @@ static bool check_jobs(const TrpRegistry *registry, const TrpJobs *jobs) {
 }
 
 static TrpWorld *create_world(TrpRegistry *registry, TrpWorldOptions chosen, bool is_inert) {
-    if (!trp_register(TrpScene, registry) || !check_jobs(registry, &chosen.jobs)) {
+    if (!trp_register(TrpScene, registry) ||
+        !trp_register_system(registry, &trp_time_scale_system) ||
+        !check_jobs(registry, &chosen.jobs)) {
         return NULL;
     }
     TrpAllocator source = chosen.allocator.resize ? chosen.allocator : registry->allocator;

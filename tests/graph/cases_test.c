@@ -89,14 +89,14 @@ static void remake_waiting_calls(TrpWorld *world) {
     assert_true(count <= TRP_COUNT(copies));
     for (size_t i = 0; i < count; i++) {
         TrpWaitingFrame *frame = copy_by_names(world, NULL, calls[i].outermost);
-        copies[i] = (TrpWaitingCall){.due = calls[i].due, .outermost = frame};
+        copies[i] = (TrpWaitingCall){.deadline = calls[i].deadline, .outermost = frame};
         for (const TrpWaitingFrame *old = calls[i].outermost->callee; old; old = old->callee) {
             frame = copy_by_names(world, frame, old);
         }
         calls[i].outermost->self = 0;
     }
     for (size_t i = 0; i < count; i++) {
-        assert_true(trp_waiting_queue(world, copies[i].outermost, copies[i].due));
+        assert_true(trp_waiting_queue_saved(world, copies[i].outermost, copies[i].deadline));
     }
 }
 

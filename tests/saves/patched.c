@@ -55,11 +55,18 @@ static void open_build(Patched *game) {
     stage_open(stage, NULL);
     assert_true(trp_register(Bomb, stage->registry) && trp_register(Clock, stage->registry) &&
                 trp_register(Purse, stage->registry) &&
+                (!game->register_classes || game->register_classes(stage->registry)) &&
                 trp_project_open(stage->registry, game->scratch.folder, NULL));
     game->world = stage->world;
 }
 
 void patched_start_with(Patched *game, const char *const *files) {
+    patched_start_for_(game, NULL, files);
+}
+
+void patched_start_for_(Patched *game, bool (*register_classes)(TrpRegistry *registry),
+                        const char *const *files) {
+    game->register_classes = register_classes;
     game->scratch = scratch_create();
     game->system = NULL;
     write_files(game, files);

@@ -28,12 +28,17 @@ struct Purse {
 typedef struct Patched {
     Scratch scratch;
     Stage stage;
-    TrpWorld *world;         /* the stage's */
-    const TrpSystem *system; /* that each new build registers, or NULL */
+    TrpWorld *world;                                 /* the stage's */
+    const TrpSystem *system;                         /* that each new build registers, or NULL */
+    bool (*register_classes)(TrpRegistry *registry); /* the same for further classes */
 } Patched;
 
 /* The arguments are file names and texts in turn. The game starts in l.scene. */
 #define patched_start(game, ...) patched_start_with(game, (const char *const[]){__VA_ARGS__, NULL})
+#define patched_start_for(game, register_classes, ...) \
+    patched_start_for_(game, register_classes, (const char *const[]){__VA_ARGS__, NULL})
+void patched_start_for_(Patched *game, bool (*register_classes)(TrpRegistry *registry),
+                        const char *const *files);
 void patched_start_with(Patched *game, const char *const *files);
 /* Saves, writes the files, and calls `look` after a reload and again after a load by a new build.
  * The two must hash alike. The loaded world goes on. */

@@ -44,6 +44,8 @@ static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
                                 .top = &machine->base,
                                 .first_grant = budget < FIRST_GRANT ? budget : FIRST_GRANT,
                                 .text.allocator = *trp_world_allocator(world)};
+    } else if (event == TRP_WORLD_TIME_SCALED) {
+        trp_waiting_follow_time_scales(world);
     } else if (event == TRP_RESTORE_BEGINS) {
         trp_waiting_clear(machine);
         /* Both are keyed by code that a reload frees. */

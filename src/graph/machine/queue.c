@@ -51,7 +51,8 @@ void trp_waiting_drop_ended(TrpWorld *world, TrpWaitingFrame **link) {
 }
 
 static bool wakes_before(const TrpWaitingCall *a, const TrpWaitingCall *b) {
-    return a->due != b->due ? a->due < b->due : a->order < b->order;
+    double first = a->deadline.due, second = b->deadline.due;
+    return first != second ? first < second : a->order < b->order;
 }
 
 static int compare_calls(const void *a, const void *b) {
@@ -88,14 +89,15 @@ const TrpWaitingCall *trp_waiting_calls(TrpWorld *world, size_t *count) {
     return machine ? machine->waiting.items : NULL;
 }
 
-bool trp_waiting_queue(TrpWorld *world, TrpWaitingFrame *outermost, double due) {
+bool trp_waiting_queue_saved(TrpWorld *world, TrpWaitingFrame *outermost, TrpDeadline deadline) {
     TrpMachine *machine = trp_machine_of(world);
     if (!machine || !(trp_list_add(trp_world_allocator(world), &machine->waiting) ||
                       trp_out_of_memory(trp_world_log(world)))) {
         trp_waiting_frame_free(world, outermost);
         return false;
     }
-    TrpWaitingCall *queue = machine->waiting.items, call = {due, machine->next_order++, outermost};
+    TrpWaitingCall *queue = machine->waiting.items,
+                   call = {deadline, machine->next_order++, outermost};
     uint32_t index = machine->waiting.count - 1;
     for (; index && wakes_before(&call, &queue[(index - 1) / BRANCHES]);
          index = (index - 1) / BRANCHES) {
@@ -103,6 +105,46 @@ bool trp_waiting_queue(TrpWorld *world, TrpWaitingFrame *outermost, double due) 
     }
     queue[index] = call;
     return true;
+}
+
+/* The object in whose time a call waits: that of its innermost function that has not ended. */
+static const TrpObject *timekeeper(const TrpWorld *world, const TrpWaitingFrame *frame) {
+    while (frame->callee && trp_resolve_(world, frame->callee->self)) {
+        frame = frame->callee;
+    }
+    return trp_resolve_(world, frame->self);
+}
+
+/* A paused object's wait is measured at normal speed, and then stopped. */
+static float running_scale(const TrpObject *object) {
+    float scale = trp_time_scale(object);
+    return scale > 0 ? scale : 1;
+}
+
+bool trp_waiting_queue(TrpWorld *world, TrpWaitingFrame *outermost, double due) {
+    const TrpObject *object = timekeeper(world, outermost);
+    TrpDeadline deadline = {.due = due, .scale = running_scale(object)};
+    trp_deadline_follow(&deadline, object);
+    return trp_waiting_queue_saved(world, outermost, deadline);
+}
+
+/* The calls that move get new places in line, since a save keeps only the order of the queue. */
+void trp_waiting_follow_time_scales(TrpWorld *world) {
+    TrpMachine *machine = trp_machine_find(world);
+    bool some_move = false;
+    TRP_EACH_ITEM (call, machine->waiting) {
+        const TrpObject *object = timekeeper(world, call->outermost);
+        some_move |= object && trp_time_scale(object) != call->deadline.scale;
+    }
+    if (some_move) {
+        sweep(machine);
+        TRP_EACH_ITEM (call, machine->waiting) {
+            if (trp_deadline_follow(&call->deadline, timekeeper(world, call->outermost))) {
+                call->order = machine->next_order++;
+            }
+        }
+        sweep(machine);
+    }
 }
 
 static TrpWaitingFrame *take_first(TrpMachine *machine) {
@@ -209,6 +251,7 @@ TrpFrame *trp_machine_suspend(TrpMachine *machine, TrpWaitingFrame **chain) {
 
 TrpFrame *trp_machine_delay(TrpMachine *machine, double seconds) {
     TrpWaitingFrame *chain = NULL;
+    seconds /= running_scale(machine->top->self);
     TrpFrame *frame = trp_machine_suspend(machine, trp_machine_may_wait(machine) ? &chain : NULL);
     if (chain) {
         trp_waiting_queue(machine->world, chain, due_after(machine, seconds));
@@ -256,21 +299,28 @@ static int64_t steps_spent(const TrpMachine *machine) {
 void trp_machine_wake(TrpMachine *machine, float dt) {
     TrpWorld *world = machine->world;
     machine->is_crowded = false;
-    if (!machine->waiting.count || machine->waiting.items[0].due > trp_world_reached(world)) {
+    if (!machine->waiting.count ||
+        machine->waiting.items[0].deadline.due > trp_world_reached(world)) {
         return;
     }
     uint64_t first_new = machine->next_order;
     machine->spare_steps = trp_machine_budget(world) + (int64_t)trp_world_object_count(world) *
                                                            WAKINGS_FOR_EACH_OBJECT * STEPS_TO_WAKE;
     machine->is_waking = true;
-    while (machine->waiting.count && machine->waiting.items[0].due <= trp_world_reached(world)) {
+    while (machine->waiting.count &&
+           machine->waiting.items[0].deadline.due <= trp_world_reached(world)) {
         bool wakes_again = machine->waiting.items[0].order >= first_new;
         /* One that a save kept while its object was away must not make up for all that time. */
-        double due = machine->waiting.items[0].due, start = trp_world_time(world) - dt;
+        TrpDeadline deadline = machine->waiting.items[0].deadline;
+        double due = deadline.due, start = trp_world_time(world) - dt;
         machine->woke_at = due > start ? due : start;
         TrpWaitingFrame *outermost = take_first(machine);
         trp_waiting_drop_ended(world, &outermost);
-        if (outermost) {
+        const TrpObject *object = outermost ? timekeeper(world, outermost) : NULL;
+        if (trp_time_scale(object) == 0) { /* it was paused in this frame */
+            trp_deadline_follow(&deadline, object);
+            trp_waiting_queue_saved(world, outermost, deadline);
+        } else if (outermost) {
             trp_machine_enter(machine);
             resume(machine, outermost);
             trp_machine_leave(machine);

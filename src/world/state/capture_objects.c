@@ -14,7 +14,7 @@ static void capture_timers(TrpCapture *capture, TrpRecord *record, const TrpExtr
             timer->function ? trp_difference_new(capture->difference, TrpSavedTimer, 1) : NULL;
         if (saved) {
             *saved = (TrpSavedTimer){.function = timer->function->name,
-                                     .due = timer->due,
+                                     .due = timer->deadline.due,
                                      .period = timer->period,
                                      .turn = timer->order};
         }

@@ -323,8 +323,9 @@ void trp_set_saved_timers(TrpApply *apply) {
         TrpObject *object = trp_resolve_(world, timer->object);
         /* One that was kept through play may be long overdue, and must not catch up on it all. */
         double due = fmax(timer->saved->due, world->time - 1), period = timer->saved->period;
-        apply->work.failed |= object && !trp_timer_schedule(world, object, timer->function, due,
-                                                            period > 0 ? fmax(period, 0.001) : 0);
+        apply->work.failed |=
+            object && !trp_timer_schedule(world, object, timer->function, (TrpDeadline){due, 0, 1},
+                                          period > 0 ? fmax(period, 0.001) : 0);
     }
 }
 

@@ -1,0 +1,3 @@
+if(TARGET troupe_document)
+  troupe_test_folder(saves_shared)
+endif()
