@@ -18,6 +18,7 @@ TRP_BEGIN_C
 
 struct TrpActor;
 struct TrpHit;
+struct TrpInput;
 typedef struct TrpOldValues TrpOldValues;
 
 typedef enum TrpEndReason {
@@ -59,7 +60,9 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     void (*on_restore)(T * self); /* after a snapshot is restored */ \
     void (*begin_overlap)(T * self, struct TrpActor * other); \
     void (*end_overlap)(T * self, struct TrpActor * other); \
-    void (*hit)(T * self, const struct TrpHit *hit); /* a move was blocked: see collision.h */
+    void (*hit)(T * self, const struct TrpHit *hit); /* a move was blocked: see collision.h */ \
+    void (*tag_changed)(T * self, TrpTag tag, bool present); /* see actor_tags.h */ \
+    void (*input)(T * self, const struct TrpInput *input);   /* see input.h */
 
 /* The options that may follow a property's field. A class's may also have an `.on_change`. */
 #define TRP_PROPERTY_OPTIONS \
@@ -214,12 +217,19 @@ typedef enum TrpHook {
     TRP_HOOK_ON_RESTORE,
     TRP_HOOK_BEGIN_OVERLAP, /* these two: a `TrpActor *` */
     TRP_HOOK_END_OVERLAP,
-    TRP_HOOK_HIT, /* a TrpHit */
+    TRP_HOOK_HIT,         /* a TrpHit */
+    TRP_HOOK_TAG_CHANGED, /* a TrpTagChange */
+    TRP_HOOK_INPUT,       /* a TrpInput */
     TRP_HOOK_COUNT,
     TRP_HOOK_DEFAULTS,
     TRP_HOOK_MIGRATE, /* its block is a TrpOldValues */
     TRP_HOOK_TICK_RUN
 } TrpHook;
+
+typedef struct TrpTagChange {
+    TrpTag tag;
+    bool present;
+} TrpTagChange;
 
 typedef struct TrpRun {
     size_t count, stride;
@@ -377,6 +387,9 @@ enum { TRP_STRAY_ };
     TRP_HOOK_THUNK_(T, begin_overlap, ((T *)self_, *(struct TrpActor **)block_)) \
     TRP_HOOK_THUNK_(T, end_overlap, ((T *)self_, *(struct TrpActor **)block_)) \
     TRP_HOOK_THUNK_(T, hit, ((T *)self_, (const struct TrpHit *)block_)) \
+    TRP_HOOK_THUNK_(T, tag_changed, ((T *)self_, ((TrpTagChange *)block_)->tag, \
+                                     ((TrpTagChange *)block_)->present)) \
+    TRP_HOOK_THUNK_(T, input, ((T *)self_, (const struct TrpInput *)block_)) \
     TRP_HOOK_THUNK_(T, tick_run, ((T *)self_, ((TrpRun *)block_)->count, \
                                   ((TrpRun *)block_)->stride, ((TrpRun *)block_)->dt)) \
     /* The table is constant, so the compiler can inline the game's tick into this loop. */ \
@@ -405,6 +418,8 @@ enum { TRP_STRAY_ };
         TRP_HOOK_(T, begin_overlap, BEGIN_OVERLAP) \
         TRP_HOOK_(T, end_overlap, END_OVERLAP) \
         TRP_HOOK_(T, hit, HIT) \
+        TRP_HOOK_(T, tag_changed, TAG_CHANGED) \
+        TRP_HOOK_(T, input, INPUT) \
         TRP_SIGNATURES_(TRP_DECLARE_FUNCTION_, T, TRP_IS_OVERRIDABLE_, NULL) \
         TRP_ENTRIES_(TRP_ENTRY_, (TRP_INSIDE_, T), __VA_ARGS__) \
     } \

@@ -35,11 +35,20 @@ struct TrpCharacter {
     TRP_EXTENDS(TrpCharacter, TrpPawn);
 };
 
+/* An input action that is held, with what the controller's pawn has heard of it. See input.h. */
+typedef struct TrpHeldAction {
+    TrpTag action;
+    TrpVec3 value, pawn_value;
+    bool pawn_pressed;
+} TrpHeldAction;
+TRP_LIBRARY_TYPE(TrpHeldAction);
+
 struct TrpController {
     TRP_EXTENDS(TrpController, TrpActor);
     TrpPawnRef pawn; /* C changes it through trp_possess */
     TrpPawnRef linked_;
     bool owes_notice_;
+    TRP_ARRAY(TrpHeldAction) held_actions; /* C changes it through trp_set_input */
 };
 
 TRP_LIBRARY_CLASS(TrpPlayerController, TrpController);

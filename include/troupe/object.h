@@ -184,6 +184,8 @@ typedef struct TrpWorldHead {
     /* NULL except during a parallel tick. False, with an error that names `call`, unless `changed`
      * is the calling tick's own. */
     bool (*guard)(const TrpWorld *world, const struct TrpObject *changed, const char *call);
+    /* Called before an actor's `tags` is assigned, so that its on_change can tell what is new. */
+    bool (*before_tags_set)(struct TrpObject *actor);
 } TrpWorldHead;
 
 typedef struct TrpRunningSystem {

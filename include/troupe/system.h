@@ -35,7 +35,8 @@ typedef enum TrpObjectEventKind {
     TRP_OBJECT_REMOVED = 128,   /* it is about to be destroyed; in a load it has never begun */
     TRP_OBJECT_RECLASSED = 256, /* it has begun, and has other classes than it was saved with */
     /* trp_time_scale has changed. This too comes in the middle of a change. */
-    TRP_OBJECT_TIME_SCALED = 512
+    TRP_OBJECT_TIME_SCALED = 512,
+    TRP_OBJECT_TAG_CHANGED = 1024 /* an actor has gained or lost a tag, and its hooks have heard */
 } TrpObjectEventKind;
 
 typedef struct TrpObjectEvent {
@@ -44,6 +45,8 @@ typedef struct TrpObjectEvent {
     /* For TRP_OBJECT_RECLASSED: the names of its former class and that one's bases, with spaces
      * between. */
     const char *former_classes;
+    TrpTag tag; /* these two are for TRP_OBJECT_TAG_CHANGED */
+    bool present;
 } TrpObjectEvent;
 
 typedef enum TrpWorldEvent {

@@ -2,6 +2,7 @@
 #ifndef TROUPE_H
 #define TROUPE_H
 
+#include <troupe/actor_tags.h>
 #include <troupe/collision.h>
 #include <troupe/curve.h>
 #include <troupe/definition.h>
@@ -9,6 +10,7 @@
 #include <troupe/gameplay.h>
 #include <troupe/graph.h>
 #include <troupe/graph_document.h>
+#include <troupe/input.h>
 #include <troupe/model.h>
 #include <troupe/module.h>
 #include <troupe/project.h>

@@ -1,6 +1,7 @@
 /* Possession. The controller's `pawn` is what files and saves keep, and the pawn's `controller`
  * follows it. Each has a copy in `linked_`, from which an on_change learns the former value. */
 #include "gameplay/age.h"
+#include "gameplay/input.h"
 #include "gameplay/saving.h"
 
 #include <troupe/gameplay.h>
@@ -34,12 +35,16 @@ static void tell_possessed(TrpPawn *pawn) {
     if (is_in_play(pawn) && trp_controller_of(pawn)) {
         trp_call(TrpPawn, possessed, pawn, pawn->controller);
         trp_features_retry(pawn);
+        trp_input_catch_up(trp_controller_of(pawn));
     }
 }
 
 static void release(TrpController *controller) {
     TrpPawn *pawn = trp_pawn_of(controller);
     if (!pawn) {
+        if (controller) {
+            trp_input_let_go(controller, NULL); /* its last pawn may have been destroyed */
+        }
         return;
     }
     bool was_told = is_in_play(pawn) && !controller->owes_notice_;
@@ -48,6 +53,7 @@ static void release(TrpController *controller) {
     /* A deferred controller may name a pawn that it has not been given. */
     if (trp_controller_of(pawn) == controller) {
         pawn->controller = pawn->linked_ = (TrpControllerRef){0};
+        trp_input_let_go(controller, pawn);
         if (was_told) {
             trp_call(TrpPawn, unpossessed, pawn, trp_ref(TrpController, controller));
         }
@@ -124,6 +130,7 @@ static void controller_on_register(TrpController *self) {
         join(self, pawn);
     } else {
         self->pawn = (TrpPawnRef){0};
+        trp_input_let_go(self, NULL);
     }
 }
 
@@ -154,7 +161,8 @@ TRP_DEFINE(TrpController,
     .begin_play = controller_begin_play,
     .end_play = controller_end_play,
     TRP_PROPERTIES(TRP_PROPERTY_OF(TrpController, pawn, TrpPawnRef,
-                                   .on_change = controller_pawn_changed)),
+                                   .on_change = controller_pawn_changed),
+                   TRP_ARRAY_OF(TrpController, held_actions, TrpHeldAction, .read_only = true)),
     TRP_FUNCTION(controller_possess, void, possess, (TrpPawnRef, pawn)),
     TRP_FUNCTION(release, void, unpossess));
 

@@ -1,4 +1,5 @@
 /* Registering the gameplay layer, and the functions through which graphs reach it. */
+#include "gameplay/input.h"
 #include "gameplay/state.h"
 
 TRP_CLASS(TrpGameplayLibrary, TrpObject);
@@ -112,6 +113,7 @@ bool trp_register_gameplay(TrpRegistry *registry) {
            trp_register(TrpPawnExtension, registry) && trp_register(TrpMesh, registry) &&
            trp_register(TrpSkin, registry) && trp_register(TrpModelCamera, registry) &&
            trp_register(TrpModelLight, registry) && trp_register(TrpGameplayLibrary, registry) &&
-           trp_listeners_register(registry) && trp_extension_handlers_register(registry) &&
+           trp_input_register(registry) && trp_listeners_register(registry) &&
+           trp_extension_handlers_register(registry) &&
            trp_register_system(registry, &trp_gameplay_system);
 }

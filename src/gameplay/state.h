@@ -59,7 +59,8 @@ typedef struct TrpGameplay {
     TrpSubscriptionList requests, extension_handlers;
     uint32_t extension_loops;
 
-    bool restoring; /* see saving.h */
+    bool input_is_behind; /* some pawn may not have heard an action's value */
+    bool restoring;       /* see saving.h */
 } TrpGameplay;
 
 /* Alive, and its teardown has not begun. */

@@ -1,4 +1,5 @@
 /* The gameplay layer as a system of the world. */
+#include "gameplay/input.h"
 #include "gameplay/saving.h"
 #include "gameplay/state.h"
 
@@ -46,14 +47,20 @@ static void on_world(TrpWorld *world, void *gameplay, TrpWorldEvent event) {
         trp_gameplay_begin_restore(world);
     } else if (event == TRP_RESTORE_ENDS) {
         trp_gameplay_end_restore(world);
+        ((TrpGameplay *)gameplay)->input_is_behind = true;
     }
+}
+
+static void frame(TrpWorld *world, void *gameplay, float dt) {
+    trp_features_frame(world, gameplay, dt);
+    trp_input_frame(world);
 }
 
 const TrpSystem trp_gameplay_system = {
     .name = "Gameplay",
     .order = -1,
     .state_size = sizeof(TrpGameplay),
-    .frame = trp_features_frame,
+    .frame = frame,
     .on_world = on_world,
     .objects = TRP_INFO(TrpActor),
     .on_object = on_actor,

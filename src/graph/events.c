@@ -3,7 +3,9 @@
 #include "graph/compiler/node.h"
 #include "graph/machine/machine.h"
 
+#include <troupe/actor_tags.h>
 #include <troupe/init_states.h>
+#include <troupe/input.h>
 
 static void call_for_run(TrpObject *first, void *block, const TrpCallable *callable) {
     TrpRun run = *(const TrpRun *)block;
@@ -20,16 +22,32 @@ static void call_with_actor(TrpObject *self, void *block, const TrpCallable *cal
     trp_graph_call(self, &other, callable);
 }
 
+static void call_if_pressed(TrpObject *self, void *block, const TrpCallable *callable) {
+    if (((const TrpInput *)block)->pressed) {
+        trp_graph_call(self, block, callable);
+    }
+}
+
+static void call_if_released(TrpObject *self, void *block, const TrpCallable *callable) {
+    if (((const TrpInput *)block)->released) {
+        trp_graph_call(self, block, callable);
+    }
+}
+
 static const TrpHookEvent hook_events[] = {
-    {"on_register", TRP_HOOK_ON_REGISTER, trp_graph_call, NULL, NULL},
-    {"begin_play", TRP_HOOK_BEGIN_PLAY, trp_graph_call, NULL, NULL},
-    {"tick", TRP_HOOK_TICK, call_for_run, "dt", "float"},
-    {"end_play", TRP_HOOK_END_PLAY, trp_graph_call, "reason", "EndReason"},
-    {"on_unregister", TRP_HOOK_ON_UNREGISTER, trp_graph_call, NULL, NULL},
-    {"on_restore", TRP_HOOK_ON_RESTORE, trp_graph_call, NULL, NULL},
-    {"begin_overlap", TRP_HOOK_BEGIN_OVERLAP, call_with_actor, "other", "ref:Actor"},
-    {"end_overlap", TRP_HOOK_END_OVERLAP, call_with_actor, "other", "ref:Actor"},
-    {"hit", TRP_HOOK_HIT, trp_graph_call, "hit", "Hit"},
+    {"on_register", TRP_HOOK_ON_REGISTER, trp_graph_call, NULL, NULL, NULL},
+    {"begin_play", TRP_HOOK_BEGIN_PLAY, trp_graph_call, NULL, NULL, NULL},
+    {"tick", TRP_HOOK_TICK, call_for_run, "dt", "float", NULL},
+    {"end_play", TRP_HOOK_END_PLAY, trp_graph_call, "reason", "EndReason", NULL},
+    {"on_unregister", TRP_HOOK_ON_UNREGISTER, trp_graph_call, NULL, NULL, NULL},
+    {"on_restore", TRP_HOOK_ON_RESTORE, trp_graph_call, NULL, NULL, NULL},
+    {"begin_overlap", TRP_HOOK_BEGIN_OVERLAP, call_with_actor, "other", "ref:Actor", NULL},
+    {"end_overlap", TRP_HOOK_END_OVERLAP, call_with_actor, "other", "ref:Actor", NULL},
+    {"hit", TRP_HOOK_HIT, trp_graph_call, "hit", "Hit", NULL},
+    {"tag_changed", TRP_HOOK_TAG_CHANGED, trp_graph_call, NULL, NULL, &trp_info_TrpTagChange},
+    {"input_pressed", TRP_HOOK_INPUT, call_if_pressed, NULL, NULL, &trp_info_TrpInput},
+    {"input_released", TRP_HOOK_INPUT, call_if_released, NULL, NULL, &trp_info_TrpInput},
+    {"input_changed", TRP_HOOK_INPUT, trp_graph_call, NULL, NULL, &trp_info_TrpInput},
 };
 
 const TrpHookEvent *trp_hook_event_at(size_t index) {
@@ -41,13 +59,15 @@ TrpEvent trp_event_named(const TrpClass *cls, const char *name) {
     if (function && function->overridable) {
         return (TrpEvent){.function = function};
     }
+    function = trp_is_new_init_state_event(cls, name) ? NULL : trp_class_function(cls, name);
+    function = function && function->overridable ? function : NULL;
     for (size_t i = 0; i < TRP_COUNT(hook_events); i++) {
-        if (strcmp(hook_events[i].name, name) == 0) {
+        /* The later hooks also give way to a former name. */
+        if (strcmp(hook_events[i].name, name) == 0 && !(function && hook_events[i].members)) {
             return (TrpEvent){.hook = &hook_events[i]};
         }
     }
-    function = trp_is_new_init_state_event(cls, name) ? NULL : trp_class_function(cls, name);
-    return (TrpEvent){.function = function && function->overridable ? function : NULL};
+    return (TrpEvent){.function = function};
 }
 
 static TrpEntry *entry_of(const TrpClass *cls, const TrpCallable *callable, TrpThunk *call) {

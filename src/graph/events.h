@@ -5,12 +5,14 @@
 #include "graph/machine/bytecode.h"
 #include "graph/model.h"
 
-/* A hook of the object's lifecycle, with the one parameter that it may have. */
+/* A hook of the object's lifecycle, with the one parameter that it may have, or else a struct whose
+ * members are its parameters. */
 typedef struct TrpHookEvent {
     const char *name;
     TrpHook hook;
     TrpThunk *call;
     const char *parameter, *type;
+    const TrpInfo *members;
 } TrpHookEvent;
 
 /* NULL past the last. */

@@ -204,9 +204,18 @@ static bool write_values(TrpTreeWriter *tree) {
         values.held.list.count = 0;
         values.is_listed = part->group->id || tree->is_blank;
         write_name(tree, part);
+        /* A file holds no pushed tags. */
+        TrpActor *actor = trp_cast(TrpActor, (TrpObject *)part->object);
+        uint32_t pushed = actor ? actor->tags_.count - trp_added_tags(actor).count : 0;
+        if (pushed) {
+            actor->tags_.count -= pushed;
+        }
         trp_members_write(&writer, &part->object->kind_->cls->layout, part->object,
                           trp_part_baked(part)->image,
                           &(TrpSets){find_set, holder_of_sets, &values});
+        if (pushed) {
+            actor->tags_.count += pushed;
+        }
     }
     trp_held_free(&values.held);
     trp_buffer_free(&writer.text);

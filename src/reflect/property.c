@@ -67,6 +67,15 @@ static bool is_core_property(const TrpProperty *property) {
     return !base || (property->owner->is_actor && !base->is_actor);
 }
 
+static bool is_actor_tags(const TrpProperty *property) {
+    return property->type->kind == TRP_TYPE_TAGS && is_core_property(property);
+}
+
+bool trp_property_prepare(TrpObject *object, const TrpProperty *property) {
+    const TrpWorldHead *world = (const void *)object->kind_->world;
+    return !world || !is_actor_tags(property) || world->before_tags_set(object);
+}
+
 void trp_property_notify(TrpObject *object, const TrpProperty *property) {
     const TrpWorldHead *world = (const void *)object->kind_->world;
     if (property->on_change.call && (!world->is_inert || is_core_property(property))) {
@@ -125,7 +134,7 @@ static bool store(TrpObject *object, TrpPath path, const TrpType *given, const v
     const TrpType *type = path.leaf->type;
     Converted converted = {0};
     if (!trp_check_writable(object) ||
-        !(path.property->on_change.call
+        !(path.property->on_change.call && !is_actor_tags(path.property)
               ? trp_check_serial(object->kind_->world, "setting a property that has an on_change")
               : trp_check_own(object->kind_->world, object, "setting a property"))) {
         return false;
@@ -146,6 +155,9 @@ static bool store(TrpObject *object, TrpPath path, const TrpType *given, const v
     void *field = (char *)object + path.offset;
     notify = notify && path.property->on_change.call && object->handle_ &&
              !trp_value_equal(type, field, value);
+    if (notify && !trp_property_prepare(object, path.property)) {
+        return false;
+    }
     if (!trp_value_assign(trp_store_of(object), type, field, value)) {
         return trp_owner_ran_out(object);
     }

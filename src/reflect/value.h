@@ -133,6 +133,9 @@ void trp_path_note_renamed(const TrpLog *log, const char *owner, const char *nam
 /* Runs the property's on_change, if it has one, for a live object. An inert world runs only those
  * of Object and Actor, which keep `enabled` and world transforms consistent. */
 void trp_property_notify(TrpObject *object, const TrpProperty *property);
+/* Call it before an assignment that trp_property_notify will follow. False, with an error, if that
+ * must not be made. */
+bool trp_property_prepare(TrpObject *object, const TrpProperty *property);
 /* As trp_set, but `on_change` runs only if `notify`. */
 bool trp_set_value(TrpObject *object, TrpValue value, bool notify);
 

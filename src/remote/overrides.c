@@ -89,7 +89,8 @@ bool trp_field_set(const TrpField *field, const void *value) {
     if (field->path.property->read_only || field->path.leaf->read_only) {
         return trp_refuse(editor, TRP_FORBIDDEN, "'%s' is read-only", field->name);
     }
-    if (!(field->stage->file ? write_into_file(field, value) : trp_live_edit_begin(field))) {
+    if (!(field->stage->file ? write_into_file(field, value) : trp_live_edit_begin(field)) ||
+        !trp_property_prepare(field->object, field->path.property)) {
         return false;
     }
     if (!trp_value_assign(trp_store_of(field->object), field->path.leaf->type,

@@ -82,6 +82,9 @@ static bool copy_values(Capture *capture, const TrpObject *object) {
     }
     trp_copy_body(node->image, object, cls->layout.size, cls->is_actor);
     trp_reset_gaps(node->image, trp_pool_of(object));
+    if (cls->is_actor) {
+        ((TrpActor *)node->image)->tags_ = trp_added_tags((const TrpActor *)object);
+    }
     if (!trp_value_own(trp_draft_store(&capture->draft), &cls->layout, node->image,
                        TRP_COPY_CLONE)) {
         return trp_out_of_memory(trp_world_log(capture->world));

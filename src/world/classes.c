@@ -1,5 +1,5 @@
 /* The tables of the classes that every world has. */
-#include "world/internal.h"
+#include "world/actor_tags.h"
 
 static void object_enabled_changed(TrpObject *self) {
     trp_set_enabled(self, self->enabled_);
@@ -46,11 +46,12 @@ TRP_DEFINE(TrpActor,
         TRP_PROPERTY(TrpActor, position_, .name = "position", .on_change = trp_actor_moved),
         TRP_PROPERTY(TrpActor, rotation_, .name = "rotation", .on_change = trp_actor_moved),
         TRP_PROPERTY(TrpActor, scale_, .name = "scale", .on_change = trp_actor_moved),
-        TRP_PROPERTY(TrpActor, tags_, .name = "tags")));
+        TRP_PROPERTY(TrpActor, tags_, .name = "tags", .on_change = trp_tags_after_set)));
 
 TRP_DEFINE(TrpComponent);
 
-TRP_DEFINE(TrpScene, .sealed = true, TRP_NEEDS(TrpComponent), TRP_NEEDS(TrpEndReason));
+TRP_DEFINE(TrpScene, .sealed = true, TRP_NEEDS(TrpComponent), TRP_NEEDS(TrpEndReason),
+    TRP_NEEDS(TrpTagEvents));
 
 TRP_DEFINE_ENUM(TrpEndReason,
     TRP_MEMBER(TRP_END_DESTROYED, "Destroyed"),

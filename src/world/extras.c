@@ -1,5 +1,6 @@
 /* What few objects have, kept aside so that the rest do not pay for it: a name given in play, a
- * time scale and timers. */
+ * time scale, timers and counts of tags. */
+#include "world/actor_tags.h"
 #include "world/parallel.h"
 #include "world/time_scale.h"
 
@@ -36,6 +37,10 @@ bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source) 
     bool done = !extras->renamed || rename_object(world, copy, trp_text(extras->name));
     done =
         done && (extras->time_scale == 1 || trp_store_time_scale(world, copy, extras->time_scale));
+    if (done && extras->tags) {
+        TrpExtras *copied = trp_extras_add(world, copy);
+        done = copied && trp_tag_ledger_copy(world, &copied->tags, extras->tags);
+    }
     TRP_EACH_ITEM (timer, extras->timers) {
         done = done && (!timer->function || trp_timer_schedule(world, copy, timer->function,
                                                                timer->deadline, timer->period));
@@ -47,6 +52,7 @@ void trp_extras_release(TrpWorld *world, const TrpObject *object) {
     TrpExtras *extras = trp_extras_of(world, object);
     world->scaled_actors -= extras->time_scale != 1;
     trp_timers_release(world, extras);
+    trp_tag_ledger_free(world, extras->tags);
     trp_string_assign(trp_store_of(object), &extras->name, NULL, 0);
     trp_map_remove(&world->extras, trp_place_of(object));
     trp_delete(&world->allocator, extras);

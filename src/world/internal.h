@@ -97,6 +97,7 @@ typedef struct TrpExtras {
     float time_scale;
     TRP_ARRAY(TrpTimer) timers; /* oldest first */
     struct TrpListIndex *timers_by_function;
+    struct TrpTagLedger *tags;
 } TrpExtras;
 
 typedef enum TrpPostponedKind {
@@ -317,7 +318,6 @@ void trp_unregister(TrpWorld *world, TrpObject *object);
 /* Destroys a subtree without running any hook. */
 void trp_discard(TrpWorld *world, TrpObject *root);
 void trp_require_teardown(const TrpWorld *world, TrpObject *object);
-void trp_run_hooks(TrpObject *object, const TrpClass *cls, TrpHook hook, void *block);
 /* Sets or clears the object's ticking bit to match its state. */
 void trp_sync_tick(TrpWorld *world, const TrpObject *object);
 /* Queues a change for when the current tick_run returns. False, with an error, if it cannot. */

@@ -36,7 +36,7 @@ void trp_systems_announce(TrpWorld *world, const TrpObjectEvent *event);
 
 TRP_INLINE void trp_announce(TrpWorld *world, TrpObject *object, TrpObjectEventKind kind) {
     if ((world->class_events | world->tracked_events) & kind) {
-        trp_systems_announce(world, &(TrpObjectEvent){kind, object, NULL});
+        trp_systems_announce(world, &(TrpObjectEvent){.kind = kind, .object = object});
     }
 }
 

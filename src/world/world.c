@@ -1,4 +1,5 @@
 /* Making and ending a world, and its scenes. */
+#include "world/actor_tags.h"
 #include "world/bindings.h"
 #include "world/parallel.h"
 #include "world/safe_point.h"
@@ -49,7 +50,7 @@ static bool check_jobs(const TrpRegistry *registry, const TrpJobs *jobs) {
 }
 
 static TrpWorld *create_world(TrpRegistry *registry, TrpWorldOptions chosen, bool is_inert) {
-    if (!trp_register(TrpScene, registry) ||
+    if (!trp_register(TrpScene, registry) || !trp_register_system(registry, &trp_tag_system) ||
         !trp_register_system(registry, &trp_time_scale_system) ||
         !check_jobs(registry, &chosen.jobs)) {
         return NULL;
@@ -63,6 +64,7 @@ static TrpWorld *create_world(TrpRegistry *registry, TrpWorldOptions chosen, boo
         world->head.kind = &world->blank;
         world->head.next_serial = 1;
         world->head.is_inert = is_inert;
+        world->head.before_tags_set = trp_tags_before_set;
         /* While creation is listened to, every spawn and clone goes through trp_start. So that is
          * the only place that must look for an inert world. */
         world->class_events = is_inert ? TRP_OBJECT_CREATED : 0;

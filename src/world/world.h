@@ -53,6 +53,9 @@ TRP_INLINE bool trp_in_hook(const TrpWorld *world) {
     return trp_world_head(world)->busy != 0;
 }
 
+/* Runs one hook of each class in `cls`'s lineage, for as long as the object lives. */
+void trp_run_hooks(TrpObject *object, const TrpClass *cls, TrpHook hook, void *block);
+
 /* False, with an error that names `call`, while a hook is running. */
 bool trp_world_check_idle(const TrpWorld *world, const char *call);
 
@@ -213,6 +216,11 @@ TrpObject *trp_tree_instantiate(TrpWorld *world, const TrpBaked *baked, TrpActor
 /* Runs on_register and then begin_play over the pending objects below these roots, as one set. If
  * that cannot be done, it destroys them, with no hook run, and gives false. */
 bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);
+
+/* ---- Tags ---- */
+
+/* The start of an actor's `tags`, without those that are only pushed. It is what a file holds. */
+TrpTags trp_added_tags(const TrpActor *actor);
 
 /* ---- Events ---- */
 

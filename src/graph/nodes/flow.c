@@ -46,6 +46,11 @@ static void shape_event(TrpNode *node) {
     if (event.function) {
         trp_note_node_name(node, event.function->owner->name, name, event.function->name);
         trp_add_members(node, event.function->parameters, true);
+    } else if (event.hook && event.hook->members) {
+        const TrpType *members = trp_type_(registry, event.hook->members);
+        if (members) {
+            trp_add_members(node, members, true);
+        }
     } else if (event.hook && event.hook->parameter) {
         trp_add_output(node, event.hook->parameter,
                        trp_type_named(registry, event.hook->type, TRP_ERROR, TRP_NOWHERE));

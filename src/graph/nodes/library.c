@@ -1,30 +1,12 @@
 /* The built-in functions. They are reflected as a game's own are, and called in the same way. */
+#include "graph/nodes/library.h"
+
 #include "graph/compiler/node.h"
-#include "graph/machine/machine.h"
 
 TRP_CLASS(TrpGraphLibrary, TrpObject);
 struct TrpGraphLibrary {
     TRP_EXTENDS(TrpGraphLibrary, TrpObject);
 };
-
-/* For work that grows with its input. C can call these too, and then there may be no machine. */
-static void spend(TrpWorld *world, uint64_t steps) {
-    TrpMachine *machine = trp_machine_find(world);
-    if (machine) {
-        machine->fuel -= (int64_t)steps;
-    }
-}
-
-/* Warns of the node that is calling, if a graph is. */
-static void fault(TrpWorld *world, const char *what) {
-    TrpMachine *machine = trp_machine_find(world);
-    if (machine && machine->top != &machine->base) {
-        trp_machine_warn(machine, TRP_GRAPH_FAULT, machine->top->at->node, what);
-    }
-}
-
-/* Most take no notice of the world. */
-#define WORLD TrpWorld *world TRP_UNUSED
 
 /* ---- Objects ---- */
 
@@ -71,13 +53,6 @@ static void set_world_position(WORLD, TrpActorRef target, TrpVec3 position) {
 
 static bool has_tag(WORLD, TrpActorRef target, TrpTag tag) {
     return trp_has_tag(trp_get(world, target), tag);
-}
-
-static bool check_tag(TrpWorld *world, TrpTag tag) {
-    if (!tag.id) {
-        fault(world, "its tag is null, so it was skipped");
-    }
-    return tag.id != 0;
 }
 
 static void add_tag(WORLD, TrpActorRef target, TrpTag tag) {
@@ -263,13 +238,11 @@ static float string_to_float(WORLD, TrpString text) {
     return (float)number_in(world, text);
 }
 
-#define PURE TRP_STATIC_PURE_FUNCTION
-#define IMPURE TRP_STATIC_FUNCTION
-
 TRP_DEFINE(TrpGraphLibrary,
     .abstract = true,
     .sealed = true,
     TRP_NEEDS(TrpEndReason),
+    TRP_NEEDS(TrpTagLibrary),
     IMPURE(destroy, void, destroy, (TrpObjectRef, target)),
     PURE(get_name, TrpString, get_name, (TrpObjectRef, target)),
     IMPURE(set_name, void, set_name, (TrpObjectRef, target), (TrpString, name)),

@@ -33,8 +33,17 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
     }
     record->turn = *trp_capture_turn(capture, trp_place_of(object));
     record->is_deferred = object->state_ & TRP_PENDING;
+    /* Pushed tags are saved as counts, so they are out of `tags` for the moment. */
+    TrpActor *counted = extras && extras->tags ? (TrpActor *)object : NULL;
+    uint32_t tag_count = counted ? counted->tags_.count : 0;
+    if (counted) {
+        counted->tags_ = trp_added_tags(counted);
+    }
     record->values = trp_capture_values(capture, object, trp_node_of(capture->world, object)->image,
                                         notes->leaves, kept);
+    if (counted) {
+        counted->tags_.count = tag_count;
+    }
     if (record->turn) {
         record->parent = trp_capture_address(capture, trp_up(TrpObject, trp_parent(object)));
         record->home = trp_home_of(kept, object);

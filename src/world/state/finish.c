@@ -197,8 +197,9 @@ static void report_new_lineages(TrpApply *apply) {
         if (lineage && is_well(target->object) && (target->object->state_ & TRP_BEGUN) &&
             !(kept && kept->lineage) &&
             !is_current(apply, &known, lineage, target->object->kind_->cls)) {
-            trp_systems_announce(apply->world,
-                                 &(TrpObjectEvent){TRP_OBJECT_RECLASSED, target->object, lineage});
+            trp_systems_announce(apply->world, &(TrpObjectEvent){.kind = TRP_OBJECT_RECLASSED,
+                                                                 .object = target->object,
+                                                                 .former_classes = lineage});
         }
     }
 }

@@ -1,5 +1,6 @@
 /* Giving objects their values, names and timers, and keeping what they have no use for. An object's
  * values are those of its node's image, with its record's laid over them. */
+#include "world/actor_tags.h"
 #include "world/state/apply.h"
 
 #include <stdlib.h>
@@ -191,8 +192,12 @@ static bool give_values(Values *values, const TrpRecord *override) {
     apply_list(values, override, false);
     apply_list(values, target->record, true);
     apply->is_muted = false;
-    if (!target->is_made && assign_changes(values, target->object) && node->cls->is_actor) {
-        trp_actor_moved((TrpActor *)target->object);
+    if (!target->is_made) {
+        done &= trp_tags_before_reload(target->object);
+        if (assign_changes(values, target->object) && node->cls->is_actor) {
+            trp_actor_moved((TrpActor *)target->object);
+        }
+        done &= trp_tags_after_reload(target->object);
     }
     return done && (!is_outdated || trp_apply_push(apply, &values->outdated, target));
 }
