@@ -36,6 +36,15 @@ bool trp_stamp_write(const TrpDocument *document, TrpBuffer *text) {
     return trp_document_write(&headless, text);
 }
 
+void trp_stamp_replace(TrpDocument *document) {
+    char text[sizeof WORDS + sizeof(Checksum)];
+    trp_element_detach(document->top->first_child);
+    snprintf(text, sizeof text, WORDS "%s", checksum_of(document).text);
+    TrpElement *first = document->top->first_child;
+    trp_element_move(document, trp_element_add_comment(document, document->top, text),
+                     document->top, first);
+}
+
 bool trp_stamp_is_of(const TrpElement *element, const TrpDocument *document) {
     return trp_is_stamp(element) &&
            strcmp(element->text + strlen(WORDS), checksum_of(document).text) == 0;

@@ -19,6 +19,9 @@ bool trp_is_stamp(const TrpElement *element);
 /* As trp_document_write, under a stamp. */
 bool trp_stamp_write(const TrpDocument *document, TrpBuffer *text);
 
+/* Gives a document that starts with a stamp one that fits it as it is now. A failure sets `failed`.
+ */
+void trp_stamp_replace(TrpDocument *document);
 /* Whether the element is the stamp that trp_stamp_write gives that document, and no other. */
 bool trp_stamp_is_of(const TrpElement *element, const TrpDocument *document);
 

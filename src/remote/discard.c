@@ -22,18 +22,22 @@ static bool give_up_on(TrpDiscard *discard, TrpFate *fate) {
                       discard->fates.items[0].file->path, fate->file->path);
 }
 
-/* A file that the step made stays if it has been edited or saved since. */
+/* A file that the step made stays if it has been edited or saved since. One that it moved here
+ * cannot, since it comes back at its former path. */
 static bool take_back(TrpDiscard *discard, uint32_t step, TrpFate *fate) {
     TrpEditor *editor = discard->editor;
     TrpBuffer before = trp_editor_buffer(editor), after = before, merged = before;
     bool done = trp_step_texts(editor, step, fate->file, &before, &after) &&
-                (fate->text.length || trp_file_copy_text(editor, fate->file, &fate->text));
+                (fate->text.length || !fate->file->draft ||
+                 trp_file_copy_text(editor, fate->file, &fate->text));
     TrpBuffer *outcome = NULL;
     if (done && is_same_text(&after, &fate->text)) {
         outcome = before.length || !fate->file->disk_hash ? &before : NULL;
     } else if (done && before.length) {
         outcome = trp_rebase_text(&after, &before, &fate->text, &merged) ? &merged : NULL;
         done = outcome || give_up_on(discard, fate);
+    } else if (done && trp_step_removes(editor, step, NULL)) {
+        done = give_up_on(discard, fate);
     }
     if (outcome && !is_same_text(outcome, &fate->text)) {
         TrpBuffer former = fate->text;
@@ -56,7 +60,8 @@ static bool take_back_everywhere(TrpDiscard *discard, uint32_t step) {
     for (uint32_t i = 0; done && (file = trp_step_file(editor, step, i)) != NULL; i++) {
         TrpFate *fate = fate_of(discard, file);
         TrpMapEntry *entry = trp_map_add(&editor->io.allocator, &seen, trp_pointer_key(file));
-        bool is_gone = !file->draft || (fate->is_reverted && !fate->text.length);
+        bool is_gone = (!file->draft || fate->is_reverted) && !fate->text.length &&
+                       !trp_step_removes(editor, step, file);
         done = entry ? entry->number++ || fate->is_discarded || is_gone ||
                            take_back(discard, step, fate)
                      : trp_editor_ran_out(editor);
@@ -140,7 +145,7 @@ static bool replace_draft(TrpEditor *editor, TrpFate *fate) {
     if (fate->is_discarded) {
         done = trp_draft_file_read(editor, file, &draft);
     } else if (fate->text.length) {
-        draft = trp_draft_file_of(editor, file, &fate->text, file->draft->disk_hash);
+        draft = trp_draft_file_of(editor, file, &fate->text, trp_file_expected_hash(file));
         done = draft != NULL;
     }
     return done && trp_edit_replace(editor, file, draft);

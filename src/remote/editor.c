@@ -34,11 +34,10 @@ static bool open_project(TrpEditor *editor) {
     }
     trp_buffer_free(&whole);
     return found && (!editor->named.failed || trp_editor_ran_out(editor)) &&
-           trp_history_create(editor) && trp_play_create(editor) && trp_files_scan(editor) &&
-           trp_journal_open(editor);
+           trp_history_create(editor) && trp_play_create(editor) && trp_files_scan(editor);
 }
 
-TrpEditor *trp_editor_create(const TrpEditorOptions *options) {
+TrpEditor *trp_editor_open(const TrpEditorOptions *options) {
     TrpEditor *editor = trp_new(&options->allocator, TrpEditor);
     if (!editor) {
         (void)trp_out_of_memory(&options->log);
@@ -53,7 +52,19 @@ TrpEditor *trp_editor_create(const TrpEditorOptions *options) {
         return NULL;
     }
     editor->io.log = (TrpLog){note_problem, editor};
-    editor->announced_revision = editor->revision;
+    return editor;
+}
+
+TrpEditor *trp_editor_create(const TrpEditorOptions *options) {
+    TrpEditor *editor = trp_editor_open(options);
+    if (editor && !trp_journal_open(editor)) {
+        (void)trp_out_of_memory(&options->log);
+        trp_editor_stop(editor);
+        return NULL;
+    }
+    if (editor) {
+        editor->announced_revision = editor->revision;
+    }
     return editor;
 }
 

@@ -92,8 +92,7 @@ bool trp_find_whether_outside(TrpEditor *editor, const char *full_path, bool *is
     return done;
 }
 
-/* Gives the file's full path, once each part of it that exists is known to be in the project. */
-static bool locate(TrpEditor *editor, const char *path, bool makes_folders, TrpBuffer *full) {
+bool trp_locate(TrpEditor *editor, const char *path, bool makes_folders, TrpBuffer *full) {
     trp_path_join(full, editor->folder.data, path);
     if (full->failed) {
         return trp_editor_ran_out(editor);
@@ -123,7 +122,7 @@ static bool locate(TrpEditor *editor, const char *path, bool makes_folders, TrpB
 }
 
 /* A hidden folder, or one that holds another project, would keep its files out of this one. */
-static bool check_folder(TrpEditor *editor, const char *folder) {
+bool trp_check_folder(TrpEditor *editor, const char *folder) {
     if (*folder && !editor->project.file.length) {
         return trp_refuse(editor, TRP_FORBIDDEN,
                           "a project without a troupe.xml has no folders; leave the folder empty");
@@ -156,7 +155,7 @@ bool trp_check_project_path(TrpEditor *editor, const char *path) {
         ((*name != '.' && trp_kind_by_extension(name) != TRP_XML_OTHER &&
           strcmp(trp_buffer_text(&tidy), path) == 0) ||
          trp_refuse(editor, TRP_FORBIDDEN, "'%s' cannot be one of the project's files", path)) &&
-        check_folder(editor, trp_buffer_text(&folder));
+        trp_check_folder(editor, trp_buffer_text(&folder));
     trp_buffer_free(&folder);
     trp_buffer_free(&tidy);
     return is_fine;
@@ -172,8 +171,9 @@ TrpEditorFile *trp_file_reserve(TrpEditor *editor, const char *folder, const cha
     path.failed |= full.failed;
     bool is_fine = (trp_is_plain_name(name) ||
                     trp_refuse(editor, TRP_BAD_ID, "a name has only letters, digits, _ and -")) &&
-                   check_folder(editor, folder) && (!path.failed || trp_editor_ran_out(editor)) &&
-                   locate(editor, path.data, false, &full);
+                   trp_check_folder(editor, folder) &&
+                   (!path.failed || trp_editor_ran_out(editor)) &&
+                   trp_locate(editor, path.data, false, &full);
     const TrpEditorFile *former = is_fine ? trp_file_entry(editor, path.data) : NULL;
     bool replaces_removed = former && !former->draft && trp_file_is_unsaved(former);
     if (is_fine && !replaces_removed &&
@@ -196,7 +196,7 @@ static uint64_t hash_of(const TrpBuffer *bytes) {
 
 bool trp_file_read_disk(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *bytes) {
     TrpBuffer full = trp_editor_buffer(editor);
-    bool done = locate(editor, file->path, false, &full);
+    bool done = trp_locate(editor, file->path, false, &full);
     bool is_file = done && trp_path_kind(full.data, &editor->io) == TRP_PATH_FILE;
     done = done && (!is_file || trp_file_read(full.data, bytes, &editor->io));
     uint64_t hash = is_file ? hash_of(bytes) : 0;
@@ -327,18 +327,46 @@ static void note_saved(TrpEditorFile *file, uint64_t hash) {
     file->removed_hash = 0;
 }
 
-bool trp_file_save(TrpEditor *editor, TrpEditorFile *file) {
-    const TrpBuffer *text = file->draft ? trp_file_text(editor, file) : NULL;
+/* With `text` NULL it removes the file. */
+static bool put_on_disk(TrpEditor *editor, const TrpEditorFile *file, const TrpBuffer *text) {
     TrpBuffer full = trp_editor_buffer(editor);
-    bool done = (text || !file->draft) && locate(editor, file->path, text != NULL, &full) &&
-                (text ? trp_file_write(full.data, text->data, text->length, &editor->io)
+    bool done = trp_locate(editor, file->path, text != NULL, &full) &&
+                (text ? trp_file_write(full.data, trp_buffer_text(text), text->length, &editor->io)
                       : remove_from_disk(editor, file, full.data));
-    if (done) {
-        note_saved(file, text ? hash_of(text) : 0);
-        editor->revision++;
-    }
     trp_buffer_free(&full);
     return done;
+}
+
+static bool write_keeping_former(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *former) {
+    const TrpBuffer *text = file->draft ? trp_file_text(editor, file) : NULL;
+    return (text || !file->draft) && trp_file_read_disk(editor, file, former) &&
+           put_on_disk(editor, file, text);
+}
+
+bool trp_files_save(TrpEditor *editor, const TrpEditorFiles *files) {
+    TrpBuffer *former = trp_allocate(&editor->io.allocator, files->count + 1u, sizeof *former);
+    if (!former) {
+        return trp_editor_ran_out(editor);
+    }
+    uint32_t written = 0;
+    for (; written < files->count; written++) {
+        former[written] = trp_editor_buffer(editor);
+        if (!write_keeping_former(editor, files->items[written], &former[written])) {
+            trp_buffer_free(&former[written]);
+            break;
+        }
+    }
+    for (uint32_t i = written; i-- > 0;) {
+        TrpEditorFile *file = files->items[i];
+        if (written == files->count ||
+            !put_on_disk(editor, file, file->disk_hash ? &former[i] : NULL)) {
+            note_saved(file, file->draft ? hash_of(trp_file_text(editor, file)) : 0);
+            editor->revision++;
+        }
+        trp_buffer_free(&former[i]);
+    }
+    trp_free(&editor->io.allocator, former, files->count + 1u, sizeof *former);
+    return written == files->count;
 }
 
 TrpEditorFile *trp_start_file(TrpEditor *editor) {

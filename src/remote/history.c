@@ -1,5 +1,6 @@
 #include "remote/history_steps.h"
 
+#include "merge/stamp.h"
 #include "project/tree_walk.h"
 #include "remote/element_log.h"
 #include "remote/problems.h"
@@ -14,10 +15,10 @@ typedef struct Kept {
 typedef struct Watch {
     TrpEditorFile *file;
     TrpDraftFile *draft;
-    uint64_t version;
+    uint64_t version, removed_hash;
     TRP_ARRAY(Kept) kept;
     TrpMap opened; /* the elements given to trp_edit_element, which many objects may share */
-    bool is_whole;
+    bool is_whole, removes;
 } Watch;
 
 bool trp_history_create(TrpEditor *editor) {
@@ -95,7 +96,7 @@ static Watch *watch_file(TrpEditor *editor, TrpEditorFile *file) {
             return watch;
         }
     }
-    Watch watch = {.file = file, .draft = file->draft};
+    Watch watch = {.file = file, .draft = file->draft, .removed_hash = file->removed_hash};
     watch.version = file->draft ? file->draft->version : 0;
     if (!trp_list_push(&editor->io.allocator, &history->watches, watch)) {
         (void)trp_editor_ran_out(editor);
@@ -179,6 +180,41 @@ TrpDocument *trp_edit_create(TrpEditor *editor, TrpEditorFile *file, const char 
     return draft->document;
 }
 
+bool trp_edit_set_text(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *text) {
+    TrpDraftFile *draft = note_problems(editor, TRP_CHECK_SCENES)
+                              ? trp_draft_file_of(editor, file, text, trp_file_expected_hash(file))
+                              : NULL;
+    if (!draft || !trp_edit_replace(editor, file, draft)) {
+        return false;
+    }
+    file->removed_hash = 0;
+    trp_catalog_outdate(editor, NULL);
+    return true;
+}
+
+/* A file's errors move with it, and so are not new. */
+static bool hand_over(TrpEditor *editor, TrpEditorFile *file, TrpEditorFile *to) {
+    TrpBuffer text = trp_editor_buffer(editor);
+    bool done = trp_file_copy_text(editor, file, &text) && trp_edit_set_text(editor, to, &text);
+    trp_buffer_free(&text);
+    json_t *error = trp_first_error(editor->history->problems_before, file->path);
+    return done && (!error || json_object_set_new(error, "file", trp_json_text(to->path)) == 0 ||
+                    trp_editor_ran_out(editor));
+}
+
+bool trp_edit_remove(TrpEditor *editor, TrpEditorFile *file, TrpEditorFile *to) {
+    Watch *watch = note_problems(editor, TRP_CHECK_SCENES) && (!to || hand_over(editor, file, to))
+                       ? watch_file(editor, file)
+                       : NULL;
+    if (watch) {
+        watch->is_whole = watch->removes = true;
+        file->removed_hash = file->draft->disk_hash;
+        file->draft = NULL;
+        trp_catalog_outdate(editor, NULL);
+    }
+    return watch != NULL;
+}
+
 void trp_edit_publish(TrpEditor *editor) {
     TRP_EACH_ITEM (watch, editor->history->watches) {
         bool differs = false;
@@ -200,6 +236,7 @@ static void take_back(TrpEditor *editor, const Watch *watch) {
         restore(watch->kept.items[i].element, &watch->kept.items[i].state);
     }
     watch->file->draft = watch->draft;
+    watch->file->removed_hash = watch->removed_hash;
     if (watch->draft) {
         watch->draft->version = watch->version;
     }
@@ -218,7 +255,9 @@ static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
     TRP_EACH_ITEM (kept, watch->kept) {
         count += has_changed(kept);
     }
-    if (count && trp_file_is_imported(editor, watch->file)) {
+    /* An edit that renews the stamp has made the file what the next import would. */
+    if (count && trp_file_is_imported(editor, watch->file) &&
+        trp_stamp_check(draft->document) != TRP_STAMP_FITS) {
         return trp_error(&editor->io.log, TRP_EDITED_BY_HAND,
                          (TrpLocation){.file = watch->file->path},
                          "this file was imported, and an edit would block its next import; put "
@@ -238,7 +277,8 @@ static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
                      {watch->version, draft ? draft->version : 0},
                      draft && draft->basis.length ? watch->file->removed_hash : 0,
                      trp_arena_new(&step->arena, Changed, count),
-                     0};
+                     0,
+                     watch->removes};
     for (int side = BEFORE; side <= AFTER; side++) {
         if (change.drafts[side]) {
             change.drafts[side]->is_in_history = true;
@@ -369,6 +409,8 @@ static void apply(const Change *change, int side) {
     if (!file->draft && side == BEFORE) {
         file->removed_hash =
             change->removed_hash ? change->removed_hash : change->drafts[AFTER]->disk_hash;
+    } else if (change->removes && side == AFTER) {
+        file->removed_hash = change->drafts[BEFORE]->disk_hash;
     }
 }
 

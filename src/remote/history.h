@@ -24,6 +24,11 @@ bool trp_edit_element(TrpEditor *editor, TrpEditorFile *file, TrpElement *elemen
 bool trp_edit_replace(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile *draft);
 /* Gives a reserved file a document with that root. */
 TrpDocument *trp_edit_create(TrpEditor *editor, TrpEditorFile *file, const char *root_name);
+/* Gives a file, which may be a reserved one, that text. It takes over the buffer. */
+bool trp_edit_set_text(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *text);
+/* Takes the file out of the project. The next save removes it from the disk. With `to`, a reserved
+ * file, that one gets its text. Both drop the catalog's classes and stages. */
+bool trp_edit_remove(TrpEditor *editor, TrpEditorFile *file, TrpEditorFile *to);
 /* Lets the catalog see what the edit has done so far, which drops its classes and stages. */
 void trp_edit_publish(TrpEditor *editor);
 

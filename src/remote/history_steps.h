@@ -26,6 +26,7 @@ typedef struct Change {
     uint64_t removed_hash; /* the file's, if a reload called off its removal */
     Changed *elements;
     uint32_t count;
+    bool removes; /* the edit deleted the file or moved it away, which a discard does not */
 } Change;
 
 typedef struct Step {

@@ -107,10 +107,23 @@ static int by_turn(const void *one, const void *other) {
     return turn_of(a) != turn_of(b) ? turn_of(a) - turn_of(b) : strcmp(a->path, b->path);
 }
 
+/* A file that goes may have moved to one of its kind that comes. Other files name a scene by its
+ * path, which is no word of its own, so all of them wait for such a move. */
+static bool may_have_moves(const TrpEditor *editor) {
+    uint64_t going = 0, coming = 0;
+    TRP_EACH_ITEM (file, editor->files) {
+        if (trp_file_is_unsaved(*file) && !((*file)->draft && (*file)->disk_hash)) {
+            *((*file)->draft ? &coming : &going) |= (uint64_t)1 << (*file)->kind;
+        }
+    }
+    return (going & coming) != 0;
+}
+
 bool trp_save_group_find(TrpEditor *editor, TrpEditorFile *only, TrpEditorFiles *group) {
     const TrpAllocator *allocator = &editor->io.allocator;
     Search search = {.editor = editor, .words = {allocator}};
     size_t unsaved = trp_editor_unsaved(editor);
+    only = may_have_moves(editor) ? NULL : only;
     TRP_EACH_ITEM (file, editor->files) {
         Candidate candidate = {*file, .is_chosen = !only || (*file == only && unsaved == 1)};
         search.words.ran_out |=

@@ -11,11 +11,12 @@ static const Change *change_to(const Step *step, const TrpEditorFile *file) {
     return last;
 }
 
-/* Only a discard takes a file's draft away, and what it did to other files stays done. */
+/* A discard gives a file another draft, and what it did to other files stays done. */
 static bool is_shared_edit(const Step *step) {
     bool is_shared = false;
     TRP_EACH_ITEM (change, step->changes) {
-        if (change->drafts[BEFORE] && change->drafts[BEFORE] != change->drafts[AFTER]) {
+        if (change->drafts[BEFORE] && change->drafts[BEFORE] != change->drafts[AFTER] &&
+            !change->removes) {
             return false;
         }
         is_shared |= change->file != step->changes.items[0].file;
@@ -34,7 +35,7 @@ static bool find_done(TrpEditor *editor, const TrpEditorFile *file, TrpStepNumbe
     const TrpDraftFile *draft = file->draft;
     TrpMap taken_back = {0}; /* by the step's number plus one */
     bool done = true;
-    for (uint32_t i = editor->history->done; done && draft && i-- > 0;) {
+    for (uint32_t i = editor->history->done; done && i-- > 0;) {
         const Step *step = &editor->history->steps.items[i];
         TRP_EACH_ITEM (earlier, step->taken_back) {
             done = done && trp_map_set_number(allocator, &taken_back, *earlier + 1u, 0);
@@ -43,15 +44,18 @@ static bool find_done(TrpEditor *editor, const TrpEditorFile *file, TrpStepNumbe
         if (!change) {
             continue;
         }
-        bool followed_disk =
-            change->drafts[AFTER] != draft && draft->saved_version != TRP_NEVER_SAVED;
-        if (followed_disk || was_saved(change)) {
+        bool is_superseded =
+            draft ? change->drafts[AFTER] != draft && draft->saved_version != TRP_NEVER_SAVED
+                  : !change->removes;
+        if (is_superseded || was_saved(change)) {
             break;
         }
         if (is_shared_edit(step) && !trp_map_find(&taken_back, i + 1u)) {
             done = done && trp_list_push(allocator, found, i);
         }
-        draft = change->drafts[BEFORE];
+        if ((draft = change->drafts[BEFORE]) == NULL) {
+            break;
+        }
     }
     trp_map_free(allocator, &taken_back);
     return done;
@@ -75,6 +79,14 @@ TrpEditorFile *trp_step_file(const TrpEditor *editor, uint32_t step, uint32_t in
     return index < own->changes.count ? own->changes.items[index].file : NULL;
 }
 
+bool trp_step_removes(const TrpEditor *editor, uint32_t step, const TrpEditorFile *file) {
+    bool removes = false;
+    TRP_EACH_ITEM (change, editor->history->steps.items[step].changes) {
+        removes |= change->removes && (!file || change->file == file);
+    }
+    return removes;
+}
+
 /* Undoes or redoes a step in one draft alone. */
 static void wind(const Step *step, const TrpDraftFile *draft, int side) {
     uint32_t count = step->changes.count;
@@ -91,11 +103,12 @@ bool trp_step_texts(TrpEditor *editor, uint32_t step, TrpEditorFile *file, TrpBu
     const TrpHistory *history = editor->history;
     const Step *steps = history->steps.items;
     const Change *change = change_to(&steps[step], file);
-    TrpDraftFile *current = file->draft, *draft = file->draft = change->drafts[AFTER];
+    TrpDraftFile *current = file->draft,
+                 *draft = file->draft = change->drafts[change->removes ? BEFORE : AFTER];
     for (uint32_t i = history->done; --i > step;) {
         wind(&steps[i], draft, BEFORE);
     }
-    bool done = trp_file_copy_text(editor, file, after);
+    bool done = change->removes || trp_file_copy_text(editor, file, after);
     wind(&steps[step], draft, BEFORE);
     done = done && (!change->drafts[BEFORE] || trp_file_copy_text(editor, file, before));
     for (uint32_t i = step; i < history->done; i++) {

@@ -12,8 +12,10 @@ bool trp_shared_steps_find(TrpEditor *editor, const TrpEditorFile *file, TrpStep
                            TrpStepNumbers *undone);
 /* The files that a step changed, perhaps more than once, and then NULL. */
 TrpEditorFile *trp_step_file(const TrpEditor *editor, uint32_t step, uint32_t index);
+/* Whether a step deleted or moved that file or, if it is NULL, any. */
+bool trp_step_removes(const TrpEditor *editor, uint32_t step, const TrpEditorFile *file);
 /* Adds the file's text on either side of a step that is done. `before` stays empty if the step made
- * the file. */
+ * the file, and `after` if it removed it. */
 bool trp_step_texts(TrpEditor *editor, uint32_t step, TrpEditorFile *file, TrpBuffer *before,
                     TrpBuffer *after);
 /* Notes that the edit under way takes the step back, so that it is not found again. */

@@ -103,6 +103,8 @@ TRP_INLINE uint64_t trp_editor_random(TrpEditor *editor) {
 
 /* ---- editor.c ---- */
 
+/* An editor of the files as they are on disk. It has no journal, and can answer no request. */
+TrpEditor *trp_editor_open(const TrpEditorOptions *options);
 /* An editor that does not listen yet. */
 TrpEditor *trp_editor_create(const TrpEditorOptions *options);
 /* Answers one waiting request, and sends what it changed. False if there was none. */
@@ -127,6 +129,10 @@ TrpEditorFile *trp_file_named(const TrpEditor *editor, const char *path);
 TrpEditorFile *trp_file_entry(const TrpEditor *editor, const char *path);
 /* Adds the entry if need be. */
 TrpEditorFile *trp_file_entry_ensure(TrpEditor *editor, const char *path);
+/* Adds the full path, once each part of it that exists is known to be in the project. */
+bool trp_locate(TrpEditor *editor, const char *path, bool makes_folders, TrpBuffer *full);
+/* Whether the files in that folder, which need not exist, would be the project's. */
+bool trp_check_folder(TrpEditor *editor, const char *folder);
 /* Whether a file at that path, which need not exist, would be one of the project's. */
 bool trp_check_project_path(TrpEditor *editor, const char *path);
 /* Of something that exists, once its links are followed. A dangling link leads outside. */
@@ -154,8 +160,9 @@ const TrpBuffer *trp_file_text(TrpEditor *editor, TrpEditorFile *file);
 bool trp_file_copy_text(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *copy);
 /* Reads the file again, however unchanged it looks, to bring `disk_hash` up to date. */
 bool trp_file_recheck(TrpEditor *editor, TrpEditorFile *file);
-/* Writes it or, if it has no draft, removes it from the disk. */
-bool trp_file_save(TrpEditor *editor, TrpEditorFile *file);
+/* Writes each in turn or, if it has no draft, removes it from the disk. After a failure it puts
+ * back what the earlier ones held. */
+bool trp_files_save(TrpEditor *editor, const TrpEditorFiles *files);
 
 /* The hash of the disk's version that the unsaved edits started from. */
 TRP_INLINE uint64_t trp_file_expected_hash(const TrpEditorFile *file) {

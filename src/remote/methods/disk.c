@@ -71,10 +71,10 @@ TRP_METHOD(project, save) {
     json_array_clear(editor->sink);
     TrpEditorFiles group = {0};
     bool done = !editor->ran_out && trp_save_group_find(editor, only, &group) &&
-                check_conflicts(call, &group, only);
+                check_conflicts(call, &group, only) && trp_files_save(editor, &group);
     json_t *saved = json_array(), *removed = json_array();
     TRP_EACH_ITEM (file, group) {
-        done = done && trp_file_save(editor, *file);
+
         trp_json_add((*file)->draft ? &saved : &removed, trp_json_text((*file)->path));
     }
     trp_list_free(&editor->io.allocator, &group);
