@@ -172,7 +172,8 @@ TRP_API void trp_buffer_free(TrpBuffer *buffer);
     X(TRP_BAD_WIRE, "bad-wire") \
     X(TRP_POINTLESS_CAST, "pointless-cast") \
     X(TRP_GRAPH_FAULT, "graph-fault") \
-    X(TRP_RUNAWAY, "runaway")
+    X(TRP_RUNAWAY, "runaway") \
+    X(TRP_UNKNOWN_SCENE, "unknown-scene")
 
 #define TRP_CODE_MEMBER_(code, name) code,
 typedef enum TrpCode { TRP_CODES(TRP_CODE_MEMBER_) } TrpCode;

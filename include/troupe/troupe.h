@@ -17,6 +17,7 @@
 #include <troupe/query.h>
 #include <troupe/reload.h>
 #include <troupe/save.h>
+#include <troupe/scene_path.h>
 #include <troupe/scenes.h>
 #include <troupe/shape_kind.h>
 #include <troupe/snapshot.h>

@@ -20,6 +20,7 @@ static void release_sources(TrpRegistry *registry) {
 
 void trp_scenes_add_source(TrpRegistry *registry, TrpSceneSource *source) {
     source->earlier = registry->scenes.newest;
+    registry->scenes.read = trp_scene_value_read;
     registry->scenes.release = release_sources;
     trp_publish(registry->scenes.newest, source);
     trp_scenes_changed(registry);

@@ -34,6 +34,9 @@ void trp_scene_path_tidy(TrpBuffer *tidy, const char *path);
 const char *trp_scene_path_find(TrpRegistry *registry, const char *path);
 /* Names the scene whose path is nearest. */
 TrpSuggestion trp_suggest_scene(const TrpRegistry *registry, const char *path);
+/* The interned path that a value of the `scene` type stands for. It warns if there is no such
+ * scene. NULL, with an error, if memory runs out. (scene_value.c) */
+const char *trp_scene_value_read(const TrpParse *parse);
 /* Reads and bakes the scene that trp_scene_path_find gives. The caller holds the outcome, and lets
  * go with trp_baked_release. NULL with an error. */
 TrpBaked *trp_scene_bake_path(TrpRegistry *registry, const char *path);

@@ -126,11 +126,14 @@ bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *
     }
     const char *folder = loaded ? trp_intern(registry, info.folder.data) : NULL;
     const char *start = folder && info.start.length ? start_scene(registry, settings) : "";
+    const char *earlier_folder = project->folder;
+    project->folder = earlier_folder ? earlier_folder : folder; /* declarations may name scenes */
+    trp_scenes_changed(registry);
     bool done = declare_or_forget(project, first, folder && start, settings);
-    if (done && !project->folder) {
-        project->folder = folder;
+    if (done && !earlier_folder) {
         project->scenes.start = *start ? start : NULL;
     } else if (!done) {
+        project->folder = earlier_folder;
         project->options.loader = earlier_loader;
     }
     trp_scenes_changed(registry);

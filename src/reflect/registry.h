@@ -18,12 +18,15 @@ typedef struct TrpBaker {
     void *user;                  /* the project, if there is one */
 } TrpBaker;
 
+struct TrpParse;
+
 /* Where scenes come from. See bake/scenes.h. */
 typedef struct TrpScenes {
     struct TrpSceneSource *newest;
     TRP_ARRAY(const char *) paths; /* sorted and interned */
     TrpMap by_former_path;         /* today's path, by the hash of a former one */
     bool knows_paths, knows_former_paths;
+    const char *(*read)(const struct TrpParse *parse); /* a value of the `scene` type */
     void (*release)(TrpRegistry *registry);
 } TrpScenes;
 

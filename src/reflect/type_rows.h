@@ -6,8 +6,9 @@
 
 #include <troupe/curve.h>
 #include <troupe/query.h>
+#include <troupe/scene_path.h>
 
-extern const TrpTypeOps trp_query_ops, trp_curve_ops;
+extern const TrpTypeOps trp_query_ops, trp_curve_ops, trp_scene_ops;
 
 TRP_INLINE const char *trp_skip_spaces(const char *text) {
     while (*text == ' ' || (*text >= '\t' && *text <= '\r')) {

@@ -334,6 +334,7 @@ const TrpBuiltInType trp_built_ins[] = {
     {"tags", STORED_AS(TAGS, TrpTags)},
     {"query", STORED_AS(OPAQUE, TrpQuery), .ops = &trp_query_ops, .info = &trp_info_TrpQuery},
     {"curve", STORED_AS(OPAQUE, TrpCurve), .ops = &trp_curve_ops, .info = &trp_info_TrpCurve},
+    {"scene", STORED_AS(OPAQUE, TrpScenePath), .ops = &trp_scene_ops, .info = &trp_info_TrpScenePath},
     {"vec2", STORED_AS(VECTOR, TrpVec2), .ops = &vec2_ops},
     {"vec4", STORED_AS(VECTOR, TrpVec4), .ops = &vec4_ops},
     {"int64", STORED_AS(INT, int64_t)},

@@ -210,8 +210,10 @@ static bool declare_defined(Apply *apply) {
 
 static bool redeclare(Apply *apply) {
     TrpRegistry *registry = apply->registry;
-    bool done = list_files(apply) && declare_captured(apply, false) && declare_defined(apply) &&
-                declare_merged(apply) && declare_captured(apply, true);
+    bool done = list_files(apply);
+    trp_scenes_changed(registry);
+    done = done && declare_captured(apply, false) && declare_defined(apply) &&
+           declare_merged(apply) && declare_captured(apply, true);
     for (uint32_t i = 0; done && i < registry->classes.count; i++) {
         done = check_captured(apply, registry->classes.items[i]) &&
                prepare_class(apply, registry->classes.items[i]);

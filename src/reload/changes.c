@@ -86,7 +86,8 @@ static bool add_file(TrpReload *reload, Request request, const TrpProjectFile *f
                            former ? former->document : NULL, &document);
     file.is_new = document != NULL;
     file.document = document ? document : former ? former->document : NULL;
-    reload->changes_classes |= file.is_new;
+    /* A new scene may be one that was moved, and values of the `scene` type follow it. */
+    reload->changes_classes |= file.is_new || !former;
     if (!trp_list_push(&project->options.allocator, &reload->files, file)) {
         trp_document_free(document);
         return trp_out_of_memory(&project->options.log);

@@ -2,7 +2,7 @@
 import { Ban, Ellipsis, Plus, Tag } from 'lucide-react';
 import { call } from '../server/connection';
 import type { ClassFilter } from '../server/methods';
-import { edit } from '../server/queries';
+import { edit, getProject } from '../server/queries';
 import type { TypeFamily, Where } from '../server/types';
 import type { Point } from '../ui/Modal';
 import { among, pick, type Option } from '../ui/picker';
@@ -82,6 +82,19 @@ export async function chooseTag(at: Point, current: string[], first: Option<stri
   });
   if (chosen && isNew(chosen)) await edit('tags.add', { name: chosen });
   return chosen;
+}
+
+export async function chooseScene(at: Point, current: string) {
+  const { files } = await getProject();
+  const options = files
+    .filter(({ kind }) => kind === 'scene')
+    .map(({ path }) => ({
+      value: path,
+      label: path,
+      icon: KIND_ICONS.scene,
+      current: path === current,
+    }));
+  return pick(at, 'Scenes', among([NONE, ...options]));
 }
 
 export async function chooseType(

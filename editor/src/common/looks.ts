@@ -35,6 +35,7 @@ const TYPE_COLORS = new Map([
   ['quat', '#a0b4ff'],
   ['tag', '#f0914a'],
   ['tags', '#f0914a'],
+  ['scene', '#5fc98a'],
   ['class', '#a674f5'],
   ['ref', '#35aef5'],
 ]);

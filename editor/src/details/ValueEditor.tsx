@@ -1,7 +1,7 @@
 // The editor for a value of any type, in the details and on a node's pins.
 import { ArrowUp, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { chooseClass, chooseTag, NONE } from '../common/choosers';
+import { chooseClass, chooseScene, chooseTag, NONE } from '../common/choosers';
 import { titleCase } from '../common/looks';
 import type { Address, Mixed, PartEdit, Type, Value, Where } from '../server/types';
 import { classes, IconButton } from '../ui/controls';
@@ -125,6 +125,7 @@ function StructEditor(props: EditorProps<Record<string, Value>>) {
 
 function chooseName(at: Point, type: Type, current: string) {
   if (type.kind === 'tag') return chooseTag(at, [current], [NONE]);
+  if (type.kind === 'scene') return chooseScene(at, current);
   if (type.kind === 'class') {
     const filter = { base: type.class, purpose: 'value' } as const;
     return chooseClass(at, `${type.class ?? 'Object'} and its subclasses`, filter, current);
@@ -169,6 +170,7 @@ function SingleEditor(props: EditorProps<string>) {
       return <references.ReferenceEditor {...props} />;
     case 'enum':
     case 'class':
+    case 'scene':
     case 'tag':
       return <ChoiceField label={label} {...choiceText(mixed, value)} onOpen={choose} />;
     default:

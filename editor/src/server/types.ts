@@ -8,6 +8,7 @@ export interface Type {
   name: string;
   kind:
     | ('bool' | 'int' | 'float' | 'string' | 'enum' | 'vector' | 'tag' | 'class' | 'ref')
+    | 'scene'
     | ('binding' | 'struct' | 'array' | 'tags' | 'event');
   count?: number;
   options?: string[];
