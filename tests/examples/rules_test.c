@@ -16,8 +16,16 @@ static TrpActor *place(TrpWorld *world, const char *class_name, float x, float z
 }
 
 static void point_at(Player *player, TrpActor *actor) {
-    TrpCamera view = camera_view(trp_world(player));
-    player->input.cursor = trp_camera_project(&view, trp_world_position(actor));
+    trp_set_input(player, trp_tag(player, "Input.Aim"), trp_world_position(actor));
+}
+
+static void tap(Player *player, const char *action) {
+    trp_press_input(player, trp_tag(player, action));
+    trp_release_input(player, trp_tag(player, action));
+}
+
+static void walk(Player *player, float x, float z) {
+    trp_set_input(player, trp_tag(player, "Input.Move"), trp_vec3(x, 0, z));
 }
 
 static float health_of(TrpActor *actor) {
@@ -50,11 +58,10 @@ TEST(a_weakness_doubles_the_damage) {
         Player *player = open_quiet(&arena);
         TrpActor *enemy = place(arena.world, shots[i].enemy, 600, 288);
         float before = health_of(enemy);
-        player->input = (Input){.shoot = true, .spell = shots[i].spell};
+        tap(player, shots[i].spell ? "Input.Spell.Second" : "Input.Spell.First");
         point_at(player, enemy);
-        play_frames(arena.world, 1);
-        player->input.shoot = false;
-        play_frames(arena.world, 40);
+        tap(player, "Input.Shoot");
+        play_frames(arena.world, 41);
         assert_float_equal(before - health_of(enemy), shots[i].damage, 0);
         arena_close(&arena);
     }
@@ -67,7 +74,7 @@ TEST(the_hero_slides_along_a_wall_and_enemies_stay_behind_theirs) {
     TrpActor *guard = place(arena.world, "Goblin", 800, 200);
     trp_call(Hostile, hunt, guard, trp_ref(TrpActor, hero));
     trp_set_position(hero, trp_vec3(200, 0, 50));
-    player->input.walk = trp_vec3(1, 0, -1);
+    walk(player, 1, -1);
     play_frames(arena.world, 60);
     assert_float_equal(trp_position(hero).x, 200 + 170 * sqrtf(0.5f), 1);
     assert_float_equal(trp_position(hero).z, 32 + 15, 0.1);
@@ -78,7 +85,7 @@ TEST(the_hero_slides_along_a_wall_and_enemies_stay_behind_theirs) {
 TEST(only_the_key_opens_the_way_to_the_crown) {
     Arena arena;
     Player *player = open_quiet(&arena);
-    player->input.walk = trp_vec3(1, 0, 0);
+    walk(player, 1, 0);
     play_frames(arena.world, 240);
     assert_float_equal(trp_position(trp_pawn_of(player)).x, 740 - 15, 0.1);
 

@@ -59,7 +59,7 @@ static void draw_spells(Window *window, const Player *player) {
             char line[LINE_SIZE];
             snprintf(line, sizeof line, "%u %s", (unsigned)i + 1, trp_text(type->label));
             paint_text(window, MARGIN + 104 * (float)i, BOTTOM, 0, 2,
-                       i == player->input.spell ? (Color){type->color, 1} : grey, line);
+                       i == hero->spell ? (Color){type->color, 1} : grey, line);
         }
     }
 }
@@ -94,7 +94,7 @@ void draw_hud(Window *window, TrpWorld *world) {
     paint_rectangle(window, 0, 0, SCREEN_WIDTH, MARGIN, panel);
     paint_rectangle(window, 0, SCREEN_HEIGHT - MARGIN, SCREEN_WIDTH, MARGIN, panel);
     paint_text(window, SCREEN_WIDTH - MARGIN, BOTTOM, 1, 2, grey,
-               "WASD walk   Click shoot   F5 save   F9 load");
+               "WASD walk   Click shoot   E use   F5 save   F9 load");
     TRP_EACH (Player, player, world) {
         draw_player(window, player, &view);
     }

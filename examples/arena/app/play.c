@@ -28,13 +28,19 @@ static void obey(TrpWorld **world, Command command) {
     }
 }
 
-static void step(TrpWorld *world, Input *input, bool human) {
+static void step(TrpWorld *world, Controls *controls, TrpVec2 cursor, bool human) {
+    TrpCamera view = camera_view(world);
+    controls->aim = trp_camera_ray(&view, cursor).origin;
+    controls->aim.y = 0;
     TRP_EACH (Player, player, world) {
         player->human = human;
-        player->input = *input;
+        if (human) {
+            player_send(player, *controls);
+        }
     }
     trp_world_tick(world, STEP_SECONDS);
-    input->shoot = false; /* only now, so that a click between two steps counts */
+    /* Buttons are cleared only now, so that a click between two steps counts. */
+    *controls = (Controls){.walk = controls->walk};
 }
 
 bool play_in_window(TrpWorld **world, bool human) {
@@ -43,14 +49,15 @@ bool play_in_window(TrpWorld **world, bool human) {
         return false;
     }
     const double longest_frame = 0.25;
-    Input input = {0};
+    Controls controls = {0};
+    TrpVec2 cursor = {0};
     double played_until = window_seconds();
-    for (Command command; (command = window_poll(&input)) != COMMAND_QUIT;) {
+    for (Command command; (command = window_poll(&controls, &cursor)) != COMMAND_QUIT;) {
         obey(world, command);
         double now = window_seconds();
         played_until = fmax(played_until, now - longest_frame);
         while (played_until + STEP_SECONDS <= now) {
-            step(*world, &input, human);
+            step(*world, &controls, cursor, human);
             played_until += STEP_SECONDS;
         }
         draw_world(window, *world);

@@ -58,7 +58,7 @@ void window_close(Window *window) {
 
 /* ---- Input. Keys go by their place, so that any layout has them under the left hand. ---- */
 
-static Command press(SDL_Scancode key, Input *input) {
+static Command press(SDL_Scancode key, Controls *controls) {
     switch (key) {
     case SDL_SCANCODE_ESCAPE:
         return COMMAND_QUIT;
@@ -70,7 +70,10 @@ static Command press(SDL_Scancode key, Input *input) {
         return COMMAND_LOAD;
     case SDL_SCANCODE_1:
     case SDL_SCANCODE_2:
-        input->spell = key - SDL_SCANCODE_1;
+        controls->spells[key - SDL_SCANCODE_1] = true;
+        return COMMAND_NONE;
+    case SDL_SCANCODE_E:
+        controls->use = true;
         return COMMAND_NONE;
     default:
         return COMMAND_NONE;
@@ -82,23 +85,24 @@ static float held(SDL_Scancode key, SDL_Scancode other) {
     return keys[key] || keys[other];
 }
 
-Command window_poll(Input *input) {
+Command window_poll(Controls *controls, TrpVec2 *cursor) {
     Command command = COMMAND_NONE;
     for (SDL_Event event; command == COMMAND_NONE && SDL_PollEvent(&event);) {
         if (event.type == SDL_QUIT) {
             command = COMMAND_QUIT;
         } else if (event.type == SDL_KEYDOWN && !event.key.repeat) {
-            command = press(event.key.keysym.scancode, input);
+            command = press(event.key.keysym.scancode, controls);
         } else if (event.type == SDL_MOUSEMOTION) {
-            input->cursor = (TrpVec2){event.motion.x, event.motion.y};
+            *cursor = (TrpVec2){event.motion.x, event.motion.y};
         } else if (event.type == SDL_MOUSEBUTTONDOWN) {
-            input->shoot = true;
+            controls->shoot = true;
         }
     }
-    input->shoot |= SDL_GetMouseState(NULL, NULL) != 0;
-    input->walk.x =
+    controls->shoot |= SDL_GetMouseState(NULL, NULL) != 0;
+    controls->walk.x =
         held(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - held(SDL_SCANCODE_A, SDL_SCANCODE_LEFT);
-    input->walk.z = held(SDL_SCANCODE_S, SDL_SCANCODE_DOWN) - held(SDL_SCANCODE_W, SDL_SCANCODE_UP);
+    controls->walk.z =
+        held(SDL_SCANCODE_S, SDL_SCANCODE_DOWN) - held(SDL_SCANCODE_W, SDL_SCANCODE_UP);
     return command;
 }
 

@@ -28,8 +28,9 @@ typedef struct Corner {
 Window *window_open(const char *title, int width, int height);
 void window_close(Window *window);
 
-/* Brings `input` up to date, and gives the next command. It sets `shoot`, but never clears it. */
-Command window_poll(Input *input);
+/* Brings `controls` and `cursor` up to date, and gives the next command. It sets buttons, but never
+ * clears them. */
+Command window_poll(Controls *controls, TrpVec2 *cursor);
 double window_seconds(void);
 
 void window_triangle(Window *window, Corner a, Corner b, Corner c);

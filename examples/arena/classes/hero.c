@@ -18,9 +18,26 @@ TRP_DEFINE(HeroPawn,
 
 /* ---- Hero ---- */
 
-static void hero_take_data(Hero *self) {
+/* The pawn has its data and its controller by now. */
+static void hero_take_data_and_input(Hero *self) {
     HeroPawn *pawn = trp_owner(HeroPawn, self);
     self->data = trp_class_cast(HeroData, trp_get(self, pawn->extension)->pawn_data);
+    trp_bind_input(pawn, trp_native_tag(self, &Input_Move), TRP_CHANGED, self, "walk");
+    trp_bind_input(pawn, trp_native_tag(self, &Input_Shoot), TRP_PRESSED, self, "want_shot");
+    trp_bind_input(pawn, trp_tag(self, "Input.Spell"), TRP_PRESSED, self, "choose_spell");
+}
+
+static void hero_walk(Hero *self, TrpTag action, TrpVec3 value) {
+    (void)action;
+    self->way = trp_vec3_normalize(value);
+}
+
+static void hero_want_shot(Hero *self) {
+    self->wants_shot = true;
+}
+
+static void hero_choose_spell(Hero *self, TrpTag action) {
+    self->spell = action.id == trp_native_tag(self, &Input_Spell_Second).id;
 }
 
 static void hero_watch_health(Hero *self) {
@@ -44,19 +61,19 @@ static void hero_shoot(Hero *self, ProjectileClass spell) {
 static void hero_tick(Hero *self, float dt) {
     HeroPawn *pawn = trp_owner(HeroPawn, self);
     const HeroData *data = trp_defaults(self->data);
-    const Player *player = trp_cast(Player, trp_controller_of(pawn));
-    if (!data || !player) {
+    if (!data) {
         return;
     }
-    const Input *input = &player->input;
-    trp_slide_level(trp_get(self, pawn->shape),
-                    trp_vec3_scale(trp_vec3_normalize(input->walk), data->speed * dt),
+    trp_slide_level(trp_get(self, pawn->shape), trp_vec3_scale(self->way, data->speed * dt),
                     &(TrpFilter){.channels = WALLS});
-    face(trp_parent(self), trp_vec3_subtract(player->aim, trp_world_position(pawn)));
+    TrpVec3 aim = trp_input_value(self, trp_native_tag(self, &Input_Aim));
+    face(trp_parent(self), trp_vec3_subtract(aim, trp_world_position(pawn)));
 
+    bool shoots = self->wants_shot || trp_input_held(self, trp_native_tag(self, &Input_Shoot));
+    self->wants_shot = false;
     self->reloading = fmaxf(self->reloading - dt, 0);
-    if (input->shoot && self->reloading == 0 && input->spell < data->spells.count) {
-        hero_shoot(self, data->spells.items[input->spell]);
+    if (shoots && self->reloading == 0 && self->spell < data->spells.count) {
+        hero_shoot(self, data->spells.items[self->spell]);
     }
 }
 
@@ -64,10 +81,15 @@ TRP_DEFINE(Hero,
     .tick = hero_tick,
     TRP_OWNER(HeroPawn),
     TRP_TICK_AFTER(Player),
-    TRP_PROPERTIES(TRP_PROPERTY_OF(Hero, data, HeroDataClass), TRP_PROPERTY(Hero, reloading)),
+    TRP_PROPERTIES(TRP_PROPERTY_OF(Hero, data, HeroDataClass), TRP_PROPERTY(Hero, way),
+                   TRP_PROPERTY(Hero, spell), TRP_PROPERTY(Hero, wants_shot),
+                   TRP_PROPERTY(Hero, reloading)),
     TRP_FEATURE(Hero,
-        {TRP_INIT_DATA_INITIALIZED, .feature = "PawnExtension", .handler = hero_take_data},
+        {TRP_INIT_DATA_INITIALIZED, .feature = "PawnExtension", .handler = hero_take_data_and_input},
         {TRP_INIT_GAMEPLAY_READY, .feature = "Health", .handler = hero_watch_health}),
+    TRP_FUNCTION(hero_walk, void, walk, (TrpTag, action), (TrpVec3, value)),
+    TRP_FUNCTION(hero_want_shot, void, want_shot),
+    TRP_FUNCTION(hero_choose_spell, void, choose_spell, (TrpTag, action)),
     TRP_FUNCTION(hero_fall, void, fall));
 
 /* ---- Camera ---- */

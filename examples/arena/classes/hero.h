@@ -20,11 +20,14 @@ struct HeroPawn {
     TrpSphereShapeRef shape;
 };
 
-/* Walks and shoots as its pawn's Player says, once the pawn has its data and that controller. */
+/* Walks and shoots as the input actions say, once its pawn has its data and a controller. */
 TRP_CLASS(Hero, TrpComponent);
 struct Hero {
     TRP_EXTENDS(Hero, TrpComponent);
     HeroDataClass data;
+    TrpVec3 way;
+    uint32_t spell;
+    bool wants_shot; /* so that a click between two frames counts */
     float reloading;
 };
 

@@ -41,30 +41,29 @@ static uint32_t best_spell(TrpPawn *pawn, TrpActor *enemy) {
     return 0;
 }
 
-Input script_input(TrpPawn *pawn) {
+Controls script_controls(TrpPawn *pawn) {
     const Camera *camera = trp_component(Camera, pawn);
     if (!trp_is_active(camera)) {
-        return (Input){0};
+        return (Controls){0};
     }
     TrpVec3 here = trp_world_position(pawn);
     TrpVec3 to_middle = trp_vec3_subtract(camera->anchor, here);
     Sighting enemy = nearest(pawn, ENEMIES), pickup = nearest(pawn, PICKUPS);
 
-    Input input = {.shoot = enemy.distance < shooting_distance,
-                   .spell = best_spell(pawn, enemy.actor)};
+    Controls controls = {.shoot = enemy.distance < shooting_distance};
+    controls.spells[best_spell(pawn, enemy.actor) != 0] = true;
     if (enemy.distance < safe_distance) {
         /* Backwards and sideways, which leads round the room and not into a corner. */
         TrpVec3 aside = trp_vec3_cross(enemy.way, trp_vec3(0, 1, 0));
-        input.walk = trp_vec3_add(trp_vec3_subtract(aside, enemy.way),
-                                  trp_vec3_scale(to_middle, 1 / shooting_distance));
+        controls.walk = trp_vec3_add(trp_vec3_subtract(aside, enemy.way),
+                                     trp_vec3_scale(to_middle, 1 / shooting_distance));
     } else if (pickup.actor) {
-        input.walk = pickup.way;
+        controls.walk = pickup.way;
     } else if (trp_vec3_length(to_middle) > 8) {
-        input.walk = to_middle;
+        controls.walk = to_middle;
     }
 
-    TrpCamera view = camera_view(trp_world(pawn));
-    input.cursor = trp_camera_project(&view, enemy.actor ? trp_world_position(enemy.actor)
-                                                         : trp_vec3_add(here, input.walk));
-    return input;
+    controls.aim =
+        enemy.actor ? trp_world_position(enemy.actor) : trp_vec3_add(here, controls.walk);
+    return controls;
 }
