@@ -8,6 +8,7 @@ import { middleOf, test, type Editor } from './editor';
 interface Recipe {
   title: string;
   inputs?: string[];
+  entrance?: string;
   exit?: string;
   shown?: string;
   text?: string;
@@ -114,11 +115,12 @@ async function giveInput(editor: Editor, node: Locator, step: string) {
   }
 }
 
-async function finish(editor: Editor, node: Locator, { inputs = [], exit, shown }: Recipe) {
+async function finish(editor: Editor, node: Locator, recipe: Recipe) {
+  const { inputs = [], entrance = 'exec', exit, shown } = recipe;
   const fixed = (id: string) => editor.page.locator(`[data-id=${id}]`);
   for (const step of inputs) await giveInput(editor, node, step);
-  if (await labelled(node, 'exec input').count()) {
-    await wire(editor, labelled(fixed('start'), 'then output'), labelled(node, 'exec input'));
+  if (await labelled(node, `${entrance} input`).count()) {
+    await wire(editor, labelled(fixed('start'), 'then output'), labelled(node, `${entrance} input`));
   } else if (shown) {
     await wire(editor, labelled(node, `${shown} output`), labelled(fixed('user'), 'a input'));
   }

@@ -31,6 +31,7 @@ typedef struct TrpPinView {
     const TrpType *type; /* NULL for an exec pin, and while it is not known */
     TrpPinKind kind;
     bool is_output;
+    bool takes_class;          /* a target, which may be an object or else its class */
     bool is_spare;             /* the node has it only once it is wired or set */
     const TrpProperty *member; /* the parameter, property or struct's member that it stands for */
     /* Words for what an input stands for while it is given nothing, such as "Self". NULL for zero.

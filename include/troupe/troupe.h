@@ -11,6 +11,7 @@
 #include <troupe/graph.h>
 #include <troupe/graph_document.h>
 #include <troupe/input.h>
+#include <troupe/library.h>
 #include <troupe/model.h>
 #include <troupe/module.h>
 #include <troupe/project.h>

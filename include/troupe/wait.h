@@ -41,11 +41,19 @@ TRP_LIBRARY_TYPE(TrpWaitToken);
 #define trp_wait_cancel(context, token) trp_wait_cancel_(trp_world(context), token)
 #define trp_is_waiting(context, token) trp_is_waiting_(trp_world(context), token)
 
+/* Ends every wait in the object's own graphs, as destroying it would. Another object's call that
+ * waits for one of them goes on with zero, when waiting calls next wake. Timers are left alone. */
+#define trp_cancel_waits(object) trp_cancel_waits_(TRP_OBJECT_(object))
+/* Whether there is any for that to end. */
+#define trp_has_waits(object) trp_has_waits_(TRP_OBJECT_(object))
+
 /* ==== What the macros above are made of ==== */
 
 TRP_API bool trp_wait_resume_(TrpWorld *world, TrpWaitToken token, const TrpInfo *type,
                               const void *result);
 TRP_API bool trp_wait_cancel_(TrpWorld *world, TrpWaitToken token);
+TRP_API void trp_cancel_waits_(TrpObject *object);
+TRP_API bool trp_has_waits_(const TrpObject *object);
 TRP_API bool trp_is_waiting_(const TrpWorld *world, TrpWaitToken token);
 
 /* clang-format off */

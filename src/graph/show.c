@@ -235,6 +235,13 @@ static void add_step(Show *show, TrpNode *node, uint32_t indent) {
     }
 }
 
+/* Whether what follows the node is shown below this wire. */
+static bool runs_node(const TrpWire *wire) {
+    return strcmp(wire->to_pin, "exec") == 0 ||
+           (wire->to->kind->runs_apart && trp_is_exec_wire(wire) &&
+            !trp_cancels(wire->to, wire->to_pin));
+}
+
 static void add_flow(Show *show, TrpNode *start, uint32_t indent) {
     add_step(show, start, indent);
     while (show->paths.count) {
@@ -247,14 +254,16 @@ static void add_flow(Show *show, TrpNode *start, uint32_t indent) {
             path.indent += 2;
         }
         bool is_main_entrance = strcmp(wire->to_pin, "exec") == 0;
-        if (is_main_entrance && !wire->to->is_done) {
-            add_step(show, wire->to, path.indent);
-            continue;
+        bool is_new = runs_node(wire) && !wire->to->is_done;
+        if (!is_main_entrance || !is_new) {
+            start_line(show, path.indent);
+            add_word(show, "go to ", wire->to->written->id);
+            add_word(show, ".", is_main_entrance ? NULL : wire->to_pin);
+            add(show, "\n");
         }
-        start_line(show, path.indent);
-        add_word(show, "go to ", wire->to->written->id);
-        add_word(show, ".", is_main_entrance ? NULL : wire->to_pin);
-        add(show, "\n");
+        if (is_new) {
+            add_step(show, wire->to, path.indent);
+        }
     }
 }
 
@@ -267,7 +276,7 @@ static void add_named_values(Show *show) {
 
 static bool is_entered(const TrpNode *node) {
     const TrpWire *wire = node->wires_in;
-    while (wire && strcmp(wire->to_pin, "exec") != 0) {
+    while (wire && !runs_node(wire)) {
         wire = wire->next_in;
     }
     return wire != NULL;

@@ -143,12 +143,13 @@ static bool declare_state(States *states, const TrpGraph *graph, const TrpGraphN
     if (indexed(cls, TRP_INDEX_PROPERTY, trp_buffer_text(name), name->length)) {
         append_mark(name, hash_of(node->id)); /* the node c in graph a-b, beside b-c in a */
     }
-    TrpProperty property = {
-        .name = trp_buffer_text(name),
-        .type = trp_type_built_in(cls->kind.registry, TRP_TYPE_BOOL, sizeof(bool), NULL),
-        .min = -HUGE_VAL,
-        .max = HUGE_VAL,
-        .read_only = true};
+    TrpProperty property = {.name = trp_buffer_text(name),
+                            .type = trp_node_kind(node->type)->runs_apart
+                                        ? trp_type(double, cls->kind.registry)
+                                        : trp_type(bool, cls->kind.registry),
+                            .min = -HUGE_VAL,
+                            .max = HUGE_VAL,
+                            .read_only = true};
     if (!property.type || !is_written(states)) {
         return false;
     }

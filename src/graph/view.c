@@ -154,11 +154,10 @@ static void offer_property(Palette *palette, const TrpProperty *property) {
 static void offer_functions(Palette *palette, const TrpClass *owner) {
     TRP_EACH_ITEM (each, owner->functions) {
         const TrpFunction *function = *each;
-        if (function->is_static) {
-            continue;
+        if (!function->is_static) {
+            offer_naming(palette, TRP_NAMES_CALLED_FUNCTION, function->name, palette->target);
         }
-        offer_naming(palette, TRP_NAMES_CALLED_FUNCTION, function->name, palette->target);
-        if (trp_function_can_listen(function, NULL)) {
+        if (!function->is_static && trp_function_can_listen(function, NULL)) {
             offer_naming(palette, TRP_NAMES_TIMER_FUNCTION, function->name, palette->target);
         }
         if (!palette->target && function->overridable) {

@@ -1,6 +1,6 @@
 /* Finding a waiting call's place in the code again, from its names. */
 #include "graph/events.h"
-#include "graph/machine/machine.h"
+#include "graph/machine/waits.h"
 
 static const char *node_in(const char *place) {
     const char *slash = strrchr(place, '/');
@@ -25,7 +25,7 @@ static uint32_t find_wait(const TrpBody *body, const char *place) {
 /* The callee writes its result into the caller's block, so the two must agree on the function. */
 static bool calls(const TrpWaitingFrame *caller, const TrpBody *callee) {
     const TrpInstruction *at = trp_waiting_instruction(caller);
-    return at->op != TRP_OP_DELAY && at->function == callee->function;
+    return at->op != TRP_OP_WAIT && at->function == callee->function;
 }
 
 static const TrpBody *body_with_wait(const TrpClass *cls, const char *event, const char *place) {
@@ -49,7 +49,7 @@ static const TrpBody *find_body(const TrpObject *self, const char *class_name, c
     return found;
 }
 
-TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *self,
+TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, const TrpObject *self,
                                           const char *class_name, const char *event,
                                           const char *place, const TrpLog *log,
                                           TrpLocation location, bool *failed) {
@@ -63,7 +63,7 @@ TrpWaitingFrame *trp_waiting_frame_create(TrpWaitingFrame *caller, TrpObject *se
                     node_in(place), class_name, event);
         return NULL;
     }
-    TrpWaitingFrame *frame = trp_waiting_frame_allocate(world, body, self->handle_, wait);
+    TrpWaitingFrame *frame = trp_waiting_frame_allocate(world, body, self, wait);
     *failed |= !frame;
     if (caller) {
         caller->callee = frame;
@@ -97,36 +97,20 @@ const TrpRegister *trp_waiting_register(const TrpWaitingFrame *frame, const char
     return former;
 }
 
-void trp_waiting_clear(TrpMachine *machine) {
-    TRP_EACH_ITEM (call, machine->waiting) {
-        trp_waiting_frame_free(machine->world, call->outermost);
-    }
-    TRP_EACH_ITEM (wait, machine->open) {
-        trp_waiting_frame_free(machine->world, wait->outermost);
-    }
-    machine->waiting.count = machine->open.count = 0;
-}
-
 static uint64_t key_of(TrpHandle self, const TrpBody *body) {
     return trp_hash(&self, sizeof self, trp_pointer_key(body));
 }
 
-static bool note_restored(TrpMachine *machine, const TrpWaitingFrame *outermost) {
-    return trp_map_add(trp_world_allocator(machine->world), &machine->restored,
-                       key_of(outermost->self, outermost->body)) ||
-           trp_out_of_memory(trp_world_log(machine->world));
+static void note_restored(TrpMachine *machine, TrpWaitingCall *call) {
+    if (trp_wait_is_open(machine->world, call) &&
+        !trp_map_add(trp_world_allocator(machine->world), &machine->restored,
+                     key_of(call->outermost->self, call->outermost->body))) {
+        (void)trp_out_of_memory(trp_world_log(machine->world));
+    }
 }
 
 void trp_waiting_note_restored(TrpMachine *machine) {
-    size_t count = 0;
-    const TrpWaitingCall *calls = trp_waiting_calls(machine->world, &count);
-    bool done = true;
-    for (size_t i = 0; i < count; i++) {
-        done = done && note_restored(machine, calls[i].outermost);
-    }
-    TRP_EACH_ITEM (wait, machine->open) {
-        done = done && note_restored(machine, wait->outermost);
-    }
+    trp_waits_visit(machine, note_restored);
 }
 
 bool trp_waiting_was_restored(const TrpMachine *machine, const TrpFrame *outermost) {

@@ -3,6 +3,8 @@
 #include "graph/model.h"
 #include "prefab/prefab.h"
 
+#include <troupe/library.h>
+
 enum { MOST_PARAMETERS = 64 };
 
 /* A type that is not here is warned of, and left NULL. */
@@ -120,12 +122,15 @@ static void call_body(TrpObject *self, void *block, const TrpCallable *callable)
         written->body.call(self, block, &written->body);
     } else {
         (void)trp_error(trp_log_of(self), TRP_BAD_CALL, TRP_NOWHERE,
-                        "'%s' cannot run on a default object; spawn one", written->name);
+                        "'%s' needs a world; call it on trp_defaults_in", written->name);
     }
 }
 
 static bool add_function(TrpClass *cls, const TrpFunctionDefinition *written) {
-    TrpFunction function = {.name = written->name, .pure = written->pure, .was = written->was};
+    TrpFunction function = {.name = written->name,
+                            .pure = written->pure,
+                            .is_static = trp_fits_(&cls->kind, TRP_TARGET_(TrpFunctionLibrary)),
+                            .was = written->was};
     bool done = lay_out(cls->kind.registry, written, &function);
     if (!done || !function.parameters) {
         return done;

@@ -59,7 +59,7 @@ TrpObject *trp_find_(const void *from, const char *address) {
                                                                : NULL;
     }
     const TrpObject *start = from == world ? (const TrpObject *)trp_scene_current(world) : from;
-    if (!trp_class_of_(start)) {
+    if (!trp_live_world(start)) {
         return NULL;
     }
     TrpInstance *instance = trp_instance_of(world, start);

@@ -11,6 +11,13 @@ typedef struct TrpBroadcast {
     struct TrpBroadcast *outer;
 } TrpBroadcast;
 
+/* The event's signature if the world's watcher waits for it, else NULL. */
+TRP_INLINE const TrpFunction *trp_watched_signature(const TrpWorld *world, const TrpArray *event) {
+    return TRP_UNLIKELY(world && world->broadcast_watcher)
+               ? world->broadcast_watcher->awaits(world, event)
+               : NULL;
+}
+
 /* Part of a flush, after which an event's memory may be another's. */
 void trp_forget_binding_indexes(TrpWorld *world);
 

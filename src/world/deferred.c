@@ -1,5 +1,6 @@
 /* The calls that a parallel tick queues. Each copies its arguments, and makes the ordinary call
  * later, so that is also when it is checked. Pointers to objects last until the frame's flush. */
+#include "world/bindings.h"
 #include "world/parallel.h"
 
 #include <string.h>
@@ -230,9 +231,10 @@ static void broadcast(TrpWorld *world, TrpObject *object, void *data) {
 
 void trp_queue_broadcast(TrpWorld *world, const TrpArray *event, const void *block) {
     const TrpBinding *bindings = event->items;
-    Broadcast given = {event, bindings[0].function, event->count, true};
-    for (uint32_t i = 1; i < event->count; i++) {
-        if (bindings[i].function->parameters->count > given.widest->parameters->count) {
+    Broadcast given = {event, trp_watched_signature(world, event), event->count, true};
+    for (uint32_t i = 0; i < event->count; i++) {
+        if (!given.widest ||
+            bindings[i].function->parameters->count > given.widest->parameters->count) {
             given.widest = bindings[i].function;
         }
     }

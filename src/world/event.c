@@ -8,7 +8,7 @@
 
 const TrpFunction *trp_function_to_call(const TrpObject *object, const char *name) {
     const TrpClass *cls = trp_class_of_(object);
-    if (cls && !object->kind_->world) {
+    if (cls && !object->handle_) {
         (void)trp_error(trp_log_of(object), TRP_BAD_CALL, TRP_NOWHERE,
                         "the default object of %s can have no timers and cannot listen; do this "
                         "in begin_play",
@@ -61,11 +61,18 @@ void trp_unbind_(TrpArray *event, TrpObject *listener, const char *function) {
     }
 }
 
+void trp_watch_broadcasts(TrpWorld *world, const TrpBroadcastWatcher *watcher) {
+    world->broadcast_watcher = watcher;
+}
+
 void trp_call_listeners(TrpWorld *world, const TrpArray *event, TrpBinding *bindings,
                         uint32_t count, void *block) {
     TrpBroadcast broadcast = {event, {bindings, count, 0}, world->broadcasts};
     trp_hooks_enter(world);
     world->broadcasts = &broadcast;
+    if (TRP_UNLIKELY(world->broadcast_watcher)) {
+        world->broadcast_watcher->hear(world, event, block);
+    }
     for (uint32_t i = 0; i < count; i++) {
         trp_invoke(trp_get(world, bindings[i].listener), bindings[i].function, block);
     }
@@ -76,7 +83,7 @@ void trp_call_listeners(TrpWorld *world, const TrpArray *event, TrpBinding *bind
 void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block) {
     TrpBinding few[8];
     uint32_t count = trp_check_given(trp_context_log(world), event) ? event->count : 0;
-    if (!count || !trp_check_given(NULL, world)) {
+    if ((!count && !trp_watched_signature(world, event)) || !trp_check_given(NULL, world)) {
         return;
     }
     if (trp_in_parallel(world)) {
@@ -84,7 +91,7 @@ void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block) {
         return;
     }
     /* Only a listener that cannot be found gives cause to look for the event. */
-    if (!trp_get(world, ((const TrpBinding *)event->items)->listener) &&
+    if (count && !trp_get(world, ((const TrpBinding *)event->items)->listener) &&
         !check_event(world, event->items, "trp_broadcast", "context")) {
         return;
     }
@@ -94,7 +101,9 @@ void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block) {
         (void)trp_out_of_memory(trp_world_log(world));
         return;
     }
-    memcpy(bindings, event->items, size);
+    if (count) {
+        memcpy(bindings, event->items, size);
+    }
     trp_call_listeners(world, event, bindings, count, block);
     if (bindings != few) {
         trp_resize(&world->allocator, bindings, size, 0);

@@ -164,6 +164,7 @@ struct TrpWorld {
     void *user;
     void (*print)(void *user, const char *line);
     uint64_t graph_steps;
+    const TrpBroadcastWatcher *broadcast_watcher;
     /* What is under way, innermost first. The records are on the call stack. */
     struct TrpBroadcast *broadcasts;
     struct TrpPhase *phases;

@@ -17,7 +17,7 @@ TRP_INLINE const TrpLog *trp_world_log(const TrpWorld *world) {
 
 /* The world of a live object; NULL for anything else, default objects included. */
 TRP_INLINE TrpWorld *trp_live_world(const void *object) {
-    return object && trp_class_of_(object) ? ((const TrpObject *)object)->kind_->world : NULL;
+    return trp_handle_(object) ? ((const TrpObject *)object)->kind_->world : NULL;
 }
 
 /* A world for an editor to look at and rearrange, in which none of the game's code runs. Its
@@ -223,6 +223,17 @@ bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count);
 TrpTags trp_added_tags(const TrpActor *actor);
 
 /* ---- Events ---- */
+
+/* What waits for events without being among their listeners. */
+typedef struct TrpBroadcastWatcher {
+    /* The event's signature if anything waits for it, else NULL. A parallel tick may ask. */
+    const TrpFunction *(*awaits)(const TrpWorld *world, const TrpArray *event);
+    /* Comes before the event's listeners. */
+    void (*hear)(TrpWorld *world, const TrpArray *event, const void *block);
+} TrpBroadcastWatcher;
+
+/* A world has one, which it borrows from then on. */
+void trp_watch_broadcasts(TrpWorld *world, const TrpBroadcastWatcher *watcher);
 
 /* As trp_bind and trp_unbind, for a function that is known to fit. */
 bool trp_event_add(TrpArray *event, TrpObject *listener, const TrpFunction *function);

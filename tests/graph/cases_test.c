@@ -3,17 +3,26 @@
  * A case is a description and then sections, each after a line "--- NAME": files, and last
  * "expected". Its prefab Main is spawned and runs ten frames of a tenth of a second. A printed line
  * is expected after its frame's number. A diagnostic is expected with the first attribute on its
- * line, which names a node or a wire's start. */
+ * line, which names a node or a wire's start. If its description says "Also restored", it is
+ * played with a save and a load before each frame too, and with a reload. */
 #include "graph/game.h"
 
-#include "graph/waiting.h"
+#include "graph/machine/waits.h"
 #include "world/internal.h"
 
 #include <stdio.h>
 
-enum { MOST_FILES = 8, FRAMES = 10 };
+enum { MOST_FILES = 10, FRAMES = 10 };
 
-typedef enum Way { PLAINLY, WATCHED, REMADE_BY_NAMES, ROLLED_BACK, WAY_COUNT } Way;
+typedef enum Way {
+    PLAINLY,
+    WATCHED,
+    REMADE_BY_NAMES,
+    ROLLED_BACK,
+    LOADED,
+    RELOADED,
+    WAY_COUNT
+} Way;
 
 typedef struct Case {
     const char *name, *expected;
@@ -68,9 +77,11 @@ static void read_step(void *user, const TrpGraphStep *step) {
 static TrpWaitingFrame *copy_by_names(TrpWorld *world, TrpWaitingFrame *caller,
                                       const TrpWaitingFrame *old) {
     bool failed = false;
-    TrpWaitingFrame *frame = trp_waiting_frame_create(
-        caller, trp_resolve_(world, old->self), old->body->cls->name, old->body->event,
-        trp_waiting_place(old), trp_world_log(world), TRP_NOWHERE, &failed);
+    const TrpObject *self =
+        old->data ? trp_defaults_in_(world, old->data) : trp_resolve_(world, old->self);
+    TrpWaitingFrame *frame = trp_waiting_frame_create(caller, self, old->body->cls->name,
+                                                      old->body->event, trp_waiting_place(old),
+                                                      trp_world_log(world), TRP_NOWHERE, &failed);
     assert_non_null(frame);
     TRP_EACH_ITEM (from, old->body->registers) {
         const TrpRegister *to = trp_waiting_register(frame, from->name);
@@ -81,28 +92,42 @@ static TrpWaitingFrame *copy_by_names(TrpWorld *world, TrpWaitingFrame *caller,
     return frame;
 }
 
-/* As a save and a load would. A call whose object is null has ended, and is dropped. */
-static void remake_waiting_calls(TrpWorld *world) {
-    TrpWaitingCall copies[16];
-    size_t count;
-    const TrpWaitingCall *calls = trp_waiting_calls(world, &count);
-    assert_true(count <= TRP_COUNT(copies));
-    for (size_t i = 0; i < count; i++) {
-        TrpWaitingFrame *frame = copy_by_names(world, NULL, calls[i].outermost);
-        copies[i] = (TrpWaitingCall){.deadline = calls[i].deadline, .outermost = frame};
-        for (const TrpWaitingFrame *old = calls[i].outermost->callee; old; old = old->callee) {
-            frame = copy_by_names(world, frame, old);
-        }
-        calls[i].outermost->self = 0;
+/* As a save and a load would. */
+static void remake_frames(TrpMachine *machine, TrpWaitingCall *call) {
+    TrpWaitingFrame *first = copy_by_names(machine->world, NULL, call->outermost), *frame = first;
+    for (const TrpWaitingFrame *old = call->outermost->callee; old; old = old->callee) {
+        frame = copy_by_names(machine->world, frame, old);
     }
-    for (size_t i = 0; i < count; i++) {
-        assert_true(trp_waiting_queue_saved(world, copies[i].outermost, copies[i].deadline));
-    }
+    trp_waiting_frame_free(machine, call->outermost);
+    trp_wait_give_frames(machine, call, first);
 }
 
-static void run_frame(Game *game, Way way) {
+/* The state hash must be the same after a load, or after a reload that changes nothing. */
+static void restore(Case *test, Way way) {
+    Game *game = &test->game;
+    uint64_t hash = trp_world_hash(game->world);
+    TrpBuffer text = {0};
+    if (way == LOADED) {
+        assert_true(trp_world_save_text(game->world, &text) && game_load(game, &text));
+    } else {
+        TrpSource source = test->files[0];
+        trp_buffer_format(&text, "%s<!-- %d -->", source.bytes, (int)trp_world_frame(game->world));
+        source.bytes = text.data;
+        assert_true(trp_project_reload_sources(game->registry, &source, 1));
+    }
+    if (trp_world_hash(game->world) != hash) {
+        trp_buffer_format(&game->output, "the hash has changed\n");
+    }
+    trp_buffer_free(&text);
+}
+
+static void run_frame(Case *test, Way way) {
+    Game *game = &test->game;
     if (way == REMADE_BY_NAMES) {
-        remake_waiting_calls(game->world);
+        trp_waits_sweep(trp_machine_of(game->world));
+        trp_waits_visit(trp_machine_of(game->world), remake_frames);
+    } else if (way >= LOADED) {
+        restore(test, way);
     } else if (way == ROLLED_BACK) {
         size_t length = game->output.length;
         TrpSnapshot *snapshot = trp_snapshot_create(game->world);
@@ -126,7 +151,7 @@ static void play(Case *test, Way way, Probe *probe) {
     trp_graph_debug(game->world, way == WATCHED ? &debugger : NULL);
     trp_spawn(game->world, trp_class_named(TrpActor, game->world, "Main"), NULL);
     for (int frame = 0; frame < FRAMES; frame++) {
-        run_frame(game, way);
+        run_frame(test, way);
     }
     trp_graph_debug(game->world, NULL);
 }
@@ -135,7 +160,8 @@ static bool check_case(void *failures, const char *name, bool is_folder) {
     Case test;
     assert_false(is_folder);
     read_case(&test, name);
-    for (int way = 0; way < WAY_COUNT; way++) {
+    int ways = strstr(test.text.data, "Also restored") ? WAY_COUNT : LOADED;
+    for (int way = 0; way < ways; way++) {
         play(&test, (Way)way, NULL);
         const char *output = trp_buffer_text(&test.game.output);
         if (strcmp(output, test.expected) != 0) {

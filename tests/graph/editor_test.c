@@ -1,8 +1,6 @@
 /* What an editor and a reviewer get: views, the palette, text, the debugger and recompiling. */
 #include "graph/game.h"
 
-#include "graph/waiting.h"
-
 static const char door[] =
     "<prefab name='Main' extends='Fighter'>\n"
     "  <var name='bag' type='string[]'/>\n"

@@ -278,7 +278,7 @@ TEST(an_editor_sees_it_as_it_sees_a_delay) {
         waiting_nodes += palette->nodes[i].waits;
     }
     trp_graph_view_free(palette);
-    assert_int_equal(waiting_nodes, 3); /* delay, ask and take_turn */
+    assert_int_equal(waiting_nodes, 5); /* two delays, timeline, ask and take_turn */
 
     TrpGraphDebugger debugger = {count_steps, .user = &steps};
     trp_graph_debug(game.world, &debugger);

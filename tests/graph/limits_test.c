@@ -1,7 +1,7 @@
 /* No graph can crash, hang or leak: huge ones, ones that multiply, and ones wired at random. */
 #include "graph/game.h"
 
-#include "graph/waiting.h"
+#include "graph/machine/waits.h"
 #include "project/project.h"
 #include "world/internal.h"
 
@@ -100,13 +100,13 @@ TEST(calls_that_multiply_across_delays_are_bounded) {
     for (int frame = 0; frame < 20; frame++) {
         trp_world_tick(game.world, 0.1f);
     }
-    size_t count;
-    trp_waiting_calls(game.world, &count);
-    assert_in_range(count, 1 << 16, 1 << 17);
+    TrpMachine *machine = trp_machine_of(game.world);
+    trp_waits_sweep(machine);
+    assert_in_range(trp_wait_count(machine), 1 << 16, 1 << 17);
     assert_reported(game.probe, TRP_RUNAWAY);
     trp_destroy(actor);
-    trp_waiting_calls(game.world, &count);
-    assert_int_equal(count, 0);
+    trp_waits_sweep(machine);
+    assert_int_equal(trp_wait_count(machine), 0);
     game_close(&game);
 }
 

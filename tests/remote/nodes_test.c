@@ -12,6 +12,7 @@ typedef struct Recipe {
     const char *type, *title;
     /* Each is "pin=value" for a field, or "pin<Title" for a node that is dragged out of the pin. */
     json_t *inputs;
+    const char *entrance;     /* if not "exec" */
     const char *exit;         /* the exec output that it must leave by, if any */
     const char *shown, *text; /* an output or, after ".", a variable; and what that must show */
 } Recipe;
@@ -80,7 +81,7 @@ static void build(Desk *desk, const Recipe *recipe, const char *id) {
     bool is_pure = !recipe->exit && recipe->shown;
     const char *first = is_pure ? add_user(desk, id, recipe->shown) : id;
     if (strcmp(recipe->type, "event") != 0) {
-        add_from_palette(desk, "Event Begin Play", first, "exec", false);
+        add_from_palette(desk, "Event Begin Play", first, recipe->entrance, false);
     }
     if (recipe->exit) {
         give_input(desk, add_from_palette(desk, "Print", id, recipe->exit, true), "text=left");
@@ -129,10 +130,10 @@ static void try_recipe(const Recipe *recipe) {
 TEST(every_kind_of_node_is_added_finished_and_run) {
     json_t *recipes = json_load_file(TESTS_FOLDER "/remote/node_recipes.json", 0, NULL);
     TRP_EACH_NODE_KIND (kind) {
-        Recipe recipe = {.type = kind->type};
-        if (json_unpack(json_object_get(recipes, kind->type), "{ss s?o s?s s?s s?s!}", "title",
-                        &recipe.title, "inputs", &recipe.inputs, "exit", &recipe.exit, "shown",
-                        &recipe.shown, "text", &recipe.text) != 0) {
+        Recipe recipe = {.type = kind->type, .entrance = "exec"};
+        if (json_unpack(json_object_get(recipes, kind->type), "{ss s?o s?s s?s s?s s?s!}", "title",
+                        &recipe.title, "inputs", &recipe.inputs, "entrance", &recipe.entrance,
+                        "exit", &recipe.exit, "shown", &recipe.shown, "text", &recipe.text) != 0) {
             fail_msg("node_recipes.json needs a recipe for the node type '%s'", kind->type);
         }
         try_recipe(&recipe);

@@ -160,6 +160,8 @@ static void check_values(TrpNode *node) {
             trp_pin_error(node, pin->view.name, TRP_BAD_WIRE, node->written->location,
                           "%s is not a kind of %s, so this needs a wire", node->checker->cls->name,
                           type->cls->name);
+        } else if (pin->is_target && !pin->value && !pin->view.takes_class) {
+            trp_require_own_object(node);
         }
     }
 }
@@ -205,6 +207,9 @@ static void shape_node(TrpNode *node) {
     read_attributes(node);
     if (kind->shape) {
         kind->shape(node);
+    }
+    if (kind->has_state || kind->has_listener) {
+        trp_require_own_object(node);
     }
 }
 
@@ -266,7 +271,8 @@ static void note_events(TrpChecker *checker) {
         const TrpNode *node = event->kind && event->kind->starts ? event : NULL;
         for (; node; node = stack.count ? stack.items[--stack.count] : NULL) {
             for (const TrpWire *wire = node->wires_out; wire; wire = wire->next_out) {
-                if (!wire->to->event && trp_is_exec_wire(wire)) {
+                if (!wire->to->event && trp_is_exec_wire(wire) &&
+                    !trp_cancels(wire->to, wire->to_pin)) {
                     wire->to->event = event;
                     (void)trp_checker_push(checker, &stack, wire->to);
                 }

@@ -63,6 +63,15 @@ static void reach(TrpEmitter *emitter, TrpNodes *reached, TrpNode *node) {
     }
 }
 
+static void check_purity(const TrpEmitter *emitter, TrpNode *node) {
+    const TrpBody *body = emitter->body;
+    if (node->changes_world && body->function && body->function->pure) {
+        trp_node_error(node, TRP_BAD_NODE,
+                       "'%s' is pure, so it cannot wait, or change anything but local variables",
+                       body->event);
+    }
+}
+
 static void visit_node(TrpEmitter *emitter, TrpNodes *reached, TrpNode *node) {
     emitter->node = node;
     if (node->local && !trp_has_register(emitter, node->local)) {
@@ -83,19 +92,19 @@ static void visit_node(TrpEmitter *emitter, TrpNodes *reached, TrpNode *node) {
         }
     }
     TRP_EACH_ITEM (exit, node->exits) {
-        if ((*exit)->link) {
-            reach(emitter, reached, (*exit)->link->node);
+        const TrpPin *entrance = (*exit)->link;
+        if (entrance && trp_cancels(entrance->node, entrance->view.name)) {
+            check_purity(emitter, entrance->node);
+            trp_require_own_object(entrance->node);
+        } else if (entrance) {
+            reach(emitter, reached, entrance->node);
         }
     }
 }
 
 static void check_node_in_event(const TrpEmitter *emitter, TrpNode *node) {
     const TrpBody *body = emitter->body;
-    if (node->changes_world && body->function && body->function->pure) {
-        trp_node_error(node, TRP_BAD_NODE,
-                       "'%s' is pure, so it cannot wait, or change anything but local variables",
-                       body->event);
-    }
+    check_purity(emitter, node);
     TRP_EACH_ITEM (input, node->inputs) {
         const TrpPin *source = (*input)->link;
         if (source && source->node->reached_in != emitter->number) {

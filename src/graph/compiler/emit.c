@@ -55,6 +55,16 @@ TrpInstruction *trp_emit_copy(TrpEmitter *emitter, TrpOp op, const TrpType *type
     return instruction;
 }
 
+void trp_emit_own_write(TrpEmitter *emitter, const TrpType *type, int32_t offset, int32_t source) {
+    emitter->body->writes_self = true;
+    if (emitter->flavour == TRP_FAST) {
+        trp_emit_copy(emitter, TRP_OP_SET_OWN_1, type, offset, TRP_SELF_REGISTER, source);
+    } else {
+        trp_emit_service(emitter, (TrpService){.run = trp_service_set_own, .type = type}, offset,
+                         TRP_SELF_REGISTER, source);
+    }
+}
+
 void trp_aim(TrpEmitter *emitter, uint32_t jump, uint32_t target) {
     if (!emitter->checker->failed) {
         emitter->code.items[jump].d =

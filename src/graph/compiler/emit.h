@@ -70,6 +70,8 @@ TrpInstruction *trp_emit_service(TrpEmitter *emitter, TrpService service, int32_
 void trp_make_copy(TrpInstruction *instruction, TrpOp op, const TrpType *type);
 TrpInstruction *trp_emit_copy(TrpEmitter *emitter, TrpOp op, const TrpType *type, int32_t a,
                               int32_t b, int32_t c);
+/* Writes the register `source` to the field at `offset` in the graph's own object. */
+void trp_emit_own_write(TrpEmitter *emitter, const TrpType *type, int32_t offset, int32_t source);
 /* Counts towards the class's limit. False once anything has failed. */
 bool trp_emit_work(TrpEmitter *emitter);
 
@@ -172,6 +174,11 @@ TrpOperand trp_emit_item(TrpEmitter *emitter, TrpOperand array, TrpOperand index
 /* The operand of a node's input. Inside the function's own event, an input of call_parent that is
  * given nothing passes its argument on. */
 TrpOperand trp_argument_for(const TrpEmitter *emitter, const TrpNode *node, uint32_t index);
+/* The wait of a node that has the pins of trp_add_wait_pins. */
+TrpInstruction *trp_emit_wait(TrpEmitter *emitter, const struct TrpWaiter *waiter, int32_t a,
+                              int32_t b);
+/* For the exec input that cancels a node's waits. */
+TrpPin *trp_emit_cancel(TrpEmitter *emitter);
 /* Sets `property` of the object in `b` to `c`, by reflection. */
 TrpServiceRun trp_service_set;
 

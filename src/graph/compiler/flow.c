@@ -108,8 +108,7 @@ static void start_turn(TrpEmitter *emitter, TrpNode *node) {
 
 /* A wire back into a loop or a sequence from inside it leaves that, and all that lies between. */
 static bool leave_scopes_of(TrpEmitter *emitter, const TrpNode *node) {
-    for (const TrpScope *scope = emitter->scope; node->kind->resume && scope;
-         scope = scope->outer) {
+    for (const TrpScope *scope = emitter->scope; scope; scope = scope->outer) {
         if (scope->exit->node == node) {
             emitter->scope = scope->outer;
             return true;
@@ -122,8 +121,13 @@ static TrpPin *emit_node(TrpEmitter *emitter, const TrpPin *from) {
     TrpChecker *checker = emitter->checker;
     TrpPin *entrance = from->link;
     TrpNode *node = entrance->node;
-    bool was_inside = leave_scopes_of(emitter, node);
-    if (node->kind->resume && entrance != node->entrances.items[0]) {
+    if (trp_cancels(node, entrance->view.name)) {
+        start_turn(emitter, node);
+        return trp_emit_cancel(emitter);
+    }
+    bool is_loop = node->kind->resume && !node->kind->runs_apart;
+    bool was_inside = is_loop && leave_scopes_of(emitter, node);
+    if (is_loop && entrance != node->entrances.items[0]) {
         if (!was_inside) {
             trp_pin_error(node, entrance->view.name, TRP_BAD_WIRE, from->wire->location,
                           "only a node in the loop's own body can break it");

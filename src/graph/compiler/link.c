@@ -157,7 +157,7 @@ static void report_loose_end(TrpChecker *checker, const char *end, TrpNode *othe
 bool trp_is_exec_wire(const TrpWire *wire) {
     const TrpNodeKind *kind = wire->to->kind;
     bool is_exec = strcmp(wire->to_pin, "exec") == 0;
-    for (size_t i = 1; kind && i < TRP_COUNT(kind->entrances) && kind->entrances[i]; i++) {
+    for (size_t i = 0; kind && i < TRP_COUNT(kind->entrances) && kind->entrances[i]; i++) {
         is_exec |= strcmp(wire->to_pin, kind->entrances[i]) == 0;
     }
     return is_exec;

@@ -179,10 +179,20 @@ TRP_INLINE bool trp_is_component(const TrpChecker *checker) {
     return trp_class_is_a(checker->cls, trp_class(TrpComponent, checker->registry).cls);
 }
 
+/* Whether the graph's class can have no objects, so that its functions only run on the class. */
+TRP_INLINE bool trp_is_data_class(const TrpChecker *checker) {
+    return !checker->cls->is_actor && !trp_is_component(checker);
+}
+
 /* Whether an input that is given nothing stands for the actor of the graph's component. */
 TRP_INLINE bool trp_is_own_actor(const TrpPin *pin) {
     const TrpChecker *checker = pin->node->checker;
     return pin->is_required && pin->view.type == checker->types.actor && trp_is_component(checker);
+}
+
+/* Whether that exec input of the node only cancels its waits, and so leads nowhere. */
+TRP_INLINE bool trp_cancels(const TrpNode *node, const char *entrance) {
+    return node->kind && node->kind->cancel && strcmp(node->kind->cancel, entrance) == 0;
 }
 
 TRP_INLINE bool trp_node_is_pure(const TrpNode *node) {
@@ -226,6 +236,8 @@ void trp_type_inputs(TrpNode *node, const TrpType *type);
 /* The built-in functions, registered if need be. NULL with an error. */
 const TrpClass *trp_graph_library(TrpRegistry *registry);
 
+TRP_TYPE(TrpWaitLibrary);
+
 #define TRP_EMPTY_RANGE "its min is above its max, so it gave min"
 
 /* Whether a built-in function of that name has forms for other numbers than ints and floats. */
@@ -236,6 +248,16 @@ void trp_shape_number_call(TrpNode *node);
 /* Adds the input `target`, and gives the class whose members the node can name: its `class`, or
  * else that of the wire, or else the graph's own. NULL if that is not known. */
 const TrpClass *trp_add_target(TrpNode *node);
+/* Finds the dispatcher that the node names, adding a target. Gives its signature. */
+const TrpFunction *trp_add_dispatcher(TrpNode *node);
+/* The outputs `started` and `token`, which come after all the others. */
+void trp_add_wait_pins(TrpNode *node);
+/* The property in which a node that has state remembers. NULL with an error. */
+const TrpProperty *trp_require_state(TrpNode *node);
+/* The class reference that a wire or a class's name brings to the input `target`, or NULL. */
+const TrpType *trp_class_target(TrpNode *node);
+/* Reports that the node needs the graph's own object, if the graph's class is data. */
+void trp_require_own_object(TrpNode *node);
 /* Finds the variable that the node names, adding a target unless it is local. Gives its type. */
 const TrpType *trp_add_variable(TrpNode *node, bool is_written);
 

@@ -155,6 +155,10 @@ bool trp_type_converts(const TrpType *to, const TrpType *from) {
 
 bool trp_pin_takes(const TrpPinView *pin, const TrpType *type) {
     TrpTypeKind kind = type->kind;
+    if (pin->takes_class && (kind == TRP_TYPE_CLASS || kind == TRP_TYPE_REF)) {
+        return pin->kind != TRP_PIN_TYPED || !pin->type ||
+               trp_class_is_a(type->cls, pin->type->cls);
+    }
     switch (pin->kind) {
     case TRP_PIN_TYPED:
         return !pin->type || trp_type_converts(pin->type, type);

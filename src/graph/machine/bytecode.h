@@ -117,12 +117,12 @@
     TRP_OP(SHARED_END) \
     TRP_OP(INLINED)          /* jumps to a copy of `body`, and spends `c` steps: see optimise.c */ \
     TRP_OP(CAST) TRP_OP(CAST_CLASS) /* these jump on failure */ \
-    /* Calls have their block at `a`, their target in `b` and their wait's number in `c`. The last \
-     * two say in `d` whether anything ran. */ \
+    /* Calls have their block at `a`, their target in `b` and their wait's number in `c`. All but \
+     * the first say in `d` whether anything ran. */ \
     TRP_OP(CALL_STATIC) TRP_OP(CALL_C) TRP_OP(CALL) TRP_OP(CALL_PARENT) \
+    TRP_OP(CALL_CLASS)       /* whose target is a class reference: see data.c */ \
     TRP_OP(SERVICE)          /* whatever is not worth a handler: see services.h */ \
-    TRP_OP(CALL_LATENT)      /* a call that waits; `d` is the named register for its result */ \
-    TRP_OP(DELAY)            /* for `b` seconds, a double */ \
+    TRP_OP(WAIT)             /* its wait's number is in `c`: see waits.h */ \
     TRP_OP(RETURN)           /* spends `c` steps */
 
 typedef enum TrpOp {
@@ -152,6 +152,7 @@ typedef struct TrpInstruction {
         const TrpFunction *function;
         const struct TrpBody *body;
         const struct TrpService *service;
+        const struct TrpWaiter *waiter;
         struct {
             uint32_t multiplier, shift;
         };
@@ -182,7 +183,7 @@ typedef struct TrpRegister {
 /* Each body is compiled twice, over the same registers. */
 typedef enum TrpFlavour { TRP_FAST, TRP_TRACED, TRP_FLAVOUR_COUNT } TrpFlavour;
 
-/* A delay, a call of a latent function, or a call that may meet either. */
+/* A TRP_OP_WAIT, or a call that may meet one. */
 typedef struct TrpWait {
     /* Its node's id, after the loops and sequences that it is inside: "waves.body/pause". */
     const char *place;
@@ -200,6 +201,7 @@ typedef struct TrpBody {
     TRP_ARRAY(TrpWait) waits;
     const TrpSourceNode *nodes; /* of its graph */
     uint32_t event_node;
+    bool writes_self; /* the fast code does so without a check */
     const TrpClass *cls;
     const TrpFunction *function; /* NULL for a hook */
     const char *graph, *event;

@@ -1,4 +1,4 @@
-#include "graph/machine/machine.h"
+#include "graph/machine/waits.h"
 
 enum { FIRST_GRANT = 1 << 16, USUAL_STEPS = 50000000 };
 
@@ -45,9 +45,10 @@ static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
                                 .first_grant = budget < FIRST_GRANT ? budget : FIRST_GRANT,
                                 .text.allocator = *trp_world_allocator(world)};
     } else if (event == TRP_WORLD_TIME_SCALED) {
-        trp_waiting_follow_time_scales(world);
+        trp_queue_follow_time_scales(machine);
     } else if (event == TRP_RESTORE_BEGINS) {
-        trp_waiting_clear(machine);
+        trp_waits_clear(machine);
+        trp_machine_forget_data(machine);
         /* Both are keyed by code that a reload frees. */
         trp_map_free(trp_world_allocator(world), &machine->reported);
         trp_map_free(trp_world_allocator(world), &machine->runaways);
@@ -82,11 +83,15 @@ void trp_machine_warn(TrpMachine *machine, TrpCode code, uint32_t node, const ch
     }
     const TrpObject *self = machine->top->self;
     TrpBuffer address = {.allocator = *trp_world_allocator(world)};
+    if (trp_is_data(self)) {
+        trp_buffer_format(&address, "the class %s", self->kind_->cls->name);
+    }
     trp_address(self, NULL, &address);
     machine->warned_of = source;
-    trp_warning(trp_world_log(world), code, source->location, "node '%s', in %s's '%s' on %s: %s",
-                source->id, body->cls->name, body->event,
-                trp_class_of_(self) ? trp_buffer_text(&address) : "an object that has ended", what);
+    trp_report(trp_world_log(world), code == TRP_FORBIDDEN ? TRP_ERROR : TRP_WARNING, code,
+               source->location, "node '%s', in %s's '%s' on %s: %s", source->id, body->cls->name,
+               body->event,
+               trp_class_of_(self) ? trp_buffer_text(&address) : "an object that has ended", what);
     machine->warned_of = NULL;
     trp_buffer_free(&address);
 }

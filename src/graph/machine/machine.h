@@ -3,7 +3,6 @@
 #define TRP_GRAPH_MACHINE_H
 
 #include "graph/machine/bytecode.h"
-#include "graph/waiting.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -39,16 +38,15 @@ typedef struct TrpLoan {
     bool to_graph; /* which copies it at once */
 } TrpLoan;
 
-typedef struct TrpStartingWait TrpStartingWait;
+/* waits.h has the rest. */
+typedef struct TrpWaitingCall TrpWaitingCall;
+typedef TRP_ARRAY(TrpWaitingCall *) TrpWaitingCalls;
 
-/* A call that waits until the game resumes it. Once it has been resumed or cancelled, all but
- * `number` is zero. */
-typedef struct TrpOpenWait {
-    uint64_t number; /* these two are its token */
-    TrpHandle object;
-    TrpWaitingFrame *outermost;
-    TrpStartingWait *starting; /* in place of the frames, until the latent function returns */
-} TrpOpenWait;
+typedef struct TrpQueuedCall {
+    double due;
+    uint64_t order;
+    TrpWaitingCall *call;
+} TrpQueuedCall;
 
 typedef struct TrpMachine {
     TrpWorld *world;
@@ -58,19 +56,25 @@ typedef struct TrpMachine {
     bool refuelled;
     uint32_t nesting;
     TrpFrame base;
-    TRP_ARRAY(TrpWaitingCall) waiting; /* a heap, earliest first */
+    TRP_ARRAY(TrpQueuedCall) queue; /* a heap, earliest first */
+    TrpWaitingCalls open;           /* for a latent function or an event, oldest first */
+    TrpWaitingCalls timelines;      /* likewise */
     uint64_t next_order;
-    TRP_ARRAY(TrpOpenWait) open; /* by number */
-    uint64_t last_token;
-    TrpMap restored;     /* see trp_waiting_note_restored */
-    uint32_t next_sweep; /* of the calls whose objects have ended */
-    bool is_crowded;     /* a sweep in this frame left the queue nearly full */
+    TrpMap by_token, by_event, by_object; /* to lists of TrpWaitLink */
+    bool indexes_objects;                 /* `by_object` is kept */
+    TrpMap last_tokens;                   /* the last number of each object */
+    bool is_advancing;                    /* the timelines */
+    const TrpWaitingCall *updating;       /* the one whose update is running */
+    TrpMap restored;                      /* see trp_waiting_note_restored */
+    uint32_t next_sweep;                  /* of the calls whose objects have ended */
+    bool is_crowded;                      /* a sweep in this frame left the queue nearly full */
     /* While a call that has woken runs: when it was due. Its next delay counts from then. */
     double woke_at;
     bool is_waking;
     int64_t spare_steps; /* for the calls that wake more than once in this frame */
     TRP_ARRAY(TrpLoan) loans;
     TrpBuffer text;
+    TrpMap data;                    /* by class number: see data.c */
     const TrpSourceNode *warned_of; /* while the log hears a warning of that node */
     TrpMap reported; /* by node; a runaway by its body, since it is stopped at any node */
     TrpMap runaways; /* how many each body has had */
@@ -88,8 +92,17 @@ TRP_INLINE TrpMachine *trp_machine_find(const TrpWorld *world) {
     return trp_system_find_(world, &trp_graph_system);
 }
 
-TRP_INLINE TrpFlavour trp_flavour_of(const TrpWorld *world) {
-    return trp_world_head(world)->debugger ? TRP_TRACED : TRP_FAST;
+/* Whether a frame's `self` stands for a class, and is no object: see data.c. */
+TRP_INLINE bool trp_is_data(const TrpObject *self) {
+    return TRP_UNLIKELY(!self->handle_);
+}
+
+/* Only the traced code checks that its own object may be written. */
+TRP_INLINE TrpFlavour trp_flavour_of(const TrpMachine *machine, const TrpBody *body,
+                                     const TrpObject *self) {
+    return trp_world_head(machine->world)->debugger || (trp_is_data(self) && body->writes_self)
+               ? TRP_TRACED
+               : TRP_FAST;
 }
 
 /* ---- Running (run.c) ---- */
@@ -98,6 +111,8 @@ TRP_INLINE TrpFlavour trp_flavour_of(const TrpWorld *world) {
 TrpThunk trp_graph_call;
 /* Runs the top frame from `pc` until the nearest frame that C called has returned or waits. */
 void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc);
+/* The same for a call that has waited, which may be past a limit as it comes back. */
+void trp_machine_go_on(TrpMachine *machine, const TrpInstruction *pc);
 
 /* ---- Frames and the budget (machine.c) ---- */
 
@@ -156,53 +171,18 @@ TRP_INLINE TrpFrame *trp_machine_push(TrpMachine *machine, const TrpBody *body, 
     return frame;
 }
 
-/* ---- Waiting (queue.c) ----
- *
- * A call that waits is moved off the stack, as a chain of TrpWaitingFrame. It is then either in the
- * queue, with the time when it is due, or open, with a token. */
+/* ---- Running on a class (data.c) ---- */
 
-/* The last frame that has to wait when this one does. */
-TRP_INLINE TrpFrame *trp_outermost_frame(TrpFrame *frame) {
-    while (frame->called_by == TRP_CALLER_WAITS) {
-        frame = frame->caller;
-    }
-    return frame;
+/* Runs a call whose target is a class, or is the frame's own while that is data. Gives the code of
+ * a frame that it has pushed, or NULL if the call is over. */
+const TrpInstruction *trp_call_on_data(TrpFrame *frame, const TrpInstruction *at);
+/* The frame's own object or, if that is data, its nearest caller's. NULL if there is none. */
+const TrpObject *trp_nearest_object(const TrpFrame *frame);
+void trp_machine_forget_data(TrpMachine *machine);
+
+/* Those that have ended count until the next sweep. */
+TRP_INLINE uint32_t trp_wait_count(const TrpMachine *machine) {
+    return machine->queue.count + machine->open.count + machine->timelines.count;
 }
-
-/* NULL with an error. */
-TrpWaitingFrame *trp_waiting_frame_allocate(TrpWorld *world, const TrpBody *body, TrpHandle self,
-                                            uint32_t wait);
-/* Cuts a chain off at the first frame whose object has ended. */
-void trp_waiting_drop_ended(TrpWorld *world, TrpWaitingFrame **link);
-/* Whether the top frame may wait. If not, its call must end. */
-bool trp_machine_may_wait(TrpMachine *machine);
-/* Moves the top frame, and those that wait for it, to the empty `*chain`; or ends them if `chain`
- * is NULL. Gives the outermost of them, which the caller pops. */
-TrpFrame *trp_machine_suspend(TrpMachine *machine, TrpWaitingFrame **chain);
-/* The same, to the queue. */
-TrpFrame *trp_machine_delay(TrpMachine *machine, double seconds);
-void trp_machine_wake(TrpMachine *machine, float dt);
-
-/* ---- Waits with a token (tokens.c) ---- */
-
-/* Runs the top frame's CALL_LATENT. As trp_machine_suspend, or NULL if the frame goes on now. */
-TrpFrame *trp_machine_call_latent(TrpMachine *machine);
-/* Takes over the frames even when it fails, with an error. */
-bool trp_open_waits_add(TrpMachine *machine, TrpOpenWait wait);
-/* Drops those that are over, and sorts the rest. */
-void trp_open_waits_sweep(TrpMachine *machine);
-
-/* ---- Loads and reloads ---- */
-
-/* Ends every waiting call. (waiting.c) */
-void trp_waiting_clear(TrpMachine *machine);
-/* In a load, on_register may begin a wait that was saved too. So this notes the object and event of
- * each call that waits now. Until `restored` is freed, another such call ends where it would wait.
- */
-void trp_waiting_note_restored(TrpMachine *machine);
-bool trp_waiting_was_restored(const TrpMachine *machine, const TrpFrame *outermost);
-/* The system's entries. (saving.c) */
-void trp_machine_save(TrpWorld *world, void *state, TrpStateWriter *writer);
-TrpLoaded trp_machine_load(TrpWorld *world, void *state, const TrpSavedEntry *entry);
 
 #endif

@@ -1,5 +1,5 @@
 /* The interpreter. The handlers of typed instructions come from the tables in bytecode.h. */
-#include "graph/machine/services.h"
+#include "graph/machine/waits.h"
 
 /* A register's bytes hold different types in turn, so they are read and written by copying. */
 #define LOADER(T) \
@@ -77,6 +77,11 @@ static void miss_target(TrpFrame *frame, const TrpInstruction *pc) {
     if (pc->op != TRP_OP_CALL || !trp_resolve_(frame->machine->world, handle & ~TRP_UNFIT_)) {
         trp_fault_of_target(frame, pc);
     }
+}
+
+static bool calls_own_data(const TrpFrame *frame, const TrpInstruction *pc) {
+    return pc->op >= TRP_OP_CALL_C && pc->b == TRP_SELF_REGISTER && trp_is_data(frame->self) &&
+           (!pc->function->is_static || pc->function->overridable);
 }
 
 static void unwind(TrpMachine *machine) {
@@ -226,9 +231,12 @@ static void unwind(TrpMachine *machine) {
         COPIED(name); \
     }
 
+/* No reference has its handle. Data has the handle 0, and so would be taken for any null target. */
+static const TrpObject no_target = {.handle_ = UINT64_MAX};
+
 void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc) {
     TrpFrame *frame = machine->top;
-    TrpObject *target = frame->self;
+    TrpObject *target = frame->self->handle_ ? frame->self : (TrpObject *)&no_target;
     char *r = frame->registers;
     const TrpCallable *callable;
     const TrpInstruction *loop_start = pc;
@@ -320,15 +328,16 @@ op_CAST_CLASS: {
 }
 
 op_CALL_STATIC:
-    target = frame->self;
-    callable = &pc->function->callable;
-    goto call_c;
+    frame->at = pc;
+    pc->function->callable.call(frame->self, A, &pc->function->callable);
+    goto called;
 op_CALL_C:
     NEED_TARGET
     callable = &pc->function->callable;
 call_c:
     frame->at = pc;
     callable->call(target, A, callable);
+called:
     SPEND(TRP_CALL_STEPS)
     FORGET;
     STEP;
@@ -356,7 +365,17 @@ call: {
     if (!frame) { goto stop; }
     FORGET;
     r = frame->registers;
-    pc = entry->body->code[trp_flavour_of(machine->world)];
+    pc = entry->body->code[trp_world_head(machine->world)->debugger ? TRP_TRACED : TRP_FAST];
+    DISPATCH;
+}
+op_CALL_CLASS: {
+    const TrpInstruction *code = trp_call_on_data(frame, pc);
+    if (!code) { goto called; }
+    frame = machine->top;
+    r = frame->registers;
+    pc = code;
+    SPEND(0)
+    FORGET;
     DISPATCH;
 }
 op_SERVICE:
@@ -366,28 +385,24 @@ op_SERVICE:
     FORGET;
     STEP;
 
-op_CALL_LATENT: {
+op_WAIT: {
     SPEND(frame->body->steps)
     frame->at = pc;
-    TrpFrame *left = trp_machine_call_latent(machine);
-    if (left) { frame = left; goto pop; }
-    SPEND(TRP_CALL_STEPS)
-    STEP;
+    TrpWaited waited = pc->waiter->begin(machine);
+    if (waited == TRP_GOES_ON) { goto called; }
+    if (waited == TRP_LEFT_TO_C) { return; }
+    frame = machine->top;
+    goto returned;
 }
-op_DELAY:
-    SPEND(frame->body->steps)
-    frame->at = pc;
-    frame = trp_machine_delay(machine, LOAD(double, B));
-    goto pop;
 op_RETURN:
     machine->fuel -= pc->c;
     if (TRP_UNLIKELY(frame->body->owned.count)) {
         trp_registers_release(machine->world, frame->body, r, 0, UINT32_MAX);
     }
-pop:
     machine->top = frame->caller;
     if (frame->called_by == TRP_FROM_C) { return; }
     frame = frame->caller;
+returned:
     FORGET;
     r = frame->registers;
     pc = frame->at;
@@ -396,6 +411,7 @@ pop:
 find_target: {
     TrpObject *object = trp_resolve_(machine->world, LOAD(TrpHandle, B));
     if (TRP_UNLIKELY(!object)) {
+        if (calls_own_data(frame, pc)) { goto op_CALL_CLASS; }
         miss_target(frame, pc);
         FORGET;
         STEP;
@@ -423,12 +439,21 @@ static bool may_start(TrpMachine *machine, const TrpBody *body) {
     return trp_machine_refuel(machine, body->event_node);
 }
 
+void trp_machine_go_on(TrpMachine *machine, const TrpInstruction *pc) {
+    if (TRP_UNLIKELY(machine->fuel < 0 || machine->nesting > TRP_DEEPEST_NESTING) &&
+        !may_start(machine, machine->top->body)) {
+        unwind(machine);
+    } else {
+        trp_machine_run(machine, pc);
+    }
+}
+
 TRP_NEVER_INLINE void refuse_call(const TrpObject *self, const TrpEntry *entry, void *block) {
     trp_clear_result(entry->function, block);
     if (!self->kind_->world && self->kind_->cls && entry->function) {
         (void)trp_error(trp_log_of(self), TRP_BAD_CALL, TRP_NOWHERE,
-                        "%s's '%s' is a graph, which runs only on an object in a world, and not on "
-                        "a class's default object",
+                        "%s's '%s' is a graph, which needs a world; call it on trp_defaults_in, "
+                        "not on trp_defaults",
                         self->kind_->cls->name, entry->function->name);
     }
 }
@@ -451,7 +476,7 @@ void trp_graph_call(TrpObject *self, void *block, const TrpCallable *callable) {
                !may_start(machine, body)) {
         unwind(machine);
     } else {
-        trp_machine_run(machine, body->code[trp_flavour_of(world)]);
+        trp_machine_run(machine, body->code[trp_flavour_of(machine, body, self)]);
     }
     trp_machine_leave(machine);
 }

@@ -5,6 +5,12 @@ void trp_fault(TrpFrame *frame, const TrpInstruction *at, const char *what) {
 }
 
 void trp_fault_of_target(TrpFrame *frame, const TrpInstruction *at) {
+    if (at->b == TRP_SELF_REGISTER && trp_is_data(frame->self)) {
+        trp_machine_warn(frame->machine, TRP_FORBIDDEN, at->node,
+                         "a class is read-only and is no object, so this was skipped; call the "
+                         "function on an object");
+        return;
+    }
     trp_fault(frame, at,
               "its target is null or was destroyed, so it was skipped; check with is_valid first");
 }

@@ -35,6 +35,8 @@ void trp_fault_of_length(TrpFrame *frame, const TrpInstruction *at);
 void trp_frame_ran_out(TrpFrame *frame);
 /* The object that `b` refers to; NULL after a fault. */
 TrpObject *trp_frame_target(TrpFrame *frame, const TrpInstruction *at);
+/* The data of the class in `b`, likewise. */
+TrpObject *trp_frame_data(TrpFrame *frame, const TrpInstruction *at);
 /* Spends the steps that copying or comparing the value takes. */
 void trp_spend_on_value(TrpFrame *frame, const TrpType *type, const void *value);
 /* As trp_value_assign, with the steps spent and a failure handled. */
@@ -73,6 +75,10 @@ TrpServiceRun trp_service_convert_items;
 TrpServiceRun trp_service_own_actor;
 /* a = a reference, of `type`, to the object's own part at the address `data`. */
 TrpServiceRun trp_service_part;
+/* a = the default value of `property` in the class `b`. */
+TrpServiceRun trp_service_get_default;
+/* As TRP_OP_SET_OWN, for a value of `type`, but it refuses data. */
+TrpServiceRun trp_service_set_own;
 /* Tells the debugger of the step `data`. */
 TrpServiceRun trp_service_trace;
 

@@ -1,13 +1,9 @@
-/* Waits that have a token in place of a due time. Resuming one gives it a due time, and from then
- * on it is like any call that waits at a delay. */
-#include "graph/machine/services.h"
-
-#include <troupe/wait.h>
-
-#include <stdlib.h>
+/* Tokens, which stand for one wait each, and the latent functions that are given them. */
+#include "graph/machine/waits.h"
 
 /* A reference from another world reads null, and a load fixes references up. So the reference ties
- * the token to its world, and the number can be the same in every run. */
+ * the token to its world. Each object numbers its own tokens, so that they stay right when it is
+ * saved alone, and do not depend on objects that are in no hash. */
 TRP_DEFINE_STRUCT(TrpWaitToken,
     TRP_PROPERTY(TrpWaitToken, object_, .name = "object"),
     TRP_PROPERTY(TrpWaitToken, number_, .name = "number"));
@@ -19,64 +15,67 @@ struct TrpStartingWait {
     bool is_resumed;
 };
 
-static int compare_waits(const void *a, const void *b) {
-    uint64_t left = ((const TrpOpenWait *)a)->number, right = ((const TrpOpenWait *)b)->number;
-    return (left > right) - (left < right);
+/* ---- Numbers ---- */
+
+static uint64_t key_of(TrpWaitToken token) {
+    return trp_hash_word(trp_hash_word(0, token.object_.handle), token.number_) | 1;
 }
 
-static TrpOpenWait *find_numbered(const TrpMachine *machine, uint64_t number) {
-    const TrpOpenWait key = {.number = number};
-    return machine && machine->open.count
-               ? bsearch(&key, machine->open.items, machine->open.count, sizeof key, compare_waits)
-               : NULL;
+static TrpMapEntry *last_number(TrpMachine *machine, TrpHandle object) {
+    TrpMapEntry *entry = trp_map_add(trp_world_allocator(machine->world), &machine->last_tokens,
+                                     object ? object : TRP_NO_TOKEN_OBJECT);
+    return entry || trp_out_of_memory(trp_world_log(machine->world)) ? entry : NULL;
 }
 
-static bool is_open(const TrpWorld *world, const TrpOpenWait *wait) {
-    return trp_resolve_(world, wait->object) &&
-           (wait->starting || (wait->outermost && trp_resolve_(world, wait->outermost->self)));
+bool trp_tokens_note_used(TrpMachine *machine, TrpHandle object, uint64_t number) {
+    TrpMapEntry *last = last_number(machine, object);
+    if (last && number > last->number) {
+        last->number = number;
+    }
+    return last != NULL;
 }
 
-static TrpOpenWait *find_open(const TrpWorld *world, TrpWaitToken token) {
-    TrpOpenWait *wait = world ? find_numbered(trp_machine_find(world), token.number_) : NULL;
-    return wait && wait->object == token.object_.handle && is_open(world, wait) ? wait : NULL;
+bool trp_wait_give_token(TrpMachine *machine, TrpWaitingCall *call, TrpHandle object,
+                         uint64_t number) {
+    const TrpMapEntry *last = last_number(machine, object);
+    if (!last) {
+        return false;
+    }
+    call->token = (TrpWaitToken){{.handle = object}, number ? number : last->number + 1};
+    return trp_tokens_note_used(machine, object, call->token.number_) &&
+           trp_wait_link(machine, &machine->by_token, &call->by_token, call, key_of(call->token));
 }
 
-/* Its entry stays in the list until the next sweep. */
-static void close_wait(TrpWorld *world, TrpOpenWait *wait) {
-    trp_waiting_frame_free(world, wait->outermost);
-    *wait = (TrpOpenWait){.number = wait->number};
-}
-
-void trp_open_waits_sweep(TrpMachine *machine) {
-    uint32_t kept = 0;
-    TRP_EACH_ITEM (wait, machine->open) {
-        if (is_open(machine->world, wait)) {
-            trp_waiting_drop_ended(machine->world, &wait->outermost);
-            machine->open.items[kept++] = *wait;
-        } else {
-            close_wait(machine->world, wait);
+/* Removing an entry may move another into its place. */
+void trp_tokens_sweep(TrpMachine *machine) {
+    TrpMap *numbers = &machine->last_tokens;
+    for (uint32_t i = 0; i < numbers->capacity; i++) {
+        for (uint64_t key; (key = numbers->entries[i].key) != 0 && key != TRP_NO_TOKEN_OBJECT &&
+                           !trp_resolve_(machine->world, key);) {
+            trp_map_remove(numbers, key);
         }
     }
-    machine->open.count = kept;
-    if (kept) {
-        qsort(machine->open.items, kept, sizeof(TrpOpenWait), compare_waits);
-    }
 }
 
-bool trp_open_waits_add(TrpMachine *machine, TrpOpenWait wait) {
-    machine->last_token = wait.number > machine->last_token ? wait.number : machine->last_token;
-    if (trp_list_push(trp_world_allocator(machine->world), &machine->open, wait)) {
-        return true;
+static TrpWaitingCall *find(const TrpMachine *machine, TrpWaitToken token) {
+    const TrpWaitLink *link = machine ? trp_map_pointer(&machine->by_token, key_of(token)) : NULL;
+    while (link && (link->call->token.number_ != token.number_ ||
+                    link->call->token.object_.handle != token.object_.handle)) {
+        link = link->next;
     }
-    close_wait(machine->world, &wait);
-    return trp_out_of_memory(trp_world_log(machine->world));
+    return link ? link->call : NULL;
+}
+
+static TrpWaitingCall *find_open(const TrpWorld *world, TrpWaitToken token) {
+    TrpWaitingCall *call = world ? find(trp_machine_find(world), token) : NULL;
+    return call && trp_wait_is_open(world, call) ? call : NULL;
 }
 
 /* ---- Calling a latent function ---- */
 
 /* Moves a result, or zero if that is NULL, into the node's output. */
 static void put_result(TrpFrame *frame, const void *result) {
-    const TrpType *type = frame->at->function->result;
+    const TrpType *type = frame->at->waiter->function->result;
     char *output = frame->registers + frame->at->d;
     if (type) {
         trp_value_release(trp_world_allocator(frame->machine->world), type, output);
@@ -87,45 +86,61 @@ static void put_result(TrpFrame *frame, const void *result) {
     }
 }
 
-static bool has_no_target(const TrpInstruction *call) {
-    return call->function->is_static && call->b == TRP_SELF_REGISTER;
+/* NULL after a fault. */
+static TrpObject *target_of(TrpFrame *frame) {
+    const TrpInstruction *at = frame->at;
+    bool is_own =
+        at->b == TRP_SELF_REGISTER && (at->waiter->function->is_static || trp_is_data(frame->self));
+    return is_own                 ? frame->self
+           : at->waiter->on_class ? trp_frame_data(frame, at)
+                                  : trp_frame_target(frame, at);
 }
 
 /* Gives the wait if it is still open afterwards. */
-static TrpOpenWait *run_latent(TrpFrame *frame, TrpObject *target, TrpStartingWait *starting) {
+static TrpWaitingCall *run_latent(TrpFrame *frame, TrpObject *target, TrpStartingWait *starting) {
     TrpMachine *machine = frame->machine;
-    const TrpObject *owner = has_no_target(frame->at) ? trp_outermost_frame(frame)->self : target;
-    TrpWaitToken token = {{.handle = trp_handle_(owner)}, machine->last_token + 1};
-    if (!trp_open_waits_add(machine,
-                            (TrpOpenWait){token.number_, token.object_.handle, NULL, starting})) {
+    bool has_target = !trp_is_data(target) &&
+                      !(starting->function->is_static && frame->at->b == TRP_SELF_REGISTER);
+    const TrpObject *owner = has_target ? target : trp_outermost_frame(frame)->self;
+    TrpWaitingCall *call = trp_class_of_(owner) ? trp_wait_add(machine, &machine->open) : NULL;
+    if (trp_class_of_(owner) &&
+        (!call || !trp_wait_give_token(machine, call, trp_handle_(owner), 0))) {
         return NULL;
+    }
+    TrpWaitToken token = {.number_ = 0};
+    if (call) {
+        call->starting = starting;
+        token = call->token;
     }
     const TrpCallable callable = {starting->function->callable.call, &token};
     callable.call(target, starting->block, &callable);
-    TrpOpenWait *wait = find_open(machine->world, token);
-    TrpOpenWait *entry = find_numbered(machine, token.number_);
-    if (entry) {
-        entry->starting = NULL;
+    /* A sweep may have freed the record meanwhile. */
+    call = find(machine, token);
+    bool is_open = call && trp_wait_is_open(machine->world, call);
+    if (call) {
+        call->starting = NULL;
     }
-    return wait;
+    return is_open ? call : NULL;
 }
 
-TrpFrame *trp_machine_call_latent(TrpMachine *machine) {
+TrpWaited trp_begin_latent(TrpMachine *machine) {
     TrpFrame *frame = machine->top;
-    const TrpFunction *function = frame->at->function;
+    const TrpFunction *function = frame->at->waiter->function;
     TrpStartingWait starting = {function, frame->registers + frame->at->a, false};
-    TrpObject *target = has_no_target(frame->at) ? frame->self : trp_frame_target(frame, frame->at);
+    TrpObject *target = target_of(frame);
     if (!target) {
         put_result(frame, NULL);
-        return NULL;
+        return TRP_GOES_ON;
     }
-    TrpOpenWait *wait = trp_machine_may_wait(machine) ? run_latent(frame, target, &starting) : NULL;
+    TrpWaitingCall *call = trp_machine_may_wait(machine, trp_outermost_frame(frame))
+                               ? run_latent(frame, target, &starting)
+                               : NULL;
     put_result(frame, starting.is_resumed ? starting.block + function->result_offset : NULL);
     if (starting.is_resumed) {
-        return NULL;
+        return TRP_GOES_ON;
     }
-    bool waits = wait && (machine->fuel >= 0 || trp_machine_refuel(machine, frame->at->node));
-    return trp_machine_suspend(machine, waits ? &wait->outermost : NULL);
+    bool waits = call && (machine->fuel >= 0 || trp_machine_refuel(machine, frame->at->node));
+    return trp_machine_suspend(machine, waits ? call : NULL);
 }
 
 /* ---- What the game calls ---- */
@@ -135,39 +150,39 @@ bool trp_is_waiting_(const TrpWorld *world, TrpWaitToken token) {
 }
 
 bool trp_wait_cancel_(TrpWorld *world, TrpWaitToken token) {
-    TrpOpenWait *wait = find_open(world, token);
-    if (!wait || !trp_check_serial(world, "trp_wait_cancel")) {
+    TrpWaitingCall *call = find_open(world, token);
+    if (!call || !trp_check_serial(world, "trp_wait_cancel")) {
         return false;
     }
-    close_wait(world, wait);
+    trp_wait_close(trp_machine_find(world), call);
     return true;
 }
 
-static bool give_result(TrpWorld *world, const TrpOpenWait *wait, const TrpInfo *info,
+static bool give_result(TrpWorld *world, const TrpWaitingCall *call, const TrpInfo *info,
                         const void *result) {
     const TrpFunction *function;
     char *place;
-    if (wait->starting) {
-        function = wait->starting->function;
-        place = wait->starting->block + function->result_offset;
+    if (call->starting) {
+        function = call->starting->function;
+        place = call->starting->block + function->result_offset;
     } else {
-        const TrpWaitingFrame *frame = trp_waiting_innermost(wait->outermost);
-        const TrpInstruction *at = trp_waiting_instruction(frame);
-        if (at->op != TRP_OP_CALL_LATENT) {
+        const TrpWaitingFrame *frame = trp_waiting_innermost(call->outermost);
+        if (!trp_waiter_of(frame)) {
             return true; /* the function that wanted the result has ended */
         }
-        function = at->function;
-        place = frame->registers + at->d;
+        function = trp_waiter_of(frame)->function;
+        place = frame->registers + trp_waiting_instruction(frame)->d;
     }
     const TrpLog *log = trp_world_log(world);
     const TrpType *type = trp_type_(trp_registry(world), info);
     if (!type || !trp_check_given(log, result)) {
         return false;
     }
-    if (type != function->result) {
-        return trp_error(log, TRP_BAD_CALL, TRP_NOWHERE,
-                         "'%s' gives %s, so it cannot be resumed with %s", function->name,
-                         function->result ? function->result->name : "nothing", type->name);
+    const TrpType *wanted = function ? function->result : NULL;
+    if (type != wanted) {
+        return trp_error(
+            log, TRP_BAD_CALL, TRP_NOWHERE, "'%s' gives %s, so it cannot be resumed with %s",
+            function ? function->name : "the wait", wanted ? wanted->name : "nothing", type->name);
     }
     return trp_value_assign((TrpStore){trp_world_allocator(world), NULL}, type, place, result) ||
            trp_out_of_memory(log);
@@ -175,21 +190,16 @@ static bool give_result(TrpWorld *world, const TrpOpenWait *wait, const TrpInfo 
 
 bool trp_wait_resume_(TrpWorld *world, TrpWaitToken token, const TrpInfo *type,
                       const void *result) {
-    TrpOpenWait *wait = find_open(world, token);
-    if (!wait || !trp_check_serial(world, "trp_wait_resume") ||
-        (type && !give_result(world, wait, type, result))) {
+    TrpWaitingCall *call = find_open(world, token);
+    if (!call || !trp_check_serial(world, "trp_wait_resume") ||
+        (type && !give_result(world, call, type, result))) {
         return false;
     }
-    TrpOpenWait was = *wait;
-    wait->outermost = NULL;
-    close_wait(world, wait);
-    if (was.starting) {
-        was.starting->is_resumed = true;
-        return true;
+    TrpMachine *machine = trp_machine_find(world);
+    if (!call->starting) {
+        return trp_wait_finish(machine, call);
     }
-    /* Calls that resume each other while they wake must not keep the frame from ending. */
-    return trp_waiting_queue(world, was.outermost,
-                             trp_machine_find(world)->is_waking
-                                 ? nextafter(trp_world_reached(world), HUGE_VAL)
-                                 : trp_world_time(world));
+    call->starting->is_resumed = true;
+    trp_wait_close(machine, call);
+    return true;
 }

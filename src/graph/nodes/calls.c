@@ -1,5 +1,6 @@
 /* Calling: functions in C or in graphs, the parent's version, dispatchers and timers. */
 #include "graph/compiler/emit.h"
+#include "graph/machine/waits.h"
 #include "reflect/built_in_names.h"
 
 #include <troupe/events.h>
@@ -13,6 +14,12 @@ static bool takes_target(const TrpFunction *function) {
             strcmp(parameters->members[0]->name, "target") == 0);
 }
 
+/* A static function may have a parameter called `target` that is a class. */
+static bool can_take(const TrpFunction *function, const TrpType *target) {
+    return takes_target(function) ||
+           (target->kind == TRP_TYPE_CLASS && trp_type_member(function->parameters, "target"));
+}
+
 static const TrpFunction *indexed(const TrpRegistry *registry, TrpIndexSpace space, uint32_t rank,
                                   const char *interned) {
     return trp_index_at(registry, trp_index_key(space, rank, interned));
@@ -23,7 +30,7 @@ static bool is_built_in(const TrpFunction *function) {
 }
 
 /* A game's static function comes before a built-in one, and that before an interface's. */
-static const TrpFunction *find_by_name_alone(TrpNode *node, bool has_target, bool by_former) {
+static const TrpFunction *find_by_name_alone(TrpNode *node, const TrpType *target, bool by_former) {
     const TrpIndexSpace spaces[] = {
         by_former ? TRP_INDEX_FORMER_STATIC_FUNCTION : TRP_INDEX_STATIC_FUNCTION,
         by_former ? TRP_INDEX_FORMER_INTERFACE_FUNCTION : TRP_INDEX_INTERFACE_FUNCTION};
@@ -34,7 +41,7 @@ static const TrpFunction *find_by_name_alone(TrpNode *node, bool has_target, boo
         const TrpFunction *other;
         for (uint32_t rank = 0; (other = indexed(checker->registry, spaces[i], rank, name));
              rank++) {
-            if ((has_target && !takes_target(other)) || (found && is_built_in(other))) {
+            if ((target && !can_take(other, target)) || (found && is_built_in(other))) {
                 continue;
             }
             if (found && !is_built_in(found)) {
@@ -84,8 +91,9 @@ static const TrpFunction *require_function(const TrpNode *node, const TrpClass *
 }
 
 static const TrpFunction *find_function(TrpNode *node) {
-    const TrpType *target = trp_given_type(node, "target");
-    bool is_target_given = target && target->kind == TRP_TYPE_REF;
+    const TrpType *target = trp_class_target(node);
+    target = target ? target : trp_given_type(node, "target");
+    bool is_target_given = target && target->cls;
     const TrpClass *cls = node->cls         ? node->cls
                           : is_target_given ? target->cls
                                             : node->checker->cls;
@@ -95,7 +103,8 @@ static const TrpFunction *find_function(TrpNode *node) {
         function = (by_former ? trp_class_function : trp_class_present_function)(cls, name);
         if (!node->written->class_name &&
             (!function || trp_member_gives_way(function->owner, function->name))) {
-            const TrpFunction *other = find_by_name_alone(node, is_target_given, by_former);
+            const TrpFunction *other =
+                find_by_name_alone(node, is_target_given ? target : NULL, by_former);
             function = other && !(function && is_built_in(other)) ? other : function;
         }
     }
@@ -116,7 +125,6 @@ static void add_signature(TrpNode *node, const TrpFunction *function) {
         node->changes_world = true;
     }
     node->function = function;
-    node->waits = function && function->latent;
     if (function && function->result) {
         trp_add_output(node, "result", function->result);
     }
@@ -154,6 +162,21 @@ static bool may_widen(const TrpNode *node) {
     return node->written->name && trp_has_wide_form(node->written->name);
 }
 
+/* A message can go to any object or class. */
+static void add_receiver(TrpNode *node, bool is_message) {
+    TrpChecker *checker = node->checker;
+    const TrpType *given = trp_class_target(node);
+    TrpTypeKind kind = given ? TRP_TYPE_CLASS : TRP_TYPE_REF;
+    given = given || !is_message ? given : trp_given_type(node, "target");
+    TrpPin *target =
+        trp_add_input(node, "target",
+                      !is_message           ? trp_reference_to(checker, kind, node->function->owner)
+                      : given && given->cls ? given
+                                            : checker->types.object);
+    target->view.kind = is_message ? TRP_PIN_REFERENCE : TRP_PIN_TYPED;
+    target->view.takes_class = true;
+}
+
 static void shape_call(TrpNode *node) {
     const TrpFunction *function = node->written->name ? find_function(node) : NULL;
     if (function && function->owner == node->checker->library && may_widen(node)) {
@@ -166,16 +189,9 @@ static void shape_call(TrpNode *node) {
     if (!function) {
         return;
     }
-    /* A message can go to any object. */
     bool is_message = function->owner->is_interface && !function->is_static;
     if (!function->is_static) {
-        const TrpType *given = is_message ? trp_given_type(node, "target") : NULL;
-        TrpPin *target = trp_add_input(
-            node, "target",
-            !is_message ? trp_reference_to(node->checker, TRP_TYPE_REF, function->owner)
-            : given && given->kind == TRP_TYPE_REF ? given
-                                                   : node->checker->types.object);
-        target->view.kind = is_message ? TRP_PIN_REFERENCE : TRP_PIN_TYPED;
+        add_receiver(node, is_message);
     }
     trp_add_members(node, function->parameters, false);
     if (takes_target(function) && node->inputs.count) {
@@ -187,6 +203,9 @@ static void shape_call(TrpNode *node) {
     }
     if (is_message && !function->pure) {
         trp_add_output(node, "ran", node->checker->types.boolean)->is_optional = true;
+    }
+    if (function->latent) {
+        trp_add_wait_pins(node);
     }
 }
 
@@ -249,10 +268,30 @@ static TrpOp call_form(const TrpNode *node) {
     if (node->kind->variant) {
         return TRP_OP_CALL_PARENT;
     }
-    if (function->is_static) {
+    if (function->is_static && !function->overridable) {
         return takes_target(function) ? TRP_OP_CALL_C : TRP_OP_CALL_STATIC;
     }
+    if (function->is_static) {
+        bool is_own = !node->cls && trp_class_is_a(node->checker->cls, function->owner);
+        return is_own ? TRP_OP_CALL : TRP_OP_CALL_CLASS;
+    }
+    if (trp_input(node, 0).type->kind == TRP_TYPE_CLASS) {
+        return TRP_OP_CALL_CLASS;
+    }
     return function->overridable || function->owner->is_interface ? TRP_OP_CALL : TRP_OP_CALL_C;
+}
+
+/* A function of a library prefab runs on that prefab's class. */
+static int32_t receiver_of(TrpEmitter *emitter, const TrpNode *node, TrpOp op) {
+    const TrpFunction *function = node->function;
+    if (op == TRP_OP_CALL_CLASS && function->is_static) {
+        const TrpClass *library = node->cls ? node->cls : function->owner;
+        const TrpType *type = trp_reference_to(emitter->checker, TRP_TYPE_CLASS, library);
+        return type ? trp_register_of(emitter, trp_constant(emitter, type, &library)) : 0;
+    }
+    return op == TRP_OP_CALL_PARENT || (function->is_static && op != TRP_OP_CALL_C)
+               ? TRP_SELF_REGISTER
+               : trp_input_register(emitter, node, 0);
 }
 
 /* What a function gives is only lent, and the next call may take it back. */
@@ -326,14 +365,12 @@ static TrpPin *emit_call(TrpEmitter *emitter, TrpNode *node) {
     TrpOp op = call_form(node);
     int32_t block = emit_block(emitter, node, function);
     check_objects(emitter, node, block);
-    int32_t target = op == TRP_OP_CALL_STATIC || op == TRP_OP_CALL_PARENT
-                         ? TRP_SELF_REGISTER
-                         : trp_input_register(emitter, node, 0);
+    int32_t target = receiver_of(emitter, node, op);
     if (function->latent) {
-        TrpInstruction *call = trp_emit(emitter, TRP_OP_CALL_LATENT, block, target, 0);
-        call->d = function->result ? node->outputs.items[0]->kept : 0;
-        call->function = function;
-        trp_note_wait(emitter);
+        const TrpWaiter waiter = {trp_begin_latent, TRP_WAITS_FOR_FUNCTION, function,
+                                  .on_class = op == TRP_OP_CALL_CLASS};
+        trp_emit_wait(emitter, &waiter, block, target)->d =
+            function->result ? node->outputs.items[0]->kept : 0;
         return node->exits.items[0];
     }
     const TrpPin *ran = trp_find_pin(&node->outputs, "ran");
@@ -343,7 +380,7 @@ static TrpPin *emit_call(TrpEmitter *emitter, TrpNode *node) {
     call->d = ran_at;
     call->function = function;
     if (!function->pure &&
-        (op == TRP_OP_CALL_PARENT || (op == TRP_OP_CALL && trp_is_awaited(function)))) {
+        (op == TRP_OP_CALL_PARENT || (function->overridable && trp_is_awaited(function)))) {
         trp_note_wait(emitter);
     }
     if (function->result) {
@@ -354,7 +391,7 @@ static TrpPin *emit_call(TrpEmitter *emitter, TrpNode *node) {
 
 /* ---- Dispatchers ---- */
 
-static const TrpFunction *add_dispatcher(TrpNode *node) {
+const TrpFunction *trp_add_dispatcher(TrpNode *node) {
     const TrpType *type = trp_add_variable(node, false);
     node->changes_world = true;
     if (type && (type->kind != TRP_TYPE_EVENT || node->local)) {
@@ -374,7 +411,7 @@ static TrpArray *dispatcher_at(TrpFrame *frame, const TrpInstruction *at) {
 }
 
 static void shape_broadcast(TrpNode *node) {
-    if ((node->function = add_dispatcher(node)) != NULL) {
+    if ((node->function = trp_add_dispatcher(node)) != NULL) {
         trp_add_members(node, node->function->parameters, false);
     }
 }
@@ -395,7 +432,7 @@ static TrpPin *emit_broadcast(TrpEmitter *emitter, TrpNode *node) {
 
 static void shape_binding(TrpNode *node) {
     const TrpGraphNode *written = node->written;
-    const TrpFunction *signature = add_dispatcher(node);
+    const TrpFunction *signature = trp_add_dispatcher(node);
     if (!written->function) {
         trp_node_error(node, TRP_BAD_NODE, "this %s node needs a function, which is the listener",
                        written->type);
@@ -415,6 +452,8 @@ static void run_binding(TrpFrame *frame, const TrpInstruction *at) {
     TrpArray *listeners = dispatcher_at(frame, at);
     if (listeners && at->service->count) {
         trp_event_remove(listeners, frame->self, at->service->data);
+    } else if (listeners && trp_is_data(frame->self)) {
+        trp_fault_of_target(frame, &(TrpInstruction){.node = at->node, .b = TRP_SELF_REGISTER});
     } else if (listeners && trp_class_of_(frame->self)) {
         trp_event_add(listeners, frame->self, at->service->data);
     }

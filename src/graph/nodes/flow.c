@@ -1,4 +1,4 @@
-/* Nodes that steer the flow: events, branches, sequences, switches, gates, loops and delays. */
+/* Nodes that steer the flow: events, branches, sequences, switches, gates and loops. */
 #include "graph/compiler/emit.h"
 
 static TrpPin *first_exit(const TrpNode *node) {
@@ -38,7 +38,7 @@ static void shape_event(TrpNode *node) {
     TrpEvent event = name ? trp_event_named(node->checker->cls, name) : (TrpEvent){0};
     TrpFunction unborn;
     node->function = event.function;
-    if (event.hook && !node->checker->cls->is_actor && !trp_is_component(node->checker)) {
+    if (event.hook && trp_is_data_class(node->checker)) {
         trp_warning(trp_focus(node->checker, node, NULL), TRP_BAD_NODE, node->written->location,
                     "%s is neither an actor nor a component, so '%s' never comes",
                     node->checker->cls->name, name);
@@ -202,14 +202,19 @@ static TrpPin *emit_switch(TrpEmitter *emitter, TrpNode *node) {
 
 /* ---- Nodes that remember, each in a bool property of the object that starts as false ---- */
 
-static TrpOperand load_state(TrpEmitter *emitter, TrpNode *node) {
-    TrpChecker *checker = emitter->checker;
+const TrpProperty *trp_require_state(TrpNode *node) {
+    TrpChecker *checker = node->checker;
     node->property = trp_state_of(checker->cls, checker->graph, node->written);
-    TrpOperand state = trp_new_operand(emitter, checker->types.boolean);
     if (!node->property) {
         trp_node_error(node, TRP_BAD_NODE, "%s was declared without this node's state",
                        checker->cls->name);
-    } else {
+    }
+    return node->property;
+}
+
+static TrpOperand load_state(TrpEmitter *emitter, TrpNode *node) {
+    TrpOperand state = trp_new_operand(emitter, emitter->checker->types.boolean);
+    if (trp_require_state(node)) {
         trp_emit_copy(emitter, TRP_OP_GET_OWN_1, state.type, state.at, 0,
                       (int32_t)node->property->offset);
     }
@@ -217,9 +222,8 @@ static TrpOperand load_state(TrpEmitter *emitter, TrpNode *node) {
 }
 
 static void store_state(TrpEmitter *emitter, const TrpNode *node, TrpOperand state) {
-    trp_emit_copy(emitter, TRP_OP_SET_OWN_1, state.type,
-                  node->property ? (int32_t)node->property->offset : 0, 0,
-                  trp_register_of(emitter, state));
+    trp_emit_own_write(emitter, state.type, node->property ? (int32_t)node->property->offset : 0,
+                       trp_register_of(emitter, state));
 }
 
 static bool entered_by(const TrpEmitter *emitter, const char *entrance) {
@@ -367,19 +371,6 @@ static TrpPin *resume_while(TrpEmitter *emitter, const TrpScope *scope) {
     return NULL;
 }
 
-/* ---- Delays ---- */
-
-static void shape_delay(TrpNode *node) {
-    node->waits = true;
-    trp_add_input(node, "seconds", node->checker->types.float64);
-}
-
-static TrpPin *emit_delay(TrpEmitter *emitter, TrpNode *node) {
-    trp_emit(emitter, TRP_OP_DELAY, 0, trp_input_register(emitter, node, 0), 0);
-    trp_note_wait(emitter);
-    return first_exit(node);
-}
-
 #define LOOP .entrances = {"exec", "break"}, .exits = {"body", "completed"}
 
 const TrpNodeKind trp_flow_nodes[] = {
@@ -417,6 +408,5 @@ const TrpNodeKind trp_flow_nodes[] = {
     {"for_each", LOOP, shape_for_each, emit_for_each, .resume = resume_for_each,
      .deciding = "array"},
     {"while", LOOP, shape_condition, emit_while, .resume = resume_while},
-    {"delay", TRP_STEP, shape_delay, emit_delay, .changes_world = true},
     {0},
 };

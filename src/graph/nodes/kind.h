@@ -63,6 +63,10 @@ typedef struct TrpNodeKind {
 
     /* What it does */
     bool starts, returns, has_state;
+    /* The exec input, if any, that ends the object's waits at the node, and does nothing else. */
+    const char *cancel;
+    /* Its exec outputs run later, in calls of their own, and its state is a double. */
+    bool runs_apart;
     bool changes_world; /* so that a pure function cannot use it */
     bool has_cases;     /* its exec outputs are named by values */
     bool is_cast, is_literal;
@@ -81,7 +85,7 @@ typedef struct TrpNodeKind {
 #define TRP_STEP .entrances = {"exec"}, .exits = {"then"}
 
 /* One list for each file in this folder. Each ends with an empty kind. */
-extern const TrpNodeKind trp_flow_nodes[], trp_call_nodes[], trp_object_nodes[],
+extern const TrpNodeKind trp_flow_nodes[], trp_call_nodes[], trp_wait_nodes[], trp_object_nodes[],
     trp_variable_nodes[], trp_operator_nodes[], trp_value_nodes[], trp_array_nodes[];
 /* Those lists, and then NULL. */
 extern const TrpNodeKind *const trp_node_families[];

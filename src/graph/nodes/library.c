@@ -285,7 +285,7 @@ TRP_DEFINE(TrpGraphLibrary,
     PURE(string_to_float, float, string_to_float, (TrpString, text)));
 
 const TrpClass *trp_graph_library(TrpRegistry *registry) {
-    return trp_register(TrpGraphLibrary, registry) &&
+    return trp_register(TrpGraphLibrary, registry) && trp_register(TrpWaitLibrary, registry) &&
                    trp_register_system(registry, &trp_graph_system)
                ? trp_class(TrpGraphLibrary, registry).cls
                : NULL;

@@ -2,14 +2,22 @@
 #include "graph/compiler/emit.h"
 
 static void shape_self(TrpNode *node) {
-    trp_add_output(node, "value",
-                   trp_reference_to(node->checker, TRP_TYPE_REF, node->checker->cls));
+    TrpTypeKind kind = trp_is_data_class(node->checker) ? TRP_TYPE_CLASS : TRP_TYPE_REF;
+    trp_add_output(node, "value", trp_reference_to(node->checker, kind, node->checker->cls));
+}
+
+static void run_own_class(TrpFrame *frame, const TrpInstruction *at) {
+    TRP_AT(TrpObjectClass, frame, at->a)->cls = trp_class_of_(frame->self);
 }
 
 static TrpPin *emit_self(TrpEmitter *emitter, TrpNode *node) {
     TrpPin *output = node->outputs.items[0];
-    (void)emitter;
-    output->operand = (TrpOperand){.type = output->view.type, .at = TRP_SELF_REGISTER};
+    if (output->view.type->kind == TRP_TYPE_CLASS) {
+        trp_emit_service(emitter, (TrpService){.run = run_own_class},
+                         trp_output_register(emitter, node, 0), 0, 0);
+    } else {
+        output->operand = (TrpOperand){.type = output->view.type, .at = TRP_SELF_REGISTER};
+    }
     return NULL;
 }
 
@@ -171,8 +179,8 @@ static void run_spawn(TrpFrame *frame, const TrpInstruction *at) {
         trp_fault(frame, at, "its parent is null or was destroyed, so nothing was spawned");
     } else {
         if (!parent) {
-            parent =
-                cls->is_actor ? (TrpActor *)trp_scene_of(frame->self) : trp_actor_of(frame->self);
+            const TrpObject *self = trp_nearest_object(frame);
+            parent = cls->is_actor ? (TrpActor *)trp_scene_of(self) : trp_actor_of(self);
         }
         object = trp_spawn_(world, cls, parent, NULL, 0, true);
         /* A failure was reported, which a loop must not do for long. */

@@ -2,9 +2,48 @@
 #include "graph/compiler/emit.h"
 #include "reflect/bounds.h"
 
+const TrpType *trp_class_target(TrpNode *node) {
+    TrpChecker *checker = node->checker;
+    const TrpLiteral *value = trp_wire_to(node, "target") ? NULL : trp_value_for(node, "target");
+    const TrpType *type = value && value->text
+                              ? trp_reference_to(checker, TRP_TYPE_CLASS,
+                                                 trp_class_find(checker->registry, value->text))
+                              : trp_given_type(node, "target");
+    return type && type->kind == TRP_TYPE_CLASS ? type : NULL;
+}
+
+void trp_require_own_object(TrpNode *node) {
+    if (trp_is_data_class(node->checker) && !node->is_broken) {
+        trp_node_error(node, TRP_FORBIDDEN,
+                       "%s is data, so it is read-only and has no object; give this node another "
+                       "target, or move it to an actor or a component",
+                       node->checker->cls->name);
+    }
+}
+
+/* Only a `get` can do without an object. */
+static const TrpClass *add_class_target(TrpNode *node, const TrpType *given) {
+    const TrpClass *cls = node->written->class_name ? node->cls : given->cls;
+    TrpPin *target =
+        trp_add_input(node, "target", trp_reference_to(node->checker, TRP_TYPE_CLASS, cls));
+    target->view.kind = node->cls ? TRP_PIN_TYPED : TRP_PIN_REFERENCE;
+    target->view.takes_class = true;
+    if (node->kind->names != TRP_NAMES_READ_VARIABLE) {
+        trp_node_error(node, TRP_FORBIDDEN,
+                       "its target is the class %s, which is read-only and is no object; spawn one",
+                       given->cls->name);
+    }
+    return cls;
+}
+
 const TrpClass *trp_add_target(TrpNode *node) {
     TrpChecker *checker = node->checker;
+    const TrpType *class_target = trp_class_target(node);
+    if (class_target) {
+        return add_class_target(node, class_target);
+    }
     TrpPin *target = trp_add_generic(node, "target", TRP_PIN_REFERENCE);
+    target->view.takes_class = node->kind->names == TRP_NAMES_READ_VARIABLE;
     const TrpClass *cls = node->cls;
     if (!node->written->class_name) {
         cls = target->view.type ? target->view.type->cls : node->is_broken ? NULL : checker->cls;
@@ -77,6 +116,13 @@ static TrpOperand read_variable(TrpEmitter *emitter, const TrpNode *node) {
         return (TrpOperand){.type = node->local->view.type, .at = node->local->kept};
     }
     TrpOperand value = trp_new_operand(emitter, node->property->type);
+    if (trp_input(node, 0).type->kind == TRP_TYPE_CLASS) {
+        trp_emit_service(emitter,
+                         (TrpService){.run = trp_service_get_default, .property = node->property},
+                         value.at, trp_input_register(emitter, node, 0), 0);
+        value.borrowed = true;
+        return value;
+    }
     trp_emit_copy(emitter, targets_self(node) ? TRP_OP_GET_OWN_1 : TRP_OP_GET_FIELD_1, value.type,
                   value.at, trp_input_register(emitter, node, 0), (int32_t)node->property->offset);
     value.borrowed = true;
@@ -201,9 +247,12 @@ static void write_property(TrpEmitter *emitter, const TrpNode *node) {
         TrpOp op = trp_update_form(value->link->node, property->type);
         trp_emit_binary(emitter, op + (targets_self(node) ? TRP_FORM_OWN : TRP_FORM_FIELD), offset,
                         target, value->operand);
+    } else if (is_plain(property) && targets_self(node)) {
+        trp_emit_own_write(emitter, property->type, offset,
+                           trp_register_of(emitter, value->operand));
     } else if (is_plain(property)) {
-        trp_emit_copy(emitter, targets_self(node) ? TRP_OP_SET_OWN_1 : TRP_OP_SET_FIELD_1,
-                      property->type, offset, target, trp_register_of(emitter, value->operand));
+        trp_emit_copy(emitter, TRP_OP_SET_FIELD_1, property->type, offset, target,
+                      trp_register_of(emitter, value->operand));
     } else {
         trp_emit_service(emitter, (TrpService){.run = trp_service_set, .property = property}, 0,
                          target, trp_register_of(emitter, value->operand));

@@ -47,10 +47,6 @@ static bool is_worth_casting_to(const Palette *palette, const TrpClass *cls) {
                      (from->is_interface || cls->is_interface || trp_class_is_a(cls, from)));
 }
 
-static bool is_object_dragged(const Palette *palette) {
-    return palette->pin_class && palette->pin->type->kind == TRP_TYPE_REF;
-}
-
 static bool is_class_dragged(const Palette *palette) {
     return palette->pin_class && palette->pin->type->kind == TRP_TYPE_CLASS;
 }
@@ -151,7 +147,7 @@ static bool offer_library(Palette *palette, const TrpClass *target) {
     TrpGraphView *view = trp_graph_palette(cls, target);
     for (size_t i = 0; view && i < view->node_count; i++) {
         const TrpNodeView *node = &view->nodes[i];
-        if (target || !is_object_dragged(palette) || !is_message(node, cls->kind.registry)) {
+        if (target || !palette->pin_class || !is_message(node, cls->kind.registry)) {
             offer_completed(palette, *node, target ? target : cls);
         }
     }
@@ -242,9 +238,9 @@ static json_t *fill(Palette *palette) {
     if (palette->pin && !palette->pin->is_output && palette->pin->type) {
         offer_for_input(palette, palette->pin->type);
     }
-    bool done = (!is_object_dragged(palette) || offer_library(palette, palette->pin_class)) &&
+    bool done = (!palette->pin_class || offer_library(palette, palette->pin_class)) &&
                 offer_library(palette, NULL);
-    if (is_object_dragged(palette)) {
+    if (palette->pin_class) {
         offer_messages(palette);
     }
     done = done && !palette->document->failed && palette->events;
