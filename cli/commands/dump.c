@@ -35,6 +35,25 @@ static void add_json_states(Values *values, const TrpActor *actor) {
     trp_buffer_append_text(output, "}");
 }
 
+/* What the systems have to say of the object, a line at a time. */
+static void add_explanations(Values *values, const TrpObject *object, bool json, int indent) {
+    TrpBuffer *output = &values->output;
+    trp_buffer_truncate(&values->scratch, 0);
+    if (!trp_explain(object, &values->scratch)) {
+        return;
+    }
+    const char *before = json ? ", \"explanations\": [" : "";
+    for (const char *line = trp_buffer_text(&values->scratch); *line; line += *line == '\n') {
+        size_t length = strcspn(line, "\n");
+        trp_buffer_format(output, "%*s%s", indent, "", json ? before : "why ");
+        output_quoted_bytes(output, line, length);
+        trp_buffer_append_text(output, json ? "" : "\n");
+        before = ", ";
+        line += length;
+    }
+    trp_buffer_append_text(output, json ? "]" : "");
+}
+
 static void add_json(Values *values, TrpObject *object) {
     TrpBuffer *output = &values->output;
     trp_buffer_append_text(output, "{\"id\": ");
@@ -55,6 +74,7 @@ static void add_json(Values *values, TrpObject *object) {
         trp_buffer_append_text(output, ", \"init_states\": ");
         add_json_states(values, actor);
     }
+    add_explanations(values, object, true, 0);
     trp_buffer_append_text(output, "}");
 }
 
@@ -103,6 +123,7 @@ static void add_text(Values *values, TrpObject *object, int depth) {
         }
     }
     add_text_states(values, trp_cast(TrpActor, object), indent + 2);
+    add_explanations(values, object, false, indent + 2);
 }
 
 static void add_objects(Values *values, bool json) {

@@ -70,8 +70,9 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     const char *was;  /* former names, with spaces between them */ \
     const char *tooltip; \
     double min, max; \
-    bool transient; /* never saved, and reset in clones */ \
-    bool read_only; /* graphs and the editor cannot assign it */
+    const char *min_name, *max_name; /* other properties as its bounds, for an attribute */ \
+    bool transient;                  /* never saved, and reset in clones */ \
+    bool read_only;                  /* graphs and the editor cannot assign it */
 
 #define trp_run_at(first, stride, index) \
     ((__typeof__(first))(void *)((char *)(first) + (index) * (stride)))
@@ -132,11 +133,27 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
 #define TRP_TYPE(T) TRP_EXTERN_ TRP_VISIBLE_ const TrpInfo trp_info_##T
 
 /* TRP_DEFINE_STRUCT(T, TRP_PROPERTY(T, field), ...) */
-#define TRP_DEFINE_STRUCT(T, ...) \
+#define TRP_DEFINE_STRUCT(T, ...) TRP_DEFINE_HOOKED_STRUCT(T, NULL, __VA_ARGS__)
+
+/* For a struct that stands for one value, as an attribute does. Keep it in static memory. Any
+ * member may be left out. */
+typedef struct TrpStructHooks {
+    const char *name; /* a second name for the type in files, which gives way to a game's own */
+    /* The members that are meant when a file, a graph, trp_set or trp_read names a whole value. */
+    const char *written, *read;
+    bool has_named_bounds;     /* a property's min and max may be names; the hooks apply them */
+    void (*fill)(void *value); /* works out the other members, after a file has set one */
+    /* For each class's property of this type, before the class's own hook of that name. */
+    void (*on_register)(TrpObject *object, const TrpProperty *property);
+    void (*on_change)(TrpObject *object, const TrpProperty *property);
+} TrpStructHooks;
+
+/* TRP_DEFINE_HOOKED_STRUCT(T, &hooks, TRP_PROPERTY(T, field), ...) */
+#define TRP_DEFINE_HOOKED_STRUCT(T, hooks, ...) \
     TRP_STRICT_BEGIN_ \
     static void T##_describe_(TrpDeclaring *declaring_) { \
         const TrpPropertyInfo members_[] = {__VA_ARGS__}; \
-        trp_declare_properties_(declaring_, members_, TRP_COUNT(members_)); \
+        trp_declare_struct_(declaring_, members_, TRP_COUNT(members_), hooks); \
     } \
     TRP_STRICT_END_ \
     TRP_VALUE_INFO_(T, TRP_TYPE_STRUCT, T##_describe_)
@@ -245,6 +262,8 @@ TRP_API void trp_declare_settings_(TrpDeclaring *declaring, const TrpClassSettin
 TRP_API void trp_declare_hook_(TrpDeclaring *declaring, TrpHook hook, TrpThunk *thunk);
 /* `properties` is an array of structs laid out as TrpPropertyInfo is. */
 TRP_API void trp_declare_properties_(TrpDeclaring *declaring, const void *properties, size_t count);
+TRP_API void trp_declare_struct_(TrpDeclaring *declaring, const TrpPropertyInfo *members,
+                                 size_t count, const TrpStructHooks *hooks);
 /* `signature` is the function's name with its result type, its parameters, and a NULL name. */
 TRP_API void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *signature,
                                    int flags, TrpThunk *thunk);

@@ -30,6 +30,8 @@ typedef struct TrpEditorOptions {
     uint16_t port;    /* 0 picks a free one */
     /* Registers the game's C classes. The editor makes new registries as prefabs change. */
     bool (*register_classes)(TrpRegistry *registry);
+    /* Runs before it, for a tool that has optional modules to offer: see extension.h. */
+    bool (*offer_modules)(TrpRegistry *registry);
     /* The game's own world, which must outlast the editor. The page then hears what its registry's
      * log does. If NULL, the editor plays its own. */
     TrpWorld *world;

@@ -76,6 +76,10 @@ TRP_LIBRARY_CLASS(TrpPawnData, TrpObject);
 struct TrpPawnData {
     TRP_EXTENDS(TrpPawnData, TrpObject);
     TrpPawnClass pawn_class; /* for a game mode to spawn */
+    /* PawnExtension grants these at DataInitialized: first the components that the pawn lacks,
+     * and then whatever a system takes for an effect. See abilities.h. */
+    TRP_ARRAY(TrpComponentClass) abilities;
+    TRP_ARRAY(TrpObjectClass) effects;
 };
 
 /* The feature that a pawn's others wait for. It reaches DataAvailable once it has pawn data and its

@@ -118,7 +118,8 @@ struct TrpType {
     const TrpClass *cls;               /* what a reference or class reference accepts */
     const TrpProperty *const *members; /* of a struct */
     const TrpEnumMember *enumerators;
-    const TrpFunction *signature; /* of an event and its bindings */
+    const TrpFunction *signature;       /* of an event and its bindings */
+    const struct TrpStructHooks *hooks; /* of a struct, or NULL: see define.h */
     const struct TrpPlan *plan_;
     const struct TrpTypeOps *ops_;
     uint32_t traits_;
@@ -172,6 +173,7 @@ struct TrpProperty {
     bool read_only;  /* graphs and the editor cannot assign it */
     bool plain_float_;
     TrpCallable on_change;
+    const char *min_name, *max_name; /* of properties that bound it, if its type allows that */
 };
 
 /* A member of a struct, or an item of an array. */

@@ -109,6 +109,16 @@ typedef struct TrpSystem {
     const char *entries;
     void (*save)(TrpWorld *world, void *state, TrpStateWriter *writer);
     TrpLoaded (*load)(TrpWorld *world, void *state, const TrpSavedEntry *entry);
+
+    /* Appends lines, each with a newline, that tell a person what the system knows of the object.
+     * `troupe dump` and the editor show them. It changes nothing. */
+    void (*explain)(TrpWorld *world, void *state, const TrpObject *object, TrpBuffer *text);
+    /* For `troupe check` and the editor: reports a prefab's mistakes, at its `location`. False if
+     * one is an error. */
+    bool (*check)(const TrpClass *prefab, TrpLocation location);
+    /* Gives a pawn one of the `effects` of its PawnData. False if that class is not this system's
+     * to give. */
+    bool (*grant)(TrpWorld *world, void *state, TrpActor *pawn, const TrpClass *granted);
 } TrpSystem;
 
 #define TRP_INFO(T) (&trp_info_##T)
@@ -136,6 +146,9 @@ TRP_API void trp_system_listen(TrpWorld *world, const TrpSystem *system, unsigne
 TRP_INLINE const TrpAllocator *trp_world_allocator(const TrpWorld *world) {
     return ((const TrpWorldHead *)(const void *)world)->kind->allocator;
 }
+
+/* Appends what each system has to `explain` about the object. False if that is nothing. */
+#define trp_explain(object, text) trp_explain_(TRP_OBJECT_(object), text)
 
 /* Whether a load or a reload is between TRP_RESTORE_BEGINS and TRP_RESTORE_ENDS. */
 TRP_API bool trp_world_is_restoring(const TrpWorld *world);
@@ -198,6 +211,7 @@ TRP_API void trp_entry_values(const TrpSavedEntry *entry, TrpValueFinder *find, 
 
 TRP_API void *trp_system_start_(TrpWorld *world, const TrpSystem *system);
 TRP_API void trp_track_(TrpActor *actor);
+TRP_API bool trp_explain_(const TrpObject *object, TrpBuffer *text);
 
 /* NULL if it has not started in that world. */
 TRP_INLINE void *trp_system_find_(const TrpWorld *world, const TrpSystem *system) {

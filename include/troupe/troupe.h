@@ -7,6 +7,7 @@
 #include <troupe/curve.h>
 #include <troupe/definition.h>
 #include <troupe/events.h>
+#include <troupe/extension.h>
 #include <troupe/gameplay.h>
 #include <troupe/graph.h>
 #include <troupe/graph_document.h>

@@ -1,6 +1,7 @@
 #include "definition/literal.h"
 
 #include "reflect/bounds.h"
+#include "reflect/struct_hooks.h"
 
 static const TrpLog *log_of(const TrpLiteralReader *reader) {
     return reader->log ? reader->log : &reader->registry->log;
@@ -107,6 +108,17 @@ static bool read_members(TrpLiteralReader *reader, const TrpLiteral *literal, co
     return done;
 }
 
+static bool read_struct(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
+                        void *value, const char *what) {
+    const TrpProperty *meant = type->hooks ? trp_type_member(type, type->hooks->written) : NULL;
+    bool done = !has_own_value(literal) ? read_members(reader, literal, type, value)
+                : meant
+                    ? read_text(reader, literal, meant->type, (char *)value + meant->offset, what)
+                    : refuse(reader, literal, type, what, "a <set> inside it for each member");
+    trp_struct_fill(type, value);
+    return done;
+}
+
 static bool read_items(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
                        void *value, const char *what) {
     size_t count = 0;
@@ -144,9 +156,7 @@ bool trp_literal_read(TrpLiteralReader *reader, const TrpLiteral *literal, const
         }
     }
     if (is_struct) {
-        return has_own_value(literal)
-                   ? refuse(reader, literal, type, what, "a <set> inside it for each member")
-                   : read_members(reader, literal, type, value);
+        return read_struct(reader, literal, type, value, what);
     }
     if (is_array) {
         return read_items(reader, literal, type, value, what);
@@ -187,13 +197,14 @@ bool trp_literal_assign(TrpLiteralReader *reader, const TrpLiteral *literal, Trp
                         void *owner) {
     const TrpProperty *leaf = path.leaf;
     void *value = (char *)owner + path.offset;
-    if (literal->name && leaf->type->kind == TRP_TYPE_STRUCT) {
+    if (literal->name && leaf->type->kind == TRP_TYPE_STRUCT && !leaf->type->hooks) {
         return refuse(reader, literal, leaf->type, leaf->name,
                       "a <set> for each member, with a dot, as in stats.armor");
     }
     if (!trp_literal_read(reader, literal, leaf->type, value, leaf->name)) {
         return false;
     }
+    trp_struct_fill(path.property->type, (char *)owner + path.property->offset);
     double number = trp_type_is_number(leaf->type) ? trp_number_load(leaf->type, value) : NAN;
     /* A float is compared with its bound as a float holds it: 0.1f is more than 0.1. */
     bool is_float = leaf->type->kind == TRP_TYPE_FLOAT && leaf->type->size == sizeof(float);

@@ -2,6 +2,7 @@
 
 #include "gameplay/state.h"
 #include "reflect/declare.h"
+#include "reflect/struct_hooks.h"
 
 #include <string.h>
 
@@ -151,7 +152,7 @@ static bool find_property(const TrpClass *cls, TrpGate *gate) {
         return !cls->info;
     }
     trp_path_note_renamed(&registry->log, cls->name, gate->name, path, gate->location);
-    gate->path = path;
+    gate->path = path = trp_path_enter(path, true);
     TrpTypeKind kind = path.leaf->type->kind;
     return (kind != TRP_TYPE_STRUCT && kind != TRP_TYPE_FIXED_ARRAY) ||
            trp_error(&registry->log, TRP_BAD_DECLARATION, gate->location,

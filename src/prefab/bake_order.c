@@ -5,6 +5,8 @@
 #include "gameplay/feature.h"
 #include "prefab/prefab.h"
 
+#include <troupe/system.h>
+
 static const uint64_t most_bytes = (uint64_t)16 << 30;
 
 /* A chain of prefabs, each inside the next, would otherwise keep a square of its length. The links
@@ -199,8 +201,17 @@ static bool bake_prefab(const Plan *plan, const Job *job) {
                                                                         (uint32_t)job->size.nodes));
 }
 
+static bool ask_systems(const TrpClass *cls, TrpLocation location) {
+    bool sound = true;
+    for (const TrpSystem *each = NULL; (each = trp_system_next(cls->kind.registry, each));) {
+        sound &= !each->check || each->check(cls, location);
+    }
+    return sound;
+}
+
 bool trp_check_tree(const TrpBaked *baked, TrpLocation location) {
-    return trp_baked_check_outlines(baked, location) && trp_baked_check_features(baked, location);
+    return trp_baked_check_outlines(baked, location) && trp_baked_check_features(baked, location) &&
+           (!baked->cls || ask_systems(baked->cls, location));
 }
 
 static bool check_prefab(const TrpDefined *defined) {

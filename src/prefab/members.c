@@ -1,4 +1,5 @@
 /* Giving a class the members that its definition lists, and compiling its graphs. */
+#include "base/number.h"
 #include "gameplay/feature.h"
 #include "graph/model.h"
 #include "prefab/prefab.h"
@@ -15,8 +16,14 @@ static bool find_type(TrpRegistry *registry, const char *name, TrpLocation locat
 
 /* ---- Variables and features ---- */
 
+/* `name` is NULL unless the bound may be another property. */
 static bool read_bound(TrpRegistry *registry, const char *text, const char *what,
-                       TrpLocation location, double *bound) {
+                       TrpLocation location, double *bound, const char **name) {
+    const char *rest = text && name ? trp_double_read(text, &(double){0}) : "";
+    if ((!rest || *rest) && trp_is_plain_name(text)) {
+        *name = text;
+        return true;
+    }
     const TrpType *type = text ? trp_type(double, registry) : NULL;
     return !text || (type && trp_value_parse(registry, (TrpStore){0}, type, text, bound, what,
                                              location) == TRP_PARSED);
@@ -31,9 +38,14 @@ static bool add_variable(TrpClass *cls, const TrpVariable *variable) {
                             .min = -HUGE_VAL,
                             .max = HUGE_VAL,
                             .transient = variable->transient};
-    return read_bound(registry, variable->min, "min", location, &property.min) &&
-           read_bound(registry, variable->max, "max", location, &property.max) &&
-           find_type(registry, variable->type, location, &property.type) &&
+    if (!find_type(registry, variable->type, location, &property.type)) {
+        return false;
+    }
+    bool takes_names = !property.type || property.type->hooks;
+    return read_bound(registry, variable->min, "min", location, &property.min,
+                      takes_names ? &property.min_name : NULL) &&
+           read_bound(registry, variable->max, "max", location, &property.max,
+                      takes_names ? &property.max_name : NULL) &&
            (!property.type || trp_class_add_property(cls, property, location));
 }
 

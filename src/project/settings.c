@@ -1,9 +1,18 @@
-/* Declaring what troupe.xml lists: init states and collision channels. */
+/* Declaring what troupe.xml lists: modules, init states and collision channels. */
 #include "base/number.h"
 #include "gameplay/init_order.h"
 #include "project/markup.h"
 #include "project/project.h"
 #include "reflect/channels.h"
+
+#include <troupe/extension.h>
+
+static bool use_module(TrpRegistry *registry, const TrpDocument *settings,
+                       const TrpElement *element) {
+    trp_check_markup(settings, element);
+    const char *name = trp_require_attribute(settings, element, "name");
+    return name && trp_use_module(registry, name, trp_element_location(settings, element));
+}
 
 static bool declare_state(TrpRegistry *registry, const TrpDocument *settings,
                           const TrpElement *element) {
@@ -34,6 +43,8 @@ bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings) {
     TRP_EACH_CHILD_TAG (child, trp_document_root(settings)) {
         if (child->kind == TRP_XML_INIT_STATE) {
             done &= declare_state(registry, settings, child);
+        } else if (child->kind == TRP_XML_USE) {
+            done &= use_module(registry, settings, child);
         } else if (child->kind == TRP_XML_CHANNEL) {
             done &= declare_channel(registry, settings, child, &next_bit);
         }

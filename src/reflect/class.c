@@ -4,6 +4,7 @@
 #include "reflect/bounds.h"
 #include "reflect/built_in_names.h"
 #include "reflect/redeclare.h"
+#include "reflect/struct_hooks.h"
 #include "reflect/type.h"
 
 #include <string.h>
@@ -217,7 +218,8 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
         return NULL;
     }
     *kept = property;
-    if (!trp_property_claim_names(cls, kept) || !trp_property_add_full_name(kept) ||
+    if (!trp_property_add_struct_hooks(cls, kept, location) ||
+        !trp_property_claim_names(cls, kept) || !trp_property_add_full_name(kept) ||
         !trp_index_add(registry, key, kept) ||
         !trp_index_add_former(registry, TRP_INDEX_FORMER_PROPERTY, cls->number, kept->was, kept)) {
         return NULL;

@@ -1,6 +1,7 @@
 /* The entries of a C table, turned into a class's members or a type. */
 #include "reflect/declare.h"
 
+#include "reflect/built_in_names.h"
 #include "reflect/type.h"
 
 #include <string.h>
@@ -108,6 +109,8 @@ static bool describe_property(TrpDeclaring *declaring, const TrpPropertyInfo *in
         .tooltip = info->tooltip,
         .min = info->min,
         .max = info->max,
+        .min_name = info->min_name,
+        .max_name = info->max_name,
         .transient = info->transient,
         .read_only = info->read_only,
     };
@@ -138,10 +141,12 @@ static bool read_line(TrpDeclaring *declaring, const void *lines, size_t index,
     return describe_property(declaring, &info, property);
 }
 
-static bool declare_struct(TrpDeclaring *declaring, const void *lines, size_t count) {
+static bool declare_struct(TrpDeclaring *declaring, const void *lines, size_t count,
+                           const TrpStructHooks *hooks) {
     const TrpProperty **members = trp_lasting_new(declaring->registry, const TrpProperty *, count);
     TrpType type = user_type(declaring, 0);
     type.members = members;
+    type.hooks = hooks;
     for (TrpProperty member; members && type.count < count; type.count++) {
         if (!read_line(declaring, lines, type.count, &member)) {
             return false;
@@ -157,11 +162,15 @@ static bool declare_struct(TrpDeclaring *declaring, const void *lines, size_t co
     return members && (declaring->type = trp_type_keep(declaring->registry, type)) != NULL;
 }
 
+void trp_declare_struct_(TrpDeclaring *declaring, const TrpPropertyInfo *members, size_t count,
+                         const TrpStructHooks *hooks) {
+    note(declaring, declare_struct(declaring, members, count, hooks) &&
+                        (!hooks || !hooks->name ||
+                         trp_short_name_add(declaring->registry, TRP_INDEX_TYPE,
+                                            &(TrpInfo){.name = hooks->name}, declaring->type)));
+}
+
 void trp_declare_properties_(TrpDeclaring *declaring, const void *properties, size_t count) {
-    if (!declaring->cls) {
-        note(declaring, declare_struct(declaring, properties, count));
-        return;
-    }
     TrpProperty property;
     for (size_t i = 0; !declaring->failed && i < count; i++) {
         note(declaring, read_line(declaring, properties, i, &property) &&

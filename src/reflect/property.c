@@ -2,6 +2,7 @@
 #include "reflect/bounds.h"
 #include "reflect/class.h"
 #include "reflect/offers.h"
+#include "reflect/struct_hooks.h"
 #include "reflect/value.h"
 
 #include <string.h>
@@ -189,11 +190,12 @@ bool trp_property_set_(TrpObject *object, const TrpProperty *property, const voi
 bool trp_property_set_number_(TrpObject *object, const TrpProperty *property, double number) {
     static const TrpType given = {.name = "number", .kind = TRP_TYPE_FLOAT, .size = sizeof number};
     return has_property(object, property) &&
-           store(object, (TrpPath){property, property, property->offset}, &given, &number, true);
+           store(object, trp_path_enter((TrpPath){property, property, property->offset}, false),
+                 &given, &number, true);
 }
 
 static const TrpType *find_by_name(const TrpObject *object, const char *name, const TrpInfo *info,
-                                   TrpPath *path) {
+                                   bool is_read, TrpPath *path) {
     const TrpClass *cls = trp_class_of_(object);
     if (!cls || !trp_check_given(trp_log_of(object), name) ||
         !trp_path_find(cls->kind.registry, cls, &cls->layout, name, path,
@@ -205,12 +207,15 @@ static const TrpType *find_by_name(const TrpObject *object, const char *name, co
         trp_check_serial(object->kind_->world, "using a type that is not yet registered")) {
         type = trp_type_(cls->kind.registry, info);
     }
+    if (path->leaf->type != type) {
+        *path = trp_path_enter(*path, is_read);
+    }
     return type;
 }
 
 bool trp_set_value(TrpObject *object, TrpValue value, bool notify) {
     TrpPath path;
-    const TrpType *given = find_by_name(object, value.name, value.type, &path);
+    const TrpType *given = find_by_name(object, value.name, value.type, false, &path);
     return given && store(object, path, given, value.data, notify);
 }
 
@@ -220,7 +225,7 @@ bool trp_set_(TrpObject *object, TrpValue value) {
 
 const void *trp_read_(const TrpObject *object, const char *name, const TrpInfo *type, void *zero) {
     TrpPath path;
-    const TrpType *wanted = find_by_name(object, name, type, &path);
+    const TrpType *wanted = find_by_name(object, name, type, true, &path);
     if (!wanted) {
         return zero;
     }

@@ -65,6 +65,7 @@ struct TrpRegistry {
     TrpWorld *newest_world;
     uint64_t worlds_made;
     struct TrpRegisteredSystem *systems;
+    struct TrpOfferedModule *modules;
     uint64_t salt; /* sets its worlds' handles apart from those of other registries */
     struct TrpInitOrder *init_order; /* for the gameplay layer, from `arena` */
     uint32_t *offers_left;           /* of names as suggestions, while a call limits them */

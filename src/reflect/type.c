@@ -139,7 +139,8 @@ static bool keep_text(TrpRegistry *registry, const char **text) {
 
 bool trp_property_intern(TrpRegistry *registry, TrpProperty *property) {
     return keep_text(registry, &property->name) && keep_text(registry, &property->was) &&
-           keep_text(registry, &property->tooltip);
+           keep_text(registry, &property->tooltip) && keep_text(registry, &property->min_name) &&
+           keep_text(registry, &property->max_name);
 }
 
 TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property) {

@@ -42,6 +42,7 @@ TrpRegistry *trp_catalog_open(TrpEditor *editor, TrpLog log) {
     bool (*register_classes)(TrpRegistry *) = editor->options.register_classes;
     TrpRegistry *registry = trp_registry_create(&(TrpRegistryOptions){editor->io.allocator, log});
     if (registry && trp_register_built_ins(registry) &&
+        (!editor->options.offer_modules || editor->options.offer_modules(registry)) &&
         (!register_classes || register_classes(registry) ||
          trp_error(&log, TRP_BAD_MODULE, TRP_NOWHERE, "the game's classes did not register")) &&
         trp_project_open(registry, ".", &(TrpLoader){read_edited, list_edited, editor})) {

@@ -1,5 +1,6 @@
 #include "remote/overrides.h"
 
+#include "reflect/struct_hooks.h"
 #include "remote/history.h"
 #include "remote/live_edits.h"
 #include "remote/markup.h"
@@ -13,6 +14,7 @@ bool trp_field_find(TrpField *field, TrpStage *stage, TrpObject *object, const c
     const TrpClass *cls = object->kind_->cls;
     bool found = trp_path_find(cls->kind.registry, cls, &cls->layout, name, &field->path,
                                TRP_AS_ERROR(&stage->editor->io.log, TRP_NOWHERE));
+    field->path = found ? trp_path_enter(field->path, false) : field->path;
     return found && (field->path.leaf->type->kind != TRP_TYPE_STRUCT ||
                      trp_refuse(stage->editor, TRP_BAD_CALL,
                                 "'%s' is a struct; name one of its members, with a dot", name));

@@ -1,6 +1,7 @@
 /* Reading and writing variables: the object's own, another object's, and a call's local ones. */
 #include "graph/compiler/emit.h"
 #include "reflect/bounds.h"
+#include "reflect/struct_hooks.h"
 
 const TrpType *trp_class_target(TrpNode *node) {
     TrpChecker *checker = node->checker;
@@ -55,7 +56,7 @@ const TrpClass *trp_add_target(TrpNode *node) {
 }
 
 /* A member of a struct is treated as a property of its own. */
-static const TrpProperty *find_property(TrpNode *node, const TrpClass *cls) {
+static const TrpProperty *find_property(TrpNode *node, const TrpClass *cls, bool is_written) {
     TrpChecker *checker = node->checker;
     TrpPath path;
     if (!trp_path_find(checker->registry, cls, &cls->layout, node->written->name, &path,
@@ -64,6 +65,7 @@ static const TrpProperty *find_property(TrpNode *node, const TrpClass *cls) {
     }
     trp_path_note_renamed(&checker->log, cls->name, node->written->name, path,
                           node->written->location);
+    path = trp_path_enter(path, !is_written);
     TrpProperty *member =
         path.leaf != path.property ? trp_checker_keep(checker, sizeof *member) : NULL;
     if (member) {
@@ -91,7 +93,7 @@ const TrpType *trp_add_variable(TrpNode *node, bool is_written) {
     }
     const TrpClass *cls = trp_add_target(node);
     node->changes_world = is_written;
-    node->property = cls && name ? find_property(node, cls) : NULL;
+    node->property = cls && name ? find_property(node, cls, is_written) : NULL;
     if (node->property && node->property->read_only && is_written) {
         trp_node_error(node, TRP_FORBIDDEN, "%s's '%s' is read-only", cls->name, name);
     }

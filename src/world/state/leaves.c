@@ -55,7 +55,10 @@ TrpLeaf trp_leaf_find(const TrpRegistry *registry, const TrpClass *cls, const Tr
         }
         name += length;
         if (!*name) {
-            return leaf;
+            /* A number that a patch has made an attribute keeps its value. */
+            member =
+                leaf.type->hooks ? trp_type_member(leaf.type, leaf.type->hooks->written) : NULL;
+            return member ? step_into(leaf, member) : leaf;
         }
     }
 }
