@@ -44,6 +44,13 @@ TRP_LIBRARY_TYPE(TrpEndReason);
 #define trp_set_enabled(object, enabled) trp_set_enabled_(TRP_OBJECT_(object), enabled)
 /* Whether it and all its ancestors are enabled. */
 #define trp_is_active(object) trp_is_active_(TRP_OBJECT_(object))
+/* A transient object and all below it are in no save and no state hash, and references to them are
+ * saved as null. It suits what a game generates in on_register, and local effects. A clone, a saved
+ * scene or a made prefab leaves out those that play added. */
+#define trp_set_transient(object, is_transient) \
+    trp_set_transient_(TRP_OBJECT_(object), is_transient)
+/* Whether it or one of its ancestors was made so, or has a class that is `transient`. */
+#define trp_is_transient(object) trp_is_transient_(TRP_OBJECT_(object))
 
 /* An actor's parent, which for one at the top is its scene; or a component's actor. */
 #define trp_parent(object) trp_parent_(TRP_OBJECT_(object))
@@ -143,6 +150,8 @@ typedef struct TrpTreeLoop {
 TRP_API const char *trp_name_(const TrpObject *object);
 TRP_API bool trp_set_name_(TrpObject *object, const char *name);
 TRP_API void trp_set_enabled_(TrpObject *object, bool enabled);
+TRP_API bool trp_set_transient_(TrpObject *object, bool is_transient);
+TRP_API bool trp_is_transient_(const TrpObject *object);
 TRP_API TrpActor *trp_parent_(const TrpObject *object);
 TRP_API TrpScene *trp_scene_of_(const TrpObject *object);
 TRP_API TrpObject *trp_find_(const void *from, const char *address);

@@ -40,6 +40,7 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     bool sealed;        /* prefabs cannot extend it */ \
     bool attached_in_c; /* prefabs and scenes cannot attach it */ \
     bool one_per_actor; /* of this class and its subclasses */ \
+    bool transient;     /* its objects are in no save and no hash: see trp_set_transient */ \
     bool tick_parallel; /* this table's tick keeps the rules in docs/threads.md */ \
     TrpTickGroup tick_group; \
     float tick_interval; /* seconds between ticks; dt is then a multiple of it */

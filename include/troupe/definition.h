@@ -90,6 +90,7 @@ typedef struct TrpTreeItem {
     TrpTreeItemKind kind;
     uint32_t depth;              /* 0 directly inside the root */
     const char *id, *class_name; /* needed by an actor or a component */
+    const char *was;             /* former ids */
     const char *target;          /* needed by an override or a removal */
     const char *name;
     const char *parent; /* where an override moves its target */
@@ -126,7 +127,7 @@ typedef struct TrpDefinition {
     const char *extends; /* Actor if it is NULL, or nothing for an interface */
     const char *was;
     bool is_interface; /* which has only functions */
-    bool abstract;
+    bool abstract, transient;
     TRP_ARRAY(TrpImplements) implements;
     TRP_ARRAY(TrpVariable) variables;
     TRP_ARRAY(TrpFunctionDefinition) functions;

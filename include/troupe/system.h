@@ -36,7 +36,9 @@ typedef enum TrpObjectEventKind {
     TRP_OBJECT_RECLASSED = 256, /* it has begun, and has other classes than it was saved with */
     /* trp_time_scale has changed. This too comes in the middle of a change. */
     TRP_OBJECT_TIME_SCALED = 512,
-    TRP_OBJECT_TAG_CHANGED = 1024 /* an actor has gained or lost a tag, and its hooks have heard */
+    TRP_OBJECT_TAG_CHANGED = 1024, /* an actor has gained or lost a tag, and its hooks have heard */
+    /* It was loaded into a running world, as part of one level or one actor, and has resumed. */
+    TRP_OBJECT_ARRIVED = 2048
 } TrpObjectEventKind;
 
 typedef struct TrpObjectEvent {
@@ -157,6 +159,11 @@ TRP_API bool trp_world_is_restoring(const TrpWorld *world);
 
 typedef enum TrpWriting { TRP_WRITING_SAVE, TRP_WRITING_RELOAD, TRP_WRITING_HASH } TrpWriting;
 TRP_API TrpWriting trp_writing(const TrpStateWriter *writer);
+
+/* Whether a live object is in what is being written. Transient ones are not, and a level or an
+ * actor can be saved alone. An entry goes along only if the first object that it names is in, and
+ * it names no transient one. */
+TRP_API bool trp_writing_includes(const TrpStateWriter *writer, const TrpObject *object);
 
 /* Begins an entry, inside the one that is open if there is one. The rest add to the open one. */
 TRP_API void trp_write_begin(TrpStateWriter *writer, const char *name);

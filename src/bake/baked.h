@@ -31,6 +31,7 @@ typedef struct TrpBakedNode {
     TrpObject *image; /* its links and references hold node indices plus one */
     const char *id;   /* the root has none. A prefab's is interned; a scene's is in its arena */
     const char *name; /* interned, or NULL */
+    const char *was;  /* former ids, with spaces between: interned, or NULL */
     uint32_t parent;
     uint32_t scope; /* the node whose class, or whose file, declares `id` */
     uint32_t end;   /* one past its last descendant */

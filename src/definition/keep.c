@@ -108,8 +108,8 @@ static void keep_tree(Keeper *keeper, TrpDefinition *definition) {
                 at, "an object needs an id, a class and no parent, and a change needs a target");
         require(keeper, item->depth <= deepest, at, "a tree item is too deep to be inside another");
         deepest = item->depth + (item->kind != TRP_TREE_REMOVE);
-        KEEP_STRINGS(keeper, item, &item->id, &item->class_name, &item->target, &item->name,
-                     &item->parent);
+        KEEP_STRINGS(keeper, item, &item->id, &item->class_name, &item->was, &item->target,
+                     &item->name, &item->parent);
         KEEP_EACH(keeper, value, item->values) {
             keep_value(keeper, value);
         }

@@ -111,6 +111,10 @@ static uint32_t add_node(Bake *bake, uint32_t index, uint32_t parent) {
         node_at(bake, node)->declarer = bake->cls ? bake->cls->number : 0;
         node_at(bake, node)->item = index + 1;
         node_at(bake, node)->is_stand_in = is_stand_in;
+        if (item->was &&
+            !(node_at(bake, node)->was = trp_intern(bake->draft.baked->registry, item->was))) {
+            return TRP_NO_NODE;
+        }
     }
     return node;
 }

@@ -188,6 +188,7 @@ bool trp_prefab_add_members(const TrpDefined *defined) {
     bool done = trp_problems_report(defined->member_problems, &registry->log);
     if (!cls->is_interface) {
         cls->settings.abstract |= definition->abstract;
+        cls->settings.transient |= definition->transient;
         done &= !definition->was || (cls->settings.was = trp_intern(registry, definition->was));
         TRP_EACH_ITEM (variable, definition->variables) {
             done &= add_variable(cls, variable);

@@ -199,6 +199,7 @@ static void read_members(Reader *reader, const TrpElement *root, TrpDefinition *
     }
     trp_check_attributes(&reader->document, root);
     read_flag(reader, root, "abstract", &definition->abstract);
+    read_flag(reader, root, "transient", &definition->transient);
     READ_LIST(reader, definition->variables, root, KIND(VAR), read_property);
     READ_LIST(reader, definition->features, root, KIND(FEATURE), read_feature);
     READ_LIST(reader, definition->implements, root, KIND(IMPLEMENTS), read_implements);
@@ -223,6 +224,7 @@ static void read_item(Reader *reader, const TrpElement *element, TrpTreeItem *it
         item->kind = element->kind == TRP_XML_ACTOR ? TRP_TREE_ACTOR : TRP_TREE_COMPONENT;
         item->id = require(reader, element, "id");
         item->class_name = require(reader, element, "class");
+        item->was = get(element, "was");
     } else {
         item->kind = element->kind == TRP_XML_REMOVE ? TRP_TREE_REMOVE : TRP_TREE_OVERRIDE;
         item->target = require(reader, element, "target");
@@ -339,6 +341,7 @@ bool trp_definition_read(TrpRegistry *registry, const TrpDocument *document, Trp
     definition->name = is_scene ? name_scene(&reader, root) : get(root, "name");
     definition->location = location_of(&reader, root);
     if (is_scene) {
+        definition->was = get(root, "was");
         read_tree(&reader, root, definition);
     } else {
         read_members(&reader, root, definition);

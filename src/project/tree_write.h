@@ -79,7 +79,8 @@ TRP_INLINE TrpPart *trp_part_at(const TrpTreeWriter *writer, uint32_t place) {
 
 /* A component that a request added is left out, since loading will add it again. */
 TRP_INLINE bool trp_tree_leaves_out(const TrpTreeWriter *writer, const TrpObject *object) {
-    return object != writer->root && trp_origin_of(object).is_requested;
+    return object != writer->root &&
+           (trp_origin_of(object).is_requested || trp_is_transient_addition(object, writer->root));
 }
 
 /* NULL for an object outside the tree. */

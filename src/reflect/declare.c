@@ -42,6 +42,7 @@ void trp_declare_settings_(TrpDeclaring *declaring, const TrpClassSettings *sett
     cls->settings.abstract = settings->abstract;
     cls->settings.version = settings->version;
     cls->settings.sealed |= settings->sealed;
+    cls->settings.transient |= settings->transient;
     cls->settings.attached_in_c |= settings->attached_in_c;
     if (settings->one_per_actor && !cls->unique_class) {
         cls->settings.one_per_actor = true;

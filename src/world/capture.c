@@ -5,6 +5,7 @@
 
 typedef struct Capture {
     TrpWorld *world;
+    const TrpObject *root;
     TrpDraft draft;
     TrpMap node_of; /* by place, for the objects that a class brought as its parts too */
     TrpBuffer scratch;
@@ -31,9 +32,10 @@ static uint32_t node_at(const Capture *capture, uint32_t place) {
 }
 
 /* A request adds its component to each copy afresh, so the prefab does without it. */
-static bool is_requested_inside(const Capture *capture, const TrpObject *object) {
-    return trp_instance_of(capture->world, object)->requested &&
-           node_at(capture, object->parent_) != TRP_NO_NODE;
+static bool is_left_out(const Capture *capture, const TrpObject *object) {
+    return (trp_instance_of(capture->world, object)->requested &&
+            node_at(capture, object->parent_) != TRP_NO_NODE) ||
+           trp_is_transient_addition(object, capture->root);
 }
 
 static bool add_object(Capture *capture, const TrpObject *object) {
@@ -68,7 +70,7 @@ static void point_at_node(void *user, TrpHandle *ref, const TrpType *type) {
     (void)type;
     if (node != TRP_NO_NODE && !capture->draft.baked->nodes.items[node].removed) {
         *ref = trp_node_ref(node) | (*ref & TRP_UNFIT_);
-    } else if (!target || is_requested_inside(capture, target)) {
+    } else if (!target || is_left_out(capture, target)) {
         *ref = 0;
     }
 }
@@ -98,10 +100,10 @@ static bool capture_tree(Capture *capture, const TrpClass *cls, TrpObject *root)
     bool done = trp_draft_start(&capture->draft, world->registry, cls, TRP_NOWHERE) &&
                 match_parts(capture, root, 0);
     for (TrpObject *object = root; done && (object = trp_next_object(world, root, object));) {
-        done = is_requested_inside(capture, object) || place_object(capture, object);
+        done = is_left_out(capture, object) || place_object(capture, object);
     }
     for (TrpObject *object = root; done && object; object = trp_next_object(world, root, object)) {
-        done = is_requested_inside(capture, object) || copy_values(capture, object);
+        done = is_left_out(capture, object) || copy_values(capture, object);
     }
     if (!done) {
         trp_draft_discard(&capture->draft);
@@ -123,7 +125,7 @@ const TrpClass *trp_prefab_from_(TrpObject *object, const char *name) {
     if (cls) {
         trp_class_open(cls);
     }
-    Capture capture = {.world = world, .scratch.allocator = world->heap.source};
+    Capture capture = {.world = world, .root = object, .scratch.allocator = world->heap.source};
     bool done = cls && trp_class_close(cls) && capture_tree(&capture, cls, object);
     trp_map_free(&world->heap.source, &capture.node_of);
     trp_buffer_free(&capture.scratch);

@@ -353,6 +353,19 @@ static bool settle(const Clone *clone, bool done) {
     return done;
 }
 
+/* Whatever generated them will do so again, when its own copy starts. */
+static void drop_transient_additions(const Clone *clone) {
+    for (uint32_t first = 0; first < count_of(clone); first = clone->entries[first].end) {
+        for (uint32_t i = first + 1; i < clone->entries[first].end; i++) {
+            TrpObject *copy = clone->entries[i].copy;
+            if (trp_class_of_(copy) &&
+                trp_is_transient_addition(copy, trp_up(TrpObject, trp_parent(copy)))) {
+                trp_discard(clone->world, copy);
+            }
+        }
+    }
+}
+
 /* Lists in `tops` the roots that neither lie inside another nor were given before. */
 static bool list_tops(const Clone *clone, TrpObject *const *roots, size_t count, TrpObject **tops,
                       size_t *top_count) {
@@ -430,6 +443,9 @@ bool trp_clone_set_(TrpObject *const *roots, size_t count, TrpActor *parent, Trp
         world->starting.count = first_starting;
         world->head.next_serial = clone.first_serial;
         return false;
+    }
+    if (TRP_UNLIKELY(world->has_transients)) {
+        drop_transient_additions(&clone);
     }
     if (clone.pending) {
         return trp_start(world, copies, count);

@@ -34,9 +34,9 @@ static bool rename_object(TrpWorld *world, TrpObject *object, const char *name) 
 
 bool trp_extras_copy(TrpWorld *world, TrpObject *copy, const TrpObject *source) {
     const TrpExtras *extras = trp_extras_of(world, source);
-    bool done = !extras->renamed || rename_object(world, copy, trp_text(extras->name));
-    done =
-        done && (extras->time_scale == 1 || trp_store_time_scale(world, copy, extras->time_scale));
+    bool done = (!extras->renamed || rename_object(world, copy, trp_text(extras->name))) &&
+                trp_mark_transient(world, copy, extras->is_transient) &&
+                (extras->time_scale == 1 || trp_store_time_scale(world, copy, extras->time_scale));
     if (done && extras->tags) {
         TrpExtras *copied = trp_extras_add(world, copy);
         done = copied && trp_tag_ledger_copy(world, &copied->tags, extras->tags);

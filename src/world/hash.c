@@ -28,7 +28,9 @@ static void add_buffer(TrpHasher *hasher) {
 }
 
 void trp_hash_object(TrpHasher *hasher, const void *object) {
-    trp_hash_whole(hasher, trp_live_world(object) ? trp_address_hash(hasher, object) : 0);
+    trp_hash_whole(hasher, trp_live_world(object) && !trp_is_unsaved(hasher->world, object)
+                               ? trp_address_hash(hasher, object)
+                               : 0);
 }
 
 void trp_hash_value(TrpHasher *hasher, const TrpType *type, const void *value) {
@@ -45,7 +47,7 @@ void trp_hash_value(TrpHasher *hasher, const TrpType *type, const void *value) {
         }
     } else {
         TRP_EACH_PART (part, type, value) {
-            if (part.value && trp_part_is_state(hasher->world, part)) {
+            if (part.value && trp_part_is_saved(hasher->world, part)) {
                 trp_hash_value(hasher, part.type, part.value);
             }
         }
@@ -76,7 +78,11 @@ static void add_timers(TrpHasher *hasher) {
     memcpy(sorted, world->timers.items, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, compare_orders);
     for (uint32_t i = 0; i < count; i++) {
-        trp_hash_object(hasher, trp_resolve_(world, sorted[i]->object));
+        const TrpObject *object = trp_resolve_(world, sorted[i]->object);
+        if (trp_is_unsaved(world, object)) {
+            continue;
+        }
+        trp_hash_object(hasher, object);
         trp_hash_text(hasher, sorted[i]->function->name);
         trp_hash_real(hasher, sorted[i]->deadline.due);
         trp_hash_real(hasher, world->time);
@@ -95,7 +101,6 @@ uint64_t trp_world_hash(const TrpWorld *world) {
     TrpAllocator scratch = trp_arena_allocator(&arena);
     if (trp_hash_objects(&hasher, &scratch)) {
         trp_hash_whole(&hasher, world->random);
-        trp_hash_whole(&hasher, world->head.next_serial);
         trp_hash_object(&hasher, trp_scene_current(world));
         add_timers(&hasher);
         trp_hash_systems(&hasher);

@@ -11,6 +11,9 @@ typedef struct TrpHasher {
     TrpBuffer text;
     uint64_t hash;
     struct TrpNodeHashes *nodes; /* see hash_objects.c */
+    /* By the index of an instance: its number in the order in which they were met, or 0. Unlike
+     * their serials, these do not depend on what transient objects the world has had. */
+    uint32_t *labels, label_count;
     bool failed;                 /* set it after reporting a lack of memory */
 } TrpHasher;
 
@@ -22,7 +25,7 @@ uint64_t trp_address_hash(TrpHasher *hasher, const TrpObject *object);
 void trp_hash_text(TrpHasher *hasher, const char *text);
 void trp_hash_whole(TrpHasher *hasher, uint64_t number);
 void trp_hash_real(TrpHasher *hasher, double number);
-/* By its address. It may be NULL. */
+/* By its address. NULL and a transient object are alike. */
 void trp_hash_object(TrpHasher *hasher, const void *object);
 void trp_hash_value(TrpHasher *hasher, const TrpType *type, const void *value);
 

@@ -63,10 +63,14 @@ TRP_ALWAYS_INLINE const TrpNodeHashes *hashes_of(TrpHasher *hasher, const TrpObj
     return hashes;
 }
 
-/* An address is the number of a spawn, and a path inside what that made. */
-TRP_ALWAYS_INLINE uint64_t hash_of_address(const TrpHasher *hasher, const TrpObject *object,
+/* Which spawn made it, and its path inside what that made. */
+TRP_ALWAYS_INLINE uint64_t hash_of_address(TrpHasher *hasher, const TrpObject *object,
                                            const TrpNodeHashes *hashes) {
-    return trp_hash_word(hashes->address, trp_instance_of(hasher->world, object)->serial);
+    uint32_t *label = &hasher->labels[object->instance_];
+    if (!*label) {
+        *label = ++hasher->label_count;
+    }
+    return trp_hash_word(hashes->address, *label);
 }
 
 uint64_t trp_address_hash(TrpHasher *hasher, const TrpObject *object) {
@@ -185,13 +189,17 @@ bool trp_hash_objects(TrpHasher *hasher, const TrpAllocator *arena) {
     const TrpWorld *world = hasher->world;
     ClassTerms **by_class = trp_allocate(arena, world->head.kinds.count, sizeof *by_class);
     hasher->nodes = trp_allocate(arena, REMEMBERED_NODES, sizeof *hasher->nodes);
-    if (!by_class || !hasher->nodes) {
+    hasher->labels = trp_allocate(arena, world->instances.count + 1u, sizeof *hasher->labels);
+    if (!by_class || !hasher->nodes || !hasher->labels) {
         return false;
     }
     for (const TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
         const TrpObject *root = (const TrpObject *)scene;
         for (const TrpObject *object = root; object;
              object = trp_next_object(world, root, object)) {
+            if (trp_is_unsaved(world, object)) {
+                continue;
+            }
             const TrpClass *cls = object->kind_->cls;
             ClassTerms **terms = &by_class[cls->number];
             if (TRP_UNLIKELY(!*terms) && !(*terms = make_terms(arena, cls))) {

@@ -93,7 +93,7 @@ typedef struct TrpTimer {
 /* What few objects have. */
 typedef struct TrpExtras {
     TrpString name;
-    bool renamed;
+    bool renamed, is_transient;
     float time_scale;
     TRP_ARRAY(TrpTimer) timers; /* oldest first */
     struct TrpListIndex *timers_by_function;
@@ -152,6 +152,9 @@ struct TrpWorld {
     const struct TrpRegisteredSystem *last_started;
     unsigned class_events,
         tracked_events; /* what its systems listen to, with a class and without */
+    bool has_transients;  /* or has ever had */
+    TrpMap away;          /* see state/away.h */
+    struct TrpCuts *cuts; /* see state/cut.h */
     TrpHeap heap;
 
     TrpKind blank;          /* of the world itself, and of its destroyed objects */
@@ -281,6 +284,25 @@ bool trp_timer_schedule(TrpWorld *world, TrpObject *object, const TrpFunction *f
 void trp_extras_release(TrpWorld *world, const TrpObject *object);
 void trp_timers_release(TrpWorld *world, TrpExtras *extras);
 void trp_timers_fire(TrpWorld *world);
+
+/* ---- Transient objects (transient.c) ---- */
+
+/* Whether it is the top of a transient subtree, by its class or by a mark of its own. */
+bool trp_is_marked_transient(const TrpWorld *world, const TrpObject *object);
+/* False, with no report, if memory runs out. */
+bool trp_mark_transient(TrpWorld *world, TrpObject *object, bool is_transient);
+
+/* As trp_is_transient, with no call in a world that has none. */
+TRP_INLINE bool trp_is_unsaved(const TrpWorld *world, const TrpObject *object) {
+    return TRP_UNLIKELY(world->has_transients) && trp_is_transient_(object);
+}
+
+/* As trp_part_is_state, but not a binding whose listener is transient. */
+TRP_INLINE bool trp_part_is_saved(const TrpWorld *world, TrpValuePart part) {
+    return trp_part_is_state(world, part) &&
+           !(part.type->kind == TRP_TYPE_BINDING &&
+             trp_is_unsaved(world, trp_resolve_(world, *(const TrpHandle *)part.value)));
+}
 
 /* ---- The hierarchy (hierarchy.c, components.c, transform.c) ---- */
 

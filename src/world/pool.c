@@ -39,6 +39,7 @@ bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls) 
     pool->state_when_made[true] = TRP_PENDING;
     pool->has_registration = trp_class_has_registration(cls);
     pool->size = (uint32_t)cls->layout.size;
+    world->has_transients |= cls->settings.transient;
     if (!list_gaps(world, pool)) {
         return false;
     }

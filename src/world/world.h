@@ -129,6 +129,9 @@ TrpObject *trp_live_part(const TrpObject *head, uint32_t part, TrpBuffer *scratc
 uint64_t trp_seniority(const TrpWorld *world, const TrpObject *object);
 /* A load or a reload has found its node gone, so it waits to be destroyed. */
 bool trp_is_leaving(const TrpWorld *world, const TrpObject *object);
+/* Whether it lies in a transient subtree that play added somewhere below `root`. A copy of `root`
+ * does without those, since whatever generated them will do so again. */
+bool trp_is_transient_addition(const TrpObject *object, const TrpObject *root);
 /* What an image's reference that leads out of its tree stands for, or NULL. */
 TrpObject *trp_outside_target(const TrpWorld *world, const TrpBaked *baked, TrpHandle ref);
 

@@ -11,8 +11,8 @@ const TrpElementSchema trp_schema[TRP_XML_TOP + 1] = {
     /* Roots. The inside of a save is described in src/save, and by the systems that add to it. */
     [TRP_XML_PROJECT] = {W(project), {W(start), W(module), W(version)}, .parents = IN(TOP)},
     [TRP_XML_PREFAB] = {W(prefab), {W(name), W(extends), W(was), W(version)}, IN(TOP),
-        .options = {"abstract"}, .extension = ".prefab"},
-    [TRP_XML_SCENE] = {W(scene), {W(version)}, IN(TOP), .options = {"name"}, .extension = ".scene"},
+        .options = {"abstract", "transient"}, .extension = ".prefab"},
+    [TRP_XML_SCENE] = {W(scene), {W(was), W(version)}, IN(TOP), .options = {"name"}, .extension = ".scene"},
     [TRP_XML_INTERFACE] = {W(interface), {W(name), W(extends), W(was), W(version)}, IN(TOP),
         .extension = ".interface"},
     [TRP_XML_TAGS] = {W(tags), {W(version)}, IN(TOP), .extension = ".tags"},
@@ -42,9 +42,9 @@ const TrpElementSchema trp_schema[TRP_XML_TOP + 1] = {
     [TRP_XML_ITEM] = {W(item), {W(value), W(ref), W(hex)}, IN_VALUE, .has_value = true},
 
     /* The tree. A merge follows an object by its id, wherever in the file it moves. */
-    [TRP_XML_COMPONENT] = {W(component), {W(id), W(name), W(class)}, IN_TREE,
+    [TRP_XML_COMPONENT] = {W(component), {W(id), W(name), W(class), W(was)}, IN_TREE,
         .order = 70, .is_ordered = true},
-    [TRP_XML_ACTOR] = {W(actor), {W(id), W(name), W(class)}, IN_TREE,
+    [TRP_XML_ACTOR] = {W(actor), {W(id), W(name), W(class), W(was)}, IN_TREE,
         .order = 80, .is_ordered = true},
     [TRP_XML_OVERRIDE] = {W(override), {W(target), W(name), W(parent)}, IN_TREE,
         .key = {"target"}, .merges_children = true},

@@ -184,6 +184,8 @@ TRP_INLINE bool trp_is_stand_in(const TrpTarget *target) {
 /* ---- match.c ---- */
 
 bool trp_match_instances(TrpApply *apply);
+/* The saved part whose address is those bytes, or TRP_NO_NODE. */
+uint32_t trp_saved_part(TrpApply *apply, TrpMatch *match, const char *address, size_t length);
 
 /* What is at an address: either may be NULL. */
 typedef struct TrpFound {
@@ -198,6 +200,13 @@ TrpFormer *trp_former_parent(TrpApply *apply, const TrpFormer *former);
 const char *trp_saved_lineage(const TrpRecord *record, const TrpFormer *former);
 /* The first class of a lineage, if it is here and can have objects. */
 const TrpClass *trp_lineage_class(TrpApply *apply, const char *lineage);
+
+/* ---- former_ids.c ---- */
+
+/* Adds to `predecessors` the parts that have other addresses today. */
+void trp_follow_former_ids(TrpApply *apply, TrpMatch *match);
+/* As trp_baked_find from the top, but an id may be a former one. */
+uint32_t trp_find_renamed(const TrpBaked *baked, const char *address);
 
 /* ---- The steps ---- */
 

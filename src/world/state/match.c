@@ -34,7 +34,7 @@ static bool find_in_file(TrpApply *apply, TrpMatch *match, bool is_actor) {
     if (!baked && can_have_objects(prefab) && !(baked = trp_class_baked(prefab))) {
         return false;
     }
-    uint32_t root = baked && source->root ? trp_baked_find(baked, 0, source->root) : 0;
+    uint32_t root = baked && source->root ? trp_find_renamed(baked, source->root) : 0;
     if (baked && root < baked->count &&
         (!source->root || (root && baked->nodes.items[root].cls->is_actor == is_actor))) {
         match->baked = baked;
@@ -66,17 +66,22 @@ static uint32_t find_part(const TrpMatch *match, const char *address, bool may_g
 
 /* A source without its tree may leave out the slash before what a file hung below the root. Such an
  * address is looked for last, and only among the nodes that no other has claimed. */
-static void match_parts(TrpMatch *match) {
+static void match_parts(TrpApply *apply, TrpMatch *match) {
     const TrpSavedSource *source = match->saved;
     memset(match->predecessors, 0xFF, match->count * sizeof *match->predecessors);
     match->predecessors[0] = 0;
+    uint32_t matched = 1;
     for (int round = 0; round < 2 - source->has_tree; round++) {
         for (uint32_t i = 1; i < source->count; i++) {
             uint32_t part = find_part(match, source->parts[i].address, round);
             if (part != TRP_NO_NODE && match->predecessors[part] == TRP_NO_NODE) {
                 match->predecessors[part] = i;
+                matched++;
             }
         }
+    }
+    if (matched < source->count && matched < match->count) {
+        trp_follow_former_ids(apply, match);
     }
 }
 
@@ -111,32 +116,32 @@ static bool match_source(TrpApply *apply, TrpMatch *match, const TrpSavedInstanc
     match->count = match->baked->nodes.items[match->root].end - match->root;
     match->predecessors = trp_apply_new(apply, uint32_t, match->count);
     if (match->predecessors) {
-        match_parts(match);
+        match_parts(apply, match);
     }
     return match->predecessors && (!match->left_its_file || match_overrides(apply, match));
 }
 
-static uint64_t address_key(const char *address) {
-    return trp_hash(address, strlen(address), 0);
+uint32_t trp_saved_part(TrpApply *apply, TrpMatch *match, const char *address, size_t length) {
+    const TrpSavedSource *source = match->saved;
+    if (!match->by_address.count && source->count > 1) {
+        apply->work.failed |=
+            !trp_map_reserve(&apply->work.storage, &match->by_address, source->count);
+        for (uint32_t i = source->count - 1; i && !apply->work.failed; i--) {
+            const char *each = source->parts[i].address;
+            trp_map_set_number(&apply->work.storage, &match->by_address,
+                               trp_hash(each, strlen(each), 0), i);
+        }
+    }
+    const TrpMapEntry *listed = trp_map_find(&match->by_address, trp_hash(address, length, 0));
+    return listed ? (uint32_t)listed->number : TRP_NO_NODE;
 }
 
 static TrpFound find_in(TrpApply *apply, TrpRestored *instance, const char *address) {
     TrpMatch *match = instance->match;
     const TrpSavedSource *source = match->saved;
-    if (!address) {
-        return (TrpFound){instance->formers, instance->formers->successor};
-    }
-    if (!match->by_address.count && source->count > 1) {
-        apply->work.failed |=
-            !trp_map_reserve(&apply->work.storage, &match->by_address, source->count);
-        for (uint32_t i = source->count - 1; i && !apply->work.failed; i--) {
-            trp_map_set_number(&apply->work.storage, &match->by_address,
-                               address_key(source->parts[i].address), i);
-        }
-    }
-    const TrpMapEntry *listed = trp_map_find(&match->by_address, address_key(address));
-    if (listed) {
-        TrpFormer *former = &instance->formers[listed->number];
+    uint32_t listed = address ? trp_saved_part(apply, match, address, strlen(address)) : 0;
+    if (listed != TRP_NO_NODE) {
+        TrpFormer *former = &instance->formers[listed];
         return (TrpFound){former, former->successor};
     }
     /* It was kept from a time when the tree had it, and may be back. */
