@@ -1,4 +1,5 @@
 /* The arena's rules, played through the player's input. */
+#include "classes/menu.h"
 #include "playing.h"
 
 /* In a level that sends no waves. */
@@ -125,6 +126,29 @@ TEST(a_hero_who_does_nothing_falls) {
     arena_close(&arena);
 }
 
+TEST(the_menu_runs_while_the_level_stands_still) {
+    Arena arena;
+    Player *player = open_quiet(&arena);
+    TrpPawn *hero = trp_pawn_of(player);
+    walk(player, 1, 0);
+    tap(player, "Input.Pause");
+    play_frames(arena.world, 60);
+    assert_float_equal(trp_position(hero).x, 400, 0);
+    assert_float_equal(trp_first(Menu, arena.world)->seconds, 1, 1e-4);
+
+    walk(player, 0, 1);
+    walk(player, 1, 0);
+    tap(player, "Input.Use");
+    assert_null(trp_first(Menu, arena.world));
+    play_frames(arena.world, 60);
+    assert_float_equal(trp_position(hero).x, 400 + 170 / 2.0, 0.1);
+    tap(player, "Input.Pause");
+    tap(player, "Input.Pause");
+    play_frames(arena.world, 60);
+    assert_float_equal(trp_position(hero).x, 400 + 170 * 1.5, 0.1);
+    arena_close(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hovering_highlights_enemies_of_c_and_of_graphs_and_nothing_else),
@@ -133,6 +157,7 @@ int main(void) {
         cmocka_unit_test(only_the_key_opens_the_way_to_the_crown),
         cmocka_unit_test(a_wisp_stings_once_and_a_potion_heals_no_further_than_full),
         cmocka_unit_test(a_hero_who_does_nothing_falls),
+        cmocka_unit_test(the_menu_runs_while_the_level_stands_still),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 
 #include "classes/hero.h"
 #include "classes/match.h"
+#include "classes/menu.h"
 
 #include <stdio.h>
 
@@ -88,17 +89,33 @@ static void draw_match(Window *window, const Match *match) {
     }
 }
 
+static void draw_menu(Window *window, const Menu *menu) {
+    static const char *const labels[MENU_ITEMS] = {"Resume", "Resume in slow motion"};
+    const float middle = SCREEN_WIDTH / 2.0f;
+    Color chosen = {gold.rgb, 0.75f + 0.25f * cosf(menu->seconds * 6)};
+    paint_rectangle(window, 0, 210, SCREEN_WIDTH, 220, panel);
+    paint_text(window, middle, 235, 0.5f, 5, white, "Paused");
+    for (MenuItem item = 0; item < MENU_ITEMS; item++) {
+        paint_text(window, middle, 300 + 36 * (float)item, 0.5f, 3,
+                   item == menu->item ? chosen : grey, labels[item]);
+    }
+    paint_text(window, middle, 395, 0.5f, 2, grey, "W S choose   E accept");
+}
+
 void draw_hud(Window *window, TrpWorld *world) {
     TrpCamera view = camera_view(world);
     draw_wounds(window, world, &view);
     paint_rectangle(window, 0, 0, SCREEN_WIDTH, MARGIN, panel);
     paint_rectangle(window, 0, SCREEN_HEIGHT - MARGIN, SCREEN_WIDTH, MARGIN, panel);
     paint_text(window, SCREEN_WIDTH - MARGIN, BOTTOM, 1, 2, grey,
-               "WASD walk   Click shoot   E use   F5 save   F9 load");
+               "WASD walk   Click shoot   E use   P pause   F5 save   F9 load");
     TRP_EACH (Player, player, world) {
         draw_player(window, player, &view);
     }
     TRP_EACH (Match, match, world) {
         draw_match(window, match);
+    }
+    TRP_EACH (Menu, menu, world) {
+        draw_menu(window, menu);
     }
 }

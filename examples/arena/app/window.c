@@ -72,6 +72,9 @@ static Command press(SDL_Scancode key, Controls *controls) {
     case SDL_SCANCODE_2:
         controls->spells[key - SDL_SCANCODE_1] = true;
         return COMMAND_NONE;
+    case SDL_SCANCODE_P:
+        controls->pause = true;
+        return COMMAND_NONE;
     case SDL_SCANCODE_E:
         controls->use = true;
         return COMMAND_NONE;

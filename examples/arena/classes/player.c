@@ -1,11 +1,13 @@
 #include "player.h"
 
 #include "hero.h"
+#include "menu.h"
 
 TRP_DEFINE_TAG(Input_Move, "Input.Move", "The way to walk");
 TRP_DEFINE_TAG(Input_Aim, "Input.Aim", "The point on the floor to face");
 TRP_DEFINE_TAG(Input_Shoot, "Input.Shoot", NULL);
 TRP_DEFINE_TAG(Input_Use, "Input.Use", "Pull a lever, or buy something");
+TRP_DEFINE_TAG(Input_Pause, "Input.Pause", "Open or close the menu");
 TRP_DEFINE_TAG(Input_Spell_First, "Input.Spell.First", NULL);
 TRP_DEFINE_TAG(Input_Spell_Second, "Input.Spell.Second", NULL);
 
@@ -20,6 +22,7 @@ void player_send(Player *player, Controls controls) {
     send_button(player, &Input_Spell_Second, controls.spells[1]);
     send_button(player, &Input_Shoot, controls.shoot);
     send_button(player, &Input_Use, controls.use);
+    send_button(player, &Input_Pause, controls.pause);
 }
 
 /* In the editor's Play, the first key takes the hero over from the script. */
@@ -30,6 +33,8 @@ static void player_input(Player *self, const TrpInput *input) {
         self->human = true;
         trp_release_all_input(self);
         trp_set_input(self, first.action, first.value);
+    } else {
+        menu_hear(trp_world(self), input);
     }
 }
 
@@ -59,6 +64,7 @@ static void player_tick(Player *self, float dt) {
 TRP_DEFINE(Player,
     .tick = player_tick,
     .input = player_input,
-    TRP_TAGS(&Input_Move, &Input_Aim, &Input_Shoot, &Input_Use, &Input_Spell_First,
+    TRP_NEEDS(Menu),
+    TRP_TAGS(&Input_Move, &Input_Aim, &Input_Shoot, &Input_Use, &Input_Pause, &Input_Spell_First,
              &Input_Spell_Second),
     TRP_PROPERTIES(TRP_PROPERTY(Player, human), TRP_PROPERTY_OF(Player, hovered, HighlightableRef)));

@@ -8,6 +8,7 @@ TRP_DECLARE_TAG(Input_Move);
 TRP_DECLARE_TAG(Input_Aim);
 TRP_DECLARE_TAG(Input_Shoot);
 TRP_DECLARE_TAG(Input_Use);
+TRP_DECLARE_TAG(Input_Pause);
 TRP_DECLARE_TAG(Input_Spell_First);
 TRP_DECLARE_TAG(Input_Spell_Second);
 
@@ -22,7 +23,7 @@ struct Player {
 /* What the window or the script wants for one frame. */
 typedef struct Controls {
     TrpVec3 walk, aim;
-    bool shoot, use, spells[2];
+    bool shoot, use, pause, spells[2];
 } Controls;
 
 /* Hands them to the controller as actions. */
