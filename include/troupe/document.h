@@ -45,6 +45,7 @@ typedef enum TrpElementKind {
     TRP_XML_INIT_STATE,
     TRP_XML_CHANNEL,
     TRP_XML_USE,
+    TRP_XML_INPUT,
     TRP_XML_PROJECT, /* the roots start here */
     TRP_XML_PREFAB,
     TRP_XML_SCENE,

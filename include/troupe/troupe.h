@@ -18,6 +18,7 @@
 #include <troupe/project.h>
 #include <troupe/query.h>
 #include <troupe/reload.h>
+#include <troupe/rotation.h>
 #include <troupe/save.h>
 #include <troupe/scene_path.h>
 #include <troupe/scenes.h>

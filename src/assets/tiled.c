@@ -131,6 +131,33 @@ static TrpVec3 cell_center(const TrpTiledTileLayer *self, int32_t x, int32_t y) 
     return trp_matrix_point(&place, trp_cell_center(trp_map_of(self), x, y));
 }
 
+TRP_DEFINE_STRUCT(TrpTiledArea,
+    TRP_PROPERTY_OF(TrpTiledArea, first, TrpTiledCell),
+    TRP_PROPERTY_OF(TrpTiledArea, last, TrpTiledCell));
+
+static TrpPropertyEntry or_nothing(const TrpPropertyEntry *entry) {
+    return entry ? *entry : (TrpPropertyEntry){0};
+}
+
+static TrpPropertyEntry custom_property(TrpWorld *world, TrpActorRef target, TrpString name) {
+    return or_nothing(trp_custom_property(trp_get(world, target), trp_text(name)));
+}
+
+static const TrpTiledTileInfo *info_at(const TrpTiledTileLayer *self, int32_t x, int32_t y) {
+    return trp_tile_info(trp_map_of(self), trp_tile_at(self, x, y).gid);
+}
+
+static TrpPropertyEntry tile_property(const TrpTiledTileLayer *self, int32_t x, int32_t y,
+                                      TrpString name) {
+    const TrpTiledTileInfo *info = info_at(self, x, y);
+    return or_nothing(info ? trp_entry_find(&info->properties, trp_text(name)) : NULL);
+}
+
+static TrpString tile_class(const TrpTiledTileLayer *self, int32_t x, int32_t y) {
+    const TrpTiledTileInfo *info = info_at(self, x, y);
+    return info ? info->class_name : (TrpString){0};
+}
+
 #define CELLS .on_change = trp_tile_layer_changed
 TRP_DEFINE(TrpTiledTileLayer,
     .on_register = trp_tile_layer_registered,
@@ -144,6 +171,12 @@ TRP_DEFINE(TrpTiledTileLayer,
                    TRP_ARRAY_OF(TrpTiledTileLayer, changes, TrpTiledChanges, CELLS, .read_only = true)),
     TRP_PURE_FUNCTION(trp_tile_at, TrpTiledTile, tile_at, (int32_t, x), (int32_t, y)),
     TRP_FUNCTION(trp_set_tile, bool, set_tile, (int32_t, x), (int32_t, y), (TrpTiledTile, tile)),
+    TRP_PURE_FUNCTION(trp_tile_area, TrpTiledArea, tile_area),
+    TRP_PURE_FUNCTION(tile_class, TrpString, tile_class, (int32_t, x), (int32_t, y)),
+    TRP_PURE_FUNCTION(tile_property, TrpPropertyEntry, tile_property, (int32_t, x), (int32_t, y),
+                      (TrpString, name)),
+    TRP_STATIC_PURE_FUNCTION(custom_property, TrpPropertyEntry, custom_property,
+                             (TrpActorRef, target), (TrpString, name)),
     TRP_PURE_FUNCTION(cell_at, TrpTiledCell, cell_at, (TrpVec3, point)),
     TRP_PURE_FUNCTION(cell_center, TrpVec3, cell_center, (int32_t, x), (int32_t, y)));
 

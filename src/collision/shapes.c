@@ -52,6 +52,10 @@ TRP_DEFINE_STRUCT(TrpHit,
 
 typedef TRP_ARRAY(TrpActorRef) TrpFoundActors;
 TRP_DEFINE_ARRAY(TrpFoundActors, TrpActorRef);
+typedef TRP_ARRAY(TrpHit) TrpFoundHits;
+TRP_DEFINE_ARRAY(TrpFoundHits, TrpHit);
+
+TRP_DEFINE_STRUCT(TrpRay, TRP_PROPERTY(TrpRay, origin), TRP_PROPERTY(TrpRay, direction));
 
 #define FILTER(...) (&(TrpFilter){.channels = (uint32_t)channels, __VA_ARGS__})
 
@@ -116,6 +120,52 @@ static TrpFoundActors actors_in_sphere(TrpWorld *world, TrpVec3 centre, float ra
     return lend(space);
 }
 
+static TrpFoundActors actors_in_capsule(TrpWorld *world, TrpVec3 from, TrpVec3 to, float radius,
+                                        int channels, TrpActorRef ignore) {
+    TrpSpace *space = space_to_lend_from(world);
+    for (bool again = space != NULL; again;) {
+        size_t count = trp_actors_in_capsule(world, from, to, radius, FILTER(.ignore = ignore),
+                                             space->found.items, space->found.capacity);
+        again = had_to_grow(world, space, count);
+    }
+    return lend(space);
+}
+
+static TrpFoundActors actors_in_box(TrpWorld *world, TrpVec3 centre, TrpQuat rotation,
+                                    TrpVec3 half_extents, int channels, TrpActorRef ignore) {
+    TrpSpace *space = space_to_lend_from(world);
+    for (bool again = space != NULL; again;) {
+        size_t count =
+            trp_actors_in_box(world, centre, rotation, half_extents, FILTER(.ignore = ignore),
+                              space->found.items, space->found.capacity);
+        again = had_to_grow(world, space, count);
+    }
+    return lend(space);
+}
+
+/* The hits lie in the same buffer as the actors do, and each takes the room of several. */
+static TrpFoundHits cast_ray_all(TrpWorld *world, TrpVec3 from, TrpVec3 to, int channels,
+                                 TrpActorRef ignore) {
+    enum { ROOM = (sizeof(TrpHit) + sizeof(TrpActorRef) - 1) / sizeof(TrpActorRef) };
+    TrpSpace *space = space_to_lend_from(world);
+    for (bool again = space != NULL; again;) {
+        size_t count =
+            trp_cast_ray_all(world, trp_ray_between(from, to), FILTER(.ignore = ignore),
+                             (TrpHit *)(void *)space->found.items, space->found.capacity / ROOM);
+        again = had_to_grow(world, space, count * ROOM);
+    }
+    TrpFoundActors lent = lend(space);
+    return (TrpFoundHits){.any = {lent.items, lent.count / ROOM, 0}};
+}
+
+static TrpVec2 camera_project(TrpWorld *world TRP_UNUSED, TrpCamera camera, TrpVec3 point) {
+    return trp_camera_project(&camera, point);
+}
+
+static TrpRay camera_ray(TrpWorld *world TRP_UNUSED, TrpCamera camera, TrpVec2 point) {
+    return trp_camera_ray(&camera, point);
+}
+
 static TrpFoundActors overlapping_actors(TrpWorld *world, TrpActorRef actor) {
     TrpSpace *space = space_to_lend_from(world);
     for (bool again = space != NULL; again;) {
@@ -177,6 +227,16 @@ TRP_DEFINE(TrpShape,
     TRP_STATIC_FUNCTION(pick, TrpHit, pick, (TrpCamera, camera), (TrpVec2, point), (int, channels)),
     TRP_STATIC_FUNCTION(actors_in_sphere, TrpFoundActors, actors_in_sphere, (TrpVec3, centre),
                         (float, radius), (int, channels), (TrpActorRef, ignore)),
+    TRP_STATIC_FUNCTION(actors_in_capsule, TrpFoundActors, actors_in_capsule, (TrpVec3, from),
+                        (TrpVec3, to), (float, radius), (int, channels), (TrpActorRef, ignore)),
+    TRP_STATIC_FUNCTION(actors_in_box, TrpFoundActors, actors_in_box, (TrpVec3, centre),
+                        (TrpQuat, rotation), (TrpVec3, half_extents), (int, channels),
+                        (TrpActorRef, ignore)),
+    TRP_STATIC_FUNCTION(cast_ray_all, TrpFoundHits, cast_ray_all, (TrpVec3, from), (TrpVec3, to),
+                        (int, channels), (TrpActorRef, ignore)),
+    TRP_STATIC_PURE_FUNCTION(camera_project, TrpVec2, camera_project, (TrpCamera, camera),
+                             (TrpVec3, point)),
+    TRP_STATIC_PURE_FUNCTION(camera_ray, TrpRay, camera_ray, (TrpCamera, camera), (TrpVec2, point)),
     TRP_STATIC_PURE_FUNCTION(overlapping_actors, TrpFoundActors, overlapping_actors,
                              (TrpActorRef, actor)),
     TRP_STATIC_PURE_FUNCTION(are_overlapping, bool, are_overlapping, (TrpActorRef, a),

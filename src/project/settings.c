@@ -1,6 +1,7 @@
 /* Declaring what troupe.xml lists: modules, init states and collision channels. */
 #include "base/number.h"
 #include "gameplay/init_order.h"
+#include "project/input_keys.h"
 #include "project/markup.h"
 #include "project/project.h"
 #include "reflect/channels.h"
@@ -45,6 +46,10 @@ bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings) {
             done &= declare_state(registry, settings, child);
         } else if (child->kind == TRP_XML_USE) {
             done &= use_module(registry, settings, child);
+        } else if (child->kind == TRP_XML_INPUT) {
+            trp_check_markup(settings, child);
+            done &= trp_input_key_read(registry, &settings->options.log, settings, child,
+                                       &(TrpInputKey){0});
         } else if (child->kind == TRP_XML_CHANNEL) {
             done &= declare_channel(registry, settings, child, &next_bit);
         }

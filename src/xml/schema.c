@@ -67,4 +67,6 @@ const TrpElementSchema trp_schema[TRP_XML_TOP + 1] = {
     [TRP_XML_CHANNEL] = {W(channel), {W(name), W(bit)}, IN(PROJECT),
         .key = {"name"}, .is_ordered = true},
     [TRP_XML_USE] = {W(use), {W(name)}, IN(PROJECT), .key = {"name"}},
+    [TRP_XML_INPUT] = {W(input), {W(action), W(key), W(value)}, IN(PROJECT),
+        .key = {"action", "key"}},
 };

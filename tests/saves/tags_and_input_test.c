@@ -297,6 +297,33 @@ TEST(held_actions_and_bindings_last_through_a_save) {
     patched_stop(&game);
 }
 
+TEST(the_keys_in_a_project_are_checked) {
+    const struct {
+        const char *attributes;
+        size_t errors, warnings;
+    } rows[] = {{"action='go' key=' mouse LEFT' value=' 0 -1'", 0, 0},
+                {"action='Go' key='Spcae'", 0, 1},
+                {"action='Stop' key='S'", 0, 1},
+                {"action='Go' key='W' value='0,1'", 1, 0},
+                {"action='Go' key='W' value='1 2 3 4'", 1, 0},
+                {"key='W'", 1, 0}};
+    for (size_t i = 0; i < TRP_COUNT(rows); i++) {
+        Scratch scratch = scratch_create();
+        Stage stage;
+        char text[128];
+        stage_open(&stage, NULL);
+        snprintf(text, sizeof text, "<project>\n<input %s/></project>", rows[i].attributes);
+        scratch_write(&scratch, "troupe.xml", text);
+        scratch_write(&scratch, "t.tags", TAGS);
+        assert_int_equal(trp_project_open(stage.registry, scratch.folder, NULL), !rows[i].errors);
+        assert_int_equal(stage.probe->errors, rows[i].errors);
+        assert_int_equal(stage.probe->warnings, rows[i].warnings);
+        assert_true(!stage.probe->count || stage.probe->recorded[0].line == 2);
+        stage_close(&stage);
+        scratch_remove(&scratch);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_changes_agree_with_a_plain_count),
@@ -307,6 +334,7 @@ int main(void) {
         cmocka_unit_test(a_new_pawn_hears_a_held_value_but_no_press),
         cmocka_unit_test(a_paused_pawn_hears_releases_and_catches_up_later),
         cmocka_unit_test(held_actions_and_bindings_last_through_a_save),
+        cmocka_unit_test(the_keys_in_a_project_are_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* Attaching in place, under parents that are moved, turned, stretched, mirrored and flattened. */
 #include "stage.h"
 
+#include <troupe/rotation.h>
+
 typedef struct Local {
     TrpVec3 position;
     TrpQuat rotation;
@@ -174,8 +176,54 @@ STAGE_TEST(a_flat_parent_lets_an_actor_move_within_its_plane) {
     assert_close(trp_world_position(actor), trp_vec3(3, 4, 7), 1e-6f);
 }
 
+static TrpQuat random_turn(uint64_t *seed) {
+    TrpVec3 axis = random_vector(seed, -1, 1);
+    return trp_quat_from_axis(axis, random_between(seed, -3, 3));
+}
+
+static float angle_between(TrpQuat a, TrpQuat b) {
+    TrpQuat q = trp_quat_multiply(a, trp_quat_inverse(b));
+    return 2 * atan2f(trp_vec3_length(trp_vec3(q.x, q.y, q.z)), fabsf(q.w));
+}
+
+#define assert_near(a, b) assert_true(trp_vec3_length(trp_vec3_subtract(a, b)) < 1e-3f)
+
+TEST(a_world_rotation_or_scale_reads_as_it_was_set_under_any_parent) {
+    TrpRegistry *registry = trp_registry_create(NULL);
+    TrpWorld *world = trp_world_create(registry, NULL);
+    TrpActor *parent = trp_spawn(world, trp_class(TrpActor, world), trp_scene_create(world, ""));
+    TrpActor *actor = trp_spawn(world, trp_class(TrpActor, world), parent);
+    uint64_t seed = 7;
+    for (int round = 0; round < 500; round++) {
+        TrpVec3 stretch = random_vector(&seed, 0.3f, 3), size = random_vector(&seed, 0.3f, 3);
+        stretch.y *= round % 2 ? -1 : 1;
+        size.x *= round % 3 ? 1 : -1;
+        trp_set_scale(parent, stretch);
+        trp_set_rotation(parent, random_turn(&seed));
+        trp_set_world_scale(actor, size);
+        assert_near(trp_world_scale(actor), size);
+        TrpQuat turn = random_turn(&seed), other = random_turn(&seed);
+        trp_set_world_rotation(actor, turn);
+        assert_true(angle_between(trp_world_rotation(actor), turn) < 1e-3f);
+
+        TrpVec3 point = round % 10 ? random_vector(&seed, -9, 9) : trp_vec3(0, 4, 0);
+        trp_look_at(actor, point, (TrpVec3){0}, (TrpVec3){0});
+        assert_near(trp_vec3_normalize(trp_world_transform(actor).z),
+                    trp_vec3_normalize(trp_vec3_scale(point, -1)));
+        assert_float_equal(angle_between(turn, trp_quat_slerp(turn, other, 0.25f)),
+                           angle_between(turn, other) / 4, 1e-3);
+    }
+    trp_set_scale(parent, trp_vec3(1, 1, 1));
+    trp_set_scale(actor, trp_vec3(1, 1, 1));
+    trp_look_at(actor, trp_vec3(5, 0, 0), (TrpVec3){0}, (TrpVec3){0});
+    assert_near(trp_world_transform(actor).y, trp_vec3(0, 1, 0));
+    trp_world_destroy(world);
+    trp_registry_destroy(registry);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_world_rotation_or_scale_reads_as_it_was_set_under_any_parent),
         cmocka_unit_test(any_journey_ends_with_the_transform_that_it_began_with),
         cmocka_unit_test(without_shear_the_whole_world_transform_stays),
         cmocka_unit_test(what_need_not_change_keeps_its_bits),

@@ -158,6 +158,17 @@ static void note_listener(TrpNode *node) {
     }
 }
 
+/* A copy is of its original's class. */
+static void narrow_clone(TrpNode *node) {
+    if (strcmp(node->function->name, "clone") == 0 && node->outputs.count) {
+        const TrpType *given = trp_given_type(node, "target");
+        node->outputs.items[0]->view.type =
+            given && given->kind == TRP_TYPE_REF
+                ? given
+                : trp_reference_to(node->checker, TRP_TYPE_REF, node->checker->cls);
+    }
+}
+
 static bool may_widen(const TrpNode *node) {
     return node->written->name && trp_has_wide_form(node->written->name);
 }
@@ -200,6 +211,7 @@ static void shape_call(TrpNode *node) {
     if (is_built_in(function)) {
         require_objects(node);
         note_listener(node);
+        narrow_clone(node);
     }
     if (is_message && !function->pure) {
         trp_add_output(node, "ran", node->checker->types.boolean)->is_optional = true;

@@ -86,7 +86,8 @@ typedef struct TrpNodeKind {
 
 /* One list for each file in this folder. Each ends with an empty kind. */
 extern const TrpNodeKind trp_flow_nodes[], trp_call_nodes[], trp_wait_nodes[], trp_object_nodes[],
-    trp_variable_nodes[], trp_operator_nodes[], trp_value_nodes[], trp_array_nodes[];
+    trp_variable_nodes[], trp_operator_nodes[], trp_value_nodes[], trp_array_nodes[],
+    trp_array_order_nodes[];
 /* Those lists, and then NULL. */
 extern const TrpNodeKind *const trp_node_families[];
 

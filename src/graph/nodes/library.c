@@ -33,9 +33,7 @@ static TrpActorRef get_parent(WORLD, TrpObjectRef target) {
 }
 
 static bool attach(WORLD, TrpActorRef target, TrpActorRef parent) {
-    enum { STEPS_A_REPORT = 100000 };
-    if (parent.handle && !trp_get(world, parent)) {
-        fault(world, "its parent was destroyed, so it was skipped; check with is_valid first");
+    if (!check_parent(world, parent)) {
         return false;
     }
     bool done = trp_attach(trp_get(world, target), trp_get(world, parent));
@@ -204,23 +202,14 @@ static int string_find(WORLD, TrpString text, TrpString part) {
     return found ? characters_in(world, start, (size_t)(found - start)) : -1;
 }
 
-/* A string must end in a zero byte, so the part is copied to the machine's text. */
+/* A string must end in a zero byte, so the part is copied. */
 static TrpString substring(WORLD, TrpString text, int start, int count) {
-    TrpMachine *machine = trp_machine_of(world);
     uint32_t first = skip_characters(world, text, 0, start);
     uint32_t end = skip_characters(world, text, first, count);
-    if (!machine || first == end) {
-        return (TrpString){0};
-    }
-    TrpBuffer part = {.allocator = *trp_world_allocator(world)};
-    trp_buffer_append(&part, text.text + first, end - first);
-    if (part.failed) {
-        (void)trp_out_of_memory(trp_world_log(world));
-        return (TrpString){0};
-    }
-    trp_buffer_free(&machine->text);
-    machine->text = part;
-    return (TrpString){part.data, end - first, 0};
+    TrpBuffer part = new_result(world);
+    trp_buffer_append(&part, trp_text(text) + first, end - first);
+    TrpArray lent = lend(world, part, 1);
+    return (TrpString){lent.items, lent.count, 0};
 }
 
 /* 0 unless the whole text, apart from spaces around it, is a number. */
@@ -242,6 +231,7 @@ TRP_DEFINE(TrpGraphLibrary,
     .abstract = true,
     .sealed = true,
     TRP_NEEDS(TrpEndReason),
+    TRP_NEEDS(TrpActorLibrary),
     TRP_NEEDS(TrpTagLibrary),
     IMPURE(destroy, void, destroy, (TrpObjectRef, target)),
     PURE(get_name, TrpString, get_name, (TrpObjectRef, target)),

@@ -4,6 +4,8 @@
 #include "base/trigonometry.h"
 #include "graph/compiler/emit.h"
 
+#include <troupe/rotation.h>
+
 /* ---- Doubles ---- */
 
 static uint64_t random_bits(TrpWorld *world) {
@@ -101,6 +103,36 @@ static void run_string_to_int(TrpFrame *frame, const TrpInstruction *at) {
     }
 }
 
+/* ---- Vectors and rotations, for `lerp` alone. Its `t` is in `c`. ---- */
+
+static void run_lerp_vectors(TrpFrame *frame, const TrpInstruction *at) {
+    const TrpType *type = at->service->type;
+    const float *a = TRP_AT(float, frame, at->b), *b = a + type->count;
+    float t = *TRP_AT(float, frame, at->c), *result = TRP_AT(float, frame, at->a);
+    if (trp_type_is(type, TRP_ROTATION)) {
+        const TrpQuat *ends = TRP_AT(TrpQuat, frame, at->b);
+        *TRP_AT(TrpQuat, frame, at->a) = trp_quat_slerp(ends[0], ends[1], t);
+        return;
+    }
+    for (uint32_t i = 0; i < type->count; i++) {
+        result[i] = a[i] + (b[i] - a[i]) * t;
+    }
+}
+
+/* That of `of`, of a wire to either end, or of a value that looks like a vec3; else NULL. */
+static const TrpType *vector_to_lerp(TrpNode *node) {
+    const TrpType *types[] = {node->type, node->follows_loop ? NULL : trp_given_type(node, "a"),
+                              node->follows_loop ? NULL : trp_given_type(node, "b"),
+                              trp_own_type(&(TrpPin){.view.name = "a", .node = node}),
+                              trp_own_type(&(TrpPin){.view.name = "b", .node = node})};
+    for (size_t i = 0; i < TRP_COUNT(types); i++) {
+        if (types[i] && types[i]->kind == TRP_TYPE_VECTOR) {
+            return types[i];
+        }
+    }
+    return NULL;
+}
+
 /* ---- The nodes ---- */
 
 typedef enum Family { REAL, ROUNDING, WHOLE, PARSING } Family;
@@ -159,6 +191,15 @@ void trp_shape_number_call(TrpNode *node) {
         shape_parsing(node);
         return;
     }
+    bool is_lerp = form_named(node->function->name)->run == run_lerp;
+    const TrpType *vector = is_lerp ? vector_to_lerp(node) : NULL;
+    if (vector) {
+        trp_add_input(node, "a", vector);
+        trp_add_input(node, "b", vector);
+        trp_add_input(node, "t", types->real);
+        trp_add_output(node, "result", node->type = vector);
+        return;
+    }
     for (uint32_t i = 0; i < parameters->count; i++) {
         trp_add_number(node, parameters->members[i]->name)->member = parameters->members[i];
     }
@@ -175,6 +216,10 @@ void trp_shape_number_call(TrpNode *node) {
     }
     trp_type_inputs(node, node->type ? node->type : parameters->members[0]->type);
     trp_add_output(node, "result", result);
+    if (is_lerp && !trp_wire_to(node, "a") && !trp_wire_to(node, "b") && node->inputs.count > 1) {
+        /* So that an editor lets a vector be wired to either. */
+        node->inputs.items[0]->view.kind = node->inputs.items[1]->view.kind = TRP_PIN_ANY;
+    }
 }
 
 void trp_emit_number_call(TrpEmitter *emitter, TrpNode *node) {
@@ -187,11 +232,15 @@ void trp_emit_number_call(TrpEmitter *emitter, TrpNode *node) {
     const TrpType *type = trp_input(node, 0).type;
     int32_t block =
         trp_temporary(emitter, (size_t)node->inputs.count * type->size, type->alignment);
-    for (uint32_t i = node->inputs.count; i--;) {
+    bool has_vectors = type->kind == TRP_TYPE_VECTOR;
+    int32_t t = has_vectors ? trp_input_register(emitter, node, 2) : 0;
+    for (uint32_t i = node->inputs.count - has_vectors; i--;) {
         trp_put(emitter, block + (int32_t)(i * type->size), trp_input(node, i));
     }
     output->operand =
         trp_new_operand(emitter, form->family == PARSING ? node->type : output->view.type);
-    trp_emit_service(emitter, (TrpService){.run = form->run, .type = node->type},
-                     output->operand.at, block, 0);
+    trp_emit_service(
+        emitter,
+        (TrpService){.run = has_vectors ? run_lerp_vectors : form->run, .type = node->type},
+        output->operand.at, block, t);
 }

@@ -75,6 +75,18 @@ static void offer_listeners(Palette *palette, TrpNodeView node, const TrpClass *
     }
 }
 
+/* A node that sorts or filters, with no function and with each that may give an item's key. */
+static void offer_keys(Palette *palette, TrpNodeView node) {
+    offer(palette, node, NULL);
+    for (const TrpClass *cls = palette->graph->cls; cls && !cls->info; cls = cls->parent) {
+        TRP_EACH_ITEM (function, cls->functions) {
+            if ((*function)->pure && (*function)->result && (*function)->parameters->count == 1) {
+                offer(palette, node, (*function)->name);
+            }
+        }
+    }
+}
+
 static void offer_makers(Palette *palette, TrpNodeView node) {
     json_t *names = trp_value_type_names(palette->graph->cls->kind.registry, TRP_PIN_COMPOUND);
     for (size_t i = 0; i < json_array_size(names); i++) {
@@ -135,6 +147,8 @@ static void offer_completed(Palette *palette, TrpNodeView node, const TrpClass *
     } else if (kind->makes_of) {
         offer(palette, node, NULL);
         offer_makers(palette, node);
+    } else if (kind->has_listener && !kind->names) {
+        offer_keys(palette, node);
     } else if (kind->has_listener) {
         offer_listeners(palette, node, owner);
     } else if (!kind->starts || !json_object_get(palette->events, node.name)) {
