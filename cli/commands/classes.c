@@ -40,6 +40,35 @@ static void add_class(TrpBuffer *output, const TrpClass *cls, size_t index, bool
                       abstract ? "true" : "false");
 }
 
+static void add_type(TrpBuffer *output, const TrpType *type, size_t index, bool json) {
+    const char *kind = type->kind == TRP_TYPE_ENUM ? "enum" : "struct";
+    if (!json) {
+        trp_buffer_format(output, "%s (%s)\n", type->name, kind);
+        return;
+    }
+    output_item(output, index);
+    trp_buffer_append_text(output, "{\"name\": ");
+    output_quoted(output, type->name);
+    trp_buffer_format(output, ", \"kind\": \"%s\", \"members\": [", kind);
+    for (uint32_t i = 0; i < type->count; i++) {
+        trp_buffer_append_text(output, i ? ", " : "");
+        output_quoted(output, type->members ? type->members[i]->name : type->enumerators[i].name);
+    }
+    trp_buffer_append_text(output, "]}");
+}
+
+/* The project's own, each after those that it contains. */
+static void add_types(const Game *game, TrpBuffer *output, bool json) {
+    const TrpType *type;
+    size_t count = 0;
+    for (size_t cursor = 0; (type = trp_type_next(game->registry, &cursor)) != NULL;) {
+        if (trp_type_is_defined(type)) {
+            trp_buffer_append_text(output, json && !count ? "\n], \"types\": [" : "");
+            add_type(output, type, count++, json);
+        }
+    }
+}
+
 static void list_classes(Game *game, const TrpClass *base) {
     bool json = game->tool->options[OPTION_JSON];
     TrpBuffer list = {0}, output = {0};
@@ -55,6 +84,9 @@ static void list_classes(Game *game, const TrpClass *base) {
     trp_buffer_append_text(&output, json ? "{\"classes\": [" : "");
     for (size_t i = 0; i < count && output_drain(&output); i++) {
         add_class(&output, classes[i], i, json);
+    }
+    if (!game->tool->options[OPTION_EXTENDS]) {
+        add_types(game, &output, json);
     }
     trp_buffer_append_text(&output, json ? "\n]}\n" : "");
     output_finish(game->tool, &output);
@@ -76,7 +108,7 @@ const Command classes_command = {
     .name = "classes",
     .operands = "PATH",
     .options = TAKES(OPTION_EXTENDS) | TAKES(OPTION_JSON),
-    .summary = "List a project's classes and prefabs",
+    .summary = "List a project's classes, prefabs, structs and enums",
     .details = "PATH is a project's folder or any file in it. With --extends X, these are the\n"
                "classes that a property of type class:X accepts.",
     .run = classes};

@@ -17,7 +17,7 @@ static void show(Tool *tool) {
 const Command show_command = {
     .name = "show",
     .operands = "FILE",
-    .summary = "Print a prefab's graphs as readable text",
+    .summary = "Print a prefab's graphs, a struct or an enum as readable text",
     .details = "Where nodes stand, and the order of wires, do not show. It needs no project and\n"
                "loads no native code, so git can use it as a textconv filter.",
     .run = show};

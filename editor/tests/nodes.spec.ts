@@ -24,6 +24,7 @@ const FILES = {
   'Hero.prefab': `<prefab name="Hero" extends="Base">
   <var name="count" type="int" value="3"/>
   <var name="list" type="int[]"><item value="4"/><item value="5"/></var>
+  <var name="stock" type="map(int, int)"><item key="1" value="7"/></var>
   <var name="friend" type="ref:Actor" ref="."/>
   <var name="sort" type="class:Actor" value="Hero"/>
   <graph>

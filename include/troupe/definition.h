@@ -18,7 +18,8 @@ TRP_BEGIN_C
     }
 
 /* A value apart from its type. It has `text`, a `ref` or `items`, except that an event's listener
- * has a `ref`, and the name of a function as its `text`. */
+ * has a `ref`, and the name of a function as its `text`. An item of a map has the members `key` and
+ * `value`. */
 typedef struct TrpLiteral {
     const char *name; /* of the property, struct member or pin; NULL for an item of an array */
     const char *text; /* as a file has it: "2.5", "1 0 0", "Team.Red" */
@@ -26,6 +27,7 @@ typedef struct TrpLiteral {
     TRP_ARRAY(struct TrpLiteral) items; /* of an array, or the members of a struct */
     TrpLocation location;
     bool is_string; /* then no other type takes its text, as for a file's `hex` */
+    bool append;    /* its items go after those that the base gives */
 } TrpLiteral;
 
 /* ---- Members ---- */
@@ -59,6 +61,13 @@ typedef struct TrpFunctionDefinition {
     const char *was;
     TrpLocation location;
 } TrpFunctionDefinition;
+
+/* Of an enum. */
+typedef struct TrpMemberDefinition {
+    const char *name; /* needed */
+    const char *was;
+    TrpLocation location;
+} TrpMemberDefinition;
 
 typedef struct TrpImplements {
     const char *name; /* of an interface; needed */
@@ -120,7 +129,7 @@ typedef struct TrpGraph {
     TrpLocation location;
 } TrpGraph;
 
-/* ---- Classes ---- */
+/* ---- Classes and types ---- */
 
 typedef struct TrpDefinition {
     const char *name;    /* needed */
@@ -136,11 +145,14 @@ typedef struct TrpDefinition {
     TRP_ARRAY(TrpTreeItem) tree;
     TRP_ARRAY(TrpGraph) graphs;
     TrpLocation location;
+    bool is_struct; /* which has only variables */
+    bool is_enum;   /* which has only members */
+    TRP_ARRAY(TrpMemberDefinition) members;
 } TrpDefinition;
 
-/* Declares classes and interfaces as one set, whole or not at all. They may name each other, and
- * whatever is declared already. The definitions are copied. As for a prefab, a class's values, tree
- * and graphs are checked at its first spawn, or by trp_preload. */
+/* Declares classes, interfaces, structs and enums as one set, whole or not at all. They may name
+ * each other, and whatever is declared already. The definitions are copied. As for a prefab, a
+ * class's values, tree and graphs are checked at its first spawn, or by trp_preload. */
 TRP_API bool trp_define_classes(TrpRegistry *registry, const TrpDefinition *definitions,
                                 size_t count);
 

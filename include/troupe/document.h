@@ -40,6 +40,7 @@ typedef enum TrpElementKind {
     TRP_XML_NOTE,
     TRP_XML_FEATURE,
     TRP_XML_GATE,
+    TRP_XML_MEMBER,
     TRP_XML_TAG,
     TRP_XML_REDIRECT,
     TRP_XML_INIT_STATE,
@@ -50,6 +51,8 @@ typedef enum TrpElementKind {
     TRP_XML_PREFAB,
     TRP_XML_SCENE,
     TRP_XML_INTERFACE,
+    TRP_XML_STRUCT,
+    TRP_XML_ENUM,
     TRP_XML_TAGS,
     TRP_XML_SAVE,
     TRP_XML_OTHER, /* a tag with any other name; the kinds after it are not tags */

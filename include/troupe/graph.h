@@ -22,6 +22,7 @@ typedef enum TrpPinKind {
     TRP_PIN_REFERENCE,
     TRP_PIN_CLASS,
     TRP_PIN_ARRAY,
+    TRP_PIN_MAP,
     TRP_PIN_COMPOUND, /* a struct or a vector */
     TRP_PIN_UNWIRED   /* takes only a <set> */
 } TrpPinKind;

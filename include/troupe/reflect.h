@@ -93,6 +93,7 @@ typedef enum TrpTypeKind {
     TRP_TYPE_ARRAY, /* this and the rest are laid out as a TrpArray */
     TRP_TYPE_TAGS,
     TRP_TYPE_EVENT,
+    TRP_TYPE_MAP,   /* its item is a struct of `key` and `value`: see map.h */
     TRP_TYPE_OBJECT /* only in a TrpInfo: a class or an interface */
 } TrpTypeKind;
 
@@ -133,7 +134,7 @@ TRP_INLINE bool trp_type_has_text(const TrpType *type) {
     return (type->traits_ & TRP_HAS_TEXT_) != 0;
 }
 
-/* Whether it is an array, fixed or growing. Tags and events are arrays too. */
+/* Whether it is an array, fixed or growing. Tags, events and maps are arrays too. */
 TRP_INLINE bool trp_type_has_items(const TrpType *type) {
     return (type->traits_ & TRP_HAS_ITEMS_) != 0;
 }
@@ -148,6 +149,10 @@ TRP_INLINE bool trp_type_grows(const TrpType *type) {
 /* The type that files call `name`. NULL, with a report at `location`, if there is none. */
 TRP_API const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeverity severity,
                                       TrpLocation location);
+/* Lists the structs and enums that the registry has. Start with `*cursor` 0; NULL ends them. */
+TRP_API const TrpType *trp_type_next(const TrpRegistry *registry, size_t *cursor);
+/* Whether a file or a definition declares that struct or enum, as opposed to C. */
+TRP_API bool trp_type_is_defined(const TrpType *type);
 /* A struct's member by its name or a former name, or NULL. */
 TRP_API const TrpProperty *trp_type_member(const TrpType *type, const char *name);
 /* The items of a fixed or growing array; `capacity` is 0. */

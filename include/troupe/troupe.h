@@ -13,6 +13,7 @@
 #include <troupe/graph_document.h>
 #include <troupe/input.h>
 #include <troupe/library.h>
+#include <troupe/map.h>
 #include <troupe/model.h>
 #include <troupe/module.h>
 #include <troupe/project.h>

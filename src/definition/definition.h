@@ -30,14 +30,20 @@ typedef struct TrpDefined {
     TrpDefinition definition;
     /* After an error, what it was about is left out. A tree item stays, less the missing string. */
     TrpProblem *member_problems, *tree_problems, *graph_problems;
-    TrpClass *cls;
+    TrpClass *cls;        /* once it is declared, unless it is a struct or an enum */
+    const TrpType *type;  /* if it is */
+    bool has_file;        /* so a reload reads it again */
     bool base_is_unknown; /* it, or a prefab that it extends, extends a class that is not here */
     bool compiled;        /* its graphs, if it has any */
     bool failed_check;    /* when all were last baked */
-    bool is_climbing;     /* while its ancestors are being declared */
+    bool is_climbing;     /* while its ancestors, or its fields' types, are being declared */
 } TrpDefined;
 
 typedef TRP_ARRAY(TrpDefined *) TrpDefinedList;
+
+TRP_INLINE bool trp_defines_type(const TrpDefinition *definition) {
+    return definition->is_struct || definition->is_enum;
+}
 
 TRP_INLINE bool trp_base_is_unknown(const TrpClass *cls) {
     return cls->defined && cls->defined->base_is_unknown;

@@ -75,6 +75,10 @@ static void keep_members(Keeper *keeper, TrpDefinition *definition) {
     KEEP_EACH(keeper, variable, definition->variables) {
         keep_variable(keeper, variable);
     }
+    KEEP_EACH(keeper, member, definition->members) {
+        require(keeper, is_given(member->name), member->location, "a member needs a name");
+        KEEP_STRINGS(keeper, member, &member->name, &member->was);
+    }
     KEEP_EACH(keeper, function, definition->functions) {
         TrpLocation at = function->location;
         require(keeper, is_given(function->name), at, "a function needs a name");
@@ -142,17 +146,29 @@ static void keep_graph(Keeper *keeper, TrpGraph *graph) {
     }
 }
 
+static void check_sort(Keeper *keeper, const TrpDefinition *definition) {
+    TrpLocation at = definition->location;
+    bool has_body = definition->implements.count || definition->features.count ||
+                    definition->values.count || definition->tree.count || definition->graphs.count;
+    require(keeper, definition->is_interface + definition->is_struct + definition->is_enum <= 1, at,
+            "it can be only one of an interface, a struct and an enum");
+    require(keeper, !definition->is_interface || !(has_body || definition->variables.count), at,
+            "an interface can have only functions");
+    require(keeper,
+            !trp_defines_type(definition) ||
+                !(has_body || definition->functions.count || definition->extends ||
+                  (definition->is_enum && definition->variables.count)),
+            at, "a struct can have only variables, and an enum only members");
+    require(keeper, definition->is_enum || !definition->members.count, at,
+            "only an enum can have members");
+}
+
 bool trp_definition_keep(TrpRegistry *registry, const TrpDefinition *given,
                          TrpDefinition *definition) {
     *definition = *given;
     Keeper keeper = {registry, definition->name ? definition->name : "", false};
     require(&keeper, is_given(definition->name), definition->location, "the class needs a name");
-    require(&keeper,
-            !definition->is_interface ||
-                !(definition->implements.count || definition->variables.count ||
-                  definition->features.count || definition->values.count ||
-                  definition->tree.count || definition->graphs.count),
-            definition->location, "an interface can have only functions");
+    check_sort(&keeper, definition);
     KEEP_STRINGS(&keeper, definition, &definition->name, &definition->extends, &definition->was);
     keep_members(&keeper, definition);
     KEEP_EACH(&keeper, value, definition->values) {

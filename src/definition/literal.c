@@ -1,6 +1,7 @@
 #include "definition/literal.h"
 
 #include "reflect/bounds.h"
+#include "reflect/entries.h"
 #include "reflect/struct_hooks.h"
 
 static const TrpLog *log_of(const TrpLiteralReader *reader) {
@@ -82,6 +83,18 @@ static bool has_own_value(const TrpLiteral *literal) {
     return (literal->text && *literal->text) || literal->ref;
 }
 
+/* An entry's value may be a whole struct, and its key may give an address as its text. */
+static bool assign_in_entry(TrpLiteralReader *reader, const TrpLiteral *member, TrpPath path,
+                            const TrpType *entry, void *value) {
+    TrpLiteral given = *member;
+    given.name = path.leaf == path.property ? NULL : given.name;
+    if (path.leaf == entry->members[0] && path.leaf->type->kind == TRP_TYPE_REF && !given.ref) {
+        given.ref = given.text;
+        given.text = NULL;
+    }
+    return trp_literal_assign(reader, &given, path, value);
+}
+
 static bool read_members(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
                          void *value) {
     TrpRegistry *registry = reader->registry;
@@ -101,7 +114,8 @@ static bool read_members(TrpLiteralReader *reader, const TrpLiteral *literal, co
                                         member->location, path.leaf->name);
         } else {
             entry->pointer = member;
-            done &= trp_literal_assign(reader, member, path, value);
+            done &= trp_type_is_entry(type) ? assign_in_entry(reader, member, path, type, value)
+                                            : trp_literal_assign(reader, member, path, value);
         }
     }
     trp_map_free(&registry->allocator, &set_by);
@@ -119,6 +133,63 @@ static bool read_struct(TrpLiteralReader *reader, const TrpLiteral *literal, con
     return done;
 }
 
+/* ---- Maps ---- */
+
+static const TrpLiteral *member_named(const TrpLiteral *literal, const char *name) {
+    TRP_EACH_ITEM (member, literal->items) {
+        if (member->name && strcmp(member->name, name) == 0) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+bool trp_key_is_known(TrpRegistry *registry, const TrpType *type, const char *text) {
+    const TrpType *key = trp_key_member(type)->type;
+    if (!text || !trp_type_has_text(key) || key->kind == TRP_TYPE_STRING) {
+        return true;
+    }
+    uint64_t room[TRP_LARGEST_SINGLE / sizeof(uint64_t)] = {0};
+    bool ran_out = false;
+    TrpLog quiet = trp_quiet_log(&ran_out);
+    return trp_value_parse_to(&quiet, registry, (TrpStore){0}, key, text, room, "key",
+                              TRP_NOWHERE) != TRP_PARSED_UNKNOWN;
+}
+
+/* Reads the item into the room just past the map's last entry. */
+static bool read_entry(TrpLiteralReader *reader, const TrpLiteral *item, const TrpType *type,
+                       TrpArray *map, const char *what) {
+    const TrpLiteral *key = member_named(item, "key");
+    if (!key) {
+        return refuse(reader, item, type, what, type->ops_->form);
+    }
+    void *entry =
+        memset((char *)map->items + (size_t)map->count * type->item->size, 0, type->item->size);
+    bool done = (trp_value_start_in(reader->store, type->item, entry) ||
+                 trp_out_of_memory(log_of(reader))) &&
+                trp_literal_read(reader, item, type->item, entry, what);
+    if (done && trp_key_is_known(reader->registry, type, key->text)) {
+        if (trp_entries_admit(type, map)) {
+            return true;
+        }
+        done = error_at(reader, item, TRP_DUPLICATE_SET,
+                        "'%s' already has the key '%s'; a map holds each key once", what,
+                        key->text ? key->text : key->ref);
+    }
+    trp_value_release(reader->store.allocator, type->item, entry);
+    return done;
+}
+
+/* ---- Arrays ---- */
+
+static bool read_item(TrpLiteralReader *reader, const TrpLiteral *item, const TrpType *type,
+                      void *at, const char *what) {
+    return (!trp_type_grows(type) || !type->item->plan_->has_start ||
+            trp_value_start_in(reader->store, type->item, at) ||
+            trp_out_of_memory(log_of(reader))) &&
+           trp_literal_read(reader, item, type->item, at, what);
+}
+
 static bool read_items(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
                        void *value, const char *what) {
     size_t count = 0;
@@ -126,21 +197,28 @@ static bool read_items(TrpLiteralReader *reader, const TrpLiteral *literal, cons
         count += !item->name;
     }
     if (has_own_value(literal)) {
-        return refuse(reader, literal, type, what, "an <item> for each of its items");
+        return refuse(reader, literal, type, what, type->ops_->form);
     }
     if (!trp_type_grows(type) && count > type->count) {
         return refuse(reader, literal, type, what, "no more items than it holds");
     }
-    if (!trp_items_begin(reader->store, type, value, count)) {
+    uint32_t kept = literal->append ? ((TrpArray *)value)->count : 0;
+    if (!(kept ? trp_value_resize(reader->store, type, value, kept + count)
+               : trp_items_begin(reader->store, type, value, count))) {
         return trp_out_of_memory(log_of(reader));
     }
-    trp_value_start(type, value);
-    char *at = trp_value_items(type, value).items;
+    if (type->kind == TRP_TYPE_MAP) {
+        ((TrpArray *)value)->count = kept;
+    } else if (!trp_type_grows(type)) {
+        trp_value_start(type, value);
+    }
     bool done = true;
     TRP_EACH_ITEM (item, literal->items) {
         if (!item->name) {
-            done &= trp_literal_read(reader, item, type->item, at, what);
-            at += type->item->size;
+            done &= type->kind == TRP_TYPE_MAP
+                        ? read_entry(reader, item, type, value, what)
+                        : read_item(reader, item, type, trp_value_part(type, value, kept++).value,
+                                    what);
         }
     }
     return (trp_items_end(reader->store, type, value) || trp_out_of_memory(log_of(reader))) && done;
@@ -154,6 +232,11 @@ bool trp_literal_read(TrpLiteralReader *reader, const TrpLiteral *literal, const
             warning_at(reader, item, TRP_UNKNOWN_MARKUP, "<%s> means nothing in a value of type %s",
                        item->name ? "set" : "item", type->name);
         }
+    }
+    if (literal->append && !trp_type_grows(type)) {
+        return error_at(reader, literal, TRP_BAD_VALUE,
+                        "'%s' is of type %s, and only an array that grows can be appended to", what,
+                        type->name);
     }
     if (is_struct) {
         return read_struct(reader, literal, type, value, what);

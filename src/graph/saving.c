@@ -22,7 +22,8 @@ static void save_frame(TrpWorld *world, const TrpWaitingFrame *frame, TrpStateWr
     bool writes_all = trp_writing(writer) == TRP_WRITING_HASH;
     TRP_EACH_ITEM (each, body->registers) {
         const char *value = frame->registers + each->offset;
-        if (writes_all || each->initial || each->part || !trp_value_is_zero(each->type, value)) {
+        if (writes_all || each->initial || each->part || each->type->plan_->is_defined ||
+            !trp_value_is_zero(each->type, value)) {
             trp_write_value(writer, each->name, each->type, value);
         }
     }

@@ -299,6 +299,29 @@ static void add_unused(Show *show) {
     add_named_values(show);
 }
 
+static void add_variable(Show *show, const TrpVariable *variable) {
+    add_word(show, "  var ", variable->name);
+    add_word(show, ": ", variable->type);
+    if (trp_literal_is_given(&variable->value)) {
+        add(show, " = ");
+        add_value(show, &variable->value);
+    }
+    add(show, "\n");
+}
+
+static void add_type(Show *show, const TrpDefinition *definition) {
+    add(show, definition->is_enum ? "enum" : "struct");
+    add_word(show, " ", definition->name);
+    add(show, "\n");
+    TRP_EACH_ITEM (field, definition->variables) {
+        add_variable(show, field);
+    }
+    TRP_EACH_ITEM (member, definition->members) {
+        add_word(show, "  ", member->name);
+        add(show, "\n");
+    }
+}
+
 static void add_graph(Show *show) {
     const TrpGraph *graph = show->checker->graph;
     TrpNode *nodes = show->checker->nodes, *end = nodes + graph->nodes.count;
@@ -306,13 +329,7 @@ static void add_graph(Show *show) {
     add_word(show, " ", *graph->name ? graph->name : NULL);
     add(show, "\n");
     TRP_EACH_ITEM (local, graph->locals) {
-        add_word(show, "  var ", local->name);
-        add_word(show, ": ", local->type);
-        if (trp_literal_is_given(&local->value)) {
-            add(show, " = ");
-            add_value(show, &local->value);
-        }
-        add(show, "\n");
+        add_variable(show, local);
     }
     /* Only its wires tell whether a call is pure. */
     for (TrpNode *node = nodes; node < end; node++) {
@@ -337,6 +354,9 @@ static void add_graph(Show *show) {
 bool trp_graph_write(const TrpDefinition *definition, TrpAllocator allocator, TrpLog log,
                      TrpBuffer *text) {
     bool done = true;
+    if (trp_defines_type(definition)) {
+        add_type(&(Show){.text = text}, definition);
+    }
     TRP_EACH_ITEM (graph, definition->graphs) {
         TrpChecker checker = {.graph = graph};
         trp_checker_open(&checker, allocator, log);

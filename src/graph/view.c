@@ -145,8 +145,10 @@ static void offer_property(Palette *palette, const TrpProperty *property) {
         if (!property->read_only) {
             offer_naming(palette, TRP_NAMES_WRITTEN_VARIABLE, property->name, palette->target);
         }
-        if (!property->read_only && kind == TRP_TYPE_ARRAY) {
-            offer_naming(palette, TRP_NAMES_WRITTEN_ARRAY, property->name, palette->target);
+        if (!property->read_only && (kind == TRP_TYPE_ARRAY || kind == TRP_TYPE_MAP)) {
+            offer_naming(palette,
+                         kind == TRP_TYPE_MAP ? TRP_NAMES_WRITTEN_MAP : TRP_NAMES_WRITTEN_ARRAY,
+                         property->name, palette->target);
         }
     }
 }

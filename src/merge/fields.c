@@ -16,7 +16,7 @@ static bool same_run(const TrpElement *a, const TrpElement *b, bool remarks_only
 }
 
 /* A property's value may move between these attributes and children, and is one thing. */
-static const char *const value_attributes[] = {"value", "ref", "hex"};
+static const char *const value_attributes[] = {"value", "ref", "hex", "append"};
 
 static bool is_part_of_value(const TrpElement *element, const char *attribute) {
     for (size_t i = 0; i < TRP_COUNT(value_attributes) && trp_schema[element->kind].has_value;

@@ -2,6 +2,7 @@
 #include "merge/values.h"
 
 #include "merge/model.h"
+#include "xml/tree.h"
 
 /* Each level is hashed again, so what is deeper than any type can be counts as one value. */
 enum { DEEPEST_VALUE = 32 };
@@ -24,7 +25,10 @@ static bool has_parts(const TrpElement *element) {
 }
 
 bool trp_merge_has_parts(const TrpElement *const in[VERSIONS]) {
-    return in[BASE] && has_parts(in[BASE]) && has_parts(in[OURS]) && has_parts(in[THEIRS]);
+    /* Items that are appended mean something else than those of a whole list. */
+    return in[BASE] && has_parts(in[BASE]) && has_parts(in[OURS]) && has_parts(in[THEIRS]) &&
+           trp_set_appends(in[BASE]) == trp_set_appends(in[OURS]) &&
+           trp_set_appends(in[BASE]) == trp_set_appends(in[THEIRS]);
 }
 
 /* The file does not say which type a <set> has, but these cases show it. */
@@ -55,7 +59,9 @@ static bool list_entries(Value *value, const Task *task, int version) {
         for (const TrpElement *remark = at->next; is_remark(remark); remark = remark->next) {
             entry->remarks_hash = trp_hash(remark->text, strlen(remark->text), entry->remarks_hash);
         }
-        const char *name = value->is_struct ? trp_element_get(at, "name") : NULL;
+        const char *name = value->is_struct
+                               ? trp_element_get(at, at->kind == TRP_XML_ITEM ? "key" : "name")
+                               : NULL;
         *key++ = name ? trp_hash(name, strlen(name), 0) : entry_key(entry);
     }
     return true;
@@ -103,13 +109,17 @@ static void run_task(Builder *builder, const Task *task) {
     Merge *merge = builder->merge;
     Value value = {.arena.allocator = merge->allocator};
     value.allocator = trp_arena_allocator(&value.arena);
-    bool has_items = false, has_members = false, done = true;
+    bool has_items = false, has_members = false, has_keys = false, done = true;
     for (int version = 0; version < VERSIONS; version++) {
-        has_items |= trp_element_child(task->in[version], "item") != NULL;
+        const TrpElement *item = trp_element_child(task->in[version], "item");
+        has_items |= item != NULL;
+        has_keys |= item && trp_element_get(item, "key");
         has_members |= trp_element_child(task->in[version], "set") != NULL;
         value.is_set |= is_set(task->in[version]);
     }
-    value.is_struct = has_members && !has_items;
+    /* A map's entries go by their keys, as a struct's members do by their names. */
+    value.is_struct = (has_members && !has_items) || has_keys;
+    value.is_set &= !has_keys;
     for (int version = 0; version < VERSIONS; version++) {
         done = done && list_entries(&value, task, version);
     }

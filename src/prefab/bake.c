@@ -352,12 +352,15 @@ static bool apply_definition(Bake *bake) {
     return done;
 }
 
-static void start_variables(Bake *bake) {
+static bool start_variables(Bake *bake) {
     const TrpClass *cls = bake->cls;
+    bool done = true;
     for (uint32_t i = cls->parent->properties.count; i < cls->properties.count; i++) {
         const TrpProperty *property = cls->properties.items[i];
-        trp_value_start(property->type, (char *)node_at(bake, 0)->image + property->offset);
+        done &= trp_value_start_in(trp_draft_store(&bake->draft), property->type,
+                                   (char *)node_at(bake, 0)->image + property->offset);
     }
+    return done || trp_out_of_memory(bake->log);
 }
 
 static bool make_room(Bake *bake, uint32_t nodes) {
@@ -381,7 +384,7 @@ TrpBaked *trp_bake_definition(TrpRegistry *registry, const TrpDefined *defined, 
     bool done = trp_draft_start(&bake.draft, registry, bake.cls, definition->location) &&
                 make_room(&bake, nodes);
     if (done && bake.cls) {
-        start_variables(&bake);
+        done = start_variables(&bake);
     } else if (done) {
         done = (node_at(&bake, 0)->name = trp_intern(registry, definition->name)) != NULL;
     }

@@ -8,6 +8,7 @@ typedef struct Declaring {
     TrpRegistry *registry;
     TrpDefinedList climbed;  /* a class and those of its ancestors that are not declared yet */
     TrpDefinedList declared; /* in order: interfaces first, and parents before their children */
+    TrpDefinedList types, declared_types;
     TrpMap by_name, by_former_name; /* by the hash of a name */
 } Declaring;
 
@@ -149,17 +150,31 @@ static bool index_names(Declaring *declaring, TrpDefined *defined) {
     return trp_map_set_pointer(allocator, &declaring->by_name, name_key(name_of(defined)), defined);
 }
 
+static bool read_defaults(const Declaring *declaring) {
+    bool done = true;
+    TRP_EACH_ITEM (defined, declaring->declared_types) {
+        done &= (*defined)->definition.is_enum ||
+                trp_struct_read_defaults(declaring->registry, *defined);
+    }
+    return done;
+}
+
 static bool declare_classes(Declaring *declaring, const TrpDefinedList *sorted) {
     TRP_EACH_ITEM (defined, *sorted) {
-        if (!index_names(declaring, *defined)) {
+        if (!(trp_defines_type(&(*defined)->definition)
+                  ? trp_list_push(&declaring->registry->allocator, &declaring->types, *defined)
+                  : index_names(declaring, *defined))) {
             return trp_out_of_memory(&declaring->registry->log);
         }
     }
     bool done = true;
     TRP_EACH_ITEM (defined, *sorted) {
-        done &= declare_with_ancestors(declaring, *defined);
+        done &= trp_defines_type(&(*defined)->definition) ||
+                declare_with_ancestors(declaring, *defined);
     }
-    return done && describe_classes(declaring);
+    return done &&
+           trp_types_declare(declaring->registry, &declaring->types, &declaring->declared_types) &&
+           describe_classes(declaring) && read_defaults(declaring);
 }
 
 bool trp_prefabs_declare(TrpRegistry *registry, TrpDefinedList *list) {
@@ -174,6 +189,8 @@ bool trp_prefabs_declare(TrpRegistry *registry, TrpDefinedList *list) {
     trp_offers_end_limit(registry, &offers);
     trp_list_free(&registry->allocator, &declaring.climbed);
     trp_list_free(&registry->allocator, &declaring.declared);
+    trp_list_free(&registry->allocator, &declaring.types);
+    trp_list_free(&registry->allocator, &declaring.declared_types);
     trp_map_free(&registry->allocator, &declaring.by_name);
     trp_map_free(&registry->allocator, &declaring.by_former_name);
     return done;

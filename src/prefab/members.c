@@ -29,24 +29,29 @@ static bool read_bound(TrpRegistry *registry, const char *text, const char *what
                                              location) == TRP_PARSED);
 }
 
-static bool add_variable(TrpClass *cls, const TrpVariable *variable) {
-    TrpRegistry *registry = cls->kind.registry;
+bool trp_variable_describe(TrpRegistry *registry, const TrpVariable *variable,
+                           TrpProperty *property) {
     TrpLocation location = variable->location;
-    TrpProperty property = {.name = variable->name,
-                            .was = variable->was,
-                            .tooltip = variable->tooltip,
-                            .min = -HUGE_VAL,
-                            .max = HUGE_VAL,
-                            .transient = variable->transient};
-    if (!find_type(registry, variable->type, location, &property.type)) {
+    *property = (TrpProperty){.name = variable->name,
+                              .was = variable->was,
+                              .tooltip = variable->tooltip,
+                              .min = -HUGE_VAL,
+                              .max = HUGE_VAL,
+                              .transient = variable->transient};
+    if (!find_type(registry, variable->type, location, &property->type)) {
         return false;
     }
-    bool takes_names = !property.type || property.type->hooks;
-    return read_bound(registry, variable->min, "min", location, &property.min,
-                      takes_names ? &property.min_name : NULL) &&
-           read_bound(registry, variable->max, "max", location, &property.max,
-                      takes_names ? &property.max_name : NULL) &&
-           (!property.type || trp_class_add_property(cls, property, location));
+    bool takes_names = !property->type || property->type->hooks;
+    return read_bound(registry, variable->min, "min", location, &property->min,
+                      takes_names ? &property->min_name : NULL) &&
+           read_bound(registry, variable->max, "max", location, &property->max,
+                      takes_names ? &property->max_name : NULL);
+}
+
+static bool add_variable(TrpClass *cls, const TrpVariable *variable) {
+    TrpProperty property;
+    return trp_variable_describe(cls->kind.registry, variable, &property) &&
+           (!property.type || trp_class_add_property(cls, property, variable->location));
 }
 
 static bool add_features(TrpClass *cls, const TrpDefinition *definition) {

@@ -9,9 +9,17 @@
 
 /* Adds a zeroed one to a list that is to be declared, for the caller to fill. */
 TrpDefined *trp_defined_add(TrpRegistry *registry, TrpDefinedList *list);
-/* Declares a set of classes, and sorts the list. After a failure, roll the registry back. */
+/* Declares a set of classes and types, and sorts the list. After a failure, roll the registry back.
+ */
 bool trp_prefabs_declare(TrpRegistry *registry, TrpDefinedList *list);
-/* Part of that, while the class is open and every class of the set has been declared. */
+/* Part of that, once the classes have their names. It lists the types with each after those that
+ * it contains, which is the order in which to read their defaults once the classes are complete. */
+bool trp_types_declare(TrpRegistry *registry, const TrpDefinedList *list, TrpDefinedList *declared);
+bool trp_struct_read_defaults(TrpRegistry *registry, TrpDefined *defined);
+/* A type that is not here is warned of, and left NULL. */
+bool trp_variable_describe(TrpRegistry *registry, const TrpVariable *variable,
+                           TrpProperty *property);
+/* Part of declaring, while the class is open and every class of the set has been declared. */
 bool trp_prefab_add_members(const TrpDefined *defined);
 /* Gives the graphs of `defined->cls` their code. Baking does this first. */
 bool trp_prefab_compile(const TrpDefined *defined);

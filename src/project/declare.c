@@ -1,4 +1,4 @@
-/* Declaring a set of files: their tags, the project's settings and then their classes. */
+/* Declaring a set of files: their tags, the project's settings and then their classes and types. */
 #include "project/definition_read.h"
 #include "project/project.h"
 #include "project/tree_walk.h"
@@ -10,6 +10,7 @@ static bool define_file(TrpRegistry *registry, TrpProjectFile *file, TrpDefinedL
         !trp_definition_read(registry, file->document, &registry->declared, file->defined)) {
         return false;
     }
+    file->defined->has_file = true;
     uint32_t count = file->defined->definition.tree.count, depth = 0;
     file->elements = trp_until_reload(registry, count, sizeof at, _Alignof(TrpElement *));
     for (uint32_t i = 0; file->elements && i < count; i++) {

@@ -87,6 +87,27 @@ static bool is_too_deep(const TrpElement *element) {
     return depth >= TRP_MAX_LITERAL_DEPTH;
 }
 
+static bool read_append(Reader *reader, const TrpElement *element, TrpLiteral *literal) {
+    const char *text = get(element, "append");
+    return !text || trp_bool_read(text, &literal->append) ||
+           trp_error_at(&reader->document, element, TRP_BAD_VALUE,
+                        "append is true or false, and '%s' is neither", text);
+}
+
+/* <item key="k" ...> is short for an item that has the members `key` and `value`. */
+static void read_key(Reader *reader, const TrpElement *element, TrpLiteral *literal) {
+    const char *key = get(element, "key");
+    TrpLiteral *members = key ? take(reader, 2 * sizeof *members) : NULL;
+    if (members) {
+        members[0] = (TrpLiteral){"key", key, .location = literal->location};
+        members[1] = *literal;
+        members[1].name = "value";
+        *literal = (TrpLiteral){.location = literal->location};
+        literal->items.items = members;
+        literal->items.count = 1 + trp_literal_is_given(&members[1]);
+    }
+}
+
 /* All but its name. No type nests deeply enough to miss what lies past the limit. */
 static inline bool read_literal(Reader *reader, const TrpElement *element, TrpLiteral *literal) {
     *literal = (TrpLiteral){.text = get(element, "value"),
@@ -103,6 +124,14 @@ static inline bool read_literal(Reader *reader, const TrpElement *element, TrpLi
     if (element->first_child && !is_too_deep(element)) {
         trp_check_children(&reader->document, element);
         READ_LIST(reader, literal->items, element, KIND(SET) | KIND(ITEM), read_set);
+    }
+    /* Most have only a name and a text, and a scene has many. */
+    bool is_set = element->kind == TRP_XML_SET;
+    if (element->attribute_count > (size_t)is_set + (literal->text || literal->ref)) {
+        if (element->kind == TRP_XML_ITEM) {
+            read_key(reader, element, literal);
+        }
+        done &= !is_set || read_append(reader, element, literal);
     }
     return done;
 }
@@ -129,7 +158,7 @@ static bool read_variable(Reader *reader, const TrpElement *element, TrpVariable
 
 static bool read_flag(const Reader *reader, const TrpElement *element, const char *name,
                       bool *value) {
-    const char *text = get(element, name);
+    const char *text = reader->registry ? get(element, name) : NULL;
     const TrpType *type = text ? trp_type(bool, reader->registry) : NULL;
     return !text || (type && trp_value_parse_to(&reader->document.options.log, reader->registry,
                                                 (TrpStore){0}, type, text, value, name,
@@ -189,6 +218,14 @@ static bool read_feature(Reader *reader, const TrpElement *element, TrpFeatureDe
     return feature->name != NULL;
 }
 
+static bool read_enum_member(Reader *reader, const TrpElement *element,
+                             TrpMemberDefinition *member) {
+    trp_check_markup(&reader->document, element);
+    *member = (TrpMemberDefinition){require(reader, element, "name"), get(element, "was"),
+                                    location_of(reader, element)};
+    return member->name != NULL;
+}
+
 static void read_members(Reader *reader, const TrpElement *root, TrpDefinition *definition) {
     definition->extends = get(root, "extends");
     definition->was = get(root, "was");
@@ -214,6 +251,18 @@ static void read_defaults(Reader *reader, const TrpElement *root, TrpDefinition 
             read_literal(reader, child, &definition->variables.items[index++].value);
         }
     }
+}
+
+static void read_type(Reader *reader, const TrpElement *root, TrpDefinition *definition) {
+    trp_check_markup(&reader->document, root);
+    definition->was = get(root, "was");
+    if ((definition->is_enum = root->kind == TRP_XML_ENUM)) {
+        READ_LIST(reader, definition->members, root, KIND(MEMBER), read_enum_member);
+        return;
+    }
+    definition->is_struct = true;
+    READ_LIST(reader, definition->variables, root, KIND(VAR), read_property);
+    read_defaults(reader, root, definition);
 }
 
 /* ---- The tree ---- */
@@ -343,6 +392,8 @@ bool trp_definition_read(TrpRegistry *registry, const TrpDocument *document, Trp
     if (is_scene) {
         definition->was = get(root, "was");
         read_tree(&reader, root, definition);
+    } else if (is_among(root, KIND(STRUCT) | KIND(ENUM))) {
+        read_type(&reader, root, definition);
     } else {
         read_members(&reader, root, definition);
     }

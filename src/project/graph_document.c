@@ -22,8 +22,12 @@ bool trp_graph_show(const TrpDocument *document, TrpBuffer *text) {
     const TrpFileOptions *options = &document->options;
     TrpArena arena = {.allocator = options->allocator};
     TrpDefined defined = {0};
-    bool done = trp_expect_root(document, TRP_XML_PREFAB) &&
-                trp_definition_read_graphs(document, NULL, &arena, &defined) &&
+    TrpElementKind kind = trp_document_root(document)->kind;
+    bool is_read = kind == TRP_XML_STRUCT || kind == TRP_XML_ENUM
+                       ? trp_definition_read(NULL, document, &arena, &defined)
+                       : trp_expect_root(document, TRP_XML_PREFAB) &&
+                             trp_definition_read_graphs(document, NULL, &arena, &defined);
+    bool done = is_read && trp_problems_report(defined.member_problems, &options->log) &&
                 trp_problems_report(defined.graph_problems, &options->log) &&
                 trp_graph_write(&defined.definition, options->allocator, options->log, text);
     trp_arena_free(&arena);

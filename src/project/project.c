@@ -38,7 +38,8 @@ TrpProject *trp_project_ensure(TrpRegistry *registry) {
 bool trp_check_declaring_root(const TrpDocument *document, bool is_on_disk) {
     TrpElementKind kind =
         is_on_disk ? trp_kind_by_extension(document->path) : trp_document_root(document)->kind;
-    if (kind == TRP_XML_TAGS || kind == TRP_XML_INTERFACE) {
+    if (kind == TRP_XML_TAGS || kind == TRP_XML_INTERFACE || kind == TRP_XML_STRUCT ||
+        kind == TRP_XML_ENUM) {
         return trp_expect_root(document, kind);
     }
     return trp_expect_root(document, TRP_XML_PREFAB);

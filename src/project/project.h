@@ -15,7 +15,7 @@ typedef struct TrpProjectFile {
     TrpDefined *defined;
     const TrpElement **elements; /* by item of its definition's tree */
     bool is_on_disk;
-    bool is_left_over; /* a reload found its class in no file */
+    bool is_left_over; /* a reload found its class or type in no file */
 } TrpProjectFile;
 
 typedef TRP_ARRAY(TrpProjectFile *) TrpProjectFiles;
@@ -38,8 +38,8 @@ TRP_INLINE TrpProject *trp_project_of(const TrpRegistry *registry) {
 /* Makes it, empty, if need be. NULL with an error. */
 TrpProject *trp_project_ensure(TrpRegistry *registry);
 TrpDocument *trp_source_parse(const TrpProject *project, TrpSource source);
-/* False, with an error, unless it is a prefab, an interface or tags: on disk, the one that its
- * extension says. */
+/* False, with an error, unless it is a prefab, an interface, a type or tags: on disk, the one that
+ * its extension says. */
 bool trp_check_declaring_root(const TrpDocument *document, bool is_on_disk);
 bool trp_is_same_file(const TrpProject *project, const char *a, const char *b);
 /* The project's file at that path, however it is spelt, or NULL. */

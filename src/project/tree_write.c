@@ -172,6 +172,32 @@ static TrpElement *holder_of_sets(TrpSets *sets) {
     return trp_part_holder(values->tree, values->part);
 }
 
+/* The outermost prefab that brings the part has the last word. */
+const void *trp_part_inherited(const TrpPart *part, uint32_t offset) {
+    const TrpBaked *baked = part->group->baked;
+    TrpBuffer address = {.allocator = baked->registry->allocator};
+    const void *found = NULL;
+    for (uint32_t scope = trp_part_node(part); scope != TRP_NO_NODE;
+         scope = baked->nodes.items[scope].scope) {
+        const TrpClass *cls = baked->nodes.items[scope].cls;
+        cls = scope || !baked->cls ? cls : cls->parent;
+        const TrpBaked *base = trp_class_baked(cls);
+        trp_buffer_truncate(&address, 0);
+        trp_baked_address(baked, scope, trp_part_node(part), &address);
+        uint32_t node = base ? trp_baked_find(base, 0, trp_buffer_text(&address)) : TRP_NO_NODE;
+        if (node != TRP_NO_NODE && offset < base->nodes.items[node].cls->layout.size) {
+            found = (const char *)base->nodes.items[node].image + offset;
+        }
+    }
+    found = address.failed ? NULL : found;
+    trp_buffer_free(&address);
+    return found;
+}
+
+static const void *inherited_value(TrpSets *sets, uint32_t offset) {
+    return trp_part_inherited(((const Values *)sets->user)->part, offset);
+}
+
 /* A prefab's `name` is its class's, so its root's label goes in an override. */
 static void write_name(TrpTreeWriter *writer, TrpPart *part) {
     if (trp_part_is_new(part)) {
@@ -212,7 +238,7 @@ static bool write_values(TrpTreeWriter *tree) {
         }
         trp_members_write(&writer, &part->object->kind_->cls->layout, part->object,
                           trp_part_baked(part)->image,
-                          &(TrpSets){find_set, holder_of_sets, &values});
+                          &(TrpSets){find_set, holder_of_sets, &values, inherited_value});
         if (pushed) {
             actor->tags_.count += pushed;
         }

@@ -122,6 +122,9 @@ void trp_tree_close(TrpTreeWriter *writer);
 TrpElement *trp_part_variable(const TrpPart *part, const TrpProperty *property);
 /* The <set> or <var> that holds the value at that offset of the part's object, or NULL. */
 TrpElement *trp_part_find_set(const TrpPart *part, uint32_t offset);
+/* What its class or its base prefab gives the part at that offset, before this document has its
+ * say. NULL if they do not have the property. Its references are those of another tree. */
+const void *trp_part_inherited(const TrpPart *part, uint32_t offset);
 
 typedef struct TrpHeldValue {
     TrpElement *element; /* a <set> or a <var> */

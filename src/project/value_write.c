@@ -1,7 +1,9 @@
 #include "project/value_write.h"
 
+#include "definition/literal.h"
 #include "project/tree_walk.h"
 #include "reflect/channels.h"
+#include "reflect/entries.h"
 #include "world/world.h"
 #include "xml/tree.h"
 
@@ -48,16 +50,21 @@ static const char *take_text(TrpValueWriter *writer, const TrpBuffer *text) {
     return writer->document->failed ? NULL : trp_buffer_text(text);
 }
 
-static void write_ref(TrpValueWriter *writer, TrpElement *element, TrpHandle ref,
-                      const char *function) {
+/* NULL if it leads nowhere. */
+static const char *address_of(TrpValueWriter *writer, TrpHandle ref) {
     const TrpObject *target = live_target(writer, ref);
     trp_buffer_truncate(&writer->text, 0);
     if (target && !writer->address(writer, target, &writer->text)) {
         writer->document->failed = true;
     }
-    trp_element_set(writer->document, element, "ref",
-                    target ? take_text(writer, &writer->text) : NULL);
-    trp_element_set(writer->document, element, "value", target ? function : "");
+    return target ? take_text(writer, &writer->text) : NULL;
+}
+
+static void write_ref(TrpValueWriter *writer, TrpElement *element, TrpHandle ref,
+                      const char *function) {
+    const char *address = address_of(writer, ref);
+    trp_element_set(writer->document, element, "ref", address);
+    trp_element_set(writer->document, element, "value", address ? function : "");
 }
 
 static const char *text_of(TrpValueWriter *writer, const TrpType *type, const void *value) {
@@ -86,6 +93,25 @@ static TrpElement *next_item(TrpElement *element) {
         element = element->next;
     }
     return element;
+}
+
+static const char *key_text(const TrpElement *item) {
+    TRP_EACH_CHILD_TAG (set, item) {
+        const char *name = trp_element_get(item, "key") ? NULL : trp_element_get(set, "name");
+        if (name && strcmp(name, "key") == 0) {
+            return trp_element_get(set, "value");
+        }
+    }
+    return trp_element_get(item, "key");
+}
+
+/* The next <item> that is in the value. An entry whose key was not understood is left alone. */
+static TrpElement *next_used(const TrpValueWriter *writer, const TrpType *whole, TrpElement *item) {
+    while ((item = next_item(item)) != NULL && whole->kind == TRP_TYPE_MAP &&
+           !trp_key_is_known(trp_registry(writer->world), whole, key_text(item))) {
+        item = item->next;
+    }
+    return item;
 }
 
 static void add_item(TrpValueWriter *writer, TrpElement *array, TrpElement *before,
@@ -126,10 +152,12 @@ static void write_set(TrpValueWriter *writer, TrpElement *element, const TrpType
 /* Items that agree at the start and at the end keep their elements, with whatever is in them, and
  * so do two neighbours that trade places. Others are edited in order, and the rest added or
  * removed. */
-static void write_items(TrpValueWriter *writer, TrpElement *element, const TrpType *type,
+static void write_items(TrpValueWriter *writer, TrpElement *element, const TrpType *whole,
                         TrpArray items, TrpArray base) {
+    const TrpType *type = whole->item;
     size_t size = type->size, written = 0, head = 0, tail = 0;
-    for (TrpElement *item = next_item(element->first_child); item; item = next_item(item->next)) {
+    for (TrpElement *item = next_used(writer, whole, element->first_child); item;
+         item = next_used(writer, whole, item->next)) {
         written++;
     }
     written = written < base.count ? written : base.count;
@@ -145,9 +173,9 @@ static void write_items(TrpValueWriter *writer, TrpElement *element, const TrpTy
     bool is_swap = written == items.count && head + 2 + tail == written &&
                    compare(writer, type, now + head * size, then + (head + 1) * size) == SAME &&
                    compare(writer, type, now + (head + 1) * size, then + head * size) == SAME;
-    TrpElement *item = next_item(element->first_child);
+    TrpElement *item = next_used(writer, whole, element->first_child);
     for (size_t i = 0; i + tail < written; i++) {
-        TrpElement *next = next_item(item->next);
+        TrpElement *next = next_used(writer, whole, item->next);
         if (is_swap && i == head) {
             trp_move_with_comment(writer->document, next, element, item);
             return;
@@ -161,6 +189,40 @@ static void write_items(TrpValueWriter *writer, TrpElement *element, const TrpTy
     }
     for (size_t i = written - tail; i + tail < items.count; i++) {
         add_item(writer, element, item, type, now + i * size);
+    }
+}
+
+static TrpArray items_from(const TrpType *type, TrpArray items, uint32_t first) {
+    return first < items.count ? (TrpArray){(char *)items.items + (size_t)first * type->item->size,
+                                            items.count - first, 0}
+                               : (TrpArray){0};
+}
+
+/* Once an inherited item has changed or gone, the element has to list them all. */
+static void write_array(TrpValueWriter *writer, TrpElement *element, const TrpType *type,
+                        TrpArray items, TrpArray base, const TrpArray *inherited) {
+    if (trp_set_appends(element)) {
+        uint32_t count = inherited ? inherited->count : 0;
+        bool stays = inherited && count <= items.count && count <= base.count;
+        for (size_t at = 0; stays && at < (size_t)count * type->item->size;
+             at += type->item->size) {
+            stays = compare(writer, type->item, (char *)items.items + at,
+                            (char *)base.items + at) != DIFFERENT;
+        }
+        items = stays ? items_from(type, items, count) : items;
+        base = inherited ? items_from(type, base, count) : (TrpArray){0};
+        if (!stays) {
+            trp_element_set(writer->document, element, "append", NULL);
+        }
+        for (TrpElement *item; !inherited && !trp_type_is(type, TRP_SET) &&
+                               (item = next_used(writer, type, element->first_child)) != NULL;) {
+            trp_element_detach(item);
+        }
+    }
+    if (trp_type_is(type, TRP_SET)) {
+        write_set(writer, element, type, items);
+    } else {
+        write_items(writer, element, type, items, base);
     }
 }
 
@@ -210,19 +272,74 @@ static TrpElement *item_itself(TrpSets *sets) {
     return ((const Item *)sets->user)->element;
 }
 
+static void clear_item(TrpValueWriter *writer, TrpElement *item) {
+    static const char *const attributes[] = {"key", "value", "ref", "hex"};
+    for (size_t i = 0; i < TRP_COUNT(attributes); i++) {
+        trp_element_set(writer->document, item, attributes[i], NULL);
+    }
+    while (item->first_child) {
+        trp_element_detach(item->first_child);
+    }
+}
+
+/* As <item key="k" value="v"/>, unless the element is in the long form or the key is no text that
+ * an attribute can hold. Gives whether it wrote it. */
+static bool write_short_entry(TrpValueWriter *writer, TrpElement *item, const TrpType *entry,
+                              const char *value, const char *base) {
+    const TrpProperty *key = entry->members[0], *held = entry->members[1];
+    if (item->first_child && !trp_element_get(item, "key")) {
+        return false;
+    }
+    if (!base || compare(writer, key->type, value + key->offset, base + key->offset) != SAME) {
+        const char *text = key->type->kind == TRP_TYPE_REF
+                               ? address_of(writer, *(const TrpHandle *)(value + key->offset))
+                               : text_of(writer, key->type, value + key->offset);
+        if (text && !trp_text_fits_xml(text)) {
+            clear_item(writer, item);
+            return false;
+        }
+        trp_element_set(writer->document, item, "key", text ? text : "");
+    }
+    if (!base || compare(writer, held->type, value + held->offset, base + held->offset) != SAME) {
+        trp_value_write_into(writer, item, held->type, value + held->offset,
+                             base ? base + held->offset : NULL);
+    }
+    return true;
+}
+
+static void write_struct(TrpValueWriter *writer, TrpElement *element, const TrpType *type,
+                         const void *value, const void *base) {
+    if (trp_type_is_entry(type) && write_short_entry(writer, element, type, value, base)) {
+        return;
+    }
+    Item item = {trp_registry(writer->world), element, type, !element->first_child};
+    TrpSets sets = {find_in_item, item_itself, .user = &item};
+    if (!item.is_new || !(type->plan_->is_defined || trp_type_is_entry(type))) {
+        trp_members_write(writer, type, value, base, &sets);
+        return;
+    }
+    /* A reader starts from the defaults, so those are what need not be written. */
+    TrpArena arena = {.allocator = writer->document->options.allocator};
+    TrpAllocator scratch = trp_arena_allocator(&arena);
+    void *start = trp_arena_zeroed(&arena, 1, type->size, type->alignment);
+    if (start && trp_value_start_in((TrpStore){&scratch, NULL}, type, start)) {
+        trp_members_write(writer, type, value, start, &sets);
+    } else {
+        writer->document->failed = !trp_out_of_memory(&writer->document->options.log);
+    }
+    trp_arena_free(&arena);
+}
+
 void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const TrpType *type,
                           const void *value, const void *base) {
     if (!element || writer->document->failed) {
         return;
     }
     if (type->kind == TRP_TYPE_STRUCT) {
-        Item item = {trp_registry(writer->world), element, type, !element->first_child};
-        trp_members_write(writer, type, value, base, &(TrpSets){find_in_item, item_itself, &item});
-    } else if (trp_type_is(type, TRP_SET)) {
-        write_set(writer, element, type, trp_value_items(type, value));
+        write_struct(writer, element, type, value, base);
     } else if (trp_type_has_items(type)) {
-        write_items(writer, element, type->item, trp_value_items(type, value),
-                    base ? trp_value_items(type, base) : (TrpArray){0});
+        write_array(writer, element, type, trp_value_items(type, value),
+                    base ? trp_value_items(type, base) : (TrpArray){0}, NULL);
     } else if (trp_type_is(type, TRP_REFERS)) {
         write_ref(writer, element, *(const TrpHandle *)value, trp_bound_function(type, value));
     } else if (type->kind == TRP_TYPE_STRING) {
@@ -235,9 +352,12 @@ void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const Trp
 }
 
 void trp_property_write_into(TrpValueWriter *writer, TrpElement *set, const TrpProperty *property,
-                             const void *value, const void *base) {
+                             const void *value, const void *base, const void *inherited) {
     if (set && trp_holds_channels(property)) {
         trp_element_set(writer->document, set, "value", channels_text(writer, value));
+    } else if (set && inherited && base) {
+        write_array(writer, set, property->type, *(const TrpArray *)value, *(const TrpArray *)base,
+                    inherited);
     } else {
         trp_value_write_into(writer, set, property->type, value, base);
     }
@@ -287,7 +407,10 @@ static void write_member(TrpValueWriter *writer, const char *name, const TrpProp
     Difference difference = compare(writer, type, value, base);
     TrpElement *set = difference == SAME ? NULL : members->sets->find(members->sets, offset);
     if (set) {
-        trp_property_write_into(writer, set, member, value, base);
+        TrpSets *sets = members->sets;
+        bool appends = sets->inherited && trp_set_appends(set);
+        trp_property_write_into(writer, set, member, value, base,
+                                appends ? sets->inherited(sets, offset) : NULL);
     } else if (difference == DIFFERENT && trp_holds_channels(member)) {
         add_next_set(writer, members, name, channels_text(writer, value));
     } else if (difference == DIFFERENT) {

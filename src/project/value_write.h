@@ -28,6 +28,8 @@ typedef struct TrpSets {
     /* The element that new ones go into. NULL after a failure. */
     TrpElement *(*holder)(struct TrpSets *sets);
     void *user;
+    /* What the member would be without the document's own <set>. It may be NULL, or give NULL. */
+    const void *(*inherited)(struct TrpSets *sets, uint32_t offset);
 } TrpSets;
 
 /* Writes a <set> for each member of `value` that is not as it is in `base`, which is what the
@@ -37,9 +39,10 @@ void trp_members_write(TrpValueWriter *writer, const TrpType *layout, const void
 /* Makes a <set> or an <item> that reads as `base` read as `value`. Not for a <set> of a struct. */
 void trp_value_write_into(TrpValueWriter *writer, TrpElement *element, const TrpType *type,
                           const void *value, const void *base);
-/* The same for a <set> of that property. A shape's channels are written by their names. */
+/* The same for a <set> of that property. A shape's channels are written by their names. One that
+ * appends still does, if the value starts with as many of the base's items as `inherited` has. */
 void trp_property_write_into(TrpValueWriter *writer, TrpElement *set, const TrpProperty *property,
-                             const void *value, const void *base);
+                             const void *value, const void *base, const void *inherited);
 /* Adds a <set> after the others, and so before the children. `text` is its value, or NULL. */
 TrpElement *trp_add_set(TrpValueWriter *writer, TrpElement *holder, const char *name,
                         const char *text);

@@ -1,5 +1,6 @@
 #include "reflect/bounds.h"
 
+#include "reflect/entries.h"
 #include "reflect/value.h"
 
 double trp_clamp(const TrpProperty *bounds, const TrpType *type, double number) {
@@ -28,8 +29,9 @@ static const TrpProperty *visit_bounded(const TrpProperty *bounds, const TrpType
     }
     const TrpProperty *stop = NULL;
     TRP_EACH_PART (part, type, value) {
-        if ((stop =
-                 visit_bounded(part.member ? part.member : bounds, part.type, part.value, visit))) {
+        /* A map's bounds are those of its values. */
+        bool has_own = part.member && !(trp_type_is_entry(type) && part.index);
+        if ((stop = visit_bounded(has_own ? part.member : bounds, part.type, part.value, visit))) {
             break;
         }
     }

@@ -5,6 +5,7 @@
 #include "reflect/type.h"
 
 #include <string.h>
+#include <troupe/map.h>
 
 enum { MOST_PARAMETERS = 10 };
 
@@ -200,6 +201,11 @@ void trp_declare_enum_(TrpDeclaring *declaring, const TrpEnumMember *members, si
 void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item) {
     const TrpType *type = named_type(declaring, item);
     declaring->type = type ? trp_type_array(declaring->registry, type, 0) : NULL;
+}
+
+void trp_declare_map_(TrpDeclaring *declaring, const TrpInfo *key, const TrpInfo *value) {
+    const TrpType *keys = named_type(declaring, key), *values = named_type(declaring, value);
+    declaring->type = values ? trp_type_map(declaring->registry, keys, values, TRP_NOWHERE) : NULL;
 }
 
 void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *signature, int flags,

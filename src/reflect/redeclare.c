@@ -1,7 +1,7 @@
 #include "reflect/redeclare.h"
 
 #include "reflect/built_in_names.h"
-#include "reflect/type.h"
+#include "reflect/defined_types.h"
 
 #include <string.h>
 
@@ -44,7 +44,8 @@ static bool comes_from_a_file(uint64_t key, const void *entry) {
     case TRP_INDEX_FORMER_CLASS:
         return !((const TrpClass *)entry)->info;
     case TRP_INDEX_TYPE:
-        return strchr(((const TrpType *)entry)->name, '.') != NULL;
+        return ((const TrpType *)entry)->plan_->is_defined ||
+               strchr(((const TrpType *)entry)->name, '.') != NULL;
     case TRP_INDEX_PROPERTY:
     case TRP_INDEX_FORMER_PROPERTY:
     case TRP_INDEX_NODE_STATE:
@@ -76,6 +77,18 @@ static bool copy_class(TrpRedeclaration *redeclaration, const TrpClass *cls) {
     return true;
 }
 
+static bool list_defined_types(TrpRedeclaration *redeclaration) {
+    TrpAllocator storage = trp_arena_allocator(&redeclaration->arena);
+    const TrpType *type;
+    for (size_t cursor = 0; (type = trp_type_next(redeclaration->registry, &cursor)) != NULL;) {
+        TrpFormerType former = {type, type->plan_->declaration};
+        if (former.declaration.defined && !trp_list_push(&storage, &redeclaration->types, former)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void end(TrpRedeclaration *redeclaration, TrpMap *index, TrpArray *journal) {
     const TrpAllocator *allocator = &redeclaration->registry->allocator;
     trp_map_free(allocator, index);
@@ -92,13 +105,14 @@ bool trp_redeclare_begin(TrpRedeclaration *redeclaration, TrpRegistry *registry)
                                         registry->classes.count,
                                         registry->index,
                                         registry->journal.any,
-                                        registry->declared};
+                                        .declared = registry->declared};
+    bool done = list_defined_types(redeclaration);
     registry->declared = (TrpArena){.allocator = registry->allocator};
     registry->index = (TrpMap){0};
     registry->journal.any = (TrpArray){0};
     redeclaration->former =
         trp_arena_new(&redeclaration->arena, TrpFormerClass *, registry->classes.count);
-    bool done = redeclaration->former != NULL;
+    done = done && redeclaration->former;
     TRP_EACH_ITEM (cls, registry->classes) {
         done = done && ((*cls)->info || copy_class(redeclaration, *cls));
     }
@@ -114,6 +128,9 @@ bool trp_redeclare_begin(TrpRedeclaration *redeclaration, TrpRegistry *registry)
         redeclaration->former = NULL;
         trp_redeclare_undo(redeclaration);
         return trp_out_of_memory(&registry->log);
+    }
+    TRP_EACH_ITEM (former, redeclaration->types) {
+        trp_type_set_declaration(former->type, (TrpTypeDeclaration){0});
     }
     TRP_EACH_ITEM (cls, registry->classes) {
         if (!(*cls)->info) {
@@ -193,6 +210,9 @@ void trp_redeclare_undo(TrpRedeclaration *redeclaration) {
         for (uint32_t member = 0; member < cls->functions.count; member++) {
             *(TrpFunction *)cls->functions.items[member] = former->functions[member];
         }
+    }
+    TRP_EACH_ITEM (former, redeclaration->types) {
+        trp_type_set_declaration(former->type, former->declaration);
     }
     end(redeclaration, &registry->index, &registry->journal.any);
     registry->index = redeclaration->index;

@@ -1,5 +1,5 @@
-/* Declaring every class that is not written in C again, for live reload, in a way that can be
- * undone.
+/* Declaring every class and type that is not written in C again, for live reload, in a way that
+ * can be undone.
  *
  * Games and worlds hold pointers to classes, properties and functions, and handles hold class
  * numbers. So whatever is declared again under its old name is rebuilt where it stood. */
@@ -7,6 +7,7 @@
 #define TRP_REFLECT_REDECLARE_H
 
 #include "reflect/class.h"
+#include "reflect/type.h"
 
 /* A class as it was, with copies of the members that are about to be overwritten. */
 typedef struct TrpFormerClass {
@@ -16,6 +17,11 @@ typedef struct TrpFormerClass {
     void *defaults; /* NULL if it was not baked */
 } TrpFormerClass;
 
+typedef struct TrpFormerType {
+    const TrpType *type;
+    TrpTypeDeclaration declaration;
+} TrpFormerType;
+
 typedef struct TrpRedeclaration {
     TrpRegistry *registry;
     TrpArena arena;
@@ -24,6 +30,7 @@ typedef struct TrpRedeclaration {
     TrpMap index;
     TrpArray journal;
     TrpArena declared;
+    TRP_ARRAY(TrpFormerType) types; /* the structs and enums that definitions declared */
 } TrpRedeclaration;
 
 /* Takes those classes' names out of the registry. Afterwards, undo it or keep it. If this

@@ -1,8 +1,10 @@
-/* Changing the strings and arrays that an object owns. */
+/* Changing the strings, arrays and maps that an object owns. */
 #include "reflect/class.h"
+#include "reflect/entries.h"
 #include "reflect/value.h"
 
 #include <string.h>
+#include <troupe/map.h>
 
 bool trp_owner_ran_out(const TrpObject *owner) {
     if (!owner->kind_->world) {
@@ -108,7 +110,8 @@ bool trp_string_set_(TrpObject *owner, TrpString *string, const char *text) {
            trp_owner_ran_out(owner);
 }
 
-static const TrpType *type_of_array(const TrpObject *owner, const TrpArray *array) {
+static const TrpType *type_of_array(const TrpObject *owner, const TrpArray *array,
+                                    bool may_be_map) {
     if (!may_change(owner, "changing an array")) {
         return NULL;
     }
@@ -120,17 +123,30 @@ static const TrpType *type_of_array(const TrpObject *owner, const TrpArray *arra
                         name_of(owner));
         return NULL;
     }
+    if (type->kind == TRP_TYPE_MAP && !may_be_map) {
+        (void)trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
+                        "that is a map; change it with trp_map_put and trp_map_erase");
+        return NULL;
+    }
     return type;
 }
 
 bool trp_array_resize_(TrpObject *owner, TrpArray *array, size_t count) {
-    const TrpType *type = type_of_array(owner, array);
-    return type &&
-           (trp_value_resize(trp_store_of(owner), type, array, count) || trp_owner_ran_out(owner));
+    const TrpType *type = type_of_array(owner, array, count == 0);
+    if (!type) {
+        return false;
+    }
+    TrpStore store = trp_store_of(owner);
+    uint32_t index = array->count;
+    bool done = trp_value_resize(store, type, array, count);
+    for (; done && type->item->plan_->is_defined && index < count; index++) {
+        done = trp_value_start_in(store, type->item, trp_value_part(type, array, index).value);
+    }
+    return done || trp_owner_ran_out(owner);
 }
 
 bool trp_array_remove_(TrpObject *owner, TrpArray *array, size_t index) {
-    const TrpType *type = type_of_array(owner, array);
+    const TrpType *type = type_of_array(owner, array, false);
     if (!type) {
         return false;
     }
@@ -145,7 +161,7 @@ bool trp_array_remove_(TrpObject *owner, TrpArray *array, size_t index) {
 }
 
 bool trp_array_push_(TrpObject *owner, TrpArray *array, const void *item) {
-    const TrpType *type = type_of_array(owner, array);
+    const TrpType *type = type_of_array(owner, array, false);
     if (!type) {
         return false;
     }
@@ -161,4 +177,34 @@ bool trp_array_push_(TrpObject *owner, TrpArray *array, const void *item) {
     }
     array->count++;
     return true;
+}
+
+static const TrpType *type_of_map(const TrpObject *owner, const TrpArray *map) {
+    if (!may_change(owner, "changing a map")) {
+        return NULL;
+    }
+    const TrpType *type = type_at(owner, map);
+    if (!type || type->kind != TRP_TYPE_MAP) {
+        (void)trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
+                        "that map is not in a reflected property of this %s; list it in the "
+                        "table with TRP_PROPERTY_OF",
+                        name_of(owner));
+        return NULL;
+    }
+    return type;
+}
+
+bool trp_map_put_(TrpObject *owner, TrpArray *map, const void *key, const void *value) {
+    const TrpType *type = type_of_map(owner, map);
+    if (type && trp_key_is_void(owner->kind_->world, type, key)) {
+        return trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
+                         "a map's key cannot be null, or an object that was destroyed");
+    }
+    return type && (trp_entries_put(trp_store_of(owner), type, map, key, value) ||
+                    trp_owner_ran_out(owner));
+}
+
+bool trp_map_erase_(TrpObject *owner, TrpArray *map, const void *key) {
+    const TrpType *type = type_of_map(owner, map);
+    return type && trp_entries_erase(owner->kind_->world, owner->kind_->allocator, type, map, key);
 }

@@ -3,8 +3,10 @@
 #include "reflect/bounds.h"
 #include "reflect/built_in_names.h"
 #include "reflect/class.h"
+#include "reflect/entries.h"
 
 #include <string.h>
+#include <troupe/map.h>
 
 #define DEFINE_INFO(T, kind) TRP_VALUE_INFO_(T, TRP_TYPE_##kind, NULL);
 TRP_BUILT_IN_TYPES_(DEFINE_INFO)
@@ -34,6 +36,7 @@ static void note_contents(TrpPlan *plan, const TrpPlan *inner) {
     plan->nesting = inner->nesting > plan->nesting ? inner->nesting : plan->nesting;
     plan->has_bounds |= inner->has_bounds;
     plan->has_start |= inner->has_start;
+    plan->is_defined |= inner->is_defined;
     plan->depth = inner->depth < plan->depth ? plan->depth : inner->depth + 1;
 }
 
@@ -53,7 +56,8 @@ static bool embed(const TrpAllocator *lasting, TrpPlan *plan, const TrpPlan *inn
 }
 
 static bool fill_plan(const TrpAllocator *lasting, TrpPlan *plan, const TrpType *type) {
-    bool done = true;
+    bool done = !trp_type_is_entry(type) ||
+                keep_range(lasting, plan, (TrpRange){0, sizeof(TrpEntryLinks_)});
     plan->has_start = type->ops_->start != NULL;
     if (type->kind == TRP_TYPE_STRUCT) {
         for (uint32_t i = 0; done && i < type->count; i++) {
@@ -89,23 +93,22 @@ bool trp_type_plan(TrpRegistry *registry, const TrpAllocator *storage, TrpType *
     return (plan && fill_plan(storage, plan, type)) || trp_out_of_memory(&registry->log);
 }
 
-static bool check_depth(TrpRegistry *registry, const char *name, size_t depth,
-                        TrpLocation location) {
+bool trp_check_type_depth(TrpRegistry *registry, const char *name, size_t depth,
+                          TrpLocation location) {
     return depth <= TRP_MAX_VALUE_DEPTH ||
            trp_error(&registry->log, TRP_LIMIT_EXCEEDED, location,
                      "%s is past the limit of %d structs and arrays inside one another", name,
                      TRP_MAX_VALUE_DEPTH);
 }
 
-/* A lasting copy with its plan, which is not in the index. */
-static const TrpType *make_type(TrpRegistry *registry, TrpType type) {
+const TrpType *trp_type_make(TrpRegistry *registry, TrpType type) {
     TrpType *kept = trp_lasting_new(registry, TrpType, 1);
     if (!kept || !(type.name = trp_intern(registry, type.name))) {
         return NULL;
     }
     *kept = type;
     return trp_type_plan(registry, &registry->lasting, kept) &&
-                   check_depth(registry, kept->name, kept->plan_->depth, TRP_NOWHERE)
+                   trp_check_type_depth(registry, kept->name, kept->plan_->depth, TRP_NOWHERE)
                ? kept
                : NULL;
 }
@@ -115,7 +118,7 @@ static const TrpType *keep_under(TrpRegistry *registry, const char *name, TrpTyp
     if (kept || !(name = trp_intern(registry, name))) {
         return kept;
     }
-    kept = make_type(registry, type);
+    kept = trp_type_make(registry, type);
     return kept && trp_index_add(registry, trp_index_key(TRP_INDEX_TYPE, 0, name), kept) ? kept
                                                                                          : NULL;
 }
@@ -149,7 +152,23 @@ TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property) {
     return kept ? memcpy(kept, &property, sizeof property) : NULL;
 }
 
-static const TrpType *keep_built_in(TrpRegistry *registry, const TrpBuiltInType *built_in) {
+const TrpProperty *const *trp_properties_keep(TrpRegistry *registry, const TrpProperty *properties,
+                                              size_t count) {
+    const TrpProperty **kept = trp_lasting_new(registry, const TrpProperty *, count + 1);
+    for (size_t i = 0; kept && i < count; i++) {
+        kept = (kept[i] = trp_property_keep(registry, properties[i])) != NULL ? kept : NULL;
+    }
+    return kept;
+}
+
+uint32_t trp_type_place(TrpType *whole, const TrpType *type) {
+    uint32_t offset = (uint32_t)trp_align_up(whole->size, type->alignment);
+    whole->size = offset + type->size;
+    whole->alignment = type->alignment > whole->alignment ? type->alignment : whole->alignment;
+    return offset;
+}
+
+const TrpType *trp_type_of_built_in(TrpRegistry *registry, const TrpBuiltInType *built_in) {
     const TrpTypeOps *ops = built_in->ops ? built_in->ops : &trp_ops_of_kind[built_in->kind];
     TrpType type = {built_in->name, built_in->kind, built_in->size, built_in->alignment,
                     .ops_ = ops};
@@ -180,7 +199,7 @@ const TrpType *trp_type_built_in(TrpRegistry *registry, TrpTypeKind kind, size_t
         (void)trp_error(&registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
                         "no number or vector type has %zu bytes", size);
     }
-    return found ? keep_built_in(registry, found) : NULL;
+    return found ? trp_type_of_built_in(registry, found) : NULL;
 }
 
 const TrpType *trp_type_referring(TrpRegistry *registry, TrpTypeKind kind, const TrpClass *cls) {
@@ -213,17 +232,23 @@ static const TrpType *keep_by_item(TrpRegistry *registry, TrpType type) {
     trp_registry_lock(registry);
     const TrpType **known =
         trp_reusable(registry, trp_hash(identity, sizeof identity, 0), sizeof(TrpType *));
-    const TrpType *kept = !known ? NULL : *known ? *known : (*known = make_type(registry, type));
+    const TrpType *kept = !known   ? NULL
+                          : *known ? *known
+                                   : (*known = trp_type_make(registry, type));
     trp_registry_unlock(registry);
     return kept;
 }
 
-const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32_t fixed_count) {
+static bool check_item_alignment(TrpRegistry *registry, const TrpType *item) {
     enum { STORAGE_ALIGNMENT = 16 };
-    if (!fixed_count && item->alignment > STORAGE_ALIGNMENT) {
-        (void)trp_error(&registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
-                        "%s needs more than the %d-byte alignment that a growing array gives",
-                        item->name, STORAGE_ALIGNMENT);
+    return item->alignment <= STORAGE_ALIGNMENT ||
+           trp_error(&registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
+                     "%s needs more than the %d-byte alignment that a growing array gives",
+                     item->name, STORAGE_ALIGNMENT);
+}
+
+const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32_t fixed_count) {
+    if (!fixed_count && !check_item_alignment(registry, item)) {
         return NULL;
     }
     TrpType type = growing(TRP_TYPE_ARRAY, item);
@@ -241,6 +266,57 @@ const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32
     trp_buffer_free(&name);
     /* A file cannot spell out a fixed array, so it finds one that C has declared by its name. */
     return kept && (!fixed_count || index_type(registry, kept)) ? kept : NULL;
+}
+
+/* `name` is working space. */
+static const TrpType *make_map(TrpRegistry *registry, const TrpType *key, const TrpType *value,
+                               TrpBuffer *name) {
+    TrpType entry = {.kind = TRP_TYPE_STRUCT,
+                     .size = sizeof(TrpEntryLinks_),
+                     .alignment = _Alignof(TrpEntryLinks_),
+                     .count = 2,
+                     .ops_ = &trp_entry_ops};
+    TrpProperty members[] = {{"key", key, .min = -HUGE_VAL, .max = HUGE_VAL},
+                             {"value", value, .min = -HUGE_VAL, .max = HUGE_VAL}};
+    members[0].offset = trp_type_place(&entry, key);
+    members[1].offset = trp_type_place(&entry, value);
+    entry.size = (uint32_t)trp_align_up(entry.size, entry.alignment);
+    trp_buffer_format(name, "an entry of map(%s,%s)", key->name, value->name);
+    if (name->failed) {
+        (void)trp_out_of_memory(&registry->log);
+        return NULL;
+    }
+    entry.name = name->data;
+    entry.members = trp_properties_keep(registry, members, entry.count);
+    TrpType map = growing(TRP_TYPE_MAP, entry.members ? trp_type_make(registry, entry) : NULL);
+    map.name = strstr(entry.name, "map(");
+    return map.item ? trp_type_make(registry, map) : NULL;
+}
+
+const TrpType *trp_type_map(TrpRegistry *registry, const TrpType *key, const TrpType *value,
+                            TrpLocation location) {
+    if (!trp_type_is(key, TRP_DISCRETE) && key->kind != TRP_TYPE_BOOL &&
+        key->kind != TRP_TYPE_REF) {
+        (void)trp_error(&registry->log, TRP_BAD_DECLARATION, location,
+                        "%s cannot be a map's key; use a bool, an integer, a string, an enum, a "
+                        "tag, a class or a reference",
+                        key->name);
+        return NULL;
+    }
+    if (!check_item_alignment(registry, value)) {
+        return NULL;
+    }
+    const uint64_t identity[] = {trp_pointer_key(value), TRP_TYPE_MAP, trp_pointer_key(key)};
+    TrpBuffer name = {.allocator = registry->allocator};
+    trp_registry_lock(registry);
+    const TrpType **known =
+        trp_reusable(registry, trp_hash(identity, sizeof identity, 0), sizeof(TrpType *));
+    const TrpType *map = !known   ? NULL
+                         : *known ? *known
+                                  : (*known = make_map(registry, key, value, &name));
+    trp_registry_unlock(registry);
+    trp_buffer_free(&name);
+    return map;
 }
 
 /* A reload takes a prefab's events out of the index, and mostly puts the same ones back. */
@@ -287,74 +363,6 @@ const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFuncti
                : NULL;
 }
 
-static const TrpType *single_type_named(TrpRegistry *registry, const char *name,
-                                        const TrpDiagnosticContext *context, bool *is_unknown) {
-    const TrpType *known = trp_index_find(registry, TRP_INDEX_TYPE, name);
-    if (known || (known = trp_short_name_find(registry, TRP_INDEX_TYPE, name)) != NULL) {
-        return known;
-    }
-    bool is_ref = strncmp(name, "ref:", 4) == 0;
-    if (is_ref || strncmp(name, "class:", 6) == 0) {
-        const char *class_name = strchr(name, ':') + 1;
-        const TrpClass *cls = trp_class_find(registry, class_name);
-        if (cls) {
-            return trp_type_referring(registry, is_ref ? TRP_TYPE_REF : TRP_TYPE_CLASS, cls);
-        }
-        TrpSuggestion suggestion = trp_suggest_class(registry, class_name);
-        *is_unknown = true;
-        trp_report_in(context, TRP_UNKNOWN_CLASS, "the type '%s' names an unknown class%s", name,
-                      suggestion.hint);
-        return NULL;
-    }
-    const TrpBuiltInType *built_in = trp_built_in_named(name);
-    if (built_in) {
-        return keep_built_in(registry, built_in);
-    }
-    TrpSuggestion suggestion = {.wanted = name};
-    for (built_in = trp_built_ins; built_in->name; built_in++) {
-        trp_suggestion_offer(&suggestion, built_in->name);
-    }
-    *is_unknown = true;
-    trp_report_in(context, TRP_UNKNOWN_CLASS, "there is no type '%s'%s", name,
-                  trp_class_find(registry, name) ? "; put ref: or class: before a class's name"
-                                                 : suggestion.hint);
-    return NULL;
-}
-
-bool trp_type_look_up(TrpRegistry *registry, const char *name, const TrpDiagnosticContext *context,
-                      const TrpType **found) {
-    bool is_unknown = false;
-    size_t length = strlen(name), levels = 0;
-    for (; length >= 2 && name[length - 2] == '[' && name[length - 1] == ']'; length -= 2) {
-        levels++;
-    }
-    trp_registry_lock(registry);
-    const char *single = trp_names_add(&registry->names, name, length);
-    const TrpType *type = single || trp_out_of_memory(&registry->log)
-                              ? single_type_named(registry, single, context, &is_unknown)
-                              : NULL;
-    if (type && !check_depth(registry, name, type->plan_->depth + levels, context->location)) {
-        type = NULL;
-    }
-    while (type && levels--) {
-        type = trp_type_array(registry, type, 0);
-    }
-    trp_registry_unlock(registry);
-    *found = type;
-    return type || is_unknown;
-}
-
-const TrpType *trp_type_named(TrpRegistry *registry, const char *name, TrpSeverity severity,
-                              TrpLocation location) {
-    if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, name)) {
-        return NULL;
-    }
-    const TrpType *type;
-    trp_type_look_up(registry, name, &(TrpDiagnosticContext){&registry->log, severity, location},
-                     &type);
-    return type;
-}
-
 const TrpProperty *trp_type_member(const TrpType *type, const char *name) {
     if (!type || !name) {
         return NULL;
@@ -377,13 +385,6 @@ bool trp_type_accepts(const TrpType *to, const TrpType *from) {
                           (to->cls->is_interface || !from->cls->is_interface));
 }
 
-static uint32_t place(TrpType *block, const TrpType *type) {
-    uint32_t offset = (uint32_t)trp_align_up(block->size, type->alignment);
-    block->size = offset + type->size;
-    block->alignment = type->alignment > block->alignment ? type->alignment : block->alignment;
-    return offset;
-}
-
 static bool make_parameters(TrpRegistry *registry, TrpType *list, const TrpParameter *parameters,
                             size_t count) {
     const TrpProperty **members = trp_lasting_new(registry, const TrpProperty *, count);
@@ -393,14 +394,15 @@ static bool make_parameters(TrpRegistry *registry, TrpType *list, const TrpParam
                     .count = (uint32_t)count,
                     .members = members};
     for (size_t i = 0; members && i < count; i++) {
-        members[i] = trp_property_keep(registry, (TrpProperty){
-                                                     .name = parameters[i].name,
-                                                     .type = parameters[i].type,
-                                                     .offset = place(&made, parameters[i].type),
-                                                     .was = parameters[i].was,
-                                                     .min = -HUGE_VAL,
-                                                     .max = HUGE_VAL,
-                                                 });
+        members[i] =
+            trp_property_keep(registry, (TrpProperty){
+                                            .name = parameters[i].name,
+                                            .type = parameters[i].type,
+                                            .offset = trp_type_place(&made, parameters[i].type),
+                                            .was = parameters[i].was,
+                                            .min = -HUGE_VAL,
+                                            .max = HUGE_VAL,
+                                        });
         if (!members[i]) {
             return false;
         }
@@ -427,7 +429,7 @@ bool trp_function_lay_out(TrpRegistry *registry, TrpFunction *function,
     TrpType block = *list;
     function->parameters = list;
     function->result = result;
-    function->result_offset = result ? place(&block, result) : block.size;
+    function->result_offset = result ? trp_type_place(&block, result) : block.size;
     function->block_size = (uint32_t)trp_align_up(block.size, block.alignment);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "reflect/channels.h"
 #include "reflect/class.h"
+#include "reflect/entries.h"
 #include "reflect/type_rows.h"
 #include "reflect/value.h"
 #include "tags/dictionary.h"
@@ -151,13 +152,17 @@ static void write_bool(const TrpWrite *write, const void *value) {
     trp_buffer_append_text(write->text, *(const bool *)value ? "true" : "false");
 }
 
-static TrpParsed parse_bool(const TrpParse *parse, void *value) {
-    bool yes = same_ignoring_case(parse->text, "true") || strcmp(parse->text, "1") == 0;
-    bool no = same_ignoring_case(parse->text, "false") || strcmp(parse->text, "0") == 0;
+bool trp_bool_read(const char *text, bool *value) {
+    bool yes = same_ignoring_case(text, "true") || strcmp(text, "1") == 0;
+    bool no = same_ignoring_case(text, "false") || strcmp(text, "0") == 0;
     if (yes || no) {
-        *(bool *)value = yes;
+        *value = yes;
     }
-    return trp_parsed_if(parse, yes || no);
+    return yes || no;
+}
+
+static TrpParsed parse_bool(const TrpParse *parse, void *value) {
+    return trp_parsed_if(parse, trp_bool_read(parse->text, value));
 }
 
 /* A value with no name, such as a mix of flags, is written as a number. */
@@ -256,7 +261,8 @@ static bool complete_tags(TrpRegistry *registry, TrpType *type) {
 }
 
 /* Drops null tags, and repeats. */
-static bool tidy_tags(const TrpAllocator *allocator, TrpArray *array) {
+static bool tidy_tags(const TrpAllocator *allocator, const TrpType *type, TrpArray *array) {
+    (void)type;
     TrpTags listed = {.any = *array}, tags = {0};
     bool done = trp_tags_add_all(allocator, &tags, &listed);
     trp_tags_free(allocator, &listed);
@@ -265,8 +271,8 @@ static bool tidy_tags(const TrpAllocator *allocator, TrpArray *array) {
 }
 
 /* Drops the bindings that were not understood. */
-static bool tidy_event(const TrpAllocator *allocator, TrpArray *array) {
-    (void)allocator;
+static bool tidy_event(const TrpAllocator *allocator, const TrpType *type, TrpArray *array) {
+    (void)allocator, (void)type;
     TrpBinding *bindings = array->items;
     uint32_t count = array->count;
     array->count = 0;
@@ -285,7 +291,8 @@ enum { PLAIN_TEXT = TRP_HAS_TEXT_ | TRP_PLAIN, GROWING = TRP_HAS_ITEMS_ | TRP_GR
 static const char whole_form[] = "a whole number in its range",
                   real_form[] = "a number in its range, with a point for decimals, such as 1.5",
                   four_form[] = "four numbers, such as 0 0 0 1",
-                  items_form[] = "an <item> for each of its items";
+                  items_form[] = "an <item> for each of its items",
+                  entries_form[] = "<item key=\"...\" value=\"...\"/> for each of its entries";
 
 /* clang-format off */
 #define TEXT(name) .write = write_##name, .parse = parse_##name
@@ -308,7 +315,10 @@ const TrpTypeOps trp_ops_of_kind[TRP_TYPE_OBJECT] = {
     [TRP_TYPE_TAGS] = {"tags", GROWING | TRP_SET, .form = items_form, .tidy = tidy_tags,
                        .complete = complete_tags},
     [TRP_TYPE_EVENT] = {"event", GROWING | TRP_SET, .form = items_form, .tidy = tidy_event},
+    [TRP_TYPE_MAP] = {"map", GROWING, .form = entries_form, .tidy = trp_entries_tidy},
 };
+
+const TrpTypeOps trp_entry_ops = {"struct", .form = entries_form};
 
 static const TrpTypeOps
     double_ops = {"float", PLAIN_TEXT | TRP_REAL, real_form, TEXT(double),

@@ -64,7 +64,7 @@ typedef struct TrpTypeOps {
     /* Quicker than hashing the text, and like it the same on every platform. */
     uint64_t (*hash)(const TrpType *type, const void *value, uint64_t seed);
     /* Puts right an array whose items were just read. False if memory runs out. */
-    bool (*tidy)(const TrpAllocator *allocator, TrpArray *array);
+    bool (*tidy)(const TrpAllocator *allocator, const TrpType *type, TrpArray *array);
     /* Adds a built-in type's `item` or `members`, as a registry first meets it. */
     bool (*complete)(TrpRegistry *registry, TrpType *type);
 } TrpTypeOps;

@@ -1,6 +1,7 @@
 #include "reflect/value.h"
 
 #include "reflect/class.h"
+#include "reflect/entries.h"
 
 #include <float.h>
 #include <string.h>
@@ -80,6 +81,9 @@ bool trp_value_own(TrpStore store, const TrpType *type, void *value, TrpCopy cop
             done &= own_string(store, at, copy);
         } else if (trp_type_grows(slot->type)) {
             done &= own_array(store, slot->type->item, at, copy);
+            if (TRP_UNLIKELY(slot->type->kind == TRP_TYPE_MAP) && trp_entries_lack_index(at)) {
+                trp_entries_tidy(store.allocator, slot->type, at);
+            }
         }
     }
     return done;
@@ -138,14 +142,24 @@ bool trp_items_begin(TrpStore store, const TrpType *type, void *value, size_t co
     return !trp_type_grows(type) || trp_value_resize(store, type, value, count);
 }
 
-void trp_value_start(const TrpType *type, void *zeroed) {
+bool trp_value_start_in(TrpStore store, const TrpType *type, void *zeroed) {
+    const void *defaults = store.allocator ? type->plan_->declaration.defaults : NULL;
+    if (defaults) {
+        return trp_value_own(store, type, memcpy(zeroed, defaults, type->size), TRP_COPY_BAKED);
+    }
+    bool done = true;
     if (type->ops_->start) {
         type->ops_->start(zeroed);
     } else if (type->plan_->has_start) {
         TRP_EACH_PART (part, type, zeroed) {
-            trp_value_start(part.type, part.value);
+            done &= trp_value_start_in(store, part.type, part.value);
         }
     }
+    return done;
+}
+
+void trp_value_start(const TrpType *type, void *zeroed) {
+    trp_value_start_in((TrpStore){0}, type, zeroed);
 }
 
 bool trp_value_is_set(const TrpType *type, const void *value) {
@@ -167,13 +181,29 @@ TrpArray trp_value_items(const TrpType *type, const void *value) {
     return trp_type_grows(type) ? (TrpArray){array->items, array->count, 0} : (TrpArray){0};
 }
 
+/* It writes to the map only if a key changes, since a visit that only reads may be to an image. */
+static void visit_entries(const TrpType *type, TrpArray *map, TrpRefVisitor *visit, void *user) {
+    bool has_changed = false;
+    TRP_EACH_PART (entry, type, map) {
+        const TrpHandle *key = (void *)((char *)entry.value + trp_key_member(type)->offset);
+        TrpHandle before = *key;
+        trp_value_visit_refs(entry.type, entry.value, visit, user);
+        has_changed |= *key != before;
+    }
+    if (has_changed) {
+        trp_entries_index(type, map);
+    }
+}
+
 void trp_value_visit_refs(const TrpType *type, void *value, TrpRefVisitor *visit, void *user) {
     TRP_EACH_ITEM (slot, type->plan_->slots) {
         void *at = (char *)value + slot->offset;
         if (!slot->type->plan_->has_refs) {
             continue;
         }
-        if (trp_type_grows(slot->type)) {
+        if (slot->type->kind == TRP_TYPE_MAP && trp_key_member(slot->type)->type->plan_->has_refs) {
+            visit_entries(slot->type, at, visit, user);
+        } else if (trp_type_grows(slot->type)) {
             const TrpArray *array = at;
             const TrpType *item = slot->type->item;
             for (size_t i = 0; i < array->count; i++) {

@@ -36,7 +36,10 @@ bool trp_owner_ran_out(const TrpObject *owner);
 /* False, with an error, for a default object once its class's `defaults` have run. */
 bool trp_check_writable(const TrpObject *object);
 
-/* Makes zeroed bytes the value that a variable starts with. So too the zeroed items of an array. */
+/* Makes zeroed bytes the value that a variable starts with. So too the zeroed items of an array.
+ * False, with no report, if memory runs out. */
+bool trp_value_start_in(TrpStore store, const TrpType *type, void *zeroed);
+/* The same for a type that C declares. It has no defaults, so this needs no memory. */
 void trp_value_start(const TrpType *type, void *zeroed);
 
 /* Whether there is anything for trp_value_release to free. */
@@ -62,7 +65,7 @@ bool trp_value_is_set(const TrpType *type, const void *value);
  * items, or all those of a fixed array. False, with no report, if memory runs out. */
 bool trp_items_begin(TrpStore store, const TrpType *type, void *value, size_t count);
 TRP_INLINE bool trp_items_end(TrpStore store, const TrpType *type, void *value) {
-    return !type->ops_->tidy || type->ops_->tidy(store.allocator, value);
+    return !type->ops_->tidy || type->ops_->tidy(store.allocator, type, value);
 }
 
 /* The name of a binding's function. NULL for a plain reference. */
@@ -90,6 +93,9 @@ void trp_value_visit_refs(const TrpType *type, void *value, TrpRefVisitor *visit
 typedef bool TrpRefComparer(void *user, TrpHandle a, TrpHandle b);
 bool trp_value_compare(const TrpType *type, const void *a, const void *b, TrpRefComparer *same,
                        void *user);
+
+/* Changes `*value` only if the text is true, false, 1 or 0. */
+bool trp_bool_read(const char *text, bool *value);
 
 /* For bools, integers and enums. Unsigned 64-bit values pass through as their bits. */
 int64_t trp_integer_load(const TrpType *type, const void *value);

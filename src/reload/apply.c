@@ -31,7 +31,10 @@ static bool declare_anew(TrpRegistry *registry, TrpNames *names, const TrpDocume
     for (size_t length; done && (length = trp_next_word(&word)) != 0; word += length) {
         done = trp_names_add(names, word, length) != NULL;
     }
-    return done ? trp_redeclare_rename(registry, name, was) : trp_out_of_memory(&registry->log);
+    TrpElementKind kind = trp_document_root(document)->kind;
+    return done ? kind == TRP_XML_STRUCT || kind == TRP_XML_ENUM ||
+                      trp_redeclare_rename(registry, name, was)
+                : trp_out_of_memory(&registry->log);
 }
 
 static bool list_file(Apply *apply, TrpProjectFile file) {
@@ -49,7 +52,8 @@ static bool is_listed(const Apply *apply, const TrpDocument *document) {
     return trp_map_find(&apply->documents, trp_pointer_key(document)) != NULL;
 }
 
-/* Objects and class references may outlive a class's file, so its last version stays declared. */
+/* Objects and class references may outlive the file of a class or a type, so its last version stays
+ * declared. */
 static bool list_files(Apply *apply) {
     TrpNames anew = {.arena.allocator = apply->registry->allocator};
     bool done = true;
@@ -62,13 +66,14 @@ static bool list_files(Apply *apply) {
     }
     TRP_EACH_ITEM (each, apply->former_files) {
         const TrpProjectFile *file = *each;
-        if (done && file->cls && !is_listed(apply, file->document) &&
-            !trp_names_find(&anew, file->cls->name, strlen(file->cls->name))) {
+        const char *name = declared_name(file->document);
+        if (done && file->defined && !is_listed(apply, file->document) &&
+            !trp_names_find(&anew, name, strlen(name))) {
             if (!file->is_left_over) {
                 trp_warning_at(
                     file->document, trp_document_root(file->document), TRP_UNKNOWN_CLASS,
                     "no file declares %s any more; it stays as it was until the game restarts",
-                    file->cls->name);
+                    name);
             }
             done = list_file(
                 apply,
@@ -190,18 +195,27 @@ static bool prepare_class(const Apply *apply, const TrpClass *cls) {
     return trp_class_baked(cls) != NULL;
 }
 
-/* The classes that the game defined at run time join the files', since each may name the other. */
+static bool list_again(Apply *apply, TrpDefinedList *list, const TrpDefined *former) {
+    TrpDefined *defined = trp_defined_add(apply->registry, list);
+    if (defined) {
+        defined->definition = former->definition;
+    }
+    return defined != NULL;
+}
+
+/* What the game defined at run time joins what the files do, since each may name the other. */
 static bool declare_defined(Apply *apply) {
     TrpDefinedList list = {0};
     bool done = true;
     for (uint32_t i = 0; done && i < apply->redeclaration.class_count; i++) {
         const TrpFormerClass *former = apply->redeclaration.former[i];
         if (former && former->cls.defined && !former->cls.source) {
-            TrpDefined *defined = trp_defined_add(apply->registry, &list);
-            if ((done = defined != NULL)) {
-                defined->definition = former->cls.defined->definition;
-            }
+            done = list_again(apply, &list, former->cls.defined);
         }
+    }
+    TRP_EACH_ITEM (former, apply->redeclaration.types) {
+        const TrpDefined *defined = former->declaration.defined;
+        done = done && (defined->has_file || list_again(apply, &list, defined));
     }
     done = done && trp_project_declare(apply->project, 0, NULL, &list);
     trp_list_free(&apply->registry->allocator, &list);

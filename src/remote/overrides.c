@@ -5,6 +5,7 @@
 #include "remote/live_edits.h"
 #include "remote/markup.h"
 #include "remote/values.h"
+#include "xml/tree.h"
 
 bool trp_field_find(TrpField *field, TrpStage *stage, TrpObject *object, const char *name) {
     *field = (TrpField){stage, object, name, {0}};
@@ -64,6 +65,16 @@ static TrpElement *add_set(const TrpField *field, TrpValueWriter *writer) {
                : trp_add_set(writer, trp_part_holder(&stage->tree, part), field->name, NULL);
 }
 
+/* Whether the value has the field's present items, of which there are some, and then more. */
+static bool adds_items(const TrpField *field, const void *value) {
+    const TrpType *type = field->path.leaf->type;
+    TrpArray now = trp_value_items(type, trp_field_value(field));
+    TrpArray start = trp_value_items(type, value);
+    bool is_longer = now.count && start.count > now.count;
+    start.count = now.count;
+    return is_longer && trp_value_equal(type, &start, &now);
+}
+
 static bool write_into_file(const TrpField *field, const void *value) {
     TrpStage *stage = field->stage;
     TrpEditor *editor = stage->editor;
@@ -72,11 +83,18 @@ static bool write_into_file(const TrpField *field, const void *value) {
     TrpValueWriter writer = {stage->world, document, write_address, live_target,
                              was_bound,    stage,    empty,         empty};
     TrpElement *set = trp_part_find_set(part_of(field), field->path.offset);
-    const void *base = set ? trp_field_value(field) : NULL;
+    bool starts_append = !set && adds_items(field, value);
+    const void *base = set || starts_append ? trp_field_value(field) : NULL;
     bool done =
         set ? trp_edit_element(editor, stage->file, set) : (set = add_set(field, &writer)) != NULL;
     if (done) {
-        trp_property_write_into(&writer, set, field->path.leaf, value, base);
+        const void *inherited =
+            trp_set_appends(set) ? trp_part_inherited(part_of(field), field->path.offset) : NULL;
+        if (starts_append) {
+            trp_element_set(document, set, "append", "true");
+            inherited = base;
+        }
+        trp_property_write_into(&writer, set, field->path.leaf, value, base, inherited);
         stage->is_stale |= stage->baked->cls || !trp_type_has_text(field->path.leaf->type);
         stage->file->has_stale_lines = true;
         editor->catalog.patched = stage->baked->cls ? stage->file : editor->catalog.patched;

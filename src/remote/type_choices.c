@@ -24,36 +24,6 @@ bool trp_type_is_in_family(const TrpType *type, TrpPinKind family) {
     return trp_pin_takes(&(TrpPinView){.kind = family}, type);
 }
 
-/* Adds the enums and structs in a type to the members of `*seen`. Recurses as deep as types nest.
- */
-static void note_named_types(json_t **seen, const TrpType *type) {
-    while (type && trp_type_has_items(type)) {
-        type = type->item;
-    }
-    if (!type || (type->kind != TRP_TYPE_ENUM && type->kind != TRP_TYPE_STRUCT) ||
-        json_object_get(*seen, type->name)) {
-        return;
-    }
-    trp_json_put(seen, type->name, json_true());
-    for (uint32_t i = 0; type->kind == TRP_TYPE_STRUCT && i < type->count; i++) {
-        note_named_types(seen, type->members[i]->type);
-    }
-}
-
-/* A registry cannot list its enums and structs, but those that matter are used by some class. */
-static void note_types_of_class(json_t **seen, const TrpClass *cls) {
-    TRP_EACH_ITEM (property, cls->properties) {
-        note_named_types(seen, (*property)->type);
-    }
-    TRP_EACH_ITEM (function, cls->functions) {
-        const TrpType *parameters = (*function)->parameters;
-        note_named_types(seen, (*function)->result);
-        for (uint32_t i = 0; i < parameters->count; i++) {
-            note_named_types(seen, parameters->members[i]->type);
-        }
-    }
-}
-
 json_t *trp_value_type_names(TrpRegistry *registry, TrpPinKind family) {
     json_t *all = json_object();
     for (const TrpBuiltInType *built_in = trp_built_ins; built_in->name; built_in++) {
@@ -61,8 +31,9 @@ json_t *trp_value_type_names(TrpRegistry *registry, TrpPinKind family) {
             trp_json_put(&all, built_in->name, json_true());
         }
     }
-    TRP_EACH_ITEM (cls, registry->classes) {
-        note_types_of_class(&all, *cls);
+    const TrpType *declared;
+    for (size_t cursor = 0; (declared = trp_type_next(registry, &cursor)) != NULL;) {
+        trp_json_put(&all, declared->name, json_true());
     }
     json_t *names = all ? json_array() : NULL;
     for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at)) {

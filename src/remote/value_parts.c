@@ -2,6 +2,7 @@
 #include "reflect/bounds.h"
 
 #include "base/number.h"
+#include "reflect/entries.h"
 #include "remote/angles.h"
 #include "remote/text.h"
 #include "remote/values.h"
@@ -223,6 +224,21 @@ static Outcome change_list(const Part *part, const TrpPartEdit *edit) {
                               "move_up with an index");
 }
 
+/* An edit may have changed a key, or moved entries. False if a map now has a key twice. */
+static bool index_maps(const TrpType *type, void *value) {
+    bool is_sound = true;
+    if (type->kind == TRP_TYPE_MAP) {
+        TrpArray taken = {((TrpArray *)value)->items, 0, 0};
+        while (is_sound && taken.count < ((TrpArray *)value)->count) {
+            is_sound = trp_entries_admit(type, &taken);
+        }
+    }
+    TRP_EACH_PART (part, type, value) {
+        is_sound = is_sound && (!part.type->plan_->nesting || index_maps(part.type, part.value));
+    }
+    return is_sound;
+}
+
 bool trp_field_edit(const TrpField *field, const TrpPartEdit *edit, bool *has_part) {
     TrpLooseValue copy = {field->stage, field->path.leaf->type, NULL};
     Outcome outcome = trp_loose_copy(&copy, trp_field_value(field)) ? UNCHANGED : FAILED;
@@ -234,6 +250,9 @@ bool trp_field_edit(const TrpField *field, const TrpPartEdit *edit, bool *has_pa
                   : edit->angle >= 0      ? set_angle(&part, edit)
                   : shifts                ? shift_number(&part, edit)
                                           : set_part(&part, edit);
+    }
+    if (outcome == CHANGED && !index_maps(copy.type, copy.data)) {
+        outcome = refuse(&part, "has that key already; a map holds each key once");
     }
     *has_part |= outcome != LACKS_PART;
     bool done = outcome == CHANGED ? trp_field_set(field, copy.data) : outcome != FAILED;

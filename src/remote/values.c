@@ -42,8 +42,8 @@ static bool start_zeroed(TrpLooseValue *value) {
 static json_t *zero_json(const TrpStage *stage, const TrpType *type) {
     TrpLooseValue zero = {stage, type, NULL};
     json_t *json = NULL;
-    if (start_zeroed(&zero)) {
-        trp_value_start(type, zero.data);
+    TrpStore store = {trp_world_allocator(stage->world), NULL};
+    if (start_zeroed(&zero) && trp_value_start_in(store, type, zero.data)) {
         json = trp_value_json(stage, type, zero.data);
     }
     trp_loose_free(&zero);

@@ -39,9 +39,12 @@ static const char *declared_word(const TrpElement *element) {
         return trp_element_get(element, "target");
     case TRP_XML_IMPLEMENTS:
     case TRP_XML_PARAMETER:
+    case TRP_XML_MEMBER:
         return trp_element_get(element->parent, "name");
     case TRP_XML_PREFAB:
     case TRP_XML_INTERFACE:
+    case TRP_XML_STRUCT:
+    case TRP_XML_ENUM:
     case TRP_XML_VAR:
     case TRP_XML_FUNCTION:
     case TRP_XML_EVENT:

@@ -1,6 +1,7 @@
 /* Looking into elements and comparing them. */
 #include "base/map.h"
 #include "base/report.h"
+#include "reflect/value.h"
 #include "xml/tree.h"
 
 TrpElement *trp_element_child(const TrpElement *element, const char *name) {
@@ -85,4 +86,10 @@ uint64_t trp_element_hash(const TrpElement *element) {
         hash = trp_hash(facts, sizeof facts, trp_hash(words, strlen(words), hash));
     }
     return hash;
+}
+
+bool trp_set_appends(const TrpElement *set) {
+    const char *text = set ? trp_element_get(set, "append") : NULL;
+    bool appends = false;
+    return text && trp_bool_read(text, &appends) && appends;
 }

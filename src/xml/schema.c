@@ -15,13 +15,15 @@ const TrpElementSchema trp_schema[TRP_XML_TOP + 1] = {
     [TRP_XML_SCENE] = {W(scene), {W(was), W(version)}, IN(TOP), .options = {"name"}, .extension = ".scene"},
     [TRP_XML_INTERFACE] = {W(interface), {W(name), W(extends), W(was), W(version)}, IN(TOP),
         .extension = ".interface"},
+    [TRP_XML_STRUCT] = {W(struct), {W(name), W(was), W(version)}, IN(TOP), .extension = ".struct"},
+    [TRP_XML_ENUM] = {W(enum), {W(name), W(was), W(version)}, IN(TOP), .extension = ".enum"},
     [TRP_XML_TAGS] = {W(tags), {W(version)}, IN(TOP), .extension = ".tags"},
     [TRP_XML_SAVE] = {W(save), {W(version)}, .parents = IN(TOP)},
 
     /* A class's members */
     [TRP_XML_IMPLEMENTS] = {W(implements), {W(name)}, IN(PREFAB), .order = 10, .key = {"name"}},
     [TRP_XML_VAR] = {W(var), {W(name), W(type), W(value), W(ref), W(hex), W(was)},
-        IN(PREFAB) | IN(GRAPH), .options = {"min", "max", "transient", "tooltip"},
+        IN(PREFAB) | IN(GRAPH) | IN(STRUCT), .options = {"min", "max", "transient", "tooltip"},
         .order = 20, .key = {"name"}, .has_value = true},
     [TRP_XML_FUNCTION] = {W(function), {W(name), W(result), W(pure), W(was)},
         IN(PREFAB) | IN(INTERFACE), .order = 30, .key = {"name"}, .merges_children = true},
@@ -35,11 +37,12 @@ const TrpElementSchema trp_schema[TRP_XML_TOP + 1] = {
         .key = {"name"}, .merges_children = true},
     [TRP_XML_GATE] = {W(gate), {W(state), W(property), W(feature), W(reached)}, IN(FEATURE),
         .key = {"state", "property", "feature"}},
+    [TRP_XML_MEMBER] = {W(member), {W(name), W(was)}, IN(ENUM), .key = {"name"}, .is_ordered = true},
 
     /* Values */
-    [TRP_XML_SET] = {W(set), {W(name), W(value), W(ref), W(hex)}, IN_TREE | IN_VALUE | IN(NODE),
-        .order = 60, .key = {"name"}, .has_value = true},
-    [TRP_XML_ITEM] = {W(item), {W(value), W(ref), W(hex)}, IN_VALUE, .has_value = true},
+    [TRP_XML_SET] = {W(set), {W(name), W(value), W(ref), W(hex), W(append)},
+        IN_TREE | IN_VALUE | IN(NODE), .order = 60, .key = {"name"}, .has_value = true},
+    [TRP_XML_ITEM] = {W(item), {W(key), W(value), W(ref), W(hex)}, IN_VALUE, .has_value = true},
 
     /* The tree. A merge follows an object by its id, wherever in the file it moves. */
     [TRP_XML_COMPONENT] = {W(component), {W(id), W(name), W(class), W(was)}, IN_TREE,

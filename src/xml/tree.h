@@ -69,4 +69,7 @@ TRP_INLINE bool trp_text_is_blank(const char *text) {
 /* Whether it is an unknown tag with text, inside which all white space may have a meaning. */
 bool trp_element_is_prose(const TrpElement *element);
 
+/* Whether it has append="true". It may be NULL. */
+bool trp_set_appends(const TrpElement *set);
+
 #endif

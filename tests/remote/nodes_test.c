@@ -30,6 +30,7 @@ static void open_project(Desk *desk) {
     ask(desk, "file.create", "'kind':'prefab','name':'Hero','extends':'Base'");
     add_variable(desk, "count", "int", "'3'");
     add_variable(desk, "list", "int[]", "['4','5']");
+    add_variable(desk, "stock", "map(int, int)", "[{'key':'1','value':'7'}]");
     add_variable(desk, "friend", "ref:Actor", "'.'");
     add_variable(desk, "sort", "class:Actor", "'Hero'");
 }

@@ -37,6 +37,16 @@ static void read_part(TrpChecker *checker, TrpPin *pin) {
     }
 }
 
+/* An input of a `make` node starts as its struct's default for that field. */
+static bool start_value(TrpStore store, const TrpPin *pin, void *zeroed) {
+    const char *defaults = pin->member && pin->node->kind->makes_of && pin->node->type
+                               ? pin->node->type->plan_->declaration.defaults
+                               : NULL;
+    return defaults
+               ? trp_value_assign(store, pin->view.type, zeroed, defaults + pin->member->offset)
+               : trp_value_start_in(store, pin->view.type, zeroed);
+}
+
 /* Gives an unwired input or a local variable its literal. */
 static void read_value(TrpChecker *checker, TrpPin *pin) {
     const TrpLiteral *value = pin->value;
@@ -49,13 +59,10 @@ static void read_value(TrpChecker *checker, TrpPin *pin) {
     }
     void *literal = type ? trp_checker_keep(checker, type->size) : NULL;
     pin->literal = literal;
-    if (literal) {
-        trp_value_start(type, literal);
-    }
-    if (!literal || !value) {
+    TrpStore store = {&registry->until_reload, &registry->names};
+    if (!literal || !(start_value(store, pin, literal) || trp_checker_ran_out(checker)) || !value) {
         return;
     }
-    TrpStore store = {&registry->until_reload, &registry->names};
     if (value->text && (*value->text || type->kind != TRP_TYPE_REF)) {
         trp_value_parse(registry, store, type, value->text, literal, pin->view.name,
                         value->location);

@@ -178,7 +178,9 @@ bool trp_pin_takes(const TrpPinView *pin, const TrpType *type) {
     case TRP_PIN_CLASS:
         return kind == TRP_TYPE_CLASS;
     case TRP_PIN_ARRAY:
-        return trp_type_has_items(type) && kind != TRP_TYPE_EVENT;
+        return trp_type_has_items(type) && kind != TRP_TYPE_EVENT && kind != TRP_TYPE_MAP;
+    case TRP_PIN_MAP:
+        return kind == TRP_TYPE_MAP;
     case TRP_PIN_COMPOUND:
         return kind == TRP_TYPE_STRUCT || kind == TRP_TYPE_VECTOR;
     default:
@@ -205,6 +207,7 @@ void trp_report_mismatch(const TrpPin *pin, const TrpType *type, TrpLocation loc
         [TRP_PIN_REFERENCE] = "a reference",
         [TRP_PIN_CLASS] = "a class",
         [TRP_PIN_ARRAY] = "an array",
+        [TRP_PIN_MAP] = "a map",
         [TRP_PIN_COMPOUND] = "a struct or a vector",
         [TRP_PIN_UNWIRED] = "only a <set>",
     };

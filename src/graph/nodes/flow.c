@@ -339,6 +339,15 @@ static void shape_for_each(TrpNode *node) {
     trp_add_output(node, "item", array->view.type ? array->view.type->item : NULL);
 }
 
+static void shape_map_for_each(TrpNode *node) {
+    TrpPin *map = trp_add_generic(node, "map", TRP_PIN_MAP);
+    const TrpType *entry = map->view.type ? map->view.type->item : NULL;
+    map->is_kept = true;
+    trp_add_output(node, "index", node->checker->types.integer);
+    trp_add_output(node, "key", entry ? entry->members[0]->type : NULL);
+    trp_add_output(node, "value", entry ? entry->members[1]->type : NULL);
+}
+
 static TrpOperand array_of_loop(const TrpNode *node) {
     return kept_value(node->inputs.items[0]);
 }
@@ -352,7 +361,15 @@ static TrpPin *emit_for_each(TrpEmitter *emitter, TrpNode *node) {
     trp_emit(emitter, TRP_OP_UNLESS_GREATER_INT_K, 0, trp_emit_length(emitter, array).at, 0);
     trp_branch(emitter, trp_last_index(emitter), node->exits.items[1]);
     TrpPin *body = trp_enter(emitter, first_exit(node));
-    trp_keep(emitter, node->outputs.items[1]->kept, trp_emit_item(emitter, array, index));
+    TrpOperand item = trp_emit_item(emitter, array, index);
+    if (array.type->kind != TRP_TYPE_MAP) {
+        trp_keep(emitter, node->outputs.items[1]->kept, item);
+    }
+    for (uint32_t i = 0; array.type->kind == TRP_TYPE_MAP && i < item.type->count; i++) {
+        const TrpProperty *member = item.type->members[i];
+        trp_keep(emitter, node->outputs.items[1 + i]->kept,
+                 (TrpOperand){member->type, .at = item.at + (int32_t)member->offset});
+    }
     return body;
 }
 
@@ -407,6 +424,8 @@ const TrpNodeKind trp_flow_nodes[] = {
     {"for", LOOP, shape_for, emit_for, .resume = resume_for, .widens = always},
     {"for_each", LOOP, shape_for_each, emit_for_each, .resume = resume_for_each,
      .deciding = "array"},
+    {"map_for_each", LOOP, shape_map_for_each, emit_for_each, .resume = resume_for_each,
+     .deciding = "map"},
     {"while", LOOP, shape_condition, emit_while, .resume = resume_while},
     {0},
 };

@@ -16,6 +16,7 @@ typedef enum TrpNodeName {
     TRP_NAMES_READ_VARIABLE,
     TRP_NAMES_WRITTEN_VARIABLE, /* which takes the input `value` */
     TRP_NAMES_WRITTEN_ARRAY,
+    TRP_NAMES_WRITTEN_MAP,
     TRP_NAMES_DISPATCHER,
     TRP_NAMES_CALLED_FUNCTION, /* this and those after it are functions */
     TRP_NAMES_TIMER_FUNCTION,
@@ -87,7 +88,7 @@ typedef struct TrpNodeKind {
 /* One list for each file in this folder. Each ends with an empty kind. */
 extern const TrpNodeKind trp_flow_nodes[], trp_call_nodes[], trp_wait_nodes[], trp_object_nodes[],
     trp_variable_nodes[], trp_operator_nodes[], trp_value_nodes[], trp_array_nodes[],
-    trp_array_order_nodes[];
+    trp_array_order_nodes[], trp_map_nodes[];
 /* Those lists, and then NULL. */
 extern const TrpNodeKind *const trp_node_families[];
 

@@ -368,8 +368,9 @@ static void refer_to_parts_left(Duplication *duplication) {
     for (uint32_t node = 1; node < duplication->baked->count; node++) {
         const TrpObject *object = duplication->stage->tree.groups->parts[node].object;
         if (duplication->copies[node].is_chosen) {
-            trp_members_write(&writer, &object->kind_->cls->layout, object, object,
-                              &(TrpSets){find_set, holder_of_sets, &(Referrer){duplication, node}});
+            trp_members_write(
+                &writer, &object->kind_->cls->layout, object, object,
+                &(TrpSets){find_set, holder_of_sets, .user = &(Referrer){duplication, node}});
         }
     }
     trp_buffer_free(&writer.text);

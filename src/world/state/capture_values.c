@@ -1,4 +1,5 @@
 /* Capturing values: those that play has changed, and those that the world only keeps. */
+#include "reflect/entries.h"
 #include "world/state/capture.h"
 
 /* How far an item may have moved in an array and still be known again. */
@@ -17,12 +18,13 @@ static TrpObject *target_of(const TrpCapture *capture, TrpHandle ref) {
     return trp_resolve_(capture->world, ref & ~TRP_UNFIT_);
 }
 
-/* A member that an item does not name is zero. */
+/* A member that an item does not name is zero, unless a definition gives it a default. */
 static TrpDatum *capture_members(TrpCapture *capture, const TrpType *type, const char *value) {
     TrpDatum *first = NULL, **end = &first;
     TrpLeaves leaves = trp_leaves_of(capture->difference, &capture->leaves, type);
     TRP_EACH_ITEM (leaf, leaves) {
-        if (!leaf->is_transient && !trp_value_is_zero(leaf->type, value + leaf->offset)) {
+        if (!leaf->is_transient &&
+            (type->plan_->is_defined || !trp_value_is_zero(leaf->type, value + leaf->offset))) {
             TRP_APPEND(end,
                        trp_capture_value(capture, leaf->name, leaf->type, value + leaf->offset));
         }
@@ -163,6 +165,39 @@ static void merge_array(TrpCapture *capture, TrpDatum *now, const TrpKeptValue *
     }
 }
 
+/* The same for a map, whose entries are known by their keys. Those that it could not take go last.
+ */
+static void merge_map(TrpCapture *capture, TrpDatum *now, const TrpKeptValue *kept,
+                      const void *value) {
+    const TrpType *type = kept->type;
+    const TrpArray *applied = kept->applied;
+    const TrpDatum **then =
+        trp_difference_new(capture->difference, const TrpDatum *, applied->count + 1);
+    TrpDatum *left_out = NULL, **end = &left_out, **link = &now->first;
+    const bool *was_taken = kept->understood;
+    uint32_t count = 0;
+    for (const TrpDatum *item = kept->datum->first; then && item; item = item->next) {
+        if (*was_taken++) {
+            then[count++] = item;
+        } else {
+            TRP_APPEND(end, relink(capture, item));
+        }
+    }
+    for (uint32_t i = 0; then && *link; link = &(*link)->next, i++) {
+        const char *entry = trp_value_part(type, value, i).value;
+        const char *former =
+            trp_entries_find(capture->world, type, applied, entry + trp_key_member(type)->offset);
+        const TrpDatum *item =
+            former ? then[(size_t)(former - (char *)applied->items) / type->item->size] : NULL;
+        if (item && trp_value_compare(type->item, entry, former, is_as_applied, capture)) {
+            (*link)->first = item->first;
+        } else if (item) {
+            add_unknown_members(capture, *link, item, type->item);
+        }
+    }
+    *link = then ? left_out : *link;
+}
+
 static bool is_untouched(TrpCapture *capture, const void *object, const TrpKeptValue *kept) {
     return !kept->type || trp_value_compare(kept->type, (const char *)object + kept->offset,
                                             kept->applied, is_as_applied, capture);
@@ -182,6 +217,8 @@ static TrpDatum *capture_kept(TrpCapture *capture, const void *object, const Trp
     now->was_kept = true;
     if (trp_type_is(kept->type, TRP_SET)) {
         merge_set(capture, now, kept);
+    } else if (kept->type->kind == TRP_TYPE_MAP) {
+        merge_map(capture, now, kept, value);
     } else {
         merge_array(capture, now, kept, value);
     }

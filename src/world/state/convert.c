@@ -1,6 +1,7 @@
 /* Giving a datum a type. The type may have changed since the capture, so this takes as much as the
  * type can hold, and says whether that was all. */
 #include "base/number.h"
+#include "reflect/entries.h"
 #include "world/state/apply.h"
 
 #include <float.h>
@@ -184,6 +185,11 @@ static TrpConverted convert_members(const Conversion *conversion, const TrpDatum
                                     const TrpType *type, char *value) {
     const TrpRegistry *registry = conversion->apply->world->registry;
     TrpConverted all = TRP_CONVERTED_WHOLE;
+    if (type->plan_->is_defined) { /* a field that it has gained since starts as its default */
+        trp_value_release(conversion->store.allocator, type, value);
+        conversion->apply->work.failed |=
+            !trp_value_start_in(conversion->store, type, memset(value, 0, type->size));
+    }
     for (const TrpDatum *member = datum->first; member; member = member->next) {
         TrpLeaf leaf = trp_leaf_find(registry, NULL, type, member->name ? member->name : "");
         if (!leaf.type) {
@@ -198,6 +204,46 @@ static TrpConverted convert_members(const Conversion *conversion, const TrpDatum
     return all;
 }
 
+/* A reference that has lost its object is still a key, though one that is never found. */
+static bool has_key(const Conversion *conversion, const TrpDatum *item, const TrpType *type,
+                    char *entry) {
+    const TrpProperty *key = trp_key_member(type);
+    for (const TrpDatum *member = item->first; member; member = member->next) {
+        if (member->name && strcmp(member->name, key->name) == 0) {
+            return convert(conversion, member, key->type, entry + key->offset, NULL) !=
+                   TRP_CONVERTED_NOT;
+        }
+    }
+    return false;
+}
+
+/* The map has room for them all. `taken` says which of them it has in the end. */
+static TrpConverted convert_entries(const Conversion *conversion, const TrpDatum *datum,
+                                    const TrpType *type, TrpArray *map, bool *taken) {
+    TrpConverted all = TRP_CONVERTED_WHOLE;
+    map->count = 0;
+    for (const TrpDatum *item = datum->first; item; item = item->next) {
+        char *entry = (char *)map->items + (size_t)map->count * type->item->size;
+        TrpConverted one =
+            convert(conversion, item, type->item, memset(entry, 0, type->item->size), NULL);
+        bool is_known = one == TRP_CONVERTED_WHOLE || has_key(conversion, item, type, entry);
+        bool is_taken = is_known && trp_entries_admit(type, map);
+        if (is_known && !is_taken) {
+            warn(conversion, TRP_BAD_VALUE,
+                 "two keys of '%s' are now the same, so the later entry is kept but not used",
+                 conversion->outermost->name);
+        }
+        if (!is_taken) {
+            trp_value_release(conversion->store.allocator, type->item, entry);
+        }
+        all = worse(all, is_taken ? one : TRP_CONVERTED_NOT);
+        if (taken) {
+            *taken++ = is_taken;
+        }
+    }
+    return all;
+}
+
 static TrpConverted convert_items(const Conversion *conversion, const TrpDatum *datum,
                                   const TrpType *type, void *value, bool *understood) {
     size_t count = 0, i = 0;
@@ -207,6 +253,9 @@ static TrpConverted convert_items(const Conversion *conversion, const TrpDatum *
     if (!trp_items_begin(conversion->store, type, value, count)) {
         conversion->apply->work.failed = true;
         return TRP_CONVERTED_PARTLY;
+    }
+    if (type->kind == TRP_TYPE_MAP) {
+        return convert_entries(conversion, datum, type, value, understood);
     }
     TrpArray items = trp_value_items(type, value);
     TrpConverted all = count > items.count ? TRP_CONVERTED_PARTLY : TRP_CONVERTED_WHOLE;
