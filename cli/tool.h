@@ -9,7 +9,9 @@
 
 #define COMMANDS(X) \
     X(run) \
-    X(check) X(dump) X(classes) X(tags) X(import) X(reimport) X(fmt) X(merge) X(show) X(new) X(edit)
+    X(check) \
+    X(dump) \
+    X(classes) X(tags) X(import) X(reimport) X(rename) X(fmt) X(merge) X(show) X(new) X(edit)
 
 /* The constant, the long and short spellings, the name of its value, and its help. A value named
  * N is a whole number. */

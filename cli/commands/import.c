@@ -1,53 +1,29 @@
 /* troupe import: another program's file as a Troupe file. */
 #include "game.h"
 
-#include <troupe/import_tags.h>
 #include <troupe/import_tiled.h>
 
-typedef struct Format {
-    const char *extension, *output_extension;
-    TrpDocument *(*import)(const char *path, const TrpImportOptions *options);
-} Format;
-
-static TrpDocument *import_tiled(const char *path, const TrpImportOptions *options) {
-    return trp_import_tiled(path, options->project, options);
+static bool is_model(const char *path) {
+    return trp_path_has_extension(path, ".gltf") || trp_path_has_extension(path, ".glb");
 }
 
-static const Format formats[] = {
-    {".gltf", ".prefab", trp_import_gltf},     {".glb", ".prefab", trp_import_gltf},
-    {".tmx", ".prefab", import_tiled},         {".tmj", ".prefab", import_tiled},
-    {".json", ".prefab", import_tiled},        {".world", ".prefab", import_tiled},
-    {".ini", ".tags", trp_import_unreal_tags}, {".csv", ".tags", trp_import_unreal_tags}};
-
-static const Format *find_format(Tool *tool, const char *path) {
-    for (size_t i = 0; i < TRP_COUNT(formats); i++) {
-        if (trp_path_has_extension(path, formats[i].extension)) {
-            return &formats[i];
-        }
-    }
-    (void)tool_error(tool, TRP_BAD_IMPORT, path,
-                     "cannot import this kind of file; name a .gltf, .glb, .tmx, .tmj, .json, "
-                     ".world, .ini or .csv");
-    return NULL;
+static bool makes_prefab(const char *path) {
+    return strcmp(trp_import_output_extension(path), ".prefab") == 0;
 }
 
-static bool makes_prefab(const Format *format) {
-    return strcmp(format->output_extension, ".prefab") == 0;
-}
-
-static bool check_options(Tool *tool, const Format *format) {
+static bool check_options(Tool *tool, const char *path) {
+    const char *extension = trp_import_output_extension(path);
     const char *output = tool->options[OPTION_OUTPUT];
-    if (tool->options[OPTION_NAME] && !makes_prefab(format)) {
+    if (tool->options[OPTION_NAME] && !makes_prefab(path)) {
         return tool_bad_call(tool, "--name names a prefab, and this import makes a %s file",
-                             format->output_extension);
+                             extension);
     }
-    if (tool->options[OPTION_SCENE] && format->import != trp_import_gltf) {
+    if (tool->options[OPTION_SCENE] && !is_model(path)) {
         return tool_bad_call(tool, "--scene chooses among the scenes of a .gltf or a .glb");
     }
-    return trp_path_has_extension(output, format->output_extension) ||
+    return trp_path_has_extension(output, extension) ||
            trp_path_kind(output, &tool->files) == TRP_PATH_STREAM ||
-           tool_bad_call(tool, "'%s' must end in %s for a project to find it", output,
-                         format->output_extension);
+           tool_bad_call(tool, "'%s' must end in %s for a project to find it", output, extension);
 }
 
 static bool check_name(Game *game, const TrpDocument *prefab) {
@@ -88,30 +64,34 @@ static bool model_needs_project(Tool *tool, const char *path) {
     return needs;
 }
 
-static TrpDocument *convert(Game *game, const Format *format, const char *path) {
+static TrpDocument *convert(Game *game, const char *path) {
     Tool *tool = game->tool;
     TrpImportOptions options = {.files = tool->files,
                                 .output = tool->options[OPTION_OUTPUT],
                                 .class_name = tool->options[OPTION_NAME],
                                 .scene = tool->options[OPTION_SCENE]};
-    bool needs_project =
-        format->import == trp_import_gltf ? model_needs_project(tool, path) : makes_prefab(format);
+    bool needs_project = is_model(path) ? model_needs_project(tool, path) : makes_prefab(path);
     if (tool->status != STATUS_FINE ||
         !(needs_project ? open_receiver(game, options.output) : game_start(game))) {
         return NULL;
     }
     options.project = game->registry;
-    return format->import(path, &options);
+    return trp_import_file(path, &options);
 }
 
 static void import(Tool *tool) {
-    const Format *format = find_format(tool, tool->operands[0]);
-    if (!format || !check_options(tool, format)) {
+    const char *path = tool->operands[0];
+    if (!trp_import_output_extension(path)) {
+        (void)trp_import_file(path,
+                              &(TrpImportOptions){.files = tool->files}); /* it says why not */
+        return;
+    }
+    if (!check_options(tool, path)) {
         return;
     }
     Game game = {.tool = tool};
-    TrpDocument *document = convert(&game, format, tool->operands[0]);
-    if (document && (!makes_prefab(format) || check_name(&game, document))) {
+    TrpDocument *document = convert(&game, path);
+    if (document && (!makes_prefab(path) || check_name(&game, document))) {
         trp_import_save(document, tool->options[OPTION_OUTPUT]);
     }
     trp_document_free(document);

@@ -61,6 +61,13 @@ TRP_API bool trp_editor_keeps_unsaved(const TrpEditor *editor);
 /* It may take two seconds. */
 TRP_API void trp_editor_stop(TrpEditor *editor);
 
+/* Renames what a file of the project declares, as the page does, and saves at once. It needs no
+ * page and no port. `old_name` is "Class", "Class.member" or "Class.function.parameter", where a
+ * struct or an enum may stand for the class. It adds the path of each file that it wrote, and a
+ * zero byte, to `written`, which may be NULL. After an error no file has changed. */
+TRP_API bool trp_project_rename(const TrpEditorOptions *options, const char *old_name,
+                                const char *new_name, TrpBuffer *written);
+
 TRP_END_C
 
 #endif

@@ -28,6 +28,11 @@ typedef struct TrpImportOptions {
  * while the call lasts. */
 TRP_API TrpDocument *trp_import_gltf(const char *path, const TrpImportOptions *options);
 
+/* What an import of that file is saved as: ".prefab", ".tags", or NULL for an unknown extension. */
+TRP_API const char *trp_import_output_extension(const char *path);
+/* A model, a Tiled map or world, or Unreal's tags, as the file's extension says. */
+TRP_API TrpDocument *trp_import_file(const char *path, const TrpImportOptions *options);
+
 /* Saves an imported document under a comment that holds its checksum. It replaces a file that an
  * import wrote, however that has been laid out since, or a merge of two such files. It refuses any
  * other file that is not empty with TRP_EDITED_BY_HAND. */

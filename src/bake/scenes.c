@@ -46,6 +46,22 @@ void trp_scene_path_tidy(TrpBuffer *tidy, const char *path) {
     trp_buffer_free(&slashed);
 }
 
+size_t trp_next_scene_path(const char **list) {
+    static const char extension[] = ".scene";
+    size_t first = trp_next_word(list), length = first;
+    for (const char *word = *list; length; word += length, length = trp_next_word(&word)) {
+        size_t same = 0, wanted = sizeof extension - 1;
+        while (length >= wanted && same < wanted &&
+               (word[length - wanted + same] | 0x20) == extension[same]) {
+            same++;
+        }
+        if (same == wanted) {
+            return (size_t)(word + length - *list);
+        }
+    }
+    return first;
+}
+
 static const TrpSceneSource *source_of(const TrpRegistry *registry, const char *path) {
     const TrpSceneSource *source = newest_source(registry);
     while (source && !source->has(source, path)) {
@@ -100,7 +116,7 @@ static bool note_former_paths(TrpRegistry *registry, const char *path, TrpBuffer
     }
     bool done = !words->failed;
     const char *word = trp_buffer_text(words);
-    for (size_t length; done && (length = trp_next_word(&word)) != 0;) {
+    for (size_t length; done && (length = trp_next_scene_path(&word)) != 0;) {
         size_t after = word[length] ? length + 1 : length;
         ((char *)word)[length] = '\0';
         trp_buffer_truncate(&tidy, 0);

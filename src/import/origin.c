@@ -19,6 +19,28 @@ static void append_escaped(TrpBuffer *text, const char *plain) {
     }
 }
 
+void trp_origin_set(TrpDocument *prefab, const char *way, const char *scene) {
+    TrpBuffer text = {.allocator = prefab->options.allocator};
+    trp_buffer_append_text(&text, WORDS);
+    append_escaped(&text, way);
+    if (scene) {
+        trp_buffer_append_text(&text, "#");
+        append_escaped(&text, scene);
+    }
+    trp_buffer_append_text(&text, " ");
+    TrpElement *former = prefab->top->first_child;
+    while (former &&
+           !(former->kind == TRP_XML_COMMENT && strncmp(former->text, WORDS, strlen(WORDS)) == 0)) {
+        former = former->next;
+    }
+    if (!text.failed || trp_edit_error(prefab, TRP_OUT_OF_MEMORY, "out of memory")) {
+        TrpElement *comment = trp_element_add_comment(prefab, prefab->top, text.data);
+        trp_element_move(prefab, comment, prefab->top, former ? former : trp_document_root(prefab));
+        trp_element_detach(former);
+    }
+    trp_buffer_free(&text);
+}
+
 void trp_origin_write(TrpDocument *prefab, const char *source, const TrpImportOptions *options) {
     if (prefab->failed || options->files.loader.read || !options->output ||
         !(trp_path_has_extension(options->output, ".prefab") ||
@@ -26,22 +48,12 @@ void trp_origin_write(TrpDocument *prefab, const char *source, const TrpImportOp
         trp_path_kind(source, &options->files) != TRP_PATH_FILE) {
         return;
     }
-    TrpBuffer way = {.allocator = options->files.allocator}, text = way;
+    TrpBuffer way = {.allocator = options->files.allocator};
     prefab->failed = !trp_import_relative_path(&way, source, source, options);
-    trp_buffer_append_text(&text, WORDS);
-    append_escaped(&text, trp_buffer_text(&way));
-    if (options->scene) {
-        trp_buffer_append_text(&text, "#");
-        append_escaped(&text, options->scene);
-    }
-    trp_buffer_append_text(&text, " ");
-    if (!prefab->failed &&
-        (!text.failed || trp_edit_error(prefab, TRP_OUT_OF_MEMORY, "out of memory"))) {
-        TrpElement *comment = trp_element_add_comment(prefab, prefab->top, text.data);
-        trp_element_move(prefab, comment, prefab->top, trp_document_root(prefab));
+    if (!prefab->failed) {
+        trp_origin_set(prefab, trp_buffer_text(&way), options->scene);
     }
     trp_buffer_free(&way);
-    trp_buffer_free(&text);
 }
 
 bool trp_origin_read(const TrpDocument *prefab, TrpBuffer *source, TrpBuffer *scene) {

@@ -9,6 +9,9 @@
  * sets `failed`. */
 void trp_origin_write(TrpDocument *prefab, const char *source, const TrpImportOptions *options);
 
+/* Adds or replaces it. `way` leads from the prefab's folder to the source; `scene` may be NULL. */
+void trp_origin_set(TrpDocument *prefab, const char *way, const char *scene);
+
 /* Adds the source's path from the prefab's folder, and the scene that was chosen if any. False if
  * the prefab has no such comment. */
 bool trp_origin_read(const TrpDocument *prefab, TrpBuffer *source, TrpBuffer *scene);

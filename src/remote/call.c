@@ -89,7 +89,7 @@ const TrpClass *trp_require_class(TrpEditor *editor, const TrpRegistry *registry
 }
 
 static json_t *run_edit(TrpCall *call, const Method *method) {
-    static const char *const subjects[] = {"property", "name", "class", "base"};
+    static const char *const subjects[] = {"property", "name", "class", "base", "tag", "source"};
     const char *subject = "";
     for (size_t i = 0; !*subject && i < TRP_COUNT(subjects); i++) {
         subject = trp_json_member(call->parameters, subjects[i], "");

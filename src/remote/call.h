@@ -14,15 +14,31 @@
     X(project, redo, NULL) \
     X(project, save, NULL) \
     X(file, create, "Create") \
+    X(file, move, "Move files") \
+    X(file, delete, "Delete files") \
     X(file, reload, "Discard unsaved edits") \
     X(file, unlink_import, "Unlink from its source") \
     X(file, text, NULL) \
+    X(import, sources, NULL) \
+    X(import, upload, NULL) \
+    X(import, run, "Import") \
+    X(import, again, "Import again") \
+    X(declaration, get, NULL) \
+    X(declaration, add, "Add") \
+    X(declaration, set, "Change settings") \
+    X(declaration, remove, "Remove a setting") \
+    X(declaration, move_up, "Reorder") \
+    X(grid, get, NULL) \
+    X(grid, set, "Set cells") \
     X(tags, add, "Add tag") \
     X(choices, classes, NULL) \
     X(choices, objects, NULL) \
     X(choices, listeners, NULL) \
     X(choices, tags, NULL) \
     X(choices, types, NULL) \
+    X(choices, type, NULL) \
+    X(choices, forms, NULL) \
+    X(choices, states, NULL) \
     X(outline, rows, NULL) \
     X(object, names, NULL) \
     X(object, add, "Add") \

@@ -98,6 +98,7 @@ void trp_editor_stop(TrpEditor *editor) {
     trp_names_free(&editor->names);
     trp_buffer_free(&editor->folder);
     trp_buffer_free(&editor->named);
+    trp_buffer_free(&editor->upload);
     trp_project_info_free(&editor->project);
     TrpAllocator allocator = editor->io.allocator;
     trp_delete(&allocator, editor);

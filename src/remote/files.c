@@ -152,7 +152,8 @@ bool trp_check_project_path(TrpEditor *editor, const char *path) {
     trp_path_join(&tidy, ".", path);
     bool is_fine =
         ((!folder.failed && !tidy.failed) || trp_editor_ran_out(editor)) &&
-        ((*name != '.' && trp_kind_by_extension(name) != TRP_XML_OTHER &&
+        ((*name != '.' && !strpbrk(name, "\\:\t\r\n") &&
+          trp_kind_by_extension(name) != TRP_XML_OTHER &&
           strcmp(trp_buffer_text(&tidy), path) == 0) ||
          trp_refuse(editor, TRP_FORBIDDEN, "'%s' cannot be one of the project's files", path)) &&
         trp_check_folder(editor, trp_buffer_text(&folder));
@@ -161,30 +162,42 @@ bool trp_check_project_path(TrpEditor *editor, const char *path) {
     return is_fine;
 }
 
+bool trp_path_is_free(TrpEditor *editor, const char *path) {
+    const TrpEditorFile *former = trp_file_entry(editor, path);
+    if (former && (former->draft || trp_file_is_unsaved(former))) {
+        return !former->draft;
+    }
+    TrpBuffer full = trp_editor_buffer(editor);
+    trp_path_join(&full, editor->folder.data, path);
+    bool is_free = (!full.failed || trp_editor_ran_out(editor)) &&
+                   trp_path_kind(full.data, &editor->io) == TRP_PATH_MISSING;
+    trp_buffer_free(&full);
+    return is_free;
+}
+
+TrpEditorFile *trp_file_reserve_path(TrpEditor *editor, const char *path) {
+    TrpBuffer full = trp_editor_buffer(editor);
+    bool is_fine =
+        trp_check_project_path(editor, path) && trp_locate(editor, path, false, &full) &&
+        (trp_path_is_free(editor, path) ||
+         trp_refuse(editor, TRP_DUPLICATE_NAME, "%s exists already; choose another name", path));
+    trp_buffer_free(&full);
+    return is_fine ? trp_file_entry_ensure(editor, path) : NULL;
+}
+
 TrpEditorFile *trp_file_reserve(TrpEditor *editor, const char *folder, const char *name,
                                 const char *extension) {
-    TrpBuffer path = trp_editor_buffer(editor), full = path;
+    TrpBuffer path = trp_editor_buffer(editor), whole = path;
     folder = folder ? folder : "";
-    trp_buffer_format(&full, "%s%s", name, extension);
-    trp_path_join(&path, folder, trp_buffer_text(&full));
-    trp_buffer_truncate(&full, 0);
-    path.failed |= full.failed;
+    trp_buffer_format(&whole, "%s%s", name, extension);
+    trp_path_join(&path, folder, trp_buffer_text(&whole));
     bool is_fine = (trp_is_plain_name(name) ||
                     trp_refuse(editor, TRP_BAD_ID, "a name has only letters, digits, _ and -")) &&
                    trp_check_folder(editor, folder) &&
-                   (!path.failed || trp_editor_ran_out(editor)) &&
-                   trp_locate(editor, path.data, false, &full);
-    const TrpEditorFile *former = is_fine ? trp_file_entry(editor, path.data) : NULL;
-    bool replaces_removed = former && !former->draft && trp_file_is_unsaved(former);
-    if (is_fine && !replaces_removed &&
-        (trp_file_named(editor, path.data) ||
-         trp_path_kind(full.data, &editor->io) != TRP_PATH_MISSING)) {
-        is_fine = trp_refuse(editor, TRP_DUPLICATE_NAME, "%s exists already; choose another name",
-                             path.data);
-    }
-    TrpEditorFile *file = is_fine ? trp_file_entry_ensure(editor, path.data) : NULL;
+                   ((!path.failed && !whole.failed) || trp_editor_ran_out(editor));
+    TrpEditorFile *file = is_fine ? trp_file_reserve_path(editor, path.data) : NULL;
     trp_buffer_free(&path);
-    trp_buffer_free(&full);
+    trp_buffer_free(&whole);
     return file;
 }
 

@@ -184,9 +184,10 @@ bool trp_edit_set_text(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *text) 
     TrpDraftFile *draft = note_problems(editor, TRP_CHECK_SCENES)
                               ? trp_draft_file_of(editor, file, text, trp_file_expected_hash(file))
                               : NULL;
-    if (!draft || !trp_edit_replace(editor, file, draft)) {
+    if (!draft || !watch_file(editor, file)) {
         return false;
     }
+    file->draft = draft;
     file->removed_hash = 0;
     trp_catalog_outdate(editor, NULL);
     return true;

@@ -16,6 +16,14 @@ TrpElement *trp_child_with(const TrpElement *parent, TrpElementKind kind, const 
     return NULL;
 }
 
+bool trp_schema_has(TrpElementKind kind, const char *attribute) {
+    bool has = false;
+    for (size_t i = 0; i < TRP_MOST_RANKED; i++) {
+        has |= trp_word_is(&trp_schema[kind].attributes[i], attribute);
+    }
+    return has;
+}
+
 static size_t rank_of(const TrpElement *element) {
     uint8_t order = trp_schema[element->kind].order;
     return order ? order : SIZE_MAX;

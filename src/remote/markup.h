@@ -13,6 +13,9 @@ TRP_INLINE uint64_t trp_position_of(const TrpElement *element) {
  * `parent` may be NULL. */
 TrpElement *trp_child_with(const TrpElement *parent, TrpElementKind kind, const char *attribute,
                            const char *value);
+/* Whether the schema gives that kind of element the attribute. */
+bool trp_schema_has(TrpElementKind kind, const char *attribute);
+
 /* Moves a last child, which may be NULL, to after the others of its kind or, failing that, before
  * the kinds that are usually written after it. Gives it, or NULL after a failure. */
 TrpElement *trp_put_in_order(TrpDocument *document, TrpElement *element);
@@ -21,6 +24,10 @@ TrpElement *trp_put_in_order(TrpDocument *document, TrpElement *element);
 
 /* Detaches it with its comment, and also an <override> that is left with nothing to say. */
 void trp_markup_remove(TrpElement *element);
+TRP_INLINE bool trp_has_value(const TrpElement *element) {
+    return element->first_child || trp_element_get(element, "value") ||
+           trp_element_get(element, "ref") || trp_element_get(element, "hex");
+}
 /* Takes the value out of a <var> or a <set>, which may be NULL. */
 void trp_markup_clear_value(TrpDocument *document, TrpElement *element);
 /* False unless the attribute is a finite number. */

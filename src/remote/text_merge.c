@@ -350,7 +350,7 @@ static void put_gap(Merge *merge, const TrpElement *element, const Span *span, s
         put(merge, " ");
     } else if (parent && parent->has_indent && depth) {
         copy(merge, parent->indent);
-    } else {
+    } else if (depth || element->previous) {
         put(merge, element->blank_line_before ? merge->line_end : "");
         start_line(merge, depth);
     }

@@ -82,6 +82,8 @@ struct TrpEditor {
     uint64_t next_scan;  /* in nanoseconds */
     uint64_t revision, announced_revision;
     uint64_t seed;
+    TrpBuffer upload; /* the pieces so far of a file that the page is sending */
+    uint64_t upload_identity;
     TrpCatalog catalog;
     struct TrpHistory *history;
     struct TrpJournal *journal;
@@ -142,6 +144,9 @@ TrpEditorFile *trp_start_file(TrpEditor *editor);
 /* The entry for a file that does not exist yet, and may be made. `folder` may be NULL. */
 TrpEditorFile *trp_file_reserve(TrpEditor *editor, const char *folder, const char *name,
                                 const char *extension);
+TrpEditorFile *trp_file_reserve_path(TrpEditor *editor, const char *path);
+/* Whether nothing is there, or only a file that the next save removes. */
+bool trp_path_is_free(TrpEditor *editor, const char *path);
 /* A draft that is not the file's current one yet: blank, or what the disk holds. */
 TrpDraftFile *trp_draft_file_add(TrpEditor *editor, TrpEditorFile *file);
 bool trp_draft_file_read(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile **draft);

@@ -280,7 +280,7 @@ TEST(an_imported_file_is_edited_only_once_it_is_unlinked) {
     desk_close(&desk);
 }
 
-TEST(a_rename_leaves_an_imported_file_working_by_the_former_name) {
+TEST(a_rename_rewrites_an_imported_file_which_stays_imported) {
     Desk desk;
     desk_write(&desk,
                FILES("Orc.prefab", "<prefab name='Orc'><var name='hp' type='int'/></prefab>"));
@@ -289,10 +289,10 @@ TEST(a_rename_leaves_an_imported_file_working_by_the_former_name) {
         "<prefab name='Map'><actor id='a' class='Orc'><set name='hp' value='7'/></actor></prefab>");
     desk_start(&desk, (TrpEditorOptions){0});
     ask(&desk, "variable.change", "'file':'Orc.prefab','name':'hp','new_name':'health'");
-    assert_string_equal(project(&desk, "files.*.unsaved"), "false true");
-    assert_string_equal(detail(&desk, "Map.prefab", "a", "health", "value"), "7");
-    assert_refused(&desk, TRP_EDITED_BY_HAND, "member.forget",
-                   "'file':'Orc.prefab','kind':'variable','name':'health'");
+    assert_string_equal(project(&desk, "files.*.imported"), "true false");
+    assert_contains(text_of(&desk, "Map.prefab"), "<set name=\"health\" value=\"7\"/>");
+    assert_refused(&desk, TRP_EDITED_BY_HAND, "variable.change",
+                   "'file':'Orc.prefab','name':'health','type':'bool','new_name':'alive'");
     desk_close(&desk);
 }
 
@@ -307,7 +307,7 @@ int main(void) {
         cmocka_unit_test(undoing_the_making_of_a_saved_file_removes_it_at_the_next_save),
         cmocka_unit_test(no_run_of_undos_and_saves_overwrites_a_change_on_disk),
         cmocka_unit_test(an_imported_file_is_edited_only_once_it_is_unlinked),
-        cmocka_unit_test(a_rename_leaves_an_imported_file_working_by_the_former_name),
+        cmocka_unit_test(a_rename_rewrites_an_imported_file_which_stays_imported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

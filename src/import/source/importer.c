@@ -37,6 +37,9 @@ TrpDocument *trp_importer_finish(Importer *importer, const TrpIdScheme *scheme) 
     trp_arena_free(&importer->arena);
     if (importer->earlier && importer_ok(importer)) {
         trp_import_keep_ids(importer->prefab, importer->earlier, scheme);
+        /* A prefab that was renamed keeps its former names, for older saves. */
+        trp_element_set(importer->prefab, trp_document_root(importer->prefab), "was",
+                        trp_element_get(trp_document_root(importer->earlier), "was"));
     }
     trp_document_free(importer->earlier);
     trp_origin_write(importer->prefab, importer->path, importer->options);

@@ -1,17 +1,18 @@
-/* A prefab's or an interface's own members: its base, interfaces, variables and functions. */
+/* A prefab's or an interface's own members: its base, interfaces and functions. */
 #include "remote/methods/members.h"
 
 #include "project/tree_walk.h"
+#include "remote/forms.h"
 #include "remote/graphs.h"
 #include "remote/markup.h"
 #include "remote/refactor/names.h"
 
-bool trp_class_file_open(TrpClassFile *members, TrpCall *call, bool needs_prefab, bool edits) {
+bool trp_class_file_open(TrpClassFile *members, TrpCall *call, TrpElementKind holds, bool edits) {
     TrpEditor *editor = call->editor;
     TrpEditorFile *file = trp_call_file(call);
-    if (file && file->kind != TRP_XML_PREFAB && (needs_prefab || file->kind != TRP_XML_INTERFACE)) {
-        return trp_refuse(editor, TRP_BAD_CALL, "%s is not a prefab%s", file->path,
-                          needs_prefab ? "" : " or an interface");
+    if (file && !(holds == TRP_XML_OTHER ? trp_schema_has(file->kind, "name")
+                                         : trp_may_hold(file->kind, holds))) {
+        return trp_refuse(editor, TRP_BAD_CALL, "%s cannot have such members", file->path);
     }
     TrpDocument *document = !file   ? NULL
                             : edits ? trp_edit_document(editor, file)
@@ -31,9 +32,7 @@ TrpElement *trp_class_file_find(const TrpClassFile *members, const TrpElement *p
     return element;
 }
 
-/* A file may name a type that is not here, but the editor does not write one. The type lasts until
- * the catalog is outdated, which opening a file for an edit may do. */
-static const TrpType *require_type(TrpEditor *editor, const char *name) {
+const TrpType *trp_require_type(TrpEditor *editor, const char *name) {
     TrpRegistry *registry = trp_catalog_registry(editor);
     return registry ? trp_type_named(registry, name, TRP_ERROR, TRP_NOWHERE) : NULL;
 }
@@ -43,71 +42,6 @@ static bool check_new_name(const TrpClassFile *members, TrpElementKind kind, con
 }
 
 /* ---- The class ---- */
-
-static json_t *describe_function(const TrpElement *function) {
-    json_t *parameters = json_array();
-    TRP_EACH_CHILD_TAG (child, function) {
-        if (child->kind == TRP_XML_PARAMETER) {
-            trp_json_add(&parameters, json_pack("{ss? ss?}", "name", trp_element_get(child, "name"),
-                                                "type", trp_element_get(child, "type")));
-        }
-    }
-    return json_pack("{ss? so ss?}", "name", trp_element_get(function, "name"), "parameters",
-                     parameters, "result", trp_element_get(function, "result"));
-}
-
-static json_t *describe_variable(const TrpElement *var) {
-    return json_pack("{ss? ss? ss* ss* ss*}", "name", trp_element_get(var, "name"), "type",
-                     trp_element_get(var, "type"), "tooltip", trp_element_get(var, "tooltip"),
-                     "min", trp_element_get(var, "min"), "max", trp_element_get(var, "max"));
-}
-
-static void add_locals(json_t **locals, const TrpElement *graph) {
-    const char *name = trp_element_get(graph, "name");
-    TRP_EACH_CHILD_TAG (var, graph) {
-        if (var->kind == TRP_XML_VAR) {
-            json_t *local = describe_variable(var);
-            trp_json_put(&local, "graph", json_string(name ? name : ""));
-            trp_json_add(locals, local);
-        }
-    }
-}
-
-TRP_METHOD(class, get) {
-    TrpClassFile members;
-    if (!trp_class_file_open(&members, call, false, false)) {
-        return NULL;
-    }
-    bool is_prefab = members.file->kind == TRP_XML_PREFAB;
-    json_t *variables = json_array(), *functions = json_array(), *interfaces = json_array();
-    json_t *events = json_array(), *dispatchers = json_array(), *locals = json_array();
-    json_t *graphs = is_prefab ? json_pack("[s]", "") : json_array();
-    TRP_EACH_CHILD_TAG (child, members.root) {
-        const char *name = trp_element_get(child, "name");
-        if (child->kind == TRP_XML_VAR) {
-            trp_json_add(&variables, describe_variable(child));
-        } else if (trp_has_parameters(child->kind)) {
-            trp_json_add(child->kind == TRP_XML_FUNCTION ? &functions
-                         : child->kind == TRP_XML_EVENT  ? &events
-                                                         : &dispatchers,
-                         describe_function(child));
-        } else if (name && *name &&
-                   (child->kind == TRP_XML_IMPLEMENTS || child->kind == TRP_XML_GRAPH)) {
-            trp_json_add(child->kind == TRP_XML_GRAPH ? &graphs : &interfaces, json_string(name));
-        }
-        if (child->kind == TRP_XML_GRAPH) {
-            add_locals(&locals, child);
-        }
-    }
-    const char *base = trp_element_get(members.root, "extends");
-    base = base ? base : is_prefab ? "Actor" : "Object";
-    return json_pack("{ss? ss ss so so so so so so so so}", "name",
-                     trp_element_get(members.root, "name"), "kind",
-                     is_prefab ? "prefab" : "interface", "extends", base, "variables", variables,
-                     "functions", functions, "implements", interfaces, "graphs", graphs, "events",
-                     events, "dispatchers", dispatchers, "locals", locals, "former_names",
-                     trp_describe_former_names(members.root));
-}
 
 /* A class or an interface that the file's class may be given. NULL with an error. */
 static const TrpClass *require_base(const TrpClassFile *members, const char *name) {
@@ -120,7 +54,7 @@ TRP_METHOD(class, extend) {
     TrpClassFile members;
     const char *base;
     return trp_done(trp_call_read(call, "{ss}", "base", &base) &&
-                    trp_class_file_open(&members, call, false, true) &&
+                    trp_class_file_open(&members, call, TRP_XML_FUNCTION, true) &&
                     require_base(&members, base) &&
                     trp_element_set(members.document, members.root, "extends", base));
 }
@@ -144,7 +78,7 @@ TRP_METHOD(class, implement) {
     const char *name;
     int removes = false;
     if (!trp_call_read(call, "{ss s?b}", "interface", &name, "remove", &removes) ||
-        !trp_class_file_open(&members, call, true, true)) {
+        !trp_class_file_open(&members, call, TRP_XML_GRAPH, true)) {
         return NULL;
     }
     TrpElement *element = trp_child_with(members.root, TRP_XML_IMPLEMENTS, "name", name);
@@ -158,93 +92,6 @@ TRP_METHOD(class, implement) {
     return trp_done(interface && add_missing_events(&members, interface) &&
                     trp_add_in_order(members.document, members.root, "implements",
                                      TRP_ATTRIBUTES("name", name)));
-}
-
-/* ---- Variables ---- */
-
-TRP_METHOD(variable, add) {
-    TrpClassFile members;
-    const char *name, *type;
-    return trp_done(trp_call_read(call, "{ss ss}", "name", &name, "type", &type) &&
-                    trp_class_file_open(&members, call, true, true) &&
-                    require_type(call->editor, type) &&
-                    check_new_name(&members, TRP_XML_VAR, name) &&
-                    trp_add_in_order(members.document, members.root, "var",
-                                     TRP_ATTRIBUTES("name", name, "type", type)));
-}
-
-TRP_METHOD(variable, change) {
-    static const char *const details[] = {"tooltip", "min", "max"};
-    TrpClassFile members;
-    const char *name, *new_name = NULL, *type_name = NULL;
-    TrpElement *var = trp_call_read(call, "{ss s?s s?s}", "name", &name, "new_name", &new_name,
-                                    "type", &type_name) &&
-                              trp_class_file_open(&members, call, true, true)
-                          ? trp_class_file_find(&members, members.root, TRP_XML_VAR, name)
-                          : NULL;
-    const TrpType *type = var && type_name ? require_type(call->editor, type_name) : NULL;
-    if (!var || (type_name && !type)) {
-        return NULL;
-    }
-    TrpMember member = {call->editor, members.file, var};
-    TrpNotes notes = {.editor = call->editor};
-    bool done = (!type || trp_variable_retype(&member, type, &notes)) &&
-                (!new_name || trp_member_rename(&member, new_name, &notes));
-    for (size_t i = 0; done && i < TRP_COUNT(details); i++) {
-        const char *text = trp_json_member(call->parameters, details[i], NULL);
-        if (text) {
-            trp_element_set(members.document, var, details[i], *text ? text : NULL);
-        }
-    }
-    return trp_notes_finish(&notes, trp_done(done));
-}
-
-static bool is_in_file(const TrpUse *use) {
-    const TrpElement *top = use->element;
-    while (top->parent) {
-        top = top->parent;
-    }
-    return top == use->file->draft->document->top;
-}
-
-/* Once the member has been removed, with those of its uses that go along. */
-static void note_remaining_uses(const TrpUses *uses, const TrpMember *member, TrpNotes *notes) {
-    TRP_EACH_ITEM (use, uses->list) {
-        if (trp_use_names(use, member, NULL) && is_in_file(use)) {
-            trp_notes_add_on(notes, TRP_UNKNOWN_PROPERTY, use->file, use->element,
-                             json_sprintf("'%s' is still used, but is gone",
-                                          trp_element_get(member->element, "name")));
-        }
-    }
-}
-
-/* The values that the file's own root gives it go along. Those of other objects stay, and draw a
- * warning. */
-TRP_METHOD(variable, remove) {
-    TrpClassFile members;
-    const char *name;
-    TrpElement *var = trp_call_read(call, "{ss}", "name", &name) &&
-                              trp_class_file_open(&members, call, false, true)
-                          ? trp_class_file_find(&members, members.root, TRP_XML_VAR, name)
-                          : NULL;
-    if (!var) {
-        return NULL;
-    }
-    TrpUses uses;
-    TrpMember member = {call->editor, members.file, var};
-    TrpNotes notes = {.editor = call->editor};
-    bool done = trp_find_uses(&uses, &member, &notes);
-    TRP_EACH_ITEM (use, uses.list) {
-        const TrpElement *holder = use->element->parent;
-        if (holder == members.root || (holder->parent == members.root &&
-                                       trp_text_is(trp_element_get(holder, "target"), "."))) {
-            trp_markup_remove(use->element);
-        }
-    }
-    trp_detach_with_comment(var);
-    note_remaining_uses(&uses, &member, &notes);
-    trp_uses_free(&uses);
-    return trp_notes_finish(&notes, trp_done(done));
 }
 
 /* ---- Functions, events and dispatchers ---- */
@@ -308,8 +155,8 @@ static bool set_parameters(const TrpClassFile *members, TrpElement *function, co
     for (size_t i = 0; i < count; i++) {
         const json_t *parameter = json_array_get(given, i);
         parameters[i] = (TrpNewParameter){
-            trp_json_member(parameter, "name", ""),
-            .type = require_type(members->editor, trp_json_member(parameter, "type", ""))};
+            trp_json_member(parameter, "name", ""), .value = json_object_get(parameter, "value"),
+            .type = trp_require_type(members->editor, trp_json_member(parameter, "type", ""))};
         if (!parameters[i].type) {
             return false;
         }
@@ -354,7 +201,7 @@ static bool set_result(const TrpMember *member, const char *name, TrpNotes *note
     if (name && member->element->kind != TRP_XML_FUNCTION) {
         return trp_refuse(member->editor, TRP_BAD_SIGNATURE, "only a function can have a result");
     }
-    const TrpType *type = name ? require_type(member->editor, name) : NULL;
+    const TrpType *type = name ? trp_require_type(member->editor, name) : NULL;
     return (type || !name) && trp_member_set_result(member, type, notes);
 }
 
@@ -368,7 +215,7 @@ static json_t *set_callable(TrpCall *call, const char *tag) {
                        &parameters, "result", &result) ||
         (parameters && !trp_call_read(call, "{s[]}", "parameters")) ||
         (result && !json_is_null(result) && !trp_call_read(call, "{ss}", "result", &result_type)) ||
-        !trp_class_file_open(&members, call, kind != TRP_XML_FUNCTION, true)) {
+        !trp_class_file_open(&members, call, kind, true)) {
         return NULL;
     }
     TrpMember member = {call->editor, members.file,
@@ -379,6 +226,8 @@ static json_t *set_callable(TrpCall *call, const char *tag) {
     }
     TrpNotes notes = {.editor = call->editor};
     bool done = member.element && (!new_name || trp_member_rename(&member, new_name, &notes)) &&
+                trp_options_set(call->editor, members.document, member.element,
+                                json_object_get(call->parameters, "options")) &&
                 (!result || set_result(&member, result_type, &notes)) &&
                 (!parameters || set_parameters(&members, member.element, parameters, &notes));
     return trp_notes_finish(&notes, trp_done(done));
@@ -388,7 +237,7 @@ static json_t *remove_callable(TrpCall *call, TrpElementKind kind) {
     TrpClassFile members;
     const char *name;
     TrpElement *element = trp_call_read(call, "{ss}", "name", &name) &&
-                                  trp_class_file_open(&members, call, false, true)
+                                  trp_class_file_open(&members, call, TRP_XML_FUNCTION, true)
                               ? trp_class_file_find(&members, members.root, kind, name)
                               : NULL;
     if (!element) {
@@ -400,7 +249,7 @@ static json_t *remove_callable(TrpCall *call, TrpElementKind kind) {
     bool done = trp_find_uses(&uses, &member, &notes);
     trp_detach_with_comment(element);
     done = done && (kind == TRP_XML_DISPATCHER || trp_graphs_remove_event(members.document, name));
-    note_remaining_uses(&uses, &member, &notes);
+    trp_note_remaining_uses(&uses, &member, &notes);
     trp_uses_free(&uses);
     return trp_notes_finish(&notes, trp_done(done));
 }

@@ -5,7 +5,7 @@
 #include "remote/call.h"
 #include "remote/refactor/members.h"
 
-/* A prefab or an interface, opened for a request. */
+/* A prefab, an interface, a struct or an enum, opened for a request. */
 typedef struct TrpClassFile {
     TrpEditor *editor;
     TrpEditorFile *file;
@@ -13,11 +13,18 @@ typedef struct TrpClassFile {
     TrpElement *root;
 } TrpClassFile;
 
-/* That of the parameter `file`. False with an error. */
-bool trp_class_file_open(TrpClassFile *members, TrpCall *call, bool needs_prefab, bool edits);
+/* That of the parameter `file`, whose root must be able to hold that kind, unless it is
+ * TRP_XML_OTHER. False with an error. */
+bool trp_class_file_open(TrpClassFile *members, TrpCall *call, TrpElementKind holds, bool edits);
 /* The child of `parent`, which may be NULL, with that kind and name. NULL with an error. */
 TrpElement *trp_class_file_find(const TrpClassFile *members, const TrpElement *parent,
                                 TrpElementKind kind, const char *name);
+
+/* A file may name a type that is not here, but the editor does not write one. The type lasts until
+ * the catalog is outdated, which opening a file for an edit may do. NULL with an error. */
+const TrpType *trp_require_type(TrpEditor *editor, const char *name);
+/* Once the member has been removed, with those of its uses that go along. */
+void trp_note_remaining_uses(const TrpUses *uses, const TrpMember *member, TrpNotes *notes);
 
 /* The element for one of the protocol's kinds of member, or else TRP_XML_OTHER. */
 TrpElementKind trp_member_kind_named(const char *word);

@@ -3,6 +3,7 @@
 
 #include "remote/journal.h"
 #include "remote/live_edits.h"
+#include "remote/markup.h"
 #include "xml/tree.h"
 
 #include <stdlib.h>
@@ -25,6 +26,14 @@ static json_t *classes_by_path(const TrpRegistry *registry) {
     return classes;
 }
 
+static json_t *describe_file(TrpEditor *editor, const TrpEditorFile *file) {
+    return json_pack("{so ss sb sb sb sb so*}", "path", trp_json_text(file->path), "kind",
+                     trp_schema[file->kind].name.text, "unsaved", trp_file_is_unsaved(file),
+                     "conflict", trp_file_has_conflict(file), "missing", trp_file_is_missing(file),
+                     "imported", trp_file_is_imported(editor, file), "moved_from",
+                     file->moved_from ? trp_json_text(file->moved_from) : NULL);
+}
+
 static json_t *list_files(TrpEditor *editor) {
     json_t *files = json_array(), *classes = classes_by_path(trp_catalog_registry(editor));
     if (editor->files.count) {
@@ -33,12 +42,7 @@ static json_t *list_files(TrpEditor *editor) {
     TRP_EACH_ITEM (each, editor->files) {
         const TrpEditorFile *file = *each;
         if (file->draft && trp_schema[file->kind].extension) {
-            json_t *entry =
-                json_pack("{so ss sb sb sb sb so*}", "path", trp_json_text(file->path), "kind",
-                          trp_schema[file->kind].name.text, "unsaved", trp_file_is_unsaved(file),
-                          "conflict", trp_file_has_conflict(file), "missing",
-                          trp_file_is_missing(file), "imported", trp_file_is_imported(editor, file),
-                          "moved_from", file->moved_from ? trp_json_text(file->moved_from) : NULL);
+            json_t *entry = describe_file(editor, file);
             json_object_update(entry, json_object_get(classes, file->path));
             trp_json_add(&files, entry);
         }
@@ -96,7 +100,10 @@ TRP_METHOD(project, get) {
     trp_json_put(&project, "removed", list_removed(editor));
     trp_json_put(&project, "journal", trp_journal_json(editor));
     if (!is_known) {
+        const TrpEditorFile *settings = trp_file_named(editor, "troupe.xml");
         trp_json_put(&project, "files", list_files(editor));
+        trp_json_put(&project, "settings",
+                     settings ? describe_file(editor, settings) : json_null());
     }
     return project;
 }
@@ -130,8 +137,8 @@ TRP_METHOD(file, create) {
         return NULL;
     }
     TrpElementKind root = trp_kind_of_tag(kind);
-    if (!trp_schema[root].extension || root == TRP_XML_TAGS) {
-        (void)trp_refuse(editor, TRP_BAD_CALL, "a new file is a prefab, a scene or an interface");
+    if (!trp_schema[root].extension || (base && !trp_schema_has(root, "extends"))) {
+        (void)trp_refuse(editor, TRP_BAD_CALL, "no file of the kind '%s' can be made so", kind);
         return NULL;
     }
     base = base || root != TRP_XML_PREFAB ? base : "Actor";
@@ -139,7 +146,7 @@ TRP_METHOD(file, create) {
                               ? trp_file_reserve(editor, folder, name, trp_schema[root].extension)
                               : NULL;
     TrpDocument *document = file ? trp_edit_create(editor, file, kind) : NULL;
-    if (document && root != TRP_XML_SCENE) {
+    if (document && trp_schema_has(root, "name")) {
         trp_element_set(document, trp_document_root(document), "name", name);
         trp_element_set(document, trp_document_root(document), "extends", base);
     }

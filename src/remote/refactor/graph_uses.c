@@ -97,8 +97,12 @@ static void visit_names(const GraphSearch *graph, const Node *node) {
         trp_visit_function_use(search, use, view->function);
     } else if (local) {
         visit_local(graph, node->element, local);
+        trp_visit_path_uses(search, node->element, "name", use.length,
+                            (TrpTypedPlace){trp_declared_type(search, local), NULL, NULL});
     } else {
         trp_visit_property_use(search, use, property_of(view));
+        trp_visit_path_uses(search, node->element, "name", use.length,
+                            trp_typed_place(property_of(view)));
     }
     if (kind->has_listener) {
         use = trp_use_at(search, TRP_USE_OF_FUNCTION, node->element, "function");
@@ -136,6 +140,24 @@ static const char *list_reserved(GraphSearch *graph, const TrpNodeView *node, bo
     return trp_buffer_text(&graph->reserved);
 }
 
+/* What the pin is given, the case that it stands for, or the member of a struct that it is. */
+static void visit_pin_values(const TrpUseSearch *search, TrpUse use, const TrpNodeView *node,
+                             const TrpPinView *pin) {
+    const TrpPinView *value =
+        trp_node_kind(node->type)->has_cases ? trp_node_pin(node, "value", false) : NULL;
+    if (value && value->type && pin->is_output && strcmp(pin->name, "default") != 0) {
+        use.reserved = NULL;
+        trp_visit_text_use(search, use, value->type);
+    } else if (pin->member) {
+        use.kind = TRP_USE_OF_STRUCT_MEMBER;
+        use.property = pin->member;
+        search->visit(search->user, &use);
+    }
+    if (use.element->kind == TRP_XML_SET) {
+        trp_visit_value_uses(search, use.element, (TrpTypedPlace){pin->type, NULL, NULL});
+    }
+}
+
 /* The pin's name is the attribute's value from `start` on. */
 static void visit_pin(GraphSearch *graph, const TrpNodeView *node, TrpElement *element,
                       const char *attribute, size_t start) {
@@ -151,6 +173,9 @@ static void visit_pin(GraphSearch *graph, const TrpNodeView *node, TrpElement *e
                   start,
                   strlen(name),
                   .reserved = list_reserved(graph, node, is_output)};
+    if (pin && search->wants_values) {
+        visit_pin_values(search, use, node, pin);
+    }
     const TrpNodeKind *kind = trp_node_kind(node->type);
     bool is_call =
         kind->names == TRP_NAMES_CALLED_FUNCTION || kind->names == TRP_NAMES_PARENT_FUNCTION;

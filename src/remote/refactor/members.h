@@ -11,8 +11,8 @@
 /* ---- rename.c ---- */
 
 /* Keeps the old name in `was`, for saves. It is refused if any name in the project would come to
- * mean something else. */
-bool trp_member_rename(const TrpMember *member, const char *name, TrpNotes *notes);
+ * mean something else. Renaming a file's root may move the file, and `member` then follows it. */
+bool trp_member_rename(TrpMember *member, const char *name, TrpNotes *notes);
 bool trp_parameter_rename(const TrpMember *member, TrpElement *parameter, const char *name,
                           TrpNotes *notes);
 /* Drops the former names of the member or, unless it is NULL, of that <parameter> of it. Files that
@@ -21,15 +21,38 @@ bool trp_member_forget_names(const TrpMember *member, TrpElement *parameter, Trp
 /* Writes another name in the place of one use. */
 bool trp_use_respell(TrpEditor *editor, const TrpUse *use, const char *name);
 
+/* The same for each use that has a `spelling`. An imported file gets a new stamp, since its next
+ * import would write the new name too. */
+bool trp_uses_respell(const TrpUses *uses);
+/* The same for the uses of a member or, unless it is NULL, of that <parameter>. */
+bool trp_member_respell(const TrpMember *member, const TrpElement *parameter, const char *name,
+                        TrpNotes *notes);
+/* Whether the file is imported, and still as an import would write it. */
+bool trp_file_fits_stamp(TrpEditor *editor, TrpEditorFile *file);
+
+/* ---- rename_declared.c ---- */
+
+/* The part of trp_member_rename for what trp_is_named_by_values. */
+bool trp_declared_rename(TrpMember *member, const char *name, TrpNotes *notes);
+
+/* ---- ids.c ---- */
+
+/* The part of trp_member_rename for an <actor> or a <component>. */
+bool trp_object_change_id(const TrpMember *member, const char *id, TrpNotes *notes);
+/* The one with that id in a prefab's or a scene's root, or NULL. */
+TrpElement *trp_find_declaration(TrpElement *root, const char *id);
+
 /* ---- retype.c ---- */
 
 /* Converts a variable's default and every value that it is given. A value that does not convert
  * stays in its file, out of use, and is noted. */
 bool trp_variable_retype(const TrpMember *member, const TrpType *type, TrpNotes *notes);
+/* Converts the default of a <var> or a <parameter> that no object holds, or notes that it cannot.
+ */
+bool trp_default_retype(const TrpMember *member, TrpElement *variable, const TrpType *type,
+                        TrpNotes *notes);
 /* Converts the <set> of a node's input, or notes that it cannot. `from` may be NULL. */
 bool trp_input_retype(TrpUses *uses, const TrpUse *use, const TrpType *from, const TrpType *to);
-/* Quietly NULL if `name` is NULL or the type is not here. */
-const TrpType *trp_type_if_known(TrpEditor *editor, const char *name);
 
 /* ---- parked.c ---- */
 
@@ -45,6 +68,8 @@ typedef struct TrpNewParameter {
     const TrpType *type;
     TrpElement *element; /* the <parameter> that it has been so far, or NULL */
     bool is_renamed;     /* from the name that `element` has */
+    const json_t
+        *value; /* its new default; JSON's null for none, and NULL to convert what it has */
 } TrpNewParameter;
 
 /* Of a function, an event or a dispatcher. Wires and values follow their parameter, and those of

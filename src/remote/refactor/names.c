@@ -1,5 +1,6 @@
 #include "remote/refactor/names.h"
 
+#include "bake/scenes.h"
 #include "graph/events.h"
 #include "remote/text.h"
 
@@ -155,20 +156,29 @@ bool trp_check_names_of_base(TrpEditor *editor, const TrpEditorFile *file, const
     return is_fine;
 }
 
-void trp_set_name_keeping_former(TrpDocument *document, TrpElement *element, const char *name) {
-    const char *was = trp_element_get(element, "was"), *present = trp_element_get(element, "name");
+void trp_update_former_names(TrpDocument *document, TrpElement *element, const char *taken,
+                             const char *given_up) {
+    const char *was = trp_element_get(element, "was");
     TrpBuffer names = {.allocator = document->options.allocator};
-    for (size_t length; (length = trp_next_word(&was)) != 0; was += length) {
-        if (length != strlen(name) || strncmp(was, name, length) != 0) {
+    size_t (*next)(const char **) =
+        element->kind == TRP_XML_SCENE ? trp_next_scene_path : trp_next_word;
+    for (size_t length; (length = next(&was)) != 0; was += length) {
+        if (length != strlen(taken) || strncmp(was, taken, length) != 0) {
             trp_buffer_format(&names, "%s%.*s", names.length ? " " : "", (int)length, was);
         }
     }
-    /* A name that was refused, such as one with a space, is in no save. */
-    if (present && trp_is_plain_name(present) && strcmp(present, name) != 0) {
-        trp_buffer_format(&names, "%s%s", names.length ? " " : "", present);
+    if (given_up && strcmp(given_up, taken) != 0) {
+        trp_buffer_format(&names, "%s%s", names.length ? " " : "", given_up);
     }
     document->failed |= names.failed && !trp_out_of_memory(&document->options.log);
     trp_element_set(document, element, "was", names.length ? trp_buffer_text(&names) : NULL);
-    trp_element_set(document, element, "name", name);
     trp_buffer_free(&names);
+}
+
+/* A name that was refused, such as one with a space, is in no save. */
+void trp_set_name_keeping_former(TrpDocument *document, TrpElement *element, const char *name) {
+    const char *present = trp_element_get(element, "name");
+    trp_update_former_names(document, element, name,
+                            present && trp_is_plain_name(present) ? present : NULL);
+    trp_element_set(document, element, "name", name);
 }

@@ -15,6 +15,9 @@ bool trp_is_property_in_family(const TrpClass *cls, const char *name);
 /* For a class that is to extend or implement `base`. */
 bool trp_check_names_of_base(TrpEditor *editor, const TrpEditorFile *file, const TrpClass *base);
 
+/* Takes a name out of `was`, and adds another unless that is NULL. */
+void trp_update_former_names(TrpDocument *document, TrpElement *element, const char *taken,
+                             const char *given_up);
 /* Gives the element the name, and adds the one that it had to `was`. */
 void trp_set_name_keeping_former(TrpDocument *document, TrpElement *element, const char *name);
 

@@ -82,7 +82,7 @@ json_t *trp_place_json(TrpEditor *editor, const TrpEditorFile *file, const TrpEl
         if (node) {
             trp_json_put(&place, "node", json_stringn(node, strcspn(node, ".")));
         }
-    } else {
+    } else if (file->kind == TRP_XML_PREFAB || file->kind == TRP_XML_SCENE) {
         TrpBuffer address = trp_editor_buffer(editor);
         trp_subject_address(element, &address);
         trp_json_put(&place, "address", trp_json_take(&address));

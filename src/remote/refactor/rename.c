@@ -3,6 +3,8 @@
 #include "remote/refactor/members.h"
 
 #include "graph/events.h"
+#include "merge/stamp.h"
+#include "project/tree_walk.h"
 #include "remote/history.h"
 #include "remote/refactor/names.h"
 
@@ -24,18 +26,52 @@ bool trp_use_respell(TrpEditor *editor, const TrpUse *use, const char *name) {
     return done;
 }
 
-/* Those of the member itself or, unless it is NULL, of one parameter. An imported file must stay as
- * it is, so it goes on by the former name for as long as that is kept. */
-static bool respell_uses(const TrpMember *member, const TrpElement *parameter, const char *name,
-                         bool keeps_former, TrpNotes *notes) {
+bool trp_file_fits_stamp(TrpEditor *editor, TrpEditorFile *file) {
+    return trp_file_is_imported(editor, file) && trp_file_document(editor, file) &&
+           trp_stamp_check(file->draft->document) == TRP_STAMP_FITS;
+}
+
+/* A switch would take such a case for its output of that name. */
+static bool check_case(TrpEditor *editor, const TrpUse *use, const char *name) {
+    return use->element->kind != TRP_XML_WIRE || !use->type || strcmp(name, "default") != 0 ||
+           trp_refuse(editor, TRP_DUPLICATE_NAME,
+                      "a switch in %s has this as a case, which cannot be called 'default'",
+                      use->file->path);
+}
+
+/* It goes backwards, since one attribute may hold several uses. */
+bool trp_uses_respell(const TrpUses *uses) {
+    TrpEditor *editor = uses->survey.editor;
+    bool done = !editor->ran_out;
+    for (uint32_t i = uses->list.count; done && i > 0;) {
+        TrpEditorFile *file = uses->list.items[i - 1].file;
+        bool keeps_stamp = trp_file_fits_stamp(editor, file);
+        for (; done && i > 0 && uses->list.items[i - 1].file == file; i--) {
+            const TrpUse *use = &uses->list.items[i - 1];
+            done = !use->spelling || (check_case(editor, use, use->spelling) &&
+                                      trp_use_respell(editor, use, use->spelling));
+        }
+        if (done && keeps_stamp && !trp_file_fits_stamp(editor, file)) {
+            trp_stamp_replace(file->draft->document);
+        }
+    }
+    return done;
+}
+
+bool trp_member_respell(const TrpMember *member, const TrpElement *parameter, const char *name,
+                        TrpNotes *notes) {
     TrpUses uses;
     bool done = trp_find_uses(&uses, member, notes);
     TRP_EACH_ITEM (use, uses.list) {
-        if (trp_use_names(use, member, parameter) &&
-            !(keeps_former && trp_file_is_imported(member->editor, use->file))) {
-            done = done && trp_use_respell(member->editor, use, name);
+        use->spelling = trp_use_names(use, member, parameter) && !use->is_shared ? name : NULL;
+        if (use->is_shared) {
+            trp_notes_add_on(notes, TRP_RENAMED, use->file, use->element,
+                             json_sprintf("'%s' is left, since other classes have such an "
+                                          "attribute too; it finds this one by its former name",
+                                          trp_use_text(use)));
         }
     }
+    done = done && trp_uses_respell(&uses);
     trp_uses_free(&uses);
     return done;
 }
@@ -152,18 +188,24 @@ static void free_meanings(Meanings *meanings) {
 
 /* ---- The calls ---- */
 
-bool trp_member_rename(const TrpMember *member, const char *name, TrpNotes *notes) {
+bool trp_member_rename(TrpMember *member, const char *name, TrpNotes *notes) {
     TrpEditor *editor = member->editor;
     TrpElement *element = member->element;
+    if (trp_declares_node(element)) {
+        return trp_object_change_id(member, name, notes);
+    }
     if (trp_text_is(trp_element_get(element, "name"), name)) {
         return true;
+    }
+    if (trp_is_named_by_values(member)) {
+        return trp_declared_rename(member, name, notes);
     }
     Meanings meanings = {.editor = editor};
     bool is_graph = element->kind == TRP_XML_GRAPH;
     bool done = trp_check_member_name(editor, member->file, element->parent, element->kind, name,
                                       element) &&
                 visit_all(&meanings, record) &&
-                (is_graph || respell_uses(member, NULL, name, true, notes));
+                (is_graph || trp_member_respell(member, NULL, name, notes));
     /* Renaming may be what mends a file, and then its names are meant to gain a meaning. */
     bool is_mending = member->file->is_left_out;
     if (done) {
@@ -180,7 +222,7 @@ bool trp_parameter_rename(const TrpMember *member, TrpElement *parameter, const 
                           TrpNotes *notes) {
     bool done = trp_check_member_name(member->editor, member->file, member->element,
                                       TRP_XML_PARAMETER, name, parameter) &&
-                respell_uses(member, parameter, name, true, notes);
+                trp_member_respell(member, parameter, name, notes);
     if (done) {
         trp_set_name_keeping_former(member->file->draft->document, parameter, name);
     }
@@ -189,14 +231,16 @@ bool trp_parameter_rename(const TrpMember *member, TrpElement *parameter, const 
 
 bool trp_member_forget_names(const TrpMember *member, TrpElement *parameter, TrpNotes *notes) {
     TrpElement *element = parameter ? parameter : member->element;
-    const char *name = trp_element_get(element, "name");
+    const char *name = element->kind == TRP_XML_SCENE
+                           ? member->file->path
+                           : trp_element_get(element, trp_declares_node(element) ? "id" : "name");
     if (!trp_element_get(element, "was")) {
         return true;
     }
     Meanings meanings = {.editor = member->editor};
     bool done = element->kind == TRP_XML_GRAPH
                     ? visit_all(&meanings, record) && respell_states(&meanings)
-                    : respell_uses(member, parameter, name, false, notes);
+                    : trp_member_respell(member, parameter, name, notes);
     free_meanings(&meanings);
     return done && trp_element_set(member->file->draft->document, element, "was", NULL);
 }

@@ -4,18 +4,9 @@
 
 #include "remote/history.h"
 #include "remote/markup.h"
-#include "remote/overrides.h"
+
 #include "remote/refactor/addresses.h"
 #include "remote/refactor/convert.h"
-
-const TrpType *trp_type_if_known(TrpEditor *editor, const char *name) {
-    json_t *outer = editor->sink;
-    editor->sink = NULL;
-    TrpRegistry *registry = name ? trp_catalog_registry(editor) : NULL;
-    const TrpType *type = registry ? trp_type_named(registry, name, TRP_NOTE, TRP_NOWHERE) : NULL;
-    editor->sink = outer;
-    return type;
-}
 
 /* Words for the value, or for the items of a list that do not convert. */
 static json_t *describe_value(TrpSurvey *survey, TrpElement *element, const TrpType *from,
@@ -74,19 +65,37 @@ bool trp_input_retype(TrpUses *uses, const TrpUse *use, const TrpType *from, con
            retype_in_graph(&uses->survey, use->element, from, to);
 }
 
+bool trp_default_retype(const TrpMember *member, TrpElement *variable, const TrpType *type,
+                        TrpNotes *notes) {
+    TrpSurvey survey;
+    bool done = trp_survey_open(&survey, member->editor, notes);
+    if (done && trp_has_value(variable)) {
+        trp_survey_go_to(&survey, member->file);
+        done = retype_in_graph(&survey, variable,
+                               trp_type_if_known(member->editor, trp_element_get(variable, "type")),
+                               type);
+    }
+    trp_survey_close(&survey);
+    return done;
+}
+
 /* ---- Variables ---- */
 
 typedef struct Retyping {
     TrpUses uses;
     const char *name, *former_type;
     const TrpType *from, *to;
+    size_t start; /* of the use that is being converted */
 } Retyping;
 
 /* The copy is an override whose name no member can have. Problems lists it, and the details offer
  * to remove it. */
 static TrpElement *keep_copy(const Retyping *retyping, TrpDocument *document, TrpElement *element,
                              const char *path) {
-    json_t *name = json_sprintf("%s (was %s)%s", retyping->name, retyping->former_type, path);
+    /* A struct's member may come after others, as in "stats.armor". */
+    json_t *name =
+        json_sprintf("%.*s%s (was %s)%s", (int)retyping->start, trp_element_get(element, "name"),
+                     retyping->name, retyping->former_type, path);
     TrpElement *copy = trp_element_add(document, element->parent, "set",
                                        TRP_ATTRIBUTES("name", json_string_value(name)));
     if (copy) {
@@ -139,6 +148,10 @@ static bool retype_node(Retyping *retyping, const TrpElement *node, const char *
 
 static bool retype_use(Retyping *retyping, const TrpUse *use) {
     const char *path = trp_use_text(use) + use->length;
+    if (use->kind == TRP_USE_OF_VALUE) {
+        return true;
+    }
+    retyping->start = use->start;
     trp_survey_go_to(&retyping->uses.survey, use->file);
     if (use->element->parent->kind == TRP_XML_NODE) {
         return trp_input_retype(&retyping->uses, use, retyping->from, retyping->to);
@@ -159,7 +172,10 @@ bool trp_variable_retype(const TrpMember *member, const TrpType *type, TrpNotes 
                          .from = trp_type_if_known(member->editor, former_type),
                          .to = type};
     bool done = trp_find_uses(&retyping.uses, member, notes);
-    if (done && trp_set_overrides(var)) {
+    bool is_property = var->parent->kind == TRP_XML_PREFAB;
+    if (!is_property) {
+        done = done && trp_default_retype(member, var, type, notes);
+    } else if (done && trp_has_value(var)) {
         trp_survey_go_to(&retyping.uses.survey, member->file);
         done = retype_on_object(&retyping, var, "");
     }
@@ -171,5 +187,5 @@ bool trp_variable_retype(const TrpMember *member, const TrpType *type, TrpNotes 
         return false;
     }
     trp_edit_publish(member->editor);
-    return trp_variable_unpark(member);
+    return !is_property || trp_variable_unpark(member);
 }

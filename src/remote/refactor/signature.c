@@ -1,6 +1,7 @@
 /* Changing the parameters and the result of a function, an event or a dispatcher. */
 #include "remote/refactor/members.h"
 
+#include "remote/defaults.h"
 #include "remote/history.h"
 #include "remote/markup.h"
 #include "remote/refactor/addresses.h"
@@ -68,7 +69,7 @@ static TrpElement *next_parameter(TrpElement *element) {
 
 /* Names are checked once all have changed, since one that is given up becomes a former name. */
 static bool declare_parameters(const TrpMember *member, const TrpNewParameter *parameters,
-                               size_t count) {
+                               size_t count, TrpNotes *notes) {
     TrpDocument *document = member->file->draft->document;
     TrpElement *function = member->element;
     for (TrpElement *at = next_parameter(function->first_child), *next; at; at = next) {
@@ -90,7 +91,11 @@ static bool declare_parameters(const TrpMember *member, const TrpNewParameter *p
             trp_move_with_comment(document, element, function, place);
         }
         trp_set_name_keeping_former(document, element, each->name);
-        trp_element_set(document, element, "type", each->type->name);
+        if ((!each->value && !trp_default_retype(member, element, each->type, notes)) ||
+            !trp_element_set(document, element, "type", each->type->name) ||
+            (each->value && !trp_default_set(member->editor, document, element, each->value))) {
+            return false;
+        }
     }
     bool done = !document->failed;
     for (TrpElement *at = next_parameter(function->first_child); done && at;
@@ -106,7 +111,7 @@ static bool declare_parameters(const TrpMember *member, const TrpNewParameter *p
 bool trp_member_set_parameters(const TrpMember *member, const TrpNewParameter *parameters,
                                size_t count, TrpNotes *notes) {
     return update_pins(member, parameters, count, notes) &&
-           declare_parameters(member, parameters, count);
+           declare_parameters(member, parameters, count, notes);
 }
 
 bool trp_member_set_result(const TrpMember *member, const TrpType *type, TrpNotes *notes) {

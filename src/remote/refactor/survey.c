@@ -13,8 +13,20 @@ void trp_survey_close(TrpSurvey *survey) {
     trp_buffer_free(&survey->address);
 }
 
-/* Another file's bad XML is among the project's problems, and no reason to refuse this request. */
-static TrpDocument *read_quietly(TrpEditor *editor, TrpEditorFile *file) {
+const TrpType *trp_type_if_known(TrpEditor *editor, const char *name) {
+    json_t *outer = editor->sink;
+    editor->sink = NULL;
+    TrpRegistry *registry = name ? trp_catalog_registry(editor) : NULL;
+    const TrpType *type = registry ? trp_type_named(registry, name, TRP_NOTE, TRP_NOWHERE) : NULL;
+    editor->sink = outer;
+    return type;
+}
+
+bool trp_file_is_declared(TrpEditor *editor, const TrpEditorFile *file) {
+    return trp_catalog_registry(editor) && (!file->is_left_out || trp_file_class(editor, file));
+}
+
+TrpDocument *trp_file_document_if_sound(TrpEditor *editor, TrpEditorFile *file) {
     json_t *outer = editor->sink;
     editor->sink = NULL;
     TrpDocument *document = trp_file_document(editor, file);
@@ -34,7 +46,7 @@ static const TrpClass *class_of_prefab(const TrpSurvey *survey) {
 
 void trp_survey_go_to(TrpSurvey *survey, TrpEditorFile *file) {
     survey->file = file;
-    survey->document = read_quietly(survey->editor, file);
+    survey->document = trp_file_document_if_sound(survey->editor, file);
     survey->cls = survey->document && file->kind == TRP_XML_PREFAB ? class_of_prefab(survey) : NULL;
 }
 
@@ -42,7 +54,8 @@ bool trp_survey_next(TrpSurvey *survey) {
     TrpEditor *editor = survey->editor;
     while (survey->registry && !editor->ran_out && survey->next_file < editor->files.count) {
         TrpEditorFile *file = editor->files.items[survey->next_file++];
-        if (!file->draft || (file->kind != TRP_XML_PREFAB && file->kind != TRP_XML_SCENE)) {
+        if (!file->draft || (!survey->covers_every_kind && file->kind != TRP_XML_PREFAB &&
+                             file->kind != TRP_XML_SCENE)) {
             continue;
         }
         trp_survey_go_to(survey, file);
@@ -71,7 +84,7 @@ static uint64_t key_of(const TrpEditorFile *file, const char *id, size_t length)
 /* The entry for "/", which no id can be, says that the file has been listed. */
 static void list_declarations(TrpSurvey *survey, TrpEditorFile *file) {
     const TrpAllocator *allocator = &survey->editor->io.allocator;
-    const TrpDocument *document = read_quietly(survey->editor, file);
+    const TrpDocument *document = trp_file_document_if_sound(survey->editor, file);
     TrpElement *root = document ? trp_document_root(document) : NULL;
     bool done = trp_map_add(allocator, &survey->declarations, key_of(file, "/", 1)) != NULL;
     for (TrpElement *at = root; done && at; at = trp_tree_next(at, root)) {

@@ -10,6 +10,8 @@ typedef struct TrpSurvey {
     TrpRegistry *registry;
     TrpNotes *notes; /* gets the files that cannot be read; may be NULL */
 
+    bool covers_every_kind; /* of file */
+
     /* Where it stands. */
     TrpEditorFile *file;
     TrpDocument *document;
@@ -28,6 +30,13 @@ bool trp_survey_next(TrpSurvey *survey);
 /* Makes that the current file. Its `document` is NULL if it cannot be read. */
 void trp_survey_go_to(TrpSurvey *survey, TrpEditorFile *file);
 void trp_survey_close(TrpSurvey *survey);
+
+/* Quietly NULL if the file has bad XML, which is among the project's problems. */
+TrpDocument *trp_file_document_if_sound(TrpEditor *editor, TrpEditorFile *file);
+/* Quietly NULL if `name` is NULL or the type is not here. */
+const TrpType *trp_type_if_known(TrpEditor *editor, const char *name);
+/* False, with its first error, for a file that the catalog had to leave out. */
+bool trp_file_is_declared(TrpEditor *editor, const TrpEditorFile *file);
 
 /* The class of the object at an address of the current file. NULL if that is not known. */
 const TrpClass *trp_survey_class_at(TrpSurvey *survey, const char *address);

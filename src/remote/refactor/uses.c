@@ -49,12 +49,14 @@ void trp_visit_function_use(const TrpUseSearch *search, TrpUse use, const TrpFun
 
 /* ---- Outside graphs ---- */
 
-static void visit_property(const TrpUseSearch *search, TrpElement *element, const char *attribute,
-                           const TrpClass *cls) {
+static TrpTypedPlace visit_property(const TrpUseSearch *search, TrpElement *element,
+                                    const char *attribute, const TrpClass *cls) {
     TrpUse use = trp_use_at(search, TRP_USE_OF_PROPERTY, element, attribute);
     use.scope = cls;
-    trp_visit_property_use(
-        search, use, cls ? trp_class_property_named(cls, trp_use_text(&use), use.length) : NULL);
+    const TrpProperty *property =
+        cls ? trp_class_property_named(cls, trp_use_text(&use), use.length) : NULL;
+    trp_visit_property_use(search, use, property);
+    return trp_visit_path_uses(search, element, attribute, use.length, trp_typed_place(property));
 }
 
 /* An <item> with both a `ref` and a `value` binds that function of that object. */
@@ -76,7 +78,7 @@ static void visit_file(const TrpUseSearch *search) {
     for (TrpElement *at = root; (at = trp_tree_next(at, root)) != NULL;) {
         if (at->kind == TRP_XML_SET) {
             cls = at->parent == holder ? cls : trp_survey_class_of(survey, holder = at->parent);
-            visit_property(search, at, "name", cls);
+            trp_visit_value_uses(search, at, visit_property(search, at, "name", cls));
         }
         if (at->kind == TRP_XML_SET || at->kind == TRP_XML_VAR) {
             visit_bindings(search, at);
@@ -92,8 +94,23 @@ static void visit_file(const TrpUseSearch *search) {
 
 void trp_visit_uses(TrpSurvey *survey, TrpUseVisitor *visit, void *user) {
     while (trp_survey_next(survey)) {
-        visit_file(&(TrpUseSearch){survey, visit, user});
+        visit_file(&(TrpUseSearch){survey, visit, user, false});
     }
+}
+
+void trp_visit_all_uses(TrpSurvey *survey, TrpUseVisitor *visit, void *user) {
+    TrpUseSearch search = {survey, visit, user, true};
+    survey->covers_every_kind = true;
+    while (trp_survey_next(survey)) {
+        trp_visit_declaration_uses(&search);
+        visit_file(&search);
+    }
+}
+
+const char *trp_use_copy_text(const TrpUse *use, TrpBuffer *text) {
+    trp_buffer_truncate(text, 0);
+    trp_buffer_append(text, trp_use_text(use), use->length);
+    return trp_buffer_text(text);
 }
 
 /* ---- Of one member ---- */
@@ -126,30 +143,44 @@ static bool is_wanted(const Wanted *wanted, const TrpUse *use) {
            strncmp(trp_use_text(use), wanted->name, use->length) == 0;
 }
 
-static void keep_if_wanted(void *user, const TrpUse *use) {
-    const Wanted *wanted = user;
-    TrpUses *uses = wanted->uses;
-    if (!is_wanted(wanted, use)) {
-        return;
-    }
+void trp_uses_keep(TrpUses *uses, const TrpUse *use, const char *spelling) {
     TrpUse kept = *use;
-    if ((use->reserved &&
+    if ((spelling && !(kept.spelling = trp_arena_text(&uses->arena, spelling, strlen(spelling)))) ||
+        (use->reserved &&
          !(kept.reserved = trp_arena_text(&uses->arena, use->reserved, strlen(use->reserved)))) ||
         !trp_list_push(&uses->arena.allocator, &uses->list, kept)) {
         (void)trp_editor_ran_out(uses->survey.editor);
     }
 }
 
+static void keep_if_wanted(void *user, const TrpUse *use) {
+    const Wanted *wanted = user;
+    if (is_wanted(wanted, use)) {
+        trp_uses_keep(wanted->uses, use, NULL);
+    }
+}
+
+bool trp_uses_open(TrpUses *uses, TrpEditor *editor, TrpNotes *notes) {
+    *uses = (TrpUses){.arena.allocator = editor->io.allocator};
+    return trp_survey_open(&uses->survey, editor, notes);
+}
+
 bool trp_find_uses(TrpUses *uses, const TrpMember *member, TrpNotes *notes) {
     TrpEditor *editor = member->editor;
     const char *name = trp_element_get(member->element, "name");
-    *uses = (TrpUses){.arena.allocator = editor->io.allocator};
-    if (!trp_survey_open(&uses->survey, editor, notes)) {
+    if (!trp_uses_open(uses, editor, notes)) {
         return false;
+    }
+    if (trp_declares_node(member->element)) {
+        return trp_find_object_uses(uses, member);
+    }
+    if (trp_is_named_by_values(member)) {
+        return trp_find_value_uses(uses, member);
     }
     Wanted wanted = {uses, member, name ? name : "",
                      trp_project_class_in(uses->survey.registry, member->file->path)};
     trp_visit_uses(&uses->survey, keep_if_wanted, &wanted);
+    trp_find_effect_uses(uses, member, wanted.owner);
     return !editor->ran_out;
 }
 

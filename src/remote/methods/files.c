@@ -1,0 +1,46 @@
+/* Moving and deleting the project's files. */
+#include "remote/call.h"
+#include "remote/refactor/paths.h"
+
+static TrpEditorFile *require_file(TrpEditor *editor, const char *path) {
+    TrpEditorFile *file = trp_file_named(editor, path);
+    if (!file) {
+        (void)trp_refuse(editor, TRP_READ_FAILED, "the project has no file '%s'", path ? path : "");
+    }
+    return file;
+}
+
+TRP_METHOD(file, move) {
+    TrpEditor *editor = call->editor;
+    const json_t *given = json_object_get(call->parameters, "moves");
+    TRP_ARRAY(TrpFileMove) moves = {0};
+    bool done = trp_call_read(call, "{s[]}", "moves");
+    for (size_t i = 0; done && i < json_array_size(given); i++) {
+        const json_t *each = json_array_get(given, i);
+        TrpFileMove move = {require_file(editor, trp_json_member(each, "file", NULL)),
+                            trp_json_member(each, "to", ""), NULL};
+        done = move.file &&
+               (strcmp(move.file->path, move.path) == 0 ||
+                trp_list_push(&editor->io.allocator, &moves, move) || trp_editor_ran_out(editor));
+    }
+    TrpNotes notes = {.editor = editor};
+    done = done && (!moves.count || trp_files_move(moves.items, moves.count, &notes));
+    trp_list_free(&editor->io.allocator, &moves);
+    return trp_notes_finish(&notes, trp_done(done));
+}
+
+TRP_METHOD(file, delete) {
+    TrpEditor *editor = call->editor;
+    const json_t *given = json_object_get(call->parameters, "files");
+    TrpEditorFiles files = {0};
+    bool done = trp_call_read(call, "{s[]}", "files");
+    for (size_t i = 0; done && i < json_array_size(given); i++) {
+        TrpEditorFile *file = require_file(editor, json_string_value(json_array_get(given, i)));
+        done = file &&
+               (trp_list_push(&editor->io.allocator, &files, file) || trp_editor_ran_out(editor));
+    }
+    TrpNotes notes = {.editor = editor};
+    done = done && trp_files_delete(&files, &notes);
+    trp_list_free(&editor->io.allocator, &files);
+    return trp_notes_finish(&notes, trp_done(done));
+}

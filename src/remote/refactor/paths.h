@@ -1,0 +1,26 @@
+/* Moving and deleting files. Each call is part of an edit, reports its own failure, and drops the
+ * catalog's classes and stages. */
+#ifndef TRP_REMOTE_PATHS_H
+#define TRP_REMOTE_PATHS_H
+
+#include "remote/refactor/uses.h"
+
+typedef struct TrpFileMove {
+    TrpEditorFile *file;
+    const char *path;     /* where it is to go */
+    TrpEditorFile *moved; /* filled in: the file that is there afterwards */
+} TrpFileMove;
+
+/* Each path that named a scene then names it at its new place, and the scene keeps the old one in
+ * `was`. The paths in a moved file go on leading to the same models, images and sources. */
+bool trp_files_move(TrpFileMove *moves, size_t count, TrpNotes *notes);
+/* Notes each use that is left of what the files declared. */
+bool trp_files_delete(const TrpEditorFiles *files, TrpNotes *notes);
+
+/* Gives `paths` a member for the scene's path and for each former one, with `value` as its text. */
+bool trp_scene_paths_add(json_t *paths, const TrpEditorFile *scene, const TrpElement *root,
+                         const char *value);
+/* That text for a use of a scene, or NULL. `scratch` is working space. */
+const char *trp_scene_paths_find(const json_t *paths, const TrpUse *use, TrpBuffer *scratch);
+
+#endif
