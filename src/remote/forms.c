@@ -21,6 +21,7 @@ static const struct {
              {TRP_XML_INIT_STATE, "name", TRP_HOLDS_TAG},
              {TRP_XML_GATE, "state reached", TRP_HOLDS_STATE},
              {TRP_XML_GATE, "property", TRP_HOLDS_PROPERTY},
+             {TRP_XML_INPUT, "action", TRP_HOLDS_TAG},
              {TRP_XML_PROJECT, "start", TRP_HOLDS_SCENE}};
 
 TrpAttributeKind trp_attribute_kind(TrpElementKind element, const char *attribute) {
