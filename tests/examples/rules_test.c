@@ -149,6 +149,61 @@ TEST(the_menu_runs_while_the_level_stands_still) {
     arena_close(&arena);
 }
 
+static void go_to(Player *player, const char *address, float aside) {
+    TrpVec3 place = trp_world_position(trp_cast(TrpActor, trp_find(trp_world(player), address)));
+    trp_set_world_position(trp_pawn_of(player), trp_vec3_add(place, trp_vec3(aside, 0, 0)));
+    play_frames(trp_world(player), 2);
+}
+
+TEST(the_lever_starts_and_stops_the_platform_which_carries_the_hero) {
+    Arena arena;
+    Player *player = open_quiet(&arena);
+    TrpPawn *hero = trp_pawn_of(player);
+    TrpActor *platform = trp_cast(TrpActor, trp_find(arena.world, "platform"));
+    tap(player, "Input.Use"); /* out of reach */
+    go_to(player, "lever", 30);
+    assert_float_equal(trp_position(platform).z, 208, 0);
+    tap(player, "Input.Use");
+    play_frames(arena.world, 120);
+    assert_float_equal(trp_position(platform).z, 368, 0.1);
+    assert_float_equal(trp_world_position(hero).z, 368, 0.1);
+
+    go_to(player, "lever", 0);
+    tap(player, "Input.Use");
+    float stopped = trp_position(platform).z, stood = trp_world_position(hero).z;
+    play_frames(arena.world, 60);
+    assert_true(trp_position(platform).z == stopped && trp_world_position(hero).z == stood);
+    assert_ptr_not_equal(trp_parent(hero), platform);
+    arena_close(&arena);
+}
+
+TEST(each_item_in_the_shop_has_its_price_its_stock_and_its_own_effect) {
+    Arena arena;
+    Player *player = open_quiet(&arena);
+    TrpActor *hero = trp_up(TrpActor, trp_pawn_of(player));
+    const Match *match = trp_first(Match, arena.world);
+    health_hurt(trp_component(Health, hero), 90, (DamageTypeClass){0});
+    go_to(player, "shop/elixir", 0);
+    tap(player, "Input.Use");
+    assert_string_equal(trp_text(match->news), "E: an elixir for 30");
+    match_add_score(arena.world, 200);
+    tap(player, "Input.Use");
+    assert_true(match->score == 170 && health_of(hero) == 60);
+
+    go_to(player, "shop/charm", 0);
+    tap(player, "Input.Use");
+    tap(player, "Input.Use");
+    assert_string_equal(trp_text(match->news), "Sold out");
+    play_frames(arena.world, 190);
+    assert_true(match->score == 130 && health_of(hero) == 72);
+
+    TrpActor *near = place(arena.world, "Chief", 600, 100), *far = place(arena.world, "Chief", 100, 450);
+    go_to(player, "shop/bomb", 0);
+    tap(player, "Input.Use");
+    assert_true(match->score == 70 && health_of(far) - health_of(near) == 40);
+    arena_close(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hovering_highlights_enemies_of_c_and_of_graphs_and_nothing_else),
@@ -157,6 +212,8 @@ int main(void) {
         cmocka_unit_test(only_the_key_opens_the_way_to_the_crown),
         cmocka_unit_test(a_wisp_stings_once_and_a_potion_heals_no_further_than_full),
         cmocka_unit_test(a_hero_who_does_nothing_falls),
+        cmocka_unit_test(the_lever_starts_and_stops_the_platform_which_carries_the_hero),
+        cmocka_unit_test(each_item_in_the_shop_has_its_price_its_stock_and_its_own_effect),
         cmocka_unit_test(the_menu_runs_while_the_level_stands_still),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
