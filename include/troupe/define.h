@@ -293,6 +293,7 @@ TRP_API void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item);
 TRP_BUILT_IN_TYPES_(TRP_BUILT_IN_TYPE_)
 TRP_LIBRARY_TYPE(char);
 #define trp_info_bool trp_info__Bool
+TRP_EXTERN_ TRP_API const TrpInfo trp_info__Bool; /* in C++, _Bool may be a macro for bool */
 
 #define TRP_VALUE_INFO_(T, type_kind, describer) \
     TRP_TYPE(T); \
