@@ -23,6 +23,13 @@ typedef struct TrpFileOptions {
     TrpLoader loader;
 } TrpFileOptions;
 
+/* A file's contents. The path names it in diagnostics. A length of 0 means up to a zero byte. */
+typedef struct TrpSource {
+    const char *path;
+    const char *bytes;
+    size_t length;
+} TrpSource;
+
 /* ---- Files: these report why they fail ---- */
 
 /* Adds the file's bytes to `bytes`. More than TRP_MAX_FILE_SIZE is refused. */

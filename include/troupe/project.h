@@ -36,13 +36,6 @@ TRP_API TrpElementKind trp_kind_by_extension(const char *path);
  * scenes are read through it too. */
 TRP_API bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *loader);
 
-/* A file's contents. The path names it in diagnostics. A length of 0 means up to a zero byte. */
-typedef struct TrpSource {
-    const char *path;
-    const char *bytes;
-    size_t length;
-} TrpSource;
-
 /* Declares tags, interfaces and prefabs from memory, as one set. They may use what is declared
  * already. */
 TRP_API bool trp_project_add(TrpRegistry *registry, const TrpSource *sources, size_t count);

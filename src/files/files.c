@@ -24,7 +24,7 @@ static bool check(int error, TrpCode code, const char *what, const char *path,
                                strerror(error));
 }
 
-static int read_from_system(const char *path, TrpBuffer *bytes) {
+static int read_from_system(const char *path, size_t enough, TrpBuffer *bytes) {
     FILE *file;
     uint64_t size;
     int error = trp_system_open(path, &file, &size);
@@ -32,8 +32,10 @@ static int read_from_system(const char *path, TrpBuffer *bytes) {
         return error;
     }
     /* Asking for a byte more than the size finds the end in the same call. */
+    size = size < enough ? size : enough - 1;
     size_t start = bytes->length, step = (size_t)size + 1;
-    for (; size <= TRP_MAX_FILE_SIZE && !feof(file) && !error; step = STREAM_STEP) {
+    for (; size <= TRP_MAX_FILE_SIZE && size < enough && !feof(file) && !error;
+         step = STREAM_STEP) {
         char *room = trp_buffer_reserve(bytes, step);
         if (!room) {
             break;
@@ -47,14 +49,19 @@ static int read_from_system(const char *path, TrpBuffer *bytes) {
 }
 
 bool trp_file_read(const char *path, TrpBuffer *bytes, const TrpFileOptions *options) {
+    return trp_file_read_start(path, SIZE_MAX, bytes, options);
+}
+
+bool trp_file_read_start(const char *path, size_t enough, TrpBuffer *bytes,
+                         const TrpFileOptions *options) {
     options = trp_file_options(options);
     if (!trp_check_given(&options->log, path) || !trp_check_given(&options->log, bytes)) {
         return false;
     }
     const TrpLoader *loader = &options->loader;
     size_t start = bytes->length;
-    int error =
-        loader->read ? loader->read(loader->user, path, bytes) : read_from_system(path, bytes);
+    int error = loader->read ? loader->read(loader->user, path, bytes)
+                             : read_from_system(path, enough, bytes);
     if (error == EFBIG || bytes->length - start > TRP_MAX_FILE_SIZE) {
         return trp_error(&options->log, TRP_LIMIT_EXCEEDED, (TrpLocation){.file = path},
                          "the file is larger than %d MiB; split it", TRP_MAX_FILE_SIZE >> 20);

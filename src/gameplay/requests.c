@@ -84,6 +84,18 @@ void trp_requests_follow_class(TrpWorld *world, TrpActor *actor, const char *was
     }
 }
 
+void trp_requests_follow_arrival(TrpWorld *world, TrpActor *actor) {
+    TRP_EACH_COMPONENT (TrpObject, component, actor) {
+        if (trp_origin_of(component).is_requested &&
+            !is_wanted(world, actor, component->kind_->cls)) {
+            trp_destroy(component);
+        }
+    }
+    if (trp_is_live(actor) && !trp_is_a(TrpScene, actor)) {
+        trp_requests_follow_class(world, actor, "");
+    }
+}
+
 /* Brings actors in line with the requests for `cls`, which hooks may change along the way. */
 static bool update_actors(TrpWorld *world, const TrpAgedList *actors, const TrpClass *cls,
                           bool may_add) {
@@ -155,7 +167,8 @@ bool trp_request_component_(TrpWorld *world, const TrpClass *actor_class,
     if (!trp_check_serial(world, "trp_request_component")) {
         return false;
     }
-    if (trp_is_restoring(world)) {
+    /* A whole save has counted what on_register asks for again, but a partial one has not. */
+    if (trp_is_restoring(world) && !trp_world_is_receiving(world)) {
         return true;
     }
     TrpRequest *request = trp_request_require(world, actor_class, component_class);

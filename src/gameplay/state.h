@@ -148,6 +148,8 @@ void trp_extension_handlers_assume_notified(TrpWorld *world, TrpActor *actor);
 /* These two are for an actor whose class or base classes a load or a reload has changed. `was`
  * lists the former ones. */
 void trp_extension_handlers_follow_class(TrpWorld *world, TrpActor *actor, const char *was);
+/* Requests may have come and gone while the actor was away. */
+void trp_requests_follow_arrival(TrpWorld *world, TrpActor *actor);
 void trp_requests_follow_class(TrpWorld *world, TrpActor *actor, const char *was);
 
 TRP_INLINE bool trp_is_restoring(const TrpWorld *world) {

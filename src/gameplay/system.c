@@ -11,6 +11,9 @@ static void on_actor(TrpWorld *world, void *gameplay, const TrpObjectEvent *even
     } else if (event->kind == TRP_OBJECT_RECLASSED) {
         trp_requests_follow_class(world, actor, event->former_classes);
         trp_extension_handlers_follow_class(world, actor, event->former_classes);
+    } else if (event->kind == TRP_OBJECT_ARRIVED) {
+        trp_requests_follow_arrival(world, actor);
+        trp_extension_handlers_follow_class(world, actor, "");
     } else if (event->kind != TRP_OBJECT_REMOVED) {
         trp_extension_handlers_notify(world, actor, event->kind == TRP_OBJECT_BEGUN);
     } else if (trp_is_live(actor)) {
@@ -20,7 +23,7 @@ static void on_actor(TrpWorld *world, void *gameplay, const TrpObjectEvent *even
 
 void trp_gameplay_update_announcements(TrpWorld *world) {
     const TrpGameplay *gameplay = trp_gameplay_of(world);
-    unsigned events = 0;
+    unsigned events = TRP_OBJECT_ARRIVED;
     if (gameplay->requests.entries.count) {
         events |= TRP_OBJECT_CREATED | TRP_OBJECT_RECLASSED;
     }

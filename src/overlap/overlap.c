@@ -462,6 +462,31 @@ bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, Trp
     return list_pairs(world, allocator, false, list);
 }
 
+static bool is_below(const TrpActor *actor, const TrpActor *root) {
+    while (actor && actor != root) {
+        actor = trp_parent(actor);
+    }
+    return actor != NULL;
+}
+
+bool trp_overlaps_end_across(const TrpActor *root) {
+    TrpWorld *world = trp_world(root);
+    TrpOverlapList list = {0};
+    bool done = list_pairs(world, trp_work_allocator(world), false, &list);
+    trp_hooks_enter(world);
+    TRP_EACH_ITEM (overlap, list) {
+        uint32_t end = find_pair(overlap->actors[0], overlap->actors[1]);
+        if (end && is_below(overlap->actors[0], root) != is_below(overlap->actors[1], root)) {
+            trp_pair_at(&overlaps_of(world)->pairs, end)->announced = false;
+            mark_changed(overlaps_of(world), end);
+            deliver(overlaps_of(world), *overlap);
+        }
+    }
+    trp_hooks_leave(world);
+    trp_list_free(trp_work_allocator(world), &list);
+    return done;
+}
+
 /* ---- The system ---- */
 
 static void save_pairs(TrpWorld *world, TrpStateWriter *writer, bool crossings) {
@@ -470,6 +495,9 @@ static void save_pairs(TrpWorld *world, TrpStateWriter *writer, bool crossings) 
         trp_write_failure(writer);
     }
     TRP_EACH_ITEM (overlap, list) {
+        if (!trp_writing_includes(writer, &overlap->actors[1]->super)) {
+            continue;
+        }
         trp_write_begin(writer, crossings ? "crossing" : "overlap");
         trp_write_object(writer, "object", &overlap->actors[0]->super);
         trp_write_object(writer, "actor", &overlap->actors[1]->super);

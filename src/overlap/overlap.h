@@ -28,6 +28,9 @@ bool trp_overlap_restore(TrpActor *a, TrpActor *b);
  * frame ends and then, if they have no contact, end_overlap. It fails as trp_overlap_restore does.
  */
 bool trp_overlap_cross(TrpActor *a, TrpActor *b);
+/* Gives end_overlap to each pair that has one actor in `root`'s tree and one outside it. False,
+ * with an error, if memory runs out. */
+bool trp_overlaps_end_across(const TrpActor *root);
 /* After a load, a pair counts as touching until the frame ends, since a game's own physics may not
  * have reported it again. That is not so for a pair of actors that both report promptly. */
 void trp_overlaps_distrust_restored(TrpWorld *world, bool (*reports_promptly)(const TrpActor *));

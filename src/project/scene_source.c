@@ -59,7 +59,24 @@ static TrpBaked *bake(const TrpSceneSource *source, const char *path) {
     return baked;
 }
 
+/* The scene's name would otherwise come from its file's. */
+static bool write_text(const TrpBaked *baked, TrpBuffer *text) {
+    TrpDocument *copy = trp_document_copy(baked->document);
+    const char *name = baked->nodes.items[0].name;
+    bool done = copy && trp_element_set(copy, trp_document_root(copy), "name", name ? name : "") &&
+                trp_document_write(copy, text);
+    trp_document_free(copy);
+    return done;
+}
+
+static TrpBaked *bake_text(TrpRegistry *registry, const char *file, const char *text) {
+    TrpProject *project = trp_project_of(registry);
+    return trp_project_bake_scene(project, trp_source_parse(project, (TrpSource){file, text, 0}));
+}
+
 void trp_project_offer_scenes(TrpProject *project) {
+    project->registry->scenes.write_text = write_text;
+    project->registry->scenes.bake_text = bake_text;
     project->scenes =
         (TrpSceneSource){.has = has, .list = list, .former_paths = former_paths, .bake = bake};
     trp_scenes_add_source(project->registry, &project->scenes);

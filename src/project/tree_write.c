@@ -222,8 +222,8 @@ static void write_name(TrpTreeWriter *writer, TrpPart *part) {
 static bool write_values(TrpTreeWriter *tree) {
     TrpBuffer empty = {.allocator = tree->arena.allocator};
     Values values = {.tree = tree, .held.tree = tree};
-    TrpValueWriter writer = {tree->world, tree->document, write_address, base_target,
-                             was_bound,   &values,        empty,         empty};
+    TrpValueWriter writer = {tree->world, tree->document, write_address, base_target, was_bound,
+                             &values,     empty,          empty,         tree->root};
     for (uint32_t i = 0; i < tree->in_order.count && !tree->document->failed; i++) {
         TrpPart *part = values.part = tree->in_order.items[i];
         trp_tree_look_ahead(tree, i);

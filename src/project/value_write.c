@@ -13,7 +13,9 @@ typedef struct Comparison {
 } Comparison;
 
 static const TrpObject *live_target(const TrpValueWriter *writer, TrpHandle ref) {
-    return trp_resolve_(writer->world, ref & ~TRP_UNFIT_);
+    const TrpObject *target = trp_resolve_(writer->world, ref & ~TRP_UNFIT_);
+    return target && writer->root && trp_is_transient_addition(target, writer->root) ? NULL
+                                                                                     : target;
 }
 
 static bool same_target(void *user, TrpHandle ref, TrpHandle base_ref) {

@@ -19,6 +19,8 @@ typedef struct TrpValueWriter {
     bool (*was_bound)(struct TrpValueWriter *writer, const TrpElement *item);
     void *user;
     TrpBuffer text, path; /* working space, for the caller to free */
+    /* If set, references to the transient objects that play added below it are written as null. */
+    const TrpObject *root;
 } TrpValueWriter;
 
 /* Where one object's or one item's <set>s are. */

@@ -18,6 +18,7 @@ typedef struct TrpBaker {
     void *user;                  /* the project, if there is one */
 } TrpBaker;
 
+struct TrpBaked;
 struct TrpParse;
 
 /* Where scenes come from. See bake/scenes.h. */
@@ -27,6 +28,9 @@ typedef struct TrpScenes {
     TrpMap by_former_path;         /* today's path, by the hash of a former one */
     bool knows_paths, knows_former_paths;
     const char *(*read)(const struct TrpParse *parse); /* a value of the `scene` type */
+    /* For a scene with no file, which a save holds as XML. NULL until there is a project. */
+    bool (*write_text)(const struct TrpBaked *baked, TrpBuffer *text);
+    struct TrpBaked *(*bake_text)(TrpRegistry *registry, const char *file, const char *text);
     void (*release)(TrpRegistry *registry);
 } TrpScenes;
 

@@ -80,8 +80,8 @@ static bool write_into_file(const TrpField *field, const void *value) {
     TrpEditor *editor = stage->editor;
     TrpDocument *document = stage->tree.document;
     TrpBuffer empty = trp_editor_buffer(editor);
-    TrpValueWriter writer = {stage->world, document, write_address, live_target,
-                             was_bound,    stage,    empty,         empty};
+    TrpValueWriter writer = {stage->world, document, write_address, live_target, was_bound,
+                             stage,        empty,    empty,         NULL};
     TrpElement *set = trp_part_find_set(part_of(field), field->path.offset);
     bool starts_append = !set && adds_items(field, value);
     const void *base = set || starts_append ? trp_field_value(field) : NULL;

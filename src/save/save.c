@@ -1,121 +1,125 @@
-/* Saving a world as text, at once or at the next safe point; and loading one. */
+/* Saving a whole world in binary, at once or at the next safe point; and loading one. */
 #include "save/save.h"
 
-#include "project/markup.h"
+#include "definition/definition.h"
+#include "files/options.h"
 
-#include <troupe/save.h>
+#include <time.h>
 
-static TrpDocument *save_document(TrpWorld *world) {
+bool trp_capture_save(TrpWorld *world, const TrpActor *root, TrpDifference *difference) {
+    trp_difference_start(difference, *trp_work_allocator(world));
+    return (root ? trp_capture_partial(root, difference) : trp_capture(world, difference)) &&
+           trp_describe_levels(world, difference);
+}
+
+bool trp_world_save_bytes(TrpWorld *world, TrpBuffer *bytes, const char *title, int64_t saved_at) {
+    if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), bytes) ||
+        !trp_world_check_idle(world, "trp_world_save_bytes")) {
+        return false;
+    }
     TrpDifference difference;
-    trp_difference_start(&difference, *trp_work_allocator(world));
-    TrpDocument *document =
-        trp_capture(world, &difference) ? trp_difference_write(world, &difference) : NULL;
+    bool done = trp_capture_save(world, NULL, &difference);
+    difference.title = title;
+    difference.saved_at = saved_at;
+    done = done && trp_binary_write(trp_registry(world), &difference, bytes);
     trp_difference_free(&difference);
-    return document;
-}
-
-static bool save_file(TrpWorld *world, const char *path) {
-    TrpDocument *document = save_document(world);
-    bool done = document && trp_document_save(document, path);
-    trp_document_free(document);
     return done;
 }
 
-static bool save_text(TrpWorld *world, TrpBuffer *text) {
-    TrpDocument *document = save_document(world);
-    bool done = document && trp_document_write(document, text);
-    trp_document_free(document);
+static bool save_file(TrpWorld *world, const char *path, const char *title) {
+    TrpFileOptions options = {.allocator = *trp_work_allocator(world),
+                              .log = *trp_world_log(world)};
+    TrpBuffer bytes = {.allocator = options.allocator};
+    bool done = trp_world_save_bytes(world, &bytes, title, (int64_t)time(NULL)) &&
+                trp_file_write(path, bytes.data, bytes.length, &options);
+    trp_buffer_free(&bytes);
     return done;
 }
 
+/* The title follows the path's zero byte. */
 static void save_file_later(TrpWorld *world, const void *path, bool can_run) {
     if (can_run) {
-        save_file(world, path);
+        save_file(world, path, (const char *)path + strlen(path) + 1);
     }
 }
 
-bool trp_world_save(TrpWorld *world, const char *path) {
+bool trp_world_save_binary(TrpWorld *world, const char *path, const char *title) {
     if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), path) ||
         !trp_check_serial(world, "saving")) {
         return false;
     }
-    return trp_in_hook(world) ? trp_at_safe_point(world, save_file_later, path, strlen(path) + 1)
-                              : save_file(world, path);
-}
-
-bool trp_world_save_text(TrpWorld *world, TrpBuffer *text) {
-    if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), text) ||
-        !trp_check_serial(world, "saving")) {
-        return false;
+    if (!trp_in_hook(world)) {
+        return save_file(world, path, title);
     }
-    return trp_in_hook(world)
-               ? trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
-                           "trp_world_save_text cannot be called from inside a hook, where "
-                           "the world is half changed; call trp_world_save_to")
-               : save_text(world, text);
-}
-
-typedef struct Delivery {
-    TrpSaveReceiver *receive;
-    void *user;
-} Delivery;
-
-static bool deliver(TrpWorld *world, Delivery delivery, bool can_save) {
-    TrpBuffer text = {.allocator = *trp_work_allocator(world)};
-    bool done = can_save && save_text(world, &text);
-    trp_hooks_enter(world); /* so that the receiver cannot destroy the world under its caller */
-    delivery.receive(delivery.user, done ? text.data : NULL, done ? text.length : 0);
-    trp_hooks_leave(world);
-    trp_buffer_free(&text);
+    TrpBuffer both = {.allocator = *trp_work_allocator(world)};
+    trp_buffer_format(&both, "%s%c%s", path, '\0', title ? title : "");
+    bool done = both.failed ? trp_out_of_memory(trp_world_log(world))
+                            : trp_at_safe_point(world, save_file_later, both.data, both.length + 1);
+    trp_buffer_free(&both);
     return done;
-}
-
-static void deliver_later(TrpWorld *world, const void *delivery, bool can_run) {
-    deliver(world, *(const Delivery *)delivery, can_run);
-}
-
-bool trp_world_save_to(TrpWorld *world, TrpSaveReceiver *receive, void *user) {
-    if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), receive) ||
-        !trp_check_serial(world, "saving")) {
-        return false;
-    }
-    Delivery delivery = {receive, user};
-    return trp_in_hook(world) ? trp_at_safe_point(world, deliver_later, &delivery, sizeof delivery)
-                              : deliver(world, delivery, true);
 }
 
 /* ---- Loading ---- */
 
-static TrpWorld *load(TrpProject *project, TrpDocument *document, const TrpWorldOptions *options) {
-    TrpWorld *world = document && trp_expect_root(document, TRP_XML_SAVE)
-                          ? trp_world_create(project->registry, options)
-                          : NULL;
-    if (world) {
-        TrpDifference difference;
-        trp_difference_start(&difference, *trp_work_allocator(world));
-        bool is_read = trp_difference_read(world, project, document, &difference);
-        if (!trp_world_restore(world, is_read ? &difference : NULL, trp_base_is_unknown)) {
-            world = NULL;
-        }
-        trp_difference_free(&difference);
+TrpWorld *trp_world_from(TrpRegistry *registry, const TrpDifference *difference,
+                         const TrpWorldOptions *options) {
+    if (difference->root.serial) {
+        (void)trp_error(&registry->log, TRP_BAD_DOCUMENT, (TrpLocation){.file = difference->path},
+                        "this save holds one level or one actor, and no world; load it into a "
+                        "running one with trp_actor_load");
+        return NULL;
     }
-    trp_document_free(document);
+    TrpWorld *world = trp_world_create(registry, options);
+    return world && trp_world_restore(world, difference, trp_base_is_unknown) ? world : NULL;
+}
+
+static TrpWorld *load(TrpRegistry *registry, TrpSource source, const TrpWorldOptions *options) {
+    TrpDifference difference;
+    trp_difference_start(&difference, registry->allocator);
+    difference.path = source.path;
+    TrpWorld *world = trp_binary_read(registry, source.bytes, source.length, &difference)
+                          ? trp_world_from(registry, &difference, options)
+                          : NULL;
+    trp_difference_free(&difference);
     return world;
 }
 
-TrpWorld *trp_world_load(TrpRegistry *registry, const char *path, const TrpWorldOptions *options) {
-    TrpProject *project = trp_check_given(NULL, registry) && trp_check_given(&registry->log, path)
-                              ? trp_project_ensure(registry)
-                              : NULL;
-    if (!project) {
+TrpWorld *trp_world_load_bytes(TrpRegistry *registry, const void *bytes, size_t size,
+                               const TrpWorldOptions *options) {
+    return trp_check_given(NULL, registry) && trp_check_items(&registry->log, bytes, size)
+               ? load(registry, (TrpSource){NULL, bytes, size}, options)
+               : NULL;
+}
+
+TrpWorld *trp_world_load_binary(TrpRegistry *registry, const char *path,
+                                const TrpWorldOptions *options) {
+    if (!trp_check_given(NULL, registry)) {
         return NULL;
     }
     TrpFileOptions files = {.allocator = registry->allocator, .log = registry->log};
-    return load(project, trp_document_load(path, &files), options);
+    TrpBuffer bytes = {.allocator = files.allocator};
+    TrpWorld *world = trp_file_read(path, &bytes, &files)
+                          ? load(registry, (TrpSource){path, bytes.data, bytes.length}, options)
+                          : NULL;
+    trp_buffer_free(&bytes);
+    return world;
 }
 
-TrpWorld *trp_world_load_source(TrpRegistry *registry, TrpSource source,
-                                const TrpWorldOptions *options) {
-    TrpProject *project = trp_check_given(NULL, registry) ? trp_project_ensure(registry) : NULL;
-    return project ? load(project, trp_source_parse(project, source), options) : NULL;
+/* ---- Labels ---- */
+
+bool trp_save_label_bytes(const void *bytes, size_t size, const TrpFileOptions *options,
+                          TrpSaveLabel *label) {
+    const TrpLog *log = &trp_file_options(options)->log;
+    return trp_check_items(log, bytes, size) && trp_check_given(log, label) &&
+           trp_header_read(bytes, size, log, NULL, label, NULL);
+}
+
+bool trp_save_label(const char *path, const TrpFileOptions *options, TrpSaveLabel *label) {
+    options = trp_file_options(options);
+    TrpBuffer start = {.allocator = options->allocator};
+    bool done = trp_check_given(&options->log, label) &&
+                trp_file_read_start(path, TRP_MAX_SAVE_HEADER, &start, options) &&
+                trp_header_read(start.data, start.length, &options->log, path, label, NULL);
+    trp_buffer_free(&start);
+    return done;
 }

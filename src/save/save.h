@@ -1,48 +1,19 @@
-/* A difference as the XML of a text save. docs/file-formats.md describes the file. */
+/* What text saves and travel need of this folder. */
 #ifndef TRP_SAVE_SAVE_H
 #define TRP_SAVE_SAVE_H
 
-#include "project/project.h"
-#include "world/restore.h"
+#include "save/binary.h"
 
-/* NULL with an error. */
-TrpDocument *trp_difference_write(const TrpWorld *world, const TrpDifference *difference);
+/* Starts a difference, and fills it for a save of the world or, unless it is NULL, of `root`. Free
+ * it either way. False with an error. */
+bool trp_capture_save(TrpWorld *world, const TrpActor *root, TrpDifference *difference);
+/* Makes a world of a whole save. NULL with an error. */
+TrpWorld *trp_world_from(TrpRegistry *registry, const TrpDifference *difference,
+                         const TrpWorldOptions *options);
 
-/* Fills a difference that was just started, which then borrows the document's text. The world holds
- * the levels that it bakes. False with an error. */
-bool trp_difference_read(TrpWorld *world, TrpProject *project, const TrpDocument *document,
-                         TrpDifference *difference);
-
-/* ---- The parts of reading. Those that give false or NULL have reported why, or have set the
- * difference's `failed`. ---- */
-
-typedef struct TrpSaveReader {
-    TrpWorld *world;
-    TrpProject *project;
-    const TrpDocument *document;
-    TrpDifference *difference;
-    TrpMap levels, lineages, sources; /* by id */
-    TrpMap warned;                    /* of unknown tags, by the hash of a name */
-    TrpBuffer scratch;
-} TrpSaveReader;
-
-#define trp_save_damaged(reader, element, ...) \
-    trp_error_at((reader)->document, element, TRP_BAD_DOCUMENT, "the save is damaged: " __VA_ARGS__)
-
-TRP_INLINE bool trp_is_named(const TrpElement *element, const char *name) {
-    return strcmp(element->name, name) == 0;
-}
-
-/* These two need the attribute to be there. */
-bool trp_save_read_whole(const TrpSaveReader *reader, const TrpElement *element, const char *name,
-                         uint64_t *value);
-bool trp_save_read_real(const TrpSaveReader *reader, const TrpElement *element, const char *name,
-                        double *value);
-/* An <override>, a <remove>, or the element of an instance, which is its root's record. */
-TrpRecord *trp_save_read_record(TrpSaveReader *reader, const TrpElement *element);
-TrpStateEntry *trp_save_read_entry(TrpSaveReader *reader, const TrpElement *element);
-bool trp_save_read_class(TrpSaveReader *reader, const TrpElement *element);
-bool trp_save_read_level(TrpSaveReader *reader, const TrpElement *element);
-bool trp_save_read_source(TrpSaveReader *reader, const TrpElement *element);
+/* As trp_level_enter, for a scene that the caller has baked and still holds. `prepare` may be NULL.
+ * This and trp_level_leave reach no safe point. */
+TrpScene *trp_level_enter_baked(TrpWorld *world, TrpBaked *baked, TrpPrepareScene *prepare,
+                                void *user);
 
 #endif

@@ -34,10 +34,14 @@ typedef struct TrpDatum {
     uint32_t line;
     bool is_transient; /* only a reload captures these, and only for objects that live on */
     bool was_kept;     /* the world had no use for it, and has said so */
+    bool is_away;      /* its target is not in the difference, and may come back: see away.h */
 } TrpDatum;
 
 /* A struct and an array are a level each, and a binding is one more. */
 enum { TRP_MAX_DATUM_DEPTH = 2 * TRP_MAX_VALUE_DEPTH + 2 };
+
+/* In a partial save, a field that is a time on the world's clock starts with this. */
+#define TRP_TIME_MARK "time "
 
 typedef struct TrpField {
     const char *name, *text;
@@ -78,6 +82,7 @@ typedef struct TrpRecord {
     uint32_t line;
     bool
         is_displaced; /* a component with no object, since its actor had one of its class already */
+    bool is_transient; /* a part that was left out, and so starts afresh */
     bool is_destroyed, is_deferred, was_kept;
 } TrpRecord;
 
@@ -98,8 +103,12 @@ typedef struct TrpSavedPart {
     bool has_landmarks; /* for the capture's own use */
 } TrpSavedPart;
 
+/* A scene goes by its path. One with no file goes into the save whole, as XML; and one that the
+ * game created empty has neither. */
 typedef struct TrpSavedLevel {
     const TrpBaked *baked; /* whoever applies the difference puts today's here */
+    const char *path, *text;
+    uint32_t number, line; /* it is item `number` less one of the difference's levels */
 } TrpSavedLevel;
 
 /* What instances were made from: a class, a level, or for a clone a subtree of either. */
@@ -142,12 +151,33 @@ typedef struct TrpHeldSlots {
     TRP_ARRAY(uint32_t) slots;
 } TrpHeldSlots;
 
+/* A level that was left, as the bytes of a partial binary save. */
+typedef struct TrpRemembered {
+    const char *path;
+    const void *bytes;
+    size_t size;
+} TrpRemembered;
+
+typedef struct TrpHistory {
+    /* One for each partial save that the game has made. A serial in a partial save means the same
+     * here only if its ticket is among these. */
+    TRP_ARRAY(uint64_t) tickets;
+    TRP_ARRAY(TrpRemembered) levels;
+} TrpHistory;
+
 typedef struct TrpDifference {
     TrpArena arena;
     TrpAllocator storage; /* takes from `arena`, so a difference must not move */
     const char *path;     /* for diagnostics */
     bool is_live;         /* it is for a reload of the world that it was captured from */
+    bool is_arrival;      /* it is live, and a partial save is joined to it */
     bool failed;          /* memory ran out as it was built */
+
+    const char *title; /* may be NULL */
+    int64_t saved_at;
+    TrpAddress root; /* set in a partial save, which holds that level or actor alone */
+    uint64_t ticket; /* likewise */
+    TrpHistory history;
 
     uint64_t frame, random, next_serial;
     double time, reached;
@@ -162,6 +192,12 @@ typedef struct TrpDifference {
 
 void trp_difference_start(TrpDifference *difference, TrpAllocator allocator);
 void trp_difference_free(TrpDifference *difference);
+
+/* Whether its clock and its next serial are such as a game can reach. */
+TRP_INLINE bool trp_difference_is_in_range(const TrpDifference *difference) {
+    return difference->time >= 0 && difference->time < 1e12 && difference->reached < 1e12 &&
+           difference->next_serial - 1 < (uint64_t)1 << 40;
+}
 
 /* NULL if there is none. */
 TrpSavedInstance *trp_difference_find(const TrpDifference *difference, uint64_t serial);
@@ -204,6 +240,11 @@ bool trp_was_placed_in_play(const TrpRecord *record);
 enum { TRP_LANDMARKS = 4 };
 uint32_t trp_find_landmarks(const TrpSavedSource *source, uint32_t part,
                             uint32_t landmarks[TRP_LANDMARKS]);
+
+/* A key for a map of parts. */
+TRP_INLINE uint64_t trp_part_key(const char *part) {
+    return part ? trp_hash(part, strlen(part), 0) : 1;
+}
 
 TRP_INLINE bool trp_address_is_set(TrpAddress address) {
     return address.serial || address.part;

@@ -151,10 +151,10 @@ struct TrpWorld {
     uint64_t random;
     const struct TrpRegisteredSystem *last_started;
     unsigned class_events,
-        tracked_events; /* what its systems listen to, with a class and without */
-    bool has_transients;  /* or has ever had */
-    TrpMap away;          /* see state/away.h */
-    struct TrpCuts *cuts; /* see state/cut.h */
+        tracked_events;         /* what its systems listen to, with a class and without */
+    bool has_transients;        /* or has ever had */
+    TrpMap away;                /* see state/away.h */
+    struct TrpHistory *history; /* NULL until it makes a partial save */
     TrpHeap heap;
 
     TrpKind blank;          /* of the world itself, and of its destroyed objects */
@@ -171,12 +171,11 @@ struct TrpWorld {
     /* What is under way, innermost first. The records are on the call stack. */
     struct TrpBroadcast *broadcasts;
     struct TrpPhase *phases;
-    bool ticking, in_run, firing_timers, ending, is_restoring;
+    bool ticking, in_run, firing_timers, ending, is_restoring, is_receiving;
     TrpHeldScenes held_scenes;
     bool may_release_scenes;
     struct TrpSnapshot *snapshots;
     struct TrpKept *kept; /* what a save or a reload had that today's files have no use for */
-    void (*free_kept)(struct TrpKept *kept);
     struct TrpWaitingForSafePoint *safe_point_calls;
     bool is_past_safe_points;
     TrpJobs jobs;
@@ -235,6 +234,8 @@ TrpPool *trp_pool_grow(TrpWorld *world, const TrpClass *cls, size_t free_slots);
 bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls);
 /* Frees the slots of destroyed objects, and their strings and arrays. */
 void trp_pools_flush(TrpWorld *world);
+/* A flush, but one that lets go of no scene and reaches no safe point. */
+void trp_world_sweep(TrpWorld *world);
 
 /* ---- Instances (instance.c) ---- */
 

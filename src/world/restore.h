@@ -12,12 +12,41 @@ typedef bool TrpLacksBase(const TrpClass *cls);
 /* Fills a difference that was just started, from an idle world. It borrows from the registry, the
  * world's levels and what the world keeps. */
 bool trp_capture(TrpWorld *world, TrpDifference *difference);
+/* The same for a level or an actor alone. References to it from elsewhere in the world will find it
+ * again if it is destroyed and then received. */
+bool trp_capture_partial(const TrpActor *root, TrpDifference *difference);
+/* Gives a capture's levels their paths or their text, for a save. */
+bool trp_describe_levels(const TrpWorld *world, TrpDifference *difference);
+/* Bakes the levels that a save names. The world holds them. */
+bool trp_bake_levels(TrpWorld *world, const TrpDifference *difference);
 /* Whether a system of this build takes entries with that tag. */
 bool trp_is_known_entry(const TrpRegistry *registry, const char *tag);
 
-/* Applies a difference to a new world. After a failure, which a NULL `difference` stands for, the
- * world has been destroyed, and with it any save that its hooks asked for. */
+/* Applies a difference to a new world. After a failure the world has been destroyed, and with it
+ * any save that its hooks asked for. */
 bool trp_world_restore(TrpWorld *world, const TrpDifference *difference, TrpLacksBase *lacks_base);
+
+/* Runs once a scene's objects are linked and have their values, before any of their hooks. */
+typedef void TrpPrepareScene(TrpScene *scene, void *user);
+
+typedef struct TrpReceiving {
+    const TrpActor *parent; /* NULL for a level */
+    bool is_own;            /* this game is known to have made the save */
+    TrpLacksBase *lacks_base;
+    TrpPrepareScene *prepare; /* may be NULL */
+    void *user;
+} TrpReceiving;
+
+/* Adds a partial save to an idle world, and uses the difference up. Gives its root; or NULL, with
+ * the world as it was, or if a hook has destroyed that. */
+TrpActor *trp_world_receive(TrpWorld *world, TrpDifference *partial, TrpReceiving how);
+
+const TrpHistory *trp_history_of(const TrpWorld *world);
+bool trp_history_add_ticket(TrpWorld *world, uint64_t ticket);
+/* Copies the path and the bytes. */
+bool trp_history_remember(TrpWorld *world, TrpRemembered level);
+void trp_history_forget(TrpWorld *world, uint32_t index);
+bool trp_history_restore(TrpWorld *world, const TrpHistory *saved);
 
 /* ---- Having all of a registry's worlds follow a reload ---- */
 

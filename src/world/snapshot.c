@@ -1,4 +1,5 @@
 #include "world/safe_point.h"
+#include "world/state/kept.h"
 
 #include <string.h>
 #include <troupe/snapshot.h>
@@ -18,6 +19,7 @@ struct TrpSnapshot {
     char *bytes;
     size_t capacity;
     TrpHeldScenes scenes; /* the baked scenes that its objects came from */
+    TrpKept *kept;
 };
 
 static bool check_usable(const TrpSnapshot *snapshot, const char *call) {
@@ -39,6 +41,14 @@ static void hold_scenes(TrpHeldScenes *held, TrpHeldScenes wanted) {
     for (held->count = 0; held->count < wanted.count; held->count++) {
         held->items[held->count] = wanted.items[held->count];
     }
+}
+
+static void share_kept(TrpKept **held, TrpKept *wanted) {
+    if (wanted) {
+        wanted->sharers++;
+    }
+    trp_kept_free(*held);
+    *held = wanted;
 }
 
 static bool make_room(TrpSnapshot *snapshot, const TrpWorld *world) {
@@ -78,6 +88,7 @@ bool trp_snapshot_retake(TrpSnapshot *snapshot) {
     trp_heap_expose(&world->heap);
     memcpy(snapshot->state, (const char *)world + STATE_START, STATE_SIZE);
     hold_scenes(&snapshot->scenes, world->held_scenes);
+    share_kept(&snapshot->kept, world->kept);
     snapshot->used.count = 0;
     char *bytes = snapshot->bytes;
     TRP_EACH_ITEM (chunk, world->heap.chunks) {
@@ -142,6 +153,7 @@ void trp_snapshot_rewind(const TrpSnapshot *snapshot) {
     }
     hold_scenes(&world->held_scenes, snapshot->scenes); /* the world's list never shrinks */
     world->may_release_scenes = true;
+    share_kept(&world->kept, snapshot->kept);
 }
 
 bool trp_snapshot_restore(const TrpSnapshot *snapshot) {
@@ -169,6 +181,7 @@ void trp_snapshot_destroy(TrpSnapshot *snapshot) {
     }
     TrpAllocator allocator = snapshot->allocator;
     hold_scenes(&snapshot->scenes, (TrpHeldScenes){0});
+    share_kept(&snapshot->kept, NULL);
     trp_list_free(&allocator, &snapshot->scenes);
     trp_list_free(&allocator, &snapshot->used);
     trp_resize(&allocator, snapshot->bytes, snapshot->capacity, 0);
@@ -178,6 +191,7 @@ void trp_snapshot_destroy(TrpSnapshot *snapshot) {
 void trp_snapshots_orphan(TrpWorld *world) {
     for (TrpSnapshot *snapshot = world->snapshots; snapshot; snapshot = snapshot->next) {
         snapshot->world = NULL;
+        share_kept(&snapshot->kept, NULL);
         hold_scenes(&snapshot->scenes, (TrpHeldScenes){0});
     }
     world->snapshots = NULL;

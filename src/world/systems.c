@@ -9,8 +9,8 @@
 /* ---- Registering ---- */
 
 /* A save has elements of its own with these names. */
-static const char reserved_entries[] =
-    "world level source class actor component held requested system outside";
+static const char reserved_entries[] = "world level source class actor component held requested "
+                                       "system outside binding label partial tickets remembered";
 
 const TrpSystem *trp_system_of_entry(const TrpRegistry *registry, const char *name) {
     for (const TrpRegisteredSystem *each = trp_observe(registry->systems); each;
@@ -137,7 +137,8 @@ static void set_events(TrpWorld *world, TrpRunningSystem *changed, unsigned even
     changed->events = changed->system->on_object ? events : 0;
     world->class_events = world->tracked_events = 0;
     TRP_EACH_SYSTEM (running, world) {
-        *(running->objects ? &world->class_events : &world->tracked_events) |= running->events;
+        *(running->objects ? &world->class_events : &world->tracked_events) |=
+            running->events & ~(unsigned)TRP_OBJECT_ARRIVED; /* which no spawn need look for */
     }
     if (wants_more) {
         trp_systems_track_all(world);
@@ -231,6 +232,10 @@ bool trp_world_is_restoring(const TrpWorld *world) {
     return trp_check_given(NULL, world) && world->is_restoring;
 }
 
+bool trp_world_is_receiving(const TrpWorld *world) {
+    return world->is_restoring && world->is_receiving;
+}
+
 /* ---- Objects' events ---- */
 
 static bool is_of_class(const TrpObject *object, const TrpClass *cls) {
@@ -239,7 +244,8 @@ static bool is_of_class(const TrpObject *object, const TrpClass *cls) {
 
 bool trp_systems_observe(const TrpWorld *world, const TrpObject *object) {
     TRP_EACH_SYSTEM (running, world) {
-        if (running->objects && running->events && is_of_class(object, running->objects)) {
+        if (running->objects && (running->events & world->class_events) &&
+            is_of_class(object, running->objects)) {
             return true;
         }
     }

@@ -12,7 +12,7 @@ typedef struct TrpRegisteredSystem {
     struct TrpRegisteredSystem *next;
 } TrpRegisteredSystem;
 
-enum { TRP_START_EVENTS = TRP_OBJECT_CREATED | TRP_OBJECT_BEGUN };
+enum { TRP_START_EVENTS = TRP_OBJECT_CREATED | TRP_OBJECT_BEGUN | TRP_OBJECT_ARRIVED };
 
 #define TRP_EACH_SYSTEM(running, world) \
     for (TrpRunningSystem *running = (world)->head.systems; running; running = running->next)

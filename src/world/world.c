@@ -3,6 +3,7 @@
 #include "world/bindings.h"
 #include "world/parallel.h"
 #include "world/safe_point.h"
+#include "world/state/kept.h"
 #include "world/systems.h"
 #include "world/time_scale.h"
 #include "world/work_list.h"
@@ -157,9 +158,7 @@ void trp_world_destroy(TrpWorld *world) {
     trp_end_scenes(world);
     leave_registry(world);
     trp_snapshots_orphan(world);
-    if (world->kept) {
-        world->free_kept(world->kept);
-    }
+    trp_kept_free(world->kept);
     TRP_EACH_ITEM (baked, world->held_scenes) {
         trp_baked_release(*baked);
     }
@@ -174,14 +173,18 @@ void trp_world_destroy(TrpWorld *world) {
     trp_delete(&source, world);
 }
 
+void trp_world_sweep(TrpWorld *world) {
+    trp_pools_flush(world);
+    trp_forget_departures(world);
+    trp_forget_binding_indexes(world);
+}
+
 void trp_world_flush(TrpWorld *world) {
     if (!trp_check_given(NULL, world)) {
         return;
     }
     if (trp_world_check_idle(world, "trp_world_flush")) {
-        trp_pools_flush(world);
-        trp_forget_departures(world);
-        trp_forget_binding_indexes(world);
+        trp_world_sweep(world);
         trp_release_scenes(world);
         trp_reach_safe_point(world);
     }

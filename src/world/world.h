@@ -38,6 +38,9 @@ double trp_world_reached(const TrpWorld *world);
 /* Whether trp_world_destroy is under way. */
 bool trp_world_is_ending(const TrpWorld *world);
 
+/* Whether the restore that is under way brings one level or one actor into a running world. */
+bool trp_world_is_receiving(const TrpWorld *world);
+
 /* ---- Running the game's code ---- */
 
 /* Bracket every call that may run a hook, so that the hook cannot flush or destroy the world. */

@@ -23,7 +23,7 @@ static void bomb_meet(Bomb *self, TrpActorRef actor, bool added) {
 
 TRP_DEFINE(Bomb, .begin_play = bomb_begin_play, .begin_overlap = bomb_begin_overlap, .end_overlap = bomb_end_overlap,
     TRP_PROPERTIES(TRP_PROPERTY(Bomb, begun), TRP_PROPERTY(Bomb, rung), TRP_PROPERTY(Bomb, touching),
-                   TRP_PROPERTY(Bomb, known), TRP_PROPERTY(Bomb, other)),
+                   TRP_PROPERTY(Bomb, known), TRP_PROPERTY(Bomb, other), TRP_PROPERTY_OF(Bomb, died, Died)),
     TRP_FUNCTION(bomb_ring, void, ring), TRP_FUNCTION(bomb_meet, void, meet, (TrpActorRef, actor), (bool, added)));
 
 static void clock_begin_play(Clock *self) {
@@ -81,7 +81,9 @@ void patched_load(Patched *game) {
     trp_world_destroy(game->world);
     game->world = game->stage.world =
         trp_world_load(game->stage.registry, scratch_path(&game->scratch, "slot.save"), NULL);
-    assert_non_null(game->world);
+    if (!game->world) {
+        assert_quiet(game->stage.probe);
+    }
     assert_int_equal(game->stage.probe->errors, 0);
 }
 

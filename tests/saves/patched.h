@@ -4,12 +4,15 @@
 
 #include "project/stage.h"
 
+TRP_EVENT(Died);
+
 /* Counts its hooks in reflected values, which saves carry along. */
 TRP_CLASS(Bomb, TrpActor);
 struct Bomb {
     TRP_EXTENDS(Bomb, TrpActor);
     int begun, rung, touching, known;
     TrpObjectRef other;
+    Died died;
 };
 
 /* Has the same function as Bomb, and no base in common with it but Actor. */

@@ -138,7 +138,8 @@ STAGE_TEST(the_hash_follows_what_decides_later_frames) {
     assert_int_equal(trp_world_hash(world), hash);
     assert_changes(trp_finish_spawn(late));
     assert_changes(trp_scene_make_current(other));
-    assert_changes(trp_destroy(stage_spawn(stage, Crate, NULL, "brief")));
+    trp_destroy(stage_spawn(stage, Crate, NULL, "brief"));
+    assert_int_equal(trp_world_hash(world), hash);
     assert_changes(trp_timer_once(a, "ping", 1));
     assert_changes(trp_timer_once(a, "ping", 2));
     assert_changes(trp_timer_repeat(a, "ping", 2));

@@ -364,7 +364,8 @@ static void refer_to_parts_left(Duplication *duplication) {
                              NULL,
                              duplication,
                              empty,
-                             empty};
+                             empty,
+                             NULL};
     for (uint32_t node = 1; node < duplication->baked->count; node++) {
         const TrpObject *object = duplication->stage->tree.groups->parts[node].object;
         if (duplication->copies[node].is_chosen) {

@@ -1,5 +1,6 @@
 #include "world/state/apply.h"
 
+#include "world/state/away.h"
 #include "world/state/entries.h"
 
 /* One value that no longer fits must not cost the player the save, so its error is a warning. */
@@ -85,7 +86,9 @@ static bool apply_steps(TrpApply *apply) {
     const TrpTarget *current = trp_living(trp_apply_find(apply, difference->current_scene).target);
     world->chosen_scene =
         current ? trp_ref(TrpScene, trp_cast(TrpScene, current->object)).handle : 0;
-    return trp_begin_restoring_systems(apply);
+    bool done = trp_begin_restoring_systems(apply);
+    trp_away_forget_returned(apply);
+    return done;
 }
 
 bool trp_apply(TrpApply *apply) {

@@ -110,7 +110,9 @@ typedef struct TrpApply {
     TRP_ARRAY(TrpTimerToSet) timers;
     TRP_ARRAY(TrpChanged) changed;
     TRP_ARRAY(const TrpStateEntry *) later_entries;
-    TrpMap leaves, lineages;
+    TrpMap leaves, lineages, former_ids;
+    TrpMap away_handles; /* see away.c */
+    uint32_t made_handles;
     TrpBuffer text;
 } TrpApply;
 
@@ -131,15 +133,18 @@ TRP_INLINE TrpLocation trp_apply_location(const TrpApply *apply, uint32_t line) 
     return (TrpLocation){apply->difference->path, line, line != 0};
 }
 
-/* A designer who reloads has just taken the thing out, so that is only worth a note; and has heard
- * already of what the world was keeping. `item` has a `line` and a `was_kept`. */
+/* A designer who reloads has just taken the thing out, so that is only worth a note. */
+TRP_INLINE TrpSeverity trp_gone_severity(const TrpApply *apply) {
+    return apply->difference->is_live && !apply->difference->is_arrival ? TRP_NOTE : TRP_WARNING;
+}
+
+/* What the world was keeping has been reported already. `item` has a `line` and a `was_kept`. */
 #define trp_apply_say(apply, item, severity, code, ...) \
     ((item)->was_kept ? (void)0 \
                       : trp_report(&(apply)->log, severity, code, \
                                    trp_apply_location(apply, (item)->line), __VA_ARGS__))
 #define trp_apply_say_gone(apply, item, code, ...) \
-    trp_apply_say(apply, item, (apply)->difference->is_live ? TRP_NOTE : TRP_WARNING, code, \
-                  __VA_ARGS__)
+    trp_apply_say(apply, item, trp_gone_severity(apply), code, __VA_ARGS__)
 #define trp_apply_damaged(apply, line, ...) \
     trp_error(trp_world_log((apply)->world), TRP_BAD_DOCUMENT, trp_apply_location(apply, line), \
               "the save is damaged: " __VA_ARGS__)
@@ -194,6 +199,11 @@ typedef struct TrpFound {
 } TrpFound;
 
 TrpFound trp_apply_find(TrpApply *apply, TrpAddress address);
+/* What a reference leads to. Its address may be older than the instance's list of parts, if it was
+ * kept or its owner was away. NULL if nothing lives there. */
+TrpTarget *trp_apply_target(TrpApply *apply, TrpAddress address);
+/* Whether today's tree has that address for a part that was saved under another. */
+bool trp_address_is_taken(TrpApply *apply, const TrpRestored *instance, const char *address);
 /* The parent that it had at the capture, or NULL if that is not known. */
 TrpFormer *trp_former_parent(TrpApply *apply, const TrpFormer *former);
 /* The lineage that a target or a former part was saved with, or NULL. `former` may be NULL. */
@@ -205,8 +215,9 @@ const TrpClass *trp_lineage_class(TrpApply *apply, const char *lineage);
 
 /* Adds to `predecessors` the parts that have other addresses today. */
 void trp_follow_former_ids(TrpApply *apply, TrpMatch *match);
-/* As trp_baked_find from the top, but an id may be a former one. */
-uint32_t trp_find_renamed(const TrpBaked *baked, const char *address);
+/* As trp_baked_find, but an id may be a former one. */
+uint32_t trp_find_renamed(TrpApply *apply, const TrpBaked *baked, uint32_t scope,
+                          const char *address);
 
 /* ---- The steps ---- */
 

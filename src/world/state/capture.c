@@ -5,48 +5,18 @@
 #include "world/state/entries.h"
 #include "world/systems.h"
 
-#include <stdlib.h>
-
-static int compare_serials(const void *left, const void *right) {
-    uint64_t a = (*(TrpInstance *const *)left)->serial, b = (*(TrpInstance *const *)right)->serial;
-    return (a > b) - (a < b);
-}
-
-/* An instance with no object only holds what is kept of it, which matters while the objects that
- * it was under may return. */
-static bool may_return(TrpWorld *world, const TrpInstance *instance) {
-    const TrpKeptInstance *kept = trp_kept_of_instance(world, instance->serial);
-    for (const TrpRecord *record = kept ? kept->records : NULL; record; record = record->next) {
-        if (record->parent.serial && trp_instance_find(world, record->parent.serial)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static TrpInstance **list_instances(TrpCapture *capture) {
-    TrpWorld *world = capture->world;
+static void list_instances(TrpCapture *capture) {
     TrpDifference *difference = capture->difference;
-    TrpInstance **sorted = trp_difference_new(difference, TrpInstance *, world->instances.count);
-    uint32_t count = 0;
-    bool is_sorted = true;
-    TRP_EACH_ITEM (instance, world->instances) {
-        if (sorted && instance->baked && (instance->live || may_return(world, instance))) {
-            is_sorted &= !count || sorted[count - 1]->serial < instance->serial;
-            sorted[count++] = instance;
-        }
-    }
-    if (!is_sorted) {
-        qsort(sorted, count, sizeof *sorted, compare_serials);
-    }
-    difference->instances.items = trp_difference_new(difference, TrpSavedInstance, count);
-    for (uint32_t i = 0; i < count && !difference->failed; i++) {
-        TrpSavedSource *source = trp_capture_source(capture, sorted[i]);
-        capture->sources[sorted[i] - world->instances.items] = source;
+    TrpScope *scope = &capture->scope;
+    trp_scope_find(scope, difference);
+    difference->instances.items =
+        trp_difference_new(difference, TrpSavedInstance, scope->pieces.count);
+    for (uint32_t i = 0; i < scope->pieces.count && !difference->failed; i++) {
+        TrpPiece *piece = &scope->pieces.items[i];
+        piece->source = trp_capture_source(capture, piece);
         difference->instances.items[difference->instances.count++] =
-            (TrpSavedInstance){.serial = sorted[i]->serial, .source = source};
+            (TrpSavedInstance){.serial = piece->serial, .source = piece->source};
     }
-    return sorted;
 }
 
 /* Once play has undone the loop that kept it out, the home is forgotten: a load would move it
@@ -63,38 +33,52 @@ TrpAddress trp_home_of(const TrpKeptObject *kept, const TrpObject *object) {
     return above || !kept->living_home ? kept->home : (TrpAddress){0};
 }
 
-/* The siblings that are where their file puts them come first, and need no turn. */
-static void number_siblings(TrpCapture *capture, const TrpObject *parent, uint32_t place,
+/* The siblings that are where their file puts them come first, and need no turn. Gives whether any
+ * of them is taken. */
+static bool number_siblings(TrpCapture *capture, const TrpObject *parent, uint32_t place,
                             uint32_t *turn) {
     const TrpWorld *world = capture->world;
     uint32_t before = parent ? parent->node_ : TRP_NO_NODE;
+    bool has_any = false;
     for (const TrpObject *object; place; place = object->next_) {
         object = trp_object_at(world, place);
+        if (capture->scope.marks && !trp_piece_of(&capture->scope, object)) {
+            continue;
+        }
         bool in_place = parent && object->instance_ == parent->instance_ &&
                         object->node_ > before &&
                         trp_node_of(world, object)->parent == parent->node_ &&
                         !trp_home_of(trp_kept_of(world, object), object).serial;
         before = in_place ? object->node_ : TRP_NO_NODE;
+        has_any = true;
         if (!in_place) {
             *trp_capture_turn(capture, place) = ++*turn;
+        }
+    }
+    return has_any;
+}
+
+static void number_tree(TrpCapture *capture, const TrpActor *root) {
+    for (const TrpActor *actor = root; actor; actor = trp_next_actor(capture->world, root, actor)) {
+        uint32_t turn = 0;
+        number_siblings(capture, &actor->super, actor->first_component_, &turn);
+        if (number_siblings(capture, &actor->super, actor->first_child_, &turn)) {
+            trp_capture_parent(capture, &actor->super);
         }
     }
 }
 
 static void number_turns(TrpCapture *capture) {
     const TrpWorld *world = capture->world;
-    uint32_t scenes = 0;
-    number_siblings(capture, NULL, world->first_scene, &scenes);
+    const TrpObject *root = capture->scope.root;
+    if (root) {
+        *trp_capture_turn(capture, trp_place_of(root)) = 1;
+        number_tree(capture, (const TrpActor *)root);
+        return;
+    }
+    number_siblings(capture, NULL, world->first_scene, &(uint32_t){0});
     for (const TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
-        const TrpActor *root = &scene->super;
-        for (const TrpActor *actor = root; actor; actor = trp_next_actor(world, root, actor)) {
-            uint32_t turn = 0;
-            number_siblings(capture, &actor->super, actor->first_component_, &turn);
-            number_siblings(capture, &actor->super, actor->first_child_, &turn);
-            if (actor->first_child_) {
-                trp_capture_parent(capture, &actor->super);
-            }
-        }
+        number_tree(capture, &scene->super);
     }
 }
 
@@ -111,20 +95,24 @@ static void capture_held_slots(const TrpWorld *world, TrpDifference *difference)
     }
 }
 
-static bool still_matters(const TrpDifference *difference, const TrpStateEntry *entry) {
+/* A partial save takes only the entries that are about its own objects. */
+static bool still_matters(const TrpCapture *capture, const TrpStateEntry *entry) {
+    bool matters = !capture->scope.root;
     for (const TrpStateEntry *at = entry; at; at = trp_entry_walk(at, entry)) {
         const char *address = trp_entry_get(at, "object");
-        if (address && !trp_difference_find(difference, trp_address_read(address).serial)) {
+        if (address &&
+            !trp_difference_find(capture->difference, trp_address_read(address).serial)) {
             return false;
         }
+        matters |= address != NULL;
     }
-    return true;
+    return matters;
 }
 
-static void include_kept_entries(const TrpKept *kept, TrpDifference *difference) {
+static void include_kept_entries(const TrpCapture *capture, const TrpKept *kept) {
     TRP_EACH_ITEM (entry, kept->store.entries) {
-        if (still_matters(difference, *entry)) {
-            (void)trp_difference_push(difference, &difference->entries, *entry);
+        if (still_matters(capture, *entry)) {
+            (void)trp_difference_push(capture->difference, &capture->difference->entries, *entry);
         }
     }
 }
@@ -132,43 +120,60 @@ static void include_kept_entries(const TrpKept *kept, TrpDifference *difference)
 static bool capture_world(TrpCapture *capture) {
     TrpWorld *world = capture->world;
     TrpDifference *difference = capture->difference;
-    TrpInstance **sorted = list_instances(capture);
+    list_instances(capture);
     if (difference->failed) {
         return false;
     }
     number_turns(capture);
     for (uint32_t i = 0; i < difference->instances.count && !difference->failed; i++) {
-        trp_capture_instance(capture, sorted[i], &difference->instances.items[i]);
+        trp_capture_instance(capture, &capture->scope.pieces.items[i],
+                             &difference->instances.items[i]);
     }
-    difference->current_scene =
-        trp_capture_address(capture, trp_resolve_(world, world->chosen_scene));
-    capture_held_slots(world, difference);
+    if (capture->scope.root) {
+        trp_capture_incoming(capture);
+    } else {
+        difference->current_scene =
+            trp_capture_address(capture, trp_resolve_(world, world->chosen_scene));
+        difference->history = *trp_history_of(world);
+        capture_held_slots(world, difference);
+    }
     bool done = difference->failed || trp_capture_systems(capture);
     if (world->kept) {
-        include_kept_entries(world->kept, difference);
+        include_kept_entries(capture, world->kept);
     }
     return done;
 }
 
-bool trp_capture(TrpWorld *world, TrpDifference *difference) {
+bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor *root,
+                      const TrpActor *asked, TrpAddress *address) {
     /* Looking up an @n must not be what fails, since that would look like a dead instance. */
     if ((world->kept && !trp_instance_find(world, 1) && !world->indexes_serials) ||
         !trp_systems_catch_up(world)) {
         return false;
+    }
+    TrpCapture capture = {.world = world,
+                          .difference = difference,
+                          .scope = {.world = world, .root = trp_up(TrpObject, root)},
+                          .turns = trp_difference_new(
+                              difference, uint32_t, (size_t)world->blocks.count * TRP_BLOCK_SLOTS),
+                          .text.allocator = world->heap.source};
+    bool done = !difference->failed && capture_world(&capture);
+    if (done && asked && !difference->failed) {
+        *address = trp_capture_address(&capture, &asked->super);
     }
     difference->frame = world->frame;
     difference->time = world->time;
     difference->reached = world->reached;
     difference->random = world->random;
     difference->next_serial = world->head.next_serial;
-    TrpCapture capture = {
-        .world = world,
-        .difference = difference,
-        .sources = trp_difference_new(difference, TrpSavedSource *, world->instances.count),
-        .turns =
-            trp_difference_new(difference, uint32_t, (size_t)world->blocks.count * TRP_BLOCK_SLOTS),
-        .text.allocator = world->heap.source};
-    bool done = !difference->failed && capture_world(&capture);
     trp_buffer_free(&capture.text);
     return difference->failed ? trp_out_of_memory(trp_world_log(world)) : done;
+}
+
+bool trp_capture(TrpWorld *world, TrpDifference *difference) {
+    return trp_capture_with(world, difference, NULL, NULL, NULL);
+}
+
+bool trp_capture_partial(const TrpActor *root, TrpDifference *difference) {
+    return trp_capture_with(trp_world(root), difference, root, root, &difference->root);
 }

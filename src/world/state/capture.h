@@ -5,6 +5,7 @@
 #include "world/restore.h"
 #include "world/state/kept.h"
 #include "world/state/leaves.h"
+#include "world/state/scope.h"
 
 /* The parts of trp_capture. When memory runs out they set the difference's `failed`, and go on
  * safely. */
@@ -12,12 +13,16 @@
 typedef struct TrpCapture {
     TrpWorld *world;
     TrpDifference *difference;
-    TrpSavedSource **sources; /* by the index of an instance */
-    uint32_t *turns;          /* by block and slot; 0 for an object that is in its file's place */
-    TrpInstance *instance;    /* whose objects are being compared */
+    TrpScope scope;
+    uint32_t *turns;       /* by block and slot; 0 for an object that is in its file's place */
+    const TrpPiece *piece; /* whose objects are being compared */
     TrpMap leaves, classes, known_sources, known_levels;
     TrpBuffer text;
 } TrpCapture;
+
+/* As trp_capture, of `root` alone unless that is NULL. It also gives `asked`'s address. */
+bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor *root,
+                      const TrpActor *asked, TrpAddress *address);
 
 /* What is worked out once for each class. */
 typedef struct TrpClassNotes {
@@ -29,14 +34,17 @@ typedef struct TrpClassNotes {
 /* capture_sources.c */
 TrpClassNotes *trp_capture_class(TrpCapture *capture, const TrpClass *cls);
 void trp_capture_number_types(TrpCapture *capture, const TrpClass *cls, TrpClassNotes *notes);
-TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpInstance *instance);
+TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpPiece *piece);
+/* Its address after the @n of an instance that starts at `root`. */
+const char *trp_capture_part(TrpCapture *capture, const TrpBaked *baked, uint32_t root,
+                             uint32_t node);
 /* Notes that an object of the instance has children: see TrpSavedPart. */
 void trp_capture_parent(TrpCapture *capture, const TrpObject *parent);
 /* Notes that play has placed one of them: see trp_find_landmarks. */
 void trp_capture_landmarks(TrpCapture *capture, const TrpObject *parent);
 
-/* capture_values.c. `object` may be NULL. */
-TrpAddress trp_capture_address(const TrpCapture *capture, const TrpObject *object);
+/* capture_values.c. The address is unset for NULL, and for a transient object that is left out. */
+TrpAddress trp_capture_address(TrpCapture *capture, const TrpObject *object);
 TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType *type,
                             const void *value);
 /* The values of an object or a system's state that differ from its image, or all if that is NULL;
@@ -45,7 +53,12 @@ TrpDatum *trp_capture_values(TrpCapture *capture, const void *object, const void
                              TrpLeaves leaves, const TrpKeptObject *kept);
 
 /* capture_objects.c */
-void trp_capture_instance(TrpCapture *capture, TrpInstance *instance, TrpSavedInstance *saved);
+void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedInstance *saved);
+
+/* crossing.c, for a partial save. The last two are for an object or a value of the rest. */
+void trp_capture_incoming(TrpCapture *capture);
+void trp_capture_note_incoming(TrpCapture *capture, const TrpObject *target);
+void trp_capture_note_refs(TrpCapture *capture, const TrpType *type, const void *value);
 
 TRP_INLINE uint32_t *trp_capture_turn(const TrpCapture *capture, uint32_t place) {
     return &capture->turns[(size_t)trp_block_index(capture->world, place) * TRP_BLOCK_SLOTS +

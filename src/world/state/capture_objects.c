@@ -48,7 +48,8 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
         record->parent = trp_capture_address(capture, trp_up(TrpObject, trp_parent(object)));
         record->home = trp_home_of(kept, object);
     }
-    if (cls->is_actor && object->parent_ && trp_was_placed_in_play(record)) {
+    if (cls->is_actor && object->parent_ && object != capture->scope.root &&
+        trp_was_placed_in_play(record)) {
         trp_capture_landmarks(capture, trp_object_at(capture->world, object->parent_));
     }
     if (record->values) {
@@ -78,47 +79,64 @@ static TrpRecord *add_record(TrpCapture *capture, const TrpRecord *record) {
     return made;
 }
 
-static uint64_t part_key(const char *part) {
-    return part ? trp_hash(part, strlen(part), 0) : 1;
-}
-
-static void capture_members(TrpCapture *capture, TrpInstance *instance, TrpSavedInstance *saved,
-                            bool stands_in) {
+static void capture_members(TrpCapture *capture, TrpSavedInstance *saved, bool stands_in) {
     TrpDifference *difference = capture->difference;
-    const uint32_t *members = trp_members(instance);
-    uint32_t *list = stands_in && !difference->is_live
-                         ? NULL
-                         : trp_difference_new(difference, uint32_t, saved->source->count);
-    for (uint32_t i = 0; list && i < instance->count; i++) {
+    const TrpPiece *piece = capture->piece;
+    if (capture->scope.root || (stands_in && !difference->is_live)) {
+        return;
+    }
+    const uint32_t *members = trp_members(piece->instance);
+    uint32_t *list = trp_difference_new(difference, uint32_t, saved->source->count);
+    for (uint32_t i = 0; list && i < piece->instance->count; i++) {
+        bool is_taken = members[i] && (!capture->scope.marks ||
+                                       trp_piece_member(&capture->scope, piece, piece->root + i));
         list[i] = difference->is_live ? members[i]
-                  : members[i]        ? trp_slot_of(capture->world, members[i])
+                  : is_taken          ? trp_slot_of(capture->world, members[i])
                                       : TRP_ANY_SLOT;
     }
     *(difference->is_live ? &saved->places : &saved->slots) = list;
 }
 
-void trp_capture_instance(TrpCapture *capture, TrpInstance *instance, TrpSavedInstance *saved) {
+/* A transient part that is still where its file put it starts afresh in a load, with what its file
+ * put in it. Any other that is left out is as good as destroyed. */
+static bool starts_afresh(const TrpCapture *capture, uint32_t node) {
+    const TrpScope *scope = &capture->scope;
+    const TrpPiece *piece = capture->piece;
+    const TrpObject *object = trp_member_at(scope->world, piece->instance, node);
+    while (object && trp_scope_mark(scope, object) == TRP_LEFT_OUT && node != piece->root) {
+        node = piece->instance->baked->nodes.items[node].parent;
+        const TrpObject *above = trp_member_at(scope->world, piece->instance, node);
+        object = above && trp_place_of(above) == object->parent_ ? above : NULL;
+        if (object && trp_piece_of(scope, object)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedInstance *saved) {
     TrpDifference *difference = capture->difference;
-    const TrpKeptInstance *kept = trp_kept_of_instance(capture->world, instance->serial);
+    const TrpBakedNode *top = &piece->instance->baked->nodes.items[piece->root];
+    const TrpKeptInstance *kept = trp_kept_of_instance(capture->world, piece->serial);
     const TrpRecord *kept_records = kept ? kept->records : NULL;
     TrpMap kept_parts = {0};
     for (const TrpRecord *record = kept_records; record; record = record->next) {
         difference->failed |=
-            !trp_map_add(&difference->storage, &kept_parts, part_key(record->part));
+            !trp_map_add(&difference->storage, &kept_parts, trp_part_key(record->part));
     }
-    saved->is_actor = kept && kept->source
-                          ? kept->is_actor
-                          : instance->baked->nodes.items[instance->root].cls->is_actor;
-    saved->is_requested = instance->requested;
-    capture->instance = instance;
-    capture_members(capture, instance, saved, kept && kept->source);
+    saved->is_actor = kept && kept->source ? kept->is_actor : top->cls->is_actor;
+    saved->is_requested = piece->instance->requested;
+    capture->piece = piece;
+    capture_members(capture, saved, kept && kept->source);
     TrpRecord **end = &saved->records;
-    for (uint32_t i = 0; i < instance->count; i++) {
-        const TrpObject *object = trp_member_at(capture->world, instance, instance->root + i);
-        TrpRecord record = {.part = saved->source->parts[i].address, .is_destroyed = !object};
+    for (uint32_t node = piece->root; node < top->end; node++) {
+        const TrpObject *object = trp_piece_member(&capture->scope, piece, node);
+        TrpRecord record = {.part = saved->source->parts[node - piece->root].address};
+        record.is_transient = !object && capture->scope.marks && starts_afresh(capture, node);
+        record.is_destroyed = !object && !record.is_transient;
         /* A part that could not be made was not destroyed, and the record that is kept stands. */
         if (object ? capture_object(capture, object, &record)
-                   : !kept_records || !trp_map_find(&kept_parts, part_key(record.part))) {
+                   : !kept_records || !trp_map_find(&kept_parts, trp_part_key(record.part))) {
             TRP_APPEND(end, add_record(capture, &record));
         }
     }

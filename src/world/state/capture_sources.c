@@ -67,13 +67,14 @@ static TrpSavedLevel *capture_level(TrpCapture *capture, const TrpBaked *baked) 
     if (is_new) {
         level->baked = baked;
         (void)trp_difference_push(capture->difference, &capture->difference->levels, level);
+        level->number = capture->difference->levels.count;
     }
     return level;
 }
 
 /* A part of the root's class goes by its address there, and any other by that in its file. */
-static const char *part_address(TrpCapture *capture, const TrpBaked *baked, uint32_t root,
-                                uint32_t node) {
+const char *trp_capture_part(TrpCapture *capture, const TrpBaked *baked, uint32_t root,
+                             uint32_t node) {
     TrpBuffer *text = start_text(capture);
     if (!trp_baked_address(baked, root, node, text)) {
         trp_buffer_append_text(text, "/");
@@ -101,9 +102,8 @@ static TrpRecord *capture_override(TrpCapture *capture, const char *part, const 
     return made ? memcpy(made, &record, sizeof record) : NULL;
 }
 
-static void capture_overrides(TrpCapture *capture, TrpSavedSource *source,
-                              const TrpInstance *instance) {
-    const TrpBakedNode *nodes = instance->baked->nodes.items + instance->root;
+static void capture_overrides(TrpCapture *capture, TrpSavedSource *source, const TrpPiece *piece) {
+    const TrpBakedNode *nodes = piece->instance->baked->nodes.items + piece->root;
     const TrpBaked *own = nodes->cls->baked;
     TrpRecord **end = &source->overrides;
     for (uint32_t i = 0; own && i < source->count && !capture->difference->failed; i++) {
@@ -115,36 +115,36 @@ static void capture_overrides(TrpCapture *capture, TrpSavedSource *source,
     }
 }
 
-static void describe_source(TrpCapture *capture, TrpSavedSource *source,
-                            const TrpInstance *instance) {
-    const TrpBaked *baked = instance->baked;
-    const TrpBakedNode *nodes = baked->nodes.items + instance->root;
+static void describe_source(TrpCapture *capture, TrpSavedSource *source, const TrpPiece *piece) {
+    const TrpBaked *baked = piece->instance->baked;
+    const TrpBakedNode *nodes = baked->nodes.items + piece->root;
+    uint32_t count = nodes->end - piece->root;
     *source = (TrpSavedSource){
         .class_name = nodes->cls->name,
         .level = baked->cls ? NULL : capture_level(capture, baked),
-        .prefab = baked->cls && instance->root ? baked->cls->name : NULL,
-        .root = instance->root ? part_address(capture, baked, 0, instance->root) : NULL,
-        .parts = trp_difference_new(capture->difference, TrpSavedPart, instance->count),
-        .count = instance->count,
+        .prefab = baked->cls && piece->root ? baked->cls->name : NULL,
+        .root = piece->root ? trp_capture_part(capture, baked, 0, piece->root) : NULL,
+        .parts = trp_difference_new(capture->difference, TrpSavedPart, count),
+        .count = count,
         .has_tree = true};
     for (uint32_t i = 0; i < source->count && !capture->difference->failed; i++) {
         const TrpClassNotes *notes = trp_capture_class(capture, nodes[i].cls);
         source->parts[i] = (TrpSavedPart){
-            .address = i ? part_address(capture, baked, instance->root, instance->root + i) : NULL,
+            .address = i ? trp_capture_part(capture, baked, piece->root, piece->root + i) : NULL,
             .lineage = notes ? notes->lineage : NULL,
-            .parent = i ? nodes[i].parent - instance->root : TRP_NO_NODE};
+            .parent = i ? nodes[i].parent - piece->root : TRP_NO_NODE};
     }
-    if (instance->root) {
-        capture_overrides(capture, source, instance);
+    if (piece->root) {
+        capture_overrides(capture, source, piece);
     }
 }
 
-TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpInstance *instance) {
+TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpPiece *piece) {
     TrpDifference *difference = capture->difference;
-    const TrpKeptInstance *kept = trp_kept_of_instance(capture->world, instance->serial);
+    const TrpKeptInstance *kept = trp_kept_of_instance(capture->world, piece->serial);
     const TrpSavedSource *missing = kept ? kept->source : NULL;
     const void *key =
-        missing ? (const void *)missing : &instance->baked->nodes.items[instance->root];
+        missing ? (const void *)missing : &piece->instance->baked->nodes.items[piece->root];
     bool is_new;
     TrpSavedSource *source =
         find_or_add(capture, &capture->known_sources, key, sizeof *source, &is_new);
@@ -154,7 +154,7 @@ TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpInstance *insta
     if (missing) {
         *source = *missing;
     } else {
-        describe_source(capture, source, instance);
+        describe_source(capture, source, piece);
     }
     (void)trp_difference_push(difference, &difference->sources, source);
     source->number = difference->sources.count;
@@ -163,11 +163,9 @@ TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpInstance *insta
 
 /* NULL for a stand-in, whose parts are those of the source that it keeps. */
 static TrpSavedPart *part_of(const TrpCapture *capture, const TrpObject *object) {
-    const TrpInstance *instance = trp_instance_of(capture->world, object);
-    const TrpKeptInstance *kept = trp_kept_of_instance(capture->world, instance->serial);
-    return kept && kept->source
-               ? NULL
-               : &capture->sources[object->instance_]->parts[object->node_ - instance->root];
+    const TrpPiece *piece = trp_piece_of(&capture->scope, object);
+    const TrpKeptInstance *kept = trp_kept_of_instance(capture->world, piece->serial);
+    return kept && kept->source ? NULL : &piece->source->parts[object->node_ - piece->root];
 }
 
 static void note_transform(TrpCapture *capture, TrpSavedPart *part, const TrpBakedNode *node) {
@@ -193,7 +191,7 @@ void trp_capture_landmarks(TrpCapture *capture, const TrpObject *parent) {
         return;
     }
     part->has_landmarks = true;
-    const TrpSavedSource *source = capture->sources[parent->instance_];
+    const TrpSavedSource *source = trp_piece_of(&capture->scope, parent)->source;
     uint32_t own = (uint32_t)(part - source->parts), landmarks[TRP_LANDMARKS];
     for (uint32_t i = trp_find_landmarks(source, own, landmarks); i--;) {
         note_transform(capture, &source->parts[landmarks[i]],

@@ -1,21 +1,45 @@
 /* Capturing values: those that play has changed, and those that the world only keeps. */
 #include "reflect/entries.h"
+#include "world/state/away.h"
 #include "world/state/capture.h"
 
 /* How far an item may have moved in an array and still be known again. */
 enum { ITEMS_AHEAD = 16 };
 
-TrpAddress trp_capture_address(const TrpCapture *capture, const TrpObject *object) {
-    if (!object) {
+TrpAddress trp_capture_address(TrpCapture *capture, const TrpObject *object) {
+    const TrpPiece *piece = object ? trp_piece_of(&capture->scope, object) : NULL;
+    if (piece) {
+        return (TrpAddress){piece->serial,
+                            piece->source->parts[object->node_ - piece->root].address};
+    }
+    if (!object || trp_is_transient(object)) {
         return (TrpAddress){0};
     }
     const TrpInstance *instance = trp_instance_of(capture->world, object);
-    const TrpSavedPart *parts = capture->sources[object->instance_]->parts;
-    return (TrpAddress){instance->serial, parts[object->node_ - instance->root].address};
+    return (TrpAddress){instance->serial, object->node_ != instance->root
+                                              ? trp_capture_part(capture, instance->baked,
+                                                                 instance->root, object->node_)
+                                              : NULL};
 }
 
 static TrpObject *target_of(const TrpCapture *capture, TrpHandle ref) {
     return trp_resolve_(capture->world, ref & ~TRP_UNFIT_);
+}
+
+static void capture_reference(TrpCapture *capture, TrpDatum *datum, const TrpType *type,
+                              const void *value) {
+    const char *function = trp_bound_function(type, value);
+    TrpHandle ref = *(const TrpHandle *)value;
+    const TrpObject *target = target_of(capture, ref);
+    if (target) {
+        datum->target = trp_capture_address(capture, target);
+        datum->is_away = datum->target.serial && !trp_piece_of(&capture->scope, target);
+    } else {
+        datum->target = trp_away_address(capture->world, ref);
+        datum->target.part = trp_difference_text(capture->difference, datum->target.part);
+        datum->is_away = datum->target.serial != 0;
+    }
+    datum->text = function || datum->target.serial ? function : "";
 }
 
 /* A member that an item does not name is zero, unless a definition gives it a default. */
@@ -35,7 +59,9 @@ static TrpDatum *capture_members(TrpCapture *capture, const TrpType *type, const
 static TrpDatum *capture_items(TrpCapture *capture, const TrpType *type, const void *value) {
     TrpDatum *first = NULL, **end = &first;
     TRP_EACH_PART (item, type, value) {
-        if (!capture->difference->failed && trp_part_is_state(capture->world, item)) {
+        if (!capture->difference->failed &&
+            (capture->difference->is_live ? trp_part_is_state(capture->world, item)
+                                          : trp_part_is_saved(capture->world, item))) {
             TRP_APPEND(end, trp_capture_value(capture, NULL, item.type, item.value));
         }
     }
@@ -59,9 +85,7 @@ TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType
         trp_value_write(capture->world->registry, type, value, &capture->text);
         datum->text = trp_difference_buffer(capture->difference, &capture->text);
     } else if (trp_type_is(type, TRP_REFERS)) {
-        const char *function = trp_bound_function(type, value);
-        datum->target = trp_capture_address(capture, target_of(capture, *(const TrpHandle *)value));
-        datum->text = function || datum->target.serial ? function : "";
+        capture_reference(capture, datum, type, value);
     } else if (type->kind == TRP_TYPE_STRUCT) {
         datum->first = capture_members(capture, type, value);
     } else {
@@ -71,14 +95,23 @@ TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType
 }
 
 /* An image's reference that leads out of its tree means nothing in another world, so one of those
- * is always captured. */
+ * is always captured. So is one to a part that is absent while others may join it. */
 static bool is_as_made(void *user, TrpHandle ref, TrpHandle image_ref) {
     const TrpCapture *capture = user;
+    const TrpObject *target = target_of(capture, ref);
     uint32_t node = trp_ref_node(image_ref);
-    if (node == TRP_NO_NODE) {
-        return !image_ref && !target_of(capture, ref);
+    if (!target && trp_away_address(capture->world, ref).serial) {
+        return false;
     }
-    return target_of(capture, ref) == trp_member_at(capture->world, capture->instance, node);
+    if (node == TRP_NO_NODE) {
+        return !image_ref && (!target || trp_scope_mark(&capture->scope, target) == TRP_LEFT_OUT);
+    }
+    if (target != trp_member_at(capture->world, capture->piece->instance, node)) {
+        return false;
+    }
+    return !(capture->scope.root || capture->difference->is_arrival) ||
+           (target && (trp_piece_of(&capture->scope, target) == capture->piece ||
+                       trp_scope_mark(&capture->scope, target) == TRP_LEFT_OUT));
 }
 
 static bool is_as_applied(void *user, TrpHandle ref, TrpHandle applied) {

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "reflect/entries.h"
 #include "world/state/apply.h"
+#include "world/state/away.h"
 
 #include <float.h>
 
@@ -126,11 +127,13 @@ static TrpConverted convert_single(const Conversion *conversion, const TrpDatum 
 
 /* ---- References ---- */
 
-/* NULL, with a warning, if it is gone; and quietly if a plain object only stands in for it. */
-static const TrpObject *find_object(const Conversion *conversion, TrpAddress address) {
+/* NULL, with a warning, if it is gone; and quietly if it is away, or a plain object stands in for
+ * it. */
+static const TrpObject *find_object(const Conversion *conversion, const TrpDatum *datum) {
+    TrpAddress address = datum->target;
     TrpApply *apply = conversion->apply;
-    const TrpTarget *target = trp_living(trp_apply_find(apply, address).target);
-    if (!target) {
+    const TrpTarget *target = trp_apply_target(apply, address);
+    if (!target && !datum->is_away) {
         trp_buffer_truncate(&apply->text, 0);
         trp_address_write(address, &apply->text);
         say_gone(conversion, TRP_UNKNOWN_ADDRESS,
@@ -146,7 +149,11 @@ static TrpConverted convert_ref(const Conversion *conversion, const TrpDatum *da
     if (datum->type || (has_target ? datum->text != NULL : !datum->text || *datum->text)) {
         return misfit(conversion, type);
     }
-    const TrpObject *target = has_target ? find_object(conversion, datum->target) : NULL;
+    const TrpObject *target = has_target ? find_object(conversion, datum) : NULL;
+    if (!target && datum->is_away && datum->target.serial) {
+        *value = trp_away_handle(conversion->apply, datum->target);
+        return TRP_CONVERTED_WHOLE;
+    }
     *value = target ? trp_ref_fit(type, target->handle_, target->kind_) : 0;
     if (target && !*value) {
         say_gone(conversion, TRP_WRONG_CLASS, "'%s' must refer to a %s, so one to a %s is null",
@@ -160,7 +167,7 @@ static TrpConverted convert_binding(const Conversion *conversion, const TrpDatum
     if (datum->type || !datum->text || !trp_address_is_set(datum->target)) {
         return misfit(conversion, type);
     }
-    const TrpObject *listener = find_object(conversion, datum->target);
+    const TrpObject *listener = find_object(conversion, datum);
     const TrpFunction *function = trp_class_function(trp_class_of_(listener), datum->text);
     if (listener && function && trp_function_can_listen(function, type->signature)) {
         *binding = (TrpBinding){{listener->handle_}, function};

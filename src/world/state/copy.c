@@ -22,6 +22,7 @@ TrpDatum *trp_datum_copy(TrpDifference *to, const TrpRegistry *registry, const T
         copy->target = copy_address(to, datum->target);
         copy->first = copy_datums(to, registry, datum->first);
         copy->was_kept = true;
+        copy->is_away = datum->is_away;
     }
     to->failed |= scratch.failed;
     trp_buffer_free(&scratch);
@@ -89,6 +90,7 @@ TrpRecord *trp_record_copy(TrpDifference *to, const TrpRegistry *registry,
                         .values = copy_datums(to, registry, record->values),
                         .is_destroyed = record->is_destroyed,
                         .is_deferred = record->is_deferred,
+                        .is_transient = record->is_transient,
                         .is_displaced = record->is_displaced,
                         .was_kept = true};
     TrpSavedTimer **timers = &copy->timers;

@@ -15,6 +15,9 @@ struct TrpStateWriter {
     TrpStateEntry *open, **next_inner;
     TrpDatum **next_value;
     uint32_t depth;
+    /* Of the outermost entry: what to go back to if it is dropped, and whether it will be. */
+    uint64_t hash_before;
+    bool names_an_object, is_dropped;
     bool failed; /* and that has been reported */
 };
 
@@ -26,6 +29,9 @@ void trp_hash_systems(TrpHasher *hasher);
  * something that is not here is kept. */
 bool trp_begin_restoring_systems(TrpApply *apply);
 bool trp_end_restoring_systems(TrpApply *apply);
+
+/* crossing.c */
+TrpLoaded trp_restore_binding(TrpApply *apply, const TrpSavedEntry *entry);
 
 /* outside_entries.c */
 void trp_capture_outside_targets(TrpCapture *capture);

@@ -204,6 +204,15 @@ static void report_new_lineages(TrpApply *apply) {
     }
 }
 
+static void announce_arrivals(const TrpApply *apply) {
+    TRP_EACH_ITEM (target, apply->in_order) {
+        if ((*target)->is_made && is_resumed(*target) && is_well((*target)->object)) {
+            trp_systems_announce(apply->world, &(TrpObjectEvent){.kind = TRP_OBJECT_ARRIVED,
+                                                                 .object = (*target)->object});
+        }
+    }
+}
+
 /* A hook may have cloned what was leaving, into an instance of a tree that is about to be freed.
  * Each such copy becomes an object of its own. */
 static bool rehouse_copies(TrpWorld *world, const TrpApply *apply) {
@@ -230,6 +239,9 @@ bool trp_apply_finish(TrpApply *apply) {
     done &= start_new(apply);
     if ((world->class_events | world->tracked_events) & TRP_OBJECT_RECLASSED) {
         report_new_lineages(apply);
+    }
+    if (apply->difference->is_arrival) {
+        announce_arrivals(apply);
     }
     done &= rehouse_copies(world, apply);
     trp_hooks_leave(world);

@@ -135,19 +135,41 @@ void trp_follow_former_ids(TrpApply *apply, TrpMatch *match) {
     }
 }
 
-uint32_t trp_find_renamed(const TrpBaked *baked, const char *address) {
-    uint32_t node = 0;
-    for (size_t length; node != TRP_NO_NODE && *address; address += length + !!address[length]) {
-        length = strcspn(address, "/");
-        uint32_t scope = node;
-        node = trp_baked_part(baked, scope, address, length);
-        for (uint32_t i = scope + 1; node == TRP_NO_NODE && i < baked->count; i++) {
-            const char *was =
-                baked->nodes.items[i].scope == scope ? baked->nodes.items[i].was : NULL;
-            for (size_t word; (word = trp_next_word(&was)) != 0; was += word) {
-                node = word == length && memcmp(was, address, length) == 0 ? i : node;
-            }
+/* ---- Addresses with former ids in them ---- */
+
+static uint64_t former_key(const TrpBaked *baked, uint32_t scope, const char *id, size_t length) {
+    return trp_hash(id, length, trp_hash_word(trp_pointer_key(baked), scope));
+}
+
+static void index_former_ids(TrpApply *apply, const TrpBaked *baked) {
+    TrpDifference *work = &apply->work;
+    uint64_t is_indexed = former_key(baked, TRP_NO_NODE, "", 0);
+    if (trp_map_find(&apply->former_ids, is_indexed)) {
+        return;
+    }
+    work->failed |= !trp_map_add(&work->storage, &apply->former_ids, is_indexed);
+    for (uint32_t node = 1; node < baked->count; node++) {
+        const char *was = baked->nodes.items[node].was;
+        for (size_t length; (length = trp_next_word(&was)) != 0; was += length) {
+            work->failed |= !trp_map_set_number(
+                &work->storage, &apply->former_ids,
+                former_key(baked, baked->nodes.items[node].scope, was, length), node);
         }
     }
-    return node;
+}
+
+uint32_t trp_find_renamed(TrpApply *apply, const TrpBaked *baked, uint32_t scope,
+                          const char *address) {
+    for (size_t length; scope != TRP_NO_NODE && *address; address += length + !!address[length]) {
+        length = strcspn(address, "/");
+        uint32_t node = trp_baked_part(baked, scope, address, length);
+        if (node == TRP_NO_NODE) {
+            index_former_ids(apply, baked);
+            const TrpMapEntry *entry =
+                trp_map_find(&apply->former_ids, former_key(baked, scope, address, length));
+            node = entry ? (uint32_t)entry->number : TRP_NO_NODE;
+        }
+        scope = node;
+    }
+    return scope;
 }

@@ -26,7 +26,7 @@ TrpKeptInstance *trp_kept_instance(TrpKept *kept, uint64_t serial) {
 }
 
 void trp_kept_free(TrpKept *kept) {
-    if (kept) {
+    if (kept && !kept->sharers--) {
         TrpAllocator allocator = kept->store.arena.allocator;
         trp_map_free(&allocator, &kept->by_handle);
         trp_map_free(&allocator, &kept->by_serial);
@@ -38,7 +38,6 @@ void trp_kept_free(TrpKept *kept) {
 void trp_kept_install(TrpWorld *world, TrpKept *kept) {
     trp_kept_free(world->kept);
     world->kept = kept;
-    world->free_kept = trp_kept_free;
     if (!kept->store.arena.chunks) {
         trp_kept_free(kept);
         world->kept = NULL;

@@ -1,6 +1,6 @@
 /* What a difference held that today's classes and trees have no use for. The world keeps it, and
  * each capture includes it again for as long as what it is about is alive. Nothing changes it once
- * it is made, so it need not be in snapshots. */
+ * it is made, so a snapshot only shares it. */
 #ifndef TRP_WORLD_STATE_KEPT_H
 #define TRP_WORLD_STATE_KEPT_H
 
@@ -41,6 +41,7 @@ typedef struct TrpKeptInstance {
 typedef struct TrpKept {
     TrpDifference store; /* its `entries` last while the objects that they name may come back */
     TrpMap by_handle, by_serial;
+    uint32_t sharers; /* beyond the first holder */
 } TrpKept;
 
 /* NULL if there is nothing. */
@@ -61,6 +62,7 @@ TRP_INLINE const TrpKeptInstance *trp_kept_of_instance(const TrpWorld *world, ui
 TrpKept *trp_kept_create(TrpAllocator allocator);
 TrpKeptObject *trp_kept_object(TrpKept *kept, TrpHandle object);
 TrpKeptInstance *trp_kept_instance(TrpKept *kept, uint64_t serial);
+/* It is freed with its last holder. */
 void trp_kept_free(TrpKept *kept);
 /* The world takes it over, in place of what it had. */
 void trp_kept_install(TrpWorld *world, TrpKept *kept);

@@ -34,15 +34,15 @@ static bool find_in_file(TrpApply *apply, TrpMatch *match, bool is_actor) {
     if (!baked && can_have_objects(prefab) && !(baked = trp_class_baked(prefab))) {
         return false;
     }
-    uint32_t root = baked && source->root ? trp_find_renamed(baked, source->root) : 0;
+    uint32_t root = baked && source->root ? trp_find_renamed(apply, baked, 0, source->root) : 0;
     if (baked && root < baked->count &&
         (!source->root || (root && baked->nodes.items[root].cls->is_actor == is_actor))) {
         match->baked = baked;
         match->root = root;
     } else if (source->root) {
         match->left_its_file = true;
-        trp_report(&apply->log, apply->difference->is_live ? TRP_NOTE : TRP_WARNING,
-                   TRP_UNKNOWN_ADDRESS, trp_apply_location(apply, source->line),
+        trp_report(&apply->log, trp_gone_severity(apply), TRP_UNKNOWN_ADDRESS,
+                   trp_apply_location(apply, source->line),
                    "'%s' is no longer in its file, so its clones start from the class %s",
                    source->root, source->class_name);
     }
@@ -156,6 +156,27 @@ TrpFound trp_apply_find(TrpApply *apply, TrpAddress address) {
     return saved ? find_in(apply, &apply->instances[saved - apply->difference->instances.items],
                            address.part)
                  : (TrpFound){0};
+}
+
+TrpTarget *trp_apply_target(TrpApply *apply, TrpAddress address) {
+    TrpFound found = trp_apply_find(apply, address);
+    const TrpFormer *root = found.former || found.target
+                                ? NULL
+                                : trp_apply_find(apply, (TrpAddress){address.serial, NULL}).former;
+    if (root && !root->instance->match->is_missing) {
+        const TrpMatch *match = root->instance->match;
+        bool is_from_top = *address.part == '/';
+        uint32_t part = trp_find_renamed(apply, match->baked, is_from_top ? 0 : match->root,
+                                         address.part + is_from_top) -
+                        match->root;
+        found.target = part && part < match->count ? &root->instance->targets[part] : NULL;
+    }
+    return trp_living(found.target);
+}
+
+bool trp_address_is_taken(TrpApply *apply, const TrpRestored *instance, const char *address) {
+    return trp_saved_part(apply, instance->match, address, strlen(address)) == TRP_NO_NODE &&
+           find_part(instance->match, address, false) != TRP_NO_NODE;
 }
 
 static bool attach_record(TrpApply *apply, TrpRestored *instance, const TrpRecord *record) {

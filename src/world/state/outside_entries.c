@@ -36,7 +36,9 @@ static void walk_outside_refs(Walk *walk) {
 static void capture_ref(Walk *walk, TrpHandle ref, const TrpType *type) {
     TrpDifference *difference = walk->capture->difference;
     const TrpObject *target = trp_outside_target(walk->world, walk->baked, ref);
-    TrpDatum *datum = target ? trp_difference_new(difference, TrpDatum, 1) : NULL;
+    TrpDatum *datum = target && trp_piece_of(&walk->capture->scope, target)
+                          ? trp_difference_new(difference, TrpDatum, 1)
+                          : NULL;
     (void)type;
     if (datum) {
         datum->name = trp_difference_buffer(difference, walk->name);

@@ -34,7 +34,8 @@ static const TrpClass *class_begun(TrpApply *apply, const TrpTarget *target) {
 /* What a file has put under a destroyed object is as good as destroyed, unless play had it. */
 static void decide_fate(TrpApply *apply, TrpTarget *target) {
     const TrpTarget *above = trp_file_parent(target);
-    target->begun = class_begun(apply, target);
+    bool starts_afresh = target->record && target->record->is_transient;
+    target->begun = starts_afresh ? NULL : class_begun(apply, target);
     if (target->record ? target->record->is_destroyed
                        : !target->former && above && above->fate != TRP_FATE_LIVES) {
         target->fate = TRP_FATE_GONE;
@@ -306,7 +307,8 @@ static void keep_unused_records(TrpApply *apply, TrpRestored *instance) {
     TrpRecord *first = NULL, **end = &first;
     for (const TrpRecord *record = instance->saved->records; record; record = record->next) {
         TrpFound found = trp_apply_find(apply, (TrpAddress){instance->saved->serial, record->part});
-        if (found.target && found.target->fate != TRP_FATE_SET_ASIDE) {
+        if (found.target ? found.target->fate != TRP_FATE_SET_ASIDE
+                         : record->part && trp_address_is_taken(apply, instance, record->part)) {
             continue;
         }
         if (!found.target && !match->is_missing && !record->is_destroyed) {

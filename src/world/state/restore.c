@@ -8,7 +8,9 @@
 
 bool trp_world_restore(TrpWorld *world, const TrpDifference *difference, TrpLacksBase *lacks_base) {
     TrpApply apply = {.world = world, .difference = difference, .lacks_base = lacks_base};
-    bool is_linked = difference && trp_apply(&apply), done = is_linked && trp_apply_finish(&apply);
+    bool is_linked = trp_bake_levels(world, difference) &&
+                     trp_history_restore(world, &difference->history) && trp_apply(&apply);
+    bool done = is_linked && trp_apply_finish(&apply);
     trp_apply_free(&apply);
     if (!done) {
         trp_world_abandon(world, is_linked);

@@ -111,18 +111,19 @@ static TrpLoaded restore_reflected_state(TrpApply *apply, const TrpStateEntry *e
 }
 
 bool trp_is_known_entry(const TrpRegistry *registry, const char *tag) {
-    return trp_names_include("system outside", tag) || trp_system_of_entry(registry, tag);
+    return trp_names_include("system outside binding", tag) || trp_system_of_entry(registry, tag);
 }
 
 static TrpLoaded restore_entry(TrpApply *apply, const TrpStateEntry *entry, bool is_later) {
     TrpWorld *world = apply->world;
     const TrpSystem *system = trp_system_of_entry(world->registry, entry->tag);
     void *state = system ? trp_system_state(world, system) : NULL;
+    TrpSavedEntry view = view_of(apply, entry, is_later);
     if (system) {
-        TrpSavedEntry view = view_of(apply, entry, is_later);
         return state ? system->load(world, state, &view) : TRP_LOAD_FAILED;
     }
     return strcmp(entry->tag, "system") == 0    ? restore_reflected_state(apply, entry)
+           : strcmp(entry->tag, "binding") == 0 ? trp_restore_binding(apply, &view)
            : strcmp(entry->tag, "outside") == 0 ? trp_restore_outside_targets(apply, entry)
                                                 : TRP_LOAD_KEEP;
 }
@@ -149,6 +150,7 @@ static bool restore_entries(TrpApply *apply, const TrpStateEntry *const *entries
 bool trp_begin_restoring_systems(TrpApply *apply) {
     const TrpDifference *difference = apply->difference;
     apply->world->is_restoring = true;
+    apply->world->is_receiving = difference->is_arrival;
     trp_systems_tell(apply->world, TRP_RESTORE_BEGINS);
     return restore_entries(apply, (const TrpStateEntry *const *)difference->entries.items,
                            difference->entries.count, false);

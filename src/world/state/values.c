@@ -307,6 +307,9 @@ static bool apply_to_target(Values *values, TrpTarget *target) {
     if (!give_values(values, override) || (name && !trp_set_name(target->object, name))) {
         return false;
     }
+    if (record && record->is_transient && !trp_is_transient(target->object)) {
+        apply->work.failed |= !trp_mark_transient(apply->world, target->object, true);
+    }
     if (record) {
         list_timers(apply, target);
     }

@@ -14,6 +14,16 @@ static const TrpWorld *world_of(const TrpStateWriter *writer) {
     return writer->hasher ? writer->hasher->world : writer->capture->world;
 }
 
+static bool is_partial(const TrpStateWriter *writer) {
+    return writer->capture && writer->capture->scope.root;
+}
+
+bool trp_writing_includes(const TrpStateWriter *writer, const TrpObject *object) {
+    return trp_live_world(object) == world_of(writer) &&
+           (writer->hasher ? !trp_is_unsaved(world_of(writer), object)
+                           : trp_piece_of(&writer->capture->scope, object) != NULL);
+}
+
 static bool expect(TrpStateWriter *writer, bool holds, const char *otherwise) {
     if (!holds && !writer->failed) {
         writer->failed =
@@ -61,7 +71,10 @@ void trp_write_begin(TrpStateWriter *writer, const char *name) {
     if (!expect(writer, is_allowed, "began an entry whose name is not allowed there")) {
         return;
     }
-    writer->depth++;
+    if (!writer->depth++) {
+        writer->hash_before = writer->hasher ? writer->hasher->hash : 0;
+        writer->names_an_object = writer->is_dropped = false;
+    }
     if (writer->hasher) {
         trp_hash_text(writer->hasher, name);
     } else {
@@ -74,9 +87,13 @@ void trp_write_end(TrpStateWriter *writer) {
         return;
     }
     writer->depth--;
+    bool drops =
+        !writer->depth && (writer->is_dropped || (is_partial(writer) && !writer->names_an_object));
     if (writer->hasher) {
         trp_hash_text(writer->hasher, "/");
+        writer->hasher->hash = drops ? writer->hash_before : writer->hasher->hash;
     } else if (!writer->capture->difference->failed) {
+        writer->capture->difference->entries.count -= drops;
         writer->next_inner = &writer->open->next;
         writer->open = writer->open->parent;
         writer->next_value = NULL;
@@ -102,19 +119,26 @@ void trp_write_text(TrpStateWriter *writer, const char *name, const char *text) 
     }
 }
 
-void trp_write_number(TrpStateWriter *writer, const char *name, double number) {
+static void write_number(TrpStateWriter *writer, const char *name, const char *mark,
+                         double number) {
     if (begin_item(writer, name)) {
-        char text[TRP_NUMBER_TEXT_SIZE];
-        trp_double_write(text, number);
+        char text[sizeof TRP_TIME_MARK + TRP_NUMBER_TEXT_SIZE];
+        size_t length = strlen(mark);
+        memcpy(text, mark, length + 1);
+        trp_double_write(text + length, number);
         add_field(writer, name, trp_difference_text(writer->capture->difference, text));
     } else if (writer->hasher) {
         trp_hash_real(writer->hasher, number);
     }
 }
 
+void trp_write_number(TrpStateWriter *writer, const char *name, double number) {
+    write_number(writer, name, "", number);
+}
+
 /* The clock is part of the hash only while something waits for it. */
 void trp_write_time(TrpStateWriter *writer, const char *name, double time) {
-    trp_write_number(writer, name, time);
+    write_number(writer, name, is_partial(writer) ? TRP_TIME_MARK : "", time);
     if (writer->hasher) {
         trp_hash_real(writer->hasher, writer->hasher->world->time);
     }
@@ -125,10 +149,15 @@ void trp_write_object(TrpStateWriter *writer, const char *name, const TrpObject 
         !expect(writer, trp_world(object) == world_of(writer), "wrote another world's object")) {
         return;
     }
+    if (!trp_writing_includes(writer, object)) {
+        writer->is_dropped |= !writer->names_an_object || trp_is_transient(object);
+    }
+    writer->names_an_object = true;
     if (begin_item(writer, name)) {
         TrpCapture *capture = writer->capture;
+        TrpAddress address = trp_capture_address(capture, object);
         trp_buffer_truncate(&capture->text, 0);
-        trp_address_write(trp_capture_address(capture, object), &capture->text);
+        trp_address_write(address, &capture->text);
         add_field(writer, name, trp_difference_buffer(capture->difference, &capture->text));
     } else if (writer->hasher) {
         trp_hash_object(writer->hasher, object);
@@ -139,6 +168,9 @@ void trp_write_value(TrpStateWriter *writer, const char *name, const TrpType *ty
                      const void *value) {
     if (!expect(writer, type && value, "wrote a value that is NULL, or has no type")) {
         return;
+    }
+    if (is_partial(writer) && (writer->is_dropped || !writer->names_an_object)) {
+        trp_capture_note_refs(writer->capture, type, value);
     }
     if (begin_item(writer, name)) {
         TrpDatum **end = writer->next_value ? writer->next_value : &writer->open->values;
@@ -185,9 +217,13 @@ static void capture_reflected_state(TrpCapture *capture, const TrpRunningSystem 
 
 bool trp_capture_systems(TrpCapture *capture) {
     bool done = true;
-    trp_capture_outside_targets(capture);
+    if (!capture->scope.root) {
+        trp_capture_outside_targets(capture);
+    }
     TRP_EACH_SYSTEM (running, capture->world) {
-        if (running->state_type) {
+        if (running->state_type && capture->scope.root) {
+            trp_capture_note_refs(capture, running->state_type, running->state);
+        } else if (running->state_type) {
             capture_reflected_state(capture, running);
         }
         done &= write_own_entries((TrpStateWriter){.capture = capture}, running);

@@ -1,7 +1,7 @@
 /* Reading what a text save's instances were made from: its <level>s, <class>es and <source>s. */
 #include "base/number.h"
 #include "project/markup.h"
-#include "save/save.h"
+#include "text_save/text_save.h"
 
 static bool add_by_id(TrpSaveReader *reader, TrpMap *map, const TrpElement *element,
                       const void *item) {
@@ -14,53 +14,43 @@ static bool add_by_id(TrpSaveReader *reader, TrpMap *map, const TrpElement *elem
     return !reader->difference->failed;
 }
 
-static TrpBaked *bake_embedded(const TrpSaveReader *reader, const TrpElement *scene) {
-    TrpProject *project = reader->project;
-    TrpDocument *document = trp_document_create("scene", &project->options);
+static bool write_embedded(TrpSaveReader *reader, const TrpElement *scene) {
+    TrpDocument *document = trp_document_create("scene", &reader->document->options);
     if (document) {
         trp_element_detach(trp_document_root(document));
-        document->path =
-            trp_intern(project->registry, reader->document->path ? reader->document->path : "");
     }
-    if (document && !(document->path && trp_element_add_copy(document, document->top, scene))) {
-        trp_document_free(document);
-        return NULL;
-    }
-    return trp_project_bake_scene(project, document);
+    trp_buffer_truncate(&reader->scratch, 0);
+    bool done = document && trp_element_add_copy(document, document->top, scene) &&
+                trp_document_write(document, &reader->scratch);
+    trp_document_free(document);
+    return done;
 }
 
-static TrpBaked *bake_file(const TrpSaveReader *reader, const TrpElement *level) {
-    TrpProject *project = reader->project;
-    const char *path = trp_element_get(level, "path");
-    TrpBuffer full = {.allocator = reader->difference->storage};
-    trp_path_join(&full, project->folder ? project->folder : ".", path ? path : "");
-    if (full.failed) {
-        reader->difference->failed = true;
-        return NULL;
-    }
-    if (trp_kind_by_extension(full.data) != TRP_XML_SCENE ||
-        trp_path_kind(full.data, &project->options) != TRP_PATH_FILE) {
-        (void)trp_error_at(reader->document, level, TRP_READ_FAILED,
-                           "the save needs the scene %s, which is not there; open the project that "
-                           "it was saved from",
-                           full.data);
-        return NULL;
-    }
-    return trp_project_bake_scene_file(project, full.data);
+static bool is_blank(const TrpElement *scene) {
+    const char *name = trp_element_get(scene, "name");
+    return !scene->first_child && scene->attribute_count == 1 && name && !*name;
 }
-
-/* Baked at its first use, so that a save cannot make work for levels that it has no use for. */
-typedef struct Level {
-    TrpSavedLevel saved;
-    const TrpElement *element;
-} Level;
 
 bool trp_save_read_level(TrpSaveReader *reader, const TrpElement *element) {
-    Level *level = trp_difference_new(reader->difference, Level, 1);
-    if (level) {
-        level->element = element;
+    TrpDifference *difference = reader->difference;
+    const TrpElement *scene = trp_element_child(element, "scene");
+    const char *path = trp_element_get(element, "path");
+    TrpSavedLevel *level = trp_difference_new(difference, TrpSavedLevel, 1);
+    if (!level || !trp_difference_push(difference, &difference->levels, level)) {
+        return false;
     }
-    return level && add_by_id(reader, &reader->levels, element, level);
+    *level = (TrpSavedLevel){.path = scene  ? NULL
+                                     : path ? path
+                                            : "",
+                             .number = difference->levels.count,
+                             .line = element->line};
+    if (scene && !is_blank(scene)) {
+        if (!write_embedded(reader, scene)) {
+            return false;
+        }
+        level->text = trp_difference_buffer(difference, &reader->scratch);
+    }
+    return add_by_id(reader, &reader->levels, element, level);
 }
 
 static TrpSavedLevel *find_level(TrpSaveReader *reader, const TrpElement *source) {
@@ -68,19 +58,12 @@ static TrpSavedLevel *find_level(TrpSaveReader *reader, const TrpElement *source
     if (!trp_save_read_whole(reader, source, "level", &id)) {
         return NULL;
     }
-    Level *level = trp_map_pointer(&reader->levels, id);
+    TrpSavedLevel *level = trp_map_pointer(&reader->levels, id);
     if (!level) {
         (void)trp_save_damaged(reader, source, "it has no <level> with the id %llu",
                                (unsigned long long)id);
     }
-    if (!level || level->saved.baked) {
-        return level ? &level->saved : NULL;
-    }
-    const TrpElement *scene = trp_element_child(level->element, "scene");
-    TrpBaked *baked = scene ? bake_embedded(reader, scene) : bake_file(reader, level->element);
-    level->saved.baked = baked && trp_hold_scene(reader->world, baked) ? baked : NULL;
-    trp_baked_release(baked);
-    return level->saved.baked ? &level->saved : NULL;
+    return level;
 }
 
 bool trp_save_read_class(TrpSaveReader *reader, const TrpElement *element) {

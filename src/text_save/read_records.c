@@ -1,7 +1,7 @@
 /* Reading the records and entries of a text save, and the values in them. */
 #include "base/number.h"
 #include "project/markup.h"
-#include "save/save.h"
+#include "text_save/text_save.h"
 
 static bool check_number(const TrpSaveReader *reader, const TrpElement *element, const char *name,
                          const char *rest) {
@@ -22,7 +22,7 @@ bool trp_save_read_real(const TrpSaveReader *reader, const TrpElement *element, 
     return check_number(reader, element, name, rest && *value >= 0 ? rest : NULL);
 }
 
-static bool read_string(TrpSaveReader *reader, const TrpElement *element, const char **text) {
+bool trp_save_read_string(TrpSaveReader *reader, const TrpElement *element, const char **text) {
     if (!trp_element_get_string(reader->document, element, &reader->scratch, text)) {
         return false;
     }
@@ -38,6 +38,7 @@ static bool read_string(TrpSaveReader *reader, const TrpElement *element, const 
 static bool is_value(const TrpElement *element, int depth) {
     const char *name = trp_element_get(element, "name");
     int known = (name != NULL) + (trp_element_get(element, "ref") != NULL) +
+                (trp_element_get(element, "away") != NULL) +
                 (trp_element_get(element, "value") || trp_element_get(element, "hex"));
     bool is_sound = known == element->attribute_count && depth <= TRP_MAX_DATUM_DEPTH &&
                     (element->kind == TRP_XML_ITEM ? !name : name && *name);
@@ -51,11 +52,12 @@ static bool is_value(const TrpElement *element, int depth) {
 
 static TrpDatum *read_datum(TrpSaveReader *reader, const TrpElement *element) {
     TrpDatum *datum = trp_difference_new(reader->difference, TrpDatum, 1);
-    if (!datum || !read_string(reader, element, &datum->text)) {
+    if (!datum || !trp_save_read_string(reader, element, &datum->text)) {
         return NULL;
     }
     datum->name = trp_element_get(element, "name");
     datum->target = trp_address_read(trp_element_get(element, "ref"));
+    datum->is_away = datum->target.serial && trp_element_get(element, "away");
     datum->line = element->line;
     TrpDatum **end = &datum->first;
     TRP_EACH_CHILD_TAG (child, element) {
@@ -121,7 +123,7 @@ static void warn_once(TrpSaveReader *reader, const TrpElement *element) {
 
 TrpStateEntry *trp_save_read_entry(TrpSaveReader *reader, const TrpElement *element) {
     if (element->parent->kind != TRP_XML_SAVE ||
-        !trp_is_known_entry(reader->project->registry, element->name)) {
+        !trp_is_known_entry(reader->registry, element->name)) {
         warn_once(reader, element);
     }
     TrpStateEntry *root = read_entry_alone(reader, element, NULL), *entry = root;
@@ -176,7 +178,7 @@ static bool read_children(TrpSaveReader *reader, const TrpElement *element, TrpR
             done = (*timers = read_timer(reader, child)) != NULL;
             timers = done ? &(*timers)->next : timers;
         } else if (trp_is_named(child, "name")) {
-            done = read_string(reader, child, &record->name);
+            done = trp_save_read_string(reader, child, &record->name);
         } else {
             done = (*unknown = trp_save_read_entry(reader, child)) != NULL;
             unknown = done ? &(*unknown)->next : unknown;
@@ -202,6 +204,7 @@ TrpRecord *trp_save_read_record(TrpSaveReader *reader, const TrpElement *element
         record->home = trp_address_read(trp_element_get(element, "home"));
         record->is_deferred = trp_element_get(element, "deferred") != NULL;
         record->is_displaced = trp_element_get(element, "displaced") != NULL;
+        record->is_transient = trp_element_get(element, "transient") != NULL;
     }
     return (!trp_element_get(element, "turn") ||
             trp_save_read_whole(reader, element, "turn", &record->turn)) &&

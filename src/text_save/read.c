@@ -1,16 +1,17 @@
 /* Reading a text save into a difference. Its elements may come in any order. */
 #include "base/number.h"
 #include "project/markup.h"
-#include "save/save.h"
+#include "text_save/text_save.h"
 
 #include <stdlib.h>
 
 typedef TRP_ARRAY(const TrpElement *) Elements;
 
-static bool read_world(TrpSaveReader *reader, const TrpElement *element) {
+static bool read_world(TrpSaveReader *reader, const TrpElement *root) {
     TrpDifference *difference = reader->difference;
+    const TrpElement *element = trp_element_child(root, "world");
     if (!element) {
-        return trp_save_damaged(reader, trp_document_root(reader->document), "it has no <world>");
+        return trp_save_damaged(reader, root, "it has no <world>");
     }
     difference->current_scene = trp_address_read(trp_element_get(element, "scene"));
     return trp_save_read_whole(reader, element, "frame", &difference->frame) &&
@@ -18,8 +19,7 @@ static bool read_world(TrpSaveReader *reader, const TrpElement *element) {
            trp_save_read_real(reader, element, "reached", &difference->reached) &&
            trp_save_read_whole(reader, element, "random", &difference->random) &&
            trp_save_read_whole(reader, element, "next", &difference->next_serial) &&
-           ((difference->time < 1e12 && difference->reached < 1e12 &&
-             difference->next_serial - 1 < (uint64_t)1 << 40) ||
+           (trp_difference_is_in_range(difference) ||
             trp_save_damaged(reader, element, "its time or its next @n is out of range"));
 }
 
@@ -117,6 +117,49 @@ static bool read_instances(TrpSaveReader *reader, const Elements *elements) {
     return true;
 }
 
+static bool read_label(TrpSaveReader *reader, const TrpElement *element) {
+    const char *saved = trp_element_get(element, "saved");
+    uint64_t seconds = 0;
+    bool is_early = saved && *saved == '-';
+    if (saved && !trp_uint_read(saved + is_early, &seconds)) {
+        return trp_save_damaged(reader, element, "<label> needs a number for saved");
+    }
+    reader->difference->saved_at = (int64_t)(is_early ? 0 - seconds : seconds);
+    return trp_save_read_string(reader, element, &reader->difference->title);
+}
+
+static bool read_partial(TrpSaveReader *reader, const TrpElement *element) {
+    reader->difference->root = trp_address_read(trp_element_get(element, "root"));
+    return trp_save_read_whole(reader, element, "ticket", &reader->difference->ticket);
+}
+
+static bool read_tickets(TrpSaveReader *reader, const TrpElement *element) {
+    TrpDifference *difference = reader->difference;
+    const char *text = trp_element_get(element, "value");
+    for (uint64_t ticket; trp_next_word(&text) && (text = trp_uint_read(text, &ticket));) {
+        (void)trp_difference_push(difference, &difference->history.tickets, ticket);
+    }
+    return text || trp_save_damaged(reader, element, "<tickets> needs numbers");
+}
+
+/* A world keeps a level that was left in binary. The inner save cannot hold further ones. */
+static bool read_remembered(TrpSaveReader *reader, const TrpElement *element) {
+    TrpDifference *difference = reader->difference, level;
+    const TrpElement *save = trp_element_child(element, "save");
+    const char *path = trp_element_get(element, "path");
+    if (!save || !path || element->parent != trp_document_root(reader->document)) {
+        return trp_save_damaged(reader, element, "<remembered> needs a path, and one <save>");
+    }
+    TrpBuffer bytes = {.allocator = difference->storage};
+    trp_difference_start(&level, difference->arena.allocator);
+    bool done = trp_difference_read(reader->registry, reader->document, save, &level) &&
+                trp_binary_write(reader->registry, &level, &bytes) &&
+                trp_difference_push(difference, &difference->history.levels,
+                                    (TrpRemembered){path, bytes.data, bytes.length});
+    trp_difference_free(&level);
+    return done;
+}
+
 /* Those that name others by their ids wait for them. */
 typedef struct Later {
     Elements sources, instances, requested;
@@ -132,23 +175,25 @@ static bool read_element(TrpSaveReader *reader, const TrpElement *element, Later
     if (list || trp_is_named(element, "world")) {
         return !list || trp_difference_push(difference, list, element);
     }
-    if (trp_is_named(element, "level")) {
-        return trp_save_read_level(reader, element);
-    }
-    if (trp_is_named(element, "class")) {
-        return trp_save_read_class(reader, element);
-    }
-    if (trp_is_named(element, "held")) {
-        return read_held(reader, element);
+    static const struct {
+        const char *name;
+        bool (*read)(TrpSaveReader *reader, const TrpElement *element);
+    } readers[] = {
+        {"level", trp_save_read_level}, {"class", trp_save_read_class}, {"held", read_held},
+        {"label", read_label},          {"partial", read_partial},      {"tickets", read_tickets},
+        {"remembered", read_remembered}};
+    for (size_t i = 0; i < TRP_COUNT(readers); i++) {
+        if (trp_is_named(element, readers[i].name)) {
+            return readers[i].read(reader, element);
+        }
     }
     TrpStateEntry *entry = trp_save_read_entry(reader, element);
     return entry && trp_difference_push(difference, &difference->entries, entry);
 }
 
-static bool read_save(TrpSaveReader *reader) {
-    const TrpElement *root = trp_document_root(reader->document);
+static bool read_save(TrpSaveReader *reader, const TrpElement *root) {
     Later later = {0};
-    bool done = read_world(reader, trp_element_child(root, "world"));
+    bool done = read_world(reader, root);
     TRP_EACH_CHILD_TAG (element, root) {
         done = done && read_element(reader, element, &later);
     }
@@ -166,12 +211,12 @@ static bool read_save(TrpSaveReader *reader) {
     return done;
 }
 
-bool trp_difference_read(TrpWorld *world, TrpProject *project, const TrpDocument *document,
+bool trp_difference_read(TrpRegistry *registry, const TrpDocument *document, const TrpElement *root,
                          TrpDifference *difference) {
-    TrpSaveReader reader = {world, project, document, difference,
-                            .scratch.allocator = *trp_work_allocator(world)};
+    TrpSaveReader reader = {registry, document, difference,
+                            .scratch.allocator = difference->arena.allocator};
     difference->path = document->path;
-    bool done = read_save(&reader);
+    bool done = read_save(&reader, root);
     trp_buffer_free(&reader.scratch);
-    return difference->failed ? trp_out_of_memory(trp_world_log(world)) : done;
+    return difference->failed ? trp_out_of_memory(&registry->log) : done;
 }

@@ -1,14 +1,14 @@
 /* Writing a difference as XML. A failure is reported and sets the document's `failed`, and what
  * follows does nothing. */
 #include "base/number.h"
-#include "save/save.h"
+#include "text_save/text_save.h"
 #include "xml/tree.h"
 
 typedef struct Writer {
-    const TrpRegistry *registry;
+    TrpRegistry *registry;
     TrpDocument *document;
     TrpElement *root;
-    TrpMap levels, lineages; /* to their ids */
+    TrpMap lineages; /* to their ids */
     TrpBuffer text;
 } Writer;
 
@@ -83,6 +83,7 @@ static void write_datums(Writer *writer, TrpElement *holder, TrpElementKind kind
             trp_element_set_string(writer->document, element, text);
         }
         set_address(writer, element, "ref", datum->target);
+        set(writer, element, "away", datum->is_away ? "true" : NULL);
         write_datums(writer, element, TRP_XML_SET, datum->first);
     }
 }
@@ -114,6 +115,7 @@ static void fill_record(Writer *writer, TrpElement *element, const TrpRecord *re
     set(writer, element, "turn", record->turn ? whole_text(record->turn).text : NULL);
     set(writer, element, "deferred", record->is_deferred ? "true" : NULL);
     set(writer, element, "displaced", record->is_displaced ? "true" : NULL);
+    set(writer, element, "transient", record->is_transient ? "true" : NULL);
     write_datums(writer, element, TRP_XML_SET, record->values);
     if (record->name) {
         trp_element_set_string(document, trp_element_add(document, element, "name", NULL),
@@ -170,23 +172,6 @@ static void write_instance(Writer *writer, const TrpSavedInstance *instance) {
 
 /* ---- Sources ---- */
 
-/* From the project's folder, so that the game can be installed anywhere. */
-static const char *path_in_project(Writer *writer, const TrpProject *project, const char *path) {
-    if (!project->folder) {
-        return path;
-    }
-    TrpBuffer folder = {.allocator = project->options.allocator}, file = folder;
-    if (trp_path_resolve(&folder, project->folder, &project->options) &&
-        trp_path_resolve(&file, path, &project->options)) {
-        trp_path_relative(start_text(writer), folder.data, file.data);
-    } else {
-        writer->document->failed = true;
-    }
-    trp_buffer_free(&folder);
-    trp_buffer_free(&file);
-    return take_text(writer);
-}
-
 /* Gives the key's id, and whether this is the first time that it is asked for. */
 static bool number(Writer *writer, TrpMap *map, const void *key, uint64_t *id) {
     TrpMapEntry *entry = trp_map_add(&writer->text.allocator, map, trp_pointer_key(key));
@@ -195,27 +180,20 @@ static bool number(Writer *writer, TrpMap *map, const void *key, uint64_t *id) {
     return is_new;
 }
 
-/* A scene that cannot be read again goes into the save whole. */
-static uint64_t write_level(Writer *writer, const TrpBaked *baked) {
-    uint64_t id;
-    if (!number(writer, &writer->levels, baked, &id)) {
-        return id;
+static void write_level(Writer *writer, const TrpSavedLevel *level) {
+    TrpDocument *document = writer->document;
+    TrpElement *element =
+        trp_element_add(document, writer->root, "level",
+                        TRP_ATTRIBUTES("id", whole_text(level->number).text, "path", level->path));
+    if (level->text) {
+        TrpDocument *scene =
+            trp_document_parse(NULL, level->text, strlen(level->text), &document->options);
+        document->failed |=
+            !scene || !trp_element_add_copy(document, element, trp_document_root(scene));
+        trp_document_free(scene);
+    } else if (!level->path) {
+        trp_element_add(document, element, "scene", TRP_ATTRIBUTES("name", ""));
     }
-    const TrpProject *project = trp_project_of(baked->registry);
-    const TrpDocument *scene = baked->document;
-    bool has_file = baked->is_from_file && trp_kind_by_extension(scene->path) == TRP_XML_SCENE &&
-                    trp_path_kind(scene->path, &project->options) == TRP_PATH_FILE;
-    const char *path = has_file ? path_in_project(writer, project, scene->path) : NULL;
-    TrpElement *level = trp_element_add(writer->document, writer->root, "level",
-                                        TRP_ATTRIBUTES("id", whole_text(id).text, "path", path));
-    if (!has_file) {
-        TrpElement *copy =
-            scene ? trp_element_add_copy(writer->document, level, trp_document_root(scene))
-                  : trp_element_add(writer->document, level, "scene", NULL);
-        const char *name = baked->nodes.items[0].name;
-        set(writer, copy, "name", name ? name : "");
-    }
-    return id;
 }
 
 static void write_transform(Writer *writer, TrpElement *source, uint32_t part,
@@ -263,7 +241,7 @@ static void write_tree(Writer *writer, TrpElement *element, const TrpSavedSource
 }
 
 static void write_source(Writer *writer, const TrpSavedSource *source) {
-    uint64_t level = source->level ? write_level(writer, source->level->baked) : 0;
+    uint64_t level = source->level ? source->level->number : 0;
     TrpBuffer *parts = start_text(writer);
     for (uint32_t i = 0; i < source->count; i++) {
         add_word(parts, i ? source->parts[i].address : ".");
@@ -292,9 +270,25 @@ static void write_class(Writer *writer, const TrpSavedClass *saved) {
     }
 }
 
+static void write_label(Writer *writer, const TrpDifference *difference) {
+    if (difference->title || difference->saved_at) {
+        trp_buffer_format(start_text(writer), "%lld", (long long)difference->saved_at);
+        TrpElement *label = trp_element_add(writer->document, writer->root, "label",
+                                            TRP_ATTRIBUTES("saved", take_text(writer)));
+        if (difference->title) {
+            trp_element_set_string(writer->document, label, difference->title);
+        }
+    }
+    if (difference->root.serial) {
+        set_address(writer,
+                    trp_element_add(writer->document, writer->root, "partial",
+                                    TRP_ATTRIBUTES("ticket", whole_text(difference->ticket).text)),
+                    "root", difference->root);
+    }
+}
+
 static void write_difference(Writer *writer, const TrpDifference *difference) {
     TrpDocument *document = writer->document;
-    set(writer, writer->root, "version", whole_text(TRP_FORMAT_VERSION).text);
     TrpElement *world =
         trp_element_add(document, writer->root, "world",
                         TRP_ATTRIBUTES("frame", whole_text(difference->frame).text, "time",
@@ -303,6 +297,10 @@ static void write_difference(Writer *writer, const TrpDifference *difference) {
                                        whole_text(difference->random).text, "next",
                                        whole_text(difference->next_serial).text));
     set_address(writer, world, "scene", difference->current_scene);
+    write_label(writer, difference);
+    TRP_EACH_ITEM (level, difference->levels) {
+        write_level(writer, *level);
+    }
     TRP_EACH_ITEM (source, difference->sources) {
         write_source(writer, *source);
     }
@@ -323,19 +321,48 @@ static void write_difference(Writer *writer, const TrpDifference *difference) {
     }
 }
 
-TrpDocument *trp_difference_write(const TrpWorld *world, const TrpDifference *difference) {
-    TrpAllocator allocator = *trp_work_allocator(world);
+static void write_under(TrpRegistry *registry, TrpDocument *document, TrpElement *root,
+                        const TrpDifference *difference) {
+    Writer writer = {registry, document, root, .text.allocator = document->options.allocator};
+    write_difference(&writer, difference);
+    start_text(&writer);
+    TRP_EACH_ITEM (ticket, difference->history.tickets) {
+        add_word(&writer.text, whole_text(*ticket).text);
+    }
+    if (difference->history.tickets.count) {
+        trp_element_add(document, root, "tickets", TRP_ATTRIBUTES("value", take_text(&writer)));
+    }
+    trp_map_free(&writer.text.allocator, &writer.lineages);
+    trp_buffer_free(&writer.text);
+}
+
+static void write_remembered(TrpRegistry *registry, TrpDocument *document,
+                             const TrpRemembered *remembered) {
+    TrpElement *element = trp_element_add(document, trp_document_root(document), "remembered",
+                                          TRP_ATTRIBUTES("path", remembered->path));
+    TrpDifference level;
+    trp_difference_start(&level, document->options.allocator);
+    level.path = remembered->path;
+    document->failed =
+        document->failed || !trp_binary_read(registry, remembered->bytes, remembered->size, &level);
+    if (!document->failed) {
+        write_under(registry, document, trp_element_add(document, element, "save", NULL), &level);
+    }
+    trp_difference_free(&level);
+}
+
+TrpDocument *trp_difference_write(TrpRegistry *registry, const TrpDifference *difference) {
     TrpDocument *document = trp_document_create(
-        "save", &(TrpFileOptions){.allocator = allocator, .log = *trp_world_log(world)});
+        "save", &(TrpFileOptions){.allocator = difference->arena.allocator, .log = registry->log});
     if (!document) {
         return NULL;
     }
-    Writer writer = {trp_registry(world), document, trp_document_root(document),
-                     .text.allocator = allocator};
-    write_difference(&writer, difference);
-    trp_map_free(&allocator, &writer.levels);
-    trp_map_free(&allocator, &writer.lineages);
-    trp_buffer_free(&writer.text);
+    TrpElement *root = trp_document_root(document);
+    trp_element_set(document, root, "version", whole_text(TRP_FORMAT_VERSION).text);
+    write_under(registry, document, root, difference);
+    TRP_EACH_ITEM (level, difference->history.levels) {
+        write_remembered(registry, document, level);
+    }
     if (document->failed) {
         trp_document_free(document);
         return NULL;
