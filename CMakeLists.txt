@@ -26,7 +26,7 @@ endif()
 include(cmake/targets.cmake)
 
 troupe_library(troupe base files tags reflect bake definition world overlap assets gameplay
-  collision graph save levels prefab)
+  collision graph save levels prefab pack)
 troupe_give_headers(troupe)
 if(UNIX)
   target_link_libraries(troupe PUBLIC m)

@@ -13,22 +13,30 @@ bool game_start(Game *game) {
     return game->registry && trp_register_built_ins(game->registry);
 }
 
-bool game_prepare(Game *game, const char *path) {
+bool game_register(Game *game, const char *module) {
     Tool *tool = game->tool;
-    if (!trp_project_find(path, &tool->files, &game->project) || !game_start(game)) {
-        return false;
+    const char *given = tool->options[OPTION_MODULE];
+    if (!given && !*module) {
+        return true;
     }
-    if (game->project.module.length) {
-        game->native = native_load(tool, game->project.module.data);
-        if (!game->native || !native_register(tool, game->native, game->registry)) {
-            return false;
-        }
-    }
-    return true;
+    game->native = native_load(tool, given ? given : module);
+    return game->native && native_register(tool, game->native, game->registry);
+}
+
+bool game_prepare(Game *game, const char *path) {
+    return trp_project_find(path, &game->tool->files, &game->project) && game_start(game) &&
+           game_register(game, trp_buffer_text(&game->project.module));
 }
 
 bool game_open(Game *game, const char *path) {
-    return game_prepare(game, path) &&
+    if (path_is_pack(path)) {
+        return game_start(game) && game_open_packs(game, path);
+    }
+    /* A save that was made from packs has no project. */
+    if (game->tool->options[OPTION_BASE] && trp_path_has_extension(path, ".save")) {
+        return game_start(game) && game_open_packs(game, NULL);
+    }
+    return game_prepare(game, path) && game_open_packs(game, NULL) &&
            trp_project_open(game->registry, path, &game->tool->files.loader);
 }
 
@@ -67,6 +75,14 @@ static bool load_start(Game *game, const char *path) {
                       "<project start=\"main.scene\"/> in troupe.xml");
 }
 
+static bool load_pack(Game *game, const char *path) {
+    const char *start = trp_start_scene(game->registry);
+    return start ? create_world(game) && trp_scene_open(game->world, start)
+                 : tool_error(game->tool, TRP_NO_SCENE, path,
+                              "the pack has no start scene; write <project start=\"main.scene\"/> "
+                              "in troupe.xml and pack it again, or name the game's pack as --base");
+}
+
 static bool load_prefab(Game *game, const char *path) {
     TrpObjectClass prefab = {trp_project_class_in(game->registry, path)};
     if (!prefab.cls) {
@@ -97,7 +113,10 @@ static Load *choose_load(const Tool *tool, const char *path) {
     static const struct {
         const char *extension;
         Load *load;
-    } playable[] = {{".scene", load_scene}, {".prefab", load_prefab}, {".save", load_save}};
+    } playable[] = {{".scene", load_scene},
+                    {".prefab", load_prefab},
+                    {".save", load_save},
+                    {".pack", load_pack}};
     if (path_is_project(tool, path)) {
         return load_start;
     }
@@ -115,9 +134,9 @@ bool game_load(Game *game, const char *path) {
         return false;
     }
     if (!load) {
-        return tool_error(
-            game->tool, TRP_BAD_DOCUMENT, path,
-            "this cannot be played; name a .scene, a .prefab, a .save or a project's folder");
+        return tool_error(game->tool, TRP_BAD_DOCUMENT, path,
+                          "this cannot be played; name a .scene, a .prefab, a .save, a .pack or a "
+                          "project's folder");
     }
     return load(game, path);
 }

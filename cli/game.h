@@ -21,9 +21,13 @@ typedef struct Game {
 
 /* Makes a registry with the built-in classes alone. */
 bool game_start(Game *game);
-/* The same, then finds the project and registers its module's classes. */
+/* Registers the classes of --module or else of that module, which may be "". */
+bool game_register(Game *game, const char *module);
+/* Makes that registry, then finds the project and registers its module's classes. */
 bool game_prepare(Game *game, const char *path);
-/* The same, then declares the project's own. */
+/* Opens the packs of --base, and then `last` unless it is NULL, with the module that they name. */
+bool game_open_packs(Game *game, const char *last);
+/* Declares all that `path` needs: its project's classes, or its pack's. */
 bool game_open(Game *game, const char *path);
 /* Opens the project, and starts a world with the scene, the prefab, the save or the folder's start
  * scene. */
@@ -35,5 +39,6 @@ void game_close(Game *game);
 
 /* Whether the path stands for a whole project: a folder, or its troupe.xml. */
 bool path_is_project(const Tool *tool, const char *path);
+bool path_is_pack(const char *path);
 
 #endif

@@ -107,7 +107,11 @@ static bool read_entry(Tool *tool, Native *native) {
 Native *native_load(Tool *tool, const char *stem) {
     Native *native = calloc(1, sizeof *native);
     if (native) {
-        trp_buffer_format(&native->path, "%s" MODULE_SUFFIX, stem);
+        trp_buffer_format(&native->path, "%s%s", stem,
+                          trp_path_has_extension(stem, MODULE_SUFFIX) &&
+                                  trp_path_kind(stem, &tool->files) == TRP_PATH_FILE
+                              ? ""
+                              : MODULE_SUFFIX);
     }
     if (!native || native->path.failed ? tool_out_of_memory(tool)
                                        : open_library(tool, native) && read_entry(tool, native)) {

@@ -11,7 +11,8 @@
     X(run) \
     X(check) \
     X(dump) \
-    X(classes) X(tags) X(import) X(reimport) X(rename) X(fmt) X(merge) X(show) X(new) X(edit)
+    X(classes) \
+    X(tags) X(import) X(reimport) X(rename) X(fmt) X(merge) X(show) X(new) X(edit) X(pack)
 
 /* The constant, the long and short spellings, the name of its value, and its help. A value named
  * N is a whole number. */
@@ -27,6 +28,8 @@
     X(OPTION_PORT, "--port", NULL, "N", "Listen on this port, and not on any free one") \
     X(OPTION_MARKER_SIZE, "--marker-size", NULL, "N", "Characters in a conflict marker, if not 7") \
     X(OPTION_PATH, "--path", NULL, "PATH", "What to call the file in messages") \
+    X(OPTION_BASE, "--base", NULL, "PACKS", "Packs to open first, with commas between") \
+    X(OPTION_MODULE, "--module", NULL, "FILE", "The game's module, in place of the one named") \
     X(OPTION_HELP, "--help", "-h", NULL, "Print this help") \
     X(OPTION_VERSION, "--version", NULL, NULL, "Print the version")
 

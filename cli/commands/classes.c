@@ -107,8 +107,9 @@ static void classes(Tool *tool) {
 const Command classes_command = {
     .name = "classes",
     .operands = "PATH",
-    .options = TAKES(OPTION_EXTENDS) | TAKES(OPTION_JSON),
+    .options =
+        TAKES(OPTION_EXTENDS) | TAKES(OPTION_JSON) | TAKES(OPTION_BASE) | TAKES(OPTION_MODULE),
     .summary = "List a project's classes, prefabs, structs and enums",
-    .details = "PATH is a project's folder or any file in it. With --extends X, these are the\n"
+    .details = "PATH is a project's folder or file, or a pack. With --extends X, these are the\n"
                "classes that a property of type class:X accepts.",
     .run = classes};

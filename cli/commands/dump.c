@@ -193,10 +193,11 @@ static void dump(Tool *tool) {
 const Command dump_command = {
     .name = "dump",
     .operands = "PATH",
-    .options = TAKES(OPTION_FRAMES) | TAKES(OPTION_JSON),
+    .options =
+        TAKES(OPTION_FRAMES) | TAKES(OPTION_JSON) | TAKES(OPTION_BASE) | TAKES(OPTION_MODULE),
     .summary = "Print the object tree, as loaded or after some frames",
     .details =
-        "PATH is a .scene, a .prefab, or a project's folder for its start scene. The text\n"
-        "leaves out a transform, tags and `enabled` that are as usual. The JSON holds every\n"
-        "property, and what graphs print then goes to standard error.",
+        "PATH is a .scene, a .prefab, or a .pack or a project's folder for its start scene.\n"
+        "The text leaves out a transform, tags and `enabled` that are as usual. The JSON holds\n"
+        "every property, and what graphs print then goes to standard error.",
     .run = dump};

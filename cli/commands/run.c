@@ -93,7 +93,10 @@ static void play(Game *game) {
 
 static void run(Tool *tool) {
     Game game = {.tool = tool};
-    if (game_load(&game, tool->operands[0])) {
+    if (tool->options[OPTION_WATCH] &&
+        (path_is_pack(tool->operands[0]) || tool->options[OPTION_BASE])) {
+        (void)tool_bad_call(tool, "--watch follows a project's files, so it takes no pack");
+    } else if (game_load(&game, tool->operands[0])) {
         play(&game);
         trp_report_stalls(game.world);
         if (tool->options[OPTION_SAVE]) {
@@ -106,10 +109,11 @@ static void run(Tool *tool) {
 const Command run_command = {
     .name = "run",
     .operands = "PATH",
-    .options = TAKES(OPTION_FRAMES) | TAKES(OPTION_SAVE) | TAKES(OPTION_WATCH),
+    .options = TAKES(OPTION_FRAMES) | TAKES(OPTION_SAVE) | TAKES(OPTION_WATCH) |
+               TAKES(OPTION_BASE) | TAKES(OPTION_MODULE),
     .summary = "Play a scene, a prefab or a save",
     .details =
-        "PATH is a .scene, a .prefab, a .save, or a project's folder for its start scene. A frame\n"
-        "is 1/60 of a second. Without --frames, or with --watch, it plays in real time.\n"
-        "At the end it warns of each feature whose init states have stalled.",
+        "PATH is a .scene, a .prefab, a .save, or a .pack or a project's folder for its start\n"
+        "scene. A frame is 1/60 of a second. Without --frames, or with --watch, it plays in\n"
+        "real time. At the end it warns of each feature whose init states have stalled.",
     .run = run};

@@ -49,6 +49,15 @@ TRP_API const TrpClass *trp_project_class_in(const TrpRegistry *registry, const 
  * False if there was an error. */
 TRP_API bool trp_project_check(TrpRegistry *registry, const char *path);
 
+/* Checks `path`'s project and appends it, as a pack: see troupe/pack.h. It fails, appending
+ * nothing, on whatever trp_project_check calls an error. The project is opened unless it is open
+ * already.
+ *
+ * If the registry has packs open, this makes a patch or a mod for those: the files that they hold
+ * already are left out, and the new pack is opened on top of them and checked there. */
+TRP_API bool trp_project_pack(TrpRegistry *registry, const char *path, const TrpLoader *loader,
+                              TrpBuffer *pack);
+
 /* Declares one .tags document into any dictionary. It reports every bad row and declares the
  * others. After the last file, call trp_tag_check_redirects. */
 TRP_API bool trp_tag_file_declare(TrpTagDictionary *dictionary, const TrpDocument *document);

@@ -16,6 +16,7 @@
 #include <troupe/map.h>
 #include <troupe/model.h>
 #include <troupe/module.h>
+#include <troupe/pack.h>
 #include <troupe/project.h>
 #include <troupe/query.h>
 #include <troupe/reload.h>

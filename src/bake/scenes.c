@@ -46,6 +46,15 @@ void trp_scene_path_tidy(TrpBuffer *tidy, const char *path) {
     trp_buffer_free(&slashed);
 }
 
+const char *trp_scene_path_intern(TrpRegistry *registry, const char *path) {
+    TrpBuffer tidy = {.allocator = registry->allocator};
+    trp_scene_path_tidy(&tidy, path);
+    path =
+        !tidy.failed || trp_out_of_memory(&registry->log) ? trp_intern(registry, tidy.data) : NULL;
+    trp_buffer_free(&tidy);
+    return path;
+}
+
 size_t trp_next_scene_path(const char **list) {
     static const char extension[] = ".scene";
     size_t first = trp_next_word(list), length = first;

@@ -29,6 +29,8 @@ void trp_scenes_changed(TrpRegistry *registry);
 
 /* Appends the one spelling of the path that sources and TrpBaked use. */
 void trp_scene_path_tidy(TrpBuffer *tidy, const char *path);
+/* The same, interned. NULL with an error. */
+const char *trp_scene_path_intern(TrpRegistry *registry, const char *path);
 /* As trp_next_word, for a list of former paths. One may hold spaces, so it runs to its ".scene". */
 size_t trp_next_scene_path(const char **list);
 /* Today's path of the scene that has this path or, failing that, once had it. It is interned. NULL,

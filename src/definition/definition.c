@@ -1,6 +1,22 @@
 /* Looking into definitions. */
 #include "definition/definition.h"
 
+#include "base/number.h"
+
+char *trp_floats_write(char *text, TrpFloats floats) {
+    _Static_assert(TRP_FLOATS_TEXT_SIZE >= TRP_MOST_FLOATS * TRP_NUMBER_TEXT_SIZE, "too small");
+    size_t length = 0;
+    for (size_t i = 0; i < floats.count; i++) {
+        float number;
+        memcpy(&number, (const char *)floats.bytes + i * sizeof number, sizeof number);
+        text[length] = ' ';
+        length += i != 0;
+        length += trp_float_write(text + length, number);
+    }
+    text[length] = '\0';
+    return text;
+}
+
 bool trp_problems_report(const TrpProblem *first, const TrpLog *log) {
     bool sound = true;
     for (const TrpProblem *problem = first; problem; problem = problem->next) {

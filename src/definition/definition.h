@@ -25,14 +25,37 @@ typedef struct TrpProblem {
     struct TrpProblem *next;
 } TrpProblem;
 
+/* A text that a pack holds as the floats that it spells. They may lie at any address. */
+typedef struct TrpFloats {
+    const void *bytes;
+    uint32_t count;
+} TrpFloats;
+
+enum { TRP_MOST_FLOATS = 4, TRP_FLOATS_TEXT_SIZE = 128 };
+
+/* Spells them, as a file has them, into TRP_FLOATS_TEXT_SIZE bytes. Gives `text`. */
+char *trp_floats_write(char *text, TrpFloats floats);
+
+/* A scene's tree that is read item by item as it is baked, and so is never whole in memory. The
+ * definition's own tree then has just one item for each class that is used. */
+typedef struct TrpTreeReader {
+    /* The item, and its list of values, last until the next call. What those point to lasts as long
+     * as the reader, and their strings as long as the registry. NULL with an error. */
+    const TrpTreeItem *(*next)(struct TrpTreeReader *reader);
+    uint32_t count;
+    const uint32_t *uses;    /* of each class, by the item of the definition's tree */
+    const TrpFloats *floats; /* by value of the last item; those that have any have no other text */
+} TrpTreeReader;
+
 /* A class that has a definition points to one of these, which lasts until the next reload. */
 typedef struct TrpDefined {
     TrpDefinition definition;
     /* After an error, what it was about is left out. A tree item stays, less the missing string. */
     TrpProblem *member_problems, *tree_problems, *graph_problems;
-    TrpClass *cls;        /* once it is declared, unless it is a struct or an enum */
-    const TrpType *type;  /* if it is */
-    bool has_file;        /* so a reload reads it again */
+    TrpTreeReader *tree_reader; /* or NULL */
+    TrpClass *cls;              /* once it is declared, unless it is a struct or an enum */
+    const TrpType *type;        /* if it is */
+    bool has_file;              /* so a reload reads it again */
     bool base_is_unknown; /* it, or a prefab that it extends, extends a class that is not here */
     bool compiled;        /* its graphs, if it has any */
     bool failed_check;    /* when all were last baked */

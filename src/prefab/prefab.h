@@ -35,6 +35,14 @@ bool trp_prefabs_bake_all(TrpRegistry *registry, const TrpDefinedList *list);
  * failed in trp_prefabs_bake_all, since those have been reported. */
 TrpBaked *trp_scene_bake(TrpRegistry *registry, TrpDefined *scene, bool after_check);
 
+/* troupe.xml is held as literals, so that packs carry whatever it has. An element is a literal with
+ * its name and no text. Its items are its attributes, which have texts, and then its children. */
+bool trp_settings_apply(TrpRegistry *registry, const TrpLiteral *root);
+/* NULL if the element has no such attribute. The second reports that, and refuses an empty one. */
+const char *trp_setting_get(const TrpLiteral *element, const char *attribute);
+const char *trp_setting_require(const TrpLog *log, const TrpLiteral *element,
+                                const char *attribute);
+
 /* Bakes one class or scene, all of whose classes are baked. It will have about `nodes` nodes. */
 TrpBaked *trp_bake_definition(TrpRegistry *registry, const TrpDefined *defined, uint32_t nodes);
 

@@ -87,17 +87,6 @@ static bool load_file(TrpProject *project, const char *path) {
     return document && add_file(project, path, document, true);
 }
 
-/* NULL with an error. */
-static const char *start_scene(TrpRegistry *registry, const TrpDocument *settings) {
-    const char *given = settings ? trp_element_get(trp_document_root(settings), "start") : NULL;
-    TrpBuffer tidy = {.allocator = registry->allocator};
-    trp_scene_path_tidy(&tidy, given ? given : "");
-    const char *path =
-        !tidy.failed || trp_out_of_memory(&registry->log) ? trp_intern(registry, tidy.data) : NULL;
-    trp_buffer_free(&tidy);
-    return path;
-}
-
 bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *loader) {
     if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, path)) {
         return false;
@@ -126,7 +115,8 @@ bool trp_project_open(TrpRegistry *registry, const char *path, const TrpLoader *
                        "the start scene %s does not exist", info.start.data);
     }
     const char *folder = loaded ? trp_intern(registry, info.folder.data) : NULL;
-    const char *start = folder && info.start.length ? start_scene(registry, settings) : "";
+    const char *start = settings ? trp_element_get(trp_document_root(settings), "start") : NULL;
+    start = folder && start && *start ? trp_scene_path_intern(registry, start) : "";
     const char *earlier_folder = project->folder;
     project->folder = earlier_folder ? earlier_folder : folder; /* declarations may name scenes */
     trp_scenes_changed(registry);

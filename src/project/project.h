@@ -50,6 +50,8 @@ bool trp_project_list(const TrpProjectInfo *info, const TrpFileOptions *options,
  * `classes`, as one set. `settings` may be NULL. After a failure the caller rolls back. */
 bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument *settings,
                          TrpDefinedList *classes);
+/* The root of troupe.xml or of a file of tags, which borrows from it. NULL with an error. */
+TrpLiteral *trp_settings_read(const TrpDocument *document, TrpArena *arena);
 /* Reads the children of troupe.xml's root, once the project's tags are declared. */
 bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings);
 /* Compiles the graphs in a version of the class's document that declares the same members. */

@@ -1,58 +1,56 @@
-/* Declaring what troupe.xml lists: modules, init states and collision channels. */
-#include "base/number.h"
-#include "gameplay/init_order.h"
+/* Reading troupe.xml, or a file of tags, into literals: see trp_settings_apply. */
 #include "project/input_keys.h"
 #include "project/markup.h"
 #include "project/project.h"
-#include "reflect/channels.h"
 
-#include <troupe/extension.h>
-
-static bool use_module(TrpRegistry *registry, const TrpDocument *settings,
-                       const TrpElement *element) {
-    trp_check_markup(settings, element);
-    const char *name = trp_require_attribute(settings, element, "name");
-    return name && trp_use_module(registry, name, trp_element_location(settings, element));
+static bool is_known(const TrpElement *element) {
+    return trp_may_hold(element->parent->kind, element->kind) && trp_element_is_tag(element);
 }
 
-static bool declare_state(TrpRegistry *registry, const TrpDocument *settings,
-                          const TrpElement *element) {
-    trp_check_markup(settings, element);
-    const char *name = trp_require_attribute(settings, element, "name");
-    const char *after = trp_require_attribute(settings, element, "after");
-    return name && after &&
-           trp_init_order_insert(registry, name, after, trp_element_location(settings, element));
+static bool read_element(const TrpDocument *document, const TrpElement *element, TrpArena *arena,
+                         int depth, TrpLiteral *literal) {
+    uint32_t count = element->attribute_count;
+    TRP_EACH_CHILD_TAG (child, element) {
+        count += is_known(child);
+    }
+    TrpLiteral *item = trp_arena_new(arena, TrpLiteral, count);
+    *literal = (TrpLiteral){element->name, .items = {{item, 0, 0}},
+                            .location = trp_element_location(document, element)};
+    for (size_t i = 0; item && i < element->attribute_count; i++) {
+        item[literal->items.count++] =
+            (TrpLiteral){element->attributes[i].name, .text = element->attributes[i].value};
+    }
+    bool done = item != NULL;
+    TRP_EACH_CHILD_TAG (child, element) {
+        if (done && is_known(child) && depth < TRP_MAX_VALUE_DEPTH) {
+            done = read_element(document, child, arena, depth + 1, &item[literal->items.count++]);
+        }
+    }
+    return done;
 }
 
-/* `next_bit` is for a channel that gives none. */
-static bool declare_channel(TrpRegistry *registry, const TrpDocument *settings,
-                            const TrpElement *element, uint64_t *next_bit) {
-    trp_check_markup(settings, element);
-    const char *name = trp_require_attribute(settings, element, "name");
-    const char *given = trp_element_get(element, "bit");
-    uint64_t bit = *next_bit;
-    const char *rest = given ? trp_uint_read(given, &bit) : "";
-    bit = rest && !*rest ? bit : TRP_CHANNEL_COUNT;
-    *next_bit = bit + 1;
-    return name &&
-           trp_channel_declare(registry, name, bit, trp_element_location(settings, element));
+TrpLiteral *trp_settings_read(const TrpDocument *document, TrpArena *arena) {
+    TrpLiteral *root = trp_arena_new(arena, TrpLiteral, 1);
+    return (root && read_element(document, trp_document_root(document), arena, 0, root)) ||
+                   trp_out_of_memory(&document->options.log)
+               ? root
+               : NULL;
 }
 
 bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings) {
-    uint64_t next_bit = 0;
-    bool done = true;
     TRP_EACH_CHILD_TAG (child, trp_document_root(settings)) {
-        if (child->kind == TRP_XML_INIT_STATE) {
-            done &= declare_state(registry, settings, child);
-        } else if (child->kind == TRP_XML_USE) {
-            done &= use_module(registry, settings, child);
-        } else if (child->kind == TRP_XML_INPUT) {
+        if (is_known(child)) {
             trp_check_markup(settings, child);
-            done &= trp_input_key_read(registry, &settings->options.log, settings, child,
-                                       &(TrpInputKey){0});
-        } else if (child->kind == TRP_XML_CHANNEL) {
-            done &= declare_channel(registry, settings, child, &next_bit);
         }
+    }
+    TrpArena arena = {.allocator = registry->allocator};
+    const TrpLiteral *root = trp_settings_read(settings, &arena);
+    bool done = root && trp_settings_apply(registry, root);
+    trp_arena_free(&arena);
+    TRP_EACH_CHILD_TAG (child, trp_document_root(settings)) {
+        done &=
+            child->kind != TRP_XML_INPUT || trp_input_key_read(registry, &settings->options.log,
+                                                               settings, child, &(TrpInputKey){0});
     }
     return done;
 }

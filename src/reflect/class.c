@@ -3,6 +3,7 @@
 
 #include "reflect/bounds.h"
 #include "reflect/built_in_names.h"
+#include "reflect/late.h"
 #include "reflect/redeclare.h"
 #include "reflect/struct_hooks.h"
 #include "reflect/type.h"
@@ -17,10 +18,13 @@ static bool check_name(TrpRegistry *registry, const char *name, TrpLocation loca
     return true;
 }
 
-static bool check_new_class(TrpRegistry *registry, const char *name, const TrpClass *parent,
-                            const TrpInfo *info, TrpLocation location) {
+bool trp_check_class_name(const TrpRegistry *registry, const char *name, TrpLocation location) {
     const TrpLog *log = &registry->log;
     const TrpClass *other = trp_index_find(registry, TRP_INDEX_CLASS, name);
+    if (!other && trp_late_number(registry, name)) {
+        return trp_error(log, TRP_DUPLICATE_NAME, location,
+                         "there is already a class '%s', in a pack; choose another name", name);
+    }
     if (other && other->location.file) {
         return trp_error(log, TRP_DUPLICATE_NAME, location,
                          "there is already a class '%s', at %s:%u; rename one of them", name,
@@ -32,10 +36,14 @@ static bool check_new_class(TrpRegistry *registry, const char *name, const TrpCl
                          other->info ? "in C, " : "made at run time",
                          other->info ? other->info->name : "");
     }
-    if (registry->classes.count >= TRP_MAX_CLASSES) {
-        return trp_error(log, TRP_LIMIT_EXCEEDED, location, "'%s' is past the limit of %d classes",
-                         name, TRP_MAX_CLASSES);
-    }
+    return registry->classes.count < TRP_MAX_CLASSES ||
+           trp_error(log, TRP_LIMIT_EXCEEDED, location, "'%s' is past the limit of %d classes",
+                     name, TRP_MAX_CLASSES);
+}
+
+static bool check_new_class(TrpRegistry *registry, const char *name, const TrpClass *parent,
+                            const TrpInfo *info, TrpLocation location) {
+    const TrpLog *log = &registry->log;
     if (!info && parent->kind.levels - parent->native->kind.levels >= TRP_MAX_PREFAB_DEPTH) {
         return trp_error(log, TRP_LIMIT_EXCEEDED, location,
                          "'%s' is past the limit of %d levels of prefabs that extend prefabs", name,
@@ -51,7 +59,11 @@ static bool check_new_class(TrpRegistry *registry, const char *name, const TrpCl
 
 TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpClass *parent,
                             const TrpInfo *info, bool is_interface, TrpLocation location) {
-    if (!check_new_class(registry, name, parent, info, location)) {
+    uint32_t kept = !info && registry->late && registry->late->is_declaring
+                        ? trp_late_number(registry, name)
+                        : 0;
+    if (!(kept || trp_check_class_name(registry, name, location)) ||
+        !check_new_class(registry, name, parent, info, location)) {
         return NULL;
     }
     uint32_t level = parent ? parent->kind.levels : 0;
@@ -66,7 +78,7 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
     if (!cls) {
         return NULL;
     }
-    uint32_t number = former ? former->number : registry->classes.count + 1;
+    uint32_t number = former ? former->number : kept ? kept : registry->classes.count + 1;
     if (location.file && !(location.file = trp_intern(registry, location.file))) {
         return NULL;
     }
@@ -100,12 +112,16 @@ TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpCl
     if (info) {
         cls->kind.ancestors[level] = info;
     }
-    if (!former && !trp_list_push(&registry->allocator, &registry->classes, cls)) {
+    if (!former && !kept && !trp_list_push(&registry->allocator, &registry->classes, cls)) {
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
     if (!trp_index_add(registry, key, cls)) {
         return NULL;
+    }
+    if (kept) {
+        registry->classes.items[kept - 1] = cls;
+        registry->late->waiting--;
     }
     trp_settle_class_names(registry, name);
     return cls;

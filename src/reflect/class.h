@@ -86,6 +86,8 @@ TRP_INLINE const TrpAllocator *trp_class_storage(const TrpClass *cls) {
     ((T *)((cls)->info ? trp_lasting : trp_until_reload)((cls)->kind.registry, count, sizeof(T), \
                                                          _Alignof(T)))
 
+/* False, with an error, if the name is taken or there is no room for another class. */
+bool trp_check_class_name(const TrpRegistry *registry, const char *name, TrpLocation location);
 /* `parent` need only be declared. It is NULL for Object alone, and `info` is NULL for a prefab. */
 TrpClass *trp_class_declare(TrpRegistry *registry, const char *name, const TrpClass *parent,
                             const TrpInfo *info, bool is_interface, TrpLocation location);

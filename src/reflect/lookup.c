@@ -1,6 +1,6 @@
 /* Questions about classes and their members. */
 #include "reflect/built_in_names.h"
-#include "reflect/class.h"
+#include "reflect/late.h"
 #include "reflect/offers.h"
 
 #include <string.h>
@@ -9,7 +9,8 @@ const TrpClass *trp_class_find(const TrpRegistry *registry, const char *name) {
     if (!trp_check_given(NULL, registry)) {
         return NULL;
     }
-    const TrpClass *cls = trp_index_find(registry, TRP_INDEX_CLASS, name);
+    const TrpClass *cls = registry->late ? trp_late_find(registry, name)
+                                         : trp_index_find(registry, TRP_INDEX_CLASS, name);
     cls = cls ? cls : trp_index_find(registry, TRP_INDEX_FORMER_CLASS, name);
     return cls ? cls : trp_short_name_find(registry, TRP_INDEX_CLASS, name);
 }
@@ -21,7 +22,7 @@ bool trp_class_is_called(const TrpClass *cls, const char *name) {
 const TrpClass *trp_class_next(const TrpRegistry *registry, const TrpClass *base,
                                const TrpClass *after) {
     if (!trp_check_given(NULL, registry) || !trp_check_class_home(registry, base) ||
-        !trp_check_class_home(registry, after)) {
+        !trp_check_class_home(registry, after) || !trp_late_declare_all(registry)) {
         return NULL;
     }
     const TrpClass *next = NULL;
@@ -154,7 +155,7 @@ bool trp_lineage_includes(const char *lineage, const TrpClass *cls) {
 TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name) {
     TrpSuggestion suggestion = {.wanted = name};
     trp_registry_lock(registry);
-    if (trp_offers_take(registry, registry->classes.count)) {
+    if (trp_offers_take(registry, registry->classes.count) && trp_late_declare_all(registry)) {
         TRP_EACH_ITEM (cls, registry->classes) {
             trp_suggestion_offer(&suggestion, (*cls)->name);
         }

@@ -2,6 +2,7 @@
 
 #include "reflect/built_in_names.h"
 #include "reflect/defined_types.h"
+#include "reflect/late.h"
 
 #include <string.h>
 
@@ -99,6 +100,9 @@ static void end(TrpRedeclaration *redeclaration, TrpMap *index, TrpArray *journa
 }
 
 bool trp_redeclare_begin(TrpRedeclaration *redeclaration, TrpRegistry *registry) {
+    if (!trp_late_declare_all(registry)) {
+        return false;
+    }
     *redeclaration = (TrpRedeclaration){registry,
                                         {.allocator = registry->allocator},
                                         NULL,

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "reflect/built_in_names.h"
-#include "reflect/class.h"
+#include "reflect/late.h"
 #include "tags/dictionary.h"
 
 #include <string.h>
@@ -165,6 +165,9 @@ void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark) {
     }
     while (registry->journal.count > mark.journal) {
         uint64_t key = registry->journal.items[--registry->journal.count];
+        if (registry->late && key >> 32 == (uint64_t)TRP_INDEX_CLASS << 28) {
+            trp_late_forget(registry, trp_index_at(registry, key));
+        }
         if (trp_index_at(registry, key)) {
             trp_shared_map_set(&registry->allocator, &registry->index, &registry->outgrown, key,
                                NULL);

@@ -76,7 +76,8 @@ struct TrpRegistry {
     bool components_hear_hits;       /* some class of component has a hit hook */
     TrpBaker baker;
     TrpScenes scenes;
-    struct TrpPacks *packs; /* NULL until one is opened */
+    struct TrpLateClasses *late; /* see late.h; NULL unless a pack has any */
+    struct TrpPacks *packs;      /* NULL until one is opened */
     void (*release_baked)(TrpClass *cls);
 };
 

@@ -1,0 +1,105 @@
+/* The open packs as a source of scenes. */
+#include "pack/packs.h"
+
+static const TrpPackedFile *find(const TrpSceneSource *source, const char *path) {
+    const TrpPacks *packs = (const TrpPacks *)source;
+    const TrpMapEntry *entry = trp_map_find(&packs->scenes, trp_text_key(path));
+    const TrpPackedFile *file = entry ? &packs->files.items[entry->number] : NULL;
+    return file && strcmp(file->path, path) == 0 ? file : NULL;
+}
+
+static bool has(const TrpSceneSource *source, const char *path) {
+    return find(source, path) != NULL;
+}
+
+static bool list(const TrpSceneSource *source, TrpBuffer *paths) {
+    TRP_EACH_ITEM (file, ((const TrpPacks *)source)->files) {
+        if (file->kind == TRP_PACKED_SCENE && find(source, file->path) == file) {
+            trp_buffer_append(paths, file->path, strlen(file->path) + 1);
+        }
+    }
+    return true;
+}
+
+static void former_paths(const TrpSceneSource *source, const char *path, TrpBuffer *paths) {
+    trp_buffer_append_text(paths, find(source, path)->was);
+}
+
+static TrpBaked *bake(const TrpSceneSource *source, const char *path) {
+    TrpRegistry *registry = ((const TrpPacks *)source)->registry;
+    TrpArena arena = {.allocator = registry->allocator};
+    TrpUnpacker unpacker = {.registry = registry, .arena = &arena};
+    TrpDefined scene = {0};
+    bool done = trp_unpack(&unpacker, find(source, path), &scene);
+    uint32_t count = done ? unpacker.tree.count : 0;
+    TrpTreeItem *items = trp_arena_new(&arena, TrpTreeItem, count);
+    done = done && (items || trp_out_of_memory(&registry->log));
+    for (uint32_t i = 0; done && i < count; i++) {
+        const TrpTreeItem *item = unpacker.tree.next(&unpacker.tree);
+        if ((done = item != NULL)) {
+            items[i] = *item;
+            items[i].values.items = trp_arena_new(&arena, TrpLiteral, item->values.count);
+            for (uint32_t v = 0; v < item->values.count; v++) {
+                char text[TRP_FLOATS_TEXT_SIZE];
+                items[i].values.items[v] = item->values.items[v];
+                if (unpacker.tree.floats[v].count) {
+                    trp_floats_write(text, unpacker.tree.floats[v]);
+                    items[i].values.items[v].text = trp_arena_text(&arena, text, strlen(text));
+                }
+            }
+        }
+    }
+    scene.definition.tree.any = (TrpArray){items, count, 0};
+    TrpBaked *baked = done ? trp_scene_bake(registry, &scene, false) : NULL;
+    trp_unpacker_free(&unpacker);
+    trp_arena_free(&arena);
+    return baked;
+}
+
+static void release(TrpSceneSource *source) {
+    TrpPacks *packs = (TrpPacks *)source;
+    const TrpAllocator *allocator = &packs->registry->allocator;
+    trp_packs_forget_waiting(packs);
+    TRP_EACH_ITEM (buffer, packs->buffers) {
+        trp_buffer_free(buffer);
+    }
+    trp_list_free(allocator, &packs->buffers);
+    trp_list_free(allocator, &packs->files);
+    trp_map_free(allocator, &packs->scenes);
+}
+
+void trp_packs_offer_scenes(TrpPacks *packs) {
+    packs->source = (TrpSceneSource){
+        .has = has, .list = list, .former_paths = former_paths, .bake = bake, .release = release};
+    trp_scenes_add_source(packs->registry, &packs->source);
+}
+
+/* A scene that a patch has moved takes the place of the one at its former path. */
+static bool hide_former_paths(const TrpPacks *packs, const char *was, TrpMap *scenes) {
+    TrpBuffer word = {.allocator = packs->registry->allocator}, tidy = word;
+    for (size_t length; (length = trp_next_scene_path(&was)) != 0; was += length) {
+        trp_buffer_truncate(&word, 0);
+        trp_buffer_truncate(&tidy, 0);
+        trp_buffer_append(&word, was, length);
+        trp_scene_path_tidy(&tidy, trp_buffer_text(&word));
+        trp_map_remove(scenes, trp_text_key(trp_buffer_text(&tidy)));
+    }
+    bool done = !word.failed && !tidy.failed;
+    trp_buffer_free(&word);
+    trp_buffer_free(&tidy);
+    return done;
+}
+
+bool trp_packs_add_scenes(const TrpPacks *packs, uint32_t first, TrpMap *scenes) {
+    const TrpPackedFile *files = packs->files.items;
+    bool done = true;
+    for (uint32_t i = first; done && first && i < packs->files.count; i++) {
+        done = files[i].kind != TRP_PACKED_SCENE || hide_former_paths(packs, files[i].was, scenes);
+    }
+    for (uint32_t i = first; done && i < packs->files.count; i++) {
+        done =
+            files[i].kind != TRP_PACKED_SCENE ||
+            trp_map_set_number(&packs->registry->allocator, scenes, trp_text_key(files[i].path), i);
+    }
+    return done || trp_out_of_memory(&packs->registry->log);
+}

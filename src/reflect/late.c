@@ -1,0 +1,53 @@
+#include "reflect/late.h"
+
+uint32_t trp_late_number(const TrpRegistry *registry, const char *name) {
+    const TrpLateClasses *late = registry->late;
+    uint32_t number = late ? late->number_of(late, name) : 0;
+    return number && registry->classes.items[number - 1] == &late->placeholder ? number : 0;
+}
+
+/* Whatever a class names is declared along with it, so nothing is left to declare meanwhile. */
+static bool declare(const TrpRegistry *registry, uint32_t number) {
+    TrpLateClasses *late = registry->late;
+    if (late->is_declaring) {
+        return true;
+    }
+    trp_publish(late->is_declaring, true);
+    bool done = late->declare(late, number);
+    late->failures += !done;
+    trp_publish(late->is_declaring, false);
+    return done;
+}
+
+/* A class is in the index before it is complete, so one that another thread may be declaring is
+ * looked up again under the lock. */
+const TrpClass *trp_late_find(const TrpRegistry *registry, const char *name) {
+    const TrpLateClasses *late = registry->late;
+    const TrpClass *cls = trp_index_find(registry, TRP_INDEX_CLASS, name);
+    if (cls ? !trp_observe(late->is_declaring) : !name || !late->number_of(late, name)) {
+        return cls;
+    }
+    trp_registry_lock(registry);
+    uint32_t number = trp_late_number(registry, name);
+    cls = !number || declare(registry, number) ? trp_index_find(registry, TRP_INDEX_CLASS, name)
+                                               : NULL;
+    trp_registry_unlock(registry);
+    return cls;
+}
+
+bool trp_late_declare_all(const TrpRegistry *registry) {
+    trp_registry_lock(registry);
+    bool done = !registry->late || !registry->late->waiting || declare(registry, 0);
+    trp_registry_unlock(registry);
+    return done;
+}
+
+void trp_late_forget(TrpRegistry *registry, TrpClass *cls) {
+    if (cls && cls->number <= registry->classes.count) {
+        if (cls->baked) {
+            registry->release_baked(cls);
+        }
+        registry->classes.items[cls->number - 1] = &registry->late->placeholder;
+        registry->late->waiting++;
+    }
+}

@@ -1,0 +1,160 @@
+/* Making packs, opening them, and layering them. */
+#include "base/bytes.h"
+#include "packing.h"
+
+static void write_game(Scratch *scratch) {
+    write_files(
+        scratch, "troupe.xml",
+        "<project start='levels/cave.scene'><channel name='Walls' bit='3'/>"
+        "<init_state name='InitState.Armed' after='InitState.Spawned'/></project>",
+        "game.tags",
+        "<tags><tag name='Team.Red' comment='Warm'/><redirect from='Side.Red' "
+        "to='Team.Red'/></tags>",
+        "Alarm.interface", "<interface name='Alarm'><function name='ring'/></interface>",
+        "Zombie.prefab",
+        "<prefab name='Zombie' extends='Enemy'><var name='friend' type='ref:Bat'/>"
+        "<set name='life' value='0.1'/><set name='wealth' value='0.1'/>"
+        "<set name='title' value='1.5 2'/><set name='faction' value='Side.Red'/>"
+        "<component id='shape' class='SphereShape'><set name='channels' value='Walls'/></component>"
+        "</prefab>",
+        "Bat.prefab",
+        "<prefab name='Bat' extends='Zombie'><var name='flaps' type='int'/><graph name='g'>"
+        "<node id='b' type='event' name='begin_play'/>"
+        "<node id='s' type='set' name='flaps'><set name='value' value='3'/></node>"
+        "<wire from='b.then' to='s.exec'/></graph></prefab>",
+        "Crow.prefab", "<prefab name='Crow' extends='Enemy'/>", "Old.prefab",
+        "<prefab name='Newt' was='Eft' extends='Enemy'/>", "levels/cave.scene",
+        "<scene><actor id='c' class='Crow' name='Caw'><set name='position' value='1.5 2 -0.25'/>"
+        "<set name='wealth' value='0.1'/><set name='title' value='0.5'/>"
+        "<set name='level' value='3.0'/><set name='target' ref='z'/>"
+        "<set name='friends'><item ref='b'/><item ref='c'/></set></actor>"
+        "<actor id='z' class='Zombie'><override target='shape'><set name='radius' value='2.5'/>"
+        "</override></actor><actor id='b' class='Bat'><remove target='shape'/></actor></scene>");
+}
+
+static TrpBuffer pack_game(void) {
+    Scratch scratch = scratch_create();
+    write_game(&scratch);
+    TrpBuffer pack = pack_folder(scratch.folder, NULL);
+    scratch_remove(&scratch);
+    return pack;
+}
+
+TEST(what_a_check_calls_an_error_makes_no_pack) {
+    static const char *const faults[][2] = {
+        {"Bad.prefab", "<prefab name='Bad'><set name='scale' value='x'/></prefab>"},
+        {"bad.scene", "<scene><actor id='a' class='Actor'/><actor id='a' class='Actor'/></scene>"},
+        {"bad.scene", "<scene><actor class='Actor'/></scene>"},
+        {"bad.tags", "<tags><tag/></tags>"},
+        {"bad.scene", "<scene>"}};
+    TrpBuffer base = pack_game();
+    for (size_t i = 0; i < 2 * TRP_COUNT(faults); i++) {
+        Scratch scratch = scratch_create();
+        scratch_write(&scratch, faults[i / 2][0], faults[i / 2][1]);
+        Stage stage;
+        stage_open(&stage, NULL);
+        TrpBuffer pack = {0};
+        assert_true(i % 2 || open_bytes(&stage, &base));
+        assert_false(trp_project_pack(stage.registry, scratch.folder, NULL, &pack));
+        assert_int_equal(pack.length, 0);
+        assert_int_equal(stage.probe->errors, 1);
+        assert_contains(stage.probe->recorded[0].file, faults[i / 2][0]);
+        trp_buffer_free(&pack);
+        stage_close(&stage);
+        scratch_remove(&scratch);
+    }
+    trp_buffer_free(&base);
+}
+
+static void expect_refusal(Stage *stage, const TrpBuffer *pack, TrpCode code, const char *cause) {
+    probe_clear(stage->probe);
+    assert_false(open_bytes(stage, pack));
+    assert_contains(assert_reported(stage->probe, code)->message, cause);
+    assert_null(trp_class_find(stage->registry, "Crow"));
+    assert_null(trp_scene_path_at(stage->registry, 0));
+    assert_null(trp_start_scene(stage->registry));
+    assert_int_equal(trp_tag_find(trp_registry_tags(stage->registry), "Side.Red").id, 0);
+}
+
+TEST(a_cut_damaged_or_newer_pack_is_refused_and_changes_nothing) {
+    enum { VERSION = 8, SIZE = 12 };
+    TrpBuffer pack = pack_game();
+    Stage stage;
+    stage_open(&stage, NULL);
+    for (size_t at = 0; at < pack.length; at++) {
+        expect_refusal(&stage, &(TrpBuffer){pack.data, .length = at}, TRP_BAD_DOCUMENT, "cut off");
+        pack.data[at] ^= 0x10;
+        bool is_version = at >= VERSION && at < SIZE;
+        expect_refusal(&stage, &pack, is_version ? TRP_NEWER_VERSION : TRP_BAD_DOCUMENT,
+                       at < 4          ? "not a pack"
+                       : is_version    ? "newer"
+                       : at < SIZE + 4 ? "this pack is"
+                                       : "damaged");
+        pack.data[at] ^= 0x10;
+    }
+    trp_buffer_append(&pack, "\n", 1);
+    expect_refusal(&stage, &pack, TRP_BAD_DOCUMENT, "longer");
+    trp_buffer_truncate(&pack, pack.length - 1);
+
+    assert_true(stage_add(&stage, "<prefab name='Zombie'/>"));
+    expect_refusal(&stage, &pack, TRP_DUPLICATE_NAME, "Zombie");
+    stage_close(&stage);
+    trp_buffer_free(&pack);
+}
+
+TEST(a_class_that_is_not_yet_declared_behaves_as_if_it_were) {
+    TrpBuffer pack = pack_game();
+    Stage stage;
+    stage_open(&stage, NULL);
+    assert_true(open_bytes(&stage, &pack));
+    assert_false(stage_add(&stage, "<prefab name='Crow'/>"));
+    assert_reported(stage.probe, TRP_DUPLICATE_NAME);
+    /* Declaring this one declares its base, and then takes both back. */
+    assert_false(stage_add(&stage, "<prefab name='Ghoul' extends='Bat'><var name='flaps' "
+                                   "type='int'/></prefab>"));
+    assert_true(stage_add(&stage, "<prefab name='Ghoul' extends='Bat'/>"));
+    assert_non_null(trp_spawn(trp_world(trp_scene_create(stage.world, "")),
+                              trp_class_named(Enemy, stage.world, "Ghoul"), NULL));
+    assert_string_equal(trp_class_name(trp_class_find(stage.registry, "Eft")), "Newt");
+    probe_clear(stage.probe);
+    assert_null(trp_class_named(Enemy, stage.world, "Cow").cls);
+    assert_contains(assert_reported(stage.probe, TRP_UNKNOWN_CLASS)->message, "'Crow'");
+    stage_close(&stage);
+    trp_buffer_free(&pack);
+}
+
+/* What is forged to pass the checksum may be refused at any point, or may well be valid. */
+TEST(a_forged_pack_does_no_harm) {
+    enum { CHECKSUM = 16, BODY = 24 };
+    TrpBuffer pack = pack_game();
+    size_t refused = 0;
+    for (uint64_t round = 0, seed = 7; round < 150; round++) {
+        size_t at = BODY + random_below(&seed, (uint32_t)(pack.length - BODY));
+        char former = pack.data[at];
+        pack.data[at] = (char)random_next(&seed);
+        uint64_t checksum = trp_checksum(pack.data + BODY, pack.length - BODY);
+        memcpy(pack.data + CHECKSUM, &checksum, sizeof checksum);
+        Stage stage;
+        stage_open(&stage, NULL);
+        if (!open_bytes(&stage, &pack) || !trp_packs_check(stage.registry)) {
+            assert_true(stage.probe->errors > 0);
+            refused++;
+        }
+        stage_close(&stage);
+        pack.data[at] = former;
+    }
+    assert_true(refused > 50);
+    trp_buffer_free(&pack);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_field_of_a_definition_has_a_row),
+        cmocka_unit_test(every_row_is_copied_and_packed),
+        cmocka_unit_test(what_a_check_calls_an_error_makes_no_pack),
+        cmocka_unit_test(a_cut_damaged_or_newer_pack_is_refused_and_changes_nothing),
+        cmocka_unit_test(a_class_that_is_not_yet_declared_behaves_as_if_it_were),
+        cmocka_unit_test(a_forged_pack_does_no_harm),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
