@@ -4,6 +4,7 @@
 
 #include <troupe/init_states.h>
 #include <troupe/system.h>
+#include <troupe/time_scale.h>
 
 /* Indenting further would make the text of a deep tree quadratic. */
 enum { DEEPEST_INDENT = 64 };
@@ -20,6 +21,17 @@ static const TrpObject *shown_parent(const Game *game, const TrpObject *object) 
 
 static const TrpClass *class_of(const TrpObject *object) {
     return trp_class_of(TrpObject, object).cls;
+}
+
+/* The product down the tree, so that a paused scene shows in its actors. */
+static void add_time_scale(Values *values, const TrpActor *actor, bool json, int indent) {
+    float scale = trp_time_scale(actor);
+    if (scale != 1) {
+        trp_buffer_format(&values->output, json ? "%*s, \"time_scale\": " : "%*stime scale ",
+                          indent, "");
+        values_add(values, trp_type(float, actor), &scale);
+        trp_buffer_append_text(&values->output, json ? "" : "\n");
+    }
 }
 
 static void add_json_states(Values *values, const TrpActor *actor) {
@@ -73,6 +85,7 @@ static void add_json(Values *values, TrpObject *object) {
         values_add(values, trp_type(TrpVec3, actor), &position);
         trp_buffer_append_text(output, ", \"init_states\": ");
         add_json_states(values, actor);
+        add_time_scale(values, actor, true, 0);
     }
     add_explanations(values, object, true, 0);
     trp_buffer_append_text(output, "}");
@@ -122,6 +135,7 @@ static void add_text(Values *values, TrpObject *object, int depth) {
             trp_buffer_append_text(output, "\n");
         }
     }
+    add_time_scale(values, trp_cast(TrpActor, object), false, indent + 2);
     add_text_states(values, trp_cast(TrpActor, object), indent + 2);
     add_explanations(values, object, false, indent + 2);
 }

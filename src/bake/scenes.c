@@ -184,19 +184,25 @@ TrpSuggestion trp_suggest_scene(const TrpRegistry *registry, const char *path) {
     return suggestion;
 }
 
-TrpBaked *trp_scene_bake_path(TrpRegistry *registry, const char *path) {
+const char *trp_scene_require(TrpRegistry *registry, const char *path) {
     const char *found = trp_scene_path_find(registry, path);
-    const TrpSceneSource *source = found ? source_of(registry, found) : NULL;
-    if (!source) {
+    if (!found) {
         TrpSuggestion suggestion = trp_suggest_scene(registry, path);
         (void)trp_error(&registry->log, TRP_READ_FAILED, TRP_NOWHERE, "there is no scene '%s'%s",
                         path,
                         !newest_source(registry) ? "; open a project or a pack first"
                         : *suggestion.hint       ? suggestion.hint
                                                  : "; give its path from the project's folder");
-        return NULL;
     }
-    TrpBaked *baked = source->bake(source, found);
+    return found;
+}
+
+/* A file may go between the two looks, and the newest source then says why it cannot be read. */
+TrpBaked *trp_scene_bake_path(TrpRegistry *registry, const char *path) {
+    const char *found = trp_scene_require(registry, path);
+    const TrpSceneSource *source = found ? source_of(registry, found) : NULL;
+    source = source ? source : newest_source(registry);
+    TrpBaked *baked = found ? source->bake(source, found) : NULL;
     if (baked) {
         baked->path = found;
     }

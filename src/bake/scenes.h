@@ -36,6 +36,8 @@ size_t trp_next_scene_path(const char **list);
 /* Today's path of the scene that has this path or, failing that, once had it. It is interned. NULL,
  * with no report, if there is none. The first miss reads every scene's former paths. */
 const char *trp_scene_path_find(TrpRegistry *registry, const char *path);
+/* The same, with an error if there is none. */
+const char *trp_scene_require(TrpRegistry *registry, const char *path);
 /* Names the scene whose path is nearest. */
 TrpSuggestion trp_suggest_scene(const TrpRegistry *registry, const char *path);
 /* The interned path that a value of the `scene` type stands for. It warns if there is no such

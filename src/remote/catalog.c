@@ -171,9 +171,15 @@ static TrpDocument *copy_document(TrpEditor *editor, TrpEditorFile *file) {
 }
 
 TrpBaked *trp_scene_file_bake(TrpEditor *editor, TrpEditorFile *file, TrpRegistry *registry) {
-    return trp_project_bake_scene(trp_project_of(registry), file->baked
-                                                                ? copy_document(editor, file)
-                                                                : parse_text(editor, file));
+    const char *path = trp_intern(registry, file->path);
+    TrpBaked *baked = path ? trp_project_bake_scene(trp_project_of(registry),
+                                                    file->baked ? copy_document(editor, file)
+                                                                : parse_text(editor, file))
+                           : NULL;
+    if (baked) {
+        baked->path = path; /* so that travel remembers the level */
+    }
+    return baked;
 }
 
 static void bake_scene_from(TrpEditor *editor, TrpEditorFile *file, bool from_text) {

@@ -29,6 +29,17 @@ bool trp_at_safe_point(TrpWorld *world, TrpSafePointCall *call, const void *data
     return true;
 }
 
+bool trp_first_at_safe_point(TrpWorld *world, TrpSafePointCall *call) {
+    Waiting *first = trp_new(&world->heap.source, Waiting);
+    if (!first) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    first->call = call;
+    first->next = world->safe_point_calls;
+    world->safe_point_calls = first;
+    return true;
+}
+
 /* What these calls ask for waits for the next point, or one that asks again would never end. */
 static void run_calls(TrpWorld *world, bool can_run) {
     Waiting *waiting = world->safe_point_calls;

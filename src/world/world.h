@@ -69,6 +69,8 @@ typedef void TrpSafePointCall(TrpWorld *world, const void *data, bool can_run);
 /* Copies the data. A call that waits already with the same data is not added again. False, with an
  * error, if memory runs out. */
 bool trp_at_safe_point(TrpWorld *world, TrpSafePointCall *call, const void *data, size_t size);
+/* The same with no data, and before the calls that wait already. */
+bool trp_first_at_safe_point(TrpWorld *world, TrpSafePointCall *call);
 /* Makes those calls. The world is idle. */
 void trp_reach_safe_point(TrpWorld *world);
 

@@ -204,6 +204,39 @@ TEST(each_item_in_the_shop_has_its_price_its_stock_and_its_own_effect) {
     arena_close(&arena);
 }
 
+static void take_the_stairs(Player *player, const char *to) {
+    TrpWorld *world = trp_world(player);
+    trp_set_position(trp_pawn_of(player), trp_position(trp_cast(TrpActor, trp_find(world, "stairs"))));
+    play_frames(world, 2);
+    assert_string_equal(trp_scene_path(trp_scene_current(world)), to);
+}
+
+TEST(each_level_waits_as_it_was_left) {
+    Arena arena;
+    Player *player = open_quiet(&arena);
+    TrpWorld *world = arena.world;
+    TrpPawn *hero = trp_pawn_of(player);
+    trp_destroy(trp_find(world, "level/o2"));
+    health_hurt(trp_component(Health, hero), 10, (DamageTypeClass){0});
+    take_the_stairs(player, "cellar.scene");
+    assert_null(trp_player_controller(world, 1));
+    assert_float_equal(trp_position(hero).x, 260, 0);
+    assert_float_equal(health_of(trp_up(TrpActor, hero)), 90, 0);
+    trp_set_position(hero, trp_world_position(trp_cast(TrpActor, trp_find(world, "level/o5"))));
+    play_frames(world, 1);
+    int score = trp_first(Match, world)->score;
+    assert_true(score > 0);
+
+    take_the_stairs(player, "main.scene");
+    assert_null(trp_find(world, "level/o2"));
+    assert_non_null(trp_find(world, "level/o5"));
+    take_the_stairs(player, "cellar.scene");
+    assert_null(trp_find(world, "level/o5"));
+    assert_non_null(trp_find(world, "level/o6"));
+    assert_int_equal(trp_first(Match, world)->score, score);
+    arena_close(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hovering_highlights_enemies_of_c_and_of_graphs_and_nothing_else),
@@ -212,9 +245,10 @@ int main(void) {
         cmocka_unit_test(only_the_key_opens_the_way_to_the_crown),
         cmocka_unit_test(a_wisp_stings_once_and_a_potion_heals_no_further_than_full),
         cmocka_unit_test(a_hero_who_does_nothing_falls),
+        cmocka_unit_test(the_menu_runs_while_the_level_stands_still),
         cmocka_unit_test(the_lever_starts_and_stops_the_platform_which_carries_the_hero),
         cmocka_unit_test(each_item_in_the_shop_has_its_price_its_stock_and_its_own_effect),
-        cmocka_unit_test(the_menu_runs_while_the_level_stands_still),
+        cmocka_unit_test(each_level_waits_as_it_was_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "game/critters.h"
 
+#include "game/levels.h"
 #include "support/support.h"
 
 enum { CROWD = 90 };
@@ -42,11 +43,14 @@ struct Charm {
     bool is_lit;
 };
 
-static TrpActor *pick_actor(TrpWorld *world) {
+TrpActor *pick_actor(TrpWorld *world) {
     TrpActor *chosen = NULL;
-    uint32_t wanted = trp_random_below(world, (uint32_t)trp_world_object_count(world));
+    uint32_t wanted = trp_random_below(world, count_lasting_objects(world));
     for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
         TRP_EACH_IN_TREE (object, scene) {
+            if (trp_is_transient(object)) {
+                continue;
+            }
             chosen = trp_is_a(TrpActor, object) ? trp_cast(TrpActor, object) : chosen;
             if (!wanted--) {
                 return chosen;
@@ -71,7 +75,7 @@ static float pick_step(TrpWorld *world) {
 }
 
 static void change_tree(TrpWorld *world, TrpActor *actor, uint32_t choice) {
-    bool is_crowded = trp_world_object_count(world) > CROWD, is_scene = trp_is_a(TrpScene, actor);
+    bool is_crowded = count_lasting_objects(world) > CROWD, is_scene = trp_is_a(TrpScene, actor);
     if (is_crowded ? choice < 5 : choice == 0) {
         TrpObject *component = trp_component(TrpObject, actor);
         trp_destroy(component && trp_random_below(world, 2) ? component
@@ -171,7 +175,9 @@ void act_at_random(TrpWorld *world) {
     TrpActor *actor = pick_actor(world);
     Critter *critter = trp_cast(Critter, actor);
     uint32_t choice = trp_random_below(world, 26);
-    if (actor && choice < 8) {
+    if (actor && !trp_random_below(world, 10)) {
+        act_on_levels(world, actor);
+    } else if (actor && choice < 8) {
         change_tree(world, actor, choice);
     } else if (actor && choice < 16) {
         change_actor(world, actor, choice - 8);
@@ -311,5 +317,6 @@ static const TrpSystem warden_system = {.name = "Warden",
 
 bool register_critters(TrpRegistry *registry) {
     return trp_register(Critter, registry) && trp_register(Bag, registry) &&
-           trp_register(Charm, registry) && trp_register_system(registry, &warden_system);
+           trp_register(Charm, registry) && register_level_classes(registry) &&
+           trp_register_system(registry, &warden_system);
 }

@@ -17,6 +17,7 @@ typedef struct Director {
 } Director;
 
 bool register_critters(TrpRegistry *registry);
+TrpActor *pick_actor(TrpWorld *world);
 /* Does one thing at random, as a hook would. */
 void act_at_random(TrpWorld *world);
 

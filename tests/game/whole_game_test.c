@@ -2,6 +2,7 @@
  *
  * `game_whole_game_test GAMES FIRST_SEED` plays more games than the few that it does by default. */
 #include "game/critters.h"
+#include "game/levels.h"
 #include "game/patches.h"
 
 #include <stdio.h>
@@ -22,12 +23,12 @@ typedef struct Match {
     int round;
     Project project;
     Game *game;
-    TrpBuffer save;
+    TrpBuffer save, binary; /* of the same moment */
     uint64_t saved_hash;
     bool is_saved, is_still;
 } Match;
 
-static Game *open_game(Match *match, const char *save) {
+static Game *open_game(Match *match, const TrpBuffer *save) {
     Game *game = calloc(1, sizeof *game);
     game->registry = trp_registry_create(
         &(TrpRegistryOptions){probe_allocator(&game->probe), probe_log(&game->probe)});
@@ -36,7 +37,8 @@ static Game *open_game(Match *match, const char *save) {
     TrpWorldOptions options = {.user = &game->director, .seed = match->number};
     game->director = (Director){.is_patching = true, .is_still = match->is_still};
     game->world =
-        save ? trp_world_load_source(game->registry, (TrpSource){"slot.save", save, 0}, &options)
+        save ? trp_world_load_source(game->registry,
+                                     (TrpSource){"slot.save", save->data, save->length}, &options)
              : trp_world_create(game->registry, &options);
     game->director = (Director){0};
     if (!game->world) {
@@ -45,6 +47,10 @@ static Game *open_game(Match *match, const char *save) {
     }
     assert_true(save || trp_scene_load(game->world, project_level(&match->project)));
     return game;
+}
+
+static Game *open_saved_game(Match *match) {
+    return open_game(match, random_below(&match->seed, 2) ? &match->save : &match->binary);
 }
 
 static void close_game(Game *game) {
@@ -56,6 +62,7 @@ static void close_game(Game *game) {
 
 static void play(Game *game, uint32_t frames) {
     while (frames--) {
+        copy_through_a_save(game->world);
         act_at_random(game->world);
         trp_world_tick(game->world, 1.0f / 30);
     }
@@ -95,6 +102,9 @@ static void receive_save(void *user, const char *text, size_t length) {
     assert_non_null(text);
     trp_buffer_truncate(&match->save, 0);
     trp_buffer_append(&match->save, text, length);
+    trp_buffer_truncate(&match->binary, 0);
+    assert_true(trp_save_convert(match->game->registry, (TrpSource){"slot.save", text, length},
+                                 TRP_SAVE_BINARY, &match->binary));
     match->saved_hash = trp_world_hash(match->game->world);
     match->is_saved = true;
 }
@@ -111,7 +121,7 @@ static void save_from_a_hook(Match *match) {
             trp_world_flush(match->game->world);
         }
     }
-    Game *loaded = open_game(match, match->save.data);
+    Game *loaded = open_saved_game(match);
     expect_hash(match, loaded, match->saved_hash, "after a load");
     if (match->saved_hash != trp_world_hash(match->game->world)) {
         close_game(loaded); /* it was saved at once, and the game has acted since */
@@ -169,7 +179,7 @@ static void patch(Match *match) {
     }
     trp_buffer_free(&before);
     trp_buffer_free(&after);
-    Game *loaded = open_game(match, match->save.data);
+    Game *loaded = open_saved_game(match);
     expect_same(match, loaded, "after a load and a reload");
     play_side_by_side(match, loaded, "in play after a load and a reload");
 }
@@ -177,6 +187,7 @@ static void patch(Match *match) {
 TEST(a_load_and_a_reload_give_the_world_that_played_on) {
     for (uint64_t number = first_seed; number < first_seed + games; number++) {
         Match match = {.number = number, .seed = number, .project = project_create(number)};
+        write_other_levels(&match.project.scratch);
         match.game = open_game(&match, NULL);
         for (match.round = 0; match.round < 16; match.round++) {
             play(match.game, random_below(&match.seed, 10));
@@ -191,6 +202,7 @@ TEST(a_load_and_a_reload_give_the_world_that_played_on) {
         }
         close_game(match.game);
         trp_buffer_free(&match.save);
+        trp_buffer_free(&match.binary);
         scratch_remove(&match.project.scratch);
     }
 }

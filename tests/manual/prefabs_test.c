@@ -2,7 +2,6 @@
 #include "stage.h"
 
 #include "graphs.inc"
-#include "prefabs/changing-levels.inc"
 #include "prefabs/defining-a-class-at-run-time.inc"
 
 /* The classes that the pages take for granted. */
@@ -41,16 +40,11 @@ TEST(a_placed_variant_has_its_overrides_and_follows_a_reload) {
     stage_close(&stage);
 }
 
-TEST(a_hero_travels_and_an_item_has_a_price) {
+TEST(an_item_has_a_price) {
     Stage stage;
     stage_open(&stage);
     stage_copy(&stage, "prefabs/data-without-an-actor.xml", "Item.prefab");
-    scratch_write(&stage.scratch, "cave.scene", "<scene/>");
     TrpWorld *world = stage_play(&stage);
-    TrpActor *hero = trp_spawn(world, trp_class(TrpActor, world), NULL);
-    assert_true(travel(hero, "cave.scene"));
-    assert_string_equal(trp_name(trp_parent(hero)), "cave");
-    assert_int_equal(trp_world_object_count(world), 2);
     const TrpObject *item = trp_defaults(trp_class_named(TrpObject, world, "Item"));
     assert_int_equal(trp_read(int, item, "price"), 5);
     stage_close(&stage);
@@ -105,7 +99,7 @@ TEST(c_asks_a_graph_for_a_price) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_placed_variant_has_its_overrides_and_follows_a_reload),
-        cmocka_unit_test(a_hero_travels_and_an_item_has_a_price),
+        cmocka_unit_test(an_item_has_a_price),
         cmocka_unit_test(a_scene_places_the_turret_that_was_defined_at_run_time),
         cmocka_unit_test(a_character_picks_up_the_graphs_coin),
         cmocka_unit_test(c_asks_a_graph_for_a_price),

@@ -92,6 +92,8 @@ static void join_parts(TrpDifference *whole, TrpSavedInstance *live,
         return;
     }
     *joined = *now;
+    /* A level that returns was baked just now, and its file may have moved or changed meanwhile. */
+    joined->level = arriving->level && arriving->level->baked ? arriving->level : now->level;
     joined->parts = memcpy(parts, arriving->parts, arriving->count * sizeof *parts);
     joined->count = arriving->count;
     for (uint32_t i = now->count - 1; i; i--) {
