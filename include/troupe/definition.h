@@ -7,7 +7,7 @@
 #ifndef TROUPE_DEFINITION_H
 #define TROUPE_DEFINITION_H
 
-#include <troupe/reflect.h>
+#include <troupe/define.h>
 
 TRP_BEGIN_C
 
@@ -35,7 +35,7 @@ typedef struct TrpLiteral {
 /* A property of a class, a parameter, or a local variable of a graph. */
 typedef struct TrpVariable {
     const char *name, *type; /* needed */
-    TrpLiteral value;        /* its default, which has no name. A parameter has none. */
+    TrpLiteral value;        /* its default, which has no name */
     const char *was;
     const char *min, *max, *tooltip; /* these and `transient` are for a property alone */
     bool transient;
@@ -84,6 +84,11 @@ typedef struct TrpFeatureDefinition {
     TRP_ARRAY(TrpGateDefinition) gates;
     TrpLocation location;
 } TrpFeatureDefinition;
+
+/* An entry of TRP_DEFINE, after that of the function: TRP_PARAMETER_DEFAULT(heal, amount, "10").
+ * The text is as a file has it. A graph passes that value unless it gives another. */
+#define TRP_PARAMETER_DEFAULT(function, parameter, text) \
+    (PARAMETER_DEFAULT, #function, #parameter, text)
 
 /* ---- The tree ---- */
 
@@ -156,8 +161,20 @@ typedef struct TrpDefinition {
 TRP_API bool trp_define_classes(TrpRegistry *registry, const TrpDefinition *definitions,
                                 size_t count);
 
+/* Fills a block for trp_invoke with the arguments that a graph would pass if it gave none. Their
+ * strings and arrays are borrowed, until the next reload. False with an error. */
+TRP_API bool trp_function_defaults(const TrpFunction *function, void *block);
+
 /* Registers every built-in class. Defining classes and opening a project do this too. */
 TRP_API bool trp_register_built_ins(TrpRegistry *registry);
+
+/* ==== What the macros above are made of ==== */
+
+TRP_API void trp_declare_parameter_default_(TrpDeclaring *declaring, const char *function,
+                                            const char *parameter, const char *text);
+#define TRP_BEFORE_PARAMETER_DEFAULT TRP_NOTHING_
+#define TRP_INSIDE_PARAMETER_DEFAULT(T, ...) \
+    trp_declare_parameter_default_(declaring_, __VA_ARGS__);
 
 TRP_END_C
 

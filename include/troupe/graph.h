@@ -35,8 +35,8 @@ typedef struct TrpPinView {
     bool takes_class;          /* a target, which may be an object or else its class */
     bool is_spare;             /* the node has it only once it is wired or set */
     const TrpProperty *member; /* the parameter, property or struct's member that it stands for */
-    /* Words for what an input stands for while it is given nothing, such as "Self". NULL for zero.
-     */
+    /* Words for what an input stands for while it is given nothing, such as "Self" or its
+     * parameter's default. NULL for zero. */
     const char *fallback;
 } TrpPinView;
 
@@ -119,6 +119,8 @@ typedef struct TrpGraphDebugger {
 /* The world borrows `debugger`, whose fields may change at any time, until it is given another or
  * NULL. It takes effect as calls start or wake. Without one, graphs run code that has no hooks. */
 TRP_API void trp_graph_debug(TrpWorld *world, const TrpGraphDebugger *debugger);
+/* The one that it has, or NULL. */
+TRP_API const TrpGraphDebugger *trp_graph_debugger(const TrpWorld *world);
 
 TRP_END_C
 

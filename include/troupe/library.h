@@ -3,7 +3,7 @@
 #ifndef TROUPE_LIBRARY_H
 #define TROUPE_LIBRARY_H
 
-#include <troupe/define.h>
+#include <troupe/definition.h>
 
 TRP_BEGIN_C
 

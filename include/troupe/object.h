@@ -166,9 +166,7 @@ enum { TRP_SLOT_BITS_ = 9, TRP_CLASS_SHIFT_ = 48 };
 
 typedef struct TrpWorldHead {
     const TrpKind *kind;
-    /* A snapshot brings back neither of these two. */
-    uint32_t busy; /* how many calls that run hooks are under way */
-    const struct TrpGraphDebugger *debugger;
+    uint32_t busy; /* how many calls that run hooks are under way; no snapshot holds it */
     bool is_inert; /* an editor's world, in which none of the game's code runs */
     /* By page. An object lies at origin + place * stride, if its place is below the page's end.
      * Three arrays take fewer instructions to read than one of structs, and instructions are what

@@ -252,6 +252,7 @@ struct TrpFunction {
     bool latent;    /* a graph that calls it waits: see wait.h */
     TrpCallable callable;
     const char *was; /* former names, with spaces between them, or NULL */
+    struct TrpParameterDefaults *defaults_;
 };
 
 /* Calls a function with a block of its arguments, which receives the result. Strings and arrays

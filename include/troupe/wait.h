@@ -1,5 +1,5 @@
-/* Latent functions: C functions at which a graph waits, until the game resumes or cancels the call.
- * docs/graphs.md has an example. */
+/* Calls that wait, and latent functions: C functions at which a graph waits, until the game resumes
+ * or cancels the call. docs/waiting.md has examples. */
 #ifndef TROUPE_WAIT_H
 #define TROUPE_WAIT_H
 

@@ -3,8 +3,7 @@
 
 #include <troupe/world.h>
 
-bool trp_check_spawnable(const TrpClass *cls, TrpLocation location) {
-    const TrpLog *log = &cls->kind.registry->log;
+bool trp_check_spawnable_in(const TrpClass *cls, const TrpLog *log, TrpLocation location) {
     if (trp_class_is_abstract(cls)) {
         return trp_error(log, TRP_NOT_SPAWNABLE, location, "%s is %s; use a class that %s it",
                          cls->name, cls->is_interface ? "an interface" : "abstract",

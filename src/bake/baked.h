@@ -111,7 +111,11 @@ TRP_INLINE bool trp_class_has_lifecycle(const TrpClass *cls) {
 const TrpBaked *trp_class_baked(const TrpClass *cls);
 /* Each of these is false, with an error, unless the class can be spawned, or be put on that actor
  * beside a component of class `sibling`, which may be NULL. */
-bool trp_check_spawnable(const TrpClass *cls, TrpLocation location);
+bool trp_check_spawnable_in(const TrpClass *cls, const TrpLog *log, TrpLocation location);
+/* The same, reporting to the registry's log. */
+TRP_INLINE bool trp_check_spawnable(const TrpClass *cls, TrpLocation location) {
+    return trp_check_spawnable_in(cls, &cls->kind.registry->log, location);
+}
 bool trp_check_component(const TrpClass *cls, const TrpClass *actor, const TrpClass *sibling,
                          TrpLocation location);
 void trp_baked_release(TrpBaked *baked);

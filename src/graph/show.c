@@ -1,5 +1,5 @@
-/* A graph as indented text. The order of wires and the places of nodes do not show, so that a diff
- * holds only what changed in behaviour. */
+/* A graph as indented text. The order of wires, reroutes and the places of nodes do not show, so
+ * that a diff holds only what changed in behaviour. */
 #include "graph/compiler/node.h"
 
 #include <stdlib.h>
@@ -225,7 +225,7 @@ static void add_step(Show *show, TrpNode *node, uint32_t indent) {
     uint32_t first = show->paths.count;
     add_line(show, node, indent, ": ");
     for (const TrpWire *wire = node->wires_out; wire; wire = wire->next_out) {
-        if (trp_is_exec_wire(wire)) {
+        if (trp_is_exec_wire(wire) && !wire->to->kind->is_reroute) {
             (void)trp_checker_push(show->checker, &show->paths,
                                    ((Path){wire, indent + node->kind->starts}));
         }
@@ -276,7 +276,7 @@ static void add_named_values(Show *show) {
 
 static bool is_entered(const TrpNode *node) {
     const TrpWire *wire = node->wires_in;
-    while (wire && !runs_node(wire)) {
+    while (wire && (!runs_node(wire) || wire->from->kind->is_reroute)) {
         wire = wire->next_in;
     }
     return wire != NULL;
@@ -289,7 +289,7 @@ static void add_unused(Show *show) {
     for (int pass = 0; pass < 2; pass++) {
         for (TrpNode *node = nodes; node < end; node++) {
             bool is_led_to = is_exec_node(node) ? is_entered(node) : node->wires_out != NULL;
-            if (!node->is_done && (pass || !is_led_to)) {
+            if (!node->is_done && !node->kind->is_reroute && (pass || !is_led_to)) {
                 add(show, heading);
                 heading = "";
                 add_flow(show, node, 2);

@@ -33,6 +33,9 @@ static const char *fallback_of(const TrpNode *node, const TrpPin *pin) {
     if (own) {
         return own;
     }
+    if (pin->preset && !pin->is_target) {
+        return !pin->preset->text ? "Default" : *pin->preset->text ? pin->preset->text : NULL;
+    }
     return trp_is_own_actor(pin) ? "Own actor" : pin->is_target ? "Self" : NULL;
 }
 

@@ -17,11 +17,19 @@ static uint64_t start_key(const Item *parent, int kind) {
     return trp_hash(&parent, sizeof parent, (uint64_t)kind);
 }
 
+/* A value's input may have the name of another kind's exec input, so these go by node.pin. */
 static void list_entrances(Merge *merge) {
-    TRP_EACH_NODE_KIND (kind) {
-        for (size_t i = 0; i < TRP_COUNT(kind->entrances) && kind->entrances[i]; i++) {
-            trp_merge_has_memory(merge, trp_map_add(&merge->allocator, &merge->entrances,
-                                                    add_to_key(0, kind->entrances[i])));
+    for (int version = 0; version < VERSIONS; version++) {
+        const TrpDocument *document = merge->documents[version];
+        const TrpElement *root = document ? trp_document_root(document) : NULL;
+        for (const TrpElement *at = root; at; at = trp_element_walk(at, root)) {
+            const TrpNodeKind *kind =
+                at->kind == TRP_XML_NODE ? trp_node_kind(trp_element_get(at, "type")) : NULL;
+            for (size_t i = 0; kind && i < TRP_COUNT(kind->entrances) && kind->entrances[i]; i++) {
+                uint64_t node = add_to_key(0, trp_element_get(at, "id"));
+                trp_merge_has_memory(merge, trp_map_add(&merge->allocator, &merge->entrances,
+                                                        add_to_key(node, kind->entrances[i])));
+            }
         }
     }
 }
@@ -29,7 +37,10 @@ static void list_entrances(Merge *merge) {
 /* A wire is named by the end that takes only one: the output of a flow, the input of a value. */
 static const char *wire_end(const Merge *merge, const TrpElement *wire) {
     const char *to = trp_element_get(wire, "to"), *dot = to ? strchr(to, '.') : NULL;
-    return dot && trp_map_find(&merge->entrances, add_to_key(0, dot + 1)) ? "from" : "to";
+    bool is_flow = dot && (strcmp(dot + 1, "exec") == 0 ||
+                           trp_map_find(&merge->entrances,
+                                        add_to_key(trp_hash(to, (size_t)(dot - to), 0), dot + 1)));
+    return is_flow ? "from" : "to";
 }
 
 static bool is_root(const TrpElement *element) {

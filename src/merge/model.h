@@ -93,7 +93,7 @@ typedef struct Merge {
     Item *top;
     Items all, in_order[VERSIONS]; /* in_order has parents first, and siblings together */
     TrpMap by_id, groups[LIKENESSES];
-    TrpMap entrances; /* the names that exec inputs have, by their hashes */
+    TrpMap entrances; /* the nodes' exec inputs, by the hashes of node.pin */
 } Merge;
 
 /* Gives `succeeded`. Otherwise reports a lack of memory, once. */

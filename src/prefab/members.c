@@ -1,5 +1,6 @@
 /* Giving a class the members that its definition lists, and compiling its graphs. */
 #include "base/number.h"
+#include "definition/parameter_defaults.h"
 #include "gameplay/feature.h"
 #include "graph/model.h"
 #include "prefab/prefab.h"
@@ -152,7 +153,14 @@ static bool add_function(TrpClass *cls, const TrpFunctionDefinition *written) {
     if (!done || !function.parameters) {
         return done;
     }
+    for (uint32_t i = 0; i < written->parameters.count; i++) {
+        done &= trp_parameter_set_default(cls, &function, i, &written->parameters.items[i].value);
+    }
+    if (!done) {
+        return false;
+    }
     if (written->kind == TRP_DEFINES_DISPATCHER) {
+        function.defaults_ = NULL; /* its type outlasts a reload: see trp_dispatcher_default */
         return add_dispatcher(cls, function, written->location);
     }
     if (cls->is_interface || written->body.call) {

@@ -176,8 +176,9 @@ static bool read_property(Reader *reader, const TrpElement *element, TrpVariable
 }
 
 static bool read_parameter(Reader *reader, const TrpElement *element, TrpVariable *parameter) {
-    trp_check_markup(&reader->document, element);
-    return read_variable(reader, element, parameter);
+    trp_check_attributes(&reader->document, element);
+    bool done = read_variable(reader, element, parameter);
+    return read_literal(reader, element, &parameter->value) && done;
 }
 
 static bool read_function(Reader *reader, const TrpElement *element,

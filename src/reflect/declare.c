@@ -205,7 +205,9 @@ void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item) {
 
 void trp_declare_map_(TrpDeclaring *declaring, const TrpInfo *key, const TrpInfo *value) {
     const TrpType *keys = named_type(declaring, key), *values = named_type(declaring, value);
-    declaring->type = values ? trp_type_map(declaring->registry, keys, values, TRP_NOWHERE) : NULL;
+    declaring->type = values ? trp_type_map(declaring->registry, keys, values,
+                                            TRP_AS_ERROR(&declaring->registry->log, TRP_NOWHERE))
+                             : NULL;
 }
 
 void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *signature, int flags,

@@ -64,7 +64,7 @@ const TrpType *trp_define_struct(TrpRegistry *registry, TrpTypeSource source, Tr
                             TRP_MAX_OBJECT_SIZE);
             return NULL;
         }
-        if (!trp_check_type_depth(registry, source.name, field->type->plan_->depth + 1,
+        if (!trp_check_type_depth(&registry->log, source.name, field->type->plan_->depth + 1,
                                   source.location)) {
             return NULL;
         }

@@ -140,6 +140,10 @@ bool trp_redeclare_begin(TrpRedeclaration *redeclaration, TrpRegistry *registry)
         if (!(*cls)->info) {
             (*cls)->stage = TRP_CLASS_RETIRED;
             (*cls)->baked = NULL;
+            /* The game may still point to a function that is not declared again. */
+            TRP_EACH_ITEM (function, (*cls)->functions) {
+                ((TrpFunction *)*function)->defaults_ = NULL;
+            }
         }
     }
     return true;

@@ -93,10 +93,9 @@ bool trp_type_plan(TrpRegistry *registry, const TrpAllocator *storage, TrpType *
     return (plan && fill_plan(storage, plan, type)) || trp_out_of_memory(&registry->log);
 }
 
-bool trp_check_type_depth(TrpRegistry *registry, const char *name, size_t depth,
-                          TrpLocation location) {
+bool trp_check_type_depth(const TrpLog *log, const char *name, size_t depth, TrpLocation location) {
     return depth <= TRP_MAX_VALUE_DEPTH ||
-           trp_error(&registry->log, TRP_LIMIT_EXCEEDED, location,
+           trp_error(log, TRP_LIMIT_EXCEEDED, location,
                      "%s is past the limit of %d structs and arrays inside one another", name,
                      TRP_MAX_VALUE_DEPTH);
 }
@@ -108,7 +107,7 @@ const TrpType *trp_type_make(TrpRegistry *registry, TrpType type) {
     }
     *kept = type;
     return trp_type_plan(registry, &registry->lasting, kept) &&
-                   trp_check_type_depth(registry, kept->name, kept->plan_->depth, TRP_NOWHERE)
+                   trp_check_type_depth(&registry->log, kept->name, kept->plan_->depth, TRP_NOWHERE)
                ? kept
                : NULL;
 }
@@ -294,10 +293,10 @@ static const TrpType *make_map(TrpRegistry *registry, const TrpType *key, const 
 }
 
 const TrpType *trp_type_map(TrpRegistry *registry, const TrpType *key, const TrpType *value,
-                            TrpLocation location) {
+                            const TrpDiagnosticContext *context) {
     if (!trp_type_is(key, TRP_DISCRETE) && key->kind != TRP_TYPE_BOOL &&
         key->kind != TRP_TYPE_REF) {
-        (void)trp_error(&registry->log, TRP_BAD_DECLARATION, location,
+        (void)trp_error(context->log, TRP_BAD_DECLARATION, context->location,
                         "%s cannot be a map's key; use a bool, an integer, a string, an enum, a "
                         "tag, a class or a reference",
                         key->name);

@@ -48,8 +48,7 @@ bool trp_type_look_up(TrpRegistry *registry, const char *name, const TrpDiagnost
 const TrpType *trp_type_keep(TrpRegistry *registry, TrpType type);
 /* A lasting copy with its plan, which no name finds. */
 const TrpType *trp_type_make(TrpRegistry *registry, TrpType type);
-bool trp_check_type_depth(TrpRegistry *registry, const char *name, size_t depth,
-                          TrpLocation location);
+bool trp_check_type_depth(const TrpLog *log, const char *name, size_t depth, TrpLocation location);
 /* Makes room at the end of a struct for a member of that type, and gives its offset. */
 uint32_t trp_type_place(TrpType *whole, const TrpType *type);
 bool trp_property_intern(TrpRegistry *registry, TrpProperty *property);
@@ -72,7 +71,7 @@ const TrpType *trp_type_referring(TrpRegistry *registry, TrpTypeKind kind, const
 const TrpType *trp_type_array(TrpRegistry *registry, const TrpType *item, uint32_t fixed_count);
 /* `location` is for the error about a type that cannot be a key. */
 const TrpType *trp_type_map(TrpRegistry *registry, const TrpType *key, const TrpType *value,
-                            TrpLocation location);
+                            const TrpDiagnosticContext *context);
 /* An event whose listeners take `signature`'s parameters, or the first few of them. */
 const TrpType *trp_type_event(TrpRegistry *registry, const char *name, TrpFunction signature);
 

@@ -108,14 +108,14 @@ static const TrpType *type_named(Search *search, Span span, size_t depth) {
     if (!comma) {
         const char *name = trp_intern_part(registry, span.start, (size_t)(span.end - span.start));
         type = name ? single_named(search, name) : NULL;
-    } else if (trp_check_type_depth(registry, search->whole, depth + 2, location)) {
+    } else if (trp_check_type_depth(search->context->log, search->whole, depth + 2, location)) {
         const TrpType *key = type_named(search, (Span){span.start + 4, comma}, depth + 2);
         const TrpType *value =
             key ? type_named(search, (Span){comma + 1, span.end - 1}, depth + 2) : NULL;
-        type = value ? trp_type_map(registry, key, value, location) : NULL;
+        type = value ? trp_type_map(registry, key, value, search->context) : NULL;
     }
-    if (type &&
-        !trp_check_type_depth(registry, search->whole, type->plan_->depth + depth, location)) {
+    if (type && !trp_check_type_depth(search->context->log, search->whole,
+                                      type->plan_->depth + depth, location)) {
         return NULL;
     }
     while (type && levels--) {

@@ -164,7 +164,7 @@ void trp_play_free(TrpEditor *editor) {
         return;
     }
     trp_play_stop(editor);
-    if (play->session.world && trp_world_head(play->session.world)->debugger == &play->debugger) {
+    if (play->session.world && trp_graph_debugger(play->session.world) == &play->debugger) {
         trp_graph_debug(play->session.world, NULL);
     }
     trp_live_edits_clear(editor);
@@ -280,7 +280,7 @@ bool trp_play_advance(TrpEditor *editor) {
     uint64_t now = uv_hrtime();
     bool is_watched = world && (play->session.registry || trp_editor_is_in_use(editor) ||
                                 play->trace.breakpoints.count);
-    if (is_watched || (world && trp_world_head(world)->debugger == &play->debugger)) {
+    if (is_watched || (world && trp_graph_debugger(world) == &play->debugger)) {
         trp_graph_debug(world, is_watched ? &play->debugger : NULL);
     }
     play->stops_at_next_node = false;

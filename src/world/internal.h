@@ -167,6 +167,7 @@ struct TrpWorld {
     void *user;
     void (*print)(void *user, const char *line);
     uint64_t graph_steps;
+    TrpMap attachments; /* by system */
     const TrpBroadcastWatcher *broadcast_watcher;
     /* What is under way, innermost first. The records are on the call stack. */
     struct TrpBroadcast *broadcasts;

@@ -211,6 +211,17 @@ void trp_systems_run(TrpWorld *world, TrpSystemPhase phase, float dt) {
     }
 }
 
+bool trp_system_attach(TrpWorld *world, const TrpSystem *system, void *pointer) {
+    return pointer == trp_system_attachment(world, system) ||
+           trp_map_set_pointer(trp_work_allocator(world), &world->attachments,
+                               trp_pointer_key(system), pointer) ||
+           trp_out_of_memory(trp_world_log(world));
+}
+
+void *trp_system_attachment(const TrpWorld *world, const TrpSystem *system) {
+    return trp_map_pointer(&world->attachments, trp_pointer_key(system));
+}
+
 void trp_systems_tell(TrpWorld *world, TrpWorldEvent event) {
     TRP_EACH_SYSTEM (running, world) {
         tell(world, running, event);

@@ -163,6 +163,7 @@ void trp_world_destroy(TrpWorld *world) {
         trp_baked_release(*baked);
     }
     TrpAllocator source = world->heap.source;
+    trp_map_free(&source, &world->attachments);
     trp_list_free(&source, &world->held_scenes);
     trp_list_free(&source, &world->postponed);
     trp_list_free(&source, &world->starting);

@@ -82,6 +82,10 @@ bool trp_queue_copy(const TrpWorld *world, TrpChange *change, const TrpObject *o
 
 /* ---- Systems ---- */
 
+/* One pointer for each system that no snapshot brings back, for what lies outside the world. It
+ * starts as NULL. False, with an error, if memory runs out, which setting NULL never needs. */
+bool trp_system_attach(TrpWorld *world, const TrpSystem *system, void *pointer);
+void *trp_system_attachment(const TrpWorld *world, const TrpSystem *system);
 void trp_systems_tell(TrpWorld *world, TrpWorldEvent event);
 /* Systems hear TRP_OBJECT_MOVED. */
 void trp_announce_move(TrpWorld *world, TrpActor *actor);

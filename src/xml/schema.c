@@ -5,7 +5,7 @@
 #define W(text) {#text, sizeof #text - 1}
 #define IN(kind) TRP_KIND_BIT(TRP_XML_##kind)
 #define IN_TREE (IN(PREFAB) | IN(SCENE) | IN(ACTOR) | IN(COMPONENT) | IN(OVERRIDE))
-#define IN_VALUE (IN(SET) | IN(ITEM) | IN(VAR))
+#define IN_VALUE (IN(SET) | IN(ITEM) | IN(VAR) | IN(PARAMETER))
 
 const TrpElementSchema trp_schema[TRP_XML_TOP + 1] = {
     /* Roots. The inside of a save is described in src/save, and by the systems that add to it. */
@@ -31,8 +31,9 @@ const TrpElementSchema trp_schema[TRP_XML_TOP + 1] = {
         .order = 40, .key = {"name"}, .merges_children = true},
     [TRP_XML_DISPATCHER] = {W(dispatcher), {W(name), W(was)}, IN(PREFAB),
         .order = 50, .key = {"name"}, .merges_children = true},
-    [TRP_XML_PARAMETER] = {W(parameter), {W(name), W(type), W(was)},
-        IN(FUNCTION) | IN(EVENT) | IN(DISPATCHER), .key = {"name"}, .is_ordered = true},
+    [TRP_XML_PARAMETER] = {W(parameter), {W(name), W(type), W(value), W(hex), W(was)},
+        IN(FUNCTION) | IN(EVENT) | IN(DISPATCHER), .key = {"name"}, .is_ordered = true,
+        .has_value = true},
     [TRP_XML_FEATURE] = {W(feature), {W(name)}, IN(PREFAB),
         .key = {"name"}, .merges_children = true},
     [TRP_XML_GATE] = {W(gate), {W(state), W(property), W(feature), W(reached)}, IN(FEATURE),

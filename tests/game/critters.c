@@ -65,8 +65,8 @@ static Critter *pick_critter(TrpWorld *world) {
 }
 
 static TrpActorClass pick_class(TrpWorld *world) {
-    static const char *const names[] = {"Actor", "Critter", "Pup",
-                                        "Dog",   "Kennel",  "PlayerController"};
+    static const char *const names[] = {"Actor",  "Critter",          "Pup",   "Dog",
+                                        "Kennel", "PlayerController", "Waiter"};
     return trp_class_named(TrpActor, world, names[trp_random_below(world, TRP_COUNT(names))]);
 }
 

@@ -1,5 +1,7 @@
 #include "game/patches.h"
 
+#include "game/waiters.h"
+
 #include <stdio.h>
 
 enum { PUP, DOG, KENNEL, LEVEL, ROOT = -1 };
@@ -200,6 +202,7 @@ static void write_files(Project *project) {
         scratch_write(&project->scratch, paths[number], text.data);
         trp_buffer_free(&text);
     }
+    write_waiters(&project->scratch, (uint32_t)pick(project, 210));
 }
 
 void project_patch(Project *project) {

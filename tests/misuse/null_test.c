@@ -152,6 +152,7 @@ static void a_null_world(void **state) {
     PRINTS(trp_find_matching(none, NULL));
     PRINTS(trp_report_stalls(none));
     PRINTS(trp_graph_debug(none, NULL), 0);
+    PRINTS(trp_graph_debugger(none));
     PRINTS(trp_scene_load(none, "a.scene"));
     PRINTS(trp_scene_load_source(none, scene_source));
     PRINTS(trp_scene_document(NULL));

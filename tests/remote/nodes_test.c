@@ -116,7 +116,8 @@ static void try_recipe(const Recipe *recipe) {
     trp_editor_poll(desk.editor);
     trp_world_tick(desk.editor->play->session.world, 0.1f);
     json_t *ran = trp_trace_take_ran(desk.editor);
-    assert_contains(at(&desk, ran, "*.node"), id);
+    assert_int_equal(strstr(at(&desk, ran, "*.node"), id) == NULL,
+                     trp_node_kind(recipe->type)->is_reroute);
     json_decref(ran);
     if (recipe->exit) {
         assert_contains(at(&desk, desk.editor->play->output, "*"), "left");
@@ -164,6 +165,57 @@ TEST(whatever_the_palette_offers_can_be_added) {
         ask(&desk, "graph.add", HERO "'node':%s", at(&desk, json_array_get(entries, i), "node"));
         ask(&desk, "project.undo", "");
     }
+    desk_close(&desk);
+}
+
+TEST(a_reroute_goes_into_a_wire_and_takes_its_type) {
+    Desk desk;
+    open_project(&desk);
+    const char *count = add_from_palette(&desk, "Get Count", NULL, NULL, false);
+    const char *say = add_from_palette(&desk, "Print", count, "value", true);
+    const char *go = add_from_palette(&desk, "Event Begin Play", say, "exec", false);
+    const char *const ends[][4] = {{count, "value", "text", "value value"},
+                                   {go, "then", "exec", "exec then"}};
+    for (size_t i = 0; i < TRP_COUNT(ends); i++) {
+        json_t *added =
+            ask(&desk, "graph.add", HERO "'node':{'type':'reroute'},'pin':'%s.%s','to':'%s.%s'",
+                ends[i][0], ends[i][1], say, ends[i][2]);
+        const char *bend = at(&desk, added, "id");
+        assert_string_equal(of_node(&desk, bend, "family"), "reroute");
+        assert_string_equal(of_node(&desk, bend, "pins.*.name"), ends[i][3]);
+        assert_int_equal(strstr(of_node(&desk, bend, "pins"), "\"int\"") != NULL, i == 0);
+    }
+    json_t *graph = ask(&desk, "graph.get", "'file':'Hero.prefab'");
+    assert_int_equal(json_array_size(json_object_get(graph, "wires")), 4);
+    assert_saved_project_is_sound(&desk);
+    desk_close(&desk);
+}
+
+TEST(a_class_offers_its_members_and_a_default_shows_on_its_pin) {
+    Desk desk;
+    open_project(&desk);
+    ask(&desk, "function.set",
+        HERO "'name':'pay','parameters':[{'name':'coins','type':'int','value':'12'}]");
+    assert_refused(&desk, TRP_BAD_VALUE, "function.set",
+                   HERO "'name':'pay','parameters':[{'name':'coins','type':'int','value':'x'}]");
+    add_variable(&desk, "kind", "class:Hero", "'Hero'");
+    const char *kind = add_from_palette(&desk, "Get Kind", NULL, NULL, false);
+    const char *pay = add_from_palette(&desk, "Pay", kind, "value", true);
+    assert_string_equal(of_node(&desk, pay, "pins.name=target.type.name"), "class:Hero");
+    assert_string_equal(of_node(&desk, pay, "pins.name=coins.fallback"), "12");
+
+    /* A default that is not mentioned stays. */
+    const char *const steps[][2] = {{"'type':'float'", "12"},
+                                    {"'type':'bool','value':'true'", "true"},
+                                    {"'type':'bool','value':null", "(none)"}};
+    for (size_t i = 0; i < TRP_COUNT(steps); i++) {
+        ask(&desk, "function.set", HERO "'name':'pay','parameters':[{'name':'coins',%s}]",
+            steps[i][0]);
+        assert_string_equal(at(&desk, ask(&desk, "class.get", "'file':'Hero.prefab'"),
+                               "functions.name=pay.parameters.name=coins.value"),
+                            steps[i][1]);
+    }
+    assert_saved_project_is_sound(&desk);
     desk_close(&desk);
 }
 
@@ -320,6 +372,8 @@ int main(void) {
         cmocka_unit_test(every_kind_of_node_is_added_finished_and_run),
         cmocka_unit_test(the_page_is_told_the_family_of_each_node),
         cmocka_unit_test(whatever_the_palette_offers_can_be_added),
+        cmocka_unit_test(a_reroute_goes_into_a_wire_and_takes_its_type),
+        cmocka_unit_test(a_class_offers_its_members_and_a_default_shows_on_its_pin),
         cmocka_unit_test(a_switchs_cases_are_wired_and_changed),
         cmocka_unit_test(a_nodes_type_is_chosen_among_those_that_fit),
         cmocka_unit_test(a_value_whose_input_is_gone_is_shown_and_can_be_removed),

@@ -7,16 +7,14 @@ enum { LONGEST_LIST = 300 /* bytes of names in a message */ };
 
 static bool find_common_types(TrpChecker *checker) {
     TrpRegistry *registry = checker->registry;
-    checker->library = trp_graph_library(registry);
-    checker->types = (TrpCommonTypes){
-        trp_type(bool, registry),        trp_type(int32_t, registry),
-        trp_type(float, registry),       trp_type(TrpString, registry),
-        trp_type(TrpVec3, registry),     trp_type(TrpObjectRef, registry),
-        trp_type(TrpActorRef, registry), trp_type(uint32_t, registry),
-        trp_type(int64_t, registry),     trp_type(uint64_t, registry),
-        trp_type(double, registry),
-    };
-    return checker->library && !checker->ran_out;
+    checker->library = trp_checked(checker, trp_graph_library(registry));
+#define TYPE(T) trp_checked(checker, trp_type(T, registry))
+    checker->types =
+        (TrpCommonTypes){TYPE(bool),    TYPE(int32_t),      TYPE(float),       TYPE(TrpString),
+                         TYPE(TrpVec3), TYPE(TrpObjectRef), TYPE(TrpActorRef), TYPE(uint32_t),
+                         TYPE(int64_t), TYPE(uint64_t),     TYPE(double)};
+#undef TYPE
+    return !checker->ran_out;
 }
 
 /* ---- Values ---- */
@@ -49,11 +47,11 @@ static bool start_value(TrpStore store, const TrpPin *pin, void *zeroed) {
 
 /* Gives an unwired input or a local variable its literal. */
 static void read_value(TrpChecker *checker, TrpPin *pin) {
-    const TrpLiteral *value = pin->value;
+    const TrpLiteral *value = pin->value ? pin->value : pin->preset;
     const TrpType *type = pin->view.type;
     TrpRegistry *registry = checker->registry;
     trp_focus(checker, pin->node, pin->view.name);
-    if (value && value->ref) {
+    if (pin->value && pin->value->ref) {
         read_part(checker, pin);
         return;
     }
@@ -64,12 +62,12 @@ static void read_value(TrpChecker *checker, TrpPin *pin) {
         return;
     }
     if (value->text && (*value->text || type->kind != TRP_TYPE_REF)) {
-        trp_value_parse(registry, store, type, value->text, literal, pin->view.name,
-                        value->location);
+        trp_checker_parse(checker, type, value->text, literal, pin->view.name, value->location);
     } else if (!value->text && (value->items.count || pin->node)) {
         /* An input that is set to nothing is an empty array or struct. */
-        checker->failed |= !trp_literal_read(&(TrpLiteralReader){registry, .store = store}, value,
-                                             type, literal, pin->view.name);
+        TrpLiteralReader reader = {
+            registry, {&registry->until_reload, &registry->names}, .log = &checker->log};
+        checker->failed |= !trp_literal_read(&reader, value, type, literal, pin->view.name);
     }
 }
 
@@ -91,7 +89,7 @@ static void add_local(TrpChecker *checker, const TrpVariable *local) {
                         "'%s' cannot be a name; use letters, digits, _ and -", name);
     } else if (trp_map_set_pointer(&checker->scratch, &checker->locals_by_name, key, pin) ||
                trp_checker_ran_out(checker)) {
-        const TrpType *type = trp_type_named(checker->registry, local->type, TRP_ERROR, location);
+        const TrpType *type = trp_checker_type(checker, local->type, location);
         *pin = (TrpPin){
             .view = {name, type, .kind = TRP_PIN_TYPED}, .value = &local->value, .was = local->was};
         read_value(checker, pin);
@@ -194,7 +192,7 @@ static void read_attributes(TrpNode *node) {
                  "the class '%s' is now called '%s'", written->class_name, node->cls->name);
     }
     if (written->of) {
-        node->type = trp_type_named(registry, written->of, TRP_ERROR, written->location);
+        node->type = trp_checker_type(node->checker, written->of, written->location);
     }
 }
 

@@ -46,11 +46,13 @@ static void name_register(TrpEmitter *emitter, TrpPin *pin) {
         const char *part = !node ? pin->value->ref : NULL;
         pin->kept_in = emitter->number;
         pin->kept = trp_lasting_register(
-            emitter, (TrpRegister){.name = trp_intern(registry, name.data),
-                                   .was = former.length ? trp_intern(registry, former.data) : NULL,
-                                   .type = pin->view.type,
-                                   .initial = node ? NULL : pin->literal,
-                                   .part = part ? trp_intern(registry, part) : NULL});
+            emitter,
+            (TrpRegister){.name = trp_checker_intern(emitter->checker, name.data),
+                          .was = former.length ? trp_checker_intern(emitter->checker, former.data)
+                                               : NULL,
+                          .type = pin->view.type,
+                          .initial = node ? NULL : pin->literal,
+                          .part = part ? trp_checker_intern(emitter->checker, part) : NULL});
     }
     trp_buffer_free(&name);
     trp_buffer_free(&former);
@@ -166,8 +168,8 @@ static void compile_event(Compiling *compiling, TrpEmitter *emitter, TrpNodes *r
     TrpNode *event = emitter->event;
     start.function = event->function;
     start.event_node = (uint32_t)(event - checker->nodes);
-    start.event = event->function ? event->function->name
-                                  : trp_intern(checker->registry, event->written->name);
+    start.event =
+        event->function ? event->function->name : trp_checker_intern(checker, event->written->name);
     const TrpLocation *other =
         claim_name(checker, &compiling->events, start.event, &event->written->location);
     Compiled compiled = {trp_entry_named(checker->cls, event->written->name), NULL};
@@ -198,9 +200,9 @@ static const TrpSourceNode *keep_nodes(TrpChecker *checker) {
     const TrpGraph *graph = checker->graph;
     TrpSourceNode *nodes = trp_checker_keep(checker, graph->nodes.count * sizeof *nodes);
     const char *file = graph->location.file;
-    file = file ? trp_intern(checker->registry, file) : NULL;
+    file = file ? trp_checker_intern(checker, file) : NULL;
     for (uint32_t i = 0; nodes && i < graph->nodes.count; i++) {
-        nodes[i] = (TrpSourceNode){trp_intern(checker->registry, graph->nodes.items[i].id),
+        nodes[i] = (TrpSourceNode){trp_checker_intern(checker, graph->nodes.items[i].id),
                                    graph->nodes.items[i].location};
         nodes[i].location.file = file;
     }
@@ -209,7 +211,7 @@ static const TrpSourceNode *keep_nodes(TrpChecker *checker) {
 
 static void compile_graph(Compiling *compiling, TrpChecker *checker) {
     const TrpGraph *graph = checker->graph;
-    TrpBody start = {.cls = checker->cls, .graph = trp_intern(checker->registry, graph->name)};
+    TrpBody start = {.cls = checker->cls, .graph = trp_checker_intern(checker, graph->name)};
     const TrpLocation *other =
         claim_name(checker, &compiling->graphs, start.graph, &graph->location);
     if (other) {

@@ -22,7 +22,7 @@ TrpOperand trp_unwired_operand(TrpEmitter *emitter, const TrpPin *pin) {
         TrpOperand part = trp_new_operand(emitter, type);
         TrpService find = {.run = trp_service_part,
                            .type = type,
-                           .data = trp_intern(emitter->checker->registry, pin->value->ref)};
+                           .data = trp_checker_intern(emitter->checker, pin->value->ref)};
         trp_emit_service(emitter, find, part.at, 0, 0);
         return part;
     }
@@ -101,7 +101,7 @@ static void take_operand(TrpEmitter *emitter, TrpNode *node, TrpPin *pin) {
 static void add_reading(TrpEmitter *emitter, TrpGraphStep *step, const TrpPin *pin,
                         TrpOperand operand) {
     ((TrpPinReading *)step->pins)[step->pin_count++] =
-        (TrpPinReading){trp_intern(emitter->checker->registry, pin->view.name), operand.type,
+        (TrpPinReading){trp_checker_intern(emitter->checker, pin->view.name), operand.type,
                         pin->view.is_output, trp_register_of(emitter, operand)};
 }
 
@@ -117,7 +117,7 @@ void trp_emit_trace(TrpEmitter *emitter, TrpNode *node, const TrpPin *exit) {
     emitter->node = node;
     step->place = (TrpGraphPlace){checker->cls->name, emitter->body->graph,
                                   emitter->nodes[node - checker->nodes].id};
-    step->exit = exit ? trp_intern(checker->registry, exit->view.name) : NULL;
+    step->exit = exit ? trp_checker_intern(checker, exit->view.name) : NULL;
     step->pins = (const TrpPinReading *)(const void *)(step + 1);
     /* Only a lazy node's first input is sure to have been evaluated. */
     uint32_t inputs = exit ? 0 : node->kind->emit_lazily ? 1 : node->inputs.count;

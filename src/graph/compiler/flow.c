@@ -61,7 +61,7 @@ static const char *name_place(TrpEmitter *emitter) {
     }
     trp_buffer_append_text(&place, emitter->node->written->id);
     const char *name = !place.failed || trp_checker_ran_out(emitter->checker)
-                           ? trp_intern(registry, place.data)
+                           ? trp_checker_intern(emitter->checker, place.data)
                            : NULL;
     trp_buffer_free(&place);
     return name;

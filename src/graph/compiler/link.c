@@ -17,6 +17,7 @@ static void relay(void *user, const TrpDiagnostic *diagnostic) {
     }
     if (diagnostic->severity == TRP_ERROR) {
         checker->failed = true;
+        checker->errors++;
         if (node) {
             node->is_broken = true;
         }
@@ -45,13 +46,13 @@ void trp_checker_open(TrpChecker *checker, TrpAllocator allocator, TrpLog log) {
     checker->outer_log = log;
     checker->log = (TrpLog){relay, checker};
     if (checker->registry) {
-        checker->outer_log = trp_registry_divert(checker->registry, checker->log);
+        trp_registry_lock(checker->registry);
     }
 }
 
 void trp_checker_close(TrpChecker *checker) {
     if (checker->registry) {
-        trp_registry_end_diversion(checker->registry, checker->outer_log);
+        trp_registry_unlock(checker->registry);
     }
     trp_names_free(&checker->names);
     trp_arena_free(&checker->arena);
@@ -67,14 +68,54 @@ bool trp_checker_ran_out(TrpChecker *checker) {
     return trp_out_of_memory(&checker->log);
 }
 
+const void *trp_checked(TrpChecker *checker, const void *given) {
+    checker->ran_out |= !given;
+    checker->failed |= !given;
+    return given;
+}
+
+const char *trp_checker_intern(TrpChecker *checker, const char *text) {
+    return trp_checked(checker, trp_intern(checker->registry, text));
+}
+
+const TrpType *trp_checker_type(TrpChecker *checker, const char *name, TrpLocation location) {
+    const TrpType *type;
+    uint32_t errors = checker->errors;
+    trp_type_look_up(checker->registry, name, TRP_AS_ERROR(&checker->log, location), &type);
+    return checker->errors == errors ? trp_checked(checker, type) : type;
+}
+
+const TrpType *trp_array_of(TrpChecker *checker, const TrpType *item) {
+    if (item && item->plan_->depth >= TRP_MAX_VALUE_DEPTH) {
+        (void)trp_error(&checker->log, TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
+                        "an array of %s is past the limit of %d structs and arrays inside one "
+                        "another",
+                        item->name, TRP_MAX_VALUE_DEPTH);
+        return NULL;
+    }
+    return item ? trp_checked(checker, trp_type_array(checker->registry, item, 0)) : NULL;
+}
+
+bool trp_checker_parse(TrpChecker *checker, const TrpType *type, const char *text, void *value,
+                       const char *what, TrpLocation location) {
+    TrpRegistry *registry = checker->registry;
+    TrpParsed parsed = trp_value_parse_to(&checker->log, registry,
+                                          (TrpStore){&registry->until_reload, &registry->names},
+                                          type, text, value, what, location);
+    checker->failed |= parsed == TRP_PARSED_BAD;
+    return parsed == TRP_PARSED;
+}
+
 void *trp_checker_take(TrpChecker *checker, size_t count, size_t size) {
     void *memory = trp_arena_zeroed(&checker->arena, count, size, TRP_REGISTER_ALIGNMENT);
     return memory || trp_checker_ran_out(checker) ? memory : NULL;
 }
 
 void *trp_checker_keep(TrpChecker *checker, size_t size) {
-    return checker->collect ? trp_checker_take(checker, 1, size)
-                            : trp_until_reload(checker->registry, 1, size, TRP_REGISTER_ALIGNMENT);
+    return checker->collect
+               ? trp_checker_take(checker, 1, size)
+               : (void *)trp_checked(
+                     checker, trp_until_reload(checker->registry, 1, size, TRP_REGISTER_ALIGNMENT));
 }
 
 uint64_t trp_checker_key(TrpChecker *checker, const char *name, size_t length) {
@@ -186,12 +227,18 @@ bool trp_checker_link(TrpChecker *checker) {
             report_loose_end(checker, written->to, wire->from, wire->from_pin, wire->location);
         }
     }
+    trp_bypass_reroutes(checker, wires);
     for (uint32_t i = graph->wires.count; i--;) {
         TrpWire *wire = &wires[i];
-        if (wire->from && wire->to) {
-            wire->next_in = wire->to->wires_in;
+        if (!wire->from || !wire->to) {
+            continue;
+        }
+        wire->next_in = wire->to->wires_in;
+        wire->to->wires_in = wire;
+        /* A reroute takes its type from this wire, but does not use the value. */
+        if (!wire->to->bends_value || trp_is_exec_wire(wire)) {
             wire->next_out = wire->from->wires_out;
-            wire->to->wires_in = wire->from->wires_out = wire;
+            wire->from->wires_out = wire;
         }
     }
     return !checker->ran_out;

@@ -26,6 +26,7 @@ struct TrpPin {
     struct TrpPin *link;        /* where an input comes from, or where an exec output leads */
     const struct TrpWire *wire; /* which made that link */
     const TrpLiteral *value;    /* what an unwired input is given */
+    const TrpLiteral *preset;   /* its parameter's default, for when it is given nothing */
     const void *literal;        /* that value, or zero */
     const TrpProperty *member;  /* which the pin stands for, if any */
     const char *was;            /* of a local variable: its former names, or NULL */
@@ -60,8 +61,9 @@ struct TrpNode {
     TrpPins entrances, exits, inputs, outputs;
     bool is_broken; /* something was reported, so its pins may be incomplete */
     bool changes_world, waits;
-    bool follows_loop;    /* see `widens` */
-    const TrpNode *event; /* the first that leads to it, if any */
+    bool bends_flow, bends_value; /* a reroute that has such wires */
+    bool follows_loop;            /* see `widens` */
+    const TrpNode *event;         /* the first that leads to it, if any */
 
     /* What its attributes name. */
     const TrpClass *cls;
@@ -87,8 +89,8 @@ typedef struct TrpCommonTypes {
     const TrpType *uint32, *int64, *uint64, *float64;
 } TrpCommonTypes;
 
-/* One graph. While it is open, whatever is reported to the registry comes here, to be given the
- * node and pin that are in focus. */
+/* One graph. While it is open it holds the registry's lock. Whatever is reported to its `log` is
+ * given the node and pin that are in focus. */
 struct TrpChecker {
     TrpRegistry *registry; /* NULL, as `cls` is, if the graph is only linked */
     const TrpClass *cls;
@@ -101,6 +103,7 @@ struct TrpChecker {
     void (*collect)(void *user, const TrpGraphProblem *problem);
     void *user;
     bool failed, ran_out;
+    uint32_t errors;
     TrpNode *focus;
     const char *focus_pin;
 
@@ -121,6 +124,8 @@ void trp_checker_open(TrpChecker *checker, TrpAllocator allocator, TrpLog log);
 void trp_checker_close(TrpChecker *checker);
 /* Makes the nodes, and gives them their wires. False if memory runs out. */
 bool trp_checker_link(TrpChecker *checker);
+/* Part of that: leads each wire past the reroutes that it goes through. (reroute.c) */
+void trp_bypass_reroutes(TrpChecker *checker, TrpWire *wires);
 /* Whether a wire carries the flow, as far as that can be told from names. */
 bool trp_is_exec_wire(const TrpWire *wire);
 /* Links, gives every node its pins, and checks wires and values. False after any error. */
@@ -132,6 +137,16 @@ void *trp_checker_keep(TrpChecker *checker, size_t size);
 /* The key of a name in the checker's maps. 0 with an error. */
 uint64_t trp_checker_key(TrpChecker *checker, const char *name, size_t length);
 bool trp_checker_ran_out(TrpChecker *checker);
+/* Gives back what a call to the registry gave. NULL means that the registry ran out of memory and
+ * has said so, and fails the graph. */
+const void *trp_checked(TrpChecker *checker, const void *given);
+const char *trp_checker_intern(TrpChecker *checker, const char *text);
+/* These give NULL with an error. The second does so quietly if `item` is NULL. */
+const TrpType *trp_checker_type(TrpChecker *checker, const char *name, TrpLocation location);
+const TrpType *trp_array_of(TrpChecker *checker, const TrpType *item);
+/* Reads the text into a value that lasts until the next reload. False unless it is all known. */
+bool trp_checker_parse(TrpChecker *checker, const TrpType *type, const char *text, void *value,
+                       const char *what, TrpLocation location);
 
 #define trp_checker_push(checker, list, item) \
     (trp_list_push(&(checker)->scratch, list, item) || trp_checker_ran_out(checker))
@@ -256,6 +271,8 @@ void trp_add_wait_pins(TrpNode *node);
 const TrpProperty *trp_require_state(TrpNode *node);
 /* The class reference that a wire or a class's name brings to the input `target`, or NULL. */
 const TrpType *trp_class_target(TrpNode *node);
+/* False, with an error, if `target` is given a name that no class has. */
+bool trp_check_target_name(TrpNode *node);
 /* Reports that the node needs the graph's own object, if the graph's class is data. */
 void trp_require_own_object(TrpNode *node);
 /* Finds the variable that the node names, adding a target unless it is local. Gives its type. */

@@ -124,7 +124,7 @@ void trp_add_members(TrpNode *node, const TrpType *type, bool as_outputs) {
 }
 
 const TrpType *trp_reference_to(TrpChecker *checker, TrpTypeKind kind, const TrpClass *cls) {
-    return cls ? trp_type_referring(checker->registry, kind, cls) : NULL;
+    return cls ? trp_checked(checker, trp_type_referring(checker->registry, kind, cls)) : NULL;
 }
 
 const TrpType *trp_given_type(TrpNode *node, const char *pin) {

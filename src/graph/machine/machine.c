@@ -9,9 +9,15 @@ void trp_graph_debug(TrpWorld *world, const TrpGraphDebugger *debugger) {
     if (!trp_check_given(NULL, world)) {
         return;
     }
-    if (trp_check_serial(world, "trp_graph_debug")) {
-        trp_world_head(world)->debugger = debugger;
+    TrpMachine *machine = trp_machine_find(world);
+    if (trp_check_serial(world, "trp_graph_debug") &&
+        trp_system_attach(world, &trp_graph_system, (void *)debugger) && machine) {
+        machine->debugger = debugger;
     }
+}
+
+const TrpGraphDebugger *trp_graph_debugger(const TrpWorld *world) {
+    return trp_check_given(NULL, world) ? trp_system_attachment(world, &trp_graph_system) : NULL;
 }
 
 void trp_machine_end_loan(TrpMachine *machine) {
@@ -42,8 +48,11 @@ static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
         int64_t budget = trp_machine_budget(world);
         *machine = (TrpMachine){.world = world,
                                 .top = &machine->base,
+                                .debugger = trp_graph_debugger(world),
                                 .first_grant = budget < FIRST_GRANT ? budget : FIRST_GRANT,
                                 .text.allocator = *trp_world_allocator(world)};
+    } else if (event == TRP_WORLD_ROLLED_BACK) {
+        machine->debugger = trp_graph_debugger(world);
     } else if (event == TRP_WORLD_TIME_SCALED) {
         trp_queue_follow_time_scales(machine);
     } else if (event == TRP_RESTORE_BEGINS) {

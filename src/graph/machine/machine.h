@@ -51,6 +51,7 @@ typedef struct TrpQueuedCall {
 typedef struct TrpMachine {
     TrpWorld *world;
     TrpFrame *top;
+    const TrpGraphDebugger *debugger; /* a copy of the system's attachment */
     /* Steps left. A call from C starts with a small grant; trp_machine_refuel has the rest. */
     int64_t fuel, first_grant;
     bool refuelled;
@@ -59,6 +60,7 @@ typedef struct TrpMachine {
     TRP_ARRAY(TrpQueuedCall) queue; /* a heap, earliest first */
     TrpWaitingCalls open;           /* for a latent function or an event, oldest first */
     TrpWaitingCalls timelines;      /* likewise */
+    TrpWaitingCall *spare;          /* of the last call that woke, which often waits again */
     uint64_t next_order;
     TrpMap by_token, by_event, by_object; /* to lists of TrpWaitLink */
     bool indexes_objects;                 /* `by_object` is kept */
@@ -100,18 +102,15 @@ TRP_INLINE bool trp_is_data(const TrpObject *self) {
 /* Only the traced code checks that its own object may be written. */
 TRP_INLINE TrpFlavour trp_flavour_of(const TrpMachine *machine, const TrpBody *body,
                                      const TrpObject *self) {
-    return trp_world_head(machine->world)->debugger || (trp_is_data(self) && body->writes_self)
-               ? TRP_TRACED
-               : TRP_FAST;
+    return machine->debugger || (trp_is_data(self) && body->writes_self) ? TRP_TRACED : TRP_FAST;
 }
 
 /* ---- Running (run.c) ---- */
 
 /* The callable of every graph function. Its data is a TrpEntry. */
 TrpThunk trp_graph_call;
-/* Runs the top frame from `pc` until the nearest frame that C called has returned or waits. */
-void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc);
-/* The same for a call that has waited, which may be past a limit as it comes back. */
+/* Runs the top frame from `pc` until the nearest frame that C called has returned or waits. If the
+ * machine is past a limit, it ends those frames instead. */
 void trp_machine_go_on(TrpMachine *machine, const TrpInstruction *pc);
 
 /* ---- Frames and the budget (machine.c) ---- */

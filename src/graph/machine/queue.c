@@ -91,8 +91,11 @@ static float running_scale(const TrpObject *object) {
 }
 
 static TrpDeadline deadline_at(double due, const TrpObject *object) {
-    TrpDeadline deadline = {.due = due, .scale = running_scale(object)};
-    trp_deadline_follow(&deadline, object);
+    TrpDeadline deadline = {.due = due, .scale = trp_time_scale(object)};
+    if (deadline.scale == 0) {
+        deadline.scale = 1;
+        trp_deadline_follow(&deadline, object);
+    }
     return deadline;
 }
 
@@ -212,7 +215,7 @@ static bool wake_first(TrpMachine *machine, float dt) {
     double start = trp_world_time(world) - dt;
     machine->woke_at = call->deadline.due > start ? call->deadline.due : start;
     TrpWaitingFrame *outermost = trp_wait_take_frames(machine, call);
-    trp_delete(trp_world_allocator(world), call);
+    trp_wait_free(machine, call);
     if (outermost) {
         trp_machine_resume(machine, outermost, TRP_AT_THEN);
     }

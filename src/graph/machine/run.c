@@ -234,9 +234,8 @@ static void unwind(TrpMachine *machine) {
 /* No reference has its handle. Data has the handle 0, and so would be taken for any null target. */
 static const TrpObject no_target = {.handle_ = UINT64_MAX};
 
-void trp_machine_run(TrpMachine *machine, const TrpInstruction *pc) {
+TRP_NEVER_INLINE void run(TrpMachine *machine, const TrpInstruction *pc, TrpObject *target) {
     TrpFrame *frame = machine->top;
-    TrpObject *target = frame->self->handle_ ? frame->self : (TrpObject *)&no_target;
     char *r = frame->registers;
     const TrpCallable *callable;
     const TrpInstruction *loop_start = pc;
@@ -365,7 +364,7 @@ call: {
     if (!frame) { goto stop; }
     FORGET;
     r = frame->registers;
-    pc = entry->body->code[trp_world_head(machine->world)->debugger ? TRP_TRACED : TRP_FAST];
+    pc = entry->body->code[machine->debugger ? TRP_TRACED : TRP_FAST];
     DISPATCH;
 }
 op_CALL_CLASS: {
@@ -444,7 +443,8 @@ void trp_machine_go_on(TrpMachine *machine, const TrpInstruction *pc) {
         !may_start(machine, machine->top->body)) {
         unwind(machine);
     } else {
-        trp_machine_run(machine, pc);
+        TrpObject *self = machine->top->self;
+        run(machine, pc, trp_is_data(self) ? (TrpObject *)&no_target : self);
     }
 }
 
@@ -472,11 +472,11 @@ void trp_graph_call(TrpObject *self, void *block, const TrpCallable *callable) {
     if (TRP_UNLIKELY(!trp_machine_push(machine, body, self, block, TRP_FROM_C))) {
         trp_clear_result(entry->function, block);
     } else if (TRP_UNLIKELY((machine->fuel -= body->steps) < 0 ||
-                            machine->nesting > TRP_DEEPEST_NESTING) &&
-               !may_start(machine, body)) {
-        unwind(machine);
+                            machine->nesting > TRP_DEEPEST_NESTING || machine->debugger ||
+                            trp_is_data(self))) {
+        trp_machine_go_on(machine, body->code[trp_flavour_of(machine, body, self)]);
     } else {
-        trp_machine_run(machine, body->code[trp_flavour_of(machine, body, self)]);
+        run(machine, body->code[TRP_FAST], self);
     }
     trp_machine_leave(machine);
 }

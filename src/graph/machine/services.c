@@ -166,16 +166,16 @@ static bool has_breakpoint(const TrpGraphDebugger *debugger, const TrpGraphPlace
 }
 
 void trp_service_trace(TrpFrame *frame, const TrpInstruction *at) {
-    const TrpWorld *world = frame->machine->world;
+    const TrpGraphDebugger *debugger = frame->machine->debugger;
     TrpGraphStep step = *(const TrpGraphStep *)at->service->data;
     step.object = frame->self;
     step.registers_ = frame->registers;
     frame->machine->fuel++; /* being watched should not make a runaway of a call */
-    if (trp_world_head(world)->debugger && trp_world_head(world)->debugger->on_step) {
-        trp_world_head(world)->debugger->on_step(trp_world_head(world)->debugger->user, &step);
+    if (debugger && debugger->on_step) {
+        debugger->on_step(debugger->user, &step);
     }
     /* on_step may have taken the debugger away. */
-    const TrpGraphDebugger *debugger = trp_world_head(world)->debugger;
+    debugger = frame->machine->debugger;
     if (debugger && debugger->on_breakpoint && !step.exit &&
         has_breakpoint(debugger, &step.place)) {
         debugger->on_breakpoint(debugger->user, &step);

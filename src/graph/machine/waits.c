@@ -116,9 +116,12 @@ const TrpObject *trp_timekeeper(const TrpWorld *world, const TrpWaitingFrame *fr
 /* ---- Records ---- */
 
 TrpWaitingCall *trp_wait_create(TrpMachine *machine) {
-    TrpWaitingCall *call = trp_new(trp_world_allocator(machine->world), TrpWaitingCall);
+    TrpWaitingCall *call = machine->spare
+                               ? machine->spare
+                               : trp_new(trp_world_allocator(machine->world), TrpWaitingCall);
+    machine->spare = NULL;
     if (call) {
-        call->order = machine->next_order++;
+        *call = (TrpWaitingCall){.order = machine->next_order++};
     } else {
         (void)trp_out_of_memory(trp_world_log(machine->world));
     }
@@ -174,8 +177,14 @@ void trp_wait_close(TrpMachine *machine, TrpWaitingCall *call) {
 }
 
 void trp_wait_free(TrpMachine *machine, TrpWaitingCall *call) {
-    trp_wait_close(machine, call);
-    trp_delete(trp_world_allocator(machine->world), call);
+    if (call->outermost || call->starting || call->by_token.key || call->by_event.key) {
+        trp_wait_close(machine, call);
+    }
+    if (machine->spare) {
+        trp_delete(trp_world_allocator(machine->world), call);
+    } else {
+        machine->spare = call;
+    }
 }
 
 bool trp_wait_is_open(const TrpWorld *world, const TrpWaitingCall *call) {

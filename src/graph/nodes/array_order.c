@@ -221,9 +221,8 @@ static void shape_arrange(TrpNode *node) {
         trp_add_input(node, "descending", checker->types.boolean);
     }
     trp_add_output(node, "result",
-                   array && array->kind == TRP_TYPE_FIXED_ARRAY
-                       ? trp_type_array(checker->registry, array->item, 0)
-                       : array);
+                   array && array->kind == TRP_TYPE_FIXED_ARRAY ? trp_array_of(checker, array->item)
+                                                                : array);
     if (name) {
         node->function = trp_class_require_function(
             checker->cls, name, TRP_AS_ERROR(&checker->log, node->written->location));

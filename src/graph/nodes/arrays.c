@@ -117,7 +117,7 @@ static void shape_make_array(TrpNode *node) {
     if (!item && !node->is_broken) {
         trp_node_error(node, TRP_BAD_NODE, "it needs an item, or the items' type in of=\"...\"");
     }
-    trp_add_output(node, "array", item ? trp_type_array(node->checker->registry, item, 0) : NULL);
+    trp_add_output(node, "array", trp_array_of(node->checker, item));
 }
 
 static TrpPin *emit_make_array(TrpEmitter *emitter, TrpNode *node) {

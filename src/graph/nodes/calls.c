@@ -1,4 +1,5 @@
 /* Calling: functions in C or in graphs, the parent's version, dispatchers and timers. */
+#include "definition/parameter_defaults.h"
 #include "graph/compiler/emit.h"
 #include "graph/machine/waits.h"
 #include "reflect/built_in_names.h"
@@ -110,7 +111,7 @@ static const TrpFunction *find_function(TrpNode *node) {
     }
     if (function) {
         trp_note_node_name(node, function->owner->name, name, function->name);
-    } else if (!node->is_broken) {
+    } else if (!node->is_broken && trp_check_target_name(node)) {
         report_unknown_function(node, cls);
     }
     return function;
@@ -127,6 +128,15 @@ static void add_signature(TrpNode *node, const TrpFunction *function) {
     node->function = function;
     if (function && function->result) {
         trp_add_output(node, "result", function->result);
+    }
+}
+
+static void add_arguments(TrpNode *node, const TrpFunction *function) {
+    for (uint32_t i = 0; i < function->parameters->count; i++) {
+        const TrpProperty *parameter = function->parameters->members[i];
+        trp_add_member(node, parameter, false)->preset =
+            node->property ? trp_dispatcher_default(node->property, i)
+                           : trp_parameter_default(function, i);
     }
 }
 
@@ -204,7 +214,7 @@ static void shape_call(TrpNode *node) {
     if (!function->is_static) {
         add_receiver(node, is_message);
     }
-    trp_add_members(node, function->parameters, false);
+    add_arguments(node, function);
     if (takes_target(function) && node->inputs.count) {
         node->inputs.items[0]->is_target = true;
     }
@@ -228,7 +238,7 @@ static void shape_parent_call(TrpNode *node) {
     add_signature(node, function);
     if (function && function->overridable) {
         trp_note_node_name(node, function->owner->name, name, function->name);
-        trp_add_members(node, function->parameters, false);
+        add_arguments(node, function);
     } else if (name && trp_event_named(cls, name).hook) {
         trp_node_error(node, TRP_BAD_NODE, "the base classes' '%s' always runs; remove this node",
                        name);
@@ -424,7 +434,7 @@ static TrpArray *dispatcher_at(TrpFrame *frame, const TrpInstruction *at) {
 
 static void shape_broadcast(TrpNode *node) {
     if ((node->function = trp_add_dispatcher(node)) != NULL) {
-        trp_add_members(node, node->function->parameters, false);
+        add_arguments(node, node->function);
     }
 }
 

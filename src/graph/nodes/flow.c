@@ -47,15 +47,17 @@ static void shape_event(TrpNode *node) {
         trp_note_node_name(node, event.function->owner->name, name, event.function->name);
         trp_add_members(node, event.function->parameters, true);
     } else if (event.hook && event.hook->members) {
-        const TrpType *members = trp_type_(registry, event.hook->members);
+        const TrpType *members =
+            trp_checked(node->checker, trp_type_(registry, event.hook->members));
         if (members) {
             trp_add_members(node, members, true);
         }
     } else if (event.hook && event.hook->parameter) {
         trp_add_output(node, event.hook->parameter,
-                       trp_type_named(registry, event.hook->type, TRP_ERROR, TRP_NOWHERE));
+                       trp_checker_type(node->checker, event.hook->type, TRP_NOWHERE));
     } else if (name && trp_is_new_init_state_event(node->checker->cls, name)) {
-        if (trp_lay_out_init_state_event(registry, &unborn)) {
+        if (trp_checked(node->checker,
+                        trp_lay_out_init_state_event(registry, &unborn) ? &unborn : NULL)) {
             trp_add_members(node, unborn.parameters, true);
         }
     } else if (name && !event.hook) {
@@ -152,22 +154,18 @@ static TrpPin *resume_sequence(TrpEmitter *emitter, const TrpScope *scope) {
 /* A case's output is named by its value. */
 static void add_case(TrpNode *node, const TrpType *type, const char *name, TrpLocation location) {
     TrpChecker *checker = node->checker;
-    TrpRegistry *registry = checker->registry;
     TrpPin *pin = trp_add_pin(node, &node->exits, name, TRP_PIN_EXEC);
     void *literal = type ? trp_checker_keep(checker, type->size) : NULL;
     trp_focus(checker, node, name);
-    TrpParsed parsed =
-        literal ? trp_value_parse(registry, (TrpStore){&registry->until_reload, &registry->names},
-                                  type, name, literal, "value", location)
-                : TRP_PARSED_BAD;
-    for (uint32_t i = 0; parsed == TRP_PARSED && i < node->exits.count; i++) {
+    bool parsed = literal && trp_checker_parse(checker, type, name, literal, "value", location);
+    for (uint32_t i = 0; parsed && i < node->exits.count; i++) {
         const TrpPin *other = node->exits.items[i];
         if (other->literal && other->is_read && trp_value_equal(type, other->literal, literal)) {
             trp_pin_error(node, name, TRP_BAD_WIRE, location, "it is the same case as '%s'",
                           other->view.name);
         }
     }
-    pin->literal = parsed == TRP_PARSED ? literal : NULL;
+    pin->literal = parsed ? literal : NULL;
     pin->is_read = true;
 }
 
@@ -388,6 +386,32 @@ static TrpPin *resume_while(TrpEmitter *emitter, const TrpScope *scope) {
     return NULL;
 }
 
+/* ---- Reroutes: see reroute.c ---- */
+
+/* Until it has a wire, it offers both sorts of pin. */
+static void shape_reroute(TrpNode *node) {
+    bool is_unwired = !node->bends_flow && !node->bends_value;
+    if (node->bends_flow || is_unwired) {
+        trp_add_pin(node, &node->entrances, "exec", TRP_PIN_EXEC)->view.is_spare = is_unwired;
+        trp_add_pin(node, &node->exits, "then", TRP_PIN_EXEC)->view.is_spare = is_unwired;
+    }
+    if (node->bends_value || is_unwired) {
+        TrpPin *input = trp_add_generic(node, "value", TRP_PIN_ANY);
+        input->view.is_spare = is_unwired;
+        trp_add_output(node, "value", input->view.type)->view.is_spare = is_unwired;
+    }
+    if (node->written->values.count || (node->bends_flow && node->bends_value)) {
+        trp_node_error(node, TRP_BAD_NODE,
+                       "a reroute carries either one flow or one wire's value, and takes no <set>");
+    }
+}
+
+/* Only a flow that leads nowhere else ever gets here. */
+static TrpPin *emit_reroute(TrpEmitter *emitter, TrpNode *node) {
+    (void)emitter;
+    return first_exit(node);
+}
+
 #define LOOP .entrances = {"exec", "break"}, .exits = {"body", "completed"}
 
 const TrpNodeKind trp_flow_nodes[] = {
@@ -427,5 +451,7 @@ const TrpNodeKind trp_flow_nodes[] = {
     {"map_for_each", LOOP, shape_map_for_each, emit_for_each, .resume = resume_for_each,
      .deciding = "map"},
     {"while", LOOP, shape_condition, emit_while, .resume = resume_while},
+    {"reroute", .shape = shape_reroute, emit_reroute, .deciding = "value", .ignores_of = true,
+     .is_reroute = true},
     {0},
 };

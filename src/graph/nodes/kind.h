@@ -70,7 +70,7 @@ typedef struct TrpNodeKind {
     bool runs_apart;
     bool changes_world; /* so that a pure function cannot use it */
     bool has_cases;     /* its exec outputs are named by values */
-    bool is_cast, is_literal;
+    bool is_cast, is_literal, is_reroute;
     bool gives_array; /* even while the type of that is not known */
 
     /* How it is shown */

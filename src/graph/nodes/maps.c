@@ -70,7 +70,7 @@ static void shape_reading(TrpNode *node) {
     } else {
         const TrpType *item = (reading == KEYS ? key_type : value_type)(map);
         trp_add_output(node, reading == KEYS ? "keys" : "values",
-                       item ? trp_type_array(node->checker->registry, item, 0) : NULL);
+                       trp_array_of(node->checker, item));
     }
 }
 

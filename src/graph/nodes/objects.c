@@ -139,7 +139,7 @@ static void shape_spawn(TrpNode *node) {
     const TrpClass *cls = node->cls = class_to_spawn(node, input);
     input->view.type = trp_reference_to(checker, TRP_TYPE_CLASS, cls);
     if (cls && !trp_is_given(node, "class")) {
-        trp_check_spawnable(cls, node->written->location);
+        trp_check_spawnable_in(cls, &checker->log, node->written->location);
     }
     trp_add_input(node, "parent", checker->types.actor);
     for (uint32_t i = 0; cls && i < cls->properties.count; i++) {
@@ -256,7 +256,7 @@ static TrpPin *emit_get_component(TrpEmitter *emitter, TrpNode *node) {
 
 static void shape_find_all(TrpNode *node) {
     const TrpType *item = trp_reference_to(node->checker, TRP_TYPE_REF, node->cls);
-    trp_add_output(node, "result", item ? trp_type_array(node->checker->registry, item, 0) : NULL);
+    trp_add_output(node, "result", trp_array_of(node->checker, item));
 }
 
 static void run_find_all(TrpFrame *frame, const TrpInstruction *at) {

@@ -13,6 +13,19 @@ const TrpType *trp_class_target(TrpNode *node) {
     return type && type->kind == TRP_TYPE_CLASS ? type : NULL;
 }
 
+bool trp_check_target_name(TrpNode *node) {
+    TrpRegistry *registry = node->checker->registry;
+    const TrpLiteral *value = trp_wire_to(node, "target") ? NULL : trp_value_for(node, "target");
+    if (!value || !value->text || !*value->text || trp_class_find(registry, value->text)) {
+        return true;
+    }
+    TrpSuggestion suggestion = trp_suggest_class(registry, value->text);
+    trp_pin_error(node, "target", TRP_UNKNOWN_CLASS, value->location, "there is no class '%s'%s",
+                  value->text,
+                  *suggestion.hint ? suggestion.hint : "; for an object, write ref=\"...\"");
+    return false;
+}
+
 void trp_require_own_object(TrpNode *node) {
     if (trp_is_data_class(node->checker) && !node->is_broken) {
         trp_node_error(node, TRP_FORBIDDEN,
@@ -43,6 +56,7 @@ const TrpClass *trp_add_target(TrpNode *node) {
     if (class_target) {
         return add_class_target(node, class_target);
     }
+    trp_check_target_name(node);
     TrpPin *target = trp_add_generic(node, "target", TRP_PIN_REFERENCE);
     target->view.takes_class = node->kind->names == TRP_NAMES_READ_VARIABLE;
     const TrpClass *cls = node->cls;

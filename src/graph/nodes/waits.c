@@ -10,8 +10,9 @@
 void trp_add_wait_pins(TrpNode *node) {
     node->waits = true;
     trp_add_pin(node, &node->exits, "started", TRP_PIN_EXEC);
-    trp_add_output(node, "token", trp_type(TrpWaitToken, node->checker->registry))->is_optional =
-        true;
+    trp_add_output(node, "token",
+                   trp_checked(node->checker, trp_type(TrpWaitToken, node->checker->registry)))
+        ->is_optional = true;
 }
 
 /* A jump that only the machine leads to, in a call of its own, which is inside no loop. */
@@ -100,7 +101,9 @@ static void shape_timeline(TrpNode *node) {
     const TrpCommonTypes *types = &node->checker->types;
     node->waits = true;
     trp_add_input(node, "seconds", types->float64)->is_kept = true;
-    trp_add_input(node, "curve", trp_type(TrpCurve, node->checker->registry))->is_kept = true;
+    trp_add_input(node, "curve",
+                  trp_checked(node->checker, trp_type(TrpCurve, node->checker->registry)))
+        ->is_kept = true;
     trp_add_input(node, "loop", types->boolean)->is_kept = true;
     trp_add_output(node, "value", types->real);
 }

@@ -173,18 +173,27 @@ static bool connect_new_node(TrpOpenGraph *graph, const char *id, TrpPinPlace dr
     return node && check_if_new_case(graph, dragged);
 }
 
+/* With both `pin` and `to`, the node goes into the wire between those two. */
+static bool connect_onward(TrpOpenGraph *graph, const char *id, const char *to) {
+    TrpPinPlace input = trp_pin_look_up(graph->view, to, TRP_INPUT_SIDE);
+    return input.pin ? connect_new_node(graph, id, input) && check_pin(graph, input)
+                     : trp_refuse(graph->editor, TRP_BAD_WIRE, "the graph has no input '%s'", to);
+}
+
 TRP_GRAPH_EDIT(add) {
-    const char *type, *name = NULL, *cls = NULL, *of = NULL, *function = NULL;
+    const char *type, *name = NULL, *cls = NULL, *of = NULL, *function = NULL, *to = NULL;
     TrpPinPlace dragged = {0};
     if (!trp_call_read(call, "{s{ss s?s s?s s?s s?s}}", "node", "type", &type, "name", &name,
                        "class", &cls, "of", &of, "function", &function) ||
+        !trp_call_read(call, "{s?s}", "to", &to) ||
         (json_object_get(call->parameters, "pin") && !(dragged = trp_call_pin(call, graph)).pin)) {
         return NULL;
     }
     const char *id = add_node(
         call, graph,
         TRP_ATTRIBUTES("type", type, "name", name, "class", cls, "of", of, "function", function));
-    bool done = (!dragged.pin || connect_new_node(graph, id, dragged)) && check_new_node(graph, id);
+    bool done = (!dragged.pin || connect_new_node(graph, id, dragged)) &&
+                (!to || connect_onward(graph, id, to)) && check_new_node(graph, id);
     return done ? json_pack("{ss}", "id", id) : NULL;
 }
 
@@ -381,6 +390,11 @@ static void keep_output(TrpOpenGraph *graph, TrpPinPlace place, const char *id) 
     add_wire(graph, node->id, place.pin->name, id, "value", false);
     const TrpPinView *exit = node->pins;
     while (exit < place.pin && !(exit->is_output && exit->kind == TRP_PIN_EXEC)) {
+        exit++;
+    }
+    /* A wait's token is only of use while it lasts. */
+    if (node->waits && place.pin == &node->pins[node->pin_count - 1] && exit + 1 < place.pin &&
+        strcmp(exit[1].name, "started") == 0) {
         exit++;
     }
     const char *following =

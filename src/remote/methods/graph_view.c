@@ -80,6 +80,7 @@ static const char *family_of(const TrpNodeView *node) {
         execs += node->pins[i].kind == TRP_PIN_EXEC;
     }
     return kind->starts               ? "event"
+           : kind->is_reroute         ? "reroute"
            : !execs                   ? "pure"
            : kind->is_cast            ? "cast"
            : execs > 2 || node->waits ? "flow"
