@@ -10,7 +10,9 @@ import { below, type Point } from '../ui/Modal';
 import { Paged } from '../ui/Paged';
 import { among, pick } from '../ui/picker';
 import { ChannelsEditor } from './ChannelsEditor';
+import { CurveEditor } from './CurveEditor';
 import { choiceText, MIXED, mixedPart } from './mixed';
+import { QueryEditor } from './QueryEditor';
 import * as references from './references';
 import { RotationEditor, VectorEditor } from './vectors';
 
@@ -29,7 +31,7 @@ export interface EditorProps<T = Value> {
   onChange: (value: T, part?: PartEdit) => unknown;
 }
 
-const isCompound = ({ kind }: Type) => kind === 'struct' || kind === 'array' || kind === 'event';
+const isCompound = ({ kind }: Type) => ['struct', 'array', 'event', 'map'].includes(kind);
 
 /** The same edit, as seen from the list or struct around it. */
 const inside = (step: number | string, value: Value, part: PartEdit = { value }): PartEdit => ({
@@ -90,6 +92,85 @@ function ListEditor(props: EditorProps<Value[]>) {
                 onClick={() => onChange(without(index), { change: 'remove', index })}
               />
             )}
+          </div>
+        )}
+      </Paged>
+    </div>
+  );
+}
+
+interface Entry extends Record<string, Value> {
+  key: string;
+  value: Value;
+}
+
+/** A new entry asks for its key first, since no key may be there twice. */
+function MapEditor(props: EditorProps<Entry[]>) {
+  const { label, type, value: entries, mixed, onChange } = props;
+  const [isAdding, setAdding] = useState(false);
+  const [givenKeyType, valueType] = type.item?.members?.map((member) => member.type) ?? [];
+  if (!givenKeyType || !valueType) return null;
+  // A new checkbox could not be chosen as false.
+  const keyType: Type =
+    givenKeyType.kind === 'bool'
+      ? { ...givenKeyType, kind: 'enum', options: ['false', 'true'] }
+      : givenKeyType;
+  function add(key: string) {
+    const entry = { key, value: valueType?.zero ?? '' };
+    setAdding(false);
+    onChange([...entries, entry], { change: 'add', value: entry });
+  }
+  const partOf = (entry: Entry, index: number, name: 'key' | 'value') => ({
+    mixed: mixedPart(mixedPart(mixed, index), name),
+    onChange: (next: Value, part?: PartEdit) =>
+      onChange(
+        entries.with(index, { ...entry, [name]: next }),
+        inside(index, next, inside(name, next, part)),
+      ),
+  });
+  const count = entries.length === 1 ? '1 entry' : `${entries.length} entries`;
+  return (
+    <div className="compound nodrag">
+      <div className="inline">
+        <span className="grow detail">
+          {mixedPart(mixed, 'length') ? `${MIXED} lengths` : count}
+        </span>
+        <IconButton icon={Plus} label={`Add to ${label}`} onClick={() => setAdding(!isAdding)} />
+      </div>
+      {isAdding && (
+        <div className="inline item">
+          <span className="member detail">New key</span>
+          <SingleEditor
+            label={`New key of ${label}`}
+            type={keyType}
+            value=""
+            owner={props.owner}
+            onChange={add}
+          />
+        </div>
+      )}
+      <Paged items={entries}>
+        {(entry, index) => (
+          <div className={classes('inline item', isCompound(valueType) && 'stacked')} key={index}>
+            <SingleEditor
+              {...props}
+              {...partOf(entry, index, 'key')}
+              label={`Key ${entry.key} of ${label}`}
+              type={keyType}
+              value={entry.key}
+            />
+            <AnyEditor
+              {...props}
+              {...partOf(entry, index, 'value')}
+              label={`${label} ${entry.key}`}
+              type={valueType}
+              value={entry.value}
+            />
+            <IconButton
+              icon={Trash2}
+              label={`Remove ${label} ${entry.key}`}
+              onClick={() => onChange(entries.toSpliced(index, 1), { change: 'remove', index })}
+            />
           </div>
         )}
       </Paged>
@@ -166,6 +247,10 @@ function SingleEditor(props: EditorProps<string>) {
     }
     case 'vector':
       return type.name === 'quat' ? <RotationEditor {...props} /> : <VectorEditor {...props} />;
+    case 'curve':
+      return <CurveEditor {...props} />;
+    case 'query':
+      return <QueryEditor {...props} />;
     case 'ref':
       return <references.ReferenceEditor {...props} />;
     case 'enum':
@@ -182,6 +267,7 @@ function AnyEditor(props: EditorProps) {
   const { type, value } = props;
   if (typeof value === 'string') return <SingleEditor {...props} value={value} />;
   if (Array.isArray(value)) {
+    if (type.kind === 'map') return <MapEditor {...props} value={value as Entry[]} />;
     if (type.kind !== 'tags') return <ListEditor {...props} value={value} />;
     return <references.TagsEditor {...props} value={value as string[]} />;
   }

@@ -9,6 +9,7 @@ export interface Type {
   kind:
     | ('bool' | 'int' | 'float' | 'string' | 'enum' | 'vector' | 'tag' | 'class' | 'ref')
     | 'scene'
+    | ('map' | 'curve' | 'query')
     | ('binding' | 'struct' | 'array' | 'tags' | 'event');
   count?: number;
   options?: string[];
