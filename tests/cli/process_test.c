@@ -73,6 +73,18 @@ TEST(a_failed_write_to_standard_output_fails_the_call) {
     scratch_remove(&scratch);
 }
 
+TEST(classes_lists_the_structs_and_enums_of_files) {
+    Scratch scratch = create_project_folder();
+    scratch_write(&scratch, "Mood.enum", "<enum name='Mood'><member name='Calm'/></enum>");
+    assert_contains(run_quietly(&scratch, WORDS("classes", ".")), "\nMood (enum)\n");
+    json_t *listed = run_for_json(&scratch, WORDS("classes", ".", "--json"));
+    json_t *types = json_pack("[{ss ss s[s]}]", "name", "Mood", "kind", "enum", "members", "Calm");
+    assert_true(json_equal(json_object_get(listed, "types"), types));
+    json_decref(types);
+    json_decref(listed);
+    scratch_remove(&scratch);
+}
+
 TEST(any_bytes_give_valid_json) {
     enum { STRINGS = 400, LONGEST = 6 };
     static const unsigned char edges[] = {1,    '\n', '"',  '\\', 'a',  0x7F, 0x80,
@@ -119,6 +131,7 @@ int main(void) {
         cmocka_unit_test(every_listed_command_has_help),
         cmocka_unit_test(a_signal_ends_real_time_play_cleanly),
         cmocka_unit_test(a_failed_write_to_standard_output_fails_the_call),
+        cmocka_unit_test(classes_lists_the_structs_and_enums_of_files),
         cmocka_unit_test(any_bytes_give_valid_json)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "game/patches.h"
 
+#include "game/ledgers.h"
 #include "game/waiters.h"
 
 #include <stdio.h>
@@ -190,10 +191,11 @@ static void write_prefab(TrpBuffer *text, const Project *project, int number) {
 
 static void write_files(Project *project) {
     static const char *const paths[] = {"Pup.prefab", "Dog.prefab", "Kennel.prefab", "level.scene"};
+    write_ledgers(&project->scratch, (uint32_t)pick(project, LEDGER_VARIANTS));
     for (int number = 0; number < FILE_COUNT; number++) {
         TrpBuffer text = {0};
         if (number == LEVEL) {
-            trp_buffer_append_text(&text, "<scene>");
+            trp_buffer_append_text(&text, "<scene><actor id='ledger' class='Ledger'/>");
         } else {
             write_prefab(&text, project, number);
         }
