@@ -42,7 +42,6 @@ test('a map, a curve and a query are edited and saved', async ({ editor, page })
   await editor.drag(editor.button('Key 2'), [0, -40]);
   await expect(editor.field('Key value')).toHaveValue(/^0\.7/);
   await editor.type('Key value', '2');
-  await page.screenshot({ path: '/tmp/wt/types.png' });
   await page.keyboard.press('Escape');
   await expect(editor.field('Rise')).toHaveValue('0 0 smooth, 0.5 2 smooth, 1 1');
 

@@ -83,16 +83,12 @@ static bool has_own_value(const TrpLiteral *literal) {
     return (literal->text && *literal->text) || literal->ref;
 }
 
-/* An entry's value may be a whole struct, and its key may give an address as its text. */
+/* An entry's value may be a whole struct. */
 static bool assign_in_entry(TrpLiteralReader *reader, const TrpLiteral *member, TrpPath path,
-                            const TrpType *entry, void *value) {
-    TrpLiteral given = *member;
-    given.name = path.leaf == path.property ? NULL : given.name;
-    if (path.leaf == entry->members[0] && path.leaf->type->kind == TRP_TYPE_REF && !given.ref) {
-        given.ref = given.text;
-        given.text = NULL;
-    }
-    return trp_literal_assign(reader, &given, path, value);
+                            void *entry) {
+    TrpLiteral nameless = *member;
+    nameless.name = NULL;
+    return trp_literal_assign(reader, path.leaf == path.property ? &nameless : member, path, entry);
 }
 
 static bool read_members(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
@@ -114,7 +110,7 @@ static bool read_members(TrpLiteralReader *reader, const TrpLiteral *literal, co
                                         member->location, path.leaf->name);
         } else {
             entry->pointer = member;
-            done &= trp_type_is_entry(type) ? assign_in_entry(reader, member, path, type, value)
+            done &= trp_type_is_entry(type) ? assign_in_entry(reader, member, path, value)
                                             : trp_literal_assign(reader, member, path, value);
         }
     }
@@ -162,6 +158,11 @@ static bool read_entry(TrpLiteralReader *reader, const TrpLiteral *item, const T
     const TrpLiteral *key = member_named(item, "key");
     if (!key) {
         return refuse(reader, item, type, what, type->ops_->form);
+    }
+    /* Whatever renames or copies objects looks for their addresses in `ref` alone. */
+    if (trp_key_member(type)->type->kind == TRP_TYPE_REF && key->text && *key->text) {
+        return refuse(reader, item, type, what,
+                      "<set name=\"key\" ref=\"id\"/> inside each <item>, and its value likewise");
     }
     void *entry =
         memset((char *)map->items + (size_t)map->count * type->item->size, 0, type->item->size);

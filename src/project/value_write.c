@@ -52,21 +52,16 @@ static const char *take_text(TrpValueWriter *writer, const TrpBuffer *text) {
     return writer->document->failed ? NULL : trp_buffer_text(text);
 }
 
-/* NULL if it leads nowhere. */
-static const char *address_of(TrpValueWriter *writer, TrpHandle ref) {
+static void write_ref(TrpValueWriter *writer, TrpElement *element, TrpHandle ref,
+                      const char *function) {
     const TrpObject *target = live_target(writer, ref);
     trp_buffer_truncate(&writer->text, 0);
     if (target && !writer->address(writer, target, &writer->text)) {
         writer->document->failed = true;
     }
-    return target ? take_text(writer, &writer->text) : NULL;
-}
-
-static void write_ref(TrpValueWriter *writer, TrpElement *element, TrpHandle ref,
-                      const char *function) {
-    const char *address = address_of(writer, ref);
-    trp_element_set(writer->document, element, "ref", address);
-    trp_element_set(writer->document, element, "value", address ? function : "");
+    trp_element_set(writer->document, element, "ref",
+                    target ? take_text(writer, &writer->text) : NULL);
+    trp_element_set(writer->document, element, "value", target ? function : "");
 }
 
 static const char *text_of(TrpValueWriter *writer, const TrpType *type, const void *value) {
@@ -292,15 +287,14 @@ static bool write_short_entry(TrpValueWriter *writer, TrpElement *item, const Tr
     if (item->first_child && !trp_element_get(item, "key")) {
         return false;
     }
+    bool is_text = trp_type_has_text(key->type);
+    const char *text = is_text ? text_of(writer, key->type, value + key->offset) : NULL;
+    if (!text || !trp_text_fits_xml(text)) {
+        clear_item(writer, item);
+        return false;
+    }
     if (!base || compare(writer, key->type, value + key->offset, base + key->offset) != SAME) {
-        const char *text = key->type->kind == TRP_TYPE_REF
-                               ? address_of(writer, *(const TrpHandle *)(value + key->offset))
-                               : text_of(writer, key->type, value + key->offset);
-        if (text && !trp_text_fits_xml(text)) {
-            clear_item(writer, item);
-            return false;
-        }
-        trp_element_set(writer->document, item, "key", text ? text : "");
+        trp_element_set(writer->document, item, "key", text);
     }
     if (!base || compare(writer, held->type, value + held->offset, base + held->offset) != SAME) {
         trp_value_write_into(writer, item, held->type, value + held->offset,

@@ -6,7 +6,7 @@
  * both, and forgets another dog. */
 static const char ledger[] =
     "<prefab name='Ledger' extends='Book'>"
-    "<var name='owed' type='map(ref:Actor, Note)'><item key='.'/></var>"
+    "<var name='owed' type='map(ref:Actor, Note)'><item><set name='key' ref='.'/></item></var>"
     "<var name='by_rank' type='map(Rank, Note)'/><var name='last' type='Note'/>"
     "<set name='ranks' append='true'><item value='High'/></set>"
     "<graph><var name='note' type='Note'/>"

@@ -193,7 +193,8 @@ TEST(references_in_a_map_follow_spawns_clones_and_saves) {
     open_with_turret(&stage);
     assert_true(stage_add(&stage,
                           "<prefab name='Nest' extends='Turret'><set name='grudges'>"
-                          "<item key='a' ref='b'/><item key='c' ref='a'/>"
+                          "<item><set name='key' ref='a'/><set name='value' ref='b'/></item>"
+                          "<item><set name='key' ref='c'/><set name='value' ref='a'/></item>"
                           "<item><set name='key' ref='b'/><set name='value' ref='c'/></item>"
                           "</set><actor id='a' class='Actor'/><actor id='b' class='Actor'/>"
                           "<actor id='c' class='Actor'/><actor id='d' class='Actor'/>"
@@ -246,7 +247,7 @@ TEST(a_scene_is_written_with_its_maps_and_the_defaults_of_its_structs) {
     const char *text = stage_write(&stage, scene);
     assert_contains(text, "<item key=\"Gone\"/>");
     assert_contains(text, "<item key=\"a &quot;b&quot;\" value=\"3\"/>");
-    assert_contains(text, "<item key=\"s\" value=\"\"/>");
+    assert_contains(text, "<set name=\"key\" ref=\"s\"/>");
     TrpBuffer written = describe_tree(stall);
     TrpBuffer read = describe_tree(trp_find(stage_load(&stage, text), "s"));
     assert_string_equal(read.data, written.data);
@@ -303,7 +304,10 @@ TEST(a_wrong_append_or_entry_is_an_error_at_its_line) {
         {"\n<set name='prices' append='yes'/>", TRP_BAD_VALUE},
         {"<set name='prices'>\n<item value='1'/></set>", TRP_BAD_VALUE},
         {"<set name='prices' append='true'>\n<item key='axe' value='2'/></set>", TRP_DUPLICATE_SET},
-        {"<set name='grudges'><item key='t'/>\n<item key='t'/></set>", TRP_DUPLICATE_SET},
+        {"<set name='grudges'>\n<item key='t'/></set>", TRP_BAD_VALUE},
+        {"<set name='grudges'><item><set name='key' ref='t'/></item>\n"
+         "<item><set name='key' ref='t'/></item></set>",
+         TRP_DUPLICATE_SET},
     };
     Stage stage;
     open_with_turret(&stage);

@@ -7,6 +7,8 @@ export const FILE_ICONS = {
   scene: icons.Clapperboard,
   interface: icons.Plug,
   tags: icons.Tags,
+  struct: icons.Braces,
+  enum: icons.ListOrdered,
 };
 
 export const KIND_ICONS = {

@@ -1,11 +1,12 @@
 // A curve: its text, and a picture that opens into a plot whose keys can be dragged.
 import { Plus, Trash2 } from 'lucide-react';
-import { useRef, useState, type MouseEvent } from 'react';
+import { useRef, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import { titleCase } from '../common/looks';
 import '../styles/curves.css';
 import { classes, IconButton } from '../ui/controls';
 import { NumberField, TextField } from '../ui/fields';
 import { below, Modal, type Point } from '../ui/Modal';
+import { isTyping, keysOf } from '../ui/shortcuts';
 import * as curves from './curves';
 import type { Bounds, Key } from './curves';
 import type { EditorProps } from './ValueEditor';
@@ -62,6 +63,12 @@ function Plot({ keys, onChange }: PlotProps) {
     const next = keys[index + 1] ?? { time: key.time + 2, value: key.value };
     place({ ...key, time: (key.time + next.time) / 2, value: (key.value + next.value) / 2 }, keys);
   };
+  const remove = () => onChange(keys.toSpliced(index, 1));
+  /** The shortcuts of the panel behind it would act on the selected object or node. */
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (!/^Ctrl\+(Shift\+)?[SYZ]$/.test(keysOf(event))) event.stopPropagation();
+    if (keysOf(event) === 'Delete' && !isTyping(event.target)) remove();
+  };
   const numberField = (name: 'time' | 'value' | 'slope') => (
     <label className="inline">
       <span className="detail">{titleCase(name)}</span>
@@ -75,7 +82,7 @@ function Plot({ keys, onChange }: PlotProps) {
   );
 
   return (
-    <div className="curve-editor nodrag nopan nowheel nokey" tabIndex={-1}>
+    <div className="curve-editor nodrag nopan nowheel nokey" tabIndex={-1} onKeyDown={onKeyDown}>
       <div
         ref={plot}
         className="curve-plot"
@@ -131,11 +138,7 @@ function Plot({ keys, onChange }: PlotProps) {
         ))}
         <span className="grow" />
         <IconButton icon={Plus} label="Add key" onClick={addAfter} />
-        <IconButton
-          icon={Trash2}
-          label="Remove key"
-          onClick={() => onChange(keys.toSpliced(index, 1))}
-        />
+        <IconButton icon={Trash2} label="Remove key" onClick={remove} />
       </div>
     </div>
   );
