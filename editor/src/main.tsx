@@ -10,6 +10,7 @@ import './styles/base.css';
 import './styles/graph.css';
 import './styles/overlays.css';
 import './styles/panels.css';
+import './styles/play.css';
 import './styles/shell.css';
 import { messageOf, toast } from './ui/toasts';
 

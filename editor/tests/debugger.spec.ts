@@ -145,7 +145,7 @@ test('Stop at a breakpoint prints no more, and an edited graph shows no values',
   await expect(page.getByRole('timer')).toContainText('At a breakpoint');
   await editor.node('Print').getByRole('textbox').fill('OW');
   await page.keyboard.press('Enter');
-  await expect(editor.panel('Graph').getByRole('note')).toContainText('next Play');
+  await expect(editor.panel('Graph').getByRole('note')).toContainText('as it was');
   await editor.show('main.scene');
   await editor.row('Ann').click();
   await page.keyboard.press('Delete');

@@ -32,8 +32,9 @@ typedef struct TrpEditorOptions {
     bool (*register_classes)(TrpRegistry *registry);
     /* Runs before it, for a tool that has optional modules to offer: see extension.h. */
     bool (*offer_modules)(TrpRegistry *registry);
-    /* The game's own world, which must outlast the editor. The page then hears what its registry's
-     * log does. If NULL, the editor plays its own. */
+    /* The game's own world, which must outlast the editor. The page then hears its prints and its
+     * registry's log, and trp_editor_poll reloads it after an edit to a file: see reload.h. If
+     * NULL, the editor plays its own. */
     TrpWorld *world;
     /* Called about 20 times a second while a breakpoint holds the game, for it to keep its window
      * alive. It must leave the world alone. False lets the game go on. */

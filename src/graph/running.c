@@ -31,3 +31,16 @@ TrpRunningCall trp_graph_running_call(const TrpWorld *world, TrpGraphPlace place
     }
     return (TrpRunningCall){0};
 }
+
+TrpStackEntry trp_graph_stack_next(const TrpWorld *world, const TrpStackEntry *inner) {
+    const TrpMachine *machine = trp_machine_find(world);
+    const TrpFrame *frame = inner     ? ((const TrpFrame *)inner->frame)->caller
+                            : machine ? machine->top
+                                      : NULL;
+    if (!frame || frame == &machine->base) {
+        return (TrpStackEntry){0};
+    }
+    const TrpBody *body = frame->body;
+    const char *node = body->nodes[frame->at ? frame->at->node : body->event_node].id;
+    return (TrpStackEntry){frame, {body->cls->name, body->graph, node}, body->event, frame->self};
+}

@@ -17,4 +17,15 @@ typedef struct TrpRunningCall {
 /* The innermost of the calls under way that is in the place's class and graph. */
 TrpRunningCall trp_graph_running_call(const TrpWorld *world, TrpGraphPlace place);
 
+/* One call of the stack, at the node that it has reached. */
+typedef struct TrpStackEntry {
+    const void *frame; /* NULL past the outermost */
+    TrpGraphPlace place;
+    const char *event;
+    const TrpObject *self;
+} TrpStackEntry;
+
+/* The call that led to `inner`, through C or not; or the innermost if that is NULL. */
+TrpStackEntry trp_graph_stack_next(const TrpWorld *world, const TrpStackEntry *inner);
+
 #endif

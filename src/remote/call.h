@@ -85,6 +85,9 @@
     X(graph, copy, NULL) \
     X(graph, paste, "Paste") \
     X(play, breakpoint, NULL) \
+    X(play, condition, NULL) \
+    X(play, keys, NULL) \
+    X(play, input, NULL) \
     X(play, pins, NULL) \
     X(play, problems, NULL) \
     X(play, clear_problems, NULL) \

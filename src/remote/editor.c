@@ -33,8 +33,12 @@ static bool open_project(TrpEditor *editor) {
         trp_path_relative(&editor->named, editor->folder.data, whole.data);
     }
     trp_buffer_free(&whole);
-    return found && (!editor->named.failed || trp_editor_ran_out(editor)) &&
-           trp_history_create(editor) && trp_play_create(editor) && trp_files_scan(editor);
+    found = found && (!editor->named.failed || trp_editor_ran_out(editor)) &&
+            trp_history_create(editor) && trp_play_create(editor) && trp_files_scan(editor);
+    if (found && editor->options.world) {
+        trp_play_reload_start(editor);
+    }
+    return found;
 }
 
 TrpEditor *trp_editor_open(const TrpEditorOptions *options) {

@@ -1,5 +1,7 @@
 #include "remote/play.h"
 
+#include "graph/running.h"
+#include "remote/conditions.h"
 #include "remote/text.h"
 
 #include <troupe/init_states.h>
@@ -20,19 +22,44 @@ static TrpStage stage_of(TrpEditor *editor, TrpWorld *world) {
 
 /* ---- Telling the page ---- */
 
+/* A data prefab's graph, or one that has destroyed its object, has no address. */
+static json_t *stack_entry_json(const TrpStage *stage, TrpStackEntry entry) {
+    const TrpClass *cls = entry.self->kind_->cls;
+    json_t *json = trp_trace_place(stage->editor, entry.place);
+    trp_json_update(
+        &json, json_pack("{ss so so ss}", "event", entry.event, "address",
+                         cls && entry.self->handle_ ? trp_stage_address_json(stage, entry.self)
+                                                    : json_null(),
+                         "name", trp_json_text(entry.self->handle_ ? trp_name(entry.self) : ""),
+                         "class", cls ? cls->name : entry.place.cls));
+    return json;
+}
+
+static json_t *breakpoint_json(TrpEditor *editor) {
+    const TrpPlay *play = editor->play;
+    TrpStage stage = stage_of(editor, play->session.world);
+    TrpStackEntry entry = trp_graph_stack_next(stage.world, NULL);
+    entry.place = play->held->place;
+    json_t *breakpoint = stack_entry_json(&stage, entry), *stack = json_array();
+    for (; entry.frame; entry = trp_graph_stack_next(stage.world, &entry)) {
+        trp_json_add(&stack, stack_entry_json(&stage, entry));
+    }
+    trp_json_update(&breakpoint,
+                    json_pack("{so so}", "stack", stack, "fault",
+                              trp_json_text(play->fault.length ? play->fault.data : NULL)));
+    return breakpoint;
+}
+
 json_t *trp_play_state(TrpEditor *editor) {
     const TrpPlay *play = editor->play;
     TrpWorld *world = play->session.world;
-    json_t *breakpoint = play->held ? trp_trace_place(editor, play->held->place) : json_null();
-    if (play->held) {
-        TrpStage stage = stage_of(editor, world);
-        trp_json_put(&breakpoint, "address", trp_stage_address_json(&stage, play->held->object));
-    }
+    json_t *breakpoint = play->held ? breakpoint_json(editor) : json_null();
     const char *state = !world ? "stopped" : play->is_paused ? "paused" : "playing";
-    return json_pack("{ss so sI sf so}", "state", state, "file",
+    return json_pack("{ss so sI sf so sO?}", "state", state, "file",
                      trp_json_text(play->session.file ? play->session.file->path : NULL), "frame",
                      (json_int_t)(world ? trp_world_frame(world) : 0), "time",
-                     world ? trp_world_time(world) : 0.0, "breakpoint", breakpoint);
+                     world ? trp_world_time(world) : 0.0, "breakpoint", breakpoint, "obstacle",
+                     play->reload.obstacle);
 }
 
 static void report(TrpEditor *editor) {
@@ -101,11 +128,20 @@ static void hold(TrpEditor *editor, const TrpGraphStep *step) {
     }
 }
 
+static bool is_at_breakpoint(TrpEditor *editor, const TrpGraphStep *step) {
+    const char *condition = trp_breakpoint_condition(editor, step->place);
+    if (!condition || !*condition) {
+        return condition != NULL;
+    }
+    TrpStage stage = stage_of(editor, editor->play->session.world);
+    return trp_condition_holds(&stage, condition, step, &editor->play->fault);
+}
+
 /* A graph that a request set off cannot be held: the page waits for that request's answer. */
 static void on_step(void *user, const TrpGraphStep *step) {
     TrpEditor *editor = user;
     bool holds = !step->exit && !editor->sink &&
-                 (editor->play->stops_at_next_node || trp_has_breakpoint(editor, step->place));
+                 (editor->play->stops_at_next_node || is_at_breakpoint(editor, step));
     trp_trace_step(editor, step);
     if (holds) {
         hold(editor, step);
@@ -118,9 +154,13 @@ bool trp_play_create(TrpEditor *editor) {
     TrpPlay *play = editor->play = trp_new(&editor->io.allocator, TrpPlay);
     if (play) {
         *play = (TrpPlay){.session.world = editor->options.world,
+                          .fault = trp_editor_buffer(editor),
                           .output = json_array(),
                           .debugger = {.on_step = on_step, .user = editor}};
         trp_play_log_open(editor);
+    }
+    if (play && editor->options.world) {
+        trp_world_listen_to_prints(editor->options.world, print_line, play);
     }
     return play || trp_editor_ran_out(editor);
 }
@@ -138,6 +178,7 @@ void trp_play_run(TrpEditor *editor, bool pauses, size_t frames) {
     play->frames_owed = play->held || !play->session.world ? 0 : frames;
     play->is_paused = pauses;
     play->held = NULL;
+    trp_buffer_truncate(&play->fault, 0);
     play->has_news = true;
     play->next_frame = uv_hrtime();
 }
@@ -150,6 +191,8 @@ void trp_play_stop(TrpEditor *editor) {
     if (play->session.registry) {
         trp_graph_debug(play->session.world, NULL);
         trp_live_edits_clear(editor);
+        trp_play_reload_free(editor);
+        play->inputs.count = 0;
         if (is_in_call) {
             play->ended = play->session;
             play->session = (TrpSession){0};
@@ -167,16 +210,21 @@ void trp_play_free(TrpEditor *editor) {
     if (play->session.world && trp_graph_debugger(play->session.world) == &play->debugger) {
         trp_graph_debug(play->session.world, NULL);
     }
+    if (editor->options.world) {
+        trp_world_listen_to_prints(editor->options.world, NULL, NULL);
+    }
     trp_live_edits_clear(editor);
     trp_trace_clear(editor);
+    trp_play_reload_free(editor);
+    trp_buffer_free(&play->fault);
+    trp_list_free(&editor->io.allocator, &play->inputs);
     trp_list_free(&editor->io.allocator, &play->trace.breakpoints);
     json_decref(play->output);
     trp_play_log_close(editor);
     trp_delete(&editor->io.allocator, play);
 }
 
-/* The editor goes on without a broken file, but the game would not start. */
-static bool check_whole_project(TrpEditor *editor) {
+bool trp_play_check_whole_project(TrpEditor *editor) {
     bool is_whole = trp_catalog_registry(editor) != NULL;
     TRP_EACH_ITEM (file, editor->files) {
         if (is_whole && (*file)->is_left_out) {
@@ -189,7 +237,12 @@ static bool check_whole_project(TrpEditor *editor) {
 static bool prepare(TrpEditor *editor, TrpEditorFile *file, TrpSession *session) {
     TrpRegistry *registry = session->registry = trp_catalog_open(editor, trp_play_log(editor));
     if (registry && file->kind == TRP_XML_SCENE) {
-        return (session->scene = trp_scene_file_bake(editor, file, registry)) != NULL;
+        TrpBaked *scene = session->scene = trp_scene_file_bake(editor, file, registry);
+        if (scene) { /* so that a reload reads it again, and travel knows the level */
+            scene->is_from_file = true;
+            scene->path = trp_project_path_of(trp_project_of(registry), file->path);
+        }
+        return scene && scene->path;
     }
     const TrpClass *prefab = registry ? trp_project_class_in(registry, file->path) : NULL;
     session->prefab = prefab;
@@ -202,7 +255,7 @@ bool trp_play_start(TrpEditor *editor, TrpEditorFile *file) {
     TrpPlay *play = editor->play;
     TrpSession session = {.file = file, .is_due = true};
     play->log.is_preparing = true;
-    if (check_whole_project(editor) && prepare(editor, file, &session)) {
+    if (trp_play_check_whole_project(editor) && prepare(editor, file, &session)) {
         session.world = trp_world_create(session.registry,
                                          &(TrpWorldOptions){.print = print_line, .user = play});
     }
@@ -216,6 +269,7 @@ bool trp_play_start(TrpEditor *editor, TrpEditorFile *file) {
     trp_trace_clear(editor);
     trp_play_log_clear(editor);
     play->session = session;
+    trp_play_reload_start(editor);
     return true;
 }
 
@@ -258,7 +312,8 @@ static bool take_frame(TrpPlay *play, uint64_t now) {
     return is_due;
 }
 
-static void run_own_world(TrpPlay *play, uint64_t now) {
+static void run_own_world(TrpEditor *editor, uint64_t now) {
+    TrpPlay *play = editor->play;
     TrpWorld *world = play->session.world;
     if (play->session.is_due) {
         play->session.is_due = false;
@@ -268,7 +323,10 @@ static void run_own_world(TrpPlay *play, uint64_t now) {
     for (bool has_time = true;
          world == play->session.world && (has_time || play->frames_owed) && take_frame(play, now);
          has_time = uv_hrtime() - now < FRAME_TIME) {
-        trp_world_tick(world, 1.0f / FRAMES_PER_SECOND);
+        trp_play_input_deliver(editor);
+        if (world == play->session.world) {
+            trp_world_tick(world, 1.0f / FRAMES_PER_SECOND);
+        }
     }
     end_session(&play->ended);
 }
@@ -284,13 +342,18 @@ bool trp_play_advance(TrpEditor *editor) {
         trp_graph_debug(world, is_watched ? &play->debugger : NULL);
     }
     play->stops_at_next_node = false;
+    trp_play_reload_if_due(editor, play->is_paused);
     if (play->session.registry) {
-        run_own_world(play, now);
+        run_own_world(editor, now);
     }
     if (play->has_news || (is_watched && !play->is_paused && now >= play->next_report)) {
         report(editor);
     }
-    return !play->is_paused || (editor->options.world && take_frame(play, now));
+    bool ticks = !play->is_paused || (editor->options.world && take_frame(play, now));
+    if (ticks && editor->options.world) {
+        trp_play_input_deliver(editor);
+    }
+    return ticks;
 }
 
 uint64_t trp_play_idle_time(const TrpEditor *editor) {

@@ -3,7 +3,9 @@
 #define TRP_REMOTE_PLAY_H
 
 #include "remote/live_edits.h"
+#include "remote/play_input.h"
 #include "remote/play_log.h"
+#include "remote/play_reload.h"
 #include "remote/trace.h"
 
 /* One run of a file. In a game it has only the game's world. */
@@ -23,6 +25,7 @@ typedef struct TrpPlay {
     bool stops_at_next_node;
     size_t frames_owed;
     const TrpGraphStep *held;
+    TrpBuffer fault; /* why the condition of that breakpoint could not be worked out */
     uint64_t next_frame, next_report; /* in nanoseconds */
     bool has_news;
     json_t *output; /* since the last report */
@@ -30,12 +33,16 @@ typedef struct TrpPlay {
     TrpGraphDebugger debugger;
     TrpTrace trace;
     TrpLiveEdits edits;
+    TrpPlayReload reload;
+    TrpInputQueue inputs;
 } TrpPlay;
 
 bool trp_play_create(TrpEditor *editor);
 void trp_play_free(TrpEditor *editor);
 
 /* Each reports its own failure. */
+/* The editor goes on without a broken file, but the game would not. */
+bool trp_play_check_whole_project(TrpEditor *editor);
 bool trp_play_start(TrpEditor *editor, TrpEditorFile *file);
 bool trp_play_stage(TrpEditor *editor, TrpStage *stage);
 void trp_play_stop(TrpEditor *editor);

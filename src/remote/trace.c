@@ -2,6 +2,7 @@
 #include "remote/graphs.h"
 #include "remote/play.h"
 #include "remote/readings.h"
+#include "remote/running_graphs.h"
 #include "remote/text.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ typedef struct TrpStepRecord {
     uint64_t order; /* among those that are fresh; 0 once it has been put into the tables */
 } Record;
 
-void trp_trace_clear(TrpEditor *editor) {
+static void forget_records(TrpEditor *editor) {
     TrpTrace *trace = &editor->play->trace;
     const TrpAllocator *allocator = &editor->io.allocator;
     TRP_EACH_ITEM (record, trace->records) {
@@ -22,10 +23,32 @@ void trp_trace_clear(TrpEditor *editor) {
     }
     trp_list_free(allocator, &trace->records);
     trp_map_free(allocator, &trace->record_by_step);
+    trace->steps = 0;
+}
+
+void trp_trace_clear(TrpEditor *editor) {
+    TrpTrace *trace = &editor->play->trace;
+    forget_records(editor);
     json_decref(trace->pins);
     json_decref(trace->ran);
     trace->pins = trace->ran = NULL;
-    trace->steps = 0;
+}
+
+void trp_trace_before_reload(TrpEditor *editor) {
+    const TrpRegistry *registry = trp_catalog_registry(editor);
+    json_t *graphs, *pins;
+    TrpGraphPlace place = {0};
+    trp_trace_settle(editor);
+    forget_records(editor);
+    json_object_foreach(editor->play->trace.pins, place.cls, graphs) {
+        const TrpClass *cls = registry ? trp_class_find(registry, place.cls) : NULL;
+        TrpEditorFile *file = cls ? trp_file_named(editor, trp_class_path(cls)) : NULL;
+        json_object_foreach(graphs, place.graph, pins) {
+            if (!file || trp_running_graph_is_outdated(editor, file, place)) {
+                json_object_clear(pins);
+            }
+        }
+    }
 }
 
 /* A step that is handed to a debugger is a copy, but its pins stay where they were compiled. */
@@ -203,7 +226,7 @@ json_t *trp_trace_take_ran(TrpEditor *editor) {
 static uint32_t find_breakpoint(const TrpTrace *trace, TrpGraphPlace place) {
     uint32_t index = 0;
     for (; index < trace->breakpoints.count; index++) {
-        const TrpGraphPlace *own = &trace->breakpoints.items[index];
+        const TrpGraphPlace *own = &trace->breakpoints.items[index].place;
         if (trp_text_is(own->node, place.node) && trp_text_is(own->cls, place.cls) &&
             trp_text_is(own->graph, place.graph)) {
             break;
@@ -212,25 +235,28 @@ static uint32_t find_breakpoint(const TrpTrace *trace, TrpGraphPlace place) {
     return index;
 }
 
-bool trp_has_breakpoint(const TrpEditor *editor, TrpGraphPlace place) {
+const char *trp_breakpoint_condition(const TrpEditor *editor, TrpGraphPlace place) {
     const TrpTrace *trace = &editor->play->trace;
-    return find_breakpoint(trace, place) < trace->breakpoints.count;
+    uint32_t index = find_breakpoint(trace, place);
+    return index < trace->breakpoints.count ? trace->breakpoints.items[index].condition : NULL;
 }
 
 static bool keep(TrpEditor *editor, const char **text) {
     return (*text = trp_names_add(&editor->names, *text, strlen(*text))) != NULL;
 }
 
-bool trp_set_breakpoint(TrpEditor *editor, TrpGraphPlace place, bool enabled) {
+bool trp_set_breakpoint(TrpEditor *editor, TrpGraphPlace place, const char *condition) {
     TrpTrace *trace = &editor->play->trace;
     uint32_t index = find_breakpoint(trace, place);
     if (index < trace->breakpoints.count) {
         trp_list_remove(&trace->breakpoints, index);
     }
     editor->revision++;
-    return !enabled ||
+    return !condition ||
            (keep(editor, &place.cls) && keep(editor, &place.graph) && keep(editor, &place.node) &&
-            trp_list_push(&editor->io.allocator, &trace->breakpoints, place)) ||
+            keep(editor, &condition) &&
+            trp_list_push(&editor->io.allocator, &trace->breakpoints,
+                          ((TrpBreakpoint){place, condition}))) ||
            trp_editor_ran_out(editor);
 }
 
@@ -238,7 +264,7 @@ void trp_clear_breakpoints(TrpEditor *editor, const char *cls, const char *graph
                            const json_t *ids) {
     TrpTrace *trace = &editor->play->trace;
     for (uint32_t i = trace->breakpoints.count; i-- > 0;) {
-        const TrpGraphPlace *own = &trace->breakpoints.items[i];
+        const TrpGraphPlace *own = &trace->breakpoints.items[i].place;
         if (trp_text_is(own->cls, cls) && trp_text_is(own->graph, graph) &&
             (!ids || json_object_get(ids, own->node))) {
             trp_list_remove(&trace->breakpoints, i);
@@ -252,8 +278,8 @@ bool trp_move_breakpoints(TrpEditor *editor, const char *cls, const char *graph,
         return trp_editor_ran_out(editor);
     }
     TRP_EACH_ITEM (own, editor->play->trace.breakpoints) {
-        if (trp_text_is(own->cls, cls) && trp_text_is(own->graph, graph)) {
-            own->graph = new_name;
+        if (trp_text_is(own->place.cls, cls) && trp_text_is(own->place.graph, graph)) {
+            own->place.graph = new_name;
         }
     }
     return true;

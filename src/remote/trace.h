@@ -6,8 +6,14 @@
 
 #include <troupe/graph.h>
 
+/* Its text is in the editor's names. */
+typedef struct TrpBreakpoint {
+    TrpGraphPlace place;
+    const char *condition; /* "" for none */
+} TrpBreakpoint;
+
 typedef struct TrpTrace {
-    TRP_ARRAY(TrpGraphPlace) breakpoints; /* their text is in the editor's names */
+    TRP_ARRAY(TrpBreakpoint) breakpoints;
     TRP_ARRAY(struct TrpStepRecord) records;
     TrpMap record_by_step; /* its index plus one */
     uint64_t steps; /* how many have run since the two tables below were brought up to date */
@@ -17,6 +23,8 @@ typedef struct TrpTrace {
 
 /* Forgets all but the breakpoints. */
 void trp_trace_clear(TrpEditor *editor);
+/* Lets go of the compiled code, and forgets the values in graphs that have been edited. */
+void trp_trace_before_reload(TrpEditor *editor);
 /* Notes that the step ran, and copies the values on its pins. */
 void trp_trace_step(TrpEditor *editor, const TrpGraphStep *step);
 /* Turns those copies into text, which needs their world. Call it before the world ends. */
@@ -30,8 +38,11 @@ json_t *trp_trace_place(TrpEditor *editor, TrpGraphPlace place);
 /* The Places of the nodes that ran since the last call. */
 json_t *trp_trace_take_ran(TrpEditor *editor);
 
-bool trp_has_breakpoint(const TrpEditor *editor, TrpGraphPlace place);
-bool trp_set_breakpoint(TrpEditor *editor, TrpGraphPlace place, bool enabled);
+/* NULL if there is no breakpoint there. */
+const char *trp_breakpoint_condition(const TrpEditor *editor, TrpGraphPlace place);
+#define trp_has_breakpoint(...) (trp_breakpoint_condition(__VA_ARGS__) != NULL)
+/* A NULL condition removes it. */
+bool trp_set_breakpoint(TrpEditor *editor, TrpGraphPlace place, const char *condition);
 /* For nodes that are deleted: a game still runs them, and the page could not clear their
  * breakpoints. `ids` has their ids as its members, or is NULL for the whole graph. */
 void trp_clear_breakpoints(TrpEditor *editor, const char *cls, const char *graph,

@@ -166,6 +166,8 @@ struct TrpWorld {
         unused_handle; /* of a new slot, less its place: dead, at the world's first generation */
     void *user;
     void (*print)(void *user, const char *line);
+    void (*print_listener)(void *user, const char *line);
+    void *print_listener_user;
     uint64_t graph_steps;
     TrpMap attachments; /* by system */
     const TrpBroadcastWatcher *broadcast_watcher;

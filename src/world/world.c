@@ -204,11 +204,22 @@ void trp_print(const TrpWorld *world, const char *line) {
     }
     if (trp_in_parallel(world)) {
         trp_queue_print(world, line);
-    } else if (world->print) {
+        return;
+    }
+    if (world->print_listener) {
+        world->print_listener(world->print_listener_user, line);
+    }
+    if (world->print) {
         world->print(world->user, line);
     } else {
         puts(line);
     }
+}
+
+void trp_world_listen_to_prints(TrpWorld *world, void (*listener)(void *user, const char *line),
+                                void *user) {
+    world->print_listener = listener;
+    world->print_listener_user = user;
 }
 
 double trp_world_time(const TrpWorld *world) {

@@ -31,6 +31,9 @@ const TrpAllocator *trp_work_allocator(const TrpWorld *world);
 uint64_t trp_world_id(const TrpWorld *world);
 /* The registry's worlds, oldest first. `after` is NULL for the first. */
 TrpWorld *trp_world_next(const TrpRegistry *registry, const TrpWorld *after);
+/* For an editor: it hears each printed line too. NULL for none. */
+void trp_world_listen_to_prints(TrpWorld *world, void (*listener)(void *user, const char *line),
+                                void *user);
 /* As in its options. */
 uint64_t trp_world_graph_steps(const TrpWorld *world);
 /* What is due by this time is due now. */

@@ -185,7 +185,7 @@ TEST(each_item_in_the_shop_has_its_price_its_stock_and_its_own_effect) {
     health_hurt(trp_component(Health, hero), 90, (DamageTypeClass){0});
     go_to(player, "shop/elixir", 0);
     tap(player, "Input.Use");
-    assert_string_equal(trp_text(match->news), "E: an elixir for 30");
+    assert_string_equal(trp_text(match->news), "Press E to buy an elixir for 30");
     match_add_score(arena.world, 200);
     tap(player, "Input.Use");
     assert_true(match->score == 170 && health_of(hero) == 60);
@@ -197,7 +197,8 @@ TEST(each_item_in_the_shop_has_its_price_its_stock_and_its_own_effect) {
     play_frames(arena.world, 190);
     assert_true(match->score == 130 && health_of(hero) == 72);
 
-    TrpActor *near = place(arena.world, "Chief", 600, 100), *far = place(arena.world, "Chief", 100, 450);
+    TrpActor *near = place(arena.world, "Chief", 600, 100),
+             *far = place(arena.world, "Chief", 100, 450);
     go_to(player, "shop/bomb", 0);
     tap(player, "Input.Use");
     assert_true(match->score == 70 && health_of(far) - health_of(near) == 40);

@@ -1,4 +1,4 @@
-/* Runs the samples of tags.md. */
+/* Runs the samples of tags.md and input.md. */
 #include "stage.h"
 
 #include "tags/declaring-tags.inc"
@@ -29,10 +29,59 @@ TEST(tags_are_declared_and_queried) {
     stage_close(&stage);
 }
 
+TEST(a_tag_lasts_until_its_last_pop) {
+    Stage stage;
+    stage_open(&stage);
+    stage_copy(&stage, "tags/declaring-tags.xml", "game.tags");
+    stage_copy(&stage, "tags/counting-and-hearing-of-changes.xml", "Sleeper.prefab");
+    TrpWorld *world = stage_play(&stage);
+    TrpActor *goblin = trp_spawn(world, trp_class_named(TrpActor, world, "Sleeper"), NULL);
+    TrpTag stunned = trp_tag(world, "Status.Burning");
+#include "tags/counting-and-hearing-of-changes.inc"
+    assert_true(still && trp_read(bool, goblin, "asleep"));
+    trp_pop_tag(goblin, stunned);
+    assert_false(trp_read(bool, goblin, "asleep"));
+    stage_close(&stage);
+}
+
+TRP_CLASS(Legs, TrpComponent);
+struct Legs {
+    TRP_EXTENDS(Legs, TrpComponent);
+    TrpVec3 way;
+};
+
+#include "input/hearing-it.inc"
+#include "input/input.inc"
+
+TEST(actions_reach_a_graph_and_a_binding) {
+    Stage stage;
+    stage_open(&stage);
+    assert_true(trp_register(Legs, stage.registry));
+    stage_copy(&stage, "input/hearing-it.xml", "Jumper.prefab");
+    stage_copy(&stage, "input/keys-for-the-editor.xml", "troupe.xml");
+    scratch_write(&stage.scratch, "game.tags",
+                  "<tags><tag name='Input.Move'/><tag name='Input.Jump'/></tags>");
+    scratch_write(
+        &stage.scratch, "main.scene",
+        "<scene><actor id='hero' class='Jumper'><component id='legs' class='Legs'/>"
+        "<component id='base' class='PawnExtension'><set name='pawn_data' value='PawnData'/>"
+        "</component></actor><actor id='player' class='PlayerController'>"
+        "<set name='pawn' ref='hero'/></actor></scene>");
+    TrpWorld *world = stage_play(&stage);
+    const TrpPawn *hero = trp_player_pawn(world, 0);
+    send_input(world, (TrpVec2){0, 2}, false);
+    assert_true(trp_component(Legs, hero)->way.z == 2 && trp_position(hero).y == 0);
+    send_input(world, (TrpVec2){0, 0}, true);
+    assert_true(trp_component(Legs, hero)->way.z == 0 && trp_position(hero).y == 1);
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_container_matches_parents),
         cmocka_unit_test(tags_are_declared_and_queried),
+        cmocka_unit_test(a_tag_lasts_until_its_last_pop),
+        cmocka_unit_test(actions_reach_a_graph_and_a_binding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@
 typedef struct Debugging {
     Desk desk;
     void (*at_breakpoint)(struct Debugging *debugging);
-    int stops;
+    int stops, faults;
 } Debugging;
 
 static bool while_held(void *user) {
@@ -345,18 +345,137 @@ TEST(a_games_warnings_reach_the_page_and_its_own_log) {
     trp_registry_destroy(registry);
 }
 
-TEST(an_edited_graph_shows_no_values_until_the_next_play) {
+TEST(an_edited_graph_forgets_its_values_and_a_moved_node_does_not) {
     Debugging debugging = {0};
     Desk *desk = open_debugging(&debugging, FILES(ONE_ACTOR, "A.prefab", long_loop));
     play(desk, NULL, 1);
     ask(desk, "graph.move", "'file':'A.prefab','moves':[{'id':'twice','x':8,'y':8}]");
+    step(desk, 1);
     assert_string_equal(pin(desk, "twice.result"), "2000");
     ask(desk, "graph.set", "'file':'A.prefab','pin':'twice.b','value':'3'");
     assert_string_equal(pin(desk, "twice.result"), "(none)");
     assert_string_equal(at(desk, ask(desk, "play.pins", "'file':'A.prefab'"), "outdated"), "true");
+    step(desk, 1);
+    assert_string_equal(pin(desk, "twice.result"), "(none)");
+    assert_string_equal(at(desk, ask(desk, "play.pins", "'file':'A.prefab'"), "outdated"), "false");
     play(desk, NULL, 1);
     assert_string_equal(pin(desk, "twice.result"), "3000");
     desk_close(desk);
+}
+
+static const char counter[] =
+    "<prefab name='A' extends='Pawn'><var name='count' type='int'/><var name='speed' type='int' "
+    "value='1'/>"
+    "<var name='word' type='string' value='two words'/><var name='mood' type='EndReason'/>"
+    "<event name='grow'><parameter name='by' type='int'/></event><graph>"
+    "<node id='tick' type='event' name='tick'/><node id='speed' type='get' name='speed'/>"
+    "<node id='call' type='call' name='grow'/><node id='grow' type='event' name='grow'/>"
+    "<node id='count' type='get' name='count'/><node id='sum' type='add'/><node id='keep' "
+    "type='set' name='count'/>"
+    "<node id='press' type='event' name='input_pressed'/><node id='leap' type='call' name='grow'>"
+    "<set name='by' value='100'/></node><wire from='press.then' to='leap.exec'/>"
+    "<wire from='tick.then' to='call.exec'/><wire from='speed.value' to='call.by'/>"
+    "<wire from='grow.then' to='keep.exec'/><wire from='count.value' to='sum.a'/>"
+    "<wire from='grow.by' to='sum.b'/><wire from='sum.result' to='keep.value'/></graph></prefab>";
+#define TWO_PAWNS \
+    "A.prefab", counter, "t.tags", "<tags><tag name='Jump'/></tags>", "troupe.xml", \
+        "<project><input action='jump' key='space'/><input action='Gone' key='G'/></project>", \
+        "main.scene", \
+        "<scene><actor id='a' class='A'/><actor id='b' name='Bob' class='A'/><actor id='p' " \
+        "class='PlayerController'><set name='pawn' ref='a'/></actor></scene>"
+
+static int count_of(Desk *desk, const char *address) {
+    return trp_read(int, trp_find(desk->editor->play->session.world, address), "count");
+}
+
+TEST(edits_reach_the_game_and_a_broken_one_waits) {
+    Debugging debugging = {0};
+    Desk *desk = open_debugging(&debugging, FILES(TWO_PAWNS));
+    play(desk, NULL, 2);
+    ask(desk, "object.set", "'file':'A.prefab','address':'.','property':'speed','value':'10'");
+    step(desk, 1);
+    assert_int_equal(count_of(desk, "a"), 12);
+    ask(desk, "object.add", MAIN "'parent':'.','class':'A'");
+    step(desk, 1);
+    assert_int_equal(trp_world_object_count(desk->editor->play->session.world), 5);
+
+    char broken[sizeof counter];
+    memcpy(strstr(strcpy(broken, counter), "'add'"), "'odd'", 5);
+    ask(desk, "project.save", "");
+    scratch_write(&desk->scratch, "A.prefab", broken);
+    desk_scan(desk);
+    step(desk, 1);
+    assert_contains(at(desk, ask(desk, "play.get", ""), "obstacle.message"), "odd");
+    assert_int_equal(count_of(desk, "a"), 32);
+    scratch_write(&desk->scratch, "A.prefab", counter);
+    desk_scan(desk);
+    step(desk, 1);
+    assert_true(json_is_null(json_object_get(ask(desk, "play.get", ""), "obstacle")));
+    assert_int_equal(count_of(desk, "a"), 33);
+    desk_close(desk);
+}
+
+static void look_at_stack(Debugging *debugging) {
+    Desk *desk = &debugging->desk;
+    json_t *state = ask(desk, "play.get", "");
+    assert_string_equal(at(desk, state, "breakpoint.stack.*.node"), "keep leap");
+    assert_string_equal(at(desk, state, "breakpoint.stack.*.event"), "grow input_pressed");
+    assert_string_equal(at(desk, state, "breakpoint.stack.*.address"), "a a");
+}
+
+#define BREAK_IF(condition) \
+    "play.breakpoint", "'file':'A.prefab','node':'keep','enabled':true,'condition':'%s'", condition
+
+TEST(a_key_is_heard_in_the_next_frame_where_a_breakpoint_shows_the_stack) {
+    Debugging debugging = {.at_breakpoint = look_at_stack};
+    Desk *desk = open_debugging(&debugging, FILES(TWO_PAWNS));
+    ask(desk, BREAK_IF("grow.by >= 100"));
+    play(desk, NULL, 1);
+    json_t *keys = ask(desk, "play.keys", "");
+    assert_string_equal(at(desk, keys, "keys.*.key"), "Space");
+    assert_string_equal(at(desk, keys, "keys.*.action"), "Jump");
+    assert_refused(desk, TRP_UNKNOWN_TAG, "play.input", "'action':'Gone','value':[1,0,0]");
+    ask(desk, "play.input", "'action':'Jump','value':[1,0,0]");
+    ask(desk, "play.input", "'action':'Jump','value':[0,0,0]");
+    step(desk, 1);
+    assert_int_equal(debugging.stops, 1);
+    assert_true(count_of(desk, "a") > 100 && count_of(desk, "b") < 100);
+    desk_close(desk);
+}
+
+static void count_faults(Debugging *debugging) {
+    debugging->faults += debugging->desk.editor->play->fault.length != 0;
+}
+
+TEST(a_condition_chooses_where_to_stop_and_says_when_it_cannot) {
+    const struct {
+        const char *condition;
+        int stops, faults; /* in the first frame, of two objects */
+    } rows[] = {{"value == 1", 2, 0},
+                {"count", 0, 0},
+                {"self==Bob", 1, 0},
+                {"self != a && enabled", 1, 0},
+                {"count > 5 and speed == 1 or self = a", 1, 0},
+                {"word == \\\"two words\\\"", 2, 0},
+                {"mood != Destroyed", 0, 0},
+                {"position == \\\"0 0 0\\\" and speed < 1.5", 2, 0},
+                {"cuont == 1", 2, 2},
+                {"mood == Sad", 2, 2},
+                {"word < z", 2, 2}};
+    for (size_t i = 0; i < TRP_COUNT(rows); i++) {
+        Debugging debugging = {.at_breakpoint = count_faults};
+        Desk *desk = open_debugging(&debugging, FILES(TWO_PAWNS));
+        assert_refused(desk, TRP_BAD_VALUE, BREAK_IF("count >"));
+        assert_refused(desk, TRP_BAD_VALUE, BREAK_IF("count + 1 > 2"));
+        ask(desk, BREAK_IF(rows[i].condition));
+        ask(desk, "play.start", "'file':'main.scene'");
+        ask(desk, "play.pause", "");
+        trp_editor_poll(desk->editor);
+        trp_world_tick(desk->editor->play->session.world, 0.01f);
+        assert_int_equal(debugging.stops, rows[i].stops);
+        assert_int_equal(debugging.faults, rows[i].faults);
+        desk_close(desk);
+    }
 }
 
 int main(void) {
@@ -373,7 +492,10 @@ int main(void) {
         cmocka_unit_test(a_warning_in_play_names_its_node_and_stays_until_the_next_play),
         cmocka_unit_test(a_files_own_warning_leads_to_its_node_when_play_repeats_it),
         cmocka_unit_test(a_games_warnings_reach_the_page_and_its_own_log),
-        cmocka_unit_test(an_edited_graph_shows_no_values_until_the_next_play),
+        cmocka_unit_test(an_edited_graph_forgets_its_values_and_a_moved_node_does_not),
+        cmocka_unit_test(edits_reach_the_game_and_a_broken_one_waits),
+        cmocka_unit_test(a_key_is_heard_in_the_next_frame_where_a_breakpoint_shows_the_stack),
+        cmocka_unit_test(a_condition_chooses_where_to_stop_and_says_when_it_cannot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

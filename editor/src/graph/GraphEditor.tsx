@@ -2,6 +2,7 @@
 import * as xy from '@xyflow/react';
 import { useEffect, useMemo, useRef, useState, type MouseEvent } from 'react';
 import { dropTarget } from '../common/dragging';
+import { CallStack } from '../play/breakpoints';
 import { edit, useQuery } from '../server/queries';
 import type { InGraph } from '../server/types';
 import { useIsPlaying } from '../state/session';
@@ -183,10 +184,11 @@ function Canvas({ file, graph: name }: InGraph) {
       </div>
       {readings?.outdated && (
         <p role="note" className="banner calm outdated">
-          The game still runs this graph as it was, so no values are shown. Edits wait until the
-          next Play.
+          The game still runs this graph as it was, so no values are shown. Edits apply once it has
+          no error, and the game is not at a breakpoint.
         </p>
       )}
+      <CallStack />
       {graph && !nodes.length && <Hint>Right-click to add a node. Start with an event.</Hint>}
       <p className={graph?.problems.length ? 'footnote error' : 'footnote'}>
         {graph?.problems[0]?.message ??

@@ -2,6 +2,7 @@
 import { useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
 import { Shapes } from 'lucide-react';
 import { memo, useEffect, useRef } from 'react';
+import { BreakpointMark } from '../play/breakpoints';
 import type { GraphNode } from '../server/types';
 import { placeKey, useSession } from '../state/session';
 import { classes, IconButton } from '../ui/controls';
@@ -40,7 +41,7 @@ const NodeBody = memo(function NodeBody({ node }: { node: GraphNode }) {
   return (
     <div className={classes('node', node.family, isCurrent && 'current')}>
       <Glow place={key} />
-      {node.breakpoint && <span role="img" aria-label="Breakpoint" className="breakpoint" />}
+      {node.breakpoint && <BreakpointMark {...actions.place} node={node.id} />}
       <header title={node.id}>
         <span className="grow">{node.title}</span>
         {node.types && (

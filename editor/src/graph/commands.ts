@@ -1,8 +1,10 @@
 // The graph's menus and shortcuts.
 import * as icons from 'lucide-react';
+import { editCondition } from '../play/breakpoints';
 import type { MenuItem } from '../ui/menu';
 import type { Point } from '../ui/Modal';
 import type { GraphActions } from './actions';
+import { isLogic } from './flow';
 
 /** `at` says where new nodes go. */
 export function canvasCommands(actions: GraphActions, at: () => Point): MenuItem[] {
@@ -17,12 +19,23 @@ export function canvasCommands(actions: GraphActions, at: () => Point): MenuItem
 export function selectionCommands(actions: GraphActions, disabled: boolean): MenuItem[] {
   const cut = () => actions.copy().then(() => actions.remove());
   const toggle = () => actions.toggleBreakpoints(actions.selected());
+  const places = () =>
+    actions
+      .selected()
+      .filter(isLogic)
+      .map(({ id }) => ({ ...actions.place, node: id }));
   return [
     { label: 'Cut', icon: icons.Scissors, keys: 'Ctrl+X', run: cut },
     { label: 'Copy', icon: icons.Copy, keys: 'Ctrl+C', run: () => actions.copy() },
     { label: 'Duplicate', icon: icons.CopyPlus, keys: 'Ctrl+D', run: () => actions.duplicate() },
     { label: 'Delete', icon: icons.Trash2, keys: 'Delete', run: () => actions.remove() },
     { label: 'Toggle breakpoint', icon: icons.CircleDot, keys: 'F9', run: toggle },
+    {
+      label: 'Breakpoint condition…',
+      icon: icons.CircleHelp,
+      keys: 'Shift+F9',
+      run: () => editCondition(places()),
+    },
   ].map((command) => ({ ...command, disabled }));
 }
 

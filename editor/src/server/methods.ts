@@ -118,7 +118,10 @@ interface Methods {
   'play.step': [None, T.PlayState];
   'play.stop': [None, T.PlayState];
   'play.get': [None, T.PlayState];
-  'play.breakpoint': [T.Place & { enabled: boolean }, None];
+  'play.breakpoint': [T.Place & { enabled: boolean; condition?: string }, None];
+  'play.condition': [T.Place, { condition: string | null }];
+  'play.keys': [None, { keys: T.InputKey[] }];
+  'play.input': [{ action: string; value: number[] }, None];
   'play.pins': [T.InGraph, T.Readings];
   'play.problems': [None, { problems: T.Problem[] }];
   'play.clear_problems': [None, None];

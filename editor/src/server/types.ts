@@ -291,10 +291,26 @@ export interface Place extends InGraph {
   node: string;
 }
 
+export interface InputKey {
+  action: string;
+  key: string;
+  value: number[];
+}
+
+export interface StackEntry extends Place {
+  event: string;
+  /** Null in a data prefab's graph, or if the object has been destroyed. */
+  address: Address | null;
+  name: string;
+  class: string;
+}
+
 export interface PlayState {
   state: 'stopped' | 'playing' | 'paused';
   file: File | null;
   frame: number;
   time: number;
-  breakpoint: (Place & { address: Address }) | null;
+  breakpoint: (StackEntry & { stack: StackEntry[]; fault: string | null }) | null;
+  /** What keeps the last edits from reaching the game. */
+  obstacle: Problem | null;
 }

@@ -3,6 +3,7 @@ import { Eraser } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { SEVERITY_ICONS } from '../common/looks';
 import { InitStates } from '../play/InitStates';
+import { Obstacle } from '../play/Obstacle';
 import { edit, useQuery } from '../server/queries';
 import type { Problem } from '../server/types';
 import { useSession } from '../state/session';
@@ -46,16 +47,7 @@ function Output() {
   const output = useSession((session) => session.output);
   const [follows, setFollows] = useState(true);
   const last = useMemo(() => ({ index: output.length - 1 }), [output]);
-  const inGame = useSession(({ project }) => project?.in_game);
-  if (!output.length) {
-    return (
-      <Hint>
-        {inGame
-          ? 'The game’s warnings appear here. What it prints goes to its own output.'
-          : 'What the game prints appears here.'}
-      </Hint>
-    );
-  }
+  if (!output.length) return <Hint>What the game prints appears here.</Hint>;
   return (
     <VirtualList
       role="log"
@@ -110,6 +102,7 @@ export function Console() {
           active={shown}
           onChange={(console) => useWorkspace.setState({ console })}
         />
+        <Obstacle />
         {shown === 'Output' && <IconButton icon={Eraser} label="Clear" onClick={clear} />}
         {shown === 'Problems' && problems.length > inFiles.length && (
           <IconButton

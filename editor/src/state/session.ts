@@ -28,7 +28,7 @@ interface Session {
 export const useSession = create<Session>(() => ({
   connection: 'connecting',
   problems: [],
-  play: { state: 'stopped', file: null, frame: 0, time: 0, breakpoint: null },
+  play: { state: 'stopped', file: null, frame: 0, time: 0, breakpoint: null, obstacle: null },
   output: [],
   runs: new Map(),
 }));

@@ -4,6 +4,7 @@ import { useCallback, useEffect, useRef, useState, type MouseEvent } from 'react
 import { create } from 'zustand';
 import { dropTarget } from '../common/dragging';
 import { addObject, selectionCommands } from '../common/objectCommands';
+import { usePlayInput } from '../play/input';
 import { edit } from '../server/queries';
 import { changeTab, select, useWhere, type Tab } from '../state/workspace';
 import { CommandButton, Hint } from '../ui/controls';
@@ -59,6 +60,7 @@ export default function Viewport({ tab }: { tab: Tab }) {
   const where = useWhere(file);
   const { stage, failure, mount } = useStage();
   const { actors, error, hidden } = useActors(where, selection);
+  const gameKeys = usePlayInput(stage, 'live' in where);
   const isCut = actors?.some(({ shapes }) =>
     shapes.some((it) => it.kind === 'solids' && it.is_cut),
   );
@@ -120,7 +122,7 @@ export default function Viewport({ tab }: { tab: Tab }) {
           ? `${hidden.toLocaleString('en')} more actors are drawn only when selected`
           : isCut
             ? 'A very large shape is drawn only in part'
-            : 'Drag to orbit · right-drag to pan · wheel to zoom'}
+            : gameKeys || 'Drag to orbit · right-drag to pan · wheel to zoom'}
       </p>
     </div>
   );

@@ -1,6 +1,7 @@
 /* Play, pause, step and stop, and looking into the world meanwhile. */
 #include "remote/play.h"
 #include "remote/call.h"
+#include "remote/conditions.h"
 #include "remote/running_graphs.h"
 
 #include <troupe/init_states.h>
@@ -59,9 +60,19 @@ static bool read_place(TrpCall *call, TrpGraphPlace *place) {
 TRP_METHOD(play, breakpoint) {
     TrpGraphPlace place;
     int enabled;
+    const char *condition = "";
     return trp_done(read_place(call, &place) &&
-                    trp_call_read(call, "{ss sb}", "node", &place.node, "enabled", &enabled) &&
-                    trp_set_breakpoint(call->editor, place, enabled));
+                    trp_call_read(call, "{ss sb s?s}", "node", &place.node, "enabled", &enabled,
+                                  "condition", &condition) &&
+                    trp_condition_check(call->editor, condition += strspn(condition, " \t")) &&
+                    trp_set_breakpoint(call->editor, place, enabled ? condition : NULL));
+}
+
+TRP_METHOD(play, condition) {
+    TrpGraphPlace place;
+    return read_place(call, &place) && trp_call_read(call, "{ss}", "node", &place.node)
+               ? json_pack("{ss?}", "condition", trp_breakpoint_condition(call->editor, place))
+               : NULL;
 }
 
 TRP_METHOD(play, pins) {
