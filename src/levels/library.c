@@ -146,5 +146,6 @@ TRP_DEFINE(TrpLevelLibrary,
 
 bool trp_register_levels(TrpRegistry *registry) {
     return trp_check_given(NULL, registry) && trp_register(TrpLevelLibrary, registry) &&
+           trp_register_system(registry, &trp_time_scale_system) &&
            trp_register_system(registry, &trp_level_system);
 }

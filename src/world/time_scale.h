@@ -4,8 +4,6 @@
 
 #include "world/internal.h"
 
-extern const TrpSystem trp_time_scale_system;
-
 TRP_INLINE float trp_slot_time_scale(const TrpBlock *block, uint32_t slot) {
     return block->scaled >> slot & 1 ? block->time_scales[slot] : 1;
 }

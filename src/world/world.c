@@ -5,7 +5,6 @@
 #include "world/safe_point.h"
 #include "world/state/kept.h"
 #include "world/systems.h"
-#include "world/time_scale.h"
 #include "world/work_list.h"
 
 #include <stdio.h>

@@ -89,6 +89,10 @@ bool trp_queue_copy(const TrpWorld *world, TrpChange *change, const TrpObject *o
  * starts as NULL. False, with an error, if memory runs out, which setting NULL never needs. */
 bool trp_system_attach(TrpWorld *world, const TrpSystem *system, void *pointer);
 void *trp_system_attachment(const TrpWorld *world, const TrpSystem *system);
+
+/* Every world has it. A save is read before its world exists, so the built-ins include it too. */
+extern const TrpSystem trp_time_scale_system;
+
 void trp_systems_tell(TrpWorld *world, TrpWorldEvent event);
 /* Systems hear TRP_OBJECT_MOVED. */
 void trp_announce_move(TrpWorld *world, TrpActor *actor);
