@@ -131,6 +131,7 @@ static void carry_out_all(TrpWorld *world, const void *data, bool can_run) {
     if (due.travel.path) {
         trp_travel_now(world, due.travel);
     }
+    trp_world_sweep(world); /* as any frame ends */
 }
 
 /* Before the saves that hooks have asked for, which then hold the new level. */

@@ -285,6 +285,7 @@ static void release_travellers(const Journey *journey) {
 static bool arrive(Journey *journey) {
     TrpWorld *world = journey->world;
     const char *path = journey->request.path;
+    trp_world_sweep(world); /* so that the new level reuses the memory of the old */
     if (journey->request.fresh) {
         trp_level_forget(world, path);
     }

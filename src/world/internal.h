@@ -237,8 +237,6 @@ TrpPool *trp_pool_grow(TrpWorld *world, const TrpClass *cls, size_t free_slots);
 bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls);
 /* Frees the slots of destroyed objects, and their strings and arrays. */
 void trp_pools_flush(TrpWorld *world);
-/* A flush, but one that lets go of no scene and reaches no safe point. */
-void trp_world_sweep(TrpWorld *world);
 
 /* ---- Instances (instance.c) ---- */
 

@@ -76,6 +76,8 @@ bool trp_at_safe_point(TrpWorld *world, TrpSafePointCall *call, const void *data
 bool trp_first_at_safe_point(TrpWorld *world, TrpSafePointCall *call);
 /* Makes those calls. The world is idle. */
 void trp_reach_safe_point(TrpWorld *world);
+/* A flush, but one that lets go of no scene and reaches no safe point. */
+void trp_world_sweep(TrpWorld *world);
 
 /* From inside a parallel tick: makes a change when the class has ticked, with a copy of `data`.
  * `object` may have been destroyed by then. */
