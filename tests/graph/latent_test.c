@@ -272,13 +272,16 @@ static void count_steps(void *user, const TrpGraphStep *step) {
 TEST(an_editor_sees_it_as_it_sees_a_delay) {
     Game game;
     Oracle *oracle = start(&game, ASKER("tick", "why"));
-    TrpGraphView *palette = trp_graph_palette(trp_class_of(Oracle, oracle).cls, NULL);
+    const TrpClass *cls = trp_class_of(Oracle, oracle).cls;
+    TrpGraphView *palette = trp_graph_palette(cls, NULL);
     int waiting_nodes = 0, steps = 0;
     for (size_t i = 0; i < palette->node_count; i++) {
-        waiting_nodes += palette->nodes[i].waits;
+        const TrpNodeView *node = &palette->nodes[i];
+        waiting_nodes += node->waits && (node->function ? node->function->owner == cls
+                                                        : strcmp(node->type, "delay") == 0);
     }
     trp_graph_view_free(palette);
-    assert_int_equal(waiting_nodes, 5); /* two delays, timeline, ask and take_turn */
+    assert_int_equal(waiting_nodes, 3); /* delay, ask and take_turn */
 
     TrpGraphDebugger debugger = {count_steps, .user = &steps};
     trp_graph_debug(game.world, &debugger);
