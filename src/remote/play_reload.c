@@ -86,7 +86,7 @@ static bool reload_changes(TrpEditor *editor, const Changes *changes) {
 static void apply(TrpEditor *editor, const Changes *changes) {
     TrpPlay *play = editor->play;
     TrpWorld *world = play->session.world;
-    const TrpGraphDebugger *debugger = trp_world_head(world)->debugger;
+    const TrpGraphDebugger *debugger = trp_graph_debugger(world);
     size_t first = json_array_size(play->log.news);
     json_t *outer = editor->sink, *problems = editor->sink = json_array();
     trp_trace_before_reload(editor);
