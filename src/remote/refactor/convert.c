@@ -1,7 +1,9 @@
 #include "remote/refactor/convert.h"
 
 #include "base/number.h"
+#include "reflect/entries.h"
 #include "remote/markup.h"
+#include "xml/tree.h"
 
 /* Room for any single value but a string. */
 typedef union Single {
@@ -185,6 +187,45 @@ static TrpConverted convert_items(const Conversion *conversion, TrpElement *elem
     return outcome;
 }
 
+/* Two keys must not become one, so they keep their type or become text. */
+static bool keeps_keys(const TrpType *from, const TrpType *to) {
+    const TrpType *was = trp_key_member(from)->type, *is = trp_key_member(to)->type;
+    return was == is || trp_type_accepts(is, was) ||
+           (is->kind == TRP_TYPE_STRING && trp_type_has_text(was)) ||
+           (is->kind == was->kind && trp_type_is_number(is) && is->size > was->size);
+}
+
+static TrpConverted convert_entries(const Conversion *conversion, TrpElement *element,
+                                    const TrpType *from, const TrpType *to) {
+    if (from && !keeps_keys(from, to)) {
+        return TRP_NOT_CONVERTED;
+    }
+    const TrpType *was = from ? trp_value_member(from)->type : NULL;
+    const TrpType *is = trp_value_member(to)->type;
+    TrpConverted outcome = TRP_CONVERTED_WHOLE;
+    TRP_EACH_CHILD_TAG (item, element) {
+        bool is_short = trp_element_get(item, "key") != NULL;
+        TrpConverted own =
+            !is_short ? convert_members(conversion, item, from ? from->item : NULL, to->item)
+            : item->first_child || item->attribute_count > 1 ? convert(conversion, item, was, is)
+                                                             : TRP_CONVERTED_WHOLE;
+        outcome = own == TRP_CONVERTED_WHOLE ? outcome : TRP_CONVERTED_IN_PART;
+        if (own == TRP_NOT_CONVERTED) {
+            write_zero(conversion, item, is);
+        }
+    }
+    return outcome;
+}
+
+static bool has_key(const TrpElement *item) {
+    TRP_EACH_CHILD_TAG (set, item) {
+        if (trp_text_is(trp_element_get(set, "name"), "key")) {
+            return true;
+        }
+    }
+    return trp_element_get(item, "key") != NULL;
+}
+
 /* Moves the value, and the children other than `to` itself. */
 static void move_value(TrpDocument *document, TrpElement *from, TrpElement *to) {
     static const char *const holders[] = {"value", "ref", "hex"};
@@ -243,6 +284,20 @@ static TrpConverted convert(const Conversion *conversion, TrpElement *element, c
     bool was_struct =
         from ? from->kind == TRP_TYPE_STRUCT : count_children(element, TRP_XML_SET) > 0;
     bool was_list = from ? trp_type_has_items(from) : !has_text && !was_struct;
+    const TrpElement *first = trp_element_child(element, "item");
+    bool was_map = from ? from->kind == TRP_TYPE_MAP
+                        : first && (to->kind == TRP_TYPE_MAP ? has_key(first)
+                                                             : !!trp_element_get(first, "key"));
+    if (to->kind == TRP_TYPE_MAP && was_map) {
+        return convert_entries(conversion, element, from, to);
+    }
+    if (to->kind == TRP_TYPE_MAP || was_map) {
+        bool is_empty = was_list && !first && trp_type_grows(to);
+        return is_empty ? TRP_CONVERTED_WHOLE : TRP_NOT_CONVERTED;
+    }
+    if (trp_set_appends(element) && !trp_type_grows(to)) {
+        return TRP_NOT_CONVERTED;
+    }
     /* With no type to go by, only the markup could bound the depth. */
     if (!from && was_list && !trp_type_has_items(to)) {
         return TRP_NOT_CONVERTED;
