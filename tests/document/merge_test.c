@@ -67,6 +67,22 @@ TEST(graphs_merge_by_node_and_wire) {
                   GRAPH(""));
 }
 
+TEST(a_pins_node_says_whether_a_wire_carries_a_flow) {
+#define SLIDER(wires) GRAPH("<node id='t' type='timeline'/><node id='c' type='call'/>" wires)
+    assert_merges(SLIDER(""),
+                  SLIDER(WIRE(a.then, t.reverse)),
+                  SLIDER(WIRE(b.then, t.reverse)),
+                  SLIDER(WIRE(a.then, t.reverse) WIRE(b.then, t.reverse)));
+    assert_conflicts(SLIDER(""), SLIDER(WIRE(a.v, c.reverse)), SLIDER(WIRE(b.v, c.reverse)), "wire");
+}
+
+TEST(a_parameters_default_merges_with_its_rename) {
+    assert_merges(FUNCTION("<parameter name='a' type='int'/>"),
+                  FUNCTION("<parameter name='a' type='int' value='2'/>"),
+                  FUNCTION("<parameter name='a' type='int' was='b'/>"),
+                  FUNCTION("<parameter name='a' type='int' value='2' was='b'/>"));
+}
+
 TEST(tags_and_interfaces_merge_by_name) {
     assert_merges("<tags><tag name='A'/></tags>",
                   "<tags><tag name='A' comment='c'/><tag name='B'/></tags>",
@@ -275,6 +291,8 @@ int main(void) {
         cmocka_unit_test(additions_and_references_to_them_all_survive),
         cmocka_unit_test(a_move_merges_with_an_edit),
         cmocka_unit_test(graphs_merge_by_node_and_wire),
+        cmocka_unit_test(a_pins_node_says_whether_a_wire_carries_a_flow),
+        cmocka_unit_test(a_parameters_default_merges_with_its_rename),
         cmocka_unit_test(tags_and_interfaces_merge_by_name),
         cmocka_unit_test(comments_and_unknown_markup_merge),
         cmocka_unit_test(two_values_for_one_property_conflict),

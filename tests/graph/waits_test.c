@@ -211,6 +211,20 @@ TEST(a_wait_that_starts_itself_is_stopped) {
     game_close(&game);
 }
 
+TEST(restarting_a_delay_does_not_search_the_objects_other_waits) {
+    Game game;
+    /* clang-format off */
+    start(&game, MAIN("<dispatcher name='rang'/><event name='one'/><graph>" EVENT("go", "begin_play")
+        NODE("many", "for", SET("last", "1500")) NAMED("call", "call", "one", "") EVENT("one", "one")
+        NAMED("wait", "wait_event", "rang", "") NODE("calm", "retriggerable_delay", "")
+        NAMED("ring", "broadcast", "rang", "") WIRE("go.then", "many.exec")
+        WIRE("many.body", "call.exec") WIRE("many.completed", "ring.exec") WIRE("one.then", "wait.exec")
+        WIRE("wait.then", "calm.exec") SAY("say", "calm.then", "once") "</graph>"));
+    /* clang-format on */
+    game_tick(&game, 1, 0.1f);
+    finish(&game, "1: once\n");
+}
+
 TEST(a_c_function_on_a_class_has_a_world_but_cannot_act_as_an_object) {
     Game game;
     start(&game, MAIN(""));
@@ -378,6 +392,7 @@ int main(void) {
         cmocka_unit_test(a_patch_that_waits_for_something_else_ends_the_call),
         cmocka_unit_test(a_wait_follows_its_dispatchers_former_name),
         cmocka_unit_test(a_wait_that_starts_itself_is_stopped),
+        cmocka_unit_test(restarting_a_delay_does_not_search_the_objects_other_waits),
         cmocka_unit_test(a_c_function_on_a_class_has_a_world_but_cannot_act_as_an_object),
         cmocka_unit_test(a_rollback_leaves_the_debugger_as_it_is),
         cmocka_unit_test(a_c_library_has_plain_functions_and_defaults_and_wins_over_built_in_names),

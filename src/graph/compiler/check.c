@@ -156,7 +156,10 @@ static void check_values(TrpNode *node) {
         if (pin->link || pin->view.is_spare) {
             continue;
         }
+        /* A default in a file was checked where it is written. */
+        node->checker->wants_only_errors = !pin->value && pin->preset && pin->preset->location.line;
         read_value(node->checker, pin);
+        node->checker->wants_only_errors = false;
         if (!type && !node->is_broken) {
             trp_pin_error(node, pin->view.name, TRP_BAD_WIRE, node->written->location,
                           "it needs a wire, from which it takes its type");

@@ -12,8 +12,8 @@ static void relay(void *user, const TrpDiagnostic *diagnostic) {
         checker->ran_out = checker->ran_out || !trp_out_of_memory(&checker->outer_log);
         return;
     }
-    if (checker->ran_out) {
-        return; /* it may be only a consequence */
+    if (checker->ran_out || (checker->wants_only_errors && diagnostic->severity != TRP_ERROR)) {
+        return; /* it may be only a consequence, or has been said already */
     }
     if (diagnostic->severity == TRP_ERROR) {
         checker->failed = true;

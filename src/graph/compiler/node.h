@@ -102,7 +102,7 @@ struct TrpChecker {
     /* If set, it takes the problems in place of the log. */
     void (*collect)(void *user, const TrpGraphProblem *problem);
     void *user;
-    bool failed, ran_out;
+    bool failed, ran_out, wants_only_errors;
     uint32_t errors;
     TrpNode *focus;
     const char *focus_pin;

@@ -62,14 +62,14 @@ typedef struct TrpMachine {
     TrpWaitingCalls timelines;      /* likewise */
     TrpWaitingCall *spare;          /* of the last call that woke, which often waits again */
     uint64_t next_order;
-    TrpMap by_token, by_event, by_object; /* to lists of TrpWaitLink */
-    bool indexes_objects;                 /* `by_object` is kept */
-    TrpMap last_tokens;                   /* the last number of each object */
-    bool is_advancing;                    /* the timelines */
-    const TrpWaitingCall *updating;       /* the one whose update is running */
-    TrpMap restored;                      /* see trp_waiting_note_restored */
-    uint32_t next_sweep;                  /* of the calls whose objects have ended */
-    bool is_crowded;                      /* a sweep in this frame left the queue nearly full */
+    TrpMap by_token, by_event, by_node, by_object; /* to lists of TrpWaitLink */
+    bool indexes_objects;                          /* `by_object` is kept */
+    TrpMap last_tokens;                            /* the last number of each object */
+    bool is_advancing;                             /* the timelines */
+    const TrpWaitingCall *updating;                /* the one whose update is running */
+    TrpMap restored;                               /* see trp_waiting_note_restored */
+    uint32_t next_sweep;                           /* of the calls whose objects have ended */
+    bool is_crowded; /* a sweep in this frame left the queue nearly full */
     /* While a call that has woken runs: when it was due. Its next delay counts from then. */
     double woke_at;
     bool is_waking;

@@ -1,7 +1,7 @@
 /* The records of waiting calls and their frames, and finding those of one object. */
 #include "graph/machine/waits.h"
 
-enum { FIRST_SWEEP = 64, STEPS_TO_SEARCH = 4 };
+enum { FIRST_SWEEP = 64 };
 
 /* ---- Links ---- */
 
@@ -149,13 +149,27 @@ static void index_frames(TrpMachine *machine, TrpWaitingCall *call) {
     }
 }
 
+static const TrpSourceNode *node_of(const TrpWaitingFrame *frame) {
+    return &frame->body->nodes[trp_waiting_instruction(frame)->node];
+}
+
+static uint64_t node_key(TrpHandle object, const TrpSourceNode *node) {
+    return trp_hash_word(trp_hash_word(0, object), trp_pointer_key(node)) | 1;
+}
+
 void trp_wait_give_frames(TrpMachine *machine, TrpWaitingCall *call, TrpWaitingFrame *outermost) {
     if (!call) {
         trp_waiting_frame_free(machine, outermost);
         return;
     }
     call->outermost = outermost;
-    if (machine->indexes_objects) {
+    const TrpWaitingFrame *last = outermost ? trp_waiting_innermost(outermost) : NULL;
+    const TrpWaiter *waiter = last ? trp_waiter_of(last) : NULL;
+    if (waiter && waiter->is_sought &&
+        !trp_wait_link(machine, &machine->by_node, &call->by_node, call,
+                       node_key(last->self, node_of(last)))) {
+        trp_wait_close(machine, call);
+    } else if (machine->indexes_objects) {
         index_frames(machine, call);
     }
 }
@@ -167,6 +181,7 @@ TrpWaitingFrame *trp_wait_take_frames(TrpMachine *machine, TrpWaitingCall *call)
     }
     trp_wait_unlink(&machine->by_token, &call->by_token);
     trp_wait_unlink(&machine->by_event, &call->by_event);
+    trp_wait_unlink(&machine->by_node, &call->by_node);
     call->outermost = NULL;
     call->starting = NULL;
     return outermost;
@@ -177,7 +192,8 @@ void trp_wait_close(TrpMachine *machine, TrpWaitingCall *call) {
 }
 
 void trp_wait_free(TrpMachine *machine, TrpWaitingCall *call) {
-    if (call->outermost || call->starting || call->by_token.key || call->by_event.key) {
+    if (call->outermost || call->starting || call->by_token.key || call->by_event.key ||
+        call->by_node.key) {
         trp_wait_close(machine, call);
     }
     if (machine->spare) {
@@ -247,39 +263,27 @@ static TrpWaitLink *first_link(TrpMachine *machine, const TrpObject *object) {
     return trp_map_pointer(&machine->by_object, object->handle_);
 }
 
-static TrpWaitLink *find_at_node(TrpMachine *machine, TrpWaitLink *link, const TrpInstruction *at) {
+TrpWaitingCall *trp_wait_at_node(TrpMachine *machine, const TrpInstruction *at) {
     const TrpSourceNode *node = &machine->top->body->nodes[at->node];
+    TrpHandle self = trp_handle_(machine->top->self);
+    const TrpWaitLink *link =
+        self ? trp_map_pointer(&machine->by_node, node_key(self, node)) : NULL;
     for (; link; link = link->next) {
-        const TrpWaitingFrame *frame =
-            (const void *)((char *)link - offsetof(TrpWaitingFrame, by_object));
-        machine->fuel -= STEPS_TO_SEARCH;
-        if (&frame->body->nodes[trp_waiting_instruction(frame)->node] == node) {
-            break;
+        TrpWaitingFrame *outermost = link->call->outermost;
+        const TrpWaitingFrame *last = outermost ? trp_waiting_innermost(outermost) : NULL;
+        if (last && last->self == self && node_of(last) == node) {
+            return link->call;
         }
     }
-    return link;
-}
-
-TrpWaitingCall *trp_wait_at_node(TrpMachine *machine, const TrpInstruction *at) {
-    const TrpObject *self = machine->top->self;
-    const TrpWaitLink *link =
-        trp_live_world(self) ? find_at_node(machine, first_link(machine, self), at) : NULL;
-    return link ? link->call : NULL;
+    return NULL;
 }
 
 void trp_service_cancel(TrpFrame *frame, const TrpInstruction *at) {
-    TrpMachine *machine = frame->machine;
     if (trp_is_data(frame->self)) {
         trp_fault_of_target(frame, &(TrpInstruction){.node = at->node, .b = TRP_SELF_REGISTER});
     }
-    TrpWaitLink *link = trp_live_world(frame->self) ? first_link(machine, frame->self) : NULL;
-    while ((link = find_at_node(machine, link, at)) != NULL) {
-        /* One call may have several frames of the object. Their links lie side by side. */
-        TrpWaitingCall *call = link->call;
-        while (link && link->call == call) {
-            link = link->next;
-        }
-        trp_wait_close(machine, call);
+    for (TrpWaitingCall *call; (call = trp_wait_at_node(frame->machine, at)) != NULL;) {
+        trp_wait_close(frame->machine, call);
     }
 }
 

@@ -50,9 +50,10 @@ typedef struct TrpWaiter {
     const TrpWaitRegister *registers; /* the event's parameters, or those of a timeline */
     int32_t token;                    /* the register that is given the wait's token, or 0 */
     bool has_started, has_update;     /* that exec output has a wire */
-    bool restarts; /* a delay ends the object's other waits here; a timeline goes back to 0 */
-    bool reverses; /* a timeline plays towards 0 */
-    bool on_class; /* the latent function's target is a class */
+    bool restarts;  /* a delay ends the object's other waits here; a timeline goes back to 0 */
+    bool reverses;  /* a timeline plays towards 0 */
+    bool is_sought; /* some node may look for the waits at this one, to end them */
+    bool on_class;  /* the latent function's target is a class */
 } TrpWaiter;
 
 /* `b` is the seconds, a double. */
@@ -104,7 +105,7 @@ struct TrpWaitingCall {
     TrpWaitingCall *next_heard;
     double played_until; /* of a timeline, on the world's clock */
     bool reverses;
-    TrpWaitLink by_token, by_event;
+    TrpWaitLink by_token, by_event, by_node;
 };
 
 TRP_INLINE const char *trp_waiting_place(const TrpWaitingFrame *frame) {

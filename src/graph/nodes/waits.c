@@ -27,8 +27,11 @@ static void emit_entry(TrpEmitter *emitter, TrpPin *exit, bool comes_back) {
 static TrpInstruction *emit_waiter(TrpEmitter *emitter, TrpWaiter waiter, int32_t a, int32_t b) {
     TrpWaiter *kept = trp_checker_keep(emitter->checker, sizeof waiter);
     TrpInstruction *instruction = trp_emit(emitter, TRP_OP_WAIT, a, b, 0);
+    const TrpNode *node = emitter->node;
     if (kept) {
         *kept = waiter;
+        kept->is_sought = waiter.restarts || waiter.kind == TRP_WAITS_AS_TIMELINE ||
+                          (node->kind->cancel && trp_wire_to(node, node->kind->cancel));
     }
     instruction->waiter = kept;
     trp_note_wait(emitter);
