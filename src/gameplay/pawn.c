@@ -92,6 +92,9 @@ void trp_possess_(TrpController *controller, TrpPawn *pawn) {
 static void pawn_on_register(TrpPawn *self) {
     TrpController *controller = trp_controller_of(self);
     if (controller && (!trp_pawn_of(controller) || trp_pawn_of(controller) == self)) {
+        if (!trp_pawn_of(controller)) {
+            trp_input_let_go(controller, NULL);
+        }
         join(controller, self);
     } else {
         self->controller = (TrpControllerRef){0};
@@ -130,7 +133,6 @@ static void controller_on_register(TrpController *self) {
         join(self, pawn);
     } else {
         self->pawn = (TrpPawnRef){0};
-        trp_input_let_go(self, NULL);
     }
 }
 

@@ -110,9 +110,18 @@ TrpTags trp_added_tags(const TrpActor *actor) {
 
 /* ---- One tag at a time ---- */
 
-static bool may_change(const TrpActor *actor, TrpTag tag) {
+static bool follow_assignment(TrpActor *actor, TrpTagLedger *ledger, bool was_read);
+
+/* trp_array_push and the like can reach `tags` through trp_property_at, and run no on_change. */
+static bool catch_up(TrpActor *actor) {
+    TrpTagLedger *ledger = ledger_of(actor);
+    return !ledger || ledger->known.count == actor->tags_.count ||
+           follow_assignment(actor, ledger, true);
+}
+
+static bool may_change(TrpActor *actor, TrpTag tag) {
     return trp_class_of(TrpActor, actor).cls && trp_check_writable(&actor->super) &&
-           trp_check_own(trp_world(actor), &actor->super, "changing the tags") &&
+           trp_check_own(trp_world(actor), &actor->super, "changing the tags") && catch_up(actor) &&
            (tag.id <= trp_tag_count(trp_registry(actor)->tags) ||
             trp_error(trp_log_of(&actor->super), TRP_BAD_TAG, TRP_NOWHERE,
                       "that tag is not in this registry's dictionary"));
@@ -208,7 +217,7 @@ bool trp_pop_tag_(TrpActor *actor, TrpTag tag) {
         return trp_queue_copy(world, pop_later, &actor->super, &tag, sizeof tag);
     }
     TrpTagLedger *ledger = ledger_of(actor);
-    return ledger && holds_of(ledger, tag) >= TRP_TAG_PUSH &&
+    return ledger && catch_up(actor) && holds_of(ledger, tag) >= TRP_TAG_PUSH &&
            (trp_tag_counts_are_fixed(world) ||
             change_holds(actor, ledger, tag, holds_of(ledger, tag) - TRP_TAG_PUSH));
 }
@@ -239,7 +248,7 @@ static bool follow_assignment(TrpActor *actor, TrpTagLedger *ledger, bool was_re
     bool done = true;
     TRP_EACH_ITEM (tag, actor->tags_) {
         uint64_t holds = holds_of(ledger, *tag);
-        if (tag->id && !(was_read && holds && !(holds & TRP_TAG_ADDED))) {
+        if (tag->id && !holds_of(&next, *tag) && !(was_read && holds && !(holds & TRP_TAG_ADDED))) {
             done = done && append(allocator, &next, *tag, holds | TRP_TAG_ADDED);
         }
     }

@@ -1,6 +1,7 @@
 #include "game/critters.h"
 
 #include "game/levels.h"
+#include "game/signals.h"
 #include "support/support.h"
 
 enum { CROWD = 90 };
@@ -114,7 +115,7 @@ static void change_actor(TrpWorld *world, TrpActor *actor, uint32_t choice) {
     } else if (choice == 3 && !trp_is_a(TrpScene, actor)) {
         trp_set_enabled(actor, trp_random_below(world, 4) != 0);
     } else if (choice == 4) {
-        trp_add_tag(actor, trp_tag(world, trp_random_below(world, 2) ? "Fur.Short" : "Fur.Long"));
+        act_on_signals(world, actor, trp_up(TrpActor, pick_critter(world)));
     } else if (choice == 5 && bag) {
         bag->gold += 100;
     } else if (choice == 6 && charm) {

@@ -1,4 +1,4 @@
-/* Runs the samples of tags.md and input.md. */
+/* Runs the samples of tags.md and input.md, and the one in nodes.md that finds by a tag. */
 #include "stage.h"
 
 #include "tags/declaring-tags.inc"
@@ -76,12 +76,31 @@ TEST(actions_reach_a_graph_and_a_binding) {
     stage_close(&stage);
 }
 
+TEST(the_turret_faces_the_nearest_enemy) {
+    Stage stage;
+    stage_open(&stage);
+    stage_copy(&stage, "nodes/arrays.xml", "Turret.prefab");
+    scratch_write(&stage.scratch, "game.tags", "<tags><tag name='Enemy'/></tags>");
+    TrpWorld *world = stage_play(&stage);
+    const TrpVec3 places[] = {{0, 0, 9}, {2, 0, 0}, {-5, 0, 0}};
+    for (size_t i = 0; i < TRP_COUNT(places); i++) {
+        TrpActor *enemy = trp_spawn(world, trp_class(TrpActor, world), NULL);
+        trp_set_position(enemy, places[i]);
+        trp_add_tag(enemy, trp_tag(world, "Enemy"));
+    }
+    TrpActor *turret = trp_spawn(world, trp_class_named(TrpActor, world, "Turret"), NULL);
+    trp_world_tick(world, 0.1f);
+    assert_float_equal(trp_world_transform(turret).z.x, -1, 1e-5);
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_container_matches_parents),
         cmocka_unit_test(tags_are_declared_and_queried),
         cmocka_unit_test(a_tag_lasts_until_its_last_pop),
         cmocka_unit_test(actions_reach_a_graph_and_a_binding),
+        cmocka_unit_test(the_turret_faces_the_nearest_enemy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

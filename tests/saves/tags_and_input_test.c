@@ -179,6 +179,29 @@ TEST(counts_last_and_do_not_hide_a_patch) {
     patched_stop(&game);
 }
 
+TEST(counts_go_with_an_actor_that_is_saved_alone_and_not_with_a_transient_one) {
+    Patched game;
+    TrpWorld *world = start(&game);
+    TrpActor *a = find_actor(world, "a"), *b = find_actor(world, "b");
+    trp_set_transient(b, true);
+    uint64_t hash = trp_world_hash(world);
+    trp_push_tag(b, TAG("B"));
+    assert_int_equal(trp_world_hash(world), hash);
+    trp_push_tag(a, TAG("A"));
+    TrpBuffer bytes = {0};
+    assert_true(trp_actor_save_bytes(a, &bytes));
+    assert_tags(trp_actor_load_bytes(world, bytes.data, bytes.length, NULL), "A*2 ");
+    assert_tags(a, "A*2 ");
+    assert_true(
+        trp_project_reload_sources(game.stage.registry,
+                                   &(TrpSource){scratch_path(&game.scratch, "t.tags"),
+                                                "<tags><tag name='A'/><tag name='B'/></tags>", 0},
+                                   1));
+    assert_tags(b, "B*1 ");
+    trp_buffer_free(&bytes);
+    patched_stop(&game);
+}
+
 static void count_changes(TrpWorld *world, void *state, const TrpObjectEvent *event) {
     *(int *)state += event->tag.id != TAG("B").id ? 0 : event->present ? 1 : 10;
 }
@@ -329,6 +352,7 @@ int main(void) {
         cmocka_unit_test(random_changes_agree_with_a_plain_count),
         cmocka_unit_test(setting_the_whole_list_is_heard_and_leaves_pushes_alone),
         cmocka_unit_test(counts_last_and_do_not_hide_a_patch),
+        cmocka_unit_test(counts_go_with_an_actor_that_is_saved_alone_and_not_with_a_transient_one),
         cmocka_unit_test(systems_and_other_objects_hear_too),
         cmocka_unit_test(a_long_list_holds_each_tag_once_in_order),
         cmocka_unit_test(a_new_pawn_hears_a_held_value_but_no_press),
