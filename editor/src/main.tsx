@@ -7,6 +7,7 @@ import { followServer } from './shell/follow';
 import { guardUnload } from './shell/unsaved';
 import { startSession } from './state/session';
 import './styles/base.css';
+import './styles/forms.css';
 import './styles/graph.css';
 import './styles/overlays.css';
 import './styles/panels.css';

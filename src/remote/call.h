@@ -16,6 +16,7 @@
     X(file, create, "Create") \
     X(file, move, "Move files") \
     X(file, delete, "Delete files") \
+    X(file, users, NULL) \
     X(file, reload, "Discard unsaved edits") \
     X(file, unlink_import, "Unlink from its source") \
     X(file, text, NULL) \

@@ -55,7 +55,12 @@ static json_t *read_value(const TrpStage *empty, const TrpDocument *document,
         trp_type_has_items(type) ? json_array() : json_incref(json_object_get(description, "zero"));
     json_decref(description);
     TRP_EACH_CHILD_TAG (child, element) {
-        if (child->kind == TRP_XML_ITEM && trp_type_has_items(type)) {
+        if (child->kind == TRP_XML_ITEM && type->kind == TRP_TYPE_MAP &&
+            trp_element_get(child, "key")) {
+            trp_json_add(
+                &json, json_pack("{ss so}", "key", trp_element_get(child, "key"), "value",
+                                 read_value(empty, document, child, type->item->members[1]->type)));
+        } else if (child->kind == TRP_XML_ITEM && trp_type_has_items(type)) {
             trp_json_add(&json, read_value(empty, document, child, type->item));
         } else if (child->kind == TRP_XML_SET) {
             read_member(empty, document, child, type, json);

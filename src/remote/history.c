@@ -91,9 +91,9 @@ static bool has_changed(const Kept *kept) {
 
 static Watch *watch_file(TrpEditor *editor, TrpEditorFile *file) {
     TrpHistory *history = editor->history;
-    TRP_EACH_ITEM (watch, history->watches) {
-        if (watch->file == file) {
-            return watch;
+    for (uint32_t i = history->watches.count; i-- > 0;) { /* an edit goes file by file */
+        if (history->watches.items[i].file == file) {
+            return &history->watches.items[i];
         }
     }
     Watch watch = {.file = file, .draft = file->draft, .removed_hash = file->removed_hash};

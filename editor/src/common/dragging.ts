@@ -5,6 +5,7 @@ import type { Address } from '../server/types';
 interface Dragged {
   objects?: Address[];
   prefab?: string;
+  file?: string;
   variable?: string;
 }
 

@@ -9,6 +9,7 @@ export const FILE_ICONS = {
   tags: icons.Tags,
   struct: icons.Braces,
   enum: icons.ListOrdered,
+  project: icons.Settings,
 };
 
 export const KIND_ICONS = {

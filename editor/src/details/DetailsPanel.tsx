@@ -3,6 +3,7 @@ import { Plus, SquareArrowOutUpRight, Trash2 } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { KIND_ICONS, objectLabel, titleCase } from '../common/looks';
 import { addComponent, deleteObjects } from '../common/objectCommands';
+import { ObjectId } from '../members/ObjectId';
 import { FeatureState } from '../play/InitStates';
 import { edit, useQuery } from '../server/queries';
 import type { Address, Details, Named, Property, Where } from '../server/types';
@@ -152,6 +153,7 @@ export function DetailsPanel({ tab }: { tab: Tab }) {
       {data ? (
         <>
           <Heading key={`heading ${data.address}`} details={data} {...shared} />
+          {'file' in where && !others.length && <ObjectId tab={tab} details={data} />}
           <SearchBox label="Search properties" value={search} onChange={setSearch} />
           <ObjectDetails key={data.address} details={data} others={others} {...shared} />
         </>

@@ -204,7 +204,7 @@ function StructEditor(props: EditorProps<Record<string, Value>>) {
   );
 }
 
-function chooseName(at: Point, type: Type, current: string) {
+export function chooseName(at: Point, type: Type, current: string) {
   if (type.kind === 'tag') return chooseTag(at, [current], [NONE]);
   if (type.kind === 'scene') return chooseScene(at, current);
   if (type.kind === 'class') {

@@ -1,98 +1,55 @@
 // What a prefab or an interface declares: its parent, graphs, members and interfaces.
-import { Megaphone, Pencil, Plug, Plus, SquareFunction, Trash2, Zap } from 'lucide-react';
-import type { HTMLAttributes, MouseEvent } from 'react';
+import { Megaphone, Plug, SquareFunction, Zap } from 'lucide-react';
+import type { MouseEvent } from 'react';
 import { chooseClass } from '../common/choosers';
-import { draggable } from '../common/dragging';
-import { titleCase, typeColor } from '../common/looks';
+import { titleCase } from '../common/looks';
 import { GraphList } from '../graph/GraphList';
 import { call } from '../server/connection';
 import { edit, useQuery } from '../server/queries';
-import type { CallableKind, File, Members, Signature, Variable } from '../server/types';
+import type { CallableKind, File, Members, Signature } from '../server/types';
 import { goTo, type Tab } from '../state/workspace';
-import { Hint, IconButton, Panel, Section } from '../ui/controls';
+import { Hint, Panel, Section } from '../ui/controls';
 import { ChoiceField } from '../ui/fields';
 import { below, type Point } from '../ui/Modal';
 import { showOverlay } from '../ui/overlays';
 import { FIRST_MEMBERS, Paged } from '../ui/Paged';
-import { FunctionDialog, VariableDialog } from './dialogs';
-import { askNewName, FormerNameList } from './names';
+import { Declarations } from './Declarations';
+import { FunctionDialog } from './FunctionDialog';
+import { Inherited } from './Inherited';
+import { adder, MemberRow } from './MemberRow';
+import { FormerNameList } from './names';
+import { showUses } from './uses';
+import { Variables } from './Variables';
+
+const ROOM_FOR_A_NODE = 200;
 
 const CALLABLE_ICONS = { function: SquareFunction, event: Zap, dispatcher: Megaphone };
-
-interface RowProps extends HTMLAttributes<HTMLDivElement> {
-  name: string;
-  detail?: string;
-  onEdit?: () => void;
-  onRemove?: () => unknown;
-}
-
-function MemberRow({ name, detail, onEdit, onRemove, children, ...rest }: RowProps) {
-  return (
-    <div role="listitem" className="row member-row" onDoubleClick={onEdit} {...rest}>
-      {children}
-      <span className="grow">{name}</span>
-      <span className="detail">{detail}</span>
-      {onEdit && <IconButton icon={Pencil} label={`Edit ${name}`} onClick={onEdit} />}
-      {onRemove && <IconButton icon={Trash2} label={`Remove ${name}`} onClick={onRemove} />}
-    </div>
-  );
-}
-
-function adder(label: string, onClick: (event: MouseEvent) => unknown) {
-  return <IconButton icon={Plus} label={label} onClick={onClick} />;
-}
 
 interface Props {
   file: File;
   members: Members;
 }
 
-function Variables({ file, members }: Props) {
-  const open = (existing?: Variable) =>
-    void showOverlay((close) => <VariableDialog file={file} existing={existing} onClose={close} />);
-  return (
-    <Section title="Variables" tools={adder('Add variable', () => open())}>
-      <Paged items={members.variables} first={FIRST_MEMBERS}>
-        {(variable) => (
-          <MemberRow
-            key={variable.name}
-            name={variable.name}
-            detail={variable.type}
-            title="Drag into the graph to get or set it"
-            {...draggable({ variable: variable.name })}
-            onEdit={() => open(variable)}
-            onRemove={() => edit('variable.remove', { file, name: variable.name })}
-          >
-            <span className="swatch" style={{ color: typeColor(variable.type) }} />
-          </MemberRow>
-        )}
-      </Paged>
-    </Section>
-  );
+/** Goes to the event node that starts a function. Gives whether there is one. */
+async function showBody({ file, members }: Props, wanted: string) {
+  for (const graph of members.graphs) {
+    const { nodes } = await call('graph.get', { file, graph });
+    const start = nodes.find(({ family, name }) => family === 'event' && name === wanted);
+    if (start) {
+      goTo({ file, graph, node: start.id });
+      return true;
+    }
+  }
+  return false;
 }
 
-/** Those of the graph that the tab shows. */
-function Locals({ tab, members }: { tab: Tab; members: Members }) {
-  const locals = members.locals.filter(({ graph }) => graph === tab.graph);
-  if (!locals.length) return null;
-  return (
-    <Section title="Local variables">
-      <Paged items={locals} first={FIRST_MEMBERS}>
-        {({ name, type, graph }) => (
-          <MemberRow
-            key={name}
-            name={name}
-            detail={type}
-            title="Drag into the graph to get or set it"
-            {...draggable({ variable: name })}
-            onEdit={() => askNewName(tab.file, { kind: 'local', name, graph })}
-          >
-            <span className="swatch" style={{ color: typeColor(type) }} />
-          </MemberRow>
-        )}
-      </Paged>
-    </Section>
-  );
+/** A new event node goes below the others. */
+async function override({ file, members }: Props, graph: string, name: string) {
+  if (await showBody({ file, members }, name)) return;
+  const { nodes } = await call('graph.get', { file, graph });
+  const y = nodes.reduce((lowest, node) => Math.max(lowest, (node.y ?? 0) + ROOM_FOR_A_NODE), 0);
+  const { id } = await edit('graph.add', { file, graph, node: { type: 'event', name }, x: 0, y });
+  goTo({ file, graph, node: id });
 }
 
 function Functions({ file, members, kind }: Props & { kind: CallableKind }) {
@@ -108,17 +65,6 @@ function Functions({ file, members, kind }: Props & { kind: CallableKind }) {
         onClose={close}
       />
     ));
-  async function showBody(signature: Signature) {
-    for (const graph of members.kind === 'prefab' ? members.graphs : []) {
-      const { nodes } = await call('graph.get', { file, graph });
-      const start = nodes.find(({ family, name }) => family === 'event' && name === signature.name);
-      if (start) {
-        goTo({ file, graph, node: start.id });
-        return;
-      }
-    }
-    open(signature);
-  }
   const describe = ({ parameters, result }: Signature) =>
     `(${parameters.map(({ name }) => name).join(', ')})${result ? ` → ${result}` : ''}`;
   return (
@@ -130,7 +76,12 @@ function Functions({ file, members, kind }: Props & { kind: CallableKind }) {
             name={signature.name}
             detail={describe(signature)}
             onEdit={() => open(signature)}
-            onDoubleClick={() => void showBody(signature)}
+            onDoubleClick={() =>
+              void showBody({ file, members }, signature.name).then(
+                (isShown) => isShown || open(signature),
+              )
+            }
+            onFindUses={() => showUses(file, { kind, name: signature.name })}
             onRemove={() => edit(`${kind}.remove`, { file, name: signature.name })}
           >
             <Icon />
@@ -164,6 +115,7 @@ function Interfaces({ file, members }: Props) {
 export function MembersPanel({ tab }: { tab: Tab }) {
   const { file } = tab;
   const { data: members, error } = useQuery('class.get', { file });
+  const { data: root } = useQuery('declaration.get', { file });
   const isPrefab = members?.kind === 'prefab';
   async function chooseParent(at: Point) {
     const purpose = isPrefab ? 'extend' : 'interface';
@@ -180,12 +132,29 @@ export function MembersPanel({ tab }: { tab: Tab }) {
             <ChoiceField label="Parent" text={members.extends} onOpen={chooseParent} />
           </div>
           {isPrefab && <GraphList tab={tab} graphs={members.graphs} />}
-          {isPrefab && <Variables file={file} members={members} />}
-          <Locals tab={tab} members={members} />
+          {isPrefab && <Variables file={file} title="Variables" variables={members.variables} />}
+          {isPrefab && tab.view === 'graph' && (
+            <Variables
+              file={file}
+              graph={tab.graph}
+              title="Local variables"
+              variables={members.locals.filter(({ graph }) => graph === tab.graph)}
+            />
+          )}
           <Functions file={file} members={members} kind="function" />
           {isPrefab && <Functions file={file} members={members} kind="event" />}
           {isPrefab && <Functions file={file} members={members} kind="dispatcher" />}
           {isPrefab && <Interfaces file={file} members={members} />}
+          {root && <Declarations file={file} root={root} />}
+          {members.bases.map((base) => (
+            <Inherited
+              key={base.class}
+              base={base}
+              onOverride={
+                isPrefab ? (name) => override({ file, members }, tab.graph, name) : undefined
+              }
+            />
+          ))}
           <FormerNameList file={file} list={members.former_names} />
         </div>
       )}

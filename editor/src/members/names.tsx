@@ -13,13 +13,15 @@ export function askNewName(file: File, member: Member, onRenamed?: (name: string
   void askName({ title: `Rename ${member.name}`, action: 'Rename', name: member.name, submit });
 }
 
-const namesIn = (was: string) => was.trim().split(/\s+/);
+// A scene's former path may hold spaces.
+const namesIn = (was: string) =>
+  was.trim().split(/\.scene\s*$/i.test(was) ? /(?<=\.scene)\s+/i : /\s+/);
 
 async function forget(file: File, { was, ...member }: FormerNames) {
   const names = namesIn(was).map((name) => `“${name}”`);
   const answer = await ask(
     `Forget ${new Intl.ListFormat('en').format(names)}?`,
-    `Older saves know ${member.parameter ?? member.name} only by a former name. ` +
+    `Older saves know ${member.parameter ?? (member.name || file)} only by a former name. ` +
       'They will no longer find it, and a new member that takes the name gets what they hold.',
     ['Forget'],
   );
@@ -40,7 +42,12 @@ export function FormerNameList({ file, list }: { file: File; list: FormerNames[]
           <History />
           <span className="grow">{namesIn(entry.was).join(', ')}</span>
           <span className="detail">
-            now {entry.parameter ? `${entry.name}(${entry.parameter})` : entry.name}
+            now{' '}
+            {entry.parameter
+              ? `${entry.name}(${entry.parameter})`
+              : entry.kind === 'file' && file.endsWith('.scene')
+                ? file
+                : entry.name}
           </span>
           <IconButton
             icon={Eraser}

@@ -1,9 +1,11 @@
 // The project's files, by folder.
 import * as icons from 'lucide-react';
 import { useMemo, useState, type MouseEvent } from 'react';
-import { draggable } from '../common/dragging';
+import { chooseClass } from '../common/choosers';
+import { draggable, dropTarget } from '../common/dragging';
 import { baseName, FILE_ICONS, folderOf } from '../common/looks';
 import { addObject } from '../common/objectCommands';
+import { openGrid } from '../grid/tabs';
 import { play } from '../play/commands';
 import { edit } from '../server/queries';
 import type { Project, ProjectFile } from '../server/types';
@@ -13,16 +15,37 @@ import { Hint, IconButton, matches, Panel, SearchBox } from '../ui/controls';
 import { askName } from '../ui/dialogs';
 import { showMenu, type MenuItem } from '../ui/menu';
 import { atPointer, below } from '../ui/Modal';
+import { runShortcut } from '../ui/shortcuts';
 import { VirtualList } from '../ui/VirtualList';
-import { createCommands } from './create';
+import { createCommands, createDataCommands } from './create';
 import { fateOnDisk, FileMark } from './FileMark';
+import { folderCommands, moveFile, organiseCommands } from './files';
+import { importFile } from './ImportDialog';
 import { createVariant } from './imported';
 
-function newCommands(folder: string): MenuItem[] {
+function newCommands(folder: string): MenuItem[][] {
   const submit = (name: string) => edit('tags.add', { name });
   const run = () => askName({ title: 'New tag', action: 'Declare', submit });
-  return [...createCommands(folder), { label: 'New tag…', icon: icons.Tag, run }];
+  return [
+    createCommands(folder),
+    [...createDataCommands(folder), { label: 'New tag…', icon: icons.Tag, run }],
+    [{ label: 'Import…', icon: icons.Import, run: () => importFile(folder) }],
+  ];
 }
+
+async function chooseGrid(event: MouseEvent) {
+  const base = await chooseClass(below(event), 'A grid of the prefabs that extend', {
+    purpose: 'extend',
+  });
+  if (base) openGrid(base);
+}
+
+/** The list around a folder takes drops too, for the project's own folder. */
+const takesFiles = (folder: string) =>
+  dropTarget('file', (file, event) => {
+    event.stopPropagation();
+    return moveFile(file, folder);
+  });
 
 function fileCommands(file: ProjectFile): MenuItem[][] {
   const { path, kind, class: className = '', unsaved } = file;
@@ -40,8 +63,17 @@ function fileCommands(file: ProjectFile): MenuItem[][] {
     icon: icons.PackagePlus,
     run: () => createVariant(file),
   };
+  const grid = {
+    label: 'Grid of its variants',
+    icon: icons.Table2,
+    run: () => openGrid(className),
+  };
   return [
-    [open, ...(kind === 'prefab' ? [place, variant, playIt] : kind === 'scene' ? [playIt] : [])],
+    [
+      open,
+      ...(kind === 'prefab' ? [place, variant, grid, playIt] : kind === 'scene' ? [playIt] : []),
+    ],
+    organiseCommands(file),
     [
       { label: 'Save', icon: icons.Save, disabled: !unsaved, run: () => save(path) },
       {
@@ -71,10 +103,13 @@ function FileRow({ file }: { file: ProjectFile }) {
       aria-label={file.path}
       aria-selected={active}
       className={folder ? 'row file indented' : 'row file'}
-      {...(file.kind === 'prefab' && draggable({ prefab: file.class }))}
+      {...draggable({ file: file.path, prefab: file.kind === 'prefab' ? file.class : undefined })}
+      {...takesFiles(folder)}
       onDoubleClick={() => openFile(file.path)}
-      onKeyDown={(event) => event.key === 'Enter' && openFile(file.path)}
-      onContextMenu={(event) => onMenu(event, ...fileCommands(file), newCommands(folder))}
+      onKeyDown={(event) =>
+        event.key === 'Enter' ? openFile(file.path) : runShortcut(event, organiseCommands(file))
+      }
+      onContextMenu={(event) => onMenu(event, ...fileCommands(file), createCommands(folder))}
     >
       <Icon className={file.kind} />
       <span className="grow">
@@ -107,7 +142,8 @@ export function ProjectBrowser({ project }: { project: Project }) {
       className="row"
       aria-expanded={!closed.includes(folder)}
       onClick={() => setClosed(toggled(closed, folder))}
-      onContextMenu={(event) => onMenu(event, newCommands(folder))}
+      {...takesFiles(folder)}
+      onContextMenu={(event) => onMenu(event, folderCommands(folder), ...newCommands(folder))}
     >
       {closed.includes(folder) ? <icons.Folder /> : <icons.FolderOpen />}
       <span className="grow">{folder}</span>
@@ -116,10 +152,11 @@ export function ProjectBrowser({ project }: { project: Project }) {
   const tools = (
     <>
       <SearchBox label="Search files" value={search} onChange={setSearch} />
+      <IconButton icon={icons.Table2} label="Grid" onClick={(event) => void chooseGrid(event)} />
       <IconButton
         icon={icons.Plus}
         label="New file"
-        onClick={(event) => void showMenu(below(event), newCommands(''))}
+        onClick={(event) => void showMenu(below(event), ...newCommands(''))}
       >
         New
       </IconButton>
@@ -131,7 +168,8 @@ export function ProjectBrowser({ project }: { project: Project }) {
       <VirtualList
         role="listbox"
         count={rows.length}
-        onContextMenu={(event) => onMenu(event, newCommands(''))}
+        onContextMenu={(event) => onMenu(event, ...newCommands(''))}
+        {...takesFiles('')}
       >
         {(first, end) =>
           rows

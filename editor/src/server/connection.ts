@@ -14,7 +14,9 @@ export const RETRY_MS = 1500;
 const ADDRESS = `/rpc${location.search}`;
 
 /** A refusal's problem, the files that changed on disk, or those that a discard would reach. */
-type ErrorData = Partial<Problem & Record<'files' | 'missing' | 'revert' | 'discard', File[]>>;
+type ErrorData = Partial<
+  Problem & { cell: number } & Record<'files' | 'missing' | 'revert' | 'discard', File[]>
+>;
 
 export class RequestError extends Error {
   constructor(

@@ -1,4 +1,5 @@
 // The methods and notifications of docs/editor-protocol.md, each as [parameters, result].
+import type * as D from './declared';
 import type * as T from './types';
 
 type None = Record<string, never>;
@@ -12,7 +13,10 @@ type NewSignature = OnMember & {
   new_name?: string;
   parameters: T.NewParameter[];
   result: string | null;
+  options: D.Options;
 };
+type OnVariable = OnMember & { graph?: string };
+type OnDeclaration = InFile & { path: number[] };
 type OnPin = T.InGraph & T.Socket;
 interface At {
   x: number;
@@ -29,13 +33,19 @@ export type RowFilter = T.Where & { expanded: T.Address[]; search: string };
 export type Move = At & Partial<T.Box> & { id: string };
 
 interface Methods {
-  'project.get': [{ listing?: string }, Omit<T.Project, 'files'> & Partial<T.Project>];
+  'project.get': [
+    { listing?: string },
+    Omit<T.Project, 'files'> & Partial<T.Project> & { settings?: T.ProjectFile | null },
+  ];
   'project.problems': [None, { problems: T.Problem[] }];
   'project.undo': [{ since_play?: boolean }, { file: T.File | null }];
   'project.redo': [{ since_play?: boolean }, { file: T.File | null }];
   'project.save': [{ file?: T.File; overwrite?: T.File[] }, { saved: T.File[]; removed: T.File[] }];
   'file.create': [{ kind: string; name: string; folder: string; extends?: string }, InFile];
   'file.reload': [InFile & { drop?: boolean; revert?: T.File[]; discard?: T.File[] }, None];
+  'file.move': [{ moves: { file: T.File; to: T.File }[] }, None];
+  'file.users': [{ files: T.File[] }, { users: T.File[] }];
+  'file.delete': [{ files: T.File[] }, None];
   'file.unlink_import': [InFile, None];
   'file.text': [InFile, { text: string }];
 
@@ -50,7 +60,27 @@ interface Methods {
   ];
   'choices.tags': [None, { tags: { name: string; parent: string | null; comment: string }[] }];
   'choices.types': [{ among?: T.TypeFamily }, { types: string[] }];
+  'choices.type': [{ name: string }, T.Type];
+  'choices.forms': [None, { forms: Record<string, D.Form | undefined> }];
+  'choices.states': [None, { states: string[] }];
   'tags.add': [{ name: string }, None];
+
+  'declaration.get': [InFile, D.RootDeclaration];
+  'declaration.add': [OnDeclaration & { tag: string; options: D.Options }, None];
+  'declaration.set': [OnDeclaration & { options: D.Options }, None];
+  'declaration.remove': [OnDeclaration, None];
+  'declaration.move_up': [OnDeclaration, None];
+
+  'grid.get': [{ class: string }, D.Grid];
+  'grid.set': [{ cells: D.CellEdit[] }, None];
+
+  'import.sources': [None, { sources: D.Source[] }];
+  'import.upload': [
+    { folder: string; name: string; size: number; offset: number; data: string; replace: boolean },
+    { path: string },
+  ];
+  'import.run': [InFile & { source: string; scene: string }, InFile];
+  'import.again': [InFile, None];
 
   'outline.rows': [
     RowFilter & { first?: number; count: number; reveal?: T.Address },
@@ -80,16 +110,20 @@ interface Methods {
   'class.get': [InFile, T.Members];
   'class.extend': [InFile & { base: string }, None];
   'class.implement': [InFile & { interface: string; remove?: boolean }, None];
-  'variable.add': [InFile & T.Parameter, None];
-  'variable.change': [OnMember & Partial<T.Variable> & { new_name?: string }, None];
-  'variable.remove': [OnMember, None];
+  'variable.add': [OnVariable & T.Variable, None];
+  'variable.change': [OnVariable & Partial<T.Variable> & { new_name?: string }, None];
+  'variable.remove': [OnVariable, None];
   'function.set': [NewSignature, None];
   'function.remove': [OnMember, None];
   'event.set': [NewSignature, None];
   'event.remove': [OnMember, None];
   'dispatcher.set': [NewSignature, None];
   'dispatcher.remove': [OnMember, None];
-  'member.rename': [InFile & T.Member & { new_name: string }, None];
+  'member.rename': [InFile & T.Member & { new_name: string }, InFile];
+  'member.uses': [
+    InFile & T.Member,
+    { uses: (InFile & Partial<T.Problem>)[]; notes?: T.Problem[] },
+  ];
   'member.forget': [InFile & T.Member, None];
 
   'graph.create': [OnMember, None];

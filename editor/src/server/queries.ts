@@ -33,8 +33,8 @@ let known: Project | undefined;
 /** The list of files, which may be long, comes only when it has changed. */
 export async function getProject() {
   const before = known;
-  const answer = await query('project.get', { listing: before?.listing });
-  return (known = { files: before?.files ?? [], ...answer });
+  const { files, settings, ...answer } = await query('project.get', { listing: before?.listing });
+  return (known = { ...answer, files: files?.concat(settings ?? []) ?? before?.files ?? [] });
 }
 
 let shown: { revision: number; done: Promise<unknown> } | undefined;

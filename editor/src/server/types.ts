@@ -1,4 +1,6 @@
 // The data of docs/editor-protocol.md.
+import type { Base, Options } from './declared';
+
 export type File = string;
 export type Address = string;
 export type Where = { file: File } | { live: true };
@@ -34,7 +36,9 @@ export interface Problem {
 
 export interface ProjectFile {
   path: File;
-  kind: 'prefab' | 'scene' | 'interface' | 'tags';
+  kind: 'prefab' | 'scene' | 'interface' | 'tags' | 'struct' | 'enum' | 'project';
+  /** Of the class, struct or enum that it declares. */
+  name?: string;
   class?: string;
   extends?: string;
   unsaved: boolean;
@@ -163,18 +167,19 @@ export interface ViewActor {
 export interface Parameter {
   name: string;
   type: string;
+  /** Its default. In an edit, null takes that away. */
+  value?: Value | null;
 }
 
 export interface Variable extends Parameter {
-  tooltip?: string;
-  min?: string;
-  max?: string;
+  options: Options;
 }
 
 export interface Signature {
   name: string;
   parameters: Parameter[];
   result: string | null;
+  options: Options;
 }
 
 export interface NewParameter extends Parameter {
@@ -185,7 +190,7 @@ export interface NewParameter extends Parameter {
 export type CallableKind = 'function' | 'event' | 'dispatcher';
 
 export interface Member {
-  kind: CallableKind | 'variable' | 'local' | 'graph';
+  kind: CallableKind | 'variable' | 'local' | 'graph' | 'file' | 'object' | 'member' | 'tag';
   name: string;
   graph?: string;
   parameter?: string;
@@ -197,8 +202,9 @@ export interface FormerNames extends Member {
 
 export interface Members {
   name: string;
-  kind: 'prefab' | 'interface';
+  kind: 'prefab' | 'interface' | 'struct' | 'enum';
   extends: string;
+  bases: Base[];
   variables: Variable[];
   functions: Signature[];
   events: Signature[];

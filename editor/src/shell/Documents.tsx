@@ -1,8 +1,11 @@
 // The middle of the window: a tab for each open file, and the view of the one in front.
-import { FileText, Gamepad2, X } from 'lucide-react';
+import { FileText, Gamepad2, Table2, X } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import { baseName, FILE_ICONS } from '../common/looks';
 import { GraphEditor } from '../graph/GraphEditor';
+import { GridView } from '../grid/GridView';
+import { gridClassOf } from '../grid/tabs';
+import { DeclarationsView } from '../members/DeclarationsView';
 import { createCommands } from '../project/create';
 import { FileMark } from '../project/FileMark';
 import { call } from '../server/connection';
@@ -15,12 +18,21 @@ import { TextView } from './TextView';
 
 const Viewport = lazy(() => import('../viewport/Viewport'));
 
-const VIEW_LABELS = { viewport: 'Viewport', graph: 'Graph', text: 'Text' };
+const VIEW_LABELS = {
+  viewport: 'Viewport',
+  graph: 'Graph',
+  declarations: 'Declarations',
+  grid: 'Grid',
+  text: 'Text',
+};
 const VIEWS: Record<ProjectFile['kind'], workspace.Tab['view'][]> = {
   prefab: ['viewport', 'graph', 'text'],
-  scene: ['viewport', 'text'],
+  scene: ['viewport', 'declarations', 'text'],
   interface: ['text'],
-  tags: ['text'],
+  tags: ['declarations', 'text'],
+  struct: ['declarations', 'text'],
+  enum: ['declarations', 'text'],
+  project: ['declarations', 'text'],
 };
 
 function bringIntoSight(tab: HTMLElement | null) {
@@ -30,7 +42,8 @@ function bringIntoSight(tab: HTMLElement | null) {
 function FileTab({ path, file }: { path: string; file?: ProjectFile }) {
   const active = workspace.useWorkspace((state) => state.active === path);
   const isGame = path === workspace.GAME_TAB;
-  const Icon = isGame ? Gamepad2 : file ? FILE_ICONS[file.kind] : FileText;
+  const grid = gridClassOf(path);
+  const Icon = isGame ? Gamepad2 : grid ? Table2 : file ? FILE_ICONS[file.kind] : FileText;
   const close = () => workspace.closeTabs((other) => other === path);
   return (
     <div
@@ -45,7 +58,7 @@ function FileTab({ path, file }: { path: string; file?: ProjectFile }) {
         onClick={() => workspace.openFile(path)}
       >
         <Icon className={file?.kind} />
-        {isGame ? 'Game' : baseName(path)}
+        {isGame ? 'Game' : (grid ?? baseName(path))}
         {file && <FileMark file={file} />}
       </button>
       {!isGame && <IconButton icon={X} label="Close" onClick={close} />}
@@ -84,7 +97,7 @@ export function Documents({ project }: { project: Project }) {
   if (!tab) return <Welcome />;
   const file = findFile(project, tab.file);
   const views = file ? VIEWS[file.kind] : [tab.view];
-  const view = views.includes(tab.view) ? tab.view : 'text';
+  const view = views.includes(tab.view) ? tab.view : (views[0] ?? 'text');
   return (
     <main className="panel">
       <header className="flush">
@@ -109,6 +122,8 @@ export function Documents({ project }: { project: Project }) {
       {view === 'graph' && (
         <GraphEditor key={`${tab.file}#${tab.graph}`} file={tab.file} graph={tab.graph} />
       )}
+      {view === 'declarations' && <DeclarationsView key={tab.file} file={tab.file} />}
+      {view === 'grid' && <GridView key={tab.file} className={gridClassOf(tab.file) ?? ''} />}
       {view === 'text' && <TextView key={tab.file} file={tab.file} />}
     </main>
   );

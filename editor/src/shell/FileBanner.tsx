@@ -1,5 +1,6 @@
 // What stands in the way of editing or saving the file in front.
 import { createVariant, unlinkImport } from '../project/imported';
+import { edit } from '../server/queries';
 import type { ProjectFile } from '../server/types';
 import { resolveConflict } from './saving';
 
@@ -21,6 +22,9 @@ export function FileBanner({ file }: { file: ProjectFile }) {
   return (
     <p className="banner calm">
       <span className="words">This file is imported, and its next import replaces it.</span>
+      <button className="button" onClick={() => void edit('import.again', { file: file.path })}>
+        Import again
+      </button>
       {file.class && (
         <button className="button" onClick={() => void createVariant(file)}>
           Create variant…

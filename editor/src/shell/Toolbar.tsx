@@ -1,6 +1,7 @@
 // The bar at the top, and the shortcuts that work everywhere.
 import { Maximize2, Minimize2, Redo2, Save, Undo2 } from 'lucide-react';
 import { useEffect } from 'react';
+import { gridClassOf } from '../grid/tabs';
 import { usePlayCommands } from '../play/commands';
 import { edit } from '../server/queries';
 import type { Project } from '../server/types';
@@ -18,7 +19,9 @@ import { useUnsavedFiles } from './unsaved';
 /** Shows the file that changed, so that nothing is undone out of sight. */
 async function travel(method: 'project.undo' | 'project.redo') {
   const { file } = await edit(method, { since_play: true });
-  if (file && findFile(useSession.getState().project, file)) openFile(file);
+  const changed = findFile(useSession.getState().project, file);
+  const isInSight = changed?.kind === 'prefab' && gridClassOf(useWorkspace.getState().active);
+  if (changed && !isInSight) openFile(changed.path);
 }
 
 /** The edit that the user has just made may still be in a field, or in a dialog that is closing. */

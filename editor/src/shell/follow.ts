@@ -1,21 +1,20 @@
 // Keeps the open tabs in step with what the server reports.
+import { gridClassOf } from '../grid/tabs';
 import { followBreakpoints } from '../play/stopped';
 import type { Project } from '../server/types';
 import { useSession } from '../state/session';
 import { closeTabs, GAME_TAB, moveTab, openFile, useWorkspace } from '../state/workspace';
 import { takeCarried } from './resume';
 
-// Problems lead to it, though it is not among the project's files.
-const PROJECT_FILE = 'troupe.xml';
-
 function followProject(project: Project, isFirst: boolean) {
-  const paths = new Set([GAME_TAB, PROJECT_FILE, ...project.files.map(({ path }) => path)]);
+  const paths = new Set([GAME_TAB, ...project.files.map(({ path }) => path)]);
   if (isFirst) takeCarried(project);
   for (const { path, moved_from } of project.files) {
     if (moved_from !== undefined && !paths.has(moved_from)) moveTab(moved_from, path);
   }
   const { tabs } = useWorkspace.getState();
-  if (tabs.some(({ file }) => !paths.has(file))) closeTabs((file) => !paths.has(file));
+  const isGone = (file: string) => !paths.has(file) && !gridClassOf(file);
+  if (tabs.some(({ file }) => isGone(file))) closeTabs(isGone);
   if (isFirst && !tabs.length) {
     const first =
       project.named ?? project.start ?? project.files.find(({ kind }) => kind === 'scene')?.path;

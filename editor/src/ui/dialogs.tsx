@@ -83,16 +83,18 @@ export function FormInput({ label, value, onChange }: InputProps) {
 interface NameRequest {
   title: string;
   action: string;
+  /** Of the field, if not "Name". */
+  label?: string;
   /** What the field starts with. */
   name?: string;
   submit: (name: string) => unknown;
 }
 
-function NameDialog({ submit, ...form }: NameRequest & { onClose: () => void }) {
+function NameDialog({ submit, label = 'Name', ...form }: NameRequest & { onClose: () => void }) {
   const [name, setName] = useState(form.name ?? '');
   return (
     <FormDialog {...form} onSubmit={() => Promise.resolve(submit(name.trim()))}>
-      <FormInput label="Name" value={name} onChange={setName} />
+      <FormInput label={label} value={name} onChange={setName} />
     </FormDialog>
   );
 }

@@ -14,13 +14,16 @@ static int by_path(const void *a, const void *b) {
 
 /* The registry lists its files in an order of its own, so they are looked up by path. */
 static json_t *classes_by_path(const TrpRegistry *registry) {
+    const TrpProject *project = registry ? trp_project_of(registry) : NULL;
     json_t *classes = json_object();
-    for (uint32_t i = 0; registry && i < registry->classes.count; i++) {
-        const TrpClass *cls = registry->classes.items[i];
-        if (cls->source) {
-            json_object_set_new_nocheck(
-                classes, trp_class_path(cls),
-                json_pack("{ss ss}", "class", cls->name, "extends", cls->parent->name));
+    for (uint32_t i = 0; project && i < project->files.count; i++) {
+        const TrpProjectFile *file = project->files.items[i];
+        if (file->defined) {
+            json_object_set_new_nocheck(classes, file->path,
+                                        json_pack("{ss ss* ss*}", "name",
+                                                  file->defined->definition.name, "class",
+                                                  file->cls ? file->cls->name : NULL, "extends",
+                                                  file->cls ? file->cls->parent->name : NULL));
         }
     }
     return classes;
@@ -65,11 +68,13 @@ static json_t *fingerprint_files(TrpEditor *editor) {
         state = 2 * state + trp_file_is_imported(editor, *file);
         sum += (*file)->draft ? hash_text((*file)->path, state) : 0;
     }
-    for (uint32_t i = 0; registry && i < registry->classes.count; i++) {
-        const TrpClass *cls = registry->classes.items[i];
-        sum += cls->source ? hash_text(trp_class_path(cls),
-                                       hash_text(cls->name, hash_text(cls->parent->name, 0)))
-                           : 0;
+    const TrpProject *project = registry ? trp_project_of(registry) : NULL;
+    for (uint32_t i = 0; project && i < project->files.count; i++) {
+        const TrpProjectFile *file = project->files.items[i];
+        uint64_t base = file->cls ? hash_text(file->cls->parent->name, 0) : 0;
+        sum += file->defined
+                   ? hash_text(file->path, hash_text(file->defined->definition.name, base))
+                   : 0;
     }
     return json_sprintf("%llx", (unsigned long long)sum);
 }

@@ -6,12 +6,11 @@
 
 typedef struct Wanted {
     TrpUses *uses;
-    const TrpMember *member;
-    const TrpClass *cls;
-    const TrpType *type;
-    const TrpProperty *property;
-    TrpMap tags;   /* by id */
-    json_t *paths; /* a scene's present and former ones, as members */
+    const TrpElement *row; /* NULL if whole files are wanted */
+    const TrpType *type;   /* that has the row */
+    TrpMap declared;       /* classes, types and a struct's members, by their addresses */
+    TrpMap tags;           /* by id */
+    json_t *paths;         /* the present and former ones of scenes, as members */
     TrpBuffer text;
 } Wanted;
 
@@ -22,8 +21,8 @@ bool trp_is_named_by_values(const TrpMember *member) {
 
 /* A present name wins, then a former one, and then one in another letter case. */
 static bool names_enum_member(const Wanted *wanted, const char *text) {
-    const char *name = trp_element_get(wanted->member->element, "name");
-    TrpLog quiet = trp_quiet_log(&wanted->member->editor->ran_out);
+    const char *name = trp_element_get(wanted->row, "name");
+    TrpLog quiet = trp_quiet_log(&wanted->uses->survey.editor->ran_out);
     int64_t value = 0, own = 0;
     TrpRegistry *registry = wanted->uses->survey.registry;
     return name && text[strspn(text, "+-0123456789")] &&
@@ -34,33 +33,37 @@ static bool names_enum_member(const Wanted *wanted, const char *text) {
            value == own;
 }
 
+/* One row stands for the tags under it too. */
 static bool names_wanted_tag(const Wanted *wanted, const char *text) {
     const TrpTagDictionary *tags = wanted->uses->survey.registry->tags;
-    bool takes_children = wanted->member->element->kind == TRP_XML_TAG;
+
     TrpTag tag = trp_tag_find(tags, text);
-    while (tag.id && takes_children && !trp_map_find(&wanted->tags, tag.id)) {
+    while (tag.id && wanted->row && !trp_map_find(&wanted->tags, tag.id)) {
         tag = trp_tag_parent(tags, tag);
     }
     return tag.id && trp_map_find(&wanted->tags, tag.id);
 }
 
+static bool is_declared(const Wanted *wanted, const void *meaning) {
+    return meaning && trp_map_find(&wanted->declared, trp_pointer_key(meaning));
+}
+
 static bool is_wanted(Wanted *wanted, const TrpUse *use) {
-    bool is_whole_file = wanted->member->element->parent->kind == TRP_XML_TOP;
     switch (use->kind) {
     case TRP_USE_OF_CLASS:
-        return wanted->cls && use->owner == wanted->cls;
+        return is_declared(wanted, use->owner);
     case TRP_USE_OF_TYPE:
-        return wanted->type && is_whole_file && use->type == wanted->type;
+        return is_declared(wanted, use->type);
     case TRP_USE_OF_STRUCT_MEMBER:
-        return wanted->property && use->property == wanted->property;
+        return is_declared(wanted, use->property);
     case TRP_USE_OF_VALUE:
-        return !is_whole_file && use->type == wanted->type &&
+        return use->type == wanted->type &&
                names_enum_member(wanted, trp_use_copy_text(use, &wanted->text));
     case TRP_USE_OF_TAG:
         return wanted->tags.count &&
                names_wanted_tag(wanted, trp_use_copy_text(use, &wanted->text));
     case TRP_USE_OF_SCENE:
-        return wanted->paths && trp_scene_paths_find(wanted->paths, use, &wanted->text);
+        return trp_scene_paths_find(wanted->paths, use, &wanted->text);
     default:
         return false;
     }
@@ -74,8 +77,7 @@ static void keep_if_wanted(void *user, const TrpUse *use) {
 }
 
 /* One row, or each of a file's. */
-static bool list_tags(Wanted *wanted) {
-    const TrpElement *within = wanted->member->element;
+static bool want_tags(Wanted *wanted, const TrpElement *within) {
     bool done = true;
     for (const TrpElement *at = within; done && at; at = trp_element_walk(at, within)) {
         const char *name = at->kind == TRP_XML_TAG ? trp_element_get(at, "name") : NULL;
@@ -85,33 +87,46 @@ static bool list_tags(Wanted *wanted) {
     return done;
 }
 
-static bool find_subject(Wanted *wanted) {
-    const TrpMember *member = wanted->member;
-    const TrpElement *root = trp_document_root(member->file->draft->document);
-    if (root->kind == TRP_XML_SCENE) {
-        wanted->paths = json_object();
-        return trp_scene_paths_add(wanted->paths, member->file, root, member->file->path);
+static bool want(Wanted *wanted, TrpEditorFile *file) {
+    const TrpSurvey *survey = &wanted->uses->survey;
+    const TrpDocument *document = trp_file_document_if_sound(survey->editor, file);
+    const TrpElement *root = document ? trp_document_root(document) : NULL;
+    if (file->kind == TRP_XML_SCENE) {
+        return trp_scene_paths_add(wanted->paths, file, root, file->path);
     }
-    if (root->kind == TRP_XML_PREFAB || root->kind == TRP_XML_INTERFACE) {
-        wanted->cls = trp_project_class_in(wanted->uses->survey.registry, member->file->path);
-    } else if (!member->file->is_left_out) {
-        wanted->type = trp_type_if_known(member->editor, trp_element_get(root, "name"));
+    if (!root || file->is_left_out) {
+        return true;
     }
-    if (member->element->kind == TRP_XML_VAR) {
-        wanted->property = trp_type_member(wanted->type, trp_element_get(member->element, "name"));
+    if (file->kind == TRP_XML_TAGS) {
+        return want_tags(wanted, wanted->row ? wanted->row : root);
     }
-    return list_tags(wanted);
+    const char *name = trp_element_get(root, "name");
+    bool is_class = file->kind == TRP_XML_PREFAB || file->kind == TRP_XML_INTERFACE;
+    const TrpType *type = is_class ? NULL : trp_type_if_known(survey->editor, name);
+    const void *meaning =
+        is_class      ? (const void *)trp_class_find(survey->registry, name)
+        : wanted->row ? (const void *)trp_type_member(type, trp_element_get(wanted->row, "name"))
+                      : type;
+    wanted->type = wanted->row ? type : NULL;
+    return !meaning ||
+           trp_map_add(&wanted->text.allocator, &wanted->declared, trp_pointer_key(meaning));
 }
 
-bool trp_find_value_uses(TrpUses *uses, const TrpMember *member) {
-    Wanted wanted = {uses, member, .text = trp_editor_buffer(member->editor)};
-    bool done = find_subject(&wanted);
+bool trp_find_uses_of_files(TrpUses *uses, TrpEditorFile *const *files, size_t count,
+                            const TrpElement *row) {
+    TrpEditor *editor = uses->survey.editor;
+    Wanted wanted = {uses, row, .paths = json_object(), .text = trp_editor_buffer(editor)};
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        done = want(&wanted, files[i]);
+    }
     if (done) {
         trp_visit_all_uses(&uses->survey, keep_if_wanted, &wanted);
     }
-    done = (done && !wanted.text.failed) || trp_editor_ran_out(member->editor);
+    done = (done && !wanted.text.failed) || trp_editor_ran_out(editor);
+    trp_map_free(&wanted.text.allocator, &wanted.declared);
     trp_map_free(&wanted.text.allocator, &wanted.tags);
     trp_buffer_free(&wanted.text);
     json_decref(wanted.paths);
-    return done && !member->editor->ran_out;
+    return done && !editor->ran_out;
 }

@@ -97,8 +97,7 @@ static void visit_names(const GraphSearch *graph, const Node *node) {
         trp_visit_function_use(search, use, view->function);
     } else if (local) {
         visit_local(graph, node->element, local);
-        trp_visit_path_uses(search, node->element, "name", use.length,
-                            (TrpTypedPlace){trp_declared_type(search, local), NULL, NULL});
+
     } else {
         trp_visit_property_use(search, use, property_of(view));
         trp_visit_path_uses(search, node->element, "name", use.length,

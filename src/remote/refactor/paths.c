@@ -227,43 +227,42 @@ bool trp_files_move(TrpFileMove *moves, size_t count, TrpNotes *notes) {
 
 /* ---- Deleting ---- */
 
-static bool note_uses(TrpNotes *notes, TrpEditorFile *file, const TrpMap *deleted) {
-    const TrpDocument *document = trp_file_document_if_sound(notes->editor, file);
-    if (!document) {
-        return true;
+bool trp_find_uses_elsewhere(TrpUses *uses, const TrpEditorFiles *files, TrpNotes *notes) {
+    TrpEditor *editor = notes->editor;
+    TrpMap own = {0};
+    bool done = trp_uses_open(uses, editor, notes) &&
+                trp_find_uses_of_files(uses, files->items, files->count, NULL);
+    TRP_EACH_ITEM (file, *files) {
+        done = done && (trp_map_add(&editor->io.allocator, &own, trp_pointer_key(*file)) ||
+                        trp_editor_ran_out(editor));
     }
-    TrpUses uses;
-    bool done =
-        trp_find_uses(&uses, &(TrpMember){notes->editor, file, trp_document_root(document)}, notes);
-    TRP_EACH_ITEM (use, uses.list) {
-        if (!trp_map_find(deleted, trp_pointer_key(use->file))) {
-            trp_notes_add_on(notes, TRP_UNKNOWN_CLASS, use->file, use->element,
-                             json_sprintf("'%.*s' is still used, but is gone", (int)use->length,
-                                          trp_use_text(use)));
+    uint32_t count = 0;
+    TRP_EACH_ITEM (use, uses->list) {
+        if (!trp_map_find(&own, trp_pointer_key(use->file))) {
+            uses->list.items[count++] = *use;
         }
     }
-    trp_uses_free(&uses);
+    uses->list.count = count;
+    trp_map_free(&editor->io.allocator, &own);
     return done;
 }
 
 bool trp_files_delete(const TrpEditorFiles *files, TrpNotes *notes) {
     TrpEditor *editor = notes->editor;
-    TrpMap deleted = {0};
-    bool done = true;
+    TrpUses uses;
+    bool done = trp_find_uses_elsewhere(&uses, files, notes);
+    TRP_EACH_ITEM (use, uses.list) {
+        trp_notes_add_on(
+            notes, TRP_UNKNOWN_CLASS, use->file, use->element,
+            json_sprintf("'%.*s' is still used, but is gone", (int)use->length, trp_use_text(use)));
+    }
+    trp_uses_free(&uses);
     TRP_EACH_ITEM (file, *files) {
         done = done &&
                ((*file)->kind != TRP_XML_PROJECT ||
                 trp_refuse(editor, TRP_FORBIDDEN, "%s makes this folder a project, and stays",
                            (*file)->path)) &&
-               (trp_map_add(&editor->io.allocator, &deleted, trp_pointer_key(*file)) ||
-                trp_editor_ran_out(editor));
+               (!(*file)->draft || trp_edit_remove(editor, *file, NULL));
     }
-    TRP_EACH_ITEM (file, *files) {
-        done = done && note_uses(notes, *file, &deleted);
-    }
-    TRP_EACH_ITEM (file, *files) {
-        done = done && (!(*file)->draft || trp_edit_remove(editor, *file, NULL));
-    }
-    trp_map_free(&editor->io.allocator, &deleted);
     return done;
 }

@@ -14,7 +14,10 @@ typedef struct TrpFileMove {
 /* Each path that named a scene then names it at its new place, and the scene keeps the old one in
  * `was`. The paths in a moved file go on leading to the same models, images and sources. */
 bool trp_files_move(TrpFileMove *moves, size_t count, TrpNotes *notes);
-/* Notes each use that is left of what the files declared. */
+/* Lists the uses, in all other files, of what these declare. It is no edit. Free the list even
+ * after a failure. */
+bool trp_find_uses_elsewhere(TrpUses *uses, const TrpEditorFiles *files, TrpNotes *notes);
+/* Notes each of those uses. */
 bool trp_files_delete(const TrpEditorFiles *files, TrpNotes *notes);
 
 /* Gives `paths` a member for the scene's path and for each former one, with `value` as its text. */

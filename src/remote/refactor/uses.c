@@ -175,7 +175,9 @@ bool trp_find_uses(TrpUses *uses, const TrpMember *member, TrpNotes *notes) {
         return trp_find_object_uses(uses, member);
     }
     if (trp_is_named_by_values(member)) {
-        return trp_find_value_uses(uses, member);
+        return trp_find_uses_of_files(
+            uses, &member->file, 1,
+            member->element->parent->kind == TRP_XML_TOP ? NULL : member->element);
     }
     Wanted wanted = {uses, member, name ? name : "",
                      trp_project_class_in(uses->survey.registry, member->file->path)};

@@ -75,6 +75,10 @@ bool trp_find_uses(TrpUses *uses, const TrpMember *member, TrpNotes *notes);
 bool trp_uses_open(TrpUses *uses, TrpEditor *editor, TrpNotes *notes);
 /* Adds a copy of the use. `spelling` may be NULL. */
 void trp_uses_keep(TrpUses *uses, const TrpUse *use, const char *spelling);
+/* Adds the uses of what the files declare or, unless it is NULL, of one child of the only file's
+ * root. */
+bool trp_find_uses_of_files(TrpUses *uses, TrpEditorFile *const *files, size_t count,
+                            const TrpElement *row);
 void trp_uses_free(TrpUses *uses);
 /* Whether it is found through types and values, and not as the member of a class. */
 bool trp_is_named_by_values(const TrpMember *member);
@@ -117,10 +121,9 @@ void trp_visit_value_uses(const TrpUseSearch *search, TrpElement *element, TrpTy
 void trp_visit_text_use(const TrpUseSearch *search, TrpUse use, const TrpType *type);
 /* Of the current file: its attributes that name something, and its variables' defaults. */
 void trp_visit_declaration_uses(const TrpUseSearch *search);
-/* NULL unless the search `wants_values`. */
-const TrpType *trp_declared_type(const TrpUseSearch *search, const TrpElement *variable);
+
 /* Parts of trp_find_uses. `owner` may be NULL. */
-bool trp_find_value_uses(TrpUses *uses, const TrpMember *member);
+
 bool trp_find_object_uses(TrpUses *uses, const TrpMember *member);
 void trp_find_effect_uses(TrpUses *uses, const TrpMember *member, const TrpClass *owner);
 

@@ -97,7 +97,15 @@ void trp_visit_value_uses(const TrpUseSearch *search, TrpElement *element, TrpTy
         trp_visit_text_use(search, use, type);
     }
     for (TrpElement *child = type ? element->first_child : NULL; child; child = child->next) {
-        if (child->kind == TRP_XML_ITEM && trp_type_has_items(type)) {
+        const char *key = type->kind == TRP_TYPE_MAP ? trp_element_get(child, "key") : NULL;
+        if (child->kind == TRP_XML_ITEM && key) {
+            trp_visit_text_use(search,
+                               use_of_part(search, TRP_USE_OF_VALUE, child, "key", 0, strlen(key)),
+                               type->item->members[0]->type);
+            trp_visit_value_uses(
+                search, child,
+                (TrpTypedPlace){type->item->members[1]->type, place.property, place.holder});
+        } else if (child->kind == TRP_XML_ITEM && trp_type_has_items(type)) {
             trp_visit_value_uses(search, child,
                                  (TrpTypedPlace){type->item, place.property, place.holder});
         } else if (child->kind == TRP_XML_SET && type->kind == TRP_TYPE_STRUCT &&
@@ -154,15 +162,10 @@ void trp_visit_declaration_uses(const TrpUseSearch *search) {
             visit_attribute(search, at, &at->attributes[i]);
         }
         if (at->kind == TRP_XML_VAR || at->kind == TRP_XML_PARAMETER) {
-            trp_visit_value_uses(search, at,
-                                 (TrpTypedPlace){trp_declared_type(search, at), NULL, NULL});
+            const TrpType *type =
+                trp_type_if_known(search->survey->editor, trp_element_get(at, "type"));
+            trp_visit_value_uses(search, at, (TrpTypedPlace){type, NULL, NULL});
         }
         at = is_declaration ? trp_element_walk(at, root) : trp_element_after(at, root);
     }
-}
-
-const TrpType *trp_declared_type(const TrpUseSearch *search, const TrpElement *variable) {
-    return search->wants_values
-               ? trp_type_if_known(search->survey->editor, trp_element_get(variable, "type"))
-               : NULL;
 }
