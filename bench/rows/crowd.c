@@ -133,12 +133,11 @@ static void time_hash(Bench *bench) {
 }
 
 static void save(TrpBuffer *bytes) {
-    BENCH_REQUIRE(trp_world_save_text(crowd.world, bytes));
+    BENCH_REQUIRE(trp_world_save_bytes(crowd.world, bytes, NULL, 0));
 }
 
 static TrpWorld *restore(const TrpBuffer *bytes) {
-    return trp_world_load_source(trp_registry(crowd.world),
-                                 (TrpSource){"crowd.save", bytes->data, bytes->length}, NULL);
+    return trp_world_load_bytes(trp_registry(crowd.world), bytes->data, bytes->length, NULL);
 }
 
 static void check_and_destroy(Bench *bench, TrpWorld *restored) {

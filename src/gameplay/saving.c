@@ -56,7 +56,8 @@ void trp_gameplay_visit(const TrpWorld *world, TrpFactVisitor *visit, void *user
     if (!gameplay) {
         return;
     }
-    for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
+    for (TrpScene *scene = NULL;
+         gameplay->by_block.count && (scene = trp_scene_next(world, scene));) {
         for (TrpActor *actor = trp_up(TrpActor, scene); actor;
              actor = trp_next_actor(world, scene, actor)) {
             tell_actor(&each, actor);
@@ -88,7 +89,8 @@ void trp_gameplay_begin_restore(TrpWorld *world) {
     trp_gameplay_of(world)->restoring = true;
     trp_gameplay_clear(world);
     trp_gameplay_update_announcements(world);
-    for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
+    for (TrpScene *scene = NULL;
+         trp_gameplay_of(world)->by_block.count && (scene = trp_scene_next(world, scene));) {
         TrpActor *root = &scene->super;
         for (TrpActor *actor = root; actor; actor = trp_next_actor(world, root, actor)) {
             for (uint32_t place = actor->first_component_; place;) {

@@ -70,14 +70,14 @@ static double take_time(Reader *reader) {
     return expect(reader, time >= 0) ? time : 0;
 }
 
-static TrpAddress take_address(Reader *reader) {
+TRP_ALWAYS_INLINE TrpAddress take_address(Reader *reader) {
     uint64_t code = trp_take_varint(&reader->bytes);
     return (TrpAddress){code ? code - 1 : reader->serial, take_optional(reader)};
 }
 
 /* ---- Values ---- */
 
-static const TrpType *take_type(Reader *reader) {
+TRP_ALWAYS_INLINE const TrpType *take_type(Reader *reader) {
     String *name = take_string(reader);
     if (name && !name->type) {
         const TrpBuiltInType *row = trp_built_in_named(name->text);
@@ -94,7 +94,7 @@ static TrpDatum *take_datums(Reader *reader, int depth) {
         flags = trp_take_varint(&reader->bytes);
         const char *name = take_optional(reader);
         const TrpType *type = flags & TRP_DATUM_BYTES ? take_type(reader) : NULL;
-        TrpDatum *datum = take(reader, 1, sizeof *datum + (type ? type->size : 0));
+        TrpDatum *datum = reader->bytes.failed ? NULL : trp_datum_new(reader->difference, type);
         if (!expect(reader, datum && depth <= TRP_MAX_DATUM_DEPTH && (name || depth > 1))) {
             return NULL;
         }
@@ -102,8 +102,6 @@ static TrpDatum *take_datums(Reader *reader, int depth) {
         datum->is_away = flags & TRP_DATUM_AWAY;
         if (type) {
             trp_take_into(&reader->bytes, datum + 1, type->size);
-            datum->type = type;
-            datum->bytes = datum + 1;
             expect(reader, type->kind != TRP_TYPE_BOOL || *(const uint8_t *)datum->bytes <= 1);
         } else if (flags & TRP_DATUM_TEXT) {
             datum->text = take_name(reader);
@@ -365,6 +363,9 @@ bool trp_binary_read(TrpRegistry *registry, const void *bytes, size_t size,
     difference->title = *label.title ? trp_difference_text(difference, label.title) : NULL;
     difference->saved_at = label.saved_at;
     difference->time = label.world_time;
+    enum { USUAL_GROWTH = 8 }; /* from a save's bytes to its difference's */
+    difference->failed |= !trp_arena_expect(
+        &difference->arena, (size < SIZE_MAX / USUAL_GROWTH ? size : 0) * USUAL_GROWTH);
     take_body(&reader);
     if (difference->failed) {
         return trp_out_of_memory(&registry->log);

@@ -198,10 +198,9 @@ static void write_level(Writer *writer, const TrpSavedLevel *level) {
 
 static void write_transform(Writer *writer, TrpElement *source, uint32_t part,
                             const TrpTransform *transform) {
-    static const TrpTransform unmoved = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
     float numbers[sizeof *transform / sizeof(float)], usual[TRP_COUNT(numbers)];
     memcpy(numbers, transform, sizeof numbers);
-    memcpy(usual, &unmoved, sizeof usual);
+    memcpy(usual, &trp_unmoved, sizeof usual);
     TrpBuffer *text = start_text(writer);
     bool is_usual = true;
     for (size_t i = 0; i < TRP_COUNT(numbers); i++) {

@@ -92,6 +92,8 @@ typedef struct TrpTransform {
     TrpVec3 scale;
 } TrpTransform;
 
+extern const TrpTransform trp_unmoved;
+
 /* One node of a tree, as it was at the capture. Version 1 saves may give the address alone. */
 typedef struct TrpSavedPart {
     const char *address; /* NULL for the root */
@@ -204,12 +206,27 @@ TrpSavedInstance *trp_difference_find(const TrpDifference *difference, uint64_t 
 
 /* ---- Building one. When memory runs out these set `failed`, and give NULL or false. ---- */
 
-void *trp_difference_take(TrpDifference *difference, size_t count, size_t size);
+TRP_INLINE void *trp_difference_take(TrpDifference *difference, size_t count, size_t size) {
+    void *block = count == 1 ? trp_arena_take(&difference->arena, size, sizeof(double))
+                             : trp_arena_zeroed(&difference->arena, count, size, sizeof(double));
+    difference->failed |= !block;
+    return block && count == 1 ? memset(block, 0, size) : block;
+}
 #define trp_difference_new(difference, T, count) \
     ((T *)trp_difference_take(difference, count, sizeof(T)))
 #define trp_difference_push(difference, list, ...) \
     (trp_list_push(&(difference)->storage, list, (__VA_ARGS__)) || \
      ((difference)->failed = true, false))
+/* A datum with room for a plain value of that type after it, or for none if that is NULL. */
+TRP_INLINE TrpDatum *trp_datum_new(TrpDifference *difference, const TrpType *type) {
+    TrpDatum *datum =
+        trp_arena_take(&difference->arena, sizeof *datum + (type ? type->size : 0), sizeof(double));
+    difference->failed |= !datum;
+    if (datum) {
+        *datum = (TrpDatum){.type = type, .bytes = type ? datum + 1 : NULL};
+    }
+    return datum;
+}
 /* A copy of the text, which may be NULL. */
 const char *trp_difference_text(TrpDifference *difference, const char *text);
 const char *trp_difference_buffer(TrpDifference *difference, const TrpBuffer *text);

@@ -1,6 +1,7 @@
 #include "world/heap.h"
 
 #include "base/bits.h"
+#include "base/large.h"
 
 #include <string.h>
 
@@ -78,6 +79,17 @@ static void *take_fresh(TrpHeap *heap, size_t size, size_t alignment) {
         heap->state.current = (uint32_t)(chunk - heap->chunks.items);
     }
     return chunk ? carve(chunk, size, alignment) : NULL;
+}
+
+void trp_heap_expect(TrpHeap *heap, uint64_t size) {
+    enum { MOST_EXPECTED = 256 << 20 };
+    size_t wanted = size < MOST_EXPECTED ? (size_t)size : MOST_EXPECTED;
+    TrpChunk *chunk =
+        wanted >= TRP_LARGE_BLOCK ? empty_chunk(heap, wanted, wanted + wanted / 4) : NULL;
+    if (chunk) {
+        trp_expect_filling(&heap->source, chunk->bytes, chunk->size);
+        heap->state.current = (uint32_t)(chunk - heap->chunks.items);
+    }
 }
 
 /* NULL if that size class has no free block. Rounds `*size` up to the class's. */

@@ -33,6 +33,9 @@ typedef struct TrpHeap {
 TrpAllocator trp_heap_allocator(TrpHeap *heap);
 /* Uninitialised memory that is never freed. */
 void *trp_heap_take(TrpHeap *heap, size_t size, size_t alignment);
+/* Says that at least that many bytes are about to be filled. If they are megabytes it makes one
+ * chunk for them, which can have large pages. */
+void trp_heap_expect(TrpHeap *heap, uint64_t size);
 /* Whether the address lies in one of its chunks. */
 bool trp_heap_holds(TrpHeap *heap, const void *address);
 /* Lets the whole of each chunk be read and written, free blocks included. */

@@ -156,16 +156,3 @@ void trp_move_quietly(TrpWorld *world, TrpObject *object, TrpActor *parent) {
         trp_actor_moved((TrpActor *)object);
     }
 }
-
-bool trp_set_depths(TrpWorld *world, TrpActor *root, TrpLocation location) {
-    for (TrpActor *actor = root; actor; actor = trp_next_actor(world, root, actor)) {
-        const TrpActor *parent = trp_parent(actor);
-        actor->depth_ = parent ? (uint16_t)(parent->depth_ + 1) : 0;
-        if (actor->depth_ > TRP_MAX_HIERARCHY_DEPTH) {
-            return trp_error(trp_world_log(world), TRP_LIMIT_EXCEEDED, location,
-                             "this is past the limit of %d levels of actors",
-                             TRP_MAX_HIERARCHY_DEPTH);
-        }
-    }
-    return true;
-}

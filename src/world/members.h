@@ -42,7 +42,5 @@ bool trp_instance_split(TrpWorld *world, uint32_t index);
 bool trp_slot_hold(TrpWorld *world, const TrpClass *cls, uint32_t slot);
 /* Moves an object with no check, and leaves depths and activity to the caller. */
 void trp_move_quietly(TrpWorld *world, TrpObject *object, TrpActor *parent);
-/* Works out the depths in a tree that was linked by hand. False if it is too deep. */
-bool trp_set_depths(TrpWorld *world, TrpActor *root, TrpLocation location);
 
 #endif

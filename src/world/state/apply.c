@@ -28,45 +28,88 @@ static TrpTarget *target_of(const TrpApply *apply, const TrpObject *object) {
     return instance ? &instance->targets[object->node_ - instance->match->root] : NULL;
 }
 
-static void list_object(TrpApply *apply, const TrpObject *object) {
-    TrpTarget *target = target_of(apply, object);
-    if (target) {
-        apply->in_order.items[apply->in_order.count++] = target;
-    }
-}
-
-/* The order in which a spawn starts its objects. */
-static bool list_in_order(TrpApply *apply) {
-    const TrpWorld *world = apply->world;
-    apply->in_order.items = trp_apply_new(apply, TrpTarget *, world->object_count);
-    for (TrpScene *scene = NULL; !apply->work.failed && (scene = trp_scene_next(world, scene));) {
-        const TrpActor *root = &scene->super;
-        for (const TrpActor *actor = root; actor; actor = trp_next_actor(world, root, actor)) {
-            for (uint32_t place = actor->first_component_; place;) {
-                const TrpObject *component = trp_object_at(world, place);
-                list_object(apply, component);
-                place = component->next_;
-            }
-            list_object(apply, &actor->super);
-        }
-    }
-    return !apply->work.failed;
-}
-
 /* A parent, a class or `enabled` may have changed, and with it what is active and what ticks. */
-static void refresh_states(TrpWorld *world) {
-    for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
-        TrpObject *root = trp_up(TrpObject, scene);
-        for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
-            trp_refresh_active(world, object);
-            trp_sync_tick(world, object);
-            if ((object->state_ & TRP_TEARDOWN) ||
-                ((object->state_ & TRP_REGISTERED) && trp_class_has_teardown(object->kind_->cls))) {
-                object->state_ |= TRP_TEARDOWN;
-                trp_require_teardown(world, trp_up(TrpObject, trp_parent(object)));
-            }
+TRP_ALWAYS_INLINE void refresh_state(TrpWorld *world, TrpObject *object, const TrpActor *parent) {
+    bool is_active = object->enabled_ && (!parent || trp_is_active(parent));
+    if (object->state_ & (TRP_REGISTERED | TRP_TEARDOWN)) {
+        trp_refresh_active(world, object);
+        trp_sync_tick(world, object);
+        if ((object->state_ & TRP_TEARDOWN) || trp_class_has_teardown(object->kind_->cls)) {
+            object->state_ |= TRP_TEARDOWN;
+            trp_require_teardown(world, trp_up(TrpObject, (TrpActor *)parent));
+        }
+    } else {
+        object->state_ =
+            (uint8_t)((object->state_ & ~(unsigned)TRP_ACTIVE) | (is_active ? TRP_ACTIVE : 0));
+    }
+}
+
+/* An object with no hooks to run is as good as resumed, as it is in a spawn. */
+TRP_ALWAYS_INLINE void list_object(TrpApply *apply, TrpObject *object) {
+    TrpTarget *target = target_of(apply, object);
+    if (!target) {
+        return;
+    }
+    apply->in_order.items[apply->in_order.count++] = target;
+    bool is_plain = target->begun == object->kind_->cls && !target->changes_actor;
+    if (!is_plain) {
+        (void)trp_apply_push(apply, &apply->patched, target);
+    }
+    if (trp_is_resumed(target) && is_plain && !trp_pool_of(object)->has_lifecycle) {
+        object->state_ ^= TRP_PENDING | TRP_REGISTERED | TRP_BEGUN;
+    } else if (trp_is_resumed(target)) {
+        apply->resuming.items[apply->resuming.count++] = (TrpResuming){object, target->begun};
+    }
+    if ((object->state_ & TRP_IS_ACTOR) && target->parent && target->begun &&
+        (target->is_placed || !target->instance->match->is_unchanged)) {
+        (void)trp_apply_push(apply, &apply->regrouped, target);
+    }
+}
+
+static bool settle_actor(TrpApply *apply, TrpActor *actor) {
+    TrpWorld *world = apply->world;
+    const TrpActor *parent =
+        actor->super.parent_ ? trp_actor_at(world, actor->super.parent_) : NULL;
+    actor->depth_ = parent ? (uint16_t)(parent->depth_ + 1) : 0;
+    refresh_state(world, &actor->super, parent);
+    for (uint32_t place = actor->first_component_; place;) {
+        TrpObject *component = trp_object_at(world, place);
+        refresh_state(world, component, actor);
+        list_object(apply, component);
+        place = component->next_;
+    }
+    list_object(apply, &actor->super);
+    return actor->depth_ <= TRP_MAX_HIERARCHY_DEPTH ||
+           trp_error(trp_world_log(world), TRP_LIMIT_EXCEEDED, trp_apply_location(apply, 0),
+                     "this is past the limit of %d levels of actors", TRP_MAX_HIERARCHY_DEPTH);
+}
+
+/* One walk over the new tree, in the order in which a spawn starts its objects. */
+static bool settle_tree(TrpApply *apply) {
+    const TrpWorld *world = apply->world;
+    const TrpAllocator *storage = &apply->work.storage;
+    apply->work.failed |= !trp_list_reserve(storage, &apply->in_order, world->object_count) ||
+                          !trp_list_reserve(storage, &apply->resuming, world->object_count);
+    bool done = !apply->work.failed;
+    for (TrpScene *scene = NULL; done && (scene = trp_scene_next(world, scene));) {
+        TrpActor *root = &scene->super;
+        for (TrpActor *actor = root; done && actor; actor = trp_next_actor(world, root, actor)) {
+            done = settle_actor(apply, actor);
         }
     }
+    return done && !apply->work.failed;
+}
+
+/* A migration may write `enabled` itself. */
+static void migrate_outdated(TrpApply *apply) {
+    trp_hooks_enter(apply->world);
+    TRP_EACH_ITEM (target, apply->outdated) {
+        trp_migrate(apply, *target);
+        if (trp_class_of_((*target)->object)) {
+            trp_refresh_active(apply->world, (*target)->object);
+        }
+    }
+    trp_hooks_leave(apply->world);
 }
 
 static bool apply_steps(TrpApply *apply) {
@@ -77,12 +120,12 @@ static bool apply_steps(TrpApply *apply) {
     world->reached = difference->reached;
     world->random = difference->random;
     world->head.next_serial = difference->next_serial;
-    if (!trp_match_instances(apply) || !trp_plan(apply) || !trp_build(apply) ||
-        !list_in_order(apply) || !trp_apply_values(apply)) {
+    if (!trp_match_sources(apply) || !trp_plan(apply) || !trp_build(apply) ||
+        !trp_apply_values(apply) || !settle_tree(apply)) {
         return false;
     }
+    migrate_outdated(apply);
     trp_keep_regrouped_in_place(apply);
-    refresh_states(world);
     const TrpTarget *current = trp_living(trp_apply_find(apply, difference->current_scene).target);
     world->chosen_scene =
         current ? trp_ref(TrpScene, trp_cast(TrpScene, current->object)).handle : 0;

@@ -23,10 +23,14 @@ typedef struct TrpMatch {
     const TrpSavedSource *saved;
     const TrpBaked *baked;
     uint32_t root, count;
+    uint64_t size;          /* of its objects; 0 until it is wanted */
     uint32_t *predecessors; /* for each of today's parts the saved one, or TRP_NO_NODE */
     TrpMap by_address;      /* to a saved part; filled at the first lookup */
-    bool is_missing;        /* its class is, so `baked` is a plain actor's or component's */
-    bool left_its_file;     /* it was a subtree that its file has lost, so `baked` is its class's */
+    /* For each of today's parts, its `begun` unless a record has another lineage. */
+    const TrpClass **begun;
+    bool is_unchanged;  /* its parts have the classes, parents and transforms that were saved */
+    bool is_missing;    /* its class is, so `baked` is a plain actor's or component's */
+    bool left_its_file; /* it was a subtree that its file has lost, so `baked` is its class's */
     const TrpRecord **overrides; /* then, by today's part */
     const TrpSavedSource *kept;
 } TrpMatch;
@@ -74,6 +78,7 @@ typedef struct TrpRestored {
     TrpTarget *targets;
     TrpFormer *formers;
     uint32_t index; /* in the world */
+    bool has_unused_records, is_linked;
 } TrpRestored;
 
 typedef struct TrpTimerToSet {
@@ -83,10 +88,29 @@ typedef struct TrpTimerToSet {
     uint32_t sequence;
 } TrpTimerToSet;
 
+typedef struct TrpResuming {
+    TrpObject *object;
+    const TrpClass *begun;
+} TrpResuming;
+
 typedef struct TrpChanged {
     TrpHandle object;
     const TrpProperty *property;
 } TrpChanged;
+
+/* A save names the same few properties and parts again and again, mostly by the same pointers. */
+enum { TRP_RECENT = 128 };
+
+typedef struct TrpRecentPart {
+    const TrpMatch *match;
+    const char *address;
+    uint32_t part;
+} TrpRecentPart;
+
+TRP_INLINE size_t trp_recent_index(const void *owner, const char *name) {
+    return (trp_pointer_key(owner) + trp_pointer_key(name)) * 0x9E3779B97F4A7C15u >> 32 &
+           (TRP_RECENT - 1);
+}
 
 /* Give the first three fields, and zero the rest. It must not move after trp_apply. */
 typedef struct TrpApply {
@@ -106,13 +130,20 @@ typedef struct TrpApply {
     uint32_t index_count, marks;
     TRP_ARRAY(TrpTarget *) placed;   /* in their turns */
     TRP_ARRAY(TrpTarget *) in_order; /* those that live, each actor after its components */
-    TRP_ARRAY(TrpFormer *) leaving;  /* whose objects are to be destroyed */
+    /* Parts of that list, so that no later step need pass over all of it. */
+    TRP_ARRAY(TrpResuming) resuming;       /* those that have hooks to run */
+    TRP_ARRAY(TrpTarget *) patched;        /* new, of another class, or under another actor */
+    TRP_ARRAY(TrpTarget *) regrouped;      /* actors that may have other parents */
+    TRP_ARRAY(const TrpTarget *) outdated; /* which are to be migrated */
+    TRP_ARRAY(TrpFormer *) leaving;        /* whose objects are to be destroyed */
     TRP_ARRAY(TrpTimerToSet) timers;
     TRP_ARRAY(TrpChanged) changed;
     TRP_ARRAY(const TrpStateEntry *) later_entries;
     TrpMap leaves, lineages, former_ids;
     TrpMap away_handles; /* see away.c */
     uint32_t made_handles;
+    TrpRecentPart *recent_parts;
+    struct TrpRecentLeaf *recent_leaves;
     TrpBuffer text;
 } TrpApply;
 
@@ -179,6 +210,15 @@ TRP_INLINE bool trp_is_stand_in(const TrpTarget *target) {
     return target->instance->match->is_missing;
 }
 
+TRP_INLINE bool trp_is_deferred(const TrpTarget *target) {
+    return target->record && target->record->is_deferred;
+}
+
+/* Whether it carries on where it was, with on_register but no second begin_play. */
+TRP_INLINE bool trp_is_resumed(const TrpTarget *target) {
+    return target->changes_actor || (target->is_made && target->begun && !trp_is_deferred(target));
+}
+
 /* Declares `target` as each part of each instance. `break` leaves only that instance. */
 #define TRP_EACH_TARGET(target, apply) \
     for (TrpRestored *each_ = (apply)->instances; \
@@ -188,7 +228,9 @@ TRP_INLINE bool trp_is_stand_in(const TrpTarget *target) {
 
 /* ---- match.c ---- */
 
-bool trp_match_instances(TrpApply *apply);
+bool trp_match_sources(TrpApply *apply);
+/* Gives the instance its targets and its former parts, with their records. */
+bool trp_match_instance(TrpApply *apply, TrpRestored *instance);
 /* The saved part whose address is those bytes, or TRP_NO_NODE. */
 uint32_t trp_saved_part(TrpApply *apply, TrpMatch *match, const char *address, size_t length);
 
@@ -208,6 +250,9 @@ bool trp_address_is_taken(TrpApply *apply, const TrpRestored *instance, const ch
 TrpFormer *trp_former_parent(TrpApply *apply, const TrpFormer *former);
 /* The lineage that a target or a former part was saved with, or NULL. `former` may be NULL. */
 const char *trp_saved_lineage(const TrpRecord *record, const TrpFormer *former);
+/* The class that an object with that lineage had begun as, or the nearest base of that which `cls`
+ * has too. */
+const TrpClass *trp_class_begun(TrpApply *apply, const char *lineage, const TrpClass *cls);
 /* The first class of a lineage, if it is here and can have objects. */
 const TrpClass *trp_lineage_class(TrpApply *apply, const char *lineage);
 

@@ -133,6 +133,9 @@ static bool make_leaving_actor(Build *build, TrpFormer *former, const TrpClass *
  * that to no other either. The two then tick in the same order. */
 static bool take_saved_slot(Build *build, TrpFormer *former, uint32_t slot) {
     TrpTarget *target = living_successor(former);
+    if (target && target->instance == former->instance && former->instance->match->is_unchanged) {
+        return make_object(build, target, slot);
+    }
     const char *lineage = trp_saved_lineage(NULL, former);
     const TrpClass *cls = trp_lineage_class(build->apply, lineage);
     if (target && (!lineage || cls == trp_target_node(target)->cls)) {
@@ -148,41 +151,24 @@ static bool take_saved_slot(Build *build, TrpFormer *former, uint32_t slot) {
                          : hold_slot(build, cls, slot);
 }
 
-/* Those whose slots are known go first, so that the others cannot take them. */
-static bool make_objects(Build *build) {
-    TrpApply *apply = build->apply;
-    bool done = true;
-    EACH_FORMER(former, apply) {
-        const uint32_t *slots = former->instance->saved->slots;
-        uint32_t slot = slots ? slots[trp_former_part(former)] : TRP_ANY_SLOT;
-        done = done && (slot == TRP_ANY_SLOT || take_saved_slot(build, former, slot));
-    }
-    TRP_EACH_ITEM (held, apply->difference->held) {
-        const TrpClass *cls = trp_lineage_class(apply, held->class_name);
-        for (uint32_t i = 0; done && cls && i < held->slots.count; i++) {
-            done = hold_slot(build, cls, held->slots.items[i]);
-        }
-    }
-    TRP_EACH_TARGET(target, apply) {
-        done = done && (target->fate != TRP_FATE_LIVES || target->object ||
-                        make_object(build, target, TRP_ANY_SLOT));
-    }
-    return done;
-}
-
 /* ---- Links ---- */
 
 static TrpActor *parent_object(const TrpTarget *target) {
     return target->parent ? (TrpActor *)target->parent->object : NULL;
 }
 
+typedef void Visit(TrpWorld *world, TrpTarget *target);
+
 /* The file's own children come first, in its order, and then the others in their turns. */
-static void visit_in_sibling_order(TrpApply *apply, void (*visit)(TrpWorld *, TrpTarget *)) {
-    TRP_EACH_TARGET(target, apply) {
-        if (target->fate == TRP_FATE_LIVES && !target->is_placed) {
-            visit(apply->world, target);
+TRP_ALWAYS_INLINE void visit_in_file_order(TrpWorld *world, TrpRestored *instance, Visit *visit) {
+    for (uint32_t i = 0; i < instance->match->count; i++) {
+        if (instance->targets[i].fate == TRP_FATE_LIVES && !instance->targets[i].is_placed) {
+            visit(world, &instance->targets[i]);
         }
     }
+}
+
+static void visit_in_turn(TrpApply *apply, Visit *visit) {
     TRP_EACH_ITEM (target, apply->placed) {
         if ((*target)->fate == TRP_FATE_LIVES) {
             visit(apply->world, *target);
@@ -218,7 +204,64 @@ static void move_component(TrpWorld *world, TrpTarget *target) {
 }
 
 void trp_move_components(TrpApply *apply) {
-    visit_in_sibling_order(apply, move_component);
+    for (uint32_t i = 0; i < apply->difference->instances.count; i++) {
+        visit_in_file_order(apply->world, &apply->instances[i], move_component);
+    }
+    visit_in_turn(apply, move_component);
+}
+
+/* Objects whose slots are known are made first, so that the others cannot take them. Mostly that is
+ * all of an instance, which is then linked while it is still in the cache. */
+static bool make_slotted(Build *build, TrpRestored *instance) {
+    const uint32_t *slots = instance->saved->slots;
+    bool done = true;
+    for (uint32_t i = 0; done && slots && i < instance->match->saved->count; i++) {
+        done = slots[i] == TRP_ANY_SLOT || take_saved_slot(build, &instance->formers[i], slots[i]);
+    }
+    instance->is_linked = done;
+    for (uint32_t i = 0; i < instance->match->count; i++) {
+        instance->is_linked &=
+            instance->targets[i].object || instance->targets[i].fate != TRP_FATE_LIVES;
+    }
+    if (instance->is_linked) {
+        visit_in_file_order(build->world, instance, link_target);
+    }
+    return done;
+}
+
+static bool make_the_rest(Build *build, TrpRestored *instance) {
+    bool done = true;
+    for (TrpTarget *target = instance->targets;
+         done && target < instance->targets + instance->match->count; target++) {
+        done = target->fate != TRP_FATE_LIVES || target->object ||
+               make_object(build, target, TRP_ANY_SLOT);
+    }
+    if (done) {
+        visit_in_file_order(build->world, instance, link_target);
+    }
+    return done;
+}
+
+static bool make_objects(Build *build) {
+    TrpApply *apply = build->apply;
+    TrpRestored *end = apply->instances + apply->difference->instances.count;
+    bool done = true;
+    for (TrpRestored *instance = apply->instances; done && instance < end; instance++) {
+        done = create_instance(build, instance);
+    }
+    for (TrpRestored *instance = apply->instances; done && instance < end; instance++) {
+        done = make_slotted(build, instance);
+    }
+    TRP_EACH_ITEM (held, apply->difference->held) {
+        const TrpClass *cls = trp_lineage_class(apply, held->class_name);
+        for (uint32_t i = 0; done && cls && i < held->slots.count; i++) {
+            done = hold_slot(build, cls, held->slots.items[i]);
+        }
+    }
+    for (TrpRestored *instance = apply->instances; done && instance < end; instance++) {
+        done = instance->is_linked || make_the_rest(build, instance);
+    }
+    return done;
 }
 
 static TrpActor *parent_of_leaving(TrpApply *apply, const TrpFormer *former) {
@@ -233,7 +276,7 @@ static TrpActor *parent_of_leaving(TrpApply *apply, const TrpFormer *former) {
 
 static bool link_objects(TrpApply *apply) {
     TrpWorld *world = apply->world;
-    visit_in_sibling_order(apply, link_target);
+    visit_in_turn(apply, link_target);
     TRP_EACH_ITEM (former, apply->leaving) {
         TrpActor *parent = parent_of_leaving(apply, *former);
         if (!parent) {
@@ -241,10 +284,8 @@ static bool link_objects(TrpApply *apply) {
         }
         trp_link(world, (*former)->object, parent);
     }
-    for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
-        if (!trp_set_depths(world, &scene->super, trp_apply_location(apply, 0))) {
-            return false;
-        }
+    if (!apply->difference->is_live) {
+        return true;
     }
     TRP_EACH_TARGET(target, apply) {
         TrpActor *actor = target->is_made ? NULL : trp_cast(TrpActor, target->object);
@@ -272,12 +313,26 @@ static bool index_instances(TrpApply *apply) {
     return apply->by_index != NULL;
 }
 
+/* The bytes of a match's objects. */
+static uint64_t size_of(const TrpMatch *match) {
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < match->count; i++) {
+        size += match->baked->nodes.items[match->root + i].cls->layout.size;
+    }
+    return size;
+}
+
 bool trp_build(TrpApply *apply) {
     Build build = {apply, apply->world, SPARE_SLOTS};
-    bool done = take_over_objects(&build);
-    for (uint32_t i = 0; done && i < apply->difference->instances.count; i++) {
-        done = create_instance(&build, &apply->instances[i]);
-        build.slot_allowance += (uint64_t)apply->instances[i].match->count * SLOTS_AN_OBJECT;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < apply->difference->instances.count; i++) {
+        TrpMatch *match = apply->instances[i].match;
+        build.slot_allowance += (uint64_t)match->count * SLOTS_AN_OBJECT;
+        bytes += match->size ? match->size : (match->size = size_of(match));
     }
-    return done && make_objects(&build) && link_objects(apply) && index_instances(apply);
+    if (!apply->difference->is_live) {
+        trp_heap_expect(&apply->world->heap, bytes);
+    }
+    return (!apply->difference->is_live || take_over_objects(&build)) && make_objects(&build) &&
+           link_objects(apply) && index_instances(apply);
 }

@@ -1,4 +1,4 @@
-/* Capturing a world: its own state, the order of siblings, and its instances by their serials. */
+/* Capturing a world: its own state, and its instances by their serials. */
 #include "world/state/capture.h"
 
 #include "base/bits.h"
@@ -16,69 +16,6 @@ static void list_instances(TrpCapture *capture) {
         piece->source = trp_capture_source(capture, piece);
         difference->instances.items[difference->instances.count++] =
             (TrpSavedInstance){.serial = piece->serial, .source = piece->source};
-    }
-}
-
-/* Once play has undone the loop that kept it out, the home is forgotten: a load would move it
- * there, though no file had changed. */
-TrpAddress trp_home_of(const TrpKeptObject *kept, const TrpObject *object) {
-    const TrpActor *parent = kept ? trp_parent(object) : NULL;
-    if (!parent || parent->super.handle_ != kept->shelter) {
-        return (TrpAddress){0};
-    }
-    const TrpObject *above = trp_resolve_(object->kind_->world, kept->living_home);
-    while (above && above != object) {
-        above = trp_up(TrpObject, trp_parent(above));
-    }
-    return above || !kept->living_home ? kept->home : (TrpAddress){0};
-}
-
-/* The siblings that are where their file puts them come first, and need no turn. Gives whether any
- * of them is taken. */
-static bool number_siblings(TrpCapture *capture, const TrpObject *parent, uint32_t place,
-                            uint32_t *turn) {
-    const TrpWorld *world = capture->world;
-    uint32_t before = parent ? parent->node_ : TRP_NO_NODE;
-    bool has_any = false;
-    for (const TrpObject *object; place; place = object->next_) {
-        object = trp_object_at(world, place);
-        if (capture->scope.marks && !trp_piece_of(&capture->scope, object)) {
-            continue;
-        }
-        bool in_place = parent && object->instance_ == parent->instance_ &&
-                        object->node_ > before &&
-                        trp_node_of(world, object)->parent == parent->node_ &&
-                        !trp_home_of(trp_kept_of(world, object), object).serial;
-        before = in_place ? object->node_ : TRP_NO_NODE;
-        has_any = true;
-        if (!in_place) {
-            *trp_capture_turn(capture, place) = ++*turn;
-        }
-    }
-    return has_any;
-}
-
-static void number_tree(TrpCapture *capture, const TrpActor *root) {
-    for (const TrpActor *actor = root; actor; actor = trp_next_actor(capture->world, root, actor)) {
-        uint32_t turn = 0;
-        number_siblings(capture, &actor->super, actor->first_component_, &turn);
-        if (number_siblings(capture, &actor->super, actor->first_child_, &turn)) {
-            trp_capture_parent(capture, &actor->super);
-        }
-    }
-}
-
-static void number_turns(TrpCapture *capture) {
-    const TrpWorld *world = capture->world;
-    const TrpObject *root = capture->scope.root;
-    if (root) {
-        *trp_capture_turn(capture, trp_place_of(root)) = 1;
-        number_tree(capture, (const TrpActor *)root);
-        return;
-    }
-    number_siblings(capture, NULL, world->first_scene, &(uint32_t){0});
-    for (const TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
-        number_tree(capture, &scene->super);
     }
 }
 
@@ -124,7 +61,6 @@ static bool capture_world(TrpCapture *capture) {
     if (difference->failed) {
         return false;
     }
-    number_turns(capture);
     for (uint32_t i = 0; i < difference->instances.count && !difference->failed; i++) {
         trp_capture_instance(capture, &capture->scope.pieces.items[i],
                              &difference->instances.items[i]);
@@ -151,7 +87,15 @@ bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor
         !trp_systems_catch_up(world)) {
         return false;
     }
-    TrpCapture capture = {.world = world,
+    enum { USUAL_BYTES_AN_OBJECT = 96 };
+    trp_registry_lock(world->registry);
+    uint32_t classes = world->registry->classes.count;
+    trp_registry_unlock(world->registry);
+    difference->failed |=
+        !root &&
+        !trp_arena_expect(&difference->arena, (size_t)world->object_count * USUAL_BYTES_AN_OBJECT);
+    TrpCapture capture = {.classes = trp_difference_new(difference, TrpClassNotes *, classes + 1u),
+                          .world = world,
                           .difference = difference,
                           .scope = {.world = world, .root = trp_up(TrpObject, root)},
                           .turns = trp_difference_new(

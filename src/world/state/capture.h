@@ -14,9 +14,10 @@ typedef struct TrpCapture {
     TrpWorld *world;
     TrpDifference *difference;
     TrpScope scope;
-    uint32_t *turns;       /* by block and slot; 0 for an object that is in its file's place */
-    const TrpPiece *piece; /* whose objects are being compared */
-    TrpMap leaves, classes, known_sources, known_levels;
+    uint32_t *turns; /* by slot number: the turn plus one, or 0 until its siblings are numbered */
+    const TrpPiece *piece;          /* whose objects are being compared */
+    struct TrpClassNotes **classes; /* by number */
+    TrpMap leaves, known_sources, known_levels;
     TrpBuffer text;
 } TrpCapture;
 
@@ -24,15 +25,29 @@ typedef struct TrpCapture {
 bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor *root,
                       const TrpActor *asked, TrpAddress *address);
 
+typedef struct TrpMaskedWord {
+    uint64_t mask;
+    uint32_t offset;
+} TrpMaskedWord;
+
 /* What is worked out once for each class. */
 typedef struct TrpClassNotes {
     const char *lineage, *versions;
     TrpLeaves leaves;
+    /* Most objects are as they were made, which these show at a glance: the reflected words that
+     * hold no reference. Where they all agree with the image's, only `referring` need be compared.
+     */
+    TRP_ARRAY(TrpMaskedWord) words;
+    TrpLeaves referring;
     bool is_described;
 } TrpClassNotes;
 
 /* capture_sources.c */
-TrpClassNotes *trp_capture_class(TrpCapture *capture, const TrpClass *cls);
+TrpClassNotes *trp_capture_new_class(TrpCapture *capture, const TrpClass *cls);
+TRP_INLINE TrpClassNotes *trp_capture_class(TrpCapture *capture, const TrpClass *cls) {
+    TrpClassNotes *notes = capture->classes[cls->number];
+    return notes ? notes : trp_capture_new_class(capture, cls);
+}
 void trp_capture_number_types(TrpCapture *capture, const TrpClass *cls, TrpClassNotes *notes);
 TrpSavedSource *trp_capture_source(TrpCapture *capture, const TrpPiece *piece);
 /* Its address after the @n of an instance that starts at `root`. */
@@ -59,13 +74,5 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
 void trp_capture_incoming(TrpCapture *capture);
 void trp_capture_note_incoming(TrpCapture *capture, const TrpObject *target);
 void trp_capture_note_refs(TrpCapture *capture, const TrpType *type, const void *value);
-
-TRP_INLINE uint32_t *trp_capture_turn(const TrpCapture *capture, uint32_t place) {
-    return &capture->turns[(size_t)trp_block_index(capture->world, place) * TRP_BLOCK_SLOTS +
-                           place % TRP_BLOCK_SLOTS];
-}
-
-/* The parent that the object could not have, while it is still where it went instead. */
-TrpAddress trp_home_of(const TrpKeptObject *kept, const TrpObject *object);
 
 #endif

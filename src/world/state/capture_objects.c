@@ -1,6 +1,67 @@
 /* Capturing one instance: a record for each object that is not as its node made it. */
 #include "world/state/capture.h"
 
+/* Once play has undone the loop that kept it out, the home is forgotten: a load would move it
+ * there, though no file had changed. */
+static TrpAddress home_of(const TrpKeptObject *kept, const TrpObject *object) {
+    const TrpActor *parent = kept ? trp_parent(object) : NULL;
+    if (!parent || parent->super.handle_ != kept->shelter) {
+        return (TrpAddress){0};
+    }
+    const TrpObject *above = trp_resolve_(object->kind_->world, kept->living_home);
+    while (above && above != object) {
+        above = trp_up(TrpObject, trp_parent(above));
+    }
+    return above || !kept->living_home ? kept->home : (TrpAddress){0};
+}
+
+static uint32_t *turn_at(const TrpCapture *capture, uint32_t place) {
+    return &capture->turns[(size_t)trp_block_index(capture->world, place) * TRP_BLOCK_SLOTS +
+                           place % TRP_BLOCK_SLOTS];
+}
+
+/* The siblings that are where their file puts them come first, and need no turn. Gives whether any
+ * of them is taken. */
+static bool number_siblings(TrpCapture *capture, const TrpObject *parent, uint32_t place,
+                            uint32_t *turn) {
+    const TrpWorld *world = capture->world;
+    uint32_t before = parent ? parent->node_ : TRP_NO_NODE;
+    bool has_any = false;
+    for (const TrpObject *object; place; place = object->next_) {
+        object = trp_object_at(world, place);
+        if (capture->scope.marks && !trp_piece_of(&capture->scope, object)) {
+            continue;
+        }
+        bool in_place = parent && object->instance_ == parent->instance_ &&
+                        object->node_ > before &&
+                        trp_node_of(world, object)->parent == parent->node_ &&
+                        !(world->kept && home_of(trp_kept_of(world, object), object).serial);
+        before = in_place ? object->node_ : TRP_NO_NODE;
+        *turn_at(capture, place) = 1 + (in_place ? 0 : ++*turn);
+        has_any = true;
+    }
+    return has_any;
+}
+
+/* Siblings are numbered when the first of them is captured, while most are in the cache anyway. */
+static uint32_t turn_of(TrpCapture *capture, const TrpObject *object) {
+    const uint32_t *known = turn_at(capture, trp_place_of(object));
+    uint32_t turn = 0;
+    if (object == capture->scope.root) {
+        return 1;
+    }
+    if (!object->parent_ && !*known) {
+        number_siblings(capture, NULL, capture->world->first_scene, &turn);
+    } else if (!*known) {
+        const TrpActor *parent = trp_actor_at(capture->world, object->parent_);
+        number_siblings(capture, &parent->super, parent->first_component_, &turn);
+        if (number_siblings(capture, &parent->super, parent->first_child_, &turn)) {
+            trp_capture_parent(capture, &parent->super);
+        }
+    }
+    return *known - 1;
+}
+
 static void capture_timers(TrpCapture *capture, TrpRecord *record, const TrpExtras *extras,
                            const TrpKeptObject *kept) {
     TrpSavedTimer **end = &record->timers;
@@ -22,6 +83,17 @@ static void capture_timers(TrpCapture *capture, TrpRecord *record, const TrpExtr
     }
 }
 
+static bool words_agree(const TrpClassNotes *notes, const char *object, const char *image) {
+    uint64_t differing = 0;
+    TRP_EACH_ITEM (word, notes->words) {
+        uint64_t now, then;
+        memcpy(&now, object + word->offset, sizeof now);
+        memcpy(&then, image + word->offset, sizeof then);
+        differing |= (now ^ then) & word->mask;
+    }
+    return !differing;
+}
+
 /* False if there is nothing to say. */
 static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpRecord *record) {
     const TrpKeptObject *kept = trp_kept_of(capture->world, object);
@@ -31,7 +103,7 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
     if (!notes) {
         return false;
     }
-    record->turn = *trp_capture_turn(capture, trp_place_of(object));
+    record->turn = turn_of(capture, object);
     record->is_deferred = object->state_ & TRP_PENDING;
     /* Pushed tags are saved as counts, so they are out of `tags` for the moment. */
     TrpActor *counted = extras && extras->tags ? (TrpActor *)object : NULL;
@@ -39,14 +111,18 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
     if (counted) {
         counted->tags_ = trp_added_tags(counted);
     }
-    record->values = trp_capture_values(capture, object, trp_node_of(capture->world, object)->image,
-                                        notes->leaves, kept);
+    const TrpObject *image = trp_node_of(capture->world, object)->image;
+    TrpLeaves leaves = words_agree(notes, (const char *)object, (const char *)image)
+                           ? notes->referring
+                           : notes->leaves;
+    record->values =
+        leaves.count || kept ? trp_capture_values(capture, object, image, leaves, kept) : NULL;
     if (counted) {
         counted->tags_.count = tag_count;
     }
     if (record->turn) {
         record->parent = trp_capture_address(capture, trp_up(TrpObject, trp_parent(object)));
-        record->home = trp_home_of(kept, object);
+        record->home = home_of(kept, object);
     }
     if (cls->is_actor && object->parent_ && object != capture->scope.root &&
         trp_was_placed_in_play(record)) {
@@ -65,7 +141,9 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
         record->lineage = kept->lineage;
         record->unknown = kept->unknown;
     }
-    capture_timers(capture, record, extras, kept);
+    if (extras || kept) {
+        capture_timers(capture, record, extras, kept);
+    }
     return record->turn || record->is_deferred || record->values || record->name ||
            record->timers || record->lineage || record->unknown;
 }

@@ -22,12 +22,35 @@ static void *find_or_add(TrpCapture *capture, TrpMap *map, const void *key, size
     return found;
 }
 
-TrpClassNotes *trp_capture_class(TrpCapture *capture, const TrpClass *cls) {
-    bool is_new;
-    TrpClassNotes *notes = find_or_add(capture, &capture->classes, cls, sizeof *notes, &is_new);
-    if (!is_new) {
-        return notes;
+static void add_words(TrpDifference *difference, TrpClassNotes *notes, const TrpLeaf *leaf) {
+    for (size_t at = leaf->offset; at < leaf->offset + leaf->type->size; at++) {
+        uint32_t offset = (uint32_t)(at - at % sizeof(uint64_t)), count = notes->words.count;
+        if ((count && notes->words.items[count - 1].offset == offset) ||
+            trp_difference_push(difference, &notes->words, (TrpMaskedWord){0, offset})) {
+            ((unsigned char *)&notes->words.items[notes->words.count - 1].mask)[at - offset] = 0xFF;
+        }
     }
+}
+
+static void list_words(TrpDifference *difference, TrpClassNotes *notes) {
+    TRP_EACH_ITEM (leaf, notes->leaves) {
+        if (leaf->is_transient && !difference->is_live) {
+            continue;
+        }
+        if (leaf->type->plan_->has_refs) {
+            (void)trp_difference_push(difference, &notes->referring, *leaf);
+        } else {
+            add_words(difference, notes, leaf);
+        }
+    }
+}
+
+TrpClassNotes *trp_capture_new_class(TrpCapture *capture, const TrpClass *cls) {
+    TrpClassNotes *notes = trp_difference_new(capture->difference, TrpClassNotes, 1);
+    if (!notes) {
+        return NULL;
+    }
+    capture->classes[cls->number] = notes;
     TrpBuffer *text = start_text(capture);
     for (const TrpClass *each = cls; each->parent; each = each->parent) {
         trp_buffer_format(text, "%s%s", text->length ? " " : "", each->name);
@@ -42,6 +65,7 @@ TrpClassNotes *trp_capture_class(TrpCapture *capture, const TrpClass *cls) {
     }
     notes->versions = text->length || text->failed ? take_text(capture) : NULL;
     notes->leaves = trp_leaves_of(capture->difference, &capture->leaves, &cls->layout);
+    list_words(capture->difference, notes);
     return notes;
 }
 

@@ -71,15 +71,13 @@ static TrpDatum *capture_items(TrpCapture *capture, const TrpType *type, const v
 TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType *type,
                             const void *value) {
     bool is_plain = trp_type_is(type, TRP_PLAIN);
-    TrpDatum *datum =
-        trp_difference_take(capture->difference, 1, sizeof *datum + (is_plain ? type->size : 0));
+    TrpDatum *datum = trp_datum_new(capture->difference, is_plain ? type : NULL);
     if (!datum) {
         return NULL;
     }
     datum->name = name;
     if (is_plain) {
-        datum->type = type;
-        datum->bytes = memcpy(datum + 1, value, type->size);
+        memcpy(datum + 1, value, type->size);
     } else if (trp_type_has_text(type)) {
         trp_buffer_truncate(&capture->text, 0);
         trp_value_write(capture->world->registry, type, value, &capture->text);
@@ -100,7 +98,7 @@ static bool is_as_made(void *user, TrpHandle ref, TrpHandle image_ref) {
     const TrpCapture *capture = user;
     const TrpObject *target = target_of(capture, ref);
     uint32_t node = trp_ref_node(image_ref);
-    if (!target && trp_away_address(capture->world, ref).serial) {
+    if (ref && !target && trp_away_address(capture->world, ref).serial) {
         return false;
     }
     if (node == TRP_NO_NODE) {

@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+const TrpTransform trp_unmoved = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+
 void trp_difference_start(TrpDifference *difference, TrpAllocator allocator) {
     *difference = (TrpDifference){.arena.allocator = allocator};
     difference->storage = trp_arena_allocator(&difference->arena);
@@ -29,12 +31,6 @@ TrpSavedInstance *trp_difference_find(const TrpDifference *difference, uint64_t 
         }
     }
     return items[low].serial == serial ? &items[low] : NULL;
-}
-
-void *trp_difference_take(TrpDifference *difference, size_t count, size_t size) {
-    void *block = trp_arena_zeroed(&difference->arena, count, size, sizeof(double));
-    difference->failed |= !block;
-    return block;
 }
 
 const char *trp_difference_text(TrpDifference *difference, const char *text) {

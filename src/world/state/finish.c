@@ -11,16 +11,8 @@ static bool is_well(const TrpObject *object) {
     return trp_class_of_(object) && !(object->state_ & TRP_DYING);
 }
 
-static bool is_deferred(const TrpTarget *target) {
-    return target->record && target->record->is_deferred;
-}
-
-static bool is_resumed(const TrpTarget *target) {
-    return target->changes_actor || (target->is_made && target->begun && !is_deferred(target));
-}
-
 static bool gains_classes(const TrpTarget *target) {
-    return is_resumed(target) && target->begun != trp_target_node(target)->cls;
+    return trp_is_resumed(target) && target->begun != trp_target_node(target)->cls;
 }
 
 static bool is_replaced(const TrpFormer *former) {
@@ -44,7 +36,7 @@ static void take_leave(TrpApply *apply) {
                                  trp_target_node((*former)->successor)->cls);
         }
     }
-    TRP_EACH_ITEM (target, apply->in_order) {
+    TRP_EACH_ITEM (target, apply->patched) {
         if ((*target)->changes_actor) {
             some_move = true;
             trp_unregister(world, (*target)->object);
@@ -69,7 +61,7 @@ static void announce_made(const TrpApply *apply, TrpObjectEventKind kind) {
         return;
     }
     TRP_EACH_ITEM (target, apply->in_order) {
-        if ((*target)->is_made && is_resumed(*target) && is_well((*target)->object)) {
+        if ((*target)->is_made && trp_is_resumed(*target) && is_well((*target)->object)) {
             trp_systems_track(world, (*target)->object);
             trp_announce(world, (*target)->object, kind);
         }
@@ -82,23 +74,32 @@ static void announce_made(const TrpApply *apply, TrpObjectEventKind kind) {
     }
 }
 
+/* The objects have long left the cache, so each pass fetches those that it is coming to. */
+static const TrpResuming *look_ahead(const TrpApply *apply, uint32_t index) {
+    enum { AHEAD = 16 };
+    if (index + AHEAD < apply->resuming.count) {
+        trp_prefetch(apply->resuming.items[index + AHEAD].object);
+    }
+    return &apply->resuming.items[index];
+}
+
 static void register_resumed(TrpApply *apply) {
     TrpWorld *world = apply->world;
-    TRP_EACH_ITEM (target, apply->in_order) {
-        if (is_resumed(*target)) {
-            (*target)->object->state_ &= (uint8_t)~TRP_PENDING;
-        }
+    for (uint32_t i = 0; i < apply->resuming.count; i++) {
+        look_ahead(apply, i)->object->state_ &= (uint8_t)~TRP_PENDING;
     }
     announce_made(apply, TRP_OBJECT_CREATED);
-    TRP_EACH_ITEM (target, apply->in_order) {
-        if (is_resumed(*target) && is_well((*target)->object)) {
-            trp_register_as(world, (*target)->object, (*target)->begun);
+    for (uint32_t i = 0; i < apply->resuming.count; i++) {
+        const TrpResuming *each = look_ahead(apply, i);
+        if (is_well(each->object)) {
+            trp_register_as(world, each->object, each->begun);
         }
     }
-    TRP_EACH_ITEM (target, apply->in_order) {
-        if (is_resumed(*target) && is_well((*target)->object)) {
-            (*target)->object->state_ |= TRP_BEGUN;
-            trp_sync_tick(world, (*target)->object);
+    for (uint32_t i = 0; i < apply->resuming.count; i++) {
+        TrpObject *object = look_ahead(apply, i)->object;
+        if (is_well(object)) {
+            object->state_ |= TRP_BEGUN;
+            trp_sync_tick(world, object);
         }
     }
     announce_made(apply, TRP_OBJECT_BEGUN);
@@ -145,7 +146,7 @@ static void report_changes(const TrpApply *apply) {
 }
 
 static void run_gained_hooks(const TrpApply *apply, TrpHook hook) {
-    TRP_EACH_ITEM (each, apply->in_order) {
+    TRP_EACH_ITEM (each, apply->patched) {
         const TrpTarget *target = *each;
         if (gains_classes(target) && is_well(target->object)) {
             trp_run_phase_after(apply->world, target->object, hook, target->begun);
@@ -155,7 +156,7 @@ static void run_gained_hooks(const TrpApply *apply, TrpHook hook) {
 
 static bool start_new(TrpApply *apply) {
     TRP_ARRAY(TrpObject *) roots = {0};
-    TRP_EACH_ITEM (each, apply->in_order) {
+    TRP_EACH_ITEM (each, apply->patched) {
         const TrpTarget *target = *each;
         if (!target->begun && (!target->parent || target->parent->begun) &&
             is_well(target->object)) {
@@ -206,7 +207,7 @@ static void report_new_lineages(TrpApply *apply) {
 
 static void announce_arrivals(const TrpApply *apply) {
     TRP_EACH_ITEM (target, apply->in_order) {
-        if ((*target)->is_made && is_resumed(*target) && is_well((*target)->object)) {
+        if ((*target)->is_made && trp_is_resumed(*target) && is_well((*target)->object)) {
             trp_systems_announce(apply->world, &(TrpObjectEvent){.kind = TRP_OBJECT_ARRIVED,
                                                                  .object = (*target)->object});
         }

@@ -24,12 +24,19 @@ TrpLeaves trp_leaves_of(TrpDifference *store, TrpMap *known, const TrpType *layo
 TrpLeaf trp_leaf_find(const TrpRegistry *registry, const TrpClass *cls, const TrpType *layout,
                       const char *name);
 
-TRP_INLINE bool trp_leaf_equal(const TrpLeaf *leaf, const void *a, const void *b,
-                               TrpRefComparer *same, void *user) {
-    a = (const char *)a + leaf->offset;
-    b = (const char *)b + leaf->offset;
-    return leaf->is_plain ? memcmp(a, b, leaf->type->size) == 0
-                          : trp_value_compare(leaf->type, a, b, same, user);
+/* A plain value is small, and a call to memcmp would cost more than comparing it. */
+TRP_ALWAYS_INLINE bool trp_leaf_equal(const TrpLeaf *leaf, const void *a, const void *b,
+                                      TrpRefComparer *same, void *user) {
+    const char *left = (const char *)a + leaf->offset, *right = (const char *)b + leaf->offset;
+    size_t size = leaf->type->size;
+    if (!leaf->is_plain) {
+        return trp_value_compare(leaf->type, left, right, same, user);
+    }
+    return size == 4 ? memcmp(left, right, 4) == 0
+           : size >= 8 && size <= 16
+               ? memcmp(left, right, 8) == 0 && memcmp(left + size - 8, right + size - 8, 8) == 0
+           : size == 1 ? *left == *right
+                       : memcmp(left, right, size) == 0;
 }
 
 #endif

@@ -97,6 +97,46 @@ static bool match_overrides(TrpApply *apply, TrpMatch *match) {
     return match->overrides != NULL;
 }
 
+const TrpClass *trp_class_begun(TrpApply *apply, const char *lineage, const TrpClass *cls) {
+    if (!lineage || trp_lineage_class(apply, lineage) == cls) {
+        return cls;
+    }
+    for (const TrpClass *base; trp_lineage_next(apply->world->registry, &lineage, &base);) {
+        if (trp_class_is_a(cls, base) && !base->is_interface) {
+            return base;
+        }
+    }
+    return cls->kind.lineage[0];
+}
+
+/* Text saves leave out the transforms that move nothing. */
+static bool has_saved_transform(const TrpSavedPart *part, const TrpBakedNode *node) {
+    const TrpActor *image = (const TrpActor *)node->image;
+    TrpTransform now = {image->position_, image->rotation_, image->scale_};
+    /* NOLINTNEXTLINE(*-memory-comparison): bits that differ only cost a closer look */
+    return memcmp(&now, part->transform ? part->transform : &trp_unmoved, sizeof now) == 0;
+}
+
+static void compare_trees(TrpApply *apply, TrpMatch *match) {
+    const TrpSavedSource *source = match->saved;
+    const TrpBakedNode *nodes = match->baked->nodes.items + match->root;
+    bool is_same = source->has_tree && source->count == match->count && !match->is_missing;
+    for (uint32_t i = 0; i < match->count; i++) {
+        uint32_t former = match->predecessors[i];
+        const TrpSavedPart *part = former != TRP_NO_NODE ? &source->parts[former] : NULL;
+        match->begun[i] = part ? trp_class_begun(apply, part->lineage, nodes[i].cls) : NULL;
+        const TrpBakedNode *last = &nodes[nodes[i].end - match->root - 1];
+        bool has_children =
+            last != &nodes[i] && (last->cls->is_actor || last->parent != match->root + i);
+        is_same = is_same && part && former == i &&
+                  trp_lineage_class(apply, part->lineage) == nodes[i].cls &&
+                  (!i || part->parent == nodes[i].parent - match->root) &&
+                  (!nodes[i].cls->is_actor || (!part->transform && !has_children) ||
+                   has_saved_transform(part, &nodes[i]));
+    }
+    match->is_unchanged = is_same;
+}
+
 static bool match_source(TrpApply *apply, TrpMatch *match, const TrpSavedInstance *instance) {
     match->saved = instance->source;
     if (!find_in_file(apply, match, instance->is_actor)) {
@@ -115,10 +155,13 @@ static bool match_source(TrpApply *apply, TrpMatch *match, const TrpSavedInstanc
     }
     match->count = match->baked->nodes.items[match->root].end - match->root;
     match->predecessors = trp_apply_new(apply, uint32_t, match->count);
-    if (match->predecessors) {
-        match_parts(apply, match);
+    match->begun = trp_apply_new(apply, const TrpClass *, match->count);
+    if (apply->work.failed) {
+        return false;
     }
-    return match->predecessors && (!match->left_its_file || match_overrides(apply, match));
+    match_parts(apply, match);
+    compare_trees(apply, match);
+    return !match->left_its_file || match_overrides(apply, match);
 }
 
 uint32_t trp_saved_part(TrpApply *apply, TrpMatch *match, const char *address, size_t length) {
@@ -136,10 +179,19 @@ uint32_t trp_saved_part(TrpApply *apply, TrpMatch *match, const char *address, s
     return listed ? (uint32_t)listed->number : TRP_NO_NODE;
 }
 
+TRP_ALWAYS_INLINE uint32_t find_listed(TrpApply *apply, TrpMatch *match, const char *address) {
+    TrpRecentPart *recent = &apply->recent_parts[trp_recent_index(match, address)];
+    if (recent->address != address || recent->match != match) {
+        *recent =
+            (TrpRecentPart){match, address, trp_saved_part(apply, match, address, strlen(address))};
+    }
+    return recent->part;
+}
+
 static TrpFound find_in(TrpApply *apply, TrpRestored *instance, const char *address) {
     TrpMatch *match = instance->match;
     const TrpSavedSource *source = match->saved;
-    uint32_t listed = address ? trp_saved_part(apply, match, address, strlen(address)) : 0;
+    uint32_t listed = address ? find_listed(apply, match, address) : 0;
     if (listed != TRP_NO_NODE) {
         TrpFormer *former = &instance->formers[listed];
         return (TrpFound){former, former->successor};
@@ -188,6 +240,7 @@ static bool attach_record(TrpApply *apply, TrpRestored *instance, const TrpRecor
         return trp_apply_damaged(apply, record->line, "'%s' has a record on line %u too",
                                  record->part ? record->part : ".", other->line);
     }
+    instance->has_unused_records |= !found.target;
     record = other && other->is_destroyed ? other : record;
     if (found.former) {
         found.former->record = record;
@@ -198,7 +251,7 @@ static bool attach_record(TrpApply *apply, TrpRestored *instance, const TrpRecor
     return true;
 }
 
-static bool restore_instance(TrpApply *apply, TrpRestored *instance) {
+bool trp_match_instance(TrpApply *apply, TrpRestored *instance) {
     const TrpMatch *match = instance->match;
     instance->targets = trp_apply_new(apply, TrpTarget, match->count);
     instance->formers = trp_apply_new(apply, TrpFormer, match->saved->count);
@@ -233,8 +286,14 @@ static uint32_t count_destroyed(const TrpSavedInstance *instance) {
 }
 
 /* A few lines can name a large prefab many times, so the objects are counted before any is made. */
-static bool match_sources(TrpApply *apply) {
+bool trp_match_sources(TrpApply *apply) {
     const TrpDifference *difference = apply->difference;
+    apply->matches = trp_apply_new(apply, TrpMatch, difference->sources.count);
+    apply->instances = trp_apply_new(apply, TrpRestored, difference->instances.count);
+    apply->recent_parts = trp_apply_new(apply, TrpRecentPart, TRP_RECENT);
+    if (apply->work.failed) {
+        return false;
+    }
     uint64_t total = 0;
     for (uint32_t i = 0; i < difference->instances.count; i++) {
         const TrpSavedInstance *saved = &difference->instances.items[i];
@@ -244,24 +303,19 @@ static bool match_sources(TrpApply *apply) {
         }
         apply->instances[i] = (TrpRestored){.saved = saved, .match = match};
         uint32_t parts = match->count > saved->source->count ? match->count : saved->source->count;
-        uint32_t destroyed = count_destroyed(saved);
-        total += parts > destroyed ? parts - destroyed : 0;
-        if (total > TRP_MAX_OBJECTS) {
-            return trp_check_room(apply->world, total);
-        }
+        total += parts;
     }
-    return true;
-}
-
-bool trp_match_instances(TrpApply *apply) {
-    const TrpDifference *difference = apply->difference;
-    apply->matches = trp_apply_new(apply, TrpMatch, difference->sources.count);
-    apply->instances = trp_apply_new(apply, TrpRestored, difference->instances.count);
-    bool done = !apply->work.failed && match_sources(apply);
-    for (uint32_t i = 0; done && i < difference->instances.count; i++) {
-        done = restore_instance(apply, &apply->instances[i]);
+    size_t expected = total < TRP_MAX_OBJECTS ? (size_t)total : 0;
+    for (uint32_t i = 0; total > TRP_MAX_OBJECTS && i < difference->instances.count; i++) {
+        const TrpRestored *instance = &apply->instances[i];
+        uint32_t destroyed = count_destroyed(instance->saved);
+        total -= destroyed < instance->match->count ? destroyed : instance->match->count;
     }
-    return done;
+    return (total <= TRP_MAX_OBJECTS || trp_check_room(apply->world, total)) &&
+           (trp_arena_expect(&apply->work.arena,
+                             expected * (sizeof(TrpTarget) + sizeof(TrpFormer) + sizeof(void *) +
+                                         sizeof(TrpResuming) + 1)) ||
+            !(apply->work.failed = true));
 }
 
 TrpFormer *trp_former_parent(TrpApply *apply, const TrpFormer *former) {

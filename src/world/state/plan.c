@@ -17,25 +17,18 @@ static TrpTarget *living_actor(TrpTarget *target) {
 }
 
 static const TrpClass *class_begun(TrpApply *apply, const TrpTarget *target) {
-    const TrpRegistry *registry = apply->world->registry;
-    const TrpClass *cls = trp_target_node(target)->cls;
-    const char *lineage = trp_saved_lineage(target->record, target->former);
-    if (!lineage || trp_lineage_class(apply, lineage) == cls) {
-        return target->record || target->former ? cls : NULL;
+    const TrpRecord *record = target->record;
+    if (record && record->is_transient) {
+        return NULL;
     }
-    for (const TrpClass *base; trp_lineage_next(registry, &lineage, &base);) {
-        if (trp_class_is_a(cls, base) && !base->is_interface) {
-            return base;
-        }
-    }
-    return cls->kind.lineage[0];
+    return record && (record->lineage || !target->former)
+               ? trp_class_begun(apply, record->lineage, trp_target_node(target)->cls)
+               : target->instance->match->begun[trp_target_part(target)];
 }
 
 /* What a file has put under a destroyed object is as good as destroyed, unless play had it. */
-static void decide_fate(TrpApply *apply, TrpTarget *target) {
-    const TrpTarget *above = trp_file_parent(target);
-    bool starts_afresh = target->record && target->record->is_transient;
-    target->begun = starts_afresh ? NULL : class_begun(apply, target);
+static void decide_fate(TrpApply *apply, TrpTarget *target, const TrpTarget *above) {
+    target->begun = class_begun(apply, target);
     if (target->record ? target->record->is_destroyed
                        : !target->former && above && above->fate != TRP_FATE_LIVES) {
         target->fate = TRP_FATE_GONE;
@@ -149,9 +142,10 @@ static bool break_loops(TrpApply *apply) {
 static void return_home(TrpApply *apply) {
     TRP_EACH_ITEM (each, apply->placed) {
         TrpTarget *target = *each;
-        TrpTarget *home = target->record && target->parent && is_actor(target)
-                              ? living_actor(trp_apply_find(apply, target->record->home).target)
-                              : NULL;
+        TrpTarget *home =
+            target->record && target->record->home.serial && target->parent && is_actor(target)
+                ? living_actor(trp_apply_find(apply, target->record->home).target)
+                : NULL;
         const TrpTarget *above = home;
         for (int level = 0; above && above != target && level <= TRP_MAX_HIERARCHY_DEPTH; level++) {
             above = above->parent;
@@ -174,6 +168,7 @@ static bool can_hold(TrpTarget *actor, const TrpTarget *component) {
 
 static void set_aside(TrpApply *apply, TrpTarget *target, TrpCode code, const char *why) {
     target->fate = target->record ? TRP_FATE_SET_ASIDE : TRP_FATE_GONE;
+    target->instance->has_unused_records = true;
     if (target->record) {
         trp_apply_say(apply, target->record, TRP_WARNING, code,
                       "this %s %s, so it is kept but not used", trp_target_node(target)->cls->name,
@@ -249,6 +244,7 @@ static TrpTarget *find_twin(const TrpTarget *added) {
 static void settle_twins(TrpApply *apply, TrpTarget *added, TrpTarget *twin) {
     const TrpClass *own = trp_target_node(added)->cls, *other = trp_target_node(twin)->cls;
     if (!twin->begun && added->former && trp_class_is_a(other, own)) {
+        twin->instance->has_unused_records = added->instance->has_unused_records = true;
         twin->record = added->record;
         twin->former = added->former;
         twin->former->successor = twin;
@@ -334,32 +330,67 @@ static void keep_unused_records(TrpApply *apply, TrpRestored *instance) {
     }
 }
 
-bool trp_plan(TrpApply *apply) {
-    TRP_EACH_TARGET(target, apply) {
-        decide_fate(apply, target);
-    }
-    TRP_EACH_TARGET(target, apply) {
+/* Most parts are simply where their file puts them, which needs no look at any other instance. The
+ * rest join `placed`, until it is known where they go. */
+static bool plan_instance(TrpApply *apply, TrpRestored *instance) {
+    bool done = trp_match_instance(apply, instance);
+    for (uint32_t i = 0; done && i < instance->match->count; i++) {
+        TrpTarget *target = &instance->targets[i], *above = trp_file_parent(target);
+        const TrpRecord *record = target->record;
+        decide_fate(apply, target, above);
         if (target->fate != TRP_FATE_LIVES) {
             continue;
         }
+        if (above && above->fate == TRP_FATE_LIVES &&
+            !(record && (record->turn || record->is_displaced))) {
+            target->parent = above;
+        } else {
+            done = trp_apply_push(apply, &apply->placed, target);
+        }
+    }
+    return done;
+}
+
+static bool place_the_rest(TrpApply *apply) {
+    uint32_t count = 0;
+    bool is_sorted = true;
+    TRP_EACH_ITEM (each, apply->placed) {
+        TrpTarget *target = *each;
         if (!is_actor(target)) {
             place_component(apply, target);
         } else if (!place_actor(apply, target)) {
             return false;
         }
-        if (target->is_placed && !trp_apply_push(apply, &apply->placed, target)) {
+        if (target->is_placed) {
+            is_sorted &= !count || compare_turns(&apply->placed.items[count - 1], each) < 0;
+            apply->placed.items[count++] = target;
+        }
+    }
+    apply->placed.count = count;
+    if (!is_sorted) {
+        qsort(apply->placed.items, count, sizeof(TrpTarget *), compare_turns);
+    }
+    return true;
+}
+
+bool trp_plan(TrpApply *apply) {
+    for (uint32_t i = 0; i < apply->difference->instances.count; i++) {
+        if (!plan_instance(apply, &apply->instances[i])) {
             return false;
         }
     }
-    if (apply->placed.count) {
-        qsort(apply->placed.items, apply->placed.count, sizeof(TrpTarget *), compare_turns);
+    if (!place_the_rest(apply)) {
+        return false;
     }
     if (!break_loops(apply) || !keep_components_unique(apply)) {
         return false;
     }
     return_home(apply);
     for (uint32_t i = 0; i < apply->difference->instances.count; i++) {
-        keep_unused_records(apply, &apply->instances[i]);
+        TrpRestored *instance = &apply->instances[i];
+        if (instance->has_unused_records || instance->match->is_missing) {
+            keep_unused_records(apply, instance);
+        }
     }
     return !apply->work.failed;
 }

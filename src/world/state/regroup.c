@@ -6,8 +6,6 @@
 
 enum { POSITION = 1, ROTATION = 2, SCALE = 4, ALL = 7 };
 
-static const TrpTransform unmoved = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
-
 static TrpMatrix matrix_of(TrpTransform transform) {
     return trp_matrix_compose(transform.position, transform.rotation, transform.scale);
 }
@@ -52,7 +50,7 @@ static TrpTransform former_transform(TrpApply *apply, const TrpFormer *former) {
     TrpTransform transform = baked ? *baked
                              : !source->has_tree && node && node->cls->is_actor
                                  ? transform_of(node->image)
-                                 : unmoved;
+                                 : trp_unmoved;
     read_transform(apply, former->record, &transform);
     return transform;
 }
@@ -65,7 +63,7 @@ static bool change_of_space(TrpApply *apply, const TrpTarget *target,
     for (TrpTarget *above = target->parent; above; above = above->parent) {
         above->mark = mark;
     }
-    TrpMatrix then = matrix_of(unmoved), now = then, inverse;
+    TrpMatrix then = matrix_of(trp_unmoved), now = then, inverse;
     const TrpFormer *at = former_parent;
     for (int level = 0; at && !(at->successor && at->successor->mark == mark); level++) {
         if (level > TRP_MAX_HIERARCHY_DEPTH) {
@@ -88,7 +86,7 @@ static bool change_of_space(TrpApply *apply, const TrpTarget *target,
 /* A change that only shifts leaves the rotation and the scale exactly as they are. */
 static void carry_over(TrpActor *actor, TrpMatrix change, unsigned parts) {
     TrpTransform moved = transform_of(&actor->super);
-    TrpMatrix still = matrix_of(unmoved), local = matrix_of(moved);
+    TrpMatrix still = matrix_of(trp_unmoved), local = matrix_of(moved);
     TrpVec3 off[] = {trp_vec3_subtract(change.x, still.x), trp_vec3_subtract(change.y, still.y),
                      trp_vec3_subtract(change.z, still.z)};
     local = trp_matrix_multiply(&change, &local);
@@ -104,7 +102,7 @@ static void carry_over(TrpActor *actor, TrpMatrix change, unsigned parts) {
 
 /* Through the actors that the file puts it under, and that play has destroyed. */
 static void lift_out_of_destroyed(const TrpTarget *target, unsigned parts) {
-    TrpMatrix change = matrix_of(unmoved);
+    TrpMatrix change = matrix_of(trp_unmoved);
     for (const TrpTarget *above = trp_file_parent(target); above && above->fate != TRP_FATE_LIVES;
          above = trp_file_parent(above)) {
         change = under(transform_of(trp_target_node(above)->image), change);
@@ -137,7 +135,7 @@ static bool has_new_origin(TrpApply *apply, const TrpFormer *parent) {
         const TrpTarget *target = parent->instance->formers[landmarks[i]].successor;
         const TrpBakedNode *node = target ? trp_target_node(target) : NULL;
         if (node && node->cls->is_actor && trp_file_parent(target) == parent->successor &&
-            are_near(under(then, matrix_of(was ? *was : unmoved)),
+            are_near(under(then, matrix_of(was ? *was : trp_unmoved)),
                      under(now, matrix_of(transform_of(node->image))))) {
             return true;
         }
@@ -187,9 +185,7 @@ static void keep_in_place(TrpApply *apply, const TrpTarget *target) {
 
 /* Parents come first, since their children's spaces depend on them. */
 void trp_keep_regrouped_in_place(TrpApply *apply) {
-    TRP_EACH_ITEM (target, apply->in_order) {
-        if ((*target)->parent && (*target)->begun && trp_is_a(TrpActor, (*target)->object)) {
-            keep_in_place(apply, *target);
-        }
+    TRP_EACH_ITEM (target, apply->regrouped) {
+        keep_in_place(apply, *target);
     }
 }

@@ -22,7 +22,6 @@ typedef struct Values {
     TrpKeptValue **kept_end; /* NULL until something is kept */
     TRP_ARRAY(char) copy;
     TRP_ARRAY(bool) understood;
-    TRP_ARRAY(const TrpTarget *) outdated;
 } Values;
 
 /* ---- Values ---- */
@@ -79,11 +78,27 @@ static bool *make_room_for_flags(Values *values, const TrpDatum *datum) {
     return values->apply->work.failed ? NULL : values->understood.items;
 }
 
+typedef struct TrpRecentLeaf {
+    const TrpType *layout;
+    const char *name;
+    TrpLeaf leaf;
+} TrpRecentLeaf;
+
+static TrpLeaf find_leaf(TrpApply *apply, const Owner *owner, const char *name) {
+    TrpRecentLeaf *recent = &apply->recent_leaves[trp_recent_index(owner->layout, name)];
+    if (recent->name != name || recent->layout != owner->layout) {
+        *recent =
+            (TrpRecentLeaf){owner->layout, name,
+                            trp_leaf_find(apply->world->registry, owner->cls, owner->layout, name)};
+    }
+    return recent->leaf;
+}
+
 /* A stand-in has no image to tell what its values differ from, so it keeps them all. */
 static void apply_datum(Values *values, const TrpDatum *datum, bool may_keep) {
     TrpApply *apply = values->apply;
     const Owner *owner = &values->owner;
-    TrpLeaf leaf = trp_leaf_find(apply->world->registry, owner->cls, owner->layout, datum->name);
+    TrpLeaf leaf = find_leaf(apply, owner, datum->name);
     if (leaf.name) {
         trp_apply_say(apply, datum, TRP_NOTE, TRP_RENAMED, "%s's '%s' is now called '%s'",
                       owner->name, datum->name, leaf.name);
@@ -199,7 +214,7 @@ static bool give_values(Values *values, const TrpRecord *override) {
         }
         done &= trp_tags_after_reload(target->object);
     }
-    return done && (!is_outdated || trp_apply_push(apply, &values->outdated, target));
+    return done && (!is_outdated || trp_apply_push(apply, &apply->outdated, target));
 }
 
 void trp_apply_system_values(TrpApply *apply, const TrpRunningSystem *running,
@@ -265,6 +280,10 @@ static TrpAddress lost_home(TrpApply *apply, const TrpTarget *target) {
 
 static void keep_the_rest(TrpApply *apply, const TrpTarget *target) {
     const TrpRecord *record = target->record;
+    if (target->instance->match->is_unchanged &&
+        !(record && (record->lineage || record->unknown || record->turn))) {
+        return;
+    }
     const char *lineage = trp_saved_lineage(record, target->former);
     TrpDifference *store = &apply->kept->store;
     TrpAddress home = lost_home(apply, target);
@@ -317,6 +336,14 @@ static bool apply_to_target(Values *values, TrpTarget *target) {
     return !apply->work.failed && !apply->kept->store.failed;
 }
 
+/* Whether the copy of its image is all that it needs. */
+TRP_ALWAYS_INLINE bool is_as_made(const TrpTarget *target) {
+    const TrpMatch *match = target->instance->match;
+    const TrpPlan *plan = trp_target_node(target)->cls->layout.plan_;
+    return target->is_made && !target->record && match->is_unchanged && !match->overrides &&
+           !plan->has_refs && !trp_value_owns_storage(plan, trp_target_node(target)->image);
+}
+
 static int compare_turns(const void *left, const void *right) {
     const TrpTimerToSet *a = left, *b = right;
     if (a->saved->turn != b->saved->turn) {
@@ -353,11 +380,14 @@ static void note_conversions(TrpApply *apply, const TrpSavedClass *saved) {
 
 bool trp_apply_values(TrpApply *apply) {
     Values values = {.apply = apply};
+    if (!(apply->recent_leaves = trp_apply_new(apply, TrpRecentLeaf, TRP_RECENT))) {
+        return false;
+    }
     TRP_EACH_ITEM (saved, apply->difference->classes) {
         note_conversions(apply, saved);
     }
     TRP_EACH_TARGET(target, apply) {
-        if (target->object && !apply_to_target(&values, target)) {
+        if (target->object && !is_as_made(target) && !apply_to_target(&values, target)) {
             return false;
         }
     }
@@ -369,10 +399,5 @@ bool trp_apply_values(TrpApply *apply) {
         qsort(apply->timers.items, apply->timers.count, sizeof(TrpTimerToSet), compare_turns);
     }
     trp_set_saved_timers(apply);
-    trp_hooks_enter(apply->world);
-    TRP_EACH_ITEM (target, values.outdated) {
-        trp_migrate(apply, *target);
-    }
-    trp_hooks_leave(apply->world);
     return !apply->work.failed;
 }
