@@ -77,8 +77,9 @@ void trp_away_forget_returned(TrpApply *apply) {
     TrpHandles returned = {0};
     for (uint32_t i = 0; i < world->away.capacity; i++) {
         const TrpMapEntry *entry = &world->away.entries[i];
-        if (entry->key && !trp_resolve_(world, entry->key) &&
-            trp_apply_target(apply, address_of(entry->pointer))) {
+        const TrpTarget *target =
+            entry->key ? trp_apply_target(apply, address_of(entry->pointer)) : NULL;
+        if (target && target->object->handle_ != entry->key) {
             (void)trp_apply_push(apply, &returned, entry->key);
         }
     }

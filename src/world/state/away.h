@@ -16,7 +16,7 @@ bool trp_away_note(TrpWorld *world, TrpHandle handle, TrpAddress address);
 struct TrpApply;
 /* A stale handle that stands for the address, and the same one each time. */
 TrpHandle trp_away_handle(struct TrpApply *apply, TrpAddress address);
-/* Forgets the handles whose addresses have objects again. */
+/* Forgets the handles whose addresses now have other objects. */
 void trp_away_forget_returned(struct TrpApply *apply);
 
 #endif

@@ -70,6 +70,9 @@ TrpDatum *trp_capture_values(TrpCapture *capture, const void *object, const void
 /* capture_objects.c */
 void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedInstance *saved);
 
+/* In a whole capture: the address that a live object has in a partial save, if references to it
+ * were noted. (crossing.c) */
+void trp_capture_saved_alone(TrpCapture *capture, const TrpObject *object);
 /* crossing.c, for a partial save. The last two are for an object or a value of the rest. */
 void trp_capture_incoming(TrpCapture *capture);
 void trp_capture_note_incoming(TrpCapture *capture, const TrpObject *target);

@@ -103,6 +103,9 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
     if (!notes) {
         return false;
     }
+    if (capture->world->away.count && !capture->scope.root) {
+        trp_capture_saved_alone(capture, object);
+    }
     record->turn = turn_of(capture, object);
     record->is_deferred = object->state_ & TRP_PENDING;
     /* Pushed tags are saved as counts, so they are out of `tags` for the moment. */

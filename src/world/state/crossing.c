@@ -21,14 +21,38 @@ void trp_capture_note_refs(TrpCapture *capture, const TrpType *type, const void 
     trp_value_visit_refs(type, (void *)value, note_ref, capture);
 }
 
+/* Writes the entries that are the world's own. */
+static const TrpSystem world_itself = {.name = "world", .entries = "binding saved-alone"};
+
+void trp_capture_saved_alone(TrpCapture *capture, const TrpObject *object) {
+    TrpAddress address = trp_away_address(capture->world, object->handle_);
+    if (address.serial) {
+        TrpStateWriter writer = {.capture = capture, .system = &world_itself};
+        trp_write_begin(&writer, "saved-alone");
+        trp_write_object(&writer, "object", object);
+        trp_buffer_truncate(&capture->text, 0);
+        trp_address_write(address, &capture->text);
+        trp_write_text(&writer, "as", trp_difference_buffer(capture->difference, &capture->text));
+        trp_write_end(&writer);
+    }
+}
+
+TrpLoaded trp_restore_saved_alone(TrpApply *apply, const TrpSavedEntry *entry) {
+    TrpObject *object;
+    TrpAddress address = trp_address_read(trp_entry_text(entry, "as"));
+    trp_entry_object(entry, "object", &object);
+    apply->work.failed |=
+        object && address.serial && !trp_away_note(apply->world, object->handle_, address);
+    return TRP_LOADED;
+}
+
 static void capture_bindings(TrpCapture *capture, const TrpObject *owner, const TrpLeaf *leaf) {
     const TrpArray *event = (const void *)((const char *)owner + leaf->offset);
     const TrpBinding *bindings = event->items;
     for (uint32_t i = 0; i < event->count; i++) {
         const TrpObject *listener = trp_get(capture->world, bindings[i].listener);
         if (listener && trp_piece_of(&capture->scope, listener)) {
-            static const TrpSystem world = {.name = "world", .entries = "binding"};
-            TrpStateWriter writer = {.capture = capture, .system = &world};
+            TrpStateWriter writer = {.capture = capture, .system = &world_itself};
             trp_write_begin(&writer, "binding");
             trp_write_object(&writer, "object", listener);
             trp_write_text(&writer, "function", bindings[i].function->name);

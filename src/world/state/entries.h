@@ -31,6 +31,7 @@ bool trp_begin_restoring_systems(TrpApply *apply);
 bool trp_end_restoring_systems(TrpApply *apply);
 
 /* crossing.c */
+TrpLoaded trp_restore_saved_alone(TrpApply *apply, const TrpSavedEntry *entry);
 TrpLoaded trp_restore_binding(TrpApply *apply, const TrpSavedEntry *entry);
 
 /* outside_entries.c */

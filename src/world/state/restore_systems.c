@@ -111,7 +111,8 @@ static TrpLoaded restore_reflected_state(TrpApply *apply, const TrpStateEntry *e
 }
 
 bool trp_is_known_entry(const TrpRegistry *registry, const char *tag) {
-    return trp_names_include("system outside binding", tag) || trp_system_of_entry(registry, tag);
+    return trp_names_include("system outside binding saved-alone", tag) ||
+           trp_system_of_entry(registry, tag);
 }
 
 static TrpLoaded restore_entry(TrpApply *apply, const TrpStateEntry *entry, bool is_later) {
@@ -122,10 +123,11 @@ static TrpLoaded restore_entry(TrpApply *apply, const TrpStateEntry *entry, bool
     if (system) {
         return state ? system->load(world, state, &view) : TRP_LOAD_FAILED;
     }
-    return strcmp(entry->tag, "system") == 0    ? restore_reflected_state(apply, entry)
-           : strcmp(entry->tag, "binding") == 0 ? trp_restore_binding(apply, &view)
-           : strcmp(entry->tag, "outside") == 0 ? trp_restore_outside_targets(apply, entry)
-                                                : TRP_LOAD_KEEP;
+    return strcmp(entry->tag, "system") == 0        ? restore_reflected_state(apply, entry)
+           : strcmp(entry->tag, "binding") == 0     ? trp_restore_binding(apply, &view)
+           : strcmp(entry->tag, "saved-alone") == 0 ? trp_restore_saved_alone(apply, &view)
+           : strcmp(entry->tag, "outside") == 0     ? trp_restore_outside_targets(apply, entry)
+                                                    : TRP_LOAD_KEEP;
 }
 
 static bool restore_entries(TrpApply *apply, const TrpStateEntry *const *entries, uint32_t count,
