@@ -12,7 +12,8 @@
     X(check) \
     X(dump) \
     X(classes) \
-    X(tags) X(import) X(reimport) X(rename) X(fmt) X(merge) X(show) X(new) X(edit) X(pack)
+    X(tags) \
+    X(import) X(reimport) X(rename) X(fmt) X(merge) X(show) X(new) X(edit) X(pack) X(convert)
 
 /* The constant, the long and short spellings, the name of its value, and its help. A value named
  * N is a whole number. */

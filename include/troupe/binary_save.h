@@ -24,6 +24,9 @@ TRP_API TrpWorld *trp_world_load_binary(TrpRegistry *registry, const char *path,
 TRP_API TrpWorld *trp_world_load_bytes(TrpRegistry *registry, const void *bytes, size_t size,
                                        const TrpWorldOptions *options);
 
+/* Whether the bytes start as a binary save does, however damaged the rest may be. */
+TRP_API bool trp_is_binary_save(const void *bytes, size_t size);
+
 typedef struct TrpSaveLabel {
     char title[TRP_MAX_SAVE_TITLE + 1];
     int64_t saved_at;

@@ -26,7 +26,8 @@ static void join(TrpController *controller, TrpPawn *pawn) {
 }
 
 void trp_possession_restore(TrpController *controller, TrpPawn *pawn) {
-    if (pawn && trp_pawn_of(controller) == pawn) {
+    /* A controller that is loaded into a running world may find its pawn taken. */
+    if (pawn && trp_pawn_of(controller) == pawn && trp_pawn_of(trp_controller_of(pawn)) != pawn) {
         join(controller, pawn);
     }
 }

@@ -53,9 +53,6 @@ TRP_INLINE bool trp_is_saved_as_bytes(TrpTypeKind kind) {
            kind == TRP_TYPE_FLOAT || kind == TRP_TYPE_VECTOR;
 }
 
-/* Whether it starts as a binary save does, even one that is cut short or was sent as text. */
-bool trp_is_binary_save(const void *bytes, size_t size);
-
 /* Each of these is false with an error. */
 
 /* The difference's levels are described. On failure the buffer is as long as it was. */

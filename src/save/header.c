@@ -5,7 +5,7 @@
 enum { SIZE_OFFSET = TRP_SAVE_MAGIC_SIZE + 2 * sizeof(uint32_t), IS_PARTIAL = 1 };
 
 bool trp_is_binary_save(const void *bytes, size_t size) {
-    return size && memcmp(bytes, TRP_SAVE_MAGIC, size < 4 ? size : 4) == 0;
+    return bytes && size && memcmp(bytes, TRP_SAVE_MAGIC, size < 4 ? size : 4) == 0;
 }
 
 void trp_header_begin(TrpBuffer *bytes, const TrpDifference *difference) {

@@ -28,6 +28,7 @@ function(troupe_fuzzer name)
 endfunction()
 
 troupe_fuzzer(saves project_shared)
+troupe_fuzzer(binary_saves project_shared)
 troupe_fuzzer(documents project_shared)
 troupe_fuzzer(graphs graph_shared)
 troupe_fuzzer(merges)

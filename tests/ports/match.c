@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <troupe/save.h>
 
 enum { MOST_FRAMES = 6000, FRAMES_BETWEEN_HASHES = 200 };
@@ -12,6 +13,23 @@ static TrpWorld *save_and_load(TrpWorld *world, const TrpWorldOptions *options) 
     const char *path = PROJECT_FOLDER "/partie-\xC3\xA9t\xC3\xA9.save";
     TrpWorld *loaded =
         trp_world_save(world, path) ? trp_world_load(trp_registry(world), path, options) : NULL;
+    trp_world_destroy(world);
+    return loaded;
+}
+
+/* The checksum shows that the bytes are the same on each platform. */
+static TrpWorld *save_and_load_bytes(TrpWorld *world, const TrpWorldOptions *options) {
+    TrpBuffer bytes = {0};
+    TrpWorld *loaded =
+        trp_world_save_bytes(world, &bytes, "match", 1)
+            ? trp_world_load_bytes(trp_registry(world), bytes.data, bytes.length, options)
+            : NULL;
+    uint64_t checksum = 0;
+    if (loaded) {
+        memcpy(&checksum, bytes.data + bytes.length - sizeof checksum, sizeof checksum);
+    }
+    printf("binary save: %016" PRIx64 "\n", checksum);
+    trp_buffer_free(&bytes);
     trp_world_destroy(world);
     return loaded;
 }
@@ -33,6 +51,7 @@ static bool play(TrpRegistry *registry) {
                trp_world_hash(world));
         won = trp_first(Match, world)->result == RESULT_WON;
         world = save_and_load(world, &options);
+        world = world ? save_and_load_bytes(world, &options) : NULL;
         playing = world && !won && trp_world_frame(world) < MOST_FRAMES;
     }
     won = won && world;
