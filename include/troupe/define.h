@@ -17,6 +17,7 @@
 TRP_BEGIN_C
 
 struct TrpActor;
+struct TrpCanvas;
 struct TrpHit;
 struct TrpInput;
 typedef struct TrpOldValues TrpOldValues;
@@ -58,7 +59,8 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     void (*tick_run)(T * first, size_t count, size_t stride, float dt); \
     void (*end_play)(T * self, TrpEndReason reason); \
     void (*on_unregister)(T * self); \
-    void (*on_restore)(T * self); /* after a snapshot is restored */ \
+    void (*on_restore)(T * self);                          /* after a snapshot is restored */ \
+    void (*draw)(const T *self, struct TrpCanvas *canvas); /* for the editor: see canvas.h */ \
     void (*begin_overlap)(T * self, struct TrpActor * other); \
     void (*end_overlap)(T * self, struct TrpActor * other); \
     void (*hit)(T * self, const struct TrpHit *hit); /* a move was blocked: see collision.h */ \
@@ -238,6 +240,7 @@ typedef enum TrpHook {
     TRP_HOOK_HIT,         /* a TrpHit */
     TRP_HOOK_TAG_CHANGED, /* a TrpTagChange */
     TRP_HOOK_INPUT,       /* a TrpInput */
+    TRP_HOOK_DRAW,        /* a TrpCanvas */
     TRP_HOOK_COUNT,
     TRP_HOOK_DEFAULTS,
     TRP_HOOK_MIGRATE, /* its block is a TrpOldValues */
@@ -405,6 +408,7 @@ enum { TRP_STRAY_ };
     TRP_HOOK_THUNK_(T, end_play, ((T *)self_, *(TrpEndReason *)block_)) \
     TRP_HOOK_THUNK_(T, on_unregister, ((T *)self_)) \
     TRP_HOOK_THUNK_(T, on_restore, ((T *)self_)) \
+    TRP_HOOK_THUNK_(T, draw, ((const T *)self_, (struct TrpCanvas *)block_)) \
     TRP_HOOK_THUNK_(T, begin_overlap, ((T *)self_, *(struct TrpActor **)block_)) \
     TRP_HOOK_THUNK_(T, end_overlap, ((T *)self_, *(struct TrpActor **)block_)) \
     TRP_HOOK_THUNK_(T, hit, ((T *)self_, (const struct TrpHit *)block_)) \
@@ -436,6 +440,7 @@ enum { TRP_STRAY_ };
         TRP_HOOK_(T, end_play, END_PLAY) \
         TRP_HOOK_(T, on_unregister, ON_UNREGISTER) \
         TRP_HOOK_(T, on_restore, ON_RESTORE) \
+        TRP_HOOK_(T, draw, DRAW) \
         TRP_HOOK_(T, begin_overlap, BEGIN_OVERLAP) \
         TRP_HOOK_(T, end_overlap, END_OVERLAP) \
         TRP_HOOK_(T, hit, HIT) \

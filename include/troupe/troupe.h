@@ -3,6 +3,7 @@
 #define TROUPE_H
 
 #include <troupe/actor_tags.h>
+#include <troupe/canvas.h>
 #include <troupe/collision.h>
 #include <troupe/curve.h>
 #include <troupe/definition.h>

@@ -53,7 +53,11 @@
     X(object, revert, "Revert") \
     X(object, apply, "Apply") \
     X(view, actors, NULL) \
+    X(view, changes, NULL) \
+    X(view, cells, NULL) \
+    X(view, files, NULL) \
     X(view, place, "Transform") \
+    X(view, cancel, NULL) \
     X(class, get, NULL) \
     X(class, extend, "Extend") \
     X(class, implement, "Change interfaces") \

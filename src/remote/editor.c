@@ -4,6 +4,7 @@
 #include "remote/play.h"
 #include "remote/problems.h"
 #include "remote/server.h"
+#include "remote/view/views.h"
 
 #include <uv.h>
 
@@ -81,8 +82,9 @@ TrpEditor *trp_editor_start(const TrpEditorOptions *given) {
         return NULL;
     }
     TrpEditor *editor = trp_editor_create(options);
-    if (editor && !(editor->server = trp_server_start(options->port, trp_page_files,
-                                                      options->allocator, &options->log))) {
+    if (editor &&
+        !(editor->server = trp_server_start(options->port, trp_page_files, editor->folder.data,
+                                            options->allocator, &options->log))) {
         trp_editor_stop(editor);
         return NULL;
     }
@@ -97,6 +99,7 @@ void trp_editor_stop(TrpEditor *editor) {
     trp_server_stop(editor->server);
     trp_play_free(editor);
     trp_catalog_outdate(editor, NULL);
+    trp_views_free(editor);
     trp_history_free(editor);
     trp_files_free(editor);
     trp_names_free(&editor->names);

@@ -437,3 +437,11 @@ const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
     editor->revision++;
     return step->changes.items[0].file;
 }
+
+void trp_history_cancel(TrpEditor *editor, const char *gesture) {
+    TrpHistory *history = editor->history;
+    const Step *step = step_towards(history, false);
+    if (step && trp_text_is(step->gesture, gesture) && trp_history_move(editor, false)) {
+        drop_steps(editor, history->done, history->steps.count);
+    }
+}

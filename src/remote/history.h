@@ -43,5 +43,7 @@ const char *trp_history_label(const TrpEditor *editor, bool redo);
 uint64_t trp_history_revision(const TrpEditor *editor, bool redo);
 /* Gives the file that the step was about, or NULL if there is no step. */
 const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo);
+/* Takes back the last step, for good, if that gesture made it. */
+void trp_history_cancel(TrpEditor *editor, const char *gesture);
 
 #endif

@@ -5,6 +5,7 @@
 #include "remote/live_edits.h"
 #include "remote/markup.h"
 #include "remote/values.h"
+#include "remote/view/views.h"
 #include "xml/tree.h"
 
 bool trp_field_find(TrpField *field, TrpStage *stage, TrpObject *object, const char *name) {
@@ -118,6 +119,7 @@ bool trp_field_set(const TrpField *field, const void *value) {
         return trp_editor_ran_out(editor);
     }
     trp_property_notify(field->object, field->path.property);
+    trp_view_touch(field->stage, field->object, field->path.property);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "remote/text.h"
+#include "remote/view/assets.h"
 
 #include <civetweb.h>
 #include <string.h>
@@ -22,6 +23,7 @@ struct TrpServer {
     TrpAllocator allocator;
     struct mg_context *context;
     const TrpPageFile *page;
+    const char *folder;
     char token[TOKEN_LENGTH + 1];
     char url[TOKEN_LENGTH + 40];
 
@@ -271,16 +273,41 @@ static int send_page_file(const TrpServer *server, struct mg_connection *connect
     return refuse(connection, 404, "There is no such page.\n");
 }
 
+/* Always as plain bytes, so that a browser never runs a project's file as a page or a script. */
+static int send_asset(const TrpServer *server, struct mg_connection *connection,
+                      const char *query) {
+    char path[4096], bytes[1 << 14];
+    int length = mg_get_var(query, strlen(query), "path", path, sizeof path);
+    if (length <= 0 || (size_t)length != strlen(path)) {
+        return refuse(connection, 400, "Give the file's path from the project's folder.\n");
+    }
+    TrpAsset asset = trp_asset_open(server->folder, path);
+    if (asset.problem) {
+        return refuse(connection, asset.is_forbidden ? 403 : 404, asset.problem);
+    }
+    /* Closing the connection tells the page of a file that shrank meanwhile. */
+    snprintf(bytes, sizeof bytes, "Content-Length: %lu\r\nConnection: close",
+             (unsigned long)asset.size);
+    send_head(connection, 200, "application/octet-stream", bytes);
+    for (size_t got; (got = trp_asset_read(&asset, bytes, sizeof bytes)) != 0 &&
+                     mg_write(connection, bytes, got) > 0;) {
+    }
+    trp_asset_close(&asset);
+    return 200;
+}
+
 /* Every request ends here, so none reaches what civetweb would do with it. */
 static int on_request(struct mg_connection *connection) {
     TrpServer *server = server_of(connection);
     const struct mg_request_info *request = mg_get_request_info(connection);
     const char *path = trp_text_is(request->local_uri, "/") ? "/index.html" : request->local_uri;
     bool is_rpc = trp_text_is(path, "/rpc"), is_get = trp_text_is(request->request_method, "GET");
+    bool is_asset = trp_text_is(path, "/file");
     if (!comes_from_own_page(connection)) {
         return refuse(connection, 403, "The editor answers only its own page, on this machine.\n");
     }
-    if ((is_rpc || trp_text_is(path, "/index.html")) && !has_token(server, request->query_string)) {
+    if ((is_rpc || is_asset || trp_text_is(path, "/index.html")) &&
+        !has_token(server, request->query_string)) {
         return refuse(
             connection, 403,
             "Open the address that the editor printed when it started, token included.\n");
@@ -290,6 +317,9 @@ static int on_request(struct mg_connection *connection) {
     }
     if (is_rpc && trp_text_is(request->request_method, "POST")) {
         return answer_post(server, connection);
+    }
+    if (is_asset && is_get) {
+        return send_asset(server, connection, request->query_string);
     }
     return is_get ? send_page_file(server, connection, path)
                   : refuse(connection, 405, "That method is not served here.\n");
@@ -347,8 +377,8 @@ static bool create_locks(TrpServer *server) {
     return false;
 }
 
-TrpServer *trp_server_start(uint16_t port, const TrpPageFile *page, TrpAllocator allocator,
-                            const TrpLog *log) {
+TrpServer *trp_server_start(uint16_t port, const TrpPageFile *page, const char *folder,
+                            TrpAllocator allocator, const TrpLog *log) {
     TrpServer *server = trp_new(&allocator, TrpServer);
     if (!server || !create_locks(server)) {
         trp_delete(&allocator, server);
@@ -358,6 +388,7 @@ TrpServer *trp_server_start(uint16_t port, const TrpPageFile *page, TrpAllocator
     mg_init_library(0);
     server->allocator = allocator;
     server->page = page;
+    server->folder = folder;
     if (!make_token(server, log) || !start_listening(server, port, log)) {
         trp_server_stop(server);
         return NULL;

@@ -23,9 +23,10 @@ typedef struct TrpRequest {
     struct TrpRequest *next;
 } TrpRequest;
 
-/* NULL with an error. `allocator` is used only here and in stopping. */
-TrpServer *trp_server_start(uint16_t port, const TrpPageFile *page, TrpAllocator allocator,
-                            const TrpLog *log);
+/* NULL with an error. `folder` is the project's, absolute and without links, and must outlast the
+ * server. `allocator` is used only here and in stopping. */
+TrpServer *trp_server_start(uint16_t port, const TrpPageFile *page, const char *folder,
+                            TrpAllocator allocator, const TrpLog *log);
 void trp_server_stop(TrpServer *server);
 const char *trp_server_url(const TrpServer *server);
 

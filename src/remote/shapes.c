@@ -24,6 +24,10 @@ json_t *trp_vectors_json(const TrpVec3 *vectors, size_t count) {
     return json_stringn_nocheck(text, length - 1);
 }
 
+json_t *trp_matrix_json(TrpMatrix matrix) {
+    return trp_vectors_json((TrpVec3[]){matrix.x, matrix.y, matrix.z, matrix.origin}, 4);
+}
+
 typedef struct Solids {
     json_t *list;
     size_t count;
@@ -42,8 +46,9 @@ static bool add_solid(void *user, const TrpSolid *solid) {
     return solids->count <= MOST_SOLIDS;
 }
 
+static const TrpMatrix own_space = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+
 static json_t *solids_json(const TrpShape *shape) {
-    static const TrpMatrix own_space = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
     Solids solids = {json_array(), 0};
     trp_shape_solids_(shape, &own_space, add_solid, &solids);
     return json_pack("{ss so sb}", "kind", "solids", "solids", solids.list, "is_cut",
@@ -66,14 +71,33 @@ static json_t *form_json(const TrpShape *shape) {
                                              : solids_json(shape);
 }
 
-void trp_add_shape_json(json_t **shapes, const TrpStage *stage, const TrpObject *component) {
-    const TrpShape *shape = trp_cast(TrpShape, component);
-    if (shape) {
-        json_t *description = form_json(shape);
-        trp_json_put(&description, "address", trp_stage_address_json(stage, component));
-        trp_json_put(&description, "offset", trp_vectors_json(&shape->offset, 1));
-        trp_json_add(shapes, description);
+json_t *trp_shape_json(const TrpShape *shape) {
+    json_t *description = form_json(shape);
+    trp_json_put(&description, "offset", trp_vectors_json(&shape->offset, 1));
+    return description;
+}
+
+typedef struct SolidsHash {
+    uint64_t hash;
+    size_t count;
+} SolidsHash;
+
+static bool hash_solid(void *user, const TrpSolid *solid) {
+    SolidsHash *solids = user;
+    solids->hash = trp_hash(solid, sizeof *solid, solids->hash);
+    return solids->count++ < MOST_SOLIDS;
+}
+
+uint64_t trp_shape_hash(const TrpShape *shape, uint64_t seed, bool is_quick) {
+    const TrpTileShape *tiles = trp_cast(TrpTileShape, shape);
+    const char *class_name = shape->super.super.kind_->cls->name;
+    SolidsHash solids = {trp_hash(class_name, strlen(class_name), seed), 0};
+    solids.hash = trp_hash(&shape->offset, sizeof shape->offset, solids.hash);
+    if (tiles && is_quick) {
+        return trp_hash(&tiles->half_height, sizeof(float), solids.hash + tiles->solid);
     }
+    trp_shape_solids_(shape, &own_space, hash_solid, &solids);
+    return solids.hash;
 }
 
 json_t *trp_channels_json(const TrpProperty *property) {

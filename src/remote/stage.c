@@ -105,6 +105,17 @@ TrpObject *trp_stage_parent(const TrpStage *stage, const TrpObject *object) {
     return object == stage->root ? NULL : (TrpObject *)trp_parent(object);
 }
 
+const TrpObject *trp_stage_owner(const TrpStage *stage, const TrpObject *object) {
+    TrpOrigin origin = trp_origin_of(object);
+    uint32_t node = object->node_;
+    bool is_spawned = !stage->file && !origin.is_scene;
+    while (node && origin.baked->nodes.items[node].scope) {
+        node = origin.baked->nodes.items[node].scope;
+    }
+    const TrpObject *owner = trp_made_with(object, is_spawned ? origin.root : node);
+    return owner ? owner : object;
+}
+
 TrpObject *trp_stage_next(const TrpStage *stage, const TrpObject *object, bool enters) {
     const TrpWorld *world = stage->world;
     if (!object) {

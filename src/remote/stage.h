@@ -13,7 +13,8 @@ typedef struct TrpStage {
     TrpObject *root; /* in play, the current scene; NULL if there is none */
     const TrpBaked *baked;
     TrpTreeWriter tree;
-    bool is_stale; /* values were edited that the tree writer cannot compare with `baked` */
+    struct TrpView *view; /* that knows this stage's actors, or NULL */
+    bool is_stale;        /* values were edited that the tree writer cannot compare with `baked` */
 } TrpStage;
 
 /* The file's stage, which lasts until the file is outdated. NULL with an error. */
@@ -37,6 +38,8 @@ bool trp_stage_matches(const TrpStage *stage, const TrpObject *object, const cha
 
 /* NULL for a root. */
 TrpObject *trp_stage_parent(const TrpStage *stage, const TrpObject *object);
+/* The outermost instance that it came with, or itself. */
+const TrpObject *trp_stage_owner(const TrpStage *stage, const TrpObject *object);
 /* In tree order, starting with `object` NULL. Unless `enters`, it passes over what is below. */
 TrpObject *trp_stage_next(const TrpStage *stage, const TrpObject *object, bool enters);
 /* Whether it comes with a class, and is not declared in the stage's file. */

@@ -88,6 +88,7 @@ struct TrpEditor {
     struct TrpHistory *history;
     struct TrpJournal *journal;
     struct TrpPlay *play;
+    struct TrpViews *views;   /* NULL until a viewport asks */
     struct TrpServer *server; /* NULL until it listens */
 };
 

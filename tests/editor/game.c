@@ -19,7 +19,14 @@ static void mill_tick(Mill *self, float dt) {
     *(bool *)trp_world_user(trp_world(self)) |= self->quits;
 }
 
-TRP_DEFINE(Mill, .tick = mill_tick,
+/* A red floor that is as wide as its speed. */
+static void mill_draw(const Mill *self, TrpCanvas *canvas) {
+    trp_draw(canvas, &(TrpFigure){.half_size = {(float)self->speed, 0, 4}, .color = {1, 0, 0}});
+    trp_draw(canvas, &(TrpFigure){TRP_FIGURE_DISC, .half_size = {1, 0, 1}, .color = {0, 0, 1}});
+    trp_draw(canvas, &(TrpFigure){TRP_FIGURE_TEXT, .color = {1, 1, 1}, .text = "<b>Flour</b>"});
+}
+
+TRP_DEFINE(Mill, .tick = mill_tick, .draw = mill_draw,
            TRP_PROPERTIES(TRP_PROPERTY(Mill, turns), TRP_PROPERTY(Mill, speed),
                           TRP_PROPERTY(Mill, quits)));
 

@@ -56,8 +56,27 @@ TEST(a_map_has_a_wall_a_teleport_and_tiles) {
     stage_close(&stage);
 }
 
+#include "viewport/your-own-classes.inc"
+
+typedef struct LastFigure {
+    TrpCanvas canvas;
+    TrpFigure figure;
+} LastFigure;
+
+static void keep_figure(TrpCanvas *canvas, const TrpFigure *figure) {
+    ((LastFigure *)canvas)->figure = *figure;
+}
+
+TEST(a_lamp_glows_as_far_as_it_reaches) {
+    LastFigure last = {.canvas = {keep_figure}};
+    lamp_draw(&(Lamp){.reach = 3}, &last.canvas);
+    assert_int_equal(last.figure.form, TRP_FIGURE_GLOW);
+    assert_true(last.figure.half_size.z == 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lamp_glows_as_far_as_it_reaches),
         cmocka_unit_test(a_variant_arms_an_imported_fox),
         cmocka_unit_test(a_map_has_a_wall_a_teleport_and_tiles),
     };

@@ -6,6 +6,7 @@
 #include <arpa/inet.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct Site {
@@ -24,17 +25,17 @@ typedef struct Site {
 
 static const char project_get[] = "{\"jsonrpc\":\"2.0\",\"id\":7,\"method\":\"project.get\"}";
 
-static TrpServer *serve(Probe *probe, uint16_t port) {
+static TrpServer *serve(Probe *probe, uint16_t port, const char *folder) {
     static const TrpPageFile page[] = {
         {"/index.html", "the page", 8}, {"/assets/a.js", "code", 4}, {0}};
     TrpLog log = probe_log(probe);
-    return trp_server_start(port, page, probe_allocator(probe), &log);
+    return trp_server_start(port, page, folder, probe_allocator(probe), &log);
 }
 
 static int start_server(void **state) {
     Site *site = *state = calloc(1, sizeof *site);
     desk_open(&site->desk, FILES("main.scene", "<scene/>", "run.cgi", "#!/bin/sh\necho secret\n"));
-    site->desk.editor->server = serve(&site->desk.probe, 0);
+    site->desk.editor->server = serve(&site->desk.probe, 0, site->desk.editor->folder.data);
     const char *url = trp_editor_url(site->desk.editor);
     site->port = (uint16_t)strtoul(strrchr(url, ':') + 1, NULL, 10);
     snprintf(site->host, sizeof site->host, "127.0.0.1:%u", site->port);
@@ -156,7 +157,7 @@ static size_t count_listeners(uint16_t port) {
 SITE_TEST(it_listens_on_loopback_alone_and_only_when_asked) {
     assert_int_equal(count_listeners(site->port), 1);
     Probe probe = {0};
-    assert_null(serve(&probe, site->port));
+    assert_null(serve(&probe, site->port, "/"));
     assert_reported(&probe, TRP_BAD_CALL);
     assert_int_equal(probe.bytes, 0);
 }
@@ -168,7 +169,7 @@ SITE_TEST(each_run_has_a_token_of_its_own) {
     if (!trp_page_files[0].path) {
         assert_contains(assert_reported(&probe, TRP_BAD_CALL)->message, "Node.js");
         other = trp_editor_create(&(TrpEditorOptions){.path = site->desk.scratch.folder});
-        other->server = serve(&probe, 0);
+        other->server = serve(&probe, 0, "/");
     }
     const char *token = strchr(trp_editor_url(other), '=') + 1;
     assert_int_equal(strlen(token), 48);
@@ -247,6 +248,46 @@ SITE_TEST(only_the_embedded_page_is_served) {
     assert_null(strstr(site->reply.data, "unsafe"));
 }
 
+static long status_of_file(Site *site, const char *path) {
+    char query[512];
+    snprintf(query, sizeof query, "%s&path=%s", site->token, path);
+    return STATUS(.path = "/file", .token = query);
+}
+
+SITE_TEST(only_files_inside_the_project_are_served) {
+    Scratch *project = &site->desk.scratch, other = scratch_create();
+    const char *secret = scratch_write(&other, "secret.png", "secret");
+    scratch_write(project, "art/a b.html", "<script>");
+    scratch_write(project, ".git/config", "secret");
+    const char *const links[][2] = {{secret, "out.png"},
+                                    {other.folder, "away"},
+                                    {".git/config", "config.png"},
+                                    {"art/a b.html", "in.png"}};
+    for (size_t i = 0; i < TRP_COUNT(links); i++) {
+        assert_int_equal(symlink(links[i][0], scratch_path(project, links[i][1])), 0);
+    }
+    assert_int_equal(mkfifo(scratch_path(project, "pipe.png"), 0600), 0);
+
+    assert_int_equal(status_of_file(site, "in.png"), 200);
+    assert_int_equal(status_of_file(site, "away/../art/a%20b.html"), 200);
+    assert_contains(site->reply.data, "Content-Type: application/octet-stream\r\n");
+    assert_contains(site->reply.data, "\r\n\r\n<script>");
+    const char *forbidden[] = {secret,        "out.png",  "away/secret.png", "config.png",
+                               ".git/config", "../x.png", "%2e%2e%2fx.png"};
+    for (size_t i = 0; i < TRP_COUNT(forbidden); i++) {
+        assert_int_equal(status_of_file(site, forbidden[i]), 403);
+    }
+    assert_int_equal(status_of_file(site, "gone.png"), 404);
+    assert_int_equal(status_of_file(site, "art"), 404);
+    assert_int_equal(status_of_file(site, "pipe.png"), 404);
+    assert_int_equal(status_of_file(site, "in.png%00"), 400);
+    assert_int_equal(STATUS(.path = "/file", .token = "0&path=in.png"), 403);
+    for (size_t i = 0; i < TRP_COUNT(links); i++) {
+        assert_int_equal(unlink(scratch_path(project, links[i][1])), 0);
+    }
+    scratch_remove(&other);
+}
+
 /* The refusal comes although none of the body has been sent. */
 SITE_TEST(request_sizes_are_capped) {
     assert_int_equal(STATUS(.body = "", .claimed_length = TRP_MAX_REQUEST_SIZE + 1), 413);
@@ -318,6 +359,7 @@ int main(void) {
         cmocka_unit_test(the_token_is_needed_whole),
         cmocka_unit_test(host_and_origin_must_be_its_own),
         cmocka_unit_test(only_the_embedded_page_is_served),
+        cmocka_unit_test(only_files_inside_the_project_are_served),
         cmocka_unit_test(request_sizes_are_capped),
         cmocka_unit_test(a_page_that_has_gone_makes_room_for_another),
         cmocka_unit_test(requests_wait_for_the_games_loop),

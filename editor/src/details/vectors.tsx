@@ -6,16 +6,20 @@ import { Quaternion } from 'three/src/math/Quaternion.js';
 import type { PartEdit } from '../server/types';
 import { NumberField } from '../ui/fields';
 import { toast } from '../ui/toasts';
+import { useLengthStep, USUAL_STEP } from '../viewport/framing';
 import { mixedPart } from './mixed';
 import type { EditorProps } from './ValueEditor';
 
 // Yaw comes first, so that turning on the spot changes one angle.
 const ORDER = 'YXZ';
+const LENGTHS = /^(Position|Offset|Half extents|Points)\b/i;
 
 type Props = Pick<EditorProps<string>, 'label' | 'value' | 'mixed' | 'isShared' | 'onChange'>;
 
 export function VectorEditor(props: Props & { step?: number }) {
-  const { label, value, mixed, onChange, step = 0.02 } = props;
+  const { label, value, mixed, onChange } = props;
+  const lengthStep = useLengthStep();
+  const step = props.step ?? (LENGTHS.test(label) ? lengthStep : USUAL_STEP);
   const parts = value.trim().split(/\s+/);
   function change(axis: number, text: string, isShift?: boolean) {
     if (isShift) return onChange(value, { change: 'shift', axis, value: text });

@@ -95,3 +95,10 @@ export function connect(listener: Listener) {
     setTimeout(() => connect(listener), RETRY_MS);
   };
 }
+
+/** The bytes of one of the project's models or images. */
+export async function download(path: File) {
+  const reply = await fetch(`/file${location.search}&path=${encodeURIComponent(path)}`);
+  if (!reply.ok) throw new RequestError(`${path} ${await reply.text()}`, NOT_SENT);
+  return reply.arrayBuffer();
+}

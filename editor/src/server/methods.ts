@@ -1,6 +1,7 @@
 // The methods and notifications of docs/editor-protocol.md, each as [parameters, result].
 import type * as D from './declared';
 import type * as T from './types';
+import type { Changes } from './view';
 
 type None = Record<string, never>;
 interface InFile {
@@ -101,10 +102,10 @@ interface Methods {
   'object.revert': [OnObjects & T.Leftover, None];
   'object.apply': [OnObjects & { property: string; base: T.File }, None];
 
-  'view.actors': [
-    T.Where & { count?: number; include?: T.Address[] },
-    { actors: T.ViewActor[]; total: number },
-  ];
+  'view.changes': [T.Where & { since: number }, Changes];
+  'view.cells': [T.Where & { address: T.Address; chunks: number[][] }, { chunks: string[] }];
+  'view.files': [{ paths: T.File[] }, { files: { stamp?: number; problem?: string }[] }];
+  'view.cancel': [{ gesture: string }, None];
   'view.place': [T.Where & { tool: T.Tool; placements: T.Placement[] }, None];
 
   'class.get': [InFile, T.Members];

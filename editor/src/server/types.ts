@@ -148,22 +148,6 @@ export interface Placement {
 
 export type Tool = 'translate' | 'rotate' | 'scale';
 
-export type Shape = { address: Address; offset: string } & (
-  | { kind: 'sphere'; radius: number }
-  | { kind: 'box'; half_extents: string }
-  | { kind: 'capsule'; radius: number; half_height: number }
-  | { kind: 'solids'; solids: [core: Matrix, radius: number][]; is_cut: boolean }
-);
-
-export interface ViewActor {
-  address: Address;
-  parent: Address | null;
-  owner: Address;
-  matrix: Matrix;
-  active: boolean;
-  shapes: Shape[];
-}
-
 export interface Parameter {
   name: string;
   type: string;

@@ -1,169 +1,181 @@
-// The actors as three.js objects: their shapes in a few instanced meshes, and a dot for each.
+// The actors as three.js objects, in blocks that are drawn again only when they change.
 import * as three from 'three';
-import type { Address, Shape, ViewActor } from '../server/types';
-import { toMatrix, toVector } from './matrices';
+import type { Address, Where } from '../server/types';
+import type { Changes } from '../server/view';
+import { Actors, type Actor } from './Actors';
+import { Assets } from './Assets';
+import { Block, BLOCK_ACTORS, type Hit } from './drawing/Block';
+import { PICK, type Sources } from './drawing/Sketch';
+import type { Navigation } from './Navigation';
+import { TiledMaps } from './tiled/TiledMaps';
 
-const COLORS = {
-  selected: new three.Color('#ffa630'),
-  active: new three.Color('#79b4d8'),
-  disabled: new three.Color('#4b525c'),
-};
 const PICKING_PIXELS = 8;
+/** Content that is at least this many times as wide as it is high is a flat level. */
+const FLATNESS = 20;
 
-const GEOMETRIES = {
-  box: new three.BoxGeometry(2, 2, 2),
-  sphere: new three.SphereGeometry(1, 28, 18),
-  tube: new three.CylinderGeometry(1, 1, 2, 28, 1, true),
-  dome: new three.SphereGeometry(1, 28, 9, 0, 2 * Math.PI, 0, Math.PI / 2),
-};
-type Form = keyof typeof GEOMETRIES;
-
-// A shape is often a trigger around something else, which must show through it.
-const SHAPE_MATERIAL = new three.MeshLambertMaterial({
-  transparent: true,
-  opacity: 0.55,
-  depthWrite: false,
-});
-const DOT_MATERIAL = new three.PointsMaterial({
-  size: 6,
-  sizeAttenuation: false,
-  vertexColors: true,
-});
-
-const positionOf = ({ matrix }: ViewActor) =>
-  new three.Vector3().setFromMatrixPosition(toMatrix(matrix));
-
-/** A wall has no thickness. It gets a little, so that it shows from above and can be clicked. */
-function pieceOfSolid(core: three.Matrix4, radius: number): [Form, three.Matrix4] {
-  const column = (index: number) => new three.Vector3().setFromMatrixColumn(core, index);
-  const axes = [column(0), column(1), column(2)] as const;
-  const [x, y, z] = axes;
-  const isRound = radius > 0 && y.length() === 0 && z.length() === 0;
-  const least = Math.max(x.length(), y.length(), z.length()) / 200 || 1e-3;
-  const halves = axes.map((axis) => Math.max(axis.length() + radius, least));
-  if (x.length() === 0) x.set(1, 0, 0);
-  if (y.length() === 0) y.crossVectors(z.length() > 0 ? z : new three.Vector3(x.y, x.z, -x.x), x);
-  z.crossVectors(x, y);
-  axes.forEach((axis, index) => axis.setLength(halves[index] ?? least));
-  return [isRound ? 'sphere' : 'box', new three.Matrix4().makeBasis(x, y, z).copyPosition(core)];
+/** Things in one plane are at one distance, give or take rounding. Then the upper one wins. */
+function compareHits(a: Hit, b: Hit) {
+  const gap = a.distance - b.distance;
+  return a.pick - b.pick || (Math.abs(gap) > 1e-5 * a.distance ? gap : b.order - a.order);
 }
 
-/** Round shapes stay round under an uneven scale, as they do for overlaps. */
-function piecesOf(shape: Shape, actor: ViewActor): [Form, three.Matrix4][] {
-  const offset = new three.Matrix4().makeTranslation(toVector(shape.offset));
-  const world = toMatrix(actor.matrix).multiply(offset);
-  if (shape.kind === 'box') return [['box', world.scale(toVector(shape.half_extents))]];
-  if (shape.kind === 'solids')
-    return shape.solids
-      .map(([core, radius]) => pieceOfSolid(toMatrix(core), radius))
-      .map(([form, matrix]) => [form, matrix.premultiply(world)]);
-  const scale = new three.Vector3().setFromMatrixScale(world);
-  const rigid = new three.Matrix4().extractRotation(world).copyPosition(world);
-  const piece = (lift: number, radius: number, height: number, depth = radius) =>
-    new three.Matrix4().makeScale(radius, height, depth).setPosition(0, lift, 0).premultiply(rigid);
-  if (shape.kind === 'sphere') {
-    const radius = shape.radius * Math.max(...scale);
-    return [['sphere', piece(0, radius, radius)]];
+export class ActorsView extends three.Group implements Sources {
+  readonly actors = new Actors();
+  readonly assets = new Assets(() => this.followAssets());
+  readonly maps = new TiledMaps((actor) => this.outdate([actor]));
+  showsShapes = true;
+  private blocks: Block[] = [];
+  private readonly blockOf = new Map<Actor, Block>();
+  private readonly outdated = new Set<Block>();
+
+  /** `onChange` asks for a frame. */
+  constructor(private readonly onChange: () => void) {
+    super();
+    this.add(this.maps);
   }
-  const radius = shape.radius * Math.max(scale.x, scale.z);
-  const straight = Math.max(shape.half_height * scale.y - radius, 0);
-  return [
-    ['tube', piece(0, radius, straight)],
-    ['dome', piece(straight, radius, radius)],
-    ['dome', piece(-straight, radius, -radius, -radius)],
-  ];
-}
 
-interface Piece {
-  form: Form;
-  matrix: three.Matrix4;
-  actor: ViewActor;
-  shape: Shape;
-}
+  get sketches() {
+    return this.blocks.map(({ sketch }) => sketch);
+  }
 
-export class ActorsView extends three.Group {
-  private actors: ViewActor[] = [];
-  private pieces: Piece[] = [];
-  private selected = new Set<Address | null>();
-  private meshes = new Map<three.InstancedMesh, Piece[]>();
-  private dots = new three.Points(new three.BufferGeometry(), DOT_MATERIAL);
+  /** Why some things are not drawn as they are. */
+  get notes() {
+    const all = this.sketches.flatMap(({ notes, assets }) => [
+      ...notes,
+      ...[...assets].flatMap(({ problems }) => [...problems]),
+    ]);
+    return [...new Set(all)];
+  }
 
-  /** `actors` has parents first. What hangs under a selected actor looks selected too. */
-  show(actors: ViewActor[], selection: Address[]) {
-    if (actors !== this.actors) this.build(actors);
-    const selected = new Set<Address | null>(selection);
-    for (const { address, parent } of actors) if (selected.has(parent)) selected.add(address);
-    this.selected = selected;
-    const colorOf = (actor: ViewActor, isSelected: boolean) =>
-      COLORS[isSelected ? 'selected' : actor.active ? 'active' : 'disabled'];
-    for (const [mesh, pieces] of this.meshes) {
-      pieces.forEach((piece, index) =>
-        mesh.setColorAt(index, colorOf(piece.actor, this.isSelected(piece))),
-      );
-      if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
-    }
-    const colors = this.dots.geometry.getAttribute('color');
-    actors.forEach((actor, index) =>
-      colorOf(actor, selected.has(actor.address)).toArray(colors.array, 3 * index),
+  get isLoading() {
+    return this.sketches.some(({ assets, layers }) =>
+      [...assets, ...[...layers].map(({ cells }) => cells)].some(({ isLoading }) => isLoading),
     );
-    colors.needsUpdate = true;
   }
 
-  private isSelected({ actor, shape }: Piece) {
-    return this.selected.has(actor.address) || this.selected.has(shape.address);
-  }
-
-  private build(actors: ViewActor[]) {
-    this.actors = actors;
-    this.pieces = actors.flatMap((actor) =>
-      actor.shapes.flatMap((shape) =>
-        piecesOf(shape, actor).map(([form, matrix]) => ({ form, matrix, actor, shape })),
-      ),
-    );
-    this.empty();
-    for (const [form, pieces] of Map.groupBy(this.pieces, (piece) => piece.form)) {
-      const mesh = new three.InstancedMesh(GEOMETRIES[form], SHAPE_MATERIAL, pieces.length);
-      pieces.forEach(({ matrix }, index) => mesh.setMatrixAt(index, matrix));
-      this.meshes.set(mesh, pieces);
+  follow(where: Where, changes: Changes) {
+    this.maps.where = where;
+    const { changed, removed } = this.actors.follow(changes);
+    this.outdate(removed);
+    for (const actor of removed) {
+      this.blockOf.get(actor)?.actors.delete(actor);
+      this.blockOf.delete(actor);
     }
-    this.dots.geometry = new three.BufferGeometry()
-      .setFromPoints(actors.map(positionOf))
-      .setAttribute('color', new three.Float32BufferAttribute(3 * actors.length, 3));
-    this.add(this.dots, ...this.meshes.keys());
+    // In the server's order, which is the tree's, so that later siblings are drawn on top.
+    let open = 0;
+    for (const actor of changes.actors.flatMap(([address]) => this.actors.get(address) ?? [])) {
+      if (this.blockOf.has(actor)) continue;
+      while (this.blocks[open]?.actors.size === BLOCK_ACTORS) open++;
+      const block = (this.blocks[open] ??= new Block(this, open));
+      block.actors.add(actor);
+      this.blockOf.set(actor, block);
+    }
+    this.outdate(changed);
+  }
+
+  select(selection: Address[]) {
+    this.outdate(this.actors.select(selection));
+  }
+
+  showShapes(shows: boolean) {
+    if (shows !== this.showsShapes) this.outdate([...this.actors.values()]);
+    this.showsShapes = shows;
+  }
+
+  /** Draws the outdated blocks again, and gives whether there were any. */
+  build() {
+    if (!this.outdated.size) return false;
+    for (const block of this.outdated) {
+      block.build();
+      this.add(block);
+    }
+    this.outdated.clear();
+    this.maps.keepOnly(this.sketches);
+    return true;
+  }
+
+  /** Leaves out what the camera cannot see, or cannot make out. */
+  prepare(navigation: Navigation) {
+    const frustum = navigation.frustum();
+    for (const block of this.blocks) block.cull(frustum, (box) => navigation.pixelAt(box));
+    const pixels = Math.max(...navigation.size);
+    for (const layer of this.maps.tileLayers.values())
+      layer.prepare(navigation.target, navigation.pixel * pixels, pixels);
   }
 
   /** Frees what the graphics card holds. */
-  empty() {
-    for (const mesh of this.meshes.keys()) mesh.dispose();
-    this.meshes.clear();
-    this.dots.geometry.dispose();
-    this.clear();
+  override dispose() {
+    for (const block of this.blocks) block.empty();
+    this.blocks = [];
+    this.outdated.clear();
+    this.blockOf.clear();
+    this.maps.keepOnly([]);
+    this.assets.dispose();
   }
 
   /** A dot near the pointer wins, so that an actor inside another's shape can be reached. */
-  actorAt(ray: three.Raycaster, radiansPerPixel: number) {
-    let nearest: ViewActor | undefined;
-    let least = PICKING_PIXELS * radiansPerPixel;
-    for (const actor of this.actors) {
-      const angle = positionOf(actor).sub(ray.ray.origin).angleTo(ray.ray.direction);
-      if (angle < least && actor.address !== '.') [nearest, least] = [actor, angle];
+  actorAt(point: three.Vector2, navigation: Navigation) {
+    let nearest: Actor | undefined;
+    let least = PICKING_PIXELS;
+    for (const actor of this.blocks.flatMap(({ dotted }) => dotted)) {
+      const distance = navigation.onScreen(actor.position)?.distanceTo(point) ?? least;
+      if (distance < least) [nearest, least] = [actor, distance];
     }
     if (nearest) return nearest;
-    const [hit] = ray.intersectObjects<three.InstancedMesh>([...this.meshes.keys()]);
-    return hit && this.meshes.get(hit.object)?.[hit.instanceId ?? 0]?.actor;
+    const raycaster = navigation.rayAt(point);
+    const hits = this.blocks.flatMap((block) => block.hits(raycaster));
+    for (const layer of this.maps.tileLayers.values()) {
+      const { actor } = layer;
+      const distance = layer.distanceAlong(raycaster.ray);
+      if (distance !== undefined)
+        hits.push({ actor, distance, pick: PICK.backdrop, order: actor.layering.order });
+    }
+    return hits.reverse().sort(compareHits)[0]?.actor;
+  }
+
+  actorsIn(box: three.Box2, navigation: Navigation) {
+    return [...this.actors.values()].filter(({ middle }) => {
+      const point = middle && navigation.onScreen(middle);
+      return point && box.containsPoint(point);
+    });
   }
 
   /** Around the selection, or around everything if none of it is here. */
   bounds(ofSelection: boolean): three.Box3 {
     const box = new three.Box3();
-    const unit = new three.Box3().expandByPoint(new three.Vector3()).expandByScalar(1);
-    for (const actor of this.actors) {
-      if (!ofSelection || this.selected.has(actor.address)) box.expandByPoint(positionOf(actor));
-    }
-    for (const piece of this.pieces) {
-      if (!ofSelection || this.isSelected(piece))
-        box.union(unit.clone().applyMatrix4(piece.matrix));
+    for (const block of this.blocks) {
+      if (ofSelection) block.measure(box, ({ isSelected }) => isSelected);
+      else box.union(block.bounds);
     }
     return box.isEmpty() && ofSelection ? this.bounds(false) : box;
+  }
+
+  /** Shapes do not count where there is a look, since those of a flat level stand upright. */
+  isFlat() {
+    const pieces = this.sketches.flatMap((sketch) => sketch.pieces);
+    const isSolid =
+      this.sketches.some(({ objects }) => objects.size) ||
+      pieces.some(({ brush, pick }) => brush.kind !== 'flat' && pick === PICK.look);
+    if (!isSolid && pieces.some(({ brush }) => brush.kind === 'flat')) return true;
+    const { x, y, z } = this.bounds(false).getSize(new three.Vector3());
+    return Math.min(x, z) > FLATNESS * y;
+  }
+
+  private outdate(actors: Actor[]) {
+    for (const actor of actors) {
+      const block = this.blockOf.get(actor);
+      if (block) this.outdated.add(block);
+    }
+    const posed = this.blocks.filter(({ sketch }) => sketch.joints.size);
+    const moved = new Set(posed.length ? actors : []);
+    for (const block of posed)
+      if ([...block.sketch.joints].some((joint) => moved.has(joint))) this.outdated.add(block);
+    if (actors.length) this.onChange();
+  }
+
+  private followAssets() {
+    this.maps.dropOutdated();
+    for (const block of this.blocks) if (block.sketch.assets.size) this.outdated.add(block);
+    this.onChange();
   }
 }

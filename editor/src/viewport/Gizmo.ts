@@ -3,7 +3,8 @@ import { Matrix4, Object3D, Vector3, type Camera } from 'three';
 import { TransformControls } from 'three/addons/controls/TransformControls.js';
 import { latestOnly } from '../server/latest';
 import { newGesture } from '../server/queries';
-import type { Address, Placement, Tool, ViewActor } from '../server/types';
+import type { Address, Placement, Tool } from '../server/types';
+import type { Actors } from './Actors';
 import { fromMatrix, toMatrix } from './matrices';
 
 export interface GizmoSettings {
@@ -14,27 +15,22 @@ export interface GizmoSettings {
 
 const PIXELS_TO_DOUBLE = 100;
 
-type OnPlace = (placements: Placement[], gesture: string) => Promise<unknown>;
-
-/** The selected actors that no other selected actor carries along. `actors` has parents first. */
-function topmost(actors: ViewActor[], selection: Address[]) {
-  const selected = new Set(selection);
-  const carried = new Set<Address | null>();
-  return actors.filter(({ address, parent }) => {
-    if (selected.has(address) || carried.has(parent)) carried.add(address);
-    return selected.has(address) && !carried.has(parent);
-  });
+export interface Placing {
+  place: (placements: Placement[], gesture: string) => Promise<unknown>;
+  /** `starts` is where the actors were. */
+  cancel: (starts: Placement[], gesture: string) => Promise<unknown>;
 }
 
 export class Gizmo extends TransformControls {
   /** Stands in for the actor that was selected last. */
   readonly pivot = new Object3D();
-  private onPlace?: OnPlace;
-  /** Where the actors are that a drag would move. */
+  private placing?: Placing;
+  private snaps = false;
+  /** Where the drag has put the actors. */
   private moved: Placement[] = [];
   private isUnsent = false;
   private readonly inTurn = latestOnly();
-  private followed: [ViewActor[], Address[]] = [[], []];
+  private selection: Address[] = [];
   private drag = {
     gesture: '',
     starts: this.moved,
@@ -44,7 +40,11 @@ export class Gizmo extends TransformControls {
   /** How far to the right and up the pointer is, now and when it was pressed. */
   private reach = { now: 0, pressed: 0 };
 
-  constructor(camera: Camera, canvas: HTMLElement) {
+  constructor(
+    camera: Camera,
+    canvas: HTMLElement,
+    private readonly actors: Actors,
+  ) {
     super(camera, canvas);
     canvas.addEventListener('pointerdown', ({ x, y }) => (this.reach.pressed = x - y));
     canvas.addEventListener('pointermove', ({ x, y }) => (this.reach.now = x - y));
@@ -52,7 +52,9 @@ export class Gizmo extends TransformControls {
       this.pivot.updateMatrix();
       this.drag = {
         gesture: newGesture(),
-        starts: this.moved,
+        starts: actors
+          .topmost(this.selection.flatMap((address) => actors.get(address) ?? []))
+          .map(({ address, world }) => ({ address, matrix: fromMatrix(world) })),
         fromStart: this.pivot.matrix.clone().invert(),
         scale: this.pivot.scale.clone(),
       };
@@ -72,7 +74,7 @@ export class Gizmo extends TransformControls {
     // Then the handles go to where the actors are, which a refusal or the game may have decided.
     this.addEventListener('mouseUp', () => {
       void Promise.all([this.send(), this.inTurn(() => Promise.resolve())]).finally(() =>
-        this.follow(...this.followed),
+        this.follow(this.selection),
       );
     });
   }
@@ -80,7 +82,7 @@ export class Gizmo extends TransformControls {
   private async send() {
     if (!this.isUnsent) return;
     this.isUnsent = false;
-    await this.onPlace?.(this.moved, this.drag.gesture);
+    await this.placing?.place(this.moved, this.drag.gesture);
   }
 
   /** three.js divides by the press's distance from the middle, which for this handle is nearly 0. */
@@ -91,23 +93,36 @@ export class Gizmo extends TransformControls {
     this.pivot.scale.copy(this.drag.scale).multiplyScalar(snapped);
   }
 
-  configure({ mode, local, snap }: GizmoSettings, onPlace: OnPlace) {
-    this.onPlace = onPlace;
+  configure({ mode, local, snap }: GizmoSettings, placing: Placing) {
+    this.placing = placing;
+    this.snaps = snap;
     this.setMode(mode);
     this.setSpace(local ? 'local' : 'world');
-    this.setTranslationSnap(snap ? 0.5 : null);
     this.setRotationSnap(snap ? Math.PI / 12 : null);
     this.setScaleSnap(snap ? 0.25 : null);
   }
 
-  follow(actors: ViewActor[], selection: Address[]) {
-    this.followed = [actors, selection];
+  /** A snapped move goes by half a cell of the grid. */
+  followGrid(cell: number) {
+    this.setTranslationSnap(this.snaps ? cell / 2 : null);
+  }
+
+  /** Puts the actors back, and leaves nothing in the history. */
+  async cancel() {
+    const { starts, gesture } = this.drag;
+    this.isUnsent = this.dragging = false;
+    this.axis = null;
+    await this.placing?.cancel(starts, gesture);
+    this.follow(this.selection);
+  }
+
+  follow(selection: Address[]) {
+    this.selection = selection;
     if (this.dragging) return;
-    this.moved = topmost(actors, selection);
-    const last = actors.find(({ address }) => address === selection.at(-1));
+    const last = this.actors.get(selection.at(-1) ?? '');
     // A scale of zero cannot be undone by any change, so there is nothing to drag.
-    if (!last || toMatrix(last.matrix).determinant() === 0) return void this.detach();
-    toMatrix(last.matrix).decompose(this.pivot.position, this.pivot.quaternion, this.pivot.scale);
+    if (!last || last.world.determinant() === 0) return void this.detach();
+    last.world.decompose(this.pivot.position, this.pivot.quaternion, this.pivot.scale);
     this.attach(this.pivot);
   }
 }

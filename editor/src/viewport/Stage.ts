@@ -1,124 +1,187 @@
-// The viewport's canvas: camera, lights and grid. It draws only when something has changed.
+// The viewport's canvas: lights, grid and actors. It draws only when something has changed.
 import * as three from 'three';
-import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { Address, File, ViewActor } from '../server/types';
+import type { Address, File, Where } from '../server/types';
+import type { Changes } from '../server/view';
 import { ActorsView } from './ActorsView';
+import { followContentSize } from './framing';
 import { Gizmo } from './Gizmo';
 import { BACKGROUND, createGrid, MAJOR_CELLS } from './grid';
+import { Labels } from './Labels';
+import { Navigation, type Pose, type View } from './Navigation';
 
-const FIELD_OF_VIEW = 50;
-const LEAST_FRAMED_RADIUS = 4;
+const CELLS_IN_SIGHT = 11;
+/** With more actors than this, names are chosen only once the picture has stood still. */
+const FEW_ACTORS = 2000;
+const STILL_MS = 150;
 
-interface Pointer {
+export interface Pointer {
   clientX: number;
   clientY: number;
 }
 
+export interface StageStatus {
+  view: View;
+  notes: string[];
+  isLoading: boolean;
+}
+
 /** Where each file's camera was left. */
-const cameras = new Map<File, { position: three.Vector3; target: three.Vector3 }>();
+const poses = new Map<File, Pose>();
 
 export class Stage {
   readonly gizmo: Gizmo;
   private readonly renderer = new three.WebGLRenderer({ antialias: true });
   private readonly scene = new three.Scene();
-  private readonly camera = new three.PerspectiveCamera(FIELD_OF_VIEW);
-  private readonly orbit = new OrbitControls(this.camera, this.renderer.domElement);
+  private readonly navigation = new Navigation(this.renderer.domElement);
   private readonly grid = createGrid();
-  private readonly actors = new ActorsView();
+  private readonly content = new ActorsView(() => this.redraw());
+  private readonly labels: Labels;
   private readonly resizing = new ResizeObserver(() => this.resize());
   private file?: File;
+  private selection: Address[] = [];
+  private showsNames = true;
+  /** A file's first framing is repeated as its models and tiles arrive, until the user takes over. */
+  private isFraming = false;
   private frameRequest = 0;
+  private labelTimer?: number;
 
-  constructor(private readonly holder: HTMLElement) {
+  constructor(
+    private readonly holder: HTMLElement,
+    private readonly onStatus: (status: StageStatus) => void,
+  ) {
     const canvas = holder.appendChild(this.renderer.domElement);
-    this.gizmo = new Gizmo(this.camera, canvas);
+    this.labels = new Labels(holder);
+    this.gizmo = new Gizmo(this.navigation.object, canvas, this.content.actors);
     this.gizmo.addEventListener('change', () => this.redraw());
-    this.gizmo.addEventListener('dragging-changed', ({ value }) => (this.orbit.enabled = !value));
-    this.orbit.addEventListener('change', () => this.redraw());
-    const { ROTATE, PAN } = three.MOUSE;
-    this.orbit.mouseButtons = { LEFT: ROTATE, MIDDLE: PAN, RIGHT: PAN };
-    this.orbit.zoomToCursor = true;
+    this.gizmo.addEventListener(
+      'dragging-changed',
+      ({ value }) => (this.navigation.enabled = !value),
+    );
+    this.navigation.addEventListener('change', () => this.redraw());
+    this.navigation.addEventListener('start', () => (this.isFraming = false));
 
     const sun = new three.DirectionalLight('white', 2);
     sun.position.set(2, 5, 3);
     this.scene.background = BACKGROUND;
-    this.scene.add(sun, new three.HemisphereLight('white', '#303844', 1.3), this.grid, this.actors);
+    this.scene.add(
+      sun,
+      new three.HemisphereLight('white', '#606874', 1.3),
+      this.grid,
+      this.content,
+    );
     this.scene.add(this.gizmo.pivot, this.gizmo.getHelper());
+    this.navigation.size.set(holder.clientWidth || 1, holder.clientHeight || 1);
     this.resizing.observe(holder);
   }
 
   dispose() {
-    this.keepCamera();
+    this.keepPose();
     this.resizing.disconnect();
-    this.orbit.dispose();
+    this.navigation.dispose();
     this.gizmo.dispose();
-    this.actors.empty();
+    this.content.dispose();
+    this.labels.dispose();
     cancelAnimationFrame(this.frameRequest);
+    // No frame is asked for while one seems to be due.
+    this.frameRequest = -1;
+    clearTimeout(this.labelTimer);
     this.renderer.dispose();
     this.renderer.forceContextLoss();
     this.renderer.domElement.remove();
   }
 
-  /** Without `actors` it is empty, and the camera waits for them. */
-  show(file: File, actors: ViewActor[] | undefined, selection: Address[]) {
+  /** Without `changes` it is emptied, and the camera waits for them. */
+  show(file: File, where: Where, changes?: Changes) {
+    this.content.follow(
+      where,
+      changes ?? { version: 0, is_whole: true, actors: [], gone: [], looks: [] },
+    );
+    this.gizmo.follow(this.selection);
+    if (!changes || file === this.file) return;
+    this.keepPose();
+    this.file = file;
+    this.content.maps.keepOnly([]);
+    this.content.assets.clear();
+    const kept = poses.get(file);
+    this.isFraming = !kept;
+    if (kept) this.navigation.look(kept);
+    this.prepare();
+    this.redraw();
+  }
+
+  /** `holder` is the actor of a selected component. It is lit, but gets no handles. */
+  select(selection: Address[], holder?: Address) {
     // A root is where everything else is measured from: it is not lit, and has no handles.
-    const movable = selection.filter((address) => address !== '.');
-    this.actors.show(actors ?? [], movable);
-    this.gizmo.follow(actors ?? [], movable);
-    if (actors && file !== this.file) {
-      this.keepCamera();
-      this.file = file;
-      const kept = cameras.get(file);
-      this.camera.position.copy(kept?.position ?? new three.Vector3(3, 3, 5));
-      this.orbit.target.copy(kept?.target ?? new three.Vector3());
-      if (kept) this.orbit.update();
-      else this.frame(false);
-    }
+    this.selection = selection.filter((address) => address !== '.');
+    const isComponent = holder !== undefined && holder !== '.';
+    this.content.select(isComponent ? [...this.selection, holder] : this.selection);
+    this.gizmo.follow(this.selection);
+  }
+
+  configure({ names, shapes }: { names: boolean; shapes: boolean }) {
+    this.showsNames = names;
+    this.content.showShapes(shapes);
+    this.redraw();
+  }
+
+  turnTo(view: View) {
+    this.isFraming = false;
+    this.navigation.look({ view });
     this.redraw();
   }
 
   frame(onSelection: boolean) {
-    const { center, radius } = this.actors
-      .bounds(onSelection)
-      .getBoundingSphere(new three.Sphere());
-    const distance = 2.2 * Math.max(radius, LEAST_FRAMED_RADIUS);
-    this.camera.position.sub(this.orbit.target).setLength(distance).add(center);
-    this.orbit.target.copy(center);
-    this.orbit.update();
+    this.content.build();
+    this.navigation.frame(this.content.bounds(onSelection), this.content.bounds(false));
+    this.redraw();
+  }
+
+  isActor = (address: Address) => this.content.actors.has(address);
+
+  /** All that a click could select. */
+  owners() {
+    const { actors } = this.content;
+    const owners = [...actors.values()].filter(
+      ({ address, owner, parent }) => address === owner && parent !== null,
+    );
+    return owners.map(({ address }) => address);
   }
 
   actorAt(pointer: Pointer) {
-    const radiansPerPixel = three.MathUtils.degToRad(FIELD_OF_VIEW) / this.holder.clientHeight;
-    return this.actors.actorAt(this.rayAt(pointer), radiansPerPixel);
+    this.prepare();
+    return this.content.actorAt(this.pointOf(pointer), this.navigation);
+  }
+
+  actorsBetween(from: Pointer, to: Pointer) {
+    this.prepare();
+    const box = new three.Box2().setFromPoints([this.pointOf(from), this.pointOf(to)]);
+    return this.content.actorsIn(box, this.navigation);
   }
 
   /** On the grid's plane or, above the horizon, as far away as what the camera looks at. */
   groundAt(pointer: Pointer) {
-    const { ray } = this.rayAt(pointer);
+    const { ray } = this.navigation.rayAt(this.pointOf(pointer));
     const point = new three.Vector3();
-    const ground = new three.Plane(new three.Vector3(0, 1, 0));
-    return (ray.intersectPlane(ground, point) ?? ray.at(this.orbit.getDistance(), point)).toArray();
+    const ground = new three.Plane(this.navigation.gridNormal);
+    return (
+      ray.intersectPlane(ground, point) ?? ray.at(this.navigation.getDistance(), point)
+    ).toArray();
   }
 
-  private rayAt({ clientX, clientY }: Pointer) {
-    const { left, top, width, height } = this.holder.getBoundingClientRect();
-    const x = (2 * (clientX - left)) / width - 1;
-    const y = 1 - (2 * (clientY - top)) / height;
-    const ray = new three.Raycaster();
-    ray.setFromCamera(new three.Vector2(x, y), this.camera);
-    return ray;
+  private pointOf({ clientX, clientY }: Pointer) {
+    const { left, top } = this.holder.getBoundingClientRect();
+    return new three.Vector2(clientX - left, clientY - top);
   }
 
-  private keepCamera() {
-    const kept = { position: this.camera.position.clone(), target: this.orbit.target.clone() };
-    if (this.file !== undefined) cameras.set(this.file, kept);
+  private keepPose() {
+    if (this.file !== undefined && !this.isFraming) poses.set(this.file, this.navigation.pose);
   }
 
   private resize() {
     const { clientWidth: width, clientHeight: height } = this.holder;
     this.renderer.setPixelRatio(devicePixelRatio);
     this.renderer.setSize(width, height, false);
-    this.camera.aspect = width / height;
+    this.navigation.size.set(width || 1, height || 1);
     this.draw();
   }
 
@@ -129,19 +192,55 @@ export class Stage {
     });
   }
 
-  /** The grid and the depth range follow the zoom, since a unit may be a metre or a pixel. */
-  private draw() {
-    const distance = this.orbit.getDistance();
-    const cell = 10 ** Math.round(Math.log10(distance / 12));
-    const { x, z } = this.orbit.target
-      .clone()
-      .divideScalar(MAJOR_CELLS * cell)
-      .round();
+  /** Brings the actors and the camera up to date. */
+  private prepare() {
+    const { content, navigation } = this;
+    const hasChanged = content.build();
+    const bounds = content.bounds(false);
+    if (hasChanged) followContentSize(bounds.getSize(new three.Vector3()).length() / 2);
+    if (this.isFraming) {
+      navigation.look({ view: content.isFlat() ? 'Top' : 'Perspective' });
+      navigation.frame(bounds, bounds);
+      this.isFraming = content.isLoading;
+    }
+    navigation.fitDepth(bounds);
+    this.gizmo.camera = navigation.object;
+  }
+
+  /** Its cells follow the zoom in steps of ten, and on a map are whole tiles. */
+  private placeGrid() {
+    const { height, target, gridNormal } = this.navigation;
+    const tile = this.content.maps.tileSize;
+    const power = Math.round(Math.log10(height / CELLS_IN_SIGHT / (tile || 1)));
+    const cell = tile ? tile * 10 ** Math.max(power, 0) : 10 ** power;
+    const major = MAJOR_CELLS * cell;
     this.grid.scale.setScalar(cell);
-    this.grid.position.set(x, 0, z).multiplyScalar(MAJOR_CELLS * cell);
-    this.camera.near = distance / 100;
-    this.camera.far = distance * 1000;
-    this.camera.updateProjectionMatrix();
-    this.renderer.render(this.scene, this.camera);
+    this.grid.quaternion.setFromUnitVectors(three.Object3D.DEFAULT_UP, gridNormal);
+    this.grid.position
+      .copy(target)
+      .projectOnPlane(gridNormal)
+      .divideScalar(major)
+      .round()
+      .multiplyScalar(major);
+    this.gizmo.followGrid(cell);
+  }
+
+  private draw() {
+    const { content, navigation, labels } = this;
+    this.prepare();
+    this.placeGrid();
+    content.prepare(navigation);
+    this.renderer.render(this.scene, navigation.object);
+    const choose = () => labels.choose(content, navigation, this.showsNames);
+    clearTimeout(this.labelTimer);
+    if (content.actors.size > FEW_ACTORS) {
+      labels.place(navigation);
+      this.labelTimer = window.setTimeout(choose, STILL_MS);
+    } else choose();
+    this.onStatus({
+      view: navigation.view,
+      notes: content.notes,
+      isLoading: this.file === undefined || content.isLoading,
+    });
   }
 }

@@ -1,46 +1,86 @@
-// The 3D view of a scene or prefab, with its tools.
-import { Axis3d, Magnet, Move, RotateCw, Scaling } from 'lucide-react';
-import { useCallback, useEffect, useRef, useState, type MouseEvent } from 'react';
+// The view of a scene or prefab, with its tools.
+import {
+  ArrowDown,
+  ArrowLeft,
+  Axis3d,
+  Box,
+  BoxSelect,
+  Magnet,
+  Move,
+  RotateCw,
+  Scaling,
+  Shapes,
+  Square,
+  Tag,
+} from 'lucide-react';
+import { useCallback, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import { dropTarget } from '../common/dragging';
 import { addObject, selectionCommands } from '../common/objectCommands';
 import { usePlayInput } from '../play/input';
 import { edit } from '../server/queries';
-import { changeTab, select, useWhere, type Tab } from '../state/workspace';
+import type { Placement, Tool, Where } from '../server/types';
+import { keepUnchanged } from '../server/unchanged';
+import { changeTab, useWhere, type Tab } from '../state/workspace';
 import { CommandButton, Hint } from '../ui/controls';
-import { atPointer, type Point } from '../ui/Modal';
+import type { MenuItem } from '../ui/menu';
 import { runShortcut } from '../ui/shortcuts';
 import { messageOf } from '../ui/toasts';
 import { frameSelection, framing } from './framing';
-import type { GizmoSettings } from './Gizmo';
-import { Stage } from './Stage';
+import type { GizmoSettings, Placing } from './Gizmo';
+import { VIEWS } from './Navigation';
+import { Stage, type StageStatus } from './Stage';
 import { useActors } from './useActors';
+import { useSelecting } from './useSelecting';
 
-const CLICK_PIXELS = 4;
-const useSettings = create<GizmoSettings>(() => ({ mode: 'translate', local: false, snap: false }));
+type Settings = GizmoSettings & { names: boolean; shapes: boolean };
+type ToolItem = MenuItem & { pressed?: boolean };
+
+const VIEW_ICONS = { Perspective: Box, Top: ArrowDown, Front: Square, Side: ArrowLeft };
+const MOST_OPEN_NOTES = 3;
+const useSettings = create<Settings>(() => ({
+  mode: 'translate',
+  local: false,
+  snap: false,
+  names: true,
+  shapes: true,
+}));
 
 function useTools() {
-  const { mode, local, snap } = useSettings();
-  const tool = (pressed: boolean, change: Partial<GizmoSettings>) => ({
+  const { mode, local, snap, names, shapes } = useSettings();
+  const tool = (pressed: boolean, change: Partial<Settings>) => ({
     pressed,
     run: () => useSettings.setState(change),
   });
-  const modeTool = (own: GizmoSettings['mode']) => tool(mode === own, { mode: own });
-  return [
-    { label: 'Move', icon: Move, keys: 'W', ...modeTool('translate') },
-    { label: 'Rotate', icon: RotateCw, keys: 'E', ...modeTool('rotate') },
-    { label: 'Scale', icon: Scaling, keys: 'R', ...modeTool('scale') },
-    { label: 'Local axes', icon: Axis3d, keys: 'X', ...tool(local, { local: !local }) },
-    { label: 'Snap', icon: Magnet, keys: 'S', ...tool(snap, { snap: !snap }) },
-    { ...frameSelection, pressed: undefined },
-  ];
+  const modeTool = (own: Tool) => tool(mode === own, { mode: own });
+  return {
+    modes: [
+      { label: 'Move', icon: Move, keys: 'W', ...modeTool('translate') },
+      { label: 'Rotate', icon: RotateCw, keys: 'E', ...modeTool('rotate') },
+      { label: 'Scale', icon: Scaling, keys: 'R', ...modeTool('scale') },
+    ],
+    options: [
+      { label: 'Local axes', icon: Axis3d, keys: 'X', ...tool(local, { local: !local }) },
+      { label: 'Snap', icon: Magnet, keys: 'S', ...tool(snap, { snap: !snap }) },
+      frameSelection,
+    ],
+    overlays: [
+      { label: 'Names', icon: Tag, ...tool(names, { names: !names }) },
+      { label: 'Shapes', icon: Shapes, ...tool(shapes, { shapes: !shapes }) },
+    ],
+  };
 }
 
 function useStage() {
   const [{ stage, failure }, setMade] = useState<{ stage?: Stage; failure?: string }>({});
+  const [status, setStatus] = useState<StageStatus>({
+    view: 'Perspective',
+    notes: [],
+    isLoading: true,
+  });
   const mount = useCallback((holder: HTMLDivElement) => {
     try {
-      const made = new Stage(holder);
+      const made = new Stage(holder, (now) => setStatus((old) => keepUnchanged(old, now)));
       const frame = () => made.frame(true);
       framing.addEventListener('frame', frame);
       setMade({ stage: made });
@@ -52,77 +92,114 @@ function useStage() {
       setMade({ failure: `The viewport needs WebGL 2. ${messageOf(error)}` });
     }
   }, []);
-  return { stage, failure, mount };
+  return { stage, failure, status, mount };
+}
+
+function placingIn(where: Where, tool: Tool): Placing {
+  const place = (placements: Placement[], gesture: string) =>
+    edit('view.place', { ...where, tool, placements, gesture });
+  return {
+    place,
+    cancel: 'live' in where ? place : (_, gesture) => edit('view.cancel', { gesture }),
+  };
+}
+
+/** The modes' keys work wherever the focus is. Escape ends a drag before it can stop the game. */
+function useWindowKeys(modes: MenuItem[], cancelDrag: () => boolean) {
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => runShortcut(event, modes);
+    const onEscape = (event: KeyboardEvent) => {
+      if (event.key === 'Escape' && cancelDrag()) event.preventDefault();
+    };
+    addEventListener('keydown', onKey);
+    addEventListener('keydown', onEscape, { capture: true });
+    return () => {
+      removeEventListener('keydown', onKey);
+      removeEventListener('keydown', onEscape, { capture: true });
+    };
+  });
+}
+
+const buttonsOf = (tools: ToolItem[]) =>
+  tools.map(({ pressed, ...command }) => (
+    <CommandButton key={command.label} command={command} aria-pressed={pressed}>
+      {command.label}
+    </CommandButton>
+  ));
+
+function FileNotes({ notes }: { notes: string[] }) {
+  if (!notes.length) return;
+  return (
+    <details className="file-notes" open={notes.length <= MOST_OPEN_NOTES}>
+      <summary>
+        Not all is drawn as it is: {notes.length === 1 ? 'one reason' : `${notes.length} reasons`}
+      </summary>
+      {notes.map((note) => (
+        <p key={note}>{note}.</p>
+      ))}
+    </details>
+  );
 }
 
 export default function Viewport({ tab }: { tab: Tab }) {
-  const { file, selection } = tab;
+  const { file } = tab;
   const where = useWhere(file);
-  const { stage, failure, mount } = useStage();
-  const { actors, error, hidden } = useActors(where, selection);
+  const { stage, failure, status, mount } = useStage();
+  const error = useActors(stage, tab, where);
+  const selecting = useSelecting(stage, tab);
   const gameKeys = usePlayInput(stage, 'live' in where);
-  const isCut = actors?.some(({ shapes }) =>
-    shapes.some((it) => it.kind === 'solids' && it.is_cut),
-  );
   const settings = useSettings();
-  const tools = useTools();
+  const { modes, options, overlays } = useTools();
+  const views = VIEWS.map((view, index) => ({
+    label: view,
+    icon: VIEW_ICONS[view],
+    keys: String(index + 1),
+    pressed: view === status.view,
+    run: () => stage?.turnTo(view),
+  }));
+  const selectAll = {
+    label: 'Select all',
+    icon: BoxSelect,
+    keys: 'Ctrl+A',
+    run: () => changeTab(file, { selection: stage?.owners() ?? [] }),
+  };
 
   useEffect(() => {
-    stage?.show(file, actors, selection);
-  }, [stage, file, actors, selection]);
-
-  useEffect(() => {
-    stage?.gizmo.configure(settings, (placements, gesture) =>
-      edit('view.place', { ...where, tool: settings.mode, placements, gesture }),
-    );
+    stage?.configure(settings);
+    stage?.gizmo.configure(settings, placingIn(where, settings.mode));
   }, [stage, settings, where]);
 
-  const pressed = useRef<Point>(null);
-  function onClick(event: MouseEvent) {
-    const start = pressed.current;
-    if (!start || Math.hypot(start.x - event.clientX, start.y - event.clientY) > CLICK_PIXELS)
-      return;
-    const actor = stage?.actorAt(event);
-    const adds = event.ctrlKey || event.metaKey || event.shiftKey;
-    // A click takes the whole instance, and a double click the part itself.
-    if (actor) select(tab, event.detail > 1 ? actor.address : actor.owner, adds);
-    else if (!adds && !stage?.gizmo.axis) changeTab(file, { selection: [] });
-  }
+  useWindowKeys(modes, () => {
+    const isDragging = stage?.gizmo.dragging ?? false;
+    if (isDragging) void stage?.gizmo.cancel();
+    selecting.cancel();
+    return isDragging || selecting.box !== undefined;
+  });
 
   const onDrop = dropTarget('prefab', (prefab, event) => {
     event.currentTarget.parentElement?.focus();
     const position = stage?.groundAt(event).map((part) => Number(part.toFixed(2)));
     return addObject(file, prefab, '.', position?.join(' '));
   });
+  const commands = [...options, ...views, selectAll, ...selectionCommands(tab, where)];
   return (
     <div
       role="region"
       aria-label="Viewport"
+      aria-busy={status.isLoading && !failure && !error}
       className="viewport"
       tabIndex={0}
-      onKeyDown={(event) => runShortcut(event, [...tools, ...selectionCommands(tab, where)])}
+      onKeyDown={(event) => runShortcut(event, commands)}
     >
-      <div
-        ref={mount}
-        className="stage"
-        {...('file' in where && onDrop)}
-        onPointerDown={(event) => (pressed.current = atPointer(event))}
-        onClick={onClick}
-      />
-      <div className="floating-tools">
-        {tools.map(({ pressed: isOn, ...command }) => (
-          <CommandButton key={command.label} command={command} aria-pressed={isOn}>
-            {command.label}
-          </CommandButton>
-        ))}
-      </div>
+      <div ref={mount} className="stage" {...('file' in where && onDrop)} {...selecting.handlers} />
+      {selecting.box && <div className="marquee" style={selecting.box} />}
+      <div className="floating-tools">{buttonsOf([...modes, ...options])}</div>
+      <div className="floating-tools views">{buttonsOf([...views, ...overlays])}</div>
+      <FileNotes notes={status.notes} />
       {(failure ?? error) && <Hint>{failure ?? error}</Hint>}
       <p className="footnote">
-        {hidden > 0
-          ? `${hidden.toLocaleString('en')} more actors are drawn only when selected`
-          : isCut
-            ? 'A very large shape is drawn only in part'
-            : gameKeys || 'Drag to orbit · right-drag to pan · wheel to zoom'}
+        {gameKeys ||
+          `Drag to select · right-drag to ${status.view === 'Perspective' ? 'orbit · middle-drag to pan' : 'pan'} · wheel to zoom`}
       </p>
     </div>
   );

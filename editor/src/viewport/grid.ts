@@ -1,5 +1,6 @@
 // The ground's grid, in cells of one unit, fading into the background towards its edge.
 import * as three from 'three';
+import { ORDER } from './drawing/brushes';
 
 export const BACKGROUND = new three.Color('#1a1d22');
 export const MAJOR_CELLS = 10;
@@ -24,8 +25,6 @@ export function createGrid() {
   const geometry = new three.BufferGeometry()
     .setFromPoints(points)
     .setAttribute('color', new three.Float32BufferAttribute(colors, 3));
-  return new three.LineSegments(
-    geometry,
-    new three.LineBasicMaterial({ vertexColors: true, depthWrite: false }),
-  );
+  const material = new three.LineBasicMaterial({ vertexColors: true, depthWrite: false });
+  return Object.assign(new three.LineSegments(geometry, material), { renderOrder: ORDER.grid });
 }

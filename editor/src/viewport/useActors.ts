@@ -1,23 +1,48 @@
-// The actors that the viewport draws: the file's first few thousand, and the selected ones.
-import { useMemo } from 'react';
-import { useQuery } from '../server/queries';
-import type { Address, Where } from '../server/types';
+// Keeps a stage in step with the server, which sends only what has changed.
+import { useEffect, useState } from 'react';
+import { query } from '../server/connection';
+import { latestOnly } from '../server/latest';
+import { useQuery, watch } from '../server/queries';
+import type { Where } from '../server/types';
+import type { Tab } from '../state/workspace';
+import { messageOf } from '../ui/toasts';
+import type { Stage } from './Stage';
 
-const fileOf = (where: Where) => ('file' in where ? where.file : null);
+/** Gives why there is nothing to show, if that is so. */
+export function useActors(stage: Stage | undefined, { file, selection }: Tab, where: Where) {
+  const [error, setError] = useState<string>();
+  useEffect(() => {
+    if (!stage) return;
+    const state = { since: 0, isCurrent: true };
+    const inTurn = latestOnly();
+    async function follow() {
+      const answer = await query('view.changes', { ...where, since: state.since }).catch(messageOf);
+      if (!state.isCurrent) return;
+      const changes = typeof answer === 'string' ? undefined : answer;
+      state.since = changes?.version ?? 0;
+      stage?.show(file, where, changes);
+      setError(typeof answer === 'string' ? answer : undefined);
+    }
+    const ask = () => inTurn(follow);
+    void ask();
+    const unwatch = watch({ live: 'live' in where, ask });
+    return () => {
+      state.isCurrent = false;
+      unwatch();
+    };
+  }, [stage, file, where]);
 
-/** The selected are asked for apart, so that a click does not bring all the others again. */
-export function useActors(where: Where, selection: Address[]) {
-  const isAbout = (asked?: Where) => asked !== undefined && fileOf(asked) === fileOf(where);
-  const answer = useQuery('view.actors', where);
-  const { data: first, error } = isAbout(answer.asked) ? answer : {};
-  const drawn = useMemo(() => new Set(first?.actors.map(({ address }) => address)), [first]);
-  const isCut = first !== undefined && first.total > first.actors.length;
-  const include = isCut ? selection.filter((address) => !drawn.has(address)) : [];
-  const further = useQuery('view.actors', include.length ? { ...where, count: 0, include } : null);
-  const rest = isAbout(further.asked) ? further.data : undefined;
-  const actors = useMemo(
-    () => first?.actors.concat(rest?.actors.filter(({ address }) => !drawn.has(address)) ?? []),
-    [first, rest, drawn],
+  // A selected component lights its actor, which alone has a place.
+  const last = selection.at(-1);
+  const isComponent = last !== undefined && stage?.isActor(last) === false;
+  const { data, asked } = useQuery(
+    'outline.rows',
+    isComponent ? { ...where, reveal: last, count: 0, expanded: [], search: '' } : null,
   );
-  return { actors, error, hidden: (first?.total ?? 0) - (actors?.length ?? 0) };
+  const holder =
+    asked?.reveal === last && isComponent && data?.index !== undefined
+      ? data.ancestors?.[0]
+      : undefined;
+  useEffect(() => stage?.select(selection, holder), [stage, selection, holder]);
+  return error;
 }

@@ -27,19 +27,13 @@ static void draw_tiles(Window *window, const TrpCamera *view, const TrpTiledMap 
 }
 
 static Figure figure_of(const FlatMesh *mesh, const TrpCamera *view) {
-    TrpVec3 offset = trp_vec3(mesh->offset.x, 0, mesh->offset.y);
-    TrpVec3 size = trp_vec3(mesh->size.x, 0, mesh->size.y);
-    const TrpBoxShape *box = trp_get(mesh, mesh->fits);
-    if (box) {
-        offset = trp_vec3_add(offset, box->super.offset);
-        size = trp_vec3_add(size, box->half_extents);
-    }
+    FlatPlace own = flat_mesh_place(mesh);
     TrpMatrix place = trp_world_transform(trp_parent(mesh));
-    return (Figure){.form = mesh->form,
-                    .centre = trp_camera_project(view, trp_matrix_point(&place, offset)),
-                    .size = {size.x * mesh->zoom * trp_vec3_length(place.x),
-                             size.z * mesh->zoom * trp_vec3_length(place.z)},
-                    .radians = atan2f(place.x.z, place.x.x) + mesh->degrees * 0.0174533f};
+    return (Figure){
+        .form = mesh->form,
+        .centre = trp_camera_project(view, trp_matrix_point(&place, own.offset)),
+        .size = {own.size.x * trp_vec3_length(place.x), own.size.z * trp_vec3_length(place.z)},
+        .radians = atan2f(place.x.z, place.x.x) + mesh->degrees * 0.0174533f};
 }
 
 typedef void Brush(Window *window, const FlatMesh *mesh, Figure figure);

@@ -20,6 +20,13 @@ struct FlatMesh {
     bool solid; /* it has an outline and a shadow */
 };
 
+/* A mesh's middle and half size in its actor's space, with its box and its zoom. */
+typedef struct FlatPlace {
+    TrpVec3 offset, size;
+} FlatPlace;
+
+FlatPlace flat_mesh_place(const FlatMesh *mesh);
+
 /* Makes a mesh breathe. Every copy of a prefab gets a `mesh` that points into that copy. */
 TRP_CLASS(Animator, TrpComponent);
 struct Animator {

@@ -1,42 +1,32 @@
-/* The viewport: actors' world transforms and shapes, and moving one with the gizmo. */
+/* The viewport: what there is to draw, and moving actors with the gizmo. */
 #include "base/number.h"
 #include "remote/call.h"
 #include "remote/overrides.h"
 #include "remote/shapes.h"
-
-static json_t *matrix_json(TrpMatrix matrix) {
-    return trp_vectors_json((TrpVec3[]){matrix.x, matrix.y, matrix.z, matrix.origin}, 4);
-}
-
-static const TrpObject *owner_of(const TrpStage *stage, const TrpObject *object) {
-    TrpOrigin origin = trp_origin_of(object);
-    uint32_t node = object->node_;
-    bool is_spawned = !stage->file && !origin.is_scene;
-    while (node && origin.baked->nodes.items[node].scope) {
-        node = origin.baked->nodes.items[node].scope;
-    }
-    const TrpObject *owner = trp_made_with(object, is_spawned ? origin.root : node);
-    return owner ? owner : object;
-}
+#include "remote/view/assets.h"
+#include "remote/view/looks.h"
+#include "remote/view/views.h"
 
 static json_t *describe_actor(const TrpStage *stage, TrpActor *actor) {
     const TrpObject *object = &actor->super, *parent = trp_stage_parent(stage, object);
     json_t *shapes = json_array();
-    TRP_EACH_COMPONENT (TrpObject, component, actor) {
-        trp_add_shape_json(&shapes, stage, component);
+    TRP_EACH_COMPONENT (TrpShape, shape, actor) {
+        json_t *description = trp_shape_json(shape);
+        trp_json_put(&description, "address", trp_stage_address_json(stage, &shape->super.super));
+        trp_json_add(&shapes, description);
     }
     return json_pack("{so so so so sb so}", "address", trp_stage_address_json(stage, object),
                      "parent", parent ? trp_stage_address_json(stage, parent) : json_null(),
-                     "owner", trp_stage_address_json(stage, owner_of(stage, object)), "matrix",
-                     matrix_json(trp_world_transform(actor)), "active", trp_is_active(actor),
-                     "shapes", shapes);
+                     "owner", trp_stage_address_json(stage, trp_stage_owner(stage, object)),
+                     "matrix", trp_matrix_json(trp_world_transform(actor)), "active",
+                     trp_is_active(actor), "shapes", shapes);
 }
 
 TRP_METHOD(view, actors) {
     const TrpStage *stage = trp_call_stage(call);
     const TrpAllocator *allocator = &call->editor->io.allocator;
     const json_t *include = json_object_get(call->parameters, "include");
-    size_t most = trp_call_count(call, "count", 5000, 100000), total = 0;
+    size_t most = trp_call_count(call, "count", TRP_MAX_OBJECTS, TRP_MAX_OBJECTS), total = 0;
     TrpMap included = {0};
     bool done = stage != NULL;
     for (size_t i = 0; done && i < json_array_size(include); i++) {
@@ -54,6 +44,49 @@ TRP_METHOD(view, actors) {
     }
     trp_map_free(allocator, &included);
     return json_pack("{so sI}", "actors", actors, "total", (json_int_t)total);
+}
+
+TRP_METHOD(view, changes) {
+    json_int_t since = 0;
+    TrpStage *stage = trp_call_stage(call);
+    return stage && trp_call_read(call, "{s?I}", "since", &since)
+               ? trp_view_changes(stage, (uint64_t)since)
+               : NULL;
+}
+
+/* The game may have destroyed the layer since the page heard of it, which is no mistake. */
+TRP_METHOD(view, cells) {
+    enum { MOST_CHUNKS = 1024 };
+    const char *address = NULL;
+    const TrpStage *stage = trp_call_stage(call);
+    const json_t *wanted = json_object_get(call->parameters, "chunks");
+    if (!stage || !trp_call_read(call, "{ss s[]}", "address", &address, "chunks") ||
+        (json_array_size(wanted) > MOST_CHUNKS &&
+         !trp_refuse(call->editor, TRP_LIMIT_EXCEEDED, "ask for at most %d chunks", MOST_CHUNKS))) {
+        return NULL;
+    }
+    TrpActor *actor = trp_cast(TrpActor, trp_stage_look_up(stage, address));
+    const TrpTiledTileLayer *layer = actor ? trp_component(TrpTiledTileLayer, actor) : NULL;
+    json_t *chunks = json_array();
+    for (size_t i = 0; i < json_array_size(wanted); i++) {
+        int x = 0, y = 0;
+        bool is_there = layer && json_unpack(json_array_get(wanted, i), "[ii]", &x, &y) == 0;
+        trp_json_add(&chunks, is_there ? trp_chunk_json(layer, x, y) : json_string(""));
+    }
+    return json_pack("{so}", "chunks", chunks);
+}
+
+TRP_METHOD(view, files) {
+    const json_t *paths = json_object_get(call->parameters, "paths");
+    json_t *files = trp_call_read(call, "{s[]}", "paths") ? json_array() : NULL;
+    for (size_t i = 0; files && i < json_array_size(paths); i++) {
+        const char *path = json_string_value(json_array_get(paths, i));
+        TrpAsset asset = trp_asset_open(call->editor->folder.data, path ? path : "");
+        trp_json_add(&files, asset.problem ? json_pack("{ss}", "problem", asset.problem)
+                                           : json_pack("{sI}", "stamp", (json_int_t)asset.stamp));
+        trp_asset_close(&asset);
+    }
+    return json_pack("{so}", "files", files);
 }
 
 /* ---- Placing ---- */
@@ -154,6 +187,15 @@ TRP_METHOD(view, place) {
                  trp_refuse(call->editor, TRP_BAD_VALUE, "the tool is translate, rotate or scale"));
     for (size_t i = 0; done && i < json_array_size(placements); i++) {
         done = place(stage, json_array_get(placements, i), tool);
+    }
+    return trp_done(done);
+}
+
+TRP_METHOD(view, cancel) {
+    const char *gesture;
+    bool done = trp_call_read(call, "{ss}", "gesture", &gesture);
+    if (done) {
+        trp_history_cancel(call->editor, gesture);
     }
     return trp_done(done);
 }
