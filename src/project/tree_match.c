@@ -4,7 +4,8 @@
 
 static TrpGroup *add_group(TrpTreeWriter *writer, const TrpBaked *baked) {
     TrpGroup *group = trp_arena_new(&writer->arena, TrpGroup, 1);
-    TrpPart *parts = group ? trp_arena_new(&writer->arena, TrpPart, baked->nodes.count) : NULL;
+    size_t count = (size_t)baked->nodes.count + (writer->groups ? 0 : writer->spare_nodes);
+    TrpPart *parts = group ? trp_arena_new(&writer->arena, TrpPart, count) : NULL;
     if (!parts) {
         return NULL;
     }
@@ -25,6 +26,15 @@ static TrpPart **slot_of(TrpTreeWriter *writer, uint32_t place) {
         entry->pointer = trp_arena_new(&writer->arena, TrpPart *, TRP_BLOCK_SLOTS);
     }
     return entry && entry->pointer ? (TrpPart **)entry->pointer + place % TRP_BLOCK_SLOTS : NULL;
+}
+
+bool trp_tree_adopt(TrpTreeWriter *writer, TrpPart *part, const TrpObject *object) {
+    TrpPart **slot = slot_of(writer, trp_place_of(object));
+    if (slot) {
+        *slot = part;
+        part->object = object;
+    }
+    return slot || trp_out_of_memory(trp_world_log(writer->world));
 }
 
 /* Each object that came with `head` may stand for its part, if the walk meets it later. */

@@ -40,9 +40,10 @@ typedef struct TrpGroup {
 typedef struct TrpTreeWriter {
     const TrpObject *root;
     TrpDocument *document;
-    bool is_blank;     /* the document says nothing yet */
-    uint64_t seed;     /* of the ids that are made up */
-    TrpMap *given_ids; /* for new objects, by place; may be NULL */
+    bool is_blank;        /* the document says nothing yet */
+    uint64_t seed;        /* of the ids that are made up */
+    TrpMap *given_ids;    /* for new objects, by place; may be NULL */
+    uint32_t spare_nodes; /* room for parts, should the baked tree gain nodes */
 
     const TrpWorld *world;
     TrpArena arena;
@@ -146,6 +147,8 @@ TrpElement *trp_held_find(const TrpHeldValues *values, uint32_t offset);
 void trp_held_free(TrpHeldValues *values);
 
 bool trp_tree_match(TrpTreeWriter *writer, const TrpBaked *baked);
+/* Lets the object stand for the part of a node that was gained. */
+bool trp_tree_adopt(TrpTreeWriter *writer, TrpPart *part, const TrpObject *object);
 bool trp_tree_place(TrpTreeWriter *writer);
 /* The element that holds the part's <set>s: its own, or an <override> that is added if need be. */
 TrpElement *trp_part_holder(TrpTreeWriter *writer, TrpPart *part);

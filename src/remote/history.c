@@ -5,6 +5,7 @@
 #include "remote/element_log.h"
 #include "remote/problems.h"
 #include "remote/rebase.h"
+#include "remote/splice/splice.h"
 
 typedef struct Kept {
     TrpElement *element;
@@ -17,6 +18,8 @@ typedef struct Watch {
     TrpDraftFile *draft;
     uint64_t version, removed_hash;
     TRP_ARRAY(Kept) kept;
+    TRP_ARRAY(TrpSubject) subjects;
+    TrpMap seen;   /* the elements that are kept, unless it is whole */
     TrpMap opened; /* the elements given to trp_edit_element, which many objects may share */
     bool is_whole, removes;
 } Watch;
@@ -105,15 +108,28 @@ static Watch *watch_file(TrpEditor *editor, TrpEditorFile *file) {
     return &history->watches.items[history->watches.count - 1];
 }
 
+static bool keep_element(TrpEditor *editor, Watch *watch, TrpElement *element) {
+    Kept kept = {.element = element};
+    return (keep_state(&editor->history->scratch, element, element->attributes, &kept.state) &&
+            trp_list_push(&editor->io.allocator, &watch->kept, kept)) ||
+           trp_editor_ran_out(editor);
+}
+
+/* `element` may be NULL. */
+static bool keep_once(TrpEditor *editor, Watch *watch, TrpElement *element) {
+    TrpMapEntry *entry =
+        element ? trp_map_add(&editor->io.allocator, &watch->seen, trp_pointer_key(element)) : NULL;
+    return entry ? entry->number++ || keep_element(editor, watch, element)
+                 : !element || trp_editor_ran_out(editor);
+}
+
 static bool keep_elements(TrpEditor *editor, Watch *watch, TrpElement *within, bool deep) {
     if (!trp_element_log_start(watch->file->draft)) {
         return trp_editor_ran_out(editor);
     }
     for (TrpElement *at = within; at;) {
-        Kept kept = {.element = at};
-        if (!keep_state(&editor->history->scratch, at, at->attributes, &kept.state) ||
-            !trp_list_push(&editor->io.allocator, &watch->kept, kept)) {
-            return trp_editor_ran_out(editor);
+        if (!(deep ? keep_element : keep_once)(editor, watch, at)) {
+            return false;
         }
         at = deep || at == within || !trp_declares_node(at) ? trp_element_walk(at, within)
                                                             : trp_element_after(at, within);
@@ -147,6 +163,16 @@ TrpDocument *trp_edit_graphs(TrpEditor *editor, TrpEditorFile *file) {
     return edit_whole(editor, file, TRP_CHECK_CLASSES);
 }
 
+static bool add_subject(TrpEditor *editor, Watch *watch, TrpElement *element, bool is_placed) {
+    while (!is_placed && element && element->kind != TRP_XML_ACTOR) {
+        element = element->parent;
+    }
+    return watch->file->kind != TRP_XML_SCENE ||
+           trp_list_push(&editor->io.allocator, &watch->subjects,
+                         ((TrpSubject){element, is_placed})) ||
+           trp_editor_ran_out(editor);
+}
+
 bool trp_edit_element(TrpEditor *editor, TrpEditorFile *file, TrpElement *element) {
     Watch *watch = watch_file(editor, file);
     if (!watch || watch->is_whole) {
@@ -154,8 +180,44 @@ bool trp_edit_element(TrpEditor *editor, TrpEditorFile *file, TrpElement *elemen
     }
     TrpMapEntry *entry =
         trp_map_add(&editor->io.allocator, &watch->opened, trp_pointer_key(element));
-    return entry ? entry->number++ || keep_elements(editor, watch, element, false)
+    return entry ? entry->number++ || (keep_elements(editor, watch, element, false) &&
+                                       add_subject(editor, watch, element, false))
                  : trp_editor_ran_out(editor);
+}
+
+/* The comment after an element goes along, so the element after that changes too. */
+bool trp_edit_place(TrpEditor *editor, TrpEditorFile *file, TrpElement *element, TrpElement *parent,
+                    TrpElement *before) {
+    TrpElement *next = element->next;
+    TrpElement *neighbours[] = {element,
+                                element->parent,
+                                element->previous,
+                                next,
+                                next ? next->next : NULL,
+                                parent,
+                                before,
+                                before   ? before->previous
+                                : parent ? parent->last_child
+                                         : NULL};
+    Watch *watch = watch_file(editor, file);
+    bool done = watch && keep_elements(editor, watch, NULL, false) &&
+                add_subject(editor, watch, element, true) &&
+                (element->kind == TRP_XML_ACTOR ||
+                 add_subject(editor, watch, parent ? parent : element->parent, false));
+    for (size_t i = 0; done && i < TRP_COUNT(neighbours); i++) {
+        done = keep_once(editor, watch, neighbours[i]);
+    }
+    if (done && parent) {
+        trp_move_with_comment(file->draft->document, element, parent, before);
+    } else if (done) {
+        trp_detach_with_comment(element);
+    }
+    return done && !file->draft->document->failed;
+}
+
+bool trp_edit_splice(TrpEditor *editor, TrpEditorFile *file) {
+    const Watch *watch = watch_file(editor, file);
+    return watch && trp_stage_splice(editor, file, watch->subjects.items, watch->subjects.count);
 }
 
 bool trp_edit_replace(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile *draft) {
@@ -279,13 +341,18 @@ static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
                      draft && draft->basis.length ? watch->file->removed_hash : 0,
                      trp_arena_new(&step->arena, Changed, count),
                      0,
-                     watch->removes};
+                     .removes = watch->removes};
     for (int side = BEFORE; side <= AFTER; side++) {
         if (change.drafts[side]) {
             change.drafts[side]->is_in_history = true;
         }
     }
-    bool done = change.elements || !count;
+    change.subject_count = watch->is_whole ? 0 : watch->subjects.count;
+    change.subjects = trp_arena_new(&step->arena, TrpSubject, change.subject_count);
+    bool done = (change.elements || !count) && (change.subjects || !change.subject_count);
+    for (uint32_t i = 0; done && i < change.subject_count; i++) {
+        change.subjects[i] = watch->subjects.items[i];
+    }
     for (uint32_t i = 0; done && change.count < count; i++) {
         const Kept *kept = &watch->kept.items[i];
         if (has_changed(kept)) {
@@ -361,6 +428,8 @@ bool trp_edit_finish(TrpEditor *editor, bool succeeded, const char *label, const
             take_back(editor, watch);
         }
         trp_list_free(&editor->io.allocator, &watch->kept);
+        trp_list_free(&editor->io.allocator, &watch->subjects);
+        trp_map_free(&editor->io.allocator, &watch->seen);
         trp_map_free(&editor->io.allocator, &watch->opened);
     }
     history->watches.count = 0;
@@ -415,6 +484,17 @@ static void apply(const Change *change, int side) {
     }
 }
 
+/* The changes of one drag are all about the same actors, so only the last need be followed. */
+static bool is_repeated(const Change *change, const Change *next) {
+    bool is_same =
+        next && next->file == change->file && next->subject_count == change->subject_count;
+    for (uint32_t i = 0; is_same && i < change->subject_count; i++) {
+        is_same = !change->subjects[i].is_placed &&
+                  change->subjects[i].element == next->subjects[i].element;
+    }
+    return is_same;
+}
+
 const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
     Step *step = step_towards(editor->history, redo);
     if (!step) {
@@ -428,8 +508,14 @@ const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
         if (edited && edited == change->drafts[AFTER] && edited != change->file->draft) {
             trp_rebase_begin(editor, &rebases, change->file, edited);
         }
+        bool is_local = change->subject_count && edited == change->file->draft;
+        const Change *next = i + 1 == count ? NULL : redo ? change + 1 : change - 1;
         apply(change, redo ? AFTER : BEFORE);
-        trp_catalog_follow_edit(editor, change->file);
+        if (!is_local ||
+            !(is_repeated(change, next) ||
+              trp_stage_splice(editor, change->file, change->subjects, change->subject_count))) {
+            trp_catalog_follow_edit(editor, change->file);
+        }
     }
     trp_rebase_finish(editor, &rebases);
     step->gesture = NULL;

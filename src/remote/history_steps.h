@@ -26,7 +26,9 @@ typedef struct Change {
     uint64_t removed_hash; /* the file's, if a reload called off its removal */
     Changed *elements;
     uint32_t count;
-    bool removes; /* the edit deleted the file or moved it away, which a discard does not */
+    bool removes;         /* the edit deleted the file or moved it away, which a discard does not */
+    TrpSubject *subjects; /* none unless it changed a few elements of a scene, and no more */
+    uint32_t subject_count;
 } Change;
 
 typedef struct Step {

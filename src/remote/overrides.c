@@ -4,6 +4,7 @@
 #include "remote/history.h"
 #include "remote/live_edits.h"
 #include "remote/markup.h"
+#include "remote/splice/mentions.h"
 #include "remote/values.h"
 #include "remote/view/views.h"
 #include "xml/tree.h"
@@ -96,6 +97,7 @@ static bool write_into_file(const TrpField *field, const void *value) {
             inherited = base;
         }
         trp_property_write_into(&writer, set, field->path.leaf, value, base, inherited);
+        trp_mentions_note(stage, set);
         stage->is_stale |= stage->baked->cls || !trp_type_has_text(field->path.leaf->type);
         stage->file->has_stale_lines = true;
         editor->catalog.patched = stage->baked->cls ? stage->file : editor->catalog.patched;

@@ -5,17 +5,39 @@
 void trp_stage_free(TrpStage *stage) {
     if (stage) {
         trp_tree_close(&stage->tree);
+        trp_map_free(&stage->editor->io.allocator, &stage->mentions);
         trp_world_destroy(stage->world);
         trp_delete(&stage->editor->io.allocator, stage);
     }
 }
 
 static TrpObject *instantiate(TrpStage *stage) {
-    if (stage->file->baked) {
-        return (TrpObject *)trp_scene_instantiate(stage->world, stage->file->baked);
+    if (!stage->baked->cls) {
+        return (TrpObject *)trp_scene_instantiate(stage->world, (TrpBaked *)stage->baked);
     }
     TrpScene *scene = trp_scene_create(stage->world, "");
     return scene ? trp_tree_instantiate(stage->world, stage->baked, &scene->super) : NULL;
+}
+
+TrpStage *trp_stage_create(TrpEditor *editor, TrpEditorFile *file, const TrpBaked *baked,
+                           TrpDocument *document) {
+    enum { LEAST_SPARE_NODES = 256 };
+    TrpStage *stage = trp_new(&editor->io.allocator, TrpStage);
+    if (!stage) {
+        (void)trp_editor_ran_out(editor);
+        return NULL;
+    }
+    *stage = (TrpStage){editor, file, trp_world_create_inert(baked->registry), .baked = baked};
+    stage->root = stage->world ? instantiate(stage) : NULL;
+    stage->tree =
+        (TrpTreeWriter){.root = stage->root,
+                        .document = document,
+                        .spare_nodes = baked->cls ? 0 : baked->count / 4 + LEAST_SPARE_NODES};
+    if (!stage->root || !trp_tree_open(&stage->tree, baked)) {
+        trp_stage_free(stage);
+        return NULL;
+    }
+    return stage;
 }
 
 TrpStage *trp_stage_of(TrpEditor *editor, TrpEditorFile *file) {
@@ -24,22 +46,7 @@ TrpStage *trp_stage_of(TrpEditor *editor, TrpEditorFile *file) {
     }
     const TrpBaked *baked = trp_file_baked(editor, file);
     TrpDocument *document = baked ? trp_file_document(editor, file) : NULL;
-    if (!document) {
-        return NULL;
-    }
-    TrpStage *stage = trp_new(&editor->io.allocator, TrpStage);
-    if (!stage) {
-        (void)trp_editor_ran_out(editor);
-        return NULL;
-    }
-    *stage = (TrpStage){editor, file, trp_world_create_inert(baked->registry), .baked = baked};
-    stage->root = stage->world ? instantiate(stage) : NULL;
-    stage->tree = (TrpTreeWriter){.root = stage->root, .document = document};
-    if (!stage->root || !trp_tree_open(&stage->tree, baked)) {
-        trp_stage_free(stage);
-        return NULL;
-    }
-    return file->stage = stage;
+    return document ? file->stage = trp_stage_create(editor, file, baked, document) : NULL;
 }
 
 TrpStage *trp_stage_fresh(TrpEditor *editor, TrpEditorFile *file) {

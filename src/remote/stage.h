@@ -14,13 +14,19 @@ typedef struct TrpStage {
     const TrpBaked *baked;
     TrpTreeWriter tree;
     struct TrpView *view; /* that knows this stage's actors, or NULL */
-    bool is_stale;        /* values were edited that the tree writer cannot compare with `baked` */
+    TrpMap mentions;      /* see splice/mentions.h */
+    bool has_mentions;
+    /* Edits have left `baked` with old values, or with its nodes out of tree order. */
+    bool is_stale;
 } TrpStage;
 
 /* The file's stage, which lasts until the file is outdated. NULL with an error. */
 TrpStage *trp_stage_of(TrpEditor *editor, TrpEditorFile *file);
-/* The same, but fit for the tree writer. */
+/* The same, but not stale, for the tree writer and for all that counts on the order of nodes. */
 TrpStage *trp_stage_fresh(TrpEditor *editor, TrpEditorFile *file);
+/* One that the file does not keep, of a document and what that bakes to. */
+TrpStage *trp_stage_create(TrpEditor *editor, TrpEditorFile *file, const TrpBaked *baked,
+                           TrpDocument *document);
 void trp_stage_free(TrpStage *stage);
 
 /* Quietly NULL if there is none, or `address` is NULL. */

@@ -211,7 +211,7 @@ export class Stage {
   private placeGrid() {
     const { height, target, gridNormal } = this.navigation;
     const tile = this.content.maps.tileSize;
-    const power = Math.round(Math.log10(height / CELLS_IN_SIGHT / (tile || 1)));
+    const power = Math.round(Math.log10(height / CELLS_IN_SIGHT / (tile ?? 1)));
     const cell = tile ? tile * 10 ** Math.max(power, 0) : 10 ** power;
     const major = MAJOR_CELLS * cell;
     this.grid.scale.setScalar(cell);

@@ -4,9 +4,13 @@ import { query } from '../server/connection';
 import { latestOnly } from '../server/latest';
 import { useQuery, watch } from '../server/queries';
 import type { Where } from '../server/types';
+import { useSession } from '../state/session';
 import type { Tab } from '../state/workspace';
 import { messageOf } from '../ui/toasts';
 import type { Stage } from './Stage';
+
+/** Of the time, so that watching a large game leaves it most of its own. */
+const POLLING_SHARE = 1 / 3;
 
 /** Gives why there is nothing to show, if that is so. */
 export function useActors(stage: Stage | undefined, { file, selection }: Tab, where: Where) {
@@ -24,8 +28,19 @@ export function useActors(stage: Stage | undefined, { file, selection }: Tab, wh
       setError(typeof answer === 'string' ? answer : undefined);
     }
     const ask = () => inTurn(follow);
+    const isPolling = () => 'live' in where && useSession.getState().play.state === 'playing';
+    // A game reports ten times a second, which is too seldom to play by.
+    async function poll() {
+      for (let pause = 0; state.isCurrent;) {
+        await new Promise((due) => setTimeout(() => requestAnimationFrame(due), pause));
+        const start = performance.now();
+        if (isPolling()) await ask();
+        pause = (performance.now() - start) * (1 / POLLING_SHARE - 1);
+      }
+    }
     void ask();
-    const unwatch = watch({ live: 'live' in where, ask });
+    if ('live' in where) void poll();
+    const unwatch = watch({ live: 'live' in where, ask: async () => isPolling() || ask() });
     return () => {
       state.isCurrent = false;
       unwatch();

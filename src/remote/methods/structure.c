@@ -1,14 +1,15 @@
-/* Edits to a tree's structure. Adding, renaming, moving and deleting are done to the stage's
- * objects, with the world's own calls, and the tree writer then turns the outcome into the smallest
- * edit of the document. */
+/* Edits to a tree's structure. Most edits of a scene are local (splice/local_edits.h). Any other is
+ * done to the stage's objects, with the world's own calls. The tree writer then turns the outcome
+ * into the smallest edit of the document, and the file is baked again. */
 #include "project/tree_walk.h"
 #include "remote/refactor/trees.h"
+#include "remote/splice/local_edits.h"
 #include "remote/values.h"
 
 typedef struct Change {
     TrpEditor *editor;
     TrpStage *stage;
-    TrpDocument *document;
+    TrpDocument *document; /* NULL while a local edit is tried */
     TrpObjects chosen;
     TrpNotes notes;
     TrpTreeWriter writer; /* once the change has been written */
@@ -32,6 +33,31 @@ static json_t *end(Change *change, json_t *result) {
     trp_tree_close(&change->writer);
     trp_list_free(&change->editor->io.allocator, &change->chosen);
     return trp_notes_finish(&change->notes, result);
+}
+
+typedef json_t *Edit(Change *change, TrpCall *call);
+
+/* What goes wrong here is not reported, since the second try meets it again. */
+static json_t *try_locally(TrpCall *call, Edit *edit) {
+    TrpEditor *editor = call->editor;
+    TrpEditorFile *file = trp_file_named(editor, trp_json_member(call->parameters, "file", NULL));
+    Change change = {.editor = editor, .notes.editor = editor};
+    json_t *outer = editor->sink;
+    editor->sink = json_array();
+    change.stage = file && file->kind == TRP_XML_SCENE ? trp_stage_of(editor, file) : NULL;
+    json_t *result = end(&change, change.stage ? edit(&change, call) : NULL);
+    if (!result) {
+        (void)trp_edit_finish(editor, false, NULL, NULL);
+    }
+    json_decref(editor->sink);
+    editor->sink = outer;
+    return result;
+}
+
+static json_t *run(TrpCall *call, Edit *edit) {
+    Change change;
+    json_t *result = try_locally(call, edit);
+    return result ? result : end(&change, begin(&change, call) ? edit(&change, call) : NULL);
 }
 
 static json_t *written_address(const Change *change, const TrpObject *object) {
@@ -111,22 +137,29 @@ static json_t *add(Change *change, TrpCall *call) {
     TrpWorld *world = change->stage->world;
     const TrpClass *cls = trp_require_class(change->editor, trp_registry(world), class_name);
     TrpActor *parent = cls ? find_parent(change, parent_address) : NULL;
-    TrpObject *object = parent ? trp_spawn_(world, cls, parent, NULL, 0, true) : NULL;
-    TrpActor *actor = trp_cast(TrpActor, object);
-    bool done =
-        object && (!name || trp_set_name(object, name)) &&
-        (!position || !actor ||
-         (trp_check_finite(&change->editor->io.log, position) &&
-          trp_value_parse(trp_registry(world), trp_store_of(object), trp_type(TrpVec3, world),
-                          position, &actor->position_, "position", TRP_NOWHERE) == TRP_PARSED));
+    TrpVec3 place;
+    bool is_placed = parent && position && cls->is_actor;
+    if (!parent || (is_placed && (!trp_check_finite(&change->editor->io.log, position) ||
+                                  trp_value_parse(trp_registry(world), trp_store_of(&parent->super),
+                                                  trp_type(TrpVec3, world), position, &place,
+                                                  "position", TRP_NOWHERE) != TRP_PARSED))) {
+        return NULL;
+    }
+    if (!change->document) {
+        return trp_local_add(change->stage, cls, parent, name, is_placed ? &place : NULL);
+    }
+    TrpObject *object = trp_spawn_(world, cls, parent, NULL, 0, true);
+    bool done = object && (!name || trp_set_name(object, name));
+    if (done && is_placed) {
+        ((TrpActor *)object)->position_ = place;
+    }
     return done && write_stage(change)
                ? json_pack("{so}", "address", written_address(change, object))
                : NULL;
 }
 
 TRP_METHOD(object, add) {
-    Change change;
-    return end(&change, begin(&change, call) ? add(&change, call) : NULL);
+    return run(call, add);
 }
 
 /* The writer knows nothing of a label that is taken back to what the class gives. */
@@ -139,17 +172,23 @@ static void drop_own_label(const Change *change, const TrpObject *object) {
     }
 }
 
-TRP_METHOD(object, rename) {
-    Change change;
+static json_t *rename_object(Change *change, TrpCall *call) {
     const char *name;
-    TrpObject *object = begin(&change, call) && trp_call_read(call, "{ss}", "name", &name)
-                            ? trp_call_object(call, change.stage, "address")
+    TrpObject *object = trp_call_read(call, "{ss}", "name", &name)
+                            ? trp_call_object(call, change->stage, "address")
                             : NULL;
-    bool done = object && trp_set_name(object, name) && write_stage(&change);
-    if (done) {
-        drop_own_label(&change, object);
+    if (object && !change->document) {
+        return trp_local_rename(change->stage, object, name);
     }
-    return end(&change, trp_done(done));
+    bool done = object && trp_set_name(object, name) && write_stage(change);
+    if (done) {
+        drop_own_label(change, object);
+    }
+    return trp_done(done);
+}
+
+TRP_METHOD(object, rename) {
+    return run(call, rename_object);
 }
 
 static bool move_under(TrpWorld *world, TrpObject *object, TrpActor *parent) {
@@ -163,7 +202,7 @@ static bool move_under(TrpWorld *world, TrpObject *object, TrpActor *parent) {
     return true;
 }
 
-static bool reparent(Change *change, TrpCall *call) {
+static json_t *reparent(Change *change, TrpCall *call) {
     const char *parent_address, *before_address = NULL;
     TrpActor *parent =
         trp_call_read(call, "{ss s?s}", "parent", &parent_address, "before", &before_address)
@@ -171,6 +210,9 @@ static bool reparent(Change *change, TrpCall *call) {
             : NULL;
     const TrpObject *before = trp_stage_look_up(change->stage, before_address);
     bool done = parent && choose(change, call, "moved");
+    if (done && !change->document) {
+        return trp_local_reparent(change->stage, &change->chosen, parent, before);
+    }
     TRP_EACH_ITEM (object, change->chosen) {
         done = done && (*object == before || move_under(change->stage->world, *object, parent));
     }
@@ -178,39 +220,51 @@ static bool reparent(Change *change, TrpCall *call) {
     for (uint32_t i = 0; done && before && i < change->chosen.count; i++) {
         put_before(change, change->chosen.items[i], trp_part_of(&change->writer, before)->element);
     }
-    return done;
+    return trp_done(done);
 }
 
 TRP_METHOD(object, reparent) {
-    Change change;
-    return end(&change, trp_done(begin(&change, call) && reparent(&change, call)));
+    return run(call, reparent);
 }
 
-static bool delete_chosen(Change *change) {
+static json_t *delete_objects(Change *change, TrpCall *call) {
+    if (!choose(change, call, "deleted")) {
+        return NULL;
+    }
+    if (!change->document) {
+        return trp_local_delete(change->stage, &change->chosen, &change->notes);
+    }
     TrpRemoval removal;
     bool done = trp_removal_start(&removal, change->stage, &change->chosen, &change->notes);
+    for (TrpObject *object = NULL;
+         done && (object = trp_stage_next(change->stage, object, true));) {
+        trp_removal_note_cleared(&removal, object);
+    }
     for (uint32_t i = 0; done && i < change->chosen.count; i++) {
         trp_destroy(change->chosen.items[i]);
     }
     done = done && write_stage(change) && trp_removal_note_dangling(&removal);
     trp_removal_free(&removal);
-    return done;
+    return trp_done(done);
 }
 
 TRP_METHOD(object, delete) {
-    Change change;
-    return end(&change, trp_done(begin(&change, call) && choose(&change, call, "deleted") &&
-                                 delete_chosen(&change)));
+    return run(call, delete_objects);
 }
 
 /* ---- Copies and prefabs ---- */
 
+static json_t *duplicate(Change *change, TrpCall *call) {
+    if (!choose(change, call, "duplicated")) {
+        return NULL;
+    }
+    return json_pack("{so}", "addresses",
+                     change->document ? trp_duplicate_objects(change->stage, &change->chosen)
+                                      : trp_local_duplicate(change->stage, &change->chosen));
+}
+
 TRP_METHOD(object, duplicate) {
-    Change change;
-    json_t *addresses = begin(&change, call) && choose(&change, call, "duplicated")
-                            ? trp_duplicate_objects(change.stage, &change.chosen)
-                            : NULL;
-    return end(&change, json_pack("{so}", "addresses", addresses));
+    return run(call, duplicate);
 }
 
 static json_t *make_prefab(Change *change, TrpCall *call) {

@@ -9,6 +9,10 @@ static uint32_t node_of(const TrpRemoval *removal, const TrpObject *object) {
     return part ? trp_part_node(part) : 0;
 }
 
+bool trp_removal_takes(const TrpRemoval *removal, const TrpObject *object) {
+    return removal->is_deleted[node_of(removal, object)];
+}
+
 typedef struct Referrer {
     TrpRemoval *removal;
     const TrpObject *object;
@@ -31,7 +35,7 @@ static void note_if_cleared(void *user, TrpHandle *ref, const TrpType *type) {
     const TrpStage *stage = referrer->removal->stage;
     const TrpObject *target = trp_resolve_(stage->world, *ref & ~TRP_UNFIT_);
     (void)type;
-    if (!referrer->removal->is_deleted[node_of(referrer->removal, target)]) {
+    if (!trp_removal_takes(referrer->removal, target)) {
         return;
     }
     TrpBuffer text = trp_editor_buffer(stage->editor);
@@ -46,7 +50,10 @@ static void note_if_cleared(void *user, TrpHandle *ref, const TrpType *type) {
     trp_buffer_free(&text);
 }
 
-static void note_cleared(TrpRemoval *removal, TrpObject *object) {
+void trp_removal_note_cleared(TrpRemoval *removal, TrpObject *object) {
+    if (trp_removal_takes(removal, object)) {
+        return;
+    }
     TRP_EACH_ITEM (property, object->kind_->cls->properties) {
         trp_value_visit_refs((*property)->type, (char *)object + (*property)->offset,
                              note_if_cleared, &(Referrer){removal, object, *property});
@@ -55,20 +62,15 @@ static void note_cleared(TrpRemoval *removal, TrpObject *object) {
 
 bool trp_removal_start(TrpRemoval *removal, const TrpStage *stage, const TrpObjects *objects,
                        TrpNotes *notes) {
-    const TrpBaked *baked = stage->baked;
+    uint32_t count = stage->baked->nodes.count;
     *removal = (TrpRemoval){stage, notes,
-                            trp_allocate(&stage->editor->io.allocator, baked->count, sizeof(bool)),
-                            baked->count};
+                            trp_allocate(&stage->editor->io.allocator, count, sizeof(bool)), count};
     if (!removal->is_deleted) {
         return trp_editor_ran_out(stage->editor);
     }
-    TRP_EACH_ITEM (object, *objects) {
-        uint32_t top = node_of(removal, *object);
-        memset(removal->is_deleted + top, true, baked->nodes.items[top].end - top);
-    }
-    TRP_EACH_ON_STAGE(object, stage) {
-        if (!removal->is_deleted[node_of(removal, object)]) {
-            note_cleared(removal, object);
+    TRP_EACH_ITEM (top, *objects) {
+        TRP_EACH_IN_TREE (object, *top) {
+            removal->is_deleted[node_of(removal, object)] = true;
         }
     }
     return true;

@@ -25,10 +25,13 @@ typedef struct TrpRemoval {
     uint32_t node_count;
 } TrpRemoval;
 
-/* Before the objects go: notes each reference on the stage that will be cleared. Free it even after
- * a failure. */
+/* Free it even after a failure. */
 bool trp_removal_start(TrpRemoval *removal, const TrpStage *stage, const TrpObjects *objects,
                        TrpNotes *notes);
+/* Before the objects go: whether this one, which may be NULL, goes with them. */
+bool trp_removal_takes(const TrpRemoval *removal, const TrpObject *object);
+/* Also before: notes each of the object's references that will be cleared. */
+void trp_removal_note_cleared(TrpRemoval *removal, TrpObject *object);
 /* Once the document is written: notes each address in the project that still leads to one. */
 bool trp_removal_note_dangling(TrpRemoval *removal);
 void trp_removal_free(TrpRemoval *removal);

@@ -138,11 +138,12 @@ static TrpMatrix local_matrix(const TrpActor *actor) {
     return trp_matrix_compose(actor->position_, actor->rotation_, actor->scale_);
 }
 
-/* Never 0. An address settles the owner. */
+/* Never 0. */
 static uint64_t hash_actor(const TrpStage *stage, const TrpActor *actor, TrpBuffer *text) {
     const char *name = trp_name(actor);
     TrpMatrix matrix = local_matrix(actor);
     uint64_t hash = hash_address(stage, trp_stage_parent(stage, &actor->super), text);
+    hash += trp_stage_owner(stage, &actor->super) == &actor->super ? 2 : 0;
     hash = trp_hash(name, strlen(name), hash + trp_enabled(actor));
     return trp_hash(&matrix, sizeof matrix, hash) | 1;
 }

@@ -79,7 +79,10 @@ export function drawMesh(sketch: Sketch, part: PartOf<'mesh'>) {
   const primitives = asset?.value?.meshes[index];
   if (asset?.value && !primitives)
     sketch.notes.add(`${source} has no mesh ${index}, so a box is drawn; import it again`);
-  if (!primitives) return drawBounds(sketch, part, faded(STAND_IN, asset?.isLoading ? 0.2 : 1));
+  if (!primitives) {
+    drawBounds(sketch, part, faded(STAND_IN, asset?.isLoading ? 0.2 : 1));
+    return;
+  }
 
   const skin = partOf(actor.look, 'skin');
   const joints = skin ? jointsOf(sketch, skin) : [];

@@ -21,7 +21,9 @@ export class TiledMaps extends three.Group {
 
   /** The width of a tile, if there is a map of square cells. */
   get tileSize() {
-    return [...this.atlases.values()].find(({ grid }) => grid.isOrthogonal)?.grid.map.tile_width;
+    return [...this.atlases.values()].find(
+      ({ grid }) => grid.isOrthogonal && grid.map.tile_width > 0,
+    )?.grid.map.tile_width;
   }
 
   /** That of the map around the sketch's actor. */
