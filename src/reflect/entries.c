@@ -205,9 +205,12 @@ static bool add_entry(TrpStore store, const TrpType *type, TrpArray *map, const 
                       const void *value) {
     const TrpProperty *keys = trp_key_member(type), *values = trp_value_member(type);
     size_t size = type->item->size;
-    bool moves = map->count >= map->capacity;
+    bool moves = !map->items || map->count >= map->capacity;
     TrpArray room = moves ? (TrpArray){0} : *map;
-    if (moves && !trp_any_reserve(store.allocator, &room, 2 * (size_t)map->count + 1, size)) {
+    if (moves) {
+        (void)trp_any_reserve(store.allocator, &room, 2 * (size_t)map->count + 1, size);
+    }
+    if (!room.items) {
         return false;
     }
     char *entry = memset((char *)room.items + map->count * size, 0, size);
@@ -216,7 +219,8 @@ static bool add_entry(TrpStore store, const TrpType *type, TrpArray *map, const 
     bool done = trp_value_own(store, type->item, entry, TRP_COPY_ALL);
     if (!done) {
         trp_value_release(store.allocator, type->item, entry);
-    } else if (moves && (room.count = map->count) != 0) {
+    } else if (moves && map->items) {
+        room.count = map->count;
         memcpy(room.items, map->items, map->count * size);
     }
     if (moves) {

@@ -153,7 +153,7 @@ TEST(a_map_agrees_with_a_plain_list_through_random_changes) {
     Stage stage;
     open_with_turret(&stage);
     Turret *turret = spawn_turret(&stage);
-    int16_t order[KEYS];
+    int16_t order[KEYS] = {0};
     uint32_t count = 0;
     uint64_t seed = 7;
     for (int step = 0; step < 20000; step++) {
@@ -239,8 +239,8 @@ TEST(a_scene_is_written_with_its_maps_and_the_defaults_of_its_structs) {
                            "<item key='Foe'/></set></actor></scene>");
     Turret *stall = trp_cast(Turret, trp_find(scene, "s"));
     const TrpProperty *wares = trp_class_property(trp_class_of(Turret, stall).cls, "wares");
-    TrpValuePart entry = trp_value_part(wares->type, trp_property_at(stall, wares), 0);
-    *(int *)trp_value_part(entry.type, entry.value, 1).value = 0;
+    const TrpArray *entries = (void *)((char *)stall + wares->offset);
+    *(int *)((char *)entries->items + trp_type_member(wares->type->item, "value")->offset) = 0;
     assert_true(trp_map_put(stall, &stall->prices, TRP_STRING("a \"b\""), 3));
     assert_true(trp_map_put(stall, &stall->prices, TRP_STRING("\1"), 0));
     assert_true(trp_map_put(stall, &stall->grudges, trp_ref(TrpActor, stall), {0}));

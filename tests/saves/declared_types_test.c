@@ -112,17 +112,16 @@ static void look_restored(TrpWorld *world) {
 }
 
 TEST(a_field_or_a_member_that_goes_and_comes_back_loses_nothing) {
+    static const char shorter[] = "<struct name='Line'><var name='mood' type='Mood'/>"
+                                  "<var name='pause' type='int' value='2'/></struct>";
     Patched game;
     start_talker(&game);
     patched_apply(&game, look_reduced, "Mood.enum",
-                  "<enum name='Mood'><member name='Cross'/></enum>", "Line.struct",
-                  "<struct name='Line'><var name='mood' type='Mood'/>"
-                  "<var name='pause' type='int' value='2'/></struct>");
+                  "<enum name='Mood'><member name='Cross'/></enum>", "Line.struct", shorter);
     const TrpType *type;
-    const void *map = at(game.world, "by_mood", &type);
-    TrpValuePart entry = trp_value_part(type, map, 0);
-    TrpValuePart held = trp_value_part(entry.type, entry.value, 1);
-    *(int *)trp_value_part(held.type, held.value, 1).value = 5;
+    const TrpArray *map = at(game.world, "by_mood", &type);
+    const TrpProperty *held = trp_type_member(type->item, "value");
+    *(int *)((char *)map->items + held->offset + trp_type_member(held->type, "pause")->offset) = 5;
     patched_apply(&game, look_restored, "Mood.enum", mood, "Line.struct", line);
     patched_stop(&game);
 }
