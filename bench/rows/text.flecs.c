@@ -72,4 +72,5 @@ static void time_save(Bench *bench) {
     ecs_os_free(text);
 }
 
-BENCH_SIDES({"load", time_load, BENCH_PEER}, {"save", time_save, BENCH_PEER});
+BENCH_SIDES({"load", time_load, BENCH_PEER}, {"pack_load", time_load, BENCH_PEER},
+            {"save", time_save, BENCH_PEER});

@@ -65,16 +65,7 @@ static void time_start_up(Bench *bench, uint32_t prefabs) {
     TrpSource *sources = bench_allocate(prefabs, sizeof *sources);
     trp_buffer_append_text(&scene, "<scene>\n");
     for (unsigned i = 0; i < prefabs; i++) {
-        trp_buffer_format(&texts[i],
-                          "<prefab name=\"Kind%u\">\n"
-                          "  <var name=\"life\" type=\"int\" value=\"%u\"/>\n"
-                          "  <var name=\"title\" type=\"string\" value=\"Kind number %u\"/>\n"
-                          "  <component id=\"look\" class=\"Look\"/>\n"
-                          "  <actor id=\"hand\" class=\"Actor\">\n"
-                          "    <set name=\"position\" value=\"1 0.5 %u\"/>\n"
-                          "  </actor>\n"
-                          "</prefab>\n",
-                          i, i, i, i);
+        nodes_write_kind(&texts[i], i);
         sources[i] = (TrpSource){"bench.prefab", texts[i].data, texts[i].length};
         trp_buffer_format(&scene, "  <actor id=\"a%u\" class=\"Kind%u\"/>\n", i, i);
     }

@@ -138,3 +138,16 @@ uint64_t nodes_checksum(TrpScene *scene, uint32_t tree_size) {
     }
     return sum;
 }
+
+void nodes_write_kind(TrpBuffer *text, unsigned i) {
+    trp_buffer_format(text,
+                      "<prefab name=\"Kind%u\">\n"
+                      "  <var name=\"life\" type=\"int\" value=\"%u\"/>\n"
+                      "  <var name=\"title\" type=\"string\" value=\"Kind number %u\"/>\n"
+                      "  <component id=\"look\" class=\"Look\"/>\n"
+                      "  <actor id=\"hand\" class=\"Actor\">\n"
+                      "    <set name=\"position\" value=\"1 0.5 %u\"/>\n"
+                      "  </actor>\n"
+                      "</prefab>\n",
+                      i, i, i, i);
+}

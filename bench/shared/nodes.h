@@ -36,5 +36,7 @@ TrpBuffer nodes_scene_text(void);
 void nodes_assign(TrpActor *root, uint32_t first_number, uint32_t size);
 /* Of all the scene's trees. It fails unless each has its shape and refers only to itself. */
 uint64_t nodes_checksum(TrpScene *scene, uint32_t tree_size);
+/* Appends the prefab KindN of a large project. Its part "hand" is at a height of N. */
+void nodes_write_kind(TrpBuffer *text, unsigned i);
 
 #endif

@@ -27,6 +27,7 @@
 #include <troupe/scenes.h>
 #include <troupe/shape_kind.h>
 #include <troupe/snapshot.h>
+#include <troupe/stream.h>
 #include <troupe/system.h>
 #include <troupe/tiled.h>
 #include <troupe/time_scale.h>

@@ -116,7 +116,7 @@ void trp_baked_release(TrpBaked *baked) {
     trp_list_free(allocator, &baked->patches);
     trp_list_free(allocator, &baked->deep);
     trp_list_free(allocator, &baked->starting);
-    trp_list_index_free(allocator, &baked->by_id);
+    trp_list_free(allocator, &baked->ids);
     trp_arena_free(&baked->arena);
     trp_delete(allocator, baked);
 }

@@ -4,6 +4,7 @@
 #define TRP_BAKE_BAKED_H
 
 #include "base/list_index.h"
+#include "base/step.h"
 #include "reflect/class.h"
 #include "reflect/value.h"
 
@@ -29,8 +30,8 @@ enum {
 typedef struct TrpBakedNode {
     const TrpClass *cls;
     TrpObject *image; /* its links and references hold node indices plus one */
-    const char *id;   /* the root has none. A prefab's is interned; a scene's is in its arena */
-    const char *name; /* interned, or NULL */
+    const char *id;   /* the root has none. A prefab's is interned; a scene's may be in its arena */
+    const char *name; /* lasts as long as the registry, or is NULL */
     const char *was;  /* former ids, with spaces between: interned, or NULL */
     uint32_t parent;
     uint32_t scope; /* the node whose class, or whose file, declares `id` */
@@ -48,6 +49,7 @@ typedef struct TrpBakedNode {
 typedef struct TrpBakedGroup {
     const TrpClass *cls;
     uint32_t first, count; /* in `grouped` */
+    bool has_lifecycle;
 } TrpBakedGroup;
 
 typedef struct TrpPatch {
@@ -64,7 +66,8 @@ typedef struct TrpBaked {
     TRP_ARRAY(TrpBakedNode) nodes;
     uint32_t count;
     uint32_t depth;
-    TrpListIndex *by_id; /* of `nodes` */
+    TRP_ARRAY(uint32_t) ids; /* see baked_ids.c */
+    uint32_t indexed;        /* this many nodes are in `ids` */
 
     TRP_ARRAY(TrpBakedGroup) groups;
     TRP_ARRAY(uint32_t) grouped;
@@ -80,6 +83,8 @@ typedef struct TrpBaked {
     uint32_t holders;
     void *document; /* for the document layer; released with the last holder */
     void (*release_document)(void *document);
+    /* For a scene, after classes have changed. NULL if it has nothing that could. */
+    struct TrpBaked *(*bake_again)(const struct TrpBaked *baked);
     bool is_outdated;  /* a scene that a reload has baked again */
     bool is_from_file; /* a scene that can be read again from its document's path */
 } TrpBaked;
@@ -142,8 +147,11 @@ uint32_t trp_id_hash(const char *id, size_t length);
 uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, size_t length);
 /* For an id of scope 0 that will soon be added or looked up. */
 void trp_baked_prefetch_id(const TrpBaked *baked, const char *id);
-/* Call it after adding nodes. */
-void trp_baked_index_ids(TrpBaked *baked);
+/* Makes room in the index for all the nodes that there are. False with an error. */
+bool trp_baked_reserve_ids(TrpBaked *baked);
+/* Then this indexes them, up to `end`. At a node whose id is taken it stops, with that one as the
+ * last of the `indexed`, and gives the earlier node. Otherwise it gives TRP_NO_NODE. */
+uint32_t trp_baked_index_ids(TrpBaked *baked, uint32_t end);
 
 /* ---- Drafts ----
  *
@@ -151,16 +159,32 @@ void trp_baked_index_ids(TrpBaked *baked);
  * trp_draft_store. `draft->baked->nodes` may be read and given names and declarers, and
  * trp_baked_find works on it. Each call reports its own failure. */
 
-typedef struct TrpPlacement {
-    uint32_t turn; /* siblings come in this order */
-    const TrpLocation *location;
-} TrpPlacement;
+typedef struct TrpDraftMove {
+    const struct TrpDraftMove *earlier;
+    TrpLocation location;
+    uint32_t node;
+} TrpDraftMove;
 
 typedef struct TrpDraft {
     TrpBaked *baked;
-    TRP_ARRAY(TrpPlacement) placements; /* by node */
-    TRP_ARRAY(uint32_t) turns;          /* the node that each turn placed */
     TrpArena scratch;
+    /* If set, it tells where a node was added, for an error about that node. */
+    TrpLocation (*locate)(const struct TrpDraft *draft, uint32_t node);
+    bool borrows_ids; /* since they last as long as the registry */
+
+    TrpBaked *source; /* whose parts have yet to be copied, or NULL */
+    uint32_t source_root;
+    /* Siblings come in the order of their last turns. This is empty until a node is moved. */
+    TRP_ARRAY(uint32_t) turns;
+    const TrpDraftMove *last_move;
+    bool is_out_of_order;
+
+    /* While it is being finished. */
+    uint32_t pass, at, walk;
+    struct TrpLinks *links;
+    TRP_ARRAY(TrpBakedNode) sorted;
+    TrpMap group_by_class;
+    uint16_t *group_by_node;
 } TrpDraft;
 
 /* Node 0 is an object of `cls`, with all the parts that its base class has; a prefab's own
@@ -184,7 +208,14 @@ TrpStore trp_draft_store(TrpDraft *draft);
 TrpBaked *trp_draft_finish(TrpDraft *draft);
 void trp_draft_discard(TrpDraft *draft);
 
-/* Part of finishing: the lists that spawning works from. False if memory runs out. */
-bool trp_baked_compile(TrpBaked *baked);
+/* The same in short steps, for a large tree. The first two leave the class's parts for the third,
+ * which is due while there is a `source`, and leave the ids for the caller to index. */
+bool trp_draft_begin(TrpDraft *draft, TrpRegistry *registry, const TrpClass *cls,
+                     TrpLocation location);
+uint32_t trp_draft_append(TrpDraft *draft, const TrpBaked *source, uint32_t parent, const char *id,
+                          const TrpLocation *location);
+bool trp_draft_copy_parts(TrpDraft *draft, uint32_t most);
+/* Once this is done, trp_draft_finish has next to nothing left to do. */
+TrpStep trp_draft_finish_step(TrpDraft *draft);
 
 #endif

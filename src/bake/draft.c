@@ -7,37 +7,25 @@ static const TrpAllocator *allocator_of(const TrpDraft *draft) {
     return &draft->baked->registry->allocator;
 }
 
+static const TrpLog *log_of(const TrpDraft *draft) {
+    return &draft->baked->registry->log;
+}
+
 TrpStore trp_draft_store(TrpDraft *draft) {
     return (TrpStore){&draft->baked->storage, &draft->baked->registry->names};
 }
 
-static const TrpLocation *keep_location(TrpDraft *draft, TrpLocation location) {
-    TrpLocation *kept = trp_arena_take(&draft->scratch, sizeof *kept, _Alignof(TrpLocation));
-    return kept ? memcpy(kept, &location, sizeof location) : NULL;
-}
-
-static bool reserve(TrpDraft *draft, size_t extra) {
-    size_t total = draft->baked->nodes.count + extra;
-    const TrpAllocator *allocator = allocator_of(draft);
-    return trp_list_reserve(allocator, &draft->baked->nodes, total) &&
-           trp_list_reserve(allocator, &draft->placements, total) &&
-           trp_list_reserve(allocator, &draft->turns, draft->turns.count + extra);
-}
-
 bool trp_draft_expect(TrpDraft *draft, uint32_t nodes) {
     TrpBaked *baked = draft->baked;
-    if (nodes > baked->nodes.count && !reserve(draft, nodes - baked->nodes.count)) {
-        return trp_out_of_memory(&baked->registry->log);
+    if (!trp_list_reserve(allocator_of(draft), &baked->nodes, nodes) ||
+        !trp_arena_expect(&baked->arena, nodes * sizeof(TrpObject))) {
+        return trp_out_of_memory(log_of(draft));
     }
     trp_expect_filling(allocator_of(draft), baked->nodes.items, nodes * sizeof(TrpBakedNode));
-    trp_expect_filling(allocator_of(draft), draft->placements.items, nodes * sizeof(TrpPlacement));
     return true;
 }
 
-static void place(TrpDraft *draft, uint32_t node, const TrpLocation *location) {
-    draft->placements.items[node] = (TrpPlacement){draft->turns.count, location};
-    draft->turns.items[draft->turns.count++] = node;
-}
+/* ---- Copying a class's nodes ---- */
 
 typedef struct Shift {
     uint32_t by;
@@ -54,64 +42,101 @@ static void shift_ref(void *user, TrpHandle *ref, const TrpType *type) {
     }
 }
 
-/* An image of `cls` that starts as a copy of `source`, which may be of a base class. */
-static TrpObject *copy_image(TrpDraft *draft, const TrpClass *cls, const TrpObject *source,
-                             Shift shift) {
-    const TrpType *layout = &cls->layout;
-    size_t known = source->kind_->cls->layout.size;
-    TrpObject *image = trp_arena_take(&draft->baked->arena, layout->size, layout->alignment);
+/* Gives a copied image arrays of its own, and references to the copies of their targets. */
+static bool adopt_image(TrpDraft *draft, TrpObject *image, Shift shift) {
+    const TrpType *layout = &image->kind_->cls->layout;
+    if (!trp_value_own(trp_draft_store(draft), layout, image, TRP_COPY_BAKED)) {
+        return false;
+    }
+    trp_value_visit_refs(layout, image, shift_ref, &shift);
+    return true;
+}
+
+/* Appends a copy of the source's node, to which the caller gives a parent and a scope. There is
+ * room for it. NULL if memory runs out. */
+TRP_ALWAYS_INLINE TrpBakedNode *copy_node(TrpDraft *draft, const TrpBaked *source, uint32_t index) {
+    TrpBaked *baked = draft->baked;
+    const TrpBakedNode *from = &source->nodes.items[index];
+    const TrpType *layout = &from->cls->layout;
+    TrpObject *image = trp_arena_take(&baked->arena, layout->size, layout->alignment);
     if (!image) {
         return NULL;
     }
-    memcpy(image, source, known);
-    memset((char *)image + known, 0, layout->size - known);
-    image->kind_ = &cls->kind;
-    if (!trp_value_own(trp_draft_store(draft), layout, image, TRP_COPY_BAKED)) {
+    memcpy(image, from->image, layout->size);
+    Shift shift = {baked->nodes.count - index, baked->home_world == source->home_world};
+    bool is_plain = !source->patches.count && !source->deep.count && index < source->count;
+    if (!is_plain && !adopt_image(draft, image, shift)) {
         return NULL;
     }
-    trp_value_visit_refs(layout, image, shift_ref, &shift);
-    return image;
+    TrpBakedNode *node = &baked->nodes.items[baked->nodes.count++];
+    *node = (TrpBakedNode){.cls = from->cls, .image = image, .name = from->name};
+    return node;
 }
 
-static void append(TrpDraft *draft, TrpBakedNode node, const TrpLocation *location) {
-    TrpBaked *baked = draft->baked;
-    uint32_t index = baked->nodes.count++;
-    baked->nodes.items[index] = node;
-    draft->placements.count++;
-    place(draft, index, location);
-    trp_baked_index_ids(baked);
+bool trp_draft_copy_parts(TrpDraft *draft, uint32_t most) {
+    TrpBaked *source = draft->source;
+    uint32_t first = draft->source_root, index = draft->baked->nodes.count - first;
+    for (; most && index < source->nodes.count; most--, index++) {
+        TrpBakedNode *node = copy_node(draft, source, index);
+        if (!node) {
+            return trp_out_of_memory(log_of(draft));
+        }
+        TrpObject *image = node->image;
+        *node = source->nodes.items[index];
+        node->image = image;
+        node->parent = node->removed ? first : node->parent + first;
+        node->scope += first;
+        if (draft->turns.count) {
+            draft->turns.items[draft->turns.count++] = first + index;
+        }
+    }
+    if (index == source->nodes.count) {
+        trp_baked_release(source);
+        draft->source = NULL;
+    }
+    return true;
 }
 
-/* Appends all of `source`'s nodes, with `root` in place of its first. */
-static bool expand(TrpDraft *draft, const TrpBaked *source, TrpBakedNode root, TrpLocation at) {
+/* Makes room for all of the source's nodes, and leaves those after the first to be copied. */
+TRP_ALWAYS_INLINE bool start_copying(TrpDraft *draft, const TrpBaked *source, TrpLocation at) {
     TrpBaked *baked = draft->baked;
-    uint32_t first = baked->nodes.count;
-    if (source->nodes.count > TRP_MAX_OBJECTS - first) {
-        return trp_error(&baked->registry->log, TRP_LIMIT_EXCEEDED, at,
-                         "this %s is past the limit of %d objects", root.cls->name,
+    uint32_t first = baked->nodes.count, count = source->nodes.count;
+    if (TRP_UNLIKELY(count > TRP_MAX_OBJECTS - first)) {
+        return trp_error(log_of(draft), TRP_LIMIT_EXCEEDED, at,
+                         "this %s is past the limit of %d objects", source->cls->name,
                          TRP_MAX_OBJECTS);
     }
-    if (!baked->home_world) {
-        baked->home_world = source->home_world;
+    if (!trp_list_reserve(allocator_of(draft), &baked->nodes, (size_t)first + count) ||
+        (draft->turns.count && !trp_list_reserve(allocator_of(draft), &draft->turns,
+                                                 (size_t)draft->turns.count + count))) {
+        return trp_out_of_memory(log_of(draft));
     }
-    Shift shift = {first, baked->home_world == source->home_world};
-    const TrpLocation *location = keep_location(draft, at);
-    bool done = location && reserve(draft, source->nodes.count);
-    for (uint32_t i = 0; done && i < source->nodes.count; i++) {
-        TrpBakedNode node = i ? source->nodes.items[i] : root;
-        if (i) {
-            node.parent = node.removed ? first : node.parent + first;
-            node.scope += first;
-        }
-        node.image = copy_image(draft, node.cls, source->nodes.items[i].image, shift);
-        if ((done = node.image != NULL)) {
-            append(draft, node, location);
-        }
+    baked->home_world = baked->home_world ? baked->home_world : source->home_world;
+    if (count > 1) {
+        draft->source = (TrpBaked *)source;
+        draft->source->holders++;
+        draft->source_root = first;
+        draft->is_out_of_order |= source->count < count;
     }
-    return done || trp_out_of_memory(&baked->registry->log);
+    return true;
 }
 
-bool trp_draft_start(TrpDraft *draft, TrpRegistry *registry, const TrpClass *cls,
+/* The root starts as a copy of `image`, which may be of a base class. */
+static bool add_root(TrpDraft *draft, const TrpClass *cls, const TrpObject *image,
+                     const char *name) {
+    TrpBaked *baked = draft->baked;
+    TrpObject *root = trp_arena_zeroed(&baked->arena, 1, cls->layout.size, cls->layout.alignment);
+    if (root) {
+        memcpy(root, image, image->kind_->cls->layout.size);
+        root->kind_ = &cls->kind;
+    }
+    TrpBakedNode node = {cls, root, .name = name, .parent = TRP_NO_NODE, .scope = TRP_NO_NODE};
+    return (root && adopt_image(draft, root, (Shift){0, true}) &&
+            trp_list_push(allocator_of(draft), &baked->nodes, node)) ||
+           trp_out_of_memory(log_of(draft));
+}
+
+bool trp_draft_begin(TrpDraft *draft, TrpRegistry *registry, const TrpClass *cls,
                      TrpLocation location) {
     TrpBaked *baked = trp_new(&registry->allocator, TrpBaked);
     *draft = (TrpDraft){.baked = baked, .scratch.allocator = registry->allocator};
@@ -124,87 +149,144 @@ bool trp_draft_start(TrpDraft *draft, TrpRegistry *registry, const TrpClass *cls
     if (!cls && !(trp_register(TrpScene, registry) && (cls = trp_class(TrpScene, registry).cls))) {
         return false;
     }
-    TrpBakedNode root = {.cls = cls, .parent = TRP_NO_NODE, .scope = TRP_NO_NODE};
     if (cls->info) {
-        TrpBakedNode defaults = {.image = cls->defaults};
-        return expand(draft, &(TrpBaked){.nodes = {{&defaults, 1, 1}}}, root, location);
+        return add_root(draft, cls, cls->defaults, NULL);
     }
     const TrpBaked *base = trp_class_baked(cls->parent);
-    root.name = base ? base->nodes.items[0].name : NULL;
-    return base && expand(draft, base, root, location);
+    return base && start_copying(draft, base, location) &&
+           add_root(draft, cls, base->nodes.items[0].image, base->nodes.items[0].name);
 }
 
-static bool check_id(const TrpBaked *baked, const char *id, TrpLocation location) {
-    for (const char *at = id; *at; at++) {
-        id = *at & 0x80 ? "" : id;
+static bool copy_and_index(TrpDraft *draft) {
+    bool done = (!draft->source || trp_draft_copy_parts(draft, UINT32_MAX)) &&
+                trp_baked_reserve_ids(draft->baked);
+    if (done) {
+        (void)trp_baked_index_ids(draft->baked, draft->baked->nodes.count);
     }
-    return trp_is_plain_name(id) ||
-           trp_error(&baked->registry->log, TRP_BAD_ID, location,
-                     "an id may have only ASCII letters, digits, _ and -; put other text in name");
+    return done;
 }
 
-static bool check_parent(const TrpDraft *draft, uint32_t parent, TrpLocation location) {
+bool trp_draft_start(TrpDraft *draft, TrpRegistry *registry, const TrpClass *cls,
+                     TrpLocation location) {
+    return trp_draft_begin(draft, registry, cls, location) && copy_and_index(draft);
+}
+
+/* ---- Adding, moving and removing ---- */
+
+/* 0, with an error, if it cannot be an id. */
+TRP_ALWAYS_INLINE size_t measure_id(const TrpDraft *draft, const char *id, TrpLocation location) {
+    /* A bit for each ASCII character: - and the digits, and then _ and the letters. */
+    static const uint64_t allowed[4] = {0x03FF200000000000u, 0x07FFFFFE87FFFFFEu};
+    const unsigned char *at = (const unsigned char *)id;
+    while (allowed[*at / 64] >> *at % 64 & 1) {
+        at++;
+    }
+    return !*at && *id ? (size_t)((const char *)at - id)
+                       : trp_error(log_of(draft), TRP_BAD_ID, location,
+                                   "an id may have only ASCII letters, digits, _ and -; put other "
+                                   "text in name");
+}
+
+TRP_ALWAYS_INLINE bool check_parent(const TrpDraft *draft, uint32_t parent, TrpLocation location) {
     const TrpClass *cls = draft->baked->nodes.items[parent].cls;
     return cls->is_actor ||
-           trp_error(&draft->baked->registry->log, TRP_WRONG_OWNER, location,
+           trp_error(log_of(draft), TRP_WRONG_OWNER, location,
                      "%s is not an actor, so it can have neither children nor components",
                      cls->name);
 }
 
+/* Whether the nodes, which are in tree order, still would be with one more under that parent. */
+TRP_ALWAYS_INLINE bool keeps_order(const TrpBaked *baked, uint32_t parent, bool is_actor) {
+    const TrpBakedNode *nodes = baked->nodes.items;
+    uint32_t last = baked->nodes.count - 1;
+    if (!is_actor) {
+        return last == parent || (nodes[last].parent == parent && !nodes[last].cls->is_actor);
+    }
+    while (last > parent) {
+        last = nodes[last].parent;
+    }
+    return last == parent;
+}
+
+uint32_t trp_draft_append(TrpDraft *draft, const TrpBaked *source, uint32_t parent, const char *id,
+                          const TrpLocation *location) {
+    TrpBaked *baked = draft->baked;
+    uint32_t index = baked->nodes.count;
+    size_t length = measure_id(draft, id, *location);
+    if (!length || !check_parent(draft, parent, *location) ||
+        !start_copying(draft, source, *location)) {
+        return TRP_NO_NODE;
+    }
+    draft->is_out_of_order =
+        draft->is_out_of_order || !keeps_order(baked, parent, source->cls->is_actor);
+    /* A prefab's ids are shared with all that nest it, and those may outlive it. */
+    id = draft->borrows_ids ? id
+         : baked->cls       ? trp_names_add(&baked->registry->names, id, length)
+                            : trp_arena_text(&baked->arena, id, length);
+    TrpBakedNode *node = id ? copy_node(draft, source, 0) : NULL;
+    if (!node) {
+        trp_baked_release(draft->source);
+        draft->source = NULL;
+        (void)trp_out_of_memory(log_of(draft));
+        return TRP_NO_NODE;
+    }
+    node->id = id;
+    node->id_hash = trp_id_hash(id, length);
+    node->parent = parent;
+    if (draft->turns.count) {
+        draft->turns.items[draft->turns.count++] = index;
+    }
+    return index;
+}
+
 uint32_t trp_draft_add(TrpDraft *draft, const TrpClass *cls, uint32_t parent, const char *id,
                        TrpLocation location) {
-    TrpBaked *baked = draft->baked;
-    if (!check_id(baked, id, location) || !trp_check_spawnable(cls, location) ||
-        !check_parent(draft, parent, location)) {
-        return TRP_NO_NODE;
+    const TrpBaked *source = trp_check_spawnable(cls, location) ? trp_class_baked(cls) : NULL;
+    uint32_t node = source ? trp_draft_append(draft, source, parent, id, &location) : TRP_NO_NODE;
+    return node != TRP_NO_NODE && copy_and_index(draft) ? node : TRP_NO_NODE;
+}
+
+/* Until the first move, each node's turn is its index. */
+static bool list_turns(TrpDraft *draft) {
+    uint32_t count = draft->baked->nodes.count;
+    if (!draft->turns.count && trp_list_reserve(allocator_of(draft), &draft->turns, count)) {
+        for (; draft->turns.count < count; draft->turns.count++) {
+            draft->turns.items[draft->turns.count] = draft->turns.count;
+        }
     }
-    size_t length = strlen(id);
-    /* A prefab's ids are shared with all that nest it, and those may outlive it. */
-    id = baked->cls ? trp_names_add(&baked->registry->names, id, length)
-                    : trp_arena_text(&baked->arena, id, length);
-    if (!id) {
-        (void)trp_out_of_memory(&baked->registry->log);
-        return TRP_NO_NODE;
-    }
-    uint32_t index = baked->nodes.count;
-    const TrpBaked *source = trp_class_baked(cls);
-    if (!source) {
-        return TRP_NO_NODE;
-    }
-    TrpBakedNode root = {.cls = cls,
-                         .id = id,
-                         .name = source->nodes.items[0].name,
-                         .parent = parent,
-                         .id_hash = trp_id_hash(id, length)};
-    return expand(draft, source, root, location) ? index : TRP_NO_NODE;
+    return draft->turns.count != 0;
 }
 
 bool trp_draft_move(TrpDraft *draft, uint32_t node, uint32_t parent, TrpLocation location) {
-    const TrpLog *log = &draft->baked->registry->log;
     if (!node) {
-        return trp_error(log, TRP_CYCLE, location, "the root cannot be given a parent");
+        return trp_error(log_of(draft), TRP_CYCLE, location, "the root cannot be given a parent");
     }
     if (!check_parent(draft, parent, location)) {
         return false;
     }
-    const TrpLocation *kept = keep_location(draft, location);
-    if (!kept || !reserve(draft, 1)) {
-        return trp_out_of_memory(log);
+    TrpDraftMove *move = trp_arena_take(&draft->scratch, sizeof *move, _Alignof(TrpDraftMove));
+    if (!move || !list_turns(draft) || !trp_list_push(allocator_of(draft), &draft->turns, node)) {
+        return trp_out_of_memory(log_of(draft));
     }
+    *move = (TrpDraftMove){draft->last_move, location, node};
+    draft->last_move = move;
     draft->baked->nodes.items[node].parent = parent;
-    place(draft, node, kept);
+    draft->is_out_of_order = true;
     return true;
 }
 
 void trp_draft_remove(TrpDraft *draft, uint32_t node) {
     draft->baked->nodes.items[node].removed = node != 0;
+    draft->is_out_of_order = true;
 }
 
 void trp_draft_discard(TrpDraft *draft) {
     TrpAllocator allocator = draft->scratch.allocator;
-    trp_list_free(&allocator, &draft->placements);
     trp_list_free(&allocator, &draft->turns);
+    trp_list_free(&allocator, &draft->sorted);
+    trp_map_free(&allocator, &draft->group_by_class);
     trp_arena_free(&draft->scratch);
+    trp_baked_release(draft->source);
     trp_baked_release(draft->baked);
-    draft->baked = NULL;
+    draft->baked = draft->source = NULL;
 }

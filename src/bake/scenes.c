@@ -197,16 +197,21 @@ const char *trp_scene_require(TrpRegistry *registry, const char *path) {
     return found;
 }
 
-/* A file may go between the two looks, and the newest source then says why it cannot be read. */
-TrpBaked *trp_scene_bake_path(TrpRegistry *registry, const char *path) {
+TrpSceneJob *trp_scene_job_begin(TrpRegistry *registry, const char *path) {
     const char *found = trp_scene_require(registry, path);
     const TrpSceneSource *source = found ? source_of(registry, found) : NULL;
-    source = source ? source : newest_source(registry);
-    TrpBaked *baked = found ? source->bake(source, found) : NULL;
-    if (baked) {
-        baked->path = found;
+    if (found && !source) {
+        (void)trp_error(&registry->log, TRP_READ_FAILED, TRP_NOWHERE,
+                        "the scene '%s' is no longer there", found);
     }
-    return baked;
+    return source ? source->read(source, found) : NULL;
+}
+
+TrpBaked *trp_scene_bake_path(TrpRegistry *registry, const char *path) {
+    TrpSceneJob *job = trp_scene_job_begin(registry, path);
+    while (job && job->step(job) == TRP_STEP_MORE) {
+    }
+    return job ? job->end(job) : NULL;
 }
 
 bool trp_scene_exists(const TrpRegistry *registry, const char *path) {

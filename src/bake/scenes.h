@@ -8,6 +8,15 @@
 
 #include "bake/baked.h"
 
+/* Reading and baking one scene, in short steps, on any thread. It is the first member of a larger
+ * struct. */
+typedef struct TrpSceneJob {
+    TrpStep (*step)(struct TrpSceneJob *job);
+    /* Frees the job, and gives the scene if its last step was done. The caller holds that. */
+    TrpBaked *(*end)(struct TrpSceneJob *job);
+    float progress; /* from 0 to 1 */
+} TrpSceneJob;
+
 /* Where scenes come from. Each call gets a tidy path, and the source itself, which is the first
  * member of a larger struct. */
 typedef struct TrpSceneSource {
@@ -16,7 +25,8 @@ typedef struct TrpSceneSource {
     bool (*list)(const struct TrpSceneSource *source, TrpBuffer *paths);
     /* Appends the scene's former paths, with spaces between them. Reports nothing. */
     void (*former_paths)(const struct TrpSceneSource *source, const char *path, TrpBuffer *paths);
-    TrpBaked *(*bake)(const struct TrpSceneSource *source, const char *path);
+    /* The path is interned. NULL with an error. */
+    TrpSceneJob *(*read)(const struct TrpSceneSource *source, const char *path);
     void (*release)(struct TrpSceneSource *source); /* with the registry; may be NULL */
     const char *start;                              /* the scene to play, or NULL */
     struct TrpSceneSource *earlier;
@@ -46,5 +56,7 @@ const char *trp_scene_value_read(const TrpParse *parse);
 /* Reads and bakes the scene that trp_scene_path_find gives. The caller holds the outcome, and lets
  * go with trp_baked_release. NULL with an error. */
 TrpBaked *trp_scene_bake_path(TrpRegistry *registry, const char *path);
+/* The same in steps. NULL with an error. */
+TrpSceneJob *trp_scene_job_begin(TrpRegistry *registry, const char *path);
 
 #endif

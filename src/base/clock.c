@@ -13,12 +13,33 @@ uint64_t trp_clock_ticks(void) {
     QueryPerformanceCounter(&ticks);
     return (uint64_t)ticks.QuadPart;
 }
+
+static double now(void) {
+    LARGE_INTEGER frequency;
+    QueryPerformanceFrequency(&frequency);
+    return (double)trp_clock_ticks() / (double)frequency.QuadPart;
+}
 #else
 #include <time.h>
 
 uint64_t trp_clock_ticks(void) {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    struct timespec time = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static double now(void) {
+    return (double)trp_clock_ticks() / 1e9;
 }
 #endif
+
+TrpBudget trp_budget_start(void) {
+    double start = now();
+    return (TrpBudget){start, start};
+}
+
+bool trp_budget_allows(TrpBudget *budget, double seconds) {
+    double time = now(), step = time - budget->step_start;
+    budget->step_start = time;
+    return time + step - budget->start < seconds;
+}

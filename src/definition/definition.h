@@ -43,6 +43,7 @@ typedef struct TrpTreeReader {
      * as the reader, and their strings as long as the registry. NULL with an error. */
     const TrpTreeItem *(*next)(struct TrpTreeReader *reader);
     uint32_t count;
+    bool has_edits;
     const uint32_t *uses;    /* of each class, by the item of the definition's tree */
     const TrpFloats *floats; /* by value of the last item; those that have any have no other text */
 } TrpTreeReader;

@@ -1,5 +1,5 @@
 /* The graph nodes for time scales, levels and saves. */
-#include "levels/levels.h"
+#include "levels/stream.h"
 
 #include <troupe/scenes.h>
 #include <troupe/time_scale.h>
@@ -71,6 +71,30 @@ static void unload_scene(TrpWorld *world, TrpWaitToken wait, TrpScenePath scene,
     request_and_wait(world, request, "unload_scene");
 }
 
+static void stream_scene(TrpWorld *world, TrpWaitToken wait, TrpScenePath scene, float seconds,
+                         int objects) {
+    TrpStreamOptions options = {seconds, .objects = objects > 0 ? (uint32_t)objects : 0};
+    if (is_chosen(world, scene, "stream_scene")) {
+        trp_stream_and_wait(world, scene.path, options, wait);
+    } else {
+        trp_wait_resume(world, wait);
+    }
+}
+
+static void cancel_stream(TrpWorld *world, TrpScenePath scene) {
+    if (is_chosen(world, scene, "cancel_stream")) {
+        trp_stream_cancel(world, scene.path);
+    }
+}
+
+static bool is_streaming(TrpWorld *world, TrpScenePath scene) {
+    return scene.path && trp_stream_status(world, scene.path).is_streaming;
+}
+
+static float get_stream_progress(TrpWorld *world, TrpScenePath scene) {
+    return scene.path ? trp_stream_status(world, scene.path).progress : 0;
+}
+
 static TrpActorRef get_loaded_scene(TrpWorld *world, TrpScenePath scene) {
     return trp_ref(TrpActor, scene.path ? trp_scene_loaded(world, scene.path) : NULL);
 }
@@ -133,6 +157,11 @@ TRP_DEFINE(TrpLevelLibrary,
            (bool, forget)),
     TRP_STATIC_LATENT_FUNCTION(load_scene, TrpActorRef, load_scene, (TrpScenePath, scene), (bool, fresh), (bool, stays)),
     TRP_STATIC_LATENT_FUNCTION(unload_scene, void, unload_scene, (TrpScenePath, scene), (bool, forget)),
+    TRP_STATIC_LATENT_FUNCTION(stream_scene, TrpActorRef, stream_scene, (TrpScenePath, scene),
+                               (float, seconds), (int, objects)),
+    IMPURE(cancel_stream, void, cancel_stream, (TrpScenePath, scene)),
+    PURE(is_streaming, bool, is_streaming, (TrpScenePath, scene)),
+    PURE(get_stream_progress, float, get_stream_progress, (TrpScenePath, scene)),
     PURE(get_loaded_scene, TrpActorRef, get_loaded_scene, (TrpScenePath, scene)),
     PURE(is_remembered, bool, is_remembered, (TrpScenePath, scene)),
     IMPURE(forget_scene, void, forget_scene, (TrpScenePath, scene)),
@@ -147,5 +176,6 @@ TRP_DEFINE(TrpLevelLibrary,
 bool trp_register_levels(TrpRegistry *registry) {
     return trp_check_given(NULL, registry) && trp_register(TrpLevelLibrary, registry) &&
            trp_register_system(registry, &trp_time_scale_system) &&
-           trp_register_system(registry, &trp_level_system);
+           trp_register_system(registry, &trp_level_system) &&
+           trp_register_system(registry, &trp_stream_system);
 }

@@ -1,7 +1,7 @@
 /* The system that keeps travel and the like until the frame's end. Saves, snapshots and the hash
  * hold what is waiting. */
 #include "bake/scenes.h"
-#include "levels/levels.h"
+#include "levels/stream.h"
 
 #include <limits.h>
 #include <troupe/files.h>
@@ -124,6 +124,7 @@ static void carry_out_all(TrpWorld *world, const void *data, bool can_run) {
     }
     levels->travel = (TrpRequest){0};
     levels->requests.any = (TrpArray){0};
+    trp_streams_settle(world);
     TRP_EACH_ITEM (request, due.requests) {
         carry_out(world, *request);
     }

@@ -1,7 +1,7 @@
 /* Travel itself. The new scene is baked first, which finds nearly every failure while nothing has
  * changed. Between the two levels the travellers wait in a scene of their own. */
 #include "bake/scenes.h"
-#include "levels/levels.h"
+#include "levels/stream.h"
 #include "save/save.h"
 
 #include <troupe/scenes.h>
@@ -217,6 +217,7 @@ static bool leave_old_scenes(Journey *journey) {
                           levels->parts.count + journey->old.count)) {
         return out_of_memory(world);
     }
+    trp_streams_cancel_unseen(world);
     for (uint32_t i = journey->old.count; i--;) {
         OldScene *old = &journey->old.items[i];
         TrpScene *scene = trp_get(world, old->scene);

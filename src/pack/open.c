@@ -1,16 +1,19 @@
 /* Opening packs, whole or not at all. */
 #include "pack/packs.h"
+#include "prefab/renewal.h"
 #include "tags/dictionary.h"
 
 #include <troupe/files.h>
 #include <troupe/pack.h>
 
 typedef struct Opening {
+    TrpRenewal renewal;
     TrpPacks *packs;
     TrpRegistry *registry;
     uint32_t first_file, first_buffer; /* of the packs that are being opened */
     TRP_ARRAY(uint32_t) starts;        /* each one's first file */
     bool *is_replaced;                 /* by file, less `first_file` */
+    TrpNames names;                    /* that their classes and types have, or once had */
     bool stands_alone;
     TrpMap other_scenes; /* the packs' next scenes, and once they have those, their former ones */
     const char *start;
@@ -72,7 +75,8 @@ static bool note_names(TrpNames *names, const char *words) {
 static bool find_replaced(Opening *opening) {
     const TrpPackedFile *files = opening->packs->files.items;
     uint32_t end = opening->packs->files.count;
-    TrpNames paths = {.arena.allocator = opening->registry->allocator}, names = paths;
+    TrpNames paths = {.arena.allocator = opening->registry->allocator}, *names = &opening->names;
+    *names = paths;
     opening->is_replaced = trp_arena_new(&opening->arena, bool, end - opening->first_file);
     bool done = opening->is_replaced != NULL;
     for (uint32_t pack = opening->starts.count; done && pack-- > 0;) {
@@ -82,17 +86,16 @@ static bool find_replaced(Opening *opening) {
                 files[i].kind != TRP_PACKED_SETTINGS &&
                 (trp_names_find(&paths, files[i].path, strlen(files[i].path)) ||
                  (files[i].kind > TRP_PACKED_SCENE &&
-                  trp_names_find(&names, files[i].name, strlen(files[i].name))));
+                  trp_names_find(names, files[i].name, strlen(files[i].name))));
         }
-        for (uint32_t i = first; done && pack && i < end; i++) {
+        for (uint32_t i = first; done && first && i < end; i++) {
             done = trp_names_add(&paths, files[i].path, strlen(files[i].path)) &&
                    (files[i].kind <= TRP_PACKED_SCENE ||
-                    (note_names(&names, files[i].name) && note_names(&names, files[i].was)));
+                    (note_names(names, files[i].name) && note_names(names, files[i].was)));
         }
         end = first;
     }
     trp_names_free(&paths);
-    trp_names_free(&names);
     return done || trp_out_of_memory(&opening->registry->log);
 }
 
@@ -159,9 +162,44 @@ static bool define_classes(Opening *opening, TrpDefinedList *list) {
     return done;
 }
 
+static bool rename_classes(TrpRenewal *renewal) {
+    const Opening *opening = (Opening *)renewal;
+    bool done = true;
+    for (uint32_t i = opening->first_file; done && i < opening->packs->files.count; i++) {
+        const TrpPackedFile *file = &opening->packs->files.items[i];
+        done = file->kind != TRP_PACKED_CLASS || opening->is_replaced[i - opening->first_file] ||
+               trp_redeclare_rename(opening->registry, file->name, file->was);
+    }
+    return done;
+}
+
+/* What was declared before stays, unless a new file has its name, now or as a former one. */
+static bool declare_again(TrpRenewal *renewal, TrpDefinedList *list) {
+    Opening *opening = (Opening *)renewal;
+    uint32_t kept = 0;
+    TRP_EACH_ITEM (defined, *list) {
+        const char *name = (*defined)->definition.name;
+        if (!trp_names_find(&opening->names, name, strlen(name))) {
+            list->items[kept++] = *defined;
+        }
+    }
+    list->count = kept;
+    return define_classes(opening, list) && trp_prefabs_declare(opening->registry, list);
+}
+
+/* Only a reload can declare a project's own classes again. */
+static bool has_project_classes(const TrpRegistry *registry) {
+    return registry->baker.has_files && registry->baker.has_files(registry->baker.user);
+}
+
 static bool declare_classes(Opening *opening) {
     if (opening->stands_alone) {
         return trp_packs_declare_lazily(opening->packs);
+    }
+    if (opening->first_buffer && !has_project_classes(opening->registry)) {
+        opening->renewal =
+            (TrpRenewal){opening->registry, true, rename_classes, .declare = declare_again};
+        return trp_renew(&opening->renewal);
     }
     TrpDefinedList list = {0};
     bool done = define_classes(opening, &list) && trp_prefabs_declare(opening->registry, &list);
@@ -211,13 +249,14 @@ static bool declare_all(Opening *opening) {
 
 static bool open_packs(TrpPacks *packs, const TrpPack *given, size_t count) {
     TrpRegistry *registry = packs->registry;
-    Opening opening = {packs,
+    Opening opening = {.packs = packs,
                        registry,
                        packs->files.count,
                        packs->buffers.count,
                        .start = packs->source.start,
                        .arena.allocator = registry->allocator};
-    bool done = copy_scenes(&opening);
+    bool done = (!packs->buffers.count || trp_renewal_ready(registry, "opening a further pack")) &&
+                copy_scenes(&opening);
     for (size_t i = 0; done && i < count; i++) {
         done = add_pack(&opening, given[i]);
     }
@@ -229,6 +268,7 @@ static bool open_packs(TrpPacks *packs, const TrpPack *given, size_t count) {
     packs->files.count = done ? packs->files.count : opening.first_file;
     trp_list_free(&registry->allocator, &opening.starts);
     trp_map_free(&registry->allocator, &opening.other_scenes);
+    trp_names_free(&opening.names);
     trp_arena_free(&opening.arena);
     return done;
 }

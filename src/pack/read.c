@@ -280,7 +280,8 @@ static const TrpTreeItem *next_item(TrpTreeReader *reader) {
     }
     reader->floats = unpacker->floats.items;
     if (TRP_UNLIKELY(unpacker->bytes.failed || trp_tree_item_check_form(item) ||
-                     !trp_item_may_follow(item, &previous))) {
+                     !trp_item_may_follow(item, &previous) ||
+                     !(trp_item_declares(item) || reader->has_edits))) {
         fail(unpacker);
         return finish(unpacker) ? item : NULL;
     }
@@ -296,6 +297,7 @@ static void start_tree(TrpUnpacker *unpacker, TrpDefined *scene) {
         total += uses[i] = trp_take_count(&unpacker->bytes);
     }
     unpacker->tree = (TrpTreeReader){next_item, trp_take_count(&unpacker->bytes), .uses = uses};
+    unpacker->tree.has_edits = total < unpacker->tree.count;
     unpacker->item.kind = TRP_TREE_REMOVE; /* so that the first item is at depth 0 */
     unpacker->depth = 1;                   /* for what is inside the items' values */
     scene->tree_reader = &unpacker->tree;

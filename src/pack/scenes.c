@@ -25,35 +25,53 @@ static void former_paths(const TrpSceneSource *source, const char *path, TrpBuff
     trp_buffer_append_text(paths, find(source, path)->was);
 }
 
-static TrpBaked *bake(const TrpSceneSource *source, const char *path) {
-    TrpRegistry *registry = ((const TrpPacks *)source)->registry;
-    TrpArena arena = {.allocator = registry->allocator};
-    TrpUnpacker unpacker = {.registry = registry, .arena = &arena};
-    TrpDefined scene = {0};
-    bool done = trp_unpack(&unpacker, find(source, path), &scene);
-    uint32_t count = done ? unpacker.tree.count : 0;
-    TrpTreeItem *items = trp_arena_new(&arena, TrpTreeItem, count);
-    done = done && (items || trp_out_of_memory(&registry->log));
-    for (uint32_t i = 0; done && i < count; i++) {
-        const TrpTreeItem *item = unpacker.tree.next(&unpacker.tree);
-        if ((done = item != NULL)) {
-            items[i] = *item;
-            items[i].values.items = trp_arena_new(&arena, TrpLiteral, item->values.count);
-            for (uint32_t v = 0; v < item->values.count; v++) {
-                char text[TRP_FLOATS_TEXT_SIZE];
-                items[i].values.items[v] = item->values.items[v];
-                if (unpacker.tree.floats[v].count) {
-                    trp_floats_write(text, unpacker.tree.floats[v]);
-                    items[i].values.items[v].text = trp_arena_text(&arena, text, strlen(text));
-                }
-            }
-        }
+typedef struct Job {
+    TrpSceneJob job;
+    const char *path;
+    TrpArena arena;
+    TrpUnpacker unpacker;
+    TrpDefined scene;
+    TrpSceneBake *bake;
+} Job;
+
+static TrpStep step_job(TrpSceneJob *job) {
+    return trp_scene_bake_step(((Job *)job)->bake, &job->progress);
+}
+
+static TrpBaked *bake_again(const TrpBaked *former) {
+    return trp_scene_bake_path(former->registry, former->path);
+}
+
+static TrpBaked *end_job(TrpSceneJob *ended) {
+    Job *job = (Job *)ended;
+    TrpBaked *baked = job->bake ? trp_scene_bake_end(job->bake) : NULL;
+    if (baked) {
+        baked->path = job->path;
+        baked->bake_again = bake_again;
     }
-    scene.definition.tree.any = (TrpArray){items, count, 0};
-    TrpBaked *baked = done ? trp_scene_bake(registry, &scene, false) : NULL;
-    trp_unpacker_free(&unpacker);
-    trp_arena_free(&arena);
+    trp_unpacker_free(&job->unpacker);
+    trp_arena_free(&job->arena);
+    trp_delete(&job->unpacker.registry->allocator, job);
     return baked;
+}
+
+static TrpSceneJob *read_scene(const TrpSceneSource *source, const char *path) {
+    TrpRegistry *registry = ((const TrpPacks *)source)->registry;
+    Job *job = trp_new(&registry->allocator, Job);
+    if (!job) {
+        (void)trp_out_of_memory(&registry->log);
+        return NULL;
+    }
+    *job = (Job){{step_job, end_job, 0},
+                 path,
+                 {.allocator = registry->allocator},
+                 .unpacker = {.registry = registry, .arena = &job->arena}};
+    if (!trp_unpack(&job->unpacker, find(source, path), &job->scene) ||
+        !(job->bake = trp_scene_bake_begin(registry, &job->scene, false))) {
+        end_job(&job->job);
+        return NULL;
+    }
+    return &job->job;
 }
 
 static void release(TrpSceneSource *source) {
@@ -69,8 +87,11 @@ static void release(TrpSceneSource *source) {
 }
 
 void trp_packs_offer_scenes(TrpPacks *packs) {
-    packs->source = (TrpSceneSource){
-        .has = has, .list = list, .former_paths = former_paths, .bake = bake, .release = release};
+    packs->source = (TrpSceneSource){.has = has,
+                                     .list = list,
+                                     .former_paths = former_paths,
+                                     .read = read_scene,
+                                     .release = release};
     trp_scenes_add_source(packs->registry, &packs->source);
 }
 

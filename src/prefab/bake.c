@@ -1,66 +1,50 @@
-/* Baking one prefab or scene: first every node that it declares, so that any address can be found;
- * then its values, moves and removals. */
-#include "definition/literal.h"
-#include "prefab/prefab.h"
-
-/* Offsets inside an object's header, which no property has, stand for these two. */
-enum { NAME_OFFSET = 0, PARENT_OFFSET = 1 };
-
-enum { MOST_LISTED_SETTINGS = 16 };
-
-/* A pass over the tree prefetches what it will look up this many items later. Finding that takes an
- * item's texts, so those are prefetched twice as early. */
-enum { LOOK_AHEAD = 6 };
-
-/* What this definition has set on one node. */
-typedef struct Setting {
-    const struct Setting *earlier;
-    const TrpLocation *location;
-    uint32_t offset, count;
-} Setting;
+/* Baking one prefab or scene. The tree is read once: each item's node is added and given its values
+ * while it is in the cache. What needs an address waits until every node is there and indexed:
+ * overrides, removals, and values that may hold a reference. */
+#include "prefab/bake.h"
 
 /* A tree item that others stand inside. */
-typedef struct Level {
-    uint32_t node;  /* that it declares or overrides; TRP_NO_NODE if its target leads nowhere */
+typedef struct TrpLevel {
+    uint32_t node;  /* that it declares or overrides; TRP_NO_NODE if that is not known */
     uint32_t scope; /* where a `target` inside it starts */
-} Level;
+} TrpLevel;
 
-typedef struct Bake {
-    TrpRegistry *registry;
-    const TrpLog *log;
-    const TrpDefinition *definition;
-    const TrpClass *cls; /* NULL for a scene */
-    TrpDraft draft;
-    TrpLiteralReader reader;
-    uint32_t *declared;       /* by tree item, the node that it declares */
-    Level *levels;            /* by depth plus one; the first is the root */
-    const Setting **settings; /* by node, up to MOST_LISTED_SETTINGS */
-    TrpMap further_settings;  /* the locations of the rest, by node and offset */
-    TRP_ARRAY(uint32_t) removals;
-    bool has_moves; /* then every node is placed in turn, to keep siblings in the file's order */
-} Bake;
+typedef struct TrpOutlineItem {
+    uint32_t node; /* that it declares; TRP_NO_NODE for an edit */
+    uint32_t depth;
+} TrpOutlineItem;
 
-static TrpBakedNode *node_at(const Bake *bake, uint32_t index) {
-    return &bake->draft.baked->nodes.items[index];
+/* An override or a removal. */
+typedef struct TrpLaterEdit {
+    struct TrpLaterEdit *next;
+    TrpTreeItem item;
+} TrpLaterEdit;
+
+static TrpLocation location_of_item(const TrpBake *bake, uint32_t index) {
+    const TrpDefinition *definition = &bake->defined->definition;
+    return bake->lines ? (TrpLocation){definition->location.file, bake->lines[index], 0}
+                       : definition->tree.items[index].location;
 }
 
-static bool report_clash(const Bake *bake, const TrpTreeItem *item, const TrpBakedNode *other) {
-    if (!other->item) {
-        return trp_error(bake->log, TRP_DUPLICATE_ID, item->location,
-                         "the id '%s' is that of a %s that %s declares in C; choose another",
-                         other->id, other->cls->name, node_at(bake, 0)->cls->native->name);
+static bool is_own(const TrpBake *bake, const TrpBakedNode *node) {
+    return node->item && !node->scope && node->declarer == (bake->cls ? bake->cls->number : 0);
+}
+
+/* The item that brought the node in. */
+static TrpLocation locate(const TrpDraft *draft, uint32_t index) {
+    const TrpBake *bake = (const TrpBake *)draft;
+    const TrpBakedNode *node = trp_bake_node(bake, index);
+    while (index && node->scope) {
+        node = trp_bake_node(bake, node->scope);
     }
-    const TrpDefinition *declarer =
-        other->declarer ? &bake->registry->classes.items[other->declarer - 1]->defined->definition
-                        : bake->definition;
-    TrpLocation first = declarer->tree.items[other->item - 1].location;
-    return trp_error(bake->log, TRP_DUPLICATE_ID, item->location,
-                     "the id '%s' is already used at %s:%u; choose another", other->id,
-                     first.file ? first.file : "", first.line);
+    return is_own(bake, node) ? location_of_item(bake, node->item - 1)
+                              : bake->defined->definition.location;
 }
+
+/* ---- Adding nodes ---- */
 
 /* A plain actor or component stands in for a class that is not here, so that the rest loads. */
-static const TrpClass *class_of_item(Bake *bake, const TrpTreeItem *item, bool *is_stand_in) {
+static const TrpClass *find_class(TrpBake *bake, const TrpTreeItem *item, bool *is_stand_in) {
     const char *name = item->class_name;
     const TrpClass *cls = trp_class_find(bake->registry, name);
     bool is_actor = item->kind == TRP_TREE_ACTOR;
@@ -88,191 +72,191 @@ static const TrpClass *class_of_item(Bake *bake, const TrpTreeItem *item, bool *
                         is_actor ? "component" : "actor");
         return NULL;
     }
-    if (!trp_class_is_called(cls, name)) {
+    if (trp_class_is_called(cls, name)) {
+        bake->classes[trp_bake_cache_index(name, 0)] = (TrpKnownClass){name, cls};
+    } else {
         trp_note(bake->log, TRP_RENAMED, item->location, "the class '%s' is now called '%s'", name,
                  cls->name);
     }
     return cls;
 }
 
-static uint32_t add_node(Bake *bake, uint32_t index, uint32_t parent) {
-    const TrpTreeItem *item = &bake->definition->tree.items[index];
-    bool is_stand_in;
-    const TrpClass *cls = class_of_item(bake, item, &is_stand_in);
-    uint32_t other = item->id ? trp_baked_find(bake->draft.baked, 0, item->id) : TRP_NO_NODE;
-    if (other != TRP_NO_NODE && trp_is_plain_name(item->id)) {
-        report_clash(bake, item, node_at(bake, other));
+static bool grow_settings(TrpBake *bake) {
+    uint32_t known = bake->settings.count;
+    uint32_t nodes = bake->draft.baked->nodes.count;
+    nodes = bake->draft.source ? bake->draft.source_root + bake->draft.source->nodes.count : nodes;
+    return trp_any_insert(&bake->registry->allocator, &bake->settings.any, known, nodes - known,
+                          sizeof(TrpSetting *)) ||
+           trp_out_of_memory(bake->log);
+}
+
+/* A pack's strings last as long as interned ones. */
+static bool keep_text(const TrpBake *bake, const char *text, const char **kept) {
+    *kept = bake->defined->tree_reader ? text : trp_intern(bake->registry, text);
+    return *kept != NULL;
+}
+
+static uint32_t add_node(TrpBake *bake, const TrpTreeItem *item, uint32_t parent) {
+    const TrpKnownClass *known = &bake->classes[trp_bake_cache_index(item->class_name, 0)];
+    bool is_stand_in = false;
+    const TrpClass *cls = known->cls && known->name == item->class_name &&
+                                  known->cls->is_actor == (item->kind == TRP_TREE_ACTOR)
+                              ? known->cls
+                              : find_class(bake, item, &is_stand_in);
+    const TrpBaked *source = !cls || !item->id ? NULL
+                             : cls->baked      ? cls->baked
+                                               : trp_class_baked(cls);
+    uint32_t index = source
+                         ? trp_draft_append(&bake->draft, source, parent, item->id, &item->location)
+                         : TRP_NO_NODE;
+    if (index == TRP_NO_NODE || (bake->has_edits && !grow_settings(bake))) {
         return TRP_NO_NODE;
     }
-    uint32_t node = item->id && cls
-                        ? trp_draft_add(&bake->draft, cls, parent, item->id, item->location)
-                        : TRP_NO_NODE;
-    if (node != TRP_NO_NODE) {
-        node_at(bake, node)->declarer = bake->cls ? bake->cls->number : 0;
-        node_at(bake, node)->item = index + 1;
-        node_at(bake, node)->is_stand_in = is_stand_in;
-        if (item->was &&
-            !(node_at(bake, node)->was = trp_intern(bake->draft.baked->registry, item->was))) {
-            return TRP_NO_NODE;
-        }
+    TrpBakedNode *node = trp_bake_node(bake, index);
+    node->declarer = bake->cls ? bake->cls->number : 0;
+    node->item = bake->at + 1;
+    node->is_stand_in = is_stand_in;
+    return !item->was || keep_text(bake, item->was, &node->was) ? index : TRP_NO_NODE;
+}
+
+static bool apply_name(TrpBake *bake, uint32_t node, const TrpTreeItem *item) {
+    return !item->name ||
+           (trp_bake_set_once(bake, node, TRP_NAME_OFFSET, &item->location, "name") &&
+            keep_text(bake, item->name, &trp_bake_node(bake, node)->name));
+}
+
+/* A reader's list of values does not last, so it is copied too. */
+static bool keep_edit(TrpBake *bake, const TrpTreeItem *item, const TrpFloats *floats) {
+    TrpArena *scratch = &bake->draft.scratch;
+    uint32_t count = floats ? item->values.count : 0;
+    TrpLaterEdit *edit = trp_arena_new(scratch, TrpLaterEdit, 1);
+    TrpLiteral *values = trp_arena_new(scratch, TrpLiteral, count);
+    if (!edit || !values) {
+        return trp_out_of_memory(bake->log);
     }
-    return node;
+    edit->item = *item;
+    edit->item.values.items = floats ? values : item->values.items;
+    *bake->next_edit = edit;
+    bake->next_edit = &edit->next;
+    bool done = true;
+    for (uint32_t i = 0; i < count; i++) {
+        values[i] = item->values.items[i];
+        done = done && (!floats[i].count || trp_bake_spell(bake, &values[i], floats[i]));
+    }
+    return done;
 }
 
 /* What stands inside an override waits under the root until the override's target is known. */
-static bool add_nodes(Bake *bake) {
-    const TrpTreeItem *items = bake->definition->tree.items;
-    uint32_t count = bake->definition->tree.count;
-    bool done = true;
-    for (uint32_t i = 0; i < count; i++) {
-        const TrpTreeItem *item = &items[i];
-        if (i + 2 * LOOK_AHEAD < count) {
-            trp_prefetch(items[i + 2 * LOOK_AHEAD].id);
-            trp_prefetch(items[i + 2 * LOOK_AHEAD].class_name);
-        }
-        if (i + LOOK_AHEAD < count && item[LOOK_AHEAD].id) {
-            trp_baked_prefetch_id(bake->draft.baked, item[LOOK_AHEAD].id);
-        }
-        uint32_t parent = bake->levels[item->depth].node, node = TRP_NO_NODE;
-        if (trp_item_declares(item)) {
-            bake->has_moves |= parent == TRP_NO_NODE;
-            node = bake->declared[i] = add_node(bake, i, parent == TRP_NO_NODE ? 0 : parent);
-            done &= node != TRP_NO_NODE;
-        }
+static void add_item(TrpBake *bake, const TrpTreeItem *item, const TrpFloats *floats) {
+    uint32_t parent = bake->levels.items[item->depth].node, node = TRP_NO_NODE;
+    if (trp_item_declares(item)) {
+        bake->has_moves |= parent == TRP_NO_NODE;
+        bake->listed_count = 0;
+        node = add_node(bake, item, parent == TRP_NO_NODE ? 0 : parent);
+        bake->lacks_nodes |= node == TRP_NO_NODE;
+        bake->failed |= node == TRP_NO_NODE || !apply_name(bake, node, item);
+        bake->failed |= node != TRP_NO_NODE && !trp_bake_values(bake, node, item->values.items,
+                                                                item->values.count, floats);
+    } else {
         bake->has_moves |= item->parent != NULL;
-        bake->levels[item->depth + 1].node = node;
+        bake->lacks_nodes |= !keep_edit(bake, item, floats);
     }
-    return done;
+    bake->levels.items[item->depth + 1].node = node;
+    if (bake->outline) {
+        bake->outline[bake->at] = (TrpOutlineItem){node, item->depth};
+    }
+    if (bake->lines) {
+        bake->lines[bake->at] = item->location.line;
+    }
 }
 
-static void warn_of_address(const Bake *bake, TrpLocation location, uint32_t scope,
-                            const char *address, const char *outcome) {
-    TrpSuggestion suggestion = {.wanted = address};
-    TrpBuffer known = {.allocator = bake->registry->allocator};
-    const TrpBaked *baked = bake->draft.baked;
-    bool may_offer = trp_offers_take(bake->registry, baked->nodes.count);
-    for (uint32_t node = scope + 1; may_offer && node < baked->nodes.count; node++) {
-        trp_buffer_truncate(&known, 0);
-        if (!baked->nodes.items[node].removed && trp_baked_address(baked, scope, node, &known)) {
-            trp_suggestion_offer(&suggestion, trp_buffer_text(&known));
+static TrpStep add_items(TrpBake *bake) {
+    TrpTreeReader *reader = bake->defined->tree_reader;
+    TrpDraft *draft = &bake->draft;
+    for (uint32_t work = 0; work < TRP_STEP_SIZE; work++) {
+        if (draft->source) {
+            uint32_t before = draft->baked->nodes.count;
+            if (!trp_draft_copy_parts(draft, TRP_STEP_SIZE)) {
+                return TRP_STEP_FAILED;
+            }
+            work += draft->baked->nodes.count - before;
+            continue;
         }
-    }
-    trp_buffer_free(&known);
-    trp_warning(bake->log, TRP_UNKNOWN_ADDRESS, location, "nothing has the address '%s', so %s%s",
-                address, outcome, suggestion.hint);
-}
-
-static bool is_present(const Bake *bake, uint32_t node) {
-    return node != TRP_NO_NODE && !node_at(bake, node)->removed;
-}
-
-static const TrpClass *find_ref(void *user, const TrpLiteral *literal, TrpHandle *handle) {
-    const Bake *bake = user;
-    uint32_t node = trp_baked_find(bake->draft.baked, 0, literal->ref);
-    if (!is_present(bake, node)) {
-        warn_of_address(bake, literal->location, 0, literal->ref, "this reference is null");
-        return NULL;
-    }
-    *handle = trp_node_ref(node);
-    return node_at(bake, node)->is_stand_in ? NULL : node_at(bake, node)->cls;
-}
-
-static uint64_t setting_key(uint32_t node, uint32_t offset) {
-    return (uint64_t)(node + 1) << 32 | offset;
-}
-
-static const TrpLocation *find_setting(const Bake *bake, uint32_t node, uint32_t offset) {
-    for (const Setting *setting = bake->settings[node]; setting; setting = setting->earlier) {
-        if (setting->offset == offset) {
-            return setting->location;
+        if (bake->at == bake->item_count) {
+            return trp_baked_reserve_ids(draft->baked) ? TRP_STEP_DONE : TRP_STEP_FAILED;
         }
-    }
-    return trp_map_pointer(&bake->further_settings, setting_key(node, offset));
-}
-
-static bool set_once(Bake *bake, uint32_t node, uint32_t offset, const TrpLocation *location,
-                     const char *what) {
-    const TrpLocation *first = find_setting(bake, node, offset);
-    if (first) {
-        return trp_report_set_twice(bake->log, *first, *location, what);
-    }
-    const Setting *earlier = bake->settings[node];
-    uint32_t count = earlier ? earlier->count : 0;
-    if (count == MOST_LISTED_SETTINGS) {
-        return trp_map_set_pointer(&bake->registry->allocator, &bake->further_settings,
-                                   setting_key(node, offset), (void *)location) ||
-               trp_out_of_memory(bake->log);
-    }
-    Setting *setting = trp_arena_take(&bake->draft.scratch, sizeof *setting, _Alignof(Setting));
-    if (!setting) {
-        return trp_out_of_memory(bake->log);
-    }
-    *setting = (Setting){earlier, location, offset, count + 1};
-    bake->settings[node] = setting;
-    return true;
-}
-
-static bool apply_value(Bake *bake, uint32_t node, const TrpLiteral *value, TrpPath path) {
-    return set_once(bake, node, path.offset, &value->location, path.leaf->name) &&
-           trp_literal_assign(&bake->reader, value, path, node_at(bake, node)->image);
-}
-
-/* A stand-in takes the properties that it has, and says nothing of the rest. */
-static bool apply_values(Bake *bake, uint32_t node, const TrpLiteral *values, uint32_t count) {
-    const TrpClass *cls = node_at(bake, node)->cls;
-    bool done = true, is_stand_in = node_at(bake, node)->is_stand_in;
-    for (uint32_t i = 0; i < count; i++) {
-        TrpPath path;
-        if (!is_stand_in || trp_class_property(cls, values[i].name)) {
-            done &= trp_literal_find(&bake->reader, &values[i], cls, &cls->layout, &path) &&
-                    (!path.leaf || apply_value(bake, node, &values[i], path));
+        const TrpTreeItem *item =
+            reader ? reader->next(reader) : &bake->defined->definition.tree.items[bake->at];
+        if (!item || !(trp_list_reserve(&bake->registry->allocator, &bake->levels,
+                                        (size_t)item->depth + 2) ||
+                       trp_out_of_memory(bake->log))) {
+            return TRP_STEP_FAILED;
         }
+        add_item(bake, item, reader ? reader->floats : NULL);
+        bake->at++;
     }
-    return done;
+    return TRP_STEP_MORE;
 }
 
-static bool apply_variable(Bake *bake, const TrpVariable *variable) {
-    const TrpProperty *property = trp_class_property(bake->cls, variable->name);
-    if (!property || property->owner != bake->cls) {
-        return true; /* its type is not here */
+/* ---- Ids ---- */
+
+static void report_clash(const TrpBake *bake, uint32_t node, const TrpBakedNode *other) {
+    TrpLocation location = locate(&bake->draft, node);
+    if (!other->item) {
+        (void)trp_error(bake->log, TRP_DUPLICATE_ID, location,
+                        "the id '%s' is that of a %s that %s declares in C; choose another",
+                        other->id, other->cls->name, trp_bake_node(bake, 0)->cls->native->name);
+        return;
     }
-    return !trp_literal_is_given(&variable->value) ||
-           apply_value(bake, 0, &variable->value, (TrpPath){property, property, property->offset});
+    TrpLocation first = is_own(bake, other) ? location_of_item(bake, other->item - 1)
+                                            : bake->registry->classes.items[other->declarer - 1]
+                                                  ->defined->definition.tree.items[other->item - 1]
+                                                  .location;
+    (void)trp_error(bake->log, TRP_DUPLICATE_ID, location,
+                    "the id '%s' is already used at %s:%u; choose another", other->id,
+                    first.file ? first.file : "", first.line);
 }
 
-static bool apply_name(Bake *bake, uint32_t node, const TrpTreeItem *item) {
-    return !item->name ||
-           (set_once(bake, node, NAME_OFFSET, &item->location, "name") &&
-            (node_at(bake, node)->name = trp_intern(bake->registry, item->name)) != NULL);
+static TrpStep index_ids(TrpBake *bake) {
+    TrpBaked *baked = bake->draft.baked;
+    bake->at = trp_step_end(bake->at, baked->nodes.count);
+    for (uint32_t other; (other = trp_baked_index_ids(baked, bake->at)) != TRP_NO_NODE;) {
+        report_clash(bake, baked->indexed - 1, trp_bake_node(bake, other));
+        bake->lacks_nodes = true;
+    }
+    bake->next_later = NULL;
+    return bake->at < baked->nodes.count ? TRP_STEP_MORE
+           : bake->lacks_nodes           ? TRP_STEP_FAILED
+                                         : TRP_STEP_DONE;
 }
 
-static bool apply_move(Bake *bake, uint32_t node, const TrpTreeItem *override) {
+static TrpStep apply_later_values(TrpBake *bake) {
+    bake->failed |= !trp_bake_later_values(bake);
+    return bake->later ? TRP_STEP_MORE : TRP_STEP_DONE;
+}
+
+/* ---- Overrides and removals ---- */
+
+static bool apply_move(TrpBake *bake, uint32_t node, const TrpTreeItem *override) {
     const char *address = override->parent;
     uint32_t parent = address ? trp_baked_find(bake->draft.baked, 0, address) : TRP_NO_NODE;
-    if (address && !is_present(bake, parent)) {
-        warn_of_address(bake, override->location, 0, address, "its target stays where it is");
+    if (address && !trp_bake_has_node(bake, parent)) {
+        trp_bake_warn_of_address(bake, override->location, 0, address,
+                                 "its target stays where it is");
     }
-    return !is_present(bake, parent) ||
-           (set_once(bake, node, PARENT_OFFSET, &override->location, "parent") &&
+    return !trp_bake_has_node(bake, parent) ||
+           (trp_bake_set_once(bake, node, TRP_PARENT_OFFSET, &override->location, "parent") &&
             trp_draft_move(&bake->draft, node, parent, override->location));
 }
 
-static bool plan_removal(Bake *bake, uint32_t node) {
+static bool plan_removal(TrpBake *bake, uint32_t node) {
     return trp_list_push(&bake->registry->allocator, &bake->removals, node) ||
            trp_out_of_memory(bake->log);
 }
 
-/* An override or a removal. One whose target is gone does nothing. */
-static bool apply_edit(Bake *bake, const TrpTreeItem *item, uint32_t scope, uint32_t node) {
+static bool change_node(TrpBake *bake, const TrpTreeItem *item, uint32_t node) {
     bool removes = item->kind == TRP_TREE_REMOVE;
-    if (item->target && !is_present(bake, node)) {
-        warn_of_address(bake, item->location, scope, item->target,
-                        removes ? "nothing is removed" : "this override is kept but not used");
-    }
-    if (!is_present(bake, node)) {
-        return true;
-    }
-    if ((removes || item->parent) && (!node || node_at(bake, node)->declared_in_c)) {
+    if ((removes || item->parent) && (!node || trp_bake_node(bake, node)->declared_in_c)) {
         return trp_error(bake->log, TRP_FORBIDDEN, item->location, "%s cannot be %s; %s",
                          node ? "a component that is declared in C" : "the root",
                          removes ? "removed" : "moved", "disable it instead");
@@ -281,122 +265,139 @@ static bool apply_edit(Bake *bake, const TrpTreeItem *item, uint32_t scope, uint
                    : apply_name(bake, node, item) && apply_move(bake, node, item);
 }
 
+/* Gives its target. One whose target is gone does nothing. */
+static uint32_t apply_edit(TrpBake *bake, const TrpTreeItem *item, uint32_t scope) {
+    uint32_t node =
+        item->target ? trp_baked_find(bake->draft.baked, scope, item->target) : TRP_NO_NODE;
+    if (trp_bake_has_node(bake, node)) {
+        bake->failed |= !change_node(bake, item, node);
+        bake->failed |= !trp_bake_values(bake, node, item->values.items, item->values.count, NULL);
+    } else if (item->target) {
+        trp_bake_warn_of_address(bake, item->location, scope, item->target,
+                                 item->kind == TRP_TREE_REMOVE
+                                     ? "nothing is removed"
+                                     : "this override is kept but not used");
+    }
+    return node;
+}
+
 /* Where an override has moved a node of this definition, that stands, whichever comes first. */
-static bool place_node(Bake *bake, const TrpTreeItem *item, uint32_t node, uint32_t holder) {
-    if (!is_present(bake, holder)) {
+static bool place_node(TrpBake *bake, uint32_t node, uint32_t holder) {
+    if (!trp_bake_has_node(bake, holder)) {
         return plan_removal(bake, node);
     }
-    return !bake->has_moves || find_setting(bake, node, PARENT_OFFSET) ||
-           trp_draft_move(&bake->draft, node, holder, item->location);
+    return !bake->has_moves || trp_bake_is_set(bake, node, TRP_PARENT_OFFSET) ||
+           trp_draft_move(&bake->draft, node, holder, location_of_item(bake, bake->at));
 }
 
-static bool apply_item(Bake *bake, uint32_t index) {
-    const TrpTreeItem *item = &bake->definition->tree.items[index];
-    Level around = bake->levels[item->depth];
-    uint32_t node = trp_item_declares(item) ? bake->declared[index]
-                    : item->target ? trp_baked_find(bake->draft.baked, around.scope, item->target)
-                                   : TRP_NO_NODE;
-    bake->levels[item->depth + 1] =
-        (Level){node, item->kind == TRP_TREE_ACTOR ? node : around.scope};
-    bool done = trp_item_declares(item)
-                    ? apply_name(bake, node, item) && place_node(bake, item, node, around.node)
-                    : apply_edit(bake, item, around.scope, node);
-    return (!is_present(bake, node) ||
-            apply_values(bake, node, item->values.items, item->values.count)) &&
-           done;
-}
-
-static void prefetch_texts(const TrpTreeItem *item) {
-    trp_prefetch(item->name);
-    TRP_EACH_ITEM (value, item->values) {
-        trp_prefetch(value->name);
-        trp_prefetch(value->ref ? value->ref : value->text);
-    }
-}
-
-static void prefetch_lookups(const Bake *bake, const TrpTreeItem *item) {
-    if (item->name) {
-        trp_names_prefetch(&bake->registry->names, item->name, strlen(item->name));
-    }
-    TRP_EACH_ITEM (value, item->values) {
-        if (value->ref) {
-            trp_baked_prefetch_id(bake->draft.baked, value->ref);
+static TrpStep apply_edits(TrpBake *bake) {
+    uint32_t count = bake->has_edits ? bake->item_count : 0;
+    for (uint32_t end = trp_step_end(bake->at, count); bake->at < end; bake->at++) {
+        TrpOutlineItem item = bake->outline[bake->at];
+        TrpLevel around = bake->levels.items[item.depth];
+        TrpLevel *own = &bake->levels.items[item.depth + 1];
+        if (item.node == TRP_NO_NODE) {
+            *own = (TrpLevel){apply_edit(bake, &bake->edits->item, around.scope), around.scope};
+            bake->edits = bake->edits->next;
+        } else {
+            bool is_actor = trp_bake_node(bake, item.node)->cls->is_actor;
+            *own = (TrpLevel){item.node, is_actor ? item.node : around.scope};
+            bake->failed |= !place_node(bake, item.node, around.node);
         }
     }
-}
-
-static bool apply_definition(Bake *bake) {
-    const TrpDefinition *definition = bake->definition;
-    bake->settings =
-        trp_arena_new(&bake->draft.scratch, const Setting *, bake->draft.baked->nodes.count);
-    if (!bake->settings) {
-        return trp_out_of_memory(bake->log);
-    }
-    bool done = true;
-    TRP_EACH_ITEM (variable, definition->variables) {
-        done &= apply_variable(bake, variable);
-    }
-    done &= apply_values(bake, 0, definition->values.items, definition->values.count);
-    for (uint32_t i = 0; i < definition->tree.count; i++) {
-        if (i + 2 * LOOK_AHEAD < definition->tree.count) {
-            prefetch_texts(&definition->tree.items[i + 2 * LOOK_AHEAD]);
-        }
-        if (i + LOOK_AHEAD < definition->tree.count) {
-            prefetch_lookups(bake, &definition->tree.items[i + LOOK_AHEAD]);
-        }
-        done &= apply_item(bake, i);
+    if (bake->at < count) {
+        return TRP_STEP_MORE;
     }
     TRP_EACH_ITEM (node, bake->removals) {
         trp_draft_remove(&bake->draft, *node);
     }
-    return done;
+    return bake->failed ? TRP_STEP_FAILED : TRP_STEP_DONE;
 }
 
-static bool start_variables(Bake *bake) {
-    const TrpClass *cls = bake->cls;
-    bool done = true;
-    for (uint32_t i = cls->parent->properties.count; i < cls->properties.count; i++) {
-        const TrpProperty *property = cls->properties.items[i];
-        done &= trp_value_start_in(trp_draft_store(&bake->draft), property->type,
-                                   (char *)node_at(bake, 0)->image + property->offset);
-    }
-    return done || trp_out_of_memory(bake->log);
+/* ---- The whole ---- */
+
+static bool make_room(TrpBake *bake) {
+    TrpArena *scratch = &bake->draft.scratch;
+    size_t items = bake->item_count;
+    bool has_room =
+        trp_list_add(&bake->registry->allocator, &bake->levels) &&
+        trp_arena_expect(scratch, items * 4 * sizeof(uint32_t)) &&
+        (!bake->defined->tree_reader ||
+         (bake->lines = trp_arena_take(scratch, items * sizeof(uint32_t), sizeof(uint32_t)))) &&
+        (!bake->has_edits ||
+         (trp_list_reserve(&bake->registry->allocator, &bake->settings, bake->expected_nodes) &&
+          (bake->outline =
+               trp_arena_take(scratch, items * sizeof(TrpOutlineItem), sizeof(uint32_t)))));
+    return (has_room || trp_out_of_memory(bake->log)) &&
+           trp_draft_expect(&bake->draft, bake->expected_nodes) &&
+           (!bake->has_edits || grow_settings(bake));
 }
 
-static bool make_room(Bake *bake, uint32_t nodes) {
-    TrpDraft *draft = &bake->draft;
-    uint32_t items = bake->definition->tree.count, deepest = 0;
-    TRP_EACH_ITEM (item, bake->definition->tree) {
-        deepest = item->depth > deepest ? item->depth : deepest;
-    }
-    return trp_draft_expect(draft, nodes) &&
-           ((trp_arena_expect(&draft->baked->arena, nodes * sizeof(TrpObject)) &&
-             trp_arena_expect(&draft->scratch, items * sizeof(TrpLocation)) &&
-             (bake->declared = trp_arena_new(&draft->scratch, uint32_t, items)) &&
-             (bake->levels = trp_arena_new(&draft->scratch, Level, deepest + 2))) ||
-            trp_out_of_memory(bake->log));
-}
-
-TrpBaked *trp_bake_definition(TrpRegistry *registry, const TrpDefined *defined, uint32_t nodes) {
+bool trp_bake_begin(TrpBake *bake, TrpRegistry *registry, const TrpDefined *defined, uint32_t nodes,
+                    bool has_edits) {
     const TrpDefinition *definition = &defined->definition;
-    Bake bake = {registry, &registry->log, definition, .cls = defined->cls};
-    bool is_well_formed = trp_problems_report(defined->tree_problems, bake.log);
-    bool done = trp_draft_start(&bake.draft, registry, bake.cls, definition->location) &&
-                make_room(&bake, nodes);
-    if (done && bake.cls) {
-        done = start_variables(&bake);
-    } else if (done) {
-        done = (node_at(&bake, 0)->name = trp_intern(registry, definition->name)) != NULL;
+    const TrpTreeReader *reader = defined->tree_reader;
+    *bake = (TrpBake){.registry = registry,
+                      .log = &registry->log,
+                      .defined = defined,
+                      .cls = defined->cls,
+                      .item_count = reader ? reader->count : definition->tree.count,
+                      .expected_nodes = nodes,
+                      .has_edits = has_edits,
+                      .next_edit = &bake->edits};
+    bake->failed = !trp_problems_report(defined->tree_problems, bake->log);
+    if (!trp_draft_begin(&bake->draft, registry, bake->cls, definition->location) ||
+        !make_room(bake) ||
+        !(bake->cls || keep_text(bake, definition->name, &trp_bake_node(bake, 0)->name))) {
+        return false;
     }
-    if (done) {
-        bake.reader =
-            (TrpLiteralReader){registry, trp_draft_store(&bake.draft), find_ref, .user = &bake};
-        done = add_nodes(&bake) && apply_definition(&bake) && is_well_formed;
+    bake->draft.locate = locate;
+    bake->draft.borrows_ids = reader != NULL;
+    trp_bake_start_values(bake);
+    bake->failed |= bake->cls && !trp_bake_variables(bake);
+    bake->failed |=
+        !trp_bake_values(bake, 0, definition->values.items, definition->values.count, NULL);
+    return true;
+}
+
+static TrpStep finish(TrpBake *bake) {
+    return trp_draft_finish_step(&bake->draft);
+}
+
+/* Each with the share of a large scene's time that has gone by its end. */
+static const struct {
+    TrpStep (*step)(TrpBake *bake);
+    float progress;
+} phases[] = {{add_items, 0.6f},
+              {index_ids, 0.65f},
+              {apply_later_values, 0.75f},
+              {apply_edits, 0.8f},
+              {finish, 1}};
+
+TrpStep trp_bake_step(TrpBake *bake) {
+    TrpStep step = phases[bake->phase].step(bake);
+    if (step != TRP_STEP_DONE) {
+        return step;
     }
-    trp_list_free(&registry->allocator, &bake.removals);
-    trp_map_free(&registry->allocator, &bake.further_settings);
-    if (!done) {
-        trp_draft_discard(&bake.draft);
+    bake->at = 0;
+    return ++bake->phase == TRP_COUNT(phases) ? TRP_STEP_DONE : TRP_STEP_MORE;
+}
+
+float trp_bake_progress(const TrpBake *bake) {
+    return bake->phase ? phases[bake->phase - 1].progress
+                       : phases[0].progress * (float)bake->draft.baked->nodes.count /
+                             (float)bake->expected_nodes;
+}
+
+TrpBaked *trp_bake_end(TrpBake *bake) {
+    const TrpAllocator *allocator = &bake->registry->allocator;
+    trp_list_free(allocator, &bake->levels);
+    trp_list_free(allocator, &bake->removals);
+    trp_list_free(allocator, &bake->settings);
+    trp_map_free(allocator, &bake->further_settings);
+    if (bake->phase == TRP_COUNT(phases)) {
+        return trp_draft_finish(&bake->draft);
     }
-    return done ? trp_draft_finish(&bake.draft) : NULL;
+    trp_draft_discard(&bake->draft);
+    return NULL;
 }

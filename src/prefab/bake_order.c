@@ -3,7 +3,9 @@
 #include "base/large.h"
 #include "collision/check.h"
 #include "gameplay/feature.h"
+#include "prefab/bake.h"
 #include "prefab/prefab.h"
+#include "reflect/late.h"
 
 #include <troupe/system.h>
 
@@ -29,7 +31,7 @@ typedef struct Job {
     uint32_t latest_user;    /* the last of its uses, plus one; or 0 */
     uint32_t height;         /* the longest chain of jobs that it waits for */
     Size size;
-    bool is_measured, failed;
+    bool is_measured, has_edits, failed;
 } Job;
 
 typedef struct Use {
@@ -39,6 +41,11 @@ typedef struct Use {
 
 #define NO_JOB UINT32_MAX
 
+typedef struct Budget {
+    uint32_t least_height; /* of the jobs that count */
+    uint64_t allowance, spent;
+} Budget;
+
 typedef struct Plan {
     TrpRegistry *registry;
     bool after_check; /* see trp_scene_bake */
@@ -47,6 +54,14 @@ typedef struct Plan {
     TRP_ARRAY(uint32_t) order;
     TRP_ARRAY(Use) uses;
     bool failed;
+    bool is_check; /* it goes on past errors, to report all that it can */
+
+    uint32_t measuring; /* a job, or NO_JOB */
+    uint32_t turn;      /* the next to bake */
+    Budget all, chains;
+    TrpBake *bake; /* room for one, or NULL */
+    bool is_baking;
+    TrpBaked *scene; /* the outcome */
 } Plan;
 
 static const TrpAllocator *allocator_of(const Plan *plan) {
@@ -127,8 +142,11 @@ static void report_loop(const Plan *plan, uint32_t first, uint32_t last) {
 }
 
 static void grow(const Plan *plan, Job *job, Size by) {
-    job->size.nodes += by.nodes;
-    job->size.bytes += by.bytes + BYTES_AN_ITEM * count_own_items(job);
+    const TrpTreeReader *reader = job->defined->tree_reader;
+    uint64_t uses = reader && job->at ? reader->uses[job->at - 1] : 1;
+    job->size.nodes += by.nodes * uses;
+    job->size.bytes += by.bytes * uses + BYTES_AN_ITEM * count_own_items(job);
+    job->has_edits |= reader ? reader->has_edits : job->at && !trp_item_declares(item_of(job));
     if (job->size.nodes > TRP_MAX_OBJECTS || job->size.bytes > most_bytes) {
         job->failed = true;
         (void)trp_error(&plan->registry->log, TRP_LIMIT_EXCEEDED, location_of(job),
@@ -167,38 +185,39 @@ static TrpDefined *measure_item(Plan *plan, uint32_t index) {
     return NULL;
 }
 
+static bool start_measuring(Plan *plan, TrpDefined *defined) {
+    plan->measuring = plan->jobs.count;
+    return start_job(plan, defined, NO_JOB);
+}
+
 /* Depth first, adding each job to the order once all that it needs is there. */
-static bool measure(Plan *plan, TrpDefined *defined) {
-    uint32_t index = plan->jobs.count;
-    if (!start_job(plan, defined, NO_JOB)) {
-        return false;
-    }
-    while (index != NO_JOB) {
+static TrpStep measure_step(Plan *plan) {
+    for (uint32_t work = 0; plan->measuring != NO_JOB && work < TRP_STEP_SIZE; work++) {
+        uint32_t index = plan->measuring;
         TrpDefined *needed = measure_item(plan, index);
         Job *job = &plan->jobs.items[index];
         if (needed) {
+            plan->measuring = plan->jobs.count;
             if (!start_job(plan, needed, index)) {
-                return false;
+                return TRP_STEP_FAILED;
             }
-            index = plan->jobs.count - 1;
-            continue;
-        }
-        if (job->failed || job->at++ == job->defined->definition.tree.count) {
+        } else if (job->failed || job->at++ == job->defined->definition.tree.count) {
             plan->failed |= job->failed;
             job->is_measured = true;
             job->turn = plan->order.count;
             plan->order.items[plan->order.count++] = index;
-            index = job->waiting;
+            plan->measuring = job->waiting;
         }
     }
-    return true;
+    return plan->measuring == NO_JOB ? TRP_STEP_DONE : TRP_STEP_MORE;
 }
 
-static bool bake_prefab(const Plan *plan, const Job *job) {
-    TrpDefined *defined = job->defined;
-    defined->compiled = defined->compiled || trp_prefab_compile(defined);
-    return defined->compiled && (job->cls->baked || trp_bake_definition(plan->registry, defined,
-                                                                        (uint32_t)job->size.nodes));
+static bool measure(Plan *plan, TrpDefined *defined) {
+    TrpStep step = start_measuring(plan, defined) ? TRP_STEP_MORE : TRP_STEP_FAILED;
+    while (step == TRP_STEP_MORE) {
+        step = measure_step(plan);
+    }
+    return step == TRP_STEP_DONE;
 }
 
 static bool ask_systems(const TrpClass *cls, TrpLocation location) {
@@ -218,17 +237,12 @@ static bool check_prefab(const TrpDefined *defined) {
     return trp_check_tree(defined->cls->baked, defined->definition.location);
 }
 
-typedef struct Budget {
-    uint32_t least_height; /* of the jobs that count */
-    uint64_t allowance, spent;
-} Budget;
-
 /* Before a job's turn. What is let go is baked again if it is ever wanted. */
 static void let_go_of_spares(Plan *plan, const Job *next, Budget *budget) {
     for (uint32_t turn = 0; budget->spent > budget->allowance && turn < next->turn; turn++) {
         const Job *job = &plan->jobs.items[plan->order.items[turn]];
-        if (job->cls->baked && job->last_use && job->last_use < next->turn &&
-            job->height >= budget->least_height) {
+        if (job->cls->baked && !job->cls->is_bake_shared && job->last_use &&
+            job->last_use < next->turn && job->height >= budget->least_height) {
             plan->failed |= !trp_drop_spare_bake(job->cls);
         }
     }
@@ -236,36 +250,91 @@ static void let_go_of_spares(Plan *plan, const Job *next, Budget *budget) {
     budget->spent += next->height >= budget->least_height ? next->size.nodes : 0;
 }
 
-/* Bakes the plan's prefabs. A check goes on past errors, to report all that it can, but spends
- * nothing on large prefabs once it has failed. */
-static bool bake_planned(Plan *plan, bool checking) {
-    enum { SMALL = 50000 };
+static void start_baking(Plan *plan) {
     Job *jobs = plan->jobs.items;
     TRP_EACH_ITEM (use, plan->uses) {
         uint32_t turn = jobs[use->user].turn;
         jobs[use->used].last_use =
             turn > jobs[use->used].last_use ? turn : jobs[use->used].last_use;
     }
-    Budget all = {0, MOST_NODES_KEPT, 0}, chains = {LONG_CHAIN, MOST_KEPT_OF_CHAINS, 0};
-    for (uint32_t turn = 0; turn < plan->order.count && (checking || !plan->failed); turn++) {
-        Job *job = &jobs[plan->order.items[turn]];
-        if (!job->cls) {
-            continue;
-        }
-        let_go_of_spares(plan, job, &all);
-        let_go_of_spares(plan, job, &chains);
-        job->failed =
-            job->failed || (plan->failed && job->size.nodes > SMALL) || !bake_prefab(plan, job);
-        plan->failed |= job->failed || (checking && !check_prefab(job->defined));
+    plan->all = (Budget){0, MOST_NODES_KEPT, 0};
+    plan->chains = (Budget){LONG_CHAIN, MOST_KEPT_OF_CHAINS, 0};
+}
+
+/* A check spends nothing on large prefabs once it has failed. */
+static bool begin_job(Plan *plan, const Job *job) {
+    enum { SMALL = 50000 };
+    TrpDefined *defined = job->defined;
+    if (job->cls) {
+        let_go_of_spares(plan, job, &plan->all);
+        let_go_of_spares(plan, job, &plan->chains);
+    }
+    if (job->failed || (plan->failed && job->size.nodes > SMALL) ||
+        (job->cls && !(defined->compiled = defined->compiled || trp_prefab_compile(defined)))) {
+        return false;
+    }
+    if (job->cls && job->cls->baked) {
+        return true;
+    }
+    plan->bake = plan->bake ? plan->bake : trp_new(allocator_of(plan), TrpBake);
+    plan->is_baking = plan->bake != NULL;
+    return plan->bake ? trp_bake_begin(plan->bake, plan->registry, defined,
+                                       (uint32_t)job->size.nodes, job->has_edits)
+                      : trp_out_of_memory(&plan->registry->log);
+}
+
+static TrpBaked *end_bake(Plan *plan) {
+    TrpBaked *baked = plan->is_baking ? trp_bake_end(plan->bake) : NULL;
+    plan->is_baking = false;
+    return baked;
+}
+
+/* Between two steps, a spawn may have baked the same class. */
+static TrpStep job_step(Plan *plan, const Job *job) {
+    if (!plan->is_baking && !begin_job(plan, job)) {
+        end_bake(plan);
+        return TRP_STEP_FAILED;
+    }
+    if (job->cls && job->cls->baked) {
+        end_bake(plan);
+        return TRP_STEP_DONE;
+    }
+    if (trp_bake_step(plan->bake) == TRP_STEP_MORE) {
+        return TRP_STEP_MORE;
+    }
+    TrpBaked *baked = end_bake(plan);
+    plan->scene = job->cls ? NULL : baked;
+    return baked ? TRP_STEP_DONE : TRP_STEP_FAILED;
+}
+
+static TrpStep bake_step(Plan *plan) {
+    if (plan->turn == plan->order.count || (plan->failed && !plan->is_check)) {
+        return plan->failed ? TRP_STEP_FAILED : TRP_STEP_DONE;
+    }
+    Job *jobs = plan->jobs.items, *job = &jobs[plan->order.items[plan->turn]];
+    TrpStep step = job_step(plan, job);
+    if (step != TRP_STEP_MORE) {
+        job->failed = step == TRP_STEP_FAILED;
+        plan->failed |= job->failed || (plan->is_check && !check_prefab(job->defined));
         for (uint32_t use = job->latest_user; job->failed && use;
              use = plan->uses.items[use - 1].earlier) {
             jobs[plan->uses.items[use - 1].user].failed = true;
         }
+        plan->turn++;
+    }
+    return TRP_STEP_MORE;
+}
+
+static bool bake_planned(Plan *plan) {
+    start_baking(plan);
+    while (bake_step(plan) == TRP_STEP_MORE) {
     }
     return !plan->failed;
 }
 
 static void free_plan(Plan *plan) {
+    end_bake(plan);
+    trp_delete(allocator_of(plan), plan->bake);
     trp_list_free(allocator_of(plan), &plan->jobs);
     trp_list_free(allocator_of(plan), &plan->order);
     trp_list_free(allocator_of(plan), &plan->uses);
@@ -276,14 +345,14 @@ bool trp_prefab_bake(TrpClass *cls) {
     Plan plan = {.registry = cls->kind.registry};
     uint32_t offers;
     trp_offers_limit(plan.registry, &offers);
-    bool done = measure(&plan, cls->defined) && bake_planned(&plan, false);
+    bool done = measure(&plan, cls->defined) && bake_planned(&plan);
     trp_offers_end_limit(plan.registry, &offers);
     free_plan(&plan);
     return done;
 }
 
 bool trp_prefabs_bake_all(TrpRegistry *registry, const TrpDefinedList *list) {
-    Plan plan = {.registry = registry};
+    Plan plan = {.registry = registry, .is_check = true};
     bool measured = true, sound = true;
     uint32_t offers;
     trp_offers_limit(registry, &offers);
@@ -298,7 +367,7 @@ bool trp_prefabs_bake_all(TrpRegistry *registry, const TrpDefinedList *list) {
             measured = measured && measure(&plan, *each);
         }
     }
-    sound &= measured && bake_planned(&plan, true);
+    sound &= measured && bake_planned(&plan);
     TRP_EACH_ITEM (job, plan.jobs) {
         job->defined->failed_check = job->failed;
     }
@@ -307,14 +376,87 @@ bool trp_prefabs_bake_all(TrpRegistry *registry, const TrpDefinedList *list) {
     return sound;
 }
 
-TrpBaked *trp_scene_bake(TrpRegistry *registry, TrpDefined *scene, bool after_check) {
-    Plan plan = {.registry = registry, .after_check = after_check};
+/* ---- Scenes ---- */
+
+struct TrpSceneBake {
+    Plan plan;
+    uint32_t offers;
+    uint64_t nodes, baked_nodes; /* of every job, and of those that are done */
+};
+
+TrpSceneBake *trp_scene_bake_begin(TrpRegistry *registry, TrpDefined *scene, bool after_check) {
+    TrpSceneBake *bake = trp_new(&registry->allocator, TrpSceneBake);
+    if (!bake) {
+        (void)trp_out_of_memory(&registry->log);
+        return NULL;
+    }
+    *bake = (TrpSceneBake){{.registry = registry, .after_check = after_check},
+                           .offers = TRP_MOST_OFFERS};
+    if (!start_measuring(&bake->plan, scene)) {
+        trp_scene_bake_end(bake);
+        return NULL;
+    }
+    return bake;
+}
+
+static TrpStep scene_step(TrpSceneBake *bake, float *progress) {
+    Plan *plan = &bake->plan;
+    if (plan->measuring != NO_JOB) {
+        TrpStep step = measure_step(plan);
+        if (step == TRP_STEP_DONE) {
+            start_baking(plan);
+            TRP_EACH_ITEM (job, plan->jobs) {
+                bake->nodes += job->size.nodes;
+            }
+        }
+        return step == TRP_STEP_FAILED ? step : TRP_STEP_MORE;
+    }
+    uint32_t turn = plan->turn;
+    TrpStep step = bake_step(plan);
+    if (step == TRP_STEP_MORE) {
+        uint64_t nodes = plan->jobs.items[plan->order.items[turn]].size.nodes;
+        bake->baked_nodes += plan->turn > turn ? nodes : 0;
+        float part = plan->is_baking ? trp_bake_progress(plan->bake) * (float)nodes : 0;
+        *progress = ((float)bake->baked_nodes + part) / (float)bake->nodes;
+    }
+    return step;
+}
+
+/* A class of a pack that cannot be declared has said why, and must not pass for an unknown one. */
+static uint32_t late_failures(const TrpRegistry *registry) {
+    return registry->late ? registry->late->failures : 0;
+}
+
+TrpStep trp_scene_bake_step(TrpSceneBake *bake, float *progress) {
+    TrpRegistry *registry = bake->plan.registry;
     uint32_t offers;
     trp_offers_limit(registry, &offers);
-    bool ready = measure(&plan, scene) && bake_planned(&plan, false);
-    uint32_t nodes = ready ? (uint32_t)plan.jobs.items[0].size.nodes : 0;
-    free_plan(&plan);
-    TrpBaked *baked = ready ? trp_bake_definition(registry, scene, nodes) : NULL;
+    offers = bake->offers; /* one limit for all the steps */
+    uint32_t failures = late_failures(registry);
+    TrpStep step = scene_step(bake, progress);
+    bake->plan.failed |= step == TRP_STEP_FAILED || failures != late_failures(registry);
+    bake->offers = offers;
     trp_offers_end_limit(registry, &offers);
+    return bake->plan.failed ? TRP_STEP_FAILED : step;
+}
+
+TrpBaked *trp_scene_bake_end(TrpSceneBake *bake) {
+    TrpRegistry *registry = bake->plan.registry;
+    TrpBaked *baked = bake->plan.scene;
+    trp_registry_lock(registry);
+    free_plan(&bake->plan);
+    trp_registry_unlock(registry);
+    if (bake->plan.failed) {
+        trp_baked_release(baked);
+        baked = NULL;
+    }
+    trp_delete(&registry->allocator, bake);
     return baked;
+}
+
+TrpBaked *trp_scene_bake(TrpRegistry *registry, TrpDefined *scene, bool after_check) {
+    TrpSceneBake *bake = trp_scene_bake_begin(registry, scene, after_check);
+    for (float progress; bake && trp_scene_bake_step(bake, &progress) == TRP_STEP_MORE;) {
+    }
+    return bake ? trp_scene_bake_end(bake) : NULL;
 }

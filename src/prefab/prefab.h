@@ -34,6 +34,12 @@ bool trp_prefabs_bake_all(TrpRegistry *registry, const TrpDefinedList *list);
  * holds the outcome, which borrows nothing. `after_check` passes quietly over the prefabs that
  * failed in trp_prefabs_bake_all, since those have been reported. */
 TrpBaked *trp_scene_bake(TrpRegistry *registry, TrpDefined *scene, bool after_check);
+/* The same in short steps, between which others may use the registry, though not reload it. Ending
+ * it gives the outcome, if its last step was done. */
+typedef struct TrpSceneBake TrpSceneBake;
+TrpSceneBake *trp_scene_bake_begin(TrpRegistry *registry, TrpDefined *scene, bool after_check);
+TrpStep trp_scene_bake_step(TrpSceneBake *bake, float *progress);
+TrpBaked *trp_scene_bake_end(TrpSceneBake *bake);
 
 /* troupe.xml is held as literals, so that packs carry whatever it has. An element is a literal with
  * its name and no text. Its items are its attributes, which have texts, and then its children. */
@@ -42,8 +48,5 @@ bool trp_settings_apply(TrpRegistry *registry, const TrpLiteral *root);
 const char *trp_setting_get(const TrpLiteral *element, const char *attribute);
 const char *trp_setting_require(const TrpLog *log, const TrpLiteral *element,
                                 const char *attribute);
-
-/* Bakes one class or scene, all of whose classes are baked. It will have about `nodes` nodes. */
-TrpBaked *trp_bake_definition(TrpRegistry *registry, const TrpDefined *defined, uint32_t nodes);
 
 #endif

@@ -16,6 +16,10 @@ static void release_project(void *user) {
     trp_list_free(&project->options.allocator, &project->files);
 }
 
+static bool has_files(const void *user) {
+    return ((const TrpProject *)user)->files.count != 0;
+}
+
 TrpProject *trp_project_ensure(TrpRegistry *registry) {
     if (!trp_check_given(NULL, registry)) {
         return NULL;
@@ -28,6 +32,7 @@ TrpProject *trp_project_ensure(TrpRegistry *registry) {
             (TrpProject){.registry = registry,
                          .options = {.allocator = registry->allocator, .log = registry->log}};
         registry->baker.release = release_project;
+        registry->baker.has_files = has_files;
         trp_project_offer_scenes(project);
         trp_publish(registry->baker.user, project);
     }

@@ -68,6 +68,10 @@ const char *trp_project_path_of(const TrpProject *project, const char *file);
 bool trp_project_bake_all(TrpProject *project);
 /* Takes over the document, even on failure. The caller holds the outcome. */
 TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document);
+/* The same for the next version of a scene. */
+TrpBaked *trp_project_bake_successor(const TrpBaked *former, TrpDocument *document);
+/* Gives the scene the document that it was baked from, or frees that if `baked` is NULL. */
+TrpBaked *trp_scene_keep_document(TrpBaked *baked, TrpDocument *document);
 TrpBaked *trp_project_bake_scene_file(TrpProject *project, const char *path);
 /* For trp_project_check: `baked` is the prefab or the scene in `document`. */
 bool trp_check_baked(const TrpBaked *baked, const TrpDocument *document);

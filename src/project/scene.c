@@ -7,6 +7,21 @@ static void free_document(void *document) {
     trp_document_free(document);
 }
 
+static TrpBaked *bake_again(const TrpBaked *former) {
+    return trp_project_bake_successor(former, trp_document_copy(former->document));
+}
+
+TrpBaked *trp_scene_keep_document(TrpBaked *baked, TrpDocument *document) {
+    if (!baked) {
+        trp_document_free(document);
+        return NULL;
+    }
+    baked->document = document;
+    baked->release_document = free_document;
+    baked->bake_again = bake_again;
+    return baked;
+}
+
 TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document) {
     TrpArena arena = {.allocator = project->registry->allocator};
     TrpDefined scene = {0};
@@ -15,12 +30,15 @@ TrpBaked *trp_project_bake_scene(TrpProject *project, TrpDocument *document) {
                           ? trp_scene_bake(project->registry, &scene, project->is_checking_scenes)
                           : NULL;
     trp_arena_free(&arena);
-    if (!baked) {
-        trp_document_free(document);
-        return NULL;
+    return trp_scene_keep_document(baked, document);
+}
+
+TrpBaked *trp_project_bake_successor(const TrpBaked *former, TrpDocument *document) {
+    TrpBaked *baked = trp_project_bake_scene(trp_project_of(former->registry), document);
+    if (baked) {
+        baked->is_from_file = former->is_from_file;
+        baked->path = former->path;
     }
-    baked->document = document;
-    baked->release_document = free_document;
     return baked;
 }
 

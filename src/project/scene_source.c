@@ -1,5 +1,6 @@
 /* A project's folder as a source of scenes. It looks at the disk each time, so a scene that was
  * written a moment ago is found. */
+#include "project/definition_read.h"
 #include "project/markup.h"
 #include "project/project.h"
 
@@ -49,14 +50,59 @@ static void former_paths(const TrpSceneSource *source, const char *path, TrpBuff
     trp_buffer_free(&file);
 }
 
-static TrpBaked *bake(const TrpSceneSource *source, const char *path) {
-    TrpProject *project = project_of(source);
-    TrpBuffer file = file_of(project, path);
-    TrpBaked *baked = !file.failed || trp_out_of_memory(&project->options.log)
-                          ? trp_project_bake_scene_file(project, file.data)
-                          : NULL;
+typedef struct Job {
+    TrpSceneJob job;
+    TrpProject *project;
+    const char *path;
+    TrpDocument *document;
+    TrpArena arena;
+    TrpDefined scene;
+    TrpSceneBake *bake;
+} Job;
+
+/* Parsing is one step, however long it takes. It needs no lock. */
+static TrpStep step_job(TrpSceneJob *stepped) {
+    Job *job = (Job *)stepped;
+    TrpProject *project = job->project;
+    if (job->bake) {
+        return trp_scene_bake_step(job->bake, &stepped->progress);
+    }
+    TrpBuffer file = file_of(project, job->path);
+    job->document = !file.failed || trp_out_of_memory(&project->options.log)
+                        ? trp_document_load(file.data, &project->options)
+                        : NULL;
     trp_buffer_free(&file);
+    return job->document && trp_expect_root(job->document, TRP_XML_SCENE) &&
+                   trp_definition_read(project->registry, job->document, &job->arena,
+                                       &job->scene) &&
+                   (job->bake = trp_scene_bake_begin(project->registry, &job->scene, false))
+               ? TRP_STEP_MORE
+               : TRP_STEP_FAILED;
+}
+
+static TrpBaked *end_job(TrpSceneJob *ended) {
+    Job *job = (Job *)ended;
+    TrpBaked *baked =
+        trp_scene_keep_document(job->bake ? trp_scene_bake_end(job->bake) : NULL, job->document);
+    if (baked) {
+        baked->path = job->path;
+        baked->is_from_file = true;
+    }
+    trp_arena_free(&job->arena);
+    trp_delete(&job->project->options.allocator, job);
     return baked;
+}
+
+static TrpSceneJob *read_scene(const TrpSceneSource *source, const char *path) {
+    TrpProject *project = project_of(source);
+    Job *job = trp_new(&project->options.allocator, Job);
+    if (!job) {
+        (void)trp_out_of_memory(&project->options.log);
+        return NULL;
+    }
+    *job =
+        (Job){{step_job, end_job, 0}, project, path, .arena.allocator = project->options.allocator};
+    return &job->job;
 }
 
 /* The scene's name would otherwise come from its file's. */
@@ -77,8 +123,8 @@ static TrpBaked *bake_text(TrpRegistry *registry, const char *file, const char *
 void trp_project_offer_scenes(TrpProject *project) {
     project->registry->scenes.write_text = write_text;
     project->registry->scenes.bake_text = bake_text;
-    project->scenes =
-        (TrpSceneSource){.has = has, .list = list, .former_paths = former_paths, .bake = bake};
+    project->scenes = (TrpSceneSource){
+        .has = has, .list = list, .former_paths = former_paths, .read = read_scene};
     trp_scenes_add_source(project->registry, &project->scenes);
 }
 

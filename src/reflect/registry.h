@@ -15,7 +15,8 @@
 typedef struct TrpBaker {
     bool (*bake)(TrpClass *cls);
     void (*release)(void *user); /* when the registry is destroyed */
-    void *user;                  /* the project, if there is one */
+    bool (*has_files)(const void *user);
+    void *user; /* the project, if there is one */
 } TrpBaker;
 
 struct TrpBaked;
@@ -76,6 +77,7 @@ struct TrpRegistry {
     bool components_hear_hits;       /* some class of component has a hit hook */
     TrpBaker baker;
     TrpScenes scenes;
+    uint32_t renewals;           /* how many reloads have begun; under the lock */
     struct TrpLateClasses *late; /* see late.h; NULL unless a pack has any */
     struct TrpPacks *packs;      /* NULL until one is opened */
     void (*release_baked)(TrpClass *cls);

@@ -1,4 +1,5 @@
 /* Reading a project's files again, and finding which have changed. */
+#include "prefab/renewal.h"
 #include "project/markup.h"
 #include "reload/reload.h"
 
@@ -142,15 +143,16 @@ static bool gather_files(TrpReload *reload, Request request) {
 static bool add_scene(TrpReload *reload, Request request, TrpBaked *baked) {
     TrpProject *project = reload->project;
     const TrpDocument *former = baked->document;
-    TrpNextScene scene = {.former = baked};
+    TrpDocument *document = NULL;
     bool is_on_disk =
         baked->is_from_file && trp_path_kind(former->path, &project->options) != TRP_PATH_MISSING;
-    if (former->path &&
-        !read_again(project, request, former->path, is_on_disk, former, &scene.document)) {
+    if (former->path && !trp_map_find(&reload->scenes, trp_pointer_key(baked)) &&
+        !read_again(project, request, former->path, is_on_disk, former, &document)) {
         return false;
     }
-    if (!trp_list_push(&project->options.allocator, &reload->scenes, scene)) {
-        trp_document_free(scene.document);
+    if (document && !trp_map_set_pointer(&project->options.allocator, &reload->scenes,
+                                         trp_pointer_key(baked), document)) {
+        trp_document_free(document);
         return trp_out_of_memory(&project->options.log);
     }
     return true;
@@ -158,14 +160,9 @@ static bool add_scene(TrpReload *reload, Request request, TrpBaked *baked) {
 
 static bool reload_project(TrpRegistry *registry, Request request) {
     TrpReload reload = {.project = trp_project_ensure(registry)};
-    bool done = reload.project && chain_paths(registry, &request), has_changes = false;
-    for (TrpWorld *world = NULL; done && (world = trp_world_next(registry, world));) {
-        done = trp_world_check_idle(world, "trp_project_reload");
-    }
-    bool is_idle = done;
-    for (TrpWorld *world = NULL; is_idle && (world = trp_world_next(registry, world));) {
-        trp_reach_safe_point(world);
-    }
+    bool is_idle = reload.project && chain_paths(registry, &request) &&
+                   trp_renewal_ready(registry, "trp_project_reload"),
+         done = is_idle;
     done = done && gather_files(&reload, request);
     for (TrpWorld *world = NULL; is_idle && (world = trp_world_next(registry, world));) {
         TrpHeldScenes scenes = trp_release_scenes(world);
@@ -173,20 +170,16 @@ static bool reload_project(TrpRegistry *registry, Request request) {
             done &= !(*baked)->document || add_scene(&reload, request, *baked);
         }
     }
-    TRP_EACH_ITEM (scene, reload.scenes) {
-        has_changes |= scene->document != NULL;
-    }
-    done = done && (!(has_changes || reload.changes_classes) || trp_reload_apply(&reload));
+    done = done && (!(reload.scenes.count || reload.changes_classes) || trp_reload_apply(&reload));
     trp_scenes_changed(registry);
     TRP_EACH_ITEM (file, reload.files) {
         trp_document_free(file->is_new ? file->document : NULL);
     }
-    TRP_EACH_ITEM (scene, reload.scenes) {
-        trp_document_free(scene->document);
-        trp_baked_release(scene->baked);
+    for (uint32_t i = 0; i < reload.scenes.capacity; i++) {
+        trp_document_free(reload.scenes.entries[i].pointer);
     }
     trp_list_free(&registry->allocator, &reload.files);
-    trp_list_free(&registry->allocator, &reload.scenes);
+    trp_map_free(&registry->allocator, &reload.scenes);
     trp_map_free(&registry->allocator, &request.first_by_name);
     trp_free(&registry->allocator, request.next_by_name, request.count, sizeof(size_t));
     return done;

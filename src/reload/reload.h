@@ -14,15 +14,10 @@ typedef struct TrpNextFile {
     bool is_on_disk;
 } TrpNextFile;
 
-typedef struct TrpNextScene {
-    TrpBaked *former, *baked;
-    TrpDocument *document; /* if it has changed; until it is baked */
-} TrpNextScene;
-
 typedef struct TrpReload {
     TrpProject *project;
     TRP_ARRAY(TrpNextFile) files;
-    TRP_ARRAY(TrpNextScene) scenes;
+    TrpMap scenes; /* by baked scene, the document of one that has changed; until it is baked */
     bool changes_classes;
 } TrpReload;
 

@@ -149,6 +149,7 @@ struct TrpWorld {
     bool time_scales_changed; /* since the clock last moved */
     uint64_t frame;
     uint64_t random;
+    struct TrpMaking *making; /* see making.h */
     const struct TrpRegisteredSystem *last_started;
     unsigned class_events,
         tracked_events;         /* what its systems listen to, with a class and without */
@@ -177,6 +178,8 @@ struct TrpWorld {
     bool ticking, in_run, firing_timers, ending, is_restoring, is_receiving;
     TrpHeldScenes held_scenes;
     bool may_release_scenes;
+    struct TrpSceneRead *reads;
+    const TrpObject *starts_alone; /* during trp_start_alone */
     struct TrpSnapshot *snapshots;
     struct TrpKept *kept; /* what a save or a reload had that today's files have no use for */
     struct TrpWaitingForSafePoint *safe_point_calls;
@@ -325,6 +328,8 @@ void trp_actor_moved(TrpActor *actor);
 /* As trp_start, for the objects in `world->starting` from `first` on, which their maker has put
  * there in place of marking them pending. Not during a tick_run. */
 void trp_start_listed(TrpWorld *world, uint32_t first, bool has_registration);
+/* As trp_start, for an actor and its components. Its children stay pending. */
+bool trp_start_alone(TrpWorld *world, TrpObject *actor);
 /* Whether objects may be made as already started if their classes have no lifecycle, and be listed
  * for trp_start_listed if they have. */
 bool trp_may_skip_start(const TrpWorld *world, const TrpActor *parent);

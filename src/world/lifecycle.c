@@ -80,7 +80,7 @@ static bool enlist(TrpWorld *world, TrpObject *object, uint64_t observed) {
 
 /* What is deferred below an actor that has started waits for its own start. */
 static TrpActor *next_pending(const TrpWorld *world, const TrpObject *root, const TrpActor *after) {
-    TrpActor *actor = trp_next_actor(world, root, after);
+    TrpActor *actor = root == world->starts_alone ? NULL : trp_next_actor(world, root, after);
     while (actor && !(actor->super.state_ & TRP_PENDING)) {
         actor = trp_actor_after(world, root, actor);
     }
@@ -222,6 +222,13 @@ bool trp_start(TrpWorld *world, TrpObject *const *roots, size_t count) {
     }
     trp_hooks_leave(world);
     world->starting.count = first;
+    return done;
+}
+
+bool trp_start_alone(TrpWorld *world, TrpObject *actor) {
+    world->starts_alone = actor;
+    bool done = trp_start(world, &actor, 1);
+    world->starts_alone = NULL;
     return done;
 }
 

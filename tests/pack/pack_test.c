@@ -18,12 +18,18 @@ static void write_game(Scratch *scratch) {
         "<component id='shape' class='SphereShape'><set name='channels' value='Walls'/></component>"
         "</prefab>",
         "Bat.prefab",
-        "<prefab name='Bat' extends='Zombie'><var name='flaps' type='int'/><graph name='g'>"
+        "<prefab name='Bat' extends='Zombie'><var name='flaps' type='int'/><var name='line' "
+        "type='Line'/>"
+        "<graph name='g'>"
         "<node id='b' type='event' name='begin_play'/>"
         "<node id='s' type='set' name='flaps'><set name='value' value='3'/></node>"
         "<wire from='b.then' to='s.exec'/></graph></prefab>",
         "Crow.prefab", "<prefab name='Crow' extends='Enemy'/>", "Old.prefab",
-        "<prefab name='Newt' was='Eft' extends='Enemy'/>", "levels/cave.scene",
+        "<prefab name='Newt' was='Eft' extends='Enemy'/>", "Mood.enum",
+        "<enum name='Mood'><member name='Calm'/><member name='Angry'/></enum>", "Line.struct",
+        "<struct name='Line'><var name='who' type='class:Enemy' value='Crow'/>"
+        "<var name='mood' type='Mood' value='Angry'/></struct>",
+        "levels/cave.scene",
         "<scene><actor id='c' class='Crow' name='Caw'><set name='position' value='1.5 2 -0.25'/>"
         "<set name='wealth' value='0.1'/><set name='title' value='0.5'/>"
         "<set name='level' value='3.0'/><set name='target' ref='z'/>"
@@ -38,6 +44,59 @@ static TrpBuffer pack_game(void) {
     TrpBuffer pack = pack_folder(scratch.folder, NULL);
     scratch_remove(&scratch);
     return pack;
+}
+
+static TrpBuffer describe_game(Stage *stage) {
+    TrpBuffer text = describe_tree(trp_scene_open(stage->world, trp_start_scene(stage->registry)));
+    TRP_EACH (Enemy, enemy, stage->world) {
+        trp_buffer_format(&text, " %s", trp_class_name(trp_class_of(TrpObject, enemy).cls));
+    }
+    for (const TrpClass *cls = NULL; (cls = trp_class_next(stage->registry, NULL, cls));) {
+        trp_buffer_format(&text, " %s", trp_class_name(cls));
+    }
+    assert_quiet(stage->probe);
+    return text;
+}
+
+TEST(a_pack_gives_what_the_files_do_and_saves_cross_over) {
+    Scratch scratch = scratch_create();
+    write_game(&scratch);
+    TrpBuffer pack = pack_folder(scratch.folder, NULL), again = pack_game();
+    assert_int_equal(again.length, pack.length); /* though it was made in another folder */
+    assert_memory_equal(again.data, pack.data, pack.length);
+
+    Stage stages[2];
+    TrpBuffer described[2], saves[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        stage_open(&stages[i], NULL);
+        assert_true(
+            i ? trp_project_open(stages[i].registry, scratch.folder, NULL)
+              : trp_pack_open(stages[i].registry,
+                              scratch_write_bytes(&scratch, "a.pack", pack.data, pack.length)));
+        described[i] = describe_game(&stages[i]);
+        find_enemy(stages[i].world, "z")->life = 4;
+        assert_true(trp_world_save_text(stages[i].world, &saves[i]));
+    }
+    assert_string_equal(described[0].data, described[1].data);
+    assert_string_equal(saves[0].data, saves[1].data);
+    assert_true(trp_world_hash(stages[0].world) == trp_world_hash(stages[1].world));
+    assert_string_equal(trp_tag_comment(trp_registry_tags(stages[0].registry),
+                                        trp_tag(stages[0].world, "Side.Red")),
+                        "Warm");
+    for (int i = 0; i < 2; i++) {
+        TrpWorld *loaded = trp_world_load_source(
+            stages[i].registry, (TrpSource){"a.save", saves[!i].data, saves[!i].length}, NULL);
+        assert_true(loaded && trp_world_hash(loaded) == trp_world_hash(stages[i].world));
+        trp_world_destroy(loaded);
+    }
+    for (int i = 0; i < 2; i++) {
+        trp_buffer_free(&described[i]);
+        trp_buffer_free(&saves[i]);
+        stage_close(&stages[i]);
+    }
+    trp_buffer_free(&pack);
+    trp_buffer_free(&again);
+    scratch_remove(&scratch);
 }
 
 TEST(what_a_check_calls_an_error_makes_no_pack) {
@@ -123,6 +182,81 @@ TEST(a_class_that_is_not_yet_declared_behaves_as_if_it_were) {
     trp_buffer_free(&pack);
 }
 
+static TrpBuffer pack_patch(const TrpBuffer *base) {
+    return pack_files(
+        base, "moved/Crow.prefab",
+        "<prefab name='Crow' extends='Enemy'><var name='wings' type='int' value='2'/>"
+        "<set name='life' value='9'/></prefab>",
+        "Old.prefab", "<prefab name='Newt' was='Eft' extends='Enemy'/>", "more.tags",
+        "<tags><tag name='Team.Green'/></tags>", "den.scene",
+        "<scene was='levels/cave.scene'><actor id='c' class='Crow'/><actor id='z' class='Zombie'>"
+        "<set name='faction' value='Team.Green'/></actor></scene>");
+}
+
+static void expect_patched(Stage *stage) {
+    assert_true(find_enemy(stage->world, "c")->life == 9);
+    assert_int_equal(find_enemy(stage->world, "z")->faction.id,
+                     trp_tag(stage->world, "Team.Green").id);
+    assert_null(trp_find(stage->world, "b"));
+    assert_string_equal(trp_scene_path(trp_scene_current(stage->world)), "den.scene");
+    assert_string_equal(trp_scene_path_at(stage->registry, 0), "den.scene");
+    assert_null(trp_scene_path_at(stage->registry, 1));
+    assert_int_equal(stage->probe->errors, 0);
+}
+
+TEST(a_later_pack_adds_to_an_earlier_one_and_replaces_its_files) {
+    TrpBuffer base = pack_game(), patch = pack_patch(&base);
+    for (size_t at = 0; at < patch.length; at++) {
+        assert_true(strncmp(patch.data + at, "Newt", 4) != 0); /* the base has it already */
+    }
+    Stage stage;
+    stage_open(&stage, NULL);
+    const TrpPack both[] = {{"base", base.data, base.length, true},
+                            {"patch", patch.data, patch.length, true}};
+    assert_true(trp_packs_open(stage.registry, both, 2));
+    assert_non_null(trp_scene_open(stage.world, trp_start_scene(stage.registry)));
+    expect_patched(&stage);
+    stage_close(&stage);
+    trp_buffer_free(&base);
+    trp_buffer_free(&patch);
+}
+
+TEST(a_running_world_follows_a_later_pack_or_else_nothing_changes) {
+    TrpBuffer base = pack_game(), patch = pack_patch(&base);
+    TrpBuffer bad =
+        pack_files(NULL, "troupe.xml", "<project><channel name='Fog' bit='9'/></project>", "x.tags",
+                   "<tags><tag name='Mod.Bad'/></tags>", "Zombie.prefab",
+                   "<prefab name='Zombie'><var name='flaps' type='int'/></prefab>",
+                   "levels/cave.scene", "<scene/>");
+    Stage stage;
+    stage_open(&stage, NULL);
+    assert_true(open_bytes(&stage, &base));
+    assert_non_null(trp_scene_open(stage.world, trp_start_scene(stage.registry)));
+    EnemyRef zombie = trp_ref(Enemy, find_enemy(stage.world, "z"));
+    trp_get(stage.world, zombie)->experience = 7;
+    uint64_t hash = trp_world_hash(stage.world);
+
+    assert_false(open_bytes(&stage, &bad));
+    assert_reported(stage.probe, TRP_DUPLICATE_NAME);
+    assert_true(trp_world_hash(stage.world) == hash);
+    assert_int_equal(trp_tag_find(trp_registry_tags(stage.registry), "Mod.Bad").id, 0);
+
+    probe_clear(stage.probe);
+    assert_true(open_bytes(&stage, &patch));
+    expect_patched(&stage);
+    assert_int_equal(trp_get(stage.world, zombie)->experience, 7);
+
+    /* Files may add to packs too, and a reload of those bakes the packs' scenes again. */
+    assert_true(stage_add(&stage, "<prefab name='Rook' extends='Crow'/>"));
+    TrpSource changed = {"0", "<prefab name='Rook' extends='Bat'/>", 0};
+    assert_true(trp_project_reload_sources(stage.registry, &changed, 1));
+    expect_patched(&stage);
+    stage_close(&stage);
+    trp_buffer_free(&base);
+    trp_buffer_free(&patch);
+    trp_buffer_free(&bad);
+}
+
 /* What is forged to pass the checksum may be refused at any point, or may well be valid. */
 TEST(a_forged_pack_does_no_harm) {
     enum { CHECKSUM = 16, BODY = 24 };
@@ -147,14 +281,41 @@ TEST(a_forged_pack_does_no_harm) {
     trp_buffer_free(&pack);
 }
 
+static TrpBuffer small_pack;
+
+static bool open_and_load(Probe *probe) {
+    Stage stage;
+    size_t fail_at = probe->fail_at;
+    probe->fail_at = 0; /* other tests cover the making of a registry */
+    bool done = stage_open(&stage, probe) && trp_register_built_ins(stage.registry);
+    probe->allocations = 0;
+    probe->fail_at = fail_at;
+    done =
+        done && open_bytes(&stage, &small_pack) && trp_scene_open(stage.world, "levels/cave.scene");
+    assert_true(!done || find_enemy(stage.world, "b")->life == 0.1f);
+    stage_close(&stage);
+    return done;
+}
+
+TEST(a_pack_opens_and_loads_whichever_allocation_fails) {
+    small_pack = pack_game();
+    fail_each_allocation(open_and_load);
+    trp_buffer_free(&small_pack);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_of_a_definition_has_a_row),
         cmocka_unit_test(every_row_is_copied_and_packed),
+        cmocka_unit_test(a_pack_gives_what_the_files_do_and_saves_cross_over),
         cmocka_unit_test(what_a_check_calls_an_error_makes_no_pack),
         cmocka_unit_test(a_cut_damaged_or_newer_pack_is_refused_and_changes_nothing),
         cmocka_unit_test(a_class_that_is_not_yet_declared_behaves_as_if_it_were),
+        cmocka_unit_test(a_later_pack_adds_to_an_earlier_one_and_replaces_its_files),
+        cmocka_unit_test(a_running_world_follows_a_later_pack_or_else_nothing_changes),
         cmocka_unit_test(a_forged_pack_does_no_harm),
+        cmocka_unit_test(a_pack_opens_and_loads_whichever_allocation_fails),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    return failures + run_stream_tests();
 }

@@ -17,5 +17,6 @@ bool open_bytes(Stage *stage, const TrpBuffer *pack);
 /* The tests that are in files of their own. */
 void every_field_of_a_definition_has_a_row(void **state);
 void every_row_is_copied_and_packed(void **state);
+int run_stream_tests(void);
 
 #endif

@@ -1,5 +1,6 @@
 /* Capturing a world: its own state, and its instances by their serials. */
 #include "world/state/capture.h"
+#include "world/making.h"
 
 #include "base/bits.h"
 #include "world/state/entries.h"
@@ -82,6 +83,9 @@ static bool capture_world(TrpCapture *capture) {
 
 bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor *root,
                       const TrpActor *asked, TrpAddress *address) {
+    if (difference->is_live) {
+        trp_making_abandon(world);
+    }
     /* Looking up an @n must not be what fails, since that would look like a dead instance. */
     if ((world->kept && !trp_instance_find(world, 1) && !world->indexes_serials) ||
         !trp_systems_catch_up(world)) {
