@@ -24,6 +24,7 @@ elseif(NOT CMAKE_MESSAGE_LOG_LEVEL)
 endif()
 
 include(cmake/targets.cmake)
+include(cmake/pack.cmake)
 
 troupe_library(troupe base files tags reflect bake definition world overlap assets gameplay
   collision graph save levels prefab pack)

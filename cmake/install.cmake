@@ -89,6 +89,7 @@ if(TARGET troupe_tool)
   install(FILES cmake/module.cmake DESTINATION ${package_folder})
 endif()
 
+install(FILES cmake/pack.cmake cmake/pack_embed.cmake cmake/embed.cmake DESTINATION ${package_folder})
 install(TARGETS ${targets} EXPORT troupe INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT troupe NAMESPACE troupe:: FILE troupe-targets.cmake DESTINATION ${package_folder})
 configure_file(cmake/troupe-config.cmake.in ${staged}/troupe-config.cmake @ONLY)

@@ -9,10 +9,17 @@ endif()
 add_library(arena_classes STATIC ${classes})
 troupe_settings(arena_classes)
 target_include_directories(arena_classes PUBLIC .)
-target_link_libraries(arena_classes PUBLIC troupe::document)
+target_link_libraries(arena_classes PUBLIC troupe::troupe)
 
-troupe_example(arena app/main.c)
+if(NOT TARGET troupe::tool)
+  return() # the game is made with its pack, and the tool makes that
+endif()
+
+# One executable, with the project inside it and no XML code.
+add_executable(arena app/main.c)
+troupe_settings(arena)
 target_link_libraries(arena PRIVATE arena_classes)
+troupe_embed_pack(arena arena_pack PROJECT . MODULE arena_module)
 
 find_package(SDL2 2.0.18 CONFIG QUIET)
 if(SDL2_FOUND)

@@ -2,7 +2,7 @@ if(NOT TARGET arena OR NOT TARGET troupe_tool OR NOT UNIX)
   return()
 endif()
 
-troupe_test_folder(arena_classes)
+troupe_test_folder(arena_classes troupe_document)
 target_compile_definitions(examples_shared PUBLIC
   EXAMPLES_FOLDER="${PROJECT_SOURCE_DIR}/examples" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 add_dependencies(examples_shared first rollback arena arena_module troupe_tool)

@@ -69,8 +69,21 @@ TEST(the_level_is_what_its_map_imports_as) {
     scratch_remove(&scratch);
 }
 
+/* Its symbols name all that it links, and that it takes from shared libraries. */
+TEST(the_arena_holds_its_pack_and_no_xml_code) {
+    Scratch scratch = scratch_create();
+    const char *symbols = run_command(&scratch, 0, "nm " ARENA_PROGRAM);
+    assert_contains(symbols, "arena_pack");
+    assert_contains(symbols, "trp_packs_open");
+    assert_null(strstr(symbols, "XML_"));
+    assert_null(strstr(symbols, "trp_document_"));
+    assert_null(strstr(symbols, "trp_element_"));
+    scratch_remove(&scratch);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_arena_holds_its_pack_and_no_xml_code),
         cmocka_unit_test(the_first_example_loads_spawns_casts_and_ticks),
         cmocka_unit_test(rolling_back_mends_a_wrong_guess),
         cmocka_unit_test(without_a_display_the_script_wins_the_match),

@@ -29,6 +29,21 @@ static void play_to_the_end(TrpWorld *world, const Record *record) {
     }
 }
 
+TEST(the_match_plays_the_same_from_its_pack) {
+    Record record = record_match();
+    Arena arena;
+    arena_open(&arena);
+    TrpRegistry *registry = trp_registry_create(NULL);
+    assert_true(register_arena(registry) &&
+                trp_pack_open(registry, BUILD_FOLDER "/examples/arena/arena_pack.pack"));
+    TrpWorld *world = trp_world_create(registry, &arena.options);
+    assert_non_null(trp_scene_open(world, trp_start_scene(registry)));
+    play_to_the_end(world, &record);
+    trp_world_destroy(world);
+    trp_registry_destroy(registry);
+    arena_close(&arena);
+}
+
 /* Each trial gets a random frame in its own stretch of the match. */
 static void play_to_trial(TrpWorld *world, const Record *record, int trial, uint64_t *seed) {
     uint32_t stretch = (uint32_t)record->length / TRIALS;
@@ -110,6 +125,7 @@ TEST(a_save_cut_at_any_byte_is_refused_or_loads_whole) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_match_plays_the_same_from_its_pack),
         cmocka_unit_test(a_restored_snapshot_plays_on_as_the_match_did),
         cmocka_unit_test(a_loaded_save_plays_on_as_the_match_did),
         cmocka_unit_test(a_save_cut_at_any_byte_is_refused_or_loads_whole),

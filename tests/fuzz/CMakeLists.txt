@@ -29,6 +29,7 @@ endfunction()
 
 troupe_fuzzer(saves project_shared)
 troupe_fuzzer(binary_saves project_shared)
+troupe_fuzzer(packs project_shared)
 troupe_fuzzer(documents project_shared)
 troupe_fuzzer(graphs graph_shared)
 troupe_fuzzer(merges)

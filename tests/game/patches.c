@@ -233,7 +233,3 @@ Project project_create(uint64_t seed) {
     write_files(&project);
     return project;
 }
-
-const char *project_level(Project *project) {
-    return scratch_path(&project->scratch, "level.scene");
-}

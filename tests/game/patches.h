@@ -30,6 +30,5 @@ typedef struct Project {
 /* Both write all the files. */
 Project project_create(uint64_t seed);
 void project_patch(Project *project);
-const char *project_level(Project *project);
 
 #endif

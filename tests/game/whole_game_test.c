@@ -4,6 +4,7 @@
 #include "game/critters.h"
 #include "game/levels.h"
 #include "game/patches.h"
+#include "game/shipping.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ typedef struct Game {
     Director director;
     TrpRegistry *registry;
     TrpWorld *world;
+    bool is_packed; /* then a patch is a further pack */
 } Game;
 
 typedef struct Match {
@@ -32,8 +34,11 @@ static Game *open_game(Match *match, const TrpBuffer *save) {
     Game *game = calloc(1, sizeof *game);
     game->registry = trp_registry_create(
         &(TrpRegistryOptions){probe_allocator(&game->probe), probe_log(&game->probe)});
+    game->is_packed = !random_below(&match->seed, 4);
     assert_true(register_critters(game->registry) &&
-                trp_project_open(game->registry, match->project.scratch.folder, NULL));
+                (game->is_packed
+                     ? open_as_pack(game->registry, &match->project.scratch)
+                     : trp_project_open(game->registry, match->project.scratch.folder, NULL)));
     TrpWorldOptions options = {.user = &game->director, .seed = match->number};
     game->director = (Director){.is_patching = true, .is_still = match->is_still};
     game->world =
@@ -45,7 +50,7 @@ static Game *open_game(Match *match, const TrpBuffer *save) {
         fail_msg("game %llu, round %d: %s", (unsigned long long)match->number, match->round,
                  game->probe.recorded[game->probe.count - 1].message);
     }
-    assert_true(save || trp_scene_load(game->world, project_level(&match->project)));
+    assert_true(save || trp_scene_open(game->world, "level.scene"));
     return game;
 }
 
@@ -63,6 +68,7 @@ static void close_game(Game *game) {
 static void play(Game *game, uint32_t frames) {
     while (frames--) {
         copy_through_a_save(game->world);
+        act_on_streams(game->world);
         act_at_random(game->world);
         trp_world_tick(game->world, 1.0f / 30);
     }
@@ -168,7 +174,8 @@ static void patch(Match *match) {
     game->director = (Director){.is_patching = true, .is_still = match->is_still};
     TrpBuffer before = describe_spawned(game->world);
     probe_clear(&game->probe);
-    if (!trp_project_reload(game->registry, NULL, 0)) {
+    if (!(game->is_packed ? open_as_pack(game->registry, &match->project.scratch)
+                          : trp_project_reload(game->registry, NULL, 0))) {
         fail_msg("game %llu, round %d: %s", (unsigned long long)match->number, match->round,
                  game->probe.recorded[0].message);
     }
@@ -188,6 +195,7 @@ TEST(a_load_and_a_reload_give_the_world_that_played_on) {
     for (uint64_t number = first_seed; number < first_seed + games; number++) {
         Match match = {.number = number, .seed = number, .project = project_create(number)};
         write_other_levels(&match.project.scratch);
+        write_streamed_level(&match.project.scratch);
         match.game = open_game(&match, NULL);
         for (match.round = 0; match.round < 16; match.round++) {
             play(match.game, random_below(&match.seed, 10));

@@ -19,7 +19,7 @@ function(add_match name)
 endfunction()
 
 add_match(ports_match)
-target_link_libraries(ports_match PRIVATE arena_classes)
+target_link_libraries(ports_match PRIVATE arena_classes troupe_document)
 
 if(MINGW AND TARGET troupe_shared)
   file(GLOB classes CONFIGURE_DEPENDS ${arena}/classes/*.c)

@@ -1,5 +1,6 @@
 /* Plays the arena's scripted match, and prints its state hash as it goes. After each hash it plays
- * on from a saved file. Fails unless the match is won. */
+ * on from a saved file. It plays from a pack that it makes, and prints that one's hash first. Fails
+ * unless the match is won. */
 #include "classes/match.h"
 
 #include <inttypes.h>
@@ -42,7 +43,7 @@ static void print_line(void *user, const char *line) {
 static bool play(TrpRegistry *registry) {
     const TrpWorldOptions options = {.print = print_line};
     TrpWorld *world = trp_world_create(registry, &options);
-    bool playing = world && trp_scene_load(world, PROJECT_FOLDER "/main.scene"), won = false;
+    bool playing = world && trp_scene_open(world, "main.scene"), won = false;
     while (playing) {
         for (int frame = 0; frame < FRAMES_BETWEEN_HASHES; frame++) {
             trp_world_tick(world, STEP_SECONDS);
@@ -59,10 +60,25 @@ static bool play(TrpRegistry *registry) {
     return won;
 }
 
+static bool open_as_pack(TrpRegistry *registry) {
+    TrpRegistry *tool = trp_registry_create(NULL);
+    TrpBuffer pack = {0};
+    bool done =
+        tool && register_arena(tool) && trp_project_pack(tool, PROJECT_FOLDER, NULL, &pack) &&
+        trp_packs_open(registry, &(TrpPack){"arena.pack", pack.data, pack.length, false}, 1);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < pack.length; i++) {
+        hash = hash * 1099511628211u + (unsigned char)pack.data[i];
+    }
+    printf("pack: %016" PRIx64 "\n", hash);
+    trp_buffer_free(&pack);
+    trp_registry_destroy(tool);
+    return done;
+}
+
 int main(void) {
     TrpRegistry *registry = trp_registry_create(NULL);
-    bool won = registry && register_arena(registry) &&
-               trp_project_open(registry, PROJECT_FOLDER, NULL) && play(registry);
+    bool won = registry && register_arena(registry) && open_as_pack(registry) && play(registry);
     trp_registry_destroy(registry);
     return won ? 0 : 1;
 }

@@ -6,9 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
+extern const TrpPack arena_pack; /* see CMakeLists.txt */
+
 TrpWorld *start_match(TrpRegistry *registry) {
     TrpWorld *world = trp_world_create(registry, NULL);
-    if (world && !trp_scene_load(world, PROJECT_FOLDER "/main.scene")) {
+    if (world && !trp_scene_open(world, trp_start_scene(registry))) {
         trp_world_destroy(world);
         return NULL;
     }
@@ -52,8 +54,7 @@ int main(int count, char **arguments) {
         return 2;
     }
     TrpRegistry *registry = trp_registry_create(NULL);
-    bool opened =
-        registry && register_arena(registry) && trp_project_open(registry, PROJECT_FOLDER, NULL);
+    bool opened = registry && register_arena(registry) && trp_packs_open(registry, &arena_pack, 1);
     TrpWorld *world = opened ? start_match(registry) : NULL;
     int status = world ? 0 : 1;
     if (world) {

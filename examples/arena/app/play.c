@@ -20,10 +20,10 @@ static void obey(TrpWorld **world, Command command) {
     if (command == COMMAND_RESTART) {
         replace_world(world, start_match(registry));
     } else if (command == COMMAND_SAVE) {
-        bool saved = trp_world_save(*world, QUICK_SAVE);
+        bool saved = trp_world_save_binary(*world, QUICK_SAVE, NULL);
         match_announce(*world, saved ? TRP_STRING("Saved") : TRP_STRING("Could not save"));
     } else if (command == COMMAND_LOAD) {
-        bool loaded = replace_world(world, trp_world_load(registry, QUICK_SAVE, NULL));
+        bool loaded = replace_world(world, trp_world_load_binary(registry, QUICK_SAVE, NULL));
         match_announce(*world, loaded ? TRP_STRING("Loaded") : TRP_STRING("Could not load"));
     }
 }
