@@ -132,7 +132,7 @@ static void controller_on_register(TrpController *self) {
     if (pawn && (!holder || holder == self)) {
         self->owes_notice_ = !holder && is_in_play(pawn);
         join(self, pawn);
-    } else {
+    } else if (pawn) { /* one that is away may come back */
         self->pawn = (TrpPawnRef){0};
     }
 }

@@ -36,6 +36,11 @@ static bool number_siblings(TrpCapture *capture, const TrpObject *parent, uint32
                         object->node_ > before &&
                         trp_node_of(world, object)->parent == parent->node_ &&
                         !(world->kept && home_of(trp_kept_of(world, object), object).serial);
+        if (!in_place && world->has_transients && trp_is_marked_transient(world, object)) {
+            /* It shares the next one's turn, so that a reload numbers the others as a save does. */
+            *turn_at(capture, place) = 1 + *turn + 1;
+            continue;
+        }
         before = in_place ? object->node_ : TRP_NO_NODE;
         *turn_at(capture, place) = 1 + (in_place ? 0 : ++*turn);
         has_any = true;

@@ -112,9 +112,15 @@ static bool is_as_made(void *user, TrpHandle ref, TrpHandle image_ref) {
                        trp_scope_mark(&capture->scope, target) == TRP_LEFT_OUT));
 }
 
+/* A reference that leads out of the capture is captured afresh, so that it is marked as away. */
 static bool is_as_applied(void *user, TrpHandle ref, TrpHandle applied) {
-    const TrpObject *target = target_of(user, ref);
-    return (target ? target->handle_ : 0) == (applied & ~TRP_UNFIT_);
+    const TrpCapture *capture = user;
+    const TrpObject *target = target_of(capture, ref);
+    if (target && !trp_piece_of(&capture->scope, target)) {
+        return !applied && trp_is_transient(target);
+    }
+    return target ? target->handle_ == (applied & ~TRP_UNFIT_)
+                  : !applied && !trp_away_address(capture->world, ref).serial;
 }
 
 /* ---- What was kept ---- */

@@ -1,5 +1,6 @@
 /* The scenes that a difference's instances came from: how a save names them, and baking them. */
 #include "bake/scenes.h"
+#include "world/internal.h"
 #include "world/restore.h"
 
 bool trp_describe_levels(const TrpWorld *world, TrpDifference *difference) {
@@ -49,13 +50,24 @@ static TrpBaked *bake_level(TrpRegistry *registry, const TrpSavedLevel *level, c
                          : bake_blank(registry);
 }
 
+/* So that loading an actor that a running level placed does not read that level again. */
+static const TrpBaked *find_held(const TrpWorld *world, const char *path) {
+    const char *today = path ? trp_scene_path_find(world->registry, path) : NULL;
+    TRP_EACH_ITEM (held, world->held_scenes) {
+        if (today && (*held)->path == today && !(*held)->is_outdated) {
+            return *held;
+        }
+    }
+    return NULL;
+}
+
 /* Only the levels that instances use are baked, so that a save cannot make idle work. A clone of
  * part of a level can do without it. */
 bool trp_bake_levels(TrpWorld *world, const TrpDifference *difference) {
     TrpRegistry *registry = trp_registry(world);
     TRP_EACH_ITEM (instance, difference->instances) {
         TrpSavedLevel *level = instance->source->level;
-        if (!level || level->baked ||
+        if (!level || level->baked || (level->baked = find_held(world, level->path)) ||
             (instance->source->root && level->path &&
              !trp_scene_path_find(registry, level->path))) {
             continue;

@@ -48,13 +48,13 @@ static bool may_return(const TrpScope *scope, const TrpInstance *instance) {
 }
 
 /* An actor that a level placed must load where that level is not. So each subtree that it takes
- * from an instance becomes an instance of its own, as a clone of that subtree would. */
+ * from an instance becomes an instance of its own, as a clone of that subtree would. It gets its
+ * serial once the pieces are sorted. */
 static void add_subtrees(TrpScope *scope, TrpDifference *difference, TrpInstance *instance) {
     for (uint32_t node = instance->root; node < instance->root + instance->count;) {
         if (is_taken(scope, trp_member_at(scope->world, instance, node))) {
-            (void)trp_difference_push(
-                difference, &scope->pieces,
-                (TrpPiece){instance, node, scope->world->head.next_serial++, NULL});
+            (void)trp_difference_push(difference, &scope->pieces,
+                                      (TrpPiece){instance, node, 0, NULL});
             node = instance->baked->nodes.items[node].end;
         } else {
             node++;
@@ -72,21 +72,28 @@ static void add_pieces(TrpScope *scope, TrpDifference *difference, TrpInstance *
     }
 }
 
-static int compare_serials(const void *left, const void *right) {
-    uint64_t a = ((const TrpPiece *)left)->serial, b = ((const TrpPiece *)right)->serial;
-    return (a > b) - (a < b);
+static int compare_pieces(const void *left, const void *right) {
+    const TrpPiece *a = left, *b = right;
+    if (!a->serial != !b->serial) {
+        return a->serial ? -1 : 1;
+    }
+    if (a->instance != b->instance) {
+        return a->instance->serial < b->instance->serial ? -1 : 1;
+    }
+    return (a->root > b->root) - (a->root < b->root);
 }
 
 static void number_pieces(TrpScope *scope) {
     bool is_sorted = true;
     for (uint32_t i = 1; i < scope->pieces.count; i++) {
-        is_sorted &= scope->pieces.items[i - 1].serial < scope->pieces.items[i].serial;
+        is_sorted &= compare_pieces(&scope->pieces.items[i - 1], &scope->pieces.items[i]) < 0;
     }
     if (!is_sorted) {
-        qsort(scope->pieces.items, scope->pieces.count, sizeof(TrpPiece), compare_serials);
+        qsort(scope->pieces.items, scope->pieces.count, sizeof(TrpPiece), compare_pieces);
     }
     for (uint32_t i = 0; i < scope->pieces.count; i++) {
-        const TrpPiece *piece = &scope->pieces.items[i];
+        TrpPiece *piece = &scope->pieces.items[i];
+        piece->serial = piece->serial ? piece->serial : scope->world->head.next_serial++;
         if (!scope->marks) {
             scope->by_instance[piece->instance - scope->world->instances.items] = i + 1;
             continue;
