@@ -101,6 +101,17 @@ TEST(a_new_type_converts_a_structs_member_and_a_local) {
     desk_close(&desk);
 }
 
+TEST(a_function_is_renamed_where_a_node_names_it_for_its_own_object) {
+    Desk desk;
+    desk_open(&desk,
+              FILES("Ear.prefab", "<prefab name='Ear'><event name='hear'/><graph><node id='a' "
+                                  "type='call' name='listen_to_actor'>"
+                                  "<set name='function' value='hear'/></node></graph></prefab>"));
+    ask(&desk, "event.set", "'file':'Ear.prefab','name':'hear','new_name':'listen'");
+    assert_contains(text_of(&desk, "Ear.prefab"), "<set name='function' value='listen'/>");
+    desk_close(&desk);
+}
+
 TEST(a_variant_lists_what_it_inherits) {
     Desk desk;
     desk_open(&desk,
@@ -344,6 +355,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(structs_and_enums_and_their_members_are_renamed_everywhere),
         cmocka_unit_test(a_new_type_converts_a_structs_member_and_a_local),
+        cmocka_unit_test(a_function_is_renamed_where_a_node_names_it_for_its_own_object),
         cmocka_unit_test(a_variant_lists_what_it_inherits),
         cmocka_unit_test(a_form_refuses_what_would_break_a_file_or_bypass_a_rename),
         cmocka_unit_test(every_element_and_attribute_of_the_schema_can_be_reached),

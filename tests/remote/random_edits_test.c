@@ -17,6 +17,7 @@ static uint64_t first_seed = 1, last_seed = 6;
 static bool shows_requests;
 
 static const char *const odd_files[] = {
+    "town.tmx", "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'/>",
     "odd.scene",
     "<scene>\n"
     "  <actor id='camp' name='Camp' class='Actor'>\n"
@@ -176,6 +177,8 @@ static bool try_edit(Trial *trial, const char *method) {
     if (spoils_files) {
         assert_string_equal(method, "file.reload"); /* which takes the disk as it is */
     }
+    /* Without a class that they use, the scenes would soon have little left to compare. */
+    spoils_files |= strcmp(method, "file.delete") == 0 && json_object_get(result, "notes");
     if (spoils_files || (is_own_step && random_below(&trial->seed, 20) < (breaks ? 19 : 2))) {
         ask(&trial->desk, "project.undo", "");
         assert_texts_are(trial, texts);
@@ -223,9 +226,9 @@ static void undo_and_redo_all(Trial *trial, json_t *first_texts) {
 static void start_trial(Trial *trial, uint64_t seed) {
     *trial = (Trial){.seed = seed};
     village_open(&trial->desk, odd_files);
-    desk_write_imported(
-        &trial->desk, "Map.prefab",
-        "<prefab name='Map'><actor id='inn' class='P'><set name='items'/></actor></prefab>");
+    desk_write_imported(&trial->desk, "Map.prefab",
+                        "<!-- Imported from town.tmx --><prefab name='Map'><actor id='inn' "
+                        "class='P'><set name='items'/></actor></prefab>");
     assert_true(trp_files_scan(trial->desk.editor));
     trial->desk.editor->seed = seed;
     trial->session = (Session){.editor = trial->desk.editor, .kept = trial->desk.kept};

@@ -6,6 +6,18 @@
 static const char *const recipes[][2] = {
     {"project.save", "file"},
     {"file.create", "kind name folder extends?"},
+    {"file.move", "moves"},
+    {"file.delete", "files"},
+    {"file.users", "files"},
+    {"import.run", "source file"},
+    {"import.again", "file"},
+    {"declaration.get", "file"},
+    {"declaration.add", "file path tag options"},
+    {"declaration.set", "file path options"},
+    {"declaration.remove", "file path"},
+    {"declaration.move_up", "file path"},
+    {"grid.get", "class"},
+    {"grid.set", "cells"},
     {"file.reload", "file"},
     {"file.unlink_import", "file"},
     {"file.text", "file"},
@@ -72,6 +84,13 @@ static const char *const stock[][2] = {
      "'tick','a','b','c','d','e','f','g','h','i','j','k','Mood.Glad','a <&\\u00e9>','']"},
     {"kind", "['prefab','scene','interface']"},
     {"folder", "['','','deep/er']"},
+    {"source", "['town.tmx','P.prefab']"},
+    {"path", "[[],[0],[0,0],[1]]"},
+    {"options", "[{'name':'New'},{'name':'Quiet.Very'},{'abstract':'true'},{'state':'InitState."
+                "GameplayReady','property':'score'}]"},
+    {"declared", "['feature','gate','tag']"},
+    {"cell", "[{'property':'score','value':'4'},{'property':'score','value':null},{'property':'"
+             "stats.armor','value':'2'}]"},
     {"purpose", "['value','add','extend','interface']"},
     {"search", "['','a','set','cast','event','spawn','array']"},
     {"gesture", "['one','two']"},
@@ -244,6 +263,14 @@ static json_t *an_item(Session *session, const char *list) {
     if (strcmp(list, "addresses") == 0) {
         return an_address(session);
     }
+    if (strcmp(list, "files") == 0) {
+        return a_file(session, "prefab scene interface");
+    }
+    if (strcmp(list, "cells") == 0) {
+        json_t *cell = from_stock(session, "cell");
+        json_object_set(cell, "class", a_class(session));
+        return cell;
+    }
     if (strcmp(list, "placements") == 0) {
         json_t *address = an_address(session);
         return keep(session, json_pack("{sO sO}", "address", address, "matrix",
@@ -259,7 +286,16 @@ static json_t *an_item(Session *session, const char *list) {
 static json_t *a_special(Session *session, const char *method, const char *name) {
     char group[16];
     snprintf(group, sizeof group, "%.*s", (int)strcspn(method, "."), method);
-    if (strcmp(name, "file") == 0 && draw(session, 16)) {
+    if (strcmp(method, "file.move") == 0) {
+        const char *path = json_string_value(a_file(session, "prefab scene interface tags"));
+        return keep(session, json_pack("[{ss? so}]", "file", path, "to",
+                                       json_sprintf("%s%s", draw(session, 2) ? "deep/" : "",
+                                                    path ? trp_path_name(path) : "")));
+    }
+    if (strcmp(name, "tag") == 0) {
+        return from_stock(session, "declared");
+    }
+    if (strcmp(name, "file") == 0 && strcmp(group, "declaration") != 0 && draw(session, 16)) {
         return a_file(session, trp_names_include("function member", group) ? "prefab interface"
                                : trp_names_include("class variable event dispatcher graph", group)
                                    ? "prefab"
@@ -295,7 +331,7 @@ static json_t *a_special(Session *session, const char *method, const char *name)
 }
 
 static json_t *a_parameter(Session *session, const char *name) {
-    if (trp_names_include("addresses placements ids moves", name)) {
+    if (trp_names_include("addresses placements ids moves files cells", name)) {
         json_t *items = keep(session, json_array());
         for (size_t left = 1 + draw(session, 3); left; left--) {
             json_array_append(items, an_item(session, name));

@@ -37,7 +37,7 @@ function VariableDialog(props: Holder & { existing?: Variable; onClose: () => vo
   const [value, setValue] = useState<Value | null>();
   const fields = useForms().var?.fields ?? [];
   const isLocal = graph !== undefined;
-  const isNumber = /^(u?int\d*|float|double)$/.test(type);
+  const isNumber = /^(u?int\d*|float|double|attribute)$/.test(type);
   const setOption = (key: string, text: string) => setOptions({ ...options, [key]: text });
 
   async function submit() {

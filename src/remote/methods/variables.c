@@ -96,8 +96,9 @@ TRP_METHOD(variable, remove) {
     bool done = trp_find_uses(&uses, &variable, &notes);
     TRP_EACH_ITEM (use, uses.list) {
         const TrpElement *holder = use->element->parent;
-        if (holder == members.root || (holder->parent == members.root &&
-                                       trp_text_is(trp_element_get(holder, "target"), "."))) {
+        if ((holder == members.root && use->element->kind == TRP_XML_SET) ||
+            (holder->parent == members.root &&
+             trp_text_is(trp_element_get(holder, "target"), "."))) {
             trp_markup_remove(use->element);
         }
     }

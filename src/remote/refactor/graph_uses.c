@@ -7,6 +7,7 @@
 typedef struct Node {
     const TrpNodeView *view;
     TrpElement *element;
+    bool has_wired_listener;
 } Node;
 
 typedef struct GraphSearch {
@@ -46,15 +47,25 @@ static void index_nodes(GraphSearch *graph, TrpElement *element, const TrpGraphV
         const TrpNodeView *next = nodes && count < view->node_count ? &view->nodes[count] : NULL;
         if (next && child->kind == TRP_XML_NODE &&
             trp_text_is(trp_element_get(child, "id"), next->id)) {
-            nodes[count] = (Node){next, child};
+            nodes[count] = (Node){next, child, false};
             index_once(graph, &graph->nodes, next->id, strlen(next->id), &nodes[count++]);
         }
     }
 }
 
 /* Of "node" or "node.pin", which may be NULL. */
-static const Node *node_named(const GraphSearch *graph, const char *text) {
+static Node *node_named(const GraphSearch *graph, const char *text) {
     return text ? trp_map_pointer(&graph->nodes, trp_hash(text, strcspn(text, "."), 0)) : NULL;
+}
+
+static void find_wired_listeners(const GraphSearch *graph, const TrpElement *element) {
+    TRP_EACH_CHILD_TAG (wire, element) {
+        const char *to = wire->kind == TRP_XML_WIRE ? trp_element_get(wire, "to") : NULL;
+        Node *node = node_named(graph, to);
+        if (node && trp_text_is(strchr(to, '.'), ".listener")) {
+            node->has_wired_listener = true;
+        }
+    }
 }
 
 static const TrpClass *class_on(const TrpPinView *pin) {
@@ -194,7 +205,12 @@ static void visit_pin(GraphSearch *graph, const TrpNodeView *node, TrpElement *e
     }
 }
 
+/* A listener that is given nothing is the graph's own object. */
 static void visit_inputs(GraphSearch *graph, const Node *node) {
+    if (!node->has_wired_listener && trp_node_pin(node->view, "listener", false) &&
+        !trp_child_with(node->element, TRP_XML_SET, "name", "listener")) {
+        visit_listener(graph, node, graph->search->survey->cls);
+    }
     TRP_EACH_CHILD_TAG (set, node->element) {
         const char *name = set->kind == TRP_XML_SET ? trp_element_get(set, "name") : NULL;
         const char *part = trp_element_get(set, "ref");
@@ -241,6 +257,7 @@ void trp_visit_graph_uses(const TrpUseSearch *search, TrpElement *element) {
     graph.storage = trp_arena_allocator(&graph.arena);
     if (view) {
         index_nodes(&graph, element, view);
+        find_wired_listeners(&graph, element);
         index_locals(&graph, element, "name");
         index_locals(&graph, element, "was");
     }

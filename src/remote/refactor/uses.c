@@ -1,5 +1,6 @@
 #include "remote/refactor/uses.h"
 
+#include "remote/markup.h"
 #include "remote/refactor/addresses.h"
 
 static uint64_t identity_in(const TrpClass *owner, uint64_t number) {
@@ -59,6 +60,15 @@ static TrpTypedPlace visit_property(const TrpUseSearch *search, TrpElement *elem
     return trp_visit_path_uses(search, element, attribute, use.length, trp_typed_place(property));
 }
 
+/* An attribute's bound may be another attribute, in place of a number. */
+static void visit_limit(const TrpUseSearch *search, TrpElement *var, const char *attribute) {
+    const char *text = trp_element_get(var, attribute);
+    if (text && !trp_markup_number(var, attribute, &(double){0}) &&
+        trp_class_property(search->survey->cls, text)) {
+        visit_property(search, var, attribute, search->survey->cls);
+    }
+}
+
 /* An <item> with both a `ref` and a `value` binds that function of that object. */
 static void visit_bindings(const TrpUseSearch *search, TrpElement *value) {
     for (TrpElement *at = value; at; at = trp_element_walk(at, value)) {
@@ -79,6 +89,10 @@ static void visit_file(const TrpUseSearch *search) {
         if (at->kind == TRP_XML_SET) {
             cls = at->parent == holder ? cls : trp_survey_class_of(survey, holder = at->parent);
             trp_visit_value_uses(search, at, visit_property(search, at, "name", cls));
+        }
+        if (at->kind == TRP_XML_VAR && survey->cls) {
+            visit_limit(search, at, "min");
+            visit_limit(search, at, "max");
         }
         if (at->kind == TRP_XML_SET || at->kind == TRP_XML_VAR) {
             visit_bindings(search, at);
