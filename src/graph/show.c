@@ -185,7 +185,7 @@ static void add_node(Show *show, TrpNode *node, int depth, bool is_operand) {
     add(show, written->type);
     add_word(show, " ", written->class_name);
     add_word(show, written->class_name ? "." : " ", written->name);
-    add_word(show, " to ", written->function);
+    add_word(show, written->name ? " to " : " by ", written->function);
     add_word(show, " of ", written->of);
     TRP_EACH_ITEM (argument, arguments) {
         add_word(show, argument == arguments.items ? "(" : ", ", argument->pin);

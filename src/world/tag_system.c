@@ -131,6 +131,7 @@ TrpTagEvents *trp_tag_events_(TrpActor *actor) {
 typedef struct Counted {
     uint64_t seniority;
     const TrpObject *actor;
+    const TrpTagLedger *ledger;
 } Counted;
 
 static int compare_ages(const void *a, const void *b) {
@@ -138,15 +139,20 @@ static int compare_ages(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static void save_pushes(TrpWorld *world, const TrpObject *actor, TrpStateWriter *writer) {
-    const TrpTagLedger *ledger = trp_extras_of(world, actor)->tags;
+static uint32_t pushes_of(const TrpTagLedger *ledger, TrpTag tag) {
+    const TrpMapEntry *holds = trp_map_find(&ledger->holds, tag.id);
+    return holds ? (uint32_t)(holds->number / TRP_TAG_PUSH) : 0;
+}
+
+static void save_pushes(TrpWorld *world, const TrpObject *actor, const TrpTagLedger *ledger,
+                        TrpStateWriter *writer) {
     TRP_EACH_ITEM (tag, ledger->known) {
-        uint64_t pushes = trp_map_find(&ledger->holds, tag->id)->number / TRP_TAG_PUSH;
+        uint32_t pushes = pushes_of(ledger, *tag);
         if (pushes) {
             trp_write_begin(writer, "pushed-tag");
             trp_write_object(writer, "object", actor);
             trp_write_text(writer, "tag", trp_tag_name(world->registry->tags, *tag));
-            trp_write_number(writer, "count", (double)pushes);
+            trp_write_number(writer, "count", pushes);
             /* The value of `tags` in a hash does not tell the two parts apart. */
             if (trp_writing(writer) == TRP_WRITING_HASH) {
                 trp_write_number(writer, "added", ledger->added_count);
@@ -162,9 +168,10 @@ static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
     (void)state;
     for (uint32_t i = 0; done && i < world->extras.capacity; i++) {
         const TrpMapEntry *entry = &world->extras.entries[i];
-        if (entry->key && ((const TrpExtras *)entry->pointer)->tags) {
+        const TrpTagLedger *ledger = entry->key ? ((const TrpExtras *)entry->pointer)->tags : NULL;
+        if (ledger) {
             const TrpObject *actor = trp_object_at(world, (uint32_t)entry->key);
-            Counted counted = {trp_seniority(world, actor), actor};
+            Counted counted = {trp_seniority(world, actor), actor, ledger};
             done = trp_list_push(&world->heap.source, &list, counted);
         }
     }
@@ -175,7 +182,7 @@ static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
         qsort(list.items, list.count, sizeof *list.items, compare_ages);
     }
     TRP_EACH_ITEM (counted, list) {
-        save_pushes(world, counted->actor, writer);
+        save_pushes(world, counted->actor, counted->ledger, writer);
     }
     trp_list_free(&world->heap.source, &list);
 }
@@ -204,6 +211,19 @@ static TrpLoaded load(TrpWorld *world, void *state, const TrpSavedEntry *entry) 
                : TRP_LOAD_FAILED;
 }
 
+static void explain(TrpWorld *world, void *state, const TrpObject *object, TrpBuffer *text) {
+    const TrpExtras *extras = trp_extras_of(world, object);
+    (void)state;
+    for (uint32_t i = 0; extras && extras->tags && i < extras->tags->known.count; i++) {
+        TrpTag tag = extras->tags->known.items[i];
+        if (pushes_of(extras->tags, tag)) {
+            trp_buffer_format(text, "%s: pushed %lu%s\n", trp_tag_name(world->registry->tags, tag),
+                              (unsigned long)pushes_of(extras->tags, tag),
+                              i < extras->tags->added_count ? ", and added" : "");
+        }
+    }
+}
+
 static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
     TagSystem *system = state;
     (void)world;
@@ -225,4 +245,5 @@ const TrpSystem trp_tag_system = {
     .entries = "pushed-tag",
     .save = save,
     .load = load,
+    .explain = explain,
 };

@@ -192,6 +192,8 @@ TEST(counts_go_with_an_actor_that_is_saved_alone_and_not_with_a_transient_one) {
     assert_true(trp_actor_save_bytes(a, &bytes));
     assert_tags(trp_actor_load_bytes(world, bytes.data, bytes.length, NULL), "A*2 ");
     assert_tags(a, "A*2 ");
+    assert_true(trp_explain(a, &game.stage.text));
+    assert_string_equal(trp_buffer_text(&game.stage.text), "A: pushed 1, and added\n");
     assert_true(
         trp_project_reload_sources(game.stage.registry,
                                    &(TrpSource){scratch_path(&game.scratch, "t.tags"),
