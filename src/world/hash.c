@@ -102,6 +102,9 @@ uint64_t trp_world_hash(const TrpWorld *world) {
     if (trp_hash_objects(&hasher, &scratch)) {
         trp_hash_whole(&hasher, world->random);
         trp_hash_object(&hasher, trp_scene_current(world));
+        TRP_EACH_ITEM (level, trp_history_of(world)->levels) {
+            trp_hash_text(&hasher, level->path);
+        }
         add_timers(&hasher);
         trp_hash_systems(&hasher);
     } else {

@@ -1,6 +1,8 @@
 /* Runs the samples of saves.md. */
 #include "stage.h"
 
+#include <stdio.h>
+
 TRP_CLASS(Tank, TrpActor);
 struct Tank {
     TRP_EXTENDS(Tank, TrpActor);
@@ -35,9 +37,29 @@ TEST(a_tank_from_an_older_game_is_migrated_and_saved_again) {
     stage_close(&stage);
 }
 
+TEST(a_binary_save_has_a_label_and_one_actor_changes_worlds) {
+    Stage stage;
+    stage_open(&stage);
+    TrpRegistry *registry = stage.registry;
+    TrpWorld *world = stage_play(&stage);
+    TrpActor *hero = trp_spawn(world, trp_class(TrpActor, world), NULL);
+    trp_set_name(hero, "Ann");
+    trp_world_tick(world, 120);
+    char line[512] = "";
+#include "saves/binary-saves.inc"
+    assert_string_equal(line, "The old mill, 2 min");
+    TrpWorld *other_world = loaded;
+#include "saves/one-level-or-one-actor.inc"
+    assert_string_equal(trp_name(arrived), "Ann");
+    assert_int_equal(trp_world_object_count(loaded), trp_world_object_count(world) + 1);
+    trp_world_destroy(loaded);
+    stage_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tank_from_an_older_game_is_migrated_and_saved_again),
+        cmocka_unit_test(a_binary_save_has_a_label_and_one_actor_changes_worlds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
