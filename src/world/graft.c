@@ -35,7 +35,11 @@ TrpObject *trp_graft_create(const TrpObject *scene, uint32_t node) {
     trp_link(world, object, parent);
     trp_refresh_active(world, object);
     TrpActor *actor = trp_cast(TrpActor, object);
-    return !actor || trp_set_depths(world, actor, TRP_NOWHERE) ? object : NULL;
+    if (!actor) {
+        return object;
+    }
+    actor->depth_ = (uint16_t)(parent->depth_ + 1);
+    return trp_check_parent(world, parent, object->kind_->cls, 0) ? object : NULL;
 }
 
 bool trp_graft_bind(TrpObject *object) {
