@@ -238,6 +238,9 @@ void trp_queue_broadcast(TrpWorld *world, const TrpArray *event, const void *blo
             given.widest = bindings[i].function;
         }
     }
+    if (!given.widest) {
+        return;
+    }
     Layout measured = {0};
     next_part(&measured, sizeof given);
     next_part(&measured, event->count * sizeof *bindings);

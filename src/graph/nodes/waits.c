@@ -38,20 +38,20 @@ static TrpInstruction *emit_waiter(TrpEmitter *emitter, TrpWaiter waiter, int32_
     return instruction;
 }
 
-TrpInstruction *trp_emit_wait(TrpEmitter *emitter, const TrpWaiter *given, int32_t a, int32_t b) {
+TrpInstruction *trp_emit_wait(TrpEmitter *emitter, const TrpWaiter *waiter, int32_t a, int32_t b) {
     const TrpNode *node = emitter->node;
     const TrpPin *token = node->outputs.items[node->outputs.count - 1];
     TrpPin *started = node->exits.items[1];
-    TrpWaiter waiter = *given;
-    waiter.token = trp_has_register(emitter, token) ? token->kept : 0;
-    waiter.has_started = started->link != NULL;
-    if (waiter.has_started) {
+    TrpWaiter whole = *waiter;
+    whole.token = trp_has_register(emitter, token) ? token->kept : 0;
+    whole.has_started = started->link != NULL;
+    if (whole.has_started) {
         trp_emit(emitter, TRP_OP_JUMP, 0, 0, 0);
         uint32_t over = trp_last_index(emitter);
         emit_entry(emitter, started, false);
         trp_land(emitter, over);
     }
-    return emit_waiter(emitter, waiter, a, b);
+    return emit_waiter(emitter, whole, a, b);
 }
 
 TrpPin *trp_emit_cancel(TrpEmitter *emitter) {
