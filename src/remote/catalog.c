@@ -133,9 +133,20 @@ static TrpRegistry *refresh(TrpEditor *editor) {
     return trp_catalog_registry(editor);
 }
 
+/* By its name where that is at hand, since a path is searched for among all the files. */
+static const TrpClass *class_in(const TrpRegistry *registry, const TrpEditorFile *file) {
+    const TrpDocument *document = file->draft ? file->draft->document : NULL;
+    const TrpClass *cls =
+        document ? trp_class_find(registry, trp_element_get(trp_document_root(document), "name"))
+                 : NULL;
+    return cls && trp_text_is(trp_class_path(cls), file->path)
+               ? cls
+               : trp_project_class_in(registry, file->path);
+}
+
 const TrpClass *trp_file_class(TrpEditor *editor, const TrpEditorFile *file) {
     TrpRegistry *registry = trp_catalog_registry(editor);
-    const TrpClass *cls = registry ? trp_project_class_in(registry, file->path) : NULL;
+    const TrpClass *cls = registry ? class_in(registry, file) : NULL;
     if (registry && file->is_left_out) {
         repeat_error(editor, editor->catalog.problems, file->path);
     } else if (registry && !cls) {

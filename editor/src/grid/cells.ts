@@ -48,6 +48,9 @@ export function readCell(
       .split(',')
       .map((tag) => tag.trim())
       .filter(Boolean);
+  // Where spaces alone separate a vector's numbers, a comma is a decimal one.
+  if (type.kind === 'vector' && /\d\s+[-\d]/.test(text) && !/,\s|\./.test(text))
+    return text.replaceAll(',', '.');
   return typeof type.zero === 'string' ? text : readList(text);
 }
 

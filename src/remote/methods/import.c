@@ -112,19 +112,18 @@ static TrpDocument *convert(TrpEditor *editor, const char *source, TrpEditorFile
     return document;
 }
 
-/* What the importer said on the way, by the source's path in the project. */
-static json_t *take_remarks(TrpEditor *editor) {
-    json_t *remarks = json_deep_copy(editor->sink);
-    for (size_t i = 0; i < json_array_size(remarks); i++) {
-        json_t *remark = json_array_get(remarks, i);
-        const char *file = trp_json_member(remark, "file", NULL);
-        json_object_set_new(remark, "message",
-                            json_sprintf("%s%s%s", file ? trp_path_name(file) : "",
-                                         file ? ": " : "", trp_json_member(remark, "message", "")));
-        json_object_del(remark, "file");
+/* The page cannot open a source, so what the importer said names that in its words. */
+static void reword_reports(TrpEditor *editor) {
+    for (size_t i = 0; i < json_array_size(editor->sink); i++) {
+        json_t *report = json_array_get(editor->sink, i);
+        const char *file = trp_json_member(report, "file", NULL);
+        if (file) {
+            json_object_set_new(report, "message",
+                                json_sprintf("%s: %s", trp_path_name(file),
+                                             trp_json_member(report, "message", "")));
+            json_object_del(report, "file");
+        }
     }
-    json_array_clear(editor->sink);
-    return trp_result(json_array_size(remarks) != 0, remarks);
 }
 
 static bool import_into(TrpEditor *editor, const char *source, TrpEditorFile *file,
@@ -140,7 +139,8 @@ static bool import_into(TrpEditor *editor, const char *source, TrpEditorFile *fi
                 (!other || trp_text_is(trp_class_path(other), file->path) ||
                  trp_refuse(editor, TRP_DUPLICATE_NAME,
                             "there is a class '%s' already; choose another name", name));
-    *remarks = done ? take_remarks(editor) : NULL;
+    reword_reports(editor);
+    *remarks = done && json_array_size(editor->sink) ? json_deep_copy(editor->sink) : NULL;
     trp_document_free(document);
     done = done && trp_edit_set_text(editor, file, &text);
     trp_buffer_free(&text);
