@@ -205,6 +205,13 @@ static int64_t steps_spent(const TrpMachine *machine) {
 static bool wake_first(TrpMachine *machine, float dt) {
     const TrpWorld *world = machine->world;
     TrpWaitingCall *call = take_first(machine);
+    /* The next to wake is the first now, and the one after it is among that one's branches. */
+    for (uint32_t i = 1; i <= BRANCHES && i < machine->queue.count; i++) {
+        trp_prefetch(machine->queue.items[i].call);
+    }
+    if (machine->queue.count) {
+        trp_prefetch(machine->queue.items[0].call->outermost);
+    }
     trp_waiting_drop_ended(machine, &call->outermost);
     if (trp_time_scale(trp_timekeeper(world, call->outermost)) == 0) {
         follow_time_scale(machine, call);

@@ -8,6 +8,7 @@ enum { FIRST_SWEEP = 64 };
 bool trp_wait_link(TrpMachine *machine, TrpMap *index, TrpWaitLink *link, TrpWaitingCall *call,
                    uint64_t key) {
     TrpMapEntry *entry = trp_map_add(trp_world_allocator(machine->world), index, key);
+    call->was_linked = true;
     if (!entry) {
         return trp_out_of_memory(trp_world_log(machine->world));
     }
@@ -120,8 +121,11 @@ TrpWaitingCall *trp_wait_create(TrpMachine *machine) {
                                ? machine->spare
                                : trp_new(trp_world_allocator(machine->world), TrpWaitingCall);
     machine->spare = NULL;
+    if (call && call->was_linked) {
+        *call = (TrpWaitingCall){0};
+    }
     if (call) {
-        *call = (TrpWaitingCall){.order = machine->next_order++};
+        call->order = machine->next_order++;
     } else {
         (void)trp_out_of_memory(trp_world_log(machine->world));
     }
@@ -176,12 +180,14 @@ void trp_wait_give_frames(TrpMachine *machine, TrpWaitingCall *call, TrpWaitingF
 
 TrpWaitingFrame *trp_wait_take_frames(TrpMachine *machine, TrpWaitingCall *call) {
     TrpWaitingFrame *outermost = call->outermost;
-    for (TrpWaitingFrame *frame = outermost; frame; frame = frame->callee) {
-        trp_wait_unlink(&machine->by_object, &frame->by_object);
+    if (call->was_linked) {
+        for (TrpWaitingFrame *frame = outermost; frame; frame = frame->callee) {
+            trp_wait_unlink(&machine->by_object, &frame->by_object);
+        }
+        trp_wait_unlink(&machine->by_token, &call->by_token);
+        trp_wait_unlink(&machine->by_event, &call->by_event);
+        trp_wait_unlink(&machine->by_node, &call->by_node);
     }
-    trp_wait_unlink(&machine->by_token, &call->by_token);
-    trp_wait_unlink(&machine->by_event, &call->by_event);
-    trp_wait_unlink(&machine->by_node, &call->by_node);
     call->outermost = NULL;
     call->starting = NULL;
     return outermost;
@@ -192,8 +198,7 @@ void trp_wait_close(TrpMachine *machine, TrpWaitingCall *call) {
 }
 
 void trp_wait_free(TrpMachine *machine, TrpWaitingCall *call) {
-    if (call->outermost || call->starting || call->by_token.key || call->by_event.key ||
-        call->by_node.key) {
+    if (call->outermost || call->was_linked) {
         trp_wait_close(machine, call);
     }
     if (machine->spare) {

@@ -96,9 +96,11 @@ struct TrpWaitingCall {
     TrpWaitingFrame *outermost; /* NULL once it is over */
     TrpStartingWait *starting;  /* in place of the frames, until the latent function returns */
     uint64_t order;             /* in which the waits began */
-    TrpWaitToken token;         /* zero unless something has asked for it */
     TrpDeadline deadline;       /* if it is in the queue */
-    TrpHandle source;           /* these two are the dispatcher that it waits for */
+    /* Until it is given a link, all that follows is zero. So a plain delay never reads it. */
+    bool was_linked;
+    TrpWaitToken token; /* zero unless something has asked for it */
+    TrpHandle source;   /* these two are the dispatcher that it waits for */
     const TrpProperty *event;
     /* While a broadcast goes through its waits. No sweep frees those that it has yet to reach. */
     bool is_heard;
