@@ -38,7 +38,9 @@ struct TrpCharacter {
 /* An input action that is held, with what the controller's pawn has heard of it. See input.h. */
 typedef struct TrpHeldAction {
     TrpTag action;
-    TrpVec3 value, pawn_value;
+    TrpVec3 value;
+    TrpPawnRef pawn; /* which has heard the next two */
+    TrpVec3 pawn_value;
     bool pawn_pressed;
 } TrpHeldAction;
 TRP_LIBRARY_TYPE(TrpHeldAction);

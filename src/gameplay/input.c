@@ -12,6 +12,7 @@ TRP_DEFINE_STRUCT(TrpInput, TRP_PROPERTY(TrpInput, action), TRP_PROPERTY(TrpInpu
 TRP_DEFINE_STRUCT(TrpHeldAction,
     TRP_PROPERTY(TrpHeldAction, action),
     TRP_PROPERTY(TrpHeldAction, value),
+    TRP_PROPERTY_OF(TrpHeldAction, pawn, TrpPawnRef),
     TRP_PROPERTY(TrpHeldAction, pawn_value),
     TRP_PROPERTY(TrpHeldAction, pawn_pressed));
 
@@ -62,6 +63,9 @@ static void tell_pawn(TrpController *controller, TrpTag action, bool is_fresh_pr
     if (!held) {
         return;
     }
+    if (!pawn || trp_get(controller, held->pawn) != pawn) {
+        *held = (TrpHeldAction){.action = action, .value = held->value};
+    }
     TrpInput input = {.action = action, .value = held->value};
     bool is_over = is_zero(held->value), is_news = pawn && !is_same(held->value, held->pawn_value);
     if (is_over) {
@@ -70,11 +74,11 @@ static void tell_pawn(TrpController *controller, TrpTag action, bool is_fresh_pr
     } else if (is_news && is_listening(pawn)) {
         input.pressed = is_fresh_press && !held->pawn_pressed;
         held->pawn_pressed |= input.pressed;
+        held->pawn = controller->pawn;
         held->pawn_value = held->value;
     } else {
-        TrpGameplay *gameplay = is_news ? trp_system_state(controller, &trp_gameplay_system) : NULL;
-        if (gameplay) {
-            gameplay->input_is_behind = true;
+        if (is_news) {
+            trp_input_catch_up(controller);
         }
         return;
     }
@@ -136,8 +140,19 @@ void trp_release_all_input_(TrpController *controller) {
     }
 }
 
-void trp_input_catch_up(TrpController *controller) {
-    if (trp_live_world(controller)) {
+void trp_input_catch_up(const TrpController *controller) {
+    TrpGameplay *gameplay = controller && controller->held_actions.count
+                                ? trp_system_state(controller, &trp_gameplay_system)
+                                : NULL;
+    if (gameplay) {
+        gameplay->input_is_behind = true;
+    }
+}
+
+static void tell_pawn_all(TrpController *controller) {
+    if (trp_pawn_of(controller) && !is_listening(trp_pawn_of(controller))) {
+        trp_input_catch_up(controller);
+    } else if (trp_pawn_of(controller)) {
         EACH_HELD(held, controller) {
             tell_pawn(controller, held->action, false);
         }
@@ -147,9 +162,8 @@ void trp_input_catch_up(TrpController *controller) {
 void trp_input_let_go(TrpController *controller, TrpPawn *pawn) {
     EACH_HELD(held, controller) {
         TrpInput input = {.action = held->action, .released = held->pawn_pressed};
-        bool was_heard = !is_zero(held->pawn_value);
-        held->pawn_value = (TrpVec3){0};
-        held->pawn_pressed = false;
+        bool was_heard = !is_zero(held->pawn_value) && trp_get(controller, held->pawn) == pawn;
+        *held = (TrpHeldAction){.action = held->action, .value = held->value};
         if (was_heard && trp_live_world(pawn)) {
             tell(&pawn->super, input);
         }
@@ -166,7 +180,7 @@ void trp_input_frame(TrpWorld *world) {
     const TrpClass *cls = trp_class_find(trp_registry(world), "Controller");
     if (cls && cls->info == &trp_info_TrpController && trp_list_actors(world, cls, &controllers)) {
         TRP_EACH_ITEM (each, controllers) {
-            trp_input_catch_up((TrpController *)trp_resolve_(world, each->object));
+            tell_pawn_all((TrpController *)trp_resolve_(world, each->object));
         }
         trp_list_free(trp_work_allocator(world), &controllers);
     }

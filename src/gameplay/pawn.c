@@ -23,6 +23,7 @@ static bool is_in_play(const TrpPawn *pawn) {
 static void join(TrpController *controller, TrpPawn *pawn) {
     controller->pawn = controller->linked_ = trp_ref(TrpPawn, pawn);
     pawn->controller = pawn->linked_ = trp_ref(TrpController, controller);
+    trp_input_catch_up(controller);
 }
 
 void trp_possession_restore(TrpController *controller, TrpPawn *pawn) {
@@ -36,16 +37,12 @@ static void tell_possessed(TrpPawn *pawn) {
     if (is_in_play(pawn) && trp_controller_of(pawn)) {
         trp_call(TrpPawn, possessed, pawn, pawn->controller);
         trp_features_retry(pawn);
-        trp_input_catch_up(trp_controller_of(pawn));
     }
 }
 
 static void release(TrpController *controller) {
     TrpPawn *pawn = trp_pawn_of(controller);
     if (!pawn) {
-        if (controller) {
-            trp_input_let_go(controller, NULL); /* its last pawn may have been destroyed */
-        }
         return;
     }
     bool was_told = is_in_play(pawn) && !controller->owes_notice_;
@@ -93,9 +90,6 @@ void trp_possess_(TrpController *controller, TrpPawn *pawn) {
 static void pawn_on_register(TrpPawn *self) {
     TrpController *controller = trp_controller_of(self);
     if (controller && (!trp_pawn_of(controller) || trp_pawn_of(controller) == self)) {
-        if (!trp_pawn_of(controller)) {
-            trp_input_let_go(controller, NULL);
-        }
         join(controller, self);
     } else {
         self->controller = (TrpControllerRef){0};

@@ -264,6 +264,7 @@ TEST(a_new_pawn_hears_a_held_value_but_no_press) {
     assert_true(trp_input_value(trp_component(Ear, a), TAG("Go")).y == 2);
     trp_possess(mind, trp_cast(TrpPawn, b));
     assert_true(!trp_input_held(a, TAG("Go")) && trp_input_held(b, TAG("Go")));
+    play_frames(world, 2);
     trp_release_all_input(mind);
     assert_heard(a, "vGo ~Go ^Go ");
     assert_heard(b, "~Go 0Go ");
@@ -272,6 +273,7 @@ TEST(a_new_pawn_hears_a_held_value_but_no_press) {
     trp_press_input(mind, TAG("Go"));
     trp_destroy(b);
     trp_possess(mind, trp_cast(TrpPawn, a));
+    play_frames(world, 1);
     trp_destroy(mind);
     assert_heard(a, "~Go 0Go ");
     assert_quiet(game.stage.probe);
