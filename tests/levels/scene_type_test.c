@@ -121,10 +121,10 @@ static bool register_own_type(TrpRegistry *registry) {
 
 TEST(a_games_own_type_keeps_the_name) {
     Patched game;
-    patched_start_for(&game, register_own_type, "Film.prefab",
-                      "<prefab name='Film'><var name='act' type='scene' value='Outro'/>"
-                      "<var name='set' type='TrpScenePath' value='l.scene'/></prefab>",
-                      "l.scene", "<scene><actor id='film' class='Film'/></scene>");
+    const char *prefab = "<prefab name='Film'><var name='act' type='scene' value='Outro'/>"
+                         "<var name='set' type='TrpScenePath' value='l.scene'/></prefab>";
+    patched_start_for(&game, register_own_type, "Film.prefab", prefab, "l.scene",
+                      "<scene><actor id='film' class='Film'/></scene>");
     TrpObject *film = trp_find(game.world, "film");
     assert_int_equal(trp_read(scene, film, "act"), OUTRO);
     assert_string_equal(trp_read(TrpScenePath, film, "set").path, "l.scene");
