@@ -21,6 +21,7 @@ typedef struct Site {
     TrpBuffer folder, scene, reply;
     TrpEditor *editor;
     int objects;
+    long version; /* of what the viewport has */
 } Site;
 
 /* Gives the response. */
@@ -55,6 +56,10 @@ static const char *ask(Site *site, const char *method, const char *parameters) {
 
 /* An edit is over once the page can show it. Gives how many objects the scene has gained. */
 static int look(Site *site) {
+    char since[64];
+    snprintf(since, sizeof since, SCENE ",\"since\":%ld", site->version);
+    const char *version = strstr(ask(site, "view.changes", since), "\"version\":");
+    site->version = strtol(version + strlen("\"version\":"), NULL, 10);
     const char *total = strstr(ask(site, "outline.rows", SCENE), "\"total\":");
     return (int)strtol(total + strlen("\"total\":"), NULL, 10) - 1 - site->objects;
 }
@@ -142,13 +147,42 @@ static void time_saving(Bench *bench) {
 }
 
 static void time_viewing(Bench *bench) {
-    time_call(bench, false, "view.actors", SCENE);
+    time_call(bench, false, "view.changes", SCENE);
+}
+
+/* Each pass takes another object. `rest` has the parameters besides its address. */
+static void time_editing(Bench *bench, const char *method, const char *rest) {
+    Site site = open_site(LARGE);
+    for (int i = 1; bench_next_pass(bench); i++) {
+        char parameters[128];
+        snprintf(parameters, sizeof parameters, SCENE ",\"addresses\":[\"a%d\"]%s", i, rest);
+        bench_start(bench);
+        ask(&site, method, parameters);
+        look(&site);
+        bench_stop(bench, 1);
+    }
+    close_site(&site);
+}
+
+static void time_deleting(Bench *bench) {
+    time_editing(bench, "object.delete", "");
+}
+
+static void time_duplicating(Bench *bench) {
+    time_editing(bench, "object.duplicate", "");
+}
+
+static void time_moving(Bench *bench) {
+    time_editing(bench, "object.reparent", ",\"parent\":\"a0\"");
 }
 
 /* Level means within a quarter. */
 BENCH_SIDES({"editor_add", time_adding_large, BENCH_OURS, "our own ten adds to 10k"},
             {"editor_add", time_adding_small, BENCH_PEER},
             {"editor_add", time_setting, BENCH_MARK, "set a value"},
+            {"editor_add", time_deleting, BENCH_MARK, "delete"},
+            {"editor_add", time_duplicating, BENCH_MARK, "duplicate"},
+            {"editor_add", time_moving, BENCH_MARK, "move"},
             {"editor_add", time_undoing, BENCH_MARK, "undo"},
             {"editor_add", time_saving, BENCH_MARK, "save"},
-            {"editor_add", time_viewing, BENCH_MARK, "viewport"});
+            {"editor_add", time_viewing, BENCH_MARK, "fill the viewport"});

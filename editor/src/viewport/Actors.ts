@@ -21,9 +21,15 @@ export class Actor {
   layering = NO_LAYERING;
   /** Of what it draws, if that can be selected with a box. */
   middle?: Vector3;
+  hasLook = false;
 
   constructor(readonly address: Address) {
     this.owner = address;
+  }
+
+  /** A dot alone says nothing, so one that has no name goes by its id, as in the outliner. */
+  get label() {
+    return this.name || (this.hasLook || this.owner !== this.address ? '' : this.address);
   }
 
   get position() {

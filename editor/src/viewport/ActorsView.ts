@@ -38,6 +38,11 @@ export class ActorsView extends three.Group implements Sources {
     return this.blocks.map(({ sketch }) => sketch);
   }
 
+  /** Those whose names may be worth showing. */
+  get distinctActors() {
+    return this.blocks.flatMap(({ isDistinct, actors }) => (isDistinct ? [...actors] : []));
+  }
+
   /** Why some things are not drawn as they are. */
   get notes() {
     const all = this.sketches.flatMap(({ notes, assets }) => [

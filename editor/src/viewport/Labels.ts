@@ -24,7 +24,7 @@ export class Labels {
     this.holder.remove();
   }
 
-  /** It looks at every actor, so it is not for each frame of a large scene. */
+  /** It looks at every actor in sight, so it is not for each frame of a large scene. */
   choose(view: ActorsView, navigation: Navigation, showsNames: boolean) {
     const taken = new Set<number>();
     this.shown = new Map();
@@ -49,9 +49,10 @@ export class Labels {
       if (label.color) span.style.color = `color(srgb ${label.color.slice(0, 3).join(' ')})`;
       this.shown.set(span, label);
     };
+    const actors = showsNames ? view.distinctActors : [];
     const offerNames = (ofSelected: boolean) => {
-      for (const actor of showsNames ? view.actors.values() : []) {
-        const { name: text, middle: position, isSelected } = actor;
+      for (const actor of actors) {
+        const { label: text, middle: position, isSelected } = actor;
         if (text && position && isSelected === ofSelected)
           offer({ actor, position, text, color: isSelected ? SELECTED : undefined });
       }

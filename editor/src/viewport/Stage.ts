@@ -10,9 +10,9 @@ import { Labels } from './Labels';
 import { Navigation, type Pose, type View } from './Navigation';
 
 const CELLS_IN_SIGHT = 11;
-/** With more actors than this, names are chosen only once the picture has stood still. */
+/** With more actors than this, names are chosen only now and then. */
 const FEW_ACTORS = 2000;
-const STILL_MS = 150;
+const LABEL_MS = 300;
 
 export interface Pointer {
   clientX: number;
@@ -231,11 +231,13 @@ export class Stage {
     this.placeGrid();
     content.prepare(navigation);
     this.renderer.render(this.scene, navigation.object);
-    const choose = () => labels.choose(content, navigation, this.showsNames);
-    clearTimeout(this.labelTimer);
+    const choose = () => {
+      this.labelTimer = undefined;
+      labels.choose(content, navigation, this.showsNames);
+    };
     if (content.actors.size > FEW_ACTORS) {
       labels.place(navigation);
-      this.labelTimer = window.setTimeout(choose, STILL_MS);
+      this.labelTimer ??= window.setTimeout(choose, LABEL_MS);
     } else choose();
     this.onStatus({
       view: navigation.view,

@@ -3,6 +3,7 @@
 #include "remote/call.h"
 #include "remote/overrides.h"
 #include "remote/shapes.h"
+#include "remote/splice/splice.h"
 #include "remote/view/assets.h"
 #include "remote/view/looks.h"
 #include "remote/view/views.h"
@@ -46,12 +47,15 @@ TRP_METHOD(view, actors) {
     return json_pack("{so sI}", "actors", actors, "total", (json_int_t)total);
 }
 
+/* A scene that a page shows is about to be edited. */
 TRP_METHOD(view, changes) {
     json_int_t since = 0;
     TrpStage *stage = trp_call_stage(call);
-    return stage && trp_call_read(call, "{s?I}", "since", &since)
-               ? trp_view_changes(stage, (uint64_t)since)
-               : NULL;
+    if (!stage || !trp_call_read(call, "{s?I}", "since", &since)) {
+        return NULL;
+    }
+    trp_splice_prepare(stage);
+    return trp_view_changes(stage, (uint64_t)since);
 }
 
 /* The game may have destroyed the layer since the page heard of it, which is no mistake. */

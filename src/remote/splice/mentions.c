@@ -34,6 +34,13 @@ void trp_mentions_note(TrpStage *stage, TrpElement *within) {
     }
 }
 
+void trp_mentions_prepare(TrpStage *stage) {
+    if (!stage->has_mentions) {
+        stage->has_mentions = true;
+        trp_mentions_note(stage, trp_document_root(stage->tree.document));
+    }
+}
+
 static bool names(const TrpElement *element, const char *attribute, uint64_t key) {
     const char *address = trp_element_get(element, attribute);
     return address && key_of(address) == key;
@@ -42,10 +49,7 @@ static bool names(const TrpElement *element, const char *attribute, uint64_t key
 /* Nothing is ever taken out of the index, so each entry is checked as it is read. */
 const TrpMention *trp_mention_next(TrpStage *stage, const TrpElement *declaration,
                                    const TrpMention *after) {
-    if (!stage->has_mentions) {
-        stage->has_mentions = true;
-        trp_mentions_note(stage, trp_document_root(stage->tree.document));
-    }
+    trp_mentions_prepare(stage);
     const char *id = trp_element_get(declaration, "id");
     uint64_t key = key_of(id ? id : "");
     const TrpMention *mention = after ? after->next : trp_map_pointer(&stage->mentions, key);

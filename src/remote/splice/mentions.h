@@ -10,6 +10,8 @@ typedef struct TrpMention {
     const struct TrpMention *next;
 } TrpMention;
 
+/* Makes the index now, if there is none. */
+void trp_mentions_prepare(TrpStage *stage);
 /* Call it for each element that is added to the document or given an address. */
 void trp_mentions_note(TrpStage *stage, TrpElement *within);
 /* Goes through the elements in the document that name the declaration's id, from `after` NULL. */

@@ -1,5 +1,6 @@
 #include "remote/splice/splice.h"
 
+#include "remote/element_log.h"
 #include "remote/problems.h"
 #include "remote/refactor/addresses.h"
 #include "remote/splice/excerpt.h"
@@ -121,6 +122,14 @@ static void order_run(Splice *splice, const TrpElement *first) {
 
 /* ---- Taking over the excerpt's nodes ---- */
 
+/* New values use one up too, so that a whole bake now and then frees the old images. */
+static bool take_spare_node(Splice *splice) {
+    uint32_t *spare = &splice->stage->tree.spare_nodes;
+    bool has_one = *spare != 0;
+    *spare -= has_one;
+    return has_one;
+}
+
 /* A new node is numbered here, and appended later in the same order. */
 static bool find_counterparts(Splice *splice) {
     const TrpBaked *source = splice->excerpt.baked;
@@ -151,7 +160,7 @@ static bool find_counterparts(Splice *splice) {
                         ? count++
                         : trp_baked_find(splice->baked, 0, trp_buffer_text(&splice->address));
         done = check_memory(splice, !splice->address.failed) && own->node != TRP_NO_NODE &&
-               (own->extent == TRP_COPY_STUB || splice->stage->tree.spare_nodes-- > 0);
+               (own->extent == TRP_COPY_STUB || take_spare_node(splice));
     }
     return done;
 }
@@ -305,6 +314,16 @@ static bool follow(Splice *splice, const TrpSubject *subjects, uint32_t count) {
     }
     trp_world_flush(splice->stage->world);
     return done;
+}
+
+/* Whatever there is no memory for is tried again by the edit. */
+void trp_splice_prepare(TrpStage *stage) {
+    TrpBaked *baked = stage->file ? stage->file->baked : NULL;
+    if (baked && !stage->has_mentions) {
+        trp_mentions_prepare(stage);
+        (void)trp_element_log_start(stage->file->draft);
+        (void)trp_list_reserve(&baked->registry->allocator, &baked->nodes, baked->nodes.count + 1u);
+    }
 }
 
 /* The excerpt's warnings join the file's, which are worked out anew before they are next listed. */

@@ -9,6 +9,8 @@
 #include "remote/history.h"
 #include "remote/stage.h"
 
+/* Does now what a scene's first edit would have to, which costs as much as the scene is large. */
+void trp_splice_prepare(TrpStage *stage);
 /* After a failure, for which there may be no report, the file must be outdated. */
 bool trp_stage_splice(TrpEditor *editor, TrpEditorFile *file, const TrpSubject *subjects,
                       uint32_t count);

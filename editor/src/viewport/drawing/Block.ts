@@ -100,10 +100,16 @@ export class Block extends three.Group {
     this.sketch = new Sketch(sources);
   }
 
+  /** Whether its actors are in sight, and large enough to tell apart. */
+  get isDistinct() {
+    return this.visible && this.near.visible;
+  }
+
   build() {
     this.empty();
     const sketch = (this.sketch = new Sketch(this.sources));
-    this.dotted = [...this.actors].filter((actor) => !drawActor(sketch, actor) && actor.middle);
+    for (const actor of this.actors) drawActor(sketch, actor);
+    this.dotted = [...this.actors].filter(({ hasLook, middle }) => !hasLook && middle);
     const seen = sketch.pieces.filter(({ color }) => color[3] > 0);
     for (const [brush, all] of Map.groupBy(seen, (piece) => piece.brush)) {
       if (brush.kind === 'model') {

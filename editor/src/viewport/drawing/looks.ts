@@ -54,13 +54,13 @@ function drawPart(sketch: Sketch, part: Part) {
   else if (part.kind === 'cells') sketch.sources.maps.drawCells(sketch, part);
 }
 
-/** Gives whether it has a look of its own. As in a game, a disabled actor has none. */
+/** As in a game, a disabled actor has no look. */
 export function drawActor(sketch: Sketch, actor: Actor) {
   const { pieces, objects, bounds, sources } = sketch;
   const before = pieces.length + objects.size;
   sketch.begin(actor);
   if (actor.active) for (const part of actor.look) drawPart(sketch, part);
-  const hasLook = !bounds.isEmpty() || pieces.length + objects.size > before;
+  actor.hasLook = !bounds.isEmpty() || pieces.length + objects.size > before;
   const isLayer = actor.look.some(({ kind }) => kind === 'layer' || kind === 'map');
   actor.middle =
     isLayer || actor.parent === null
@@ -74,6 +74,5 @@ export function drawActor(sketch: Sketch, actor: Actor) {
     });
   if (sources.showsShapes || actor.isSelected)
     for (const shape of actor.look.filter(isShape))
-      drawShape(sketch, shape, colorOf(actor), hasLook || isLayer);
-  return hasLook;
+      drawShape(sketch, shape, colorOf(actor), actor.hasLook || isLayer);
 }
