@@ -1,4 +1,4 @@
-/* How the history holds its steps. Only history.c and shared_steps.c include this. */
+/* How the history holds its steps. Only history.c, undo.c and shared_steps.c include this. */
 #ifndef TRP_REMOTE_HISTORY_STEPS_H
 #define TRP_REMOTE_HISTORY_STEPS_H
 
@@ -50,6 +50,8 @@ typedef struct TrpHistory {
     TrpCheck check; /* that gave those */
 } TrpHistory;
 
+void trp_state_restore(TrpElement *element, const State *state);
+void trp_history_drop_steps(TrpEditor *editor, uint32_t first, uint32_t end);
 /* Gives the elements of the change's draft what they held on that side of it. */
 void trp_change_restore(const Change *change, int side);
 

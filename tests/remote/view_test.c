@@ -136,6 +136,21 @@ TEST(the_usual_edits_and_their_undoing_bake_nothing_whole) {
     desk_close(&desk);
 }
 
+/* Each round leaves dead nodes behind, until the scene runs out of spare ones and is baked anew. */
+TEST(an_object_can_go_and_come_back_any_number_of_times) {
+    Desk desk;
+    open_yard(&desk);
+    ask(&desk, "object.delete", MAIN "'addresses':['bob']");
+    for (int i = 0; i < 60; i++) {
+        assert_non_null(trp_history_move(desk.editor, false));
+        assert_true(i > 10 || is_spliced(&desk));
+        assert_string_equal(detail(&desk, "main.scene", "ann", "foe", "value"), "bob/hand");
+        assert_non_null(trp_history_move(desk.editor, true));
+        assert_string_equal(detail(&desk, "main.scene", "ann", "foe", "value"), "");
+    }
+    desk_close(&desk);
+}
+
 static json_t *keep(Desk *desk, json_t *json) {
     json_array_append_new(desk->kept, json);
     return json;
@@ -284,6 +299,7 @@ int main(void) {
         cmocka_unit_test(the_viewport_is_told_only_what_has_changed),
         cmocka_unit_test(a_cancelled_drag_leaves_no_step),
         cmocka_unit_test(the_usual_edits_and_their_undoing_bake_nothing_whole),
+        cmocka_unit_test(an_object_can_go_and_come_back_any_number_of_times),
         cmocka_unit_test(local_edits_leave_what_a_whole_bake_gives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -46,6 +46,15 @@ static TrpActor *actor_of_element(const Splice *splice, const TrpElement *elemen
 
 /* ---- Deleting and moving ---- */
 
+/* Frees the node's id for use again. Its hash is one of its own, since the index of ids would take
+ * two equal ones for a clash. */
+static void retire(TrpBaked *baked, uint32_t index) {
+    TrpBakedNode *node = &baked->nodes.items[index];
+    node->id = "";
+    node->id_hash = index;
+    node->removed = true;
+}
+
 static void prune(Splice *splice, const TrpPart *top) {
     TrpObject *root = (TrpObject *)top->object;
     const TrpElement *element = top->element;
@@ -57,7 +66,7 @@ static void prune(Splice *splice, const TrpPart *top) {
     for (const TrpElement *at = element; at; at = trp_tree_next(at, element)) {
         const TrpPart *part = trp_declares_node(at) ? part_of_element(splice, at) : NULL;
         if (part) {
-            splice->baked->nodes.items[trp_part_node(part)].scope = TRP_NO_NODE;
+            retire(splice->baked, trp_part_node(part));
         }
     }
 }
