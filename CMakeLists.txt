@@ -40,6 +40,7 @@ if(NOT MSVC AND NOT EMSCRIPTEN)
     COMPILE_OPTIONS "-fno-tree-slp-vectorize;-fno-math-errno")
 endif()
 
+add_subdirectory(src/abilities)
 if(TROUPE_THREADS)
   add_subdirectory(src/threads)
 endif()

@@ -1,6 +1,7 @@
 #include "game.h"
 
 #include <stdio.h>
+#include <troupe/abilities.h>
 #include <troupe/save.h>
 
 bool path_is_project(const Tool *tool, const char *path) {
@@ -10,7 +11,8 @@ bool path_is_project(const Tool *tool, const char *path) {
 
 bool game_start(Game *game) {
     game->registry = trp_registry_create(&(TrpRegistryOptions){.log = game->tool->files.log});
-    return game->registry && trp_register_built_ins(game->registry);
+    return game->registry && trp_register_built_ins(game->registry) &&
+           trp_offer_abilities(game->registry);
 }
 
 bool game_register(Game *game, const char *module) {

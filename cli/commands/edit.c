@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <troupe/abilities.h>
 #include <troupe/editor.h>
 #include <troupe/project.h>
 #include <uv.h>
@@ -89,6 +90,7 @@ static void run(Tool *tool) {
         serving.editor = trp_editor_start(&(TrpEditorOptions){
             .path = tool->operands[0],
             .port = (uint16_t)tool->numbers[OPTION_PORT],
+            .offer_modules = trp_offer_abilities,
             .register_classes = native ? native_module(native)->register_classes : NULL,
             .while_held = goes_on,
             .user = &serving,

@@ -1,0 +1,370 @@
+/* Applying, stacking and removing effects. */
+#include "internal.h"
+
+#include <string.h>
+
+bool trp_effect_matches(TrpAbilities *abilities, const TrpGameplayEffect *effect, TrpQuery query) {
+    if (!query.compiled) {
+        return false;
+    }
+    abilities->scratch.count = 0;
+    TRP_EACH_ITEM (tag, effect->tags) {
+        (void)trp_abilities_push(abilities, &abilities->scratch, *tag);
+    }
+    TRP_EACH_ITEM (tag, effect->grants) {
+        (void)trp_abilities_push(abilities, &abilities->scratch, *tag);
+    }
+    return trp_query_matches(query, &abilities->scratch);
+}
+
+/* ---- Changing attributes ---- */
+
+/* Works out the attributes that the effect names, and tells the game of all that has changed. */
+static void announce(const TrpApplication *application, TrpAbilitySystem *system,
+                     bool attributes_may_differ) {
+    TrpAbilities *abilities = application->abilities;
+    const TrpGameplayEffect *effect = application->effect;
+    uint32_t first = abilities->changes.count;
+    for (uint32_t i = 0; attributes_may_differ && i < effect->modifiers.count; i++) {
+        const char *name = effect->modifiers.items[i].attribute.text;
+        trp_attribute_update(abilities, system,
+                             trp_attribute_find(abilities, application->target, name));
+    }
+    if (system && effect->grants.count) {
+        trp_tags_settle(system, &effect->grants);
+    }
+    if (abilities->changes.count > first) {
+        trp_attributes_tell(abilities, application->target, first, trp_effect_class(effect),
+                            application->source);
+    }
+}
+
+static void send_cues(const TrpApplication *application, TrpCuePhase phase) {
+    if (application->effect->cues.count) {
+        trp_cues_send(application->abilities, application->target, &application->effect->cues,
+                      phase, application->source);
+    }
+}
+
+/* Every new base is worked out from the old ones, before any is stored. The cue comes first, since
+ * a listener may well destroy what has been hit. */
+static void change_bases(const TrpApplication *application) {
+    const TrpGameplayEffect *effect = application->effect;
+    struct {
+        TrpGameplayAttribute *attribute;
+        double base;
+    } results[TRP_MAX_MODIFIERS];
+    uint32_t count = 0;
+    send_cues(application, TRP_CUE_PLAYED);
+    TRP_EACH_ITEM (modifier, effect->modifiers) {
+        TrpAttributeAt at = trp_attribute_find(application->abilities, application->target,
+                                               modifier->attribute.text);
+        if (at.property) {
+            results[count].attribute = trp_attribute_value(at);
+            results[count++].base = trp_base_after(application, at);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        results[i].attribute->base = (float)results[i].base;
+    }
+    announce(application, trp_component(TrpAbilitySystem, application->target), true);
+}
+
+static TrpApplication application_of(TrpAbilities *abilities, const TrpAbilitySystem *system,
+                                     const TrpActiveEffect *active) {
+    return (TrpApplication){abilities,
+                            trp_defaults(active->effect),
+                            trp_parent(system),
+                            active->source,
+                            active->value,
+                            active->stacks,
+                            NULL};
+}
+
+static TrpActiveEffect *find_numbered(const TrpAbilitySystem *system, uint32_t number) {
+    for (uint32_t i = 0; trp_class_if_alive(system) && i < system->effects.count; i++) {
+        if (system->effects.items[i].number == number) {
+            return &system->effects.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* Reads the inputs of an active effect again. Gives the effect, unless that has failed or ended. */
+static TrpActiveEffect *read_again(TrpApplication *application, TrpAbilitySystem *system,
+                                   TrpActiveEffect *active) {
+    uint32_t number = active->number;
+    active = trp_inputs_read(application, active) ? find_numbered(system, number) : NULL;
+    return active && trp_inputs_capture(application, system, active) ? active : NULL;
+}
+
+void trp_effect_act(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index) {
+    float inputs[TRP_MAX_MODIFIERS];
+    TrpActiveEffect *active = &system->effects.items[index];
+    TrpApplication application = application_of(abilities, system, active);
+    application.inputs = inputs;
+    active->acted += trp_effect_period(application.effect);
+    if (read_again(&application, system, active)) {
+        change_bases(&application);
+    }
+}
+
+void trp_effect_follow_patch(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index) {
+    float inputs[TRP_MAX_MODIFIERS];
+    TrpActiveEffect *active = &system->effects.items[index];
+    TrpApplication application = application_of(abilities, system, active);
+    const TrpGameplayEffect *effect = application.effect;
+    if (!effect) {
+        return;
+    }
+    application.inputs = inputs;
+    active->stacks = active->stacks > effect->max_stacks ? effect->max_stacks : active->stacks;
+    active->stacks = active->stacks < 1 ? 1 : active->stacks;
+    /* A period that is new or shorter must not catch up on the past. */
+    double overdue = trp_clock_now(system) - trp_effect_period(effect);
+    if (active->acted < overdue - TRP_SAME_MOMENT) {
+        active->acted = overdue;
+    }
+    TRP_EACH_ITEM (modifier, effect->modifiers) {
+        if (!trp_captured_input(active, modifier)) {
+            read_again(&application, system, active);
+            break;
+        }
+    }
+}
+
+/* ---- Removing ---- */
+
+void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index, int stacks) {
+    TrpActiveEffect *active = &system->effects.items[index];
+    TrpApplication application = application_of(abilities, system, active);
+    bool is_gone = stacks <= 0 || (active->stacks -= stacks) <= 0;
+    if (is_gone) {
+        trp_array_remove(system, &system->effects, index);
+    }
+    if (application.effect) {
+        if (is_gone && application.effect->cues.count) {
+            trp_cues_queue(abilities, application.target, &application.effect->cues, TRP_CUE_ENDED,
+                           application.source);
+        }
+        announce(&application, system, trp_effect_is_held(application.effect));
+        if (is_gone && application.effect->cues.count) {
+            trp_cues_tell(abilities, application.target, &application.effect->cues, TRP_CUE_ENDED,
+                          application.source);
+        }
+    }
+}
+
+bool trp_remove_effect_(TrpWorld *world, TrpEffectHandle handle, int stacks) {
+    TrpAbilitySystem *system = trp_get(world, handle.system);
+    const TrpActiveEffect *active = find_numbered(system, handle.number);
+    TrpAbilities *abilities = active ? trp_abilities_enter(system, "trp_remove_effect") : NULL;
+    if (abilities) {
+        trp_effect_end(abilities, system, (uint32_t)(active - system->effects.items), stacks);
+        trp_abilities_leave(abilities);
+    }
+    return abilities != NULL;
+}
+
+/* Removes those of the class and those that match, but not what is applied meanwhile. */
+static int remove_all(TrpActor *target, const TrpClass *cls, TrpQuery query) {
+    TrpAbilitySystem *system = trp_component(TrpAbilitySystem, target);
+    TrpAbilities *abilities = trp_abilities_enter(system, "removing effects");
+    if (!abilities) {
+        return 0;
+    }
+    int removed = 0;
+    uint32_t last = system->last_number_;
+    for (uint32_t i = 0; trp_class_if_alive(system) && i < system->effects.count;) {
+        const TrpActiveEffect *active = &system->effects.items[i++];
+        const TrpGameplayEffect *effect = trp_defaults(active->effect);
+        if (effect && active->number <= last &&
+            (trp_class_is_a(active->effect.cls, cls) ||
+             trp_effect_matches(abilities, effect, query))) {
+            trp_effect_end(abilities, system, i - 1, 0);
+            removed++;
+            i = 0; /* a listener may have changed the list */
+        }
+    }
+    trp_abilities_leave(abilities);
+    return removed;
+}
+
+int trp_remove_effects_(TrpActor *target, TrpGameplayEffectClass effect) {
+    return remove_all(target, effect.cls, (TrpQuery){0});
+}
+
+int trp_remove_effects_matching_(TrpActor *target, TrpQuery query) {
+    return remove_all(target, NULL, query);
+}
+
+/* ---- Applying ---- */
+
+/* Puts the effect last, since the newest Override wins. It has no stacks if it is new. */
+static TrpActiveEffect *make_newest(TrpAbilitySystem *system, TrpGameplayEffectClass cls) {
+    uint32_t count = system->effects.count;
+    for (uint32_t i = 0; i < count; i++) {
+        TrpActiveEffect *items = system->effects.items;
+        if (items[i].effect.cls == cls.cls) {
+            TrpActiveEffect moved = items[i];
+            memmove(&items[i], &items[i + 1], (count - 1 - i) * sizeof moved);
+            items[count - 1] = moved;
+            return &items[count - 1];
+        }
+    }
+    TrpActiveEffect added = {.effect = cls, .number = ++system->last_number_};
+    return trp_array_push(system, &system->effects, added) ? &system->effects.items[count] : NULL;
+}
+
+static TrpEffectHandle add_stack(const TrpApplication *application) {
+    const TrpGameplayEffect *effect = application->effect;
+    TrpAbilitySystem *system = trp_ability_system(application->target);
+    TrpActiveEffect *active = system ? make_newest(system, trp_effect_class(effect)) : NULL;
+    if (!active) {
+        return (TrpEffectHandle){0};
+    }
+    bool is_new = !active->stacks;
+    if (!trp_inputs_capture(application, system, active) && is_new) {
+        trp_array_remove(system, &system->effects, system->effects.count - 1);
+        return (TrpEffectHandle){0};
+    }
+    active->source = application->source;
+    active->value = application->value;
+    active->stacks += is_new || active->stacks < effect->max_stacks;
+    active->started = trp_clock_start(application->abilities, system, effect);
+    active->acted = is_new ? active->started : active->acted;
+    trp_schedule_effect(application->abilities, system, active, effect);
+    TrpEffectHandle handle = {trp_ref(TrpAbilitySystem, system), active->number, true};
+    bool has_cues = is_new && effect->cues.count;
+    if (has_cues) {
+        trp_cues_queue(application->abilities, application->target, &effect->cues, TRP_CUE_STARTED,
+                       application->source);
+    }
+    announce(application, system, trp_effect_is_held(effect));
+    if (has_cues && find_numbered(system, handle.number)) {
+        trp_cues_tell(application->abilities, application->target, &effect->cues, TRP_CUE_STARTED,
+                      application->source);
+    }
+    return handle;
+}
+
+static bool is_accepted(const TrpApplication *application) {
+    TrpRefusal refusal = trp_effect_refusal(application, NULL);
+    if (refusal == TRP_REFUSED_BROKEN) {
+        TrpBuffer why = {.allocator = *trp_world_allocator(application->abilities->world)};
+        trp_effect_refusal(application, &why);
+        trp_report(trp_log(application->target), TRP_WARNING, TRP_UNKNOWN_PROPERTY,
+                   (TrpLocation){0}, "%s is refused: %s",
+                   trp_class_name(trp_effect_class(application->effect).cls),
+                   trp_buffer_text(&why));
+        trp_buffer_free(&why);
+    }
+    return refusal == TRP_ACCEPTED;
+}
+
+TrpEffectHandle trp_apply_effect_(TrpActor *target, TrpGameplayEffectClass effect, TrpActor *source,
+                                  float value) {
+    float inputs[TRP_MAX_MODIFIERS];
+    TrpEffectHandle handle = {0};
+    TrpApplication application = {
+        NULL, trp_defaults(effect), target, trp_ref(TrpActor, source), value, 1, inputs};
+    if (!application.effect ||
+        !(application.abilities = trp_abilities_enter(target, "trp_apply_effect"))) {
+        return handle;
+    }
+    if (!application.abilities->is_stopped && is_accepted(&application) &&
+        trp_inputs_read(&application, NULL)) {
+        if (application.effect->removes.compiled) {
+            trp_remove_effects_matching(target, application.effect->removes);
+        }
+        if (application.effect->cancels.compiled) {
+            trp_cancel_abilities(target, application.effect->cancels);
+        }
+        if (application.effect->duration != 0) {
+            handle = add_stack(&application);
+        } else {
+            change_bases(&application);
+            handle.applied = true;
+        }
+    }
+    trp_abilities_leave(application.abilities);
+    return handle;
+}
+
+/* ---- Asking ---- */
+
+int trp_effect_stacks_(const TrpActor *target, TrpGameplayEffectClass effect) {
+    const TrpAbilitySystem *system = trp_component(TrpAbilitySystem, target);
+    int64_t stacks = 0;
+    for (uint32_t i = 0; system && i < system->effects.count; i++) {
+        const TrpActiveEffect *active = &system->effects.items[i];
+        stacks += trp_class_is_a(active->effect.cls, effect.cls) ? active->stacks : 0;
+    }
+    return stacks < INT32_MAX ? (int)stacks : INT32_MAX;
+}
+
+double trp_effect_remaining_(const TrpActor *target, TrpGameplayEffectClass effect) {
+    const TrpAbilitySystem *system = trp_component(TrpAbilitySystem, target);
+    double longest = 0;
+    for (uint32_t i = 0; system && i < system->effects.count; i++) {
+        const TrpActiveEffect *active = &system->effects.items[i];
+        const TrpGameplayEffect *defaults = trp_defaults(active->effect);
+        if (defaults && trp_class_is_a(active->effect.cls, effect.cls)) {
+            longest = fmax(longest, trp_effect_ends(active, defaults) - trp_clock_now(system));
+        }
+    }
+    return longest;
+}
+
+/* ---- The class ---- */
+
+TRP_DEFINE_ENUM(TrpModifierOperation,
+    TRP_MEMBER(TRP_MODIFY_ADD, "Add"),
+    TRP_MEMBER(TRP_MODIFY_PERCENT, "Percent"),
+    TRP_MEMBER(TRP_MODIFY_MULTIPLY, "Multiply"),
+    TRP_MEMBER(TRP_MODIFY_ADD_FINAL, "AddFinal"),
+    TRP_MEMBER(TRP_MODIFY_OVERRIDE, "Override"));
+
+TRP_DEFINE_ENUM(TrpAmountFrom,
+    TRP_MEMBER(TRP_FROM_CONSTANT, "Constant"),
+    TRP_MEMBER(TRP_FROM_SOURCE, "Source"),
+    TRP_MEMBER(TRP_FROM_TARGET, "Target"),
+    TRP_MEMBER(TRP_FROM_CALLER, "Caller"),
+    TRP_MEMBER(TRP_FROM_FUNCTION, "Function"));
+
+TRP_DEFINE_STRUCT(TrpModifier,
+    TRP_PROPERTY(TrpModifier, attribute),
+    TRP_PROPERTY_OF(TrpModifier, operation, TrpModifierOperation),
+    TRP_PROPERTY(TrpModifier, amount),
+    TRP_PROPERTY_OF(TrpModifier, from, TrpAmountFrom),
+    TRP_PROPERTY(TrpModifier, of));
+
+TRP_DEFINE_STRUCT(TrpEffectHandle,
+    TRP_PROPERTY_OF(TrpEffectHandle, system, TrpAbilitySystemRef),
+    TRP_PROPERTY(TrpEffectHandle, number),
+    TRP_PROPERTY(TrpEffectHandle, applied));
+
+static void effect_defaults(TrpGameplayEffect *self) {
+    self->max_stacks = 1;
+}
+
+TRP_DEFINE(TrpGameplayEffect,
+    .defaults = effect_defaults,
+    TRP_PROPERTIES(
+        TRP_PROPERTY(TrpGameplayEffect, duration,
+                     .tooltip = "Seconds. 0 is instant; below 0 lasts until it is removed."),
+        TRP_PROPERTY(TrpGameplayEffect, period, .min = 0,
+                     .tooltip = "Above 0, it acts as an instant effect at the end of each period"),
+        TRP_PROPERTY(TrpGameplayEffect, max_stacks, .min = 1),
+        TRP_ARRAY_OF(TrpGameplayEffect, modifiers, TrpModifier),
+        TRP_PROPERTY(TrpGameplayEffect, grants, .tooltip = "The target has these while it lasts"),
+        TRP_PROPERTY(TrpGameplayEffect, cues),
+        TRP_PROPERTY(TrpGameplayEffect, tags, .tooltip = "For queries on effects, with its grants"),
+        TRP_PROPERTY_OF(TrpGameplayEffect, requirement, TrpQuery, .name = "requires",
+                        .tooltip = "The target's tags must match this"),
+        TRP_PROPERTY_OF(TrpGameplayEffect, immune_to, TrpQuery,
+                        .tooltip = "Effects that match this are refused while it lasts"),
+        TRP_PROPERTY_OF(TrpGameplayEffect, removes, TrpQuery,
+                        .tooltip = "Applying it removes the effects that match this"),
+        TRP_PROPERTY_OF(TrpGameplayEffect, cancels, TrpQuery,
+                        .tooltip = "Applying it cancels the abilities that match this")));

@@ -1,0 +1,232 @@
+/* What the files of the abilities module share. It uses only Troupe's public headers.
+ *
+ * All that a game would miss lies in reflected properties, so clones, saves and reloads need almost
+ * no code here. TrpAbilities holds only what can be worked out again.
+ *
+ * A callback can do anything. So each change is made whole before anyone is told of it, and no
+ * pointer into an array is kept across a callback. */
+#ifndef TRP_ABILITIES_INTERNAL_H
+#define TRP_ABILITIES_INTERNAL_H
+
+#include <troupe/abilities.h>
+#include <troupe/extension.h>
+
+/* Two moments of an actor's clock that are this near count as one. */
+#define TRP_SAME_MOMENT 1e-6
+
+/* What a name means on a class. `property` is NULL if it is no attribute there. */
+typedef struct TrpAttributeInfo {
+    const TrpClass *cls;
+    const char *name;
+    const TrpProperty *property;
+    bool limits_others;
+} TrpAttributeInfo;
+
+/* An attribute of one object. Zeroed, it is none. */
+typedef struct TrpAttributeAt {
+    TrpObject *object;
+    const TrpProperty *property;
+    bool limits_others;
+} TrpAttributeAt;
+
+typedef struct TrpAttributeChange {
+    const TrpProperty *property;
+    float before, after;
+} TrpAttributeChange;
+
+/* An actor's AbilitySystem has something to do at `time`, on the world's clock. */
+typedef struct TrpWake {
+    double time;
+    uint64_t turn;
+    TrpAbilitySystemRef system;
+} TrpWake;
+
+/* The module's state in one world. */
+typedef struct TrpAbilities {
+    TrpWorld *world;
+    TRP_ARRAY(TrpWake) wakes;                 /* a heap */
+    TRP_ARRAY(TrpAttributeChange) changes;    /* a stack of those that are yet to be told */
+    TRP_ARRAY(TrpGameplayAbilityRef) watched; /* active until their waits are over */
+    TRP_ARRAY(TrpAbilitySystemRef) restored;
+    TRP_ARRAY(TrpCue) cues;
+    TrpTags scratch; /* these two are working space */
+    TRP_ARRAY(TrpWake) sorted;
+    uint32_t cues_taken;
+    uint32_t depth;
+    uint64_t turns;
+    double slack; /* how early a thing may fall due, so that rounding costs it no frame */
+    bool is_waking, is_stopped, is_in_cue, is_reloading;
+    TrpAttributeInfo known[256];
+} TrpAbilities;
+
+/* One application of an effect, or one of its periods. */
+typedef struct TrpApplication {
+    TrpAbilities *abilities;
+    const TrpGameplayEffect *effect;
+    TrpActor *target;
+    TrpActorRef source;
+    float value;
+    int stacks;
+    float *inputs; /* for each modifier, what its `from` gave */
+} TrpApplication;
+
+/* The sums of the formula. Start with TRP_NO_MODIFIERS. */
+typedef struct TrpFormula {
+    double add, percent, product, add_final, override;
+    bool is_overridden;
+} TrpFormula;
+#define TRP_NO_MODIFIERS ((TrpFormula){.product = 1})
+
+typedef struct TrpLimits {
+    double low, high;
+} TrpLimits;
+
+TRP_INLINE const TrpClass *trp_class_if_alive(const void *object) {
+    return trp_class_of(TrpObject, (const TrpObject *)object).cls;
+}
+
+TRP_INLINE TrpGameplayAttribute *trp_attribute_value(TrpAttributeAt at) {
+    return (TrpGameplayAttribute *)(void *)((char *)at.object + at.property->offset);
+}
+
+/* Unlike a requirement, an empty query that picks things out picks none. */
+TRP_INLINE bool trp_query_picks(TrpQuery query, const TrpTags *tags) {
+    return query.compiled && trp_query_matches(query, tags);
+}
+
+/* ---- system.c ---- */
+
+extern const TrpSystem trp_abilities_system;
+
+/* NULL for NULL, a destroyed object or a default one. */
+TrpAbilities *trp_abilities_of(const void *object);
+/* Stand around whatever calls the game back. The first gives NULL if `call` cannot be made now,
+ * and the second takes that. */
+TrpAbilities *trp_abilities_enter(const void *object, const char *call);
+void trp_abilities_leave(TrpAbilities *abilities);
+/* Makes room for one more item in a list of TrpAbilities. False with an error. */
+bool trp_abilities_grow(TrpAbilities *abilities, TrpArray *list, size_t item_size);
+#define trp_abilities_push(abilities, list, ...) \
+    (((list)->count < (list)->capacity || \
+      trp_abilities_grow(abilities, &(list)->any, sizeof *(list)->items)) && \
+     ((list)->items[(list)->count++] = (__VA_ARGS__), true))
+
+/* ---- attributes.c. A `name` must last as long as the registry. ---- */
+
+bool trp_is_attribute(const TrpProperty *property);
+TrpAttributeAt trp_attribute_on(TrpAbilities *abilities, TrpObject *object, const char *name);
+TrpAttributeAt trp_attribute_find(TrpAbilities *abilities, const TrpActor *actor, const char *name);
+/* For any text, with a warning if there is none. */
+TrpAttributeAt trp_attribute_require(const TrpActor *actor, const char *name);
+/* Whether the modifier is one of that attribute. */
+bool trp_modifies(TrpAbilities *abilities, const TrpModifier *modifier, TrpAttributeAt at);
+void trp_formula_add(TrpFormula *formula, const TrpModifier *modifier, float input, int stacks);
+double trp_formula_result(const TrpFormula *formula, double base);
+/* `system` is the actor's, or NULL. */
+TrpLimits trp_attribute_limits(TrpAbilities *abilities, const TrpAbilitySystem *system,
+                               TrpAttributeAt at);
+/* Works out the attribute and those that it limits, and adds what changed to `changes`. */
+void trp_attribute_update(TrpAbilities *abilities, const TrpAbilitySystem *system,
+                          TrpAttributeAt at);
+/* The same for every attribute of an actor and its components, telling nobody. */
+void trp_attributes_refresh(TrpAbilities *abilities, TrpActor *actor);
+/* Tells the listeners of the changes from `first` on, and takes those off the stack. */
+void trp_attributes_tell(TrpAbilities *abilities, TrpActor *actor, uint32_t first,
+                         TrpGameplayEffectClass effect, TrpActorRef source);
+
+/* ---- amounts.c ---- */
+
+/* NULL unless the effect has such a function, with the right signature. */
+const TrpFunction *trp_amount_function(const TrpClass *effect, const char *name);
+/* Fills `inputs`, which may call the game. `earlier` is NULL, or the effect as it is active: what
+ * it captured stands in for a source that is gone. False, with a warning, if one is not finite. */
+bool trp_inputs_read(TrpApplication *application, const TrpActiveEffect *earlier);
+/* False with an error. */
+bool trp_inputs_capture(const TrpApplication *application, TrpAbilitySystem *system,
+                        TrpActiveEffect *active);
+/* NULL if nothing was captured for that modifier. */
+const float *trp_captured_input(const TrpActiveEffect *active, const TrpModifier *modifier);
+/* What an instant application would make of that attribute's base, before its limits. */
+double trp_base_after(const TrpApplication *application, TrpAttributeAt at);
+
+/* ---- effects.c ---- */
+
+TRP_INLINE TrpGameplayEffectClass trp_effect_class(const TrpGameplayEffect *effect) {
+    return trp_class_of(TrpGameplayEffect, effect);
+}
+
+/* Whether its modifiers count towards current values, and leave bases alone. */
+TRP_INLINE bool trp_effect_is_held(const TrpGameplayEffect *effect) {
+    return effect->duration != 0 && !(effect->period > 0);
+}
+
+bool trp_effect_matches(TrpAbilities *abilities, const TrpGameplayEffect *effect, TrpQuery query);
+/* These three call the game, and take an index into the system's effects. */
+void trp_effect_act(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index);
+void trp_effect_follow_patch(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index);
+void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index, int stacks);
+
+/* ---- schedule.c ---- */
+
+double trp_clock_now(const TrpAbilitySystem *system);
+void trp_clock_follow_scale(TrpAbilities *abilities, TrpAbilitySystem *system);
+/* The time to note for an effect that starts now. */
+double trp_clock_start(const TrpAbilities *abilities, const TrpAbilitySystem *system,
+                       const TrpGameplayEffect *effect);
+double trp_effect_period(const TrpGameplayEffect *effect);
+double trp_effect_ends(const TrpActiveEffect *active, const TrpGameplayEffect *effect);
+void trp_schedule_effect(TrpAbilities *abilities, TrpAbilitySystem *system,
+                         const TrpActiveEffect *active, const TrpGameplayEffect *effect);
+void trp_schedule_all(TrpAbilities *abilities, TrpAbilitySystem *system);
+void trp_schedule_at(TrpAbilities *abilities, TrpAbilitySystem *system, double time);
+void trp_schedule_run(TrpAbilities *abilities, float dt);
+
+/* ---- granted_tags.c ---- */
+
+/* The class of an active effect or ability that grants exactly that tag, or NULL. */
+const TrpClass *trp_granter_of(const TrpAbilitySystem *system, TrpTag tag);
+/* Pushes or pops those of these tags, or of all, whose granters have come or gone. */
+void trp_tags_settle(TrpAbilitySystem *system, const TrpTags *tags);
+void trp_tags_settle_all(TrpAbilitySystem *system);
+
+/* ---- ability.c ---- */
+
+/* Ends each of the actor's abilities whose waits are over, and starts those that repeat. */
+void trp_abilities_finish(TrpActor *actor);
+/* Lists the ability among the `watched`, if it waits or repeats. */
+void trp_ability_watch(TrpGameplayAbility *ability);
+/* Schedules that for the actors which need it. */
+void trp_abilities_watch(TrpAbilities *abilities);
+
+/* ---- cues.c ---- */
+
+/* The first is for trp_take_cue, the second for the listeners, and the third does both. */
+void trp_cues_queue(TrpAbilities *abilities, const TrpActor *target, const TrpTags *tags,
+                    TrpCuePhase phase, TrpActorRef source);
+void trp_cues_tell(TrpAbilities *abilities, TrpActor *target, const TrpTags *tags,
+                   TrpCuePhase phase, TrpActorRef source);
+void trp_cues_send(TrpAbilities *abilities, TrpActor *target, const TrpTags *tags,
+                   TrpCuePhase phase, TrpActorRef source);
+void trp_cues_drop_old(TrpAbilities *abilities);
+
+/* ---- refusals.c. `why` may be NULL, and otherwise gets the reason. ---- */
+
+typedef enum TrpRefusal {
+    TRP_ACCEPTED,
+    TRP_REFUSED,       /* by a rule of the game */
+    TRP_REFUSED_BROKEN /* by a mistake, which deserves a warning */
+} TrpRefusal;
+
+TrpRefusal trp_effect_refusal(const TrpApplication *application, TrpBuffer *why);
+bool trp_ability_is_refused(TrpAbilities *abilities, const TrpGameplayAbility *ability,
+                            TrpBuffer *why);
+
+/* ---- explain.c, check.c, nodes.c ---- */
+
+void trp_add_number(TrpBuffer *text, const void *context, double number);
+void trp_add_seconds(TrpBuffer *text, const void *context, double seconds);
+void trp_abilities_explain(TrpWorld *world, void *state, const TrpObject *object, TrpBuffer *text);
+bool trp_abilities_check(const TrpClass *prefab, TrpLocation location);
+bool trp_register_ability_nodes(TrpRegistry *registry);
+
+#endif
