@@ -124,12 +124,12 @@ TRP_LIBRARY_TYPE(TrpEffectHandle);
 /* Applies it whole or not at all. A missing attribute or function draws a warning; a requirement or
  * an immunity refuses it quietly. `source` may be NULL, and `value` is for TRP_FROM_CALLER. */
 #define trp_apply_effect_from(target, effect, source, value) \
-    trp_apply_effect_(TRP_UP_(TrpActor, target), trp_class_as(TrpGameplayEffect, effect), \
+    trp_apply_effect_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect), \
                       TRP_UP_(TrpActor, source), value)
 #define trp_apply_effect(target, effect) trp_apply_effect_from(target, effect, NULL, 0)
 /* Appends why it would be refused. False, appending nothing, if it would not. */
 #define trp_effect_explain(target, effect, source, text) \
-    trp_effect_explain_(TRP_UP_(TrpActor, target), trp_class_as(TrpGameplayEffect, effect), \
+    trp_effect_explain_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect), \
                         TRP_UP_(TrpActor, source), text)
 
 /* False if it has ended already. 0 stacks means all. */
@@ -138,15 +138,15 @@ TRP_LIBRARY_TYPE(TrpEffectHandle);
     trp_remove_effect_(trp_world(context), handle, stacks)
 /* These give how many effects they removed. A class stands for its subclasses too. */
 #define trp_remove_effects(target, effect) \
-    trp_remove_effects_(TRP_UP_(TrpActor, target), trp_class_as(TrpGameplayEffect, effect))
+    trp_remove_effects_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect))
 #define trp_remove_effects_matching(target, query) \
     trp_remove_effects_matching_(TRP_UP_(TrpActor, target), query)
 
 #define trp_effect_stacks(target, effect) \
-    trp_effect_stacks_(TRP_UP_(TrpActor, target), trp_class_as(TrpGameplayEffect, effect))
+    trp_effect_stacks_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect))
 /* In seconds: 0 if the actor lacks it, and infinite if it lasts until it is removed. */
 #define trp_effect_remaining(target, effect) \
-    trp_effect_remaining_(TRP_UP_(TrpActor, target), trp_class_as(TrpGameplayEffect, effect))
+    trp_effect_remaining_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect))
 
 /* ---- Abilities ---- */
 
@@ -184,10 +184,10 @@ struct TrpGameplayAbility {
 /* Gives the actor's ability of exactly that class, which is spawned if need be. */
 #define trp_grant_ability(actor, ability) \
     ((TRP_TYPE_OF_((ability).type_))trp_grant_ability_(TRP_UP_(TrpActor, actor), \
-                                                       trp_class_as(TrpGameplayAbility, ability)))
+                                                       TRP_ABILITY_(ability)))
 /* Cancels and destroys it. False if the actor lacks it. */
 #define trp_revoke_ability(actor, ability) \
-    trp_revoke_ability_(TRP_UP_(TrpActor, actor), trp_class_as(TrpGameplayAbility, ability))
+    trp_revoke_ability_(TRP_UP_(TrpActor, actor), TRP_ABILITY_(ability))
 
 /* Whether it started. */
 #define trp_activate_ability(ability) trp_activate_ability_(TRP_UP_(TrpGameplayAbility, ability))
@@ -204,7 +204,7 @@ struct TrpGameplayAbility {
 /* Applies an effect from an active ability's actor, until the ability ends. */
 #define trp_hold_effect(ability, target, effect, value) \
     trp_hold_effect_(TRP_UP_(TrpGameplayAbility, ability), TRP_UP_(TrpActor, target), \
-                     trp_class_as(TrpGameplayEffect, effect), value)
+                     TRP_EFFECT_(effect), value)
 
 #define trp_cooldown_remaining(ability) \
     trp_cooldown_remaining_(TRP_UP_(TrpGameplayAbility, ability))
@@ -280,6 +280,13 @@ struct TrpAbilitySystem {
 #define trp_ability_system(actor) trp_ability_system_(TRP_UP_(TrpActor, actor))
 
 /* ==== What the macros above are made of ==== */
+
+/* As trp_class_as, whose message would quote an argument that is already expanded. */
+#define TRP_CLASS_AS_(T, class_ref) \
+    ((void)TRP_CHECK_(TRP_DESCENDS_(T, (class_ref).lineage_), "the class is not a " #T), \
+     TRP_LITERAL_(T##Class, (class_ref).cls))
+#define TRP_EFFECT_(effect) TRP_CLASS_AS_(TrpGameplayEffect, effect)
+#define TRP_ABILITY_(ability) TRP_CLASS_AS_(TrpGameplayAbility, ability)
 
 TRP_API TrpGameplayAttribute trp_attribute_(const TrpActor *actor, const char *name);
 TRP_API bool trp_set_attribute_(TrpActor *actor, const char *name, float base);

@@ -1,7 +1,7 @@
 /* Telling a person how attributes come about, and what an actor's effects and abilities do. */
 #include "internal.h"
 
-void trp_add_number(TrpBuffer *text, const void *object, double number) {
+void trp_explain_number(TrpBuffer *text, const void *object, double number) {
     TrpRegistry *registry = trp_registry((const TrpObject *)object);
     const TrpType *type = trp_type(float, registry);
     if (type) {
@@ -10,8 +10,8 @@ void trp_add_number(TrpBuffer *text, const void *object, double number) {
 }
 
 /* Rounded up to a tenth, so that what is not over never reads 0. */
-void trp_add_seconds(TrpBuffer *text, const void *object, double seconds) {
-    trp_add_number(text, object, fmax(ceil(seconds * 10 - 0.01), 1) / 10);
+void trp_explain_seconds(TrpBuffer *text, const void *object, double seconds) {
+    trp_explain_number(text, object, fmax(ceil(seconds * 10 - 0.01), 1) / 10);
     trp_buffer_append_text(text, " s");
 }
 
@@ -34,7 +34,7 @@ static void add_modifier(TrpBuffer *text, const TrpObject *object, const TrpActi
                                  : is_product        ? ", times "
                                  : sum < 0           ? ", "
                                                      : ", +");
-    trp_add_number(text, object,
+    trp_explain_number(text, object,
                    alone.is_overridden ? alone.override
                    : is_product        ? alone.product
                                        : sum);
@@ -55,9 +55,9 @@ static void add_attribute(TrpAbilities *abilities, const TrpActor *actor, TrpAtt
                           TrpBuffer *text) {
     const TrpAbilitySystem *system = trp_component(TrpAbilitySystem, actor);
     trp_buffer_format(text, "%s is ", at.property->name);
-    trp_add_number(text, actor, trp_attribute_value(at)->current);
+    trp_explain_number(text, actor, trp_attribute_value(at)->current);
     trp_buffer_append_text(text, ": base ");
-    trp_add_number(text, actor, trp_attribute_value(at)->base);
+    trp_explain_number(text, actor, trp_attribute_value(at)->base);
     for (uint32_t i = 0; system && i < system->effects.count; i++) {
         const TrpActiveEffect *active = &system->effects.items[i];
         const TrpGameplayEffect *effect = trp_defaults(active->effect);
@@ -95,11 +95,11 @@ static void add_effect(const TrpAbilitySystem *system, const TrpActiveEffect *ac
     add_effect_name(text, active);
     trp_buffer_append_text(text, effect->duration >= 0 ? ": ends in " : ": lasts until removed");
     if (effect->duration >= 0) {
-        trp_add_seconds(text, system, trp_effect_ends(active, effect) - trp_clock_now(system));
+        trp_explain_seconds(text, system, trp_effect_ends(active, effect) - trp_clock_now(system));
     }
     if (effect->period > 0) {
         trp_buffer_append_text(text, ", acts in ");
-        trp_add_seconds(text, system,
+        trp_explain_seconds(text, system,
                         active->acted + trp_effect_period(effect) - trp_clock_now(system));
     }
     const TrpActor *source = trp_get(system, active->source);

@@ -145,9 +145,9 @@ static bool is_too_dear(TrpApplication *cost, TrpBuffer *why) {
         if (after < base && after < (isinf(least) ? 0 : (float)least)) {
             if (why) {
                 say(why, "costs ", "");
-                trp_add_number(why, cost->target, base - after);
+                trp_explain_number(why, cost->target, base - after);
                 trp_buffer_format(why, " %s, and has ", at.property->name);
-                trp_add_number(why, cost->target, base);
+                trp_explain_number(why, cost->target, base);
             }
             return true;
         }
@@ -173,7 +173,7 @@ static bool is_cooling(const TrpGameplayAbility *ability, TrpBuffer *why) {
     double remaining = trp_cooldown_remaining(ability);
     if (remaining > 0 && why) {
         say(why, "on cooldown for ", "");
-        trp_add_seconds(why, ability, remaining);
+        trp_explain_seconds(why, ability, remaining);
     }
     return remaining > 0;
 }

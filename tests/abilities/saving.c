@@ -1,0 +1,126 @@
+/* Effects and abilities through clones, saves, snapshots and patches. */
+#include "fixture.h"
+
+TEST(a_clone_has_effects_of_its_own_but_no_active_ability) {
+    Game game;
+    game_start(&game, HASTE, DASH);
+    game.hero->kept = apply(game.hero, "Haste");
+    play(&game, 1);
+    Fighter *copy = trp_clone(game.hero, NULL);
+    assert_attribute(copy->speed, 4, 6);
+    assert_float_equal(trp_effect_remaining(copy, effect_named(copy, "Haste")), 1, 1e-4);
+    assert_true(trp_remove_effect(copy, copy->kept));
+    assert_false(has(copy, "Status.Hasted"));
+    assert_attribute(game.hero->speed, 4, 6);
+    copy = trp_clone(game.hero, NULL);
+    play(&game, 1);
+    assert_attribute(copy->speed, 4, 4);
+
+    TrpGameplayAbility *dash = grant(game.hero, "Dash");
+    trp_activate_ability(dash);
+    trp_hold_effect(dash, game.foe, effect_named(copy, "Haste"), 0);
+    copy = trp_clone(game.hero, NULL);
+    assert_false(has(copy, "Status"));
+    assert_true(dash->is_active && has(game.foe, "Status.Hasted"));
+    assert_float_equal(trp_cooldown_remaining(trp_component(TrpGameplayAbility, copy)), 2, 1e-4);
+    game_stop(&game);
+}
+
+TEST(a_save_and_a_snapshot_play_on_alike) {
+    Game game, loaded;
+    game_start(&game, HASTE, DASH);
+    apply(game.foe, "Haste");
+    trp_activate_ability(grant(game.hero, "Dash"));
+    play(&game, 0.25);
+    trp_set_time_scale(game.foe, 3);
+    game_load(&loaded, &game, HASTE, DASH);
+    assert_journal(&loaded, "");
+    assert_attribute(loaded.hero->speed, 4, 6);
+    TrpSnapshot *snapshot = trp_snapshot_create(game.world);
+    play(&game, 3);
+    assert_true(trp_snapshot_restore(snapshot));
+    trp_snapshot_destroy(snapshot);
+    for (int frame = 0; frame < 60; frame++) {
+        assert_int_equal(trp_world_hash(loaded.world), trp_world_hash(game.world));
+        play(&game, 1 / 60.0);
+        play(&loaded, 1 / 60.0);
+    }
+    assert_journal(&loaded, "landed; speed 6>4 Haste by hero; speed 6>4 Haste; ");
+    game_stop(&loaded);
+    game_stop(&game);
+}
+
+#define NEW_HASTE \
+    EFFECT("Haste", SET("duration", "1.5") SET("max_stacks", "2") LIST("grants", "Status.Burning") \
+           MODIFIERS(MODIFIER("mana", "Add", "0", SET("from", "Target") SET("of", "strength"))))
+
+TEST(an_active_effect_follows_a_patch_in_a_load_and_in_a_reload) {
+    Game games[2];
+    game_start(&games[0], HASTE);
+    for (int i = 0; i < 3; i++) {
+        apply(games[0].hero, "Haste");
+    }
+    play(&games[0], 1);
+    game_load(&games[1], &games[0], NEW_HASTE);
+    game_reload(&games[0], NEW_HASTE);
+    assert_int_equal(trp_world_hash(games[0].world), trp_world_hash(games[1].world));
+    for (Game *game = games; game < games + 2; game++) {
+        assert_attribute(game->hero->speed, 4, 4);
+        assert_attribute(game->hero->mana, 10, 30);
+        assert_true(has(game->hero, "Status.Burning") && !has(game->hero, "Status.Hasted"));
+        play(game, 0.5);
+        assert_false(has(game->hero, "Status"));
+        game_stop(game);
+    }
+}
+
+TEST(an_effect_whose_prefab_is_gone_does_nothing_and_is_kept) {
+    Game game, without, again;
+    game_start(&game, HASTE);
+    apply(game.hero, "Haste");
+    game_load(&without, &game, HIT);
+    assert_warned(&without, TRP_UNKNOWN_CLASS, "Haste");
+    assert_attribute(without.hero->speed, 4, 4);
+    assert_false(has(without.hero, "Status.Hasted"));
+    play(&without, 1);
+    game_load(&again, &without, HASTE);
+    assert_attribute(again.hero->speed, 4, 6);
+    assert_true(has(again.hero, "Status.Hasted"));
+    play(&again, 1);
+    assert_attribute(again.hero->speed, 4, 4);
+    game_stop(&again);
+    game_stop(&without);
+    game_stop(&game);
+}
+
+#define RUNNER(variable) "<prefab name='Runner'>" variable "</prefab>"
+#define RENAMED RUNNER("<var name='pace' was='speed' type='attribute' value='6' max='20'/>")
+
+TEST(an_attribute_may_be_renamed_retuned_or_made_of_a_float) {
+    Game games[2];
+    game_start(&games[0], RUNNER("<var name='speed' type='float' value='4'/>"), HASTE);
+    for (int i = 0; i < 2; i++) {
+        trp_spawn(games[0].world, trp_class_named(TrpActor, games[0].world, "Runner"), NULL);
+    }
+    trp_set(trp_find(games[0].world, "@5"), "speed", float, 30);
+    game_reload(&games[0], RUNNER("<var name='speed' type='attribute' value='4'/>"), HASTE);
+    apply(trp_cast(TrpActor, trp_find(games[0].world, "@4")), "Haste");
+    game_load(&games[1], &games[0], RENAMED, HASTE);
+    game_reload(&games[0], RENAMED, HASTE);
+    for (Game *game = games; game < games + 2; game++) {
+        assert_attribute(trp_read(TrpGameplayAttribute, trp_find(game->world, "@4"), "pace"), 6, 9);
+        assert_attribute(trp_read(TrpGameplayAttribute, trp_find(game->world, "@5"), "pace"), 20, 20);
+        game_stop(game);
+    }
+}
+
+int run_saving_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_clone_has_effects_of_its_own_but_no_active_ability),
+        cmocka_unit_test(a_save_and_a_snapshot_play_on_alike),
+        cmocka_unit_test(an_active_effect_follows_a_patch_in_a_load_and_in_a_reload),
+        cmocka_unit_test(an_effect_whose_prefab_is_gone_does_nothing_and_is_kept),
+        cmocka_unit_test(an_attribute_may_be_renamed_retuned_or_made_of_a_float),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
