@@ -114,6 +114,8 @@ static void system_end_play(TrpAbilitySystem *self, TrpEndReason reason) {
         queue_cues(abilities, self, TRP_CUE_ENDED);
         return;
     }
+    bool was_in_cue = abilities->is_in_cue;
+    abilities->is_in_cue = false;
     TRP_EACH_COMPONENT (TrpGameplayAbility, ability, trp_parent(self)) {
         trp_cancel_ability(ability);
         ability->has_started_ = false;
@@ -121,6 +123,7 @@ static void system_end_play(TrpAbilitySystem *self, TrpEndReason reason) {
     while (trp_class_if_alive(self) && self->effects.count) {
         trp_effect_end(abilities, self, self->effects.count - 1, 0);
     }
+    abilities->is_in_cue = was_in_cue;
 }
 
 TRP_DEFINE_STRUCT(TrpCapturedAmount,

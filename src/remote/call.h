@@ -102,6 +102,7 @@
     X(play, stop, NULL) \
     X(play, get, NULL) \
     X(play, step, NULL) \
+    X(play, systems, NULL) \
     X(play, states, NULL)
 
 typedef enum TrpCallError {

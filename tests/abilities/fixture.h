@@ -79,8 +79,11 @@ void play(Game *game, double seconds);
 #define has(actor, name) trp_has_tag(actor, trp_tag(actor, name))
 
 #define assert_attribute(attribute, expected_base, expected_current) \
-    (assert_float_equal((attribute).base, expected_base, 0), \
-     assert_float_equal((attribute).current, expected_current, 0))
+    do { \
+        TrpGameplayAttribute value_ = attribute; \
+        assert_float_equal(value_.base, expected_base, 0); \
+        assert_float_equal(value_.current, expected_current, 0); \
+    } while (0)
 /* Compares the journal, and empties it. */
 #define assert_journal(game, expected) \
     (assert_string_equal(trp_buffer_text(&(game)->journal), expected), \

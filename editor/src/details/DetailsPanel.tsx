@@ -5,6 +5,7 @@ import { KIND_ICONS, objectLabel, titleCase } from '../common/looks';
 import { addComponent, deleteObjects } from '../common/objectCommands';
 import { ObjectId } from '../members/ObjectId';
 import { FeatureState } from '../play/InitStates';
+import { Explanations } from '../play/Systems';
 import { edit, useQuery } from '../server/queries';
 import type { Address, Details, Named, Property, Where } from '../server/types';
 import { openFile, useWhere, type Tab } from '../state/workspace';
@@ -63,6 +64,7 @@ function ComponentSection({ tab, where, search, component }: Shared & { componen
   return (
     <Section title={component.class} tools={tools}>
       <Leftovers where={where} details={data} />
+      <Explanations text={data.explanations} />
       {rows(where, address, properties)}
     </Section>
   );
@@ -104,6 +106,7 @@ function ObjectDetails({
     <div className="scroll" tabIndex={-1}>
       {others.length > 0 && <Hint>Edits go to all {others.length + 1} selected objects.</Hint>}
       {!others.length && <Leftovers where={where} details={details} />}
+      {!others.length && <Explanations text={details.explanations} />}
       {features.length > 0 && (
         <Section title="Init states">
           {features.map((feature) => (

@@ -160,6 +160,7 @@ interface Methods {
   'play.pins': [T.InGraph, T.Readings];
   'play.problems': [None, { problems: T.Problem[] }];
   'play.clear_problems': [None, None];
+  'play.systems': [None, { systems: { name: string; state: Record<string, unknown> }[] }];
   'play.states': [
     None,
     { order: string[]; actors: (T.Named & { features: T.Feature[] })[]; total: number },

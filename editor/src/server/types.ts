@@ -136,6 +136,7 @@ export interface Details extends Named {
   components: Named[];
   leftovers: Leftover[];
   features?: Feature[];
+  explanations?: string;
 }
 
 /** Twelve numbers: the three axes, and then the origin. */

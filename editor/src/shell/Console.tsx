@@ -4,6 +4,7 @@ import { useMemo, useState } from 'react';
 import { SEVERITY_ICONS } from '../common/looks';
 import { InitStates } from '../play/InitStates';
 import { Obstacle } from '../play/Obstacle';
+import { Systems } from '../play/Systems';
 import { edit, useQuery } from '../server/queries';
 import type { Problem } from '../server/types';
 import { useSession } from '../state/session';
@@ -98,6 +99,7 @@ export function Console() {
             { id: 'Problems', label: <>Problems {count}</> },
             { id: 'Output', label: 'Output' },
             { id: 'Init states', label: 'Init states' },
+            { id: 'Systems', label: 'Systems' },
           ]}
           active={shown}
           onChange={(console) => useWorkspace.setState({ console })}
@@ -115,6 +117,7 @@ export function Console() {
       {shown === 'Problems' && <Problems problems={problems} />}
       {shown === 'Output' && <Output />}
       {shown === 'Init states' && <InitStates />}
+      {shown === 'Systems' && <Systems />}
     </section>
   );
 }

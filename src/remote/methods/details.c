@@ -8,6 +8,8 @@
 #include "remote/value_parts.h"
 #include "remote/values.h"
 
+#include <troupe/system.h>
+
 typedef struct Row {
     TrpPath path;        /* in the object that is shown */
     json_t *description; /* NULL once a selected object turns out to lack the property */
@@ -179,5 +181,11 @@ TRP_METHOD(object, details) {
     if (actor && !stage->file) {
         trp_json_put(&details, "features", trp_features_json(call->editor, actor, NULL));
     }
+    /* Explaining may run graphs, which must not happen while one is held at a breakpoint. */
+    TrpBuffer text = trp_editor_buffer(call->editor);
+    if (!stage->file && !call->editor->play->held && trp_explain(object, &text)) {
+        trp_json_put(&details, "explanations", trp_json_take(&text));
+    }
+    trp_buffer_free(&text);
     return details;
 }

@@ -3,8 +3,10 @@
 #include "remote/call.h"
 #include "remote/conditions.h"
 #include "remote/running_graphs.h"
+#include "remote/values.h"
 
 #include <troupe/init_states.h>
+#include <troupe/system.h>
 
 TRP_METHOD(play, get) {
     return trp_play_state(call->editor);
@@ -94,6 +96,23 @@ TRP_METHOD(play, problems) {
 TRP_METHOD(play, clear_problems) {
     trp_play_log_clear(call->editor);
     return json_object();
+}
+
+TRP_METHOD(play, systems) {
+    TrpStage *stage = &call->live;
+    if (!trp_play_stage(call->editor, stage)) {
+        return NULL;
+    }
+    json_t *systems = json_array();
+    for (const TrpSystem *each = NULL; (each = trp_system_next(trp_registry(stage->world), each));) {
+        const TrpType *type = trp_system_type(stage->world, each);
+        const void *state = type ? trp_system_find_(stage->world, each) : NULL;
+        if (state) {
+            trp_json_add(&systems, json_pack("{ss so}", "name", each->name, "state",
+                                             trp_value_json(stage, type, state)));
+        }
+    }
+    return json_pack("{so}", "systems", systems);
 }
 
 TRP_METHOD(play, states) {
