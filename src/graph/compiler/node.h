@@ -275,6 +275,8 @@ const TrpType *trp_class_target(TrpNode *node);
 bool trp_check_target_name(TrpNode *node);
 /* Reports that the node needs the graph's own object, if the graph's class is data. */
 void trp_require_own_object(TrpNode *node);
+/* What the path leads to, as a property of its own. */
+const TrpProperty *trp_property_of_path(TrpChecker *checker, TrpPath path, bool is_written);
 /* Finds the variable that the node names, adding a target unless it is local. Gives its type. */
 const TrpType *trp_add_variable(TrpNode *node, bool is_written);
 

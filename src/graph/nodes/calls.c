@@ -38,7 +38,10 @@ static const TrpFunction *find_by_name_alone(TrpNode *node, const TrpType *targe
     const TrpChecker *checker = node->checker;
     const char *name = trp_interned(checker->registry, node->written->name);
     const TrpFunction *found = NULL;
-    for (size_t i = 0; name && !found && i < TRP_COUNT(spaces); i++) {
+    for (size_t i = 0; name && i < TRP_COUNT(spaces); i++) {
+        if (found && !trp_member_gives_way(found->owner, name)) {
+            break;
+        }
         const TrpFunction *other;
         for (uint32_t rank = 0; (other = indexed(checker->registry, spaces[i], rank, name));
              rank++) {
@@ -152,6 +155,9 @@ static void require_objects(TrpNode *node) {
         } else if (type && strcmp(pin->view.name, "pawn") == 0) {
             /* A null pawn is allowed, and leaves the controller without one. */
             pin->is_target = trp_class_is_a(node->checker->cls, type->cls);
+        } else if (type && type == node->checker->types.actor &&
+                   strcmp(pin->view.name, "source") == 0) {
+            pin->is_target = node->checker->cls->is_actor || trp_is_component(node->checker);
         }
     }
 }

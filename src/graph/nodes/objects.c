@@ -147,7 +147,9 @@ static void shape_spawn(TrpNode *node) {
         bool has_room = node->inputs.count < TRP_MOST_PINS / 2;
         if (!property->read_only && property->type->kind != TRP_TYPE_EVENT &&
             (has_room || names_property(node, property))) {
-            trp_add_member(node, property, false)->view.is_spare = true;
+            TrpPath path = {property, property, property->offset};
+            const TrpProperty *written = trp_property_of_path(checker, path, true);
+            trp_add_member(node, written, false)->view.is_spare = true;
         }
     }
     for (const TrpWire *wire = node->wires_in; wire; wire = wire->next_in) {

@@ -69,7 +69,25 @@ const TrpClass *trp_add_target(TrpNode *node) {
     return cls;
 }
 
-/* A member of a struct is treated as a property of its own. */
+const TrpProperty *trp_property_of_path(TrpChecker *checker, TrpPath path, bool is_written) {
+    path = trp_path_enter(path, !is_written);
+    TrpProperty *member =
+        path.leaf != path.property ? trp_checker_keep(checker, sizeof *member) : NULL;
+    if (member) {
+        *member = *path.leaf;
+        if (path.property->type->hooks) {
+            member->name = path.property->name;
+            member->was = path.property->was;
+        }
+        member->offset = path.offset;
+        member->owner = path.property->owner;
+        member->owner_level_ = path.property->owner_level_;
+        member->on_change = path.property->on_change;
+        member->read_only |= path.property->read_only;
+    }
+    return member ? member : path.property;
+}
+
 static const TrpProperty *find_property(TrpNode *node, const TrpClass *cls, bool is_written) {
     TrpChecker *checker = node->checker;
     TrpPath path;
@@ -79,18 +97,7 @@ static const TrpProperty *find_property(TrpNode *node, const TrpClass *cls, bool
     }
     trp_path_note_renamed(&checker->log, cls->name, node->written->name, path,
                           node->written->location);
-    path = trp_path_enter(path, !is_written);
-    TrpProperty *member =
-        path.leaf != path.property ? trp_checker_keep(checker, sizeof *member) : NULL;
-    if (member) {
-        *member = *path.leaf;
-        member->offset = path.offset;
-        member->owner = path.property->owner;
-        member->owner_level_ = path.property->owner_level_;
-        member->on_change = path.property->on_change;
-        member->read_only |= path.property->read_only;
-    }
-    return member ? member : path.property;
+    return trp_property_of_path(checker, path, is_written);
 }
 
 const TrpType *trp_add_variable(TrpNode *node, bool is_written) {
