@@ -124,13 +124,13 @@ TRP_LIBRARY_TYPE(TrpEffectHandle);
 /* Applies it whole or not at all. A missing attribute or function draws a warning; a requirement or
  * an immunity refuses it quietly. `source` may be NULL, and `value` is for TRP_FROM_CALLER. */
 #define trp_apply_effect_from(target, effect, source, value) \
-    trp_apply_effect_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect), \
-                      TRP_UP_(TrpActor, source), value)
+    trp_apply_effect_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect), TRP_UP_(TrpActor, source), \
+                      value)
 #define trp_apply_effect(target, effect) trp_apply_effect_from(target, effect, NULL, 0)
 /* Appends why it would be refused. False, appending nothing, if it would not. */
 #define trp_effect_explain(target, effect, source, text) \
-    trp_effect_explain_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect), \
-                        TRP_UP_(TrpActor, source), text)
+    trp_effect_explain_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect), TRP_UP_(TrpActor, source), \
+                        text)
 
 /* False if it has ended already. 0 stacks means all. */
 #define trp_remove_effect(context, handle) trp_remove_effect_(trp_world(context), handle, 0)

@@ -35,9 +35,9 @@ static void add_modifier(TrpBuffer *text, const TrpObject *object, const TrpActi
                                  : sum < 0           ? ", "
                                                      : ", +");
     trp_explain_number(text, object,
-                   alone.is_overridden ? alone.override
-                   : is_product        ? alone.product
-                                       : sum);
+                       alone.is_overridden ? alone.override
+                       : is_product        ? alone.product
+                                           : sum);
     trp_buffer_append_text(text, modifier->operation == TRP_MODIFY_PERCENT     ? "% from "
                                  : modifier->operation == TRP_MODIFY_ADD_FINAL ? " at the end from "
                                                                                : " from ");
@@ -100,7 +100,7 @@ static void add_effect(const TrpAbilitySystem *system, const TrpActiveEffect *ac
     if (effect->period > 0) {
         trp_buffer_append_text(text, ", acts in ");
         trp_explain_seconds(text, system,
-                        active->acted + trp_effect_period(effect) - trp_clock_now(system));
+                            active->acted + trp_effect_period(effect) - trp_clock_now(system));
     }
     const TrpActor *source = trp_get(system, active->source);
     if (source) {

@@ -47,7 +47,8 @@ TEST(cancelling_or_revoking_ends_its_waits_and_takes_back_what_it_held) {
             assert_true(trp_revoke_ability(game.hero, trp_class_of(TrpGameplayAbility, dash)));
         } else {
             apply(game.hero, "Stun");
-            assert_says(trp_ability_explain(dash, text), "Dash: blocked by Status.Stunned, from Stun");
+            assert_says(trp_ability_explain(dash, text),
+                        "Dash: blocked by Status.Stunned, from Stun");
         }
         assert_false(has(game.hero, "Status.Dashing"));
         assert_attribute(game.hero->speed, 4, 6);
@@ -61,7 +62,8 @@ TEST(cancelling_or_revoking_ends_its_waits_and_takes_back_what_it_held) {
 
 TEST(a_cost_is_paid_whole_or_the_ability_does_not_start) {
     Game game;
-    game_start(&game, EFFECT("Tire", MODIFIES("mana", "Add", "-6")), MOVE("Bolt", SET("cost", "Tire")));
+    game_start(&game, EFFECT("Tire", MODIFIES("mana", "Add", "-6")),
+               MOVE("Bolt", SET("cost", "Tire")));
     Move *bolt = trp_cast(Move, grant(game.hero, "Bolt"));
     assert_true(trp_activate_ability(bolt));
     assert_false(trp_activate_ability(bolt));
@@ -80,7 +82,8 @@ TEST(a_cost_is_paid_whole_or_the_ability_does_not_start) {
 TEST(abilities_block_and_cancel_one_another) {
     Game game;
     game_start(&game,
-               MOVE("Cast", LIST("tags", "Move.Cast") SET("until_ended", "true") SET("blocks", "Move.Cast")),
+               MOVE("Cast", LIST("tags", "Move.Cast") SET("until_ended", "true")
+                                SET("blocks", "Move.Cast")),
                MOVE("Chant", LIST("tags", "Move.Cast")),
                MOVE("Roll", LIST("tags", "Move.Dash") SET("cancels", "Move")));
     TrpGameplayAbility *cast = grant(game.hero, "Cast"), *chant = grant(game.hero, "Chant");
@@ -97,9 +100,10 @@ TEST(abilities_block_and_cancel_one_another) {
 
 TEST(input_events_and_tags_start_abilities) {
     Game game;
-    game_start(&game, STUN, MOVE("Aim", SET("on_input", "Input.Dash") SET("until_ended", "true")),
-               MOVE("Fire", SET("on_input", "Input") SET("repeats", "true") SET("cooldown", "0.25")),
-               MOVE("Parry", SET("on_event", "Event.Hit")), MOVE("Groan", SET("on_tag", "Status")));
+    game_start(
+        &game, STUN, MOVE("Aim", SET("on_input", "Input.Dash") SET("until_ended", "true")),
+        MOVE("Fire", SET("on_input", "Input") SET("repeats", "true") SET("cooldown", "0.25")),
+        MOVE("Parry", SET("on_event", "Event.Hit")), MOVE("Groan", SET("on_tag", "Status")));
     static const char *const names[] = {"Aim", "Fire", "Parry", "Groan"};
     for (size_t i = 0; i < TRP_COUNT(names); i++) {
         grant(game.hero, names[i]);
@@ -110,8 +114,10 @@ TEST(input_events_and_tags_start_abilities) {
     play(&game, 0.25);
     trp_release_input(player, trp_tag(game.world, "Input.Dash"));
     play(&game, 1);
-    assert_journal(&game, "Aim starts; Fire starts; Fire ends; Fire starts; Fire ends; Aim is released; ");
-    assert_int_equal(trp_send_ability_event(game.hero, trp_tag(game.world, "Event.Hit.Hard"), game.foe, 7), 1);
+    assert_journal(&game,
+                   "Aim starts; Fire starts; Fire ends; Fire starts; Fire ends; Aim is released; ");
+    assert_int_equal(
+        trp_send_ability_event(game.hero, trp_tag(game.world, "Event.Hit.Hard"), game.foe, 7), 1);
     apply(game.hero, "Stun");
     play(&game, 2);
     assert_journal(&game, "Parry starts with 7; Parry ends; Groan starts; Groan ends; ");
@@ -120,15 +126,18 @@ TEST(input_events_and_tags_start_abilities) {
 
 TEST(pawn_data_is_granted_at_data_initialized_and_not_twice_to_a_clone) {
     Game game;
-    game_start(&game, HASTE, DASH,
-               "<prefab name='Kit' extends='PawnData'>" LIST("abilities", "Dash") LIST("effects", "Haste") "</prefab>",
-               "<prefab name='Knight' extends='Fighter'><component id='x' class='PawnExtension'>"
-               SET("pawn_data", "Kit") "</component></prefab>");
+    game_start(
+        &game, HASTE, DASH,
+        "<prefab name='Kit' extends='PawnData'>" LIST("abilities", "Dash")
+            LIST("effects", "Haste") "</prefab>",
+        "<prefab name='Knight' extends='Fighter'><component id='x' class='PawnExtension'>" SET(
+            "pawn_data", "Kit") "</component></prefab>");
     Fighter *knight = trp_spawn(game.world, trp_class_named(Fighter, game.world, "Knight"), NULL);
     assert_null(trp_component(TrpGameplayAbility, knight));
     for (int copies = 0; copies < 2; copies++) {
         trp_possess(trp_spawn(game.world, trp_class(TrpController, game.world), NULL), knight);
-        assert_true(trp_feature_reached(knight, "PawnExtension", trp_tag(knight, TRP_INIT_DATA_INITIALIZED)));
+        assert_true(trp_feature_reached(knight, "PawnExtension",
+                                        trp_tag(knight, TRP_INIT_DATA_INITIALIZED)));
         assert_attribute(knight->speed, 4, 6);
         int count = 0;
         TRP_EACH_COMPONENT (TrpGameplayAbility, ability, knight) {
@@ -156,19 +165,23 @@ static void destroy_on_cue(Game *game, TrpActor *actor) {
 }
 
 static const char *const fight_files[] = {
-    EFFECT("Curse", SET("duration", "0.2") LIST("grants", "Status.Hasted") LIST("cues", "Cue.Flames")
-           MODIFIERS(MODIFIER("max_health", "Add", "-1", SET("from", "Source") SET("of", "strength"))
-                         MODIFIER("speed", "Add", "1", ""))),
+    EFFECT("Curse",
+           SET("duration", "0.2") LIST("grants", "Status.Hasted") LIST("cues", "Cue.Flames")
+               MODIFIERS(
+                   MODIFIER("max_health", "Add", "-1", SET("from", "Source") SET("of", "strength"))
+                       MODIFIER("speed", "Add", "1", ""))),
     EFFECT("Burn", SET("duration", "0.2") SET("period", "0.1") LIST("cues", "Cue.Flames")
-           SET("removes", "Status.Hasted") SET("cancels", "Move") MODIFIES("health", "Add", "-1")),
+                       SET("removes", "Status.Hasted") SET("cancels", "Move")
+                           MODIFIES("health", "Add", "-1")),
     MOVE("Hex", LIST("tags", "Move.Cast") SET("until_ended", "true") SET("cost", "Shove")
-         LIST("grants", "Status.Dashing")),
+                    LIST("grants", "Status.Dashing")),
     NULL};
 
 /* One long frame ends it, so that no pointer here outlives its object's memory. */
 static void fight(Game *game) {
     TrpGameplayEffectClass curse = effect_named(game->world, "Curse");
-    TrpGameplayAbility *hex = trp_grant_ability(game->hero, trp_class_named(TrpGameplayAbility, game->world, "Hex"));
+    TrpGameplayAbility *hex =
+        trp_grant_ability(game->hero, trp_class_named(TrpGameplayAbility, game->world, "Hex"));
     trp_activate_ability(hex);
     trp_hold_effect(hex, game->foe, curse, 0);
     trp_hold_effect(hex, game->hero, curse, 0);

@@ -32,22 +32,35 @@ TEST(files_and_calls_treat_an_attribute_as_its_number) {
 
 TEST(a_graph_gets_the_current_value_sets_the_base_and_hears_of_changes) {
     Game game;
-    game_start(&game, RUNNER, HASTE,
-               "<prefab name='Talker' extends='Runner'><implements name='AttributeListener'/><graph>"
-               "<node id='go' type='event' name='begin_play'/>"
-               "<node id='haste' type='call' name='apply_effect'>" SET("effect", "Haste") "</node>"
-               "<node id='get' type='get' name='speed'/><node id='set' type='set' name='speed'/>"
-               "<node id='hear' type='event' name='attribute_changed'/>"
-               "<node id='text' type='format'>" SET("text", "{name} {after} {effect}") "</node>"
-               "<node id='say' type='print'/>"
-               WIRE("go.then", "haste.exec") WIRE("haste.then", "set.exec")
-               WIRE("get.value", "set.value") WIRE("hear.then", "say.exec")
-               WIRE("hear.attribute", "text.name") WIRE("hear.after", "text.after")
-               WIRE("hear.effect", "text.effect") WIRE("text.result", "say.text") "</graph></prefab>",
-               "<prefab name='Coach'><graph><node id='go' type='event' name='begin_play'/>"
-               "<node id='new' type='spawn' class='Talker'/><node id='n' type='literal' of='float'>"
-               SET("value", "2") "</node>" WIRE("n.value", "new.speed") WIRE("go.then", "new.exec")
-               "</graph></prefab>");
+    game_start(
+        &game, RUNNER, HASTE,
+        "<prefab name='Talker' extends='Runner'><implements name='AttributeListener'/><graph>"
+        "<node id='go' type='event' name='begin_play'/>"
+        "<node id='haste' type='call' name='apply_effect'>" SET(
+            "effect",
+            "Haste") "</node>"
+                     "<node id='get' type='get' name='speed'/><node id='set' type='set' "
+                     "name='speed'/>"
+                     "<node id='hear' type='event' name='attribute_changed'/>"
+                     "<node id='text' type='format'>" SET(
+                         "text",
+                         "{name} {after} {effect}") "</node>"
+                                                    "<node id='say' type='print'/>" WIRE(
+                                                        "go.then", "haste.exec") WIRE("haste.then",
+                                                                                      "set.exec")
+                                                        WIRE("get.value", "set.value") WIRE(
+                                                            "hear.then",
+                                                            "say.exec") WIRE("hear.attribute",
+                                                                             "text.name")
+                                                            WIRE("hear.after", "text.after") WIRE(
+                                                                "hear.effect", "text.effect")
+                                                                WIRE(
+                                                                    "text.result",
+                                                                    "say.text") "</graph></prefab>",
+        "<prefab name='Coach'><graph><node id='go' type='event' name='begin_play'/>"
+        "<node id='new' type='spawn' class='Talker'/><node id='n' type='literal' of='float'>" SET(
+            "value", "2") "</node>" WIRE("n.value", "new.speed")
+            WIRE("go.then", "new.exec") "</graph></prefab>");
     assert_attribute(trp_attribute(spawn_named(&game, "Talker"), "speed"), 6, 9);
     assert_journal(&game, "speed 6 Haste; speed 9 ; ");
     spawn_named(&game, "Coach");
@@ -105,10 +118,11 @@ TEST(effects_reach_a_component_even_one_that_comes_later) {
 
 TEST(another_object_can_listen_to_changes) {
     Game game;
-    game_start(&game, HIT,
-               "<prefab name='Bar'><event name='show'><parameter name='attribute' type='string'/>"
-               "</event><graph><node id='e' type='event' name='show'/><node id='p' type='print'/>"
-               WIRE("e.then", "p.exec") WIRE("e.attribute", "p.text") "</graph></prefab>");
+    game_start(
+        &game, HIT,
+        "<prefab name='Bar'><event name='show'><parameter name='attribute' type='string'/>"
+        "</event><graph><node id='e' type='event' name='show'/><node id='p' type='print'/>" WIRE(
+            "e.then", "p.exec") WIRE("e.attribute", "p.text") "</graph></prefab>");
     trp_bind(TrpAttributeChanged, &trp_ability_system(game.hero)->on_attribute_changed,
              spawn_named(&game, "Bar"), "show");
     apply(game.hero, "Hit");

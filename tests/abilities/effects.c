@@ -53,17 +53,27 @@ TEST(amounts_come_from_the_source_the_target_the_caller_or_a_function) {
     Game game;
     game_start(
         &game,
-        EFFECT("Punch", MODIFIERS(MODIFIER("health", "Add", "-2", SET("from", "Source") SET("of", "might")))),
-        EFFECT("Rest", MODIFIERS(MODIFIER("health", "Add", "0", SET("from", "Target") SET("of", "speed")))),
-        EFFECT("Slow", SET("duration", "-1") MODIFIERS(MODIFIER("speed", "Multiply", "0", SET("from", "Caller")))),
-        EFFECT("Bleed", SET("duration", "-1") SET("period", "1")
-               MODIFIERS(MODIFIER("mana", "Add", "-0.1", SET("from", "Source") SET("of", "strength")))),
-        EFFECT("Square", MODIFIERS(MODIFIER("speed", "Override", "0", SET("from", "Function") SET("of", "square")))
-               "<function name='square' result='float'><parameter name='target' type='ref:Actor'/>"
-               "<parameter name='source' type='ref:Actor'/><parameter name='value' type='float'/></function>"
-               "<graph><node id='e' type='event' name='square'/><node id='m' type='multiply'/>"
-               "<node id='r' type='return'/>" WIRE("e.then", "r.exec") WIRE("e.value", "m.a")
-               WIRE("e.value", "m.b") WIRE("m.result", "r.result") "</graph>"));
+        EFFECT("Punch", MODIFIERS(MODIFIER("health", "Add", "-2",
+                                           SET("from", "Source") SET("of", "might")))),
+        EFFECT("Rest",
+               MODIFIERS(MODIFIER("health", "Add", "0", SET("from", "Target") SET("of", "speed")))),
+        EFFECT("Slow", SET("duration", "-1")
+                           MODIFIERS(MODIFIER("speed", "Multiply", "0", SET("from", "Caller")))),
+        EFFECT("Bleed", SET("duration", "-1") SET("period", "1") MODIFIERS(MODIFIER(
+                            "mana", "Add", "-0.1", SET("from", "Source") SET("of", "strength")))),
+        EFFECT("Square",
+               MODIFIERS(MODIFIER(
+                   "speed", "Override", "0",
+                   SET("from", "Function") SET(
+                       "of", "square"))) "<function name='square' result='float'><parameter "
+                                         "name='target' type='ref:Actor'/>"
+                                         "<parameter name='source' type='ref:Actor'/><parameter "
+                                         "name='value' type='float'/></function>"
+                                         "<graph><node id='e' type='event' name='square'/><node "
+                                         "id='m' type='multiply'/>"
+                                         "<node id='r' type='return'/>" WIRE("e.then", "r.exec")
+                                             WIRE("e.value", "m.a") WIRE("e.value", "m.b")
+                                                 WIRE("m.result", "r.result") "</graph>"));
     static const char *const names[] = {"Punch", "Rest", "Shove", "Square", "Slow", "Bleed"};
     trp_set_attribute(game.foe, "strength", 20);
     for (size_t i = 0; i < TRP_COUNT(names); i++) {
@@ -74,13 +84,15 @@ TEST(amounts_come_from_the_source_the_target_the_caller_or_a_function) {
     play(&game, 1);
     trp_destroy(game.foe);
     play(&game, 1);
-    assert_journal(&game, "strength 10>20 set; health 100>60 Punch by foe; health 60>64 Rest by foe; "
-                          "health 64>54 Shove by foe; speed 4>9 Square by foe; speed 9>27 Slow by foe; "
-                          "mana 10>8 Bleed by foe; strength 20>30 set; mana 8>5 Bleed by foe; "
-                          "mana 5>2 Bleed by ; ");
+    assert_journal(&game,
+                   "strength 10>20 set; health 100>60 Punch by foe; health 60>64 Rest by foe; "
+                   "health 64>54 Shove by foe; speed 4>9 Square by foe; speed 9>27 Slow by foe; "
+                   "mana 10>8 Bleed by foe; strength 20>30 set; mana 8>5 Bleed by foe; "
+                   "mana 5>2 Bleed by ; ");
     assert_false(apply(game.hero, "Punch").applied);
     assert_warned(&game, TRP_UNKNOWN_PROPERTY, "Punch is refused: it has no source");
-    assert_false(trp_apply_effect_from(game.hero, effect_named(game.world, "Slow"), NULL, NAN).applied);
+    assert_false(
+        trp_apply_effect_from(game.hero, effect_named(game.world, "Slow"), NULL, NAN).applied);
     assert_warned(&game, TRP_BAD_VALUE, "not finite");
     game_stop(&game);
 }
@@ -253,7 +265,8 @@ int run_effect_tests(void) {
         cmocka_unit_test(amounts_come_from_the_source_the_target_the_caller_or_a_function),
         cmocka_unit_test(a_target_that_lacks_an_attribute_refuses_the_whole_effect),
         cmocka_unit_test(requirements_and_immunities_refuse_quietly_and_say_why),
-        cmocka_unit_test(effects_are_removed_by_handle_class_or_query_and_take_back_only_their_own_tags),
+        cmocka_unit_test(
+            effects_are_removed_by_handle_class_or_query_and_take_back_only_their_own_tags),
         cmocka_unit_test(a_time_scale_covers_durations_and_periods),
         cmocka_unit_test(effects_that_set_one_another_off_are_stopped),
         cmocka_unit_test(an_effect_that_starts_again_as_it_ends_waits_for_the_next_frame),

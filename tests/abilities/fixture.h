@@ -48,7 +48,8 @@ void game_stop(Game *game);
 /* In frames of a sixtieth of a second. */
 void play(Game *game, double seconds);
 
-#define EFFECT(name, ...) "<prefab name='" name "' extends='GameplayEffect'>" __VA_ARGS__ "</prefab>"
+#define EFFECT(name, ...) \
+    "<prefab name='" name "' extends='GameplayEffect'>" __VA_ARGS__ "</prefab>"
 #define MOVE(name, ...) "<prefab name='" name "' extends='Move'>" __VA_ARGS__ "</prefab>"
 #define SET(name, value) "<set name='" name "' value='" value "'/>"
 #define LIST(name, value) "<set name='" name "'><item value='" value "'/></set>"
@@ -59,23 +60,34 @@ void play(Game *game, double seconds);
 #define MODIFIES(attribute, operation, amount) MODIFIERS(MODIFIER(attribute, operation, amount, ""))
 #define WIRE(from, to) "<wire from='" from "' to='" to "'/>"
 #define HASTE \
-    EFFECT("Haste", SET("duration", "2") SET("max_stacks", "3") \
-                        SET("requires", "none(Status.Immune)") LIST("grants", "Status.Hasted") \
-                            MODIFIES("speed", "Percent", "50"))
+    EFFECT("Haste", \
+           SET("duration", "2") SET("max_stacks", "3") SET("requires", "none(Status.Immune)") \
+               LIST("grants", "Status.Hasted") MODIFIES("speed", "Percent", "50"))
 #define HIT EFFECT("Hit", MODIFIES("health", "Add", "-10"))
 /* An ability that holds Haste, waits half a second, and prints "landed". */
 #define DASH \
     "<prefab name='Dash' extends='GameplayAbility'>" LIST("tags", "Move.Dash") \
-    SET("cooldown", "2") SET("requires", "none(Status.Stunned, Status.Immune)") \
-    LIST("grants", "Status.Dashing") "<graph><node id='go' type='event' name='activate'/>" \
-    "<node id='hold' type='call' name='hold_effect'>" SET("effect", "Haste") "</node>" \
-    "<node id='wait' type='delay'>" SET("seconds", "0.5") "</node>" \
-    "<node id='say' type='print'>" SET("text", "landed") "</node>" WIRE("go.then", "hold.exec") \
-    WIRE("hold.then", "wait.exec") WIRE("wait.then", "say.exec") "</graph></prefab>"
+        SET("cooldown", "2") SET("requires", "none(Status.Stunned, Status.Immune)") LIST( \
+            "grants", \
+            "Status.Dashing") "<graph><node id='go' type='event' name='activate'/>" \
+                              "<node id='hold' type='call' name='hold_effect'>" SET( \
+                                  "effect", \
+                                  "Haste") "</node>" \
+                                           "<node id='wait' type='delay'>" SET( \
+                                               "seconds", \
+                                               "0.5") "</node>" \
+                                                      "<node id='say' type='print'>" SET( \
+                                                          "text", \
+                                                          "landed") "</node>" WIRE("go.then", \
+                                                                                   "hold.exec") \
+                                                          WIRE("hold.then", "wait.exec") \
+                                                              WIRE("wait.then", \
+                                                                   "say.exec") "</graph></prefab>"
 
 #define effect_named(context, name) trp_class_named(TrpGameplayEffect, context, name)
 #define apply(target, name) trp_apply_effect(target, effect_named(target, name))
-#define grant(actor, name) trp_grant_ability(actor, trp_class_named(TrpGameplayAbility, actor, name))
+#define grant(actor, name) \
+    trp_grant_ability(actor, trp_class_named(TrpGameplayAbility, actor, name))
 #define has(actor, name) trp_has_tag(actor, trp_tag(actor, name))
 
 #define assert_attribute(attribute, expected_base, expected_current) \

@@ -31,8 +31,9 @@ static void invent(Kind *kind, int number, uint64_t *seed, TrpBuffer *text) {
     kind->count = 1 + (int)random_below(seed, MOST_MODIFIERS);
     /* Only one has a period, so the order of those that fall due together does not matter. */
     kind->period = !number && kind->duration ? 1 + (int)random_below(seed, 4) : 0;
-    trp_buffer_format(text, "<prefab name='%s' extends='GameplayEffect'>" SET("duration", "%de-3")
-                      SET("period", "%de-3") SET("max_stacks", "%d") "<set name='modifiers'>",
+    trp_buffer_format(text,
+                      "<prefab name='%s' extends='GameplayEffect'>" SET("duration", "%de-3")
+                          SET("period", "%de-3") SET("max_stacks", "%d") "<set name='modifiers'>",
                       kind->name, kind->duration * 125, kind->period * 125, kind->max_stacks);
     for (int i = 0; i < kind->count; i++) {
         int operation = (int)random_below(seed, 9) / 2, quarters = (int)random_below(seed, 81) - 40;
@@ -41,7 +42,8 @@ static void invent(Kind *kind, int number, uint64_t *seed, TrpBuffer *text) {
         kind->modifiers[i].operation = operation;
         kind->modifiers[i].amount = quarters / 4.0;
         trp_buffer_format(text, MODIFIER("%s", "%s", "%de-2", ""),
-                          attributes[kind->modifiers[i].attribute], operations[operation], quarters * 25);
+                          attributes[kind->modifiers[i].attribute], operations[operation],
+                          quarters * 25);
     }
     trp_buffer_append_text(text, "</set></prefab>");
 }
@@ -61,7 +63,8 @@ static float formula(const Model *model, const int *stacks, int count, int attri
         }
     }
     return (float)(isnan(sums[4])
-                       ? (model->bases[attribute] + sums[0]) * (1 + sums[1] / 100) * sums[2] + sums[3]
+                       ? (model->bases[attribute] + sums[0]) * (1 + sums[1] / 100) * sums[2] +
+                             sums[3]
                        : sums[4]);
 }
 
@@ -139,7 +142,8 @@ static void step(Model *model, Game *game, uint64_t *seed) {
         drop_stacks(model, number, choice == 4 ? MOST_STACKS : 1);
     } else if (choice == 6) {
         model->bases[number % ATTRIBUTES] = random_between(seed, -9, 9);
-        trp_set_attribute(game->hero, attributes[number % ATTRIBUTES], model->bases[number % ATTRIBUTES]);
+        trp_set_attribute(game->hero, attributes[number % ATTRIBUTES],
+                          model->bases[number % ATTRIBUTES]);
     } else {
         int frames = 1 + (int)random_below(seed, 3);
         trp_world_tick(game->world, (float)frames / FRAMES_A_SECOND);

@@ -35,11 +35,14 @@ TEST(check_finds_mistakes_without_playing) {
     } cases[] = {
         {EFFECT("E", MODIFIES("sped", "Add", "1")),
          "E names the attribute 'sped', which no class has; did you mean 'speed'?"},
-        {EFFECT("E", MODIFIERS(MODIFIER("speed", "Add", "1", SET("from", "Source") SET("of", "kept")))),
+        {EFFECT("E",
+                MODIFIERS(MODIFIER("speed", "Add", "1", SET("from", "Source") SET("of", "kept")))),
          "'kept', which no class has"},
-        {EFFECT("E", MODIFIERS(MODIFIER("speed", "Add", "1", SET("from", "Function") SET("of", "f")))),
+        {EFFECT("E",
+                MODIFIERS(MODIFIER("speed", "Add", "1", SET("from", "Function") SET("of", "f")))),
          "needs a function 'f'"},
-        {EFFECT("E", MODIFIERS(MODIFIER("speed", "Add", "1", SET("of", "mana")))), "set its `from`"},
+        {EFFECT("E", MODIFIERS(MODIFIER("speed", "Add", "1", SET("of", "mana")))),
+         "set its `from`"},
         {EFFECT("E", MODIFIES("speed", "Add", "nan")), "out of range"},
         {EFFECT("E", LIST("grants", "Status.Hasted")), "E is instant"},
         {"<prefab name='A'><var name='a' type='attribute' max='b'/></prefab>", "limited by 'b'"},
@@ -59,26 +62,32 @@ TEST(check_finds_mistakes_without_playing) {
 }
 
 #define SAYS(event, words) \
-    "<node id='e' type='event' name='" event "'/><node id='p' type='print'>" SET("text", words) \
-    "</node>" WIRE("e.then", "p.exec")
+    "<node id='e' type='event' name='" event \
+    "'/><node id='p' type='print'>" SET("text", words) "</node>" WIRE("e.then", "p.exec")
 
 TEST(a_games_own_names_win) {
     Game game;
-    game_start(&game, "<prefab name='GameplayEffect' extends='Actor'><event name='apply_effect'/>"
-                      "<implements name='Audible'/><graph name='a'>" SAYS("apply_effect", "own") "</graph>"
-                      "<graph name='b'>" SAYS("play_cue", "heard") "</graph></prefab>",
-               "<interface name='Audible'><function name='play_cue'/></interface>",
-               "<prefab name='Mine' extends='GameplayEffect'><var name='other' type='ref:Actor' ref='.'/>"
-               "<graph><node id='go' type='event' name='begin_play'/>"
-               "<node id='a' type='call' name='apply_effect'/><node id='b' type='call' name='play_cue'/>"
-               "<node id='other' type='get' name='other'/>" WIRE("other.value", "b.target")
-               WIRE("go.then", "a.exec") WIRE("a.then", "b.exec") "</graph></prefab>",
-               "<prefab name='Hit' extends='TrpGameplayEffect'>" MODIFIES("health", "Add", "-10") "</prefab>",
-               "<prefab name='Kit' extends='PawnData'><var name='effects' type='int' value='3'/></prefab>");
+    game_start(
+        &game,
+        "<prefab name='GameplayEffect' extends='Actor'><event name='apply_effect'/>"
+        "<implements name='Audible'/><graph name='a'>" SAYS(
+            "apply_effect", "own") "</graph>"
+                                   "<graph name='b'>" SAYS("play_cue", "heard") "</graph></prefab>",
+        "<interface name='Audible'><function name='play_cue'/></interface>",
+        "<prefab name='Mine' extends='GameplayEffect'><var name='other' type='ref:Actor' ref='.'/>"
+        "<graph><node id='go' type='event' name='begin_play'/>"
+        "<node id='a' type='call' name='apply_effect'/><node id='b' type='call' name='play_cue'/>"
+        "<node id='other' type='get' name='other'/>" WIRE("other.value", "b.target")
+            WIRE("go.then", "a.exec") WIRE("a.then", "b.exec") "</graph></prefab>",
+        "<prefab name='Hit' extends='TrpGameplayEffect'>" MODIFIES("health", "Add",
+                                                                   "-10") "</prefab>",
+        "<prefab name='Kit' extends='PawnData'><var name='effects' type='int' "
+        "value='3'/></prefab>");
     trp_spawn(game.world, trp_class_named(TrpActor, game.world, "Mine"), NULL);
     apply(game.hero, "Hit");
     assert_journal(&game, "own; heard; health 100>90 Hit; ");
-    assert_int_equal(trp_read(int, trp_defaults(trp_class_named(TrpObject, game.world, "Kit")), "effects"), 3);
+    assert_int_equal(
+        trp_read(int, trp_defaults(trp_class_named(TrpObject, game.world, "Kit")), "effects"), 3);
     game_stop(&game);
 }
 

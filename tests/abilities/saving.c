@@ -52,7 +52,8 @@ TEST(a_save_and_a_snapshot_play_on_alike) {
 
 #define NEW_HASTE \
     EFFECT("Haste", SET("duration", "1.5") SET("max_stacks", "2") LIST("grants", "Status.Burning") \
-           MODIFIERS(MODIFIER("mana", "Add", "0", SET("from", "Target") SET("of", "strength"))))
+                        MODIFIERS(MODIFIER("mana", "Add", "0", \
+                                           SET("from", "Target") SET("of", "strength"))))
 
 TEST(an_active_effect_follows_a_patch_in_a_load_and_in_a_reload) {
     Game games[2];
@@ -109,7 +110,8 @@ TEST(an_attribute_may_be_renamed_retuned_or_made_of_a_float) {
     game_reload(&games[0], RENAMED, HASTE);
     for (Game *game = games; game < games + 2; game++) {
         assert_attribute(trp_read(TrpGameplayAttribute, trp_find(game->world, "@4"), "pace"), 6, 9);
-        assert_attribute(trp_read(TrpGameplayAttribute, trp_find(game->world, "@5"), "pace"), 20, 20);
+        assert_attribute(trp_read(TrpGameplayAttribute, trp_find(game->world, "@5"), "pace"), 20,
+                         20);
         game_stop(game);
     }
 }

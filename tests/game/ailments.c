@@ -67,21 +67,29 @@ static void write_effect(Scratch *scratch, const char *path, uint64_t *seed) {
 void write_ailments(Scratch *scratch, uint64_t start) {
     uint64_t *seed = &start;
     TrpBuffer text = {0};
-    scratch_write(scratch, "ailments.tags", "<tags><tag name='Ill.Hot'/><tag name='Ill.Cold'/></tags>");
+    scratch_write(scratch, "ailments.tags",
+                  "<tags><tag name='Ill.Hot'/><tag name='Ill.Cold'/></tags>");
     write_effect(scratch, "Flu.prefab", seed);
     write_effect(scratch, "Pox.prefab", seed);
-    trp_buffer_format(&text, "<prefab name='Vitals' extends='Nerves'><var %s type='attribute' value='9' min='0' max='most'/>",
-                      PICK("name='vigour' was='pep'", "name='pep' was='vigour'"));
-    trp_buffer_format(&text, "<var name='most' type='attribute' value='%s' min='1' max='99'/>", PICK("5", "20"));
-    write_file(scratch, "Vitals.prefab", &text);
     trp_buffer_format(&text,
-                      "<prefab name='Nap' extends='GameplayAbility'><set name='tags'><item value='Ill'/></set>"
-                      "<set name='grants'><item value='%s'/></set>"
-                      "<graph><node id='go' type='event' name='activate'/>"
-                      "<node id='hold' type='call' name='hold_effect'>" SET("effect", "Pox") "</node>"
-                      "<node id='wait' type='delay'>" SET("seconds", "0.3") "</node>"
-                      "<wire from='go.then' to='hold.exec'/><wire from='hold.then' to='wait.exec'/></graph>",
-                      PICK("Ill.Hot", "Ill.Cold"));
+                      "<prefab name='Vitals' extends='Nerves'><var %s type='attribute' value='9' "
+                      "min='0' max='most'/>",
+                      PICK("name='vigour' was='pep'", "name='pep' was='vigour'"));
+    trp_buffer_format(&text, "<var name='most' type='attribute' value='%s' min='1' max='99'/>",
+                      PICK("5", "20"));
+    write_file(scratch, "Vitals.prefab", &text);
+    trp_buffer_format(
+        &text,
+        "<prefab name='Nap' extends='GameplayAbility'><set name='tags'><item value='Ill'/></set>"
+        "<set name='grants'><item value='%s'/></set>"
+        "<graph><node id='go' type='event' name='activate'/>"
+        "<node id='hold' type='call' name='hold_effect'>" SET(
+            "effect", "Pox") "</node>"
+                             "<node id='wait' type='delay'>" SET(
+                                 "seconds", "0.3") "</node>"
+                                                   "<wire from='go.then' to='hold.exec'/><wire "
+                                                   "from='hold.then' to='wait.exec'/></graph>",
+        PICK("Ill.Hot", "Ill.Cold"));
     add_choice(&text, "cooldown", PICK("0", "0.6"));
     write_file(scratch, "Nap.prefab", &text);
 }
@@ -103,6 +111,7 @@ void ail_at_random(TrpActor *actor, TrpActor *other) {
     } else if (choice == 5) {
         trp_set_attribute(actor, "vigour", 7);
     } else {
-        trp_activate_ability(trp_grant_ability(actor, trp_class_named(TrpGameplayAbility, world, "Nap")));
+        trp_activate_ability(
+            trp_grant_ability(actor, trp_class_named(TrpGameplayAbility, world, "Nap")));
     }
 }

@@ -104,7 +104,8 @@ TRP_METHOD(play, systems) {
         return NULL;
     }
     json_t *systems = json_array();
-    for (const TrpSystem *each = NULL; (each = trp_system_next(trp_registry(stage->world), each));) {
+    for (const TrpSystem *each = NULL;
+         (each = trp_system_next(trp_registry(stage->world), each));) {
         const TrpType *type = trp_system_type(stage->world, each);
         const void *state = type ? trp_system_find_(stage->world, each) : NULL;
         if (state) {
