@@ -43,7 +43,7 @@ void trp_end_ability_(TrpGameplayAbility *ability, bool cancelled) {
         clear_timers(ability);
     }
     release_effects(ability);
-    trp_tags_settle_all(system);
+    trp_tags_settle_all(abilities, system);
     trp_call(TrpGameplayAbility, ended, ability, cancelled);
     trp_abilities_leave(abilities);
 }
@@ -147,8 +147,8 @@ static bool still_runs(const TrpGameplayAbility *ability, uint32_t run) {
     return trp_class_if_alive(ability) && ability->is_active && ability->runs_ == run;
 }
 
-static void start(TrpGameplayAbility *ability, TrpAbilitySystem *system, TrpActorRef source,
-                  float value) {
+static void start(TrpAbilities *abilities, TrpGameplayAbility *ability, TrpAbilitySystem *system,
+                  TrpActorRef source, float value) {
     TrpActor *actor = trp_parent(ability);
     uint32_t run = ++ability->runs_;
     ability->is_active = ability->has_started_ = true;
@@ -159,7 +159,7 @@ static void start(TrpGameplayAbility *ability, TrpAbilitySystem *system, TrpActo
         cancel_others(actor, ability->cancels, ability);
     }
     if (still_runs(ability, run) && ability->grants.count) {
-        trp_tags_settle_all(system);
+        trp_tags_settle_all(abilities, system);
     }
     if (!still_runs(ability, run)) {
         return;
@@ -180,7 +180,7 @@ static bool try_to_start(TrpGameplayAbility *ability, TrpActorRef source, float 
             ? trp_ability_system(trp_parent(ability))
             : NULL;
     if (system) {
-        start(ability, system, source, value);
+        start(abilities, ability, system, source, value);
     }
     trp_abilities_leave(abilities);
     return system != NULL;

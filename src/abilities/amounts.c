@@ -126,7 +126,8 @@ double trp_base_after(const TrpApplication *application, TrpAttributeAt at) {
     for (uint32_t i = 0; i < application->effect->modifiers.count; i++) {
         const TrpModifier *modifier = &application->effect->modifiers.items[i];
         if (trp_modifies(application->abilities, modifier, at)) {
-            trp_formula_add(&formula, modifier, application->inputs[i], application->stacks);
+            float input = modifier->from == TRP_FROM_CONSTANT ? 0 : application->inputs[i];
+            trp_formula_add(&formula, modifier, input, application->stacks);
         }
     }
     return trp_formula_result(&formula, trp_attribute_value(at)->base);

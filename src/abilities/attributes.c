@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Limits may have limits. Past this many, as in a circle, a stored value is taken. */
-enum { DEEPEST_LIMIT = 4 };
+enum { DEEPEST_LIMIT = 4, LIMITS_ARE_CURRENT };
 
 static const TrpStructHooks attribute_hooks;
 
@@ -33,8 +33,8 @@ static TrpAttributeInfo look_up(const TrpClass *cls, const char *name) {
 static inline TrpAttributeAt attribute_on(TrpAbilities *abilities, TrpObject *object,
                                           const char *name) {
     const TrpClass *cls = trp_class_if_alive(object);
-    uint64_t mixed = ((uintptr_t)cls + (uintptr_t)name) * UINT64_C(0x9E3779B97F4A7C15);
-    TrpAttributeInfo *info = &abilities->known[mixed >> 56];
+    TrpAttributeInfo *info =
+        &abilities->known.attributes[trp_cache_slot((uintptr_t)cls + (uintptr_t)name)];
     if (info->cls != cls || info->name != name) {
         *info = cls ? look_up(cls, name) : (TrpAttributeInfo){0};
     }
@@ -144,11 +144,9 @@ static TrpFormula gather(TrpAbilities *abilities, const TrpAbilitySystem *system
     TrpFormula formula = TRP_NO_MODIFIERS;
     for (uint32_t i = 0; system && i < system->effects.count; i++) {
         const TrpActiveEffect *active = &system->effects.items[i];
-        const TrpGameplayEffect *effect = trp_defaults(active->effect);
-        if (!effect || !trp_effect_is_held(effect)) {
-            continue;
-        }
-        TRP_EACH_ITEM (modifier, effect->modifiers) {
+        const TrpEffectInfo *info = trp_effect_info(abilities, active->effect);
+        for (uint32_t each = 0; each < info->held_modifiers; each++) {
+            const TrpModifier *modifier = &info->effect->modifiers.items[each];
             const float *input = &active->value;
             if (modifies(abilities, modifier, at) &&
                 (modifier->from == TRP_FROM_CONSTANT ||
@@ -171,23 +169,24 @@ static TrpGameplayAttribute evaluate(TrpAbilities *abilities, const TrpAbilitySy
 static double named_limit(TrpAbilities *abilities, const TrpAbilitySystem *system,
                           TrpObject *object, const char *name, int depth) {
     TrpAttributeAt at = attribute_on(abilities, object, name);
-    return !at.property             ? NAN
-           : depth == DEEPEST_LIMIT ? trp_attribute_value(at)->base
-                                    : evaluate(abilities, system, at, depth + 1).current;
+    return !at.property                  ? NAN
+           : depth == LIMITS_ARE_CURRENT ? trp_attribute_value(at)->current
+           : depth == DEEPEST_LIMIT      ? trp_attribute_value(at)->base
+                                         : evaluate(abilities, system, at, depth + 1).current;
 }
 
 static TrpLimits limits_of(TrpAbilities *abilities, const TrpAbilitySystem *system,
                            TrpAttributeAt at, int depth) {
     const TrpProperty *property = at.property;
     TrpLimits limits = {property->min, property->max};
-    if (property->min_name) {
-        limits.low =
-            fmax(limits.low, named_limit(abilities, system, at.object, property->min_name, depth));
-    }
-    if (property->max_name) {
-        limits.high =
-            fmin(limits.high, named_limit(abilities, system, at.object, property->max_name, depth));
-    }
+    double low = property->min_name
+                     ? named_limit(abilities, system, at.object, property->min_name, depth)
+                     : NAN;
+    double high = property->max_name
+                      ? named_limit(abilities, system, at.object, property->max_name, depth)
+                      : NAN;
+    limits.low = low > limits.low ? low : limits.low;
+    limits.high = high < limits.high ? high : limits.high;
     return limits;
 }
 
@@ -196,7 +195,7 @@ TrpLimits trp_attribute_limits(TrpAbilities *abilities, const TrpAbilitySystem *
     return limits_of(abilities, system, at, 0);
 }
 
-/* It reads no stored current value, so attributes can be worked out in any order. */
+/* From depth 0 it reads no stored current value, so attributes can be worked out in any order. */
 static TrpGameplayAttribute evaluate(TrpAbilities *abilities, const TrpAbilitySystem *system,
                                      TrpAttributeAt at, int depth) {
     TrpLimits limits = limits_of(abilities, system, at, depth);
@@ -207,10 +206,11 @@ static TrpGameplayAttribute evaluate(TrpAbilities *abilities, const TrpAbilitySy
 
 /* ---- Changes ---- */
 
-static bool update(TrpAbilities *abilities, const TrpAbilitySystem *system, TrpAttributeAt at) {
+static bool update(TrpAbilities *abilities, const TrpAbilitySystem *system, TrpAttributeAt at,
+                   int depth) {
     TrpGameplayAttribute *value = trp_attribute_value(at);
     float before = value->current;
-    *value = evaluate(abilities, system, at, 0);
+    *value = evaluate(abilities, system, at, depth);
     bool changed = value->current != before && !(isnan(before) && isnan(value->current));
     if (changed) {
         (void)trp_abilities_push(abilities, &abilities->changes,
@@ -226,15 +226,22 @@ static void update_members(TrpAbilities *abilities, const TrpAbilitySystem *syst
         const TrpProperty *property = layout->members[i];
         if (trp_is_attribute(property) &&
             (!only_limited || property->min_name || property->max_name)) {
-            update(abilities, system, attribute_on(abilities, object, property->name));
+            update(abilities, system, attribute_on(abilities, object, property->name), 0);
         }
     }
 }
 
-void trp_attribute_update(TrpAbilities *abilities, const TrpAbilitySystem *system,
-                          TrpAttributeAt at) {
-    if (at.property && update(abilities, system, at) && at.limits_others) {
-        update_members(abilities, system, at.object, true);
+void trp_attributes_update(TrpAbilities *abilities, const TrpAbilitySystem *system,
+                           const TrpAttributeAt *list, uint32_t count) {
+    bool has_limit = false;
+    for (uint32_t i = 0; i < count; i++) {
+        has_limit |= list[i].limits_others;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (update(abilities, system, list[i], has_limit ? 0 : LIMITS_ARE_CURRENT) &&
+            list[i].limits_others) {
+            update_members(abilities, system, list[i].object, true);
+        }
     }
 }
 
@@ -291,8 +298,8 @@ static void on_change(TrpObject *object, const TrpProperty *property) {
     }
     TrpActor *actor = actor_of(object);
     uint32_t first = abilities->changes.count;
-    trp_attribute_update(abilities, trp_component(TrpAbilitySystem, actor),
-                         (TrpAttributeAt){object, property, true});
+    trp_attributes_update(abilities, trp_component(TrpAbilitySystem, actor),
+                          &(TrpAttributeAt){object, property, true}, 1);
     if (trp_abilities_enter(object, "setting an attribute")) {
         if (!abilities->is_stopped) {
             trp_attributes_tell(abilities, actor, first, (TrpGameplayEffectClass){0},

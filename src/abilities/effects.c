@@ -3,6 +3,23 @@
 
 #include <string.h>
 
+TrpEffectInfo trp_effect_look_up(TrpGameplayEffectClass cls) {
+    const TrpGameplayEffect *effect = trp_defaults(cls);
+    if (!effect) {
+        return (TrpEffectInfo){cls.cls, NULL, INFINITY, INFINITY, 0, false};
+    }
+    bool is_constant = effect->modifiers.count <= TRP_MAX_MODIFIERS;
+    TRP_EACH_ITEM (modifier, effect->modifiers) {
+        is_constant &= modifier->from == TRP_FROM_CONSTANT && isfinite(modifier->amount);
+    }
+    return (TrpEffectInfo){cls.cls,
+                           effect,
+                           effect->duration >= 0 ? effect->duration : INFINITY,
+                           trp_effect_period(effect),
+                           trp_effect_is_held(effect) ? effect->modifiers.count : 0,
+                           is_constant};
+}
+
 bool trp_effect_matches(TrpAbilities *abilities, const TrpGameplayEffect *effect, TrpQuery query) {
     if (!query.compiled) {
         return false;
@@ -19,24 +36,36 @@ bool trp_effect_matches(TrpAbilities *abilities, const TrpGameplayEffect *effect
 
 /* ---- Changing attributes ---- */
 
-/* Works out the attributes that the effect names, and tells the game of all that has changed. */
-static void announce(const TrpApplication *application, TrpAbilitySystem *system,
-                     bool attributes_may_differ) {
+/* Lists the attributes that the effect names and its target has, and gives how many they are. */
+static uint32_t find_attributes(const TrpApplication *application, TrpAttributeAt *found) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < application->effect->modifiers.count && i < TRP_MAX_MODIFIERS; i++) {
+        found[count] = trp_attribute_find(application->abilities, application->target,
+                                          application->effect->modifiers.items[i].attribute.text);
+        count += found[count].property != NULL;
+    }
+    return count;
+}
+
+static void tell_changes(const TrpApplication *application, uint32_t first) {
+    if (application->abilities->changes.count > first) {
+        trp_attributes_tell(application->abilities, application->target, first,
+                            trp_effect_class(application->effect), application->source);
+    }
+}
+
+/* After an effect's stacks have changed: brings attributes and tags in line, and tells the game. */
+static void announce(const TrpApplication *application, TrpAbilitySystem *system) {
     TrpAbilities *abilities = application->abilities;
-    const TrpGameplayEffect *effect = application->effect;
+    TrpAttributeAt found[TRP_MAX_MODIFIERS];
     uint32_t first = abilities->changes.count;
-    for (uint32_t i = 0; attributes_may_differ && i < effect->modifiers.count; i++) {
-        const char *name = effect->modifiers.items[i].attribute.text;
-        trp_attribute_update(abilities, system,
-                             trp_attribute_find(abilities, application->target, name));
+    if (trp_effect_is_held(application->effect)) {
+        trp_attributes_update(abilities, system, found, find_attributes(application, found));
     }
-    if (system && effect->grants.count) {
-        trp_tags_settle(system, &effect->grants);
+    if (application->effect->grants.count) {
+        trp_tags_settle(abilities, system, &application->effect->grants);
     }
-    if (abilities->changes.count > first) {
-        trp_attributes_tell(abilities, application->target, first, trp_effect_class(effect),
-                            application->source);
-    }
+    tell_changes(application, first);
 }
 
 static void send_cues(const TrpApplication *application, TrpCuePhase phase) {
@@ -49,36 +78,30 @@ static void send_cues(const TrpApplication *application, TrpCuePhase phase) {
 /* Every new base is worked out from the old ones, before any is stored. The cue comes first, since
  * a listener may well destroy what has been hit. */
 static void change_bases(const TrpApplication *application) {
-    const TrpGameplayEffect *effect = application->effect;
-    struct {
-        TrpGameplayAttribute *attribute;
-        double base;
-    } results[TRP_MAX_MODIFIERS];
-    uint32_t count = 0;
+    TrpAttributeAt found[TRP_MAX_MODIFIERS];
+    double bases[TRP_MAX_MODIFIERS];
     send_cues(application, TRP_CUE_PLAYED);
-    TRP_EACH_ITEM (modifier, effect->modifiers) {
-        TrpAttributeAt at = trp_attribute_find(application->abilities, application->target,
-                                               modifier->attribute.text);
-        if (at.property) {
-            results[count].attribute = trp_attribute_value(at);
-            results[count++].base = trp_base_after(application, at);
-        }
+    uint32_t count = find_attributes(application, found);
+    uint32_t first = application->abilities->changes.count;
+    for (uint32_t i = 0; i < count; i++) {
+        bases[i] = trp_base_after(application, found[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
-        results[i].attribute->base = (float)results[i].base;
+        trp_attribute_value(found[i])->base = (float)bases[i];
     }
-    announce(application, trp_component(TrpAbilitySystem, application->target), true);
+    trp_attributes_update(application->abilities,
+                          trp_component(TrpAbilitySystem, application->target), found, count);
+    tell_changes(application, first);
 }
 
 static TrpApplication application_of(TrpAbilities *abilities, const TrpAbilitySystem *system,
                                      const TrpActiveEffect *active) {
-    return (TrpApplication){abilities,
-                            trp_defaults(active->effect),
-                            trp_parent(system),
-                            active->source,
-                            active->value,
-                            active->stacks,
-                            NULL};
+    return (TrpApplication){.abilities = abilities,
+                            .effect = trp_effect_info(abilities, active->effect)->effect,
+                            .target = trp_parent(system),
+                            .source = active->source,
+                            .value = active->value,
+                            .stacks = active->stacks};
 }
 
 static TrpActiveEffect *find_numbered(const TrpAbilitySystem *system, uint32_t number) {
@@ -103,8 +126,9 @@ void trp_effect_act(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t 
     TrpActiveEffect *active = &system->effects.items[index];
     TrpApplication application = application_of(abilities, system, active);
     application.inputs = inputs;
-    active->acted += trp_effect_period(application.effect);
-    if (read_again(&application, system, active)) {
+    const TrpEffectInfo *info = trp_effect_info(abilities, active->effect);
+    active->acted += info->period;
+    if (info->is_constant || read_again(&application, system, active)) {
         change_bases(&application);
     }
 }
@@ -147,7 +171,7 @@ void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t 
             trp_cues_queue(abilities, application.target, &application.effect->cues, TRP_CUE_ENDED,
                            application.source);
         }
-        announce(&application, system, trp_effect_is_held(application.effect));
+        announce(&application, system);
         if (is_gone && application.effect->cues.count) {
             trp_cues_tell(abilities, application.target, &application.effect->cues, TRP_CUE_ENDED,
                           application.source);
@@ -233,14 +257,14 @@ static TrpEffectHandle add_stack(const TrpApplication *application) {
     active->stacks += is_new || active->stacks < effect->max_stacks;
     active->started = trp_clock_start(application->abilities, system, effect);
     active->acted = is_new ? active->started : active->acted;
-    trp_schedule_effect(application->abilities, system, active, effect);
+    trp_schedule_effect(application->abilities, system, active);
     TrpEffectHandle handle = {trp_ref(TrpAbilitySystem, system), active->number, true};
     bool has_cues = is_new && effect->cues.count;
     if (has_cues) {
         trp_cues_queue(application->abilities, application->target, &effect->cues, TRP_CUE_STARTED,
                        application->source);
     }
-    announce(application, system, trp_effect_is_held(effect));
+    announce(application, system);
     if (has_cues && find_numbered(system, handle.number)) {
         trp_cues_tell(application->abilities, application->target, &effect->cues, TRP_CUE_STARTED,
                       application->source);

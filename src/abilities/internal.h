@@ -22,6 +22,15 @@ typedef struct TrpAttributeInfo {
     bool limits_others;
 } TrpAttributeInfo;
 
+/* What is asked of an effect's class all the time. `effect` is NULL if the class is missing. */
+typedef struct TrpEffectInfo {
+    const TrpClass *cls;
+    const TrpGameplayEffect *effect;
+    double duration, period; /* infinite if it has no end, or no period */
+    uint32_t held_modifiers; /* how many count towards current values: all or none */
+    bool is_constant;        /* every amount is, and is finite */
+} TrpEffectInfo;
+
 /* An attribute of one object. Zeroed, it is none. */
 typedef struct TrpAttributeAt {
     TrpObject *object;
@@ -56,7 +65,10 @@ typedef struct TrpAbilities {
     uint64_t turns;
     double slack; /* how early a thing may fall due, so that rounding costs it no frame */
     bool is_waking, is_stopped, is_in_cue, is_reloading;
-    TrpAttributeInfo known[256];
+    struct {
+        TrpAttributeInfo attributes[256];
+        TrpEffectInfo effects[256];
+    } known; /* caches, which a reload empties */
 } TrpAbilities;
 
 /* One application of an effect, or one of its periods. */
@@ -80,6 +92,10 @@ typedef struct TrpFormula {
 typedef struct TrpLimits {
     double low, high;
 } TrpLimits;
+
+TRP_INLINE size_t trp_cache_slot(uintptr_t key) {
+    return (size_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> 56);
+}
 
 TRP_INLINE const TrpClass *trp_class_if_alive(const void *object) {
     return trp_class_of(TrpObject, (const TrpObject *)object).cls;
@@ -125,9 +141,9 @@ double trp_formula_result(const TrpFormula *formula, double base);
 /* `system` is the actor's, or NULL. */
 TrpLimits trp_attribute_limits(TrpAbilities *abilities, const TrpAbilitySystem *system,
                                TrpAttributeAt at);
-/* Works out the attribute and those that it limits, and adds what changed to `changes`. */
-void trp_attribute_update(TrpAbilities *abilities, const TrpAbilitySystem *system,
-                          TrpAttributeAt at);
+/* Works out these attributes and those that they limit, and adds what changed to `changes`. */
+void trp_attributes_update(TrpAbilities *abilities, const TrpAbilitySystem *system,
+                           const TrpAttributeAt *list, uint32_t count);
 /* The same for every attribute of an actor and its components, telling nobody. */
 void trp_attributes_refresh(TrpAbilities *abilities, TrpActor *actor);
 /* Tells the listeners of the changes from `first` on, and takes those off the stack. */
@@ -155,6 +171,18 @@ TRP_INLINE TrpGameplayEffectClass trp_effect_class(const TrpGameplayEffect *effe
     return trp_class_of(TrpGameplayEffect, effect);
 }
 
+TrpEffectInfo trp_effect_look_up(TrpGameplayEffectClass cls);
+
+/* It lasts until the next call. */
+TRP_INLINE const TrpEffectInfo *trp_effect_info(TrpAbilities *abilities,
+                                                TrpGameplayEffectClass cls) {
+    TrpEffectInfo *info = &abilities->known.effects[trp_cache_slot((uintptr_t)cls.cls)];
+    if (info->cls != cls.cls || !info->effect) {
+        *info = trp_effect_look_up(cls);
+    }
+    return info;
+}
+
 /* Whether its modifiers count towards current values, and leave bases alone. */
 TRP_INLINE bool trp_effect_is_held(const TrpGameplayEffect *effect) {
     return effect->duration != 0 && !(effect->period > 0);
@@ -176,7 +204,7 @@ double trp_clock_start(const TrpAbilities *abilities, const TrpAbilitySystem *sy
 double trp_effect_period(const TrpGameplayEffect *effect);
 double trp_effect_ends(const TrpActiveEffect *active, const TrpGameplayEffect *effect);
 void trp_schedule_effect(TrpAbilities *abilities, TrpAbilitySystem *system,
-                         const TrpActiveEffect *active, const TrpGameplayEffect *effect);
+                         const TrpActiveEffect *active);
 void trp_schedule_all(TrpAbilities *abilities, TrpAbilitySystem *system);
 void trp_schedule_at(TrpAbilities *abilities, TrpAbilitySystem *system, double time);
 void trp_schedule_run(TrpAbilities *abilities, float dt);
@@ -184,10 +212,10 @@ void trp_schedule_run(TrpAbilities *abilities, float dt);
 /* ---- granted_tags.c ---- */
 
 /* The class of an active effect or ability that grants exactly that tag, or NULL. */
-const TrpClass *trp_granter_of(const TrpAbilitySystem *system, TrpTag tag);
+const TrpClass *trp_granter_of(TrpAbilities *abilities, const TrpAbilitySystem *system, TrpTag tag);
 /* Pushes or pops those of these tags, or of all, whose granters have come or gone. */
-void trp_tags_settle(TrpAbilitySystem *system, const TrpTags *tags);
-void trp_tags_settle_all(TrpAbilitySystem *system);
+void trp_tags_settle(TrpAbilities *abilities, TrpAbilitySystem *system, const TrpTags *tags);
+void trp_tags_settle_all(TrpAbilities *abilities, TrpAbilitySystem *system);
 
 /* ---- ability.c ---- */
 

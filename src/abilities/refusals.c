@@ -46,7 +46,7 @@ static bool fails_requirement(TrpAbilities *abilities, const TrpActor *actor, Tr
         return true;
     }
     const TrpAbilitySystem *system = trp_component(TrpAbilitySystem, actor);
-    const TrpClass *granter = system ? trp_granter_of(system, blocker) : NULL;
+    const TrpClass *granter = system ? trp_granter_of(abilities, system, blocker) : NULL;
     say(why, "blocked by ", trp_tag_name(trp_registry_tags(trp_registry(actor)), blocker));
     return !granter || say(why, ", from ", trp_class_name(granter));
 }
@@ -87,7 +87,8 @@ static bool is_immune(const TrpApplication *application, TrpBuffer *why) {
         return false;
     }
     TRP_EACH_ITEM (active, system->effects) {
-        const TrpGameplayEffect *other = trp_defaults(active->effect);
+        const TrpGameplayEffect *other =
+            trp_effect_info(application->abilities, active->effect)->effect;
         if (other && other->immune_to.compiled &&
             trp_effect_matches(application->abilities, application->effect, other->immune_to)) {
             return say(why, "immune, from ", name_of(other));

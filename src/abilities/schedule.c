@@ -5,9 +5,12 @@
  * passed over, and one that comes too soon is put back. */
 #include "internal.h"
 
+#include <string.h>
 #include <troupe/time_scale.h>
 
 #define SHORTEST_PERIOD 0.001
+
+enum { BATCH = 32, CACHE_LINE = 64 };
 
 /* ---- Clocks ---- */
 
@@ -67,44 +70,60 @@ typedef struct Due {
 } Due;
 
 /* A period that ends with its effect still acts. */
-static Due due_of(const TrpActiveEffect *active, const TrpGameplayEffect *effect, uint32_t index) {
-    double ends = trp_effect_ends(active, effect), acts = active->acted + trp_effect_period(effect);
+static inline Due due_of(TrpAbilities *abilities, const TrpActiveEffect *active, uint32_t index) {
+    const TrpEffectInfo *info = trp_effect_info(abilities, active->effect);
+    double ends = active->started + info->duration, acts = active->acted + info->period;
     return (Due){acts < ends ? acts : ends, index, acts > ends + TRP_SAME_MOMENT};
 }
 
-static Due next_due(const TrpAbilitySystem *system) {
-    Due first = {INFINITY, 0, false};
+static Due next_due(TrpAbilities *abilities, const TrpAbilitySystem *system) {
+    double soonest = INFINITY;
+    uint32_t first = 0;
     for (uint32_t i = 0; i < system->effects.count; i++) {
-        const TrpGameplayEffect *effect = trp_defaults(system->effects.items[i].effect);
-        Due due = effect ? due_of(&system->effects.items[i], effect, i) : first;
-        first = due.moment < first.moment ? due : first;
+        double moment = due_of(abilities, &system->effects.items[i], i).moment;
+        first = moment < soonest ? i : first;
+        soonest = moment < soonest ? moment : soonest;
     }
-    return first;
+    return soonest < INFINITY ? due_of(abilities, &system->effects.items[first], first)
+                              : (Due){INFINITY, 0, false};
 }
 
 /* ---- The heap, with four children to a node ---- */
 
-static bool comes_before(const TrpWake *a, const TrpWake *b) {
-    return (a->time < b->time) | ((a->time == b->time) & (a->turn < b->turn));
+/* Times are not negative here, so their bits sort as they do. This way there is no branch. */
+static inline bool comes_before(const TrpWake *a, const TrpWake *b) {
+    uint64_t a_bits, b_bits;
+    memcpy(&a_bits, &a->time, sizeof a_bits);
+    memcpy(&b_bits, &b->time, sizeof b_bits);
+    return a_bits < b_bits + (a->turn < b->turn);
 }
 
-static void sift_up(TrpWake *heap, uint32_t at, TrpWake wake) {
+static inline const TrpWake *earlier(const TrpWake *a, const TrpWake *b) {
+    return comes_before(b, a) ? b : a;
+}
+
+static void sift_up(TrpWake *heap, size_t at, TrpWake wake) {
     for (; at && comes_before(&wake, &heap[(at - 1) / 4]); at = (at - 1) / 4) {
         heap[at] = heap[(at - 1) / 4];
     }
     heap[at] = wake;
 }
 
+/* The gap sinks to the bottom, and the last wake then rises from there. */
 static TrpWake take_first(TrpAbilities *abilities) {
     TrpWake *heap = abilities->wakes.items, first = heap[0];
-    uint32_t count = --abilities->wakes.count, at = 0;
-    for (uint32_t child; (child = 4 * at + 1) < count;) {
-        uint32_t least = child, end = child + 4 < count ? child + 4 : count;
-        while (++child < end) {
-            least = comes_before(&heap[child], &heap[least]) ? child : least;
+    size_t count = --abilities->wakes.count, at = 0;
+    for (size_t child; (child = 4 * at + 1) < count;) {
+        const TrpWake *least = &heap[child];
+        if (child + 4 <= count) {
+            least = earlier(earlier(least, least + 1), earlier(least + 2, least + 3));
+        } else {
+            while (++child < count) {
+                least = earlier(least, &heap[child]);
+            }
         }
-        heap[at] = heap[least];
-        at = least;
+        heap[at] = *least;
+        at = (size_t)(least - heap);
     }
     sift_up(heap, at, heap[count]);
     return first;
@@ -131,6 +150,7 @@ static void make_room(TrpAbilities *abilities) {
 }
 
 void trp_schedule_at(TrpAbilities *abilities, TrpAbilitySystem *system, double time) {
+    time = time <= 0 ? 0 : time;
     if (!(time < system->queued_)) {
         return;
     }
@@ -145,18 +165,18 @@ void trp_schedule_at(TrpAbilities *abilities, TrpAbilitySystem *system, double t
 }
 
 void trp_schedule_effect(TrpAbilities *abilities, TrpAbilitySystem *system,
-                         const TrpActiveEffect *active, const TrpGameplayEffect *effect) {
-    trp_schedule_at(abilities, system, world_time_of(system, due_of(active, effect, 0).moment));
+                         const TrpActiveEffect *active) {
+    trp_schedule_at(abilities, system, world_time_of(system, due_of(abilities, active, 0).moment));
 }
 
 void trp_schedule_all(TrpAbilities *abilities, TrpAbilitySystem *system) {
-    trp_schedule_at(abilities, system, world_time_of(system, next_due(system).moment));
+    trp_schedule_at(abilities, system, world_time_of(system, next_due(abilities, system).moment));
 }
 
 /* ---- Waking ---- */
 
 static void wake_up(TrpAbilities *abilities, TrpAbilitySystem *system, double time) {
-    Due due = next_due(system);
+    Due due = next_due(abilities, system);
     if (system->has_finished_ability_) {
         system->has_finished_ability_ = false;
         trp_abilities_finish(trp_parent(system));
@@ -171,19 +191,56 @@ static void wake_up(TrpAbilities *abilities, TrpAbilitySystem *system, double ti
     }
 }
 
+static void see_to(TrpAbilities *abilities, TrpWake wake) {
+    TrpAbilitySystem *system = sleeper_of(abilities, wake);
+    if (system) {
+        system->queued_ = INFINITY;
+        wake_up(abilities, system, wake.time);
+        if (trp_class_if_alive(system)) {
+            trp_schedule_all(abilities, system);
+        }
+    }
+}
+
+static void prefetch(const void *memory, size_t size) {
+#if defined(__GNUC__)
+    for (size_t at = 0; at < size; at += CACHE_LINE) {
+        __builtin_prefetch((const char *)memory + at);
+    }
+#else
+    (void)memory, (void)size;
+#endif
+}
+
+/* The actors that fall due lie all over memory. A loop that does nothing else can wait for many of
+ * them at once. */
+static void prefetch_sleepers(const TrpWorld *world, const TrpWake *wakes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const TrpAbilitySystem *system = trp_get(world, wakes[i].system);
+        if (system) {
+            prefetch(system, sizeof *system);
+            prefetch(system->effects.items, system->effects.count * sizeof(TrpActiveEffect));
+            prefetch(trp_parent(system), sizeof(TrpActor) + CACHE_LINE);
+        }
+    }
+}
+
+/* Wakes are taken a batch at a time. One that is added meanwhile still comes in its turn. */
 void trp_schedule_run(TrpAbilities *abilities, float dt) {
     abilities->slack = (double)dt / 1000;
     double reached = trp_world_time(abilities->world) + abilities->slack;
     abilities->is_waking = true;
-    while (abilities->wakes.count && abilities->wakes.items[0].time <= reached) {
-        TrpWake wake = take_first(abilities);
-        TrpAbilitySystem *system = sleeper_of(abilities, wake);
-        if (system) {
-            system->queued_ = INFINITY;
-            wake_up(abilities, system, wake.time);
-            if (trp_class_if_alive(system)) {
-                trp_schedule_all(abilities, system);
-            }
+    for (size_t count = BATCH; count;) {
+        TrpWake batch[BATCH];
+        for (count = 0; count < BATCH && abilities->wakes.count &&
+                        abilities->wakes.items[0].time <= reached;) {
+            batch[count++] = take_first(abilities);
+        }
+        prefetch_sleepers(abilities->world, batch, count);
+        for (size_t i = 0; i < count;) {
+            bool is_overtaken =
+                abilities->wakes.count && comes_before(&abilities->wakes.items[0], &batch[i]);
+            see_to(abilities, is_overtaken ? take_first(abilities) : batch[i++]);
         }
     }
     abilities->is_waking = false;

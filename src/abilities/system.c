@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* ---- The state ---- */
 
@@ -225,7 +226,7 @@ static void follow_patch(TrpAbilities *abilities) {
         if (trp_class_if_alive(system)) {
             trp_attributes_refresh(abilities, trp_parent(system));
             trp_schedule_all(abilities, system);
-            trp_tags_settle_all(system);
+            trp_tags_settle_all(abilities, system);
         }
     }
     if (abilities->is_reloading) {
@@ -247,9 +248,7 @@ static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
     if (event == TRP_SYSTEM_STARTED) {
         abilities->world = world;
     } else if (event == TRP_RESTORE_BEGINS) {
-        for (size_t i = 0; i < TRP_COUNT(abilities->known); i++) {
-            abilities->known[i] = (TrpAttributeInfo){0};
-        }
+        memset(&abilities->known, 0, sizeof abilities->known);
     } else if (event == TRP_RESTORE_ENDS) {
         follow_patch(abilities);
     } else if (event == TRP_WORLD_ROLLED_BACK) {
