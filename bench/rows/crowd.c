@@ -1,12 +1,13 @@
 /* What a real game pays: 10,000 of the arena's goblins, which chase one actor. Costs are for each
  * goblin. */
-#include "classes/enemy.h"
-#include "classes/match.h"
+#include "crowd/goblin.h"
 #include "shared/stage.h"
 
 #include <troupe/save.h>
 
 enum { SIDE = 100, GOBLINS = SIDE * SIDE, SPACING = 40, OBJECTS_OF_A_GOBLIN = 11, FRAMES = 8 };
+
+#define STEP_SECONDS (1.0f / 60)
 
 typedef struct Crowd {
     TrpWorld *world;
@@ -19,7 +20,7 @@ static Crowd crowd;
 
 static void crowd_create(void) {
     TrpRegistry *registry = stage_create_registry();
-    BENCH_REQUIRE(register_arena(registry) && trp_project_open(registry, ARENA_FOLDER, NULL));
+    BENCH_REQUIRE(register_goblin(registry) && trp_project_open(registry, CROWD_FOLDER, NULL));
     TrpWorld *world = crowd.world = trp_world_create(registry, NULL);
     trp_scene_create(world, "crowd");
     TrpActor *prey = trp_spawn(world, trp_class(TrpActor, world), NULL);
