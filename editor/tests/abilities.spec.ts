@@ -1,4 +1,5 @@
-import { expect, test } from './editor';
+import { expect } from '@playwright/test';
+import { test } from './editor';
 
 const RUNNER = `<prefab name="Runner" extends="Actor">
   <var name="speed" type="attribute" value="4"/>
