@@ -9,7 +9,7 @@ endif()
 add_library(arena_classes STATIC ${classes})
 troupe_settings(arena_classes)
 target_include_directories(arena_classes PUBLIC .)
-target_link_libraries(arena_classes PUBLIC troupe::troupe)
+target_link_libraries(arena_classes PUBLIC troupe::abilities)
 
 if(NOT TARGET troupe::tool)
   return() # the game is made with its pack, and the tool makes that

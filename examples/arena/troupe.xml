@@ -1,4 +1,5 @@
 <project start="main.scene" module="../../build/examples/arena/arena_module">
+  <use name="abilities"/>
   <channel name="Walls"/>
   <channel name="Heroes"/>
   <channel name="Enemies"/>

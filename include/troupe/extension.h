@@ -15,8 +15,6 @@ TRP_API bool trp_offer_module(TrpRegistry *registry, const char *name,
                               bool (*turn_on)(TrpRegistry *registry));
 /* What <use> does. False, with an error at `location`, if no such module was offered. */
 TRP_API bool trp_use_module(TrpRegistry *registry, const char *name, TrpLocation location);
-/* The names that were given to trp_use_module; NULL past the last. */
-TRP_API const char *trp_used_module_at(const TrpRegistry *registry, size_t index);
 
 /* ---- Calling into a game ---- */
 

@@ -9,7 +9,6 @@
 typedef struct TrpOfferedModule {
     const char *name;
     bool (*turn_on)(TrpRegistry *registry);
-    bool is_used;
     struct TrpOfferedModule *next;
 } TrpOfferedModule;
 
@@ -45,7 +44,7 @@ bool trp_use_module(TrpRegistry *registry, const char *name, TrpLocation locatio
     }
     TrpOfferedModule *module = *find_module(registry, name);
     if (module) {
-        return module->is_used = module->turn_on(registry);
+        return module->turn_on(registry);
     }
     TrpSuggestion suggestion = {.wanted = name};
     for (module = registry->modules; module; module = module->next) {
@@ -56,14 +55,6 @@ bool trp_use_module(TrpRegistry *registry, const char *name, TrpLocation locatio
                      *suggestion.hint ? suggestion.hint
                                       : "; link its library, and register it before the project "
                                         "is opened");
-}
-
-const char *trp_used_module_at(const TrpRegistry *registry, size_t index) {
-    const TrpOfferedModule *module = trp_check_given(NULL, registry) ? registry->modules : NULL;
-    while (module && (!module->is_used || index--)) {
-        module = module->next;
-    }
-    return module ? module->name : NULL;
 }
 
 /* ---- Calling into a game ---- */

@@ -30,7 +30,7 @@ static void walk(Player *player, float x, float z) {
 }
 
 static float health_of(TrpActor *actor) {
-    return trp_component(Health, actor)->current;
+    return trp_component(Health, actor)->health.current;
 }
 
 TEST(hovering_highlights_enemies_of_c_and_of_graphs_and_nothing_else) {
@@ -48,7 +48,7 @@ TEST(hovering_highlights_enemies_of_c_and_of_graphs_and_nothing_else) {
     arena_close(&arena);
 }
 
-TEST(a_weakness_doubles_the_damage) {
+TEST(a_weakness_doubles_the_damage_and_fire_burns_and_frost_slows) {
     const struct {
         const char *enemy;
         uint32_t spell;
@@ -62,8 +62,15 @@ TEST(a_weakness_doubles_the_damage) {
         tap(player, shots[i].spell ? "Input.Spell.Second" : "Input.Spell.First");
         point_at(player, enemy);
         tap(player, "Input.Shoot");
-        play_frames(arena.world, 41);
+        for (int frame = 0; frame < 60 && health_of(enemy) == before; frame++) {
+            play_frames(arena.world, 1);
+        }
         assert_float_equal(before - health_of(enemy), shots[i].damage, 0);
+        TrpGameplayAttribute speed = trp_attribute(enemy, "speed");
+        assert_float_equal(speed.current, shots[i].spell ? speed.base / 2 : speed.base, 0);
+        play_frames(arena.world, 150);
+        assert_float_equal(before - health_of(enemy), shots[i].damage + (shots[i].spell ? 0 : 4), 0);
+        assert_float_equal(trp_attribute(enemy, "speed").current, speed.base, 0);
         arena_close(&arena);
     }
 }
@@ -182,7 +189,7 @@ TEST(each_item_in_the_shop_has_its_price_its_stock_and_its_own_effect) {
     Player *player = open_quiet(&arena);
     TrpActor *hero = trp_up(TrpActor, trp_pawn_of(player));
     const Match *match = trp_first(Match, arena.world);
-    health_hurt(trp_component(Health, hero), 90, (DamageTypeClass){0});
+    trp_set_attribute(hero, "health", 10);
     go_to(player, "shop/elixir", 0);
     tap(player, "Input.Use");
     assert_string_equal(trp_text(match->news), "Press E to buy an elixir for 30");
@@ -218,7 +225,7 @@ TEST(each_level_waits_as_it_was_left) {
     TrpWorld *world = arena.world;
     TrpPawn *hero = trp_pawn_of(player);
     trp_destroy(trp_find(world, "level/o2"));
-    health_hurt(trp_component(Health, hero), 10, (DamageTypeClass){0});
+    trp_set_attribute(hero, "health", 90);
     take_the_stairs(player, "cellar.scene");
     assert_null(trp_player_controller(world, 1));
     assert_float_equal(trp_position(hero).x, 260, 0);
@@ -241,7 +248,7 @@ TEST(each_level_waits_as_it_was_left) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hovering_highlights_enemies_of_c_and_of_graphs_and_nothing_else),
-        cmocka_unit_test(a_weakness_doubles_the_damage),
+        cmocka_unit_test(a_weakness_doubles_the_damage_and_fire_burns_and_frost_slows),
         cmocka_unit_test(the_hero_slides_along_a_wall_and_enemies_stay_behind_theirs),
         cmocka_unit_test(only_the_key_opens_the_way_to_the_crown),
         cmocka_unit_test(a_wisp_stings_once_and_a_potion_heals_no_further_than_full),

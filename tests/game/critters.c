@@ -1,5 +1,6 @@
 #include "game/critters.h"
 
+#include "game/ailments.h"
 #include "game/levels.h"
 #include "game/signals.h"
 #include "support/support.h"
@@ -178,6 +179,8 @@ void act_at_random(TrpWorld *world) {
     uint32_t choice = trp_random_below(world, 26);
     if (actor && !trp_random_below(world, 10)) {
         act_on_levels(world, actor);
+    } else if (actor && !trp_random_below(world, 6)) {
+        ail_at_random(actor, pick_actor(world));
     } else if (actor && choice < 8) {
         change_tree(world, actor, choice);
     } else if (actor && choice < 16) {
@@ -319,5 +322,6 @@ static const TrpSystem warden_system = {.name = "Warden",
 bool register_critters(TrpRegistry *registry) {
     return trp_register(Critter, registry) && trp_register(Bag, registry) &&
            trp_register(Charm, registry) && register_level_classes(registry) &&
+           register_ailments(registry) &&
            trp_register_system(registry, &warden_system);
 }

@@ -1,5 +1,6 @@
 #include "game/patches.h"
 
+#include "game/ailments.h"
 #include "game/ledgers.h"
 #include "game/waiters.h"
 
@@ -190,6 +191,7 @@ static void write_prefab(TrpBuffer *text, const Project *project, int number) {
 }
 
 static void write_files(Project *project) {
+    write_ailments(&project->scratch, random_next(&project->seed));
     static const char *const paths[] = {"Pup.prefab", "Dog.prefab", "Kennel.prefab", "level.scene"};
     write_ledgers(&project->scratch, (uint32_t)pick(project, LEDGER_VARIANTS));
     for (int number = 0; number < FILE_COUNT; number++) {

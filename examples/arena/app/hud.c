@@ -11,21 +11,24 @@ enum { MARGIN = 32, TOP = 9, BOTTOM = SCREEN_HEIGHT - 23, LINE_SIZE = 80 };
 
 static const Color white = {{0.93f, 0.94f, 1}, 1}, grey = {{0.48f, 0.5f, 0.64f}, 1};
 static const Color red = {{0.95f, 0.3f, 0.4f}, 1}, gold = {{1, 0.78f, 0.25f}, 1};
-static const Color panel = {{0.05f, 0.05f, 0.09f}, 0.88f};
+static const Color panel = {{0.05f, 0.05f, 0.09f}, 0.88f}, ice = {{0.4f, 0.85f, 1}, 1};
 
 static void draw_bar(Window *window, const Health *health, float left, float top, float width,
                      float height) {
     paint_rectangle(window, left - 1, top - 1, width + 2, height + 2, panel);
     paint_rectangle(window, left, top, width, height, (Color){red.rgb, 0.2f});
-    paint_rectangle(window, left, top, width * health->current / fmaxf(health->maximum, 1), height,
-                    red);
+    const TrpActor *actor = trp_parent(health);
+    paint_rectangle(window, left, top, width * health->health.current / fmaxf(health->max_health.current, 1), height,
+                    trp_has_tag(actor, trp_tag(actor, "Status.Frozen"))    ? ice
+                    : trp_has_tag(actor, trp_tag(actor, "Status.Burning")) ? gold
+                                                                           : red);
 }
 
 static void draw_wounds(Window *window, TrpWorld *world, const TrpCamera *view) {
     TRP_EACH (Hostile, hostile, world) {
         TrpActor *actor = trp_cast(TrpActor, hostile);
         const Health *health = trp_component(Health, actor);
-        if (health && health->current < health->maximum) {
+        if (health && health->health.current < health->max_health.current) {
             TrpVec2 at = trp_camera_project(view, trp_world_position(actor));
             draw_bar(window, health, at.x - 16, at.y + 31 * trp_scale(actor).z, 32, 4);
         }
@@ -51,16 +54,17 @@ static void draw_card(Window *window, TrpActor *enemy, const TrpCamera *view) {
 }
 
 static void draw_spells(Window *window, const Player *player) {
-    const Hero *hero = trp_component(Hero, trp_pawn_of(player));
-    const HeroData *data = hero ? trp_defaults(hero->data) : NULL;
-    for (uint32_t i = 0; data && i < data->spells.count; i++) {
-        const Projectile *spell = trp_defaults(data->spells.items[i]);
-        const DamageType *type = spell ? trp_defaults(spell->damage_type) : NULL;
-        if (type) {
+    TrpPawn *hero = trp_pawn_of(player);
+    unsigned i = 0;
+    TRP_EACH_COMPONENT (TrpGameplayAbility, spell, hero) {
+        if (trp_tags_has_exact(&spell->tags, trp_tag(hero, "Ability.Spell"))) {
+            const Projectile *shot = trp_defaults(trp_read(ProjectileClass, spell, "projectile"));
+            const DamageType *type = shot ? trp_defaults(shot->damage_type) : NULL;
+            bool is_chosen = trp_query_matches(spell->requirement, trp_actor_tags(hero));
             char line[LINE_SIZE];
-            snprintf(line, sizeof line, "%u %s", (unsigned)i + 1, trp_text(type->label));
-            paint_text(window, MARGIN + 104 * (float)i, BOTTOM, 0, 2,
-                       i == hero->spell ? (Color){type->color, 1} : grey, line);
+            snprintf(line, sizeof line, "%u %s", i + 1, type ? trp_text(type->label) : "");
+            paint_text(window, MARGIN + 104 * (float)i++, BOTTOM, 0, 2,
+                       is_chosen && type ? (Color){type->color, 1} : grey, line);
         }
     }
 }

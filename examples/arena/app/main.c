@@ -26,7 +26,7 @@ static void play_without_window(TrpWorld *world) {
     }
     const Health *health = trp_component(Health, trp_player_pawn(world, 0));
     printf("After %.0f seconds: %d points, %.0f health\n", trp_world_time(world),
-           match ? match->score : 0, health ? health->current : 0);
+           match ? match->score : 0, health ? health->health.current : 0);
 }
 
 static void play(TrpWorld **world, const char *option) {

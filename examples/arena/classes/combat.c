@@ -1,51 +1,49 @@
 #include "combat.h"
 
+#include <string.h>
+
+static float damage_harm(const DamageType *self, TrpActorRef target, TrpActorRef source, float value) {
+    (void)source;
+    const Health *health = trp_component(Health, trp_get(self, target));
+    return trp_class_is_a(trp_class_of(DamageType, self).cls, health->weakness.cls) ? 2 * value : value;
+}
+
 TRP_DEFINE(DamageType,
+    TRP_PURE_FUNCTION(damage_harm, float, harm, (TrpActorRef, target), (TrpActorRef, source), (float, value)),
     TRP_PROPERTIES(TRP_PROPERTY(DamageType, label),
                    TRP_PROPERTY(DamageType, color),
                    TRP_PROPERTY(DamageType, push, .tooltip = "How far it throws its victim")));
 
 /* ---- Health ---- */
 
-static void health_fill(Health *self) {
-    self->current = self->maximum;
-}
-
-static void health_heal(Health *self, float amount) {
-    self->current = fminf(self->current + amount, self->maximum);
-}
-
-void health_hurt(Health *self, float amount, DamageTypeClass type) {
-    if (!self || self->current <= 0) {
-        return;
-    }
-    float factor = trp_class_is_a(type.cls, self->weakness.cls) ? 2 : 1;
-    self->current = fmaxf(self->current - amount * factor, 0);
-    if (self->current == 0) {
+static void health_changed(Health *self, TrpString attribute, float before, float after,
+                           TrpGameplayEffectClass effect, TrpActorRef source) {
+    (void)before, (void)effect, (void)source;
+    if (after == 0 && strcmp(attribute.text, "health") == 0) {
         trp_broadcast(Emptied, self, &self->on_emptied);
     }
 }
 
 TRP_DEFINE(Health,
     .one_per_actor = true,
-    TRP_PROPERTIES(TRP_PROPERTY(Health, maximum, .min = 0),
-                   TRP_PROPERTY(Health, current, .min = 0),
+    TRP_PROPERTIES(TRP_PROPERTY_OF(Health, health, TrpGameplayAttribute, .min = 0, .max_name = "max_health", .was = "current"),
+                   TRP_PROPERTY_OF(Health, max_health, TrpGameplayAttribute, .was = "maximum"),
                    TRP_PROPERTY_OF(Health, weakness, DamageTypeClass),
                    TRP_PROPERTY_OF(Health, on_emptied, Emptied)),
-    TRP_FEATURE(Health, {TRP_INIT_DATA_AVAILABLE, .property = "maximum", .handler = health_fill}),
-    TRP_FUNCTION(health_heal, void, heal, (float, amount)),
-    TRP_FUNCTION(health_hurt, void, hurt, (float, amount), (DamageTypeClass, type)));
+    TRP_FEATURE(Health, {TRP_INIT_DATA_AVAILABLE, .property = "max_health"}),
+    TRP_IMPLEMENTS(TrpAttributeListener, .attribute_changed = health_changed));
 
 /* ---- Projectiles ---- */
 
 static void projectile_strike(Projectile *self, TrpHit hit, TrpVec3 direction) {
-    Health *health = trp_component(Health, trp_get(self, hit.actor));
+    TrpActor *victim = trp_get(self, hit.actor);
     const DamageType *type = trp_defaults(self->damage_type);
-    if (health && type) {
+    if (trp_component(Health, victim) && type) {
         trp_slide_level(trp_get(self, hit.shape), trp_vec3_scale(direction, type->push),
                         &(TrpFilter){.channels = WALLS});
+        trp_apply_effect_from(victim, self->damage_type, self, self->damage);
+        trp_apply_effect(victim, self->lingers);
     }
-    health_hurt(health, self->damage, self->damage_type);
     if (self->impact.cls) {
         trp_spawn_with(self, self->impact, NULL, TRP_VALUE("position", TrpVec3, hit.point));
     }
@@ -75,6 +73,6 @@ TRP_DEFINE(Projectile,
     TRP_COMPONENT(shape, TrpSphereShape, .defaults = projectile_shape_defaults),
     TRP_PROPERTIES(TRP_PROPERTY(Projectile, speed),
                    TRP_PROPERTY(Projectile, damage),
-                   TRP_PROPERTY(Projectile, reload, .tooltip = "Seconds until the next shot"),
+                   TRP_PROPERTY_OF(Projectile, lingers, TrpGameplayEffectClass),
                    TRP_PROPERTY_OF(Projectile, damage_type, DamageTypeClass),
                    TRP_PROPERTY_OF(Projectile, impact, TrpActorClass)));

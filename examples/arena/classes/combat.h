@@ -2,15 +2,16 @@
 #ifndef ARENA_COMBAT_H
 #define ARENA_COMBAT_H
 
+#include <troupe/abilities.h>
 #include <troupe/troupe.h>
 
 /* The shapes' channels, in the order in which troupe.xml names them. */
 enum { WALLS = 1, HEROES = 2, ENEMIES = 4, PICKUPS = 8 };
 
-/* Never spawned: its subclasses are used as values, and read through their defaults. */
-TRP_CLASS(DamageType, TrpObject);
+/* An effect that takes away health: see prefabs/effects/Damage.prefab. */
+TRP_CLASS(DamageType, TrpGameplayEffect);
 struct DamageType {
-    TRP_EXTENDS(DamageType, TrpObject);
+    TRP_EXTENDS(DamageType, TrpGameplayEffect);
     TrpString label;
     TrpVec3 color;
     float push;
@@ -21,20 +22,19 @@ TRP_EVENT(Emptied);
 TRP_CLASS(Health, TrpComponent);
 struct Health {
     TRP_EXTENDS(Health, TrpComponent);
-    float maximum, current;
+    TrpGameplayAttribute health, max_health;
     DamageTypeClass weakness; /* it does double damage, and so do its subclasses */
     Emptied on_emptied;
 };
-
-void health_hurt(Health *self, float amount, DamageTypeClass type);
 
 /* Flies along its own +X until it meets a wall or an enemy. */
 TRP_CLASS(Projectile, TrpActor);
 struct Projectile {
     TRP_EXTENDS(Projectile, TrpActor);
     TrpSphereShapeRef shape;
-    float speed, damage, reload;
+    float speed, damage;
     DamageTypeClass damage_type; /* files, graphs and the compiler refuse any other class */
+    TrpGameplayEffectClass lingers;
     TrpActorClass impact;
 };
 

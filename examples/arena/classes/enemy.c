@@ -46,12 +46,12 @@ static void enemy_tick(Enemy *self, float dt) {
     TrpVec3 way = trp_vec3_subtract(trp_world_position(prey), trp_world_position(self));
     face(trp_up(TrpActor, self), way);
     TrpHit hit = trp_slide_level(trp_get(self, self->shape),
-                                 trp_vec3_scale(trp_vec3_normalize(way), self->speed * dt),
+                                 trp_vec3_scale(trp_vec3_normalize(way), self->speed.current * dt),
                                  &(TrpFilter){.channels = WALLS | HEROES | ENEMIES});
 
     self->rest = fmaxf(self->rest - dt, 0);
     if (trp_ref_equal(hit.actor, self->prey) && self->rest == 0) {
-        health_hurt(trp_component(Health, prey), self->damage, (DamageTypeClass){0});
+        trp_apply_effect_from(prey, trp_class_named(DamageType, self, "Damage"), self, self->damage);
         self->rest = seconds_between_blows;
     }
 }
@@ -67,7 +67,7 @@ TRP_DEFINE(Enemy,
     TRP_COMPONENT(health, Health),
     TRP_PROPERTIES(TRP_PROPERTY_OF(Enemy, halo, FlatMeshRef),
                    TRP_PROPERTY(Enemy, prey),
-                   TRP_PROPERTY(Enemy, speed, .min = 0),
+                   TRP_PROPERTY_OF(Enemy, speed, TrpGameplayAttribute, .min = 0),
                    TRP_PROPERTY(Enemy, sight, .min = 0),
                    TRP_PROPERTY(Enemy, damage),
                    TRP_PROPERTY(Enemy, rest),

@@ -20,7 +20,8 @@ struct Enemy {
     HealthRef health;
     FlatMeshRef halo;
     TrpActorRef prey;
-    float speed, sight, damage, rest;
+    TrpGameplayAttribute speed;
+    float sight, damage, rest;
     int worth;
     TrpActorClass remains;
 };

@@ -3,9 +3,7 @@
 #include "match.h"
 #include "player.h"
 
-TRP_DEFINE(HeroData,
-    TRP_PROPERTIES(TRP_PROPERTY(HeroData, speed),
-                   TRP_ARRAY_OF(HeroData, spells, ProjectileClass)));
+TRP_DEFINE(HeroData, TRP_PROPERTIES(TRP_PROPERTY(HeroData, speed)));
 
 static void hero_pawn_shape_defaults(TrpSphereShape *shape) {
     trp_sphere_set_radius(shape, 15);
@@ -23,8 +21,7 @@ static void hero_take_data_and_input(Hero *self) {
     HeroPawn *pawn = trp_owner(HeroPawn, self);
     self->data = trp_class_cast(HeroData, trp_get(self, pawn->extension)->pawn_data);
     trp_bind_input(pawn, trp_native_tag(self, &Input_Move), TRP_CHANGED, self, "walk");
-    trp_bind_input(pawn, trp_native_tag(self, &Input_Shoot), TRP_PRESSED, self, "want_shot");
-    trp_bind_input(pawn, trp_tag(self, "Input.Spell"), TRP_PRESSED, self, "choose_spell");
+    trp_bind_input(pawn, trp_native_tag(self, &Input_Aim), TRP_CHANGED, self, "turn");
 }
 
 static void hero_walk(Hero *self, TrpTag action, TrpVec3 value) {
@@ -32,12 +29,9 @@ static void hero_walk(Hero *self, TrpTag action, TrpVec3 value) {
     self->way = trp_vec3_normalize(value);
 }
 
-static void hero_want_shot(Hero *self) {
-    self->wants_shot = true;
-}
-
-static void hero_choose_spell(Hero *self, TrpTag action) {
-    self->spell = action.id == trp_native_tag(self, &Input_Spell_Second).id;
+static void hero_turn(Hero *self) {
+    TrpVec3 aim = trp_input_value(self, trp_native_tag(self, &Input_Aim));
+    face(trp_parent(self), trp_vec3_subtract(aim, trp_world_position(trp_parent(self))));
 }
 
 static void hero_watch_health(Hero *self) {
@@ -50,14 +44,6 @@ static void hero_fall(Hero *self) {
     match_end(trp_world(self), false);
 }
 
-static void hero_shoot(Hero *self, ProjectileClass spell) {
-    TrpActor *pawn = trp_parent(self);
-    Projectile *shot =
-        trp_spawn_with(self, spell, NULL, TRP_VALUE("position", TrpVec3, trp_world_position(pawn)),
-                       TRP_VALUE("rotation", TrpQuat, trp_rotation(pawn)));
-    self->reloading = shot ? shot->reload : 0;
-}
-
 static void hero_tick(Hero *self, float dt) {
     HeroPawn *pawn = trp_owner(HeroPawn, self);
     const HeroData *data = trp_defaults(self->data);
@@ -66,30 +52,19 @@ static void hero_tick(Hero *self, float dt) {
     }
     trp_slide_level(trp_get(self, pawn->shape), trp_vec3_scale(self->way, data->speed * dt),
                     &(TrpFilter){.channels = WALLS});
-    TrpVec3 aim = trp_input_value(self, trp_native_tag(self, &Input_Aim));
-    face(trp_parent(self), trp_vec3_subtract(aim, trp_world_position(pawn)));
-
-    bool shoots = self->wants_shot || trp_input_held(self, trp_native_tag(self, &Input_Shoot));
-    self->wants_shot = false;
-    self->reloading = fmaxf(self->reloading - dt, 0);
-    if (shoots && self->reloading == 0 && self->spell < data->spells.count) {
-        hero_shoot(self, data->spells.items[self->spell]);
-    }
+    hero_turn(self);
 }
 
 TRP_DEFINE(Hero,
     .tick = hero_tick,
     TRP_OWNER(HeroPawn),
     TRP_TICK_AFTER(Player),
-    TRP_PROPERTIES(TRP_PROPERTY_OF(Hero, data, HeroDataClass), TRP_PROPERTY(Hero, way),
-                   TRP_PROPERTY(Hero, spell), TRP_PROPERTY(Hero, wants_shot),
-                   TRP_PROPERTY(Hero, reloading)),
+    TRP_PROPERTIES(TRP_PROPERTY_OF(Hero, data, HeroDataClass), TRP_PROPERTY(Hero, way)),
     TRP_FEATURE(Hero,
         {TRP_INIT_DATA_INITIALIZED, .feature = "PawnExtension", .handler = hero_take_data_and_input},
         {TRP_INIT_GAMEPLAY_READY, .feature = "Health", .handler = hero_watch_health}),
     TRP_FUNCTION(hero_walk, void, walk, (TrpTag, action), (TrpVec3, value)),
-    TRP_FUNCTION(hero_want_shot, void, want_shot),
-    TRP_FUNCTION(hero_choose_spell, void, choose_spell, (TrpTag, action)),
+    TRP_FUNCTION(hero_turn, void, turn),
     TRP_FUNCTION(hero_fall, void, fall));
 
 /* ---- Camera ---- */

@@ -10,7 +10,6 @@ TRP_CLASS(HeroData, TrpPawnData);
 struct HeroData {
     TRP_EXTENDS(HeroData, TrpPawnData);
     float speed;
-    TRP_ARRAY(ProjectileClass) spells;
 };
 
 TRP_CLASS(HeroPawn, TrpCharacter);
@@ -20,15 +19,12 @@ struct HeroPawn {
     TrpSphereShapeRef shape;
 };
 
-/* Walks and shoots as the input actions say, once its pawn has its data and a controller. */
+/* Walks and turns as the input actions say, once its pawn has its data and a controller. */
 TRP_CLASS(Hero, TrpComponent);
 struct Hero {
     TRP_EXTENDS(Hero, TrpComponent);
     HeroDataClass data;
     TrpVec3 way;
-    uint32_t spell;
-    bool wants_shot; /* so that a click between two frames counts */
-    float reloading;
 };
 
 /* Looks down, from between the middle of the level and its pawn. */

@@ -28,17 +28,9 @@ static Sighting nearest(TrpPawn *pawn, uint32_t channel) {
     return best;
 }
 
-static uint32_t best_spell(TrpPawn *pawn, TrpActor *enemy) {
-    const Hero *hero = trp_component(Hero, pawn);
-    const HeroData *data = hero ? trp_defaults(hero->data) : NULL;
+static bool fears_frost(TrpActor *enemy) {
     const Health *health = trp_component(Health, enemy);
-    for (uint32_t i = 0; data && health && i < data->spells.count; i++) {
-        const Projectile *spell = trp_defaults(data->spells.items[i]);
-        if (spell && trp_class_is_a(spell->damage_type.cls, health->weakness.cls)) {
-            return i;
-        }
-    }
-    return 0;
+    return health && health->weakness.cls == trp_class_named(DamageType, enemy, "FrostDamage").cls;
 }
 
 Controls script_controls(TrpPawn *pawn) {
@@ -51,7 +43,7 @@ Controls script_controls(TrpPawn *pawn) {
     Sighting enemy = nearest(pawn, ENEMIES), pickup = nearest(pawn, PICKUPS);
 
     Controls controls = {.shoot = enemy.distance < shooting_distance};
-    controls.spells[best_spell(pawn, enemy.actor) != 0] = true;
+    controls.spells[fears_frost(enemy.actor)] = true;
     if (enemy.distance < safe_distance) {
         /* Backwards and sideways, which leads round the room and not into a corner. */
         TrpVec3 aside = trp_vec3_cross(enemy.way, trp_vec3(0, 1, 0));
