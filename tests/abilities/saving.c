@@ -50,6 +50,27 @@ TEST(a_save_and_a_snapshot_play_on_alike) {
     game_stop(&game);
 }
 
+TEST(an_actor_that_was_away_has_not_aged) {
+    Game game;
+    TrpBuffer bytes = {0};
+    game_start(&game, HASTE, DASH);
+    game.hero->kept = apply(game.hero, "Haste");
+    trp_activate_ability(grant(game.hero, "Dash"));
+    play(&game, 0.25);
+    assert_true(trp_actor_save_bytes(game.hero, &bytes));
+    play(&game, 5);
+    Fighter *back = trp_cast(Fighter, trp_actor_load_bytes(game.world, bytes.data, bytes.length, NULL));
+    assert_attribute(back->speed, 4, 8);
+    play(&game, 0.25);
+    assert_attribute(back->speed, 4, 6);
+    assert_float_equal(trp_effect_remaining(back, effect_named(back, "Haste")), 1.5, 1e-4);
+    assert_float_equal(trp_cooldown_remaining(trp_component(TrpGameplayAbility, back)), 1.5, 1e-4);
+    assert_true(trp_remove_effect(back, back->kept));
+    assert_false(has(back, "Status"));
+    trp_buffer_free(&bytes);
+    game_stop(&game);
+}
+
 #define NEW_HASTE \
     EFFECT("Haste", SET("duration", "1.5") SET("max_stacks", "2") LIST("grants", "Status.Burning") \
                         MODIFIERS(MODIFIER("mana", "Add", "0", \
@@ -120,6 +141,7 @@ int run_saving_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clone_has_effects_of_its_own_but_no_active_ability),
         cmocka_unit_test(a_save_and_a_snapshot_play_on_alike),
+        cmocka_unit_test(an_actor_that_was_away_has_not_aged),
         cmocka_unit_test(an_active_effect_follows_a_patch_in_a_load_and_in_a_reload),
         cmocka_unit_test(an_effect_whose_prefab_is_gone_does_nothing_and_is_kept),
         cmocka_unit_test(an_attribute_may_be_renamed_retuned_or_made_of_a_float),
