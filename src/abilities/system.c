@@ -58,18 +58,25 @@ bool trp_abilities_grow(TrpAbilities *abilities, TrpArray *list, size_t item_siz
 
 /* ---- The component ---- */
 
+/* Actors whose effects fall due together take them in the order in which they got their turns. */
+static void take_turn(TrpAbilities *abilities, TrpAbilitySystem *system) {
+    system->turn_ = ++abilities->turns;
+    system->queued_ = INFINITY;
+}
+
 TrpAbilitySystem *trp_ability_system_(TrpActor *actor) {
     TrpAbilitySystem *system = trp_component(TrpAbilitySystem, actor);
     if (!trp_class_if_alive(actor) || trp_is_ending(actor) || trp_is_ending(system)) {
         return NULL;
     }
-    return system ? system : trp_spawn(actor, trp_class(TrpAbilitySystem, actor), actor);
-}
-
-/* Actors whose effects fall due together take them in the order in which they got their turns. */
-static void take_turn(TrpAbilities *abilities, TrpAbilitySystem *system) {
-    system->turn_ = ++abilities->turns;
-    system->queued_ = INFINITY;
+    system = system ? system : trp_spawn(actor, trp_class(TrpAbilitySystem, actor), actor);
+    /* That of a deferred actor is in use before it registers. */
+    TrpAbilities *abilities = system && !system->turn_ ? trp_abilities_of(system) : NULL;
+    if (abilities) {
+        take_turn(abilities, system);
+        trp_schedule_all(abilities, system);
+    }
+    return system;
 }
 
 static void queue_cues(TrpAbilities *abilities, const TrpAbilitySystem *system, TrpCuePhase phase) {
@@ -178,7 +185,8 @@ static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
     abilities->is_reloading |= trp_writing(writer) == TRP_WRITING_RELOAD;
     abilities->sorted.count = 0;
     TRP_EACH (TrpAbilitySystem, system, world) {
-        if (!trp_abilities_push(abilities, &abilities->sorted,
+        if (system->turn_ &&
+            !trp_abilities_push(abilities, &abilities->sorted,
                                 (TrpWake){0, system->turn_, trp_ref(TrpAbilitySystem, system)})) {
             trp_write_failure(writer);
             return;
