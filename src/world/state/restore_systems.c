@@ -1,5 +1,6 @@
 /* Giving each system its entries back. */
 #include "base/number.h"
+#include "world/actor_tags.h"
 #include "world/state/entries.h"
 #include "world/systems.h"
 
@@ -110,9 +111,10 @@ static TrpLoaded restore_reflected_state(TrpApply *apply, const TrpStateEntry *e
     return TRP_LOADED;
 }
 
+/* A text save is read before its world exists, and so before the tags' system is registered. */
 bool trp_is_known_entry(const TrpRegistry *registry, const char *tag) {
     return trp_names_include("system outside binding saved-alone", tag) ||
-           trp_system_of_entry(registry, tag);
+           trp_names_include(trp_tag_system.entries, tag) || trp_system_of_entry(registry, tag);
 }
 
 static TrpLoaded restore_entry(TrpApply *apply, const TrpStateEntry *entry, bool is_later) {
