@@ -177,7 +177,7 @@ struct TrpGameplayAbility {
     double started_;   /* on its AbilitySystem's clock */
     TRP_ARRAY(TrpEffectHandle) held_;
     bool has_started_, is_repeating_;
-    bool is_registered_, is_watched_, was_cancelled_;
+    bool is_watched_, was_cancelled_;
     uint32_t runs_;
 };
 

@@ -30,11 +30,14 @@ TRP_API void trp_world_leave(TrpWorld *world);
 
 /* Whether it is being destroyed, and so can gain no components or children. */
 #define trp_is_ending(object) trp_is_ending_(TRP_OBJECT_(object))
+/* Whether it has yet to start, as a deferred spawn has. */
+#define trp_is_deferred(object) trp_is_deferred_(TRP_OBJECT_(object))
 
 /* ==== What the macros above are made of ==== */
 
 TRP_API const TrpLog *trp_log_(const TrpRegistry *registry);
 TRP_API bool trp_is_ending_(const TrpObject *object);
+TRP_API bool trp_is_deferred_(const TrpObject *object);
 
 TRP_END_C
 

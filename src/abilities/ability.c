@@ -74,7 +74,8 @@ static bool needs_watching(const TrpGameplayAbility *ability) {
 
 void trp_ability_watch(TrpGameplayAbility *ability) {
     TrpAbilities *abilities = trp_abilities_of(ability);
-    if (abilities && ability->is_registered_ && !ability->is_watched_ && needs_watching(ability)) {
+    if (abilities && !trp_is_deferred(ability) && !ability->is_watched_ &&
+        needs_watching(ability)) {
         ability->is_watched_ = trp_abilities_push(abilities, &abilities->watched,
                                                   trp_ref(TrpGameplayAbility, ability));
     }
@@ -263,11 +264,6 @@ bool trp_revoke_ability_(TrpActor *actor, TrpGameplayAbilityClass ability) {
 
 /* ---- The class ---- */
 
-static void ability_on_register(TrpGameplayAbility *self) {
-    self->is_registered_ = true;
-    trp_ability_watch(self);
-}
-
 /* A clone gets no waits and no input, so it cannot go on with what its original was doing. What
  * that one holds on other actors is not the clone's to take back. */
 static void ability_begin_play(TrpGameplayAbility *self) {
@@ -343,7 +339,7 @@ static void cancel(TrpGameplayAbility *self) {
     TRP_PROPERTY(TrpGameplayAbility, field, .name = label, .read_only = true)
 
 TRP_DEFINE(TrpGameplayAbility,
-    .on_register = ability_on_register,
+    .on_register = trp_ability_watch,
     .begin_play = ability_begin_play,
     .end_play = ability_end_play,
     .tag_changed = ability_tag_changed,

@@ -76,7 +76,7 @@ static float read_input(const TrpApplication *application, const TrpModifier *mo
                                 ? application->target
                                 : trp_get(application->abilities->world, application->source);
     TrpAttributeAt at = trp_attribute_find(application->abilities, actor, modifier->of.text);
-    return at.property ? trp_attribute_value(at)->current : otherwise;
+    return at.property ? trp_attribute_read(application->abilities, at).current : otherwise;
 }
 
 bool trp_inputs_read(TrpApplication *application, const TrpActiveEffect *earlier) {

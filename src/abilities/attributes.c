@@ -204,12 +204,23 @@ static TrpGameplayAttribute evaluate(TrpAbilities *abilities, const TrpAbilitySy
     return (TrpGameplayAttribute){base, limit(trp_formula_result(&formula, base), limits)};
 }
 
+/* Until its object has started, an attribute's stored value may be out of date. */
+TrpGameplayAttribute trp_attribute_read(TrpAbilities *abilities, TrpAttributeAt at) {
+    return trp_is_deferred(at.object)
+               ? evaluate(abilities, trp_component(TrpAbilitySystem, actor_of(at.object)), at, 0)
+               : *trp_attribute_value(at);
+}
+
 /* ---- Changes ---- */
 
 static bool update(TrpAbilities *abilities, const TrpAbilitySystem *system, TrpAttributeAt at,
                    int depth) {
     TrpGameplayAttribute *value = trp_attribute_value(at);
     float before = value->current;
+    if (trp_is_deferred(at.object)) {
+        *value = evaluate(abilities, system, at, 0);
+        return true;
+    }
     *value = evaluate(abilities, system, at, depth);
     bool changed = value->current != before && !(isnan(before) && isnan(value->current));
     if (changed) {
@@ -224,7 +235,7 @@ static void update_members(TrpAbilities *abilities, const TrpAbilitySystem *syst
     const TrpType *layout = trp_class_layout(trp_class_if_alive(object));
     for (uint32_t i = 0; i < layout->count; i++) {
         const TrpProperty *property = layout->members[i];
-        if (trp_is_attribute(property) &&
+        if (trp_is_attribute(property) && !trp_is_deferred(object) &&
             (!only_limited || property->min_name || property->max_name)) {
             update(abilities, system, attribute_on(abilities, object, property->name), 0);
         }
@@ -327,7 +338,8 @@ TRP_DEFINE(TrpAttributeListener);
 
 TrpGameplayAttribute trp_attribute_(const TrpActor *actor, const char *name) {
     TrpAttributeAt at = trp_attribute_require(actor, name);
-    return at.property ? *trp_attribute_value(at) : (TrpGameplayAttribute){0};
+    return at.property ? trp_attribute_read(trp_abilities_of(actor), at)
+                       : (TrpGameplayAttribute){0};
 }
 
 bool trp_set_attribute_(TrpActor *actor, const char *name, float base) {

@@ -134,6 +134,7 @@ TrpAttributeAt trp_attribute_on(TrpAbilities *abilities, TrpObject *object, cons
 TrpAttributeAt trp_attribute_find(TrpAbilities *abilities, const TrpActor *actor, const char *name);
 /* For any text, with a warning if there is none. */
 TrpAttributeAt trp_attribute_require(const TrpActor *actor, const char *name);
+TrpGameplayAttribute trp_attribute_read(TrpAbilities *abilities, TrpAttributeAt at);
 /* Whether the modifier is one of that attribute. */
 bool trp_modifies(TrpAbilities *abilities, const TrpModifier *modifier, TrpAttributeAt at);
 void trp_formula_add(TrpFormula *formula, const TrpModifier *modifier, float input, int stacks);

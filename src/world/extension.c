@@ -85,6 +85,10 @@ bool trp_is_ending_(const TrpObject *object) {
     return trp_class_of_(object) && (object->state_ & TRP_DYING);
 }
 
+bool trp_is_deferred_(const TrpObject *object) {
+    return trp_class_of_(object) && (object->state_ & TRP_PENDING);
+}
+
 /* ---- Asking every system ---- */
 
 bool trp_explain_(const TrpObject *object, TrpBuffer *text) {

@@ -18,7 +18,8 @@ static void draw_bar(Window *window, const Health *health, float left, float top
     paint_rectangle(window, left - 1, top - 1, width + 2, height + 2, panel);
     paint_rectangle(window, left, top, width, height, (Color){red.rgb, 0.2f});
     const TrpActor *actor = trp_parent(health);
-    paint_rectangle(window, left, top, width * health->health.current / fmaxf(health->max_health.current, 1), height,
+    paint_rectangle(window, left, top,
+                    width * health->health.current / fmaxf(health->max_health.current, 1), height,
                     trp_has_tag(actor, trp_tag(actor, "Status.Frozen"))    ? ice
                     : trp_has_tag(actor, trp_tag(actor, "Status.Burning")) ? gold
                                                                            : red);

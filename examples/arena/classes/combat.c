@@ -2,10 +2,12 @@
 
 #include <string.h>
 
-static float damage_harm(const DamageType *self, TrpActorRef target, TrpActorRef source, float value) {
+static float damage_harm(const DamageType *self, TrpActorRef target, TrpActorRef source,
+                         float value) {
     (void)source;
     const Health *health = trp_component(Health, trp_get(self, target));
-    return trp_class_is_a(trp_class_of(DamageType, self).cls, health->weakness.cls) ? 2 * value : value;
+    return trp_class_is_a(trp_class_of(DamageType, self).cls, health->weakness.cls) ? 2 * value
+                                                                                    : value;
 }
 
 TRP_DEFINE(DamageType,

@@ -51,7 +51,8 @@ static void enemy_tick(Enemy *self, float dt) {
 
     self->rest = fmaxf(self->rest - dt, 0);
     if (trp_ref_equal(hit.actor, self->prey) && self->rest == 0) {
-        trp_apply_effect_from(prey, trp_class_named(DamageType, self, "Damage"), self, self->damage);
+        trp_apply_effect_from(prey, trp_class_named(DamageType, self, "Damage"), self,
+                              self->damage);
         self->rest = seconds_between_blows;
     }
 }

@@ -4,7 +4,8 @@
 #include "player.h"
 
 bool register_arena(TrpRegistry *registry) {
-    return trp_offer_abilities(registry) && trp_register(Match, registry) && trp_register(Enemy, registry) &&
+    return trp_offer_abilities(registry) && trp_register(Match, registry) &&
+           trp_register(Enemy, registry) && trp_register(Projectile, registry) &&
            trp_register(Hero, registry) && trp_register(Camera, registry) &&
            trp_register(Animator, registry);
 }
