@@ -63,9 +63,8 @@ const float *trp_captured_input(const TrpActiveEffect *active, const TrpModifier
     return NULL;
 }
 
-/* Gives `otherwise` if there is nothing to read. */
-static float read_input(const TrpApplication *application, const TrpModifier *modifier,
-                        float otherwise) {
+float trp_input_read(const TrpApplication *application, const TrpModifier *modifier,
+                     float otherwise) {
     if (modifier->from == TRP_FROM_FUNCTION) {
         return call_function(application, modifier);
     }
@@ -93,7 +92,7 @@ bool trp_inputs_read(TrpApplication *application, const TrpActiveEffect *earlier
         if (i == TRP_MAX_MODIFIERS || !trp_class_if_alive(application->target)) {
             return false;
         }
-        application->inputs[i] = read_input(application, modifier, application->inputs[i]);
+        application->inputs[i] = trp_input_read(application, modifier, application->inputs[i]);
         if (!isfinite(application->inputs[i]) || !isfinite(modifier->amount)) {
             trp_report(trp_log(effect), TRP_WARNING, TRP_BAD_VALUE, (TrpLocation){0},
                        "%s does nothing, since its amount for '%s' is missing or not finite",
@@ -104,21 +103,25 @@ bool trp_inputs_read(TrpApplication *application, const TrpActiveEffect *earlier
     return trp_class_if_alive(application->target) != NULL;
 }
 
+bool trp_input_capture(TrpAbilitySystem *system, TrpActiveEffect *active,
+                       const TrpModifier *modifier, float input) {
+    float *kept = (float *)trp_captured_input(active, modifier);
+    if (kept && kept != &active->value) {
+        *kept = input;
+    }
+    return kept ||
+           trp_array_push(system, &active->captured, (TrpCapturedAmount){key_of(modifier), input});
+}
+
 bool trp_inputs_capture(const TrpApplication *application, TrpAbilitySystem *system,
                         TrpActiveEffect *active) {
     const TrpGameplayEffect *effect = application->effect;
-    for (uint32_t i = 0; i < effect->modifiers.count; i++) {
-        const TrpModifier *modifier = &effect->modifiers.items[i];
-        float *kept = (float *)trp_captured_input(active, modifier);
-        if (kept && kept != &active->value) {
-            *kept = application->inputs[i];
-        } else if (!kept &&
-                   !trp_array_push(system, &active->captured,
-                                   (TrpCapturedAmount){key_of(modifier), application->inputs[i]})) {
-            return false;
-        }
+    bool done = true;
+    for (uint32_t i = 0; done && i < effect->modifiers.count; i++) {
+        done =
+            trp_input_capture(system, active, &effect->modifiers.items[i], application->inputs[i]);
     }
-    return true;
+    return done;
 }
 
 double trp_base_after(const TrpApplication *application, TrpAttributeAt at) {

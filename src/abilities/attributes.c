@@ -150,7 +150,8 @@ static TrpFormula gather(TrpAbilities *abilities, const TrpAbilitySystem *system
             const float *input = &active->value;
             if (modifies(abilities, modifier, at) &&
                 (modifier->from == TRP_FROM_CONSTANT ||
-                 (input = trp_captured_input(active, modifier)) != NULL)) {
+                 (input = trp_captured_input(active, modifier)) != NULL) &&
+                !isnan(*input)) {
                 trp_formula_add(&formula, modifier, *input, active->stacks);
             }
         }

@@ -133,26 +133,31 @@ void trp_effect_act(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t 
     }
 }
 
-void trp_effect_follow_patch(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index) {
-    float inputs[TRP_MAX_MODIFIERS];
-    TrpActiveEffect *active = &system->effects.items[index];
-    TrpApplication application = application_of(abilities, system, active);
-    const TrpGameplayEffect *effect = application.effect;
+void trp_effect_fit_patch(const TrpAbilitySystem *system, TrpActiveEffect *active) {
+    const TrpGameplayEffect *effect = trp_defaults(active->effect);
     if (!effect) {
         return;
     }
-    application.inputs = inputs;
     active->stacks = active->stacks > effect->max_stacks ? effect->max_stacks : active->stacks;
     active->stacks = active->stacks < 1 ? 1 : active->stacks;
     /* A period that is new or shorter must not catch up on the past. */
     double overdue = trp_clock_now(system) - trp_effect_period(effect);
-    if (active->acted < overdue - TRP_SAME_MOMENT) {
+    if (!(active->acted >= overdue - TRP_SAME_MOMENT)) {
         active->acted = overdue;
     }
-    TRP_EACH_ITEM (modifier, effect->modifiers) {
+}
+
+void trp_effect_capture_missing(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index) {
+    TrpActiveEffect *active = &system->effects.items[index];
+    TrpApplication application = application_of(abilities, system, active);
+    uint32_t number = active->number;
+    for (uint32_t i = 0; active && application.effect && i < application.effect->modifiers.count;
+         i++) {
+        const TrpModifier *modifier = &application.effect->modifiers.items[i];
         if (!trp_captured_input(active, modifier)) {
-            read_again(&application, system, active);
-            break;
+            float input = trp_input_read(&application, modifier, NAN);
+            active = find_numbered(system, number);
+            active = active && trp_input_capture(system, active, modifier, input) ? active : NULL;
         }
     }
 }
@@ -253,7 +258,7 @@ static TrpEffectHandle add_stack(const TrpApplication *application) {
         return (TrpEffectHandle){0};
     }
     active->source = application->source;
-    active->value = application->value;
+    active->value = isnan(application->value) ? 0 : application->value;
     active->stacks += is_new || active->stacks < effect->max_stacks;
     active->started = trp_clock_start(application->abilities, system, effect);
     active->acted = is_new ? active->started : active->acted;

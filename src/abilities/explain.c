@@ -65,7 +65,7 @@ static void add_attribute(TrpAbilities *abilities, const TrpActor *actor, TrpAtt
              m++) {
             const TrpModifier *modifier = &effect->modifiers.items[m];
             const float *input = trp_captured_input(active, modifier);
-            if (input && trp_modifies(abilities, modifier, at)) {
+            if (input && !isnan(*input) && trp_modifies(abilities, modifier, at)) {
                 add_modifier(text, at.object, active, modifier, *input);
             }
         }

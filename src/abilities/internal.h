@@ -155,13 +155,19 @@ void trp_attributes_tell(TrpAbilities *abilities, TrpActor *actor, uint32_t firs
 
 /* NULL unless the effect has such a function, with the right signature. */
 const TrpFunction *trp_amount_function(const TrpClass *effect, const char *name);
+/* Gives `otherwise` if there is nothing to read. It may call the game. */
+float trp_input_read(const TrpApplication *application, const TrpModifier *modifier,
+                     float otherwise);
 /* Fills `inputs`, which may call the game. `earlier` is NULL, or the effect as it is active: what
  * it captured stands in for a source that is gone. False, with a warning, if one is not finite. */
 bool trp_inputs_read(TrpApplication *application, const TrpActiveEffect *earlier);
-/* False with an error. */
+/* These two give false with an error. */
+bool trp_input_capture(TrpAbilitySystem *system, TrpActiveEffect *active,
+                       const TrpModifier *modifier, float input);
 bool trp_inputs_capture(const TrpApplication *application, TrpAbilitySystem *system,
                         TrpActiveEffect *active);
-/* NULL if nothing was captured for that modifier. */
+/* NULL if nothing was captured for that modifier, and NaN if a patch added it and there was nothing
+ * to read. It then does not count. */
 const float *trp_captured_input(const TrpActiveEffect *active, const TrpModifier *modifier);
 /* What an instant application would make of that attribute's base, before its limits. */
 double trp_base_after(const TrpApplication *application, TrpAttributeAt at);
@@ -190,9 +196,11 @@ TRP_INLINE bool trp_effect_is_held(const TrpGameplayEffect *effect) {
 }
 
 bool trp_effect_matches(TrpAbilities *abilities, const TrpGameplayEffect *effect, TrpQuery query);
+/* Brings its stacks and its period in line with its class. */
+void trp_effect_fit_patch(const TrpAbilitySystem *system, TrpActiveEffect *active);
 /* These three call the game, and take an index into the system's effects. */
 void trp_effect_act(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index);
-void trp_effect_follow_patch(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index);
+void trp_effect_capture_missing(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index);
 void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index, int stacks);
 
 /* ---- schedule.c ---- */

@@ -216,33 +216,36 @@ static TrpLoaded load(TrpWorld *world, void *state, const TrpSavedEntry *entry) 
         return TRP_LOADED;
     }
     take_turn(abilities, system);
-    return trp_entry_number(entry, "since", &system->since_) &&
-                   trp_abilities_push(abilities, &abilities->restored,
-                                      trp_ref(TrpAbilitySystem, system))
-               ? TRP_LOADED
-               : TRP_LOAD_FAILED;
+    if (!trp_entry_number(entry, "since", &system->since_) ||
+        !trp_abilities_push(abilities, &abilities->restored, trp_ref(TrpAbilitySystem, system))) {
+        return TRP_LOAD_FAILED;
+    }
+    TRP_EACH_ITEM (active, system->effects) {
+        trp_effect_fit_patch(system, active);
+    }
+    return TRP_LOADED;
 }
 
-/* The effects' files may have changed, and so may attributes' limits. */
+/* The files may have changed. A reload first does what on_register has done in a load. */
 static void follow_patch(TrpAbilities *abilities) {
-    for (uint32_t i = 0; i < abilities->restored.count; i++) {
-        TrpAbilitySystem *system = trp_get(abilities->world, abilities->restored.items[i]);
-        for (uint32_t each = 0; trp_class_if_alive(system) && each < system->effects.count;
-             each++) {
-            trp_effect_follow_patch(abilities, system, each);
-        }
-        if (trp_class_if_alive(system)) {
-            trp_attributes_refresh(abilities, trp_parent(system));
-            trp_schedule_all(abilities, system);
-            trp_tags_settle_all(abilities, system);
-        }
-    }
     if (abilities->is_reloading) {
         TRP_EACH (TrpActor, actor, abilities->world) {
             trp_attributes_refresh(abilities, actor);
         }
         TRP_EACH (TrpGameplayAbility, ability, abilities->world) {
             trp_ability_watch(ability);
+        }
+    }
+    for (uint32_t i = 0; i < abilities->restored.count; i++) {
+        TrpAbilitySystem *system = trp_get(abilities->world, abilities->restored.items[i]);
+        for (uint32_t each = 0; trp_class_if_alive(system) && each < system->effects.count;
+             each++) {
+            trp_effect_capture_missing(abilities, system, each);
+        }
+        if (trp_class_if_alive(system)) {
+            trp_attributes_refresh(abilities, trp_parent(system));
+            trp_schedule_all(abilities, system);
+            trp_tags_settle_all(abilities, system);
         }
     }
     abilities->restored.count = 0;
