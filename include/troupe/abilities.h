@@ -251,6 +251,7 @@ typedef struct TrpActiveEffect {
     uint32_t number;
     int stacks;
     float value;
+    float period; /* as it was, to tell when a patch changes it */
     TRP_ARRAY(TrpCapturedAmount) captured;
 } TrpActiveEffect;
 

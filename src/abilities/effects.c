@@ -141,9 +141,9 @@ void trp_effect_fit_patch(const TrpAbilitySystem *system, TrpActiveEffect *activ
     active->stacks = active->stacks > effect->max_stacks ? effect->max_stacks : active->stacks;
     active->stacks = active->stacks < 1 ? 1 : active->stacks;
     /* A period that is new or shorter must not catch up on the past. */
-    double overdue = trp_clock_now(system) - trp_effect_period(effect);
-    if (!(active->acted >= overdue - TRP_SAME_MOMENT)) {
-        active->acted = overdue;
+    if (active->period != (float)effect->period || !isfinite(active->acted)) {
+        active->period = (float)effect->period;
+        active->acted = fmax(active->acted, trp_clock_now(system) - trp_effect_period(effect));
     }
 }
 
@@ -258,6 +258,7 @@ static TrpEffectHandle add_stack(const TrpApplication *application) {
         return (TrpEffectHandle){0};
     }
     active->source = application->source;
+    active->period = (float)effect->period;
     active->value = isnan(application->value) ? 0 : application->value;
     active->stacks += is_new || active->stacks < effect->max_stacks;
     active->started = trp_clock_start(application->abilities, system, effect);

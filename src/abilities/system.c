@@ -146,6 +146,7 @@ TRP_DEFINE_STRUCT(TrpActiveEffect,
     TRP_PROPERTY(TrpActiveEffect, number),
     TRP_PROPERTY(TrpActiveEffect, stacks),
     TRP_PROPERTY(TrpActiveEffect, value),
+    TRP_PROPERTY(TrpActiveEffect, period),
     TRP_ARRAY_OF(TrpActiveEffect, captured, TrpCapturedAmount));
 
 #define STATE(field, label) TRP_PROPERTY(TrpAbilitySystem, field, .name = label, .read_only = true)
