@@ -28,7 +28,7 @@ TRP_API bool trp_use_module(TrpRegistry *registry, const char *name, TrpLocation
 TRP_API bool trp_world_enter(TrpWorld *world, const char *call);
 TRP_API void trp_world_leave(TrpWorld *world);
 
-/* Whether it is being destroyed, and so can gain no components or children. */
+/* Whether it is being destroyed, or is about to be since a patch has removed it. */
 #define trp_is_ending(object) trp_is_ending_(TRP_OBJECT_(object))
 /* Whether it has yet to start, as a deferred spawn has. */
 #define trp_is_deferred(object) trp_is_deferred_(TRP_OBJECT_(object))

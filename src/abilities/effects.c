@@ -151,6 +151,9 @@ void trp_effect_capture_missing(TrpAbilities *abilities, TrpAbilitySystem *syste
     TrpActiveEffect *active = &system->effects.items[index];
     TrpApplication application = application_of(abilities, system, active);
     uint32_t number = active->number;
+    if (trp_is_ending(trp_get(system, active->source))) {
+        application.source = (TrpActorRef){0}; /* as it is in a load */
+    }
     for (uint32_t i = 0; active && application.effect && i < application.effect->modifiers.count;
          i++) {
         const TrpModifier *modifier = &application.effect->modifiers.items[i];

@@ -82,7 +82,9 @@ void trp_world_leave(TrpWorld *world) {
 }
 
 bool trp_is_ending_(const TrpObject *object) {
-    return trp_class_of_(object) && (object->state_ & TRP_DYING);
+    return trp_class_of_(object) &&
+           ((object->state_ & TRP_DYING) ||
+            (object->handle_ && trp_is_leaving(object->kind_->world, object)));
 }
 
 bool trp_is_deferred_(const TrpObject *object) {
