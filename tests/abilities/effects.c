@@ -18,6 +18,7 @@ TEST(stacks_count_up_to_their_limit_and_restart_the_duration) {
     assert_int_equal(trp_effect_stacks(game.hero, haste), 3);
     assert_attribute(game.hero->speed, 4, 10);
     assert_says(trp_explain(game.hero, text),
+                "Status.Hasted: pushed 1\n"
                 "health is 100: base 100, at its max of max_health\nmax_health is 100: base 100\n"
                 "speed is 10: base 4, +150% from Haste (3 stacks)\nstrength is 10: base 10\n"
                 "mana is 10: base 10\nHaste (3 stacks): ends in 2 s\n");
