@@ -2,6 +2,7 @@
 #include "native.h"
 
 #include <stdio.h>
+#include <troupe/abilities.h>
 #include <troupe/editor.h>
 #include <troupe/project.h>
 
@@ -12,6 +13,7 @@ static void run(Tool *tool) {
     if (trp_project_find(tool->operands[0], &tool->files, &project) &&
         (!project.module.length || (native = native_load(tool, project.module.data)) != NULL)) {
         TrpEditorOptions options = {.path = tool->operands[0],
+                                    .offer_modules = trp_offer_abilities,
                                     .register_classes =
                                         native ? native_module(native)->register_classes : NULL,
                                     .log = tool->files.log};

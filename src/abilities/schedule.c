@@ -151,7 +151,8 @@ static void make_room(TrpAbilities *abilities) {
 
 void trp_schedule_at(TrpAbilities *abilities, TrpAbilitySystem *system, double time) {
     time = time <= 0 ? 0 : time;
-    if (!(time < system->queued_)) {
+    /* One that has no turn is a deferred clone, which is scheduled as it starts. */
+    if (!(time < system->queued_) || !system->turn_) {
         return;
     }
     if (abilities->wakes.count == abilities->wakes.capacity) {

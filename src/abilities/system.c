@@ -93,6 +93,14 @@ static void system_defaults(TrpAbilitySystem *self) {
     self->queued_ = INFINITY;
 }
 
+/* The rest is done when the load or the reload ends. */
+static bool note_restored(TrpAbilities *abilities, TrpAbilitySystem *system) {
+    TRP_EACH_ITEM (active, system->effects) {
+        trp_effect_fit_patch(system, active);
+    }
+    return trp_abilities_push(abilities, &abilities->restored, trp_ref(TrpAbilitySystem, system));
+}
+
 static void system_on_register(TrpAbilitySystem *self) {
     TrpAbilities *abilities = trp_abilities_of(self);
     if (!abilities) {
@@ -100,6 +108,10 @@ static void system_on_register(TrpAbilitySystem *self) {
     }
     if (!self->turn_) {
         take_turn(abilities, self);
+        /* One that a patch removed, and a later one brings back, has no entry. */
+        if (trp_world_is_restoring(abilities->world)) {
+            note_restored(abilities, self);
+        }
     }
     trp_schedule_all(abilities, self);
     queue_cues(abilities, self, TRP_CUE_STARTED);
@@ -172,8 +184,9 @@ TRP_DEFINE(TrpAbilitySystem,
 /* ---- Saves and reloads ---- */
 
 static int compare_turns(const void *left, const void *right) {
-    uint64_t a = ((const TrpWake *)left)->turn, b = ((const TrpWake *)right)->turn;
-    return (a > b) - (a < b);
+    const TrpWake *a = left, *b = right;
+    return a->turn != b->turn ? (a->turn > b->turn) - (a->turn < b->turn)
+                              : (a->time > b->time) - (a->time < b->time);
 }
 
 /* An entry adds two things to a component's properties: its turn, by its position, and its `since`
@@ -186,9 +199,10 @@ static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
     abilities->is_reloading |= trp_writing(writer) == TRP_WRITING_RELOAD;
     abilities->sorted.count = 0;
     TRP_EACH (TrpAbilitySystem, system, world) {
-        if (system->turn_ &&
-            !trp_abilities_push(abilities, &abilities->sorted,
-                                (TrpWake){0, system->turn_, trp_ref(TrpAbilitySystem, system)})) {
+        double position = abilities->sorted.count;
+        if (!trp_abilities_push(
+                abilities, &abilities->sorted,
+                (TrpWake){position, system->turn_, trp_ref(TrpAbilitySystem, system)})) {
             trp_write_failure(writer);
             return;
         }
@@ -201,6 +215,7 @@ static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
         trp_write_begin(writer, "effect-clock");
         trp_write_object(writer, "object", trp_up(TrpObject, system));
         trp_write_time(writer, "since", system->since_);
+        trp_write_text(writer, "idle", system->turn_ ? NULL : "true");
         trp_write_end(writer);
     }
 }
@@ -216,15 +231,12 @@ static TrpLoaded load(TrpWorld *world, void *state, const TrpSavedEntry *entry) 
     if (!system) {
         return TRP_LOADED;
     }
-    take_turn(abilities, system);
-    if (!trp_entry_number(entry, "since", &system->since_) ||
-        !trp_abilities_push(abilities, &abilities->restored, trp_ref(TrpAbilitySystem, system))) {
-        return TRP_LOAD_FAILED;
+    if (!trp_entry_text(entry, "idle")) {
+        take_turn(abilities, system);
     }
-    TRP_EACH_ITEM (active, system->effects) {
-        trp_effect_fit_patch(system, active);
-    }
-    return TRP_LOADED;
+    return trp_entry_number(entry, "since", &system->since_) && note_restored(abilities, system)
+               ? TRP_LOADED
+               : TRP_LOAD_FAILED;
 }
 
 /* The files may have changed. A reload first does what on_register has done in a load. */
