@@ -152,6 +152,8 @@ bool trp_baked_reserve_ids(TrpBaked *baked);
 /* Then this indexes them, up to `end`. At a node whose id is taken it stops, with that one as the
  * last of the `indexed`, and gives the earlier node. Otherwise it gives TRP_NO_NODE. */
 uint32_t trp_baked_index_ids(TrpBaked *baked, uint32_t end);
+/* Both, after adding nodes whose ids are known to be new. */
+bool trp_baked_index_all(TrpBaked *baked);
 
 /* ---- Drafts ----
  *

@@ -90,3 +90,10 @@ uint32_t trp_baked_index_ids(TrpBaked *baked, uint32_t end) {
     baked->indexed = end;
     return TRP_NO_NODE;
 }
+
+bool trp_baked_index_all(TrpBaked *baked) {
+    bool done = trp_baked_reserve_ids(baked);
+    while (done && trp_baked_index_ids(baked, baked->nodes.count) != TRP_NO_NODE) {
+    }
+    return done;
+}

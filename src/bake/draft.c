@@ -158,12 +158,8 @@ bool trp_draft_begin(TrpDraft *draft, TrpRegistry *registry, const TrpClass *cls
 }
 
 static bool copy_and_index(TrpDraft *draft) {
-    bool done = (!draft->source || trp_draft_copy_parts(draft, UINT32_MAX)) &&
-                trp_baked_reserve_ids(draft->baked);
-    if (done) {
-        (void)trp_baked_index_ids(draft->baked, draft->baked->nodes.count);
-    }
-    return done;
+    return (!draft->source || trp_draft_copy_parts(draft, UINT32_MAX)) &&
+           trp_baked_index_all(draft->baked);
 }
 
 bool trp_draft_start(TrpDraft *draft, TrpRegistry *registry, const TrpClass *cls,

@@ -209,10 +209,9 @@ static bool append_node(Splice *splice, TrpBakedNode node, const Counterpart *ow
                       node.id && trp_list_push(&baked->registry->allocator, &baked->nodes, node))) {
         return false;
     }
-    if (!trp_baked_reserve_ids(baked)) {
+    if (!trp_baked_index_all(baked)) {
         return false;
     }
-    (void)trp_baked_index_ids(baked, baked->nodes.count);
     TrpPart *part = &splice->parts[own->node], *parent = &splice->parts[node.parent];
     *part = (TrpPart){.group = splice->parts->group, .element = element};
     if (node.removed) {
