@@ -145,8 +145,9 @@ void trp_baked_address_below(const TrpBaked *baked, uint32_t from, uint32_t node
 uint32_t trp_id_hash(const char *id, size_t length);
 /* The node that has this id in `scope`, or TRP_NO_NODE. */
 uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, size_t length);
-/* For an id of scope 0 that will soon be added or looked up. */
-void trp_baked_prefetch_id(const TrpBaked *baked, const char *id);
+/* For up to that many addresses from scope 0, which will soon be looked up. */
+enum { TRP_ID_BATCH = 32 };
+void trp_baked_prefetch_ids(const TrpBaked *baked, const char *const *ids, uint32_t count);
 /* Makes room in the index for all the nodes that there are. False with an error. */
 bool trp_baked_reserve_ids(TrpBaked *baked);
 /* Then this indexes them, up to `end`. At a node whose id is taken it stops, with that one as the

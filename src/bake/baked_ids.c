@@ -9,8 +9,22 @@
 
 enum { LOOK_AHEAD = 12, TAG_SHIFT = 24 };
 
+/* Ids are short, and this is about half the work of trp_hash. */
 uint32_t trp_id_hash(const char *id, size_t length) {
-    return (uint32_t)trp_hash(id, length, 0);
+    uint64_t hash = length, word = 0;
+    for (; length > sizeof word; length -= sizeof word, id += sizeof word) {
+        memcpy(&word, id, sizeof word);
+        hash = trp_hash_word(hash, word);
+    }
+    uint32_t ends[2] = {0};
+    if (length >= sizeof *ends) {
+        memcpy(&ends[0], id, sizeof *ends);
+        memcpy(&ends[1], id + length - sizeof *ends, sizeof *ends);
+    }
+    for (size_t i = 0; length < sizeof *ends && i < length; i++) {
+        ends[0] = ends[0] << 8 | (unsigned char)id[i];
+    }
+    return (uint32_t)trp_hash_word(hash * 0x9E3779B97F4A7C15u, (uint64_t)ends[1] << 32 | ends[0]);
 }
 
 /* The low bits choose a slot, and the top eight are the tag. */
@@ -47,9 +61,19 @@ uint32_t trp_baked_part(const TrpBaked *baked, uint32_t scope, const char *id, s
     return slot ? slot & TRP_INDEX_MASK : TRP_NO_NODE;
 }
 
-void trp_baked_prefetch_id(const TrpBaked *baked, const char *id) {
-    if (baked->ids.count) {
-        trp_prefetch(home_of(baked, trp_id_hash(id, strlen(id))));
+/* Each round needs what the one before has fetched: a slot, its node, and that node's id. */
+void trp_baked_prefetch_ids(const TrpBaked *baked, const char *const *ids, uint32_t count) {
+    const uint32_t *slots[TRP_ID_BATCH];
+    count = baked->ids.count ? count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        slots[i] = home_of(baked, trp_id_hash(ids[i], strcspn(ids[i], "/")));
+        trp_prefetch(slots[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        trp_prefetch_beyond(&baked->nodes.items[*slots[i] & TRP_INDEX_MASK], 0, 2);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        trp_prefetch(baked->nodes.items[*slots[i] & TRP_INDEX_MASK].id);
     }
 }
 

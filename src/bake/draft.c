@@ -69,7 +69,8 @@ TRP_ALWAYS_INLINE TrpBakedNode *copy_node(TrpDraft *draft, const TrpBaked *sourc
         return NULL;
     }
     TrpBakedNode *node = &baked->nodes.items[baked->nodes.count++];
-    *node = (TrpBakedNode){.cls = from->cls, .image = image, .name = from->name};
+    *node = *from;
+    node->image = image;
     return node;
 }
 
@@ -81,9 +82,6 @@ bool trp_draft_copy_parts(TrpDraft *draft, uint32_t most) {
         if (!node) {
             return trp_out_of_memory(log_of(draft));
         }
-        TrpObject *image = node->image;
-        *node = source->nodes.items[index];
-        node->image = image;
         node->parent = node->removed ? first : node->parent + first;
         node->scope += first;
         if (draft->turns.count) {
@@ -229,6 +227,7 @@ uint32_t trp_draft_append(TrpDraft *draft, const TrpBaked *source, uint32_t pare
     node->id = id;
     node->id_hash = trp_id_hash(id, length);
     node->parent = parent;
+    node->scope = 0;
     if (draft->turns.count) {
         draft->turns.items[draft->turns.count++] = index;
     }

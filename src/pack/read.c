@@ -191,11 +191,18 @@ TRP_ALWAYS_INLINE void take_field(TrpUnpacker *unpacker, const TrpRow *row, void
     }
 }
 
+/* In pieces, since for the whole gcc uses an instruction that is slow to start. */
+TRP_ALWAYS_INLINE void zero_struct(char *record, size_t size) {
+    size_t half = size / 16 * 8;
+    memset(record, 0, half);
+    memset(record + half, 0, size - half);
+}
+
 /* Zeroes the struct, and gives a bit for each of its fields that follow. */
 TRP_ALWAYS_INLINE uint64_t start_struct(TrpUnpacker *unpacker, const TrpTable *table,
                                         void *record) {
     uint64_t present = trp_take_varint(&unpacker->bytes);
-    memset(record, 0, table->size);
+    zero_struct(record, table->size);
     if (TRP_UNLIKELY(present >> table->count)) {
         unpacker->is_newer = true;
         fail(unpacker);

@@ -152,6 +152,7 @@ static void add_item(TrpBake *bake, const TrpTreeItem *item, const TrpFloats *fl
     if (trp_item_declares(item)) {
         bake->has_moves |= parent == TRP_NO_NODE;
         bake->listed_count = 0;
+        bake->listed_offsets = 0;
         node = add_node(bake, item, parent == TRP_NO_NODE ? 0 : parent);
         bake->lacks_nodes |= node == TRP_NO_NODE;
         bake->failed |= node == TRP_NO_NODE || !apply_name(bake, node, item);
@@ -170,6 +171,26 @@ static void add_item(TrpBake *bake, const TrpTreeItem *item, const TrpFloats *fl
     }
 }
 
+/* A large tree's texts have left the cache. Finding the slot of a name takes its text, so the texts
+ * are fetched twice as early. */
+static const TrpTreeItem *look_ahead(const TrpBake *bake) {
+    enum { SOON = 6, LATER = 2 * SOON };
+    const TrpTreeItem *item = &bake->defined->definition.tree.items[bake->at];
+    if (bake->item_count - bake->at > LATER) {
+        trp_prefetch(item[LATER].id);
+        trp_prefetch(item[LATER].class_name);
+        trp_prefetch(item[LATER].name);
+        TRP_EACH_ITEM (value, item[LATER].values) {
+            trp_prefetch(value->name);
+            trp_prefetch(value->text);
+        }
+        if (item[SOON].name) {
+            trp_names_prefetch(&bake->registry->names, item[SOON].name, strlen(item[SOON].name));
+        }
+    }
+    return item;
+}
+
 static TrpStep add_items(TrpBake *bake) {
     TrpTreeReader *reader = bake->defined->tree_reader;
     TrpDraft *draft = &bake->draft;
@@ -185,8 +206,7 @@ static TrpStep add_items(TrpBake *bake) {
         if (bake->at == bake->item_count) {
             return trp_baked_reserve_ids(draft->baked) ? TRP_STEP_DONE : TRP_STEP_FAILED;
         }
-        const TrpTreeItem *item =
-            reader ? reader->next(reader) : &bake->defined->definition.tree.items[bake->at];
+        const TrpTreeItem *item = reader ? reader->next(reader) : look_ahead(bake);
         if (!item || !(trp_list_reserve(&bake->registry->allocator, &bake->levels,
                                         (size_t)item->depth + 2) ||
                        trp_out_of_memory(bake->log))) {

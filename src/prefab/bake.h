@@ -52,6 +52,7 @@ typedef struct TrpBake {
     TRP_ARRAY(const TrpSetting *) settings; /* by node, up to TRP_MOST_LISTED_SETTINGS */
     TrpSetting listed[TRP_MOST_LISTED_SETTINGS];
     uint32_t listed_count;
+    uint64_t listed_offsets; /* a bit for each, which others may share */
     TrpMap further_settings; /* the lines and columns of the rest, by node and offset */
 
     TrpKnownClass classes[TRP_BAKE_CACHE_SIZE];

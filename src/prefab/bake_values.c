@@ -89,7 +89,10 @@ bool trp_bake_is_set(const TrpBake *bake, uint32_t node, uint32_t offset) {
 TRP_ALWAYS_INLINE bool set_once(TrpBake *bake, uint32_t node, uint32_t offset,
                                 const TrpLocation *location, const char *what) {
     TrpLocation first = {.file = location->file};
-    if (find_setting(bake, node, offset, &first)) {
+    uint64_t bit = (uint64_t)1 << (offset / sizeof(float) + offset % sizeof(float)) % 64;
+    bool may_be_set = bake->has_edits || (bake->listed_offsets & bit);
+    bake->listed_offsets |= bit;
+    if (may_be_set && find_setting(bake, node, offset, &first)) {
         return trp_report_set_twice(bake->log, first, *location, what);
     }
     const TrpSetting *earlier = last_setting(bake, node);
@@ -151,6 +154,16 @@ static uint32_t count_plain_floats(TrpPath path) {
                : 0;
 }
 
+/* There are too few for a call to memcpy to pay. */
+TRP_ALWAYS_INLINE void copy_floats(char *to, const char *from, uint32_t count) {
+    size_t last = (count - 1) * sizeof(float), middle = count / 2 * sizeof(float),
+           second = count > 1 ? sizeof(float) : 0;
+    memcpy(to, from, sizeof(float));
+    memcpy(to + second, from + second, sizeof(float));
+    memcpy(to + middle, from + middle, sizeof(float));
+    memcpy(to + last, from + last, sizeof(float));
+}
+
 /* After a warning the path has no leaf. A stand-in takes the properties that it has, and says
  * nothing of the rest. */
 static bool find_property(TrpBake *bake, const TrpBakedNode *node, const TrpLiteral *value,
@@ -191,8 +204,7 @@ bool trp_bake_values(TrpBake *bake, uint32_t index, const TrpLiteral *values, ui
             done &= assign(bake, index, value, &known->path);
         } else if (given == known->floats && !value->ref && !value->items.count &&
                    !value->is_string && !value->append) {
-            memcpy((char *)node->image + known->path.offset, floats[i].bytes,
-                   given * sizeof(float));
+            copy_floats((char *)node->image + known->path.offset, floats[i].bytes, given);
         } else {
             TrpLiteral spelt = *value;
             done &= trp_bake_spell(bake, &spelt, floats[i]) &&
@@ -227,18 +239,20 @@ bool trp_bake_variables(TrpBake *bake) {
 /* In a large scene, each look-up and each image is a cache miss. Starting all those of a batch
  * first lets them overlap. */
 bool trp_bake_later_values(TrpBake *bake) {
-    enum { BATCH = 32 };
+    const char *ids[TRP_ID_BATCH];
+    uint32_t id_count = 0;
     const TrpLaterValue *end = bake->later;
-    for (int count = 0; end && count < BATCH; end = end->next, count++) {
+    for (int count = 0; end && count < TRP_ID_BATCH; end = end->next, count++) {
         trp_prefetch(end->literal.ref);
         trp_prefetch(trp_bake_node(bake, end->node));
     }
     for (const TrpLaterValue *later = bake->later; later != end; later = later->next) {
         trp_prefetch((char *)trp_bake_node(bake, later->node)->image + later->path.offset);
         if (later->literal.ref) {
-            trp_baked_prefetch_id(bake->draft.baked, later->literal.ref);
+            ids[id_count++] = later->literal.ref;
         }
     }
+    trp_baked_prefetch_ids(bake->draft.baked, ids, id_count);
     bool done = true;
     for (; bake->later != end; bake->later = bake->later->next) {
         done &= assign(bake, bake->later->node, &bake->later->literal, &bake->later->path);

@@ -115,6 +115,10 @@ TrpScene *trp_scene_instantiate(TrpWorld *world, TrpBaked *baked) {
         !trp_hold_scene(world, baked)) {
         return NULL;
     }
+    /* A world that has held as much has most of the room already. */
+    if (world->heap.total < baked->arena.total / 4) {
+        trp_heap_expect(&world->heap, baked->arena.total - baked->arena.left);
+    }
     return (TrpScene *)trp_instantiate(&spawn, 1, NULL);
 }
 
