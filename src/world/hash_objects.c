@@ -200,6 +200,7 @@ bool trp_hash_objects(TrpHasher *hasher, const TrpAllocator *arena) {
             if (trp_is_unsaved(world, object)) {
                 continue;
             }
+            trp_prefetch_next_of_class(object);
             const TrpClass *cls = object->kind_->cls;
             ClassTerms **terms = &by_class[cls->number];
             if (TRP_UNLIKELY(!*terms) && !(*terms = make_terms(arena, cls))) {

@@ -221,6 +221,13 @@ TRP_INLINE TrpPool *trp_pool_of(const TrpObject *object) {
     return (TrpPool *)object->kind_;
 }
 
+/* For a pass over the whole world. Objects were mostly made in the order in which it meets them, so
+ * those of this class that come next lie just ahead. */
+TRP_INLINE void trp_prefetch_next_of_class(const TrpObject *object) {
+    enum { BYTES_AHEAD = 4096 };
+    trp_prefetch_beyond(object, BYTES_AHEAD, 2);
+}
+
 /* NULL if the world has had no object of that class. */
 TRP_INLINE TrpPool *trp_pool_find(const TrpWorld *world, uint32_t class_number) {
     TrpKind *kind =

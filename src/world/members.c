@@ -46,6 +46,7 @@ TrpObject *trp_member_create(TrpWorld *world, uint32_t instance, uint32_t node, 
     if (!object) {
         return NULL;
     }
+    trp_prefetch_next_of_class(object);
     trp_copy_body(object, baked->image, baked->cls->layout.size, baked->cls->is_actor);
     object->parent_ = object->next_ = 0;
     trp_set_instance_and_state(object, instance, baked->image->state_ & TRP_IS_ACTOR);

@@ -50,6 +50,7 @@ TRP_ALWAYS_INLINE void list_object(TrpApply *apply, TrpObject *object) {
     if (!target) {
         return;
     }
+    trp_prefetch_next_of_class(object);
     apply->in_order.items[apply->in_order.count++] = target;
     bool is_plain = target->begun == object->kind_->cls && !target->changes_actor;
     if (!is_plain) {

@@ -70,6 +70,7 @@ typedef struct TrpTarget {
     bool is_made;       /* its object did not live on */
     bool changes_actor; /* a component that lives on under another */
     bool gains_components;
+    bool is_deferred; /* as its record says */
 } TrpTarget;
 
 typedef struct TrpRestored {
@@ -210,13 +211,18 @@ TRP_INLINE bool trp_is_stand_in(const TrpTarget *target) {
     return target->instance->match->is_missing;
 }
 
-TRP_INLINE bool trp_is_deferred(const TrpTarget *target) {
-    return target->record && target->record->is_deferred;
-}
-
 /* Whether it carries on where it was, with on_register but no second begin_play. */
 TRP_INLINE bool trp_is_resumed(const TrpTarget *target) {
-    return target->changes_actor || (target->is_made && target->begun && !trp_is_deferred(target));
+    return target->changes_actor || (target->is_made && target->begun && !target->is_deferred);
+}
+
+/* A difference's records and values lie in the order of its instances, so this fetches those of an
+ * instance that comes soon. */
+TRP_INLINE void trp_prefetch_saved(const TrpSavedInstance *instance) {
+    enum { BYTES_AHEAD = 8192, LINES = 12 };
+    if (instance->records) {
+        trp_prefetch_beyond(instance->records, BYTES_AHEAD, LINES);
+    }
 }
 
 /* Declares `target` as each part of each instance. `break` leaves only that instance. */

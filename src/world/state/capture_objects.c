@@ -29,6 +29,7 @@ static bool number_siblings(TrpCapture *capture, const TrpObject *parent, uint32
     bool has_any = false;
     for (const TrpObject *object; place; place = object->next_) {
         object = trp_object_at(world, place);
+        trp_prefetch_next_of_class(object);
         if (capture->scope.marks && !trp_piece_of(&capture->scope, object)) {
             continue;
         }
@@ -49,7 +50,7 @@ static bool number_siblings(TrpCapture *capture, const TrpObject *parent, uint32
 }
 
 /* Siblings are numbered when the first of them is captured, while most are in the cache anyway. */
-static uint32_t turn_of(TrpCapture *capture, const TrpObject *object) {
+TRP_ALWAYS_INLINE uint32_t turn_of(TrpCapture *capture, const TrpObject *object) {
     const uint32_t *known = turn_at(capture, trp_place_of(object));
     uint32_t turn = 0;
     if (object == capture->scope.root) {
@@ -97,6 +98,16 @@ static bool words_agree(const TrpClassNotes *notes, const char *object, const ch
         differing |= (now ^ then) & word->mask;
     }
     return !differing;
+}
+
+/* Most objects are as they were made, and this finds many of those quickly. */
+TRP_ALWAYS_INLINE bool is_plainly_as_made(TrpCapture *capture, const TrpObject *object,
+                                          const TrpBakedNode *node) {
+    const TrpClassNotes *notes = capture->classes[node->cls->number];
+    return notes && !notes->referring.count && !capture->world->kept &&
+           !capture->world->away.count && !(object->state_ & (TRP_HAS_EXTRAS | TRP_PENDING)) &&
+           !turn_of(capture, object) &&
+           words_agree(notes, (const char *)object, (const char *)node->image);
 }
 
 /* False if there is nothing to say. */
@@ -217,6 +228,9 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
     TrpRecord **end = &saved->records;
     for (uint32_t node = piece->root; node < top->end; node++) {
         const TrpObject *object = trp_piece_member(&capture->scope, piece, node);
+        if (object && is_plainly_as_made(capture, object, top + (node - piece->root))) {
+            continue;
+        }
         TrpRecord record = {.part = saved->source->parts[node - piece->root].address};
         record.is_transient = !object && capture->scope.marks && starts_afresh(capture, node);
         record.is_destroyed = !object && !record.is_transient;

@@ -29,6 +29,7 @@ static const TrpClass *class_begun(TrpApply *apply, const TrpTarget *target) {
 /* What a file has put under a destroyed object is as good as destroyed, unless play had it. */
 static void decide_fate(TrpApply *apply, TrpTarget *target, const TrpTarget *above) {
     target->begun = class_begun(apply, target);
+    target->is_deferred = target->record && target->record->is_deferred;
     if (target->record ? target->record->is_destroyed
                        : !target->former && above && above->fate != TRP_FATE_LIVES) {
         target->fate = TRP_FATE_GONE;
@@ -249,6 +250,7 @@ static void settle_twins(TrpApply *apply, TrpTarget *added, TrpTarget *twin) {
         twin->former = added->former;
         twin->former->successor = twin;
         twin->begun = added->begun;
+        twin->is_deferred = added->is_deferred;
         *added =
             (TrpTarget){.instance = added->instance, .substitute = twin, .fate = TRP_FATE_GONE};
         return;
@@ -333,6 +335,7 @@ static void keep_unused_records(TrpApply *apply, TrpRestored *instance) {
 /* Most parts are simply where their file puts them, which needs no look at any other instance. The
  * rest join `placed`, until it is known where they go. */
 static bool plan_instance(TrpApply *apply, TrpRestored *instance) {
+    trp_prefetch_saved(instance->saved);
     bool done = trp_match_instance(apply, instance);
     for (uint32_t i = 0; done && i < instance->match->count; i++) {
         TrpTarget *target = &instance->targets[i], *above = trp_file_parent(target);

@@ -323,6 +323,7 @@ static bool apply_to_target(Values *values, TrpTarget *target) {
         trp_timers_release(apply->world, extras);
     }
     values->target = target;
+    trp_prefetch_next_of_class(target->object);
     if (!give_values(values, override) || (name && !trp_set_name(target->object, name))) {
         return false;
     }
@@ -387,6 +388,9 @@ bool trp_apply_values(TrpApply *apply) {
         note_conversions(apply, saved);
     }
     TRP_EACH_TARGET(target, apply) {
+        if (target == target->instance->targets) {
+            trp_prefetch_saved(target->instance->saved);
+        }
         if (target->object && !is_as_made(target) && !apply_to_target(&values, target)) {
             return false;
         }
