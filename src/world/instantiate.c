@@ -136,6 +136,17 @@ TRP_ALWAYS_INLINE bool make_tree(const Tree *tree, TrpActor *parent) {
     return done;
 }
 
+TRP_ALWAYS_INLINE bool start_lists(Tree *tree) {
+    size_t entries = tree->baked->count + 1u;
+    tree->objects =
+        trp_world_scratch(tree->world, entries * (sizeof(TrpObject *) + sizeof(uint32_t)));
+    if (tree->objects) {
+        tree->places = (uint32_t *)(void *)(tree->objects + entries);
+        tree->places[0] = 0;
+    }
+    return tree->objects != NULL;
+}
+
 static void discard_last(TrpWorld *world, TrpObject *first_root) {
     for (TrpObject *root = first_root, *next; root; root = next) {
         next = root->next_ ? trp_object_at(world, root->next_) : NULL;
@@ -150,17 +161,11 @@ TrpObject *trp_instantiate(const TrpSpawn *spawn, size_t trees, TrpActorRef *ref
         !(spawn->pending || trp_reserve_starting(world, trees * baked->starting.count))) {
         return NULL;
     }
-    size_t entries = baked->count + 1u;
-    Tree tree = {
-        world, baked, trp_world_scratch(world, entries * (sizeof(TrpObject *) + sizeof(uint32_t))),
-        .depth = spawn->parent ? spawn->parent->depth_ + 1u : 0, .pending = spawn->pending};
+    Tree tree = {world, baked, .depth = spawn->parent ? spawn->parent->depth_ + 1u : 0,
+                 .pending = spawn->pending};
     uint32_t first_starting = world->starting.count;
     TrpObject *first_root = NULL;
-    bool done = tree.objects != NULL;
-    if (done) {
-        tree.places = (uint32_t *)(void *)(tree.objects + entries);
-        tree.places[0] = 0;
-    }
+    bool done = start_lists(&tree);
     for (size_t i = 0; done && i < trees; i++) {
         tree.instance = trp_instance_create(world, baked, 0);
         if (!(done = tree.instance != TRP_NO_NODE)) {
@@ -178,4 +183,27 @@ TrpObject *trp_instantiate(const TrpSpawn *spawn, size_t trees, TrpActorRef *ref
         (void)trp_out_of_memory(trp_world_log(world));
     }
     return done ? first_root : NULL;
+}
+
+bool trp_members_create(TrpWorld *world, uint32_t instance, const uint32_t *slots) {
+    TrpInstance *record = &world->instances.items[instance];
+    Tree tree = {world, record->baked, .instance = instance, .pending = true};
+    if (!trp_check_room(world, record->count)) {
+        return false;
+    }
+    if (!start_lists(&tree)) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    for (uint32_t node = 0; node < record->count; node++) {
+        TrpObject *object = trp_slot_take(world, tree.baked->nodes.items[node].cls, slots[node]);
+        if (!object) {
+            return false;
+        }
+        tree.objects[node + 1] = object;
+        tree.places[node + 1] = trp_place_of(object);
+    }
+    copy_images(&tree);
+    memcpy(trp_members(record), tree.places + 1, record->count * sizeof(uint32_t));
+    world->object_count += record->live = record->count;
+    return bind_references(&tree) || trp_out_of_memory(trp_world_log(world));
 }

@@ -14,7 +14,7 @@ uint32_t trp_instance_create_empty(TrpWorld *world, const TrpBaked *baked, uint3
     return index;
 }
 
-static TrpObject *take_slot(TrpWorld *world, const TrpClass *cls, uint32_t slot) {
+TrpObject *trp_slot_take(TrpWorld *world, const TrpClass *cls, uint32_t slot) {
     TrpPool *pool = trp_pool_reserve(world, cls, 1);
     uint32_t ordinal = slot / TRP_BLOCK_SLOTS;
     while (pool && slot != TRP_ANY_SLOT && ordinal >= pool->blocks.count) {
@@ -26,27 +26,23 @@ static TrpObject *take_slot(TrpWorld *world, const TrpClass *cls, uint32_t slot)
     TrpBlock *block =
         slot != TRP_ANY_SLOT ? &world->blocks.items[pool->blocks.items[ordinal]] : NULL;
     if (!block || !(block->free & trp_slot_bit(slot))) {
-        return trp_pool_take(world, pool);
+        block = trp_pool_open_block(world, pool);
+        slot = trp_lowest_bit(block->free);
     }
-    /* For a moment it is the lowest free slot. */
-    uint64_t others = block->free & ~trp_slot_bit(slot);
-    TrpBlock *open = pool->open;
-    pool->open = block;
-    block->free = trp_slot_bit(slot);
-    TrpObject *object = trp_pool_take(world, pool);
-    pool->open = open;
-    block->free = others;
-    return object;
+    block->free &= ~trp_slot_bit(slot);
+    pool->free_count--;
+    return trp_object_in(block, slot % TRP_BLOCK_SLOTS);
 }
 
 TrpObject *trp_member_create(TrpWorld *world, uint32_t instance, uint32_t node, uint32_t slot) {
     TrpInstance *record = &world->instances.items[instance];
     const TrpBakedNode *baked = &record->baked->nodes.items[node];
-    TrpObject *object = trp_check_room(world, 1) ? take_slot(world, baked->cls, slot) : NULL;
+    TrpObject *object = trp_check_room(world, 1) ? trp_slot_take(world, baked->cls, slot) : NULL;
     if (!object) {
         return NULL;
     }
     trp_prefetch_next_of_class(object);
+    trp_revive(object, trp_pool_find(world, baked->cls->number));
     trp_copy_body(object, baked->image, baked->cls->layout.size, baked->cls->is_actor);
     object->parent_ = object->next_ = 0;
     trp_set_instance_and_state(object, instance, baked->image->state_ & TRP_IS_ACTOR);
@@ -139,8 +135,9 @@ void trp_level_adopt(TrpWorld *world, uint32_t instance, const TrpAdoption *obje
 }
 
 bool trp_slot_hold(TrpWorld *world, const TrpClass *cls, uint32_t slot) {
-    TrpObject *object = take_slot(world, cls, slot);
+    TrpObject *object = trp_slot_take(world, cls, slot);
     if (object) {
+        trp_revive(object, trp_pool_find(world, cls->number));
         memset(object + 1, 0, cls->layout.size - sizeof *object);
         trp_pool_give_back(world, object);
     }

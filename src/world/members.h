@@ -28,6 +28,11 @@ uint32_t trp_instance_create_empty(TrpWorld *world, const TrpBaked *baked, uint3
 /* A copy of the node's image, in that slot if it is free. It is linked to nothing, inactive, and
  * unfit for use until it is bound. */
 TrpObject *trp_member_create(TrpWorld *world, uint32_t instance, uint32_t node, uint32_t slot);
+/* Makes all of an empty instance of a whole baked tree, as a spawn does, with each node in its slot
+ * if that is free. The objects are pending, and the root is linked to nothing. */
+bool trp_members_create(TrpWorld *world, uint32_t instance, const uint32_t *slots);
+/* That slot if it is free, or else the lowest. Its object is still dead. */
+TrpObject *trp_slot_take(TrpWorld *world, const TrpClass *cls, uint32_t slot);
 /* Points the references in a value that was copied from an image at the instance's members. */
 void trp_value_bind(TrpWorld *world, TrpInstance *instance, const TrpType *type, void *value);
 /* Does that for a new member, and gives it arrays of its own. This one does not report. */

@@ -80,6 +80,8 @@ typedef struct TrpRestored {
     TrpFormer *formers;
     uint32_t index; /* in the world */
     bool has_unused_records, is_linked;
+    bool
+        is_intact; /* every part is alive and where its file puts it, so it is made as a spawn is */
 } TrpRestored;
 
 typedef struct TrpTimerToSet {
@@ -223,6 +225,14 @@ TRP_INLINE void trp_prefetch_saved(const TrpSavedInstance *instance) {
     if (instance->records) {
         trp_prefetch_beyond(instance->records, BYTES_AHEAD, LINES);
     }
+}
+
+/* The same for its targets. */
+TRP_INLINE void trp_prefetch_instance(const TrpRestored *instance) {
+    enum { BYTES_AHEAD = 8192, MOST_LINES = 16 };
+    uint32_t count = instance->match->count;
+    trp_prefetch_saved(instance->saved);
+    trp_prefetch_beyond(instance->targets, BYTES_AHEAD, count < MOST_LINES ? count : MOST_LINES);
 }
 
 /* Declares `target` as each part of each instance. `break` leaves only that instance. */

@@ -75,7 +75,7 @@ static bool create_instance(const Build *build, TrpRestored *restored) {
     TrpInstance *instance = &world->instances.items[restored->index];
     instance->requested = restored->saved->is_requested && match->count == 1 &&
                           !trp_target_node(restored->targets)->cls->is_actor;
-    for (uint32_t i = 0; i < match->count; i++) {
+    for (uint32_t i = 0; restored->saved->places && i < match->count; i++) {
         TrpObject *object = restored->targets[i].object;
         if (object) {
             object->instance_ = restored->index & TRP_INDEX_MASK;
@@ -133,9 +133,6 @@ static bool make_leaving_actor(Build *build, TrpFormer *former, const TrpClass *
  * that to no other either. The two then tick in the same order. */
 static bool take_saved_slot(Build *build, TrpFormer *former, uint32_t slot) {
     TrpTarget *target = living_successor(former);
-    if (target && target->instance == former->instance && former->instance->match->is_unchanged) {
-        return make_object(build, target, slot);
-    }
     const char *lineage = trp_saved_lineage(NULL, former);
     const TrpClass *cls = trp_lineage_class(build->apply, lineage);
     if (target && (!lineage || cls == trp_target_node(target)->cls)) {
@@ -210,10 +207,39 @@ void trp_move_components(TrpApply *apply) {
     visit_in_turn(apply, move_component);
 }
 
+/* Whether each slot is known, and is among those that its class has by now. */
+static bool has_usual_slots(const Build *build, const TrpRestored *instance) {
+    const TrpBakedNode *nodes = instance->match->baked->nodes.items;
+    for (uint32_t i = 0; i < instance->match->count; i++) {
+        const TrpPool *pool = trp_pool_find(build->world, nodes[i].cls->number);
+        if (!pool || instance->saved->slots[i] / TRP_BLOCK_SLOTS >= pool->blocks.count) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool make_intact(const Build *build, TrpRestored *instance) {
+    TrpWorld *world = build->world;
+    if (!trp_members_create(world, instance->index, instance->saved->slots)) {
+        return false;
+    }
+    const uint32_t *members = trp_members(&world->instances.items[instance->index]);
+    for (uint32_t i = 0; i < instance->match->count; i++) {
+        instance->targets[i].object = trp_object_at(world, members[i]);
+        instance->targets[i].is_made = true;
+    }
+    return instance->is_linked = true;
+}
+
 /* Objects whose slots are known are made first, so that the others cannot take them. Mostly that is
  * all of an instance, which is then linked while it is still in the cache. */
 static bool make_slotted(Build *build, TrpRestored *instance) {
     const uint32_t *slots = instance->saved->slots;
+    trp_prefetch_instance(instance);
+    if ((instance->is_intact = instance->is_intact && has_usual_slots(build, instance))) {
+        return make_intact(build, instance);
+    }
     bool done = true;
     for (uint32_t i = 0; done && slots && i < instance->match->saved->count; i++) {
         done = slots[i] == TRP_ANY_SLOT || take_saved_slot(build, &instance->formers[i], slots[i]);

@@ -337,6 +337,7 @@ static void keep_unused_records(TrpApply *apply, TrpRestored *instance) {
 static bool plan_instance(TrpApply *apply, TrpRestored *instance) {
     trp_prefetch_saved(instance->saved);
     bool done = trp_match_instance(apply, instance);
+    uint32_t in_place = 0;
     for (uint32_t i = 0; done && i < instance->match->count; i++) {
         TrpTarget *target = &instance->targets[i], *above = trp_file_parent(target);
         const TrpRecord *record = target->record;
@@ -347,10 +348,15 @@ static bool plan_instance(TrpApply *apply, TrpRestored *instance) {
         if (above && above->fate == TRP_FATE_LIVES &&
             !(record && (record->turn || record->is_displaced))) {
             target->parent = above;
+            in_place++;
         } else {
             done = trp_apply_push(apply, &apply->placed, target);
         }
     }
+    const TrpMatch *match = instance->match;
+    instance->is_intact = done && match->is_unchanged && !match->root && !match->overrides &&
+                          instance->saved->slots && instance->targets->fate == TRP_FATE_LIVES &&
+                          in_place + 1 == match->count;
     return done;
 }
 
@@ -391,6 +397,7 @@ bool trp_plan(TrpApply *apply) {
     return_home(apply);
     for (uint32_t i = 0; i < apply->difference->instances.count; i++) {
         TrpRestored *instance = &apply->instances[i];
+        instance->is_intact &= !instance->has_unused_records;
         if (instance->has_unused_records || instance->match->is_missing) {
             keep_unused_records(apply, instance);
         }

@@ -199,9 +199,11 @@ static bool give_values(Values *values, const TrpRecord *override) {
     if (!values->wanted) {
         return false;
     }
-    apply->work.failed |= !trp_value_own((TrpStore){&apply->world->allocator, NULL},
-                                         &node->cls->layout, values->wanted, TRP_COPY_BAKED);
-    trp_value_visit_refs(&node->cls->layout, values->wanted, bind_ref, values);
+    if (!target->instance->is_intact) {
+        apply->work.failed |= !trp_value_own((TrpStore){&apply->world->allocator, NULL},
+                                             &node->cls->layout, values->wanted, TRP_COPY_BAKED);
+        trp_value_visit_refs(&node->cls->layout, values->wanted, bind_ref, values);
+    }
     bool done = !target->is_made || trp_check_versions(apply, target, &is_outdated);
     apply->is_muted = is_outdated;
     apply_list(values, override, false);
@@ -337,14 +339,6 @@ static bool apply_to_target(Values *values, TrpTarget *target) {
     return !apply->work.failed && !apply->kept->store.failed;
 }
 
-/* Whether the copy of its image is all that it needs. */
-TRP_ALWAYS_INLINE bool is_as_made(const TrpTarget *target) {
-    const TrpMatch *match = target->instance->match;
-    const TrpPlan *plan = trp_target_node(target)->cls->layout.plan_;
-    return target->is_made && !target->record && match->is_unchanged && !match->overrides &&
-           !plan->has_refs && !trp_value_owns_storage(plan, trp_target_node(target)->image);
-}
-
 static int compare_turns(const void *left, const void *right) {
     const TrpTimerToSet *a = left, *b = right;
     if (a->saved->turn != b->saved->turn) {
@@ -389,9 +383,10 @@ bool trp_apply_values(TrpApply *apply) {
     }
     TRP_EACH_TARGET(target, apply) {
         if (target == target->instance->targets) {
-            trp_prefetch_saved(target->instance->saved);
+            trp_prefetch_instance(target->instance);
         }
-        if (target->object && !is_as_made(target) && !apply_to_target(&values, target)) {
+        if (target->object && (target->record || !target->instance->is_intact) &&
+            !apply_to_target(&values, target)) {
             return false;
         }
     }
