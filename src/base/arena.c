@@ -62,6 +62,18 @@ TrpAllocator trp_arena_allocator(TrpArena *arena) {
     return (TrpAllocator){arena_resize, arena};
 }
 
+void trp_arena_clear(TrpArena *arena) {
+    TrpArenaChunk *newest = arena->chunks;
+    if (newest && newest->next) {
+        trp_arena_free(&(TrpArena){.allocator = arena->allocator, .chunks = newest->next});
+        newest->next = NULL;
+    }
+    if (newest) {
+        arena->next = (char *)(newest + 1);
+        arena->left = newest->size - sizeof *newest;
+    }
+}
+
 void trp_arena_free(TrpArena *arena) {
     TrpAllocator allocator = arena->allocator;
     TrpArenaChunk *chunk = arena->chunks;

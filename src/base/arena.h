@@ -39,6 +39,8 @@ void *trp_arena_zeroed(TrpArena *arena, size_t count, size_t size, size_t alignm
 char *trp_arena_text(TrpArena *arena, const char *text, size_t length);
 /* The arena as an allocator whose frees do nothing. The arena must not move afterwards. */
 TrpAllocator trp_arena_allocator(TrpArena *arena);
+/* Takes back all that was handed out, and keeps the newest chunk for what comes next. */
+void trp_arena_clear(TrpArena *arena);
 void trp_arena_free(TrpArena *arena);
 
 #define trp_arena_new(arena, T, count) ((T *)trp_arena_zeroed(arena, count, sizeof(T), _Alignof(T)))

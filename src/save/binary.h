@@ -58,13 +58,22 @@ TRP_INLINE bool trp_is_saved_as_bytes(TrpTypeKind kind) {
 /* The difference's levels are described. On failure the buffer is as long as it was. */
 bool trp_binary_write(const TrpRegistry *registry, const TrpDifference *difference,
                       TrpBuffer *bytes);
+typedef struct TrpSaveRequest {
+    const char *title; /* may be NULL */
+    int64_t saved_at;
+    const TrpActor *root; /* of a partial save, or NULL */
+    uint64_t ticket;
+} TrpSaveRequest;
+
+/* The same for an idle world, which it captures as it writes. */
+bool trp_binary_save(TrpWorld *world, TrpSaveRequest request, TrpBuffer *bytes);
 /* Fills a difference that was just started and has its `path`. It borrows from the bytes. */
 bool trp_binary_read(TrpRegistry *registry, const void *bytes, size_t size,
                      TrpDifference *difference);
 
 /* ---- header.c ---- */
 
-void trp_header_begin(TrpBuffer *bytes, const TrpDifference *difference);
+void trp_header_begin(TrpBuffer *bytes, const TrpDifference *difference, bool is_partial);
 /* After the body. The file starts at `start` in the buffer. */
 void trp_header_end(TrpBuffer *bytes, size_t start);
 /* Unless `body` is NULL it checks the whole file, and gives what follows the header. */

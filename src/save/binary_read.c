@@ -233,10 +233,9 @@ static void take_source(Reader *reader, TrpSavedSource *source) {
     source->prefab = take_optional(reader);
     source->root = take_optional(reader);
     source->has_tree = trp_take_below(&reader->bytes, 2);
-    uint32_t count = trp_take_count(&reader->bytes);
-    source->parts = expect(reader, count) ? take(reader, count, sizeof *source->parts) : NULL;
-    source->count = source->parts ? count : 0;
-    for (uint32_t i = 0; i < source->count && !reader->bytes.failed; i++) {
+    expect(reader, source->count <= trp_bytes_left(&reader->bytes));
+    source->parts = take(reader, source->count, sizeof *source->parts);
+    for (uint32_t i = 0; source->parts && i < source->count && !reader->bytes.failed; i++) {
         take_part(reader, source, i);
     }
     source->overrides = trp_take_below(&reader->bytes, 2) ? take_records(reader) : NULL;
@@ -251,7 +250,7 @@ static void take_instance(Reader *reader, TrpSavedInstance *instance, const uint
     uint64_t step = trp_take_varint(&reader->bytes);
     uint32_t number = trp_take_below(&reader->bytes, difference->sources.count + 1ull);
     uint64_t flags = trp_take_varint(&reader->bytes);
-    if (!expect(reader, number && step && step < difference->next_serial - reader->serial)) {
+    if (!expect(reader, number && step && step < UINT64_MAX - reader->serial)) {
         return;
     }
     instance->serial = reader->serial += step;
@@ -284,13 +283,8 @@ static void take_sources(Reader *reader) {
             level->text = take_optional(reader);
         }
     }
-    TAKE_LIST(reader, difference->sources);
-    for (uint32_t i = 0; i < difference->sources.count; i++) {
-        TrpSavedSource *source = difference->sources.items[i] = take(reader, 1, sizeof *source);
-        if (source) {
-            source->number = i + 1;
-            take_source(reader, source);
-        }
+    for (uint32_t i = 0; i < difference->sources.count && !reader->bytes.failed; i++) {
+        take_source(reader, difference->sources.items[i]);
     }
     TAKE_LIST(reader, difference->classes);
     TRP_EACH_ITEM (saved, difference->classes) {
@@ -312,24 +306,38 @@ static void take_history(Reader *reader, TrpHistory *history) {
     }
 }
 
-static void take_body(Reader *reader) {
+static void take_instances(Reader *reader) {
     TrpDifference *difference = reader->difference;
-    difference->frame = trp_take_varint(&reader->bytes);
-    difference->reached = take_time(reader);
-    difference->random = trp_take_u64(&reader->bytes);
-    difference->next_serial = trp_take_varint(&reader->bytes);
-    expect(reader, trp_difference_is_in_range(difference));
-    difference->current_scene = take_address(reader);
-    difference->root = take_address(reader);
-    difference->ticket = trp_take_varint(&reader->bytes);
-    take_sources(reader);
+    TAKE_LIST(reader, difference->sources);
+    for (uint32_t i = 0; i < difference->sources.count; i++) {
+        TrpSavedSource *source = difference->sources.items[i] = take(reader, 1, sizeof *source);
+        if (source) {
+            source->number = i + 1;
+            expect(reader, (source->count = trp_take_count(&reader->bytes)) != 0);
+        }
+    }
     const uint32_t **last_slots = take(reader, difference->sources.count + 1u, sizeof *last_slots);
     TAKE_LIST(reader, difference->instances);
     for (uint32_t i = 0; last_slots && i < difference->instances.count && !reader->bytes.failed;
          i++) {
         take_instance(reader, &difference->instances.items[i], last_slots);
     }
+}
+
+static void take_body(Reader *reader) {
+    TrpDifference *difference = reader->difference;
+    take_instances(reader);
+    difference->frame = trp_take_varint(&reader->bytes);
+    difference->reached = take_time(reader);
+    difference->random = trp_take_u64(&reader->bytes);
+    difference->next_serial = trp_take_varint(&reader->bytes);
+    expect(reader,
+           trp_difference_is_in_range(difference) && reader->serial < difference->next_serial);
     reader->serial = 0;
+    difference->current_scene = take_address(reader);
+    difference->root = take_address(reader);
+    difference->ticket = trp_take_varint(&reader->bytes);
+    take_sources(reader);
     TAKE_LIST(reader, difference->held);
     TRP_EACH_ITEM (held, difference->held) {
         held->class_name = take_optional(reader);

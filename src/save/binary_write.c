@@ -24,7 +24,10 @@ typedef struct Writer {
     TRP_ARRAY(Written) strings;
     TrpMap by_hash;                  /* to a string's number, plus one */
     RecentName recent[RECENT_NAMES]; /* by pointer, which spares hashing the same name again */
-    uint64_t serial;                 /* of the instance that is being written */
+    const TrpDifference *difference;
+    uint32_t *
+        *last_slots; /* by source: those of its last instance. NULL until the body has begun. */
+    uint64_t serial; /* of the instance that is being written */
 } Writer;
 
 /* ---- Strings ---- */
@@ -52,7 +55,8 @@ static uint32_t put_string(Writer *writer, const char *text) {
     return writer->strings.count - 1;
 }
 
-/* For text that lasts as long as the writer. It may be NULL. */
+/* For text that lasts as long as the writer, as that in an instance's records and values may not.
+ * It may be NULL. */
 TRP_ALWAYS_INLINE void put_name(Writer *writer, const char *name) {
     RecentName *recent = &writer->recent[trp_pointer_key(name) * 0x9E3779B97F4A7C15u >> 56];
     if (!name) {
@@ -69,9 +73,13 @@ static void put_real(Writer *writer, double number) {
 }
 
 /* Most addresses are in the same instance, or in an early one such as a scene's. */
-static void put_address(Writer *writer, TrpAddress address) {
+TRP_ALWAYS_INLINE void put_address(Writer *writer, TrpAddress address, bool is_fleeting) {
     trp_put_varint(writer->bytes, address.serial == writer->serial ? 0 : address.serial + 1);
-    put_name(writer, address.part);
+    if (is_fleeting && address.part) {
+        put_string(writer, address.part);
+    } else {
+        put_name(writer, address.part);
+    }
 }
 
 /* ---- Values ---- */
@@ -121,10 +129,10 @@ static void put_datums(Writer *writer, const TrpDatum *datum) {
             writer->bytes->failed |= !text;
             put_string(writer, text ? text : "");
         } else if (datum->text) {
-            put_name(writer, datum->text);
+            put_string(writer, datum->text);
         }
         if (has_target) {
-            put_address(writer, datum->target);
+            put_address(writer, datum->target, datum->is_away);
         }
         if (datum->first) {
             put_datums(writer, datum->first);
@@ -157,7 +165,7 @@ static void put_entry(Writer *writer, const TrpStateEntry *entry, bool has_next)
 
 static void put_timers(Writer *writer, const TrpSavedTimer *timer) {
     for (; timer; timer = timer->next) {
-        put_name(writer, timer->function);
+        put_string(writer, timer->function);
         put_real(writer, timer->due);
         put_real(writer, timer->period);
         trp_put_varint(writer->bytes, timer->turn);
@@ -186,15 +194,15 @@ static void put_records(Writer *writer, const TrpRecord *record) {
         put_name(writer, record->part);
         if (flags & TRP_RECORD_PLACE) {
             trp_put_varint(writer->bytes, record->turn);
-            put_address(writer, record->parent);
+            put_address(writer, record->parent, false);
         }
         if (flags & TRP_RECORD_HOME) {
-            put_address(writer, record->home);
+            put_address(writer, record->home, false);
         }
         const char *names[] = {record->versions, record->name, record->lineage};
         for (size_t i = 0; i < TRP_COUNT(names); i++) {
             if (names[i]) {
-                put_name(writer, names[i]);
+                put_string(writer, names[i]);
             }
         }
         put_datums(writer, record->values);
@@ -214,7 +222,6 @@ static void put_source(Writer *writer, const TrpSavedSource *source) {
     put_name(writer, source->prefab);
     put_name(writer, source->root);
     trp_put_varint(bytes, source->has_tree);
-    trp_put_varint(bytes, source->count);
     for (uint32_t i = 0; i < source->count; i++) {
         const TrpSavedPart *part = &source->parts[i];
         put_name(writer, part->address);
@@ -228,31 +235,50 @@ static void put_source(Writer *writer, const TrpSavedSource *source) {
     put_records(writer, source->overrides);
 }
 
-/* A slot is written as a step from the one that the same part had in the source's last instance. */
-static void put_instances(Writer *writer, const TrpDifference *difference) {
-    TrpBuffer *bytes = writer->bytes;
-    const uint32_t **last_slots =
-        trp_arena_new(&writer->arena, const uint32_t *, difference->sources.count + 1u);
-    bytes->failed |= !last_slots;
-    trp_put_varint(bytes, difference->instances.count);
-    for (uint32_t i = 0; last_slots && i < difference->instances.count; i++) {
-        const TrpSavedInstance *instance = &difference->instances.items[i];
-        trp_put_varint(bytes, instance->serial - writer->serial);
-        writer->serial = instance->serial;
-        trp_put_varint(bytes, instance->source->number);
-        trp_put_varint(bytes, (instance->is_actor ? TRP_INSTANCE_ACTOR : 0u) |
-                                  (instance->is_requested ? TRP_INSTANCE_REQUESTED : 0u) |
-                                  (instance->slots ? TRP_INSTANCE_SLOTS : 0u) |
-                                  (instance->records ? TRP_INSTANCE_RECORDS : 0u));
-        const uint32_t **last = &last_slots[instance->source->number];
-        for (uint32_t part = 0; instance->slots && part < instance->source->count; part++) {
-            uint32_t step = instance->slots[part] - (*last ? (*last)[part] : 0);
-            trp_put_varint(bytes, trp_zigzag((int32_t)step));
-        }
-        *last = instance->slots ? instance->slots : *last;
-        put_records(writer, instance->records);
+/* Instances come first, since a capture knows all about their sources only afterwards. */
+static void begin_body(Writer *writer) {
+    const TrpDifference *difference = writer->difference;
+    if (writer->last_slots) {
+        return;
     }
-    writer->serial = 0;
+    writer->last_slots = trp_arena_new(&writer->arena, uint32_t *, difference->sources.count + 1u);
+    writer->bytes->failed |= !writer->last_slots;
+    trp_put_varint(writer->bytes, difference->sources.count);
+    TRP_EACH_ITEM (source, difference->sources) {
+        trp_put_varint(writer->bytes, (*source)->count);
+    }
+    trp_put_varint(writer->bytes, difference->instances.count);
+}
+
+/* A slot is written as a step from the one that the same part had in the source's last instance. */
+static void put_slots(Writer *writer, const TrpSavedInstance *instance) {
+    uint32_t **last = &writer->last_slots[instance->source->number],
+             count = instance->source->count;
+    if (!*last && !(*last = trp_arena_new(&writer->arena, uint32_t, count))) {
+        writer->bytes->failed = true;
+        return;
+    }
+    for (uint32_t part = 0; part < count; part++) {
+        trp_put_varint(writer->bytes, trp_zigzag((int32_t)(instance->slots[part] - (*last)[part])));
+        (*last)[part] = instance->slots[part];
+    }
+}
+
+static void put_instance(void *user, const TrpSavedInstance *instance) {
+    Writer *writer = user;
+    TrpBuffer *bytes = writer->bytes;
+    begin_body(writer);
+    trp_put_varint(bytes, instance->serial - writer->serial);
+    writer->serial = instance->serial;
+    trp_put_varint(bytes, instance->source->number);
+    trp_put_varint(bytes, (instance->is_actor ? TRP_INSTANCE_ACTOR : 0u) |
+                              (instance->is_requested ? TRP_INSTANCE_REQUESTED : 0u) |
+                              (instance->slots ? TRP_INSTANCE_SLOTS : 0u) |
+                              (instance->records ? TRP_INSTANCE_RECORDS : 0u));
+    if (instance->slots && writer->last_slots) {
+        put_slots(writer, instance);
+    }
+    put_records(writer, instance->records);
 }
 
 /* ---- The whole ---- */
@@ -268,21 +294,23 @@ static void put_history(Writer *writer, const TrpHistory *history) {
     }
 }
 
-static void put_body(Writer *writer, const TrpDifference *difference) {
+static void end_body(Writer *writer) {
+    const TrpDifference *difference = writer->difference;
     TrpBuffer *bytes = writer->bytes;
+    begin_body(writer);
+    writer->serial = 0;
     trp_put_varint(bytes, difference->frame);
     put_real(writer, difference->reached);
     trp_put_u64(bytes, difference->random);
     trp_put_varint(bytes, difference->next_serial);
-    put_address(writer, difference->current_scene);
-    put_address(writer, difference->root);
+    put_address(writer, difference->current_scene, false);
+    put_address(writer, difference->root, false);
     trp_put_varint(bytes, difference->ticket);
     trp_put_varint(bytes, difference->levels.count);
     TRP_EACH_ITEM (level, difference->levels) {
         put_name(writer, (*level)->path);
         put_name(writer, (*level)->text);
     }
-    trp_put_varint(bytes, difference->sources.count);
     TRP_EACH_ITEM (source, difference->sources) {
         put_source(writer, *source);
     }
@@ -291,7 +319,6 @@ static void put_body(Writer *writer, const TrpDifference *difference) {
         put_name(writer, saved->name);
         put_fields(writer, saved->numbers.items, saved->numbers.count);
     }
-    put_instances(writer, difference);
     trp_put_varint(bytes, difference->held.count);
     TRP_EACH_ITEM (held, difference->held) {
         put_name(writer, held->class_name);
@@ -307,28 +334,61 @@ static void put_body(Writer *writer, const TrpDifference *difference) {
     put_history(writer, &difference->history);
 }
 
+/* Give `registry`, `bytes` and `difference`. Gives where the file starts. */
+static size_t start(Writer *writer, bool is_partial) {
+    size_t offset = writer->bytes->length;
+    writer->text.allocator = writer->arena.allocator = writer->difference->arena.allocator;
+    writer->storage = trp_arena_allocator(&writer->arena);
+    trp_header_begin(writer->bytes, writer->difference, is_partial);
+    return offset;
+}
+
+static bool finish(Writer *writer, size_t offset, bool done) {
+    const TrpLog *log = &writer->registry->log;
+    TrpBuffer *bytes = writer->bytes;
+    if (done) {
+        end_body(writer);
+        trp_header_end(bytes, offset);
+    }
+    trp_buffer_free(&writer->text);
+    trp_arena_free(&writer->arena);
+    const char *title = writer->difference->title;
+    done = done && (!bytes->failed || trp_out_of_memory(log)) &&
+           (!title || strlen(title) <= TRP_MAX_SAVE_TITLE ||
+            trp_error(log, TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
+                      "a save's title may have at most %d bytes", TRP_MAX_SAVE_TITLE)) &&
+           (bytes->length - offset <= TRP_MAX_FILE_SIZE ||
+            trp_error(log, TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
+                      "the save would be larger than %d MiB, which no load accepts",
+                      TRP_MAX_FILE_SIZE >> 20));
+    if (!done) {
+        trp_buffer_truncate(bytes, offset);
+    }
+    return done;
+}
+
 bool trp_binary_write(const TrpRegistry *registry, const TrpDifference *difference,
                       TrpBuffer *bytes) {
-    if (difference->title && strlen(difference->title) > TRP_MAX_SAVE_TITLE) {
-        return trp_error(&registry->log, TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
-                         "a save's title may have at most %d bytes", TRP_MAX_SAVE_TITLE);
+    Writer writer = {registry, bytes, .difference = difference};
+    size_t offset = start(&writer, difference->root.serial != 0);
+    TRP_EACH_ITEM (instance, difference->instances) {
+        put_instance(&writer, instance);
     }
-    size_t start = bytes->length;
-    Writer writer = {registry, bytes, .text.allocator = difference->arena.allocator,
-                     .arena.allocator = difference->arena.allocator};
-    writer.storage = trp_arena_allocator(&writer.arena);
-    trp_header_begin(bytes, difference);
-    put_body(&writer, difference);
-    trp_header_end(bytes, start);
-    trp_buffer_free(&writer.text);
-    trp_arena_free(&writer.arena);
-    bool done = (!bytes->failed || trp_out_of_memory(&registry->log)) &&
-                (bytes->length - start <= TRP_MAX_FILE_SIZE ||
-                 trp_error(&registry->log, TRP_LIMIT_EXCEEDED, TRP_NOWHERE,
-                           "the save would be larger than %d MiB, which no load accepts",
-                           TRP_MAX_FILE_SIZE >> 20));
-    if (!done) {
-        trp_buffer_truncate(bytes, start);
-    }
+    return finish(&writer, offset, true);
+}
+
+bool trp_binary_save(TrpWorld *world, TrpSaveRequest request, TrpBuffer *bytes) {
+    TrpDifference difference;
+    Writer writer = {trp_registry(world), bytes, .difference = &difference};
+    trp_difference_start(&difference, *trp_work_allocator(world));
+    difference.take_instance = put_instance;
+    difference.user = &writer;
+    difference.title = request.title;
+    difference.saved_at = request.saved_at;
+    difference.ticket = request.ticket;
+    difference.time = trp_world_time(world);
+    size_t offset = start(&writer, request.root != NULL);
+    bool done = finish(&writer, offset, trp_capture_save(world, request.root, &difference));
+    trp_difference_free(&difference);
     return done;
 }

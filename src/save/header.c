@@ -8,10 +8,10 @@ bool trp_is_binary_save(const void *bytes, size_t size) {
     return bytes && size && memcmp(bytes, TRP_SAVE_MAGIC, size < 4 ? size : 4) == 0;
 }
 
-void trp_header_begin(TrpBuffer *bytes, const TrpDifference *difference) {
+void trp_header_begin(TrpBuffer *bytes, const TrpDifference *difference, bool is_partial) {
     trp_put_bytes(bytes, TRP_SAVE_MAGIC, TRP_SAVE_MAGIC_SIZE);
     trp_put_u32(bytes, TRP_BINARY_SAVE_VERSION);
-    trp_put_u32(bytes, difference->root.serial ? IS_PARTIAL : 0);
+    trp_put_u32(bytes, is_partial ? IS_PARTIAL : 0);
     trp_put_u64(bytes, 0); /* the size, and at the end the checksum, are filled in later */
     trp_put_u64(bytes, (uint64_t)difference->saved_at);
     trp_put_bytes(bytes, &difference->time, sizeof difference->time);

@@ -12,12 +12,7 @@ static bool write_partial(const TrpActor *root, uint64_t ticket, TrpBuffer *byte
                          "this %s is transient, so it cannot be saved",
                          root->super.kind_->cls->name);
     }
-    TrpDifference difference;
-    bool done = trp_capture_save(world, root, &difference);
-    difference.ticket = ticket;
-    done = done && trp_binary_write(trp_registry(world), &difference, bytes);
-    trp_difference_free(&difference);
-    return done;
+    return trp_binary_save(world, (TrpSaveRequest){.root = root, .ticket = ticket}, bytes);
 }
 
 /* Only a game in just this state can make the same ticket, and its serials then mean the same. */

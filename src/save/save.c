@@ -6,24 +6,10 @@
 
 #include <time.h>
 
-bool trp_capture_save(TrpWorld *world, const TrpActor *root, TrpDifference *difference) {
-    trp_difference_start(difference, *trp_work_allocator(world));
-    return (root ? trp_capture_partial(root, difference) : trp_capture(world, difference)) &&
-           trp_describe_levels(world, difference);
-}
-
 bool trp_world_save_bytes(TrpWorld *world, TrpBuffer *bytes, const char *title, int64_t saved_at) {
-    if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), bytes) ||
-        !trp_world_check_idle(world, "trp_world_save_bytes")) {
-        return false;
-    }
-    TrpDifference difference;
-    bool done = trp_capture_save(world, NULL, &difference);
-    difference.title = title;
-    difference.saved_at = saved_at;
-    done = done && trp_binary_write(trp_registry(world), &difference, bytes);
-    trp_difference_free(&difference);
-    return done;
+    return trp_check_given(NULL, world) && trp_check_given(trp_world_log(world), bytes) &&
+           trp_world_check_idle(world, "trp_world_save_bytes") &&
+           trp_binary_save(world, (TrpSaveRequest){.title = title, .saved_at = saved_at}, bytes);
 }
 
 static bool save_file(TrpWorld *world, const char *path, const char *title) {

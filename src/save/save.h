@@ -4,9 +4,6 @@
 
 #include "save/binary.h"
 
-/* Starts a difference, and fills it for a save of the world or, unless it is NULL, of `root`. Free
- * it either way. False with an error. */
-bool trp_capture_save(TrpWorld *world, const TrpActor *root, TrpDifference *difference);
 /* Makes a world of a whole save. NULL with an error. */
 TrpWorld *trp_world_from(TrpRegistry *registry, const TrpDifference *difference,
                          const TrpWorldOptions *options);

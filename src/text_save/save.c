@@ -8,6 +8,7 @@
 
 static TrpDocument *save_document(TrpWorld *world) {
     TrpDifference difference;
+    trp_difference_start(&difference, *trp_work_allocator(world));
     TrpDocument *document = trp_capture_save(world, NULL, &difference)
                                 ? trp_difference_write(trp_registry(world), &difference)
                                 : NULL;

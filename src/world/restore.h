@@ -12,11 +12,10 @@ typedef bool TrpLacksBase(const TrpClass *cls);
 /* Fills a difference that was just started, from an idle world. It borrows from the registry, the
  * world's levels and what the world keeps. */
 bool trp_capture(TrpWorld *world, TrpDifference *difference);
-/* The same for a level or an actor alone. References to it from elsewhere in the world will find it
- * again if it is destroyed and then received. */
-bool trp_capture_partial(const TrpActor *root, TrpDifference *difference);
-/* Gives a capture's levels their paths or their text, for a save. */
-bool trp_describe_levels(const TrpWorld *world, TrpDifference *difference);
+/* The same for a save, whose levels get their paths or their text. Unless `root` is NULL it takes
+ * that level or actor alone; references to it from elsewhere in the world will then find it again
+ * if it is destroyed and received. */
+bool trp_capture_save(TrpWorld *world, const TrpActor *root, TrpDifference *difference);
 /* Bakes the levels that a save names. The world holds them. */
 bool trp_bake_levels(TrpWorld *world, const TrpDifference *difference);
 /* Whether a system of this build takes entries with that tag. */

@@ -55,6 +55,25 @@ static void include_kept_entries(const TrpCapture *capture, const TrpKept *kept)
     }
 }
 
+static void capture_instances(TrpCapture *capture) {
+    TrpDifference *difference = capture->difference, passing;
+    trp_difference_start(&passing, difference->arena.allocator);
+    capture->store = difference->take_instance ? &passing : difference;
+    for (uint32_t i = 0; i < difference->instances.count && !difference->failed; i++) {
+        TrpSavedInstance *saved = &difference->instances.items[i];
+        trp_capture_instance(capture, &capture->scope.pieces.items[i], saved);
+        difference->failed |= passing.failed;
+        if (difference->take_instance && !difference->failed) {
+            difference->take_instance(difference->user, saved);
+            saved->records = NULL;
+            saved->slots = NULL;
+            trp_arena_clear(&passing.arena);
+        }
+    }
+    capture->store = difference;
+    trp_difference_free(&passing);
+}
+
 static bool capture_world(TrpCapture *capture) {
     TrpWorld *world = capture->world;
     TrpDifference *difference = capture->difference;
@@ -62,10 +81,7 @@ static bool capture_world(TrpCapture *capture) {
     if (difference->failed) {
         return false;
     }
-    for (uint32_t i = 0; i < difference->instances.count && !difference->failed; i++) {
-        trp_capture_instance(capture, &capture->scope.pieces.items[i],
-                             &difference->instances.items[i]);
-    }
+    capture_instances(capture);
     if (capture->scope.root) {
         trp_capture_incoming(capture);
     } else {
@@ -101,6 +117,7 @@ bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor
     TrpCapture capture = {.classes = trp_difference_new(difference, TrpClassNotes *, classes + 1u),
                           .world = world,
                           .difference = difference,
+                          .store = difference,
                           .scope = {.world = world, .root = trp_up(TrpObject, root)},
                           .turns = trp_difference_new(
                               difference, uint32_t, (size_t)world->blocks.count * TRP_BLOCK_SLOTS),
@@ -120,8 +137,4 @@ bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor
 
 bool trp_capture(TrpWorld *world, TrpDifference *difference) {
     return trp_capture_with(world, difference, NULL, NULL, NULL);
-}
-
-bool trp_capture_partial(const TrpActor *root, TrpDifference *difference) {
-    return trp_capture_with(trp_world(root), difference, root, root, &difference->root);
 }

@@ -13,6 +13,7 @@
 typedef struct TrpCapture {
     TrpWorld *world;
     TrpDifference *difference;
+    TrpDifference *store; /* of records and values: `difference`, unless that is not to keep them */
     TrpScope scope;
     uint32_t *turns; /* by slot number: the turn plus one, or 0 until its siblings are numbered */
     const TrpPiece *piece;          /* whose objects are being compared */

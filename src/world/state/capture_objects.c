@@ -73,12 +73,12 @@ static void capture_timers(TrpCapture *capture, TrpRecord *record, const TrpExtr
     TrpSavedTimer **end = &record->timers;
     /* Those that were kept come first, so that one which play has set since replaces them. */
     for (const TrpSavedTimer *timer = kept ? kept->timers : NULL; timer; timer = timer->next) {
-        TRP_APPEND(end, trp_saved_timer_copy(capture->difference, timer));
+        TRP_APPEND(end, trp_saved_timer_copy(capture->store, timer));
     }
     for (uint32_t i = 0; extras && i < extras->timers.count; i++) {
         const TrpTimer *timer = &extras->timers.items[i];
         TrpSavedTimer *saved =
-            timer->function ? trp_difference_new(capture->difference, TrpSavedTimer, 1) : NULL;
+            timer->function ? trp_difference_new(capture->store, TrpSavedTimer, 1) : NULL;
         if (saved) {
             *saved = (TrpSavedTimer){.function = timer->function->name,
                                      .due = timer->deadline.due,
@@ -154,7 +154,7 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
         }
     }
     if (extras && extras->renamed) {
-        record->name = trp_difference_text(capture->difference, trp_text(extras->name));
+        record->name = trp_difference_text(capture->store, trp_text(extras->name));
     }
     if (kept) {
         record->lineage = kept->lineage;
@@ -168,7 +168,7 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
 }
 
 static TrpRecord *add_record(TrpCapture *capture, const TrpRecord *record) {
-    TrpRecord *made = trp_difference_new(capture->difference, TrpRecord, 1);
+    TrpRecord *made = trp_difference_new(capture->store, TrpRecord, 1);
     if (made) {
         *made = *record;
         made->next = NULL;
@@ -183,7 +183,7 @@ static void capture_members(TrpCapture *capture, TrpSavedInstance *saved, bool s
         return;
     }
     const uint32_t *members = trp_members(piece->instance);
-    uint32_t *list = trp_difference_new(difference, uint32_t, saved->source->count);
+    uint32_t *list = trp_difference_new(capture->store, uint32_t, saved->source->count);
     for (uint32_t i = 0; list && i < piece->instance->count; i++) {
         bool is_taken = members[i] && (!capture->scope.marks ||
                                        trp_piece_member(&capture->scope, piece, piece->root + i));

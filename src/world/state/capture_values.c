@@ -36,7 +36,7 @@ static void capture_reference(TrpCapture *capture, TrpDatum *datum, const TrpTyp
         datum->is_away = datum->target.serial && !trp_piece_of(&capture->scope, target);
     } else {
         datum->target = trp_away_address(capture->world, ref);
-        datum->target.part = trp_difference_text(capture->difference, datum->target.part);
+        datum->target.part = trp_difference_text(capture->store, datum->target.part);
         datum->is_away = datum->target.serial != 0;
     }
     datum->text = function || datum->target.serial ? function : "";
@@ -59,7 +59,7 @@ static TrpDatum *capture_members(TrpCapture *capture, const TrpType *type, const
 static TrpDatum *capture_items(TrpCapture *capture, const TrpType *type, const void *value) {
     TrpDatum *first = NULL, **end = &first;
     TRP_EACH_PART (item, type, value) {
-        if (!capture->difference->failed &&
+        if (!capture->store->failed &&
             (capture->difference->is_live ? trp_part_is_state(capture->world, item)
                                           : trp_part_is_saved(capture->world, item))) {
             TRP_APPEND(end, trp_capture_value(capture, NULL, item.type, item.value));
@@ -71,7 +71,7 @@ static TrpDatum *capture_items(TrpCapture *capture, const TrpType *type, const v
 TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType *type,
                             const void *value) {
     bool is_plain = trp_type_is(type, TRP_PLAIN);
-    TrpDatum *datum = trp_datum_new(capture->difference, is_plain ? type : NULL);
+    TrpDatum *datum = trp_datum_new(capture->store, is_plain ? type : NULL);
     if (!datum) {
         return NULL;
     }
@@ -81,7 +81,7 @@ TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType
     } else if (trp_type_has_text(type)) {
         trp_buffer_truncate(&capture->text, 0);
         trp_value_write(capture->world->registry, type, value, &capture->text);
-        datum->text = trp_difference_buffer(capture->difference, &capture->text);
+        datum->text = trp_difference_buffer(capture->store, &capture->text);
     } else if (trp_type_is(type, TRP_REFERS)) {
         capture_reference(capture, datum, type, value);
     } else if (type->kind == TRP_TYPE_STRUCT) {
@@ -127,7 +127,7 @@ static bool is_as_applied(void *user, TrpHandle ref, TrpHandle applied) {
 
 /* A list of its own for a datum that belongs to another. */
 static TrpDatum *relink(TrpCapture *capture, const TrpDatum *datum) {
-    TrpDatum *copy = trp_difference_new(capture->difference, TrpDatum, 1);
+    TrpDatum *copy = trp_difference_new(capture->store, TrpDatum, 1);
     if (copy) {
         *copy = *datum;
         copy->next = NULL;
@@ -209,7 +209,7 @@ static void merge_map(TrpCapture *capture, TrpDatum *now, const TrpKeptValue *ke
     const TrpType *type = kept->type;
     const TrpArray *applied = kept->applied;
     const TrpDatum **then =
-        trp_difference_new(capture->difference, const TrpDatum *, applied->count + 1);
+        trp_difference_new(capture->store, const TrpDatum *, applied->count + 1);
     TrpDatum *left_out = NULL, **end = &left_out, **link = &now->first;
     const bool *was_taken = kept->understood;
     uint32_t count = 0;

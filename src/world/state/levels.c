@@ -1,9 +1,8 @@
 /* The scenes that a difference's instances came from: how a save names them, and baking them. */
 #include "bake/scenes.h"
-#include "world/internal.h"
-#include "world/restore.h"
+#include "world/state/capture.h"
 
-bool trp_describe_levels(const TrpWorld *world, TrpDifference *difference) {
+static bool describe_levels(const TrpWorld *world, TrpDifference *difference) {
     TrpRegistry *registry = trp_registry(world);
     TrpBuffer text = {.allocator = *trp_work_allocator(world)};
     bool done = true;
@@ -19,6 +18,11 @@ bool trp_describe_levels(const TrpWorld *world, TrpDifference *difference) {
     }
     trp_buffer_free(&text);
     return done && (!difference->failed || trp_out_of_memory(&registry->log));
+}
+
+bool trp_capture_save(TrpWorld *world, const TrpActor *root, TrpDifference *difference) {
+    return trp_capture_with(world, difference, root, root, &difference->root) &&
+           describe_levels(world, difference);
 }
 
 static TrpBaked *bake_blank(TrpRegistry *registry) {
