@@ -125,6 +125,7 @@ static void take_fields(Reader *reader, TrpArray *list) {
     for (uint32_t i = 0; i < list->count; i++) {
         fields[i].name = take_name(reader);
         fields[i].text = take_name(reader);
+        fields[i].serial = trp_take_varint(&reader->bytes);
     }
 }
 

@@ -147,6 +147,7 @@ static void put_fields(Writer *writer, const TrpField *fields, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         put_name(writer, fields[i].name);
         put_name(writer, fields[i].text);
+        trp_put_varint(writer->bytes, fields[i].serial);
     }
 }
 

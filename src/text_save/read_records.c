@@ -86,7 +86,7 @@ static TrpStateEntry *read_entry_alone(TrpSaveReader *reader, const TrpElement *
     *entry = (TrpStateEntry){.tag = element->name, .parent = parent, .line = element->line};
     for (entry->fields.items = fields; entry->fields.count < element->attribute_count; fields++) {
         const TrpAttribute *attribute = &element->attributes[entry->fields.count++];
-        *fields = (TrpField){attribute->name, attribute->value};
+        *fields = (TrpField){attribute->name, attribute->value, 0};
     }
     trp_buffer_truncate(&reader->scratch, 0);
     trp_element_text(element, &reader->scratch);

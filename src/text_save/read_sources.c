@@ -71,7 +71,7 @@ bool trp_save_read_class(TrpSaveReader *reader, const TrpElement *element) {
     const char *lineage = trp_element_get(element, "lineage");
     TrpSavedClass saved = {.name = trp_element_get(element, "name"), .line = element->line};
     TRP_EACH_CHILD_TAG (var, element) {
-        TrpField number = {trp_element_get(var, "name"), trp_element_get(var, "type")};
+        TrpField number = {trp_element_get(var, "name"), trp_element_get(var, "type"), 0};
         if (number.name && number.text) {
             (void)trp_difference_push(difference, &saved.numbers, number);
         }

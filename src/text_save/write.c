@@ -92,7 +92,11 @@ static void write_entry(Writer *writer, TrpElement *holder, const TrpStateEntry 
     for (const TrpStateEntry *at = entry, *next; at && !writer->document->failed; at = next) {
         TrpElement *element = trp_element_add(writer->document, holder, at->tag, NULL);
         TRP_EACH_ITEM (field, at->fields) {
-            set(writer, element, field->name, field->text);
+            if (field->serial) {
+                set_address(writer, element, field->name, trp_field_address(field));
+            } else {
+                set(writer, element, field->name, field->text);
+            }
         }
         if (at->text) {
             trp_element_add_text(writer->document, element, at->text);

@@ -45,6 +45,7 @@ enum { TRP_MAX_DATUM_DEPTH = 2 * TRP_MAX_VALUE_DEPTH + 2 };
 
 typedef struct TrpField {
     const char *name, *text;
+    uint64_t serial; /* if not 0, the field is an address, and `text` is its part or "" */
 } TrpField;
 
 /* Something that a system keeps, such as a waiting call; or something that no one here knows. */
@@ -251,6 +252,12 @@ TrpSavedSource *trp_source_copy(TrpDifference *to, const TrpRegistry *registry,
 const char *trp_datum_text(const TrpRegistry *registry, const TrpDatum *datum, TrpBuffer *scratch);
 /* The text of a field, or NULL. */
 const char *trp_entry_get(const TrpStateEntry *entry, const char *name);
+/* A field's address, whichever way it is held. Unset if there is no such field. */
+TrpAddress trp_field_address(const TrpField *field);
+TrpAddress trp_entry_address(const TrpStateEntry *entry, const char *name);
+TRP_INLINE TrpField trp_address_field(const char *name, TrpAddress address) {
+    return (TrpField){name, address.part ? address.part : "", address.serial};
+}
 /* One step of a walk over `within` and all that it holds. */
 const TrpStateEntry *trp_entry_walk(const TrpStateEntry *entry, const TrpStateEntry *within);
 

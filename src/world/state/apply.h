@@ -145,6 +145,8 @@ typedef struct TrpApply {
     TrpMap leaves, lineages, former_ids;
     TrpMap away_handles; /* see away.c */
     uint32_t made_handles;
+    const char *last_tag; /* of an entry, and the system that takes it */
+    const TrpSystem *last_system;
     TrpRecentPart *recent_parts;
     struct TrpRecentLeaf *recent_leaves;
     TrpBuffer text;

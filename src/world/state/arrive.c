@@ -17,7 +17,6 @@ typedef struct Arrival {
     bool is_copy; /* so its instance i gets the serial `first_serial` + i */
     uint64_t first_serial;
     double shift; /* from its clock to the world's */
-    TrpBuffer text;
 } Arrival;
 
 /* ---- Instances that both sides have ---- */
@@ -195,25 +194,23 @@ static void translate_datums(const Arrival *arrival, TrpDatum **link) {
 }
 
 /* False if it names an object that means nothing here. */
-static bool translate_field(Arrival *arrival, TrpField *field) {
-    TrpAddress address = trp_address_read(field->text);
+static bool translate_field(const Arrival *arrival, TrpField *field) {
+    TrpAddress address = trp_field_address(field);
     double time;
-    trp_buffer_truncate(&arrival->text, 0);
     if (address.serial) {
-        trp_address_write(address = translate(arrival, address, false), &arrival->text);
-    } else if (strncmp(field->text, TRP_TIME_MARK, strlen(TRP_TIME_MARK)) == 0 &&
-               trp_double_read(field->text + strlen(TRP_TIME_MARK), &time)) {
+        *field = trp_address_field(field->name, translate(arrival, address, false));
+        return field->serial != 0;
+    }
+    if (strncmp(field->text, TRP_TIME_MARK, strlen(TRP_TIME_MARK)) == 0 &&
+        trp_double_read(field->text + strlen(TRP_TIME_MARK), &time)) {
         char number[TRP_NUMBER_TEXT_SIZE];
         trp_double_write(number, time + arrival->shift);
-        trp_buffer_append_text(&arrival->text, number);
-    } else {
-        return true;
+        field->text = trp_difference_text(arrival->whole, number);
     }
-    field->text = trp_difference_buffer(arrival->whole, &arrival->text);
-    return arrival->text.length != 0;
+    return true;
 }
 
-static void join_entry(Arrival *arrival, TrpStateEntry *entry) {
+static void join_entry(const Arrival *arrival, TrpStateEntry *entry) {
     bool is_whole = true;
     for (TrpStateEntry *at = entry; at; at = (TrpStateEntry *)trp_entry_walk(at, entry)) {
         TRP_EACH_ITEM (field, at->fields) {
@@ -241,7 +238,7 @@ static void drop_kept_twins(const Arrival *arrival) {
     TrpDifference *whole = arrival->whole;
     uint32_t count = 0;
     TRP_EACH_ITEM (entry, whole->entries) {
-        uint64_t serial = trp_address_read(trp_entry_get(*entry, "object")).serial;
+        uint64_t serial = trp_entry_address(*entry, "object").serial;
         if (arrival->is_copy || !(*entry)->was_kept ||
             !trp_difference_find(arrival->partial, serial)) {
             whole->entries.items[count++] = *entry;
@@ -320,12 +317,8 @@ TrpActor *trp_world_receive(TrpWorld *world, TrpDifference *partial, TrpReceivin
     TrpDifference whole;
     trp_difference_start(&whole, world->heap.source);
     whole.is_live = whole.is_arrival = true;
-    Arrival arrival = {world,
-                       &whole,
-                       partial,
-                       how.is_own || has_issued(world, partial->ticket),
-                       .shift = world->time - partial->time,
-                       .text.allocator = world->heap.source};
+    Arrival arrival = {world, &whole, partial, how.is_own || has_issued(world, partial->ticket),
+                       .shift = world->time - partial->time};
     TrpApply apply = {.world = world, .difference = &whole, .lacks_base = how.lacks_base};
     TrpSnapshot *before =
         capture_and_join(&arrival, how.parent) ? trp_snapshot_create(world) : NULL;
@@ -351,7 +344,6 @@ TrpActor *trp_world_receive(TrpWorld *world, TrpDifference *partial, TrpReceivin
         (void)trp_apply_finish(&apply);
     }
     trp_apply_free(&apply);
-    trp_buffer_free(&arrival.text);
     trp_difference_free(&whole);
     return trp_get(world, made);
 }

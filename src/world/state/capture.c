@@ -37,12 +37,12 @@ static void capture_held_slots(const TrpWorld *world, TrpDifference *difference)
 static bool still_matters(const TrpCapture *capture, const TrpStateEntry *entry) {
     bool matters = !capture->scope.root;
     for (const TrpStateEntry *at = entry; at; at = trp_entry_walk(at, entry)) {
-        const char *address = trp_entry_get(at, "object");
-        if (address &&
-            !trp_difference_find(capture->difference, trp_address_read(address).serial)) {
+        TrpAddress address = trp_entry_address(at, "object");
+        if (trp_address_is_set(address) &&
+            !trp_difference_find(capture->difference, address.serial)) {
             return false;
         }
-        matters |= address != NULL;
+        matters |= trp_address_is_set(address);
     }
     return matters;
 }
@@ -112,7 +112,7 @@ bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor
     uint32_t classes = world->registry->classes.count;
     trp_registry_unlock(world->registry);
     difference->failed |=
-        !root &&
+        !root && !difference->take_instance &&
         !trp_arena_expect(&difference->arena, (size_t)world->object_count * USUAL_BYTES_AN_OBJECT);
     TrpCapture capture = {.classes = trp_difference_new(difference, TrpClassNotes *, classes + 1u),
                           .world = world,

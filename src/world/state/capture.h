@@ -19,6 +19,7 @@ typedef struct TrpCapture {
     const TrpPiece *piece;          /* whose objects are being compared */
     struct TrpClassNotes **classes; /* by number */
     TrpMap leaves, known_sources, known_levels;
+    const char *recent_texts[64]; /* see write_entries.c */
     TrpBuffer text;
 } TrpCapture;
 
@@ -27,7 +28,8 @@ bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor
                       const TrpActor *asked, TrpAddress *address);
 
 typedef struct TrpMaskedWord {
-    uint64_t mask;
+    uint64_t same; /* the bits that must be as in the image */
+    uint64_t zero; /* those of references, which must be zero in both */
     uint32_t offset;
 } TrpMaskedWord;
 
@@ -35,11 +37,8 @@ typedef struct TrpMaskedWord {
 typedef struct TrpClassNotes {
     const char *lineage, *versions;
     TrpLeaves leaves;
-    /* Most objects are as they were made, which these show at a glance: the reflected words that
-     * hold no reference. Where they all agree with the image's, only `referring` need be compared.
-     */
-    TRP_ARRAY(TrpMaskedWord) words;
-    TrpLeaves referring;
+    TRP_ARRAY(TrpMaskedWord)
+    words; /* they show at a glance that most objects are as they were made */
     bool is_described;
 } TrpClassNotes;
 

@@ -27,6 +27,7 @@ static bool number_siblings(TrpCapture *capture, const TrpObject *parent, uint32
     const TrpWorld *world = capture->world;
     uint32_t before = parent ? parent->node_ : TRP_NO_NODE;
     bool has_any = false;
+    const TrpBakedNode *nodes = parent ? trp_instance_of(world, parent)->baked->nodes.items : NULL;
     for (const TrpObject *object; place; place = object->next_) {
         object = trp_object_at(world, place);
         trp_prefetch_next_of_class(object);
@@ -34,8 +35,7 @@ static bool number_siblings(TrpCapture *capture, const TrpObject *parent, uint32
             continue;
         }
         bool in_place = parent && object->instance_ == parent->instance_ &&
-                        object->node_ > before &&
-                        trp_node_of(world, object)->parent == parent->node_ &&
+                        object->node_ > before && nodes[object->node_].parent == parent->node_ &&
                         !(world->kept && home_of(trp_kept_of(world, object), object).serial);
         if (!in_place && world->has_transients && trp_is_marked_transient(world, object)) {
             /* It shares the next one's turn, so that a reload numbers the others as a save does. */
@@ -95,7 +95,7 @@ static bool words_agree(const TrpClassNotes *notes, const char *object, const ch
         uint64_t now, then;
         memcpy(&now, object + word->offset, sizeof now);
         memcpy(&then, image + word->offset, sizeof then);
-        differing |= (now ^ then) & word->mask;
+        differing |= ((now ^ then) & word->same) | ((now | then) & word->zero);
     }
     return !differing;
 }
@@ -104,9 +104,8 @@ static bool words_agree(const TrpClassNotes *notes, const char *object, const ch
 TRP_ALWAYS_INLINE bool is_plainly_as_made(TrpCapture *capture, const TrpObject *object,
                                           const TrpBakedNode *node) {
     const TrpClassNotes *notes = capture->classes[node->cls->number];
-    return notes && !notes->referring.count && !capture->world->kept &&
-           !capture->world->away.count && !(object->state_ & (TRP_HAS_EXTRAS | TRP_PENDING)) &&
-           !turn_of(capture, object) &&
+    return notes && !capture->world->kept && !capture->world->away.count &&
+           !(object->state_ & (TRP_HAS_EXTRAS | TRP_PENDING)) && !turn_of(capture, object) &&
            words_agree(notes, (const char *)object, (const char *)node->image);
 }
 
@@ -131,11 +130,7 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
         counted->tags_ = trp_added_tags(counted);
     }
     const TrpObject *image = trp_node_of(capture->world, object)->image;
-    TrpLeaves leaves = words_agree(notes, (const char *)object, (const char *)image)
-                           ? notes->referring
-                           : notes->leaves;
-    record->values =
-        leaves.count || kept ? trp_capture_values(capture, object, image, leaves, kept) : NULL;
+    record->values = trp_capture_values(capture, object, image, notes->leaves, kept);
     if (counted) {
         counted->tags_.count = tag_count;
     }

@@ -26,21 +26,10 @@ static void add_words(TrpDifference *difference, TrpClassNotes *notes, const Trp
     for (size_t at = leaf->offset; at < leaf->offset + leaf->type->size; at++) {
         uint32_t offset = (uint32_t)(at - at % sizeof(uint64_t)), count = notes->words.count;
         if ((count && notes->words.items[count - 1].offset == offset) ||
-            trp_difference_push(difference, &notes->words, (TrpMaskedWord){0, offset})) {
-            ((unsigned char *)&notes->words.items[notes->words.count - 1].mask)[at - offset] = 0xFF;
-        }
-    }
-}
-
-static void list_words(TrpDifference *difference, TrpClassNotes *notes) {
-    TRP_EACH_ITEM (leaf, notes->leaves) {
-        if (leaf->is_transient && !difference->is_live) {
-            continue;
-        }
-        if (leaf->type->plan_->has_refs) {
-            (void)trp_difference_push(difference, &notes->referring, *leaf);
-        } else {
-            add_words(difference, notes, leaf);
+            trp_difference_push(difference, &notes->words, (TrpMaskedWord){.offset = offset})) {
+            TrpMaskedWord *word = &notes->words.items[notes->words.count - 1];
+            uint64_t *mask = leaf->type->plan_->has_refs ? &word->zero : &word->same;
+            ((unsigned char *)mask)[at - offset] = 0xFF;
         }
     }
 }
@@ -65,7 +54,11 @@ TrpClassNotes *trp_capture_new_class(TrpCapture *capture, const TrpClass *cls) {
     }
     notes->versions = text->length || text->failed ? take_text(capture) : NULL;
     notes->leaves = trp_leaves_of(capture->difference, &capture->leaves, &cls->layout);
-    list_words(capture->difference, notes);
+    TRP_EACH_ITEM (leaf, notes->leaves) {
+        if (!leaf->is_transient || capture->difference->is_live) {
+            add_words(capture->difference, notes, leaf);
+        }
+    }
     return notes;
 }
 
@@ -75,7 +68,7 @@ void trp_capture_number_types(TrpCapture *capture, const TrpClass *cls, TrpClass
     TRP_EACH_ITEM (leaf, notes->leaves) {
         if (trp_type_is_number(leaf->type) && !leaf->is_transient) {
             (void)trp_difference_push(difference, &saved.numbers,
-                                      (TrpField){leaf->name, leaf->type->name});
+                                      (TrpField){leaf->name, leaf->type->name, 0});
         }
     }
     if (saved.numbers.count) {

@@ -41,9 +41,9 @@ static TrpStateEntry *copy_entry_alone(TrpDifference *to, const TrpRegistry *reg
                             .parent = parent,
                             .was_kept = true};
     TRP_EACH_ITEM (field, entry->fields) {
-        (void)trp_difference_push(
-            to, &copy->fields,
-            (TrpField){trp_difference_text(to, field->name), trp_difference_text(to, field->text)});
+        (void)trp_difference_push(to, &copy->fields,
+                                  (TrpField){trp_difference_text(to, field->name),
+                                             trp_difference_text(to, field->text), field->serial});
     }
     return copy;
 }

@@ -30,16 +30,15 @@ void trp_capture_saved_alone(TrpCapture *capture, const TrpObject *object) {
         TrpStateWriter writer = {.capture = capture, .system = &world_itself};
         trp_write_begin(&writer, "saved-alone");
         trp_write_object(&writer, "object", object);
-        trp_buffer_truncate(&capture->text, 0);
-        trp_address_write(address, &capture->text);
-        trp_write_text(&writer, "as", trp_difference_buffer(capture->difference, &capture->text));
+        address.part = trp_difference_text(capture->difference, address.part);
+        trp_write_address(&writer, "as", address);
         trp_write_end(&writer);
     }
 }
 
 TrpLoaded trp_restore_saved_alone(TrpApply *apply, const TrpSavedEntry *entry) {
     TrpObject *object;
-    TrpAddress address = trp_address_read(trp_entry_text(entry, "as"));
+    TrpAddress address = trp_entry_address(entry->entry_, "as");
     trp_entry_object(entry, "object", &object);
     apply->work.failed |=
         object && address.serial && !trp_away_note(apply->world, object->handle_, address);

@@ -53,13 +53,28 @@ const char *trp_datum_text(const TrpRegistry *registry, const TrpDatum *datum, T
     return scratch->failed ? NULL : trp_buffer_text(scratch);
 }
 
-const char *trp_entry_get(const TrpStateEntry *entry, const char *name) {
+static const TrpField *find_field(const TrpStateEntry *entry, const char *name) {
     TRP_EACH_ITEM (field, entry->fields) {
-        if (strcmp(field->name, name) == 0) {
-            return field->text;
+        if (*field->name == *name && strcmp(field->name, name) == 0) {
+            return field;
         }
     }
     return NULL;
+}
+
+const char *trp_entry_get(const TrpStateEntry *entry, const char *name) {
+    const TrpField *field = find_field(entry, name);
+    return field ? field->text : NULL;
+}
+
+TrpAddress trp_field_address(const TrpField *field) {
+    return field->serial ? (TrpAddress){field->serial, *field->text ? field->text : NULL}
+                         : trp_address_read(field->text);
+}
+
+TrpAddress trp_entry_address(const TrpStateEntry *entry, const char *name) {
+    const TrpField *field = find_field(entry, name);
+    return field ? trp_field_address(field) : (TrpAddress){0};
 }
 
 const TrpStateEntry *trp_entry_walk(const TrpStateEntry *entry, const TrpStateEntry *within) {

@@ -21,6 +21,8 @@ struct TrpStateWriter {
     bool failed; /* and that has been reported */
 };
 
+/* For a capture. The address must last as long as the difference. */
+void trp_write_address(TrpStateWriter *writer, const char *name, TrpAddress address);
 /* False, with an error, if a system made a mistake. */
 bool trp_capture_systems(TrpCapture *capture);
 void trp_hash_systems(TrpHasher *hasher);

@@ -61,7 +61,8 @@ void trp_capture_outside_targets(TrpCapture *capture) {
         TrpStateEntry *entry = values ? trp_difference_new(difference, TrpStateEntry, 1) : NULL;
         if (entry) {
             *entry = (TrpStateEntry){.tag = "outside", .values = values};
-            (void)trp_difference_push(difference, &entry->fields, (TrpField){"class", cls->name});
+            (void)trp_difference_push(difference, &entry->fields,
+                                      (TrpField){"class", cls->name, 0});
             (void)trp_difference_push(difference, &difference->entries, entry);
         }
     }

@@ -39,13 +39,13 @@ bool trp_entry_number(const TrpSavedEntry *entry, const char *name, double *numb
 
 TrpPresence trp_entry_object(const TrpSavedEntry *entry, const char *name, TrpObject **object) {
     TrpApply *apply = entry->apply_;
-    const char *address = trp_entry_text(entry, name);
-    TrpFound found = trp_apply_find(apply, trp_address_read(address));
+    TrpAddress address = entry->entry_ ? trp_entry_address(entry->entry_, name) : (TrpAddress){0};
+    TrpFound found = trp_apply_find(apply, address);
     bool stays = found.target && found.target->object;
     *object = stays ? found.target->object : found.former ? found.former->object : NULL;
     if (!trp_class_of_(*object)) {
         *object = NULL;
-        return address ? TRP_ABSENT : TRP_PRESENT;
+        return trp_address_is_set(address) ? TRP_ABSENT : TRP_PRESENT;
     }
     if (!stays) {
         return TRP_LEAVING;
@@ -119,7 +119,11 @@ bool trp_is_known_entry(const TrpRegistry *registry, const char *tag) {
 
 static TrpLoaded restore_entry(TrpApply *apply, const TrpStateEntry *entry, bool is_later) {
     TrpWorld *world = apply->world;
-    const TrpSystem *system = trp_system_of_entry(world->registry, entry->tag);
+    if (entry->tag != apply->last_tag) {
+        apply->last_tag = entry->tag;
+        apply->last_system = trp_system_of_entry(world->registry, entry->tag);
+    }
+    const TrpSystem *system = apply->last_system;
     void *state = system ? trp_system_state(world, system) : NULL;
     TrpSavedEntry view = view_of(apply, entry, is_later);
     if (system) {

@@ -48,13 +48,23 @@ static bool begin_item(TrpStateWriter *writer, const char *name) {
     return writer->capture && !writer->capture->difference->failed;
 }
 
+/* Systems write the same few names again and again, so one copy of each serves. */
+static const char *keep_text(TrpCapture *capture, const char *text) {
+    const char **recent =
+        &capture->recent_texts[trp_recent_index(NULL, text) % TRP_COUNT(capture->recent_texts)];
+    if (!*recent || strcmp(*recent, text) != 0) {
+        *recent = trp_difference_text(capture->difference, text);
+    }
+    return *recent;
+}
+
 static void open_entry(TrpStateWriter *writer, const char *name) {
     TrpDifference *difference = writer->capture->difference;
     TrpStateEntry *entry = trp_difference_new(difference, TrpStateEntry, 1);
     if (difference->failed) {
         return;
     }
-    *entry = (TrpStateEntry){.tag = trp_difference_text(difference, name), .parent = writer->open};
+    *entry = (TrpStateEntry){.tag = keep_text(writer->capture, name), .parent = writer->open};
     if (writer->open) {
         *writer->next_inner = entry;
     } else {
@@ -100,20 +110,24 @@ void trp_write_end(TrpStateWriter *writer) {
     }
 }
 
-/* `text` lasts as long as the difference. */
-static void add_field(TrpStateWriter *writer, const char *name, const char *text) {
+/* The field's text lasts as long as the difference. */
+static void add_field(TrpStateWriter *writer, TrpField field) {
     TrpDifference *difference = writer->capture->difference;
     if (!difference->failed &&
-        expect(writer, is_xml_name(name) && !trp_entry_get(writer->open, name),
+        expect(writer, is_xml_name(field.name) && !trp_entry_get(writer->open, field.name),
                "used a name that is not allowed, or one name twice")) {
-        (void)trp_difference_push(difference, &writer->open->fields,
-                                  (TrpField){trp_difference_text(difference, name), text});
+        field.name = keep_text(writer->capture, field.name);
+        (void)(field.name && trp_difference_push(difference, &writer->open->fields, field));
     }
+}
+
+void trp_write_address(TrpStateWriter *writer, const char *name, TrpAddress address) {
+    add_field(writer, trp_address_field(name, address));
 }
 
 void trp_write_text(TrpStateWriter *writer, const char *name, const char *text) {
     if (text && begin_item(writer, name)) {
-        add_field(writer, name, trp_difference_text(writer->capture->difference, text));
+        add_field(writer, (TrpField){name, keep_text(writer->capture, text), 0});
     } else if (text && writer->hasher) {
         trp_hash_text(writer->hasher, text);
     }
@@ -126,7 +140,8 @@ static void write_number(TrpStateWriter *writer, const char *name, const char *m
         size_t length = strlen(mark);
         memcpy(text, mark, length + 1);
         trp_double_write(text + length, number);
-        add_field(writer, name, trp_difference_text(writer->capture->difference, text));
+        add_field(writer,
+                  (TrpField){name, trp_difference_text(writer->capture->difference, text), 0});
     } else if (writer->hasher) {
         trp_hash_real(writer->hasher, number);
     }
@@ -154,11 +169,7 @@ void trp_write_object(TrpStateWriter *writer, const char *name, const TrpObject 
     }
     writer->names_an_object = true;
     if (begin_item(writer, name)) {
-        TrpCapture *capture = writer->capture;
-        TrpAddress address = trp_capture_address(capture, object);
-        trp_buffer_truncate(&capture->text, 0);
-        trp_address_write(address, &capture->text);
-        add_field(writer, name, trp_difference_buffer(capture->difference, &capture->text));
+        trp_write_address(writer, name, trp_capture_address(writer->capture, object));
     } else if (writer->hasher) {
         trp_hash_object(writer->hasher, object);
     }
