@@ -51,6 +51,7 @@ TEST(a_map_has_a_wall_a_teleport_and_tiles) {
     TrpBuffer drawn = {0};
 #define draw(tileset, id, flipped, at) trp_buffer_format(&drawn, "%u at %d; ", id, (int)(at).x)
 #include "tiled/tiles.inc"
+#undef draw
     assert_string_equal(trp_buffer_text(&drawn), "1 at 8; 4 at 40; ");
     trp_buffer_free(&drawn);
     stage_close(&stage);

@@ -160,7 +160,7 @@ TEST(whatever_the_palette_offers_can_be_added) {
     Desk desk;
     open_project(&desk);
     json_t *entries = json_object_get(ask(&desk, "graph.palette", HERO "'search':''"), "entries");
-    assert_in_range(json_array_size(entries), 100, 499);
+    assert_in_range(json_array_size(entries), 100, 999);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         ask(&desk, "graph.add", HERO "'node':%s", at(&desk, json_array_get(entries, i), "node"));
         ask(&desk, "project.undo", "");

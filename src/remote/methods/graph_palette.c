@@ -3,7 +3,7 @@
 #include "remote/graphs.h"
 #include "remote/type_choices.h"
 
-enum { MOST_CANDIDATES = 20000, MOST_ENTRIES = 500, LONGEST_WORD = 64 };
+enum { MOST_CANDIDATES = 20000, MOST_ENTRIES = 1000, LONGEST_WORD = 64 };
 
 typedef struct Palette {
     const TrpOpenGraph *graph;
