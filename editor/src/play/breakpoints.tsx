@@ -57,6 +57,7 @@ export function CallStack() {
   if (!breakpoint) return null;
   return (
     <section aria-label="Call stack" className="call-stack">
+      <p className="detail">Call stack</p>
       {breakpoint.fault && (
         <p role="alert" className="warning">
           It stopped, since its condition cannot be worked out: {breakpoint.fault}
