@@ -27,7 +27,7 @@ test('an attribute is edited as a number, and explained in play', async ({ edito
     'Haste.prefab': HASTE,
   });
   await editor.row('Ann').click();
-  await editor.type('speed.base', '5');
+  await editor.type('Speed › Base', '5');
   await editor.button('Play main.scene').click();
   await editor.row('Ann').click();
   await expect(editor.panel('Details')).toContainText('speed is 7: base 5, +2 from Haste');

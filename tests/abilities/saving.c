@@ -59,7 +59,8 @@ TEST(an_actor_that_was_away_has_not_aged) {
     play(&game, 0.25);
     assert_true(trp_actor_save_bytes(game.hero, &bytes));
     play(&game, 5);
-    Fighter *back = trp_cast(Fighter, trp_actor_load_bytes(game.world, bytes.data, bytes.length, NULL));
+    Fighter *back =
+        trp_cast(Fighter, trp_actor_load_bytes(game.world, bytes.data, bytes.length, NULL));
     assert_attribute(back->speed, 4, 8);
     play(&game, 0.25);
     assert_attribute(back->speed, 4, 6);

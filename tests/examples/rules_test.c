@@ -69,7 +69,8 @@ TEST(a_weakness_doubles_the_damage_and_fire_burns_and_frost_slows) {
         TrpGameplayAttribute speed = trp_attribute(enemy, "speed");
         assert_float_equal(speed.current, shots[i].spell ? speed.base / 2 : speed.base, 0);
         play_frames(arena.world, 150);
-        assert_float_equal(before - health_of(enemy), shots[i].damage + (shots[i].spell ? 0 : 4), 0);
+        assert_float_equal(before - health_of(enemy), shots[i].damage + (shots[i].spell ? 0 : 4),
+                           0);
         assert_float_equal(trp_attribute(enemy, "speed").current, speed.base, 0);
         arena_close(&arena);
     }
@@ -214,7 +215,8 @@ TEST(each_item_in_the_shop_has_its_price_its_stock_and_its_own_effect) {
 
 static void take_the_stairs(Player *player, const char *to) {
     TrpWorld *world = trp_world(player);
-    trp_set_position(trp_pawn_of(player), trp_position(trp_cast(TrpActor, trp_find(world, "stairs"))));
+    trp_set_position(trp_pawn_of(player),
+                     trp_position(trp_cast(TrpActor, trp_find(world, "stairs"))));
     play_frames(world, 2);
     assert_string_equal(trp_scene_path(trp_scene_current(world)), to);
 }

@@ -322,6 +322,5 @@ static const TrpSystem warden_system = {.name = "Warden",
 bool register_critters(TrpRegistry *registry) {
     return trp_register(Critter, registry) && trp_register(Bag, registry) &&
            trp_register(Charm, registry) && register_level_classes(registry) &&
-           register_ailments(registry) &&
-           trp_register_system(registry, &warden_system);
+           register_ailments(registry) && trp_register_system(registry, &warden_system);
 }
