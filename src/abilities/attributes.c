@@ -238,7 +238,7 @@ static void update_members(TrpAbilities *abilities, const TrpAbilitySystem *syst
         const TrpProperty *property = layout->members[i];
         if (trp_is_attribute(property) && !trp_is_deferred(object) &&
             (!only_limited || property->min_name || property->max_name)) {
-            update(abilities, system, attribute_on(abilities, object, property->name), 0);
+            update(abilities, system, (TrpAttributeAt){object, property, false}, 0);
         }
     }
 }

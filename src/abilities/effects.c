@@ -128,7 +128,7 @@ void trp_effect_act(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t 
     application.inputs = inputs;
     const TrpEffectInfo *info = trp_effect_info(abilities, active->effect);
     active->acted += info->period;
-    if (info->is_constant || read_again(&application, system, active)) {
+    if (application.effect && (info->is_constant || read_again(&application, system, active))) {
         change_bases(&application);
     }
 }

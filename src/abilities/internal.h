@@ -260,8 +260,8 @@ bool trp_ability_is_refused(TrpAbilities *abilities, const TrpGameplayAbility *a
 
 /* ---- explain.c, check.c, nodes.c ---- */
 
-void trp_explain_number(TrpBuffer *text, const void *context, double number);
-void trp_explain_seconds(TrpBuffer *text, const void *context, double seconds);
+void trp_explain_number(TrpBuffer *text, const void *object, double number);
+void trp_explain_seconds(TrpBuffer *text, const void *object, double seconds);
 void trp_abilities_explain(TrpWorld *world, void *state, const TrpObject *object, TrpBuffer *text);
 bool trp_abilities_check(const TrpClass *prefab, TrpLocation location);
 bool trp_register_ability_nodes(TrpRegistry *registry);

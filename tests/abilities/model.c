@@ -89,7 +89,8 @@ static void drop_stacks(Model *model, int kind, int most) {
 
 static void act(Model *model, int kind, int stacks) {
     for (int attribute = 0; attribute < ATTRIBUTES; attribute++) {
-        model->bases[attribute] = formula(model, (int[]){kind, kind, kind}, stacks, attribute);
+        model->bases[attribute] = formula(model, (int[]){kind, kind, kind},
+                                          stacks < MOST_STACKS ? stacks : MOST_STACKS, attribute);
     }
 }
 
@@ -118,7 +119,7 @@ static void model_tick(Model *model) {
 }
 
 static void compare(Model *model, const Game *game) {
-    int held[EFFECTS * MOST_STACKS], count = 0;
+    int held[EFFECTS * MOST_STACKS] = {0}, count = 0;
     for (int i = 0; i < model->count; i++) {
         held[count] = model->stacks[i];
         count += !model->kinds[model->stacks[i]].period;
