@@ -7,8 +7,8 @@
 #include <troupe/troupe.h>
 
 bool register_ailments(TrpRegistry *registry);
-/* Writes their files, in a form that follows from the seed. */
-void write_ailments(Scratch *scratch, uint64_t seed);
+/* Writes their files, in a form that follows from the seed `start`. */
+void write_ailments(Scratch *scratch, uint64_t start);
 void ail_at_random(TrpActor *actor, TrpActor *other);
 
 #endif
