@@ -66,6 +66,7 @@ test('a grid is sorted, edited, copied and pasted', async ({ editor, page }) => 
     '1234.5',
     'true',
   ]);
+  await expect(editor.status()).toHaveText('2 unsaved');
   await page.keyboard.press('Control+z');
   await expect(editor.status()).toHaveText('All saved');
 

@@ -108,6 +108,8 @@ test('types, locals, features and settings are declared without XML', async ({ e
   await editor.file('troupe.xml').dblclick();
   await editor.button('Add collision channel').click();
   await editor.submitName('Walls');
+  await create(editor, 'effect', 'Haste');
+  await editor.type('Duration', '2');
 
   await editor.save();
 
@@ -117,7 +119,8 @@ test('types, locals, features and settings are declared without XML', async ({ e
   expect(boss).toContain('abstract="true"');
   expect(boss).toContain('<parameter name="value1" type="float" value="3"/>');
   expect(boss).toContain('<gate state="InitState.DataAvailable" property="health"/>');
-  expect(editor.read('troupe.xml')).toMatch(/<channel name="Walls"\/>/);
+  expect(editor.read('troupe.xml')).toMatch(/<use name="abilities"\/>\s*<channel name="Walls"\/>/);
+  expect(editor.read('Haste.prefab')).toContain('<set name="duration" value="2"/>');
 
   expect(editor.tool('check').stderr).toBe('');
 });

@@ -98,6 +98,7 @@ TEST(a_class_is_renamed_in_types_values_and_cases_but_not_in_text) {
         assert_refused(&desk, TRP_DUPLICATE_NAME, "member.rename",
                        "'file':'Chest.prefab','kind':'file','new_name':'%s'", taken[i]);
     }
+    assert_refused(&desk, TRP_DUPLICATE_NAME, "file.create", "'kind':'prefab','name':'Gem'");
     rename_root(&desk, "Jewel.prefab", "Gem");
     assert_contains(text_of(&desk, "Gem.prefab"), "was=\"Jewel\"");
     desk_close(&desk);
@@ -117,6 +118,8 @@ TEST(a_tag_is_renamed_with_those_under_it) {
     assert_no_problems(&desk);
     assert_refused(&desk, TRP_DUPLICATE_NAME, "member.rename",
                    "'file':'game.tags','kind':'tag','name':'Other','new_name':'status.hot'");
+    assert_refused(&desk, TRP_CYCLE, "member.rename",
+                   "'file':'game.tags','kind':'tag','name':'Other','new_name':'Other.One'");
     desk_close(&desk);
 }
 
@@ -143,6 +146,7 @@ TEST(paths_follow_a_moved_scene) {
     assert_contains(text_of(&desk, "b.scene"), "was=\"cave.scene levels/deep cave.scene\"");
     assert_contains(text_of(&desk, "Chest.prefab"), "value='b.scene'");
     assert_true(trp_scene_exists(trp_catalog_registry(desk.editor), "levels/deep cave.scene"));
+    assert_refused(&desk, TRP_DUPLICATE_NAME, "file.create", "'kind':'scene','name':'cave'");
     ask(&desk, "file.create", "'kind':'scene','name':'other'");
     assert_refused(&desk, TRP_DUPLICATE_NAME, "file.move",
                    "'moves':[{'file':'other.scene','to':'cave.scene'}]");

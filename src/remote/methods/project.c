@@ -4,6 +4,7 @@
 #include "remote/journal.h"
 #include "remote/live_edits.h"
 #include "remote/markup.h"
+#include "remote/refactor/members.h"
 #include "xml/tree.h"
 
 #include <stdlib.h>
@@ -150,7 +151,8 @@ TRP_METHOD(file, create) {
     TrpEditorFile *file = !base || trp_require_class(editor, trp_catalog_registry(editor), base)
                               ? trp_file_reserve(editor, folder, name, trp_schema[root].extension)
                               : NULL;
-    TrpDocument *document = file ? trp_edit_create(editor, file, kind) : NULL;
+    TrpDocument *document =
+        file && trp_check_new_file(editor, file, name) ? trp_edit_create(editor, file, kind) : NULL;
     if (document && trp_schema_has(root, "name")) {
         trp_element_set(document, trp_document_root(document), "name", name);
         trp_element_set(document, trp_document_root(document), "extends", base);

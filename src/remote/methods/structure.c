@@ -2,6 +2,7 @@
  * done to the stage's objects, with the world's own calls. The tree writer then turns the outcome
  * into the smallest edit of the document, and the file is baked again. */
 #include "project/tree_walk.h"
+#include "remote/refactor/members.h"
 #include "remote/refactor/trees.h"
 #include "remote/splice/local_edits.h"
 #include "remote/values.h"
@@ -286,7 +287,8 @@ static json_t *make_prefab(Change *change, TrpCall *call) {
     }
     const TrpObject *object = change->chosen.items[0];
     TrpEditorFile *file = trp_file_reserve(change->editor, folder, name, ".prefab");
-    return file && trp_extract_prefab(change->stage, object, file, name, &change->notes)
+    return file && trp_check_new_file(change->editor, file, name) &&
+                   trp_extract_prefab(change->stage, object, file, name, &change->notes)
                ? json_pack("{ss so}", "file", file->path, "address",
                            trp_stage_address_json(change->stage, object))
                : NULL;

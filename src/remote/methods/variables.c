@@ -13,8 +13,10 @@ static TrpElement *open_holder(TrpClassFile *members, TrpCall *call) {
         !trp_class_file_open(members, call, name ? TRP_XML_GRAPH : TRP_XML_VAR, true)) {
         return NULL;
     }
-    TrpElement *graph =
-        name ? trp_child_with(members->root, TRP_XML_GRAPH, "name", name) : members->root;
+    if (!name) {
+        return members->root;
+    }
+    TrpElement *graph = trp_child_with(members->root, TRP_XML_GRAPH, "name", name);
     return graph   ? graph
            : *name ? trp_class_file_find(members, members->root, TRP_XML_GRAPH, name)
                    : trp_add_in_order(members->document, members->root, "graph", NULL);

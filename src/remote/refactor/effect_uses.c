@@ -14,7 +14,7 @@ typedef struct Wanted {
 } Wanted;
 
 static bool is_attribute(const TrpProperty *property) {
-    return property && trp_names_include("attribute TrpAttribute", property->type->name);
+    return property && trp_names_include("attribute TrpGameplayAttribute", property->type->name);
 }
 
 static bool has_sibling(const TrpElement *set, const char *name, const char *value) {

@@ -32,6 +32,8 @@ bool trp_file_fits_stamp(TrpEditor *editor, TrpEditorFile *file);
 
 /* ---- rename_declared.c ---- */
 
+/* False, with an error, if a file that is to be made would take a former name or path. */
+bool trp_check_new_file(TrpEditor *editor, TrpEditorFile *file, const char *name);
 /* The part of trp_member_rename for what trp_is_named_by_values. */
 bool trp_declared_rename(TrpMember *member, const char *name, TrpNotes *notes);
 

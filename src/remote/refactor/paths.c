@@ -31,8 +31,7 @@ const char *trp_scene_paths_find(const json_t *paths, const TrpUse *use, TrpBuff
     return found;
 }
 
-/* A save that names a former path would load the wrong scene once another file is there. */
-static bool check_not_former(TrpEditor *editor, const TrpFileMove *moves, size_t count) {
+bool trp_check_former_paths(TrpEditor *editor, const TrpFileMove *moves, size_t count) {
     json_t *owners = json_object();
     TrpSurvey survey;
     bool done = trp_survey_open(&survey, editor, NULL);
@@ -204,7 +203,7 @@ bool trp_files_move(TrpFileMove *moves, size_t count, TrpNotes *notes) {
     TrpEditor *editor = notes->editor;
     Moving moving = {editor, .scenes = json_object(), .text = trp_editor_buffer(editor),
                      .way = trp_editor_buffer(editor)};
-    bool done = check_not_former(editor, moves, count);
+    bool done = trp_check_former_paths(editor, moves, count);
     for (size_t i = 0; done && i < count; i++) {
         done = move_one(&moving, &moves[i]);
     }

@@ -11,6 +11,9 @@ typedef struct TrpFileMove {
     TrpEditorFile *moved; /* filled in: the file that is there afterwards */
 } TrpFileMove;
 
+/* False, with an error, if a scene was once where another file is to go. A save that names that
+ * path would load the wrong one. */
+bool trp_check_former_paths(TrpEditor *editor, const TrpFileMove *moves, size_t count);
 /* Each path that named a scene then names it at its new place, and the scene keeps the old one in
  * `was`. The paths in a moved file go on leading to the same models, images and sources. */
 bool trp_files_move(TrpFileMove *moves, size_t count, TrpNotes *notes);

@@ -3,6 +3,7 @@
 
 #include "merge/stamp.h"
 #include "reflect/built_in_names.h"
+#include "reflect/type.h"
 #include "remote/history.h"
 #include "remote/markup.h"
 #include "remote/refactor/names.h"
@@ -33,6 +34,20 @@ static bool refuse_name(TrpEditor *editor, const char *name, const char *present
                      "%s was once called '%s', and older saves still know it by that; choose "
                      "another name, or forget that former name first",
                      present, name);
+}
+
+bool trp_check_new_file(TrpEditor *editor, TrpEditorFile *file, const char *name) {
+    if (file->kind == TRP_XML_SCENE) {
+        return trp_check_former_paths(editor, &(TrpFileMove){file, file->path, NULL}, 1);
+    }
+    const TrpRegistry *registry = trp_catalog_registry(editor);
+    bool is_class = file->kind == TRP_XML_PREFAB || file->kind == TRP_XML_INTERFACE;
+    const TrpClass *cls = registry && is_class ? trp_class_find(registry, name) : NULL;
+    const TrpType *type = is_class ? NULL : trp_type_if_known(editor, name);
+    const char *present = cls && !trp_is_built_in(cls->info)  ? cls->name
+                          : type && trp_type_is_defined(type) ? type->name
+                                                              : name;
+    return registry && (strcmp(present, name) == 0 || refuse_name(editor, name, present));
 }
 
 /* A game may take the name of a newer built-in class or type, but a file that uses the name now
@@ -148,8 +163,13 @@ static bool rename_tag(const TrpMember *member, const char *name, TrpNotes *note
            other = trp_tag_find(tags, name);
     bool only_case_differs = other.id == tag.id && !trp_child_with(member->element->parent,
                                                                    TRP_XML_REDIRECT, "from", name);
-    done = done && (!other.id || other.id == tag.id || refuse_name(editor, name, name));
     TrpBuffer text = trp_editor_buffer(editor);
+    const char *rest = rest_of_tag(name, trp_tag_name(tags, tag));
+    trp_buffer_append(&text, name, (size_t)(rest - name));
+    done = done && (!other.id || other.id == tag.id || refuse_name(editor, name, name)) &&
+           (!*rest || trp_tag_find(tags, trp_buffer_text(&text)).id != tag.id ||
+            trp_refuse(editor, TRP_CYCLE, "a tag cannot move under itself; add '%s' as a new one",
+                       name));
     TRP_EACH_ITEM (use, uses.list) {
         const char *present = trp_tag_name(tags, trp_tag_find(tags, trp_use_copy_text(use, &text)));
         trp_buffer_truncate(&text, 0);
