@@ -111,8 +111,8 @@ export async function look(editor: Editor) {
           count,
           x: (left + right) / 2,
           y: (top + bottom) / 2,
-          width: right - left,
-          height: bottom - top,
+          width: right - left + 1,
+          height: bottom - top + 1,
         };
       }
       return {
@@ -130,7 +130,7 @@ export async function look(editor: Editor) {
 export async function hues(editor: Editor) {
   return Object.entries(await look(editor))
     .filter(([, { count }]) => count > 200)
-    .sort(([, a], [, b]) => (Math.abs(a.y - b.y) > 5 ? a.y - b.y : a.x - b.x))
+    .sort(([, a], [, b]) => (Math.abs(a.y - b.y) > a.height / 4 ? a.y - b.y : a.x - b.x))
     .map(([hue]) => hue)
     .join(' ');
 }

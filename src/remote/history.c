@@ -318,7 +318,7 @@ static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
         count += has_changed(kept);
     }
     /* An edit that renews the stamp has made the file what the next import would. */
-    if (count && trp_file_is_imported(editor, watch->file) &&
+    if (count && draft && trp_file_is_imported(editor, watch->file) &&
         trp_stamp_check(draft->document) != TRP_STAMP_FITS) {
         return trp_error(&editor->io.log, TRP_EDITED_BY_HAND,
                          (TrpLocation){.file = watch->file->path},

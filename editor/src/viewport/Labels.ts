@@ -50,16 +50,13 @@ export class Labels {
       this.shown.set(span, label);
     };
     const actors = showsNames ? view.distinctActors : [];
-    const offerNames = (ofSelected: boolean) => {
-      for (const actor of actors) {
-        const { label: text, middle: position, isSelected } = actor;
-        if (text && position && isSelected === ofSelected)
-          offer({ actor, position, text, color: isSelected ? SELECTED : undefined });
-      }
-    };
     for (const { labels } of view.sketches) labels.forEach(offer);
-    offerNames(true);
-    offerNames(false);
+    const byRank = Map.groupBy(actors, ({ isSelected, name }) => (isSelected ? 0 : name ? 1 : 2));
+    for (const actor of ([0, 1, 2] as const).flatMap((rank) => byRank.get(rank) ?? [])) {
+      const { label: text, middle: position, isSelected } = actor;
+      if (text && position)
+        offer({ actor, position, text, color: isSelected ? SELECTED : undefined });
+    }
     this.holder.replaceChildren(...this.shown.keys());
     this.place(navigation);
   }
