@@ -104,14 +104,24 @@ static bool read_entry(Tool *tool, Native *native) {
     return true;
 }
 
+static void find_path(Tool *tool, const char *stem, TrpBuffer *path) {
+    bool is_whole = trp_path_has_extension(stem, MODULE_SUFFIX) &&
+                    trp_path_kind(stem, &tool->files) == TRP_PATH_FILE;
+    trp_buffer_format(path, "%s%s", stem, is_whole ? "" : MODULE_SUFFIX);
+}
+
+bool native_is_missing(Tool *tool, const char *stem) {
+    TrpBuffer path = {0};
+    find_path(tool, stem, &path);
+    bool is_missing = !path.failed && trp_path_kind(path.data, &tool->files) == TRP_PATH_MISSING;
+    trp_buffer_free(&path);
+    return is_missing;
+}
+
 Native *native_load(Tool *tool, const char *stem) {
     Native *native = calloc(1, sizeof *native);
     if (native) {
-        trp_buffer_format(&native->path, "%s%s", stem,
-                          trp_path_has_extension(stem, MODULE_SUFFIX) &&
-                                  trp_path_kind(stem, &tool->files) == TRP_PATH_FILE
-                              ? ""
-                              : MODULE_SUFFIX);
+        find_path(tool, stem, &native->path);
     }
     if (!native || native->path.failed ? tool_out_of_memory(tool)
                                        : open_library(tool, native) && read_entry(tool, native)) {

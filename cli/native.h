@@ -11,6 +11,8 @@ typedef struct Native Native;
 /* Loads a copy of the module, so that the original can be rebuilt meanwhile. `stem` is its path
  * without the platform's suffix. NULL after reporting why not. */
 Native *native_load(Tool *tool, const char *stem);
+/* Whether there is no such file, as before the first build. */
+bool native_is_missing(Tool *tool, const char *stem);
 const TrpModule *native_module(const Native *native);
 bool native_register(Tool *tool, const Native *native, TrpRegistry *registry);
 /* Only once its registry is destroyed. `native` may be NULL. */

@@ -77,6 +77,24 @@ static int serve(Serving *serving) {
     return result;
 }
 
+/* A module that is not built yet does not keep the rest of the project from being edited. */
+static bool load_module(Tool *tool, const TrpProjectInfo *project, Native **native) {
+    if (!project->file.length) {
+        fputs("There is no troupe.xml here or above. The page can make one.\n", stderr);
+    }
+    if (!project->module.length) {
+        return true;
+    }
+    if (native_is_missing(tool, project->module.data)) {
+        fprintf(stderr,
+                "The module %s is not built, so its classes are missing. Build it (cmake -B build "
+                "&& cmake --build build), and start the editor again.\n",
+                project->module.data);
+        return true;
+    }
+    return (*native = native_load(tool, project->module.data)) != NULL;
+}
+
 static void run(Tool *tool) {
     if (tool->numbers[OPTION_PORT] > UINT16_MAX) {
         (void)tool_bad_call(tool, "a port is a number from 0 to %d", UINT16_MAX);
@@ -86,7 +104,7 @@ static void run(Tool *tool) {
     TrpProjectInfo project;
     Native *native = NULL;
     if (trp_project_find(tool->operands[0], &tool->files, &project) &&
-        (!project.module.length || (native = native_load(tool, project.module.data)) != NULL)) {
+        load_module(tool, &project, &native)) {
         serving.editor = trp_editor_start(&(TrpEditorOptions){
             .path = tool->operands[0],
             .port = (uint16_t)tool->numbers[OPTION_PORT],

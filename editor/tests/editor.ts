@@ -9,20 +9,10 @@ import { createInterface } from 'node:readline';
 
 const TOOL = resolve(process.env.TROUPE_TOOL ?? '../build/troupe');
 
-export class Editor {
+export class Project {
   private readonly folder = mkdtempSync(join(tmpdir(), 'troupe-editor-'));
   private server?: ChildProcess;
   private log = '';
-
-  constructor(readonly page: Page) {}
-
-  /** Serves a project of these files, from the tool or from a game, and opens it. */
-  async start(files: Record<string, string>, game?: string) {
-    for (const [name, text] of Object.entries({ 'troupe.xml': '<project/>', ...files })) {
-      this.write(name, text);
-    }
-    await this.page.goto(await this.serve(game));
-  }
 
   /** Starts a run, and gives its address. */
   async serve(game?: string) {
@@ -56,6 +46,20 @@ export class Editor {
 
   tool(command: string, path = '.', ...options: string[]) {
     return spawnSync(TOOL, [command, path, ...options], { cwd: this.folder, encoding: 'utf8' });
+  }
+}
+
+export class Editor extends Project {
+  constructor(readonly page: Page) {
+    super();
+  }
+
+  /** Serves a project of these files, from the tool or from a game, and opens it. */
+  async start(files: Record<string, string>, game?: string) {
+    for (const [name, text] of Object.entries({ 'troupe.xml': '<project/>', ...files })) {
+      this.write(name, text);
+    }
+    await this.page.goto(await this.serve(game));
   }
 
   panel = (name: string) => this.page.getByRole('region', { name, exact: true });

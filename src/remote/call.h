@@ -9,6 +9,7 @@
 /* A method's group and name, and for an edit what the history calls it. */
 #define TRP_METHODS(X) \
     X(project, get, NULL) \
+    X(project, create, NULL) \
     X(project, problems, NULL) \
     X(project, undo, NULL) \
     X(project, redo, NULL) \
@@ -86,6 +87,7 @@
     X(graph, set_type, "Set type") \
     X(graph, set_case, "Change case") \
     X(graph, promote, "Promote to variable") \
+    X(graph, collapse, "Collapse to function") \
     X(graph, comment, "Comment") \
     X(graph, copy, NULL) \
     X(graph, paste, "Paste") \

@@ -232,6 +232,31 @@ const char *trp_give_id(TrpEditor *editor, TrpDocument *document, TrpElement *el
     return trp_element_get(element, "id");
 }
 
+void trp_set_place(TrpDocument *document, TrpElement *element, const json_t *given) {
+    static const char *const names[] = {"x", "y", "width", "height"};
+    for (size_t i = 0; element && i < (element->kind == TRP_XML_NOTE ? 4u : 2u); i++) {
+        const json_t *number = json_object_get(given, names[i]);
+        if (json_is_number(number)) {
+            trp_markup_set_whole(document, element, names[i], json_number_value(number));
+        }
+    }
+}
+
+void trp_wire_set_end(TrpDocument *document, TrpElement *wire, const char *end, const char *node,
+                      const char *pin) {
+    json_t *text = node ? trp_pin_text(node, pin) : NULL;
+    trp_element_set(document, wire, end, json_string_value(text));
+    document->failed |= !text;
+    json_decref(text);
+}
+
+void trp_add_wire(TrpDocument *document, TrpElement *graph, const char *from_node,
+                  const char *from_pin, const char *to_node, const char *to_pin) {
+    TrpElement *wire = trp_add_in_order(document, graph, "wire", NULL);
+    trp_wire_set_end(document, wire, "from", from_node, from_pin);
+    trp_wire_set_end(document, wire, "to", to_node, to_pin);
+}
+
 void trp_graph_remove_nodes(TrpElement *graph, const json_t *ids) {
     for (TrpElement *at = trp_element_skip_to_tag(graph->first_child), *next; at; at = next) {
         next = trp_element_skip_to_tag(at->next);
@@ -249,17 +274,46 @@ static bool is_event(const TrpElement *node, const char *name) {
            trp_text_is(trp_element_get(node, "name"), name);
 }
 
-void trp_graphs_add_event(TrpEditor *editor, TrpDocument *document, const char *name) {
+static TrpElement *find_event(const TrpDocument *document, const char *name) {
     TRP_EACH_CHILD_TAG (graph, trp_document_root(document)) {
         TRP_EACH_CHILD_TAG (node, graph) {
             if (is_event(node, name)) {
-                return;
+                return node;
             }
         }
     }
-    trp_give_id(editor, document,
-                trp_add_in_order(document, ensure_graph(document, ""), "node",
-                                 TRP_ATTRIBUTES("type", "event", "name", name)));
+    return NULL;
+}
+
+static void add_return(TrpEditor *editor, TrpDocument *document, TrpElement *event) {
+    enum { DISTANCE = 320 };
+    const char *id = trp_element_get(event, "id");
+    TRP_EACH_CHILD_TAG (wire, event->parent) {
+        if (trp_is_pin_of(trp_element_get(wire, "from"), id)) {
+            return;
+        }
+    }
+    TrpElement *node =
+        trp_add_in_order(document, event->parent, "node", TRP_ATTRIBUTES("type", "return"));
+    double x, y;
+    if (node && trp_markup_number(event, "x", &x) && trp_markup_number(event, "y", &y)) {
+        trp_markup_set_whole(document, node, "x", x + DISTANCE);
+        trp_markup_set_whole(document, node, "y", y);
+    }
+    trp_add_wire(document, event->parent, id, "then", trp_give_id(editor, document, node), "exec");
+}
+
+void trp_graphs_add_event(TrpEditor *editor, TrpDocument *document, const char *name,
+                          bool has_result) {
+    TrpElement *event = find_event(document, name);
+    if (!event) {
+        event = trp_add_in_order(document, ensure_graph(document, ""), "node",
+                                 TRP_ATTRIBUTES("type", "event", "name", name));
+        trp_give_id(editor, document, event);
+    }
+    if (event && has_result) {
+        add_return(editor, document, event);
+    }
 }
 
 bool trp_graphs_remove_event(TrpDocument *document, const char *name) {

@@ -93,8 +93,18 @@ const char *trp_give_id(TrpEditor *editor, TrpDocument *document, TrpElement *el
 /* Removes the nodes and notes whose ids are members of `ids`, and their wires. */
 void trp_graph_remove_nodes(TrpElement *graph, const json_t *ids);
 
-/* Unless one of the prefab's graphs has it. */
-void trp_graphs_add_event(TrpEditor *editor, TrpDocument *document, const char *name);
+/* Sets those of x, y, width and height that are given and that the element can have. */
+void trp_set_place(TrpDocument *document, TrpElement *element, const json_t *given);
+/* Points one end of a wire, "from" or "to", at a pin. */
+void trp_wire_set_end(TrpDocument *document, TrpElement *wire, const char *end, const char *node,
+                      const char *pin);
+void trp_add_wire(TrpDocument *document, TrpElement *graph, const char *from_node,
+                  const char *from_pin, const char *to_node, const char *to_pin);
+
+/* Unless one of the prefab's graphs has it. If it has a result and no body yet, it gets a Return.
+ */
+void trp_graphs_add_event(TrpEditor *editor, TrpDocument *document, const char *name,
+                          bool has_result);
 bool trp_graphs_remove_event(TrpDocument *document, const char *name);
 
 #endif

@@ -70,6 +70,7 @@ static const char *const recipes[][2] = {
     {"graph.set_type", "file graph node of"},
     {"graph.set_case", "file graph pin value"},
     {"graph.promote", "file graph pin name? x y"},
+    {"graph.collapse", "file graph ids name x y"},
     {"graph.comment", "file graph id? text x"},
     {"graph.copy", "file graph ids"},
     {"graph.paste", "file graph ids text x y"},

@@ -1,7 +1,7 @@
 // The canvas on which one graph of a prefab is edited.
 import * as xy from '@xyflow/react';
-import { useEffect, useMemo, useRef, useState, type MouseEvent } from 'react';
-import { dropTarget } from '../common/dragging';
+import { useEffect, useMemo, useRef, useState, type DragEvent, type MouseEvent } from 'react';
+import { dragged } from '../common/dragging';
 import { CallStack } from '../play/breakpoints';
 import { edit, useQuery } from '../server/queries';
 import type { InGraph } from '../server/types';
@@ -20,6 +20,7 @@ import { socketKey, type FlowEdge, type FlowNode } from './flow';
 import { useMoving, useWiring } from './gestures';
 import { GRID } from './layout';
 import { LogicNodeView } from './LogicNodeView';
+import { useEscape } from './useEscape';
 import { useFlow } from './useFlow';
 
 /** Set up as in Unreal: the left button selects, and the others pan. */
@@ -78,6 +79,7 @@ function Canvas({ file, graph: name }: InGraph) {
   const { graph, error, isReady, nodes, changeNodes, edges, setEdges } = useFlow(actions.place);
   const { targets, handlers: wiring } = useWiring(actions);
   const moving = useMoving(actions);
+  useEscape(actions, canvas);
   const readings = useQuery('play.pins', useIsPlaying() ? actions.place : null).data;
   const values = useMemo(
     () => readings && { ...readings, inputs: new Set(readings.inputs) },
@@ -120,6 +122,15 @@ function Canvas({ file, graph: name }: InGraph) {
     void showMenu(atPointer(event), commands.selectionCommands(actions, false));
   }
 
+  function onDrop(event: DragEvent) {
+    const { variable, objects } = dragged(event);
+    const at = atPointer(event);
+    event.preventDefault();
+    canvas?.focus();
+    if (variable) void showMenu(at, commands.variableCommands(actions, at, variable));
+    else if (objects) void actions.referTo(at, objects);
+  }
+
   const nothingSelected = ![...nodes, ...edges].some(({ selected }) => selected);
   if (error) return <Hint>{error}</Hint>;
   return (
@@ -129,11 +140,11 @@ function Canvas({ file, graph: name }: InGraph) {
       aria-label="Graph"
       className={classes('graph', isFar && 'far')}
       tabIndex={0}
-      {...dropTarget('variable', (variable, event) => {
-        const at = atPointer(event);
-        canvas?.focus();
-        return showMenu(at, commands.variableCommands(actions, at, variable));
-      })}
+      onDragOver={(event) => {
+        const { variable, objects } = dragged(event);
+        if (variable ?? objects) event.preventDefault();
+      }}
+      onDrop={onDrop}
       onPointerDownCapture={({ currentTarget, target }) =>
         isTyping(target) || currentTarget.focus()
       }
@@ -163,6 +174,9 @@ function Canvas({ file, graph: name }: InGraph) {
             onEdgeClick={({ altKey }, { data }) => {
               if (altKey && data)
                 void edit('graph.remove', { ...actions.place, wires: [data.wire] });
+            }}
+            onEdgeDoubleClick={(event, { data }) => {
+              if (data && !event.altKey) void actions.reroute(atPointer(event), data.wire);
             }}
             onNodeContextMenu={onMenu}
             onSelectionContextMenu={(event) => onMenu(event)}

@@ -11,6 +11,7 @@ import { Cases } from './Cases';
 import { useSurroundings } from './context';
 import type { LogicNode } from './flow';
 import { PinView } from './PinView';
+import { isDot, RerouteView } from './RerouteView';
 
 function Glow({ place }: { place: string }) {
   const runs = useSession((session) => session.runs.get(place));
@@ -34,6 +35,7 @@ const NodeBody = memo(function NodeBody({ node }: { node: GraphNode }) {
     measured.current = pinNames;
   }, [remeasure, node.id, pinNames]);
 
+  if (isDot(node)) return <RerouteView node={node} />;
   const column = (output: boolean) =>
     node.pins
       .filter((pin) => pin.output === output)

@@ -18,9 +18,11 @@ interface Props {
   pin: Pin;
   /** In place of its name. */
   children?: ReactNode;
+  /** Only its socket is shown. */
+  bare?: boolean;
 }
 
-export function PinView({ node, pin, children }: Props) {
+export function PinView({ node, pin, children, bare }: Props) {
   const { actions, wired, targets } = useSurroundings();
   const { place } = actions;
   const address = pinAddress(node.id, pin);
@@ -50,7 +52,7 @@ export function PinView({ node, pin, children }: Props) {
 
   const shape = pin.exec ? 'exec' : pin.type?.item ? 'array' : 'single';
   const isWrong = node.problems.some((problem) => problem.pin === pin.name);
-  const isNameless = pin.exec && (pin.name === 'exec' || pin.name === 'then');
+  const isNameless = bare ?? (pin.exec && (pin.name === 'exec' || pin.name === 'then'));
   return (
     <div
       className={classes('pin', targets && !targets.has(key) && 'refuses')}
@@ -71,8 +73,10 @@ export function PinView({ node, pin, children }: Props) {
         (!isNameless && (
           <span className={classes(isWrong && 'error', pin.spare && 'detail')}>{label}</span>
         ))}
-      {!pin.output && !isWired && <InputValue pin={pin} address={address} onChange={set} />}
-      {pin.output && <LiveValue address={address} pin={pin} />}
+      {!bare && !pin.output && !isWired && (
+        <InputValue pin={pin} address={address} onChange={set} />
+      )}
+      {!bare && pin.output && <LiveValue address={address} pin={pin} />}
     </div>
   );
 }

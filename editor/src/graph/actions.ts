@@ -5,10 +5,13 @@ import { chooseType } from '../common/choosers';
 import { call } from '../server/connection';
 import type { Move } from '../server/methods';
 import { edit, newGesture } from '../server/queries';
-import type { GraphNode, InGraph, NodeSpec, Socket } from '../server/types';
+import type { Address, GraphNode, InGraph, NodeSpec, Socket, Wire } from '../server/types';
 import { matches } from '../ui/controls';
+import { askName } from '../ui/dialogs';
 import type { Point } from '../ui/Modal';
 import { pick, type Option } from '../ui/picker';
+import { boxOf, carryComments, commentAround, ROOM_FOR_COMMENTS } from './comments';
+import { REROUTE_SIZE } from './estimate';
 import {
   awaitsLayout,
   hasNoPlace,
@@ -21,8 +24,6 @@ import {
 } from './flow';
 import { arrange, GAP, snapped } from './layout';
 
-const COMMENT_MARGIN = 24;
-const COMMENT_TITLE_HEIGHT = 32;
 const USUAL_NODE_WIDTH = 160;
 export const LEAST_ZOOM = 0.1;
 const LEAST_LEGIBLE_ZOOM = 0.65;
@@ -32,6 +33,9 @@ const nextFrame = () => new Promise(requestAnimationFrame);
 export const moveOf = ({ id, position }: FlowNode): Move => ({ id, ...snapped(position) });
 
 export class GraphActions {
+  /** While this holds, the end of a drag must edit nothing. */
+  isCancelling = false;
+
   constructor(
     readonly place: InGraph,
     private readonly flow: ReactFlowInstance<FlowNode, FlowEdge>,
@@ -50,8 +54,23 @@ export class GraphActions {
     );
   }
 
+  /** `release` ends the drag, and the nodes are then as they were `before` it. */
+  cancelDrag(before: FlowNode[], release: () => void) {
+    this.isCancelling = true;
+    release();
+    this.isCancelling = false;
+    const former = new Map(before.map((node) => [node.id, node]));
+    this.flow.setNodes((nodes) =>
+      nodes.map((node) => {
+        const { position, width, height, selected } = former.get(node.id) ?? node;
+        return { ...node, position, width, height, selected, dragging: false };
+      }),
+    );
+  }
+
   /** Once one node has a place in the file, all need one, or they would shift at the next load. */
   async move(moves: Move[], gesture: string = newGesture()) {
+    if (this.isCancelling) return;
     const moved = new Set(moves.map(({ id }) => id));
     const unplaced = this.flow.getNodes().filter((node) => hasNoPlace(node) && !moved.has(node.id));
     const all = [...moves, ...unplaced.map(moveOf)];
@@ -69,21 +88,29 @@ export class GraphActions {
     const gesture = newGesture();
     const ids = new Set(await make({ ...this.place, ...position, gesture }));
     this.select((id) => ids.has(id));
-    // Copies of nodes that were written by hand come without places, and must be measured first.
-    while (this.flow.getNodes().some(awaitsLayout)) await nextFrame();
-    const unplaced = this.flow
-      .getNodes()
-      .filter(isLogic)
-      .filter((node) => ids.has(node.id) && hasNoPlace(node));
-    await this.layOut(unplaced, position, gesture);
+    const unplaced = (await this.measured(ids)).filter(hasNoPlace);
+    await this.layOut(unplaced, position, { gesture });
   }
 
-  private layOut(nodes: LogicNode[], corner: XYPosition, gesture?: string) {
-    const places = arrange(nodes, this.flow.getEdges(), corner);
-    return this.move(
-      [...places].map(([id, position]) => ({ id, ...position })),
-      gesture,
-    );
+  /** Nodes that come without places are drawn before their sizes are known. */
+  private async measured(ids: Set<string>) {
+    while (this.flow.getNodes().some(awaitsLayout)) await nextFrame();
+    return this.flow
+      .getNodes()
+      .filter(isLogic)
+      .filter(({ id }) => ids.has(id));
+  }
+
+  /** `among` has the comments that go along, with all that they hold. */
+  private layOut(
+    nodes: LogicNode[],
+    corner: XYPosition,
+    { gesture, among = [] }: { gesture?: string; among?: FlowNode[] },
+  ) {
+    const gap = among.every(isLogic) ? undefined : ROOM_FOR_COMMENTS + GAP / 3;
+    const places = arrange(nodes, this.flow.getEdges(), corner, gap);
+    const moves = [...places].map(([id, position]) => ({ id, ...position }));
+    return this.move([...moves, ...carryComments(among, places)], gesture);
   }
 
   private typeOf({ pin, output }: Socket) {
@@ -99,6 +126,52 @@ export class GraphActions {
       async (request) => [(await edit('graph.add', { ...request, ...from, node })).id],
       from,
     );
+  }
+
+  /** Bends the wire at that point. */
+  reroute({ x, y }: Point, { from, to }: Wire) {
+    const zoom = this.flow.getZoom();
+    const at = { x: x - (zoom * REROUTE_SIZE.width) / 2, y: y - (zoom * REROUTE_SIZE.height) / 2 };
+    const spec = { node: { type: 'reroute' }, pin: from, output: true, to };
+    return this.create(at, async (request) => [
+      (await edit('graph.add', { ...request, ...spec })).id,
+    ]);
+  }
+
+  /** A node for each of these parts of the prefab, which gives a reference to it. */
+  async referTo(at: Point, addresses: Address[]) {
+    const { objects } = await call('object.names', { file: this.place.file, addresses });
+    await this.create(at, async (request) => {
+      const ids: string[] = [];
+      for (const object of objects) {
+        if (!object) continue;
+        const isSelf = object.address === '.';
+        const node = isSelf ? { type: 'self' } : { type: 'literal', of: `ref:${object.class}` };
+        const y = request.y + 2 * GAP * ids.length;
+        const { id } = await edit('graph.add', { ...request, y, node });
+        const value = { pin: `${id}.value`, output: false, value: object.address };
+        if (!isSelf) await edit('graph.set', { ...request, ...value });
+        ids.push(id);
+      }
+      return ids;
+    });
+  }
+
+  /** A call takes the selection's place, and the new function goes below the rest of the graph. */
+  collapse() {
+    const selected = this.selected();
+    const ids = selected.filter(isLogic).map(({ id }) => id);
+    const submit = async (name: string) => {
+      const gesture = newGesture();
+      const place = snapped(this.flow.getNodesBounds(selected));
+      const { x, y, height } = this.flow.getNodesBounds(this.flow.getNodes());
+      const made = await edit('graph.collapse', { ...this.place, ...place, ids, name, gesture });
+      const body = await this.measured(new Set([made.event, ...ids, made.return ?? made.event]));
+      const corner = { x, y: y + height + 2 * ROOM_FOR_COMMENTS };
+      await this.layOut(body, corner, { gesture, among: selected });
+      this.select((id) => id === made.call);
+    };
+    return askName({ title: 'Collapse to a function', action: 'Collapse', submit });
   }
 
   promote(at: Point, from: Socket) {
@@ -185,15 +258,7 @@ export class GraphActions {
   /** Around the selection if there is one. */
   comment(at: Point) {
     const selected = this.selected();
-    const { x, y, width, height } = this.flow.getNodesBounds(selected);
-    const top = COMMENT_MARGIN + COMMENT_TITLE_HEIGHT;
-    const box = selected.length
-      ? {
-          ...snapped({ x: x - COMMENT_MARGIN, y: y - top }),
-          width: Math.round(width) + 2 * COMMENT_MARGIN,
-          height: Math.round(height) + top + COMMENT_MARGIN,
-        }
-      : { width: 320, height: 160 };
+    const box = selected.length ? commentAround(selected.map(boxOf)) : { width: 320, height: 160 };
     return this.create(at, async (request) => [
       (await edit('graph.comment', { ...request, ...box, text: 'Comment' })).id,
     ]);
@@ -203,7 +268,7 @@ export class GraphActions {
   async arrange() {
     const selected = this.selected().filter(isLogic);
     const nodes = selected.length > 1 ? selected : this.flow.getNodes().filter(isLogic);
-    await this.layOut(nodes, this.flow.getNodesBounds(nodes));
+    await this.layOut(nodes, this.flow.getNodesBounds(nodes), { among: this.flow.getNodes() });
     if (nodes !== selected) this.frame([]);
   }
 

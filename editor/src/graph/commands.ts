@@ -29,6 +29,12 @@ export function selectionCommands(actions: GraphActions, disabled: boolean): Men
     { label: 'Copy', icon: icons.Copy, keys: 'Ctrl+C', run: () => actions.copy() },
     { label: 'Duplicate', icon: icons.CopyPlus, keys: 'Ctrl+D', run: () => actions.duplicate() },
     { label: 'Delete', icon: icons.Trash2, keys: 'Delete', run: () => actions.remove() },
+    {
+      label: 'Collapse to function…',
+      icon: icons.SquareFunction,
+      keys: 'Ctrl+G',
+      run: () => actions.collapse(),
+    },
     { label: 'Toggle breakpoint', icon: icons.CircleDot, keys: 'F9', run: toggle },
     {
       label: 'Breakpoint condition…',

@@ -13,6 +13,7 @@ const PADDING = 20;
 const LEAST_WIDTH = 110;
 const WIDEST_VALUE = 190;
 const PROBLEM_HEIGHT = 64;
+export const REROUTE_SIZE = { width: 32, height: 16 };
 
 function pinWidth({ name, output, type }: Pin) {
   const isNarrow = type?.kind === 'bool' || type?.kind === 'int' || type?.kind === 'float';
@@ -52,6 +53,13 @@ function estimate({ id, title, pins, problems }: GraphNode) {
     initialHeight: HEADER + ROW * rows + PADDING / 2 + PROBLEM_HEIGHT * problems.length,
     handles: [...inputs.map(socket), ...outputs.map(socket)],
   };
+}
+
+/** How far below the node's top an exec pin lies. Those come before the others on their side. */
+export function execPinOffset({ id, family, pins }: GraphNode, address: string, output: boolean) {
+  const side = pins.filter((pin) => pin.output === output);
+  const row = side.findIndex((pin) => pinAddress(id, pin) === address);
+  return family === 'reroute' ? REROUTE_SIZE.height / 2 : HEADER + ROW * (row + 0.5);
 }
 
 export const sizeOf = (node: FlowNode) => ({

@@ -23,6 +23,8 @@ export const pinAddress = (node: string, { name }: Pin) => `${node}.${name}`;
 export const socketKey = (pin: string, output: boolean) => `${output ? 'out' : 'in'} ${pin}`;
 
 export const isLogic = (node: FlowNode) => node.type === 'logic';
+export const isPure = ({ data }: LogicNode) =>
+  !data.node.pins.some(({ exec, spare }) => exec && !spare);
 export const hasNoPlace = (node: FlowNode) => isLogic(node) && node.data.node.x === null;
 export const awaitsLayout = (node: FlowNode) =>
   isLogic(node) && hasNoPlace(node) && !node.data.laidOut;

@@ -50,7 +50,7 @@ export function useWiring(actions: GraphActions) {
       setTargets(undefined);
       const pointer = 'changedTouches' in event ? event.changedTouches[0] : event;
       const onPin = toHandle?.type === fromHandle?.type ? undefined : toHandle?.id;
-      if (from && pointer) void drop(from, onPin, pointer);
+      if (from && pointer && !actions.isCancelling) void drop(from, onPin, pointer);
     },
   };
   return { targets, handlers };

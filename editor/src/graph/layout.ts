@@ -1,10 +1,12 @@
 // Automatic layout: left to right along the wires, with exec wires kept shortest.
 import { Graph, layout, type NodeLabel } from '@dagrejs/dagre';
 import type { XYPosition } from '@xyflow/react';
-import { sizeOf } from './estimate';
+import type { Box } from '../server/types';
+import { execPinOffset, sizeOf } from './estimate';
 import {
   awaitsLayout,
   isLogic,
+  isPure,
   pinAddress,
   type FlowEdge,
   type FlowNode,
@@ -22,9 +24,35 @@ export const snapped = ({ x, y }: XYPosition) => ({
   y: Math.round(y / GRID) * GRID,
 });
 
-function arrangeBlock(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition) {
+type Placed = Box & { node: LogicNode };
+
+/** Moves the box down until it is clear of the others. */
+function sink(box: Box, others: Box[], gap: number) {
+  const inTheWay = others.filter(({ x, width }) => x < box.x + box.width && box.x < x + width);
+  for (const { y, height } of inTheWay.sort((one, other) => one.y - other.y)) {
+    if (box.y < y + height + gap && y < box.y + box.height + gap) box.y = y + height + gap;
+  }
+}
+
+/** The space that each exec wire between these nodes runs through. */
+function execWireBoxes(placed: Placed[], execEdges: FlowEdge[]): Box[] {
+  const byId = new Map(placed.map((box) => [box.node.id, box]));
+  return execEdges.flatMap(({ source, target, data }) => {
+    const [from, to] = [byId.get(source), byId.get(target)];
+    if (!from || !to || !data) return [];
+    const xs = [from.x + from.width, to.x];
+    const ys = [
+      from.y + execPinOffset(from.node.data.node, data.wire.from, true),
+      to.y + execPinOffset(to.node.data.node, data.wire.to, false),
+    ];
+    const [x, y] = [Math.min(...xs), Math.min(...ys)];
+    return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+  });
+}
+
+function arrangeBlock(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition, gap: number) {
   const graph = new Graph<object, NodeLabel, object>();
-  graph.setGraph({ rankdir: 'LR', nodesep: GAP / 2, ranksep: GAP });
+  graph.setGraph({ rankdir: 'LR', nodesep: gap, ranksep: GAP });
   // The prefix keeps ids such as "constructor" out of dagre's plain objects.
   const keyOf = (id: string) => `#${id}`;
   const execPins = new Set<string | null | undefined>();
@@ -41,25 +69,38 @@ function arrangeBlock(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition)
   layout(graph);
 
   // Dagre lines up the nodes' middles, but exec pins are at the top: so each node hangs from its
-  // middle's height, and gives way to the one above it.
-  const boxes = nodes.map(({ id }) => ({ x: 0, y: 0, ...graph.node(keyOf(id)), id }));
+  // middle's height. Pure nodes come last, and give way to the exec wires too.
+  const boxes = nodes.map((node): Placed => {
+    const { x = 0, y = 0, width, height } = graph.node(keyOf(node.id));
+    return { x: x - width / 2, y, width, height, node };
+  });
   boxes.sort((one, other) => one.y - other.y);
-  const floors = new Map<number, number>();
-  const places = new Map<string, XYPosition>();
-  for (const { id, x, y, width, height } of boxes) {
-    const top = Math.max(y - (boxes[0]?.y ?? 0), floors.get(x) ?? 0);
-    floors.set(x, top + height + GAP / 2);
-    places.set(id, snapped({ x: corner.x + x - width / 2, y: corner.y + top }));
+  const top = boxes[0]?.y ?? 0;
+  const taken: Box[] = [];
+  function settle(box: Placed) {
+    sink(box, taken, gap);
+    taken.push(box);
   }
-  return places;
+  boxes.filter(({ node }) => !isPure(node)).forEach(settle);
+  taken.push(
+    ...execWireBoxes(
+      boxes,
+      edges.filter(({ sourceHandle }) => execPins.has(sourceHandle)),
+    ),
+  );
+  boxes.filter(({ node }) => isPure(node)).forEach(settle);
+  return new Map(
+    boxes.map(({ node, x, y }) => [node.id, snapped({ x: corner.x + x, y: corner.y + y - top })]),
+  );
 }
 
-/** A large graph is laid out in blocks, each under the last. */
-export function arrange(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition) {
+/** A large graph is laid out in blocks, each under the last. `gap` is kept above each node. */
+export function arrange(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition, gap = GAP / 2) {
   const places = new Map<string, XYPosition>();
   for (let first = 0, y = corner.y; first < nodes.length; first += MOST_NODES_A_BLOCK) {
     const block = nodes.slice(first, first + MOST_NODES_A_BLOCK);
-    for (const [id, place] of arrangeBlock(block, edges, { ...corner, y })) places.set(id, place);
+    for (const [id, place] of arrangeBlock(block, edges, { ...corner, y }, gap))
+      places.set(id, place);
     y = GAP + Math.max(...block.map((node) => (places.get(node.id)?.y ?? 0) + sizeOf(node).height));
   }
   return places;

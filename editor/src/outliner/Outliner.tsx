@@ -1,5 +1,5 @@
 // The tree of the open scene's or prefab's objects.
-import { Pencil, Plus } from 'lucide-react';
+import { BoxSelect, Pencil, Plus } from 'lucide-react';
 import { useMemo, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import { addActor, addCommands, selectionCommands } from '../common/objectCommands';
 import type { Address, Row } from '../server/types';
@@ -10,6 +10,7 @@ import { atPointer, below } from '../ui/Modal';
 import { isTyping, runShortcut } from '../ui/shortcuts';
 import { VirtualList } from '../ui/VirtualList';
 import { frameSelection } from '../viewport/framing';
+import { rootDropTarget } from './dropping';
 import { OutlinerRow } from './OutlinerRow';
 import { useOutline } from './useOutline';
 
@@ -41,7 +42,13 @@ export function Outliner({ tab }: { tab: Tab }) {
       disabled: !editable || last === '.',
       run: () => setRenaming(last),
     };
-    return [frameSelection, rename, ...selectionCommands({ ...tab, selection }, where)];
+    const selectAll = {
+      label: 'Select all',
+      icon: BoxSelect,
+      keys: 'Ctrl+A',
+      run: () => outline.selectAll(),
+    };
+    return [frameSelection, selectAll, rename, ...selectionCommands({ ...tab, selection }, where)];
   }
 
   async function navigate({ key, shiftKey }: KeyboardEvent, step: number) {
@@ -120,6 +127,7 @@ export function Outliner({ tab }: { tab: Tab }) {
         onTopRow={outline.showFrom}
         onKeyDown={onKeyDown}
         onContextMenu={onMenu}
+        {...(editable && rootDropTarget(tab.file))}
       >
         {(first, end) => outline.rowsBetween(first, end).map(drawRow)}
       </VirtualList>

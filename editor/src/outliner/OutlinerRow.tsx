@@ -3,13 +3,13 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useState, type DragEvent, type HTMLAttributes } from 'react';
 import { draggable, dragged } from '../common/dragging';
 import { KIND_ICONS, objectLabel } from '../common/looks';
-import { addObject } from '../common/objectCommands';
 import { edit } from '../server/queries';
 import type { Row } from '../server/types';
-import { expand, toggleExpanded, type Tab } from '../state/workspace';
+import { toggleExpanded, type Tab } from '../state/workspace';
 import { classes } from '../ui/controls';
 import { TextField } from '../ui/fields';
 import { indentOf } from '../ui/VirtualList';
+import { dropInto } from './dropping';
 
 const BEFORE_ZONE = 6;
 
@@ -38,16 +38,10 @@ export function OutlinerRow({ tab, row, selected, editable, renaming, onRenamed,
     return row.kind === 'actor' ? 'into' : undefined;
   }
 
-  async function drop(event: DragEvent) {
-    const { objects: addresses = [], prefab } = dragged(event);
-    if (prefab) return addObject(file, prefab, address);
-    const place =
-      zoneAt(event) === 'before'
-        ? { parent: row.parent ?? '.', before: address }
-        : { parent: address };
-    await edit('object.reparent', { file, addresses, ...place });
-    expand(file, [place.parent]);
-  }
+  const drop = (event: DragEvent) =>
+    zoneAt(event) === 'before'
+      ? dropInto(event, file, row.parent ?? '.', address)
+      : dropInto(event, file, address);
 
   return (
     <div
@@ -58,7 +52,7 @@ export function OutlinerRow({ tab, row, selected, editable, renaming, onRenamed,
       aria-level={row.depth + 1}
       aria-selected={selected}
       aria-expanded={row.has_children ? row.expanded : undefined}
-      title={row.inherited ? `${address}, which comes with a class` : address}
+      title={`${address} (${row.class})${row.inherited ? ', which comes with a class' : ''}`}
       className={classes('row', zone && `drop-${zone}`, !(row.enabled && row.matches) && 'faint')}
       style={{ paddingLeft: indentOf(row.depth) }}
       onDragOver={(event) => {
@@ -93,10 +87,10 @@ export function OutlinerRow({ tab, row, selected, editable, renaming, onRenamed,
           onDone={onRenamed}
         />
       ) : (
-        <>
+        <span className="name-and-class">
           <span className={classes('grow', row.inherited && 'inherited')}>{objectLabel(row)}</span>
           <span className="detail">{row.class !== objectLabel(row) && row.class}</span>
-        </>
+        </span>
       )}
     </div>
   );

@@ -94,6 +94,12 @@ export function useOutline(tab: Tab, search: string) {
     selectRow,
     total,
     selectedRow: rows.find(({ address }) => address === selected),
+    /** All that are listed, but for the root and for those that only lead to a search's matches. */
+    async selectAll() {
+      const all = total <= rows.length ? rows : await fetchRows(filter, 0, total);
+      const wanted = all.filter(({ parent, matches }) => parent !== null && matches);
+      changeTab(tab.file, { selection: wanted.map(({ address }) => address) });
+    },
     async moveSelection(step: number, extend: boolean) {
       const index = indexHere(selected) ?? (await fetchIndex(filter, selected)) ?? -1;
       await selectRow(Math.max(0, Math.min(index + step, total - 1)), extend);

@@ -34,6 +34,7 @@ export type RowFilter = T.Where & { expanded: T.Address[]; search: string };
 export type Move = At & Partial<T.Box> & { id: string };
 
 interface Methods {
+  'project.create': [None, None];
   'project.get': [
     { listing?: string },
     Omit<T.Project, 'files'> & Partial<T.Project> & { settings?: T.ProjectFile | null },
@@ -135,7 +136,10 @@ interface Methods {
     { entries: { title: string; category: string; node: T.NodeSpec }[] },
   ];
   'graph.targets': [OnPin, { pins: string[] }];
-  'graph.add': [T.InGraph & At & Partial<T.Socket> & { node: T.NodeSpec }, { id: string }];
+  'graph.add': [
+    T.InGraph & At & Partial<T.Socket> & { node: T.NodeSpec; to?: string },
+    { id: string },
+  ];
   'graph.wire': [T.InGraph & T.Wire, None];
   'graph.remove': [T.InGraph & { ids?: string[]; wires?: T.Wire[] }, None];
   'graph.move': [T.InGraph & { moves: Move[] }, None];
@@ -143,6 +147,10 @@ interface Methods {
   'graph.set_type': [T.Place & { of: string | null }, None];
   'graph.set_case': [T.InGraph & { pin: string; value: string }, None];
   'graph.promote': [OnPin & At, { id: string; name: string }];
+  'graph.collapse': [
+    T.InGraph & At & { ids: string[]; name: string },
+    { call: string; event: string; return?: string },
+  ];
   'graph.comment': [T.InGraph & Partial<T.Comment>, { id: string }];
   'graph.copy': [T.InGraph & { ids: string[] }, { text: string }];
   'graph.paste': [T.InGraph & At & { text: string }, { ids: string[] }];

@@ -61,6 +61,7 @@ export interface Project {
   files: ProjectFile[];
   /** Those that the next save removes from the disk. */
   removed: File[];
+  lacks: { settings: boolean; module: boolean };
   journal: { recovered: number; failure: string | null; notice: string | null };
 }
 
@@ -230,7 +231,7 @@ export interface GraphNode extends NodeSpec {
   id: string;
   title: string;
   /** Decides the colour of its title. */
-  family: 'event' | 'cast' | 'flow' | 'action' | 'pure';
+  family: 'event' | 'cast' | 'flow' | 'action' | 'pure' | 'reroute';
   x: number | null;
   y: number | null;
   pins: Pin[];

@@ -7,6 +7,7 @@ import { useSession } from '../state/session';
 import { IconButton } from '../ui/controls';
 import { FormDialog, FormInput } from '../ui/dialogs';
 import { showOverlay } from '../ui/overlays';
+import { Lacks } from './Lacks';
 import { resumeAt } from './resume';
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -66,6 +67,7 @@ export function Banners({ project }: { project?: Project }) {
   const { recovered = 0, failure, notice } = project?.journal ?? {};
   return (
     <>
+      {project && <Lacks project={project} />}
       {failure && (
         <p role="alert" className="banner">
           Unsaved edits will be lost if the editor stops, since its journal cannot be written:{' '}

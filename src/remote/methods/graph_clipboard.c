@@ -68,11 +68,10 @@ static TrpElement *adopt(TrpOpenGraph *graph, const TrpElement *source, TrpEleme
 static void rename_end(TrpOpenGraph *graph, TrpElement *wire, const char *end, const json_t *ids) {
     const char *old = wire ? trp_element_get(wire, end) : NULL,
                *dot = old ? strchr(old, '.') : NULL;
-    json_t *text =
-        dot ? trp_pin_text(json_string_value(trp_member_for_node(ids, old)), dot + 1) : NULL;
-    trp_element_set(graph->document, wire, end, text ? json_string_value(text) : old);
-    graph->document->failed |= dot && !text;
-    json_decref(text);
+    if (dot) {
+        trp_wire_set_end(graph->document, wire, end,
+                         json_string_value(trp_member_for_node(ids, old)), dot + 1);
+    }
 }
 
 static json_t *paste(TrpOpenGraph *graph, const TrpElement *source) {

@@ -8,20 +8,9 @@
 #include "remote/type_choices.h"
 #include "remote/values.h"
 
-/* Sets those of x, y, width and height that are given and that the element can have. */
-static void set_place(TrpDocument *document, TrpElement *element, const json_t *given) {
-    static const char *const names[] = {"x", "y", "width", "height"};
-    for (size_t i = 0; element && i < (element->kind == TRP_XML_NOTE ? 4u : 2u); i++) {
-        const json_t *number = json_object_get(given, names[i]);
-        if (json_is_number(number)) {
-            trp_markup_set_whole(document, element, names[i], json_number_value(number));
-        }
-    }
-}
-
 static const char *add_node(TrpCall *call, TrpOpenGraph *graph, const char *const *attributes) {
     TrpElement *node = trp_add_in_order(graph->document, graph->element, "node", attributes);
-    set_place(graph->document, node, call->parameters);
+    trp_set_place(graph->document, node, call->parameters);
     return trp_give_id(graph->editor, graph->document, node);
 }
 
@@ -194,6 +183,11 @@ TRP_GRAPH_EDIT(add) {
         TRP_ATTRIBUTES("type", type, "name", name, "class", cls, "of", of, "function", function));
     bool done = (!dragged.pin || connect_new_node(graph, id, dragged)) &&
                 (!to || connect_onward(graph, id, to)) && check_new_node(graph, id);
+    const TrpFunction *body =
+        done && name && trp_node_kind(type)->starts ? trp_class_function(graph->cls, name) : NULL;
+    if (body && body->result) {
+        trp_graphs_add_event(graph->editor, graph->document, name, true);
+    }
     return done ? json_pack("{ss}", "id", id) : NULL;
 }
 
@@ -259,7 +253,7 @@ TRP_METHOD(graph, move) {
     }
     for (TrpElement *at = done && graph ? graph->first_child : NULL; at; at = at->next) {
         const char *id = trp_element_get(at, "id");
-        set_place(document, at, id ? json_object_get(by_id, id) : NULL);
+        trp_set_place(document, at, id ? json_object_get(by_id, id) : NULL);
     }
     done = done && by_id;
     json_decref(by_id);
@@ -352,7 +346,7 @@ TRP_GRAPH_EDIT(comment) {
         return trp_done(trp_refuse(graph->editor, TRP_BAD_NODE, "there is no comment '%s'", id));
     }
     id = id ? id : trp_give_id(graph->editor, graph->document, note);
-    set_place(graph->document, note, call->parameters);
+    trp_set_place(graph->document, note, call->parameters);
     if (text) {
         trp_element_set(graph->document, note, "text", text);
     }

@@ -1,38 +1,30 @@
 /* The palette. Its candidates are put in a graph of their own, which is checked to learn their
  * pins. */
 #include "remote/graphs.h"
+#include "remote/node_search.h"
 #include "remote/type_choices.h"
 
-enum { MOST_CANDIDATES = 20000, MOST_ENTRIES = 1000, LONGEST_WORD = 64 };
+enum { MOST_CANDIDATES = 20000, MOST_ENTRIES = 1000 };
 
 typedef struct Palette {
     const TrpOpenGraph *graph;
     const TrpPinView *pin;     /* that was dragged, or NULL */
     const TrpClass *pin_class; /* what it gives, if that is a reference or a class */
-    const char *search;
+    TrpNodeSearch search;
     json_t *events; /* the names of those that the prefab has already */
     TrpDocument *document;
     size_t count;
     TrpBuffer title;
 } Palette;
 
-static bool has_each_word(const char *title, const char *search) {
-    bool has_each = true;
-    while (has_each && *(search += strspn(search, " _"))) {
-        char word[LONGEST_WORD];
-        size_t length = strcspn(search, " _");
-        snprintf(word, sizeof word, "%.*s", (int)(length < sizeof word ? length : sizeof word),
-                 search);
-        has_each = trp_text_contains(title, word);
-        search += length;
-    }
-    return has_each;
+static TrpMatch match_of(Palette *palette, const TrpNodeView *node) {
+    trp_node_title(node, &palette->title);
+    return trp_node_search_match(&palette->search, node, trp_buffer_text(&palette->title));
 }
 
 static void offer(Palette *palette, TrpNodeView node, const char *function) {
-    trp_node_title(&node, &palette->title);
     if ((palette->count < MOST_CANDIDATES || node.name || !node.class_name) &&
-        has_each_word(trp_buffer_text(&palette->title), palette->search)) {
+        match_of(palette, &node) != TRP_NO_MATCH) {
         char id[24];
         snprintf(id, sizeof id, "%lu", (unsigned long)palette->count++);
         trp_element_add(palette->document, trp_document_root(palette->document), "node",
@@ -202,17 +194,12 @@ static const char *category_of(const TrpNodeView *node, const TrpElement *elemen
     return node->class_name ? "Objects" : has_exec ? "Flow" : "Values";
 }
 
-enum { RANKS = 6 };
+enum { RANKS = 2 * (TRP_NO_MATCH + 1) };
 
-/* A title that is what was typed comes first, then those that start with it. Among equals, the
- * nodes that there is one of for each class come last, or they would crowd out the rest. */
+/* Among equal matches, the nodes that there is one of for each class come last, or they would crowd
+ * out the rest. */
 static size_t rank_of(Palette *palette, const TrpNodeView *node) {
-    trp_node_title(node, &palette->title);
-    size_t typed = strlen(palette->search), length = palette->title.length;
-    trp_buffer_truncate(&palette->title, typed < length ? typed : length);
-    size_t fit =
-        !has_each_word(trp_buffer_text(&palette->title), palette->search) ? 2 : typed != length;
-    return 2 * fit + (node->class_name && !node->name);
+    return 2 * (size_t)match_of(palette, node) + (node->class_name && !node->name);
 }
 
 static json_t *list_entries(Palette *palette, const TrpGraphView *view) {
@@ -268,13 +255,14 @@ static json_t *fill(Palette *palette) {
 
 TRP_METHOD(graph, palette) {
     TrpOpenGraph graph;
-    Palette palette = {&graph, .search = "", .events = json_object(),
-                       .title = trp_editor_buffer(call->editor)};
+    const char *search = "";
+    Palette palette = {&graph, .events = json_object(), .title = trp_editor_buffer(call->editor)};
     bool may = trp_graph_open(&graph, call, false) &&
-               trp_call_read(call, "{s?s}", "search", &palette.search) &&
+               trp_call_read(call, "{s?s}", "search", &search) &&
                (!json_object_get(call->parameters, "pin") ||
                 (palette.pin = trp_call_pin(call, &graph).pin) != NULL) &&
                (palette.document = trp_document_create("graph", &call->editor->io)) != NULL;
+    trp_node_search_start(&palette.search, search);
     json_t *result = may ? fill(&palette) : NULL;
     trp_document_free(palette.document);
     trp_buffer_free(&palette.title);

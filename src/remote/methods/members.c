@@ -66,7 +66,8 @@ static bool add_missing_events(const TrpClassFile *members, const TrpClass *inte
          interface = interface->parent) {
         TRP_EACH_ITEM (function, interface->functions) {
             if (!(*function)->callable.call) {
-                trp_graphs_add_event(members->editor, members->document, (*function)->name);
+                trp_graphs_add_event(members->editor, members->document, (*function)->name,
+                                     (*function)->result != NULL);
             }
         }
     }
@@ -167,10 +168,10 @@ static bool set_parameters(const TrpClassFile *members, TrpElement *function, co
 }
 
 /* A new function's body starts at an event node: in its prefab, or in each that implements it. */
-static bool give_events(const TrpClassFile *members, const char *name) {
+static bool give_events(const TrpClassFile *members, const char *name, bool has_result) {
     TrpEditor *editor = members->editor;
     if (members->file->kind == TRP_XML_PREFAB) {
-        trp_graphs_add_event(editor, members->document, name);
+        trp_graphs_add_event(editor, members->document, name, has_result);
         return true;
     }
     const TrpClass *interface = trp_file_class(editor, members->file);
@@ -181,20 +182,23 @@ static bool give_events(const TrpClassFile *members, const char *name) {
             TrpDocument *document =
                 trp_edit_document(editor, trp_file_named(editor, trp_class_path(cls)));
             if ((done = document != NULL)) {
-                trp_graphs_add_event(editor, document, name);
+                trp_graphs_add_event(editor, document, name, has_result);
             }
         }
     }
     return done;
 }
 
-static TrpElement *add_callable(const TrpClassFile *members, const char *tag, const char *name) {
+static TrpElement *add_callable(const TrpClassFile *members, const char *tag, const char *name,
+                                bool has_result) {
     TrpElementKind kind = trp_member_kind_named(tag);
     TrpElement *element =
         check_new_name(members, kind, name)
             ? trp_add_in_order(members->document, members->root, tag, TRP_ATTRIBUTES("name", name))
             : NULL;
-    return element && (kind == TRP_XML_DISPATCHER || give_events(members, name)) ? element : NULL;
+    return element && (kind == TRP_XML_DISPATCHER || give_events(members, name, has_result))
+               ? element
+               : NULL;
 }
 
 static bool set_result(const TrpMember *member, const char *name, TrpNotes *notes) {
@@ -222,7 +226,10 @@ static json_t *set_callable(TrpCall *call, const char *tag) {
                         new_name ? trp_class_file_find(&members, members.root, kind, name)
                                  : trp_child_with(members.root, kind, "name", name)};
     if (!member.element && !new_name) {
-        member.element = add_callable(&members, tag, name);
+        member.element = add_callable(&members, tag, name, result_type != NULL);
+    } else if (member.element && kind == TRP_XML_FUNCTION && result_type &&
+               !trp_element_get(member.element, "result") && !give_events(&members, name, true)) {
+        return NULL;
     }
     TrpNotes notes = {.editor = call->editor};
     bool done = member.element && (!new_name || trp_member_rename(&member, new_name, &notes)) &&

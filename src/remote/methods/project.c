@@ -90,6 +90,38 @@ static json_t *list_removed(const TrpEditor *editor) {
     return removed;
 }
 
+/* A game that serves the editor has its classes built in, and needs no module. */
+static json_t *describe_lacks(const TrpEditor *editor) {
+    const TrpProjectInfo *project = &editor->project;
+    return json_pack("{sb sb}", "settings", !project->file.length, "module",
+                     project->module.length && !editor->options.register_classes &&
+                         !editor->options.world);
+}
+
+/* It is written at once, since it decides which files belong to the project. One that was made
+ * meanwhile is taken as it is. */
+TRP_METHOD(project, create) {
+    TrpEditor *editor = call->editor;
+    TrpBuffer path = trp_editor_buffer(editor);
+    trp_path_join(&path, editor->folder.data, "troupe.xml");
+    TrpDocument *settings = path.failed ? NULL : trp_document_create("project", &editor->io);
+    TrpProjectInfo found = {0};
+    bool done =
+        settings &&
+        (editor->project.file.length || trp_path_kind(path.data, &editor->io) != TRP_PATH_MISSING ||
+         trp_document_save(settings, path.data)) &&
+        trp_project_find(editor->folder.data, &editor->io, &found);
+    if (done) {
+        TrpProjectInfo former = editor->project;
+        editor->project = found;
+        found = former;
+    }
+    trp_project_info_free(&found);
+    trp_document_free(settings);
+    trp_buffer_free(&path);
+    return trp_done(done && trp_files_scan(editor));
+}
+
 TRP_METHOD(project, get) {
     TrpEditor *editor = call->editor;
     const TrpEditorFile *start = trp_start_file(editor);
@@ -104,6 +136,7 @@ TRP_METHOD(project, get) {
         trp_next_step_label(editor, false), "redo", trp_next_step_label(editor, true), "listing",
         listing);
     trp_json_put(&project, "removed", list_removed(editor));
+    trp_json_put(&project, "lacks", describe_lacks(editor));
     trp_json_put(&project, "journal", trp_journal_json(editor));
     if (!is_known) {
         const TrpEditorFile *settings = trp_file_named(editor, "troupe.xml");

@@ -256,12 +256,15 @@ TRP_METHOD(object, delete) {
 /* ---- Copies and prefabs ---- */
 
 static json_t *duplicate(Change *change, TrpCall *call) {
-    if (!choose(change, call, "duplicated")) {
-        return NULL;
-    }
-    return json_pack("{so}", "addresses",
-                     change->document ? trp_duplicate_objects(change->stage, &change->chosen)
-                                      : trp_local_duplicate(change->stage, &change->chosen));
+    json_t *names = choose(change, call, "duplicated")
+                        ? trp_names_for_copies(change->stage, &change->chosen)
+                        : NULL;
+    json_t *addresses = !names ? NULL
+                        : change->document
+                            ? trp_duplicate_objects(change->stage, &change->chosen, names)
+                            : trp_local_duplicate(change->stage, &change->chosen, names);
+    json_decref(names);
+    return json_pack("{so}", "addresses", addresses);
 }
 
 TRP_METHOD(object, duplicate) {

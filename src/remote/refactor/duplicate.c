@@ -426,7 +426,7 @@ static bool check_has_files(const Duplication *duplication, uint32_t head) {
     return true;
 }
 
-static json_t *duplicate(Duplication *duplication, const TrpObjects *objects) {
+static json_t *duplicate(Duplication *duplication, const TrpObjects *objects, const json_t *names) {
     const TrpBaked *baked = duplication->baked;
     TRP_EACH_ITEM (object, *objects) {
         uint32_t top = node_of(duplication, *object);
@@ -446,6 +446,11 @@ static json_t *duplicate(Duplication *duplication, const TrpObjects *objects) {
             add_layers_around(duplication, node);
         }
     }
+    for (uint32_t i = 0; i < objects->count; i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        TrpReached top = {node_of(duplication, objects->items[i]), ""};
+        set_once(duplication, name ? holder_of_copy(duplication, top) : NULL, "name", name);
+    }
     read_layers(duplication, choose_if_only_declared);
     read_layers(duplication, copy_element);
     if (duplication->leaves_parts) {
@@ -460,7 +465,7 @@ static json_t *duplicate(Duplication *duplication, const TrpObjects *objects) {
     return trp_result(!duplication->document->failed, addresses);
 }
 
-json_t *trp_duplicate_objects(TrpStage *stage, const TrpObjects *objects) {
+json_t *trp_duplicate_objects(TrpStage *stage, const TrpObjects *objects, const json_t *names) {
     TrpEditor *editor = stage->editor;
     Duplication duplication = {editor,
                                stage,
@@ -472,8 +477,9 @@ json_t *trp_duplicate_objects(TrpStage *stage, const TrpObjects *objects) {
                                .copy = trp_editor_buffer(editor)};
     duplication.storage = trp_arena_allocator(&duplication.arena);
     duplication.copies = trp_arena_new(&duplication.arena, Copy, stage->baked->nodes.count);
-    json_t *addresses =
-        duplication.copies || trp_editor_ran_out(editor) ? duplicate(&duplication, objects) : NULL;
+    json_t *addresses = duplication.copies || trp_editor_ran_out(editor)
+                            ? duplicate(&duplication, objects, names)
+                            : NULL;
     trp_buffer_free(&duplication.original);
     trp_buffer_free(&duplication.copy);
     trp_arena_free(&duplication.arena);

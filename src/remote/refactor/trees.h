@@ -9,8 +9,11 @@
 #include "remote/call.h"
 #include "remote/refactor/notes.h"
 
+/* For each object, a name for its copy that no sibling has: "Gate 2" for "Gate". It is JSON's null
+ * for an object without a name, whose copy is known by its new id. */
+json_t *trp_names_for_copies(const TrpStage *stage, const TrpObjects *objects);
 /* No object may lie below another. Gives the addresses of the copies, or NULL. */
-json_t *trp_duplicate_objects(TrpStage *stage, const TrpObjects *objects);
+json_t *trp_duplicate_objects(TrpStage *stage, const TrpObjects *objects, const json_t *names);
 
 /* Makes `file`, which is reserved, a prefab of an object that the stage's file declares, and the
  * object an instance of it. Every address in the project goes on leading where it led. */

@@ -194,7 +194,8 @@ json_t *trp_local_delete(TrpStage *stage, const TrpObjects *objects, TrpNotes *n
 /* ---- Duplicating ---- */
 
 /* Duplicates the actors within their excerpt, at whose end the copies then stand in their order. */
-static json_t *duplicate_excerpt(TrpExcerpt *excerpt, const TrpObjects *originals) {
+static json_t *duplicate_excerpt(TrpExcerpt *excerpt, const TrpObjects *originals,
+                                 const json_t *names) {
     const TrpStage *stage = excerpt->stage;
     TrpStage *small =
         trp_stage_create(stage->editor, stage->file, excerpt->baked, excerpt->document);
@@ -205,13 +206,13 @@ static json_t *duplicate_excerpt(TrpExcerpt *excerpt, const TrpObjects *original
         TrpObject *object = done ? trp_stage_look_up(small, id) : NULL;
         done = object && trp_list_push(&stage->editor->io.allocator, &objects, object);
     }
-    json_t *addresses = done ? trp_duplicate_objects(small, &objects) : NULL;
+    json_t *addresses = done ? trp_duplicate_objects(small, &objects, names) : NULL;
     trp_list_free(&stage->editor->io.allocator, &objects);
     trp_stage_free(small);
     return addresses;
 }
 
-json_t *trp_local_duplicate(TrpStage *stage, const TrpObjects *objects) {
+json_t *trp_local_duplicate(TrpStage *stage, const TrpObjects *objects, const json_t *names) {
     TrpExcerpt excerpt = {.stage = stage};
     bool done = true;
     TRP_EACH_ITEM (object, *objects) {
@@ -219,7 +220,7 @@ json_t *trp_local_duplicate(TrpStage *stage, const TrpObjects *objects) {
     }
     done = done && trp_excerpt_bake(&excerpt);
     const TrpElement *copy = done ? trp_document_root(excerpt.document)->last_child : NULL;
-    json_t *addresses = done ? duplicate_excerpt(&excerpt, objects) : NULL;
+    json_t *addresses = done ? duplicate_excerpt(&excerpt, objects, names) : NULL;
     done = addresses != NULL;
     for (uint32_t i = 0; done && i < objects->count; i++) {
         copy = copy->next;

@@ -17,7 +17,7 @@ json_t *trp_local_rename(TrpStage *stage, TrpObject *object, const char *name);
 /* No object may lie below another. */
 json_t *trp_local_delete(TrpStage *stage, const TrpObjects *objects, TrpNotes *notes);
 /* This one gives only the addresses of the copies. */
-json_t *trp_local_duplicate(TrpStage *stage, const TrpObjects *objects);
+json_t *trp_local_duplicate(TrpStage *stage, const TrpObjects *objects, const json_t *names);
 /* `before` may be NULL. */
 json_t *trp_local_reparent(TrpStage *stage, const TrpObjects *objects, TrpActor *parent,
                            const TrpObject *before);
