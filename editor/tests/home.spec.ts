@@ -50,13 +50,11 @@ test('the palette knows other words, and a function starts with its Return', asy
     await page.getByRole('dialog').getByRole('searchbox').fill(typed);
     await expect(editor.choices().first()).toHaveAccessibleName(title);
   }
-  await page.keyboard.press('Escape');
+  await page.keyboard.press('Enter');
+  await expect(editor.node('Greater')).toBeAttached();
 
   await editor.button('Add function').click();
-  await page
-    .getByRole('dialog')
-    .getByRole('button', { name: /result/i })
-    .click();
+  await page.getByRole('dialog').getByLabel('Result', { exact: true }).click();
   await editor.choose('int');
   await editor.submitName('price');
   await expect(editor.node('Return').getByLabel('result input')).toBeAttached();
@@ -217,7 +215,6 @@ test('no label is cut off at 1,280 pixels', async ({ editor, page }) => {
   });
   async function check(name: string) {
     await editor.drawn();
-    if (process.env.SHOT) await page.screenshot({ path: `${process.env.SHOT}/${name}.png` });
     expect.soft(await cutLabels(page), name).toEqual([]);
   }
   await editor.row('Savings bank').click();

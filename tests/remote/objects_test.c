@@ -225,7 +225,7 @@ TEST(a_duplicate_has_its_references_rebound) {
     json_t *outline = ask(&desk, "outline.rows", LEVEL "'expanded':['%s']", camp);
     assert_string_equal(at(&desk, outline, "total"), "6");
     const char *boss = at(&desk, outline, "rows.4.address");
-    assert_string_equal(at(&desk, outline, "rows.3.name"), "Lager Süd");
+    assert_string_equal(at(&desk, outline, "rows.3.name"), "Lager Süd 2");
     assert_string_equal(detail(&desk, "level.scene", boss, "target", "value"),
                         at(&desk, outline, "rows.5.address"));
     assert_string_equal(detail(&desk, "level.scene", boss, "friends", "value.*"), "guard");

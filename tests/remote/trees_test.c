@@ -146,7 +146,7 @@ TEST(a_duplicate_of_an_inherited_part_has_the_values_of_every_level) {
     json_t *rows = ask(&desk, "outline.rows", ODD "'expanded':['lair','%s']", copy);
     assert_string_equal(at(&desk, rows, "rows.*.class"),
                         "Scene Lair Dragon Dragon Actor Actor Actor P");
-    assert_string_equal(at(&desk, rows, "rows.3.name"), "Pet");
+    assert_string_equal(at(&desk, rows, "rows.3.name"), "Pet 2");
     assert_string_equal(detail(&desk, "odd.scene", copy, "prey", "value"),
                         at(&desk, rows, "rows.7.address"));
     assert_string_equal(detail(&desk, "odd.scene", copy, "scale", "value"), "3 3 3");

@@ -220,7 +220,13 @@ void describe_tree(Desk *desk, const char *file, const char *address, TrpBuffer 
     Described tree = {stage, top, stage->baked->nodes.items[top].end, text};
     for (uint32_t node = top; node < tree.end; node++) {
         const TrpObject *object = stage->tree.groups->parts[node].object;
-        trp_buffer_format(text, "'%s' under", trp_name(object));
+        /* The top of a copy has a number after its name. */
+        const char *name = trp_name(object);
+        size_t length = strlen(name);
+        while (node == top && length && strchr(" 0123456789", name[length - 1])) {
+            length--;
+        }
+        trp_buffer_format(text, "'%.*s' under", (int)length, name);
         describe_object(&tree, trp_stage_parent(stage, object));
         describe_value(&tree, &object->kind_->cls->layout, (const char *)object);
         trp_buffer_append_text(text, "\n");

@@ -159,10 +159,8 @@ static json_t *collapse_nodes(TrpCall *call, TrpOpenGraph *graph) {
     json_t *ids = trp_json_set_of(json_object_get(call->parameters, "ids"));
     Collapse collapse = {
         {.graph = graph}, graph->document, graph->element, .parameters = json_object()};
-    bool may =
-        ids && trp_call_read(call, "{ss}", "name", &name) &&
-        trp_node_group_examine(&collapse.group, ids) &&
-        check_name(graph, name);
+    bool may = ids && trp_call_read(call, "{ss}", "name", &name) &&
+               trp_node_group_examine(&collapse.group, ids) && check_name(graph, name);
     json_t *result = may ? make_function(&collapse, name, call->parameters) : NULL;
     trp_arena_free(&collapse.group.arena);
     json_decref(collapse.parameters);
