@@ -71,6 +71,7 @@ test('Arrange carries a comment, and keeps values off the exec wire', async ({ e
       expect(held.left > note.left && held.right < note.right).toBe(true);
       expect(held.top > note.top && held.bottom < note.bottom).toBe(true);
     }
+    expect((await boxOf(node('start'))).right).toBeLessThan(note.left);
     const wire = await boxOf(node('start.then say.exec').locator('path').first());
     for (const pure of [await boxOf(node('twice')), await boxOf(node('gold'))]) {
       expect(pure.top > wire.bottom || pure.bottom < wire.top).toBe(true);

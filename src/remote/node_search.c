@@ -133,8 +133,12 @@ static const struct {
     {"call string_to_float", "atof"},
     {"call evaluate_curve", "get float value"},
     {"call cast_ray", "line trace by channel,raycast"},
-    {"call cast_sphere", "sphere trace by channel"},
-    {"call overlap_sphere", "sphere overlap actors"},
+    {"call sweep", "sphere trace by channel,box trace by channel,capsule trace by channel"},
+    {"call actors_in_sphere", "sphere overlap actors"},
+    {"call actors_in_box", "box overlap actors"},
+    {"call actors_in_capsule", "capsule overlap actors"},
+    {"call overlapping_actors", "get overlapping actors"},
+    {"call cast_ray_all", "multi line trace by channel"},
     {"call are_overlapping", "is overlapping actor"},
     {"call slide", "add actor world offset,add movement input,move and slide"},
     {"call travel", "open level,change scene"},
@@ -143,7 +147,6 @@ static const struct {
     {"call unload_scene", "unload stream level"},
     {"call set_time_scale", "set global time dilation,set custom time dilation"},
     {"call save_game", "save game to slot"},
-    {"call load_game", "load game from slot"},
 };
 
 _Static_assert(TRP_COUNT(synonyms) <= TRP_MOST_SYNONYM_ROWS, "a search has room for every row");

@@ -10,12 +10,13 @@ import { matches } from '../ui/controls';
 import { askName } from '../ui/dialogs';
 import type { Point } from '../ui/Modal';
 import { pick, type Option } from '../ui/picker';
-import { boxOf, carryComments, commentAround, ROOM_FOR_COMMENTS } from './comments';
+import { boxOf, carryComments, commentAround, heldBy, ROOM_FOR_COMMENTS } from './comments';
 import { REROUTE_SIZE } from './estimate';
 import {
   awaitsLayout,
   hasNoPlace,
   isLogic,
+  isPure,
   nodeOfPin,
   pinAddress,
   type FlowEdge,
@@ -107,8 +108,10 @@ export class GraphActions {
     corner: XYPosition,
     { gesture, among = [] }: { gesture?: string; among?: FlowNode[] },
   ) {
-    const gap = among.every(isLogic) ? undefined : ROOM_FOR_COMMENTS + GAP / 3;
-    const places = arrange(nodes, this.flow.getEdges(), corner, gap);
+    const groups = among
+      .filter((node) => !isLogic(node))
+      .map((comment) => new Set(heldBy(comment, among).map(({ id }) => id)));
+    const places = arrange(nodes, this.flow.getEdges(), corner, groups);
     const moves = [...places].map(([id, position]) => ({ id, ...position }));
     return this.move([...moves, ...carryComments(among, places)], gesture);
   }
@@ -163,7 +166,8 @@ export class GraphActions {
     const ids = selected.filter(isLogic).map(({ id }) => id);
     const submit = async (name: string) => {
       const gesture = newGesture();
-      const place = snapped(this.flow.getNodesBounds(selected));
+      const steps = selected.filter(isLogic).filter((node) => !isPure(node));
+      const place = snapped(this.flow.getNodesBounds(steps.length ? steps : selected));
       const { x, y, height } = this.flow.getNodesBounds(this.flow.getNodes());
       const made = await edit('graph.collapse', { ...this.place, ...place, ids, name, gesture });
       const body = await this.measured(new Set([made.event, ...ids, made.return ?? made.event]));

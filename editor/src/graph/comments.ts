@@ -18,6 +18,9 @@ const holds = (outer: Box, inner: Box) =>
   inner.x + inner.width <= outer.x + outer.width &&
   inner.y + inner.height <= outer.y + outer.height;
 
+export const heldBy = (comment: FlowNode, all: FlowNode[]) =>
+  all.filter((node) => node !== comment && holds(boxOf(comment), boxOf(node)));
+
 export function commentAround(boxes: Box[]): Box {
   const least = (edge: (box: Box) => number) =>
     Math.round(boxes.reduce((found, box) => Math.min(found, edge(box)), Infinity));
@@ -36,8 +39,7 @@ export function carryComments(all: FlowNode[], places: Map<string, XYPosition>):
   // An inner comment goes first, so that the one around it can make room.
   const comments = all.filter(({ type }) => type === 'comment').sort((a, b) => area(a) - area(b));
   for (const comment of comments) {
-    const box = boxOf(comment);
-    const held = all.filter((node) => node !== comment && holds(box, boxOf(node)));
+    const held = heldBy(comment, all);
     if (!held.some(({ id }) => moved.has(id))) continue;
     const around = commentAround(held.map((node) => ({ ...boxOf(node), ...moved.get(node.id) })));
     moved.set(comment.id, around);

@@ -2,6 +2,7 @@
 import { Graph, layout, type NodeLabel } from '@dagrejs/dagre';
 import type { XYPosition } from '@xyflow/react';
 import type { Box } from '../server/types';
+import { ROOM_FOR_COMMENTS } from './comments';
 import { execPinOffset, sizeOf } from './estimate';
 import {
   awaitsLayout,
@@ -34,23 +35,35 @@ function sink(box: Box, others: Box[], gap: number) {
   }
 }
 
-/** The space that each exec wire between these nodes runs through. */
-function execWireBoxes(placed: Placed[], execEdges: FlowEdge[]): Box[] {
-  const byId = new Map(placed.map((box) => [box.node.id, box]));
-  return execEdges.flatMap(({ source, target, data }) => {
-    const [from, to] = [byId.get(source), byId.get(target)];
-    if (!from || !to || !data) return [];
-    const xs = [from.x + from.width, to.x];
-    const ys = [
-      from.y + execPinOffset(from.node.data.node, data.wire.from, true),
-      to.y + execPinOffset(to.node.data.node, data.wire.to, false),
-    ];
-    const [x, y] = [Math.min(...xs), Math.min(...ys)];
-    return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
-  });
+function wireEnds(placed: Map<string, Placed>, { source, target, data }: FlowEdge) {
+  const [from, to] = [placed.get(source), placed.get(target)];
+  if (!from || !to || !data) return undefined;
+  return {
+    from: {
+      x: from.x + from.width,
+      y: from.y + execPinOffset(from.node.data.node, data.wire.from, true),
+    },
+    to: { x: to.x, y: to.y + execPinOffset(to.node.data.node, data.wire.to, false) },
+  };
 }
 
-function arrangeBlock(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition, gap: number) {
+/** Each node in a run of single exec wires, with the one before it. */
+function singleSteps(execEdges: FlowEdge[]) {
+  const count = (end: 'source' | 'target', id: string) =>
+    execEdges.filter((edge) => edge[end] === id).length;
+  const single = execEdges.filter(
+    ({ source, target }) => count('source', source) + count('target', target) === 2,
+  );
+  return new Map(single.map((edge) => [edge.target, edge]));
+}
+
+function arrangeBlock(
+  nodes: LogicNode[],
+  edges: FlowEdge[],
+  corner: XYPosition,
+  groups: Set<string>[],
+) {
+  const gap = GAP / 2 + (groups.length ? ROOM_FOR_COMMENTS : 0);
   const graph = new Graph<object, NodeLabel, object>();
   graph.setGraph({ rankdir: 'LR', nodesep: gap, ranksep: GAP });
   // The prefix keeps ids such as "constructor" out of dagre's plain objects.
@@ -66,40 +79,66 @@ function arrangeBlock(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition,
     if (execPins.has(sourceHandle)) graph.setEdge(from, to, { weight: EXEC_WEIGHT });
     else if (!graph.hasEdge(from, to)) graph.setEdge(from, to, {});
   }
+  const isHere = (id: string) => graph.hasNode(keyOf(id));
+  const execEdges = edges.filter(
+    ({ sourceHandle, target }) => execPins.has(sourceHandle) && isHere(target),
+  );
+  // What leads into a comment stays to the left of all that it holds.
+  for (const group of groups) {
+    const entry = execEdges.find(({ source, target }) => group.has(target) && !group.has(source));
+    if (!entry) continue;
+    for (const id of [...group].filter(isHere)) {
+      const [from, to] = [keyOf(entry.source), keyOf(id)];
+      if (!graph.hasEdge(from, to)) graph.setEdge(from, to, {});
+    }
+  }
   layout(graph);
 
   // Dagre lines up the nodes' middles, but exec pins are at the top: so each node hangs from its
-  // middle's height. Pure nodes come last, and give way to the exec wires too.
+  // middle's height, or lines up with the one before it.
+  // Pure nodes come last, and give way to the exec wires too.
   const boxes = nodes.map((node): Placed => {
     const { x = 0, y = 0, width, height } = graph.node(keyOf(node.id));
     return { x: x - width / 2, y, width, height, node };
   });
   boxes.sort((one, other) => one.y - other.y);
-  const top = boxes[0]?.y ?? 0;
   const taken: Box[] = [];
   function settle(box: Placed) {
     sink(box, taken, gap);
     taken.push(box);
   }
-  boxes.filter(({ node }) => !isPure(node)).forEach(settle);
-  taken.push(
-    ...execWireBoxes(
-      boxes,
-      edges.filter(({ sourceHandle }) => execPins.has(sourceHandle)),
-    ),
-  );
+  const byId = new Map(boxes.map((box) => [box.node.id, box]));
+  const steps = singleSteps(execEdges);
+  const middle = ({ x, width }: Box) => Math.round(x + width / 2);
+  const flow = boxes.filter(({ node }) => !isPure(node));
+  for (const box of flow.sort((one, other) => middle(one) - middle(other))) {
+    const step = steps.get(box.node.id);
+    const ends = step && wireEnds(byId, step);
+    if (ends && ends.from.x < ends.to.x) box.y += ends.from.y - ends.to.y;
+    settle(box);
+  }
+  for (const { from, to } of execEdges.flatMap((edge) => wireEnds(byId, edge) ?? [])) {
+    const [x, y] = [Math.min(from.x, to.x), Math.min(from.y, to.y)];
+    taken.push({ x, y, width: Math.abs(to.x - from.x), height: Math.abs(to.y - from.y) });
+  }
   boxes.filter(({ node }) => isPure(node)).forEach(settle);
+  const top = Math.min(...boxes.map(({ y }) => y));
   return new Map(
     boxes.map(({ node, x, y }) => [node.id, snapped({ x: corner.x + x, y: corner.y + y - top })]),
   );
 }
 
-/** A large graph is laid out in blocks, each under the last. `gap` is kept above each node. */
-export function arrange(nodes: LogicNode[], edges: FlowEdge[], corner: XYPosition, gap = GAP / 2) {
+/** A large graph is laid out in blocks, each under the last. `groups` are what comments hold. */
+export function arrange(
+  nodes: LogicNode[],
+  edges: FlowEdge[],
+  corner: XYPosition,
+  groups: Set<string>[] = [],
+) {
   const places = new Map<string, XYPosition>();
   for (let first = 0, y = corner.y; first < nodes.length; first += MOST_NODES_A_BLOCK) {
     const block = nodes.slice(first, first + MOST_NODES_A_BLOCK);
-    for (const [id, place] of arrangeBlock(block, edges, { ...corner, y }, gap))
+    for (const [id, place] of arrangeBlock(block, edges, { ...corner, y }, groups))
       places.set(id, place);
     y = GAP + Math.max(...block.map((node) => (places.get(node.id)?.y ?? 0) + sizeOf(node).height));
   }

@@ -18,6 +18,9 @@ import { Console } from './Console';
 import { Documents } from './Documents';
 import { Toolbar } from './Toolbar';
 
+/** On a low screen it leaves the outliner some rows. */
+const classPanelHeight = () => Math.max(160, Math.min(320, innerHeight - 500));
+
 function Panels({ project }: { project: Project }) {
   const tab = useActiveTab();
   useExistingSelection(tab);
@@ -29,7 +32,7 @@ function Panels({ project }: { project: Project }) {
     <MembersPanel key={tab.file} tab={tab} />
   );
   const left = hasObjects ? (
-    <Split side="bottom" size={320} pane={members}>
+    <Split side="bottom" size={classPanelHeight()} pane={members}>
       <Outliner key={tab.file} tab={tab} />
     </Split>
   ) : kind === 'interface' ? (

@@ -7,9 +7,8 @@ export function Lacks({ project: { lacks, name } }: { project: Project }) {
     return (
       <p role="note" className="banner calm">
         <span className="words">
-          The project’s module is not built, so its C classes are missing, and so are the prefabs
-          that extend them. In {name}, run <code>cmake -B build && cmake --build build</code>, and
-          start the editor again.
+          The project’s module is not built, so plain objects stand in for its C classes. In {name},
+          run <code>cmake -B build && cmake --build build</code>, and start the editor again.
         </span>
       </p>
     );
