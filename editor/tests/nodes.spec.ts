@@ -121,7 +121,11 @@ async function finish(editor: Editor, node: Locator, recipe: Recipe) {
   const fixed = (id: string) => editor.page.locator(`[data-id=${id}]`);
   for (const step of inputs) await giveInput(editor, node, step);
   if (await labelled(node, `${entrance} input`).count()) {
-    await wire(editor, labelled(fixed('start'), 'then output'), labelled(node, `${entrance} input`));
+    await wire(
+      editor,
+      labelled(fixed('start'), 'then output'),
+      labelled(node, `${entrance} input`),
+    );
   } else if (shown) {
     await wire(editor, labelled(node, `${shown} output`), labelled(fixed('user'), 'a input'));
   }
