@@ -85,7 +85,9 @@ TRP_ALWAYS_INLINE const TrpType *take_type(Reader *reader) {
                          ? trp_type_built_in(reader->registry, row->kind, row->size, row->info)
                          : NULL;
     }
-    return expect(reader, name && name->type) ? name->type : NULL;
+    const TrpType *type = name ? name->type : NULL;
+    expect(reader, type != NULL);
+    return type;
 }
 
 static TrpDatum *take_datums(Reader *reader, int depth) {

@@ -337,11 +337,12 @@ TEST(transient_objects_reach_no_hash_no_save_and_no_clone) {
 }
 
 TEST(a_transient_part_of_a_file_starts_afresh) {
+    static const char level[] =
+        "<scene><actor id='a' class='Spark'><actor id='b' class='Bomb'/></actor>"
+        "<actor id='c' class='Bomb'/></scene>";
     Patched game;
     patched_start(&game, "Spark.prefab", "<prefab name='Spark' extends='Bomb' transient='true'/>",
-                  "l.scene",
-                  "<scene><actor id='a' class='Spark'><actor id='b' class='Bomb'/></actor>"
-                  "<actor id='c' class='Bomb'/></scene>");
+                  "l.scene", level);
     assert_true(trp_set_transient(trp_find(game.world, "c"), true));
     const char *const ids[] = {"a", "b", "c"};
     for (size_t i = 0; i < TRP_COUNT(ids); i++) {
@@ -367,27 +368,32 @@ static void chest_is_followed(TrpWorld *world) {
 }
 
 TEST(an_object_is_followed_into_a_prefab_out_of_it_and_to_another_id) {
+    static const char flat[] =
+        "<scene><actor id='door' class='Bomb'/><actor id='room' class='Actor'>"
+        "<actor id='chest' class='Bomb'/></actor></scene>";
+    static const char nested[] =
+        "<scene><actor id='door' class='Bomb'/><actor id='spare' class='Room'/>"
+        "<actor id='room' class='Room'/></scene>";
+    static const char renamed[] =
+        "<scene><actor id='door' class='Bomb'/><actor id='spare' class='Room'/>"
+        "<actor id='hall' was='room' class='Room'/></scene>";
+    static const char unpacked[] =
+        "<scene><actor id='door' class='Bomb'/><actor id='hall' class='Actor'>"
+        "<actor id='box' class='Bomb'/></actor></scene>";
     Patched game;
-    patched_start(&game, "l.scene",
-                  "<scene><actor id='door' class='Bomb'/><actor id='room' class='Actor'>"
-                  "<actor id='chest' class='Bomb'/></actor></scene>");
+    patched_start(&game, "l.scene", flat);
     bomb_at(game.world, "chest")->known = 3;
     bomb_at(game.world, "door")->other = trp_ref(TrpObject, trp_find(game.world, "chest"));
     followed = "room/chest";
     patched_apply(&game, chest_is_followed, "Room.prefab",
                   "<prefab name='Room'><actor id='chest' class='Bomb'/></prefab>", "l.scene",
-                  "<scene><actor id='door' class='Bomb'/><actor id='spare' class='Room'/>"
-                  "<actor id='room' class='Room'/></scene>");
+                  nested);
     followed = "hall/box";
     patched_apply(&game, chest_is_followed, "Room.prefab",
                   "<prefab name='Room'><actor id='box' was='crate chest' class='Bomb'/></prefab>",
-                  "l.scene",
-                  "<scene><actor id='door' class='Bomb'/><actor id='spare' class='Room'/>"
-                  "<actor id='hall' was='room' class='Room'/></scene>");
+                  "l.scene", renamed);
     followed = "box";
-    patched_apply(&game, chest_is_followed, "l.scene",
-                  "<scene><actor id='door' class='Bomb'/><actor id='hall' class='Actor'>"
-                  "<actor id='box' class='Bomb'/></actor></scene>");
+    patched_apply(&game, chest_is_followed, "l.scene", unpacked);
     patched_stop(&game);
 }
 
@@ -445,7 +451,7 @@ TEST(a_label_is_read_from_the_first_bytes_alone) {
     start(&game);
     play_frames(game.world, 60);
     TrpBuffer bytes = {0};
-    TrpSaveLabel label;
+    TrpSaveLabel label = {0};
     assert_true(trp_world_save_bytes(game.world, &bytes, "Caf\xC3\xA9 <1>", 1234));
     TrpBuffer text = converted(game.stage.registry, &bytes, TRP_SAVE_TEXT),
               back = converted(game.stage.registry, &text, TRP_SAVE_BINARY);
