@@ -11,7 +11,7 @@
 /* A save has elements of its own with these names. */
 static const char reserved_entries[] =
     "world level source class actor component held requested "
-    "system outside binding saved-alone label partial tickets remembered";
+    "system outside binding saved-alone formerly label partial tickets remembered";
 
 const TrpSystem *trp_system_of_entry(const TrpRegistry *registry, const char *name) {
     for (const TrpRegisteredSystem *each = trp_observe(registry->systems); each;

@@ -264,6 +264,68 @@ TEST(an_actor_in_another_game_refers_to_nothing_there) {
     patched_stop(&stranger);
 }
 
+TEST(an_actor_takes_what_its_level_gave_it_to_a_game_without_that_level) {
+    static const char level[] =
+        "<scene><actor id='hero' class='Hero'><set name='other' ref='hero/sword'/>"
+        "<actor id='hat' class='Bomb'><set name='known' value='4'/><set name='other' ref='hero'/>"
+        "</actor></actor></scene>";
+    Patched game, stranger;
+    patched_start(&game, "l.scene", cave, "town.scene", level, "Hero.prefab", hero_prefab);
+    patched_start(&stranger, "l.scene", cave, "Hero.prefab", hero_prefab);
+    TrpBuffer bytes = {0};
+    assert_true(
+        trp_actor_save_bytes(bomb_at(trp_level_enter(game.world, "town.scene"), "hero"), &bytes));
+    Bomb *hero =
+        trp_cast(Bomb, trp_actor_load_bytes(stranger.world, bytes.data, bytes.length, NULL));
+    assert_ptr_equal(trp_get(hero, hero->other), trp_find(hero, "sword"));
+    int hats = 0;
+    TRP_EACH_CHILD (Bomb, child, hero) {
+        hats += child->known == 4 && trp_get(hero, child->other) == trp_up(TrpObject, hero);
+    }
+    assert_int_equal(hats, 1);
+    trp_buffer_free(&bytes);
+    patched_stop(&game);
+    patched_stop(&stranger);
+}
+
+static void door_knows_hero(TrpWorld *world, Bomb *hero) {
+    Bomb *door = bomb_at(trp_level_enter(world, "l.scene"), "door");
+    assert_ptr_equal(trp_get(door, door->other), hero);
+    fire_died(hero);
+    assert_int_equal(door->rung, 1);
+}
+
+TEST(a_level_that_is_away_finds_a_traveller_that_was_loaded_again) {
+    Patched game;
+    start(&game);
+    ring_at_death(bomb_at(game.world, "hero"), bomb_at(game.world, "door"));
+    Bomb *hero = go_to_cave(game.world);
+    for (int round = 0; round < 2; round++) {
+        TrpBuffer bytes = {0};
+        assert_true(trp_actor_save_bytes(hero, &bytes));
+        trp_destroy(hero);
+        reopen(&game, round);
+        hero = trp_cast(Bomb, trp_actor_load_bytes(game.world, bytes.data, bytes.length, NULL));
+        trp_buffer_free(&bytes);
+    }
+    door_knows_hero(game.world, hero);
+    patched_stop(&game);
+}
+
+TEST(a_level_that_is_away_finds_a_traveller_whose_id_has_changed) {
+    static const char renamed[] = "<scene><actor id='door' class='Bomb'/>"
+                                  "<actor id='knight' was='hero' class='Hero'/></scene>";
+    Patched game;
+    start(&game);
+    ring_at_death(bomb_at(game.world, "hero"), bomb_at(game.world, "door"));
+    go_to_cave(game.world);
+    assert_true(trp_world_save(game.world, scratch_path(&game.scratch, "slot.save")));
+    scratch_write(&game.scratch, "l.scene", renamed);
+    patched_load(&game);
+    door_knows_hero(game.world, bomb_at(game.world, "@1/knight"));
+    patched_stop(&game);
+}
+
 TEST(a_level_that_is_loaded_beside_itself_is_a_copy) {
     Patched game;
     start(&game);
@@ -508,6 +570,9 @@ int main(void) {
         cmocka_unit_test(requests_and_extension_handlers_catch_up_with_what_arrives),
         cmocka_unit_test(an_actor_that_is_saved_destroyed_and_loaded_is_found_again),
         cmocka_unit_test(an_actor_in_another_game_refers_to_nothing_there),
+        cmocka_unit_test(an_actor_takes_what_its_level_gave_it_to_a_game_without_that_level),
+        cmocka_unit_test(a_level_that_is_away_finds_a_traveller_that_was_loaded_again),
+        cmocka_unit_test(a_level_that_is_away_finds_a_traveller_whose_id_has_changed),
         cmocka_unit_test(a_level_that_is_loaded_beside_itself_is_a_copy),
         cmocka_unit_test(a_load_that_fails_changes_nothing),
         cmocka_unit_test(transient_objects_reach_no_hash_no_save_and_no_clone),

@@ -142,7 +142,7 @@ typedef struct TrpApply {
     TRP_ARRAY(TrpTimerToSet) timers;
     TRP_ARRAY(TrpChanged) changed;
     TRP_ARRAY(const TrpStateEntry *) later_entries;
-    TrpMap leaves, lineages, former_ids;
+    TrpMap leaves, lineages, former_ids, former_addresses;
     TrpMap away_handles; /* see away.c */
     uint32_t made_handles;
     const char *last_tag; /* of an entry, and the system that takes it */

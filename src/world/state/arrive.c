@@ -16,7 +16,8 @@ typedef struct Arrival {
     bool is_own;  /* its addresses are this game's */
     bool is_copy; /* so its instance i gets the serial `first_serial` + i */
     uint64_t first_serial;
-    double shift; /* from its clock to the world's */
+    double shift;       /* from its clock to the world's */
+    TrpMap alive_parts; /* by serial: what index_alive gives */
 } Arrival;
 
 /* ---- Instances that both sides have ---- */
@@ -210,8 +211,23 @@ static bool translate_field(const Arrival *arrival, TrpField *field) {
     return true;
 }
 
-static void join_entry(const Arrival *arrival, TrpStateEntry *entry) {
-    bool is_whole = true;
+/* Only what takes the place of its original answers to that one's address. */
+static bool takes_its_place(Arrival *arrival, const TrpStateEntry *formerly) {
+    TrpAddress address = trp_entry_address(formerly, "as");
+    const TrpSavedInstance *live = trp_difference_find(arrival->whole, address.serial);
+    TrpMapEntry *alive =
+        live ? trp_map_add(&arrival->whole->storage, &arrival->alive_parts, live->serial) : NULL;
+    if (alive && !alive->pointer &&
+        (alive->pointer = trp_difference_new(arrival->whole, TrpMap, 1))) {
+        *(TrpMap *)alive->pointer = index_alive(arrival->whole, live);
+    }
+    arrival->whole->failed |= live && !alive;
+    return !arrival->is_copy &&
+           !(alive && alive->pointer && trp_map_find(alive->pointer, trp_part_key(address.part)));
+}
+
+static void join_entry(Arrival *arrival, TrpStateEntry *entry) {
+    bool is_whole = strcmp(entry->tag, "formerly") != 0 || takes_its_place(arrival, entry);
     for (TrpStateEntry *at = entry; at; at = (TrpStateEntry *)trp_entry_walk(at, entry)) {
         TRP_EACH_ITEM (field, at->fields) {
             is_whole &= translate_field(arrival, field);

@@ -74,6 +74,7 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
  * were noted. (crossing.c) */
 void trp_capture_saved_alone(TrpCapture *capture, const TrpObject *object);
 /* crossing.c, for a partial save. The last two are for an object or a value of the rest. */
+void trp_capture_former_address(TrpCapture *capture, const TrpPiece *piece);
 void trp_capture_incoming(TrpCapture *capture);
 void trp_capture_note_incoming(TrpCapture *capture, const TrpObject *target);
 void trp_capture_note_refs(TrpCapture *capture, const TrpType *type, const void *value);

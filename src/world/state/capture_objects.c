@@ -35,6 +35,8 @@ static bool number_siblings(TrpCapture *capture, const TrpObject *parent, uint32
             continue;
         }
         bool in_place = parent && object->instance_ == parent->instance_ &&
+                        (!capture->scope.root || trp_piece_of(&capture->scope, object) ==
+                                                     trp_piece_of(&capture->scope, parent)) &&
                         object->node_ > before && nodes[object->node_].parent == parent->node_ &&
                         !(world->kept && home_of(trp_kept_of(world, object), object).serial);
         if (!in_place && world->has_transients && trp_is_marked_transient(world, object)) {
@@ -104,7 +106,7 @@ static bool words_agree(const TrpClassNotes *notes, const char *object, const ch
 TRP_ALWAYS_INLINE bool is_plainly_as_made(TrpCapture *capture, const TrpObject *object,
                                           const TrpBakedNode *node) {
     const TrpClassNotes *notes = capture->classes[node->cls->number];
-    return notes && !capture->world->kept && !capture->world->away.count &&
+    return notes && !capture->world->kept && !capture->world->away.count && !capture->scope.root &&
            !(object->state_ & (TRP_HAS_EXTRAS | TRP_PENDING)) && !turn_of(capture, object) &&
            words_agree(notes, (const char *)object, (const char *)node->image);
 }
@@ -219,6 +221,9 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
     saved->is_actor = kept && kept->source ? kept->is_actor : top->cls->is_actor;
     saved->is_requested = piece->instance->requested;
     capture->piece = piece;
+    if (piece->serial != piece->instance->serial) {
+        trp_capture_former_address(capture, piece);
+    }
     capture_members(capture, saved, kept && kept->source);
     TrpRecord **end = &saved->records;
     for (uint32_t node = piece->root; node < top->end; node++) {

@@ -101,6 +101,9 @@ static bool is_as_made(void *user, TrpHandle ref, TrpHandle image_ref) {
     if (ref && !target && trp_away_address(capture->world, ref).serial) {
         return false;
     }
+    if (capture->scope.root && capture->piece->root) {
+        return false; /* it may load without its file, and overrides hold no references */
+    }
     if (node == TRP_NO_NODE) {
         return !image_ref && (!target || trp_scope_mark(&capture->scope, target) == TRP_LEFT_OUT);
     }

@@ -22,7 +22,7 @@ void trp_capture_note_refs(TrpCapture *capture, const TrpType *type, const void 
 }
 
 /* Writes the entries that are the world's own. */
-static const TrpSystem world_itself = {.name = "world", .entries = "binding saved-alone"};
+static const TrpSystem world_itself = {.name = "world", .entries = "binding saved-alone formerly"};
 
 void trp_capture_saved_alone(TrpCapture *capture, const TrpObject *object) {
     TrpAddress address = trp_away_address(capture->world, object->handle_);
@@ -43,6 +43,21 @@ TrpLoaded trp_restore_saved_alone(TrpApply *apply, const TrpSavedEntry *entry) {
     apply->work.failed |=
         object && address.serial && !trp_away_note(apply->world, object->handle_, address);
     return TRP_LOADED;
+}
+
+/* A level that is away may know the piece by the address that it has in the world. The entry stays
+ * with the piece for good, as one that is kept. */
+void trp_capture_former_address(TrpCapture *capture, const TrpPiece *piece) {
+    const TrpInstance *instance = piece->instance;
+    TrpStateWriter writer = {.capture = capture, .system = &world_itself};
+    trp_write_begin(&writer, "formerly");
+    trp_write_object(&writer, "object",
+                     trp_member_at(capture->world, piece->instance, piece->root));
+    trp_write_address(
+        &writer, "as",
+        (TrpAddress){instance->serial,
+                     trp_capture_part(capture, instance->baked, instance->root, piece->root)});
+    trp_write_end(&writer);
 }
 
 static void capture_bindings(TrpCapture *capture, const TrpObject *owner, const TrpLeaf *leaf) {

@@ -210,9 +210,9 @@ TrpFound trp_apply_find(TrpApply *apply, TrpAddress address) {
                  : (TrpFound){0};
 }
 
-TrpTarget *trp_apply_target(TrpApply *apply, TrpAddress address) {
+static TrpTarget *find_renamed(TrpApply *apply, TrpAddress address) {
     TrpFound found = trp_apply_find(apply, address);
-    const TrpFormer *root = found.former || found.target
+    const TrpFormer *root = found.target || !address.part
                                 ? NULL
                                 : trp_apply_find(apply, (TrpAddress){address.serial, NULL}).former;
     if (root && !root->instance->match->is_missing) {
@@ -224,6 +224,37 @@ TrpTarget *trp_apply_target(TrpApply *apply, TrpAddress address) {
         found.target = part && part < match->count ? &root->instance->targets[part] : NULL;
     }
     return trp_living(found.target);
+}
+
+/* See trp_capture_former_address. */
+static void index_former_addresses(TrpApply *apply) {
+    TrpDifference *work = &apply->work;
+    work->failed |= !trp_map_add(&work->storage, &apply->former_addresses, 1);
+    TRP_EACH_ITEM (entry, apply->difference->entries) {
+        TrpAddress former = strcmp((*entry)->tag, "formerly") == 0 ? trp_entry_address(*entry, "as")
+                                                                   : (TrpAddress){0};
+        work->failed |=
+            former.part &&
+            !trp_map_set_number(&work->storage, &apply->former_addresses,
+                                trp_hash(former.part, strlen(former.part), former.serial),
+                                trp_entry_address(*entry, "object").serial);
+    }
+}
+
+TrpTarget *trp_apply_target(TrpApply *apply, TrpAddress address) {
+    TrpTarget *target = find_renamed(apply, address);
+    if (!target && address.part && !apply->former_addresses.count) {
+        index_former_addresses(apply);
+    }
+    for (const char *end = address.part; !target && end && *end;) {
+        end += 1 + strcspn(end + 1, "/");
+        const TrpMapEntry *moved =
+            trp_map_find(&apply->former_addresses,
+                         trp_hash(address.part, (size_t)(end - address.part), address.serial));
+        target =
+            moved ? find_renamed(apply, (TrpAddress){moved->number, *end ? end + 1 : NULL}) : NULL;
+    }
+    return target;
 }
 
 bool trp_address_is_taken(TrpApply *apply, const TrpRestored *instance, const char *address) {

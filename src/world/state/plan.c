@@ -313,7 +313,9 @@ static void keep_unused_records(TrpApply *apply, TrpRestored *instance) {
             trp_apply_say_gone(apply, record, TRP_UNKNOWN_ADDRESS,
                                "%s has no part '%s' any more, so what play did to it is kept but "
                                "not used",
-                               match->saved->class_name, record->part);
+                               match->baked->path && !match->root ? match->baked->path
+                                                                  : match->saved->class_name,
+                               record->part);
         }
         TrpRecord *copy = trp_record_copy(store, registry, record);
         if (copy) {

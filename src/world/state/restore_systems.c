@@ -41,6 +41,9 @@ TrpPresence trp_entry_object(const TrpSavedEntry *entry, const char *name, TrpOb
     TrpApply *apply = entry->apply_;
     TrpAddress address = entry->entry_ ? trp_entry_address(entry->entry_, name) : (TrpAddress){0};
     TrpFound found = trp_apply_find(apply, address);
+    if (!(found.target && found.target->object) && !(found.former && found.former->object)) {
+        found.target = trp_apply_target(apply, address);
+    }
     bool stays = found.target && found.target->object;
     *object = stays ? found.target->object : found.former ? found.former->object : NULL;
     if (!trp_class_of_(*object)) {
@@ -113,7 +116,7 @@ static TrpLoaded restore_reflected_state(TrpApply *apply, const TrpStateEntry *e
 
 /* A text save is read before its world exists, and so before the tags' system is registered. */
 bool trp_is_known_entry(const TrpRegistry *registry, const char *tag) {
-    return trp_names_include("system outside binding saved-alone", tag) ||
+    return trp_names_include("system outside binding saved-alone formerly", tag) ||
            trp_names_include(trp_tag_system.entries, tag) || trp_system_of_entry(registry, tag);
 }
 

@@ -47,24 +47,30 @@ static bool may_return(const TrpScope *scope, const TrpInstance *instance) {
     return false;
 }
 
-/* An actor that a level placed must load where that level is not. So each subtree that it takes
- * from an instance becomes an instance of its own, as a clone of that subtree would. It gets its
+/* Whether a taken node comes with the class of one that is taken too. */
+static bool is_part_of_taken(const TrpScope *scope, TrpInstance *instance, uint32_t node) {
+    const TrpBakedNode *nodes = instance->baked->nodes.items;
+    uint32_t owner = nodes[node].scope;
+    return owner != TRP_NO_NODE && owner < node && node < nodes[owner].end &&
+           is_taken(scope, trp_member_at(scope->world, instance, owner));
+}
+
+/* An actor that a level placed must load where that level is not. So each object that is taken
+ * without the one that declares it starts an instance of its own, as its clone would. That gets its
  * serial once the pieces are sorted. */
 static void add_subtrees(TrpScope *scope, TrpDifference *difference, TrpInstance *instance) {
-    for (uint32_t node = instance->root; node < instance->root + instance->count;) {
-        if (is_taken(scope, trp_member_at(scope->world, instance, node))) {
+    for (uint32_t node = instance->root; node < instance->root + instance->count; node++) {
+        if (is_taken(scope, trp_member_at(scope->world, instance, node)) &&
+            !is_part_of_taken(scope, instance, node)) {
+            uint64_t serial = node == instance->root ? instance->serial : 0;
             (void)trp_difference_push(difference, &scope->pieces,
-                                      (TrpPiece){instance, node, 0, NULL});
-            node = instance->baked->nodes.items[node].end;
-        } else {
-            node++;
+                                      (TrpPiece){instance, node, serial, NULL});
         }
     }
 }
 
 static void add_pieces(TrpScope *scope, TrpDifference *difference, TrpInstance *instance) {
-    if (instance->live && scope->root && scope->root->parent_ &&
-        !is_taken(scope, trp_member_at(scope->world, instance, instance->root))) {
+    if (instance->live && scope->root && scope->root->parent_) {
         add_subtrees(scope, difference, instance);
     } else if (instance->live ? has_taken_member(scope, instance) : may_return(scope, instance)) {
         (void)trp_difference_push(difference, &scope->pieces,
@@ -91,9 +97,12 @@ static void number_pieces(TrpScope *scope) {
     if (!is_sorted) {
         qsort(scope->pieces.items, scope->pieces.count, sizeof(TrpPiece), compare_pieces);
     }
-    for (uint32_t i = 0; i < scope->pieces.count; i++) {
-        TrpPiece *piece = &scope->pieces.items[i];
+    TRP_EACH_ITEM (piece, scope->pieces) {
         piece->serial = piece->serial ? piece->serial : scope->world->head.next_serial++;
+    }
+    /* Backwards, so that of two pieces of one instance the inner has its members first. */
+    for (uint32_t i = scope->pieces.count; i--;) {
+        const TrpPiece *piece = &scope->pieces.items[i];
         if (!scope->marks) {
             scope->by_instance[piece->instance - scope->world->instances.items] = i + 1;
             continue;
