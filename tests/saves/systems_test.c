@@ -402,6 +402,24 @@ TEST(a_system_may_destroy_an_object_that_is_being_replaced) {
     patched_stop(&game);
 }
 
+static void count_objects_at_the_end(TrpWorld *world, void *count, TrpWorldEvent event) {
+    if (event == TRP_RESTORE_ENDS) {
+        *(size_t *)count = trp_world_object_count(world);
+    }
+}
+
+TEST(what_was_replaced_is_gone_when_a_reload_ends) {
+    static const TrpSystem counter = {
+        .name = "Counter", .state_size = sizeof(size_t), .on_world = count_objects_at_the_end};
+    Patched game;
+    patched_start(&game, "l.scene", LEVEL("Bomb"));
+    const size_t *count = trp_system_state(game.world, &counter);
+    scratch_write(&game.scratch, "l.scene", LEVEL("Clock"));
+    assert_true(trp_project_reload(game.stage.registry, NULL, 0));
+    assert_int_equal(*count, trp_world_object_count(game.world));
+    patched_stop(&game);
+}
+
 static void meddle(TrpWorld *world, void *state, const TrpObjectEvent *event) {
     TrpActor *actor = trp_cast(TrpActor, event->object);
     const char *name = name_of(event->object);
@@ -476,6 +494,7 @@ int main(void) {
         cmocka_unit_test(a_system_hears_of_the_objects_of_its_class_alone),
         cmocka_unit_test(a_count_of_objects_is_right_after_any_patch),
         cmocka_unit_test(a_system_may_destroy_an_object_that_is_being_replaced),
+        cmocka_unit_test(what_was_replaced_is_gone_when_a_reload_ends),
         cmocka_unit_test(a_system_may_change_the_tree_as_it_hears_of_new_objects),
         cmocka_unit_test(a_descriptor_that_cannot_work_is_refused),
     };
