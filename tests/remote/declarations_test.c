@@ -129,6 +129,53 @@ TEST(a_variant_lists_what_it_inherits) {
     desk_close(&desk);
 }
 
+static const char *const feature_files[] = {
+    "Walker.prefab",
+    "<prefab name='Walker'><feature name='Life'/><feature name='Move'>"
+    "<gate state='InitState.DataAvailable' feature='Life'/></feature></prefab>",
+    "Orc.prefab",
+    "<prefab name='Orc' extends='Walker'><feature name='Life'/><feature name='Rage'/></prefab>",
+    "Bar.prefab",
+    "<prefab name='Bar' extends='Component'><feature name='Show'>"
+    "<gate state='InitState.DataAvailable' feature='Life'/></feature><graph>"
+    "<node id='ask' type='call' name='get_init_state'><set name='feature' value='Life'/></node>"
+    "<node id='say' type='print'><set name='text' value='Life'/></node></graph></prefab>",
+    NULL};
+
+#define RENAME_LIFE(name) "'file':'Walker.prefab','path':[0],'options':{'name':'" name "'}"
+
+TEST(a_feature_is_renamed_in_gates_nodes_and_variants) {
+    Desk desk;
+    desk_open(&desk, feature_files);
+    assert_refused(&desk, TRP_DUPLICATE_NAME, "declaration.set", RENAME_LIFE("Rage"));
+    assert_null(json_object_get(ask(&desk, "declaration.set", RENAME_LIFE("Health")), "notes"));
+    ask(&desk, "project.save", "");
+    assert_null(strstr(scratch_read(&desk.scratch, "Walker.prefab"), "Life"));
+    assert_contains(scratch_read(&desk.scratch, "Orc.prefab"), "name='Health'");
+    const char *bar = scratch_read(&desk.scratch, "Bar.prefab");
+    assert_contains(bar, "feature='Health'");
+    assert_contains(bar, "name='feature' value='Health'");
+    assert_contains(bar, "name='text' value='Life'");
+    json_t *result = ask(&desk, "declaration.remove", "'file':'Walker.prefab','path':[0]");
+    assert_string_equal(at(&desk, result, "notes.*.file"), "Bar.prefab Bar.prefab Walker.prefab");
+    desk_close(&desk);
+}
+
+TEST(uses_that_may_mean_another_class_s_feature_are_left_and_listed) {
+    Desk desk;
+    desk_open(&desk, feature_files);
+    scratch_write(&desk.scratch, "Tree.prefab",
+                  "<prefab name='Tree'><feature name='Life'/></prefab>");
+    assert_true(trp_files_scan(desk.editor));
+    json_t *result = ask(&desk, "declaration.set", RENAME_LIFE("Health"));
+    assert_string_equal(at(&desk, result, "notes.*.file"), "Bar.prefab Bar.prefab");
+    ask(&desk, "project.save", "");
+    assert_null(strstr(scratch_read(&desk.scratch, "Walker.prefab"), "Life"));
+    assert_null(strstr(scratch_read(&desk.scratch, "Bar.prefab"), "Health"));
+    assert_null(strstr(scratch_read(&desk.scratch, "Tree.prefab"), "Health"));
+    desk_close(&desk);
+}
+
 TEST(a_form_refuses_what_would_break_a_file_or_bypass_a_rename) {
     Desk desk;
     desk_open(&desk, story_files);
@@ -357,6 +404,8 @@ int main(void) {
         cmocka_unit_test(a_new_type_converts_a_structs_member_and_a_local),
         cmocka_unit_test(a_function_is_renamed_where_a_node_names_it_for_its_own_object),
         cmocka_unit_test(a_variant_lists_what_it_inherits),
+        cmocka_unit_test(a_feature_is_renamed_in_gates_nodes_and_variants),
+        cmocka_unit_test(uses_that_may_mean_another_class_s_feature_are_left_and_listed),
         cmocka_unit_test(a_form_refuses_what_would_break_a_file_or_bypass_a_rename),
         cmocka_unit_test(every_element_and_attribute_of_the_schema_can_be_reached),
         cmocka_unit_test(cells_are_set_in_one_step_and_override_only_what_differs),

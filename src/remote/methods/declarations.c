@@ -117,26 +117,6 @@ TRP_METHOD(declaration, add) {
                     check_new(&added));
 }
 
-/* A gate that waits for a feature which is absent waits for ever, and is no error. */
-static bool note_waiting_gates(const TrpElement *feature, TrpNotes *notes) {
-    TrpSurvey survey;
-    bool done = trp_survey_open(&survey, notes->editor, notes);
-    while (done && trp_survey_next(&survey)) {
-        TrpElement *root = trp_document_root(survey.document);
-        for (TrpElement *at = root; at; at = at == root || at->kind == TRP_XML_FEATURE
-                                                 ? trp_element_walk(at, root)
-                                                 : trp_element_after(at, root)) {
-            const char *name = at->kind == TRP_XML_GATE ? trp_element_get(at, "feature") : NULL;
-            if (trp_text_is(name, trp_element_get(feature, "name"))) {
-                trp_notes_add_on(notes, TRP_STALLED, survey.file, at,
-                                 json_sprintf("a gate still waits for the feature '%s'", name));
-            }
-        }
-    }
-    trp_survey_close(&survey);
-    return done;
-}
-
 TRP_METHOD(declaration, set) {
     TrpMember declaration;
     if (!open_declaration(call, true, &declaration)) {
@@ -150,7 +130,8 @@ TRP_METHOD(declaration, set) {
         name && trp_has_form(element->kind) && !trp_text_is(trp_element_get(element, "name"), name);
     bool done =
         (!is_renamed || !has_uses(element) || trp_member_rename(&declaration, name, &notes)) &&
-        (!is_renamed || element->kind != TRP_XML_FEATURE || note_waiting_gates(element, &notes)) &&
+        (!is_renamed || element->kind != TRP_XML_FEATURE ||
+         trp_feature_respell(&declaration, name, &notes)) &&
         set_options(&declaration, options) && (!is_renamed || check_new(&declaration));
     return trp_notes_finish(&notes, trp_done(done));
 }
@@ -165,7 +146,7 @@ TRP_METHOD(declaration, remove) {
     bool is_used = has_uses(declaration.element);
     bool done = is_used ? trp_find_uses(&uses, &declaration, &notes)
                         : declaration.element->kind != TRP_XML_FEATURE ||
-                              note_waiting_gates(declaration.element, &notes);
+                              trp_feature_note_uses(&declaration, &notes);
     trp_detach_with_comment(declaration.element);
     if (is_used) {
         trp_note_remaining_uses(&uses, &declaration, &notes);

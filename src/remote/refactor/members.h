@@ -37,6 +37,13 @@ bool trp_check_new_file(TrpEditor *editor, TrpEditorFile *file, const char *name
 /* The part of trp_member_rename for what trp_is_named_by_values. */
 bool trp_declared_rename(TrpMember *member, const char *name, TrpNotes *notes);
 
+/* ---- features.c ---- */
+
+/* Writes the name in a <feature>, and in the gates, nodes and variants that name it. */
+bool trp_feature_respell(const TrpMember *feature, const char *name, TrpNotes *notes);
+/* Before it is removed: a gate that waits for an absent feature waits for ever, and is no error. */
+bool trp_feature_note_uses(const TrpMember *feature, TrpNotes *notes);
+
 /* ---- ids.c ---- */
 
 /* The part of trp_member_rename for an <actor> or a <component>. */
