@@ -94,11 +94,12 @@ test('a script drives a game through the protocol, and the game ends cleanly', a
   await ask('play.step', { frames: 5 });
   await expect.poll(() => valueOf('turns')).toBe('15');
 
-  // An edit to a file waits for a save, and leaves the running world alone.
+  // An edit to a file reaches the running world at once, and the disk at a save.
   await ask('object.set', { file: 'main.scene', address: 'north', property: 'sacks', value: '6' });
+  await expect.poll(() => valueOf('sacks')).toBe('6');
+  expect(editor.read('main.scene')).toBe(FILES['main.scene']);
   await ask('project.save');
   expect(editor.read('main.scene')).toContain('value="6"');
-  expect(await valueOf('sacks')).toBe('4');
 
   const place = { file: 'Windmill.prefab', graph: '', node: 'keep' };
   await ask('play.breakpoint', { ...place, enabled: true });
@@ -106,7 +107,7 @@ test('a script drives a game through the protocol, and the game ends cleanly', a
   await expect
     .poll(() => ask('play.get'))
     .toMatchObject({ breakpoint: { ...place, address: 'north' } });
-  expect(await ask('play.pins', place)).toMatchObject({ values: { 'share.result': '3' } });
+  expect(await ask('play.pins', place)).toMatchObject({ values: { 'share.result': '2' } });
   await ask('play.breakpoint', { ...place, enabled: false });
   await ask('play.resume');
 

@@ -151,7 +151,7 @@ async function run({ page }: Editor, node: Locator, { exit, shown, text = '' }: 
 async function clear({ page }: Editor) {
   const nodes = page.locator('.react-flow__node-logic');
   for (let count = await nodes.count(); count > FIXED_NODES; count--) {
-    await nodes.last().locator('header').click({ force: true });
+    await nodes.last().locator('header, .reroute').click({ force: true });
     await page.keyboard.press('Delete');
     await nodes.nth(count - 1).waitFor({ state: 'detached' });
   }
