@@ -177,8 +177,6 @@ static bool try_edit(Trial *trial, const char *method) {
     if (spoils_files) {
         assert_string_equal(method, "file.reload"); /* which takes the disk as it is */
     }
-    /* Without a class that they use, the scenes would soon have little left to compare. */
-    spoils_files |= strcmp(method, "file.delete") == 0 && json_object_get(result, "notes");
     if (spoils_files || (is_own_step && random_below(&trial->seed, 20) < (breaks ? 19 : 2))) {
         ask(&trial->desk, "project.undo", "");
         assert_texts_are(trial, texts);

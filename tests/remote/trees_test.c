@@ -111,6 +111,28 @@ TEST(a_prefab_is_made_whole_while_a_class_is_in_conflict) {
     desk_close(&desk);
 }
 
+TEST(no_prefab_is_made_that_would_change_a_scene_whose_class_is_missing) {
+    static const char *const moves[] = {"<override target='hut/flag' parent='rider'/>",
+                                        "<override target='rider/flag' parent='hut'/>"};
+    for (size_t i = 0; i < TRP_COUNT(moves); i++) {
+        char scene[400];
+        snprintf(scene, sizeof scene,
+                 "<scene><actor id='dragon' class='Dragon'><component id='fire' class='Fire'/>"
+                 "<override target='neck'><actor id='rider' class='P'/></override></actor>"
+                 "<actor id='hut' class='P'/>%s</scene>",
+                 moves[i]);
+        Desk desk;
+        village_open(&desk, FILES("odd.scene", scene));
+        assert_refused(&desk, TRP_FORBIDDEN, "object.make_prefab",
+                       ODD "'address':'dragon','name':'Tamed'");
+        assert_refused(&desk, TRP_UNKNOWN_CLASS, "object.make_prefab",
+                       ODD "'address':'fire','name':'Blaze'");
+        mend_dragon(&desk);
+        make_prefab(&desk, ODD "'address':'dragon','name':'Tamed'");
+        desk_close(&desk);
+    }
+}
+
 /* With the original deleted, the copy must be all that it was, and refer only to itself. */
 TEST(a_duplicate_is_whole_while_a_class_is_in_conflict) {
     Desk desk;
@@ -176,6 +198,7 @@ int main(void) {
         cmocka_unit_test(a_prefab_that_is_made_inside_another_keeps_every_address),
         cmocka_unit_test(parts_that_were_moved_in_or_out_keep_their_places),
         cmocka_unit_test(a_prefab_is_made_whole_while_a_class_is_in_conflict),
+        cmocka_unit_test(no_prefab_is_made_that_would_change_a_scene_whose_class_is_missing),
         cmocka_unit_test(a_duplicate_is_whole_while_a_class_is_in_conflict),
         cmocka_unit_test(a_duplicate_of_an_inherited_part_has_the_values_of_every_level),
         cmocka_unit_test(deleting_says_which_references_it_clears_or_leaves_dangling),

@@ -289,6 +289,13 @@ static json_t *make_prefab(Change *change, TrpCall *call) {
                                    namesake->name, name));
     }
     const TrpObject *object = change->chosen.items[0];
+    const TrpStage *stage = change->stage;
+    /* A prefab whose base is missing is taken for an actor's, so no component could be of it. */
+    if (!object->kind_->cls->is_actor &&
+        stage->baked->nodes.items[trp_part_node(trp_part_of(&stage->tree, object))].is_stand_in) {
+        return trp_done(trp_refuse(change->editor, TRP_UNKNOWN_CLASS,
+                                   "this component's class is missing; bring that back first"));
+    }
     TrpEditorFile *file = trp_file_reserve(change->editor, folder, name, ".prefab");
     return file && trp_check_new_file(change->editor, file, name) &&
                    trp_extract_prefab(change->stage, object, file, name, &change->notes)

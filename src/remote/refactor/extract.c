@@ -195,6 +195,23 @@ static bool list_statements(Extraction *extraction) {
     return true;
 }
 
+/* An object inside an override whose target is missing is left out of its prefab's tree. A move
+ * that stays in the file could then no longer take it out, nor put another object under it. */
+static bool check_moves_can_stay(const Extraction *extraction) {
+    TRP_EACH_ITEM (statement, extraction->statements) {
+        const Statement *holder = statement_of(extraction, statement->element->parent);
+        if (extraction->has_crossing && holder && trp_declares_node(statement->element) &&
+            trp_baked_find(extraction->stage->baked, 0, holder->subject) == TRP_NO_NODE) {
+            return trp_refuse(extraction->editor, TRP_FORBIDDEN,
+                              "'%s' lies under '%s', which is missing, and objects have been moved "
+                              "into or out of this one; bring that back or remove its override "
+                              "first",
+                              statement->subject, holder->subject);
+        }
+    }
+    return true;
+}
+
 /* ---- Writing the prefab ---- */
 
 static bool refers_outside(const Extraction *extraction, const TrpElement *set) {
@@ -336,7 +353,7 @@ static bool extract(Extraction *extraction, const char *name, TrpNotes *notes) {
         return false;
     }
     decide_fates(extraction);
-    if (!list_statements(extraction) ||
+    if (!list_statements(extraction) || !check_moves_can_stay(extraction) ||
         !trp_find_addresses(notes, extraction->stage->file, update_other_file, extraction)) {
         return false;
     }
