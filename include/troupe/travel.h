@@ -20,8 +20,9 @@ typedef struct TrpTravelOptions {
     /* The id or the name of an actor in the scene's file. The first player's pawn arrives there,
      * and the other travellers keep their distance from it. NULL or "" for none. */
     const char *spot;
-    bool fresh;  /* forget what was remembered of the new level */
-    bool forget; /* do not remember the old one */
+    bool fresh;    /* forget what was remembered of the new level, and its further scenes */
+    bool forget;   /* do not remember the old one */
+    bool new_game; /* nobody comes along, and every level is forgotten */
 } TrpTravelOptions;
 
 /* Leaves the level, and then enters another, as it was left if it is remembered. Player
@@ -37,6 +38,11 @@ typedef struct TrpTravelOptions {
 /* Unloads such a scene, and remembers it unless `forget`. Its travellers go to the current scene.
  */
 #define trp_level_remove(context, path, forget) trp_level_remove_(trp_world(context), path, forget)
+/* Sets the time scale of each of the level's scenes, and of those that join it later, by travel
+ * too. Scenes that stay through travel keep theirs. It takes effect at once, and is not for a
+ * parallel tick. */
+#define trp_set_level_time_scale(context, scale) \
+    trp_set_level_time_scale_(trp_world(context), scale)
 /* The oldest scene that was loaded from that path, or NULL. */
 #define trp_scene_loaded(context, path) trp_scene_loaded_(trp_world(context), path)
 
@@ -70,6 +76,7 @@ TRP_API bool trp_travel_(TrpWorld *world, const char *path, const TrpTravelOptio
 TRP_API const char *trp_travel_destination_(const TrpWorld *world);
 TRP_API bool trp_level_add_(TrpWorld *world, const char *path, bool fresh);
 TRP_API bool trp_level_remove_(TrpWorld *world, const char *path, bool forget);
+TRP_API bool trp_set_level_time_scale_(TrpWorld *world, float scale);
 TRP_API TrpScene *trp_scene_loaded_(const TrpWorld *world, const char *path);
 
 TRP_END_C

@@ -71,6 +71,21 @@ size_t trp_next_scene_path(const char **list) {
     return first;
 }
 
+bool trp_take_scene_path(const char **list, TrpBuffer *tidy) {
+    size_t length = trp_next_scene_path(list);
+    if (!length) {
+        return false;
+    }
+    TrpBuffer word = {.allocator = tidy->allocator};
+    trp_buffer_append(&word, *list, length);
+    *list += length;
+    trp_buffer_truncate(tidy, 0);
+    trp_scene_path_tidy(tidy, trp_buffer_text(&word));
+    tidy->failed |= word.failed;
+    trp_buffer_free(&word);
+    return !tidy->failed;
+}
+
 static const TrpSceneSource *source_of(const TrpRegistry *registry, const char *path) {
     const TrpSceneSource *source = newest_source(registry);
     while (source && !source->has(source, path)) {
@@ -124,21 +139,14 @@ static bool note_former_paths(TrpRegistry *registry, const char *path, TrpBuffer
         source->former_paths(source, path, words);
     }
     bool done = !words->failed;
-    const char *word = trp_buffer_text(words);
-    for (size_t length; done && (length = trp_next_scene_path(&word)) != 0;) {
-        size_t after = word[length] ? length + 1 : length;
-        ((char *)word)[length] = '\0';
-        trp_buffer_truncate(&tidy, 0);
-        trp_scene_path_tidy(&tidy, word);
-        TrpMapEntry *entry = tidy.failed
-                                 ? NULL
-                                 : trp_map_add(&registry->allocator,
-                                               &registry->scenes.by_former_path, path_key(&tidy));
+    for (const char *was = trp_buffer_text(words); done && trp_take_scene_path(&was, &tidy);) {
+        TrpMapEntry *entry =
+            trp_map_add(&registry->allocator, &registry->scenes.by_former_path, path_key(&tidy));
         if ((done = entry != NULL) && !entry->pointer) {
             entry->pointer = (void *)path;
         }
-        word += after;
     }
+    done &= !tidy.failed;
     trp_buffer_free(&tidy);
     return done || trp_out_of_memory(&registry->log);
 }

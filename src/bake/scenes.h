@@ -43,6 +43,9 @@ void trp_scene_path_tidy(TrpBuffer *tidy, const char *path);
 const char *trp_scene_path_intern(TrpRegistry *registry, const char *path);
 /* As trp_next_word, for a list of former paths. One may hold spaces, so it runs to its ".scene". */
 size_t trp_next_scene_path(const char **list);
+/* Takes the next path off such a list, and sets `tidy` to it. False at the end, or if `tidy` has
+ * failed. */
+bool trp_take_scene_path(const char **list, TrpBuffer *tidy);
 /* Today's path of the scene that has this path or, failing that, once had it. It is interned. NULL,
  * with no report, if there is none. The first miss reads every scene's former paths. */
 const char *trp_scene_path_find(TrpRegistry *registry, const char *path);
@@ -58,5 +61,14 @@ const char *trp_scene_value_read(const TrpParse *parse);
 TrpBaked *trp_scene_bake_path(TrpRegistry *registry, const char *path);
 /* The same in steps. NULL with an error. */
 TrpSceneJob *trp_scene_job_begin(TrpRegistry *registry, const char *path);
+
+/* ---- Warnings of former names that a save could not follow (former_check.c) ----
+ *
+ * Each is false only if memory runs out. */
+
+/* `was` is the list of the scene at `path`. */
+bool trp_check_path_claims(TrpRegistry *registry, const char *path, const char *was,
+                           TrpLocation location);
+bool trp_check_id_claims(const TrpBaked *baked, TrpLocation location);
 
 #endif

@@ -1,4 +1,4 @@
-/* A level that is loaded afresh may place what has just come along: the very actor, if that came
+/* A scene that is loaded afresh may place what has just come along: the very actor, if that came
  * from this file, or a player of its own so that it can be played alone. Such a double is taken out
  * before any hook runs, and references to it lead to the traveller. */
 #include "levels/levels.h"
@@ -29,10 +29,13 @@ static void pair_with_parts(Replacing *replacing, TrpActor *twin, TrpActor *orig
     pair(replacing, &twin->super, &original->super);
 }
 
-static void pair_by_origin(Replacing *replacing, TrpScene *scene, TrpScene *travellers) {
+static void pair_by_origin(Replacing *replacing, TrpScene *scene, TrpActor *root) {
+    if (!root || trp_scene_of(root) == scene) {
+        return;
+    }
     const char *path = trp_origin_of(trp_up(TrpObject, scene)).baked->path, *checked = path;
     bool is_same_file = true;
-    TRP_EACH_IN_TREE (object, travellers) {
+    TRP_EACH_IN_TREE (object, root) {
         TrpOrigin origin = trp_origin_of(object);
         if (origin.baked->path != checked) {
             checked = origin.baked->path;
@@ -43,6 +46,23 @@ static void pair_by_origin(Replacing *replacing, TrpScene *scene, TrpScene *trav
             trp_baked_address_below(origin.baked, 0, object->node_, &replacing->address);
             pair(replacing, trp_find(scene, trp_buffer_text(&replacing->address)), object);
         }
+    }
+}
+
+/* A pawn and its controller stay together. */
+static void pair_traveller(Replacing *replacing, TrpScene *scene, TrpActor *actor) {
+    pair_by_origin(replacing, scene, actor);
+    pair_by_origin(replacing, scene, trp_up(TrpActor, trp_controller_of(trp_cast(TrpPawn, actor))));
+    pair_by_origin(replacing, scene, trp_up(TrpActor, trp_pawn_of(trp_cast(TrpController, actor))));
+}
+
+/* Wherever they are by now. Going by their classes spares a walk of the whole world. */
+static void pair_travellers(Replacing *replacing, TrpScene *scene) {
+    TRP_EACH (TrpTraveller, mark, scene) {
+        pair_traveller(replacing, scene, trp_parent(mark));
+    }
+    TRP_EACH (TrpPlayerController, player, scene) {
+        pair_traveller(replacing, scene, trp_up(TrpActor, player));
     }
 }
 
@@ -87,7 +107,8 @@ static void replace(Replacing *replacing, TrpScene *scene, TrpDoubles *doubles) 
     const TrpObject *leader = trp_up(TrpObject, trp_player_pawn(scene, 0));
     TRP_EACH_IN_TREE (object, scene) {
         trp_value_visit_refs(&object->kind_->cls->layout, object, redirect, replacing);
-        if (leader && trp_map_pointer(&replacing->originals, object->handle_) == leader) {
+        if (doubles && leader &&
+            trp_map_pointer(&replacing->originals, object->handle_) == leader) {
             doubles->has_start = true;
             doubles->position = trp_world_position(trp_actor_of(object));
             doubles->rotation = trp_world_rotation(trp_actor_of(object));
@@ -100,11 +121,13 @@ static void replace(Replacing *replacing, TrpScene *scene, TrpDoubles *doubles) 
     }
 }
 
-void trp_replace_doubles(TrpScene *scene, TrpScene *travellers, TrpDoubles *doubles) {
+void trp_replace_doubles(TrpScene *scene, TrpDoubles *doubles) {
     TrpWorld *world = trp_world(scene);
     Replacing replacing = {world, .address.allocator = *trp_work_allocator(world)};
-    pair_players(&replacing, scene, doubles);
-    pair_by_origin(&replacing, scene, travellers);
+    if (doubles) {
+        pair_players(&replacing, scene, doubles);
+    }
+    pair_travellers(&replacing, scene);
     if (replacing.failed || replacing.address.failed) {
         (void)trp_out_of_memory(trp_world_log(world));
     } else if (replacing.originals.count) {

@@ -25,7 +25,7 @@ typedef struct TrpRequest {
     TrpRequestKind kind;
     const char *path; /* of a scene or, for the last two kinds, of a save */
     const char *spot; /* or NULL */
-    bool fresh, forget;
+    bool fresh, forget, new_game;
     bool stays;        /* the scene that is added stays through travel */
     TrpActorRef actor; /* to save, or to load under */
     TrpWaitToken wait; /* of the graph that asked */
@@ -40,6 +40,8 @@ typedef struct TrpLevels {
     TRP_ARRAY(TrpRequest) requests; /* oldest first, and with no travel among them */
     TrpRequest travel;              /* if it has a path */
     TRP_ARRAY(TrpLevelPart) parts;
+    bool has_time_scale; /* the game has set one for the whole level */
+    float time_scale;
 } TrpLevels;
 
 extern const TrpSystem trp_level_system;
@@ -59,6 +61,9 @@ void trp_travel_now(TrpWorld *world, TrpRequest request);
 TrpScene *trp_level_add_now(TrpWorld *world, TrpRequest request);
 void trp_level_remove_now(TrpWorld *world, TrpRequest request);
 
+/* Gives the level's time scale to a scene that has just joined it, and may be NULL. */
+void trp_level_pass_time_scale(TrpScene *scene);
+
 /* ---- Those who come along (travellers.c) ---- */
 
 bool trp_stays_loaded(const TrpScene *scene);
@@ -71,7 +76,7 @@ typedef TRP_ARRAY(TrpMove) TrpMoves;
 /* Moves the travellers in `scene` to the top of `to`, where they keep their places in the world.
  * `moves` grows with the world's work allocator. False with an error. */
 bool trp_move_travellers(TrpScene *scene, TrpScene *to, TrpMoves *moves);
-/* The node of the actor with that id or name, or TRP_NO_NODE. */
+/* The node of the actor with that id, name or former id, or TRP_NO_NODE. */
 uint32_t trp_find_spot(const TrpBaked *baked, const char *spot);
 /* `travellers` is the scene that holds them between two levels. */
 void trp_place_travellers(TrpScene *travellers, TrpVec3 position, TrpQuat rotation);
@@ -91,7 +96,8 @@ typedef struct TrpDoubles {
     TRP_ARRAY(TrpPossession) pawns; /* that it placed for players who came without one */
 } TrpDoubles;
 
-/* For a scene that has not started. Free `doubles->pawns` with the world's work allocator. */
-void trp_replace_doubles(TrpScene *scene, TrpScene *travellers, TrpDoubles *doubles);
+/* For a scene that has not started. Free `doubles->pawns` with the world's work allocator.
+ * `doubles` is NULL for a further scene, which keeps any players of its own. */
+void trp_replace_doubles(TrpScene *scene, TrpDoubles *doubles);
 
 #endif

@@ -1,5 +1,6 @@
 /* The graph nodes for time scales, levels and saves. */
 #include "levels/stream.h"
+#include "world/time_scale_calls.h"
 
 #include <troupe/scenes.h>
 #include <troupe/time_scale.h>
@@ -13,6 +14,10 @@ struct TrpLevelLibrary {
 
 static void set_time_scale(TrpWorld *world, TrpActorRef target, float scale) {
     trp_set_time_scale(trp_get(world, target), scale);
+}
+
+static void set_level_time_scale(TrpWorld *world, float scale) {
+    trp_set_level_time_scale(world, scale);
 }
 
 static float get_time_scale(TrpWorld *world, TrpObjectRef target) {
@@ -48,7 +53,13 @@ static bool is_chosen(const TrpWorld *world, TrpScenePath scene, const char *nod
 
 static void travel(TrpWorld *world, TrpScenePath scene, bool fresh, TrpString spot, bool forget) {
     if (is_chosen(world, scene, "travel")) {
-        trp_travel(world, scene.path, &(TrpTravelOptions){spot.text, fresh, forget});
+        trp_travel(world, scene.path, &(TrpTravelOptions){spot.text, fresh, .forget = forget});
+    }
+}
+
+static void new_game(TrpWorld *world, TrpScenePath scene) {
+    if (is_chosen(world, scene, "new_game")) {
+        trp_travel(world, scene.path, &(TrpTravelOptions){.new_game = true});
     }
 }
 
@@ -148,6 +159,7 @@ TRP_DEFINE(TrpLevelLibrary,
     TRP_NEEDS(TrpTravelListener),
     TRP_NEEDS(TrpPlayerController),
     IMPURE(set_time_scale, void, set_time_scale, (TrpActorRef, target), (float, scale)),
+    IMPURE(set_level_time_scale, void, set_level_time_scale, (float, scale)),
     PURE(get_time_scale, float, get_time_scale, (TrpObjectRef, target)),
     PURE(get_own_time_scale, float, get_own_time_scale, (TrpActorRef, target)),
     PURE(get_level, TrpActorRef, get_level, (TrpObjectRef, target)),
@@ -155,6 +167,7 @@ TRP_DEFINE(TrpLevelLibrary,
     PURE(to_scene, TrpScenePath, to_scene, (TrpString, text)),
     IMPURE(travel, void, travel, (TrpScenePath, scene), (bool, fresh), (TrpString, spot),
            (bool, forget)),
+    IMPURE(new_game, void, new_game, (TrpScenePath, scene)),
     TRP_STATIC_LATENT_FUNCTION(load_scene, TrpActorRef, load_scene, (TrpScenePath, scene), (bool, fresh), (bool, stays)),
     TRP_STATIC_LATENT_FUNCTION(unload_scene, void, unload_scene, (TrpScenePath, scene), (bool, forget)),
     TRP_STATIC_LATENT_FUNCTION(stream_scene, TrpActorRef, stream_scene, (TrpScenePath, scene),
@@ -175,7 +188,6 @@ TRP_DEFINE(TrpLevelLibrary,
 
 bool trp_register_levels(TrpRegistry *registry) {
     return trp_check_given(NULL, registry) && trp_register(TrpLevelLibrary, registry) &&
-           trp_register_system(registry, &trp_time_scale_system) &&
-           trp_register_system(registry, &trp_level_system) &&
+           trp_register_time_scales(registry) && trp_register_system(registry, &trp_level_system) &&
            trp_register_system(registry, &trp_stream_system);
 }

@@ -2,6 +2,7 @@
  * hold what is waiting. */
 #include "bake/scenes.h"
 #include "levels/stream.h"
+#include "world/time_scale_calls.h"
 
 #include <limits.h>
 #include <troupe/files.h>
@@ -69,8 +70,9 @@ bool trp_request(TrpWorld *world, TrpRequest request) {
 
 bool trp_travel_(TrpWorld *world, const char *path, const TrpTravelOptions *options) {
     TrpTravelOptions chosen = options ? *options : (TrpTravelOptions){0};
-    return trp_request(world, (TrpRequest){TRP_REQUEST_TRAVEL, path, chosen.spot,
-                                           .fresh = chosen.fresh, .forget = chosen.forget});
+    return trp_request(world,
+                       (TrpRequest){TRP_REQUEST_TRAVEL, path, chosen.spot, .fresh = chosen.fresh,
+                                    .forget = chosen.forget, .new_game = chosen.new_game});
 }
 
 const char *trp_travel_destination_(const TrpWorld *world) {
@@ -159,6 +161,7 @@ static void save_request(TrpWorld *world, const TrpRequest *request, TrpStateWri
     trp_write_text(writer, "spot", request->spot);
     trp_write_text(writer, "fresh", request->fresh ? "true" : NULL);
     trp_write_text(writer, "forget", request->forget ? "true" : NULL);
+    trp_write_text(writer, "new-game", request->new_game ? "true" : NULL);
     trp_write_text(writer, "stays", request->stays ? "true" : NULL);
     if (ref && !names_scene(request->kind)) {
         trp_write_value(writer, "actor", ref, &request->actor);
@@ -180,6 +183,11 @@ static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
     }
     if (levels->travel.path) {
         save_request(world, &levels->travel, writer);
+    }
+    if (levels->has_time_scale) {
+        trp_write_begin(writer, "level-time");
+        trp_write_number(writer, "scale", levels->time_scale);
+        trp_write_end(writer);
     }
     TRP_EACH_ITEM (part, levels->parts) {
         trp_write_begin(writer, "level-part");
@@ -204,14 +212,26 @@ static void *find_value(void *user, const char *name, const TrpType **type) {
     return strcmp(name, "actor") == 0 ? &loading->request->actor : NULL;
 }
 
+static TrpLoaded load_time_scale(TrpLevels *levels, const TrpSavedEntry *entry) {
+    double scale;
+    levels->has_time_scale =
+        trp_entry_number(entry, "scale", &scale) && trp_check_time_scale(entry->log, scale);
+    levels->time_scale = levels->has_time_scale ? (float)scale : 1;
+    return levels->has_time_scale ? TRP_LOADED : TRP_LOAD_FAILED;
+}
+
 static TrpLoaded load(TrpWorld *world, void *state, const TrpSavedEntry *entry) {
     TrpLevels *levels = state;
+    if (strcmp(entry->name, "level-time") == 0) {
+        return load_time_scale(levels, entry);
+    }
     TrpRegistry *registry = trp_registry(world);
     const char *level = trp_entry_text(entry, "level");
     TrpRequest request = {.path = trp_entry_text(entry, "path"),
                           .spot = trp_entry_text(entry, "spot"),
                           .fresh = trp_entry_text(entry, "fresh") != NULL,
                           .forget = trp_entry_text(entry, "forget") != NULL,
+                          .new_game = trp_entry_text(entry, "new-game") != NULL,
                           .stays = trp_entry_text(entry, "stays") != NULL};
     while (request.kind < TRP_REQUEST_KINDS &&
            strcmp(entry_names[request.kind], entry->name) != 0) {
@@ -242,7 +262,7 @@ const TrpSystem trp_level_system = {
     .order = INT_MAX, /* it must see what every other system has asked for */
     .state_size = sizeof(TrpLevels),
     .frame = end_frame,
-    .entries = "travel add-scene remove-scene save-actor load-actor level-part",
+    .entries = "travel add-scene remove-scene save-actor load-actor level-part level-time",
     .save = save,
     .load = load,
 };

@@ -51,6 +51,7 @@ static void enter_remembered(TrpWorld *world, const void *data, bool can_run) {
     baked->holders++;
     TrpScene *scene = trp_level_enter_baked(world, baked, NULL, NULL);
     trp_baked_release(baked);
+    trp_level_pass_time_scale(scene);
     if ((stream = trp_stream_find(world, path)) != NULL && stream->phase == TRP_STREAM_READING) {
         trp_stream_end(world, stream, scene);
     }
@@ -59,7 +60,10 @@ static void enter_remembered(TrpWorld *world, const void *data, bool can_run) {
 static void join_world(TrpWorld *world, TrpStream *stream, TrpScene *scene) {
     stream->phase = TRP_STREAM_STARTING;
     stream->scene = trp_ref(TrpScene, scene);
-    if (!scene) {
+    if (scene) {
+        trp_replace_doubles(scene, NULL);
+        trp_level_pass_time_scale(scene);
+    } else {
         trp_stream_end(world, stream, NULL);
     }
 }

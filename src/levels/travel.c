@@ -3,6 +3,7 @@
 #include "bake/scenes.h"
 #include "levels/stream.h"
 #include "save/save.h"
+#include "world/time_scale_calls.h"
 
 #include <troupe/scenes.h>
 
@@ -93,6 +94,37 @@ static TrpLevels *levels_of(TrpWorld *world) {
     return trp_system_state(world, &trp_level_system);
 }
 
+static bool is_of_level(const TrpScene *scene) {
+    return (scene == trp_scene_current(trp_world(scene)) || trp_scene_path(scene)) &&
+           !trp_stays_loaded(scene);
+}
+
+void trp_level_pass_time_scale(TrpScene *scene) {
+    const TrpLevels *levels = scene ? trp_system_find_(trp_world(scene), &trp_level_system) : NULL;
+    if (levels && levels->has_time_scale && is_of_level(scene)) {
+        trp_set_time_scale(scene, levels->time_scale);
+    }
+}
+
+bool trp_set_level_time_scale_(TrpWorld *world, float scale) {
+    TrpLevels *levels = trp_check_given(NULL, world) &&
+                                trp_check_serial(world, "trp_set_level_time_scale") &&
+                                trp_check_time_scale(trp_world_log(world), scale) &&
+                                trp_register_levels(trp_registry(world))
+                            ? levels_of(world)
+                            : NULL;
+    if (!levels) {
+        return false;
+    }
+    levels->has_time_scale = true;
+    levels->time_scale = scale > 0 ? scale : 0; /* never -0, which would hash apart */
+    bool done = true;
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
+        done &= !is_of_level(scene) || trp_set_time_scale(scene, scale);
+    }
+    return done;
+}
+
 /* Takes the level's scenes off the list, and enters or forgets each. */
 static void settle_parts(TrpWorld *world, const char *level, bool enters) {
     TrpLevels *levels = levels_of(world);
@@ -104,7 +136,7 @@ static void settle_parts(TrpWorld *world, const char *level, bool enters) {
         } else if (!enters) {
             trp_level_forget(world, part.path);
         } else if (!trp_scene_loaded(world, part.path)) {
-            trp_level_enter(world, part.path);
+            trp_level_pass_time_scale(trp_level_enter(world, part.path));
         }
     }
     levels->parts.count = kept;
@@ -122,17 +154,25 @@ static bool leave(TrpScene *scene, bool forgets) {
     return true;
 }
 
+static void leave_out_doubles(TrpScene *scene, void *user) {
+    (void)user;
+    trp_replace_doubles(scene, NULL);
+}
+
 TrpScene *trp_level_add_now(TrpWorld *world, TrpRequest request) {
     TrpScene *scene = trp_scene_loaded(world, request.path);
     TrpBaked *baked = scene ? NULL : trp_scene_bake_path(trp_registry(world), request.path);
     if (baked && request.fresh) {
         trp_level_forget(world, request.path);
     }
-    scene = baked ? trp_level_enter_baked(world, baked, NULL, NULL) : scene;
+    bool is_new = baked && !trp_level_is_remembered(world, request.path), joins = baked != NULL;
+    scene = joins ? trp_level_enter_baked(world, baked, is_new ? leave_out_doubles : NULL, NULL)
+                  : scene;
     trp_baked_release(baked);
     if (scene && request.stays && !trp_stays_loaded(scene)) {
         trp_spawn(world, trp_class(TrpKeepLoaded, world), &scene->super);
     }
+    trp_level_pass_time_scale(joins ? scene : NULL);
     return scene;
 }
 
@@ -163,7 +203,7 @@ static bool list_old_scenes(Journey *journey) {
     const TrpScene *current = trp_scene_current(journey->world);
     bool done = !current || trp_stays_loaded(current) || add_old(journey, current);
     for (TrpScene *scene = NULL; done && (scene = trp_scene_next(journey->world, scene));) {
-        if (scene != current && trp_scene_path(scene) && !trp_stays_loaded(scene)) {
+        if (scene != current && is_of_level(scene)) {
             done = add_old(journey, scene);
         }
     }
@@ -200,7 +240,8 @@ static bool gather_travellers(Journey *journey) {
     bool done = travellers != NULL;
     TRP_EACH_ITEM (old, journey->old) {
         TrpScene *scene = trp_get(journey->world, old->scene);
-        done = done && (!scene || trp_move_travellers(scene, travellers, &journey->moves));
+        done = done && (!scene || journey->request.new_game ||
+                        trp_move_travellers(scene, travellers, &journey->moves));
     }
     return done;
 }
@@ -258,7 +299,7 @@ static void prepare_arrival(TrpScene *scene, void *user) {
     TrpVec3 position = trp_world_position(spot);
     TrpQuat rotation = trp_world_rotation(spot);
     if (travellers && !journey->is_remembered) {
-        trp_replace_doubles(scene, travellers, &journey->doubles);
+        trp_replace_doubles(scene, &journey->doubles);
     }
     if (!spot && journey->request.spot) {
         trp_warning(trp_world_log(journey->world), TRP_UNKNOWN_ADDRESS, TRP_NOWHERE,
@@ -287,13 +328,18 @@ static bool arrive(Journey *journey) {
     TrpWorld *world = journey->world;
     const char *path = journey->request.path;
     trp_world_sweep(world); /* so that the new level reuses the memory of the old */
-    if (journey->request.fresh) {
+    if (journey->request.new_game) {
+        trp_level_forget(world, NULL);
+        levels_of(world)->parts.count = 0;
+        levels_of(world)->has_time_scale = false;
+    } else if (journey->request.fresh) {
         trp_level_forget(world, path);
     }
     journey->is_remembered = trp_level_is_remembered(world, path);
     if (!trp_level_enter_baked(world, journey->baked, prepare_arrival, journey)) {
         return false;
     }
+    trp_level_pass_time_scale(trp_scene_current(world));
     note_parts(journey);
     settle_parts(world, path, journey->is_remembered);
     release_travellers(journey);
@@ -348,6 +394,7 @@ static bool check_destination(Journey *journey) {
 
 void trp_travel_now(TrpWorld *world, TrpRequest request) {
     request.path = trp_present_path(world, request.path);
+    request.forget |= request.new_game;
     Journey journey = {.world = world, .request = request};
     bool done = check_destination(&journey);
     if (done) {

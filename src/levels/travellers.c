@@ -33,6 +33,24 @@ static bool travels(const TrpActor *actor) {
            travels_by_itself(trp_up(TrpActor, trp_pawn_of(trp_cast(TrpController, actor))));
 }
 
+/* A stream starts a large actor's children one by one, and will not get to these. */
+static bool start_rest(TrpWorld *world, TrpActor *traveller) {
+    TRP_ARRAY(TrpObjectRef) waiting = {0};
+    bool done = true;
+    TRP_EACH_IN_TREE (object, traveller) {
+        if (done && (object->state_ & TRP_PENDING) && trp_origin_of(object).is_scene) {
+            done = trp_list_push(trp_work_allocator(world), &waiting, trp_ref(TrpObject, object)) ||
+                   trp_out_of_memory(trp_world_log(world));
+        }
+    }
+    TRP_EACH_ITEM (each, waiting) {
+        TrpObject *object = trp_get(world, *each);
+        done = done && (!object || !(object->state_ & TRP_PENDING) || trp_finish_spawn(object));
+    }
+    trp_list_free(trp_work_allocator(world), &waiting);
+    return done;
+}
+
 /* They are listed first, since moving an actor would break the walk. */
 bool trp_move_travellers(TrpScene *scene, TrpScene *to, TrpMoves *moves) {
     TrpWorld *world = trp_world(scene);
@@ -51,9 +69,35 @@ bool trp_move_travellers(TrpScene *scene, TrpScene *to, TrpMoves *moves) {
     bool done = true;
     for (uint32_t i = first; done && i < moves->count; i++) {
         TrpActor *actor = trp_get(world, moves->items[i].actor);
-        done = !actor || trp_attach_in_place(actor, to);
+        done = !actor || (trp_attach_in_place(actor, to) &&
+                          start_rest(world, trp_get(world, moves->items[i].actor)));
     }
     return done;
+}
+
+static bool was_called(const TrpBakedNode *node, const char *id, size_t length) {
+    const char *was = node->was;
+    for (size_t each; (each = trp_next_word(&was)) != 0; was += each) {
+        if (each == length && memcmp(was, id, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Any step of the address may be a former id. */
+static uint32_t find_renamed(const TrpBaked *baked, const char *address) {
+    uint32_t scope = 0;
+    for (size_t length; scope != TRP_NO_NODE && *address; address += length + !!address[length]) {
+        length = strcspn(address, "/");
+        uint32_t node = trp_baked_part(baked, scope, address, length);
+        for (uint32_t i = 1; node == TRP_NO_NODE && i < baked->count; i++) {
+            const TrpBakedNode *each = &baked->nodes.items[i];
+            node = each->scope == scope && was_called(each, address, length) ? i : node;
+        }
+        scope = node;
+    }
+    return scope;
 }
 
 uint32_t trp_find_spot(const TrpBaked *baked, const char *spot) {
@@ -67,7 +111,8 @@ uint32_t trp_find_spot(const TrpBaked *baked, const char *spot) {
             return node;
         }
     }
-    return TRP_NO_NODE;
+    node = find_renamed(baked, spot);
+    return node < baked->count && baked->nodes.items[node].cls->is_actor ? node : TRP_NO_NODE;
 }
 
 TrpQuat trp_world_rotation(const TrpActor *actor) {

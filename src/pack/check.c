@@ -27,7 +27,11 @@ bool trp_packs_check(TrpRegistry *registry) {
     const char *path;
     for (size_t i = 0; has_classes && (path = trp_scene_path_at(registry, i)) != NULL; i++) {
         TrpBaked *baked = trp_scene_bake_path(registry, path);
-        sound &= baked && trp_check_tree(baked, (TrpLocation){.file = path});
+        const TrpPackedFile *file = registry->packs ? trp_packs_scene(registry->packs, path) : NULL;
+        TrpLocation location = {.file = path};
+        sound &= baked &&
+                 trp_check_path_claims(registry, path, file ? file->was : NULL, location) &&
+                 trp_check_tree(baked, location);
         trp_baked_release(baked);
     }
     trp_offers_end_limit(registry, &offers);

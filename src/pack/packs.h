@@ -34,8 +34,10 @@ TRP_INLINE uint64_t trp_text_key(const char *text) {
 /* ---- Scenes (scenes.c) ---- */
 
 void trp_packs_offer_scenes(TrpPacks *packs);
+/* The file that holds for that path today, or NULL. */
+const TrpPackedFile *trp_packs_scene(const TrpPacks *packs, const char *path);
 /* Adds to `scenes` those of one pack, which are the files from `first` on. False with an error. */
-bool trp_packs_add_scenes(const TrpPacks *packs, uint32_t first, TrpMap *scenes);
+bool trp_packs_add_scenes(TrpPacks *packs, uint32_t first, TrpMap *scenes);
 
 /* ---- Classes (classes.c): each call reports its own failure ---- */
 

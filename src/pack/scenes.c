@@ -1,11 +1,14 @@
 /* The open packs as a source of scenes. */
 #include "pack/packs.h"
 
-static const TrpPackedFile *find(const TrpSceneSource *source, const char *path) {
-    const TrpPacks *packs = (const TrpPacks *)source;
+const TrpPackedFile *trp_packs_scene(const TrpPacks *packs, const char *path) {
     const TrpMapEntry *entry = trp_map_find(&packs->scenes, trp_text_key(path));
     const TrpPackedFile *file = entry ? &packs->files.items[entry->number] : NULL;
     return file && strcmp(file->path, path) == 0 ? file : NULL;
+}
+
+static const TrpPackedFile *find(const TrpSceneSource *source, const char *path) {
+    return trp_packs_scene((const TrpPacks *)source, path);
 }
 
 static bool has(const TrpSceneSource *source, const char *path) {
@@ -95,27 +98,42 @@ void trp_packs_offer_scenes(TrpPacks *packs) {
     trp_scenes_add_source(packs->registry, &packs->source);
 }
 
-/* A scene that a patch has moved takes the place of the one at its former path. */
-static bool hide_former_paths(const TrpPacks *packs, const char *was, TrpMap *scenes) {
-    TrpBuffer word = {.allocator = packs->registry->allocator}, tidy = word;
-    for (size_t length; (length = trp_next_scene_path(&was)) != 0; was += length) {
-        trp_buffer_truncate(&word, 0);
-        trp_buffer_truncate(&tidy, 0);
-        trp_buffer_append(&word, was, length);
-        trp_scene_path_tidy(&tidy, trp_buffer_text(&word));
-        trp_map_remove(scenes, trp_text_key(trp_buffer_text(&tidy)));
+/* Takes an earlier pack's scene away, and adds its former paths to `was`. */
+static void take_over(const TrpPacks *packs, const char *path, TrpMap *scenes, TrpBuffer *was) {
+    const TrpMapEntry *entry = trp_map_find(scenes, trp_text_key(path));
+    if (entry && *packs->files.items[entry->number].was) {
+        trp_buffer_format(was, " %s", packs->files.items[entry->number].was);
     }
-    bool done = !word.failed && !tidy.failed;
-    trp_buffer_free(&word);
-    trp_buffer_free(&tidy);
+    trp_map_remove(scenes, trp_text_key(path));
+}
+
+/* A patch's scene replaces those at its former paths, or else at its own. It inherits their former
+ * paths, so an old save finds it even if the patch lists only the latest. */
+static bool replace_earlier(const TrpPacks *packs, TrpPackedFile *file, bool by_former_paths,
+                            TrpMap *scenes) {
+    TrpBuffer path = {.allocator = packs->registry->allocator}, was = path;
+    trp_buffer_append_text(&was, file->was);
+    for (const char *list = file->was; by_former_paths && trp_take_scene_path(&list, &path);) {
+        take_over(packs, path.data, scenes, &was);
+    }
+    if (!by_former_paths) {
+        take_over(packs, file->path, scenes, &was);
+    }
+    bool done = !path.failed && !was.failed &&
+                (file->was = trp_intern(packs->registry, trp_buffer_text(&was))) != NULL;
+    trp_buffer_free(&path);
+    trp_buffer_free(&was);
     return done;
 }
 
-bool trp_packs_add_scenes(const TrpPacks *packs, uint32_t first, TrpMap *scenes) {
-    const TrpPackedFile *files = packs->files.items;
+bool trp_packs_add_scenes(TrpPacks *packs, uint32_t first, TrpMap *scenes) {
+    TrpPackedFile *files = packs->files.items;
     bool done = true;
-    for (uint32_t i = first; done && first && i < packs->files.count; i++) {
-        done = files[i].kind != TRP_PACKED_SCENE || hide_former_paths(packs, files[i].was, scenes);
+    for (int pass = 0; first && pass < 2; pass++) {
+        for (uint32_t i = first; done && i < packs->files.count; i++) {
+            done = files[i].kind != TRP_PACKED_SCENE ||
+                   replace_earlier(packs, &files[i], pass == 0, scenes);
+        }
     }
     for (uint32_t i = first; done && i < packs->files.count; i++) {
         done =

@@ -1,5 +1,6 @@
 /* Baking what a class or a scene needs, in order. Loops, and what would expand past the limits, are
  * found from the definitions alone, before anything is allocated for them. */
+#include "bake/scenes.h"
 #include "base/large.h"
 #include "collision/check.h"
 #include "gameplay/feature.h"
@@ -229,7 +230,8 @@ static bool ask_systems(const TrpClass *cls, TrpLocation location) {
 }
 
 bool trp_check_tree(const TrpBaked *baked, TrpLocation location) {
-    return trp_baked_check_outlines(baked, location) && trp_baked_check_features(baked, location) &&
+    return trp_check_id_claims(baked, location) && trp_baked_check_outlines(baked, location) &&
+           trp_baked_check_features(baked, location) &&
            (!baked->cls || ask_systems(baked->cls, location));
 }
 

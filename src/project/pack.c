@@ -10,6 +10,7 @@ typedef struct Entry {
     TrpPackedFile file;
     size_t offset; /* of its contents */
     uint32_t class_number, turn;
+    bool is_in_base;
 } Entry;
 
 typedef struct Packing {
@@ -82,9 +83,9 @@ static bool add_entry(Packing *packing, const char *file, TrpPackedKind kind,
     if (cls) {
         note_class(cls, &entry);
     }
+    entry.is_in_base = !packing->contents.failed && is_in_base(packing, &entry);
     return (!packing->contents.failed &&
-            (is_in_base(packing, &entry) ||
-             trp_list_push(&registry->allocator, &packing->entries, entry))) ||
+            trp_list_push(&registry->allocator, &packing->entries, entry)) ||
            trp_out_of_memory(&registry->log);
 }
 
@@ -122,6 +123,31 @@ static bool add_files(Packing *packing, const char *path) {
     trp_buffer_free(&paths);
     trp_project_info_free(&info);
     return done;
+}
+
+/* A scene at a former path of one of the patch's own stays in, or that one would replace it. */
+static bool leave_out_base(Packing *packing) {
+    const TrpAllocator *allocator = &packing->registry->allocator;
+    TrpBuffer path = {.allocator = *allocator};
+    TrpMap former_paths = {0};
+    bool done = true;
+    TRP_EACH_ITEM (entry, packing->entries) {
+        const char *was = entry->file.kind == TRP_PACKED_SCENE ? entry->file.was : NULL;
+        while (done && trp_take_scene_path(&was, &path)) {
+            done = trp_map_add(allocator, &former_paths, trp_text_key(path.data)) != NULL;
+        }
+    }
+    uint32_t kept = 0;
+    TRP_EACH_ITEM (entry, packing->entries) {
+        if (!entry->is_in_base || trp_map_find(&former_paths, trp_text_key(entry->file.path))) {
+            packing->entries.items[kept++] = *entry;
+        }
+    }
+    packing->entries.count = kept;
+    done &= !path.failed;
+    trp_buffer_free(&path);
+    trp_map_free(allocator, &former_paths);
+    return done || trp_out_of_memory(&packing->registry->log);
 }
 
 /* Classes go last, in the order of their numbers. */
@@ -184,7 +210,7 @@ bool trp_project_pack(TrpRegistry *registry, const char *path, const TrpLoader *
         (packing.has_base ? index_base(&packing)
                           : (packing.project->folder || trp_project_open(registry, path, loader)) &&
                                 trp_project_check(registry, NULL)) &&
-        add_files(&packing, path) && write_pack(&packing, pack);
+        add_files(&packing, path) && leave_out_base(&packing) && write_pack(&packing, pack);
     if (done && packing.has_base) {
         TrpPack made = {path, pack->data + start, .size = pack->length - start};
         done = trp_packs_open(registry, &made, 1) && trp_packs_check(registry);

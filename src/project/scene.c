@@ -75,7 +75,11 @@ TrpScene *trp_scene_load_source(TrpWorld *world, TrpSource source) {
 }
 
 bool trp_check_baked(const TrpBaked *baked, const TrpDocument *document) {
-    return trp_check_tree(baked, trp_element_location(document, trp_document_root(document)));
+    const TrpElement *root = trp_document_root(document);
+    TrpLocation location = trp_element_location(document, root);
+    return (!baked->path || trp_check_path_claims(baked->registry, baked->path,
+                                                  trp_element_get(root, "was"), location)) &&
+           trp_check_tree(baked, location);
 }
 
 bool trp_project_bake_all(TrpProject *project) {

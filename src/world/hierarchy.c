@@ -93,6 +93,9 @@ void trp_refresh_active(TrpWorld *world, TrpObject *root) {
         object = below_is_unchanged ? (TrpObject *)trp_actor_after(world, root, (TrpActor *)object)
                                     : trp_next_object(world, root, object);
     }
+    if (TRP_UNLIKELY(world->scaled_actors)) {
+        trp_time_scales_follow(world, root);
+    }
 }
 
 void trp_set_enabled_(TrpObject *object, bool enabled) {
@@ -184,8 +187,12 @@ bool trp_attach_(TrpActor *actor, TrpActor *parent, bool in_place) {
     }
     trp_actor_moved(actor);
     trp_refresh_active(world, &actor->super);
-    /* It was waiting for a deferred parent, whose start will no longer reach it. */
-    bool was_waiting = actor->super.state_ & former->super.state_ & TRP_PENDING;
+    /* It was waiting for a deferred parent or for its scene's stream, which may not reach it now.
+     */
+    bool was_waiting =
+        (actor->super.state_ & TRP_PENDING) &&
+        ((former->super.state_ & TRP_PENDING) ||
+         (trp_origin_of(&actor->super).is_scene && trp_scene_of(former) != trp_scene_of(parent)));
     return !was_waiting || trp_finish_spawn(actor);
 }
 

@@ -2,7 +2,9 @@
  * blocks that have scaled objects, where a tick can read them without touching the tree. */
 #include "world/time_scale.h"
 
+#include "world/parallel.h"
 #include "world/systems.h"
+#include "world/time_scale_calls.h"
 
 float trp_time_scale_(const TrpObject *object) {
     const TrpWorld *world = trp_live_world(object);
@@ -23,6 +25,75 @@ float trp_own_time_scale_(const TrpActor *actor) {
     return world ? own_scale(world, &actor->super) : 1;
 }
 
+/* ---- The component ----
+ *
+ * It is a further factor, and leaves the actor's own scale alone. So a save holds nothing of it but
+ * its property, and follows a patch to it. */
+
+TRP_CLASS(TrpTimeScale, TrpComponent);
+struct TrpTimeScale {
+    TRP_EXTENDS(TrpTimeScale, TrpComponent);
+    float scale;
+};
+
+static bool is_counted(const TrpTimeScale *component) {
+    return (component->super.super.state_ & (TRP_REGISTERED | TRP_DYING)) == TRP_REGISTERED;
+}
+
+static float components_scale(TrpObject *object) {
+    float scale = 1;
+    TRP_EACH_COMPONENT (TrpTimeScale, each, trp_cast(TrpActor, object)) {
+        scale *= is_counted(each) && trp_enabled(each) ? each->scale : 1;
+        scale = scale > 0 ? fminf(scale, TRP_MAX_TIME_SCALE) : 0;
+    }
+    return scale;
+}
+
+static void component_defaults(TrpTimeScale *self) {
+    self->scale = 1;
+}
+
+static void follow_queued(TrpWorld *world, TrpObject *component, void *data) {
+    (void)data;
+    trp_time_scales_follow(world, component);
+}
+
+void trp_time_scales_follow(TrpWorld *world, TrpObject *component) {
+    TrpObject *actor = trp_up(TrpObject, trp_parent(trp_cast(TrpTimeScale, component)));
+    if (actor && trp_in_parallel(world)) {
+        trp_queue(world, follow_queued, component, 0);
+    } else if (actor && !(actor->state_ & TRP_DYING) && !trp_time_scales_start(world, actor)) {
+        (void)trp_out_of_memory(trp_world_log(world));
+    }
+}
+
+static void component_changed(TrpTimeScale *self) {
+    trp_time_scales_follow(trp_live_world(self), trp_up(TrpObject, self));
+}
+
+static void component_register(TrpTimeScale *self) {
+    trp_world(self)->scaled_actors++;
+    component_changed(self);
+}
+
+static void component_unregister(TrpTimeScale *self) {
+    component_changed(self);
+    trp_world(self)->scaled_actors--;
+}
+
+TRP_DEFINE(TrpTimeScale,
+    .defaults = component_defaults,
+    .on_register = component_register,
+    .on_unregister = component_unregister,
+    TRP_PROPERTIES(TRP_PROPERTY(TrpTimeScale, scale, .min = 0, .max = TRP_MAX_TIME_SCALE,
+                                .on_change = component_changed,
+                                .tooltip = "How fast time passes for the actor and all below it")));
+
+bool trp_register_time_scales(TrpRegistry *registry) {
+    return trp_register(TrpTimeScale, registry) &&
+           trp_register_system(registry, &trp_time_scale_system);
+}
+
 /* ---- Products ---- */
 
 bool trp_time_scales_reserve(TrpWorld *world, const TrpObject *root) {
@@ -40,7 +111,8 @@ void trp_time_scales_refresh(TrpWorld *world, TrpObject *root) {
     for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
         uint32_t place = trp_place_of(object), slot = place % TRP_BLOCK_SLOTS;
         TrpBlock *block = trp_block_at(world, place);
-        float scale = fminf(trp_time_scale(trp_parent(object)) * own_scale(world, object),
+        float scale = fminf(trp_time_scale(trp_parent(object)) * own_scale(world, object) *
+                                components_scale(object),
                             TRP_MAX_TIME_SCALE);
         if (scale != trp_slot_time_scale(block, slot)) {
             block->time_scales[slot] = scale;
@@ -87,6 +159,12 @@ static bool is_in_range(double scale) {
     return scale >= 0 && scale <= TRP_MAX_TIME_SCALE;
 }
 
+bool trp_check_time_scale(const TrpLog *log, double scale) {
+    return is_in_range(scale) ||
+           trp_error(log, TRP_BAD_CALL, TRP_NOWHERE,
+                     "a time scale must be from 0, which pauses, to %d", TRP_MAX_TIME_SCALE);
+}
+
 static void set_queued(TrpWorld *world, TrpObject *actor, void *scale) {
     (void)world;
     trp_set_time_scale_((TrpActor *)actor, *(float *)scale);
@@ -101,9 +179,8 @@ bool trp_set_time_scale_(TrpActor *actor, float scale) {
     if (trp_in_parallel(world)) {
         return trp_queue_copy(world, set_queued, root, &scale, sizeof scale);
     }
-    if (!is_in_range(scale)) {
-        return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
-                         "a time scale must be from 0, which pauses, to %d", TRP_MAX_TIME_SCALE);
+    if (!trp_check_time_scale(trp_world_log(world), scale)) {
+        return false;
     }
     const Restoring *restoring = trp_system_find_(world, &trp_time_scale_system);
     if (scale == own_scale(world, root) ||

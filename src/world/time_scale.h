@@ -26,4 +26,7 @@ void trp_timers_follow(TrpWorld *world);
 void trp_timer_restore_scale(TrpWorld *world, const TrpObject *object, const TrpFunction *function,
                              TrpDeadline saved);
 
+/* Call it when an object that may be a TimeScale component was enabled or disabled. */
+void trp_time_scales_follow(TrpWorld *world, TrpObject *component);
+
 #endif

@@ -345,6 +345,58 @@ TEST(systems_hear_of_changes) {
     patched_stop(&game);
 }
 
+#define SLOW_ROOM(component) \
+    "<scene><actor id='room' class='Actor'>" component \
+    "<actor id='in' class='Metronome'/></actor>" \
+    "<actor id='out' class='Metronome'/></scene>"
+#define TIME_SCALE(value) \
+    "<component id='t' class='TimeScale'><set name='scale' value='" value "'/></component>"
+
+static float expected_scale;
+
+static void assert_room_scale(TrpWorld *world) {
+    assert_float_equal(trp_time_scale(find_actor(world, "in")), expected_scale, 0);
+    assert_float_equal(trp_time_scale(find_actor(world, "out")), 1, 0);
+}
+
+TEST(a_component_sets_the_scale_from_a_file_and_follows_patches) {
+    Patched game;
+    patched_start_for(&game, register_classes, "Metronome.prefab", metronome, "l.scene",
+                      SLOW_ROOM(TIME_SCALE("0.5")));
+    Watch *in = trp_cast(Watch, find_actor(game.world, "in"));
+    assert_true(trp_timer_repeat(in, "ring", 0.25));
+    play(game.world, 1.125f);
+    assert_float_equal(in->seconds, 0.5625f, 0);
+    assert_int_equal(in->rung, 2);
+    TrpActor *copy = trp_clone(find_actor(game.world, "room"), NULL);
+    assert_float_equal(trp_time_scale(copy), 0.5f, 0);
+    trp_destroy(copy);
+
+    const char *const scenes[] = {SLOW_ROOM(TIME_SCALE("0.5")), SLOW_ROOM(TIME_SCALE("2")),
+                                  SLOW_ROOM(""), SLOW_ROOM(TIME_SCALE("0.25"))};
+    const float scales[] = {0.5f, 2, 1, 0.25f};
+    for (size_t i = 0; i < TRP_COUNT(scenes); i++) {
+        expected_scale = scales[i];
+        patched_apply(&game, assert_room_scale, "l.scene", scenes[i]);
+    }
+    in = trp_cast(Watch, find_actor(game.world, "in"));
+    play(game.world, 1);
+    assert_int_equal(in->rung, 3);
+
+    TrpObject *component = trp_find(game.world, "t");
+    assert_true(trp_set_time_scale(find_actor(game.world, "room"), 2));
+    assert_float_equal(trp_time_scale(in), 0.5f, 0);
+    assert_true(trp_set(component, "scale", float, 3));
+    assert_float_equal(trp_time_scale(in), 6, 0);
+    trp_set_enabled(component, false);
+    assert_float_equal(trp_time_scale(in), 2, 0);
+    trp_set_enabled(component, true);
+    assert_float_equal(trp_time_scale(in), 6, 0);
+    trp_destroy(component);
+    assert_float_equal(trp_time_scale(in), 2, 0);
+    patched_stop(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scales_multiply_down_the_tree),
@@ -358,6 +410,7 @@ int main(void) {
         cmocka_unit_test(a_saved_scale_wins_over_on_register),
         cmocka_unit_test(loads_and_snapshots_play_on_alike),
         cmocka_unit_test(systems_hear_of_changes),
+        cmocka_unit_test(a_component_sets_the_scale_from_a_file_and_follows_patches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -313,6 +313,8 @@ int main(void) {
         cmocka_unit_test(a_class_that_is_not_yet_declared_behaves_as_if_it_were),
         cmocka_unit_test(a_later_pack_adds_to_an_earlier_one_and_replaces_its_files),
         cmocka_unit_test(a_running_world_follows_a_later_pack_or_else_nothing_changes),
+        cmocka_unit_test(a_former_path_or_id_that_is_in_use_draws_a_warning),
+        cmocka_unit_test(a_patch_inherits_the_former_paths_of_what_it_replaces),
         cmocka_unit_test(a_forged_pack_does_no_harm),
         cmocka_unit_test(a_pack_opens_and_loads_whichever_allocation_fails),
     };

@@ -17,6 +17,8 @@ bool open_bytes(Stage *stage, const TrpBuffer *pack);
 /* The tests that are in files of their own. */
 void every_field_of_a_definition_has_a_row(void **state);
 void every_row_is_copied_and_packed(void **state);
+void a_former_path_or_id_that_is_in_use_draws_a_warning(void **state);
+void a_patch_inherits_the_former_paths_of_what_it_replaces(void **state);
 int run_stream_tests(void);
 
 #endif

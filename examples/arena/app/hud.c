@@ -97,7 +97,7 @@ static void draw_match(Window *window, const Match *match) {
 static void draw_menu(Window *window, const Menu *menu) {
     static const char *const labels[MENU_ITEMS] = {"Resume", "Resume in slow motion"};
     const float middle = SCREEN_WIDTH / 2.0f;
-    Color chosen = {gold.rgb, 0.75f + 0.25f * cosf(menu->seconds * 6)};
+    Color chosen = {gold.rgb, 0.9f + 0.1f * cosf(menu->seconds * 6)};
     paint_rectangle(window, 0, 210, SCREEN_WIDTH, 220, panel);
     paint_text(window, middle, 235, 0.5f, 5, white, "Paused");
     for (MenuItem item = 0; item < MENU_ITEMS; item++) {

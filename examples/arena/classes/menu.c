@@ -17,14 +17,14 @@ TRP_DEFINE(Menu,
                    TRP_PROPERTY(Menu, is_leaning)));
 
 static void menu_open(TrpWorld *world) {
-    TrpScene *level = trp_scene_current(world), *own = trp_scene_create(world, "Menu");
+    TrpScene *own = trp_scene_create(world, "Menu");
     if (own && trp_spawn(world, trp_class(Menu, world), &own->super)) {
-        trp_set_time_scale(level, 0);
+        trp_set_level_time_scale(world, 0);
     }
 }
 
 static void menu_close(Menu *self, float time_scale) {
-    trp_set_time_scale(trp_scene_current(trp_world(self)), time_scale);
+    trp_set_level_time_scale(self, time_scale);
     trp_destroy(trp_scene_of(self));
 }
 
