@@ -2,7 +2,7 @@
 #ifndef TRP_WORLD_TIME_SCALE_CALLS_H
 #define TRP_WORLD_TIME_SCALE_CALLS_H
 
-#include <troupe/world.h>
+#include <troupe/time_scale.h>
 
 /* False, with an error, if it is out of range. */
 bool trp_check_time_scale(const TrpLog *log, double scale);
