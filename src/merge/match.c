@@ -1,4 +1,5 @@
 /* Deciding which elements of the three versions are the same item. */
+#include "base/names.h"
 #include "graph/nodes/kind.h"
 #include "merge/model.h"
 #include "merge/stamp.h"
@@ -190,6 +191,55 @@ static Item *match_by_key(Merge *merge, const Item *parent, const TrpElement *el
     return item;
 }
 
+/* The first item that some version has under the element's own key, or NULL. */
+static Item *namesake_of(const Merge *merge, const Item *parent, const TrpElement *element) {
+    const Group *group = trp_map_pointer(&merge->groups[BY_KEY], key_of(merge, parent, element));
+    return group ? group->first : NULL;
+}
+
+/* The former names of a declaration that is known by its name, or NULL. */
+static const char *former_names(const TrpElement *element) {
+    const char *key = trp_schema[element->kind].key[0];
+    return key && strcmp(key, "name") == 0 && !is_root(element) ? trp_element_get(element, "was")
+                                                                : NULL;
+}
+
+/* A declaration whose name the base lacks is the one that its `was` names there. */
+static Item *match_by_former_name(Merge *merge, const Item *parent, const TrpElement *element,
+                                  int version) {
+    const char *was = version != BASE ? former_names(element) : NULL;
+    const Item *namesake = was ? namesake_of(merge, parent, element) : NULL;
+    if (namesake && namesake->in[BASE]) {
+        return NULL;
+    }
+    for (size_t length; (length = trp_next_word(&was)) != 0; was += length) {
+        const Group *group = trp_map_pointer(
+            &merge->groups[BY_KEY], trp_hash(was, length, start_key(parent, element->kind)));
+        if (group && group->first->in[BASE] && !group->first->in[version]) {
+            return group->first;
+        }
+    }
+    return NULL;
+}
+
+/* One side may have renamed an item to the name of what the other side added or renamed. */
+static void check_new_name(Merge *merge, TrpMap *renamed, Item *item, int side) {
+    const TrpElement *element = item->in[side];
+    if (!item->in[BASE] || !element || !former_names(element)) {
+        return;
+    }
+    uint64_t key = key_of(merge, item->parent[side], element);
+    Item *other = trp_map_pointer(renamed, key);
+    other = other ? other : namesake_of(merge, item->parent[side], element);
+    if (other && other != item && other->in[!side] &&
+        key_of(merge, other->parent[!side], other->in[!side]) == key &&
+        key_of(merge, item->parent[BASE], item->in[BASE]) != key) {
+        item->clashes = other->clashes = true;
+        add_conflict(item, TWO_ADDITIONS);
+    }
+    trp_merge_has_memory(merge, trp_map_set_pointer(&merge->allocator, renamed, key, item));
+}
+
 static Item *attach(Item *item, Item *parent, const TrpElement *element, int version) {
     if (item) {
         item->in[version] = element;
@@ -209,6 +259,7 @@ static void match_children(Merge *merge, Item *parent, int version) {
         for (Likeness likeness = BY_CONTENT; content && !item && likeness < BY_KEY; likeness++) {
             item = claim(merge, likeness, content, version);
         }
+        item = item ? item : match_by_former_name(merge, parent, child, version);
         if (merge->scratch->failed ||
             !merge_push(merge, order, attach(item, parent, child, version))) {
             return;
@@ -260,8 +311,12 @@ void trp_merge_match(Merge *merge) {
             }
         }
     }
+    TrpMap renamed = {0}; /* by the new key */
     for (size_t i = 0; i < merge->all.count && !merge->scratch->failed; i++) {
-        hollow_out(merge, merge->all.items[i], OURS);
-        hollow_out(merge, merge->all.items[i], THEIRS);
+        for (int side = 0; side < SIDES; side++) {
+            hollow_out(merge, merge->all.items[i], side);
+            check_new_name(merge, &renamed, merge->all.items[i], side);
+        }
     }
+    trp_map_free(&merge->allocator, &renamed);
 }

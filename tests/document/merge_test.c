@@ -83,6 +83,26 @@ TEST(a_parameters_default_merges_with_its_rename) {
                   FUNCTION("<parameter name='a' type='int' value='2' was='b'/>"));
 }
 
+#define MOOD(members) "<enum name='Mood'><member name='Calm'/>" members "</enum>"
+#define LINE(fields) "<struct name='Line'>" fields "</struct>"
+
+TEST(a_declaration_is_followed_by_its_former_name) {
+    const char *base = MOOD("<member name='Angry'/>"),
+               *cross = MOOD("<member name='Cross' was='Irate Angry'/>");
+    assert_merges(base, cross, cross, cross);
+    assert_conflicts(base, cross, MOOD("<member name='Mad' was='Irate Angry'/>"), "name of <member");
+    assert_conflicts(base, cross, MOOD(""), "deleted");
+    assert_conflicts(base, cross, MOOD("<member name='Angry'/><member name='Cross'/>"), "added");
+    assert_merges(LINE("<var name='paid' type='int' value='1'/>"),
+                  LINE("<var name='cost' type='int' value='1' was='paid'/>"),
+                  LINE("<var name='paid' type='int' value='2'/>"),
+                  LINE("<var name='cost' type='int' value='2' was='paid'/>"));
+    assert_merges("<prefab name='P'><function name='f'/></prefab>",
+                  "<prefab name='P'><function name='g' was='f'/></prefab>",
+                  "<prefab name='P'><function name='f'><parameter name='a'/></function></prefab>",
+                  "<prefab name='P'><function name='g' was='f'><parameter name='a'/></function></prefab>");
+}
+
 TEST(tags_and_interfaces_merge_by_name) {
     assert_merges("<tags><tag name='A'/></tags>",
                   "<tags><tag name='A' comment='c'/><tag name='B'/></tags>",
@@ -293,6 +313,7 @@ int main(void) {
         cmocka_unit_test(graphs_merge_by_node_and_wire),
         cmocka_unit_test(a_pins_node_says_whether_a_wire_carries_a_flow),
         cmocka_unit_test(a_parameters_default_merges_with_its_rename),
+        cmocka_unit_test(a_declaration_is_followed_by_its_former_name),
         cmocka_unit_test(tags_and_interfaces_merge_by_name),
         cmocka_unit_test(comments_and_unknown_markup_merge),
         cmocka_unit_test(two_values_for_one_property_conflict),
