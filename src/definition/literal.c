@@ -140,9 +140,11 @@ static const TrpLiteral *member_named(const TrpLiteral *literal, const char *nam
     return NULL;
 }
 
-bool trp_key_is_known(TrpRegistry *registry, const TrpType *type, const char *text) {
-    const TrpType *key = trp_key_member(type)->type;
-    if (!text || !trp_type_has_text(key) || key->kind == TRP_TYPE_STRING) {
+bool trp_item_is_known(TrpRegistry *registry, const TrpType *type, const char *text) {
+    const TrpType *key = type->kind == TRP_TYPE_MAP      ? trp_key_member(type)->type
+                         : trp_hides_unknown_items(type) ? type->item
+                                                         : NULL;
+    if (!key || !text || !trp_type_has_text(key) || key->kind == TRP_TYPE_STRING) {
         return true;
     }
     uint64_t room[TRP_LARGEST_SINGLE / sizeof(uint64_t)] = {0};
@@ -169,7 +171,7 @@ static bool read_entry(TrpLiteralReader *reader, const TrpLiteral *item, const T
     bool done = (trp_value_start_in(reader->store, type->item, entry) ||
                  trp_out_of_memory(log_of(reader))) &&
                 trp_literal_read(reader, item, type->item, entry, what);
-    if (done && trp_key_is_known(reader->registry, type, key->text)) {
+    if (done && trp_item_is_known(reader->registry, type, key->text)) {
         if (trp_entries_admit(type, map)) {
             return true;
         }
@@ -215,11 +217,15 @@ static bool read_items(TrpLiteralReader *reader, const TrpLiteral *literal, cons
     }
     bool done = true;
     TRP_EACH_ITEM (item, literal->items) {
-        if (!item->name) {
-            done &= type->kind == TRP_TYPE_MAP
-                        ? read_entry(reader, item, type, value, what)
-                        : read_item(reader, item, type, trp_value_part(type, value, kept++).value,
-                                    what);
+        if (!item->name && type->kind == TRP_TYPE_MAP) {
+            done &= read_entry(reader, item, type, value, what);
+        } else if (!item->name) {
+            done &= read_item(reader, item, type, trp_value_part(type, value, kept).value, what);
+            if (trp_item_is_known(reader->registry, type, item->text)) {
+                kept++;
+            } else {
+                ((TrpArray *)value)->count--;
+            }
         }
     }
     return (trp_items_end(reader->store, type, value) || trp_out_of_memory(log_of(reader))) && done;
@@ -289,17 +295,23 @@ bool trp_literal_assign(TrpLiteralReader *reader, const TrpLiteral *literal, Trp
         return false;
     }
     trp_struct_fill(path.property->type, (char *)owner + path.property->offset);
-    double number = trp_type_is_number(leaf->type) ? trp_number_load(leaf->type, value) : NAN;
-    /* A float is compared with its bound as a float holds it: 0.1f is more than 0.1. */
-    bool is_float = leaf->type->kind == TRP_TYPE_FLOAT && leaf->type->size == sizeof(float);
-    if (trp_is_bounded(leaf) && trp_find_bounded_nan(leaf, leaf->type, value) == leaf) {
+    if (!trp_is_bounded(leaf)) {
+        return true;
+    }
+    /* It is kept: C may assign any value, and whatever can be saved can be loaded. */
+    bool is_outside = trp_find_out_of_bounds(leaf, leaf->type, value) == leaf;
+    if (trp_find_bounded_nan(leaf, leaf->type, value) == leaf) {
         warning_at(reader, literal, TRP_BAD_VALUE, "NaN is not within the bounds of '%s'",
                    leaf->name);
-    } else if (number < (is_float ? (float)leaf->min : leaf->min) ||
-               number > (is_float ? (float)leaf->max : leaf->max)) {
-        /* It is kept: C may assign any value, and whatever can be saved can be loaded. */
+    } else if (is_outside && trp_type_is_number(leaf->type)) {
         warning_at(reader, literal, TRP_BAD_VALUE, "%s is %s for '%s'", literal->text,
-                   number < leaf->min ? "below the minimum" : "above the maximum", leaf->name);
+                   trp_number_load(leaf->type, value) < leaf->min ? "below the minimum"
+                                                                  : "above the maximum",
+                   leaf->name);
+    } else if (is_outside) {
+        warning_at(reader, literal, TRP_BAD_VALUE,
+                   "'%s' holds a number that is below its minimum or above its maximum",
+                   leaf->name);
     }
     return true;
 }

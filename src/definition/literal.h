@@ -22,9 +22,9 @@ typedef struct TrpLiteralReader {
     TrpRecentPath recent[32]; /* starts zeroed */
 } TrpLiteralReader;
 
-/* Replaces `value`. What is unknown draws a warning and leaves a single value as it was; in an
- * array it is zero, and in tags, an event or the keys of a map it is left out. `what` names it in
- * messages. */
+/* Replaces `value`. What is unknown draws a warning and leaves a single value as it was; in a
+ * fixed array it is zero, and in any other, or in the keys of a map, it is left out. `what` names
+ * it in messages. */
 bool trp_literal_read(TrpLiteralReader *reader, const TrpLiteral *literal, const TrpType *type,
                       void *value, const char *what);
 /* Finds the property that a literal names, with a note if it goes by a former name. `cls` is NULL
@@ -34,8 +34,9 @@ bool trp_literal_find(TrpLiteralReader *reader, const TrpLiteral *literal, const
 /* Reads the literal into that part of `owner`, and warns of a number outside its range. */
 bool trp_literal_assign(TrpLiteralReader *reader, const TrpLiteral *literal, TrpPath path,
                         void *owner);
-/* False if the text, which may be NULL, names a key that is not here. `type` is the map's. */
-bool trp_key_is_known(TrpRegistry *registry, const TrpType *type, const char *text);
+/* False if the text, which may be NULL, names a map's key or an array's item that is not here,
+ * and so is left out. `type` is the map's or the array's. */
+bool trp_item_is_known(TrpRegistry *registry, const TrpType *type, const char *text);
 /* Reports that two places set the same thing, at the later of them, and gives false. */
 bool trp_report_set_twice(const TrpLog *log, TrpLocation one, TrpLocation other, const char *what);
 

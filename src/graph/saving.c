@@ -2,6 +2,7 @@
  * what it waits for: a due time, a latent function, an event, or the next frame of a timeline.
  * <wait-tokens> keeps an object from giving out a token's number twice. */
 #include "graph/machine/waits.h"
+#include "world/restore.h"
 
 #include <troupe/library.h>
 
@@ -150,6 +151,29 @@ static const TrpObject *self_of(TrpWorld *world, const TrpSavedEntry *frame) {
     return trp_entry_object(frame, "object", &self) != TRP_LEAVING ? self : NULL;
 }
 
+/* Where a patch has hidden items that a loop had come to, its index moves back, so that the next
+ * round takes the first item that it has not seen. */
+static void realign_loops(const TrpSavedEntry *entry, TrpWaitingFrame *frame) {
+    TRP_EACH_ITEM (each, frame->body->registers) {
+        int32_t *index = (void *)(frame->registers + each->loop_index);
+        if (each->loop_index && trp_type_grows(each->type) && *index >= 0) {
+            *index -= (int32_t)trp_entry_hidden_items(entry, each->name, each->type,
+                                                      (void *)(frame->registers + each->offset),
+                                                      (uint32_t)*index + 1);
+        }
+    }
+}
+
+static void warn_if_data_is_gone(const TrpWorld *world, const TrpSavedEntry *frame,
+                                 const char *outcome) {
+    const char *data = trp_entry_text(frame, "data");
+    if (data && !trp_class_find(trp_registry(world), data)) {
+        trp_warning(frame->log, TRP_BAD_NODE, frame->location,
+                    "a call was waiting in the prefab '%s', which is gone, so that call %s", data,
+                    outcome);
+    }
+}
+
 static TrpWaitingFrame *load_frame(TrpWorld *world, TrpWaitingFrame *caller,
                                    const TrpSavedEntry *entry, bool *failed) {
     const char *cls = trp_entry_text(entry, "class"), *event = trp_entry_text(entry, "event"),
@@ -163,6 +187,9 @@ static TrpWaitingFrame *load_frame(TrpWorld *world, TrpWaitingFrame *caller,
         /* Unless the frame lists them all, a local variable that it leaves out was zero. */
         *failed = trp_entry_text(entry, "locals") && !trp_waiting_frame_start(world, frame);
         trp_entry_values(entry, find_register, frame);
+        realign_loops(entry, frame);
+    } else {
+        warn_if_data_is_gone(world, entry, "ends");
     }
     return frame;
 }
@@ -173,6 +200,7 @@ static TrpLoaded load_frames(TrpMachine *machine, const TrpSavedEntry *call,
     bool is_outermost = true, failed = false;
     for (TrpSavedEntry each = trp_entry_first(call); each.name; each = trp_entry_next(&each)) {
         if (is_only_absent(machine->world, &each, is_outermost)) {
+            warn_if_data_is_gone(machine->world, &each, "is kept but does not go on");
             return TRP_LOAD_KEEP;
         }
         is_outermost = false;

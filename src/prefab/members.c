@@ -198,7 +198,8 @@ bool trp_prefab_add_members(const TrpDefined *defined) {
     const TrpDefinition *definition = &defined->definition;
     TrpClass *cls = defined->cls;
     TrpRegistry *registry = cls->kind.registry;
-    bool done = trp_problems_report(defined->member_problems, &registry->log);
+    bool done = trp_problems_report(defined->member_problems, &registry->log) &&
+                trp_check_former_names(registry, definition);
     if (!cls->is_interface) {
         cls->settings.abstract |= definition->abstract;
         cls->settings.transient |= definition->transient;

@@ -49,4 +49,7 @@ const char *trp_setting_get(const TrpLiteral *element, const char *attribute);
 const char *trp_setting_require(const TrpLog *log, const TrpLiteral *element,
                                 const char *attribute);
 
+/* Reports two members that claim one former name: in a struct or an enum, as an error. */
+bool trp_check_former_names(TrpRegistry *registry, const TrpDefinition *definition);
+
 #endif

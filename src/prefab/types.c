@@ -81,6 +81,7 @@ static bool declare_type(Declaring *declaring, TrpDefined *defined) {
                          "%s is past the limit of %d members", definition->name, MOST_MEMBERS);
     }
     return trp_problems_report(defined->member_problems, &registry->log) &&
+           trp_check_former_names(registry, definition) &&
            (defined->type = (definition->is_enum ? declare_enum
                                                  : declare_struct)(declaring, defined)) != NULL &&
            (trp_list_push(&registry->allocator, declaring->declared, defined) ||

@@ -102,10 +102,12 @@ static const char *key_text(const TrpElement *item) {
     return trp_element_get(item, "key");
 }
 
-/* The next <item> that is in the value. An entry whose key was not understood is left alone. */
+/* The next <item> that is in the value. One whose name or key was not understood is left alone. */
 static TrpElement *next_used(const TrpValueWriter *writer, const TrpType *whole, TrpElement *item) {
-    while ((item = next_item(item)) != NULL && whole->kind == TRP_TYPE_MAP &&
-           !trp_key_is_known(trp_registry(writer->world), whole, key_text(item))) {
+    while ((item = next_item(item)) != NULL &&
+           !trp_item_is_known(trp_registry(writer->world), whole,
+                              whole->kind == TRP_TYPE_MAP ? key_text(item)
+                                                          : trp_element_get(item, "value"))) {
         item = item->next;
     }
     return item;

@@ -59,3 +59,16 @@ const TrpProperty *trp_find_bounded_nan(const TrpProperty *bounds, const TrpType
                                         const void *value) {
     return visit_bounded(bounds, type, (char *)value, is_nan);
 }
+
+/* A float is compared with its bound as a float holds it: 0.1f is more than 0.1. */
+static bool is_outside(const TrpProperty *bounds, const TrpType *type, void *value) {
+    double number = trp_number_load(type, value);
+    bool is_float = type->kind == TRP_TYPE_FLOAT && type->size == sizeof(float);
+    return number < (is_float ? (float)bounds->min : bounds->min) ||
+           number > (is_float ? (float)bounds->max : bounds->max);
+}
+
+const TrpProperty *trp_find_out_of_bounds(const TrpProperty *bounds, const TrpType *type,
+                                          const void *value) {
+    return visit_bounded(bounds, type, (char *)value, is_outside);
+}

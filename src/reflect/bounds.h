@@ -22,5 +22,8 @@ void trp_value_clamp(const TrpProperty *bounds, const TrpType *type, void *value
 /* The property or member that has a NaN where there is a bound, or NULL. No clamp can mend that. */
 const TrpProperty *trp_find_bounded_nan(const TrpProperty *bounds, const TrpType *type,
                                         const void *value);
+/* The same for a number that is below its min or above its max. */
+const TrpProperty *trp_find_out_of_bounds(const TrpProperty *bounds, const TrpType *type,
+                                          const void *value);
 
 #endif

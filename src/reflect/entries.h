@@ -47,4 +47,15 @@ bool trp_entries_lack_index(const TrpArray *map);
 /* Makes the hash table afresh, and of the entries that have one key it keeps only the first. */
 bool trp_entries_tidy(const TrpAllocator *allocator, const TrpType *type, TrpArray *map);
 
+/* Whether a value of the type is a name, which a patch may take away. */
+TRP_INLINE bool trp_type_is_name(const TrpType *type) {
+    return type->kind == TRP_TYPE_ENUM || type->kind == TRP_TYPE_TAG ||
+           type->kind == TRP_TYPE_CLASS;
+}
+
+/* Whether it is an array that leaves out the names that are not known. */
+TRP_INLINE bool trp_hides_unknown_items(const TrpType *type) {
+    return type->kind == TRP_TYPE_ARRAY && trp_type_is_name(type->item);
+}
+
 #endif

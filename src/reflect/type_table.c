@@ -203,7 +203,7 @@ static TrpParsed parse_enum(const TrpParse *parse, void *value) {
         trp_suggestion_offer(&suggestion, type->enumerators[i].name);
     }
     trp_warning(parse->log, TRP_UNKNOWN_MEMBER, parse->location,
-                "%s has no member '%s', so '%s' is left as it was%s", type->name, word, parse->what,
+                "%s has no member '%s', so '%s' does not use it%s", type->name, word, parse->what,
                 suggestion.hint);
     return TRP_PARSED_UNKNOWN;
 }
@@ -236,7 +236,7 @@ static TrpParsed parse_class(const TrpParse *parse, void *value) {
     if (*word && !cls) {
         TrpSuggestion suggestion = trp_suggest_class(parse->registry, word);
         trp_warning(log, TRP_UNKNOWN_CLASS, parse->location,
-                    "there is no class '%s', so '%s' is left as it was%s", word, parse->what,
+                    "there is no class '%s', so '%s' does not use it%s", word, parse->what,
                     suggestion.hint);
         return TRP_PARSED_UNKNOWN;
     }

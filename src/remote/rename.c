@@ -81,6 +81,12 @@ static bool refuse_member(const TrpMember *owner, Name name, const char *hint) {
     const TrpClass *cls = trp_project_class_in(owner->editor->catalog.registry, owner->file->path);
     const TrpProperty *property = cls ? trp_class_property(cls, name.member) : NULL;
     const TrpFunction *function = cls ? trp_class_function(cls, name.member) : NULL;
+    if (property && !function && property->type->kind != TRP_TYPE_EVENT &&
+        (name.wants_function || name.parameter)) {
+        return trp_refuse(owner->editor, TRP_UNKNOWN_MEMBER,
+                          "%s.%s is a variable, not a function; write its name alone", name.owner,
+                          name.member);
+    }
     if (property || function) {
         return trp_refuse(owner->editor, TRP_UNKNOWN_MEMBER,
                           "%s.%s is declared as %s.%s; rename that", name.owner, name.member,

@@ -66,4 +66,11 @@ bool trp_worlds_apply(TrpFollowers *followers, const TrpRedeclaration *classes,
 /* Runs the hooks if the reload `is_kept`, and otherwise puts the worlds back as they were. */
 void trp_worlds_release(TrpFollowers *followers, bool is_kept);
 
+/* For a system whose entry holds a growing array or a map, and a position in it. Once
+ * trp_entry_values has loaded `name` into `value`: how many of its first `count` saved items a
+ * patch has left out. */
+struct TrpSavedEntry;
+uint32_t trp_entry_hidden_items(const struct TrpSavedEntry *entry, const char *name,
+                                const TrpType *type, TrpArray *value, uint32_t count);
+
 #endif

@@ -91,6 +91,77 @@ TEST(a_waiting_call_is_carried_over_or_ends) {
     patch(before, MAIN(""), "", 1);
 }
 
+#define SLOW(parameters, shown) \
+    MAIN("<function name='slow'>" parameters "</function><graph>" EVENT("b", "begin_play") \
+         NAMED("c", "call", "slow", "") WIRE("b.then", "c.exec") EVENT("s", "slow") \
+         NODE("d", "delay", SET("seconds", "0.45")) NODE("p", "print", "") \
+         WIRE("s.then", "d.exec") WIRE("d.then", "p.exec") WIRE("s." shown, "p.text") "</graph>")
+
+TEST(a_new_parameter_takes_its_default_and_an_old_one_stays_zero) {
+    const char *before = SLOW("<parameter name='n' type='int'/>", "n");
+    patch(before, SLOW("<parameter name='tip' type='string' value='ten'/>", "tip"), "5: ten\n", 0);
+    patch(before, SLOW("<parameter name='n' type='int' value='10'/>", "n"), "5: 0\n", 0);
+}
+
+/* Saves after `frames` with the file `before`, and plays that save with `after` in its place. */
+static void load_with(const char *prefab, const char *path, const char *before, const char *after,
+                      int frames, const char *expected, const char *warning) {
+    const TrpSource item = {"Item.prefab",
+        "<prefab name='Item' extends='Object'><function name='brew'/><graph>" EVENT("x", "brew")
+        NODE("d", "delay", SET("seconds", "0.45")) WIRE("x.then", "d.exec") "</graph></prefab>", 0};
+    Game game;
+    TrpBuffer save = {0};
+    assert_true(game_open(&game, NULL, NULL));
+    assert_true(trp_project_add(game.registry, (TrpSource[]){item, {path, before, 0}}, 2));
+    assert_non_null(game_spawn(&game, prefab));
+    game_tick(&game, frames, 0.1f);
+    assert_true(trp_world_save_text(game.world, &save));
+    game_close(&game);
+
+    assert_true(game_open(&game, NULL, NULL));
+    TrpSource files[] = {item, {"Main.prefab", prefab, 0}, {path, after, 0}};
+    assert_true(trp_project_add(game.registry, files, after ? 3 : 2));
+    probe_clear(game.probe);
+    assert_true(game_load(&game, &save));
+    assert_contains(assert_reported(game.probe, after ? TRP_UNKNOWN_MEMBER : TRP_BAD_NODE)->message,
+                    warning);
+    game_tick(&game, 20, 0.1f);
+    assert_string_equal(trp_buffer_text(&game.output), expected);
+    game_close(&game);
+    trp_buffer_free(&save);
+}
+
+#define GEMS(members) "<enum name='Gem'>" members "</enum>"
+#define MEMBER(name) "<member name='" name "'/>"
+#define LOOPER(type, form, loop, input, output) \
+    MAIN("<var name='all' type='" type "'><item " form "='A'/><item " form "='B'/>" \
+         "<item " form "='C'/></var><graph>" EVENT("b", "begin_play") NAMED("g", "get", "all", "") \
+         NODE("each", loop, "") NODE("p", "print", "") NODE("d", "delay", SET("seconds", "0.5")) \
+         WIRE("b.then", "each.exec") WIRE("g.value", "each." input) WIRE("each.body", "p.exec") \
+         WIRE("each." output, "p.text") WIRE("p.then", "d.exec") "</graph>")
+
+TEST(a_waiting_loop_visits_each_item_that_a_patch_leaves) {
+    const char *all = GEMS(MEMBER("A") MEMBER("B") MEMBER("C")),
+               *no_a = GEMS(MEMBER("B") MEMBER("C")), *no_b = GEMS(MEMBER("A") MEMBER("C"));
+    const char *loops[] = {LOOPER("Gem[]", "value", "for_each", "array", "item"),
+                           LOOPER("map(Gem, int)", "key", "map_for_each", "map", "key")};
+    for (size_t i = 0; i < 2; i++) {
+        load_with(loops[i], "Gem.enum", all, no_a, 2, "5: B\n10: C\n", "'A'");
+        load_with(loops[i], "Gem.enum", all, no_a, 7, "10: C\n", "'A'");
+        load_with(loops[i], "Gem.enum", all, no_b, 2, "5: C\n", "'B'");
+        load_with(loops[i], "Gem.enum", all, GEMS(MEMBER("C")), 7, "10: C\n", "Gem has no");
+    }
+}
+
+TEST(a_call_that_waits_in_a_deleted_data_prefab_ends_with_a_warning) {
+    const char *prefab = MAIN("<var name='what' type='class:Item' value='Potion'/><graph>"
+                            EVENT("b", "begin_play") NAMED("g", "get", "what", "")
+                            NAMED("c", "call", "brew", "") WIRE("g.value", "c.target")
+                            WIRE("b.then", "c.exec") SAY("p", "c.then", "done") "</graph>");
+    load_with(prefab, "Potion.prefab", "<prefab name='Potion' extends='Item'/>", NULL, 2,
+              "5: done\n", "waiting in the prefab 'Potion'");
+}
+
 #define KEEPER(declaration) \
     MAIN("<graph>" declaration EVENT("b", "begin_play") "<node id='s' type='set' name='old'>" \
          SET("value", "3") "</node><node id='d' type='delay'>" SET("seconds", "0.45") "</node>" \
@@ -227,6 +298,9 @@ int main(void) {
         cmocka_unit_test(a_timer_follows_its_function_and_a_present_name_beats_a_former_one),
         cmocka_unit_test(bindings_and_handlers_follow_their_functions),
         cmocka_unit_test(a_waiting_call_is_carried_over_or_ends),
+        cmocka_unit_test(a_new_parameter_takes_its_default_and_an_old_one_stays_zero),
+        cmocka_unit_test(a_waiting_loop_visits_each_item_that_a_patch_leaves),
+        cmocka_unit_test(a_call_that_waits_in_a_deleted_data_prefab_ends_with_a_warning),
         cmocka_unit_test(a_local_variable_keeps_its_value_under_a_new_name),
         cmocka_unit_test(a_new_local_variable_takes_its_first_value_and_an_old_one_stays_zero),
         cmocka_unit_test(arguments_survive_renaming_an_event_together_with_its_node),

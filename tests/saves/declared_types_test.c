@@ -126,6 +126,35 @@ TEST(a_field_or_a_member_that_goes_and_comes_back_loses_nothing) {
     patched_stop(&game);
 }
 
+static void look_without_calm(TrpWorld *world) {
+    assert_value(world, "moods", "(Cross Cross)");
+    assert_value(world, "of", "((b Cross))");
+    assert_value(world, "written", "(Cross)");
+}
+
+static void look_with_calm(TrpWorld *world) {
+    assert_value(world, "moods", "(Cross Calm)");
+    assert_value(world, "of", "((a Calm) (b Cross))");
+    assert_value(world, "written", "(Calm Cross)");
+}
+
+TEST(no_other_member_stands_in_for_an_item_that_is_gone) {
+    Patched game;
+    patched_start(&game, "Mood.enum", mood, "l.scene", scene, "Talker.prefab",
+                  "<prefab name='Talker'><var name='moods' type='Mood[]'/>"
+                  "<var name='of' type='map(string, Mood)'/><var name='written' type='Mood[]'>"
+                  "<item value='Calm'/><item value='Cross'/></var></prefab>");
+    play(&game,
+         "<set name='moods'><item value='Cross'/><item value='Calm'/><item value='Cross'/>"
+         "</set><set name='of'><item key='a' value='Calm'/><item key='b' value='Cross'/></set>");
+    patched_apply(&game, look_without_calm, "Mood.enum",
+                  "<enum name='Mood'><member name='Cross'/></enum>");
+    const TrpType *type;
+    ((TrpArray *)at(game.world, "moods", &type))->count--;
+    patched_apply(&game, look_with_calm, "Mood.enum", mood);
+    patched_stop(&game);
+}
+
 TEST(a_reload_that_fails_or_changes_nothing_keeps_the_types) {
     Patched game;
     start_talker(&game);
@@ -204,6 +233,11 @@ TEST(a_wrong_type_is_an_error_at_its_line) {
         {"<struct name='A'><var name='a' type='int'/>\n<var name='a' type='int'/></struct>", NULL,
          TRP_DUPLICATE_NAME},
         {"<enum name='A'><member name='a'/>\n<member name='a'/></enum>", NULL, TRP_DUPLICATE_NAME},
+        {"<enum name='A'><member name='a' was='x'/>\n<member name='b' was='y x'/></enum>", NULL,
+         TRP_DUPLICATE_NAME},
+        {"<struct name='A'><var name='a' type='int' was='x'/>\n<var name='b' type='int' "
+         "was='x'/></struct>",
+         NULL, TRP_DUPLICATE_NAME},
         {"<enum name='A'>\n<member name='a b'/></enum>", NULL, TRP_BAD_DECLARATION},
         {"\n<enum name='float'/>", NULL, TRP_DUPLICATE_NAME},
         {"<enum name='A'/>", "\n<struct name='A'/>", TRP_DUPLICATE_NAME},
@@ -242,6 +276,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_follow_new_names_orders_fields_and_defaults),
         cmocka_unit_test(a_field_or_a_member_that_goes_and_comes_back_loses_nothing),
+        cmocka_unit_test(no_other_member_stands_in_for_an_item_that_is_gone),
         cmocka_unit_test(a_reload_that_fails_or_changes_nothing_keeps_the_types),
         cmocka_unit_test(types_are_defined_at_run_time_and_outlast_a_reload),
         cmocka_unit_test(an_append_follows_its_base),

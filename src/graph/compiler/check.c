@@ -1,5 +1,6 @@
 /* Type-checking a graph: each node gets its pins, and then wires and values are held to them. */
 #include "definition/literal.h"
+#include "definition/parameter_defaults.h"
 #include "graph/compiler/node.h"
 #include "reflect/built_in_names.h"
 
@@ -127,8 +128,10 @@ static void report_unknown_pin(TrpNode *node, const char *name, bool is_output,
     TrpBuffer known = {.allocator = node->checker->scratch};
     for (size_t i = 0; i < TRP_COUNT(sorts); i++) {
         for (uint32_t j = 0; j < sorts[i]->count && known.length < LONGEST_LIST; j++) {
-            trp_buffer_format(&known, "%s%s", known.length ? ", " : "",
-                              sorts[i]->items[j]->view.name);
+            const TrpPin *pin = sorts[i]->items[j];
+            if (!pin->is_made_up) {
+                trp_buffer_format(&known, "%s%s", known.length ? ", " : "", pin->view.name);
+            }
         }
     }
     trp_pin_error(node, name, TRP_BAD_WIRE, location, "this %s node has no such %s; it has %s",
@@ -174,7 +177,30 @@ static void check_values(TrpNode *node) {
     }
 }
 
+/* A call that was already waiting when a patch added a parameter gives it its default. */
+static void read_parameter_defaults(TrpNode *node) {
+    const TrpType *parameters = node->function ? node->function->parameters : NULL;
+    for (uint32_t i = 0; parameters && i < parameters->count && i < node->outputs.count; i++) {
+        TrpPin *pin = node->outputs.items[i];
+        if (pin->member == parameters->members[i]) {
+            pin->preset = node->property ? trp_dispatcher_default(node->property, i)
+                                         : trp_parameter_default(node->function, i);
+            node->checker->wants_only_errors = true;
+            read_value(node->checker, pin);
+            node->checker->wants_only_errors = false;
+        }
+    }
+}
+
 /* ---- Nodes ---- */
+
+static void check_return(TrpNode *node) {
+    if (node->kind && node->kind->returns && !node->event && trp_is_given(node, "result")) {
+        trp_warning(trp_focus(node->checker, node, NULL), TRP_BAD_WIRE, node->written->location,
+                    "no event leads here, so its result is never given; wire its exec pin, even "
+                    "in a pure function");
+    }
+}
 
 static void read_attributes(TrpNode *node) {
     const TrpGraphNode *written = node->written;
@@ -185,7 +211,13 @@ static void read_attributes(TrpNode *node) {
     if (node->kind->classes && node->kind->classes != TRP_FOR_SPAWNING && !written->class_name) {
         trp_node_error(node, TRP_BAD_NODE, "this %s node needs a class", written->type);
     }
-    if (written->class_name && !(node->cls = trp_class_find(registry, written->class_name))) {
+    node->cls = written->class_name ? trp_class_find(registry, written->class_name) : NULL;
+    if (node->kind->makes_of && !written->of && (written->class_name || written->name)) {
+        trp_report(trp_focus(node->checker, node, NULL),
+                   written->class_name && !node->cls ? TRP_ERROR : TRP_WARNING, TRP_BAD_NODE,
+                   written->location, "a %s node takes its type from `of`; write of=\"%s\"",
+                   written->type, written->class_name ? written->class_name : written->name);
+    } else if (written->class_name && !node->cls) {
         TrpSuggestion suggestion = trp_suggest_class(registry, written->class_name);
         trp_node_error(node, TRP_UNKNOWN_CLASS, "there is no class '%s'%s", written->class_name,
                        suggestion.hint);
@@ -331,9 +363,10 @@ static void add_missing_pin(TrpNode *node, const char *name, bool is_output, con
         report_unknown_pin(node, name, is_output, location);
     }
     if (other ? other->view.kind == TRP_PIN_EXEC : strcmp(name, is_output ? "then" : "exec") == 0) {
-        trp_add_pin(node, is_output ? &node->exits : &node->entrances, name, TRP_PIN_EXEC);
+        trp_add_pin(node, is_output ? &node->exits : &node->entrances, name, TRP_PIN_EXEC)
+            ->is_made_up = true;
     } else {
-        (is_output ? trp_add_output : trp_add_input)(node, name, NULL);
+        (is_output ? trp_add_output : trp_add_input)(node, name, NULL)->is_made_up = true;
     }
 }
 
@@ -410,6 +443,7 @@ bool trp_checker_check(TrpChecker *checker) {
     }
     for (uint32_t i = 0; i < count && !checker->ran_out; i++) {
         check_values(&checker->nodes[i]);
+        read_parameter_defaults(&checker->nodes[i]);
     }
     walk_back(checker, feeds_pure_node, NULL, false);
     /* A node that is broken without a word of its own always has a cause that was reported, but
@@ -419,6 +453,7 @@ bool trp_checker_check(TrpChecker *checker) {
             trp_node_error(&checker->nodes[i], TRP_BAD_WIRE,
                            "one of its wires or values does not fit");
         }
+        check_return(&checker->nodes[i]);
     }
     return !checker->failed;
 }

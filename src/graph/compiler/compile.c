@@ -44,6 +44,7 @@ static void name_register(TrpEmitter *emitter, TrpPin *pin) {
     }
     if (!(name.failed || former.failed) || trp_checker_ran_out(emitter->checker)) {
         const char *part = !node ? pin->value->ref : NULL;
+        bool is_looped = node && (pin->view.kind == TRP_PIN_ARRAY || pin->view.kind == TRP_PIN_MAP);
         pin->kept_in = emitter->number;
         pin->kept = trp_lasting_register(
             emitter,
@@ -51,7 +52,8 @@ static void name_register(TrpEmitter *emitter, TrpPin *pin) {
                           .was = former.length ? trp_checker_intern(emitter->checker, former.data)
                                                : NULL,
                           .type = pin->view.type,
-                          .initial = node ? NULL : pin->literal,
+                          .loop_index = is_looped ? (uint32_t)node->outputs.items[0]->kept : 0,
+                          .initial = !node || pin->view.is_output ? pin->literal : NULL,
                           .part = part ? trp_checker_intern(emitter->checker, part) : NULL});
     }
     trp_buffer_free(&name);

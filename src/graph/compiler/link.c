@@ -131,6 +131,16 @@ static bool is_id(const char *id) {
     return is_ascii && trp_is_plain_name(id);
 }
 
+/* Whether a call node would find a function by that name alone. */
+static bool is_function(const TrpChecker *checker, const char *name) {
+    const TrpRegistry *registry = checker->registry;
+    const char *interned = registry ? trp_interned(registry, name) : NULL;
+    return trp_class_function(checker->library, name) || trp_class_function(checker->cls, name) ||
+           (interned &&
+            (trp_index_at(registry, trp_index_key(TRP_INDEX_STATIC_FUNCTION, 0, interned)) ||
+             trp_index_at(registry, trp_index_key(TRP_INDEX_INTERFACE_FUNCTION, 0, interned))));
+}
+
 static void report_unknown_type(TrpNode *node) {
     const char *type = node->written->type;
     const TrpChecker *checker = node->checker;
@@ -138,7 +148,7 @@ static void report_unknown_type(TrpNode *node) {
     TRP_EACH_NODE_KIND (kind) {
         trp_suggestion_offer(&suggestion, kind->type);
     }
-    if (trp_class_function(checker->library, type) || trp_class_function(checker->cls, type)) {
+    if (is_function(checker, type)) {
         trp_node_error(node, TRP_BAD_NODE, "'%s' is a function; write type=\"call\" name=\"%s\"",
                        type, type);
     } else {

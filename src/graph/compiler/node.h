@@ -36,6 +36,7 @@ struct TrpPin {
     bool is_required;           /* a reference without which its node is skipped */
     bool is_kept;               /* an input that needs a named register */
     bool is_optional;           /* an output that needs one only if it is read */
+    bool is_made_up;            /* only so that a wire to a pin that is not there can be drawn */
 
     uint32_t kept_in; /* the body in which `kept` is its register */
     int32_t kept;
@@ -263,6 +264,11 @@ void trp_shape_number_call(TrpNode *node);
 /* Adds the input `target`, and gives the class whose members the node can name: its `class`, or
  * else that of the wire, or else the graph's own. NULL if that is not known. */
 const TrpClass *trp_add_target(TrpNode *node);
+/* The function that a call node names; and a class's function by name. NULL with an error. */
+const TrpFunction *trp_find_called_function(TrpNode *node);
+const TrpFunction *trp_require_function(const TrpNode *node, const TrpClass *cls, const char *name);
+/* Whether a call of the function has a reference as its input `target`. */
+bool trp_takes_target(const TrpFunction *function);
 /* Finds the dispatcher that the node names, adding a target. Gives its signature. */
 const TrpFunction *trp_add_dispatcher(TrpNode *node);
 /* The outputs `started` and `token`, which come after all the others. */

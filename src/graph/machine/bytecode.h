@@ -175,7 +175,9 @@ typedef struct TrpRegister {
     const char *was;  /* its former names, or NULL */
     const TrpType *type;
     uint32_t offset;
-    /* What a local variable starts as: a value, or the part at an address. Others have neither. */
+    uint32_t loop_index; /* of what a loop goes through: the offset of its index; otherwise 0 */
+    /* What a local variable or a parameter starts as: a value, or the part at an address. Others
+     * have neither. */
     const void *initial;
     const char *part;
 } TrpRegister;

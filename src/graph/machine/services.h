@@ -4,6 +4,7 @@
 #define TRP_GRAPH_SERVICES_H
 
 #include "graph/machine/machine.h"
+#include "reflect/bounds.h"
 
 /* No string or array that a graph makes is larger. */
 enum { TRP_LARGEST_VALUE = 16 << 20 };
@@ -81,5 +82,16 @@ TrpServiceRun trp_service_get_default;
 TrpServiceRun trp_service_set_own;
 /* Tells the debugger of the step `data`. */
 TrpServiceRun trp_service_trace;
+
+/* True, with a fault, if a part for the service's property has a NaN where there is a bound. */
+TRP_INLINE bool trp_refuses_nan(TrpFrame *frame, const TrpInstruction *at, const TrpType *type,
+                                const void *part) {
+    const TrpProperty *bounds = at->service->property;
+    bool refuses = bounds && trp_has_bounds(bounds) && trp_find_bounded_nan(bounds, type, part);
+    if (refuses) {
+        trp_fault(frame, at, "NaN is not within its variable's bounds, so it was skipped");
+    }
+    return refuses;
+}
 
 #endif

@@ -1,6 +1,7 @@
 /* Arrays. Pure nodes read one from a wire; the others change a variable in place. Each service's
  * `type` is the array's. */
 #include "graph/compiler/emit.h"
+#include "reflect/bounds.h"
 
 static char *item_at(const TrpType *type, TrpArray items, uint32_t index) {
     return (char *)items.items + (size_t)index * type->item->size;
@@ -146,6 +147,13 @@ static bool takes_item(Change change) {
     return change != REMOVE && change != CLEAR;
 }
 
+static void clamp_item(const TrpInstruction *at, void *item) {
+    const TrpProperty *bounds = at->service->property;
+    if (bounds && trp_has_bounds(bounds)) {
+        trp_value_clamp(bounds, at->service->type->item, item);
+    }
+}
+
 static bool insert_item(TrpFrame *frame, const TrpInstruction *at, TrpArray *array,
                         uint32_t index) {
     const TrpType *item = at->service->type->item;
@@ -165,7 +173,7 @@ static bool insert_item(TrpFrame *frame, const TrpInstruction *at, TrpArray *arr
         trp_frame_ran_out(frame);
         return false;
     }
-    memcpy(slot, copy, item->size);
+    clamp_item(at, memcpy(slot, copy, item->size));
     return true;
 }
 
@@ -183,9 +191,15 @@ static bool change_array(TrpFrame *frame, const TrpInstruction *at, void *variab
     if (index < 0) {
         return false;
     }
+    if (change != REMOVE_ITEM && takes_item(change) &&
+        trp_refuses_nan(frame, at, type->item, frame->registers + at->c)) {
+        return false;
+    }
     if (change == SET) {
-        return trp_frame_assign(frame, type->item, item_at(type, items, (uint32_t)index),
-                                frame->registers + at->c);
+        char *item = item_at(type, items, (uint32_t)index);
+        bool is_set = trp_frame_assign(frame, type->item, item, frame->registers + at->c);
+        clamp_item(at, item);
+        return is_set;
     }
     frame->machine->fuel -= (items.count - index) * type->item->size / (4 * TRP_BYTES_A_STEP);
     if (change == CLEAR) {

@@ -1,124 +1,10 @@
-/* Calling: functions in C or in graphs, the parent's version, dispatchers and timers. */
+/* Calling: functions in C or in graphs, the parent's version and dispatchers. */
 #include "definition/parameter_defaults.h"
 #include "graph/compiler/emit.h"
 #include "graph/machine/waits.h"
 #include "reflect/built_in_names.h"
 
 #include <troupe/events.h>
-
-/* ---- Finding a function ---- */
-
-static bool takes_target(const TrpFunction *function) {
-    const TrpType *parameters = function->parameters;
-    return !function->is_static ||
-           (parameters->count && parameters->members[0]->type->kind == TRP_TYPE_REF &&
-            strcmp(parameters->members[0]->name, "target") == 0);
-}
-
-/* A static function may have a parameter called `target` that is a class. */
-static bool can_take(const TrpFunction *function, const TrpType *target) {
-    return takes_target(function) ||
-           (target->kind == TRP_TYPE_CLASS && trp_type_member(function->parameters, "target"));
-}
-
-static const TrpFunction *indexed(const TrpRegistry *registry, TrpIndexSpace space, uint32_t rank,
-                                  const char *interned) {
-    return trp_index_at(registry, trp_index_key(space, rank, interned));
-}
-
-static bool is_built_in(const TrpFunction *function) {
-    return trp_is_built_in(function->owner->info);
-}
-
-/* A game's static function comes before a built-in one, and that before an interface's. */
-static const TrpFunction *find_by_name_alone(TrpNode *node, const TrpType *target, bool by_former) {
-    const TrpIndexSpace spaces[] = {
-        by_former ? TRP_INDEX_FORMER_STATIC_FUNCTION : TRP_INDEX_STATIC_FUNCTION,
-        by_former ? TRP_INDEX_FORMER_INTERFACE_FUNCTION : TRP_INDEX_INTERFACE_FUNCTION};
-    const TrpChecker *checker = node->checker;
-    const char *name = trp_interned(checker->registry, node->written->name);
-    const TrpFunction *found = NULL;
-    for (size_t i = 0; name && i < TRP_COUNT(spaces); i++) {
-        if (found && !trp_member_gives_way(found->owner, name)) {
-            break;
-        }
-        const TrpFunction *other;
-        for (uint32_t rank = 0; (other = indexed(checker->registry, spaces[i], rank, name));
-             rank++) {
-            if ((target && !can_take(other, target)) || (found && is_built_in(other))) {
-                continue;
-            }
-            if (found && !is_built_in(found)) {
-                trp_node_error(node, TRP_BAD_NODE,
-                               "both %s and %s have a function '%s'; say which with class=\"...\"",
-                               found->owner->name, other->owner->name, name);
-                break;
-            }
-            found = other;
-        }
-    }
-    return found;
-}
-
-static void report_with_advice(void *user, const TrpDiagnostic *diagnostic) {
-    TrpNode *node = user;
-    bool is_aimed = node->written->class_name || trp_is_given(node, "target");
-    trp_node_error(node, diagnostic->code, "%s%s", diagnostic->message,
-                   is_aimed ? ""
-                            : " (for another class's function, wire 'target' or give "
-                              "class=\"...\")");
-}
-
-static void report_unknown_function(TrpNode *node, const TrpClass *cls) {
-    const TrpClass *library = node->checker->library;
-    const char *name = node->written->name;
-    TrpSuggestion suggestion = {.wanted = name};
-    TRP_EACH_ITEM (function, library->functions) {
-        trp_suggestion_offer(&suggestion, (*function)->name);
-    }
-    TrpLog advising = {report_with_advice, node};
-    if (trp_node_kind(name)->type) {
-        trp_node_error(node, TRP_UNKNOWN_FUNCTION, "'%s' is not a function; write type=\"%s\"",
-                       name, name);
-    } else if (*suggestion.hint) {
-        trp_report(&advising, TRP_ERROR, TRP_UNKNOWN_FUNCTION, node->written->location,
-                   "there is no function '%s'%s", name, suggestion.hint);
-    } else {
-        trp_class_require_function(cls, name, TRP_AS_ERROR(&advising, node->written->location));
-    }
-}
-
-static const TrpFunction *require_function(const TrpNode *node, const TrpClass *cls,
-                                           const char *name) {
-    return trp_class_require_function(cls, name,
-                                      TRP_AS_ERROR(&node->checker->log, node->written->location));
-}
-
-static const TrpFunction *find_function(TrpNode *node) {
-    const TrpType *target = trp_class_target(node);
-    target = target ? target : trp_given_type(node, "target");
-    bool is_target_given = target && target->cls;
-    const TrpClass *cls = node->cls         ? node->cls
-                          : is_target_given ? target->cls
-                                            : node->checker->cls;
-    const char *name = node->written->name;
-    const TrpFunction *function = NULL;
-    for (int by_former = 0; !function && by_former < 2; by_former++) {
-        function = (by_former ? trp_class_function : trp_class_present_function)(cls, name);
-        if (!node->written->class_name &&
-            (!function || trp_member_gives_way(function->owner, function->name))) {
-            const TrpFunction *other =
-                find_by_name_alone(node, is_target_given ? target : NULL, by_former);
-            function = other && !(function && is_built_in(other)) ? other : function;
-        }
-    }
-    if (function) {
-        trp_note_node_name(node, function->owner->name, name, function->name);
-    } else if (!node->is_broken && trp_check_target_name(node)) {
-        report_unknown_function(node, cls);
-    }
-    return function;
-}
 
 /* ---- Calls ---- */
 
@@ -205,7 +91,7 @@ static void add_receiver(TrpNode *node, bool is_message) {
 }
 
 static void shape_call(TrpNode *node) {
-    const TrpFunction *function = node->written->name ? find_function(node) : NULL;
+    const TrpFunction *function = node->written->name ? trp_find_called_function(node) : NULL;
     if (function && function->owner == node->checker->library && may_widen(node)) {
         node->function = function;
         trp_shape_number_call(node);
@@ -221,10 +107,10 @@ static void shape_call(TrpNode *node) {
         add_receiver(node, is_message);
     }
     add_arguments(node, function);
-    if (takes_target(function) && node->inputs.count) {
+    if (trp_takes_target(function) && node->inputs.count) {
         node->inputs.items[0]->is_target = true;
     }
-    if (is_built_in(function)) {
+    if (trp_is_built_in(function->owner->info)) {
         require_objects(node);
         note_listener(node);
         narrow_clone(node);
@@ -248,7 +134,7 @@ static void shape_parent_call(TrpNode *node) {
     } else if (name && trp_event_named(cls, name).hook) {
         trp_node_error(node, TRP_BAD_NODE, "the base classes' '%s' always runs; remove this node",
                        name);
-    } else if (name && require_function(node, cls, name)) {
+    } else if (name && trp_require_function(node, cls, name)) {
         trp_node_error(node, TRP_BAD_NODE, "'%s' is not overridable; use a call node", name);
     }
 }
@@ -297,7 +183,7 @@ static TrpOp call_form(const TrpNode *node) {
         return TRP_OP_CALL_PARENT;
     }
     if (function->is_static && !function->overridable) {
-        return takes_target(function) ? TRP_OP_CALL_C : TRP_OP_CALL_STATIC;
+        return trp_takes_target(function) ? TRP_OP_CALL_C : TRP_OP_CALL_STATIC;
     }
     if (function->is_static) {
         bool is_own = !node->cls && trp_class_is_a(node->checker->cls, function->owner);
@@ -466,7 +352,7 @@ static void shape_binding(TrpNode *node) {
                        written->type);
         return;
     }
-    node->function = require_function(node, node->checker->cls, written->function);
+    node->function = trp_require_function(node, node->checker->cls, written->function);
     if (signature && node->function && !trp_function_can_listen(node->function, signature)) {
         trp_node_error(node, TRP_BAD_SIGNATURE,
                        "'%s' cannot listen to '%s'; it must give nothing, and take the "
@@ -496,70 +382,6 @@ static TrpPin *emit_binding(TrpEmitter *emitter, TrpNode *node) {
     return node->exits.items[0];
 }
 
-/* ---- Timers: each service's `data` is the function's name ---- */
-
-enum { SET_TIMER, CLEAR_TIMER, READ_TIMER, TIMER_STEPS = 32 };
-
-static void shape_timer(TrpNode *node) {
-    const TrpCommonTypes *types = &node->checker->types;
-    const TrpClass *cls = trp_add_target(node);
-    const char *name = node->written->name;
-    if (cls && name) {
-        node->function = require_function(node, cls, name);
-    }
-    if (node->function && !trp_function_can_listen(node->function, NULL)) {
-        trp_node_error(node, TRP_BAD_SIGNATURE,
-                       "a timer's function takes and gives nothing, and '%s' does not", name);
-    }
-    if (node->kind->variant == SET_TIMER) {
-        trp_add_input(node, "seconds", types->float64);
-        trp_add_input(node, "repeat", types->boolean);
-    } else if (node->kind->variant == READ_TIMER) {
-        trp_add_output(node, "seconds", types->float64);
-    }
-}
-
-static void run_set_timer(TrpFrame *frame, const TrpInstruction *at) {
-    const double shortest_period = 0.001;
-    TrpObject *target = trp_frame_target(frame, at);
-    double seconds = *TRP_AT(double, frame, at->a);
-    bool repeats = *TRP_AT(bool, frame, at->c);
-    if (!isfinite(seconds) || (repeats && seconds < shortest_period)) {
-        trp_fault(frame, at,
-                  "a timer needs a finite time, of at least a millisecond if it repeats, so none "
-                  "was set");
-    } else {
-        trp_timer_set_(target, at->service->data, fmax(seconds, 0), repeats);
-    }
-    frame->machine->fuel -= TIMER_STEPS;
-}
-
-static void run_clear_timer(TrpFrame *frame, const TrpInstruction *at) {
-    trp_timer_cancel_(trp_frame_target(frame, at), at->service->data);
-    frame->machine->fuel -= TIMER_STEPS;
-}
-
-static void run_read_timer(TrpFrame *frame, const TrpInstruction *at) {
-    const TrpObject *target = trp_frame_target(frame, at);
-    *TRP_AT(double, frame, at->a) = target ? trp_timer_remaining_(target, at->service->data) : 0;
-    frame->machine->fuel -= TIMER_STEPS;
-}
-
-static TrpPin *emit_timer(TrpEmitter *emitter, TrpNode *node) {
-    static TrpServiceRun *const services[] = {run_set_timer, run_clear_timer, run_read_timer};
-    int variant = node->kind->variant;
-    int32_t a = 0, b = trp_input_register(emitter, node, 0), c = 0;
-    if (variant == SET_TIMER) {
-        a = trp_input_register(emitter, node, 1);
-        c = trp_input_register(emitter, node, 2);
-    } else if (variant == READ_TIMER) {
-        a = trp_output_register(emitter, node, 0);
-    }
-    trp_emit_service(emitter, (TrpService){.run = services[variant], .data = node->function->name},
-                     a, b, c);
-    return variant == READ_TIMER ? NULL : node->exits.items[0];
-}
-
 #define OF_TARGET(what) .deciding = "target", .names = TRP_NAMES_##what
 
 const TrpNodeKind trp_call_nodes[] = {
@@ -570,11 +392,5 @@ const TrpNodeKind trp_call_nodes[] = {
     {"bind", TRP_STEP, shape_binding, emit_binding, OF_TARGET(DISPATCHER), .has_listener = true},
     {"unbind", TRP_STEP, shape_binding, emit_binding, OF_TARGET(DISPATCHER), .has_listener = true,
      .variant = 1},
-    {"set_timer", TRP_STEP, shape_timer, emit_timer, OF_TARGET(TIMER_FUNCTION),
-     .variant = SET_TIMER, .changes_world = true},
-    {"clear_timer", TRP_STEP, shape_timer, emit_timer, OF_TARGET(TIMER_FUNCTION),
-     .variant = CLEAR_TIMER, .changes_world = true},
-    {"timer_remaining", .shape = shape_timer, emit_timer, OF_TARGET(TIMER_FUNCTION),
-     .variant = READ_TIMER},
     {0},
 };

@@ -86,9 +86,9 @@ typedef struct TrpNodeKind {
 #define TRP_STEP .entrances = {"exec"}, .exits = {"then"}
 
 /* One list for each file in this folder. Each ends with an empty kind. */
-extern const TrpNodeKind trp_flow_nodes[], trp_call_nodes[], trp_wait_nodes[], trp_object_nodes[],
-    trp_variable_nodes[], trp_operator_nodes[], trp_value_nodes[], trp_array_nodes[],
-    trp_array_order_nodes[], trp_map_nodes[];
+extern const TrpNodeKind trp_flow_nodes[], trp_call_nodes[], trp_timer_nodes[], trp_wait_nodes[],
+    trp_object_nodes[], trp_variable_nodes[], trp_operator_nodes[], trp_value_nodes[],
+    trp_array_nodes[], trp_array_order_nodes[], trp_map_nodes[];
 /* Those lists, and then NULL. */
 extern const TrpNodeKind *const trp_node_families[];
 

@@ -120,6 +120,9 @@ static bool add_entry(TrpFrame *frame, const TrpInstruction *at, TrpArray *map) 
         trp_fault(frame, at, fault);
         return false;
     }
+    if (trp_refuses_nan(frame, at, value_type(type), value)) {
+        return false;
+    }
     trp_spend_on_value(frame, value_type(type), value);
     char *entry = trp_entries_put(trp_frame_store(frame), type, map, key, value);
     if (!entry) {

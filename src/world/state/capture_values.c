@@ -138,7 +138,7 @@ static TrpDatum *relink(TrpCapture *capture, const TrpDatum *datum) {
     return copy;
 }
 
-/* Tags and bindings that were not understood are not in the value, so they join it again, as near
+/* Names and bindings that were not understood are not in the value, so they join it again, as near
  * as may be to where they stood. */
 static void merge_set(TrpCapture *capture, TrpDatum *now, const TrpKeptValue *kept) {
     TrpDatum **link = &now->first;
@@ -255,7 +255,7 @@ static TrpDatum *capture_kept(TrpCapture *capture, const void *object, const Trp
         return NULL;
     }
     now->was_kept = true;
-    if (trp_type_is(kept->type, TRP_SET)) {
+    if (trp_type_is(kept->type, TRP_SET) || trp_hides_unknown_items(kept->type)) {
         merge_set(capture, now, kept);
     } else if (kept->type->kind == TRP_TYPE_MAP) {
         merge_map(capture, now, kept, value);

@@ -211,17 +211,22 @@ static TrpConverted convert_members(const Conversion *conversion, const TrpDatum
     return all;
 }
 
-/* A reference that has lost its object is still a key, though one that is never found. */
-static bool has_key(const Conversion *conversion, const TrpDatum *item, const TrpType *type,
-                    char *entry) {
-    const TrpProperty *key = trp_key_member(type);
-    for (const TrpDatum *member = item->first; member; member = member->next) {
-        if (member->name && strcmp(member->name, key->name) == 0) {
-            return convert(conversion, member, key->type, entry + key->offset, NULL) !=
-                   TRP_CONVERTED_NOT;
+/* An entry needs its key, and its value too if that is a name. A reference that has lost its object
+ * is still a key, though one that is never found. */
+static bool is_usable_entry(const Conversion *conversion, const TrpDatum *item, const TrpType *type,
+                            char *entry) {
+    const TrpProperty *key = trp_key_member(type), *value = trp_value_member(type);
+    bool has_key = false;
+    for (const TrpDatum *member = item->first; member && member->name; member = member->next) {
+        const TrpProperty *part = trp_type_member(type->item, member->name);
+        if ((part == key || (part == value && trp_type_is_name(value->type))) &&
+            convert(conversion, member, part->type, entry + part->offset, NULL) ==
+                TRP_CONVERTED_NOT) {
+            return false;
         }
+        has_key |= part == key;
     }
-    return false;
+    return has_key;
 }
 
 /* The map has room for them all. `taken` says which of them it has in the end. */
@@ -233,7 +238,8 @@ static TrpConverted convert_entries(const Conversion *conversion, const TrpDatum
         char *entry = (char *)map->items + (size_t)map->count * type->item->size;
         TrpConverted one =
             convert(conversion, item, type->item, memset(entry, 0, type->item->size), NULL);
-        bool is_known = one == TRP_CONVERTED_WHOLE || has_key(conversion, item, type, entry);
+        bool is_known =
+            one == TRP_CONVERTED_WHOLE || is_usable_entry(conversion, item, type, entry);
         bool is_taken = is_known && trp_entries_admit(type, map);
         if (is_known && !is_taken) {
             warn(conversion, TRP_BAD_VALUE,
@@ -253,11 +259,15 @@ static TrpConverted convert_entries(const Conversion *conversion, const TrpDatum
 
 static TrpConverted convert_items(const Conversion *conversion, const TrpDatum *datum,
                                   const TrpType *type, void *value, bool *understood) {
-    size_t count = 0, i = 0;
+    size_t count = 0, i = 0, hidden = 0;
     for (const TrpDatum *item = datum->first; item; item = item->next) {
         count++;
     }
-    if (!trp_items_begin(conversion->store, type, value, count)) {
+    if (!trp_type_grows(type) && trp_type_is_name(type->item) && count <= type->count) {
+        /* No item can be left out, so one that is unknown stays as it was. */
+        memset((char *)value + count * type->item->size, 0,
+               (type->count - count) * type->item->size);
+    } else if (!trp_items_begin(conversion->store, type, value, count)) {
         conversion->apply->work.failed = true;
         return TRP_CONVERTED_PARTLY;
     }
@@ -272,12 +282,16 @@ static TrpConverted convert_items(const Conversion *conversion, const TrpDatum *
              conversion->outermost->name, items.count);
     }
     for (const TrpDatum *item = datum->first; i < items.count && item; item = item->next, i++) {
-        TrpConverted one =
-            convert(conversion, item, type->item, (char *)items.items + i * type->item->size, NULL);
+        TrpConverted one = convert(conversion, item, type->item,
+                                   (char *)items.items + (i - hidden) * type->item->size, NULL);
+        hidden += one == TRP_CONVERTED_NOT && trp_hides_unknown_items(type);
         all = worse(all, one);
         if (understood) {
             understood[i] = one == TRP_CONVERTED_WHOLE;
         }
+    }
+    if (hidden) {
+        ((TrpArray *)value)->count -= (uint32_t)hidden;
     }
     conversion->apply->work.failed |= !trp_items_end(conversion->store, type, value);
     return all;

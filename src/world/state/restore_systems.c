@@ -1,6 +1,7 @@
 /* Giving each system its entries back. */
 #include "base/number.h"
 #include "world/actor_tags.h"
+#include "world/restore.h"
 #include "world/state/entries.h"
 #include "world/systems.h"
 
@@ -66,6 +67,27 @@ void trp_entry_values(const TrpSavedEntry *entry, TrpValueFinder *find, void *us
             trp_convert(entry->apply_, datum, type, value, NULL);
         }
     }
+}
+
+uint32_t trp_entry_hidden_items(const TrpSavedEntry *entry, const char *name, const TrpType *type,
+                                TrpArray *value, uint32_t count) {
+    TrpApply *apply = entry->apply_;
+    const TrpDatum *datum = ((const TrpStateEntry *)entry->entry_)->values;
+    while (datum && strcmp(datum->name, name) != 0) {
+        datum = datum->next;
+    }
+    uint32_t saved = 0, hidden = 0;
+    for (const TrpDatum *item = datum ? datum->first : NULL; item; item = item->next) {
+        saved++;
+    }
+    bool *is_taken = saved > value->count ? trp_apply_new(apply, bool, saved) : NULL;
+    if (is_taken) {
+        trp_convert(apply, datum, type, value, is_taken);
+    }
+    for (uint32_t i = 0; is_taken && i < count && i < saved; i++) {
+        hidden += !is_taken[i];
+    }
+    return hidden;
 }
 
 /* ---- Restoring ---- */
