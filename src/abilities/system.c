@@ -273,7 +273,7 @@ static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
         abilities->world = world;
     } else if (event == TRP_RESTORE_BEGINS) {
         memset(&abilities->known, 0, sizeof abilities->known);
-    } else if (event == TRP_RESTORE_ENDS) {
+    } else if (event == TRP_RESTORE_ENDED) {
         follow_patch(abilities);
     } else if (event == TRP_WORLD_ROLLED_BACK) {
         abilities->cues_taken = abilities->cues.count;

@@ -403,12 +403,12 @@ TEST(a_system_may_destroy_an_object_that_is_being_replaced) {
 }
 
 static void count_objects_at_the_end(TrpWorld *world, void *count, TrpWorldEvent event) {
-    if (event == TRP_RESTORE_ENDS) {
+    if (event == TRP_RESTORE_ENDED) {
         *(size_t *)count = trp_world_object_count(world);
     }
 }
 
-TEST(what_was_replaced_is_gone_when_a_reload_ends) {
+TEST(what_was_replaced_is_gone_when_a_reload_has_ended) {
     static const TrpSystem counter = {
         .name = "Counter", .state_size = sizeof(size_t), .on_world = count_objects_at_the_end};
     Patched game;
@@ -494,7 +494,7 @@ int main(void) {
         cmocka_unit_test(a_system_hears_of_the_objects_of_its_class_alone),
         cmocka_unit_test(a_count_of_objects_is_right_after_any_patch),
         cmocka_unit_test(a_system_may_destroy_an_object_that_is_being_replaced),
-        cmocka_unit_test(what_was_replaced_is_gone_when_a_reload_ends),
+        cmocka_unit_test(what_was_replaced_is_gone_when_a_reload_has_ended),
         cmocka_unit_test(a_system_may_change_the_tree_as_it_hears_of_new_objects),
         cmocka_unit_test(a_descriptor_that_cannot_work_is_refused),
     };

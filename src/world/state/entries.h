@@ -30,7 +30,7 @@ void trp_hash_systems(TrpHasher *hasher);
 /* restore_systems.c. The first runs no hook; the second comes after on_register. What is about
  * something that is not here is kept. */
 bool trp_begin_restoring_systems(TrpApply *apply);
-bool trp_restore_later_entries(TrpApply *apply);
+bool trp_end_restoring_systems(TrpApply *apply);
 
 /* crossing.c */
 TrpLoaded trp_restore_saved_alone(TrpApply *apply, const TrpSavedEntry *entry);

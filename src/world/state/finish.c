@@ -243,9 +243,9 @@ bool trp_apply_finish(TrpApply *apply) {
     trp_hooks_enter(world);
     take_leave(apply);
     resume(apply);
-    bool done = trp_restore_later_entries(apply);
+    bool done = trp_end_restoring_systems(apply);
     destroy_replaced(apply);
-    trp_systems_tell(world, TRP_RESTORE_ENDS);
+    trp_systems_tell(world, TRP_RESTORE_ENDED);
     destroy_leaving(apply);
     report_changes(apply);
     done &= start_new(apply);

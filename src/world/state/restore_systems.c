@@ -189,10 +189,11 @@ bool trp_begin_restoring_systems(TrpApply *apply) {
                            difference->entries.count, false);
 }
 
-bool trp_restore_later_entries(TrpApply *apply) {
+bool trp_end_restoring_systems(TrpApply *apply) {
     bool done =
         restore_entries(apply, apply->later_entries.items, apply->later_entries.count, true);
     apply->world->is_restoring = false;
     trp_systems_track_all(apply->world);
+    trp_systems_tell(apply->world, TRP_RESTORE_ENDS);
     return done;
 }
