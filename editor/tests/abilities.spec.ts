@@ -3,6 +3,7 @@ import { test } from './editor';
 
 const RUNNER = `<prefab name="Runner" extends="Actor">
   <var name="speed" type="attribute" value="4"/>
+  <component id="dash" class="GameplayAbility"><set name="cost" value="Tire"/></component>
   <graph>
     <node id="start" type="event" name="begin_play"/>
     <node id="hurry" type="call" name="apply_effect"><set name="effect" value="Haste"/></node>
@@ -19,12 +20,15 @@ const HASTE = `<prefab name="Haste" extends="GameplayEffect">
 </prefab>
 `;
 
+const TIRE = HASTE.replace('Haste', 'Tire').replace('"-1"', '"0"').replace('"2"', '"-9"');
+
 test('an attribute is edited as a number, and explained in play', async ({ editor }) => {
   await editor.start({
     'troupe.xml': '<project start="main.scene"><use name="abilities"/></project>',
     'main.scene': '<scene><actor id="ann" name="Ann" class="Runner"/></scene>',
     'Runner.prefab': RUNNER,
     'Haste.prefab': HASTE,
+    'Tire.prefab': TIRE,
   });
   await editor.row('Ann').click();
   await editor.type('Speed › Base', '5');
@@ -32,5 +36,6 @@ test('an attribute is edited as a number, and explained in play', async ({ edito
   await editor.row('Ann').click();
   await expect(editor.panel('Details')).toContainText('speed is 7: base 5, +2 from Haste');
   await editor.show('Systems');
-  await expect(editor.panel('Console')).toContainText('No system has a reflected state');
+  await expect(editor.panel('Console')).toContainText('Haste: lasts until removed');
+  await expect(editor.panel('Console')).toContainText('costs 9 speed, and has 7');
 });

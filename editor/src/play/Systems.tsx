@@ -10,7 +10,9 @@ export function Explanations({ text }: { text: string | undefined }) {
 export function Systems() {
   const { data } = useQuery('play.systems', useIsPlaying() ? {} : null);
   if (!data) return <Hint>Play to see the state of the game’s systems.</Hint>;
-  if (!data.systems.length) return <Hint>No system has a reflected state.</Hint>;
+  if (!data.systems.length && !data.objects.length) {
+    return <Hint>No system has anything to show.</Hint>;
+  }
   return (
     <div className="scroll">
       {data.systems.flatMap(({ name, state }) =>
@@ -22,6 +24,12 @@ export function Systems() {
           </div>
         )),
       )}
+      {data.objects.map(({ address, name, explanations }) => (
+        <div key={address}>
+          <div className="row">{name || address}</div>
+          <Explanations text={explanations} />
+        </div>
+      ))}
     </div>
   );
 }

@@ -168,7 +168,13 @@ interface Methods {
   'play.pins': [T.InGraph, T.Readings];
   'play.problems': [None, { problems: T.Problem[] }];
   'play.clear_problems': [None, None];
-  'play.systems': [None, { systems: { name: string; state: Record<string, unknown> }[] }];
+  'play.systems': [
+    None,
+    {
+      systems: { name: string; state: Record<string, unknown> }[];
+      objects: (T.Named & { explanations: string })[];
+    },
+  ];
   'play.states': [
     None,
     { order: string[]; actors: (T.Named & { features: T.Feature[] })[]; total: number },

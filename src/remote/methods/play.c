@@ -98,6 +98,30 @@ TRP_METHOD(play, clear_problems) {
     return json_object();
 }
 
+/* Explaining may run graphs, which must not happen while one is held at a breakpoint. */
+static json_t *explained_objects(TrpCall *call, TrpStage *stage) {
+    size_t most = call->editor->play->held ? 0 : trp_call_count(call, "count", 200, 1000);
+    json_t *objects = json_array();
+    TRP_EACH_ON_STAGE(object, stage) {
+        if (json_array_size(objects) == most) {
+            break;
+        }
+        TrpBuffer text = trp_editor_buffer(call->editor);
+        bool is_explained = trp_explain(object, &text);
+        bool is_alive = trp_class_of(TrpObject, object).cls != NULL;
+        if (is_explained && is_alive) {
+            json_t *entry = trp_stage_describe(stage, object);
+            trp_json_put(&entry, "explanations", trp_json_take(&text));
+            trp_json_add(&objects, entry);
+        }
+        trp_buffer_free(&text);
+        if (!is_alive) {
+            break;
+        }
+    }
+    return objects;
+}
+
 TRP_METHOD(play, systems) {
     TrpStage *stage = &call->live;
     if (!trp_play_stage(call->editor, stage)) {
@@ -113,7 +137,7 @@ TRP_METHOD(play, systems) {
                                              trp_value_json(stage, type, state)));
         }
     }
-    return json_pack("{so}", "systems", systems);
+    return json_pack("{so so}", "systems", systems, "objects", explained_objects(call, stage));
 }
 
 TRP_METHOD(play, states) {
