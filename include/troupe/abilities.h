@@ -132,7 +132,7 @@ TRP_LIBRARY_TYPE(TrpEffectHandle);
     trp_effect_explain_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect), TRP_UP_(TrpActor, source), \
                         text)
 
-/* False if it has ended already. 0 stacks means all. */
+/* False if it has ended already. 0 stacks means all; otherwise held ones go last. */
 #define trp_remove_effect(context, handle) trp_remove_effect_(trp_world(context), handle, 0)
 #define trp_remove_effect_stacks(context, handle, stacks) \
     trp_remove_effect_(trp_world(context), handle, stacks)
@@ -149,6 +149,12 @@ TRP_LIBRARY_TYPE(TrpEffectHandle);
     trp_effect_remaining_(TRP_UP_(TrpActor, target), TRP_EFFECT_(effect))
 
 /* ---- Abilities ---- */
+
+/* The library's own. Clones and saves keep it, but it is false in what a scene or prefab makes. */
+typedef struct TrpLiveFlag {
+    bool is_set;
+} TrpLiveFlag;
+TRP_LIBRARY_TYPE(TrpLiveFlag);
 
 /* `source` and `value` are those of the event that started it; otherwise they are null and 0. */
 #define TrpGameplayAbility_FUNCTIONS \
@@ -176,7 +182,8 @@ struct TrpGameplayAbility {
     TrpString refusal; /* why the last try failed, if it did */
     double started_;   /* on its AbilitySystem's clock */
     TRP_ARRAY(TrpEffectHandle) held_;
-    bool has_started_, is_repeating_;
+    TrpLiveFlag has_started_;
+    bool is_repeating_;
     bool is_watched_, was_cancelled_;
     uint32_t runs_;
 };
@@ -250,6 +257,8 @@ typedef struct TrpActiveEffect {
     double started, acted; /* on the component's clock: its last application, and last period */
     uint32_t number;
     int stacks;
+    int holds;   /* how many stacks abilities will take back */
+    int surplus; /* stacks past `max_stacks`, which holds have caused and which do not count */
     float value;
     float period; /* as it was, to tell when a patch changes it */
     TRP_ARRAY(TrpCapturedAmount) captured;
@@ -272,6 +281,7 @@ struct TrpAbilitySystem {
     double queued_;
     uint64_t turn_;
     bool has_finished_ability_;
+    TrpLiveFlag has_applied_;
     TrpTags pushed_;
 
     TrpAbilityEvent on_ability_event;

@@ -25,7 +25,7 @@ static void release_effects(TrpGameplayAbility *ability) {
          left-- && trp_class_if_alive(ability) && ability->held_.count;) {
         TrpEffectHandle handle = ability->held_.items[0];
         trp_array_remove(ability, &ability->held_, 0);
-        trp_remove_effect_stacks(world, handle, 1);
+        trp_effect_release(world, handle);
     }
 }
 
@@ -127,7 +127,7 @@ void trp_abilities_finish(TrpActor *actor) {
 
 double trp_cooldown_remaining_(const TrpGameplayAbility *ability) {
     const TrpAbilitySystem *system = trp_component(TrpAbilitySystem, trp_parent(ability));
-    if (!system || !ability->has_started_) {
+    if (!system || !ability->has_started_.is_set) {
         return 0;
     }
     double remaining = ability->cooldown - fmax(trp_clock_now(system) - ability->started_, 0);
@@ -152,7 +152,7 @@ static void start(TrpAbilities *abilities, TrpGameplayAbility *ability, TrpAbili
                   TrpActorRef source, float value) {
     TrpActor *actor = trp_parent(ability);
     uint32_t run = ++ability->runs_;
-    ability->is_active = ability->has_started_ = true;
+    ability->is_active = ability->has_started_.is_set = true;
     ability->was_cancelled_ = false;
     ability->started_ = trp_clock_now(system);
     trp_apply_effect_from(actor, ability->cost, actor, 0);
@@ -229,10 +229,10 @@ TrpEffectHandle trp_hold_effect_(TrpGameplayAbility *ability, TrpActor *target,
         return (TrpEffectHandle){0};
     }
     uint32_t run = ability->runs_;
-    TrpEffectHandle handle = trp_apply_effect_from(target, effect, trp_parent(ability), value);
+    TrpEffectHandle handle = trp_effect_apply(target, effect, trp_parent(ability), value, true);
     if (handle.number &&
         !(still_runs(ability, run) && trp_array_push(ability, &ability->held_, handle))) {
-        trp_remove_effect_stacks(abilities->world, handle, 1);
+        trp_effect_release(abilities->world, handle);
     }
     trp_abilities_leave(abilities);
     return handle;
@@ -364,7 +364,8 @@ TRP_DEFINE(TrpGameplayAbility,
                      .tooltip = "Seconds from one start to the next"),
         STATE(is_active, "is_active"),
         TRP_PROPERTY(TrpGameplayAbility, refusal, .transient = true, .read_only = true),
-        STATE(has_started_, "has_started"),
+        TRP_PROPERTY_OF(TrpGameplayAbility, has_started_, TrpLiveFlag, .name = "has_started",
+                        .read_only = true),
         STATE(started_, "started"),
         STATE(is_repeating_, "is_repeating"),
         TRP_ARRAY_OF(TrpGameplayAbility, held_, TrpEffectHandle, .name = "held", .read_only = true)),

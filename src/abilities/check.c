@@ -104,6 +104,13 @@ static void check_modifier(const Check *check, const TrpModifier *modifier) {
              "ref:Actor and a float, or the first few of those",
              name, of);
     }
+    /* Only a note: an amount that is left out cannot be told from one that is meant to be 0. */
+    if (modifier->from == TRP_FROM_CONSTANT && modifier->amount == 0 &&
+        modifier->operation == TRP_MODIFY_MULTIPLY) {
+        trp_report(trp_log(check->defaults), TRP_NOTE, TRP_BAD_VALUE, check->location,
+                   "%s multiplies '%s' by 0; give it an amount, or use Override if 0 is meant",
+                   name, trp_text(modifier->attribute));
+    }
     if (!isfinite(modifier->amount) || (unsigned)modifier->operation > TRP_MODIFY_OVERRIDE ||
         (unsigned)modifier->from > TRP_FROM_FUNCTION) {
         warn(check, TRP_BAD_VALUE, "%s's modifier of '%s' has a value that is out of range", name,
@@ -120,6 +127,11 @@ static void check_effect(const Check *check, const TrpGameplayEffect *effect) {
     }
     TRP_EACH_ITEM (modifier, effect->modifiers) {
         check_modifier(check, modifier);
+    }
+    if (effect->duration > 0 && effect->period > effect->duration + TRP_SAME_MOMENT &&
+        !trp_class_is_abstract(check->cls)) {
+        warn(check, TRP_BAD_VALUE,
+             "%s's period is longer than its duration, so it ends before it acts", name);
     }
     if (effect->duration == 0 && !trp_class_is_abstract(check->cls) &&
         (effect->grants.count || effect->immune_to.compiled || effect->period > 0)) {

@@ -34,6 +34,29 @@ bool trp_effect_matches(TrpAbilities *abilities, const TrpGameplayEffect *effect
     return trp_query_matches(query, &abilities->scratch);
 }
 
+/* ---- Stacks ---- */
+
+/* Those that no ability holds. */
+static int64_t free_stacks(const TrpActiveEffect *active) {
+    return (int64_t)active->stacks + active->surplus - active->holds;
+}
+
+static int clamp_count(int64_t count, int most) {
+    return count < 0 ? 0 : count < most ? (int)count : most;
+}
+
+/* Free and held stacks are counted apart, so that taking one sort back leaves the other as it
+ * would have been alone. `effect` is NULL if its class is missing. */
+static void set_stacks(TrpActiveEffect *active, const TrpGameplayEffect *effect, int64_t unheld,
+                       int64_t holds) {
+    int most = !effect ? active->stacks : effect->max_stacks;
+    most = most < 1 ? 1 : most;
+    active->holds = clamp_count(holds, INT32_MAX);
+    int64_t total = (int64_t)clamp_count(unheld, most) + active->holds;
+    active->stacks = clamp_count(total, most);
+    active->surplus = (int)(total - active->stacks);
+}
+
 /* ---- Changing attributes ---- */
 
 /* Lists the attributes that the effect names and its target has, and gives how many they are. */
@@ -138,12 +161,24 @@ void trp_effect_fit_patch(const TrpAbilitySystem *system, TrpActiveEffect *activ
     if (!effect) {
         return;
     }
-    active->stacks = active->stacks > effect->max_stacks ? effect->max_stacks : active->stacks;
-    active->stacks = active->stacks < 1 ? 1 : active->stacks;
+    set_stacks(active, effect, free_stacks(active), active->holds);
+    active->stacks += !active->stacks;
     /* A period that is new or shorter must not catch up on the past. */
     if (active->period != (float)effect->period || !isfinite(active->acted)) {
         active->period = (float)effect->period;
         active->acted = fmax(active->acted, trp_clock_now(system) - trp_effect_period(effect));
+    }
+}
+
+/* No ability is active in such a copy, so what was held is dropped. */
+void trp_effects_restart(TrpAbilitySystem *system) {
+    for (uint32_t i = system->effects.count; i--;) {
+        TrpActiveEffect *active = &system->effects.items[i];
+        set_stacks(active, trp_defaults(active->effect), free_stacks(active), 0);
+        active->started = active->acted = trp_clock_now(system);
+        if (!active->stacks) {
+            trp_array_remove(system, &system->effects, i);
+        }
     }
 }
 
@@ -167,12 +202,16 @@ void trp_effect_capture_missing(TrpAbilities *abilities, TrpAbilitySystem *syste
 
 /* ---- Removing ---- */
 
-void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index, int stacks) {
+/* Leaves the effect that many stacks of each sort, and ends it if that is none. */
+static void reduce(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index,
+                   int64_t unheld, int64_t holds) {
     TrpActiveEffect *active = &system->effects.items[index];
     TrpApplication application = application_of(abilities, system, active);
-    bool is_gone = stacks <= 0 || (active->stacks -= stacks) <= 0;
+    bool is_gone = unheld <= 0 && holds <= 0;
     if (is_gone) {
         trp_array_remove(system, &system->effects, index);
+    } else {
+        set_stacks(active, application.effect, unheld, holds);
     }
     if (application.effect) {
         if (is_gone && application.effect->cues.count) {
@@ -187,15 +226,32 @@ void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t 
     }
 }
 
-bool trp_remove_effect_(TrpWorld *world, TrpEffectHandle handle, int stacks) {
+void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index) {
+    reduce(abilities, system, index, 0, 0);
+}
+
+static bool remove_stacks(TrpWorld *world, TrpEffectHandle handle, int64_t stacks, bool is_hold) {
     TrpAbilitySystem *system = trp_get(world, handle.system);
     const TrpActiveEffect *active = find_numbered(system, handle.number);
-    TrpAbilities *abilities = active ? trp_abilities_enter(system, "trp_remove_effect") : NULL;
+    TrpAbilities *abilities = active && (!is_hold || active->holds > 0)
+                                  ? trp_abilities_enter(system, "trp_remove_effect")
+                                  : NULL;
     if (abilities) {
-        trp_effect_end(abilities, system, (uint32_t)(active - system->effects.items), stacks);
+        int64_t unheld = free_stacks(active);
+        int64_t taken = is_hold ? 0 : stacks < unheld ? stacks : unheld;
+        reduce(abilities, system, (uint32_t)(active - system->effects.items), unheld - taken,
+               active->holds - (stacks - taken));
         trp_abilities_leave(abilities);
     }
     return abilities != NULL;
+}
+
+bool trp_remove_effect_(TrpWorld *world, TrpEffectHandle handle, int stacks) {
+    return remove_stacks(world, handle, stacks > 0 ? stacks : (int64_t)UINT32_MAX, false);
+}
+
+void trp_effect_release(TrpWorld *world, TrpEffectHandle handle) {
+    remove_stacks(world, handle, 1, true);
 }
 
 /* Removes those of the class and those that match, but not what is applied meanwhile. */
@@ -213,7 +269,7 @@ static int remove_all(TrpActor *target, const TrpClass *cls, TrpQuery query) {
         if (effect && active->number <= last &&
             (trp_class_is_a(active->effect.cls, cls) ||
              trp_effect_matches(abilities, effect, query))) {
-            trp_effect_end(abilities, system, i - 1, 0);
+            trp_effect_end(abilities, system, i - 1);
             removed++;
             i = 0; /* a listener may have changed the list */
         }
@@ -248,7 +304,7 @@ static TrpActiveEffect *make_newest(TrpAbilitySystem *system, TrpGameplayEffectC
     return trp_array_push(system, &system->effects, added) ? &system->effects.items[count] : NULL;
 }
 
-static TrpEffectHandle add_stack(const TrpApplication *application) {
+static TrpEffectHandle add_stack(const TrpApplication *application, bool is_hold) {
     const TrpGameplayEffect *effect = application->effect;
     TrpAbilitySystem *system = trp_ability_system(application->target);
     TrpActiveEffect *active = system ? make_newest(system, trp_effect_class(effect)) : NULL;
@@ -263,7 +319,8 @@ static TrpEffectHandle add_stack(const TrpApplication *application) {
     active->source = application->source;
     active->period = (float)effect->period;
     active->value = isnan(application->value) ? 0 : application->value;
-    active->stacks += is_new || active->stacks < effect->max_stacks;
+    set_stacks(active, effect, free_stacks(active) + !is_hold, (int64_t)active->holds + is_hold);
+    system->has_applied_.is_set = true;
     active->started = trp_clock_start(application->abilities, system, effect);
     active->acted = is_new ? active->started : active->acted;
     trp_schedule_effect(application->abilities, system, active);
@@ -295,8 +352,8 @@ static bool is_accepted(const TrpApplication *application) {
     return refusal == TRP_ACCEPTED;
 }
 
-TrpEffectHandle trp_apply_effect_(TrpActor *target, TrpGameplayEffectClass effect, TrpActor *source,
-                                  float value) {
+TrpEffectHandle trp_effect_apply(TrpActor *target, TrpGameplayEffectClass effect, TrpActor *source,
+                                 float value, bool is_hold) {
     float inputs[TRP_MAX_MODIFIERS];
     TrpEffectHandle handle = {0};
     TrpApplication application = {
@@ -314,7 +371,7 @@ TrpEffectHandle trp_apply_effect_(TrpActor *target, TrpGameplayEffectClass effec
             trp_cancel_abilities(target, application.effect->cancels);
         }
         if (application.effect->duration != 0) {
-            handle = add_stack(&application);
+            handle = add_stack(&application, is_hold);
         } else {
             change_bases(&application);
             handle.applied = true;
@@ -322,6 +379,11 @@ TrpEffectHandle trp_apply_effect_(TrpActor *target, TrpGameplayEffectClass effec
     }
     trp_abilities_leave(application.abilities);
     return handle;
+}
+
+TrpEffectHandle trp_apply_effect_(TrpActor *target, TrpGameplayEffectClass effect, TrpActor *source,
+                                  float value) {
+    return trp_effect_apply(target, effect, source, value, false);
 }
 
 /* ---- Asking ---- */

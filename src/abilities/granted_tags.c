@@ -30,6 +30,7 @@ static void settle(TrpAbilities *abilities, TrpAbilitySystem *system, TrpTag tag
         trp_tags_remove(&system->pushed_, tag);
         trp_pop_tag(trp_parent(system), tag);
     } else if (trp_array_push(system, &system->pushed_, tag)) {
+        system->has_applied_.is_set = true;
         trp_push_tag(trp_parent(system), tag);
     }
 }

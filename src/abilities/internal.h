@@ -196,12 +196,18 @@ TRP_INLINE bool trp_effect_is_held(const TrpGameplayEffect *effect) {
 }
 
 bool trp_effect_matches(TrpAbilities *abilities, const TrpGameplayEffect *effect, TrpQuery query);
+/* trp_apply_effect_from. A held stack is counted apart, and is for trp_effect_release to remove. */
+TrpEffectHandle trp_effect_apply(TrpActor *target, TrpGameplayEffectClass effect, TrpActor *source,
+                                 float value, bool is_hold);
+void trp_effect_release(TrpWorld *world, TrpEffectHandle handle);
+/* For effects that a scene or prefab was written with, whose times are another world's. */
+void trp_effects_restart(TrpAbilitySystem *system);
 /* Brings its stacks and its period in line with its class. */
 void trp_effect_fit_patch(const TrpAbilitySystem *system, TrpActiveEffect *active);
 /* These three call the game, and take an index into the system's effects. */
 void trp_effect_act(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index);
 void trp_effect_capture_missing(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index);
-void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index, int stacks);
+void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t index);
 
 /* ---- schedule.c ---- */
 

@@ -12,15 +12,24 @@ static bool set_attribute(TrpWorld *world, TrpActorRef target, TrpString attribu
     return trp_set_attribute(ACTOR(target), trp_text(attribute), base);
 }
 
+static void warn_if_null(TrpWorld *world, const TrpClass *cls, const char *call, const char *pin) {
+    if (!cls) {
+        trp_report(trp_log(world), TRP_WARNING, TRP_BAD_VALUE, (TrpLocation){0},
+                   "%s does nothing, since its %s is null", call, pin);
+    }
+}
+
 static TrpEffectHandle apply_effect(TrpWorld *world, TrpActorRef target,
                                     TrpGameplayEffectClass effect, TrpActorRef source,
                                     float value) {
+    warn_if_null(world, effect.cls, "apply_effect", "effect");
     return trp_apply_effect_from(ACTOR(target), effect, ACTOR(source), value);
 }
 
 static TrpEffectHandle hold_effect(TrpWorld *world, TrpGameplayAbilityRef target, TrpActorRef on,
                                    TrpGameplayEffectClass effect, float value) {
     TrpGameplayAbility *ability = trp_get(world, target);
+    warn_if_null(world, effect.cls, "hold_effect", "effect");
     return trp_hold_effect(ability, on.handle ? ACTOR(on) : trp_parent(ability), effect, value);
 }
 
@@ -42,6 +51,7 @@ static double effect_remaining(TrpWorld *world, TrpActorRef target, TrpGameplayE
 
 static TrpGameplayAbilityRef grant_ability(TrpWorld *world, TrpActorRef target,
                                            TrpGameplayAbilityClass ability) {
+    warn_if_null(world, ability.cls, "grant_ability", "ability");
     return trp_ref(TrpGameplayAbility, trp_grant_ability(ACTOR(target), ability));
 }
 

@@ -132,7 +132,24 @@ static bool end_reason(TrpBuffer *text, size_t start, bool is_refused) {
     return is_refused;
 }
 
-/* A cost may not take a base below its min or, if it has none, below 0. */
+static void say_price(TrpBuffer *why, TrpAttributeAt at, double price, TrpGameplayAttribute has,
+                      float least) {
+    say(why, "costs ", "");
+    trp_explain_number(why, at.object, price);
+    trp_buffer_format(why, " %s, and has ", at.property->name);
+    trp_explain_number(why, at.object, has.current);
+    if (has.current > has.base) {
+        say(why, ", but is paid from its base of ", "");
+        trp_explain_number(why, at.object, has.base);
+    }
+    if (least != 0) {
+        say(why, ", with a min of ", "");
+        trp_explain_number(why, at.object, least);
+    }
+}
+
+/* Above the attribute's min, or else 0, both values must cover the price: `current` since that is
+ * what the actor has, and `base` since a bonus cannot be spent, and would pay for ever. */
 static bool is_too_dear(TrpApplication *cost, TrpBuffer *why) {
     const TrpAbilitySystem *system = trp_component(TrpAbilitySystem, cost->target);
     TRP_EACH_ITEM (modifier, cost->effect->modifiers) {
@@ -141,14 +158,13 @@ static bool is_too_dear(TrpApplication *cost, TrpBuffer *why) {
         if (!at.property) {
             continue;
         }
-        double least = trp_attribute_limits(cost->abilities, system, at).low;
-        float base = trp_attribute_value(at)->base, after = (float)trp_base_after(cost, at);
-        if (after < base && after < (isinf(least) ? 0 : (float)least)) {
+        double low = trp_attribute_limits(cost->abilities, system, at).low;
+        float least = isinf(low) ? 0 : (float)low;
+        TrpGameplayAttribute has = trp_attribute_read(cost->abilities, at);
+        double after = trp_base_after(cost, at), drained = fmax((double)has.base - has.current, 0);
+        if ((float)after < has.base && (float)(after - drained) < least) {
             if (why) {
-                say(why, "costs ", "");
-                trp_explain_number(why, cost->target, base - after);
-                trp_buffer_format(why, " %s, and has ", at.property->name);
-                trp_explain_number(why, cost->target, base);
+                say_price(why, at, has.base - after, has, least);
             }
             return true;
         }

@@ -186,7 +186,7 @@ static void wake_up(TrpAbilities *abilities, TrpAbilitySystem *system, double ti
     } else if (trp_time_scale(system) == 0) {
         trp_clock_follow_scale(abilities, system);
     } else if (due.is_end) {
-        trp_effect_end(abilities, system, due.index, 0);
+        trp_effect_end(abilities, system, due.index);
     } else {
         trp_effect_act(abilities, system, due.index);
     }

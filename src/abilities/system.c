@@ -64,6 +64,26 @@ static void take_turn(TrpAbilities *abilities, TrpAbilitySystem *system) {
     system->queued_ = INFINITY;
 }
 
+static void clear_flag(void *flag) {
+    ((TrpLiveFlag *)flag)->is_set = false;
+}
+
+static const TrpStructHooks flag_hooks = {
+    .written = "is_set", .read = "is_set", .fill = clear_flag};
+
+TRP_DEFINE_HOOKED_STRUCT(TrpLiveFlag, &flag_hooks, TRP_PROPERTY(TrpLiveFlag, is_set));
+
+/* A scene or prefab that was written during play holds effects, but no clock and no pushed tags.
+ * begin_play pushes those again. */
+static void adopt_written_effects(TrpAbilities *abilities, TrpAbilitySystem *system) {
+    if (!system->has_applied_.is_set && (system->effects.count || system->pushed_.count)) {
+        system->has_applied_.is_set = true;
+        system->pushed_.count = 0;
+        trp_effects_restart(system);
+        trp_attributes_refresh(abilities, trp_parent(system));
+    }
+}
+
 TrpAbilitySystem *trp_ability_system_(TrpActor *actor) {
     TrpAbilitySystem *system = trp_component(TrpAbilitySystem, actor);
     if (!trp_class_if_alive(actor) || trp_is_ending(actor) || trp_is_ending(system)) {
@@ -74,6 +94,7 @@ TrpAbilitySystem *trp_ability_system_(TrpActor *actor) {
     TrpAbilities *abilities = system && !system->turn_ ? trp_abilities_of(system) : NULL;
     if (abilities) {
         take_turn(abilities, system);
+        adopt_written_effects(abilities, system);
         trp_schedule_all(abilities, system);
     }
     return system;
@@ -106,6 +127,7 @@ static void system_on_register(TrpAbilitySystem *self) {
     if (!abilities) {
         return;
     }
+    adopt_written_effects(abilities, self);
     if (!self->turn_) {
         take_turn(abilities, self);
         /* One that a patch removed, and a later one brings back, has no entry. */
@@ -121,6 +143,9 @@ static void system_begin_play(TrpAbilitySystem *self) {
     TrpAbilities *abilities = trp_abilities_of(self);
     if (abilities) {
         trp_clock_follow_scale(abilities, self);
+        if (self->effects.count) {
+            trp_tags_settle_all(abilities, self);
+        }
     }
 }
 
@@ -138,10 +163,10 @@ static void system_end_play(TrpAbilitySystem *self, TrpEndReason reason) {
     abilities->is_in_cue = false;
     TRP_EACH_COMPONENT (TrpGameplayAbility, ability, trp_parent(self)) {
         trp_cancel_ability(ability);
-        ability->has_started_ = false;
+        ability->has_started_.is_set = false;
     }
     while (trp_class_if_alive(self) && self->effects.count) {
-        trp_effect_end(abilities, self, self->effects.count - 1, 0);
+        trp_effect_end(abilities, self, self->effects.count - 1);
     }
     abilities->is_in_cue = was_in_cue;
 }
@@ -157,6 +182,8 @@ TRP_DEFINE_STRUCT(TrpActiveEffect,
     TRP_PROPERTY(TrpActiveEffect, acted),
     TRP_PROPERTY(TrpActiveEffect, number),
     TRP_PROPERTY(TrpActiveEffect, stacks),
+    TRP_PROPERTY(TrpActiveEffect, holds),
+    TRP_PROPERTY(TrpActiveEffect, surplus),
     TRP_PROPERTY(TrpActiveEffect, value),
     TRP_PROPERTY(TrpActiveEffect, period),
     TRP_ARRAY_OF(TrpActiveEffect, captured, TrpCapturedAmount));
@@ -175,6 +202,8 @@ TRP_DEFINE(TrpAbilitySystem,
         TRP_PROPERTY_OF(TrpAbilitySystem, on_attribute_changed, TrpAttributeChanged),
         TRP_PROPERTY_OF(TrpAbilitySystem, on_ability_event, TrpAbilityEvent),
         TRP_ARRAY_OF(TrpAbilitySystem, effects, TrpActiveEffect, .read_only = true),
+        TRP_PROPERTY_OF(TrpAbilitySystem, has_applied_, TrpLiveFlag, .name = "has_applied",
+                        .read_only = true),
         STATE(pushed_, "pushed"),
         STATE(last_number_, "last_number"),
         STATE(clock_, "clock"),

@@ -1,4 +1,5 @@
 /* Making a prefab of a live tree. */
+#include "reflect/struct_hooks.h"
 #include "world/pool.h"
 
 #include <stdio.h>
@@ -90,6 +91,11 @@ static bool copy_values(Capture *capture, const TrpObject *object) {
     if (!trp_value_own(trp_draft_store(&capture->draft), &cls->layout, node->image,
                        TRP_COPY_CLONE)) {
         return trp_out_of_memory(trp_world_log(capture->world));
+    }
+    /* As if a file had set them, so that the class is the one that trp_prefab_save would write. */
+    for (uint32_t i = 0; i < cls->layout.count; i++) {
+        const TrpProperty *member = cls->layout.members[i];
+        trp_struct_fill(member->type, (char *)node->image + member->offset);
     }
     trp_value_visit_refs(&cls->layout, node->image, point_at_node, capture);
     return true;

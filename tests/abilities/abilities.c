@@ -60,6 +60,55 @@ TEST(cancelling_or_revoking_ends_its_waits_and_takes_back_what_it_held) {
     }
 }
 
+/* Every order of applying (a), holding (h), removing one stack (r) and ending the holder (e). */
+TEST(a_hold_takes_back_only_what_it_added) {
+    static const struct {
+        const char *steps, *stacks;
+    } cases[] = {{"ahe", "121"},     {"hae", "121"},        {"aahe", "1222"},   {"haae", "1222"},
+                 {"aaar", "1221"},   {"hhhae", "12221"},    {"aahre", "12221"}, {"hhre", "1210"},
+                 {"hhrae", "12121"}, {"aahhehe", "1222222"}};
+    for (size_t i = 0; i < TRP_COUNT(cases); i++) {
+        Game game;
+        game_start(&game, EFFECT("Rage", SET("duration", "-1") SET("max_stacks", "2")),
+                   MOVE("Stance", SET("until_ended", "true")));
+        TrpGameplayAbility *stance = grant(game.hero, "Stance");
+        TrpGameplayEffectClass rage = effect_named(stance, "Rage");
+        TrpEffectHandle handle = {0};
+        for (size_t step = 0; cases[i].steps[step]; step++) {
+            char what = cases[i].steps[step];
+            trp_activate_ability(stance);
+            if (what == 'a') {
+                handle = apply(game.hero, "Rage");
+            } else if (what == 'h') {
+                handle = trp_hold_effect(stance, game.hero, rage, 0);
+            } else if (what == 'r') {
+                trp_remove_effect_stacks(stance, handle, 1);
+            } else {
+                trp_end_ability(stance);
+            }
+            assert_int_equal(trp_effect_stacks(game.hero, rage), cases[i].stacks[step] - '0');
+        }
+        game_stop(&game);
+    }
+}
+
+TEST(a_cost_needs_both_the_current_value_and_the_base) {
+    Game game;
+    game_start(&game, EFFECT("Tire", MODIFIES("mana", "Add", "-6")),
+               EFFECT("Drain", SET("duration", "1") MODIFIES("mana", "Percent", "-50")),
+               EFFECT("Boost", SET("duration", "1") MODIFIES("mana", "Add", "30")),
+               MOVE("Bolt", SET("cost", "Tire")));
+    TrpGameplayAbility *bolt = grant(game.hero, "Bolt");
+    apply(game.hero, "Drain");
+    assert_says(trp_ability_explain(bolt, text), "Bolt: costs 6 mana, and has 5");
+    play(&game, 1);
+    apply(game.hero, "Boost");
+    assert_true(trp_activate_ability(bolt));
+    assert_says(trp_ability_explain(bolt, text),
+                "Bolt: costs 6 mana, and has 34, but is paid from its base of 4");
+    game_stop(&game);
+}
+
 TEST(a_cost_is_paid_whole_or_the_ability_does_not_start) {
     Game game;
     game_start(&game, EFFECT("Tire", MODIFIES("mana", "Add", "-6")),
@@ -229,6 +278,8 @@ int run_ability_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_ability_is_active_until_its_waits_are_over),
         cmocka_unit_test(cancelling_or_revoking_ends_its_waits_and_takes_back_what_it_held),
+        cmocka_unit_test(a_hold_takes_back_only_what_it_added),
+        cmocka_unit_test(a_cost_needs_both_the_current_value_and_the_base),
         cmocka_unit_test(a_cost_is_paid_whole_or_the_ability_does_not_start),
         cmocka_unit_test(abilities_block_and_cancel_one_another),
         cmocka_unit_test(input_events_and_tags_start_abilities),

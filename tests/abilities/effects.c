@@ -259,8 +259,30 @@ TEST(cues_wait_to_be_taken_and_change_no_state) {
     game_stop(&game);
 }
 
+/* The manual's recipe, with `mana` as the shield. */
+TEST(a_shield_takes_damage_first) {
+    static const char modifiers[] =
+        MODIFIERS(MODIFIER("mana", "Add", "-1", SET("from", "Caller"))
+                      MODIFIER("health", "Add", "-1", SET("from", "Function") SET("of", "spill")));
+    TrpBuffer damage = {0};
+    trp_buffer_format(&damage, "<prefab name='Damage' extends='Shove'>%s</prefab>", modifiers);
+    Game game;
+    game_start(&game, damage.data,
+               "<prefab name='Guard'><var name='mana' type='attribute' value='10' min='0'/>"
+               "<var name='health' type='attribute' value='100'/></prefab>");
+    TrpActor *guard = trp_spawn(game.world, trp_class_named(TrpActor, game.world, "Guard"), NULL);
+    trp_apply_effect_from(guard, effect_named(guard, "Damage"), NULL, 6);
+    assert_attribute(trp_attribute(guard, "health"), 100, 100);
+    trp_apply_effect_from(guard, effect_named(guard, "Damage"), NULL, 6);
+    assert_attribute(trp_attribute(guard, "mana"), 0, 0);
+    assert_attribute(trp_attribute(guard, "health"), 98, 98);
+    trp_buffer_free(&damage);
+    game_stop(&game);
+}
+
 int run_effect_tests(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_shield_takes_damage_first),
         cmocka_unit_test(stacks_count_up_to_their_limit_and_restart_the_duration),
         cmocka_unit_test(a_period_acts_at_its_end_at_any_frame_rate),
         cmocka_unit_test(amounts_come_from_the_source_the_target_the_caller_or_a_function),

@@ -107,6 +107,11 @@ static float shove_force(const Shove *self, TrpActorRef target, TrpActorRef sour
            trp_attribute(trp_get(self, target), "strength").current;
 }
 
+static float shove_spill(const Shove *self, TrpActorRef target, TrpActorRef source, float value) {
+    (void)source;
+    return fmaxf(value - trp_attribute(trp_get(self, target), "mana").current, 0);
+}
+
 static void shove_defaults(Shove *self) {
     trp_array_push(self, &self->super.modifiers,
                    (TrpModifier){TRP_STRING("health"), TRP_MODIFY_ADD, -1, TRP_FROM_FUNCTION,
@@ -115,6 +120,8 @@ static void shove_defaults(Shove *self) {
 
 TRP_DEFINE(Shove,
     .defaults = shove_defaults,
+    TRP_PURE_FUNCTION(shove_spill, float, spill, (TrpActorRef, target), (TrpActorRef, source),
+                      (float, value)),
     TRP_PURE_FUNCTION(shove_force, float, force, (TrpActorRef, target), (TrpActorRef, source)));
 
 /* ---- The game ---- */

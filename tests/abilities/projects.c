@@ -45,6 +45,8 @@ TEST(check_finds_mistakes_without_playing) {
          "set its `from`"},
         {EFFECT("E", MODIFIES("speed", "Add", "nan")), "out of range"},
         {EFFECT("E", LIST("grants", "Status.Hasted")), "E is instant"},
+        {EFFECT("E", SET("duration", "1") SET("period", "2")), "ends before it acts"},
+        {EFFECT("E", MODIFIES("speed", "Multiply", "0")), "multiplies 'speed' by 0"},
         {"<prefab name='A'><var name='a' type='attribute' max='b'/></prefab>", "limited by 'b'"},
         {"<prefab name='A'><var name='a' type='attribute[]'/></prefab>", "inside it"},
         {"<prefab name='K' extends='PawnData'>" LIST("effects", "Move") "</prefab>", "is not one"},
@@ -64,6 +66,18 @@ TEST(check_finds_mistakes_without_playing) {
 #define SAYS(event, words) \
     "<node id='e' type='event' name='" event \
     "'/><node id='p' type='print'>" SET("text", words) "</node>" WIRE("e.then", "p.exec")
+
+TEST(a_node_without_its_effect_is_reported_in_the_file_and_in_play) {
+    Game game;
+    static const char file[] =
+        "<prefab name='A'><graph><node id='e' type='event' name='begin_play'/>"
+        "<node id='a' type='call' name='apply_effect'/>" WIRE("e.then",
+                                                              "a.exec") "</graph></prefab>";
+    assert_true(game_try_start(&game, NULL, (const char *const[]){file, NULL}));
+    trp_spawn(game.world, trp_class_named(TrpActor, game.world, "A"), NULL);
+    assert_warned(&game, TRP_BAD_VALUE, "apply_effect does nothing, since its effect is null");
+    game_stop(&game);
+}
 
 TEST(a_games_own_names_win) {
     Game game;
@@ -95,6 +109,7 @@ int run_project_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(use_turns_on_a_module_that_the_program_offers),
         cmocka_unit_test(check_finds_mistakes_without_playing),
+        cmocka_unit_test(a_node_without_its_effect_is_reported_in_the_file_and_in_play),
         cmocka_unit_test(a_games_own_names_win),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,8 @@
 /* Effects and abilities through clones, saves, snapshots and patches. */
 #include "fixture.h"
 
+#include <troupe/actor_tags.h>
+
 TEST(a_clone_has_effects_of_its_own_but_no_active_ability) {
     Game game;
     game_start(&game, HASTE, DASH);
@@ -24,6 +26,43 @@ TEST(a_clone_has_effects_of_its_own_but_no_active_ability) {
     assert_true(dash->is_active && has(game.foe, "Status.Hasted"));
     assert_float_equal(trp_cooldown_remaining(trp_component(TrpGameplayAbility, copy)), 2, 1e-4);
     game_stop(&game);
+}
+
+static void assert_starts_afresh(Game *game, Fighter *copy) {
+    TrpGameplayEffectClass haste = effect_named(copy, "Haste");
+    assert_attribute(copy->speed, 4, 6);
+    assert_int_equal(trp_count_tag(copy, trp_tag(copy, "Status.Hasted")), 1);
+    assert_false(has(copy, "Status.Dashing"));
+    assert_float_equal(trp_cooldown_remaining(trp_component(TrpGameplayAbility, copy)), 0, 0);
+    play(game, 0.5);
+    assert_float_equal(trp_effect_remaining(copy, haste), 1.5, 1e-4);
+    assert_float_equal(trp_effect_remaining(trp_clone(copy, NULL), haste), 1.5, 1e-4);
+    play(game, 1.5);
+    assert_false(has(copy, "Status"));
+}
+
+TEST(what_was_written_during_play_starts_its_effects_afresh) {
+    Game game, other;
+    Scratch scratch = scratch_create();
+    game_start(&game, HASTE, DASH);
+    play(&game, 10);
+    apply(game.hero, "Haste");
+    trp_activate_ability(grant(game.hero, "Dash"));
+    assert_true(trp_scene_save(trp_scene_current(game.world), scratch_path(&scratch, "a.scene")));
+    FighterClass made = trp_prefab_from(Fighter, game.hero, "Made");
+    play(&game, 0.25);
+    assert_starts_afresh(&game, trp_spawn(game.world, made, NULL));
+
+    game_start(&other, HASTE, DASH);
+    assert_non_null(trp_scene_load(other.world, scratch_path(&scratch, "a.scene")));
+    Fighter *placed = NULL;
+    TRP_EACH (TrpAbilitySystem, system, other.world) {
+        placed = trp_cast(Fighter, trp_parent(system));
+    }
+    assert_starts_afresh(&other, placed);
+    game_stop(&other);
+    game_stop(&game);
+    scratch_remove(&scratch);
 }
 
 TEST(a_save_and_a_snapshot_play_on_alike) {
@@ -102,7 +141,7 @@ TEST(an_effect_whose_prefab_is_gone_does_nothing_and_is_kept) {
     game_start(&game, HASTE);
     apply(game.hero, "Haste");
     game_load(&without, &game, HIT);
-    assert_warned(&without, TRP_UNKNOWN_CLASS, "Haste");
+    assert_warned(&without, TRP_UNKNOWN_CLASS, "'Haste'");
     assert_attribute(without.hero->speed, 4, 4);
     assert_false(has(without.hero, "Status.Hasted"));
     play(&without, 1);
@@ -141,6 +180,7 @@ TEST(an_attribute_may_be_renamed_retuned_or_made_of_a_float) {
 int run_saving_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clone_has_effects_of_its_own_but_no_active_ability),
+        cmocka_unit_test(what_was_written_during_play_starts_its_effects_afresh),
         cmocka_unit_test(a_save_and_a_snapshot_play_on_alike),
         cmocka_unit_test(an_actor_that_was_away_has_not_aged),
         cmocka_unit_test(an_active_effect_follows_a_patch_in_a_load_and_in_a_reload),
