@@ -74,6 +74,8 @@ TEST(a_node_without_its_effect_is_reported_in_the_file_and_in_play) {
         "<node id='a' type='call' name='apply_effect'/>" WIRE("e.then",
                                                               "a.exec") "</graph></prefab>";
     assert_true(game_try_start(&game, NULL, (const char *const[]){file, NULL}));
+    trp_project_check(game.registry, NULL);
+    assert_warned(&game, TRP_BAD_NODE, "it has no effect");
     trp_spawn(game.world, trp_class_named(TrpActor, game.world, "A"), NULL);
     assert_warned(&game, TRP_BAD_VALUE, "apply_effect does nothing, since its effect is null");
     game_stop(&game);

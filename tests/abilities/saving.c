@@ -141,7 +141,7 @@ TEST(an_effect_whose_prefab_is_gone_does_nothing_and_is_kept) {
     game_start(&game, HASTE);
     apply(game.hero, "Haste");
     game_load(&without, &game, HIT);
-    assert_warned(&without, TRP_UNKNOWN_CLASS, "'Haste'");
+    assert_warned(&without, TRP_UNKNOWN_CLASS, "'Haste', so that part of 'effects' is kept");
     assert_attribute(without.hero->speed, 4, 4);
     assert_false(has(without.hero, "Status.Hasted"));
     play(&without, 1);

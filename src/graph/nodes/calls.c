@@ -44,6 +44,11 @@ static void require_objects(TrpNode *node) {
         } else if (type && type == node->checker->types.actor &&
                    strcmp(pin->view.name, "source") == 0) {
             pin->is_target = node->checker->cls->is_actor || trp_is_component(node->checker);
+        } else if (type && type->kind == TRP_TYPE_CLASS &&
+                   trp_names_include("effect ability", pin->view.name) &&
+                   !trp_is_given(node, pin->view.name)) {
+            trp_warning(trp_focus(node->checker, node, NULL), TRP_BAD_NODE, node->written->location,
+                        "it has no %s, so it does nothing; set or wire one", pin->view.name);
         }
     }
 }

@@ -90,15 +90,17 @@ static TrpConverted convert_number(const Conversion *conversion, const TrpType *
 }
 
 /* A name in a save was not misspelt, so these two go without the search for a suggestion. */
-static bool names_something(const Conversion *conversion, const TrpType *type, const char *text) {
+static bool names_something(const Conversion *conversion, const TrpDatum *datum,
+                            const TrpType *type, const char *text) {
     const TrpRegistry *registry = conversion->apply->world->registry;
     if (*text && type->kind == TRP_TYPE_TAG && !trp_tag_find(registry->tags, text).id) {
         warn(conversion, TRP_UNKNOWN_TAG, "there is no tag '%s', so it is kept but not used", text);
         return false;
     }
     if (*text && type->kind == TRP_TYPE_CLASS && !trp_class_find(registry, text)) {
-        warn(conversion, TRP_UNKNOWN_CLASS, "there is no class '%s', so '%s' is kept but not used",
-             text, conversion->outermost->name);
+        warn(conversion, TRP_UNKNOWN_CLASS,
+             "there is no class '%s', so %s'%s' is kept but not used", text,
+             datum == conversion->outermost ? "" : "that part of ", conversion->outermost->name);
         return false;
     }
     return true;
@@ -119,7 +121,7 @@ static TrpConverted convert_single(const Conversion *conversion, const TrpDatum 
     if (trp_type_is_number(type)) {
         return convert_number(conversion, type, text, value);
     }
-    return names_something(conversion, type, text) &&
+    return names_something(conversion, datum, type, text) &&
                    parse(conversion, type, text, value, false) == TRP_PARSED
                ? TRP_CONVERTED_WHOLE
                : TRP_CONVERTED_NOT;
