@@ -139,11 +139,12 @@ static void look_with_calm(TrpWorld *world) {
 }
 
 TEST(no_other_member_stands_in_for_an_item_that_is_gone) {
+    static const char moody[] =
+        "<prefab name='Talker'><var name='moods' type='Mood[]'/>"
+        "<var name='of' type='map(string, Mood)'/><var name='written' type='Mood[]'>"
+        "<item value='Calm'/><item value='Cross'/></var></prefab>";
     Patched game;
-    patched_start(&game, "Mood.enum", mood, "l.scene", scene, "Talker.prefab",
-                  "<prefab name='Talker'><var name='moods' type='Mood[]'/>"
-                  "<var name='of' type='map(string, Mood)'/><var name='written' type='Mood[]'>"
-                  "<item value='Calm'/><item value='Cross'/></var></prefab>");
+    patched_start(&game, "Mood.enum", mood, "l.scene", scene, "Talker.prefab", moody);
     play(&game,
          "<set name='moods'><item value='Cross'/><item value='Calm'/><item value='Cross'/>"
          "</set><set name='of'><item key='a' value='Calm'/><item key='b' value='Cross'/></set>");
