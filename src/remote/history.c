@@ -202,7 +202,8 @@ bool trp_edit_place(TrpEditor *editor, TrpEditorFile *file, TrpElement *element,
     bool done = watch && keep_elements(editor, watch, NULL, false) &&
                 add_subject(editor, watch, element, true) &&
                 (element->kind == TRP_XML_ACTOR ||
-                 add_subject(editor, watch, parent ? parent : element->parent, false));
+                 ((!parent || add_subject(editor, watch, parent, false)) &&
+                  (!element->parent || add_subject(editor, watch, element->parent, false))));
     for (size_t i = 0; done && i < TRP_COUNT(neighbours); i++) {
         done = keep_once(editor, watch, neighbours[i]);
     }

@@ -121,6 +121,8 @@ TEST(the_usual_edits_and_their_undoing_bake_nothing_whole) {
         {"object.rename", "'address':'ann','name':'Ann'"},
         {"object.duplicate", "'addresses':['ann','post']"},
         {"object.reparent", "'addresses':['bob'],'parent':'camp','before':'ann'"},
+        {"object.duplicate", "'addresses':['pole']"},
+        {"object.reparent", "'addresses':['pole'],'parent':'camp'"},
         {"object.delete", "'addresses':['bob']"},
         {"object.delete", "'addresses':['rope']"}};
     Desk desk;

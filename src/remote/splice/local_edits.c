@@ -193,7 +193,7 @@ json_t *trp_local_delete(TrpStage *stage, const TrpObjects *objects, TrpNotes *n
 
 /* ---- Duplicating ---- */
 
-/* Duplicates the actors within their excerpt, at whose end the copies then stand in their order. */
+/* Duplicates the objects within their excerpt. The copies follow their siblings, in their order. */
 static json_t *duplicate_excerpt(TrpExcerpt *excerpt, const TrpObjects *originals,
                                  const json_t *names) {
     const TrpStage *stage = excerpt->stage;
@@ -212,16 +212,32 @@ static json_t *duplicate_excerpt(TrpExcerpt *excerpt, const TrpObjects *original
     return addresses;
 }
 
-json_t *trp_local_duplicate(TrpStage *stage, const TrpObjects *objects, const json_t *names) {
-    TrpExcerpt excerpt = {.stage = stage};
+/* A component comes with its actor. Gives the excerpt's element at whose end the copies will stand,
+ * or NULL unless the objects are all actors, or all components of one actor. */
+static const TrpElement *excerpt_originals(TrpExcerpt *excerpt, const TrpObjects *objects) {
+    const TrpActor *owner = NULL;
     bool done = true;
     TRP_EACH_ITEM (object, *objects) {
-        done = done && trp_excerpt_add(&excerpt, whole_element(stage, *object), TRP_COPY_WHOLE);
+        TrpElement *element = whole_element(excerpt->stage, *object);
+        const TrpActor *own = trp_is_a(TrpActor, *object) ? NULL : trp_parent(*object);
+        done = done && element && (object == objects->items || own == owner) &&
+               trp_excerpt_add(excerpt, own ? element->parent : element,
+                               own ? TRP_COPY_ALONE : TRP_COPY_WHOLE);
+        owner = own;
     }
-    done = done && trp_excerpt_bake(&excerpt);
-    const TrpElement *copy = done ? trp_document_root(excerpt.document)->last_child : NULL;
-    json_t *addresses = done ? duplicate_excerpt(&excerpt, objects, names) : NULL;
-    done = addresses != NULL;
+    const TrpElement *root =
+        done && trp_excerpt_bake(excerpt) ? trp_document_root(excerpt->document) : NULL;
+    return root && owner ? root->first_child : root;
+}
+
+json_t *trp_local_duplicate(TrpStage *stage, const TrpObjects *objects, const json_t *names) {
+    TrpExcerpt excerpt = {.stage = stage};
+    const TrpElement *around = excerpt_originals(&excerpt, objects);
+    const TrpElement *copy = around ? around->last_child : NULL;
+    const TrpElement *root = around ? trp_document_root(excerpt.document) : NULL;
+    const TrpElement *last = root ? root->last_child : NULL;
+    json_t *addresses = copy ? duplicate_excerpt(&excerpt, objects, names) : NULL;
+    bool done = addresses && (around == root || !last->next);
     for (uint32_t i = 0; done && i < objects->count; i++) {
         copy = copy->next;
         TrpElement *holder = holder_of(stage, trp_parent(objects->items[i]));
@@ -261,11 +277,11 @@ json_t *trp_local_reparent(TrpStage *stage, const TrpObjects *objects, TrpActor 
     TrpElement *next = before ? trp_part_of(&stage->tree, before)->element : NULL;
     bool done = holder && (!before || (next && next->parent == holder));
     TRP_EACH_ITEM (object, *objects) {
-        done = done && *object != before && trp_is_a(TrpActor, *object) &&
-               whole_element(stage, *object);
+        done = done && *object != before && whole_element(stage, *object);
     }
     TRP_EACH_ITEM (object, *objects) {
-        done = done && keep_in_place(stage, (TrpActor *)*object, parent) &&
+        TrpActor *actor = trp_cast(TrpActor, *object);
+        done = done && (!actor || keep_in_place(stage, actor, parent)) &&
                trp_edit_place(stage->editor, stage->file,
                               trp_part_of(&stage->tree, *object)->element, holder, next);
     }

@@ -81,6 +81,16 @@ static TrpPart *open_parent(const Splice *splice, const TrpElement *element) {
     return parent;
 }
 
+/* A component comes with its actor's values, so one that has moved comes again as a new one. A
+ * reference to it would not follow. */
+static bool drop_moved_component(Splice *splice, const TrpPart *part) {
+    bool can_drop = part->object && !trp_mention_next(splice->stage, part->element, NULL);
+    if (can_drop) {
+        prune(splice, part);
+    }
+    return can_drop;
+}
+
 static bool follow_placing(Splice *splice, TrpElement *element) {
     TrpPart *part = part_of_element(splice, element);
     if (!trp_is_in_document(splice->stage, element)) {
@@ -92,7 +102,7 @@ static bool follow_placing(Splice *splice, TrpElement *element) {
     }
     const TrpPart *parent = open_parent(splice, element);
     if (!parent || element->kind != TRP_XML_ACTOR) {
-        return parent && !part; /* a new component comes with its actor's values */
+        return parent && (!part || drop_moved_component(splice, part));
     }
     if (!check_memory(splice, trp_map_add(&splice->arena.allocator, &splice->unordered,
                                           trp_pointer_key(element)))) {
