@@ -2,13 +2,14 @@ import { defineConfig } from '@playwright/test';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
+// The whole browser builds a window and its toolbar for each test, which takes over a second.
+const folders = (process.env.PATH ?? '').split(delimiter);
 const chromium =
   process.env.CHROMIUM ??
-  (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((folder) => join(folder, 'chromium'))
+  ['chromium-headless-shell', 'chromium']
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
     .find(existsSync);
-if (!chromium) throw new Error('Install chromium, or give its path in CHROMIUM.');
+if (!chromium) throw new Error('Install chromium-headless-shell, or name a Chromium in CHROMIUM.');
 
 export default defineConfig({
   testDir: 'tests',

@@ -8,7 +8,7 @@ add_executable(editor_game game.c)
 troupe_settings(editor_game)
 target_link_libraries(editor_game PRIVATE troupe_remote)
 
-find_program(TROUPE_CHROMIUM NAMES chromium chromium-browser google-chrome)
+find_program(TROUPE_CHROMIUM NAMES chromium-headless-shell chromium chromium-browser google-chrome)
 add_test(NAME editor_page
   COMMAND ${TROUPE_NPM} test --silent -- --output ${CMAKE_CURRENT_BINARY_DIR}/results
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/editor)
