@@ -30,7 +30,7 @@ TEST(a_clone_has_effects_of_its_own_but_no_active_ability) {
 
 static void assert_starts_afresh(Game *game, Fighter *copy) {
     TrpGameplayEffectClass haste = effect_named(copy, "Haste");
-    assert_attribute(copy->speed, 4, 6);
+    assert_attribute(trp_attribute(copy, "speed"), 4, 6);
     assert_int_equal(trp_count_tag(copy, trp_tag(copy, "Status.Hasted")), 1);
     assert_false(has(copy, "Status.Dashing"));
     assert_float_equal(trp_cooldown_remaining(trp_component(TrpGameplayAbility, copy)), 0, 0);
