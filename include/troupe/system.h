@@ -63,9 +63,9 @@ typedef enum TrpWorldEvent {
     TRP_RESTORE_BEGINS,      /* objects have their values; forget what `load` will bring back */
     TRP_RESTORE_REGISTERING, /* on_register is about to run for the objects that were made again */
     TRP_RESTORE_REGISTERED,
-    TRP_RESTORE_ENDS, /* the entries are loaded; objects that a patch replaced are still there */
-    /* Those are gone, so a system may call the game. Objects that a patch added or removed have yet
-     * to begin or end. */
+    TRP_RESTORE_ENDS, /* before the objects that a patch added or removed begin or end */
+    /* What a patch removed or replaced is gone, and what it added has yet to begin. From here on
+     * the game finds the same tree in a load as in a reload, so a system may call it. */
     TRP_RESTORE_ENDED,
     TRP_WORLD_ENDS, /* every object is gone: let go of what lies outside the world */
     /* Some time scales may have changed, and the clock is about to move on: see time_scale.h. */

@@ -287,11 +287,19 @@ static void follow_patch(TrpAbilities *abilities) {
         if (trp_class_if_alive(system)) {
             trp_attributes_refresh(abilities, trp_parent(system));
             trp_schedule_all(abilities, system);
+        }
+    }
+    abilities->is_reloading = false;
+}
+
+static void settle_restored_tags(TrpAbilities *abilities) {
+    for (uint32_t i = 0; i < abilities->restored.count; i++) {
+        TrpAbilitySystem *system = trp_get(abilities->world, abilities->restored.items[i]);
+        if (trp_class_if_alive(system)) {
             trp_tags_settle_all(abilities, system);
         }
     }
     abilities->restored.count = 0;
-    abilities->is_reloading = false;
 }
 
 /* ---- The system ---- */
@@ -302,8 +310,10 @@ static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
         abilities->world = world;
     } else if (event == TRP_RESTORE_BEGINS) {
         memset(&abilities->known, 0, sizeof abilities->known);
-    } else if (event == TRP_RESTORE_ENDED) {
+    } else if (event == TRP_RESTORE_ENDS) {
         follow_patch(abilities);
+    } else if (event == TRP_RESTORE_ENDED) {
+        settle_restored_tags(abilities);
     } else if (event == TRP_WORLD_ROLLED_BACK) {
         abilities->cues_taken = abilities->cues.count;
     } else if (event == TRP_WORLD_TIME_SCALED) {

@@ -119,20 +119,11 @@ static void resume(TrpApply *apply) {
     trp_systems_tell(world, TRP_RESTORE_REGISTERED);
 }
 
-/* A load never makes these, so they go before any hook could find them beside their successors. */
-static void destroy_replaced(TrpApply *apply) {
-    TRP_EACH_ITEM (former, apply->leaving) {
-        if (is_replaced(*former) && is_well((*former)->object)) {
-            trp_destroy_for(apply->world, (*former)->object, TRP_END_RELOADED);
-        }
-    }
-}
-
 /* In a load these never started. They are here so that those that overlapped them or had heard of
  * them learn of their end, as they do in a reload. */
 static void destroy_leaving(TrpApply *apply) {
     TRP_EACH_ITEM (former, apply->leaving) {
-        if (is_well((*former)->object) && had_started(*former)) {
+        if (!is_replaced(*former) && is_well((*former)->object) && had_started(*former)) {
             trp_systems_track(apply->world, (*former)->object);
             trp_announce(apply->world, (*former)->object, TRP_OBJECT_REMOVED);
         }
@@ -244,9 +235,8 @@ bool trp_apply_finish(TrpApply *apply) {
     take_leave(apply);
     resume(apply);
     bool done = trp_end_restoring_systems(apply);
-    destroy_replaced(apply);
-    trp_systems_tell(world, TRP_RESTORE_ENDED);
     destroy_leaving(apply);
+    trp_systems_tell(world, TRP_RESTORE_ENDED);
     report_changes(apply);
     done &= start_new(apply);
     if ((world->class_events | world->tracked_events) & TRP_OBJECT_RECLASSED) {
