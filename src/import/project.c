@@ -21,7 +21,7 @@ typedef struct File {
 
 typedef struct Opening {
     TrpRegistry *registry;
-    TrpLog log;           /* the registry's own */
+    TrpLog log;           /* the game's */
     TrpFileOptions quiet; /* logs to note_fault */
     TRP_ARRAY(File) files;
     TrpMap by_path; /* by a path's hash, to the index of its file */
@@ -183,7 +183,7 @@ bool trp_import_open_project(TrpRegistry *registry, const char *path) {
     if (!project) {
         return false;
     }
-    Opening opening = {registry, .quiet = project->options};
+    Opening opening = {registry, registry->game_log, .quiet = project->options};
     opening.quiet.log = (TrpLog){note_fault, &opening};
     TrpProjectInfo info;
     TrpBuffer paths = {.allocator = registry->allocator};
@@ -191,7 +191,7 @@ bool trp_import_open_project(TrpRegistry *registry, const char *path) {
     opening.failed = !trp_project_find(path, &project->options, &info) ||
                      !declare_settings(project, &info) ||
                      !trp_project_list(&info, &project->options, &paths);
-    opening.log = trp_registry_divert(registry, opening.quiet.log);
+    trp_registry_divert(registry, &opening.quiet.log);
     if (!opening.failed) {
         read_files(&opening, &paths, trp_kind_by_extension(path) == TRP_XML_PREFAB ? path : NULL);
         declare_files(&opening);
@@ -204,7 +204,7 @@ bool trp_import_open_project(TrpRegistry *registry, const char *path) {
         trp_buffer_free(&file->text);
         trp_map_free(&registry->allocator, &file->faults);
     }
-    trp_registry_end_diversion(registry, opening.log);
+    trp_registry_end_diversion(registry);
     for (uint32_t i = first; i < project->files.count; i++) {
         /* So that an unfinished graph does not keep its prefab from being baked. */
         TrpDefined *defined = project->files.items[i]->defined;

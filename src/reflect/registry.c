@@ -17,36 +17,27 @@ TrpKind trp_blank_kind(TrpRegistry *registry, TrpWorld *world, const TrpAllocato
         .tables = &no_table, .world = world, .registry = registry, .allocator = allocator};
 }
 
-/* Only the listener's own thread reads `listener`, so it can come and go while others report. */
-static void report_to_game(void *user, const TrpDiagnostic *diagnostic) {
+static void route_report(void *user, const TrpDiagnostic *diagnostic) {
     const TrpRegistry *registry = user;
+    if (trp_lock_is_mine(&registry->lock) && registry->diverted_log) {
+        trp_log_write(registry->diverted_log, diagnostic);
+        return;
+    }
     trp_log_write(&registry->game_log, diagnostic);
+    /* Only the listener's own thread reads `listener`, so it can come and go while others report.
+     */
     if (trp_observe(registry->listener_thread) == trp_thread_identity()) {
         trp_log_write(&registry->listener, diagnostic);
     }
 }
 
-static TrpLog log_of_this_thread(TrpRegistry *registry) {
-    bool is_diverted = trp_lock_is_mine(&registry->lock) && registry->diversions;
-    return is_diverted ? registry->diverted_log : (TrpLog){report_to_game, registry};
-}
-
-static void route_report(void *registry, const TrpDiagnostic *diagnostic) {
-    TrpLog log = log_of_this_thread(registry);
-    trp_log_write(&log, diagnostic);
-}
-
-TrpLog trp_registry_divert(TrpRegistry *registry, TrpLog log) {
+void trp_registry_divert(TrpRegistry *registry, const TrpLog *log) {
     trp_registry_lock(registry);
-    TrpLog former = log_of_this_thread(registry);
     registry->diverted_log = log;
-    registry->diversions++;
-    return former;
 }
 
-void trp_registry_end_diversion(TrpRegistry *registry, TrpLog former) {
-    registry->diverted_log = former;
-    registry->diversions--;
+void trp_registry_end_diversion(TrpRegistry *registry) {
+    registry->diverted_log = NULL;
     trp_registry_unlock(registry);
 }
 

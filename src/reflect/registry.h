@@ -39,10 +39,9 @@ struct TrpRegistry {
     const TrpKind *kind;
     TrpKind blank;
     TrpAllocator allocator;
-    TrpLog log;          /* never changes; it passes each report on to the logs below */
-    TrpLog game_log;     /* never changes; the one to copy into whatever may outlast the registry */
-    TrpLog diverted_log; /* for the lock's holder, while there are `diversions` */
-    uint32_t diversions;
+    TrpLog log;      /* never changes; it passes each report on to the logs below */
+    TrpLog game_log; /* never changes; the one to copy into whatever may outlast the registry */
+    const TrpLog *diverted_log;  /* for the lock's holder, or NULL */
     TrpLog listener;             /* hears what the game's log does, from one thread */
     const void *listener_thread; /* NULL while there is no listener */
     TrpLock lock;
@@ -123,12 +122,11 @@ TRP_INLINE void trp_registry_unlock(const TrpRegistry *registry) {
     trp_unlock((TrpLock *)&registry->lock);
 }
 
-/* Locks the registry, and sends what this thread reports to it to `log` instead. Gives the log
- * where that went before: pass reports on to it, and end the diversion with it. This is only for
- * work that reaches every part of the registry, such as compiling a graph. A single look-up takes a
- * log or a TrpDiagnosticContext instead. */
-TrpLog trp_registry_divert(TrpRegistry *registry, TrpLog log);
-void trp_registry_end_diversion(TrpRegistry *registry, TrpLog former);
+/* Locks the registry, and sends what this thread reports to it to `log` instead. It does not nest.
+ * This is for the importers, which go on past faults in a registry that has the game's log.
+ * Anything less than declaring or baking takes a log or a TrpDiagnosticContext instead. */
+void trp_registry_divert(TrpRegistry *registry, const TrpLog *log);
+void trp_registry_end_diversion(TrpRegistry *registry);
 /* `log` also hears whatever the calling thread reports to the game's log. There is one listener at
  * a time: this does nothing while there is another. */
 void trp_registry_add_listener(TrpRegistry *registry, TrpLog log);

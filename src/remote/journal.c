@@ -219,8 +219,7 @@ bool trp_journal_open(TrpEditor *editor) {
         return trp_editor_ran_out(editor);
     }
     journal->notice = trp_editor_buffer(editor);
-    TrpLog log = editor->io.log;
-    editor->io.log = trp_quiet_log(&editor->ran_out);
+    /* No request is being served, so the editor's log notes only a lack of memory. */
     editor->ran_out |= !trp_journal_files_claim_orphans(editor, &journal->taken_over);
     TrpJournalFiles orphans = journal->taken_over;
     journal->taken_over.count = 0;
@@ -231,7 +230,6 @@ bool trp_journal_open(TrpEditor *editor) {
             trp_journal_file_release(orphan);
         }
     }
-    editor->io.log = log;
     if (editor->ran_out || journal->notice.failed) {
         return trp_editor_ran_out(editor);
     }

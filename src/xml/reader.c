@@ -11,7 +11,7 @@
 typedef struct Reader {
     XML_Parser parser;
     TrpDocument *document;
-    TrpLog log;
+    TrpLog log;        /* the caller's */
     const char *bytes; /* what expat reads: the file without its mark and leading white space */
     size_t length;
     uint32_t skipped_lines, skipped_columns;
@@ -28,7 +28,8 @@ typedef struct Reader {
     bool has_words; /* `text` is more than white space */
     bool has_external_doctype;
     bool follows_return; /* outside the root */
-    bool is_stopped;     /* expat may still call a handler or two */
+    bool has_started;
+    bool is_stopped; /* expat may still call a handler or two */
 } Reader;
 
 static TrpLocation here(const Reader *reader) {
@@ -66,10 +67,12 @@ static bool lines_end_in_feeds(const char *bytes, size_t length) {
     return length > 1 && bytes[0] && bytes[1];
 }
 
-/* The document's log while it is read: any error gets the current position, and ends the parse. */
+/* The log of a document that is not yet whole: an error gets the position, and ends the parse. */
 static void stop(void *user, const TrpDiagnostic *diagnostic) {
     Reader *reader = user;
-    if (!reader->is_stopped) {
+    if (!reader->has_started) {
+        trp_log_write(&reader->log, diagnostic);
+    } else if (!reader->is_stopped) {
         trp_report(&reader->log, diagnostic->severity, diagnostic->code, here(reader), "%s",
                    diagnostic->message);
         XML_StopParser(reader->parser, XML_FALSE);
@@ -447,6 +450,7 @@ static bool hand_over(Reader *reader) {
 
 static void parse(Reader *reader) {
     XML_Parser parser = reader->parser;
+    reader->has_started = true;
     XML_SetUserData(parser, reader);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
@@ -465,25 +469,24 @@ static void parse(Reader *reader) {
 /* `owner` holds the bytes, or is empty. It is freed as soon as expat has its copy. */
 static TrpDocument *read_document(const char *path, const void *bytes, size_t length,
                                   TrpBuffer *owner, const TrpFileOptions *options) {
-    TrpDocument *document = trp_document_create_empty(path, options);
+    TrpFileOptions own = *trp_file_options(options);
+    Reader reader = {.log = own.log,
+                     .bytes = length ? bytes : "",
+                     .length = length,
+                     .text.allocator = own.allocator};
+    own.log = (TrpLog){stop, &reader};
+    TrpDocument *document = reader.document = trp_document_create_empty(path, &own);
     if (!document) {
         return NULL;
     }
-    Reader reader = {.document = document,
-                     .log = document->options.log,
-                     .bytes = length ? bytes : "",
-                     .length = length,
-                     .open = document->top,
-                     .text.allocator = document->options.allocator};
+    reader.open = document->top;
     if (length > TRP_MAX_FILE_SIZE) {
         refuse(&reader, TRP_LIMIT_EXCEEDED, "the text is larger than %d MiB; split it",
                TRP_MAX_FILE_SIZE >> 20);
     } else if ((reader.parser = XML_ParserCreate(skip_preamble(&reader))) != NULL &&
                hand_over(&reader) && trp_document_expect(document, length)) {
         trp_buffer_free(owner);
-        document->options.log = (TrpLog){stop, &reader};
         parse(&reader);
-        document->options.log = reader.log;
     } else {
         refuse(&reader, TRP_OUT_OF_MEMORY, "out of memory");
     }
@@ -493,6 +496,7 @@ static TrpDocument *read_document(const char *path, const void *bytes, size_t le
         trp_document_free(document);
         return NULL;
     }
+    document->options.log = reader.log;
     return document;
 }
 

@@ -86,8 +86,7 @@ static bool populate(TrpWorld *world) {
            trp_clone(bell, NULL);
 }
 
-/* Each error must reach the game's log whole, while other threads divert theirs to compile a graph.
- */
+/* Each error must reach the game's log whole, while other threads compile a graph. */
 static void play(TrpWorld *world) {
     for (int frame = 0; frame < 5; frame++) {
         trp_world_tick(world, 0.5f);

@@ -29,7 +29,7 @@ static void note_first_error(void *user, const TrpDiagnostic *diagnostic) {
     }
 }
 
-/* A fault in the class is not the own's, and its objects can be placed all the same. */
+/* A fault in the class is not the import's, and its objects can be placed all the same. */
 static const TrpBaked *bake_or_warn(Baking *baking, SourceNode node, const TrpClass *cls) {
     Importer *importer = baking->importer;
     trp_buffer_truncate(&baking->first_error, 0);
@@ -84,9 +84,9 @@ const TrpClass *trp_custom_class(Importer *importer, SourceNode node, const char
     }
     if (classes->count != known) {
         Baking baking = {importer, importer_buffer(importer)};
-        TrpLog log = trp_registry_divert(importer->project, (TrpLog){note_first_error, &baking});
+        trp_registry_divert(importer->project, &(TrpLog){note_first_error, &baking});
         entry->pointer = (void *)find_class(&baking, node, name);
-        trp_registry_end_diversion(importer->project, log);
+        trp_registry_end_diversion(importer->project);
         trp_buffer_free(&baking.first_error);
     }
     return entry->pointer;
