@@ -69,12 +69,6 @@ void trp_list_index_remove(TrpListIndex *index, uint64_t key, uint32_t position)
     }
 }
 
-void trp_list_index_prefetch(const TrpListIndex *index, uint64_t key) {
-    if (index) {
-        trp_map_prefetch(&index->keys, never_zero(key));
-    }
-}
-
 void trp_list_index_free(const TrpAllocator *allocator, TrpListIndex **index) {
     if (*index) {
         TRP_EACH_ITEM (positions, (*index)->repeats) {

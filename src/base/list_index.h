@@ -24,8 +24,6 @@ void trp_list_index_update(const TrpAllocator *allocator, TrpListIndex **index,
 uint32_t trp_list_index_next(const TrpListIndex *index, uint64_t key, uint32_t from);
 /* Says that an item has become a gap, so that later searches for its key pass over it. */
 void trp_list_index_remove(TrpListIndex *index, uint64_t key, uint32_t position);
-/* For a key that will soon be wanted, in an index that may be larger than the cache. */
-void trp_list_index_prefetch(const TrpListIndex *index, uint64_t key);
 void trp_list_index_free(const TrpAllocator *allocator, TrpListIndex **index);
 
 /* Loops over the positions from `from` up to `count` that may have the key, in order. The key is

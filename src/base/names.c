@@ -67,3 +67,12 @@ size_t trp_next_word(const char **list) {
     *list += strspn(*list, separators);
     return strcspn(*list, separators);
 }
+
+bool trp_has_word(const char *list, const char *word, size_t length) {
+    for (size_t size; (size = trp_next_word(&list)) != 0; list += size) {
+        if (size == length && memcmp(list, word, size) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

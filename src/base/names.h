@@ -26,5 +26,12 @@ void trp_names_free(TrpNames *names);
 /* Moves `*list`, which may be NULL, to its next word, and gives that word's length; 0 at its end.
  * Words are separated by white space or commas. */
 size_t trp_next_word(const char **list);
+/* Whether such a list has the word of that length. */
+bool trp_has_word(const char *list, const char *word, size_t length);
+
+/* Of ASCII letters only, whatever the locale. */
+TRP_INLINE int trp_lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/report.h"
 
+#include "base/names.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,10 +68,6 @@ void trp_report_null(const TrpLog *log, const char *call, const char *argument) 
                argument);
 }
 
-static int folded(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
@@ -85,7 +83,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
         for (size_t j = 0; j <= b_length; j++) {
             size_t cost = i + j;
             if (i && j) {
-                cost = above[j - 1] + (size_t)(folded(a[i - 1]) != folded(b[j - 1]));
+                cost =
+                    above[j - 1] + (size_t)(trp_lower_case(a[i - 1]) != trp_lower_case(b[j - 1]));
                 cost = smaller(cost, smaller(above[j], row[j - 1]) + 1);
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {

@@ -1,4 +1,5 @@
 /* The text of paths. Nothing here looks at a disk. */
+#include "base/names.h"
 #include "base/report.h"
 
 #include <string.h>
@@ -39,16 +40,13 @@ const char *trp_path_name(const char *path) {
     return name;
 }
 
-static int lower_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 bool trp_path_has_extension(const char *path, const char *extension) {
     if (!trp_check_given(NULL, path) || !trp_check_given(NULL, extension)) {
         return false;
     }
     size_t length = strlen(path), wanted = strlen(extension);
-    while (length && wanted && lower_case(path[length - 1]) == lower_case(extension[wanted - 1])) {
+    while (length && wanted &&
+           trp_lower_case(path[length - 1]) == trp_lower_case(extension[wanted - 1])) {
         length--;
         wanted--;
     }

@@ -60,7 +60,9 @@ typedef struct TrpGameplay {
     uint32_t extension_loops;
 
     bool input_is_behind; /* some pawn may not have heard an action's value */
-    bool restoring;       /* see saving.h */
+    /* See saving.h. Unlike trp_world_is_restoring, it is false if the layer first started in the
+     * middle of the load, when no facts stand in for the game's calls. */
+    bool restoring;
 } TrpGameplay;
 
 /* Alive, and its teardown has not begun. */

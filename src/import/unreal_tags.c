@@ -1,6 +1,7 @@
 /* Turns one of Unreal's tag files into a .tags document, and checks it as a project would. */
 #include "import/unreal_tags.h"
 
+#include "base/names.h"
 #include "files/options.h"
 #include "import/origin.h"
 #include "import/prefab.h"
@@ -9,13 +10,9 @@
 #include "tags/dictionary.h"
 #include <troupe/project.h>
 
-static int lower_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 bool trp_unreal_tags_is_key(const char *text, size_t length, const char *known) {
     for (size_t i = 0; i < length; i++) {
-        if (!strchr(" \t_", text[i]) && lower_case(text[i]) != lower_case(*known++)) {
+        if (!strchr(" \t_", text[i]) && trp_lower_case(text[i]) != trp_lower_case(*known++)) {
             return false;
         }
     }

@@ -444,22 +444,18 @@ size_t trp_overlapping_actors_(const TrpActor *actor, TrpActorRef *others, size_
 }
 
 /* The pairs that have heard begin_overlap, or else those that are owed it for a crossing. */
-static bool list_pairs(const TrpWorld *world, const TrpAllocator *allocator, bool crossings,
-                       TrpOverlapList *list) {
+static bool list_pairs(TrpWorld *world, bool crossings, TrpOverlapList *list) {
     const Overlaps *overlaps = overlaps_of(world);
     for (uint32_t i = 0; overlaps && i < overlaps->pairs.all.count; i++) {
         const TrpPair *pair = &overlaps->pairs.all.items[i];
         bool is_listed = crossings ? pair->crossed && !pair->announced : pair->announced;
-        if (is_listed && !trp_list_push(allocator, list, describe(world, pair, false))) {
+        if (is_listed &&
+            !trp_list_push(trp_work_allocator(world), list, describe(world, pair, false))) {
             return trp_out_of_memory(trp_world_log(world));
         }
     }
     sort_overlaps(list->items, list->count);
     return true;
-}
-
-bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, TrpOverlapList *list) {
-    return list_pairs(world, allocator, false, list);
 }
 
 static bool is_below(const TrpActor *actor, const TrpActor *root) {
@@ -472,7 +468,7 @@ static bool is_below(const TrpActor *actor, const TrpActor *root) {
 bool trp_overlaps_end_across(const TrpActor *root) {
     TrpWorld *world = trp_world(root);
     TrpOverlapList list = {0};
-    bool done = list_pairs(world, trp_work_allocator(world), false, &list);
+    bool done = list_pairs(world, false, &list);
     trp_hooks_enter(world);
     TRP_EACH_ITEM (overlap, list) {
         uint32_t end = find_pair(overlap->actors[0], overlap->actors[1]);
@@ -491,7 +487,7 @@ bool trp_overlaps_end_across(const TrpActor *root) {
 
 static void save_pairs(TrpWorld *world, TrpStateWriter *writer, bool crossings) {
     TrpOverlapList list = {0};
-    if (!list_pairs(world, trp_work_allocator(world), crossings, &list)) {
+    if (!list_pairs(world, crossings, &list)) {
         trp_write_failure(writer);
     }
     TRP_EACH_ITEM (overlap, list) {

@@ -18,9 +18,6 @@ typedef struct TrpOverlap {
 
 typedef TRP_ARRAY(TrpOverlap) TrpOverlapList;
 
-/* Fills an empty list, which the caller frees, with all overlaps in the order of their events.
- * False, with an error, if memory runs out. */
-bool trp_overlaps_list(const TrpWorld *world, const TrpAllocator *allocator, TrpOverlapList *list);
 /* Makes two actors overlap, with no event. Unless they have a contact when the next frame ends,
  * they then hear end_overlap. It fails, and passes over actors, as trp_contact_begin does. */
 bool trp_overlap_restore(TrpActor *a, TrpActor *b);

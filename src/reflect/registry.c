@@ -248,12 +248,7 @@ bool trp_index_add_former(TrpRegistry *registry, TrpIndexSpace space, uint32_t o
 }
 
 bool trp_names_include(const char *names, const char *name) {
-    for (size_t length; (length = trp_next_word(&names)) != 0; names += length) {
-        if (strncmp(names, name, length) == 0 && !name[length]) {
-            return true;
-        }
-    }
-    return false;
+    return names && trp_has_word(names, name, strlen(name));
 }
 
 bool trp_is_plain_name(const char *name) {

@@ -1,4 +1,5 @@
 /* Reads and writes the text form of tag queries. */
+#include "base/names.h"
 #include "tags/query.h"
 
 #include <string.h>
@@ -70,7 +71,7 @@ static bool add_tag(Parser *parser, TrpQueryStepKind kind) {
 /* TRP_STEP_HAS if the word is no keyword. */
 static TrpQueryStepKind keyword_kind(TrpBuffer *word) {
     for (char *at = word->data; *at; at++) {
-        *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+        *at = (char)trp_lower_case(*at);
     }
     for (size_t kind = TRP_STEP_EXACT; kind < TRP_COUNT(keywords); kind++) {
         if (strcmp(word->data, keywords[kind]) == 0) {

@@ -33,12 +33,9 @@ const TrpSystem *trp_system_next(const TrpRegistry *registry, const TrpSystem *a
 }
 
 static bool share_a_word(const char *words, const char *others) {
-    for (size_t length; words && (length = trp_next_word(&words)) != 0; words += length) {
-        const char *other = others;
-        for (size_t size; other && (size = trp_next_word(&other)) != 0; other += size) {
-            if (size == length && memcmp(words, other, size) == 0) {
-                return true;
-            }
+    for (size_t length; (length = trp_next_word(&words)) != 0; words += length) {
+        if (trp_has_word(others, words, length)) {
+            return true;
         }
     }
     return false;

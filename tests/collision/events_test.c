@@ -406,15 +406,16 @@ TEST(overlaps_that_are_put_back_fire_the_same_events_whatever_came_before) {
     for (uint32_t i = 0; i < CROWD; i++) {
         trp_set_position(copies[i], trp_position(originals[i]));
     }
-    TrpAllocator allocator = probe_allocator(played.probe);
-    TrpOverlapList list = {0};
-    assert_true(trp_overlaps_list(played.world, &allocator, &list));
-    assert_true(list.count > 20);
-    while (list.count--) {
-        TrpActor *const *pair = list.items[list.count].actors;
-        assert_true(trp_overlap_restore(copies[number_of(pair[1])], copies[number_of(pair[0])]));
+    uint32_t pairs = 0;
+    for (uint32_t newer = CROWD; newer--;) {
+        for (uint32_t older = newer; older--;) {
+            if (trp_overlapping(originals[older], originals[newer])) {
+                assert_true(trp_overlap_restore(copies[newer], copies[older]));
+                pairs++;
+            }
+        }
     }
-    trp_list_free(&allocator, &list);
+    assert_true(pairs > 20);
     expect_heard(&restored, "");
     play(&played, 2);
     play(&restored, 2);

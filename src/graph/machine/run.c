@@ -8,14 +8,14 @@
         memcpy(&value, at, sizeof value); \
         return value; \
     }
-#define ACCESSORS(T) \
-    LOADER(T) \
+#define STORER(T) \
     static inline void store_##T(void *at, T value) { \
         memcpy(at, &value, sizeof value); \
     }
+#define ACCESSORS(T) LOADER(T) STORER(T)
 ACCESSORS(int32_t)
 ACCESSORS(float)
-ACCESSORS(double)
+STORER(double)
 ACCESSORS(_Bool)
 ACCESSORS(TrpHandle)
 LOADER(TrpVec3)

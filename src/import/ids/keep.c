@@ -42,13 +42,11 @@ static size_t find_role(const char *id, const char **role) {
 
 /* Only actors are listed as retired, so every id that their components could have had is barred. */
 static bool is_free_for_actor(const Keeper *keeper, const char *id) {
-    const char *role, *known = keeper->scheme->roles;
+    const char *role;
     size_t length = find_role(id, &role);
-    for (size_t word; (word = trp_next_word(&known)) != 0; known += word) {
-        if (word == length && memcmp(role, known, length) == 0 &&
-            trp_map_find(&keeper->old.by_id, trp_hash(id, (size_t)(role - 1 - id), 0))) {
-            return false;
-        }
+    if (trp_has_word(keeper->scheme->roles, role, length) &&
+        trp_map_find(&keeper->old.by_id, trp_hash(id, (size_t)(role - 1 - id), 0))) {
+        return false;
     }
     return !trp_map_find(&keeper->taken, key_of(id));
 }

@@ -15,6 +15,11 @@ void trp_address_extend(TrpBuffer *address, const char *rest);
  * other element is about the object of the one that holds it. */
 void trp_subject_address(const TrpElement *element, TrpBuffer *address);
 
+/* A map's key for the id at which an address starts. */
+TRP_INLINE uint64_t trp_first_id_key(const char *address) {
+    return trp_hash(address, strcspn(address, "/"), 0) | 1;
+}
+
 /* The node of the address's longest start that leads to an object, and what is left of the address:
  * "" or "/...". The node is TRP_NO_NODE if no start does. */
 typedef struct TrpReached {

@@ -8,14 +8,10 @@ TrpPart *trp_declared_part(const TrpStage *stage, const char *address) {
     return node != TRP_NO_NODE ? &stage->tree.groups->parts[node] : NULL;
 }
 
-static uint64_t id_key(const char *address) {
-    return trp_hash(address, strcspn(address, "/"), 0) | 1;
-}
-
 static bool list_declaration(TrpExcerpt *excerpt, TrpElement *original, TrpExtent extent) {
     TrpEditor *editor = excerpt->stage->editor;
     const char *id = trp_element_get(original, "id");
-    return id && ((trp_map_add(&editor->io.allocator, &excerpt->ids, id_key(id)) &&
+    return id && ((trp_map_add(&editor->io.allocator, &excerpt->ids, trp_first_id_key(id)) &&
                    trp_list_push(&editor->io.allocator, &excerpt->declarations,
                                  ((TrpExcerpted){original, extent}))) ||
                   trp_editor_ran_out(editor));
@@ -32,7 +28,7 @@ static bool can_copy(const TrpElement *element, TrpExtent extent) {
 
 bool trp_excerpt_add(TrpExcerpt *excerpt, TrpElement *actor, TrpExtent extent) {
     const char *id = actor && actor->kind == TRP_XML_ACTOR ? trp_element_get(actor, "id") : NULL;
-    if (!id || trp_map_find(&excerpt->ids, id_key(id))) {
+    if (!id || trp_map_find(&excerpt->ids, trp_first_id_key(id))) {
         return id != NULL;
     }
     if (!excerpt->document) {
@@ -75,7 +71,7 @@ static bool add_stubs(TrpExcerpt *excerpt) {
     bool done = true;
     for (const TrpElement *at = root; at && done; at = trp_element_walk(at, root)) {
         const char *address = trp_address_attribute(at) ? trp_element_get(at, "ref") : NULL;
-        const TrpPart *target = address && !trp_map_find(&excerpt->ids, id_key(address))
+        const TrpPart *target = address && !trp_map_find(&excerpt->ids, trp_first_id_key(address))
                                     ? trp_declared_part(excerpt->stage, address)
                                     : NULL;
         TrpElement *element = target ? target->element : NULL;

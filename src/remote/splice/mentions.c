@@ -2,15 +2,11 @@
 
 #include "remote/refactor/addresses.h"
 
-static uint64_t key_of(const char *address) {
-    return trp_hash(address, strcspn(address, "/"), 0) | 1;
-}
-
 static void note(TrpStage *stage, TrpElement *element, const char *address) {
     TrpMention *mention = address ? trp_arena_new(&stage->tree.arena, TrpMention, 1) : NULL;
-    TrpMapEntry *entry =
-        mention ? trp_map_add(&stage->editor->io.allocator, &stage->mentions, key_of(address))
-                : NULL;
+    TrpMapEntry *entry = mention ? trp_map_add(&stage->editor->io.allocator, &stage->mentions,
+                                               trp_first_id_key(address))
+                                 : NULL;
     if (entry) {
         *mention = (TrpMention){element, entry->pointer};
         entry->pointer = mention;
@@ -43,7 +39,7 @@ void trp_mentions_prepare(TrpStage *stage) {
 
 static bool names(const TrpElement *element, const char *attribute, uint64_t key) {
     const char *address = trp_element_get(element, attribute);
-    return address && key_of(address) == key;
+    return address && trp_first_id_key(address) == key;
 }
 
 /* Nothing is ever taken out of the index, so each entry is checked as it is read. */
@@ -51,7 +47,7 @@ const TrpMention *trp_mention_next(TrpStage *stage, const TrpElement *declaratio
                                    const TrpMention *after) {
     trp_mentions_prepare(stage);
     const char *id = trp_element_get(declaration, "id");
-    uint64_t key = key_of(id ? id : "");
+    uint64_t key = trp_first_id_key(id ? id : "");
     const TrpMention *mention = after ? after->next : trp_map_pointer(&stage->mentions, key);
     while (mention && !((is_edit(mention->element) || names(mention->element, "ref", key)) &&
                         trp_is_in_document(stage, mention->element))) {
