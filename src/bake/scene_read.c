@@ -35,7 +35,7 @@ static TrpStep take_step(TrpSceneRead *read) {
     return read->failed ? TRP_STEP_FAILED : TRP_STEP_DONE;
 }
 
-/* The first step may be a long parse, and uses no class, so it is taken without the lock. */
+/* The first step may read a large file, and uses no class, so it is taken without the lock. */
 TrpStep trp_scene_read_once(TrpSceneRead *read) {
     TrpRegistry *registry = read->registry;
     if (read->failed) {

@@ -217,6 +217,9 @@ TrpSceneJob *trp_scene_job_begin(TrpRegistry *registry, const char *path) {
 
 TrpBaked *trp_scene_bake_path(TrpRegistry *registry, const char *path) {
     TrpSceneJob *job = trp_scene_job_begin(registry, path);
+    if (job) {
+        job->runs_to_end = true;
+    }
     while (job && job->step(job) == TRP_STEP_MORE) {
     }
     return job ? job->end(job) : NULL;

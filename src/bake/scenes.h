@@ -14,7 +14,8 @@ typedef struct TrpSceneJob {
     TrpStep (*step)(struct TrpSceneJob *job);
     /* Frees the job, and gives the scene if its last step was done. The caller holds that. */
     TrpBaked *(*end)(struct TrpSceneJob *job);
-    float progress; /* from 0 to 1 */
+    float progress;   /* from 0 to 1 */
+    bool runs_to_end; /* so its steps need not be short */
 } TrpSceneJob;
 
 /* Where scenes come from. Each call gets a tidy path, and the source itself, which is the first

@@ -65,7 +65,7 @@ static TrpSceneJob *read_scene(const TrpSceneSource *source, const char *path) {
         (void)trp_out_of_memory(&registry->log);
         return NULL;
     }
-    *job = (Job){{step_job, end_job, 0},
+    *job = (Job){{step_job, .end = end_job},
                  path,
                  {.allocator = registry->allocator},
                  .unpacker = {.registry = registry, .arena = &job->arena}};

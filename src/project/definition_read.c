@@ -286,18 +286,41 @@ static void read_item(Reader *reader, const TrpElement *element, TrpTreeItem *it
     }
 }
 
-static void read_tree(Reader *reader, const TrpElement *root, TrpDefinition *definition) {
+/* Makes room for the items. */
+static void begin_tree(Reader *reader, const TrpElement *root, TrpDefinition *definition,
+                       uint32_t count) {
     trp_check_children(&reader->document, root);
     READ_LIST(reader, definition->values, root, KIND(SET), read_set);
-    uint32_t count = 0, depth = 0;
-    for (const TrpElement *at = root; (at = trp_tree_next_item(at, root, &depth));) {
-        count++;
+    definition->tree.items = take(reader, count * sizeof *definition->tree.items);
+    definition->tree.count = definition->tree.items ? count : 0;
+}
+
+/* One walk counts the items, and a second reads them. True when there is more to do. */
+static bool read_tree_step(Reader *reader, const TrpElement *root, TrpDefinition *definition,
+                           TrpTreeCursor *cursor) {
+    for (int i = 0; i < TRP_STEP_SIZE; i++) {
+        cursor->at = trp_tree_next_item(cursor->at ? cursor->at : root, root, &cursor->depth);
+        if (!cursor->at && cursor->has_counted) {
+            return false;
+        }
+        if (!cursor->at) {
+            begin_tree(reader, root, definition, cursor->count);
+            *cursor = (TrpTreeCursor){.has_counted = true};
+            return definition->tree.count != 0;
+        }
+        if (cursor->has_counted) {
+            TrpTreeItem *item = &definition->tree.items[cursor->count];
+            *item = (TrpTreeItem){.depth = cursor->depth - 1,
+                                  .location = location_of(reader, cursor->at)};
+            read_item(reader, cursor->at, item);
+        }
+        cursor->count++;
     }
-    TrpTreeItem *item = definition->tree.items = take(reader, count * sizeof *item);
-    definition->tree.count = item ? count : 0;
-    for (const TrpElement *at = root; item && (at = trp_tree_next_item(at, root, &depth)); item++) {
-        *item = (TrpTreeItem){.depth = depth - 1, .location = location_of(reader, at)};
-        read_item(reader, at, item);
+    return true;
+}
+
+static void read_tree(Reader *reader, const TrpElement *root, TrpDefinition *definition) {
+    for (TrpTreeCursor cursor = {0}; read_tree_step(reader, root, definition, &cursor);) {
     }
 }
 
@@ -379,21 +402,42 @@ static const char *name_scene(Reader *reader, const TrpElement *root) {
     return name ? name : extension ? copy_text(reader, file, (size_t)(extension - file)) : file;
 }
 
-bool trp_definition_read(TrpRegistry *registry, const TrpDocument *document, TrpArena *arena,
-                         TrpDefined *defined) {
+TrpStep trp_scene_definition_step(TrpRegistry *registry, const TrpDocument *document,
+                                  TrpArena *arena, TrpDefined *defined, TrpSceneCursor *cursor) {
     const TrpElement *root = trp_document_root(document);
     TrpDefinition *definition = &defined->definition;
-    bool is_scene = root->kind == TRP_XML_SCENE;
     Reader reader;
     start(&reader, document, arena);
     reader.registry = registry;
-    reader.next_problem = is_scene ? &defined->tree_problems : &defined->member_problems;
-    definition->name = is_scene ? name_scene(&reader, root) : get(root, "name");
-    definition->location = location_of(&reader, root);
-    if (is_scene) {
+    reader.next_problem = cursor->next_problem ? cursor->next_problem : &defined->tree_problems;
+    if (!cursor->next_problem) {
+        definition->name = name_scene(&reader, root);
+        definition->location = location_of(&reader, root);
         definition->was = get(root, "was");
-        read_tree(&reader, root, definition);
-    } else if (is_among(root, KIND(STRUCT) | KIND(ENUM))) {
+    }
+    bool has_more = read_tree_step(&reader, root, definition, &cursor->tree);
+    cursor->next_problem = reader.next_problem;
+    return !finish(&reader, document) ? TRP_STEP_FAILED : has_more ? TRP_STEP_MORE : TRP_STEP_DONE;
+}
+
+bool trp_definition_read(TrpRegistry *registry, const TrpDocument *document, TrpArena *arena,
+                         TrpDefined *defined) {
+    const TrpElement *root = trp_document_root(document);
+    if (root->kind == TRP_XML_SCENE) {
+        TrpStep step = TRP_STEP_MORE;
+        for (TrpSceneCursor cursor = {0}; step == TRP_STEP_MORE;) {
+            step = trp_scene_definition_step(registry, document, arena, defined, &cursor);
+        }
+        return step == TRP_STEP_DONE;
+    }
+    TrpDefinition *definition = &defined->definition;
+    Reader reader;
+    start(&reader, document, arena);
+    reader.registry = registry;
+    reader.next_problem = &defined->member_problems;
+    definition->name = get(root, "name");
+    definition->location = location_of(&reader, root);
+    if (is_among(root, KIND(STRUCT) | KIND(ENUM))) {
         read_type(&reader, root, definition);
     } else {
         read_members(&reader, root, definition);

@@ -4,14 +4,29 @@
 #ifndef TRP_PROJECT_DEFINITION_READ_H
 #define TRP_PROJECT_DEFINITION_READ_H
 
+#include "base/step.h"
 #include "definition/definition.h"
 #include "project/markup.h"
+
+typedef struct TrpTreeCursor {
+    const TrpElement *at;
+    uint32_t depth, count;
+    bool has_counted;
+} TrpTreeCursor;
+
+typedef struct TrpSceneCursor {
+    TrpTreeCursor tree;
+    TrpProblem **next_problem;
+} TrpSceneCursor;
 
 /* Each of these takes its memory from `arena`, and is false, with an error, if that runs out. */
 
 /* Fills the definition and the problems of a zeroed `defined`. */
 bool trp_definition_read(TrpRegistry *registry, const TrpDocument *document, TrpArena *arena,
                          TrpDefined *defined);
+/* The same for a scene, in short steps. The cursor starts zeroed. */
+TrpStep trp_scene_definition_step(TrpRegistry *registry, const TrpDocument *document,
+                                  TrpArena *arena, TrpDefined *defined, TrpSceneCursor *cursor);
 /* Reads only the graphs, which needs no registry. If `only` is given, it is the one <graph> to
  * read, and the tree is read too. */
 bool trp_definition_read_graphs(const TrpDocument *document, const TrpElement *only,

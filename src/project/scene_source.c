@@ -3,6 +3,7 @@
 #include "project/definition_read.h"
 #include "project/markup.h"
 #include "project/project.h"
+#include "xml/stepped_read.h"
 
 static TrpProject *project_of(const TrpSceneSource *source) {
     return (TrpProject *)source;
@@ -54,34 +55,67 @@ typedef struct Job {
     TrpSceneJob job;
     TrpProject *project;
     const char *path;
+    TrpXmlRead *xml; /* while it is being parsed */
     TrpDocument *document;
+    TrpSceneCursor cursor;
     TrpArena arena;
     TrpDefined scene;
     TrpSceneBake *bake;
 } Job;
 
-/* Parsing is one step, however long it takes. It needs no lock. */
+/* Of a large scene's time. */
+static const float parse_share = 0.6f;
+
+static TrpStep open_file(Job *job) {
+    const TrpFileOptions *options = &job->project->options;
+    TrpBuffer file = file_of(job->project, job->path);
+    job->xml = !file.failed || trp_out_of_memory(&options->log)
+                   ? trp_xml_read_begin(file.data, options)
+                   : NULL;
+    trp_buffer_free(&file);
+    return job->xml ? TRP_STEP_MORE : TRP_STEP_FAILED;
+}
+
+/* Each pause makes expat count lines, so a job that runs to its end takes none. */
+static TrpStep parse_step(Job *job) {
+    TrpStep step = trp_xml_read_step(job->xml, job->job.runs_to_end ? 0 : TRP_STEP_SIZE);
+    job->job.progress = parse_share * (step == TRP_STEP_MORE ? trp_xml_read_progress(job->xml) : 1);
+    if (step == TRP_STEP_MORE) {
+        return step;
+    }
+    job->document = trp_xml_read_end(job->xml, step == TRP_STEP_DONE);
+    job->xml = NULL;
+    return job->document && trp_expect_root(job->document, TRP_XML_SCENE) ? TRP_STEP_MORE
+                                                                          : TRP_STEP_FAILED;
+}
+
+static TrpStep define_step(Job *job) {
+    TrpRegistry *registry = job->project->registry;
+    TrpStep step =
+        trp_scene_definition_step(registry, job->document, &job->arena, &job->scene, &job->cursor);
+    if (step != TRP_STEP_DONE) {
+        return step;
+    }
+    job->bake = trp_scene_bake_begin(registry, &job->scene, false);
+    return job->bake ? TRP_STEP_MORE : TRP_STEP_FAILED;
+}
+
 static TrpStep step_job(TrpSceneJob *stepped) {
     Job *job = (Job *)stepped;
-    TrpProject *project = job->project;
-    if (job->bake) {
-        return trp_scene_bake_step(job->bake, &stepped->progress);
+    if (!job->bake) {
+        return job->document ? define_step(job) : job->xml ? parse_step(job) : open_file(job);
     }
-    TrpBuffer file = file_of(project, job->path);
-    job->document = !file.failed || trp_out_of_memory(&project->options.log)
-                        ? trp_document_load(file.data, &project->options)
-                        : NULL;
-    trp_buffer_free(&file);
-    return job->document && trp_expect_root(job->document, TRP_XML_SCENE) &&
-                   trp_definition_read(project->registry, job->document, &job->arena,
-                                       &job->scene) &&
-                   (job->bake = trp_scene_bake_begin(project->registry, &job->scene, false))
-               ? TRP_STEP_MORE
-               : TRP_STEP_FAILED;
+    float baked = 0;
+    TrpStep step = trp_scene_bake_step(job->bake, &baked);
+    stepped->progress = fmaxf(stepped->progress, parse_share + (1 - parse_share) * baked);
+    return step;
 }
 
 static TrpBaked *end_job(TrpSceneJob *ended) {
     Job *job = (Job *)ended;
+    if (job->xml) {
+        trp_xml_read_end(job->xml, false);
+    }
     TrpBaked *baked =
         trp_scene_keep_document(job->bake ? trp_scene_bake_end(job->bake) : NULL, job->document);
     if (baked) {
@@ -100,8 +134,8 @@ static TrpSceneJob *read_scene(const TrpSceneSource *source, const char *path) {
         (void)trp_out_of_memory(&project->options.log);
         return NULL;
     }
-    *job =
-        (Job){{step_job, end_job, 0}, project, path, .arena.allocator = project->options.allocator};
+    *job = (Job){
+        {step_job, .end = end_job}, project, path, .arena.allocator = project->options.allocator};
     return &job->job;
 }
 

@@ -3,12 +3,13 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "files/options.h"
+#include "xml/stepped_read.h"
 #include "xml/tree.h"
 
 #include <expat.h>
 #include <stdlib.h>
 
-typedef struct Reader {
+typedef struct TrpXmlRead {
     XML_Parser parser;
     TrpDocument *document;
     TrpLog log;        /* the caller's */
@@ -28,8 +29,9 @@ typedef struct Reader {
     bool has_words; /* `text` is more than white space */
     bool has_external_doctype;
     bool follows_return; /* outside the root */
+    bool is_stopped;     /* expat may still call a handler or two */
     bool has_started;
-    bool is_stopped; /* expat may still call a handler or two */
+    uint32_t tags_left; /* before it pauses; 0 for no pause */
 } Reader;
 
 static TrpLocation here(const Reader *reader) {
@@ -267,6 +269,9 @@ static void XMLCALL on_start(void *user, const char *name, const char **attribut
     if (reader->has_external_doctype) {
         check_entities(reader);
     }
+    if (reader->tags_left && !--reader->tags_left && !reader->is_stopped) {
+        XML_StopParser(reader->parser, XML_TRUE);
+    }
 }
 
 static void XMLCALL on_end(void *user, const char *name) {
@@ -448,9 +453,8 @@ static bool hand_over(Reader *reader) {
     return copy != NULL;
 }
 
-static void parse(Reader *reader) {
+static void set_handlers(Reader *reader) {
     XML_Parser parser = reader->parser;
-    reader->has_started = true;
     XML_SetUserData(parser, reader);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
@@ -460,62 +464,103 @@ static void parse(Reader *reader) {
     XML_SetXmlDeclHandler(parser, on_declaration);
     XML_SetSkippedEntityHandler(parser, on_unknown_entity);
     XML_SetDefaultHandlerExpand(parser, on_outer_space);
-    if (XML_ParseBuffer(parser, (int)reader->length, XML_TRUE) != XML_STATUS_OK &&
-        !reader->document->failed) {
-        explain(reader, XML_GetErrorCode(parser));
-    }
 }
 
-/* `owner` holds the bytes, or is empty. It is freed as soon as expat has its copy. */
-static TrpDocument *read_document(const char *path, const void *bytes, size_t length,
-                                  TrpBuffer *owner, const TrpFileOptions *options) {
+/* The bytes may be freed afterwards. End the reader even if this fails. */
+static bool begin(Reader *reader, const char *path, const void *bytes, size_t length,
+                  const TrpFileOptions *options) {
     TrpFileOptions own = *trp_file_options(options);
-    Reader reader = {.log = own.log,
-                     .bytes = length ? bytes : "",
-                     .length = length,
-                     .text.allocator = own.allocator};
-    own.log = (TrpLog){stop, &reader};
-    TrpDocument *document = reader.document = trp_document_create_empty(path, &own);
+    *reader = (Reader){.log = own.log,
+                       .bytes = length ? bytes : "",
+                       .length = length,
+                       .text.allocator = own.allocator};
+    own.log = (TrpLog){stop, reader};
+    TrpDocument *document = reader->document = trp_document_create_empty(path, &own);
     if (!document) {
-        return NULL;
+        return false;
     }
-    reader.open = document->top;
+    reader->open = document->top;
     if (length > TRP_MAX_FILE_SIZE) {
-        refuse(&reader, TRP_LIMIT_EXCEEDED, "the text is larger than %d MiB; split it",
+        refuse(reader, TRP_LIMIT_EXCEEDED, "the text is larger than %d MiB; split it",
                TRP_MAX_FILE_SIZE >> 20);
-    } else if ((reader.parser = XML_ParserCreate(skip_preamble(&reader))) != NULL &&
-               hand_over(&reader) && trp_document_expect(document, length)) {
-        trp_buffer_free(owner);
-        parse(&reader);
+    } else if ((reader->parser = XML_ParserCreate(skip_preamble(reader))) != NULL &&
+               hand_over(reader) && trp_document_expect(document, length)) {
+        set_handlers(reader);
     } else {
-        refuse(&reader, TRP_OUT_OF_MEMORY, "out of memory");
+        refuse(reader, TRP_OUT_OF_MEMORY, "out of memory");
     }
-    XML_ParserFree(reader.parser);
-    trp_buffer_free(&reader.text);
-    if (document->failed) {
-        trp_document_free(document);
+    return !document->failed;
+}
+
+static bool begin_file(Reader *reader, const char *path, const TrpFileOptions *options) {
+    TrpBuffer bytes = {.allocator = trp_file_options(options)->allocator};
+    bool done = trp_file_read(path, &bytes, options) &&
+                begin(reader, path, bytes.data, bytes.length, options);
+    trp_buffer_free(&bytes);
+    return done;
+}
+
+TrpStep trp_xml_read_step(TrpXmlRead *reader, uint32_t tags) {
+    reader->tags_left = tags;
+    bool resumes = reader->has_started;
+    reader->has_started = true;
+    enum XML_Status status = resumes
+                                 ? XML_ResumeParser(reader->parser)
+                                 : XML_ParseBuffer(reader->parser, (int)reader->length, XML_TRUE);
+    if (status == XML_STATUS_ERROR && !reader->document->failed) {
+        explain(reader, XML_GetErrorCode(reader->parser));
+    }
+    return reader->document->failed         ? TRP_STEP_FAILED
+           : status == XML_STATUS_SUSPENDED ? TRP_STEP_MORE
+                                            : TRP_STEP_DONE;
+}
+
+static TrpDocument *end(Reader *reader, bool is_done) {
+    XML_ParserFree(reader->parser);
+    trp_buffer_free(&reader->text);
+    if (!is_done) {
+        trp_document_free(reader->document);
         return NULL;
     }
-    document->options.log = reader.log;
-    return document;
+    reader->document->options.log = reader->log;
+    return reader->document;
 }
 
 TrpDocument *trp_document_parse(const char *path, const void *bytes, size_t length,
                                 const TrpFileOptions *options) {
-    if (!trp_check_items(&trp_file_options(options)->log, bytes, length)) {
-        return NULL;
-    }
-    return read_document(path, bytes, length, &(TrpBuffer){0}, options);
+    Reader reader = {0};
+    return end(&reader, trp_check_items(&trp_file_options(options)->log, bytes, length) &&
+                            begin(&reader, path, bytes, length, options) &&
+                            trp_xml_read_step(&reader, 0) == TRP_STEP_DONE);
 }
 
 TrpDocument *trp_document_load(const char *path, const TrpFileOptions *options) {
-    if (!trp_check_given(&trp_file_options(options)->log, path)) {
+    Reader reader = {0};
+    return end(&reader, trp_check_given(&trp_file_options(options)->log, path) &&
+                            begin_file(&reader, path, options) &&
+                            trp_xml_read_step(&reader, 0) == TRP_STEP_DONE);
+}
+
+TrpXmlRead *trp_xml_read_begin(const char *path, const TrpFileOptions *options) {
+    Reader *reader = trp_new(&options->allocator, Reader);
+    if (!reader) {
+        (void)trp_out_of_memory(&options->log);
+    } else if (!begin_file(reader, path, options)) {
+        end(reader, false);
+        trp_delete(&options->allocator, reader);
         return NULL;
     }
-    TrpBuffer bytes = {.allocator = trp_file_options(options)->allocator};
-    TrpDocument *document = trp_file_read(path, &bytes, options)
-                                ? read_document(path, bytes.data, bytes.length, &bytes, options)
-                                : NULL;
-    trp_buffer_free(&bytes);
+    return reader;
+}
+
+float trp_xml_read_progress(const TrpXmlRead *reader) {
+    XML_Index at = XML_GetCurrentByteIndex(reader->parser);
+    return at > 0 ? (float)at / (float)reader->length : 0;
+}
+
+TrpDocument *trp_xml_read_end(TrpXmlRead *reader, bool is_done) {
+    TrpAllocator allocator = reader->document->options.allocator;
+    TrpDocument *document = end(reader, is_done);
+    trp_delete(&allocator, reader);
     return document;
 }

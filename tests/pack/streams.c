@@ -2,6 +2,8 @@
  * at every step without depending on a clock. */
 #include "packing.h"
 
+#include "base/step.h"
+
 #include <pthread.h>
 #include <troupe/binary_save.h>
 #include <troupe/travel.h>
@@ -374,6 +376,34 @@ TEST(a_stream_that_runs_out_of_memory_leaves_nothing) {
     close_game(&game);
 }
 
+/* Wherever the parser pauses, a fault after it has the same line. */
+TEST(xml_is_parsed_in_steps_and_its_faults_keep_their_lines) {
+    const char *const faults[] = {"<actor id='z' class='Actor'></oops>", "<actor id='z'/>"};
+    Game game;
+    open_probed(&game, false);
+    for (int i = 0; i < 12; i++) {
+        int actors = 4 * TRP_STEP_SIZE - 4 + i / 2, steps = 0;
+        TrpBuffer text = {0};
+        trp_buffer_append_text(&text, "<scene>\n");
+        for (int each = 0; each < actors; each++) {
+            trp_buffer_format(&text, "<actor id='a%d' class='Actor'/>\n", each);
+        }
+        trp_buffer_format(&text, "%s\n</scene>", faults[i % 2]);
+        scratch_write(&game.scratch, "bad.scene", text.data);
+        trp_buffer_free(&text);
+        TrpSceneRead *read = trp_scene_read_create(game.registry, "bad.scene");
+        while (trp_scene_read_step(read, stepwise.seconds)) {
+            steps++;
+        }
+        trp_scene_read_destroy(read);
+        assert_true(steps >= 4);
+        TrpCode code = i % 2 ? TRP_BAD_DOCUMENT : TRP_BAD_XML;
+        assert_int_equal(assert_reported(&game.probe, code)->line, actors + 2);
+        probe_clear(&game.probe);
+    }
+    close_game(&game);
+}
+
 int run_stream_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stream_gives_the_scene_that_a_load_does_and_nothing_shows_half_made),
@@ -383,6 +413,7 @@ int run_stream_tests(void) {
         cmocka_unit_test(travel_cancels_what_is_out_of_sight_and_remembers_what_has_begun_to_start),
         cmocka_unit_test(a_graph_waits_for_it_and_a_counted_stream_plays_alike_after_a_load),
         cmocka_unit_test(another_thread_can_read_it_while_the_game_plays_and_reloads),
+        cmocka_unit_test(xml_is_parsed_in_steps_and_its_faults_keep_their_lines),
         cmocka_unit_test(a_stream_that_runs_out_of_memory_leaves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
