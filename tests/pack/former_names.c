@@ -29,6 +29,8 @@ static void expect_warning_in(const TrpBuffer *base, const char *words, const ch
 
 void a_former_path_or_id_that_is_in_use_draws_a_warning(void **state) {
     (void)state;
+    const char *twins = "<prefab name='P' extends='Actor'><actor id='a' was='c' class='Actor'/>"
+                        "<actor id='b' was='d c' class='Actor'/></prefab>";
     TrpBuffer base = pack_files(NULL, "cave.scene", "<scene/>");
     for (int is_patch = 0; is_patch < 2; is_patch++) {
         const TrpBuffer *below = is_patch ? &base : NULL;
@@ -39,10 +41,8 @@ void a_former_path_or_id_that_is_in_use_draws_a_warning(void **state) {
         expect_warning(below, "'b' was 'a', but", "l.scene",
                        "<scene><actor id='a' class='Actor'/><actor id='b' was='a' class='Actor'/>"
                        "</scene>");
-        expect_warning(below, "both 'a' and 'b' were 'c'", "P.prefab",
-                       "<prefab name='P' extends='Actor'><actor id='a' was='c' class='Actor'/>"
-                       "<actor id='b' was='d c' class='Actor'/></prefab>",
-                       "Q.prefab", "<prefab name='Q' extends='P'/>", "l.scene",
+        expect_warning(below, "both 'a' and 'b' were 'c'", "P.prefab", twins, "Q.prefab",
+                       "<prefab name='Q' extends='P'/>", "l.scene",
                        "<scene><actor id='p' class='P'/></scene>");
         expect_warning(
             below, NULL, "l.scene",
