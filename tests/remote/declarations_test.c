@@ -88,6 +88,10 @@ TEST(a_new_type_converts_a_structs_member_and_a_local) {
                          "'file':'Line.struct','name':'wait','type':'bool','value':'true'");
     assert_int_equal(json_array_size(json_object_get(result, "notes")), 2);
     assert_contains(text_of(&desk, "main.scene"), "line.wait (was float[])");
+    ask(&desk, "variable.change", "'file':'Line.struct','name':'wait','new_name':'rest'");
+    ask(&desk, "variable.change", "'file':'Line.struct','name':'rest','type':'float[]','value':[]");
+    assert_string_equal(detail(&desk, "main.scene", "ann", "line.rest", "value"), "[\"4\"]");
+    assert_int_equal(count_in_project(&desk, "(was "), 0);
 
 #define LOCAL "'file':'Talker.prefab','graph':'','name':'turns',"
     ask(&desk, "variable.add", LOCAL "'type':'int','value':'1'");

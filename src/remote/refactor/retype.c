@@ -187,5 +187,5 @@ bool trp_variable_retype(const TrpMember *member, const TrpType *type, TrpNotes 
         return false;
     }
     trp_edit_publish(member->editor);
-    return !is_property || trp_variable_unpark(member);
+    return (!is_property && var->parent->kind != TRP_XML_STRUCT) || trp_variable_unpark(member);
 }
