@@ -81,6 +81,26 @@ test('a grid is sorted, edited, copied and pasted', async ({ editor, page }) => 
   expect(editor.read('Bow.prefab')).not.toContain('price');
 });
 
+test('a grid takes a map, and follows its class when that is renamed', async ({ editor, page }) => {
+  const item = `<prefab name="Item" extends="Object">
+    <var name="cost" type="map(string,int)"/></prefab>`;
+  await editor.start({ 'Item.prefab': item, 'Cap.prefab': FILES['Cap.prefab'] });
+  await editor.button('Grid').click();
+  await editor.choose('Item');
+  await page.getByRole('gridcell').click();
+  await page.evaluate(() => navigator.clipboard.writeText('{"wood": 3}'));
+  await page.keyboard.press('Control+v');
+  await expect(page.getByRole('gridcell')).toHaveText(/wood/);
+
+  await editor.file('Item.prefab').press('F2');
+  await editor.submitName('Loot');
+  await expect(page.getByRole('tab', { name: 'Loot', exact: true })).toBeVisible();
+
+  await editor.file('Cap.prefab').dblclick();
+  await expect(editor.field('Cost wood')).toHaveValue('3');
+  expect((await editor.field('Cost wood').boundingBox())?.width).toBeGreaterThan(40);
+});
+
 test('tables are read as each spreadsheet writes them', () => {
   const wanted = [
     ['a', 'two\nlines'],

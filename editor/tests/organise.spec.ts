@@ -1,6 +1,6 @@
 // Renaming, moving, deleting and importing files, and declaring things without XML.
 import { expect } from '@playwright/test';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { test, type Editor } from './editor';
 
 const FILES = {
@@ -161,4 +161,24 @@ test('a map is copied in with its tileset, and tags are imported in place', asyn
   await editor.save();
   expect(editor.read('maps/old_town.prefab')).toContain('name="Guard" class="Orc"');
   expect(editor.tool('check').stderr).toBe('');
+});
+
+test('a directory is copied in with its subfolders', async ({ editor, page }, { outputDir }) => {
+  const files = {
+    'town.tmx': `<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+      <tileset firstgid="1" source="sets/ground.tsx"/></map>`,
+    'sets/ground.tsx': '<tileset name="ground" tilewidth="8" tileheight="8"/>',
+    'notes.txt': 'No import needs this.',
+  };
+  mkdirSync(`${outputDir}/art/sets`, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(`${outputDir}/art/${name}`, text);
+  await editor.start({});
+  await editor.button('New file').click();
+  await editor.menu('Import…');
+  await page.getByLabel('Or a directory').setInputFiles(`${outputDir}/art`);
+  await expect(editor.field('Name')).toHaveValue('town');
+  await submit(editor);
+  await expect(editor.button('Import again')).toBeVisible();
+  expect(editor.read('art/sets/ground.tsx')).toBe(files['sets/ground.tsx']);
+  expect(existsSync(editor.path('art/notes.txt'))).toBe(false);
 });

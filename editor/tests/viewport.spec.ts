@@ -142,6 +142,14 @@ test('tiles, tile objects and image layers are drawn as Tiled turns them', async
   }
 });
 
+test('a map that is dropped into an empty scene is framed', async ({ editor, page }) => {
+  importAll(editor, { 'tiles.bmp': quarters(), 'Land.tmx': map(ORTHOGONAL, layer(1)) });
+  await editor.start({ 'main.scene': '<scene/>' });
+  await loaded(editor);
+  await editor.file('made/Land.prefab').dragTo(page.locator('canvas'));
+  await expect.poll(() => hues(editor)).toBe(UPRIGHT);
+});
+
 test('a map of a million cells shows its tiles from close by', async ({ editor, page }) => {
   const cells = layer(Array(1e6).fill(1).join(), 1000);
   importAll(editor, {

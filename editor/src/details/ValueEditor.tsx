@@ -151,7 +151,10 @@ function MapEditor(props: EditorProps<Entry[]>) {
       )}
       <Paged items={entries}>
         {(entry, index) => (
-          <div className={classes('inline item', isCompound(valueType) && 'stacked')} key={index}>
+          <div
+            className={classes('inline item', isCompound(valueType) ? 'stacked' : 'entry')}
+            key={index}
+          >
             <SingleEditor
               {...props}
               {...partOf(entry, index, 'key')}

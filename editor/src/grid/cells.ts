@@ -51,7 +51,11 @@ export function readCell(
   // Where spaces alone separate a vector's numbers, a comma is a decimal one.
   if (type.kind === 'vector' && /\d\s+[-\d]/.test(text) && !/,\s|\./.test(text))
     return text.replaceAll(',', '.');
-  return typeof type.zero === 'string' ? text : readList(text);
+  if (typeof type.zero === 'string') return text;
+  const list = readList(text);
+  return type.kind === 'map' && text.trim().startsWith('{')
+    ? Object.entries(list as Record<string, Value>).map(([key, value]) => ({ key, value }))
+    : list;
 }
 
 export function pasteCell(

@@ -1,6 +1,6 @@
 // Importing a model, a map or tags: from the project, or from files that are copied into it first.
-import { useState } from 'react';
-import { baseName } from '../common/looks';
+import { useState, type ChangeEvent } from 'react';
+import { folderOf } from '../common/looks';
 import { call, RequestError } from '../server/connection';
 import { edit } from '../server/queries';
 import { openFile } from '../state/workspace';
@@ -15,6 +15,12 @@ import { joinPath, stemOf } from './files';
 const PIECE_BYTES = 3 << 19;
 // The likeliest first: a world comes with its maps, and Tiled's tilesets may be .json too.
 const SOURCES = [/\.world$/i, /\.(glb|gltf|tmx|tmj)$/i, /\.(json|ini|csv)$/i];
+
+/** From the folder that was chosen, if one was. */
+const pathOf = (file: File) => file.webkitRelativePath || file.name;
+
+const sourcesAmong = (files: File[]) =>
+  SOURCES.flatMap((pattern) => files.map(pathOf).filter((path) => pattern.test(path)));
 
 function toBase64(blob: Blob) {
   return new Promise<string>((resolve, reject) => {
@@ -33,8 +39,10 @@ async function upload(file: File, folder: string, replace = false) {
       await call('import.upload', { folder, name, size, offset, data, replace });
     }
   } catch (error) {
-    if (replace || !(error instanceof RequestError) || error.data.code !== 'duplicate-name')
-      throw error;
+    const code = error instanceof RequestError ? error.data.code : undefined;
+    // A folder also holds files that no import needs, which the server does not take.
+    if (code === 'forbidden' && file.webkitRelativePath) return;
+    if (replace || code !== 'duplicate-name') throw error;
     const text = 'The project has another file of that name. Replacing it cannot be undone.';
     if (!(await ask(`Replace ${joinPath(folder, name)}?`, text, ['Replace']))) throw error;
     await upload(file, folder, true);
@@ -57,25 +65,27 @@ function ImportDialog({ initialFolder, onClose }: { initialFolder: string; onClo
 
   async function chooseSource(at: Point) {
     const { sources } = await call('import.sources', {});
+    const toCopy = sourcesAmong(chosen);
+    const paths = new Set([...toCopy, ...sources.map(({ path }) => path)]);
     const path = await pick(
       at,
-      'Files in the project',
-      among(sources.map(({ path }) => ({ value: path, label: path }))),
+      toCopy.length ? 'Files to copy in, and in the project' : 'Files in the project',
+      among([...paths].map((path) => ({ value: path, label: path }))),
     );
-    if (path) take(path, []);
+    if (path) take(path, toCopy.includes(path) ? chosen : []);
   }
 
-  function chooseFiles(files: File[]) {
-    const [main] = SOURCES.flatMap((pattern) => files.filter((file) => pattern.test(file.name)));
-    take(main?.name ?? '', files);
+  function chooseFiles({ target }: ChangeEvent<HTMLInputElement>) {
+    const files = [...(target.files ?? [])];
+    take(sourcesAmong(files)[0] ?? '', files);
   }
 
   async function submit() {
     if (!source) throw new Error('Choose a glTF model, a Tiled map or world, or Unreal’s tags.');
     const into = joinPath(folder.trim(), '');
-    for (const file of chosen) await upload(file, into);
+    for (const file of chosen) await upload(file, joinPath(into, folderOf(pathOf(file))));
     const { file } = await edit('import.run', {
-      source: chosen.length ? joinPath(into, baseName(source)) : source,
+      source: chosen.length ? joinPath(into, source) : source,
       file: joinPath(into, name.trim() + (/\.(ini|csv)$/i.test(source) ? '.tags' : '.prefab')),
       scene: isModel ? scene.trim() : '',
     });
@@ -95,14 +105,15 @@ function ImportDialog({ initialFolder, onClose }: { initialFolder: string; onClo
       </div>
       <label className="form-row">
         <span>Or copy in</span>
-        <input
-          type="file"
-          multiple
-          onChange={(event) => chooseFiles([...(event.target.files ?? [])])}
-        />
+        <input type="file" multiple onChange={chooseFiles} />
+      </label>
+      <label className="form-row">
+        <span>Or a directory</span>
+        <input type="file" {...{ webkitdirectory: '' }} onChange={chooseFiles} />
       </label>
       <p className="detail wraps">
-        Choose its tilesets, buffers and images along with it. All are copied into the folder.
+        Choose its tilesets, buffers and images along with it. If they lie in subfolders, choose the
+        directory that holds them all.
       </p>
       <FormInput label="Name" value={name} onChange={setName} />
       <FormInput label="Folder" value={folder} onChange={setFolder} />

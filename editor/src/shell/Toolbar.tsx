@@ -1,6 +1,6 @@
 // The bar at the top, and the shortcuts that work everywhere.
 import { Maximize2, Minimize2, Redo2, Save, Undo2 } from 'lucide-react';
-import { useEffect } from 'react';
+import { useEffect, type MouseEvent } from 'react';
 import { gridClassOf } from '../grid/tabs';
 import { usePlayCommands } from '../play/commands';
 import { edit } from '../server/queries';
@@ -76,6 +76,11 @@ function PlayStatus() {
   );
 }
 
+/** After a click on Play, Space and Enter are meant for the game, and must not press Pause. */
+function releaseFocus({ detail: clicks, currentTarget }: MouseEvent) {
+  if (clicks) currentTarget.querySelector<HTMLElement>(':focus')?.blur();
+}
+
 export function Toolbar({ project }: { project: Project }) {
   const playCommands = usePlayCommands();
   const saveAll = { label: 'Save all', icon: Save, keys: 'Ctrl+S', run: save };
@@ -112,7 +117,7 @@ export function Toolbar({ project }: { project: Project }) {
         <CommandButton command={redo} />
         <SaveStatus project={project} />
       </div>
-      <div className="play-controls">
+      <div className="play-controls" onClick={releaseFocus}>
         {playCommands.map((command, index) => (
           <CommandButton key={index} command={command}>
             {index === 0 && command.label}

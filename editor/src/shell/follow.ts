@@ -1,5 +1,5 @@
 // Keeps the open tabs in step with what the server reports.
-import { gridClassOf } from '../grid/tabs';
+import { followRenamedClasses, gridClassOf } from '../grid/tabs';
 import { followBreakpoints } from '../play/stopped';
 import type { Project } from '../server/types';
 import { useSession } from '../state/session';
@@ -25,7 +25,10 @@ function followProject(project: Project, isFirst: boolean) {
 
 export function followServer() {
   useSession.subscribe(({ project, play }, before) => {
-    if (project && project !== before.project) followProject(project, !before.project);
+    if (project && project !== before.project) {
+      if (before.project) followRenamedClasses(before.project, project);
+      followProject(project, !before.project);
+    }
     if (play !== before.play) followBreakpoints(play, before.play);
   });
 }

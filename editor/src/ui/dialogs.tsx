@@ -34,6 +34,7 @@ export function FormDialog({ title, action, onSubmit, onClose, children }: FormP
   return (
     <Modal label={title} onClose={onClose}>
       <form
+        onChange={() => setError('')}
         onSubmit={(event) => {
           event.preventDefault();
           if (isWaiting) return;
