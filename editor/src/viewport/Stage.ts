@@ -92,14 +92,14 @@ export class Stage {
 
   /** Without `changes` it is emptied, and the camera waits for them. */
   show(file: File, where: Where, changes?: Changes) {
-    const hadOnlyRoot = this.content.actors.size === 1;
+    const countBefore = this.content.actors.size;
     this.content.follow(
       where,
       changes ?? { version: 0, is_whole: true, actors: [], gone: [], looks: [] },
     );
     this.gizmo.follow(this.selection);
     // An empty scene had no size to frame, and its first model or map may be of any.
-    if (hadOnlyRoot && this.content.actors.size > 2) this.isFraming = true;
+    if (countBefore === 1 && this.content.actors.size > 2) this.isFraming = true;
     if (!changes || file === this.file) return;
     this.keepPose();
     this.file = file;
