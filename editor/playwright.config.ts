@@ -14,7 +14,7 @@ if (!chromium) throw new Error('Install chromium-headless-shell, or name a Chrom
 export default defineConfig({
   testDir: 'tests',
   reporter: 'list',
-  workers: 1,
+  workers: 2,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   use: {
@@ -33,6 +33,7 @@ export default defineConfig({
         '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
         // WebGL for the viewport, without a graphics card.
         '--enable-unsafe-swiftshader',
+        '--webgl-antialiasing-mode=none',
       ],
     },
   },

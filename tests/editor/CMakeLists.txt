@@ -14,6 +14,7 @@ add_test(NAME editor_page
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/editor)
 set_tests_properties(editor_page PROPERTIES
   COST 100
+  PROCESSORS 2
   ENVIRONMENT "TROUPE_TOOL=$<TARGET_FILE:troupe_tool>;TROUPE_GAME=$<TARGET_FILE:editor_game>;CHROMIUM=${TROUPE_CHROMIUM}")
 
 # CTest lists a disabled test among those that did not run.
