@@ -41,8 +41,8 @@ TRP_INLINE void trp_put_varint(TrpBuffer *buffer, uint64_t number) {
             *at++ = (unsigned char)(number | 0x80);
         }
         *at++ = (unsigned char)number;
-        *at = 0;
         buffer->length += (size_t)(at - room);
+        *at = 0;
     }
 }
 

@@ -330,13 +330,18 @@ static void take_instances(Reader *reader) {
 static void take_body(Reader *reader) {
     TrpDifference *difference = reader->difference;
     take_instances(reader);
+    uint64_t last_serial = reader->serial;
+    reader->serial = 0;
+    while (trp_take_varint(&reader->bytes) && !reader->bytes.failed) {
+        TrpStateEntry *entry = take_entries(reader);
+        expect(reader, entry && !entry->next &&
+                           trp_difference_push(difference, &difference->entries, entry));
+    }
     difference->frame = trp_take_varint(&reader->bytes);
     difference->reached = take_time(reader);
     difference->random = trp_take_u64(&reader->bytes);
     difference->next_serial = trp_take_varint(&reader->bytes);
-    expect(reader,
-           trp_difference_is_in_range(difference) && reader->serial < difference->next_serial);
-    reader->serial = 0;
+    expect(reader, trp_difference_is_in_range(difference) && last_serial < difference->next_serial);
     difference->current_scene = take_address(reader);
     difference->root = take_address(reader);
     difference->ticket = trp_take_varint(&reader->bytes);
@@ -348,11 +353,6 @@ static void take_body(Reader *reader) {
         TRP_EACH_ITEM (slot, held->slots) {
             *slot = checked_slot((uint32_t)trp_take_varint(&reader->bytes));
         }
-    }
-    TAKE_LIST(reader, difference->entries);
-    TRP_EACH_ITEM (entry, difference->entries) {
-        *entry = take_entries(reader);
-        expect(reader, *entry && !(*entry)->next);
     }
     take_history(reader, &difference->history);
     expect(reader, !trp_bytes_left(&reader->bytes) &&

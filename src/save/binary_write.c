@@ -2,7 +2,7 @@
 #include "reflect/value.h"
 #include "save/binary.h"
 
-enum { RECENT_NAMES = 256 };
+enum { RECENT_NAMES = 256, USUAL_BYTES_AN_OBJECT = 12 };
 
 /* A string that has been written, by where it lies in the file. */
 typedef struct Written {
@@ -22,8 +22,9 @@ typedef struct Writer {
     TrpArena arena;
     TrpAllocator storage; /* takes from `arena` */
     TRP_ARRAY(Written) strings;
-    TrpMap by_hash;                  /* to a string's number, plus one */
-    RecentName recent[RECENT_NAMES]; /* by pointer, which spares hashing the same name again */
+    TrpMap by_hash; /* to a string's number, plus one */
+    /* By pointer, which spares hashing the same name again. Pairs let two that collide stay. */
+    RecentName recent[RECENT_NAMES][2];
     const TrpDifference *difference;
     uint32_t *
         *last_slots; /* by source: those of its last instance. NULL until the body has begun. */
@@ -58,13 +59,15 @@ static uint32_t put_string(Writer *writer, const char *text) {
 /* For text that lasts as long as the writer, as that in an instance's records and values may not.
  * It may be NULL. */
 TRP_ALWAYS_INLINE void put_name(Writer *writer, const char *name) {
-    RecentName *recent = &writer->recent[trp_pointer_key(name) * 0x9E3779B97F4A7C15u >> 56];
+    RecentName *recent = writer->recent[trp_pointer_key(name) * 0x9E3779B97F4A7C15u >> 56];
     if (!name) {
         trp_put_varint(writer->bytes, TRP_STRING_NULL);
-    } else if (recent->name == name) {
-        trp_put_varint(writer->bytes, TRP_STRING_FIRST + (uint64_t)recent->number);
+    } else if (recent[0].name == name || recent[1].name == name) {
+        trp_put_varint(writer->bytes,
+                       TRP_STRING_FIRST + (uint64_t)recent[recent[0].name != name].number);
     } else {
-        *recent = (RecentName){name, put_string(writer, name)};
+        recent[1] = recent[0];
+        recent[0] = (RecentName){name, put_string(writer, name)};
     }
 }
 
@@ -87,6 +90,7 @@ TRP_ALWAYS_INLINE void put_address(Writer *writer, TrpAddress address, bool is_f
 /* Processors differ in which NaN they make. */
 static void put_number_bytes(Writer *writer, const TrpType *type, const void *value) {
     const uint32_t infinity = 0x7F800000, not_a_number = 0x7FC00000;
+    const size_t size = type->size;
     char *room = trp_put_room(writer->bytes, TRP_LARGEST_SINGLE);
     if (!room) {
         return;
@@ -96,16 +100,16 @@ static void put_number_bytes(Writer *writer, const TrpType *type, const void *va
                      written = isnan(number) ? (double)NAN : number;
         memcpy(room, &written, sizeof written);
     } else if (trp_type_is(type, TRP_REAL)) {
-        for (size_t at = 0; at < type->size; at += sizeof(uint32_t)) {
+        for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
             uint32_t bits;
             memcpy(&bits, (const char *)value + at, sizeof bits);
             bits = bits << 1 > infinity << 1 ? not_a_number : bits;
             memcpy(room + at, &bits, sizeof bits);
         }
     } else {
-        memcpy(room, value, type->size);
+        memcpy(room, value, size);
     }
-    writer->bytes->length += type->size;
+    writer->bytes->length += size;
 }
 
 static void put_datums(Writer *writer, const TrpDatum *datum) {
@@ -295,11 +299,22 @@ static void put_history(Writer *writer, const TrpHistory *history) {
     }
 }
 
+/* Each follows a 1, since a capture cannot tell beforehand how many there will be. */
+static void put_entries(void *user) {
+    Writer *writer = user;
+    begin_body(writer);
+    writer->serial = 0;
+    TRP_EACH_ITEM (entry, writer->difference->entries) {
+        trp_put_varint(writer->bytes, 1);
+        put_entry(writer, *entry, false);
+    }
+}
+
 static void end_body(Writer *writer) {
     const TrpDifference *difference = writer->difference;
     TrpBuffer *bytes = writer->bytes;
-    begin_body(writer);
-    writer->serial = 0;
+    put_entries(writer);
+    trp_put_varint(bytes, 0);
     trp_put_varint(bytes, difference->frame);
     put_real(writer, difference->reached);
     trp_put_u64(bytes, difference->random);
@@ -327,10 +342,6 @@ static void end_body(Writer *writer) {
         TRP_EACH_ITEM (slot, held->slots) {
             trp_put_varint(bytes, *slot);
         }
-    }
-    trp_put_varint(bytes, difference->entries.count);
-    TRP_EACH_ITEM (entry, difference->entries) {
-        put_entry(writer, *entry, false);
     }
     put_history(writer, &difference->history);
 }
@@ -383,12 +394,16 @@ bool trp_binary_save(TrpWorld *world, TrpSaveRequest request, TrpBuffer *bytes) 
     Writer writer = {trp_registry(world), bytes, .difference = &difference};
     trp_difference_start(&difference, *trp_work_allocator(world));
     difference.take_instance = put_instance;
+    difference.take_entries = put_entries;
     difference.user = &writer;
     difference.title = request.title;
     difference.saved_at = request.saved_at;
     difference.ticket = request.ticket;
     difference.time = trp_world_time(world);
     size_t offset = start(&writer, request.root != NULL);
+    if (!request.root) {
+        (void)trp_buffer_reserve(bytes, trp_world_object_count(world) * USUAL_BYTES_AN_OBJECT);
+    }
     bool done = finish(&writer, offset, trp_capture_save(world, request.root, &difference));
     trp_difference_free(&difference);
     return done;

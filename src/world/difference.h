@@ -176,9 +176,11 @@ typedef struct TrpDifference {
     bool is_arrival;      /* it is live, and a partial save is joined to it */
     bool failed;          /* memory ran out as it was built */
 
-    /* If set, a capture hands over each instance as it is made, and then keeps none of its records
-     * or slots. That spares a large save most of its memory. */
+    /* If set, a capture hands over each instance as it is made, and keeps only their count.
+     * That spares a large save most of its memory. */
     void (*take_instance)(void *user, const TrpSavedInstance *instance);
+    /* Likewise for the entries so far, after the last instance. */
+    void (*take_entries)(void *user);
     void *user;
 
     const char *title; /* may be NULL */

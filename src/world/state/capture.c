@@ -10,14 +10,14 @@ static void list_instances(TrpCapture *capture) {
     TrpDifference *difference = capture->difference;
     TrpScope *scope = &capture->scope;
     trp_scope_find(scope, difference);
-    difference->instances.items =
-        trp_difference_new(difference, TrpSavedInstance, scope->pieces.count);
     for (uint32_t i = 0; i < scope->pieces.count && !difference->failed; i++) {
-        TrpPiece *piece = &scope->pieces.items[i];
-        piece->source = trp_capture_source(capture, piece);
-        difference->instances.items[difference->instances.count++] =
-            (TrpSavedInstance){.serial = piece->serial, .source = piece->source};
+        scope->pieces.items[i].source = trp_capture_source(capture, &scope->pieces.items[i]);
     }
+    if (!difference->take_instance) {
+        difference->instances.items =
+            trp_difference_new(difference, TrpSavedInstance, scope->pieces.count);
+    }
+    difference->instances.count = difference->failed ? 0 : scope->pieces.count;
 }
 
 static void capture_held_slots(const TrpWorld *world, TrpDifference *difference) {
@@ -60,13 +60,14 @@ static void capture_instances(TrpCapture *capture) {
     trp_difference_start(&passing, difference->arena.allocator);
     capture->store = difference->take_instance ? &passing : difference;
     for (uint32_t i = 0; i < difference->instances.count && !difference->failed; i++) {
-        TrpSavedInstance *saved = &difference->instances.items[i];
-        trp_capture_instance(capture, &capture->scope.pieces.items[i], saved);
+        const TrpPiece *piece = &capture->scope.pieces.items[i];
+        TrpSavedInstance saved = {.serial = piece->serial, .source = piece->source};
+        trp_capture_instance(capture, piece, &saved);
         difference->failed |= passing.failed;
-        if (difference->take_instance && !difference->failed) {
-            difference->take_instance(difference->user, saved);
-            saved->records = NULL;
-            saved->slots = NULL;
+        if (!difference->take_instance) {
+            difference->instances.items[i] = saved;
+        } else if (!difference->failed) {
+            difference->take_instance(difference->user, &saved);
             trp_arena_clear(&passing.arena);
         }
     }
@@ -119,8 +120,8 @@ bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor
                           .difference = difference,
                           .store = difference,
                           .scope = {.world = world, .root = trp_up(TrpObject, root)},
-                          .turns = trp_difference_new(
-                              difference, uint32_t, (size_t)world->blocks.count * TRP_BLOCK_SLOTS),
+                          .turns =
+                              trp_difference_new(difference, uint32_t *, world->blocks.count + 1u),
                           .text.allocator = world->heap.source};
     bool done = !difference->failed && capture_world(&capture);
     if (done && asked && !difference->failed) {

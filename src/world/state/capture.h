@@ -10,16 +10,24 @@
 /* The parts of trp_capture. When memory runs out they set the difference's `failed`, and go on
  * safely. */
 
+/* The places of an actor's first component and first child that a capture has yet to pass. */
+typedef struct TrpSiblingCursor {
+    uint32_t component, child;
+} TrpSiblingCursor;
+
 typedef struct TrpCapture {
     TrpWorld *world;
     TrpDifference *difference;
     TrpDifference *store; /* of records and values: `difference`, unless that is not to keep them */
     TrpScope scope;
-    uint32_t *turns; /* by slot number: the turn plus one, or 0 until its siblings are numbered */
-    const TrpPiece *piece;          /* whose objects are being compared */
-    struct TrpClassNotes **classes; /* by number */
+    /* By block, made on demand, then by slot: the turn plus one, or 0 until it is numbered. */
+    uint32_t **turns;
+    uint32_t lost_turn;                  /* stands in for one that there was no memory for */
+    TRP_ARRAY(TrpSiblingCursor) cursors; /* by part of `piece` */
+    const TrpPiece *piece;               /* whose objects are being compared */
+    struct TrpClassNotes **classes;      /* by number */
     TrpMap leaves, known_sources, known_levels;
-    const char *recent_texts[64]; /* see write_entries.c */
+    const char *recent_texts[64], *recent_names[64]; /* see write_entries.c */
     TrpBuffer text;
 } TrpCapture;
 
@@ -27,9 +35,10 @@ typedef struct TrpCapture {
 bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor *root,
                       const TrpActor *asked, TrpAddress *address);
 
+/* Sixteen bytes of an object, which most processors compare at once. */
 typedef struct TrpMaskedWord {
-    uint64_t same; /* the bits that must be as in the image */
-    uint64_t zero; /* those of references, which must be zero in both */
+    uint64_t same[2]; /* the bits that must be as in the image */
+    uint64_t zero[2]; /* those of references, which must be zero in both */
     uint32_t offset;
 } TrpMaskedWord;
 

@@ -1,6 +1,9 @@
 /* Capturing one instance: a record for each object that is not as its node made it. */
 #include "world/state/capture.h"
 
+/* Objects were mostly made in the order of their instances, so the next of a class lie ahead. */
+enum { BYTES_AHEAD = 1024, LINES_AHEAD = 3 };
+
 /* Once play has undone the loop that kept it out, the home is forgotten: a load would move it
  * there, though no file had changed. */
 static TrpAddress home_of(const TrpKeptObject *kept, const TrpObject *object) {
@@ -15,9 +18,12 @@ static TrpAddress home_of(const TrpKeptObject *kept, const TrpObject *object) {
     return above || !kept->living_home ? kept->home : (TrpAddress){0};
 }
 
-static uint32_t *turn_at(const TrpCapture *capture, uint32_t place) {
-    return &capture->turns[(size_t)trp_block_index(capture->world, place) * TRP_BLOCK_SLOTS +
-                           place % TRP_BLOCK_SLOTS];
+static uint32_t *turn_at(TrpCapture *capture, uint32_t place) {
+    uint32_t **block = &capture->turns[trp_block_index(capture->world, place)];
+    if (!*block && !(*block = trp_difference_new(capture->difference, uint32_t, TRP_BLOCK_SLOTS))) {
+        return &capture->lost_turn;
+    }
+    return &(*block)[place % TRP_BLOCK_SLOTS];
 }
 
 /* The siblings that are where their file puts them come first, and need no turn. Gives whether any
@@ -70,6 +76,30 @@ TRP_ALWAYS_INLINE uint32_t turn_of(TrpCapture *capture, const TrpObject *object)
     return *known - 1;
 }
 
+/* Parts come in their file's order, so one that is next in its parent's list needs no turn. That
+ * spares most instances the numbering. */
+TRP_ALWAYS_INLINE uint32_t turn_of_part(TrpCapture *capture, const TrpObject *object,
+                                        const TrpBakedNode *node, uint32_t part) {
+    TrpSiblingCursor *cursors = capture->cursors.items;
+    const TrpActor *actor = object->state_ & TRP_IS_ACTOR ? (const TrpActor *)object : NULL;
+    if (actor) {
+        cursors[part] = (TrpSiblingCursor){actor->first_component_, actor->first_child_};
+    }
+    if (part && !capture->world->kept) {
+        TrpSiblingCursor *above = &cursors[node->parent - capture->piece->root];
+        uint32_t *next = actor ? &above->child : &above->component;
+        if (*next == trp_members(capture->piece->instance)[capture->piece->root + part -
+                                                           capture->piece->instance->root]) {
+            *next = object->next_;
+            if (actor) {
+                trp_capture_parent(capture, trp_object_at(capture->world, object->parent_));
+            }
+            return 0;
+        }
+    }
+    return turn_of(capture, object);
+}
+
 static void capture_timers(TrpCapture *capture, TrpRecord *record, const TrpExtras *extras,
                            const TrpKeptObject *kept) {
     TrpSavedTimer **end = &record->timers;
@@ -92,14 +122,17 @@ static void capture_timers(TrpCapture *capture, TrpRecord *record, const TrpExtr
 }
 
 static bool words_agree(const TrpClassNotes *notes, const char *object, const char *image) {
-    uint64_t differing = 0;
+    uint64_t differing[2] = {0};
     TRP_EACH_ITEM (word, notes->words) {
-        uint64_t now, then;
-        memcpy(&now, object + word->offset, sizeof now);
-        memcpy(&then, image + word->offset, sizeof then);
-        differing |= ((now ^ then) & word->same) | ((now | then) & word->zero);
+        uint64_t now[2], then[2];
+        memcpy(now, object + word->offset, sizeof now);
+        memcpy(then, image + word->offset, sizeof then);
+        for (int half = 0; half < 2; half++) {
+            differing[half] |= ((now[half] ^ then[half]) & word->same[half]) |
+                               ((now[half] | then[half]) & word->zero[half]);
+        }
     }
-    return !differing;
+    return !(differing[0] | differing[1]);
 }
 
 /* Most objects are as they were made, and this finds many of those quickly. */
@@ -107,7 +140,7 @@ TRP_ALWAYS_INLINE bool is_plainly_as_made(TrpCapture *capture, const TrpObject *
                                           const TrpBakedNode *node) {
     const TrpClassNotes *notes = capture->classes[node->cls->number];
     return notes && !capture->world->kept && !capture->world->away.count && !capture->scope.root &&
-           !(object->state_ & (TRP_HAS_EXTRAS | TRP_PENDING)) && !turn_of(capture, object) &&
+           !(object->state_ & (TRP_HAS_EXTRAS | TRP_PENDING)) &&
            words_agree(notes, (const char *)object, (const char *)node->image);
 }
 
@@ -123,7 +156,6 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
     if (capture->world->away.count && !capture->scope.root) {
         trp_capture_saved_alone(capture, object);
     }
-    record->turn = turn_of(capture, object);
     record->is_deferred = object->state_ & TRP_PENDING;
     /* Pushed tags are saved as counts, so they are out of `tags` for the moment. */
     TrpActor *counted = extras && extras->tags ? (TrpActor *)object : NULL;
@@ -164,12 +196,13 @@ static bool capture_object(TrpCapture *capture, const TrpObject *object, TrpReco
            record->timers || record->lineage || record->unknown;
 }
 
-static TrpRecord *add_record(TrpCapture *capture, const TrpRecord *record) {
-    TrpRecord *made = trp_difference_new(capture->store, TrpRecord, 1);
+static TrpRecord *copy_record(TrpCapture *capture, const TrpRecord *record) {
+    TrpRecord *made = trp_arena_take(&capture->store->arena, sizeof *made, _Alignof(TrpRecord));
     if (made) {
         *made = *record;
         made->next = NULL;
     }
+    capture->store->failed |= !made;
     return made;
 }
 
@@ -208,15 +241,18 @@ static bool starts_afresh(const TrpCapture *capture, uint32_t node) {
     return false;
 }
 
+/* Copying this is quicker than the string instruction with which compilers clear a record. */
+static const TrpRecord empty_record;
+
 void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedInstance *saved) {
     TrpDifference *difference = capture->difference;
     const TrpBakedNode *top = &piece->instance->baked->nodes.items[piece->root];
     const TrpKeptInstance *kept = trp_kept_of_instance(capture->world, piece->serial);
     const TrpRecord *kept_records = kept ? kept->records : NULL;
     TrpMap kept_parts = {0};
-    for (const TrpRecord *record = kept_records; record; record = record->next) {
+    for (const TrpRecord *each = kept_records; each; each = each->next) {
         difference->failed |=
-            !trp_map_add(&difference->storage, &kept_parts, trp_part_key(record->part));
+            !trp_map_add(&difference->storage, &kept_parts, trp_part_key(each->part));
     }
     saved->is_actor = kept && kept->source ? kept->is_actor : top->cls->is_actor;
     saved->is_requested = piece->instance->requested;
@@ -225,22 +261,39 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
         trp_capture_former_address(capture, piece);
     }
     capture_members(capture, saved, kept && kept->source);
-    TrpRecord **end = &saved->records;
+    TrpRecord **end = &saved->records, *record = NULL;
+    while (capture->cursors.count < top->end - piece->root) {
+        if (!trp_difference_push(difference, &capture->cursors, (TrpSiblingCursor){0})) {
+            return;
+        }
+    }
     for (uint32_t node = piece->root; node < top->end; node++) {
         const TrpObject *object = trp_piece_member(&capture->scope, piece, node);
-        if (object && is_plainly_as_made(capture, object, top + (node - piece->root))) {
-            continue;
+        uint32_t part = node - piece->root, turn = 0;
+        capture->cursors.items[part] = (TrpSiblingCursor){0};
+        if (object) {
+            trp_prefetch_beyond(object, BYTES_AHEAD, LINES_AHEAD);
+            turn = turn_of_part(capture, object, top + part, part);
+            if (!turn && is_plainly_as_made(capture, object, top + part)) {
+                continue;
+            }
         }
-        TrpRecord record = {.part = saved->source->parts[node - piece->root].address};
-        record.is_transient = !object && capture->scope.marks && starts_afresh(capture, node);
-        record.is_destroyed = !object && !record.is_transient;
+        /* One that had nothing to say is as good as empty, and serves the next part. */
+        if (!record && !(record = copy_record(capture, &empty_record))) {
+            return;
+        }
+        record->part = saved->source->parts[part].address;
+        record->turn = turn;
+        record->is_transient = !object && capture->scope.marks && starts_afresh(capture, node);
+        record->is_destroyed = !object && !record->is_transient;
         /* A part that could not be made was not destroyed, and the record that is kept stands. */
-        if (object ? capture_object(capture, object, &record)
-                   : !kept_records || !trp_map_find(&kept_parts, trp_part_key(record.part))) {
-            TRP_APPEND(end, add_record(capture, &record));
+        if (object ? capture_object(capture, object, record)
+                   : !kept_records || !trp_map_find(&kept_parts, trp_part_key(record->part))) {
+            TRP_APPEND(end, record);
+            record = NULL;
         }
     }
     for (; kept_records; kept_records = kept_records->next) {
-        TRP_APPEND(end, add_record(capture, kept_records));
+        TRP_APPEND(end, copy_record(capture, kept_records));
     }
 }

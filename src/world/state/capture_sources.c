@@ -22,14 +22,17 @@ static void *find_or_add(TrpCapture *capture, TrpMap *map, const void *key, size
     return found;
 }
 
-static void add_words(TrpDifference *difference, TrpClassNotes *notes, const TrpLeaf *leaf) {
+static void add_words(TrpDifference *difference, TrpClassNotes *notes, const TrpLeaf *leaf,
+                      size_t object_size) {
+    const size_t word_size = sizeof notes->words.items->same, last = object_size - word_size;
     for (size_t at = leaf->offset; at < leaf->offset + leaf->type->size; at++) {
-        uint32_t offset = (uint32_t)(at - at % sizeof(uint64_t)), count = notes->words.count;
-        if ((count && notes->words.items[count - 1].offset == offset) ||
-            trp_difference_push(difference, &notes->words, (TrpMaskedWord){.offset = offset})) {
+        size_t aligned = at - at % sizeof(uint64_t), count = notes->words.count;
+        TrpMaskedWord next = {.offset = (uint32_t)(aligned < last ? aligned : last)};
+        if ((count && at - notes->words.items[count - 1].offset < word_size) ||
+            trp_difference_push(difference, &notes->words, next)) {
             TrpMaskedWord *word = &notes->words.items[notes->words.count - 1];
-            uint64_t *mask = leaf->type->plan_->has_refs ? &word->zero : &word->same;
-            ((unsigned char *)mask)[at - offset] = 0xFF;
+            uint64_t *mask = leaf->type->plan_->has_refs ? word->zero : word->same;
+            ((unsigned char *)mask)[at - word->offset] = 0xFF;
         }
     }
 }
@@ -56,7 +59,7 @@ TrpClassNotes *trp_capture_new_class(TrpCapture *capture, const TrpClass *cls) {
     notes->leaves = trp_leaves_of(capture->difference, &capture->leaves, &cls->layout);
     TRP_EACH_ITEM (leaf, notes->leaves) {
         if (!leaf->is_transient || capture->difference->is_live) {
-            add_words(capture->difference, notes, leaf);
+            add_words(capture->difference, notes, leaf, cls->layout.size);
         }
     }
     return notes;

@@ -11,6 +11,7 @@ struct TrpStateWriter {
     TrpCapture *capture;
     TrpHasher *hasher;
     const TrpSystem *system;
+    TrpDifference *passing; /* if set, it holds each entry until that is handed over */
     /* The open entry, and where its next value and its next inner entry go. */
     TrpStateEntry *open, **next_inner;
     TrpDatum **next_value;

@@ -58,10 +58,36 @@ static const char *keep_text(TrpCapture *capture, const char *text) {
     return *recent;
 }
 
+/* The same for a field's name, which is checked only when it is copied. NULL if it is not allowed.
+ */
+static const char *keep_name(TrpCapture *capture, const char *name) {
+    const char **recent =
+        &capture->recent_names[trp_recent_index(NULL, name) % TRP_COUNT(capture->recent_names)];
+    if (!*recent || strcmp(*recent, name) != 0) {
+        *recent = is_xml_name(name) ? trp_difference_text(capture->difference, name) : NULL;
+    }
+    return *recent;
+}
+
+static TrpDifference *store_of(const TrpStateWriter *writer) {
+    return writer->passing ? writer->passing : writer->capture->difference;
+}
+
+static void hand_over(const TrpStateWriter *writer) {
+    TrpDifference *difference = writer->capture->difference;
+    difference->failed |= writer->passing->failed;
+    if (!difference->failed) {
+        difference->take_entries(difference->user);
+    }
+    difference->entries.count = 0;
+    trp_arena_clear(&writer->passing->arena);
+}
+
 static void open_entry(TrpStateWriter *writer, const char *name) {
     TrpDifference *difference = writer->capture->difference;
-    TrpStateEntry *entry = trp_difference_new(difference, TrpStateEntry, 1);
-    if (difference->failed) {
+    TrpStateEntry *entry = trp_difference_new(store_of(writer), TrpStateEntry, 1);
+    if (!entry || difference->failed) {
+        difference->failed = true;
         return;
     }
     *entry = (TrpStateEntry){.tag = keep_text(writer->capture, name), .parent = writer->open};
@@ -107,17 +133,20 @@ void trp_write_end(TrpStateWriter *writer) {
         writer->next_inner = &writer->open->next;
         writer->open = writer->open->parent;
         writer->next_value = NULL;
+        if (writer->passing && !writer->depth) {
+            hand_over(writer);
+        }
     }
 }
 
 /* The field's text lasts as long as the difference. */
 static void add_field(TrpStateWriter *writer, TrpField field) {
     TrpDifference *difference = writer->capture->difference;
+    field.name = keep_name(writer->capture, field.name);
     if (!difference->failed &&
-        expect(writer, is_xml_name(field.name) && !trp_entry_get(writer->open, field.name),
+        expect(writer, field.name && !trp_entry_get(writer->open, field.name),
                "used a name that is not allowed, or one name twice")) {
-        field.name = keep_text(writer->capture, field.name);
-        (void)(field.name && trp_difference_push(difference, &writer->open->fields, field));
+        (void)trp_difference_push(store_of(writer), &writer->open->fields, field);
     }
 }
 
@@ -226,6 +255,18 @@ static void capture_reflected_state(TrpCapture *capture, const TrpRunningSystem 
     }
 }
 
+static bool capture_own_entries(TrpCapture *capture, const TrpRunningSystem *running) {
+    TrpDifference *difference = capture->difference, passing;
+    trp_difference_start(&passing, difference->arena.allocator);
+    TrpStateWriter writer = {.capture = capture,
+                             .passing = difference->take_entries ? &passing : NULL};
+    capture->store = store_of(&writer);
+    bool done = write_own_entries(writer, running);
+    capture->store = difference;
+    trp_difference_free(&passing);
+    return done;
+}
+
 bool trp_capture_systems(TrpCapture *capture) {
     bool done = true;
     if (!capture->scope.root) {
@@ -237,7 +278,7 @@ bool trp_capture_systems(TrpCapture *capture) {
         } else if (running->state_type) {
             capture_reflected_state(capture, running);
         }
-        done &= write_own_entries((TrpStateWriter){.capture = capture}, running);
+        done = done && capture_own_entries(capture, running);
     }
     return done;
 }
