@@ -252,7 +252,7 @@ static void begin_body(Writer *writer) {
     TRP_EACH_ITEM (source, difference->sources) {
         trp_put_varint(writer->bytes, (*source)->count);
     }
-    trp_put_varint(writer->bytes, difference->instances.count);
+    trp_put_varint(writer->bytes, difference->instances.count + difference->handed_over);
 }
 
 /* A slot is written as a step from the one that the same part had in the source's last instance. */

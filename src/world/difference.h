@@ -179,6 +179,7 @@ typedef struct TrpDifference {
     /* If set, a capture hands over each instance as it is made, and keeps only their count.
      * That spares a large save most of its memory. */
     void (*take_instance)(void *user, const TrpSavedInstance *instance);
+    uint32_t handed_over; /* that count, which is known before the first */
     /* Likewise for the entries so far, after the last instance. */
     void (*take_entries)(void *user);
     void *user;

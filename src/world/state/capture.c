@@ -6,6 +6,8 @@
 #include "world/state/entries.h"
 #include "world/systems.h"
 
+#include <stdlib.h>
+
 static void list_instances(TrpCapture *capture) {
     TrpDifference *difference = capture->difference;
     TrpScope *scope = &capture->scope;
@@ -13,11 +15,12 @@ static void list_instances(TrpCapture *capture) {
     for (uint32_t i = 0; i < scope->pieces.count && !difference->failed; i++) {
         scope->pieces.items[i].source = trp_capture_source(capture, &scope->pieces.items[i]);
     }
-    if (!difference->take_instance) {
+    if (difference->take_instance) {
+        difference->handed_over = scope->pieces.count;
+    } else {
         difference->instances.items =
             trp_difference_new(difference, TrpSavedInstance, scope->pieces.count);
     }
-    difference->instances.count = difference->failed ? 0 : scope->pieces.count;
 }
 
 static void capture_held_slots(const TrpWorld *world, TrpDifference *difference) {
@@ -33,13 +36,22 @@ static void capture_held_slots(const TrpWorld *world, TrpDifference *difference)
     }
 }
 
+static int compare_serial(const void *serial, const void *piece) {
+    uint64_t left = *(const uint64_t *)serial, right = ((const TrpPiece *)piece)->serial;
+    return (left > right) - (left < right);
+}
+
+static bool is_taken(const TrpScope *scope, uint64_t serial) {
+    return scope->pieces.count && bsearch(&serial, scope->pieces.items, scope->pieces.count,
+                                          sizeof(TrpPiece), compare_serial);
+}
+
 /* A partial save takes only the entries that are about its own objects. */
 static bool still_matters(const TrpCapture *capture, const TrpStateEntry *entry) {
     bool matters = !capture->scope.root;
     for (const TrpStateEntry *at = entry; at; at = trp_entry_walk(at, entry)) {
         TrpAddress address = trp_entry_address(at, "object");
-        if (trp_address_is_set(address) &&
-            !trp_difference_find(capture->difference, address.serial)) {
+        if (trp_address_is_set(address) && !is_taken(&capture->scope, address.serial)) {
             return false;
         }
         matters |= trp_address_is_set(address);
@@ -59,13 +71,13 @@ static void capture_instances(TrpCapture *capture) {
     TrpDifference *difference = capture->difference, passing;
     trp_difference_start(&passing, difference->arena.allocator);
     capture->store = difference->take_instance ? &passing : difference;
-    for (uint32_t i = 0; i < difference->instances.count && !difference->failed; i++) {
+    for (uint32_t i = 0; i < capture->scope.pieces.count && !difference->failed; i++) {
         const TrpPiece *piece = &capture->scope.pieces.items[i];
         TrpSavedInstance saved = {.serial = piece->serial, .source = piece->source};
         trp_capture_instance(capture, piece, &saved);
         difference->failed |= passing.failed;
         if (!difference->take_instance) {
-            difference->instances.items[i] = saved;
+            difference->instances.items[difference->instances.count++] = saved;
         } else if (!difference->failed) {
             difference->take_instance(difference->user, &saved);
             trp_arena_clear(&passing.arena);
