@@ -25,7 +25,7 @@ static void release_effects(TrpGameplayAbility *ability) {
          left-- && trp_class_if_alive(ability) && ability->held_.count;) {
         TrpEffectHandle handle = ability->held_.items[0];
         trp_array_remove(ability, &ability->held_, 0);
-        trp_effect_release(world, handle);
+        trp_effect_release(world, handle, 1);
     }
 }
 
@@ -232,7 +232,7 @@ TrpEffectHandle trp_hold_effect_(TrpGameplayAbility *ability, TrpActor *target,
     TrpEffectHandle handle = trp_effect_apply(target, effect, trp_parent(ability), value, true);
     if (handle.number &&
         !(still_runs(ability, run) && trp_array_push(ability, &ability->held_, handle))) {
-        trp_effect_release(abilities->world, handle);
+        trp_effect_release(abilities->world, handle, 1);
     }
     trp_abilities_leave(abilities);
     return handle;
@@ -264,6 +264,32 @@ bool trp_revoke_ability_(TrpActor *actor, TrpGameplayAbilityClass ability) {
 
 /* ---- The class ---- */
 
+static int count_holds(TrpWorld *world, const TrpAbilitySystem *system, uint32_t number) {
+    int count = 0;
+    TRP_EACH (TrpGameplayAbility, ability, world) {
+        TRP_EACH_ITEM (handle, ability->held_) {
+            count += handle->number == number && trp_get(world, handle->system) == system;
+        }
+    }
+    return count;
+}
+
+void trp_release_lost_holds(TrpAbilitySystem *system) {
+    for (uint32_t i = system ? system->effects.count : 0; i-- && trp_class_if_alive(system);) {
+        const TrpActiveEffect *active =
+            i < system->effects.count ? &system->effects.items[i] : NULL;
+        if (!active || !active->holds) {
+            continue;
+        }
+        TrpWorld *world = trp_world(system);
+        TrpEffectHandle handle = {trp_ref(TrpAbilitySystem, system), active->number, true};
+        int lost = active->holds - count_holds(world, system, handle.number);
+        if (lost > 0) {
+            trp_effect_release(world, handle, lost);
+        }
+    }
+}
+
 /* A clone gets no waits and no input, so it cannot go on with what its original was doing. What
  * that one holds on other actors is not the clone's to take back. */
 static void ability_begin_play(TrpGameplayAbility *self) {
@@ -271,9 +297,12 @@ static void ability_begin_play(TrpGameplayAbility *self) {
     if (!self->is_active || self->runs_) {
         return;
     }
-    for (uint32_t i = self->held_.count; i--;) {
-        if (trp_parent(trp_get(self, self->held_.items[i].system)) != trp_parent(self)) {
+    for (uint32_t i = self->held_.count;
+         i-- && trp_class_if_alive(self) && i < self->held_.count;) {
+        TrpAbilitySystem *system = trp_get(self, self->held_.items[i].system);
+        if (trp_parent(system) != trp_parent(self)) {
             trp_array_remove(self, &self->held_, i);
+            trp_release_lost_holds(system); /* it may have been cloned along */
         }
     }
     trp_cancel_ability(self);

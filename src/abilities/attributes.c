@@ -41,10 +41,6 @@ static inline TrpAttributeAt attribute_on(TrpAbilities *abilities, TrpObject *ob
     return (TrpAttributeAt){object, info->property, info->limits_others};
 }
 
-TrpAttributeAt trp_attribute_on(TrpAbilities *abilities, TrpObject *object, const char *name) {
-    return attribute_on(abilities, object, name);
-}
-
 TrpAttributeAt trp_attribute_find(TrpAbilities *abilities, const TrpActor *actor,
                                   const char *name) {
     TrpAttributeAt at = attribute_on(abilities, (TrpObject *)actor, name);

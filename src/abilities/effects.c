@@ -250,8 +250,8 @@ bool trp_remove_effect_(TrpWorld *world, TrpEffectHandle handle, int stacks) {
     return remove_stacks(world, handle, stacks > 0 ? stacks : (int64_t)UINT32_MAX, false);
 }
 
-void trp_effect_release(TrpWorld *world, TrpEffectHandle handle) {
-    remove_stacks(world, handle, 1, true);
+void trp_effect_release(TrpWorld *world, TrpEffectHandle handle, int stacks) {
+    remove_stacks(world, handle, stacks, true);
 }
 
 /* Removes those of the class and those that match, but not what is applied meanwhile. */

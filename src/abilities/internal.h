@@ -130,7 +130,6 @@ bool trp_abilities_grow(TrpAbilities *abilities, TrpArray *list, size_t item_siz
 /* ---- attributes.c. A `name` must last as long as the registry. ---- */
 
 bool trp_is_attribute(const TrpProperty *property);
-TrpAttributeAt trp_attribute_on(TrpAbilities *abilities, TrpObject *object, const char *name);
 TrpAttributeAt trp_attribute_find(TrpAbilities *abilities, const TrpActor *actor, const char *name);
 /* For any text, with a warning if there is none. */
 TrpAttributeAt trp_attribute_require(const TrpActor *actor, const char *name);
@@ -199,7 +198,9 @@ bool trp_effect_matches(TrpAbilities *abilities, const TrpGameplayEffect *effect
 /* trp_apply_effect_from. A held stack is counted apart, and is for trp_effect_release to remove. */
 TrpEffectHandle trp_effect_apply(TrpActor *target, TrpGameplayEffectClass effect, TrpActor *source,
                                  float value, bool is_hold);
-void trp_effect_release(TrpWorld *world, TrpEffectHandle handle);
+void trp_effect_release(TrpWorld *world, TrpEffectHandle handle, int stacks);
+/* Ends the held stacks that no ability will take back, as a clone has. `system` may be NULL. */
+void trp_release_lost_holds(TrpAbilitySystem *system);
 /* For effects that a scene or prefab was written with, whose times are another world's. */
 void trp_effects_restart(TrpAbilitySystem *system);
 /* Brings its stacks and its period in line with its class. */

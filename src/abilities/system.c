@@ -145,6 +145,7 @@ static void system_begin_play(TrpAbilitySystem *self) {
         trp_clock_follow_scale(abilities, self);
         if (self->effects.count) {
             trp_tags_settle_all(abilities, self);
+            trp_release_lost_holds(trp_class_if_alive(self) ? self : NULL);
         }
     }
 }

@@ -28,6 +28,26 @@ TEST(a_clone_has_effects_of_its_own_but_no_active_ability) {
     game_stop(&game);
 }
 
+TEST(a_clone_is_free_of_what_another_actor_holds_on_its_original) {
+    Game game;
+    game_start(&game, HASTE, DASH);
+    TrpGameplayAbility *dash = grant(game.hero, "Dash");
+    trp_activate_ability(dash);
+    trp_hold_effect(dash, game.foe, effect_named(game.foe, "Haste"), 0);
+    Fighter *copy = trp_clone(game.foe, NULL);
+    assert_false(has(copy, "Status.Hasted"));
+    assert_attribute(copy->speed, 4, 4);
+
+    assert_true(trp_attach(game.foe, game.hero));
+    trp_clone(game.hero, NULL);
+    int hasted = 0;
+    TRP_EACH (Fighter, fighter, game.world) {
+        hasted += has(fighter, "Status.Hasted");
+    }
+    assert_true(hasted == 2 && has(game.hero, "Status.Hasted") && has(game.foe, "Status.Hasted"));
+    game_stop(&game);
+}
+
 static void assert_starts_afresh(Game *game, Fighter *copy) {
     TrpGameplayEffectClass haste = effect_named(copy, "Haste");
     assert_attribute(trp_attribute(copy, "speed"), 4, 6);
@@ -180,6 +200,7 @@ TEST(an_attribute_may_be_renamed_retuned_or_made_of_a_float) {
 int run_saving_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clone_has_effects_of_its_own_but_no_active_ability),
+        cmocka_unit_test(a_clone_is_free_of_what_another_actor_holds_on_its_original),
         cmocka_unit_test(what_was_written_during_play_starts_its_effects_afresh),
         cmocka_unit_test(a_save_and_a_snapshot_play_on_alike),
         cmocka_unit_test(an_actor_that_was_away_has_not_aged),

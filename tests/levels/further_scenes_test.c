@@ -164,6 +164,24 @@ TEST(a_level_pauses_with_its_further_scenes_and_those_that_join_it) {
     patched_stop(&game);
 }
 
+TEST(a_graph_pauses_the_level_and_starts_a_new_game) {
+    Patched game;
+    start(&game);
+    assert_true(stage_add(
+        &game.stage,
+        "<prefab name='Menu'><graph><node id='begin' type='event' name='begin_play'/>"
+        "<node id='pause' type='call' name='set_level_time_scale'><set name='scale' value='0'/>"
+        "</node><node id='anew' type='call' name='new_game'><set name='scene' value='cave.scene'/>"
+        "</node><wire from='begin.then' to='pause.exec'/><wire from='pause.then' to='anew.exec'/>"
+        "</graph></prefab>"));
+    spawn_named(game.world, "Menu", NULL);
+    assert_float_equal(trp_time_scale(trp_player_pawn(game.world, 0)), 0, 0);
+    play_frames(game.world, 1);
+    assert_string_equal(trp_scene_path(trp_scene_current(game.world)), "cave.scene");
+    assert_null(trp_player_pawn(game.world, 0));
+    patched_stop(&game);
+}
+
 TEST(a_new_game_keeps_only_the_scenes_that_stay) {
     Patched game;
     start(&game);
@@ -194,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_further_scene_places_no_second_traveller),
         cmocka_unit_test(a_spot_follows_former_ids),
         cmocka_unit_test(a_level_pauses_with_its_further_scenes_and_those_that_join_it),
+        cmocka_unit_test(a_graph_pauses_the_level_and_starts_a_new_game),
         cmocka_unit_test(a_new_game_keeps_only_the_scenes_that_stay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
