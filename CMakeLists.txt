@@ -38,6 +38,10 @@ if(NOT MSVC AND NOT EMSCRIPTEN)
   # These let the interpreter's accumulator stay in registers, unpacked, between instructions.
   set_source_files_properties(src/graph/machine/run.c PROPERTIES
     COMPILE_OPTIONS "-fno-tree-slp-vectorize;-fno-math-errno")
+  if(TROUPE_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # gcc takes many minutes to optimise the interpreter's computed jumps among sanitizers' checks.
+    set_source_files_properties(src/graph/machine/run.c PROPERTIES COMPILE_OPTIONS -O0)
+  endif()
 endif()
 
 add_subdirectory(src/abilities)
