@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <troupe/abilities.h>
+#include <troupe/import_tiled.h>
 #include <troupe/save.h>
 
 bool path_is_project(const Tool *tool, const char *path) {
@@ -10,7 +11,10 @@ bool path_is_project(const Tool *tool, const char *path) {
 }
 
 bool game_start(Game *game) {
-    game->registry = trp_registry_create(&(TrpRegistryOptions){.log = game->tool->files.log});
+    TrpRegistryOptions options = {.log = game->tool->files.log};
+    game->receiver = game->only_imports ? trp_import_project_create(&options) : NULL;
+    game->registry = game->only_imports ? trp_import_project_registry(game->receiver)
+                                        : trp_registry_create(&options);
     return game->registry && trp_register_built_ins(game->registry) &&
            trp_offer_abilities(game->registry);
 }
@@ -168,7 +172,8 @@ void game_play(Game *game, uint64_t frames) {
 
 void game_close(Game *game) {
     trp_world_destroy(game->world);
-    trp_registry_destroy(game->registry);
+    trp_registry_destroy(game->only_imports ? NULL : game->registry);
+    trp_import_project_destroy(game->receiver);
     native_unload(game->native);
     trp_project_info_free(&game->project);
 }

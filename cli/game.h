@@ -14,6 +14,8 @@ typedef struct Game {
     TrpProjectInfo project;
     Native *native;
     TrpRegistry *registry;
+    bool only_imports; /* then the registry is that of `receiver` */
+    struct TrpImportProject *receiver;
     TrpWorld *world;
     TrpObjectRef prefab; /* the root of a prefab that is played by itself */
     TrpActorRef stand;   /* what that prefab is attached to, if it is a component */

@@ -43,8 +43,8 @@ static bool open_receiver(Game *game, const char *output) {
     trp_path_folder(&folder, kind == TRP_PATH_STREAM ? "." : output);
     bool ok = folder.failed ? tool_out_of_memory(tool)
                             : game_prepare(game, folder.data) &&
-                                  trp_import_open_project(
-                                      game->registry, kind == TRP_PATH_FILE ? output : folder.data);
+                                  trp_import_project_open(
+                                      game->receiver, kind == TRP_PATH_FILE ? output : folder.data);
     trp_buffer_free(&folder);
     return ok;
 }
@@ -89,7 +89,7 @@ static void import(Tool *tool) {
     if (!check_options(tool, path)) {
         return;
     }
-    Game game = {.tool = tool};
+    Game game = {.tool = tool, .only_imports = true};
     TrpDocument *document = convert(&game, path);
     if (document && (!makes_prefab(path) || check_name(&game, document))) {
         trp_import_save(document, tool->options[OPTION_OUTPUT]);

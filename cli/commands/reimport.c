@@ -6,9 +6,9 @@
 
 /* Gives whether it wrote anything. */
 static bool update_once(Tool *tool, const char *path) {
-    Game game = {.tool = tool};
+    Game game = {.tool = tool, .only_imports = true};
     TrpBuffer written = {0};
-    if (game_prepare(&game, path) && trp_import_open_project(game.registry, path)) {
+    if (game_prepare(&game, path) && trp_import_project_open(game.receiver, path)) {
         trp_import_update(game.registry, path, &tool->files, &written);
     }
     for (size_t at = 0; at < written.length; at += strlen(written.data + at) + 1) {

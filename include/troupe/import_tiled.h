@@ -14,10 +14,18 @@ enum {
     TRP_MAX_ENTRY_NAME = 1024            /* bytes in a custom property's full name */
 };
 
-/* Declares the project of `path` for imports alone: its graphs never run. Unlike
- * trp_project_open it warns of a fault in one of the files, and goes on without the faulty part.
- * If `path` is a prefab, that is the one to be replaced, and its own faults pass in silence. */
-TRP_API bool trp_import_open_project(TrpRegistry *registry, const char *path);
+/* A project that is opened for imports alone, in a registry of its own: its graphs never run. A
+ * fault in one of its files is only a warning, and it goes on without the faulty part. */
+typedef struct TrpImportProject TrpImportProject;
+
+/* `options` may be NULL. */
+TRP_API TrpImportProject *trp_import_project_create(const TrpRegistryOptions *options);
+/* Register the game's C classes here before opening, and give it to the imports. */
+TRP_API TrpRegistry *trp_import_project_registry(const TrpImportProject *project);
+/* Declares the project of `path`, once. If `path` is a prefab, that is the one to be replaced, and
+ * its own faults pass in silence. */
+TRP_API bool trp_import_project_open(TrpImportProject *project, const char *path);
+TRP_API void trp_import_project_destroy(TrpImportProject *project);
 
 /* The map or the world as a prefab, or NULL after reporting why not. `project`, unless it is NULL,
  * stands in for that of the options. Images are not read.

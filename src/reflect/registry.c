@@ -18,10 +18,9 @@ TrpKind trp_blank_kind(TrpRegistry *registry, TrpWorld *world, const TrpAllocato
 }
 
 static void route_report(void *user, const TrpDiagnostic *diagnostic) {
-    const TrpRegistry *registry = user;
-    if (trp_lock_is_mine(&registry->lock) && registry->diverted_log) {
-        trp_log_write(registry->diverted_log, diagnostic);
-        return;
+    TrpRegistry *registry = user;
+    if (diagnostic->code == TRP_OUT_OF_MEMORY && trp_lock_is_mine(&registry->lock)) {
+        registry->memory_shortages++;
     }
     trp_log_write(&registry->game_log, diagnostic);
     /* Only the listener's own thread reads `listener`, so it can come and go while others report.
@@ -29,16 +28,6 @@ static void route_report(void *user, const TrpDiagnostic *diagnostic) {
     if (trp_observe(registry->listener_thread) == trp_thread_identity()) {
         trp_log_write(&registry->listener, diagnostic);
     }
-}
-
-void trp_registry_divert(TrpRegistry *registry, const TrpLog *log) {
-    trp_registry_lock(registry);
-    registry->diverted_log = log;
-}
-
-void trp_registry_end_diversion(TrpRegistry *registry) {
-    registry->diverted_log = NULL;
-    trp_registry_unlock(registry);
 }
 
 void trp_registry_add_listener(TrpRegistry *registry, TrpLog log) {

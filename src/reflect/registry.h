@@ -41,7 +41,7 @@ struct TrpRegistry {
     TrpAllocator allocator;
     TrpLog log;      /* never changes; it passes each report on to the logs below */
     TrpLog game_log; /* never changes; the one to copy into whatever may outlast the registry */
-    const TrpLog *diverted_log;  /* for the lock's holder, or NULL */
+    uint32_t memory_shortages;   /* that were reported while its lock was held */
     TrpLog listener;             /* hears what the game's log does, from one thread */
     const void *listener_thread; /* NULL while there is no listener */
     TrpLock lock;
@@ -122,11 +122,6 @@ TRP_INLINE void trp_registry_unlock(const TrpRegistry *registry) {
     trp_unlock((TrpLock *)&registry->lock);
 }
 
-/* Locks the registry, and sends what this thread reports to it to `log` instead. It does not nest.
- * This is for the importers, which go on past faults in a registry that has the game's log.
- * Anything less than declaring or baking takes a log or a TrpDiagnosticContext instead. */
-void trp_registry_divert(TrpRegistry *registry, const TrpLog *log);
-void trp_registry_end_diversion(TrpRegistry *registry);
 /* `log` also hears whatever the calling thread reports to the game's log. There is one listener at
  * a time: this does nothing while there is another. */
 void trp_registry_add_listener(TrpRegistry *registry, TrpLog log);

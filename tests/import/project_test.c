@@ -19,11 +19,12 @@ static int import_beside(Probe *probe, const char *name, const char *text) {
     scratch_write(&scratch, "Door.prefab", DOOR(""));
     scratch_write(&scratch, "game.tags", "<tags><tag name='Red'/></tags>");
     scratch_write(&scratch, name, text);
-    TrpRegistry *registry =
-        trp_registry_create(&(TrpRegistryOptions){probe_allocator(probe), probe_log(probe)});
+    TrpImportProject *project =
+        trp_import_project_create(&(TrpRegistryOptions){probe_allocator(probe), probe_log(probe)});
     TrpDocument *prefab =
-        registry && trp_import_open_project(registry, scratch.folder)
-            ? trp_import_tiled(scratch_write(&scratch, "m.tmx", map), registry,
+        project && trp_import_project_open(project, scratch.folder)
+            ? trp_import_tiled(scratch_write(&scratch, "m.tmx", map),
+                               trp_import_project_registry(project),
                                &(TrpImportOptions){.files = probe_file_options(probe)})
             : NULL;
     TrpBuffer written = {0};
@@ -36,7 +37,7 @@ static int import_beside(Probe *probe, const char *name, const char *text) {
     }
     trp_buffer_free(&written);
     trp_document_free(prefab);
-    trp_registry_destroy(registry);
+    trp_import_project_destroy(project);
     scratch_remove(&scratch);
     return found;
 }

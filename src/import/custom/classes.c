@@ -14,38 +14,19 @@ static bool holds_the_import(Importer *importer, const TrpClass *cls, const TrpB
     return own && trp_class_is_a(cls, own);
 }
 
-typedef struct Baking {
-    Importer *importer;
-    TrpBuffer first_error;
-} Baking;
-
-static void note_first_error(void *user, const TrpDiagnostic *diagnostic) {
-    Baking *baking = user;
-    if (importer_memory(baking->importer, diagnostic->code != TRP_OUT_OF_MEMORY) &&
-        diagnostic->severity == TRP_ERROR && !baking->first_error.length) {
-        const char *file = diagnostic->location.file;
-        trp_buffer_format(&baking->first_error, "%s%s%s", file ? file : "", file ? ": " : "",
-                          diagnostic->message);
-    }
-}
-
-/* A fault in the class is not the import's, and its objects can be placed all the same. */
-static const TrpBaked *bake_or_warn(Baking *baking, SourceNode node, const TrpClass *cls) {
-    Importer *importer = baking->importer;
-    trp_buffer_truncate(&baking->first_error, 0);
+/* The project's log hears of a fault in the class. That is not the import's, and its objects can be
+ * placed all the same. */
+static const TrpBaked *bake(Importer *importer, const TrpClass *cls) {
+    trp_registry_lock(importer->project);
+    uint32_t shortages = importer->project->memory_shortages;
     const TrpBaked *baked = trp_class_baked(cls);
-    if (!baked) {
-        importer_report(importer, TRP_WARNING, TRP_NOT_SPAWNABLE, node,
-                        "the class '%s' has an error (%s); its objects are placed, but if it has "
-                        "bounds, mend it and import again to fit them",
-                        cls->name, importer_text(importer, &baking->first_error));
-    }
+    importer_memory(importer, shortages == importer->project->memory_shortages);
+    trp_registry_unlock(importer->project);
     return baked;
 }
 
-static const TrpClass *find_class(Baking *baking, SourceNode node, const char *name) {
+static const TrpClass *find_class(Importer *importer, SourceNode node, const char *name) {
     enum { MOST_SUGGESTIONS = 256 }; /* each looks at every class */
-    Importer *importer = baking->importer;
     const TrpClass *cls = trp_class_find(importer->project, name);
     if (!cls) {
         TrpSuggestion suggestion = importer->classes_by_name.count <= MOST_SUGGESTIONS
@@ -60,7 +41,7 @@ static const TrpClass *find_class(Baking *baking, SourceNode node, const char *n
     }
     bool placeable = cls->is_actor && !cls->settings.abstract && !cls->settings.attached_in_c &&
                      cls->info != &trp_info_TrpScene;
-    const TrpBaked *baked = placeable ? bake_or_warn(baking, node, cls) : NULL;
+    const TrpBaked *baked = placeable ? bake(importer, cls) : NULL;
     if (placeable && !holds_the_import(importer, cls, baked)) {
         return cls;
     }
@@ -83,11 +64,7 @@ const TrpClass *trp_custom_class(Importer *importer, SourceNode node, const char
         return NULL;
     }
     if (classes->count != known) {
-        Baking baking = {importer, importer_buffer(importer)};
-        trp_registry_divert(importer->project, &(TrpLog){note_first_error, &baking});
-        entry->pointer = (void *)find_class(&baking, node, name);
-        trp_registry_end_diversion(importer->project);
-        trp_buffer_free(&baking.first_error);
+        entry->pointer = (void *)find_class(importer, node, name);
     }
     return entry->pointer;
 }
