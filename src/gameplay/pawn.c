@@ -59,8 +59,9 @@ static void release(TrpController *controller) {
 }
 
 static bool is_free_pair(const TrpController *controller, const TrpPawn *pawn) {
-    return trp_live_world(controller) && trp_live_world(controller) == trp_live_world(pawn) &&
-           !trp_pawn_of(controller) && !trp_controller_of(pawn);
+    return pawn && trp_live_world(controller) &&
+           trp_live_world(controller) == trp_live_world(pawn) && !trp_pawn_of(controller) &&
+           !trp_controller_of(pawn);
 }
 
 void trp_possess_(TrpController *controller, TrpPawn *pawn) {

@@ -38,10 +38,10 @@ static uint32_t put_string(Writer *writer, const char *text) {
     TrpBuffer *bytes = writer->bytes;
     size_t length = strlen(text);
     TrpMapEntry *entry = trp_map_add(&writer->storage, &writer->by_hash, trp_hash(text, length, 0));
-    const Written *known =
-        entry && entry->number && !bytes->failed ? &writer->strings.items[entry->number - 1] : NULL;
-    if (known && known->length == length &&
-        memcmp(bytes->data + known->offset, text, length) == 0) {
+    bool is_known = entry && entry->number && !bytes->failed;
+    Written known = is_known ? writer->strings.items[entry->number - 1] : (Written){0};
+    if (is_known && known.length == length &&
+        memcmp(bytes->data + known.offset, text, length) == 0) {
         trp_put_varint(bytes, TRP_STRING_FIRST + entry->number - 1);
         return (uint32_t)entry->number - 1;
     }

@@ -14,7 +14,7 @@ typedef struct TrpHasher {
     /* By the index of an instance: its number in the order in which they were met, or 0. Unlike
      * their serials, these do not depend on what transient objects the world has had. */
     uint32_t *labels, label_count;
-    bool failed;                 /* set it after reporting a lack of memory */
+    bool failed; /* set it after reporting a lack of memory */
 } TrpHasher;
 
 /* This comes first. `arena` must outlast the hasher. False, with no report, if memory runs out. */

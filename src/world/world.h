@@ -17,7 +17,8 @@ TRP_INLINE const TrpLog *trp_world_log(const TrpWorld *world) {
 
 /* The world of a live object; NULL for anything else, default objects included. */
 TRP_INLINE TrpWorld *trp_live_world(const void *object) {
-    return trp_handle_(object) ? ((const TrpObject *)object)->kind_->world : NULL;
+    const TrpObject *base = object;
+    return base && base->kind_->cls && base->handle_ ? base->kind_->world : NULL;
 }
 
 /* A world for an editor to look at and rearrange, in which none of the game's code runs. Its

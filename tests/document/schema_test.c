@@ -84,8 +84,8 @@ static void misplaced_markup_is_reported_once_wherever_it_stands(void **state) {
         "<wire from='a.b' to='c.d'/>",
         "<actor id='a' class='Actor'><var name='n' type='int'/></actor>",
         "<actor id='a' class='Actor'/><remove target='a'><set name='enabled'/></remove>",
-        "<event name='e'><parameter name='n' type='int'><var name='v' "
-        "type='int'/></parameter></event>",
+        ("<event name='e'><parameter name='n' type='int'><var name='v' "
+         "type='int'/></parameter></event>"),
         "<var name='n' type='int' tooltop='Hits'/>",
         "<graph><var name='n' type='int' min='0'/></graph>",
         "<graph><note id='n' txet='Hello'/></graph>"};

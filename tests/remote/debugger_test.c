@@ -381,8 +381,8 @@ static const char counter[] =
     "A.prefab", counter, "t.tags", "<tags><tag name='Jump'/></tags>", "troupe.xml", \
         "<project><input action='jump' key='space'/><input action='Gone' key='G'/></project>", \
         "main.scene", \
-        "<scene><actor id='a' class='A'/><actor id='b' name='Bob' class='A'/><actor id='p' " \
-        "class='PlayerController'><set name='pawn' ref='a'/></actor></scene>"
+        ("<scene><actor id='a' class='A'/><actor id='b' name='Bob' class='A'/><actor id='p' " \
+         "class='PlayerController'><set name='pawn' ref='a'/></actor></scene>")
 
 static int count_of(Desk *desk, const char *address) {
     return trp_read(int, trp_find(desk->editor->play->session.world, address), "count");
@@ -400,7 +400,8 @@ TEST(edits_reach_the_game_and_a_broken_one_waits) {
     assert_int_equal(trp_world_object_count(desk->editor->play->session.world), 5);
 
     char broken[sizeof counter];
-    memcpy(strstr(strcpy(broken, counter), "'add'"), "'odd'", 5);
+    memcpy(broken, counter, sizeof counter);
+    strstr(broken, "'add'")[1] = 'o';
     ask(desk, "project.save", "");
     scratch_write(&desk->scratch, "A.prefab", broken);
     desk_scan(desk);

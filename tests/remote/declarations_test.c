@@ -120,8 +120,8 @@ TEST(a_variant_lists_what_it_inherits) {
     Desk desk;
     desk_open(&desk,
               FILES("Base.prefab",
-                    "<prefab name='Base'><var name='hp' type='int'/><function "
-                    "name='heal'/><dispatcher name='died'/><feature name='Life'/></prefab>",
+                    ("<prefab name='Base'><var name='hp' type='int'/><function "
+                     "name='heal'/><dispatcher name='died'/><feature name='Life'/></prefab>"),
                     "Orc.prefab",
                     "<prefab name='Orc' extends='Base'><var name='rage' type='float'/></prefab>",
                     "Boss.prefab", "<prefab name='Boss' extends='Orc'/>"));
@@ -345,9 +345,9 @@ static const char *const item_files[] = {
     "Stats.struct",
     "<struct name='Stats'><var name='armor' type='int'/></struct>",
     "Item.prefab",
-    "<prefab name='Item' extends='Object'><var name='price' type='float' value='1' min='0'/>"
-    "<var name='stats' type='Stats'/><var name='owner' type='ref:Actor'/><var name='drop' "
-    "type='class:Item'/></prefab>",
+    ("<prefab name='Item' extends='Object'><var name='price' type='float' value='1' min='0'/>"
+     "<var name='stats' type='Stats'/><var name='owner' type='ref:Actor'/><var name='drop' "
+     "type='class:Item'/></prefab>"),
     "Sword.prefab",
     "<prefab name='Sword' extends='Item'>\n  <set name='price' value='5'/>\n</prefab>\n",
     "Axe.prefab",

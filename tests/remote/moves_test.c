@@ -75,9 +75,9 @@ static const char *const game_files[] = {
     "\t<wire from='which.Gem' to='give.exec'/></graph>\r\n"
     "</prefab>\r\n",
     "cave.scene",
-    "<scene><actor id='gem' name='Gem' class='Gem'><override target='glow'><set name='enabled' "
-    "value='false'/></override>"
-    "<set name='tags'><item value='Status.Hot.Very'/></set></actor></scene>",
+    ("<scene><actor id='gem' name='Gem' class='Gem'><override target='glow'><set name='enabled' "
+     "value='false'/></override>"
+     "<set name='tags'><item value='Status.Hot.Very'/></set></actor></scene>"),
     NULL};
 
 TEST(a_class_is_renamed_in_types_values_and_cases_but_not_in_text) {
@@ -255,8 +255,8 @@ static void assert_imports_are_fresh(Desk *desk) {
 TEST(an_import_stays_fresh_through_renames_and_moves) {
     Desk desk;
     desk_open(&desk, FILES("art/town.tmx", map, "art/ground.tsx", tileset, "Gem.prefab",
-                           "<prefab name='Gem'><var name='worth' type='int'/><var name='sound' "
-                           "type='string'/></prefab>"));
+                           ("<prefab name='Gem'><var name='worth' type='int'/><var name='sound' "
+                            "type='string'/></prefab>")));
     assert_string_equal(at(&desk, ask(&desk, "import.sources", ""), "sources.*.path"),
                         "art/town.tmx");
     ask(&desk, "import.run", "'source':'art/town.tmx','file':'maps/Town.prefab'");

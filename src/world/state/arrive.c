@@ -351,7 +351,7 @@ TrpActor *trp_world_receive(TrpWorld *world, TrpDifference *partial, TrpReceivin
                         "nothing of this save could be loaded");
     }
     trp_snapshot_destroy(before);
-    if (made.handle && how.prepare) {
+    if (root && made.handle && how.prepare) {
         trp_hooks_enter(world);
         how.prepare(trp_cast(TrpScene, root->object), how.user);
         trp_hooks_leave(world);
