@@ -26,9 +26,10 @@ static void add_class(TrpBuffer *output, const TrpClass *cls, size_t index, bool
     const TrpClass *parent = trp_class_parent(cls);
     bool abstract = trp_class_is_abstract(cls), prefab = trp_class_is_prefab(cls);
     if (!json) {
-        trp_buffer_format(output, "%s%s%s%s%s\n", trp_class_name(cls), parent ? " extends " : "",
+        trp_buffer_format(output, "%s%s%s%s%s%s\n", trp_class_name(cls), parent ? " extends " : "",
                           trp_class_name(parent), prefab ? " (prefab)" : "",
-                          abstract ? " (abstract)" : "");
+                          abstract ? " (abstract)" : "",
+                          trp_class_is_replicated(cls) ? " (replicated)" : "");
         return;
     }
     output_item(output, index);
@@ -36,8 +37,9 @@ static void add_class(TrpBuffer *output, const TrpClass *cls, size_t index, bool
     output_quoted(output, trp_class_name(cls));
     trp_buffer_append_text(output, ", \"extends\": ");
     output_name(output, trp_class_name(parent));
-    trp_buffer_format(output, ", \"prefab\": %s, \"abstract\": %s}", prefab ? "true" : "false",
-                      abstract ? "true" : "false");
+    trp_buffer_format(output, ", \"prefab\": %s, \"abstract\": %s%s}", prefab ? "true" : "false",
+                      abstract ? "true" : "false",
+                      trp_class_is_replicated(cls) ? ", \"replicated\": true" : "");
 }
 
 static void add_type(TrpBuffer *output, const TrpType *type, size_t index, bool json) {

@@ -42,6 +42,7 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     bool attached_in_c; /* prefabs and scenes cannot attach it */ \
     bool one_per_actor; /* of this class and its subclasses */ \
     bool transient;     /* its objects are in no save and no hash: see trp_set_transient */ \
+    bool replicated;    /* a server sends its objects to clients: see docs/network.md */ \
     bool tick_parallel; /* this table's tick keeps the rules in docs/threads.md */ \
     TrpTickGroup tick_group; \
     float tick_interval; /* seconds between ticks; dt is then a multiple of it */
@@ -74,6 +75,8 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     const char *tooltip; \
     double min, max; \
     const char *min_name, *max_name; /* other properties as its bounds, for an attribute */ \
+    double precision;                /* the step in which its floats are sent; 0 is exact */ \
+    TrpReplicated replicated;        /* true, or TRP_TO_OWNER */ \
     bool transient;                  /* never saved, and reset in clones */ \
     bool read_only;                  /* graphs and the editor cannot assign it */
 
@@ -110,6 +113,9 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
 /* TRP_FUNCTION_WAS(name, "old older") gives former names to a function that this class or interface
  * declares, overridable or not. */
 #define TRP_FUNCTION_WAS(name, was) (FUNCTION_WAS, #name, was)
+/* TRP_RUNS_ON(name, TRP_ON_SERVER) says where such a function runs in a game with a network. Add
+ * `.unreliable = true` if a call may be lost. A direct call of the C function always runs here. */
+#define TRP_RUNS_ON(name, ...) (RUNS_ON, #name, __VA_ARGS__)
 
 /* TRP_IMPLEMENTS(Interface, .function = c_function, ...). Each takes `T *self` first. In an
  * interface's own table it gives default functions, or names a further interface to extend. */
@@ -224,6 +230,12 @@ typedef struct TrpParameterInfo {
     const char *was;
 } TrpParameterInfo;
 
+typedef struct TrpRunsOnInfo {
+    const char *name;
+    TrpRunsOn runs_on;
+    bool unreliable;
+} TrpRunsOnInfo;
+
 typedef struct TrpClassSettings {
     TRP_CLASS_SETTINGS
 } TrpClassSettings;
@@ -272,6 +284,7 @@ TRP_API void trp_declare_struct_(TrpDeclaring *declaring, const TrpPropertyInfo 
 TRP_API void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *signature,
                                    int flags, TrpThunk *thunk);
 TRP_API void trp_declare_function_was_(TrpDeclaring *declaring, const char *name, const char *was);
+TRP_API void trp_declare_runs_on_(TrpDeclaring *declaring, TrpRunsOnInfo info);
 TRP_API void trp_declare_implements_(TrpDeclaring *declaring, const TrpInfo *owner,
                                      TrpThunk *const *slots);
 TRP_API void trp_declare_component_(TrpDeclaring *declaring, const TrpPropertyInfo *field,
@@ -497,6 +510,9 @@ enum { TRP_STRAY_ };
 
 #define TRP_BEFORE_FUNCTION_WAS TRP_NOTHING_
 #define TRP_INSIDE_FUNCTION_WAS(T, name, was) trp_declare_function_was_(declaring_, name, was);
+#define TRP_BEFORE_RUNS_ON TRP_NOTHING_
+#define TRP_INSIDE_RUNS_ON(T, function, ...) \
+    trp_declare_runs_on_(declaring_, (TrpRunsOnInfo){.name = function, .runs_on = __VA_ARGS__});
 
 #define TRP_SLOT_FIELD_(T, R, ...) TRP_POINTER_(R, T *, TRP_FIRST_(__VA_ARGS__, ~), __VA_ARGS__);
 #define TRP_SLOT_THUNK_(T, table, R, ...) \

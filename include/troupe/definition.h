@@ -37,9 +37,12 @@ typedef struct TrpVariable {
     const char *name, *type; /* needed */
     TrpLiteral value;        /* its default, which has no name */
     const char *was;
-    const char *min, *max, *tooltip; /* these and `transient` are for a property alone */
+    const char *min, *max; /* of a parameter: what a server accepts from a client */
+    const char *tooltip;   /* this and the rest are for a property alone */
     bool transient;
     TrpLocation location;
+    TrpReplicated replicated;
+    const char *precision;
 } TrpVariable;
 
 typedef enum TrpFunctionKind {
@@ -60,6 +63,8 @@ typedef struct TrpFunctionDefinition {
     bool pure;
     const char *was;
     TrpLocation location;
+    TrpRunsOn runs_on;
+    bool unreliable; /* as reliable="false" */
 } TrpFunctionDefinition;
 
 /* Of an enum. */
@@ -89,6 +94,9 @@ typedef struct TrpFeatureDefinition {
  * The text is as a file has it. A graph passes that value unless it gives another. */
 #define TRP_PARAMETER_DEFAULT(function, parameter, text) \
     (PARAMETER_DEFAULT, #function, #parameter, text)
+/* The same for the numbers that a server accepts from a client, for a function with `runs_on`. */
+#define TRP_PARAMETER_RANGE(function, parameter, min, max) \
+    (PARAMETER_RANGE, #function, #parameter, min, max)
 
 /* ---- The tree ---- */
 
@@ -153,6 +161,7 @@ typedef struct TrpDefinition {
     bool is_struct; /* which has only variables */
     bool is_enum;   /* which has only members */
     TRP_ARRAY(TrpMemberDefinition) members;
+    bool replicated;
 } TrpDefinition;
 
 /* Declares classes, interfaces, structs and enums as one set, whole or not at all. They may name
@@ -175,6 +184,10 @@ TRP_API void trp_declare_parameter_default_(TrpDeclaring *declaring, const char 
 #define TRP_BEFORE_PARAMETER_DEFAULT TRP_NOTHING_
 #define TRP_INSIDE_PARAMETER_DEFAULT(T, ...) \
     trp_declare_parameter_default_(declaring_, __VA_ARGS__);
+TRP_API void trp_declare_parameter_range_(TrpDeclaring *declaring, const char *function,
+                                          const char *parameter, double min, double max);
+#define TRP_BEFORE_PARAMETER_RANGE TRP_NOTHING_
+#define TRP_INSIDE_PARAMETER_RANGE(T, ...) trp_declare_parameter_range_(declaring_, __VA_ARGS__);
 
 TRP_END_C
 

@@ -16,6 +16,7 @@ typedef struct TrpWorld TrpWorld;
 typedef struct TrpClass TrpClass;
 typedef struct TrpObject TrpObject;
 typedef struct TrpInfo TrpInfo;
+struct TrpFunction;
 
 /* ---- Declaring ---- */
 
@@ -166,8 +167,9 @@ enum { TRP_SLOT_BITS_ = 9, TRP_CLASS_SHIFT_ = 48 };
 
 typedef struct TrpWorldHead {
     const TrpKind *kind;
-    uint32_t busy; /* how many calls that run hooks are under way; no snapshot holds it */
-    bool is_inert; /* an editor's world, in which none of the game's code runs */
+    uint32_t busy;  /* how many calls that run hooks are under way; no snapshot holds it */
+    bool is_inert;  /* an editor's world, in which none of the game's code runs */
+    bool is_client; /* see trp_has_authority */
     /* By page. An object lies at origin + place * stride, if its place is below the page's end.
      * Three arrays take fewer instructions to read than one of structs, and instructions are what
      * limits how many cache misses can overlap. */
@@ -193,6 +195,8 @@ typedef struct TrpRunningSystem {
     const struct TrpType *state_type;
     const TrpClass *objects;
     unsigned events;
+    bool (*route)(TrpWorld *world, void *state, TrpObject *object,
+                  const struct TrpFunction *function, void *block);
 } TrpRunningSystem;
 
 #define TRP_TYPES_(T, linkage) \

@@ -165,6 +165,9 @@ TRP_API void trp_value_write(const TrpRegistry *registry, const TrpType *type, c
 
 /* ---- Properties ---- */
 
+/* Which clients a server sends a property to. `true` is TRP_TO_EVERYONE. */
+typedef enum TrpReplicated { TRP_TO_NO_ONE, TRP_TO_EVERYONE, TRP_TO_OWNER } TrpReplicated;
+
 struct TrpProperty {
     const char *name;
     const TrpType *type;
@@ -177,8 +180,10 @@ struct TrpProperty {
     bool transient;  /* never saved, and reset in clones */
     bool read_only;  /* graphs and the editor cannot assign it */
     bool plain_float_;
+    TrpReplicated replicated;
     TrpCallable on_change;
     const char *min_name, *max_name; /* of properties that bound it, if its type allows that */
+    double precision;                /* the step in which its floats are sent; 0 is exact */
 };
 
 /* A member of a struct, or an item of an array. */
@@ -239,6 +244,11 @@ typedef struct TrpValue {
 
 /* ---- Functions ---- */
 
+/* Where a function runs in a game with a network. With none, it runs where it is called. */
+typedef enum TrpRunsOn { TRP_ON_CALLER, TRP_ON_SERVER, TRP_ON_OWNER, TRP_ON_EVERYONE } TrpRunsOn;
+/* "caller", "server", "owner" or "everyone". */
+TRP_API const char *trp_runs_on_name(TrpRunsOn runs_on);
+
 struct TrpFunction {
     const char *name;
     const TrpClass *owner;
@@ -253,12 +263,17 @@ struct TrpFunction {
     TrpCallable callable;
     const char *was; /* former names, with spaces between them, or NULL */
     struct TrpParameterDefaults *defaults_;
+    TrpRunsOn runs_on;
+    bool unreliable; /* a call to another machine may be lost */
 };
 
 /* Calls a function with a block of its arguments, which receives the result. Strings and arrays
  * are borrowed, both ways. False if the object is gone or lacks the function; and, with an error,
  * if it is a default object and the function a graph. */
 #define trp_invoke(object, function, block) trp_invoke_(TRP_OBJECT_(object), function, block)
+/* The same on this machine, whatever the function's `runs_on`. It needs a live object. */
+#define trp_invoke_here(object, function, block) \
+    trp_invoke_here_(TRP_OBJECT_(object), function, block)
 
 /* ---- Classes ---- */
 
@@ -275,6 +290,7 @@ TRP_API bool trp_class_is_a(const TrpClass *cls, const TrpClass *base);
 TRP_API bool trp_class_is_abstract(const TrpClass *cls);
 TRP_API bool trp_class_is_interface(const TrpClass *cls);
 TRP_API bool trp_class_is_prefab(const TrpClass *cls);
+TRP_API bool trp_class_is_replicated(const TrpClass *cls);
 /* A struct type whose members are all the class's properties, inherited ones first. */
 TRP_API const TrpType *trp_class_layout(const TrpClass *cls);
 /* By its name or a former name, or NULL. */
@@ -303,6 +319,7 @@ TRP_API bool trp_set_(TrpObject *object, TrpValue value);
 TRP_API const void *trp_read_(const TrpObject *object, const char *name, const TrpInfo *type,
                               void *zero);
 TRP_API bool trp_invoke_(TrpObject *object, const TrpFunction *function, void *block);
+TRP_API bool trp_invoke_here_(TrpObject *object, const TrpFunction *function, void *block);
 
 TRP_INLINE void *trp_property_at_(TrpObject *object, const TrpProperty *property) {
     return object && property && property->owner_level_ < object->kind_->levels &&

@@ -124,6 +124,11 @@ typedef struct TrpSystem {
     /* Gives a pawn one of the `effects` of its PawnData. False if that class is not this system's
      * to give. */
     bool (*grant)(TrpWorld *world, void *state, TrpActor *pawn, const TrpClass *granted);
+    /* Hears each call of a function that has `runs_on`, before it runs, and may send it elsewhere.
+     * False if it is not to run here. trp_invoke_here and a call of the parent's version go past.
+     */
+    bool (*route)(TrpWorld *world, void *state, TrpObject *object, const TrpFunction *function,
+                  void *block);
 } TrpSystem;
 
 #define TRP_INFO(T) (&trp_info_##T)
@@ -154,6 +159,13 @@ TRP_INLINE const TrpAllocator *trp_world_allocator(const TrpWorld *world) {
 
 /* Appends what each system has to `explain` about the object. False if that is nothing. */
 #define trp_explain(object, text) trp_explain_(TRP_OBJECT_(object), text)
+
+/* For a network module: sets what trp_has_authority gives. No save or snapshot holds it. */
+TRP_INLINE void trp_world_set_authority(TrpWorld *world, bool has_authority) {
+    if (world) {
+        ((TrpWorldHead *)(void *)world)->is_client = !has_authority;
+    }
+}
 
 /* Whether a load or a reload is between TRP_RESTORE_BEGINS and TRP_RESTORE_ENDS. */
 TRP_API bool trp_world_is_restoring(const TrpWorld *world);

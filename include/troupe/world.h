@@ -45,6 +45,8 @@ TRP_API void trp_world_destroy(TrpWorld *world);
 TRP_API void *trp_world_user(const TrpWorld *world);
 /* Sends a line where graphs print theirs. Unlike puts, this leaves `troupe dump --json` whole. */
 TRP_API void trp_print(const TrpWorld *world, const char *line);
+/* Whether this world decides what happens: false only in a client of a server. */
+#define trp_has_authority(context) trp_has_authority_(trp_world(context))
 
 /* One frame: ticks, timers, the modules' own work, and a flush. Not from inside a hook. */
 TRP_API void trp_world_tick(TrpWorld *world, float dt);
@@ -178,6 +180,10 @@ TRP_API TrpEach trp_each_(const TrpWorld *world, const TrpClass *base);
 TRP_API TrpEach trp_each_info_(const TrpWorld *world, const TrpInfo *base);
 TRP_API bool trp_each_advance_(TrpEach *loop);
 TRP_API bool trp_is_older_(const TrpObject *object, uint64_t serial);
+
+TRP_INLINE bool trp_has_authority_(const TrpWorld *world) {
+    return !world || !((const TrpWorldHead *)(const void *)world)->is_client;
+}
 
 TRP_INLINE TrpObject *trp_each_next_(TrpEach *loop) {
     while (loop->at != loop->end || trp_each_advance_(loop)) {

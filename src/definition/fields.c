@@ -7,6 +7,9 @@ static bool is_given(const char *text) {
 
 const char *trp_function_check_form(const void *function) {
     const TrpFunctionDefinition *given = function;
+    if (given->kind == TRP_DEFINES_DISPATCHER && (given->runs_on || given->unreliable)) {
+        return "a dispatcher cannot have runs_on";
+    }
     return given->kind == TRP_DEFINES_FUNCTION || !(given->result || given->body.call)
                ? NULL
                : "only a function can have a result or a body";

@@ -81,14 +81,15 @@ TABLE(literal, "a value", NULL,
 #define OWNER TrpVariable
 TABLE(variable, "a variable or a parameter", NULL,
       NEEDED_TEXT(name), NEEDED_TEXT(type), ROW(value, STRUCT, .table = &trp_literal_table),
-      LOCATION, TEXT(was), TEXT(min), TEXT(max), TEXT_THAT_IS(tooltip, UNIQUE), FLAG(transient));
+      LOCATION, TEXT(was), TEXT(min), TEXT(max), TEXT_THAT_IS(tooltip, UNIQUE), FLAG(transient),
+      NUMBER(replicated, TRP_TO_OWNER), TEXT(precision));
 #undef OWNER
 
 #define OWNER TrpFunctionDefinition
 TABLE(function, "a function", trp_function_check_form,
       NEEDED_TEXT(name), LIST(parameters, variable), TEXT(result),
       NUMBER(kind, TRP_DEFINES_DISPATCHER), FLAG(pure), TEXT(was), LOCATION,
-      ROW(body, CODE, .traits = 0));
+      ROW(body, CODE, .traits = 0), NUMBER(runs_on, TRP_ON_EVERYONE), FLAG(unreliable));
 #undef OWNER
 
 #define OWNER TrpMemberDefinition
@@ -135,7 +136,8 @@ TABLE(definition, "the class", trp_definition_check_form,
       TEXT(name), TEXT(extends), LOCATION, LIST(variables, variable), NAMED_VALUES(values),
       LIST(tree, tree_item), LIST(graphs, graph), LIST(functions, function),
       LIST(implements, implements), LIST(features, feature), TEXT(was), FLAG(is_interface),
-      FLAG(abstract), FLAG(transient), FLAG(is_struct), FLAG(is_enum), LIST(members, member));
+      FLAG(abstract), FLAG(transient), FLAG(is_struct), FLAG(is_enum), LIST(members, member),
+      FLAG(replicated));
 #undef OWNER
 /* clang-format on */
 

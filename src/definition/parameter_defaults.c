@@ -2,6 +2,7 @@
 
 #include "definition/literal.h"
 #include "reflect/declare.h"
+#include "reflect/type.h"
 
 #include <string.h>
 
@@ -76,26 +77,56 @@ const TrpLiteral *trp_dispatcher_default(const TrpProperty *dispatcher, uint32_t
     return NULL;
 }
 
-void trp_declare_parameter_default_(TrpDeclaring *declaring, const char *name,
-                                    const char *parameter_name, const char *text) {
+/* The function that a table's entry names, and the index of its parameter. NULL with an error. */
+static TrpFunction *find_parameter(TrpDeclaring *declaring, const char *entry, const char *name,
+                                   const char *parameter_name, uint32_t *index) {
     const TrpClass *cls = declaring->cls;
     if (declaring->failed) {
-        return;
+        return NULL;
     }
     TrpFunction *function = (TrpFunction *)trp_class_present_function(cls, name);
-    for (uint32_t i = 0; function && function->owner == cls && i < function->parameters->count;
-         i++) {
-        if (strcmp(function->parameters->members[i]->name, parameter_name) == 0) {
-            declaring->failed =
-                !trp_parameter_set_default(cls, function, i, &(TrpLiteral){.text = text});
-            return;
+    for (*index = 0; function && function->owner == cls && *index < function->parameters->count;
+         ++*index) {
+        if (strcmp(function->parameters->members[*index]->name, parameter_name) == 0) {
+            return function;
         }
     }
-    declaring->failed =
-        !trp_error(&declaring->registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
-                   "TRP_PARAMETER_DEFAULT(%s, %s) in %s must follow a function of that table which "
-                   "has such a parameter",
-                   name, parameter_name, cls->name);
+    declaring->failed = !trp_error(&declaring->registry->log, TRP_BAD_DECLARATION, TRP_NOWHERE,
+                                   "%s(%s, %s) in %s must follow a function of that table which "
+                                   "has such a parameter",
+                                   entry, name, parameter_name, cls->name);
+    return NULL;
+}
+
+void trp_declare_parameter_default_(TrpDeclaring *declaring, const char *name,
+                                    const char *parameter_name, const char *text) {
+    uint32_t index;
+    TrpFunction *function =
+        find_parameter(declaring, "TRP_PARAMETER_DEFAULT", name, parameter_name, &index);
+    declaring->failed = !function || !trp_parameter_set_default(declaring->cls, function, index,
+                                                                &(TrpLiteral){.text = text});
+}
+
+/* Functions share their lists of parameters, so this one gets another list. */
+void trp_declare_parameter_range_(TrpDeclaring *declaring, const char *name,
+                                  const char *parameter_name, double min, double max) {
+    uint32_t index;
+    TrpFunction *function =
+        find_parameter(declaring, "TRP_PARAMETER_RANGE", name, parameter_name, &index);
+    uint32_t count = function ? function->parameters->count : 0;
+    TrpParameter *parameters =
+        function ? trp_lasting_new(declaring->registry, TrpParameter, count) : NULL;
+    for (uint32_t i = 0; parameters && i < count; i++) {
+        const TrpProperty *member = function->parameters->members[i];
+        parameters[i] = (TrpParameter){member->name,
+                                       member->type,
+                                       member->was,
+                                       .is_bounded = true,
+                                       .min = i == index ? min : member->min,
+                                       .max = i == index ? max : member->max};
+    }
+    declaring->failed = !parameters || !trp_function_lay_out(declaring->registry, function,
+                                                             parameters, count, function->result);
 }
 
 /* They are read once, and kept with the function. */

@@ -2,6 +2,7 @@
 
 #include "graph/compiler/node.h"
 #include "graph/machine/machine.h"
+#include "reflect/replication.h"
 
 #include <troupe/actor_tags.h>
 #include <troupe/init_states.h>
@@ -78,7 +79,8 @@ static TrpEntry *entry_of(const TrpClass *cls, const TrpCallable *callable, TrpT
 TrpEntry *trp_entry_named(const TrpClass *cls, const char *name) {
     TrpEvent event = trp_event_named(cls, name);
     if (event.function) {
-        return entry_of(cls, trp_kind_callable(&cls->kind, event.function), trp_graph_call);
+        return entry_of(cls, trp_past_route(trp_kind_callable(&cls->kind, event.function)),
+                        trp_graph_call);
     }
     TrpEntry *entry = NULL;
     if (event.hook) {

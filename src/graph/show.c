@@ -351,12 +351,26 @@ static void add_graph(Show *show) {
     add_unused(show);
 }
 
+static void add_routes(Show *show, const TrpDefinition *definition) {
+    bool has_any = false;
+    TRP_EACH_ITEM (function, definition->functions) {
+        if (function->runs_on) {
+            add_word(show, "", function->name);
+            add_word(show, " runs on ", trp_runs_on_name(function->runs_on));
+            add(show, function->unreliable ? ", unreliably\n" : "\n");
+            has_any = true;
+        }
+    }
+    add(show, has_any && definition->graphs.count ? "\n" : "");
+}
+
 bool trp_graph_write(const TrpDefinition *definition, TrpAllocator allocator, TrpLog log,
                      TrpBuffer *text) {
     bool done = true;
     if (trp_defines_type(definition)) {
         add_type(&(Show){.text = text}, definition);
     }
+    add_routes(&(Show){.text = text}, definition);
     TRP_EACH_ITEM (graph, definition->graphs) {
         TrpChecker checker = {.graph = graph};
         trp_checker_open(&checker, allocator, log);

@@ -38,7 +38,8 @@ bool trp_variable_describe(TrpRegistry *registry, const TrpVariable *variable,
                               .tooltip = variable->tooltip,
                               .min = -HUGE_VAL,
                               .max = HUGE_VAL,
-                              .transient = variable->transient};
+                              .transient = variable->transient,
+                              .replicated = variable->replicated};
     if (!find_type(registry, variable->type, location, &property->type)) {
         return false;
     }
@@ -46,7 +47,9 @@ bool trp_variable_describe(TrpRegistry *registry, const TrpVariable *variable,
     return read_bound(registry, variable->min, "min", location, &property->min,
                       takes_names ? &property->min_name : NULL) &&
            read_bound(registry, variable->max, "max", location, &property->max,
-                      takes_names ? &property->max_name : NULL);
+                      takes_names ? &property->max_name : NULL) &&
+           read_bound(registry, variable->precision, "precision", location, &property->precision,
+                      NULL);
 }
 
 static bool add_variable(TrpClass *cls, const TrpVariable *variable) {
@@ -111,7 +114,16 @@ static bool lay_out(TrpRegistry *registry, const TrpFunctionDefinition *written,
             !find_type(registry, parameter->type, parameter->location, &type)) {
             return false;
         }
-        parameters[i] = (TrpParameter){parameter->name, .type = type, .was = parameter->was};
+        parameters[i] =
+            (TrpParameter){parameter->name,       .type = type,
+                           .was = parameter->was, .is_bounded = parameter->min || parameter->max,
+                           .min = -HUGE_VAL,      .max = HUGE_VAL};
+        if (!read_bound(registry, parameter->min, "min", parameter->location, &parameters[i].min,
+                        NULL) ||
+            !read_bound(registry, parameter->max, "max", parameter->location, &parameters[i].max,
+                        NULL)) {
+            return false;
+        }
         is_known &= type != NULL;
     }
     return !is_known ||
@@ -148,7 +160,9 @@ static bool add_function(TrpClass *cls, const TrpFunctionDefinition *written) {
     TrpFunction function = {.name = written->name,
                             .pure = written->pure,
                             .is_static = trp_fits_(&cls->kind, TRP_TARGET_(TrpFunctionLibrary)),
-                            .was = written->was};
+                            .was = written->was,
+                            .runs_on = written->runs_on,
+                            .unreliable = written->unreliable};
     bool done = lay_out(cls->kind.registry, written, &function);
     if (!done || !function.parameters) {
         return done;
@@ -203,6 +217,7 @@ bool trp_prefab_add_members(const TrpDefined *defined) {
     if (!cls->is_interface) {
         cls->settings.abstract |= definition->abstract;
         cls->settings.transient |= definition->transient;
+        cls->settings.replicated |= definition->replicated;
         done &= !definition->was || (cls->settings.was = trp_intern(registry, definition->was));
         TRP_EACH_ITEM (variable, definition->variables) {
             done &= add_variable(cls, variable);

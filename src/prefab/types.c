@@ -3,6 +3,7 @@
 #include "prefab/prefab.h"
 #include "reflect/built_in_names.h"
 #include "reflect/defined_types.h"
+#include "reflect/replication.h"
 
 /* A `make` node has a pin for each field, and a `switch` one for each member. */
 enum { MOST_MEMBERS = 1000 };
@@ -67,7 +68,10 @@ static const TrpType *declare_struct(Declaring *declaring, TrpDefined *defined) 
     bool done = fields || trp_out_of_memory(&registry->log);
     TRP_EACH_ITEM (variable, defined->definition.variables) {
         done = done && check_member(declaring, &names, variable->name, variable->location) &&
-               trp_variable_describe(registry, variable, &fields[count]);
+               trp_variable_describe(registry, variable, &fields[count]) &&
+               (!fields[count].type ||
+                trp_check_property_marks(&registry->log, defined->definition.name, true,
+                                         &fields[count], variable->location));
         count += done && fields[count].type;
     }
     return done ? trp_define_struct(registry, source_of(defined), fields, count) : NULL;

@@ -165,6 +165,41 @@ static bool read_flag(const Reader *reader, const TrpElement *element, const cha
                                                 location_of(reader, element)) == TRP_PARSED);
 }
 
+static bool read_replicated(const Reader *reader, const TrpElement *element,
+                            TrpReplicated *replicated) {
+    const char *text = get(element, "replicated");
+    bool flag = false;
+    if (text && strcmp(text, "owner") == 0) {
+        *replicated = TRP_TO_OWNER;
+        return true;
+    }
+    if (text && !trp_bool_read(text, &flag)) {
+        return trp_error_at(&reader->document, element, TRP_BAD_VALUE,
+                            "replicated is true, false or owner, and '%s' is none of them", text);
+    }
+    *replicated = flag ? TRP_TO_EVERYONE : TRP_TO_NO_ONE;
+    return true;
+}
+
+static bool read_runs_on(const Reader *reader, const TrpElement *element,
+                         TrpFunctionDefinition *function) {
+    const char *text = get(element, "runs_on");
+    for (TrpRunsOn each = TRP_ON_SERVER; text && each <= TRP_ON_EVERYONE; each++) {
+        function->runs_on = strcmp(text, trp_runs_on_name(each)) == 0 ? each : function->runs_on;
+    }
+    if (text && !function->runs_on) {
+        return trp_error_at(&reader->document, element, TRP_BAD_VALUE,
+                            "runs_on is server, owner or everyone, and '%s' is none of them", text);
+    }
+    bool reliable = true;
+    if ((text = get(element, "reliable")) != NULL && !trp_bool_read(text, &reliable)) {
+        return trp_error_at(&reader->document, element, TRP_BAD_VALUE,
+                            "reliable is true or false, and '%s' is neither", text);
+    }
+    function->unreliable = !reliable;
+    return true;
+}
+
 /* Its value is read with the tree, since that is when it is used. */
 static bool read_property(Reader *reader, const TrpElement *element, TrpVariable *variable) {
     trp_check_attributes(&reader->document, element);
@@ -172,12 +207,16 @@ static bool read_property(Reader *reader, const TrpElement *element, TrpVariable
     variable->min = get(element, "min");
     variable->max = get(element, "max");
     variable->tooltip = get(element, "tooltip");
-    return done && read_flag(reader, element, "transient", &variable->transient);
+    variable->precision = get(element, "precision");
+    return done && read_flag(reader, element, "transient", &variable->transient) &&
+           read_replicated(reader, element, &variable->replicated);
 }
 
 static bool read_parameter(Reader *reader, const TrpElement *element, TrpVariable *parameter) {
     trp_check_attributes(&reader->document, element);
     bool done = read_variable(reader, element, parameter);
+    parameter->min = get(element, "min");
+    parameter->max = get(element, "max");
     return read_literal(reader, element, &parameter->value) && done;
 }
 
@@ -194,7 +233,16 @@ static bool read_function(Reader *reader, const TrpElement *element,
                                 .was = get(element, "was"),
                                 .location = location_of(reader, element)};
     READ_LIST(reader, function->parameters, element, KIND(PARAMETER), read_parameter);
-    return function->name && (!is_function || read_flag(reader, element, "pure", &function->pure));
+    return function->name &&
+           (!is_function || read_flag(reader, element, "pure", &function->pure)) &&
+           (element->kind == TRP_XML_DISPATCHER || read_runs_on(reader, element, function));
+}
+
+/* Only the name and the route of a function that has one. */
+static bool read_routed(Reader *reader, const TrpElement *element,
+                        TrpFunctionDefinition *function) {
+    *function = (TrpFunctionDefinition){.name = get(element, "name")};
+    return read_runs_on(reader, element, function) && function->runs_on;
 }
 
 static bool read_implements(Reader *reader, const TrpElement *element, TrpImplements *interface) {
@@ -238,6 +286,7 @@ static void read_members(Reader *reader, const TrpElement *root, TrpDefinition *
     trp_check_attributes(&reader->document, root);
     read_flag(reader, root, "abstract", &definition->abstract);
     read_flag(reader, root, "transient", &definition->transient);
+    read_flag(reader, root, "replicated", &definition->replicated);
     READ_LIST(reader, definition->variables, root, KIND(VAR), read_property);
     READ_LIST(reader, definition->features, root, KIND(FEATURE), read_feature);
     READ_LIST(reader, definition->implements, root, KIND(IMPLEMENTS), read_implements);
@@ -456,6 +505,9 @@ bool trp_definition_read_graphs(const TrpDocument *document, const TrpElement *o
     Reader reader;
     start(&reader, document, arena);
     if (!only) {
+        reader.next_problem = &defined->member_problems;
+        READ_LIST(&reader, defined->definition.functions, trp_document_root(document),
+                  KIND(FUNCTION) | KIND(EVENT), read_routed);
         read_graphs(&reader, trp_document_root(document), defined);
         return finish(&reader, document);
     }

@@ -5,6 +5,7 @@
 #include "reflect/built_in_names.h"
 #include "reflect/late.h"
 #include "reflect/redeclare.h"
+#include "reflect/replication.h"
 #include "reflect/struct_hooks.h"
 #include "reflect/type.h"
 
@@ -207,7 +208,8 @@ const TrpProperty *trp_class_add_property(TrpClass *cls, TrpProperty property,
                         "the min or max of %s's '%s' is NaN", cls->name, property.name);
         return NULL;
     }
-    if (property.offset && !check_no_overlap(cls, &property, location)) {
+    if (!trp_check_property_marks(&registry->log, cls->name, false, &property, location) ||
+        (property.offset && !check_no_overlap(cls, &property, location))) {
         return NULL;
     }
     if (!property.offset) {
@@ -286,6 +288,7 @@ const TrpFunction *trp_class_add_function(TrpClass *cls, TrpFunction function,
         return NULL;
     }
     if (!check_name(registry, function.name, location) ||
+        !trp_check_function_marks(&registry->log, cls->name, &function, location) ||
         !(function.name = trp_intern(registry, function.name))) {
         return NULL;
     }
@@ -336,6 +339,6 @@ bool trp_class_close(TrpClass *cls) {
     cls->layout.count = cls->properties.count;
     return check_size(cls, cls->location) &&
            (!has_own_properties || trp_type_plan(registry, trp_class_storage(cls), &cls->layout)) &&
-           trp_class_build_tables(cls) &&
+           trp_class_add_routes(cls) && trp_class_build_tables(cls) &&
            trp_index_add_former(registry, TRP_INDEX_FORMER_CLASS, 0, cls->settings.was, cls);
 }

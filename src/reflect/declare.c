@@ -2,6 +2,7 @@
 #include "reflect/declare.h"
 
 #include "reflect/built_in_names.h"
+#include "reflect/replication.h"
 #include "reflect/type.h"
 
 #include <string.h>
@@ -44,6 +45,7 @@ void trp_declare_settings_(TrpDeclaring *declaring, const TrpClassSettings *sett
     cls->settings.version = settings->version;
     cls->settings.sealed |= settings->sealed;
     cls->settings.transient |= settings->transient;
+    cls->settings.replicated |= settings->replicated;
     cls->settings.attached_in_c |= settings->attached_in_c;
     if (settings->one_per_actor && !cls->unique_class) {
         cls->settings.one_per_actor = true;
@@ -115,6 +117,8 @@ static bool describe_property(TrpDeclaring *declaring, const TrpPropertyInfo *in
         .max_name = info->max_name,
         .transient = info->transient,
         .read_only = info->read_only,
+        .replicated = info->replicated,
+        .precision = info->precision,
     };
     if (!type || !info->on_change) {
         return type != NULL;
@@ -150,7 +154,9 @@ static bool declare_struct(TrpDeclaring *declaring, const void *lines, size_t co
     type.members = members;
     type.hooks = hooks;
     for (TrpProperty member; members && type.count < count; type.count++) {
-        if (!read_line(declaring, lines, type.count, &member)) {
+        if (!read_line(declaring, lines, type.count, &member) ||
+            !trp_check_property_marks(&declaring->registry->log, type.name, true, &member,
+                                      TRP_NOWHERE)) {
             return false;
         }
         const TrpProperty *other = trp_type_member(&type, member.name);
@@ -216,7 +222,7 @@ void trp_declare_function_(TrpDeclaring *declaring, const TrpParameterInfo *sign
     size_t count = 0;
     for (const TrpParameterInfo *each = signature + 1; each->name; each++) {
         parameters[count++] =
-            (TrpParameter){each->name, named_type(declaring, each->type), each->was};
+            (TrpParameter){each->name, named_type(declaring, each->type), .was = each->was};
     }
     const TrpType *result = signature->type ? named_type(declaring, signature->type) : NULL;
     TrpFunction function = {
@@ -254,6 +260,31 @@ bool trp_declare_former_names(TrpDeclaring *declaring) {
                           names->name);
         }
         if (!trp_function_set_former_names((TrpFunction *)function, names->was)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void trp_declare_runs_on_(TrpDeclaring *declaring, TrpRunsOnInfo info) {
+    TrpRegistry *registry = declaring->registry;
+    note(declaring, trp_list_push(&registry->lasting, &declaring->routed, info) ||
+                        trp_out_of_memory(&registry->log));
+}
+
+bool trp_declare_routes(TrpDeclaring *declaring) {
+    const TrpClass *cls = declaring->cls;
+    TRP_EACH_ITEM (info, declaring->routed) {
+        TrpFunction *function = (TrpFunction *)trp_class_present_function(cls, info->name);
+        if (!function || function->owner != cls || function->runs_on) {
+            return refuse(declaring,
+                          "must be a function that it declares, and have one TRP_RUNS_ON",
+                          info->name);
+        }
+        function->runs_on = info->runs_on;
+        function->unreliable = info->unreliable;
+        if (!trp_check_function_marks(&declaring->registry->log, cls->name, function,
+                                      TRP_NOWHERE)) {
             return false;
         }
     }

@@ -19,6 +19,7 @@ struct TrpDeclaring {
     /* If an entry sets this, it runs after the class's last entry, and reports its own failure. */
     bool (*finish)(TrpClass *cls);
     TRP_ARRAY(TrpFormerNames) renamed; /* from the registry's arena */
+    TRP_ARRAY(TrpRunsOnInfo) routed;   /* the same */
 };
 
 /* During a registration: the class, which may not have been described yet, or the type. */
@@ -28,6 +29,8 @@ const TrpType *trp_declare_type(TrpRegistry *registry, const TrpInfo *info);
 bool trp_describe_class(TrpClass *cls);
 /* After a table's last entry: gives its functions their former names. */
 bool trp_declare_former_names(TrpDeclaring *declaring);
+/* The same for where they run. */
+bool trp_declare_routes(TrpDeclaring *declaring);
 /* Makes a callable of a table's function that takes only its object. `info` is that table's. */
 bool trp_native_callable(TrpRegistry *registry, const TrpInfo *info, TrpAnyFunction *function,
                          TrpCallable *callable);

@@ -71,7 +71,7 @@ const TrpType *trp_define_struct(TrpRegistry *registry, TrpTypeSource source, Tr
         if (!intern_words(registry, field->was)) {
             return NULL;
         }
-        const double options[] = {field->min, field->max, field->transient};
+        const double options[] = {field->min, field->max, field->transient, field->precision};
         hash = trp_hash(options, sizeof options, trp_hash_word(hash, trp_pointer_key(field->type)));
         hash = hash_text(field->min_name, hash_text(field->max_name, hash));
         hash = hash_text(field->name, hash_text(field->was, hash_text(field->tooltip, hash)));

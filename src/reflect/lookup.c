@@ -48,6 +48,10 @@ bool trp_class_is_a(const TrpClass *cls, const TrpClass *base) {
            trp_kind_is_a(&cls->kind, base);
 }
 
+bool trp_class_is_replicated(const TrpClass *cls) {
+    return cls && cls->settings.replicated;
+}
+
 bool trp_class_is_abstract(const TrpClass *cls) {
     return cls && (cls->settings.abstract || cls->is_interface);
 }

@@ -97,7 +97,8 @@ bool trp_describe_class(TrpClass *cls) {
     trp_class_open(cls);
     cls->info->describe(&declaring);
     return !declaring.failed && trp_declare_former_names(&declaring) &&
-           (!declaring.finish || declaring.finish(cls)) && trp_class_close(cls);
+           trp_declare_routes(&declaring) && (!declaring.finish || declaring.finish(cls)) &&
+           trp_class_close(cls);
 }
 
 static bool make_defaults(TrpClass *cls) {

@@ -393,15 +393,15 @@ static bool make_parameters(TrpRegistry *registry, TrpType *list, const TrpParam
                     .count = (uint32_t)count,
                     .members = members};
     for (size_t i = 0; members && i < count; i++) {
-        members[i] =
-            trp_property_keep(registry, (TrpProperty){
-                                            .name = parameters[i].name,
-                                            .type = parameters[i].type,
-                                            .offset = trp_type_place(&made, parameters[i].type),
-                                            .was = parameters[i].was,
-                                            .min = -HUGE_VAL,
-                                            .max = HUGE_VAL,
-                                        });
+        members[i] = trp_property_keep(
+            registry, (TrpProperty){
+                          .name = parameters[i].name,
+                          .type = parameters[i].type,
+                          .offset = trp_type_place(&made, parameters[i].type),
+                          .was = parameters[i].was,
+                          .min = parameters[i].is_bounded ? parameters[i].min : -HUGE_VAL,
+                          .max = parameters[i].is_bounded ? parameters[i].max : HUGE_VAL,
+                      });
         if (!members[i]) {
             return false;
         }
@@ -420,6 +420,8 @@ bool trp_function_lay_out(TrpRegistry *registry, TrpFunction *function,
     for (const TrpParameter *each = parameters; count && each < parameters + count; each++) {
         key = trp_hash(each->name, strlen(each->name), key + trp_pointer_key(each->type));
         key = each->was ? trp_hash(each->was, strlen(each->was), key) : key;
+        const double range[] = {each->min, each->max};
+        key = each->is_bounded ? trp_hash(range, sizeof range, key) : key;
     }
     TrpType *list = trp_reusable(registry, key, sizeof *list);
     if (!list || (!list->plan_ && !make_parameters(registry, list, parameters, count))) {

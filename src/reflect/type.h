@@ -79,6 +79,8 @@ typedef struct TrpParameter {
     const char *name;
     const TrpType *type;
     const char *was; /* former names, or NULL */
+    bool is_bounded;
+    double min, max;
 } TrpParameter;
 
 /* Fills in a function's parameters and result, laid out as a C struct of them would be. */

@@ -9,6 +9,7 @@ static const struct {
     const char *attributes;
     TrpAttributeKind kind;
 } kinds[] = {{TRP_XML_OTHER, "abstract pure transient", TRP_HOLDS_FLAG},
+             {TRP_XML_PREFAB, "replicated", TRP_HOLDS_FLAG},
              {TRP_XML_OTHER, "class extends", TRP_HOLDS_CLASS},
              {TRP_XML_IMPLEMENTS, "name", TRP_HOLDS_CLASS},
              {TRP_XML_VAR, "type", TRP_HOLDS_TYPE},
@@ -32,6 +33,15 @@ TrpAttributeKind trp_attribute_kind(TrpElementKind element, const char *attribut
         }
     }
     return TRP_HOLDS_TEXT;
+}
+
+/* The texts that an attribute may have, besides none. NULL unless they are few and fixed. */
+static json_t *choices_of(TrpElementKind element, const char *attribute) {
+    return element == TRP_XML_VAR && trp_text_is(attribute, "replicated")
+               ? json_pack("[ss]", "true", "owner")
+           : trp_text_is(attribute, "runs_on")  ? json_pack("[sss]", "server", "owner", "everyone")
+           : trp_text_is(attribute, "reliable") ? json_pack("[ss]", "true", "false")
+                                                : NULL;
 }
 
 #define KIND(name) TRP_KIND_BIT(TRP_XML_##name)
@@ -77,8 +87,9 @@ static json_t *describe_form(TrpElementKind kind) {
     for (size_t i = 0; i < MOST_ATTRIBUTES; i++) {
         const char *name = field_at(kind, i);
         if (name) {
-            trp_json_add(&fields, json_pack("{ss ss}", "name", name, "kind",
-                                            words[trp_attribute_kind(kind, name)]));
+            trp_json_add(&fields, json_pack("{ss ss so*}", "name", name, "kind",
+                                            words[trp_attribute_kind(kind, name)], "choices",
+                                            choices_of(kind, name)));
         }
     }
     for (TrpElementKind child = 0; child < TRP_XML_OTHER; child++) {

@@ -168,7 +168,8 @@ static bool start(TrpWorld *world, const TrpRegisteredSystem *registered) {
                                   .next = *link,
                                   .state = (char *)running + HEADER,
                                   .state_type = type,
-                                  .objects = registered->objects};
+                                  .objects = registered->objects,
+                                  .route = system->route};
     *link = running;
     world->last_started = registered;
     if (type) {

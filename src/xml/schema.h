@@ -19,7 +19,7 @@ typedef struct TrpElementSchema {
     uint64_t parents;                    /* TRP_KIND_BIT of each kind that may hold it */
     /* More attributes, which stay in the order that the author gave them. A graph's local
      * variable takes none of them. */
-    const char *options[4];
+    const char *options[6];
     const char *extension; /* of the files that it is the root of */
     uint8_t order; /* the editor adds it after siblings with a lower one; 0 is after them all */
 

@@ -53,12 +53,13 @@ interface Props {
 }
 
 export function OptionFields({ file, fields, options, isImmediate, onChange }: Props) {
-  return fields.map(({ name, kind }) => {
+  return fields.map(({ name, kind, choices }) => {
     const label = titleCase(name);
     const text = options[name] ?? '';
     const change = (to: string) => onChange(name, to);
     // A declaration's own name is new, so there is nothing to choose it from.
-    const choose = name === 'name' ? undefined : CHOOSERS[kind];
+    const chooser = name === 'name' ? undefined : CHOOSERS[kind];
+    const choose = choices ? (at: Point) => chooseAmong(at, label, choices, text) : chooser;
     if (!choose && kind !== 'flag' && !isImmediate) {
       return <FormInput key={name} label={label} value={text} onChange={change} />;
     }

@@ -7,6 +7,8 @@ export type Options = Record<string, string | undefined>;
 export interface Field {
   name: string;
   kind: 'text' | 'flag' | 'class' | 'type' | 'tag' | 'state' | 'scene' | 'property';
+  /** The texts that it may have, if they are few and fixed. */
+  choices?: string[];
 }
 
 export interface Form {

@@ -1,5 +1,6 @@
 /* The interpreter. The handlers of typed instructions come from the tables in bytecode.h. */
 #include "graph/machine/waits.h"
+#include "reflect/replication.h"
 
 /* A register's bytes hold different types in turn, so they are read and written by copying. */
 #define LOADER(T) \
@@ -342,7 +343,7 @@ called:
     STEP;
 op_CALL_PARENT:
     NEED_TARGET
-    callable = trp_kind_callable(&frame->body->cls->parent->kind, pc->function);
+    callable = trp_past_route(trp_kind_callable(&frame->body->cls->parent->kind, pc->function));
     goto call;
 op_CALL:
     NEED_TARGET

@@ -134,6 +134,10 @@ static int64_t get_frame(WORLD) {
     return (int64_t)trp_world_frame(world);
 }
 
+static bool has_authority(WORLD) {
+    return trp_has_authority(world);
+}
+
 /* ---- Transforms ---- */
 
 static TrpQuat get_world_rotation(WORLD, TrpActorRef target) {
@@ -212,6 +216,7 @@ TRP_DEFINE(TrpActorLibrary,
     PURE(find_matching, TrpActorRef, find_matching, (TrpQuery, query)),
     PURE(explain_feature, TrpString, explain_feature, TARGET, (TrpString, feature)),
     PURE(get_frame, int64_t, get_frame),
+    PURE(has_authority, bool, has_authority),
     PURE(get_world_rotation, TrpQuat, get_world_rotation, TARGET),
     IMPURE(set_world_rotation, void, set_world_rotation, TARGET, (TrpQuat, rotation)),
     PURE(get_world_scale, TrpVec3, get_world_scale, TARGET),
