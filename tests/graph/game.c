@@ -47,7 +47,8 @@ static TrpString introduce(Fighter *self, FighterRef who) {
     TrpString first = trp_call(Fighter, title, trp_get(self, who)).value;
     TrpString second = trp_call(Fighter, title, trp_get(self, who)).value;
     TrpBuffer both = {0};
-    trp_buffer_format(&both, "%s and %s", trp_text(first), trp_text(second));
+    /* Cut short, since a random graph may feed it its own result in every frame. */
+    trp_buffer_format(&both, "%.200s and %.200s", trp_text(first), trp_text(second));
     trp_string_set(self, &self->nick, both.data);
     trp_buffer_free(&both);
     return self->nick;
