@@ -16,7 +16,7 @@
 
 BUILD ?= build
 PREFIX ?= /usr/local
-ROUNDS ?= 5
+ROUNDS ?= 3
 SECONDS ?= 300
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_GENERATOR ?= Ninja

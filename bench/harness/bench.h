@@ -14,7 +14,8 @@
  *     BENCH_SIDES({"sum", time_sum, BENCH_OURS, "Lua 5.4", 2});    in sum.c
  *     BENCH_SIDES({"sum", time_sum, BENCH_PEER});                  in sum.lua.c
  *
- * A file named TOPIC.PEER.c or .cpp is built only where PEER is installed: see peers.cmake. */
+ * A file named TOPIC.PEER.c or .cpp is built only where each PEER is installed: see peers.cmake.
+ * Such a file is not linked to Troupe, and nor is one named TOPIC_by_hand. */
 #ifndef BENCH_H
 #define BENCH_H
 
@@ -31,11 +32,15 @@ extern "C" {
 
 typedef struct Bench Bench;
 
+/* A row has our side, and at most one of a peer, a baseline and a smaller size. Its ratio is taken
+ * against that one, whose role also decides which table the row is in. */
 typedef enum BenchRole {
-    BENCH_OURS, /* declares the row: its `name` is the peer's, if it has one, and it has the target
-                 */
-    BENCH_PEER, /* what the ratio is taken against */
-    BENCH_MARK  /* any other figure worth showing beside the row */
+    BENCH_OURS,     /* declares the row, with its target and the name of what it is set beside */
+    BENCH_PEER,     /* the same work with none of Troupe's code */
+    BENCH_BASELINE, /* another way to do the work with Troupe, or a budget */
+    BENCH_SMALLER,  /* our side at a smaller size, which makes the row a check of scaling */
+    BENCH_RIVAL,    /* a further peer, which the table shows if it is the strongest */
+    BENCH_MARK      /* any other figure worth showing */
 } BenchRole;
 
 typedef struct BenchSide {
@@ -65,7 +70,12 @@ void bench_stop(Bench *bench, size_t operations);
 void bench_report_bytes(Bench *bench, double bytes);
 /* In place of passes, for a row that works out a time of its own, such as a percentile. */
 void bench_report_nanoseconds(Bench *bench, double nanoseconds);
+/* In place of passes, for a row that times a process's first attempt: ends what bench_start began.
+ */
+void bench_report_first(Bench *bench, size_t operations);
 size_t bench_resident_bytes(void);
+/* Runs `work` in a child process, so that this one's memory stays untouched. */
+void bench_prepare_apart(void (*work)(void));
 
 /* Every pass, and every side of the row that gives a checksum, must give the same one. Ours and
  * the peer must give one. */
@@ -100,6 +110,12 @@ void bench_expect(Bench *bench, uint64_t checksum, uint64_t expected);
     } \
     static void name##_small(Bench *bench) { \
         name(bench, (size) / 10); \
+    }
+
+/* The two sides of a check of scaling, from those. */
+#define BENCH_SCALING(key, name) \
+    {key, name##_large, BENCH_OURS, "a tenth as many"}, { \
+        key, name##_small, BENCH_SMALLER \
     }
 
 BENCH_NORETURN void bench_fail(const char *what);

@@ -65,7 +65,7 @@ static bool gather(Table *table, char *program, char **filters) {
             chosen |= chooses(*filter, side.key);
         }
         if (fields < 4 || table->count == MOST_SIDES ||
-            (side.role != BENCH_MARK && table_find(table, side.key, side.role))) {
+            (side.role < BENCH_RIVAL && table_find(table, side.key, side.role))) {
             fprintf(stderr, "error: %s lists a side that is malformed or one too many: %s", program,
                     line);
             done = false;
@@ -94,7 +94,15 @@ static bool check_filters(const Table *table, char **filters) {
     return true;
 }
 
-static bool measure(Side *side) {
+static bool is_same_side(const Side *a, const Side *b) {
+    return a->program == b->program && strcmp(a->number, b->number) == 0;
+}
+
+/* The result also goes to the other rows that have this side. */
+static bool measure(Table *table, Side *side, long round) {
+    if (side->round == round) {
+        return true;
+    }
     FILE *output = run(side->program, side->number);
     if (!output) {
         return false;
@@ -105,33 +113,46 @@ static bool measure(Side *side) {
     if (!done) {
         fprintf(stderr, "error: %s %s printed no result\n", side->program, side->number);
     }
-    side->best = fmin(side->best, value);
+    for (Side *same = table->sides; same < table->sides + table->count; same++) {
+        if (is_same_side(same, side)) {
+            same->best = fmin(same->best, value);
+            same->round = round;
+            memmove(same->unit, side->unit, sizeof side->unit);
+            memmove(same->checksum, side->checksum, sizeof side->checksum);
+        }
+    }
     return done;
 }
 
-/* One round goes through all the rows, so that a busy spell on the machine spoils few of any one
- * row's runs. */
-static bool run_round(Table *table) {
-    Side *end = table->sides + table->count;
-    for (Side *ours = table->sides; ours < end; ours++) {
-        if (ours->role != BENCH_OURS) {
+static bool measure_row(Table *table, Side *ours, long round) {
+    if (!measure(table, ours, round)) {
+        return false;
+    }
+    for (Side *side = table->sides; side < table->sides + table->count; side++) {
+        if (strcmp(side->key, ours->key) != 0) {
             continue;
         }
-        if (!measure(ours)) {
+        if (!measure(table, side, round)) {
             return false;
         }
-        for (Side *side = table->sides; side < end; side++) {
-            if (side == ours || strcmp(side->key, ours->key) != 0) {
-                continue;
-            }
-            if (!measure(side)) {
-                return false;
-            }
-            if (*side->checksum && strcmp(side->checksum, ours->checksum) != 0) {
-                fprintf(stderr, "error: %s: our checksum is %s, but %s %s gives %s\n", ours->key,
-                        ours->checksum, side->program, side->number, side->checksum);
-                return false;
-            }
+        if (*side->checksum && strcmp(side->checksum, ours->checksum) != 0) {
+            fprintf(stderr, "error: %s: our checksum is %s, but %s %s gives %s\n", ours->key,
+                    ours->checksum, side->program, side->number, side->checksum);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* One round goes through all the rows, so that a busy spell on the machine spoils few of any one
+ * row's runs. The checks of scaling are slow, and look for a factor of ten, so fewer runs do. */
+static bool run_round(Table *table, long round) {
+    enum { ROUNDS_FOR_A_CHECK = 3 };
+    for (Side *ours = table->sides; ours < table->sides + table->count; ours++) {
+        bool sits_out =
+            round % ROUNDS_FOR_A_CHECK != 1 && table_find(table, ours->key, BENCH_SMALLER);
+        if (ours->role == BENCH_OURS && !sits_out && !measure_row(table, ours, round)) {
+            return false;
         }
     }
     return true;
@@ -157,14 +178,14 @@ int main(int count, char **arguments) {
     done = done && check_filters(&table, filters);
     for (long round = 1; done && round <= rounds; round++) {
         fprintf(stderr, "round %ld of %ld\n", round, rounds);
-        done = run_round(&table);
+        done = run_round(&table, round);
     }
     if (!done) {
         return EXIT_FAILURE;
     }
     table_add_worst_cases(&table, &results);
-    table_print(&results, stdout);
-    if (!table_write_json(&results, arguments[1]) || !table_write_chart(&results, arguments[2])) {
+    table_print(&table, stdout);
+    if (!table_write_json(&results, arguments[1]) || !table_write_chart(&table, arguments[2])) {
         fprintf(stderr, "error: cannot write %s and %s\n", arguments[1], arguments[2]);
         return EXIT_FAILURE;
     }

@@ -7,9 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #include <uv.h>
 
-enum { MOST_PASSES = 200, NANOSECONDS_FOR_PASSES = 200000000 };
+enum { MOST_PASSES = 200, NANOSECONDS_FOR_PASSES = 100000000 };
 
 struct Bench {
     unsigned passes, most_passes;
@@ -56,6 +58,20 @@ void bench_report_bytes(Bench *bench, double bytes) {
 
 void bench_report_nanoseconds(Bench *bench, double nanoseconds) {
     bench->best = nanoseconds;
+}
+
+void bench_report_first(Bench *bench, size_t operations) {
+    bench->best = (double)(uv_hrtime() - bench->started) / (double)operations;
+}
+
+void bench_prepare_apart(void (*work)(void)) {
+    pid_t child = fork();
+    if (!child) {
+        work();
+        _exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    BENCH_REQUIRE(child > 0 && waitpid(child, &status, 0) == child && status == 0);
 }
 
 size_t bench_resident_bytes(void) {
@@ -119,11 +135,20 @@ void bench_shuffle_pointers(const Bench *bench, void *pointers, size_t count) {
     shuffle(pointers, count, sizeof(void *), bench->passes);
 }
 
+/* Sides that run the same function share a number, so that a round measures it once. */
+static int number_of(const BenchSide *side) {
+    int number = 0;
+    while (bench_sides[number].run != side->run) {
+        number++;
+    }
+    return number;
+}
+
 int main(int count, char **arguments) {
     if (count == 1) {
         for (const BenchSide *side = bench_sides; side < bench_sides + bench_side_count; side++) {
-            printf("%d %s %d %g %s\n", (int)(side - bench_sides), side->key, (int)side->role,
-                   side->target, side->name ? side->name : "");
+            printf("%d %s %d %g %s\n", number_of(side), side->key, (int)side->role, side->target,
+                   side->name ? side->name : "");
         }
         return EXIT_SUCCESS;
     }
@@ -138,7 +163,7 @@ int main(int count, char **arguments) {
     const BenchSide *side = &bench_sides[index];
     side->run(&bench);
     BENCH_REQUIRE(isfinite(bench.best));
-    BENCH_REQUIRE(bench.has_checksum || side->role == BENCH_MARK);
+    BENCH_REQUIRE(bench.has_checksum || side->role >= BENCH_RIVAL);
     printf("%.17g %s", bench.best, bench.is_bytes ? "bytes" : "ns");
     if (bench.has_checksum) {
         printf(" %" PRIx64, bench.checksum);

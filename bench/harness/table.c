@@ -1,4 +1,4 @@
-/* Judging the rows against their targets, and writing them as Markdown and as JSON. */
+/* Finding a row's sides, and writing the rows as JSON. */
 #include "harness/table.h"
 
 #include <jansson.h>
@@ -13,10 +13,33 @@ const Side *table_find(const Table *table, const char *key, BenchRole role) {
     return NULL;
 }
 
-/* 0 if the peer was not measured. */
+const Side *table_against(const Table *table, const Side *ours) {
+    const Side *found = NULL;
+    for (BenchRole role = BENCH_PEER; !found && role <= BENCH_SMALLER; role++) {
+        found = table_find(table, ours->key, role);
+    }
+    return found;
+}
+
+const Side *table_strongest(const Table *table, const Side *ours) {
+    const Side *strongest = table_find(table, ours->key, BENCH_PEER);
+    for (const Side *side = table->sides; side < table->sides + table->count; side++) {
+        if (side->role == BENCH_RIVAL && strcmp(side->key, ours->key) == 0 &&
+            (!strongest || side->best < strongest->best)) {
+            strongest = side;
+        }
+    }
+    return strongest;
+}
+
+const char *table_name(const Side *ours, const Side *other) {
+    return other && other->role == BENCH_RIVAL ? other->name : ours->name;
+}
+
+/* 0 if the other side was not measured. */
 static double ratio_of(const Table *table, const Side *ours) {
-    const Side *peer = table_find(table, ours->key, BENCH_PEER);
-    return peer ? peer->best / ours->best : 0;
+    const Side *other = table_against(table, ours);
+    return other ? other->best / ours->best : 0;
 }
 
 /* Of the row whose name is the first `length` bytes of the key of `first`, one of its cases. */
@@ -50,66 +73,6 @@ void table_add_worst_cases(const Table *measured, Table *table) {
     }
 }
 
-static const char *verdict(const Table *table, const Side *ours) {
-    double ratio = ratio_of(table, ours);
-    return !ours->target ? "" : !ratio ? "no peer" : ratio >= ours->target ? "yes" : "no";
-}
-
-typedef struct Cell {
-    char text[32];
-} Cell;
-
-/* To three figures or so, and never with an exponent. */
-static Cell figure(double value, const char *suffix) {
-    Cell cell;
-    snprintf(cell.text, sizeof cell.text, "%.*f%s", (value < 10) + (value < 100), value, suffix);
-    return cell;
-}
-
-static Cell cost(const Side *side) {
-    if (!side) {
-        return (Cell){"-"};
-    }
-    if (strcmp(side->unit, "bytes") == 0) {
-        return figure(side->best, " B");
-    }
-    return side->best >= 1e6   ? figure(side->best / 1e6, " ms")
-           : side->best >= 1e4 ? figure(side->best / 1e3, " us")
-                               : figure(side->best, " ns");
-}
-
-static void print_marks(const Table *table, const char *key, FILE *file) {
-    const char *separator = "";
-    for (const Side *side = table->sides; side < table->sides + table->count; side++) {
-        if (side->role == BENCH_MARK && strcmp(side->key, key) == 0) {
-            fprintf(file, "%s%s %s", separator, side->name, cost(side).text);
-            separator = "; ";
-        }
-    }
-}
-
-#define COLUMNS "| %-17s | %8s | %-28s | %9s | %6s | %6s | %-8s | "
-
-void table_print(const Table *table, FILE *file) {
-    fprintf(file, COLUMNS "Other marks |\n", "Row", "Troupe", "Peer", "Its cost", "Ratio", "Target",
-            "Met");
-    fprintf(file, COLUMNS "--- |\n", "---", "---:", "---", "---:", "---:", "---:", "---");
-    for (const Side *ours = table->sides; ours < table->sides + table->count; ours++) {
-        if (ours->role != BENCH_OURS) {
-            continue;
-        }
-        const Side *peer = table_find(table, ours->key, BENCH_PEER);
-        Cell ratio = peer ? figure(peer->best / ours->best, "x") : cost(NULL), target = cost(NULL);
-        if (ours->target) {
-            snprintf(target.text, sizeof target.text, "%gx", ours->target);
-        }
-        fprintf(file, COLUMNS, ours->key, cost(ours).text, ours->name, cost(peer).text, ratio.text,
-                target.text, verdict(table, ours));
-        print_marks(table, ours->key, file);
-        fprintf(file, " |\n");
-    }
-}
-
 bool table_write_json(const Table *table, const char *path) {
     json_t *rows = json_array();
     bool done = true;
@@ -117,7 +80,7 @@ bool table_write_json(const Table *table, const char *path) {
         if (ours->role != BENCH_OURS) {
             continue;
         }
-        const Side *peer = table_find(table, ours->key, BENCH_PEER);
+        const Side *peer = table_against(table, ours);
         json_t *row =
             json_pack("{ss sf ss so so}", "key", ours->key, "ours", ours->best, "peer", ours->name,
                       "peer_value", peer ? json_real(peer->best) : json_null(), "ratio",

@@ -161,5 +161,5 @@ static void time_ref_cast(Bench *bench) {
 BENCH_SIDES({"cast_class", time_cast_class, BENCH_OURS, "GObject", 6},
             {"cast_class", time_cast_pointer, BENCH_MARK, "trp_cast for trp_is_a"},
             {"cast_interface", time_cast_interface, BENCH_OURS, "GObject", 2},
-            {"ref_get", time_ref_get, BENCH_OURS, "EnTT, cached storage", 1.2},
-            {"ref_cast", time_ref_cast, BENCH_OURS, "slot table + ancestor array"});
+            {"ref_get", time_ref_get, BENCH_OURS, "EnTT", 1.2},
+            {"ref_cast", time_ref_cast, BENCH_OURS, "a slot table and an ancestor array"});

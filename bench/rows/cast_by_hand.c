@@ -98,6 +98,7 @@ static void time_ref_cast(Bench *bench) {
     crowd_destroy(crowd);
 }
 
-BENCH_SIDES({"cast_class", time_ancestor_array, BENCH_MARK, "ancestor array"},
-            {"ref_get", time_raw_pointers, BENCH_MARK, "raw pointers"},
+BENCH_SIDES({"cast_class", time_ancestor_array, BENCH_RIVAL, "an ancestor array"},
+            {"ref_get", time_raw_pointers, BENCH_MARK,
+             "raw pointers, which cannot tell that an object has gone"},
             {"ref_cast", time_ref_cast, BENCH_PEER});

@@ -133,5 +133,5 @@ void time_ray(Bench *bench) {
 
 } // namespace
 
-BENCH_SIDES({"overlap", time_overlap, BENCH_MARK, "Box2D's dynamic tree, on a flat scene"},
-            {"ray", time_ray, BENCH_MARK, "Box2D's dynamic tree, on a flat scene"});
+BENCH_SIDES({"overlap", time_overlap, BENCH_RIVAL, "Box2D's tree, on a flat scene"},
+            {"ray", time_ray, BENCH_RIVAL, "Box2D's tree, on a flat scene"});

@@ -119,7 +119,6 @@ static void time_ray(Bench *bench) {
     field_destroy(&field);
 }
 
-BENCH_SIDES({"overlap", time_overlap, BENCH_OURS, "ODE quadtree", 5},
-            {"overlap", time_overlap_with_leaps, BENCH_MARK,
-             "ours, if every mover leaps at random"},
-            {"ray", time_ray, BENCH_OURS, "ODE quadtree", 5});
+BENCH_SIDES({"overlap", time_overlap, BENCH_OURS, "ODE", 5},
+            {"overlap", time_overlap_with_leaps, BENCH_MARK, "if every mover leaps at random"},
+            {"ray", time_ray, BENCH_OURS, "ODE", 5});

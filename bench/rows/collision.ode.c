@@ -26,8 +26,8 @@ static Field field_create(void) {
         dGeomSetData(field.spheres[i], &field.spheres[i]);
         place(field.spheres[i], sphere_position(i, 0));
         dSpaceAdd(field.space, field.spheres[i]);
+        dSpaceClean(field.space); /* once for all would take the square of their number */
     }
-    dSpaceClean(field.space);
     return field;
 }
 

@@ -133,5 +133,5 @@ static void time_boxes(Bench *bench) {
     time_slides(bench, add_boxes);
 }
 
-BENCH_SIDES({"tile_slide", time_layer, BENCH_OURS, "our own, with a box for each tile", 2},
-            {"tile_slide", time_boxes, BENCH_PEER});
+BENCH_SIDES({"tile_slide", time_layer, BENCH_OURS, "a box for each tile", 2},
+            {"tile_slide", time_boxes, BENCH_BASELINE});

@@ -1,13 +1,12 @@
 /* What a real game pays: 10,000 of the arena's goblins, which chase one actor. Costs are for each
  * goblin. */
+#include "shared/crowd.h"
 #include "crowd/goblin.h"
 #include "shared/stage.h"
 
 #include <troupe/save.h>
 
-enum { SIDE = 100, GOBLINS = SIDE * SIDE, SPACING = 40, OBJECTS_OF_A_GOBLIN = 11, FRAMES = 8 };
-
-#define STEP_SECONDS (1.0f / 60)
+enum { OBJECTS_OF_A_GOBLIN = 11 };
 
 typedef struct Crowd {
     TrpWorld *world;
@@ -24,7 +23,7 @@ static void crowd_create(void) {
     TrpWorld *world = crowd.world = trp_world_create(registry, NULL);
     trp_scene_create(world, "crowd");
     TrpActor *prey = trp_spawn(world, trp_class(TrpActor, world), NULL);
-    trp_set_position(prey, trp_vec3(-10 * SPACING, 0, -10 * SPACING));
+    trp_set_position(prey, trp_vec3(PREY_AT, 0, PREY_AT));
     crowd.prey = trp_ref(TrpActor, prey);
     crowd.other_objects = trp_world_object_count(world);
 }
@@ -105,16 +104,18 @@ static void time_frame(Bench *bench) {
     crowd_create();
     spawn_goblins();
     TrpSnapshot *start = trp_snapshot_create(crowd.world);
-    Enemy *last = crowd.goblins[GOBLINS - 1];
-    float from = trp_position(last).x;
     while (bench_next_pass(bench)) {
         bench_start(bench);
         for (int frame = 0; frame < FRAMES; frame++) {
             trp_world_tick(crowd.world, STEP_SECONDS);
         }
         bench_stop(bench, (size_t)FRAMES * GOBLINS);
-        BENCH_REQUIRE(trp_position(last).x < from);
-        bench_checksum(bench, trp_world_hash(crowd.world));
+        uint64_t steps = 0;
+        for (int i = 0; i < GOBLINS; i++) {
+            TrpVec3 position = trp_position(crowd.goblins[i]);
+            steps += goblin_steps(i, position.x, position.z);
+        }
+        bench_checksum(bench, steps);
         BENCH_REQUIRE(trp_snapshot_restore(start));
     }
     trp_snapshot_destroy(start);
@@ -188,6 +189,7 @@ static void time_restore(Bench *bench) {
 }
 
 BENCH_SIDES({"crowd_spawn", time_spawn}, {"crowd_clone", time_clone},
-            {"crowd_destroy", time_destroy}, {"crowd_frame", time_frame}, {"crowd_hash", time_hash},
-            {"crowd_save", time_save}, {"crowd_save", measure_save, BENCH_MARK, "its size"},
-            {"crowd_restore", time_restore});
+            {"crowd_destroy", time_destroy},
+            {"crowd_frame", time_frame, BENCH_OURS, "flecs and Box2D's tree", 2},
+            {"crowd_hash", time_hash}, {"crowd_save", time_save},
+            {"crowd_save", measure_save, BENCH_MARK, "its size"}, {"crowd_restore", time_restore});

@@ -1,6 +1,6 @@
 /* The editor's calls on a scene of 100,000 siblings, made over loopback as its page makes them. */
 #include "harness/bench.h"
-#include "shared/folder.h"
+#include "harness/folder.h"
 
 #include <arpa/inet.h>
 #include <poll.h>
@@ -8,9 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <troupe/editor.h>
-#include <troupe/files.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum { LARGE = 100000 };
 
@@ -18,7 +16,7 @@ enum { LARGE = 100000 };
 #define ADD SCENE ",\"class\":\"Actor\""
 
 typedef struct Site {
-    TrpBuffer folder, scene, reply;
+    TrpBuffer reply;
     TrpEditor *editor;
     int objects;
     long version; /* of what the viewport has */
@@ -64,14 +62,11 @@ static int look(Site *site) {
     return (int)strtol(total + strlen("\"total\":"), NULL, 10) - 1 - site->objects;
 }
 
+/* It is never closed: stopping the editor would take two seconds, and the process soon ends. */
 static Site open_site(int objects) {
     Site site = {.objects = objects};
     TrpBuffer text = {0};
-    char folder[1024];
-    BENCH_REQUIRE(uv_os_tmpdir(folder, &(size_t){sizeof folder}) == 0);
-    trp_path_join(&site.folder, folder, "troupe-bench-XXXXXX");
-    BENCH_REQUIRE(mkdtemp(site.folder.data) != NULL);
-    trp_path_join(&site.scene, site.folder.data, "main.scene");
+    bench_enter_folder();
     trp_buffer_append_text(&text, "<scene>\n");
     for (int i = 0; i < objects; i++) {
         trp_buffer_format(&text,
@@ -80,31 +75,23 @@ static Site open_site(int objects) {
                           i, i, i % 300, i / 300);
     }
     trp_buffer_append_text(&text, "</scene>\n");
-    BENCH_REQUIRE(trp_file_write(site.scene.data, text.data, text.length, NULL));
+    bench_write_file("main.scene", text.data, text.length);
     trp_buffer_free(&text);
-    site.editor = trp_editor_start(&(TrpEditorOptions){.path = site.scene.data});
+    site.editor = trp_editor_start(&(TrpEditorOptions){.path = "main.scene"});
     BENCH_REQUIRE(site.editor != NULL && look(&site) == 0);
     return site;
-}
-
-/* Stopping the editor would take two seconds, and the process is about to end. */
-static void close_site(const Site *site) {
-    remove_folder(site->folder.data);
 }
 
 static void time_adding(Bench *bench, int objects) {
     Site site = open_site(objects);
     while (bench_next_pass(bench)) {
-        int before = look(&site), after = before;
+        int before = look(&site);
         bench_start(bench);
-        for (int i = 0; i < LARGE / objects; i++) {
-            ask(&site, "object.add", ADD);
-            after = look(&site);
-        }
+        ask(&site, "object.add", ADD);
+        int after = look(&site);
         bench_stop(bench, 1);
-        bench_expect(bench, (uint64_t)(after - before) * (uint64_t)objects, LARGE);
+        bench_expect(bench, (uint64_t)(after - before), 1);
     }
-    close_site(&site);
 }
 
 BENCH_AT_TWO_SIZES(time_adding, LARGE)
@@ -121,7 +108,6 @@ static void time_call(Bench *bench, bool adds_first, const char *method, const c
         look(&site);
         bench_stop(bench, 1);
     }
-    close_site(&site);
 }
 
 static void time_setting(Bench *bench) {
@@ -135,7 +121,6 @@ static void time_setting(Bench *bench) {
         look(&site);
         bench_stop(bench, 1);
     }
-    close_site(&site);
 }
 
 static void time_undoing(Bench *bench) {
@@ -161,7 +146,6 @@ static void time_editing(Bench *bench, const char *method, const char *rest) {
         look(&site);
         bench_stop(bench, 1);
     }
-    close_site(&site);
 }
 
 static void time_deleting(Bench *bench) {
@@ -176,9 +160,7 @@ static void time_moving(Bench *bench) {
     time_editing(bench, "object.reparent", ",\"parent\":\"a0\"");
 }
 
-/* Level means within a quarter. */
-BENCH_SIDES({"editor_add", time_adding_large, BENCH_OURS, "our own ten adds to 10k"},
-            {"editor_add", time_adding_small, BENCH_PEER},
+BENCH_SIDES(BENCH_SCALING("editor_add", time_adding),
             {"editor_add", time_setting, BENCH_MARK, "set a value"},
             {"editor_add", time_deleting, BENCH_MARK, "delete"},
             {"editor_add", time_duplicating, BENCH_MARK, "duplicate"},

@@ -60,4 +60,4 @@ static void time_event(Bench *bench) {
     stage_destroy(world);
 }
 
-BENCH_SIDES({"graph_event", time_event, BENCH_OURS, "LuaJIT interpreter", 4});
+BENCH_SIDES({"graph_event", time_event, BENCH_OURS, "LuaJIT's interpreter", 4});

@@ -110,5 +110,5 @@ static void time_compiled_event(Bench *bench) {
 }
 
 BENCH_SIDES({"graph_event", time_interpreted_event, BENCH_PEER},
-            {"graph_event", time_compiled_event, BENCH_MARK, "LuaJIT, compiled, with its FFI"},
-            PROGRAM_SIDES(BENCH_MARK, "LuaJIT, compiled"));
+            {"graph_event", time_compiled_event, BENCH_RIVAL, "LuaJIT, compiled, with its FFI"},
+            PROGRAM_SIDES(BENCH_RIVAL, "LuaJIT, compiled"));

@@ -1,10 +1,9 @@
-/* Taking pawns with four features to GameplayReady, and a frame once they are. There is no peer for
- * this, so each row is held against the same work at a smaller size. */
+/* Taking pawns with four features to GameplayReady, and a frame once they are. */
 #include "shared/stage.h"
 
 #include <stdlib.h>
 
-enum { FEATURES = 4, FRAMES = 10000 };
+enum { PAWNS = 100000, FEATURES = 4, FRAMES = 10000 };
 
 static const TrpSource prefabs[] = {
     {"hero.prefab",
@@ -84,20 +83,7 @@ static void time_frames(Bench *bench, size_t count) {
     stage_destroy(world);
 }
 
-#define AT_SIZE(function, count) \
-    static void function##_##count(Bench *bench) { \
-        function(bench, count); \
-    }
-AT_SIZE(time_readying, 1000)
-AT_SIZE(time_readying, 10000)
-AT_SIZE(time_readying, 100000)
-AT_SIZE(time_frames, 1)
-AT_SIZE(time_frames, 100000)
+BENCH_AT_TWO_SIZES(time_readying, PAWNS)
+BENCH_AT_TWO_SIZES(time_frames, PAWNS)
 
-/* Level means within a quarter. */
-BENCH_SIDES({"init_10k", time_readying_10000, BENCH_OURS, "our own with 1k pawns"},
-            {"init_10k", time_readying_1000, BENCH_PEER},
-            {"init_100k", time_readying_100000, BENCH_OURS, "our own with 10k pawns"},
-            {"init_100k", time_readying_10000, BENCH_PEER},
-            {"init_frame", time_frames_100000, BENCH_OURS, "1 ready pawn, not 100k"},
-            {"init_frame", time_frames_1, BENCH_PEER});
+BENCH_SIDES(BENCH_SCALING("init_pawns", time_readying), BENCH_SCALING("init_frame", time_frames));

@@ -261,12 +261,9 @@ BENCH_AT_TWO_SIZES(time_siblings, CROWD)
 BENCH_AT_TWO_SIZES(time_bullets, BULLET_COUNT)
 BENCH_AT_TWO_SIZES(time_appending, CROWD)
 
-#define ROW(key, name) \
-    {key, name##_large, BENCH_OURS, "our own with a tenth"}, { \
-        key, name##_small, BENCH_PEER \
-    }
-
-BENCH_SIDES(ROW("many_classes", time_classes), ROW("many_arrays", time_heavy),
-            ROW("many_delays", time_delays), ROW("many_nodes", time_compiling),
-            ROW("many_listeners", time_listeners), ROW("many_siblings", time_siblings),
-            ROW("many_bullets", time_bullets), ROW("many_appends", time_appending));
+BENCH_SIDES(BENCH_SCALING("many_classes", time_classes), BENCH_SCALING("many_arrays", time_heavy),
+            BENCH_SCALING("many_delays", time_delays), BENCH_SCALING("many_nodes", time_compiling),
+            BENCH_SCALING("many_listeners", time_listeners),
+            BENCH_SCALING("many_siblings", time_siblings),
+            BENCH_SCALING("many_bullets", time_bullets),
+            BENCH_SCALING("many_appends", time_appending));

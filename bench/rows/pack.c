@@ -1,6 +1,6 @@
 /* Packs: loading the scene of the `load` row, at once and as a stream, and opening a large project.
  * Each includes opening the pack, and so its checksum, except for the stream. */
-#include "shared/folder.h"
+#include "harness/folder.h"
 #include "shared/nodes.h"
 
 #include <stdio.h>
@@ -12,31 +12,16 @@
 enum { PREFABS = 5000, STREAMS = 5 };
 static const double budget = 0.002;
 
-typedef struct Project {
-    char folder[32], path[64];
-} Project;
-
-static const char *path_in(Project *project, const char *name) {
-    snprintf(project->path, sizeof project->path, "%s/%s", project->folder, name);
-    return project->path;
-}
-
-static void add_file(Project *project, const char *name, TrpBuffer text) {
-    FILE *file = fopen(path_in(project, name), "wb");
-    BENCH_REQUIRE(file && fwrite(text.data, 1, text.length, file) == text.length && !fclose(file));
+static void add_file(const char *name, TrpBuffer text) {
+    bench_write_file(name, text.data, text.length);
     trp_buffer_free(&text);
 }
 
-static Project create_project(void) {
-    Project project = {"/tmp/troupe-bench-XXXXXX"};
-    BENCH_REQUIRE(mkdtemp(project.folder));
-    return project;
-}
-
-static TrpBuffer pack_project(const Project *project) {
+/* Of the current folder. */
+static TrpBuffer pack_project(void) {
     TrpWorld *world = nodes_stage_create();
     TrpBuffer pack = {0};
-    BENCH_REQUIRE(trp_project_pack(trp_registry(world), project->folder, NULL, &pack));
+    BENCH_REQUIRE(trp_project_pack(trp_registry(world), ".", NULL, &pack));
     stage_destroy(world);
     return pack;
 }
@@ -44,11 +29,9 @@ static TrpBuffer pack_project(const Project *project) {
 /* ---- The large scene, from a pack that is inside the program ---- */
 
 static TrpBuffer pack_scene(void) {
-    Project project = create_project();
-    add_file(&project, "bench.scene", nodes_scene_text());
-    TrpBuffer pack = pack_project(&project);
-    remove_folder(project.folder);
-    return pack;
+    bench_enter_folder();
+    nodes_write_scene_file();
+    return pack_project();
 }
 
 static void open_pack(TrpWorld *world, const TrpBuffer *pack) {
@@ -108,32 +91,47 @@ static void report_budget(Bench *bench) {
     bench_report_nanoseconds(bench, budget * 1e9);
 }
 
+static void write_pack_file(void) {
+    nodes_write_scene_file();
+    add_file("bench.pack", pack_project());
+}
+
+static void time_first_load(Bench *bench) {
+    bench_enter_folder();
+    bench_prepare_apart(write_pack_file);
+    bench_start(bench);
+    TrpWorld *world = nodes_stage_create();
+    BENCH_REQUIRE(trp_pack_open(trp_registry(world), "bench.pack"));
+    TrpScene *scene = trp_scene_open(world, "bench.scene");
+    bench_report_first(bench, SCENE_NODES);
+    check_scene(bench, scene);
+}
+
 /* ---- The large project, from the disk on both sides ---- */
 
 static void time_opening(Bench *bench, bool is_packed) {
-    Project project = create_project();
+    bench_enter_folder();
     for (unsigned i = 0; i < PREFABS; i++) {
         char name[32];
         TrpBuffer text = {0};
         snprintf(name, sizeof name, "Kind%u.prefab", i);
         nodes_write_kind(&text, i);
-        add_file(&project, name, text);
+        add_file(name, text);
     }
-    add_file(&project, "bench.pack", pack_project(&project));
+    add_file("bench.pack", pack_project());
     while (bench_next_pass(bench)) {
         TrpWorld *world = nodes_stage_create();
         TrpRegistry *registry = trp_registry(world);
         BENCH_REQUIRE(trp_register_built_ins(registry));
         bench_start(bench);
-        BENCH_REQUIRE(is_packed ? trp_pack_open(registry, project.path)
-                                : trp_project_open(registry, project.folder, NULL));
+        BENCH_REQUIRE(is_packed ? trp_pack_open(registry, "bench.pack")
+                                : trp_project_open(registry, ".", NULL));
         TrpActor *actor = trp_spawn(world, trp_class_named(TrpActor, world, "Kind4321"), NULL);
         bench_stop(bench, 1);
         bench_expect(bench, (uint64_t)trp_position(trp_cast(TrpActor, trp_find(actor, "hand"))).z,
                      4321);
         stage_destroy(world);
     }
-    remove_folder(project.folder);
 }
 
 static void time_pack_open(Bench *bench) {
@@ -145,7 +143,8 @@ static void time_project_open(Bench *bench) {
 }
 
 BENCH_SIDES({"pack_load", time_load, BENCH_OURS, "flecs JSON", 15},
-            {"pack_open", time_pack_open, BENCH_OURS, "our own from XML", 20},
-            {"pack_open", time_project_open, BENCH_PEER},
+            {"first_pack_load", time_first_load, BENCH_OURS, "flecs JSON"},
+            {"pack_open", time_pack_open, BENCH_OURS, "the same from XML", 20},
+            {"pack_open", time_project_open, BENCH_BASELINE},
             {"stream", time_stream, BENCH_OURS, "the budget", 0.8},
-            {"stream", report_budget, BENCH_PEER});
+            {"stream", report_budget, BENCH_BASELINE});

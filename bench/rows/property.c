@@ -38,4 +38,4 @@ static void time_by_name(Bench *bench) {
 }
 
 BENCH_SIDES({"property", time_cached, BENCH_OURS, "EnTT meta", 2},
-            {"property", time_by_name, BENCH_MARK, "Troupe by name"});
+            {"property", time_by_name, BENCH_MARK, "by name"});

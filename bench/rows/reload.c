@@ -105,6 +105,6 @@ static void time_restarting(Bench *bench) {
     stage_destroy(world);
 }
 
-BENCH_SIDES({"reload", time_placed, BENCH_OURS, "our own save and restore"},
-            {"reload", time_restarting, BENCH_PEER},
+BENCH_SIDES({"reload", time_placed, BENCH_OURS, "a text save and its load"},
+            {"reload", time_restarting, BENCH_BASELINE},
             {"reload", time_spawned, BENCH_MARK, "spawned, not placed"});

@@ -58,5 +58,5 @@ static void time_memcpy(Bench *bench) {
     free(kept);
 }
 
-BENCH_SIDES({"snapshot", time_snapshot, BENCH_OURS, "memcpy, both ways", 0.5},
+BENCH_SIDES({"snapshot", time_snapshot, BENCH_OURS, "memcpy", 0.5},
             {"snapshot", time_memcpy, BENCH_PEER});

@@ -148,11 +148,11 @@ static void measure_memory_16(Bench *bench) {
 }
 
 BENCH_SIDES({"spawn_1", time_spawn_1, BENCH_OURS, "flecs, bulk call"},
-            {"spawn_1", time_spawn_1_one_by_one, BENCH_MARK, "Troupe one by one"},
-            {"spawn_16", time_spawn_16, BENCH_OURS, "flecs, Parent storage", 7},
-            {"spawn_256", time_spawn_256, BENCH_OURS, "flecs, Parent storage", 8},
-            {"destroy_16", time_destroy_16, BENCH_OURS, "flecs, Parent storage", 5},
-            {"destroy_many", time_destroy_many, BENCH_OURS, "our own, one by one"},
-            {"destroy_many", time_destroy_each, BENCH_PEER},
-            {"clone_16", time_clone_16, BENCH_OURS, "recursive, two std::maps", 6},
-            {"memory_16", measure_memory_16, BENCH_OURS, "flecs, Parent storage", 1.3});
+            {"spawn_1", time_spawn_1_one_by_one, BENCH_MARK, "one by one"},
+            {"spawn_16", time_spawn_16, BENCH_OURS, "flecs", 7},
+            {"spawn_256", time_spawn_256, BENCH_OURS, "flecs", 8},
+            {"destroy_16", time_destroy_16, BENCH_OURS, "flecs", 5},
+            {"destroy_many", time_destroy_many, BENCH_OURS, "one by one"},
+            {"destroy_many", time_destroy_each, BENCH_BASELINE},
+            {"clone_16", time_clone_16, BENCH_OURS, "recursion with two maps", 6},
+            {"memory_16", measure_memory_16, BENCH_OURS, "flecs", 1.3});

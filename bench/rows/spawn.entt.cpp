@@ -132,7 +132,7 @@ void measure_memory_16(Bench *bench) {
 
 } // namespace
 
-BENCH_SIDES({"spawn_16", time_spawn<SMALL_TREE>, BENCH_MARK, "a hand-written loop on EnTT"},
-            {"spawn_256", time_spawn<LARGE_TREE>, BENCH_MARK, "a hand-written loop on EnTT"},
-            {"destroy_16", time_destroy_16, BENCH_MARK, "EnTT"},
-            {"memory_16", measure_memory_16, BENCH_MARK, "EnTT"});
+BENCH_SIDES({"spawn_16", time_spawn<SMALL_TREE>, BENCH_RIVAL, "a hand-written loop on EnTT"},
+            {"spawn_256", time_spawn<LARGE_TREE>, BENCH_RIVAL, "a hand-written loop on EnTT"},
+            {"destroy_16", time_destroy_16, BENCH_RIVAL, "EnTT"},
+            {"memory_16", measure_memory_16, BENCH_RIVAL, "EnTT"});

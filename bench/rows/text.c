@@ -1,4 +1,5 @@
 /* Loading a scene from text in memory, and writing one to text. */
+#include "harness/folder.h"
 #include "shared/nodes.h"
 
 static TrpScene *load(TrpWorld *world, const TrpBuffer *text) {
@@ -17,6 +18,16 @@ static void time_load(Bench *bench) {
         stage_destroy(world);
     }
     trp_buffer_free(&text);
+}
+
+/* What a player waits for: from a file, in a process that has done nothing else. */
+static void time_first_load(Bench *bench) {
+    bench_enter_folder();
+    bench_prepare_apart(nodes_write_scene_file);
+    bench_start(bench);
+    TrpScene *scene = trp_scene_load(nodes_stage_create(), "bench.scene");
+    bench_report_first(bench, SCENE_NODES);
+    bench_expect(bench, nodes_checksum(scene, LARGE_TREE), scene_checksum());
 }
 
 /* The text is checked by loading it into another world. It destroys the scene's own. */
@@ -61,5 +72,6 @@ static void time_save_after_load(Bench *bench) {
 }
 
 BENCH_SIDES({"load", time_load, BENCH_OURS, "flecs JSON", 1.2},
+            {"first_load", time_first_load, BENCH_OURS, "flecs JSON"},
             {"save", time_save, BENCH_OURS, "flecs JSON", 2},
-            {"save", time_save_after_load, BENCH_MARK, "Troupe, loaded and every float changed"});
+            {"save", time_save_after_load, BENCH_MARK, "loaded, and every float changed"});

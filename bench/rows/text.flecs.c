@@ -1,4 +1,5 @@
 /* Loading and saving a whole flecs world as JSON. */
+#include "harness/folder.h"
 #include "shared/flecs_nodes.h"
 
 #define FLOATS(member, length) \
@@ -56,6 +57,21 @@ static void time_load(Bench *bench) {
     ecs_os_free(text);
 }
 
+static void write_file(void) {
+    char *text = ecs_world_to_json(built_world(), NULL);
+    bench_write_file("bench.json", text, strlen(text));
+}
+
+static void time_first_load(Bench *bench) {
+    bench_enter_folder();
+    bench_prepare_apart(write_file);
+    bench_start(bench);
+    ecs_world_t *world = reflected_world();
+    BENCH_REQUIRE(ecs_world_from_json_file(world, "bench.json", NULL) != NULL);
+    bench_report_first(bench, SCENE_NODES);
+    check_world(bench, world);
+}
+
 static void time_save(Bench *bench) {
     ecs_world_t *world = built_world();
     char *text = NULL;
@@ -73,4 +89,5 @@ static void time_save(Bench *bench) {
 }
 
 BENCH_SIDES({"load", time_load, BENCH_PEER}, {"pack_load", time_load, BENCH_PEER},
-            {"save", time_save, BENCH_PEER});
+            {"first_load", time_first_load, BENCH_PEER},
+            {"first_pack_load", time_first_load, BENCH_PEER}, {"save", time_save, BENCH_PEER});

@@ -96,9 +96,5 @@ BENCH_AT_TWO_SIZES(time_save_game, SAVED_TREES)
 BENCH_AT_TWO_SIZES(time_restore, SAVED_TREES)
 BENCH_AT_TWO_SIZES(time_start_up, PREFABS)
 
-BENCH_SIDES({"save_game", time_save_game_large, BENCH_OURS, "our own with 10k objects"},
-            {"save_game", time_save_game_small, BENCH_PEER},
-            {"restore_game", time_restore_large, BENCH_OURS, "our own with 10k objects"},
-            {"restore_game", time_restore_small, BENCH_PEER},
-            {"start_up", time_start_up_large, BENCH_OURS, "our own with 500 prefabs"},
-            {"start_up", time_start_up_small, BENCH_PEER});
+BENCH_SIDES(BENCH_SCALING("save_game", time_save_game), BENCH_SCALING("restore_game", time_restore),
+            BENCH_SCALING("start_up", time_start_up));

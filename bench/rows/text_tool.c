@@ -4,7 +4,7 @@
 /* NOLINTNEXTLINE(*-reserved-*identifier): it is how libc is asked for wait4 */
 #define _DEFAULT_SOURCE
 #include "harness/bench.h"
-#include "shared/folder.h"
+#include "harness/folder.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -215,8 +215,7 @@ static void prepare_pass(const Input *input) {
 
 /* A command that fails ends the run, so the checksum only says that all have succeeded. */
 static void time_commands(Bench *bench, Input input) {
-    char folder[] = P_tmpdir "/troupe-bench-XXXXXX";
-    BENCH_REQUIRE(mkdtemp(folder) && chdir(folder) == 0);
+    bench_enter_folder();
     if (input.write_files) {
         input.write_files(input.count);
     }
@@ -234,7 +233,6 @@ static void time_commands(Bench *bench, Input input) {
         bench_stop(bench, input.count);
         bench_checksum(bench, succeeded);
     }
-    remove_folder(folder);
 }
 
 #define INPUT(name, size, ...) \
@@ -249,9 +247,6 @@ INPUT(siblings, 100000, NULL, write_rock, count, on_a_project)
 INPUT(variants, 250, write_chains, write_last_link, CHAINS, on_a_project)
 INPUT(files, 50000, write_single_files, NULL, 0, on_single_files)
 
-#define ROW(name) \
-    {"tool_" #name, name##_at_large, BENCH_OURS, "our own with a tenth"}, { \
-        "tool_" #name, name##_at_small, BENCH_PEER \
-    }
+#define ROW(name) BENCH_SCALING("tool_" #name, name##_at)
 
 BENCH_SIDES(ROW(prefabs), ROW(strings), ROW(siblings), ROW(variants), ROW(files));

@@ -69,4 +69,4 @@ static void time_tick_alone(Bench *bench) {
 }
 
 BENCH_SIDES({"tick", time_tick_run, BENCH_OURS, "virtual calls", 6},
-            {"tick", time_tick_alone, BENCH_MARK, "Troupe with .tick for .tick_run"});
+            {"tick", time_tick_alone, BENCH_MARK, "with .tick for .tick_run"});

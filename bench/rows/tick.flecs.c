@@ -42,4 +42,4 @@ static void time_systems(Bench *bench) {
     ecs_fini(world);
 }
 
-BENCH_SIDES({"tick", time_systems, BENCH_MARK, "flecs systems"});
+BENCH_SIDES({"tick", time_systems, BENCH_RIVAL, "flecs systems"});

@@ -66,5 +66,5 @@ static void time_one_thread(Bench *bench) {
     time_frames(bench, 1);
 }
 
-BENCH_SIDES({"tick_parallel", time_two_threads, BENCH_OURS, "our own on 1 thread", 1.8},
-            {"tick_parallel", time_one_thread, BENCH_PEER});
+BENCH_SIDES({"tick_parallel", time_two_threads, BENCH_OURS, "one thread", 1.8},
+            {"tick_parallel", time_one_thread, BENCH_BASELINE});

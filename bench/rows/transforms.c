@@ -1,5 +1,5 @@
 /* A frame moves some of 100,000 actors, and then reads every world transform, as a renderer would.
- * The peer has no cache: it works them all out again, from flat arrays with parents first. */
+ * The baseline has no cache: it works them all out again, from flat arrays with parents first. */
 #include "shared/stage.h"
 
 #include <stdlib.h>
@@ -97,12 +97,11 @@ static void time_flat(Bench *bench, uint32_t movers) {
     static void flat_##name(Bench *bench) { \
         time_flat(bench, movers); \
     }
-SIDES(still, 0)
 SIDES(few, ACTORS / 100)
 SIDES(all, ACTORS)
 
 #define FLAT "flat arrays, no cache"
 
-BENCH_SIDES({"transform_0", ours_still, BENCH_OURS, FLAT}, {"transform_0", flat_still, BENCH_PEER},
-            {"transform_1", ours_few, BENCH_OURS, FLAT}, {"transform_1", flat_few, BENCH_PEER},
-            {"transform_100", ours_all, BENCH_OURS, FLAT}, {"transform_100", flat_all, BENCH_PEER});
+BENCH_SIDES({"transform_1", ours_few, BENCH_OURS, FLAT}, {"transform_1", flat_few, BENCH_BASELINE},
+            {"transform_100", ours_all, BENCH_OURS, FLAT},
+            {"transform_100", flat_all, BENCH_BASELINE});

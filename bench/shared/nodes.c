@@ -1,5 +1,7 @@
 #include "shared/nodes.h"
 
+#include "harness/folder.h"
+
 static size_t begun;
 
 static void look_begin_play(Look *self) {
@@ -114,6 +116,12 @@ TrpBuffer nodes_scene_text(void) {
     nodes_write(nodes_build_scene(world), &text);
     stage_destroy(world);
     return text;
+}
+
+void nodes_write_scene_file(void) {
+    TrpBuffer text = nodes_scene_text();
+    bench_write_file("bench.scene", text.data, text.length);
+    trp_buffer_free(&text);
 }
 
 uint64_t nodes_checksum(TrpScene *scene, uint32_t tree_size) {

@@ -32,6 +32,8 @@ TrpScene *nodes_build_scene(TrpWorld *world);
 void nodes_write(const TrpScene *scene, TrpBuffer *text);
 /* That scene's text, to be freed. */
 TrpBuffer nodes_scene_text(void);
+/* Writes it to bench.scene, in the current folder. */
+void nodes_write_scene_file(void);
 /* Gives a tree's nodes the values of the numbers from `first_number` on. */
 void nodes_assign(TrpActor *root, uint32_t first_number, uint32_t size);
 /* Of all the scene's trees. It fails unless each has its shape and refers only to itself. */
