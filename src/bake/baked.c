@@ -54,9 +54,9 @@ static bool add_native_component(TrpDraft *draft, const TrpNativeComponent *comp
     nodes[index].declared_in_c = true;
     *(TrpHandle *)(void *)((char *)nodes[0].image + component->field->offset) = trp_node_ref(index);
     registry->declaration_failed = false;
-    if (component->defaults) {
+    if (component->defaults.call) {
         registry->filling_component = true;
-        cls->info->apply(component->defaults, nodes[index].image);
+        component->defaults.call(nodes[index].image, NULL, &component->defaults);
         registry->filling_component = false;
     }
     return !registry->declaration_failed;

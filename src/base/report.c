@@ -18,16 +18,34 @@ const char *trp_code_name(TrpCode code) {
     return (size_t)code < TRP_COUNT(names) ? names[code] : "";
 }
 
-void trp_diagnostic_print(const TrpDiagnostic *diagnostic) {
+/* What a diagnostic's line has before its message. */
+typedef struct Heading {
+    const char *file;
+    char rest[48];
+} Heading;
+
+static Heading heading_of(const TrpDiagnostic *diagnostic) {
     static const char *const severities[] = {"error", "warning", "note"};
     TrpLocation at = diagnostic->location;
+    Heading heading = {.file = at.file ? at.file : "troupe"};
     char position[32] = "";
     if (at.line) {
         snprintf(position, sizeof position, ":%lu:%lu", (unsigned long)at.line,
                  (unsigned long)(at.column ? at.column : 1));
     }
-    fprintf(stderr, "%s%s: %s: %s\n", at.file ? at.file : "troupe", position,
-            severities[diagnostic->severity], diagnostic->message);
+    snprintf(heading.rest, sizeof heading.rest, "%s: %s: ", position,
+             severities[diagnostic->severity]);
+    return heading;
+}
+
+void trp_diagnostic_print(const TrpDiagnostic *diagnostic) {
+    Heading heading = heading_of(diagnostic);
+    fprintf(stderr, "%s%s%s\n", heading.file, heading.rest, diagnostic->message);
+}
+
+void trp_diagnostic_write(const TrpDiagnostic *diagnostic, TrpBuffer *text) {
+    Heading heading = heading_of(diagnostic);
+    trp_buffer_format(text, "%s%s%s\n", heading.file, heading.rest, diagnostic->message);
 }
 
 void trp_log_write(const TrpLog *log, const TrpDiagnostic *diagnostic) {

@@ -29,6 +29,8 @@ typedef struct TrpDiagnosticContext {
 #define trp_report_in(context, code, ...) \
     trp_report((context)->log, (context)->severity, code, (context)->location, __VA_ARGS__)
 
+/* Appends the line that trp_diagnostic_print prints. */
+void trp_diagnostic_write(const TrpDiagnostic *diagnostic, TrpBuffer *text);
 void trp_log_write(const TrpLog *log, const TrpDiagnostic *diagnostic);
 /* A log that drops every diagnostic, but sets `*ran_out` if memory runs out. */
 TrpLog trp_quiet_log(bool *ran_out);

@@ -5,6 +5,13 @@
 #include "definition/definition.h"
 
 #include <troupe/graph.h>
+#include <troupe/wait.h>
+
+/* What a graph passes to a latent function, in place of its callable's data. */
+typedef struct TrpLatentCall {
+    TrpWaitToken token; /* first, for the thunks in wait.h */
+    const void *data;   /* the callable's own */
+} TrpLatentCall;
 
 /* ---- While the class is open. Each reports its own failure. ---- */
 

@@ -23,7 +23,7 @@ typedef struct TrpImplementation {
 typedef struct TrpNativeComponent {
     const char *id;
     const TrpProperty *field;
-    TrpAnyFunction *defaults;
+    TrpCallable defaults; /* which may be zeroed */
 } TrpNativeComponent;
 
 typedef TRP_ARRAY(TrpCallable) TrpHooks;
@@ -63,7 +63,7 @@ struct TrpClass {
     /* If set, it is asked for a property whose name is neither a present nor a former one. */
     const TrpProperty *(*find_renamed)(const TrpClass *cls, const char *name, size_t length);
 
-    TrpThunk *migrate; /* its own */
+    TrpThunk *migrate; /* its own; its callable's data is this class */
     TrpThunk *set_defaults;
     TrpObject *defaults; /* a prefab has none until it is baked */
     /* Where a prefab's default object lies. Each bake uses it again, since games point to it. */

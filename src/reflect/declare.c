@@ -321,8 +321,11 @@ void trp_declare_component_(TrpDeclaring *declaring, const TrpPropertyInfo *fiel
     } else if (!cls->is_actor || property.type->cls->is_actor) {
         refuse(declaring, "must be a component, in an actor class", property.name);
     } else {
-        TrpNativeComponent component = {id, trp_class_add_property(cls, property, TRP_NOWHERE),
-                                        defaults};
+        TrpNativeComponent component = {
+            .id = id, .field = trp_class_add_property(cls, property, TRP_NOWHERE)};
+        note(declaring,
+             !defaults || trp_native_callable(declaring->registry, property.type->cls->info,
+                                              defaults, &component.defaults));
         note(declaring, component.field && (trp_list_push(&declaring->registry->lasting,
                                                           &cls->components, component) ||
                                             trp_out_of_memory(&declaring->registry->log)));

@@ -22,6 +22,11 @@ struct TrpDeclaring {
     TRP_ARRAY(TrpRunsOnInfo) routed;   /* the same */
 };
 
+/* One registration, whole or not at all: `declare` names classes and makes types, and then each new
+ * class is described and given its defaults. */
+typedef bool TrpDeclarer(TrpRegistry *registry, const void *user);
+bool trp_register_with(TrpRegistry *registry, TrpDeclarer *declare, const void *user);
+
 /* During a registration: the class, which may not have been described yet, or the type. */
 TrpClass *trp_declare_class(TrpRegistry *registry, const TrpInfo *info);
 const TrpType *trp_declare_type(TrpRegistry *registry, const TrpInfo *info);

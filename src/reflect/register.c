@@ -144,19 +144,13 @@ static bool finish_classes(TrpRegistry *registry, uint32_t first) {
     return !affects_order || trp_rank_ticks(registry);
 }
 
-/* Gives the class or the type. */
-static const void *register_locked(TrpRegistry *registry, const TrpInfo *info) {
-    const void *entry = find_info(registry, info);
-    if (entry) {
-        return entry;
-    }
+bool trp_register_with(TrpRegistry *registry, TrpDeclarer *declare, const void *user) {
+    trp_registry_lock(registry);
     TrpRegistryMark mark = trp_registry_mark(registry);
     TrpTagMark tags = trp_tag_dictionary_mark(registry->tags);
     bool outermost = registry->declaring++ == 0;
     registry->declaration_failed &= !outermost;
-    entry = info->kind == TRP_TYPE_OBJECT ? (const void *)trp_declare_class(registry, info)
-                                          : (const void *)trp_declare_type(registry, info);
-    bool done = entry && describe_pending(registry) &&
+    bool done = declare(registry, user) && describe_pending(registry) &&
                 (!outermost || finish_classes(registry, mark.classes));
     registry->declaring--;
     registry->declaration_failed = !outermost && (registry->declaration_failed || !done);
@@ -165,12 +159,23 @@ static const void *register_locked(TrpRegistry *registry, const TrpInfo *info) {
         trp_tag_dictionary_roll_back(registry->tags, tags);
         (void)trp_rank_ticks(registry);
     }
-    return done ? entry : NULL;
+    trp_registry_unlock(registry);
+    return done;
 }
 
+static bool declare_info(TrpRegistry *registry, const void *user) {
+    const TrpInfo *info = user;
+    return info->kind == TRP_TYPE_OBJECT ? trp_declare_class(registry, info) != NULL
+                                         : trp_declare_type(registry, info) != NULL;
+}
+
+/* Gives the class or the type. */
 static const void *register_info(TrpRegistry *registry, const TrpInfo *info) {
     trp_registry_lock(registry);
-    const void *entry = register_locked(registry, info);
+    const void *entry = find_info(registry, info);
+    if (!entry && trp_register_with(registry, declare_info, info)) {
+        entry = find_info(registry, info);
+    }
     trp_registry_unlock(registry);
     return entry;
 }

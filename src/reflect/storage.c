@@ -73,8 +73,7 @@ static const char *name_of(const TrpObject *owner) {
     return is_world(owner) ? "world's systems" : owner->kind_->cls->name;
 }
 
-/* NULL unless it lies in a reflected property. Only there is it ever freed, copied or saved. */
-static const TrpType *type_at(const TrpObject *owner, const void *address) {
+const TrpType *trp_storage_type(const TrpObject *owner, const void *address) {
     TrpWorldHead *world = (TrpWorldHead *)(void *)owner->kind_->world;
     Search search = {address, world ? world->search_hint : 0};
     const TrpSlot *slot =
@@ -99,7 +98,7 @@ bool trp_string_set_(TrpObject *owner, TrpString *string, const char *text) {
     if (!may_change(owner, "changing a string")) {
         return false;
     }
-    const TrpType *type = type_at(owner, string);
+    const TrpType *type = trp_storage_type(owner, string);
     if (!type || type->kind != TRP_TYPE_STRING) {
         return trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
                          "that string is not in a reflected property of this %s; list it in the "
@@ -115,7 +114,7 @@ static const TrpType *type_of_array(const TrpObject *owner, const TrpArray *arra
     if (!may_change(owner, "changing an array")) {
         return NULL;
     }
-    const TrpType *type = type_at(owner, array);
+    const TrpType *type = trp_storage_type(owner, array);
     if (!type || !trp_type_grows(type)) {
         (void)trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
                         "that array is not in a reflected property of this %s; list it in the "
@@ -183,7 +182,7 @@ static const TrpType *type_of_map(const TrpObject *owner, const TrpArray *map) {
     if (!may_change(owner, "changing a map")) {
         return NULL;
     }
-    const TrpType *type = type_at(owner, map);
+    const TrpType *type = trp_storage_type(owner, map);
     if (!type || type->kind != TRP_TYPE_MAP) {
         (void)trp_error(trp_log_of(owner), TRP_BAD_CALL, TRP_NOWHERE,
                         "that map is not in a reflected property of this %s; list it in the "

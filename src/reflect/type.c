@@ -135,14 +135,15 @@ static const TrpType *keep_named(TrpRegistry *registry, TrpType type, TrpBuffer 
     return kept;
 }
 
-static bool keep_text(TrpRegistry *registry, const char **text) {
+bool trp_keep_text(TrpRegistry *registry, const char **text) {
     return !*text || (*text = trp_intern(registry, *text)) != NULL;
 }
 
 bool trp_property_intern(TrpRegistry *registry, TrpProperty *property) {
-    return keep_text(registry, &property->name) && keep_text(registry, &property->was) &&
-           keep_text(registry, &property->tooltip) && keep_text(registry, &property->min_name) &&
-           keep_text(registry, &property->max_name);
+    return trp_keep_text(registry, &property->name) && trp_keep_text(registry, &property->was) &&
+           trp_keep_text(registry, &property->tooltip) &&
+           trp_keep_text(registry, &property->min_name) &&
+           trp_keep_text(registry, &property->max_name);
 }
 
 TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property) {

@@ -51,6 +51,8 @@ const TrpType *trp_type_make(TrpRegistry *registry, TrpType type);
 bool trp_check_type_depth(const TrpLog *log, const char *name, size_t depth, TrpLocation location);
 /* Makes room at the end of a struct for a member of that type, and gives its offset. */
 uint32_t trp_type_place(TrpType *whole, const TrpType *type);
+/* Interns the text, unless it is NULL. */
+bool trp_keep_text(TrpRegistry *registry, const char **text);
 bool trp_property_intern(TrpRegistry *registry, TrpProperty *property);
 /* A lasting copy, its strings included. */
 TrpProperty *trp_property_keep(TrpRegistry *registry, TrpProperty property);

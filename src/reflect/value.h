@@ -33,6 +33,10 @@ void trp_value_release(const TrpAllocator *allocator, const TrpType *type, void 
  * object that could not be filled fails its class. */
 bool trp_owner_ran_out(const TrpObject *owner);
 
+/* The type of the string or the growing array at that address. NULL unless it lies in a reflected
+ * property of `owner`, which may be a world: only there is it ever freed, copied or saved. */
+const TrpType *trp_storage_type(const TrpObject *owner, const void *address);
+
 /* False, with an error, for a default object once its class's `defaults` have run. */
 bool trp_check_writable(const TrpObject *object);
 

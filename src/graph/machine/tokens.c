@@ -1,5 +1,6 @@
 /* Tokens, which stand for one wait each, and the latent functions that are given them. */
 #include "graph/machine/waits.h"
+#include "graph/model.h"
 
 /* A reference from another world reads null, and a load fixes references up. So the reference ties
  * the token to its world. Each object numbers its own tokens, so that they stay right when it is
@@ -112,7 +113,8 @@ static TrpWaitingCall *run_latent(TrpFrame *frame, TrpObject *target, TrpStartin
         call->starting = starting;
         token = call->token;
     }
-    const TrpCallable callable = {starting->function->callable.call, &token};
+    TrpLatentCall latent = {token, starting->function->callable.data};
+    const TrpCallable callable = {starting->function->callable.call, &latent};
     callable.call(target, starting->block, &callable);
     /* A sweep may have freed the record meanwhile. */
     call = find(machine, token);

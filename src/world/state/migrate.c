@@ -103,7 +103,7 @@ void trp_migrate(TrpApply *apply, const TrpTarget *target) {
         if (cls->migrate && old.version < cls->settings.version && trp_class_of_(target->object)) {
             trp_note(&apply->log, TRP_CONVERTED, location, "%s is migrated from version %u to %u",
                      cls->name, old.version, cls->settings.version);
-            cls->migrate(target->object, &old, NULL);
+            cls->migrate(target->object, &old, &(TrpCallable){cls->migrate, (void *)cls});
         }
     }
     TrpKeptValue **kept = kept_values(apply, target);
