@@ -10,11 +10,11 @@ static void arrive(Walker *self, const TrpActor *goal) {
     char line[200];
     snprintf(line, sizeof line, "%s reached %s", trp_name(self), trp_name(goal));
     trp_print(trp_world(self), line);
-    self->goal = (TrpActorRef){0};
+    trp_ref_set(&self->goal, NULL);
 }
 
 static void walker_tick(Walker *self, float dt) {
-    const TrpActor *goal = trp_get(self, self->goal);
+    const TrpActor *goal = trp_get(self->goal);
     if (!goal) {
         return;
     }

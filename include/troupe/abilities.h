@@ -10,6 +10,7 @@
 #include <troupe/query.h>
 #include <troupe/world.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 enum {
@@ -293,9 +294,7 @@ struct TrpAbilitySystem {
 /* ==== What the macros above are made of ==== */
 
 /* As trp_class_as, whose message would quote an argument that is already expanded. */
-#define TRP_CLASS_AS_(T, class_ref) \
-    ((void)TRP_CHECK_(TRP_DESCENDS_(T, (class_ref).lineage_), "the class is not a " #T), \
-     TRP_LITERAL_(T##Class, (class_ref).cls))
+#define TRP_CLASS_AS_(T, class_ref) TRP_CLASS_SAYING_(T, class_ref, "the class is not a " #T)
 #define TRP_EFFECT_(effect) TRP_CLASS_AS_(TrpGameplayEffect, effect)
 #define TRP_ABILITY_(ability) TRP_CLASS_AS_(TrpGameplayAbility, ability)
 

@@ -7,6 +7,7 @@
 
 #include <troupe/define.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Its fields are the library's: use the calls below. */
@@ -62,8 +63,7 @@ TRP_LIBRARY_TYPE(TrpEndReason);
 
 /* The object at an address such as "boss/sword", "." or "@7/hand", or NULL. It starts at `from`:
  * an object, or a world, which stands for its current scene. */
-#define trp_find(from, address) \
-    (TRP_IS_WORLD_(from) ? trp_find_in_world_ : trp_find_)(TRP_CONTEXT_(from), address)
+#define trp_find(from, address) TRP_WITH_(TRP_FIND_, from, address)
 /* Appends the object's address, as seen from the object `from` if it is one of that object's parts,
  * and otherwise from its scene. `from` may be NULL. */
 #define trp_address(object, from, buffer) \
@@ -140,6 +140,9 @@ typedef struct TrpTreeLoop {
     uint64_t departures_seen;
     bool running;
 } TrpTreeLoop;
+
+#define TRP_FIND_(x, address) \
+    (TRP_IS_WORLD_(x) ? trp_find_in_world_ : trp_find_)(TRP_OWNER_IN_(x, ~), address)
 
 /* Two loops, so that `break` leaves both. */
 #define TRP_EACH_SIBLING_(T, name, actor, children) \

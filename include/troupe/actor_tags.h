@@ -9,6 +9,7 @@
 
 #include <troupe/events.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* False, with an error, if it cannot be counted. */

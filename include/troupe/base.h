@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <troupe/language.h>
 
+TRP_QUIET_MACROS_
+
 #define TRP_VERSION "0.2.0"
 
 #if defined(__GNUC__) && !defined(_WIN32)

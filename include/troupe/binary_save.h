@@ -6,6 +6,7 @@
 #include <troupe/files.h>
 #include <troupe/world.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* ---- Whole worlds ---- */
@@ -71,6 +72,9 @@ TRP_API bool trp_actor_save_bytes_(TrpActor *actor, TrpBuffer *bytes);
 TRP_API TrpActor *trp_actor_load_(TrpWorld *world, const char *path, TrpActor *parent);
 TRP_API TrpActor *trp_actor_load_bytes_(TrpWorld *world, const void *bytes, size_t size,
                                         TrpActor *parent);
+
+/* Lets the function of the same name take a subclass or a reference. */
+#define trp_level_leave(scene) trp_level_leave(TRP_UP_(TrpScene, scene))
 
 TRP_END_C
 

@@ -9,6 +9,7 @@
 
 #include <troupe/overlaps.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Registers the shape classes, as trp_register_built_ins does. */

@@ -10,6 +10,7 @@
 
 #include <troupe/reflect.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* How a curve goes from a key to the next. */

@@ -14,6 +14,7 @@
 
 #include <troupe/reflect.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 struct TrpActor;
@@ -468,7 +469,7 @@ enum { TRP_STRAY_ };
         .is_interface = T##_is_interface_, .describe = T##_describe_, \
         .parent = T##_parent_info_, .apply = T##_apply_}; \
     TRP_REFERENCE_INFOS_(T); \
-    _Static_assert(offsetof(T, lineage_) == 0, "TRP_EXTENDS must come first in struct " #T)
+    _Static_assert(offsetof(T, is_a_troupe_object_) == 0, "TRP_EXTENDS must come first in struct " #T)
 
 #define TRP_BEFORE_PROPERTIES TRP_NOTHING_
 #define TRP_INSIDE_PROPERTIES(T, ...) { \
@@ -487,7 +488,7 @@ enum { TRP_STRAY_ };
     TRP_BLOCK_(R, __VA_ARGS__) *typed_ = block_; \
     (void)typed_; \
     TRP_IF_VOID_(R, , typed_->result_[0] =) \
-    function(self TRP_PARAMETERS_(TRP_AS_ARGUMENT_, typed_, __VA_ARGS__));
+    (function)(self TRP_PARAMETERS_(TRP_AS_ARGUMENT_, typed_, __VA_ARGS__));
 #define TRP_PARAMETER_INFO_(type, ...) TRP_PARAMETER_ROW_(&trp_info_##type, __VA_ARGS__, NULL, ~)
 #define TRP_PARAMETER_ROW_(info, name, was, ...) {#name, info, was},
 #define TRP_AS_INFO_(unused, x) TRP_PARAMETER_INFO_ x

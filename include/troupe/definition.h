@@ -9,6 +9,7 @@
 
 #include <troupe/define.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Initialises one of the lists below from a C array, as in `.variables = TRP_ITEMS(variables)`. */

@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 enum {

@@ -5,6 +5,7 @@
 
 #include <troupe/actor.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* ---- Timers ----
@@ -37,8 +38,11 @@ TRP_BEGIN_C
 #define trp_unbind(T, event, listener, function) \
     trp_unbind_(TRP_EVENT_ARRAY_(T, event), TRP_OBJECT_(listener), function)
 /* trp_broadcast(Died, self, &self->on_died, arguments...) calls the listeners in the order in which
- * they were bound. One that is bound meanwhile hears the next broadcast. */
-#define trp_broadcast(T, context, ...) T##_broadcast_(trp_world(context), __VA_ARGS__, 0)
+ * they were bound. One that is bound meanwhile hears the next broadcast. Arguments convert as
+ * trp_call's do. */
+#define trp_broadcast(T, context, ...) \
+    T##_broadcast_(trp_world(context), TRP_FIRST_(__VA_ARGS__, ~), \
+                   TRP_ARGUMENTS_AFTER_(T##_Refs_, __VA_ARGS__))
 
 /* ==== What the macros above are made of ==== */
 
@@ -56,6 +60,7 @@ TRP_API void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block)
 #define TRP_EVENT_(T, ...) TRP_EVENT_NOW_(T, __VA_ARGS__)
 #define TRP_EVENT_NOW_(T, ...) \
     typedef TRP_ARRAY(TrpBinding) T; \
+    TRP_REF_PARAMETERS_(T##_Refs_, __VA_ARGS__) \
     TRP_INLINE void T##_broadcast_(TrpWorld *world_, const T *event_ \
                                    TRP_PARAMETERS_(TRP_AS_PARAMETER_, ~, __VA_ARGS__), int end_) { \
         TRP_BLOCK_(void, __VA_ARGS__) block_ = TRP_ZERO_; \

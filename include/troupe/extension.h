@@ -5,6 +5,7 @@
 
 #include <troupe/system.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* ---- Optional modules ---- */

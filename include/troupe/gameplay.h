@@ -7,6 +7,7 @@
 #include <troupe/model.h>
 #include <troupe/world.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Registers the classes of this header and of model.h, and the functions that graphs call. */

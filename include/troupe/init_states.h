@@ -7,6 +7,7 @@
 
 #include <troupe/actor.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 enum { TRP_MAX_INIT_STATES = 64, TRP_MAX_FEATURES = 256 /* on one actor */ };

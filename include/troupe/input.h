@@ -7,6 +7,7 @@
 #include <troupe/events.h>
 #include <troupe/gameplay.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* What an `input` hook hears, whenever an action's value changes. */

@@ -4,7 +4,22 @@
 #define TROUPE_LANGUAGE_H
 
 /* clang-format off */
+
+/* Stands in each header, after its includes. Under every error, gcc lists the macros that led to
+ * it, unless they are a system header's. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define TRP_QUIET_MACROS_ _Pragma("GCC system_header")
+#else
+#define TRP_QUIET_MACROS_
+#endif
+TRP_QUIET_MACROS_
+
 #ifndef __cplusplus
+
+/* Without gcc's extensions, which clang has too. */
+#if !defined(__GNUC__) && !defined(__clang__)
+#define TRP_STANDARD_C_
+#endif
 
 #define TRP_EXTERN_ extern
 #define TRP_ANONYMOUS_
@@ -34,6 +49,7 @@
 #define TRP_ANCESTOR_(i, T, Parent) \
     T##_at##i##_ = i == T##_depth_ ? (int)T##_id_ : (int)Parent##_at##i##_,
 #define TRP_NO_ANCESTOR_(i, T) T##_at##i##_ = 1,
+#define TRP_ANY_LEVEL_(i, unused) , char (*)[]
 #define TRP_LINEAGE_LEVEL_(i, T) , char (*)[T##_at##i##_]
 #define TRP_PATTERN_LEVEL_(i, T) \
     , __typeof__(_Generic((char (*)[T##_at##i##_])0, \
@@ -46,27 +62,12 @@
     enum { TRP_LEVELS_(TRP_ANCESTOR_, T, Parent) }; TRP_LINEAGE_TYPES_(T)
 
 #define TRP_DESCENDS_(T, lineage) _Generic(lineage, T##_Pattern_ *: 1, default: 0)
-/* A void pointer, as NULL is, passes for anything, as it does elsewhere in C. */
-#define TRP_POINTS_TO_(T, object) \
-    TRP_DESCENDS_(T, _Generic((object), void *: (T *)0, default: (object))->lineage_)
-/* `T *`, or `const T *` if the object is const. */
-#define TRP_LIKE_(T, object) \
-    __typeof__(_Generic(1 ? (object) : (void *)1, const void *: (const T *)0, default: (T *)0))
-#define TRP_IS_WORLD_(context) _Generic((context), TrpWorld *: 1, const TrpWorld *: 1, default: 0)
-#define TRP_UNLESS_WORLD_(owner) _Generic((owner), TrpWorld *: (TrpObject *)0, default: (owner))
-#define TRP_CHECK_CONTEXT_(context) \
-    sizeof(_Generic((context), TrpWorld *: (TrpObject *)0, const TrpWorld *: (TrpObject *)0, \
-                    TrpRegistry *: (TrpObject *)0, const TrpRegistry *: (TrpObject *)0, \
-                    default: (context))->lineage_)
 
 #else
 
 extern "C++" {
 #include <stddef.h>
 #include <type_traits>
-
-struct TrpWorld;
-struct TrpRegistry;
 
 template <bool Holds> struct TrpCheck_ {
     static_assert(Holds, "the class or type given to this Troupe call does not fit");
@@ -76,18 +77,6 @@ template <class T> const T *trp_temporary_(const T &value) { return &value; }
 template <class T, size_t Count> const T (&trp_list_(const T (&items)[Count]))[Count] {
     return items;
 }
-
-/* These are never called. */
-template <class Lineage, class Object> decltype(Object::lineage_) trp_lineage_(Object *);
-template <class Lineage> Lineage *trp_lineage_(decltype(nullptr));
-template <class T, class Object>
-std::conditional_t<std::is_const_v<Object>, const T, T> *trp_like_(Object *);
-template <class T> T *trp_like_(decltype(nullptr));
-template <class Owner> Owner trp_unless_world_(Owner);
-decltype(nullptr) trp_unless_world_(TrpWorld *);
-char trp_context_(const TrpWorld *);
-char trp_context_(const TrpRegistry *);
-template <class Object> decltype(Object::lineage_) trp_context_(Object *);
 }
 
 #define TRP_EXTERN_ extern "C"
@@ -106,14 +95,9 @@ template <class Object> decltype(Object::lineage_) trp_context_(Object *);
 #define TRP_ZEROED_TEMPORARY_(T) (trp_temporary_<T>(T{}))
 #define TRP_LIST_(T, ...) (trp_list_<T>({__VA_ARGS__}))
 
-#define TRP_ROOT_LINEAGE_(T) struct T##_Lineage_ { char unused; }
-#define TRP_LINEAGE_(T, Parent) struct T##_Lineage_ : Parent##_Lineage_ {}
+#define TRP_ROOT_LINEAGE_(T) typedef struct T##_Lineage_ { char unused; } T##_Pattern_
+#define TRP_LINEAGE_(T, Parent) typedef struct T##_Lineage_ : Parent##_Lineage_ {} T##_Pattern_
 #define TRP_DESCENDS_(T, lineage) std::is_convertible_v<decltype(lineage), T##_Lineage_ *>
-#define TRP_POINTS_TO_(T, object) TRP_DESCENDS_(T, trp_lineage_<T##_Lineage_>(object))
-#define TRP_LIKE_(T, object) decltype(trp_like_<T>(object))
-#define TRP_IS_WORLD_(context) (std::is_convertible_v<decltype(context), const TrpWorld *>)
-#define TRP_UNLESS_WORLD_(owner) trp_unless_world_(owner)
-#define TRP_CHECK_CONTEXT_(context) sizeof(trp_context_(context))
 
 #endif
 /* clang-format on */

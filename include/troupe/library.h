@@ -5,6 +5,7 @@
 
 #include <troupe/definition.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* ---- Running a class's functions without an object ---- */

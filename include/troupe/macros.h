@@ -2,6 +2,10 @@
 #ifndef TROUPE_MACROS_H
 #define TROUPE_MACROS_H
 
+#include <troupe/language.h>
+
+TRP_QUIET_MACROS_
+
 #define TRP_JOIN_(a, b) TRP_JOIN_NOW_(a, b)
 #define TRP_JOIN_NOW_(a, b) a##b
 #define TRP_UNWRAP_(...) __VA_ARGS__

@@ -15,6 +15,7 @@
 
 #include <stddef.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Declares the map type T and its entry, T##Entry. `Key` and `Value` are one-word type names. */

@@ -8,6 +8,7 @@
 
 #include <troupe/define.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* The class's version when the object was saved. */

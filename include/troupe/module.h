@@ -12,6 +12,7 @@
 
 #include <troupe/reflect.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Exports a `bool (TrpRegistry *)`, which gives false if it failed. Once in a module. */

@@ -1,14 +1,19 @@
 /* Declaring classes and interfaces, and the casts between them.
  *
  * Every call that takes an object takes a pointer to any subclass, and treats NULL and a destroyed
- * object alike. A `context` is a registry, a world or any object in one. Names that end in an
+ * object alike. In C it also takes a reference, wherever a variable named `self` points to an
+ * object or a world: the reference is followed in that world. For this the header declares a `self`
+ * at file scope. A file that has its own there defines TRP_EXPLICIT_CONTEXT first, and uses
+ * trp_get.
+ *
+ * A `context` is a registry, a world or a pointer to any object in one. Names that end in an
  * underscore belong to the macros. */
 #ifndef TROUPE_OBJECT_H
 #define TROUPE_OBJECT_H
 
-#include <troupe/base.h>
-#include <troupe/macros.h>
+#include <troupe/arguments.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 typedef struct TrpRegistry TrpRegistry;
@@ -30,7 +35,7 @@ struct TrpFunction;
     TRP_ASSERT_((int)T##_parent_ == (int)Parent##_id_, "TRP_CLASS gave " #T " another parent"); \
     union { \
         Parent super; \
-        T##_Lineage_ *lineage_; \
+        T##_Lineage_ *is_a_troupe_object_; \
     }
 
 /* TRP_INTERFACE(T) or TRP_INTERFACE(T, Parent) declares an interface. Its functions, if it has
@@ -52,17 +57,16 @@ struct TrpFunction;
 /* ---- Casting pointers ---- */
 
 /* The object as a T, which is a class or an interface, or NULL. */
-#define trp_cast(T, object) ((TRP_LIKE_(T, object))trp_cast_(TRP_OBJECT_(object), TRP_TARGET_(T)))
+#define trp_cast(T, object) TRP_WITH_(TRP_CAST_, object, T, trp_cast_, TRP_TARGET_(T))
 #define trp_is_a(T, object) trp_is_a_(TRP_OBJECT_(object), TRP_TARGET_(T))
 /* NULL unless the object's class is T itself. */
 #define trp_cast_exact(T, object) \
-    ((TRP_LIKE_(T, object))trp_cast_exact_(TRP_OBJECT_(object), &trp_info_##T, T##_depth_))
+    TRP_WITH_(TRP_CAST_, object, T, trp_cast_exact_, &trp_info_##T, T##_depth_)
 /* As trp_cast, but a failure is reported with both class names. NULL passes quietly. */
 #define trp_cast_checked(T, object) \
-    ((TRP_LIKE_(T, object))trp_cast_checked_(TRP_OBJECT_(object), TRP_TARGET_(T), __FILE__, \
-                                             __LINE__))
+    TRP_WITH_(TRP_CAST_, object, T, trp_cast_checked_, TRP_TARGET_(T), __FILE__, __LINE__)
 /* The object as its base class T. It costs nothing, and does not compile unless it is right. */
-#define trp_up(T, object) TRP_UP_SAYING_(T, object, #object " is not a subclass of " #T)
+#define trp_up(T, object) TRP_WITH_(TRP_UP_SAYING_, object, T, #object " is not a subclass of " #T)
 
 /* ---- References ---- */
 
@@ -72,23 +76,30 @@ struct TrpFunction;
 typedef uint64_t TrpHandle;
 
 /* A T##Ref to an object that the compiler knows to be a T. */
-#define trp_ref(T, object) TRP_LITERAL_(T##Ref, trp_handle_(TRP_OBJECT_(TRP_UP_(T, object))))
+#define trp_ref(T, object) \
+    TRP_REF_LITERAL_(T##Ref, TRP_WITH_(TRP_HANDLE_AS_, object, T, TRP_NOT_A_(T)))
+/* trp_ref_set(&self->target, enemy) assigns a pointer, a reference or NULL to a reference. It does
+ * not compile unless the class fits. */
+#define trp_ref_set(ref, object) ((void)(*(ref) = TRP_REF_LIKE_(*(ref), object)))
 /* A T##Ref, checked at run time. If T is an interface that the object lacks, the result reads as
  * null, but trp_ref_object still gives the object. */
-#define trp_as(T, object) TRP_LITERAL_(T##Ref, trp_as_(TRP_OBJECT_(object), TRP_TARGET_(T)))
-/* The object, or NULL. The pointer is safe to use until the frame ends. */
-#define trp_get(context, ref) \
-    ((TRP_TYPE_OF_((ref).type_))trp_resolve_(trp_world(context), (ref).handle))
-#define trp_ref_object(context, ref) trp_resolve_(trp_world(context), (ref).handle & ~TRP_UNFIT_)
+#define trp_as(T, object) TRP_REF_LITERAL_(T##Ref, trp_as_(TRP_OBJECT_(object), TRP_TARGET_(T)))
+/* trp_get(context, ref) gives the object, or NULL. The pointer is safe to use until the frame ends.
+ * trp_get(ref) takes `self` as the context. */
+#define trp_get(...) TRP_JOIN_(TRP_GET_, TRP_COUNT_REST_(__VA_ARGS__))(__VA_ARGS__)
+#define trp_ref_object(context, ref) \
+    trp_resolve_(trp_world(context), TRP_WITH_REF_(TRP_HANDLE_IN_, ref, ~) & ~TRP_UNFIT_)
 /* As trp_as, from a reference. It never touches the object. */
 #define trp_ref_cast(T, context, ref) \
-    TRP_LITERAL_(T##Ref, trp_ref_cast_(trp_world(context), (ref).handle, TRP_TARGET_(T)))
+    TRP_REF_LITERAL_(T##Ref, trp_ref_cast_(trp_world(context), \
+                                           TRP_WITH_REF_(TRP_HANDLE_IN_, ref, ~), TRP_TARGET_(T)))
 /* The reference as one to its base class T. Does not compile unless that is right. */
 #define trp_ref_as(T, ref) \
-    ((void)TRP_CHECK_(TRP_DESCENDS_(T, (ref).lineage_), \
-                      #ref " does not refer to a subclass of " #T), \
-     TRP_LITERAL_(T##Ref, (ref).handle))
-#define trp_ref_equal(a, b) ((((a).handle ^ (b).handle) & ~TRP_UNFIT_) == 0)
+    TRP_REF_LITERAL_( \
+        T##Ref, TRP_WITH_(TRP_HANDLE_AS_, ref, T, #ref " does not refer to a subclass of " #T))
+/* Whether two references, or a reference and a pointer, lead to the same object. */
+#define trp_ref_equal(a, b) \
+    (((trp_ref(TrpObject, a).handle ^ trp_ref(TrpObject, b).handle) & ~TRP_UNFIT_) == 0)
 
 /* ---- Class references ---- */
 
@@ -102,12 +113,10 @@ typedef uint64_t TrpHandle;
     TRP_LITERAL_(T##Class, trp_class_named_(trp_registry(context), name, &trp_info_##T))
 /* The class of an object, typed as the pointer is. */
 #define trp_class_of(T, object) \
-    TRP_LITERAL_(T##Class, trp_class_of_(TRP_OBJECT_(TRP_UP_(T, object))))
+    TRP_LITERAL_(T##Class, trp_class_of_((const TrpObject *)TRP_UP_(T, object)))
 /* Converts to a base class's reference. Does not compile unless that is right. */
 #define trp_class_as(T, class_ref) \
-    ((void)TRP_CHECK_(TRP_DESCENDS_(T, (class_ref).lineage_), \
-                      #class_ref " is not a subclass of " #T), \
-     TRP_LITERAL_(T##Class, (class_ref).cls))
+    TRP_CLASS_SAYING_(T, class_ref, #class_ref " is not a subclass of " #T)
 /* Converts at run time: null unless the class is a T. */
 #define trp_class_cast(T, class_ref) \
     TRP_LITERAL_(T##Class, trp_class_cast_((class_ref).cls, TRP_TARGET_(T)))
@@ -115,21 +124,23 @@ typedef uint64_t TrpHandle;
 /* ---- Calling overridable functions ---- */
 
 /* trp_call(Usable, use, object, arguments...) gives {bool ran; value}. If the object is NULL or
- * lacks the interface, nothing runs and the value is zero. */
+ * lacks the interface, nothing runs and the value is zero. In C, a parameter that is a reference
+ * takes what trp_ref_set takes, up to the first argument that starts with a parenthesis and goes
+ * on after it, as a cast or a compound literal does. Put such an argument in parentheses. */
 #define trp_call(T, function, ...) \
-    (T##_##function##_call_)(TRP_RECEIVER_(T, TRP_FIRST_(__VA_ARGS__, ~)), NULL, \
-                             TRP_REST_(__VA_ARGS__, 0))
+    (T##_##function##_call_)(TRP_WITH_(TRP_RECEIVER_, TRP_FIRST_(__VA_ARGS__, ~), T), NULL, \
+                             TRP_ARGUMENTS_AFTER_(T##_##function##_Refs_, __VA_ARGS__))
 /* Inside Self's override: trp_call_parent(Self, Usable, use, self, arguments...). */
 #define trp_call_parent(Self, T, function, ...) \
-    (T##_##function##_call_)(TRP_OBJECT_(TRP_UP_(Self, TRP_FIRST_(__VA_ARGS__, ~))), \
-                             &trp_info_##Self, TRP_REST_(__VA_ARGS__, 0))
+    (T##_##function##_call_)((TrpObject *)TRP_UP_(Self, TRP_FIRST_(__VA_ARGS__, ~)), \
+                             &trp_info_##Self, \
+                             TRP_ARGUMENTS_AFTER_(T##_##function##_Refs_, __VA_ARGS__))
 
 /* ---- Contexts ---- */
 
 /* Both are NULL for NULL. A default object is in no world. */
-#define trp_world(context) \
-    (TRP_IS_WORLD_(context) ? (TrpWorld *)(context) : trp_world_of_(TRP_CONTEXT_(context)))
-#define trp_registry(context) trp_registry_of_(TRP_CONTEXT_(context))
+#define trp_world(context) TRP_WITH_(TRP_WORLD_OF_, context, ~)
+#define trp_registry(context) trp_registry_of_(TRP_WITH_(TRP_CONTEXT_, context, ~))
 
 /* ==== What the macros above are made of ==== */
 
@@ -204,11 +215,14 @@ typedef struct TrpRunningSystem {
         TrpHandle handle; \
         struct T *type_; \
         T##_Lineage_ *lineage_; \
+        T##_Pattern_ *pattern_; \
+        char (*form_)[TRP_REF_FORM_]; \
     } T##Ref; \
     typedef union T##Class { \
         const TrpClass *cls; \
         struct T *type_; \
         T##_Lineage_ *lineage_; \
+        char (*form_)[TRP_CLASS_FORM_]; \
     } T##Class; \
     TRP_EXTERN_ linkage const TrpInfo trp_info_##T, trp_info_##T##Ref, trp_info_##T##Class
 
@@ -247,7 +261,7 @@ TRP_TYPES_(TrpObject, TRP_API);
 struct TrpObject {
     union {
         const TrpKind *kind_;
-        TrpObject_Lineage_ *lineage_;
+        TrpObject_Lineage_ *is_a_troupe_object_;
     };
     TrpHandle handle_;
     uint32_t parent_, next_; /* the low bits of handles */
@@ -267,19 +281,39 @@ struct TrpObject {
 };
 TRP_ASSERT_(sizeof(TrpObject) <= 32, "the compiler has not packed an object's header");
 
-#define TRP_OBJECT_(object) ((void)TRP_POINTS_TO_(TrpObject, object), (TrpObject *)(object))
-#define TRP_OWNER_(owner) \
-    ((void)TRP_POINTS_TO_(TrpObject, TRP_UNLESS_WORLD_(owner)), (TrpObject *)(void *)(owner))
-#define TRP_UP_SAYING_(T, object, message) \
-    ((void)TRP_CHECK_(TRP_POINTS_TO_(T, object), message), (TRP_LIKE_(T, object))(object))
-/* Inside another macro the object is already expanded, and may be pages long. */
-#define TRP_UP_(T, object) TRP_UP_SAYING_(T, object, "the object is not a subclass of " #T)
 #define TRP_TARGET_(T) &trp_info_##T, (T##_is_interface_ ? -1 : (int)T##_depth_)
-#define TRP_CONTEXT_(context) ((void)TRP_CHECK_CONTEXT_(context), (const void *)(context))
-#define TRP_RECEIVER_(T, object) \
-    ((void)TRP_CHECK_(T##_is_interface_ || TRP_POINTS_TO_(T, object), \
-                      "the object is not a subclass of " #T), \
-     (TrpObject *)(object))
+#define TRP_OBJECT_(object) TRP_WITH_(TRP_OBJECT_IN_, object, ~)
+#define TRP_OWNER_(owner) TRP_WITH_(TRP_OWNER_IN_, owner, ~)
+/* Inside another macro the object is already expanded, and may be pages long. */
+#define TRP_NOT_A_(T) "the object is not a subclass of " #T "; trp_cast checks at run time"
+#define TRP_UP_(T, object) TRP_WITH_(TRP_UP_SAYING_, object, T, TRP_NOT_A_(T))
+#define TRP_CLASS_SAYING_(T, class_ref, message) \
+    TRP_LITERAL_(T##Class, TRP_WITH_REF_(TRP_CLASS_IN_, class_ref, T, message))
+#define TRP_GET_0(ref) TRP_GET_1(self, ref)
+#define TRP_GET_1(context, ref) TRP_WITH_REF_(TRP_GET_IN_, ref, trp_world(context))
+#define TRP_ARGUMENTS_AFTER_(Refs, ...) TRP_ARGUMENTS_(Refs, TRP_REST_(__VA_ARGS__, (0) + 0))
+
+/* Each of these is given to TRP_WITH_. */
+#define TRP_OBJECT_IN_(x, unused) \
+    ((void)TRP_CHECK_FOLLOW_(x), (void)TRP_POINTS_TO_(TrpObject, x), (TrpObject *)TRP_FOLLOW_(x))
+#define TRP_OWNER_IN_(x, unused) ((void)TRP_CHECK_OWNER_(x), (TrpObject *)(void *)TRP_FOLLOW_(x))
+#define TRP_UP_SAYING_(x, T, message) \
+    ((void)TRP_CHECK_FOLLOW_(x), (void)TRP_CHECK_(TRP_POINTS_TO_(T, x), message), \
+     (TRP_LIKE_(T, x))TRP_FOLLOW_(x))
+#define TRP_CAST_(x, T, cast, ...) ((TRP_LIKE_(T, x))cast(TRP_OBJECT_IN_(x, ~), __VA_ARGS__))
+#define TRP_RECEIVER_(x, T) \
+    ((void)TRP_CHECK_(T##_is_interface_ || TRP_POINTS_TO_(T, x), TRP_NOT_A_(T)), \
+     TRP_OBJECT_IN_(x, ~))
+#define TRP_HANDLE_AS_(x, T, message) \
+    ((void)TRP_CHECK_OBJECT_(x), (void)TRP_CHECK_(TRP_POINTS_TO_(T, x), message), TRP_HANDLE_OF_(x))
+#define TRP_HANDLE_IN_(x, unused) ((void)TRP_CHECK_REF_(x), TRP_REF_IN_(x).handle)
+#define TRP_GET_IN_(x, world) \
+    ((TRP_TYPE_OF_(TRP_REF_IN_(x).type_))trp_resolve_(world, TRP_HANDLE_IN_(x, ~)))
+#define TRP_CLASS_IN_(x, T, message) \
+    ((void)TRP_CHECK_(TRP_DESCENDS_(T, x.lineage_), message), x.cls)
+#define TRP_CONTEXT_(x, unused) ((void)TRP_CHECK_CONTEXT_(x), (const void *)TRP_POINTER_IN_(x))
+#define TRP_WORLD_OF_(x, unused) \
+    (TRP_IS_WORLD_(x) ? (TrpWorld *)TRP_POINTER_IN_(x) : trp_world_of_(TRP_CONTEXT_(x, ~)))
 
 TRP_API const TrpClass *trp_class_(TrpRegistry *registry, const TrpInfo *info);
 TRP_API const TrpClass *trp_class_named_(TrpRegistry *registry, const char *name,
@@ -422,6 +456,7 @@ TRP_INLINE bool trp_dispatch_(TrpObject *self, const TrpInfo *above, const void 
 #define TRP_NAMED_NOW_(prefix, suffix, name, ...) prefix##_##name##suffix
 #define TRP_TYPED_NAME_(type, ...) type TRP_FIRST_(__VA_ARGS__, ~)
 #define TRP_BARE_NAME_(type, ...) TRP_FIRST_(__VA_ARGS__, ~)
+#define TRP_PARAMETER_TYPE_(x) TRP_FIRST_ x
 #define TRP_AS_FIELD_(unused, x) TRP_TYPED_NAME_ x;
 #define TRP_AS_PARAMETER_(unused, x) , TRP_TYPED_NAME_ x
 #define TRP_AS_ASSIGNMENT_(block, x) block.TRP_BARE_NAME_ x = TRP_BARE_NAME_ x;
@@ -435,6 +470,7 @@ TRP_INLINE bool trp_dispatch_(TrpObject *self, const TrpInfo *above, const void 
 #define TRP_SLOT_(T, R, ...) TRP_NAMED_(T, _slot_, __VA_ARGS__),
 /* clang-format off */
 #define TRP_CALLER_(T, R, ...) \
+    TRP_REF_PARAMETERS_(TRP_NAMED_(T, _Refs_, __VA_ARGS__), __VA_ARGS__) \
     typedef struct { \
         bool ran; \
         TRP_IF_VOID_(R, , R value;) \

@@ -10,6 +10,7 @@
 
 #include <troupe/actor.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Whether the two have heard begin_overlap, and not yet end_overlap. */

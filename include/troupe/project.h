@@ -9,6 +9,7 @@
 #include <troupe/document.h>
 #include <troupe/scenes.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* ---- Projects ---- */
@@ -80,6 +81,12 @@ TRP_API bool trp_scene_save(const TrpScene *scene, const char *path);
 
 TRP_API TrpDocument *trp_prefab_document_(const TrpObject *object, const char *name);
 TRP_API bool trp_prefab_save_(const TrpObject *object, const char *name, const char *path);
+
+/* ==== What the calls above are made of ==== */
+
+/* These let the functions of the same names take a subclass or a reference. */
+#define trp_scene_document(scene) trp_scene_document(TRP_UP_(TrpScene, scene))
+#define trp_scene_save(scene, ...) trp_scene_save(TRP_UP_(TrpScene, scene), __VA_ARGS__)
 
 TRP_END_C
 

@@ -10,6 +10,7 @@
 
 #include <troupe/reflect.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Zeroed, it is empty: it asks for nothing, and so everything matches it. */

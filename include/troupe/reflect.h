@@ -11,6 +11,7 @@
 #include <troupe/object.h>
 #include <troupe/tags.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 typedef struct TrpType TrpType;

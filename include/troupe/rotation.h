@@ -4,6 +4,7 @@
 
 #include <troupe/actor.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* From `a` at 0 to `b` at 1, the short way round and at an even speed. */

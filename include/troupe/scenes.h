@@ -6,6 +6,7 @@
 
 #include <troupe/world.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Loads a scene into the world and starts it. Destroy it to unload it. */
@@ -21,6 +22,11 @@ TRP_API const char *trp_scene_path_at(const TrpRegistry *registry, size_t index)
 TRP_API const char *trp_start_scene(const TrpRegistry *registry);
 /* NULL for a scene that was created in play, or loaded from text. */
 TRP_API const char *trp_scene_path(const TrpScene *scene);
+
+/* ==== What the calls above are made of ==== */
+
+/* Lets the function of the same name take a subclass or a reference. */
+#define trp_scene_path(scene) trp_scene_path(TRP_UP_(TrpScene, scene))
 
 TRP_END_C
 

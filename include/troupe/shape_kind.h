@@ -6,6 +6,7 @@
 
 #include <troupe/collision.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* ---- Solids ---- */

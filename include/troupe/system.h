@@ -6,6 +6,7 @@
 
 #include <troupe/world.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* When in a frame a system works. */
@@ -248,6 +249,10 @@ TRP_INLINE void *trp_system_state_(TrpWorld *world, const TrpSystem *system) {
     void *state = world ? trp_system_find_(world, system) : NULL;
     return state ? state : trp_system_start_(world, system);
 }
+
+/* These let the functions of the same names take a subclass or a reference. */
+#define trp_writing_includes(writer, object) trp_writing_includes(writer, TRP_OBJECT_(object))
+#define trp_write_object(writer, name, object) trp_write_object(writer, name, TRP_OBJECT_(object))
 
 TRP_END_C
 

@@ -5,6 +5,7 @@
 
 #include <troupe/base.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Zero is the null tag. A tag means something only in its own dictionary: files hold names. */

@@ -9,6 +9,7 @@
 
 #include <troupe/actor.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* ---- Custom properties ---- */
@@ -244,6 +245,16 @@ TRP_API bool trp_register_tiled(TrpRegistry *registry);
 /* ==== What the macros above are made of ==== */
 
 TRP_API const TrpPropertyEntry *trp_custom_property_(const TrpActor *actor, const char *name);
+
+/* These let the functions of the same names take a subclass or a reference. */
+#define trp_tile_at(layer, ...) trp_tile_at(TRP_UP_(TrpTiledTileLayer, layer), __VA_ARGS__)
+#define trp_set_tile(layer, ...) trp_set_tile(TRP_UP_(TrpTiledTileLayer, layer), __VA_ARGS__)
+#define trp_tile_area(layer) trp_tile_area(TRP_UP_(TrpTiledTileLayer, layer))
+#define trp_map_of(layer) trp_map_of(TRP_UP_(TrpTiledTileLayer, layer))
+#define trp_tileset_of(map, ...) trp_tileset_of(TRP_UP_(TrpTiledMap, map), __VA_ARGS__)
+#define trp_tile_info(map, ...) trp_tile_info(TRP_UP_(TrpTiledMap, map), __VA_ARGS__)
+#define trp_cell_center(map, ...) trp_cell_center(TRP_UP_(TrpTiledMap, map), __VA_ARGS__)
+#define trp_cell_at(map, ...) trp_cell_at(TRP_UP_(TrpTiledMap, map), __VA_ARGS__)
 
 TRP_END_C
 

@@ -7,6 +7,7 @@
 
 #include <troupe/system.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* No object runs faster than this, whatever the product of its ancestors' scales. */

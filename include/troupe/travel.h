@@ -10,6 +10,7 @@
 #include <troupe/scene_path.h>
 #include <troupe/world.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Registers the classes of this header, and the graph nodes for levels and time scales. Opening a

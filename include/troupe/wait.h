@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* Stands for one waiting call. It is a plain value, and zero stands for none. Keep it in a

@@ -9,6 +9,7 @@
 
 #include <troupe/actor.h>
 
+TRP_QUIET_MACROS_
 TRP_BEGIN_C
 
 /* A game's job system, on which classes with `tick_parallel` tick: see docs/threads.md. Zeroed,
@@ -104,8 +105,7 @@ enum { TRP_SPAWN_SET = 64 };
 
 /* Copies an object and all below it, under `parent` or, if that is NULL, beside the original.
  * References into the copied set point to the copies; all others keep their target. */
-#define trp_clone(object, parent) \
-    ((TRP_TYPE_OF_(object))trp_clone_(TRP_OBJECT_(object), TRP_UP_(TrpActor, parent)))
+#define trp_clone(object, parent) TRP_WITH_(TRP_CLONE_, object, TRP_UP_(TrpActor, parent))
 /* Copies several trees as one set. A root that lies inside another is copied once, in its place. */
 #define trp_clone_set(roots, count, parent, copies) \
     trp_clone_set_(roots, count, TRP_UP_(TrpActor, parent), copies)
@@ -127,7 +127,7 @@ enum { TRP_SPAWN_SET = 64 };
 /* Makes a prefab, which extends the object's class, of the object and all below it. References that
  * lead out of the tree keep their target in this world, and are null in others. */
 #define trp_prefab_from(T, object, name) \
-    TRP_LITERAL_(T##Class, trp_prefab_from_(TRP_OBJECT_(TRP_UP_(T, object)), name))
+    TRP_LITERAL_(T##Class, trp_prefab_from_((TrpObject *)TRP_UP_(T, object), name))
 
 /* ---- Finding objects by class ---- */
 
@@ -147,6 +147,8 @@ enum { TRP_SPAWN_SET = 64 };
 #define TRP_SPAWN_(context, class_ref, parent, values, count, deferred) \
     ((TRP_TYPE_OF_((class_ref).type_))trp_spawn_( \
         trp_world(context), (class_ref).cls, TRP_UP_(TrpActor, parent), values, count, deferred))
+
+#define TRP_CLONE_(x, parent) ((TRP_POINTER_TYPE_(x))trp_clone_(TRP_OBJECT_IN_(x, ~), parent))
 
 typedef struct TrpEach {
     char *at, *end;
@@ -200,6 +202,9 @@ TRP_INLINE TrpObject *trp_each_next_(TrpEach *loop) {
 TRP_INLINE TrpObject *trp_first_(TrpEach loop) {
     return trp_each_next_(&loop);
 }
+
+/* Lets the function of the same name take a subclass or a reference. */
+#define trp_scene_make_current(scene) trp_scene_make_current(TRP_UP_(TrpScene, scene))
 
 TRP_END_C
 

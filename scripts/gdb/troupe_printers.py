@@ -25,13 +25,13 @@ def member_names(of_type):
 def is_object(of_type):
     first = members(of_type)[:1]
     return bool(first) and member_names(first[0].type) in (
-        ["super", "lineage_"],
-        ["kind_", "lineage_"],
+        ["super", "is_a_troupe_object_"],
+        ["kind_", "is_a_troupe_object_"],
     )
 
 
 def is_reference(of_type):
-    return member_names(of_type) == ["handle", "type_", "lineage_"]
+    return member_names(of_type)[:3] == ["handle", "type_", "lineage_"]
 
 
 def is_array(of_type):
@@ -261,7 +261,7 @@ def troupe(value):
         return ObjectPrinter(value) if value.address is not None else None
     if is_reference(value.type):
         return ReferencePrinter(value)
-    if member_names(value.type) == ["cls", "type_", "lineage_"]:
+    if member_names(value.type)[:3] == ["cls", "type_", "lineage_"]:
         return ClassPrinter(value)
     if is_array(value.type):
         return ArrayPrinter(value)

@@ -87,7 +87,7 @@ TrpChunkView trp_chunk_view(const TrpTiledTileLayer *layer, int32_t x, int32_t y
 
 /* ---- Reading ---- */
 
-TrpTiledMap *trp_map_of(const TrpTiledTileLayer *layer) {
+TrpTiledMap *(trp_map_of)(const TrpTiledTileLayer *layer) {
     TrpTiledMap *map = NULL;
     for (const TrpActor *actor = trp_parent(layer); actor && !map; actor = trp_parent(actor)) {
         map = trp_component(TrpTiledMap, actor);
@@ -126,7 +126,7 @@ uint32_t trp_changed_tile(const TrpChunkView *view, uint32_t index, uint32_t unc
     return !change ? unchanged : change->tile.gid ? tile_of(change, trp_map_of(view->layer)) : 0;
 }
 
-TrpTiledTile trp_tile_at(const TrpTiledTileLayer *layer, int32_t x, int32_t y) {
+TrpTiledTile(trp_tile_at)(const TrpTiledTileLayer *layer, int32_t x, int32_t y) {
     if (!layer) {
         return trp_tile_unpack(0);
     }
@@ -174,7 +174,7 @@ static void include_cell(TrpTiledArea *area, TrpTiledCell cell) {
     area->last.y = is_empty || cell.y > area->last.y ? cell.y : area->last.y;
 }
 
-TrpTiledArea trp_tile_area(const TrpTiledTileLayer *layer) {
+TrpTiledArea(trp_tile_area)(const TrpTiledTileLayer *layer) {
     TrpTiledArea area = {{0, 0}, {-1, -1}};
     if (layer && layer->width > 0 && layer->height > 0) {
         area = (TrpTiledArea){
@@ -292,7 +292,7 @@ static bool record(TrpTiledTileLayer *layer, int32_t x, int32_t y, TrpTiledChang
     return done;
 }
 
-bool trp_set_tile(TrpTiledTileLayer *layer, int32_t x, int32_t y, TrpTiledTile tile) {
+bool(trp_set_tile)(TrpTiledTileLayer *layer, int32_t x, int32_t y, TrpTiledTile tile) {
     TrpWorld *world = trp_live_world(layer);
     if (!world || !trp_check_serial(world, "trp_set_tile")) {
         return false;

@@ -68,7 +68,7 @@ TrpTileGrid trp_tile_grid(const TrpTiledMap *map) {
     return grid;
 }
 
-TrpVec3 trp_cell_center(const TrpTiledMap *map, int32_t x, int32_t y) {
+TrpVec3(trp_cell_center)(const TrpTiledMap *map, int32_t x, int32_t y) {
     double center[] = {0, 0};
     if (map) {
         TrpTileGrid grid = trp_tile_grid(map);
@@ -90,7 +90,7 @@ static double growth_to_hold(const TrpTileGrid *grid, double x, double y) {
 }
 
 /* Of two cells that share the point, the later one has it. */
-TrpTiledCell trp_cell_at(const TrpTiledMap *map, TrpVec3 point) {
+TrpTiledCell(trp_cell_at)(const TrpTiledMap *map, TrpVec3 point) {
     TrpTiledCell best = {0, 0};
     if (!map) {
         return best;

@@ -22,7 +22,7 @@ const TrpPropertyEntry *trp_custom_property_(const TrpActor *actor, const char *
     return found;
 }
 
-const TrpTiledTileset *trp_tileset_of(const TrpTiledMap *map, uint32_t gid) {
+const TrpTiledTileset *(trp_tileset_of)(const TrpTiledMap *map, uint32_t gid) {
     for (uint32_t i = map && gid ? map->tilesets.count : 0; i > 0; i--) {
         if (map->tilesets.items[i - 1].first_gid <= gid) {
             return &map->tilesets.items[i - 1];
@@ -36,7 +36,7 @@ static int compare_tile(const void *key, const void *item) {
     return (wanted > found) - (wanted < found);
 }
 
-const TrpTiledTileInfo *trp_tile_info(const TrpTiledMap *map, uint32_t gid) {
+const TrpTiledTileInfo *(trp_tile_info)(const TrpTiledMap *map, uint32_t gid) {
     const TrpTiledTileset *tileset = trp_tileset_of(map, gid);
     if (!tileset || !tileset->tiles.count) {
         return NULL;

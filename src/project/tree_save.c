@@ -60,7 +60,7 @@ static TrpDocument *write_scene(const TrpScene *scene, Written *written) {
     return write_tree(root, baked, document, written);
 }
 
-TrpDocument *trp_scene_document(const TrpScene *scene) {
+TrpDocument *(trp_scene_document)(const TrpScene *scene) {
     return trp_check_given(NULL, scene) ? write_scene(scene, NULL) : NULL;
 }
 
@@ -130,7 +130,7 @@ static bool save_over_own_file(TrpScene *scene, TrpBaked *former, const char *pa
     return done;
 }
 
-bool trp_scene_save(const TrpScene *scene, const char *path) {
+bool(trp_scene_save)(const TrpScene *scene, const char *path) {
     const TrpWorld *world = trp_live_world(scene);
     if (!trp_check_given(NULL, scene) || !world || !trp_check_given(trp_world_log(world), path)) {
         return false;

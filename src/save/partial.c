@@ -184,7 +184,7 @@ void trp_level_forget(TrpWorld *world, const char *path) {
     }
 }
 
-bool trp_level_leave(TrpScene *scene) {
+bool(trp_level_leave)(TrpScene *scene) {
     TrpActor *root = trp_up(TrpActor, scene);
     if (!check_alive(root) || !trp_world_check_idle(trp_world(scene), "trp_level_leave")) {
         return false;

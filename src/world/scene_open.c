@@ -17,6 +17,6 @@ TrpScene *trp_scene_open(TrpWorld *world, const char *path) {
                : NULL;
 }
 
-const char *trp_scene_path(const TrpScene *scene) {
+const char *(trp_scene_path)(const TrpScene *scene) {
     return trp_live_world(scene) ? trp_origin_of(trp_up(TrpObject, scene)).baked->path : NULL;
 }

@@ -315,7 +315,7 @@ TrpScene *trp_scene_current(const TrpWorld *world) {
     return chosen ? (TrpScene *)chosen : trp_scene_next(world, NULL);
 }
 
-void trp_scene_make_current(TrpScene *scene) {
+void(trp_scene_make_current)(TrpScene *scene) {
     TrpWorld *world = trp_live_world(scene);
     if (world && trp_check_serial(world, "trp_scene_make_current")) {
         world->chosen_scene = trp_ref(TrpScene, scene).handle;

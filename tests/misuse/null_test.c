@@ -99,9 +99,9 @@ static void end_call(Fixture *f, const char *call, bool gave_nothing, bool is_pr
 }
 
 /* Each row is a call that must give zero, and report to the default log or to the one at hand. */
-#define ROW(is_printed, ...) (begin_call(f), end_call(f, #__VA_ARGS__, !(__VA_ARGS__), is_printed))
-#define PRINTS(...) ROW(true, __VA_ARGS__)
-#define LOGS(...) ROW(false, __VA_ARGS__)
+#define ROW(is_printed, text, ...) (begin_call(f), end_call(f, text, !(__VA_ARGS__), is_printed))
+#define PRINTS(...) ROW(true, #__VA_ARGS__, __VA_ARGS__)
+#define LOGS(...) ROW(false, #__VA_ARGS__, __VA_ARGS__)
 
 static const TrpLocation nowhere = {0};
 static const TrpSource scene_source = {"a.scene", "<scene/>", 0};

@@ -5,7 +5,7 @@
 static float damage_harm(const DamageType *self, TrpActorRef target, TrpActorRef source,
                          float value) {
     (void)source;
-    const Health *health = trp_component(Health, trp_get(self, target));
+    const Health *health = trp_component(Health, target);
     return trp_class_is_a(trp_class_of(DamageType, self).cls, health->weakness.cls) ? 2 * value
                                                                                     : value;
 }
@@ -38,10 +38,10 @@ TRP_DEFINE(Health,
 /* ---- Projectiles ---- */
 
 static void projectile_strike(Projectile *self, TrpHit hit, TrpVec3 direction) {
-    TrpActor *victim = trp_get(self, hit.actor);
+    TrpActor *victim = trp_get(hit.actor);
     const DamageType *type = trp_defaults(self->damage_type);
     if (trp_component(Health, victim) && type) {
-        trp_slide_level(trp_get(self, hit.shape), trp_vec3_scale(direction, type->push),
+        trp_slide_level(hit.shape, trp_vec3_scale(direction, type->push),
                         &(TrpFilter){.channels = WALLS});
         trp_apply_effect_from(victim, self->damage_type, self, self->damage);
         trp_apply_effect(victim, self->lingers);
@@ -56,8 +56,7 @@ static void projectile_strike(Projectile *self, TrpHit hit, TrpVec3 direction) {
 static void projectile_tick(Projectile *self, float dt) {
     TrpVec3 direction = trp_world_transform(self).x;
     TrpVec3 motion = trp_vec3_scale(direction, self->speed * dt);
-    TrpHit hit =
-        trp_sweep(trp_get(self, self->shape), motion, &(TrpFilter){.channels = WALLS | ENEMIES});
+    TrpHit hit = trp_sweep(self->shape, motion, &(TrpFilter){.channels = WALLS | ENEMIES});
     if (hit.found) {
         projectile_strike(self, hit, direction);
     } else {

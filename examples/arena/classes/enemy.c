@@ -8,7 +8,7 @@ TRP_DEFINE(Hostile);
 static const float seconds_between_blows = 0.8f;
 
 static void enemy_highlight(Enemy *self, bool on) {
-    trp_set_enabled(trp_get(self, self->halo), on);
+    trp_set_enabled(self->halo, on);
 }
 
 static void enemy_hunt(Enemy *self, TrpActorRef prey) {
@@ -25,7 +25,7 @@ static void enemy_die(Enemy *self) {
 }
 
 static void enemy_begin_play(Enemy *self) {
-    trp_bind(Emptied, &trp_get(self, self->health)->on_emptied, self, "die");
+    trp_bind(Emptied, &trp_get(self->health)->on_emptied, self, "die");
 }
 
 static void enemy_keep_watch(Enemy *self) {
@@ -33,19 +33,19 @@ static void enemy_keep_watch(Enemy *self) {
     TrpRay view = trp_ray_between(trp_world_position(self), trp_world_position(player));
     if (player && view.length < self->sight &&
         !trp_cast_ray(self, view, &(TrpFilter){.channels = WALLS}).found) {
-        self->prey = trp_ref(TrpActor, player);
+        trp_ref_set(&self->prey, player);
     }
 }
 
 static void enemy_tick(Enemy *self, float dt) {
-    TrpActor *prey = trp_get(self, self->prey);
+    TrpActor *prey = trp_get(self->prey);
     if (!trp_is_active(prey)) {
         enemy_keep_watch(self);
         return;
     }
     TrpVec3 way = trp_vec3_subtract(trp_world_position(prey), trp_world_position(self));
     face(trp_up(TrpActor, self), way);
-    TrpHit hit = trp_slide_level(trp_get(self, self->shape),
+    TrpHit hit = trp_slide_level(self->shape,
                                  trp_vec3_scale(trp_vec3_normalize(way), self->speed.current * dt),
                                  &(TrpFilter){.channels = WALLS | HEROES | ENEMIES});
 

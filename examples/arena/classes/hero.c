@@ -19,7 +19,7 @@ TRP_DEFINE(HeroPawn,
 /* The pawn has its data and its controller by now. */
 static void hero_take_data_and_input(Hero *self) {
     HeroPawn *pawn = trp_owner(HeroPawn, self);
-    self->data = trp_class_cast(HeroData, trp_get(self, pawn->extension)->pawn_data);
+    self->data = trp_class_cast(HeroData, trp_get(pawn->extension)->pawn_data);
     trp_bind_input(pawn, trp_native_tag(self, &Input_Move), TRP_CHANGED, self, "walk");
     trp_bind_input(pawn, trp_native_tag(self, &Input_Aim), TRP_CHANGED, self, "turn");
 }
@@ -50,7 +50,7 @@ static void hero_tick(Hero *self, float dt) {
     if (!data) {
         return;
     }
-    trp_slide_level(trp_get(self, pawn->shape), trp_vec3_scale(self->way, data->speed * dt),
+    trp_slide_level(pawn->shape, trp_vec3_scale(self->way, data->speed * dt),
                     &(TrpFilter){.channels = WALLS});
     hero_turn(self);
 }

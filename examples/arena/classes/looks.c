@@ -77,7 +77,7 @@ static void animator_defaults(Animator *self) {
 
 static void animator_tick(Animator *self, float dt) {
     self->phase = fmodf(self->phase + self->speed * dt, 1);
-    FlatMesh *mesh = trp_get(self, self->mesh);
+    FlatMesh *mesh = trp_get(self->mesh);
     if (mesh) {
         mesh->zoom = 1 + self->depth * (fabsf(4 * self->phase - 2) - 1);
     }

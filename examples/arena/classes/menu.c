@@ -18,7 +18,7 @@ TRP_DEFINE(Menu,
 
 static void menu_open(TrpWorld *world) {
     TrpScene *own = trp_scene_create(world, "Menu");
-    if (own && trp_spawn(world, trp_class(Menu, world), &own->super)) {
+    if (own && trp_spawn(world, trp_class(Menu, world), own)) {
         trp_set_level_time_scale(world, 0);
     }
 }

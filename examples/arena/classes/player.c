@@ -41,8 +41,8 @@ static void player_input(Player *self, const TrpInput *input) {
 /* A call through a null reference does nothing, so a wall or a dead enemy needs no check. */
 static void player_hover(Player *self, HighlightableRef hovered) {
     if (!trp_ref_equal(hovered, self->hovered)) {
-        trp_call(Highlightable, highlight, trp_get(self, self->hovered), false);
-        trp_call(Highlightable, highlight, trp_get(self, hovered), true);
+        trp_call(Highlightable, highlight, self->hovered, false);
+        trp_call(Highlightable, highlight, hovered, true);
         self->hovered = hovered;
     }
 }

@@ -18,7 +18,7 @@ static bool is_partial(const TrpStateWriter *writer) {
     return writer->capture && writer->capture->scope.root;
 }
 
-bool trp_writing_includes(const TrpStateWriter *writer, const TrpObject *object) {
+bool(trp_writing_includes)(const TrpStateWriter *writer, const TrpObject *object) {
     return trp_live_world(object) == world_of(writer) &&
            (writer->hasher ? !trp_is_unsaved(world_of(writer), object)
                            : trp_piece_of(&writer->capture->scope, object) != NULL);
@@ -188,7 +188,7 @@ void trp_write_time(TrpStateWriter *writer, const char *name, double time) {
     }
 }
 
-void trp_write_object(TrpStateWriter *writer, const char *name, const TrpObject *object) {
+void(trp_write_object)(TrpStateWriter *writer, const char *name, const TrpObject *object) {
     if (!trp_class_of_(object) ||
         !expect(writer, trp_world(object) == world_of(writer), "wrote another world's object")) {
         return;

@@ -108,7 +108,7 @@ void convert(Sword *sword, Weapon *weapon, SwordClass swords, WeaponClass weapon
     sword = trp_cast(Sword, wepaon);
 #elif MISTAKE == 27 /* structure or union */
     sword = trp_cast(Sword, number);
-#elif MISTAKE == 28 /* uze */
+#elif MISTAKE == 28 /* first: uze */
     trp_call(Usable, uze, sword, 1);
 #elif MISTAKE == 29 /* first: Swrod */
     swords = trp_class(Swrod, sword);
