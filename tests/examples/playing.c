@@ -1,8 +1,5 @@
 #include "playing.h"
 
-#include <stdlib.h>
-#include <sys/wait.h>
-
 static void print_nothing(void *user, const char *line) {
     (void)user;
     (void)line;
@@ -36,16 +33,4 @@ Player *take_over(TrpWorld *world) {
     assert_non_null(player);
     player->human = true;
     return player;
-}
-
-const char *run_command(Scratch *scratch, int status, const char *command) {
-    TrpBuffer line = {0};
-    trp_buffer_format(&line, "cd '%s' && (%s) >.printed 2>&1", scratch->folder, command);
-    int result = system(trp_buffer_text(&line));
-    trp_buffer_free(&line);
-    const char *printed = scratch_read(scratch, ".printed");
-    if (!WIFEXITED(result) || WEXITSTATUS(result) != status) {
-        fail_msg("%s did not end with status %d:\n%s", command, status, printed);
-    }
-    return printed;
 }

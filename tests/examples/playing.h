@@ -1,11 +1,11 @@
-/* Playing the arena inside a test, and running programs. A call that cannot do its job fails it. */
+/* Playing the arena inside a test. A call that cannot do its job fails it. */
 #ifndef TESTS_EXAMPLES_PLAYING_H
 #define TESTS_EXAMPLES_PLAYING_H
 
 #include "classes/hero.h"
 #include "classes/match.h"
 #include "classes/player.h"
-#include "support/scratch.h"
+#include "programs.h"
 
 #define ARENA_PROGRAM BUILD_FOLDER "/examples/arena/arena"
 
@@ -22,8 +22,5 @@ void arena_close(Arena *arena);
 void play_frames(TrpWorld *world, uint64_t frames);
 /* Takes the player away from the script. */
 Player *take_over(TrpWorld *world);
-
-/* Runs a shell command in the scratch folder. Gives all that it printed, errors included. */
-const char *run_command(Scratch *scratch, int status, const char *command);
 
 #endif
