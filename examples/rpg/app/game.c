@@ -72,6 +72,9 @@ void game_step(Game *game, const Controls *controls) {
     trp_world_tick(game->world, 1.0f / STEPS_A_SECOND);
 
     player = trp_first(Player, game->world); /* a new game has a new one */
+    if (!player) {
+        return;
+    }
     Request request = player->request;
     player->request = REQUEST_NONE;
     game->has_quit |= request == REQUEST_QUIT;

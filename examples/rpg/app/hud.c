@@ -150,17 +150,20 @@ static void draw_menu(View *view, const Game *game, const Player *player) {
 
 void draw_hud(View *view, const Game *game) {
     const Player *player = trp_first(Player, game->world);
+    if (!player) {
+        return;
+    }
     const Hero *hero = player_hero(player);
     if (hero) {
         draw_status(view, hero);
     }
-    if (player->screen == SCREEN_PLAY) {
+    if (player->screen == SCREEN_PLAY && hero) {
         draw_hints(view, player, hero);
     } else if (player->screen == SCREEN_TALK || player->screen == SCREEN_QUESTION) {
         draw_talk(view, player);
-    } else if (player->screen == SCREEN_BAG) {
+    } else if (player->screen == SCREEN_BAG && hero) {
         draw_bag(view, player, hero);
-    } else {
+    } else if (menu_of(player->screen)->heading) {
         draw_menu(view, game, player);
     }
 }

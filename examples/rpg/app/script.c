@@ -233,7 +233,7 @@ Controls script_controls(Script *script, const Game *game) {
     turn.hero = player_hero(turn.player);
     turn.body = trp_up(TrpActor, turn.hero);
     script->frames++;
-    if (act(&turn, script->step)) {
+    if (turn.player && act(&turn, script->step)) {
         script->step++;
         script->frames = 0;
         script->has_acted = false;
