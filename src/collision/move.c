@@ -40,7 +40,8 @@ static void search_path(TrpWorld *world, const TrpShape *shape, const TrpMove *m
                         .space = space,
                         .filter.channels = ~proxy->ignores,
                         .geometry = trp_geometry_copy(&proxy->geometry, &room),
-                        .mover = proxy->actor};
+                        .mover = proxy->actor,
+                        .home = space->unpaired.count ? NULL : proxy};
     trp_geometry_move(&search.geometry, move->push);
     Crossing crossing = {proxy, trp_geometry_copy(&search.geometry, &end_room),
                          (uint32_t)trp_world_frame(world), is_first_move};

@@ -156,6 +156,28 @@ TRP_ALWAYS_INLINE void sweep_tree(Collector *collector, const TrpTree *tree,
     }
 }
 
+/* False if the way leads where the search's home cannot tell what is there. */
+TRP_ALWAYS_INLINE bool sweep_neighbours(Collector *collector,
+                                        float (*visit)(void *user, uint32_t index)) {
+    const TrpSearch *search = collector->search;
+    if (!search->home) {
+        return false;
+    }
+    TrpVec3 motion = trp_vec3_scale(collector->direction, collector->length);
+    TrpBounds bounds =
+        trp_solid_swept_bounds(&search->geometry.solid, motion, collector->length * 1e-5f);
+    if (!trp_search_is_at_home(search, &bounds)) {
+        return false;
+    }
+    TRP_EACH_PAIR_END (end, search->space, search->home) {
+        uint32_t index = trp_neighbour_at(search->space, end);
+        if (trp_search_may_reach(search, index, collector->length)) {
+            visit(collector, index);
+        }
+    }
+    return true;
+}
+
 TRP_ALWAYS_INLINE void gather_along(Collector *collector, TrpVec3 direction, float length,
                                     float (*visit)(void *user, uint32_t index)) {
     /* No two valid solids are further apart than this. */
@@ -172,7 +194,9 @@ TRP_ALWAYS_INLINE void gather_along(Collector *collector, TrpVec3 direction, flo
     } else {
         sweep_tree(collector, &search->space->vast, visit);
     }
-    sweep_tree(collector, &search->space->tree, visit);
+    if (!sweep_neighbours(collector, visit)) {
+        sweep_tree(collector, &search->space->tree, visit);
+    }
 }
 
 TrpHit trp_search_sweep(const TrpSearch *search, TrpVec3 direction, float length) {

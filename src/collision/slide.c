@@ -17,6 +17,7 @@ static bool start(TrpSearch *search, TrpMover *mover, const TrpShape *shape, Trp
     search->mover_channels = shape->channels;
     search->sliding = false;
     search->nearby = NULL;
+    search->home = NULL;
     if (trp_space_has(search->space, shape->proxy_) && trp_is_active(shape)) {
         const TrpProxy *proxy = &search->space->proxies.items[shape->proxy_];
         search->geometry = trp_geometry_copy(&proxy->geometry, &mover->compound);
@@ -107,14 +108,19 @@ static void find_deepest(Slide *slide) {
             keep_if_deepest(slide, &search->space->proxies.items[shape->index], gap);
         }
     }
-    const TrpTree *trees[] = {&search->space->vast, &search->space->tree};
-    for (size_t i = nearby != NULL; i < TRP_COUNT(trees); i++) {
-        if (trp_tree_is_on(trees[i], search->filter.channels)) {
-            TrpSolid padded = search->geometry.solid;
-            padded.radius += slide->skin;
-            TrpBounds bounds = trp_solid_bounds(&padded);
-            trp_tree_query(trees[i], &bounds, search->filter.channels, keep_deepest, slide);
+    TrpBounds bounds = trp_solid_swept_bounds(&search->geometry.solid, (TrpVec3){0}, slide->skin);
+    if (!nearby && search->space->vast.root) {
+        trp_tree_query(&search->space->vast, &bounds, search->filter.channels, keep_deepest, slide);
+    }
+    if (trp_search_is_at_home(search, &bounds)) {
+        TRP_EACH_PAIR_END (end, search->space, search->home) {
+            uint32_t index = trp_neighbour_at(search->space, end);
+            if (trp_search_may_reach(search, index, slide->skin)) {
+                keep_deepest(slide, index);
+            }
         }
+    } else if (trp_tree_is_on(&search->space->tree, search->filter.channels)) {
+        trp_tree_query(&search->space->tree, &bounds, search->filter.channels, keep_deepest, slide);
     }
 }
 
@@ -181,6 +187,17 @@ static TrpProxy *writable_proxy(const TrpSearch *search, const TrpShape *shape) 
                : NULL;
 }
 
+static const TrpProxy *find_home(const TrpSearch *search, const TrpShape *shape, TrpVec3 motion,
+                                 float skin) {
+    TrpSpace *space = search->space;
+    return !search->geometry.compound && trp_tree_has(&space->tree, shape->proxy_) &&
+                   trp_tree_is_on(&space->tree, search->filter.channels) &&
+                   trp_neighbours_cover(space, &space->proxies.items[shape->proxy_],
+                                        search->filter.channels)
+               ? trp_space_prepare_move(search->world, space, shape->proxy_, motion, 2 * skin)
+               : NULL;
+}
+
 static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter, bool level,
                           int most_walls) {
     Slide slide;
@@ -201,6 +218,7 @@ static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filt
     slide.deepest_gap.width = 0;
     slide.skin = trp_solid_size(solid) * 1e-3f + trp_vec3_length(from) * 5e-7f + 1e-6f;
     slide.search.sliding = true;
+    slide.search.home = find_home(&slide.search, shape, motion, slide.skin);
     TrpNearby nearby;
     TrpProxy *proxy = NULL;
     if (slide.search.space->vast.root && !slide.search.geometry.compound) {

@@ -66,6 +66,24 @@ TRP_INLINE TrpBounds trp_solid_bounds(const TrpSolid *solid) {
                        {centre.x + reach.x, centre.y + reach.y, centre.z + reach.z}};
 }
 
+/* The same for all the way along a motion, with a margin. */
+TRP_INLINE TrpBounds trp_solid_swept_bounds(const TrpSolid *solid, TrpVec3 motion, float margin) {
+    TrpBounds bounds = trp_solid_bounds(solid);
+    const float parts[] = {motion.x, motion.y, motion.z};
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.low[axis] += trp_minf(parts[axis], 0) - margin;
+        bounds.high[axis] += trp_maxf(parts[axis], 0) + margin;
+    }
+    return bounds;
+}
+
+/* A quick test, which is true only if the two are surely more than `distance` apart. */
+TRP_INLINE bool trp_solids_are_far(const TrpSolid *a, const TrpSolid *b, float distance) {
+    TrpVec3 between = trp_vec3_subtract(a->centre, b->centre);
+    float reach = (trp_solid_size(a) + trp_solid_size(b) + distance) * 1.001f + 1e-18f;
+    return trp_vec3_dot(between, between) > reach * reach;
+}
+
 /* The result is exactly the same if the two are swapped. */
 bool trp_solids_touch(const TrpSolid *a, const TrpSolid *b);
 /* Between two boxes that are apart, the width may be less than their distance. */

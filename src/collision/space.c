@@ -1,6 +1,5 @@
-/* Following shapes as they move, and reporting their contacts. A shape that stays within its loose
- * bounds is tested against the neighbours that it already has, and never touches the tree. */
-#include "collision/space.h"
+/* Following shapes as they move. One that stays within its loose bounds never touches the tree. */
+#include "collision/neighbours.h"
 
 static TrpSpace *space_of(const TrpWorld *world) {
     return trp_system_find_(world, &trp_collision_system);
@@ -13,121 +12,17 @@ static void mark_stale(TrpSpace *space, uint32_t index) {
     }
 }
 
-/* ---- Pairs ---- */
-
-static TrpProxy *proxy_at_end(const TrpSpace *space, uint32_t end) {
-    return &space->proxies.items[trp_pair_end(&space->pairs, end)->thing];
-}
-
-static bool set_touching(TrpSpace *space, uint32_t end, bool touching) {
-    TrpPair *pair = trp_pair_at(&space->pairs, end);
-    if (pair->contacts == touching) {
-        return true;
-    }
-    TrpActor *a = proxy_at_end(space, end)->actor, *b = proxy_at_end(space, end ^ 1)->actor;
-    if (!touching) {
-        trp_contact_end(a, b);
-    } else if (!trp_contact_begin(a, b)) {
-        return false;
-    }
-    pair->contacts = touching;
-    return true;
-}
-
-static void remove_pair(TrpSpace *space, uint32_t end) {
-    set_touching(space, end, false);
-    trp_pairs_unlink(&space->pairs, end, &proxy_at_end(space, end)->first_end);
-    trp_pairs_unlink(&space->pairs, end ^ 1, &proxy_at_end(space, end ^ 1)->first_end);
-    trp_pairs_give_back(&space->pairs, end);
-}
-
-typedef struct Search {
-    TrpWorld *world;
-    uint32_t index;
-    bool failed;
-} Search;
-
-static void pair_with(void *user, uint32_t index) {
-    Search *search = user;
-    TrpSpace *space = space_of(search->world);
-    TrpProxy *proxy = &space->proxies.items[search->index], *other = &space->proxies.items[index];
-    if (other->is_neighbour || !trp_may_overlap(proxy, other)) {
-        return;
-    }
-    if (!trp_pairs_reserve(trp_world_allocator(search->world), &space->pairs)) {
-        search->failed = true;
-        return;
-    }
-    uint32_t end = trp_pairs_take(&space->pairs);
-    trp_pairs_link(&space->pairs, end, search->index, &proxy->first_end);
-    trp_pairs_link(&space->pairs, end ^ 1, index, &other->first_end);
-}
-
-static bool find_neighbours(TrpWorld *world, TrpSpace *space, uint32_t index) {
-    TrpProxy *proxy = &space->proxies.items[index];
-    for (uint32_t end = proxy->first_end, next; end; end = next) {
-        next = trp_pair_end(&space->pairs, end)->next;
-        TrpProxy *other = proxy_at_end(space, end ^ 1);
-        other->is_neighbour =
-            trp_may_overlap(proxy, other) && trp_bounds_overlap(&proxy->loose, &other->loose);
-        if (!other->is_neighbour) {
-            remove_pair(space, end);
-        }
-    }
-    Search search = {.world = world, .index = index};
-    if (proxy->channels && trp_space_has(space, index)) {
-        trp_space_query(space, &proxy->loose, ~proxy->ignores, pair_with, &search);
-    }
-    for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
-        proxy_at_end(space, end ^ 1)->is_neighbour = false;
-    }
-    proxy->needs_pairs = search.failed;
-    return !search.failed || trp_out_of_memory(trp_world_log(world));
-}
-
-static bool are_touching(const TrpSpace *space, const TrpProxy *proxy, const TrpProxy *other) {
-    const TrpCompound *compound = other->geometry.compound;
-    return !(compound && compound->kind->is_vast && trp_is_clear(space, proxy, 0)) &&
-           trp_geometries_touch(&proxy->geometry, &other->geometry);
-}
-
-/* If both of a pair have moved, it is tested only once, by the later of the two. */
-static bool test_neighbours(TrpSpace *space, const TrpProxy *proxy) {
-    for (uint32_t end = proxy->first_end; end; end = trp_pair_end(&space->pairs, end)->next) {
-        const TrpProxy *other = proxy_at_end(space, end ^ 1);
-        if (!other->moved && !set_touching(space, end, are_touching(space, proxy, other))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* If memory runs out, the remaining proxies stay listed for the next frame. */
-static void update_contacts(TrpWorld *world) {
-    TrpSpace *space = trp_space_current(world);
-    for (; space && space->moved.count; space->moved.count--) {
-        uint32_t index = space->moved.items[space->moved.count - 1];
-        TrpProxy *proxy = &space->proxies.items[index];
-        if (proxy->shape && ((proxy->needs_pairs && !find_neighbours(world, space, index)) ||
-                             !test_neighbours(space, proxy))) {
-            return;
-        }
-        proxy->moved = false;
-    }
-}
-
 /* ---- Proxies ---- */
 
-static void withdraw(TrpWorld *world, TrpSpace *space, uint32_t index) {
-    while (space->proxies.items[index].first_end) {
-        remove_pair(space, space->proxies.items[index].first_end);
-    }
-    trp_tree_remove(&space->tree, trp_world_allocator(world), index);
-    trp_tree_remove(&space->vast, trp_world_allocator(world), index);
+static void withdraw(TrpSpace *space, uint32_t index) {
+    trp_neighbours_drop(space, index);
+    trp_tree_remove(&space->tree, index);
+    trp_tree_remove(&space->vast, index);
 }
 
-/* Adds a margin, and room for several more steps like the last one, unless that was a teleport. */
-static void loosen(TrpBounds *bounds, TrpVec3 step) {
+/* Adds a margin, and room for several steps like this one. False, with only the margin added, if it
+ * is a teleport or no step at all. */
+static bool loosen(TrpBounds *bounds, TrpVec3 step) {
     const float steps_ahead = 8, size = trp_bounds_size(bounds), margin = size / 16;
     const float parts[] = {step.x, step.y, step.z};
     float length = trp_vec3_length(step);
@@ -136,6 +31,7 @@ static void loosen(TrpBounds *bounds, TrpVec3 step) {
         bounds->low[axis] += trp_minf(parts[axis] * steps, 0) - margin;
         bounds->high[axis] += trp_maxf(parts[axis] * steps, 0) + margin;
     }
+    return steps > 0;
 }
 
 /* Warns once, until the shape has been without a fault. */
@@ -177,19 +73,39 @@ static bool differ_only_in_place(const TrpSolid *a, const TrpSolid *b) {
     return is_same;
 }
 
-/* False if memory runs out. */
-static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
+static void take_channels(TrpSpace *space, TrpProxy *proxy) {
+    proxy->channels = proxy->shape->channels;
+    proxy->ignores = proxy->shape->ignores;
+    for (uint32_t left = proxy->ignores; left; left &= left - 1) {
+        space->ignorers[trp_lowest_bit(left)] |= proxy->channels;
+    }
+}
+
+static bool put(TrpWorld *world, TrpSpace *space, TrpTree *tree, uint32_t index, TrpBounds bounds) {
+    TrpProxy *proxy = &space->proxies.items[index];
+    if (!trp_tree_put(tree, trp_world_allocator(world), index, &bounds, proxy->shape->channels)) {
+        return false;
+    }
+    proxy->loose = bounds;
+    trp_neighbours_doubt(space, index);
+    return true;
+}
+
+/* ARRIVING is up to date, but still has to be put in the ordinary tree. */
+typedef enum Refreshed { OUT_OF_MEMORY, UP_TO_DATE, ARRIVING } Refreshed;
+
+static Refreshed refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     TrpProxy *proxy = &space->proxies.items[index];
     const TrpShape *shape = proxy->shape;
     const TrpShapeKind *kind = trp_kind_of(shape);
     TrpMatrix place = trp_shape_place(shape, proxy->actor);
     if (!trp_next_move_is_heard(proxy->actor)) {
-        return false;
+        return OUT_OF_MEMORY;
     }
     if (!kind->parts) {
         drop_compound(world, proxy);
     } else if (!update_compound(world, proxy)) {
-        return false;
+        return OUT_OF_MEMORY;
     }
     TrpCompound *compound = proxy->geometry.compound;
     TrpSolid solid =
@@ -198,8 +114,8 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
         note_fault(world, proxy,
                    "has a position, rotation, scale or size that is NaN, infinite or beyond 1e15, "
                    "or a negative size; it is left out until that is mended");
-        withdraw(world, space, index);
-        return true;
+        withdraw(space, index);
+        return UP_TO_DATE;
     }
     if (compound) {
         note_fault(world, proxy, compound->fault);
@@ -207,8 +123,8 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
         proxy->warned = false;
     }
     if (compound && kind->is_empty && kind->is_empty(shape, compound->data)) {
-        withdraw(world, space, index);
-        return true;
+        withdraw(space, index);
+        return UP_TO_DATE;
     }
     TrpBounds bounds = trp_solid_bounds(&solid);
     TrpTree *tree = compound && kind->is_vast ? &space->vast : &space->tree;
@@ -219,38 +135,127 @@ static bool refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     }
     bool present = trp_tree_has(tree, index);
     if (!present) {
-        withdraw(world, space, index); /* it may have been of another kind */
+        withdraw(space, index); /* it may have been of another kind */
     }
-    if (!present || proxy->channels != shape->channels ||
-        !trp_bounds_contain(&proxy->loose, &bounds) ||
-        trp_bounds_size(&proxy->loose) > 4 * trp_bounds_size(&bounds)) {
-        if (present) { /* most shapes never move, and those keep tight bounds */
+    bool is_arriving = !present && tree == &space->tree;
+    if (is_arriving) {
+        proxy->loose = bounds; /* most shapes never move, and those keep tight bounds */
+    } else if (!present || proxy->channels != shape->channels ||
+               !trp_bounds_contain(&proxy->loose, &bounds) ||
+               trp_bounds_size(&proxy->loose) > 4 * trp_bounds_size(&bounds)) {
+        if (present) {
             loosen(&bounds, trp_vec3_subtract(solid.centre, proxy->geometry.solid.centre));
         }
-        if (!trp_tree_put(tree, trp_world_allocator(world), index, &bounds, shape->channels)) {
-            return false;
+        if (!put(world, space, tree, index, bounds)) {
+            return OUT_OF_MEMORY;
         }
-        proxy->loose = bounds;
-        proxy->needs_pairs = true;
     }
-    proxy->needs_pairs |= proxy->ignores != shape->ignores;
-    proxy->channels = shape->channels;
-    proxy->ignores = shape->ignores;
+    if (is_arriving || proxy->channels != shape->channels || proxy->ignores != shape->ignores) {
+        take_channels(space, proxy);
+        trp_neighbours_doubt(space, index);
+    }
     proxy->overlaps = shape->overlaps;
     proxy->geometry.solid = solid;
     if (!proxy->moved) {
         proxy->moved = true;
         space->moved.items[space->moved.count++] = index;
     }
-    return true;
+    return is_arriving ? ARRIVING : UP_TO_DATE;
 }
+
+static TrpTreeEntry entry_of(void *space, uint32_t index) {
+    const TrpProxy *proxy = &((const TrpSpace *)space)->proxies.items[index];
+    return (TrpTreeEntry){proxy->loose, proxy->channels, index, 0};
+}
+
+/* The arrivals gather at the front of the list. If memory runs out, what is left stays stale. */
+static bool refresh_stale(TrpWorld *world, TrpSpace *space) {
+    uint32_t *stale = space->stale.items, left = 0;
+    bool done = true;
+    for (uint32_t i = 0; i < space->stale.count; i++) {
+        TrpProxy *proxy = &space->proxies.items[stale[i]];
+        Refreshed outcome = !done                         ? OUT_OF_MEMORY
+                            : trp_is_active(proxy->shape) ? refresh(world, space, stale[i])
+                                                          : UP_TO_DATE;
+        done = outcome != OUT_OF_MEMORY;
+        proxy->stale = outcome != UP_TO_DATE;
+        stale[left] = stale[i];
+        left += proxy->stale;
+    }
+    bool rebuilds = done && trp_tree_prefers_rebuilding(&space->tree, left);
+    done = done && (!rebuilds || trp_tree_rebuild(&space->tree, trp_world_allocator(world), stale,
+                                                  left, entry_of, space));
+    while (done && left) {
+        TrpProxy *proxy = &space->proxies.items[stale[left - 1]];
+        done = rebuilds || put(world, space, &space->tree, stale[left - 1], proxy->loose);
+        proxy->stale = !done;
+        left -= done;
+    }
+    space->stale.count = left;
+    return done;
+}
+
+const TrpProxy *trp_space_prepare_move(TrpWorld *world, TrpSpace *space, uint32_t index,
+                                       TrpVec3 motion, float skin) {
+    TrpProxy *proxy = &space->proxies.items[index];
+    if (trp_in_parallel(world)) {
+        return space->unpaired.count ? NULL : proxy;
+    }
+    TrpBounds bounds = trp_solid_swept_bounds(&proxy->geometry.solid, motion, skin);
+    if (trp_bounds_contain(&proxy->loose, &bounds)) {
+        return !space->unpaired.count || trp_neighbours_find_all(world, space) ? proxy : NULL;
+    }
+    bounds = trp_solid_bounds(&proxy->geometry.solid);
+    return loosen(&bounds, motion) && put(world, space, &space->tree, index, bounds) &&
+                   trp_neighbours_find(world, space, index)
+               ? proxy
+               : NULL;
+}
+
+/* ---- The shapes of each actor ---- */
+
+static uint32_t *first_of_actor(const TrpWorld *world, const TrpSpace *space,
+                                const TrpObject *actor) {
+    size_t slot = trp_slot_number(world, actor->handle_);
+    return slot < space->by_actor.count ? &space->by_actor.items[slot] : NULL;
+}
+
+static bool reserve_actor(TrpWorld *world, TrpSpace *space, const TrpActor *actor) {
+    size_t slot = trp_slot_number(world, actor->super.handle_), known = space->by_actor.count;
+    return slot < known ||
+           trp_any_insert(trp_world_allocator(world), &space->by_actor.any, known,
+                          trp_align_up(slot + 1, TRP_BLOCK_SLOTS) - known, sizeof(uint32_t));
+}
+
+static void join_actor(const TrpWorld *world, TrpSpace *space, uint32_t index) {
+    TrpProxy *proxy = &space->proxies.items[index];
+    proxy->actor_slot = (uint32_t)trp_slot_number(world, proxy->actor->super.handle_);
+    uint32_t *first = &space->by_actor.items[proxy->actor_slot];
+    proxy->previous_of_actor = 0;
+    proxy->next_of_actor = *first;
+    space->proxies.items[*first].previous_of_actor = index;
+    *first = index;
+}
+
+static void leave_actor(TrpSpace *space, const TrpProxy *proxy) {
+    TrpProxy *proxies = space->proxies.items;
+    proxies[proxy->next_of_actor].previous_of_actor = proxy->previous_of_actor;
+    *(proxy->previous_of_actor ? &proxies[proxy->previous_of_actor].next_of_actor
+                               : &space->by_actor.items[proxy->actor_slot]) = proxy->next_of_actor;
+}
+
+/* ---- Shapes that come, change and go ---- */
 
 static bool add_proxy(TrpWorld *world, TrpSpace *space, TrpShape *shape) {
     const TrpAllocator *allocator = trp_world_allocator(world);
+    if (!reserve_actor(world, space, trp_parent(shape))) {
+        return false;
+    }
     while (!space->first_unused) {
         uint32_t index = space->proxies.count;
         if (!trp_list_reserve(allocator, &space->stale, index) ||
             !trp_list_reserve(allocator, &space->moved, index) ||
+            !trp_list_reserve(allocator, &space->unpaired, index) ||
             !trp_list_add(allocator, &space->proxies)) {
             return false;
         }
@@ -259,8 +264,12 @@ static bool add_proxy(TrpWorld *world, TrpSpace *space, TrpShape *shape) {
     TrpProxy *proxy = &space->proxies.items[space->first_unused];
     shape->proxy_ = space->first_unused;
     space->first_unused = proxy->first_end;
-    *proxy = (TrpProxy){
-        .actor = trp_parent(shape), .shape = shape, .stale = proxy->stale, .moved = proxy->moved};
+    *proxy = (TrpProxy){.actor = trp_parent(shape),
+                        .shape = shape,
+                        .stale = proxy->stale,
+                        .moved = proxy->moved,
+                        .unpaired = proxy->unpaired};
+    join_actor(world, space, shape->proxy_);
     trp_track(proxy->actor);
     mark_stale(space, shape->proxy_);
     return true;
@@ -272,7 +281,7 @@ void trp_space_update(TrpShape *shape) {
     if (world && shape->proxy_ && trp_is_active(shape)) {
         mark_stale(space_of(world), shape->proxy_);
     } else if (world && shape->proxy_) {
-        withdraw(world, space_of(world), shape->proxy_);
+        withdraw(space_of(world), shape->proxy_);
     }
 }
 
@@ -316,7 +325,8 @@ void trp_space_remove(TrpShape *shape) {
     TrpWorld *world = trp_world(shape);
     TrpSpace *space = space_of(world);
     if (shape->proxy_) {
-        withdraw(world, space, shape->proxy_);
+        withdraw(space, shape->proxy_);
+        leave_actor(space, &space->proxies.items[shape->proxy_]);
         drop_compound(world, &space->proxies.items[shape->proxy_]);
         space->proxies.items[shape->proxy_].shape = NULL;
         space->proxies.items[shape->proxy_].first_end = space->first_unused;
@@ -333,48 +343,50 @@ TrpSpace *trp_space_current(TrpWorld *world) {
     if (trp_in_parallel(world)) {
         return NULL; /* there are no shapes, or `settle` has reported that memory ran out */
     }
-    bool done = (space_of(world) && space_of(world)->complete) || complete(world);
-    TrpSpace *space = space_of(world);
-    uint32_t refreshed = 0;
-    while (done && refreshed < space->stale.count) {
-        uint32_t index = space->stale.items[refreshed];
-        TrpProxy *proxy = &space->proxies.items[index];
-        done = !trp_is_active(proxy->shape) || refresh(world, space, index);
-        proxy->stale = !done;
-        refreshed += done;
-    }
-    if (refreshed) {
-        trp_any_remove(&space->stale.any, 0, refreshed, sizeof *space->stale.items);
-    }
-    return done || trp_out_of_memory(trp_world_log(world)) ? space : NULL;
+    TrpSpace *space = (ready && ready->complete) || complete(world) ? space_of(world) : NULL;
+    return (space && refresh_stale(world, space)) || trp_out_of_memory(trp_world_log(world)) ? space
+                                                                                             : NULL;
 }
 
 /* ---- The system ---- */
 
 /* A reload may move objects in memory, but the old address still holds the handle. It may also
  * change the data that compounds were built from. */
-static void follow_reload(TrpWorld *world, const TrpSpace *space) {
+static void follow_reload(TrpWorld *world, TrpSpace *space) {
     for (uint32_t i = 0; i < space->proxies.count; i++) {
         TrpProxy *proxy = &space->proxies.items[i];
-        if (proxy->shape) {
-            proxy->shape =
-                (TrpShape *)trp_resolve_(world, trp_up(TrpObject, proxy->shape)->handle_);
-            proxy->actor = trp_parent(proxy->shape);
+        if (!proxy->shape) {
+            continue;
         }
+        proxy->shape = (TrpShape *)trp_resolve_(world, trp_up(TrpObject, proxy->shape)->handle_);
+        proxy->actor = trp_parent(proxy->shape);
+        if (!reserve_actor(world, space, proxy->actor)) {
+            trp_space_remove(proxy->shape);
+            space->complete = false; /* so it is taken in again */
+            continue;
+        }
+        leave_actor(space, proxy);
+        join_actor(world, space, i);
         if (proxy->geometry.compound) {
             trp_shape_changed(proxy->shape);
         }
     }
 }
 
-static void update_shapes_of(TrpWorld *world, void *space, const TrpObjectEvent *event) {
-    const TrpActor *actor = trp_cast(TrpActor, event->object);
-    (void)space;
-    trp_space_update(trp_cast(TrpShape, event->object));
-    for (uint32_t place = actor ? actor->first_component_ : 0; place;) {
-        TrpObject *component = trp_object_at(world, place);
-        trp_space_update(trp_cast(TrpShape, component));
-        place = component->next_;
+static void update_shapes_of(TrpWorld *world, void *state, const TrpObjectEvent *event) {
+    TrpSpace *space = state;
+    if (!(event->object->state_ & TRP_IS_ACTOR)) {
+        trp_space_update(trp_cast(TrpShape, event->object));
+        return;
+    }
+    const uint32_t *first = first_of_actor(world, space, event->object);
+    for (uint32_t index = first ? *first : 0; index;
+         index = space->proxies.items[index].next_of_actor) {
+        if (event->kind == TRP_OBJECT_MOVED) {
+            mark_stale(space, index);
+        } else {
+            trp_space_update(space->proxies.items[index].shape);
+        }
     }
 }
 
@@ -385,12 +397,12 @@ static bool has_shape(const TrpActor *actor) {
 static void run_frame(TrpWorld *world, void *space, float dt) {
     (void)space;
     (void)dt;
-    update_contacts(world);
+    trp_contacts_update(world);
 }
 
 static void on_world(TrpWorld *world, void *space, TrpWorldEvent event) {
     if (event == TRP_WORLD_SETTLE) {
-        update_contacts(world);
+        trp_contacts_update(world);
     } else if (event == TRP_WORLD_RELOCATED) {
         follow_reload(world, space);
     } else if (event == TRP_RESTORE_ENDS) {

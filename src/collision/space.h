@@ -25,9 +25,11 @@ typedef struct TrpProxy {
     TrpActor *actor;
     uint32_t channels, ignores, overlaps;
     uint32_t first_end; /* the head of its list of pairs; in an unused proxy, the next unused */
-    bool stale, moved;  /* whether it is in those lists, where it stays if its shape ends */
-    bool needs_pairs;   /* its neighbours may have changed, so its pairs must be found again */
-    bool is_neighbour;  /* of the proxy whose pairs are being found */
+    uint32_t next_of_actor;
+    bool stale, moved,
+        unpaired;      /* whether it is in those lists, where it stays if its shape ends */
+    bool needs_pairs;  /* its neighbours may have changed, so its pairs must be found again */
+    bool is_neighbour; /* of the proxy whose pairs are being found */
     bool warned;
     bool is_in_the_open; /* its last slide had no part of a vast shape within reach */
     TrpGeometry geometry;
@@ -36,6 +38,7 @@ typedef struct TrpProxy {
     uint32_t travel_frame; /* its low bits */
     TrpShape *shape;       /* NULL in an unused proxy */
     TrpClearance clearance;
+    uint32_t actor_slot, previous_of_actor;
 } TrpProxy;
 
 typedef struct TrpSpace {
@@ -43,12 +46,15 @@ typedef struct TrpSpace {
     uint32_t first_unused;
     TrpTree tree, vast; /* a shape of a vast kind is in the second */
     uint32_t vast_changes;
+    TRP_ARRAY(uint32_t) by_actor; /* by its slot number: the first of its proxies, or 0 */
+    uint32_t ignorers[32]; /* by channel: the channels of every shape that has ever ignored it */
     /* Proxies that could overlap and whose loose bounds meet, with one contact if they touch. */
     TrpPairs pairs;
-    /* The proxies whose solids are out of date, and those whose contacts are. Each list has
-     * capacity for every proxy, so adding to it cannot fail. */
+    /* The proxies whose solids are out of date, those whose contacts are, and those whose
+     * neighbours may be. Each list has capacity for every proxy, so adding to it cannot fail. */
     TRP_ARRAY(uint32_t) stale;
     TRP_ARRAY(uint32_t) moved;
+    TRP_ARRAY(uint32_t) unpaired;
     struct TrpHitDelivery *delivering; /* the innermost hit whose hooks are running */
     bool complete;                     /* every registered shape has a proxy */
     TRP_ARRAY(TrpActorRef) found;      /* the last array that was lent to a graph */
@@ -84,6 +90,12 @@ TRP_INLINE void trp_space_query(const TrpSpace *space, const TrpBounds *bounds, 
 /* The space, with every solid up to date. NULL, with an error, if memory runs out; and in a
  * parallel tick, if there has never been a shape. */
 TrpSpace *trp_space_current(TrpWorld *world);
+
+/* Before a convex shape of the ordinary tree moves that way, keeping `skin` from all else: loosens
+ * its bounds if need be, and brings its neighbours up to date. Gives its proxy, or NULL if its
+ * neighbours cannot be relied on. */
+const TrpProxy *trp_space_prepare_move(TrpWorld *world, TrpSpace *space, uint32_t index,
+                                       TrpVec3 motion, float skin);
 
 /* A shape's on_register, on_change and on_unregister. */
 void trp_space_add(TrpShape *shape);

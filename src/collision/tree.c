@@ -3,12 +3,10 @@
 
 #include <float.h>
 
-enum { WIDTH = TRP_TREE_WIDTH, FEWEST = 3 };
+/* A rebuilt node is left with room, so that the next insertions need not split it. */
+enum { WIDTH = TRP_TREE_WIDTH, FEWEST = 3, REBUILT_FILL = 6 };
 
-typedef struct Entry {
-    TrpBounds bounds;
-    uint32_t channels, value, level;
-} Entry;
+typedef TrpTreeEntry Entry;
 
 static const TrpBounds nothing = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 
@@ -111,16 +109,43 @@ static bool reserve_nodes(TrpTree *tree, const TrpAllocator *allocator) {
                             tree->nodes.count + 1 + insertions * (height + 2));
 }
 
-/* Brings the lanes above a node in line with what it holds. */
-static void refit(TrpTree *tree, uint32_t index) {
-    for (TrpTreeNode *node; (node = &tree->nodes.items[index])->parent; index = node->parent) {
-        TrpTreeNode *parent = &tree->nodes.items[node->parent];
-        Entry was = entry_at(parent, node->lane), now = entry_for(tree, index);
-        if (trp_bounds_contain(&was.bounds, &now.bounds) &&
-            trp_bounds_contain(&now.bounds, &was.bounds) && was.channels == now.channels) {
+static bool covers(const Entry *outer, const Entry *inner) {
+    return trp_bounds_contain(&outer->bounds, &inner->bounds) &&
+           !(inner->channels & ~outer->channels);
+}
+
+/* Puts a node's new entry in its parent. The lanes further up are made tight again only when they
+ * must grow or are far too large, which for most changes is not at all. */
+static void refit_as(TrpTree *tree, Entry entry) {
+    for (const TrpTreeNode *node = &tree->nodes.items[entry.value]; node->parent;) {
+        uint32_t index = node->parent;
+        TrpTreeNode *parent = &tree->nodes.items[index];
+        Entry was = entry_at(parent, node->lane);
+        set_lane(parent, node->lane, &entry.bounds, entry.channels);
+        if (!parent->parent) {
             return;
         }
-        set_lane(parent, node->lane, &now.bounds, now.channels);
+        Entry above = entry_at(&tree->nodes.items[parent->parent], parent->lane);
+        if (covers(&above, &entry) && was.channels == entry.channels &&
+            trp_bounds_size(&was.bounds) <= 2 * trp_bounds_size(&entry.bounds)) {
+            return;
+        }
+        entry = entry_for(tree, index);
+        node = parent;
+    }
+}
+
+static void refit(TrpTree *tree, uint32_t index) {
+    refit_as(tree, entry_for(tree, index));
+}
+
+/* Makes the lanes above a node cover an entry that it has gained. */
+static void enlarge(TrpTree *tree, uint32_t index, const Entry *entry) {
+    for (TrpTreeNode *node; (node = &tree->nodes.items[index])->parent; index = node->parent) {
+        TrpTreeNode *parent = &tree->nodes.items[node->parent];
+        Entry above = entry_at(parent, node->lane);
+        trp_bounds_include(&above.bounds, &entry->bounds);
+        set_lane(parent, node->lane, &above.bounds, above.channels | entry->channels);
     }
 }
 
@@ -198,6 +223,7 @@ static uint32_t split(TrpTree *tree, uint32_t index, const Entry *extra) {
 }
 
 static void insert(TrpTree *tree, Entry entry) {
+    const Entry added = entry;
     uint32_t index = tree->root ? tree->root : (tree->root = take_node(tree, entry.level));
     TrpTreeNode *nodes = tree->nodes.items;
     while (nodes[index].level > entry.level) {
@@ -214,7 +240,7 @@ static void insert(TrpTree *tree, Entry entry) {
         }
     }
     append(tree, index, &entry);
-    refit(tree, index);
+    enlarge(tree, index, &added);
 }
 
 static void drop_lane(TrpTree *tree, uint32_t index, uint32_t lane) {
@@ -255,9 +281,12 @@ static void take_out(TrpTree *tree, uint32_t item, uint32_t fewest) {
     }
 }
 
-void trp_tree_remove(TrpTree *tree, const TrpAllocator *allocator, uint32_t item) {
+/* Only an empty node goes. One that is nearly so is likely to lose the rest too, or to gain more.
+ */
+void trp_tree_remove(TrpTree *tree, uint32_t item) {
     if (trp_tree_has(tree, item)) {
-        take_out(tree, item, reserve_nodes(tree, allocator) ? FEWEST : 1);
+        take_out(tree, item, 1);
+        tree->item_count--;
     }
 }
 
@@ -268,13 +297,21 @@ static bool move_within_node(TrpTree *tree, uint32_t item, const TrpBounds *boun
     TrpTreeNode *node = &tree->nodes.items[index];
     Entry was = entry_at(node, lane);
     set_lane(node, lane, &nothing, 0);
-    TrpBounds others = entry_for(tree, index).bounds;
-    bool stays = trp_bounds_overlap(&others, bounds);
+    Entry whole = entry_for(tree, index);
+    bool stays = trp_bounds_overlap(&whole.bounds, bounds);
     set_lane(node, lane, stays ? bounds : &was.bounds, stays ? channels : was.channels);
     if (stays) {
-        refit(tree, index);
+        trp_bounds_include(&whole.bounds, bounds);
+        whole.channels |= channels;
+        refit_as(tree, whole);
     }
     return stays;
+}
+
+static bool reserve_place(TrpTree *tree, const TrpAllocator *allocator, uint32_t item) {
+    uint32_t known = tree->places.count;
+    return item < known || trp_any_insert(allocator, &tree->places.any, known, item + 1 - known,
+                                          sizeof *tree->places.items);
 }
 
 bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
@@ -283,15 +320,62 @@ bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
     if (present && move_within_node(tree, item, bounds, channels)) {
         return true;
     }
-    uint32_t known = tree->places.count;
-    if (!reserve_nodes(tree, allocator) ||
-        (item >= known && !trp_any_insert(allocator, &tree->places.any, known, item + 1 - known,
-                                          sizeof *tree->places.items))) {
+    if (!reserve_nodes(tree, allocator) || !reserve_place(tree, allocator, item)) {
         return false;
     }
     if (present) {
         take_out(tree, item, FEWEST);
     }
     insert(tree, (Entry){*bounds, channels, item, 0});
+    tree->item_count += !present;
     return true;
+}
+
+/* ---- Building it whole ---- */
+
+/* Fills nodes from the entries in that order, a level at a time. There is room for them all. */
+static void pack(TrpTree *tree, const Entry *entries, const uint64_t *order, uint32_t count) {
+    tree->nodes.count = tree->first_unused = 0;
+    for (uint32_t level = 0, first_below = 0; level == 0 || count > 1; level++) {
+        uint32_t made = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            if (i % REBUILT_FILL == 0) {
+                tree->root = take_node(tree, level);
+                made++;
+            }
+            Entry entry = level ? entry_for(tree, first_below + i) : entries[(uint32_t)order[i]];
+            append(tree, tree->root, &entry);
+        }
+        first_below = tree->root + 1 - made;
+        count = made;
+    }
+}
+
+bool trp_tree_rebuild(TrpTree *tree, const TrpAllocator *allocator, const uint32_t *items,
+                      uint32_t count, Entry (*describe)(void *user, uint32_t item), void *user) {
+    uint32_t total = tree->item_count + count, listed = 0, highest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        highest = items[i] > highest ? items[i] : highest;
+    }
+    size_t size = total * (sizeof(uint64_t) + sizeof(Entry));
+    uint64_t *order = trp_resize(allocator, NULL, 0, size);
+    bool done =
+        order && reserve_place(tree, allocator, highest) &&
+        trp_list_reserve(allocator, &tree->nodes, total / (REBUILT_FILL - 1) + TRP_TREE_MAX_HEIGHT);
+    if (done) {
+        Entry *entries = (Entry *)(void *)(order + total);
+        TRP_EACH_ITEM (place, tree->places) {
+            if (*place) {
+                entries[listed++] = entry_at(&tree->nodes.items[*place / WIDTH], *place % WIDTH);
+            }
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            entries[listed++] = describe(user, items[i]);
+        }
+        trp_tree_order(entries, total, REBUILT_FILL, order);
+        pack(tree, entries, order, total);
+        tree->item_count = total;
+    }
+    trp_free(allocator, order, 1, size);
+    return done;
 }

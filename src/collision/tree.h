@@ -18,11 +18,18 @@ typedef struct TrpTreeNode {
     uint32_t lane; /* in its parent */
 } TrpTreeNode;
 
+/* What one lane holds. */
+typedef struct TrpTreeEntry {
+    TrpBounds bounds;
+    uint32_t channels;
+    uint32_t value, level; /* an item at level 0, or else a node of the level below */
+} TrpTreeEntry;
+
 /* Zeroed, it is empty. Its items are small numbers. */
 typedef struct TrpTree {
     TRP_ARRAY(TrpTreeNode) nodes; /* the first is never used */
     TRP_ARRAY(uint32_t) places;   /* by item: its node * TRP_TREE_WIDTH + its lane, or 0 */
-    uint32_t root, first_unused;
+    uint32_t root, first_unused, item_count;
 } TrpTree;
 
 TRP_INLINE bool trp_tree_has(const TrpTree *tree, uint32_t item) {
@@ -44,8 +51,20 @@ TRP_INLINE bool trp_tree_is_on(const TrpTree *tree, uint32_t channels) {
 /* Adds or moves an item. False, with no change, if memory runs out. */
 bool trp_tree_put(TrpTree *tree, const TrpAllocator *allocator, uint32_t item,
                   const TrpBounds *bounds, uint32_t channels);
-/* It cannot fail: without memory, it merely leaves the tree less tidy. */
-void trp_tree_remove(TrpTree *tree, const TrpAllocator *allocator, uint32_t item);
+/* Whether adding that many is quicker by building the whole tree again, as when a level starts. */
+TRP_INLINE bool trp_tree_prefers_rebuilding(const TrpTree *tree, uint32_t more) {
+    return more >= 4 * TRP_TREE_WIDTH && more >= tree->item_count / 2;
+}
+
+/* Builds it again with those items too, which `describe` gives the entries of. False, with no
+ * change, if memory runs out. */
+bool trp_tree_rebuild(TrpTree *tree, const TrpAllocator *allocator, const uint32_t *items,
+                      uint32_t count, TrpTreeEntry (*describe)(void *user, uint32_t item),
+                      void *user);
+void trp_tree_remove(TrpTree *tree, uint32_t item);
+/* Puts the entries' indexes in the low halves of `order`, so that each `run` of them lie close
+ * together, as do each `run` of those runs, and so on. (tree_order.c) */
+void trp_tree_order(const TrpTreeEntry *entries, uint32_t count, uint32_t run, uint64_t *order);
 
 /* These two visit items in an order that must never decide behaviour, and pass over those that are
  * on none of the channels. The visitor must not change the tree. */

@@ -133,10 +133,66 @@ TEST(a_sweep_ends_where_the_shapes_first_touch) {
     stage_close(&stage);
 }
 
+/* A far shape that ignores the crowd makes every slide search the tree, not its own neighbours. */
+static void jostle(uint64_t seed, bool searches_tree, TrpVec3 *ends, size_t count) {
+    Stage stage;
+    stage_open(&stage);
+    stage.seed = seed;
+    TrpActor *bodies[64];
+    for (size_t i = 0; i < count; i++) {
+        bodies[i] = add_random_body(&stage, 8);
+        trp_shape_set_channels(trp_component(TrpShape, bodies[i]), 1, 0);
+    }
+    TrpActor *far = add_random_body(&stage, 1);
+    trp_set_position(far, trp_vec3(1e4f, 0, 0));
+    trp_shape_set_channels(trp_component(TrpShape, far), 1, searches_tree);
+    for (int turn = 0; turn < 3000; turn++) {
+        TrpActor *body = bodies[random_below(&stage.seed, (uint32_t)count)];
+        TrpVec3 step = random_point(&stage.seed, turn % 10 ? 0.2f : 4);
+        if (turn % 37 == 0) {
+            trp_set_position(body, random_point(&stage.seed, 8));
+        } else if (turn % 101 == 0) {
+            trp_world_tick(stage.world, 0.1f);
+        }
+        trp_slide(trp_component(TrpShape, body),
+                  trp_vec3_add(step, trp_vec3_scale(trp_position(body), -0.03f)), NULL);
+    }
+    for (size_t i = 0; i < count; i++) {
+        ends[i] = trp_position(bodies[i]);
+    }
+    stage_close(&stage);
+}
+
+TEST(a_slide_among_its_neighbours_ends_as_one_through_the_tree) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        TrpVec3 by_neighbours[64], by_tree[64];
+        jostle(seed, false, by_neighbours, TRP_COUNT(by_neighbours));
+        jostle(seed, true, by_tree, TRP_COUNT(by_tree));
+        assert_memory_equal(by_neighbours, by_tree, sizeof by_tree);
+    }
+}
+
 enum { ITEMS = 3000 };
 
 static void count_visit(void *visits, uint32_t item) {
     ((int *)visits)[item]++;
+}
+
+static TrpTreeEntry entry_in(void *list, uint32_t item) {
+    return (TrpTreeEntry){((const TrpBounds *)list)[item], 1u << item % 32, item, 0};
+}
+
+static void add_the_rest(TrpTree *tree, const TrpAllocator *allocator, TrpBounds *list,
+                         uint32_t *channels) {
+    uint32_t absent[ITEMS], count = 0;
+    for (uint32_t item = 0; item < ITEMS; item++) {
+        if (!channels[item]) {
+            absent[count++] = item;
+            channels[item] = entry_in(list, item).channels;
+        }
+    }
+    assert_true(trp_tree_rebuild(tree, allocator, absent, count, entry_in, list));
+    assert_int_equal(tree->item_count, ITEMS);
 }
 
 /* It fills up and drains in turn, so that nodes split and dissolve on every level. */
@@ -158,7 +214,10 @@ TEST(the_tree_finds_what_a_plain_list_finds) {
             list[item] = bounds;
             assert_true(trp_tree_put(&tree, &allocator, item, &bounds, channels[item]));
         } else {
-            trp_tree_remove(&tree, &allocator, item);
+            trp_tree_remove(&tree, item);
+        }
+        if (step % 21000 == 0) {
+            add_the_rest(&tree, &allocator, list, channels);
         }
         if (step % 250 == 0) {
             int visits[ITEMS] = {0};
@@ -207,6 +266,7 @@ int main(void) {
         cmocka_unit_test(overlaps_agree_with_brute_force),
         cmocka_unit_test(rays_agree_with_brute_force),
         cmocka_unit_test(a_sweep_ends_where_the_shapes_first_touch),
+        cmocka_unit_test(a_slide_among_its_neighbours_ends_as_one_through_the_tree),
         cmocka_unit_test(the_tree_finds_what_a_plain_list_finds),
         cmocka_unit_test(a_search_enters_few_nodes_even_above_a_huge_floor),
     };
