@@ -9,12 +9,14 @@
 #define PI 3.14159265358979323846
 #define LN_2 0.69314718055994530942
 
-static double polynomial(const double *terms, size_t count, size_t stride, double x) {
-    double sum = 0;
-    while (count--) {
-        sum = sum * x + terms[count * stride];
+/* The even terms and the odd ones are summed apart, so that neither sum waits for the other. */
+TRP_ALWAYS_INLINE double polynomial(const double *terms, size_t count, size_t stride, double x) {
+    double even = count % 2 ? terms[(count - 1) * stride] : 0, odd = 0, square = x * x;
+    for (size_t pair = count / 2; pair--;) {
+        even = even * square + terms[2 * pair * stride];
+        odd = odd * square + terms[(2 * pair + 1) * stride];
     }
-    return sum;
+    return even + odd * x;
 }
 
 /* How many terms of a series are summed. */
@@ -49,11 +51,12 @@ typedef struct Turns {
     double rest;
 } Turns;
 
+/* 2 / pi in pieces of 28 bits, so that each one's product with a float is exact. */
+static const double pieces[] = {0xA2F9836p-28,  0xE4E4415p-56,  0x29FC275p-84, 0x7D1F534p-112,
+                                0xDDC0DB6p-140, 0x295993Cp-168, 0x439041Fp-196};
+
 /* What is smaller than `negligible` times the rest is left out. */
 TRP_ALWAYS_INLINE Turns add_angle(Turns turns, float angle, double negligible) {
-    /* 2 / pi in pieces of 28 bits, so that each one's product with a float is exact. */
-    static const double pieces[] = {0xA2F9836p-28,  0xE4E4415p-56,  0x29FC275p-84, 0x7D1F534p-112,
-                                    0xDDC0DB6p-140, 0x295993Cp-168, 0x439041Fp-196};
     for (size_t i = 0; i < TRP_COUNT(pieces); i++) {
         double part = angle * pieces[i];
         if (fabs(part) <= fabs(turns.rest) * negligible) {
@@ -77,9 +80,17 @@ TRP_ALWAYS_INLINE double sine_of_turns(Turns turns, Precision precision) {
 
 /* The sine of `angle` and that many more quarter turns. */
 static float sine(float angle, int quarters) {
-    return isfinite(angle)
-               ? (float)sine_of_turns(add_angle((Turns){quarters, 0}, angle, 0x1p-45), FOR_FLOAT)
-               : NAN;
+    Turns turns = {quarters, 0};
+    if (fabsf(angle) < 1024) { /* so three pieces are enough, and the first holds all whole turns */
+        double first = angle * pieces[0];
+        int whole = (int)(first + copysign(0.5, first));
+        turns = (Turns){quarters + whole, first - whole + angle * pieces[1] + angle * pieces[2]};
+    } else if (isfinite(angle)) {
+        turns = add_angle(turns, angle, 0x1p-45);
+    } else {
+        return NAN;
+    }
+    return (float)sine_of_turns(turns, FOR_FLOAT);
 }
 
 /* A double is the sum of three floats. */

@@ -3,8 +3,7 @@
 
 #include <float.h>
 
-/* A rebuilt node is left with room, so that the next insertions need not split it. */
-enum { WIDTH = TRP_TREE_WIDTH, FEWEST = 3, REBUILT_FILL = 6 };
+enum { WIDTH = TRP_TREE_WIDTH, FEWEST = 3 };
 
 typedef TrpTreeEntry Entry;
 
@@ -339,7 +338,7 @@ static void pack(TrpTree *tree, const Entry *entries, const uint64_t *order, uin
     for (uint32_t level = 0, first_below = 0; level == 0 || count > 1; level++) {
         uint32_t made = 0;
         for (uint32_t i = 0; i < count; i++) {
-            if (i % REBUILT_FILL == 0) {
+            if (i % TRP_TREE_FILL == 0) {
                 tree->root = take_node(tree, level);
                 made++;
             }
@@ -359,9 +358,9 @@ bool trp_tree_rebuild(TrpTree *tree, const TrpAllocator *allocator, const uint32
     }
     size_t size = total * (sizeof(uint64_t) + sizeof(Entry));
     uint64_t *order = trp_resize(allocator, NULL, 0, size);
-    bool done =
-        order && reserve_place(tree, allocator, highest) &&
-        trp_list_reserve(allocator, &tree->nodes, total / (REBUILT_FILL - 1) + TRP_TREE_MAX_HEIGHT);
+    bool done = order && reserve_place(tree, allocator, highest) &&
+                trp_list_reserve(allocator, &tree->nodes,
+                                 total / (TRP_TREE_FILL - 1) + TRP_TREE_MAX_HEIGHT);
     if (done) {
         Entry *entries = (Entry *)(void *)(order + total);
         TRP_EACH_ITEM (place, tree->places) {
@@ -372,7 +371,7 @@ bool trp_tree_rebuild(TrpTree *tree, const TrpAllocator *allocator, const uint32
         for (uint32_t i = 0; i < count; i++) {
             entries[listed++] = describe(user, items[i]);
         }
-        trp_tree_order(entries, total, REBUILT_FILL, order);
+        trp_tree_order(entries, total, order);
         pack(tree, entries, order, total);
         tree->item_count = total;
     }

@@ -8,6 +8,8 @@
 #include "collision/bounds.h"
 
 enum { TRP_TREE_WIDTH = 8, TRP_TREE_MAX_HEIGHT = 24 };
+/* A rebuilt node is left with room, so that the next insertions need not split it. */
+enum { TRP_TREE_FILL = 6 };
 
 typedef struct TrpTreeNode {
     float low[3][TRP_TREE_WIDTH], high[3][TRP_TREE_WIDTH]; /* low > high in unused lanes */
@@ -62,9 +64,9 @@ bool trp_tree_rebuild(TrpTree *tree, const TrpAllocator *allocator, const uint32
                       uint32_t count, TrpTreeEntry (*describe)(void *user, uint32_t item),
                       void *user);
 void trp_tree_remove(TrpTree *tree, uint32_t item);
-/* Puts the entries' indexes in the low halves of `order`, so that each `run` of them lie close
- * together, as do each `run` of those runs, and so on. (tree_order.c) */
-void trp_tree_order(const TrpTreeEntry *entries, uint32_t count, uint32_t run, uint64_t *order);
+/* Puts the entries' indexes in the low halves of `order`, so that each run of TRP_TREE_FILL lie
+ * close together, as does each such run of runs, and so on. (tree_order.c) */
+void trp_tree_order(const TrpTreeEntry *entries, uint32_t count, uint64_t *order);
 
 /* These two visit items in an order that must never decide behaviour, and pass over those that are
  * on none of the channels. The visitor must not change the tree. */

@@ -62,19 +62,19 @@ static void select_smallest(uint64_t *keys, uint32_t count, uint32_t wanted) {
 }
 
 /* Each range is halved along its longest axis, at a border between the largest runs in it. */
-void trp_tree_order(const TrpTreeEntry *entries, uint32_t count, uint32_t run, uint64_t *order) {
+void trp_tree_order(const TrpTreeEntry *entries, uint32_t count, uint64_t *order) {
     for (uint32_t i = 0; i < count; i++) {
         order[i] = i;
     }
     Range pending[TRP_TREE_MAX_HEIGHT * TRP_TREE_WIDTH] = {{0, count}};
     for (uint32_t depth = 1; depth;) {
         Range range = pending[--depth];
-        if (range.count <= run) {
+        if (range.count <= TRP_TREE_FILL) {
             continue;
         }
-        uint64_t *keys = order + range.first, unit = run;
-        while (unit * run < range.count) {
-            unit *= run;
+        uint64_t *keys = order + range.first, unit = TRP_TREE_FILL;
+        while (unit * TRP_TREE_FILL < range.count) {
+            unit *= TRP_TREE_FILL;
         }
         uint32_t half = (uint32_t)((range.count + unit - 1) / unit / 2 * unit);
         int axis = longest_axis(entries, keys, range.count);

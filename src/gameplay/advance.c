@@ -3,7 +3,7 @@
  * again. */
 #include "gameplay/state.h"
 
-static bool may_move(const TrpActor *actor, const TrpProgress *progress) {
+TRP_ALWAYS_INLINE bool may_move(const TrpActor *actor, const TrpProgress *progress) {
     return progress->feature && progress->started && trp_is_live(progress->implementer) &&
            trp_is_live(actor);
 }
@@ -22,9 +22,6 @@ static void run_handlers(const TrpActor *actor, const TrpActorInit *init, TrpPro
  * notifies listeners. Room for the notification is reserved first, so that none can be lost. */
 static bool step(TrpWorld *world, const TrpActor *actor, TrpActorInit *init, uint32_t index) {
     TrpProgress entered = init->features.items[index];
-    if (!may_move(actor, &entered)) {
-        return false;
-    }
     entered.state = trp_progress_next(trp_registry(world)->init_order, &init->features, index);
     if (!entered.state.id || !trp_notifications_reserve(world)) {
         return false;
@@ -35,9 +32,45 @@ static bool step(TrpWorld *world, const TrpActor *actor, TrpActorInit *init, uin
     gameplay->reserved_notifications--;
     if (may_move(actor, &init->features.items[index])) {
         init->features.items[index].state = entered.state;
-        trp_notify(world, trp_init_block(init, entered));
+        if (trp_has_listeners(gameplay, init)) {
+            trp_notify(world, trp_init_block(init, entered));
+        }
     }
     return true;
+}
+
+static bool has_rule_for(const TrpFeature *feature, TrpTag state) {
+    bool has_rule = false;
+    for (uint32_t i = 0; i < feature->gates.count; i++) {
+        has_rule |= feature->gates.items[i].state.id == state.id;
+    }
+    for (uint32_t i = 0; i < feature->handlers.count; i++) {
+        TrpTag wanted = feature->handlers.items[i].state;
+        has_rule |= !wanted.id || wanted.id == state.id;
+    }
+    return has_rule;
+}
+
+/* Moves a feature on for as long as its gates allow, and gives whether it moved. A state that has
+ * no gate, handler or listener needs no step of its own. */
+static bool advance(TrpWorld *world, const TrpActor *actor, TrpActorInit *init, uint32_t index) {
+    const TrpGameplay *gameplay = trp_gameplay_of(world);
+    for (bool has_moved = false;; has_moved = true) {
+        TrpProgress *progress = &init->features.items[index];
+        if (!may_move(actor, progress)) {
+            return has_moved;
+        }
+        const TrpInitOrder *order = trp_registry(world)->init_order;
+        uint32_t rank = trp_state_rank(order, progress->state);
+        while (rank < order->count && !trp_has_listeners(gameplay, init) &&
+               !has_rule_for(progress->feature, order->states[rank])) {
+            progress->state = order->states[rank++];
+            has_moved = true;
+        }
+        if (rank == order->count || !step(world, actor, init, index)) {
+            return has_moved;
+        }
+    }
 }
 
 static void advance_features(TrpActor *actor, TrpActorInit *init) {
@@ -57,7 +90,7 @@ static void advance_features(TrpActor *actor, TrpActorInit *init) {
             if (!is_first && trp_progress_still_waits(&init->features, i)) {
                 continue;
             }
-            while (step(world, actor, init, i)) {
+            if (advance(world, actor, init, i)) {
                 init->check_again |= i > 0; /* those after it have their turn still to come */
             }
         }

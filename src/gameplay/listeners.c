@@ -95,12 +95,9 @@ bool trp_notifications_reserve(TrpWorld *world) {
 
 void trp_notify(TrpWorld *world, TrpInitBlock block) {
     TrpGameplay *gameplay = trp_gameplay_of(world);
-    const TrpActorInit *init = trp_actor_init_find(trp_get(world, block.actor));
-    if (gameplay->class_listeners.entries.count || (init && init->listeners.entries.count)) {
-        gameplay->notifications.items[gameplay->notifications.count++] =
-            (TrpNotification){.block = block, .time = ++gameplay->clock};
-        deliver(world, gameplay);
-    }
+    gameplay->notifications.items[gameplay->notifications.count++] =
+        (TrpNotification){.block = block, .time = ++gameplay->clock};
+    deliver(world, gameplay);
 }
 
 /* ---- Adding and removing ---- */

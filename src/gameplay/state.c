@@ -46,32 +46,37 @@ void trp_gameplay_clear(TrpWorld *world) {
         (TrpSubscriptionList){0};
 }
 
-static bool make_slot(TrpWorld *world, TrpGameplay *gameplay, const TrpActor *actor) {
-    size_t block = trp_slot_number(world, actor->super.handle_) / TRP_BLOCK_SLOTS;
+/* NULL if memory runs out. */
+static TrpActorInit **make_slot(TrpWorld *world, TrpGameplay *gameplay, const TrpActor *actor) {
+    size_t slot = trp_slot_number(world, actor->super.handle_), block = slot / TRP_BLOCK_SLOTS;
     uint32_t count = gameplay->by_block.count;
     if (block >= count &&
         !trp_any_insert(trp_world_allocator(world), &gameplay->by_block.any, count,
                         block + 1 - count, sizeof *gameplay->by_block.items)) {
-        return false;
+        return NULL;
     }
     TrpActorInit ***slots = &gameplay->by_block.items[block];
-    return *slots ||
-           (*slots = trp_allocate(trp_world_allocator(world), TRP_BLOCK_SLOTS, sizeof **slots));
+    if (!*slots) {
+        *slots = trp_allocate(trp_world_allocator(world), TRP_BLOCK_SLOTS, sizeof **slots);
+    }
+    return *slots ? &(*slots)[slot % TRP_BLOCK_SLOTS] : NULL;
 }
 
 TrpActorInit *trp_actor_init_require(TrpActor *actor) {
     TrpWorld *world = actor->super.kind_->world;
-    TrpActorInit *init = trp_actor_init_find(actor);
-    TrpGameplay *gameplay = init ? NULL : trp_gameplay_require(world);
+    TrpGameplay *gameplay = trp_gameplay_require(world);
     if (!gameplay) {
-        return init;
+        return NULL;
     }
-    if (!make_slot(world, gameplay, actor) ||
-        !(init = trp_new(trp_world_allocator(world), TrpActorInit))) {
+    TrpActorInit **slot = make_slot(world, gameplay, actor);
+    if (slot && *slot && (*slot)->actor == actor->super.handle_) {
+        return *slot;
+    }
+    TrpActorInit *init = slot ? trp_new(trp_world_allocator(world), TrpActorInit) : NULL;
+    if (!init) {
         (void)trp_out_of_memory(trp_world_log(world));
         return NULL;
     }
-    TrpActorInit **slot = slot_of(world, actor->super.handle_);
     /* A record may be left over from an earlier actor in this slot: one with listeners but no
      * features has no hook to free it. */
     if (*slot) {

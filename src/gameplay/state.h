@@ -115,6 +115,11 @@ void trp_features_frame(TrpWorld *world, void *gameplay, float dt);
 /* Registers the listeners' signature ahead of time, since worlds may share a registry. */
 bool trp_listeners_register(TrpRegistry *registry);
 const TrpType *trp_listener_event(TrpRegistry *registry);
+
+TRP_INLINE bool trp_has_listeners(const TrpGameplay *gameplay, const TrpActorInit *init) {
+    return gameplay->class_listeners.entries.count || init->listeners.entries.count;
+}
+
 /* Makes room for one more notification, beyond those that are reserved. */
 bool trp_notifications_reserve(TrpWorld *world);
 /* Queues a notification, for which there is room, and delivers the queue unless that is under way.

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The text's own hash does not wait for what came before it, so the processor overlaps several. */
 void trp_hash_text(TrpHasher *hasher, const char *text) {
-    text = text ? text : "";
-    hasher->hash = trp_hash(text, strlen(text), hasher->hash);
+    trp_hash_whole(hasher, trp_hash(text ? text : "", text ? strlen(text) : 0, 0));
 }
 
 void trp_hash_whole(TrpHasher *hasher, uint64_t number) {
@@ -23,7 +23,7 @@ void trp_hash_real(TrpHasher *hasher, double number) {
 }
 
 static void add_buffer(TrpHasher *hasher) {
-    hasher->hash = trp_hash(trp_buffer_text(&hasher->text), hasher->text.length, hasher->hash);
+    trp_hash_whole(hasher, trp_hash(trp_buffer_text(&hasher->text), hasher->text.length, 0));
     trp_buffer_truncate(&hasher->text, 0);
 }
 
@@ -52,7 +52,7 @@ void trp_hash_value(TrpHasher *hasher, const TrpType *type, const void *value) {
             }
         }
         if (trp_type_has_items(type)) {
-            trp_hash_text(hasher, "]");
+            trp_hash_whole(hasher, ']');
         }
     }
 }

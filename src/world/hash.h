@@ -19,7 +19,7 @@ typedef struct TrpHasher {
 
 /* This comes first. `arena` must outlast the hasher. False, with no report, if memory runs out. */
 bool trp_hash_objects(TrpHasher *hasher, const TrpAllocator *arena);
-/* Of a live object. It adds nothing to the hash. */
+/* Of a live object, and not yet mixed. It adds nothing to the hash. */
 uint64_t trp_address_hash(TrpHasher *hasher, const TrpObject *object);
 /* NULL counts as "". */
 void trp_hash_text(TrpHasher *hasher, const char *text);

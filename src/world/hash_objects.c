@@ -14,7 +14,7 @@ typedef struct Term {
     uint32_t offset;
 } Term;
 
-/* A string, reference, array or the like. Objects of a class mostly agree in these, and the same
+/* A string, array or the like. Objects of a class mostly agree in these, and the same
  * bytes give the same hash for as long as the world stands still. */
 typedef struct SlowTerm {
     Term term;
@@ -25,7 +25,7 @@ typedef struct SlowTerm {
 typedef struct ClassTerms {
     uint64_t name_hash;
     uint32_t count;
-    TRP_ARRAY(Term) floats, words, bytes;
+    TRP_ARRAY(Term) floats, words, bytes, refs;
     TRP_ARRAY(SlowTerm) others;
 } ClassTerms;
 
@@ -34,6 +34,9 @@ typedef struct TrpNodeHashes {
     const TrpBakedNode *node;
     uint32_t root; /* of the instance, from which the address is read */
     uint64_t address, name;
+    /* Most parts of a prefab never change, so an object mostly has the values of the last one. */
+    const TrpObject *last;
+    uint64_t last_sum;
 } TrpNodeHashes;
 
 /* ---- Which object ---- */
@@ -48,12 +51,16 @@ TRP_NEVER_INLINE void hash_node(TrpHasher *hasher, const TrpInstance *instance, 
     if (node != instance->root) {
         trp_baked_address_below(instance->baked, instance->root, node, &hasher->text);
     }
-    *hashes = (TrpNodeHashes){baked, instance->root, hash_of_text(trp_buffer_text(&hasher->text)),
-                              hash_of_text(baked->name)};
+    *hashes = (TrpNodeHashes){baked,
+                              instance->root,
+                              hash_of_text(trp_buffer_text(&hasher->text)),
+                              hash_of_text(baked->name),
+                              NULL,
+                              0};
     trp_buffer_truncate(&hasher->text, 0);
 }
 
-TRP_ALWAYS_INLINE const TrpNodeHashes *hashes_of(TrpHasher *hasher, const TrpObject *object) {
+TRP_ALWAYS_INLINE TrpNodeHashes *hashes_of(TrpHasher *hasher, const TrpObject *object) {
     const TrpInstance *instance = trp_instance_of(hasher->world, object);
     const TrpBakedNode *node = &instance->baked->nodes.items[object->node_];
     TrpNodeHashes *hashes = &hasher->nodes[(uintptr_t)node / sizeof *node % REMEMBERED_NODES];
@@ -63,18 +70,18 @@ TRP_ALWAYS_INLINE const TrpNodeHashes *hashes_of(TrpHasher *hasher, const TrpObj
     return hashes;
 }
 
-/* Which spawn made it, and its path inside what that made. */
-TRP_ALWAYS_INLINE uint64_t hash_of_address(TrpHasher *hasher, const TrpObject *object,
-                                           const TrpNodeHashes *hashes) {
+/* Which spawn made it, and its path inside what that made. It still has to be mixed. */
+TRP_ALWAYS_INLINE uint64_t address_of(TrpHasher *hasher, const TrpObject *object,
+                                      const TrpNodeHashes *hashes) {
     uint32_t *label = &hasher->labels[object->instance_];
     if (!*label) {
         *label = ++hasher->label_count;
     }
-    return trp_hash_word(hashes->address, *label);
+    return hashes->address + ((uint64_t)*label << 32);
 }
 
 uint64_t trp_address_hash(TrpHasher *hasher, const TrpObject *object) {
-    return hash_of_address(hasher, object, hashes_of(hasher, object));
+    return address_of(hasher, object, hashes_of(hasher, object));
 }
 
 /* ---- A class's terms ---- */
@@ -107,6 +114,8 @@ static bool list_terms(const TrpAllocator *arena, ClassTerms *terms, const TrpTy
                                              : &terms->words,
                                  term);
         }
+    } else if (type->kind == TRP_TYPE_REF) {
+        done = trp_list_push(arena, &terms->refs, next_term(terms, offset));
     } else {
         SlowTerm other = {.term = next_term(terms, offset), .type = type};
         done = trp_list_push(arena, &terms->others, other);
@@ -164,22 +173,40 @@ TRP_ALWAYS_INLINE uint64_t sum_terms(TrpHasher *hasher, const ClassTerms *terms,
     TRP_EACH_ITEM (term, terms->bytes) {
         sum += term->key * (uint8_t)object[term->offset];
     }
+    TRP_EACH_ITEM (term, terms->refs) {
+        TrpHandle handle;
+        memcpy(&handle, object + term->offset, sizeof handle);
+        const TrpObject *target = handle ? trp_resolve_(hasher->world, handle & ~TRP_UNFIT_) : NULL;
+        if (target && !trp_is_unsaved(hasher->world, target)) {
+            sum += trp_hash_word(term->key, address_of(hasher, target, hashes_of(hasher, target)));
+        }
+    }
     TRP_EACH_ITEM (other, terms->others) {
         sum += other->term.key * hash_of_other(hasher, other, object + other->term.offset);
     }
     return sum;
 }
 
+TRP_ALWAYS_INLINE bool have_same_values(const TrpObject *a, const TrpObject *b) {
+    size_t start = a->state_ & TRP_IS_ACTOR ? offsetof(TrpActor, position_) : sizeof *a;
+    return b && a->kind_ == b->kind_ && a->enabled_ == b->enabled_ &&
+           memcmp((const char *)a + start, (const char *)b + start, trp_pool_of(a)->size - start) ==
+               0;
+}
+
 /* Objects come in tree order, so their depths give the tree's shape. */
 static void add_object(TrpHasher *hasher, const ClassTerms *terms, const TrpObject *object) {
-    const TrpNodeHashes *hashes = hashes_of(hasher, object);
+    TrpNodeHashes *hashes = hashes_of(hasher, object);
     uint64_t name = object->state_ & TRP_HAS_EXTRAS ? hash_of_text(trp_name(object)) : hashes->name;
     uint64_t depth = object->state_ & TRP_IS_ACTOR ? ((const TrpActor *)object)->depth_ : 0;
-    uint64_t identity = hash_of_address(hasher, object, hashes) + name + 2 * depth +
+    uint64_t identity = address_of(hasher, object, hashes) + (name << 1 | name >> 63) + 2 * depth +
                         ((object->state_ & TRP_PENDING) != 0);
     uint64_t before = hasher->hash;
-    hasher->hash = trp_hash_word(before, trp_hash_word(identity, 0) +
-                                             sum_terms(hasher, terms, (const char *)object));
+    if (!have_same_values(object, hashes->last)) {
+        hashes->last_sum = sum_terms(hasher, terms, (const char *)object);
+        hashes->last = object;
+    }
+    hasher->hash = trp_hash_word(before, trp_hash_word(identity, 0) + hashes->last_sum);
     if (object->kind_->cls->settings.tick_interval > 0) {
         trp_hash_real(hasher, hasher->world->reached); /* it decides the next tick */
     }

@@ -168,12 +168,15 @@ typedef struct TrpGap {
 
 /* Gives those bytes the values of the class's default object, as a clone has them. */
 TRP_ALWAYS_INLINE void trp_reset_gaps(TrpObject *object, const TrpPool *pool) {
-    TRP_EACH_ITEM (gap, pool->gaps) {
+    const char *defaults = (const char *)pool->kind.cls->defaults;
+    const TrpGap *gaps = pool->gaps.items;
+    for (uint32_t left = pool->gaps.count; left--;) {
+        TrpGap gap = gaps[left];
         uint64_t word, usual;
-        memcpy(&word, (char *)object + gap->offset, sizeof word);
-        memcpy(&usual, (const char *)pool->kind.cls->defaults + gap->offset, sizeof usual);
-        word = (word & gap->kept) | (usual & ~gap->kept);
-        memcpy((char *)object + gap->offset, &word, sizeof word);
+        memcpy(&word, (char *)object + gap.offset, sizeof word);
+        memcpy(&usual, defaults + gap.offset, sizeof usual);
+        word = usual ^ ((word ^ usual) & gap.kept);
+        memcpy((char *)object + gap.offset, &word, sizeof word);
     }
 }
 

@@ -86,9 +86,19 @@ static TrpMatrix *cached(const TrpWorld *world, const TrpActor *actor) {
     return &trp_block_at(world, place)->transforms[place % TRP_BLOCK_SLOTS];
 }
 
+/* As a scene and most groups do. */
+TRP_ALWAYS_INLINE bool only_moves(const TrpMatrix *matrix) {
+    static const TrpVec3 unturned[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    return memcmp((const char *)matrix, (const char *)unturned, sizeof unturned) == 0;
+}
+
 /* The actor's world transform, given its parent's if it has one. */
 TRP_ALWAYS_INLINE TrpMatrix placed_under(const TrpMatrix *above, const TrpActor *actor) {
     TrpMatrix local = trp_matrix_compose(actor->position_, actor->rotation_, actor->scale_);
+    if (above && only_moves(above)) {
+        local.origin = trp_vec3_add(local.origin, above->origin);
+        return local;
+    }
     return above ? trp_matrix_multiply(above, &local) : local;
 }
 
@@ -171,12 +181,6 @@ static bool is_flat(const TrpMatrix *m) {
     double volume = trp_vec3_dot(m->x, trp_vec3_cross(m->y, m->z));
     return volume * volume <=
            1e-10 * trp_vec3_dot(m->x, m->x) * trp_vec3_dot(m->y, m->y) * trp_vec3_dot(m->z, m->z);
-}
-
-/* As a scene and most groups do. */
-static bool only_moves(const TrpMatrix *m) {
-    return m->x.x == 1 && m->y.y == 1 && m->z.z == 1 && m->x.y == 0 && m->x.z == 0 && m->y.x == 0 &&
-           m->y.z == 0 && m->z.x == 0 && m->z.y == 0;
 }
 
 void trp_set_world_position_(TrpActor *actor, TrpVec3 position) {

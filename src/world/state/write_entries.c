@@ -126,7 +126,7 @@ void trp_write_end(TrpStateWriter *writer) {
     bool drops =
         !writer->depth && (writer->is_dropped || (is_partial(writer) && !writer->names_an_object));
     if (writer->hasher) {
-        trp_hash_text(writer->hasher, "/");
+        trp_hash_whole(writer->hasher, '/');
         writer->hasher->hash = drops ? writer->hash_before : writer->hasher->hash;
     } else if (!writer->capture->difference->failed) {
         writer->capture->difference->entries.count -= drops;
