@@ -29,11 +29,9 @@ TRP_INLINE bool trp_bounds_overlap(const TrpBounds *a, const TrpBounds *b) {
 }
 
 TRP_INLINE bool trp_bounds_contain(const TrpBounds *outer, const TrpBounds *inner) {
-    bool holds = true;
-    for (int axis = 0; axis < 3; axis++) {
-        holds &= (outer->low[axis] <= inner->low[axis]) & (inner->high[axis] <= outer->high[axis]);
-    }
-    return holds;
+    return outer->low[0] <= inner->low[0] && inner->high[0] <= outer->high[0] &&
+           outer->low[1] <= inner->low[1] && inner->high[1] <= outer->high[1] &&
+           outer->low[2] <= inner->low[2] && inner->high[2] <= outer->high[2];
 }
 
 TRP_INLINE void trp_bounds_include(TrpBounds *bounds, const TrpBounds *other) {

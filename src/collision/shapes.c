@@ -23,7 +23,9 @@ static float squared_across(const TrpMatrix *place) {
 static TrpSolid sphere_solid(const TrpShape *shape, const TrpMatrix *place, const void *data) {
     float scale = sqrtf(largest(squared_across(place), trp_vec3_dot(place->y, place->y)));
     (void)data;
-    return trp_solid_sphere(place->origin, ((const TrpSphereShape *)shape)->radius * scale);
+    return (TrpSolid){.core = TRP_CORE_POINT,
+                      .centre = place->origin,
+                      .radius = ((const TrpSphereShape *)shape)->radius * scale};
 }
 
 static TrpSolid capsule_solid(const TrpShape *shape, const TrpMatrix *place, const void *data) {

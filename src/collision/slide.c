@@ -47,7 +47,7 @@ TrpHit trp_sweep_(const TrpShape *shape, TrpVec3 motion, const TrpFilter *filter
 
 typedef struct Slide {
     TrpSearch search;
-    bool level, is_wedged;
+    bool level, is_wedged, is_open;
     float skin; /* the gap that it keeps: too small to see, and too large for rounding to close */
     const TrpProxy *deepest;
     TrpGap deepest_gap;
@@ -125,7 +125,7 @@ static void find_deepest(Slide *slide) {
 }
 
 static void push_out(Slide *slide) {
-    for (int push = 0; push < MOST_PUSHES; push++) {
+    for (int push = 0; !slide->is_open && push < MOST_PUSHES; push++) {
         slide->is_wedged = push >= MOST_PUSHES / 2;
         find_deepest(slide);
         if (!slide->deepest) {
@@ -155,7 +155,9 @@ static void sweep_and_slide(Slide *slide, TrpVec3 wanted, int most_walls) {
         TrpVec3 direction = trp_vec3_normalize(motion);
         float length = trp_vec3_length(motion);
         /* Sweep one skin further, so that the move never ends closer to a wall than that. */
-        TrpHit hit = trp_search_sweep(&slide->search, direction, length + slide->skin);
+        TrpHit hit = slide->is_open
+                         ? (TrpHit){0}
+                         : trp_search_sweep(&slide->search, direction, length + slide->skin);
         float closing = -trp_vec3_dot(direction, hit.normal);
         float clear = closing > 0 ? hit.distance - slide->skin / closing : hit.distance;
         float gone = hit.found ? trp_minf(trp_maxf(clear, 0), length) : length;
@@ -198,6 +200,26 @@ static const TrpProxy *find_home(const TrpSearch *search, const TrpShape *shape,
                : NULL;
 }
 
+/* Whether it is sure that the whole motion meets nothing, as in most frames of most movers. */
+static bool is_way_open(const Slide *slide, TrpVec3 motion) {
+    const TrpSearch *search = &slide->search;
+    if (!search->home ||
+        (search->space->vast.root && (!search->nearby || search->nearby->shape_count))) {
+        return false;
+    }
+    TrpBounds bounds = trp_solid_swept_bounds(&search->geometry.solid, motion, 2 * slide->skin);
+    if (!trp_search_is_at_home(search, &bounds)) {
+        return false;
+    }
+    float reach = trp_vec3_length(motion) + 2 * slide->skin;
+    TRP_EACH_PAIR_END (end, search->space, search->home) {
+        if (trp_search_may_reach(search, trp_neighbour_at(search->space, end), reach)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filter, bool level,
                           int most_walls) {
     Slide slide;
@@ -227,6 +249,7 @@ static TrpHit slide_shape(TrpShape *shape, TrpVec3 motion, const TrpFilter *filt
         slide.search.nearby =
             trp_nearby_find(&nearby, &slide.search, proxy, reach) ? &nearby : NULL;
     }
+    slide.is_open = is_way_open(&slide, motion);
     push_out(&slide);
     sweep_and_slide(&slide, motion, most_walls);
     if (proxy && slide.search.nearby) {

@@ -3,6 +3,7 @@
 #ifndef TRP_COLLISION_SOLID_H
 #define TRP_COLLISION_SOLID_H
 
+#include "base/memory.h"
 #include "collision/bounds.h"
 
 #include <troupe/shape_kind.h>
@@ -51,7 +52,7 @@ TRP_INLINE bool trp_solid_is_valid(const TrpSolid *solid) {
 }
 
 /* A little too large, so that rounding never makes bounds rule out what the tests below accept. */
-TRP_INLINE TrpBounds trp_solid_bounds(const TrpSolid *solid) {
+TRP_ALWAYS_INLINE TrpBounds trp_solid_bounds(const TrpSolid *solid) {
     float padded = solid->radius + trp_solid_size(solid) * 1e-5f + 1e-18f;
     TrpVec3 centre = solid->centre, reach = {padded, padded, padded};
     for (int i = 0; solid->core != TRP_CORE_POINT && i < 3; i++) {
@@ -67,14 +68,15 @@ TRP_INLINE TrpBounds trp_solid_bounds(const TrpSolid *solid) {
 }
 
 /* The same for all the way along a motion, with a margin. */
-TRP_INLINE TrpBounds trp_solid_swept_bounds(const TrpSolid *solid, TrpVec3 motion, float margin) {
+TRP_ALWAYS_INLINE TrpBounds trp_solid_swept_bounds(const TrpSolid *solid, TrpVec3 motion,
+                                                   float margin) {
     TrpBounds bounds = trp_solid_bounds(solid);
-    const float parts[] = {motion.x, motion.y, motion.z};
-    for (int axis = 0; axis < 3; axis++) {
-        bounds.low[axis] += trp_minf(parts[axis], 0) - margin;
-        bounds.high[axis] += trp_maxf(parts[axis], 0) + margin;
-    }
-    return bounds;
+    return (TrpBounds){{bounds.low[0] + (trp_minf(motion.x, 0) - margin),
+                        bounds.low[1] + (trp_minf(motion.y, 0) - margin),
+                        bounds.low[2] + (trp_minf(motion.z, 0) - margin)},
+                       {bounds.high[0] + (trp_maxf(motion.x, 0) + margin),
+                        bounds.high[1] + (trp_maxf(motion.y, 0) + margin),
+                        bounds.high[2] + (trp_maxf(motion.z, 0) + margin)}};
 }
 
 /* A quick test, which is true only if the two are surely more than `distance` apart. */
