@@ -9,7 +9,7 @@ add_dependencies(examples_shared first rollback arena arena_module troupe_tool)
 
 find_program(XVFB Xvfb)
 find_program(XDOTOOL xdotool)
-get_target_property(definitions arena COMPILE_DEFINITIONS)
+get_target_property(definitions arena_app COMPILE_DEFINITIONS)
 if(NOT XVFB OR NOT XDOTOOL OR NOT WITH_WINDOW IN_LIST definitions)
   set_tests_properties(examples_window_test PROPERTIES DISABLED ON)
 endif()

@@ -5,6 +5,6 @@
 #include "paint.h"
 
 void draw_world(Window *window, TrpWorld *world);
-void draw_hud(Window *window, TrpWorld *world);
+void draw_hud(Window *window, TrpWorld *world, bool is_solo);
 
 #endif

@@ -80,7 +80,7 @@ static void draw_player(Window *window, const Player *player, const TrpCamera *v
     draw_card(window, trp_cast(TrpActor, trp_get(player, player->hovered)), view);
 }
 
-static void draw_match(Window *window, const Match *match) {
+static void draw_match(Window *window, const Match *match, bool is_solo) {
     char line[LINE_SIZE];
     snprintf(line, sizeof line, "Score %d", match->score);
     paint_text(window, SCREEN_WIDTH - MARGIN, TOP, 1, 2, gold, line);
@@ -90,7 +90,8 @@ static void draw_match(Window *window, const Match *match) {
         paint_rectangle(window, 0, 260, SCREEN_WIDTH, 120, panel);
         paint_text(window, SCREEN_WIDTH / 2.0f, 285, 0.5f, 5,
                    match->result == RESULT_WON ? gold : red, trp_text(match->news));
-        paint_text(window, SCREEN_WIDTH / 2.0f, 342, 0.5f, 2, white, "Press R to play again");
+        paint_text(window, SCREEN_WIDTH / 2.0f, 342, 0.5f, 2, white,
+                   is_solo ? "Press R to play again" : "Press Escape to leave");
     }
 }
 
@@ -107,18 +108,20 @@ static void draw_menu(Window *window, const Menu *menu) {
     paint_text(window, middle, 395, 0.5f, 2, grey, "W S choose   E accept");
 }
 
-void draw_hud(Window *window, TrpWorld *world) {
+void draw_hud(Window *window, TrpWorld *world, bool is_solo) {
     TrpCamera view = camera_view(world);
     draw_wounds(window, world, &view);
     paint_rectangle(window, 0, 0, SCREEN_WIDTH, MARGIN, panel);
     paint_rectangle(window, 0, SCREEN_HEIGHT - MARGIN, SCREEN_WIDTH, MARGIN, panel);
     paint_text(window, SCREEN_WIDTH - MARGIN, BOTTOM, 1, 2, grey,
-               "WASD walk   Click shoot   E use   P pause   F5 save   F9 load");
-    TRP_EACH (Player, player, world) {
+               is_solo ? "WASD walk   Click shoot   E use   P pause   F5 save   F9 load"
+                       : "WASD walk   Click shoot   E use");
+    const Player *player = trp_cast(Player, trp_player_controller(world, 0));
+    if (player) {
         draw_player(window, player, &view);
     }
     TRP_EACH (Match, match, world) {
-        draw_match(window, match);
+        draw_match(window, match, is_solo);
     }
     TRP_EACH (Menu, menu, world) {
         draw_menu(window, menu);

@@ -1,38 +1,21 @@
 /* The arena's own program: a window where there is a display, and otherwise a scripted match. */
-#include "classes/combat.h"
-#include "classes/match.h"
 #include "play.h"
+#include "start.h"
 
 #include <stdio.h>
 #include <string.h>
 
-extern const TrpPack arena_pack; /* see CMakeLists.txt */
-
-TrpWorld *start_match(TrpRegistry *registry) {
-    TrpWorld *world = trp_world_create(registry, NULL);
-    if (world && !trp_scene_open(world, trp_start_scene(registry))) {
-        trp_world_destroy(world);
-        return NULL;
-    }
-    return world;
-}
-
 static void play_without_window(TrpWorld *world) {
-    const double time_limit = 300;
-    const Match *match;
-    while ((match = trp_first(Match, world)) != NULL && match->result == RESULT_OPEN &&
-           trp_world_time(world) < time_limit) {
+    while (match_goes_on(world)) {
         trp_world_tick(world, STEP_SECONDS);
     }
-    const Health *health = trp_component(Health, trp_player_pawn(world, 0));
-    printf("After %.0f seconds: %d points, %.0f health\n", trp_world_time(world),
-           match ? match->score : 0, health ? health->health.current : 0);
+    print_outcome(world);
 }
 
 static void play(TrpWorld **world, const char *option) {
     if (strcmp(option, "--headless") != 0) {
 #ifdef WITH_WINDOW
-        if (play_in_window(world, strcmp(option, "--demo") != 0)) {
+        if (play_in_window(world, (PlayOptions){.human = strcmp(option, "--demo") != 0})) {
             return;
         }
         puts("There is no display, so a script plays the match.");
@@ -53,9 +36,8 @@ int main(int count, char **arguments) {
               stderr);
         return 2;
     }
-    TrpRegistry *registry = trp_registry_create(NULL);
-    bool opened = registry && register_arena(registry) && trp_packs_open(registry, &arena_pack, 1);
-    TrpWorld *world = opened ? start_match(registry) : NULL;
+    TrpRegistry *registry = open_arena();
+    TrpWorld *world = registry ? start_match(registry) : NULL;
     int status = world ? 0 : 1;
     if (world) {
         play(&world, option);

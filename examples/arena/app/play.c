@@ -2,8 +2,8 @@
 #include "play.h"
 
 #include "classes/hero.h"
-#include "classes/match.h"
 #include "draw.h"
+#include "start.h"
 
 #define QUICK_SAVE "arena.save"
 
@@ -32,7 +32,8 @@ static void step(TrpWorld *world, Controls *controls, TrpVec2 cursor, bool human
     TrpCamera view = camera_view(world);
     controls->aim = trp_camera_ray(&view, cursor).origin;
     controls->aim.y = 0;
-    TRP_EACH (Player, player, world) {
+    Player *player = trp_cast(Player, trp_player_controller(world, 0));
+    if (player) {
         player->human = human;
         if (human) {
             player_send(player, *controls);
@@ -43,7 +44,7 @@ static void step(TrpWorld *world, Controls *controls, TrpVec2 cursor, bool human
     *controls = (Controls){.walk = controls->walk};
 }
 
-bool play_in_window(TrpWorld **world, bool human) {
+bool play_in_window(TrpWorld **world, PlayOptions options) {
     Window *window = window_open("Troupe arena", SCREEN_WIDTH, SCREEN_HEIGHT);
     if (!window) {
         return false;
@@ -53,15 +54,19 @@ bool play_in_window(TrpWorld **world, bool human) {
     TrpVec2 cursor = {0};
     double played_until = window_seconds();
     for (Command command; (command = window_poll(&controls, &cursor)) != COMMAND_QUIT;) {
-        obey(world, command);
+        if (!options.is_connected) {
+            obey(world, command);
+        } else if (!options.is_connected(*world)) {
+            break;
+        }
         double now = window_seconds();
         played_until = fmax(played_until, now - longest_frame);
         while (played_until + STEP_SECONDS <= now) {
-            step(*world, &controls, cursor, human);
+            step(*world, &controls, cursor, options.human);
             played_until += STEP_SECONDS;
         }
         draw_world(window, *world);
-        draw_hud(window, *world);
+        draw_hud(window, *world, !options.is_connected);
         window_show(window);
     }
     window_close(window);

@@ -21,15 +21,15 @@ TRP_DEFINE(DamageType,
 static void health_changed(Health *self, TrpString attribute, float before, float after,
                            TrpGameplayEffectClass effect, TrpActorRef source) {
     (void)before, (void)effect, (void)source;
-    if (after == 0 && strcmp(attribute.text, "health") == 0) {
+    if (after == 0 && strcmp(attribute.text, "health") == 0 && trp_has_authority(self)) {
         trp_broadcast(Emptied, self, &self->on_emptied);
     }
 }
 
 TRP_DEFINE(Health,
     .one_per_actor = true,
-    TRP_PROPERTIES(TRP_PROPERTY_OF(Health, health, TrpGameplayAttribute, .min = 0, .max_name = "max_health", .was = "current"),
-                   TRP_PROPERTY_OF(Health, max_health, TrpGameplayAttribute, .was = "maximum"),
+    TRP_PROPERTIES(TRP_PROPERTY_OF(Health, health, TrpGameplayAttribute, .min = 0, .max_name = "max_health", .was = "current", .replicated = true),
+                   TRP_PROPERTY_OF(Health, max_health, TrpGameplayAttribute, .was = "maximum", .replicated = true),
                    TRP_PROPERTY_OF(Health, weakness, DamageTypeClass),
                    TRP_PROPERTY_OF(Health, on_emptied, Emptied)),
     TRP_FEATURE(Health, {TRP_INIT_DATA_AVAILABLE, .property = "max_health"}),
@@ -54,6 +54,9 @@ static void projectile_strike(Projectile *self, TrpHit hit, TrpVec3 direction) {
 
 /* A sweep, where an overlap would miss what lies between two frames. */
 static void projectile_tick(Projectile *self, float dt) {
+    if (!trp_has_authority(self)) {
+        return;
+    }
     TrpVec3 direction = trp_world_transform(self).x;
     TrpVec3 motion = trp_vec3_scale(direction, self->speed * dt);
     TrpHit hit = trp_sweep(self->shape, motion, &(TrpFilter){.channels = WALLS | ENEMIES});
@@ -70,6 +73,7 @@ static void projectile_shape_defaults(TrpSphereShape *shape) {
 }
 
 TRP_DEFINE(Projectile,
+    .replicated = true,
     .tick = projectile_tick,
     TRP_COMPONENT(shape, TrpSphereShape, .defaults = projectile_shape_defaults),
     TRP_PROPERTIES(TRP_PROPERTY(Projectile, speed),

@@ -1,5 +1,6 @@
 #include "enemy.h"
 
+#include "hero.h"
 #include "match.h"
 
 TRP_DEFINE(Highlightable);
@@ -29,7 +30,7 @@ static void enemy_begin_play(Enemy *self) {
 }
 
 static void enemy_keep_watch(Enemy *self) {
-    TrpPawn *player = trp_player_pawn(self, 0);
+    TrpActor *player = trp_get(self, nearest_hero(trp_world(self), trp_world_position(self)));
     TrpRay view = trp_ray_between(trp_world_position(self), trp_world_position(player));
     if (player && view.length < self->sight &&
         !trp_cast_ray(self, view, &(TrpFilter){.channels = WALLS}).found) {
@@ -38,6 +39,9 @@ static void enemy_keep_watch(Enemy *self) {
 }
 
 static void enemy_tick(Enemy *self, float dt) {
+    if (!trp_has_authority(self)) {
+        return;
+    }
     TrpActor *prey = trp_get(self->prey);
     if (!trp_is_active(prey)) {
         enemy_keep_watch(self);
@@ -62,6 +66,7 @@ static void enemy_shape_defaults(TrpSphereShape *shape) {
 }
 
 TRP_DEFINE(Enemy,
+    .replicated = true,
     .begin_play = enemy_begin_play,
     .tick = enemy_tick,
     TRP_COMPONENT(shape, TrpSphereShape, .defaults = enemy_shape_defaults),

@@ -10,7 +10,30 @@ static void hero_pawn_shape_defaults(TrpSphereShape *shape) {
     trp_shape_set_channels(shape, HEROES, 0);
 }
 
+/* Pickups, fixtures and stairs all act when a hero touches them, which is for the server to say. */
+static void hero_pawn_begin_play(HeroPawn *self) {
+    if (!trp_has_authority(self)) {
+        trp_shape_set_channels(trp_get(self->shape), HEROES, ~(uint32_t)WALLS);
+    }
+}
+
+TrpActorRef nearest_hero(TrpWorld *world, TrpVec3 place) {
+    TrpActorRef nearest = {0};
+    float least = INFINITY;
+    TRP_EACH (HeroPawn, hero, world) {
+        float distance = trp_vec3_length(trp_vec3_subtract(trp_world_position(hero), place));
+        if (trp_is_active(hero) && distance < least) {
+            nearest = trp_ref(TrpActor, hero);
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
 TRP_DEFINE(HeroPawn,
+    .replicated = true,
+    .begin_play = hero_pawn_begin_play,
+    TRP_STATIC_PURE_FUNCTION(nearest_hero, TrpActorRef, nearest_hero, (TrpVec3, place)),
     TRP_COMPONENT(extension, TrpPawnExtension),
     TRP_COMPONENT(shape, TrpSphereShape, .defaults = hero_pawn_shape_defaults));
 
@@ -41,18 +64,26 @@ static void hero_watch_health(Hero *self) {
 
 static void hero_fall(Hero *self) {
     trp_set_enabled(trp_parent(self), false);
-    match_end(trp_world(self), false);
+    if (!nearest_hero(trp_world(self), trp_vec3(0, 0, 0)).handle) {
+        match_end(trp_world(self), false);
+    }
 }
 
-static void hero_tick(Hero *self, float dt) {
+void hero_step(Hero *self, TrpVec3 way, float dt) {
     HeroPawn *pawn = trp_owner(HeroPawn, self);
     const HeroData *data = trp_defaults(self->data);
     if (!data) {
         return;
     }
-    trp_slide_level(pawn->shape, trp_vec3_scale(self->way, data->speed * dt),
+    trp_slide_level(pawn->shape, trp_vec3_scale(way, data->speed * dt),
                     &(TrpFilter){.channels = WALLS});
     hero_turn(self);
+}
+
+static void hero_tick(Hero *self, float dt) {
+    if (trp_has_authority(self) && !self->is_predicted) {
+        hero_step(self, self->way, dt);
+    }
 }
 
 TRP_DEFINE(Hero,

@@ -25,7 +25,12 @@ struct Hero {
     TRP_EXTENDS(Hero, TrpComponent);
     HeroDataClass data;
     TrpVec3 way;
+    bool is_predicted; /* then coop/stride.c takes its steps */
 };
+
+void hero_step(Hero *self, TrpVec3 way, float dt);
+/* Of those who stand; null if all have fallen. Graphs have it too. */
+TrpActorRef nearest_hero(TrpWorld *world, TrpVec3 place);
 
 /* Looks down, from between the middle of the level and its pawn. */
 TRP_CLASS(Camera, TrpComponent);
@@ -35,7 +40,7 @@ struct Camera {
     float follow;
 };
 
-/* What the first player sees. One unit of the world is one point of the screen. */
+/* What this machine's player sees. One unit of the world is one point of the screen. */
 TrpCamera camera_view(TrpWorld *world);
 
 #endif

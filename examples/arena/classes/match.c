@@ -5,6 +5,10 @@ TRP_DEFINE_ENUM(Result,
     TRP_MEMBER(RESULT_WON, "Won"),
     TRP_MEMBER(RESULT_LOST, "Lost"));
 
+bool match_is_shared(TrpWorld *world) {
+    return !trp_has_authority(world) || trp_player_controller(world, 1);
+}
+
 /* Once a match is decided, its score and its last news stay. */
 static Match *open_match(TrpWorld *world) {
     Match *match = trp_first(Match, world);
@@ -41,10 +45,17 @@ void match_end(TrpWorld *world, bool won) {
     }
 }
 
+static void match_hear_news(Match *self) {
+    if (self->news.length && !trp_has_authority(self)) {
+        trp_print(trp_world(self), self->news.text);
+    }
+}
+
 TRP_DEFINE(Match,
-    TRP_PROPERTIES(TRP_PROPERTY_OF(Match, result, Result),
-                   TRP_PROPERTY(Match, score),
-                   TRP_PROPERTY(Match, news)),
+    .replicated = true,
+    TRP_PROPERTIES(TRP_PROPERTY_OF(Match, result, Result, .replicated = true),
+                   TRP_PROPERTY(Match, score, .replicated = true),
+                   TRP_PROPERTY(Match, news, .replicated = true, .on_change = match_hear_news)),
     TRP_FUNCTION(match_forget_news, void, forget_news),
     TRP_STATIC_FUNCTION(match_add_score, void, add_score, (int, points)),
     TRP_STATIC_FUNCTION(match_announce, void, announce, (TrpString, text)),

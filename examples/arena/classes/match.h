@@ -20,6 +20,8 @@ struct Match {
 void match_add_score(TrpWorld *world, int points);
 void match_announce(TrpWorld *world, TrpString text);
 void match_end(TrpWorld *world, bool won);
+/* Whether more than one person plays it, so that none of them may pause it. */
+bool match_is_shared(TrpWorld *world);
 
 bool register_arena(TrpRegistry *registry);
 

@@ -1,5 +1,6 @@
 #include "menu.h"
 
+#include "match.h"
 #include "player.h"
 
 TRP_DEFINE_ENUM(MenuItem,
@@ -34,7 +35,8 @@ static bool is_action(const TrpWorld *world, const TrpInput *input, const TrpNat
 
 void menu_hear(TrpWorld *world, const TrpInput *input) {
     Menu *menu = trp_first(Menu, world);
-    if (input->pressed && is_action(world, input, &Input_Pause)) {
+    if (input->pressed && is_action(world, input, &Input_Pause) &&
+        (menu || !match_is_shared(world))) {
         menu ? menu_close(menu, 1) : menu_open(world);
     } else if (menu && input->pressed && is_action(world, input, &Input_Use)) {
         menu_close(menu, menu->item == MENU_SLOW_MOTION ? 0.5f : 1);

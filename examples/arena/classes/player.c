@@ -25,7 +25,8 @@ void player_send(Player *player, Controls controls) {
     send_button(player, &Input_Pause, controls.pause);
 }
 
-/* In the editor's Play, the first key takes the hero over from the script. */
+/* The first action from the editor's keys, or from a client, takes the hero over from the script.
+ */
 static void player_input(Player *self, const TrpInput *input) {
     if (!self->human && !self->is_scripting &&
         input->action.id != trp_native_tag(self, &Input_Aim).id) {
@@ -53,6 +54,9 @@ static void player_tick(Player *self, float dt) {
         self->is_scripting = true;
         player_send(self, script_controls(trp_pawn_of(self)));
         self->is_scripting = false;
+    }
+    if (&self->super != trp_player_controller(self, 0)) {
+        return; /* the pointer of a player at another machine */
     }
     TrpCamera view = camera_view(trp_world(self));
     TrpVec2 cursor =
