@@ -28,7 +28,8 @@ TrpOperand trp_unwired_operand(TrpEmitter *emitter, const TrpPin *pin) {
     }
     if (pin->is_target && !pin->value && trp_is_own_actor(pin)) {
         TrpOperand actor = trp_new_operand(emitter, type);
-        trp_emit_service(emitter, (TrpService){.run = trp_service_own_actor}, actor.at, 0, 0);
+        trp_emit_service(emitter, (TrpService){.run = trp_service_own_actor, .type = type},
+                         actor.at, 0, 0);
         return actor;
     }
     if (pin->is_target && !pin->value) {

@@ -202,8 +202,9 @@ TRP_INLINE bool trp_is_data_class(const TrpChecker *checker) {
 
 /* Whether an input that is given nothing stands for the actor of the graph's component. */
 TRP_INLINE bool trp_is_own_actor(const TrpPin *pin) {
-    const TrpChecker *checker = pin->node->checker;
-    return pin->is_target && pin->view.type == checker->types.actor && trp_is_component(checker);
+    const TrpType *type = pin->view.type;
+    return pin->is_target && type && type->kind == TRP_TYPE_REF && type->cls->is_actor &&
+           trp_is_component(pin->node->checker);
 }
 
 /* Whether that exec input of the node only cancels its waits, and so leads nowhere. */

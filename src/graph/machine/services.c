@@ -1,5 +1,7 @@
 #include "graph/machine/services.h"
 
+#include <stdio.h>
+
 void trp_fault(TrpFrame *frame, const TrpInstruction *at, const char *what) {
     trp_machine_warn(frame->machine, TRP_GRAPH_FAULT, at->node, what);
 }
@@ -143,7 +145,17 @@ void trp_service_convert_items(TrpFrame *frame, const TrpInstruction *at) {
 }
 
 void trp_service_own_actor(TrpFrame *frame, const TrpInstruction *at) {
-    *TRP_AT(TrpActorRef, frame, at->a) = trp_ref(TrpActor, trp_actor_of(frame->self));
+    const TrpObject *actor = trp_up(TrpObject, trp_actor_of(frame->self));
+    const TrpClass *cls = trp_class_of_(actor), *wanted = at->service->type->cls;
+    bool fits = trp_class_is_a(cls, wanted);
+    *TRP_AT(TrpHandle, frame, at->a) = fits ? actor->handle_ : 0;
+    if (cls && !fits) {
+        char what[256];
+        snprintf(what, sizeof what,
+                 "its actor has the class %.64s, which is not a kind of %.64s, so it was skipped",
+                 trp_class_name(cls), trp_class_name(wanted));
+        trp_fault(frame, at, what);
+    }
 }
 
 void trp_service_part(TrpFrame *frame, const TrpInstruction *at) {

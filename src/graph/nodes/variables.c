@@ -185,7 +185,13 @@ static bool reads_same_variable(const TrpNode *set, const TrpPin *input) {
         return false;
     }
     const TrpPin *read = get->inputs.items[0], *written = set->inputs.items[0];
-    return read->link == written->link && (read->link || (!read->value && !written->value));
+    if (read->link || written->link) {
+        return read->link == written->link;
+    }
+    /* In a component, one unwired target may be the component and the other its actor. */
+    return !read->value && !written->value &&
+           (read->view.type == written->view.type ||
+            (!trp_is_own_actor(read) && !trp_is_own_actor(written)));
 }
 
 /* In `text = text + more`, through appends and formats that nothing else reads, only `more` need be
