@@ -176,6 +176,14 @@ static bool declare_settings(TrpProject *project, const TrpProjectInfo *info) {
         return true;
     }
     TrpDocument *settings = trp_document_load(info->file.data, &project->options);
+    /* Keys name tags that are not declared yet, and are of no use to an import. */
+    TrpElement *next = settings ? trp_document_root(settings)->first_child : NULL;
+    for (TrpElement *part; (part = next) != NULL;) {
+        next = part->next;
+        if (part->kind == TRP_XML_INPUT) {
+            trp_element_detach(part);
+        }
+    }
     bool done = settings && trp_settings_declare(project->registry, settings);
     trp_document_free(settings);
     return done;

@@ -15,7 +15,8 @@ enum { KEY = 1, TAGS = 2, FITTED = 4, ALL = 7 };
 static int import_beside(Probe *probe, const char *name, const char *text) {
     Scratch scratch = scratch_create();
     scratch_write(&scratch, "troupe.xml",
-                  "<project><init_state name='Armed' after='InitState.Spawned'/></project>");
+                  "<project><init_state name='Armed' after='InitState.Spawned'/>"
+                  "<input action='Red' key='R'/></project>");
     scratch_write(&scratch, "Door.prefab", DOOR(""));
     scratch_write(&scratch, "game.tags", "<tags><tag name='Red'/></tags>");
     scratch_write(&scratch, name, text);

@@ -143,6 +143,49 @@ TEST(a_layer_collides_if_its_tiles_have_colliders_or_it_is_solid) {
     }
 }
 
+#define SET(name, value) "<property name='" name "' value='" value "'/>"
+#define PROPERTIES(list) "<properties>" list "</properties>"
+#define CELL(id, list) \
+    "<layer id='" id \
+    "' width='1' height='1'>" PROPERTIES(list) "<data encoding='csv'>2</data></layer>"
+#define BOX(id, type, list) \
+    "<object id='" id "' type='" type "' width='8' height='8'>" PROPERTIES(list) "</object>"
+
+TEST(channels_come_from_a_part_or_from_the_nearest_around_it) {
+    enum { WALLS = 1, WATER = 2, OF_THE_CLASS = 4 };
+    /* clang-format off */
+    static const char map[] =
+        TILESET "<group id='1'>"
+        PROPERTIES(SOLID("true") SET("channels", "Water") SET("ignores", "Walls, Water"))
+        CELL("2", "") CELL("3", SET("channels", "Walls") SET("overlaps", "8"))
+        CELL("4", SET("channels", "Wter"))
+        "<objectgroup id='5'>" BOX("1", "", SET("ignores", "")) BOX("2", "Wall", SET("channels", "?"))
+        "</objectgroup></group>" CELL("6", SOLID("true")) "</map>";
+    /* clang-format on */
+    static const struct {
+        const char *id;
+        uint32_t channels, ignores, overlaps;
+    } shapes[] = {{"l2", WATER, WALLS | WATER, 0}, {"l3", WALLS, WALLS | WATER, 8},
+                  {"l4", WATER, WALLS | WATER, 0}, {"o1", WATER, 0, 0},
+                  {"o2", OF_THE_CLASS, 0, 0},      {"l6", WALLS, 0, 0}};
+    Level level;
+    level_start(&level);
+    assert_true(trp_declare_channel(level.registry, "Walls", 0));
+    assert_true(trp_declare_channel(level.registry, "Water", 1));
+    level_declare(&level, wall);
+    assert_true(level_load(&level, map));
+    assert_contains(assert_reported(&level.probe, TRP_BAD_VALUE)->message, "'Wter'");
+    assert_int_equal(level.probe.warnings, 1);
+    for (size_t i = 0; i < TRP_COUNT(shapes); i++) {
+        const TrpShape *shape = trp_component(TrpShape, level_actor(&level, shapes[i].id));
+        assert_non_null(shape);
+        assert_int_equal(shape->channels, shapes[i].channels);
+        assert_int_equal(shape->ignores, shapes[i].ignores);
+        assert_int_equal(shape->overlaps, shapes[i].overlaps);
+    }
+    level_end(&level);
+}
+
 /* The picture is twice as tall as a cell, and the collider is the right half of the diamond that
  * it stands on. */
 TEST(an_isometric_tilesets_colliders_are_projected) {
@@ -215,6 +258,7 @@ int main(void) {
         cmocka_unit_test(a_polyline_is_a_thin_wall_of_the_class_height),
         cmocka_unit_test(a_tile_object_collides_by_its_tiles_colliders),
         cmocka_unit_test(a_layer_collides_if_its_tiles_have_colliders_or_it_is_solid),
+        cmocka_unit_test(channels_come_from_a_part_or_from_the_nearest_around_it),
         cmocka_unit_test(an_isometric_tilesets_colliders_are_projected),
         cmocka_unit_test(a_faulty_polygon_is_named),
         cmocka_unit_test(a_games_own_names_do_not_hide_the_shapes_from_an_import),

@@ -2,6 +2,7 @@
 #include "assets/tile_packing.h"
 #include "import/tiled/map.h"
 #include "reflect/built_in_names.h"
+#include "reflect/channels.h"
 #include "reflect/class.h"
 #include "reflect/registry.h"
 
@@ -17,17 +18,55 @@ typedef struct Shapes {
     TrpElement *actor;
     const TrpBoxShape *bounds; /* its class's; may be NULL */
     const TrpClass *bounds_class;
-    TiledTransform unscale; /* undoes the actor's scale, so that they are as large as drawn */
+    TiledCollision collision; /* for an object that has no class */
+    TiledTransform unscale;   /* undoes the actor's scale, so that they are as large as drawn */
     uint32_t count;
 } Shapes;
 
-TiledSolidity trp_tiled_solidity(Importer *importer, const SourceNode *sources, size_t count,
-                                 TiledSolidity around) {
+static const char *const set_names[TILED_CHANNEL_SETS] = {"channels", "ignores", "overlaps"};
+
+static bool read_channels(Importer *importer, SourceNode property, const char *name,
+                          uint32_t *channels) {
+    const char *members = source_get(property, "members"); /* of one of Tiled's enums */
+    const char *text = members ? members : trp_custom_value(importer, property).text;
+    bool ran_out = false;
+    TrpLog quiet = trp_quiet_log(&ran_out);
+    bool fits = trp_channels_read(importer->project, &quiet, text, name, TRP_NOWHERE, channels);
+    if (!fits) {
+        importer_report(importer, TRP_WARNING, TRP_BAD_VALUE, property,
+                        "'%s' does not change how this collides, since '%.100s' is not a list of "
+                        "the channels that troupe.xml names",
+                        name, text);
+    }
+    return fits;
+}
+
+TiledCollision trp_tiled_collision(Importer *importer, const SourceNode *sources, size_t count,
+                                   TiledCollision around) {
     SourceNode property = trp_custom_find(importer, sources, count, "solid");
     const char *text = property.element ? trp_custom_value(importer, property).text : "";
-    return trp_names_include("true 1", text)    ? TILED_SOLID
-           : trp_names_include("false 0", text) ? TILED_NOT_SOLID
-                                                : around;
+    TiledCollision own = around;
+    own.solidity = trp_names_include("true 1", text)    ? TILED_SOLID
+                   : trp_names_include("false 0", text) ? TILED_NOT_SOLID
+                                                        : around.solidity;
+    for (int i = 0; i < TILED_CHANNEL_SETS && importer->project; i++) {
+        property = trp_custom_find(importer, sources, count, set_names[i]);
+        own.has_set[i] |=
+            property.element && read_channels(importer, property, set_names[i], &own.sets[i]);
+    }
+    return own;
+}
+
+void trp_tiled_set_channels(Importer *importer, TrpElement *shape,
+                            const TiledCollision *collision) {
+    for (int i = 0; i < TILED_CHANNEL_SETS; i++) {
+        if (collision->has_set[i]) {
+            trp_buffer_truncate(&importer->text, 0);
+            trp_channels_write(importer->project, collision->sets[i], &importer->text);
+            trp_importer_set(importer, shape, set_names[i],
+                             importer_text(importer, &importer->text));
+        }
+    }
 }
 
 /* First `inner`, then `outer`. */
@@ -85,6 +124,8 @@ static TrpElement *next_shape(Shapes *shapes) {
         shapes->bounds ? trp_class_name(shapes->bounds_class) : "BoxShape");
     if (shapes->bounds) {
         copy_settings(shapes, component);
+    } else {
+        trp_tiled_set_channels(importer, component, &shapes->collision);
     }
     return component;
 }
@@ -182,10 +223,11 @@ static void add_tile_colliders(Shapes *shapes, const TiledObject *object, TiledB
     }
 }
 
-void trp_tiled_add_outline(Importer *importer, const TiledObject *object, TiledSolidity solidity,
+void trp_tiled_add_outline(Importer *importer, const TiledObject *object, TiledCollision collision,
                            TrpElement *actor) {
     const TrpClass *cls = object->target.cls;
-    Shapes shapes = {importer, .actor = actor};
+    Shapes shapes = {importer, .actor = actor, .collision = collision};
+    TiledSolidity solidity = collision.solidity;
     shapes.bounds = trp_custom_bounds(cls, &shapes.bounds_class);
     bool tile_collides = object->tile && object->tile->collides;
     /* A class says for itself how it collides. */

@@ -39,7 +39,7 @@ static double layer_offset(Importer *importer, SourceNode layer, const char *nam
 typedef struct Holder {
     SourceNode sources[2];
     TrpElement *actor;
-    TiledSolidity solidity;
+    TiledCollision collision;
     bool has_tiles;
     uint32_t parent; /* the index of the holder around it */
 } Holder;
@@ -47,10 +47,12 @@ typedef TRP_ARRAY(Holder) Holders;
 
 /* Play may paint any tile of the map on the layer, so it does not matter which it has now. */
 static void add_tile_shape(Importer *importer, const Holder *layer, bool has_colliders) {
-    if (layer->solidity == TILED_SOLID || (has_colliders && layer->solidity == TILED_UNMARKED)) {
-        trp_importer_set(
-            importer, trp_importer_add_component(importer, layer->actor, "shape", "TrpTileShape"),
-            "solid", layer->solidity == TILED_SOLID ? "true" : NULL);
+    TiledSolidity solidity = layer->collision.solidity;
+    if (solidity == TILED_SOLID || (has_colliders && solidity == TILED_UNMARKED)) {
+        TrpElement *shape =
+            trp_importer_add_component(importer, layer->actor, "shape", "TrpTileShape");
+        trp_importer_set(importer, shape, "solid", solidity == TILED_SOLID ? "true" : NULL);
+        trp_tiled_set_channels(importer, shape, &layer->collision);
     }
 }
 
@@ -77,7 +79,7 @@ static Holder add_layer(Importer *importer, SourceNode layer, const Holder *pare
                                              source_get(layer, "name"), "Actor");
     Holder holder = {.actor = actor, .has_tiles = has_tiles};
     trp_tiled_list_sources(importer, layer, "layer", holder.sources);
-    holder.solidity = trp_tiled_solidity(importer, holder.sources, 2, parent->solidity);
+    holder.collision = trp_tiled_collision(importer, holder.sources, 2, parent->collision);
     if (!tiled_id) {
         trp_tiled_record_id(importer->prefab, actor, 0);
     }
@@ -124,7 +126,7 @@ static void read_parts(Importer *importer, SourceNode map, Holders *holders) {
         if (after_object) {
             TiledObject object = trp_tiled_read_object(importer, at);
             object.parent = holders->items[parent].actor;
-            object.solidity = holders->items[parent].solidity;
+            object.collision = holders->items[parent].collision;
             object.target.id =
                 trp_tiled_choose_id(importer, at, &importer->map->object_ids, &object.tiled_id);
             object.target.line = at.element->line;

@@ -36,13 +36,21 @@ typedef struct TiledTransform {
     TiledPoint x, y, origin;
 } TiledTransform;
 
-/* What a `solid` property says, on a part of the map or on the nearest one around it. */
 typedef enum TiledSolidity { TILED_UNMARKED, TILED_SOLID, TILED_NOT_SOLID } TiledSolidity;
+enum { TILED_CHANNEL_SETS = 3 }; /* a shape's `channels`, `ignores` and `overlaps` */
+
+/* What the properties `solid`, `channels` and so on say, on a part of the map or else on the
+ * nearest one around it. */
+typedef struct TiledCollision {
+    TiledSolidity solidity;
+    uint32_t sets[TILED_CHANNEL_SETS];
+    bool has_set[TILED_CHANNEL_SETS];
+} TiledCollision;
 
 typedef struct TiledObject {
-    SourceNode node, base;  /* `base` is its template's object */
-    TrpElement *parent;     /* in the prefab */
-    TiledSolidity solidity; /* of its layer */
+    SourceNode node, base;    /* `base` is its template's object */
+    TrpElement *parent;       /* in the prefab */
+    TiledCollision collision; /* of its layer */
     CustomTarget target;
     uint64_t tiled_id;  /* 0 if it has none */
     uint32_t tile_bits; /* a gid of the map, and its flags */
@@ -293,11 +301,12 @@ void trp_tiled_check_polygon(Importer *importer, const TiledObject *object);
 
 /* ---- colliders.c ---- */
 
-/* What the `solid` among those properties says, or else `around`. */
-TiledSolidity trp_tiled_solidity(Importer *importer, const SourceNode *sources, size_t count,
-                                 TiledSolidity around);
+/* What those properties say, or else `around`. */
+TiledCollision trp_tiled_collision(Importer *importer, const SourceNode *sources, size_t count,
+                                   TiledCollision around);
+void trp_tiled_set_channels(Importer *importer, TrpElement *shape, const TiledCollision *collision);
 /* Gives the object's outline to its class's `bounds`, or to a new shape if it is solid. */
-void trp_tiled_add_outline(Importer *importer, const TiledObject *object, TiledSolidity solidity,
+void trp_tiled_add_outline(Importer *importer, const TiledObject *object, TiledCollision collision,
                            TrpElement *actor);
 
 #endif

@@ -126,8 +126,10 @@ void trp_tiled_add_object(Importer *importer, const TiledObject *object) {
     SourceNode sources[SOURCES];
     list_property_sources(importer, object, sources);
     trp_custom_add_properties(importer, sources, TRP_COUNT(sources), actor, object->target.cls);
+    /* An object with a class has its own use for these properties. */
+    size_t count = object->target.cls ? 0 : SOURCES;
     trp_tiled_add_outline(importer, object,
-                          trp_tiled_solidity(importer, sources, SOURCES, object->solidity), actor);
+                          trp_tiled_collision(importer, sources, count, object->collision), actor);
 }
 
 void trp_tiled_add_collider(Importer *importer, SourceNode node, const TiledTransform *projection,
