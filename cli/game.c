@@ -21,11 +21,11 @@ bool game_start(Game *game) {
 
 bool game_register(Game *game, const char *module) {
     Tool *tool = game->tool;
-    const char *given = tool->options[OPTION_MODULE];
-    if (!given && !*module) {
+    module = native_choose(tool, module);
+    if (!*module) {
         return true;
     }
-    game->native = native_load(tool, given ? given : module);
+    game->native = native_load(tool, module);
     return game->native && native_register(tool, game->native, game->registry);
 }
 

@@ -13,6 +13,10 @@ typedef struct Native Native;
 Native *native_load(Tool *tool, const char *stem);
 /* Whether there is no such file, as before the first build. */
 bool native_is_missing(Tool *tool, const char *stem);
+/* What --module gives, or else `named`. It is "" if there is no module. */
+TRP_INLINE const char *native_choose(const Tool *tool, const char *named) {
+    return tool->options[OPTION_MODULE] ? tool->options[OPTION_MODULE] : named;
+}
 const TrpModule *native_module(const Native *native);
 bool native_register(Tool *tool, const Native *native, TrpRegistry *registry);
 /* Only once its registry is destroyed. `native` may be NULL. */

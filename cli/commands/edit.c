@@ -82,17 +82,18 @@ static bool load_module(Tool *tool, const TrpProjectInfo *project, Native **nati
     if (!project->file.length) {
         fputs("There is no troupe.xml here or above. The page can make one.\n", stderr);
     }
-    if (!project->module.length) {
+    const char *module = native_choose(tool, trp_buffer_text(&project->module));
+    if (!*module) {
         return true;
     }
-    if (native_is_missing(tool, project->module.data)) {
+    if (native_is_missing(tool, module)) {
         fprintf(stderr,
                 "The module %s is not built, so its classes are missing. Build it (cmake -B build "
                 "&& cmake --build build), and start the editor again.\n",
-                project->module.data);
+                module);
         return true;
     }
-    return (*native = native_load(tool, project->module.data)) != NULL;
+    return (*native = native_load(tool, module)) != NULL;
 }
 
 static void run(Tool *tool) {
@@ -127,7 +128,7 @@ static void run(Tool *tool) {
 const Command edit_command = {
     .name = "edit",
     .operands = "PATH",
-    .options = TAKES(OPTION_PORT),
+    .options = TAKES(OPTION_PORT) | TAKES(OPTION_MODULE),
     .summary = "Edit a project in the browser",
     .details =
         "Serves the editor for PATH's project, to this machine alone, and prints its address.\n"

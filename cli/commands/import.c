@@ -101,7 +101,8 @@ static void import(Tool *tool) {
 const Command import_command = {
     .name = "import",
     .operands = "FILE",
-    .options = TAKES(OPTION_OUTPUT) | TAKES(OPTION_NAME) | TAKES(OPTION_SCENE),
+    .options =
+        TAKES(OPTION_OUTPUT) | TAKES(OPTION_NAME) | TAKES(OPTION_SCENE) | TAKES(OPTION_MODULE),
     .required_options = TAKES(OPTION_OUTPUT),
     .summary = "Convert a glTF model, a Tiled map or Unreal's tags",
     .details = "A .gltf, .glb, .tmx, .tmj, .json or .world becomes a .prefab; an .ini or .csv\n"

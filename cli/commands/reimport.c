@@ -33,6 +33,7 @@ static void reimport(Tool *tool) {
 const Command reimport_command = {
     .name = "reimport",
     .operands = "PATH",
+    .options = TAKES(OPTION_MODULE),
     .summary = "Import again each prefab that is older than its source",
     .details =
         "PATH is one prefab, or a project's folder for all of its prefabs. It prints the path\n"

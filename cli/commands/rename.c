@@ -10,8 +10,9 @@ static void run(Tool *tool) {
     TrpProjectInfo project;
     Native *native = NULL;
     TrpBuffer written = {0};
-    if (trp_project_find(tool->operands[0], &tool->files, &project) &&
-        (!project.module.length || (native = native_load(tool, project.module.data)) != NULL)) {
+    bool found = trp_project_find(tool->operands[0], &tool->files, &project);
+    const char *module = native_choose(tool, trp_buffer_text(&project.module));
+    if (found && (!*module || (native = native_load(tool, module)) != NULL)) {
         TrpEditorOptions options = {.path = tool->operands[0],
                                     .offer_modules = trp_offer_abilities,
                                     .register_classes =
@@ -30,6 +31,7 @@ static void run(Tool *tool) {
 const Command rename_command = {
     .name = "rename",
     .operands = "PATH OLD NEW",
+    .options = TAKES(OPTION_MODULE),
     .summary = "Rename a class, a struct, an enum or a member everywhere",
     .details =
         "OLD is Class, Class.member or Class.function.parameter, where Class may also be a\n"

@@ -84,7 +84,7 @@ static void tags(Tool *tool) {
 const Command tags_command = {
     .name = "tags",
     .operands = "PATH",
-    .options = TAKES(OPTION_JSON),
+    .options = TAKES(OPTION_JSON) | TAKES(OPTION_MODULE),
     .summary = "List gameplay tags and their redirects",
     .details =
         "PATH is a project's folder, for all of its tags, native ones included; or one .tags\n"
