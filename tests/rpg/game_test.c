@@ -47,14 +47,14 @@ static void a_level_waits_as_it_was_left_and_a_new_game_forgets_it(void **state)
     const TrpVec3 bush = {27 * 16 + 8, 0, 20 * 16 + 8};
     PLAY_STEPS(play, {DO_PICK, "New game"}, {DO_LEAVE, "To the wood"});
     int slimes = count_in_level(play, "Slime");
-    assert_true(is_bush_at(trp_up(TrpActor, hero_in(play)), bush));
+    assert_true(is_bush_at(trp_up(Creature, hero_in(play)), bush));
     PLAY_STEPS(play, {DO_USE, "Ring chest"}, {DO_LEAVE, "To the village"}, {DO_SAVE, "at home"},
                {DO_LOAD, "at home"});
     assert_int_equal(count_in_level(play, "Slime"), 0);
 
     PLAY_STEPS(play, {DO_LEAVE, "To the wood"});
     assert_in_range(count_in_level(play, "Slime"), 1, slimes - 1);
-    assert_false(is_bush_at(trp_up(TrpActor, hero_in(play)), bush));
+    assert_false(is_bush_at(trp_up(Creature, hero_in(play)), bush));
     PLAY_STEPS(play, {DO_USE, "Ring chest"});
     assert_int_equal(count_carried(play, "EmberRing"), 1);
 
@@ -111,7 +111,7 @@ static void a_hero_who_falls_wakes_by_the_well(void **state) {
     int coins = count_carried(play, "Coin");
     assert_true(coins > 1);
     /* Unarmed, to the nearest goblin. */
-    const TrpActor *body = trp_up(TrpActor, hero_in(play));
+    const Creature *body = trp_up(Creature, hero_in(play));
     const TrpActor *goblin = NULL;
     TRP_EACH_OF (trp_class_named(TrpActor, body, "Goblin"), each, body) {
         goblin = goblin ? goblin : each;

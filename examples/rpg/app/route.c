@@ -8,7 +8,7 @@ enum { UNREACHED = UINT16_MAX, CLEARANCE = 5, MOAT = 2 /* cells */ };
 
 static const TrpTiledCell sides[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
 
-bool is_bush_at(const TrpActor *walker, TrpVec3 point) {
+bool is_bush_at(const Creature *walker, TrpVec3 point) {
     TRP_EACH (TrpTiledTileLayer, layer, walker) {
         const TrpTiledMap *map = trp_map_of(layer);
         TrpTiledCell cell = trp_cell_at(map, point);
@@ -20,12 +20,12 @@ bool is_bush_at(const TrpActor *walker, TrpVec3 point) {
     return false;
 }
 
-static bool is_touched(const TrpActor *walker, TrpVec3 point, const char *channel) {
+static bool is_touched(const Creature *walker, TrpVec3 point, const char *channel) {
     TrpFilter filter = {.channels = trp_channels(walker, channel)};
     return trp_actors_in_sphere(walker, point, CLEARANCE, &filter, NULL, 0) > 0;
 }
 
-static uint8_t survey(const TrpActor *walker, TrpVec3 point) {
+static uint8_t survey(const Creature *walker, TrpVec3 point) {
     if (is_touched(walker, point, "Walls")) {
         return is_bush_at(walker, point) ? OPEN : BLOCKED;
     }
@@ -41,7 +41,7 @@ static uint16_t distance_at(const Route *route, TrpTiledCell cell) {
 }
 
 /* Breadth first from the end, until it comes to the walker. */
-static void flood(Route *route, const TrpActor *walker, TrpTiledCell start, bool crosses_water) {
+static void flood(Route *route, const Creature *walker, TrpTiledCell start, bool crosses_water) {
     const TrpTiledMap *map = trp_first(TrpTiledMap, walker);
     TrpTiledCell queue[MOST_CELLS * MOST_CELLS];
     memset(route->distances, 0xFF, sizeof route->distances);
@@ -66,17 +66,17 @@ static void flood(Route *route, const TrpActor *walker, TrpTiledCell start, bool
     }
 }
 
-TrpVec3 route_toward(Route *route, const TrpActor *walker, const TrpActor *goal,
+TrpVec3 route_toward(Route *route, const Creature *walker, const TrpActor *goal,
                      bool crosses_water) {
     const TrpTiledMap *map = trp_first(TrpTiledMap, walker);
     TrpTiledCell start = trp_cell_at(map, trp_world_position(walker));
     TrpTiledCell end = trp_cell_at(map, trp_world_position(goal));
     if (!is_inside(end)) {
-        return way_between(walker, goal);
+        return way_to(walker, trp_world_position(goal));
     }
-    bool is_new = trp_get(walker, route->goal) != goal;
+    bool is_new = !trp_ref_equal(route->goal, goal);
     if (is_new) {
-        route->goal = trp_ref(TrpActor, goal);
+        trp_ref_set(&route->goal, goal);
         memset(route->ground, UNKNOWN, sizeof route->ground);
     }
     if (is_new || end.x != route->end.x || end.y != route->end.y ||
@@ -87,9 +87,8 @@ TrpVec3 route_toward(Route *route, const TrpActor *walker, const TrpActor *goal,
     for (size_t side = 0; side < TRP_COUNT(sides) && distance_at(route, start) > 1; side++) {
         TrpTiledCell cell = {start.x + sides[side].x, start.y + sides[side].y};
         if (distance_at(route, cell) < distance_at(route, start)) {
-            return trp_vec3_subtract(trp_cell_center(map, cell.x, cell.y),
-                                     trp_world_position(walker));
+            return way_to(walker, trp_cell_center(map, cell.x, cell.y));
         }
     }
-    return way_between(walker, goal);
+    return way_to(walker, trp_world_position(goal));
 }

@@ -17,8 +17,7 @@ static void follow(View *view, const TrpTiledMap *map, TrpVec3 point) {
                       map->height * map->tile_height - VIEW_HEIGHT);
 }
 
-static TrpVec3 in_view(const View *view, const TrpActor *actor) {
-    TrpVec3 point = trp_world_position(actor);
+static TrpVec3 in_view(const View *view, TrpVec3 point) {
     return trp_vec3(roundf(point.x) - view->left, 0, roundf(point.z) - view->top);
 }
 
@@ -54,7 +53,7 @@ static void draw_sprite(View *view, const Sprite *sprite, double time) {
     Picture picture =
         picture_facing(trp_text(sprite->picture), creature ? creature->facing : trp_vec3(0, 0, 1));
     TrpMatrix place = trp_world_transform(trp_parent(sprite));
-    place.origin = in_view(view, trp_parent(sprite));
+    place.origin = in_view(view, place.origin);
     float size = trp_vec3_length(place.x);
     if (creature || sprite->hovers) {
         Box shadow = {(int)(place.origin.x - 5 * size), (int)(place.origin.z + 4 * size),
@@ -88,7 +87,7 @@ static void draw_sprites(View *view, TrpWorld *world) {
     const Sprite *sprites[MOST_SPRITES];
     size_t count = 0;
     TRP_EACH (Sprite, sprite, world) {
-        TrpVec3 at = in_view(view, trp_parent(sprite));
+        TrpVec3 at = in_view(view, trp_world_position(trp_parent(sprite)));
         if (trp_is_active(sprite) && count < MOST_SPRITES && at.x > -MARGIN && at.z > -MARGIN &&
             at.x < VIEW_WIDTH + MARGIN && at.z < VIEW_HEIGHT + MARGIN) {
             sprites[count++] = sprite;
@@ -117,7 +116,7 @@ static uint8_t lit(uint8_t channel, float brightness) {
 
 static void draw_light(View *view, TrpWorld *world, TrpVec3 daylight) {
     TRP_EACH (Sprite, sprite, world) {
-        TrpVec3 at = in_view(view, trp_parent(sprite));
+        TrpVec3 at = in_view(view, trp_world_position(trp_parent(sprite)));
         add_glow(view, at, sprite->glow * (1 + 0.02f * (float)sin(trp_world_time(world) * 9)));
     }
     TrpVec3 flame = trp_vec3_subtract(trp_vec3(1.15f, 1.05f, 0.9f), daylight);
@@ -136,11 +135,11 @@ static void draw_light(View *view, TrpWorld *world, TrpVec3 daylight) {
 void draw_scenery(View *view, TrpWorld *world) {
     const TrpTiledMap *map = trp_first(TrpTiledMap, world);
     const Region *region = trp_first(Region, world);
-    const TrpActor *hero = trp_up(TrpActor, trp_player_pawn(world, 0));
+    const TrpPawn *hero = trp_player_pawn(world, 0);
     if (!map || !region) {
         return;
     }
-    follow(view, map, trp_world_position(hero ? hero : trp_up(TrpActor, region)));
+    follow(view, map, hero ? trp_world_position(hero) : trp_world_position(region));
     TRP_EACH_CHILD (TrpActor, layer, trp_parent(map)) {
         const TrpTiledTileLayer *tiles = trp_component(TrpTiledTileLayer, layer);
         if (tiles) {
@@ -150,7 +149,7 @@ void draw_scenery(View *view, TrpWorld *world) {
     draw_sprites(view, world);
     draw_light(view, world, region->daylight);
     TRP_EACH (Flourish, words, world) {
-        TrpVec3 at = in_view(view, trp_up(TrpActor, words));
+        TrpVec3 at = in_view(view, trp_world_position(words));
         Color color = {lit(255, words->color.x), lit(255, words->color.y),
                        lit(255, words->color.z)};
         paint_text(view, (int)at.x, (int)at.z, (TextStyle){color, CENTER, 1},

@@ -57,7 +57,7 @@ typedef struct Turn {
     Script *script;
     const Player *player;
     const Hero *hero;
-    const TrpActor *body;
+    const Creature *body;
     Controls controls;
 } Turn;
 
@@ -111,7 +111,7 @@ static bool wear(Turn *turn, const char *name) {
 }
 
 static float distance_to(const Turn *turn, const TrpActor *actor) {
-    return trp_vec3_length(way_between(turn->body, actor));
+    return trp_vec3_length(way_to(turn->body, trp_world_position(actor)));
 }
 
 static void walk_to(Turn *turn, const TrpActor *goal, bool crosses_water) {
@@ -127,7 +127,7 @@ static const TrpActor *nearest(const Turn *turn, const char *class_name, float r
     const TrpActor *found = NULL;
     TRP_EACH_OF (trp_class_named(TrpActor, turn->body, class_name), actor, turn->body) {
         float distance = distance_to(turn, actor);
-        if (distance < range && in_plain_sight(turn->body, actor)) {
+        if (distance < range && can_see(turn->body, actor)) {
             found = actor;
             range = distance;
         }
@@ -137,22 +137,22 @@ static const TrpActor *nearest(const Turn *turn, const char *class_name, float r
 
 /* Gives whether there was anything to fight or to pick up. */
 static bool fend(Turn *turn) {
-    const Creature *self = &turn->hero->super;
+    const Creature *self = turn->body;
     const TrpActor *foe = nearest(turn, "Monster", GUARD_RANGE);
     const TrpActor *prey = foe ? foe : nearest(turn, "Pickup", GREED_RANGE);
     if (self->health.current < self->max_health.current * 0.4f) {
         tap(turn, BUTTON_DRINK);
     }
     if (foe && distance_to(turn, foe) < SWORD_RANGE) {
-        turn->controls.move = trp_vec3_normalize(way_between(turn->body, foe));
+        turn->controls.move = trp_vec3_normalize(way_to(turn->body, trp_world_position(foe)));
         turn->controls.held[BUTTON_ATTACK] = true;
         if (trp_vec3_length(trp_cast(Creature, foe)->push) > LUNGE_SPEED) {
             tap(turn, BUTTON_DASH);
         }
     } else if (prey) {
-        TrpVec3 way = way_between(turn->body, prey);
+        TrpVec3 way = way_to(turn->body, trp_world_position(prey));
         TrpFilter obstacles = {.channels = self->blocked_by};
-        if (trp_sweep(trp_get(self, self->body), way, &obstacles).found) {
+        if (trp_sweep(self->body, way, &obstacles).found) {
             return false; /* it is not worth a detour */
         }
         turn->controls.move = trp_vec3_normalize(way);
@@ -171,8 +171,8 @@ static const TrpActor *actor_named(const Turn *turn, const char *name) {
 }
 
 static bool kindle(Turn *turn, const TrpActor *brazier) {
-    if (distance_to(turn, brazier) < FIRE_RANGE && in_plain_sight(turn->body, brazier)) {
-        turn->controls.move = trp_vec3_normalize(way_between(turn->body, brazier));
+    if (distance_to(turn, brazier) < FIRE_RANGE && can_see(turn->body, brazier)) {
+        turn->controls.move = trp_vec3_normalize(way_to(turn->body, trp_world_position(brazier)));
         tap(turn, BUTTON_FIRE);
     } else {
         walk_to(turn, brazier, true);
@@ -231,7 +231,7 @@ static bool act(Turn *turn, const Step *step) {
 Controls script_controls(Script *script, const Game *game) {
     Turn turn = {.script = script, .player = trp_first(Player, game->world)};
     turn.hero = player_hero(turn.player);
-    turn.body = trp_up(TrpActor, turn.hero);
+    turn.body = trp_up(Creature, turn.hero);
     script->frames++;
     if (turn.player && act(&turn, script->step)) {
         script->step++;

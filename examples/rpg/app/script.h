@@ -37,9 +37,9 @@ typedef struct Route {
 } Route;
 
 /* Which way to walk. `crosses_water` leads to the shore nearest to a goal on an island. */
-TrpVec3 route_toward(Route *route, const TrpActor *walker, const TrpActor *goal,
+TrpVec3 route_toward(Route *route, const Creature *walker, const TrpActor *goal,
                      bool crosses_water);
-bool is_bush_at(const TrpActor *walker, TrpVec3 point);
+bool is_bush_at(const Creature *walker, TrpVec3 point);
 
 /* Start with `{.step = walkthrough}`. It has finished when its step is DO_END. */
 typedef struct Script {

@@ -49,9 +49,9 @@ struct Missile {
     TrpSphereShapeRef body;
 };
 
-TrpVec3 way_between(const TrpActor *from, const TrpActor *to);
+TrpVec3 way_to(const Creature *self, TrpVec3 point);
 /* Whether no wall, chest or the like stands between the two. */
-bool in_plain_sight(const TrpActor *from, const TrpActor *to);
+bool can_see(const Creature *self, const TrpActor *other);
 TrpQuat turn_by(float angle);
 
 #endif

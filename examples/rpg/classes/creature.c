@@ -8,14 +8,14 @@ static const float push_drag = 8, slowest_push = 4, flash_seconds = 0.12f;
 
 TRP_DEFINE(Hittable);
 
-TrpVec3 way_between(const TrpActor *from, const TrpActor *to) {
-    return trp_vec3_subtract(trp_world_position(to), trp_world_position(from));
+TrpVec3 way_to(const Creature *self, TrpVec3 point) {
+    return trp_vec3_subtract(point, trp_world_position(self));
 }
 
-bool in_plain_sight(const TrpActor *from, const TrpActor *to) {
-    TrpFilter walls = {.channels = trp_channels(from, "Walls"), .ignore = trp_ref(TrpActor, to)};
-    TrpRay ray = trp_ray_between(trp_world_position(from), trp_world_position(to));
-    return !trp_cast_ray(from, ray, &walls).found;
+bool can_see(const Creature *self, const TrpActor *other) {
+    TrpRay ray = trp_ray_between(trp_world_position(self), trp_world_position(other));
+    TrpHit hit = trp_cast_ray(self, ray, &(TrpFilter){.channels = trp_channels(self, "Walls")});
+    return !hit.found || trp_ref_equal(hit.actor, other);
 }
 
 TrpQuat turn_by(float angle) {
@@ -29,7 +29,7 @@ static void creature_defaults(Creature *self) {
 static void creature_tick(Creature *self, float dt) {
     TrpVec3 velocity = trp_vec3_add(trp_vec3_scale(self->heading, self->speed.current), self->push);
     if (trp_vec3_length(velocity) > 0) {
-        trp_slide_level(trp_get(self, self->body), trp_vec3_scale(velocity, dt),
+        trp_slide_level(self->body, trp_vec3_scale(velocity, dt),
                         &(TrpFilter){.channels = self->blocked_by});
     }
     bool is_pushed = trp_vec3_length(self->push) > slowest_push;
@@ -50,8 +50,8 @@ static void creature_strike(Creature *self, float distance, float radius) {
     size_t count = trp_actors_in_sphere(self, creature_ahead(self, distance), radius,
                                         &(TrpFilter){.channels = self->foes}, struck, MOST_STRUCK);
     for (size_t i = 0; i < count && i < MOST_STRUCK; i++) {
-        trp_call(Hittable, take_hit, trp_get(self, struck[i]), trp_ref(TrpActor, self),
-                 self->attack.current, (TrpGameplayEffectClass){0});
+        trp_call(Hittable, take_hit, struck[i], self, self->attack.current,
+                 (TrpGameplayEffectClass){0});
     }
 }
 
@@ -61,28 +61,24 @@ static void creature_shoot(Creature *self, MissileClass kind, float angle) {
     if (missile) {
         trp_set_position(missile, trp_world_position(self));
         trp_set_rotation(missile, turn_by(trp_atan2(self->facing.z, self->facing.x) + angle));
-        missile->shooter = trp_ref(TrpActor, self);
+        trp_ref_set(&missile->shooter, self);
         missile->stopped_by = self->foes | trp_channels(self, "Walls");
     }
 }
 
 static void creature_take_hit(Creature *self, TrpActorRef attacker, float damage,
                               TrpGameplayEffectClass extra) {
-    TrpActor *source = trp_get(self, attacker);
     TrpGameplayEffectClass wound = trp_class_named(TrpGameplayEffect, self, "Damage");
-    if (!trp_apply_effect_from(self, wound, source, damage).applied || self->health.current <= 0) {
+    if (!trp_apply_effect_from(self, wound, attacker, damage).applied ||
+        self->health.current <= 0) {
         return;
     }
-    if (source) {
-        TrpVec3 away = trp_vec3_normalize(way_between(source, trp_up(TrpActor, self)));
-        self->push = trp_vec3_scale(away, self->recoil);
+    if (trp_get(attacker)) {
+        TrpVec3 toward = trp_vec3_normalize(way_to(self, trp_world_position(attacker)));
+        self->push = trp_vec3_scale(toward, -self->recoil);
     }
-    if (self->after_hit.cls) {
-        trp_apply_effect(self, self->after_hit);
-    }
-    if (extra.cls) {
-        trp_apply_effect_from(self, extra, source, 0);
-    }
+    trp_apply_effect(self, self->after_hit);
+    trp_apply_effect_from(self, extra, attacker, 0);
 }
 
 static void creature_attribute_changed(Creature *self, TrpString attribute, float before,
@@ -94,7 +90,7 @@ static void creature_attribute_changed(Creature *self, TrpString attribute, floa
     }
     char change[16];
     snprintf(change, sizeof change, "%+d", (int)(after - before));
-    float_text(trp_up(TrpActor, self),
+    float_text(trp_world(self), trp_world_position(self),
                after > before ? trp_vec3(0.5f, 1, 0.5f) : trp_vec3(1, 0.9f, 0.6f), change);
     self->flash = after < before ? flash_seconds : 0;
     if (after <= 0) {
@@ -134,10 +130,8 @@ TRP_DEFINE(Creature,
 
 static void missile_tick(Missile *self, float dt) {
     TrpVec3 step = trp_quat_rotate(trp_rotation(self), trp_vec3(self->speed * dt, 0, 0));
-    TrpHit hit =
-        trp_sweep_move(trp_get(self, self->body), step, &(TrpFilter){.channels = self->stopped_by});
-    trp_call(Hittable, take_hit, trp_get(self, hit.actor), self->shooter, self->damage,
-             self->extra);
+    TrpHit hit = trp_sweep_move(self->body, step, &(TrpFilter){.channels = self->stopped_by});
+    trp_call(Hittable, take_hit, hit.actor, self->shooter, self->damage, self->extra);
     self->range -= self->speed * dt;
     if (hit.found || self->range <= 0) {
         trp_destroy(self);

@@ -44,17 +44,13 @@ int hero_count(const Hero *self, ItemClass item) {
 /* A null item empties the slot. */
 static void wear(Hero *self, Slot slot, ItemClass item) {
     const Item *before = trp_defaults(self->worn[slot]), *after = trp_defaults(item);
-    if (before && before->effect.cls) {
+    if (before) {
         trp_remove_effects(self, before->effect);
-    }
-    if (before && before->ability.cls) {
         trp_revoke_ability(self, before->ability);
     }
     self->worn[slot] = item;
-    if (after && after->effect.cls) {
+    if (after) {
         trp_apply_effect_from(self, after->effect, self, after->power);
-    }
-    if (after && after->ability.cls) {
         trp_grant_ability(self, after->ability);
     }
 }
@@ -97,20 +93,20 @@ void hero_use(Hero *self, ItemClass item) {
     Slot slot = trp_defaults(item)->slot;
     if (slot != SLOT_NONE) {
         wear(self, slot, self->worn[slot].cls == item.cls ? (ItemClass){0} : item);
-    } else if (trp_call(Item, use, trp_defaults_in(self, item), trp_ref(Hero, self)).value) {
+    } else if (trp_call(Item, use, trp_defaults_in(self, item), self).value) {
         hero_take(self, item, 1);
     }
 }
 
 TrpActor *hero_usable(const Hero *self) {
     TrpActorRef near[MOST_IN_REACH];
-    size_t count =
-        trp_actors_in_sphere(self, trp_world_position(self), REACH, NULL, near, MOST_IN_REACH);
+    TrpVec3 here = trp_world_position(self);
+    size_t count = trp_actors_in_sphere(self, here, REACH, NULL, near, MOST_IN_REACH);
     TrpActor *nearest = NULL;
     float least = INFINITY;
     for (size_t i = 0; i < count && i < MOST_IN_REACH; i++) {
-        TrpActor *actor = trp_get(self, near[i]);
-        float distance = trp_vec3_length(way_between(trp_up(TrpActor, self), actor));
+        TrpActor *actor = trp_get(near[i]);
+        float distance = trp_vec3_length(trp_vec3_subtract(trp_world_position(actor), here));
         if (trp_is_a(Usable, actor) && distance < least) {
             nearest = actor;
             least = distance;
@@ -121,10 +117,9 @@ TrpActor *hero_usable(const Hero *self) {
 
 static void hero_input(Hero *self, const TrpInput *input) {
     if (input->action.id == trp_tag(self, "Input.Move").id) {
-        Creature *creature = &self->super;
-        creature->heading = trp_vec3_normalize(input->value);
+        self->super.heading = trp_vec3_normalize(input->value);
         if (trp_vec3_length(input->value) > 0) {
-            creature->facing = creature->heading;
+            self->super.facing = self->super.heading;
         }
     }
 }

@@ -48,10 +48,10 @@ TRP_DEFINE(Flourish,
 
 TRP_DEFINE(Region, TRP_PROPERTIES(TRP_PROPERTY(Region, title), TRP_PROPERTY(Region, daylight)));
 
-void float_text(const TrpActor *over, TrpVec3 color, const char *text) {
-    Flourish *words = trp_spawn(over, trp_class_named(Flourish, over, "FloatingText"), NULL);
+void float_text(TrpWorld *world, TrpVec3 point, TrpVec3 color, const char *text) {
+    Flourish *words = trp_spawn(world, trp_class_named(Flourish, world, "FloatingText"), NULL);
     if (words) {
-        trp_set_position(words, trp_vec3_add(trp_world_position(over), trp_vec3(0, 0, -14)));
+        trp_set_position(words, trp_vec3_add(point, trp_vec3(0, 0, -14)));
         trp_string_set(words, &words->text, text);
         words->color = color;
     }

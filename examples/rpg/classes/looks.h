@@ -30,7 +30,7 @@ struct Region {
     TrpVec3 daylight;
 };
 
-/* Lets a few words rise from an actor. */
-void float_text(const TrpActor *over, TrpVec3 color, const char *text);
+/* Lets a few words rise from over a point. */
+void float_text(TrpWorld *world, TrpVec3 point, TrpVec3 color, const char *text);
 
 #endif

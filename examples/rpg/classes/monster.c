@@ -8,19 +8,19 @@ static float either_way(Monster *self) {
 }
 
 static void wander(Monster *self) {
-    Creature *creature = &self->super;
+    Creature *creature = trp_up(Creature, self);
     if (either_way(self) < 0.6f) {
         return;
     }
     TrpVec3 goal = self->home;
     goal.x += either_way(self) * roaming_radius;
     goal.z += either_way(self) * roaming_radius;
-    creature->facing = trp_vec3_normalize(trp_vec3_subtract(goal, trp_world_position(self)));
+    creature->facing = trp_vec3_normalize(way_to(creature, goal));
     creature->heading = trp_vec3_scale(creature->facing, either_way(self) > 0 ? 0.3f : 0);
 }
 
 static void chase(Monster *self, TrpVec3 way) {
-    Creature *creature = &self->super;
+    Creature *creature = trp_up(Creature, self);
     float distance = trp_vec3_length(way);
     float pace = distance < self->keep_away ? -0.7f : distance < self->reach ? 0 : 1;
     creature->facing = trp_vec3_normalize(way);
@@ -34,10 +34,11 @@ static void monster_think(Monster *self) {
         return;
     }
     TrpActor *hero = trp_up(TrpActor, trp_player_pawn(self, 0));
-    TrpVec3 way = way_between(trp_up(TrpActor, self), hero);
+    Creature *creature = trp_up(Creature, self);
+    TrpVec3 way = way_to(creature, trp_world_position(hero));
     float distance = trp_vec3_length(way);
-    bool sees = hero && distance < self->sight * (self->alert > 0 ? 1.5f : 1) &&
-                in_plain_sight(trp_up(TrpActor, self), hero);
+    bool sees =
+        hero && distance < self->sight * (self->alert > 0 ? 1.5f : 1) && can_see(creature, hero);
     self->alert = sees ? memory_seconds : fmaxf(self->alert - thinking_seconds, 0);
     if (hero && self->alert > 0) {
         chase(self, way);
@@ -49,7 +50,7 @@ static void monster_think(Monster *self) {
         trp_send_ability_event(self, trp_tag(self, event), hero, distance);
     }
     if (trp_has_tag(self, attacking)) {
-        self->super.heading = trp_vec3(0, 0, 0);
+        creature->heading = trp_vec3(0, 0, 0);
     }
 }
 

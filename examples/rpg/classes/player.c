@@ -41,7 +41,7 @@ static void move_cursor(Player *self, TrpVec3 way) {
 static void accept(Player *self) {
     Hero *hero = player_hero(self);
     if (self->screen == SCREEN_PLAY) {
-        trp_call(Usable, interact, hero ? hero_usable(hero) : NULL, trp_ref(Hero, hero));
+        trp_call(Usable, interact, hero ? hero_usable(hero) : NULL, hero);
     } else if (self->cursor < choice_count(self)) {
         trp_play_cue(self, trp_tag(self, "Cue.Menu"), NULL);
         if (self->screen == SCREEN_BAG) {
