@@ -1,6 +1,7 @@
 /* What players and designers wait for: a save game of about 100,000 objects, written and read, per
- * object; and starting a project of 5,000 prefabs with one instance of each, per prefab. Each
- * is set beside a tenth of its size, so the checksum that they share is how far they are off. */
+ * object; loading one actor into that world; and starting a project of 5,000 prefabs with one
+ * instance of each, per prefab. Each is set beside a tenth of its size, so the checksum that they
+ * share is how far they are off. */
 #include "shared/nodes.h"
 
 #include <stdlib.h>
@@ -60,6 +61,24 @@ static void time_restore(Bench *bench, uint32_t trees) {
     stage_destroy(world);
 }
 
+static void time_load_actor(Bench *bench, uint32_t trees) {
+    TrpWorld *world = played_world(trees);
+    TrpActor *actor = nodes_build(world, 0, SMALL_TREE);
+    TrpBuffer bytes = {0};
+    size_t objects = trp_world_object_count(world);
+    BENCH_REQUIRE(trp_actor_save_bytes(actor, &bytes));
+    while (bench_next_pass(bench)) {
+        trp_destroy(actor);
+        trp_world_flush(world);
+        bench_start(bench);
+        actor = trp_actor_load_bytes(world, bytes.data, bytes.length, NULL);
+        bench_stop(bench, 1);
+        bench_expect(bench, trp_world_object_count(world) - objects, 0);
+    }
+    trp_buffer_free(&bytes);
+    stage_destroy(world);
+}
+
 static void time_start_up(Bench *bench, uint32_t prefabs) {
     TrpBuffer *texts = bench_allocate(prefabs, sizeof *texts), scene = {0};
     TrpSource *sources = bench_allocate(prefabs, sizeof *sources);
@@ -94,7 +113,8 @@ static void time_start_up(Bench *bench, uint32_t prefabs) {
 
 BENCH_AT_TWO_SIZES(time_save_game, SAVED_TREES)
 BENCH_AT_TWO_SIZES(time_restore, SAVED_TREES)
+BENCH_AT_TWO_SIZES(time_load_actor, SAVED_TREES)
 BENCH_AT_TWO_SIZES(time_start_up, PREFABS)
 
 BENCH_SIDES(BENCH_SCALING("save_game", time_save_game), BENCH_SCALING("restore_game", time_restore),
-            BENCH_SCALING("start_up", time_start_up));
+            BENCH_SCALING("load_actor", time_load_actor), BENCH_SCALING("start_up", time_start_up));

@@ -98,8 +98,13 @@ static inline bool comes_before(const TrpWake *a, const TrpWake *b) {
     return a_bits < b_bits + (a->turn < b->turn);
 }
 
-static inline const TrpWake *earlier(const TrpWake *a, const TrpWake *b) {
-    return comes_before(b, a) ? b : a;
+/* Of `first` and the wake after it. */
+static inline size_t earlier_of_pair(const TrpWake *heap, size_t first) {
+    return first + comes_before(&heap[first + 1], &heap[first]);
+}
+
+static inline size_t earlier(const TrpWake *heap, size_t a, size_t b) {
+    return a + ((b - a) & (0 - (size_t)comes_before(&heap[b], &heap[a])));
 }
 
 static void sift_up(TrpWake *heap, size_t at, TrpWake wake) {
@@ -114,16 +119,16 @@ static TrpWake take_first(TrpAbilities *abilities) {
     TrpWake *heap = abilities->wakes.items, first = heap[0];
     size_t count = --abilities->wakes.count, at = 0;
     for (size_t child; (child = 4 * at + 1) < count;) {
-        const TrpWake *least = &heap[child];
+        size_t least = child;
         if (child + 4 <= count) {
-            least = earlier(earlier(least, least + 1), earlier(least + 2, least + 3));
+            least = earlier(heap, earlier_of_pair(heap, child), earlier_of_pair(heap, child + 2));
         } else {
             while (++child < count) {
-                least = earlier(least, &heap[child]);
+                least = earlier(heap, least, child);
             }
         }
-        heap[at] = *least;
-        at = (size_t)(least - heap);
+        heap[at] = heap[least];
+        at = least;
     }
     sift_up(heap, at, heap[count]);
     return first;

@@ -85,6 +85,13 @@ static bool waits_for_others(const TrpInitOrder *order, const TrpProgressList *l
     return unlisted != NULL;
 }
 
+/* A feature mostly still waits for the one that it waited for before, which spares a search. */
+static uint32_t find_awaited(const TrpProgressList *list, uint32_t index, const char *name) {
+    uint32_t last = list->items[index].awaited - 1u;
+    const TrpFeature *feature = last < list->count ? list->items[last].feature : NULL;
+    return feature && feature->name.text == name ? last : trp_progress_find(list, name);
+}
+
 static bool refuses(const TrpInitOrder *order, const TrpProgressList *list, uint32_t index,
                     Wait *wait) {
     const TrpGate *gate = wait->gate;
@@ -94,7 +101,7 @@ static bool refuses(const TrpInitOrder *order, const TrpProgressList *list, uint
         return implementer && !(gate->path.leaf && is_set(implementer, gate->path));
     case TRP_GATE_FEATURE:
         wait->text = gate->name;
-        wait->other = trp_progress_find(list, gate->name);
+        wait->other = find_awaited(list, index, gate->name);
         return wait->other == TRP_NO_FEATURE
                    ? implementer != NULL
                    : !trp_state_reaches(order, list->items[wait->other].state, gate->reached);

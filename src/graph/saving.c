@@ -36,22 +36,23 @@ static void save_call(TrpWorld *world, const TrpWaitingCall *call, bool is_queue
     if (!call->outermost) {
         return;
     }
+    const TrpWaitTies *ties = trp_ties_of(call);
     const TrpWaiter *waiter = trp_waiter_of(trp_waiting_innermost(call->outermost));
     const TrpProperty *event =
-        waiter && waiter->kind == TRP_WAITS_FOR_EVENT ? waiter->property : call->event;
+        waiter && waiter->kind == TRP_WAITS_FOR_EVENT ? waiter->property : ties->event;
     trp_write_begin(writer, "call");
     if (is_queued) {
         trp_write_deadline(writer, call->deadline);
     }
     /* An entry goes with the first object that it names, when only part of a world is saved. */
-    if (call->token.number_ || call->source) {
+    if (ties->token.number_ || ties->source) {
         trp_write_object(writer, "caller", trp_resolve_(world, call->outermost->self));
     }
-    if (call->token.number_) {
-        trp_write_number(writer, "token", (double)call->token.number_);
-        trp_write_object(writer, "object", trp_resolve_(world, call->token.object_.handle));
+    if (ties->token.number_) {
+        trp_write_number(writer, "token", (double)ties->token.number_);
+        trp_write_object(writer, "object", trp_resolve_(world, ties->token.object_.handle));
     }
-    trp_write_object(writer, "source", trp_resolve_(world, call->source));
+    trp_write_object(writer, "source", trp_resolve_(world, ties->source));
     trp_write_text(writer, "dispatcher", event ? event->name : NULL);
     trp_write_text(writer, "function", waiter && waiter->function ? waiter->function->name : NULL);
     if (waiter && waiter->kind == TRP_WAITS_AS_TIMELINE) {

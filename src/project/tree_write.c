@@ -232,7 +232,8 @@ static bool write_values(TrpTreeWriter *tree) {
         write_name(tree, part);
         /* A file holds no pushed tags. */
         TrpActor *actor = trp_cast(TrpActor, (TrpObject *)part->object);
-        uint32_t pushed = actor ? actor->tags_.count - trp_added_tags(actor).count : 0;
+        uint32_t pushed =
+            actor && actor->tags_.count ? actor->tags_.count - trp_added_tags(actor).count : 0;
         if (pushed) {
             actor->tags_.count -= pushed;
         }

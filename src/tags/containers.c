@@ -36,9 +36,21 @@ static void set_fill(TagSet *set, const TrpTagDictionary *dictionary, const TrpT
     }
 }
 
-/* Gives `tags->count` if the tag is absent. */
+/* Gives `tags->count` if the tag is absent. A block has no early exit, so that the compiler can
+ * compare all of it at once. */
 static uint32_t index_of(const TrpTags *tags, TrpTag tag) {
+    enum { BLOCK = 32 };
     uint32_t index = 0;
+    for (; tags->count - index >= BLOCK; index += BLOCK) {
+        const TrpTag *block = tags->items + index;
+        unsigned found = 0;
+        for (size_t i = 0; i < BLOCK; i++) {
+            found += block[i].id == tag.id;
+        }
+        if (found) {
+            break;
+        }
+    }
     while (index < tags->count && tags->items[index].id != tag.id) {
         index++;
     }
@@ -46,7 +58,7 @@ static uint32_t index_of(const TrpTags *tags, TrpTag tag) {
 }
 
 bool trp_tags_add(const TrpAllocator *allocator, TrpTags *tags, TrpTag tag) {
-    return !tag.id || trp_tags_has_exact(tags, tag) || trp_list_push(allocator, tags, tag);
+    return !tag.id || index_of(tags, tag) < tags->count || trp_list_push(allocator, tags, tag);
 }
 
 bool trp_tags_add_all(const TrpAllocator *allocator, TrpTags *tags, const TrpTags *others) {

@@ -99,7 +99,9 @@ static void remake_frames(TrpMachine *machine, TrpWaitingCall *call) {
         frame = copy_by_names(machine->world, frame, old);
     }
     trp_waiting_frame_free(machine, call->outermost);
-    trp_wait_unlink(&machine->by_node, &call->by_node);
+    if (call->ties) {
+        trp_wait_unlink(&machine->by_node, &call->ties->by_node);
+    }
     trp_wait_give_frames(machine, call, first);
 }
 

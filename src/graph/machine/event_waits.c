@@ -14,13 +14,13 @@ static const TrpFunction *awaited_signature(const TrpWorld *world, const TrpArra
     while (link && !trp_wait_is_open(world, link->call)) {
         link = link->next;
     }
-    return link ? link->call->event->type->signature : NULL;
+    return link ? link->call->ties->event->type->signature : NULL;
 }
 
 static bool give_arguments(TrpMachine *machine, const TrpWaitingCall *call, const char *block) {
     const TrpWaitingFrame *frame = trp_waiting_innermost(call->outermost);
     const TrpWaiter *waiter = trp_waiter_of(frame);
-    const TrpType *parameters = call->event->type->signature->parameters;
+    const TrpType *parameters = call->ties->event->type->signature->parameters;
     TrpStore store = {trp_world_allocator(machine->world), NULL};
     for (uint32_t i = 0; waiter && i < parameters->count; i++) {
         if (!trp_value_assign(store, parameters->members[i]->type,
@@ -42,10 +42,10 @@ static TrpWaitingCall *gather(TrpMachine *machine, const TrpArray *event, const 
             trp_wait_close(machine, call);
             continue;
         }
-        trp_wait_unlink(&machine->by_event, &call->by_event);
-        call->source = 0;
-        call->is_heard = true;
-        call->next_heard = first;
+        trp_wait_unlink(&machine->by_event, &call->ties->by_event);
+        call->ties->source = 0;
+        call->ties->is_heard = true;
+        call->ties->next_heard = first;
         first = call;
     }
     return first;
@@ -54,8 +54,8 @@ static TrpWaitingCall *gather(TrpMachine *machine, const TrpArray *event, const 
 static void hear(TrpWorld *world, const TrpArray *event, const void *block) {
     TrpMachine *machine = trp_machine_find(world);
     for (TrpWaitingCall *call = gather(machine, event, block), *next; call; call = next) {
-        next = call->next_heard;
-        call->is_heard = false;
+        next = call->ties->next_heard;
+        call->ties->is_heard = false;
         trp_waiting_drop_ended(machine, &call->outermost);
         if (!call->outermost) {
             continue; /* an earlier one has cancelled it */
@@ -73,9 +73,12 @@ bool trp_wait_for_event(TrpMachine *machine, TrpWaitingCall *call, const TrpObje
                         const TrpProperty *event) {
     static const TrpBroadcastWatcher watcher = {awaited_signature, hear};
     trp_watch_broadcasts(machine->world, &watcher);
-    call->source = source->handle_;
-    call->event = event;
-    return trp_wait_link(machine, &machine->by_event, &call->by_event, call,
+    if (!trp_wait_tie(machine, call)) {
+        return false;
+    }
+    call->ties->source = source->handle_;
+    call->ties->event = event;
+    return trp_wait_link(machine, &machine->by_event, &call->ties->by_event, call,
                          trp_pointer_key((const char *)source + event->offset));
 }
 

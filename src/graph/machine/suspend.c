@@ -61,8 +61,9 @@ TrpWaited trp_machine_suspend(TrpMachine *machine, TrpWaitingCall *call) {
     TrpWaited left = last->called_by == TRP_FROM_C ? TRP_LEFT_TO_C : TRP_LEFT_TO_GRAPH;
     TrpWaitingFrame *started = NULL;
     if (call && waiter->token &&
-        (call->token.number_ || trp_wait_give_token(machine, call, trp_handle_(last->self), 0))) {
-        *TRP_AT(TrpWaitToken, frame, waiter->token) = call->token;
+        (trp_ties_of(call)->token.number_ ||
+         trp_wait_give_token(machine, call, trp_handle_(last->self), 0))) {
+        *TRP_AT(TrpWaitToken, frame, waiter->token) = call->ties->token;
     }
     if (call && waiter->has_started && trp_class_of_(frame->self)) {
         started = trp_waiting_frame_copy(machine, frame->body, frame->self, (uint32_t)frame->at->c,

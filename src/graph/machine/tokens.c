@@ -39,12 +39,13 @@ bool trp_tokens_note_used(TrpMachine *machine, TrpHandle object, uint64_t number
 bool trp_wait_give_token(TrpMachine *machine, TrpWaitingCall *call, TrpHandle object,
                          uint64_t number) {
     const TrpMapEntry *last = last_number(machine, object);
-    if (!last) {
+    if (!last || !trp_wait_tie(machine, call)) {
         return false;
     }
-    call->token = (TrpWaitToken){{.handle = object}, number ? number : last->number + 1};
-    return trp_tokens_note_used(machine, object, call->token.number_) &&
-           trp_wait_link(machine, &machine->by_token, &call->by_token, call, key_of(call->token));
+    call->ties->token = (TrpWaitToken){{.handle = object}, number ? number : last->number + 1};
+    return trp_tokens_note_used(machine, object, call->ties->token.number_) &&
+           trp_wait_link(machine, &machine->by_token, &call->ties->by_token, call,
+                         key_of(call->ties->token));
 }
 
 /* Removing an entry may move another into its place. */
@@ -60,8 +61,8 @@ void trp_tokens_sweep(TrpMachine *machine) {
 
 static TrpWaitingCall *find(const TrpMachine *machine, TrpWaitToken token) {
     const TrpWaitLink *link = machine ? trp_map_pointer(&machine->by_token, key_of(token)) : NULL;
-    while (link && (link->call->token.number_ != token.number_ ||
-                    link->call->token.object_.handle != token.object_.handle)) {
+    while (link && (link->call->ties->token.number_ != token.number_ ||
+                    link->call->ties->token.object_.handle != token.object_.handle)) {
         link = link->next;
     }
     return link ? link->call : NULL;
@@ -111,7 +112,7 @@ static TrpWaitingCall *run_latent(TrpFrame *frame, TrpObject *target, TrpStartin
     TrpWaitToken token = {.number_ = 0};
     if (call) {
         call->starting = starting;
-        token = call->token;
+        token = call->ties->token;
     }
     TrpLatentCall latent = {token, starting->function->callable.data};
     const TrpCallable callable = {starting->function->callable.call, &latent};

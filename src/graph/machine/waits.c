@@ -5,10 +5,16 @@ enum { FIRST_SWEEP = 64 };
 
 /* ---- Links ---- */
 
+TrpWaitTies *trp_wait_tie(TrpMachine *machine, TrpWaitingCall *call) {
+    if (!call->ties && !(call->ties = trp_new(trp_world_allocator(machine->world), TrpWaitTies))) {
+        (void)trp_out_of_memory(trp_world_log(machine->world));
+    }
+    return call->ties;
+}
+
 bool trp_wait_link(TrpMachine *machine, TrpMap *index, TrpWaitLink *link, TrpWaitingCall *call,
                    uint64_t key) {
     TrpMapEntry *entry = trp_map_add(trp_world_allocator(machine->world), index, key);
-    call->was_linked = true;
     if (!entry) {
         return trp_out_of_memory(trp_world_log(machine->world));
     }
@@ -121,8 +127,8 @@ TrpWaitingCall *trp_wait_create(TrpMachine *machine) {
                                ? machine->spare
                                : trp_new(trp_world_allocator(machine->world), TrpWaitingCall);
     machine->spare = NULL;
-    if (call && call->was_linked) {
-        *call = (TrpWaitingCall){0};
+    if (call && call->ties) {
+        *call->ties = (TrpWaitTies){0};
     }
     if (call) {
         call->order = machine->next_order++;
@@ -170,8 +176,9 @@ void trp_wait_give_frames(TrpMachine *machine, TrpWaitingCall *call, TrpWaitingF
     const TrpWaitingFrame *last = outermost ? trp_waiting_innermost(outermost) : NULL;
     const TrpWaiter *waiter = last ? trp_waiter_of(last) : NULL;
     if (waiter && waiter->is_sought &&
-        !trp_wait_link(machine, &machine->by_node, &call->by_node, call,
-                       node_key(last->self, node_of(last)))) {
+        !(trp_wait_tie(machine, call) &&
+          trp_wait_link(machine, &machine->by_node, &call->ties->by_node, call,
+                        node_key(last->self, node_of(last))))) {
         trp_wait_close(machine, call);
     } else if (machine->indexes_objects) {
         index_frames(machine, call);
@@ -180,13 +187,14 @@ void trp_wait_give_frames(TrpMachine *machine, TrpWaitingCall *call, TrpWaitingF
 
 TrpWaitingFrame *trp_wait_take_frames(TrpMachine *machine, TrpWaitingCall *call) {
     TrpWaitingFrame *outermost = call->outermost;
-    if (call->was_linked) {
-        for (TrpWaitingFrame *frame = outermost; frame; frame = frame->callee) {
-            trp_wait_unlink(&machine->by_object, &frame->by_object);
-        }
-        trp_wait_unlink(&machine->by_token, &call->by_token);
-        trp_wait_unlink(&machine->by_event, &call->by_event);
-        trp_wait_unlink(&machine->by_node, &call->by_node);
+    for (TrpWaitingFrame *frame = outermost; machine->indexes_objects && frame;
+         frame = frame->callee) {
+        trp_wait_unlink(&machine->by_object, &frame->by_object);
+    }
+    if (call->ties) {
+        trp_wait_unlink(&machine->by_token, &call->ties->by_token);
+        trp_wait_unlink(&machine->by_event, &call->ties->by_event);
+        trp_wait_unlink(&machine->by_node, &call->ties->by_node);
     }
     call->outermost = NULL;
     call->starting = NULL;
@@ -198,10 +206,11 @@ void trp_wait_close(TrpMachine *machine, TrpWaitingCall *call) {
 }
 
 void trp_wait_free(TrpMachine *machine, TrpWaitingCall *call) {
-    if (call->outermost || call->was_linked) {
+    if (call->outermost || call->ties) {
         trp_wait_close(machine, call);
     }
     if (machine->spare) {
+        trp_delete(trp_world_allocator(machine->world), call->ties);
         trp_delete(trp_world_allocator(machine->world), call);
     } else {
         machine->spare = call;
@@ -209,16 +218,15 @@ void trp_wait_free(TrpMachine *machine, TrpWaitingCall *call) {
 }
 
 bool trp_wait_is_open(const TrpWorld *world, const TrpWaitingCall *call) {
-    TrpHandle object = call->token.object_.handle;
+    TrpHandle object = trp_ties_of(call)->token.object_.handle, source = trp_ties_of(call)->source;
     return (call->starting || is_alive(world, call->outermost)) &&
-           (!object || trp_resolve_(world, object)) &&
-           (!call->source || trp_resolve_(world, call->source));
+           (!object || trp_resolve_(world, object)) && (!source || trp_resolve_(world, source));
 }
 
 void trp_waits_sweep_list(TrpMachine *machine, TrpWaitingCalls *list) {
     uint32_t kept = 0;
     TRP_EACH_ITEM (call, *list) {
-        if (trp_wait_is_open(machine->world, *call) || (*call)->is_heard) {
+        if (trp_wait_is_open(machine->world, *call) || trp_ties_of(*call)->is_heard) {
             trp_waiting_drop_ended(machine, &(*call)->outermost);
             list->items[kept++] = *call;
         } else {

@@ -92,23 +92,35 @@ typedef struct TrpWaitingFrame {
 
 typedef struct TrpStartingWait TrpStartingWait;
 
-struct TrpWaitingCall {
-    TrpWaitingFrame *outermost; /* NULL once it is over */
-    TrpStartingWait *starting;  /* in place of the frames, until the latent function returns */
-    uint64_t order;             /* in which the waits began */
-    TrpDeadline deadline;       /* if it is in the queue */
-    /* Until it is given a link, all that follows is zero. So a plain delay never reads it. */
-    bool was_linked;
+/* How a wait can be found again. A plain delay has none of this, so that more fit the cache. */
+typedef struct TrpWaitTies {
     TrpWaitToken token; /* zero unless something has asked for it */
     TrpHandle source;   /* these two are the dispatcher that it waits for */
     const TrpProperty *event;
     /* While a broadcast goes through its waits. No sweep frees those that it has yet to reach. */
     bool is_heard;
     TrpWaitingCall *next_heard;
-    double played_until; /* of a timeline, on the world's clock */
-    bool reverses;
     TrpWaitLink by_token, by_event, by_node;
+} TrpWaitTies;
+
+struct TrpWaitingCall {
+    TrpWaitingFrame *outermost; /* NULL once it is over */
+    TrpStartingWait *starting;  /* in place of the frames, until the latent function returns */
+    uint64_t order;             /* in which the waits began */
+    TrpWaitTies *ties;          /* NULL until it needs them */
+    union {
+        TrpDeadline deadline;    /* if it is in the queue */
+        struct {                 /* if it is a timeline */
+            double played_until; /* on the world's clock */
+            bool reverses;
+        };
+    };
 };
+
+TRP_INLINE const TrpWaitTies *trp_ties_of(const TrpWaitingCall *call) {
+    static const TrpWaitTies none;
+    return call->ties ? call->ties : &none;
+}
 
 TRP_INLINE const char *trp_waiting_place(const TrpWaitingFrame *frame) {
     return frame->body->waits.items[frame->wait].place;
@@ -162,6 +174,8 @@ void trp_wait_close(TrpMachine *machine, TrpWaitingCall *call);
 void trp_wait_free(TrpMachine *machine, TrpWaitingCall *call);
 /* False once it is closed, or an object that it needs has ended. */
 bool trp_wait_is_open(const TrpWorld *world, const TrpWaitingCall *call);
+/* The record's ties, which are made if it has none. */
+TrpWaitTies *trp_wait_tie(TrpMachine *machine, TrpWaitingCall *call);
 bool trp_wait_link(TrpMachine *machine, TrpMap *index, TrpWaitLink *link, TrpWaitingCall *call,
                    uint64_t key);
 void trp_wait_unlink(TrpMap *index, TrpWaitLink *link);

@@ -64,6 +64,13 @@ static uint32_t find_part(const TrpMatch *match, const char *address, bool may_g
     return part < match->count && (part || !address) ? part : TRP_NO_NODE;
 }
 
+/* Most parts are where they were, so this spares a large level a search for each. */
+static bool is_own_part_called(const TrpMatch *match, uint32_t part, const char *address) {
+    const TrpBakedNode *nodes = match->baked->nodes.items + match->root;
+    return part < match->count && address && nodes[part].scope == match->root &&
+           strcmp(nodes[part].id, address) == 0;
+}
+
 /* A source without its tree may leave out the slash before what a file hung below the root. Such an
  * address is looked for last, and only among the nodes that no other has claimed. */
 static void match_parts(TrpApply *apply, TrpMatch *match) {
@@ -73,7 +80,10 @@ static void match_parts(TrpApply *apply, TrpMatch *match) {
     uint32_t matched = 1;
     for (int round = 0; round < 2 - source->has_tree; round++) {
         for (uint32_t i = 1; i < source->count; i++) {
-            uint32_t part = find_part(match, source->parts[i].address, round);
+            const char *address = source->parts[i].address;
+            uint32_t part = !match->is_missing && is_own_part_called(match, i, address)
+                                ? i
+                                : find_part(match, address, round);
             if (part != TRP_NO_NODE && match->predecessors[part] == TRP_NO_NODE) {
                 match->predecessors[part] = i;
                 matched++;
@@ -179,11 +189,19 @@ uint32_t trp_saved_part(TrpApply *apply, TrpMatch *match, const char *address, s
     return listed ? (uint32_t)listed->number : TRP_NO_NODE;
 }
 
+/* Today's tree has an index already, so the source needs one only where the two differ. */
+static uint32_t search_listed(TrpApply *apply, TrpMatch *match, const char *address) {
+    uint32_t part = match->by_address.count ? TRP_NO_NODE : find_part(match, address, false);
+    uint32_t listed = part != TRP_NO_NODE ? match->predecessors[part] : TRP_NO_NODE;
+    return listed != TRP_NO_NODE && strcmp(match->saved->parts[listed].address, address) == 0
+               ? listed
+               : trp_saved_part(apply, match, address, strlen(address));
+}
+
 TRP_ALWAYS_INLINE uint32_t find_listed(TrpApply *apply, TrpMatch *match, const char *address) {
     TrpRecentPart *recent = &apply->recent_parts[trp_recent_index(match, address)];
     if (recent->address != address || recent->match != match) {
-        *recent =
-            (TrpRecentPart){match, address, trp_saved_part(apply, match, address, strlen(address))};
+        *recent = (TrpRecentPart){match, address, search_listed(apply, match, address)};
     }
     return recent->part;
 }
