@@ -28,4 +28,17 @@ set_target_properties(troupe_tool PROPERTIES
   WINDOWS_EXPORT_ALL_SYMBOLS ON
   LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,${whole}")
 
+if(WIN32)
+  enable_language(RC)
+  target_sources(troupe_tool PRIVATE troupe.rc)
+  set_source_files_properties(troupe.rc PROPERTIES
+    OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/troupe.manifest)
+  target_link_libraries(troupe_tool PRIVATE ole32 shell32)
+  # A module takes the library from troupe.exe as it would from a DLL.
+  target_compile_definitions(troupe_tool INTERFACE TRP_SHARED)
+endif()
+if(MINGW)
+  target_link_options(troupe_tool PRIVATE LINKER:--export-all-symbols)
+endif()
+
 include(${PROJECT_SOURCE_DIR}/cmake/module.cmake)

@@ -154,7 +154,7 @@ static bool check_complete(Tool *tool) {
     for (const char *at = command->operands; *at; at++) {
         wanted += *at == ' ';
     }
-    if (tool->operand_count < wanted) {
+    if (tool->operand_count + (strchr(command->operands, '[') != NULL) < wanted) {
         return tool_bad_call(tool, "%s needs %s", command->name, command->operands);
     }
     if (tool->operand_count > wanted && !strstr(command->operands, "...")) {

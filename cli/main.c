@@ -1,5 +1,6 @@
 /* The troupe tool: runs one command, and gives its exit status. */
 #include "arguments.h"
+#include "platform.h"
 
 #include <stdio.h>
 
@@ -13,6 +14,7 @@ static void write_diagnostic(void *user, const TrpDiagnostic *diagnostic) {
 }
 
 int main(int count, char **words) {
+    platform_prepare_output();
     Tool tool = {.files.log = {write_diagnostic, &tool}, .worst_allowed = TRP_WARNING};
     if (!arguments_read(&tool, words + 1, count > 1 ? (size_t)count - 1 : 0)) {
         return tool.status;

@@ -1,6 +1,7 @@
 #include "native.h"
 
 #include "file_request.h"
+#include "platform.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,12 +65,13 @@ static bool open_library(Tool *tool, Native *native) {
                           uv_strerror(result));
     }
     native->opened = true;
-    result = uv_dlopen(native->copy.data, &native->library);
+    result = platform_open_module(native->copy.data, path, &native->library);
     remove_copy(native); /* so that a crash leaves nothing; Windows allows it only later */
+    const char *why = uv_dlerror(&native->library); /* Windows ends it with a line break */
     return !result ||
            tool_error(tool, TRP_BAD_MODULE, path,
-                      "cannot load the module (%s); " HOW_TO_BUILD " against Troupe " TRP_VERSION,
-                      uv_dlerror(&native->library));
+                      "cannot load the module (%.*s); " HOW_TO_BUILD " against Troupe " TRP_VERSION,
+                      (int)strcspn(why, "\r\n"), why);
 }
 
 static bool find_function(Native *native, const char *name, void *function) {

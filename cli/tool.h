@@ -27,6 +27,7 @@
     X(OPTION_NAME, "--name", NULL, "CLASS", "The prefab's name, if not that of OUT") \
     X(OPTION_SCENE, "--scene", NULL, "SCENE", "A model's scene, by its name or its index") \
     X(OPTION_PORT, "--port", NULL, "N", "Listen on this port, and not on any free one") \
+    X(OPTION_NO_BROWSER, "--no-browser", NULL, NULL, "Only print the address") \
     X(OPTION_MARKER_SIZE, "--marker-size", NULL, "N", "Characters in a conflict marker, if not 7") \
     X(OPTION_PATH, "--path", NULL, "PATH", "What to call the file in messages") \
     X(OPTION_BASE, "--base", NULL, "PACKS", "Packs to open first, with commas between") \
@@ -44,7 +45,8 @@ typedef struct Tool Tool;
 
 typedef struct Command {
     const char *name;
-    const char *operands; /* a word for each; "..." after the last means one or more */
+    /* A word for each. The last may be in [] if it is optional, or end in "..." for one or more. */
+    const char *operands;
     unsigned options, required_options;
     const char *summary, *details;
     /* Fails by reporting an error. */

@@ -8,7 +8,8 @@
 
 enum {
     QUIET_MILLISECONDS = 100, /* one save, or one build, gives a burst of events */
-    MOST_LINKS = 40
+    MOST_LINKS = 40,
+    LONGEST_NAME = 1024
 };
 
 /* What matters in a folder. */
@@ -39,11 +40,16 @@ static bool is_project_file(const char *name) {
     return *name != '.' && trp_kind_by_extension(name) != TRP_XML_OTHER;
 }
 
+/* In any letter case, as on Windows. Elsewhere that costs a needless reload at worst. */
+static bool is_named(const char *name, const char *wanted) {
+    return strlen(name) == strlen(wanted) && trp_path_has_extension(name, wanted);
+}
+
 static bool is_code(const Game *game, const char *name) {
     const char *module = trp_path_name(trp_buffer_text(&game->project.module));
-    size_t length = strlen(module);
-    return strcmp(name, "troupe.xml") == 0 || (length && strncmp(name, module, length) == 0 &&
-                                               strcmp(name + length, MODULE_SUFFIX) == 0);
+    char file[LONGEST_NAME];
+    snprintf(file, sizeof file, "%s" MODULE_SUFFIX, module);
+    return is_named(name, "troupe.xml") || (*module && is_named(name, file));
 }
 
 static void free_folder(uv_handle_t *handle) {
@@ -64,6 +70,9 @@ static bool is_visible_folder(const Folder *inside, const char *name) {
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
     const Folder *folder = handle->data;
     Watch *watch = folder->watch;
+    if (status < 0) {
+        uv_fs_event_stop(handle); /* Windows would repeat the error without end */
+    }
     if (name && folder->interest.target) {
         if (strcmp(name, folder->interest.target) != 0) {
             return;

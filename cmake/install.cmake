@@ -89,6 +89,13 @@ if(TARGET troupe_tool)
   install(FILES cmake/module.cmake DESTINATION ${package_folder})
 endif()
 
+set(TROUPE_BUNDLE "" CACHE PATH "A prefix of dependencies, to install along with Troupe")
+set(to_bundle "")
+if(TROUPE_BUNDLE)
+  install(DIRECTORY ${TROUPE_BUNDLE}/ DESTINATION .)
+  file(RELATIVE_PATH to_bundle ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/troupe ${CMAKE_INSTALL_PREFIX})
+endif()
+
 install(FILES cmake/pack.cmake cmake/pack_embed.cmake cmake/embed.cmake DESTINATION ${package_folder})
 install(TARGETS ${targets} EXPORT troupe INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT troupe NAMESPACE troupe:: FILE troupe-targets.cmake DESTINATION ${package_folder})

@@ -43,7 +43,13 @@ function(troupe_embed_pack target name)
     if(given_MODULE)
       set(module --module $<TARGET_FILE:${given_MODULE}>)
     endif()
-    add_custom_command(OUTPUT ${pack} COMMAND troupe::tool pack ${folder} -o ${pack} ${module}
+    set(tool troupe::tool)
+    get_target_property(is_installed troupe::tool IMPORTED)
+    if(is_installed AND WIN32 AND NOT CMAKE_HOST_WIN32)
+      # CMake starts only the programs that it builds itself through the emulator.
+      set(tool ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:troupe::tool>)
+    endif()
+    add_custom_command(OUTPUT ${pack} COMMAND ${tool} pack ${folder} -o ${pack} ${module}
       DEPENDS troupe::tool ${given_MODULE} ${stem}.files ${files} VERBATIM)
   endif()
 

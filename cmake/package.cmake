@@ -1,4 +1,4 @@
-# What `make package` gives: a source archive and a .deb.
+# What `make package` gives: a source archive, a .deb, and from a build for Windows a zip.
 
 set(CPACK_PACKAGE_CONTACT "The Troupe contributors")
 set(CPACK_PACKAGE_DESCRIPTION
@@ -14,6 +14,11 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS libexpat1-dev)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, gcc | c-compiler, pkg-config")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "libcivetweb-dev, libjansson-dev, libuv1-dev, libzstd-dev, zlib1g-dev")
+
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+  set(CPACK_PACKAGE_FILE_NAME troupe-${PROJECT_VERSION}-windows-x64)
+endif()
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME troupe-${PROJECT_VERSION})

@@ -1,8 +1,8 @@
 /* troupe edit: serves the editor until it is interrupted. */
 #include "loop.h"
 #include "native.h"
+#include "platform.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <troupe/abilities.h>
 #include <troupe/editor.h>
@@ -14,7 +14,7 @@ typedef struct Serving {
     uv_loop_t loop;
     uv_signal_t interrupt, terminate;
     uint64_t warned_at; /* of unsaved edits */
-    bool is_ending;
+    bool may_open_browser, is_ending;
 } Serving;
 
 static void on_signal(uv_signal_t *handle, int number) {
@@ -61,11 +61,15 @@ static int serve(Serving *serving) {
     }
     serving->loop.data = serving;
     result = listen_for(&serving->loop, &serving->interrupt, SIGINT);
-    result = result ? result : listen_for(&serving->loop, &serving->terminate, SIGTERM);
+    result = result ? result : listen_for(&serving->loop, &serving->terminate, SIGNAL_TO_END);
     if (!result) {
         printf("%s\n", trp_editor_url(serving->editor));
         fflush(stdout);
-        fputs("Open that address in a browser. Ctrl-C stops the editor.\n", stderr);
+        bool is_shown =
+            serving->may_open_browser && platform_open_browser(trp_editor_url(serving->editor));
+        fprintf(stderr, "%s. Ctrl-C stops the editor.\n",
+                is_shown ? "Your browser is opening that address"
+                         : "Open that address in a browser");
         mention_unsaved(serving->editor, "are back from the last run");
     }
     while (!result && goes_on(serving)) {
@@ -101,13 +105,13 @@ static void run(Tool *tool) {
         (void)tool_bad_call(tool, "a port is a number from 0 to %d", UINT16_MAX);
         return;
     }
-    Serving serving = {0};
+    const char *path = tool->operand_count ? tool->operands[0] : ".";
+    Serving serving = {.may_open_browser = !tool->options[OPTION_NO_BROWSER]};
     TrpProjectInfo project;
     Native *native = NULL;
-    if (trp_project_find(tool->operands[0], &tool->files, &project) &&
-        load_module(tool, &project, &native)) {
+    if (trp_project_find(path, &tool->files, &project) && load_module(tool, &project, &native)) {
         serving.editor = trp_editor_start(&(TrpEditorOptions){
-            .path = tool->operands[0],
+            .path = path,
             .port = (uint16_t)tool->numbers[OPTION_PORT],
             .offer_modules = trp_offer_abilities,
             .register_classes = native ? native_module(native)->register_classes : NULL,
@@ -127,11 +131,12 @@ static void run(Tool *tool) {
 
 const Command edit_command = {
     .name = "edit",
-    .operands = "PATH",
-    .options = TAKES(OPTION_PORT) | TAKES(OPTION_MODULE),
+    .operands = "[PATH]",
+    .options = TAKES(OPTION_PORT) | TAKES(OPTION_MODULE) | TAKES(OPTION_NO_BROWSER),
     .summary = "Edit a project in the browser",
     .details =
         "Serves the editor for PATH's project, to this machine alone, and prints its address.\n"
+        "Without PATH, it is this folder's. On Windows it opens the address in your browser.\n"
         "The address holds a token that is new for each run. Ctrl-C stops it.\n"
         "Edits that were not saved are kept, and the next start has them again.",
     .run = run};

@@ -1,5 +1,6 @@
 /* troupe new: writes a starter game, whose files are those of cli/starter. */
 #include "file_request.h"
+#include "platform.h"
 #include "tool.h"
 
 #include <stdio.h>
@@ -11,24 +12,27 @@ static const struct {
 #include "starter.inc"
 };
 
-static bool make_folder(Tool *tool, const char *path) {
+/* Gives 0 or a libuv error. */
+static int try_to_make_folder(const char *path) {
     uv_fs_t request;
-    int result = finished(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
+    return finished(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
+}
+
+/* Only the last step says whether it worked: the first may be a drive or a server's name. */
+static bool make_folder_and_parents(Tool *tool, const char *path) {
+    TrpBuffer parent = {0};
+    int result = 0;
+    for (const char *end = path; (end = strpbrk(end + 1, PATH_SEPARATORS)) != NULL;) {
+        trp_buffer_truncate(&parent, 0);
+        trp_buffer_append(&parent, path, (size_t)(end - path));
+        result = try_to_make_folder(trp_buffer_text(&parent));
+    }
+    trp_buffer_free(&parent);
+    int last = try_to_make_folder(path);
+    result = last == UV_ENOENT && result ? result : last;
     return !result || trp_path_kind(path, &tool->files) == TRP_PATH_FOLDER ||
            tool_error(tool, TRP_WRITE_FAILED, path, "cannot make this folder: %s",
                       uv_strerror(result));
-}
-
-static bool make_folder_and_parents(Tool *tool, const char *path) {
-    TrpBuffer parent = {0};
-    bool ok = true;
-    for (const char *end = strchr(path + 1, '/'); ok && end; end = strchr(end + 1, '/')) {
-        trp_buffer_truncate(&parent, 0);
-        trp_buffer_append(&parent, path, (size_t)(end - path));
-        ok = parent.failed ? tool_out_of_memory(tool) : make_folder(tool, parent.data);
-    }
-    trp_buffer_free(&parent);
-    return ok && make_folder(tool, path);
 }
 
 /* Makes an empty file where there is nothing, not even a broken link. */
@@ -79,7 +83,7 @@ static void new_game(Tool *tool) {
         printf("Made a game in %s. To play it, run there:\n\n"
                "  cmake -B build\n"
                "  cmake --build build\n"
-               "  build/game\n",
+               "  " STARTER_PROGRAM "\n",
                folder);
     }
 }

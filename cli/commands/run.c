@@ -1,8 +1,8 @@
 /* troupe run: plays without a window. */
 #include "loop.h"
+#include "platform.h"
 #include "watch.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <troupe/init_states.h>
 #include <troupe/save.h>
@@ -33,7 +33,7 @@ static void play_due_frames(uv_timer_t *timer) {
         player->frames_left -= due;
         game_play(player->game, due);
     }
-    if (fflush(stdout) != 0 || !player->frames_left) {
+    if (fflush(stdout) != 0 || ferror(stdout) || !player->frames_left) {
         uv_stop(timer->loop);
     }
     /* Never 0, which would keep the loop from hearing a signal. */
@@ -65,7 +65,7 @@ static int play_in_real_time(Game *game) {
     }
     player.loop.data = &player;
     result = stop_on(&player.loop, &player.interrupt, SIGINT);
-    result = result ? result : stop_on(&player.loop, &player.terminate, SIGTERM);
+    result = result ? result : stop_on(&player.loop, &player.terminate, SIGNAL_TO_END);
     if (!result) {
         uv_timer_init(&player.loop, &player.timer);
         uv_timer_start(&player.timer, play_due_frames, 0, 0);

@@ -21,7 +21,7 @@ static bool check(int error, TrpCode code, const char *what, const char *path,
         return trp_out_of_memory(&options->log);
     }
     return !error || trp_error(&options->log, code, (TrpLocation){.file = path}, "%s: %s", what,
-                               strerror(error));
+                               error == EBUSY ? "another program is using it" : strerror(error));
 }
 
 static int read_from_system(const char *path, size_t enough, TrpBuffer *bytes) {

@@ -182,4 +182,14 @@ int trp_system_write(const char *path, const char *bytes, size_t length, TrpAllo
     return error;
 }
 
+bool trp_system_same_name(const char *one, const char *other) {
+    return strcmp(one, other) == 0;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): Windows writes to it */
+bool trp_system_respell(char *path, size_t start) {
+    (void)path, (void)start;
+    return false;
+}
+
 #endif

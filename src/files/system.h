@@ -1,4 +1,4 @@
-/* The operating system's side of files. Each call gives 0 or an errno value. */
+/* The operating system's side of files. A call that gives an int gives 0 or an errno value. */
 #ifndef TRP_FILES_SYSTEM_H
 #define TRP_FILES_SYSTEM_H
 
@@ -13,5 +13,11 @@ int trp_system_list(const char *folder, TrpBuffer *names);
 int trp_system_kind(const char *path, TrpPathKind *kind);
 int trp_system_resolve(const char *path, TrpBuffer *result);
 int trp_system_write(const char *path, const char *bytes, size_t length, TrpAllocator allocator);
+
+/* Whether two tidy paths name one file, going by their text. Windows ignores letter case. */
+bool trp_system_same_name(const char *one, const char *other);
+/* Where the system ignores letter case, gives the names that follow `start` in a tidy path the case
+ * that they have on disk. Says whether that changed any. */
+bool trp_system_respell(char *path, size_t start);
 
 #endif

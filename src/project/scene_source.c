@@ -1,5 +1,6 @@
 /* A project's folder as a source of scenes. It looks at the disk each time, so a scene that was
  * written a moment ago is found. */
+#include "files/system.h"
 #include "project/definition_read.h"
 #include "project/markup.h"
 #include "project/project.h"
@@ -16,11 +17,19 @@ static TrpBuffer file_of(const TrpProject *project, const char *path) {
     return file;
 }
 
+/* Windows finds a file in any letter case, but a level must have one path, the same everywhere.
+ * This corrects the end of `file`, which is `path`, and says whether it had to. */
+static bool respell(const TrpProject *project, TrpBuffer *file, const char *path) {
+    return !project->options.loader.read && !file->failed && file->length >= strlen(path) &&
+           trp_system_respell(file->data, file->length - strlen(path));
+}
+
 static bool has(const TrpSceneSource *source, const char *path) {
     TrpBuffer file = file_of(project_of(source), path);
     bool found = trp_kind_by_extension(path) == TRP_XML_SCENE &&
                  (!file.failed || trp_out_of_memory(&project_of(source)->options.log)) &&
-                 trp_path_kind(file.data, &project_of(source)->options) == TRP_PATH_FILE;
+                 trp_path_kind(file.data, &project_of(source)->options) == TRP_PATH_FILE &&
+                 !respell(project_of(source), &file, path);
     trp_buffer_free(&file);
     return found;
 }
@@ -181,8 +190,10 @@ const char *trp_project_path_of(const TrpProject *project, const char *file) {
     trp_path_join(&tidy, ".", file);
     const char *path = trp_buffer_text(&tidy);
     path = project->folder ? below(project->folder, path) : path;
-    if (!path && trp_path_resolve(&folder, project->folder, &project->options) &&
-        trp_path_resolve(&whole, file, &project->options)) {
+    if (path) {
+        (void)respell(project, &tidy, path);
+    } else if (trp_path_resolve(&folder, project->folder, &project->options) &&
+               trp_path_resolve(&whole, file, &project->options)) {
         trp_path_relative(&way, folder.data, whole.data);
         path = trp_buffer_text(&way);
     }

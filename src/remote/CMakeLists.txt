@@ -1,9 +1,14 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.14)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET GLOBAL libuv)
-# Debian's CMake package for civetweb names files that it does not install.
-find_path(CIVETWEB_INCLUDE_DIR civetweb.h REQUIRED)
-find_library(CIVETWEB_LIBRARY civetweb REQUIRED)
+if(WIN32)
+  pkg_check_modules(civetweb REQUIRED IMPORTED_TARGET GLOBAL civetweb)
+  set(CIVETWEB_LIBRARY PkgConfig::civetweb)
+else()
+  # Debian's has no pkg-config file, and its CMake package names files that it does not install.
+  find_path(CIVETWEB_INCLUDE_DIR civetweb.h REQUIRED)
+  find_library(CIVETWEB_LIBRARY civetweb REQUIRED)
+endif()
 
 troupe_library(troupe_remote remote)
 target_include_directories(troupe_remote SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR})

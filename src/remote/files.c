@@ -1,4 +1,6 @@
 /* The project's files: what the disk holds, what was edited, and saving one over the other. */
+#include "files/system.h"
+#include "files/windows_names.h"
 #include "merge/stamp.h"
 #include "remote/element_log.h"
 #include "remote/text_merge.h"
@@ -93,6 +95,10 @@ bool trp_find_whether_outside(TrpEditor *editor, const char *full_path, bool *is
 }
 
 bool trp_locate(TrpEditor *editor, const char *path, bool makes_folders, TrpBuffer *full) {
+    const char *objection = trp_system_objection(path);
+    if (objection) {
+        return trp_refuse(editor, TRP_FORBIDDEN, "%s %s", path, objection);
+    }
     trp_path_join(full, editor->folder.data, path);
     if (full->failed) {
         return trp_editor_ran_out(editor);
@@ -162,7 +168,21 @@ bool trp_check_project_path(TrpEditor *editor, const char *path) {
     return is_fine;
 }
 
+/* A file whose path is spelt differently, but is the same to the system. */
+static const TrpEditorFile *find_namesake(const TrpEditor *editor, const char *path) {
+    TRP_EACH_ITEM (file, editor->files) {
+        if ((*file)->draft && trp_system_same_name((*file)->path, path) &&
+            strcmp((*file)->path, path) != 0) {
+            return *file;
+        }
+    }
+    return NULL;
+}
+
 bool trp_path_is_free(TrpEditor *editor, const char *path) {
+    if (find_namesake(editor, path)) {
+        return false;
+    }
     const TrpEditorFile *former = trp_file_entry(editor, path);
     if (former && (former->draft || trp_file_is_unsaved(former))) {
         return !former->draft;
@@ -177,8 +197,13 @@ bool trp_path_is_free(TrpEditor *editor, const char *path) {
 
 TrpEditorFile *trp_file_reserve_path(TrpEditor *editor, const char *path) {
     TrpBuffer full = trp_editor_buffer(editor);
+    /* On every system, since a teammate on Windows could not even check such a file out. */
+    const char *objection = trp_windows_objection(path);
     bool is_fine =
-        trp_check_project_path(editor, path) && trp_locate(editor, path, false, &full) &&
+        trp_check_project_path(editor, path) &&
+        (!objection ||
+         trp_refuse(editor, TRP_FORBIDDEN, "%s %s; choose another name", path, objection)) &&
+        trp_locate(editor, path, false, &full) &&
         (trp_path_is_free(editor, path) ||
          trp_refuse(editor, TRP_DUPLICATE_NAME, "%s exists already; choose another name", path));
     trp_buffer_free(&full);
@@ -318,10 +343,19 @@ bool trp_file_copy_text(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *copy)
     return text && (!copy->failed || trp_editor_ran_out(editor));
 }
 
+/* Undoing renames can make a.scene go while A.scene comes. Where those are one file, it stays. */
 static bool remove_from_disk(TrpEditor *editor, const TrpEditorFile *file, const char *full) {
+    const TrpEditorFile *namesake = find_namesake(editor, file->path);
+    TrpBuffer respelt = trp_editor_buffer(editor);
+    if (namesake) {
+        trp_path_join(&respelt, editor->folder.data, namesake->path);
+    }
     uv_fs_t request;
-    int error = uv_fs_unlink(NULL, &request, full, NULL);
+    int error = namesake
+                    ? uv_fs_rename(NULL, &request, full, respelt.failed ? full : respelt.data, NULL)
+                    : uv_fs_unlink(NULL, &request, full, NULL);
     uv_fs_req_cleanup(&request);
+    trp_buffer_free(&respelt);
     return !error || error == UV_ENOENT ||
            trp_refuse(editor, TRP_WRITE_FAILED, "cannot remove %s: %s", file->path,
                       uv_strerror(error));

@@ -5,8 +5,11 @@
 #include <time.h>
 #include <uv.h>
 
-#ifndef _WIN32
+#ifdef _WIN32
+#define STATE_VARIABLE "LOCALAPPDATA"
+#else
 #include <sys/file.h>
+#define STATE_VARIABLE "XDG_STATE_HOME"
 #endif
 
 #define JOURNAL ".journal"
@@ -74,7 +77,7 @@ static void find_folder(const TrpEditor *editor, Place place, TrpBuffer *folder)
         return;
     }
     char top[4096];
-    bool is_set = uv_os_getenv("XDG_STATE_HOME", top, &(size_t){sizeof top}) == 0 && *top;
+    bool is_set = uv_os_getenv(STATE_VARIABLE, top, &(size_t){sizeof top}) == 0 && *top;
     if (is_set || uv_os_homedir(top, &(size_t){sizeof top}) == 0) {
         trp_buffer_format(
             folder, "%s%s/troupe/%016llx", top, is_set ? "" : "/.local/state",

@@ -28,7 +28,7 @@ bool trp_live_edit_begin(const TrpField *field) {
         return false;
     }
     json_int_t handle = (json_int_t)field->object->handle_;
-    json_t *key = json_sprintf("%" JSON_INTEGER_FORMAT " %s", handle, field->name);
+    json_t *key = json_sprintf("%lld %s", (long long)handle, field->name);
     *replaced = *replaced ? *replaced : json_object();
     bool done = json_object_get(*replaced, json_string_value(key)) ||
                 json_object_set_new(*replaced, json_string_value(key),

@@ -1,11 +1,14 @@
-if(NOT TARGET troupe_tool OR NOT UNIX)
+if(NOT TARGET troupe_tool)
   return()
 endif()
 
 add_subdirectory(modules)
+if(NOT UNIX)
+  return() # a Linux build's tests drive this build's tool under Wine: see running.h
+endif()
 troupe_test_folder(troupe_document PkgConfig::jansson)
 target_compile_definitions(cli_shared PUBLIC TOOL_PATH="$<TARGET_FILE:troupe_tool>"
-  MODULES_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/modules")
+  BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 add_dependencies(cli_shared troupe_tool cli_test_modules)
 
 # Two modules hold a second copy of the library on purpose: the refusal must be the tool's.

@@ -39,7 +39,8 @@ static bool refuse_copy(void *user, const char *name, bool is_folder) {
 
 TEST(a_signal_ends_real_time_play_cleanly) {
     const int signals[] = {SIGINT, SIGTERM};
-    for (size_t i = 0; i < TRP_COUNT(signals); i++) {
+    /* Wine turns the first into Ctrl+C. Windows has no SIGTERM. */
+    for (size_t i = 0; i < (tool_is_for_windows() ? 1 : TRP_COUNT(signals)); i++) {
         Scratch scratch = clock_project();
         int ends[2];
         assert_int_equal(pipe(ends), 0);

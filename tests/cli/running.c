@@ -5,18 +5,44 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { LONGEST_PATH = 4096 };
+
+static const char *windows_build(void) {
+    return getenv("TROUPE_WINDOWS_BUILD");
+}
+
+bool tool_is_for_windows(void) {
+    return windows_build() != NULL;
+}
+
+const char *module_file(Scratch *scratch, const char *name) {
+    char file[LONGEST_PATH];
+    snprintf(file, sizeof file, "%s%s", name, tool_is_for_windows() ? ".dll" : ".so");
+    return scratch_path(scratch, file);
+}
+
 Scratch create_project_folder(void) {
+    char modules[LONGEST_PATH];
+    snprintf(modules, sizeof modules, "%s/tests/cli/modules",
+             tool_is_for_windows() ? windows_build() : BUILD_FOLDER);
     Scratch scratch = scratch_create();
-    assert_int_equal(symlink(MODULES_FOLDER, scratch_path(&scratch, "build")), 0);
+    scratch_link(&scratch, "build", modules);
     return scratch;
 }
 
 pid_t start_tool(Scratch *scratch, const char *const *words, int output) {
     enum { MOST_WORDS = 32, MOST_SECONDS = 120 };
     const char *arguments[MOST_WORDS] = {TOOL_PATH};
-    for (size_t i = 0; words[i]; i++) {
-        assert_true(i + 2 < MOST_WORDS);
-        arguments[i + 1] = words[i];
+    size_t count = 1;
+    char program[LONGEST_PATH];
+    if (tool_is_for_windows()) {
+        snprintf(program, sizeof program, "%s/troupe.exe", windows_build());
+        arguments[0] = "wine";
+        arguments[count++] = program;
+    }
+    for (; *words; words++) {
+        assert_true(count + 1 < MOST_WORDS);
+        arguments[count++] = *words;
     }
     const char *output_path = scratch_write(scratch, ".output", "");
     output = output < 0 ? open(output_path, O_WRONLY) : output;
@@ -24,9 +50,10 @@ pid_t start_tool(Scratch *scratch, const char *const *words, int output) {
     pid_t process = fork();
     if (process == 0) {
         alarm(MOST_SECONDS);
-        if (chdir(scratch->folder) == 0 && setenv("TMPDIR", scratch->folder, 1) == 0 &&
+        if (chdir(scratch->folder) == 0 &&
+            (tool_is_for_windows() || setenv("TMPDIR", scratch->folder, 1) == 0) &&
             dup2(output, STDOUT_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0) {
-            execv(TOOL_PATH, (char *const *)arguments);
+            execvp(arguments[0], (char *const *)arguments);
         }
         _exit(127);
     }

@@ -15,6 +15,11 @@ typedef struct Outcome {
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* With TROUPE_WINDOWS_BUILD set to a build folder, the tool is its troupe.exe, under Wine. */
+bool tool_is_for_windows(void);
+/* The file of a module that the tool would find by that name. */
+const char *module_file(Scratch *scratch, const char *name);
+
 /* With the test modules in its folder `build`. */
 Scratch create_project_folder(void);
 

@@ -8,14 +8,15 @@
 
 /* As an editor or a linker does: beside the file, and then by renaming. */
 static void replace_file(Scratch *scratch, const char *name, const void *bytes, size_t length) {
-    const char *temporary = scratch_write_bytes(scratch, "next.tmp", bytes, length);
-    assert_int_equal(rename(temporary, scratch_path(scratch, name)), 0);
+    scratch_write_bytes(scratch, "next.tmp", bytes, length);
+    scratch_rename(scratch, "next.tmp", name);
 }
 
 static void install_module(Scratch *scratch, const char *built) {
     TrpBuffer bytes = {0};
-    assert_true(trp_file_read(built, &bytes, NULL));
-    replace_file(scratch, "out/game.so", bytes.data, bytes.length);
+    assert_true(trp_file_read(module_file(scratch, built), &bytes, NULL));
+    replace_file(scratch, tool_is_for_windows() ? "out/game.dll" : "out/game.so", bytes.data,
+                 bytes.length);
     trp_buffer_free(&bytes);
 }
 
@@ -49,9 +50,9 @@ TEST(the_running_game_follows_its_files_and_its_module) {
     Scratch scratch = create_project_folder();
     scratch_write(&scratch, "troupe.xml", "<project start='main.scene' module='out/game'/>");
     scratch_write(&scratch, "main.scene", "<scene><actor id='c' class='Crier'/></scene>");
-    scratch_write(&scratch, "out/game.so", "");
+    scratch_write(&scratch, "out/notes.txt", "");
     scratch_write(&scratch, "deep/Crier.prefab", "");
-    install_module(&scratch, MODULES_FOLDER "/good_module.so");
+    install_module(&scratch, "build/good_module");
     write_crier(&scratch, "one");
     int ends[2];
     assert_int_equal(pipe(ends), 0);
@@ -67,9 +68,9 @@ TEST(the_running_game_follows_its_files_and_its_module) {
     await_line(output, "two\n");
     write_crier(&scratch, "three");
     await_line(output, "three\n");
-    install_module(&scratch, MODULES_FOLDER "/refusing_module.so");
+    install_module(&scratch, "build/refusing_module");
     await_complaint(&scratch, output, "could not register");
-    install_module(&scratch, MODULES_FOLDER "/reshaped_module.so");
+    install_module(&scratch, "build/reshaped_module");
     await_line(output, "reshaped, and past ten frames\n");
 
     kill(process, SIGINT);
@@ -120,6 +121,9 @@ TEST(a_linked_folder_is_watched_and_a_loop_of_links_ends) {
 }
 
 TEST(a_linked_file_is_watched_along_its_links_even_after_it_was_gone) {
+    if (tool_is_for_windows()) {
+        skip(); /* Wine shows a link as a plain file */
+    }
     watch_through((Link){"game/Crier.prefab", "../latest"}, (Link){"latest", "deep/Crier.prefab"},
                   true);
 }

@@ -1,4 +1,5 @@
 /* Files, folders, loaders and paths. */
+#include "files/windows_names.h"
 #include "support/platform.h"
 #include "support/scratch.h"
 
@@ -8,6 +9,10 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#endif
 
 static bool add_name(void *user, const char *name, bool is_folder) {
     trp_buffer_format(user, "%s%s ", name, is_folder ? "/" : "");
@@ -130,6 +135,59 @@ TEST(a_pipe_is_written_to_and_not_replaced) {
 #endif
 }
 
+TEST(names_that_windows_misreads_are_known) {
+    static const char *const bad[] = {
+        "CON", "a/nul.scene", "Aux .tar.gz", "com1/a", "LPT9.x", "com\xC2\xB2", "conout$",
+        "a:b", "a\\b",        "a?",          "a\tb",   "a.",     "a /b",        "../a"};
+    static const char *const good[] = {".",       "a/b.scene", "console",        "com0",
+                                       "com10.x", "a.con",     "auxiliary/nul2", " a b",
+                                       ".git/a",  "/a//b/",    "\xE9\x9B\xAA"};
+    for (size_t i = 0; i < TRP_COUNT(bad); i++) {
+        assert_non_null(trp_windows_objection(bad[i]));
+    }
+    for (size_t i = 0; i < TRP_COUNT(good); i++) {
+        assert_null(trp_windows_objection(good[i]));
+    }
+}
+
+#ifdef _WIN32
+static DWORD WINAPI close_soon(void *file) {
+    Sleep(30);
+    return (DWORD)fclose(file);
+}
+
+TEST(a_file_that_is_open_is_waited_for_and_then_left_whole) {
+    Scratch scratch = scratch_create();
+    Probe probe = {0};
+    TrpFileOptions options = probe_file_options(&probe);
+    const char *path = scratch_write(&scratch, "held", "old");
+    FILE *held = platform_open(path, false);
+    assert_false(trp_file_write(path, "new", 3, &options));
+    assert_contains(assert_reported(&probe, TRP_WRITE_FAILED)->message, "another program");
+    assert_string_equal(scratch_read(&scratch, "held"), "old");
+    assert_listing(scratch.folder, NULL, "held ");
+    CloseHandle(CreateThread(NULL, 0, close_soon, held, 0, NULL));
+    assert_true(trp_file_write(path, "new", 3, NULL));
+    assert_string_equal(scratch_read(&scratch, "held"), "new");
+    scratch_remove(&scratch);
+}
+
+TEST(devices_and_paths_past_max_path_work) {
+    assert_int_equal(trp_path_kind("NUL", NULL), TRP_PATH_STREAM);
+    assert_true(trp_file_write("NUL", "abc", 3, NULL));
+    Scratch scratch = scratch_create();
+    TrpBuffer name = {0}, bytes = {0};
+    trp_buffer_format(&name, "%0150d/%0150d", 1, 2);
+    const char *path = scratch_write(&scratch, name.data, "old");
+    assert_true(trp_file_write(path, "new", 3, NULL) && trp_file_read(path, &bytes, NULL));
+    assert_string_equal(bytes.data, "new");
+    scratch_delete(&scratch, name.data);
+    trp_buffer_free(&name);
+    trp_buffer_free(&bytes);
+    scratch_remove(&scratch);
+}
+#endif
+
 TEST(what_cannot_be_read_or_written_is_reported) {
     Scratch scratch = scratch_create();
     Probe probe = {0};
@@ -247,6 +305,11 @@ int main(void) {
         cmocka_unit_test(a_failure_at_any_step_leaves_the_old_file),
         cmocka_unit_test(writing_keeps_permissions_and_links),
         cmocka_unit_test(a_pipe_is_written_to_and_not_replaced),
+        cmocka_unit_test(names_that_windows_misreads_are_known),
+#ifdef _WIN32
+        cmocka_unit_test(a_file_that_is_open_is_waited_for_and_then_left_whole),
+        cmocka_unit_test(devices_and_paths_past_max_path_work),
+#endif
         cmocka_unit_test(what_cannot_be_read_or_written_is_reported),
         cmocka_unit_test(a_loader_stands_in_for_the_file_system),
         cmocka_unit_test(running_out_of_memory_is_an_error),

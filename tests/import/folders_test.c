@@ -1,13 +1,7 @@
 /* An import says when it reads or writes outside the folders that it was given. */
 #include "tiled_level.h"
 
-#include <unistd.h>
-
 #define TILESET "<tileset name='t' tilewidth='8' tileheight='8' tilecount='1' columns='1'/>"
-
-static void link_to(Scratch *scratch, const char *name, const char *target) {
-    assert_int_equal(symlink(target, scratch_path(scratch, name)), 0);
-}
 
 /* Gives the number of notes, each of which must name the file outside. */
 static size_t import_with_tileset(const char *source) {
@@ -15,7 +9,9 @@ static size_t import_with_tileset(const char *source) {
     level_start(&level);
     scratch_write(&level.scratch, "maps-old/far.tsx", TILESET);
     scratch_write(&level.scratch, "maps/..sets/near.tsx", TILESET);
-    link_to(&level.scratch, "maps/linked", "../maps-old");
+    if (PLATFORM_HAS_LINKS) {
+        scratch_link(&level.scratch, "maps/linked", "../maps-old");
+    }
     TrpBuffer map = {0};
     trp_buffer_format(&map,
                       "<map width='1' height='1' tilewidth='8' tileheight='8'>\n"
@@ -34,7 +30,7 @@ static size_t import_with_tileset(const char *source) {
 
 TEST(a_file_from_outside_the_maps_folder_is_named) {
     assert_int_equal(import_with_tileset("../maps-old/far.tsx"), 1);
-    assert_int_equal(import_with_tileset("linked/far.tsx"), 1);
+    assert_true(!PLATFORM_HAS_LINKS || import_with_tileset("linked/far.tsx") == 1);
     assert_int_equal(import_with_tileset(NULL), 1);
     assert_int_equal(import_with_tileset("..sets/near.tsx"), 0);
     assert_int_equal(import_with_tileset("../maps/..sets/near.tsx"), 0);
@@ -45,7 +41,7 @@ static size_t save_through_link(const char *target) {
     Probe probe = {0};
     TrpFileOptions options = probe_file_options(&probe);
     scratch_write(&scratch, "game/troupe.xml", "<project/>");
-    link_to(&scratch, "game/Out.prefab", target);
+    scratch_link(&scratch, "game/Out.prefab", target);
     TrpDocument *document = trp_document_create("prefab", &options);
     assert_true(trp_import_save(document, scratch_path(&scratch, "game/Out.prefab")));
     assert_quiet(&probe);

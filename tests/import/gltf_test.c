@@ -428,8 +428,9 @@ TEST(real_models_match_their_expected_values) {
         for (const TrpElement *at = saved->top; at; at = trp_element_walk(at, saved->top)) {
             const TrpElement *source = find_set(at, "source");
             if (source) {
-                const char *found = scratch_path(&scratch, trp_element_get(source, "value"));
-                assert_int_equal(trp_path_kind(found, NULL), TRP_PATH_FILE);
+                trp_buffer_truncate(&path, 0);
+                trp_path_join(&path, scratch.folder, trp_element_get(source, "value"));
+                assert_int_equal(trp_path_kind(path.data, NULL), TRP_PATH_FILE);
             }
         }
         scratch_write(&scratch, "M.prefab", ""); /* the next model is not an edit of this one */

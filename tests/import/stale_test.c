@@ -112,7 +112,7 @@ TEST(an_edit_by_hand_is_not_staleness_and_is_never_lost) {
     assert_reported(&level.probe, TRP_EDITED_BY_HAND);
     assert_string_equal(scratch_read(&level.scratch, "Level.prefab"), edited.data);
 
-    assert_int_equal(remove(scratch_path(&level.scratch, "level.tmx")), 0);
+    scratch_delete(&level.scratch, "level.tmx");
     assert_true(is_current(&level));
     assert_int_equal(assert_reported(&level.probe, TRP_STALE_IMPORT)->severity, TRP_NOTE);
     trp_buffer_free(&edited);

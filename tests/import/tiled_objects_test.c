@@ -259,7 +259,8 @@ TEST(a_damaged_map_is_refused_at_its_line) {
     expect_refusal("\n<map orientation='isometric' tilewidth='8'/>", TRP_BAD_IMPORT, 2);
     expect_refusal("<map>\n<tileset firstgid='0'/></map>", TRP_BAD_IMPORT, 2);
     expect_refusal("<map>\n<tileset firstgid='1' source='gone.tsx'/></map>", TRP_READ_FAILED, 2);
-    expect_refusal("<map>\n<tileset firstgid='1' source='/dev/null'/></map>", TRP_READ_FAILED, 2);
+    expect_refusal("<map>\n<tileset firstgid='1' source='" PLATFORM_NULL_DEVICE "'/></map>",
+                   TRP_READ_FAILED, 2);
     expect_refusal("<map><objectgroup>\n<object gid='1'/></objectgroup></map>", TRP_BAD_IMPORT, 2);
     expect_refusal(OBJECTS("\n<object template='gone.tx'/>"), TRP_READ_FAILED, 2);
     expect_refusal(OBJECTS("\n<object template='level.tmx'/>"), TRP_BAD_IMPORT, 1);

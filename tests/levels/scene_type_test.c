@@ -106,7 +106,7 @@ TEST(a_value_follows_a_scene_that_was_moved) {
     gate->next = trp_scene_named(gate, "levels/cave.scene");
     assert_int_not_equal(trp_world_hash(game.world), hash);
     assert_non_null(trp_clone(gate, NULL));
-    assert_int_equal(remove(scratch_path(&game.scratch, "levels/cave.scene")), 0);
+    scratch_delete(&game.scratch, "levels/cave.scene");
     patched_apply(&game, gates_lead_to_the_moved_cave, "deep/cave.scene",
                   "<scene was='levels/cave.scene cave.scene'/>");
     patched_stop(&game);

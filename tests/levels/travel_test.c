@@ -2,7 +2,6 @@
 #include "saves/patched.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 /* Notes in the world's trace what it hears, as "name.event ". */
 TRP_CLASS(Witness, TrpActor);
@@ -421,7 +420,7 @@ static void move_home_and_return(bool loads) {
     TrpBuffer moved = {0};
     trp_buffer_format(&moved, "<scene was='l.scene'><actor id='well' class='Bomb'/>%s",
                       home + strlen("<scene>"));
-    assert_int_equal(remove(scratch_path(&game.scratch, "l.scene")), 0);
+    scratch_delete(&game.scratch, "l.scene");
     scratch_write(&game.scratch, "levels/home.scene", moved.data);
     assert_true(trp_project_reload(game.stage.registry, NULL, 0));
     if (loads) {
@@ -549,7 +548,7 @@ TEST(a_paused_part_of_a_level_is_still_paused_on_return) {
 TEST(a_graph_saves_and_loads_an_actor_in_the_current_folder_alone) {
     Patched game;
     start(&game);
-    assert_int_equal(chdir(game.scratch.folder), 0);
+    assert_true(platform_change_folder(game.scratch.folder));
     assert_true(stage_add(
         &game.stage,
         "<prefab name='Twin'><var name='file' type='string'/><var name='copy' type='ref:Actor'/>"
@@ -588,7 +587,7 @@ TEST(a_graph_saves_and_loads_an_actor_in_the_current_folder_alone) {
     TrpSaveLabel label;
     assert_true(trp_save_label("all.save", NULL, &label));
     assert_string_equal(label.title, "Twins");
-    assert_int_equal(chdir(".."), 0);
+    assert_true(platform_change_folder(".."));
     stop(&game);
 }
 

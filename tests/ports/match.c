@@ -1,11 +1,10 @@
 /* Plays the arena's scripted match, and prints its state hash as it goes. After each hash it plays
- * on from a saved file. It plays from a pack that it makes, and prints that one's hash first. Fails
- * unless the match is won. */
+ * on from a text save and a binary one. It plays from a pack that it makes. It prints the bytes of
+ * the pack and of each binary save. Fails unless the match is won. */
 #include "classes/match.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 #include <troupe/save.h>
 
 enum { MOST_FRAMES = 6000, FRAMES_BETWEEN_HASHES = 200 };
@@ -18,18 +17,22 @@ static TrpWorld *save_and_load(TrpWorld *world, const TrpWorldOptions *options) 
     return loaded;
 }
 
-/* The checksum shows that the bytes are the same on each platform. */
+/* So that comparing what two platforms print compares every byte. */
+static void print_bytes(const char *title, const TrpBuffer *bytes) {
+    printf("%s, %zu bytes:", title, bytes->length);
+    for (size_t i = 0; i < bytes->length; i++) {
+        printf(i % 32 ? "%02x" : "\n%02x", (unsigned char)bytes->data[i]);
+    }
+    putchar('\n');
+}
+
 static TrpWorld *save_and_load_bytes(TrpWorld *world, const TrpWorldOptions *options) {
     TrpBuffer bytes = {0};
     TrpWorld *loaded =
         trp_world_save_bytes(world, &bytes, "match", 1)
             ? trp_world_load_bytes(trp_registry(world), bytes.data, bytes.length, options)
             : NULL;
-    uint64_t checksum = 0;
-    if (loaded) {
-        memcpy(&checksum, bytes.data + bytes.length - sizeof checksum, sizeof checksum);
-    }
-    printf("binary save: %016" PRIx64 "\n", checksum);
+    print_bytes("binary save", &bytes);
     trp_buffer_free(&bytes);
     trp_world_destroy(world);
     return loaded;
@@ -66,11 +69,7 @@ static bool open_as_pack(TrpRegistry *registry) {
     bool done =
         tool && register_arena(tool) && trp_project_pack(tool, PROJECT_FOLDER, NULL, &pack) &&
         trp_packs_open(registry, &(TrpPack){"arena.pack", pack.data, pack.length, false}, 1);
-    uint64_t hash = 0;
-    for (size_t i = 0; i < pack.length; i++) {
-        hash = hash * 1099511628211u + (unsigned char)pack.data[i];
-    }
-    printf("pack: %016" PRIx64 "\n", hash);
+    print_bytes("pack", &pack);
     trp_buffer_free(&pack);
     trp_registry_destroy(tool);
     return done;

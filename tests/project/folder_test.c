@@ -2,7 +2,6 @@
 #include "stage.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 TEST(a_project_is_all_under_the_nearest_settings_file) {
     Stage stage;
@@ -18,9 +17,9 @@ TEST(a_project_is_all_under_the_nearest_settings_file) {
     const char *scene = scratch_write(&scratch, "levels/one.scene",
                                       "<scene><actor id='c' class='Crate'><set name='tags'>"
                                       "<item value='loot.rare'/></set></actor></scene>");
-#ifndef _WIN32
-    assert_int_equal(symlink("..", scratch_path(&scratch, "a/loop")), 0);
-#endif
+    if (PLATFORM_HAS_LINKS) {
+        scratch_link(&scratch, "a/loop", "..");
+    }
 
     TrpProjectInfo info;
     assert_true(trp_project_find(scene, NULL, &info));

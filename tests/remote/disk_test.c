@@ -2,7 +2,6 @@
 #include "desk.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define SCENE "'file':'a.scene',"
 #define ACTORS(first, second) \
@@ -93,7 +92,7 @@ TEST(a_file_that_was_deleted_is_called_so_and_is_not_dropped_by_mistake) {
     Desk desk;
     desk_open(&desk, FILES("a.scene", plain));
     rename_a(&desk, "a.scene", "Mine");
-    assert_int_equal(unlink(scratch_path(&desk.scratch, "a.scene")), 0);
+    scratch_delete(&desk.scratch, "a.scene");
     json_t *response = desk_respond(&desk, "project.save", "");
     assert_string_equal(at(&desk, response, "error.data.missing.*"), "a.scene");
     assert_contains(at(&desk, response, "error.message"), "deleted");
@@ -109,8 +108,7 @@ TEST(a_file_that_was_deleted_is_called_so_and_is_not_dropped_by_mistake) {
 
 static void move_on_disk(Desk *desk, const char *from, const char *to) {
     scratch_write(&desk->scratch, to, "");
-    assert_int_equal(rename(scratch_path(&desk->scratch, from), scratch_path(&desk->scratch, to)),
-                     0);
+    scratch_rename(&desk->scratch, from, to);
 }
 
 TEST(edits_and_their_history_follow_a_file_that_moves) {

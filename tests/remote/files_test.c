@@ -1,8 +1,6 @@
 /* Saving, undoing, the disk changing meanwhile, and staying inside the project. */
 #include "desk.h"
 
-#include <unistd.h>
-
 #define SCENE "'file':'a.scene',"
 
 static const char plain[] = "<scene>\n  <actor id=\"a\" class=\"Actor\"/>\n</scene>\n";
@@ -166,7 +164,7 @@ TEST(a_file_without_edits_follows_the_disk) {
     ask(&desk, "project.save", "");
     scratch_write(&desk.scratch, "a.scene", "<scene><actor id='z' class='Actor'/></scene>");
     scratch_write(&desk.scratch, "new/C.prefab", "<prefab name='C'/>");
-    assert_int_equal(unlink(scratch_path(&desk.scratch, "b.scene")), 0);
+    scratch_delete(&desk.scratch, "b.scene");
     desk_scan(&desk);
     json_t *project = ask(&desk, "project.get", "");
     assert_string_equal(at(&desk, project, "files.*.path"), "a.scene new/C.prefab");
@@ -201,10 +199,9 @@ TEST(no_path_leads_outside_the_project) {
                FILES("game/troupe.xml", "<project/>", "game/a.scene", plain, "game/sub/b.scene",
                      plain, "game/other/troupe.xml", "<project/>", "game2/secret.scene", plain));
     Scratch *scratch = &desk.scratch;
-    assert_int_equal(symlink("../game2", scratch_path(scratch, "game/out")), 0);
-    assert_int_equal(symlink("../game2/secret.scene", scratch_path(scratch, "game/link.scene")), 0);
-    assert_int_equal(symlink("../game2/new.scene", scratch_path(scratch, "game/dangling.scene")),
-                     0);
+    scratch_link(scratch, "game/out", "../game2");
+    scratch_link(scratch, "game/link.scene", "../game2/secret.scene");
+    scratch_link(scratch, "game/dangling.scene", "../game2/new.scene");
     desk_start(&desk, (TrpEditorOptions){.path = scratch_path(scratch, "game/sub/b.scene")});
     assert_string_equal(at(&desk, ask(&desk, "project.get", ""), "named"), "sub/b.scene");
     assert_string_equal(at(&desk, ask(&desk, "project.get", ""), "files.*.path"),
@@ -227,8 +224,8 @@ TEST(no_path_leads_outside_the_project) {
 
     /* A link that appears after the file was opened. */
     move(&desk, "a", "1 0 0");
-    assert_int_equal(unlink(scratch_path(scratch, "game/a.scene")), 0);
-    assert_int_equal(symlink("../game2/secret.scene", scratch_path(scratch, "game/a.scene")), 0);
+    scratch_delete(scratch, "game/a.scene");
+    scratch_link(scratch, "game/a.scene", "../game2/secret.scene");
     assert_refused(&desk, TRP_FORBIDDEN, "project.save", "'overwrite':true");
     assert_refused(&desk, TRP_FORBIDDEN, "file.reload", "'file':'a.scene'");
     assert_string_equal(scratch_read(scratch, "game2/secret.scene"), plain);

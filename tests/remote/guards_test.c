@@ -3,11 +3,18 @@
 #include "desk.h"
 #include "remote/server.h"
 
-#include <arpa/inet.h>
-#include <poll.h>
 #include <stdlib.h>
+#include <uv.h>
+
+#ifdef _WIN32
+#define MSG_NOSIGNAL 0
+#define close closesocket
+#define poll WSAPoll
+#else
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#endif
 
 typedef struct Site {
     Desk desk;
@@ -40,11 +47,12 @@ static int start_server(void **state) {
     site->port = (uint16_t)strtoul(strrchr(url, ':') + 1, NULL, 10);
     snprintf(site->host, sizeof site->host, "127.0.0.1:%u", site->port);
     snprintf(site->token, sizeof site->token, "%s", strchr(url, '=') + 1);
-    return chdir(site->desk.scratch.folder);
+    return uv_chdir(site->desk.scratch.folder);
 }
 
 static int stop_server(void **state) {
     Site *site = *state;
+    assert_true(platform_change_folder("..")); /* Windows deletes no folder that is in use */
     desk_close(&site->desk);
     trp_buffer_free(&site->reply);
     free(site);
@@ -52,7 +60,8 @@ static int stop_server(void **state) {
 }
 
 static int dial(const Site *site) {
-    struct sockaddr_in address = {AF_INET, htons(site->port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(site->port)};
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     int client = socket(AF_INET, SOCK_STREAM, 0);
     assert_int_equal(connect(client, (struct sockaddr *)&address, sizeof address), 0);
     return client;
@@ -138,10 +147,10 @@ static void wait_until_no_page_is_open(Site *site) {
 /* Of this process's own sockets. */
 static size_t count_listeners(uint16_t port) {
     size_t count = 0;
-    for (int socket = 0; socket < 256; socket++) {
+    for (int socket = 0; socket < 4096; socket++) {
         struct sockaddr_in address = {0};
         int listens = 0;
-        if (!getsockopt(socket, SOL_SOCKET, SO_ACCEPTCONN, &listens,
+        if (!getsockopt(socket, SOL_SOCKET, SO_ACCEPTCONN, (void *)&listens,
                         &(socklen_t){sizeof listens}) &&
             listens &&
             !getsockname(socket, (struct sockaddr *)&address, &(socklen_t){sizeof address})) {
@@ -179,10 +188,10 @@ SITE_TEST(each_run_has_a_token_of_its_own) {
 
 SITE_TEST(every_call_takes_null) {
     char before[4096];
-    assert_non_null(getcwd(before, sizeof before));
-    assert_int_equal(chdir(site->desk.scratch.folder), 0);
+    assert_int_equal(uv_cwd(before, &(size_t){sizeof before}), 0);
+    assert_true(platform_change_folder(site->desk.scratch.folder));
     TrpEditor *editor = trp_editor_start(NULL);
-    assert_int_equal(chdir(before), 0);
+    assert_true(platform_change_folder(before));
     assert_int_equal(editor != NULL, trp_page_files[0].path != NULL);
     trp_editor_stop(editor);
 
@@ -249,9 +258,14 @@ SITE_TEST(only_the_embedded_page_is_served) {
 }
 
 static long status_of_file(Site *site, const char *path) {
-    char query[512];
-    snprintf(query, sizeof query, "%s&path=%s", site->token, path);
-    return STATUS(.path = "/file", .token = query);
+    TrpBuffer query = {0};
+    trp_buffer_format(&query, "%s&path=", site->token);
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        trp_buffer_format(&query, *at < 0x80 ? "%c" : "%%%02x", *at);
+    }
+    long status = STATUS(.path = "/file", .token = query.data);
+    trp_buffer_free(&query);
+    return status;
 }
 
 SITE_TEST(only_files_inside_the_project_are_served) {
@@ -259,31 +273,68 @@ SITE_TEST(only_files_inside_the_project_are_served) {
     const char *secret = scratch_write(&other, "secret.png", "secret");
     scratch_write(project, "art/a b.html", "<script>");
     scratch_write(project, ".git/config", "secret");
-    const char *const links[][2] = {{secret, "out.png"},
-                                    {other.folder, "away"},
-                                    {".git/config", "config.png"},
-                                    {"art/a b.html", "in.png"}};
-    for (size_t i = 0; i < TRP_COUNT(links); i++) {
-        assert_int_equal(symlink(links[i][0], scratch_path(project, links[i][1])), 0);
-    }
-    assert_int_equal(mkfifo(scratch_path(project, "pipe.png"), 0600), 0);
-
-    assert_int_equal(status_of_file(site, "in.png"), 200);
     assert_int_equal(status_of_file(site, "away/../art/a%20b.html"), 200);
     assert_contains(site->reply.data, "Content-Type: application/octet-stream\r\n");
     assert_contains(site->reply.data, "\r\n\r\n<script>");
-    const char *forbidden[] = {secret,        "out.png",  "away/secret.png", "config.png",
-                               ".git/config", "../x.png", "%2e%2e%2fx.png"};
+    const char *forbidden[] = {secret, ".git/config", "../x.png", "%2e%2e%2fx.png"};
     for (size_t i = 0; i < TRP_COUNT(forbidden); i++) {
         assert_int_equal(status_of_file(site, forbidden[i]), 403);
     }
     assert_int_equal(status_of_file(site, "gone.png"), 404);
     assert_int_equal(status_of_file(site, "art"), 404);
-    assert_int_equal(status_of_file(site, "pipe.png"), 404);
-    assert_int_equal(status_of_file(site, "in.png%00"), 400);
-    assert_int_equal(STATUS(.path = "/file", .token = "0&path=in.png"), 403);
+    assert_int_equal(status_of_file(site, "main.scene%00"), 400);
+    assert_int_equal(STATUS(.path = "/file", .token = "0&path=main.scene"), 403);
+    scratch_remove(&other);
+}
+
+/* Elsewhere these are odd names inside the project, of files that are not there. */
+SITE_TEST(windows_spellings_reach_nothing_more) {
+    scratch_write(&site->desk.scratch, ".git/config", "secret");
+    static const char *const paths[] = {"..%5Cx.png",
+                                        "art%5C..%5C..%5Cx.png",
+                                        "art%5C..%5C.git%5Cconfig",
+                                        "C:%5Cx.png",
+                                        "C:x.png",
+                                        "%5Cx.png",
+                                        "%5C%5C%3F%5CC:%5Cx.png",
+                                        "%5C%5C.%5CNUL",
+                                        "NUL",
+                                        "art/com1.png",
+                                        "main.scene::$DATA",
+                                        "main.scene:hidden",
+                                        "main.scene.",
+                                        "main.scene%20"};
+#ifdef _WIN32
+    enum { REFUSAL = 403 };
+#else
+    enum { REFUSAL = 404 };
+#endif
+    for (size_t i = 0; i < TRP_COUNT(paths); i++) {
+        assert_in_range(status_of_file(site, paths[i]), 403, REFUSAL);
+    }
+}
+
+SITE_TEST(no_link_leads_outside_and_no_pipe_is_read) {
+    Scratch *project = &site->desk.scratch, other = scratch_create();
+    scratch_write(project, ".git/config", "secret");
+    const char *const links[][2] = {{"out.png", scratch_write(&other, "secret.png", "secret")},
+                                    {"away", other.folder},
+                                    {"config.png", ".git/config"},
+                                    {"in.png", "main.scene"}};
     for (size_t i = 0; i < TRP_COUNT(links); i++) {
-        assert_int_equal(unlink(scratch_path(project, links[i][1])), 0);
+        scratch_link(project, links[i][0], links[i][1]);
+    }
+    assert_int_equal(status_of_file(site, "in.png"), 200);
+    assert_int_equal(status_of_file(site, "away/../main.scene"), 200);
+    assert_int_equal(status_of_file(site, "out.png"), 403);
+    assert_int_equal(status_of_file(site, "away/secret.png"), 403);
+    assert_int_equal(status_of_file(site, "config.png"), 403);
+#ifndef _WIN32
+    assert_int_equal(mkfifo(scratch_path(project, "pipe.png"), 0600), 0);
+    assert_int_equal(status_of_file(site, "pipe.png"), 404);
+#endif
+    for (size_t i = 0; i < TRP_COUNT(links); i++) {
+        scratch_delete(project, links[i][0]);
     }
     scratch_remove(&other);
 }
@@ -360,6 +411,8 @@ int main(void) {
         cmocka_unit_test(host_and_origin_must_be_its_own),
         cmocka_unit_test(only_the_embedded_page_is_served),
         cmocka_unit_test(only_files_inside_the_project_are_served),
+        cmocka_unit_test(windows_spellings_reach_nothing_more),
+        cmocka_unit_test(no_link_leads_outside_and_no_pipe_is_read),
         cmocka_unit_test(request_sizes_are_capped),
         cmocka_unit_test(a_page_that_has_gone_makes_room_for_another),
         cmocka_unit_test(requests_wait_for_the_games_loop),

@@ -5,8 +5,15 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <uv.h>
+
+#ifdef _WIN32
+#define STATE_VARIABLE "LOCALAPPDATA"
+#else
 #include <sys/wait.h>
 #include <unistd.h>
+#define STATE_VARIABLE "XDG_STATE_HOME"
+#endif
 
 #define NAMED(name) "<scene>\r\n\t<actor class='Actor' id='a' name='" name "'/>\r\n</scene>"
 
@@ -53,11 +60,10 @@ static size_t journal_size(Desk *desk) {
     return size;
 }
 
-static bool has_journal_folder(Desk *desk) {
-    return trp_path_kind(scratch_path(&desk->scratch, ".troupe"), NULL) != TRP_PATH_MISSING;
-}
-
 TEST(a_killed_editor_loses_no_edit_that_it_answered) {
+#ifdef _WIN32
+    skip(); /* it forks */
+#else
     Desk desk;
     desk_write(&desk, FILES("a.scene", NAMED("A"), "B.scene", NAMED("B")));
     pid_t child = fork();
@@ -79,8 +85,9 @@ TEST(a_killed_editor_loses_no_edit_that_it_answered) {
     assert_saved_project_is_sound(&desk);
     assert_string_equal(scratch_read(&desk.scratch, "a.scene"), NAMED("Mine"));
     assert_contains(scratch_read(&desk.scratch, "föö/New.prefab"), "New");
-    assert_false(has_journal_folder(&desk));
+    assert_int_equal(trp_path_kind(scratch_path(&desk.scratch, ".troupe"), NULL), TRP_PATH_MISSING);
     desk_close(&desk);
+#endif
 }
 
 /* Every file that is listed, with its text and whether it is saved. */
@@ -205,12 +212,11 @@ TEST(what_happened_on_disk_between_two_runs_is_a_conflict) {
     for (size_t i = 0; i < TRP_COUNT(files); i++) {
         name_it(&desk, files[i], "Mine");
     }
-    assert_int_equal(
-        rename(scratch_path(&desk.scratch, "d.scene"), scratch_path(&desk.scratch, "e.scene")), 0);
+    scratch_rename(&desk.scratch, "d.scene", "e.scene");
     desk_scan(&desk);
     trp_editor_stop(desk.editor);
     scratch_write(&desk.scratch, "a.scene", NAMED("Theirs"));
-    assert_int_equal(unlink(scratch_path(&desk.scratch, "b.scene")), 0);
+    scratch_delete(&desk.scratch, "b.scene");
     scratch_write(&desk.scratch, "c.scene", NAMED("Mine"));
     desk_start(&desk, (TrpEditorOptions){0});
     assert_string_equal(project(&desk, "files.*.path"), "a.scene b.scene c.scene e.scene");
@@ -251,11 +257,11 @@ TEST(two_editors_on_one_project_keep_their_edits_apart) {
 TEST(a_project_that_cannot_hold_the_journal_uses_the_users_folder_or_says_so) {
     Desk desk;
     desk_open(&desk, FILES("a.scene", (NAMED("A")), ".troupe", "", ".state", ""));
-    assert_int_equal(setenv("XDG_STATE_HOME", scratch_path(&desk.scratch, ".state"), 1), 0);
+    assert_int_equal(uv_os_setenv(STATE_VARIABLE, scratch_path(&desk.scratch, ".state")), 0);
     name_it(&desk, "a.scene", "One");
     assert_false(trp_editor_keeps_unsaved(desk.editor));
     assert_contains(project(&desk, "journal.failure"), "directory");
-    assert_int_equal(unlink(scratch_path(&desk.scratch, ".state")), 0);
+    scratch_delete(&desk.scratch, ".state");
     name_it(&desk, "a.scene", "Two");
     assert_true(trp_editor_keeps_unsaved(desk.editor));
     restart(&desk);
@@ -267,8 +273,7 @@ TEST(a_journal_that_is_deleted_is_written_again) {
     Desk desk;
     desk_open(&desk, FILES("a.scene", NAMED("A"), "b.scene", NAMED("B")));
     name_it(&desk, "a.scene", "One");
-    assert_int_equal(
-        rename(scratch_path(&desk.scratch, ".troupe"), scratch_path(&desk.scratch, ".trash")), 0);
+    scratch_rename(&desk.scratch, ".troupe", ".trash");
     name_it(&desk, "b.scene", "Two");
     restart(&desk);
     assert_string_equal(text_of(&desk, "a.scene"), NAMED("One"));

@@ -2,7 +2,6 @@
 #include "village.h"
 
 #include <troupe/import.h>
-#include <unistd.h>
 
 #define assert_no_problems(desk) \
     assert_string_equal(at(desk, ask(desk, "project.problems", ""), "problems"), "[]")
@@ -157,11 +156,17 @@ TEST(paths_follow_a_moved_scene) {
 TEST(a_move_stays_in_the_project_and_is_whole_or_not_at_all) {
     static const char *const wrong[] = {
         "../Gem.prefab", "/tmp/Gem.prefab",  ".git/Gem.prefab", "Gem.scene",
-        "Chest.prefab",  "a/../Gem2.prefab", "out/Gem.prefab",  ""};
+        "Chest.prefab",  "a/../Gem2.prefab", "out/Gem.prefab",  "",
+        "Aux.prefab",    "nul/Gem.prefab",   "Gem?.prefab",     "a./Gem.prefab",
+        "a /Gem.prefab", "C:Gem.prefab",     "..\\\\Gem.prefab"};
     Desk desk;
     Scratch outside = scratch_create();
     desk_open(&desk, game_files);
-    assert_int_equal(symlink(outside.folder, scratch_path(&desk.scratch, "out")), 0);
+    if (PLATFORM_HAS_LINKS) {
+        scratch_link(&desk.scratch, "out", outside.folder);
+    } else {
+        scratch_write(&desk.scratch, "out/troupe.xml", "<project/>");
+    }
     for (size_t i = 0; i < TRP_COUNT(wrong); i++) {
         json_t *response = desk_respond(
             &desk, "file.move",
@@ -179,11 +184,47 @@ TEST(a_move_stays_in_the_project_and_is_whole_or_not_at_all) {
     scratch_write(&desk.scratch, "levels", "");
     assert_non_null(json_object_get(desk_respond(&desk, "project.save", ""), "error"));
     assert_true(is_on_disk(&desk, "Gem.prefab") && !is_on_disk(&desk, "Stone.prefab"));
-    assert_int_equal(unlink(scratch_path(&desk.scratch, "levels")), 0);
+    scratch_delete(&desk.scratch, "levels");
     assert_saved_project_is_sound(&desk);
     desk_close(&desk);
     scratch_remove(&outside);
 }
+
+#ifdef _WIN32
+/* Elsewhere these are two files. */
+TEST(names_that_differ_in_case_never_overwrite_each_other) {
+    Desk desk;
+    desk_open(&desk, FILES("a.scene", "<scene/>"));
+    ask(&desk, "file.create", "'kind':'scene','name':'New'");
+    assert_refused(&desk, TRP_DUPLICATE_NAME, "file.create", "'kind':'scene','name':'NEW'");
+    assert_refused(&desk, TRP_DUPLICATE_NAME, "file.create", "'kind':'scene','name':'A'");
+    ask(&desk, "file.move", "'moves':[{'file':'a.scene','to':'b.scene'}]");
+    ask(&desk, "project.save", "");
+    ask(&desk, "file.move", "'moves':[{'file':'b.scene','to':'A.scene'}]");
+    ask(&desk, "project.save", "");
+    ask(&desk, "project.undo", "");
+    ask(&desk, "project.undo", "");
+    ask(&desk, "project.save", "'overwrite':true");
+    desk_scan(&desk);
+    assert_string_equal(at(&desk, ask(&desk, "project.get", ""), "files.*.kind"), "scene scene");
+    assert_string_equal(scratch_read(&desk.scratch, "a.scene"), "<scene/>");
+    desk_close(&desk);
+}
+
+TEST(windows_spellings_are_neither_imported_nor_uploaded) {
+    static const char *const paths[] = {"..\\\\a.tmx", "C:a.tmx", "con.tmx", "a.scene:a.tmx",
+                                        "x./a.tmx"};
+    Desk desk;
+    desk_open(&desk, FILES("a.scene", "<scene/>"));
+    for (size_t i = 0; i < TRP_COUNT(paths); i++) {
+        assert_refused(&desk, TRP_FORBIDDEN, "import.run", "'source':'%s','file':'A.prefab'",
+                       paths[i]);
+        assert_refused(&desk, TRP_FORBIDDEN, "import.upload",
+                       "'folder':'','name':'%s','offset':0,'size':1,'data':'QQ=='", paths[i]);
+    }
+    desk_close(&desk);
+}
+#endif
 
 TEST(discarding_either_end_of_a_move_takes_all_of_it_back) {
     static const char *const ends[] = {"Jewel.prefab", "Gem.prefab", "cave.scene"};
@@ -284,8 +325,8 @@ TEST(an_import_reads_nothing_outside_the_project) {
     scratch_write(&outside, "town.tmx", map);
     scratch_write(&outside, "ground.tsx", tileset);
     desk_open(&desk, FILES("town.tmx", map, ".hidden/town.tmx", map));
-    assert_int_equal(symlink(outside.folder, scratch_path(&desk.scratch, "out")), 0);
-    assert_int_equal(symlink("out/ground.tsx", scratch_path(&desk.scratch, "ground.tsx")), 0);
+    scratch_link(&desk.scratch, "out", outside.folder);
+    scratch_link(&desk.scratch, "ground.tsx", "out/ground.tsx");
     const char *sources[] = {"town.tmx", "out/town.tmx", ".hidden/town.tmx", "../town.tmx",
                              scratch_path(&outside, "town.tmx")};
     for (size_t i = 0; i < TRP_COUNT(sources); i++) {
@@ -330,6 +371,10 @@ int main(void) {
         cmocka_unit_test(an_id_is_changed_in_every_address),
         cmocka_unit_test(paths_follow_a_moved_scene),
         cmocka_unit_test(a_move_stays_in_the_project_and_is_whole_or_not_at_all),
+#ifdef _WIN32
+        cmocka_unit_test(names_that_differ_in_case_never_overwrite_each_other),
+        cmocka_unit_test(windows_spellings_are_neither_imported_nor_uploaded),
+#endif
         cmocka_unit_test(discarding_either_end_of_a_move_takes_all_of_it_back),
         cmocka_unit_test(an_unsaved_move_outlasts_the_editor),
         cmocka_unit_test(deleting_a_file_names_what_still_uses_it_and_can_be_undone_after_a_save),

@@ -19,6 +19,11 @@ static WidePath widen(const char *path) {
     if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, wide.text, ARRAYSIZE(wide.text))) {
         abort();
     }
+    if (wcslen(wide.text) >= MAX_PATH) {
+        WidePath given = wide;
+        wcscpy(wide.text, L"\\\\?\\");
+        GetFullPathNameW(given.text, ARRAYSIZE(wide.text) - 4, wide.text + 4, NULL);
+    }
     return wide;
 }
 
@@ -77,10 +82,24 @@ bool platform_remove(const char *path) {
     return remove_wide(widen(path).text);
 }
 
+bool platform_rename(const char *from, const char *to) {
+    return MoveFileExW(widen(from).text, widen(to).text, MOVEFILE_REPLACE_EXISTING);
+}
+
+bool platform_change_folder(const char *path) {
+    return SetCurrentDirectoryW(widen(path).text);
+}
+
+bool platform_link(const char *path, const char *target) {
+    (void)path, (void)target;
+    return false;
+}
+
 #else
 
 #include <ftw.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const char *platform_temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
@@ -106,6 +125,18 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 bool platform_remove(const char *path) {
     return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0;
+}
+
+bool platform_rename(const char *from, const char *to) {
+    return rename(from, to) == 0;
+}
+
+bool platform_change_folder(const char *path) {
+    return chdir(path) == 0;
+}
+
+bool platform_link(const char *path, const char *target) {
+    return symlink(target, path) == 0;
 }
 
 #endif

@@ -1,7 +1,5 @@
 #include "scratch.h"
 
-#include "platform.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -85,6 +83,21 @@ const char *scratch_read(Scratch *scratch, const char *name) {
     assert_int_equal(fread(text, 1, (size_t)status.st_size, file), status.st_size);
     fclose(file);
     return text;
+}
+
+void scratch_delete(Scratch *scratch, const char *name) {
+    assert_true(platform_remove(scratch_path(scratch, name)));
+}
+
+void scratch_rename(Scratch *scratch, const char *from, const char *to) {
+    assert_true(platform_rename(scratch_path(scratch, from), scratch_path(scratch, to)));
+}
+
+void scratch_link(Scratch *scratch, const char *name, const char *target) {
+    if (!PLATFORM_HAS_LINKS) {
+        skip();
+    }
+    assert_true(platform_link(scratch_path(scratch, name), target));
 }
 
 TrpFileOptions probe_file_options(Probe *probe) {

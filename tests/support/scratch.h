@@ -2,6 +2,7 @@
 #ifndef TESTS_SCRATCH_H
 #define TESTS_SCRATCH_H
 
+#include "support/platform.h"
 #include "support/support.h"
 
 #include <troupe/files.h>
@@ -24,6 +25,10 @@ const char *scratch_write_bytes(Scratch *scratch, const char *name, const void *
                                 size_t length);
 /* The file's text, or NULL if there is no such file. */
 const char *scratch_read(Scratch *scratch, const char *name);
+void scratch_delete(Scratch *scratch, const char *name);
+void scratch_rename(Scratch *scratch, const char *from, const char *to);
+/* A symbolic link, where PLATFORM_HAS_LINKS. Elsewhere it skips the rest of the test. */
+void scratch_link(Scratch *scratch, const char *name, const char *target);
 
 /* Options that allocate from the probe and report to it. */
 TrpFileOptions probe_file_options(Probe *probe);

@@ -107,7 +107,7 @@ void trp_notes_add_on(TrpNotes *notes, TrpCode code, const TrpEditorFile *file,
 
 json_t *trp_notes_finish(TrpNotes *notes, json_t *result) {
     if (notes->left_out) {
-        json_t *message = json_sprintf("and %zu more", notes->left_out);
+        json_t *message = json_sprintf("and %llu more", (unsigned long long)notes->left_out);
         append(notes, TRP_LIMIT_EXCEEDED, NULL, message);
         json_decref(message);
     }

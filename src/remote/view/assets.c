@@ -1,6 +1,7 @@
 #include "remote/view/assets.h"
 
 #include "base/map.h"
+#include "files/windows_names.h"
 
 #include <string.h>
 #include <troupe/files.h>
@@ -14,7 +15,8 @@ static const char *prohibition(const char *folder, const char *path) {
     if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/')) {
         return "is outside the project";
     }
-    return strstr(path + length, "/.") ? "is hidden, or in a hidden folder" : NULL;
+    return strstr(path + length, "/.") ? "is hidden, or in a hidden folder"
+                                       : trp_system_objection(path + length);
 }
 
 /* The path's own text is judged first, so that nothing shows which files exist outside. */

@@ -11,6 +11,9 @@ endforeach()
 
 target_link_libraries(second_copy_module PRIVATE troupe)
 target_link_libraries(hidden_copy_module PRIVATE troupe)
-if(NOT APPLE)
+if(WIN32)
+  # Otherwise the tool's own functions would be found first, and no copy linked in.
+  set_property(TARGET second_copy_module hidden_copy_module PROPERTY LINK_LIBRARIES troupe)
+elseif(NOT APPLE)
   target_link_options(hidden_copy_module PRIVATE LINKER:--exclude-libs,ALL)
 endif()
