@@ -7,7 +7,7 @@
 #   make bench    runs the benchmarks ROUNDS times, or with ROWS="spawn tick" only those rows
 #   make fuzz     fuzzes each reader for SECONDS, or with TARGETS="saves gltf" only those
 #   make install  installs under /usr/local, or under PREFIX
-#   make package  leaves a source archive and a .deb in build/packages
+#   make package  leaves a source archive, a .deb and a zip for Windows in build/packages
 #   make test-package   tests those, FetchContent and add_subdirectory; it builds Troupe afresh
 #   make docs     writes the API reference to build/reference.html
 #   make clean
@@ -62,10 +62,12 @@ package:
 	$(call build,editor package,,all)
 	@cpack --config "$(BUILD)/CPackSourceConfig.cmake"
 	@cpack --config "$(BUILD)/CPackConfig.cmake"
+	@JOBS=$(JOBS) scripts/package-windows "$(BUILD)/ports" "$(BUILD)/packages"
 
 test-package: package
-	@scripts/install-packages test
+	@scripts/install-packages test ports-mingw
 	@CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) tests/package/from_source_test "$(BUILD)/packages"
+	@CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) tests/package/windows_test "$(BUILD)/packages"
 
 docs:
 	$(call build,,,troupe_reference)
