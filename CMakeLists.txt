@@ -45,6 +45,7 @@ if(NOT MSVC AND NOT EMSCRIPTEN)
 endif()
 
 add_subdirectory(src/abilities)
+add_subdirectory(src/net)
 if(TROUPE_THREADS)
   add_subdirectory(src/threads)
 endif()

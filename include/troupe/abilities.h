@@ -23,14 +23,6 @@ enum {
 TRP_API bool trp_register_abilities(TrpRegistry *registry);
 TRP_API bool trp_offer_abilities(TrpRegistry *registry);
 
-/* TRP_INTERFACE, for one that may be imported from a DLL. */
-#define TRP_LIBRARY_INTERFACE_(T) \
-    TRP_DECLARE_(T, TrpObject, 1, TRP_API); \
-    struct T { \
-        TRP_EXTENDS(T, TrpObject); \
-    }; \
-    TRP_OVERRIDABLE(T)
-
 TRP_LIBRARY_CLASS(TrpGameplayEffect, TrpObject);
 TRP_LIBRARY_CLASS(TrpGameplayAbility, TrpComponent);
 TRP_LIBRARY_CLASS(TrpAbilitySystem, TrpComponent);

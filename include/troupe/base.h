@@ -119,6 +119,10 @@ TRP_API void trp_buffer_truncate(TrpBuffer *buffer, size_t length);
 TRP_API const char *trp_buffer_text(const TrpBuffer *buffer);
 TRP_API void trp_buffer_free(TrpBuffer *buffer);
 
+/* Reads one character of zero-terminated UTF-8, and moves past it. 0 for bytes that are not UTF-8.
+ */
+TRP_API uint32_t trp_utf8_next(const char **text);
+
 /* ---- Diagnostics ---- */
 
 /* Every diagnostic, with the name that trp_code_name gives it. */
@@ -175,7 +179,8 @@ TRP_API void trp_buffer_free(TrpBuffer *buffer);
     X(TRP_POINTLESS_CAST, "pointless-cast") \
     X(TRP_GRAPH_FAULT, "graph-fault") \
     X(TRP_RUNAWAY, "runaway") \
-    X(TRP_UNKNOWN_SCENE, "unknown-scene")
+    X(TRP_UNKNOWN_SCENE, "unknown-scene") \
+    X(TRP_PEER_DROPPED, "peer-dropped")
 
 #define TRP_CODE_MEMBER_(code, name) code,
 typedef enum TrpCode { TRP_CODES(TRP_CODE_MEMBER_) } TrpCode;

@@ -34,8 +34,49 @@ TRP_API void trp_world_leave(TrpWorld *world);
 /* Whether it has yet to start, as a deferred spawn has. */
 #define trp_is_deferred(object) trp_is_deferred_(TRP_OBJECT_(object))
 
+/* ---- Values of any type ---- */
+
+/* As trp_property_set, but its on_change does not run. */
+#define trp_property_store(object, property, value) \
+    trp_property_store_(TRP_OBJECT_(object), property, value)
+/* After a value's bytes were copied or put together by hand, gives it strings and arrays of its
+ * own, from an allocator that frees them all at once. Its maps can then be searched. False, with no
+ * report, if memory runs out. */
+TRP_API bool trp_value_adopt(const TrpAllocator *arena, const TrpType *type, void *value);
+/* Reads what trp_value_write wrote, for any type but a string. False, with a report, if it cannot.
+ */
+TRP_API bool trp_value_read(TrpRegistry *registry, const TrpType *type, const char *text,
+                            void *value);
+
+/* ---- Keeping a copy of another world ---- */
+
+/* Whether a system `mirrors` it. trp_destroy leaves such an object alone, and no effect acts on it.
+ */
+#define trp_is_replica(object) trp_is_replica_(TRP_OBJECT_(object))
+/* What the server's trp_world_time is thought to be. With authority it is this world's own. */
+TRP_API double trp_server_time(const TrpWorld *world);
+TRP_API void trp_set_server_time(TrpWorld *world, double time);
+
+/* As trp_scene_open, but no hook runs until trp_finish_spawn. A NULL path gives an empty one. */
+TRP_API TrpScene *trp_scene_open_deferred(TrpWorld *world, const char *path);
+
+/* The n of @n, which all the objects of one spawn, clone or scene share. 0 if it is gone. */
+#define trp_spawn_number(object) trp_spawn_number_(TRP_OBJECT_(object))
+/* Whether it is the root of those. */
+#define trp_is_spawn_root(object) trp_is_spawn_root_(TRP_OBJECT_(object))
+enum { TRP_SPAWN_NUMBER_BITS = 39 };
+/* Gives a spawn that has yet to start another number. One that had it gets a new one, and from now
+ * on the world's own are at least `first_own`. False, with an error, if it cannot. */
+#define trp_set_spawn_number(object, number, first_own) \
+    trp_set_spawn_number_(TRP_OBJECT_(object), number, first_own)
+
 /* ==== What the macros above are made of ==== */
 
+TRP_API bool trp_property_store_(TrpObject *object, const TrpProperty *property, const void *value);
+TRP_API bool trp_is_replica_(const TrpObject *object);
+TRP_API uint64_t trp_spawn_number_(const TrpObject *object);
+TRP_API bool trp_is_spawn_root_(const TrpObject *object);
+TRP_API bool trp_set_spawn_number_(TrpObject *object, uint64_t number, uint64_t first_own);
 TRP_API const TrpLog *trp_log_(const TrpRegistry *registry);
 TRP_API bool trp_is_ending_(const TrpObject *object);
 TRP_API bool trp_is_deferred_(const TrpObject *object);

@@ -28,6 +28,8 @@ struct TrpPawn {
     TRP_EXTENDS(TrpPawn, TrpActor);
     TrpControllerRef controller; /* C changes it through trp_possess */
     TrpControllerRef linked_;
+    bool is_driven_elsewhere; /* on a client: the server has given it a controller that is not here
+                               */
 };
 
 /* A pawn that walks. Moving it is left to the game's physics. */

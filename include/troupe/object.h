@@ -178,9 +178,10 @@ enum { TRP_SLOT_BITS_ = 9, TRP_CLASS_SHIFT_ = 48 };
 
 typedef struct TrpWorldHead {
     const TrpKind *kind;
-    uint32_t busy;  /* how many calls that run hooks are under way; no snapshot holds it */
-    bool is_inert;  /* an editor's world, in which none of the game's code runs */
-    bool is_client; /* see trp_has_authority */
+    uint32_t busy;      /* how many calls that run hooks are under way; no snapshot holds it */
+    bool is_inert;      /* an editor's world, in which none of the game's code runs */
+    bool is_client;     /* see trp_has_authority */
+    double server_lead; /* see trp_server_time */
     /* By page. An object lies at origin + place * stride, if its place is below the page's end.
      * Three arrays take fewer instructions to read than one of structs, and instructions are what
      * limits how many cache misses can overlap. */
@@ -244,6 +245,14 @@ typedef struct TrpRunningSystem {
 /* TRP_CLASS and TRP_TYPE for the library's own, which may be imported from a DLL. */
 #define TRP_LIBRARY_CLASS(T, Parent) TRP_DECLARE_(T, Parent, 0, TRP_API)
 #define TRP_LIBRARY_TYPE(T) TRP_EXTERN_ TRP_API const TrpInfo trp_info_##T
+
+/* TRP_INTERFACE, for one that may be imported from a DLL. */
+#define TRP_LIBRARY_INTERFACE_(T) \
+    TRP_DECLARE_(T, TrpObject, 1, TRP_API); \
+    struct T { \
+        TRP_EXTENDS(T, TrpObject); \
+    }; \
+    TRP_OVERRIDABLE(T)
 
 #define TRP_INTERFACE_(T, Parent, ...) \
     TRP_ASSERT_(Parent##_is_interface_ || !Parent##_depth_, #Parent " is not an interface"); \

@@ -130,6 +130,11 @@ typedef struct TrpSystem {
      */
     bool (*route)(TrpWorld *world, void *state, TrpObject *object, const TrpFunction *function,
                   void *block);
+    /* In a world with no authority: whether it keeps the object as a copy of a server's. */
+    bool (*mirrors)(TrpWorld *world, void *state, const TrpObject *object);
+    /* For trp_report_stalls: warns of what it knows the game to be waiting for, as TRP_STALLED, and
+     * gives the number of warnings. */
+    size_t (*report_stalls)(TrpWorld *world, void *state);
 } TrpSystem;
 
 #define TRP_INFO(T) (&trp_info_##T)
@@ -157,6 +162,13 @@ TRP_API void trp_system_listen(TrpWorld *world, const TrpSystem *system, unsigne
 TRP_INLINE const TrpAllocator *trp_world_allocator(const TrpWorld *world) {
     return ((const TrpWorldHead *)(const void *)world)->kind->allocator;
 }
+
+/* For memory that no snapshot holds. Give it back yourself. */
+TRP_API const TrpAllocator *trp_work_allocator(const TrpWorld *world);
+/* One pointer for each system that no snapshot brings back, for what lies outside the world. It
+ * starts as NULL. False, with an error, if memory runs out, which setting NULL never needs. */
+TRP_API bool trp_system_attach(TrpWorld *world, const TrpSystem *system, void *pointer);
+TRP_API void *trp_system_attachment(const TrpWorld *world, const TrpSystem *system);
 
 /* Appends what each system has to `explain` about the object. False if that is nothing. */
 #define trp_explain(object, text) trp_explain_(TRP_OBJECT_(object), text)

@@ -159,7 +159,7 @@ TRP_DEFINE(TrpController,
     .begin_play = controller_begin_play,
     .end_play = controller_end_play,
     TRP_PROPERTIES(TRP_PROPERTY_OF(TrpController, pawn, TrpPawnRef,
-                                   .on_change = controller_pawn_changed),
+                                   .replicated = true, .on_change = controller_pawn_changed),
                    TRP_ARRAY_OF(TrpController, held_actions, TrpHeldAction, .read_only = true)),
     TRP_FUNCTION(controller_possess, void, possess, (TrpPawnRef, pawn)),
     TRP_FUNCTION(release, void, unpossess));
@@ -227,6 +227,7 @@ static TrpCharacterRef get_player_character(TrpWorld *world, int player) {
 }
 
 TRP_DEFINE(TrpPlayerController,
+    .replicated = true,
     TRP_STATIC_PURE_FUNCTION(get_player_controller, TrpPlayerControllerRef, get_player_controller,
                              (int, player)),
     TRP_STATIC_PURE_FUNCTION(get_player_pawn, TrpPawnRef, get_player_pawn, (int, player)),

@@ -78,6 +78,10 @@ size_t trp_report_stalls(TrpWorld *world) {
     size_t count = 0;
     if (trp_check_serial(world, "trp_report_stalls")) {
         trp_waiting_visit(world, report_actor, &count);
+        for (const TrpSystem *each = NULL; (each = trp_system_next(trp_registry(world), each));) {
+            void *state = each->report_stalls ? trp_system_find_(world, each) : NULL;
+            count += state ? each->report_stalls(world, state) : 0;
+        }
     }
     return count;
 }

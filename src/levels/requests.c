@@ -53,6 +53,10 @@ bool trp_request(TrpWorld *world, TrpRequest request) {
     if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), request.path)) {
         return false;
     }
+    /* A client's level follows its server's. */
+    if (request.kind == TRP_REQUEST_TRAVEL && !trp_has_authority(world)) {
+        return true;
+    }
     TrpRegistry *registry = trp_registry(world);
     if (names_scene(request.kind) ? !(request.path = trp_scene_require(registry, request.path))
                                   : !trp_check_save_path(trp_world_log(world), request.path)) {

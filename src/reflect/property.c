@@ -181,10 +181,15 @@ static bool has_property(TrpObject *object, const TrpProperty *property) {
                      property ? property->name : "(null)");
 }
 
-bool trp_property_set_(TrpObject *object, const TrpProperty *property, const void *value) {
+bool trp_property_assign(TrpObject *object, const TrpProperty *property, const void *value,
+                         bool notify) {
     return has_property(object, property) && trp_check_given(trp_log_of(object), value) &&
            store(object, (TrpPath){property, property, property->offset}, property->type, value,
-                 true);
+                 notify);
+}
+
+bool trp_property_set_(TrpObject *object, const TrpProperty *property, const void *value) {
+    return trp_property_assign(object, property, value, true);
 }
 
 bool trp_property_set_number_(TrpObject *object, const TrpProperty *property, double number) {

@@ -146,7 +146,9 @@ void trp_property_notify(TrpObject *object, const TrpProperty *property);
 /* Call it before an assignment that trp_property_notify will follow. False, with an error, if that
  * must not be made. */
 bool trp_property_prepare(TrpObject *object, const TrpProperty *property);
-/* As trp_set, but `on_change` runs only if `notify`. */
+/* As trp_property_set and trp_set, but `on_change` runs only if `notify`. */
+bool trp_property_assign(TrpObject *object, const TrpProperty *property, const void *value,
+                         bool notify);
 bool trp_set_value(TrpObject *object, TrpValue value, bool notify);
 
 #endif

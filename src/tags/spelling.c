@@ -5,26 +5,6 @@
 
 #include <string.h>
 
-/* Reads one character and moves past it. Gives 0 for bytes that are not UTF-8. */
-static uint32_t decode(const char **text) {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    uint32_t lead = (unsigned char)*(*text)++;
-    if (lead < 0x80) {
-        return lead;
-    }
-    unsigned following = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
-    uint32_t point = lead & 0x3Fu >> following;
-    for (unsigned i = 0; i < following; i++) {
-        if ((**text & 0xC0) != 0x80) {
-            return 0;
-        }
-        point = point << 6 | (uint32_t)(*(*text)++ & 0x3F);
-    }
-    bool surrogate = point >= 0xD800 && point <= 0xDFFF;
-    bool valid = lead >= 0xC0 && lead < 0xF8 && point >= least[following] && point <= 0x10FFFF;
-    return valid && !surrogate ? point : 0;
-}
-
 static char *encode(char *text, uint32_t point) {
     static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
     int following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
@@ -56,7 +36,7 @@ static const char *character_fault(uint32_t point) {
 static const char *fold_part(const char **at, char **out) {
     const char *start = *at;
     while (**at && **at != '.') {
-        uint32_t point = decode(at);
+        uint32_t point = trp_utf8_next(at);
         const char *fault = character_fault(point);
         if (fault) {
             return fault;

@@ -1,4 +1,5 @@
 /* What libraries outside the core build on. */
+#include "reflect/value.h"
 #include "world/systems.h"
 
 #include <string.h>
@@ -89,6 +90,79 @@ bool trp_is_ending_(const TrpObject *object) {
 
 bool trp_is_deferred_(const TrpObject *object) {
     return trp_class_of_(object) && (object->state_ & TRP_PENDING);
+}
+
+/* ---- Values of any type ---- */
+
+bool trp_property_store_(TrpObject *object, const TrpProperty *property, const void *value) {
+    return trp_property_assign(object, property, value, false);
+}
+
+bool trp_value_adopt(const TrpAllocator *arena, const TrpType *type, void *value) {
+    return trp_check_given(NULL, arena) && trp_check_given(NULL, type) &&
+           trp_check_given(NULL, value) &&
+           trp_value_own((TrpStore){arena, NULL}, type, value, TRP_COPY_ALL);
+}
+
+bool trp_value_read(TrpRegistry *registry, const TrpType *type, const char *text, void *value) {
+    if (!trp_check_given(NULL, registry) || !trp_check_given(&registry->log, type) ||
+        !trp_check_given(&registry->log, text) || !trp_check_given(&registry->log, value)) {
+        return false;
+    }
+    TrpStore store = {&registry->allocator, &registry->names};
+    trp_registry_lock(registry);
+    TrpParsed parsed = trp_value_parse(registry, store, type, text, value, "value", TRP_NOWHERE);
+    trp_registry_unlock(registry);
+    return parsed == TRP_PARSED;
+}
+
+/* ---- Keeping a copy of another world ---- */
+
+bool trp_is_replica_(const TrpObject *object) {
+    TrpWorld *world = trp_live_world(object);
+    if (trp_has_authority(world)) {
+        return false;
+    }
+    TRP_EACH_SYSTEM (running, world) {
+        if (running->system->mirrors && running->system->mirrors(world, running->state, object)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double trp_server_time(const TrpWorld *world) {
+    return trp_world_time(world) + (trp_has_authority(world) ? 0 : world->head.server_lead);
+}
+
+void trp_set_server_time(TrpWorld *world, double time) {
+    if (trp_check_given(NULL, world)) {
+        world->head.server_lead = time - world->time;
+    }
+}
+
+uint64_t trp_spawn_number_(const TrpObject *object) {
+    return trp_live_world(object) ? trp_origin_of(object).serial : 0;
+}
+
+bool trp_is_spawn_root_(const TrpObject *object) {
+    return trp_live_world(object) && trp_origin_of(object).root == object->node_;
+}
+
+bool trp_set_spawn_number_(TrpObject *object, uint64_t number, uint64_t first_own) {
+    TrpWorld *world = trp_live_world(object);
+    if (!world || !trp_check_serial(world, "trp_set_spawn_number")) {
+        return false;
+    }
+    if (!trp_is_deferred(object) || !number || (number | first_own) >> TRP_SPAWN_NUMBER_BITS) {
+        return trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
+                         "only a deferred spawn can be given a number, from 1 to below 2^%d",
+                         TRP_SPAWN_NUMBER_BITS);
+    }
+    uint64_t *next = &world->head.next_serial;
+    *next = *next > first_own ? *next : first_own;
+    *next = *next > number ? *next : number + 1;
+    return trp_instance_renumber(world, trp_instance_of(world, object), number);
 }
 
 /* ---- Asking every system ---- */

@@ -98,6 +98,25 @@ TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial) {
     return entry ? &world->instances.items[entry->number] : NULL;
 }
 
+static void set_serial(TrpWorld *world, TrpInstance *instance, uint64_t serial) {
+    trp_map_remove(&world->by_serial, instance->serial);
+    instance->serial = serial;
+    trp_map_set_number(&world->allocator, &world->by_serial, serial,
+                       (uint64_t)(instance - world->instances.items));
+}
+
+bool trp_instance_renumber(TrpWorld *world, TrpInstance *instance, uint64_t serial) {
+    TrpInstance *holder = trp_instance_find(world, serial);
+    if (!world->indexes_serials) {
+        return false;
+    }
+    if (holder && holder != instance) {
+        set_serial(world, holder, world->head.next_serial++);
+    }
+    set_serial(world, instance, serial);
+    return true;
+}
+
 bool trp_hold_scene(TrpWorld *world, TrpBaked *baked) {
     if (!trp_list_push(&world->heap.source, &world->held_scenes, baked)) {
         return trp_out_of_memory(trp_world_log(world));

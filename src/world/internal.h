@@ -279,6 +279,8 @@ TRP_INLINE TrpObject *trp_member_at(const TrpWorld *world, TrpInstance *instance
 uint32_t trp_instance_create(TrpWorld *world, const TrpBaked *baked, uint32_t root);
 /* NULL if there is none, or with an error if memory runs out. */
 TrpInstance *trp_instance_find(TrpWorld *world, uint64_t serial);
+/* One that has that serial gets a new one. False, with an error, if memory runs out. */
+bool trp_instance_renumber(TrpWorld *world, TrpInstance *instance, uint64_t serial);
 /* Before serials are changed. The next lookup builds the index again. */
 void trp_forget_serial_index(TrpWorld *world);
 /* ---- Extras (extras.c) and timers (timer.c) ---- */

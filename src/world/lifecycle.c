@@ -4,6 +4,8 @@
 #include "world/pool.h"
 #include "world/systems.h"
 
+#include <troupe/extension.h>
+
 /* One hook of one object, as it runs through the object's classes. */
 typedef struct TrpPhase {
     TrpObject *object;
@@ -311,7 +313,8 @@ void trp_destroy_for(TrpWorld *world, TrpObject *object, TrpEndReason reason) {
 
 void trp_destroy_(TrpObject *object) {
     TrpWorld *world = trp_live_world(object);
-    if (!world || (object->state_ & TRP_DYING)) {
+    if (!world || (object->state_ & TRP_DYING) ||
+        (TRP_UNLIKELY(world->head.is_client) && trp_is_replica(object))) {
         return;
     }
     if (trp_in_parallel(world)) {

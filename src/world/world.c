@@ -265,6 +265,18 @@ size_t trp_world_object_count(const TrpWorld *world) {
     return world->object_count;
 }
 
+TrpScene *trp_scene_make_empty(TrpWorld *world) {
+    TrpDraft draft;
+    if (!trp_draft_start(&draft, world->registry, NULL, TRP_NOWHERE)) {
+        trp_draft_discard(&draft);
+        return NULL;
+    }
+    TrpBaked *baked = trp_draft_finish(&draft);
+    TrpScene *scene = baked ? trp_scene_instantiate(world, baked) : NULL;
+    trp_baked_release(baked);
+    return scene;
+}
+
 TrpScene *trp_scene_create(TrpWorld *world, const char *name) {
     if (!trp_check_given(NULL, world)) {
         return NULL;
@@ -272,14 +284,7 @@ TrpScene *trp_scene_create(TrpWorld *world, const char *name) {
     if (!trp_check_serial(world, "trp_scene_create")) {
         return NULL;
     }
-    TrpDraft draft;
-    if (!trp_draft_start(&draft, world->registry, NULL, TRP_NOWHERE)) {
-        trp_draft_discard(&draft);
-        return NULL;
-    }
-    TrpBaked *baked = trp_draft_finish(&draft);
-    TrpObject *root = baked ? (TrpObject *)trp_scene_instantiate(world, baked) : NULL;
-    trp_baked_release(baked);
+    TrpObject *root = (TrpObject *)trp_scene_make_empty(world);
     if (root && name && !trp_set_name(root, name)) {
         trp_discard(world, root);
         return NULL;

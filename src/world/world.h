@@ -26,8 +26,6 @@ TRP_INLINE TrpWorld *trp_live_world(const void *object) {
  * and it cannot tick, so no timer fires. For on_change, see trp_property_notify. */
 TrpWorld *trp_world_create_inert(TrpRegistry *registry);
 
-/* For memory that one call takes and gives back. Snapshots do not hold it. */
-const TrpAllocator *trp_work_allocator(const TrpWorld *world);
 /* Unique in its registry. */
 uint64_t trp_world_id(const TrpWorld *world);
 /* The registry's worlds, oldest first. `after` is NULL for the first. */
@@ -88,11 +86,6 @@ bool trp_queue_copy(const TrpWorld *world, TrpChange *change, const TrpObject *o
 
 /* ---- Systems ---- */
 
-/* One pointer for each system that no snapshot brings back, for what lies outside the world. It
- * starts as NULL. False, with an error, if memory runs out, which setting NULL never needs. */
-bool trp_system_attach(TrpWorld *world, const TrpSystem *system, void *pointer);
-void *trp_system_attachment(const TrpWorld *world, const TrpSystem *system);
-
 /* Every world has it. A save is read before its world exists, so the built-ins include it too. */
 extern const TrpSystem trp_time_scale_system;
 
@@ -123,6 +116,9 @@ TRP_INLINE TrpActor *trp_actor_at(const TrpWorld *world, uint32_t place) {
  * handle may be a dead object's. */
 enum { TRP_BLOCK_SLOTS = 64 };
 size_t trp_slot_number(const TrpWorld *world, TrpHandle handle);
+
+/* A scene that has yet to start. */
+TrpScene *trp_scene_make_empty(TrpWorld *world);
 
 /* ---- Where objects came from ---- */
 

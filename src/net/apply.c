@@ -1,0 +1,290 @@
+/* Reading records, and giving a client's objects their values. records.c tells how a lane is sent.
+ */
+#include "client.h"
+
+/* ---- Reading ---- */
+
+void trp_take_shape(TrpClient *client, TrpBitReader *reader, const TrpNetClass *type) {
+    TrpRecordShape *shape = &client->shape;
+    shape->groups = 0;
+    reader->failed |= !trp_net_lengthen(&client->net.memory, &shape->widths, type->slots.count);
+    TRP_EACH_BIT(group, reader->failed ? 0 : type->all_groups) {
+        if (!trp_take_bits(reader, 1)) {
+            continue;
+        }
+        shape->groups |= (uint64_t)1 << group;
+        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
+            const TrpNetSlot *slot = &type->slots.items[i];
+            uint64_t width = trp_is_lane(slot) && trp_take_bits(reader, 1)
+                                 ? trp_take_bits(reader, TRP_WIDTH_BITS) + 1
+                                 : 0;
+            reader->failed |= width > slot->width;
+            shape->widths.items[i] = (uint8_t)width;
+        }
+    }
+}
+
+static void pass_over_slots(const TrpClient *client, TrpBitReader *reader,
+                            const TrpNetClass *type) {
+    TRP_EACH_BIT(group, client->shape.groups) {
+        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
+            if (trp_is_lane(&type->slots.items[i])) {
+                trp_take_bits(reader, client->shape.widths.items[i]);
+            } else {
+                trp_take_bytes(reader, TRP_NET_MAX_VALUE);
+            }
+        }
+    }
+}
+
+static bool take_slot(TrpClient *client, TrpBitReader *reader, TrpEntity *entity, uint32_t index) {
+    TrpNet *net = &client->net;
+    const TrpNetSlot *slot = &entity->type->slots.items[index];
+    if (trp_is_lane(slot)) {
+        unsigned width = client->shape.widths.items[index];
+        uint32_t *lane = &entity->state.slots[index].lane;
+        uint32_t bits = (uint32_t)trp_take_bits(reader, width);
+        int32_t step = width ? trp_signed_bits(bits - *lane, width) : 0;
+        *lane = (uint32_t)trp_low_bits(*lane + (uint32_t)step, slot->width);
+        return step != 0;
+    }
+    TrpBitReader bytes = trp_take_bytes(reader, TRP_NET_MAX_VALUE);
+    size_t size = trp_bytes_left(&bytes);
+    TrpBytes *kept = &entity->state.values[slot->value];
+    if (!trp_net_reserve(&net->memory, &net->text, size)) {
+        return false;
+    }
+    trp_copy_bytes(bytes, net->text.items);
+    return !trp_net_same_bytes(kept, net->text.items, size) &&
+           trp_net_assign(&net->memory, kept, net->text.items, size);
+}
+
+uint64_t trp_take_slots(TrpClient *client, TrpBitReader *reader, uint32_t id) {
+    TrpEntity *entity = &client->net.entities.items[id];
+    const TrpNetClass *type = entity->type;
+    uint64_t changed = 0;
+    TRP_EACH_BIT(group, reader->failed ? 0 : client->shape.groups) {
+        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
+            changed |= (uint64_t)take_slot(client, reader, entity, i) << group;
+        }
+    }
+    return changed;
+}
+
+void trp_take_record(TrpClient *client, TrpBitReader *reader, uint32_t id, uint64_t stamp) {
+    TrpEntity *entity = &client->net.entities.items[id];
+    const TrpNetClass *type = entity->type;
+    TrpBitReader slots = *reader;
+    pass_over_slots(client, reader, type);
+    if (reader->failed || stamp <= entity->newest) {
+        return;
+    }
+    entity->newest = stamp;
+    bool was_owned = trp_client_owns(client, id);
+    bool may_move = type->is_actor && (client->shape.groups & TRP_TRANSFORM_GROUPS);
+    TrpPose before = may_move ? trp_pose_of(entity) : (TrpPose){0};
+    uint64_t changed = trp_take_slots(client, &slots, id);
+    if (was_owned && !trp_client_owns(client, id)) {
+        trp_state_reset(&client->net, type, &entity->state, TRP_OWNER_GROUPS);
+        changed |= TRP_OWNER_GROUPS;
+    }
+    if (trp_is_predicted(client, trp_entity_object(&client->net, id))) {
+        changed &= ~TRP_TRANSFORM_GROUPS; /* until its steps can be repeated */
+    } else if (changed & TRP_GROUP(PARENT)) {
+        trp_motion_stop(client, id);
+    } else if (may_move && (changed & TRP_TRANSFORM_GROUPS)) {
+        trp_motion_add(client, id, before, stamp);
+    }
+    trp_apply_groups(client, id, changed);
+}
+
+/* ---- Applying ---- */
+
+static void store_lane(const TrpNetSlot *slot, uint32_t lane, char *at) {
+    union {
+        uint8_t byte;
+        uint16_t half;
+        uint32_t word;
+        uint64_t wide;
+        float real;
+        double precise;
+    } value;
+    size_t size = slot->width <= 8 ? 1 : slot->width / 8;
+    if (slot->kind == TRP_LANE_FLOAT) {
+        value.real = (float)trp_from_steps(lane, slot->steps);
+    } else if (slot->kind == TRP_LANE_DOUBLE) {
+        value.precise = trp_from_steps(lane, slot->steps);
+        size = sizeof value.precise;
+    } else if (slot->kind == TRP_LANE_LOW || slot->kind == TRP_LANE_HIGH) {
+        memcpy(&value, at, size = sizeof value.wide);
+        value.wide =
+            slot->kind == TRP_LANE_LOW ? lane : (uint32_t)value.wide | (uint64_t)lane << 32;
+    } else if (size == 1) {
+        value.byte = (uint8_t)lane;
+    } else if (size == 2) {
+        value.half = (uint16_t)lane;
+    } else {
+        value.word = lane;
+    }
+    memcpy(at, &value, size);
+}
+
+TrpPose trp_pose_of(const TrpEntity *entity) {
+    const TrpNetClass *type = entity->type;
+    TrpActor actor = trp_no_actor_;
+    for (uint32_t i = type->groups[TRP_GROUP_POSITION].first; i < type->groups[TRP_GROUP_SCALE].end;
+         i++) {
+        const TrpNetSlot *slot = &type->slots.items[i];
+        store_lane(slot, entity->state.slots[i].lane, (char *)&actor + slot->offset);
+    }
+    return (TrpPose){actor.position_, actor.rotation_, actor.scale_};
+}
+
+static void store(TrpClient *client, TrpObject *object, const TrpProperty *property,
+                  const void *value) {
+    if (trp_value_equal(property->type, (char *)object + property->offset, value)) {
+        return;
+    }
+    if (!property->replicated) { /* `enabled` and `tags`, whose on_change is the library's */
+        trp_property_set(object, property, value);
+    } else if (trp_property_store(object, property, value) && property->on_change.call) {
+        (void)trp_net_push(&client->net.memory, &client->stored, property);
+    }
+}
+
+/* Gives the slot after the property's last. */
+static uint32_t store_property(TrpClient *client, const TrpEntity *entity, TrpObject *object,
+                               uint32_t index) {
+    const TrpNetSlot *slots = entity->type->slots.items, *slot = &slots[index];
+    const TrpProperty *property = slot->property;
+    if (trp_is_lane(slot)) {
+        union {
+            char bytes[TRP_LARGEST_IN_LANES];
+            long double aligned;
+        } value;
+        memcpy(value.bytes, (char *)object + property->offset, property->type->size);
+        for (; index < entity->type->slots.count && slots[index].property == property; index++) {
+            store_lane(&slots[index], entity->state.slots[index].lane,
+                       value.bytes + (slots[index].offset - property->offset));
+        }
+        store(client, object, property, value.bytes);
+        return index;
+    }
+    const TrpBytes *bytes = &entity->state.values[slot->value];
+    TrpDecoding decoding =
+        trp_net_decoding(&client->net, trp_bit_reader(bytes->items, bytes->count), false);
+    void *value = trp_net_decode(&decoding, property->type, slot->steps, property->type->size);
+    if (value) {
+        store(client, object, property, value);
+    } else {
+        trp_channel_fail(&client->channel, "the server's %s.%s %s",
+                         trp_class_name(entity->type->cls), property->name, decoding.fault);
+    }
+    trp_scratch_free(&decoding.scratch);
+    return index + 1;
+}
+
+TrpActor *trp_find_parent(TrpClient *client, uint32_t id, bool *is_waiting) {
+    const TrpBytes *bytes = &client->net.entities.items[id].state.values[0];
+    TrpDecoding decoding =
+        trp_net_decoding(&client->net, trp_bit_reader(bytes->items, bytes->count), false);
+    decoding.finds_hidden = true;
+    TrpObject *parent = bytes->count ? trp_net_decode_object(&decoding) : NULL;
+    trp_scratch_free(&decoding.scratch);
+    *is_waiting = bytes->count && !trp_is_a(TrpActor, parent);
+    return trp_cast(TrpActor, parent);
+}
+
+static bool lies_below(const TrpActor *actor, const TrpActor *ancestor) {
+    while (actor && actor != ancestor) {
+        actor = trp_parent(actor);
+    }
+    return actor != NULL;
+}
+
+/* Its parent may be missing, or still below it, until other records come. */
+static void attach(TrpClient *client, uint32_t id, TrpActor *actor) {
+    bool is_waiting;
+    TrpActor *parent = trp_find_parent(client, id, &is_waiting);
+    if (!parent && !is_waiting) {
+        parent = trp_mirror_shelter(client);
+        is_waiting = trp_ref(TrpActor, parent).handle == client->limbo.handle;
+    }
+    if (parent && parent != trp_parent(actor)) {
+        is_waiting |= trp_is_deferred(parent) != trp_is_deferred(actor) ||
+                      lies_below(parent, actor) || !trp_attach(actor, parent);
+    }
+    trp_ids_put(&client->net.memory, &client->homeless, id, is_waiting);
+}
+
+static void store_role(TrpClient *client, uint32_t id, TrpObject *object) {
+    bool flag = client->net.entities.items[id].state.slots[0].lane & TRP_ROLE_FLAG;
+    TrpPawn *pawn = trp_cast(TrpPawn, object);
+    if (pawn) {
+        pawn->is_driven_elsewhere = flag && !trp_client_owns(client, id);
+    } else if (flag && trp_is_a(TrpScene, object)) {
+        trp_scene_make_current((TrpScene *)object);
+    }
+}
+
+void trp_store_groups(TrpClient *client, uint32_t id, uint64_t groups) {
+    TrpNet *net = &client->net;
+    const TrpEntity *entity = &net->entities.items[id];
+    const TrpNetClass *type = entity->type;
+    TrpObject *object = trp_entity_object(net, id);
+    if (!object) {
+        return;
+    }
+    if (groups & TRP_GROUP(ROLE)) {
+        store_role(client, id, object);
+    }
+    if (type->is_actor && !type->is_scene && (groups & TRP_GROUP(PARENT))) {
+        attach(client, id, (TrpActor *)object);
+    }
+    if (type->is_actor && (groups & TRP_TRANSFORM_GROUPS)) {
+        trp_motion_place(client, id);
+    }
+    groups &= type->all_groups & ~(TRP_GROUP(ROLE) | TRP_GROUP(PARENT) | TRP_TRANSFORM_GROUPS);
+    TRP_EACH_BIT(group, groups) {
+        for (uint32_t i = type->groups[group].first;
+             i < type->groups[group].end && trp_class_of_(object);) {
+            i = store_property(client, entity, object, i);
+        }
+    }
+    if (groups & type->reference_groups) {
+        trp_ids_add(&net->memory, &net->referrers, id);
+    }
+}
+
+void trp_tell_stored(TrpClient *client, uint32_t id, uint32_t first, uint32_t end) {
+    TrpObject *object = trp_entity_object(&client->net, id);
+    for (uint32_t i = first; i < end && trp_class_of_(object); i++) {
+        const TrpCallable *on_change = &client->stored.items[i]->on_change;
+        on_change->call(object, NULL, on_change);
+    }
+}
+
+/* What the game has changed by now is put back first, since the new copy would hide it. */
+void trp_apply_groups(TrpClient *client, uint32_t id, uint64_t groups) {
+    TrpNet *net = &client->net;
+    uint64_t strayed = trp_watch_update(net, id);
+    groups |= trp_is_predicted(client, trp_entity_object(net, id)) ? 0 : strayed;
+    trp_store_groups(client, id, groups);
+    trp_tell_stored(client, id, 0, client->stored.count);
+    client->stored.count = 0;
+    trp_watch_take(net, id);
+}
+
+void trp_revert_changes(TrpClient *client) {
+    TrpNet *net = &client->net;
+    trp_watch_scan(net);
+    for (uint32_t i = 0; i < net->changes.count && trp_client_goes_on(client); i++) {
+        TrpChange change = net->changes.items[i];
+        const TrpObject *object = trp_entity_object(net, change.id);
+        if (!object) {
+            trp_watch_stop(net, change.id);
+        } else if (!trp_is_predicted(client, object)) {
+            trp_apply_groups(client, change.id, change.groups);
+        }
+    }
+}

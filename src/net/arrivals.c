@@ -1,0 +1,230 @@
+/* What a server tells a client reliably: which entities arrive, which go, and calls on them. */
+#include "host.h"
+
+#include <stdlib.h>
+#include <troupe/scenes.h>
+
+/* A message of arrivals ends once it is this long. The rest follow in others. */
+enum { LONG_MESSAGE = 1 << 20 };
+
+static int compare_ranks(const void *left, const void *right) {
+    const TrpRanked *a = left, *b = right;
+    return a->priority != b->priority ? (a->priority < b->priority ? 1 : -1)
+                                      : (a->candidate.id < b->candidate.id ? -1 : 1);
+}
+
+void trp_rank(TrpHost *host) {
+    if (host->ranked.count) {
+        qsort(host->ranked.items, host->ranked.count, sizeof(TrpRanked), compare_ranks);
+    }
+}
+
+/* ---- Removals ---- */
+
+static void post_removals(TrpHost *host, TrpPlayer *player) {
+    TrpBitWriter *message = trp_message_begin(&host->net, TRP_MESSAGE_REMOVALS);
+    size_t empty = message->bits;
+    uint32_t words =
+        player->known.count > player->parts.count ? player->known.count : player->parts.count;
+    for (uint32_t word = 0; word < words; word++) {
+        uint64_t known = trp_ids_word(&player->known, word), dead = trp_ids_word(&host->dead, word);
+        TRP_EACH_BIT(bit, (known & ~trp_ids_word(&player->wanted, word)) |
+                              (dead & trp_ids_word(&player->parts, word))) {
+            uint32_t id = word * 64 + (uint32_t)bit;
+            trp_put_number(message, (uint64_t)id << 1 | (dead >> bit & 1));
+            trp_ids_remove(&player->known, id);
+            trp_ids_remove(&player->pending, id);
+            trp_ids_remove(&player->early, id);
+        }
+    }
+    TRP_EACH_ID(id, &host->dead) {
+        trp_ids_remove(&player->parts, id);
+        trp_ids_remove(&player->has_owned, id);
+    }
+    if (message->bits != empty) {
+        trp_message_post(&host->net, &player->channel);
+    }
+}
+
+/* ---- Arrivals ---- */
+
+void trp_note_posted(TrpHost *host, TrpPlayer *player, uint32_t id) {
+    TrpView *view = &player->views.items[id];
+    view->acknowledged = view->sent = host->versions.items[id].number;
+    view->sent_tick = host->tick;
+    trp_ids_add(&host->net.memory, &player->early, id);
+    if (trp_net_lengthen(&host->net.memory, &player->message_ends, id + 1u)) {
+        player->message_ends.items[id] = trp_channel_posted(&player->channel);
+    }
+}
+
+static bool is_awaited(const TrpPlayer *player, uint32_t id) {
+    return trp_ids_have(&player->wanted, id) && !trp_ids_have(&player->known, id);
+}
+
+static void put_identity(const TrpNet *net, TrpBitWriter *message, uint32_t id) {
+    trp_entity_put(net, message, id);
+    trp_put_number(message, net->entities.items[id].type->index);
+}
+
+/* The entities that the client makes by making this one. It destroys the others that it makes. */
+static void put_parts(TrpHost *host, TrpPlayer *player, TrpObject *whole) {
+    TrpNet *net = &host->net;
+    TrpBuffer address = {.allocator = net->memory.allocator};
+    TRP_EACH_IN_TREE (object, whole) {
+        uint32_t id = object != whole ? trp_entity_id(net, object) : 0;
+        const TrpEntity *entity = &net->entities.items[id];
+        if (id && !(entity->type->is_controller && !trp_ids_have(&player->wanted, id)) &&
+            trp_net_is_part_of(object, whole, &address)) {
+            put_identity(net, &net->message, id);
+            trp_put_text(&net->message, trp_buffer_text(&address));
+            trp_ids_add(&net->memory, &player->parts, id);
+            trp_ids_add(&net->memory, &host->listed, id);
+        }
+    }
+    net->memory.ran_out |= address.failed;
+    trp_buffer_free(&address);
+}
+
+static void put_arrival(TrpHost *host, TrpPlayer *player, uint32_t id, TrpObject *object) {
+    TrpNet *net = &host->net;
+    TrpBitWriter *message = &net->message;
+    if (!trp_net_lengthen(&net->memory, &player->views, id + 1u) ||
+        !trp_net_push(&net->memory, &host->candidates, (TrpCandidate){id, 0})) {
+        return;
+    }
+    trp_ids_add(&net->memory, &player->known, id);
+    player->views.items[id].arrival_tick = host->tick;
+    put_identity(net, message, id);
+    trp_record_put_first(host, message, id, net->entities.items[id].role >> 1 == player->number);
+    trp_put_number(message, trp_is_spawn_root(object) ? trp_spawn_number(object) : 0);
+    if (trp_is_a(TrpScene, object)) {
+        trp_put_text(message, trp_scene_path((TrpScene *)object));
+    }
+    trp_put_text(message, trp_name(object));
+    if (!trp_ids_have(&host->listed, id)) {
+        put_parts(host, player, object);
+    }
+    trp_put_number(message, 0);
+}
+
+/* An actor arrives with all below it. A scene brings only what it places, and the rest follow by
+ * priority. */
+static void post_tree(TrpHost *host, TrpPlayer *player, uint32_t root_id) {
+    TrpNet *net = &host->net;
+    TrpObject *root = trp_entity_object(net, root_id);
+    trp_put_number(trp_message_begin(net, TRP_MESSAGE_ARRIVALS), host->stamp);
+    host->candidates.count = 0;
+    TRP_EACH_IN_TREE (object, root) {
+        uint32_t id = trp_entity_id(net, object), above = id ? trp_entity_above(net, object) : 0;
+        bool follows =
+            trp_ids_have(&player->known, above) &&
+            (above != root_id || !trp_is_a(TrpScene, root) || trp_ids_have(&host->listed, id));
+        if (id && is_awaited(player, id) &&
+            (object == root || (follows && trp_written_size(&net->message) < LONG_MESSAGE))) {
+            put_arrival(host, player, id, object);
+        }
+    }
+    trp_message_post(net, &player->channel);
+    TRP_EACH_ITEM (arrival, host->candidates) {
+        trp_note_posted(host, player, arrival->id);
+    }
+    if (trp_is_a(TrpScene, root)) {
+        trp_ids_clear(&host->listed);
+    } else {
+        TRP_EACH_IN_TREE (object, root) {
+            trp_ids_remove(&host->listed, trp_entity_id(net, object));
+        }
+    }
+}
+
+static void bring(TrpHost *host, TrpPlayer *player, uint32_t id) {
+    TrpNet *net = &host->net;
+    while (is_awaited(player, id) && trp_entity_object(net, id) && !net->memory.ran_out) {
+        uint32_t top = id;
+        for (uint32_t above = id;
+             (above = trp_entity_above(net, trp_entity_object(net, above))) != 0;) {
+            top = is_awaited(player, above) ? above : top;
+        }
+        post_tree(host, player, top);
+    }
+}
+
+static bool has_room(const TrpPlayer *player) {
+    return (double)(trp_channel_posted(&player->channel) - player->channel.cut) < player->credit;
+}
+
+/* Scenes and the player's own come whatever the budget. */
+static void post_arrivals(TrpHost *host, TrpPlayer *player) {
+    TrpNet *net = &host->net;
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(net->world, scene)) != NULL;) {
+        bring(host, player, trp_entity_id(net, scene));
+    }
+    TRP_EACH_ITEM (id, player->pinned) {
+        bring(host, player, *id);
+    }
+    host->ranked.count = 0;
+    for (uint32_t word = 0; has_room(player) && word < player->wanted.count; word++) {
+        TRP_EACH_BIT(bit, player->wanted.items[word] & ~trp_ids_word(&player->known, word)) {
+            uint32_t id = word * 64 + (uint32_t)bit;
+            (void)trp_net_push(&net->memory, &host->ranked,
+                               (TrpRanked){trp_priority_of(player, id), {id, 0}});
+        }
+    }
+    trp_rank(host);
+    for (uint32_t i = 0; i < host->ranked.count && has_room(player); i++) {
+        bring(host, player, host->ranked.items[i].candidate.id);
+    }
+    player->has_news = !has_room(player);
+}
+
+/* ---- Calls ---- */
+
+static void put_call(const TrpHost *host, TrpPlayer *player, TrpQueuedCall *call,
+                     bool is_reliable) {
+    if (!call->is_posted && trp_ids_have(&player->known, call->id) &&
+        (!call->owner || call->owner == player->number)) {
+        call->is_posted = true;
+        if (is_reliable || player->credit > 0) {
+            trp_call_put(&player->channel, host->call_bytes.items + call->at, call->size,
+                         is_reliable);
+        }
+    }
+}
+
+/* Calls come after arrivals, so that they can name what was just spawned. But an entity's last
+ * calls come before its removal, and so do those that were made before them. */
+void trp_post_news(TrpHost *host, TrpPlayer *player) {
+    uint32_t before_removals = 0;
+    TRP_EACH_ID(id, &host->dead) {
+        trp_ids_remove(&player->wanted, id);
+        player->has_news = true;
+    }
+    for (uint32_t i = 0; i < host->calls.count; i++) {
+        host->calls.items[i].is_posted = false;
+        if (!trp_ids_have(&player->wanted, host->calls.items[i].id) &&
+            trp_ids_have(&player->known, host->calls.items[i].id)) {
+            before_removals = i + 1;
+        }
+    }
+    for (uint32_t i = 0; i < before_removals; i++) {
+        TrpQueuedCall *call = &host->calls.items[i];
+        /* One that is no longer relevant is kept from the client from now on. */
+        if (trp_ids_have(&player->wanted, call->id) || trp_ids_have(&host->dead, call->id)) {
+            put_call(host, player, call, true);
+        }
+    }
+    if (player->has_news) {
+        post_removals(host, player);
+        post_arrivals(host, player);
+    }
+    TRP_EACH_ITEM (call, host->calls) {
+        if (call->is_reliable && (!call->owner || call->owner == player->number)) {
+            bring(host, player, call->id);
+        }
+        /* In a packet of its own, it could come before its entity. */
+        put_call(host, player, call,
+                 call->is_reliable || (trp_ids_have(&player->known, call->id) &&
+                                       player->views.items[call->id].arrival_tick == host->tick));
+    }
+}

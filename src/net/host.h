@@ -1,0 +1,215 @@
+/* The server's side. */
+#ifndef TRP_NET_HOST_H
+#define TRP_NET_HOST_H
+
+#include "session.h"
+
+/* An entity's version rises with each change. Steps are remembered for an epoch of versions. */
+enum { TRP_EPOCH = 1 << (TRP_AGE_CLASSES - 1), TRP_FIRST_VERSION = 2 * TRP_EPOCH };
+
+/* What a send reads of every entity that has changed. */
+typedef struct TrpVersion {
+    uint32_t number;
+    uint32_t private_to;    /* the player who gets its owner's groups, if it has any */
+    uint32_t tick, records; /* its records of that tick: an index in `shared_records` */
+    uint64_t groups;        /* that this version changed */
+} TrpVersion;
+
+typedef struct TrpRecord {
+    uint64_t bits; /* the bits themselves or, for more than TRP_BITS_AT_ONCE, where they start */
+    uint32_t size;
+    uint32_t shape, shape_size; /* where it starts, which also tells shapes apart */
+    uint32_t age_class, next;   /* among the entity's records of this tick */
+} TrpRecord;
+
+/* What one client has of one entity. */
+typedef struct TrpView {
+    uint32_t acknowledged, sent; /* versions */
+    uint32_t sent_tick, arrival_tick;
+} TrpView;
+
+typedef struct TrpCarried {
+    uint32_t id, version;
+} TrpCarried;
+
+/* A packet that has yet to be acknowledged. */
+typedef struct TrpFlight {
+    uint32_t packet, tick;
+    double sent;
+    TRP_ARRAY(TrpCarried) carried;
+} TrpFlight;
+
+typedef struct TrpWaitingStep {
+    uint32_t number;
+    TrpStep step;
+} TrpWaitingStep;
+
+/* A connection, and once it has joined, a player. One that is lost may wait to be taken over. */
+typedef struct TrpPlayer {
+    TrpChannel channel;
+    uint32_t number; /* 0 until it has joined */
+    bool is_lost;    /* its connection has ended */
+    bool is_cut_off; /* through no fault or wish of its own */
+    bool is_kicked;
+    bool has_made_way; /* for another connection with its key */
+    double connected, kept_until;
+    char key[TRP_NET_MAX_KEY + 1];
+    TrpPlayerControllerRef controller;
+    double packet_allowance, call_allowance, step_allowance;
+
+    /* It should have the entities that are `wanted`, and has been sent those that are `known`. */
+    TrpIdSet wanted, known;
+    TrpIdSet parts;     /* that it was told of along with their scene or prefab */
+    TrpIdSet early;     /* known, by a message that it has yet to acknowledge */
+    TrpIdSet pending;   /* known, and perhaps changed since it acknowledged them */
+    TrpIdSet has_owned; /* so that a call which crossed a change of owner is no offence */
+    TRP_ARRAY(TrpView) views;
+    TRP_ARRAY(uint64_t) message_ends; /* in the stream, for those that are `early` */
+    TRP_ARRAY(float) priorities;      /* less one */
+    TrpIds pinned; /* its controller and its pawn, and all that lies above them */
+    TrpVec3 viewpoint;
+    bool is_new, has_news; /* the second: `wanted` and `known` may differ */
+
+    double credit; /* bytes that it may be sent */
+    double told_lead;
+    uint32_t stamped_packet;
+    TrpFlight flights[2 * TRP_WINDOW];
+
+    TRP_ARRAY(TrpWaitingStep) steps; /* that have come, and wait for their time */
+    uint32_t last_queued, last_taken;
+    bool owes_steps;  /* the client must be told how far they have come */
+    double step_time; /* seconds that its pawn has yet to move by */
+} TrpPlayer;
+
+typedef struct TrpQueuedCall {
+    uint32_t id;
+    uint32_t owner; /* 0 for everyone */
+    uint32_t at, size;
+    bool is_reliable, is_posted;
+} TrpQueuedCall;
+
+typedef struct TrpCandidate {
+    uint32_t id;
+    uint32_t record; /* in `shared_records`, or 0 */
+} TrpCandidate;
+
+typedef struct TrpRanked {
+    float priority;
+    TrpCandidate candidate;
+} TrpRanked;
+
+typedef struct TrpHost {
+    TrpNet net;
+    TrpHostOptions options;
+    TRP_ARRAY(TrpPlayer *) players;
+    TRP_ARRAY(TrpPlayer *) joined; /* those of them that are being sent to */
+    uint32_t last_number;
+    uint64_t bytes_sent, bytes_received; /* of connections that have ended */
+
+    uint32_t tick;  /* counts sends */
+    uint64_t stamp; /* this send's time, in milliseconds */
+    bool is_sending;
+    bool has_ticked; /* since the last send */
+
+    TRP_ARRAY(TrpVersion) versions; /* by id */
+    TrpIdSet unused;
+    uint32_t below_unused; /* no id up to this one is unused */
+    TRP_ARRAY(TrpHandle) created;
+    TrpIdSet fresh;     /* they have no values yet */
+    TrpIdSet doubted;   /* their parents and owners must be looked at again */
+    TrpIdSet unwatched; /* all their values must */
+    TrpIdSet loose;     /* no client can find their parents, so they go by their world transforms */
+    TrpIdSet changed, dead;
+    TrpIdSet touched; /* their relevance must be looked at in this send */
+    TrpIdSet listed;  /* as parts, in the message that is being written */
+    TrpIdSet pinned;  /* by any player */
+    bool has_new_roster;
+    uint32_t relevance_cursor;
+
+    TrpBitWriter shared_bits; /* this tick's records and shapes, written once for all clients */
+    TRP_ARRAY(TrpRecord) shared_records;
+    TrpRecordShape exact; /* room for a shape that is not shared */
+    TRP_ARRAY(TrpCandidate) candidates;
+    TRP_ARRAY(TrpRanked) ranked;
+
+    TRP_ARRAY(TrpQueuedCall) calls;
+    TrpBytes call_bytes;
+} TrpHost;
+
+TRP_INLINE bool trp_player_is_in(const TrpPlayer *player) {
+    return player->number && !player->is_lost && !*player->channel.fault;
+}
+
+TRP_INLINE TrpPawn *trp_player_drives(const TrpHost *host, const TrpPlayer *player) {
+    return trp_pawn_of(trp_get(host->net.world, player->controller));
+}
+
+/* ---- host.c ---- */
+
+void trp_host_receive(TrpHost *host, float dt);
+/* Their players leave, and the game hears of it. */
+void trp_host_drop_all(TrpHost *host, const char *reason);
+/* Tells any clients that are left why. */
+void trp_host_free(TrpHost *host, const char *reason);
+bool trp_host_route(TrpHost *host, TrpObject *object, const TrpFunction *function, void *block);
+
+/* ---- host_input.c ---- */
+
+void trp_host_take_steps(TrpHost *host, TrpPlayer *player, TrpBitReader *packet);
+void trp_host_run_steps(TrpHost *host, TrpPlayer *player, float dt);
+
+/* ---- roster.c: the entities and their values ---- */
+
+/* Makes entities of the objects that were created since the last call. */
+void trp_roster_adopt(TrpHost *host);
+/* Looks through the whole world, after objects may have come, gone or moved unannounced. */
+void trp_roster_recount(TrpHost *host);
+/* Brings the entities' values up to date, and notes which have changed or are dead. */
+void trp_roster_update(TrpHost *host);
+/* After every entity was removed unannounced: drops the clients, which still have them. */
+void trp_roster_forget(TrpHost *host, const char *reason);
+/* After a send. */
+void trp_roster_bury(TrpHost *host);
+/* The number of the player who owns it, or 0. */
+uint32_t trp_owner_of(const TrpHost *host, const TrpObject *object);
+void trp_set_given_owner(TrpHost *host, uint32_t id, uint32_t player);
+/* The nearest entity above the object, or 0. */
+uint32_t trp_entity_above(const TrpNet *net, const TrpObject *object);
+
+/* ---- relevance.c ---- */
+
+void trp_relevance_update(TrpHost *host);
+
+TRP_INLINE float trp_priority_of(const TrpPlayer *player, uint32_t id) {
+    return 1 + (id < player->priorities.count ? player->priorities.items[id] : 0);
+}
+
+/* ---- records.c ---- */
+
+/* Ages are rounded up to a power of two. */
+TRP_INLINE unsigned trp_age_class(uint32_t age) {
+    return trp_net_bit_length(2 * (uint64_t)age - 1) - 1;
+}
+
+/* For a client that has acknowledged that version: an index in `shared_records`, which start at 1.
+ * One that `is_exact` has only the groups that changed since then. 0 if memory runs out. */
+uint32_t trp_record_make(TrpHost *host, uint32_t id, uint32_t acknowledged, bool is_owner,
+                         bool is_exact);
+/* Writes the entity's differences from its class's defaults. */
+void trp_record_put_first(TrpHost *host, TrpBitWriter *writer, uint32_t id, bool is_owner);
+
+/* ---- arrivals.c ---- */
+
+/* Posts this send's removals, arrivals and reliable calls. */
+void trp_post_news(TrpHost *host, TrpPlayer *player);
+/* Notes that the entity's values have just been posted. */
+void trp_note_posted(TrpHost *host, TrpPlayer *player, uint32_t id);
+/* Sorts `ranked`, highest first. */
+void trp_rank(TrpHost *host);
+
+/* ---- send.c ---- */
+
+void trp_host_send(TrpHost *host);
+void trp_host_hear_acknowledged(void *player, uint32_t packet);
+
+#endif

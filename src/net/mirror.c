@@ -1,0 +1,358 @@
+/* Making and destroying a client's objects as entities arrive and go. */
+#include "client.h"
+
+#include <troupe/scenes.h>
+#include <troupe/travel.h>
+
+enum { MOST_SCENES = 1024 };
+
+/* A client numbers its own spawns from here, out of the way of the server's. */
+#define FIRST_OWN_NUMBER 1000000001u
+
+/* ---- Destroying ---- */
+
+static TrpActor *limbo_of(TrpClient *client) {
+    TrpScene *limbo = trp_get(client->net.world, client->limbo);
+    limbo = limbo ? limbo : trp_scene_create(client->net.world, "Travellers");
+    client->limbo = trp_ref(TrpScene, limbo);
+    return trp_up(TrpActor, limbo);
+}
+
+TrpActor *trp_mirror_shelter(TrpClient *client) {
+    TrpScene *scene = trp_scene_current(client->net.world);
+    return trp_entity_id(&client->net, scene) ? trp_up(TrpActor, scene) : limbo_of(client);
+}
+
+/* The server has moved out whatever it still has below the object, though perhaps to parents that
+ * are not known here yet. */
+static void destroy(TrpClient *client, TrpObject *root) {
+    TrpNet *net = &client->net;
+    TrpIds survivors = {0};
+    TRP_EACH_IN_TREE (object, root) {
+        uint32_t id = trp_entity_id(net, object);
+        if (id && net->entities.items[id].is_shown && trp_is_a(TrpActor, object)) {
+            (void)trp_net_push(&net->memory, &survivors, id);
+        }
+    }
+    TRP_EACH_ITEM (id, survivors) {
+        TrpActor *actor = (TrpActor *)trp_entity_object(net, *id);
+        const TrpActor *above = trp_parent(actor);
+        while (above && &above->super != root) {
+            above = trp_parent(above);
+        }
+        if (above) {
+            TrpActor *shelter = trp_mirror_shelter(client);
+            trp_attach_in_place(actor, &shelter->super == root ? limbo_of(client) : shelter);
+            trp_ids_add(&net->memory, &client->homeless, *id);
+        }
+    }
+    trp_net_free_list(&net->memory, &survivors);
+    trp_destroy(root);
+}
+
+void trp_mirror_refuse(TrpClient *client, TrpObject *object) {
+    const TrpNetClass *type = trp_net_class_of(&client->net, object);
+    if (type && !type->is_scene && !trp_entity_id(&client->net, object)) {
+        destroy(client, object);
+    }
+}
+
+static void hide(TrpClient *client, uint32_t id) {
+    client->net.entities.items[id].is_shown = false;
+    client->has_new_roster = true;
+    trp_watch_stop(&client->net, id);
+    trp_motion_stop(client, id);
+    trp_ids_remove(&client->homeless, id);
+    trp_ids_remove(&client->net.referrers, id);
+}
+
+static void remove_entity(TrpClient *client, uint32_t id) {
+    TrpObject *object = trp_entity_object(&client->net, id);
+    hide(client, id);
+    trp_entity_remove(&client->net, id);
+    destroy(client, object);
+}
+
+static bool is_used(const TrpNet *net, uint64_t id) {
+    return id < net->entities.count && net->entities.items[id].type;
+}
+
+static bool has_entity_above(const TrpClient *client, uint32_t id, const TrpIdSet *among) {
+    const TrpActor *above = trp_parent(trp_entity_object(&client->net, id));
+    while (above && !trp_ids_have(among, trp_entity_id(&client->net, above))) {
+        above = trp_parent(above);
+    }
+    return above != NULL;
+}
+
+/* Parents go first, as they did on the server. */
+void trp_mirror_take_removals(TrpClient *client, TrpBitReader *message) {
+    TrpNet *net = &client->net;
+    TrpIdSet doomed = {0};
+    while (trp_bytes_left(message) && !message->failed) {
+        uint64_t number = trp_take_number(message, UINT32_MAX);
+        uint32_t id = (uint32_t)(number >> 1);
+        if (!is_used(net, id)) {
+            continue;
+        }
+        hide(client, id);
+        if (number & 1 || !net->entities.items[id].is_part) {
+            trp_ids_add(&net->memory, &doomed, id);
+        } else {
+            trp_set_enabled(trp_entity_object(net, id), false);
+        }
+    }
+    TRP_EACH_ID(id, &doomed) {
+        if (!has_entity_above(client, id, &doomed)) {
+            remove_entity(client, id);
+        }
+    }
+    TRP_EACH_ID(id, &doomed) {
+        if (is_used(net, id)) {
+            remove_entity(client, id);
+        }
+    }
+    trp_net_free_list(&net->memory, &doomed);
+}
+
+static bool stays_loaded(const TrpScene *scene) {
+    TRP_EACH_CHILD (TrpKeepLoaded, mark, scene) {
+        return true;
+    }
+    return false;
+}
+
+void trp_mirror_begin(TrpClient *client) {
+    TrpWorld *world = client->net.world;
+    TRP_EACH (TrpScene, scene, world) {
+        if (!stays_loaded(scene)) {
+            trp_destroy(scene);
+        }
+        TRP_EACH_IN_TREE (object, trp_class_of(TrpScene, scene).cls ? scene : NULL) {
+            trp_mirror_refuse(client, object);
+        }
+    }
+}
+
+/* ---- Making ---- */
+
+typedef struct Arrival {
+    uint32_t id;
+    uint32_t first_stored, end_stored;
+} Arrival;
+
+/* Gives the id, whose entity is new unless the client has that very one; or 0 after a fault. */
+static uint32_t take_identity(TrpClient *client, TrpBitReader *message, uint64_t id) {
+    TrpNet *net = &client->net;
+    uint32_t generation = (uint32_t)trp_take_number(message, UINT32_MAX);
+    uint64_t index = trp_take_number(message, net->schema.classes.count - 1);
+    if (!id || message->failed) {
+        message->failed = true;
+        return 0;
+    }
+    if (id > client->options.max_objects) {
+        return trp_channel_fail(&client->channel, "the server has more than %u objects",
+                                (unsigned)client->options.max_objects);
+    }
+    TrpNetClass *type = &net->schema.classes.items[index];
+    if (is_used(net, id)) {
+        const TrpEntity *known = &net->entities.items[id];
+        message->failed |= known->generation != generation || known->type != type;
+        return message->failed ? 0 : (uint32_t)id;
+    }
+    TrpEntity *entity = trp_entity_add(net, (uint32_t)id, type);
+    if (entity) {
+        entity->generation = generation;
+    }
+    return entity ? (uint32_t)id : 0;
+}
+
+static TrpObject *make_scene(TrpClient *client, const char *path) {
+    TrpWorld *world = client->net.world;
+    size_t count = 0;
+    TRP_EACH (TrpScene, scene, world) {
+        const char *own = trp_scene_path(scene);
+        if (own && strcmp(own, path) == 0 && !trp_entity_id(&client->net, scene)) {
+            destroy(client, trp_up(TrpObject, scene)); /* one that it kept gives way */
+        }
+        count++;
+    }
+    if (count >= MOST_SCENES) {
+        trp_channel_fail(&client->channel, "the server has more than %d scenes", MOST_SCENES);
+        return NULL;
+    }
+    if (*path && !trp_scene_exists(trp_registry(world), path)) {
+        trp_channel_fail(&client->channel, "the builds differ: the client lacks the scene '%.200s'",
+                         path);
+        return NULL;
+    }
+    return trp_up(TrpObject, trp_scene_open_deferred(world, *path ? path : NULL));
+}
+
+static TrpObject *make_object(TrpClient *client, uint32_t id) {
+    const TrpNetClass *type = client->net.entities.items[id].type;
+    bool is_waiting;
+    TrpActor *parent = trp_find_parent(client, id, &is_waiting);
+    parent = parent || !type->is_actor ? parent : trp_mirror_shelter(client);
+    return parent ? trp_spawn_deferred(parent, (TrpObjectClass){type->cls}, parent) : NULL;
+}
+
+/* A part that has yet to arrive is disabled. `whole` is NULL if it was here already. */
+static void take_parts(TrpClient *client, TrpBitReader *message, TrpObject *whole) {
+    TrpNet *net = &client->net;
+    for (uint64_t number;
+         trp_client_goes_on(client) && (number = trp_take_number(message, UINT32_MAX)) != 0;) {
+        uint32_t id = take_identity(client, message, number);
+        const char *address = trp_net_take_text(net, message);
+        if (!id || net->entities.items[id].is_shown) {
+            continue;
+        }
+        TrpObject *part = *address != '@' ? trp_find(whole, address) : NULL;
+        if (part && !trp_entity_id(net, part) &&
+            trp_net_class_of(net, part) == net->entities.items[id].type) {
+            TrpObject *former = trp_entity_object(net, id);
+            trp_entity_bind(net, id, part);
+            net->entities.items[id].is_part = true;
+            trp_set_enabled(part, false);
+            destroy(client, former);
+        }
+    }
+}
+
+static void take_arrival(TrpClient *client, TrpBitReader *message, uint32_t id, uint64_t stamp) {
+    TrpNet *net = &client->net;
+    TrpEntity *entity = &net->entities.items[id];
+    const TrpNetClass *type = entity->type;
+    message->failed |= entity->is_shown;
+    if (message->failed) {
+        return;
+    }
+    trp_state_reset(net, type, &entity->state, UINT64_MAX);
+    trp_take_shape(client, message, type);
+    trp_take_slots(client, message, id);
+    uint64_t number = trp_take_number(message, ((uint64_t)1 << TRP_SPAWN_NUMBER_BITS) - 1);
+    const char *path = type->is_scene ? trp_net_take_text(net, message) : "";
+    if (message->failed) {
+        return;
+    }
+    TrpObject *made = NULL;
+    if (!trp_entity_object(net, id)) {
+        made = type->is_scene ? make_scene(client, path) : make_object(client, id);
+        entity->is_part = false;
+        trp_entity_bind(net, id, made);
+    }
+    if (made && number) {
+        trp_set_spawn_number(made, number, FIRST_OWN_NUMBER);
+    }
+    entity->is_shown = client->has_new_roster = true;
+    entity->arrived = entity->newest = stamp;
+    TrpObject *object = trp_entity_object(net, id);
+    const char *name = trp_net_take_text(net, message);
+    if (object && strcmp(name, trp_name(object)) != 0) {
+        trp_set_name(object, name);
+    }
+    take_parts(client, message, made);
+    if (trp_world_object_count(net->world) > client->options.max_objects) {
+        trp_channel_fail(&client->channel, "the server has more than %u objects",
+                         (unsigned)client->options.max_objects);
+    }
+}
+
+/* All are made, then all get their values, then they start, and then their on_change runs. */
+void trp_mirror_take_arrivals(TrpClient *client, TrpBitReader *message) {
+    TrpNet *net = &client->net;
+    TRP_ARRAY(Arrival) arrivals = {0};
+    uint64_t stamp = trp_take_number(message, TRP_LATEST_STAMP);
+    while (trp_bytes_left(message) && !message->failed && trp_client_goes_on(client)) {
+        uint32_t id = take_identity(client, message, trp_take_number(message, UINT32_MAX));
+        if (id && trp_net_push(&net->memory, &arrivals, (Arrival){.id = id})) {
+            take_arrival(client, message, id, stamp);
+        }
+    }
+    bool is_sound = !message->failed && trp_client_goes_on(client);
+    TRP_EACH_ITEM (arrival, arrivals) {
+        if (is_sound) {
+            arrival->first_stored = client->stored.count;
+            trp_store_groups(client, arrival->id, UINT64_MAX);
+            arrival->end_stored = client->stored.count;
+            trp_watch_take(net, arrival->id);
+        }
+    }
+    is_sound = is_sound && trp_client_goes_on(client);
+    TRP_EACH_ITEM (arrival, arrivals) {
+        TrpObject *object = trp_entity_object(net, arrival->id);
+        if (trp_is_deferred(object) && is_sound) {
+            trp_finish_spawn(object);
+        } else if (trp_is_deferred(object)) {
+            remove_entity(client, arrival->id);
+        }
+    }
+    TRP_EACH_ITEM (arrival, arrivals) {
+        trp_tell_stored(client, arrival->id, arrival->first_stored, arrival->end_stored);
+    }
+    client->stored.count = 0;
+    trp_net_free_list(&net->memory, &arrivals);
+}
+
+/* ---- After a frame's packets ---- */
+
+static void follow_level(TrpClient *client) {
+    TrpWorld *world = client->net.world;
+    TrpScene *scene = trp_scene_current(world);
+    if (!trp_entity_id(&client->net, scene) || trp_get(world, client->level) == scene) {
+        return;
+    }
+    bool has_travelled = client->level.handle != 0;
+    TrpScenePath from = {client->level_path};
+    client->level = trp_ref(TrpScene, scene);
+    client->level_path = trp_scene_path(scene);
+    TRP_EACH (TrpTravelListener, listener, world) {
+        trp_call(TrpTravelListener, level_entered, has_travelled ? listener : NULL, from);
+    }
+}
+
+static void find_controller(TrpClient *client) {
+    TrpWorld *world = client->net.world;
+    TRP_EACH (TrpPlayerController, controller, world) {
+        uint32_t id = trp_entity_id(&client->net, controller);
+        if (id && trp_client_owns(client, id) && !trp_get(world, client->controller)) {
+            client->controller = trp_ref(TrpPlayerController, controller);
+            trp_spawn(world, trp_class(TrpNetInput, world), controller);
+            trp_net_tell(&client->net, TRP_NEWS_JOINED, client->controller, "");
+        }
+    }
+}
+
+void trp_mirror_settle(TrpClient *client) {
+    TrpNet *net = &client->net;
+    TRP_EACH_ID(id, &client->doubted) {
+        trp_ids_remove(&client->doubted, id);
+        if (net->entities.items[id].is_shown) {
+            trp_apply_groups(client, id, UINT64_MAX);
+        }
+    }
+    TRP_EACH_ID(id, &client->homeless) {
+        bool is_predicted = trp_is_predicted(client, trp_entity_object(net, id));
+        trp_apply_groups(client, id, TRP_GROUP(PARENT));
+        if (!trp_ids_have(&client->homeless, id) && !is_predicted) {
+            trp_apply_groups(client, id, TRP_TRANSFORM_GROUPS);
+        }
+    }
+    if (client->has_new_roster) {
+        client->has_new_roster = false;
+        TRP_EACH_ID(id, &net->referrers) {
+            trp_apply_groups(client, id, net->entities.items[id].type->reference_groups);
+        }
+    }
+    TRP_EACH_ID(id, &client->moving) {
+        trp_apply_groups(client, id, TRP_GROUP(POSITION));
+    }
+    TrpScene *limbo = trp_get(net->world, client->limbo);
+    if (limbo && !limbo->super.first_child_) {
+        trp_destroy(limbo);
+    }
+    follow_level(client);
+    if (!trp_get(net->world, client->controller)) {
+        find_controller(client);
+    }
+}

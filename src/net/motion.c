@@ -1,0 +1,89 @@
+/* Showing others' transforms a little late, between the two samples around that moment. */
+#include "client.h"
+
+enum { USUAL_DELAY_IN_SENDS = 3 };
+
+static double shown_time(const TrpClient *client) {
+    float delay = client->options.interpolation_delay;
+    return trp_client_clock(client) -
+           (delay != 0 ? delay : USUAL_DELAY_IN_SENDS * client->interval);
+}
+
+static void drop_first(TrpMotion *motion) {
+    memmove(motion->samples, motion->samples + 1, --motion->count * sizeof *motion->samples);
+}
+
+static void push(TrpMotion *motion, double time, TrpPose pose) {
+    if (motion->count == TRP_COUNT(motion->samples)) {
+        drop_first(motion);
+    }
+    motion->samples[motion->count].time = time;
+    motion->samples[motion->count++].pose = pose;
+}
+
+void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t stamp) {
+    TrpNet *net = &client->net;
+    TrpEntity *entity = &net->entities.items[id];
+    double time = (double)stamp / 1000;
+    if (client->options.interpolation_delay < 0 ||
+        (!entity->motion &&
+         !(entity->motion = trp_net_allocate(&net->memory, sizeof *entity->motion)))) {
+        return;
+    }
+    /* One that was at rest sets out from where it is shown. */
+    if (!entity->motion->count) {
+        push(entity->motion, fmin(shown_time(client), time - client->interval), before);
+    }
+    push(entity->motion, time, trp_pose_of(entity));
+    trp_ids_add(&net->memory, &client->moving, id);
+}
+
+void trp_motion_stop(TrpClient *client, uint32_t id) {
+    TrpEntity *entity = &client->net.entities.items[id];
+    trp_net_free(&client->net.memory, entity->motion, sizeof *entity->motion);
+    entity->motion = NULL;
+    trp_ids_remove(&client->moving, id);
+}
+
+static TrpVec3 mix(TrpVec3 a, TrpVec3 b, float part) {
+    return trp_vec3_add(a, trp_vec3_scale(trp_vec3_subtract(b, a), part));
+}
+
+/* The short way round. */
+static TrpQuat mix_turns(TrpQuat a, TrpQuat b, float part) {
+    if (a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w) {
+        return a;
+    }
+    float of_a = 1 - part;
+    float of_b = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -part : part;
+    TrpQuat q = {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
+                 a.w * of_a + b.w * of_b};
+    float length = sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    return length > 0 ? (TrpQuat){q.x / length, q.y / length, q.z / length, q.w / length} : b;
+}
+
+static TrpPose shown_pose(TrpClient *client, uint32_t id) {
+    const TrpEntity *entity = &client->net.entities.items[id];
+    TrpMotion *motion = entity->motion;
+    double time = shown_time(client);
+    while (motion && motion->count > 1 && motion->samples[1].time <= time) {
+        drop_first(motion);
+    }
+    if (!motion || motion->count < 2) {
+        trp_motion_stop(client, id);
+        return trp_pose_of(entity);
+    }
+    const TrpPose *a = &motion->samples[0].pose, *b = &motion->samples[1].pose;
+    double start = motion->samples[0].time;
+    float part = time > start ? (float)((time - start) / (motion->samples[1].time - start)) : 0;
+    return (TrpPose){mix(a->position, b->position, part), mix_turns(a->rotation, b->rotation, part),
+                     mix(a->scale, b->scale, part)};
+}
+
+void trp_motion_place(TrpClient *client, uint32_t id) {
+    TrpActor *actor = (TrpActor *)trp_entity_object(&client->net, id);
+    TrpPose pose = shown_pose(client, id);
+    trp_set_position(actor, pose.position);
+    trp_set_rotation(actor, pose.rotation);
+    trp_set_scale(actor, pose.scale);
+}

@@ -1,0 +1,344 @@
+/* A server's entities: which objects they are, who owns them, and their values as last seen. */
+#include "host.h"
+
+uint32_t trp_entity_above(const TrpNet *net, const TrpObject *object) {
+    uint32_t id = 0;
+    for (const TrpActor *above = trp_parent(object); above && !(id = trp_entity_id(net, above));) {
+        above = trp_parent(above);
+    }
+    return id;
+}
+
+/* ---- Owners ---- */
+
+static uint32_t given_owner(const TrpNet *net, const void *object) {
+    uint32_t id = trp_entity_id(net, object);
+    return id ? net->entities.items[id].given_owner : 0;
+}
+
+uint32_t trp_owner_of(const TrpHost *host, const TrpObject *object) {
+    for (const TrpActor *actor = trp_net_actor_of(object); actor; actor = trp_parent(actor)) {
+        const TrpController *controller = trp_controller_of(trp_cast(TrpPawn, actor));
+        if (trp_is_a(TrpPlayerController, controller)) {
+            return given_owner(&host->net, controller);
+        }
+        if (given_owner(&host->net, actor) || trp_is_a(TrpPlayerController, actor)) {
+            return given_owner(&host->net, actor);
+        }
+    }
+    return 0;
+}
+
+void trp_set_given_owner(TrpHost *host, uint32_t id, uint32_t player) {
+    TrpNet *net = &host->net;
+    uint32_t pawn =
+        trp_entity_id(net, trp_pawn_of(trp_cast(TrpController, trp_entity_object(net, id))));
+    net->entities.items[id].given_owner = player;
+    trp_ids_add(&net->memory, &host->doubted, id);
+    if (pawn) {
+        trp_ids_add(&net->memory, &host->doubted, pawn);
+    }
+}
+
+static uint32_t role_of(const TrpHost *host, const TrpObject *object) {
+    bool flag = object == (TrpObject *)trp_scene_current(host->net.world) ||
+                trp_controller_of(trp_cast(TrpPawn, object)) ||
+                trp_pawn_of(trp_cast(TrpPlayerController, object));
+    return trp_owner_of(host, object) << 1 | (flag ? TRP_ROLE_FLAG : 0);
+}
+
+/* ---- Coming and going ---- */
+
+static void add(TrpHost *host, const TrpObject *object, TrpNetClass *type) {
+    TrpNet *net = &host->net;
+    uint32_t id = trp_ids_next(&host->unused, host->below_unused);
+    id = id ? id : net->entities.count ? net->entities.count : 1;
+    TrpEntity *entity = trp_net_lengthen(&net->memory, &host->versions, id + 1u)
+                            ? trp_entity_add(net, id, type)
+                            : NULL;
+    if (!entity) {
+        return;
+    }
+    trp_ids_remove(&host->unused, id);
+    host->below_unused = id;
+    entity->generation++;
+    entity->spawn_number = trp_spawn_number(object);
+    host->versions.items[id] = (TrpVersion){.number = TRP_FIRST_VERSION};
+    trp_entity_bind(net, id, object);
+    trp_ids_add(&net->memory, &host->fresh, id);
+    host->has_new_roster = true;
+}
+
+/* An entity that was there already may have been moved under the new one, which may even lie where
+ * its former parent did. */
+static void adopt_tree(TrpHost *host, TrpObject *root) {
+    TrpNet *net = &host->net;
+    TRP_EACH_IN_TREE (object, root) {
+        TrpNetClass *type = trp_net_class_of(net, object);
+        uint32_t id = type ? trp_entity_id(net, object) : 0;
+        if (id && !trp_ids_have(&host->fresh, id)) {
+            trp_ids_add(&net->memory, &host->doubted, id);
+        } else if (type && !id && !(type->is_scene && trp_is_transient(object))) {
+            add(host, object, type);
+        }
+    }
+}
+
+void trp_roster_adopt(TrpHost *host) {
+    TrpNet *net = &host->net;
+    if (host->is_sending) {
+        return;
+    }
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(net->world, scene)) != NULL;) {
+        if (!trp_entity_id(net, scene) && !trp_is_transient(scene)) {
+            adopt_tree(host, trp_up(TrpObject, scene));
+        }
+    }
+    TRP_EACH_ITEM (handle, host->created) {
+        TrpObject *object = trp_resolve_(net->world, *handle);
+        if (object && !trp_entity_id(net, object)) {
+            adopt_tree(host, object);
+        }
+    }
+    host->created.count = 0;
+}
+
+void trp_roster_recount(TrpHost *host) {
+    TrpNet *net = &host->net;
+    for (uint32_t id = 1; id < net->entities.count; id++) {
+        TrpEntity *entity = &net->entities.items[id];
+        const TrpObject *object = trp_entity_object(net, id);
+        /* After a rollback, a handle may be given out a second time. */
+        if (object && trp_spawn_number(object) != entity->spawn_number) {
+            entity->handle = 0;
+        }
+        if (entity->type) {
+            trp_watch_stop(net, id);
+            trp_ids_add(&net->memory, &host->unwatched, id);
+            entity->handle = object ? entity->handle : 0;
+        }
+    }
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(net->world, scene)) != NULL;) {
+        adopt_tree(host, trp_up(TrpObject, scene));
+    }
+}
+
+void trp_roster_forget(TrpHost *host, const char *reason) {
+    TrpIdSet *sets[] = {&host->unused,    &host->fresh, &host->doubted,
+                        &host->unwatched, &host->loose, &host->touched};
+    for (size_t i = 0; i < TRP_COUNT(sets); i++) {
+        trp_ids_clear(sets[i]);
+    }
+    for (uint32_t id = 1; id < host->net.entities.count; id++) {
+        trp_ids_add(&host->net.memory, &host->unused, id);
+    }
+    host->below_unused = host->calls.count = 0;
+    TRP_EACH_ITEM (player, host->players) {
+        trp_channel_fail(&(*player)->channel, "%s", reason);
+        (*player)->is_kicked = true;
+    }
+}
+
+void trp_roster_bury(TrpHost *host) {
+    TRP_EACH_ID(id, &host->dead) {
+        trp_entity_remove(&host->net, id);
+        trp_ids_remove(&host->loose, id);
+        trp_ids_add(&host->net.memory, &host->unused, id);
+        host->below_unused = id <= host->below_unused ? id - 1 : host->below_unused;
+    }
+    trp_ids_clear(&host->dead);
+    trp_ids_clear(&host->changed);
+}
+
+/* ---- Values ---- */
+
+static inline void note_step(TrpSlotState *state, unsigned width, uint32_t version) {
+    uint32_t epochs = version / TRP_EPOCH - state->changed / TRP_EPOCH;
+    if (epochs) {
+        state->peaks[1] = epochs == 1 ? state->peaks[0] : 0;
+        state->peaks[0] = 0;
+    }
+    state->peaks[0] = width > state->peaks[0] ? (uint8_t)width : state->peaks[0];
+    state->changed = version;
+}
+
+static bool update_value(TrpHost *host, uint32_t id, const TrpNetSlot *slot,
+                         const TrpObject *object, bool has_references) {
+    TrpNet *net = &host->net;
+    TrpEntity *entity = &net->entities.items[id];
+    TrpBytes *kept = &entity->state.values[slot->value];
+    size_t size = trp_net_encode_slot(net, slot, object), total = size;
+    if (has_references) {
+        trp_ids_add(&net->memory, &net->referrers, id);
+    }
+    if (trp_net_same_bytes(kept, net->value.room.items, size)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < entity->type->value_count; i++) {
+        total += i == slot->value ? 0 : entity->state.values[i].count;
+    }
+    if (total > TRP_NET_MAX_VALUE && slot->property) {
+        trp_net_report(net->world, TRP_ERROR, TRP_LIMIT_EXCEEDED,
+                       "%s's '%s' is not sent, since its values would take %zu bytes and the "
+                       "limit is %d",
+                       trp_class_name(entity->type->cls), slot->property->name, total,
+                       TRP_NET_MAX_VALUE);
+        return false;
+    }
+    return trp_net_assign(&net->memory, kept, net->value.room.items, size);
+}
+
+/* Looks at those groups. `lanes` is the object, or a stand-in for its transform. */
+static inline uint64_t update_groups(TrpHost *host, uint32_t id, const TrpObject *object,
+                                     const void *lanes, uint64_t groups) {
+    const TrpEntity *entity = &host->net.entities.items[id];
+    const TrpNetClass *type = entity->type;
+    const TrpNetSlot *slots = type->slots.items;
+    TrpSlotState *states = entity->state.slots;
+    uint32_t version = host->versions.items[id].number + 1;
+    uint64_t changed = 0;
+    TRP_EACH_BIT(group, groups) {
+        for (uint32_t i = type->groups[group].first, end = type->groups[group].end; i < end; i++) {
+            const TrpNetSlot *slot = &slots[i];
+            if (trp_is_lane(slot)) {
+                uint32_t lane =
+                    slot->kind == TRP_LANE_ROLE ? entity->role : trp_lane_load(slot, lanes);
+                if (lane == states[i].lane) {
+                    continue;
+                }
+                note_step(&states[i], trp_step_width(lane - states[i].lane, slot->width), version);
+                states[i].lane = lane;
+            } else if (update_value(host, id, slot, object, type->reference_groups >> group & 1)) {
+                states[i].changed = version;
+            } else {
+                continue;
+            }
+            changed |= (uint64_t)1 << group;
+        }
+    }
+    return changed;
+}
+
+/* A new owner has none of the owner's values, so those count as changed by any amount. */
+static uint64_t update_role(TrpHost *host, uint32_t id, const TrpObject *object) {
+    TrpEntity *entity = &host->net.entities.items[id];
+    const TrpNetClass *type = entity->type;
+    TrpVersion *version = &host->versions.items[id];
+    uint32_t former = entity->role >> 1;
+    entity->role = role_of(host, object);
+    if (entity->role >> 1 == former) {
+        return 0;
+    }
+    trp_ids_add(&host->net.memory, &host->touched, id);
+    version->private_to = type->all_groups & TRP_OWNER_GROUPS ? entity->role >> 1 : 0;
+    TRP_EACH_BIT(group, type->all_groups & TRP_OWNER_GROUPS) {
+        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
+            note_step(&entity->state.slots[i], 32, version->number + 1);
+        }
+    }
+    return type->all_groups & TRP_OWNER_GROUPS;
+}
+
+static uint64_t update_parent(TrpHost *host, uint32_t id, const TrpObject *object) {
+    TrpNet *net = &host->net;
+    const TrpEntity *entity = &net->entities.items[id];
+    uint64_t changed = update_groups(host, id, object, object, TRP_GROUP(PARENT));
+    bool is_loose =
+        entity->type->is_actor && !entity->type->is_scene && !entity->state.values[0].count;
+    trp_ids_put(&net->memory, &host->loose, id, is_loose);
+    if (changed) {
+        trp_ids_add(&net->memory, &host->touched, id);
+    }
+    return changed;
+}
+
+static inline void update(TrpHost *host, uint32_t id, uint64_t groups) {
+    TrpNet *net = &host->net;
+    const TrpObject *object = trp_entity_object(net, id);
+    if (!object) {
+        trp_watch_stop(net, id);
+        trp_ids_add(&net->memory, &host->dead, id);
+        host->has_new_roster = true;
+        return;
+    }
+    uint64_t changed = groups & TRP_GROUP(ROLE) ? update_role(host, id, object) : 0;
+    if (groups & TRP_GROUP(PARENT)) {
+        changed |= update_parent(host, id, object);
+        groups = (groups & ~TRP_GROUP(PARENT)) | TRP_TRANSFORM_GROUPS;
+    }
+    groups &= net->entities.items[id].type->all_groups;
+    if (trp_ids_have(&host->loose, id)) {
+        TrpActor placed;
+        TrpMatrix matrix = trp_world_transform((const TrpActor *)object);
+        trp_matrix_decompose(&matrix, &placed.position_, &placed.rotation_, &placed.scale_);
+        changed |= update_groups(host, id, object, &placed, TRP_TRANSFORM_GROUPS);
+        groups &= ~TRP_TRANSFORM_GROUPS;
+    }
+    changed |= update_groups(host, id, object, object, groups);
+    if (changed) {
+        host->versions.items[id].number++;
+        host->versions.items[id].groups = changed;
+        trp_ids_add(&net->memory, &host->changed, id);
+    }
+}
+
+/* What lies below an entity may have changed owner along with it. */
+static void update_tree(TrpHost *host, uint32_t id, uint64_t groups) {
+    TrpNet *net = &host->net;
+    uint32_t owner = net->entities.items[id].role >> 1;
+    update(host, id, groups);
+    if (net->entities.items[id].role >> 1 != owner) {
+        TRP_EACH_IN_TREE (object, trp_entity_object(net, id)) {
+            uint32_t below = trp_entity_id(net, object);
+            if (below && below != id) {
+                update(host, below, TRP_GROUP(ROLE));
+            }
+        }
+    }
+}
+
+/* Nobody has its earlier values, so the way from the defaults is no step. */
+static void start(TrpHost *host, uint32_t id) {
+    TrpNet *net = &host->net;
+    const TrpEntity *entity = &net->entities.items[id];
+    trp_watch_take(net, id);
+    update(host, id, UINT64_MAX);
+    for (uint32_t i = 0; i < entity->type->slots.count; i++) {
+        entity->state.slots[i] = (TrpSlotState){.lane = entity->state.slots[i].lane};
+    }
+    trp_ids_add(&net->memory, &host->touched, id);
+}
+
+void trp_roster_update(TrpHost *host) {
+    TrpNet *net = &host->net;
+    trp_watch_scan(net);
+    TRP_EACH_ITEM (change, net->changes) {
+        update_tree(host, change->id, change->groups);
+    }
+    TRP_EACH_ID(id, &host->unwatched) {
+        trp_watch_take(net, id);
+        update_tree(host, id, UINT64_MAX);
+    }
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(net->world, scene)) != NULL;) {
+        if (trp_entity_id(net, scene)) {
+            update(host, trp_entity_id(net, scene), TRP_GROUP(ROLE));
+        }
+    }
+    TRP_EACH_ID(id, &host->doubted) {
+        update_tree(host, id, TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
+    }
+    TRP_EACH_ID(id, &host->loose) {
+        update_tree(host, id, TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
+    }
+    /* A reference keeps its bits when its target comes into play, or goes. */
+    for (uint32_t id = 0; host->has_new_roster && (id = trp_ids_next(&net->referrers, id));) {
+        update(host, id, net->entities.items[id].type->reference_groups);
+    }
+    TRP_EACH_ID(id, &host->fresh) {
+        start(host, id);
+    }
+    host->has_new_roster = false;
+    trp_ids_clear(&host->fresh);
+    trp_ids_clear(&host->doubted);
+    trp_ids_clear(&host->unwatched);
+}

@@ -1,0 +1,449 @@
+/* What a server and a client share. docs/architecture.md describes the protocol.
+ *
+ * An *entity* is a replicated object, known to both sides by an id. Its values lie in *slots*: a
+ * number is a *lane* of up to 32 bits, and any other value is a string of bytes. The slots of one
+ * property make a *group*. A *record* carries some groups of one entity. */
+#ifndef TRP_NET_SESSION_H
+#define TRP_NET_SESSION_H
+
+#include "channel.h"
+
+#include <string.h>
+#include <troupe/extension.h>
+
+/* ---- Classes ---- */
+
+typedef enum TrpSlotKind {
+    TRP_LANE_BOOL,
+    TRP_LANE_8,
+    TRP_LANE_16,
+    TRP_LANE_32,
+    TRP_LANE_LOW, /* these two: the halves of 64 bits */
+    TRP_LANE_HIGH,
+    TRP_LANE_FLOAT, /* these two count steps of a precision */
+    TRP_LANE_DOUBLE,
+    TRP_LANE_ROLE,
+    TRP_SLOT_VALUE,
+    TRP_SLOT_PARENT
+} TrpSlotKind;
+
+enum { TRP_LARGEST_IN_LANES = 128 }; /* bytes of a property; a larger one goes as a value */
+
+typedef struct TrpNetSlot {
+    TrpSlotKind kind;
+    uint32_t width;  /* of a lane, in bits */
+    uint32_t offset; /* in the object */
+    uint32_t value;  /* of any other slot: its index among those */
+    double steps;    /* in one unit; 0 is exact */
+    const TrpProperty *property;
+} TrpNetSlot;
+
+/* Every class has the first three groups, and an actor's the next four. Where there are more
+ * properties than groups, the last group takes the rest. */
+enum {
+    TRP_GROUP_ROLE,
+    TRP_GROUP_PARENT,
+    TRP_GROUP_ENABLED,
+    TRP_GROUP_POSITION,
+    TRP_GROUP_ROTATION,
+    TRP_GROUP_SCALE,
+    TRP_GROUP_TAGS,
+    TRP_FIRST_OWNER_GROUP = 48,
+    TRP_GROUP_COUNT = 64
+};
+#define TRP_GROUP(name) ((uint64_t)1 << TRP_GROUP_##name)
+#define TRP_TRANSFORM_GROUPS (TRP_GROUP(POSITION) | TRP_GROUP(ROTATION) | TRP_GROUP(SCALE))
+#define TRP_OWNER_GROUPS (UINT64_MAX << TRP_FIRST_OWNER_GROUP)
+
+/* A role is its owner's number, shifted past this flag. The flag tells that a scene is the current
+ * one, that a pawn has a controller, or that a controller has a pawn. */
+enum { TRP_ROLE_FLAG = 1 };
+
+typedef struct TrpSlotState {
+    uint32_t lane;
+    uint32_t changed; /* the entity's version then */
+    uint8_t peaks[2]; /* the widest step in that version's epoch, and in the one before */
+} TrpSlotState;
+
+/* The values of an entity, as they are sent. No bytes at all stand for a zeroed value. */
+typedef struct TrpState {
+    TrpBytes *values;
+    TrpSlotState *slots;
+} TrpState;
+
+/* Sixteen bytes of an object that are compared with a copy. */
+typedef struct TrpWatchedBlock {
+    uint64_t masks[2];
+    uint64_t groups[2];
+    size_t offset;
+} TrpWatchedBlock;
+
+/* A property that owns memory, of which a hash is kept. */
+typedef struct TrpWatchedValue {
+    const TrpType *type;
+    size_t offset;
+    uint64_t groups;
+} TrpWatchedValue;
+
+enum { TRP_WIDTH_BITS = 5, TRP_AGE_CLASSES = 5, TRP_SHAPES_OF_AN_AGE = 8 };
+
+/* Which groups a record has, and how many bits for each lane. */
+typedef struct TrpRecordShape {
+    uint64_t groups;
+    TrpBytes widths;   /* by slot */
+    uint32_t tick;     /* in which it was last written among the shared bits, */
+    uint32_t at, size; /* and where */
+} TrpRecordShape;
+
+typedef struct TrpNetClass {
+    const TrpClass *cls;
+    uint32_t index; /* by name, and so the same on both sides */
+    bool is_actor, is_scene, is_controller;
+    TRP_ARRAY(TrpNetSlot) slots;
+    struct {
+        uint32_t first, end;
+    } groups[TRP_GROUP_COUNT];
+    uint64_t all_groups, reference_groups;
+    uint32_t value_count;
+    TrpState defaults;
+    TRP_ARRAY(const TrpFunction *) functions; /* those with `runs_on`, by name */
+
+    TRP_ARRAY(TrpWatchedBlock) blocks;
+    TRP_ARRAY(TrpWatchedValue) hashed;
+    TRP_ARRAY(uint64_t) rows; /* one for each entity: see watch.c */
+    TrpRecordShape *shapes;   /* a server's latest, once it has any */
+} TrpNetClass;
+
+/* A tag or a class, which is sent as a hash of its name. */
+typedef struct TrpNamed {
+    uint64_t key;
+    const void *pointer;
+    TrpTag tag;
+} TrpNamed;
+typedef TRP_ARRAY(TrpNamed) TrpNameIndex;
+
+typedef struct TrpSchema {
+    TRP_ARRAY(TrpNetClass) classes;
+    TrpNameIndex by_class; /* whose keys are the classes' addresses */
+    TrpNameIndex class_names, tag_names;
+    const TrpClass *last_named;
+    TrpBuffer description; /* a line for each thing that both sides must agree on */
+    bool has_relevant;     /* some class implements NetRelevant */
+} TrpSchema;
+
+/* ---- Entities ---- */
+
+typedef struct TrpEntity {
+    TrpNetClass *type; /* NULL while the id is unused */
+    TrpHandle handle;
+    uint32_t generation; /* tells it from others that had its id */
+    uint32_t row;        /* plus one, or 0 while it is not watched */
+    uint32_t role;
+    TrpState state;
+    union {
+        struct { /* on a server */
+            uint64_t spawn_number;
+            uint32_t given_owner;
+        };
+        struct {                      /* on a client */
+            uint64_t arrived, newest; /* the server's stamps */
+            struct TrpMotion *motion;
+            bool is_shown; /* it has arrived; otherwise it is disabled */
+            bool is_part; /* it came with a scene or a prefab, and so stays while it is not shown */
+        };
+    };
+} TrpEntity;
+
+typedef struct TrpChange {
+    uint32_t id;
+    uint64_t groups; /* 0 if the object is gone */
+} TrpChange;
+
+/* A server's TrpHost and a client's TrpClient start with this. */
+typedef struct TrpNet {
+    TrpWorld *world;
+    TrpNetMemory memory;
+    TrpTransport transport;
+    bool is_client;
+    double now, next_send;
+    float position_precision, rotation_precision;
+    TrpSchema schema;
+
+    TRP_ARRAY(TrpEntity) entities; /* by id */
+    uint32_t entity_count;
+    TrpIds by_place;
+    TrpIdSet referrers; /* entities that hold references */
+    TRP_ARRAY(TrpChange) changes;
+
+    TrpBitWriter value, message;  /* room for the one that is being written */
+    TrpBytes text;                /* and for one that was read */
+    TRP_ARRAY(uint64_t) interned; /* hashes of the texts that a server has had the registry keep */
+    bool has_warned_of_name;
+
+    /* The game may end the session, or start another, while this one is calling it. */
+    uint32_t busy;
+    bool is_ending, has_told_of_memory;
+    struct TrpNet *successor;
+    char reason[TRP_REASON_SIZE];
+} TrpNet;
+
+extern const TrpSystem trp_net_system;
+
+/* NULL if the world has no session. */
+TRP_INLINE TrpNet *trp_net_of(const TrpWorld *world) {
+    return world ? trp_system_attachment(world, &trp_net_system) : NULL;
+}
+
+#define trp_net_report(context, severity, code, ...) \
+    trp_report(trp_log(context), severity, code, (TrpLocation){0}, __VA_ARGS__)
+
+TRP_INLINE uint32_t trp_net_place(TrpHandle handle) {
+    return (uint32_t)(handle & (TRP_UNFIT_ - 1));
+}
+
+/* 0 unless it is an entity. */
+TRP_INLINE uint32_t trp_entity_id(const TrpNet *net, const void *object) {
+    TrpHandle handle = trp_handle_(object);
+    uint32_t place = trp_net_place(handle);
+    uint32_t id = handle && place < net->by_place.count ? net->by_place.items[place] : 0;
+    return id && net->entities.items[id].handle == handle ? id : 0;
+}
+
+/* NULL if it is gone. */
+TRP_INLINE TrpObject *trp_entity_object(const TrpNet *net, uint32_t id) {
+    return id < net->entities.count ? trp_resolve_(net->world, net->entities.items[id].handle)
+                                    : NULL;
+}
+
+TRP_INLINE TrpActor *trp_net_actor_of(const TrpObject *object) {
+    return trp_is_a(TrpActor, object) ? (TrpActor *)object : trp_parent(object);
+}
+
+TRP_INLINE TrpBitWriter *trp_message_begin(TrpNet *net, TrpMessage kind) {
+    net->message.bits = 0;
+    trp_put_bits(&net->message, kind, 8);
+    return &net->message;
+}
+
+TRP_INLINE void trp_message_post(const TrpNet *net, TrpChannel *channel) {
+    trp_channel_post(channel, net->message.room.items, trp_written_size(&net->message));
+}
+
+/* ---- entities.c ---- */
+
+/* Takes an unused id into use, with its class's default values. NULL if memory runs out. */
+TrpEntity *trp_entity_add(TrpNet *net, uint32_t id, TrpNetClass *type);
+void trp_entity_bind(TrpNet *net, uint32_t id, const TrpObject *object);
+void trp_entity_remove(TrpNet *net, uint32_t id);
+/* 0 unless that generation has the id. */
+uint32_t trp_entity_take(const TrpNet *net, TrpBitReader *reader);
+void trp_entity_put(const TrpNet *net, TrpBitWriter *writer, uint32_t id);
+/* Whether the object was made along with `whole`, and can be found from it. Sets the address. */
+bool trp_net_is_part_of(const TrpObject *object, const TrpObject *whole, TrpBuffer *address);
+bool trp_state_create(TrpNet *net, const TrpNetClass *type, TrpState *state);
+void trp_state_free(TrpNet *net, const TrpNetClass *type, TrpState *state);
+void trp_state_reset(TrpNet *net, const TrpNetClass *type, TrpState *state, uint64_t groups);
+
+/* ---- schema.c ---- */
+
+bool trp_schema_build(TrpNet *net, TrpSchema *schema);
+void trp_schema_free(TrpNet *net, TrpSchema *schema);
+/* NULL unless the object is of the sort that is replicated. */
+TrpNetClass *trp_net_class_of(const TrpNet *net, const TrpObject *object);
+bool trp_slot_has_default(const TrpNetSlot *slot, const TrpObject *defaults);
+
+/* ---- description.c ---- */
+
+void trp_schema_describe(TrpNet *net, const TrpNetClass *type, TrpBuffer *text);
+/* Says how a client's description differs from the server's. False if it does not. */
+bool trp_schema_differs(const char *servers, const char *clients, char *why, size_t room);
+
+/* ---- names.c ---- */
+
+uint64_t trp_net_name_key(const char *name); /* 0 for "" */
+void trp_names_sort(TrpNameIndex *index);
+const TrpNamed *trp_names_search(const TrpNameIndex *index, uint64_t key);
+/* Null if this build lacks it. */
+TrpTag trp_net_find_tag(TrpNet *net, uint64_t key);
+const TrpClass *trp_net_find_class(TrpNet *net, uint64_t key);
+
+/* ---- lanes ---- */
+
+/* The nearest whole number of steps. What is too large gets the largest, and NaN one of its own. */
+TRP_INLINE uint32_t trp_to_steps(double number, double steps) {
+    double scaled = number * steps;
+    if (fabs(scaled) < INT32_MAX) {
+        return (uint32_t)(int32_t)(scaled + copysign(0.5, scaled));
+    }
+    return scaled > 0 ? 0x7FFFFFFFu : scaled < 0 ? 0x80000001u : 0x80000000u;
+}
+
+TRP_INLINE double trp_from_steps(uint32_t lane, double steps) {
+    return lane == 0x80000000u ? NAN : (int32_t)lane / steps;
+}
+
+/* The low `width` bits as a signed number. */
+TRP_INLINE int32_t trp_signed_bits(uint32_t bits, unsigned width) {
+    uint32_t sign = 1u << (width - 1);
+    return (int32_t)(((bits & (2 * sign - 1)) ^ sign) - sign);
+}
+
+/* How many low bits of a lane tell it from a value that lies `step` away. */
+TRP_INLINE unsigned trp_step_width(uint32_t step, unsigned width) {
+    int32_t signed_step = trp_signed_bits(step, width);
+    return trp_net_bit_length(
+        2 * (uint64_t)(uint32_t)(signed_step < 0 ? ~signed_step : signed_step) + 1);
+}
+
+TRP_INLINE bool trp_is_lane(const TrpNetSlot *slot) {
+    return slot->kind < TRP_SLOT_VALUE;
+}
+
+/* For any lane but the role. */
+TRP_INLINE uint32_t trp_lane_load(const TrpNetSlot *slot, const void *object) {
+    const char *at = (const char *)object + slot->offset;
+    union {
+        uint8_t byte;
+        uint16_t half;
+        uint32_t word;
+        uint64_t wide;
+        float real;
+        double precise;
+    } value;
+    switch (slot->kind) {
+    case TRP_LANE_FLOAT:
+        memcpy(&value, at, sizeof value.real);
+        return trp_to_steps(value.real, slot->steps);
+    case TRP_LANE_32:
+        memcpy(&value, at, sizeof value.word);
+        return value.word;
+    case TRP_LANE_16:
+        memcpy(&value, at, sizeof value.half);
+        return value.half;
+    case TRP_LANE_BOOL:
+    case TRP_LANE_8:
+        return (uint8_t)*at;
+    default:
+        memcpy(&value, at, sizeof value.wide);
+        return slot->kind == TRP_LANE_DOUBLE
+                   ? trp_to_steps(value.precise, slot->steps)
+                   : (uint32_t)(value.wide >> (slot->kind == TRP_LANE_HIGH ? 32 : 0));
+    }
+}
+
+/* ---- values.c ---- */
+
+/* The steps for a member of a value that has `outer` steps. */
+TRP_INLINE double trp_steps_of(const TrpProperty *property, double outer) {
+    return property && property->precision > 0 ? 1 / property->precision : outer;
+}
+
+/* Whether that part of a value is sent. */
+TRP_INLINE bool trp_is_sent(const TrpProperty *member) {
+    return !member || (!member->transient && member->type->kind != TRP_TYPE_EVENT);
+}
+
+/* These three leave the bytes in `net->value`, and give their number. */
+size_t trp_net_encode(TrpNet *net, const TrpType *type, double steps, const void *value);
+size_t trp_net_encode_object(TrpNet *net, const TrpObject *object);
+size_t trp_net_encode_slot(TrpNet *net, const TrpNetSlot *slot, const TrpObject *object);
+
+typedef struct TrpDecoding {
+    TrpNet *net;
+    TrpBitReader bytes;
+    TrpScratch scratch;
+    bool is_strict;        /* it is a client's, and must be what its types and ranges allow */
+    const TrpIdSet *known; /* the entities that it may name, or NULL for all */
+    bool finds_hidden;     /* it may name parts that are not shown */
+    bool is_waiting;       /* it named an object that has not arrived */
+    const char *fault;
+    const TrpProperty *faulty;
+} TrpDecoding;
+
+TrpDecoding trp_net_decoding(TrpNet *net, TrpBitReader bytes, bool is_strict);
+/* The value, in `size` bytes of the scratch memory; or NULL, with a fault. */
+void *trp_net_decode(TrpDecoding *decoding, const TrpType *type, double steps, size_t size);
+TrpObject *trp_net_decode_object(TrpDecoding *decoding);
+/* Reads what trp_put_text wrote. It lasts until the next. */
+const char *trp_net_take_text(TrpNet *net, TrpBitReader *reader);
+
+/* ---- watch.c: finding what has changed ---- */
+
+void trp_watch_bytes(TrpNet *net, TrpNetClass *type, size_t offset, size_t size, uint64_t groups);
+/* Starts watching the entity if need be, and copies its values as they are now. */
+void trp_watch_take(TrpNet *net, uint32_t id);
+/* Brings one entity's copy up to date, if it has one, and gives the groups that differed. */
+uint64_t trp_watch_update(TrpNet *net, uint32_t id);
+void trp_watch_stop(TrpNet *net, uint32_t id);
+/* Lists in `net->changes` what differs from the copies, and brings those up to date. */
+void trp_watch_scan(TrpNet *net);
+
+/* ---- calls.c ---- */
+
+/* Leaves the call in `net->message`. False, with an error, if it cannot be sent. */
+bool trp_call_encode(TrpNet *net, uint32_t id, const TrpFunction *function, const void *block);
+void trp_call_put(TrpChannel *channel, const uint8_t *call, size_t size, bool is_reliable);
+
+typedef struct TrpIncomingCall {
+    uint32_t id; /* 0 if its object is gone */
+    const TrpFunction *function;
+    TrpBitReader arguments;
+} TrpIncomingCall;
+
+/* False if the channel has failed, or the object is gone. */
+bool trp_call_take(TrpNet *net, TrpChannel *channel, TrpBitReader *bytes, TrpIncomingCall *call);
+/* `known` is NULL on a client. */
+void trp_call_run(TrpNet *net, TrpChannel *channel, TrpIncomingCall call, const TrpIdSet *known);
+
+/* ---- steps.c: input, and the moves that it drives ---- */
+
+typedef struct TrpAction {
+    TrpTag tag;
+    TrpVec3 value;
+} TrpAction;
+
+typedef struct TrpStep {
+    float dt; /* 0 if only the input changed */
+    uint32_t count;
+    TrpAction actions[TRP_NET_MAX_ACTIONS];
+} TrpStep;
+
+#define TRP_LONGEST_STEP 0.25f
+
+/* Each is written as its differences from the one before. */
+void trp_step_put(const TrpNet *net, TrpBitWriter *writer, const TrpStep *step,
+                  const TrpStep *before);
+void trp_step_take(TrpNet *net, TrpBitReader *reader, TrpStep *step);
+/* The actor, or else the first of its components, that implements Predicted. */
+TrpObject *trp_first_mover(const TrpActor *actor);
+void trp_move_actor(TrpActor *actor, float dt);
+
+/* ---- status.c ---- */
+
+bool trp_register_net_nodes(TrpRegistry *registry);
+
+/* ---- system.c ---- */
+
+enum { TRP_USUAL_TIMEOUT = 10, TRP_FASTEST_SEND_RATE = 1000 };
+
+typedef enum TrpNews { TRP_NEWS_JOINED, TRP_NEWS_LEFT, TRP_NEWS_DISCONNECTED } TrpNews;
+void trp_net_tell(TrpNet *net, TrpNews news, TrpPlayerControllerRef player, const char *reason);
+
+/* Zeroed memory for a TrpHost or a TrpClient. NULL, with an error, having destroyed the transport.
+ */
+TrpNet *trp_net_create(TrpWorld *world, TrpTransport transport, bool is_client, const char *call);
+/* Makes it the world's session, now or as soon as the present one can end. */
+bool trp_net_install(TrpNet *net);
+
+TRP_INLINE bool trp_net_goes_on(const TrpNet *net) {
+    return !net->is_ending && !net->memory.ran_out;
+}
+
+/* A count that refills at a steady rate, up to a few seconds' worth. */
+TRP_INLINE bool trp_allowance_take(double *empty_at, double now, double rate) {
+    enum { BURST_SECONDS = 3 };
+    *empty_at = fmax(*empty_at, now - BURST_SECONDS) + 1 / rate;
+    return *empty_at <= now;
+}
+
+#endif
