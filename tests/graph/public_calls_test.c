@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <troupe/abilities.h>
+#include <troupe/net.h>
 
 #define HEADERS TESTS_FOLDER "/../include/troupe"
 
@@ -91,9 +92,9 @@ static bool check_header(void *user, const char *header, bool is_folder) {
 
 TEST(each_public_call_has_a_node_or_a_reason) {
     Survey survey = {0};
-    assert_true(game_open(&survey.game, NULL, NULL) &&
-                trp_register_built_ins(survey.game.registry) &&
-                trp_register_abilities(survey.game.registry));
+    assert_true(
+        game_open(&survey.game, NULL, NULL) && trp_register_built_ins(survey.game.registry) &&
+        trp_register_abilities(survey.game.registry) && trp_register_net(survey.game.registry));
     assert_true(trp_file_read(TESTS_FOLDER "/graph/public_calls.txt", &survey.list, NULL));
     for (char *line = strtok(survey.list.data, "\r\n"); line; line = strtok(NULL, "\r\n")) {
         if (*line != '#') {
