@@ -4,12 +4,28 @@
 /* Bounds the cost of one report, since a file can hold any number of unknown tags. */
 enum { MOST_CANDIDATES = 2048 };
 
+/* A game looks up its tags in every frame. The dictionary holds only sound names, so a name needs
+ * no checks to be found there. False unless it is ASCII, and short enough. */
+static bool fold_ascii(const char *name, TrpFoldedName *folded) {
+    size_t length = 0;
+    for (unsigned letter; (letter = (unsigned char)name[length]) != 0; length++) {
+        if (letter >= 0x80 || length == TRP_MAX_TAG_LENGTH) {
+            return false;
+        }
+        folded->text[length] = (char)(letter - 'A' < 26 ? letter - 'A' + 'a' : letter);
+    }
+    folded->parts = 1;
+    folded->end[0] = (uint16_t)length;
+    return true;
+}
+
 TrpTag trp_tag_find(const TrpTagDictionary *dictionary, const char *name) {
     if (!trp_check_given(NULL, dictionary)) {
         return (TrpTag){0};
     }
     TrpFoldedName folded;
-    if (!trp_fold_tag_name(name, &folded, NULL, TRP_NOWHERE)) {
+    if (!(name && fold_ascii(name, &folded)) &&
+        !trp_fold_tag_name(name, &folded, NULL, TRP_NOWHERE)) {
         return (TrpTag){0};
     }
     uint32_t key = trp_tag_find_key(dictionary, &folded, folded.parts);

@@ -139,6 +139,8 @@ struct TrpWorld {
     TrpHandle chosen_scene;
     TRP_ARRAY(TrpPool *) ticking_pools;
     uint32_t sorted_pools;
+    uint64_t pool_changes;        /* counts each new pool, and each that follows a reload */
+    TrpMap subclasses;            /* by class number: see iterate.c */
     TRP_ARRAY(TrpTimer *) timers; /* a binary heap */
     uint64_t next_timer_order;
     double time;

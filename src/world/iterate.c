@@ -31,21 +31,79 @@ static bool next_block(TrpEach *loop, const TrpWorld *world, const TrpPool *pool
     return false;
 }
 
+/* NULL unless a loop over `base` visits the objects of that class. */
+static const TrpPool *pool_under(const TrpWorld *world, uint32_t number, const TrpClass *base) {
+    const TrpPool *pool = trp_pool_find(world, number);
+    return pool && trp_kind_is_a(&pool->kind, base) &&
+                   (pool->kind.cls == base || pool->kind.cls->info != &trp_info_TrpScene)
+               ? pool
+               : NULL;
+}
+
+/* The numbers of the classes that a loop visits, in order. A base's subclasses may be scattered
+ * among thousands of others. */
+typedef struct Subclasses {
+    TRP_ARRAY(uint32_t) numbers;
+    uint64_t pool_changes; /* the world's count when they were listed, plus one */
+} Subclasses;
+
+/* NULL if it cannot be listed now, for lack of memory or in a parallel tick. */
+static const Subclasses *subclasses_of(TrpWorld *world, const TrpClass *base) {
+    Subclasses *listed = trp_map_pointer(&world->subclasses, base->number);
+    if (listed && listed->pool_changes == world->pool_changes + 1) {
+        return listed;
+    }
+    if (trp_in_parallel(world) ||
+        (!listed &&
+         !(trp_map_reserve(&world->allocator, &world->subclasses, world->subclasses.count + 1u) &&
+           (listed = trp_new(&world->allocator, Subclasses))))) {
+        return NULL;
+    }
+    trp_map_set_pointer(&world->allocator, &world->subclasses, base->number, listed);
+    listed->numbers.count = 0;
+    for (uint32_t number = 1; number < world->head.kinds.count; number++) {
+        if (pool_under(world, number, base) &&
+            !trp_list_push(&world->allocator, &listed->numbers, number)) {
+            return NULL;
+        }
+    }
+    listed->pool_changes = world->pool_changes + 1;
+    return listed;
+}
+
+/* The first number from that one on that may be a subclass's. */
+static uint32_t skip_to_subclass(const Subclasses *listed, uint32_t number) {
+    uint32_t low = 0, high = listed->numbers.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (listed->numbers.items[middle] < number) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < listed->numbers.count ? listed->numbers.items[low] : UINT32_MAX;
+}
+
 bool trp_each_advance_(TrpEach *loop) {
-    const TrpWorld *world = (const TrpWorld *)loop->world;
+    enum { MOST_MISSES = 2 }; /* before the list is asked */
+    TrpWorld *world = (TrpWorld *)loop->world;
     const TrpClass *base = loop->base;
     if (!base) { /* the loop was refused */
         return false;
     }
     uint32_t last =
         base->is_interface ? world->head.kinds.count : trp_observe(base->last_descendant);
-    for (; loop->number <= last; loop->number++, loop->block = 0) {
-        const TrpPool *pool = trp_pool_find(world, loop->number);
-        if (pool && trp_kind_is_a(&pool->kind, base) &&
-            (pool->kind.cls == base || pool->kind.cls->info != &trp_info_TrpScene) &&
-            next_block(loop, world, pool)) {
+    const Subclasses *listed = NULL;
+    for (uint32_t misses = 0; loop->number <= last; loop->block = 0) {
+        const TrpPool *pool = pool_under(world, loop->number, base);
+        if (pool && next_block(loop, world, pool)) {
             return true;
         }
+        if (!pool && ++misses == MOST_MISSES) {
+            listed = subclasses_of(world, base);
+        }
+        loop->number = listed ? skip_to_subclass(listed, loop->number + 1) : loop->number + 1;
     }
     return false;
 }

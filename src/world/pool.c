@@ -28,6 +28,7 @@ static bool list_gaps(TrpWorld *world, TrpPool *pool) {
 
 /* A pool that no longer ticks stays in the list, where it has nothing to do. */
 bool trp_pool_follow_class(TrpWorld *world, TrpPool *pool, const TrpClass *cls) {
+    world->pool_changes++;
     pool->kind = cls->kind;
     pool->kind.world = world;
     pool->kind.allocator = &world->allocator;

@@ -32,6 +32,35 @@ static const char new_goblin[] =
     "<actor id='hand' name='Paw' class='Actor'><set name='position' value='0 2 0'/></actor>"
     "<actor id='club' name='Club' class='Door'/></prefab>";
 
+static int count_orcs(TrpWorld *world) {
+    int count = 0;
+    TRP_EACH_OF (trp_class_named(Enemy, world, "Orc"), orc, world) {
+        count++;
+    }
+    return count;
+}
+
+/* The classes between them are there to be skipped. */
+TEST(a_loop_follows_scattered_subclasses_through_spawns_rollbacks_and_reloads) {
+    Stage stage;
+    stage_open(&stage, NULL);
+    stage_add(&stage, "<prefab name='Late' extends='Enemy'/>", "<prefab name='A'/>",
+              "<prefab name='B'/>", "<prefab name='Orc' extends='Enemy'/>", "<prefab name='C'/>",
+              "<prefab name='D'/>", "<prefab name='Imp' extends='Orc'/>");
+    TrpScene *scene = stage_load(
+        &stage, "<scene><actor id='a' class='Late'/><actor id='b' class='Imp'/></scene>");
+    assert_int_equal(count_orcs(stage.world), 1);
+    TrpSnapshot *snapshot = trp_snapshot_create(stage.world);
+    trp_spawn(scene, trp_class_named(Enemy, scene, "Orc"), NULL);
+    assert_int_equal(count_orcs(stage.world), 2);
+    assert_true(trp_snapshot_restore(snapshot));
+    assert_int_equal(count_orcs(stage.world), 1);
+    trp_snapshot_destroy(snapshot);
+    assert_true(reload(&stage, FILE_0("<prefab name='Late' extends='Orc'/>")));
+    assert_int_equal(count_orcs(stage.world), 2);
+    stage_close(&stage);
+}
+
 TEST(a_reload_updates_all_that_play_has_not_changed) {
     Stage stage;
     stage_open(&stage, NULL);
@@ -460,6 +489,7 @@ TEST(any_allocation_may_fail) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_loop_follows_scattered_subclasses_through_spawns_rollbacks_and_reloads),
         cmocka_unit_test(a_reload_updates_all_that_play_has_not_changed),
         cmocka_unit_test(variables_come_go_move_and_change_their_types),
         cmocka_unit_test(a_changed_class_replaces_its_object_and_keeps_what_play_did),
