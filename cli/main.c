@@ -11,6 +11,7 @@ static void write_diagnostic(void *user, const TrpDiagnostic *diagnostic) {
     }
     fflush(stdout); /* keeps the order where both streams go to one place */
     trp_diagnostic_print(diagnostic);
+    fflush(stderr);
 }
 
 int main(int count, char **words) {

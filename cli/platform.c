@@ -25,6 +25,11 @@ static void restore_console(void) {
 void platform_prepare_output(void) {
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
+    /* Unbuffered, MinGW's printf writes each byte alone, and a console garbles a split character.
+     */
+    enum { BUFFER_SIZE = 64 << 10 };
+    setvbuf(stdout, NULL, _IOFBF, BUFFER_SIZE);
+    setvbuf(stderr, NULL, _IOFBF, BUFFER_SIZE);
     former_code_page = GetConsoleOutputCP();
     if (former_code_page && SetConsoleOutputCP(CP_UTF8)) {
         atexit(restore_console);

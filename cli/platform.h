@@ -16,7 +16,8 @@
 #define STARTER_PROGRAM "build/game"
 #endif
 
-/* From here until the tool ends, what it prints is UTF-8 with a line feed at each line's end. */
+/* From here until the tool ends, what it prints is UTF-8 with a line feed at each line's end.
+ * Standard error may be buffered too, so flush it before waiting. */
 void platform_prepare_output(void);
 
 /* As uv_dlopen on `copy`. The libraries that it needs may stand beside `original`. */

@@ -36,6 +36,7 @@ static void on_signal(uv_signal_t *handle, int number) {
 static bool goes_on(void *user) {
     Serving *serving = user;
     uv_run(&serving->loop, UV_RUN_NOWAIT);
+    fflush(NULL);
     return !serving->is_ending;
 }
 
@@ -63,6 +64,7 @@ static int serve(Serving *serving) {
     result = listen_for(&serving->loop, &serving->interrupt, SIGINT);
     result = result ? result : listen_for(&serving->loop, &serving->terminate, SIGNAL_TO_END);
     if (!result) {
+        fflush(stderr);
         printf("%s\n", trp_editor_url(serving->editor));
         fflush(stdout);
         bool is_shown =

@@ -33,6 +33,7 @@ static void play_due_frames(uv_timer_t *timer) {
         player->frames_left -= due;
         game_play(player->game, due);
     }
+    fflush(stderr);
     if (fflush(stdout) != 0 || ferror(stdout) || !player->frames_left) {
         uv_stop(timer->loop);
     }
