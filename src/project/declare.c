@@ -3,11 +3,9 @@
 #include "project/project.h"
 #include "project/tree_walk.h"
 
-static bool define_file(TrpRegistry *registry, TrpProjectFile *file, TrpDefinedList *list) {
+static bool read_definition(TrpRegistry *registry, TrpProjectFile *file) {
     const TrpElement *root = trp_document_root(file->document), *at = root;
-    if (!trp_require_attribute(file->document, root, "name") ||
-        !(file->defined = trp_defined_add(registry, list)) ||
-        !trp_definition_read(registry, file->document, &registry->declared, file->defined)) {
+    if (!trp_definition_read(registry, file->document, &registry->declared, file->defined)) {
         return false;
     }
     file->defined->has_file = true;
@@ -17,6 +15,28 @@ static bool define_file(TrpRegistry *registry, TrpProjectFile *file, TrpDefinedL
         file->elements[i] = at = trp_tree_next_item(at, root, &depth);
     }
     return file->elements != NULL;
+}
+
+static bool define_file(TrpRegistry *registry, TrpProjectFile *file, TrpDefinedList *list) {
+    return trp_require_attribute(file->document, trp_document_root(file->document), "name") &&
+           (file->defined = trp_defined_add(registry, list)) != NULL &&
+           read_definition(registry, file);
+}
+
+void trp_project_file_unbake(const TrpProjectFile *file) {
+    TrpClass *cls = file->cls;
+    trp_baked_release(cls->baked);
+    cls->baked = NULL;
+    cls->defaults = NULL;
+    cls->defaults_outlast_bake = cls->is_bake_shared = file->defined->failed_check = false;
+}
+
+bool trp_project_file_redefine(TrpRegistry *registry, TrpProjectFile *file, TrpDocument *document) {
+    file->document = document;
+    *file->defined =
+        (TrpDefined){.cls = file->cls, .base_is_unknown = file->defined->base_is_unknown};
+    return read_definition(registry, file) &&
+           trp_problems_report(file->defined->member_problems, &registry->log);
 }
 
 bool trp_project_declare(TrpProject *project, uint32_t first, const TrpDocument *settings,

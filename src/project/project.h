@@ -56,6 +56,11 @@ TrpLiteral *trp_settings_read(const TrpDocument *document, TrpArena *arena);
 bool trp_settings_declare(TrpRegistry *registry, const TrpDocument *settings);
 /* Compiles the graphs in a version of the class's document that declares the same members. */
 bool trp_prefab_compile_document(TrpClass *cls, const TrpDocument *document);
+/* Frees a prefab's bake, which no world may be using. Bakes that nest it keep their copies. */
+void trp_project_file_unbake(const TrpProjectFile *file);
+/* After that, gives it a version of its document that declares the same members. The caller keeps
+ * the first version for as long as the class, which borrows from it. */
+bool trp_project_file_redefine(TrpRegistry *registry, TrpProjectFile *file, TrpDocument *document);
 /* The element that declares the node in a prefab's file. NULL if it comes from anywhere else. */
 const TrpElement *trp_node_element(const TrpRegistry *registry, const TrpBakedNode *node);
 

@@ -88,16 +88,21 @@ static TrpPart *part_from(const TrpTreeWriter *writer, uint32_t place) {
     return NULL;
 }
 
+static bool lies_in(const TrpPart *part, const TrpPart *parent) {
+    return part->element && !part->is_loose && part->element->parent == parent->element;
+}
+
 /* Siblings that the document already gives this parent, in this order, can stay as they are. Once
- * elements move, though, a turn that depends on where an outer element lies is not to be trusted.
- */
+ * elements move, though, a turn that depends on where an outer element lies is not to be trusted,
+ * unless that element is anchored. */
 static TrpPart *first_misplaced(const TrpTreeWriter *writer, const TrpPart *parent, uint32_t first,
                                 bool trusts_nested) {
     TrpPart *part = part_from(writer, first);
     for (const TrpPart *before = parent;
          part && part->group == parent->group && part > before &&
          trp_part_baked(part)->parent == trp_part_node(parent) &&
-         (trusts_nested || !part->is_nested) && !(writer->restructures && part->is_loose);
+         (trusts_nested || !part->is_nested || (parent->is_anchored && lies_in(part, parent))) &&
+         !(writer->restructures && part->is_loose);
          part = part_from(writer, part->object->next_)) {
         before = part;
     }
@@ -134,6 +139,7 @@ static void place_siblings(TrpTreeWriter *writer, TrpPart *parent, uint32_t firs
         part = first_misplaced(writer, parent, first, false);
     }
     for (; part && !writer->document->failed; part = part_from(writer, part->object->next_)) {
+        part->was_placed = true;
         for (const TrpEdit *edit = part->edits; edit; edit = edit->next) {
             trp_element_set(writer->document, edit->element, "parent", NULL);
         }
@@ -237,6 +243,15 @@ static bool drop_missing(TrpTreeWriter *writer) {
     return done;
 }
 
+/* Once its parent's children have been placed. */
+static bool is_anchored(const TrpTreeWriter *writer, const TrpPart *part) {
+    if (part->was_placed || part->object == writer->root) {
+        return !part->was_placed;
+    }
+    const TrpPart *parent = trp_part_at(writer, part->object->parent_);
+    return parent && parent->is_anchored && lies_in(part, parent);
+}
+
 bool trp_tree_place(TrpTreeWriter *writer) {
     writer->restructures = must_restructure(writer);
     if (writer->restructures) {
@@ -247,6 +262,7 @@ bool trp_tree_place(TrpTreeWriter *writer) {
         const TrpActor *actor = trp_cast(TrpActor, (*part)->object);
         declarer_of(*part)->has_survivor = true;
         if (actor && !writer->document->failed) {
+            (*part)->is_anchored = is_anchored(writer, *part);
             place_siblings(writer, *part, actor->first_component_);
             place_siblings(writer, *part, actor->first_child_);
         }

@@ -25,6 +25,8 @@ typedef struct TrpPart {
     bool is_scattered; /* more than one does */
     bool is_nested;    /* what places it lies inside another node's element */
     bool is_loose;     /* the document declares it in one place and moves it to another */
+    bool was_placed;   /* by the writer, after its siblings */
+    bool is_anchored;  /* its element and its ancestors' lie each in the next, and stay there */
     bool has_survivor; /* one of its class's parts is in the tree, whether or not it is itself */
 } TrpPart;
 

@@ -1,7 +1,9 @@
 /* The project as it has been edited: its registry, its baked files and its problems. */
-#include "remote/declarations.h"
+#include "remote/catalog.h"
+
 #include "remote/problems.h"
-#include "remote/stage.h"
+#include "remote/splice/scene_index.h"
+#include "remote/splice/splice.h"
 #include "tags/dictionary.h"
 #include "xml/writer.h"
 
@@ -70,8 +72,10 @@ static bool leave_out_wrong_files(TrpEditor *editor, json_t *problems, size_t fi
 }
 
 /* An unfinished graph must not keep its prefab from being shown, so each counts as compiled. */
-static void check_prefabs(TrpEditor *editor) {
+void trp_catalog_check_prefabs(TrpEditor *editor) {
     TrpCatalog *catalog = &editor->catalog;
+    json_t *outer = editor->sink;
+    editor->sink = catalog->problems;
     TrpProject *project = trp_project_of(catalog->registry);
     TRP_EACH_ITEM (file, project->files) {
         if ((*file)->defined) {
@@ -88,14 +92,12 @@ static void check_prefabs(TrpEditor *editor) {
         }
     }
     json_decref(by_file);
+    editor->sink = outer;
 }
 
 /* One broken file must not close the editor, so the project is opened without it. */
-static bool build(TrpEditor *editor) {
+static bool open_registry(TrpEditor *editor) {
     TrpCatalog *catalog = &editor->catalog;
-    if (catalog->problems) {
-        return true;
-    }
     json_t *outer = editor->sink;
     if (!(catalog->problems = json_array())) {
         return trp_editor_ran_out(editor);
@@ -106,11 +108,30 @@ static bool build(TrpEditor *editor) {
         first = json_array_size(catalog->problems);
         catalog->registry = trp_catalog_open(editor, editor->io.log);
     } while (!catalog->registry && leave_out_wrong_files(editor, catalog->problems, first));
-    if (catalog->registry) {
-        check_prefabs(editor);
-    }
     editor->sink = outer;
+    catalog->declaring_problems = json_array_size(catalog->problems);
+    if (catalog->registry) {
+        trp_catalog_check_prefabs(editor);
+    }
     return true;
+}
+
+static void outdate_patched(TrpEditor *editor) {
+    if (editor->catalog.patched) {
+        trp_catalog_outdate(editor, editor->catalog.patched);
+    }
+}
+
+static bool build(TrpEditor *editor) {
+    TrpCatalog *catalog = &editor->catalog;
+    if (catalog->has_edits) {
+        outdate_patched(editor);
+        catalog->has_edits = false;
+        if (!trp_prefab_edits_follow(editor)) {
+            trp_catalog_outdate(editor, NULL);
+        }
+    }
+    return catalog->problems || open_registry(editor);
 }
 
 static void repeat_error(TrpEditor *editor, const json_t *problems, const char *path) {
@@ -125,11 +146,8 @@ TrpRegistry *trp_catalog_registry(TrpEditor *editor) {
     return editor->catalog.registry;
 }
 
-/* The registry, with every edited value in it too. */
-static TrpRegistry *refresh(TrpEditor *editor) {
-    if (editor->catalog.patched) {
-        trp_catalog_outdate(editor, NULL);
-    }
+TrpRegistry *trp_catalog_refresh(TrpEditor *editor) {
+    outdate_patched(editor);
     return trp_catalog_registry(editor);
 }
 
@@ -158,19 +176,22 @@ const TrpClass *trp_file_class(TrpEditor *editor, const TrpEditorFile *file) {
 
 /* ---- Scenes ---- */
 
-static void forget_file(TrpEditorFile *file) {
+void trp_file_close(TrpEditorFile *file) {
     trp_stage_free(file->stage);
     trp_baked_release(file->baked);
-    json_decref(file->problems);
-    trp_document_free(file->rewired);
-    file->rewired = NULL;
     file->stage = NULL;
     file->baked = NULL;
+}
+
+static void forget_file(const TrpEditor *editor, TrpEditorFile *file) {
+    trp_file_close(file);
+    trp_list_free(&editor->io.allocator, &file->changed);
+    json_decref(file->problems);
     file->problems = NULL;
     file->has_stale_lines = false;
 }
 
-static TrpDocument *parse_text(TrpEditor *editor, TrpEditorFile *file) {
+TrpDocument *trp_file_parse(TrpEditor *editor, TrpEditorFile *file) {
     const TrpBuffer *text = trp_file_text(editor, file);
     return text ? trp_document_parse(file->path, text->data, text->length, &editor->io) : NULL;
 }
@@ -185,7 +206,7 @@ TrpBaked *trp_scene_file_bake(TrpEditor *editor, TrpEditorFile *file, TrpRegistr
     const char *path = trp_intern(registry, file->path);
     TrpBaked *baked = path ? trp_project_bake_scene(trp_project_of(registry),
                                                     file->baked ? copy_document(editor, file)
-                                                                : parse_text(editor, file))
+                                                                : trp_file_parse(editor, file))
                            : NULL;
     if (baked) {
         baked->path = path; /* so that travel remembers the level */
@@ -194,12 +215,12 @@ TrpBaked *trp_scene_file_bake(TrpEditor *editor, TrpEditorFile *file, TrpRegistr
 }
 
 static void bake_scene_from(TrpEditor *editor, TrpEditorFile *file, bool from_text) {
-    forget_file(file);
+    forget_file(editor, file);
     json_t *outer = editor->sink;
     editor->sink = file->problems = json_array();
-    TrpBaked *baked =
-        trp_project_bake_scene(trp_project_of(editor->catalog.registry),
-                               from_text ? parse_text(editor, file) : copy_document(editor, file));
+    TrpBaked *baked = trp_project_bake_scene(trp_project_of(editor->catalog.registry),
+                                             from_text ? trp_file_parse(editor, file)
+                                                       : copy_document(editor, file));
     file->has_stale_lines = !from_text && file->draft->version;
     if (baked) {
         (void)trp_check_baked(baked, baked->document);
@@ -220,9 +241,23 @@ static void bake_scene(TrpEditor *editor, TrpEditorFile *file) {
     }
 }
 
+/* A bake that has no stage would be quicker to make again than to keep up to date. */
+static void follow_changes(TrpEditor *editor, TrpEditorFile *file) {
+    if (file->changed.count && !file->stage) {
+        trp_file_close(file);
+    }
+    if (file->changed.count && !trp_splice(editor, file)) {
+        forget_file(editor, file);
+    }
+    trp_list_free(&editor->io.allocator, &file->changed);
+}
+
 const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file) {
-    TrpRegistry *registry = refresh(editor);
+    TrpRegistry *registry = trp_catalog_refresh(editor);
     if (registry && file->kind == TRP_XML_SCENE) {
+        if (file->baked) {
+            follow_changes(editor, file);
+        }
         file->is_open = true;
         if (!file->baked && !trp_first_error(file->problems, NULL)) {
             bake_scene(editor, file);
@@ -240,75 +275,69 @@ const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file) {
     return cls ? trp_class_baked(cls) : NULL;
 }
 
-void trp_catalog_outdate(TrpEditor *editor, TrpEditorFile *file) {
-    if (file && file->kind == TRP_XML_SCENE) {
-        forget_file(file);
-        return;
-    }
-    if (!editor->catalog.problems) {
-        return; /* a scan comes here for each file that it reads */
-    }
+/* ---- Outdating ---- */
+
+/* With `keeps_scenes`, those lose only what points into the registry. */
+static void close_registry(TrpEditor *editor, bool keeps_scenes) {
     TRP_EACH_ITEM (each, editor->files) {
-        forget_file(*each);
-        (*each)->is_left_out = false;
+        TrpEditorFile *file = *each;
+        trp_file_close(file);
+        if (!keeps_scenes || file->kind != TRP_XML_SCENE) {
+            forget_file(editor, file);
+            trp_scene_index_free(file);
+        }
+        trp_document_free(file->rewired);
+        trp_document_free(file->declared);
+        file->rewired = file->declared = NULL;
+        file->is_left_out = file->is_edited = false;
     }
     trp_registry_destroy(editor->catalog.registry);
     json_decref(editor->catalog.problems);
     editor->catalog = (TrpCatalog){0};
 }
 
-/* ---- Graphs ---- */
-
-enum { MOST_REWIRED_BYTES = 8 << 20 };
-
-/* NULL unless the registry was opened with this file's prefab, which `document` is a version of. */
-static const TrpProjectFile *prefab_of(const TrpCatalog *catalog, const TrpEditorFile *file,
-                                       const TrpDocument *document) {
-    const char *name = document ? trp_element_get(trp_document_root(document), "name") : NULL;
-    const TrpClass *cls = name ? trp_class_find(catalog->registry, name) : NULL;
-    return cls && trp_class_is_prefab(cls) && trp_text_is(trp_class_path(cls), file->path)
-               ? cls->source
-               : NULL;
-}
-
-static bool has_problem_in(const json_t *problems, const char *path) {
-    bool found = false;
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        found |= trp_text_is(trp_json_member(json_array_get(problems, i), "file", NULL), path);
+static bool lacks_files(const TrpEditor *editor) {
+    bool lacks = !editor->catalog.registry;
+    TRP_EACH_ITEM (file, editor->files) {
+        lacks |= (*file)->is_left_out;
     }
-    return found;
+    return lacks;
 }
 
-/* The prefab as it is now, if only its graphs' code and problems can have changed; else NULL. A
- * problem elsewhere in it may have moved to another line. */
-static TrpDocument *parse_rewired(TrpEditor *editor, TrpEditorFile *file) {
+void trp_catalog_reopen(TrpEditor *editor) {
+    close_registry(editor, !lacks_files(editor));
+    if (!open_registry(editor) || lacks_files(editor)) {
+        close_registry(editor, false);
+    }
+}
+
+void trp_catalog_outdate(TrpEditor *editor, TrpEditorFile *file) {
     TrpCatalog *catalog = &editor->catalog;
-    if (file->kind != TRP_XML_PREFAB || !file->draft || !catalog->registry || catalog->patched ||
-        catalog->rewired_bytes > MOST_REWIRED_BYTES ||
-        has_problem_in(catalog->problems, file->path)) {
-        return NULL;
+    if (file && file->kind == TRP_XML_SCENE) {
+        forget_file(editor, file);
+        trp_scene_index_free(file);
+    } else if (file && file->kind == TRP_XML_PREFAB && catalog->problems) {
+        forget_file(editor, file);
+        file->is_edited = catalog->has_edits = true;
+        catalog->patched = catalog->patched == file ? NULL : catalog->patched;
+    } else if (catalog->problems) { /* a scan comes here for each file that it reads */
+        close_registry(editor, false);
     }
-    json_t *outer = editor->sink;
-    editor->sink = json_array();
-    const TrpDocument *edited = trp_file_document(editor, file);
-    const TrpProjectFile *prefab = prefab_of(catalog, file, edited);
-    TrpDocument *document =
-        prefab && trp_declare_alike(prefab->document, edited) ? parse_text(editor, file) : NULL;
-    catalog->rewired_bytes += document ? trp_file_text(editor, file)->length : 0;
-    json_decref(editor->sink);
-    editor->sink = outer;
-    return document;
 }
 
-void trp_catalog_follow_edit(TrpEditor *editor, TrpEditorFile *file) {
-    TrpDocument *rewired = parse_rewired(editor, file);
-    if (rewired) {
-        forget_file(file);
-        file->rewired = rewired;
+void trp_catalog_follow_edit(TrpEditor *editor, TrpEditorFile *file, const TrpSubject *subjects,
+                             uint32_t count) {
+    if (count && file->problems && !trp_first_error(file->problems, NULL) &&
+        trp_list_reserve(&editor->io.allocator, &file->changed,
+                         (size_t)file->changed.count + count)) {
+        memcpy(file->changed.items + file->changed.count, subjects, count * sizeof *subjects);
+        file->changed.count += count;
     } else {
         trp_catalog_outdate(editor, file);
     }
 }
+
+/* ---- Graphs ---- */
 
 static void check_graphs(TrpEditor *editor, TrpEditorFile *file, const TrpClass *cls) {
     if (file->problems) {
@@ -366,17 +395,18 @@ static void add_own_problems(json_t **all, const TrpEditorFile *file) {
 
 json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check) {
     TrpCatalog *catalog = &editor->catalog;
-    if (check == TRP_CHECK_ALL && catalog->patched) {
+    if (check == TRP_CHECK_ALL && catalog->patched && build(editor)) {
         check_all_graphs(editor);
     }
     bool is_outdated = may_have_other_problems(catalog);
     TRP_EACH_ITEM (file, editor->files) {
         is_outdated |=
-            catalog->patched && ((check >= TRP_CHECK_SCENES && is_unchecked_scene(*file)) ||
-                                 (check == TRP_CHECK_ALL && has_stale_problems(*file)));
+            catalog->patched &&
+            ((check >= TRP_CHECK_SCENES && (is_unchecked_scene(*file) || (*file)->changed.count)) ||
+             (check == TRP_CHECK_ALL && has_stale_problems(*file)));
     }
     if (is_outdated) {
-        trp_catalog_outdate(editor, NULL);
+        outdate_patched(editor);
     }
     json_t *all = build(editor) ? json_deep_copy(catalog->problems) : NULL;
     if (check == TRP_CHECK_ALL) {
@@ -384,6 +414,7 @@ json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check) {
     }
     for (uint32_t i = 0; check >= TRP_CHECK_SCENES && i < editor->files.count; i++) {
         TrpEditorFile *file = editor->files.items[i];
+        follow_changes(editor, file);
         if (catalog->registry && is_unchecked_scene(file)) {
             bake_scene(editor, file);
         }

@@ -1,10 +1,17 @@
-/* Telling an edit to the inside of a prefab's graphs from one that reaches its class. */
+/* Telling how far an edit to a prefab reaches. */
 #ifndef TRP_REMOTE_DECLARATIONS_H
 #define TRP_REMOTE_DECLARATIONS_H
 
 #include <troupe/document.h>
 
-/* Whether two versions of a prefab give the same class and objects, whatever their graphs do. */
-bool trp_declare_alike(const TrpDocument *one, const TrpDocument *other);
+/* Each includes those before it. */
+typedef enum TrpLikeness {
+    TRP_UNLIKE,
+    TRP_SAME_CLASS,   /* by its names, its options, its base and its interfaces */
+    TRP_SAME_MEMBERS, /* though not their defaults, nor its tree */
+    TRP_SAME_OBJECTS  /* so only the insides of its graphs can differ */
+} TrpLikeness;
+
+TrpLikeness trp_prefabs_compare(const TrpDocument *one, const TrpDocument *other);
 
 #endif

@@ -4,7 +4,7 @@
 #include "project/tree_walk.h"
 #include "remote/element_log.h"
 #include "remote/problems.h"
-#include "remote/splice/splice.h"
+#include "remote/splice/scene_index.h"
 
 typedef struct Kept {
     TrpElement *element;
@@ -20,7 +20,7 @@ typedef struct Watch {
     TRP_ARRAY(TrpSubject) subjects;
     TrpMap seen;   /* the elements that are kept, unless it is whole */
     TrpMap opened; /* the elements given to trp_edit_element, which many objects may share */
-    bool is_whole, removes;
+    bool is_whole, is_excerpt, removes;
 } Watch;
 
 bool trp_history_create(TrpEditor *editor) {
@@ -148,10 +148,10 @@ static bool note_problems(TrpEditor *editor, TrpCheck check) {
 static TrpDocument *edit_whole(TrpEditor *editor, TrpEditorFile *file, TrpCheck check) {
     TrpDocument *document = trp_file_document(editor, file);
     Watch *watch = document && note_problems(editor, check) ? watch_file(editor, file) : NULL;
-    if (watch && !watch->is_whole) {
+    if (watch && !watch->is_whole && !watch->is_excerpt) {
         watch->is_whole = keep_elements(editor, watch, document->top, true);
     }
-    return watch && watch->is_whole ? document : NULL;
+    return watch && (watch->is_whole || watch->is_excerpt) ? document : NULL;
 }
 
 TrpDocument *trp_edit_document(TrpEditor *editor, TrpEditorFile *file) {
@@ -162,62 +162,30 @@ TrpDocument *trp_edit_graphs(TrpEditor *editor, TrpEditorFile *file) {
     return edit_whole(editor, file, TRP_CHECK_CLASSES);
 }
 
-static bool add_subject(TrpEditor *editor, Watch *watch, TrpElement *element, bool is_placed) {
-    while (!is_placed && element && element->kind != TRP_XML_ACTOR) {
-        element = element->parent;
-    }
-    return watch->file->kind != TRP_XML_SCENE ||
-           trp_list_push(&editor->io.allocator, &watch->subjects,
-                         ((TrpSubject){element, is_placed})) ||
-           trp_editor_ran_out(editor);
-}
-
 bool trp_edit_element(TrpEditor *editor, TrpEditorFile *file, TrpElement *element) {
     Watch *watch = watch_file(editor, file);
-    if (!watch || watch->is_whole) {
+    if (!watch || watch->is_whole || watch->is_excerpt) {
         return watch != NULL;
     }
     TrpMapEntry *entry =
         trp_map_add(&editor->io.allocator, &watch->opened, trp_pointer_key(element));
-    return entry ? entry->number++ || (keep_elements(editor, watch, element, false) &&
-                                       add_subject(editor, watch, element, false))
+    return entry ? entry->number++ || keep_elements(editor, watch, element, false)
                  : trp_editor_ran_out(editor);
 }
 
-/* The comment after an element goes along, so the element after that changes too. */
-bool trp_edit_place(TrpEditor *editor, TrpEditorFile *file, TrpElement *element, TrpElement *parent,
-                    TrpElement *before) {
-    TrpElement *next = element->next;
-    TrpElement *neighbours[] = {element,
-                                element->parent,
-                                element->previous,
-                                next,
-                                next ? next->next : NULL,
-                                parent,
-                                before,
-                                before   ? before->previous
-                                : parent ? parent->last_child
-                                         : NULL};
-    Watch *watch = watch_file(editor, file);
-    bool done = watch && keep_elements(editor, watch, NULL, false) &&
-                add_subject(editor, watch, element, true) &&
-                (element->kind == TRP_XML_ACTOR ||
-                 ((!parent || add_subject(editor, watch, parent, false)) &&
-                  (!element->parent || add_subject(editor, watch, element->parent, false))));
-    for (size_t i = 0; done && i < TRP_COUNT(neighbours); i++) {
-        done = keep_once(editor, watch, neighbours[i]);
-    }
-    if (done && parent) {
-        trp_move_with_comment(file->draft->document, element, parent, before);
-    } else if (done) {
-        trp_detach_with_comment(element);
-    }
-    return done && !file->draft->document->failed;
+bool trp_edit_excerpt(TrpEditor *editor, TrpEditorFile *file) {
+    Watch *watch = note_problems(editor, TRP_CHECK_SCENES) ? watch_file(editor, file) : NULL;
+    return watch && (watch->is_excerpt = keep_elements(editor, watch, NULL, false));
 }
 
-bool trp_edit_splice(TrpEditor *editor, TrpEditorFile *file) {
-    const Watch *watch = watch_file(editor, file);
-    return watch && trp_stage_splice(editor, file, watch->subjects.items, watch->subjects.count);
+bool trp_edit_keep(TrpEditor *editor, TrpEditorFile *file, TrpElement *element) {
+    return keep_once(editor, watch_file(editor, file), element);
+}
+
+bool trp_edit_subject(TrpEditor *editor, TrpEditorFile *file, TrpSubject subject) {
+    Watch *watch = watch_file(editor, file);
+    return watch && (trp_list_push(&editor->io.allocator, &watch->subjects, subject) ||
+                     trp_editor_ran_out(editor));
 }
 
 bool trp_edit_replace(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile *draft) {
@@ -293,6 +261,11 @@ void trp_edit_publish(TrpEditor *editor) {
 
 /* ---- Finishing ---- */
 
+static void follow(TrpEditor *editor, const Watch *watch) {
+    trp_catalog_follow_edit(editor, watch->file, watch->subjects.items,
+                            watch->is_whole ? 0 : watch->subjects.count);
+}
+
 /* An element may have been kept twice, and then the first is what it was before the edit. */
 static void take_back(TrpEditor *editor, const Watch *watch) {
     for (uint32_t i = watch->kept.count; i-- > 0;) {
@@ -306,12 +279,37 @@ static void take_back(TrpEditor *editor, const Watch *watch) {
     if (watch->draft && watch->draft->document) {
         watch->draft->document->failed = false;
     }
-    trp_catalog_follow_edit(editor, watch->file);
+    if (!watch->is_excerpt || watch->subjects.count) {
+        follow(editor, watch);
+    }
 }
 
-static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
+/* The scene's index tells what is in the document by following parents, so taking the edit back
+ * must leave each new element without one. A link that has changed leads to a kept or a new one. */
+static bool keep_new_elements(TrpEditor *editor, Watch *watch) {
+    for (uint32_t i = 0; i < watch->kept.count; i++) {
+        const Kept kept = watch->kept.items[i];
+        const TrpElement *now = kept.element, *then = &kept.state.fields;
+        TrpElement *linked[] = {now->first_child != then->first_child ? now->first_child : NULL,
+                                now->next != then->next ? now->next : NULL};
+        for (size_t k = 0; k < TRP_COUNT(linked); k++) {
+            uint32_t count = watch->kept.count;
+            if (!keep_once(editor, watch, linked[k])) {
+                return false;
+            }
+            if (count != watch->kept.count) {
+                TrpElement *before = &watch->kept.items[count].state.fields;
+                before->parent = before->previous = before->next = NULL;
+            }
+        }
+    }
+    return true;
+}
+
+static bool record(TrpEditor *editor, Watch *watch, Step *step) {
     TrpDraftFile *draft = watch->file->draft;
-    if (draft && draft->document && draft->document->failed) {
+    if ((draft && draft->document && draft->document->failed) ||
+        (!watch->is_whole && watch->subjects.count && !keep_new_elements(editor, watch))) {
         return false;
     }
     uint32_t count = 0;
@@ -329,8 +327,8 @@ static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
     if (count && draft) {
         draft->version = ++editor->history->last_version;
     }
-    if (watch->is_whole) {
-        trp_catalog_follow_edit(editor, watch->file);
+    if (watch->is_whole || (watch->is_excerpt && count)) {
+        follow(editor, watch);
     }
     if (!count && draft == watch->draft) {
         return true;
@@ -359,6 +357,7 @@ static bool record(TrpEditor *editor, const Watch *watch, Step *step) {
             Changed *changed = &change.elements[change.count++];
             TrpElement *element = changed->element = kept->element;
             trp_element_log_touch(draft, element);
+            trp_scene_index_note(watch->file, element, !kept->state.fields.parent);
             done = keep_state(&step->arena, &kept->state.fields, kept->state.attributes,
                               &changed->states[BEFORE]) &&
                    keep_state(&step->arena, element, element->attributes, &changed->states[AFTER]);

@@ -8,12 +8,6 @@
 /* Steps, by their places in the history. */
 typedef TRP_ARRAY(uint32_t) TrpStepNumbers;
 
-/* A declaration in a scene that an edit of a few elements is about. */
-typedef struct TrpSubject {
-    TrpElement *element; /* NULL if the edit is inside no <actor> */
-    bool is_placed; /* it came, went or moved; else this <actor>'s values or components changed */
-} TrpSubject;
-
 bool trp_history_create(TrpEditor *editor);
 void trp_history_free(TrpEditor *editor);
 
@@ -26,11 +20,13 @@ TrpDocument *trp_edit_graphs(TrpEditor *editor, TrpEditorFile *file);
 /* Lets the edit change one element and what it holds, short of what is inside nested objects.
  * Nothing is baked again, so the edit itself checks its values and gives them to the stage. */
 bool trp_edit_element(TrpEditor *editor, TrpEditorFile *file, TrpElement *element);
-/* Moves a scene's <actor> or <component>, which may be new, or takes it out if `parent` is NULL. */
-bool trp_edit_place(TrpEditor *editor, TrpEditorFile *file, TrpElement *element, TrpElement *parent,
-                    TrpElement *before);
-/* Brings the scene's stage up to date with those two calls. It may fail with no report. */
-bool trp_edit_splice(TrpEditor *editor, TrpEditorFile *file);
+/* Lets the edit change a scene's elements that it then names one by one, and add new ones among
+ * them. Until it ends, the calls above do nothing. The scene's subjects are baked again afterwards.
+ */
+bool trp_edit_excerpt(TrpEditor *editor, TrpEditorFile *file);
+bool trp_edit_keep(TrpEditor *editor, TrpEditorFile *file, TrpElement *element);
+/* Says which object of a scene the last two ways of editing are about. */
+bool trp_edit_subject(TrpEditor *editor, TrpEditorFile *file, TrpSubject subject);
 /* Makes another draft, or none, the file's. */
 bool trp_edit_replace(TrpEditor *editor, TrpEditorFile *file, TrpDraftFile *draft);
 /* Gives a reserved file a document with that root. */

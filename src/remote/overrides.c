@@ -4,7 +4,6 @@
 #include "remote/history.h"
 #include "remote/live_edits.h"
 #include "remote/markup.h"
-#include "remote/splice/mentions.h"
 #include "remote/values.h"
 #include "remote/view/views.h"
 #include "xml/tree.h"
@@ -88,7 +87,11 @@ static bool write_into_file(const TrpField *field, const void *value) {
     bool starts_append = !set && adds_items(field, value);
     const void *base = set || starts_append ? trp_field_value(field) : NULL;
     bool done =
-        set ? trp_edit_element(editor, stage->file, set) : (set = add_set(field, &writer)) != NULL;
+        (stage->baked->cls ||
+         trp_edit_subject(editor, stage->file,
+                          (TrpSubject){trp_stage_declared_id(stage, field->object), false})) &&
+        (set ? trp_edit_element(editor, stage->file, set)
+             : (set = add_set(field, &writer)) != NULL);
     if (done) {
         const void *inherited =
             trp_set_appends(set) ? trp_part_inherited(part_of(field), field->path.offset) : NULL;
@@ -97,7 +100,6 @@ static bool write_into_file(const TrpField *field, const void *value) {
             inherited = base;
         }
         trp_property_write_into(&writer, set, field->path.leaf, value, base, inherited);
-        trp_mentions_note(stage, set);
         stage->is_stale |= stage->baked->cls || !trp_type_has_text(field->path.leaf->type);
         stage->file->has_stale_lines = true;
         editor->catalog.patched = stage->baked->cls ? stage->file : editor->catalog.patched;

@@ -4,9 +4,6 @@
 #include "remote/advice.h"
 #include "remote/markup.h"
 
-/* Errors have room of their own, so that no number of warnings hides one. */
-enum { MOST_WARNINGS = 1000, MOST_PROBLEMS = 2000 };
-
 json_t *trp_problem_json(const TrpDiagnostic *diagnostic) {
     static const char *const severities[] = {
         [TRP_ERROR] = "error", [TRP_WARNING] = "warning", [TRP_NOTE] = "note"};
@@ -25,7 +22,7 @@ json_t *trp_problem_json(const TrpDiagnostic *diagnostic) {
 
 static void collect(void *user, const TrpDiagnostic *diagnostic) {
     json_t *sink = *(json_t **)user;
-    size_t most = diagnostic->severity == TRP_ERROR ? MOST_PROBLEMS : MOST_WARNINGS;
+    size_t most = diagnostic->severity == TRP_ERROR ? TRP_MOST_PROBLEMS : TRP_MOST_WARNINGS;
     if (sink && json_array_size(sink) < most) {
         json_array_append_new(sink, trp_problem_json(diagnostic));
     }

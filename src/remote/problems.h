@@ -7,6 +7,9 @@
 
 #include <troupe/document.h>
 
+/* Errors have room of their own, so that no number of warnings hides one. */
+enum { TRP_MOST_WARNINGS = 1000, TRP_MOST_PROBLEMS = 2000 };
+
 json_t *trp_problem_json(const TrpDiagnostic *diagnostic);
 /* A log that adds to whichever array `*sink` is at the time, up to what a page can show. */
 TrpLog trp_problem_log(json_t **sink);

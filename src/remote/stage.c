@@ -1,11 +1,11 @@
 #include "remote/stage.h"
 
+#include "remote/refactor/addresses.h"
 #include "remote/text.h"
 
 void trp_stage_free(TrpStage *stage) {
     if (stage) {
         trp_tree_close(&stage->tree);
-        trp_map_free(&stage->editor->io.allocator, &stage->mentions);
         trp_world_destroy(stage->world);
         trp_delete(&stage->editor->io.allocator, stage);
     }
@@ -41,19 +41,24 @@ TrpStage *trp_stage_create(TrpEditor *editor, TrpEditorFile *file, const TrpBake
 }
 
 TrpStage *trp_stage_of(TrpEditor *editor, TrpEditorFile *file) {
-    if (file->stage && (!editor->catalog.patched || editor->catalog.patched == file)) {
+    const TrpCatalog *catalog = &editor->catalog;
+    if (file->stage && catalog->patched == file && !catalog->has_edits) {
         return file->stage;
     }
     const TrpBaked *baked = trp_file_baked(editor, file);
+    if (baked && file->stage) {
+        return file->stage;
+    }
     TrpDocument *document = baked ? trp_file_document(editor, file) : NULL;
     return document ? file->stage = trp_stage_create(editor, file, baked, document) : NULL;
 }
 
 TrpStage *trp_stage_fresh(TrpEditor *editor, TrpEditorFile *file) {
-    if (file->stage && file->stage->is_stale) {
+    if (trp_stage_of(editor, file) && file->stage->is_stale) {
         trp_catalog_outdate(editor, file);
+        return trp_stage_of(editor, file);
     }
-    return trp_stage_of(editor, file);
+    return file->stage;
 }
 
 TrpObject *trp_stage_look_up(const TrpStage *stage, const char *address) {
@@ -114,13 +119,15 @@ TrpObject *trp_stage_parent(const TrpStage *stage, const TrpObject *object) {
 
 const TrpObject *trp_stage_owner(const TrpStage *stage, const TrpObject *object) {
     TrpOrigin origin = trp_origin_of(object);
-    uint32_t node = object->node_;
+    uint32_t node = trp_baked_head(origin.baked, object->node_);
     bool is_spawned = !stage->file && !origin.is_scene;
-    while (node && origin.baked->nodes.items[node].scope) {
-        node = origin.baked->nodes.items[node].scope;
-    }
     const TrpObject *owner = trp_made_with(object, is_spawned ? origin.root : node);
     return owner ? owner : object;
+}
+
+const char *trp_stage_declared_id(const TrpStage *stage, const TrpObject *object) {
+    uint32_t node = trp_baked_head(stage->baked, object->node_);
+    return node ? trp_element_get(stage->tree.groups->parts[node].element, "id") : ".";
 }
 
 TrpObject *trp_stage_next(const TrpStage *stage, const TrpObject *object, bool enters) {

@@ -14,8 +14,9 @@ typedef struct TrpStage {
     const TrpBaked *baked;
     TrpTreeWriter tree;
     struct TrpView *view; /* that knows this stage's actors, or NULL */
-    TrpMap mentions;      /* see splice/mentions.h */
-    bool has_mentions;
+    /* For splices: each node's next among those of one declaration, or 0; and a bound on memory. */
+    uint32_t *next_parts;
+    size_t most_bytes;
     /* Edits have left `baked` with old values, or with its nodes out of tree order. */
     bool is_stale;
 } TrpStage;
@@ -46,6 +47,8 @@ bool trp_stage_matches(const TrpStage *stage, const TrpObject *object, const cha
 TrpObject *trp_stage_parent(const TrpStage *stage, const TrpObject *object);
 /* The outermost instance that it came with, or itself. */
 const TrpObject *trp_stage_owner(const TrpStage *stage, const TrpObject *object);
+/* The id of the object's declaration, or of its instance's, from a scene's document. */
+const char *trp_stage_declared_id(const TrpStage *stage, const TrpObject *object);
 /* In tree order, starting with `object` NULL. Unless `enters`, it passes over what is below. */
 TrpObject *trp_stage_next(const TrpStage *stage, const TrpObject *object, bool enters);
 /* Whether it comes with a class, and is not declared in the stage's file. */

@@ -3,7 +3,7 @@
 
 #include "remote/element_log.h"
 #include "remote/rebase.h"
-#include "remote/splice/splice.h"
+#include "remote/splice/scene_index.h"
 #include "remote/text.h"
 
 static Step *step_towards(const TrpHistory *history, bool redo) {
@@ -47,15 +47,13 @@ static void apply(const Change *change, int side) {
     }
 }
 
-/* The changes of one drag are all about the same actors, so only the last need be followed. */
-static bool is_repeated(const Change *change, const Change *next) {
-    bool is_same =
-        next && next->file == change->file && next->subject_count == change->subject_count;
-    for (uint32_t i = 0; is_same && i < change->subject_count; i++) {
-        is_same = !change->subjects[i].is_placed &&
-                  change->subjects[i].element == next->subjects[i].element;
+static void follow(TrpEditor *editor, const Change *change, int side, bool is_local) {
+    for (uint32_t i = 0; is_local && i < change->count; i++) {
+        const Changed *changed = &change->elements[i];
+        trp_scene_index_note(change->file, changed->element, !changed->states[!side].fields.parent);
     }
-    return is_same;
+    trp_catalog_follow_edit(editor, change->file, change->subjects,
+                            is_local ? change->subject_count : 0);
 }
 
 const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
@@ -72,13 +70,8 @@ const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
             trp_rebase_begin(editor, &rebases, change->file, edited);
         }
         bool is_local = change->subject_count && edited == change->file->draft;
-        const Change *next = i + 1 == count ? NULL : redo ? change + 1 : change - 1;
         apply(change, redo ? AFTER : BEFORE);
-        if (!is_local ||
-            !(is_repeated(change, next) ||
-              trp_stage_splice(editor, change->file, change->subjects, change->subject_count))) {
-            trp_catalog_follow_edit(editor, change->file);
-        }
+        follow(editor, change, redo ? AFTER : BEFORE, is_local);
     }
     trp_rebase_finish(editor, &rebases);
     step->gesture = NULL;

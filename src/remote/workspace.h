@@ -3,8 +3,9 @@
  * Each file has one document, which edits change in place (history.c). Its text is those edits
  * merged into what was read (text_merge.c). A registry is opened on these texts, and scenes are
  * baked from their documents (catalog.c). A prefab or scene is looked at through a world of its own
- * that never runs (stage.c). The last three are dropped when an edit outdates them, and made again
- * when they are wanted. A prefab's graphs are compiled apart, and only to learn their problems. */
+ * that never runs (stage.c). The last three follow most edits piece by piece (prefab_edits.c,
+ * splice/). After any other they are dropped, and made again when they are wanted. A prefab's
+ * graphs are compiled apart, and only to learn their problems. */
 #ifndef TRP_REMOTE_WORKSPACE_H
 #define TRP_REMOTE_WORKSPACE_H
 
@@ -37,6 +38,12 @@ typedef struct TrpJournalMark {
     uint64_t version, disk_hash;
 } TrpJournalMark;
 
+/* An object of a scene, with the parts that its class brings, that an edit has changed. */
+typedef struct TrpSubject {
+    const char *id; /* from the scene's document; it ends at any slash, and is "." for the root */
+    bool is_placed; /* it or a part may have come, gone or moved; else only values have changed */
+} TrpSubject;
+
 typedef struct TrpEditorFile {
     const char *path;       /* from the project's folder */
     const char *moved_from; /* its path before it last moved on disk, or NULL */
@@ -53,17 +60,28 @@ typedef struct TrpEditorFile {
     bool is_open;         /* the page has looked into it */
     json_t *problems;     /* of a scene once it was baked, or of a prefab's graphs once compiled */
     bool has_stale_lines; /* in those */
-    TrpBaked *baked;      /* of an open scene */
-    TrpDocument *rewired; /* a prefab whose graphs were edited since the registry read it */
     struct TrpStage *stage;
+
+    /* Of a scene. */
+    TrpBaked *baked;               /* if it is open */
+    TRP_ARRAY(TrpSubject) changed; /* since its problems, its bake and its stage were up to date */
+    struct TrpSceneIndex *index;
+
+    /* Of a prefab. */
+    bool is_edited;       /* since the catalog last followed it */
+    TrpDocument *rewired; /* if only its graphs differ from the registry's version */
+    TrpDocument
+        *declared; /* the version that declared its class, if the registry has a later one */
 } TrpEditorFile;
 
 typedef TRP_ARRAY(TrpEditorFile *) TrpEditorFiles;
 
 typedef struct TrpCatalog {
-    TrpRegistry *registry; /* NULL if the project could not be opened at all */
-    json_t *problems;      /* NULL until it is built */
-    size_t rewired_bytes;  /* of text; the registry keeps the code of every version */
+    TrpRegistry *registry;     /* NULL if the project could not be opened at all */
+    json_t *problems;          /* NULL until it is built */
+    size_t declaring_problems; /* so many of those come first, and the rest are from baking */
+    size_t reread_bytes;       /* of the prefabs that it has followed */
+    bool has_edits;            /* some file `is_edited` */
     /* A prefab whose values were edited since. Its own stage has them; what nests it has not. */
     TrpEditorFile *patched;
 } TrpCatalog;
@@ -199,10 +217,14 @@ TrpRegistry *trp_catalog_open(TrpEditor *editor, TrpLog log);
 const TrpClass *trp_file_class(TrpEditor *editor, const TrpEditorFile *file);
 /* NULL with an error. It may drop every stage. */
 const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file);
-/* Drops all that was worked out from the file or, if that is NULL, from any. */
+/* The registry, with every edited value in it too. NULL with an error. */
+TrpRegistry *trp_catalog_refresh(TrpEditor *editor);
+/* Drops all that was worked out from the file or, if that is NULL, from any. What depends on a
+ * prefab is dropped when the catalog is next used. */
 void trp_catalog_outdate(TrpEditor *editor, TrpEditorFile *file);
-/* The same once an edit is complete, but one to the inside of a prefab's graphs drops little. */
-void trp_catalog_follow_edit(TrpEditor *editor, TrpEditorFile *file);
+/* Tells of an edit that has changed only those objects of a scene or, with none, anything. */
+void trp_catalog_follow_edit(TrpEditor *editor, TrpEditorFile *file, const TrpSubject *subjects,
+                             uint32_t count);
 /* What compiling the graphs of the stage's prefab reports. It lasts as long as the stage. */
 const json_t *trp_stage_graph_problems(const struct TrpStage *stage);
 

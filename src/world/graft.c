@@ -63,18 +63,24 @@ bool trp_graft_refresh(TrpObject *object) {
     return trp_set_name(object, node->name);
 }
 
-void trp_graft_put_before(TrpActor *actor, TrpActor *sibling) {
+void trp_graft_put_after(TrpActor *actor, TrpActor *sibling) {
     TrpWorld *world = actor->super.kind_->world;
     TrpActor *parent = trp_parent(actor);
     trp_unlink(world, &actor->super);
-    if (!sibling) {
+    uint32_t *link = sibling ? &sibling->super.next_ : &parent->first_child_;
+    if (!*link) {
         trp_link(world, &actor->super, parent);
         return;
     }
-    uint32_t place = trp_place_of(&actor->super), next = trp_place_of(&sibling->super);
-    bool is_first = parent->first_child_ == next;
-    *(is_first ? &parent->first_child_ : &trp_object_at(world, sibling->previous_)->next_) = place;
-    actor->super.next_ = next;
-    actor->previous_ = sibling->previous_;
-    sibling->previous_ = place;
+    TrpActor *next = trp_actor_at(world, *link);
+    actor->super.next_ = *link;
+    actor->previous_ = next->previous_;
+    *link = next->previous_ = trp_place_of(&actor->super);
+}
+
+void trp_graft_move_component(TrpObject *component, TrpActor *actor) {
+    TrpWorld *world = component->kind_->world;
+    trp_unlink(world, component);
+    trp_link(world, component, actor);
+    trp_refresh_active(world, component);
 }

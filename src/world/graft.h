@@ -11,7 +11,9 @@ TrpObject *trp_graft_create(const TrpObject *scene, uint32_t node);
 bool trp_graft_bind(TrpObject *object);
 /* Gives an object the values and the name that its node has now. */
 bool trp_graft_refresh(TrpObject *object);
-/* Moves an actor in front of a sibling or, if that is NULL, behind them all. */
-void trp_graft_put_before(TrpActor *actor, TrpActor *sibling);
+/* Moves an actor behind a sibling or, if that is NULL, in front of them all. */
+void trp_graft_put_after(TrpActor *actor, TrpActor *sibling);
+/* Makes it the actor's last component. Baking has checked that it fits there. */
+void trp_graft_move_component(TrpObject *component, TrpActor *actor);
 
 #endif

@@ -67,11 +67,8 @@ TRP_METHOD(grid, get) {
     if (!trp_call_read(call, "{ss}", "class", &name)) {
         return NULL;
     }
-    if (editor->catalog.patched) {
-        trp_catalog_outdate(editor, NULL);
-    }
     Grid grid = {.columns = json_array(), .name = trp_editor_buffer(editor)};
-    const TrpClass *base = trp_empty_stage_open(&grid.empty, editor)
+    const TrpClass *base = trp_catalog_refresh(editor) && trp_empty_stage_open(&grid.empty, editor)
                                ? trp_require_class(editor, editor->catalog.registry, name)
                                : NULL;
     json_t *rows = base ? json_array() : NULL;
@@ -109,7 +106,7 @@ static int bases_first(const void *one, const void *other) {
 }
 
 static bool list_cells(TrpEditor *editor, const json_t *given, Cells *cells) {
-    const TrpRegistry *registry = trp_catalog_registry(editor);
+    const TrpRegistry *registry = trp_catalog_refresh(editor);
     bool done = registry != NULL;
     for (uint32_t i = 0; done && i < json_array_size(given); i++) {
         const char *name = trp_json_member(json_array_get(given, i), "class", "");
@@ -193,14 +190,13 @@ static bool set_cells(TrpCall *call, const json_t *given, const Cells *cells) {
             cell->file->stage = NULL;
         }
     }
-    trp_catalog_outdate(editor, NULL);
+    editor->catalog.patched = NULL;
     return done;
 }
 
 TRP_METHOD(grid, set) {
     const json_t *given = json_object_get(call->parameters, "cells");
     Cells cells = {0};
-    trp_catalog_outdate(call->editor, NULL);
     bool done = trp_call_read(call, "{s[]}", "cells") && list_cells(call->editor, given, &cells) &&
                 (!cells.count || set_cells(call, given, &cells));
     trp_list_free(&call->editor->io.allocator, &cells);

@@ -84,7 +84,7 @@ static TrpDocument *convert(TrpEditor *editor, const char *source, TrpEditorFile
     TrpBuffer from = trp_editor_buffer(editor), to = from, folder = from, way = from;
     const TrpDocument *earlier = file->draft ? trp_file_document_if_sound(editor, file) : NULL;
     TrpImportOptions options = {
-        editor->io, .project = trp_catalog_registry(editor), .scene = scene,
+        editor->io, .project = trp_catalog_refresh(editor), .scene = scene,
         .class_name = earlier ? trp_element_get(trp_document_root(earlier), "name") : NULL};
     options.files.loader = (TrpLoader){read_inside, list_inside, &fence};
     trp_path_join(&from, editor->folder.data, source);
@@ -128,9 +128,6 @@ static void reword_reports(TrpEditor *editor) {
 
 static bool import_into(TrpEditor *editor, const char *source, TrpEditorFile *file,
                         const char *scene, json_t **remarks) {
-    if (editor->catalog.patched) {
-        trp_catalog_outdate(editor, NULL);
-    }
     TrpDocument *document = convert(editor, source, file, scene && *scene ? scene : NULL);
     const char *name = document ? trp_element_get(trp_document_root(document), "name") : NULL;
     const TrpClass *other = name ? trp_class_find(editor->catalog.registry, name) : NULL;

@@ -1,7 +1,7 @@
 /* Setting, reverting and applying the properties of the selected objects. */
 #include "remote/bases.h"
-#include "remote/call.h"
 #include "remote/leftovers.h"
+#include "remote/splice/local_edits.h"
 #include "remote/value_parts.h"
 #include "remote/values.h"
 
@@ -33,16 +33,10 @@ TRP_METHOD(object, set) {
                                                     "'%s' has no such item", name)));
 }
 
-/* No stage is dropped from here on, until the edit is finished. */
-static TrpStage *open_stage(TrpCall *call) {
-    TrpEditorFile *file = trp_call_file(call);
-    TrpStage *stage = file ? trp_stage_fresh(call->editor, file) : NULL;
-    return stage && trp_edit_document(call->editor, file) ? stage : NULL;
-}
-
-TRP_METHOD(object, revert) {
+static json_t *revert(TrpTreeEdit *edit) {
+    TrpCall *call = edit->call;
+    TrpStage *stage = edit->stage;
     const char *name = NULL;
-    TrpStage *stage = open_stage(call);
     TrpObjects objects = {0};
     bool is_part = json_object_get(call->parameters, "target") != NULL;
     bool done = trp_call_objects(call, stage, &objects) &&
@@ -60,6 +54,10 @@ TRP_METHOD(object, revert) {
     }
     trp_list_free(&call->editor->io.allocator, &objects);
     return trp_done(done);
+}
+
+TRP_METHOD(object, revert) {
+    return trp_edit_tree((TrpTreeEdit){call, TRP_ITS_VALUES, .run = revert});
 }
 
 /* ---- Applying ---- */
@@ -194,10 +192,11 @@ static bool list_moves(TrpStage *stage, const TrpObjects *objects, const char *n
 }
 
 /* Setting a prefab's value outdates the stages of the others, so that comes last. */
-TRP_METHOD(object, apply) {
+static json_t *apply(TrpTreeEdit *edit) {
+    TrpCall *call = edit->call;
     const TrpAllocator *allocator = &call->editor->io.allocator;
     const char *path = NULL, *name = NULL;
-    TrpStage *stage = open_stage(call);
+    TrpStage *stage = edit->stage;
     TrpObjects objects = {0};
     Moves moves = {0};
     TrpBases bases = {0};
@@ -217,4 +216,8 @@ TRP_METHOD(object, apply) {
     trp_list_free(allocator, &moves);
     trp_list_free(allocator, &objects);
     return trp_done(done);
+}
+
+TRP_METHOD(object, apply) {
+    return trp_edit_tree((TrpTreeEdit){call, TRP_ITS_VALUES, .run = apply});
 }

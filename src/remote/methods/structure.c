@@ -1,6 +1,5 @@
-/* Edits to a tree's structure. Most edits of a scene are local (splice/local_edits.h). Any other is
- * done to the stage's objects, with the world's own calls. The tree writer then turns the outcome
- * into the smallest edit of the document, and the file is baked again. */
+/* Edits to a tree's structure. Most are done to the stage's objects, with the world's own calls.
+ * The tree writer then turns the outcome into the smallest edit of the document. */
 #include "project/tree_walk.h"
 #include "remote/refactor/members.h"
 #include "remote/refactor/trees.h"
@@ -8,62 +7,39 @@
 #include "remote/values.h"
 
 typedef struct Change {
+    TrpTreeEdit *edit;
     TrpEditor *editor;
     TrpStage *stage;
-    TrpDocument *document; /* NULL while a local edit is tried */
+    TrpDocument *document;
     TrpObjects chosen;
     TrpNotes notes;
-    TrpTreeWriter writer; /* once the change has been written */
 } Change;
 
-static bool begin(Change *change, TrpCall *call) {
-    *change = (Change){.editor = call->editor, .notes.editor = call->editor};
-    TrpEditorFile *file = trp_call_file(call);
-    change->stage = file ? trp_stage_fresh(call->editor, file) : NULL;
-    change->document = change->stage ? trp_edit_document(call->editor, file) : NULL;
-    return change->document != NULL;
+typedef struct Action {
+    json_t *(*run)(Change *change, TrpCall *call);
+} Action;
+
+static json_t *run_action(TrpTreeEdit *edit) {
+    TrpEditor *editor = edit->call->editor;
+    Change change = {edit, editor, edit->stage, edit->stage->tree.document, .notes.editor = editor};
+    json_t *result = ((const Action *)edit->user)->run(&change, edit->call);
+    trp_list_free(&editor->io.allocator, &change.chosen);
+    return trp_notes_finish(&change.notes, result);
 }
 
-static bool write_stage(Change *change) {
-    change->writer = (TrpTreeWriter){change->stage->root, change->document,
-                                     .seed = trp_editor_random(change->editor)};
-    return trp_tree_open(&change->writer, change->stage->baked) && trp_tree_write(&change->writer);
-}
-
-static json_t *end(Change *change, json_t *result) {
-    trp_tree_close(&change->writer);
-    trp_list_free(&change->editor->io.allocator, &change->chosen);
-    return trp_notes_finish(&change->notes, result);
-}
-
-typedef json_t *Edit(Change *change, TrpCall *call);
-
-/* What goes wrong here is not reported, since the second try meets it again. */
-static json_t *try_locally(TrpCall *call, Edit *edit) {
-    TrpEditor *editor = call->editor;
-    TrpEditorFile *file = trp_file_named(editor, trp_json_member(call->parameters, "file", NULL));
-    Change change = {.editor = editor, .notes.editor = editor};
-    json_t *outer = editor->sink;
-    editor->sink = json_array();
-    change.stage = file && file->kind == TRP_XML_SCENE ? trp_stage_of(editor, file) : NULL;
-    json_t *result = end(&change, change.stage ? edit(&change, call) : NULL);
-    if (!result) {
-        (void)trp_edit_finish(editor, false, NULL, NULL);
-    }
-    json_decref(editor->sink);
-    editor->sink = outer;
-    return result;
-}
-
-static json_t *run(TrpCall *call, Edit *edit) {
-    Change change;
-    json_t *result = try_locally(call, edit);
-    return result ? result : end(&change, begin(&change, call) ? edit(&change, call) : NULL);
+/* `wants` is what the action must see of the request's objects. */
+static json_t *run(TrpCall *call, Action action, unsigned wants) {
+    return trp_edit_tree((TrpTreeEdit){call,
+                                       wants,
+                                       {trp_json_member(call->parameters, "parent", NULL),
+                                        trp_json_member(call->parameters, "before", NULL)},
+                                       run_action,
+                                       .user = &action});
 }
 
 static json_t *written_address(const Change *change, const TrpObject *object) {
     TrpBuffer address = trp_editor_buffer(change->editor);
-    trp_part_address(trp_part_of(&change->writer, object), &address);
+    trp_part_address(trp_part_of(&change->edit->writer, object), &address);
     json_t *text = trp_json_take(&address);
     trp_buffer_free(&address);
     return text;
@@ -121,7 +97,7 @@ static TrpActor *find_parent(const Change *change, const char *address) {
 
 /* Turns come from the order of elements, so only neighbours in the file can trade places. */
 static void put_before(const Change *change, const TrpObject *object, TrpElement *other) {
-    TrpElement *element = trp_part_of(&change->writer, object)->element;
+    TrpElement *element = trp_part_of(&change->edit->writer, object)->element;
     if (element && other && other != element && other->parent == element->parent) {
         trp_move_with_comment(change->document, element, other->parent, other);
     }
@@ -146,26 +122,23 @@ static json_t *add(Change *change, TrpCall *call) {
                                                   "position", TRP_NOWHERE) != TRP_PARSED))) {
         return NULL;
     }
-    if (!change->document) {
-        return trp_local_add(change->stage, cls, parent, name, is_placed ? &place : NULL);
-    }
     TrpObject *object = trp_spawn_(world, cls, parent, NULL, 0, true);
     bool done = object && (!name || trp_set_name(object, name));
     if (done && is_placed) {
         ((TrpActor *)object)->position_ = place;
     }
-    return done && write_stage(change)
+    return done && trp_edit_write_stage(change->edit)
                ? json_pack("{so}", "address", written_address(change, object))
                : NULL;
 }
 
 TRP_METHOD(object, add) {
-    return run(call, add);
+    return run(call, (Action){add}, 0);
 }
 
 /* The writer knows nothing of a label that is taken back to what the class gives. */
 static void drop_own_label(const Change *change, const TrpObject *object) {
-    TrpElement *element = trp_part_of(&change->writer, object)->element;
+    TrpElement *element = trp_part_of(&change->edit->writer, object)->element;
     const TrpBaked *baked = object->kind_->cls->baked;
     const char *usual = baked && baked->nodes.items[0].name ? baked->nodes.items[0].name : "";
     if (element && trp_declares_node(element) && strcmp(trp_name(object), usual) == 0) {
@@ -178,10 +151,7 @@ static json_t *rename_object(Change *change, TrpCall *call) {
     TrpObject *object = trp_call_read(call, "{ss}", "name", &name)
                             ? trp_call_object(call, change->stage, "address")
                             : NULL;
-    if (object && !change->document) {
-        return trp_local_rename(change->stage, object, name);
-    }
-    bool done = object && trp_set_name(object, name) && write_stage(change);
+    bool done = object && trp_set_name(object, name) && trp_edit_write_stage(change->edit);
     if (done) {
         drop_own_label(change, object);
     }
@@ -189,7 +159,7 @@ static json_t *rename_object(Change *change, TrpCall *call) {
 }
 
 TRP_METHOD(object, rename) {
-    return run(call, rename_object);
+    return run(call, (Action){rename_object}, TRP_ITS_VALUES);
 }
 
 static bool move_under(TrpWorld *world, TrpObject *object, TrpActor *parent) {
@@ -211,29 +181,24 @@ static json_t *reparent(Change *change, TrpCall *call) {
             : NULL;
     const TrpObject *before = trp_stage_look_up(change->stage, before_address);
     bool done = parent && choose(change, call, "moved");
-    if (done && !change->document) {
-        return trp_local_reparent(change->stage, &change->chosen, parent, before);
-    }
     TRP_EACH_ITEM (object, change->chosen) {
         done = done && (*object == before || move_under(change->stage->world, *object, parent));
     }
-    done = done && write_stage(change);
+    done = done && trp_edit_write_stage(change->edit);
     for (uint32_t i = 0; done && before && i < change->chosen.count; i++) {
-        put_before(change, change->chosen.items[i], trp_part_of(&change->writer, before)->element);
+        put_before(change, change->chosen.items[i],
+                   trp_part_of(&change->edit->writer, before)->element);
     }
     return trp_done(done);
 }
 
 TRP_METHOD(object, reparent) {
-    return run(call, reparent);
+    return run(call, (Action){reparent}, TRP_ITS_TURN);
 }
 
 static json_t *delete_objects(Change *change, TrpCall *call) {
     if (!choose(change, call, "deleted")) {
         return NULL;
-    }
-    if (!change->document) {
-        return trp_local_delete(change->stage, &change->chosen, &change->notes);
     }
     TrpRemoval removal;
     bool done = trp_removal_start(&removal, change->stage, &change->chosen, &change->notes);
@@ -244,31 +209,46 @@ static json_t *delete_objects(Change *change, TrpCall *call) {
     for (uint32_t i = 0; done && i < change->chosen.count; i++) {
         trp_destroy(change->chosen.items[i]);
     }
-    done = done && write_stage(change) && trp_removal_note_dangling(&removal);
+    done = done && trp_edit_write_stage(change->edit) && trp_removal_note_dangling(&removal);
     trp_removal_free(&removal);
     return trp_done(done);
 }
 
 TRP_METHOD(object, delete) {
-    return run(call, delete_objects);
+    return run(call, (Action){delete_objects}, TRP_ALL_IT_AFFECTS);
 }
 
 /* ---- Copies and prefabs ---- */
 
+/* An excerpt lacks most siblings, so the names come from the file's own stage. */
+static json_t *name_copies(const Change *change) {
+    const TrpStage *whole = change->stage->file->stage;
+    TrpBuffer address = trp_editor_buffer(change->editor);
+    TrpObjects originals = {0};
+    bool done = true;
+    TRP_EACH_ITEM (object, change->chosen) {
+        trp_buffer_truncate(&address, 0);
+        trp_stage_address(change->stage, *object, &address);
+        done =
+            done && !address.failed &&
+            trp_list_push(&address.allocator, &originals, trp_stage_look_up(whole, address.data));
+    }
+    json_t *names =
+        done || trp_editor_ran_out(change->editor) ? trp_names_for_copies(whole, &originals) : NULL;
+    trp_list_free(&address.allocator, &originals);
+    trp_buffer_free(&address);
+    return names;
+}
+
 static json_t *duplicate(Change *change, TrpCall *call) {
-    json_t *names = choose(change, call, "duplicated")
-                        ? trp_names_for_copies(change->stage, &change->chosen)
-                        : NULL;
-    json_t *addresses = !names ? NULL
-                        : change->document
-                            ? trp_duplicate_objects(change->stage, &change->chosen, names)
-                            : trp_local_duplicate(change->stage, &change->chosen, names);
+    json_t *names = choose(change, call, "duplicated") ? name_copies(change) : NULL;
+    json_t *addresses = names ? trp_duplicate_objects(change->stage, &change->chosen, names) : NULL;
     json_decref(names);
     return json_pack("{so}", "addresses", addresses);
 }
 
 TRP_METHOD(object, duplicate) {
-    return run(call, duplicate);
+    return run(call, (Action){duplicate}, TRP_ITS_VALUES | TRP_ALL_BELOW);
 }
 
 static json_t *make_prefab(Change *change, TrpCall *call) {
@@ -305,6 +285,5 @@ static json_t *make_prefab(Change *change, TrpCall *call) {
 }
 
 TRP_METHOD(object, make_prefab) {
-    Change change;
-    return end(&change, begin(&change, call) ? make_prefab(&change, call) : NULL);
+    return run(call, (Action){make_prefab}, TRP_ALL_IT_AFFECTS);
 }

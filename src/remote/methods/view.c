@@ -54,8 +54,7 @@ TRP_METHOD(view, changes) {
     if (!stage || !trp_call_read(call, "{s?I}", "since", &since)) {
         return NULL;
     }
-    trp_splice_prepare(stage);
-    return trp_view_changes(stage, (uint64_t)since);
+    return trp_splice_prepare(stage) ? trp_view_changes(stage, (uint64_t)since) : NULL;
 }
 
 /* The game may have destroyed the layer since the page heard of it, which is no mistake. */

@@ -22,12 +22,25 @@ void trp_address_extend(TrpBuffer *address, const char *rest) {
     }
 }
 
-void trp_subject_address(const TrpElement *element, TrpBuffer *address) {
-    while (element && !trp_holds_node(element) && element->kind != TRP_XML_REMOVE) {
-        element = element->parent;
+/* Moves `*element` out to the one that names its subject, and gives the declaration at which that
+ * subject's address starts. Either may be NULL. */
+static const TrpElement *find_subject(const TrpElement **element) {
+    while (*element && !trp_declares_node(*element) && !trp_is_edit(*element)) {
+        *element = (*element)->parent;
     }
-    const TrpElement *declaration =
-        !element || trp_declares_node(element) ? element : trp_enclosing_actor(element);
+    return !*element || trp_declares_node(*element) ? *element : trp_enclosing_actor(*element);
+}
+
+const char *trp_subject_id(const TrpElement *element) {
+    const TrpElement *declaration = find_subject(&element);
+    const char *id = declaration ? trp_element_get(declaration, "id")
+                     : element   ? trp_element_get(element, "target")
+                                 : NULL;
+    return id ? id : ".";
+}
+
+void trp_subject_address(const TrpElement *element, TrpBuffer *address) {
+    const TrpElement *declaration = find_subject(&element);
     trp_address_extend(address, declaration ? trp_element_get(declaration, "id") : NULL);
     trp_address_extend(address, element != declaration ? trp_element_get(element, "target") : NULL);
     trp_buffer_append(address, ".", !address->length);

@@ -15,6 +15,21 @@ void trp_address_extend(TrpBuffer *address, const char *rest);
  * other element is about the object of the one that holds it. */
 void trp_subject_address(const TrpElement *element, TrpBuffer *address);
 
+/* The same without a buffer, but only the id at the address's start is sure to be right. */
+const char *trp_subject_id(const TrpElement *element);
+
+TRP_INLINE bool trp_is_edit(const TrpElement *element) {
+    return element->kind == TRP_XML_OVERRIDE || element->kind == TRP_XML_REMOVE;
+}
+
+/* The node that the file itself declares, and that is this one or brings it along. */
+TRP_INLINE uint32_t trp_baked_head(const TrpBaked *baked, uint32_t node) {
+    while (node && baked->nodes.items[node].scope) {
+        node = baked->nodes.items[node].scope;
+    }
+    return node;
+}
+
 /* A map's key for the id at which an address starts. */
 TRP_INLINE uint64_t trp_first_id_key(const char *address) {
     return trp_hash(address, strcspn(address, "/"), 0) | 1;

@@ -7,6 +7,7 @@
 
 #include "remote/refactor/addresses.h"
 #include "remote/refactor/survey.h"
+#include "remote/splice/scene_index.h"
 
 typedef enum Fate { UNDECIDED, BEING_DECIDED, STAYS, MOVES } Fate;
 
@@ -328,18 +329,28 @@ static void update_other_file(void *user, const TrpAddressUse *use) {
     json_decref(address);
 }
 
+/* A scene is asked through its index, which also knows what an excerpt folds away. */
+static bool uses_class(const TrpSurvey *survey, const char *name) {
+    if (survey->file->kind == TRP_XML_SCENE) {
+        const TrpSceneIndex *index = trp_scene_index(survey->editor, survey->file);
+        return index && trp_mention_next(index, TRP_INSTANTIATES, name, NULL);
+    }
+    const TrpElement *root = trp_document_root(survey->document), *at = root;
+    while (at && !trp_text_is(trp_element_get(at, at == root ? "extends" : "class"), name)) {
+        at = trp_tree_next(at, root);
+    }
+    return at != NULL;
+}
+
 /* Objects whose class of that name is missing would all become instances of the new prefab. */
 static bool check_name_is_unused(TrpEditor *editor, const char *name) {
     TrpSurvey survey;
     bool is_unused = trp_survey_open(&survey, editor, NULL);
     while (is_unused && trp_survey_next(&survey)) {
-        const TrpElement *root = trp_document_root(survey.document);
-        for (const TrpElement *at = root; is_unused && at; at = trp_tree_next(at, root)) {
-            is_unused = !trp_text_is(trp_element_get(at, at == root ? "extends" : "class"), name) ||
-                        trp_refuse(editor, TRP_DUPLICATE_NAME,
-                                   "%s uses a class '%s' that is missing; choose another name",
-                                   survey.file->path, name);
-        }
+        is_unused = !uses_class(&survey, name) ||
+                    trp_refuse(editor, TRP_DUPLICATE_NAME,
+                               "%s uses a class '%s' that is missing; choose another name",
+                               survey.file->path, name);
     }
     trp_survey_close(&survey);
     return is_unused;

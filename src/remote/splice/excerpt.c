@@ -2,100 +2,107 @@
 
 #include "remote/refactor/addresses.h"
 
-TrpPart *trp_declared_part(const TrpStage *stage, const char *address) {
-    uint32_t node =
-        address ? trp_baked_part(stage->baked, 0, address, strcspn(address, "/")) : TRP_NO_NODE;
-    return node != TRP_NO_NODE ? &stage->tree.groups->parts[node] : NULL;
+static TrpEditor *editor_of(const TrpExcerpt *excerpt) {
+    return excerpt->focus->index->editor;
 }
 
-static bool list_declaration(TrpExcerpt *excerpt, TrpElement *original, TrpExtent extent) {
-    TrpEditor *editor = excerpt->stage->editor;
-    const char *id = trp_element_get(original, "id");
-    return id && ((trp_map_add(&editor->io.allocator, &excerpt->ids, trp_first_id_key(id)) &&
-                   trp_list_push(&editor->io.allocator, &excerpt->declarations,
-                                 ((TrpExcerpted){original, extent}))) ||
-                  trp_editor_ran_out(editor));
+/* Of the children between two that are shown. NULL stands for the holder's start or end. */
+static bool add_fold(TrpExcerpt *excerpt, TrpElement *holder, const TrpElement *before,
+                     const TrpElement *after) {
+    TrpFold fold = {holder, before ? before->next : holder->first_child,
+                    .last = after ? after->previous : holder->last_child};
+    return fold.first == after ||
+           trp_list_push(&editor_of(excerpt)->io.allocator, &excerpt->folds, fold);
 }
 
-/* A move reaches outside the actor. So does a component in an override, whose own overrides are
- * about the actor's parts although it is on another actor. */
-static bool can_copy(const TrpElement *element, TrpExtent extent) {
-    return element->kind == TRP_XML_OVERRIDE
-               ? !trp_element_get(element, "parent")
-               : extent == TRP_COPY_WHOLE || element->kind != TRP_XML_COMPONENT ||
-                     element->parent->kind == TRP_XML_ACTOR;
-}
-
-bool trp_excerpt_add(TrpExcerpt *excerpt, TrpElement *actor, TrpExtent extent) {
-    const char *id = actor && actor->kind == TRP_XML_ACTOR ? trp_element_get(actor, "id") : NULL;
-    if (!id || trp_map_find(&excerpt->ids, trp_first_id_key(id))) {
-        return id != NULL;
-    }
-    if (!excerpt->document) {
-        excerpt->document = trp_document_create("scene", &excerpt->stage->editor->io);
-    }
-    TrpDocument *document = excerpt->document;
-    if (!document) {
-        return false;
-    }
-    document->path = excerpt->stage->file->path;
-    /* `holder` is the copy of `open`, the innermost original that the walk is inside. */
-    TrpElement *holder = trp_document_root(document);
-    const TrpElement *open = actor->parent;
-    for (TrpElement *at = actor; at && holder;) {
-        for (; open != at->parent; open = open->parent) {
-            holder = holder->parent;
-        }
-        bool is_left_out = at != actor && extent != TRP_COPY_WHOLE && at->kind == TRP_XML_ACTOR;
-        if (is_left_out || (extent == TRP_COPY_STUB && at->kind == TRP_XML_SET)) {
-            at = trp_element_after(at, actor);
-            continue;
-        }
-        if (!can_copy(at, extent) ||
-            (trp_declares_node(at) && !list_declaration(excerpt, at, extent))) {
-            return false;
-        }
-        TrpElement *copy = trp_markup_copy(document, holder, at, !trp_holds_node(at));
-        if (trp_holds_node(at)) {
-            holder = copy;
-            open = at;
-        }
-        at = trp_holds_node(at) ? trp_element_walk(at, actor) : trp_element_after(at, actor);
-    }
-    return !document->failed;
-}
-
-/* An address that leads nowhere in the scene gets no stub, and so draws its warning here too. */
-static bool add_stubs(TrpExcerpt *excerpt) {
-    const TrpElement *root = trp_document_root(excerpt->document);
+/* It goes backwards, since most new objects stand last. */
+static bool list_folds(TrpExcerpt *excerpt, const TrpShown *holder) {
+    const TrpElement *after = NULL;
+    const TrpElement *at =
+        holder->child_count == 1 ? holder->one_child : holder->element->last_child;
     bool done = true;
-    for (const TrpElement *at = root; at && done; at = trp_element_walk(at, root)) {
-        const char *address = trp_address_attribute(at) ? trp_element_get(at, "ref") : NULL;
-        const TrpPart *target = address && !trp_map_find(&excerpt->ids, trp_first_id_key(address))
-                                    ? trp_declared_part(excerpt->stage, address)
-                                    : NULL;
-        TrpElement *element = target ? target->element : NULL;
-        done = !element ||
-               trp_excerpt_add(excerpt, element->kind == TRP_XML_ACTOR ? element : element->parent,
-                               TRP_COPY_STUB);
+    for (uint32_t left = holder->child_count; done && left; at = at->previous) {
+        if (trp_focus_shown(excerpt->focus, at)) {
+            done = add_fold(excerpt, holder->element, at, after);
+            after = at;
+            left--;
+        }
+    }
+    return done && add_fold(excerpt, holder->element, NULL, after);
+}
+
+/* Puts the siblings from `first` to `last` between two of the holder's children. */
+static void link_run(TrpElement *holder, TrpElement *before, TrpElement *first, TrpElement *last,
+                     TrpElement *after) {
+    *(before ? &before->next : &holder->first_child) = first;
+    *(after ? &after->previous : &holder->last_child) = last;
+    first->previous = before;
+    last->next = after;
+}
+
+void trp_excerpt_fold(TrpExcerpt *excerpt) {
+    TRP_EACH_ITEM (fold, excerpt->folds) {
+        fold->stand_in = (TrpElement){"", "", fold->holder, .kind = TRP_XML_COMMENT};
+        link_run(fold->holder, fold->first->previous, &fold->stand_in, &fold->stand_in,
+                 fold->last->next);
+    }
+}
+
+bool trp_excerpt_unfold(TrpExcerpt *excerpt) {
+    bool is_intact = true;
+    TRP_EACH_ITEM (fold, excerpt->folds) {
+        const TrpElement *stand_in = &fold->stand_in;
+        is_intact &= stand_in->parent == fold->holder;
+        if (stand_in->parent == fold->holder) {
+            link_run(fold->holder, stand_in->previous, fold->first, fold->last, stand_in->next);
+        }
+    }
+    return is_intact;
+}
+
+/* The two documents are alike, so they are walked side by side. */
+static bool adapt_copy(TrpExcerpt *excerpt, TrpDocument *copy) {
+    const TrpElement *root = trp_document_root(excerpt->focus->index->document);
+    TrpElement *copied = trp_document_root(copy);
+    bool done = true;
+    for (TrpElement *at = trp_tree_next(root, root); done && at; at = trp_tree_next(at, root)) {
+        copied = trp_tree_next(copied, trp_document_root(copy));
+        const char *id = at->kind == TRP_XML_ACTOR ? trp_element_get(at, "id") : NULL;
+        done = (!id || trp_focus_wants(excerpt->focus, id) != TRP_ITS_PLACE ||
+                trp_element_set(copy, copied, "class", "Actor")) &&
+               (!(trp_declares_node(at) || trp_is_edit(at)) ||
+                trp_list_push(&editor_of(excerpt)->io.allocator, &excerpt->tree, at) ||
+                trp_editor_ran_out(editor_of(excerpt)));
     }
     return done;
 }
 
-bool trp_excerpt_bake(TrpExcerpt *excerpt) {
-    if (!excerpt->document || !add_stubs(excerpt)) {
+bool trp_excerpt_bake(TrpExcerpt *excerpt, const TrpFocus *focus) {
+    *excerpt = (TrpExcerpt){.focus = focus};
+    TRP_EACH_ITEM (shown, focus->shown) {
+        if ((trp_holds_node(shown->element) || shown->element->kind == TRP_XML_SCENE) &&
+            !list_folds(excerpt, shown)) {
+            return trp_editor_ran_out(editor_of(excerpt));
+        }
+    }
+    trp_excerpt_fold(excerpt);
+    TrpDocument *copy = trp_document_copy(focus->index->document);
+    bool is_copied = copy && adapt_copy(excerpt, copy);
+    (void)trp_excerpt_unfold(excerpt);
+    if (!is_copied) {
+        trp_document_free(copy);
         return false;
     }
     excerpt->baked =
-        trp_project_bake_scene(trp_project_of(excerpt->stage->baked->registry), excerpt->document);
-    excerpt->document = excerpt->baked ? excerpt->document : NULL;
-    return excerpt->baked && trp_check_baked(excerpt->baked, excerpt->document);
+        trp_project_bake_scene(trp_project_of(editor_of(excerpt)->catalog.registry), copy);
+    return excerpt->baked != NULL;
 }
 
 void trp_excerpt_free(TrpExcerpt *excerpt) {
-    const TrpAllocator *allocator = &excerpt->stage->editor->io.allocator;
-    trp_document_free(excerpt->baked ? NULL : excerpt->document);
-    trp_baked_release(excerpt->baked);
-    trp_list_free(allocator, &excerpt->declarations);
-    trp_map_free(allocator, &excerpt->ids);
+    if (excerpt->focus) {
+        trp_list_free(&editor_of(excerpt)->io.allocator, &excerpt->folds);
+        trp_list_free(&editor_of(excerpt)->io.allocator, &excerpt->tree);
+        trp_baked_release(excerpt->baked);
+    }
+    *excerpt = (TrpExcerpt){0};
 }

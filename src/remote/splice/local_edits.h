@@ -1,25 +1,28 @@
-/* Structural edits that touch only a few elements of a scene, and so cost the same in any size of
- * scene. They take objects that the scene itself declares, and that no override moves.
- *
- * Each gives the method's result. NULL means that the edit is not local, or is wrong: the caller
- * then takes it back and makes it with the tree writer, which reports any mistake. */
+/* Edits of a tree that cost what they change. In a scene, the edit gets a stage of an excerpt, and
+ * the scene's document folded to match. In a prefab, or if it is about much of a scene, it gets the
+ * whole. It cannot tell the two apart. */
 #ifndef TRP_REMOTE_SPLICE_LOCAL_EDITS_H
 #define TRP_REMOTE_SPLICE_LOCAL_EDITS_H
 
 #include "remote/call.h"
-#include "remote/refactor/notes.h"
+#include "remote/splice/focus.h"
 
-/* `name` and `position` may be NULL. */
-json_t *trp_local_add(TrpStage *stage, const TrpClass *cls, const TrpActor *parent,
-                      const char *name, const TrpVec3 *position);
-json_t *trp_local_rename(TrpStage *stage, TrpObject *object, const char *name);
+typedef struct TrpTreeEdit {
+    TrpCall *call;
+    /* What it needs to see of the request's objects, and of those that are only named. */
+    unsigned wants;
+    const char *named[2];
+    /* Gives the method's result. It may run again, once all that it did has been taken back. It may
+     * leave the stage's objects in any state. */
+    json_t *(*run)(struct TrpTreeEdit *edit);
+    const void *user;
 
-/* No object may lie below another. */
-json_t *trp_local_delete(TrpStage *stage, const TrpObjects *objects, TrpNotes *notes);
-/* This one gives only the addresses of the copies. */
-json_t *trp_local_duplicate(TrpStage *stage, const TrpObjects *objects, const json_t *names);
-/* `before` may be NULL. */
-json_t *trp_local_reparent(TrpStage *stage, const TrpObjects *objects, TrpActor *parent,
-                           const TrpObject *before);
+    TrpStage *stage;      /* not stale, and its document may be changed */
+    TrpTreeWriter writer; /* once the stage has been written */
+} TrpTreeEdit;
+
+json_t *trp_edit_tree(TrpTreeEdit edit);
+/* Makes the smallest edit of the document that gives the stage's objects as they are now. */
+bool trp_edit_write_stage(TrpTreeEdit *edit);
 
 #endif

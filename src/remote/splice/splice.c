@@ -4,47 +4,151 @@
 #include "remote/problems.h"
 #include "remote/refactor/addresses.h"
 #include "remote/splice/excerpt.h"
-#include "remote/splice/mentions.h"
 #include "remote/view/views.h"
 #include "world/graft.h"
 
+enum { MOST_ROUNDS = 4, SPARE_BYTES = 1 << 20 };
+
 /* What becomes of one of the excerpt's nodes. */
 typedef struct Counterpart {
-    uint32_t node;       /* the scene's */
-    TrpElement *element; /* that declares it, if the scene does */
-    TrpExtent extent;
-    bool is_new;
+    uint32_t node;       /* the scene's; TRP_NO_NODE until a new one is appended */
+    uint32_t head;       /* the excerpt's node whose declaration brings it */
+    unsigned wants;      /* of that declaration */
+    uint32_t last_actor; /* among its children so far; 0 for none */
+    bool is_new;         /* its object is */
+    bool is_touched;     /* the viewport has been told of it, and so of all below it */
 } Counterpart;
 
 typedef struct Splice {
+    TrpEditor *editor;
     TrpStage *stage;
     TrpBaked *baked;
     TrpPart *parts;
+    TrpFocus focus;
     TrpExcerpt excerpt;
     Counterpart *counterparts; /* by the excerpt's node */
-    TrpMap unordered; /* the elements of actors that await their turn among their siblings */
+    TrpMap matches;            /* the excerpt's node, by the scene's plus one */
     TrpArena arena;
     TrpBuffer address;
 } Splice;
 
 static bool check_memory(const Splice *splice, bool is_fine) {
-    return is_fine || trp_editor_ran_out(splice->stage->editor);
+    return is_fine || trp_editor_ran_out(splice->editor);
 }
 
-/* NULL if the stage has no such element yet. */
-static TrpPart *part_of_element(const Splice *splice, const TrpElement *element) {
-    TrpPart *part = element->kind == TRP_XML_SCENE
-                        ? splice->parts
-                        : trp_declared_part(splice->stage, trp_element_get(element, "id"));
-    return part && part->element == element ? part : NULL;
+static const TrpBakedNode *source_of(const Splice *splice, uint32_t node) {
+    return &splice->excerpt.baked->nodes.items[node];
 }
 
-static TrpActor *actor_of_element(const Splice *splice, const TrpElement *element) {
-    const TrpPart *part = element->kind == TRP_XML_ACTOR ? part_of_element(splice, element) : NULL;
-    return part ? (TrpActor *)part->object : NULL;
+static TrpObject *object_of(const Splice *splice, uint32_t node) {
+    return node != TRP_NO_NODE ? (TrpObject *)splice->parts[node].object : NULL;
 }
 
-/* ---- Deleting and moving ---- */
+/* Each declared node starts a list of the parts that it brings. */
+static void list_parts(TrpStage *stage, uint32_t first) {
+    for (uint32_t node = first; node < stage->baked->nodes.count; node++) {
+        uint32_t head = trp_baked_head(stage->baked, node);
+        if (head != node) {
+            stage->next_parts[node] = stage->next_parts[head];
+            stage->next_parts[head] = node;
+        }
+    }
+}
+
+/* ---- Comparing the excerpt with the stage ---- */
+
+/* Whether the stage's object for that node of the excerpt, or the lack of one, can stay. */
+static bool is_same_object(const Splice *splice, uint32_t node) {
+    const Counterpart *own = &splice->counterparts[node];
+    if (own->node == TRP_NO_NODE) {
+        return false;
+    }
+    const TrpBakedNode *now = source_of(splice, node),
+                       *known = &splice->baked->nodes.items[own->node];
+    return now->removed == !object_of(splice, own->node) &&
+           (own->wants == TRP_ITS_PLACE ||
+            (now->cls == known->cls && now->is_stand_in == known->is_stand_in));
+}
+
+static bool find_counterparts(Splice *splice) {
+    const TrpBaked *source = splice->excerpt.baked;
+    trp_map_free(&splice->arena.allocator, &splice->matches);
+    splice->counterparts = trp_arena_new(&splice->arena, Counterpart, source->nodes.count);
+    bool done = splice->counterparts != NULL;
+    for (uint32_t node = 0; done && node < source->nodes.count; node++) {
+        uint32_t head = trp_baked_head(source, node);
+        trp_buffer_truncate(&splice->address, 0);
+        trp_baked_address(source, 0, node, &splice->address);
+        const char *address = trp_buffer_text(&splice->address);
+        uint32_t known = trp_baked_find(splice->baked, 0, address);
+        splice->counterparts[node] =
+            (Counterpart){known, head, .wants = trp_focus_wants(&splice->focus, address)};
+        done = !splice->address.failed &&
+               (known == TRP_NO_NODE ||
+                trp_map_set_number(&splice->arena.allocator, &splice->matches, known + 1u, node));
+    }
+    return check_memory(splice, done);
+}
+
+/* The scene's node that the object in focus declares, if the excerpt has the last word on it. */
+static uint32_t first_node(const Splice *splice, const TrpFocused *object) {
+    uint32_t head = trp_wants(object->wants, TRP_ITS_VALUES)
+                        ? trp_baked_part(splice->baked, 0, object->id, strcspn(object->id, "/"))
+                        : TRP_NO_NODE;
+    return head != TRP_NO_NODE ? head : 0;
+}
+
+static bool is_gone(const Splice *splice, uint32_t node) {
+    return *splice->baked->nodes.items[node].id && !trp_map_find(&splice->matches, node + 1u);
+}
+
+/* An object that comes, goes or changes its class affects others, which the focus must take in. */
+static void widen_focus(Splice *splice) {
+    TrpFocus *focus = &splice->focus;
+    for (uint32_t i = 0, count = focus->objects.count; i < count; i++) {
+        const char *id = focus->objects.items[i].id;
+        for (uint32_t node = first_node(splice, &focus->objects.items[i]); node;
+             node = splice->stage->next_parts[node]) {
+            if (is_gone(splice, node)) {
+                trp_focus_add(focus, id, TRP_ITS_TURN | TRP_ITS_REFERRERS | TRP_BELOW_ITS_PARTS);
+            }
+        }
+    }
+    for (uint32_t node = 1; node < splice->excerpt.baked->nodes.count; node++) {
+        const Counterpart *own = &splice->counterparts[node];
+        if (!is_same_object(splice, node)) {
+            trp_focus_add(focus, trp_focus_find(focus, source_of(splice, own->head)->id)->id,
+                          TRP_ALL_IT_AFFECTS & ~(own->head == node ? 0u : TRP_BELOW_ITSELF));
+        }
+    }
+}
+
+/* ---- Nodes ---- */
+
+static bool is_doomed(const Splice *splice, const TrpObject *object) {
+    const TrpMapEntry *match = trp_map_find(&splice->matches, object->node_ + 1u);
+    return !match || !is_same_object(splice, (uint32_t)match->number);
+}
+
+static bool move_under(const Splice *splice, TrpObject *object, TrpActor *parent) {
+    TrpActor *actor = trp_cast(TrpActor, object);
+    if (!actor) {
+        trp_view_touch(splice->stage, object, NULL);
+        trp_graft_move_component(object, parent);
+    }
+    return !actor || trp_parent(actor) == parent || trp_attach_(actor, parent, false);
+}
+
+static void destroy(const Splice *splice, uint32_t node) {
+    TrpObject *root = object_of(splice, node);
+    if (root) {
+        trp_view_touch(splice->stage, root, NULL);
+        TRP_EACH_IN_TREE (object, root) {
+            splice->parts[object->node_].object = NULL;
+        }
+        trp_destroy(root);
+    }
+}
 
 /* Frees the node's id for use again. Its hash is one of its own, since the index of ids would take
  * two equal ones for a clash. */
@@ -55,132 +159,34 @@ static void retire(TrpBaked *baked, uint32_t index) {
     node->removed = true;
 }
 
-static void prune(Splice *splice, const TrpPart *top) {
-    TrpObject *root = (TrpObject *)top->object;
-    const TrpElement *element = top->element;
-    trp_view_touch(splice->stage, root, NULL);
-    TRP_EACH_IN_TREE (object, root) {
-        splice->parts[object->node_].object = NULL;
-    }
-    trp_destroy(root);
-    for (const TrpElement *at = element; at; at = trp_tree_next(at, element)) {
-        const TrpPart *part = trp_declares_node(at) ? part_of_element(splice, at) : NULL;
-        if (part) {
-            retire(splice->baked, trp_part_node(part));
-        }
-    }
-}
-
-/* The part of the element that holds a declaration, if only the order there matters. */
-static TrpPart *open_parent(const Splice *splice, const TrpElement *element) {
-    TrpPart *parent = part_of_element(splice, element->parent);
-    if (!trp_holds_its_children(parent)) {
-        return NULL;
-    }
-    parent->nest = parent->element;
-    return parent;
-}
-
-/* A component comes with its actor's values, so one that has moved comes again as a new one. A
- * reference to it would not follow. */
-static bool drop_moved_component(Splice *splice, const TrpPart *part) {
-    bool can_drop = part->object && !trp_mention_next(splice->stage, part->element, NULL);
-    if (can_drop) {
-        prune(splice, part);
-    }
-    return can_drop;
-}
-
-static bool follow_placing(Splice *splice, TrpElement *element) {
-    TrpPart *part = part_of_element(splice, element);
-    if (!trp_is_in_document(splice->stage, element)) {
-        bool is_there = part && part->object;
-        if (is_there) {
-            prune(splice, part);
-        }
-        return is_there;
-    }
-    const TrpPart *parent = open_parent(splice, element);
-    if (!parent || element->kind != TRP_XML_ACTOR) {
-        return parent && (!part || drop_moved_component(splice, part));
-    }
-    if (!check_memory(splice, trp_map_add(&splice->arena.allocator, &splice->unordered,
-                                          trp_pointer_key(element)))) {
-        return false;
-    }
-    if (!part) {
-        return trp_excerpt_add(&splice->excerpt, element, TRP_COPY_WHOLE);
-    }
-    splice->baked->nodes.items[trp_part_node(part)].parent = trp_part_node(parent);
-    trp_view_touch(splice->stage, (TrpObject *)part->object, NULL);
-    return part->object && trp_attach_((TrpActor *)part->object, (TrpActor *)parent->object, false);
-}
-
-static bool is_unordered(const Splice *splice, const TrpElement *element) {
-    return trp_map_find(&splice->unordered, trp_pointer_key(element)) != NULL;
-}
-
-/* Orders the whole run of such actors from here on, backwards from the sibling that follows it. */
-static void order_run(Splice *splice, const TrpElement *first) {
-    const TrpActor *parent = (const TrpActor *)part_of_element(splice, first->parent)->object;
-    const TrpElement *at = first;
-    TrpActor *next = NULL;
-    for (; at->next && !next; at = at->next) {
-        next = is_unordered(splice, at->next) ? NULL : actor_of_element(splice, at->next);
-        next = next && trp_parent(next) == parent ? next : NULL;
-    }
-    for (; at != first->previous; at = at->previous) {
-        TrpActor *actor = is_unordered(splice, at) ? actor_of_element(splice, at) : NULL;
-        if (actor) {
-            trp_graft_put_before(actor, next);
-            trp_map_remove(&splice->unordered, trp_pointer_key(at));
-            next = actor;
-        }
-    }
-}
-
-/* ---- Taking over the excerpt's nodes ---- */
-
-/* New values use one up too, so that a whole bake now and then frees the old images. */
-static bool take_spare_node(Splice *splice) {
-    uint32_t *spare = &splice->stage->tree.spare_nodes;
-    bool has_one = *spare != 0;
-    *spare -= has_one;
-    return has_one;
-}
-
-/* A new node is numbered here, and appended later in the same order. */
-static bool find_counterparts(Splice *splice) {
-    const TrpBaked *source = splice->excerpt.baked;
-    Counterpart *all = splice->counterparts =
-        trp_arena_new(&splice->arena, Counterpart, source->nodes.count);
-    if (!check_memory(splice, all != NULL)) {
-        return false;
-    }
+/* An object that outlives its parent waits under the root. */
+static bool drop_objects(Splice *splice) {
+    uint32_t count = splice->excerpt.baked->nodes.count;
     bool done = true;
-    TRP_EACH_ITEM (each, splice->excerpt.declarations) {
-        const char *id = trp_element_get(each->original, "id");
-        const TrpPart *known = trp_declared_part(splice->stage, id);
-        all[trp_baked_find(source, 0, id)] = (Counterpart){0, each->original, each->extent, !known};
-        done &= !known || known->element == each->original;
+    for (uint32_t node = 1; done && node < count; node++) {
+        Counterpart *own = &splice->counterparts[node];
+        TrpObject *object = object_of(splice, own->node);
+        own->is_new = !is_same_object(splice, node);
+        done = !object || own->is_new || !is_doomed(splice, &trp_parent(object)->super) ||
+               move_under(splice, object, (TrpActor *)splice->stage->root);
     }
-    uint32_t count = splice->baked->nodes.count;
-    for (uint32_t node = 1; done && node < source->nodes.count; node++) {
-        uint32_t head = node;
-        while (source->nodes.items[head].scope) {
-            head = source->nodes.items[head].scope;
+    for (uint32_t node = 1; done && node < count; node++) {
+        if (splice->counterparts[node].is_new) {
+            destroy(splice, splice->counterparts[node].node);
         }
-        Counterpart *own = &all[node];
-        own->extent = all[head].extent;
-        own->is_new = all[head].is_new;
-        trp_buffer_truncate(&splice->address, 0);
-        trp_baked_address(source, 0, node, &splice->address);
-        own->node = own->is_new
-                        ? count++
-                        : trp_baked_find(splice->baked, 0, trp_buffer_text(&splice->address));
-        done = check_memory(splice, !splice->address.failed) && own->node != TRP_NO_NODE &&
-               (own->extent == TRP_COPY_STUB || take_spare_node(splice));
     }
+    /* The viewport is told by address, so all go before any loses its id. */
+    for (int retires = 0; done && retires < 2; retires++) {
+        TRP_EACH_ITEM (object, splice->focus.objects) {
+            for (uint32_t node = first_node(splice, object); node;
+                 node = splice->stage->next_parts[node]) {
+                if (is_gone(splice, node)) {
+                    retires ? retire(splice->baked, node) : destroy(splice, node);
+                }
+            }
+        }
+    }
+    trp_world_flush(splice->stage->world);
     return done;
 }
 
@@ -193,180 +199,222 @@ static void renumber(void *user, TrpHandle *ref, const TrpType *type) {
                : trp_node_ref(splice->counterparts[node].node) | (*ref & TRP_UNFIT_);
 }
 
-static TrpObject *copy_image(Splice *splice, const TrpBakedNode *source) {
+static bool take_node(Splice *splice, uint32_t index) {
     TrpBaked *baked = splice->baked;
-    const TrpType *layout = &source->cls->layout;
-    TrpObject *image = trp_arena_take(&baked->arena, layout->size, layout->alignment);
+    uint32_t own = splice->counterparts[index].node;
+    TrpBakedNode node = *source_of(splice, index), *known = &baked->nodes.items[own];
+    const TrpType *layout = &node.cls->layout;
+    TrpObject *image = known->cls == node.cls
+                           ? known->image
+                           : trp_arena_take(&baked->arena, layout->size, layout->alignment);
     if (!image || !trp_value_own((TrpStore){&baked->storage, &baked->registry->names}, layout,
-                                 memcpy(image, source->image, layout->size), TRP_COPY_BAKED)) {
-        return NULL;
+                                 memcpy(image, node.image, layout->size), TRP_COPY_BAKED)) {
+        return false;
     }
     trp_value_visit_refs(layout, image, renumber, splice);
-    return image;
+    node.image = image;
+    if (index) {
+        /* The ids of a prefab's parts are interned. */
+        node.id = known->id    ? known->id
+                  : node.scope ? node.id
+                               : trp_arena_text(&baked->arena, node.id, strlen(node.id));
+        node.parent = splice->counterparts[node.parent].node;
+        node.scope = splice->counterparts[node.scope].node;
+        splice->parts[own].element = NULL;
+    }
+    node.end = index ? own + 1 : known->end;
+    *known = node;
+    splice->parts[own].edits = NULL;
+    return !index || node.id;
 }
 
-static bool append_node(Splice *splice, TrpBakedNode node, const Counterpart *own) {
+static bool take_nodes(Splice *splice) {
     TrpBaked *baked = splice->baked;
-    TrpElement *element = own->element;
-    /* The excerpt has at its top what the scene has anywhere. */
-    bool is_at_top = !node.parent && !node.removed;
-    const TrpPart *holder = is_at_top && element ? part_of_element(splice, element->parent) : NULL;
-    node.parent = holder ? trp_part_node(holder) : splice->counterparts[node.parent].node;
-    node.scope = splice->counterparts[node.scope].node;
-    node.id = element ? trp_arena_text(&baked->arena, node.id, strlen(node.id)) : node.id;
-    node.end = own->node + 1;
-    if (!check_memory(splice,
-                      node.id && trp_list_push(&baked->registry->allocator, &baked->nodes, node))) {
-        return false;
-    }
-    if (!trp_baked_index_all(baked)) {
-        return false;
-    }
-    TrpPart *part = &splice->parts[own->node], *parent = &splice->parts[node.parent];
-    *part = (TrpPart){.group = splice->parts->group, .element = element};
-    if (node.removed) {
-        return true;
-    }
-    if (element) {
-        parent->is_scattered |= parent->nest && parent->nest != element->parent;
-        parent->nest = element->parent;
-    }
-    TrpObject *object = parent->object ? trp_graft_create(splice->stage->root, own->node) : NULL;
-    return object && trp_tree_adopt(&splice->stage->tree, part, object);
-}
-
-static bool take_node(Splice *splice, TrpBakedNode node, const Counterpart *own) {
-    if (!check_memory(splice, (node.image = copy_image(splice, &node)) != NULL)) {
-        return false;
-    }
-    if (own->is_new) {
-        return append_node(splice, node, own);
-    }
-    TrpBakedNode *known = &splice->baked->nodes.items[own->node];
-    known->image = node.image;
-    known->name = node.name;
-    splice->parts[own->node].edits = NULL;
-    return known->cls == node.cls;
-}
-
-/* Components are only ever linked last, so those after a new one are linked again. */
-static bool update_object(Splice *splice, const Counterpart *own, bool follows_new) {
-    TrpObject *object = (TrpObject *)splice->parts[own->node].object;
-    if (object && follows_new) {
-        TrpActor *actor = trp_parent(object);
-        trp_unlink(splice->stage->world, object);
-        trp_link(splice->stage->world, object, actor);
-    }
-    return !object || (own->is_new ? trp_graft_bind(object) : trp_graft_refresh(object));
-}
-
-/* Tells the stage of the overrides and the references in a declaration, short of nested ones. */
-static bool note_markup(Splice *splice, TrpElement *declaration) {
-    bool done = true;
-    for (TrpElement *at = trp_tree_next(declaration, declaration); at && done;
-         at = trp_declares_node(at) ? trp_element_after(at, declaration)
-                                    : trp_tree_next(at, declaration)) {
-        if (at->kind == TRP_XML_SET) {
-            trp_mentions_note(splice->stage, at);
-        } else if (at->kind == TRP_XML_OVERRIDE || at->kind == TRP_XML_REMOVE) {
-            trp_buffer_truncate(&splice->address, 0);
-            trp_subject_address(at, &splice->address);
-            uint32_t node = trp_baked_find(splice->baked, 0, trp_buffer_text(&splice->address));
-            done = check_memory(splice, !splice->address.failed) &&
-                   (node == TRP_NO_NODE || !trp_element_get(at, "target") ||
-                    trp_part_note_edit(&splice->stage->tree, &splice->parts[node],
-                                       (TrpEdit){.element = at}));
+    uint32_t count = splice->excerpt.baked->nodes.count, first_new = baked->nodes.count;
+    for (uint32_t node = 1; node < count; node++) {
+        if (splice->counterparts[node].node != TRP_NO_NODE) {
+            continue;
         }
+        if (!splice->stage->tree.spare_nodes-- ||
+            !check_memory(splice, trp_list_add(&baked->registry->allocator, &baked->nodes))) {
+            return false;
+        }
+        splice->counterparts[node].node = baked->nodes.count - 1;
+        splice->parts[baked->nodes.count - 1] = (TrpPart){.group = splice->parts->group};
+    }
+    for (uint32_t node = 0; node < count; node++) {
+        if (trp_wants(splice->counterparts[node].wants, TRP_ITS_VALUES) &&
+            !check_memory(splice, take_node(splice, node))) {
+            return false;
+        }
+    }
+    list_parts(splice->stage, first_new);
+    return trp_baked_index_all(baked);
+}
+
+/* Tells the parts which elements declare and edit them. */
+static bool note_elements(Splice *splice) {
+    bool done = true;
+    TRP_EACH_ITEM (each, splice->excerpt.tree) {
+        TrpElement *element = *each;
+        trp_buffer_truncate(&splice->address, 0);
+        trp_subject_address(element, &splice->address);
+        const char *address = trp_buffer_text(&splice->address);
+        uint32_t node = trp_wants(trp_focus_wants(&splice->focus, address), TRP_ITS_VALUES)
+                            ? trp_baked_find(splice->baked, 0, address)
+                            : TRP_NO_NODE;
+        if (node != TRP_NO_NODE && trp_declares_node(element)) {
+            splice->parts[node].element = element;
+        } else if (node != TRP_NO_NODE && trp_element_get(element, "target")) {
+            done = done && trp_part_note_edit(&splice->stage->tree, &splice->parts[node],
+                                              (TrpEdit){.element = element});
+        }
+    }
+    return done && check_memory(splice, !splice->address.failed);
+}
+
+/* ---- Objects ---- */
+
+/* In tree order, so each parent and each earlier sibling is in its place already. Components are
+ * only ever linked last, so those after a placed one are linked again. */
+static bool place_objects(Splice *splice) {
+    bool done = true, follows_placed = false;
+    for (uint32_t node = 1; done && node < splice->excerpt.baked->count; node++) {
+        const Counterpart *own = &splice->counterparts[node];
+        Counterpart *parent = &splice->counterparts[source_of(splice, node)->parent];
+        bool is_actor = source_of(splice, node)->cls->is_actor;
+        bool is_placed = trp_wants(own->wants, TRP_ITS_TURN) || (!is_actor && follows_placed);
+        follows_placed = !is_actor && is_placed;
+        TrpObject *object = object_of(splice, own->node);
+        if (own->is_new) {
+            object = trp_graft_create(splice->stage->root, own->node);
+            done =
+                object && trp_tree_adopt(&splice->stage->tree, &splice->parts[own->node], object);
+        } else if (is_placed) {
+            done = move_under(splice, object, (TrpActor *)object_of(splice, parent->node));
+        }
+        if (done && is_actor && is_placed) {
+            trp_graft_put_after(
+                (TrpActor *)object,
+                parent->last_actor ? (TrpActor *)object_of(splice, parent->last_actor) : NULL);
+        }
+        parent->last_actor = is_actor ? own->node : parent->last_actor;
     }
     return done;
 }
 
-static bool take_excerpt(Splice *splice) {
-    bool done = trp_excerpt_bake(&splice->excerpt) && find_counterparts(splice);
-    const TrpBaked *source = splice->excerpt.baked;
-    const Counterpart *all = splice->counterparts;
-    for (uint32_t node = 1; done && node < source->nodes.count; node++) {
-        done = all[node].extent == TRP_COPY_STUB ||
-               take_node(splice, source->nodes.items[node], &all[node]);
-    }
-    bool follows_new = false;
-    for (uint32_t node = 1; done && node < source->nodes.count; node++) {
-        follows_new = !source->nodes.items[node].cls->is_actor && (follows_new || all[node].is_new);
-        done = all[node].extent == TRP_COPY_STUB ||
-               (update_object(splice, &all[node], follows_new) &&
-                (!all[node].element || note_markup(splice, all[node].element)));
+static bool give_values(Splice *splice) {
+    bool done = true;
+    for (uint32_t node = 0; done && node < splice->excerpt.baked->count; node++) {
+        Counterpart *own = &splice->counterparts[node];
+        TrpObject *object = object_of(splice, own->node);
+        bool has_values = trp_wants(own->wants, TRP_ITS_VALUES);
+        bool is_covered = node && splice->counterparts[source_of(splice, node)->parent].is_touched;
+        done = !has_values || (own->is_new ? trp_graft_bind(object) : trp_graft_refresh(object));
+        if (has_values && !is_covered) {
+            trp_view_touch(splice->stage, object, NULL);
+        }
+        own->is_touched = has_values || is_covered;
     }
     return done;
 }
 
 /* ---- The whole ---- */
 
-/* An actor that is new or gone has been dealt with whole. */
-static bool follow_values(Splice *splice, TrpElement *actor) {
-    if (!actor || !part_of_element(splice, actor)) {
-        return actor != NULL;
-    }
-    bool is_apart = !trp_is_edited_from_outside(splice->stage, actor);
-    TRP_EACH_CHILD_TAG (child, actor) {
-        is_apart = is_apart && (child->kind != TRP_XML_COMPONENT ||
-                                !trp_is_edited_from_outside(splice->stage, child));
-    }
-    return is_apart && trp_excerpt_add(&splice->excerpt, actor, TRP_COPY_ALONE);
+static size_t bytes_held(const TrpStage *stage) {
+    return stage->baked->arena.total + stage->tree.arena.total;
 }
 
-static bool follow(Splice *splice, const TrpSubject *subjects, uint32_t count) {
-    const TrpSubject *end = subjects + count;
-    bool done = true;
-    for (const TrpSubject *each = subjects; done && each < end; each++) {
-        done = !each->is_placed || follow_placing(splice, each->element);
-    }
-    for (const TrpSubject *each = subjects; done && each < end; each++) {
-        done = each->is_placed || follow_values(splice, each->element);
-    }
-    done = done && (!splice->excerpt.document || take_excerpt(splice));
-    for (const TrpSubject *each = subjects; done && each < end; each++) {
-        if (is_unordered(splice, each->element)) {
-            order_run(splice, each->element);
-        }
-        trp_view_touch(splice->stage, (TrpObject *)actor_of_element(splice, each->element), NULL);
-    }
-    trp_world_flush(splice->stage->world);
-    return done;
-}
-
-/* Whatever there is no memory for is tried again by the edit. */
-void trp_splice_prepare(TrpStage *stage) {
+bool trp_splice_prepare(TrpStage *stage) {
     TrpBaked *baked = stage->file ? stage->file->baked : NULL;
-    if (baked && !stage->has_mentions) {
-        trp_mentions_prepare(stage);
-        (void)trp_element_log_start(stage->file->draft);
-        (void)trp_list_reserve(&baked->registry->allocator, &baked->nodes, baked->nodes.count + 1u);
+    if (!baked || stage->next_parts) {
+        return true;
     }
-}
-
-/* The excerpt's warnings join the file's, which are worked out anew before they are next listed. */
-bool trp_stage_splice(TrpEditor *editor, TrpEditorFile *file, const TrpSubject *subjects,
-                      uint32_t count) {
-    TrpStage *stage = file->stage;
-    if (!stage || !file->baked || editor->catalog.patched) {
+    if (!trp_scene_index(stage->editor, stage->file)) {
         return false;
     }
-    Splice splice = {stage,
-                     file->baked,
-                     stage->tree.groups->parts,
-                     {.stage = stage},
-                     .arena.allocator = editor->io.allocator,
-                     .address = trp_editor_buffer(editor)};
+    uint32_t *next = trp_element_log_start(stage->file->draft) &&
+                             trp_list_reserve(&baked->registry->allocator, &baked->nodes,
+                                              baked->nodes.count + 1u)
+                         ? trp_arena_new(&stage->tree.arena, uint32_t,
+                                         (size_t)baked->nodes.count + stage->tree.spare_nodes)
+                         : NULL;
+    if ((stage->next_parts = next) != NULL) {
+        list_parts(stage, 1);
+    }
+    stage->most_bytes = 2 * bytes_held(stage) + SPARE_BYTES;
+    return next || trp_editor_ran_out(stage->editor);
+}
+
+/* Bakes excerpts until one has all that has changed. */
+static bool settle_focus(Splice *splice) {
+    for (int round = 0; round < MOST_ROUNDS && trp_focus_complete(&splice->focus); round++) {
+        trp_excerpt_free(&splice->excerpt);
+        json_array_clear(splice->editor->sink);
+        if (!trp_excerpt_bake(&splice->excerpt, &splice->focus) ||
+            (splice->stage && !find_counterparts(splice))) {
+            return false;
+        }
+        if (splice->stage) {
+            widen_focus(splice);
+        }
+        if (!splice->focus.waiting.count) {
+            return !splice->focus.failed &&
+                   trp_check_baked(splice->excerpt.baked, splice->excerpt.baked->document);
+        }
+    }
+    return false;
+}
+
+/* Without a stage there is no telling what has come or gone. */
+static unsigned wanted_of(const Splice *splice, TrpSubject subject) {
+    const TrpSceneIndex *index = splice->focus.index;
+    bool was_and_is =
+        splice->stage &&
+        (strcmp(subject.id, ".") == 0 ||
+         (trp_mention_next(index, TRP_DECLARES, subject.id, NULL) &&
+          trp_baked_part(splice->baked, 0, subject.id, strcspn(subject.id, "/")) != TRP_NO_NODE));
+    return !was_and_is ? TRP_ALL_IT_AFFECTS : subject.is_placed ? TRP_ITS_TURN : TRP_ITS_VALUES;
+}
+
+static bool follow(Splice *splice, const TrpEditorFile *file) {
+    for (uint32_t i = 0; i < file->changed.count && !splice->focus.failed; i++) {
+        TrpSubject subject = file->changed.items[i];
+        trp_focus_add(&splice->focus, subject.id, wanted_of(splice, subject));
+    }
+    return settle_focus(splice) && !trp_first_error(splice->editor->sink, NULL) &&
+           (!splice->stage ||
+            (drop_objects(splice) && take_nodes(splice) && note_elements(splice) &&
+             place_objects(splice) && give_values(splice)));
+}
+
+/* The excerpt's warnings join the file's, which are worked out anew before they are next listed.
+ * Splices leave old arrays and dead nodes behind, so a whole bake now and then frees those. */
+bool trp_splice(TrpEditor *editor, TrpEditorFile *file) {
+    TrpStage *stage = file->stage;
     json_t *outer = editor->sink;
     editor->sink = json_array();
-    stage->is_stale = file->has_stale_lines = true;
-    bool done = editor->sink && follow(&splice, subjects, count) && !editor->ran_out &&
-                !trp_first_error(editor->sink, NULL) &&
+    Splice splice = {editor,
+                     stage,
+                     file->baked,
+                     stage ? stage->tree.groups->parts : NULL,
+                     trp_focus_start(trp_scene_index(editor, file)),
+                     .arena.allocator = editor->io.allocator,
+                     .address = trp_editor_buffer(editor)};
+    bool done = editor->sink &&
+                (!stage || (trp_splice_prepare(stage) && bytes_held(stage) < stage->most_bytes)) &&
+                follow(&splice, file) && !editor->ran_out && !trp_first_error(editor->sink, NULL) &&
                 json_array_extend(file->problems, editor->sink) == 0;
     json_decref(editor->sink);
     editor->sink = outer;
+    file->has_stale_lines = true;
+    if (stage) {
+        stage->is_stale = true;
+        trp_world_flush(stage->world);
+    }
     trp_excerpt_free(&splice.excerpt);
-    trp_map_free(&splice.arena.allocator, &splice.unordered);
+    trp_focus_free(&splice.focus);
+    trp_map_free(&splice.arena.allocator, &splice.matches);
     trp_arena_free(&splice.arena);
     trp_buffer_free(&splice.address);
     return done;
