@@ -211,6 +211,11 @@ test('no label is cut off at 1,280 pixels', async ({ editor, page }) => {
       <function name="exchange_rate" result="float"><parameter name="currency" type="string"/></function>
       <component id="counter" class="BoxShape"/><component`,
     ),
+    'Mood.enum': '<enum name="Mood"><member name="Calm"/></enum>',
+    'Loan.prefab': `<prefab name="Loan" extends="Object"><var name="mood" type="Mood"/>
+      <var name="seconds_between_the_payments" type="float"/></prefab>`,
+    'Long.prefab': `<prefab name="LoanForTheCastleOnTheHill" extends="Loan">
+      <set name="mood" value="Angry"/></prefab>`,
     'main.scene': `<scene><actor id="a" name="Savings bank" class="Bank"/>
       <actor id="b" name="First player's controller" class="PlayerController"/></scene>`,
   });
@@ -237,4 +242,30 @@ test('no label is cut off at 1,280 pixels', async ({ editor, page }) => {
   await editor.file('troupe.xml').dblclick();
   await expect(page.getByRole('main').getByRole('button', { name: /Add/ }).first()).toBeVisible();
   await check('settings');
+  async function checkDialog(name: string) {
+    await expect(page.getByRole('dialog')).toBeVisible();
+    await check(name);
+    await page.keyboard.press('Escape');
+  }
+  await editor.button('Add input key').click();
+  await editor.button('Key').click();
+  await editor.choose('Space');
+  await expect(editor.button('Key')).toHaveText('Space');
+  await checkDialog('input');
+
+  await editor.file('Long.prefab').dblclick();
+  await expect(editor.property('Mood').getByRole('note')).toContainText('Angry is no Mood');
+  await check('data');
+  for (const name of ['Add variable', 'Add function']) {
+    await editor.button(name).click();
+    await checkDialog(name);
+  }
+  await editor.button('Grid of every Loan').click();
+  await expect(page.getByRole('gridcell', { name: 'Angry' })).toHaveClass(/warning/);
+  await check('grid');
+  for (const name of ['New prefab…', 'Import…']) {
+    await editor.button('New file').click();
+    await editor.menu(name);
+    await checkDialog(name);
+  }
 });

@@ -149,6 +149,7 @@ test('a map is copied in with its tileset, and tags are imported in place', asyn
   await page.getByLabel('Or copy in').setInputFiles([map]);
   await page.getByRole('dialog').locator('.primary').click();
   await expect(page.getByRole('alert')).toContainText('ground.tsx');
+  expect(existsSync(editor.path('maps'))).toBe(false);
   await page.getByLabel('Or copy in').setInputFiles([tileset, map]);
   await submit(editor);
   await expect(editor.button('Import again')).toBeVisible();
@@ -181,4 +182,16 @@ test('a directory is copied in with its subfolders', async ({ editor, page }, { 
   await expect(editor.button('Import again')).toBeVisible();
   expect(editor.read('art/sets/ground.tsx')).toBe(files['sets/ground.tsx']);
   expect(existsSync(editor.path('art/notes.txt'))).toBe(false);
+
+  await onFile(editor, 'town.prefab', 'Move…');
+  await editor.field('Folder').fill('art');
+  await submit(editor);
+  await editor.button('art').click({ button: 'right' });
+  await editor.menu('Rename or move folder…');
+  await editor.field('Folder').fill('world');
+  await submit(editor);
+  await editor.save();
+  expect(editor.read('world/sets/ground.tsx')).toBe(files['sets/ground.tsx']);
+  expect(existsSync(editor.path('art'))).toBe(false);
+  expect(editor.tool('check').stderr).toBe('');
 });

@@ -14,6 +14,10 @@ static const char *const key_names[] = {
     "MouseLeft", "MouseMiddle", "MouseRight", "Pointer"};
 /* clang-format on */
 
+const char *trp_input_key_name(size_t index) {
+    return index < TRP_COUNT(key_names) ? key_names[index] : NULL;
+}
+
 static const char spaces[] = " \t\r\n";
 
 /* In any case, and with any spaces, as in "mouse left". */

@@ -11,6 +11,8 @@ typedef struct TrpInputKey {
     TrpVec3 value;
 } TrpInputKey;
 
+/* NULL past the last. */
+const char *trp_input_key_name(size_t index);
 /* Reads an <input>, reporting to `log`. False with an error. */
 bool trp_input_key_read(const TrpRegistry *registry, const TrpLog *log, const TrpDocument *settings,
                         const TrpElement *element, TrpInputKey *key);

@@ -1,5 +1,6 @@
 #include "remote/call.h"
 
+#include "remote/asset_files.h"
 #include "remote/journal.h"
 #include "remote/play.h"
 #include "remote/problems.h"
@@ -174,6 +175,7 @@ json_t *trp_editor_answer(TrpEditor *editor, const char *message, size_t length)
     json_decref(request);
     json_decref(editor->sink);
     editor->sink = outer;
+    trp_assets_sweep(editor, false);
     trp_journal_update(editor);
     return response;
 }

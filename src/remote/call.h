@@ -21,8 +21,10 @@
     X(file, reload, "Discard unsaved edits") \
     X(file, unlink_import, "Unlink from its source") \
     X(file, text, NULL) \
+    X(folder, move, "Move folder") \
     X(import, sources, NULL) \
     X(import, upload, NULL) \
+    X(import, withdraw, NULL) \
     X(import, run, "Import") \
     X(import, again, "Import again") \
     X(declaration, get, NULL) \
@@ -42,7 +44,9 @@
     X(choices, forms, NULL) \
     X(choices, states, NULL) \
     X(outline, rows, NULL) \
+    X(outline, addresses, NULL) \
     X(object, names, NULL) \
+    X(object, missing, NULL) \
     X(object, add, "Add") \
     X(object, rename, "Rename to") \
     X(object, reparent, "Reparent") \

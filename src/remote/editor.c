@@ -106,6 +106,8 @@ void trp_editor_stop(TrpEditor *editor) {
     trp_buffer_free(&editor->folder);
     trp_buffer_free(&editor->named);
     trp_buffer_free(&editor->upload);
+    trp_uploads_forget(editor);
+    json_decref(editor->spare_assets);
     trp_project_info_free(&editor->project);
     TrpAllocator allocator = editor->io.allocator;
     trp_delete(&allocator, editor);

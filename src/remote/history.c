@@ -2,6 +2,7 @@
 
 #include "merge/stamp.h"
 #include "project/tree_walk.h"
+#include "remote/asset_files.h"
 #include "remote/element_log.h"
 #include "remote/problems.h"
 #include "remote/splice/scene_index.h"
@@ -33,6 +34,7 @@ bool trp_history_create(TrpEditor *editor) {
 
 static void free_step(const TrpEditor *editor, Step *step) {
     trp_arena_free(&step->arena);
+    json_decref(step->asset_moves);
     trp_list_free(&editor->io.allocator, &step->changes);
     trp_list_free(&editor->io.allocator, &step->taken_back);
 }
@@ -246,6 +248,10 @@ bool trp_edit_remove(TrpEditor *editor, TrpEditorFile *file, TrpEditorFile *to) 
     return watch != NULL;
 }
 
+bool trp_edit_move_assets(TrpEditor *editor, json_t *moves) {
+    return trp_assets_move(editor, editor->history->asset_moves = json_incref(moves), false);
+}
+
 void trp_edit_publish(TrpEditor *editor) {
     TRP_EACH_ITEM (watch, editor->history->watches) {
         bool differs = false;
@@ -389,7 +395,7 @@ static bool add_step(TrpEditor *editor, const char *label, const char *gesture) 
         return trp_editor_ran_out(editor);
     }
     Step fresh = {.arena.allocator = editor->io.allocator}, *step = &fresh;
-    if (history->done && history->done == history->steps.count &&
+    if (history->done && history->done == history->steps.count && !history->asset_moves &&
         trp_text_is(history->steps.items[history->done - 1].gesture, gesture)) {
         step = &history->steps.items[history->done - 1];
     }
@@ -410,6 +416,8 @@ static bool add_step(TrpEditor *editor, const char *label, const char *gesture) 
         fresh.revision = editor->revision;
         fresh.taken_back = history->taken_back;
         history->taken_back = (TrpStepNumbers){0};
+        trp_step_move_assets(editor, &fresh, AFTER);
+        fresh.asset_moves = json_incref(history->asset_moves);
         trp_history_drop_steps(editor, history->done, history->steps.count);
         history->steps.items[history->steps.count++] = fresh;
         history->done++;
@@ -432,6 +440,9 @@ bool trp_edit_finish(TrpEditor *editor, bool succeeded, const char *label, const
         trp_map_free(&editor->io.allocator, &watch->opened);
     }
     history->watches.count = 0;
+    (void)trp_assets_move(editor, done ? NULL : history->asset_moves, true);
+    json_decref(history->asset_moves);
+    history->asset_moves = NULL;
     trp_list_free(&editor->io.allocator, &history->taken_back);
     trp_arena_free(&history->scratch);
     history->scratch = (TrpArena){.allocator = editor->io.allocator};

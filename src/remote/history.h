@@ -36,6 +36,8 @@ bool trp_edit_set_text(TrpEditor *editor, TrpEditorFile *file, TrpBuffer *text);
 /* Takes the file out of the project. The next save removes it from the disk. With `to`, a reserved
  * file, that one gets its text. Both drop the catalog's classes and stages. */
 bool trp_edit_remove(TrpEditor *editor, TrpEditorFile *file, TrpEditorFile *to);
+/* Moves assets as trp_assets_move does, once in an edit that also moves files. */
+bool trp_edit_move_assets(TrpEditor *editor, json_t *moves);
 /* Lets the catalog see what the edit has done so far, which drops its classes and stages. */
 void trp_edit_publish(TrpEditor *editor);
 

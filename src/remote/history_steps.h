@@ -37,6 +37,7 @@ typedef struct Step {
     uint64_t revision; /* the editor's, once the step was made */
     TRP_ARRAY(Change) changes;
     TrpStepNumbers taken_back; /* the earlier steps that it took back, if it discarded edits */
+    json_t *asset_moves;       /* or NULL */
 } Step;
 
 typedef struct TrpHistory {
@@ -45,12 +46,15 @@ typedef struct TrpHistory {
     uint64_t last_version;
     TRP_ARRAY(struct Watch) watches;
     TrpStepNumbers taken_back; /* by the edit under way */
+    json_t *asset_moves;       /* the same */
     TrpArena scratch;
     json_t *problems_before;
     TrpCheck check; /* that gave those */
 } TrpHistory;
 
 void trp_state_restore(TrpElement *element, const State *state);
+/* Moves the assets of the steps that it took back, and its own, to that side of it. */
+void trp_step_move_assets(TrpEditor *editor, const Step *step, int side);
 void trp_history_drop_steps(TrpEditor *editor, uint32_t first, uint32_t end);
 /* Gives the elements of the change's draft what they held on that side of it. */
 void trp_change_restore(const Change *change, int side);

@@ -77,3 +77,31 @@ bool trp_leftovers_remove(const TrpStage *stage, const TrpObject *object, const 
     }
     return found;
 }
+
+static bool is_unknown(TrpEditor *editor, const TrpType *type, const char *text) {
+    uint64_t value[2];
+    json_t *outer = editor->sink;
+    editor->sink = NULL;
+    bool is = text &&
+              (type->kind == TRP_TYPE_ENUM || type->kind == TRP_TYPE_CLASS ||
+               type->kind == TRP_TYPE_TAG) &&
+              trp_value_parse(editor->catalog.registry, (TrpStore){0}, type, text, value, "",
+                              TRP_NOWHERE) == TRP_PARSED_UNKNOWN;
+    editor->sink = outer;
+    return is;
+}
+
+json_t *trp_unknown_names_json(TrpEditor *editor, const TrpType *type, const TrpElement *set) {
+    bool is_list = trp_type_has_items(type);
+    TrpBuffer names = trp_editor_buffer(editor);
+    for (const TrpElement *at = set && is_list ? set->first_child : set; at;
+         at = is_list ? at->next : NULL) {
+        const char *text = trp_element_get(at, "value");
+        if (is_unknown(editor, is_list ? type->item : type, text)) {
+            trp_buffer_format(&names, "%s%s", names.length ? ", " : "", text);
+        }
+    }
+    json_t *json = names.length ? trp_json_take(&names) : NULL;
+    trp_buffer_free(&names);
+    return json;
+}

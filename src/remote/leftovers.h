@@ -11,5 +11,8 @@ json_t *trp_leftovers_json(const TrpStage *stage, const TrpObject *object);
  * whether there were any. */
 bool trp_leftovers_remove(const TrpStage *stage, const TrpObject *object, const char *name,
                           bool is_part);
+/* The names in a <set> or a <var> that its type does not have, such as an enum's removed member,
+ * with commas between them. NULL if there are none, or `set` is NULL. */
+json_t *trp_unknown_names_json(TrpEditor *editor, const TrpType *type, const TrpElement *set);
 
 #endif

@@ -1,6 +1,7 @@
 /* Moving back and forth through the history. */
 #include "remote/history_steps.h"
 
+#include "remote/asset_files.h"
 #include "remote/element_log.h"
 #include "remote/rebase.h"
 #include "remote/splice/scene_index.h"
@@ -56,6 +57,18 @@ static void follow(TrpEditor *editor, const Change *change, int side, bool is_lo
                             is_local ? change->subject_count : 0);
 }
 
+/* An asset that cannot be copied stays where it is, and the viewport then says that it is missing.
+ */
+void trp_step_move_assets(TrpEditor *editor, const Step *step, int side) {
+    uint32_t count = step->taken_back.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t earlier = step->taken_back.items[side == AFTER ? i : count - 1 - i];
+        (void)trp_assets_move(editor, editor->history->steps.items[earlier].asset_moves,
+                              side == AFTER);
+    }
+    (void)trp_assets_move(editor, step->asset_moves, side == BEFORE);
+}
+
 const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
     Step *step = step_towards(editor->history, redo);
     if (!step) {
@@ -74,6 +87,7 @@ const TrpEditorFile *trp_history_move(TrpEditor *editor, bool redo) {
         follow(editor, change, redo ? AFTER : BEFORE, is_local);
     }
     trp_rebase_finish(editor, &rebases);
+    trp_step_move_assets(editor, step, redo ? AFTER : BEFORE);
     step->gesture = NULL;
     editor->history->done = redo ? editor->history->done + 1 : editor->history->done - 1;
     editor->revision++;

@@ -102,6 +102,8 @@ struct TrpEditor {
     uint64_t seed;
     TrpBuffer upload; /* the pieces so far of a file that the page is sending */
     uint64_t upload_identity;
+    struct TrpUploads *uploads; /* those that can be withdrawn, or NULL */
+    json_t *spare_assets;       /* see asset_files.h */
     TrpCatalog catalog;
     struct TrpHistory *history;
     struct TrpJournal *journal;
@@ -134,6 +136,11 @@ bool trp_editor_serve(TrpEditor *editor);
 bool trp_editor_is_in_use(const TrpEditor *editor);
 /* Takes over `parameters`. */
 void trp_editor_notify(TrpEditor *editor, const char *method, json_t *parameters);
+
+/* ---- methods/import_sources.c ---- */
+
+/* Keeps what was uploaded for good. */
+void trp_uploads_forget(TrpEditor *editor);
 
 /* ---- scan.c ---- */
 

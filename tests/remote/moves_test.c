@@ -319,6 +319,63 @@ TEST(an_import_stays_fresh_through_renames_and_moves) {
     desk_close(&desk);
 }
 
+static void open_art(Desk *desk) {
+    desk_open(desk, FILES("art/town.tmx", map, "art/ground.tsx", tileset, "art/ground.png",
+                          "pixels", "art/notes.txt", "", "Gem.prefab",
+                          "<prefab name='Gem'><var name='worth' type='int'/><var name='sound' "
+                          "type='string'/></prefab>"));
+    ask(desk, "import.run", "'source':'art/town.tmx','file':'art/Town.prefab'");
+    ask(desk, "import.run", "'source':'art/town.tmx','file':'Far.prefab'");
+    assert_imports_are_fresh(desk);
+}
+
+static void assert_images_are(const Desk *desk, bool in_art, bool in_world) {
+    assert_int_equal(is_on_disk(desk, "art/ground.png"), in_art);
+    assert_int_equal(is_on_disk(desk, "world/maps/ground.png"), in_world);
+}
+
+#define MOVE_ART "folder.move", "'folder':'art','to':'world/maps'"
+
+TEST(a_folder_takes_its_maps_and_images_along) {
+    Desk desk;
+    open_art(&desk);
+    assert_null(json_object_get(ask(&desk, MOVE_ART), "notes"));
+    assert_contains(text_of(&desk, "world/maps/Town.prefab"), "\"ground.png");
+    assert_contains(text_of(&desk, "Far.prefab"), "\"world/maps/ground.png");
+    assert_images_are(&desk, true, true); /* the saved files still need the old ones */
+    ask(&desk, "project.undo", "");
+    assert_images_are(&desk, true, false);
+    assert_int_equal(trp_path_kind(scratch_path(&desk.scratch, "world"), NULL), TRP_PATH_MISSING);
+    ask(&desk, "project.redo", "");
+    ask_and_agree(&desk, "file.reload", "world/maps/Town.prefab");
+    assert_images_are(&desk, true, false);
+    ask(&desk, "project.undo", "");
+    assert_imports_are_fresh(&desk);
+    assert_true(is_on_disk(&desk, "world/maps/notes.txt"));
+    assert_int_equal(trp_path_kind(scratch_path(&desk.scratch, "art"), NULL), TRP_PATH_MISSING);
+    ask(&desk, "project.undo", "");
+    assert_images_are(&desk, true, true);
+    assert_imports_are_fresh(&desk);
+    assert_images_are(&desk, true, false);
+    desk_close(&desk);
+}
+
+TEST(a_folder_move_loses_no_image_and_names_the_paths_that_it_breaks) {
+    Desk desk;
+    open_art(&desk);
+    scratch_write(&desk.scratch, "other/ground.png", "another");
+    assert_refused(&desk, TRP_DUPLICATE_NAME, "folder.move", "'folder':'art','to':'other'");
+    assert_refused(&desk, TRP_FORBIDDEN, "folder.move", "'folder':'art','to':'../out'");
+    scratch_write(&desk.scratch, "art/walls.tsj", "{\"image\":\"..\\/other\\/ground.png\"}");
+    assert_contains(at(&desk, ask(&desk, MOVE_ART), "notes.*.message"),
+                    "world/maps/walls.tsj no longer finds other/ground.png");
+    scratch_write(&desk.scratch, "art/ground.png", "painted meanwhile");
+    ask(&desk, "project.save", "");
+    assert_images_are(&desk, true, true);
+    assert_false(is_on_disk(&desk, "art/town.tmx"));
+    desk_close(&desk);
+}
+
 TEST(an_import_reads_nothing_outside_the_project) {
     Desk desk;
     Scratch outside = scratch_create();
@@ -359,7 +416,12 @@ TEST(an_upload_is_written_once_it_is_whole_and_replaces_nothing_unasked) {
     assert_refused(&desk, TRP_BAD_CALL, UPLOAD "'offset':3,'size':4,'data':'RA=='");
     assert_refused(&desk, TRP_BAD_CALL, UPLOAD "'offset':0,'size':2,'data':'QUJD'");
     assert_refused(&desk, TRP_LIMIT_EXCEEDED, UPLOAD "'offset':0,'size':9000000000,'data':''");
-    ask(&desk, UPLOAD "'offset':0,'size':3,'data':'QUJD','replace':true");
+    ask(&desk, UPLOAD "'offset':0,'size':3,'data':'QUJD','replace':true,'batch':'b'");
+    ask(&desk, "import.upload",
+        "'folder':'new/er','name':'b.png','offset':0,'size':1,'data':'QQ==','batch':'b'");
+    ask(&desk, "import.withdraw", "'batch':'b'");
+    assert_string_equal(scratch_read(&desk.scratch, "art/a.bin"), "ABCD");
+    assert_int_equal(trp_path_kind(scratch_path(&desk.scratch, "new"), NULL), TRP_PATH_MISSING);
     desk_close(&desk);
 }
 
@@ -379,6 +441,8 @@ int main(void) {
         cmocka_unit_test(an_unsaved_move_outlasts_the_editor),
         cmocka_unit_test(deleting_a_file_names_what_still_uses_it_and_can_be_undone_after_a_save),
         cmocka_unit_test(an_import_stays_fresh_through_renames_and_moves),
+        cmocka_unit_test(a_folder_takes_its_maps_and_images_along),
+        cmocka_unit_test(a_folder_move_loses_no_image_and_names_the_paths_that_it_breaks),
         cmocka_unit_test(an_import_reads_nothing_outside_the_project),
         cmocka_unit_test(an_upload_is_written_once_it_is_whole_and_replaces_nothing_unasked),
     };

@@ -7,6 +7,7 @@ static const char *const recipes[][2] = {
     {"project.save", "file"},
     {"file.create", "kind name folder extends?"},
     {"file.move", "moves"},
+    {"folder.move", "folder to"},
     {"file.delete", "files"},
     {"file.users", "files"},
     {"import.run", "source file"},
@@ -287,6 +288,10 @@ static json_t *an_item(Session *session, const char *list) {
 static json_t *a_special(Session *session, const char *method, const char *name) {
     char group[16];
     snprintf(group, sizeof group, "%.*s", (int)strcspn(method, "."), method);
+    if (strcmp(method, "folder.move") == 0) {
+        static const char *const folders[] = {"kinds", "deep", "deep/er", "far/away"};
+        return keep(session, json_string(folders[draw(session, TRP_COUNT(folders))]));
+    }
     if (strcmp(method, "file.move") == 0) {
         const char *path = json_string_value(a_file(session, "prefab scene interface tags"));
         return keep(session, json_pack("[{ss? so}]", "file", path, "to",

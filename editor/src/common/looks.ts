@@ -66,3 +66,7 @@ export const baseName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 export function objectLabel({ name, address, class: className }: Named) {
   return name || (address === '.' ? className || 'Scene' : baseName(address));
 }
+
+/** Of names in a file that a property's type does not have. */
+export const unknownText = (type: Type, names: string) =>
+  `${names} is no ${(type.item ?? type).name} now, so it is not used.`;

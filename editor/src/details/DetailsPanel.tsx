@@ -17,7 +17,7 @@ import { Leftovers } from './Leftovers';
 import { PropertyRow } from './PropertyRow';
 
 const MOST_COMPONENTS = 30;
-const NO_OTHERS: Address[] = [];
+export const NO_OTHERS: Address[] = [];
 
 interface Shared {
   tab: Tab;
@@ -89,7 +89,7 @@ function Heading({ tab, where, details }: Shared & { details: Details }) {
   );
 }
 
-function ObjectDetails({
+export function ObjectDetails({
   details,
   others,
   ...shared

@@ -1,7 +1,7 @@
 // One property in the details, with its override mark and what can be done about it.
 import { ArrowUpToLine, EllipsisVertical, RotateCcw } from 'lucide-react';
 import { memo } from 'react';
-import { titleCase } from '../common/looks';
+import { titleCase, unknownText } from '../common/looks';
 import { edit } from '../server/queries';
 import type { Address, PartEdit, Property, Value, Where } from '../server/types';
 import { classes, CommandButton, IconButton } from '../ui/controls';
@@ -84,6 +84,11 @@ export const PropertyRow = memo(function PropertyRow({ where, address, others, p
           />
         )}
       </span>
+      {property.unknown && (
+        <p role="note" className="warning wraps unknown">
+          {unknownText(property.type, property.unknown)}
+        </p>
+      )}
     </div>
   );
 });

@@ -1,9 +1,8 @@
 // A row for each prefab that extends one class, and a column for each of that class's properties.
 import { ArrowDown, ArrowUp, Plus, RotateCcw } from 'lucide-react';
-import { useRef, useState, type KeyboardEvent } from 'react';
-import { folderOf, titleCase } from '../common/looks';
+import { useMemo, useRef, useState, type KeyboardEvent } from 'react';
+import { folderOf, titleCase, unknownText } from '../common/looks';
 import { chooseName } from '../details/ValueEditor';
-
 import type { CellEdit, Grid } from '../server/declared';
 import { edit, useQuery } from '../server/queries';
 import { openFile } from '../state/workspace';
@@ -19,8 +18,9 @@ import { planEntry, setCells } from './edits';
 import { localMark } from './numbers';
 import { useClipboard } from './useClipboard';
 import { useSelection, type Cell } from './useSelection';
-import { COLUMN_WIDTH, useSight } from './useSight';
+import { useSight } from './useSight';
 import { useSorting } from './useSorting';
+import { columnWidths } from './widths';
 
 const PICKED = ['enum', 'class', 'tag', 'scene'];
 
@@ -34,7 +34,8 @@ function Table({ className, data }: { className: string; data: Grid }) {
   const [typed, setTyped] = useState<string>();
   const [error, setError] = useState('');
   const ref = useRef<HTMLDivElement>(null);
-  const sight = useSight(ref, end);
+  const widths = useMemo(() => columnWidths(data), [data]);
+  const sight = useSight(ref, end, widths);
   const row = rows[anchor.row];
   const column = columns[anchor.column - 1];
   const value = row?.values?.[anchor.column - 1];
@@ -130,7 +131,7 @@ function Table({ className, data }: { className: string; data: Grid }) {
     (text) => apply(() => planPaste({ columns, rows }, text, block, localMark())),
   );
 
-  function cell(at: Cell, text: string, look?: string) {
+  function cell(at: Cell, text: string, look?: string, title = text) {
     const isCurrent = at.row === anchor.row && at.column === anchor.column;
     const isSelected =
       at.row >= block.top &&
@@ -143,7 +144,8 @@ function Table({ className, data }: { className: string; data: Grid }) {
         role={at.column ? 'gridcell' : 'rowheader'}
         aria-selected={isSelected}
         className={classes(look, isCurrent && 'current')}
-        title={text}
+        title={title}
+        style={{ width: widths[at.column] }}
         onClick={(event) => selection.select(at, event.shiftKey)}
         onMouseDown={(event) => typed === undefined && selection.select(at, event.shiftKey)}
         onMouseEnter={(event) =>
@@ -168,7 +170,7 @@ function Table({ className, data }: { className: string; data: Grid }) {
         role="columnheader"
         aria-sort={isSorted ? (sorting.descending ? 'descending' : 'ascending') : undefined}
         title={title}
-
+        style={{ width: widths[index] }}
         onClick={() => sortBy(index)}
       >
         <span className="grow">{label}</span>
@@ -203,7 +205,7 @@ function Table({ className, data }: { className: string; data: Grid }) {
       >
         <div
           style={{
-            width: (columns.length + 1) * COLUMN_WIDTH,
+            width: sight.width,
             height: (rows.length + 1) * ROW_HEIGHT,
           }}
         >
@@ -221,13 +223,14 @@ function Table({ className, data }: { className: string; data: Grid }) {
                   each.class,
                   each.values ? 'prefab' : 'error',
                 )}
-                {columns.map(({ type }, index) =>
-                  cell(
-                    { row: sight.first + offset, column: index + 1 },
-                    cellText(type, each.values?.[index] ?? ''),
-                    isNumber(type) ? 'figure' : undefined,
-                  ),
-                )}
+                {columns.map(({ name, type }, index) => {
+                  const at = { row: sight.first + offset, column: index + 1 };
+                  const text = cellText(type, each.values?.[index] ?? '');
+                  const unknown = each.unknown?.[name];
+                  return unknown
+                    ? cell(at, type.item ? text : unknown, 'warning', unknownText(type, unknown))
+                    : cell(at, text, isNumber(type) ? 'figure' : undefined);
+                })}
               </div>
             ))}
           </div>

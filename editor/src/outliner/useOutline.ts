@@ -7,16 +7,6 @@ import type { Address } from '../server/types';
 import { changeTab, expand, tabOf, useWhere, type Tab } from '../state/workspace';
 
 const PAGE_ROWS = 100;
-const MOST_ROWS_A_REQUEST = 1000;
-
-async function fetchRows(filter: RowFilter, first: number, end: number) {
-  const parts = [];
-  for (; first < end; first += MOST_ROWS_A_REQUEST) {
-    const count = Math.min(MOST_ROWS_A_REQUEST, end - first);
-    parts.push(query('outline.rows', { ...filter, first, count }));
-  }
-  return (await Promise.all(parts)).flatMap(({ rows }) => rows);
-}
 
 /** An object that is gone has no row. */
 const locate = (
@@ -77,10 +67,9 @@ export function useOutline(tab: Tab, search: string) {
       : index;
     const [first, end] = [Math.min(from, index), Math.max(from, index) + 1];
     const areHere = first >= offset && end <= offset + rows.length;
-    const range = areHere
-      ? rows.slice(first - offset, end - offset)
-      : await fetchRows(filter, first, end);
-    const selection = range.map(({ address }) => address);
+    const selection = areHere
+      ? rows.slice(first - offset, end - offset).map(({ address }) => address)
+      : (await query('outline.addresses', { ...filter, first, count: end - first })).addresses;
     if (from > index) selection.reverse();
     // A later choice wins. Objects that left the selection because they are gone are no choice.
     const before = new Set(tab.selection);
@@ -96,9 +85,13 @@ export function useOutline(tab: Tab, search: string) {
     selectedRow: rows.find(({ address }) => address === selected),
     /** All that are listed, but for the root and for those that only lead to a search's matches. */
     async selectAll() {
-      const all = total <= rows.length ? rows : await fetchRows(filter, 0, total);
-      const wanted = all.filter(({ parent, matches }) => parent !== null && matches);
-      changeTab(tab.file, { selection: wanted.map(({ address }) => address) });
+      const selection =
+        total <= rows.length
+          ? rows
+              .filter(({ parent, matches }) => parent !== null && matches)
+              .map(({ address }) => address)
+          : (await query('outline.addresses', filter)).addresses;
+      changeTab(tab.file, { selection });
     },
     async moveSelection(step: number, extend: boolean) {
       const index = indexHere(selected) ?? (await fetchIndex(filter, selected)) ?? -1;

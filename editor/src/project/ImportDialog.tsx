@@ -2,7 +2,7 @@
 import { useState, type ChangeEvent } from 'react';
 import { folderOf } from '../common/looks';
 import { call, RequestError } from '../server/connection';
-import { edit } from '../server/queries';
+import { edit, newGesture } from '../server/queries';
 import { openFile } from '../state/workspace';
 import { ask, FormDialog, FormInput } from '../ui/dialogs';
 import { ChoiceField } from '../ui/fields';
@@ -31,21 +31,21 @@ function toBase64(blob: Blob) {
   });
 }
 
-async function upload(file: File, folder: string, replace = false) {
+async function upload(file: File, folder: string, batch: string, replace = false) {
   const { name, size } = file;
   try {
     for (let offset = 0; offset === 0 || offset < size; offset += PIECE_BYTES) {
       const data = await toBase64(file.slice(offset, offset + PIECE_BYTES));
-      await call('import.upload', { folder, name, size, offset, data, replace });
+      await call('import.upload', { folder, name, size, offset, data, replace, batch });
     }
   } catch (error) {
     const code = error instanceof RequestError ? error.data.code : undefined;
     // A folder also holds files that no import needs, which the server does not take.
     if (code === 'forbidden' && file.webkitRelativePath) return;
     if (replace || code !== 'duplicate-name') throw error;
-    const text = 'The project has another file of that name. Replacing it cannot be undone.';
+    const text = 'The project has another file of that name. Undo does not bring that back.';
     if (!(await ask(`Replace ${joinPath(folder, name)}?`, text, ['Replace']))) throw error;
-    await upload(file, folder, true);
+    await upload(file, folder, batch, true);
   }
 }
 
@@ -83,13 +83,19 @@ function ImportDialog({ initialFolder, onClose }: { initialFolder: string; onClo
   async function submit() {
     if (!source) throw new Error('Choose a glTF model, a Tiled map or world, or Unreal’s tags.');
     const into = joinPath(folder.trim(), '');
-    for (const file of chosen) await upload(file, joinPath(into, folderOf(pathOf(file))));
-    const { file } = await edit('import.run', {
-      source: chosen.length ? joinPath(into, source) : source,
-      file: joinPath(into, name.trim() + (/\.(ini|csv)$/i.test(source) ? '.tags' : '.prefab')),
-      scene: isModel ? scene.trim() : '',
-    });
-    openFile(file);
+    const batch = newGesture();
+    try {
+      for (const file of chosen) await upload(file, joinPath(into, folderOf(pathOf(file))), batch);
+      const { file } = await edit('import.run', {
+        source: chosen.length ? joinPath(into, source) : source,
+        file: joinPath(into, name.trim() + (/\.(ini|csv)$/i.test(source) ? '.tags' : '.prefab')),
+        scene: isModel ? scene.trim() : '',
+      });
+      openFile(file);
+    } catch (error) {
+      await call('import.withdraw', { batch });
+      throw error;
+    }
   }
 
   return (

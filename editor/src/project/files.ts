@@ -86,14 +86,11 @@ export function organiseCommands(file: ProjectFile): MenuItem[] {
   ];
 }
 
-/** These are about the project's own files in it. Models and images stay where they are. */
+/** A move takes all that is in it. A deletion is only of the project's own files. */
 export function folderCommands(folder: string): MenuItem[] {
   const all = useSession.getState().project?.files ?? [];
   const files = all.map(({ path }) => path).filter((path) => path.startsWith(`${folder}/`));
-  function submit(to: string) {
-    const moves = files.map((file) => ({ file, to: joinPath(to, file.slice(folder.length + 1)) }));
-    return edit('file.move', { moves });
-  }
+  const submit = (to: string) => edit('folder.move', { folder, to: joinPath(to, '') });
   const move = () =>
     askName({ title: `Move ${folder}`, action: 'Move', label: 'Folder', name: folder, submit });
   const remove = () =>

@@ -52,6 +52,8 @@ export interface GridRow {
   file: File;
   /** Null for a prefab with errors. */
   values: Value[] | null;
+  /** By property, as in the details. */
+  unknown?: Record<string, string | undefined>;
 }
 
 export interface Grid {

@@ -46,6 +46,7 @@ interface Methods {
   'file.create': [{ kind: string; name: string; folder: string; extends?: string }, InFile];
   'file.reload': [InFile & { drop?: boolean; revert?: T.File[]; discard?: T.File[] }, None];
   'file.move': [{ moves: { file: T.File; to: T.File }[] }, None];
+  'folder.move': [{ folder: string; to: string }, None];
   'file.users': [{ files: T.File[] }, { users: T.File[] }];
   'file.delete': [{ files: T.File[] }, None];
   'file.unlink_import': [InFile, None];
@@ -78,9 +79,18 @@ interface Methods {
 
   'import.sources': [None, { sources: D.Source[] }];
   'import.upload': [
-    { folder: string; name: string; size: number; offset: number; data: string; replace: boolean },
+    {
+      folder: string;
+      name: string;
+      size: number;
+      offset: number;
+      data: string;
+      replace: boolean;
+      batch: string;
+    },
     { path: string },
   ];
+  'import.withdraw': [{ batch: string }, None];
   'import.run': [InFile & { source: string; scene: string }, InFile];
   'import.again': [InFile, None];
 
@@ -97,6 +107,8 @@ interface Methods {
   'object.duplicate': [OnObjects, { addresses: T.Address[] }];
   'object.delete': [OnObjects, None];
   'object.make_prefab': [OnObject & { name: string }, OnObject];
+  'outline.addresses': [RowFilter & { first?: number; count?: number }, { addresses: T.Address[] }];
+  'object.missing': [T.Where & { addresses: T.Address[] }, { addresses: T.Address[] }];
   'object.names': [T.Where & { addresses: T.Address[] }, { objects: (T.Named | null)[] }];
   'object.details': [T.Where & { address: T.Address; others?: T.Address[] }, T.Details];
   'object.set': [T.Where & T.PartEdit & { addresses: T.Address[]; property: string }, None];

@@ -41,6 +41,8 @@ export interface ProjectFile {
   name?: string;
   class?: string;
   extends?: string;
+  /** A prefab that is neither an actor nor a component. */
+  is_data?: boolean;
   unsaved: boolean;
   conflict: boolean;
   missing: boolean;
@@ -118,6 +120,8 @@ export interface Property {
   channels?: (string | null)[];
   read_only: boolean;
   mixed?: Mixed;
+  /** Names that this file gives it and that its type lacks, such as an enum's removed member. */
+  unknown?: string;
   overridden: boolean;
   bases: { file: File; class: string }[];
 }

@@ -26,18 +26,16 @@ function Panels({ project }: { project: Project }) {
   useExistingSelection(tab);
   const inspected = useInspectedTab(tab);
   const shown = !useWorkspace(({ maximised }) => maximised) || !tab;
-  const kind = tab && (tab.file === GAME_TAB ? 'scene' : findFile(project, tab.file)?.kind);
-  const hasObjects = tab && (kind === 'scene' || kind === 'prefab');
-  const members = tab && (kind === 'prefab' || kind === 'interface') && (
-    <MembersPanel key={tab.file} tab={tab} />
-  );
+  const file = tab && findFile(project, tab.file);
+  const kind = tab?.file === GAME_TAB ? 'scene' : file?.kind;
+  // A data prefab has one object, whose details are its view.
+  const hasObjects = tab && (kind === 'scene' || kind === 'prefab') && !file?.is_data;
+  const members = tab && (kind === 'prefab' || kind === 'interface') ? <MembersPanel key={tab.file} tab={tab} /> : undefined;
   const left = hasObjects ? (
     <Split side="bottom" size={classPanelHeight()} pane={members}>
       <Outliner key={tab.file} tab={tab} />
     </Split>
-  ) : kind === 'interface' ? (
-    members
-  ) : (
+  ) : members ?? (
     <Panel title="Outliner">
       <Hint>Open a scene or a prefab.</Hint>
     </Panel>
@@ -58,6 +56,7 @@ function Panels({ project }: { project: Project }) {
       <Split side="bottom" size={230} pane={shown && bottom}>
         <Split side="left" size={260} pane={shown && left}>
           <Documents project={project} />
+          <Notes />
         </Split>
       </Split>
     </Split>
@@ -73,7 +72,6 @@ export function App() {
       {project && <Toolbar project={project} />}
       {project && <Panels project={project} />}
       <Overlays />
-      <Notes />
       <Toasts />
     </div>
   );

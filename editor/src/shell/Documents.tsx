@@ -2,6 +2,7 @@
 import { FileText, Gamepad2, Table2, X } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import { baseName, FILE_ICONS } from '../common/looks';
+import { DataView } from '../details/DataView';
 import { GraphEditor } from '../graph/GraphEditor';
 import { GridView } from '../grid/GridView';
 import { gridClassOf } from '../grid/tabs';
@@ -20,6 +21,7 @@ const Viewport = lazy(() => import('../viewport/Viewport'));
 
 const VIEW_LABELS = {
   viewport: 'Viewport',
+  properties: 'Properties',
   graph: 'Graph',
   declarations: 'Declarations',
   grid: 'Grid',
@@ -34,6 +36,8 @@ const VIEWS: Record<ProjectFile['kind'], workspace.Tab['view'][]> = {
   enum: ['declarations', 'text'],
   project: ['declarations', 'text'],
 };
+
+const DATA_VIEWS: workspace.Tab['view'][] = ['properties', 'graph', 'text'];
 
 function bringIntoSight(tab: HTMLElement | null) {
   tab?.scrollIntoView({ inline: 'nearest' });
@@ -96,7 +100,7 @@ export function Documents({ project }: { project: Project }) {
   const tab = workspace.useActiveTab();
   if (!tab) return <Welcome />;
   const file = findFile(project, tab.file);
-  const views = file ? VIEWS[file.kind] : [tab.view];
+  const views = file?.is_data ? DATA_VIEWS : file ? VIEWS[file.kind] : [tab.view];
   const view = views.includes(tab.view) ? tab.view : (views[0] ?? 'text');
   return (
     <main className="panel">
@@ -119,6 +123,7 @@ export function Documents({ project }: { project: Project }) {
       </header>
       {file && <FileBanner file={file} />}
       <Suspense>{view === 'viewport' && <Viewport tab={tab} />}</Suspense>
+      {view === 'properties' && file && <DataView key={tab.file} tab={tab} file={file} />}
       {view === 'graph' && (
         <GraphEditor key={`${tab.file}#${tab.graph}`} file={tab.file} graph={tab.graph} />
       )}

@@ -10,13 +10,13 @@ export function useExistingSelection(tab: Tab | undefined) {
   // One object that the game has destroyed is in no edit's way, and may be back after Stop.
   const isChecked = selection.length > ('live' in where ? 1 : 0);
   const { data, asked } = useQuery(
-    'object.names',
+    'object.missing',
     isChecked ? { ...where, addresses: selection } : null,
   );
   const isAboutTab = asked && ('file' in asked ? asked.file === file : 'live' in where);
   useEffect(() => {
-    if (!isAboutTab || !data?.objects.includes(null)) return;
-    const gone = new Set(asked.addresses.filter((_, index) => !data.objects[index]));
+    if (!isAboutTab || !data?.addresses.length) return;
+    const gone = new Set(data.addresses);
     const now = tabOf(file)?.selection;
     // A selection that was made since may hold an object that has come back.
     if (JSON.stringify(now) !== JSON.stringify(asked.addresses)) return;

@@ -10,7 +10,7 @@ export const GAME_TAB = '';
 
 export interface Tab {
   file: File;
-  view: 'viewport' | 'graph' | 'declarations' | 'grid' | 'text';
+  view: 'viewport' | 'properties' | 'graph' | 'declarations' | 'grid' | 'text';
   graph: string;
   /** The last one is what the details show. */
   selection: Address[];

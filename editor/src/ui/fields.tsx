@@ -118,7 +118,9 @@ export function NumberField({ label, value, step, axis, mixed, onCommit }: Numbe
   function move({ clientX }: PointerEvent) {
     if (!drag || clientX === drag.from) return;
     const next = (Number(start) || 0) + (clientX - drag.from) * step;
-    setDrag({ from: drag.from, text: String(Number(next.toFixed(step < 1 ? 3 : 0))) });
+    // No more digits than a pixel can tell.
+    const digits = Math.max(0, Math.ceil(-Math.log10(step)));
+    setDrag({ from: drag.from, text: String(Number(next.toFixed(digits))) });
   }
   return (
     <span className="number nodrag">

@@ -98,13 +98,13 @@ export class Gizmo extends TransformControls {
     this.snaps = snap;
     this.setMode(mode);
     this.setSpace(local ? 'local' : 'world');
-    this.setRotationSnap(snap ? Math.PI / 12 : null);
-    this.setScaleSnap(snap ? 0.25 : null);
+    this.setRotationSnap(Math.PI / (snap ? 12 : 180));
+    this.setScaleSnap(snap ? 0.25 : 0.01);
   }
 
-  /** A snapped move goes by half a cell of the grid. */
-  followGrid(cell: number) {
-    this.setTranslationSnap(this.snaps ? cell / 2 : null);
+  /** A snapped move goes by half a cell. Any other has no more digits than a pixel can tell. */
+  followGrid(cell: number, pixel: number) {
+    this.setTranslationSnap(this.snaps ? cell / 2 : 10 ** Math.floor(Math.log10(pixel)));
   }
 
   /** Puts the actors back, and leaves nothing in the history. */

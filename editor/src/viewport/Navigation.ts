@@ -7,6 +7,8 @@ const SLOPE = 2 * Math.tan(three.MathUtils.degToRad(FIELD_OF_VIEW / 2));
 /** The length that is shown around content that has no size. */
 const USUAL_HEIGHT = 8.2;
 const MARGIN = 1.2;
+/** The tools float over so many pixels at the top, and at the bottom. */
+const TOOLS_HEIGHT = 64;
 
 /** From the target to the camera. The top view leans a hair, which settles which way is up. */
 const DIRECTIONS = {
@@ -85,9 +87,11 @@ export class Navigation extends OrbitControls<three.PerspectiveCamera | three.Or
       Perspective: [size.length(), size.length()],
     }[this.view] as [number, number];
     const usual = Math.max(USUAL_HEIGHT, around.getSize(size).length() / 10);
+    const clear =
+      this.view === 'Perspective' ? 1 : Math.max(0.5, 1 - (2 * TOOLS_HEIGHT) / this.size.y);
     this.look({
       target: box.getCenter(size),
-      height: MARGIN * Math.max(wide / aspect, high) || usual,
+      height: Math.max(MARGIN * Math.max(wide / aspect, high), high / clear) || usual,
     });
   }
 

@@ -225,7 +225,7 @@ export class Stage {
       .divideScalar(major)
       .round()
       .multiplyScalar(major);
-    this.gizmo.followGrid(cell);
+    this.gizmo.followGrid(cell, this.navigation.pixel);
   }
 
   private draw() {

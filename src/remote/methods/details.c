@@ -56,13 +56,15 @@ static bool add_row(Listing *listing, TrpPath path) {
     }
     /* json_real gives NULL for an infinite bound, which is then left out. */
     json_t *description = json_pack(
-        "{ss ss so so so* so* so* so* sb so}", "name", trp_buffer_text(&listing->name), "owner",
+        "{ss ss so so so* so* so* so* sb so so*}", "name", trp_buffer_text(&listing->name), "owner",
         property->owner->name, "type", trp_type_json(listing->stage, leaf->type), "value",
         trp_value_json(listing->stage, leaf->type, (const char *)listing->shown + path.offset),
         "min", json_real(leaf->min), "max", json_real(leaf->max), "tooltip",
         leaf->tooltip ? trp_json_text(leaf->tooltip) : NULL, "channels",
         trp_channels_json(property), "read_only", property->read_only || leaf->read_only, "bases",
-        describe_bases(listing, property));
+        describe_bases(listing, property), "unknown",
+        trp_unknown_names_json(listing->stage->editor, leaf->type,
+                               trp_held_find(&listing->sets, path.offset)));
     *row = (Row){path, description, is_overridden(listing, path.offset)};
     return description && !listing->name.failed;
 }

@@ -1,4 +1,5 @@
 /* Saving the edits, and taking the disk's version in their place. */
+#include "remote/asset_files.h"
 #include "remote/call.h"
 #include "remote/discard.h"
 #include "remote/save_group.h"
@@ -72,9 +73,9 @@ TRP_METHOD(project, save) {
     TrpEditorFiles group = {0};
     bool done = !editor->ran_out && trp_save_group_find(editor, only, &group) &&
                 check_conflicts(call, &group, only) && trp_files_save(editor, &group);
+    trp_assets_sweep(editor, group.count != 0);
     json_t *saved = json_array(), *removed = json_array();
     TRP_EACH_ITEM (file, group) {
-
         trp_json_add((*file)->draft ? &saved : &removed, trp_json_text((*file)->path));
     }
     trp_list_free(&editor->io.allocator, &group);

@@ -24,8 +24,16 @@ TRP_METHOD(file, move) {
                 trp_list_push(&editor->io.allocator, &moves, move) || trp_editor_ran_out(editor));
     }
     TrpNotes notes = {.editor = editor};
-    done = done && (!moves.count || trp_files_move(moves.items, moves.count, &notes));
+    done = done && (!moves.count || trp_files_move(moves.items, moves.count, NULL, &notes));
     trp_list_free(&editor->io.allocator, &moves);
+    return trp_notes_finish(&notes, trp_done(done));
+}
+
+TRP_METHOD(folder, move) {
+    const char *folder, *to;
+    TrpNotes notes = {.editor = call->editor};
+    bool done = trp_call_read(call, "{ss ss}", "folder", &folder, "to", &to) &&
+                (strcmp(folder, to) == 0 || trp_folder_move((TrpFolderMove){folder, to}, &notes));
     return trp_notes_finish(&notes, trp_done(done));
 }
 

@@ -5,6 +5,7 @@
 #include "reflect/struct_hooks.h"
 #include "remote/call.h"
 #include "remote/defaults.h"
+#include "remote/leftovers.h"
 #include "remote/overrides.h"
 #include "remote/problems.h"
 #include "remote/values.h"
@@ -49,6 +50,29 @@ static void add_columns(Grid *grid, const TrpType *layout, TrpPath outer) {
     }
 }
 
+/* By property. NULL if there are none. */
+static json_t *list_unknown_names(const Grid *grid, const TrpClass *cls) {
+    TrpEditor *editor = grid->empty.editor;
+    json_t *unknown = NULL, *outer = editor->sink;
+    editor->sink = NULL;
+    TRP_EACH_CHILD_TAG (set, trp_document_root(((const TrpProjectFile *)cls->source)->document)) {
+        const char *name = set->kind == TRP_XML_SET || set->kind == TRP_XML_VAR
+                               ? trp_element_get(set, "name")
+                               : NULL;
+        TrpPath path;
+        json_t *names = name && trp_path_find(cls->kind.registry, cls, &cls->layout, name, &path,
+                                              TRP_AS_WARNING(&editor->io.log, TRP_NOWHERE))
+                            ? trp_unknown_names_json(editor, path.leaf->type, set)
+                            : NULL;
+        if (names) {
+            unknown = unknown ? unknown : json_object();
+            trp_json_put(&unknown, name, names);
+        }
+    }
+    editor->sink = outer;
+    return unknown;
+}
+
 /* A prefab with errors has no values to show. */
 static json_t *describe_row(const Grid *grid, const TrpClass *cls) {
     json_t *values = cls->defaults ? json_array() : json_null();
@@ -57,8 +81,9 @@ static json_t *describe_row(const Grid *grid, const TrpClass *cls) {
         trp_json_add(&values, trp_value_json(&grid->empty, path.leaf->type,
                                              (const char *)cls->defaults + path.offset));
     }
-    return json_pack("{ss so so}", "class", cls->name, "file", trp_json_text(trp_class_path(cls)),
-                     "values", values);
+    return json_pack("{ss so so so*}", "class", cls->name, "file",
+                     trp_json_text(trp_class_path(cls)), "values", values, "unknown",
+                     list_unknown_names(grid, cls));
 }
 
 TRP_METHOD(grid, get) {

@@ -1,65 +1,103 @@
 /* The files that can be imported: listing those in the project, and copying more in. */
 #include "import/source/encodings.h"
+#include "remote/asset_files.h"
 #include "remote/call.h"
 
 #include <troupe/import.h>
 
 /* ---- Listing ---- */
 
-enum { MOST_SOURCES = 10000, MOST_FOLDERS = 20000 };
+enum { MOST_SOURCES = 10000 };
 
-typedef struct Listing {
-    TrpEditor *editor;
-    TrpBuffer folder, waiting, path; /* from the project's folder */
-    json_t *sources;
-} Listing;
-
-static bool note_entry(void *user, const char *name, bool is_folder) {
-    Listing *listing = user;
-    trp_buffer_truncate(&listing->path, 0);
-    trp_path_join(&listing->path, trp_buffer_text(&listing->folder), name);
-    const char *path = trp_buffer_text(&listing->path), *output = trp_import_output_extension(name);
-    if (*name != '.' && is_folder) {
-        trp_buffer_append(&listing->waiting, path, listing->path.length + 1);
-    } else if (*name != '.' && output) {
-        trp_json_add(&listing->sources,
-                     json_pack("{so ss}", "path", trp_json_text(path), "makes", output));
+static bool note_source(void *user, const char *path) {
+    json_t **sources = user;
+    const char *output = trp_import_output_extension(path);
+    if (output) {
+        trp_json_add(sources, json_pack("{so ss}", "path", trp_json_text(path), "makes", output));
     }
-    return json_array_size(listing->sources) < MOST_SOURCES;
+    return json_array_size(*sources) < MOST_SOURCES;
 }
 
-/* Links to folders are not followed, since they may lead outside or round in a loop. */
 TRP_METHOD(import, sources) {
-    TrpEditor *editor = call->editor;
-    TrpBuffer full = trp_editor_buffer(editor), real = full;
-    Listing listing = {editor, full, full, full, json_array()};
-    trp_buffer_append(&listing.waiting, ".", 2);
-    for (size_t at = 0, count = 0; at < listing.waiting.length && count < MOST_FOLDERS &&
-                                   json_array_size(listing.sources) < MOST_SOURCES;
-         at += strlen(listing.waiting.data + at) + 1, count++) {
-        trp_buffer_truncate(&listing.folder, 0);
-        trp_buffer_truncate(&full, 0);
-        trp_buffer_truncate(&real, 0);
-        trp_buffer_append_text(&listing.folder, listing.waiting.data + at);
-        trp_path_join(&full, editor->folder.data, listing.waiting.data + at);
-        if (trp_path_resolve(&real, trp_buffer_text(&full), &editor->io) &&
-            strcmp(trp_buffer_text(&real), trp_buffer_text(&full)) == 0) {
-            (void)trp_folder_list(real.data, note_entry, &listing, &editor->io);
+    json_t *sources = json_array();
+    bool done = trp_visit_disk_files(call->editor, note_source, &sources);
+    return trp_result(done, json_pack("{so}", "sources", sources));
+}
+
+/* ---- Taking uploads back ---- */
+
+typedef struct Upload {
+    const char *path; /* interned */
+    TrpBuffer former;
+    bool replaced;
+} Upload;
+
+typedef struct TrpUploads {
+    uint64_t batch; /* the hash of its name */
+    TRP_ARRAY(Upload) list;
+} TrpUploads;
+
+void trp_uploads_forget(TrpEditor *editor) {
+    if (editor->uploads) {
+        TRP_EACH_ITEM (upload, editor->uploads->list) {
+            trp_buffer_free(&upload->former);
         }
+        trp_list_free(&editor->io.allocator, &editor->uploads->list);
+        trp_delete(&editor->io.allocator, editor->uploads);
+        editor->uploads = NULL;
     }
-    bool done = !listing.folder.failed && !listing.waiting.failed && !listing.path.failed;
-    trp_buffer_free(&listing.folder);
-    trp_buffer_free(&listing.waiting);
-    trp_buffer_free(&listing.path);
-    trp_buffer_free(&full);
-    trp_buffer_free(&real);
-    return trp_result(done, json_pack("{so}", "sources", listing.sources));
+}
+
+/* NULL unless the request names the batch that the latest uploads were of. */
+static TrpUploads *batch_of(const TrpCall *call, uint64_t *hash) {
+    const char *batch = trp_json_member(call->parameters, "batch", "");
+    TrpUploads *uploads = call->editor->uploads;
+    *hash = trp_hash(batch, strlen(batch), 0);
+    return uploads && uploads->batch == *hash && *batch ? uploads : NULL;
+}
+
+/* It takes over `former`. */
+static bool note_upload(const TrpCall *call, const char *path, TrpBuffer *former, bool replaces) {
+    TrpEditor *editor = call->editor;
+    uint64_t batch;
+    if (!batch_of(call, &batch)) {
+        trp_uploads_forget(editor);
+        editor->uploads = trp_new(&editor->io.allocator, TrpUploads);
+    }
+    Upload upload = {trp_names_add(&editor->names, path, strlen(path)), *former, replaces};
+    if (!editor->uploads || !upload.path ||
+        !trp_list_push(&editor->io.allocator, &editor->uploads->list, upload)) {
+        return trp_editor_ran_out(editor);
+    }
+    editor->uploads->batch = batch;
+    *former = trp_editor_buffer(editor);
+    return true;
+}
+
+TRP_METHOD(import, withdraw) {
+    TrpEditor *editor = call->editor;
+    const TrpUploads *uploads = batch_of(call, &(uint64_t){0});
+    bool done = true;
+    for (uint32_t i = uploads ? uploads->list.count : 0; i-- > 0;) {
+        const Upload *upload = &uploads->list.items[i];
+        TrpBuffer full = trp_editor_buffer(editor);
+        if (upload->replaced) {
+            done &= trp_locate(editor, upload->path, false, &full) &&
+                    trp_file_write(full.data, trp_buffer_text(&upload->former),
+                                   upload->former.length, &editor->io);
+        } else {
+            trp_asset_remove(editor, upload->path);
+        }
+        trp_buffer_free(&full);
+    }
+    trp_uploads_forget(editor);
+    return trp_done(done);
 }
 
 /* ---- Copying a file into the project ---- */
 
 /* Only sources and what they refer to, so that the page can put no code into the project. */
-static bool check_upload_path(TrpEditor *editor, const char *folder, const char *name) {
+static bool can_be_uploaded(const char *name) {
     static const char *const companions[] = {".bin", ".png", ".jpg",          ".jpeg", ".webp",
                                              ".gif", ".bmp", ".ktx2",         ".tsx",  ".tsj",
                                              ".tx",  ".tj",  ".tiled-project"};
@@ -67,25 +105,33 @@ static bool check_upload_path(TrpEditor *editor, const char *folder, const char 
     for (size_t i = 0; i < TRP_COUNT(companions); i++) {
         is_known |= trp_path_has_extension(name, companions[i]);
     }
+    return is_known;
+}
+
+static bool check_upload_path(TrpEditor *editor, const char *folder, const char *name) {
     return trp_check_folder(editor, folder) &&
-           ((is_known && *name != '.' && !strpbrk(name, "/\\:")) ||
+           ((can_be_uploaded(name) && *name != '.' && !strpbrk(name, "/\\:")) ||
             trp_refuse(editor, TRP_FORBIDDEN,
                        "'%s' is not a model, a map, a file of tags or a part of one", name));
 }
 
-static bool write_upload(TrpEditor *editor, const char *path, bool replaces) {
+/* A spare that is uploaded again is wanted where it is. */
+static bool write_upload(const TrpCall *call, const char *path, bool replaces) {
+    TrpEditor *editor = call->editor;
     const TrpBuffer *bytes = &editor->upload;
     TrpBuffer full = trp_editor_buffer(editor), former = full;
     bool done = trp_locate(editor, path, true, &full);
     TrpPathKind kind = done ? trp_path_kind(full.data, &editor->io) : TRP_PATH_MISSING;
-    bool is_same = kind == TRP_PATH_FILE && trp_file_read(full.data, &former, &editor->io) &&
-                   former.length == bytes->length &&
+    done = done && (kind != TRP_PATH_FILE || trp_file_read(full.data, &former, &editor->io));
+    bool is_same = kind == TRP_PATH_FILE && former.length == bytes->length &&
                    memcmp(trp_buffer_text(&former), trp_buffer_text(bytes), bytes->length) == 0;
     done = done &&
            (is_same ||
             ((kind == TRP_PATH_MISSING || (replaces && kind == TRP_PATH_FILE) ||
               trp_refuse(editor, TRP_DUPLICATE_NAME, "the project has another %s already", path)) &&
+             note_upload(call, path, &former, kind == TRP_PATH_FILE) &&
              trp_file_write(full.data, trp_buffer_text(bytes), bytes->length, &editor->io)));
+    json_object_del(done ? editor->spare_assets : NULL, path);
     trp_buffer_free(&full);
     trp_buffer_free(&former);
     return done;
@@ -134,7 +180,7 @@ TRP_METHOD(import, upload) {
     bool done = (!path.failed || trp_editor_ran_out(editor)) &&
                 add_piece(editor, path.data, offset, size, data);
     if (!done || editor->upload.length == (uint64_t)size) {
-        done = done && write_upload(editor, path.data, replaces);
+        done = done && write_upload(call, path.data, replaces);
         trp_buffer_free(&editor->upload);
         editor->upload_identity = 0;
     }

@@ -8,6 +8,7 @@ typedef struct Outline {
     size_t first, count, total;
     json_int_t index; /* of the revealed row, or -1 */
     json_t *rows;
+    bool wants_addresses; /* of the rows that can be selected, in place of the rows */
 } Outline;
 
 static bool has_children(const TrpObject *object) {
@@ -29,6 +30,12 @@ static void add_row(Outline *outline, const TrpObject *object, bool is_expanded,
         return;
     }
     const TrpObject *parent = trp_stage_parent(stage, object);
+    if (outline->wants_addresses) {
+        if (parent && matches) {
+            trp_json_add(&outline->rows, trp_stage_address_json(stage, object));
+        }
+        return;
+    }
     json_t *row = trp_stage_describe(stage, object);
     trp_json_update(
         &row, json_pack("{ss si so sb sb sb sb sb sb}", "kind", trp_object_kind_name(object),
@@ -80,7 +87,7 @@ static bool expand(Outline *outline, const TrpObject *object) {
 }
 
 /* An address that no longer leads anywhere is no mistake: the page keeps them across edits. */
-TRP_METHOD(outline, rows) {
+static json_t *list_rows(TrpCall *call, bool wants_addresses) {
     const char *search = "", *reveal = NULL;
     json_t *expanded = NULL;
     const TrpStage *stage = trp_call_stage(call);
@@ -88,12 +95,15 @@ TRP_METHOD(outline, rows) {
                                  "expanded", &expanded)) {
         return NULL;
     }
-    Outline outline = {.stage = stage,
-                       .revealed = trp_stage_look_up(stage, reveal),
-                       .first = trp_call_count(call, "first", 0, TRP_MAX_OBJECTS),
-                       .count = trp_call_count(call, "count", 100, 1000),
-                       .index = -1,
-                       .rows = json_array()};
+    Outline outline = {
+        .stage = stage,
+        .revealed = trp_stage_look_up(stage, reveal),
+        .first = trp_call_count(call, "first", 0, TRP_MAX_OBJECTS),
+        .count = wants_addresses ? trp_call_count(call, "count", TRP_MAX_OBJECTS, TRP_MAX_OBJECTS)
+                                 : trp_call_count(call, "count", 100, 1000),
+        .wants_addresses = wants_addresses,
+        .index = -1,
+        .rows = json_array()};
     bool done = true;
     for (size_t i = 0; done && i < json_array_size(expanded); i++) {
         done = expand(&outline,
@@ -110,7 +120,8 @@ TRP_METHOD(outline, rows) {
     } else if (done) {
         list_expanded(&outline);
     }
-    json_t *result = json_pack("{so sI}", "rows", outline.rows, "total", (json_int_t)outline.total);
+    json_t *result = json_pack("{so sI}", wants_addresses ? "addresses" : "rows", outline.rows,
+                               "total", (json_int_t)outline.total);
     if (outline.index >= 0) {
         trp_json_update(&result,
                         json_pack("{sI sO}", "index", outline.index, "ancestors", ancestors));
@@ -118,6 +129,27 @@ TRP_METHOD(outline, rows) {
     json_decref(ancestors);
     trp_map_free(&call->editor->io.allocator, &outline.expanded);
     return trp_result(done || trp_editor_ran_out(call->editor), result);
+}
+
+TRP_METHOD(outline, rows) {
+    return list_rows(call, false);
+}
+
+TRP_METHOD(outline, addresses) {
+    return list_rows(call, true);
+}
+
+TRP_METHOD(object, missing) {
+    const TrpStage *stage = trp_call_stage(call);
+    const json_t *addresses = json_object_get(call->parameters, "addresses");
+    json_t *missing = stage && trp_call_read(call, "{s[]}", "addresses") ? json_array() : NULL;
+    for (size_t i = 0; missing && i < json_array_size(addresses); i++) {
+        json_t *address = json_array_get(addresses, i);
+        if (!trp_stage_look_up(stage, json_string_value(address))) {
+            trp_json_add(&missing, json_incref(address));
+        }
+    }
+    return json_pack("{so}", "addresses", missing);
 }
 
 /* A reference in a graph may lead nowhere, so such an address is no mistake here either. */

@@ -13,6 +13,12 @@ static int by_path(const void *a, const void *b) {
     return strcmp((*(TrpEditorFile *const *)a)->path, (*(TrpEditorFile *const *)b)->path);
 }
 
+/* Neither an actor nor a component, so there is nothing to draw or to place. */
+static bool is_data(const TrpClass *cls) {
+    return trp_class_is_prefab(cls) && !cls->is_actor &&
+           !trp_fits_(&cls->kind, TRP_TARGET_(TrpComponent));
+}
+
 /* The registry lists its files in an order of its own, so they are looked up by path. */
 static json_t *classes_by_path(const TrpRegistry *registry) {
     const TrpProject *project = registry ? trp_project_of(registry) : NULL;
@@ -20,11 +26,11 @@ static json_t *classes_by_path(const TrpRegistry *registry) {
     for (uint32_t i = 0; project && i < project->files.count; i++) {
         const TrpProjectFile *file = project->files.items[i];
         if (file->defined) {
-            json_object_set_new_nocheck(classes, file->path,
-                                        json_pack("{ss ss* ss*}", "name",
-                                                  file->defined->definition.name, "class",
-                                                  file->cls ? file->cls->name : NULL, "extends",
-                                                  file->cls ? file->cls->parent->name : NULL));
+            json_object_set_new_nocheck(
+                classes, file->path,
+                json_pack("{ss sb ss* ss*}", "name", file->defined->definition.name, "is_data",
+                          is_data(file->cls), "class", file->cls ? file->cls->name : NULL,
+                          "extends", file->cls ? file->cls->parent->name : NULL));
         }
     }
     return classes;
@@ -72,7 +78,7 @@ static json_t *fingerprint_files(TrpEditor *editor) {
     const TrpProject *project = registry ? trp_project_of(registry) : NULL;
     for (uint32_t i = 0; project && i < project->files.count; i++) {
         const TrpProjectFile *file = project->files.items[i];
-        uint64_t base = file->cls ? hash_text(file->cls->parent->name, 0) : 0;
+        uint64_t base = file->cls ? hash_text(file->cls->parent->name, is_data(file->cls)) : 0;
         sum += file->defined
                    ? hash_text(file->path, hash_text(file->defined->definition.name, base))
                    : 0;

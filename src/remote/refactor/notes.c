@@ -24,7 +24,7 @@ static void put(const TrpNotes *notes, json_t *note, const char *name, json_t *v
 json_t *trp_notes_add(TrpNotes *notes, TrpCode code, const TrpEditorFile *file, const char *address,
                       json_t *message) {
     bool has_room = json_array_size(notes->list) < MOST_NOTES;
-    json_t *note = has_room ? append(notes, code, file->path, message) : NULL;
+    json_t *note = has_room ? append(notes, code, file ? file->path : NULL, message) : NULL;
     notes->left_out += !has_room;
     if (address) {
         put(notes, note, "address", trp_json_text(address));

@@ -60,8 +60,9 @@ bool trp_check_former_paths(TrpEditor *editor, const TrpFileMove *moves, size_t 
 typedef struct Moving {
     TrpEditor *editor;
     TrpUses uses;
-    json_t *scenes;     /* new paths, by the old */
-    TrpMap former_file; /* by the file at the new path */
+    json_t *scenes;              /* new paths, by the old */
+    const TrpFolderMove *folder; /* or NULL */
+    TrpMap former_file;          /* by the file at the new path */
     TrpBuffer text, way;
 } Moving;
 
@@ -73,27 +74,59 @@ static void add_full_folder(const Moving *moving, const TrpEditorFile *file, Trp
     trp_buffer_free(&own);
 }
 
-/* The same place as seen from the file's new folder. NULL for a URL or an absolute path and, with
- * `must_exist`, for a text that names no file. It lasts until the next call. */
+bool trp_path_after_move(const TrpFolderMove *move, const char *path, TrpBuffer *moved) {
+    size_t length = strlen(move->from);
+    bool is_inside = strncmp(path, move->from, length) == 0 && path[length] == '/';
+    if (is_inside) {
+        trp_buffer_truncate(moved, 0);
+        trp_path_join(moved, move->to, path + length + 1);
+    }
+    return is_inside;
+}
+
+/* Makes a full path lead to where its file is going. False if that stays where it is. */
+static bool follow_folder(Moving *moving, TrpBuffer *path) {
+    const char *project = moving->editor->folder.data;
+    trp_buffer_truncate(&moving->way, 0);
+    trp_path_relative(&moving->way, project, trp_buffer_text(path));
+    TrpBuffer moved = trp_editor_buffer(moving->editor);
+    bool moves = moving->folder &&
+                 trp_path_after_move(moving->folder, trp_buffer_text(&moving->way), &moved);
+    if (moves) {
+        trp_buffer_truncate(path, 0);
+        trp_path_join(path, project, trp_buffer_text(&moved));
+        path->failed |= moved.failed;
+    }
+    trp_buffer_free(&moved);
+    return moves;
+}
+
+/* The same thing as seen from the file's folder, once either has moved. NULL if neither has, for a
+ * URL or an absolute path and, with `must_exist`, for a text that names no file. It lasts until the
+ * next call. */
 static const char *rebase(Moving *moving, const TrpEditorFile *file, const char *path,
                           bool must_exist) {
-    if (*path == '/' || path[strcspn(path, ":/")] == ':') {
+    const TrpEditorFile *former = trp_map_pointer(&moving->former_file, trp_pointer_key(file));
+    if (!(former || moving->folder) || !*path || *path == '/' || path[strcspn(path, ":/")] == ':') {
         return NULL;
     }
     TrpBuffer from = trp_editor_buffer(moving->editor), to = from, target = from;
-    add_full_folder(moving, trp_map_pointer(&moving->former_file, trp_pointer_key(file)), &from);
+    add_full_folder(moving, former ? former : file, &from);
     add_full_folder(moving, file, &to);
     trp_path_join(&target, trp_buffer_text(&from), path);
+    bool is_path = (!must_exist || trp_path_kind(trp_buffer_text(&target), &moving->editor->io) ==
+                                       TRP_PATH_FILE) &&
+                   (follow_folder(moving, &target) ||
+                    strcmp(trp_buffer_text(&from), trp_buffer_text(&to)) != 0);
     trp_buffer_truncate(&moving->way, 0);
     trp_path_relative(&moving->way, trp_buffer_text(&to), trp_buffer_text(&target));
     moving->way.failed |= from.failed || to.failed || target.failed;
-    bool is_path = strcmp(trp_buffer_text(&from), trp_buffer_text(&to)) != 0 &&
-                   (!must_exist ||
-                    trp_path_kind(trp_buffer_text(&target), &moving->editor->io) == TRP_PATH_FILE);
     trp_buffer_free(&from);
     trp_buffer_free(&to);
     trp_buffer_free(&target);
-    return is_path ? trp_buffer_text(&moving->way) : NULL;
+    return is_path && strcmp(trp_buffer_text(&moving->way), path) != 0
+               ? trp_buffer_text(&moving->way)
+               : NULL;
 }
 
 static bool is_asset_path(const TrpUse *use) {
@@ -122,8 +155,7 @@ static void follow(void *user, const TrpUse *use) {
     Moving *moving = user;
     const char *path = use->kind == TRP_USE_OF_SCENE
                            ? trp_scene_paths_find(moving->scenes, use, &moving->text)
-                       : use->kind == TRP_USE_OF_VALUE && use->type->kind == TRP_TYPE_STRING &&
-                               trp_map_find(&moving->former_file, trp_pointer_key(use->file))
+                       : use->kind == TRP_USE_OF_VALUE && use->type->kind == TRP_TYPE_STRING
                            ? follow_asset(moving, use)
                            : NULL;
     if (path) {
@@ -195,18 +227,33 @@ static bool move_one(Moving *moving, TrpFileMove *move) {
                               document ? trp_document_root(document) : NULL, move->moved->path))) {
         return trp_editor_ran_out(editor);
     }
-    return !document || (is_scene ? keep_former_path(moving, move)
-                                  : follow_origin(moving, move->moved, document));
+    return !document || !is_scene || keep_former_path(moving, move);
 }
 
-bool trp_files_move(TrpFileMove *moves, size_t count, TrpNotes *notes) {
+static bool follow_origins(Moving *moving) {
+    bool done = true;
+    TRP_EACH_ITEM (each, moving->editor->files) {
+        TrpEditorFile *file = *each;
+        bool may_change =
+            file->draft && file->kind != TRP_XML_SCENE &&
+            (moving->folder || trp_map_find(&moving->former_file, trp_pointer_key(file)));
+        const TrpDocument *document =
+            may_change ? trp_file_document_if_sound(moving->editor, file) : NULL;
+        done = done && (!document || follow_origin(moving, file, document));
+    }
+    return done;
+}
+
+bool trp_files_move(TrpFileMove *moves, size_t count, const TrpFolderMove *folder,
+                    TrpNotes *notes) {
     TrpEditor *editor = notes->editor;
-    Moving moving = {editor, .scenes = json_object(), .text = trp_editor_buffer(editor),
-                     .way = trp_editor_buffer(editor)};
+    Moving moving = {editor, .folder = folder, .scenes = json_object(),
+                     .text = trp_editor_buffer(editor), .way = trp_editor_buffer(editor)};
     bool done = trp_check_former_paths(editor, moves, count);
     for (size_t i = 0; done && i < count; i++) {
         done = move_one(&moving, &moves[i]);
     }
+    done = done && follow_origins(&moving);
     if (done) {
         trp_edit_publish(editor);
         done = trp_uses_open(&moving.uses, editor, notes);

@@ -5,6 +5,14 @@
 
 #include "remote/refactor/uses.h"
 
+/* Neither has a slash at its end. `to` is empty for the project's own folder. */
+typedef struct TrpFolderMove {
+    const char *from, *to;
+} TrpFolderMove;
+
+/* Sets `moved` to where the path leads afterwards. False for one outside the folder. */
+bool trp_path_after_move(const TrpFolderMove *move, const char *path, TrpBuffer *moved);
+
 typedef struct TrpFileMove {
     TrpEditorFile *file;
     const char *path;     /* where it is to go */
@@ -15,8 +23,11 @@ typedef struct TrpFileMove {
  * path would load the wrong one. */
 bool trp_check_former_paths(TrpEditor *editor, const TrpFileMove *moves, size_t count);
 /* Each path that named a scene then names it at its new place, and the scene keeps the old one in
- * `was`. The paths in a moved file go on leading to the same models, images and sources. */
-bool trp_files_move(TrpFileMove *moves, size_t count, TrpNotes *notes);
+ * `was`. The paths in a moved file go on leading to the same models, images and sources.
+ * With `folder`, so do those in all files that lead into it. */
+bool trp_files_move(TrpFileMove *moves, size_t count, const TrpFolderMove *folder, TrpNotes *notes);
+/* With all its assets. (folders.c) */
+bool trp_folder_move(TrpFolderMove folder, TrpNotes *notes);
 /* Lists the uses, in all other files, of what these declare. It is no edit. Free the list even
  * after a failure. */
 bool trp_find_uses_elsewhere(TrpUses *uses, const TrpEditorFiles *files, TrpNotes *notes);

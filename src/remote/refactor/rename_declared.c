@@ -92,7 +92,7 @@ static bool rename_file_too(TrpMember *member, const char *name, TrpNotes *notes
     bool done = !wanted.failed || trp_editor_ran_out(editor);
     if (done && trp_path_is_free(editor, move.path)) {
         const TrpDocument *document =
-            trp_files_move(&move, 1, notes) ? trp_file_document(editor, move.moved) : NULL;
+            trp_files_move(&move, 1, NULL, notes) ? trp_file_document(editor, move.moved) : NULL;
         *member = document ? (TrpMember){editor, move.moved, trp_document_root(document)} : *member;
         done = document != NULL;
     }
