@@ -35,28 +35,41 @@ static bool check(TrpJournal *journal, int error) {
     return !error;
 }
 
+static bool append(TrpJournal *journal, const TrpBuffer *bytes) {
+    journal->size += bytes->length;
+    return !bytes->length || check(journal, trp_journal_file_append(&journal->file, bytes));
+}
+
+/* In one step, since the old journal must last until the new one is whole. */
+static bool replace(TrpJournal *journal, TrpJournalRecord *record) {
+    TrpBuffer *bytes = &record->start;
+    TRP_EACH_ITEM (basis, record->bases) {
+        trp_buffer_append(bytes, trp_buffer_text(*basis), (*basis)->length);
+    }
+    TrpFileOptions options = {.allocator = bytes->allocator, .log = {note_write_failure, journal}};
+    journal->size = bytes->length;
+    return check(journal, bytes->failed ? UV_ENOMEM : 0) &&
+           trp_file_write(journal->file.path.data, bytes->data, bytes->length, &options);
+}
+
 static bool write_record(TrpEditor *editor, bool whole) {
     TrpJournal *journal = editor->journal;
-    TrpFileOptions options = {.allocator = editor->io.allocator,
-                              .log = {note_write_failure, journal}};
     bool replaces = whole && (journal->size || *journal->failure);
     if (!journal->file.path.length &&
         !check(journal, trp_journal_file_claim(editor, &journal->file))) {
         return false;
     }
-    TrpBuffer bytes = trp_editor_buffer(editor);
-    trp_journal_encode(editor, whole, &bytes);
-    bool done =
-        check(journal, bytes.failed ? UV_ENOMEM : 0) &&
-        (replaces
-             ? trp_file_write(journal->file.path.data, bytes.data, bytes.length, &options)
-             : !bytes.length || check(journal, trp_journal_file_append(&journal->file, &bytes)));
-    journal->size = bytes.length + (whole ? 0 : journal->size);
+    TrpJournalRecord record = trp_journal_encode(editor, whole);
+    bool done = check(journal, record.start.failed ? UV_ENOMEM : 0) &&
+                (replaces ? replace(journal, &record) : append(journal, &record.start));
+    TRP_EACH_ITEM (basis, record.bases) {
+        done = done && (replaces || append(journal, *basis));
+    }
     journal->fresh_size = whole ? journal->size : journal->fresh_size;
-    if (done && bytes.length && !journal->sync_due) {
+    if (done && record.start.length && !journal->sync_due) {
         journal->sync_due = uv_hrtime() + SYNC_DELAY_NANOSECONDS;
     }
-    trp_buffer_free(&bytes);
+    trp_journal_record_free(&record);
     return done;
 }
 

@@ -28,14 +28,15 @@ static json_t *path_entry(const char *path, TrpAllocator allocator) {
     return entry;
 }
 
-static json_t *edits_entry(TrpEditorFile *file, bool starts_afresh, TrpBuffer *bases) {
-    json_t *entry = path_entry(file->path, bases->allocator);
+static json_t *edits_entry(TrpEditorFile *file, bool starts_afresh, TrpJournalRecord *record) {
+    json_t *entry = path_entry(file->path, record->start.allocator);
     trp_json_put(&entry, "disk",
                  json_sprintf("%llu", (unsigned long long)trp_file_expected_hash(file)));
     TrpDraftFile *draft = file->draft;
     if (draft && starts_afresh) {
         trp_json_put(&entry, "basis", json_integer((json_int_t)draft->basis.length));
-        trp_buffer_append(bases, trp_buffer_text(&draft->basis), draft->basis.length);
+        record->start.failed |=
+            !trp_list_push(&record->start.allocator, &record->bases, &draft->basis);
     }
     if (draft) {
         trp_json_put(&entry, "elements", trp_element_log_take(draft, starts_afresh));
@@ -44,12 +45,12 @@ static json_t *edits_entry(TrpEditorFile *file, bool starts_afresh, TrpBuffer *b
 }
 
 /* The paths that are given up come first, since a file may have moved to one of them. */
-static json_t *list_entries(TrpEditor *editor, bool whole, TrpBuffer *bases) {
+static json_t *list_entries(TrpEditor *editor, bool whole, TrpJournalRecord *record) {
     json_t *entries = json_array();
     TRP_EACH_ITEM (file, editor->files) {
         TrpJournalMark *last = &(*file)->journaled;
         if (!whole && last->path && last->path != mark_of(*file).path) {
-            trp_json_add(&entries, path_entry(last->path, bases->allocator));
+            trp_json_add(&entries, path_entry(last->path, record->start.allocator));
         }
         *last = whole || last->path != mark_of(*file).path ? (TrpJournalMark){0} : *last;
     }
@@ -57,31 +58,39 @@ static json_t *list_entries(TrpEditor *editor, bool whole, TrpBuffer *bases) {
         TrpJournalMark now = mark_of(*file), last = (*file)->journaled;
         if (now.path && (!last.path || now.draft != last.draft || now.version != last.version ||
                          now.disk_hash != last.disk_hash)) {
-            trp_json_add(&entries, edits_entry(*file, now.draft != last.draft, bases));
+            trp_json_add(&entries, edits_entry(*file, now.draft != last.draft, record));
         }
         (*file)->journaled = now;
     }
     return entries;
 }
 
-void trp_journal_encode(TrpEditor *editor, bool whole, TrpBuffer *bytes) {
-    TrpBuffer json = trp_editor_buffer(editor), bases = json;
-    json_t *entries = list_entries(editor, whole, &bases);
-    trp_buffer_append_text(bytes, whole ? first_line : "");
+TrpJournalRecord trp_journal_encode(TrpEditor *editor, bool whole) {
+    TrpBuffer json = trp_editor_buffer(editor);
+    TrpJournalRecord record = {.start = json};
+    json_t *entries = list_entries(editor, whole, &record);
+    trp_buffer_append_text(&record.start, whole ? first_line : "");
     if (!entries || json_array_size(entries)) {
         trp_json_write(entries, &json);
         trp_buffer_append_text(&json, "\n");
-        uint64_t checksum = trp_hash(trp_buffer_text(&bases), bases.length,
-                                     trp_hash(trp_buffer_text(&json), json.length, 0));
-        trp_buffer_format(bytes, "%llu %llu\n", (unsigned long long)json.length + bases.length,
-                          (unsigned long long)checksum);
-        trp_buffer_append(bytes, trp_buffer_text(&json), json.length);
-        trp_buffer_append(bytes, trp_buffer_text(&bases), bases.length);
+        unsigned long long length = json.length,
+                           checksum = trp_hash(trp_buffer_text(&json), json.length, 0);
+        TRP_EACH_ITEM (basis, record.bases) {
+            length += (*basis)->length;
+            checksum = trp_hash(trp_buffer_text(*basis), (*basis)->length, checksum);
+        }
+        trp_buffer_format(&record.start, "%llu %llu\n", length, checksum);
+        trp_buffer_append(&record.start, trp_buffer_text(&json), json.length);
     }
-    bytes->failed |= json.failed || bases.failed;
+    record.start.failed |= json.failed;
     json_decref(entries);
     trp_buffer_free(&json);
-    trp_buffer_free(&bases);
+    return record;
+}
+
+void trp_journal_record_free(TrpJournalRecord *record) {
+    trp_list_free(&record->start.allocator, &record->bases);
+    trp_buffer_free(&record->start);
 }
 
 /* ---- Decoding ---- */
@@ -119,6 +128,23 @@ static bool take_entry(Decoder *decoder, json_t *entry, size_t end) {
     return done && (!elements || json_is_array(elements));
 }
 
+/* The hash of the JSON, and then of each basis in turn. 0 if those do not fill the record. */
+static uint64_t checksum_of(const json_t *entries, const char *body, size_t json_length,
+                            size_t length) {
+    uint64_t checksum = trp_hash(body, json_length, 0);
+    size_t at = json_length;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *basis = json_object_get(json_array_get(entries, i), "basis");
+        uint64_t size = (uint64_t)json_integer_value(basis);
+        if (size > length - at) {
+            return 0;
+        }
+        checksum = basis ? trp_hash(body + at, (size_t)size, checksum) : checksum;
+        at += (size_t)size;
+    }
+    return at == length ? checksum : 0;
+}
+
 static TrpJournalState take_record(Decoder *decoder) {
     const char *start = decoder->bytes->data, *end = start + decoder->bytes->length;
     const char *at = start + decoder->at, *body = memchr(at, '\n', (size_t)(end - at));
@@ -134,11 +160,10 @@ static TrpJournalState take_record(Decoder *decoder) {
     }
     const char *bases = memchr(body, '\n', (size_t)length);
     size_t json_length = bases ? (size_t)(bases + 1 - body) : 0;
-    bool fits = checksum == trp_hash(body + json_length, (size_t)length - json_length,
-                                     trp_hash(body, json_length, 0));
-    json_t *entries = fits ? json_loadb(body, json_length, 0, NULL) : NULL;
+    json_t *entries = json_loadb(body, json_length, 0, NULL);
     size_t record_end = (size_t)(body - start) + (size_t)length;
-    bool is_sound = json_is_array(entries);
+    bool is_sound = json_is_array(entries) && checksum &&
+                    checksum == checksum_of(entries, body, json_length, (size_t)length);
     decoder->at = (size_t)(body - start) + json_length;
     for (size_t i = 0; is_sound && i < json_array_size(entries); i++) {
         is_sound = take_entry(decoder, json_array_get(entries, i), record_end);

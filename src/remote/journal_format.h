@@ -15,9 +15,17 @@
 
 #include "remote/workspace.h"
 
-/* Adds a record of what has changed since the files' marks, and moves those on. With `whole`, it
- * adds all of a new journal. A lack of memory fails the buffer, and the next must then be whole. */
-void trp_journal_encode(TrpEditor *editor, bool whole, TrpBuffer *bytes);
+/* A record's bytes are `start` and then each of `bases`, which are too large to be worth copying.
+ * Those are borrowed from the drafts. */
+typedef struct TrpJournalRecord {
+    TrpBuffer start;
+    TRP_ARRAY(const TrpBuffer *) bases;
+} TrpJournalRecord;
+
+/* Of what has changed since the files' marks, and it moves those on. With `whole`, it is all of a
+ * new journal. A lack of memory fails `start`, and the next must then be whole. */
+TrpJournalRecord trp_journal_encode(TrpEditor *editor, bool whole);
+void trp_journal_record_free(TrpJournalRecord *record);
 
 typedef struct TrpRecovered {
     TrpBuffer path, text;

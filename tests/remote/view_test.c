@@ -384,10 +384,6 @@ static uint64_t run_session(uint64_t seed) {
         Edit edit = choose_edit(describe_stage(&copy, file), &seed);
         json_t *result = json_object_get(
             desk_respond(&desk, edit.method, "'file':'%s',%s", file, edit.parameters), "result");
-        if (getenv("TROUPE_SEEDS")) {
-            fprintf(stderr, "%d %s %s %s\n%s\n", i, file, edit.method, edit.parameters,
-                    text_of(&desk, file));
-        }
         spliced += is_spliced(&desk);
         follow_changes(actors, view = changes_since(&desk, view));
         const json_t *objects = describe_stage(&desk, "main.scene");

@@ -22,6 +22,7 @@ static bool list_folds(TrpExcerpt *excerpt, const TrpShown *holder) {
         holder->child_count == 1 ? holder->one_child : holder->element->last_child;
     bool done = true;
     for (uint32_t left = holder->child_count; done && left; at = at->previous) {
+        trp_prefetch_beyond(at, (size_t)-4096, 3); /* see trp_element_look_ahead */
         if (trp_focus_shown(excerpt->focus, at)) {
             done = add_fold(excerpt, holder->element, at, after);
             after = at;
