@@ -1,5 +1,6 @@
 #include "remote/forms.h"
 
+#include "project/input_keys.h"
 #include "remote/text.h"
 #include "xml/schema.h"
 
@@ -35,8 +36,19 @@ TrpAttributeKind trp_attribute_kind(TrpElementKind element, const char *attribut
     return TRP_HOLDS_TEXT;
 }
 
+static json_t *list_keys(void) {
+    json_t *keys = json_array();
+    for (size_t i = 0; trp_input_key_name(i); i++) {
+        trp_json_add(&keys, json_string(trp_input_key_name(i)));
+    }
+    return keys;
+}
+
 /* The texts that an attribute may have, besides none. NULL unless they are few and fixed. */
 static json_t *choices_of(TrpElementKind element, const char *attribute) {
+    if (element == TRP_XML_INPUT && trp_text_is(attribute, "key")) {
+        return list_keys();
+    }
     return element == TRP_XML_VAR && trp_text_is(attribute, "replicated")
                ? json_pack("[ss]", "true", "owner")
            : trp_text_is(attribute, "runs_on")  ? json_pack("[sss]", "server", "owner", "everyone")

@@ -376,6 +376,16 @@ TEST(a_folder_move_loses_no_image_and_names_the_paths_that_it_breaks) {
     desk_close(&desk);
 }
 
+TEST(a_class_that_cannot_be_baked_does_not_stop_an_import) {
+    Desk desk;
+    desk_open(&desk,
+              FILES("town.tmx", map, "ground.tsx", tileset, "Gem.prefab",
+                    "<prefab name='Gem'><var name='worth' type='int' value='much'/></prefab>"));
+    json_t *result = ask(&desk, "import.run", "'source':'town.tmx','file':'Town.prefab'");
+    assert_contains(at(&desk, result, "notes.0.message"), "Gem.prefab: 'worth' is of type int");
+    desk_close(&desk);
+}
+
 TEST(an_import_reads_nothing_outside_the_project) {
     Desk desk;
     Scratch outside = scratch_create();
@@ -443,6 +453,7 @@ int main(void) {
         cmocka_unit_test(an_import_stays_fresh_through_renames_and_moves),
         cmocka_unit_test(a_folder_takes_its_maps_and_images_along),
         cmocka_unit_test(a_folder_move_loses_no_image_and_names_the_paths_that_it_breaks),
+        cmocka_unit_test(a_class_that_cannot_be_baked_does_not_stop_an_import),
         cmocka_unit_test(an_import_reads_nothing_outside_the_project),
         cmocka_unit_test(an_upload_is_written_once_it_is_whole_and_replaces_nothing_unasked),
     };
