@@ -173,7 +173,9 @@ test('a map of a million cells shows its tiles from close by', async ({ editor, 
 });
 
 test("a game's class draws itself, and follows its values", async ({ editor }) => {
-  const mill = '<actor id="mill" class="Mill"><set name="speed" value="2"/></actor>';
+  const mill =
+    '<actor id="mill" name="sheet.bmp" class="Mill"><set name="speed" value="2"/></actor>';
+  writeFileSync(editor.path('sheet.bmp'), quarters());
   await editor.start({ 'main.scene': `<scene>${mill}</scene>` }, GAME);
   for (const place of ['the game', 'the file']) {
     if (place === 'the file') await editor.file('main.scene').dblclick();
@@ -183,7 +185,13 @@ test("a game's class draws itself, and follows its values", async ({ editor }) =
       return Math.round(red.width / blue.width);
     };
     await expect.poll(shape, place).toBe(2);
-    await editor.row('mill').click();
+    await expect
+      .poll(async () => {
+        const { green, blue } = await look(editor);
+        return Math.round((2 * green.width) / blue.width);
+      })
+      .toBe(2);
+    await editor.row('sheet.bmp').click();
     await editor.type('Speed', '4');
     await editor.row('main').click();
     await expect.poll(shape, place).toBe(4);
@@ -220,7 +228,7 @@ test('a box and Ctrl+A select, and Escape cancels a drag', async ({ editor, page
   await page.mouse.move(x, y - 45);
   await page.mouse.down();
   await page.mouse.move(x, y - 120, { steps: 2 });
-  await expect(editor.field('Position Y')).not.toHaveValue('1');
+  await expect(editor.field('Position Y')).toHaveValue(/^1\.\d{1,3}$/);
   await page.keyboard.press('Escape');
   await page.mouse.move(x, y - 150);
   await page.mouse.up();

@@ -47,6 +47,8 @@ typedef struct TrpFigure {
     const char *text;      /* an image's path starts from the project's folder */
     const TrpVec3 *points; /* from the center */
     size_t point_count;
+    /* The part of an image to show, in pixels from its top left corner. With no size, all of it. */
+    TrpVec2 crop_start, crop_size;
 } TrpFigure;
 
 typedef struct TrpCanvas {

@@ -19,10 +19,15 @@ static void mill_tick(Mill *self, float dt) {
     *(bool *)trp_world_user(trp_world(self)) |= self->quits;
 }
 
-/* A red floor that is as wide as its speed. */
+/* A red floor that is as wide as its speed, with a corner of the image that it is named after. */
 static void mill_draw(const Mill *self, TrpCanvas *canvas) {
     trp_draw(canvas, &(TrpFigure){.half_size = {(float)self->speed, 0, 4}, .color = {1, 0, 0}});
     trp_draw(canvas, &(TrpFigure){TRP_FIGURE_DISC, .half_size = {1, 0, 1}, .color = {0, 0, 1}});
+    if (*trp_name(self)) {
+        trp_draw(canvas,
+                 &(TrpFigure){TRP_FIGURE_IMAGE, .center = {0, 0, 3}, .half_size = {1, 0, 0.5f},
+                              .text = trp_name(self), .crop_start = {8, 0}, .crop_size = {8, 8}});
+    }
     trp_draw(canvas, &(TrpFigure){TRP_FIGURE_TEXT, .color = {1, 1, 1}, .text = "<b>Flour</b>"});
 }
 

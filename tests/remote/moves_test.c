@@ -322,8 +322,8 @@ TEST(an_import_stays_fresh_through_renames_and_moves) {
 static void open_art(Desk *desk) {
     desk_open(desk, FILES("art/town.tmx", map, "art/ground.tsx", tileset, "art/ground.png",
                           "pixels", "art/notes.txt", "", "Gem.prefab",
-                          "<prefab name='Gem'><var name='worth' type='int'/><var name='sound' "
-                          "type='string'/></prefab>"));
+                          ("<prefab name='Gem'><var name='worth' type='int'/><var name='sound' "
+                           "type='string'/></prefab>")));
     ask(desk, "import.run", "'source':'art/town.tmx','file':'art/Town.prefab'");
     ask(desk, "import.run", "'source':'art/town.tmx','file':'Far.prefab'");
     assert_imports_are_fresh(desk);

@@ -27,6 +27,7 @@ interface Members {
     layer: number;
     text?: string;
     points?: Numbers;
+    crop?: Numbers;
   };
   mesh: { source?: File; index: number; bounds: Numbers; instances: Numbers };
   skin: { index: number; joints?: string };

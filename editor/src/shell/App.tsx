@@ -30,15 +30,20 @@ function Panels({ project }: { project: Project }) {
   const kind = tab?.file === GAME_TAB ? 'scene' : file?.kind;
   // A data prefab has one object, whose details are its view.
   const hasObjects = tab && (kind === 'scene' || kind === 'prefab') && !file?.is_data;
-  const members = tab && (kind === 'prefab' || kind === 'interface') ? <MembersPanel key={tab.file} tab={tab} /> : undefined;
+  const members =
+    tab && (kind === 'prefab' || kind === 'interface') ? (
+      <MembersPanel key={tab.file} tab={tab} />
+    ) : undefined;
   const left = hasObjects ? (
     <Split side="bottom" size={classPanelHeight()} pane={members}>
       <Outliner key={tab.file} tab={tab} />
     </Split>
-  ) : members ?? (
-    <Panel title="Outliner">
-      <Hint>Open a scene or a prefab.</Hint>
-    </Panel>
+  ) : (
+    (members ?? (
+      <Panel title="Outliner">
+        <Hint>Open a scene or a prefab.</Hint>
+      </Panel>
+    ))
   );
   const bottom = (
     <Split side="left" size={380} pane={<ProjectBrowser project={project} />}>

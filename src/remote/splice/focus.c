@@ -66,12 +66,16 @@ void trp_focus_add(TrpFocus *focus, const char *address, unsigned wants) {
 
 /* False if it was shown already. */
 static bool show_alone(TrpFocus *focus, TrpElement *element) {
-    TrpShown shown = {element, .subject = trp_subject_id(element)};
-    return !focus->failed && !trp_focus_shown(focus, element) &&
-           check_memory(focus,
-                        trp_list_push(allocator_of(focus), &focus->shown, shown) &&
-                            trp_map_set_number(allocator_of(focus), &focus->shown_numbers,
-                                               trp_pointer_key(element), focus->shown.count));
+    if (focus->failed || trp_focus_shown(focus, element)) {
+        return false;
+    }
+    TrpShown *shown = trp_list_add(allocator_of(focus), &focus->shown);
+    if (shown) {
+        *shown = (TrpShown){element, .subject = trp_subject_id(element)};
+    }
+    return check_memory(focus,
+                        shown && trp_map_set_number(allocator_of(focus), &focus->shown_numbers,
+                                                    trp_pointer_key(element), focus->shown.count));
 }
 
 static void count_child(TrpFocus *focus, TrpElement *child) {

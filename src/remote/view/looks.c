@@ -116,6 +116,10 @@ static void add_figure(TrpCanvas *canvas, const TrpFigure *figure) {
                     4);
     trp_look_number(look, "layer", figure->layer);
     trp_look_text(look, "text", figure->text);
+    if (figure->crop_size.x > 0 && figure->crop_size.y > 0) {
+        TrpVec2 crop[] = {figure->crop_start, figure->crop_size};
+        trp_look_floats(look, "crop", crop, 4);
+    }
     if (figure->points) {
         trp_look_floats(look, "points", figure->points, 3 * figure->point_count);
     }

@@ -1,7 +1,8 @@
-// Draws whole images, and stands in for those that cannot be shown.
+// Draws images, and stands in for those that cannot be shown.
 import * as three from 'three';
 import type { File } from '../../server/types';
 import { decodeImage, type Asset } from '../Assets';
+import { numbersOf } from '../matrices';
 import {
   areaOfForm,
   faded,
@@ -10,6 +11,7 @@ import {
   textureOf,
   tinted,
   WHITE,
+  type Area,
   type Brush,
   type Color,
 } from './brushes';
@@ -56,10 +58,22 @@ async function loadImage(asset: Asset<Image>, path: File, clearColor?: string) {
   return { brush: flatBrush(texture), size: [image.width, image.height] };
 }
 
+/** From its left, top, width and height in pixels. */
+function areaOfCrop(crop: string, [wide = 1, high = 1]: number[]): Area {
+  const [left = 0, top = 0, width = 0, height = 0] = numbersOf(crop);
+  const within = (share: number) => Math.min(1, Math.max(0, share));
+  return [
+    within(left / wide),
+    within(top / high),
+    within((left + width) / wide),
+    within((top + height) / high),
+  ];
+}
+
 /** `place` is given the image's size, once that is known. */
 export function drawImage(
   sketch: Sketch,
-  { source, clear_color }: { source: File; clear_color?: string },
+  { source, clear_color, crop }: { source: File; clear_color?: string; crop?: string },
   place: (size?: number[]) => three.Matrix4[],
   stroke: Omit<Stroke, 'brush'>,
 ) {
@@ -73,7 +87,7 @@ export function drawImage(
     stroke.color ?? WHITE,
   );
   const own = value
-    ? { brush: value.brush }
+    ? { brush: value.brush, ...(crop && { area: areaOfCrop(crop, value.size) }) }
     : { brush: FIGURES, area: areaOfForm('rectangle'), color };
   for (const matrix of place(value?.size)) sketch.add(matrix, { ...stroke, ...own });
 }

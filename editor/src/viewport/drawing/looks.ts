@@ -32,7 +32,11 @@ function drawFigure(sketch: Sketch, figure: PartOf<'figure'>) {
     sketch.addLabel(new three.Vector3().applyMatrix4(matrix), text, color);
   } else if (form === 'image') {
     const tint = red + green + blue ? color : brushes.faded(brushes.WHITE, alpha);
-    if (text) drawImage(sketch, { source: text }, () => [matrix], { order, color: tint });
+    if (text)
+      drawImage(sketch, { source: text, crop: figure.crop }, () => [matrix], {
+        order,
+        color: tint,
+      });
   } else if (form === 'box' || form === 'sphere' || form === 'cylinder') {
     const brush = (alpha < 1 ? brushes.GLASS : brushes.SOLIDS)[form];
     sketch.add(matrix, { brush, order: alpha < 1 ? ORDER.shapes : ORDER.solids, color });
