@@ -141,6 +141,9 @@ typedef struct TrpSavedInstance {
     bool is_actor, is_requested;
 } TrpSavedInstance;
 
+/* In the order of their serials. */
+typedef TRP_ARRAY(TrpSavedInstance) TrpSavedInstances;
+
 /* The types that a class's numbers had, so that a conversion can be reported. */
 typedef struct TrpSavedClass {
     const char *name;
@@ -174,7 +177,10 @@ typedef struct TrpDifference {
     const char *path;     /* for diagnostics */
     bool is_live;         /* it is for a reload of the world that it was captured from */
     bool is_arrival;      /* it is live, and a partial save is joined to it */
-    bool failed;          /* memory ran out as it was built */
+    /* It is an arrival that leaves the world's own objects in place. Their instances are
+     * `bystanders`, whose records hold only the values that refer to what is away. */
+    bool has_bystanders;
+    bool failed; /* memory ran out as it was built */
 
     /* If set, a capture hands over each instance as it is made, and keeps only their count.
      * That spares a large save most of its memory. */
@@ -195,7 +201,7 @@ typedef struct TrpDifference {
     TrpAddress current_scene;
     TRP_ARRAY(TrpSavedLevel *) levels;
     TRP_ARRAY(TrpSavedSource *) sources;
-    TRP_ARRAY(TrpSavedInstance) instances; /* in the order of their serials */
+    TrpSavedInstances instances, bystanders;
     TRP_ARRAY(TrpSavedClass) classes;
     TRP_ARRAY(TrpHeldSlots) held;
     TRP_ARRAY(TrpStateEntry *) entries; /* in the order in which they are put back */
@@ -211,7 +217,10 @@ TRP_INLINE bool trp_difference_is_in_range(const TrpDifference *difference) {
 }
 
 /* NULL if there is none. */
-TrpSavedInstance *trp_difference_find(const TrpDifference *difference, uint64_t serial);
+TrpSavedInstance *trp_instances_find(const TrpSavedInstances *instances, uint64_t serial);
+TRP_INLINE TrpSavedInstance *trp_difference_find(const TrpDifference *difference, uint64_t serial) {
+    return trp_instances_find(&difference->instances, serial);
+}
 
 /* ---- Building one. When memory runs out these set `failed`, and give NULL or false. ---- */
 

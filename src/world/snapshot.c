@@ -1,3 +1,4 @@
+#include "base/large.h"
 #include "world/safe_point.h"
 #include "world/state/kept.h"
 
@@ -67,6 +68,7 @@ static bool make_room(TrpSnapshot *snapshot, const TrpWorld *world) {
         if (!bytes) {
             return false;
         }
+        trp_expect_filling(&snapshot->allocator, bytes, size);
         trp_resize(&snapshot->allocator, snapshot->bytes, snapshot->capacity, 0);
         snapshot->bytes = bytes;
         snapshot->capacity = size;

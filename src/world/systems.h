@@ -21,6 +21,8 @@ enum { TRP_START_EVENTS = TRP_OBJECT_CREATED | TRP_OBJECT_BEGUN | TRP_OBJECT_ARR
 const TrpSystem *trp_system_of_entry(const TrpRegistry *registry, const char *name);
 /* Whether a load found state for a system that was not registered. (state/restore_systems.c) */
 bool trp_keeps_state_of(const TrpWorld *world, const TrpSystem *system);
+/* Whether the world's objects stay as they are until `load`. (state/write_entries.c) */
+bool trp_writing_has_bystanders(const TrpStateWriter *writer);
 /* Starts those that were registered since the last call. False, with an error, if that fails. */
 bool trp_systems_catch_up(TrpWorld *world);
 void trp_systems_run(TrpWorld *world, TrpSystemPhase phase, float dt);

@@ -166,6 +166,9 @@ static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
     TRP_ARRAY(Counted) list = {0};
     bool done = true;
     (void)state;
+    if (trp_writing_has_bystanders(writer)) {
+        return; /* their counts stay where they are, and `load` would add to them */
+    }
     for (uint32_t i = 0; done && i < world->extras.capacity; i++) {
         const TrpMapEntry *entry = &world->extras.entries[i];
         const TrpTagLedger *ledger = entry->key ? ((const TrpExtras *)entry->pointer)->tags : NULL;

@@ -85,6 +85,14 @@ static bool settle_actor(TrpApply *apply, TrpActor *actor) {
                      "this is past the limit of %d levels of actors", TRP_MAX_HIERARCHY_DEPTH);
 }
 
+static bool settle_subtree(TrpApply *apply, TrpActor *root) {
+    bool done = true;
+    for (TrpActor *actor = root; done && actor; actor = trp_next_actor(apply->world, root, actor)) {
+        done = settle_actor(apply, actor);
+    }
+    return done;
+}
+
 /* One walk over the new tree, in the order in which a spawn starts its objects. */
 static bool settle_tree(TrpApply *apply) {
     const TrpWorld *world = apply->world;
@@ -92,10 +100,16 @@ static bool settle_tree(TrpApply *apply) {
     apply->work.failed |= !trp_list_reserve(storage, &apply->in_order, world->object_count) ||
                           !trp_list_reserve(storage, &apply->resuming, world->object_count);
     bool done = !apply->work.failed;
-    for (TrpScene *scene = NULL; done && (scene = trp_scene_next(world, scene));) {
-        TrpActor *root = &scene->super;
-        for (TrpActor *actor = root; done && actor; actor = trp_next_actor(world, root, actor)) {
-            done = settle_actor(apply, actor);
+    if (apply->difference->has_bystanders) {
+        TRP_EACH_ITEM (each, apply->placed) {
+            const TrpTarget *target = *each;
+            bool is_top =
+                target->object && (!target->parent || target->parent->instance->stands_by);
+            done = done && (!is_top || settle_subtree(apply, (TrpActor *)target->object));
+        }
+    } else {
+        for (TrpScene *scene = NULL; done && (scene = trp_scene_next(world, scene));) {
+            done = settle_subtree(apply, &scene->super);
         }
     }
     return done && !apply->work.failed;

@@ -80,6 +80,7 @@ typedef struct TrpRestored {
     TrpFormer *formers;
     uint32_t index; /* in the world */
     bool has_unused_records, is_linked;
+    bool stands_by; /* its objects stay as they are, and no step visits it */
     bool
         is_intact; /* every part is alive and where its file puts it, so it is made as a spawn is */
 } TrpRestored;
@@ -143,6 +144,7 @@ typedef struct TrpApply {
     TRP_ARRAY(TrpChanged) changed;
     TRP_ARRAY(const TrpStateEntry *) later_entries;
     TrpMap leaves, lineages, former_ids, former_addresses;
+    TrpMap bystanders;   /* by serial: the TrpRestored of those that have been looked up */
     TrpMap away_handles; /* see away.c */
     uint32_t made_handles;
     const char *last_tag; /* of an entry, and the system that takes it */

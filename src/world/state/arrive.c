@@ -3,8 +3,12 @@
  * addresses in both directions, and a system needs nothing beyond its `save` and `load`.
  *
  * What comes back to its own game keeps its serials, and takes up its places in the instances that
- * it shared with objects that stayed. Anything else arrives as a copy, with new serials. */
+ * it shared with objects that stayed. Anything else arrives as a copy, with new serials.
+ *
+ * Mostly the two share no instance. The world's objects are then only bystanders: they stay where
+ * they are, and of their values only the references to what is away are captured and applied. */
 #include "base/number.h"
+#include "world/state/apart.h"
 #include "world/state/apply.h"
 #include "world/state/capture.h"
 
@@ -21,6 +25,13 @@ typedef struct Arrival {
 } Arrival;
 
 /* ---- Instances that both sides have ---- */
+
+/* Before the two are joined. */
+static const TrpSavedInstance *find_live(const Arrival *arrival, uint64_t serial) {
+    const TrpDifference *whole = arrival->whole;
+    return trp_instances_find(whole->has_bystanders ? &whole->bystanders : &whole->instances,
+                              serial);
+}
 
 /* From the address of each part that has a record to that record. */
 static TrpMap index_records(TrpDifference *store, const TrpSavedInstance *instance) {
@@ -59,7 +70,7 @@ static bool clashes(TrpDifference *store, const TrpSavedInstance *live,
 
 static bool can_keep_serials(const Arrival *arrival) {
     TRP_EACH_ITEM (arriving, arrival->partial->instances) {
-        const TrpSavedInstance *live = trp_difference_find(arrival->whole, arriving->serial);
+        const TrpSavedInstance *live = find_live(arrival, arriving->serial);
         if (arriving->serial >= arrival->whole->next_serial ||
             (live && (!arriving->source->has_tree || clashes(arrival->whole, live, arriving)))) {
             return false;
@@ -214,7 +225,7 @@ static bool translate_field(const Arrival *arrival, TrpField *field) {
 /* Only what takes the place of its original answers to that one's address. */
 static bool takes_its_place(Arrival *arrival, const TrpStateEntry *formerly) {
     TrpAddress address = trp_entry_address(formerly, "as");
-    const TrpSavedInstance *live = trp_difference_find(arrival->whole, address.serial);
+    const TrpSavedInstance *live = find_live(arrival, address.serial);
     TrpMapEntry *alive =
         live ? trp_map_add(&arrival->whole->storage, &arrival->alive_parts, live->serial) : NULL;
     if (alive && !alive->pointer &&
@@ -332,9 +343,10 @@ TrpActor *trp_world_receive(TrpWorld *world, TrpDifference *partial, TrpReceivin
     trp_world_sweep(world);
     TrpDifference whole;
     trp_difference_start(&whole, world->heap.source);
-    whole.is_live = whole.is_arrival = true;
     Arrival arrival = {world, &whole, partial, how.is_own || has_issued(world, partial->ticket),
                        .shift = world->time - partial->time};
+    whole.is_live = whole.is_arrival = true;
+    whole.has_bystanders = trp_arrives_apart(world, partial, arrival.is_own);
     TrpApply apply = {.world = world, .difference = &whole, .lacks_base = how.lacks_base};
     TrpSnapshot *before =
         capture_and_join(&arrival, how.parent) ? trp_snapshot_create(world) : NULL;

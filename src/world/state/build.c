@@ -359,6 +359,7 @@ bool trp_build(TrpApply *apply) {
     if (!apply->difference->is_live) {
         trp_heap_expect(&apply->world->heap, bytes);
     }
-    return (!apply->difference->is_live || take_over_objects(&build)) && make_objects(&build) &&
+    bool takes_over = apply->difference->is_live && !apply->difference->has_bystanders;
+    return (!takes_over || take_over_objects(&build)) && make_objects(&build) &&
            link_objects(apply) && index_instances(apply);
 }

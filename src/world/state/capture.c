@@ -95,6 +95,10 @@ static bool capture_world(TrpCapture *capture) {
         return false;
     }
     capture_instances(capture);
+    if (difference->has_bystanders) {
+        difference->bystanders = difference->instances;
+        difference->instances = (TrpSavedInstances){0};
+    }
     if (capture->scope.root) {
         trp_capture_incoming(capture);
     } else {
@@ -125,7 +129,7 @@ bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor
     uint32_t classes = world->registry->classes.count;
     trp_registry_unlock(world->registry);
     difference->failed |=
-        !root && !difference->take_instance &&
+        !root && !difference->take_instance && !difference->has_bystanders &&
         !trp_arena_expect(&difference->arena, (size_t)world->object_count * USUAL_BYTES_AN_OBJECT);
     TrpCapture capture = {.classes = trp_difference_new(difference, TrpClassNotes *, classes + 1u),
                           .world = world,

@@ -82,6 +82,9 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
 /* In a whole capture: the address that a live object has in a partial save, if references to it
  * were noted. (crossing.c) */
 void trp_capture_saved_alone(TrpCapture *capture, const TrpObject *object);
+/* For an arrival among bystanders: records of the values that refer to what is away. (crossing.c)
+ */
+TrpRecord *trp_capture_awaiting(TrpCapture *capture, const TrpPiece *piece);
 /* crossing.c, for a partial save. The last two are for an object or a value of the rest. */
 void trp_capture_former_address(TrpCapture *capture, const TrpPiece *piece);
 void trp_capture_incoming(TrpCapture *capture);

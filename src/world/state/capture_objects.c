@@ -261,6 +261,10 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
         trp_capture_former_address(capture, piece);
     }
     capture_members(capture, saved, kept && kept->source);
+    if (difference->has_bystanders) {
+        saved->records = capture->world->away.count ? trp_capture_awaiting(capture, piece) : NULL;
+        return;
+    }
     TrpRecord **end = &saved->records, *record = NULL;
     while (capture->cursors.count < top->end - piece->root) {
         if (!trp_difference_push(difference, &capture->cursors, (TrpSiblingCursor){0})) {

@@ -102,6 +102,54 @@ void trp_capture_incoming(TrpCapture *capture) {
     }
 }
 
+typedef struct AwaySearch {
+    const TrpWorld *world;
+    bool found;
+} AwaySearch;
+
+static void look_for_away(void *user, TrpHandle *ref, const TrpType *type) {
+    AwaySearch *search = user;
+    search->found |= type->kind != TRP_TYPE_BINDING &&
+                     !trp_resolve_(search->world, *ref & ~TRP_UNFIT_) &&
+                     trp_away_address(search->world, *ref).serial;
+}
+
+static bool refers_away(const TrpWorld *world, const TrpType *type, const void *value) {
+    AwaySearch search = {world, false};
+    trp_value_visit_refs(type, (void *)value, look_for_away, &search);
+    return search.found;
+}
+
+static TrpDatum *capture_awaiting_values(TrpCapture *capture, const TrpObject *object) {
+    TrpLeaves leaves =
+        trp_leaves_of(capture->difference, &capture->leaves, &object->kind_->cls->layout);
+    TrpDatum *first = NULL, **end = &first;
+    TRP_EACH_ITEM (leaf, leaves) {
+        if (refers_away(capture->world, leaf->type, (const char *)object + leaf->offset)) {
+            TRP_APPEND(end, trp_capture_values(capture, object, NULL,
+                                               (TrpLeaves){.items = leaf, .count = 1}, NULL));
+        }
+    }
+    return first;
+}
+
+TrpRecord *trp_capture_awaiting(TrpCapture *capture, const TrpPiece *piece) {
+    TrpRecord *first = NULL, **end = &first;
+    for (uint32_t part = 0; part < piece->source->count; part++) {
+        const TrpObject *object = trp_piece_member(&capture->scope, piece, piece->root + part);
+        TrpRecord *record = object && trp_pool_of(object)->has_refs &&
+                                    refers_away(capture->world, &object->kind_->cls->layout, object)
+                                ? trp_difference_new(capture->store, TrpRecord, 1)
+                                : NULL;
+        if (record) {
+            record->part = piece->source->parts[part].address;
+            record->values = capture_awaiting_values(capture, object);
+        }
+        TRP_APPEND(end, record);
+    }
+    return first;
+}
+
 TrpLoaded trp_restore_binding(TrpApply *apply, const TrpSavedEntry *entry) {
     TrpObject *listener, *owner;
     if (trp_entry_object(entry, "object", &listener) != TRP_PRESENT ||

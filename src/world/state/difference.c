@@ -14,9 +14,9 @@ void trp_difference_free(TrpDifference *difference) {
 }
 
 /* Serials rise by at least one a step, which leaves little to search unless many have died. */
-TrpSavedInstance *trp_difference_find(const TrpDifference *difference, uint64_t serial) {
-    TrpSavedInstance *items = difference->instances.items;
-    uint64_t count = difference->instances.count;
+TrpSavedInstance *trp_instances_find(const TrpSavedInstances *instances, uint64_t serial) {
+    TrpSavedInstance *items = instances->items;
+    uint64_t count = instances->count;
     if (!count || serial < items[0].serial || serial > items[count - 1].serial) {
         return NULL;
     }

@@ -221,11 +221,43 @@ static TrpFound find_in(TrpApply *apply, TrpRestored *instance, const char *addr
                                 : NULL};
 }
 
+/* Its targets are its objects as they are. NULL if memory runs out. */
+static TrpRestored *match_bystander(TrpApply *apply, const TrpSavedInstance *saved) {
+    TrpMatch *match = &apply->matches[saved->source->number - 1];
+    TrpRestored *instance = trp_apply_new(apply, TrpRestored, 1);
+    if (instance) {
+        *instance = (TrpRestored){.saved = saved, .match = match, .stands_by = true};
+    }
+    apply->work.failed =
+        apply->work.failed || !(match->saved || match_source(apply, match, saved)) ||
+        !trp_match_instance(apply, instance) ||
+        !trp_map_set_pointer(&apply->work.storage, &apply->bystanders, saved->serial, instance);
+    for (uint32_t i = 0; !apply->work.failed && i < match->count; i++) {
+        TrpTarget *target = &instance->targets[i];
+        uint32_t place = target->former ? saved->places[trp_former_part(target->former)] : 0;
+        target->fate = place ? TRP_FATE_LIVES : TRP_FATE_GONE;
+        if (place) {
+            target->object = target->former->object = trp_object_at(apply->world, place);
+            target->begun = trp_target_node(target)->cls;
+        }
+    }
+    return apply->work.failed ? NULL : instance;
+}
+
+static TrpRestored *find_instance(TrpApply *apply, uint64_t serial) {
+    const TrpDifference *difference = apply->difference;
+    const TrpSavedInstance *saved = trp_difference_find(difference, serial);
+    if (saved) {
+        return &apply->instances[saved - difference->instances.items];
+    }
+    saved = trp_instances_find(&difference->bystanders, serial);
+    TrpRestored *known = saved ? trp_map_pointer(&apply->bystanders, serial) : NULL;
+    return saved && !known ? match_bystander(apply, saved) : known;
+}
+
 TrpFound trp_apply_find(TrpApply *apply, TrpAddress address) {
-    const TrpSavedInstance *saved = trp_difference_find(apply->difference, address.serial);
-    return saved ? find_in(apply, &apply->instances[saved - apply->difference->instances.items],
-                           address.part)
-                 : (TrpFound){0};
+    TrpRestored *instance = find_instance(apply, address.serial);
+    return instance ? find_in(apply, instance, address.part) : (TrpFound){0};
 }
 
 static TrpTarget *find_renamed(TrpApply *apply, TrpAddress address) {
@@ -367,7 +399,17 @@ bool trp_match_sources(TrpApply *apply) {
             !(apply->work.failed = true));
 }
 
+static TrpFormer *parent_of_bystander(TrpApply *apply, const TrpFormer *former) {
+    const TrpActor *parent = former->object ? trp_parent(former->object) : NULL;
+    const TrpInstance *live = parent ? trp_instance_of(apply->world, &parent->super) : NULL;
+    TrpRestored *instance = live ? find_instance(apply, live->serial) : NULL;
+    return instance ? &instance->formers[parent->super.node_ - live->root] : NULL;
+}
+
 TrpFormer *trp_former_parent(TrpApply *apply, const TrpFormer *former) {
+    if (former->instance->stands_by) {
+        return parent_of_bystander(apply, former);
+    }
     const TrpSavedSource *source = former->instance->match->saved;
     uint32_t part = trp_former_part(former);
     if (former->record && former->record->turn) {

@@ -163,7 +163,8 @@ static void return_home(TrpApply *apply) {
 
 static bool can_hold(TrpTarget *actor, const TrpTarget *component) {
     const TrpClass *needed = trp_target_node(component)->cls->owner_class;
-    return living_actor(actor) && !is_scene(actor) && !trp_is_stand_in(actor) &&
+    return living_actor(actor) && !actor->instance->stands_by && !is_scene(actor) &&
+           !trp_is_stand_in(actor) &&
            (!needed || trp_class_is_a(trp_target_node(actor)->cls, needed));
 }
 

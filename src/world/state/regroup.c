@@ -44,6 +44,9 @@ static unsigned read_transform(TrpApply *apply, const TrpRecord *record, TrpTran
 }
 
 static TrpTransform former_transform(TrpApply *apply, const TrpFormer *former) {
+    if (former->instance->stands_by) {
+        return transform_of(former->object);
+    }
     const TrpSavedSource *source = former->instance->match->saved;
     const TrpTransform *baked = source->parts[trp_former_part(former)].transform;
     const TrpBakedNode *node = former->successor ? trp_target_node(former->successor) : NULL;

@@ -219,22 +219,40 @@ static bool give_values(Values *values, const TrpRecord *override) {
     return done && (!is_outdated || trp_apply_push(apply, &apply->outdated, target));
 }
 
-void trp_apply_system_values(TrpApply *apply, const TrpRunningSystem *running,
-                             const TrpDatum *first) {
-    const TrpType *layout = running->state_type;
-    Values values = {.owner = {running->system->name, NULL, layout,
-                               trp_kept_key_of(running->system),
-                               .lives_on = apply->difference->is_live},
-                     .apply = apply};
-    if (!(values.wanted = copy_bytes(&values, running->state))) {
+/* To something whose other values stay as they are. */
+static void apply_over(TrpApply *apply, Owner owner, void *to, const TrpDatum *first) {
+    Values values = {.owner = owner, .apply = apply};
+    if (!(values.wanted = copy_bytes(&values, to))) {
         return;
     }
-    apply->work.failed |= !trp_value_own((TrpStore){&apply->world->allocator, NULL}, layout,
+    apply->work.failed |= !trp_value_own((TrpStore){&apply->world->allocator, NULL}, owner.layout,
                                          values.wanted, TRP_COPY_ALL);
     for (const TrpDatum *datum = first; datum; datum = datum->next) {
         apply_datum(&values, datum, true);
     }
-    assign_changes(&values, running->state);
+    assign_changes(&values, to);
+}
+
+void trp_apply_system_values(TrpApply *apply, const TrpRunningSystem *running,
+                             const TrpDatum *first) {
+    apply_over(apply,
+               (Owner){running->system->name, NULL, running->state_type,
+                       trp_kept_key_of(running->system), .lives_on = apply->difference->is_live},
+               running->state, first);
+}
+
+static void apply_to_bystander(TrpApply *apply, const TrpSavedInstance *saved) {
+    for (const TrpRecord *record = saved->records; record; record = record->next) {
+        const TrpTarget *target =
+            trp_apply_find(apply, (TrpAddress){saved->serial, record->part}).target;
+        if (target) {
+            const TrpClass *cls = target->object->kind_->cls;
+            apply_over(
+                apply,
+                (Owner){cls->name, cls, &cls->layout, target->object->handle_, .lives_on = true},
+                target->object, record->values);
+        }
+    }
 }
 
 /* ---- The rest of a record ---- */
@@ -389,6 +407,9 @@ bool trp_apply_values(TrpApply *apply) {
             !apply_to_target(&values, target)) {
             return false;
         }
+    }
+    TRP_EACH_ITEM (saved, apply->difference->bystanders) {
+        apply_to_bystander(apply, saved);
     }
     TRP_EACH_ITEM (former, apply->leaving) {
         trp_value_visit_refs(&(*former)->object->kind_->cls->layout, (*former)->object, refit_ref,

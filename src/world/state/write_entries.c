@@ -18,6 +18,10 @@ static bool is_partial(const TrpStateWriter *writer) {
     return writer->capture && writer->capture->scope.root;
 }
 
+bool trp_writing_has_bystanders(const TrpStateWriter *writer) {
+    return writer->capture && writer->capture->difference->has_bystanders;
+}
+
 bool(trp_writing_includes)(const TrpStateWriter *writer, const TrpObject *object) {
     return trp_live_world(object) == world_of(writer) &&
            (writer->hasher ? !trp_is_unsaved(world_of(writer), object)
