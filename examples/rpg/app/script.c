@@ -151,7 +151,7 @@ static bool fend(Turn *turn) {
         }
     } else if (prey) {
         TrpVec3 way = way_to(turn->body, trp_world_position(prey));
-        TrpFilter obstacles = {.channels = self->blocked_by};
+        TrpFilter obstacles = {.channels = trp_channels(self, "Walls, Water")};
         if (trp_sweep(self->body, way, &obstacles).found) {
             return false; /* it is not worth a detour */
         }
