@@ -9,6 +9,8 @@ add_library(troupe_test_support STATIC ${support})
 troupe_settings(troupe_test_support)
 target_link_libraries(troupe_test_support PUBLIC troupe PkgConfig::cmocka)
 target_include_directories(troupe_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+# An assertion inside another macro quotes its calls after they have been expanded.
+target_compile_options(troupe_test_support PUBLIC -Wno-overlength-strings)
 target_compile_definitions(troupe_test_support PUBLIC _XOPEN_SOURCE=700
   TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" REAL_FOLDER="${TROUPE_REAL_FILES}")
 

@@ -53,7 +53,7 @@ TRP_LIBRARY_TYPE(TrpGameplayAttribute);
     (TrpString, attribute), (float, before), (float, after), (TrpGameplayEffectClass, effect), \
         (TrpActorRef, source)
 #define TrpAttributeListener_FUNCTIONS (void, attribute_changed, TRP_ATTRIBUTE_CHANGE_)
-TRP_LIBRARY_INTERFACE_(TrpAttributeListener);
+TRP_EXPORTED_INTERFACE(TRP_API, TrpAttributeListener);
 
 /* ---- Effects ---- */
 
@@ -235,7 +235,7 @@ TRP_API bool trp_take_cue(TrpWorld *world, TrpCue *cue);
  * that change effects and abilities are errors. */
 #define TrpCueListener_FUNCTIONS \
     (void, cue, (TrpTag, tag), (TrpCuePhase, phase), (TrpActorRef, source))
-TRP_LIBRARY_INTERFACE_(TrpCueListener);
+TRP_EXPORTED_INTERFACE(TRP_API, TrpCueListener);
 
 /* ---- The component that holds an actor's effects ---- */
 
@@ -286,7 +286,6 @@ struct TrpAbilitySystem {
 /* ==== What the macros above are made of ==== */
 
 /* As trp_class_as, whose message would quote an argument that is already expanded. */
-#define TRP_CLASS_AS_(T, class_ref) TRP_CLASS_SAYING_(T, class_ref, "the class is not a " #T)
 #define TRP_EFFECT_(effect) TRP_CLASS_AS_(TrpGameplayEffect, effect)
 #define TRP_ABILITY_(ability) TRP_CLASS_AS_(TrpGameplayAbility, ability)
 

@@ -76,8 +76,14 @@ TRP_LIBRARY_TYPE(TrpEndReason);
  * parent starts when it leaves. */
 #define trp_attach(actor, parent) \
     trp_attach_(TRP_UP_(TrpActor, actor), TRP_UP_(TrpActor, parent), 0)
-/* The same, but it keeps its place in the world, and a move back restores its local transform.
- * docs/worlds.md says what stays under a parent that shears it or has a scale of zero. */
+/* The same, but it keeps its place in the world. It changes only the parts of the local transform
+ * that it must, so among parents that stand still an actor that comes home has the transform that
+ * it left with, to within rounding.
+ *
+ * Under a mirrored parent it undoes the mirror on the same axis, and keeps its own flips. A parent
+ * that is stretched along an axis that is not one of the actor's shears it, which no local
+ * transform can undo: it keeps its origin, its X direction and the lengths of its axes. A parent
+ * with a scale of zero flattens it, and it is placed as if that scale were 1. */
 #define trp_attach_in_place(actor, parent) \
     trp_attach_(TRP_UP_(TrpActor, actor), TRP_UP_(TrpActor, parent), 1)
 

@@ -37,9 +37,16 @@ enum { TRP_REF_FORM_ = 1, TRP_CLASS_FORM_ = 2 };
 #define TRP_LET_(name, F, value, ...) \
     ((__extension__({ __auto_type name = (value); F(name, __VA_ARGS__); })))
 
-#ifndef __cplusplus
+/* clang's analyzer trusts a caller who does not check a function's result for NULL, but not once the
+ * result has left a statement expression. So it is not shown where the pointer came from. */
+#if defined(__clang_analyzer__)
+void *trp_opaque_(const void *pointer);
+#define TRP_OPAQUE_ trp_opaque_
+#else
+#define TRP_OPAQUE_
+#endif
 
-#define TRP_CHOOSE_(flag, yes, no) _Generic((char (*)[1 + (flag)])0, char (*)[2]: yes, default: no)
+#ifndef __cplusplus
 
 /* Every branch of a _Generic must compile, so these stand in for what a value is not. They pass for
  * any class. */
@@ -52,6 +59,7 @@ typedef union TrpAnyRef_ {
     TrpAnyLineage_ *lineage_, *pattern_;
     char (*form_)[TRP_REF_FORM_];
 } TrpAnyRef_;
+extern TrpAnyObject_ *const trp_any_;
 extern const TrpAnyRef_ trp_any_ref_;
 /* When a value has a mistake in it, gcc drops its name and finds one of these, with no more errors. */
 extern void *const trp_given_;
@@ -69,24 +77,28 @@ TrpNoSelf_ self;
 #endif
 
 #if defined(TRP_STANDARD_C_)
-/* A reference's first member is then two numbers, so two zeros make one reference, or two pointers. */
-#define TRP_IS_UNION_(x) (sizeof((TRP_TYPE_OF_(x)[]){0, 0}) == sizeof(x))
+#define TRP_CHOOSE_(flag, yes, no) _Generic((char (*)[1 + (flag)])0, char (*)[2]: yes, default: no)
+/* Standard C cannot ask whether a value is a pointer. So a reference starts with two numbers here,
+ * and three zeros fill two references, where they would fill three pointers. */
+#define TRP_REF_HALVES_ uint32_t halves_[2];
+#define TRP_IS_UNION_(x) (sizeof(TRP_TYPE_OF_(x)[]){0, 0, 0} == 16)
 #define TRP_IS_POINTER_(x) !TRP_IS_UNION_(x)
+#define TRP_IS_REF_ TRP_IS_UNION_
 #else
+#define TRP_CHOOSE_ __builtin_choose_expr
+#define TRP_REF_HALVES_
+/* 13 and 5 are the compilers' numbers for a union and a pointer. */
 #define TRP_IS_UNION_(x) (__builtin_classify_type(x) == 13)
 #define TRP_IS_POINTER_(x) (__builtin_classify_type(x) == 5)
+#define TRP_IS_REF_(x) (TRP_IS_UNION_(x) && sizeof *TRP_REF_IN_(x).form_ == TRP_REF_FORM_)
 #endif
 #define TRP_REF_IN_(x) TRP_CHOOSE_(TRP_IS_UNION_(x), x, trp_any_ref_)
 #define TRP_POINTER_IN_(x) TRP_CHOOSE_(TRP_IS_POINTER_(x), x, (void *)0)
-#define TRP_IS_REF_(x) (TRP_IS_UNION_(x) && sizeof *TRP_REF_IN_(x).form_ == TRP_REF_FORM_)
 #define TRP_IS_WORLD_(x) _Generic(x, TrpWorld *: 1, const TrpWorld *: 1, default: 0)
-#define TRP_HAS_SELF_(x) _Generic(x, TrpNoSelf_ *: 0, default: 1)
+#define TRP_EXISTS_(x) _Generic(x, TrpNoSelf_ *: 0, default: 1)
 
 /* A void pointer, as NULL is, passes for anything, as it does elsewhere in C. */
-#define TRP_AS_OBJECT_(pointer) \
-    _Generic(pointer, void *: (TrpAnyObject_ *)0, TrpWorld *: (TrpAnyObject_ *)0, \
-             const TrpWorld *: (TrpAnyObject_ *)0, TrpNoSelf_ *: (TrpAnyObject_ *)0, \
-             default: pointer)
+#define TRP_AS_OBJECT_(pointer) _Generic(pointer, void *: trp_any_, default: pointer)
 #define TRP_LINEAGE_OF_(x) \
     TRP_CHOOSE_(TRP_IS_UNION_(x), TRP_REF_IN_(x).lineage_, \
                 TRP_AS_OBJECT_(TRP_POINTER_IN_(x))->is_a_troupe_object_)
@@ -98,30 +110,36 @@ TrpNoSelf_ self;
                           const void *: (const T *)0, default: (T *)0))
 #define TRP_POINTER_TYPE_(x) TRP_TYPE_OF_(TRP_CHOOSE_(TRP_IS_UNION_(x), TRP_REF_IN_(x).type_, x))
 
+/* Only registries, worlds and objects lead to a world. A void pointer could be anything. */
+#define TRP_CHECK_KIND_(pointer) \
+    sizeof _Generic(pointer, TrpWorld *: trp_any_, const TrpWorld *: trp_any_, \
+                    TrpRegistry *: trp_any_, const TrpRegistry *: trp_any_, \
+                    TrpNoSelf_ *: trp_any_, default: pointer)->is_a_troupe_object_
+#define TRP_CHECK_EXISTS_(x) \
+    TRP_CHECK_(TRP_EXISTS_(x), "there is no self here: give the call a world or an object")
+#define TRP_CHECK_CONTEXT_(x) \
+    (TRP_CHECK_EXISTS_(x) + \
+     TRP_ADVISE_(TRP_IS_POINTER_(x), "the context is a world, or a pointer to an object in one") + \
+     TRP_CHECK_KIND_(x))
 #define TRP_CHECK_OBJECT_(x) \
-    TRP_CHECK_(TRP_IS_REF_(x) || (TRP_IS_POINTER_(x) && !TRP_IS_WORLD_(x) && TRP_HAS_SELF_(x)), \
-               "this call takes an object: give it a pointer to one, or a reference")
-#define TRP_CONTEXT_FOR_(x) TRP_CHOOSE_(TRP_IS_UNION_(x), TRP_AMBIENT_, (TrpWorld *)0)
+    (TRP_ADVISE_(TRP_EXISTS_(x), "there is no self here") + \
+     TRP_ADVISE_(TRP_IS_REF_(x) || (TRP_IS_POINTER_(x) && !TRP_IS_WORLD_(x)), \
+                 "this call takes an object: give it a pointer to one, or a reference"))
+#define TRP_CONTEXT_FOR_(x) TRP_CHOOSE_(TRP_IS_UNION_(x), TRP_AMBIENT_, trp_any_)
 #define TRP_CHECK_AMBIENT_(x) \
-    (TRP_CHECK_(!TRP_IS_REF_(x) || TRP_HAS_SELF_(TRP_CONTEXT_FOR_(x)), \
+    (TRP_CHECK_(TRP_EXISTS_(TRP_CONTEXT_FOR_(x)), \
                 "a reference needs a world, and there is no self here: " \
                 "write trp_get(world, reference)") + \
      TRP_CHECK_KIND_(TRP_CONTEXT_FOR_(x)))
 #define TRP_CHECK_FOLLOW_(x) (TRP_CHECK_OBJECT_(x) + TRP_CHECK_AMBIENT_(x))
 #define TRP_CHECK_OWNER_(x) \
-    (TRP_CHECK_(TRP_IS_REF_(x) || TRP_IS_POINTER_(x), "this call takes an object or a world") + \
-     TRP_CHECK_AMBIENT_(x) + sizeof TRP_LINEAGE_OF_(x))
+    (TRP_ADVISE_(TRP_IS_REF_(x) || TRP_IS_POINTER_(x), "this call takes an object or a world") + \
+     TRP_CHECK_AMBIENT_(x) + \
+     sizeof TRP_LINEAGE_OF_(TRP_CHOOSE_(TRP_IS_WORLD_(x), trp_any_, x)))
 #define TRP_CHECK_REF_(x) \
     TRP_CHECK_(TRP_IS_REF_(x), "this call takes a reference; a pointer can be used as it is")
-/* Only registries, worlds and objects lead to a world. A void pointer could be anything. */
-#define TRP_CHECK_KIND_(pointer) \
-    sizeof _Generic(pointer, TrpWorld *: (TrpAnyObject_ *)0, const TrpWorld *: (TrpAnyObject_ *)0, \
-                    TrpRegistry *: (TrpAnyObject_ *)0, const TrpRegistry *: (TrpAnyObject_ *)0, \
-                    TrpNoSelf_ *: (TrpAnyObject_ *)0, default: pointer)->is_a_troupe_object_
-#define TRP_CHECK_CONTEXT_(x) \
-    (TRP_CHECK_(TRP_IS_POINTER_(x) && TRP_HAS_SELF_(x), \
-                "give this call a context first: a world, or a pointer to an object in one") + \
-     TRP_CHECK_KIND_(TRP_CHOOSE_(TRP_IS_POINTER_(x), x, (TrpWorld *)0)))
+#define TRP_CHECK_TEXT_(x, message) \
+    TRP_CHECK_(_Generic(x, char *: 1, const char *: 1, void *: 1, default: 0), message)
 
 #define TRP_FOLLOW_(x) \
     TRP_CHOOSE_(TRP_IS_UNION_(x), \
@@ -135,17 +153,20 @@ TrpNoSelf_ self;
 
 /* ---- The arguments of an overridable function or an event ---- */
 
-/* A struct whose members tell which of the parameters are references, and of what type. */
+/* A struct whose members tell which of the parameters are references, and of what type. Each
+ * reference type declares its trp_is_ref_ with a size of 2. Any other's is left without a size. */
 #define TRP_REF_PARAMETERS_(name, ...) \
+    TRP_PARAMETERS_(TRP_AS_REF_MARK_, ~, __VA_ARGS__) \
     typedef struct { \
         TRP_TEN_MEMBERS_(TRP_PARAMETERS_(TRP_AS_REF_TYPE_, ~, __VA_ARGS__) TrpAnyRef_, TrpAnyRef_, \
                          TrpAnyRef_, TrpAnyRef_, TrpAnyRef_, TrpAnyRef_, TrpAnyRef_, TrpAnyRef_, \
                          TrpAnyRef_, TrpAnyRef_, ~) \
     } name;
-#define TRP_AS_REF_TYPE_(unused, x) TRP_REF_TYPE_((*(TRP_PARAMETER_TYPE_(x) *)0)),
-#define TRP_REF_TYPE_(value) \
-    TRP_REF_TYPE_NOW_(TRP_CHOOSE_(sizeof value == sizeof(TrpHandle), value, trp_any_ref_))
-#define TRP_REF_TYPE_NOW_(x) TRP_TYPE_OF_(TRP_CHOOSE_(TRP_IS_REF_(x), x, trp_any_ref_))
+#define TRP_AS_REF_MARK_(unused, x) TRP_REF_MARK_ x
+#define TRP_REF_MARK_(Type, ...) extern char trp_is_ref_##Type[];
+#define TRP_AS_REF_TYPE_(unused, x) TRP_REF_TYPE_ x,
+#define TRP_REF_TYPE_(Type, ...) \
+    TRP_TYPE_OF_(_Generic(&trp_is_ref_##Type, char (*)[1]: trp_any_ref_, default: *(Type *)0))
 #define TRP_TEN_MEMBERS_(...) TRP_TEN_MEMBERS_NOW_(__VA_ARGS__)
 #define TRP_TEN_MEMBERS_NOW_(A, B, C, D, E, F, G, H, I, J, ...) \
     A at0; B at1; C at2; D at3; E at4; F at5; G at6; H at7; I at8; J at9;
@@ -162,7 +183,6 @@ TrpNoSelf_ self;
 #define TRP_NEXT_(Convert, x, ...) \
     TRP_IF_TUPLE_(x, TRP_IF_TUPLE_(TRP_NOTHING_ x (), Convert, \
                                    TRP_IF_TUPLE_(TRP_FIRST_OF_ x, Convert, TRP_REST_)), Convert)
-#define TRP_FIRST_OF_(...) TRP_FIRST_(__VA_ARGS__, ~)
 #define TRP_ARGUMENTS_0(R, ...) TRP_NEXT_(TRP_CONVERT_0, __VA_ARGS__, ~)(R, __VA_ARGS__)
 #define TRP_CONVERT_0(R, x, ...) TRP_ARGUMENT_(R, at0, x), TRP_ARGUMENTS_1(R, __VA_ARGS__)
 #define TRP_ARGUMENTS_1(R, ...) TRP_NEXT_(TRP_CONVERT_1, __VA_ARGS__, ~)(R, __VA_ARGS__)
@@ -219,8 +239,8 @@ template <class Object> decltype(Object::is_a_troupe_object_) trp_context_(Objec
 }
 
 #define TRP_IS_WORLD_(x) (std::is_convertible_v<decltype(x), const TrpWorld *>)
+#define TRP_REF_HALVES_
 #define TRP_REF_IN_(x) x
-#define TRP_POINTER_IN_(x) x
 #define TRP_POINTS_TO_(T, x) TRP_DESCENDS_(T, trp_lineage_<T##_Lineage_ *>(x))
 #define TRP_FITS_REF_(ref, x) \
     std::is_convertible_v<decltype(trp_lineage_<decltype((ref).lineage_)>(x)), decltype((ref).lineage_)>
@@ -228,6 +248,7 @@ template <class Object> decltype(Object::is_a_troupe_object_) trp_context_(Objec
 #define TRP_POINTER_TYPE_(x) decltype(trp_follow_(x))
 #define TRP_CHECK_OBJECT_(x) 0
 #define TRP_CHECK_REF_(x) 0
+#define TRP_CHECK_TEXT_(x, message) 0
 #define TRP_CHECK_FOLLOW_(x) sizeof(TrpCheckPointer_<decltype(x)>)
 #define TRP_CHECK_OWNER_(x) (TRP_CHECK_FOLLOW_(x) + sizeof(trp_context_(trp_follow_(x))))
 #define TRP_CHECK_CONTEXT_(x) sizeof(trp_context_(x))
@@ -238,6 +259,14 @@ template <class Object> decltype(Object::is_a_troupe_object_) trp_context_(Objec
 #define TRP_ARGUMENTS_(Refs, ...) __VA_ARGS__
 
 #endif
+
+#define TRP_CHECK_ADDRESS_(pointer, what) \
+    TRP_ADVISE_(!TRP_IS_UNION_(pointer), "give the address of the " what ": put & before it")
+/* Each of these is its argument, once that has been checked. */
+#define TRP_ADDRESS_(pointer, what) ((void)TRP_CHECK_ADDRESS_(pointer, what), (pointer))
+#define TRP_FUNCTION_NAME_(name) \
+    ((void)TRP_CHECK_TEXT_((name), "list the function with TRP_FUNCTION, and give its name in quotes"), \
+     (name))
 
 /* The object or reference x, as a reference of the same type as `ref`. */
 #define TRP_REF_LIKE_(ref, x) TRP_REF_LITERAL_(TRP_TYPE_OF_(ref), TRP_WITH_(TRP_FITTED_HANDLE_, x, ref))

@@ -16,6 +16,15 @@ TRP_QUIET_MACROS_
 #else
 #define TRP_VISIBLE_
 #endif
+/* For a game's own DLL or shared library: what it exports while it is built, and what its users
+ * import. See TRP_EXPORTED_CLASS. */
+#if defined(_WIN32)
+#define TRP_EXPORT __declspec(dllexport)
+#define TRP_IMPORT __declspec(dllimport)
+#else
+#define TRP_EXPORT TRP_VISIBLE_
+#define TRP_IMPORT TRP_VISIBLE_
+#endif
 /* A game that uses the DLL defines TRP_SHARED, as CMake's troupe::shared does for it. */
 #if defined(_WIN32) && defined(TRP_SHARED)
 #define TRP_API __declspec(dllimport)

@@ -74,7 +74,7 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
     const char *name; /* if not the field's */ \
     const char *was;  /* former names, with spaces between them */ \
     const char *tooltip; \
-    double min, max; \
+    double min, max; /* clamp each number of a vector or an array too, and refuse NaN */ \
     const char *min_name, *max_name; /* other properties as its bounds, for an attribute */ \
     double precision;                /* the step in which its floats are sent; 0 is exact */ \
     TrpReplicated replicated;        /* true, or TRP_TO_OWNER */ \
@@ -95,22 +95,25 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
 
 #define TRP_PROPERTIES(...) (PROPERTIES, __VA_ARGS__)
 /* TRP_PROPERTY(T, field, options...): a number, bool, string, vector, tag, tags or TrpActorRef. */
-#define TRP_PROPERTY(T, ...) TRP_PROPERTY_(T, __VA_ARGS__, )
+#define TRP_PROPERTY(...) \
+    TRP_IF_TUPLE_(TRP_PROBE_(__VA_ARGS__, (), ~), TRP_NO_FIELD_, TRP_PROPERTY_)(__VA_ARGS__, )
 /* TRP_PROPERTY_OF(T, field, Type, options...): any reflected type, by its one-word name. */
-#define TRP_PROPERTY_OF(T, field, ...) TRP_PROPERTY_OF_(T, field, __VA_ARGS__, )
+#define TRP_PROPERTY_OF(T, ...) TRP_IF_TYPED_(TRP_PROPERTY_OF_, __VA_ARGS__)(T, __VA_ARGS__, )
 /* The same for a `TRP_ARRAY(Type) field`, and for a `Type field[n]`. */
-#define TRP_ARRAY_OF(T, field, ...) TRP_ARRAY_OF_(T, field, __VA_ARGS__, )
-#define TRP_FIXED_ARRAY_OF(T, field, ...) TRP_FIXED_ARRAY_OF_(T, field, __VA_ARGS__, )
+#define TRP_ARRAY_OF(T, ...) TRP_IF_TYPED_(TRP_ARRAY_OF_, __VA_ARGS__)(T, __VA_ARGS__, )
+#define TRP_FIXED_ARRAY_OF(T, ...) TRP_IF_TYPED_(TRP_FIXED_ARRAY_OF_, __VA_ARGS__)(T, __VA_ARGS__, )
 
 /* TRP_FUNCTION(c_function, result type, name, (parameter type, name)...) reflects a function whose
  * first parameter is `T *self`. A pure one changes nothing, and takes `const T *self`. A static
  * one takes `TrpWorld *world` in its place. Any parameter, here or in an interface or an event, may
  * list former names: (float, amount, "hp points"). */
-#define TRP_FUNCTION(...) (FUNCTION, TRP_SELF_, 0, __VA_ARGS__)
-#define TRP_PURE_FUNCTION(...) (FUNCTION, TRP_CONST_SELF_, TRP_IS_PURE_, __VA_ARGS__)
-#define TRP_STATIC_FUNCTION(...) (FUNCTION, TRP_NO_SELF_, TRP_IS_STATIC_, __VA_ARGS__)
+#define TRP_FUNCTION(...) TRP_FUNCTION_ENTRY_(FUNCTION, TRP_SELF_, 0, __VA_ARGS__)
+#define TRP_PURE_FUNCTION(...) \
+    TRP_FUNCTION_ENTRY_(FUNCTION, TRP_CONST_SELF_, TRP_IS_PURE_, __VA_ARGS__)
+#define TRP_STATIC_FUNCTION(...) \
+    TRP_FUNCTION_ENTRY_(FUNCTION, TRP_NO_SELF_, TRP_IS_STATIC_, __VA_ARGS__)
 #define TRP_STATIC_PURE_FUNCTION(...) \
-    (FUNCTION, TRP_NO_SELF_, TRP_IS_PURE_ | TRP_IS_STATIC_, __VA_ARGS__)
+    TRP_FUNCTION_ENTRY_(FUNCTION, TRP_NO_SELF_, TRP_IS_PURE_ | TRP_IS_STATIC_, __VA_ARGS__)
 /* TRP_FUNCTION_WAS(name, "old older") gives former names to a function that this class or interface
  * declares, overridable or not. */
 #define TRP_FUNCTION_WAS(name, was) (FUNCTION_WAS, #name, was)
@@ -140,7 +143,9 @@ typedef enum TrpTickGroup { TRP_TICK_EARLY = 1, TRP_TICK_MIDDLE, TRP_TICK_LATE }
 /* ---- Your own value types ---- */
 
 /* In a header, after the typedef of T: lets other files use the type in their tables. */
-#define TRP_TYPE(T) TRP_EXTERN_ TRP_VISIBLE_ const TrpInfo trp_info_##T
+#define TRP_TYPE(T) TRP_DECLARE_TYPE_(TRP_VISIBLE_, T)
+/* The same for a type that a DLL defines: see TRP_EXPORTED_CLASS. */
+#define TRP_EXPORTED_TYPE(api, T) TRP_DECLARE_TYPE_(api, T)
 
 /* TRP_DEFINE_STRUCT(T, TRP_PROPERTY(T, field), ...) */
 #define TRP_DEFINE_STRUCT(T, ...) TRP_DEFINE_HOOKED_STRUCT(T, NULL, __VA_ARGS__)
@@ -187,6 +192,7 @@ typedef struct TrpStructHooks {
 /* Reflects `typedef TRP_ARRAY(Item) T`, for a parameter or an array of arrays. */
 #define TRP_DEFINE_ARRAY(T, Item) \
     static void T##_describe_(TrpDeclaring *declaring_) { \
+        (void)TRP_CHECK_TYPE_(Item); \
         (void)TRP_SAME_TYPE_(((T *)0)->items[0], Item, #T "'s item"); \
         trp_declare_item_(declaring_, &trp_info_##Item); \
     } \
@@ -310,6 +316,7 @@ TRP_API void trp_declare_item_(TrpDeclaring *declaring, const TrpInfo *item);
 TRP_BUILT_IN_TYPES_(TRP_BUILT_IN_TYPE_)
 TRP_LIBRARY_TYPE(char);
 #define trp_info_bool trp_info__Bool
+#define trp_reflected_bool trp_reflected__Bool
 TRP_EXTERN_ TRP_API const TrpInfo trp_info__Bool; /* in C++, _Bool may be a macro for bool */
 
 #define TRP_VALUE_INFO_(T, type_kind, describer) \
@@ -360,21 +367,29 @@ enum { TRP_STRAY_ };
 #define TRP_PROPERTY_AT_(T, field, check, ...) \
     {.field_ = #field, .offset_ = (uint32_t)(offsetof(T, field) + check), (TRP_STRAY_), \
      .min = -HUGE_VAL, .max = HUGE_VAL, .type_ = __VA_ARGS__}
+#define TRP_IF_TYPED_(F, ...) TRP_IF_TUPLE_(TRP_PROBE_(__VA_ARGS__, (), ~), TRP_NO_TYPE_, F)
+#define TRP_NO_FIELD_(...) \
+    {.offset_ = TRP_CHECK_(0, "name the class and the field, as in TRP_PROPERTY(Enemy, health)")}
+#define TRP_NO_TYPE_(...) \
+    {.offset_ = TRP_CHECK_(0, "name the class, the field and its type, as in (Enemy, mood, Mood)")}
 #define TRP_PROPERTY_(T, field, ...) \
     TRP_PROPERTY_AT_(T, field, \
         TRP_CHECK_(TRP_DEDUCE_(TRP_FIELD_(T, field), TRP_ONE_, 0), \
                    "name the type of " #T "." #field " with TRP_PROPERTY_OF, TRP_ARRAY_OF or " \
-                   "TRP_FIXED_ARRAY_OF"), \
+                   "TRP_FIXED_ARRAY_OF; in place of a pointer, use a reference or a TrpString"), \
         TRP_DEDUCE_(TRP_FIELD_(T, field), TRP_INFO_, NULL), __VA_ARGS__)
 #define TRP_PROPERTY_OF_(T, field, Type, ...) \
-    TRP_PROPERTY_AT_(T, field, TRP_SAME_TYPE_(TRP_FIELD_(T, field), Type, #T "." #field), \
+    TRP_PROPERTY_AT_(T, field, \
+        TRP_CHECK_TYPE_(Type) + TRP_SAME_TYPE_(TRP_FIELD_(T, field), Type, #T "." #field), \
         &trp_info_##Type, __VA_ARGS__)
 #define TRP_ARRAY_OF_(T, field, Type, ...) \
-    TRP_PROPERTY_AT_(T, field, \
+    TRP_PROPERTY_AT_(T, field, TRP_CHECK_TYPE_(Type) + \
+        TRP_ADVISE_(TRP_IS_UNION_(TRP_FIELD_(T, field)), \
+                    "declare " #T "." #field " as TRP_ARRAY(" #Type "), or use TRP_FIXED_ARRAY_OF") + \
         TRP_SAME_TYPE_(TRP_FIELD_(T, field).items[0], Type, "an item of " #T "." #field), \
         &trp_info_##Type, .grows_ = true, __VA_ARGS__)
 #define TRP_FIXED_ARRAY_OF_(T, field, Type, ...) \
-    TRP_PROPERTY_AT_(T, field, \
+    TRP_PROPERTY_AT_(T, field, TRP_CHECK_TYPE_(Type) + \
         TRP_CHECK_(_Generic(&TRP_FIELD_(T, field), Type (*)[]: 1, default: 0), \
                    #T "." #field " is not a fixed array of " #Type), \
         &trp_info_##Type, .fixed_count_ = sizeof TRP_FIELD_(T, field) / sizeof(Type), __VA_ARGS__)
@@ -389,6 +404,7 @@ enum { TRP_STRAY_ };
 
 #define TRP_THUNK_(name) \
     TRP_INLINE void name(TrpObject *self_, void *block_, const TrpCallable *callable_)
+#define TRP_THUNK_OF_(T, ...) TRP_JOIN_(T##_thunk_of_, TRP_FIRST_OF_(__VA_ARGS__))
 #define TRP_THUNK_START_ (void)self_, (void)block_, (void)callable_
 #define TRP_HOOK_THUNK_(T, hook, arguments) \
     TRP_THUNK_(T##_##hook##_hook_) { \
@@ -400,14 +416,20 @@ enum { TRP_STRAY_ };
 
 #define TRP_REFERENCE_INFOS_(T) \
     const TrpInfo trp_info_##T##Ref = { \
-        .name = #T "Ref", .kind = TRP_TYPE_REF, .size = sizeof(T##Ref), \
+        .name = #T "Ref", .kind = TRP_TYPE_REF, .size = sizeof(TrpHandle), \
         .target = &trp_info_##T}; \
     const TrpInfo trp_info_##T##Class = { \
-        .name = #T "Class", .kind = TRP_TYPE_CLASS, .size = sizeof(T##Class), \
+        .name = #T "Class", .kind = TRP_TYPE_CLASS, .size = sizeof(TrpClass *), \
         .target = &trp_info_##T}
 
 #define TRP_DEFINE_(T, ...) TRP_DEFINE_NOW_(T, __VA_ARGS__)
 #define TRP_DEFINE_NOW_(T, ...) \
+    _Static_assert(TRP_IS_DECLARED_(trp_declared_##T), \
+                   #T " is not a class: declare it with TRP_CLASS, or use TRP_DEFINE_STRUCT"); \
+    _Static_assert(!TRP_IS_DECLARED_(trp_declared_##T) || TRP_IS_DECLARED_(trp_extends_##T), \
+                   "define struct " #T " first, and start it with TRP_EXTENDS(" #T ", its parent);"); \
+    typedef struct T T; /* or a misspelt T would be an error in every line below */ \
+    TRP_SIGNATURES_(TRP_EACH_TYPE_, T, TRP_ASSERT_REFLECTED_) \
     TRP_STRICT_BEGIN_ \
     TRP_ENTRIES_(TRP_ENTRY_, (TRP_BEFORE_, T), __VA_ARGS__) \
     static const struct { \
@@ -498,16 +520,33 @@ enum { TRP_STRAY_ };
         TRP_RESULT_INFO_(R, __VA_ARGS__, ~) \
         TRP_PARAMETERS_(TRP_AS_INFO_, ~, __VA_ARGS__) {NULL, NULL, NULL}), flags, thunk);
 
+/* The entry for a function of some kind or, if its signature is written wrongly, for an error. */
+#define TRP_FUNCTION_ENTRY_(kind, SELF, flags, ...) \
+    TRP_ENTRY_UNLESS_(TRP_MISTAKE_IN_(TRP_REST_(__VA_ARGS__)), TRP_FIRST_OF_(__VA_ARGS__), \
+                      (TRP_SIGNED_, kind, SELF, flags, __VA_ARGS__))
+#define TRP_ENTRY_UNLESS_(mistake, function, entry) \
+    TRP_IF_TUPLE_(mistake, (TRP_MISTAKE_, function, mistake), entry)
+#define TRP_BEFORE_TRP_MISTAKE_(T, function, mistake) TRP_REPORT_(function, mistake)
+#define TRP_INSIDE_TRP_MISTAKE_ TRP_NOTHING_
+#define TRP_BEFORE_TRP_SIGNED_(T, kind, SELF, flags, function, ...) \
+    TRP_EACH_TYPE_(TRP_ASSERT_NO_STAR_, __VA_ARGS__) \
+    TRP_EACH_TYPE_(TRP_ASSERT_REFLECTED_, __VA_ARGS__) \
+    TRP_BEFORE_##kind(T, SELF, flags, function, __VA_ARGS__)
+#define TRP_INSIDE_TRP_SIGNED_(T, kind, SELF, flags, function, R, ...) \
+    TRP_DECLARE_FUNCTION_(flags, TRP_THUNK_OF_(T, __VA_ARGS__), R, __VA_ARGS__)
+
+#define TRP_WRONG_SIGNATURE_(function, R, ...) \
+    "the table says that " #function " is " #R " " #function "(" TRP_TEXT_(__VA_ARGS__) \
+    "): change one to match the other"
 #define TRP_BEFORE_FUNCTION(T, SELF, flags, function, R, ...) \
-    TRP_THUNK_(TRP_NAMED_(T, _thunk_, __VA_ARGS__)) { \
+    TRP_THUNK_(TRP_THUNK_OF_(T, __VA_ARGS__)) { \
         _Static_assert(_Generic(&function, TRP_POINTER_(R, SELF(T), , __VA_ARGS__): 1, default: 0), \
-                       #function " does not have the signature that its table line gives"); \
+                       TRP_WRONG_SIGNATURE_(function, R, \
+                           SELF(T)TRP_PARAMETERS_(TRP_AS_PARAMETER_, ~, __VA_ARGS__))); \
         TRP_CALL_FROM_BLOCK_(function, \
             (SELF(T))((flags) & TRP_IS_STATIC_ ? (void *)self_->kind_->world : (void *)self_), \
             R, __VA_ARGS__) \
     }
-#define TRP_INSIDE_FUNCTION(T, SELF, flags, function, R, ...) \
-    TRP_DECLARE_FUNCTION_(flags, TRP_NAMED_(T, _thunk_, __VA_ARGS__), R, __VA_ARGS__)
 
 #define TRP_BEFORE_FUNCTION_WAS TRP_NOTHING_
 #define TRP_INSIDE_FUNCTION_WAS(T, name, was) trp_declare_function_was_(declaring_, name, was);

@@ -12,17 +12,20 @@ TRP_BEGIN_C
  *
  * An object has at most one timer for each of its functions, which must take and give nothing.
  * Timers use game time and fire after the frame's ticks: earliest first, then in the order in which
- * they were set. They end with their object. */
+ * they were set. One that another timer sets waits for the next frame. They end with their
+ * object. */
 
 /* Starts or restarts the timer. False, with an error, if there is no such function. */
 #define trp_timer_once(object, function, seconds) \
-    trp_timer_set_(TRP_OBJECT_(object), function, seconds, false)
+    trp_timer_set_(TRP_OBJECT_(object), TRP_FUNCTION_NAME_(function), seconds, false)
 /* Fires once for each period that passes, however long a frame is. At least a millisecond. */
 #define trp_timer_repeat(object, function, seconds) \
-    trp_timer_set_(TRP_OBJECT_(object), function, seconds, true)
-#define trp_timer_cancel(object, function) trp_timer_cancel_(TRP_OBJECT_(object), function)
+    trp_timer_set_(TRP_OBJECT_(object), TRP_FUNCTION_NAME_(function), seconds, true)
+#define trp_timer_cancel(object, function) \
+    trp_timer_cancel_(TRP_OBJECT_(object), TRP_FUNCTION_NAME_(function))
 /* Seconds until it fires; below zero if it is not set. */
-#define trp_timer_remaining(object, function) trp_timer_remaining_(TRP_OBJECT_(object), function)
+#define trp_timer_remaining(object, function) \
+    trp_timer_remaining_(TRP_OBJECT_(object), TRP_FUNCTION_NAME_(function))
 
 /* ---- Events ---- */
 
@@ -32,16 +35,17 @@ TRP_BEGIN_C
 
 /* Adds a listener, once. It is in the same world as the event's owner. Its reflected function gives
  * nothing, and takes the event's parameters or the first few of them. False, with an error,
- * otherwise. */
+ * otherwise. Binding and unbinding search the event's listeners. */
 #define trp_bind(T, event, listener, function) \
-    trp_bind_(&trp_info_##T, TRP_EVENT_ARRAY_(T, event), TRP_OBJECT_(listener), function)
+    trp_bind_(&trp_info_##T, TRP_EVENT_ARRAY_(T, event), TRP_OBJECT_(listener), \
+              TRP_FUNCTION_NAME_(function))
 #define trp_unbind(T, event, listener, function) \
-    trp_unbind_(TRP_EVENT_ARRAY_(T, event), TRP_OBJECT_(listener), function)
+    trp_unbind_(TRP_EVENT_ARRAY_(T, event), TRP_OBJECT_(listener), TRP_FUNCTION_NAME_(function))
 /* trp_broadcast(Died, self, &self->on_died, arguments...) calls the listeners in the order in which
- * they were bound. One that is bound meanwhile hears the next broadcast. Arguments convert as
- * trp_call's do. */
+ * they were bound. One that is bound meanwhile hears the next broadcast, and one that is unbound or
+ * destroyed meanwhile is passed over. Arguments convert as trp_call's do. */
 #define trp_broadcast(T, context, ...) \
-    T##_broadcast_(trp_world(context), TRP_FIRST_(__VA_ARGS__, ~), \
+    T##_broadcast_(trp_world(context), TRP_ADDRESS_(TRP_FIRST_OF_(__VA_ARGS__), "event"), \
                    TRP_ARGUMENTS_AFTER_(T##_Refs_, __VA_ARGS__))
 
 /* ==== What the macros above are made of ==== */
@@ -54,11 +58,18 @@ TRP_API bool trp_bind_(const TrpInfo *type, TrpArray *event, TrpObject *listener
 TRP_API void trp_unbind_(TrpArray *event, TrpObject *listener, const char *function);
 TRP_API void trp_broadcast_(TrpWorld *world, const TrpArray *event, void *block);
 
-#define TRP_EVENT_ARRAY_(T, event) ((void)TRP_SAME_TYPE_(*(event), T, #event), &(event)->any)
+#define TRP_EVENT_ARRAY_(T, event) \
+    ((void)TRP_SAME_TYPE_(*TRP_ADDRESS_(event, "event"), T, "the event"), &(event)->any)
 
 /* clang-format off */
-#define TRP_EVENT_(T, ...) TRP_EVENT_NOW_(T, __VA_ARGS__)
-#define TRP_EVENT_NOW_(T, ...) \
+#define TRP_EVENT_(T, ...) TRP_EVENT_UNLESS_(TRP_MISTAKE_IN_(void, __VA_ARGS__), T, __VA_ARGS__)
+#define TRP_EVENT_UNLESS_(mistake, ...) \
+    TRP_IF_TUPLE_(mistake, TRP_MISTAKEN_EVENT_, TRP_EVENT_NOW_)(mistake, __VA_ARGS__)
+#define TRP_MISTAKEN_EVENT_(mistake, T, ...) TRP_REPORT_(T, mistake) TRP_EVENT_NOW_(~, T, T)
+#define TRP_EVENT_NOW_(unused, T, ...) \
+    TRP_EACH_TYPE_(TRP_ASSERT_NO_STAR_, void, __VA_ARGS__) \
+    TRP_EACH_TYPE_(TRP_ASSERT_REFLECTED_, void, __VA_ARGS__) \
+    TRP_REFLECTED_(T); \
     typedef TRP_ARRAY(TrpBinding) T; \
     TRP_REF_PARAMETERS_(T##_Refs_, __VA_ARGS__) \
     TRP_INLINE void T##_broadcast_(TrpWorld *world_, const T *event_ \

@@ -101,22 +101,22 @@ struct TrpPawnExtension {
 /* Adds the component to every present and future actor of a class, unless it has one of that class
  * already. Requests are counted. */
 #define trp_request_component(context, actor_class, component_class) \
-    trp_request_component_(trp_world(context), trp_class_as(TrpActor, actor_class).cls, \
-                           trp_class_as(TrpComponent, component_class).cls)
+    trp_request_component_(trp_world(context), TRP_CLASS_AS_(TrpActor, actor_class).cls, \
+                           TRP_CLASS_AS_(TrpComponent, component_class).cls)
 /* Withdrawing the last request destroys what it added. False, with an error, if there is none. */
 #define trp_withdraw_component(context, actor_class, component_class) \
-    trp_withdraw_component_(trp_world(context), trp_class_as(TrpActor, actor_class).cls, \
-                            trp_class_as(TrpComponent, component_class).cls)
+    trp_withdraw_component_(trp_world(context), TRP_CLASS_AS_(TrpActor, actor_class).cls, \
+                            TRP_CLASS_AS_(TrpComponent, component_class).cls)
 
 /* Calls a reflected function that takes (TrpActorRef, actor), (bool, added): with true for each
  * actor of the class that is in play or begins play, and with false before that actor ends or when
  * the handler is removed. A handler ends with its object. Adding one twice is harmless. */
 #define trp_add_extension_handler(actor_class, listener, function) \
-    trp_add_extension_handler_(trp_class_as(TrpActor, actor_class).cls, TRP_OBJECT_(listener), \
-                               function)
+    trp_add_extension_handler_(TRP_CLASS_AS_(TrpActor, actor_class).cls, TRP_OBJECT_(listener), \
+                               TRP_FUNCTION_NAME_(function))
 #define trp_remove_extension_handler(actor_class, listener, function) \
-    trp_remove_extension_handler_(trp_class_as(TrpActor, actor_class).cls, TRP_OBJECT_(listener), \
-                                  function)
+    trp_remove_extension_handler_(TRP_CLASS_AS_(TrpActor, actor_class).cls, TRP_OBJECT_(listener), \
+                                  TRP_FUNCTION_NAME_(function))
 
 /* ---- Finding actors by tag ---- */
 

@@ -88,17 +88,18 @@ typedef struct TrpInitFilter {
  *
  * The last arguments fill a TrpInitFilter; a 0 hears everything. */
 #define trp_listen_to_actor(actor, listener, function, ...) \
-    trp_listen_to_actor_(TRP_UP_(TrpActor, actor), TRP_OBJECT_(listener), function, \
-                         TRP_LITERAL_(TrpInitFilter, __VA_ARGS__))
+    trp_listen_to_actor_(TRP_UP_(TrpActor, actor), TRP_OBJECT_(listener), \
+                         TRP_FUNCTION_NAME_(function), TRP_LITERAL_(TrpInitFilter, __VA_ARGS__))
 #define trp_listen_to_class(class_ref, listener, function, ...) \
-    trp_listen_to_class_(trp_class_as(TrpActor, class_ref).cls, TRP_OBJECT_(listener), function, \
-                         TRP_LITERAL_(TrpInitFilter, __VA_ARGS__))
+    trp_listen_to_class_(TRP_CLASS_AS_(TrpActor, class_ref).cls, TRP_OBJECT_(listener), \
+                         TRP_FUNCTION_NAME_(function), TRP_LITERAL_(TrpInitFilter, __VA_ARGS__))
 /* These remove every such listener, whatever its filter. */
 #define trp_stop_listening_to_actor(actor, listener, function) \
-    trp_stop_listening_to_actor_(TRP_UP_(TrpActor, actor), TRP_OBJECT_(listener), function)
+    trp_stop_listening_to_actor_(TRP_UP_(TrpActor, actor), TRP_OBJECT_(listener), \
+                                 TRP_FUNCTION_NAME_(function))
 #define trp_stop_listening_to_class(class_ref, listener, function) \
-    trp_stop_listening_to_class_(trp_class_as(TrpActor, class_ref).cls, TRP_OBJECT_(listener), \
-                                 function)
+    trp_stop_listening_to_class_(TRP_CLASS_AS_(TrpActor, class_ref).cls, TRP_OBJECT_(listener), \
+                                 TRP_FUNCTION_NAME_(function))
 
 /* ==== What the macros above are made of ==== */
 

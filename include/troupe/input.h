@@ -46,9 +46,11 @@ TRP_LIBRARY_TYPE(TrpInputTrigger);
  * or one below it. The function takes (TrpTag, action), (TrpVec3, value), or the first few of them.
  * The bindings are kept in an InputBindings component, which is added if the actor has none. */
 #define trp_bind_input(actor, action, trigger, listener, function) \
-    trp_bind_input_(TRP_UP_(TrpActor, actor), action, trigger, TRP_OBJECT_(listener), function)
+    trp_bind_input_(TRP_UP_(TrpActor, actor), action, trigger, TRP_OBJECT_(listener), \
+                    TRP_FUNCTION_NAME_(function))
 #define trp_unbind_input(actor, action, trigger, listener, function) \
-    trp_unbind_input_(TRP_UP_(TrpActor, actor), action, trigger, TRP_OBJECT_(listener), function)
+    trp_unbind_input_(TRP_UP_(TrpActor, actor), action, trigger, TRP_OBJECT_(listener), \
+                      TRP_FUNCTION_NAME_(function))
 
 /* ==== What the macros above are made of ==== */
 

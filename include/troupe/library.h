@@ -37,9 +37,10 @@ struct TrpFunctionLibrary {
 
 /* Entries that are written as TRP_FUNCTION is, for a C function that takes neither an object nor a
  * world: TRP_PLAIN_PURE_FUNCTION(ease, float, ease, (float, t)). */
-#define TRP_PLAIN_FUNCTION(...) (PLAIN, TRP_NO_SELF_, TRP_IS_STATIC_, __VA_ARGS__)
+#define TRP_PLAIN_FUNCTION(...) \
+    TRP_FUNCTION_ENTRY_(PLAIN, TRP_NO_SELF_, TRP_IS_STATIC_, __VA_ARGS__)
 #define TRP_PLAIN_PURE_FUNCTION(...) \
-    (PLAIN, TRP_NO_SELF_, TRP_IS_PURE_ | TRP_IS_STATIC_, __VA_ARGS__)
+    TRP_FUNCTION_ENTRY_(PLAIN, TRP_NO_SELF_, TRP_IS_PURE_ | TRP_IS_STATIC_, __VA_ARGS__)
 
 /* ==== What the macros above are made of ==== */
 
@@ -56,17 +57,17 @@ TRP_API const TrpObject *trp_defaults_in_(TrpWorld *world, const TrpClass *cls);
 #define TRP_TAIL_OF_(none, first, ...) __VA_ARGS__
 
 #define TRP_BEFORE_PLAIN(T, SELF, flags, function, R, ...) \
-    TRP_THUNK_(TRP_NAMED_(T, _thunk_, __VA_ARGS__)) { \
+    TRP_THUNK_(TRP_THUNK_OF_(T, __VA_ARGS__)) { \
         _Static_assert(_Generic(&function, \
             R (*)(TRP_LIST_OR_(void, ~ TRP_PARAMETERS_(TRP_AS_PARAMETER_, ~, __VA_ARGS__))): 1, \
-            default: 0), #function " does not have the signature that its table line gives"); \
+            default: 0), TRP_WRONG_SIGNATURE_(function, R, \
+                TRP_LIST_OR_(void, ~ TRP_PARAMETERS_(TRP_AS_PARAMETER_, ~, __VA_ARGS__)))); \
         TRP_THUNK_START_; \
         TRP_BLOCK_(R, __VA_ARGS__) *typed_ = block_; \
         (void)typed_; \
         TRP_IF_VOID_(R, , typed_->result_[0] =) \
         function(TRP_LIST_OR_(, ~ TRP_PARAMETERS_(TRP_AS_ARGUMENT_, typed_, __VA_ARGS__))); \
     }
-#define TRP_INSIDE_PLAIN TRP_INSIDE_FUNCTION
 
 /* clang-format on */
 

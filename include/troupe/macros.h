@@ -12,6 +12,9 @@ TRP_QUIET_MACROS_
 #define TRP_NOTHING_(...)
 #define TRP_FIRST_(first, ...) first
 #define TRP_SECOND_(first, second, ...) second
+#define TRP_FIRST_OF_(...) TRP_FIRST_(__VA_ARGS__, ~)
+#define TRP_TEXT_(...) TRP_TEXT_NOW_(__VA_ARGS__)
+#define TRP_TEXT_NOW_(...) #__VA_ARGS__
 #define TRP_REST_(first, ...) __VA_ARGS__
 #define TRP_PROBE_(...) TRP_SECOND_(__VA_ARGS__)
 
@@ -38,9 +41,12 @@ TRP_QUIET_MACROS_
     _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"") \
     _Pragma("GCC diagnostic ignored \"-Woverride-init\"")
 #define TRP_STRICT_END_ _Pragma("GCC diagnostic pop")
-#else
+#elif defined(_MSC_VER)
 #define TRP_STRICT_BEGIN_ __pragma(warning(push)) __pragma(warning(error : 4028 4113 4133))
 #define TRP_STRICT_END_ __pragma(warning(pop))
+#else
+#define TRP_STRICT_BEGIN_
+#define TRP_STRICT_END_
 #endif
 
 /* F(i, ...) for each level of C classes below Object. */

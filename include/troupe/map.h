@@ -30,6 +30,7 @@ TRP_BEGIN_C
 
 #define TRP_DEFINE_MAP(T, Key, Value) \
     static void T##_describe_(TrpDeclaring *declaring_) { \
+        (void)(TRP_CHECK_TYPE_(Key) + TRP_CHECK_TYPE_(Value)); \
         (void)TRP_SAME_TYPE_(((T *)0)->items->key, Key, #T "'s key"); \
         (void)TRP_SAME_TYPE_(((T *)0)->items->value, Value, #T "'s value"); \
         trp_declare_map_(declaring_, &trp_info_##Key, &trp_info_##Value); \
@@ -47,12 +48,12 @@ TRP_BEGIN_C
 /* Gives the key a deep copy of the value, which may be an initialiser. False, with an error, if it
  * changed nothing. The map must be in a reflected property of `owner`, as an array must. */
 #define trp_map_put(owner, map, key, ...) \
-    trp_map_put_(TRP_OWNER_(owner), &(map)->any, TRP_KEY_OF_(map, key), \
+    trp_map_put_(TRP_OWNER_(owner), &TRP_ADDRESS_(map, "map")->any, TRP_KEY_OF_(map, key), \
                  TRP_TEMPORARY_(TRP_TYPE_OF_((map)->items->value), __VA_ARGS__))
 /* Says whether the key was there. A null reference erases every entry whose key's object is gone.
  * To erase them all, call trp_array_resize with 0. */
 #define trp_map_erase(owner, map, key) \
-    trp_map_erase_(TRP_OWNER_(owner), &(map)->any, TRP_KEY_OF_(map, key))
+    trp_map_erase_(TRP_OWNER_(owner), &TRP_ADDRESS_(map, "map")->any, TRP_KEY_OF_(map, key))
 
 /* ==== What the macros above are made of ==== */
 

@@ -57,6 +57,15 @@ TRP_INLINE float trp_vec3_length(TrpVec3 a) {
     return sqrtf(trp_vec3_dot(a, a));
 }
 
+TRP_INLINE float trp_vec3_distance(TrpVec3 a, TrpVec3 b) {
+    return trp_vec3_length(trp_vec3_subtract(a, b));
+}
+
+/* `a` when t is 0, and `b` when it is 1. */
+TRP_INLINE TrpVec3 trp_vec3_lerp(TrpVec3 a, TrpVec3 b, float t) {
+    return trp_vec3_add(a, trp_vec3_scale(trp_vec3_subtract(b, a), t));
+}
+
 /* A zero vector stays zero. */
 TRP_INLINE TrpVec3 trp_vec3_normalize(TrpVec3 a) {
     float length = trp_vec3_length(a);

@@ -37,15 +37,10 @@ typedef struct TrpModule {
 
 typedef void TrpModuleEntry(TrpModule *module);
 
-#if defined(_WIN32)
-#define TRP_MODULE_VISIBLE_ __declspec(dllexport)
-#else
-#define TRP_MODULE_VISIBLE_ TRP_VISIBLE_
-#endif
 #if defined(__cplusplus)
-#define TRP_MODULE_EXPORT_ extern "C" TRP_MODULE_VISIBLE_
+#define TRP_MODULE_EXPORT_ extern "C" TRP_EXPORT
 #else
-#define TRP_MODULE_EXPORT_ TRP_MODULE_VISIBLE_
+#define TRP_MODULE_EXPORT_ TRP_EXPORT
 #endif
 
 TRP_END_C

@@ -178,12 +178,12 @@ TRP_API TrpNetStatus trp_net_status(const TrpWorld *world);
     (void, player_joined, (TrpPlayerControllerRef, player)), \
         (void, player_left, (TrpPlayerControllerRef, player), (TrpString, reason)), \
         (void, disconnected, (TrpString, reason))
-TRP_LIBRARY_INTERFACE_(TrpNetListener);
+TRP_EXPORTED_INTERFACE(TRP_API, TrpNetListener);
 
 /* An actor that implements this decides who gets it, before the host's `relevance` does. */
 #define TrpNetRelevant_FUNCTIONS \
     (float, relevance, (TrpPlayerControllerRef, player), (float, usual))
-TRP_LIBRARY_INTERFACE_(TrpNetRelevant);
+TRP_EXPORTED_INTERFACE(TRP_API, TrpNetRelevant);
 
 /* ---- Remote functions ----
  *
@@ -202,7 +202,7 @@ TRP_LIBRARY_INTERFACE_(TrpNetRelevant);
  * The client then takes the server's values, and repeats its later steps. So it must depend only on
  * trp_input_value, the level, and the replicated values of the pawn and its components. */
 #define TrpPredicted_FUNCTIONS (void, move_step, (float, dt))
-TRP_LIBRARY_INTERFACE_(TrpPredicted);
+TRP_EXPORTED_INTERFACE(TRP_API, TrpPredicted);
 
 /* Whether this `move_step` is a repeat, which should make no sound or spark. */
 #define trp_net_is_replaying(context) trp_net_is_replaying_(trp_world(context))

@@ -12,6 +12,7 @@
 #define TROUPE_OBJECT_H
 
 #include <troupe/arguments.h>
+#include <troupe/signatures.h>
 
 TRP_QUIET_MACROS_
 TRP_BEGIN_C
@@ -26,16 +27,18 @@ struct TrpFunction;
 /* ---- Declaring ---- */
 
 /* Declares the types T, T##Ref and T##Class. Follow it with the struct itself. */
-#define TRP_CLASS(T, Parent) \
-    TRP_ASSERT_(!Parent##_is_interface_, #Parent " is an interface: use TRP_IMPLEMENTS"); \
-    TRP_DECLARE_(T, Parent, 0, TRP_VISIBLE_)
+#define TRP_CLASS(T, Parent) TRP_EXPORTED_CLASS(TRP_VISIBLE_, T, Parent)
 
 /* The first member of a class's struct. The parent's fields are under `super`. */
 #define TRP_EXTENDS(T, Parent) \
-    TRP_ASSERT_((int)T##_parent_ == (int)Parent##_id_, "TRP_CLASS gave " #T " another parent"); \
     union { \
+        TRP_ADVISE_IN_UNION_(TRP_IS_DECLARED_(trp_declared_##T) && \
+                                 sizeof(struct trp_extends_##T *), \
+                             "put TRP_CLASS(" #T ", " #Parent "); before the struct") \
         Parent super; \
         T##_Lineage_ *is_a_troupe_object_; \
+        TRP_ASSERT_IN_UNION_((int)T##_parent_ == (int)Parent##_id_, \
+                             "TRP_CLASS gave " #T " another parent"); \
     }
 
 /* TRP_INTERFACE(T) or TRP_INTERFACE(T, Parent) declares an interface. Its functions, if it has
@@ -46,25 +49,33 @@ struct TrpFunction;
  *
  * Like a class, it has a TRP_DEFINE in a C file. Each type is one word. A `T *` points to an object
  * that implements the interface. */
-#define TRP_INTERFACE(...) TRP_INTERFACE_(__VA_ARGS__, TrpObject, ~)
+#define TRP_INTERFACE(...) TRP_EXPORTED_INTERFACE(TRP_VISIBLE_, __VA_ARGS__)
 
 /* Declares the functions in T##_FUNCTIONS, which subclasses and graphs may override. */
 #define TRP_OVERRIDABLE(T) \
+    TRP_ASSERT_SIGNATURES_(T) \
+    TRP_SIGNATURES_(TRP_EACH_TYPE_, T, TRP_ASSERT_NO_STAR_) \
+    TRP_FUNCTION_NAMES_(T) \
     enum { TRP_SIGNATURES_(TRP_SLOT_, T, T) T##_slot_count_ }; \
     TRP_SIGNATURES_(TRP_CALLER_, T, T) \
     struct T
 
+/* For a class or an interface that a DLL defines and other programs use. `api` is the game's own
+ * macro, which is TRP_EXPORT while the DLL is built and TRP_IMPORT elsewhere. */
+#define TRP_EXPORTED_CLASS(api, T, Parent) \
+    TRP_DECLARE_(T, Parent, 0, api); \
+    TRP_ASSERT_(!T##_extends_interface_, #Parent " is an interface: use TRP_IMPLEMENTS")
+#define TRP_EXPORTED_INTERFACE(api, ...) TRP_INTERFACE_(api, __VA_ARGS__, TrpObject, ~)
+
 /* ---- Casting pointers ---- */
 
 /* The object as a T, which is a class or an interface, or NULL. */
-#define trp_cast(T, object) TRP_WITH_(TRP_CAST_, object, T, trp_cast_, TRP_TARGET_(T))
+#define trp_cast(T, object) TRP_CAST_(T, object, trp_cast_, )
 #define trp_is_a(T, object) trp_is_a_(TRP_OBJECT_(object), TRP_TARGET_(T))
 /* NULL unless the object's class is T itself. */
-#define trp_cast_exact(T, object) \
-    TRP_WITH_(TRP_CAST_, object, T, trp_cast_exact_, &trp_info_##T, T##_depth_)
+#define trp_cast_exact(T, object) TRP_CAST_(T, object, trp_cast_exact_, )
 /* As trp_cast, but a failure is reported with both class names. NULL passes quietly. */
-#define trp_cast_checked(T, object) \
-    TRP_WITH_(TRP_CAST_, object, T, trp_cast_checked_, TRP_TARGET_(T), __FILE__, __LINE__)
+#define trp_cast_checked(T, object) TRP_CAST_(T, object, trp_cast_checked_, , __FILE__, __LINE__)
 /* The object as its base class T. It costs nothing, and does not compile unless it is right. */
 #define trp_up(T, object) TRP_WITH_(TRP_UP_SAYING_, object, T, #object " is not a subclass of " #T)
 
@@ -80,7 +91,8 @@ typedef uint64_t TrpHandle;
     TRP_REF_LITERAL_(T##Ref, TRP_WITH_(TRP_HANDLE_AS_, object, T, TRP_NOT_A_(T)))
 /* trp_ref_set(&self->target, enemy) assigns a pointer, a reference or NULL to a reference. It does
  * not compile unless the class fits. */
-#define trp_ref_set(ref, object) ((void)(*(ref) = TRP_REF_LIKE_(*(ref), object)))
+#define trp_ref_set(ref, object) \
+    ((void)TRP_CHECK_ADDRESS_(ref, "reference"), (void)(*(ref) = TRP_REF_LIKE_(*(ref), object)))
 /* A T##Ref, checked at run time. If T is an interface that the object lacks, the result reads as
  * null, but trp_ref_object still gives the object. */
 #define trp_as(T, object) TRP_REF_LITERAL_(T##Ref, trp_as_(TRP_OBJECT_(object), TRP_TARGET_(T)))
@@ -128,8 +140,9 @@ typedef uint64_t TrpHandle;
  * takes what trp_ref_set takes, up to the first argument that starts with a parenthesis and goes
  * on after it, as a cast or a compound literal does. Put such an argument in parentheses. */
 #define trp_call(T, function, ...) \
-    (T##_##function##_call_)(TRP_WITH_(TRP_RECEIVER_, TRP_FIRST_(__VA_ARGS__, ~), T), NULL, \
-                             TRP_ARGUMENTS_AFTER_(T##_##function##_Refs_, __VA_ARGS__))
+    ((void)TRP_CHECK_CALL_(T, function, __VA_ARGS__), \
+     (T##_##function##_call_)(TRP_WITH_(TRP_RECEIVER_, TRP_FIRST_(__VA_ARGS__, ~), T), NULL, \
+                              TRP_ARGUMENTS_AFTER_(T##_##function##_Refs_, __VA_ARGS__)))
 /* Inside Self's override: trp_call_parent(Self, Usable, use, self, arguments...). */
 #define trp_call_parent(Self, T, function, ...) \
     (T##_##function##_call_)((TrpObject *)TRP_UP_(Self, TRP_FIRST_(__VA_ARGS__, ~)), \
@@ -211,8 +224,10 @@ typedef struct TrpRunningSystem {
                   const struct TrpFunction *function, void *block);
 } TrpRunningSystem;
 
+/* T##_traits_ is never defined. Its sizes tell a subclass all about T: see TRP_INHERITED_. */
 #define TRP_TYPES_(T, linkage) \
     typedef union T##Ref { \
+        TRP_REF_HALVES_ \
         TrpHandle handle; \
         struct T *type_; \
         T##_Lineage_ *lineage_; \
@@ -225,15 +240,28 @@ typedef struct TrpRunningSystem {
         T##_Lineage_ *lineage_; \
         char (*form_)[TRP_CLASS_FORM_]; \
     } T##Class; \
+    struct trp_declared_##T; \
+    TRP_REFLECTED_(T##Ref); \
+    TRP_REFLECTED_(T##Class); \
+    extern char trp_is_ref_##T##Ref[2]; \
+    extern struct T##_Traits_ { \
+        char (*id)[T##_id_], (*depth)[1 + T##_depth_], (*is_interface)[1 + T##_is_interface_]; \
+        TRP_ANCESTOR_TRAITS_(T) \
+    } T##_traits_; \
     TRP_EXTERN_ linkage const TrpInfo trp_info_##T, trp_info_##T##Ref, trp_info_##T##Class
 
-#define TRP_DECLARE_(T, Parent, is_interface, linkage) \
+#define TRP_DECLARE_(T, Parent, is_an_interface, linkage) \
+    TRP_ASSERT_(TRP_IS_DECLARED_(trp_declared_##Parent), \
+                #Parent " is not a class: declare it first with TRP_CLASS. The names of built-in " \
+                        "ones start with Trp"); \
     typedef struct T T; \
+    TRP_INHERIT_(T, Parent) \
     enum { \
+        T##_extends_interface_ = (int)sizeof *TRP_INHERITED_(T, Parent).is_interface - 1, \
+        T##_depth_ = (int)sizeof *TRP_INHERITED_(T, Parent).depth, \
         T##_id_ = __COUNTER__ + 3, \
-        T##_parent_ = Parent##_id_, \
-        T##_depth_ = Parent##_depth_ + 1, \
-        T##_is_interface_ = is_interface \
+        T##_parent_ = (int)sizeof *TRP_INHERITED_(T, Parent).id, \
+        T##_is_interface_ = is_an_interface \
     }; \
     TRP_LINEAGE_(T, Parent); \
     TRP_ASSERT_((int)T##_depth_ < (int)TRP_MAX_NATIVE_DEPTH, #T " has too many C ancestors"); \
@@ -242,21 +270,17 @@ typedef struct TrpRunningSystem {
     } \
     TRP_TYPES_(T, linkage)
 
+#define TRP_DECLARE_TYPE_(api, T) \
+    TRP_REFLECTED_(T); \
+    TRP_EXTERN_ api const TrpInfo trp_info_##T
+
 /* TRP_CLASS and TRP_TYPE for the library's own, which may be imported from a DLL. */
-#define TRP_LIBRARY_CLASS(T, Parent) TRP_DECLARE_(T, Parent, 0, TRP_API)
-#define TRP_LIBRARY_TYPE(T) TRP_EXTERN_ TRP_API const TrpInfo trp_info_##T
+#define TRP_LIBRARY_CLASS(T, Parent) TRP_EXPORTED_CLASS(TRP_API, T, Parent)
+#define TRP_LIBRARY_TYPE(T) TRP_DECLARE_TYPE_(TRP_API, T)
 
-/* TRP_INTERFACE, for one that may be imported from a DLL. */
-#define TRP_LIBRARY_INTERFACE_(T) \
-    TRP_DECLARE_(T, TrpObject, 1, TRP_API); \
-    struct T { \
-        TRP_EXTENDS(T, TrpObject); \
-    }; \
-    TRP_OVERRIDABLE(T)
-
-#define TRP_INTERFACE_(T, Parent, ...) \
-    TRP_ASSERT_(Parent##_is_interface_ || !Parent##_depth_, #Parent " is not an interface"); \
-    TRP_DECLARE_(T, Parent, 1, TRP_VISIBLE_); \
+#define TRP_INTERFACE_(api, T, Parent, ...) \
+    TRP_DECLARE_(T, Parent, 1, api); \
+    TRP_ASSERT_(T##_extends_interface_ || T##_depth_ == 1, #Parent " is not an interface"); \
     struct T { \
         TRP_EXTENDS(T, Parent); \
     }; \
@@ -290,7 +314,14 @@ struct TrpObject {
 };
 TRP_ASSERT_(sizeof(TrpObject) <= 32, "the compiler has not packed an object's header");
 
-#define TRP_TARGET_(T) &trp_info_##T, (T##_is_interface_ ? -1 : (int)T##_depth_)
+#define TRP_CHECK_CLASS_(T) \
+    TRP_ADVISE_(TRP_IS_DECLARED_(trp_declared_##T) && !TRP_HAS_STAR_(struct trp_declared_##T), \
+                #T " is not a class: give the name of one first, without a *")
+#define TRP_INFO_OF_(T) ((void)TRP_CHECK_CLASS_(T), &trp_info_##T)
+#define TRP_TARGET_(T) TRP_INFO_OF_(T), TRP_DEPTH_(T)
+#define TRP_DEPTH_(T) (T##_is_interface_ ? -1 : (int)T##_depth_)
+#define TRP_CAST_(T, object, ...) \
+    ((void)TRP_CHECK_CLASS_(T), TRP_WITH_(TRP_CAST_IN_, object, T, __VA_ARGS__))
 #define TRP_OBJECT_(object) TRP_WITH_(TRP_OBJECT_IN_, object, ~)
 #define TRP_OWNER_(owner) TRP_WITH_(TRP_OWNER_IN_, owner, ~)
 /* Inside another macro the object is already expanded, and may be pages long. */
@@ -298,6 +329,7 @@ TRP_ASSERT_(sizeof(TrpObject) <= 32, "the compiler has not packed an object's he
 #define TRP_UP_(T, object) TRP_WITH_(TRP_UP_SAYING_, object, T, TRP_NOT_A_(T))
 #define TRP_CLASS_SAYING_(T, class_ref, message) \
     TRP_LITERAL_(T##Class, TRP_WITH_REF_(TRP_CLASS_IN_, class_ref, T, message))
+#define TRP_CLASS_AS_(T, class_ref) TRP_CLASS_SAYING_(T, class_ref, "the class is not a " #T)
 #define TRP_GET_0(ref) TRP_GET_1(self, ref)
 #define TRP_GET_1(context, ref) TRP_WITH_REF_(TRP_GET_IN_, ref, trp_world(context))
 #define TRP_ARGUMENTS_AFTER_(Refs, ...) TRP_ARGUMENTS_(Refs, TRP_REST_(__VA_ARGS__, (0) + 0))
@@ -309,7 +341,9 @@ TRP_ASSERT_(sizeof(TrpObject) <= 32, "the compiler has not packed an object's he
 #define TRP_UP_SAYING_(x, T, message) \
     ((void)TRP_CHECK_FOLLOW_(x), (void)TRP_CHECK_(TRP_POINTS_TO_(T, x), message), \
      (TRP_LIKE_(T, x))TRP_FOLLOW_(x))
-#define TRP_CAST_(x, T, cast, ...) ((TRP_LIKE_(T, x))cast(TRP_OBJECT_IN_(x, ~), __VA_ARGS__))
+#define TRP_CAST_IN_(x, T, cast, ...) \
+    ((TRP_LIKE_(T, x))TRP_OPAQUE_( \
+        cast(TRP_OBJECT_IN_(x, ~), &trp_info_##T, TRP_DEPTH_(T) __VA_ARGS__)))
 #define TRP_RECEIVER_(x, T) \
     ((void)TRP_CHECK_(T##_is_interface_ || TRP_POINTS_TO_(T, x), TRP_NOT_A_(T)), \
      TRP_OBJECT_IN_(x, ~))
@@ -317,12 +351,12 @@ TRP_ASSERT_(sizeof(TrpObject) <= 32, "the compiler has not packed an object's he
     ((void)TRP_CHECK_OBJECT_(x), (void)TRP_CHECK_(TRP_POINTS_TO_(T, x), message), TRP_HANDLE_OF_(x))
 #define TRP_HANDLE_IN_(x, unused) ((void)TRP_CHECK_REF_(x), TRP_REF_IN_(x).handle)
 #define TRP_GET_IN_(x, world) \
-    ((TRP_TYPE_OF_(TRP_REF_IN_(x).type_))trp_resolve_(world, TRP_HANDLE_IN_(x, ~)))
+    ((TRP_TYPE_OF_(TRP_REF_IN_(x).type_))TRP_OPAQUE_(trp_resolve_(world, TRP_HANDLE_IN_(x, ~))))
 #define TRP_CLASS_IN_(x, T, message) \
     ((void)TRP_CHECK_(TRP_DESCENDS_(T, x.lineage_), message), x.cls)
-#define TRP_CONTEXT_(x, unused) ((void)TRP_CHECK_CONTEXT_(x), (const void *)TRP_POINTER_IN_(x))
+#define TRP_CONTEXT_(x, unused) ((void)TRP_CHECK_CONTEXT_(x), (const void *)x)
 #define TRP_WORLD_OF_(x, unused) \
-    (TRP_IS_WORLD_(x) ? (TrpWorld *)TRP_POINTER_IN_(x) : trp_world_of_(TRP_CONTEXT_(x, ~)))
+    ((void)TRP_CHECK_CONTEXT_(x), TRP_IS_WORLD_(x) ? (TrpWorld *)x : trp_world_of_(x))
 
 TRP_API const TrpClass *trp_class_(TrpRegistry *registry, const TrpInfo *info);
 TRP_API const TrpClass *trp_class_named_(TrpRegistry *registry, const char *name,
@@ -380,7 +414,7 @@ TRP_INLINE const TrpClass *trp_class_cast_(const TrpClass *cls, const TrpInfo *t
 }
 
 TRP_INLINE TrpHandle trp_handle_(const TrpObject *object) {
-    return trp_class_of_(object) ? object->handle_ : 0;
+    return object && object->kind_->cls ? object->handle_ : 0;
 }
 
 TRP_INLINE TrpHandle trp_narrow_(TrpHandle handle, const TrpKind *kind, const TrpInfo *target,
@@ -451,30 +485,20 @@ TRP_INLINE bool trp_dispatch_(TrpObject *self, const TrpInfo *above, const void 
     return runs;
 }
 
-/* F(context..., result, name, parameters...) for each function that Owner lists. An undefined
- * list is a bare name, and is passed over. */
-#define TRP_SIGNATURES_(F, Owner, ...) TRP_SIGNATURE_LIST_((F, __VA_ARGS__), Owner##_FUNCTIONS)
-#define TRP_SIGNATURE_LIST_(call, ...) TRP_FUNCTIONS_(TRP_SIGNATURE_, call, ~, __VA_ARGS__)
-#define TRP_SIGNATURE_(call, x) \
-    TRP_IF_TUPLE_(x, TRP_SIGNATURE_SPREAD_, TRP_NOTHING_)(TRP_UNWRAP_ call, TRP_UNWRAP_ x)
-#define TRP_SIGNATURE_SPREAD_(...) TRP_SIGNATURE_CALL_(__VA_ARGS__)
-#define TRP_SIGNATURE_CALL_(F, ...) F(__VA_ARGS__)
-
-/* The variable arguments below are a function's name and then its parameters. */
-#define TRP_NAMED_(prefix, suffix, ...) TRP_NAMED_NOW_(prefix, suffix, __VA_ARGS__, ~)
-#define TRP_NAMED_NOW_(prefix, suffix, name, ...) prefix##_##name##suffix
-#define TRP_TYPED_NAME_(type, ...) type TRP_FIRST_(__VA_ARGS__, ~)
-#define TRP_BARE_NAME_(type, ...) TRP_FIRST_(__VA_ARGS__, ~)
-#define TRP_PARAMETER_TYPE_(x) TRP_FIRST_ x
-#define TRP_AS_FIELD_(unused, x) TRP_TYPED_NAME_ x;
-#define TRP_AS_PARAMETER_(unused, x) , TRP_TYPED_NAME_ x
-#define TRP_AS_ASSIGNMENT_(block, x) block.TRP_BARE_NAME_ x = TRP_BARE_NAME_ x;
-#define TRP_AS_ARGUMENT_(block, x) , block->TRP_BARE_NAME_ x
-#define TRP_BLOCK_(R, ...) \
-    struct { \
-        TRP_PARAMETERS_(TRP_AS_FIELD_, ~, __VA_ARGS__) \
-        TRP_IF_VOID_(R, char, R) result_[1]; \
-    }
+/* A struct with a member for each function, one byte longer than it has parameters. */
+#ifdef __cplusplus
+#define TRP_FUNCTION_NAMES_(T)
+#else
+#define TRP_FUNCTION_NAMES_(T) \
+    typedef struct { \
+        TRP_SIGNATURES_(TRP_FUNCTION_NAME_FIELD_, T, ~) char none_; \
+    } T##_functions_;
+#endif
+#define TRP_FUNCTION_NAME_FIELD_(unused, R, ...) \
+    char TRP_FIRST_OF_(__VA_ARGS__)[1 + TRP_COUNT_REST_(__VA_ARGS__)];
+#define TRP_CHECK_CALL_(T, function, ...) \
+    TRP_ADVISE_(sizeof((T##_functions_ *)0)->function <= 1 + TRP_COUNT_REST_(__VA_ARGS__), \
+                "give " #function " all its arguments, after the object")
 
 #define TRP_SLOT_(T, R, ...) TRP_NAMED_(T, _slot_, __VA_ARGS__),
 /* clang-format off */

@@ -37,6 +37,8 @@ TRP_API TrpTagDictionary *trp_registry_tags(const TrpRegistry *registry);
 
 /* The tag with that name. Null, with an error, if there is none. */
 #define trp_tag(context, name) trp_tag_(trp_registry(context), name)
+/* Whether `tag` is the one with that name, or below it. False, with an error, if there is none. */
+#define trp_tag_is(context, tag, name) trp_tag_is_(trp_registry(context), tag, name)
 /* The tag for a `TrpNativeTag *`, which a class lists with TRP_TAGS. */
 #define trp_native_tag(context, native) trp_native_tag_(trp_registry(context), native)
 
@@ -65,12 +67,12 @@ TRP_INLINE const char *trp_text(TrpString string) {
 /* These take a pointer to a TRP_ARRAY of `owner`. New items are zeroed, and the strings and arrays
  * inside removed ones are freed. Each gives false, with an error, if it changed nothing. */
 #define trp_array_resize(owner, array, count) \
-    trp_array_resize_(TRP_OWNER_(owner), &(array)->any, count)
+    trp_array_resize_(TRP_OWNER_(owner), &TRP_ADDRESS_(array, "array")->any, count)
 #define trp_array_remove(owner, array, index) \
-    trp_array_remove_(TRP_OWNER_(owner), &(array)->any, index)
+    trp_array_remove_(TRP_OWNER_(owner), &TRP_ADDRESS_(array, "array")->any, index)
 /* Appends a deep copy of an item, given as a value of the item type or as an initialiser. */
 #define trp_array_push(owner, array, ...) \
-    trp_array_push_(TRP_OWNER_(owner), &(array)->any, \
+    trp_array_push_(TRP_OWNER_(owner), &TRP_ADDRESS_(array, "array")->any, \
                     TRP_TEMPORARY_(TRP_TYPE_OF_(*(array)->items), __VA_ARGS__))
 
 /* ---- Types ---- */
@@ -233,7 +235,8 @@ typedef struct TrpValue {
     const void *data;
 } TrpValue;
 #define TRP_VALUE(name, T, ...) \
-    TRP_LITERAL_(TrpValue, name, &trp_info_##T, TRP_TEMPORARY_(T, __VA_ARGS__))
+    TRP_LITERAL_(TrpValue, name, ((void)TRP_CHECK_TYPE_(T), &trp_info_##T), \
+                 TRP_TEMPORARY_(T, __VA_ARGS__))
 
 /* By name, which suits a prefab's variables: trp_set(goblin, "speed", float, 2). False, with an
  * error, unless the object has such a property. */
@@ -241,7 +244,8 @@ typedef struct TrpValue {
 /* Its value as a T; zero, with an error, unless the object has such a property. Strings and
  * arrays are borrowed. */
 #define trp_read(T, object, name) \
-    (*(T const *)trp_read_(TRP_OBJECT_(object), name, &trp_info_##T, TRP_ZEROED_TEMPORARY_(T)))
+    (*(T const *)trp_read_(TRP_OBJECT_(object), name, ((void)TRP_CHECK_TYPE_(T), &trp_info_##T), \
+                           TRP_ZEROED_TEMPORARY_(T)))
 
 /* ---- Functions ---- */
 
@@ -321,6 +325,11 @@ TRP_API const void *trp_read_(const TrpObject *object, const char *name, const T
                               void *zero);
 TRP_API bool trp_invoke_(TrpObject *object, const TrpFunction *function, void *block);
 TRP_API bool trp_invoke_here_(TrpObject *object, const TrpFunction *function, void *block);
+
+TRP_INLINE bool trp_tag_is_(const TrpRegistry *registry, TrpTag tag, const char *name) {
+    TrpTag wanted = trp_tag_(registry, name);
+    return wanted.id && trp_tag_matches(trp_registry_tags(registry), tag, wanted);
+}
 
 TRP_INLINE void *trp_property_at_(TrpObject *object, const TrpProperty *property) {
     return object && property && property->owner_level_ < object->kind_->levels &&

@@ -72,6 +72,7 @@ typedef struct TrpNativeTag {
 /* In a header: `TRP_DECLARE_TAG(Status_Alive);`
  * In a C file: `TRP_DEFINE_TAG(Status_Alive, "Status.Alive", "Has health left");` */
 #define TRP_DECLARE_TAG(symbol) TRP_EXTERN_ const TrpNativeTag symbol
+#define TRP_EXPORTED_TAG(api, symbol) TRP_EXTERN_ api const TrpNativeTag symbol /* from a DLL */
 #define TRP_DEFINE_TAG(symbol, name, comment) const TrpNativeTag symbol = {name, comment}
 
 /* The descriptor must outlive the dictionary. */

@@ -65,11 +65,7 @@ struct TrpKeepLoaded {
 #define TrpTravelListener_FUNCTIONS \
     (void, level_leaving, (TrpScenePath, to)), (void, level_entered, (TrpScenePath, from)), \
         (void, travel_failed, (TrpScenePath, to))
-TRP_DECLARE_(TrpTravelListener, TrpObject, 1, TRP_API);
-struct TrpTravelListener {
-    TRP_EXTENDS(TrpTravelListener, TrpObject);
-};
-TRP_OVERRIDABLE(TrpTravelListener);
+TRP_EXPORTED_INTERFACE(TRP_API, TrpTravelListener);
 
 /* ==== What the macros above are made of ==== */
 

@@ -2,6 +2,21 @@
 #ifndef TROUPE_H
 #define TROUPE_H
 
+/* Before an error in a macro, gcc lists the includes that led to its header. These come first, each
+ * after what it needs, to keep that list short. */
+/* clang-format off */
+#include <troupe/language.h>
+#include <troupe/macros.h>
+#include <troupe/base.h>
+#include <troupe/arguments.h>
+#include <troupe/signatures.h>
+#include <troupe/object.h>
+#include <troupe/reflect.h>
+#include <troupe/define.h>
+#include <troupe/actor.h>
+#include <troupe/world.h>
+/* clang-format on */
+
 #include <troupe/actor_tags.h>
 #include <troupe/canvas.h>
 #include <troupe/collision.h>
@@ -33,6 +48,5 @@
 #include <troupe/time_scale.h>
 #include <troupe/travel.h>
 #include <troupe/wait.h>
-#include <troupe/world.h>
 
 #endif

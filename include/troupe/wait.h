@@ -24,9 +24,9 @@ TRP_LIBRARY_TYPE(TrpWaitToken);
  * before its parameters: `void (T *self, TrpWaitToken wait, ...)`. The result type is that of the
  * value that resumes the call. A caller that is not a graph's `call` node does not wait: it gets
  * zero, and the token is zero. */
-#define TRP_LATENT_FUNCTION(...) (LATENT, TRP_SELF_, TRP_IS_LATENT_, __VA_ARGS__)
+#define TRP_LATENT_FUNCTION(...) TRP_FUNCTION_ENTRY_(LATENT, TRP_SELF_, TRP_IS_LATENT_, __VA_ARGS__)
 #define TRP_STATIC_LATENT_FUNCTION(...) \
-    (LATENT, TRP_NO_SELF_, TRP_IS_LATENT_ | TRP_IS_STATIC_, __VA_ARGS__)
+    TRP_FUNCTION_ENTRY_(LATENT, TRP_NO_SELF_, TRP_IS_LATENT_ | TRP_IS_STATIC_, __VA_ARGS__)
 
 /* Each of these does nothing, and gives false, if the token is stale or from another world. */
 
@@ -61,7 +61,7 @@ TRP_API bool trp_is_waiting_(const TrpWorld *world, TrpWaitToken token);
 
 /* A graph passes the token as the callable's data. */
 #define TRP_BEFORE_LATENT(T, SELF, flags, function, R, ...) \
-    TRP_THUNK_(TRP_NAMED_(T, _thunk_, __VA_ARGS__)) { \
+    TRP_THUNK_(TRP_THUNK_OF_(T, __VA_ARGS__)) { \
         _Static_assert(_Generic(&function, \
             void (*)(SELF(T), TrpWaitToken TRP_PARAMETERS_(TRP_AS_PARAMETER_, ~, __VA_ARGS__)): 1, \
             default: 0), #function " must return void, and take a TrpWaitToken second"); \
@@ -72,7 +72,6 @@ TRP_API bool trp_is_waiting_(const TrpWorld *world, TrpWaitToken token);
             callable_->data ? *(const TrpWaitToken *)callable_->data : (TrpWaitToken){.number_ = 0} \
             TRP_PARAMETERS_(TRP_AS_ARGUMENT_, typed_, __VA_ARGS__)); \
     }
-#define TRP_INSIDE_LATENT TRP_INSIDE_FUNCTION
 
 /* clang-format on */
 

@@ -49,7 +49,10 @@ TRP_API void trp_print(const TrpWorld *world, const char *line);
 /* Whether this world decides what happens: false only in a client of a server. */
 #define trp_has_authority(context) trp_has_authority_(trp_world(context))
 
-/* One frame: ticks, timers, the modules' own work, and a flush. Not from inside a hook. */
+/* One frame: ticks, timers, the modules' own work, and a flush. Not from inside a hook.
+ *
+ * Within a tick group, classes go by the length of their TRP_TICK_AFTER chain, and then by name. A
+ * class's objects go by slot, and a new one takes the lowest that is free. */
 TRP_API void trp_world_tick(TrpWorld *world, float dt);
 /* Frees the slots of destroyed objects, which voids pointers to them. Not from inside a hook. */
 TRP_API void trp_world_flush(TrpWorld *world);
@@ -62,9 +65,17 @@ TRP_API float trp_random(TrpWorld *world);
 TRP_API uint32_t trp_random_below(TrpWorld *world, uint32_t bound);
 /* Live actors and components, the scenes' roots included. */
 TRP_API size_t trp_world_object_count(const TrpWorld *world);
-/* Of the state of play: the tree, its names, every reflected value that is not transient,
- * the random state, timers, waiting calls and init states. Equal worlds give equal hashes
- * on every platform. 0, with an error, if memory runs out. */
+/* Of the state of play. Equal worlds give equal hashes on every platform. 0, with an error, if
+ * memory runs out.
+ *
+ * It covers the tree, its names, and every reflected value that is not transient, with references
+ * as addresses and tags and classes by name. It covers the random state, the current scene, which
+ * levels are remembered, deferred spawns, init states and their listeners, component requests, and
+ * timers and waiting calls with their order. The clock counts only while one of those or a
+ * `tick_interval` waits on it, so an idle world keeps its hash.
+ *
+ * It leaves out overlaps, which follow from shapes and transforms, and transient objects with the
+ * `@` numbers that they use up. */
 TRP_API uint64_t trp_world_hash(const TrpWorld *world);
 
 /* trp_defer(context, function, data, size) calls function(world, data) at once or, from a parallel
@@ -85,7 +96,8 @@ TRP_API void trp_scene_make_current(TrpScene *scene);
 /* ---- Spawning ---- */
 
 /* Spawns a C class or a prefab, and gives a pointer typed as the class reference is. An actor goes
- * under `parent`, or under the current scene if that is NULL. A component is added to `parent`. */
+ * under `parent`, or under the current scene if that is NULL. A component is added to `parent`.
+ * If the object destroys itself as it starts, the result points to the destroyed object. */
 #define trp_spawn(context, class_ref, parent) TRP_SPAWN_(context, class_ref, parent, NULL, 0, false)
 /* The same, with TRP_VALUEs that are set before any hook runs. */
 #define trp_spawn_with(context, class_ref, parent, ...) \
@@ -111,7 +123,10 @@ enum { TRP_SPAWN_SET = 64 };
     trp_clone_set_(roots, count, TRP_UP_(TrpActor, parent), copies)
 
 /* Runs end_play and then on_unregister over the subtree, and then references to it read null.
- * Destroying something twice does nothing. */
+ * Destroying something twice does nothing.
+ *
+ * An end hook runs once, and only if its class's start hook had its turn. An actor that teardown
+ * has reached can neither move nor gain children, but its end_play can move a child out. */
 #define trp_destroy(object) trp_destroy_(TRP_OBJECT_(object))
 /* Destroys each in turn, fetching the next ones from memory meanwhile. Null ones are passed over.
  */
@@ -131,22 +146,26 @@ enum { TRP_SPAWN_SET = 64 };
 
 /* ---- Finding objects by class ---- */
 
-/* A loop that declares `name` as each live T, which may be an interface, class by class. The body
- * may spawn and destroy; what it spawns is not visited. Scenes are visited only as TrpScene. */
+/* A loop that declares `name` as each live T, which may be an interface: class by class in order of
+ * registration, and then by slot. The body may spawn and destroy; what it spawns is not visited.
+ * Scenes are visited only as TrpScene. */
 #define TRP_EACH(T, name, context) \
-    TRP_EACH_(T, name, trp_each_info_(trp_world(context), &trp_info_##T))
+    TRP_EACH_(T, name, trp_each_info_(trp_world(context), TRP_INFO_OF_(T)))
 /* The same for a class reference, such as a prefab. */
 #define TRP_EACH_OF(class_ref, name, context) \
     TRP_EACH_(TRP_TYPE_OF_(*(class_ref).type_), name, \
               trp_each_(trp_world(context), (class_ref).cls))
 /* The first T that TRP_EACH would visit, or NULL. It suits a class of which a world has one. */
-#define trp_first(T, context) ((T *)trp_first_(trp_each_info_(trp_world(context), &trp_info_##T)))
+#define trp_first(T, context) ((T *)trp_first_(trp_each_info_(trp_world(context), TRP_INFO_OF_(T))))
 
 /* ==== What the macros above are made of ==== */
 
 #define TRP_SPAWN_(context, class_ref, parent, values, count, deferred) \
-    ((TRP_TYPE_OF_((class_ref).type_))trp_spawn_( \
-        trp_world(context), (class_ref).cls, TRP_UP_(TrpActor, parent), values, count, deferred))
+    ((void)TRP_ADVISE_(TRP_IS_UNION_(*(TRP_TYPE_OF_(class_ref) *)0), \
+                       "give a class reference: trp_class(T, context), or for a prefab " \
+                       "trp_class_named(T, context, name)"), \
+     (TRP_TYPE_OF_((class_ref).type_))trp_spawn_( \
+         trp_world(context), (class_ref).cls, TRP_UP_(TrpActor, parent), values, count, deferred))
 
 #define TRP_CLONE_(x, parent) ((TRP_POINTER_TYPE_(x))trp_clone_(TRP_OBJECT_IN_(x, ~), parent))
 

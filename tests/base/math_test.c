@@ -45,10 +45,17 @@ TEST(the_parts_of_a_transform_make_it_again_even_if_it_is_mirrored_or_flat) {
     }
 }
 
+TEST(a_point_lies_a_fraction_of_the_way_between_two) {
+    TrpVec3 from = {1, 2, 3}, to = {4, 6, 15}, quarter = trp_vec3_lerp(from, to, 0.25f);
+    assert_true(quarter.x == 1.75f && quarter.y == 3 && quarter.z == 6);
+    assert_true(trp_vec3_distance(from, to) == 13);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_product_turns_by_the_second_and_then_by_the_first),
         cmocka_unit_test(the_parts_of_a_transform_make_it_again_even_if_it_is_mirrored_or_flat),
+        cmocka_unit_test(a_point_lies_a_fraction_of_the_way_between_two),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,13 +23,13 @@ STAGE_TEST(a_reference_is_followed_in_the_world_of_self) {
     Crate *crate = stage_spawn(stage, Crate, NULL, "crate");
     CrateRef ref = trp_ref(Crate, crate);
 
+    assert_ptr_equal(trp_owner(Veteran, self->gear), self);
     trp_set_position(ref, trp_vec3(1, 2, 3));
     assert_true(trp_position(crate).y == 2 && trp_world_position(ref).z == 3);
     assert_string_equal(trp_name(ref), "crate");
     assert_ptr_equal(trp_get(ref), crate);
     assert_ptr_equal(trp_cast(Usable, ref), crate);
     assert_ptr_equal(trp_find(ref, "."), crate);
-    assert_ptr_equal(trp_owner(Veteran, self->gear), self);
     assert_true(trp_call(Usable, use, ref, 4).ran);
     assert_true(trp_string_set(ref, &crate->label, "fragile"));
     Crate *copy = trp_clone(ref, ref);
@@ -112,6 +112,17 @@ STAGE_TEST(each_argument_is_evaluated_once) {
     assert_int_equal(uses, 5);
 }
 
+STAGE_TEST(a_tag_is_tested_by_name) {
+    TrpTagDictionary *tags = trp_registry_tags(stage->registry);
+    TrpTag first = trp_tag_declare(tags, "Input.Spell.First", NULL, (TrpLocation){0});
+    TrpTag use = trp_tag_declare(tags, "Input.Use", NULL, (TrpLocation){0});
+    assert_true(trp_tag_is(stage->world, first, "Input.Spell"));
+    assert_true(trp_tag_is(stage->scene, use, "Input.Use"));
+    assert_false(trp_tag_is(stage->world, use, "Input.Spell"));
+    assert_false(trp_tag_is(stage->world, (TrpTag){0}, "Input"));
+    assert_refused(stage, trp_tag_is(stage->world, use, "Input.Uze"), TRP_UNKNOWN_TAG);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reference_is_followed_in_the_world_of_self),
@@ -119,6 +130,7 @@ int main(void) {
         cmocka_unit_test(a_reference_is_set_from_a_pointer_or_a_reference),
         cmocka_unit_test(a_parameter_that_is_a_reference_takes_a_pointer),
         cmocka_unit_test(each_argument_is_evaluated_once),
+        cmocka_unit_test(a_tag_is_tested_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,8 +41,8 @@ TRP_DEFINE(HeroPawn,
 
 /* The pawn has its data and its controller by now. */
 static void hero_take_data_and_input(Hero *self) {
-    HeroPawn *pawn = trp_owner(HeroPawn, self);
-    self->data = trp_class_cast(HeroData, trp_get(pawn->extension)->pawn_data);
+    TrpActor *pawn = trp_parent(self);
+    self->data = trp_class_cast(HeroData, trp_component(TrpPawnExtension, pawn)->pawn_data);
     trp_bind_input(pawn, trp_native_tag(self, &Input_Move), TRP_CHANGED, self, "walk");
     trp_bind_input(pawn, trp_native_tag(self, &Input_Aim), TRP_CHANGED, self, "turn");
 }

@@ -22,8 +22,8 @@ function(must_compile source)
   set(output "${output}" PARENT_SCOPE)
 endfunction()
 
-# Each mistake must be an error with no warning option given.
-function(check_mistakes source)
+# Each mistake must be an error with no warning option given, and take at most `screen` lines.
+function(check_mistakes source screen)
   must_compile(${source} -fsyntax-only)
   file(STRINGS ${source} cases REGEX "MISTAKE == [0-9]+ /\\*")
   if(NOT cases)
@@ -42,15 +42,43 @@ function(check_mistakes source)
     if(NOT failed OR found LESS 0 OR (count GREATER 1 AND NOT may_echo))
       message(SEND_ERROR "mistake ${number} must give one error with '${expected}':\n${messages}")
     endif()
+    string(REGEX MATCHALL "\n" lines "${messages}")
+    list(LENGTH lines count)
+    if(count GREATER screen)
+      message(SEND_ERROR "mistake ${number} takes ${count} lines, of ${screen}:\n${messages}")
+    endif()
   endforeach()
 endfunction()
 
+# Not MSVC itself: clang, with Microsoft's rules for layout and DLLs, takes the branches of the
+# headers that are written for MSVC. No extension of gcc's may be left in them.
+function(check_as_msvc)
+  set(options --target=x86_64-pc-windows-msvc -fms-compatibility-version=19.39 -U__clang__
+    -D_MSVC_TRADITIONAL=0 -DTRP_SHARED -ffreestanding -nostdlibinc -isystem ${here}/msvc
+    -Wno-language-extension-token -Wno-unused -Wno-missing-braces
+    -Wno-missing-field-initializers -Wno-initializer-overrides -Wno-implicit-function-declaration)
+  must_compile(${here}/../dll/monsters.c ${options} -S -o - -DBUILDING_MONSTERS)
+  must_compile(${here}/../dll/program.c ${options} -S -o -)
+  must_compile(${here}/mistakes.c ${options} -S -o -)
+  must_compile(${here}/mistakes.c ${options} -E -P)
+  string(REGEX MATCH "__extension__|__auto_type|__attribute__|__builtin_c[a-z_]*" found "${output}")
+  if(found)
+    message(SEND_ERROR "the headers give MSVC ${found}")
+  endif()
+endfunction()
+
 if(LANGUAGE STREQUAL CXX)
-  check_mistakes(${here}/game.cpp)
+  check_mistakes(${here}/game.cpp 60)
   return()
 endif()
 
-check_mistakes(${here}/mistakes.c)
+# Under each error clang lists six of the macros that led to it, and a header cannot stop that.
+if(COMPILER MATCHES clang)
+  check_mistakes(${here}/mistakes.c 150)
+  check_as_msvc()
+else()
+  check_mistakes(${here}/mistakes.c 30)
+endif()
 
 must_compile(${here}/upcast.c -O1 -S -o - -DPLAIN)
 set(plain "${output}")
