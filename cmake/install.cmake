@@ -9,6 +9,8 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
+set(TROUPE_BUNDLE "" CACHE PATH "A prefix of dependencies, to install along with Troupe")
+
 set(staged ${PROJECT_BINARY_DIR}/install)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/troupe)
 get_property(libraries GLOBAL PROPERTY TROUPE_LIBRARIES)
@@ -47,7 +49,12 @@ function(troupe_describe library)
     elseif(link MATCHES "^PkgConfig::(.+)")
       set(module ${${CMAKE_MATCH_1}_MODULE_NAME})
       list(APPEND requires ${module})
-      string(APPEND package_needs "_troupe_needs_module(${component} ${CMAKE_MATCH_1} ${module})\n")
+      if(TROUPE_BUNDLE)
+        list(JOIN ${CMAKE_MATCH_1}_LIBRARIES " " names)
+        string(APPEND package_needs "_troupe_bundles(${link} ${names})\n")
+      else()
+        string(APPEND package_needs "_troupe_needs_module(${component} ${CMAKE_MATCH_1} ${module})\n")
+      endif()
     elseif(link MATCHES "^(.+)::")
       string(APPEND package_needs "_troupe_needs_package(${component} ${CMAKE_MATCH_1} ${link})\n")
       string(TOLOWER ${CMAKE_MATCH_1} module)
@@ -89,7 +96,6 @@ if(TARGET troupe_tool)
   install(FILES cmake/module.cmake DESTINATION ${package_folder})
 endif()
 
-set(TROUPE_BUNDLE "" CACHE PATH "A prefix of dependencies, to install along with Troupe")
 set(to_bundle "")
 if(TROUPE_BUNDLE)
   install(DIRECTORY ${TROUPE_BUNDLE}/ DESTINATION .)
@@ -97,7 +103,12 @@ if(TROUPE_BUNDLE)
 endif()
 
 install(FILES cmake/pack.cmake cmake/pack_embed.cmake cmake/embed.cmake DESTINATION ${package_folder})
-install(TARGETS ${targets} EXPORT troupe INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+# By default, CMake would leave out the import library through which a module reaches troupe.exe.
+install(TARGETS ${targets} EXPORT troupe
+  RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR}
+  LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
+  ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT troupe NAMESPACE troupe:: FILE troupe-targets.cmake DESTINATION ${package_folder})
 configure_file(cmake/troupe-config.cmake.in ${staged}/troupe-config.cmake @ONLY)
 write_basic_package_version_file(${staged}/troupe-config-version.cmake
