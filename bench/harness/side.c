@@ -11,11 +11,13 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { MOST_PASSES = 200, NANOSECONDS_FOR_PASSES = 100000000 };
+/* Passes go on for the usual time. Long ones vary more, so the first few may take longer. */
+enum { MOST_PASSES = 200, FEW_PASSES = 3, USUAL_NANOSECONDS = 100000000 };
+enum { NANOSECONDS_FOR_FEW = 4 * USUAL_NANOSECONDS };
 
 struct Bench {
     unsigned passes, most_passes;
-    uint64_t deadline, started, elapsed;
+    uint64_t warmed_up, started, elapsed;
     size_t operations;
     double best;
     uint64_t checksum;
@@ -29,11 +31,12 @@ void bench_fail(const char *what) {
 
 bool bench_next_pass(Bench *bench) {
     if (bench->passes == 1) {
-        bench->deadline = uv_hrtime() + NANOSECONDS_FOR_PASSES;
+        bench->warmed_up = uv_hrtime();
     } else if (bench->passes) {
         BENCH_REQUIRE(bench->operations > 0);
         bench->best = fmin(bench->best, (double)bench->elapsed / (double)bench->operations);
-        if (bench->passes > bench->most_passes || uv_hrtime() > bench->deadline) {
+        uint64_t allowed = bench->passes <= FEW_PASSES ? NANOSECONDS_FOR_FEW : USUAL_NANOSECONDS;
+        if (bench->passes > bench->most_passes || uv_hrtime() - bench->warmed_up > allowed) {
             return false;
         }
     }

@@ -41,6 +41,10 @@ bool trp_document_expect(TrpDocument *document, size_t size) {
     return trp_arena_expect(&((Storage *)document)->arena, size);
 }
 
+size_t trp_document_memory(const TrpDocument *document) {
+    return ((const Storage *)document)->arena.total;
+}
+
 static inline void *take(TrpDocument *document, size_t size, size_t alignment) {
     void *block = trp_arena_take(&((Storage *)document)->arena, size, alignment);
     if (TRP_UNLIKELY(!block) && !document->failed) {

@@ -16,6 +16,9 @@ TrpDocument *trp_document_create_empty(const char *path, const TrpFileOptions *o
 /* See trp_arena_expect. It does not report. */
 bool trp_document_expect(TrpDocument *document, size_t size);
 
+/* The bytes that it has taken from its allocator. */
+size_t trp_document_memory(const TrpDocument *document);
+
 /* These give a detached element. `attributes` holds names and values in turn, and then NULL. */
 TrpElement *trp_tag_create(TrpDocument *document, const char *name, const char *const *attributes);
 TrpElement *trp_leaf_create(TrpDocument *document, TrpElementKind kind, const char *text,

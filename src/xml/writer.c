@@ -220,6 +220,11 @@ bool trp_document_write(const TrpDocument *document, TrpBuffer *text) {
     if (!trp_document_check_whole(document)) {
         return false;
     }
+    /* A text is mostly under half its document's size. Growing to that would copy it many times. */
+    size_t expected = trp_document_memory(document) / 2;
+    if (expected >= TRP_LARGE_BLOCK) {
+        trp_buffer_reserve(text, expected < TRP_MAX_FILE_SIZE ? expected : TRP_MAX_FILE_SIZE);
+    }
     TrpWriter writer = trp_writer_begin(text, document->has_declaration);
     for (const TrpElement *at = document->top->first_child; at; at = at->next) {
         write_gap_before(&writer, at);
