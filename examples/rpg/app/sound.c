@@ -19,7 +19,7 @@ static const Tone tones[] = {
 void mixer_take_cues(Mixer *mixer, TrpWorld *world) {
     for (TrpCue cue; trp_take_cue(world, &cue);) {
         for (size_t i = 0; i < TRP_COUNT(tones) && cue.phase == TRP_CUE_PLAYED; i++) {
-            if (cue.tag.id == trp_tag(world, tones[i].cue).id) {
+            if (trp_tag_is(world, cue.tag, tones[i].cue)) {
                 mixer->voices[mixer->next++ % VOICES] = (Voice){.tone = &tones[i]};
             }
         }

@@ -106,7 +106,7 @@ TrpActor *hero_usable(const Hero *self) {
     float least = INFINITY;
     for (size_t i = 0; i < count && i < MOST_IN_REACH; i++) {
         TrpActor *actor = trp_get(near[i]);
-        float distance = trp_vec3_length(trp_vec3_subtract(trp_world_position(actor), here));
+        float distance = trp_vec3_distance(here, trp_world_position(actor));
         if (trp_is_a(Usable, actor) && distance < least) {
             nearest = actor;
             least = distance;
@@ -116,7 +116,7 @@ TrpActor *hero_usable(const Hero *self) {
 }
 
 static void hero_input(Hero *self, const TrpInput *input) {
-    if (input->action.id == trp_tag(self, "Input.Move").id) {
+    if (trp_tag_is(self, input->action, "Input.Move")) {
         self->super.heading = trp_vec3_normalize(input->value);
         if (trp_vec3_length(input->value) > 0) {
             self->super.facing = self->super.heading;

@@ -65,13 +65,13 @@ static void toggle(Player *self, Screen screen) {
 }
 
 static void player_input(Player *self, const TrpInput *input) {
-    if (input->action.id == trp_tag(self, "Input.Move").id) {
+    if (trp_tag_is(self, input->action, "Input.Move")) {
         move_cursor(self, input->value);
-    } else if (input->pressed && input->action.id == trp_tag(self, "Input.Use").id) {
+    } else if (input->pressed && trp_tag_is(self, input->action, "Input.Use")) {
         accept(self);
-    } else if (input->pressed && input->action.id == trp_tag(self, "Input.Menu").id) {
+    } else if (input->pressed && trp_tag_is(self, input->action, "Input.Menu")) {
         toggle(self, SCREEN_PAUSE);
-    } else if (input->pressed && input->action.id == trp_tag(self, "Input.Bag").id) {
+    } else if (input->pressed && trp_tag_is(self, input->action, "Input.Bag")) {
         toggle(self, SCREEN_BAG);
     }
 }
