@@ -143,7 +143,7 @@ TrpNoSelf_ self;
 
 #define TRP_FOLLOW_(x) \
     TRP_CHOOSE_(TRP_IS_UNION_(x), \
-                trp_resolve_(trp_world_of_((const void *)TRP_CONTEXT_FOR_(x)), \
+                trp_resolve_(trp_world_of_(TRP_OPAQUE_((const void *)TRP_CONTEXT_FOR_(x))), \
                              TRP_REF_IN_(x).handle), \
                 TRP_POINTER_IN_(x))
 #define TRP_HANDLE_OF_(x) \

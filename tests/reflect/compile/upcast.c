@@ -24,3 +24,12 @@ const TrpClass *of_class(TrpSceneClass scene) {
     return trp_class_as(TrpActor, scene).cls;
 #endif
 }
+
+/* A call that could also take a reference. */
+bool in_a_call(TrpScene *self, TrpScene *parent) {
+#ifdef PLAIN
+    return trp_attach_((TrpActor *)self, (TrpActor *)parent, false);
+#else
+    return trp_attach(self, parent);
+#endif
+}
