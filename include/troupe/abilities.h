@@ -278,6 +278,7 @@ struct TrpAbilitySystem {
     TrpTags pushed_;
 
     TrpAbilityEvent on_ability_event;
+    TrpTags cued_; /* on a client: the cues that have started */
 };
 
 /* The actor's, which is added if need be. */

@@ -30,8 +30,9 @@ static void release_effects(TrpGameplayAbility *ability) {
 }
 
 void trp_end_ability_(TrpGameplayAbility *ability, bool cancelled) {
-    TrpAbilities *abilities =
-        ability && ability->is_active ? trp_abilities_enter(ability, "ending an ability") : NULL;
+    TrpAbilities *abilities = ability && ability->is_active && !trp_follows_server(ability)
+                                  ? trp_abilities_enter(ability, "ending an ability")
+                                  : NULL;
     if (!abilities) {
         return;
     }
@@ -326,7 +327,8 @@ static void ability_tag_changed(TrpGameplayAbility *self, TrpTag tag, bool prese
 }
 
 static void ability_input(TrpGameplayAbility *self, const TrpInput *input) {
-    if (!trp_tag_matches(tags_of(self), input->action, self->on_input)) {
+    if (!trp_tag_matches(tags_of(self), input->action, self->on_input) ||
+        trp_follows_server(self)) {
         return;
     }
     if (input->pressed) {
@@ -366,6 +368,8 @@ static void cancel(TrpGameplayAbility *self) {
 
 #define STATE(field, label) \
     TRP_PROPERTY(TrpGameplayAbility, field, .name = label, .read_only = true)
+#define SHARED(field, label) \
+    TRP_PROPERTY(TrpGameplayAbility, field, .name = label, .read_only = true, .replicated = true)
 
 TRP_DEFINE(TrpGameplayAbility,
     .on_register = trp_ability_watch,
@@ -391,11 +395,11 @@ TRP_DEFINE(TrpGameplayAbility,
         TRP_PROPERTY_OF(TrpGameplayAbility, cost, TrpGameplayEffectClass),
         TRP_PROPERTY(TrpGameplayAbility, cooldown, .min = 0,
                      .tooltip = "Seconds from one start to the next"),
-        STATE(is_active, "is_active"),
+        SHARED(is_active, "is_active"),
         TRP_PROPERTY(TrpGameplayAbility, refusal, .transient = true, .read_only = true),
         TRP_PROPERTY_OF(TrpGameplayAbility, has_started_, TrpLiveFlag, .name = "has_started",
-                        .read_only = true),
-        STATE(started_, "started"),
+                        .read_only = true, .replicated = true),
+        SHARED(started_, "started"),
         STATE(is_repeating_, "is_repeating"),
         TRP_ARRAY_OF(TrpGameplayAbility, held_, TrpEffectHandle, .name = "held", .read_only = true)),
     TRP_OVERRIDES(TrpGameplayAbility, .can_activate = always, .activate = ignore_start,

@@ -253,13 +253,17 @@ void trp_attributes_update(TrpAbilities *abilities, const TrpAbilitySystem *syst
     }
 }
 
-void trp_attributes_refresh(TrpAbilities *abilities, TrpActor *actor) {
+void trp_attributes_update_all(TrpAbilities *abilities, TrpActor *actor) {
     const TrpAbilitySystem *system = trp_component(TrpAbilitySystem, actor);
-    uint32_t first = abilities->changes.count;
     update_members(abilities, system, trp_up(TrpObject, actor), false);
     TRP_EACH_COMPONENT (TrpObject, component, actor) {
         update_members(abilities, system, component, false);
     }
+}
+
+void trp_attributes_refresh(TrpAbilities *abilities, TrpActor *actor) {
+    uint32_t first = abilities->changes.count;
+    trp_attributes_update_all(abilities, actor);
     abilities->changes.count = first;
 }
 

@@ -233,9 +233,10 @@ void trp_effect_end(TrpAbilities *abilities, TrpAbilitySystem *system, uint32_t 
 static bool remove_stacks(TrpWorld *world, TrpEffectHandle handle, int64_t stacks, bool is_hold) {
     TrpAbilitySystem *system = trp_get(world, handle.system);
     const TrpActiveEffect *active = find_numbered(system, handle.number);
-    TrpAbilities *abilities = active && (!is_hold || active->holds > 0)
-                                  ? trp_abilities_enter(system, "trp_remove_effect")
-                                  : NULL;
+    TrpAbilities *abilities =
+        active && (!is_hold || active->holds > 0) && !trp_follows_server(system)
+            ? trp_abilities_enter(system, "trp_remove_effect")
+            : NULL;
     if (abilities) {
         int64_t unheld = free_stacks(active);
         int64_t taken = is_hold ? 0 : stacks < unheld ? stacks : unheld;
@@ -257,7 +258,8 @@ void trp_effect_release(TrpWorld *world, TrpEffectHandle handle, int stacks) {
 /* Removes those of the class and those that match, but not what is applied meanwhile. */
 static int remove_all(TrpActor *target, const TrpClass *cls, TrpQuery query) {
     TrpAbilitySystem *system = trp_component(TrpAbilitySystem, target);
-    TrpAbilities *abilities = trp_abilities_enter(system, "removing effects");
+    TrpAbilities *abilities =
+        trp_follows_server(system) ? NULL : trp_abilities_enter(system, "removing effects");
     if (!abilities) {
         return 0;
     }
@@ -358,7 +360,7 @@ TrpEffectHandle trp_effect_apply(TrpActor *target, TrpGameplayEffectClass effect
     TrpEffectHandle handle = {0};
     TrpApplication application = {
         NULL, trp_defaults(effect), target, trp_ref(TrpActor, source), value, 1, inputs};
-    if (!application.effect ||
+    if (!application.effect || trp_follows_server(target) ||
         !(application.abilities = trp_abilities_enter(target, "trp_apply_effect"))) {
         return handle;
     }

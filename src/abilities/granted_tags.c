@@ -23,7 +23,8 @@ const TrpClass *trp_granter_of(TrpAbilities *abilities, const TrpAbilitySystem *
 
 static void settle(TrpAbilities *abilities, TrpAbilitySystem *system, TrpTag tag) {
     bool is_granted = trp_granter_of(abilities, system, tag) != NULL;
-    if (is_granted == trp_tags_has_exact(&system->pushed_, tag)) {
+    if (is_granted == trp_tags_has_exact(&system->pushed_, tag) ||
+        trp_follows_server(trp_parent(system))) {
         return;
     }
     if (!is_granted) {

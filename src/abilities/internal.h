@@ -101,6 +101,12 @@ TRP_INLINE const TrpClass *trp_class_if_alive(const void *object) {
     return trp_class_of(TrpObject, (const TrpObject *)object).cls;
 }
 
+/* On a client, a replicated actor's effects and abilities only follow the server's. */
+TRP_INLINE bool trp_follows_server(const void *object) {
+    const TrpObject *base = object;
+    return !trp_has_authority(base) && trp_is_replica(base);
+}
+
 TRP_INLINE TrpGameplayAttribute *trp_attribute_value(TrpAttributeAt at) {
     return (TrpGameplayAttribute *)(void *)((char *)at.object + at.property->offset);
 }
@@ -146,6 +152,8 @@ void trp_attributes_update(TrpAbilities *abilities, const TrpAbilitySystem *syst
                            const TrpAttributeAt *list, uint32_t count);
 /* The same for every attribute of an actor and its components, telling nobody. */
 void trp_attributes_refresh(TrpAbilities *abilities, TrpActor *actor);
+/* The same, but it lists the changes for trp_attributes_tell. */
+void trp_attributes_update_all(TrpAbilities *abilities, TrpActor *actor);
 /* Tells the listeners of the changes from `first` on, and takes those off the stack. */
 void trp_attributes_tell(TrpAbilities *abilities, TrpActor *actor, uint32_t first,
                          TrpGameplayEffectClass effect, TrpActorRef source);

@@ -211,6 +211,7 @@ bool trp_ability_is_refused(TrpAbilities *abilities, const TrpGameplayAbility *a
     return end_reason(
         why, start,
         (ability->is_active && say(why, "already active", "")) ||
+            (trp_follows_server(actor) && say(why, "only the server starts it", "")) ||
             (trp_is_deferred(ability) && say(why, "its spawn is not finished", "")) ||
             (!trp_is_active(ability) && say(why, "disabled", "")) ||
             ((trp_is_ending(ability) || trp_is_ending(actor)) && say(why, "being destroyed", "")) ||

@@ -19,7 +19,9 @@ static double clock_at(const TrpAbilitySystem *system, double time) {
 }
 
 double trp_clock_now(const TrpAbilitySystem *system) {
-    return clock_at(system, trp_world_time(trp_world(system)));
+    const TrpWorld *world = trp_world(system);
+    return clock_at(system,
+                    trp_follows_server(system) ? trp_server_time(world) : trp_world_time(world));
 }
 
 static double world_time_of(const TrpAbilitySystem *system, double moment) {
@@ -29,7 +31,7 @@ static double world_time_of(const TrpAbilitySystem *system, double moment) {
 
 void trp_clock_follow_scale(TrpAbilities *abilities, TrpAbilitySystem *system) {
     float rate = trp_time_scale(system);
-    if (rate != system->rate_) {
+    if (rate != system->rate_ && !trp_follows_server(system)) {
         system->clock_ = trp_clock_now(system);
         system->since_ = trp_world_time(abilities->world);
         system->rate_ = rate;
@@ -157,7 +159,7 @@ static void make_room(TrpAbilities *abilities) {
 void trp_schedule_at(TrpAbilities *abilities, TrpAbilitySystem *system, double time) {
     time = time <= 0 ? 0 : time;
     /* One that has no turn is a deferred clone, which is scheduled as it starts. */
-    if (!(time < system->queued_) || !system->turn_) {
+    if (!(time < system->queued_) || !system->turn_ || trp_follows_server(system)) {
         return;
     }
     if (abilities->wakes.count == abilities->wakes.capacity) {

@@ -136,7 +136,9 @@ static void system_on_register(TrpAbilitySystem *self) {
         }
     }
     trp_schedule_all(abilities, self);
-    queue_cues(abilities, self, TRP_CUE_STARTED);
+    if (!trp_follows_server(self)) {
+        queue_cues(abilities, self, TRP_CUE_STARTED);
+    }
 }
 
 static void system_begin_play(TrpAbilitySystem *self) {
@@ -172,6 +174,55 @@ static void system_end_play(TrpAbilitySystem *self, TrpEndReason reason) {
     abilities->is_in_cue = was_in_cue;
 }
 
+static const TrpActiveEffect *find_cued(const TrpAbilitySystem *system, TrpTag cue) {
+    TRP_EACH_ITEM (active, system->effects) {
+        const TrpGameplayEffect *effect = trp_defaults(active->effect);
+        if (effect && trp_tags_has_exact(&effect->cues, cue)) {
+            return active;
+        }
+    }
+    return NULL;
+}
+
+static void follow_cues(TrpAbilities *abilities, TrpAbilitySystem *system) {
+    TrpActor *actor = trp_parent(system);
+    for (uint32_t i = system->cued_.count; i-- && trp_class_if_alive(system);) {
+        TrpTag cue = system->cued_.items[i];
+        if (!find_cued(system, cue)) {
+            trp_tags_remove(&system->cued_, cue);
+            trp_cues_send(abilities, actor, &(TrpTags){.items = &cue, .count = 1}, TRP_CUE_ENDED,
+                          (TrpActorRef){0});
+        }
+    }
+    for (uint32_t i = 0; trp_class_if_alive(system) && i < system->effects.count; i++) {
+        const TrpGameplayEffect *effect = trp_defaults(system->effects.items[i].effect);
+        TrpActorRef source = system->effects.items[i].source;
+        for (uint32_t each = 0; effect && each < effect->cues.count; each++) {
+            TrpTag cue = effect->cues.items[each];
+            if (!trp_tags_has_exact(&system->cued_, cue) &&
+                trp_array_push(system, &system->cued_, cue)) {
+                trp_cues_send(abilities, actor, &(TrpTags){.items = &cue, .count = 1},
+                              TRP_CUE_STARTED, source);
+            }
+        }
+    }
+}
+
+/* A client gets the effects and the attributes' bases, and works out the rest itself. */
+static void effects_changed(TrpAbilitySystem *self) {
+    TrpAbilities *abilities = trp_follows_server(self)
+                                  ? trp_abilities_enter(self, "following the server's effects")
+                                  : NULL;
+    if (abilities) {
+        uint32_t first = abilities->changes.count;
+        TrpActor *actor = trp_parent(self);
+        trp_attributes_update_all(abilities, actor);
+        follow_cues(abilities, self);
+        trp_attributes_tell(abilities, actor, first, (TrpGameplayEffectClass){0}, (TrpActorRef){0});
+        trp_abilities_leave(abilities);
+    }
+}
+
 TRP_DEFINE_STRUCT(TrpCapturedAmount,
     TRP_PROPERTY(TrpCapturedAmount, key),
     TRP_PROPERTY(TrpCapturedAmount, value));
@@ -190,6 +241,8 @@ TRP_DEFINE_STRUCT(TrpActiveEffect,
     TRP_ARRAY_OF(TrpActiveEffect, captured, TrpCapturedAmount));
 
 #define STATE(field, label) TRP_PROPERTY(TrpAbilitySystem, field, .name = label, .read_only = true)
+#define SHARED(field, label) \
+    TRP_PROPERTY(TrpAbilitySystem, field, .name = label, .read_only = true, .replicated = true)
 
 TRP_DEFINE(TrpAbilitySystem,
     .one_per_actor = true,
@@ -202,14 +255,16 @@ TRP_DEFINE(TrpAbilitySystem,
                         .tooltip = "Effects that match this are refused"),
         TRP_PROPERTY_OF(TrpAbilitySystem, on_attribute_changed, TrpAttributeChanged),
         TRP_PROPERTY_OF(TrpAbilitySystem, on_ability_event, TrpAbilityEvent),
-        TRP_ARRAY_OF(TrpAbilitySystem, effects, TrpActiveEffect, .read_only = true),
+        TRP_ARRAY_OF(TrpAbilitySystem, effects, TrpActiveEffect, .read_only = true,
+                     .replicated = true, .on_change = effects_changed),
         TRP_PROPERTY_OF(TrpAbilitySystem, has_applied_, TrpLiveFlag, .name = "has_applied",
-                        .read_only = true),
+                        .read_only = true, .replicated = true),
         STATE(pushed_, "pushed"),
         STATE(last_number_, "last_number"),
-        STATE(clock_, "clock"),
-        STATE(since_, "since"),
-        STATE(rate_, "rate")));
+        SHARED(clock_, "clock"),
+        SHARED(since_, "since"),
+        SHARED(rate_, "rate"),
+        TRP_PROPERTY(TrpAbilitySystem, cued_, .name = "cued", .transient = true, .read_only = true)));
 
 /* ---- Saves and reloads ---- */
 

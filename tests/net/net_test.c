@@ -1,0 +1,6 @@
+#include "party.h"
+
+int main(void) {
+    return run_value_tests() + run_session_tests() + run_call_tests() + run_view_tests() +
+           run_hostile_tests() + run_random_tests();
+}

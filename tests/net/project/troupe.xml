@@ -1,0 +1,4 @@
+<project start="meadow.scene">
+  <use name="abilities"/>
+  <use name="net"/>
+</project>

@@ -1,0 +1,216 @@
+/* Random gameplay over a line that loses three packets in ten. */
+#include "party.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct Play {
+    Party party;
+    uint64_t seed;
+    int serials;
+    bool hides; /* some Things are kept from some players, for now */
+} Play;
+
+static uint32_t below(Play *play, uint32_t bound) {
+    return random_below(&play->seed, bound);
+}
+
+static TrpActor *pick_actor(Play *play, const char *class_name) {
+    TrpWorld *world = play->party.server.world;
+    TrpActor *picked = NULL;
+    uint32_t seen = 0;
+    TRP_EACH_OF (trp_class_named(TrpActor, world, class_name), actor, world) {
+        picked = trp_is_a(TrpController, actor) || below(play, ++seen) ? picked : actor;
+    }
+    return picked;
+}
+
+static bool is_within(const TrpActor *actor, const TrpActor *root) {
+    while (actor && actor != root) {
+        actor = trp_parent(actor);
+    }
+    return actor != NULL;
+}
+
+static void number_the_new(Play *play) {
+    TRP_EACH (TrpActor, actor, play->party.server.world) {
+        if ((trp_is_a(Thing, actor) || trp_is_a(Walker, actor)) &&
+            !trp_read(int, actor, "serial")) {
+            trp_set(actor, "serial", int, ++play->serials);
+        }
+    }
+}
+
+static void change_value(Play *play, Thing *thing) {
+    char text[1500];
+    int length = below(play, 20) ? (int)below(play, 12) : (int)sizeof text - 1;
+    snprintf(text, sizeof text, "%.*u", length, (unsigned)below(play, 4));
+    TrpActorRef other = trp_ref(TrpActor, pick_actor(play, below(play, 2) ? "Thing" : "Walker"));
+    TrpTag mark = trp_tag(thing, below(play, 2) ? "Mark.Red" : "Mark.Blue");
+    uint32_t choice = below(play, 16);
+    thing->count += choice == 0 ? (int)below(play, 200) - 100 : 0;
+    thing->huge = choice == 1 ? (int64_t)random_next(&play->seed) : thing->huge;
+    thing->rough += choice == 2 ? 0.25f * (float)below(play, 100) : 0;
+    thing->secret += choice == 3 ? (int)below(play, 100000) : 0;
+    thing->target = choice == 4 ? other : thing->target;
+    thing->mark = choice == 5 ? mark : thing->mark;
+    if (choice == 6) {
+        trp_string_set(thing, below(play, 2) ? &thing->label : &thing->whisper, text);
+    } else if (choice == 7) {
+        trp_array_push(thing, &thing->items, (Item){TRP_STRING("gem"), 2, 1.5f, other});
+    } else if (choice == 8 && thing->items.count) {
+        trp_array_remove(thing, &thing->items, 0);
+    } else if (choice == 9) {
+        trp_map_put(thing, &thing->prices, ((TrpString){text, 1, 0}), thing->count);
+    } else if (choice == 10 && other.handle) {
+        trp_map_put(thing, &thing->grudges, other, thing->count);
+    } else if (choice == 11) {
+        (void)(below(play, 2) ? trp_push_tag(thing, mark) : trp_pop_tag(thing, mark));
+    } else if (choice == 12) {
+        trp_set_enabled(thing, below(play, 4) != 0);
+    } else if (choice == 13) {
+        trp_apply_effect_from(
+            thing, trp_class_named(TrpGameplayEffect, thing, below(play, 2) ? "Haste" : "Poison"),
+            trp_get(thing, other), 0);
+    } else if (choice == 14) {
+        thing->local = (int)below(play, 8);
+    } else {
+        trp_set_position(thing,
+                         trp_vec3(random_between(&play->seed, -9, 9), 0, (float)thing->count));
+    }
+}
+
+static void change_tree(Play *play, Thing *thing) {
+    TrpWorld *world = play->party.server.world;
+    TrpActor *place = below(play, 3) ? pick_actor(play, "Actor") : NULL;
+    Gauge *gauge = trp_component(Gauge, thing);
+    uint32_t choice = below(play, 12);
+    if (choice < 3 && trp_world_object_count(world) < 120) {
+        trp_spawn(world, trp_class_named(Thing, world, choice ? "Thing" : "Cart"), place);
+    } else if (choice < 7 && thing && !is_within(place, &thing->super)) {
+        trp_attach(thing, place);
+    } else if (choice == 7) {
+        trp_destroy(thing);
+    } else if (choice == 8 && thing && trp_world_object_count(world) < 60) {
+        TRP_EACH_IN_TREE (copy, trp_clone(thing, NULL)) {
+            if (trp_is_a(Thing, copy)) {
+                ((Thing *)copy)->serial = 0;
+            }
+        }
+    } else if (choice == 9) {
+        trp_destroy(gauge);
+    } else if (thing) {
+        gauge = gauge ? gauge : trp_spawn(world, trp_class(Gauge, world), thing);
+        gauge->level = (int)below(play, 100);
+    }
+}
+
+static void change_players(Play *play) {
+    Party *party = &play->party;
+    TrpWorld *world = party->server.world;
+    TrpPlayerController *controller = trp_player_controller(world, 1 + (int)below(play, 3));
+    Seat *client = &party->clients[below(play, (uint32_t)party->client_count)];
+    char key[] = {(char)('a' + (client - party->clients)), 0};
+    uint32_t choice = below(play, 6);
+    if (choice == 0) {
+        bool is_in_cave = trp_scene_loaded(world, "cave.scene") != NULL;
+        trp_travel(world, is_in_cave ? "meadow.scene" : "cave.scene", NULL);
+    } else if (choice == 1) {
+        assert_true(trp_net_join(client->world, trp_link_client(party->link),
+                                 &(TrpJoinOptions){.key = key}));
+    } else if (choice == 2 && party->client_count < 3) {
+        key[0] = (char)('a' + party->client_count);
+        party_join(party, (TrpJoinOptions){.key = key});
+    } else if (choice == 3 && controller) {
+        trp_destroy(trp_pawn_of(controller));
+        trp_possess(controller, spawn_in(TrpPawn, &party->server, "Hero"));
+    } else if (choice == 4 && controller && trp_player_controller(world, 1) != controller) {
+        TrpPawn *own = trp_pawn_of(controller);
+        trp_possess(controller, trp_player_pawn(world, 1));
+        trp_possess(trp_player_controller(world, 1), own);
+    }
+}
+
+static void give_input(Play *play, const Seat *client) {
+    static const char *const actions[] = {"Input.Move", "Input.Fire", "Input.Dash"};
+    TrpVec3 value = {(float)below(play, 3) - 1, 0, 0};
+    trp_set_input(trp_player_controller(client->world, 0),
+                  trp_tag(client->world, actions[below(play, 3)]), value);
+}
+
+static float hide_some(void *user, const TrpActor *actor, const TrpPlayerController *player,
+                       float usual) {
+    const Thing *thing = trp_cast(Thing, actor);
+    const Walker *pawn = trp_cast(Walker, trp_pawn_of(player));
+    return ((Play *)user)->hides && thing && pawn && (thing->local + pawn->serial) % 4 == 0 ? 0
+                                                                                            : usual;
+}
+
+static void check(Play *play) {
+    Party *party = &play->party;
+    play->hides = false;
+    party_settle(party);
+    for (int i = 0; i < party->client_count; i++) {
+        number_the_new(play);
+        party_settle(party);
+        Seat *client = &party->clients[i];
+        assert_mirrored(party, client);
+    }
+    party_play(party, 1);
+    for (int i = 0; i < party->client_count; i++) {
+        TrpWorld *world = party->clients[i].world;
+        assert_true(trp_feature_reached(trp_player_pawn(world, 0), "PawnExtension",
+                                        trp_tag(world, TRP_INIT_GAMEPLAY_READY)));
+        assert_int_equal(trp_report_stalls(world), 0);
+    }
+}
+
+static void play_with(uint64_t seed) {
+    Play play = {.seed = seed};
+    Party *party = &play.party;
+    TrpLinkOptions line = bad_line;
+    line.seed = seed;
+    party_open(party, line);
+    party_host(party, (TrpHostOptions){.bytes_per_second = seed % 2 ? 0 : 12000,
+                                       .relevance = hide_some,
+                                       .user = &play});
+    party_join(party, (TrpJoinOptions){.key = "a"});
+    for (int round = 0; round < 3; round++) {
+        play.hides = round != 0;
+        for (int frame = 0; frame < 200; frame++) {
+            Thing *thing = (Thing *)pick_actor(&play, "Thing");
+            for (uint32_t left = thing ? below(&play, 4) : 0; left--;) {
+                change_value(&play, thing);
+            }
+            if (!below(&play, 2)) {
+                change_tree(&play, thing);
+            }
+            if (!below(&play, 25)) {
+                change_players(&play);
+            }
+            give_input(&play, &party->clients[below(&play, (uint32_t)party->client_count)]);
+            number_the_new(&play);
+            party_play(party, 1);
+        }
+        check(&play);
+    }
+    party_stop(party);
+}
+
+TEST(each_client_ends_with_the_servers_state_and_a_ready_pawn) {
+    const char *first = getenv("NET_SEED"), *count = getenv("NET_SEEDS");
+    uint64_t seed = first ? strtoull(first, NULL, 10) : 1;
+    for (uint64_t end = seed + (count ? strtoull(count, NULL, 10) : 6); seed < end; seed++) {
+        if (first || count) {
+            print_message("seed %u\n", (unsigned)seed);
+        }
+        play_with(seed);
+    }
+}
+
+int run_random_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_client_ends_with_the_servers_state_and_a_ready_pawn),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
