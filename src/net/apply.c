@@ -31,7 +31,7 @@ static void pass_over_slots(const TrpClient *client, TrpBitReader *reader,
             if (trp_is_lane(&type->slots.items[i])) {
                 trp_take_bits(reader, client->shape.widths.items[i]);
             } else {
-                trp_take_bytes(reader, TRP_NET_MAX_VALUE);
+                trp_take_sized_bytes(reader, TRP_NET_MAX_VALUE);
             }
         }
     }
@@ -48,7 +48,7 @@ static bool take_slot(TrpClient *client, TrpBitReader *reader, TrpEntity *entity
         *lane = (uint32_t)trp_low_bits(*lane + (uint32_t)step, slot->width);
         return step != 0;
     }
-    TrpBitReader bytes = trp_take_bytes(reader, TRP_NET_MAX_VALUE);
+    TrpBitReader bytes = trp_take_sized_bytes(reader, TRP_NET_MAX_VALUE);
     size_t size = trp_bytes_left(&bytes);
     TrpBytes *kept = &entity->state.values[slot->value];
     if (!trp_net_reserve(&net->memory, &net->text, size)) {
@@ -92,6 +92,7 @@ void trp_take_record(TrpClient *client, TrpBitReader *reader, uint32_t id, uint6
         changed &= ~TRP_TRANSFORM_GROUPS; /* until its steps can be repeated */
     } else if (changed & TRP_GROUP(PARENT)) {
         trp_motion_stop(client, id);
+        changed |= TRP_TRANSFORM_GROUPS;
     } else if (may_move && (changed & TRP_TRANSFORM_GROUPS)) {
         trp_motion_add(client, id, before, stamp);
     }

@@ -77,7 +77,7 @@ static void put_parts(TrpHost *host, TrpPlayer *player, TrpObject *whole) {
         if (id && !(entity->type->is_controller && !trp_ids_have(&player->wanted, id)) &&
             trp_net_is_part_of(object, whole, &address)) {
             put_identity(net, &net->message, id);
-            trp_put_text(&net->message, trp_buffer_text(&address));
+            trp_put_sized_text(&net->message, trp_buffer_text(&address));
             trp_ids_add(&net->memory, &player->parts, id);
             trp_ids_add(&net->memory, &host->listed, id);
         }
@@ -99,9 +99,9 @@ static void put_arrival(TrpHost *host, TrpPlayer *player, uint32_t id, TrpObject
     trp_record_put_first(host, message, id, net->entities.items[id].role >> 1 == player->number);
     trp_put_number(message, trp_is_spawn_root(object) ? trp_spawn_number(object) : 0);
     if (trp_is_a(TrpScene, object)) {
-        trp_put_text(message, trp_scene_path((TrpScene *)object));
+        trp_put_sized_text(message, trp_scene_path((TrpScene *)object));
     }
-    trp_put_text(message, trp_name(object));
+    trp_put_sized_text(message, trp_name(object));
     if (!trp_ids_have(&host->listed, id)) {
         put_parts(host, player, object);
     }

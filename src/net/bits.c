@@ -55,13 +55,13 @@ void trp_put_span(TrpBitWriter *writer, const uint8_t *data, size_t first, size_
     }
 }
 
-void trp_put_bytes(TrpBitWriter *writer, const void *bytes, size_t size) {
+void trp_put_sized_bytes(TrpBitWriter *writer, const void *bytes, size_t size) {
     trp_put_number(writer, size);
     trp_put_span(writer, bytes, 0, size * 8);
 }
 
-void trp_put_text(TrpBitWriter *writer, const char *text) {
-    trp_put_bytes(writer, text, text ? strlen(text) : 0);
+void trp_put_sized_text(TrpBitWriter *writer, const char *text) {
+    trp_put_sized_bytes(writer, text, text ? strlen(text) : 0);
 }
 
 /* ---- Reading ---- */
@@ -120,7 +120,7 @@ uint64_t trp_take_number(TrpBitReader *reader, uint64_t most) {
     return fail(reader);
 }
 
-TrpBitReader trp_take_bytes(TrpBitReader *reader, size_t most) {
+TrpBitReader trp_take_sized_bytes(TrpBitReader *reader, size_t most) {
     size_t size = (size_t)trp_take_number(reader, most);
     if (size > trp_bytes_left(reader)) {
         size = (size_t)fail(reader);
@@ -135,8 +135,8 @@ void trp_copy_bytes(TrpBitReader bytes, void *to) {
     }
 }
 
-void trp_take_text(TrpBitReader *reader, char *text, size_t room) {
-    TrpBitReader bytes = trp_take_bytes(reader, room - 1);
+void trp_take_sized_text(TrpBitReader *reader, char *text, size_t room) {
+    TrpBitReader bytes = trp_take_sized_bytes(reader, room - 1);
     trp_copy_bytes(bytes, text);
     text[trp_bytes_left(&bytes)] = 0;
     if (strlen(text) != trp_bytes_left(&bytes)) {

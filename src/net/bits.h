@@ -74,8 +74,8 @@ void trp_put_number(TrpBitWriter *writer, uint64_t number);
 /* `count` bits of `data`, from bit `first` on. */
 void trp_put_span(TrpBitWriter *writer, const uint8_t *data, size_t first, size_t count);
 /* Their number, and then the bytes. */
-void trp_put_bytes(TrpBitWriter *writer, const void *bytes, size_t size);
-void trp_put_text(TrpBitWriter *writer, const char *text);
+void trp_put_sized_bytes(TrpBitWriter *writer, const void *bytes, size_t size);
+void trp_put_sized_text(TrpBitWriter *writer, const char *text);
 
 TRP_INLINE size_t trp_written_size(const TrpBitWriter *writer) {
     return (writer->bits + 7) / 8;
@@ -94,12 +94,12 @@ float trp_take_float(TrpBitReader *reader);
 double trp_take_double(TrpBitReader *reader);
 /* Fails if it is above `most`. */
 uint64_t trp_take_number(TrpBitReader *reader, uint64_t most);
-/* Passes over what trp_put_bytes wrote, and gives a reader of those bytes alone. */
-TrpBitReader trp_take_bytes(TrpBitReader *reader, size_t most);
+/* Passes over what trp_put_sized_bytes wrote, and gives a reader of those bytes alone. */
+TrpBitReader trp_take_sized_bytes(TrpBitReader *reader, size_t most);
 /* Copies all that is left of such a reader. */
 void trp_copy_bytes(TrpBitReader bytes, void *to);
 /* Fails unless it fits `room` with a zero byte after it, and has none inside. */
-void trp_take_text(TrpBitReader *reader, char *text, size_t room);
+void trp_take_sized_text(TrpBitReader *reader, char *text, size_t room);
 
 TRP_INLINE size_t trp_bytes_left(const TrpBitReader *reader) {
     return (reader->end - reader->bits) / 8;

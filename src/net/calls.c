@@ -55,7 +55,7 @@ void trp_call_put(TrpChannel *channel, const uint8_t *call, size_t size, bool is
     }
     trp_channel_make_room(channel, (size + 1) * 8);
     trp_channel_put_section(channel, TRP_SECTION_CALL);
-    trp_put_bytes(&channel->packet, call + 1, size - 1);
+    trp_put_sized_bytes(&channel->packet, call + 1, size - 1);
 }
 
 bool trp_call_take(TrpNet *net, TrpChannel *channel, TrpBitReader *bytes, TrpIncomingCall *call) {

@@ -170,8 +170,8 @@ static void put_segment(TrpChannel *channel, uint32_t number, size_t *budget) {
     trp_channel_make_room(channel, SEGMENT_HEADER_BITS + segment->size * 8u);
     trp_channel_put_section(channel, TRP_SECTION_SEGMENT);
     trp_put_bits(&channel->packet, number, 32);
-    trp_put_bytes(&channel->packet, channel->out.items + (segment->start - channel->out_start),
-                  segment->size);
+    trp_put_sized_bytes(&channel->packet,
+                        channel->out.items + (segment->start - channel->out_start), segment->size);
     segment->sent = channel->now;
     size_t cost = segment->size + SEGMENT_HEADER_BITS / 8u;
     *budget -= cost < *budget ? cost : *budget;
@@ -292,7 +292,7 @@ bool trp_channel_open(TrpChannel *channel, TrpBitReader *packet, uint32_t *numbe
 
 void trp_channel_take_segment(TrpChannel *channel, TrpBitReader *packet) {
     uint32_t number = (uint32_t)trp_take_bits(packet, 32);
-    TrpBitReader bytes = trp_take_bytes(packet, LARGEST_SEGMENT);
+    TrpBitReader bytes = trp_take_sized_bytes(packet, LARGEST_SEGMENT);
     int32_t ahead = (int32_t)(number - channel->expected_segment);
     packet->failed |= ahead >= (channel->is_client ? TRP_WINDOW : TRP_CLIENT_WINDOW);
     channel->owes_reply = true;

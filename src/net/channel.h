@@ -21,7 +21,7 @@ typedef enum TrpSection {
     TRP_SECTION_INPUT,         /* from a client: its steps. To one: the last that was taken. */
     TRP_SECTION_RECORDS,       /* values of objects */
     TRP_SECTION_EARLY_RECORDS, /* the same, which are only good once the stream has come so far */
-    TRP_SECTION_TIME
+    TRP_SECTION_TIME           /* the send's stamp, and the round trip, in milliseconds */
 } TrpSection;
 
 /* A message's first byte. */

@@ -16,8 +16,8 @@ static void post_hello(TrpClient *client) {
     TrpNet *net = &client->net;
     TrpBitWriter *hello = trp_message_begin(net, TRP_MESSAGE_HELLO);
     trp_put_number(hello, TRP_NET_PROTOCOL);
-    trp_put_text(hello, client->key);
-    trp_put_text(hello, trp_buffer_text(&net->schema.description));
+    trp_put_sized_text(hello, client->key);
+    trp_put_sized_text(hello, trp_buffer_text(&net->schema.description));
     trp_message_post(net, &client->channel);
 }
 
@@ -146,8 +146,9 @@ static void take_packet(TrpClient *client, TrpBitReader packet) {
             }
         } else if (section == TRP_SECTION_TIME) {
             take_time(client, stamp = trp_take_number(&packet, TRP_LATEST_STAMP));
+            channel->round_trip = (double)trp_take_bits(&packet, TRP_COUNT_BITS) / 1000;
         } else if (section == TRP_SECTION_CALL) {
-            TrpBitReader call = trp_take_bytes(&packet, TRP_LARGEST_SECTION);
+            TrpBitReader call = trp_take_sized_bytes(&packet, TRP_LARGEST_SECTION);
             take_call(client, &call);
         } else if (section == TRP_SECTION_INPUT) {
             trp_predict_take_word(client, &packet, stamp);

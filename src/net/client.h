@@ -40,6 +40,7 @@ typedef struct TrpClient {
     TrpSceneRef limbo; /* for what has no scene at the moment */
     TrpIdSet homeless; /* entities that are not under their parents yet */
     TrpIdSet moving;
+    TrpIdSet doomed;  /* by the message that is being read */
     TrpIdSet doubted; /* a load or a rollback may have changed any of their values */
     TrpSceneRef level;
     const char *level_path;

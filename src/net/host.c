@@ -114,7 +114,7 @@ static void take_hello(TrpHost *host, TrpPlayer *player, TrpBitReader *message) 
     TrpChannel *channel = &player->channel;
     char why[TRP_REASON_SIZE];
     uint64_t protocol = trp_take_number(message, UINT32_MAX);
-    trp_take_text(message, player->key, sizeof player->key);
+    trp_take_sized_text(message, player->key, sizeof player->key);
     const char *description = trp_net_take_text(net, message), *refusal = NULL;
     if (protocol != TRP_NET_PROTOCOL) {
         trp_channel_fail(channel, "the server speaks version %d of the protocol, and the client %u",
@@ -262,7 +262,7 @@ static void take_packet(TrpHost *host, TrpPlayer *player, TrpBitReader packet) {
             trp_channel_take_segment(channel, &packet);
             take_messages(host, player);
         } else if (section == TRP_SECTION_CALL && player->number) {
-            TrpBitReader call = trp_take_bytes(&packet, TRP_LARGEST_SECTION);
+            TrpBitReader call = trp_take_sized_bytes(&packet, TRP_LARGEST_SECTION);
             take_call(host, player, &call);
         } else if (section == TRP_SECTION_INPUT && player->number) {
             trp_host_take_steps(host, player, &packet);

@@ -24,13 +24,15 @@ TrpActor *trp_mirror_shelter(TrpClient *client) {
 }
 
 /* The server has moved out whatever it still has below the object, though perhaps to parents that
- * are not known here yet. */
-static void destroy(TrpClient *client, TrpObject *root) {
+ * are not known here yet. If the object is only out of view, parts that are not shown go with it.
+ */
+static void destroy(TrpClient *client, TrpObject *root, bool is_dead) {
     TrpNet *net = &client->net;
     TrpIds survivors = {0};
     TRP_EACH_IN_TREE (object, root) {
         uint32_t id = trp_entity_id(net, object);
-        if (id && net->entities.items[id].is_shown && trp_is_a(TrpActor, object)) {
+        if (id && (is_dead || net->entities.items[id].is_shown) &&
+            !trp_ids_have(&client->doomed, id) && trp_is_a(TrpActor, object)) {
             (void)trp_net_push(&net->memory, &survivors, id);
         }
     }
@@ -53,7 +55,7 @@ static void destroy(TrpClient *client, TrpObject *root) {
 void trp_mirror_refuse(TrpClient *client, TrpObject *object) {
     const TrpNetClass *type = trp_net_class_of(&client->net, object);
     if (type && !type->is_scene && !trp_entity_id(&client->net, object)) {
-        destroy(client, object);
+        destroy(client, object, true);
     }
 }
 
@@ -66,11 +68,11 @@ static void hide(TrpClient *client, uint32_t id) {
     trp_ids_remove(&client->net.referrers, id);
 }
 
-static void remove_entity(TrpClient *client, uint32_t id) {
+static void remove_entity(TrpClient *client, uint32_t id, bool is_dead) {
     TrpObject *object = trp_entity_object(&client->net, id);
     hide(client, id);
     trp_entity_remove(&client->net, id);
-    destroy(client, object);
+    destroy(client, object, is_dead);
 }
 
 static bool is_used(const TrpNet *net, uint64_t id) {
@@ -88,7 +90,7 @@ static bool has_entity_above(const TrpClient *client, uint32_t id, const TrpIdSe
 /* Parents go first, as they did on the server. */
 void trp_mirror_take_removals(TrpClient *client, TrpBitReader *message) {
     TrpNet *net = &client->net;
-    TrpIdSet doomed = {0};
+    TrpIdSet dead = {0};
     while (trp_bytes_left(message) && !message->failed) {
         uint64_t number = trp_take_number(message, UINT32_MAX);
         uint32_t id = (uint32_t)(number >> 1);
@@ -96,23 +98,25 @@ void trp_mirror_take_removals(TrpClient *client, TrpBitReader *message) {
             continue;
         }
         hide(client, id);
+        trp_ids_put(&net->memory, &dead, id, number & 1);
         if (number & 1 || !net->entities.items[id].is_part) {
-            trp_ids_add(&net->memory, &doomed, id);
+            trp_ids_add(&net->memory, &client->doomed, id);
         } else {
             trp_set_enabled(trp_entity_object(net, id), false);
         }
     }
-    TRP_EACH_ID(id, &doomed) {
-        if (!has_entity_above(client, id, &doomed)) {
-            remove_entity(client, id);
+    TRP_EACH_ID(id, &client->doomed) {
+        if (trp_entity_object(net, id) && !has_entity_above(client, id, &client->doomed)) {
+            remove_entity(client, id, trp_ids_have(&dead, id));
         }
     }
-    TRP_EACH_ID(id, &doomed) {
+    TRP_EACH_ID(id, &client->doomed) {
         if (is_used(net, id)) {
-            remove_entity(client, id);
+            remove_entity(client, id, trp_ids_have(&dead, id));
         }
     }
-    trp_net_free_list(&net->memory, &doomed);
+    trp_net_free_list(&net->memory, &client->doomed);
+    trp_net_free_list(&net->memory, &dead);
 }
 
 static bool stays_loaded(const TrpScene *scene) {
@@ -173,7 +177,7 @@ static TrpObject *make_scene(TrpClient *client, const char *path) {
     TRP_EACH (TrpScene, scene, world) {
         const char *own = trp_scene_path(scene);
         if (own && strcmp(own, path) == 0 && !trp_entity_id(&client->net, scene)) {
-            destroy(client, trp_up(TrpObject, scene)); /* one that it kept gives way */
+            destroy(client, trp_up(TrpObject, scene), true); /* one that it kept gives way */
         }
         count++;
     }
@@ -214,7 +218,7 @@ static void take_parts(TrpClient *client, TrpBitReader *message, TrpObject *whol
             trp_entity_bind(net, id, part);
             net->entities.items[id].is_part = true;
             trp_set_enabled(part, false);
-            destroy(client, former);
+            destroy(client, former, false);
         }
     }
 }
@@ -284,7 +288,7 @@ void trp_mirror_take_arrivals(TrpClient *client, TrpBitReader *message) {
         if (trp_is_deferred(object) && is_sound) {
             trp_finish_spawn(object);
         } else if (trp_is_deferred(object)) {
-            remove_entity(client, arrival->id);
+            remove_entity(client, arrival->id, false);
         }
     }
     TRP_EACH_ITEM (arrival, arrivals) {

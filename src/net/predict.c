@@ -151,7 +151,7 @@ void trp_predict(TrpClient *client, float dt) {
             take_servers_values(client, component);
         }
     }
-    if (pawn && (client->must_replay || pawn != former)) {
+    if (pawn && (client->must_replay || !client->steps.count || pawn != former)) {
         replay(client, pawn);
     }
     client->must_replay = false;

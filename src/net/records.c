@@ -33,7 +33,7 @@ static void put_slots(TrpBitWriter *writer, const TrpEntity *entity, const TrpRe
                 trp_put_bits(writer, trp_low_bits(entity->state.slots[i].lane, width), width);
             } else {
                 const TrpBytes *value = &entity->state.values[slot->value];
-                trp_put_bytes(writer, value->items, value->count);
+                trp_put_sized_bytes(writer, value->items, value->count);
             }
         }
     }

@@ -2,7 +2,7 @@
 #include "host.h"
 
 enum {
-    LIST_HEADER_BITS = 2 * (TRP_SECTION_BITS + 80) + TRP_COUNT_BITS, /* with the time */
+    LIST_HEADER_BITS = 2 * (TRP_SECTION_BITS + 80 + TRP_COUNT_BITS), /* with the time */
     LONGEST_GAP_BITS = 55,
     TYPICAL_GAP_BITS = 8
 };
@@ -15,7 +15,9 @@ void trp_host_hear_acknowledged(void *user, uint32_t packet) {
     if (flight->packet != packet || !flight->tick) {
         return;
     }
-    trp_channel_time(&player->channel, flight->sent);
+    if (flight->carried.count) { /* a client answers others only at its leisure */
+        trp_channel_time(&player->channel, flight->sent);
+    }
     TRP_EACH_ITEM (carried, flight->carried) {
         TrpView *view = &player->views.items[carried->id];
         if (flight->tick > view->arrival_tick &&
@@ -38,6 +40,8 @@ static TrpFlight *stamped_room(const TrpHost *host, TrpPlayer *player, size_t bi
         flight->carried.count = 0;
         trp_channel_put_section(channel, TRP_SECTION_TIME);
         trp_put_number(&channel->packet, host->stamp);
+        trp_put_bits(&channel->packet, (uint64_t)fmin(channel->round_trip * 1000, 4095),
+                     TRP_COUNT_BITS);
     }
     return flight;
 }
@@ -235,7 +239,8 @@ static void put_pawn(TrpHost *host, TrpPlayer *player) {
 
 static void post_clock(TrpHost *host, TrpPlayer *player) {
     double lead = trp_world_time(host->net.world) - (double)host->stamp / 1000;
-    if (!(fabs(lead - player->told_lead) <= CLOCK_TOLERANCE)) {
+    if (isnan(player->told_lead) ||
+        (host->has_ticked && fabs(lead - player->told_lead) > CLOCK_TOLERANCE)) {
         trp_put_double(trp_message_begin(&host->net, TRP_MESSAGE_CLOCK), player->told_lead = lead);
         trp_message_post(&host->net, &player->channel);
     }

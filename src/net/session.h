@@ -364,7 +364,7 @@ TrpDecoding trp_net_decoding(TrpNet *net, TrpBitReader bytes, bool is_strict);
 /* The value, in `size` bytes of the scratch memory; or NULL, with a fault. */
 void *trp_net_decode(TrpDecoding *decoding, const TrpType *type, double steps, size_t size);
 TrpObject *trp_net_decode_object(TrpDecoding *decoding);
-/* Reads what trp_put_text wrote. It lasts until the next. */
+/* Reads what trp_put_sized_text wrote. It lasts until the next. */
 const char *trp_net_take_text(TrpNet *net, TrpBitReader *reader);
 
 /* ---- watch.c: finding what has changed ---- */

@@ -69,7 +69,7 @@ static void put_object(TrpNet *net, const TrpObject *object) {
     trp_put_bits(&net->value, id != 0, 8);
     if (id) {
         trp_entity_put(net, &net->value, id);
-        trp_put_text(&net->value, trp_buffer_text(&address));
+        trp_put_sized_text(&net->value, trp_buffer_text(&address));
     }
     net->memory.ran_out |= address.failed;
     trp_buffer_free(&address);
@@ -78,7 +78,7 @@ static void put_object(TrpNet *net, const TrpObject *object) {
 static void put_opaque(TrpNet *net, const TrpType *type, const void *value) {
     TrpBuffer text = {.allocator = net->memory.allocator};
     trp_value_write(trp_registry(net->world), type, value, &text);
-    trp_put_text(&net->value, trp_buffer_text(&text));
+    trp_put_sized_text(&net->value, trp_buffer_text(&text));
     net->memory.ran_out |= text.failed;
     trp_buffer_free(&text);
 }
@@ -101,7 +101,8 @@ static void put_value(TrpNet *net, const TrpType *type, double steps, const void
         }
         break;
     case TRP_TYPE_STRING:
-        trp_put_bytes(writer, ((const TrpString *)value)->text, ((const TrpString *)value)->length);
+        trp_put_sized_bytes(writer, ((const TrpString *)value)->text,
+                            ((const TrpString *)value)->length);
         break;
     case TRP_TYPE_TAG:
         trp_put_word(writer,
@@ -244,7 +245,7 @@ static void take_real(TrpDecoding *decoding, size_t size, Place place, void *val
 }
 
 static TrpString take_string(TrpDecoding *decoding) {
-    TrpBitReader bytes = trp_take_bytes(&decoding->bytes, TRP_NET_MAX_VALUE);
+    TrpBitReader bytes = trp_take_sized_bytes(&decoding->bytes, TRP_NET_MAX_VALUE);
     size_t length = trp_bytes_left(&bytes);
     char *text = length ? take_room(decoding, length + 1, 1) : NULL;
     if (!text) {
@@ -429,7 +430,7 @@ void *trp_net_decode(TrpDecoding *decoding, const TrpType *type, double steps, s
 }
 
 const char *trp_net_take_text(TrpNet *net, TrpBitReader *reader) {
-    TrpBitReader bytes = trp_take_bytes(reader, TRP_LARGEST_MESSAGE);
+    TrpBitReader bytes = trp_take_sized_bytes(reader, TRP_LARGEST_MESSAGE);
     if (!trp_net_reserve(&net->memory, &net->text, trp_bytes_left(&bytes) + 1)) {
         return "";
     }

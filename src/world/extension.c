@@ -120,7 +120,7 @@ bool trp_value_read(TrpRegistry *registry, const TrpType *type, const char *text
 
 bool trp_is_replica_(const TrpObject *object) {
     TrpWorld *world = trp_live_world(object);
-    if (trp_has_authority(world)) {
+    if (trp_has_authority(world) || world->ending) {
         return false;
     }
     TRP_EACH_SYSTEM (running, world) {

@@ -88,15 +88,15 @@ static void stop_tapped(Party *party, const char *reason) {
 }
 
 /* Ids go by the order of meadow.scene, and functions by name. */
-#define MOSS "\6\1"
-#define WELL "\7\1"
+#define MOSS "\7\1"
+#define WELL "\10\1"
 #define ANNOUNCE "\0"
 #define HAGGLE "\3"
 #define ORDER "\5"
 #define ZERO "\0\0\0\0"
 
 static void send_call(Tap *tap, bool is_clients, Forgery call) {
-    trp_put_bytes(begin_packet(tap, is_clients, TRP_SECTION_CALL), call.bytes, call.size);
+    trp_put_sized_bytes(begin_packet(tap, is_clients, TRP_SECTION_CALL), call.bytes, call.size);
     send_packet(tap);
 }
 
@@ -176,7 +176,7 @@ TEST(a_stranger_gets_little_memory_and_little_time) {
     tap_into(&greedy, trp_link_client(party.link));
     TrpBitWriter *packet = begin_packet(&greedy, true, TRP_SECTION_SEGMENT);
     trp_put_bits(packet, 0, 32);
-    trp_put_bytes(packet, "\0\0\0\1", 4);
+    trp_put_sized_bytes(packet, "\0\0\0\1", 4);
     send_packet(&greedy);
     party_play(&party, 1);
     assert_warned(&party.server_probe, TRP_PEER_DROPPED, "a message has 16777216 bytes");

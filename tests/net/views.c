@@ -181,7 +181,7 @@ TEST(others_move_smoothly_between_sends) {
 
 /* Gives a hash of the order in which they came. */
 static uint64_t carry_numbers(uint64_t seed) {
-    enum { COUNT = 2000 };
+    enum { COUNT = 10000 };
     TrpLinkOptions options = bad_line;
     options.seed = seed;
     TrpLink *link = trp_link_create(&options);
@@ -207,7 +207,7 @@ static uint64_t carry_numbers(uint64_t seed) {
     for (int i = 0; i < COUNT; i++) {
         counts[copies[i]]++;
     }
-    assert_in_range(counts[0], 0.25 * COUNT, 0.31 * COUNT);
+    assert_in_range(counts[0], 0.26 * COUNT, 0.30 * COUNT);
     assert_in_range(counts[2], 0.03 * COUNT, 0.07 * COUNT);
     assert_true(overtaken > COUNT / 10);
     trp_link_destroy(link);
