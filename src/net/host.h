@@ -210,6 +210,6 @@ void trp_rank(TrpHost *host);
 /* ---- send.c ---- */
 
 void trp_host_send(TrpHost *host);
-void trp_host_hear_acknowledged(void *player, uint32_t packet);
+void trp_host_hear_acknowledged(void *user, uint32_t packet);
 
 #endif

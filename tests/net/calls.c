@@ -156,7 +156,7 @@ static void steer(const Seat *seat, float x) {
 TEST(the_own_pawn_moves_at_once_and_is_never_pulled_back) {
     Party party;
     party_start(&party, bad_line, USUAL, 1);
-    Walker *own = trp_cast(Walker, trp_player_pawn(party.clients->world, 0));
+    Walker *own = must_be(Walker, trp_player_pawn(party.clients->world, 0));
     Walker *real = twin_in(&party.server, own);
     float x = 0;
     for (int frame = 0; frame < 240; frame++) {
@@ -210,7 +210,7 @@ TEST(a_tap_within_one_frame_is_not_lost) {
         party_play(&party, i % 3);
     }
     party_play(&party, 60);
-    assert_int_equal(trp_cast(Walker, trp_pawn_of(controller))->shots, 20);
+    assert_int_equal(must_be(Walker, trp_pawn_of(controller))->shots, 20);
     party_stop(&party);
 }
 

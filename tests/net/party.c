@@ -112,6 +112,11 @@ void party_settle(Party *party) {
     }
 }
 
+void *required(void *object) {
+    assert_non_null(object);
+    return object;
+}
+
 void *twin_in(const Seat *seat, const void *object) {
     TrpBuffer address = {0};
     trp_address((const TrpObject *)object, NULL, &address);
@@ -169,7 +174,7 @@ static void write_value(Viewer viewer, const TrpType *type, const void *value, T
     }
     TRP_EACH_PART (part, type, value) {
         const TrpValuePart key = trp_value_part(part.type, part.value, 0);
-        if (type->kind != TRP_TYPE_MAP || key.type->kind != TRP_TYPE_REF ||
+        if (type->kind != TRP_TYPE_MAP || !key.type || key.type->kind != TRP_TYPE_REF ||
             is_seen(viewer, trp_get(world, *(const TrpObjectRef *)key.value))) {
             trp_buffer_append_text(text, "(");
             write_value(viewer, part.type, part.value, text);

@@ -50,7 +50,10 @@ void assert_mirrored(const Party *party, const Seat *client);
 /* The object in that world with the same address. */
 void *twin_in(const Seat *seat, const void *object);
 
-#define find_in(T, seat, address) trp_cast(T, trp_find((seat)->world, address))
+/* Fails if it is NULL. */
+void *required(void *object);
+#define must_be(T, object) ((T *)required(trp_cast(T, object)))
+#define find_in(T, seat, address) must_be(T, trp_find((seat)->world, address))
 #define spawn_in(T, seat, name) \
     trp_spawn((seat)->world, trp_class_named(T, (seat)->world, name), NULL)
 /* Compares the journal, and empties it. */

@@ -135,7 +135,7 @@ TEST(a_player_with_a_key_comes_back_to_the_same_pawn) {
     Seat *client = party_join(&party, options);
     party_settle(&party);
     TrpPlayerController *controller = party_controller(&party, client);
-    Walker *pawn = trp_cast(Walker, trp_pawn_of(controller));
+    Walker *pawn = must_be(Walker, trp_pawn_of(controller));
     pawn->serial = 77;
     trp_press_input(trp_player_controller(client->world, 0), trp_tag(client->world, "Input.Move"));
     party_play(&party, 10);
@@ -149,7 +149,7 @@ TEST(a_player_with_a_key_comes_back_to_the_same_pawn) {
     trp_link_change(party.link, NULL);
     assert_true(trp_net_join(client->world, trp_link_client(party.link), &options));
     party_settle(&party);
-    assert_int_equal(trp_cast(Walker, trp_player_pawn(client->world, 0))->serial, 77);
+    assert_int_equal(must_be(Walker, trp_player_pawn(client->world, 0))->serial, 77);
     assert_mirrored(&party, client);
 
     /* Even before the server has missed the first connection. */
