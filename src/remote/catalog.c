@@ -188,7 +188,7 @@ static void forget_file(const TrpEditor *editor, TrpEditorFile *file) {
     trp_list_free(&editor->io.allocator, &file->changed);
     json_decref(file->problems);
     file->problems = NULL;
-    file->has_stale_lines = false;
+    file->has_stale_lines = file->has_stale_problems = false;
 }
 
 TrpDocument *trp_file_parse(TrpEditor *editor, TrpEditorFile *file) {
@@ -225,6 +225,7 @@ static void bake_scene_from(TrpEditor *editor, TrpEditorFile *file, bool from_te
     if (baked) {
         (void)trp_check_baked(baked, baked->document);
     }
+    file->has_stale_problems = file->has_stale_lines && json_array_size(file->problems);
     if (baked && !file->has_stale_lines) {
         (void)trp_problems_locate(file->problems, baked, baked->document);
     }
@@ -236,7 +237,7 @@ static void bake_scene_from(TrpEditor *editor, TrpEditorFile *file, bool from_te
 /* An error is shown at once, so it needs its line. A warning can wait until it is listed. */
 static void bake_scene(TrpEditor *editor, TrpEditorFile *file) {
     bake_scene_from(editor, file, !file->is_open);
-    if (file->has_stale_lines && trp_first_error(file->problems, NULL)) {
+    if (file->has_stale_problems && trp_first_error(file->problems, NULL)) {
         bake_scene_from(editor, file, true);
     }
 }
@@ -374,8 +375,9 @@ static bool is_unchecked_scene(const TrpEditorFile *file) {
     return file->draft && file->kind == TRP_XML_SCENE && !file->problems;
 }
 
-static bool has_stale_problems(const TrpEditorFile *file) {
-    return file->has_stale_lines && json_array_size(file->problems);
+static bool needs_whole_bake(const TrpEditorFile *file, TrpCheck check) {
+    return check >= TRP_CHECK_GRAPHS && json_array_size(file->problems) &&
+           (file->has_stale_problems || (check == TRP_CHECK_ALL && file->has_stale_lines));
 }
 
 /* Editing a value brings no problem, but it may mend one or move it to another line. */
@@ -388,14 +390,18 @@ static void add_own_problems(json_t **all, const TrpEditorFile *file) {
     for (size_t i = 0; i < json_array_size(file->problems); i++) {
         json_t *problem = json_array_get(file->problems, i);
         if (trp_text_is(trp_json_member(problem, "file", file->path), file->path)) {
-            trp_json_add(all, json_deep_copy(problem));
+            problem = json_deep_copy(problem);
+            json_object_del(problem, "subject");
+            json_object_del(file->has_stale_lines ? problem : NULL, "line");
+            json_object_del(file->has_stale_lines ? problem : NULL, "column");
+            trp_json_add(all, problem);
         }
     }
 }
 
 json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check) {
     TrpCatalog *catalog = &editor->catalog;
-    if (check == TRP_CHECK_ALL && catalog->patched && build(editor)) {
+    if (check >= TRP_CHECK_GRAPHS && catalog->patched && build(editor)) {
         check_all_graphs(editor);
     }
     bool is_outdated = may_have_other_problems(catalog);
@@ -403,13 +409,13 @@ json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check) {
         is_outdated |=
             catalog->patched &&
             ((check >= TRP_CHECK_SCENES && (is_unchecked_scene(*file) || (*file)->changed.count)) ||
-             (check == TRP_CHECK_ALL && has_stale_problems(*file)));
+             (needs_whole_bake(*file, check)));
     }
     if (is_outdated) {
         outdate_patched(editor);
     }
     json_t *all = build(editor) ? json_deep_copy(catalog->problems) : NULL;
-    if (check == TRP_CHECK_ALL) {
+    if (check >= TRP_CHECK_GRAPHS) {
         check_all_graphs(editor);
     }
     for (uint32_t i = 0; check >= TRP_CHECK_SCENES && i < editor->files.count; i++) {
@@ -418,10 +424,10 @@ json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check) {
         if (catalog->registry && is_unchecked_scene(file)) {
             bake_scene(editor, file);
         }
-        if (check == TRP_CHECK_ALL && has_stale_problems(file)) {
+        if (needs_whole_bake(file, check)) {
             bake_scene_from(editor, file, true);
         }
-        if (check == TRP_CHECK_ALL || file->kind == TRP_XML_SCENE) {
+        if (check >= TRP_CHECK_GRAPHS || file->kind == TRP_XML_SCENE) {
             add_own_problems(&all, file);
         }
         if (file->leads_outside) {

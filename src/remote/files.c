@@ -372,6 +372,8 @@ static void note_saved(TrpEditorFile *file, uint64_t hash) {
     }
     file->disk_hash = hash;
     file->removed_hash = 0;
+    /* Whoever opens the saved file wants its warnings' lines. */
+    file->has_stale_problems |= file->has_stale_lines && json_array_size(file->problems);
 }
 
 /* With `text` NULL it removes the file. */

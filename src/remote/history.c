@@ -333,7 +333,9 @@ static bool record(TrpEditor *editor, Watch *watch, Step *step) {
     if (count && draft) {
         draft->version = ++editor->history->last_version;
     }
-    if (watch->is_whole || (watch->is_excerpt && count)) {
+    /* A new value is on the stage already, but it may have mended a warning. */
+    bool may_mend = watch->subjects.count && json_array_size(watch->file->problems);
+    if (watch->is_whole || (count && (watch->is_excerpt || may_mend))) {
         follow(editor, watch);
     }
     if (!count && draft == watch->draft) {

@@ -102,6 +102,7 @@ static bool write_into_file(const TrpField *field, const void *value) {
         trp_property_write_into(&writer, set, field->path.leaf, value, base, inherited);
         stage->is_stale |= stage->baked->cls || !trp_type_has_text(field->path.leaf->type);
         stage->file->has_stale_lines = true;
+        stage->file->has_stale_problems |= stage->baked->cls != NULL;
         editor->catalog.patched = stage->baked->cls ? stage->file : editor->catalog.patched;
     }
     trp_buffer_free(&writer.text);

@@ -1,8 +1,8 @@
 #include "remote/problems.h"
 
-#include "project/tree_walk.h"
 #include "remote/advice.h"
 #include "remote/markup.h"
+#include "remote/refactor/addresses.h"
 
 json_t *trp_problem_json(const TrpDiagnostic *diagnostic) {
     static const char *const severities[] = {
@@ -76,7 +76,7 @@ static bool list_stretches(const TrpBaked *baked, const TrpDocument *document,
     bool done = trp_list_push(allocator, stretches, ((Stretch){0}));
     while (trp_tree_step(&walk)) {
         Stretch stretch = {trp_position_of(walk.element),
-                           walk.node < baked->count ? walk.node : walk.holder, NULL};
+                           walk.node < baked->count ? walk.node : walk.holder, walk.element};
         done = done && (!stretch.position || trp_list_push(allocator, stretches, stretch));
     }
     return done && !walk.failed;
@@ -107,10 +107,14 @@ bool trp_problems_locate(json_t *problems, const TrpBaked *baked, const TrpDocum
             continue;
         }
         done = stretches.count || list_stretches(baked, document, &stretches);
-        uint32_t node = done ? stretch_of(problem, &stretches).node : TRP_NO_NODE;
-        if (node < baked->count) {
-            trp_baked_address(baked, 0, node, &address);
+        Stretch stretch = done ? stretch_of(problem, &stretches) : (Stretch){.node = TRP_NO_NODE};
+        if (stretch.node < baked->count) {
+            trp_baked_address(baked, 0, stretch.node, &address);
             done = json_object_set_new(problem, "address", trp_json_take(&address)) == 0;
+        }
+        if (done && !baked->cls && stretch.element) {
+            done = json_object_set_new(problem, "subject",
+                                       json_string(trp_subject_id(stretch.element))) == 0;
         }
     }
     trp_list_free(&address.allocator, &stretches);

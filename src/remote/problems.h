@@ -18,7 +18,8 @@ bool trp_problem_is_error(const json_t *problem);
 json_t *trp_first_error(const json_t *problems, const char *path);
 /* A new object with an array of problems for each text of that member, which is "" if missing. */
 json_t *trp_problems_by(const json_t *problems, const char *member);
-/* Gives each of the document's problems the address of the object that it is about. */
+/* Gives each of the document's problems the address of the object that it is about. A scene's
+ * also get a `subject`, which is trp_subject_id of their elements. */
 bool trp_problems_locate(json_t *problems, const TrpBaked *baked, const TrpDocument *document);
 /* Gives the problems, which are of the document's graphs, their graph and node. */
 void trp_problems_find_nodes(json_t *problems, const TrpDocument *document);

@@ -60,6 +60,7 @@ typedef struct TrpEditorFile {
     bool is_open;         /* the page has looked into it */
     json_t *problems;     /* of a scene once it was baked, or of a prefab's graphs once compiled */
     bool has_stale_lines; /* in those */
+    bool has_stale_problems; /* they may be other ones by now */
     struct TrpStage *stage;
 
     /* Of a scene. */
@@ -239,10 +240,11 @@ const json_t *trp_stage_graph_problems(const struct TrpStage *stage);
 typedef enum TrpCheck {
     TRP_CHECK_CLASSES,
     TRP_CHECK_SCENES, /* their errors are exact, but their warnings may be out of date */
-    TRP_CHECK_ALL     /* graphs too, and each problem as it would be after a save */
+    TRP_CHECK_GRAPHS, /* and every problem, but an edited scene's may come without their lines */
+    TRP_CHECK_ALL     /* each problem as it would be after a save */
 } TrpCheck;
 
-/* A new array, or NULL if memory runs out. Only TRP_CHECK_ALL drops a stage that is fresh. */
+/* A new array, or NULL if memory runs out. Only the last two checks drop a stage that is fresh. */
 json_t *trp_catalog_problems(TrpEditor *editor, TrpCheck check);
 
 /* The scene as it has been edited, for the caller to release. NULL with an error. */

@@ -150,6 +150,8 @@ TEST(the_usual_edits_and_their_undoing_bake_nothing_whole) {
     open_yard(&desk);
     for (size_t i = 0; i < TRP_COUNT(edits); i++) {
         ask(&desk, edits[i][0], "%s", edits[i][1]);
+        assert_contains(
+            at(&desk, ask(&desk, "project.problems", "'quick':true"), "problems.*.address"), "odd");
         assert_true(is_spliced(&desk));
         ask(&desk, "project.undo", "");
         assert_true(is_spliced(&desk));
@@ -355,6 +357,22 @@ static void compare_with_whole_edit(Desk *desk, Desk *before, const Edit *edit,
                      json_array_size(json_object_get(whole, "notes")));
 }
 
+/* How often each occurs. Lines and suggestions are left out, since those take the whole scene. */
+static json_t *count_problems(Desk *desk) {
+    json_t *counts = keep(desk, json_object()), *problem;
+    size_t i;
+    json_array_foreach(json_object_get(ask(desk, "project.problems", "'quick':true"), "problems"),
+                       i, problem) {
+        const char *message = at(desk, problem, "message");
+        char key[400];
+        snprintf(key, sizeof key, "%s %s %.*s", at(desk, problem, "file"),
+                 at(desk, problem, "address"), (int)strcspn(message, ";"), message);
+        json_object_set_new(counts, key,
+                            json_integer(json_integer_value(json_object_get(counts, key)) + 1));
+    }
+    return counts;
+}
+
 static void compare_with_whole_bake(Desk *desk, Desk *whole, const json_t *objects,
                                     const json_t *actors, bool lists_problems) {
     assert_same(objects, describe_stage(whole, "main.scene"));
@@ -363,6 +381,7 @@ static void compare_with_whole_bake(Desk *desk, Desk *whole, const json_t *objec
     json_t *expected = keep(whole, json_object());
     follow_changes(expected, changes_since(whole, NULL));
     assert_same(actors, expected);
+    assert_same(count_problems(desk), count_problems(whole));
     if (lists_problems) {
         assert_same(ask(desk, "project.problems", ""), ask(whole, "project.problems", ""));
     }

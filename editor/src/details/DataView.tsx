@@ -13,10 +13,10 @@ export function DataView({ tab, file }: { tab: Tab; file: ProjectFile }) {
   const [search, setSearch] = useState('');
   const where = useMemo(() => ({ file: file.path }), [file.path]);
   const { data, error } = useQuery('object.details', { ...where, address: '.', others: NO_OTHERS });
-  const isVariant = useSession(({ project }) =>
-    project?.files.some((other) => other.class === file.extends),
+  const isBase = useSession(({ project }) =>
+    project?.files.some((other) => other.extends === file.class),
   );
-  const family = (isVariant ? file.extends : file.class) ?? '';
+  const family = (isBase || file.extends === 'Object' ? file.class : file.extends) ?? '';
   const grid = { label: `Grid of every ${family}`, icon: Table2, run: () => openGrid(family) };
   if (!data) return <Hint>{error}</Hint>;
   return (
@@ -25,13 +25,13 @@ export function DataView({ tab, file }: { tab: Tab; file: ProjectFile }) {
         <SearchBox label="Search properties" value={search} onChange={setSearch} />
         <CommandButton command={grid}>{grid.label}</CommandButton>
       </div>
-      <ObjectDetails details={data} others={NO_OTHERS} {...{ tab, where, search }} />
       {data.properties.every(({ owner }) => owner === 'Object') && (
         <Hint>
           Add variables in the Class panel. Each variant of {file.class} can then give them its own
           values.
         </Hint>
       )}
+      <ObjectDetails details={data} others={NO_OTHERS} {...{ tab, where, search }} />
     </section>
   );
 }

@@ -71,7 +71,13 @@ function fileCommands(file: ProjectFile): MenuItem[][] {
   return [
     [
       open,
-      ...(kind === 'prefab' ? [place, variant, grid, playIt] : kind === 'scene' ? [playIt] : []),
+      ...(file.is_data
+        ? [variant, grid]
+        : kind === 'prefab'
+          ? [place, variant, grid, playIt]
+          : kind === 'scene'
+            ? [playIt]
+            : []),
     ],
     organiseCommands(file),
     [
@@ -103,7 +109,10 @@ function FileRow({ file }: { file: ProjectFile }) {
       aria-label={file.path}
       aria-selected={active}
       className={folder ? 'row file indented' : 'row file'}
-      {...draggable({ file: file.path, prefab: file.kind === 'prefab' ? file.class : undefined })}
+      {...draggable({
+        file: file.path,
+        prefab: file.kind === 'prefab' && !file.is_data ? file.class : undefined,
+      })}
       {...takesFiles(folder)}
       onDoubleClick={() => openFile(file.path)}
       onKeyDown={(event) =>

@@ -39,7 +39,7 @@ interface Methods {
     { listing?: string },
     Omit<T.Project, 'files'> & Partial<T.Project> & { settings?: T.ProjectFile | null },
   ];
-  'project.problems': [None, { problems: T.Problem[] }];
+  'project.problems': [{ quick?: boolean }, { problems: T.Problem[] }];
   'project.undo': [{ since_play?: boolean }, { file: T.File | null }];
   'project.redo': [{ since_play?: boolean }, { file: T.File | null }];
   'project.save': [{ file?: T.File; overwrite?: T.File[] }, { saved: T.File[]; removed: T.File[] }];

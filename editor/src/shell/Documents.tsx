@@ -37,7 +37,10 @@ const VIEWS: Record<ProjectFile['kind'], workspace.Tab['view'][]> = {
   project: ['declarations', 'text'],
 };
 
-const DATA_VIEWS: workspace.Tab['view'][] = ['properties', 'graph', 'text'];
+function viewsOf(file: ProjectFile): workspace.Tab['view'][] {
+  if (!file.is_data) return VIEWS[file.kind];
+  return file.extends === 'FunctionLibrary' ? ['graph', 'text'] : ['properties', 'graph', 'text'];
+}
 
 function bringIntoSight(tab: HTMLElement | null) {
   tab?.scrollIntoView({ inline: 'nearest' });
@@ -100,7 +103,7 @@ export function Documents({ project }: { project: Project }) {
   const tab = workspace.useActiveTab();
   if (!tab) return <Welcome />;
   const file = findFile(project, tab.file);
-  const views = file?.is_data ? DATA_VIEWS : file ? VIEWS[file.kind] : [tab.view];
+  const views = file ? viewsOf(file) : [tab.view];
   const view = views.includes(tab.view) ? tab.view : (views[0] ?? 'text');
   return (
     <main className="panel">

@@ -59,7 +59,7 @@ export function startSession() {
     useSession.setState({ project: await getProject() });
     clearTimeout(checkTimer);
     checkTimer = window.setTimeout(() => {
-      void check(async () => useSession.setState(await query('project.problems', {})));
+      void check(async () => useSession.setState(await query('project.problems', { quick: true })));
     }, CHECK_DELAY_MS);
   }
   const inTurn = latestOnly();

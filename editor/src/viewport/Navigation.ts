@@ -7,8 +7,8 @@ const SLOPE = 2 * Math.tan(three.MathUtils.degToRad(FIELD_OF_VIEW / 2));
 /** The length that is shown around content that has no size. */
 const USUAL_HEIGHT = 8.2;
 const MARGIN = 1.2;
-/** The tools float over so many pixels at the top, and at the bottom. */
-const TOOLS_HEIGHT = 64;
+/** The tools float over the top and the bottom. This also leaves room for a name. */
+const TOOLS_HEIGHT = 84;
 
 /** From the target to the camera. The top view leans a hair, which settles which way is up. */
 const DIRECTIONS = {

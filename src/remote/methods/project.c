@@ -154,7 +154,10 @@ TRP_METHOD(project, get) {
 }
 
 TRP_METHOD(project, problems) {
-    return json_pack("{so}", "problems", trp_catalog_problems(call->editor, TRP_CHECK_ALL));
+    bool is_quick = json_is_true(json_object_get(call->parameters, "quick"));
+    return json_pack(
+        "{so}", "problems",
+        trp_catalog_problems(call->editor, is_quick ? TRP_CHECK_GRAPHS : TRP_CHECK_ALL));
 }
 
 static json_t *move_in_history(TrpCall *call, bool redo) {

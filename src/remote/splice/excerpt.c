@@ -61,6 +61,14 @@ bool trp_excerpt_unfold(TrpExcerpt *excerpt) {
     return is_intact;
 }
 
+/* New elements have no lines, and a warning finds its element by one. */
+static void number_lines(TrpDocument *copy) {
+    uint32_t line = 0;
+    for (TrpElement *at = copy->top; at; at = trp_element_walk(at, copy->top)) {
+        at->line = ++line;
+    }
+}
+
 /* The two documents are alike, so they are walked side by side. */
 static bool adapt_copy(TrpExcerpt *excerpt, TrpDocument *copy) {
     const TrpElement *root = trp_document_root(excerpt->focus->index->document);
@@ -94,6 +102,7 @@ bool trp_excerpt_bake(TrpExcerpt *excerpt, const TrpFocus *focus) {
         trp_document_free(copy);
         return false;
     }
+    number_lines(copy);
     excerpt->baked =
         trp_project_bake_scene(trp_project_of(editor_of(excerpt)->catalog.registry), copy);
     return excerpt->baked != NULL;

@@ -388,8 +388,33 @@ static bool follow(Splice *splice, const TrpEditorFile *file) {
              place_objects(splice) && give_values(splice)));
 }
 
-/* The excerpt's warnings join the file's, which are worked out anew before they are next listed.
- * Splices leave old arrays and dead nodes behind, so a whole bake now and then frees those. */
+/* A warning with no subject is about the scene as a whole, which an excerpt cannot judge. */
+static bool is_in_focus(const Splice *splice, TrpEditorFile *file, const json_t *problem) {
+    const char *subject = trp_json_member(problem, "subject", NULL);
+    file->has_stale_problems |= !subject;
+    return subject && trp_wants(trp_focus_wants(&splice->focus, subject), TRP_ITS_VALUES);
+}
+
+/* The excerpt has the last word on the objects whose values it holds. */
+static bool take_warnings(const Splice *splice, TrpEditorFile *file) {
+    json_t *found = splice->editor->sink;
+    const TrpBaked *excerpt = splice->excerpt.baked;
+    file->has_stale_problems |= json_array_size(file->problems) >= TRP_MOST_WARNINGS;
+    for (size_t i = file->has_stale_problems ? 0 : json_array_size(file->problems); i-- > 0;) {
+        if (is_in_focus(splice, file, json_array_get(file->problems, i))) {
+            json_array_remove(file->problems, i);
+        }
+    }
+    bool done = trp_problems_locate(found, excerpt, excerpt->document);
+    for (size_t i = 0; done && i < json_array_size(found); i++) {
+        json_t *problem = json_array_get(found, i);
+        done = !(is_in_focus(splice, file, problem) || file->has_stale_problems) ||
+               json_array_append(file->problems, problem) == 0;
+    }
+    return done;
+}
+
+/* Splices leave old arrays and dead nodes behind, so a whole bake now and then frees those. */
 bool trp_splice(TrpEditor *editor, TrpEditorFile *file) {
     TrpStage *stage = file->stage;
     json_t *outer = editor->sink;
@@ -404,7 +429,7 @@ bool trp_splice(TrpEditor *editor, TrpEditorFile *file) {
     bool done = editor->sink &&
                 (!stage || (trp_splice_prepare(stage) && bytes_held(stage) < stage->most_bytes)) &&
                 follow(&splice, file) && !editor->ran_out && !trp_first_error(editor->sink, NULL) &&
-                json_array_extend(file->problems, editor->sink) == 0;
+                take_warnings(&splice, file);
     json_decref(editor->sink);
     editor->sink = outer;
     file->has_stale_lines = true;
