@@ -234,12 +234,19 @@ static void bake_scene_from(TrpEditor *editor, TrpEditorFile *file, bool from_te
     trp_baked_release(file->is_open ? NULL : baked);
 }
 
-/* An error is shown at once, so it needs its line. A warning can wait until it is listed. */
+/* An error is shown at once, so it needs its line. A warning can wait until it is listed, and
+ * those that have been kept up to date need not be worked out again. */
 static void bake_scene(TrpEditor *editor, TrpEditorFile *file) {
+    json_t *known = file->has_stale_problems ? NULL : json_incref(file->problems);
     bake_scene_from(editor, file, !file->is_open);
     if (file->has_stale_problems && trp_first_error(file->problems, NULL)) {
         bake_scene_from(editor, file, true);
+    } else if (file->has_stale_problems && known) {
+        json_decref(file->problems);
+        file->problems = json_incref(known);
+        file->has_stale_problems = false;
     }
+    json_decref(known);
 }
 
 /* A bake that has no stage would be quicker to make again than to keep up to date. */
@@ -256,9 +263,7 @@ static void follow_changes(TrpEditor *editor, TrpEditorFile *file) {
 const TrpBaked *trp_file_baked(TrpEditor *editor, TrpEditorFile *file) {
     TrpRegistry *registry = trp_catalog_refresh(editor);
     if (registry && file->kind == TRP_XML_SCENE) {
-        if (file->baked) {
-            follow_changes(editor, file);
-        }
+        follow_changes(editor, file);
         file->is_open = true;
         if (!file->baked && !trp_first_error(file->problems, NULL)) {
             bake_scene(editor, file);

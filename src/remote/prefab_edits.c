@@ -36,23 +36,25 @@ static bool has_problem(const TrpCatalog *catalog, const char *path, size_t firs
     return found;
 }
 
-/* A file that lacks a class may have been waiting for a new one, by any of several names. */
-static bool lacks_class(const json_t *problems) {
-    bool lacks = json_array_size(problems) >= TRP_MOST_WARNINGS;
-    for (size_t i = 0; i < json_array_size(problems) && !lacks; i++) {
-        const char *code = trp_json_member(json_array_get(problems, i), "code", NULL);
-        lacks = trp_text_is(code, trp_code_name(TRP_UNKNOWN_CLASS));
+/* A file that has been waiting for a class of that name has a warning that says so. */
+static bool may_await(const json_t *problems, const char *name) {
+    bool may = json_array_size(problems) >= TRP_MOST_WARNINGS;
+    for (size_t i = 0; i < json_array_size(problems) && !may; i++) {
+        may =
+            trp_text_contains(trp_json_member(json_array_get(problems, i), "message", NULL), name);
     }
-    return lacks;
+    return may;
 }
 
 static bool can_add(const TrpEditor *editor, const Edited *edited) {
     const TrpElement *root = trp_document_root(edited->document);
-    bool can = !trp_element_get(root, "was") && !lacks_class(editor->catalog.problems) &&
-               !trp_class_find(editor->catalog.registry, trp_element_get(root, "name")) &&
+    const char *name = trp_element_get(root, "name");
+    bool can = name && !trp_element_get(root, "was") &&
+               !may_await(editor->catalog.problems, name) &&
+               !trp_class_find(editor->catalog.registry, name) &&
                !trp_project_class_in(editor->catalog.registry, edited->file->path);
     TRP_EACH_ITEM (file, editor->files) {
-        can = can && !(*file)->is_left_out && !lacks_class((*file)->problems);
+        can = can && !(*file)->is_left_out && !may_await((*file)->problems, name);
     }
     return can;
 }

@@ -161,6 +161,17 @@ TEST(the_usual_edits_and_their_undoing_bake_nothing_whole) {
     desk_close(&desk);
 }
 
+TEST(a_new_prefab_reaches_the_objects_that_lacked_it) {
+    Desk desk;
+    open_yard(&desk);
+    assert_non_null(
+        strstr(at(&desk, ask(&desk, "project.problems", ""), "problems"), "no class 'Dragon'"));
+    ask(&desk, "file.create", "'kind':'prefab','name':'Dragon'");
+    assert_string_equal(at(&desk, ask(&desk, "object.details", MAIN "'address':'odd'"), "class"),
+                        "Dragon");
+    desk_close(&desk);
+}
+
 TEST(a_prefab_is_made_and_given_members_without_a_whole_bake) {
     Desk desk;
     desk_open(
@@ -436,6 +447,7 @@ int main(void) {
         cmocka_unit_test(a_cancelled_drag_leaves_no_step),
         cmocka_unit_test(the_usual_edits_and_their_undoing_bake_nothing_whole),
         cmocka_unit_test(a_prefab_is_made_and_given_members_without_a_whole_bake),
+        cmocka_unit_test(a_new_prefab_reaches_the_objects_that_lacked_it),
         cmocka_unit_test(an_object_can_go_and_come_back_any_number_of_times),
         cmocka_unit_test(local_edits_leave_what_a_whole_bake_gives),
     };

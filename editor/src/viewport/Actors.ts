@@ -67,7 +67,9 @@ export class Actors extends Map<Address, Actor> {
     const [before, now] = [this.selection, new Set(addresses)];
     this.selection = now;
     const toggled = [...before, ...now].filter((it) => before.has(it) !== now.has(it));
-    return this.inherit(toggled.flatMap((address) => this.get(address) ?? []));
+    const reached = this.withAllBelow(toggled.flatMap((address) => this.get(address) ?? []));
+    for (const actor of reached) this.inheritSelection(actor);
+    return reached;
   }
 
   /** Those of the actors that lie below none of the others. */
@@ -90,17 +92,29 @@ export class Actors extends Map<Address, Actor> {
     if (siblings?.delete(actor) && !siblings.size) this.children.delete(actor.parent);
   }
 
+  /** Each comes after its parent. */
+  private withAllBelow(actors: Actor[]) {
+    const reached = this.topmost(actors);
+    for (const actor of reached)
+      for (const child of this.children.get(actor.address) ?? []) reached.push(child);
+    return reached;
+  }
+
+  private inheritSelection(actor: Actor) {
+    actor.isSelected =
+      this.selection.has(actor.address) || (this.parentOf(actor)?.isSelected ?? false);
+  }
+
   /** Gives the actors and all that is below them. */
   private inherit(actors: Actor[]) {
-    const reached = this.topmost(actors);
+    const reached = this.withAllBelow(actors);
     for (const actor of reached) {
       const parent = this.parentOf(actor);
       actor.world.copy(toMatrix(actor.local));
       if (parent) actor.world.premultiply(parent.world);
       actor.active = actor.enabled && (parent?.active ?? true);
-      actor.isSelected = this.selection.has(actor.address) || (parent?.isSelected ?? false);
+      this.inheritSelection(actor);
       actor.layering = layeringOf(actor.look, parent?.layering ?? NO_LAYERING);
-      for (const child of this.children.get(actor.address) ?? []) reached.push(child);
     }
     return reached;
   }
