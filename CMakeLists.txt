@@ -46,6 +46,7 @@ endif()
 
 add_subdirectory(src/abilities)
 add_subdirectory(src/net)
+add_subdirectory(src/enet)
 if(TROUPE_THREADS)
   add_subdirectory(src/threads)
 endif()

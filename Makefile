@@ -45,6 +45,8 @@ test-ports:
 	@JOBS=$(JOBS) scripts/test-ports "$(BUILD)/ports" $(PORTS)
 
 bench:
+	@test -d bench/colyseus/node_modules/@colyseus || npm --prefix bench/colyseus ci --ignore-scripts || \
+	  echo "The net rows will have no peer: it needs npm."
 	$(call build,bench,-DTROUPE_BENCH=ON -DTROUPE_BENCH_ROWS="$(ROWS)" -DTROUPE_BENCH_ROUNDS=$(ROUNDS),run_bench)
 
 FUZZ_OPTIONS = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTROUPE_TESTS=ON -DTROUPE_FUZZ=ON \

@@ -16,3 +16,12 @@ endif()
 
 find_package(EnTT 3.16 CONFIG QUIET)
 set(peer_entt EnTT::EnTT)
+
+# `make bench` fetches this one with npm, where there is npm.
+set(colyseus ${CMAKE_CURRENT_LIST_DIR}/colyseus)
+find_program(TROUPE_NODE NAMES node nodejs)
+set(peer_colyseus bench_colyseus)
+if(TROUPE_NODE AND EXISTS ${colyseus}/node_modules/@colyseus/schema)
+  add_library(bench_colyseus INTERFACE)
+  target_compile_definitions(bench_colyseus INTERFACE NODE_PATH="${TROUPE_NODE}" COLYSEUS_FOLDER="${colyseus}")
+endif()

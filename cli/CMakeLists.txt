@@ -13,7 +13,8 @@ troupe_settings(troupe_tool)
 troupe_give_headers(troupe_tool)
 target_include_directories(troupe_tool PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(troupe_tool PRIVATE
-  MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}" $<$<BOOL:${UNIX}>:_XOPEN_SOURCE=700>)
+  MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}" $<$<BOOL:${UNIX}>:_XOPEN_SOURCE=700>
+  $<$<TARGET_EXISTS:troupe_enet>:WITH_ENET>)
 target_link_libraries(troupe_tool PRIVATE ${libraries} PkgConfig::libuv)
 
 # Modules may call any part of the library, whether or not the tool does.

@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,6 +118,22 @@ static bool read_number(Tool *tool, Option option, const char *text) {
                          text);
 }
 
+static bool read_chance(Tool *tool, Option option, const char *text) {
+    char *end;
+    float chance = tool->chances[option] = strtof(text, &end);
+    return (!*end && chance >= 0 && chance <= 1) ||
+           tool_bad_call(tool, "%s takes a number from 0 to 1, not '%s'", forms[option].name, text);
+}
+
+/* Whether the next word is the option's value. One that may be left out must not take the PATH. */
+static bool has_value_next(const Tool *tool, const OptionForm *form, char **rest, size_t count) {
+    bool is_word = count && strncmp(rest[0], "--", 2) != 0;
+    return is_word &&
+           (*form->value != '[' || tool->operand_count || strchr(rest[0], ':') ||
+            (count > 1 && rest[1][0] != '-') ||
+            (isdigit((unsigned char)*rest[0]) && !rest[0][strspn(rest[0], "0123456789.")]));
+}
+
 /* Reads `--name`, `--name=value` or `--name value`, and leaves `*at` on the last word used. */
 static bool read_option(Tool *tool, char **words, size_t count, size_t *at) {
     char *word = words[*at], *value = strchr(word, '=');
@@ -132,17 +149,21 @@ static bool read_option(Tool *tool, char **words, size_t count, size_t *at) {
         tool->options[option] = "";
         return !value || tool_bad_call(tool, "%s takes no value", word);
     }
-    if (!value && *at + 1 < count && strncmp(words[*at + 1], "--", 2) != 0) {
+    if (!value && has_value_next(tool, form, words + *at + 1, count - *at - 1)) {
         value = words[++*at];
     }
-    if (!value || !*value) {
+    if (value ? !*value : *form->value != '[') {
         return tool_bad_call(tool, "%s needs a value: %s %s", word, word, form->value);
     }
     if (tool->options[option]) {
         return tool_bad_call(tool, "%s is given twice", word);
     }
-    tool->options[option] = value;
-    return strcmp(form->value, "N") != 0 || read_number(tool, option, value);
+    const char *text = tool->options[option] = value ? value : "";
+    if (strcmp(form->value, "P") == 0) {
+        return read_chance(tool, option, text);
+    }
+    bool is_number = strcmp(form->value, "N") == 0 || strcmp(form->value, "MS") == 0;
+    return !is_number || read_number(tool, option, text);
 }
 
 static bool check_complete(Tool *tool) {

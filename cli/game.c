@@ -3,11 +3,16 @@
 #include <stdio.h>
 #include <troupe/abilities.h>
 #include <troupe/import_tiled.h>
+#include <troupe/net.h>
 #include <troupe/save.h>
 
 bool path_is_project(const Tool *tool, const char *path) {
     return trp_path_kind(path, &tool->files) == TRP_PATH_FOLDER ||
            strcmp(trp_path_name(path), "troupe.xml") == 0;
+}
+
+bool offer_modules(TrpRegistry *registry) {
+    return trp_offer_abilities(registry) && trp_offer_net(registry);
 }
 
 bool game_start(Game *game) {
@@ -16,7 +21,7 @@ bool game_start(Game *game) {
     game->registry = game->only_imports ? trp_import_project_registry(game->receiver)
                                         : trp_registry_create(&options);
     return game->registry && trp_register_built_ins(game->registry) &&
-           trp_offer_abilities(game->registry);
+           offer_modules(game->registry);
 }
 
 bool game_register(Game *game, const char *module) {
@@ -46,18 +51,27 @@ bool game_open(Game *game, const char *path) {
            trp_project_open(game->registry, path, &game->tool->files.loader);
 }
 
-static void print_line(void *user, const char *line) {
-    const Tool *tool = user;
+static void print_after(const Tool *tool, const char *start, const char *line) {
     if (!tool->hides_prints) {
-        fprintf(tool->options[OPTION_JSON] ? stderr : stdout, "%s\n", line);
+        fprintf(tool->options[OPTION_JSON] ? stderr : stdout, "%s%s\n", start, line);
     }
 }
 
-static TrpWorldOptions world_options(const Game *game) {
-    return (TrpWorldOptions){.print = print_line, .user = game->tool};
+static void print_line(void *tool, const char *line) {
+    print_after(tool, "", line);
 }
 
-static bool create_world(Game *game) {
+static void print_servers_line(void *tool, const char *line) {
+    print_after(tool, "server: ", line);
+}
+
+static TrpWorldOptions world_options(const Game *game) {
+    bool is_server = game->tool->options[OPTION_CLIENT] && !game->server;
+    return (TrpWorldOptions){.print = is_server ? print_servers_line : print_line,
+                             .user = game->tool};
+}
+
+bool game_create_world(Game *game) {
     TrpWorldOptions options = world_options(game);
     return (game->world = trp_world_create(game->registry, &options)) != NULL;
 }
@@ -68,7 +82,7 @@ static bool load_save(Game *game, const char *path) {
 }
 
 static bool load_scene(Game *game, const char *path) {
-    return create_world(game) && trp_scene_load(game->world, path);
+    return game_create_world(game) && trp_scene_load(game->world, path);
 }
 
 static bool load_start(Game *game, const char *path) {
@@ -83,7 +97,7 @@ static bool load_start(Game *game, const char *path) {
 
 static bool load_pack(Game *game, const char *path) {
     const char *start = trp_start_scene(game->registry);
-    return start ? create_world(game) && trp_scene_open(game->world, start)
+    return start ? game_create_world(game) && trp_scene_open(game->world, start)
                  : tool_error(game->tool, TRP_NO_SCENE, path,
                               "the pack has no start scene; write <project start=\"main.scene\"/> "
                               "in troupe.xml and pack it again, or name the game's pack as --base");
@@ -95,7 +109,7 @@ static bool load_prefab(Game *game, const char *path) {
         return tool_error(game->tool, TRP_UNKNOWN_CLASS, path,
                           "the project has no prefab from this file, so it cannot be played");
     }
-    if (!create_world(game) || !trp_scene_create(game->world, "")) {
+    if (!game_create_world(game) || !trp_scene_create(game->world, "")) {
         return false;
     }
     TrpActor *stand = NULL;
@@ -172,6 +186,7 @@ void game_play(Game *game, uint64_t frames) {
 
 void game_close(Game *game) {
     trp_world_destroy(game->world);
+    trp_world_destroy(game->server);
     trp_registry_destroy(game->only_imports ? NULL : game->registry);
     trp_import_project_destroy(game->receiver);
     native_unload(game->native);

@@ -19,8 +19,12 @@ typedef struct Game {
     TrpWorld *world;
     TrpObjectRef prefab; /* the root of a prefab that is played by itself */
     TrpActorRef stand;   /* what that prefab is attached to, if it is a component */
+    TrpWorld *server;    /* of `world`, if that is its client over a simulated link */
+    bool has_joined;
 } Game;
 
+/* Lets a project turn on any of Troupe's optional modules. */
+bool offer_modules(TrpRegistry *registry);
 /* Makes a registry with the built-in classes alone. */
 bool game_start(Game *game);
 /* Registers the classes of --module or else of that module, which may be "". */
@@ -31,6 +35,8 @@ bool game_prepare(Game *game, const char *path);
 bool game_open_packs(Game *game, const char *last);
 /* Declares all that `path` needs: its project's classes, or its pack's. */
 bool game_open(Game *game, const char *path);
+/* An empty one, after game_open. */
+bool game_create_world(Game *game);
 /* Opens the project, and starts a world with the scene, the prefab, the save or the folder's start
  * scene. */
 bool game_load(Game *game, const char *path);

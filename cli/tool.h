@@ -16,11 +16,17 @@
     X(import) X(reimport) X(rename) X(fmt) X(merge) X(show) X(new) X(edit) X(pack) X(convert)
 
 /* The constant, the long and short spellings, the name of its value, and its help. A value named
- * N is a whole number. */
+ * N or MS is a whole number, and one named P is a chance. One in brackets may be left out. */
 #define OPTIONS(X) \
     X(OPTION_FRAMES, "--frames", NULL, "N", "Play N frames, as fast as possible") \
     X(OPTION_SAVE, "--save", NULL, "FILE", "Write a save game at the end") \
     X(OPTION_WATCH, "--watch", NULL, NULL, "Reload files and the module as they change") \
+    X(OPTION_HOST, "--host", NULL, "[ADDRESS]", "Be a server, at 127.0.0.1:7777 or that address") \
+    X(OPTION_JOIN, "--join", NULL, "[ADDRESS]", "Be a client of that server") \
+    X(OPTION_CLIENT, "--client", NULL, NULL, "Print a client's world, over a simulated link") \
+    X(OPTION_LOSS, "--loss", NULL, "P", "The chance that the link loses a packet, such as 0.2") \
+    X(OPTION_LATENCY, "--latency", NULL, "MS", "The link's delay each way, in milliseconds") \
+    X(OPTION_SEED, "--seed", NULL, "N", "Decides which packets are lost") \
     X(OPTION_EXTENDS, "--extends", NULL, "X", "Only what extends or implements X") \
     X(OPTION_JSON, "--json", NULL, NULL, "Print JSON") \
     X(OPTION_OUTPUT, "--output", "-o", "OUT", "The file to write") \
@@ -63,6 +69,7 @@ struct Tool {
     size_t operand_count;
     const char *options[OPTION_COUNT]; /* NULL unless given; "" for one without a value */
     uint64_t numbers[OPTION_COUNT];
+    float chances[OPTION_COUNT];
 
     TrpFileOptions files;      /* its log prints diagnostics, and sets the status */
     TrpSeverity worst_allowed; /* anything graver fails the call */

@@ -1,4 +1,5 @@
 /* troupe dump: the object tree as text or JSON. */
+#include "network.h"
 #include "output.h"
 #include "values.h"
 
@@ -188,11 +189,26 @@ static void add_systems(Values *values, bool json) {
     trp_buffer_append_text(output, json && !is_first ? "}" : "");
 }
 
+static bool check_options(Tool *tool) {
+    const char *const *given = tool->options;
+    return given[OPTION_CLIENT] ||
+           !(given[OPTION_LOSS] || given[OPTION_LATENCY] || given[OPTION_SEED]) ||
+           tool_bad_call(tool, "--loss, --latency and --seed are for the link of --client");
+}
+
+static bool play(Game *game) {
+    uint64_t frames = game->tool->numbers[OPTION_FRAMES];
+    if (game->tool->options[OPTION_CLIENT]) {
+        return network_play_with_client(game, frames);
+    }
+    game_play(game, frames);
+    return true;
+}
+
 static void dump(Tool *tool) {
     bool json = tool->options[OPTION_JSON];
     Game game = {.tool = tool};
-    if (game_load(&game, tool->operands[0])) {
-        game_play(&game, tool->numbers[OPTION_FRAMES]);
+    if (check_options(tool) && game_load(&game, tool->operands[0]) && play(&game)) {
         Values values = {.game = &game};
         trp_buffer_append_text(&values.output, json ? "{\"objects\": [" : "");
         add_objects(&values, json);
@@ -207,11 +223,13 @@ static void dump(Tool *tool) {
 const Command dump_command = {
     .name = "dump",
     .operands = "PATH",
-    .options =
-        TAKES(OPTION_FRAMES) | TAKES(OPTION_JSON) | TAKES(OPTION_BASE) | TAKES(OPTION_MODULE),
+    .options = TAKES(OPTION_FRAMES) | TAKES(OPTION_JSON) | TAKES(OPTION_BASE) |
+               TAKES(OPTION_MODULE) | TAKES(OPTION_CLIENT) | TAKES(OPTION_LOSS) |
+               TAKES(OPTION_LATENCY) | TAKES(OPTION_SEED),
     .summary = "Print the object tree, as loaded or after some frames",
     .details =
         "PATH is a .scene, a .prefab, or a .pack or a project's folder for its start scene.\n"
         "The text leaves out a transform, tags and `enabled` that are as usual. The JSON holds\n"
-        "every property, and what graphs print then goes to standard error.",
+        "every property, and what graphs print then goes to standard error.\n"
+        "With --client the frames start once a client has joined, and its world is printed.",
     .run = dump};

@@ -1,10 +1,9 @@
 /* troupe edit: serves the editor until it is interrupted. */
+#include "game.h"
 #include "loop.h"
-#include "native.h"
 #include "platform.h"
 
 #include <stdio.h>
-#include <troupe/abilities.h>
 #include <troupe/editor.h>
 #include <troupe/project.h>
 #include <uv.h>
@@ -115,7 +114,7 @@ static void run(Tool *tool) {
         serving.editor = trp_editor_start(&(TrpEditorOptions){
             .path = path,
             .port = (uint16_t)tool->numbers[OPTION_PORT],
-            .offer_modules = trp_offer_abilities,
+            .offer_modules = offer_modules,
             .register_classes = native ? native_module(native)->register_classes : NULL,
             .while_held = goes_on,
             .user = &serving,

@@ -1,8 +1,7 @@
 /* troupe rename: gives a class, a type or a member another name, in every file. */
-#include "native.h"
+#include "game.h"
 
 #include <stdio.h>
-#include <troupe/abilities.h>
 #include <troupe/editor.h>
 #include <troupe/project.h>
 
@@ -14,7 +13,7 @@ static void run(Tool *tool) {
     const char *module = native_choose(tool, trp_buffer_text(&project.module));
     if (found && (!*module || (native = native_load(tool, module)) != NULL)) {
         TrpEditorOptions options = {.path = tool->operands[0],
-                                    .offer_modules = trp_offer_abilities,
+                                    .offer_modules = offer_modules,
                                     .register_classes =
                                         native ? native_module(native)->register_classes : NULL,
                                     .log = tool->files.log};

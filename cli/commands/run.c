@@ -1,5 +1,6 @@
 /* troupe run: plays without a window. */
 #include "loop.h"
+#include "network.h"
 #include "platform.h"
 #include "watch.h"
 
@@ -20,6 +21,7 @@ typedef struct Player {
     uv_timer_t timer;
     uv_signal_t interrupt, terminate;
     uint64_t next_frame_at, frames_left;
+    bool goes_on;
 } Player;
 
 static void play_due_frames(uv_timer_t *timer) {
@@ -31,10 +33,13 @@ static void play_due_frames(uv_timer_t *timer) {
         due = due < MOST_FRAMES_BEHIND ? due : MOST_FRAMES_BEHIND;
         due = due < player->frames_left ? due : player->frames_left;
         player->frames_left -= due;
-        game_play(player->game, due);
+        for (; due && player->goes_on; due--) {
+            game_play(player->game, 1);
+            player->goes_on = network_goes_on(player->game);
+        }
     }
     fflush(stderr);
-    if (fflush(stdout) != 0 || ferror(stdout) || !player->frames_left) {
+    if (fflush(stdout) != 0 || ferror(stdout) || !player->frames_left || !player->goes_on) {
         uv_stop(timer->loop);
     }
     /* Never 0, which would keep the loop from hearing a signal. */
@@ -56,6 +61,7 @@ static int stop_on(uv_loop_t *loop, uv_signal_t *handle, int number) {
 static int play_in_real_time(Game *game) {
     const Tool *tool = game->tool;
     Player player = {.game = game,
+                     .goes_on = true,
                      .next_frame_at = uv_hrtime(),
                      .frames_left =
                          tool->options[OPTION_FRAMES] ? tool->numbers[OPTION_FRAMES] : UINT64_MAX};
@@ -79,9 +85,13 @@ static int play_in_real_time(Game *game) {
     return result;
 }
 
+static bool has_network(const Tool *tool) {
+    return tool->options[OPTION_HOST] || tool->options[OPTION_JOIN];
+}
+
 static void play(Game *game) {
     Tool *tool = game->tool;
-    if (tool->options[OPTION_FRAMES] && !tool->options[OPTION_WATCH]) {
+    if (tool->options[OPTION_FRAMES] && !tool->options[OPTION_WATCH] && !has_network(tool)) {
         game_play(game, tool->numbers[OPTION_FRAMES]);
         return;
     }
@@ -92,13 +102,28 @@ static void play(Game *game) {
     }
 }
 
+static bool check_options(Tool *tool) {
+    const char *const *given = tool->options;
+    if (given[OPTION_WATCH] && (path_is_pack(tool->operands[0]) || given[OPTION_BASE])) {
+        return tool_bad_call(tool, "--watch follows a project's files, so it takes no pack");
+    }
+    if (given[OPTION_WATCH] && has_network(tool)) {
+        return tool_bad_call(
+            tool,
+            "--watch would change only one side of a session; use the editor's Play with clients");
+    }
+    return !given[OPTION_HOST] || !given[OPTION_JOIN] ||
+           tool_bad_call(tool, "give either --host or --join");
+}
+
 static void run(Tool *tool) {
     Game game = {.tool = tool};
-    if (tool->options[OPTION_WATCH] &&
-        (path_is_pack(tool->operands[0]) || tool->options[OPTION_BASE])) {
-        (void)tool_bad_call(tool, "--watch follows a project's files, so it takes no pack");
-    } else if (game_load(&game, tool->operands[0])) {
+    bool (*start)(Game *, const char *) = tool->options[OPTION_HOST]   ? network_host
+                                          : tool->options[OPTION_JOIN] ? network_join
+                                                                       : game_load;
+    if (check_options(tool) && start(&game, tool->operands[0])) {
         play(&game);
+        network_check_joined(&game);
         trp_report_stalls(game.world);
         if (tool->options[OPTION_SAVE]) {
             trp_world_save(game.world, tool->options[OPTION_SAVE]);
@@ -111,10 +136,12 @@ const Command run_command = {
     .name = "run",
     .operands = "PATH",
     .options = TAKES(OPTION_FRAMES) | TAKES(OPTION_SAVE) | TAKES(OPTION_WATCH) |
-               TAKES(OPTION_BASE) | TAKES(OPTION_MODULE),
+               TAKES(OPTION_HOST) | TAKES(OPTION_JOIN) | TAKES(OPTION_BASE) | TAKES(OPTION_MODULE),
     .summary = "Play a scene, a prefab or a save",
     .details =
         "PATH is a .scene, a .prefab, a .save, or a .pack or a project's folder for its start\n"
-        "scene. A frame is 1/60 of a second. Without --frames, or with --watch, it plays in\n"
-        "real time. At the end it warns of each feature whose init states have stalled.",
+        "scene. A frame is 1/60 of a second. Without --frames, or with --watch, --host or\n"
+        "--join, it plays in real time. At the end it warns of each feature whose init states\n"
+        "have stalled. An ADDRESS is HOST, PORT or HOST:PORT. Only this machine can join, unless\n"
+        "--host has an address such as 0.0.0.0. Nothing is encrypted.",
     .run = run};

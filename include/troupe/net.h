@@ -83,7 +83,7 @@ typedef struct TrpHostOptions {
     /* What a player gets on joining. If null: the class of the world's first PlayerController. */
     TrpPlayerControllerClass controller_class;
     /* Spawned for a player who still has no pawn when `player_joined` has run. It starts where the
-     * first player's pawn is. */
+     * first player's pawn is. If null: that pawn's class, if it is replicated. */
     TrpPawnClass pawn_class;
     /* Nobody plays at the server, so those who join first take the level's own controllers. */
     bool is_dedicated;

@@ -44,13 +44,27 @@ static TrpPlayerController *find_free_controller(const TrpHost *host) {
     return controller;
 }
 
+/* On a dedicated server the first player may leave, and take the level's own pawn along. */
+static void note_first_player(TrpHost *host) {
+    const TrpPlayerController *controller = trp_player_controller(host->net.world, 0);
+    const TrpPawn *pawn = trp_pawn_of(controller);
+    if (controller) {
+        host->first_player.controller = trp_class_of(TrpPlayerController, controller);
+    }
+    if (pawn) {
+        TrpPawnClass cls = trp_class_of(TrpPawn, pawn);
+        host->first_player.pawn.cls = trp_class_is_replicated(cls.cls) ? cls.cls : NULL;
+        host->first_player.place = trp_world_position(pawn);
+    }
+}
+
 static void give_pawn(const TrpHost *host, TrpPlayerController *controller) {
-    TrpWorld *world = host->net.world;
-    const TrpPawn *first = trp_player_pawn(world, 0);
-    if (controller && host->options.pawn_class.cls && !trp_pawn_of(controller)) {
+    TrpPawnClass cls =
+        host->options.pawn_class.cls ? host->options.pawn_class : host->first_player.pawn;
+    if (controller && cls.cls && !trp_pawn_of(controller)) {
         trp_possess(controller,
-                    trp_spawn_with(world, host->options.pawn_class, NULL,
-                                   TRP_VALUE("position", TrpVec3, trp_world_position(first))));
+                    trp_spawn_with(host->net.world, cls, NULL,
+                                   TRP_VALUE("position", TrpVec3, host->first_player.place)));
     }
 }
 
@@ -60,7 +74,8 @@ static void give_controller(TrpHost *host, TrpPlayer *player) {
     TrpPlayerController *controller =
         host->options.is_dedicated ? find_free_controller(host) : NULL;
     TrpPlayerControllerClass cls = host->options.controller_class;
-    cls = cls.cls ? cls : trp_class_of(TrpPlayerController, trp_player_controller(world, 0));
+    note_first_player(host);
+    cls = cls.cls ? cls : host->first_player.controller;
     cls = cls.cls ? cls : trp_class(TrpPlayerController, world);
     controller = controller ? controller : trp_spawn_deferred(world, cls, NULL);
     player->controller = trp_ref(TrpPlayerController, controller);

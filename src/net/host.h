@@ -101,6 +101,11 @@ typedef struct TrpRanked {
 typedef struct TrpHost {
     TrpNet net;
     TrpHostOptions options;
+    struct {
+        TrpPlayerControllerClass controller;
+        TrpPawnClass pawn;
+        TrpVec3 place;
+    } first_player; /* as it was last seen, which others start from */
     TRP_ARRAY(TrpPlayer *) players;
     TRP_ARRAY(TrpPlayer *) joined; /* those of them that are being sent to */
     uint32_t last_number;

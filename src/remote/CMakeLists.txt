@@ -16,7 +16,7 @@ target_compile_definitions(troupe_remote PRIVATE $<$<BOOL:${UNIX}>:_XOPEN_SOURCE
   $<$<BOOL:${APPLE}>:_DARWIN_C_SOURCE>)
 target_link_libraries(troupe_remote
   PUBLIC troupe_document
-  PRIVATE troupe_import PkgConfig::jansson PkgConfig::libuv ${CIVETWEB_LIBRARY})
+  PRIVATE troupe_import troupe_net PkgConfig::jansson PkgConfig::libuv ${CIVETWEB_LIBRARY})
 
 include(${PROJECT_SOURCE_DIR}/cmake/editor.cmake)
 troupe_embed_editor(troupe_remote)

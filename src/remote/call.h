@@ -108,6 +108,8 @@
     X(play, stop, NULL) \
     X(play, get, NULL) \
     X(play, step, NULL) \
+    X(play, link, NULL) \
+    X(play, show, NULL) \
     X(play, systems, NULL) \
     X(play, states, NULL)
 

@@ -55,11 +55,11 @@ json_t *trp_play_state(TrpEditor *editor) {
     TrpWorld *world = play->session.world;
     json_t *breakpoint = play->held ? breakpoint_json(editor) : json_null();
     const char *state = !world ? "stopped" : play->is_paused ? "paused" : "playing";
-    return json_pack("{ss so sI sf so sO?}", "state", state, "file",
+    return json_pack("{ss so sI sf so sO? so}", "state", state, "file",
                      trp_json_text(play->session.file ? play->session.file->path : NULL), "frame",
                      (json_int_t)(world ? trp_world_frame(world) : 0), "time",
                      world ? trp_world_time(world) : 0.0, "breakpoint", breakpoint, "obstacle",
-                     play->reload.obstacle);
+                     play->reload.obstacle, "worlds", trp_play_network_json(editor));
 }
 
 static void report(TrpEditor *editor) {
@@ -75,15 +75,22 @@ static void report(TrpEditor *editor) {
 }
 
 /* A world that was stopped at a breakpoint must still finish its frame, but nobody hears it. */
-static void print_line(void *user, const char *line) {
-    const TrpPlay *play = user;
+void trp_play_print(const TrpPlay *play, const char *speaker, const char *line) {
     if (play->ended.world) {
         return;
     }
     if (json_array_size(play->output) == MOST_LINES) {
         json_array_remove(play->output, 0);
     }
-    json_array_append_new(play->output, trp_json_text(line));
+    json_t *text = trp_json_text(line);
+    json_array_append_new(play->output,
+                          speaker ? json_sprintf("%s: %s", speaker, json_string_value(text))
+                                  : json_incref(text));
+    json_decref(text);
+}
+
+static void print_line(void *play, const char *line) {
+    trp_play_print(play, NULL, line);
 }
 
 json_t *trp_features_json(const TrpEditor *editor, const TrpActor *actor, bool *is_stalled) {
@@ -108,6 +115,14 @@ json_t *trp_features_json(const TrpEditor *editor, const TrpActor *actor, bool *
 
 /* ---- Breakpoints ---- */
 
+/* Gives each of the session's worlds that debugger. */
+static void debug(const TrpSession *session, const TrpGraphDebugger *debugger) {
+    trp_graph_debug(session->world, debugger);
+    for (uint32_t i = 0; session->network && i < session->network->count; i++) {
+        trp_graph_debug(session->network->seats[i].world, debugger);
+    }
+}
+
 /* The game is inside its tick, so requests are answered from here until one lets it go on. */
 static void hold(TrpEditor *editor, const TrpGraphStep *step) {
     TrpPlay *play = editor->play;
@@ -123,7 +138,7 @@ static void hold(TrpEditor *editor, const TrpGraphStep *step) {
         if (play->held && editor->options.while_held &&
             !editor->options.while_held(editor->options.user)) {
             trp_play_run(editor, false, 0);
-            trp_graph_debug(play->session.world, NULL);
+            debug(&play->session, NULL);
         }
     }
 }
@@ -133,16 +148,25 @@ static bool is_at_breakpoint(TrpEditor *editor, const TrpGraphStep *step) {
     if (!condition || !*condition) {
         return condition != NULL;
     }
-    TrpStage stage = stage_of(editor, editor->play->session.world);
+    TrpStage stage = stage_of(editor, trp_world(step->object));
     return trp_condition_holds(&stage, condition, step, &editor->play->fault);
 }
 
-/* A graph that a request set off cannot be held: the page waits for that request's answer. */
+/* A graph that a request set off cannot be held: the page waits for that request's answer. A
+ * breakpoint in a world that is not shown turns the page to that one. */
 static void on_step(void *user, const TrpGraphStep *step) {
     TrpEditor *editor = user;
+    const TrpPlay *play = editor->play;
+    TrpWorld *world = trp_world(step->object);
+    bool is_shown = !play->session.network || world == play->session.world;
     bool holds = !step->exit && !editor->sink &&
-                 (editor->play->stops_at_next_node || is_at_breakpoint(editor, step));
-    trp_trace_step(editor, step);
+                 ((is_shown && play->stops_at_next_node) || is_at_breakpoint(editor, step));
+    if (holds && !is_shown) {
+        trp_play_network_show(editor, world);
+    }
+    if (holds || is_shown) {
+        trp_trace_step(editor, step);
+    }
     if (holds) {
         hold(editor, step);
     }
@@ -166,7 +190,8 @@ bool trp_play_create(TrpEditor *editor) {
 }
 
 static void end_session(TrpSession *session) {
-    trp_world_destroy(session->world);
+    trp_world_destroy(session->network ? NULL : session->world);
+    trp_play_network_free(session->network);
     trp_baked_release(session->scene);
     trp_registry_destroy(session->registry);
     *session = (TrpSession){0};
@@ -189,7 +214,7 @@ void trp_play_stop(TrpEditor *editor) {
     trp_trace_settle(editor);
     trp_play_run(editor, false, 0);
     if (play->session.registry) {
-        trp_graph_debug(play->session.world, NULL);
+        debug(&play->session, NULL);
         trp_live_edits_clear(editor);
         trp_play_reload_free(editor);
         play->inputs.count = 0;
@@ -251,13 +276,21 @@ static bool prepare(TrpEditor *editor, TrpEditorFile *file, TrpSession *session)
                    : trp_refuse(editor, TRP_BAD_CALL, "only a scene or a prefab can be played"));
 }
 
-bool trp_play_start(TrpEditor *editor, TrpEditorFile *file) {
+static TrpWorld *create_worlds(TrpEditor *editor, TrpSession *session, TrpNetworkWish wish) {
+    if (!wish.clients) {
+        return trp_world_create(session->registry,
+                                &(TrpWorldOptions){.print = print_line, .user = editor->play});
+    }
+    session->network = trp_play_network_create(editor, session->registry, wish);
+    return session->network ? session->network->seats[0].world : NULL;
+}
+
+bool trp_play_start(TrpEditor *editor, TrpEditorFile *file, TrpNetworkWish wish) {
     TrpPlay *play = editor->play;
     TrpSession session = {.file = file, .is_due = true};
     play->log.is_preparing = true;
     if (trp_play_check_whole_project(editor) && prepare(editor, file, &session)) {
-        session.world = trp_world_create(session.registry,
-                                         &(TrpWorldOptions){.print = print_line, .user = play});
+        session.world = create_worlds(editor, &session, wish);
     }
     play->log.is_preparing = false;
     if (!session.world) {
@@ -275,7 +308,7 @@ bool trp_play_start(TrpEditor *editor, TrpEditorFile *file) {
 
 /* A component is played on an actor of its own. */
 static void load(TrpSession session) {
-    TrpWorld *world = session.world;
+    TrpWorld *world = session.network ? session.network->seats[0].world : session.world;
     TrpObject *root = (TrpObject *)(session.scene ? trp_scene_instantiate(world, session.scene)
                                                   : trp_scene_create(world, ""));
     if (root && session.scene) {
@@ -285,6 +318,9 @@ static void load(TrpSession session) {
                                ? (TrpActor *)root
                                : trp_spawn(world, trp_class(TrpActor, world), NULL);
         trp_spawn_(world, session.prefab, parent, NULL, 0, false);
+    }
+    if (session.network) {
+        trp_play_network_connect(session.network);
     }
 }
 
@@ -314,18 +350,20 @@ static bool take_frame(TrpPlay *play, uint64_t now) {
 
 static void run_own_world(TrpEditor *editor, uint64_t now) {
     TrpPlay *play = editor->play;
-    TrpWorld *world = play->session.world;
+    const TrpRegistry *registry = play->session.registry;
     if (play->session.is_due) {
         play->session.is_due = false;
         load(play->session);
     }
     /* Slow frames are played one at a time, with the page's requests between them. */
-    for (bool has_time = true;
-         world == play->session.world && (has_time || play->frames_owed) && take_frame(play, now);
+    for (bool has_time = true; registry == play->session.registry &&
+                               (has_time || play->frames_owed) && take_frame(play, now);
          has_time = uv_hrtime() - now < FRAME_TIME) {
         trp_play_input_deliver(editor);
-        if (world == play->session.world) {
-            trp_world_tick(world, 1.0f / FRAMES_PER_SECOND);
+        if (registry == play->session.registry && play->session.network) {
+            trp_play_network_tick(editor, 1.0f / FRAMES_PER_SECOND);
+        } else if (registry == play->session.registry) {
+            trp_world_tick(play->session.world, 1.0f / FRAMES_PER_SECOND);
         }
     }
     end_session(&play->ended);
@@ -339,7 +377,7 @@ bool trp_play_advance(TrpEditor *editor) {
     bool is_watched = world && (play->session.registry || trp_editor_is_in_use(editor) ||
                                 play->trace.breakpoints.count);
     if (is_watched || (world && trp_graph_debugger(world) == &play->debugger)) {
-        trp_graph_debug(world, is_watched ? &play->debugger : NULL);
+        debug(&play->session, is_watched ? &play->debugger : NULL);
     }
     play->stops_at_next_node = false;
     trp_play_reload_if_due(editor, play->is_paused);

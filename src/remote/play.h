@@ -5,6 +5,7 @@
 #include "remote/live_edits.h"
 #include "remote/play_input.h"
 #include "remote/play_log.h"
+#include "remote/play_network.h"
 #include "remote/play_reload.h"
 #include "remote/trace.h"
 
@@ -12,6 +13,7 @@
 typedef struct TrpSession {
     TrpRegistry *registry;
     TrpWorld *world;
+    TrpPlayNetwork *network; /* owns that world, and others; NULL without clients */
     const TrpEditorFile *file;
     TrpBaked *scene;
     const TrpClass *prefab;
@@ -43,11 +45,13 @@ void trp_play_free(TrpEditor *editor);
 /* Each reports its own failure. */
 /* The editor goes on without a broken file, but the game would not. */
 bool trp_play_check_whole_project(TrpEditor *editor);
-bool trp_play_start(TrpEditor *editor, TrpEditorFile *file);
+bool trp_play_start(TrpEditor *editor, TrpEditorFile *file, TrpNetworkWish wish);
 bool trp_play_stage(TrpEditor *editor, TrpStage *stage);
 void trp_play_stop(TrpEditor *editor);
 /* Lets go of a breakpoint. If `pauses`, it runs only that many frames. */
 void trp_play_run(TrpEditor *editor, bool pauses, size_t frames);
+/* Adds a line to the output. `speaker` is NULL, or the name of its world. */
+void trp_play_print(const TrpPlay *play, const char *speaker, const char *line);
 /* The protocol's PlayState. */
 json_t *trp_play_state(TrpEditor *editor);
 

@@ -31,7 +31,7 @@ void trp_play_input_deliver(TrpEditor *editor) {
     while (count < play->inputs.count && !ends_frame(&play->inputs, count)) {
         count++;
     }
-    if (count && !trp_player_controller(world, 0)) {
+    if (count && trp_has_authority(world) && !trp_player_controller(world, 0)) {
         trp_warning(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                     "keys go to the first PlayerController, and this world has none");
     }

@@ -8,7 +8,7 @@ if(NOT UNIX)
 endif()
 troupe_test_folder(troupe_document PkgConfig::jansson)
 target_compile_definitions(cli_shared PUBLIC TOOL_PATH="$<TARGET_FILE:troupe_tool>"
-  BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+  BUILD_FOLDER="${PROJECT_BINARY_DIR}" $<$<TARGET_EXISTS:troupe_enet>:WITH_ENET>)
 add_dependencies(cli_shared troupe_tool cli_test_modules)
 
 # Two modules hold a second copy of the library on purpose: the refusal must be the tool's.

@@ -23,7 +23,11 @@ add_library(manual_settings INTERFACE)
 target_include_directories(manual_settings INTERFACE ${folder})
 target_compile_definitions(manual_settings INTERFACE SAMPLES_FOLDER="${folder}")
 target_compile_options(manual_settings INTERFACE -Wno-unused-parameter) # as hooks often leave them
-troupe_test_folder(manual_settings troupe_abilities troupe_import troupe_threads)
+troupe_test_folder(manual_settings troupe_abilities troupe_import troupe_net troupe_threads)
+if(TARGET troupe_enet)
+  target_link_libraries(manual_network_test PRIVATE troupe_enet)
+  target_compile_definitions(manual_network_test PRIVATE WITH_ENET)
+endif()
 
 find_package(OpenMP COMPONENTS C QUIET)
 if(OpenMP_C_FOUND AND NOT TROUPE_SANITIZE MATCHES thread) # which cannot see its locks

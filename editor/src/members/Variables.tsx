@@ -2,6 +2,7 @@
 import { useState } from 'react';
 import { draggable } from '../common/dragging';
 import { typeColor } from '../common/looks';
+import type { Field } from '../server/declared';
 import { edit } from '../server/queries';
 import type { File, Value, Variable } from '../server/types';
 import { Section } from '../ui/controls';
@@ -38,11 +39,19 @@ function VariableDialog(props: Holder & { existing?: Variable; onClose: () => vo
   const fields = useForms().var?.fields ?? [];
   const isLocal = graph !== undefined;
   const isNumber = /^(u?int\d*|float|double|attribute)$/.test(type);
+  const hasFloats =
+    !/^(u?int\d*|bool|string|tags?|scene|query|curve|(ref|class):.*)(\[\d*\])*$/.test(type);
+  const applies = ({ name: option }: Field) =>
+    option === 'replicated' ? !inStruct : option === 'precision' ? hasFloats : !BOUNDS.has(option);
   const setOption = (key: string, text: string) => setOptions({ ...options, [key]: text });
 
   async function submit() {
     const losesBounds = !isNumber && type !== existing?.type;
-    const wanted = { ...options, ...(losesBounds && { min: '', max: '' }) };
+    const wanted = {
+      ...options,
+      ...(losesBounds && { min: '', max: '' }),
+      ...(!hasFloats && { precision: '' }),
+    };
     const rest = {
       file,
       graph,
@@ -95,7 +104,7 @@ function VariableDialog(props: Holder & { existing?: Variable; onClose: () => vo
       {!isLocal && (
         <OptionFields
           file={file}
-          fields={fields.filter((field) => !BOUNDS.has(field.name))}
+          fields={fields.filter(applies)}
           options={options}
           onChange={setOption}
         />

@@ -6,13 +6,14 @@ import type { File } from '../server/types';
 import { findFile, useSession } from '../state/session';
 import { activeTab, openFile, useWorkspace } from '../state/workspace';
 import type { MenuItem } from '../ui/menu';
+import { networkSettings, useClientCount } from './Network';
 
 export async function play(file?: File) {
   useSession.setState({ output: [] });
   // If it is refused, the problems say why.
   useWorkspace.setState({ console: 'Problems' });
-  await call('play.start', { file });
-  useWorkspace.setState({ console: 'Output' });
+  const { worlds } = await call('play.start', { file, ...networkSettings() });
+  useWorkspace.setState({ console: worlds ? 'Network' : 'Output' });
   // Whoever has a graph in front of them wants to watch it run.
   if (file && activeTab()?.view !== 'graph') openFile(file, { view: 'viewport' });
 }
@@ -31,10 +32,12 @@ export function usePlayCommands(): MenuItem[] {
   const state = useSession((session) => session.play.state);
   const target = usePlayTarget();
   const inGame = useSession(({ project }) => project?.in_game);
+  const clients = useClientCount();
+  const company = clients ? ` with ${clients} ${clients > 1 ? 'clients' : 'client'}` : '';
   const disabled = state === 'stopped';
   const first = {
     stopped: {
-      label: target ? `Play ${baseName(target)}` : 'Play',
+      label: target ? `Play ${baseName(target)}${company}` : 'Play',
       icon: Play,
       run: () => play(target),
     },

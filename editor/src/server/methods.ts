@@ -167,7 +167,9 @@ interface Methods {
   'graph.copy': [T.InGraph & { ids: string[] }, { text: string }];
   'graph.paste': [T.InGraph & At & { text: string }, { ids: string[] }];
 
-  'play.start': [Partial<InFile>, T.PlayState];
+  'play.start': [Partial<InFile & T.LinkConditions & { clients: number }>, T.PlayState];
+  'play.link': [T.LinkConditions, None];
+  'play.show': [{ world: number }, T.PlayState];
   'play.pause': [None, T.PlayState];
   'play.resume': [None, T.PlayState];
   'play.step': [None, T.PlayState];

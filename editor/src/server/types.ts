@@ -309,4 +309,21 @@ export interface PlayState {
   breakpoint: (StackEntry & { stack: StackEntry[]; fault: string | null }) | null;
   /** What keeps the last edits from reaching the game. */
   obstacle: Problem | null;
+  /** The server's and then each client's, in Play with clients. */
+  worlds: PlayedWorld[] | null;
+}
+
+export interface PlayedWorld {
+  name: string;
+  shown: boolean;
+  objects: number;
+  /** In milliseconds. */
+  round_trip: number;
+  bytes_sent: number;
+  waits_for: string | null;
+}
+
+export interface LinkConditions {
+  loss: number;
+  latency: number;
 }

@@ -3,6 +3,7 @@ import { Eraser } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { SEVERITY_ICONS } from '../common/looks';
 import { InitStates } from '../play/InitStates';
+import { Network } from '../play/Network';
 import { Obstacle } from '../play/Obstacle';
 import { Systems } from '../play/Systems';
 import { edit, useQuery } from '../server/queries';
@@ -100,6 +101,7 @@ export function Console() {
             { id: 'Output', label: 'Output' },
             { id: 'Init states', label: 'Init states' },
             { id: 'Systems', label: 'Systems' },
+            { id: 'Network', label: 'Network' },
           ]}
           active={shown}
           onChange={(console) => useWorkspace.setState({ console })}
@@ -118,6 +120,7 @@ export function Console() {
       {shown === 'Output' && <Output />}
       {shown === 'Init states' && <InitStates />}
       {shown === 'Systems' && <Systems />}
+      {shown === 'Network' && <Network />}
     </section>
   );
 }

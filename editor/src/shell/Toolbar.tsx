@@ -3,6 +3,7 @@ import { Maximize2, Minimize2, Redo2, Save, Undo2 } from 'lucide-react';
 import { useEffect, type MouseEvent } from 'react';
 import { gridClassOf } from '../grid/tabs';
 import { usePlayCommands } from '../play/commands';
+import { WorldChoice } from '../play/Network';
 import { edit } from '../server/queries';
 import type { Project } from '../server/types';
 import { findFile, useSession } from '../state/session';
@@ -125,6 +126,7 @@ export function Toolbar({ project }: { project: Project }) {
         ))}
       </div>
       <div>
+        <WorldChoice />
         <PlayStatus />
         <a href="licenses.txt" target="_blank">
           Licences

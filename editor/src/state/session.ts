@@ -28,7 +28,15 @@ interface Session {
 export const useSession = create<Session>(() => ({
   connection: 'connecting',
   problems: [],
-  play: { state: 'stopped', file: null, frame: 0, time: 0, breakpoint: null, obstacle: null },
+  play: {
+    state: 'stopped',
+    file: null,
+    frame: 0,
+    time: 0,
+    breakpoint: null,
+    obstacle: null,
+    worlds: null,
+  },
   output: [],
   runs: new Map(),
 }));

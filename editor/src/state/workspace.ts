@@ -23,7 +23,7 @@ interface Workspace {
   lastScene: File | null;
   /** Whether the open file has the whole window. */
   maximised: boolean;
-  console: 'Problems' | 'Output' | 'Init states' | 'Systems';
+  console: 'Problems' | 'Output' | 'Init states' | 'Systems' | 'Network';
 }
 
 export const useWorkspace = create<Workspace>()(

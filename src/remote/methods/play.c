@@ -28,7 +28,10 @@ TRP_METHOD(play, start) {
         (void)trp_refuse(editor, TRP_NO_SCENE,
                          "the project has no start scene; open a scene or a prefab to play it");
     }
-    return file && trp_play_start(editor, file) ? trp_play_state(editor) : NULL;
+    TrpNetworkWish wish;
+    return file && trp_network_wish_read(call, &wish) && trp_play_start(editor, file, wish)
+               ? trp_play_state(editor)
+               : NULL;
 }
 
 TRP_METHOD(play, pause) {

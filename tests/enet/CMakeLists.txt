@@ -1,0 +1,3 @@
+if(TARGET troupe_enet AND UNIX)
+  troupe_test_folder(troupe_enet)
+endif()
