@@ -34,6 +34,7 @@ if(OpenMP_C_FOUND AND NOT TROUPE_SANITIZE MATCHES thread) # which cannot see its
   target_link_libraries(manual_threads_test PRIVATE OpenMP::OpenMP_C)
 endif()
 
+troupe_lua_test(manual_bindings_test bindings_test.lua ${folder})
 add_test(NAME manual_coverage_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/coverage_test ${folder})
 add_test(NAME manual_reference_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reference_test)
 if(NOT TROUPE_INSTALL OR TROUPE_SANITIZE)

@@ -1,0 +1,11 @@
+# A library of its own, so that a game in C links none of it.
+troupe_library(troupe_flat flat)
+target_link_libraries(troupe_flat PUBLIC troupe_abilities)
+if(TARGET troupe_threads)
+  target_link_libraries(troupe_flat PUBLIC troupe_threads)
+endif()
+if(TARGET troupe_document)
+  target_link_libraries(troupe_flat PUBLIC troupe_document)
+else()
+  set_source_files_properties(documents.c PROPERTIES HEADER_FILE_ONLY ON)
+endif()
