@@ -14,6 +14,10 @@ TEST(a_goblin_has_its_own_club_and_heals) {
     assert_null(enemy);
     trp_world_tick(world, 1);
     assert_float_equal(snag->health, 42, 0);
+    TrpRegistry *registry = stage.registry;
+#include "readme/a-first-look-3.inc"
+    assert_float_equal(trp_first(Enemy, loaded)->health, 42, 0);
+    trp_world_destroy(loaded);
     stage_close(&stage);
 }
 

@@ -38,7 +38,20 @@ TEST(a_packed_game_streams_its_cave) {
     }
 }
 
+TEST(a_problem_goes_to_the_log_file) {
+    FILE *log = tmpfile();
+    TrpRegistry *registry = create_registry(log);
+    assert_null(start_game(registry));
+    trp_registry_destroy(registry);
+    char line[256] = "";
+    rewind(log);
+    assert_non_null(fgets(line, sizeof line, log));
+    assert_contains(line, "read-failed: ");
+    fclose(log);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_packed_game_streams_its_cave)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_packed_game_streams_its_cave),
+                                       cmocka_unit_test(a_problem_goes_to_the_log_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
