@@ -6,7 +6,7 @@
 TEST(a_container_matches_parents){
 #define trp_tags_has(...) assert_true(trp_tags_has(__VA_ARGS__))
 #define trp_tags_has_exact(...) assert_false(trp_tags_has_exact(__VA_ARGS__))
-#include "tags/gameplay-tags.inc"
+#include "tags/tags-without-a-world.inc"
 #undef trp_tags_has
 #undef trp_tags_has_exact
 }
@@ -17,7 +17,7 @@ TEST(tags_are_declared_and_queried) {
     stage_copy(&stage, "tags/declaring-tags.xml", "game.tags");
     TrpWorld *world = stage_play(&stage);
     TrpTagDictionary *dictionary = trp_registry_tags(stage.registry);
-#include "tags/declaring-tags-2.inc"
+#include "tags/tags-without-a-world-2.inc"
     TrpTag enemy = trp_tag(world, "Status"), dead = trp_tag(world, "Status.Burning");
     TrpActor *actor = trp_spawn(world, trp_class(TrpActor, world), NULL);
     trp_add_tag(actor, alive);
@@ -37,6 +37,8 @@ TEST(a_tag_lasts_until_its_last_pop) {
     TrpWorld *world = stage_play(&stage);
     TrpActor *goblin = trp_spawn(world, trp_class_named(TrpActor, world, "Sleeper"), NULL);
     TrpTag stunned = trp_tag(world, "Status.Burning");
+#include "tags/gameplay-tags.inc"
+    assert_true(is_burning && is_afflicted && !trp_has_tag(goblin, stunned));
 #include "tags/counting-and-hearing-of-changes.inc"
     assert_true(still && trp_read(bool, goblin, "asleep"));
     trp_pop_tag(goblin, stunned);
