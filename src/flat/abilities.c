@@ -33,7 +33,7 @@ static bool give_outcome(TrpEffectHandle outcome, TrpEffectHandle *applied) {
 bool trp_flat_apply_effect(TrpWorld *world, TrpHandle target, const TrpClass *effect,
                            TrpHandle source, float value, TrpEffectHandle *applied) {
     TrpActor *cause;
-    return give_outcome(IS_EFFECT(effect) && OPTIONAL(TrpActor, source, cause)
+    return give_outcome(IS_EFFECT(effect) && IF_GIVEN(TrpActor, source, cause)
                             ? trp_apply_effect_(ACTOR(target), EFFECT(effect), cause, value)
                             : (TrpEffectHandle){.applied = false},
                         applied);
@@ -50,7 +50,7 @@ bool trp_flat_hold_effect(TrpWorld *world, TrpHandle ability, TrpHandle target,
 bool trp_flat_effect_explain(TrpWorld *world, TrpHandle target, const TrpClass *effect,
                              TrpHandle source, TrpBuffer *text) {
     TrpActor *cause;
-    return IS_EFFECT(effect) && OPTIONAL(TrpActor, source, cause) &&
+    return IS_EFFECT(effect) && IF_GIVEN(TrpActor, source, cause) &&
            trp_effect_explain_(ACTOR(target), EFFECT(effect), cause, text);
 }
 
@@ -101,7 +101,7 @@ int trp_flat_activate_abilities(TrpWorld *world, TrpHandle actor, TrpTagId tag) 
 int trp_flat_send_ability_event(TrpWorld *world, TrpHandle actor, TrpTagId tag, TrpHandle source,
                                 float value) {
     TrpActor *cause;
-    return IS_TAG(tag) && OPTIONAL(TrpActor, source, cause)
+    return IS_TAG(tag) && IF_GIVEN(TrpActor, source, cause)
                ? trp_send_ability_event_(ACTOR(actor), TAG(tag), cause, value)
                : 0;
 }
@@ -128,7 +128,7 @@ bool trp_flat_ability_explain(TrpWorld *world, TrpHandle ability, TrpBuffer *tex
 
 void trp_flat_play_cue(TrpWorld *world, TrpHandle target, TrpTagId tag, TrpHandle source) {
     TrpActor *cause;
-    if (IS_TAG(tag) && OPTIONAL(TrpActor, source, cause)) {
+    if (IS_TAG(tag) && IF_GIVEN(TrpActor, source, cause)) {
         trp_play_cue_(ACTOR(target), TAG(tag), cause);
     }
 }

@@ -22,7 +22,7 @@ typedef struct TrpArgument {
 /* The same for a call that changes nothing, and so takes a class's defaults too. */
 #define READABLE(handle) trp_readable_argument(world, handle, ARGUMENT(handle))
 /* For a handle that may be 0: sets `found`, and gives false after an error. */
-#define OPTIONAL(T, handle, found) (((found) = (handle) ? AS(T, handle) : NULL) || !(handle))
+#define IF_GIVEN(T, handle, found) (((found) = (handle) ? AS(T, handle) : NULL) || !(handle))
 
 /* Each of these gives false after an error. */
 #define GIVEN(pointer) trp_check_given(trp_context_log(world), pointer)

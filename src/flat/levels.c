@@ -9,7 +9,7 @@ TrpHandle trp_flat_scene_create(TrpWorld *world, const char *name) {
 
 TrpHandle trp_flat_scene_next(TrpWorld *world, TrpHandle from) {
     TrpScene *after;
-    return OPTIONAL(TrpScene, from, after) ? trp_flat_handle(trp_scene_next(world, after)) : 0;
+    return IF_GIVEN(TrpScene, from, after) ? trp_flat_handle(trp_scene_next(world, after)) : 0;
 }
 
 TrpHandle trp_flat_scene_current(TrpWorld *world) {
@@ -83,14 +83,14 @@ bool trp_flat_actor_save_bytes(TrpWorld *world, TrpHandle actor, TrpBuffer *byte
 
 TrpHandle trp_flat_actor_load(TrpWorld *world, const char *path, TrpHandle parent) {
     TrpActor *under;
-    return OPTIONAL(TrpActor, parent, under) ? trp_flat_handle(trp_actor_load_(world, path, under))
+    return IF_GIVEN(TrpActor, parent, under) ? trp_flat_handle(trp_actor_load_(world, path, under))
                                              : 0;
 }
 
 TrpHandle trp_flat_actor_load_bytes(TrpWorld *world, const void *bytes, size_t size,
                                     TrpHandle parent) {
     TrpActor *under;
-    return OPTIONAL(TrpActor, parent, under)
+    return IF_GIVEN(TrpActor, parent, under)
                ? trp_flat_handle(trp_actor_load_bytes_(world, bytes, size, under))
                : 0;
 }

@@ -29,14 +29,14 @@ TrpHandle trp_flat_ref_object(TrpWorld *world, TrpHandle reference) {
 
 TrpHandle trp_flat_spawn(TrpWorld *world, const TrpClass *cls, TrpHandle parent) {
     TrpActor *under;
-    return OPTIONAL(TrpActor, parent, under)
+    return IF_GIVEN(TrpActor, parent, under)
                ? trp_flat_handle(trp_spawn_(world, cls, under, NULL, 0, false))
                : 0;
 }
 
 TrpHandle trp_flat_spawn_deferred(TrpWorld *world, const TrpClass *cls, TrpHandle parent) {
     TrpActor *under;
-    return OPTIONAL(TrpActor, parent, under)
+    return IF_GIVEN(TrpActor, parent, under)
                ? trp_flat_handle(trp_spawn_(world, cls, under, NULL, 0, true))
                : 0;
 }
@@ -51,7 +51,7 @@ TrpHandle trp_flat_spawn_with(TrpWorld *world, const TrpClass *cls, TrpHandle pa
                               const TrpFlatValue *values, size_t count) {
     TrpRegistry *registry = trp_registry(world);
     TrpActor *under;
-    TrpValue *typed = GIVEN(world) && HAS_ROOM(values, count) && OPTIONAL(TrpActor, parent, under)
+    TrpValue *typed = GIVEN(world) && HAS_ROOM(values, count) && IF_GIVEN(TrpActor, parent, under)
                           ? working_memory(registry, count, sizeof *typed)
                           : NULL;
     if (!typed) {
@@ -76,14 +76,14 @@ bool trp_flat_finish_spawn(TrpWorld *world, TrpHandle object) {
 bool trp_flat_spawn_many(TrpWorld *world, const TrpClass *cls, TrpHandle parent, size_t count,
                          TrpHandle *actors) {
     TrpActor *under;
-    return OPTIONAL(TrpActor, parent, under) &&
+    return IF_GIVEN(TrpActor, parent, under) &&
            trp_spawn_many_(world, cls, under, count, (TrpActorRef *)actors);
 }
 
 TrpHandle trp_flat_clone(TrpWorld *world, TrpHandle object, TrpHandle parent) {
     TrpActor *under;
     TrpObject *original = OBJECT(object);
-    return original && OPTIONAL(TrpActor, parent, under)
+    return original && IF_GIVEN(TrpActor, parent, under)
                ? trp_flat_handle(trp_clone_(original, under))
                : 0;
 }
@@ -94,7 +94,7 @@ bool trp_flat_clone_set(TrpWorld *world, const TrpHandle *roots, size_t count, T
     TrpActor *under;
     /* The originals, and then their copies. */
     TrpObject **objects =
-        GIVEN(world) && HAS_ROOM(roots, count) && OPTIONAL(TrpActor, parent, under)
+        GIVEN(world) && HAS_ROOM(roots, count) && IF_GIVEN(TrpActor, parent, under)
             ? working_memory(registry, count, 2 * sizeof *objects)
             : NULL;
     if (!objects) {
@@ -189,7 +189,7 @@ TrpHandle trp_flat_find(TrpWorld *world, TrpHandle from, const char *address) {
 
 void trp_flat_address(TrpWorld *world, TrpHandle object, TrpHandle from, TrpBuffer *text) {
     TrpObject *start;
-    if (OPTIONAL(TrpObject, from, start)) {
+    if (IF_GIVEN(TrpObject, from, start)) {
         trp_address_(OBJECT(object), start, text);
     }
 }
@@ -244,10 +244,10 @@ TrpHandle trp_flat_scene_of(TrpWorld *world, TrpHandle object) {
 
 bool trp_flat_attach(TrpWorld *world, TrpHandle actor, TrpHandle parent) {
     TrpActor *under;
-    return OPTIONAL(TrpActor, parent, under) && trp_attach_(ACTOR(actor), under, false);
+    return IF_GIVEN(TrpActor, parent, under) && trp_attach_(ACTOR(actor), under, false);
 }
 
 bool trp_flat_attach_in_place(TrpWorld *world, TrpHandle actor, TrpHandle parent) {
     TrpActor *under;
-    return OPTIONAL(TrpActor, parent, under) && trp_attach_(ACTOR(actor), under, true);
+    return IF_GIVEN(TrpActor, parent, under) && trp_attach_(ACTOR(actor), under, true);
 }
