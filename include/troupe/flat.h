@@ -22,6 +22,7 @@
 
 #ifdef TROUPE_BASE_H
 #include <troupe/abilities.h>
+#include <troupe/enet.h>
 #include <troupe/thread_pool.h>
 #include <troupe/troupe.h>
 #else
@@ -330,6 +331,7 @@ bool trp_offer_module(TrpRegistry *registry, const char *name,
 bool trp_use_module(TrpRegistry *registry, const char *name, TrpLocation location);
 bool trp_world_enter(TrpWorld *world, const char *call);
 void trp_world_leave(TrpWorld *world);
+double trp_server_time(const TrpWorld *world);
 
 /* files.h, project.h, reload.h, pack.h and scenes.h */
 
@@ -486,6 +488,9 @@ typedef struct TrpDeadline {
 } TrpDeadline;
 
 void trp_system_listen(TrpWorld *world, const TrpSystem *system, unsigned events);
+const TrpAllocator *trp_work_allocator(const TrpWorld *world);
+bool trp_system_attach(TrpWorld *world, const TrpSystem *system, void *pointer);
+void *trp_system_attachment(const TrpWorld *world, const TrpSystem *system);
 bool trp_world_is_restoring(const TrpWorld *world);
 TrpWriting trp_writing(const TrpStateWriter *writer);
 void trp_write_begin(TrpStateWriter *writer, const char *name);
@@ -624,6 +629,7 @@ typedef struct TrpFigure {
     const char *text;
     const TrpVec3 *points;
     size_t point_count;
+    TrpVec2 crop_start, crop_size;
 } TrpFigure;
 
 /* abilities.h */
@@ -651,6 +657,109 @@ typedef struct TrpCue {
 bool trp_register_abilities(TrpRegistry *registry);
 bool trp_offer_abilities(TrpRegistry *registry);
 bool trp_take_cue(TrpWorld *world, TrpCue *cue);
+
+/* net.h */
+
+typedef enum TrpTransportEventKind {
+    TRP_PEER_CONNECTED,
+    TRP_PEER_PACKET,
+    TRP_PEER_DISCONNECTED
+} TrpTransportEventKind;
+
+typedef struct TrpTransportEvent {
+    TrpTransportEventKind kind;
+    uint32_t peer;
+    const void *data;
+    size_t size;
+} TrpTransportEvent;
+
+typedef struct TrpTransport {
+    bool (*receive)(void *user, TrpTransportEvent *event);
+    void (*send)(void *user, uint32_t peer, const void *data, size_t size);
+    void (*close)(void *user, uint32_t peer, const void *data, size_t size);
+    void (*flush)(void *user);
+    void (*destroy)(void *user);
+    void *user;
+} TrpTransport;
+
+typedef struct TrpLink TrpLink;
+
+typedef struct TrpLinkOptions {
+    uint64_t seed;
+    float loss, duplicates;
+    double latency;
+    double jitter;
+    TrpAllocator allocator;
+} TrpLinkOptions;
+
+typedef struct TrpHostOptions {
+    const TrpClass *controller_class;
+    const TrpClass *pawn_class;
+    bool is_dedicated;
+    uint32_t max_players;
+    float send_rate;
+    uint32_t bytes_per_second;
+    float position_precision, rotation_precision;
+    float view_distance;
+    void *relevance; /* leave it NULL, and implement NetRelevant */
+    const char *(*admit)(void *user, const char *key);
+    void *user;
+    uint32_t calls_per_second;
+    float timeout;
+    float reconnect_seconds;
+} TrpHostOptions;
+
+typedef struct TrpJoinOptions {
+    const char *key;
+    float interpolation_delay;
+    float timeout;
+    uint32_t max_objects;
+} TrpJoinOptions;
+
+typedef enum TrpNetState {
+    TRP_NET_OFFLINE,
+    TRP_NET_HOSTING,
+    TRP_NET_JOINING,
+    TRP_NET_JOINED,
+    TRP_NET_DROPPED
+} TrpNetState;
+
+typedef struct TrpNetStatus {
+    TrpNetState state;
+    const char *reason;
+    uint32_t clients;
+    uint32_t objects;
+    double round_trip;
+    uint64_t bytes_sent, bytes_received;
+    bool is_settled;
+} TrpNetStatus;
+
+bool trp_register_net(TrpRegistry *registry);
+bool trp_offer_net(TrpRegistry *registry);
+TrpLink *trp_link_create(const TrpLinkOptions *options);
+void trp_link_destroy(TrpLink *link);
+void trp_link_change(TrpLink *link, const TrpLinkOptions *options);
+void trp_link_advance(TrpLink *link, double seconds);
+TrpTransport trp_link_server(TrpLink *link);
+TrpTransport trp_link_client(TrpLink *link);
+bool trp_net_host(TrpWorld *world, TrpTransport transport, const TrpHostOptions *options);
+bool trp_net_join(TrpWorld *world, TrpTransport transport, const TrpJoinOptions *options);
+void trp_net_leave(TrpWorld *world);
+void trp_net_exchange(TrpWorld *world, float dt);
+TrpNetStatus trp_net_status(const TrpWorld *world);
+
+/* enet.h: these need troupe::enet, which the shared library has only where ENet is installed. */
+
+typedef struct TrpEnetOptions {
+    const char *address;
+    uint32_t max_connections;
+    TrpAllocator allocator;
+    TrpLog log;
+} TrpEnetOptions;
+
+TrpTransport trp_enet_listen(const TrpEnetOptions *options);
+TrpTransport trp_enet_connect(const TrpEnetOptions *options);
+void trp_enet_address(TrpTransport transport, TrpBuffer *text);
 
 #endif
 
@@ -1263,6 +1372,14 @@ double trp_flat_cooldown_remaining(TrpWorld *world, TrpHandle ability);
 bool trp_flat_ability_explain(TrpWorld *world, TrpHandle ability, TrpBuffer *text);
 void trp_flat_play_cue(TrpWorld *world, TrpHandle target, TrpTagId tag, TrpHandle source);
 TrpHandle trp_flat_ability_system(TrpWorld *world, TrpHandle actor);
+
+/* ---- The network. trp_flat_invoke sends a function to where it runs. ---- */
+
+/* An `owner` of 0 takes it back. */
+bool trp_flat_net_set_owner(TrpWorld *world, TrpHandle actor, TrpHandle owner);
+bool trp_flat_net_is_local(TrpWorld *world, TrpHandle object);
+void trp_flat_net_kick(TrpWorld *world, TrpHandle controller, const char *reason);
+bool trp_flat_net_is_replaying(TrpWorld *world);
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #pragma GCC visibility pop

@@ -1,6 +1,6 @@
 # A library of its own, so that a game in C links none of it.
 troupe_library(troupe_flat flat)
-target_link_libraries(troupe_flat PUBLIC troupe_abilities)
+target_link_libraries(troupe_flat PUBLIC troupe_abilities troupe_net)
 if(TARGET troupe_threads)
   target_link_libraries(troupe_flat PUBLIC troupe_threads)
 endif()

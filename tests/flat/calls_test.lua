@@ -14,7 +14,7 @@ for _, each in ipairs(support.functions_in(support.own)) do
   end
 end
 
-for topic in ("declaring values objects levels systems collision gameplay abilities"):gmatch("%S+") do
+for topic in ("declaring values objects levels systems collision gameplay abilities net"):gmatch("%S+") do
   require("topics." .. topic)
 end
 

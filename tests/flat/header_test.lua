@@ -31,7 +31,8 @@ support.equal(compile("#include <troupe/flat.h>\n"), "compiled\n")
 local declared = {}
 for _, each in ipairs(support.functions_in(support.header)) do
   declared[each.name] = true
-  if not pcall(function() return C[each.name] end) then
+  local is_optional = each.name:find("^trp_enet_")
+  if not is_optional and not pcall(function() return C[each.name] end) then
     complain("the shared library lacks", each.name)
   end
 end
@@ -60,7 +61,8 @@ end
 
 local checks = { "#include <troupe/base.h>\n#include <troupe/flat.h>" }
 local function check(expression, value)
-  checks[#checks + 1] = ('_Static_assert(%s == %d, "flat.h differs");'):format(expression, value)
+  checks[#checks + 1] = ('_Static_assert(%s == %d, "flat.h has another %s");')
+    :format(expression, value, expression)
 end
 local repeated = support.without_comments(support.repeated)
 for body, name in repeated:gmatch("typedef struct %w+ (%b{}) (%w+);") do

@@ -101,6 +101,7 @@ function support.play(classes, files, play)
   local registry = troupe.new_registry()
   local stage = { registry = registry, folder = folder }
   troupe.register_abilities(registry)
+  troupe.register_net(registry)
   for _, name in ipairs({ "Status.Hot", "Status.Cold", "Input.Jump" }) do
     troupe.tag_declare(troupe.registry_tags(registry), name, nil, ffi.new("TrpLocation"))
   end
