@@ -195,6 +195,7 @@ typedef struct TrpWorldHead {
     bool is_inert;      /* an editor's world, in which none of the game's code runs */
     bool is_client;     /* see trp_has_authority */
     double server_lead; /* see trp_server_time */
+    struct TrpRecentNames *recent_names;
     /* By page. An object lies at origin + place * stride, if its place is below the page's end.
      * Three arrays take fewer instructions to read than one of structs, and instructions are what
      * limits how many cache misses can overlap. */

@@ -108,6 +108,9 @@ typedef struct TrpSystem {
     const TrpInfo *objects;
     unsigned events;
     void (*on_object)(TrpWorld *world, void *state, const TrpObjectEvent *event);
+    /* May narrow `objects` further, so that other classes keep their quicker start. While it gives
+     * false for a class, you may miss the events of a new object of it, until trp_track. */
+    bool (*concerns)(TrpWorld *world, void *state, const TrpClass *cls);
 
     /* State that reflection cannot describe is written as entries, for saves, reloads and the hash.
      * `entries` lists their names, with spaces between. Write them in an order that does not depend

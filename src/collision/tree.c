@@ -280,12 +280,26 @@ static void take_out(TrpTree *tree, uint32_t item, uint32_t fewest) {
     }
 }
 
+/* Whether it is more than twice the size of another in its node. */
+static bool is_outsized(const TrpTreeNode *node, uint32_t lane) {
+    TrpBounds own = lane_bounds(node, lane), other = lane_bounds(node, !lane);
+    return trp_bounds_size(&own) > 2 * trp_bounds_size(&other);
+}
+
 /* Only an empty node goes. One that is nearly so is likely to lose the rest too, or to gain more.
  */
 void trp_tree_remove(TrpTree *tree, uint32_t item) {
-    if (trp_tree_has(tree, item)) {
+    if (!trp_tree_has(tree, item)) {
+        return;
+    }
+    tree->item_count--;
+    uint32_t index = tree->places.items[item] / WIDTH, lane = tree->places.items[item] % WIDTH;
+    const TrpTreeNode *node = &tree->nodes.items[index];
+    if (node->count == 1 || is_outsized(node, lane)) {
         take_out(tree, item, 1);
-        tree->item_count--;
+    } else { /* the lanes above it are left a little too large */
+        drop_lane(tree, index, lane);
+        tree->places.items[item] = 0;
     }
 }
 

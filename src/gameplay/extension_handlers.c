@@ -36,6 +36,7 @@ static bool is_news(const TrpExtensionHandler *handler, const TrpActor *actor) {
 }
 
 static bool mark_heard(TrpWorld *world, TrpExtensionHandler *handler, TrpActor *actor) {
+    trp_track(actor); /* no handler may have concerned it when it started */
     return trp_map_add(trp_world_allocator(world), &handler->heard, actor->super.handle_) ||
            trp_out_of_memory(trp_world_log(world));
 }

@@ -21,6 +21,12 @@ static void on_actor(TrpWorld *world, void *gameplay, const TrpObjectEvent *even
     }
 }
 
+static bool concerns(TrpWorld *world, void *state, const TrpClass *cls) {
+    TrpGameplay *gameplay = state;
+    return trp_subscriptions_next(world, &gameplay->requests, &cls->kind, &(uint32_t){0}) ||
+           trp_subscriptions_next(world, &gameplay->extension_handlers, &cls->kind, &(uint32_t){0});
+}
+
 void trp_gameplay_update_announcements(TrpWorld *world) {
     const TrpGameplay *gameplay = trp_gameplay_of(world);
     unsigned events = TRP_OBJECT_ARRIVED;
@@ -67,6 +73,7 @@ const TrpSystem trp_gameplay_system = {
     .on_world = on_world,
     .objects = TRP_INFO(TrpActor),
     .on_object = on_actor,
+    .concerns = concerns,
     .entries = "feature listener request extension-handler possession",
     .save = trp_gameplay_save,
     .load = trp_gameplay_load,

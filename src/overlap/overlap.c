@@ -263,6 +263,9 @@ static void end_contacts(TrpWorld *world, TrpActor *actor) {
             finish_delivery(delivery);
         }
     }
+    if (!end_in(&overlaps->first_ends, place_of(actor))) {
+        return;
+    }
     /* Hooks use the working space too, so the order goes into the actor's own list. */
     for (TrpWorkList sorted = sorted_overlaps_of(world, actor, HEARD_OR_CROSSED); sorted.count--;) {
         TrpActor *const *actors = ((const TrpOverlap *)sorted.items)[sorted.count].actors;

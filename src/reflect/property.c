@@ -2,6 +2,7 @@
 #include "reflect/bounds.h"
 #include "reflect/class.h"
 #include "reflect/offers.h"
+#include "reflect/recent_names.h"
 #include "reflect/struct_hooks.h"
 #include "reflect/value.h"
 
@@ -214,11 +215,27 @@ static const TrpType *find_by_name(const TrpObject *object, const char *name, co
     }
     if (path->leaf->type != type) {
         *path = trp_path_enter(*path, is_read);
+    } else if (path->leaf == path->property) {
+        trp_remember_member(object, name, info, path->leaf, path->leaf->name);
     }
     return type;
 }
 
+/* A property of just that type that was lately found by that name, or NULL. */
+TRP_ALWAYS_INLINE const TrpProperty *recall(const TrpObject *object, const char *name,
+                                            const TrpInfo *type) {
+    return trp_class_of_(object) && type ? trp_recall_member(object, name, type) : NULL;
+}
+
 bool trp_set_value(TrpObject *object, TrpValue value, bool notify) {
+    const TrpProperty *known = recall(object, value.name, value.type);
+    if (known && known->plain_float_) {
+        return trp_property_set_float_(object, known, *(const float *)value.data);
+    }
+    if (known) {
+        return store(object, (TrpPath){known, known, known->offset}, known->type, value.data,
+                     notify);
+    }
     TrpPath path;
     const TrpType *given = find_by_name(object, value.name, value.type, false, &path);
     return given && store(object, path, given, value.data, notify);
@@ -229,8 +246,12 @@ bool trp_set_(TrpObject *object, TrpValue value) {
 }
 
 const void *trp_read_(const TrpObject *object, const char *name, const TrpInfo *type, void *zero) {
-    TrpPath path;
-    const TrpType *wanted = find_by_name(object, name, type, true, &path);
+    const TrpProperty *known = recall(object, name, type);
+    if (known && known->type->kind != TRP_TYPE_REF) {
+        return (const char *)object + known->offset;
+    }
+    TrpPath path = {known, known, known ? known->offset : 0};
+    const TrpType *wanted = known ? known->type : find_by_name(object, name, type, true, &path);
     if (!wanted) {
         return zero;
     }

@@ -137,6 +137,7 @@ TrpRegistryMark trp_registry_mark(const TrpRegistry *registry) {
 }
 
 void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark) {
+    trp_publish(registry->index_changes, registry->index_changes + 1);
     while (registry->classes.count > mark.classes) {
         TrpClass *cls = registry->classes.items[--registry->classes.count];
         if (cls->baked) {
@@ -207,6 +208,7 @@ void *trp_reusable(TrpRegistry *registry, uint64_t key, size_t size) {
 }
 
 bool trp_index_add(TrpRegistry *registry, uint64_t key, const void *entry) {
+    trp_publish(registry->index_changes, registry->index_changes + 1);
     return (trp_list_push(&registry->allocator, &registry->journal, key) &&
             trp_shared_map_set(&registry->allocator, &registry->index, &registry->outgrown, key,
                                (void *)entry)) ||

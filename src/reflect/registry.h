@@ -41,6 +41,7 @@ struct TrpRegistry {
     TrpAllocator allocator;
     TrpLog log;      /* never changes; it passes each report on to the logs below */
     TrpLog game_log; /* never changes; the one to copy into whatever may outlast the registry */
+    uint64_t index_changes;      /* what was found in the index holds while this is the same */
     uint32_t memory_shortages;   /* that were reported while its lock was held */
     TrpLog listener;             /* hears what the game's log does, from one thread */
     const void *listener_thread; /* NULL while there is no listener */

@@ -50,6 +50,17 @@ static bool out_of_memory(const Clone *clone) {
     return trp_out_of_memory(trp_world_log(clone->world));
 }
 
+static bool is_watched(TrpWorld *world, const TrpObject *root) {
+    const TrpKind *passed = NULL;
+    for (const TrpObject *at = root; at; at = trp_next_object(world, root, at)) {
+        if (at->kind_ != passed && trp_start_is_watched(world, at->kind_->cls)) {
+            return true;
+        }
+        passed = at->kind_;
+    }
+    return false;
+}
+
 /* A tree is measured only if its copy would lie deeper than it, or might not fit in the world. */
 static bool check_tree(Clone *clone, TrpObject *root) {
     const TrpWorld *world = clone->world;
@@ -67,7 +78,8 @@ static bool check_tree(Clone *clone, TrpObject *root) {
             clone->objects++;
         }
     }
-    clone->pending |= trp_must_pend(world, parent, true);
+    clone->pending |= trp_must_pend(world, parent, true) ||
+                      (world->class_events && is_watched(clone->world, root));
     return trp_check_room(world, clone->objects) &&
            trp_check_parent(world, parent, root->kind_->cls, levels);
 }

@@ -1,5 +1,6 @@
 /* Multicast events. A broadcast works from a copy of the bindings, so its listeners may do anything
  * to the event, and even move it. */
+#include "reflect/recent_names.h"
 #include "world/bindings.h"
 #include "world/parallel.h"
 
@@ -15,9 +16,13 @@ const TrpFunction *trp_function_to_call(const TrpObject *object, const char *nam
                         cls->name);
         return NULL;
     }
-    return cls ? trp_class_require_function(cls, name,
-                                            TRP_AS_ERROR(&cls->kind.registry->log, TRP_NOWHERE))
-               : NULL;
+    const TrpFunction *function = cls ? trp_recall_member(object, name, NULL) : NULL;
+    if (cls && !function &&
+        (function = trp_class_require_function(
+             cls, name, TRP_AS_ERROR(&cls->kind.registry->log, TRP_NOWHERE)))) {
+        trp_remember_member(object, name, NULL, function, function->name);
+    }
+    return function;
 }
 
 /* An event is given without its owner, but all that a world's objects own lies in its heap. */

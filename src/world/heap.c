@@ -99,6 +99,7 @@ static void *take_free(TrpHeap *heap, size_t *size) {
     if (block) {
         ASAN_UNPOISON_MEMORY_REGION(block, *size);
         memcpy(list, block, sizeof *list);
+        trp_prefetch(*list);
     }
     return block;
 }

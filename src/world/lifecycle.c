@@ -54,7 +54,7 @@ static bool is_observed(const TrpWorld *world) {
 }
 
 bool trp_may_skip_start(const TrpWorld *world, const TrpActor *parent) {
-    return !is_observed(world) && !(parent && (parent->super.state_ & TRP_PENDING));
+    return !world->head.is_inert && !(parent && (parent->super.state_ & TRP_PENDING));
 }
 
 void trp_require_teardown(const TrpWorld *world, TrpObject *object) {
@@ -283,15 +283,22 @@ static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
     for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
         bool first_visit = !(object->state_ & TRP_DYING);
         object->state_ |= TRP_DYING;
-        if (object->state_ & TRP_TEARDOWN) {
-            trp_announce(world, object, first_visit ? TRP_OBJECT_ENDING : TRP_OBJECT_STILL_ENDING);
+        trp_prefetch_next_of_class(object);
+        if (!(object->state_ & TRP_TEARDOWN)) {
+            object->state_ &= (uint8_t)~TRP_BEGUN;
+            continue;
         }
+        trp_announce(world, object, first_visit ? TRP_OBJECT_ENDING : TRP_OBJECT_STILL_ENDING);
         undo_phase(world, object, TRP_BEGUN, TRP_HOOK_BEGIN_PLAY, TRP_HOOK_END_PLAY, &reason);
         if (!trp_class_of_(root)) {
             return;
         }
     }
     for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
+        if (!(object->state_ & TRP_TEARDOWN)) {
+            object->state_ &= (uint8_t)~TRP_REGISTERED;
+            continue;
+        }
         undo_phase(world, object, TRP_REGISTERED, TRP_HOOK_ON_REGISTER, TRP_HOOK_ON_UNREGISTER,
                    NULL);
         if (!trp_class_of_(root)) {
@@ -300,8 +307,20 @@ static void tear_down(TrpWorld *world, TrpObject *root, TrpEndReason reason) {
     }
 }
 
+/* A walk through a tree would wait for each of its objects in turn. The instance lists them all. */
+static void prefetch_members(const TrpWorld *world, const TrpObject *object) {
+    enum { MOST = 32 };
+    TrpInstance *instance = trp_instance_of(world, object);
+    const uint32_t *members = trp_members(instance);
+    uint32_t count = object->node_ == instance->root ? instance->count : 0;
+    for (uint32_t i = 1; i < count && i < MOST; i++) {
+        trp_prefetch_beyond(members[i] ? trp_object_at(world, members[i]) : object, 0, 2);
+    }
+}
+
 void trp_destroy_for(TrpWorld *world, TrpObject *object, TrpEndReason reason) {
     if (object->state_ & TRP_TEARDOWN) {
+        prefetch_members(world, object);
         trp_hooks_enter(world);
         tear_down(world, object, world->ending ? TRP_END_WORLD_DESTROYED : reason);
         trp_hooks_leave(world);

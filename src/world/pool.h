@@ -117,6 +117,10 @@ TRP_INLINE bool trp_must_pend(const TrpWorld *world, const TrpActor *parent, boo
     return !trp_may_skip_start(world, parent) || (has_lifecycle && world->in_run);
 }
 
+/* Whether they must be left so because a system wants to see one of that class start. (systems.c)
+ */
+bool trp_start_is_watched(TrpWorld *world, const TrpClass *cls);
+
 TRP_INLINE bool trp_reserve_starting(TrpWorld *world, size_t count) {
     return trp_list_reserve(&world->heap.source, &world->starting, world->starting.count + count) ||
            trp_out_of_memory(trp_world_log(world));

@@ -42,6 +42,10 @@ static bool prepare(TrpSpawn *spawn, const TrpClass *cls) {
         return false;
     }
     spawn->pending |= trp_must_pend(world, spawn->parent, spawn->baked->starting.count != 0);
+    for (uint32_t i = 0; world->class_events && !spawn->pending && i < spawn->baked->groups.count;
+         i++) {
+        spawn->pending = trp_start_is_watched(world, spawn->baked->groups.items[i].cls);
+    }
     return true;
 }
 

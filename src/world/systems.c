@@ -3,6 +3,7 @@
 
 #include "base/atomic.h"
 #include "reflect/value.h"
+#include "world/pool.h"
 
 #include <string.h>
 
@@ -262,6 +263,18 @@ bool trp_systems_observe(const TrpWorld *world, const TrpObject *object) {
     return false;
 }
 
+bool trp_start_is_watched(TrpWorld *world, const TrpClass *cls) {
+    TRP_EACH_SYSTEM (running, world) {
+        const TrpSystem *system = running->system;
+        if (running->objects && (running->events & world->class_events) &&
+            trp_class_is_a(cls, running->objects) &&
+            (!system->concerns || system->concerns(world, running->state, cls))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void trp_track_(TrpActor *actor) {
     TrpWorld *world = trp_live_world(actor);
     if (world && trp_check_serial(world, "trp_track")) {
@@ -304,15 +317,17 @@ static bool is_tracked(const TrpWorld *world, const TrpObjectEvent *event) {
 }
 
 void trp_systems_announce(TrpWorld *world, const TrpObjectEvent *event) {
-    if ((event->object->state_ & TRP_PENDING) &&
-        (event->kind & (TRP_OBJECT_MOVED | TRP_OBJECT_TOGGLED | TRP_OBJECT_TIME_SCALED)) &&
+    const unsigned changes = TRP_OBJECT_MOVED | TRP_OBJECT_TOGGLED | TRP_OBJECT_TIME_SCALED;
+    const unsigned kind = event->kind;
+    const TrpObject *object = event->object;
+    bool is_being_set_up = (object->state_ & TRP_PENDING) && (kind & changes);
+    if ((is_being_set_up || !((world->class_events | TRP_OBJECT_ARRIVED) & kind)) &&
         !is_tracked(world, event)) {
-        return; /* it is still being set up */
+        return;
     }
     TRP_EACH_SYSTEM (running, world) {
-        if ((running->events & event->kind) && trp_class_of_(event->object) &&
-            (running->objects ? is_of_class(event->object, running->objects)
-                              : is_tracked(world, event))) {
+        if ((running->events & kind) && trp_class_of_(object) &&
+            (running->objects ? is_of_class(object, running->objects) : is_tracked(world, event))) {
             running->system->on_object(world, running->state, event);
         }
     }

@@ -1,4 +1,5 @@
 /* Making and ending a world, and its scenes. */
+#include "reflect/recent_names.h"
 #include "world/actor_tags.h"
 #include "world/bindings.h"
 #include "world/parallel.h"
@@ -49,6 +50,11 @@ static bool check_jobs(const TrpRegistry *registry, const TrpJobs *jobs) {
                      "a world's `jobs` needs all of thread_count, run, thread, lock and unlock");
 }
 
+typedef struct WorldBlock {
+    TrpWorld world;
+    TrpRecentNames recent_names;
+} WorldBlock;
+
 static TrpWorld *create_world(TrpRegistry *registry, TrpWorldOptions chosen, bool is_inert) {
     if (!trp_register(TrpScene, registry) || !trp_register_system(registry, &trp_tag_system) ||
         !trp_register_system(registry, &trp_time_scale_system) ||
@@ -56,8 +62,10 @@ static TrpWorld *create_world(TrpRegistry *registry, TrpWorldOptions chosen, boo
         return NULL;
     }
     TrpAllocator source = chosen.allocator.resize ? chosen.allocator : registry->allocator;
-    TrpWorld *world = trp_new(&source, TrpWorld);
+    WorldBlock *block = trp_new(&source, WorldBlock);
+    TrpWorld *world = block ? &block->world : NULL;
     if (world) {
+        world->head.recent_names = &block->recent_names;
         world->heap.source = source;
         world->allocator = trp_heap_allocator(&world->heap);
         world->blank = trp_blank_kind(registry, world, &world->allocator);
@@ -65,9 +73,6 @@ static TrpWorld *create_world(TrpRegistry *registry, TrpWorldOptions chosen, boo
         world->head.next_serial = 1;
         world->head.is_inert = is_inert;
         world->head.before_tags_set = trp_tags_before_set;
-        /* While creation is listened to, every spawn and clone goes through trp_start. So that is
-         * the only place that must look for an inert world. */
-        world->class_events = is_inert ? TRP_OBJECT_CREATED : 0;
         join_registry(world, registry);
         offset_handles(world);
         world->user = chosen.user;
@@ -170,7 +175,7 @@ void trp_world_destroy(TrpWorld *world) {
     trp_list_free(&source, &world->departures);
     trp_parallel_free(world);
     trp_heap_free(&world->heap);
-    trp_delete(&source, world);
+    trp_free(&source, world, 1, sizeof(WorldBlock));
 }
 
 void trp_world_sweep(TrpWorld *world) {
