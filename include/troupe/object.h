@@ -202,10 +202,11 @@ typedef struct TrpWorldHead {
     TRP_ARRAY(uintptr_t) page_origins;
     TRP_ARRAY(size_t) page_strides;
     TRP_ARRAY(uint32_t) page_ends;
-    TRP_ARRAY(TrpKind *) kinds;       /* by class number */
-    uint32_t class_offset;            /* what a handle adds to that number */
-    uint64_t next_serial;             /* the n of the next @n */
-    struct TrpRunningSystem *systems; /* in the order in which they work */
+    TRP_ARRAY(TrpKind *) kinds;                  /* by class number */
+    uint32_t class_offset;                       /* what a handle adds to that number */
+    uint64_t next_serial;                        /* the n of the next @n */
+    struct TrpRunningSystem *systems;            /* in the order in which they work */
+    struct TrpRunningSystem *likely_systems[32]; /* by address; one may have lost its entry */
     uint32_t search_hint; /* the array item in which a string or an array was last found */
     /* NULL except during a parallel tick. False, with an error that names `call`, unless `changed`
      * is the calling tick's own. */

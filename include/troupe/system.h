@@ -252,8 +252,16 @@ TRP_API void trp_track_(TrpActor *actor);
 TRP_API bool trp_explain_(const TrpObject *object, TrpBuffer *text);
 
 /* NULL if it has not started in that world. */
+TRP_INLINE size_t trp_system_entry_(const TrpSystem *system) {
+    return (uintptr_t)system / 32 % 32;
+}
+
 TRP_INLINE void *trp_system_find_(const TrpWorld *world, const TrpSystem *system) {
-    const TrpRunningSystem *running = ((const TrpWorldHead *)(const void *)world)->systems;
+    const TrpWorldHead *head = (const TrpWorldHead *)(const void *)world;
+    const TrpRunningSystem *running = head->likely_systems[trp_system_entry_(system)];
+    if (running && running->system != system) {
+        running = head->systems;
+    }
     while (running && running->system != system) {
         running = running->next;
     }

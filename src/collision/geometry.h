@@ -55,9 +55,13 @@ TRP_INLINE const TrpShapeKind *trp_kind_of(const TrpShape *shape) {
 }
 
 /* Any NaN or infinity in the transform reaches the origin, even through an offset of zero. */
+TRP_INLINE void trp_place_offset(TrpMatrix *place, const TrpShape *shape) {
+    place->origin = trp_matrix_point(place, shape->offset);
+}
+
 TRP_INLINE TrpMatrix trp_shape_place(const TrpShape *shape, const TrpActor *actor) {
     TrpMatrix place = trp_world_transform(actor);
-    place.origin = trp_matrix_point(&place, shape->offset);
+    trp_place_offset(&place, shape);
     return place;
 }
 

@@ -5,7 +5,7 @@
 
 /* Unlike fmaxf, it does not hide a NaN. */
 static float largest(float a, float b) {
-    return a > b || isnan(a) ? a : b;
+    return trp_maxf(a, b) + 0 * a; /* with no branch, since rounding often decides */
 }
 
 /* A game's own subclass of TrpShape that names no kind is a point. */

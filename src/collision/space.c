@@ -91,6 +91,17 @@ static bool put(TrpWorld *world, TrpSpace *space, TrpTree *tree, uint32_t index,
     return true;
 }
 
+/* Reading the whole of a solid that was just written a field at a time would stall the processor.
+ */
+static void set_solid(TrpSolid *kept, const TrpSolid *solid) {
+    if (kept->core == TRP_CORE_POINT && solid->core == TRP_CORE_POINT) {
+        kept->centre = solid->centre;
+        kept->radius = solid->radius;
+    } else {
+        *kept = *solid;
+    }
+}
+
 /* ARRIVING is up to date, but still has to be put in the ordinary tree. */
 typedef enum Refreshed { OUT_OF_MEMORY, UP_TO_DATE, ARRIVING } Refreshed;
 
@@ -98,7 +109,8 @@ static Refreshed refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
     TrpProxy *proxy = &space->proxies.items[index];
     const TrpShape *shape = proxy->shape;
     const TrpShapeKind *kind = trp_kind_of(shape);
-    TrpMatrix place = trp_shape_place(shape, proxy->actor);
+    TrpMatrix place = trp_world_transform(proxy->actor);
+    trp_place_offset(&place, shape);
     if (!trp_next_move_is_heard(proxy->actor)) {
         return OUT_OF_MEMORY;
     }
@@ -155,7 +167,7 @@ static Refreshed refresh(TrpWorld *world, TrpSpace *space, uint32_t index) {
         trp_neighbours_doubt(space, index);
     }
     proxy->overlaps = shape->overlaps;
-    proxy->geometry.solid = solid;
+    set_solid(&proxy->geometry.solid, &solid);
     if (!proxy->moved) {
         proxy->moved = true;
         space->moved.items[space->moved.count++] = index;

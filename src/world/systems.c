@@ -171,7 +171,7 @@ static bool start(TrpWorld *world, const TrpRegisteredSystem *registered) {
                                   .state_type = type,
                                   .objects = registered->objects,
                                   .route = system->route};
-    *link = running;
+    *link = world->head.likely_systems[trp_system_entry_(system)] = running;
     world->last_started = registered;
     if (type) {
         trp_value_start(type, running->state);

@@ -129,6 +129,20 @@ TEST(an_extension_handler_hears_of_present_and_future_actors) {
     game_stop(&game);
 }
 
+TEST(a_later_handler_hears_the_end_of_an_actor_that_started_unwatched) {
+    Game game;
+    game_start(&game);
+    Ear *ear = spawn_ear(&game, "a");
+    assert_true(trp_add_extension_handler(trp_class(Knight, game.world), ear, "extend"));
+    TrpActor *stone = spawn(TrpActor, &game, NULL);
+    trp_set_name(stone, "x");
+    assert_true(trp_add_extension_handler(trp_class(TrpActor, game.world), ear, "extend"));
+    trp_buffer_truncate(&game.journal, 0);
+    trp_destroy(stone);
+    assert_journal(&game, "a-x");
+    game_stop(&game);
+}
+
 static void destroy_both(Game *game, Call call) {
     game->on_call = NULL;
     trp_destroy(call.actor);
@@ -192,6 +206,7 @@ int main(void) {
         cmocka_unit_test(an_extension_handler_hears_of_present_and_future_actors),
         cmocka_unit_test(
             an_extension_handler_never_hears_the_end_of_an_actor_that_it_did_not_hear_begin),
+        cmocka_unit_test(a_later_handler_hears_the_end_of_an_actor_that_started_unwatched),
         cmocka_unit_test(a_game_mode_extends_the_pawns_of_its_own_scene_wherever_they_stand),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,6 +61,28 @@ TEST(a_loop_follows_scattered_subclasses_through_spawns_rollbacks_and_reloads) {
     stage_close(&stage);
 }
 
+TEST(a_name_that_was_found_before_follows_its_buffer_and_a_reload) {
+    Stage stage;
+    stage_open(&stage, NULL);
+    stage_add(&stage, "<prefab name='Box'><var name='a' type='float'/><var name='b' type='float'/>"
+                      "</prefab>");
+    TrpScene *scene = stage_load(&stage, "<scene><actor id='box' class='Box'/></scene>");
+    char name[] = "a";
+    for (int i = 0; i < 4; i++) {
+        name[0] = i % 2 ? 'b' : 'a';
+        assert_true(trp_set(trp_find(scene, "box"), name, float, (float)i));
+        assert_true(trp_read(float, trp_find(scene, "box"), name) == (float)i);
+    }
+    assert_true(trp_read(float, trp_find(scene, "box"), "a") == 2);
+    assert_true(reload(&stage, FILE_0("<prefab name='Box'><var name='b' type='float' max='5'/>"
+                                      "</prefab>")));
+    assert_true(trp_set(trp_find(scene, "box"), name, float, 9));
+    assert_true(trp_read(float, trp_find(scene, "box"), name) == 5);
+    assert_true(reload(&stage, FILE_0("<prefab name='Box'/>")));
+    assert_false(trp_set(trp_find(scene, "box"), name, float, 1));
+    stage_close(&stage);
+}
+
 TEST(a_reload_updates_all_that_play_has_not_changed) {
     Stage stage;
     stage_open(&stage, NULL);
@@ -490,6 +512,7 @@ TEST(any_allocation_may_fail) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_loop_follows_scattered_subclasses_through_spawns_rollbacks_and_reloads),
+        cmocka_unit_test(a_name_that_was_found_before_follows_its_buffer_and_a_reload),
         cmocka_unit_test(a_reload_updates_all_that_play_has_not_changed),
         cmocka_unit_test(variables_come_go_move_and_change_their_types),
         cmocka_unit_test(a_changed_class_replaces_its_object_and_keeps_what_play_did),
