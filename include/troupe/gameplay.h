@@ -45,6 +45,7 @@ typedef struct TrpHeldAction {
     TrpPawnRef pawn; /* which has heard the next two */
     TrpVec3 pawn_value;
     bool pawn_pressed;
+    bool is_carried; /* from another controller, so this one heard no press */
 } TrpHeldAction;
 TRP_LIBRARY_TYPE(TrpHeldAction);
 

@@ -29,8 +29,14 @@ TRP_LIBRARY_TYPE(TrpInput);
 /* For a button, whose value is (1, 0, 0). */
 #define trp_press_input(controller, action) trp_set_input(controller, action, trp_vec3(1, 0, 0))
 #define trp_release_input(controller, action) trp_set_input(controller, action, trp_vec3(0, 0, 0))
-/* For when the window loses the focus, or a save was loaded in which keys were down. */
+/* For when the window loses the focus. */
 #define trp_release_all_input(controller) trp_release_all_input_(TRP_UP_(TrpController, controller))
+
+/* For a world that was just loaded, and replaces `from`. Each player lets go of what was held in
+ * the save, and holds what the same player holds in `from`, with no press. So the key that chose
+ * "Load" does nothing in the loaded game. False, with an error, if the two have different
+ * registries. */
+TRP_API bool trp_carry_input(TrpWorld *to, TrpWorld *from);
 
 /* ---- Asking. `object` is a controller, its pawn, or a component of either. ---- */
 

@@ -14,7 +14,8 @@ TRP_DEFINE_STRUCT(TrpHeldAction,
     TRP_PROPERTY(TrpHeldAction, value),
     TRP_PROPERTY_OF(TrpHeldAction, pawn, TrpPawnRef),
     TRP_PROPERTY(TrpHeldAction, pawn_value),
-    TRP_PROPERTY(TrpHeldAction, pawn_pressed));
+    TRP_PROPERTY(TrpHeldAction, pawn_pressed),
+    TRP_PROPERTY(TrpHeldAction, is_carried));
 
 static bool is_same(TrpVec3 a, TrpVec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
@@ -56,6 +57,10 @@ static bool is_listening(const TrpPawn *pawn) {
            trp_time_scale(pawn) > 0;
 }
 
+static void forget_pawn(TrpHeldAction *held) {
+    *held = (TrpHeldAction){held->action, held->value, .is_carried = held->is_carried};
+}
+
 /* Brings the pawn in line with one action, and forgets the action once nobody holds it. */
 static void tell_pawn(TrpController *controller, TrpTag action, bool is_fresh_press) {
     TrpHeldAction *held = find_held(controller, action);
@@ -64,7 +69,7 @@ static void tell_pawn(TrpController *controller, TrpTag action, bool is_fresh_pr
         return;
     }
     if (!pawn || trp_get(controller, held->pawn) != pawn) {
-        *held = (TrpHeldAction){.action = action, .value = held->value};
+        forget_pawn(held);
     }
     TrpInput input = {.action = action, .value = held->value};
     bool is_over = is_zero(held->value), is_news = pawn && !is_same(held->value, held->pawn_value);
@@ -87,7 +92,7 @@ static void tell_pawn(TrpController *controller, TrpTag action, bool is_fresh_pr
     }
 }
 
-bool trp_set_input_(TrpController *controller, TrpTag action, TrpVec3 value) {
+static bool set_input(TrpController *controller, TrpTag action, TrpVec3 value, bool is_carried) {
     TrpWorld *world = trp_live_world(controller);
     if (!world || !trp_check_serial(world, "trp_set_input")) {
         return false;
@@ -111,15 +116,22 @@ bool trp_set_input_(TrpController *controller, TrpTag action, TrpVec3 value) {
     }
     held->action = action;
     held->value = value;
+    held->is_carried = is_zero(before) ? is_carried : held->is_carried;
+    TrpInput input = {action, value, .pressed = is_zero(before) && !held->is_carried,
+                      .released = is_zero(value) && !held->is_carried};
     TrpPawnRef pawn = controller->pawn;
     bool pawn_listens = is_listening(trp_pawn_of(controller));
     trp_hooks_enter(world);
-    tell(&controller->super, (TrpInput){action, value, is_zero(before), is_zero(value)});
+    tell(&controller->super, input);
     /* A press that makes the controller unpause, or take another pawn, has been used up. */
     tell_pawn(controller, action,
-              is_zero(before) && pawn_listens && trp_ref_equal(pawn, controller->pawn));
+              input.pressed && pawn_listens && trp_ref_equal(pawn, controller->pawn));
     trp_hooks_leave(world);
     return true;
+}
+
+bool trp_set_input_(TrpController *controller, TrpTag action, TrpVec3 value) {
+    return set_input(controller, action, value, false);
 }
 
 /* Listeners may press and release meanwhile, so these loops go from the end, each index once. */
@@ -163,7 +175,7 @@ void trp_input_let_go(TrpController *controller, TrpPawn *pawn) {
     EACH_HELD(held, controller) {
         TrpInput input = {.action = held->action, .released = held->pawn_pressed};
         bool was_heard = !is_zero(held->pawn_value) && trp_get(controller, held->pawn) == pawn;
-        *held = (TrpHeldAction){.action = held->action, .value = held->value};
+        forget_pawn(held);
         if (was_heard && trp_live_world(pawn)) {
             tell(&pawn->super, input);
         }
@@ -184,6 +196,65 @@ void trp_input_frame(TrpWorld *world) {
         }
         trp_list_free(trp_work_allocator(world), &controllers);
     }
+}
+
+/* ---- Carrying held actions to the controllers that take over ---- */
+
+/* The first player from `*player` on whose scene is not passed over. */
+static TrpController *next_player(TrpWorld *world, int *player, TrpPassesOver *passes_over) {
+    TrpPlayerController *controller;
+    do {
+        controller = trp_player_controller(world, (*player)++);
+    } while (controller && passes_over && passes_over(trp_scene_of(controller)));
+    return trp_up(TrpController, controller);
+}
+
+bool trp_input_collect(TrpWorld *world, TrpPassesOver *passes_over, TrpCarriedActions *actions) {
+    TrpController *controller;
+    for (int player = 0, rank = 0; (controller = next_player(world, &player, passes_over));
+         rank++) {
+        TRP_EACH_ITEM (held, controller->held_actions) {
+            TrpCarriedAction action = {rank, held->action, held->value};
+            if (held->action.id && !trp_list_push(trp_work_allocator(world), actions, action)) {
+                return trp_out_of_memory(trp_world_log(world));
+            }
+        }
+    }
+    return true;
+}
+
+bool trp_input_hand_on(TrpWorld *world, TrpPassesOver *passes_over,
+                       const TrpCarriedActions *actions) {
+    bool done = true;
+    TrpController *controller;
+    uint32_t at = 0;
+    for (int player = 0, rank = 0; (controller = next_player(world, &player, passes_over));
+         rank++) {
+        for (; at < actions->count && actions->items[at].rank == rank; at++) {
+            done &=
+                set_input(controller, actions->items[at].action, actions->items[at].value, true);
+        }
+    }
+    return done;
+}
+
+bool trp_carry_input(TrpWorld *to, TrpWorld *from) {
+    if (!trp_check_given(NULL, to) || !trp_check_given(trp_world_log(to), from)) {
+        return false;
+    }
+    if (trp_registry(to) != trp_registry(from)) {
+        return trp_error(trp_world_log(to), TRP_BAD_CALL, TRP_NOWHERE,
+                         "input can be carried only between worlds of one registry");
+    }
+    TrpCarriedActions actions = {0};
+    bool done = trp_input_collect(from, NULL, &actions);
+    TrpController *controller;
+    for (int player = 0; done && (controller = next_player(to, &player, NULL));) {
+        trp_release_all_input(controller);
+    }
+    done = done && trp_input_hand_on(to, NULL, &actions);
+    trp_list_free(trp_work_allocator(from), &actions);
+    return done;
 }
 
 /* ---- Asking ---- */

@@ -1,6 +1,7 @@
 /* Travel itself. The new scene is baked first, which finds nearly every failure while nothing has
  * changed. Between the two levels the travellers wait in a scene of their own. */
 #include "bake/scenes.h"
+#include "gameplay/input.h"
 #include "levels/stream.h"
 #include "save/save.h"
 #include "world/time_scale_calls.h"
@@ -31,6 +32,7 @@ typedef struct Journey {
     TrpSceneRef travellers;
     TrpMoves moves;
     TrpDoubles doubles;
+    TrpCarriedActions held; /* by the players whom a new game replaces */
     bool is_remembered;
 } Journey;
 
@@ -400,15 +402,19 @@ void trp_travel_now(TrpWorld *world, TrpRequest request) {
     if (done) {
         tell(world, LEAVING, request.path);
         done = list_old_scenes(&journey) && check_old_scenes(&journey) &&
+               (!request.new_game || trp_input_collect(world, trp_stays_loaded, &journey.held)) &&
                gather_travellers(&journey) && leave_old_scenes(&journey) && arrive(&journey);
     }
     if (!done) {
         turn_back(&journey);
+    } else if (journey.held.count) {
+        trp_input_hand_on(world, trp_stays_loaded, &journey.held);
     }
     tell(world, done ? ENTERED : FAILED, done ? old_level(&journey) : request.path);
     trp_baked_release(journey.baked);
     const TrpAllocator *allocator = trp_work_allocator(world);
     trp_list_free(allocator, &journey.old);
     trp_list_free(allocator, &journey.moves);
+    trp_list_free(allocator, &journey.held);
     trp_list_free(allocator, &journey.doubles.pawns);
 }

@@ -302,6 +302,58 @@ TEST(a_paused_pawn_hears_releases_and_catches_up_later) {
     patched_stop(&game);
 }
 
+/* `Go` is held with no press, and counts again once it has been let go. */
+static void assert_go_was_carried(TrpWorld *world) {
+    TrpActor *pawn = find_actor(world, "a");
+    TrpController *mind = mind_of(world);
+    trp_press_input(mind, TAG("Go")); /* as a game does that sets it in every frame */
+    play_frames(world, 1);
+    trp_release_input(mind, TAG("Go"));
+    trp_press_input(mind, TAG("Go"));
+    trp_release_input(mind, TAG("Go"));
+    assert_heard(&mind->super, "~Go 0Go vGo ^Go ");
+    assert_heard(pawn, "~Go 0Go vGo ^Go ");
+}
+
+TEST(the_key_that_starts_a_new_game_is_not_pressed_in_it) {
+    Patched game;
+    TrpWorld *world = start(&game);
+    trp_press_input(mind_of(world), TAG("Go"));
+    assert_true(trp_travel(world, "l.scene", &(TrpTravelOptions){.new_game = true}));
+    play_frames(world, 1);
+    assert_go_was_carried(world);
+    assert_quiet(game.stage.probe);
+    patched_stop(&game);
+}
+
+TEST(a_loaded_world_takes_over_the_keys_that_are_down) {
+    Patched game;
+    TrpWorld *world = start(&game);
+    TrpBuffer save = {0};
+    trp_press_input(mind_of(world), TAG("A"));
+    assert_true(trp_world_save_bytes(world, &save, NULL, 0));
+    trp_release_input(mind_of(world), TAG("A"));
+    trp_press_input(mind_of(world), TAG("Go"));
+
+    TrpWorld *loaded = trp_world_load_bytes(trp_registry(world), save.data, save.length, NULL);
+    assert_true(trp_carry_input(loaded, world));
+    assert_false(trp_input_held(mind_of(loaded), TAG("A")));
+    TRP_EACH (Ear, ear, loaded) {
+        if (ear->heard.length) {
+            assert_string_equal(trp_text(ear->heard), "vA ^A ~Go ");
+            trp_string_set(ear, &ear->heard, "~Go ");
+        }
+    }
+    assert_go_was_carried(loaded);
+    assert_quiet(game.stage.probe);
+
+    assert_false(trp_carry_input(loaded, NULL));
+    assert_reported(game.stage.probe, TRP_BAD_CALL);
+    trp_world_destroy(loaded);
+    trp_buffer_free(&save);
+    patched_stop(&game);
+}
+
 static void look_at_held(TrpWorld *world) {
     assert_true(trp_input_held(trp_find(world, "a"), TAG("C.D")));
 }
@@ -361,6 +413,8 @@ int main(void) {
         cmocka_unit_test(a_long_list_holds_each_tag_once_in_order),
         cmocka_unit_test(a_new_pawn_hears_a_held_value_but_no_press),
         cmocka_unit_test(a_paused_pawn_hears_releases_and_catches_up_later),
+        cmocka_unit_test(the_key_that_starts_a_new_game_is_not_pressed_in_it),
+        cmocka_unit_test(a_loaded_world_takes_over_the_keys_that_are_down),
         cmocka_unit_test(held_actions_and_bindings_last_through_a_save),
         cmocka_unit_test(the_keys_in_a_project_are_checked),
     };
