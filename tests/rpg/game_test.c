@@ -11,7 +11,8 @@ static void reload_world(Play *play) {
     TrpBuffer bytes = {0};
     assert_true(trp_world_save_bytes(play->game.world, &bytes, NULL, 0));
     trp_world_destroy(play->game.world);
-    play->game.world = trp_world_load_bytes(play->game.registry, bytes.data, bytes.length, NULL);
+    play->game.world =
+        trp_world_load_bytes(play->game.registry, bytes.data, bytes.length, &world_options);
     trp_buffer_free(&bytes);
     assert_non_null(play->game.world);
 }

@@ -1,8 +1,6 @@
 /* The RPG in its window, with real keys, judged by the screen and by its save. */
 #include "playing.h"
 
-#include <signal.h>
-
 enum { WIDTH = 1200, HEIGHT = 720, HEALTH = 0xE24242 };
 
 static int open_session(void **state) {
@@ -22,7 +20,8 @@ static void keys_start_a_game_save_it_and_quit(void **state) {
     send_input(session, "key Escape Down Return Down Return");
     WAIT_UNTIL(scratch_read(&session->scratch, "lantern-2.save"));
 
-    kill(session->game, SIGTERM);
+    /* The key that leads back to the title stays down, and must not start another game. */
+    send_input(session, "key Escape Up keydown Return sleep 0.1 keyup Return key Up Return");
     expect_game_to_end(session);
 }
 

@@ -2,6 +2,13 @@
 
 #include <stdio.h>
 
+/* Talk is printed for the editor's Play, which has no HUD. */
+static void print_nothing(void *user, const char *line) {
+    (void)user, (void)line;
+}
+
+const TrpWorldOptions world_options = {.print = print_nothing};
+
 /* Free it. */
 static TrpBuffer slot_path(const Game *game, int slot) {
     TrpBuffer path = {0};
@@ -40,9 +47,11 @@ static void load(Game *game, Player *player) {
         return;
     }
     TrpBuffer path = slot_path(game, player->slot);
-    TrpWorld *loaded = trp_world_load_binary(game->registry, trp_buffer_text(&path), NULL);
+    TrpWorld *loaded =
+        trp_world_load_binary(game->registry, trp_buffer_text(&path), &world_options);
     trp_buffer_free(&path);
     if (loaded) {
+        trp_carry_input(loaded, game->world);
         trp_world_destroy(game->world);
         game->world = loaded;
     } else {
@@ -53,7 +62,7 @@ static void load(Game *game, Player *player) {
 bool game_start(Game *game, TrpRegistry *registry, const char *save_folder, const char *save_name) {
     *game = (Game){.registry = registry, .save_folder = save_folder, .save_name = save_name};
     read_slots(game);
-    game->world = trp_world_create(registry, NULL);
+    game->world = trp_world_create(registry, &world_options);
     return game->world && trp_scene_open(game->world, trp_start_scene(registry));
 }
 

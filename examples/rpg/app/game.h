@@ -31,6 +31,8 @@ typedef struct Game {
     bool has_quit;
 } Game;
 
+extern const TrpWorldOptions world_options;
+
 /* Starts at the title. The registry has the game's classes, and its pack or its project. */
 bool game_start(Game *game, TrpRegistry *registry, const char *save_folder, const char *save_name);
 void game_step(Game *game, const Controls *controls);

@@ -55,7 +55,8 @@ void paint_placed(View *view, const Picture *picture, const TrpMatrix *place, ch
             int row = (int)floorf(from.z) + PICTURE_SIZE / 2;
             if (column >= 0 && row >= 0 && column < PICTURE_SIZE && row < PICTURE_SIZE &&
                 picture->inks[row][column] && is_in_view(x, y)) {
-                view->pixels[y][x] = ink_color(ink ? ink : picture->inks[row][column]);
+                view->pixels[y][x] = ink_color(
+                    ink && picture->inks[row][column] != 'K' ? ink : picture->inks[row][column]);
             }
         }
     }

@@ -36,8 +36,8 @@ typedef struct TextStyle {
 
 void paint_box(View *view, Box box, Color color, float opacity);
 void paint_picture(View *view, const Picture *picture, int left, int top);
-/* Around the origin of `place`, which is in the view's pixels. `ink` replaces all others, unless it
- * is 0. */
+/* Around the origin of `place`, which is in the view's pixels. Unless `ink` is 0, it replaces all
+ * but the outline's. */
 void paint_placed(View *view, const Picture *picture, const TrpMatrix *place, char ink);
 void paint_text(View *view, int x, int y, TextStyle style, const char *text);
 /* Breaks lines between words. */

@@ -90,8 +90,9 @@ static void creature_attribute_changed(Creature *self, TrpString attribute, floa
     }
     char change[16];
     snprintf(change, sizeof change, "%+d", (int)(after - before));
-    float_text(trp_world(self), trp_world_position(self),
-               after > before ? trp_vec3(0.5f, 1, 0.5f) : trp_vec3(1, 0.9f, 0.6f), change);
+    const TrpVec3 green = {0.5f, 1, 0.5f}, red = {1, 0.35f, 0.35f}, cream = {1, 0.9f, 0.6f};
+    TrpVec3 hurt = trp_controller_of(self) ? red : cream;
+    float_text(trp_world(self), trp_world_position(self), after > before ? green : hurt, change);
     self->flash = after < before ? flash_seconds : 0;
     if (after <= 0) {
         trp_call(Creature, die, self);

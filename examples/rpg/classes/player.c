@@ -22,6 +22,7 @@ void player_show(Player *self, Screen screen) {
 void player_notify(Player *self, const char *text) {
     trp_string_set(self, &self->notice, text);
     self->notice_seconds = notice_seconds;
+    trp_print(trp_world(self), text);
 }
 
 static void player_tick(Player *self, float dt) {

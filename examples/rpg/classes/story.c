@@ -10,6 +10,7 @@ static void speak(TrpWorld *world, TrpWaitToken wait, Screen screen, TrpString w
     }
     trp_string_set(player, &player->speaker, trp_text(who));
     trp_string_set(player, &player->words, trp_text(words));
+    trp_print(world, trp_text(words));
     player->talk = wait;
     player_show(player, screen);
 }
