@@ -125,8 +125,8 @@ static void replay(TrpClient *client, TrpPawn *pawn) {
         if (step.dt > 0 && trp_array_resize(controller, &controller->held_actions, step.count)) {
             for (uint32_t each = 0; each < step.count; each++) {
                 TrpAction action = step.actions[each];
-                controller->held_actions.items[each] =
-                    (TrpHeldAction){action.tag, action.value, controller->pawn, action.value, true};
+                controller->held_actions.items[each] = (TrpHeldAction){
+                    action.tag, action.value, controller->pawn, action.value, .pawn_pressed = true};
             }
             trp_move_actor(trp_up(TrpActor, pawn), step.dt);
         }
