@@ -529,6 +529,8 @@ typedef struct TrpInput {
 
 typedef enum TrpInputTrigger { TRP_PRESSED, TRP_RELEASED, TRP_CHANGED } TrpInputTrigger;
 
+bool trp_carry_input(TrpWorld *to, TrpWorld *from);
+
 bool trp_init_state_insert(TrpRegistry *registry, const char *name, const char *after);
 TrpTag trp_init_state_at(const TrpRegistry *registry, size_t index);
 size_t trp_report_stalls(TrpWorld *world);
