@@ -5,10 +5,10 @@
 /* ---- Reading ---- */
 
 void trp_take_shape(TrpClient *client, TrpBitReader *reader, const TrpNetClass *type) {
-    TrpRecordShape *shape = &client->shape;
+    TrpReadShape *shape = &client->shape;
     shape->groups = 0;
     reader->failed |= !trp_net_lengthen(&client->net.memory, &shape->widths, type->slots.count);
-    TRP_EACH_BIT(group, reader->failed ? 0 : type->all_groups) {
+    TRP_EACH_BIT (group, reader->failed ? 0 : type->all_groups) {
         if (!trp_take_bits(reader, 1)) {
             continue;
         }
@@ -26,7 +26,7 @@ void trp_take_shape(TrpClient *client, TrpBitReader *reader, const TrpNetClass *
 
 static void pass_over_slots(const TrpClient *client, TrpBitReader *reader,
                             const TrpNetClass *type) {
-    TRP_EACH_BIT(group, client->shape.groups) {
+    TRP_EACH_BIT (group, client->shape.groups) {
         for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
             if (trp_is_lane(&type->slots.items[i])) {
                 trp_take_bits(reader, client->shape.widths.items[i]);
@@ -63,7 +63,7 @@ uint64_t trp_take_slots(TrpClient *client, TrpBitReader *reader, uint32_t id) {
     TrpEntity *entity = &client->net.entities.items[id];
     const TrpNetClass *type = entity->type;
     uint64_t changed = 0;
-    TRP_EACH_BIT(group, reader->failed ? 0 : client->shape.groups) {
+    TRP_EACH_BIT (group, reader->failed ? 0 : client->shape.groups) {
         for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
             changed |= (uint64_t)take_slot(client, reader, entity, i) << group;
         }
@@ -246,7 +246,7 @@ void trp_store_groups(TrpClient *client, uint32_t id, uint64_t groups) {
         trp_motion_place(client, id);
     }
     groups &= type->all_groups & ~(TRP_GROUP(ROLE) | TRP_GROUP(PARENT) | TRP_TRANSFORM_GROUPS);
-    TRP_EACH_BIT(group, groups) {
+    TRP_EACH_BIT (group, groups) {
         for (uint32_t i = type->groups[group].first;
              i < type->groups[group].end && trp_class_of_(object);) {
             i = store_property(client, entity, object, i);

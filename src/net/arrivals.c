@@ -28,8 +28,8 @@ static void post_removals(TrpHost *host, TrpPlayer *player) {
         player->known.count > player->parts.count ? player->known.count : player->parts.count;
     for (uint32_t word = 0; word < words; word++) {
         uint64_t known = trp_ids_word(&player->known, word), dead = trp_ids_word(&host->dead, word);
-        TRP_EACH_BIT(bit, (known & ~trp_ids_word(&player->wanted, word)) |
-                              (dead & trp_ids_word(&player->parts, word))) {
+        TRP_EACH_BIT (bit, (known & ~trp_ids_word(&player->wanted, word)) |
+                               (dead & trp_ids_word(&player->parts, word))) {
             uint32_t id = word * 64 + (uint32_t)bit;
             trp_put_number(message, (uint64_t)id << 1 | (dead >> bit & 1));
             trp_ids_remove(&player->known, id);
@@ -37,7 +37,7 @@ static void post_removals(TrpHost *host, TrpPlayer *player) {
             trp_ids_remove(&player->early, id);
         }
     }
-    TRP_EACH_ID(id, &host->dead) {
+    TRP_EACH_ID (id, &host->dead) {
         trp_ids_remove(&player->parts, id);
         trp_ids_remove(&player->has_owned, id);
     }
@@ -165,7 +165,7 @@ static void post_arrivals(TrpHost *host, TrpPlayer *player) {
     }
     host->ranked.count = 0;
     for (uint32_t word = 0; has_room(player) && word < player->wanted.count; word++) {
-        TRP_EACH_BIT(bit, player->wanted.items[word] & ~trp_ids_word(&player->known, word)) {
+        TRP_EACH_BIT (bit, player->wanted.items[word] & ~trp_ids_word(&player->known, word)) {
             uint32_t id = word * 64 + (uint32_t)bit;
             (void)trp_net_push(&net->memory, &host->ranked,
                                (TrpRanked){trp_priority_of(player, id), {id, 0}});
@@ -196,7 +196,7 @@ static void put_call(const TrpHost *host, TrpPlayer *player, TrpQueuedCall *call
  * calls come before its removal, and so do those that were made before them. */
 void trp_post_news(TrpHost *host, TrpPlayer *player) {
     uint32_t before_removals = 0;
-    TRP_EACH_ID(id, &host->dead) {
+    TRP_EACH_ID (id, &host->dead) {
         trp_ids_remove(&player->wanted, id);
         player->has_news = true;
     }

@@ -9,7 +9,7 @@ enum {
     SMALLEST_SEGMENT = 32, /* that is worth cutting, to fill a packet or a budget */
     LARGEST_SEGMENT = 1000,
     SEGMENT_HEADER_BITS = TRP_SECTION_BITS + 32 + 16,
-    LARGEST_BACKLOG = 2 * TRP_LARGEST_MESSAGE
+    LARGEST_BACKLOG = 16 << 20
 };
 
 void trp_channel_start(TrpChannel *channel, TrpNetMemory *memory, const TrpTransport *transport,
@@ -157,9 +157,9 @@ void trp_channel_put_section(TrpChannel *channel, TrpSection section) {
 void trp_channel_post(TrpChannel *channel, const void *message, size_t size) {
     uint8_t length[8];
     trp_bits_store(length, size);
-    if (size > TRP_LARGEST_MESSAGE || channel->out.count + size > LARGEST_BACKLOG) {
-        trp_channel_fail(channel, "more than %d MB are waiting to be sent to it",
-                         TRP_LARGEST_MESSAGE >> 20);
+    if (size > TRP_LARGEST_MESSAGE ||
+        trp_channel_posted(channel) - channel->acknowledged > LARGEST_BACKLOG) {
+        trp_channel_fail(channel, "more than %d MB are waiting to be sent", LARGEST_BACKLOG >> 20);
     } else if (trp_net_append(channel->memory, &channel->out, length, LENGTH_SIZE)) {
         trp_net_append(channel->memory, &channel->out, message, size);
     }

@@ -21,6 +21,11 @@ typedef struct TrpMotion {
     } samples[16];
 } TrpMotion;
 
+typedef struct TrpReadShape {
+    uint64_t groups;
+    TrpBytes widths; /* by slot */
+} TrpReadShape;
+
 typedef struct TrpClient {
     TrpNet net;
     TrpJoinOptions options;
@@ -45,7 +50,7 @@ typedef struct TrpClient {
     TrpSceneRef level;
     const char *level_path;
     bool has_new_roster;
-    TrpRecordShape shape;
+    TrpReadShape shape;
     TRP_ARRAY(const TrpProperty *) stored; /* whose on_change is yet to run */
 
     TrpPawnRef predicted;

@@ -20,7 +20,7 @@ void trp_state_free(TrpNet *net, const TrpNetClass *type, TrpState *state) {
 }
 
 void trp_state_reset(TrpNet *net, const TrpNetClass *type, TrpState *state, uint64_t groups) {
-    TRP_EACH_BIT(group, groups & type->all_groups) {
+    TRP_EACH_BIT (group, groups & type->all_groups) {
         for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
             const TrpNetSlot *slot = &type->slots.items[i];
             state->slots[i] = type->defaults.slots[i];

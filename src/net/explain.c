@@ -23,7 +23,7 @@ static void write_waits(TrpClient *client, uint32_t id, TrpBuffer *text) {
         return;
     }
     size_t start = text->length;
-    TRP_EACH_BIT(group, type->reference_groups) {
+    TRP_EACH_BIT (group, type->reference_groups) {
         for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
             const TrpNetSlot *slot = &type->slots.items[i];
             if (!trp_is_lane(slot) && is_waiting(client, entity, slot)) {

@@ -21,6 +21,10 @@ static void free_player(TrpHost *host, TrpPlayer *player) {
     for (size_t i = 0; i < TRP_COUNT(player->flights); i++) {
         trp_net_free_list(memory, &player->flights[i].carried);
     }
+    TRP_EACH_ITEM (list, player->spare_lists) {
+        trp_net_free(memory, list->items, list->capacity * sizeof(TrpCarried));
+    }
+    trp_net_free_list(memory, &player->spare_lists);
     trp_net_free_list(memory, &player->views);
     trp_net_free_list(memory, &player->message_ends);
     trp_net_free_list(memory, &player->priorities);
@@ -461,8 +465,9 @@ void trp_host_free(TrpHost *host, const char *reason) {
     trp_net_free_list(memory, &host->created);
     trp_net_free_list(memory, &host->shared_bits.room);
     trp_net_free_list(memory, &host->shared_records);
-    trp_net_free_list(memory, &host->exact.widths);
+    trp_net_free_list(memory, &host->exact.slots);
     trp_net_free_list(memory, &host->candidates);
+    trp_net_free_list(memory, &host->early);
     trp_net_free_list(memory, &host->ranked);
     trp_net_free_list(memory, &host->calls);
     trp_net_free_list(memory, &host->call_bytes);

@@ -15,11 +15,16 @@ typedef struct TrpVersion {
     uint64_t groups;        /* that this version changed */
 } TrpVersion;
 
+enum { TRP_LARGEST_RECORD_BITS = (TRP_LARGEST_SECTION - 40) * 8 }; /* that goes in a packet */
+
 typedef struct TrpRecord {
-    uint64_t bits; /* the bits themselves or, for more than TRP_BITS_AT_ONCE, where they start */
+    uint64_t bits; /* the bits themselves if it `is_word`, or else where they start */
     uint32_t size;
     uint32_t shape, shape_size; /* where it starts, which also tells shapes apart */
-    uint32_t age_class, next;   /* among the entity's records of this tick */
+    uint32_t version;
+    uint32_t next; /* among the entity's records of this tick */
+    uint8_t age_class;
+    bool is_word, is_oversized;
 } TrpRecord;
 
 /* What one client has of one entity. */
@@ -68,12 +73,14 @@ typedef struct TrpPlayer {
     TRP_ARRAY(float) priorities;      /* less one */
     TrpIds pinned; /* its controller and its pawn, and all that lies above them */
     TrpVec3 viewpoint;
-    bool is_new, has_news; /* the second: `wanted` and `known` may differ */
+    const TrpPlayerController *viewer; /* during a send */
+    bool is_new, has_news;             /* the second: `wanted` and `known` may differ */
 
     double credit; /* bytes that it may be sent */
     double told_lead;
     uint32_t stamped_packet;
     TrpFlight flights[2 * TRP_WINDOW];
+    TRP_ARRAY(TrpArray) spare_lists;
 
     TRP_ARRAY(TrpWaitingStep) steps; /* that have come, and wait for their time */
     uint32_t last_queued, last_taken;
@@ -134,7 +141,7 @@ typedef struct TrpHost {
     TrpBitWriter shared_bits; /* this tick's records and shapes, written once for all clients */
     TRP_ARRAY(TrpRecord) shared_records;
     TrpRecordShape exact; /* room for a shape that is not shared */
-    TRP_ARRAY(TrpCandidate) candidates;
+    TRP_ARRAY(TrpCandidate) candidates, early;
     TRP_ARRAY(TrpRanked) ranked;
 
     TRP_ARRAY(TrpQueuedCall) calls;

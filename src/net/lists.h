@@ -8,6 +8,13 @@
 #include <intrin.h>
 #endif
 
+/* For the few functions that run for every entity in every send. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define TRP_NET_INLINE static inline __attribute__((always_inline))
+#else
+#define TRP_NET_INLINE TRP_INLINE
+#endif
+
 /* A failure sets `ran_out`, which ends the session. So code has only to get out safely. */
 typedef struct TrpNetMemory {
     TrpAllocator allocator;

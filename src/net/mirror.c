@@ -105,12 +105,12 @@ void trp_mirror_take_removals(TrpClient *client, TrpBitReader *message) {
             trp_set_enabled(trp_entity_object(net, id), false);
         }
     }
-    TRP_EACH_ID(id, &client->doomed) {
+    TRP_EACH_ID (id, &client->doomed) {
         if (trp_entity_object(net, id) && !has_entity_above(client, id, &client->doomed)) {
             remove_entity(client, id, trp_ids_have(&dead, id));
         }
     }
-    TRP_EACH_ID(id, &client->doomed) {
+    TRP_EACH_ID (id, &client->doomed) {
         if (is_used(net, id)) {
             remove_entity(client, id, trp_ids_have(&dead, id));
         }
@@ -329,13 +329,13 @@ static void find_controller(TrpClient *client) {
 
 void trp_mirror_settle(TrpClient *client) {
     TrpNet *net = &client->net;
-    TRP_EACH_ID(id, &client->doubted) {
+    TRP_EACH_ID (id, &client->doubted) {
         trp_ids_remove(&client->doubted, id);
         if (net->entities.items[id].is_shown) {
             trp_apply_groups(client, id, UINT64_MAX);
         }
     }
-    TRP_EACH_ID(id, &client->homeless) {
+    TRP_EACH_ID (id, &client->homeless) {
         bool is_predicted = trp_is_predicted(client, trp_entity_object(net, id));
         trp_apply_groups(client, id, TRP_GROUP(PARENT));
         if (!trp_ids_have(&client->homeless, id) && !is_predicted) {
@@ -344,11 +344,11 @@ void trp_mirror_settle(TrpClient *client) {
     }
     if (client->has_new_roster) {
         client->has_new_roster = false;
-        TRP_EACH_ID(id, &net->referrers) {
+        TRP_EACH_ID (id, &net->referrers) {
             trp_apply_groups(client, id, net->entities.items[id].type->reference_groups);
         }
     }
-    TRP_EACH_ID(id, &client->moving) {
+    TRP_EACH_ID (id, &client->moving) {
         trp_apply_groups(client, id, TRP_GROUP(POSITION));
     }
     TrpScene *limbo = trp_get(net->world, client->limbo);

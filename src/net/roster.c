@@ -140,7 +140,7 @@ void trp_roster_forget(TrpHost *host, const char *reason) {
 }
 
 void trp_roster_bury(TrpHost *host) {
-    TRP_EACH_ID(id, &host->dead) {
+    TRP_EACH_ID (id, &host->dead) {
         trp_entity_remove(&host->net, id);
         trp_ids_remove(&host->loose, id);
         trp_ids_add(&host->net.memory, &host->unused, id);
@@ -152,7 +152,7 @@ void trp_roster_bury(TrpHost *host) {
 
 /* ---- Values ---- */
 
-static inline void note_step(TrpSlotState *state, unsigned width, uint32_t version) {
+TRP_NET_INLINE void note_step(TrpSlotState *state, unsigned width, uint32_t version) {
     uint32_t epochs = version / TRP_EPOCH - state->changed / TRP_EPOCH;
     if (epochs) {
         state->peaks[1] = epochs == 1 ? state->peaks[0] : 0;
@@ -188,32 +188,35 @@ static bool update_value(TrpHost *host, uint32_t id, const TrpNetSlot *slot,
     return trp_net_assign(&net->memory, kept, net->value.room.items, size);
 }
 
-/* Looks at those groups. `lanes` is the object, or a stand-in for its transform. */
-static inline uint64_t update_groups(TrpHost *host, uint32_t id, const TrpObject *object,
-                                     const void *lanes, uint64_t groups) {
+TRP_NET_INLINE bool update_lane(const TrpNetSlot *slot, TrpSlotState *state, uint32_t lane,
+                                uint32_t version) {
+    uint32_t step = lane - state->lane;
+    if (step) {
+        state->lane = lane;
+        note_step(state, trp_step_width(step, slot->width), version);
+    }
+    return step != 0;
+}
+
+/* Looks at those groups, which are of properties. `lanes` is the object, or a stand-in for its
+ * transform. */
+TRP_NET_INLINE uint64_t update_groups(TrpHost *host, uint32_t id, const TrpObject *object,
+                                      const void *lanes, uint64_t groups) {
     const TrpEntity *entity = &host->net.entities.items[id];
     const TrpNetClass *type = entity->type;
-    const TrpNetSlot *slots = type->slots.items;
-    TrpSlotState *states = entity->state.slots;
     uint32_t version = host->versions.items[id].number + 1;
     uint64_t changed = 0;
-    TRP_EACH_BIT(group, groups) {
-        for (uint32_t i = type->groups[group].first, end = type->groups[group].end; i < end; i++) {
-            const TrpNetSlot *slot = &slots[i];
-            if (trp_is_lane(slot)) {
-                uint32_t lane =
-                    slot->kind == TRP_LANE_ROLE ? entity->role : trp_lane_load(slot, lanes);
-                if (lane == states[i].lane) {
-                    continue;
-                }
-                note_step(&states[i], trp_step_width(lane - states[i].lane, slot->width), version);
-                states[i].lane = lane;
-            } else if (update_value(host, id, slot, object, type->reference_groups >> group & 1)) {
-                states[i].changed = version;
-            } else {
-                continue;
+    TRP_EACH_BIT (group, groups) {
+        const TrpNetSlot *slot = type->slots.items + type->groups[group].first;
+        const TrpNetSlot *end = type->slots.items + type->groups[group].end;
+        TrpSlotState *state = entity->state.slots + type->groups[group].first;
+        for (; slot != end; slot++, state++) {
+            if (trp_is_lane(slot)
+                    ? update_lane(slot, state, trp_lane_load(slot, lanes), version)
+                    : update_value(host, id, slot, object, type->reference_groups >> group & 1)) {
+                state->changed = version;
+                changed |= (uint64_t)1 << group;
             }
-            changed |= (uint64_t)1 << group;
         }
     }
     return changed;
@@ -226,17 +229,20 @@ static uint64_t update_role(TrpHost *host, uint32_t id, const TrpObject *object)
     TrpVersion *version = &host->versions.items[id];
     uint32_t former = entity->role >> 1;
     entity->role = role_of(host, object);
-    if (entity->role >> 1 == former) {
+    if (!update_lane(type->slots.items, entity->state.slots, entity->role, version->number + 1)) {
         return 0;
+    }
+    if (entity->role >> 1 == former) {
+        return TRP_GROUP(ROLE);
     }
     trp_ids_add(&host->net.memory, &host->touched, id);
     version->private_to = type->all_groups & TRP_OWNER_GROUPS ? entity->role >> 1 : 0;
-    TRP_EACH_BIT(group, type->all_groups & TRP_OWNER_GROUPS) {
+    TRP_EACH_BIT (group, type->all_groups & TRP_OWNER_GROUPS) {
         for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
             note_step(&entity->state.slots[i], 32, version->number + 1);
         }
     }
-    return type->all_groups & TRP_OWNER_GROUPS;
+    return TRP_GROUP(ROLE) | (type->all_groups & TRP_OWNER_GROUPS);
 }
 
 static uint64_t update_parent(TrpHost *host, uint32_t id, const TrpObject *object) {
@@ -252,7 +258,15 @@ static uint64_t update_parent(TrpHost *host, uint32_t id, const TrpObject *objec
     return changed;
 }
 
-static inline void update(TrpHost *host, uint32_t id, uint64_t groups) {
+TRP_NET_INLINE void note_change(TrpHost *host, uint32_t id, uint64_t groups) {
+    if (groups) {
+        host->versions.items[id].number++;
+        host->versions.items[id].groups = groups;
+        trp_ids_add(&host->net.memory, &host->changed, id);
+    }
+}
+
+static void update(TrpHost *host, uint32_t id, uint64_t groups) {
     TrpNet *net = &host->net;
     const TrpObject *object = trp_entity_object(net, id);
     if (!object) {
@@ -264,9 +278,9 @@ static inline void update(TrpHost *host, uint32_t id, uint64_t groups) {
     uint64_t changed = groups & TRP_GROUP(ROLE) ? update_role(host, id, object) : 0;
     if (groups & TRP_GROUP(PARENT)) {
         changed |= update_parent(host, id, object);
-        groups = (groups & ~TRP_GROUP(PARENT)) | TRP_TRANSFORM_GROUPS;
+        groups |= TRP_TRANSFORM_GROUPS;
     }
-    groups &= net->entities.items[id].type->all_groups;
+    groups &= net->entities.items[id].type->all_groups & ~(TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
     if (trp_ids_have(&host->loose, id)) {
         TrpActor placed;
         TrpMatrix matrix = trp_world_transform((const TrpActor *)object);
@@ -274,12 +288,7 @@ static inline void update(TrpHost *host, uint32_t id, uint64_t groups) {
         changed |= update_groups(host, id, object, &placed, TRP_TRANSFORM_GROUPS);
         groups &= ~TRP_TRANSFORM_GROUPS;
     }
-    changed |= update_groups(host, id, object, object, groups);
-    if (changed) {
-        host->versions.items[id].number++;
-        host->versions.items[id].groups = changed;
-        trp_ids_add(&net->memory, &host->changed, id);
-    }
+    note_change(host, id, changed | update_groups(host, id, object, object, groups));
 }
 
 /* What lies below an entity may have changed owner along with it. */
@@ -313,9 +322,16 @@ void trp_roster_update(TrpHost *host) {
     TrpNet *net = &host->net;
     trp_watch_scan(net);
     TRP_EACH_ITEM (change, net->changes) {
-        update_tree(host, change->id, change->groups);
+        if (!change->groups || change->groups & (TRP_GROUP(ROLE) | TRP_GROUP(PARENT)) ||
+            trp_ids_have(&host->loose, change->id)) {
+            update_tree(host, change->id, change->groups);
+        } else {
+            note_change(
+                host, change->id,
+                update_groups(host, change->id, change->object, change->object, change->groups));
+        }
     }
-    TRP_EACH_ID(id, &host->unwatched) {
+    TRP_EACH_ID (id, &host->unwatched) {
         trp_watch_take(net, id);
         update_tree(host, id, UINT64_MAX);
     }
@@ -324,17 +340,17 @@ void trp_roster_update(TrpHost *host) {
             update(host, trp_entity_id(net, scene), TRP_GROUP(ROLE));
         }
     }
-    TRP_EACH_ID(id, &host->doubted) {
+    TRP_EACH_ID (id, &host->doubted) {
         update_tree(host, id, TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
     }
-    TRP_EACH_ID(id, &host->loose) {
+    TRP_EACH_ID (id, &host->loose) {
         update_tree(host, id, TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
     }
     /* A reference keeps its bits when its target comes into play, or goes. */
     for (uint32_t id = 0; host->has_new_roster && (id = trp_ids_next(&net->referrers, id));) {
         update(host, id, net->entities.items[id].type->reference_groups);
     }
-    TRP_EACH_ID(id, &host->fresh) {
+    TRP_EACH_ID (id, &host->fresh) {
         start(host, id);
     }
     host->has_new_roster = false;

@@ -53,7 +53,7 @@ static void add_lanes(TrpNet *net, TrpNetClass *type, const TrpType *held, TrpNe
     if (held->kind == TRP_TYPE_STRUCT || held->kind == TRP_TYPE_FIXED_ARRAY) {
         return;
     }
-    trp_watch_bytes(net, type, slot.offset, held->size, groups);
+    trp_watch_bytes(net, type, slot.offset, groups ? held->size : 0, groups);
     bool is_vector = held->kind == TRP_TYPE_VECTOR;
     bool has_steps = slot.steps > 0 && (is_vector || held->kind == TRP_TYPE_FLOAT);
     uint32_t size = is_vector ? sizeof(float) : held->size;
@@ -85,13 +85,16 @@ static void add_property(TrpNet *net, TrpNetClass *type, const TrpProperty *prop
                          unsigned group, double precision) {
     const TrpType *held = property->type;
     uint64_t groups = (uint64_t)1 << group;
+    bool is_built_in = group <= TRP_GROUP_TAGS; /* and so watched in any case */
     uint32_t first_slot = type->slots.count;
     TrpNetSlot slot = {.kind = TRP_SLOT_VALUE,
                        .offset = property->offset,
                        .steps = trp_steps_of(property, precision > 0 ? 1 / precision : 0),
                        .property = property};
     if (held->size <= TRP_LARGEST_IN_LANES && !has_kind(held, is_no_number, 0)) {
-        add_lanes(net, type, held, slot, groups);
+        add_lanes(net, type, held, slot, is_built_in ? 0 : groups);
+    } else if (is_built_in) {
+        add_slot(net, type, slot);
     } else {
         add_slot(net, type, slot);
         if (held->kind == TRP_TYPE_STRING || held->kind == TRP_TYPE_STRUCT ||
@@ -124,8 +127,6 @@ static void add_slots(TrpNet *net, TrpNetClass *type) {
     close_group(type, TRP_GROUP_ROLE, 0);
     add_slot(net, type, (TrpNetSlot){.kind = TRP_SLOT_PARENT});
     close_group(type, TRP_GROUP_PARENT, 1);
-    trp_watch_bytes(net, type, offsetof(TrpObject, parent_), sizeof(uint32_t),
-                    TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
     const TrpClass *actor = trp_class(TrpActor, net->world).cls;
     unsigned group = TRP_GROUP_ENABLED;
     for (size_t i = 0; i < (type->is_actor ? TRP_COUNT(built_in) : 1); i++) {
@@ -201,13 +202,13 @@ static void add_functions(TrpNet *net, TrpNetClass *type) {
 static void free_class(TrpNet *net, TrpNetClass *type) {
     enum { SHAPES = TRP_AGE_CLASSES * TRP_SHAPES_OF_AN_AGE };
     for (size_t i = 0; type->shapes && i < SHAPES; i++) {
-        trp_net_free_list(&net->memory, &type->shapes[i].widths);
+        trp_net_free_list(&net->memory, &type->shapes[i].slots);
     }
     trp_net_free(&net->memory, type->shapes, SHAPES * sizeof *type->shapes);
     trp_state_free(net, type, &type->defaults);
     trp_net_free_list(&net->memory, &type->slots);
     trp_net_free_list(&net->memory, &type->functions);
-    trp_net_free_list(&net->memory, &type->blocks);
+    trp_net_free_list(&net->memory, &type->words);
     trp_net_free_list(&net->memory, &type->hashed);
     trp_net_free_list(&net->memory, &type->rows);
 }

@@ -18,12 +18,20 @@ void trp_host_hear_acknowledged(void *user, uint32_t packet) {
     if (flight->carried.count) { /* a client answers others only at its leisure */
         trp_channel_time(&player->channel, flight->sent);
     }
-    TRP_EACH_ITEM (carried, flight->carried) {
-        TrpView *view = &player->views.items[carried->id];
-        if (flight->tick > view->arrival_tick &&
+    TrpFlight landed = *flight;
+    TrpView *views = player->views.items;
+    for (uint32_t i = 0; i < landed.carried.count; i++) {
+        const TrpCarried *carried = &landed.carried.items[i];
+        TrpView *view = &views[carried->id];
+        if (landed.tick > view->arrival_tick &&
             (int32_t)(carried->version - view->acknowledged) > 0) {
             view->acknowledged = carried->version;
         }
+    }
+    /* The next packet takes over its list, which is in the cache. */
+    if (flight->carried.capacity &&
+        trp_net_push(player->channel.memory, &player->spare_lists, flight->carried.any)) {
+        flight->carried.any = (TrpArray){0};
     }
     flight->tick = 0;
 }
@@ -37,6 +45,9 @@ static TrpFlight *stamped_room(const TrpHost *host, TrpPlayer *player, size_t bi
         player->stamped_packet = flight->packet = channel->next_packet;
         flight->tick = host->tick;
         flight->sent = channel->now;
+        if (!flight->carried.capacity && player->spare_lists.count) {
+            flight->carried.any = player->spare_lists.items[--player->spare_lists.count];
+        }
         flight->carried.count = 0;
         trp_channel_put_section(channel, TRP_SECTION_TIME);
         trp_put_number(&channel->packet, host->stamp);
@@ -51,7 +62,7 @@ static inline void put_shared(TrpBitWriter *to, const TrpHost *host, const TrpRe
     if (with_shape) {
         trp_put_span(to, host->shared_bits.room.items, record->shape, record->shape_size);
     }
-    if (record->size <= TRP_BITS_AT_ONCE) {
+    if (record->is_word) {
         trp_put_bits(to, record->bits, record->size);
     } else {
         trp_put_span(to, host->shared_bits.room.items, (size_t)record->bits, record->size);
@@ -59,11 +70,6 @@ static inline void put_shared(TrpBitWriter *to, const TrpHost *host, const TrpRe
 }
 
 /* ---- Choosing ---- */
-
-static bool is_oversized(const TrpRecord *record) {
-    return record->size + record->shape_size >
-           TRP_LARGEST_SECTION * 8 - LIST_HEADER_BITS - LONGEST_GAP_BITS;
-}
 
 /* It goes in the stream, once the last such has arrived. */
 static void post_record(TrpHost *host, TrpPlayer *player, uint32_t id, const TrpRecord *record) {
@@ -77,10 +83,23 @@ static void post_record(TrpHost *host, TrpPlayer *player, uint32_t id, const Trp
     }
 }
 
+/* What has changed since the client's version may be less than a shared record holds. */
+static uint32_t shrink_record(TrpHost *host, TrpPlayer *player, uint32_t id) {
+    uint32_t index =
+        trp_ids_have(&player->early, id)
+            ? 0
+            : trp_record_make(host, id, player->views.items[id].acknowledged,
+                              host->versions.items[id].private_to == player->number, true);
+    if (index && host->shared_records.items[index].is_oversized) {
+        post_record(host, player, id, &host->shared_records.items[index]);
+        return 0;
+    }
+    return index;
+}
+
 /* 0 if there is none to put in a packet. */
-static inline uint32_t record_for(TrpHost *host, TrpPlayer *player, uint32_t id) {
-    const TrpVersion *version = &host->versions.items[id];
-    uint32_t acknowledged = player->views.items[id].acknowledged;
+TRP_NET_INLINE uint32_t record_for(TrpHost *host, TrpPlayer *player, uint32_t id,
+                                   const TrpVersion *version, uint32_t acknowledged) {
     bool is_owner = version->private_to == player->number;
     uint32_t index = version->tick == host->tick && !is_owner ? version->records : 0;
     unsigned age_class = trp_age_class(version->number - acknowledged);
@@ -88,16 +107,7 @@ static inline uint32_t record_for(TrpHost *host, TrpPlayer *player, uint32_t id)
         index = host->shared_records.items[index].next;
     }
     index = index ? index : trp_record_make(host, id, acknowledged, is_owner, false);
-    if (index && is_oversized(&host->shared_records.items[index])) {
-        index = trp_ids_have(&player->early, id)
-                    ? 0
-                    : trp_record_make(host, id, acknowledged, is_owner, true);
-        if (index && is_oversized(&host->shared_records.items[index])) {
-            post_record(host, player, id, &host->shared_records.items[index]);
-            return 0;
-        }
-    }
-    return index;
+    return host->shared_records.items[index].is_oversized ? shrink_record(host, player, id) : index;
 }
 
 /* Lists the records that are due, in order of id, and gives about how many bits they take. What was
@@ -107,35 +117,37 @@ static size_t gather(TrpHost *host, TrpPlayer *player) {
         (uint32_t)ceil(trp_channel_patience(&player->channel) * host->options.send_rate);
     size_t bits = 0;
     host->candidates.count = 0;
-    if (!trp_net_lengthen(&host->net.memory, &player->pending, player->known.count)) {
+    if (!trp_net_lengthen(&host->net.memory, &player->pending, player->known.count) ||
+        !trp_net_reserve(&host->net.memory, &host->candidates, player->views.count + 1u)) {
         return 0;
     }
+    const TrpView *views = player->views.items;
+    const TrpVersion *versions = host->versions.items;
+    TrpCandidate *candidate = host->candidates.items;
     for (uint32_t word = 0; word < player->known.count; word++) {
         uint64_t pending = player->pending.items[word] |
                            (trp_ids_word(&host->changed, word) & player->known.items[word]);
-        uint64_t early = trp_ids_word(&player->early, word);
-        if (pending &&
-            !trp_net_reserve(&host->net.memory, &host->candidates, host->candidates.count + 64u)) {
-            return 0;
+        uint64_t due = player->credit > 0 ? pending : 0;
+        TRP_EACH_BIT (bit, due & trp_ids_word(&player->early, word)) {
+            due ^= (uint64_t)(player->message_ends.items[word * 64 + bit] > player->channel.cut)
+                   << bit;
         }
-        TRP_EACH_BIT(bit, pending) {
+        TRP_EACH_BIT (bit, due) {
             uint32_t id = word * 64 + (uint32_t)bit, record;
-            const TrpView *view = &player->views.items[id];
-            uint32_t version = host->versions.items[id].number;
-            if (view->acknowledged == version) {
-                pending &= ~((uint64_t)1 << bit);
-            } else if ((view->sent != version || host->tick - view->sent_tick > patience) &&
-                       player->credit > 0 &&
-                       !(early >> bit & 1 &&
-                         player->message_ends.items[id] > player->channel.cut) &&
-                       (record = record_for(host, player, id)) != 0) {
-                host->candidates.items[host->candidates.count++] = (TrpCandidate){id, record};
-                bits += host->shared_records.items[record].size + TYPICAL_GAP_BITS;
+            TrpView view = views[id];
+            if (view.acknowledged == versions[id].number) {
+                pending ^= (uint64_t)1 << bit;
+            } else if ((view.sent != versions[id].number ||
+                        host->tick - view.sent_tick > patience) &&
+                       (record = record_for(host, player, id, &versions[id], view.acknowledged))) {
+                *candidate++ = (TrpCandidate){id, record};
+                bits += host->shared_records.items[record].size;
             }
         }
         player->pending.items[word] = pending;
     }
-    return bits;
+    host->candidates.count = (uint32_t)(candidate - host->candidates.items);
+    return bits + (size_t)host->candidates.count * TYPICAL_GAP_BITS;
 }
 
 /* Keeps those whose priority, times how long they have waited, is highest. So all get a turn. */
@@ -155,55 +167,103 @@ static void choose(TrpHost *host, const TrpPlayer *player, double bits) {
         }
         bits -= host->shared_records.items[ranked->candidate.record].size + TYPICAL_GAP_BITS;
     }
+    uint32_t kept = 0;
+    TRP_EACH_ITEM (candidate, host->candidates) {
+        host->candidates.items[kept] = *candidate;
+        kept += candidate->record != 0;
+    }
+    host->candidates.count = kept;
 }
 
 /* ---- Writing ---- */
 
-/* Writes those that have a record and are `early`, or are not. A list is a count and then, for
- * each, the gap from the id before, whether it has a shape of its own, and the record. */
-static void put_lists(TrpHost *host, TrpPlayer *player, const TrpCandidate *candidate,
-                      const TrpCandidate *end, bool early, uint64_t needed_stream) {
-    TrpChannel *channel = &player->channel;
-    TrpBitWriter *packet = &channel->packet;
-    TrpFlight *flight = NULL;
-    size_t count_at = 0;
-    uint32_t count = 0, last_id = 0, last_shape = 0;
-    for (; candidate != end && !host->net.memory.ran_out; candidate++) {
-        uint32_t id = candidate->id;
-        if (!candidate->record || trp_ids_have(&player->early, id) != early) {
-            continue;
-        }
-        const TrpRecord *record = &host->shared_records.items[candidate->record];
-        bool with_shape = record->shape != last_shape;
-        size_t bits =
-            trp_gamma_size(id - last_id) + 1 + record->size + (with_shape ? record->shape_size : 0);
-        if (!flight || bits > trp_channel_room(channel) || count + 1 == 1 << TRP_COUNT_BITS) {
-            trp_patch_bits(packet, count_at, count);
-            flight =
-                stamped_room(host, player, LONGEST_GAP_BITS + record->shape_size + record->size);
-            trp_channel_put_section(channel,
-                                    early ? TRP_SECTION_EARLY_RECORDS : TRP_SECTION_RECORDS);
-            if (early) {
-                trp_put_number(packet, needed_stream);
-            }
-            count_at = packet->bits;
-            trp_put_bits(packet, 0, TRP_COUNT_BITS);
-            count = last_id = 0;
-            with_shape = true;
-        }
-        unsigned gap_size = trp_gamma_size(id - last_id);
-        trp_put_bits(packet, trp_gamma_code(id - last_id) | (uint64_t)with_shape << gap_size,
-                     gap_size + 1);
-        put_shared(packet, host, record, with_shape);
-        count++;
-        last_id = id;
-        last_shape = record->shape;
-        TrpView *view = &player->views.items[id];
-        view->sent = host->versions.items[id].number;
-        view->sent_tick = host->tick;
-        (void)trp_net_push(&host->net.memory, &flight->carried, (TrpCarried){id, view->sent});
+/* Writes as many as fit one packet, and gives the next. A list is a count and then, for each, the
+ * gap from the id before, whether it has a shape of its own, and the record. */
+static const TrpCandidate *put_list(TrpHost *host, TrpPlayer *player, const TrpCandidate *first,
+                                    const TrpCandidate *end, uint64_t needed_stream) {
+    enum { MOST_IN_A_LIST = (1 << TRP_COUNT_BITS) - 1 };
+    TrpBitWriter *packet = &player->channel.packet;
+    const TrpRecord *records = host->shared_records.items, *record = &records[first->record];
+    TrpFlight *flight =
+        stamped_room(host, player, LONGEST_GAP_BITS + record->shape_size + record->size);
+    const TrpCandidate *last = end - first > MOST_IN_A_LIST ? first + MOST_IN_A_LIST : end;
+    size_t most = last - first < TRP_NET_MAX_PACKET ? (size_t)(last - first) : TRP_NET_MAX_PACKET;
+    if (!trp_net_reserve(packet->memory, &packet->room, TRP_NET_MAX_PACKET + 16) ||
+        !trp_net_reserve(packet->memory, &flight->carried, flight->carried.count + most)) {
+        return end;
     }
-    trp_patch_bits(packet, count_at, count);
+    trp_channel_put_section(&player->channel,
+                            needed_stream ? TRP_SECTION_EARLY_RECORDS : TRP_SECTION_RECORDS);
+    if (needed_stream) {
+        trp_put_number(packet, needed_stream);
+    }
+    size_t count_at = packet->bits;
+    trp_put_bits(packet, 0, TRP_COUNT_BITS);
+
+    /* In locals, since a store of bytes could change anything else. */
+    uint8_t *room = packet->room.items;
+    size_t bits = packet->bits, limit = bits + trp_channel_room(&player->channel);
+    TrpView *views = player->views.items;
+    TrpCarried *carried = flight->carried.items + flight->carried.count;
+    uint32_t last_id = 0, last_shape = UINT32_MAX, tick = host->tick;
+    const TrpCandidate *candidate = first;
+    for (last = first + most; candidate != last; candidate++) {
+        uint32_t id = candidate->id;
+        record = &records[candidate->record];
+        uint64_t gap = trp_gamma_code(id - last_id);
+        unsigned head = trp_gamma_size(id - last_id) + 1, size = head + record->size;
+        if (record->shape == last_shape && record->is_word && size <= TRP_BITS_AT_ONCE &&
+            bits + size <= limit) {
+            trp_bits_append(room, bits, gap | record->bits << head);
+            bits += size;
+        } else {
+            bool with_shape = record->shape != last_shape;
+            if (bits + size + (with_shape ? record->shape_size : 0) > limit) {
+                break;
+            }
+            packet->bits = bits;
+            trp_put_bits(packet, gap | (uint64_t)with_shape << (head - 1), head);
+            put_shared(packet, host, record, with_shape);
+            bits = packet->bits;
+            last_shape = record->shape;
+        }
+        last_id = id;
+        *carried++ = (TrpCarried){id, record->version};
+        views[id].sent = record->version;
+        views[id].sent_tick = tick;
+    }
+    packet->bits = bits;
+    flight->carried.count += (uint32_t)(candidate - first);
+    trp_patch_bits(packet, count_at, (uint32_t)(candidate - first));
+    return candidate;
+}
+
+static void put_lists(TrpHost *host, TrpPlayer *player, const TrpCandidate *candidate, size_t count,
+                      uint64_t needed_stream) {
+    for (const TrpCandidate *end = count ? candidate + count : candidate;
+         candidate != end && !host->net.memory.ran_out;) {
+        candidate = put_list(host, player, candidate, end, needed_stream);
+    }
+}
+
+/* Entities whose arrival is not acknowledged go last, since the client may have to stop there. */
+static void put_candidates(TrpHost *host, TrpPlayer *player) {
+    uint64_t needed_stream = 0;
+    host->early.count = 0;
+    if (trp_ids_next(&player->early, 0)) {
+        uint32_t kept = 0;
+        TRP_EACH_ITEM (candidate, host->candidates) {
+            if (!trp_ids_have(&player->early, candidate->id)) {
+                host->candidates.items[kept++] = *candidate;
+            } else if (trp_net_push(&host->net.memory, &host->early, *candidate)) {
+                uint64_t end = player->message_ends.items[candidate->id];
+                needed_stream = end > needed_stream ? end : needed_stream;
+            }
+        }
+        host->candidates.count = kept;
+    }
+    put_lists(host, player, host->candidates.items, host->candidates.count, 0);
+    put_lists(host, player, host->early.items, host->early.count, needed_stream);
 }
 
 /* Gives whether the client will have the entity's present values, if this packet arrives. */
@@ -215,8 +275,9 @@ static bool put_own(TrpHost *host, TrpPlayer *player, const void *object) {
     if (player->views.items[id].acknowledged == host->versions.items[id].number) {
         return true;
     }
-    TrpCandidate candidate = {id, record_for(host, player, id)};
-    put_lists(host, player, &candidate, &candidate + 1, false, 0);
+    TrpCandidate candidate = {id, record_for(host, player, id, &host->versions.items[id],
+                                             player->views.items[id].acknowledged)};
+    put_lists(host, player, &candidate, candidate.record != 0, 0);
     return candidate.record != 0;
 }
 
@@ -256,7 +317,7 @@ static void send_to(TrpHost *host, TrpPlayer *player) {
     double share = (double)host->options.bytes_per_second / host->options.send_rate;
     double start = bytes_written(channel);
     player->credit = fmin(player->credit + share, share);
-    TRP_EACH_ID(id, &player->early) {
+    TRP_EACH_ID (id, &player->early) {
         if (player->message_ends.items[id] <= channel->acknowledged) {
             trp_ids_remove(&player->early, id);
         }
@@ -266,7 +327,6 @@ static void send_to(TrpHost *host, TrpPlayer *player) {
     if (player->owes_steps) {
         put_pawn(host, player);
     }
-    uint64_t cut = channel->cut;
     double wanted = (double)gather(host, player) / 8;
     double left = player->credit - (bytes_written(channel) - start);
     trp_channel_put_segments(channel, (size_t)fmax(fmax(left / 2, left - wanted), 0));
@@ -274,19 +334,7 @@ static void send_to(TrpHost *host, TrpPlayer *player) {
     if (wanted > left) {
         choose(host, player, left * 8);
     }
-    if (host->candidates.count) {
-        const TrpCandidate *first = host->candidates.items, *end = first + host->candidates.count;
-        put_lists(host, player, first, end, false, 0);
-        uint64_t needed_stream = 0;
-        TRP_EACH_ID(id, &player->early) {
-            uint64_t message_end = player->message_ends.items[id];
-            bool counts = trp_ids_have(&player->pending, id) && message_end <= cut;
-            needed_stream = counts && message_end > needed_stream ? message_end : needed_stream;
-        }
-        if (needed_stream) {
-            put_lists(host, player, first, end, true, needed_stream);
-        }
-    }
+    put_candidates(host, player);
     if (channel->owes_reply || channel->now - channel->last_sent >= TRP_HEARTBEAT_SECONDS) {
         stamped_room(host, player, 0);
     }

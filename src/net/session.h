@@ -71,12 +71,11 @@ typedef struct TrpState {
     TrpSlotState *slots;
 } TrpState;
 
-/* Sixteen bytes of an object that are compared with a copy. */
-typedef struct TrpWatchedBlock {
-    uint64_t masks[2];
-    uint64_t groups[2];
+/* Eight bytes of an object that are compared with a copy. */
+typedef struct TrpWatchedWord {
     size_t offset;
-} TrpWatchedBlock;
+    uint64_t mask, groups;
+} TrpWatchedWord;
 
 /* A property that owns memory, of which a hash is kept. */
 typedef struct TrpWatchedValue {
@@ -87,12 +86,22 @@ typedef struct TrpWatchedValue {
 
 enum { TRP_WIDTH_BITS = 5, TRP_AGE_CLASSES = 5, TRP_SHAPES_OF_AN_AGE = 8 };
 
+/* One slot of a shape that a server writes. */
+typedef struct TrpShapedSlot {
+    uint32_t index;
+    uint8_t width;      /* the bits of its lane that are sent */
+    uint8_t full_width; /* 0 unless it is a lane */
+    uint8_t needed;     /* by the record that is being made */
+    uint8_t most;       /* that any has needed since the last review */
+} TrpShapedSlot;
+
 /* Which groups a record has, and how many bits for each lane. */
 typedef struct TrpRecordShape {
     uint64_t groups;
-    TrpBytes widths;   /* by slot */
-    uint32_t tick;     /* in which it was last written among the shared bits, */
-    uint32_t at, size; /* and where */
+    TRP_ARRAY(TrpShapedSlot) slots;
+    uint32_t uses, misfits; /* since the last review */
+    uint32_t tick;          /* in which it was last written among the shared bits, */
+    uint32_t at, size;      /* and where */
 } TrpRecordShape;
 
 typedef struct TrpNetClass {
@@ -108,7 +117,7 @@ typedef struct TrpNetClass {
     TrpState defaults;
     TRP_ARRAY(const TrpFunction *) functions; /* those with `runs_on`, by name */
 
-    TRP_ARRAY(TrpWatchedBlock) blocks;
+    TRP_ARRAY(TrpWatchedWord) words;
     TRP_ARRAY(TrpWatchedValue) hashed;
     TRP_ARRAY(uint64_t) rows; /* one for each entity: see watch.c */
     TrpRecordShape *shapes;   /* a server's latest, once it has any */
@@ -157,6 +166,7 @@ typedef struct TrpEntity {
 typedef struct TrpChange {
     uint32_t id;
     uint64_t groups; /* 0 if the object is gone */
+    const TrpObject *object;
 } TrpChange;
 
 /* A server's TrpHost and a client's TrpClient start with this. */
@@ -290,9 +300,8 @@ TRP_INLINE int32_t trp_signed_bits(uint32_t bits, unsigned width) {
 
 /* How many low bits of a lane tell it from a value that lies `step` away. */
 TRP_INLINE unsigned trp_step_width(uint32_t step, unsigned width) {
-    int32_t signed_step = trp_signed_bits(step, width);
-    return trp_net_bit_length(
-        2 * (uint64_t)(uint32_t)(signed_step < 0 ? ~signed_step : signed_step) + 1);
+    uint32_t top = step << (32 - width), changes = top ^ top << 1; /* where a bit is not the sign */
+    return changes ? trp_net_bit_length(changes) - (32 - width) : 1;
 }
 
 TRP_INLINE bool trp_is_lane(const TrpNetSlot *slot) {
@@ -300,7 +309,7 @@ TRP_INLINE bool trp_is_lane(const TrpNetSlot *slot) {
 }
 
 /* For any lane but the role. */
-TRP_INLINE uint32_t trp_lane_load(const TrpNetSlot *slot, const void *object) {
+TRP_NET_INLINE uint32_t trp_lane_load(const TrpNetSlot *slot, const void *object) {
     const char *at = (const char *)object + slot->offset;
     union {
         uint8_t byte;

@@ -6,7 +6,7 @@
 #include <troupe/library.h>
 
 static bool is_settled(const TrpHost *host, const TrpPlayer *player) {
-    TRP_EACH_ID(id, &player->pending) {
+    TRP_EACH_ID (id, &player->pending) {
         if (player->views.items[id].acknowledged != host->versions.items[id].number) {
             return false;
         }

@@ -26,6 +26,10 @@ void party_open(Party *party, TrpLinkOptions link) {
     *party = (Party){0};
     party->server_registry = open_registry(&party->server_probe);
     party->client_registry = open_registry(&party->client_probe);
+    party_enter(party, link);
+}
+
+void party_enter(Party *party, TrpLinkOptions link) {
     link.allocator = probe_allocator(&party->client_probe);
     party->link = trp_link_create(&link);
     party->server.world = create_world(party->server_registry, &party->server.notes);
@@ -59,9 +63,7 @@ void party_start(Party *party, TrpLinkOptions link, TrpHostOptions options, int 
     }
 }
 
-void party_stop(Party *party) {
-    assert_quiet(&party->server_probe);
-    assert_quiet(&party->client_probe);
+void party_leave(Party *party) {
     for (int i = 0; i < party->client_count; i++) {
         trp_world_destroy(party->clients[i].world);
         trp_buffer_free(&party->clients[i].notes.journal);
@@ -69,6 +71,14 @@ void party_stop(Party *party) {
     trp_world_destroy(party->server.world);
     trp_buffer_free(&party->server.notes.journal);
     trp_link_destroy(party->link);
+    party->client_count = 0;
+    memset(party->clients, 0, sizeof party->clients);
+}
+
+void party_stop(Party *party) {
+    assert_quiet(&party->server_probe);
+    assert_quiet(&party->client_probe);
+    party_leave(party);
     trp_registry_destroy(party->server_registry);
     trp_registry_destroy(party->client_registry);
     assert_int_equal(party->server_probe.bytes, 0);

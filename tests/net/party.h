@@ -38,6 +38,9 @@ Seat *party_join(Party *party, TrpJoinOptions options);
 void party_start(Party *party, TrpLinkOptions link, TrpHostOptions options, int clients);
 /* Checks that nothing was reported, and that nothing leaked. */
 void party_stop(Party *party);
+/* Opening and stopping, but for the registries. */
+void party_enter(Party *party, TrpLinkOptions link);
+void party_leave(Party *party);
 
 void party_play(Party *party, int frames);
 /* Lets the packets flow, with the game standing still, until every client has all. */
