@@ -15,6 +15,8 @@ export default defineConfig({
   testDir: 'tests',
   reporter: 'list',
   workers: 2,
+  // Or the last file, which is the longest, would leave one worker idle.
+  fullyParallel: true,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   use: {
