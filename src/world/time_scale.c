@@ -72,13 +72,13 @@ static void component_changed(TrpTimeScale *self) {
 }
 
 static void component_register(TrpTimeScale *self) {
-    trp_world(self)->scaled_actors++;
+    trp_up(TrpObject, self)->kind_->world->scaled_actors++;
     component_changed(self);
 }
 
 static void component_unregister(TrpTimeScale *self) {
     component_changed(self);
-    trp_world(self)->scaled_actors--;
+    trp_up(TrpObject, self)->kind_->world->scaled_actors--;
 }
 
 TRP_DEFINE(TrpTimeScale,

@@ -80,6 +80,8 @@ else()
   check_mistakes(${here}/mistakes.c 30)
 endif()
 
+must_compile(${here}/own_self.c -fsyntax-only)
+
 must_compile(${here}/upcast.c -O1 -S -o - -DPLAIN)
 set(plain "${output}")
 must_compile(${here}/upcast.c -O1 -S -o -)
