@@ -77,8 +77,9 @@ static void component_register(TrpTimeScale *self) {
 }
 
 static void component_unregister(TrpTimeScale *self) {
+    TrpWorld *world = trp_up(TrpObject, self)->kind_->world;
     component_changed(self);
-    trp_up(TrpObject, self)->kind_->world->scaled_actors--;
+    world->scaled_actors--;
 }
 
 TRP_DEFINE(TrpTimeScale,
