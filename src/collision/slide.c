@@ -124,6 +124,39 @@ static void find_deepest(Slide *slide) {
     }
 }
 
+typedef struct Barrier {
+    const TrpProxy *left; /* what the push leads out of */
+    float distance;
+} Barrier;
+
+static void keep_barrier(void *user, const TrpProxy *proxy, const TrpGap *gap, float distance) {
+    Barrier *barrier = user;
+    (void)gap;
+    if (proxy != barrier->left && distance > 0) {
+        barrier->distance = trp_minf(barrier->distance, distance);
+    }
+}
+
+/* The share of a push that keeps the mover's centre out of other shapes. Once it was inside a wall,
+ * the next push might lead out on the far side. A short push cannot take it that far, since what it
+ * leaves is the deepest. */
+static float share_of_push(const Slide *slide, TrpVec3 push) {
+    const TrpSolid *solid = &slide->search.geometry.solid;
+    float length = trp_vec3_length(push);
+    float thickness =
+        solid->radius + trp_minf(trp_minf(solid->half[0], solid->half[1]), solid->half[2]);
+    if (slide->search.geometry.compound || length < thickness / 3) {
+        return 1;
+    }
+    TrpSearch centre = slide->search;
+    centre.geometry.solid = trp_solid_sphere(solid->centre, 0);
+    centre.nearby = NULL;
+    centre.sliding = false;
+    Barrier barrier = {slide->deepest, INFINITY};
+    trp_search_each(&centre, push, length + slide->skin, keep_barrier, &barrier);
+    return trp_minf(trp_maxf(barrier.distance - slide->skin, 0) / length, 1);
+}
+
 static void push_out(Slide *slide) {
     for (int push = 0; !slide->is_open && push < MOST_PUSHES; push++) {
         slide->is_wedged = push >= MOST_PUSHES / 2;
@@ -133,8 +166,9 @@ static void push_out(Slide *slide) {
         }
         const TrpGap *gap = &slide->deepest_gap;
         TrpVec3 out = free_part(slide, gap->normal);
+        float times = (slide->skin - (float)gap->width) / trp_vec3_dot(out, out);
         TrpVec3 step =
-            advance(slide, out, (slide->skin - (float)gap->width) / trp_vec3_dot(out, out));
+            advance(slide, out, times * share_of_push(slide, trp_vec3_scale(out, times)));
         slide->move.push = trp_vec3_add(slide->move.push, step);
         if (trp_vec3_length(slide->move.push) > 2 * slide->skin) {
             slide->search.nearby = NULL; /* other parts are within reach now */

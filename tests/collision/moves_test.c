@@ -44,6 +44,24 @@ TEST(either_side_can_let_a_move_through) {
     }
 }
 
+TEST(a_crowd_pushes_nobody_through_a_wall) {
+    Stage stage;
+    stage_open(&stage);
+    add_sheet(&stage, "w", 0, 0);
+    TrpActor *crowd[12];
+    for (size_t i = 0; i < TRP_COUNT(crowd); i++) {
+        crowd[i] = add_body(&stage, "a", trp_vec3(-0.2f - 0.1f * (float)i, 0, 0.01f * (float)i));
+        add_sphere(crowd[i], i % 3 ? 0.3f : 1);
+    }
+    for (int frame = 0; frame < 20; frame++) {
+        for (size_t i = 0; i < TRP_COUNT(crowd); i++) {
+            trp_slide_level(shape_of(crowd[i]), trp_vec3(0.1f, 0, 0), NULL);
+            assert_true(trp_position(crowd[i]).x < 0);
+        }
+    }
+    stage_close(&stage);
+}
+
 static void check_normal(Stage *stage, TrpObject *self, const TrpHit *hit) {
     just_listen(stage, self, hit);
     assert_at(hit->point, 1e-5, 4.9f, 0, 3.9f);
@@ -158,6 +176,7 @@ TEST(those_that_move_in_file_do_not_cross) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_crowd_pushes_nobody_through_a_wall),
         cmocka_unit_test(either_side_can_let_a_move_through),
         cmocka_unit_test(both_sides_of_a_blocked_move_hear_of_it_at_once),
         cmocka_unit_test(a_hit_hook_may_move_and_destroy),

@@ -47,18 +47,11 @@ static void enemy_tick(Enemy *self, float dt) {
         enemy_keep_watch(self);
         return;
     }
-    TrpVec3 from = trp_world_position(self),
-            way = trp_vec3_subtract(trp_world_position(prey), from);
+    TrpVec3 way = trp_vec3_subtract(trp_world_position(prey), trp_world_position(self));
     face(trp_up(TrpActor, self), way);
     TrpHit hit = trp_slide_level(self->shape,
                                  trp_vec3_scale(trp_vec3_normalize(way), self->speed.current * dt),
                                  &(TrpFilter){.channels = WALLS | HEROES | ENEMIES});
-    /* The shortest way out of a crowd may lead through a wall, and nobody could reach it there. */
-    if (trp_cast_ray(self, trp_ray_between(from, trp_world_position(self)),
-                     &(TrpFilter){.channels = WALLS})
-            .found) {
-        trp_set_world_position(self, from);
-    }
 
     self->rest = fmaxf(self->rest - dt, 0);
     if (trp_ref_equal(hit.actor, self->prey) && self->rest == 0) {
