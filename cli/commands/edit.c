@@ -91,7 +91,7 @@ static bool load_module(Tool *tool, const TrpProjectInfo *project, Native **nati
     if (!*module) {
         return true;
     }
-    if (native_is_missing(tool, module)) {
+    if (!tool->options[OPTION_MODULE] && native_is_missing(tool, module)) {
         fprintf(stderr,
                 "The module %s is not built, so its classes are missing. Build it (cmake -B build "
                 "&& cmake --build build), and start the editor again.\n",
