@@ -13,7 +13,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libexpat1-dev)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, gcc | c-compiler, pkg-config")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "libcivetweb-dev, libjansson-dev, libuv1-dev, libzstd-dev, zlib1g-dev")
+  "libcivetweb-dev, libenet-dev, libjansson-dev, libuv1-dev, libzstd-dev, zlib1g-dev")
 
 if(WIN32)
   set(CPACK_GENERATOR ZIP)
