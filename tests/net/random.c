@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Play {
     Party party;
@@ -165,6 +166,23 @@ static void check(Play *play) {
     }
 }
 
+static void play_frame(Play *play) {
+    Party *party = &play->party;
+    Thing *thing = (Thing *)pick_actor(play, "Thing");
+    for (uint32_t left = thing ? below(play, 4) : 0; left--;) {
+        change_value(play, thing);
+    }
+    if (!below(play, 2)) {
+        change_tree(play, thing);
+    }
+    if (!below(play, 25)) {
+        change_players(play);
+    }
+    give_input(play, &party->clients[below(play, (uint32_t)party->client_count)]);
+    number_the_new(play);
+    party_play(party, 1);
+}
+
 static void play_with(uint64_t seed) {
     Play play = {.seed = seed};
     Party *party = &play.party;
@@ -178,39 +196,109 @@ static void play_with(uint64_t seed) {
     for (int round = 0; round < 3; round++) {
         play.hides = round != 0;
         for (int frame = 0; frame < 200; frame++) {
-            Thing *thing = (Thing *)pick_actor(&play, "Thing");
-            for (uint32_t left = thing ? below(&play, 4) : 0; left--;) {
-                change_value(&play, thing);
-            }
-            if (!below(&play, 2)) {
-                change_tree(&play, thing);
-            }
-            if (!below(&play, 25)) {
-                change_players(&play);
-            }
-            give_input(&play, &party->clients[below(&play, (uint32_t)party->client_count)]);
-            number_the_new(&play);
-            party_play(party, 1);
+            play_frame(&play);
         }
         check(&play);
     }
     party_stop(party);
 }
 
-TEST(each_client_ends_with_the_servers_state_and_a_ready_pawn) {
+/* NET_SEED and NET_SEEDS choose other games. */
+static void play_each(void (*play)(uint64_t seed), uint64_t usual_count) {
     const char *first = getenv("NET_SEED"), *count = getenv("NET_SEEDS");
     uint64_t seed = first ? strtoull(first, NULL, 10) : 1;
-    for (uint64_t end = seed + (count ? strtoull(count, NULL, 10) : 6); seed < end; seed++) {
+    for (uint64_t end = seed + (count ? strtoull(count, NULL, 10) : usual_count); seed < end;
+         seed++) {
         if (first || count) {
             print_message("seed %u\n", (unsigned)seed);
         }
-        play_with(seed);
+        play(seed);
     }
+}
+
+TEST(each_client_ends_with_the_servers_state_and_a_ready_pawn) {
+    play_each(play_with, 6);
+}
+
+/* ---- The same, with bits of some packets flipped, in both directions ---- */
+
+typedef struct Vandal {
+    TrpTransport line;
+    uint64_t seed;
+    uint8_t packet[TRP_NET_MAX_PACKET];
+} Vandal;
+
+static const void *damage(Vandal *vandal, const void *data, size_t size) {
+    if (!size || random_below(&vandal->seed, 8)) {
+        return data;
+    }
+    memcpy(vandal->packet, data, size);
+    uint32_t bit = random_below(&vandal->seed, (uint32_t)size * 8);
+    vandal->packet[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    return vandal->packet;
+}
+
+static bool vandal_receive(void *user, TrpTransportEvent *event) {
+    Vandal *vandal = user;
+    bool has_event = vandal->line.receive(vandal->line.user, event);
+    if (has_event && event->kind == TRP_PEER_PACKET) {
+        event->data = damage(vandal, event->data, event->size);
+    }
+    return has_event;
+}
+
+static void vandal_send(void *user, uint32_t peer, const void *data, size_t size) {
+    Vandal *vandal = user;
+    vandal->line.send(vandal->line.user, peer, damage(vandal, data, size), size);
+}
+
+static void vandal_close(void *vandal, uint32_t peer, const void *data, size_t size) {
+    ((Vandal *)vandal)->line.close(((Vandal *)vandal)->line.user, peer, data, size);
+}
+
+static void play_with_damage(uint64_t seed) {
+    Play play = {.seed = seed, .hides = true};
+    Party *party = &play.party;
+    party_open(party, CLEAN);
+    Vandal vandal = {.line = trp_link_server(party->link), .seed = seed};
+    TrpHostOptions options = {.pawn_class =
+                                  trp_class_named(TrpPawn, party->server_registry, "Hero"),
+                              .send_rate = FRAMES_A_SECOND,
+                              .relevance = hide_some,
+                              .user = &play};
+    trp_net_host(party->server.world,
+                 (TrpTransport){vandal_receive, vandal_send, vandal_close, .user = &vandal},
+                 &options);
+    party_join(party, (TrpJoinOptions){0});
+    int drops = 0;
+    for (int frame = 0; frame < 400; frame++) {
+        play_frame(&play);
+        for (int i = 0; i < party->client_count; i++) {
+            TrpNetStatus status = trp_net_status(party->clients[i].world);
+            if (status.state == TRP_NET_DROPPED) {
+                assert_true(*status.reason);
+                drops++;
+                trp_net_join(party->clients[i].world, trp_link_client(party->link), NULL);
+            }
+        }
+    }
+    assert_true(drops > 0 && trp_net_status(party->server.world).state == TRP_NET_HOSTING);
+    assert_int_equal(party->server_probe.errors, 0);
+    trp_net_leave(party->server.world);
+    vandal.line.destroy(vandal.line.user);
+    probe_clear(&party->server_probe);
+    probe_clear(&party->client_probe);
+    party_stop(party);
+}
+
+TEST(damaged_packets_end_connections_and_nothing_worse) {
+    play_each(play_with_damage, 2);
 }
 
 int run_random_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_client_ends_with_the_servers_state_and_a_ready_pawn),
+        cmocka_unit_test(damaged_packets_end_connections_and_nothing_worse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
