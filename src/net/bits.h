@@ -40,17 +40,13 @@ TRP_INLINE uint64_t trp_bits_load(const uint8_t *at) {
 
 /* ---- Writing ---- */
 
-/* Writes eight bytes, from the one that holds bit `at`. */
-TRP_NET_INLINE void trp_bits_append(uint8_t *room, size_t at, uint64_t value) {
-    trp_bits_store(room + at / 8, trp_low_bits(room[at / 8], at % 8) | value << at % 8);
-}
-
 /* `value` has no bits above those `count`, which is at most TRP_BITS_AT_ONCE. */
 TRP_INLINE void trp_put_bits(TrpBitWriter *writer, uint64_t value, unsigned count) {
     size_t bits = writer->bits;
     if (trp_net_reserve(writer->memory, &writer->room, bits / 8 + 8)) {
         writer->bits = bits + count;
-        trp_bits_append(writer->room.items, bits, value);
+        uint8_t *at = writer->room.items + bits / 8;
+        trp_bits_store(at, trp_low_bits(*at, bits % 8) | value << bits % 8);
     }
 }
 

@@ -206,6 +206,7 @@ static const TrpCandidate *put_list(TrpHost *host, TrpPlayer *player, const TrpC
     TrpView *views = player->views.items;
     TrpCarried *carried = flight->carried.items + flight->carried.count;
     uint32_t last_id = 0, last_shape = UINT32_MAX, tick = host->tick;
+    uint64_t unfinished = 0; /* the bits of the last byte */
     const TrpCandidate *candidate = first;
     for (last = first + most; candidate != last; candidate++) {
         uint32_t id = candidate->id;
@@ -214,7 +215,9 @@ static const TrpCandidate *put_list(TrpHost *host, TrpPlayer *player, const TrpC
         unsigned head = trp_gamma_size(id - last_id) + 1, size = head + record->size;
         if (record->shape == last_shape && record->is_word && size <= TRP_BITS_AT_ONCE &&
             bits + size <= limit) {
-            trp_bits_append(room, bits, gap | record->bits << head);
+            unfinished |= (gap | record->bits << head) << bits % 8;
+            trp_bits_store(room + bits / 8, unfinished);
+            unfinished >>= (bits % 8 + size) & ~7u;
             bits += size;
         } else {
             bool with_shape = record->shape != last_shape;
@@ -225,6 +228,7 @@ static const TrpCandidate *put_list(TrpHost *host, TrpPlayer *player, const TrpC
             trp_put_bits(packet, gap | (uint64_t)with_shape << (head - 1), head);
             put_shared(packet, host, record, with_shape);
             bits = packet->bits;
+            unfinished = trp_low_bits(room[bits / 8], bits % 8);
             last_shape = record->shape;
         }
         last_id = id;

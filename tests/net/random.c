@@ -116,7 +116,7 @@ static void change_players(Play *play) {
     if (choice == 0) {
         bool is_in_cave = trp_scene_loaded(world, "cave.scene") != NULL;
         trp_travel(world, is_in_cave ? "meadow.scene" : "cave.scene", NULL);
-    } else if (choice == 1) {
+    } else if (choice == 1 && trp_net_status(client->world).state == TRP_NET_JOINED) {
         assert_true(trp_net_join(client->world, trp_link_client(party->link),
                                  &(TrpJoinOptions){.key = key}));
     } else if (choice == 2 && party->client_count < 3) {
