@@ -71,6 +71,10 @@ static void thing_cue(Thing *self, TrpTag tag, TrpCuePhase phase, TrpActorRef so
     note(self, "cue %s", phase == TRP_CUE_STARTED ? "starts" : "ends");
 }
 
+static float thing_relevance(Thing *self, TrpPlayerControllerRef player, float usual) {
+    return self->is_shy && trp_get(self, player) ? 0 : usual;
+}
+
 #define SENT .replicated = true
 
 TRP_DEFINE(Thing,
@@ -117,6 +121,7 @@ TRP_DEFINE(Thing,
     TRP_RUNS_ON(announce, TRP_ON_EVERYONE),
     TRP_FUNCTION(thing_say, void, flash, (int, number)),
     TRP_RUNS_ON(flash, TRP_ON_EVERYONE, .unreliable = true),
+    TRP_IMPLEMENTS(TrpNetRelevant, .relevance = thing_relevance),
     TRP_IMPLEMENTS(TrpCueListener, .cue = thing_cue));
 
 TRP_DEFINE(Gauge, TRP_PROPERTIES(TRP_PROPERTY(Gauge, level, SENT)));

@@ -46,6 +46,7 @@ struct Thing {
     Prices prices;
     Grudges grudges;
     TrpGameplayAttribute health, speed;
+    bool is_shy; /* no client gets it */
 };
 
 TRP_CLASS(Gauge, TrpComponent);

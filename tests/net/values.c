@@ -1,6 +1,7 @@
 /* Objects and their values on a client. */
 #include "party.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void fill(Thing *thing, TrpActor *target) {
@@ -222,6 +223,42 @@ TEST(a_value_may_be_larger_than_a_packet_up_to_a_limit) {
     party_stop(&party);
 }
 
+TEST(a_class_may_have_more_properties_than_there_are_groups) {
+    enum { COUNT = 90 };
+    Party party;
+    party_open(&party, bad_line);
+    TrpBuffer text = {0};
+    trp_buffer_append_text(&text, "<prefab name='Wide' extends='Thing'>");
+    for (int i = 0; i < COUNT; i++) {
+        trp_buffer_format(&text, "<var name='v%d' type='%s' replicated='%s'/>", i,
+                          i % 7 ? "int" : "string", i % 3 ? "true" : "owner");
+    }
+    trp_buffer_append_text(&text, "</prefab>");
+    assert_true(
+        trp_project_add(party.server_registry, &(TrpSource){"Wide.prefab", text.data, 0}, 1));
+    assert_true(
+        trp_project_add(party.client_registry, &(TrpSource){"Wide.prefab", text.data, 0}, 1));
+    trp_buffer_free(&text);
+    party_host(&party, USUAL);
+    party_join(&party, (TrpJoinOptions){0});
+    party_join(&party, (TrpJoinOptions){0});
+    party_settle(&party);
+    Thing *wide = spawn_in(Thing, &party.server, "Wide");
+    wide->serial = 1;
+    trp_attach(wide, trp_pawn_of(party_controller(&party, party.clients)));
+    for (int i = 0; i < COUNT; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "v%d", i);
+        assert_true(i % 7 ? trp_set(wide, name, int, i *i)
+                          : trp_set(wide, name, TrpString, TRP_STRING("x")));
+        party_play(&party, 1);
+    }
+    party_settle(&party);
+    assert_mirrored(&party, &party.clients[0]);
+    assert_mirrored(&party, &party.clients[1]);
+    party_stop(&party);
+}
+
 /* Only a lane's low bits are sent, so try steps of every size with acknowledgements of every age.
  */
 TEST(a_client_only_ever_holds_values_that_the_server_had) {
@@ -263,6 +300,7 @@ int run_value_tests(void) {
         cmocka_unit_test(a_client_cannot_make_change_or_destroy_what_is_the_servers),
         cmocka_unit_test(effects_reach_attributes_tags_cues_and_clocks),
         cmocka_unit_test(a_value_may_be_larger_than_a_packet_up_to_a_limit),
+        cmocka_unit_test(a_class_may_have_more_properties_than_there_are_groups),
         cmocka_unit_test(a_client_only_ever_holds_values_that_the_server_had),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -50,6 +50,24 @@ TEST(distance_decides_and_references_wait) {
     party_stop(&party);
 }
 
+TEST(an_actor_may_keep_itself_and_its_calls_from_clients) {
+    Party party;
+    party_start(&party, CLEAN, USUAL, 1);
+    Thing *cart = spawn_in(Thing, &party.server, "Cart");
+    party_settle(&party);
+    assert_non_null(twin_in(party.clients, cart));
+    cart->is_shy = true;
+    trp_net_call(cart, "announce");
+    party_settle(&party);
+    assert_null(twin_in(party.clients, cart));
+    assert_null(twin_in(party.clients, trp_find(cart, "load")));
+    assert_journal(party.clients, "");
+    cart->is_shy = false;
+    party_settle(&party);
+    assert_non_null(twin_in(party.clients, trp_find(cart, "load")));
+    party_stop(&party);
+}
+
 /* A Thing's `local` is its priority, or hides it if it is below 0. */
 static float by_local(void *user, const TrpActor *actor, const TrpPlayerController *player,
                       float usual) {
@@ -223,6 +241,7 @@ TEST(the_link_loses_delays_reorders_and_repeats_by_its_seed) {
 int run_view_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distance_decides_and_references_wait),
+        cmocka_unit_test(an_actor_may_keep_itself_and_its_calls_from_clients),
         cmocka_unit_test(a_pawn_says_what_it_waits_for_and_goes_on_when_that_arrives),
         cmocka_unit_test(what_stands_still_sends_nothing_and_a_mover_about_four_bytes),
         cmocka_unit_test(the_budget_holds_and_priorities_share_it),
