@@ -25,6 +25,7 @@ typedef struct SlowTerm {
 typedef struct ClassTerms {
     uint64_t name_hash;
     uint32_t count;
+    bool has_tick_interval;
     TRP_ARRAY(Term) floats, words, bytes, refs;
     TRP_ARRAY(SlowTerm) others;
 } ClassTerms;
@@ -63,7 +64,8 @@ TRP_NEVER_INLINE void hash_node(TrpHasher *hasher, const TrpInstance *instance, 
 TRP_ALWAYS_INLINE TrpNodeHashes *hashes_of(TrpHasher *hasher, const TrpObject *object) {
     const TrpInstance *instance = trp_instance_of(hasher->world, object);
     const TrpBakedNode *node = &instance->baked->nodes.items[object->node_];
-    TrpNodeHashes *hashes = &hasher->nodes[(uintptr_t)node / sizeof *node % REMEMBERED_NODES];
+    TrpNodeHashes *hashes =
+        &hasher->nodes[((uintptr_t)instance->baked / 16 + object->node_) % REMEMBERED_NODES];
     if (TRP_UNLIKELY(hashes->node != node || hashes->root != instance->root)) {
         hash_node(hasher, instance, object->node_, hashes);
     }
@@ -129,6 +131,7 @@ static ClassTerms *make_terms(const TrpAllocator *arena, const TrpClass *cls) {
         return NULL;
     }
     terms->name_hash = hash_of_text(cls->name);
+    terms->has_tick_interval = cls->settings.tick_interval > 0;
     return terms;
 }
 
@@ -206,8 +209,8 @@ static void add_object(TrpHasher *hasher, const ClassTerms *terms, const TrpObje
         hashes->last_sum = sum_terms(hasher, terms, (const char *)object);
         hashes->last = object;
     }
-    hasher->hash = trp_hash_word(before, trp_hash_word(identity, 0) + hashes->last_sum);
-    if (object->kind_->cls->settings.tick_interval > 0) {
+    hasher->hash = trp_hash_word(before, identity + hashes->last_sum);
+    if (terms->has_tick_interval) {
         trp_hash_real(hasher, hasher->world->reached); /* it decides the next tick */
     }
 }
