@@ -28,6 +28,11 @@ bool trp_search_accepts(const TrpSearch *search, const TrpProxy *proxy) {
         (search->mover_channels && !(search->mover_channels & ~proxy->overlaps))) {
         return false;
     }
+    if (search->fellow_size > 0 && proxy->channels == search->mover_channels &&
+        !proxy->geometry.compound && proxy->geometry.solid.core != TRP_CORE_BOX &&
+        trp_solid_size(&proxy->geometry.solid) < search->fellow_size) {
+        return false;
+    }
     const TrpActor *actor = proxy->actor;
     bool ignored = filter->ignore.handle && filter->ignore.handle == actor->super.handle_;
     for (size_t i = 0; i < filter->also_ignore_count; i++) {

@@ -15,6 +15,7 @@ typedef struct TrpSearch {
     /* If not NULL, a proxy whose neighbours are all that can be accepted within its loose bounds.
      */
     const TrpProxy *home;
+    float fellow_size; /* round shapes below this size that are on just `mover_channels` are ignored */
     bool sliding; /* a sweep ignores what it already touches but is not moving into */
 } TrpSearch;
 

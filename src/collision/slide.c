@@ -18,6 +18,7 @@ static bool start(TrpSearch *search, TrpMover *mover, const TrpShape *shape, Trp
     search->sliding = false;
     search->nearby = NULL;
     search->home = NULL;
+    search->fellow_size = 0;
     if (trp_space_has(search->space, shape->proxy_) && trp_is_active(shape)) {
         const TrpProxy *proxy = &search->space->proxies.items[shape->proxy_];
         search->geometry = trp_geometry_copy(&proxy->geometry, &mover->compound);
@@ -137,7 +138,7 @@ static void keep_barrier(void *user, const TrpProxy *proxy, const TrpGap *gap, f
     }
 }
 
-/* The share of a push that keeps the mover's centre out of other shapes. Once it was inside a wall,
+/* The share of a push that keeps the mover's centre out of walls. Once it was inside one,
  * the next push might lead out on the far side. A short push cannot take it that far, since what it
  * leaves is the deepest. */
 static float share_of_push(const Slide *slide, TrpVec3 push) {
@@ -152,6 +153,7 @@ static float share_of_push(const Slide *slide, TrpVec3 push) {
     centre.geometry.solid = trp_solid_sphere(solid->centre, 0);
     centre.nearby = NULL;
     centre.sliding = false;
+    centre.fellow_size = 2 * trp_solid_size(solid); /* or a pile would take long to come apart */
     Barrier barrier = {slide->deepest, INFINITY};
     trp_search_each(&centre, push, length + slide->skin, keep_barrier, &barrier);
     return trp_minf(trp_maxf(barrier.distance - slide->skin, 0) / length, 1);
