@@ -15,8 +15,9 @@ typedef struct TrpSearch {
     /* If not NULL, a proxy whose neighbours are all that can be accepted within its loose bounds.
      */
     const TrpProxy *home;
-    float fellow_size; /* round shapes below this size that are on just `mover_channels` are ignored */
-    bool sliding; /* a sweep ignores what it already touches but is not moving into */
+    float fellow_size; /* round shapes below this size that are on just `mover_channels` are ignored
+                        */
+    bool sliding;      /* a sweep ignores what it already touches but is not moving into */
 } TrpSearch;
 
 /* Sets the search's space, unless it is set. False if the world has none. Also false, with an
