@@ -110,7 +110,7 @@ static bool must_go(const Search *search, const Study *study) {
 
 bool trp_discard_follow_needs(TrpDiscard *discard) {
     const TrpAllocator *allocator = &discard->editor->io.allocator;
-    Search search = {discard, .words = {allocator}};
+    Search search = {discard, .words = {.allocator = allocator}};
     bool done = true;
     TRP_EACH_ITEM (fate, discard->fates) {
         if (fate->is_reverted || trp_file_is_unsaved(fate->file)) {

@@ -121,7 +121,7 @@ static bool may_have_moves(const TrpEditor *editor) {
 
 bool trp_save_group_find(TrpEditor *editor, TrpEditorFile *only, TrpEditorFiles *group) {
     const TrpAllocator *allocator = &editor->io.allocator;
-    Search search = {.editor = editor, .words = {allocator}};
+    Search search = {.editor = editor, .words = {.allocator = allocator}};
     size_t unsaved = trp_editor_unsaved(editor);
     only = may_have_moves(editor) ? NULL : only;
     TRP_EACH_ITEM (file, editor->files) {
