@@ -107,7 +107,7 @@ typedef struct TrpHostOptions {
 
     uint32_t calls_per_second; /* from each client; 0 for 200 */
     float timeout;             /* seconds of silence that drop a client; 0 for 10 */
-    float reconnect_seconds;   /* how long a lost player who has a key is kept; 0 for 30 */
+    float reconnect_seconds;   /* how long a player who has a key is waited for; 0 for 30 */
 } TrpHostOptions;
 
 typedef struct TrpJoinOptions {

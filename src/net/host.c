@@ -41,7 +41,8 @@ static void free_player(TrpHost *host, TrpPlayer *player) {
 static TrpPlayerController *find_free_controller(const TrpHost *host) {
     TrpPlayerController *controller;
     for (int i = 0; (controller = trp_player_controller(host->net.world, i)) != NULL; i++) {
-        if (!trp_owner_of(host, trp_up(TrpObject, controller))) {
+        if (!trp_owner_of(host, trp_up(TrpObject, controller)) &&
+            !trp_seat_is_kept(host, controller)) {
             break;
         }
     }
@@ -75,8 +76,10 @@ static void give_pawn(const TrpHost *host, TrpPlayerController *controller) {
 /* The controller has its owner before it starts, so its begin_play can call the client. */
 static void give_controller(TrpHost *host, TrpPlayer *player) {
     TrpWorld *world = host->net.world;
-    TrpPlayerController *controller =
-        host->options.is_dedicated ? find_free_controller(host) : NULL;
+    TrpPlayerController *controller = trp_seat_find(host, player->key);
+    if (!controller && host->options.is_dedicated) {
+        controller = find_free_controller(host);
+    }
     TrpPlayerControllerClass cls = host->options.controller_class;
     note_first_player(host);
     cls = cls.cls ? cls : host->first_player.controller;
@@ -92,6 +95,7 @@ static void give_controller(TrpHost *host, TrpPlayer *player) {
         return;
     }
     trp_set_given_owner(host, id, player->number);
+    trp_seat_note(host, player);
     if (trp_is_deferred(controller)) {
         trp_finish_spawn(controller);
     }
@@ -99,19 +103,11 @@ static void give_controller(TrpHost *host, TrpPlayer *player) {
     give_pawn(host, trp_get(world, player->controller));
 }
 
-/* It takes as long wherever they differ. Both are padded with zeros. */
-static bool is_same_key(const TrpPlayer *a, const TrpPlayer *b) {
-    int difference = 0;
-    for (size_t i = 0; i < sizeof a->key; i++) {
-        difference |= a->key[i] ^ b->key[i];
-    }
-    return *a->key && !difference;
-}
-
 static void take_seat(TrpHost *host, TrpPlayer *player) {
     uint32_t seated = 0;
     TRP_EACH_ITEM (other, host->players) {
-        if ((*other)->number && !(*other)->is_kicked && is_same_key(*other, player)) {
+        if ((*other)->number && !(*other)->is_kicked &&
+            trp_is_same_key((*other)->key, player->key, sizeof player->key)) {
             player->number = (*other)->number;
             player->controller = (*other)->controller;
             (*other)->number = 0;
@@ -163,16 +159,19 @@ static void take_hello(TrpHost *host, TrpPlayer *player, TrpBitReader *message) 
 
 /* ---- Leaving ---- */
 
+void trp_host_dismiss(TrpHost *host, TrpPlayerController *controller, const char *reason) {
+    if (controller) {
+        trp_net_tell(&host->net, TRP_NEWS_LEFT, trp_ref(TrpPlayerController, controller), reason);
+        trp_destroy(trp_pawn_of(controller));
+        trp_destroy(controller);
+    }
+}
+
 static void remove_player(TrpHost *host, TrpPlayer *player) {
     TrpNet *net = &host->net;
     uint32_t number = player->number;
     player->number = 0;
-    TrpPlayerController *controller = trp_get(net->world, player->controller);
-    if (controller) {
-        trp_net_tell(net, TRP_NEWS_LEFT, player->controller, player->channel.fault);
-        trp_destroy(trp_pawn_of(controller));
-        trp_destroy(controller);
-    }
+    trp_host_dismiss(host, trp_get(net->world, player->controller), player->channel.fault);
     for (uint32_t id = 1; id < net->entities.count; id++) {
         if (net->entities.items[id].type && net->entities.items[id].given_owner == number) {
             trp_set_given_owner(host, id, 0);
@@ -180,7 +179,7 @@ static void remove_player(TrpHost *host, TrpPlayer *player) {
     }
 }
 
-/* Only one whose line has failed is waited for. */
+/* One that was turned out is not waited for. */
 static void disconnect(TrpHost *host, TrpPlayer *player) {
     TrpNet *net = &host->net;
     TrpChannel *channel = &player->channel;
@@ -191,9 +190,9 @@ static void disconnect(TrpHost *host, TrpPlayer *player) {
                        (unsigned)channel->peer, channel->fault);
     }
     player->is_lost = true;
-    player->kept_until = net->now + (player->is_cut_off && *player->key && !player->is_kicked
-                                         ? host->options.reconnect_seconds
-                                         : 0);
+    bool may_return =
+        (player->is_cut_off || channel->has_said_farewell) && *player->key && !player->is_kicked;
+    player->kept_until = net->now + (may_return ? host->options.reconnect_seconds : 0);
     trp_release_all_input(
         trp_get(net->world, player->number ? player->controller : (TrpPlayerControllerRef){0}));
 }
@@ -335,6 +334,11 @@ void trp_host_receive(TrpHost *host, float dt) {
     TrpNet *net = &host->net;
     TRP_EACH_ITEM (player, host->players) {
         (*player)->channel.now = net->now;
+    }
+    if (!host->has_reviewed_seats) {
+        host->has_reviewed_seats = true;
+        note_first_player(host);
+        trp_seats_review(host);
     }
     TrpTransportEvent event;
     for (uint32_t left = (host->players.count + 4) * EVENTS_FOR_EACH_PEER;

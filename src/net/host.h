@@ -116,6 +116,7 @@ typedef struct TrpHost {
     TRP_ARRAY(TrpPlayer *) players;
     TRP_ARRAY(TrpPlayer *) joined; /* those of them that are being sent to */
     uint32_t last_number;
+    bool has_reviewed_seats;             /* since hosting began, or the world was rolled back */
     uint64_t bytes_sent, bytes_received; /* of connections that have ended */
 
     uint32_t tick;  /* counts sends */
@@ -161,9 +162,25 @@ TRP_INLINE TrpPawn *trp_player_drives(const TrpHost *host, const TrpPlayer *play
 void trp_host_receive(TrpHost *host, float dt);
 /* Their players leave, and the game hears of it. */
 void trp_host_drop_all(TrpHost *host, const char *reason);
+/* Tells the game that its player has left, and destroys it and its pawn. It may be NULL. */
+void trp_host_dismiss(TrpHost *host, TrpPlayerController *controller, const char *reason);
 /* Tells any clients that are left why. */
 void trp_host_free(TrpHost *host, const char *reason);
 bool trp_host_route(TrpHost *host, TrpObject *object, const TrpFunction *function, void *block);
+
+/* ---- seats.c ---- */
+
+extern const TrpSystem trp_seat_system;
+
+/* It takes as long wherever they differ. An empty key is the same as no other. */
+bool trp_is_same_key(const char *a, const char *b, size_t size);
+/* Whether the controller is or was a client's. */
+bool trp_seat_is_kept(const TrpHost *host, const TrpPlayerController *controller);
+/* The controller that a client with that key had, if no client has it now; or NULL. */
+TrpPlayerController *trp_seat_find(const TrpHost *host, const char *key);
+void trp_seat_note(const TrpHost *host, const TrpPlayer *player);
+/* Sees to the controllers that a load or a rollback has brought back without their clients. */
+void trp_seats_review(TrpHost *host);
 
 /* ---- host_input.c ---- */
 

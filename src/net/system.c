@@ -309,6 +309,7 @@ static void follow_restore(TrpNet *net, bool may_have_reloaded) {
         trp_roster_forget(as_host(net), changed);
     }
     if (!client) {
+        as_host(net)->has_reviewed_seats = false;
         trp_roster_recount(as_host(net));
     } else if (!is_same) {
         trp_ids_clear(&client->homeless);
@@ -373,5 +374,6 @@ bool trp_register_net(TrpRegistry *registry) {
     return trp_offer_net(registry) && trp_register_gameplay(registry) &&
            trp_register_levels(registry) && trp_register_net_nodes(registry) &&
            trp_register(TrpNetInput, registry) && trp_register_system(registry, &trp_net_system) &&
-           trp_register_system(registry, &sending_system);
+           trp_register_system(registry, &sending_system) &&
+           trp_register_system(registry, &trp_seat_system);
 }
