@@ -229,7 +229,38 @@ static bool ask_systems(const TrpClass *cls, TrpLocation location) {
     return sound;
 }
 
+static bool has_replicated_subclass(const TrpClass *cls) {
+    const TrpClass *each = NULL;
+    while ((each = trp_class_next(cls->kind.registry, cls, each)) && !each->settings.replicated) {
+    }
+    return each != NULL;
+}
+
+/* A component's variables go with its actor, and a scene is always shared. */
+static void warn_of_unsent_variables(const TrpClass *cls) {
+    if (!cls->defined || cls->defined->base_is_unknown || cls->settings.replicated ||
+        trp_fits_(&cls->kind, TRP_TARGET_(TrpComponent)) ||
+        trp_fits_(&cls->kind, TRP_TARGET_(TrpScene))) {
+        return;
+    }
+    TRP_EACH_ITEM (variable, cls->defined->definition.variables) {
+        if (!variable->replicated) {
+            continue;
+        }
+        if (cls->is_actor && has_replicated_subclass(cls)) {
+            return;
+        }
+        trp_warning(&cls->kind.registry->log, TRP_BAD_DECLARATION, variable->location,
+                    "'%s' is replicated, but %s is %s, so no client gets it; %s", variable->name,
+                    cls->name, cls->is_actor ? "not" : "neither an actor nor a component",
+                    cls->is_actor ? "mark the prefab as replicated too" : "remove the mark");
+    }
+}
+
 bool trp_check_tree(const TrpBaked *baked, TrpLocation location) {
+    if (baked->cls) {
+        warn_of_unsent_variables(baked->cls);
+    }
     return trp_check_id_claims(baked, location) && trp_baked_check_outlines(baked, location) &&
            trp_baked_check_features(baked, location) &&
            (!baked->cls || ask_systems(baked->cls, location));
