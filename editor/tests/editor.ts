@@ -83,6 +83,12 @@ export class Editor extends Project {
   }
 
   /** In the dialog that is open. */
+  /** For a button that shows only on a row that has the pointer or the focus. */
+  async press(label: string) {
+    await this.button(label).focus();
+    await this.button(label).click();
+  }
+
   async submitName(name: string) {
     await this.page.getByRole('dialog').getByLabel('Name').fill(name);
     await this.page.getByRole('dialog').locator('.primary').click();

@@ -92,12 +92,36 @@ test('the marks are set in forms', async ({ editor }) => {
   await editor.button('Add variable').click();
   await mark('Replicated', 'owner');
   await editor.field('Precision').fill('0.5');
+  await editor.button('Array').click();
+  await editor.field('Maximum').fill('90');
   await editor.submitName('angle');
+  const warning = editor.page.getByText("'angle' is replicated, but Door is not");
+  await editor.show('Problems');
+  await expect(warning).toBeVisible();
+  await editor.page.getByRole('checkbox', { name: 'Replicated' }).click();
+  await expect(warning).toHaveCount(0);
   await editor.button('Add event').click();
   await mark('Runs On', 'server');
   await mark('Reliable', 'false');
+  await editor.button('Add parameter').click();
+  await editor.field('Minimum 1').fill('1');
+  await editor.field('Maximum 1').fill('3');
   await editor.submitName('knock');
   await editor.save();
-  expect(editor.read('Door.prefab')).toContain('replicated="owner" precision="0.5"');
+  expect(editor.read('Door.prefab')).toContain('name="value1" type="float" min="1" max="3"');
+  expect(editor.read('Door.prefab')).toContain('replicated="owner" precision="0.5" max="90"');
   expect(editor.read('Door.prefab')).toContain('runs_on="server" reliable="false"');
+
+  await editor.press('Edit knock');
+  await expect(editor.field('Maximum 1')).toHaveValue('3');
+  await editor.field('Minimum 1').fill('');
+  await editor.submitName('knock');
+  await editor.save();
+  expect(editor.read('Door.prefab')).toContain('type="float" max="3"');
+
+  await editor.press('Edit knock');
+  await mark('Type of Parameter 1', 'string');
+  await editor.submitName('knock');
+  await editor.save();
+  expect(editor.read('Door.prefab')).toContain('<parameter name="value1" type="string"/>');
 });

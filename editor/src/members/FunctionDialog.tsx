@@ -7,7 +7,7 @@ import type { CallableKind, File, NewParameter, Signature } from '../server/type
 import { IconButton } from '../ui/controls';
 import { FormDialog, FormInput } from '../ui/dialogs';
 import { changedOptions, OptionFields, useForms } from './forms';
-import { DefaultField, TypeField } from './typeFields';
+import { DefaultField, optionsForType, RangeFields, TypeField } from './typeFields';
 
 interface FunctionProps {
   file: File;
@@ -20,11 +20,22 @@ interface FunctionProps {
 export function FunctionDialog({ file, kind, existing, functions, onClose }: FunctionProps) {
   const [name, setName] = useState(existing?.name ?? '');
   const [parameters, setParameters] = useState<NewParameter[]>(
-    existing?.parameters.map(({ name, type }) => ({ name, type, from: name })) ?? [],
+    existing?.parameters.map(({ name, type, options }) => ({ name, type, options, from: name })) ??
+      [],
   );
   const [result, setResult] = useState(existing?.result ?? '');
   const [options, setOptions] = useState(existing?.options ?? {});
   const fields = useForms()[kind]?.fields ?? [];
+
+  function asSent(parameter: NewParameter): NewParameter {
+    const former = existing?.parameters.find(({ name }) => name === parameter.from);
+    const wanted = optionsForType(parameter.options, parameter.type, former?.type);
+    return {
+      ...parameter,
+      name: parameter.name.trim(),
+      options: changedOptions(former?.options ?? {}, wanted),
+    };
+  }
 
   async function submit() {
     const wanted = name.trim();
@@ -35,7 +46,7 @@ export function FunctionDialog({ file, kind, existing, functions, onClose }: Fun
       file,
       name: existing?.name ?? wanted,
       ...(existing && { new_name: wanted }),
-      parameters: parameters.map((parameter) => ({ ...parameter, name: parameter.name.trim() })),
+      parameters: parameters.map(asSent),
       result: result || null,
       options: changedOptions(existing?.options ?? {}, options),
     });
@@ -71,11 +82,17 @@ export function FunctionDialog({ file, kind, existing, functions, onClose }: Fun
           value={parameter.value === undefined ? former?.value : parameter.value}
           onChange={(value) => change({ value })}
         />
+        <RangeFields
+          type={parameter.type}
+          options={parameter.options}
+          suffix={` ${index + 1}`}
+          onChange={(key, text) => change({ options: { ...parameter.options, [key]: text } })}
+        />
       </Fragment>
     );
   }
 
-  const added = { name: `value${parameters.length + 1}`, type: 'float', from: null };
+  const added = { name: `value${parameters.length + 1}`, type: 'float', options: {}, from: null };
   const [title, action] = existing
     ? [`${titleCase(kind)} ${existing.name}`, 'Apply']
     : [`New ${kind}`, 'Add'];

@@ -11,13 +11,8 @@ import { showOverlay } from '../ui/overlays';
 import { FIRST_MEMBERS, Paged } from '../ui/Paged';
 import { changedOptions, OptionFields, useForms } from './forms';
 import { adder, MemberRow } from './MemberRow';
-import { DefaultField, TypeField } from './typeFields';
+import { BOUNDS, DefaultField, optionsForType, RangeFields, TypeField } from './typeFields';
 import { showUses } from './uses';
-
-const BOUNDS = new Map([
-  ['min', 'Minimum'],
-  ['max', 'Maximum'],
-]);
 
 interface Holder {
   file: File;
@@ -38,7 +33,6 @@ function VariableDialog(props: Holder & { existing?: Variable; onClose: () => vo
   const [value, setValue] = useState<Value | null>();
   const fields = useForms().var?.fields ?? [];
   const isLocal = graph !== undefined;
-  const isNumber = /^(u?int\d*|float|double|attribute)$/.test(type);
   const hasFloats =
     !/^(u?int\d*|bool|string|tags?|scene|query|curve|(ref|class):.*)(\[\d*\])*$/.test(type);
   const applies = ({ name: option }: Field) =>
@@ -46,10 +40,8 @@ function VariableDialog(props: Holder & { existing?: Variable; onClose: () => vo
   const setOption = (key: string, text: string) => setOptions({ ...options, [key]: text });
 
   async function submit() {
-    const losesBounds = !isNumber && type !== existing?.type;
     const wanted = {
-      ...options,
-      ...(losesBounds && { min: '', max: '' }),
+      ...optionsForType(options, type, existing?.type),
       ...(!hasFloats && { precision: '' }),
     };
     const rest = {
@@ -91,16 +83,7 @@ function VariableDialog(props: Holder & { existing?: Variable; onClose: () => vo
           onChange={setValue}
         />
       )}
-      {!isLocal &&
-        isNumber &&
-        [...BOUNDS].map(([key, label]) => (
-          <FormInput
-            key={key}
-            label={label}
-            value={options[key] ?? ''}
-            onChange={(to) => setOption(key, to)}
-          />
-        ))}
+      {!isLocal && <RangeFields type={type} options={options} onChange={setOption} />}
       {!isLocal && (
         <OptionFields
           file={file}

@@ -1,11 +1,13 @@
-// The fields for a member's type and for its default.
+// The fields for a member's type, its default and its range.
 import { Braces, Brackets, RotateCcw } from 'lucide-react';
 import { chooseType, NONE } from '../common/choosers';
 import { typeColor } from '../common/looks';
 import { ValueEditor } from '../details/ValueEditor';
+import type { Options } from '../server/declared';
 import { useQuery } from '../server/queries';
 import type { File, Value } from '../server/types';
 import { IconButton } from '../ui/controls';
+import { FormInput } from '../ui/dialogs';
 import { ChoiceField } from '../ui/fields';
 import type { Point } from '../ui/Modal';
 
@@ -94,4 +96,37 @@ export function DefaultField({ label, file, type, value, onChange }: DefaultProp
       </span>
     </div>
   );
+}
+
+export const BOUNDS = new Map([
+  ['min', 'Minimum'],
+  ['max', 'Maximum'],
+]);
+
+/** A number, or a list or a map of numbers. */
+const takesRange = (type: string) =>
+  /(^|,\s*)(u?int\d*|float|double|attribute)(\[\d*\]|\s*\))*$/.test(type);
+
+/** A range goes when its member takes a type that can have none. */
+export const optionsForType = (options: Options, type: string, former?: string): Options =>
+  takesRange(type) || type === former ? options : { ...options, min: '', max: '' };
+
+interface RangeProps {
+  type: string;
+  options: Options;
+  /** Tells the fields apart where a form has several ranges. */
+  suffix?: string;
+  onChange: (name: string, text: string) => void;
+}
+
+export function RangeFields({ type, options, suffix = '', onChange }: RangeProps) {
+  if (!takesRange(type)) return null;
+  return [...BOUNDS].map(([key, label]) => (
+    <FormInput
+      key={key}
+      label={label + suffix}
+      value={options[key] ?? ''}
+      onChange={(to) => onChange(key, to)}
+    />
+  ));
 }

@@ -167,12 +167,12 @@ export interface Variable extends Parameter {
 
 export interface Signature {
   name: string;
-  parameters: Parameter[];
+  parameters: Variable[];
   result: string | null;
   options: Options;
 }
 
-export interface NewParameter extends Parameter {
+export interface NewParameter extends Variable {
   /** The name that it has had so far, or null for a new one. */
   from: string | null;
 }

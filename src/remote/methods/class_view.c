@@ -26,8 +26,9 @@ static json_t *describe_function(const View *view, const TrpElement *function) {
     TRP_EACH_CHILD_TAG (child, function) {
         if (child->kind == TRP_XML_PARAMETER) {
             trp_json_add(&parameters,
-                         json_pack("{ss? ss? so*}", "name", trp_element_get(child, "name"), "type",
-                                   trp_element_get(child, "type"), "value",
+                         json_pack("{ss? ss? so so*}", "name", trp_element_get(child, "name"),
+                                   "type", trp_element_get(child, "type"), "options",
+                                   trp_options_json(child), "value",
                                    trp_default_json(&view->empty, view->members.document, child)));
         }
     }

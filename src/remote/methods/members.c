@@ -157,6 +157,7 @@ static bool set_parameters(const TrpClassFile *members, TrpElement *function, co
         const json_t *parameter = json_array_get(given, i);
         parameters[i] = (TrpNewParameter){
             trp_json_member(parameter, "name", ""), .value = json_object_get(parameter, "value"),
+            .options = json_object_get(parameter, "options"),
             .type = trp_require_type(members->editor, trp_json_member(parameter, "type", ""))};
         if (!parameters[i].type) {
             return false;

@@ -78,7 +78,8 @@ typedef struct TrpNewParameter {
     TrpElement *element; /* the <parameter> that it has been so far, or NULL */
     bool is_renamed;     /* from the name that `element` has */
     const json_t
-        *value; /* its new default; JSON's null for none, and NULL to convert what it has */
+        *value;      /* its new default; JSON's null for none, and NULL to convert what it has */
+    json_t *options; /* those that change, or NULL */
 } TrpNewParameter;
 
 /* Of a function, an event or a dispatcher. Wires and values follow their parameter, and those of

@@ -2,6 +2,7 @@
 #include "remote/refactor/members.h"
 
 #include "remote/defaults.h"
+#include "remote/forms.h"
 #include "remote/history.h"
 #include "remote/markup.h"
 #include "remote/refactor/addresses.h"
@@ -93,6 +94,7 @@ static bool declare_parameters(const TrpMember *member, const TrpNewParameter *p
         trp_set_name_keeping_former(document, element, each->name);
         if ((!each->value && !trp_default_retype(member, element, each->type, notes)) ||
             !trp_element_set(document, element, "type", each->type->name) ||
+            !trp_options_set(member->editor, document, element, each->options) ||
             (each->value && !trp_default_set(member->editor, document, element, each->value))) {
             return false;
         }
