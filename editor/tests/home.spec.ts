@@ -44,6 +44,10 @@ test('the palette knows other words, and a function starts with its Return', asy
   await page.keyboard.press('a');
   for (const [typed, title] of [
     ['print string', 'Print'],
+    ['destroy actor', 'Destroy'],
+    ['for each loop', 'For Each'],
+    ['if', 'Branch'],
+    ['+', 'Add'],
     ['get actor location', 'Get World Position'],
     ['>', 'Greater'],
   ] as const) {

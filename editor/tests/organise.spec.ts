@@ -20,11 +20,6 @@ async function onFile(editor: Editor, file: string, command: string) {
 }
 
 /** A row's buttons show only while it is pointed at or has the focus. */
-async function press(editor: Editor, label: string) {
-  await editor.button(label).focus();
-  await editor.button(label).click();
-}
-
 async function choose(editor: Editor, field: string, option: string) {
   await editor.page.getByRole('dialog').getByRole('button', { name: field, exact: true }).click();
   await editor.choose(option);
@@ -86,9 +81,11 @@ test('types, locals, features and settings are declared without XML', async ({ e
   await choose(editor, 'Default', 'Angry');
   await editor.submitName('mood');
 
+  await create(editor, 'interface', 'Talks');
+
   await editor.file('Boss.prefab').dblclick();
   await expect(page.getByRole('group', { name: 'From Orc' })).toContainText('health');
-  await press(editor, 'Override roar');
+  await editor.press('Override roar');
   await expect(editor.node(/Roar/)).toBeVisible();
   await editor.button('Add local variable').click();
   await editor.field('Default').fill('2.5');
@@ -98,9 +95,11 @@ test('types, locals, features and settings are declared without XML', async ({ e
   await editor.field('Default 1').fill('3');
   await editor.submitName('power');
   await page.getByRole('checkbox', { name: 'Abstract' }).click();
+  await editor.button('Add interface').click();
+  await editor.choose('Talks');
   await editor.button('Add feature').click();
   await editor.submitName('Rage');
-  await press(editor, 'Add gate to Rage');
+  await editor.press('Add gate to Rage');
   await choose(editor, 'State', 'InitState.DataAvailable');
   await choose(editor, 'Property', 'health');
   await submit(editor);
@@ -110,6 +109,8 @@ test('types, locals, features and settings are declared without XML', async ({ e
   await editor.submitName('Walls');
   await create(editor, 'effect', 'Haste');
   await editor.type('Duration', '2');
+  await create(editor, 'ability', 'Dash');
+  await editor.type('Cooldown', '3');
 
   await editor.save();
 
@@ -121,6 +122,8 @@ test('types, locals, features and settings are declared without XML', async ({ e
   expect(boss).toContain('<gate state="InitState.DataAvailable" property="health"/>');
   expect(editor.read('troupe.xml')).toMatch(/<use name="abilities"\/>\s*<channel name="Walls"\/>/);
   expect(editor.read('Haste.prefab')).toContain('<set name="duration" value="2"/>');
+  expect(editor.read('Dash.prefab')).toContain('<set name="cooldown" value="3"/>');
+  expect(boss).toContain('<implements name="Talks"/>');
 
   expect(editor.tool('check').stderr).toBe('');
 });

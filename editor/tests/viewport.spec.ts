@@ -238,6 +238,19 @@ test('a box and Ctrl+A select, and Escape cancels a drag', async ({ editor, page
   await expect(selected).toHaveText([/^b/]);
 });
 
+test('the side view looks along X', async ({ editor, page }) => {
+  const inDepth = ROW.join('').replace(/"(\d) (\d) 0"/g, '"0 $2 $1"');
+  await editor.start({ 'main.scene': `<scene>${inDepth}</scene>` });
+  await loaded(editor);
+  await editor.button('Side').click();
+  const { x, y } = await middleOf(page.locator('canvas'));
+  await page.mouse.move(x - 300, y - 230);
+  await page.mouse.down();
+  await page.mouse.move(x - 30, y + 230, { steps: 2 });
+  await page.mouse.up();
+  await expect(page.getByRole('treeitem', { selected: true })).toHaveText([/^c/]);
+});
+
 test('all of 100,000 actors are drawn, and an edit fetches only itself', async ({
   editor,
   page,
