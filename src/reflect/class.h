@@ -42,6 +42,7 @@ struct TrpClass {
     uint32_t first_descendant, last_descendant; /* its own number and its subclasses' lie between */
     TrpClassStage stage;
     bool is_interface, is_actor;
+    bool is_withdrawn; /* see trp_registry_withdraw */
     TrpClassSettings settings;
     const TrpClass *owner_class;  /* that a component needs its actor to be */
     const TrpClass *unique_class; /* of which an actor may have only one */

@@ -29,7 +29,8 @@ const TrpClass *trp_class_next(const TrpRegistry *registry, const TrpClass *base
     trp_registry_lock(registry);
     for (uint32_t i = after ? after->number : 0; !next && i < registry->classes.count; i++) {
         const TrpClass *cls = registry->classes.items[i];
-        next = !base || (!cls->is_interface && trp_class_is_a(cls, base)) ? cls : NULL;
+        bool fits = !base || (!cls->is_interface && trp_class_is_a(cls, base));
+        next = fits && !cls->is_withdrawn ? cls : NULL;
     }
     trp_registry_unlock(registry);
     return next;
@@ -161,7 +162,9 @@ TrpSuggestion trp_suggest_class(const TrpRegistry *registry, const char *name) {
     trp_registry_lock(registry);
     if (trp_offers_take(registry, registry->classes.count) && trp_late_declare_all(registry)) {
         TRP_EACH_ITEM (cls, registry->classes) {
-            trp_suggestion_offer(&suggestion, (*cls)->name);
+            if (!(*cls)->is_withdrawn) {
+                trp_suggestion_offer(&suggestion, (*cls)->name);
+            }
         }
     }
     trp_registry_unlock(registry);

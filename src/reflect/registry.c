@@ -161,6 +161,30 @@ void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark) {
     }
 }
 
+/* As ref:Hut[] and map(int,class:Hut) do for Hut. */
+static bool is_type_of_class(const TrpType *type, const TrpClass *cls) {
+    size_t length = strlen(cls->name);
+    for (const char *at = type->name; (at = strchr(at, ':')) != NULL;) {
+        if (strcspn(++at, "[,)") == length && memcmp(at, cls->name, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void trp_registry_withdraw(TrpRegistry *registry, TrpClass *cls) {
+    trp_publish(registry->index_changes, registry->index_changes + 1);
+    cls->is_withdrawn = true;
+    TRP_EACH_ITEM (key, registry->journal) {
+        const void *entry = trp_index_at(registry, *key);
+        if (entry == cls ||
+            (entry && *key >> 60 == TRP_INDEX_TYPE && is_type_of_class(entry, cls))) {
+            trp_shared_map_set(&registry->allocator, &registry->index, &registry->outgrown, *key,
+                               NULL);
+        }
+    }
+}
+
 const char *trp_intern_part(TrpRegistry *registry, const char *text, size_t length) {
     trp_registry_lock(registry);
     const char *name = trp_names_add(&registry->names, text, length);

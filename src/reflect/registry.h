@@ -159,6 +159,9 @@ typedef struct TrpRegistryMark {
 } TrpRegistryMark;
 TrpRegistryMark trp_registry_mark(const TrpRegistry *registry);
 void trp_registry_roll_back(TrpRegistry *registry, TrpRegistryMark mark);
+/* Frees the name of a class that declares no members and that no other class names. It keeps its
+ * number, so that worlds can still destroy its objects, but is no longer found or listed. */
+void trp_registry_withdraw(TrpRegistry *registry, TrpClass *cls);
 
 /* A kind that nothing fits: that of registries, worlds and destroyed objects. */
 TrpKind trp_blank_kind(TrpRegistry *registry, TrpWorld *world, const TrpAllocator *allocator);

@@ -298,6 +298,10 @@ static void close_registry(TrpEditor *editor, bool keeps_scenes) {
         file->is_left_out = file->is_edited = false;
     }
     trp_registry_destroy(editor->catalog.registry);
+    TRP_EACH_ITEM (document, editor->catalog.withdrawn) {
+        trp_document_free(*document);
+    }
+    trp_list_free(&editor->io.allocator, &editor->catalog.withdrawn);
     json_decref(editor->catalog.problems);
     editor->catalog = (TrpCatalog){0};
 }
@@ -365,8 +369,7 @@ const json_t *trp_stage_graph_problems(const TrpStage *stage) {
 
 static void check_all_graphs(TrpEditor *editor) {
     const TrpRegistry *registry = editor->catalog.registry;
-    for (uint32_t i = 0; registry && i < registry->classes.count; i++) {
-        const TrpClass *cls = registry->classes.items[i];
+    for (const TrpClass *cls = NULL; registry && (cls = trp_class_next(registry, NULL, cls));) {
         TrpEditorFile *file = trp_file_named(editor, trp_class_path(cls));
         if (file && trp_class_is_prefab(cls)) {
             check_graphs(editor, file, cls);

@@ -13,7 +13,7 @@ enum { MOST_REREAD_BYTES = 8 << 20 };
 typedef struct Edited {
     TrpEditorFile *file;
     TrpProjectFile *prefab; /* NULL for a new one */
-    TrpDocument *document;  /* NULL once it has been handed on */
+    TrpDocument *document;  /* NULL for one that is gone, or once it has been handed on */
     TrpLikeness likeness;
 } Edited;
 
@@ -59,6 +59,31 @@ static bool can_add(const TrpEditor *editor, const Edited *edited) {
     return can;
 }
 
+static bool may_name(TrpEditor *editor, TrpEditorFile *file, const char *name) {
+    if (file->is_left_out || may_await(file->problems, name)) {
+        return true;
+    }
+    if (file->kind != TRP_XML_SCENE) {
+        const TrpBuffer *text = trp_file_text(editor, file);
+        return !text || strstr(trp_buffer_text(text), name);
+    }
+    const TrpSceneIndex *index = file->problems ? trp_scene_index(editor, file) : NULL;
+    return file->problems && (!index || trp_scene_may_name_class(index, name));
+}
+
+/* Only one that joined the open registry, as a bare tree, and that nothing names any more. */
+static bool can_withdraw(TrpEditor *editor, const TrpProjectFile *prefab) {
+    const TrpDefinition *definition = &prefab->defined->definition;
+    const char *name = prefab->cls->name;
+    bool can = !prefab->is_on_disk && !definition->variables.count &&
+               !definition->functions.count && !definition->features.count &&
+               !definition->graphs.count && !may_await(editor->catalog.problems, name);
+    TRP_EACH_ITEM (file, editor->files) {
+        can = can && !((*file)->draft && may_name(editor, *file, name));
+    }
+    return can;
+}
+
 /* A problem that is not worked out again would keep its old line. */
 static TrpLikeness compare(const Following *following, const Edited *edited) {
     const TrpCatalog *catalog = following->catalog;
@@ -77,11 +102,22 @@ static TrpLikeness compare(const Following *following, const Edited *edited) {
     return likeness < most ? likeness : most;
 }
 
+static bool read_removed(Following *following, TrpEditorFile *file) {
+    TrpEditor *editor = following->editor;
+    const TrpClass *cls = trp_project_class_in(following->catalog->registry, file->path);
+    if (following->likeness > TRP_SAME_MEMBERS) {
+        following->likeness = TRP_SAME_MEMBERS;
+    }
+    return trp_class_is_prefab(cls) && !file->is_left_out && can_withdraw(editor, cls->source) &&
+           trp_map_add(&editor->io.allocator, &following->changed, cls->number) &&
+           trp_list_push(&editor->io.allocator, &following->edited,
+                         ((Edited){file, cls->source, NULL, TRP_SAME_MEMBERS}));
+}
+
 static bool read_edited(Following *following, TrpEditorFile *file) {
     TrpEditor *editor = following->editor;
     Edited *edited = trp_list_add(&editor->io.allocator, &following->edited);
-    if (!edited || !file->draft || file->is_left_out ||
-        !(edited->document = trp_file_parse(editor, file))) {
+    if (!edited || file->is_left_out || !(edited->document = trp_file_parse(editor, file))) {
         return false;
     }
     const TrpElement *root = trp_document_root(edited->document);
@@ -182,10 +218,35 @@ static bool drop_bakes(const Following *following) {
     return by_file != NULL;
 }
 
+/* A scene has objects of the class until it is next spliced, so its documents are kept. */
+static bool withdraw(const Following *following, const Edited *edited) {
+    TrpCatalog *catalog = following->catalog;
+    TrpProjectFiles *files = &trp_project_of(catalog->registry)->files;
+    if (!trp_list_reserve(&following->editor->io.allocator, &catalog->withdrawn,
+                          catalog->withdrawn.count + 2u)) {
+        return false;
+    }
+    catalog->withdrawn.items[catalog->withdrawn.count++] = edited->prefab->document;
+    catalog->withdrawn.items[catalog->withdrawn.count++] = edited->file->declared;
+    trp_document_free(edited->file->rewired);
+    edited->file->declared = edited->file->rewired = NULL;
+    uint32_t kept = 0;
+    TRP_EACH_ITEM (file, *files) {
+        files->items[kept] = *file;
+        kept += *file != edited->prefab;
+    }
+    files->count = kept;
+    trp_registry_withdraw(catalog->registry, edited->prefab->cls);
+    return true;
+}
+
 /* A class borrows from the document that declared it, so the file keeps that one. */
 static bool take_in(const Following *following, Edited *edited) {
     TrpEditorFile *file = edited->file;
     TrpRegistry *registry = following->catalog->registry;
+    if (!file->draft) {
+        return withdraw(following, edited);
+    }
     if (!edited->prefab) {
         const TrpBuffer *text = trp_file_text(following->editor, file);
         return trp_project_add(
@@ -208,7 +269,8 @@ static bool follow(Following *following) {
     TrpEditor *editor = following->editor;
     bool done = true;
     TRP_EACH_ITEM (file, editor->files) {
-        done = done && (!(*file)->is_edited || read_edited(following, *file));
+        done = done && (!(*file)->is_edited ||
+                        ((*file)->draft ? read_edited : read_removed)(following, *file));
         (*file)->is_edited = false;
     }
     bool bakes = following->likeness < TRP_SAME_OBJECTS;

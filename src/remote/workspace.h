@@ -85,6 +85,7 @@ typedef struct TrpCatalog {
     bool has_edits;            /* some file `is_edited` */
     /* A prefab whose values were edited since. Its own stage has them; what nests it has not. */
     TrpEditorFile *patched;
+    TRP_ARRAY(TrpDocument *) withdrawn; /* which classes that have lost their files borrow from */
 } TrpCatalog;
 
 struct TrpEditor {

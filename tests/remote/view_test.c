@@ -188,6 +188,56 @@ TEST(a_prefab_is_made_and_given_members_without_a_whole_bake) {
     desk_close(&desk);
 }
 
+static void make_hut(Desk *desk) {
+    const char *scene = "<scene><actor id='a' class='Actor'><actor id='b' class='Actor'/></actor>"
+                        "<actor id='c' class='Plan'/><actor id='d' class='Actor'/>"
+                        "<actor id='e' class='Actor'/><actor id='f' class='Actor'/></scene>";
+    desk_open(desk, FILES("Plan.prefab",
+                          "<prefab name='Plan'><var name='of' type='class:Actor'/></prefab>",
+                          "main.scene", scene));
+    ask(desk, "object.make_prefab", MAIN "'address':'a','name':'Hut'");
+    assert_true(is_spliced(desk));
+}
+
+TEST(making_a_prefab_is_undone_and_redone_without_a_whole_bake) {
+    Desk desk;
+    make_hut(&desk);
+    for (int round = 0; round < 3; round++) {
+        TrpRegistry *registry = trp_catalog_registry(desk.editor);
+        assert_ptr_equal(trp_type_named(registry, "ref:Hut[]", TRP_ERROR, TRP_NOWHERE)->item->cls,
+                         trp_class_find(registry, "Hut"));
+        ask(&desk, "project.undo", "");
+        assert_true(is_spliced(&desk));
+        assert_string_equal(detail(&desk, "main.scene", "b", "scale", "value"), "1 1 1");
+        assert_null(strstr(at(&desk, ask(&desk, "choices.classes", ""), "classes"), "Hut"));
+        ask(&desk, "project.redo", "");
+        assert_true(is_spliced(&desk));
+        assert_string_equal(detail(&desk, "main.scene", "a/b", "scale", "value"), "1 1 1");
+    }
+    desk_close(&desk);
+}
+
+TEST(a_value_that_names_a_prefab_misses_it_once_it_is_unmade) {
+    static const char *const files[][2] = {
+        {"other.scene",
+         "<scene><actor id='c' class='Plan'><set name='of' value='Hut'/></actor></scene>"},
+        {"other.scene", "<scene><actor id='c' class='Hut'/></scene>"},
+        {"Plan.prefab",
+         "<prefab name='Plan'><var name='of' type='class:Actor' value='Hut'/></prefab>"}};
+    for (size_t i = 0; i < TRP_COUNT(files); i++) {
+        Desk desk;
+        make_hut(&desk);
+        scratch_write(&desk.scratch, files[i][0], files[i][1]);
+        desk_scan(&desk);
+        assert_int_equal(
+            json_array_size(json_object_get(ask(&desk, "project.problems", ""), "problems")), 0);
+        ask(&desk, "project.undo", "");
+        assert_non_null(
+            strstr(at(&desk, ask(&desk, "project.problems", ""), "problems"), "no class 'Hut'"));
+        desk_close(&desk);
+    }
+}
+
 /* Each round leaves dead nodes behind, until the scene runs out of spare ones and is baked anew. */
 TEST(an_object_can_go_and_come_back_any_number_of_times) {
     Desk desk;
@@ -448,6 +498,8 @@ int main(void) {
         cmocka_unit_test(the_usual_edits_and_their_undoing_bake_nothing_whole),
         cmocka_unit_test(a_prefab_is_made_and_given_members_without_a_whole_bake),
         cmocka_unit_test(a_new_prefab_reaches_the_objects_that_lacked_it),
+        cmocka_unit_test(making_a_prefab_is_undone_and_redone_without_a_whole_bake),
+        cmocka_unit_test(a_value_that_names_a_prefab_misses_it_once_it_is_unmade),
         cmocka_unit_test(an_object_can_go_and_come_back_any_number_of_times),
         cmocka_unit_test(local_edits_leave_what_a_whole_bake_gives),
     };

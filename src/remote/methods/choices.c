@@ -47,8 +47,8 @@ static bool sort_classes(TrpEditor *editor, const TrpRegistry *registry, Classes
     if (!trp_list_reserve(&editor->io.allocator, classes, registry->classes.count)) {
         return trp_editor_ran_out(editor);
     }
-    TRP_EACH_ITEM (cls, registry->classes) {
-        classes->items[classes->count++] = *cls;
+    for (const TrpClass *cls = NULL; (cls = trp_class_next(registry, NULL, cls)) != NULL;) {
+        classes->items[classes->count++] = cls;
     }
     if (classes->items) {
         qsort(classes->items, classes->count, sizeof(TrpClass *), by_name);

@@ -132,7 +132,7 @@ static void offer_completed(Palette *palette, TrpNodeView node, const TrpClass *
         }
         TRP_EACH_ITEM (cls, owner->kind.registry->classes) {
             node.class_name = (*cls)->name;
-            if (suits(palette, kind, *cls)) {
+            if (!(*cls)->is_withdrawn && suits(palette, kind, *cls)) {
                 offer(palette, node, NULL);
             }
         }

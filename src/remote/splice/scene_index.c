@@ -2,12 +2,25 @@
 
 #include "remote/refactor/addresses.h"
 
+#define SPACES " \t\r\n"
+
+/* Most values are numbers, which would only swell the index. */
+static const char *unless_number(const char *text) {
+    while (text && *text && strchr(SPACES, *text)) {
+        text++;
+    }
+    return text && *text != '-' && (*text < '0' || *text > '9') ? text : NULL;
+}
+
 /* NULL if the element does not have that role. */
 static const char *name_in(const TrpElement *element, TrpRole role) {
     if (role == TRP_DECLARES || role == TRP_INSTANTIATES) {
         return trp_declares_node(element)
                    ? trp_element_get(element, role == TRP_DECLARES ? "id" : "class")
                    : NULL;
+    }
+    if (role == TRP_HOLDS_WORD || role == TRP_HAS_KEY) {
+        return unless_number(trp_element_get(element, role == TRP_HAS_KEY ? "key" : "value"));
     }
     if (role == TRP_EDITS) {
         return trp_is_edit(element) ? trp_subject_id(element) : NULL;
@@ -19,7 +32,7 @@ static const char *name_in(const TrpElement *element, TrpRole role) {
 }
 
 static uint64_t key_of(TrpRole role, const char *name) {
-    return trp_hash(name, strcspn(name, "/"), role);
+    return trp_hash(name, strcspn(name, "/" SPACES), role);
 }
 
 static bool add_mention(TrpSceneIndex *index, TrpElement *element, TrpRole role, const char *name) {
@@ -53,8 +66,9 @@ static bool note(TrpSceneIndex *index, TrpElement *within, bool is_deep) {
     bool done = true;
     for (TrpElement *at = within; done && at;) {
         trp_element_look_ahead(at);
-        for (TrpRole role = is_value(at) ? TRP_REFERS_TO : TRP_DECLARES;
-             done && role <= TRP_REFERS_TO; role++) {
+        TrpRole last = is_value(at) ? TRP_HAS_KEY : TRP_REFERS_TO;
+        for (TrpRole role = is_value(at) ? TRP_REFERS_TO : TRP_DECLARES; done && role <= last;
+             role++) {
             const char *name = name_in(at, role);
             done = !name || add_mention(index, at, role, name);
         }
@@ -116,6 +130,12 @@ const TrpMention *trp_mention_next(const TrpSceneIndex *index, TrpRole role, con
         }
     }
     return NULL;
+}
+
+bool trp_scene_may_name_class(const TrpSceneIndex *index, const char *name) {
+    return !unless_number(name) || trp_mention_next(index, TRP_INSTANTIATES, name, NULL) ||
+           trp_mention_next(index, TRP_HOLDS_WORD, name, NULL) ||
+           trp_mention_next(index, TRP_HAS_KEY, name, NULL);
 }
 
 bool trp_is_in_document(const TrpDocument *document, const TrpElement *element) {

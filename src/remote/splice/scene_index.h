@@ -11,7 +11,9 @@ typedef enum TrpRole {
     TRP_INSTANTIATES, /* the same, by its class */
     TRP_EDITS,        /* an <override> or a <remove>, by its subject */
     TRP_MOVES_UNDER,  /* an <override>, by its `parent` */
-    TRP_REFERS_TO     /* a <set> or an <item>, by its `ref` */
+    TRP_REFERS_TO,    /* a <set> or an <item>, by its `ref` */
+    TRP_HOLDS_WORD,   /* the same, by the first word of a `value` that is no number */
+    TRP_HAS_KEY       /* likewise, by its `key` */
 } TrpRole;
 
 /* One element may be met twice. */
@@ -43,6 +45,9 @@ const TrpMention *trp_mention_next(const TrpSceneIndex *index, TrpRole role, con
 #define TRP_EACH_MENTION(mention, index, role, name) \
     for (const TrpMention *mention = NULL; \
          (mention = trp_mention_next(index, role, name, mention)) != NULL;)
+
+/* False only if no object is of that class, and no value names it. */
+bool trp_scene_may_name_class(const TrpSceneIndex *index, const char *name);
 
 bool trp_is_in_document(const TrpDocument *document, const TrpElement *element);
 
