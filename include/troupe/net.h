@@ -151,7 +151,7 @@ typedef struct TrpNetStatus {
     double round_trip; /* seconds; on a server, the longest */
     uint64_t bytes_sent, bytes_received;
     /* A server's clients have acknowledged all that it has looked at; a client's transforms have
-     * come to rest, and its calls have arrived. */
+     * come to rest, and its calls and changes of input have arrived. */
     bool is_settled;
 } TrpNetStatus;
 
@@ -191,7 +191,8 @@ TRP_EXPORTED_INTERFACE(TRP_API, TrpNetRelevant);
  * this calls it. */
 
 /* trp_net_call(chest, "open", TRP_VALUE("force", float, 2)). Parameters that are left out are zero.
- * False, with an error, if there is no such function or parameter. */
+ * False, with a message, if there is no such function or parameter, or the call cannot be sent.
+ * False too on a client that has yet to be let in, or is dropped. */
 #define trp_net_call(object, ...) TRP_NET_CALL_(TRP_OBJECT_(object), __VA_ARGS__, TRP_ZERO_)
 
 /* ---- Prediction ----

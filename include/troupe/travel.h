@@ -28,7 +28,8 @@ typedef struct TrpTravelOptions {
 
 /* Leaves the level, and then enters another, as it was left if it is remembered. Player
  * controllers, their pawns and actors with a TrpTraveller come along. If the scene cannot be
- * loaded, the level stays. Of several calls in one frame the last wins. `options` may be NULL. */
+ * loaded, the level stays. Of several calls in one frame the last wins. `options` may be NULL.
+ * On a client, which follows its server, it does nothing and gives false. */
 #define trp_travel(context, path, ...) trp_travel_(trp_world(context), path, __VA_ARGS__)
 /* Where the world is about to travel, or NULL. */
 #define trp_travel_destination(context) trp_travel_destination_(trp_world(context))

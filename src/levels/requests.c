@@ -55,7 +55,7 @@ bool trp_request(TrpWorld *world, TrpRequest request) {
     }
     /* A client's level follows its server's. */
     if (request.kind == TRP_REQUEST_TRAVEL && !trp_has_authority(world)) {
-        return true;
+        return false;
     }
     TrpRegistry *registry = trp_registry(world);
     if (names_scene(request.kind) ? !(request.path = trp_scene_require(registry, request.path))

@@ -19,7 +19,7 @@ static bool server_would_accept(TrpNet *net, uint32_t id, const TrpFunction *fun
     return !decoding.fault;
 }
 
-bool trp_call_encode(TrpNet *net, uint32_t id, const TrpFunction *function, const void *block) {
+static bool encode(TrpNet *net, uint32_t id, const TrpFunction *function, const void *block) {
     const TrpNetClass *type = net->entities.items[id].type;
     uint32_t index = 0;
     while (index < type->functions.count && type->functions.items[index] != function) {
@@ -45,6 +45,12 @@ bool trp_call_encode(TrpNet *net, uint32_t id, const TrpFunction *function, cons
     }
     return size <= most && !net->memory.ran_out &&
            (!net->is_client || server_would_accept(net, id, function));
+}
+
+bool trp_call_encode(TrpNet *net, uint32_t id, const TrpFunction *function, const void *block) {
+    bool done = encode(net, id, function, block);
+    net->unsent = done ? net->unsent : block;
+    return done;
 }
 
 /* One that is too large for a packet goes reliably. */
@@ -121,6 +127,18 @@ static bool pass(TrpObject *object, const TrpFunction *function, TrpValue value,
     return true;
 }
 
+/* The call may end the session. */
+static bool invoke(TrpObject *object, const TrpFunction *function, char *block) {
+    const TrpWorld *world = trp_world(object);
+    TrpNet *net = trp_net_of(world);
+    if (net) {
+        net->unsent = NULL;
+    }
+    bool done = trp_invoke(object, function, block);
+    net = trp_net_of(world);
+    return done && (!net || net->unsent != block);
+}
+
 bool trp_net_call_(TrpObject *object, const char *name, const TrpValue *arguments) {
     const TrpClass *cls = trp_class_of_(object);
     if (!cls || !trp_world(object)) {
@@ -142,7 +160,7 @@ bool trp_net_call_(TrpObject *object, const char *name, const TrpValue *argument
     for (; done && arguments->name; arguments++) {
         done = pass(object, function, *arguments, block);
     }
-    done = done && trp_invoke(object, function, block);
+    done = done && invoke(object, function, block);
     trp_net_free(&memory, block, size);
     return done;
 }

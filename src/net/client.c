@@ -215,7 +215,9 @@ void trp_client_send(TrpClient *client) {
     }
     trp_predict_put_steps(client);
     trp_channel_put_segments(channel, SEGMENT_BYTES);
-    if (channel->owes_reply || channel->now - channel->last_sent >= TRP_HEARTBEAT_SECONDS) {
+    /* A server lets go of a silent client's input, which a few lost heartbeats must not cause. */
+    if (channel->owes_reply || client->last_step.count ||
+        channel->now - channel->last_sent >= TRP_HEARTBEAT_SECONDS) {
         trp_channel_make_room(channel, 0);
     }
     trp_channel_flush(channel);
@@ -231,9 +233,11 @@ bool trp_client_route(TrpClient *client, TrpObject *object, const TrpFunction *f
         return true;
     }
     if (client->state != TRP_NET_JOINED || client->is_replaying) {
+        net->unsent = client->is_replaying ? NULL : block;
         return false;
     }
     if (!id || !trp_client_owns(client, id)) {
+        net->unsent = block;
         trp_net_report(object, TRP_WARNING, TRP_FORBIDDEN, "%s is not sent, since this %s is %s",
                        function->name, trp_class_name(trp_class_of_(object)),
                        id ? "not this client's own" : "not replicated");
@@ -303,6 +307,7 @@ bool trp_net_join(TrpWorld *world, TrpTransport transport, const TrpJoinOptions 
     client->state = TRP_NET_JOINING;
     client->packet_allowance = -INFINITY;
     client->first_step = 1;
+    client->pawn_time_scale = 1;
     trp_channel_start(&client->channel, &client->net.memory, &client->net.transport, 0, true);
     return trp_net_install(&client->net);
 }

@@ -15,6 +15,7 @@ typedef struct TrpPose {
 /* The latest transforms of an actor that has moved, oldest first. */
 typedef struct TrpMotion {
     uint32_t count;
+    double former_speed; /* on the way to the first */
     struct {
         double time;
         TrpPose pose;
@@ -56,8 +57,10 @@ typedef struct TrpClient {
     TrpPawnRef predicted;
     TRP_ARRAY(TrpStep) steps; /* that the server has yet to take */
     uint32_t first_step;      /* the number of the first */
+    uint32_t eventful_steps;  /* those after this many change neither the input nor the pawn */
     TrpStep last_step;
-    uint64_t steps_stamp; /* of the newest word on them */
+    float pawn_time_scale; /* on the server */
+    uint64_t steps_stamp;  /* of the newest word on them */
     bool must_replay, is_replaying;
     uint32_t first_loose_packet; /* of those that unreliable calls fill between two sends */
 } TrpClient;

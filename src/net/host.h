@@ -84,8 +84,10 @@ typedef struct TrpPlayer {
 
     TRP_ARRAY(TrpWaitingStep) steps; /* that have come, and wait for their time */
     uint32_t last_queued, last_taken;
-    bool owes_steps;  /* the client must be told how far they have come */
-    double step_time; /* seconds that its pawn has yet to move by */
+    bool owes_steps;   /* the client must be told how far they have come */
+    TrpStep last_step; /* that was taken */
+    bool is_silent;    /* and so its input is let go */
+    double step_time;  /* seconds that its pawn has yet to move by */
 } TrpPlayer;
 
 typedef struct TrpQueuedCall {

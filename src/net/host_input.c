@@ -3,6 +3,7 @@
 #include "host.h"
 
 #include <troupe/input.h>
+#include <troupe/time_scale.h>
 
 enum { MOST_WAITING_STEPS = 256, STEPS_PER_SECOND = 4000 };
 
@@ -60,29 +61,64 @@ static void set_input(TrpController *controller, const TrpStep *step) {
     }
 }
 
+static TrpController *controller_of(const TrpHost *host, const TrpPlayer *player) {
+    return trp_up(TrpController, trp_get(host->net.world, player->controller));
+}
+
+static void move_pawn(const TrpHost *host, const TrpPlayer *player, float dt) {
+    TrpActor *pawn = trp_up(TrpActor, trp_player_drives(host, player));
+    trp_move_actor(pawn, dt * trp_time_scale(pawn));
+}
+
+/* Nobody knows what a silent client holds. One that is heard again holds what its last step did. */
+static void follow_silence(const TrpHost *host, TrpPlayer *player) {
+    bool is_silent = host->net.now - player->channel.last_heard > MOST_STEP_TIME;
+    if (is_silent != player->is_silent) {
+        set_input(controller_of(host, player), is_silent ? &(TrpStep){0} : &player->last_step);
+    }
+    player->is_silent = is_silent;
+}
+
+/* Time for which no step has come passes with no input: the pawn falls, but does not run on. */
+static void pass_missed_time(const TrpHost *host, TrpPlayer *player) {
+    TrpController *controller = controller_of(host, player);
+    float missed = (float)(player->step_time - MOST_STEP_TIME);
+    player->step_time = fmin(player->step_time, MOST_STEP_TIME);
+    if (missed > 0 && controller) {
+        TrpArray held = trp_set_input_aside(controller);
+        move_pawn(host, player, missed);
+        trp_bring_input_back(&host->net, controller, held);
+    }
+}
+
 void trp_host_run_steps(TrpHost *host, TrpPlayer *player, float dt) {
-    TrpWorld *world = host->net.world;
     uint32_t taken = 0;
+    double backlog = 0;
+    TRP_EACH_ITEM (waiting, player->steps) {
+        backlog += waiting->step.dt;
+    }
+    /* Steps that come after their time has passed would keep all later ones waiting for good. They
+     * give their input, but do not move the pawn. */
+    bool is_overdue = backlog > player->step_time + dt + TRP_LONGEST_STEP;
     player->step_time += dt;
     for (; taken < player->steps.count && trp_player_is_in(player); taken++) {
         const TrpWaitingStep *waiting = &player->steps.items[taken];
-        if (player->step_time <= 0 && waiting->step.dt > 0) {
+        if (player->step_time <= 0 && waiting->step.dt > 0 && !is_overdue) {
             break;
         }
-        player->step_time -= waiting->step.dt;
+        float seconds = player->step_time > 0 ? waiting->step.dt : 0;
+        player->step_time -= seconds;
         player->last_taken = waiting->number;
+        player->last_step = waiting->step;
         player->owes_steps = true;
-        set_input(trp_up(TrpController, trp_get(world, player->controller)), &waiting->step);
-        trp_move_actor(trp_up(TrpActor, trp_player_drives(host, player)), waiting->step.dt);
+        set_input(controller_of(host, player), &waiting->step);
+        move_pawn(host, player, seconds);
     }
     if (taken) {
         player->steps.count -= taken;
         memmove(player->steps.items, player->steps.items + taken,
                 player->steps.count * sizeof *player->steps.items);
     }
-    if (player->step_time > MOST_STEP_TIME) {
-        float excess = (float)(player->step_time - MOST_STEP_TIME);
-        player->step_time = MOST_STEP_TIME;
-        trp_move_actor(trp_up(TrpActor, trp_player_drives(host, player)), excess);
-    }
+    follow_silence(host, player);
+    pass_missed_time(host, player);
 }

@@ -3,13 +3,36 @@
 
 enum { USUAL_DELAY_IN_SENDS = 3 };
 
+/* A jump is longer than this, and this many times as fast as the moves before and after it. */
+enum { SHORTEST_JUMP = 1, JUMP_SPEED_RATIO = 8 };
+
 static double shown_time(const TrpClient *client) {
     float delay = client->options.interpolation_delay;
     return trp_client_clock(client) -
            (delay != 0 ? delay : USUAL_DELAY_IN_SENDS * client->interval);
 }
 
+static float distance_after(const TrpMotion *motion, uint32_t sample) {
+    return trp_vec3_distance(motion->samples[sample].pose.position,
+                             motion->samples[sample + 1].pose.position);
+}
+
+static double speed_after(const TrpMotion *motion, uint32_t sample) {
+    return sample + 1 < motion->count
+               ? distance_after(motion, sample) /
+                     (motion->samples[sample + 1].time - motion->samples[sample].time)
+               : 0;
+}
+
+/* Whether the actor was put at its next sample, and so never was in between. */
+static bool is_jump(const TrpMotion *motion) {
+    return distance_after(motion, 0) > SHORTEST_JUMP &&
+           speed_after(motion, 0) >
+               JUMP_SPEED_RATIO * fmax(motion->former_speed, speed_after(motion, 1));
+}
+
 static void drop_first(TrpMotion *motion) {
+    motion->former_speed = is_jump(motion) ? 0 : speed_after(motion, 0);
     memmove(motion->samples, motion->samples + 1, --motion->count * sizeof *motion->samples);
 }
 
@@ -74,6 +97,9 @@ static TrpPose shown_pose(TrpClient *client, uint32_t id) {
         return trp_pose_of(entity);
     }
     const TrpPose *a = &motion->samples[0].pose, *b = &motion->samples[1].pose;
+    if (is_jump(motion)) {
+        return *a;
+    }
     double start = motion->samples[0].time;
     float part = time > start ? (float)((time - start) / (motion->samples[1].time - start)) : 0;
     return (TrpPose){mix(a->position, b->position, part), mix_turns(a->rotation, b->rotation, part),

@@ -3,6 +3,7 @@
 #include "client.h"
 
 #include <troupe/input.h>
+#include <troupe/time_scale.h>
 
 enum { MOST_KEPT_STEPS = 256, STEP_BYTES = 800 };
 
@@ -14,6 +15,7 @@ static void drop_steps(TrpClient *client, uint32_t count) {
     if (count) {
         client->steps.count -= count;
         client->first_step += count;
+        client->eventful_steps -= count < client->eventful_steps ? count : client->eventful_steps;
         memmove(client->steps.items, client->steps.items + count,
                 client->steps.count * sizeof(TrpStep));
     }
@@ -41,10 +43,12 @@ static void add_step(TrpClient *client, float dt) {
                            "only %d held actions are sent to the server", TRP_NET_MAX_ACTIONS);
         }
     }
-    if (dt > 0 || !has_same_input(&step, &client->last_step)) {
+    bool is_new = !has_same_input(&step, &client->last_step);
+    if (dt > 0 || is_new) {
         drop_steps(client, client->steps.count == MOST_KEPT_STEPS);
         (void)trp_net_push(&client->net.memory, &client->steps, step);
         client->last_step = step;
+        client->eventful_steps = is_new ? client->steps.count : client->eventful_steps;
     }
 }
 
@@ -84,11 +88,14 @@ void trp_predict_put_steps(TrpClient *client) {
 void trp_predict_take_word(TrpClient *client, TrpBitReader *packet, uint64_t stamp) {
     uint32_t taken = (uint32_t)trp_take_number(packet, UINT32_MAX) + 1 - client->first_step;
     bool has_pawn = trp_take_bits(packet, 1);
+    float time_scale = trp_take_bits(packet, 1) ? trp_take_float(packet) : 1;
+    packet->failed |= !(time_scale >= 0 && time_scale <= TRP_MAX_TIME_SCALE);
     if (packet->failed || stamp <= client->steps_stamp) {
         return;
     }
     client->steps_stamp = stamp;
     client->must_replay = has_pawn;
+    client->pawn_time_scale = time_scale;
     if ((int32_t)taken > 0) {
         packet->failed |= taken > client->steps.count;
         drop_steps(client, packet->failed ? 0 : taken);
@@ -116,9 +123,7 @@ static void replay(TrpClient *client, TrpPawn *pawn) {
     TRP_EACH_COMPONENT (TrpObject, component, pawn) {
         take_servers_values(client, component);
     }
-    TrpArray present = controller->held_actions.any;
-    const TrpAllocator *allocator = trp_world_allocator(client->net.world);
-    controller->held_actions.any = (TrpArray){0};
+    TrpArray present = trp_set_input_aside(controller);
     client->is_replaying = true;
     for (uint32_t i = 0; i < client->steps.count && trp_pawn_of(controller) == pawn; i++) {
         TrpStep step = client->steps.items[i];
@@ -128,15 +133,25 @@ static void replay(TrpClient *client, TrpPawn *pawn) {
                 controller->held_actions.items[each] = (TrpHeldAction){
                     action.tag, action.value, controller->pawn, action.value, .pawn_pressed = true};
             }
-            trp_move_actor(trp_up(TrpActor, pawn), step.dt);
+            trp_move_actor(trp_up(TrpActor, pawn), step.dt * client->pawn_time_scale);
         }
     }
     client->is_replaying = false;
-    if (controller->held_actions.capacity) {
-        allocator->resize(allocator->user, controller->held_actions.items,
-                          controller->held_actions.capacity * sizeof(TrpHeldAction), 0);
+    trp_bring_input_back(&client->net, controller, present);
+}
+
+static bool has_changed(TrpNet *net, const void *object) {
+    uint32_t id = trp_entity_id(net, object);
+    return id && trp_watch_update(net, id);
+}
+
+/* Whether any of its replicated values has, since they were last looked at. */
+static bool has_pawn_changed(TrpNet *net, const TrpPawn *pawn) {
+    bool found = has_changed(net, pawn);
+    TRP_EACH_COMPONENT (TrpObject, component, pawn) {
+        found |= has_changed(net, component);
     }
-    controller->held_actions.any = present;
+    return found;
 }
 
 void trp_predict(TrpClient *client, float dt) {
@@ -157,7 +172,11 @@ void trp_predict(TrpClient *client, float dt) {
     client->must_replay = false;
     dt = pawn ? fminf(dt, TRP_LONGEST_STEP) : 0;
     add_step(client, dt);
-    trp_move_actor(trp_up(TrpActor, pawn), dt);
+    has_pawn_changed(net, pawn); /* a correction is not this step's doing */
+    trp_move_actor(trp_up(TrpActor, pawn), dt * client->pawn_time_scale);
+    if (has_pawn_changed(net, trp_get(net->world, client->predicted))) {
+        client->eventful_steps = client->steps.count;
+    }
 }
 
 bool trp_net_is_replaying_(const TrpWorld *world) {

@@ -1,6 +1,8 @@
 /* A server's send: for each client, the records that it lacks, within its budget. */
 #include "host.h"
 
+#include <troupe/time_scale.h>
+
 enum {
     LIST_HEADER_BITS = 2 * (TRP_SECTION_BITS + 80 + TRP_COUNT_BITS), /* with the time */
     LONGEST_GAP_BITS = 55,
@@ -299,6 +301,11 @@ static void put_pawn(TrpHost *host, TrpPlayer *player) {
     trp_channel_put_section(&player->channel, TRP_SECTION_INPUT);
     trp_put_number(&player->channel.packet, player->last_taken);
     trp_put_bits(&player->channel.packet, is_whole && packet == player->channel.next_packet, 1);
+    float time_scale = trp_time_scale(pawn);
+    trp_put_bits(&player->channel.packet, time_scale != 1, 1);
+    if (time_scale != 1) {
+        trp_put_float(&player->channel.packet, time_scale);
+    }
     player->owes_steps = false;
 }
 

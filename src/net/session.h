@@ -189,6 +189,7 @@ typedef struct TrpNet {
     TrpBytes text;                /* and for one that was read */
     TRP_ARRAY(uint64_t) interned; /* hashes of the texts that a server has had the registry keep */
     bool has_warned_of_name;
+    const void *unsent; /* the block of the last call that could not be sent */
 
     /* The game may end the session, or start another, while this one is calling it. */
     uint32_t busy;
@@ -425,7 +426,11 @@ void trp_step_put(const TrpNet *net, TrpBitWriter *writer, const TrpStep *step,
 void trp_step_take(TrpNet *net, TrpBitReader *reader, TrpStep *step);
 /* The actor, or else the first of its components, that implements Predicted. */
 TrpObject *trp_first_mover(const TrpActor *actor);
+/* `dt` is in the actor's own time. */
 void trp_move_actor(TrpActor *actor, float dt);
+/* Between these two the controller starts with no input, and nobody hears of either change. */
+TrpArray trp_set_input_aside(TrpController *controller);
+void trp_bring_input_back(const TrpNet *net, TrpController *controller, TrpArray held);
 
 /* ---- status.c ---- */
 

@@ -40,7 +40,7 @@ static void add_client(const TrpClient *client, TrpNetStatus *status) {
     status->bytes_received = channel->bytes_received;
     status->is_settled =
         client->state == TRP_NET_DROPPED ||
-        (client->state == TRP_NET_JOINED && !client->steps.count &&
+        (client->state == TRP_NET_JOINED && !client->eventful_steps &&
          !trp_ids_next(&client->moving, 0) && channel->acknowledged == trp_channel_posted(channel));
 }
 

@@ -1,8 +1,6 @@
 /* A step is one frame of a client: how long it took, and which actions were held. */
 #include "session.h"
 
-#include <troupe/time_scale.h>
-
 static void put_float(TrpBitWriter *writer, float number, float before) {
     trp_put_bits(writer, number != before, 1);
     if (number != before) {
@@ -59,9 +57,8 @@ TrpObject *trp_first_mover(const TrpActor *actor) {
 }
 
 static void move(TrpObject *object, float dt) {
-    float scale = trp_is_active(object) && !trp_is_deferred(object) ? trp_time_scale(object) : 0;
-    if (dt * scale > 0) {
-        trp_call(TrpPredicted, move_step, object, dt * scale);
+    if (dt > 0 && trp_is_active(object) && !trp_is_deferred(object)) {
+        trp_call(TrpPredicted, move_step, object, dt);
     }
 }
 
@@ -70,4 +67,19 @@ void trp_move_actor(TrpActor *actor, float dt) {
     TRP_EACH_COMPONENT (TrpPredicted, component, actor) {
         move(trp_up(TrpObject, component), dt);
     }
+}
+
+TrpArray trp_set_input_aside(TrpController *controller) {
+    TrpArray held = controller->held_actions.any;
+    controller->held_actions.any = (TrpArray){0};
+    return held;
+}
+
+void trp_bring_input_back(const TrpNet *net, TrpController *controller, TrpArray held) {
+    const TrpAllocator *allocator = trp_world_allocator(net->world);
+    if (controller->held_actions.capacity) {
+        allocator->resize(allocator->user, controller->held_actions.items,
+                          controller->held_actions.capacity * sizeof(TrpHeldAction), 0);
+    }
+    controller->held_actions.any = held;
 }

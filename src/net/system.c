@@ -3,6 +3,7 @@
 #include "client.h"
 #include "host.h"
 
+#include <troupe/time_scale.h>
 #include <troupe/travel.h>
 
 enum { CLIENT_SEND_RATE = 60 };
@@ -238,7 +239,7 @@ static void before_ticks(TrpWorld *world, void *unused, float dt) {
         TrpActor *actor = trp_net_actor_of(trp_up(TrpObject, mover));
         if (trp_first_mover(actor) == trp_up(TrpObject, mover) &&
             moves_by_itself(trp_net_of(world), actor)) {
-            trp_move_actor(actor, dt);
+            trp_move_actor(actor, dt * trp_time_scale(actor));
         }
     }
 }

@@ -116,11 +116,139 @@ TEST(a_player_with_a_key_may_leave_and_come_back_for_a_while) {
     party_stop(&party);
 }
 
+static void run_server_and(Party *party, void (*run)(TrpWorld *world, float dt), int frames) {
+    party->clients->is_frozen = true;
+    while (frames--) {
+        party_play(party, 1);
+        run(party->clients->world, 1.0f / FRAMES_A_SECOND);
+    }
+    party->clients->is_frozen = false;
+}
+
+TEST(a_pawn_does_not_run_on_while_its_client_stands_still) {
+    Party party;
+    party_start(&party, CLEAN, USUAL, 1);
+    Walker *pawn = servers_pawn(&party, party.clients);
+    hold_move(party.clients, 1);
+    party_play(&party, 30);
+    run_server_and(&party, trp_net_exchange, 120);
+    assert_int_equal(trp_controller_of(pawn)->held_actions.count, 1);
+    hold_move(party.clients, 0);
+    party_play(&party, 30);
+    assert_float_equal(pawn->walked, 2, 0.01);
+    party_stop(&party);
+}
+
+TEST(an_outage_lets_go_of_the_input_and_leaves_no_lag) {
+    Party party;
+    party_start(&party, CLEAN, USUAL, 1);
+    Walker *pawn = servers_pawn(&party, party.clients);
+    hold_move(party.clients, 1);
+    party_play(&party, 30);
+    trp_link_change(party.link, &(TrpLinkOptions){.loss = 1});
+    party_play(&party, 120);
+    assert_true(pawn->walked < 2.1f);
+    assert_int_equal(trp_controller_of(pawn)->held_actions.count, 0);
+    trp_link_change(party.link, NULL);
+    party_play(&party, 10);
+    assert_int_equal(trp_controller_of(pawn)->held_actions.count, 1);
+    trp_press_input(trp_player_controller(party.clients->world, 0), trp_tag(pawn, "Input.Fire"));
+    party_play(&party, 4);
+    assert_int_equal(pawn->shots, 1);
+    party_stop(&party);
+}
+
+TEST(a_client_settles_in_play_once_its_pawn_rests) {
+    Party party;
+    party_start(&party, (TrpLinkOptions){.latency = 0.05}, USUAL, 1);
+    hold_move(party.clients, 1);
+    for (int frame = 0; frame < 30; frame++) {
+        party_play(&party, 1);
+        assert_false(trp_net_status(party.clients->world).is_settled);
+    }
+    hold_move(party.clients, 0);
+    party_play(&party, 20);
+    for (int frame = 0; frame < 30; frame++) {
+        party_play(&party, 1);
+        assert_true(trp_net_status(party.clients->world).is_settled);
+    }
+    assert_mirrored(&party, party.clients);
+    party_stop(&party);
+}
+
+TEST(a_slowed_or_paused_pawn_is_predicted_at_its_own_pace) {
+    Party party;
+    party_start(&party, (TrpLinkOptions){.latency = 0.05}, USUAL, 1);
+    hold_move(party.clients, 1);
+    for (int halves = 2; halves-- > 0;) {
+        float scale = 0.5f * (float)halves;
+        trp_set_time_scale(trp_parent(servers_pawn(&party, party.clients)), scale);
+        party_play(&party, 20);
+        for (int frame = 0; frame < 20; frame++) {
+            float before = trp_position(pawn_of(party.clients)).x;
+            party_play(&party, 1);
+            float moved = trp_position(pawn_of(party.clients)).x - before;
+            assert_float_equal(moved, 4 * scale / FRAMES_A_SECOND, 1e-4);
+        }
+    }
+    party_stop(&party);
+}
+
+/* From rest and on the move, and either slowly or so fast that each send is as long as a jump. */
+TEST(a_teleport_is_shown_as_a_jump_and_fast_motion_is_not) {
+    static const float strides[] = {0, 0.1f, 2};
+    for (size_t i = 0; i < TRP_COUNT(strides); i++) {
+        Party party;
+        party_start(&party, (TrpLinkOptions){.latency = 0.05}, USUAL, 1);
+        Thing *well = find_in(Thing, &party.server, "well"), *shown = twin_in(party.clients, well);
+        int jumps = 0;
+        for (int frame = 0; frame < 70; frame++) {
+            TrpVec3 before = trp_position(shown);
+            trp_set_position(well, trp_vec3(strides[i] * (float)frame, frame < 40 ? 0 : 100, 0));
+            party_play(&party, 1);
+            TrpVec3 after = trp_position(shown);
+            assert_true(after.y == 0 || after.y == 100);
+            jumps += after.y != before.y;
+            if (frame > 20 && frame < 40) {
+                assert_float_equal(after.x - before.x, strides[i], strides[i] / 4);
+            }
+        }
+        assert_int_equal(jumps, 1);
+        party_stop(&party);
+    }
+}
+
+TEST(what_a_client_cannot_do_gives_false) {
+    Party party;
+    party_start(&party, CLEAN, USUAL, 1);
+    Thing *well = find_in(Thing, party.clients, "well");
+    assert_false(trp_travel(well, "cave.scene", NULL));
+    assert_false(trp_net_call(well, "order"));
+    assert_warned(&party.client_probe, TRP_FORBIDDEN, "is not sent");
+    trp_net_set_owner(find_in(Thing, &party.server, "well"),
+                      party_controller(&party, party.clients));
+    party_settle(&party);
+    assert_false(trp_net_call(well, "order", TRP_VALUE("number", int, 1001)));
+    assert_warned(&party.client_probe, TRP_BAD_VALUE, "is not sent");
+    assert_true(trp_net_call(well, "order", TRP_VALUE("number", int, 1000)));
+    trp_net_kick(party_controller(&party, party.clients), NULL);
+    party_settle(&party);
+    assert_warned(&party.client_probe, TRP_PEER_DROPPED, "kicked");
+    assert_false(trp_net_call(well, "order"));
+    party_stop(&party);
+}
+
 int run_player_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_servers_save_keeps_each_player_for_its_key),
         cmocka_unit_test(a_rollback_brings_back_a_player_for_its_key),
         cmocka_unit_test(a_player_with_a_key_may_leave_and_come_back_for_a_while),
+        cmocka_unit_test(a_pawn_does_not_run_on_while_its_client_stands_still),
+        cmocka_unit_test(an_outage_lets_go_of_the_input_and_leaves_no_lag),
+        cmocka_unit_test(a_client_settles_in_play_once_its_pawn_rests),
+        cmocka_unit_test(a_slowed_or_paused_pawn_is_predicted_at_its_own_pace),
+        cmocka_unit_test(a_teleport_is_shown_as_a_jump_and_fast_motion_is_not),
+        cmocka_unit_test(what_a_client_cannot_do_gives_false),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
