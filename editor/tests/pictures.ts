@@ -5,7 +5,7 @@ import type { Editor } from './editor';
 export const COLORS = { red: [1, 0, 0], green: [0, 1, 0], blue: [0, 0, 1], yellow: [1, 1, 0] };
 export type Hue = keyof typeof COLORS;
 
-/** A BMP file of 16 by 16 pixels, whose quarters are red, green, blue and yellow in reading order. */
+/** A BMP file of 16 by 16 pixels, whose quarters are red, green, blue and yellow in reading order. Means are compared, since a gizmo has these hues too. */
 export function quarters(hues: Hue[] = ['red', 'green', 'blue', 'yellow']) {
   const [side, start] = [16, 54];
   const file = Buffer.alloc(start + 3 * side * side);
@@ -95,6 +95,7 @@ export async function look(editor: Editor) {
       const bytes = context?.getImageData(0, 0, image.width, image.height).data ?? [];
       function find(color: number[]) {
         let [count, left, top, right, bottom] = [0, Infinity, Infinity, 0, 0];
+        const sum = { x: 0, y: 0 };
         for (let at = 0; at < bytes.length / 4; at++) {
           if (color.some((part, index) => Math.abs(255 * part - (bytes[4 * at + index] ?? 0)) > 12))
             continue;
@@ -106,9 +107,12 @@ export async function look(editor: Editor) {
             Math.max(bottom, y),
           ];
           count++;
+          sum.x += x;
+          sum.y += y;
         }
         return {
           count,
+          mean: { x: sum.x / count, y: sum.y / count },
           x: (left + right) / 2,
           y: (top + bottom) / 2,
           width: right - left + 1,
@@ -130,7 +134,9 @@ export async function look(editor: Editor) {
 export async function hues(editor: Editor) {
   return Object.entries(await look(editor))
     .filter(([, { count }]) => count > 200)
-    .sort(([, a], [, b]) => (Math.abs(a.y - b.y) > a.height / 4 ? a.y - b.y : a.x - b.x))
+    .sort(([, { mean: a, count }], [, { mean: b }]) =>
+      Math.abs(a.y - b.y) > Math.sqrt(count) / 4 ? a.y - b.y : a.x - b.x,
+    )
     .map(([hue]) => hue)
     .join(' ');
 }

@@ -133,8 +133,8 @@ typedef struct Barrier {
 static void keep_barrier(void *user, const TrpProxy *proxy, const TrpGap *gap, float distance) {
     Barrier *barrier = user;
     (void)gap;
-    if (proxy != barrier->left && distance > 0) {
-        barrier->distance = trp_minf(barrier->distance, distance);
+    if (distance > 0) { /* from a corner of a tile layer, the only way out may be through it */
+        barrier->distance = trp_minf(barrier->distance, proxy == barrier->left ? 0 : distance);
     }
 }
 

@@ -27,6 +27,26 @@ static TrpShape *add_mover(Stage *stage, uint32_t kind) {
 
 /* The wall's face is z = 0 in the layer, which is turned and far from the origin. Its tiles are
  * boxes and pairs of triangles. Each step should lose its part into the wall, and no more. */
+TEST(a_mover_that_is_wedged_in_a_corner_stays_in_the_room) {
+    Stage stage;
+    stage_open(&stage);
+    Tiles tiles = add_layer(&stage, TRP_TILED_ORTHOGONAL);
+    fill(tiles, (TrpTiledArea){{0, 0}, {20, 1}}, wall);
+    fill(tiles, (TrpTiledArea){{0, 0}, {1, 20}}, wall);
+    TrpActor *mover = add_body(&stage, "a", trp_vec3(0, 0, 0));
+    TrpActor *other = add_body(&stage, "b", trp_vec3(0, 0, 0));
+    TrpSphereShape *shape = add_sphere(mover, 11);
+    add_sphere(other, 8);
+    for (int round = 0; round < 200; round++) {
+        trp_set_position(mover, trp_vec3(27.1f, 0, 27.1f));
+        float x = random_between(&stage.seed, 34, 41), z = random_between(&stage.seed, 34, 41);
+        trp_set_position(other, trp_vec3(x, 0, z));
+        trp_slide_level(shape, trp_vec3(0.1f, 0, 0), NULL);
+        assert_true(trp_position(mover).x > 16 && trp_position(mover).z > 16);
+    }
+    stage_close(&stage);
+}
+
 TEST(a_mover_never_snags_on_a_seam) {
     Stage stage;
     stage_open(&stage);
@@ -213,6 +233,7 @@ TEST(a_picture_that_is_fitted_to_the_grid_takes_its_colliders_along) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mover_that_is_wedged_in_a_corner_stays_in_the_room),
         cmocka_unit_test(a_mover_never_snags_on_a_seam),
         cmocka_unit_test(a_ray_at_a_seam_gets_the_normal_of_the_surface),
         cmocka_unit_test(a_mover_inside_a_thick_wall_leaves_by_the_nearest_side),
