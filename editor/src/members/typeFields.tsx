@@ -7,7 +7,6 @@ import type { Options } from '../server/declared';
 import { useQuery } from '../server/queries';
 import type { File, Value } from '../server/types';
 import { IconButton } from '../ui/controls';
-import { FormInput } from '../ui/dialogs';
 import { ChoiceField } from '../ui/fields';
 import type { Point } from '../ui/Modal';
 
@@ -121,12 +120,22 @@ interface RangeProps {
 
 export function RangeFields({ type, options, suffix = '', onChange }: RangeProps) {
   if (!takesRange(type)) return null;
-  return [...BOUNDS].map(([key, label]) => (
-    <FormInput
-      key={key}
-      label={label + suffix}
-      value={options[key] ?? ''}
-      onChange={(to) => onChange(key, to)}
-    />
-  ));
+  return (
+    <div className="form-row">
+      <span>Range</span>
+      <span className="inline">
+        {[...BOUNDS].map(([key, label]) => (
+          <input
+            key={key}
+            className="field"
+            aria-label={label + suffix}
+            placeholder={label}
+            spellCheck={false}
+            value={options[key] ?? ''}
+            onChange={(event) => onChange(key, event.target.value)}
+          />
+        ))}
+      </span>
+    </div>
+  );
 }
