@@ -31,8 +31,8 @@ TEST(a_mover_that_is_wedged_in_a_corner_stays_in_the_room) {
     Stage stage;
     stage_open(&stage);
     Tiles tiles = add_layer(&stage, TRP_TILED_ORTHOGONAL);
-    fill(tiles, (TrpTiledArea){{0, 0}, {20, 1}}, wall);
-    fill(tiles, (TrpTiledArea){{0, 0}, {1, 20}}, wall);
+    fill(tiles, (TrpTiledArea){{0, 0}, {20, 0}}, wall);
+    fill(tiles, (TrpTiledArea){{0, 0}, {0, 20}}, wall);
     TrpActor *mover = add_body(&stage, "a", trp_vec3(0, 0, 0));
     TrpActor *other = add_body(&stage, "b", trp_vec3(0, 0, 0));
     TrpSphereShape *shape = add_sphere(mover, 11);
