@@ -5,7 +5,7 @@ import type { Editor } from './editor';
 export const COLORS = { red: [1, 0, 0], green: [0, 1, 0], blue: [0, 0, 1], yellow: [1, 1, 0] };
 export type Hue = keyof typeof COLORS;
 
-/** A BMP file of 16 by 16 pixels, whose quarters are red, green, blue and yellow in reading order. Means are compared, since a gizmo has these hues too. */
+/** A BMP file of 16 by 16 pixels, whose quarters are red, green, blue and yellow in reading order. */
 export function quarters(hues: Hue[] = ['red', 'green', 'blue', 'yellow']) {
   const [side, start] = [16, 54];
   const file = Buffer.alloc(start + 3 * side * side);
@@ -130,7 +130,7 @@ export async function look(editor: Editor) {
   );
 }
 
-/** The hues that are seen, in reading order. */
+/** The hues that are seen, in reading order of their means, since a gizmo has these hues too. */
 export async function hues(editor: Editor) {
   return Object.entries(await look(editor))
     .filter(([, { count }]) => count > 200)
