@@ -118,7 +118,9 @@ install(FILES ${staged}/troupe-config.cmake ${staged}/troupe-config-version.cmak
 
 install(DIRECTORY include/troupe TYPE INCLUDE)
 install(FILES scripts/gdb/troupe_printers.py DESTINATION ${CMAKE_INSTALL_DATADIR}/troupe)
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/troupe)
+# They lie as they do in the source, so that the links between them hold.
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/troupe
+  PATTERN build EXCLUDE PATTERN *.save EXCLUDE PATTERN *.pack EXCLUDE)
 install(FILES LICENSE CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/troupe)
 
 find_program(TROUPE_AWK awk)

@@ -1,7 +1,7 @@
 -- A small binding of troupe/flat.h for LuaJIT. docs/bindings.md explains it.
 --
 -- TROUPE_LIBRARY and TROUPE_HEADER say where the shared library and the header are, if they are not
--- in this checkout's build and include folders.
+-- in the build and include folders of a checkout that holds this file.
 local ffi = require("ffi")
 
 local checkout = debug.getinfo(1, "S").source:match("^@(.-)[^/\\]*$") .. "../../"
@@ -75,10 +75,20 @@ local function_info = reflection("TrpFlatFunctionInfo", C.trp_flat_function_info
 
 local Object = {}
 
--- A handle and its world as one Lua value; nil if there is no such object.
+local objects = setmetatable({}, { __mode = "v" })
+
+-- A handle and its world as one Lua value; nil if there is no such object. An object always gives
+-- the same value, so that can be a table's key.
 function troupe.object(world, handle)
-  local exists = C.trp_flat_class_of(world, handle) ~= nil
-  return exists and setmetatable({ world = world, handle = handle }, Object) or nil
+  if type(handle) == "number" and handle ~= 0 then
+    error("a handle does not fit in a Lua number: never give one to tonumber", 2)
+  elseif C.trp_flat_class_of(world, handle) == nil then
+    return nil
+  end
+  local key = tostring(world) .. tostring(handle)
+  local object = objects[key] or setmetatable({ world = world, handle = handle }, Object)
+  objects[key] = object
+  return object
 end
 
 local function c_type(info)
@@ -198,10 +208,6 @@ function Object:__newindex(name, value)
   local memory = new_memory(type_info(property.type).size)
   from_lua(property.type, memory, value)
   troupe.set(self.world, self.handle, name, property.type, memory)
-end
-
-function Object:__eq(other)
-  return self.world == other.world and self.handle == other.handle
 end
 
 ---- Callbacks. LuaJIT has room for few, so one serves them all, by the number in `user`. ----

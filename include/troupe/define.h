@@ -167,7 +167,7 @@ typedef struct TrpStructHooks {
 #define TRP_DEFINE_HOOKED_STRUCT(T, hooks, ...) \
     TRP_STRICT_BEGIN_ \
     static void T##_describe_(TrpDeclaring *declaring_) { \
-        const TrpPropertyInfo members_[] = {__VA_ARGS__}; \
+        const TrpPropertyInfo members_[] = {TRP_STRUCT_MEMBERS_(__VA_ARGS__)}; \
         trp_declare_struct_(declaring_, members_, TRP_COUNT(members_), hooks); \
     } \
     TRP_STRICT_END_ \
@@ -372,6 +372,10 @@ enum { TRP_STRAY_ };
     {.offset_ = TRP_CHECK_(0, "name the class and the field, as in TRP_PROPERTY(Enemy, health)")}
 #define TRP_NO_TYPE_(...) \
     {.offset_ = TRP_CHECK_(0, "name the class, the field and its type, as in (Enemy, mood, Mood)")}
+#define TRP_STRUCT_MEMBERS_(...) \
+    TRP_IF_TUPLE_(TRP_FIRST_OF_(__VA_ARGS__), TRP_CLASS_ENTRY_IN_STRUCT_, TRP_UNWRAP_)(__VA_ARGS__)
+#define TRP_CLASS_ENTRY_IN_STRUCT_(...) \
+    {.offset_ = TRP_CHECK_(0, "a struct lists only its properties, with no TRP_PROPERTIES around them")}
 #define TRP_PROPERTY_(T, field, ...) \
     TRP_PROPERTY_AT_(T, field, \
         TRP_CHECK_(TRP_DEDUCE_(TRP_FIELD_(T, field), TRP_ONE_, 0), \
@@ -573,9 +577,14 @@ enum { TRP_STRAY_ };
     trp_declare_implements_(declaring_, &trp_info_##Owner, (TrpThunk *const[]){ \
         TRP_SIGNATURES_(TRP_SLOT_ENTRY_, Owner, T##_##Owner##_slots) NULL});
 
-#define TRP_BEFORE_COMPONENT TRP_NOTHING_
+#define TRP_BEFORE_COMPONENT(T, field, Class, ...) \
+    TRP_ASSERT_CLASS_(Class) \
+    typedef struct Class Class; /* these two keep a misspelt class from making more errors */ \
+    typedef union Class##Ref Class##Ref;
 #define TRP_INSIDE_COMPONENT(T, field, Class, ...) { \
-    const TrpPropertyInfo field_ = TRP_PROPERTY_OF_(T, field, Class##Ref, .read_only = true); \
+    const TrpPropertyInfo field_ = TRP_PROPERTY_AT_(T, field, \
+        TRP_SAME_TYPE_(TRP_FIELD_(T, field), Class##Ref, #T "." #field), \
+        &trp_info_##Class##Ref, .read_only = true); \
     const struct { const char *id; void (*defaults)(Class *component); } options_ = { \
         .id = #field, __VA_ARGS__}; \
     trp_declare_component_(declaring_, &field_, options_.id, (TrpAnyFunction *)options_.defaults); \

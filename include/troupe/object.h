@@ -252,10 +252,13 @@ typedef struct TrpRunningSystem {
     } T##_traits_; \
     TRP_EXTERN_ linkage const TrpInfo trp_info_##T, trp_info_##T##Ref, trp_info_##T##Class
 
+#define TRP_ASSERT_CLASS_(T) \
+    TRP_ASSERT_(TRP_IS_DECLARED_(trp_declared_##T), \
+                #T " is not a class: declare it first with TRP_CLASS. The names of built-in " \
+                   "ones start with Trp");
+
 #define TRP_DECLARE_(T, Parent, is_an_interface, linkage) \
-    TRP_ASSERT_(TRP_IS_DECLARED_(trp_declared_##Parent), \
-                #Parent " is not a class: declare it first with TRP_CLASS. The names of built-in " \
-                        "ones start with Trp"); \
+    TRP_ASSERT_CLASS_(Parent) \
     typedef struct T T; \
     TRP_INHERIT_(T, Parent) \
     enum { \

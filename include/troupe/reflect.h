@@ -234,18 +234,17 @@ typedef struct TrpValue {
     const TrpInfo *type;
     const void *data;
 } TrpValue;
-#define TRP_VALUE(name, T, ...) \
-    TRP_LITERAL_(TrpValue, name, ((void)TRP_CHECK_TYPE_(T), &trp_info_##T), \
-                 TRP_TEMPORARY_(T, __VA_ARGS__))
+#define TRP_VALUE(name, ...) TRP_CHOOSE_VALUE_(__VA_ARGS__, TRP_NO_VALUE_, ~)(name, __VA_ARGS__)
 
 /* By name, which suits a prefab's variables: trp_set(goblin, "speed", float, 2). False, with an
  * error, unless the object has such a property. */
-#define trp_set(object, name, T, ...) trp_set_(TRP_OBJECT_(object), TRP_VALUE(name, T, __VA_ARGS__))
+#define trp_set(object, name, ...) trp_set_(TRP_OBJECT_(object), TRP_VALUE(name, __VA_ARGS__))
 /* Its value as a T; zero, with an error, unless the object has such a property. Strings and
  * arrays are borrowed. */
 #define trp_read(T, object, name) \
-    (*(T const *)trp_read_(TRP_OBJECT_(object), name, ((void)TRP_CHECK_TYPE_(T), &trp_info_##T), \
-                           TRP_ZEROED_TEMPORARY_(T)))
+    (*((void)TRP_CHECK_READ_ORDER_(object), \
+       (T const *)trp_read_(TRP_OBJECT_(object), name, ((void)TRP_CHECK_TYPE_(T), &trp_info_##T), \
+                            TRP_ZEROED_TEMPORARY_(T))))
 
 /* ---- Functions ---- */
 

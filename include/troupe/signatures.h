@@ -85,6 +85,25 @@ TRP_QUIET_MACROS_
     (TRP_ADVISE_(!TRP_HAS_STAR_(Type), TRP_ONE_WORD_ADVICE_(Type)) + \
      TRP_ADVISE_(TRP_IS_DECLARED_(trp_reflected_##Type), TRP_REFLECTED_ADVICE_(Type)))
 
+/* For TRP_VALUE. The type was left out if there is one argument where it and the value belong, or if
+ * they start as a cast or a compound literal does. */
+#define TRP_CHOOSE_VALUE_(T, value, ...) \
+    TRP_IF_(TRP_PROBE_(TRP_CALL_THIRD_ value, 0, ~), TRP_UNTYPED_VALUE_, \
+            TRP_IF_TUPLE_(T, TRP_UNTYPED_VALUE_, TRP_TYPED_VALUE_))
+/* The mark lies where a game's own value has nothing, since that may end in a macro's name. */
+#define TRP_NO_VALUE_ (~, ~, TRP_TUPLE_MARK_)
+#define TRP_CALL_THIRD_(...) TRP_CALL_THIRD_NOW_(__VA_ARGS__, ~, ~, ~)
+#define TRP_CALL_THIRD_NOW_(first, second, third, ...) third()
+#define TRP_UNTYPED_VALUE_(name, ...) \
+    ((void)TRP_CHECK_(0, "give a name, a type and a value, as in (name, float, 40)"), \
+     TRP_LITERAL_(TrpValue, name, NULL, NULL))
+#define TRP_TYPED_VALUE_(name, T, ...) \
+    TRP_LITERAL_(TrpValue, name, ((void)TRP_CHECK_TYPE_(T), &trp_info_##T), \
+                 TRP_TEMPORARY_(T, __VA_ARGS__))
+#define TRP_CHECK_READ_ORDER_(object) \
+    TRP_ADVISE_(_Generic((object), char *: 0, const char *: 0, default: 1), \
+                "the type comes first: write trp_read(float, object, name)")
+
 #define TRP_ASSERT_NO_STAR_(Type) TRP_ASSERT_(!TRP_HAS_STAR_(Type), TRP_ONE_WORD_ADVICE_(Type));
 #define TRP_ASSERT_REFLECTED_(Type) \
     TRP_ASSERT_(TRP_IS_DECLARED_(trp_reflected_##Type), TRP_REFLECTED_ADVICE_(Type));

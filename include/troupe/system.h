@@ -144,7 +144,8 @@ typedef struct TrpSystem {
 
 /* The system runs in every world of the registry from now on. Registering it again does nothing.
  * False, with an error, if another has its name or one of its entries' names, or if a world was
- * loaded without it from a save that has its state. */
+ * loaded without it from a save that has its state. Register it before creating a world: one that
+ * exists starts it only at its next frame, with an error if it has missed objects by then. */
 TRP_API bool trp_register_system(TrpRegistry *registry, const TrpSystem *system);
 /* The registry's systems, in the order in which they were registered. Start with NULL. */
 TRP_API const TrpSystem *trp_system_next(const TrpRegistry *registry, const TrpSystem *after);

@@ -4,6 +4,19 @@
 #include "collision/nearby.h"
 #include "world/work_list.h"
 
+TRP_NEVER_INLINE bool report_bad_motion(TrpWorld *world, const TrpActor *mover, TrpVec3 motion) {
+    /* A parallel tick may use this allocator, but not the work allocator. */
+    TrpBuffer address = {.allocator = *trp_world_allocator(world)};
+    trp_address(mover, NULL, &address);
+    trp_report(trp_world_log(world), TRP_ERROR, TRP_BAD_CALL, TRP_NOWHERE,
+               "the %s '%s' cannot slide or sweep by (%g, %g, %g), which is NaN, infinite or "
+               "beyond 1e15",
+               trp_class_name(trp_class_of(TrpActor, mover).cls), trp_buffer_text(&address),
+               (double)motion.x, (double)motion.y, (double)motion.z);
+    trp_buffer_free(&address);
+    return false;
+}
+
 bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direction, float length) {
 
     if (filter && !trp_check_items(trp_world_log(search->world), filter->also_ignore,
@@ -12,6 +25,9 @@ bool trp_search_start(TrpSearch *search, const TrpFilter *filter, TrpVec3 direct
     }
     if (!trp_solid_is_valid(&search->geometry.solid) || !trp_point_is_valid(direction) ||
         !(length >= 0)) {
+        if (search->mover) {
+            return report_bad_motion(search->world, search->mover, direction);
+        }
         return trp_error(trp_world_log(search->world), TRP_BAD_CALL, TRP_NOWHERE,
                          "a query's position, direction or size is NaN, infinite or beyond 1e15, "
                          "or its size or length is negative");

@@ -101,7 +101,7 @@ const TrpSystem *trp_flat_register_system(TrpRegistry *registry, const TrpFlatSy
 }
 
 void *trp_flat_system_state(TrpWorld *world, const TrpSystem *system) {
-    return trp_system_state_(world, system);
+    return GIVEN(world) && GIVEN(system) ? trp_system_state_(world, system) : NULL;
 }
 
 const TrpAllocator *trp_flat_world_allocator(TrpWorld *world) {

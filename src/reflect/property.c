@@ -46,6 +46,13 @@ bool trp_path_find(const TrpRegistry *registry, const TrpClass *cls, const TrpTy
         if (!*rest) {
             return true;
         }
+        if (member->type->kind == TRP_TYPE_REF) {
+            trp_report_in(context, TRP_UNKNOWN_PROPERTY,
+                          "'%s' is a reference, and a path cannot pass through one; use '%s' on "
+                          "the %s itself",
+                          member->name, rest + 1, member->type->cls->name);
+            return false;
+        }
         cls = NULL;
         layout = member->type;
     }

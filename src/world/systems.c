@@ -152,6 +152,41 @@ static void tell(TrpWorld *world, const TrpRunningSystem *running, TrpWorldEvent
     }
 }
 
+/* Every object of every scene, in turn. Start with NULL. */
+static TrpObject *next_in_world(TrpWorld *world, TrpScene **scene, TrpObject *object) {
+    TrpObject *next = object ? trp_next_object(world, trp_up(TrpObject, *scene), object) : NULL;
+    if (next) {
+        return next;
+    }
+    *scene = trp_scene_next(world, *scene);
+    return trp_up(TrpObject, *scene);
+}
+
+static bool is_of_class(const TrpObject *object, const TrpClass *cls) {
+    return trp_class_is_a(object->kind_->cls, cls);
+}
+
+/* Such a system would hear of the ends of objects that it never saw start. */
+static void report_missed_starts(TrpWorld *world, const TrpRunningSystem *running) {
+    if (!running->objects || !(running->events & (TRP_OBJECT_CREATED | TRP_OBJECT_BEGUN))) {
+        return;
+    }
+    unsigned long missed = 0;
+    TrpScene *scene = NULL;
+    for (TrpObject *object = NULL; (object = next_in_world(world, &scene, object));) {
+        bool is_past = running->events & TRP_OBJECT_CREATED ? !(object->state_ & TRP_PENDING)
+                                                            : (object->state_ & TRP_BEGUN) != 0;
+        missed += is_past && is_of_class(object, running->objects);
+    }
+    if (missed) {
+        (void)trp_error(trp_world_log(world), TRP_NOT_REGISTERED, TRP_NOWHERE,
+                        "the system '%s' started late, and has missed the start of %lu %s "
+                        "object%s; call trp_register_system before creating the world",
+                        running->system->name, missed, running->objects->name,
+                        missed == 1 ? "" : "s");
+    }
+}
+
 static bool start(TrpWorld *world, const TrpRegisteredSystem *registered) {
     enum { HEADER = (sizeof(TrpRunningSystem) + 15) / 16 * 16 };
     const TrpSystem *system = registered->system;
@@ -177,6 +212,7 @@ static bool start(TrpWorld *world, const TrpRegisteredSystem *registered) {
         trp_value_start(type, running->state);
     }
     set_events(world, running, system->events);
+    report_missed_starts(world, running);
     tell(world, running, TRP_SYSTEM_STARTED);
     return true;
 }
@@ -197,6 +233,10 @@ bool trp_systems_catch_up(TrpWorld *world) {
 }
 
 void *trp_system_start_(TrpWorld *world, const TrpSystem *system) {
+    if (world && !system) {
+        trp_report_null(trp_world_log(world), "trp_system_state", "system");
+        return NULL;
+    }
     return trp_check_given(NULL, world) && trp_check_serial(world, "starting a system") &&
                    trp_register_system(world->registry, system) && trp_systems_catch_up(world)
                ? trp_system_find_(world, system)
@@ -249,10 +289,6 @@ bool trp_world_is_receiving(const TrpWorld *world) {
 
 /* ---- Objects' events ---- */
 
-static bool is_of_class(const TrpObject *object, const TrpClass *cls) {
-    return trp_class_is_a(object->kind_->cls, cls);
-}
-
 bool trp_systems_observe(const TrpWorld *world, const TrpObject *object) {
     TRP_EACH_SYSTEM (running, world) {
         if (running->objects && (running->events & world->class_events) &&
@@ -297,12 +333,11 @@ void trp_systems_track(TrpWorld *world, TrpObject *object) {
 }
 
 void trp_systems_track_all(TrpWorld *world) {
-    for (TrpScene *scene = NULL; world->class_events && (scene = trp_scene_next(world, scene));) {
-        TrpObject *root = trp_up(TrpObject, scene);
-        for (TrpObject *object = root; object; object = trp_next_object(world, root, object)) {
-            if (!(object->state_ & TRP_PENDING)) {
-                trp_systems_track(world, object);
-            }
+    TrpScene *scene = NULL;
+    for (TrpObject *object = NULL;
+         world->class_events && (object = next_in_world(world, &scene, object));) {
+        if (!(object->state_ & TRP_PENDING)) {
+            trp_systems_track(world, object);
         }
     }
 }

@@ -126,12 +126,16 @@ TEST(a_query_that_is_not_finite_is_an_error) {
     assert_false(trp_cast_ray(ball, (TrpRay){{0, 0, 0}, {INFINITY, 0, 0}, 1}, NULL).found);
     assert_false(trp_cast_ray(ball, (TrpRay){{0, 0, 0}, {1, 0, 0}, NAN}, NULL).found);
     assert_int_equal(trp_actors_in_sphere(ball, trp_vec3(0, 0, 0), -1, NULL, NULL, 0), 0);
+    assert_int_equal(stage.probe->errors, 4);
+    probe_clear(stage.probe);
     assert_false(trp_slide(shape, trp_vec3(NAN, 0, 0), NULL).found);
+    assert_contains(assert_reported(stage.probe, TRP_BAD_CALL)->message,
+                    "the Body '@2' cannot slide");
     assert_at(trp_position(ball), 0, 0, 0, 0);
     TrpCamera in_degrees = {.position = {0, 0, 5}, .field_of_view = 60, .screen = {2, 2}};
     assert_false(trp_pick(ball, &in_degrees, (TrpVec2){1, 1}, NULL).found);
     assert_reported(stage.probe, TRP_BAD_CALL);
-    assert_int_equal(stage.probe->errors, 6);
+    assert_int_equal(stage.probe->errors, 2);
     probe_clear(stage.probe);
     stage_close(&stage);
 }

@@ -14,7 +14,7 @@ if(TROUPE_SANITIZE)
   set(flags -fsanitize=${TROUPE_SANITIZE})
 endif()
 
-foreach(name find_package pkg_config new debugger)
+foreach(name find_package pkg_config new manual debugger)
   add_test(NAME package_${name}_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed_test
     ${name} ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
   set_tests_properties(package_${name}_test PROPERTIES SKIP_RETURN_CODE 77

@@ -150,6 +150,10 @@ STAGE_TEST(references_are_checked_when_set) {
     assert_true(trp_set(self, "ally", TrpActorRef, unit) && trp_ref_equal(self->ally, unit));
     assert_true(trp_set(self, "handle", TrpActorRef, unit) && !trp_get(self, self->handle));
     assert_true(trp_get(self, trp_read(UnitRef, self, "handle")));
+    assert_false(trp_set(self, "ally.enabled", bool, false));
+    assert_contains(assert_reported(&stage->probe, TRP_UNKNOWN_PROPERTY)->message,
+                    "'ally' is a reference, and a path cannot pass through one; use 'enabled'");
+    probe_clear(&stage->probe);
     assert_refused(stage, trp_set(self, "ally", SampleRef, trp_ref(Sample, self)), TRP_WRONG_CLASS);
     assert_refused(stage, trp_set(self, "summons", CrateClass, trp_class(Crate, self)),
                    TRP_WRONG_CLASS);

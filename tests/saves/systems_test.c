@@ -383,6 +383,19 @@ TEST(a_count_of_objects_is_right_after_any_patch) {
     patched_stop(&game);
 }
 
+TEST(a_system_that_starts_too_late_to_count_is_an_error) {
+    Patched game;
+    patched_start(&game, "l.scene", LEVEL("Bomb"));
+    assert_non_null(spawn_named(game.world, "Bomb", NULL));
+    assert_non_null(spawn_named(game.world, "Clock", NULL));
+    assert_non_null(trp_system_state(game.world, &census_system));
+    assert_contains(assert_reported(game.stage.probe, TRP_NOT_REGISTERED)->message,
+                    "'Census' started late, and has missed the start of 3 Bomb objects; call "
+                    "trp_register_system");
+    probe_clear(game.stage.probe);
+    patched_stop(&game);
+}
+
 static void destroy_it(TrpWorld *world, void *state, const TrpObjectEvent *event) {
     (void)world, (void)state;
     trp_destroy(event->object);
@@ -493,6 +506,7 @@ int main(void) {
         cmocka_unit_test(systems_go_by_phase_then_order_then_name),
         cmocka_unit_test(a_system_hears_of_the_objects_of_its_class_alone),
         cmocka_unit_test(a_count_of_objects_is_right_after_any_patch),
+        cmocka_unit_test(a_system_that_starts_too_late_to_count_is_an_error),
         cmocka_unit_test(a_system_may_destroy_an_object_that_is_being_replaced),
         cmocka_unit_test(what_was_replaced_is_gone_when_a_reload_has_ended),
         cmocka_unit_test(a_system_may_change_the_tree_as_it_hears_of_new_objects),

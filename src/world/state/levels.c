@@ -39,7 +39,9 @@ static TrpBaked *bake_level(TrpRegistry *registry, const TrpSavedLevel *level, c
     if (level->path && !trp_scene_path_find(registry, level->path)) {
         (void)trp_error(&registry->log, TRP_READ_FAILED, location,
                         "the save needs the scene %s, which is not there; open the project that it "
-                        "was saved from or, if the scene has moved, list this path in its `was`",
+                        "was saved from (for the troupe tool, put the save in that project's "
+                        "folder, or give the game's pack as --base) or, if the scene has moved, "
+                        "list this path in its `was`",
                         level->path);
         return NULL;
     }

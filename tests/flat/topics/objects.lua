@@ -50,6 +50,21 @@ support.play({}, files, function(stage, world)
   equal(stage.object(troupe.spawn(world, troupe.prefab_from(world, rich, "Baron"), 0)).gold, 9)
 end)
 
+-- Objects are keys, however each was come by.
+support.play({}, files, function(stage, world)
+  local ranks, found = {}, ffi.new("TrpHandle[8]")
+  for rank = 1, 8 do
+    local knight = stage.object(stage.spawn("Knight"))
+    knight.gold, ranks[knight] = rank, rank
+  end
+  collectgarbage()
+  equal(troupe.each(world, stage.class("Knight"), found, 8), 8ULL)
+  for i = 0, 7 do
+    equal(ranks[stage.object(found[i])], stage.object(found[i]).gold)
+  end
+  fails("never give one to tonumber", stage.object, tonumber(found[0]))
+end)
+
 support.play({}, files, function(stage, world)
   local parent, actor = stage.spawn("Actor"), stage.spawn("Actor")
   local function get(name, struct) return result_of(struct or "TrpVec3", troupe[name], world, actor) end

@@ -122,6 +122,8 @@ TRP_DEFINE(Sword, TRP_PROPERTIES(TRP_PROPERTY_OF(Sword, edge)));
 TRP_DEFINE(Sword, TRP_PROPERTIES(TRP_ARRAY_OF(Sword, damage, float)));
 #elif MISTAKE == 48 /* write each parameter as (type, name) */
 TRP_DEFINE(Sword, TRP_LATENT_FUNCTION(sword_use, void, swing, float force));
+#elif MISTAKE == 79 /* first: The names of built-in ones start with Trp */
+TRP_DEFINE(Sword, TRP_COMPONENT(twin, SphereShape));
 #else
 TRP_DEFINE(Sword,
     .tick = sword_use, .begin_play = sword_changed,
@@ -173,6 +175,8 @@ struct Axe {
 TRP_DEFINE(Axe);
 #elif MISTAKE == 59 /* first: Swrod is not a class */
 TRP_DEFINE(Swrod);
+#elif MISTAKE == 81 /* with no TRP_PROPERTIES around them */
+TRP_DEFINE_STRUCT(Rune, TRP_PROPERTIES(TRP_PROPERTY(Rune, power)));
 #endif
 
 void convert(Sword *sword, Weapon *weapon, SwordClass swords, WeaponClass weapons, float *number) {
@@ -237,7 +241,17 @@ void convert(Sword *sword, Weapon *weapon, SwordClass swords, WeaponClass weapon
 #elif MISTAKE == 78 /* is_a_troupe_object_ */
     Rune *self = &sword->rune;
     trp_destroy(sword->twin);
+#elif MISTAKE == 82 /* first: give a name, a type and a value */
+    trp_spawn_with(sword, swords, NULL, TRP_VALUE("position", trp_vec3(1, 2, 3)));
+#elif MISTAKE == 83 /* give a name, a type and a value */
+    trp_set(sword, "position", (TrpVec3){1, 2, 3});
+#elif MISTAKE == 80 /* first: write trp_read(float, object, name) */
+    *number = trp_read(sword, "damage", float);
 #else
+#define max(a, b) as_windows_has_it
+    float max = 1;
+    trp_set(sword, "damage", float, max);
+    trp_set(sword, "damage", float, (float)trp_read(int, trp_parent(trp_parent(sword)), "gold"));
     weapons = trp_class_as(Weapon, swords);
     weapon = trp_up(Weapon, trp_cast(Sword, trp_spawn(sword, weapons, NULL)));
     sword->twin = trp_ref_as(Weapon, trp_ref(Sword, sword));
