@@ -56,6 +56,8 @@ TRP_API bool trp_value_read(TrpRegistry *registry, const TrpType *type, const ch
 /* What the server's trp_world_time is thought to be. With authority it is this world's own. */
 TRP_API double trp_server_time(const TrpWorld *world);
 TRP_API void trp_set_server_time(TrpWorld *world, double time);
+/* Gives a client's world authority, and has its systems carry on from where the server was. */
+TRP_API void trp_world_take_over(TrpWorld *world);
 
 /* As trp_scene_open, but no hook runs until trp_finish_spawn. A NULL path gives an empty one. */
 TRP_API TrpScene *trp_scene_open_deferred(TrpWorld *world, const char *path);

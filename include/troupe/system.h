@@ -70,7 +70,11 @@ typedef enum TrpWorldEvent {
     TRP_RESTORE_ENDED,
     TRP_WORLD_ENDS, /* every object is gone: let go of what lies outside the world */
     /* Some time scales may have changed, and the clock is about to move on: see time_scale.h. */
-    TRP_WORLD_TIME_SCALED
+    TRP_WORLD_TIME_SCALED,
+    /* A client leaves its server. At the first its replicas still are such, and at the second it
+     * has authority: start whatever only the server did for them. */
+    TRP_TAKEOVER_BEGINS,
+    TRP_TAKEOVER_ENDS
 } TrpWorldEvent;
 
 typedef struct TrpStateWriter TrpStateWriter;

@@ -358,6 +358,52 @@ static void settle_restored_tags(TrpAbilities *abilities) {
     abilities->restored.count = 0;
 }
 
+/* ---- Carrying on without a server ---- */
+
+static void leave_servers_clock(TrpAbilities *abilities) {
+    TrpWorld *world = abilities->world;
+    TRP_EACH (TrpAbilitySystem, system, world) {
+        if (trp_follows_server(system)) {
+            system->since_ += trp_world_time(world) - trp_server_time(world);
+            system->cued_.count = 0;
+            TRP_EACH_ITEM (active, system->effects) {
+                system->last_number_ =
+                    active->number > system->last_number_ ? active->number : system->last_number_;
+            }
+            (void)trp_abilities_push(abilities, &abilities->restored,
+                                     trp_ref(TrpAbilitySystem, system));
+        }
+    }
+}
+
+/* Granted tags came as added ones. What an active ability waits for and holds stayed on the server.
+ */
+static void take_over(TrpAbilities *abilities, TrpAbilitySystem *system) {
+    TrpActor *actor = trp_parent(system);
+    trp_tags_settle_all(abilities, system);
+    for (uint32_t i = 0; trp_class_if_alive(system) && i < system->pushed_.count; i++) {
+        trp_remove_tag(actor, system->pushed_.items[i]);
+    }
+    TRP_EACH_COMPONENT (TrpGameplayAbility, ability, actor) {
+        trp_cancel_ability(ability);
+    }
+    trp_release_lost_holds(trp_class_if_alive(system) ? system : NULL);
+    if (trp_class_if_alive(system)) {
+        trp_clock_follow_scale(abilities, system);
+        trp_schedule_all(abilities, system);
+    }
+}
+
+static void take_over_all(TrpAbilities *abilities) {
+    for (uint32_t i = 0; i < abilities->restored.count; i++) {
+        TrpAbilitySystem *system = trp_get(abilities->world, abilities->restored.items[i]);
+        if (system) {
+            take_over(abilities, system);
+        }
+    }
+    abilities->restored.count = 0;
+}
+
 /* ---- The system ---- */
 
 static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
@@ -370,6 +416,10 @@ static void on_world(TrpWorld *world, void *state, TrpWorldEvent event) {
         follow_patch(abilities);
     } else if (event == TRP_RESTORE_ENDED) {
         settle_restored_tags(abilities);
+    } else if (event == TRP_TAKEOVER_BEGINS) {
+        leave_servers_clock(abilities);
+    } else if (event == TRP_TAKEOVER_ENDS) {
+        take_over_all(abilities);
     } else if (event == TRP_WORLD_ROLLED_BACK) {
         abilities->cues_taken = abilities->cues.count;
     } else if (event == TRP_WORLD_TIME_SCALED) {

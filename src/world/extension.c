@@ -141,6 +141,16 @@ void trp_set_server_time(TrpWorld *world, double time) {
     }
 }
 
+void trp_world_take_over(TrpWorld *world) {
+    if (trp_check_given(NULL, world) && !trp_has_authority(world) &&
+        trp_world_enter(world, "trp_world_take_over")) {
+        trp_systems_tell(world, TRP_TAKEOVER_BEGINS);
+        trp_world_set_authority(world, true);
+        trp_systems_tell(world, TRP_TAKEOVER_ENDS);
+        trp_world_leave(world);
+    }
+}
+
 uint64_t trp_spawn_number_(const TrpObject *object) {
     return trp_live_world(object) ? trp_origin_of(object).serial : 0;
 }
