@@ -192,6 +192,34 @@ static void put_call(const TrpHost *host, TrpPlayer *player, TrpQueuedCall *call
     }
 }
 
+void trp_post_before_end(TrpHost *host, const TrpObject *ending) {
+    TrpNet *net = &host->net;
+    uint32_t id = trp_entity_id(net, ending);
+    if (host->is_sending || !id || !trp_ids_have(&host->called, id)) {
+        return;
+    }
+    /* A new scene must not come before the old one has gone. */
+    uint32_t scene = trp_entity_id(net, trp_scene_of(ending));
+    host->joined.count = 0;
+    TRP_EACH_ITEM (player, host->players) {
+        if (trp_player_is_in(*player) && !trp_ids_have(&(*player)->known, id) &&
+            trp_ids_have(&(*player)->known, scene)) {
+            (void)trp_net_push(&net->memory, &host->joined, *player);
+        }
+    }
+    if (!host->joined.count) {
+        return;
+    }
+    trp_roster_adopt(host);
+    host->is_sending = true;
+    trp_roster_start_fresh(host);
+    trp_relevance_examine(host, id);
+    TRP_EACH_ITEM (player, host->joined) {
+        bring(host, *player, id);
+    }
+    host->is_sending = false;
+}
+
 /* Calls come after arrivals, so that they can name what was just spawned. But an entity's last
  * calls come before its removal, and so do those that were made before them. */
 void trp_post_news(TrpHost *host, TrpPlayer *player) {

@@ -46,8 +46,9 @@ typedef struct TrpClient {
     TrpSceneRef limbo; /* for what has no scene at the moment */
     TrpIdSet homeless; /* entities that are not under their parents yet */
     TrpIdSet moving;
-    TrpIdSet doomed;  /* by the message that is being read */
-    TrpIdSet doubted; /* a load or a rollback may have changed any of their values */
+    TrpIdSet doomed;   /* by the message that is being read */
+    TrpIdSet doubted;  /* a load or a rollback may have changed any of their values */
+    uint32_t removing; /* how many of the mirror's own destroys are under way */
     TrpSceneRef level;
     const char *level_path;
     bool has_new_roster;
@@ -97,6 +98,8 @@ void trp_mirror_take_arrivals(TrpClient *client, TrpBitReader *message);
 void trp_mirror_take_removals(TrpClient *client, TrpBitReader *message);
 /* Destroys an object of a replicated class that the server has not sent. */
 void trp_mirror_refuse(TrpClient *client, TrpObject *object);
+/* Moves the replicas out of an actor that is being destroyed, since only the server ends those. */
+void trp_mirror_spare_children(TrpClient *client, TrpActor *ending);
 /* Where an actor goes that has no parent here. */
 TrpActor *trp_mirror_shelter(TrpClient *client);
 /* After a frame's packets. */

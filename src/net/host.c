@@ -388,6 +388,10 @@ bool trp_host_route(TrpHost *host, TrpObject *object, const TrpFunction *functio
         (void)(trp_net_append(&net->memory, &host->call_bytes, net->message.room.items,
                               call.size) &&
                trp_net_push(&net->memory, &host->calls, call));
+        trp_ids_add(&net->memory, &host->called, id);
+        if (trp_is_ending(object)) {
+            trp_post_before_end(host, object);
+        }
     }
     return !owner;
 }
@@ -459,7 +463,7 @@ void trp_host_free(TrpHost *host, const char *reason) {
     }
     TrpIdSet *sets[] = {&host->unused, &host->fresh,   &host->doubted, &host->unwatched,
                         &host->loose,  &host->changed, &host->dead,    &host->touched,
-                        &host->listed, &host->pinned};
+                        &host->listed, &host->pinned,  &host->called};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_net_free_list(memory, sets[i]);
     }

@@ -149,6 +149,7 @@ typedef struct TrpHost {
 
     TRP_ARRAY(TrpQueuedCall) calls;
     TrpBytes call_bytes;
+    TrpIdSet called; /* the entities that those are on */
 } TrpHost;
 
 TRP_INLINE bool trp_player_is_in(const TrpPlayer *player) {
@@ -197,6 +198,8 @@ void trp_roster_adopt(TrpHost *host);
 void trp_roster_recount(TrpHost *host);
 /* Brings the entities' values up to date, and notes which have changed or are dead. */
 void trp_roster_update(TrpHost *host);
+/* Gives the new entities their first values. */
+void trp_roster_start_fresh(TrpHost *host);
 /* After every entity was removed unannounced: drops the clients, which still have them. */
 void trp_roster_forget(TrpHost *host, const char *reason);
 /* After a send. */
@@ -210,6 +213,8 @@ uint32_t trp_entity_above(const TrpNet *net, const TrpObject *object);
 /* ---- relevance.c ---- */
 
 void trp_relevance_update(TrpHost *host);
+/* Between two sends: looks at the topmost actor that the entity lies in, and at all below that. */
+void trp_relevance_examine(TrpHost *host, uint32_t id);
 
 TRP_INLINE float trp_priority_of(const TrpPlayer *player, uint32_t id) {
     return 1 + (id < player->priorities.count ? player->priorities.items[id] : 0);
@@ -233,6 +238,9 @@ void trp_record_put_first(TrpHost *host, TrpBitWriter *writer, uint32_t id, bool
 
 /* Posts this send's removals, arrivals and reliable calls. */
 void trp_post_news(TrpHost *host, TrpPlayer *player);
+/* An entity that ends before the next send could no longer arrive then. So if calls on it are
+ * waiting, its arrival is posted now. */
+void trp_post_before_end(TrpHost *host, const TrpObject *ending);
 /* Notes that the entity's values have just been posted. */
 void trp_note_posted(TrpHost *host, TrpPlayer *player, uint32_t id);
 /* Sorts `ranked`, highest first. */

@@ -49,7 +49,32 @@ static void destroy(TrpClient *client, TrpObject *root, bool is_dead) {
         }
     }
     trp_net_free_list(&net->memory, &survivors);
+    client->removing++;
     trp_destroy(root);
+    client->removing--;
+}
+
+/* They stay where they are seen, until the server says where they belong. */
+void trp_mirror_spare_children(TrpClient *client, TrpActor *ending) {
+    TrpNet *net = &client->net;
+    TrpIds spared = {0};
+    TRP_EACH_CHILD (TrpActor, child, ending) {
+        uint32_t id = trp_is_replica(child) ? trp_entity_id(net, child) : 0;
+        if (id && !trp_ids_have(&client->doomed, id) &&
+            (net->entities.items[id].is_shown || !client->removing)) {
+            (void)trp_net_push(&net->memory, &spared, id);
+        }
+    }
+    TRP_EACH_ITEM (id, spared) {
+        TrpActor *shelter = trp_mirror_shelter(client);
+        trp_attach_in_place((TrpActor *)trp_entity_object(net, *id),
+                            trp_is_ending(shelter) ? limbo_of(client) : shelter);
+        if (net->entities.items[*id].is_shown) {
+            trp_ids_add(&net->memory, &client->homeless, *id);
+            trp_watch_take(net, *id);
+        }
+    }
+    trp_net_free_list(&net->memory, &spared);
 }
 
 void trp_mirror_refuse(TrpClient *client, TrpObject *object) {

@@ -144,6 +144,21 @@ static void find_viewpoint(TrpHost *host, TrpPlayer *player) {
     pin(host, player, pawn);
 }
 
+void trp_relevance_examine(TrpHost *host, uint32_t id) {
+    TrpNet *net = &host->net;
+    TRP_EACH_ITEM (player, host->joined) {
+        find_viewpoint(host, *player);
+    }
+    for (uint32_t above; (above = trp_entity_above(net, trp_entity_object(net, id))) != 0 &&
+                         !net->entities.items[above].type->is_scene;) {
+        id = above;
+    }
+    if (!net->memory.ran_out) {
+        examine(host, id, trp_entity_object(net, id));
+        examine_below(host, trp_entity_object(net, id));
+    }
+}
+
 void trp_relevance_update(TrpHost *host) {
     TrpNet *net = &host->net;
     uint32_t count = net->entities.count ? net->entities.count - 1 : 0, turn = 0;

@@ -318,6 +318,13 @@ static void start(TrpHost *host, uint32_t id) {
     trp_ids_add(&net->memory, &host->touched, id);
 }
 
+void trp_roster_start_fresh(TrpHost *host) {
+    TRP_EACH_ID (id, &host->fresh) {
+        start(host, id);
+    }
+    trp_ids_clear(&host->fresh);
+}
+
 void trp_roster_update(TrpHost *host) {
     TrpNet *net = &host->net;
     trp_watch_scan(net);
@@ -350,11 +357,8 @@ void trp_roster_update(TrpHost *host) {
     for (uint32_t id = 0; host->has_new_roster && (id = trp_ids_next(&net->referrers, id));) {
         update(host, id, net->entities.items[id].type->reference_groups);
     }
-    TRP_EACH_ID (id, &host->fresh) {
-        start(host, id);
-    }
+    trp_roster_start_fresh(host);
     host->has_new_roster = false;
-    trp_ids_clear(&host->fresh);
     trp_ids_clear(&host->doubted);
     trp_ids_clear(&host->unwatched);
 }

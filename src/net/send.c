@@ -379,4 +379,5 @@ void trp_host_send(TrpHost *host) {
     host->is_sending = host->has_ticked = false;
     trp_roster_bury(host);
     host->calls.count = host->call_bytes.count = 0;
+    trp_ids_clear(&host->called);
 }

@@ -6,7 +6,7 @@
 #include <troupe/time_scale.h>
 #include <troupe/travel.h>
 
-enum { CLIENT_SEND_RATE = 60 };
+enum { CLIENT_SEND_RATE = 60, HEARD_EVENTS = TRP_OBJECT_CREATED | TRP_OBJECT_ENDING };
 
 static TrpHost *as_host(TrpNet *net) {
     return net && !net->is_client ? (TrpHost *)net : NULL;
@@ -86,7 +86,7 @@ static bool begin(TrpNet *net) {
         return false;
     }
     trp_world_set_authority(world, !net->is_client);
-    trp_system_listen(world, &trp_net_system, TRP_OBJECT_CREATED);
+    trp_system_listen(world, &trp_net_system, HEARD_EVENTS);
     if (!net->is_client) {
         trp_roster_recount(as_host(net));
     }
@@ -269,7 +269,11 @@ static void on_object(TrpWorld *world, void *unused, const TrpObjectEvent *event
     if (!net || trp_world_is_restoring(world)) {
         return;
     }
-    if (as_host(net) && trp_net_class_of(net, event->object)) {
+    if (event->kind == TRP_OBJECT_ENDING && net->is_client) {
+        trp_mirror_spare_children(as_client(net), trp_cast(TrpActor, event->object));
+    } else if (event->kind == TRP_OBJECT_ENDING) {
+        trp_post_before_end(as_host(net), event->object);
+    } else if (as_host(net) && trp_net_class_of(net, event->object)) {
         (void)trp_net_push(&net->memory, &as_host(net)->created, trp_handle_(event->object));
     } else if (net->is_client && as_client(net)->state == TRP_NET_JOINED) {
         trp_mirror_refuse(as_client(net), event->object);
@@ -331,7 +335,7 @@ static void on_world(TrpWorld *world, void *unused, TrpWorldEvent event) {
         trp_system_attach(world, &trp_net_system, NULL);
         free_session(net, "the server has stopped");
     } else if (net && (event == TRP_RESTORE_ENDS || event == TRP_WORLD_ROLLED_BACK)) {
-        trp_system_listen(world, &trp_net_system, TRP_OBJECT_CREATED);
+        trp_system_listen(world, &trp_net_system, HEARD_EVENTS);
         follow_restore(net, event != TRP_WORLD_ROLLED_BACK);
     }
 }

@@ -71,6 +71,7 @@ int run_value_tests(void);
 int run_session_tests(void);
 int run_call_tests(void);
 int run_view_tests(void);
+int run_tree_tests(void);
 int run_player_tests(void);
 int run_hostile_tests(void);
 int run_random_tests(void);

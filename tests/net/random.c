@@ -106,6 +106,22 @@ static void change_tree(Play *play, Thing *thing) {
     }
 }
 
+/* Each side breaks its own rock, and the server first saves what lies on it. */
+static void break_rock(Play *play) {
+    Party *party = &play->party;
+    TrpActor *rock = trp_cast(TrpActor, trp_find(party->server.world, "rock"));
+    while (rock && rock->first_child_) {
+        TRP_EACH_CHILD (TrpActor, child, rock) {
+            trp_attach(child, NULL);
+            break;
+        }
+    }
+    trp_destroy(rock);
+    for (int i = 0; rock && i < party->client_count; i++) {
+        trp_destroy(trp_find(party->clients[i].world, "rock"));
+    }
+}
+
 static void change_players(Play *play) {
     Party *party = &play->party;
     TrpWorld *world = party->server.world;
@@ -174,6 +190,9 @@ static void play_frame(Play *play) {
     }
     if (!below(play, 2)) {
         change_tree(play, thing);
+    }
+    if (!below(play, 150)) {
+        break_rock(play);
     }
     if (!below(play, 25)) {
         change_players(play);
