@@ -172,6 +172,10 @@ static uint32_t store_property(TrpClient *client, const TrpEntity *entity, TrpOb
         return index;
     }
     const TrpBytes *bytes = &entity->state.values[slot->value];
+    if (slot->kind == TRP_SLOT_PARTS) {
+        trp_parts_apply(&client->net, object, bytes, &entity->state.slots[index].lane);
+        return index + 1;
+    }
     TrpDecoding decoding =
         trp_net_decoding(&client->net, trp_bit_reader(bytes->items, bytes->count), false);
     void *value = trp_net_decode(&decoding, property->type, slot->steps, property->type->size);

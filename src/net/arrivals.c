@@ -67,23 +67,56 @@ static void put_identity(const TrpNet *net, TrpBitWriter *message, uint32_t id) 
     trp_put_number(message, net->entities.items[id].type->index);
 }
 
-/* The entities that the client makes by making this one. It destroys the others that it makes. */
+/* The entities that the client makes by making this one, wherever they are by now. It destroys the
+ * others that it makes. */
 static void put_parts(TrpHost *host, TrpPlayer *player, TrpObject *whole) {
     TrpNet *net = &host->net;
     TrpBuffer address = {.allocator = net->memory.allocator};
-    TRP_EACH_IN_TREE (object, whole) {
-        uint32_t id = object != whole ? trp_entity_id(net, object) : 0;
+    for (size_t i = 0, count = trp_part_count(whole); i < count; i++) {
+        const TrpObject *object = trp_part_at(whole, i);
+        uint32_t id = trp_entity_id(net, object);
         const TrpEntity *entity = &net->entities.items[id];
         if (id && !(entity->type->is_controller && !trp_ids_have(&player->wanted, id)) &&
             trp_net_is_part_of(object, whole, &address)) {
             put_identity(net, &net->message, id);
             trp_put_sized_text(&net->message, trp_buffer_text(&address));
             trp_ids_add(&net->memory, &player->parts, id);
-            trp_ids_add(&net->memory, &host->listed, id);
+            /* Any other whole may be there already, without this part. */
+            if (trp_is_spawn_root(whole)) {
+                trp_ids_add(&net->memory, &host->listed, id);
+            }
         }
     }
     net->memory.ran_out |= address.failed;
     trp_buffer_free(&address);
+}
+
+/* A part may have outlived its scene or prefab. The client then makes it from the same source, so
+ * that it has the same address. */
+static void put_source(TrpNet *net, const TrpObject *part) {
+    TrpSpawnSource source = trp_spawn_source(part);
+    TrpBuffer address = {.allocator = net->memory.allocator};
+    trp_address(part, NULL, &address);
+    const char *text = trp_buffer_text(&address), *slash = strchr(text, '/');
+    trp_put_word(&net->message, trp_net_name_key(source.cls ? trp_class_name(source.cls) : ""));
+    trp_put_sized_text(&net->message, source.scene);
+    trp_put_sized_text(&net->message, *text == '@' && slash ? slash + 1 : text);
+    net->memory.ran_out |= address.failed;
+    trp_buffer_free(&address);
+}
+
+static void put_origin(TrpHost *host, uint32_t id, const TrpObject *object) {
+    TrpBitWriter *message = &host->net.message;
+    bool needs_source = !trp_is_spawn_root(object) && trp_is_a(TrpActor, object) &&
+                        !trp_ids_have(&host->listed, id);
+    uint64_t number = needs_source || trp_is_spawn_root(object) ? trp_spawn_number(object) : 0;
+    trp_put_number(message, number << 1 | needs_source);
+    if (trp_is_a(TrpScene, object)) {
+        trp_put_word(message, trp_scene_digest((const TrpScene *)object));
+        trp_put_sized_text(message, trp_scene_path((const TrpScene *)object));
+    } else if (needs_source) {
+        put_source(&host->net, object);
+    }
 }
 
 static void put_arrival(TrpHost *host, TrpPlayer *player, uint32_t id, TrpObject *object) {
@@ -97,10 +130,7 @@ static void put_arrival(TrpHost *host, TrpPlayer *player, uint32_t id, TrpObject
     player->views.items[id].arrival_tick = host->tick;
     put_identity(net, message, id);
     trp_record_put_first(host, message, id, net->entities.items[id].role >> 1 == player->number);
-    trp_put_number(message, trp_is_spawn_root(object) ? trp_spawn_number(object) : 0);
-    if (trp_is_a(TrpScene, object)) {
-        trp_put_sized_text(message, trp_scene_path((TrpScene *)object));
-    }
+    put_origin(host, id, object);
     trp_put_sized_text(message, trp_name(object));
     if (!trp_ids_have(&host->listed, id)) {
         put_parts(host, player, object);
@@ -132,8 +162,11 @@ static void post_tree(TrpHost *host, TrpPlayer *player, uint32_t root_id) {
     if (trp_is_a(TrpScene, root)) {
         trp_ids_clear(&host->listed);
     } else {
-        TRP_EACH_IN_TREE (object, root) {
-            trp_ids_remove(&host->listed, trp_entity_id(net, object));
+        TRP_EACH_ITEM (arrival, host->candidates) {
+            const TrpObject *whole = trp_entity_object(net, arrival->id);
+            for (size_t i = 0, count = trp_part_count(whole); i < count; i++) {
+                trp_ids_remove(&host->listed, trp_entity_id(net, trp_part_at(whole, i)));
+            }
         }
     }
 }

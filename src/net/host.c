@@ -463,7 +463,7 @@ void trp_host_free(TrpHost *host, const char *reason) {
     }
     TrpIdSet *sets[] = {&host->unused, &host->fresh,   &host->doubted, &host->unwatched,
                         &host->loose,  &host->changed, &host->dead,    &host->touched,
-                        &host->listed, &host->pinned,  &host->called};
+                        &host->listed, &host->pinned,  &host->called,  &host->with_parts};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_net_free_list(memory, sets[i]);
     }

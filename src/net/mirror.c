@@ -218,12 +218,82 @@ static TrpObject *make_scene(TrpClient *client, const char *path) {
     return trp_up(TrpObject, trp_scene_open_deferred(world, *path ? path : NULL));
 }
 
-static TrpObject *make_object(TrpClient *client, uint32_t id) {
-    const TrpNetClass *type = client->net.entities.items[id].type;
+static TrpActor *place_for(TrpClient *client, uint32_t id) {
     bool is_waiting;
     TrpActor *parent = trp_find_parent(client, id, &is_waiting);
-    parent = parent || !type->is_actor ? parent : trp_mirror_shelter(client);
-    return parent ? trp_spawn_deferred(parent, (TrpObjectClass){type->cls}, parent) : NULL;
+    bool is_actor = client->net.entities.items[id].type->is_actor;
+    return parent || !is_actor ? parent : trp_mirror_shelter(client);
+}
+
+static TrpObject *give_number(TrpObject *made, uint64_t number) {
+    if (made && number) {
+        trp_rejoin_parts(made, number);
+        trp_set_spawn_number(made, number, FIRST_OWN_NUMBER);
+    }
+    return made;
+}
+
+static TrpObject *take_scene(TrpClient *client, TrpBitReader *message, uint32_t id,
+                             uint64_t number) {
+    TrpNet *net = &client->net;
+    uint64_t digest = trp_take_word(message);
+    const char *path = trp_net_take_text(net, message);
+    bool has_file = *path;
+    TrpObject *made =
+        message->failed || trp_entity_object(net, id) ? NULL : make_scene(client, path);
+    if (made && has_file && trp_scene_digest((TrpScene *)made) != digest) {
+        trp_net_report(net->world, TRP_WARNING, TRP_BAD_VALUE,
+                       "the builds differ: the scene '%s', or a class in it, is not the same as "
+                       "the server's",
+                       trp_scene_path((TrpScene *)made));
+    }
+    return give_number(made, number);
+}
+
+/* Makes the scene or prefab that the entity is a part of, and keeps only that part. NULL if it is
+ * here already, or if the source lacks it. */
+static TrpObject *take_source(TrpClient *client, TrpBitReader *message, uint32_t id,
+                              uint64_t number) {
+    TrpNet *net = &client->net;
+    const TrpNetClass *type = net->entities.items[id].type;
+    const TrpClass *cls = trp_net_find_class(net, trp_take_word(message));
+    TrpActor *parent =
+        type->is_actor && number && !trp_entity_object(net, id) ? place_for(client, id) : NULL;
+    const char *path = trp_net_take_text(net, message);
+    TrpObject *whole = NULL;
+    if (parent && *path && trp_scene_exists(trp_registry(net->world), path)) {
+        whole = trp_up(TrpObject, trp_scene_open_deferred(net->world, path));
+    } else if (parent && trp_class_is_a(cls, trp_class(TrpActor, net->world).cls)) {
+        whole = trp_spawn_deferred(parent, (TrpObjectClass){cls}, parent);
+    }
+    const char *address = trp_net_take_text(net, message);
+    TrpObject *part = whole && *address != '@' ? trp_find(whole, address) : NULL;
+    if (!part || trp_net_class_of(net, part) != type) {
+        trp_destroy(whole);
+        return NULL;
+    }
+    if (!trp_keep_only_part(whole, (TrpActor *)part, parent, number) && trp_is_deferred(part)) {
+        trp_set_spawn_number(part, number, FIRST_OWN_NUMBER);
+    }
+    return trp_is_deferred(part) ? part : NULL;
+}
+
+/* NULL if the entity's object is here already. */
+static TrpObject *take_origin(TrpClient *client, TrpBitReader *message, uint32_t id) {
+    const TrpNetClass *type = client->net.entities.items[id].type;
+    uint64_t origin = trp_take_number(message, ((uint64_t)2 << TRP_SPAWN_NUMBER_BITS) - 1);
+    uint64_t number = origin >> 1;
+    if (type->is_scene) {
+        return take_scene(client, message, id, number);
+    }
+    TrpObject *part = origin & 1 ? take_source(client, message, id, number) : NULL;
+    if (part || message->failed || trp_entity_object(&client->net, id)) {
+        return part;
+    }
+    TrpActor *parent = place_for(client, id);
+    return give_number(parent ? trp_spawn_deferred(parent, (TrpObjectClass){type->cls}, parent)
+                              : NULL,
+                       origin & 1 ? 0 : number);
 }
 
 /* A part that has yet to arrive is disabled. `whole` is NULL if it was here already. */
@@ -259,19 +329,10 @@ static void take_arrival(TrpClient *client, TrpBitReader *message, uint32_t id, 
     trp_state_reset(net, type, &entity->state, UINT64_MAX);
     trp_take_shape(client, message, type);
     trp_take_slots(client, message, id);
-    uint64_t number = trp_take_number(message, ((uint64_t)1 << TRP_SPAWN_NUMBER_BITS) - 1);
-    const char *path = type->is_scene ? trp_net_take_text(net, message) : "";
-    if (message->failed) {
-        return;
-    }
-    TrpObject *made = NULL;
-    if (!trp_entity_object(net, id)) {
-        made = type->is_scene ? make_scene(client, path) : make_object(client, id);
+    TrpObject *made = take_origin(client, message, id);
+    if (made) {
         entity->is_part = false;
         trp_entity_bind(net, id, made);
-    }
-    if (made && number) {
-        trp_set_spawn_number(made, number, FIRST_OWN_NUMBER);
     }
     entity->is_shown = client->has_new_roster = true;
     entity->arrived = entity->newest = stamp;

@@ -124,8 +124,8 @@ void trp_roster_recount(TrpHost *host) {
 }
 
 void trp_roster_forget(TrpHost *host, const char *reason) {
-    TrpIdSet *sets[] = {&host->unused,    &host->fresh, &host->doubted,
-                        &host->unwatched, &host->loose, &host->touched};
+    TrpIdSet *sets[] = {&host->unused, &host->fresh,   &host->doubted,   &host->unwatched,
+                        &host->loose,  &host->touched, &host->with_parts};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_ids_clear(sets[i]);
     }
@@ -143,6 +143,7 @@ void trp_roster_bury(TrpHost *host) {
     TRP_EACH_ID (id, &host->dead) {
         trp_entity_remove(&host->net, id);
         trp_ids_remove(&host->loose, id);
+        trp_ids_remove(&host->with_parts, id);
         trp_ids_add(&host->net.memory, &host->unused, id);
         host->below_unused = id <= host->below_unused ? id - 1 : host->below_unused;
     }
@@ -306,11 +307,17 @@ static void update_tree(TrpHost *host, uint32_t id, uint64_t groups) {
     }
 }
 
+static void note_parts(TrpHost *host, uint32_t id) {
+    trp_ids_put(&host->net.memory, &host->with_parts, id,
+                trp_has_plain_parts(&host->net, trp_entity_object(&host->net, id)));
+}
+
 /* Nobody has its earlier values, so the way from the defaults is no step. */
 static void start(TrpHost *host, uint32_t id) {
     TrpNet *net = &host->net;
     const TrpEntity *entity = &net->entities.items[id];
     trp_watch_take(net, id);
+    note_parts(host, id);
     update(host, id, UINT64_MAX);
     for (uint32_t i = 0; i < entity->type->slots.count; i++) {
         entity->state.slots[i] = (TrpSlotState){.lane = entity->state.slots[i].lane};
@@ -340,7 +347,11 @@ void trp_roster_update(TrpHost *host) {
     }
     TRP_EACH_ID (id, &host->unwatched) {
         trp_watch_take(net, id);
+        note_parts(host, id);
         update_tree(host, id, UINT64_MAX);
+    }
+    TRP_EACH_ID (id, &host->with_parts) {
+        update(host, id, TRP_GROUP(ENABLED));
     }
     for (TrpScene *scene = NULL; (scene = trp_scene_next(net->world, scene)) != NULL;) {
         if (trp_entity_id(net, scene)) {

@@ -131,6 +131,10 @@ static void add_slots(TrpNet *net, TrpNetClass *type) {
     unsigned group = TRP_GROUP_ENABLED;
     for (size_t i = 0; i < (type->is_actor ? TRP_COUNT(built_in) : 1); i++) {
         add_property(net, type, trp_class_property(actor, built_in[i]), group++, precisions[i]);
+        if (i == 0 && type->is_actor && !type->is_scene) {
+            add_slot(net, type, (TrpNetSlot){.kind = TRP_SLOT_PARTS});
+            close_group(type, TRP_GROUP_ENABLED, 0);
+        }
     }
     if (is_a(net, type->cls, TRP_INFO(TrpPawn))) {
         trp_watch_bytes(net, type, offsetof(TrpPawn, controller), sizeof(TrpHandle),

@@ -10,6 +10,7 @@
 
 #include <string.h>
 #include <troupe/extension.h>
+#include <troupe/origins.h>
 
 /* ---- Classes ---- */
 
@@ -24,7 +25,8 @@ typedef enum TrpSlotKind {
     TRP_LANE_DOUBLE,
     TRP_LANE_ROLE,
     TRP_SLOT_VALUE,
-    TRP_SLOT_PARENT
+    TRP_SLOT_PARENT,
+    TRP_SLOT_PARTS /* in the group of `enabled`: see parts.c */
 } TrpSlotKind;
 
 enum { TRP_LARGEST_IN_LANES = 128 }; /* bytes of a property; a larger one goes as a value */
@@ -376,6 +378,13 @@ void *trp_net_decode(TrpDecoding *decoding, const TrpType *type, double steps, s
 TrpObject *trp_net_decode_object(TrpDecoding *decoding);
 /* Reads what trp_put_sized_text wrote. It lasts until the next. */
 const char *trp_net_take_text(TrpNet *net, TrpBitReader *reader);
+
+/* ---- parts.c ---- */
+
+bool trp_has_plain_parts(const TrpNet *net, const TrpObject *actor);
+void trp_parts_put(TrpNet *net, const TrpObject *actor);
+/* `applied` tells the list that was applied last, which is not applied again. */
+void trp_parts_apply(const TrpNet *net, TrpObject *actor, const TrpBytes *list, uint32_t *applied);
 
 /* ---- watch.c: finding what has changed ---- */
 

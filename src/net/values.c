@@ -155,6 +155,11 @@ size_t trp_net_encode_object(TrpNet *net, const TrpObject *object) {
 }
 
 size_t trp_net_encode_slot(TrpNet *net, const TrpNetSlot *slot, const TrpObject *object) {
+    if (slot->kind == TRP_SLOT_PARTS) {
+        net->value.bits = 0;
+        trp_parts_put(net, object);
+        return finish(net);
+    }
     return slot->kind == TRP_SLOT_PARENT
                ? trp_net_encode_object(net, trp_up(TrpObject, trp_parent(object)))
                : trp_net_encode(net, slot->property->type, slot->steps,

@@ -100,6 +100,12 @@ static void change_tree(Play *play, Thing *thing) {
         }
     } else if (choice == 9) {
         trp_destroy(gauge);
+    } else if (choice == 10 && thing && trp_find(thing, "seat")) {
+        if (below(play, 4)) {
+            trp_set_enabled(trp_find(thing, "seat"), below(play, 2));
+        } else {
+            trp_destroy(trp_find(thing, "seat"));
+        }
     } else if (thing) {
         gauge = gauge ? gauge : trp_spawn(world, trp_class(Gauge, world), thing);
         gauge->level = (int)below(play, 100);
@@ -163,6 +169,19 @@ static float hide_some(void *user, const TrpActor *actor, const TrpPlayerControl
                                                                                             : usual;
 }
 
+/* Each actor has the server's address, and a cart's plain seat is as the server has it. */
+static void assert_same_parts(const Party *party, const Seat *client) {
+    TRP_EACH (TrpActor, actor, party->server.world) {
+        if (trp_is_a(Thing, actor) || trp_is_a(Walker, actor)) {
+            TrpObject *twin = required(twin_in(client, actor));
+            assert_int_equal(trp_read(int, twin, "serial"), trp_read(int, actor, "serial"));
+            TrpObject *seat = trp_find(actor, "seat"), *their_seat = trp_find(twin, "seat");
+            assert_int_equal(seat != NULL, their_seat != NULL);
+            assert_int_equal(trp_enabled(seat), trp_enabled(their_seat));
+        }
+    }
+}
+
 static void check(Play *play) {
     Party *party = &play->party;
     play->hides = false;
@@ -172,6 +191,7 @@ static void check(Play *play) {
         party_settle(party);
         Seat *client = &party->clients[i];
         assert_mirrored(party, client);
+        assert_same_parts(party, client);
     }
     party_play(party, 1);
     for (int i = 0; i < party->client_count; i++) {

@@ -35,10 +35,79 @@ TEST(a_call_arrives_though_its_actor_lives_for_less_than_a_frame) {
     party_stop(&party);
 }
 
+TEST(plain_parts_are_disabled_and_destroyed_on_clients_too) {
+    Party party;
+    party_start(&party, bad_line, USUAL, 1);
+    TrpObject *seat = trp_find(party.server.world, "cart/seat");
+    TrpObject *mark = trp_find(party.server.world, "travels");
+    Thing *rider = trp_spawn(seat, trp_class(Thing, seat), (TrpActor *)seat);
+    trp_set_enabled(seat, false);
+    trp_set_enabled(mark, false);
+    party_join(&party, (TrpJoinOptions){0});
+    party_settle(&party);
+    for (int i = 0; i < 2; i++) {
+        assert_false(trp_enabled(find_in(TrpActor, &party.clients[i], "cart/seat")));
+        assert_false(trp_enabled(find_in(TrpComponent, &party.clients[i], "travels")));
+    }
+    trp_set_enabled(mark, true);
+    trp_attach(rider, NULL);
+    trp_destroy(seat);
+    party_join(&party, (TrpJoinOptions){0});
+    party_settle(&party);
+    for (int i = 0; i < 3; i++) {
+        assert_null(trp_find(party.clients[i].world, "cart/seat"));
+        assert_true(trp_enabled(find_in(TrpComponent, &party.clients[i], "travels")));
+        assert_non_null(twin_in(&party.clients[i], rider));
+    }
+    party_stop(&party);
+}
+
+static void travel(Party *party, const char *path) {
+    assert_true(trp_travel(party->server.world, path, NULL));
+    party_play(party, 1);
+    party_settle(party);
+}
+
+TEST(a_level_finds_its_travellers_again_when_they_come_back) {
+    Party party;
+    party_start(&party, bad_line, USUAL, 1);
+    TrpActor *hero = find_in(TrpActor, &party.server, "hero");
+    travel(&party, "cave.scene");
+    Seat *late = party_join(&party, (TrpJoinOptions){0});
+    party_settle(&party);
+    TrpActor *theirs[] = {required(twin_in(party.clients, hero)), required(twin_in(late, hero))};
+    travel(&party, "meadow.scene");
+    for (int i = 0; i < 2; i++) {
+        TrpObject *sign = find_in(TrpObject, &party.clients[i], "sign");
+        assert_ptr_equal(trp_find(party.clients[i].world, "hero"), theirs[i]);
+        assert_ptr_equal(trp_get(sign, trp_read(TrpActorRef, sign, "points_at")), theirs[i]);
+        assert_mirrored(&party, &party.clients[i]);
+    }
+    party_stop(&party);
+}
+
+TEST(a_client_is_warned_of_a_scene_that_differs) {
+    Party party;
+    party_open(&party, CLEAN);
+    TrpSource sign = {TESTS_FOLDER "/net/project/Sign.prefab",
+                      "<prefab name='Sign'><var name='points_at' type='ref:Actor'/>"
+                      "<set name='position' value='0 1 0'/></prefab>",
+                      0};
+    assert_true(trp_project_reload_sources(party.client_registry, &sign, 1));
+    party_host(&party, USUAL);
+    party_join(&party, (TrpJoinOptions){0});
+    party_settle(&party);
+    assert_warned(&party.client_probe, TRP_BAD_VALUE, "the scene 'meadow.scene'");
+    party_stop(&party);
+}
+
 int run_tree_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_replica_outlives_a_plain_parent_that_the_client_destroys),
         cmocka_unit_test(a_call_arrives_though_its_actor_lives_for_less_than_a_frame),
+        cmocka_unit_test(plain_parts_are_disabled_and_destroyed_on_clients_too),
+        cmocka_unit_test(a_level_finds_its_travellers_again_when_they_come_back),
+        cmocka_unit_test(a_client_is_warned_of_a_scene_that_differs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

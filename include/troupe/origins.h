@@ -1,0 +1,35 @@
+/* What a scene or a prefab made, for a library that keeps a copy of another world, as the network
+ * module does. None of these calls is for a parallel tick. */
+#ifndef TROUPE_ORIGINS_H
+#define TROUPE_ORIGINS_H
+
+#include <troupe/world.h>
+
+TRP_BEGIN_C
+
+/* An object's *parts* are all that its scene or prefab placed below it, wherever they are now. */
+TRP_API size_t trp_part_count(const TrpObject *whole);
+/* NULL if it has been destroyed. */
+TRP_API TrpObject *trp_part_at(const TrpObject *whole, size_t index);
+
+/* What the object's spawn was of: a scene's path, or else a class. */
+typedef struct TrpSpawnSource {
+    const char *scene;
+    const TrpClass *cls;
+} TrpSpawnSource;
+TRP_API TrpSpawnSource trp_spawn_source(const TrpObject *object);
+
+/* Before trp_set_spawn_number: parts that have outlived an earlier spawn of the same source with
+ * that number take the places of their doubles in this deferred one, and references follow. */
+TRP_API void trp_rejoin_parts(TrpObject *whole, uint64_t number);
+/* Moves one part of a deferred spawn under `parent`, still deferred, and destroys the rest. It
+ * joins an earlier spawn of the same source with that number, if that lacks it. True if so. */
+TRP_API bool trp_keep_only_part(TrpObject *whole, TrpActor *part, TrpActor *parent,
+                                uint64_t number);
+
+/* A hash of what the scene's file places, whatever has happened since. A pack gives the same. */
+TRP_API uint64_t trp_scene_digest(const TrpScene *scene);
+
+TRP_END_C
+
+#endif
