@@ -42,6 +42,8 @@ typedef struct TrpLevels {
     TRP_ARRAY(TrpLevelPart) parts;
     bool has_time_scale; /* the game has set one for the whole level */
     float time_scale;
+    bool has_entrance; /* the latest travel had a spot or a start */
+    TrpVec3 entrance;
 } TrpLevels;
 
 extern const TrpSystem trp_level_system;

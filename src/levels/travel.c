@@ -308,10 +308,24 @@ static void prepare_arrival(TrpScene *scene, void *user) {
                     "'%s' is no longer in '%s', so the travellers keep their positions",
                     journey->request.spot, journey->request.path);
     }
-    if (travellers && (spot || journey->doubles.has_start)) {
-        trp_place_travellers(travellers, spot ? position : journey->doubles.position,
+    TrpLevels *levels = levels_of(journey->world);
+    levels->has_entrance = spot || journey->doubles.has_start;
+    levels->entrance = spot ? position : journey->doubles.position;
+    if (travellers && levels->has_entrance) {
+        trp_place_travellers(travellers, levels->entrance,
                              spot ? rotation : journey->doubles.rotation);
     }
+}
+
+bool trp_travel_entrance(const TrpWorld *world, TrpVec3 *position) {
+    if (!trp_check_given(NULL, world) || !trp_check_given(trp_world_log(world), position)) {
+        return false;
+    }
+    const TrpLevels *levels = trp_system_find_(world, &trp_level_system);
+    if (levels && levels->has_entrance) {
+        *position = levels->entrance;
+    }
+    return levels && levels->has_entrance;
 }
 
 /* Whoever still waits goes to the current scene. One that cannot stays where it is. */

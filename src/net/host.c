@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <troupe/input.h>
+#include <troupe/travel.h>
 
 enum {
     MOST_STRANGERS = 64, /* connections that have yet to join */
@@ -60,6 +61,8 @@ static void note_first_player(TrpHost *host) {
         TrpPawnClass cls = trp_class_of(TrpPawn, pawn);
         host->first_player.pawn.cls = trp_class_is_replicated(cls.cls) ? cls.cls : NULL;
         host->first_player.place = trp_world_position(pawn);
+    } else {
+        trp_travel_entrance(host->net.world, &host->first_player.place);
     }
 }
 

@@ -86,6 +86,23 @@ TEST(a_level_finds_its_travellers_again_when_they_come_back) {
     party_stop(&party);
 }
 
+TEST(whoever_joins_an_emptied_server_starts_where_travel_arrived) {
+    Party party;
+    party_start(&party, CLEAN, (TrpHostOptions){.is_dedicated = true}, 1);
+    trp_travel(party.server.world, "cave.scene", NULL);
+    party_play(&party, 10);
+    trp_net_kick(party_controller(&party, party.clients), "go");
+    party_play(&party, 10);
+    assert_null(trp_player_pawn(party.server.world, 0));
+    trp_travel(party.server.world, "meadow.scene", &(TrpTravelOptions){.spot = "rock"});
+    party_play(&party, 1);
+    Seat *next = party_join(&party, (TrpJoinOptions){0});
+    party_settle(&party);
+    assert_true(trp_world_position(trp_player_pawn(next->world, 0)).x == 3);
+    assert_warned(&party.client_probe, TRP_PEER_DROPPED, "go");
+    party_stop(&party);
+}
+
 TEST(a_client_is_warned_of_a_scene_that_differs) {
     Party party;
     party_open(&party, CLEAN);
@@ -107,6 +124,7 @@ int run_tree_tests(void) {
         cmocka_unit_test(a_call_arrives_though_its_actor_lives_for_less_than_a_frame),
         cmocka_unit_test(plain_parts_are_disabled_and_destroyed_on_clients_too),
         cmocka_unit_test(a_level_finds_its_travellers_again_when_they_come_back),
+        cmocka_unit_test(whoever_joins_an_emptied_server_starts_where_travel_arrived),
         cmocka_unit_test(a_client_is_warned_of_a_scene_that_differs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
