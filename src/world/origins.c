@@ -66,10 +66,34 @@ static void lead_to_earlier(void *user, TrpHandle *ref, const TrpType *type) {
     *ref = original ? original->handle_ : *ref;
 }
 
+/* trp_attach would start it. */
+static void move_deferred(TrpWorld *world, TrpActor *actor, TrpActor *parent) {
+    trp_move_quietly(world, &actor->super, parent);
+    for (TrpActor *each = actor; each; each = trp_next_actor(world, actor, each)) {
+        each->depth_ = (uint16_t)(trp_parent(each)->depth_ + 1);
+    }
+    trp_refresh_active(world, &actor->super);
+}
+
+/* A replicated part may have stayed behind when its whole left, so it must outlive that double. */
+static void spare_replicated(TrpWorld *world, TrpObject *root, TrpInstance *earlier) {
+    for (size_t i = 0, count = trp_part_count(root); i < count; i++) {
+        TrpActor *part = trp_cast(TrpActor, trp_part_at(root, i)), *above = trp_parent(part);
+        while (above && &above->super != root &&
+               !trp_member_at(world, earlier, above->super.node_)) {
+            above = trp_parent(above);
+        }
+        if (above && &above->super != root && trp_class_is_replicated(part->super.kind_->cls)) {
+            move_deferred(world, part, (TrpActor *)root);
+        }
+    }
+}
+
 /* Doubles have not started, so destroying them runs no hook and the records stay where they are. */
 static void give_way(TrpWorld *world, TrpObject *root, TrpInstance *earlier) {
     TrpInstance *own = trp_instance_of(world, root);
     Rejoining rejoining = {world, earlier, root->instance_};
+    spare_replicated(world, root, earlier);
     TRP_EACH_IN_TREE (object, root) {
         trp_value_visit_refs(&object->kind_->cls->layout, object, lead_to_earlier, &rejoining);
     }
@@ -100,12 +124,7 @@ bool trp_keep_only_part(TrpObject *whole, TrpActor *part, TrpActor *parent, uint
     }
     TrpInstance *earlier = find_earlier(world, whole, number);
     bool joins = earlier && !trp_member_at(world, earlier, part->super.node_);
-    int deeper = parent->depth_ + 1 - part->depth_;
-    trp_move_quietly(world, &part->super, parent);
-    for (TrpActor *each = part; each; each = trp_next_actor(world, part, each)) {
-        each->depth_ = (uint16_t)(each->depth_ + deeper);
-    }
-    trp_refresh_active(world, &part->super);
+    move_deferred(world, part, parent);
     if (joins) {
         give_way(world, &part->super, earlier);
     }

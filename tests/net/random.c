@@ -257,6 +257,7 @@ static void play_each(void (*play)(uint64_t seed), uint64_t usual_count) {
 
 TEST(each_client_ends_with_the_servers_state_and_a_ready_pawn) {
     play_each(play_with, 6);
+    play_with(42); /* in which a cart travels without its load, and comes back */
 }
 
 /* ---- The same, with bits of some packets flipped, in both directions ---- */
