@@ -464,9 +464,10 @@ void trp_host_free(TrpHost *host, const char *reason) {
         }
         free_player(host, *player);
     }
-    TrpIdSet *sets[] = {&host->unused, &host->fresh,   &host->doubted, &host->unwatched,
-                        &host->loose,  &host->changed, &host->dead,    &host->touched,
-                        &host->listed, &host->pinned,  &host->called,  &host->with_parts};
+    TrpIdSet *sets[] = {&host->unused,    &host->fresh,    &host->doubted, &host->unwatched,
+                        &host->loose,     &host->indirect, &host->changed, &host->dead,
+                        &host->touched,   &host->listed,   &host->pinned,  &host->called,
+                        &host->with_parts};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_net_free_list(memory, sets[i]);
     }

@@ -135,6 +135,7 @@ typedef struct TrpHost {
     TrpIdSet unwatched; /* all their values must */
     TrpIdSet loose;     /* no client can find their parents, so they go by their world transforms */
     TrpIdSet with_parts; /* that are not replicated, and are looked at in each send */
+    TrpIdSet indirect;   /* their parents are not entities, and so may be moved unwatched */
     TrpIdSet changed, dead;
     TrpIdSet touched; /* their relevance must be looked at in this send */
     TrpIdSet listed;  /* as parts, in the message that is being written */

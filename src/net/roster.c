@@ -124,8 +124,8 @@ void trp_roster_recount(TrpHost *host) {
 }
 
 void trp_roster_forget(TrpHost *host, const char *reason) {
-    TrpIdSet *sets[] = {&host->unused, &host->fresh,   &host->doubted,   &host->unwatched,
-                        &host->loose,  &host->touched, &host->with_parts};
+    TrpIdSet *sets[] = {&host->unused, &host->fresh,    &host->doubted, &host->unwatched,
+                        &host->loose,  &host->indirect, &host->touched, &host->with_parts};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_ids_clear(sets[i]);
     }
@@ -143,6 +143,7 @@ void trp_roster_bury(TrpHost *host) {
     TRP_EACH_ID (id, &host->dead) {
         trp_entity_remove(&host->net, id);
         trp_ids_remove(&host->loose, id);
+        trp_ids_remove(&host->indirect, id);
         trp_ids_remove(&host->with_parts, id);
         trp_ids_add(&host->net.memory, &host->unused, id);
         host->below_unused = id <= host->below_unused ? id - 1 : host->below_unused;
@@ -248,14 +249,17 @@ static uint64_t update_role(TrpHost *host, uint32_t id, const TrpObject *object)
 
 static uint64_t update_parent(TrpHost *host, uint32_t id, const TrpObject *object) {
     TrpNet *net = &host->net;
-    const TrpEntity *entity = &net->entities.items[id];
+    TrpEntity *entity = &net->entities.items[id];
+    uint32_t above = trp_entity_above(net, object);
     uint64_t changed = update_groups(host, id, object, object, TRP_GROUP(PARENT));
     bool is_loose =
         entity->type->is_actor && !entity->type->is_scene && !entity->state.values[0].count;
     trp_ids_put(&net->memory, &host->loose, id, is_loose);
-    if (changed) {
+    trp_ids_put(&net->memory, &host->indirect, id, above != trp_entity_id(net, trp_parent(object)));
+    if (changed || above != entity->above) {
         trp_ids_add(&net->memory, &host->touched, id);
     }
+    entity->above = above;
     return changed;
 }
 
@@ -356,6 +360,11 @@ void trp_roster_update(TrpHost *host) {
     for (TrpScene *scene = NULL; (scene = trp_scene_next(net->world, scene)) != NULL;) {
         if (trp_entity_id(net, scene)) {
             update(host, trp_entity_id(net, scene), TRP_GROUP(ROLE));
+        }
+    }
+    TRP_EACH_ID (id, &host->indirect) {
+        if (trp_entity_above(net, trp_entity_object(net, id)) != net->entities.items[id].above) {
+            trp_ids_add(&net->memory, &host->doubted, id);
         }
     }
     TRP_EACH_ID (id, &host->doubted) {

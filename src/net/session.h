@@ -155,6 +155,7 @@ typedef struct TrpEntity {
         struct { /* on a server */
             uint64_t spawn_number;
             uint32_t given_owner;
+            uint32_t above; /* the nearest entity, as last seen */
         };
         struct {                      /* on a client */
             uint64_t arrived, newest; /* the server's stamps */

@@ -115,6 +115,9 @@ static bool finish(TrpNet *net) {
         trp_channel_fail(&as_client(net)->channel, "this client is out of memory");
         trp_client_check(as_client(net));
     }
+    if (net->is_ending) {
+        trp_world_take_over(world);
+    }
     trp_world_leave(world);
     net->busy--;
     if (net->is_client && !net->is_ending) {
@@ -275,7 +278,8 @@ static void on_object(TrpWorld *world, void *unused, const TrpObjectEvent *event
         trp_post_before_end(as_host(net), event->object);
     } else if (as_host(net) && trp_net_class_of(net, event->object)) {
         (void)trp_net_push(&net->memory, &as_host(net)->created, trp_handle_(event->object));
-    } else if (net->is_client && as_client(net)->state == TRP_NET_JOINED) {
+    } else if (net->is_client && as_client(net)->state == TRP_NET_JOINED &&
+               !trp_has_authority(world)) {
         trp_mirror_refuse(as_client(net), event->object);
     }
 }
@@ -351,7 +355,7 @@ static bool route(TrpWorld *world, void *unused, TrpObject *object, const TrpFun
 static bool mirrors(TrpWorld *world, void *unused, const TrpObject *object) {
     const TrpClient *client = as_client(trp_net_of(world));
     (void)unused;
-    return client && client->state == TRP_NET_JOINED && trp_entity_id(&client->net, object);
+    return client && client->state != TRP_NET_JOINING && trp_entity_id(&client->net, object);
 }
 
 const TrpSystem trp_net_system = {

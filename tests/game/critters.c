@@ -5,6 +5,10 @@
 #include "game/signals.h"
 #include "support/support.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 enum { CROWD = 90 };
 
 typedef enum Mood { MOOD_CALM, MOOD_CROSS, MOOD_GLAD } Mood;
@@ -257,15 +261,43 @@ static void critter_notice(Critter *self) {
 }
 
 TRP_DEFINE(Critter,
+    .replicated = true,
     .on_register = critter_on_register, .begin_play = critter_begin_play, .tick = critter_tick,
     .end_play = critter_end_play, .begin_overlap = critter_begin_overlap, .end_overlap = critter_end_overlap,
-    TRP_PROPERTIES(TRP_PROPERTY(Critter, energy), TRP_PROPERTY(Critter, begun), TRP_PROPERTY(Critter, touching),
-                   TRP_PROPERTY(Critter, known), TRP_PROPERTY(Critter, notices), TRP_PROPERTY_OF(Critter, mood, Mood),
-                   TRP_PROPERTY(Critter, pal), TRP_PROPERTY_OF(Critter, last, Memory),
-                   TRP_ARRAY_OF(Critter, memories, Memory), TRP_PROPERTY_OF(Critter, poked, Poked)),
+    TRP_PROPERTIES(TRP_PROPERTY(Critter, energy, .replicated = true), TRP_PROPERTY(Critter, begun), TRP_PROPERTY(Critter, touching),
+                   TRP_PROPERTY(Critter, known), TRP_PROPERTY(Critter, notices), TRP_PROPERTY_OF(Critter, mood, Mood, .replicated = true),
+                   TRP_PROPERTY(Critter, pal, .replicated = true), TRP_PROPERTY_OF(Critter, last, Memory, .replicated = true),
+                   TRP_ARRAY_OF(Critter, memories, Memory, .replicated = true), TRP_PROPERTY_OF(Critter, poked, Poked)),
     TRP_FUNCTION(critter_act, void, act), TRP_FUNCTION(critter_act, void, ring),
     TRP_FUNCTION(critter_meet, void, meet, (TrpActorRef, actor), (bool, added)),
     TRP_FUNCTION(critter_notice, void, notice));
+
+static int compare_lines(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+void describe_critters(TrpWorld *world, TrpBuffer *text) {
+    enum { LINE = 128 };
+    char(*lines)[LINE] = calloc(trp_world_object_count(world) + 1, LINE);
+    size_t count = 0;
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
+        TRP_EACH_IN_TREE (object, scene) {
+            const Critter *self = trp_cast(Critter, object);
+            if (self) {
+                snprintf(lines[count++], LINE, "%s %d %d %d %d '%s' %u %d\n",
+                         trp_class_name(trp_class_of(Critter, self).cls), trp_enabled(self),
+                         self->energy, (int)self->mood, self->last.times,
+                         trp_text(self->last.words), (unsigned)self->memories.count,
+                         trp_is_a(Critter, trp_get(world, self->pal)));
+            }
+        }
+    }
+    qsort(lines, count, LINE, compare_lines);
+    for (size_t i = 0; i < count; i++) {
+        trp_buffer_append_text(text, lines[i]);
+    }
+    free(lines);
+}
 
 static void bag_on_register(Bag *self) {
     self->registered_on = trp_ref(TrpActor, trp_parent(self)).handle;

@@ -20,5 +20,7 @@ bool register_critters(TrpRegistry *registry);
 TrpActor *pick_actor(TrpWorld *world);
 /* Does one thing at random, as a hook would. */
 void act_at_random(TrpWorld *world);
+/* A line for each critter, sorted, with values that a client must share with its server. */
+void describe_critters(TrpWorld *world, TrpBuffer *text);
 
 #endif

@@ -8,6 +8,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <troupe/net.h>
 
 static uint64_t games = 25, first_seed = 1;
 
@@ -27,7 +29,7 @@ typedef struct Match {
     Game *game;
     TrpBuffer save, binary; /* of the same moment */
     uint64_t saved_hash;
-    bool is_saved, is_still;
+    bool is_saved, is_still, is_hosted;
 } Match;
 
 static Game *open_game(Match *match, const TrpBuffer *save) {
@@ -36,6 +38,7 @@ static Game *open_game(Match *match, const TrpBuffer *save) {
         &(TrpRegistryOptions){probe_allocator(&game->probe), probe_log(&game->probe)});
     game->is_packed = !random_below(&match->seed, 4);
     assert_true(register_critters(game->registry) &&
+                (!match->is_hosted || trp_register_net(game->registry)) &&
                 (game->is_packed
                      ? open_as_pack(game->registry, &match->project.scratch)
                      : trp_project_open(game->registry, match->project.scratch.folder, NULL)));
@@ -215,10 +218,109 @@ TEST(a_load_and_a_reload_give_the_world_that_played_on) {
     }
 }
 
+/* ---- As a server with one client ---- */
+
+static TrpLink *host_for(Match *match, Game *client) {
+    TrpLink *link =
+        trp_link_create(&(TrpLinkOptions){.seed = match->seed, .loss = 0.2f, .latency = 0.05});
+    assert_true(trp_net_host(match->game->world, trp_link_server(link), NULL));
+    assert_true(
+        trp_net_join(client->world, trp_link_client(link), &(TrpJoinOptions){.key = "key"}));
+    return link;
+}
+
+/* What lies below another player's controller is not sent. Waiting spawns are started, so that they
+ * can be moved. */
+static void bring_all_into_view(Game *game) {
+    game->director.is_still = true;
+    for (TrpScene *scene = NULL; (scene = trp_scene_next(game->world, scene)) != NULL;) {
+        for (bool has_moved = true; has_moved;) {
+            has_moved = false;
+            TRP_EACH_IN_TREE (object, scene) {
+                TrpActor *actor = trp_cast(TrpActor, object);
+                if (trp_is_deferred(object)) {
+                    trp_finish_spawn(object);
+                }
+                if (actor && trp_is_a(TrpPlayerController, trp_parent(actor))) {
+                    has_moved |= trp_attach(actor, scene);
+                }
+            }
+        }
+    }
+    game->director.is_still = false;
+}
+
+static void expect_mirrored(const Match *match, Game *client, TrpLink *link) {
+    TrpWorld *server = match->game->world;
+    bring_all_into_view(match->game);
+    for (int frame = 0, calm = 0; calm < 4; frame++) {
+        assert_true(frame < 1000);
+        trp_net_exchange(server, 1.0f / 30);
+        trp_net_exchange(client->world, 1.0f / 30);
+        trp_link_advance(link, 1.0 / 30);
+        calm = trp_net_status(server).is_settled && trp_net_status(client->world).is_settled
+                   ? calm + 1
+                   : 0;
+    }
+    TrpBuffer expected = {0}, found = {0};
+    describe_critters(server, &expected);
+    describe_critters(client->world, &found);
+    TrpNetStatus status = trp_net_status(client->world);
+    if (status.state != TRP_NET_JOINED ||
+        strcmp(trp_buffer_text(&found), trp_buffer_text(&expected)) != 0) {
+        fail_msg("game %llu, round %d: the server has\n%sand the client\n%s%s",
+                 (unsigned long long)match->number, match->round, trp_buffer_text(&expected),
+                 trp_buffer_text(&found), status.reason);
+    }
+    trp_buffer_free(&expected);
+    trp_buffer_free(&found);
+}
+
+TEST(a_client_follows_play_rollbacks_and_loads) {
+    for (uint64_t number = first_seed; number <= first_seed + games / 5; number++) {
+        Match match = {
+            .number = number, .seed = number, .project = project_create(number), .is_hosted = true};
+        write_other_levels(&match.project.scratch);
+        write_streamed_level(&match.project.scratch);
+        match.game = open_game(&match, NULL);
+        Game *client = open_game(&match, NULL);
+        client->director.is_still = true;
+        TrpLink *link = host_for(&match, client);
+        for (match.round = 0; match.round < 8; match.round++) {
+            uint32_t choice = random_below(&match.seed, 6);
+            if (choice == 0) {
+                TrpSnapshot *snapshot = trp_snapshot_create(match.game->world);
+                play(match.game, 3);
+                assert_true(trp_snapshot_restore(snapshot));
+                trp_snapshot_destroy(snapshot);
+            } else if (choice == 1) {
+                assert_true(trp_world_save_to(match.game->world, receive_save, &match));
+                close_game(match.game);
+                match.game = open_saved_game(&match);
+                trp_link_destroy(link);
+                link = host_for(&match, client);
+            }
+            for (uint32_t frames = random_below(&match.seed, 16); frames--;) {
+                play(match.game, 1);
+                trp_world_tick(client->world, 1.0f / 30);
+                trp_link_advance(link, 1.0 / 30);
+            }
+            expect_mirrored(&match, client, link);
+        }
+        close_game(client);
+        close_game(match.game);
+        trp_link_destroy(link);
+        trp_buffer_free(&match.save);
+        trp_buffer_free(&match.binary);
+        scratch_remove(&match.project.scratch);
+    }
+}
+
 int main(int count, char **arguments) {
     games = count > 1 ? strtoull(arguments[1], NULL, 10) : games;
     first_seed = count > 2 ? strtoull(arguments[2], NULL, 10) : first_seed;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_load_and_a_reload_give_the_world_that_played_on)};
+        cmocka_unit_test(a_load_and_a_reload_give_the_world_that_played_on),
+        cmocka_unit_test(a_client_follows_play_rollbacks_and_loads)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -238,6 +238,69 @@ TEST(what_a_client_cannot_do_gives_false) {
     party_stop(&party);
 }
 
+static TrpGameplayEffectClass effect_named(const void *object, const char *name) {
+    return trp_class_named(TrpGameplayEffect, (const TrpObject *)object, name);
+}
+
+/* The server's clock is well ahead of the client's. One that is dropped has to leave too. */
+TEST(effects_and_cooldowns_carry_on_after_a_client_leaves) {
+    for (int is_dropped = 0; is_dropped < 2; is_dropped++) {
+        Party party;
+        party_start(&party, CLEAN, USUAL, 0);
+        trp_world_tick(party.server.world, 100);
+        Seat *client = join_as(&party, NULL);
+        party_play(&party, 2);
+        Walker *pawn = pawn_of(client), *original = servers_pawn(&party, client);
+        TrpTag hasted = trp_tag(pawn, "Status.Hasted");
+        assert_true(trp_activate_ability(trp_component(TrpGameplayAbility, original)));
+        trp_apply_effect(original, effect_named(original, "Poison"));
+        party_play(&party, 36);
+        assert_true(pawn->health.current == 98);
+        if (is_dropped) {
+            trp_net_leave(party.server.world);
+            party_play(&party, 1);
+            assert_warned(&party.client_probe, TRP_PEER_DROPPED, "stopped");
+        }
+        trp_net_leave(client->world);
+
+        TrpGameplayAbility *dash = trp_component(TrpGameplayAbility, pawn);
+        assert_float_equal(trp_cooldown_remaining(dash), 2.4, 0.1);
+        party_play(&party, 74);
+        assert_true(pawn->health.current == 96 && pawn->speed.current == 6);
+        assert_true(trp_has_tag(pawn, hasted));
+        party_play(&party, 20);
+        assert_true(pawn->speed.current == 4 && !trp_has_tag(pawn, hasted));
+        assert_false(trp_activate_ability(dash));
+        party_play(&party, 60);
+        assert_true(trp_activate_ability(dash) && trp_has_tag(pawn, hasted));
+        party_stop(&party);
+    }
+}
+
+TEST(what_lies_below_a_plain_actor_follows_when_that_is_moved) {
+    Party party;
+    party_start(&party, CLEAN, USUAL, 1);
+    TrpActor *rock = find_in(TrpActor, &party.server, "rock");
+    TrpActor *sack = spawn_in(TrpActor, &party.server, "Actor");
+    Thing *coin = trp_spawn(sack, trp_class(Thing, sack), sack);
+    trp_attach(sack, find_in(TrpActor, &party.server, "host"));
+    party_settle(&party);
+    assert_null(twin_in(party.clients, coin));
+    trp_attach(sack, NULL);
+    party_settle(&party);
+    assert_non_null(twin_in(party.clients, coin));
+
+    Thing *moss = find_in(Thing, &party.server, "moss"), *shown = twin_in(party.clients, moss);
+    moss->secret = 8;
+    trp_attach(rock, servers_pawn(&party, party.clients));
+    party_settle(&party);
+    assert_int_equal(shown->secret, 8);
+    trp_attach(rock, NULL);
+    party_settle(&party);
+    assert_int_equal(shown->secret, 0);
+    party_stop(&party);
+}
+
 int run_player_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_servers_save_keeps_each_player_for_its_key),
@@ -249,6 +312,8 @@ int run_player_tests(void) {
         cmocka_unit_test(a_slowed_or_paused_pawn_is_predicted_at_its_own_pace),
         cmocka_unit_test(a_teleport_is_shown_as_a_jump_and_fast_motion_is_not),
         cmocka_unit_test(what_a_client_cannot_do_gives_false),
+        cmocka_unit_test(effects_and_cooldowns_carry_on_after_a_client_leaves),
+        cmocka_unit_test(what_lies_below_a_plain_actor_follows_when_that_is_moved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
