@@ -151,16 +151,16 @@ static void join_records(TrpDifference *whole, TrpSavedInstance *live,
 static void join_instances(const Arrival *arrival) {
     TrpDifference *whole = arrival->whole;
     const TrpSavedInstance *live = whole->instances.items,
-                           *live_end = live + whole->instances.count;
+                           *live_end = live ? live + whole->instances.count : NULL;
     TrpSavedInstance *items =
         trp_difference_new(whole, TrpSavedInstance,
                            (size_t)whole->instances.count + arrival->partial->instances.count);
     uint32_t count = 0;
     TRP_EACH_ITEM (arriving, arrival->partial->instances) {
-        while (items && live < live_end && live->serial < arriving->serial) {
+        while (items && live != live_end && live->serial < arriving->serial) {
             items[count++] = *live++;
         }
-        if (items && live < live_end && live->serial == arriving->serial) {
+        if (items && live != live_end && live->serial == arriving->serial) {
             items[count] = *live++;
             join_records(whole, &items[count], arriving);
             join_parts(whole, &items[count++], arriving->source);
@@ -169,7 +169,7 @@ static void join_instances(const Arrival *arrival) {
             items[count++].slots = NULL; /* other objects may have them by now */
         }
     }
-    while (items && live < live_end) {
+    while (items && live != live_end) {
         items[count++] = *live++;
     }
     whole->instances.items = items;
