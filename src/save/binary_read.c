@@ -64,6 +64,13 @@ static const char *take_name(Reader *reader) {
     return expect(reader, name != NULL) ? name : "";
 }
 
+/* A text save cannot hold an empty one where this is used, and either form must become the other.
+ */
+static const char *unless_empty(Reader *reader, const char *text) {
+    expect(reader, !text || *text);
+    return text;
+}
+
 static double take_time(Reader *reader) {
     double time;
     trp_take_into(&reader->bytes, &time, sizeof time);
@@ -167,7 +174,7 @@ static TrpSavedTimer *take_timers(Reader *reader) {
     TrpSavedTimer *first = NULL, **end = &first, *timer;
     do {
         if ((timer = take(reader, 1, sizeof *timer)) != NULL) {
-            timer->function = take_name(reader);
+            timer->function = unless_empty(reader, take_name(reader));
             timer->due = take_time(reader);
             timer->period = take_time(reader);
             timer->turn = trp_take_varint(&reader->bytes);
@@ -185,7 +192,7 @@ static TrpRecord *take_records(Reader *reader) {
             return NULL;
         }
         flags = trp_take_varint(&reader->bytes);
-        record->part = take_optional(reader);
+        record->part = unless_empty(reader, take_optional(reader));
         if (flags & TRP_RECORD_PLACE) {
             record->turn = trp_take_varint(&reader->bytes);
             record->parent = take_address(reader);
@@ -212,7 +219,7 @@ static TrpRecord *take_records(Reader *reader) {
 
 static void take_part(Reader *reader, const TrpSavedSource *source, uint32_t index) {
     TrpSavedPart *part = &source->parts[index];
-    part->address = take_optional(reader);
+    part->address = unless_empty(reader, take_optional(reader));
     part->parent = TRP_NO_NODE;
     expect(reader, !part->address == !index);
     if (!source->has_tree) {
@@ -230,7 +237,7 @@ static void take_part(Reader *reader, const TrpSavedSource *source, uint32_t ind
 
 static void take_source(Reader *reader, TrpSavedSource *source) {
     const TrpDifference *difference = reader->difference;
-    source->class_name = take_name(reader);
+    source->class_name = unless_empty(reader, take_name(reader));
     uint32_t level = trp_take_below(&reader->bytes, difference->levels.count + 1ull);
     source->level = level ? difference->levels.items[level - 1] : NULL;
     source->prefab = take_optional(reader);
