@@ -238,6 +238,34 @@ test('a box and Ctrl+A select, and Escape cancels a drag', async ({ editor, page
   await expect(selected).toHaveText([/^b/]);
 });
 
+test('each kind of shape has its own outline, which Shapes hides', async ({ editor, page }) => {
+  const kinds = ['Sphere', 'Box', 'Capsule'];
+  const prefab = (kind: string) =>
+    `<prefab name="${kind}Body"><component id="shape" class="${kind}Shape"/></prefab>`;
+  await editor.start({
+    'main.scene': '<scene/>',
+    ...Object.fromEntries(kinds.map((kind) => [`${kind}Body.prefab`, prefab(kind)])),
+  });
+  async function middle() {
+    await loaded(editor);
+    const { x, y } = await middleOf(page.locator('canvas'));
+    const clip = { x: x - 150, y: y - 150, width: 300, height: 300 };
+    return (await page.screenshot({ clip })).toString('base64');
+  }
+  const pictures = new Set<string>();
+  for (const kind of kinds) {
+    await editor.file(`${kind}Body.prefab`).dblclick();
+    await expect(page.getByRole('treeitem').first()).toContainText(`${kind}Body`);
+    const shown = await middle();
+    await editor.button('Shapes').click();
+    await expect.poll(middle, kind).not.toBe(shown);
+    await editor.button('Shapes').click();
+    await expect.poll(middle, kind).toBe(shown);
+    pictures.add(shown);
+  }
+  expect(pictures.size).toBe(kinds.length);
+});
+
 test('the side view looks along X', async ({ editor, page }) => {
   const inDepth = ROW.join('').replace(/"(\d) (\d) 0"/g, '"0 $2 $1"');
   await editor.start({ 'main.scene': `<scene>${inDepth}</scene>` });
