@@ -10,7 +10,7 @@
 
 /* The text's own hash does not wait for what came before it, so the processor overlaps several. */
 void trp_hash_text(TrpHasher *hasher, const char *text) {
-    trp_hash_whole(hasher, trp_hash(text ? text : "", text ? strlen(text) : 0, 0));
+    trp_hash_whole(hasher, trp_hash_of_text(text));
 }
 
 void trp_hash_whole(TrpHasher *hasher, uint64_t number) {

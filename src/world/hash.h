@@ -6,6 +6,8 @@
 
 #include "world/internal.h"
 
+#include <string.h>
+
 typedef struct TrpHasher {
     const TrpWorld *world;
     TrpBuffer text;
@@ -16,6 +18,11 @@ typedef struct TrpHasher {
     uint32_t *labels, label_count;
     bool failed; /* set it after reporting a lack of memory */
 } TrpHasher;
+
+/* Of the text alone. NULL counts as "". */
+TRP_INLINE uint64_t trp_hash_of_text(const char *text) {
+    return trp_hash(text ? text : "", text ? strlen(text) : 0, 0);
+}
 
 /* This comes first. `arena` must outlast the hasher. False, with no report, if memory runs out. */
 bool trp_hash_objects(TrpHasher *hasher, const TrpAllocator *arena);

@@ -42,10 +42,6 @@ typedef struct TrpNodeHashes {
 
 /* ---- Which object ---- */
 
-static uint64_t hash_of_text(const char *text) {
-    return trp_hash(text ? text : "", text ? strlen(text) : 0, 0);
-}
-
 TRP_NEVER_INLINE void hash_node(TrpHasher *hasher, const TrpInstance *instance, uint32_t node,
                                 TrpNodeHashes *hashes) {
     const TrpBakedNode *baked = &instance->baked->nodes.items[node];
@@ -54,8 +50,8 @@ TRP_NEVER_INLINE void hash_node(TrpHasher *hasher, const TrpInstance *instance, 
     }
     *hashes = (TrpNodeHashes){baked,
                               instance->root,
-                              hash_of_text(trp_buffer_text(&hasher->text)),
-                              hash_of_text(baked->name),
+                              trp_hash_of_text(trp_buffer_text(&hasher->text)),
+                              trp_hash_of_text(baked->name),
                               NULL,
                               0};
     trp_buffer_truncate(&hasher->text, 0);
@@ -130,7 +126,7 @@ static ClassTerms *make_terms(const TrpAllocator *arena, const TrpClass *cls) {
     if (!terms || !list_terms(arena, terms, &cls->layout, 0)) {
         return NULL;
     }
-    terms->name_hash = hash_of_text(cls->name);
+    terms->name_hash = trp_hash_of_text(cls->name);
     terms->has_tick_interval = cls->settings.tick_interval > 0;
     return terms;
 }
@@ -200,7 +196,8 @@ TRP_ALWAYS_INLINE bool have_same_values(const TrpObject *a, const TrpObject *b) 
 /* Objects come in tree order, so their depths give the tree's shape. */
 static void add_object(TrpHasher *hasher, const ClassTerms *terms, const TrpObject *object) {
     TrpNodeHashes *hashes = hashes_of(hasher, object);
-    uint64_t name = object->state_ & TRP_HAS_EXTRAS ? hash_of_text(trp_name(object)) : hashes->name;
+    uint64_t name =
+        object->state_ & TRP_HAS_EXTRAS ? trp_hash_of_text(trp_name(object)) : hashes->name;
     uint64_t depth = object->state_ & TRP_IS_ACTOR ? ((const TrpActor *)object)->depth_ : 0;
     uint64_t identity = address_of(hasher, object, hashes) + (name << 1 | name >> 63) + 2 * depth +
                         ((object->state_ & TRP_PENDING) != 0);

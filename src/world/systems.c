@@ -289,10 +289,14 @@ bool trp_world_is_receiving(const TrpWorld *world) {
 
 /* ---- Objects' events ---- */
 
+static bool watches(const TrpWorld *world, const TrpRunningSystem *running, const TrpClass *cls) {
+    return running->objects && (running->events & world->class_events) &&
+           trp_class_is_a(cls, running->objects);
+}
+
 bool trp_systems_observe(const TrpWorld *world, const TrpObject *object) {
     TRP_EACH_SYSTEM (running, world) {
-        if (running->objects && (running->events & world->class_events) &&
-            is_of_class(object, running->objects)) {
+        if (watches(world, running, object->kind_->cls)) {
             return true;
         }
     }
@@ -302,8 +306,7 @@ bool trp_systems_observe(const TrpWorld *world, const TrpObject *object) {
 bool trp_start_is_watched(TrpWorld *world, const TrpClass *cls) {
     TRP_EACH_SYSTEM (running, world) {
         const TrpSystem *system = running->system;
-        if (running->objects && (running->events & world->class_events) &&
-            trp_class_is_a(cls, running->objects) &&
+        if (watches(world, running, cls) &&
             (!system->concerns || system->concerns(world, running->state, cls))) {
             return true;
         }
