@@ -31,6 +31,12 @@ static bool start_alone(TrpWorld *world, TrpObject *actor) {
     return done;
 }
 
+/* A load lacks the transient objects, and must take the same steps in each frame. */
+static uint32_t count_of(const TrpWorld *world, const TrpObject *root, uint32_t size) {
+    return trp_is_unsaved(world, root) ? 0 : size > TRP_STEP_SIZE ? 1 : size;
+}
+
+/* It always takes the first node that can start, so a load needs no cursor. */
 TrpStep trp_start_step(TrpScene *scene, TrpStartCursor *cursor, uint32_t *objects) {
     TrpWorld *world = trp_world(scene);
     TrpInstance *instance = trp_instance_of(world, trp_up(TrpObject, scene));
@@ -44,25 +50,22 @@ TrpStep trp_start_step(TrpScene *scene, TrpStartCursor *cursor, uint32_t *object
             continue;
         }
         if (object->parent_ && (trp_object_at(world, object->parent_)->state_ & TRP_PENDING)) {
-            cursor->has_passed_some = true;
+            cursor->first_passed = cursor->first_passed ? cursor->first_passed : node;
             continue;
         }
-        uint32_t size = instance->baked->nodes.items[node].end - node;
-        bool is_large = size > TRP_STEP_SIZE || !node;
-        *objects += is_large ? 1 : size;
-        cursor->has_started_some = true;
+        uint32_t size = node ? instance->baked->nodes.items[node].end - node : UINT32_MAX;
+        bool is_large = size > TRP_STEP_SIZE;
+        *objects += count_of(world, object, size);
         cursor->progress = (float)node / (float)instance->count;
+        if (is_large && cursor->first_passed) {
+            cursor->node = cursor->first_passed;
+            cursor->first_passed = 0;
+        }
         return (is_large ? start_alone(world, object) : trp_start(world, &object, 1))
                    ? TRP_STEP_MORE
                    : TRP_STEP_FAILED;
     }
-    if (cursor->node < instance->count) {
-        return TRP_STEP_MORE;
-    }
-    bool sweeps_again = cursor->has_passed_some && cursor->has_started_some;
-    cursor->node = 0;
-    cursor->has_passed_some = cursor->has_started_some = false;
-    return sweeps_again ? TRP_STEP_MORE : TRP_STEP_DONE;
+    return cursor->node < instance->count ? TRP_STEP_MORE : TRP_STEP_DONE;
 }
 
 /* A large actor ends after its children. */
@@ -74,6 +77,6 @@ void trp_unload_step(TrpScene *scene, uint32_t *objects) {
         object = trp_object_at(world, ((TrpActor *)object)->first_child_);
         size = trp_node_of(world, object)->end - object->node_;
     }
-    *objects += size > TRP_STEP_SIZE ? 1 : size;
+    *objects += count_of(world, object, size);
     trp_destroy_for(world, object, TRP_END_SCENE_UNLOADED);
 }

@@ -36,8 +36,9 @@ struct TrpSceneRead **trp_world_reads(TrpWorld *world);
 typedef struct TrpStartCursor {
     uint32_t node;     /* the next to start */
     uint32_t renewals; /* of the registry, when `node` was reached */
-    /* In this sweep over the nodes. The game may have moved one under an actor that is later. */
-    bool has_started_some, has_passed_some;
+    /* The first node that waited for its parent, or 0. The game may have moved it under a later
+     * actor, and a large actor starts without its children. */
+    uint32_t first_passed;
     float progress;
 } TrpStartCursor;
 

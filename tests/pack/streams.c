@@ -325,6 +325,51 @@ TEST(a_graph_waits_for_it_and_a_counted_stream_plays_alike_after_a_load) {
     close_game(&game);
 }
 
+static void expect_a_load_to_play_alike(Game *game, int frames) {
+    TrpBuffer save = {0};
+    assert_true(trp_world_save_text(game->world, &save));
+    TrpWorld *loaded =
+        trp_world_load_source(game->registry, (TrpSource){"a.save", save.data, save.length}, NULL);
+    while (frames--) {
+        trp_world_tick(game->world, 0.01f);
+        trp_world_tick(loaded, 0.01f);
+        assert_true(trp_world_hash(loaded) == trp_world_hash(game->world));
+    }
+    trp_world_destroy(loaded);
+    trp_buffer_free(&save);
+}
+
+TEST(a_counted_stream_does_not_count_what_a_load_lacks) {
+    Game game;
+    open_probed(&game, true);
+    assert_true(trp_stream_scene(game.world, "big.scene", &(TrpStreamOptions){.objects = 1}));
+    play(game.world, 1);
+    TrpScene *scene = status_of(game.world).scene;
+    assert_true(trp_set_transient(find_actor(scene, "q2"), true));
+    expect_a_load_to_play_alike(&game, 5);
+    assert_true(trp_set_transient(trp_spawn(scene, trp_class(TrpActor, scene), scene), true));
+    assert_true(trp_stream_cancel(game.world, "big.scene"));
+    expect_a_load_to_play_alike(&game, SQUADS + CROWD + 5);
+    assert_int_equal(trp_world_object_count(game.world), 1);
+    close_game(&game);
+}
+
+TEST(what_was_moved_under_a_large_actor_starts_in_the_same_frame_after_a_load) {
+    Game game;
+    open_probed(&game, true);
+    assert_true(trp_stream_scene(game.world, "big.scene", &(TrpStreamOptions){.objects = 1}));
+    play(game.world, 1);
+    TrpScene *scene = status_of(game.world).scene;
+    TrpActor *crowd = find_actor(scene, "crowd"), *moved = find_actor(scene, "q2");
+    assert_true(trp_attach(moved, crowd));
+    while (trp_is_deferred(crowd)) {
+        assert_true(play(game.world, 1) && trp_is_deferred(moved));
+    }
+    expect_a_load_to_play_alike(&game, 2);
+    assert_false(trp_is_deferred(moved));
+    close_game(&game);
+}
+
 static void *read_scene(void *read) {
     while (trp_scene_read_step(read, 0.001)) {
     }
@@ -412,6 +457,8 @@ int run_stream_tests(void) {
         cmocka_unit_test(a_reload_reaches_it_at_any_step),
         cmocka_unit_test(travel_cancels_what_is_out_of_sight_and_remembers_what_has_begun_to_start),
         cmocka_unit_test(a_graph_waits_for_it_and_a_counted_stream_plays_alike_after_a_load),
+        cmocka_unit_test(a_counted_stream_does_not_count_what_a_load_lacks),
+        cmocka_unit_test(what_was_moved_under_a_large_actor_starts_in_the_same_frame_after_a_load),
         cmocka_unit_test(another_thread_can_read_it_while_the_game_plays_and_reloads),
         cmocka_unit_test(xml_is_parsed_in_steps_and_its_faults_keep_their_lines),
         cmocka_unit_test(a_stream_that_runs_out_of_memory_leaves_nothing),
