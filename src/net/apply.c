@@ -173,7 +173,7 @@ static uint32_t store_property(TrpClient *client, const TrpEntity *entity, TrpOb
     }
     const TrpBytes *bytes = &entity->state.values[slot->value];
     if (slot->kind == TRP_SLOT_PARTS) {
-        trp_parts_apply(&client->net, object, bytes, &entity->state.slots[index].lane);
+        trp_parts_apply(client, object, bytes, &entity->state.slots[index].lane);
         return index + 1;
     }
     TrpDecoding decoding =

@@ -96,6 +96,8 @@ bool trp_client_route(TrpClient *client, TrpObject *object, const TrpFunction *f
 void trp_mirror_begin(TrpClient *client);
 void trp_mirror_take_arrivals(TrpClient *client, TrpBitReader *message);
 void trp_mirror_take_removals(TrpClient *client, TrpBitReader *message);
+/* Destroys what the server no longer has, but not the entities below it. */
+void trp_mirror_destroy(TrpClient *client, TrpObject *object);
 /* Destroys an object of a replicated class that the server has not sent. */
 void trp_mirror_refuse(TrpClient *client, TrpObject *object);
 /* Moves the replicas out of an actor that is being destroyed, since only the server ends those. */
@@ -125,6 +127,11 @@ TrpActor *trp_find_parent(TrpClient *client, uint32_t id, bool *is_waiting);
 TrpPose trp_pose_of(const TrpEntity *entity);
 /* Puts back what the game has changed of the server's values. */
 void trp_revert_changes(TrpClient *client);
+
+/* ---- parts.c ---- */
+
+/* `applied` tells the list that was applied last, which is not applied again. */
+void trp_parts_apply(TrpClient *client, TrpObject *actor, const TrpBytes *list, uint32_t *applied);
 
 /* ---- motion.c ---- */
 

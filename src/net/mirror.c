@@ -23,6 +23,15 @@ TrpActor *trp_mirror_shelter(TrpClient *client) {
     return trp_entity_id(&client->net, scene) ? trp_up(TrpActor, scene) : limbo_of(client);
 }
 
+/* What is still arriving must stay in its deferred set, or it would start without its values. */
+static TrpActor *refuge_from(TrpClient *client, const TrpObject *ending, const TrpActor *survivor) {
+    if (trp_is_deferred(survivor) && trp_is_deferred(trp_parent(ending))) {
+        return trp_parent(ending);
+    }
+    TrpActor *shelter = trp_mirror_shelter(client);
+    return &shelter->super == ending ? limbo_of(client) : shelter;
+}
+
 /* The server has moved out whatever it still has below the object, though perhaps to parents that
  * are not known here yet. If the object is only out of view, parts that are not shown go with it.
  */
@@ -43,8 +52,7 @@ static void destroy(TrpClient *client, TrpObject *root, bool is_dead) {
             above = trp_parent(above);
         }
         if (above) {
-            TrpActor *shelter = trp_mirror_shelter(client);
-            trp_attach_in_place(actor, &shelter->super == root ? limbo_of(client) : shelter);
+            trp_attach_in_place(actor, refuge_from(client, root, actor));
             trp_ids_add(&net->memory, &client->homeless, *id);
         }
     }
@@ -52,6 +60,10 @@ static void destroy(TrpClient *client, TrpObject *root, bool is_dead) {
     client->removing++;
     trp_destroy(root);
     client->removing--;
+}
+
+void trp_mirror_destroy(TrpClient *client, TrpObject *object) {
+    destroy(client, object, true);
 }
 
 /* They stay where they are seen, until the server says where they belong. */

@@ -1,7 +1,7 @@
 /* The parts of a replicated actor that are not replicated themselves, such as its shapes. The actor
  * carries a list of those that are disabled or destroyed: how many parts it has, and then an index
  * for each of those, shifted past a bit that tells which. */
-#include "session.h"
+#include "client.h"
 
 bool trp_has_plain_parts(const TrpNet *net, const TrpObject *actor) {
     size_t count = trp_is_a(TrpScene, actor) ? 0 : trp_part_count(actor), i = 0;
@@ -36,7 +36,7 @@ static uint64_t take_entry(TrpBitReader *list) {
     return trp_bytes_left(list) && !list->failed ? trp_take_number(list, UINT32_MAX) : UINT64_MAX;
 }
 
-void trp_parts_apply(const TrpNet *net, TrpObject *actor, const TrpBytes *list, uint32_t *applied) {
+void trp_parts_apply(TrpClient *client, TrpObject *actor, const TrpBytes *list, uint32_t *applied) {
     TrpBitReader reader = trp_bit_reader(list->items, list->count);
     size_t count = trp_part_count(actor);
     /* With another number of parts, it was made from another source. */
@@ -49,11 +49,11 @@ void trp_parts_apply(const TrpNet *net, TrpObject *actor, const TrpBytes *list, 
         TrpObject *part = trp_part_at(actor, i);
         bool is_listed = entry >> 1 == i, is_destroyed = is_listed && entry & 1;
         entry = is_listed ? take_entry(&reader) : entry;
-        if (!part || trp_entity_id(net, part)) {
+        if (!part || trp_entity_id(&client->net, part)) {
             continue;
         }
         if (is_destroyed) {
-            trp_destroy(part);
+            trp_mirror_destroy(client, part);
         } else {
             trp_set_enabled(part, !is_listed);
         }

@@ -384,8 +384,6 @@ const char *trp_net_take_text(TrpNet *net, TrpBitReader *reader);
 
 bool trp_has_plain_parts(const TrpNet *net, const TrpObject *actor);
 void trp_parts_put(TrpNet *net, const TrpObject *actor);
-/* `applied` tells the list that was applied last, which is not applied again. */
-void trp_parts_apply(const TrpNet *net, TrpObject *actor, const TrpBytes *list, uint32_t *applied);
 
 /* ---- watch.c: finding what has changed ---- */
 

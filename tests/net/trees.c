@@ -62,6 +62,37 @@ TEST(plain_parts_are_disabled_and_destroyed_on_clients_too) {
     party_stop(&party);
 }
 
+TEST(a_part_arrives_though_the_server_has_destroyed_the_one_that_held_it) {
+    TrpSource wagon = {"Wagon.prefab",
+                       "<prefab name='Wagon' extends='Thing'><actor id='bench' class='Actor'>"
+                       "<actor id='rider' class='Thing'/></actor></prefab>",
+                       0};
+    Party party;
+    party_open(&party, CLEAN);
+    assert_true(trp_project_add(party.server_registry, &wagon, 1) &&
+                trp_project_add(party.client_registry, &wagon, 1));
+    party_host(&party, USUAL);
+    Seat *client = party_join(&party, (TrpJoinOptions){0});
+    party_settle(&party);
+    assert_journal(client, "joined; ");
+    client->notes.tells_life = true;
+    for (int stays = 1; stays >= 0; stays--) {
+        Thing *whole = spawn_in(Thing, &party.server, "Wagon");
+        Thing *rider = must_be(Thing, trp_find(whole, "rider"));
+        rider->count = 4;
+        trp_attach(rider, stays ? &whole->super : find_in(TrpActor, &party.server, "rock"));
+        trp_destroy(trp_find(whole, "bench"));
+        party_settle(&party);
+        assert_ptr_equal(trp_parent(must_be(Thing, twin_in(client, rider))),
+                         twin_in(client, trp_parent(rider)));
+        if (stays) {
+            assert_journal(client, "begins with 0; begins with 4; ");
+        }
+    }
+    assert_mirrored(&party, client);
+    party_stop(&party);
+}
+
 static void travel(Party *party, const char *path) {
     assert_true(trp_travel(party->server.world, path, NULL));
     party_play(party, 1);
@@ -123,6 +154,7 @@ int run_tree_tests(void) {
         cmocka_unit_test(a_replica_outlives_a_plain_parent_that_the_client_destroys),
         cmocka_unit_test(a_call_arrives_though_its_actor_lives_for_less_than_a_frame),
         cmocka_unit_test(plain_parts_are_disabled_and_destroyed_on_clients_too),
+        cmocka_unit_test(a_part_arrives_though_the_server_has_destroyed_the_one_that_held_it),
         cmocka_unit_test(a_level_finds_its_travellers_again_when_they_come_back),
         cmocka_unit_test(whoever_joins_an_emptied_server_starts_where_travel_arrived),
         cmocka_unit_test(a_client_is_warned_of_a_scene_that_differs),
