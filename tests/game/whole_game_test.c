@@ -232,7 +232,6 @@ static TrpLink *host_for(Match *match, Game *client) {
 /* What lies below another player's controller is not sent. Waiting spawns are started, so that they
  * can be moved. */
 static void bring_all_into_view(Game *game) {
-    game->director.is_still = true;
     for (TrpScene *scene = NULL; (scene = trp_scene_next(game->world, scene)) != NULL;) {
         for (bool has_moved = true; has_moved;) {
             has_moved = false;
@@ -247,11 +246,12 @@ static void bring_all_into_view(Game *game) {
             }
         }
     }
-    game->director.is_still = false;
 }
 
+/* No hook acts meanwhile: the client may only now be let in, which spawns its pawn. */
 static void expect_mirrored(const Match *match, Game *client, TrpLink *link) {
     TrpWorld *server = match->game->world;
+    match->game->director.is_still = true;
     bring_all_into_view(match->game);
     for (int frame = 0, calm = 0; calm < 4; frame++) {
         assert_true(frame < 1000);
@@ -262,6 +262,7 @@ static void expect_mirrored(const Match *match, Game *client, TrpLink *link) {
                    ? calm + 1
                    : 0;
     }
+    match->game->director.is_still = false;
     TrpBuffer expected = {0}, found = {0};
     describe_critters(server, &expected);
     describe_critters(client->world, &found);
