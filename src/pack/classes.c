@@ -24,8 +24,8 @@ static uint32_t find_number(const TrpWaitingClasses *waiting, const char *name, 
                                                                         : 0;
 }
 
-static uint32_t number_of(const TrpLateClasses *late, const char *name) {
-    return find_number((const TrpWaitingClasses *)late, name, strlen(name));
+static uint32_t number_of(const TrpLateClasses *late, const char *name, size_t length) {
+    return find_number((const TrpWaitingClasses *)late, name, length);
 }
 
 static void want_file(TrpWaitingClasses *waiting, uint32_t file) {
@@ -78,7 +78,8 @@ static bool declare_wanted(TrpWaitingClasses *waiting) {
         trp_registry_roll_back(registry, mark);
     }
     TRP_EACH_ITEM (file, waiting->wanted) {
-        uint32_t number = number_of(&waiting->late, packs->files.items[*file].name);
+        const char *name = packs->files.items[*file].name;
+        uint32_t number = find_number(waiting, name, strlen(name));
         if (number) {
             waiting->files.items[number - waiting->first_number] &= ~WANTED;
         }

@@ -142,8 +142,7 @@ const TrpClass *trp_class_interface_at(const TrpClass *cls, size_t index) {
 
 bool trp_lineage_next(const TrpRegistry *registry, const char **lineage, const TrpClass **cls) {
     size_t length = trp_next_word(lineage);
-    *cls = length ? trp_class_find(registry, trp_names_find(&registry->names, *lineage, length))
-                  : NULL;
+    *cls = length ? trp_class_find(registry, trp_late_name(registry, *lineage, length)) : NULL;
     if (length) {
         *lineage += length;
     }

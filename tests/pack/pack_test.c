@@ -1,6 +1,7 @@
 /* Making packs, opening them, and layering them. */
 #include "base/bytes.h"
 #include "packing.h"
+#include "reflect/class.h"
 
 static void write_game(Scratch *scratch) {
     write_files(
@@ -164,6 +165,13 @@ TEST(a_cut_damaged_or_newer_pack_is_refused_and_changes_nothing) {
 TEST(a_class_that_is_not_yet_declared_behaves_as_if_it_were) {
     TrpBuffer pack = pack_game();
     Stage stage;
+    stage_open(&stage, NULL);
+    assert_true(open_bytes(&stage, &pack));
+    const TrpClass *saved_as;
+    assert_true(trp_lineage_next(stage.registry, &(const char *){"Bat Zombie Enemy"}, &saved_as));
+    assert_non_null(saved_as);
+    assert_string_equal(trp_class_name(saved_as), "Bat");
+    stage_close(&stage);
     stage_open(&stage, NULL);
     assert_true(open_bytes(&stage, &pack));
     assert_false(stage_add(&stage, "<prefab name='Crow'/>"));
