@@ -339,6 +339,40 @@ TEST(a_level_that_is_loaded_beside_itself_is_a_copy) {
     patched_stop(&game);
 }
 
+static const TrpObject *first_owed(const void *debtor) {
+    const TrpProperty *debts = trp_class_property(trp_class_of_(debtor), "debts");
+    const TrpArray *items = trp_property_at((const TrpObject *)debtor, debts);
+    return trp_get((const TrpObject *)debtor, *(const TrpObjectRef *)items->items);
+}
+
+static void expect_a_copy_to_owe_itself(TrpWorld *world) {
+    TrpBuffer bytes = {0};
+    TrpSnapshot *before = trp_snapshot_create(world);
+    assert_true(trp_actor_save_bytes(bomb_at(world, "hero"), &bytes));
+    TrpActor *copy = trp_actor_load_bytes(world, bytes.data, bytes.length, NULL);
+    assert_ptr_equal(first_owed(copy), copy);
+    assert_true(trp_snapshot_restore(before));
+    trp_snapshot_destroy(before);
+    trp_buffer_free(&bytes);
+}
+
+TEST(a_reference_in_a_value_that_is_partly_kept_follows_a_copy) {
+    Patched game;
+    patched_start(
+        &game, "troupe.xml", "<project/>", "Debt.struct",
+        "<struct name='Debt'><var name='to' type='ref:Object'/><var name='sum' "
+        "type='int'/></struct>",
+        "Hero.prefab",
+        "<prefab name='Hero' extends='Bomb'><var name='debts' type='Debt[]'><item/></var></prefab>",
+        "l.scene", "<scene><actor id='hero' class='Hero'/></scene>");
+    Bomb *hero = bomb_at(game.world, "hero");
+    const TrpProperty *debts = trp_class_property(trp_class_of(Bomb, hero).cls, "debts");
+    *(TrpObjectRef *)((TrpArray *)trp_property_at(hero, debts))->items = trp_ref(TrpObject, hero);
+    patched_apply(&game, expect_a_copy_to_owe_itself, "Debt.struct",
+                  "<struct name='Debt'><var name='to' type='ref:Object'/></struct>");
+    patched_stop(&game);
+}
+
 TEST(a_load_that_fails_changes_nothing) {
     Patched game;
     start(&game);
@@ -574,6 +608,7 @@ int main(void) {
         cmocka_unit_test(a_level_that_is_away_finds_a_traveller_that_was_loaded_again),
         cmocka_unit_test(a_level_that_is_away_finds_a_traveller_whose_id_has_changed),
         cmocka_unit_test(a_level_that_is_loaded_beside_itself_is_a_copy),
+        cmocka_unit_test(a_reference_in_a_value_that_is_partly_kept_follows_a_copy),
         cmocka_unit_test(a_load_that_fails_changes_nothing),
         cmocka_unit_test(transient_objects_reach_no_hash_no_save_and_no_clone),
         cmocka_unit_test(a_transient_part_of_a_file_starts_afresh),

@@ -243,8 +243,35 @@ static bool is_untouched(TrpCapture *capture, const void *object, const TrpKeptV
                                             kept->applied, is_as_applied, capture);
 }
 
+/* A kept reference has its target's address in the world. In a partial save the target may have
+ * another, or lie outside. This recurses only as deep as values nest. */
+static void readdress(TrpCapture *capture, TrpDatum *datum) {
+    for (; datum; datum = datum->next) {
+        trp_buffer_truncate(&capture->text, 0);
+        trp_address_write(datum->target, &capture->text);
+        capture->store->failed |= capture->text.failed;
+        const TrpObject *target =
+            datum->target.serial ? trp_find(capture->world, trp_buffer_text(&capture->text)) : NULL;
+        if (target && !trp_is_transient(target)) {
+            datum->target = trp_capture_address(capture, target);
+            datum->is_away = !trp_piece_of(&capture->scope, target);
+        }
+        readdress(capture, datum->first);
+    }
+}
+
 /* NULL once play has given the property another value. */
 static TrpDatum *capture_kept(TrpCapture *capture, const void *object, const TrpKeptValue *kept) {
+    TrpKeptValue readdressed = *kept;
+    if (capture->scope.root) {
+        TrpDatum *copy = trp_datum_copy(capture->store, capture->world->registry, kept->datum);
+        if (capture->store->failed) {
+            return NULL;
+        }
+        readdress(capture, copy);
+        readdressed.datum = copy;
+        kept = &readdressed;
+    }
     if (is_untouched(capture, object, kept)) {
         return relink(capture, kept->datum);
     }
