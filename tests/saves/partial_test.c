@@ -357,12 +357,11 @@ static void expect_a_copy_to_owe_itself(TrpWorld *world) {
 }
 
 TEST(a_reference_in_a_value_that_is_partly_kept_follows_a_copy) {
+    static const char debt[] = "<struct name='Debt'><var name='to' type='ref:Object'/>"
+                               "<var name='sum' type='int'/></struct>";
     Patched game;
     patched_start(
-        &game, "troupe.xml", "<project/>", "Debt.struct",
-        "<struct name='Debt'><var name='to' type='ref:Object'/><var name='sum' "
-        "type='int'/></struct>",
-        "Hero.prefab",
+        &game, "troupe.xml", "<project/>", "Debt.struct", debt, "Hero.prefab",
         "<prefab name='Hero' extends='Bomb'><var name='debts' type='Debt[]'><item/></var></prefab>",
         "l.scene", "<scene><actor id='hero' class='Hero'/></scene>");
     Bomb *hero = bomb_at(game.world, "hero");
