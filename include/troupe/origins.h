@@ -27,6 +27,14 @@ TRP_API void trp_rejoin_parts(TrpObject *whole, uint64_t number);
 TRP_API bool trp_keep_only_part(TrpObject *whole, TrpActor *part, TrpActor *parent,
                                 uint64_t number);
 
+/* Visits each reference of a part that its file led to a part which is gone, and that now leads out
+ * of the spawn, as travel leaves those to a double. The numbers are indexes for trp_part_at. */
+typedef void TrpDetourVisitor(void *user, size_t holder, size_t replaced, const TrpObject *target);
+TRP_API void trp_visit_detours(const TrpObject *whole, TrpDetourVisitor *visit, void *user);
+/* Leads the holder's references and bindings to `from`, which may be gone, to another object. No
+ * on_change runs. */
+TRP_API void trp_redirect(TrpObject *holder, TrpObjectRef from, const TrpObject *to);
+
 /* A hash of what the scene's file places, whatever has happened since. A pack gives the same. */
 TRP_API uint64_t trp_scene_digest(const TrpScene *scene);
 

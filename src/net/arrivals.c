@@ -114,6 +114,7 @@ static void put_origin(TrpHost *host, uint32_t id, const TrpObject *object) {
     if (trp_is_a(TrpScene, object)) {
         trp_put_word(message, trp_scene_digest((const TrpScene *)object));
         trp_put_sized_text(message, trp_scene_path((const TrpScene *)object));
+        trp_detours_put(&host->net, object);
     } else if (needs_source) {
         put_source(&host->net, object);
     }

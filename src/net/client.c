@@ -278,6 +278,7 @@ void trp_client_free(TrpClient *client) {
         trp_motion_stop(client, id);
     }
     trp_channel_free(&client->channel);
+    trp_detours_free(client);
     trp_net_free_list(&net->memory, &client->homeless);
     trp_net_free_list(&net->memory, &client->moving);
     trp_net_free_list(&net->memory, &client->doubted);

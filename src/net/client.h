@@ -27,6 +27,13 @@ typedef struct TrpReadShape {
     TrpBytes widths; /* by slot */
 } TrpReadShape;
 
+typedef struct TrpDetour {
+    TrpObjectRef holder;
+    TrpObjectRef leads_to; /* at the moment: at first the double */
+    TrpBytes target;       /* as the server names it */
+    bool is_followed;
+} TrpDetour;
+
 typedef struct TrpClient {
     TrpNet net;
     TrpJoinOptions options;
@@ -52,6 +59,7 @@ typedef struct TrpClient {
     TrpSceneRef level;
     const char *level_path;
     bool has_new_roster;
+    TRP_ARRAY(TrpDetour) detours;
     TrpReadShape shape;
     TRP_ARRAY(const TrpProperty *) stored; /* whose on_change is yet to run */
 
@@ -106,6 +114,14 @@ void trp_mirror_spare_children(TrpClient *client, TrpActor *ending);
 TrpActor *trp_mirror_shelter(TrpClient *client);
 /* After a frame's packets. */
 void trp_mirror_settle(TrpClient *client);
+
+/* ---- detours.c ---- */
+
+/* `scene` has yet to start, or is NULL. */
+void trp_detours_take(TrpClient *client, TrpBitReader *message, const TrpObject *scene);
+/* After entities have come or gone. */
+void trp_detours_follow(TrpClient *client);
+void trp_detours_free(TrpClient *client);
 
 /* ---- apply.c: giving objects their values ---- */
 

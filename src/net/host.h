@@ -248,6 +248,11 @@ void trp_note_posted(TrpHost *host, TrpPlayer *player, uint32_t id);
 /* Sorts `ranked`, highest first. */
 void trp_rank(TrpHost *host);
 
+/* ---- detours.c ---- */
+
+/* Adds those of a scene to `net->message`. */
+void trp_detours_put(TrpNet *net, const TrpObject *scene);
+
 /* ---- send.c ---- */
 
 void trp_host_send(TrpHost *host);

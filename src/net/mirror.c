@@ -259,7 +259,8 @@ static TrpObject *take_scene(TrpClient *client, TrpBitReader *message, uint32_t 
                        "the server's",
                        trp_scene_path((TrpScene *)made));
     }
-    return give_number(made, number);
+    trp_detours_take(client, message, give_number(made, number));
+    return made;
 }
 
 /* Makes the scene or prefab that the entity is a part of, and keeps only that part. NULL if it is
@@ -442,6 +443,7 @@ void trp_mirror_settle(TrpClient *client) {
     }
     if (client->has_new_roster) {
         client->has_new_roster = false;
+        trp_detours_follow(client);
         TRP_EACH_ID (id, &net->referrers) {
             trp_apply_groups(client, id, net->entities.items[id].type->reference_groups);
         }

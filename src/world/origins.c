@@ -136,6 +136,72 @@ bool trp_keep_only_part(TrpObject *whole, TrpActor *part, TrpActor *parent, uint
     return joins;
 }
 
+/* ---- References that have left their spawn ---- */
+
+typedef struct Detours {
+    const TrpObject *whole;
+    size_t holder;
+    TrpDetourVisitor *visit;
+    void *user;
+} Detours;
+
+/* This recurses only as deep as types nest. */
+static void find_detours(const Detours *search, const TrpType *type, const void *placed,
+                         const void *present) {
+    const TrpObject *whole = search->whole;
+    if (trp_type_is(type, TRP_REFERS)) {
+        size_t replaced = trp_ref_node(*(const TrpHandle *)placed) - whole->node_ - 1;
+        const TrpObject *target =
+            trp_resolve_(whole->kind_->world, *(const TrpHandle *)present & ~TRP_UNFIT_);
+        if (target && target->instance_ != whole->instance_ && replaced < trp_part_count(whole) &&
+            !trp_part_at(whole, replaced)) {
+            search->visit(search->user, search->holder, replaced, target);
+        }
+    } else if (type->plan_->has_refs) {
+        TRP_EACH_PART (part, type, placed) {
+            TrpValuePart now = trp_value_part(type, present, part.index);
+            if (now.type) {
+                find_detours(search, part.type, part.value, now.value);
+            }
+        }
+    }
+}
+
+void trp_visit_detours(const TrpObject *whole, TrpDetourVisitor *visit, void *user) {
+    for (size_t i = 0, count = visit ? trp_part_count(whole) : 0; i < count; i++) {
+        const TrpObject *part = trp_part_at(whole, i);
+        if (part) {
+            const TrpBakedNode *node = trp_node_of(part->kind_->world, part);
+            find_detours(&(Detours){whole, i, visit, user}, &node->cls->layout, node->image, part);
+        }
+    }
+}
+
+typedef struct Redirection {
+    TrpHandle from;
+    const TrpObject *to;
+} Redirection;
+
+static void redirect(void *user, TrpHandle *ref, const TrpType *type) {
+    const Redirection *redirection = user;
+    const TrpObject *to = redirection->to;
+    if ((*ref & ~TRP_UNFIT_) != redirection->from) {
+        return;
+    }
+    if (type->kind == TRP_TYPE_REF) {
+        *ref = trp_ref_fit(type, to->handle_, to->kind_);
+    } else if (trp_kind_is_a(to->kind_, ((const TrpBinding *)(void *)ref)->function->owner)) {
+        *ref = to->handle_;
+    }
+}
+
+void trp_redirect(TrpObject *holder, TrpObjectRef from, const TrpObject *to) {
+    if (trp_live_world(holder) && trp_live_world(holder) == trp_live_world(to)) {
+        trp_value_visit_refs(&holder->kind_->cls->layout, holder, redirect,
+                             &(Redirection){from.handle, to});
+    }
+}
+
 /* ---- Digests ---- */
 
 static uint64_t digest_text(uint64_t digest, const char *text) {

@@ -149,6 +149,41 @@ TEST(a_client_is_warned_of_a_scene_that_differs) {
     party_stop(&party);
 }
 
+static TrpActor *pointed_at(const Seat *seat, const char *address) {
+    TrpObject *sign = find_in(TrpObject, seat, address);
+    return trp_get(sign, trp_read(TrpActorRef, sign, "points_at"));
+}
+
+TEST(a_fresh_levels_references_lead_to_the_travellers) {
+    Party party;
+    party_start(&party, bad_line, (TrpHostOptions){.view_distance = 10}, 1);
+    TrpActor *hero = find_in(TrpActor, &party.server, "hero");
+    travel(&party, "inn.scene");
+    assert_ptr_equal(pointed_at(&party.server, "sign"), hero);
+    assert_journal(party.clients, "sees the hero; waves; came from meadow.scene; ");
+    for (int round = 0; round < 2; round++) {
+        party_join(&party, (TrpJoinOptions){0});
+        party_settle(&party);
+        for (int i = 0; i < party.client_count; i++) {
+            const Seat *client = &party.clients[i];
+            TrpActor *theirs = required(twin_in(client, hero));
+            assert_ptr_equal(pointed_at(client, "sign"), theirs);
+            assert_ptr_equal(pointed_at(client, "arrow"), required(trp_find(theirs, "hand")));
+            assert_ptr_equal(pointed_at(client, "menu"), find_in(TrpActor, client, "sign"));
+        }
+        travel(&party, "cave.scene"); /* and so the inn is remembered */
+        travel(&party, "inn.scene");
+    }
+
+    for (int i = 2; i-- > 0;) {
+        trp_set_position(hero, trp_vec3(50 * (float)i, 0, 0));
+        party_settle(&party);
+        assert_ptr_equal(pointed_at(party.clients, "sign"), twin_in(party.clients, hero));
+    }
+    assert_non_null(pointed_at(party.clients, "sign"));
+    party_stop(&party);
+}
+
 int run_tree_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_replica_outlives_a_plain_parent_that_the_client_destroys),
@@ -158,6 +193,7 @@ int run_tree_tests(void) {
         cmocka_unit_test(a_level_finds_its_travellers_again_when_they_come_back),
         cmocka_unit_test(whoever_joins_an_emptied_server_starts_where_travel_arrived),
         cmocka_unit_test(a_client_is_warned_of_a_scene_that_differs),
+        cmocka_unit_test(a_fresh_levels_references_lead_to_the_travellers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
