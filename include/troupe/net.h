@@ -162,7 +162,8 @@ TRP_API TrpNetStatus trp_net_status(const TrpWorld *world);
  * A client owns its controller, that one's pawn, what it was given, and all that lies below those.
  */
 
-/* On the server. NULL takes it back. */
+/* On the server, or before hosting. NULL takes it back. A component of the actor notes it, so
+ * saves, snapshots and clones hold it. */
 #define trp_net_set_owner(actor, player) \
     trp_net_set_owner_(TRP_UP_(TrpActor, actor), TRP_UP_(TrpPlayerController, player))
 /* Whether it belongs to this machine: on a client what that owns, and elsewhere what no client

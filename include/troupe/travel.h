@@ -35,7 +35,7 @@ typedef struct TrpTravelOptions {
 #define trp_travel_destination(context) trp_travel_destination_(trp_world(context))
 
 /* Sets where the latest travel put the first player's pawn, or would have. False if its level had
- * no spot or start for that. No save holds it. */
+ * no spot or start for that. */
 TRP_API bool trp_travel_entrance(const TrpWorld *world, TrpVec3 *position);
 
 /* Adds a scene to the level, as it was left if it is remembered and not `fresh`. Nothing happens if

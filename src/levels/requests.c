@@ -193,6 +193,13 @@ static void save(TrpWorld *world, void *state, TrpStateWriter *writer) {
         trp_write_number(writer, "scale", levels->time_scale);
         trp_write_end(writer);
     }
+    if (levels->has_entrance) {
+        trp_write_begin(writer, "level-entrance");
+        trp_write_number(writer, "x", levels->entrance.x);
+        trp_write_number(writer, "y", levels->entrance.y);
+        trp_write_number(writer, "z", levels->entrance.z);
+        trp_write_end(writer);
+    }
     TRP_EACH_ITEM (part, levels->parts) {
         trp_write_begin(writer, "level-part");
         trp_write_text(writer, "level", trp_present_path(world, part->level));
@@ -224,10 +231,21 @@ static TrpLoaded load_time_scale(TrpLevels *levels, const TrpSavedEntry *entry) 
     return levels->has_time_scale ? TRP_LOADED : TRP_LOAD_FAILED;
 }
 
+static TrpLoaded load_entrance(TrpLevels *levels, const TrpSavedEntry *entry) {
+    double x = 0, y = 0, z = 0;
+    levels->has_entrance = trp_entry_number(entry, "x", &x) && trp_entry_number(entry, "y", &y) &&
+                           trp_entry_number(entry, "z", &z);
+    levels->entrance = trp_vec3((float)x, (float)y, (float)z);
+    return levels->has_entrance ? TRP_LOADED : TRP_LOAD_FAILED;
+}
+
 static TrpLoaded load(TrpWorld *world, void *state, const TrpSavedEntry *entry) {
     TrpLevels *levels = state;
     if (strcmp(entry->name, "level-time") == 0) {
         return load_time_scale(levels, entry);
+    }
+    if (strcmp(entry->name, "level-entrance") == 0) {
+        return load_entrance(levels, entry);
     }
     TrpRegistry *registry = trp_registry(world);
     const char *level = trp_entry_text(entry, "level");
@@ -266,7 +284,8 @@ const TrpSystem trp_level_system = {
     .order = INT_MAX, /* it must see what every other system has asked for */
     .state_size = sizeof(TrpLevels),
     .frame = end_frame,
-    .entries = "travel add-scene remove-scene save-actor load-actor level-part level-time",
+    .entries = "travel add-scene remove-scene save-actor load-actor level-part level-time "
+               "level-entrance",
     .save = save,
     .load = load,
 };

@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <troupe/input.h>
-#include <troupe/travel.h>
 
 enum {
     MOST_STRANGERS = 64, /* connections that have yet to join */
@@ -50,29 +49,11 @@ static TrpPlayerController *find_free_controller(const TrpHost *host) {
     return controller;
 }
 
-/* On a dedicated server the first player may leave, and take the level's own pawn along. */
-static void note_first_player(TrpHost *host) {
-    const TrpPlayerController *controller = trp_player_controller(host->net.world, 0);
-    const TrpPawn *pawn = trp_pawn_of(controller);
-    if (controller) {
-        host->first_player.controller = trp_class_of(TrpPlayerController, controller);
-    }
-    if (pawn) {
-        TrpPawnClass cls = trp_class_of(TrpPawn, pawn);
-        host->first_player.pawn.cls = trp_class_is_replicated(cls.cls) ? cls.cls : NULL;
-        host->first_player.place = trp_world_position(pawn);
-    } else {
-        trp_travel_entrance(host->net.world, &host->first_player.place);
-    }
-}
-
-static void give_pawn(const TrpHost *host, TrpPlayerController *controller) {
-    TrpPawnClass cls =
-        host->options.pawn_class.cls ? host->options.pawn_class : host->first_player.pawn;
+static void give_pawn(const TrpHost *host, TrpPlayerController *controller, TrpNetStart start) {
+    TrpPawnClass cls = host->options.pawn_class.cls ? host->options.pawn_class : start.pawn;
     if (controller && cls.cls && !trp_pawn_of(controller)) {
-        trp_possess(controller,
-                    trp_spawn_with(host->net.world, cls, NULL,
-                                   TRP_VALUE("position", TrpVec3, host->first_player.place)));
+        trp_possess(controller, trp_spawn_with(host->net.world, cls, NULL,
+                                               TRP_VALUE("position", TrpVec3, start.place)));
     }
 }
 
@@ -84,8 +65,8 @@ static void give_controller(TrpHost *host, TrpPlayer *player) {
         controller = find_free_controller(host);
     }
     TrpPlayerControllerClass cls = host->options.controller_class;
-    note_first_player(host);
-    cls = cls.cls ? cls : host->first_player.controller;
+    TrpNetStart start = trp_seats_start(host);
+    cls = cls.cls ? cls : start.controller;
     cls = cls.cls ? cls : trp_class(TrpPlayerController, world);
     controller = controller ? controller : trp_spawn_deferred(world, cls, NULL);
     player->controller = trp_ref(TrpPlayerController, controller);
@@ -99,11 +80,12 @@ static void give_controller(TrpHost *host, TrpPlayer *player) {
     }
     trp_set_given_owner(host, id, player->number);
     trp_seat_note(host, player);
+    trp_owners_follow_seat(host, player);
     if (trp_is_deferred(controller)) {
         trp_finish_spawn(controller);
     }
     trp_net_tell(&host->net, TRP_NEWS_JOINED, player->controller, "");
-    give_pawn(host, trp_get(world, player->controller));
+    give_pawn(host, trp_get(world, player->controller), start);
 }
 
 static void take_seat(TrpHost *host, TrpPlayer *player) {
@@ -340,7 +322,6 @@ void trp_host_receive(TrpHost *host, float dt) {
     }
     if (!host->has_reviewed_seats) {
         host->has_reviewed_seats = true;
-        note_first_player(host);
         trp_seats_review(host);
     }
     TrpTransportEvent event;
@@ -399,36 +380,15 @@ bool trp_host_route(TrpHost *host, TrpObject *object, const TrpFunction *functio
     return !owner;
 }
 
-static TrpHost *host_of(const TrpActor *actor, const char *call) {
-    TrpNet *net = trp_net_of(trp_class_of(TrpActor, actor).cls ? trp_world(actor) : NULL);
-    if (!net || net->is_client || !trp_world_enter(net->world, call)) {
-        return NULL;
+void trp_net_kick_(TrpPlayerController *controller, const char *reason) {
+    TrpNet *net = trp_net_of(
+        trp_class_of(TrpPlayerController, controller).cls ? trp_world(controller) : NULL);
+    if (!net || net->is_client || !trp_world_enter(net->world, "trp_net_kick")) {
+        return;
     }
     trp_world_leave(net->world);
-    return (TrpHost *)net;
-}
-
-bool trp_net_set_owner_(TrpActor *actor, TrpPlayerController *player) {
-    TrpHost *host = host_of(actor, "trp_net_set_owner");
-    if (!host) {
-        return trp_class_of(TrpActor, actor).cls && !trp_net_of(trp_world(actor));
-    }
-    (void)trp_net_push(&host->net.memory, &host->created, trp_ref(TrpActor, actor).handle);
-    trp_roster_adopt(host);
-    uint32_t id = trp_entity_id(&host->net, actor);
-    if (!id || trp_is_a(TrpPlayerController, actor) || trp_is_a(TrpScene, actor)) {
-        trp_net_report(actor, TRP_ERROR, TRP_BAD_CALL, "a %s cannot be given an owner%s",
-                       trp_class_name(trp_class_of(TrpActor, actor).cls),
-                       id ? "" : ", since it is not replicated");
-        return false;
-    }
-    trp_set_given_owner(host, id, trp_owner_of(host, trp_up(TrpObject, player)));
-    return true;
-}
-
-void trp_net_kick_(TrpPlayerController *controller, const char *reason) {
-    TrpHost *host = host_of(trp_up(TrpActor, controller), "trp_net_kick");
-    for (uint32_t i = 0; host && i < host->players.count; i++) {
+    TrpHost *host = (TrpHost *)net;
+    for (uint32_t i = 0; i < host->players.count; i++) {
         TrpPlayer *player = host->players.items[i];
         if (player->number && trp_get(controller, player->controller) == controller) {
             player->is_kicked = true;

@@ -110,11 +110,6 @@ typedef struct TrpRanked {
 typedef struct TrpHost {
     TrpNet net;
     TrpHostOptions options;
-    struct {
-        TrpPlayerControllerClass controller;
-        TrpPawnClass pawn;
-        TrpVec3 place;
-    } first_player; /* as it was last seen, which others start from */
     TRP_ARRAY(TrpPlayer *) players;
     TRP_ARRAY(TrpPlayer *) joined; /* those of them that are being sent to */
     uint32_t last_number;
@@ -177,6 +172,14 @@ bool trp_host_route(TrpHost *host, TrpObject *object, const TrpFunction *functio
 
 extern const TrpSystem trp_seat_system;
 
+typedef struct TrpNetStart {
+    TrpPlayerControllerClass controller;
+    TrpPawnClass pawn;
+    TrpVec3 place;
+} TrpNetStart;
+
+/* What a new player starts as: the first player, as that is or was last seen. */
+TrpNetStart trp_seats_start(const TrpHost *host);
 /* It takes as long wherever they differ. An empty key is the same as no other. */
 bool trp_is_same_key(const char *a, const char *b, size_t size);
 /* Whether the controller is or was a client's. */
@@ -186,6 +189,19 @@ TrpPlayerController *trp_seat_find(const TrpHost *host, const char *key);
 void trp_seat_note(const TrpHost *host, const TrpPlayer *player);
 /* Sees to the controllers that a load or a rollback has brought back without their clients. */
 void trp_seats_review(TrpHost *host);
+
+/* ---- owners.c ---- */
+
+TRP_LIBRARY_CLASS(TrpNetOwner, TrpComponent);
+struct TrpNetOwner {
+    TRP_EXTENDS(TrpNetOwner, TrpComponent);
+    TrpPlayerControllerRef player;
+};
+
+/* After trp_roster_recount. */
+void trp_owners_review(TrpHost *host);
+/* The player has just got a controller. It gets what was given to that, and keeps what it had. */
+void trp_owners_follow_seat(TrpHost *host, const TrpPlayer *player);
 
 /* ---- host_input.c ---- */
 

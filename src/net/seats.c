@@ -1,24 +1,34 @@
-/* Whose each client's controller is. This lies in the world, unlike the rest of a session, so that
- * saves and snapshots hold it. It is part of no object, and so is never sent. */
+/* Whose each client's controller is, and what a new player starts as. This lies in the world,
+ * unlike the rest of a session, so that saves and snapshots hold it. It is part of no object, and
+ * so is never sent. */
 #include "host.h"
 
 #include <troupe/input.h>
+#include <troupe/travel.h>
 
 typedef struct TrpNetSeat {
     TrpPlayerControllerRef controller;
     TrpString key;
 } TrpNetSeat;
 TRP_TYPE(TrpNetSeat);
+TRP_TYPE(TrpNetStart);
 
 typedef struct TrpNetSeats {
     TRP_ARRAY(TrpNetSeat) seats;
+    TrpNetStart start;
 } TrpNetSeats;
 TRP_TYPE(TrpNetSeats);
 
 TRP_DEFINE_STRUCT(TrpNetSeat,
     TRP_PROPERTY_OF(TrpNetSeat, controller, TrpPlayerControllerRef),
     TRP_PROPERTY(TrpNetSeat, key));
-TRP_DEFINE_STRUCT(TrpNetSeats, TRP_ARRAY_OF(TrpNetSeats, seats, TrpNetSeat));
+TRP_DEFINE_STRUCT(TrpNetStart,
+    TRP_PROPERTY_OF(TrpNetStart, controller, TrpPlayerControllerClass),
+    TRP_PROPERTY_OF(TrpNetStart, pawn, TrpPawnClass),
+    TRP_PROPERTY(TrpNetStart, place));
+TRP_DEFINE_STRUCT(TrpNetSeats,
+    TRP_ARRAY_OF(TrpNetSeats, seats, TrpNetSeat),
+    TRP_PROPERTY_OF(TrpNetSeats, start, TrpNetStart));
 
 const TrpSystem trp_seat_system = {.name = "TrpNetSeats", .state = TRP_INFO(TrpNetSeats)};
 
@@ -97,9 +107,33 @@ void trp_seat_note(const TrpHost *host, const TrpPlayer *player) {
     }
 }
 
+/* On a dedicated server the first player may leave, and take the level's own pawn along. */
+TrpNetStart trp_seats_start(const TrpHost *host) {
+    TrpNetSeats *all = seats_of(host);
+    const TrpPlayerController *controller = trp_player_controller(host->net.world, 0);
+    const TrpPawn *pawn = trp_pawn_of(controller);
+    if (!all) {
+        return (TrpNetStart){0};
+    }
+    if (controller) {
+        all->start.controller = trp_class_of(TrpPlayerController, controller);
+    }
+    if (pawn) {
+        TrpPawnClass cls = trp_class_of(TrpPawn, pawn);
+        all->start.pawn.cls = trp_class_is_replicated(cls.cls) ? cls.cls : NULL;
+        all->start.place = trp_world_position(pawn);
+    } else {
+        trp_travel_entrance(host->net.world, &all->start.place);
+    }
+    return all->start;
+}
+
 void trp_seats_review(TrpHost *host) {
     TrpWorld *world = host->net.world;
     TrpNetSeats *all = seats_of(host);
+    if (all && !all->start.controller.cls) {
+        trp_seats_start(host);
+    }
     TRP_EACH_ITEM (player, host->players) {
         if ((*player)->number) {
             trp_seat_note(host, *player);

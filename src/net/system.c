@@ -89,6 +89,7 @@ static bool begin(TrpNet *net) {
     trp_system_listen(world, &trp_net_system, HEARD_EVENTS);
     if (!net->is_client) {
         trp_roster_recount(as_host(net));
+        trp_owners_review(as_host(net));
     }
     return true;
 }
@@ -320,6 +321,7 @@ static void follow_restore(TrpNet *net, bool may_have_reloaded) {
     if (!client) {
         as_host(net)->has_reviewed_seats = false;
         trp_roster_recount(as_host(net));
+        trp_owners_review(as_host(net));
     } else if (!is_same) {
         trp_ids_clear(&client->homeless);
         trp_channel_fail(&client->channel, "%s", changed);
@@ -382,7 +384,8 @@ bool trp_offer_net(TrpRegistry *registry) {
 bool trp_register_net(TrpRegistry *registry) {
     return trp_offer_net(registry) && trp_register_gameplay(registry) &&
            trp_register_levels(registry) && trp_register_net_nodes(registry) &&
-           trp_register(TrpNetInput, registry) && trp_register_system(registry, &trp_net_system) &&
+           trp_register(TrpNetInput, registry) && trp_register(TrpNetOwner, registry) &&
+           trp_register_system(registry, &trp_net_system) &&
            trp_register_system(registry, &sending_system) &&
            trp_register_system(registry, &trp_seat_system);
 }

@@ -301,6 +301,73 @@ TEST(what_lies_below_a_plain_actor_follows_when_that_is_moved) {
     party_stop(&party);
 }
 
+static bool owns(const Seat *client, const char *address) {
+    return trp_net_is_local(find_in(Thing, client, address));
+}
+
+TEST(an_owner_survives_a_save_a_rollback_a_reload_travel_and_a_clone) {
+    for (int is_binary = 0; is_binary < 2; is_binary++) {
+        Party party;
+        party_start(&party, CLEAN, USUAL, 0);
+        Seat *ann = join_as(&party, "ann");
+        Thing *well = find_in(Thing, &party.server, "well");
+        well->secret = 7;
+        assert_true(trp_net_set_owner(well, party_controller(&party, ann)));
+        restart(&party, is_binary, USUAL);
+        Seat *bob = join_as(&party, "bob");
+        ann = join_as(&party, "ann");
+        assert_true(owns(ann, "well") && !owns(bob, "well"));
+        assert_int_equal(find_in(Thing, ann, "well")->secret, 7);
+
+        TrpWorld *world = party.server.world;
+        TrpSnapshot *snapshot = trp_snapshot_create(world);
+        trp_net_set_owner(find_in(Thing, &party.server, "well"), NULL);
+        trp_net_set_owner(find_in(Thing, &party.server, "moss"), party_controller(&party, bob));
+        party_settle(&party);
+        assert_true(!owns(ann, "well") && owns(bob, "moss"));
+        assert_true(trp_snapshot_restore(snapshot));
+        trp_snapshot_destroy(snapshot);
+        party_settle(&party);
+        assert_true(owns(ann, "well") && !owns(bob, "moss"));
+
+        TrpSource sign = {TESTS_FOLDER "/net/project/Sign.prefab",
+                          "<prefab name='Sign'><var name='points_at' type='ref:Actor'/>"
+                          "<var name='height' type='int'/></prefab>",
+                          0};
+        assert_true(trp_project_reload_sources(party.server_registry, &sign, 1));
+        assert_true(trp_project_reload_sources(party.client_registry, &sign, 1));
+        for (int i = 0; i < 2; i++) {
+            party_settle(&party);
+            assert_true(i || owns(ann, "well"));
+            trp_travel(world, i ? "meadow.scene" : "cave.scene", NULL);
+            party_play(&party, 1);
+        }
+        Thing *copy = trp_clone(find_in(Thing, &party.server, "well"), NULL);
+        party_settle(&party);
+        assert_true(owns(ann, "well") && trp_net_is_local((Thing *)twin_in(ann, copy)));
+        assert_false(owns(bob, "well"));
+        party_stop(&party);
+    }
+}
+
+TEST(a_saved_server_that_everyone_has_left_starts_a_player_as_it_would_have) {
+    for (int is_binary = 0; is_binary < 2; is_binary++) {
+        Party party;
+        TrpHostOptions options = {.is_dedicated = true};
+        party_start(&party, CLEAN, options, 1);
+        trp_net_leave(party.clients->world);
+        party_play(&party, 4);
+        trp_travel(party.server.world, "meadow.scene", &(TrpTravelOptions){.spot = "rock"});
+        party_play(&party, 1);
+        assert_null(trp_player_pawn(party.server.world, 0));
+        restart(&party, is_binary, options);
+        trp_net_leave(party.server.world); /* to host with no `pawn_class` */
+        assert_true(trp_net_host(party.server.world, trp_link_server(party.link), &options));
+        assert_true(trp_world_position(pawn_of(join_as(&party, NULL))).x == 3);
+        party_stop(&party);
+    }
+}
+
 int run_player_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_servers_save_keeps_each_player_for_its_key),
@@ -314,6 +381,8 @@ int run_player_tests(void) {
         cmocka_unit_test(what_a_client_cannot_do_gives_false),
         cmocka_unit_test(effects_and_cooldowns_carry_on_after_a_client_leaves),
         cmocka_unit_test(what_lies_below_a_plain_actor_follows_when_that_is_moved),
+        cmocka_unit_test(an_owner_survives_a_save_a_rollback_a_reload_travel_and_a_clone),
+        cmocka_unit_test(a_saved_server_that_everyone_has_left_starts_a_player_as_it_would_have),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
