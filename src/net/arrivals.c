@@ -37,10 +37,6 @@ static void post_removals(TrpHost *host, TrpPlayer *player) {
             trp_ids_remove(&player->early, id);
         }
     }
-    TRP_EACH_ID (id, &host->dead) {
-        trp_ids_remove(&player->parts, id);
-        trp_ids_remove(&player->has_owned, id);
-    }
     if (message->bits != empty) {
         trp_message_post(&host->net, &player->channel);
     }
@@ -59,7 +55,8 @@ void trp_note_posted(TrpHost *host, TrpPlayer *player, uint32_t id) {
 }
 
 static bool is_awaited(const TrpPlayer *player, uint32_t id) {
-    return trp_ids_have(&player->wanted, id) && !trp_ids_have(&player->known, id);
+    return trp_ids_have(&player->wanted, id) && !trp_ids_have(&player->known, id) &&
+           !trp_ids_have(&player->fleeting, id);
 }
 
 static void put_identity(const TrpNet *net, TrpBitWriter *message, uint32_t id) {
@@ -139,9 +136,9 @@ static void put_arrival(TrpHost *host, TrpPlayer *player, uint32_t id, TrpObject
     trp_put_number(message, 0);
 }
 
-/* An actor arrives with all below it. A scene brings only what it places, and the rest follow by
- * priority. */
-static void post_tree(TrpHost *host, TrpPlayer *player, uint32_t root_id) {
+/* An actor arrives with all below it, or if it `is_alone` with its components. A scene brings only
+ * what it places, and the rest follow by priority. It leaves their ids in `candidates`. */
+static void put_tree(TrpHost *host, TrpPlayer *player, uint32_t root_id, bool is_alone) {
     TrpNet *net = &host->net;
     TrpObject *root = trp_entity_object(net, root_id);
     trp_put_number(trp_message_begin(net, TRP_MESSAGE_ARRIVALS), host->stamp);
@@ -150,15 +147,12 @@ static void post_tree(TrpHost *host, TrpPlayer *player, uint32_t root_id) {
         uint32_t id = trp_entity_id(net, object), above = id ? trp_entity_above(net, object) : 0;
         bool follows =
             trp_ids_have(&player->known, above) &&
+            (!is_alone || trp_up(TrpObject, trp_net_actor_of(object)) == root) &&
             (above != root_id || !trp_is_a(TrpScene, root) || trp_ids_have(&host->listed, id));
         if (id && is_awaited(player, id) &&
             (object == root || (follows && trp_written_size(&net->message) < LONG_MESSAGE))) {
             put_arrival(host, player, id, object);
         }
-    }
-    trp_message_post(net, &player->channel);
-    TRP_EACH_ITEM (arrival, host->candidates) {
-        trp_note_posted(host, player, arrival->id);
     }
     if (trp_is_a(TrpScene, root)) {
         trp_ids_clear(&host->listed);
@@ -180,8 +174,50 @@ static void bring(TrpHost *host, TrpPlayer *player, uint32_t id) {
              (above = trp_entity_above(net, trp_entity_object(net, above))) != 0;) {
             top = is_awaited(player, above) ? above : top;
         }
-        post_tree(host, player, top);
+        put_tree(host, player, top, false);
+        trp_message_post(net, &player->channel);
+        TRP_EACH_ITEM (arrival, host->candidates) {
+            trp_note_posted(host, player, arrival->id);
+        }
     }
+}
+
+/* Writes the arrival of an entity that is ending, and of those above that end with it, to be posted
+ * once their scene has been. Its children stay out, since its end_play may yet save them. */
+static void postpone(TrpHost *host, TrpPlayer *player, uint32_t id) {
+    TrpNet *net = &host->net;
+    while (is_awaited(player, id) && !net->memory.ran_out) {
+        uint32_t top = id, above;
+        while ((above = trp_entity_above(net, trp_entity_object(net, top))) != 0 &&
+               is_awaited(player, above) && trp_is_ending(trp_entity_object(net, above))) {
+            top = above;
+        }
+        put_tree(host, player, top, true);
+        TrpPostponed postponed = {above, player->postponed_bytes.count,
+                                  (uint32_t)trp_written_size(&net->message)};
+        (void)(trp_net_append(&net->memory, &player->postponed_bytes, net->message.room.items,
+                              postponed.size) &&
+               trp_net_push(&net->memory, &player->postponed, postponed));
+        TRP_EACH_ITEM (arrival, host->candidates) {
+            trp_note_posted(host, player, arrival->id);
+            trp_ids_remove(&player->known, arrival->id);
+            trp_ids_add(&net->memory, &player->fleeting, arrival->id);
+        }
+    }
+}
+
+static void post_postponed(TrpHost *host, TrpPlayer *player) {
+    TRP_EACH_ITEM (postponed, player->postponed) {
+        bring(host, player, postponed->above);
+        trp_channel_post(&player->channel, player->postponed_bytes.items + postponed->at,
+                         postponed->size);
+    }
+    TRP_EACH_ID (id, &player->fleeting) {
+        trp_ids_add(&host->net.memory, &player->known, id);
+        player->views.items[id].arrival_tick = host->tick;
+    }
+    player->postponed.count = player->postponed_bytes.count = 0;
+    trp_ids_clear(&player->fleeting);
 }
 
 static bool has_room(const TrpPlayer *player) {
@@ -232,12 +268,9 @@ void trp_post_before_end(TrpHost *host, const TrpObject *ending) {
     if (host->is_sending || !id || !trp_ids_have(&host->called, id)) {
         return;
     }
-    /* A new scene must not come before the old one has gone. */
-    uint32_t scene = trp_entity_id(net, trp_scene_of(ending));
     host->joined.count = 0;
     TRP_EACH_ITEM (player, host->players) {
-        if (trp_player_is_in(*player) && !trp_ids_have(&(*player)->known, id) &&
-            trp_ids_have(&(*player)->known, scene)) {
+        if (trp_player_is_in(*player) && !trp_ids_have(&(*player)->known, id)) {
             (void)trp_net_push(&net->memory, &host->joined, *player);
         }
     }
@@ -248,8 +281,14 @@ void trp_post_before_end(TrpHost *host, const TrpObject *ending) {
     host->is_sending = true;
     trp_roster_start_fresh(host);
     trp_relevance_examine(host, id);
+    /* A new scene must not come before the old one has gone, nor before it has started. */
+    uint32_t scene = trp_entity_id(net, trp_scene_of(ending));
     TRP_EACH_ITEM (player, host->joined) {
-        bring(host, *player, id);
+        if (trp_ids_have(&(*player)->known, scene)) {
+            bring(host, *player, id);
+        } else if (!trp_is_ending(trp_scene_of(ending))) {
+            postpone(host, *player, id);
+        }
     }
     host->is_sending = false;
 }
@@ -280,6 +319,8 @@ void trp_post_news(TrpHost *host, TrpPlayer *player) {
         post_removals(host, player);
         post_arrivals(host, player);
     }
+    bool has_postponed = player->postponed.count != 0;
+    post_postponed(host, player);
     TRP_EACH_ITEM (call, host->calls) {
         if (call->is_reliable && (!call->owner || call->owner == player->number)) {
             bring(host, player, call->id);
@@ -288,5 +329,12 @@ void trp_post_news(TrpHost *host, TrpPlayer *player) {
         put_call(host, player, call,
                  call->is_reliable || (trp_ids_have(&player->known, call->id) &&
                                        player->views.items[call->id].arrival_tick == host->tick));
+    }
+    if (has_postponed) {
+        post_removals(host, player);
+    }
+    TRP_EACH_ID (id, &host->dead) {
+        trp_ids_remove(&player->parts, id);
+        trp_ids_remove(&player->has_owned, id);
     }
 }

@@ -13,8 +13,8 @@ enum {
 
 static void free_player(TrpHost *host, TrpPlayer *player) {
     TrpNetMemory *memory = &host->net.memory;
-    TrpIdSet *sets[] = {&player->wanted, &player->known,   &player->parts,
-                        &player->early,  &player->pending, &player->has_owned};
+    TrpIdSet *sets[] = {&player->wanted,  &player->known,     &player->parts,   &player->early,
+                        &player->pending, &player->has_owned, &player->fleeting};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_net_free_list(memory, sets[i]);
     }
@@ -25,6 +25,8 @@ static void free_player(TrpHost *host, TrpPlayer *player) {
         trp_net_free(memory, list->items, list->capacity * sizeof(TrpCarried));
     }
     trp_net_free_list(memory, &player->spare_lists);
+    trp_net_free_list(memory, &player->postponed);
+    trp_net_free_list(memory, &player->postponed_bytes);
     trp_net_free_list(memory, &player->views);
     trp_net_free_list(memory, &player->message_ends);
     trp_net_free_list(memory, &player->priorities);

@@ -49,6 +49,12 @@ typedef struct TrpWaitingStep {
     TrpStep step;
 } TrpWaitingStep;
 
+/* A message of arrivals that waits for the next send. */
+typedef struct TrpPostponed {
+    uint32_t above; /* the entity that must come before it */
+    uint32_t at, size;
+} TrpPostponed;
+
 /* A connection, and once it has joined, a player. One that is lost may wait to be taken over. */
 typedef struct TrpPlayer {
     TrpChannel channel;
@@ -68,6 +74,9 @@ typedef struct TrpPlayer {
     TrpIdSet early;     /* known, by a message that it has yet to acknowledge */
     TrpIdSet pending;   /* known, and perhaps changed since it acknowledged them */
     TrpIdSet has_owned; /* so that a call which crossed a change of owner is no offence */
+    TrpIdSet fleeting;  /* they ended before it had their scene, and so are `postponed` */
+    TRP_ARRAY(TrpPostponed) postponed;
+    TrpBytes postponed_bytes;
     TRP_ARRAY(TrpView) views;
     TRP_ARRAY(uint64_t) message_ends; /* in the stream, for those that are `early` */
     TRP_ARRAY(float) priorities;      /* less one */
@@ -257,7 +266,7 @@ void trp_record_put_first(TrpHost *host, TrpBitWriter *writer, uint32_t id, bool
 /* Posts this send's removals, arrivals and reliable calls. */
 void trp_post_news(TrpHost *host, TrpPlayer *player);
 /* An entity that ends before the next send could no longer arrive then. So if calls on it are
- * waiting, its arrival is posted now. */
+ * waiting, its arrival is written now. */
 void trp_post_before_end(TrpHost *host, const TrpObject *ending);
 /* Notes that the entity's values have just been posted. */
 void trp_note_posted(TrpHost *host, TrpPlayer *player, uint32_t id);

@@ -214,6 +214,43 @@ TEST(a_tap_within_one_frame_is_not_lost) {
     party_stop(&party);
 }
 
+/* In a level that the client has yet to get: by travel, as a further scene, and as it joins. */
+TEST(a_call_on_a_fleeting_actor_waits_for_its_scene) {
+    for (int way = 0; way < 3; way++) {
+        Party party;
+        party_start(&party, bad_line, (TrpHostOptions){.send_rate = 2}, way != 2);
+        TrpWorld *world = party.server.world;
+        if (way == 2) {
+            party_join(&party, (TrpJoinOptions){0});
+        } else {
+            (void)(way ? trp_level_add(world, "cave.scene", false)
+                       : trp_travel(world, "cave.scene", NULL));
+        }
+        while (way == 2 ? !trp_net_status(world).clients : !trp_scene_loaded(world, "cave.scene")) {
+            party_play(&party, 1);
+        }
+        TrpScene *scene = trp_scene_loaded(world, way == 2 ? "meadow.scene" : "cave.scene");
+        Thing *placed = must_be(Thing, trp_find(scene, "cart"));
+        Thing *spawned = trp_spawn(world, trp_class_named(Thing, world, "Cart"), scene);
+        Thing *load = must_be(Thing, trp_find(spawned, "load"));
+        trp_net_call(placed, "announce", NUMBER(1));
+        trp_net_call(load, "announce", NUMBER(2));
+        trp_net_call(spawned, "flash", NUMBER(3));
+        trp_attach(must_be(Thing, trp_find(placed, "load")), scene);
+        trp_destroy(spawned);
+        trp_destroy(placed);
+        party_settle(&party);
+        assert_contains(trp_buffer_text(&party.clients->notes.journal), "1; 2; 3; ");
+        for (int i = 0; i < 8; i++) { /* which take the ids that are free again */
+            spawn_in(Thing, &party.server, "Thing")->serial = 1 + i;
+        }
+        party_play(&party, 1);
+        party_settle(&party);
+        assert_mirrored(&party, party.clients);
+        party_stop(&party);
+    }
+}
+
 int run_call_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_function_runs_where_it_says),
@@ -226,6 +263,7 @@ int run_call_tests(void) {
         cmocka_unit_test(a_pawn_moves_alike_with_no_session),
         cmocka_unit_test(a_client_with_a_fast_clock_moves_no_faster),
         cmocka_unit_test(a_tap_within_one_frame_is_not_lost),
+        cmocka_unit_test(a_call_on_a_fleeting_actor_waits_for_its_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

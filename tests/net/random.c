@@ -62,7 +62,7 @@ static void change_value(Play *play, Thing *thing) {
     } else if (choice == 8 && thing->items.count) {
         trp_array_remove(thing, &thing->items, 0);
     } else if (choice == 9) {
-        trp_map_put(thing, &thing->prices, ((TrpString){text, 1, 0}), thing->count);
+        trp_map_put(thing, &thing->prices, ((TrpString){text, *text != 0, 0}), thing->count);
     } else if (choice == 10 && other.handle) {
         trp_map_put(thing, &thing->grudges, other, thing->count);
     } else if (choice == 11) {
@@ -126,6 +126,14 @@ static void break_rock(Play *play) {
     for (int i = 0; rock && i < party->client_count; i++) {
         trp_destroy(trp_find(party->clients[i].world, "rock"));
     }
+}
+
+/* It is called and destroyed before any client can have it. */
+static void set_off_blast(TrpWorld *world, Thing *place) {
+    Thing *blast = trp_spawn(world, trp_class_named(Thing, world, "Cart"), place);
+    trp_net_call(trp_world_frame(world) % 2 ? must_be(Thing, trp_find(blast, "load")) : blast,
+                 "announce");
+    trp_destroy(blast);
 }
 
 static void change_players(Play *play) {
@@ -207,6 +215,9 @@ static void play_frame(Play *play) {
     Thing *thing = (Thing *)pick_actor(play, "Thing");
     for (uint32_t left = thing ? below(play, 4) : 0; left--;) {
         change_value(play, thing);
+    }
+    if (trp_world_frame(party->server.world) % 3 == 0) {
+        set_off_blast(party->server.world, thing);
     }
     if (!below(play, 2)) {
         change_tree(play, thing);
