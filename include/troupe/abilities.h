@@ -225,6 +225,7 @@ typedef struct TrpCue {
     uint64_t frame;
 } TrpCue;
 
+/* On a client it does nothing for a replicated actor, whose cues come from the server. */
 #define trp_play_cue(target, tag, source) \
     trp_play_cue_(TRP_UP_(TrpActor, target), tag, TRP_UP_(TrpActor, source))
 /* Takes the oldest cue that is left. Call it until it gives false, after each frame: the next two

@@ -53,6 +53,10 @@ TRP_API bool trp_value_read(TrpRegistry *registry, const TrpType *type, const ch
 /* Whether a system `mirrors` it. trp_destroy leaves such an object alone, and no effect acts on it.
  */
 #define trp_is_replica(object) trp_is_replica_(TRP_OBJECT_(object))
+/* On a server, sends the system's `notice` to each client that has the actor, in order with calls.
+ * Those beyond half of a client's budget of bytes are left out. Elsewhere it does nothing. */
+#define trp_send_notice(system, actor, ...) \
+    trp_send_notice_(system, TRP_UP_(TrpActor, actor), __VA_ARGS__)
 /* What the server's trp_world_time is thought to be. With authority it is this world's own. */
 TRP_API double trp_server_time(const TrpWorld *world);
 TRP_API void trp_set_server_time(TrpWorld *world, double time);
@@ -76,6 +80,7 @@ enum { TRP_SPAWN_NUMBER_BITS = 39 };
 
 TRP_API bool trp_property_store_(TrpObject *object, const TrpProperty *property, const void *value);
 TRP_API bool trp_is_replica_(const TrpObject *object);
+TRP_API void trp_send_notice_(const TrpSystem *system, TrpActor *actor, const void *notice);
 TRP_API uint64_t trp_spawn_number_(const TrpObject *object);
 TRP_API bool trp_is_spawn_root_(const TrpObject *object);
 TRP_API bool trp_set_spawn_number_(TrpObject *object, uint64_t number, uint64_t first_own);

@@ -15,6 +15,7 @@ enum {
     TRP_NET_MAX_PACKET = 1200,   /* bytes; the module splits whatever is longer */
     TRP_NET_MAX_VALUE = 1 << 20, /* bytes of one object's values, or of the server's call */
     TRP_NET_MAX_CALL = 4096,     /* bytes of a client's call */
+    TRP_NET_MAX_NOTICE = 4096,   /* bytes of what a system gives to trp_send_notice */
     TRP_NET_MAX_ACTIONS = 16,    /* input actions that a client holds at once */
     TRP_NET_MAX_KEY = 255        /* bytes of a player's key */
 };

@@ -139,6 +139,14 @@ typedef struct TrpSystem {
                   void *block);
     /* In a world with no authority: whether it keeps the object as a copy of a server's. */
     bool (*mirrors)(TrpWorld *world, void *state, const TrpObject *object);
+    /* A notice tells clients of something that happens once, and so leaves no state to replicate.
+     * `notice` is a reflected struct. On a client, `on_notice` hears what the server's system gave
+     * to trp_send_notice. Check it as you would a stranger's. */
+    const TrpInfo *notice;
+    void (*on_notice)(TrpWorld *world, void *state, TrpActor *actor, const void *notice);
+    /* Hears each trp_send_notice, and may take it to other worlds. */
+    void (*carry_notice)(TrpWorld *world, void *state, const struct TrpSystem *sender,
+                         TrpActor *actor, const void *notice);
     /* For trp_report_stalls: warns of what it knows the game to be waiting for, as TRP_STALLED, and
      * gives the number of warnings. */
     size_t (*report_stalls)(TrpWorld *world, void *state);

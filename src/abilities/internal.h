@@ -252,6 +252,16 @@ void trp_abilities_watch(TrpAbilities *abilities);
 
 /* ---- cues.c ---- */
 
+/* What a server tells its clients of a cue that plays once. */
+typedef struct TrpCueNotice {
+    TrpTag tag;
+    TrpActorRef source;
+    TrpVec3 position;
+} TrpCueNotice;
+TRP_TYPE(TrpCueNotice);
+
+void trp_cues_hear_server(TrpWorld *world, void *state, TrpActor *target, const void *notice);
+
 /* The first is for trp_take_cue, the second for the listeners, and the third does both. */
 void trp_cues_queue(TrpAbilities *abilities, const TrpActor *target, const TrpTags *tags,
                     TrpCuePhase phase, TrpActorRef source);

@@ -472,6 +472,8 @@ const TrpSystem trp_abilities_system = {
     .explain = trp_abilities_explain,
     .check = trp_abilities_check,
     .grant = grant,
+    .notice = TRP_INFO(TrpCueNotice),
+    .on_notice = trp_cues_hear_server,
 };
 
 static const TrpSystem late_system = {.name = "TrpAbilities", .order = -1, .frame = run_abilities};

@@ -220,8 +220,12 @@ static void post_postponed(TrpHost *host, TrpPlayer *player) {
     trp_ids_clear(&player->fleeting);
 }
 
+static double unsent_bytes(const TrpPlayer *player) {
+    return (double)(trp_channel_posted(&player->channel) - player->channel.cut);
+}
+
 static bool has_room(const TrpPlayer *player) {
-    return (double)(trp_channel_posted(&player->channel) - player->channel.cut) < player->credit;
+    return unsent_bytes(player) < player->credit;
 }
 
 /* Scenes and the player's own come whatever the budget. */
@@ -250,14 +254,27 @@ static void post_arrivals(TrpHost *host, TrpPlayer *player) {
 
 /* ---- Calls ---- */
 
+void trp_host_queue(TrpHost *host, const TrpObject *object, TrpQueuedCall call) {
+    TrpNet *net = &host->net;
+    call.at = host->call_bytes.count;
+    call.size = (uint32_t)trp_written_size(&net->message);
+    (void)(trp_net_append(&net->memory, &host->call_bytes, net->message.room.items, call.size) &&
+           trp_net_push(&net->memory, &host->calls, call));
+    trp_ids_add(&net->memory, &host->called, call.id);
+    if (trp_is_ending(object)) {
+        trp_post_before_end(host, object);
+    }
+}
+
 static void put_call(const TrpHost *host, TrpPlayer *player, TrpQueuedCall *call,
                      bool is_reliable) {
     if (!call->is_posted && trp_ids_have(&player->known, call->id) &&
         (!call->owner || call->owner == player->number)) {
         call->is_posted = true;
-        if (is_reliable || player->credit > 0) {
+        if (call->is_notice ? unsent_bytes(player) < player->credit / 2
+                            : is_reliable || player->credit > 0) {
             trp_call_put(&player->channel, host->call_bytes.items + call->at, call->size,
-                         is_reliable);
+                         is_reliable || call->is_notice);
         }
     }
 }

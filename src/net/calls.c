@@ -86,15 +86,12 @@ void trp_call_run(TrpNet *net, TrpChannel *channel, TrpIncomingCall call, const 
     const TrpFunction *function = call.function;
     TrpDecoding decoding = trp_net_decoding(net, call.arguments, !net->is_client);
     decoding.known = known;
-    TrpAllocator arena = trp_scratch_allocator(&decoding.scratch);
-    void *block = trp_net_decode(&decoding, function->parameters, 0, function->block_size);
-    decoding.scratch.left = SIZE_MAX; /* the copy is no larger than what was let in */
-    if (!block) {
+    void *block = trp_net_decode_owned(&decoding, function->parameters, function->block_size);
+    if (decoding.fault) {
         trp_channel_fail(channel, "in a call of %s.%s, '%s' %s", class_name_of(net, call.id),
                          function->name, decoding.faulty ? decoding.faulty->name : "it",
                          decoding.fault);
-    } else if (trp_entity_object(net, call.id) &&
-               trp_value_adopt(&arena, function->parameters, block)) {
+    } else if (block && trp_entity_object(net, call.id)) {
         trp_invoke_here(trp_entity_object(net, call.id), function, block);
     }
     trp_scratch_free(&decoding.scratch);

@@ -80,6 +80,8 @@ static void take_message(TrpClient *client, TrpBitReader *message) {
         take_call(client, message);
     } else if (kind == TRP_MESSAGE_RECORD && has_joined) {
         take_large_record(client, message);
+    } else if (kind == TRP_MESSAGE_NOTICE && has_joined) {
+        trp_notice_take(client, message);
     } else if (kind == TRP_MESSAGE_CLOCK) {
         double lead = trp_take_double(message);
         message->failed |= !(fabs(lead) < (double)TRP_LATEST_STAMP);

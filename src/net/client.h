@@ -123,6 +123,10 @@ void trp_detours_take(TrpClient *client, TrpBitReader *message, const TrpObject 
 void trp_detours_follow(TrpClient *client);
 void trp_detours_free(TrpClient *client);
 
+/* ---- notices.c ---- */
+
+void trp_notice_take(TrpClient *client, TrpBitReader *message);
+
 /* ---- apply.c: giving objects their values ---- */
 
 /* Reads a shape into `client->shape`. */

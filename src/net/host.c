@@ -365,19 +365,9 @@ bool trp_host_route(TrpHost *host, TrpObject *object, const TrpFunction *functio
     uint32_t owner = id && function->runs_on == TRP_ON_OWNER ? trp_owner_of(host, object) : 0;
     if (id && (owner || function->runs_on == TRP_ON_EVERYONE) && host->players.count &&
         trp_call_encode(net, id, function, block)) {
-        TrpQueuedCall call = {id,
-                              owner,
-                              host->call_bytes.count,
-                              (uint32_t)trp_written_size(&net->message),
-                              !function->unreliable,
-                              false};
-        (void)(trp_net_append(&net->memory, &host->call_bytes, net->message.room.items,
-                              call.size) &&
-               trp_net_push(&net->memory, &host->calls, call));
-        trp_ids_add(&net->memory, &host->called, id);
-        if (trp_is_ending(object)) {
-            trp_post_before_end(host, object);
-        }
+        trp_host_queue(
+            host, object,
+            (TrpQueuedCall){.id = id, .owner = owner, .is_reliable = !function->unreliable});
     }
     return !owner;
 }

@@ -104,6 +104,7 @@ typedef struct TrpQueuedCall {
     uint32_t owner; /* 0 for everyone */
     uint32_t at, size;
     bool is_reliable, is_posted;
+    bool is_notice; /* it goes reliably, but only within half the budget */
 } TrpQueuedCall;
 
 typedef struct TrpCandidate {
@@ -263,6 +264,8 @@ void trp_record_put_first(TrpHost *host, TrpBitWriter *writer, uint32_t id, bool
 
 /* ---- arrivals.c ---- */
 
+/* Keeps `net->message`, a call or a notice on the object, for the next send. */
+void trp_host_queue(TrpHost *host, const TrpObject *object, TrpQueuedCall call);
 /* Posts this send's removals, arrivals and reliable calls. */
 void trp_post_news(TrpHost *host, TrpPlayer *player);
 /* An entity that ends before the next send could no longer arrive then. So if calls on it are
@@ -277,6 +280,11 @@ void trp_rank(TrpHost *host);
 
 /* Adds those of a scene to `net->message`. */
 void trp_detours_put(TrpNet *net, const TrpObject *scene);
+
+/* ---- notices.c ---- */
+
+void trp_notice_queue(TrpHost *host, const TrpSystem *sender, const TrpObject *actor,
+                      const void *notice);
 
 /* ---- send.c ---- */
 

@@ -376,6 +376,9 @@ typedef struct TrpDecoding {
 TrpDecoding trp_net_decoding(TrpNet *net, TrpBitReader bytes, bool is_strict);
 /* The value, in `size` bytes of the scratch memory; or NULL, with a fault. */
 void *trp_net_decode(TrpDecoding *decoding, const TrpType *type, double steps, size_t size);
+/* The same for a value that the game is given, whose maps must be fit to search. NULL with no fault
+ * if memory runs out. */
+void *trp_net_decode_owned(TrpDecoding *decoding, const TrpType *type, size_t size);
 TrpObject *trp_net_decode_object(TrpDecoding *decoding);
 /* Reads what trp_put_sized_text wrote. It lasts until the next. */
 const char *trp_net_take_text(TrpNet *net, TrpBitReader *reader);

@@ -354,6 +354,15 @@ static bool route(TrpWorld *world, void *unused, TrpObject *object, const TrpFun
                                    : trp_host_route(as_host(net), object, function, block));
 }
 
+static void carry_notice(TrpWorld *world, void *unused, const TrpSystem *sender, TrpActor *actor,
+                         const void *notice) {
+    TrpHost *host = as_host(trp_net_of(world));
+    (void)unused;
+    if (host) {
+        trp_notice_queue(host, sender, &actor->super, notice);
+    }
+}
+
 static bool mirrors(TrpWorld *world, void *unused, const TrpObject *object) {
     const TrpClient *client = as_client(trp_net_of(world));
     (void)unused;
@@ -371,6 +380,7 @@ const TrpSystem trp_net_system = {
     .explain = trp_net_explain,
     .route = route,
     .mirrors = mirrors,
+    .carry_notice = carry_notice,
     .report_stalls = trp_net_report_stalls,
 };
 

@@ -434,6 +434,13 @@ void *trp_net_decode(TrpDecoding *decoding, const TrpType *type, double steps, s
     return is_sound(decoding) ? value : NULL;
 }
 
+void *trp_net_decode_owned(TrpDecoding *decoding, const TrpType *type, size_t size) {
+    TrpAllocator arena = trp_scratch_allocator(&decoding->scratch);
+    void *value = trp_net_decode(decoding, type, 0, size);
+    decoding->scratch.left = SIZE_MAX; /* the copy is no larger than what was let in */
+    return value && trp_value_adopt(&arena, type, value) ? value : NULL;
+}
+
 const char *trp_net_take_text(TrpNet *net, TrpBitReader *reader) {
     TrpBitReader bytes = trp_take_sized_bytes(reader, TRP_LARGEST_MESSAGE);
     if (!trp_net_reserve(&net->memory, &net->text, trp_bytes_left(&bytes) + 1)) {

@@ -131,6 +131,21 @@ bool trp_is_replica_(const TrpObject *object) {
     return false;
 }
 
+void trp_send_notice_(const TrpSystem *system, TrpActor *actor, const void *notice) {
+    TrpWorld *world = trp_live_world(actor);
+    if (!world || !trp_check_given(trp_world_log(world), system) ||
+        !trp_check_given(trp_world_log(world), system->notice) ||
+        !trp_check_given(trp_world_log(world), notice) ||
+        !trp_check_serial(world, "trp_send_notice")) {
+        return;
+    }
+    TRP_EACH_SYSTEM (running, world) {
+        if (running->system->carry_notice) {
+            running->system->carry_notice(world, running->state, system, actor, notice);
+        }
+    }
+}
+
 double trp_server_time(const TrpWorld *world) {
     return trp_world_time(world) + (trp_has_authority(world) ? 0 : world->head.server_lead);
 }

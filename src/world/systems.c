@@ -77,6 +77,10 @@ static const char *find_mistake(const TrpRegistry *registry, const TrpSystem *sy
     if (system->state && (system->state->parent || system->state->kind != TRP_TYPE_STRUCT)) {
         return "its `state` must be a reflected struct";
     }
+    if (!system->notice != !system->on_notice ||
+        (system->notice && (system->notice->parent || system->notice->kind != TRP_TYPE_STRUCT))) {
+        return "it needs both a `notice` that is a reflected struct and `on_notice`, or neither";
+    }
     return NULL;
 }
 

@@ -68,7 +68,10 @@ static void thing_say(Thing *self, int number) {
 
 static void thing_cue(Thing *self, TrpTag tag, TrpCuePhase phase, TrpActorRef source) {
     (void)tag, (void)source;
-    note(self, "cue %s", phase == TRP_CUE_STARTED ? "starts" : "ends");
+    note(self, "cue %s",
+         phase == TRP_CUE_PLAYED    ? "plays"
+         : phase == TRP_CUE_STARTED ? "starts"
+                                    : "ends");
 }
 
 static float thing_relevance(Thing *self, TrpPlayerControllerRef player, float usual) {
