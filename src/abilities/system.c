@@ -130,9 +130,11 @@ static void system_on_register(TrpAbilitySystem *self) {
     adopt_written_effects(abilities, self);
     if (!self->turn_) {
         take_turn(abilities, self);
-        /* One that a patch removed, and a later one brings back, has no entry. */
+        /* One that a patch removed, and a later one brings back, has no entry. So attributes
+         * that registered before it have counted stacks which the patch may not allow. */
         if (trp_world_is_restoring(abilities->world)) {
             note_restored(abilities, self);
+            trp_attributes_refresh(abilities, trp_parent(self));
         }
     }
     trp_schedule_all(abilities, self);

@@ -197,6 +197,36 @@ TEST(an_attribute_may_be_renamed_retuned_or_made_of_a_float) {
     }
 }
 
+#define LEGS \
+    "<prefab name='Legs' extends='Component'><var name='speed' type='attribute' value='4'/>" \
+    "<var name='reach' type='attribute'/></prefab>"
+#define CAMP(parts) "<prefab name='Camp'>" parts "</prefab>"
+#define GUARD "<actor id='guard' class='Actor'/>"
+#define FAR_HASTE \
+    EFFECT("Haste", \
+           SET("duration", "2") MODIFIERS(MODIFIER("speed", "Percent", "50", "") MODIFIER( \
+               "reach", "Add", "1", SET("from", "Target") SET("of", "speed"))))
+
+TEST(an_actor_that_a_patch_brings_back_loses_its_surplus_stacks_before_anything_is_read) {
+    Game games[2];
+    game_start(&games[0], LEGS, CAMP(GUARD), HASTE);
+    trp_spawn(games[0].world, trp_class_named(TrpActor, games[0].world, "Camp"), NULL);
+    TrpActor *guard = trp_cast(TrpActor, trp_find(games[0].world, "@4/guard"));
+    trp_spawn(guard, trp_class_named(TrpComponent, guard, "Legs"), guard);
+    for (int i = 0; i < 3; i++) {
+        apply(guard, "Haste");
+    }
+    game_reload(&games[0], LEGS, CAMP(""), HASTE);
+    probe_clear(games[0].probe);
+    game_load(&games[1], &games[0], LEGS, CAMP(GUARD), FAR_HASTE);
+    game_reload(&games[0], LEGS, CAMP(GUARD), FAR_HASTE);
+    for (Game *game = games; game < games + 2; game++) {
+        assert_attribute(trp_read(TrpGameplayAttribute, trp_find(game->world, "@5"), "reach"), 0,
+                         6);
+        game_stop(game);
+    }
+}
+
 int run_saving_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clone_has_effects_of_its_own_but_no_active_ability),
@@ -207,6 +237,8 @@ int run_saving_tests(void) {
         cmocka_unit_test(an_active_effect_follows_a_patch_in_a_load_and_in_a_reload),
         cmocka_unit_test(an_effect_whose_prefab_is_gone_does_nothing_and_is_kept),
         cmocka_unit_test(an_attribute_may_be_renamed_retuned_or_made_of_a_float),
+        cmocka_unit_test(
+            an_actor_that_a_patch_brings_back_loses_its_surplus_stacks_before_anything_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
