@@ -448,7 +448,8 @@ typedef enum TrpObjectEventKind {
     TRP_OBJECT_RECLASSED = 256,
     TRP_OBJECT_TIME_SCALED = 512,
     TRP_OBJECT_TAG_CHANGED = 1024,
-    TRP_OBJECT_ARRIVED = 2048
+    TRP_OBJECT_ARRIVED = 2048,
+    TRP_OBJECT_RENAMED = 4096
 } TrpObjectEventKind;
 
 typedef enum TrpWorldEvent {

@@ -35,11 +35,13 @@ typedef enum TrpObjectEventKind {
     TRP_OBJECT_REPLACED = 64,   /* it is about to give way to a new object of another class */
     TRP_OBJECT_REMOVED = 128,   /* it is about to be destroyed; in a load it has never begun */
     TRP_OBJECT_RECLASSED = 256, /* it has begun, and has other classes than it was saved with */
-    /* trp_time_scale has changed. This too comes in the middle of a change. */
+    /* trp_time_scale or trp_own_time_scale has changed. This too comes in the middle of a change.
+     */
     TRP_OBJECT_TIME_SCALED = 512,
     TRP_OBJECT_TAG_CHANGED = 1024, /* an actor has gained or lost a tag, and its hooks have heard */
     /* It was loaded into a running world, as part of one level or one actor, and has resumed. */
-    TRP_OBJECT_ARRIVED = 2048
+    TRP_OBJECT_ARRIVED = 2048,
+    TRP_OBJECT_RENAMED = 4096 /* by trp_set_name */
 } TrpObjectEventKind;
 
 typedef struct TrpObjectEvent {

@@ -178,6 +178,7 @@ static void bring(TrpHost *host, TrpPlayer *player, uint32_t id) {
         trp_message_post(net, &player->channel);
         TRP_EACH_ITEM (arrival, host->candidates) {
             trp_note_posted(host, player, arrival->id);
+            trp_traits_post_first(host, player, arrival->id);
         }
     }
 }
@@ -220,14 +221,6 @@ static void post_postponed(TrpHost *host, TrpPlayer *player) {
     trp_ids_clear(&player->fleeting);
 }
 
-static double unsent_bytes(const TrpPlayer *player) {
-    return (double)(trp_channel_posted(&player->channel) - player->channel.cut);
-}
-
-static bool has_room(const TrpPlayer *player) {
-    return unsent_bytes(player) < player->credit;
-}
-
 /* Scenes and the player's own come whatever the budget. */
 static void post_arrivals(TrpHost *host, TrpPlayer *player) {
     TrpNet *net = &host->net;
@@ -238,7 +231,7 @@ static void post_arrivals(TrpHost *host, TrpPlayer *player) {
         bring(host, player, *id);
     }
     host->ranked.count = 0;
-    for (uint32_t word = 0; has_room(player) && word < player->wanted.count; word++) {
+    for (uint32_t word = 0; trp_has_room(player, 1) && word < player->wanted.count; word++) {
         TRP_EACH_BIT (bit, player->wanted.items[word] & ~trp_ids_word(&player->known, word)) {
             uint32_t id = word * 64 + (uint32_t)bit;
             (void)trp_net_push(&net->memory, &host->ranked,
@@ -246,10 +239,10 @@ static void post_arrivals(TrpHost *host, TrpPlayer *player) {
         }
     }
     trp_rank(host);
-    for (uint32_t i = 0; i < host->ranked.count && has_room(player); i++) {
+    for (uint32_t i = 0; i < host->ranked.count && trp_has_room(player, 1); i++) {
         bring(host, player, host->ranked.items[i].candidate.id);
     }
-    player->has_news = !has_room(player);
+    player->has_news = !trp_has_room(player, 1);
 }
 
 /* ---- Calls ---- */
@@ -271,8 +264,7 @@ static void put_call(const TrpHost *host, TrpPlayer *player, TrpQueuedCall *call
     if (!call->is_posted && trp_ids_have(&player->known, call->id) &&
         (!call->owner || call->owner == player->number)) {
         call->is_posted = true;
-        if (call->is_notice ? unsent_bytes(player) < player->credit / 2
-                            : is_reliable || player->credit > 0) {
+        if (call->is_notice ? trp_has_room(player, 0.5) : is_reliable || player->credit > 0) {
             trp_call_put(&player->channel, host->call_bytes.items + call->at, call->size,
                          is_reliable || call->is_notice);
         }
@@ -332,6 +324,7 @@ void trp_post_news(TrpHost *host, TrpPlayer *player) {
             put_call(host, player, call, true);
         }
     }
+    trp_traits_post_changes(host, player);
     if (player->has_news) {
         post_removals(host, player);
         post_arrivals(host, player);
@@ -353,5 +346,6 @@ void trp_post_news(TrpHost *host, TrpPlayer *player) {
     TRP_EACH_ID (id, &host->dead) {
         trp_ids_remove(&player->parts, id);
         trp_ids_remove(&player->has_owned, id);
+        trp_ids_remove(&host->with_traits, id);
     }
 }

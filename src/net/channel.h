@@ -33,7 +33,8 @@ typedef enum TrpMessage {
     TRP_MESSAGE_REMOVALS,
     TRP_MESSAGE_RECORD, /* one that is too large for a packet */
     TRP_MESSAGE_CLOCK,
-    TRP_MESSAGE_NOTICE
+    TRP_MESSAGE_NOTICE,
+    TRP_MESSAGE_TRAITS
 } TrpMessage;
 
 enum {

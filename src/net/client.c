@@ -82,6 +82,8 @@ static void take_message(TrpClient *client, TrpBitReader *message) {
         take_large_record(client, message);
     } else if (kind == TRP_MESSAGE_NOTICE && has_joined) {
         trp_notice_take(client, message);
+    } else if (kind == TRP_MESSAGE_TRAITS && has_joined) {
+        trp_traits_take(client, message);
     } else if (kind == TRP_MESSAGE_CLOCK) {
         double lead = trp_take_double(message);
         message->failed |= !(fabs(lead) < (double)TRP_LATEST_STAMP);
@@ -206,6 +208,7 @@ void trp_client_receive(TrpClient *client) {
     }
     if (trp_client_goes_on(client) && client->state == TRP_NET_JOINED) {
         trp_set_server_time(net->world, trp_client_clock(client) + client->world_lead);
+        trp_traits_settle(client);
         trp_mirror_settle(client);
     }
 }
@@ -284,6 +287,7 @@ void trp_client_free(TrpClient *client) {
     trp_net_free_list(&net->memory, &client->homeless);
     trp_net_free_list(&net->memory, &client->moving);
     trp_net_free_list(&net->memory, &client->doubted);
+    trp_net_free_list(&net->memory, &client->rescaled);
     trp_net_free_list(&net->memory, &client->shape.widths);
     trp_net_free_list(&net->memory, &client->stored);
     trp_net_free_list(&net->memory, &client->steps);

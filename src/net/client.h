@@ -55,6 +55,7 @@ typedef struct TrpClient {
     TrpIdSet moving;
     TrpIdSet doomed;   /* by the message that is being read */
     TrpIdSet doubted;  /* a load or a rollback may have changed any of their values */
+    TrpIdSet rescaled; /* their time scales may not be the server's */
     uint32_t removing; /* how many of the mirror's own destroys are under way */
     TrpSceneRef level;
     const char *level_path;
@@ -126,6 +127,12 @@ void trp_detours_free(TrpClient *client);
 /* ---- notices.c ---- */
 
 void trp_notice_take(TrpClient *client, TrpBitReader *message);
+
+/* ---- traits.c ---- */
+
+void trp_traits_take(TrpClient *client, TrpBitReader *message);
+/* Gives those that are `rescaled` the server's time scales. */
+void trp_traits_settle(TrpClient *client);
 
 /* ---- apply.c: giving objects their values ---- */
 

@@ -13,8 +13,9 @@ enum {
 
 static void free_player(TrpHost *host, TrpPlayer *player) {
     TrpNetMemory *memory = &host->net.memory;
-    TrpIdSet *sets[] = {&player->wanted,  &player->known,     &player->parts,   &player->early,
-                        &player->pending, &player->has_owned, &player->fleeting};
+    TrpIdSet *sets[] = {&player->wanted,   &player->known,       &player->parts,
+                        &player->early,    &player->pending,     &player->has_owned,
+                        &player->fleeting, &player->stale_traits};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_net_free_list(memory, sets[i]);
     }
@@ -435,4 +436,5 @@ void trp_host_free(TrpHost *host, const char *reason) {
     trp_net_free_list(memory, &host->ranked);
     trp_net_free_list(memory, &host->calls);
     trp_net_free_list(memory, &host->call_bytes);
+    trp_net_free_list(memory, &host->with_traits);
 }

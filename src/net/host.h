@@ -75,6 +75,7 @@ typedef struct TrpPlayer {
     TrpIdSet pending;   /* known, and perhaps changed since it acknowledged them */
     TrpIdSet has_owned; /* so that a call which crossed a change of owner is no offence */
     TrpIdSet fleeting;  /* they ended before it had their scene, and so are `postponed` */
+    TrpIdSet stale_traits;
     TRP_ARRAY(TrpPostponed) postponed;
     TrpBytes postponed_bytes;
     TRP_ARRAY(TrpView) views;
@@ -156,7 +157,8 @@ typedef struct TrpHost {
 
     TRP_ARRAY(TrpQueuedCall) calls;
     TrpBytes call_bytes;
-    TrpIdSet called; /* the entities that those are on */
+    TrpIdSet called;      /* the entities that those are on */
+    TrpIdSet with_traits; /* that have been renamed, or have had a time scale */
 } TrpHost;
 
 TRP_INLINE bool trp_player_is_in(const TrpPlayer *player) {
@@ -165,6 +167,12 @@ TRP_INLINE bool trp_player_is_in(const TrpPlayer *player) {
 
 TRP_INLINE TrpPawn *trp_player_drives(const TrpHost *host, const TrpPlayer *player) {
     return trp_pawn_of(trp_get(host->net.world, player->controller));
+}
+
+/* Whether what waits in its stream is less than that share of its budget. */
+TRP_INLINE bool trp_has_room(const TrpPlayer *player, double share) {
+    return (double)(trp_channel_posted(&player->channel) - player->channel.cut) <
+           share * player->credit;
 }
 
 /* ---- host.c ---- */
@@ -285,6 +293,14 @@ void trp_detours_put(TrpNet *net, const TrpObject *scene);
 
 void trp_notice_queue(TrpHost *host, const TrpSystem *sender, const TrpObject *actor,
                       const void *notice);
+
+/* ---- traits.c ---- */
+
+/* They may have changed. */
+void trp_traits_note(TrpHost *host, uint32_t id, bool is_renamed);
+/* After the entity's arrival, which has its name. */
+void trp_traits_post_first(TrpHost *host, TrpPlayer *player, uint32_t id);
+void trp_traits_post_changes(TrpHost *host, TrpPlayer *player);
 
 /* ---- send.c ---- */
 

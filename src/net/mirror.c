@@ -349,6 +349,8 @@ static void take_arrival(TrpClient *client, TrpBitReader *message, uint32_t id, 
     }
     entity->is_shown = client->has_new_roster = true;
     entity->arrived = entity->newest = stamp;
+    entity->time_scale = 1;
+    trp_ids_add(&net->memory, &client->rescaled, id);
     TrpObject *object = trp_entity_object(net, id);
     const char *name = trp_net_take_text(net, message);
     if (object && strcmp(name, trp_name(object)) != 0) {

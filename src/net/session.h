@@ -162,6 +162,7 @@ typedef struct TrpEntity {
             struct TrpMotion *motion;
             bool is_shown; /* it has arrived; otherwise it is disabled */
             bool is_part; /* it came with a scene or a prefab, and so stays while it is not shown */
+            float time_scale; /* its own, on the server */
         };
     };
 } TrpEntity;

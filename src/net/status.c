@@ -12,6 +12,7 @@ static bool is_settled(const TrpHost *host, const TrpPlayer *player) {
         }
     }
     return !player->is_new && !player->has_news && !player->steps.count &&
+           !trp_ids_next(&player->stale_traits, 0) &&
            player->channel.acknowledged == trp_channel_posted(&player->channel);
 }
 

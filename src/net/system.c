@@ -6,7 +6,11 @@
 #include <troupe/time_scale.h>
 #include <troupe/travel.h>
 
-enum { CLIENT_SEND_RATE = 60, HEARD_EVENTS = TRP_OBJECT_CREATED | TRP_OBJECT_ENDING };
+enum {
+    CLIENT_SEND_RATE = 60,
+    TRAIT_EVENTS = TRP_OBJECT_TIME_SCALED | TRP_OBJECT_RENAMED,
+    HEARD_EVENTS = TRP_OBJECT_CREATED | TRP_OBJECT_ENDING | TRAIT_EVENTS
+};
 
 static TrpHost *as_host(TrpNet *net) {
     return net && !net->is_client ? (TrpHost *)net : NULL;
@@ -267,13 +271,23 @@ void trp_net_exchange(TrpWorld *world, float dt) {
 
 /* ---- What happens in the world ---- */
 
+static void doubt_traits(TrpNet *net, uint32_t id, bool is_renamed) {
+    if (id && net->is_client) {
+        trp_ids_add(&net->memory, &as_client(net)->rescaled, id);
+    } else if (id) {
+        trp_traits_note(as_host(net), id, is_renamed);
+    }
+}
+
 static void on_object(TrpWorld *world, void *unused, const TrpObjectEvent *event) {
     TrpNet *net = trp_net_of(world);
     (void)unused;
     if (!net || trp_world_is_restoring(world)) {
         return;
     }
-    if (event->kind == TRP_OBJECT_ENDING && net->is_client) {
+    if ((unsigned)event->kind & TRAIT_EVENTS) {
+        doubt_traits(net, trp_entity_id(net, event->object), event->kind == TRP_OBJECT_RENAMED);
+    } else if (event->kind == TRP_OBJECT_ENDING && net->is_client) {
         trp_mirror_spare_children(as_client(net), trp_cast(TrpActor, event->object));
     } else if (event->kind == TRP_OBJECT_ENDING) {
         trp_post_before_end(as_host(net), event->object);
@@ -331,6 +345,9 @@ static void follow_restore(TrpNet *net, bool may_have_reloaded) {
         if (net->entities.items[id].is_shown) {
             trp_ids_add(&net->memory, &client->doubted, id);
         }
+    }
+    for (uint32_t id = 1; id < net->entities.count; id++) {
+        doubt_traits(net, id, false);
     }
 }
 

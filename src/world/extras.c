@@ -2,6 +2,7 @@
  * time scale, timers and counts of tags. */
 #include "world/actor_tags.h"
 #include "world/parallel.h"
+#include "world/systems.h"
 #include "world/time_scale.h"
 
 #include <string.h>
@@ -73,6 +74,14 @@ bool trp_set_name_(TrpObject *object, const char *name) {
     if (trp_in_parallel(world)) {
         return trp_queue_set_name(object, name);
     }
-    return world && (rename_object(world, object, name ? name : "") ||
-                     trp_out_of_memory(trp_world_log(world)));
+    if (!world) {
+        return false;
+    }
+    if (!rename_object(world, object, name ? name : "")) {
+        return trp_out_of_memory(trp_world_log(world));
+    }
+    trp_hooks_enter(world);
+    trp_announce(world, object, TRP_OBJECT_RENAMED);
+    trp_hooks_leave(world);
+    return true;
 }

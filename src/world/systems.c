@@ -359,7 +359,8 @@ static bool is_tracked(const TrpWorld *world, const TrpObjectEvent *event) {
 }
 
 void trp_systems_announce(TrpWorld *world, const TrpObjectEvent *event) {
-    const unsigned changes = TRP_OBJECT_MOVED | TRP_OBJECT_TOGGLED | TRP_OBJECT_TIME_SCALED;
+    const unsigned changes =
+        TRP_OBJECT_MOVED | TRP_OBJECT_TOGGLED | TRP_OBJECT_TIME_SCALED | TRP_OBJECT_RENAMED;
     const unsigned kind = event->kind;
     const TrpObject *object = event->object;
     bool is_being_set_up = (object->state_ & TRP_PENDING) && (kind & changes);

@@ -87,7 +87,7 @@ TRP_DEFINE(TrpTimeScale,
     .on_register = component_register,
     .on_unregister = component_unregister,
     TRP_PROPERTIES(TRP_PROPERTY(TrpTimeScale, scale, .min = 0, .max = TRP_MAX_TIME_SCALE,
-                                .on_change = component_changed,
+                                .replicated = true, .on_change = component_changed,
                                 .tooltip = "How fast time passes for the actor and all below it")));
 
 bool trp_register_time_scales(TrpRegistry *registry) {
@@ -191,7 +191,11 @@ bool trp_set_time_scale_(TrpActor *actor, float scale) {
     if (!trp_time_scales_reserve(world, root) || !trp_store_time_scale(world, root, scale)) {
         return trp_out_of_memory(trp_world_log(world));
     }
+    float product = trp_time_scale(root);
     trp_time_scales_refresh(world, root);
+    if (trp_time_scale(root) == product) { /* as below a paused actor */
+        trp_announce(world, root, TRP_OBJECT_TIME_SCALED);
+    }
     return true;
 }
 

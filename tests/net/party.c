@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <troupe/time_scale.h>
 
 const TrpLinkOptions bad_line = {
     .seed = 1, .loss = 0.3f, .duplicates = 0.1f, .latency = 0.05, .jitter = 0.05};
@@ -211,6 +212,8 @@ static void write_object(Viewer viewer, const TrpObject *object, TrpBuffer *text
     write_identity(viewer, object, text);
     trp_buffer_format(text, " %s under ", trp_class_name(cls));
     write_identity(viewer, trp_up(TrpObject, trp_parent(object)), text);
+    trp_buffer_format(text, " '%s' at %g", trp_name(object),
+                      trp_own_time_scale(trp_cast(TrpActor, object)));
     for (uint32_t i = 0; i < layout->count; i++) {
         const TrpProperty *property = layout->members[i];
         bool is_sent = property->replicated != TRP_TO_NO_ONE;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <troupe/time_scale.h>
 
 typedef struct Play {
     Party party;
@@ -75,6 +76,8 @@ static void change_value(Play *play, Thing *thing) {
             trp_get(thing, other), 0);
     } else if (choice == 14) {
         thing->local = (int)below(play, 8);
+        trp_set_time_scale(thing, 0.5f * (float)(thing->local % 3));
+        trp_set_name(thing, thing->local % 2 ? text : trp_name(thing));
     } else {
         trp_set_position(thing,
                          trp_vec3(random_between(&play->seed, -9, 9), 0, (float)thing->count));
