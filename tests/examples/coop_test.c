@@ -21,13 +21,17 @@ static void play_both(const Coop *coop, int frames) {
     }
 }
 
-static void coop_open(Coop *coop) {
-    arena_open(&coop->arena);
+static void coop_start(Coop *coop) {
     coop->guest = trp_world_create(coop->arena.registry, &coop->arena.options);
     coop->link = trp_link_create(&(TrpLinkOptions){.seed = 1, .loss = 0.2f, .latency = 0.05});
     assert_true(predict_heroes(coop->arena.world) && predict_heroes(coop->guest));
     assert_true(trp_net_host(coop->arena.world, trp_link_server(coop->link), NULL));
     assert_true(trp_net_join(coop->guest, trp_link_client(coop->link), NULL));
+}
+
+static void coop_open(Coop *coop) {
+    arena_open(&coop->arena);
+    coop_start(coop);
 }
 
 static void coop_close(Coop *coop) {
@@ -100,6 +104,31 @@ TEST(a_guest_walks_at_once_casts_on_the_server_and_follows_down_the_stairs) {
     coop_close(&coop);
 }
 
+static void assert_looks(TrpWorld *world, float degrees, bool has_charm) {
+    assert_float_equal(trp_read(float, trp_find(world, "lever/handle"), "degrees"), degrees, 0.01);
+    assert_int_equal(trp_enabled(trp_find(world, "shop/charm/ware")), has_charm);
+    assert_true(trp_enabled(trp_find(world, "shop/elixir/ware")));
+}
+
+TEST(a_late_guest_sees_the_lever_pulled_and_the_stall_sold_out) {
+    Coop coop;
+    arena_open(&coop.arena);
+    TrpWorld *host = coop.arena.world;
+    assert_looks(host, -35, true);
+    match_add_score(host, 200);
+    assert_true(trp_net_call(trp_find(host, "lever"), "use"));
+    assert_true(trp_net_call(trp_find(host, "shop/charm"), "use"));
+    play_frames(host, 30);
+    coop_start(&coop);
+    play_both(&coop, 90);
+    assert_looks(host, 35, false);
+    assert_looks(coop.guest, 35, false);
+    assert_true(trp_net_call(trp_find(host, "lever"), "use"));
+    play_both(&coop, 60);
+    assert_looks(coop.guest, -35, false);
+    coop_close(&coop);
+}
+
 #ifdef WITH_ENET
 static int points_in(const char *printed) {
     int points = 0;
@@ -130,6 +159,7 @@ TEST(two_processes_play_the_match_together_over_enet) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_guest_walks_at_once_casts_on_the_server_and_follows_down_the_stairs),
+        cmocka_unit_test(a_late_guest_sees_the_lever_pulled_and_the_stall_sold_out),
         cmocka_unit_test(two_scripts_win_the_match_over_a_poor_link),
 #ifdef WITH_ENET
         cmocka_unit_test(two_processes_play_the_match_together_over_enet),
