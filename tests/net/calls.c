@@ -15,7 +15,7 @@ static Thing *give_well(Party *party) {
 }
 
 TEST(each_function_runs_where_it_says) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 2);
     Thing *theirs = give_well(&party), *well = find_in(Thing, &party.server, "well");
     trp_set_name(find_in(TrpActor, &party.server, "rock"), "granite");
@@ -38,7 +38,7 @@ TEST(each_function_runs_where_it_says) {
 }
 
 TEST(graphs_call_across) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 2);
     trp_net_set_owner(find_in(TrpActor, &party.server, "chest"),
                       party_controller(&party, party.clients));
@@ -66,7 +66,7 @@ static int count_each_once(const Seat *seat, int total) {
 }
 
 TEST(reliable_calls_come_once_in_order_and_others_at_most_once) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     Thing *theirs = give_well(&party), *well = find_in(Thing, &party.server, "well");
     for (int i = 0; i < 200; i++) {
@@ -91,7 +91,7 @@ TEST(reliable_calls_come_once_in_order_and_others_at_most_once) {
 }
 
 TEST(a_call_comes_after_its_objects_spawn_and_before_its_end) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     party.clients->notes.tells_life = true;
     Thing *thing = spawn_in(Thing, &party.server, "Thing");
@@ -105,7 +105,7 @@ TEST(a_call_comes_after_its_objects_spawn_and_before_its_end) {
 }
 
 TEST(a_games_own_mistake_is_reported_and_not_sent) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     Thing *theirs = give_well(&party);
     Probe *probe = &party.client_probe;
@@ -133,7 +133,7 @@ TEST(a_games_own_mistake_is_reported_and_not_sent) {
 }
 
 TEST(too_many_calls_drop_the_client) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.calls_per_second = 10}, 1);
     Thing *theirs = give_well(&party);
     for (int frame = 0; frame < 100; frame++) {
@@ -154,7 +154,7 @@ static void steer(const Seat *seat, float x) {
 }
 
 TEST(the_own_pawn_moves_at_once_and_is_never_pulled_back) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     Walker *own = must_be(Walker, trp_player_pawn(party.clients->world, 0));
     Walker *real = twin_in(&party.server, own);
@@ -179,7 +179,7 @@ TEST(the_own_pawn_moves_at_once_and_is_never_pulled_back) {
 }
 
 TEST(a_pawn_moves_alike_with_no_session) {
-    Party party;
+    static Party party;
     party_open(&party, CLEAN);
     steer(&party.server, 1);
     party_play(&party, 60);
@@ -188,7 +188,7 @@ TEST(a_pawn_moves_alike_with_no_session) {
 }
 
 TEST(a_client_with_a_fast_clock_moves_no_faster) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     Walker *real = twin_in(&party.server, trp_player_pawn(party.clients->world, 0));
     steer(party.clients, 1);
@@ -201,7 +201,7 @@ TEST(a_client_with_a_fast_clock_moves_no_faster) {
 }
 
 TEST(a_tap_within_one_frame_is_not_lost) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     TrpPlayerController *controller = trp_player_controller(party.clients->world, 0);
     for (int i = 0; i < 20; i++) {
@@ -217,7 +217,7 @@ TEST(a_tap_within_one_frame_is_not_lost) {
 /* In a level that the client has yet to get: by travel, as a further scene, and as it joins. */
 TEST(a_call_on_a_fleeting_actor_waits_for_its_scene) {
     for (int way = 0; way < 3; way++) {
-        Party party;
+        static Party party;
         party_start(&party, bad_line, (TrpHostOptions){.send_rate = 2}, way != 2);
         TrpWorld *world = party.server.world;
         if (way == 2) {

@@ -1,8 +1,10 @@
 /* Packets that no honest peer would send. They are written here by hand, into a simulated link. */
-#include "net/channel.h"
+#include "net/client.h"
+#include "net/host.h"
 #include "party.h"
 
 #include <string.h>
+#include <troupe/time_scale.h>
 
 /* A transport through which a test can speak in a session's name. */
 typedef struct Tap {
@@ -114,7 +116,7 @@ TEST(a_call_that_is_not_allowed_drops_that_client_alone) {
         FORGERY(WELL ORDER "\2" ZERO "\0\0\0\0", "is malformed"),
         FORGERY(WELL HAGGLE "\0\xFF\xFF\x3F", "'numbers' is too large"),
     };
-    Party party;
+    static Party party;
     Tap tap;
     start_tapped(&party, &tap);
     send_call(&tap, true, (Forgery)FORGERY(WELL ORDER "\2" ZERO "\0\0\0", ""));
@@ -130,7 +132,7 @@ TEST(a_call_that_is_not_allowed_drops_that_client_alone) {
 
 TEST(a_packet_that_is_malformed_too_large_or_too_frequent_does_too) {
     static const char large[TRP_NET_MAX_PACKET + 1];
-    Party party;
+    static Party party;
     Tap tap;
     start_tapped(&party, &tap);
     tap_send(&tap, 0, large, sizeof large);
@@ -169,7 +171,7 @@ TEST(a_packet_that_is_malformed_too_large_or_too_frequent_does_too) {
 }
 
 TEST(a_stranger_gets_little_memory_and_little_time) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.timeout = 1}, 0);
     Tap silent, greedy;
     tap_into(&silent, trp_link_client(party.link));
@@ -194,7 +196,7 @@ TEST(a_client_drops_a_server_that_misbehaves) {
         FORGERY(WELL ANNOUNCE "\xFF", "'number' is malformed"),
     };
     for (size_t i = 0; i <= TRP_COUNT(calls); i++) {
-        Party party;
+        static Party party;
         Tap tap;
         party_open(&party, CLEAN);
         assert_true(
@@ -216,12 +218,124 @@ TEST(a_client_drops_a_server_that_misbehaves) {
     }
 }
 
+/* ---- Messages in the stream ---- */
+
+static void post_to_client(Party *party, const void *message, size_t size) {
+    TrpHost *host = (TrpHost *)trp_net_of(party->server.world);
+    trp_channel_post(&host->players.items[0]->channel, message, size);
+    party_play(party, 4);
+}
+
+static void stop_dropped(Party *party, const char *reason) {
+    assert_warned(&party->client_probe, TRP_PEER_DROPPED, reason);
+    assert_warned(&party->server_probe, TRP_PEER_DROPPED, "the connection was lost");
+    party_stop(party);
+}
+
+#define NOTICE "\7"
+#define TRAITS "\10"
+#define EFFECTS "\x89\x2E\xB2\x82\x01\xE3\x06\x37" /* the hash of that system's name */
+#define MALFORMED "a message from the server is malformed"
+
+TEST(a_client_checks_notices_and_traits) {
+    static const Forgery messages[] = {
+        FORGERY(NOTICE WELL "\1\2", MALFORMED),
+        FORGERY(NOTICE WELL EFFECTS ZERO ZERO "\2", "a notice of TrpEffects is malformed"),
+        FORGERY(NOTICE WELL EFFECTS ZERO ZERO "\0" ZERO ZERO ZERO "\0",
+                "a notice of TrpEffects is malformed"),
+        FORGERY(TRAITS WELL "\0\0\xC0\x7F\0", MALFORMED), /* NaN */
+        FORGERY(TRAITS WELL "\0\0\x80\xBF\0", MALFORMED), /* -1 */
+        FORGERY(TRAITS WELL "\0\0\0\x45\0", MALFORMED),   /* 2048 */
+        FORGERY(TRAITS WELL ZERO "\5ab", MALFORMED),
+        FORGERY(TRAITS WELL ZERO "\0\0", MALFORMED),
+    };
+    static const char large[12 + TRP_NET_MAX_NOTICE] = NOTICE WELL EFFECTS;
+    static Party party;
+    for (size_t i = 0; i < TRP_COUNT(messages); i++) {
+        party_start(&party, CLEAN, USUAL, 1);
+        post_to_client(&party, messages[i].bytes, messages[i].size);
+        assert_float_equal(trp_time_scale(find_in(Thing, party.clients, "well")), 1, 0);
+        stop_dropped(&party, messages[i].outcome);
+    }
+    party_start(&party, CLEAN, USUAL, 1);
+    post_to_client(&party, TRAITS WELL ZERO "\1w", 9);
+    assert_float_equal(trp_time_scale(find_in(Thing, party.clients, "well")), 0, 0);
+    post_to_client(&party, TRAITS "\177\1" ZERO "\0", 8); /* of an actor that it lacks */
+    post_to_client(&party, large, sizeof large);
+    stop_dropped(&party, MALFORMED);
+}
+
+TEST(a_server_takes_neither_from_a_client) {
+    static const Forgery messages[] = {FORGERY(NOTICE WELL EFFECTS, "a message is malformed"),
+                                       FORGERY(TRAITS WELL ZERO "\0", "a message is malformed")};
+    for (size_t i = 0; i < TRP_COUNT(messages); i++) {
+        static Party party;
+        Tap tap;
+        start_tapped(&party, &tap);
+        TrpClient *client = (TrpClient *)trp_net_of(party.clients[1].world);
+        trp_channel_post(&client->channel, messages[i].bytes, messages[i].size);
+        stop_tapped(&party, messages[i].outcome);
+    }
+}
+
+/* The inn arrives, with that many detours from one of its parts' references to another, all to the
+ * well. */
+static void post_inn(Party *party, uint32_t holder, uint32_t replaced, int count) {
+    TrpNet *net = trp_net_of(party->server.world);
+    const TrpNetClass *scene = trp_net_class_of(net, &trp_scene_current(net->world)->super.super);
+    TrpBitWriter *message = trp_message_begin(net, TRP_MESSAGE_ARRIVALS);
+    const uint32_t head[] = {1, 90, 1, scene->index}; /* stamp, id, generation and class */
+    for (size_t i = 0; i < TRP_COUNT(head); i++) {
+        trp_put_number(message, head[i]);
+    }
+    for (uint64_t groups = scene->all_groups; groups; groups &= groups - 1) {
+        trp_put_bits(message, 0, 1); /* each has its default */
+    }
+    trp_put_number(message, 0);
+    TrpWorld *spare = trp_world_create(party->server_registry, NULL);
+    trp_put_word(message, trp_scene_digest(trp_scene_open_deferred(spare, "inn.scene")));
+    trp_world_destroy(spare);
+    trp_put_sized_text(message, "inn.scene");
+    while (count--) {
+        trp_put_number(message, holder + 1);
+        trp_put_number(message, replaced);
+        trp_put_sized_bytes(message, "\1" WELL "\0", 4);
+    }
+    trp_put_bits(message, 0, 24); /* no more detours, no name and no parts */
+    post_to_client(party, message->room.items, trp_written_size(message));
+}
+
+TEST(a_detour_cannot_bind_a_function_to_another_class_or_fill_memory) {
+    enum { GUEST = 1, SIGN = 4, MOST_OBJECTS = 100 };
+    static Party party;
+    for (int variant = 0; variant < 3; variant++) {
+        party_start(&party, CLEAN, USUAL, 0);
+        Seat *client = party_join(&party, (TrpJoinOptions){.max_objects = MOST_OBJECTS});
+        party_settle(&party);
+        post_inn(&party, variant == 1 ? 9999 : SIGN, GUEST, variant == 2 ? MOST_OBJECTS + 1 : 1);
+        if (variant == 2) {
+            stop_dropped(&party, "more than 100 references");
+            continue;
+        }
+        TrpObject *sign = required(trp_find(trp_scene_loaded(client->world, "inn.scene"), "sign"));
+        const TrpProperty *event = trp_class_property(trp_class_of(TrpObject, sign).cls, "spotted");
+        const TrpArray *bindings = (const void *)((const char *)sign + event->offset);
+        assert_null(trp_get(sign, ((const TrpBinding *)bindings->items)->listener));
+        assert_ptr_equal(trp_get(sign, trp_read(TrpActorRef, sign, "points_at")),
+                         variant ? NULL : trp_find(trp_scene_current(client->world), "well"));
+        party_stop(&party);
+    }
+}
+
 int run_hostile_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_that_is_not_allowed_drops_that_client_alone),
         cmocka_unit_test(a_packet_that_is_malformed_too_large_or_too_frequent_does_too),
         cmocka_unit_test(a_stranger_gets_little_memory_and_little_time),
         cmocka_unit_test(a_client_drops_a_server_that_misbehaves),
+        cmocka_unit_test(a_client_checks_notices_and_traits),
+        cmocka_unit_test(a_server_takes_neither_from_a_client),
+        cmocka_unit_test(a_detour_cannot_bind_a_function_to_another_class_or_fill_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,7 @@ static int take_cues(const Seat *seat, TrpCue *last) {
 }
 
 TEST(a_cue_plays_once_on_each_client_that_has_its_actor) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 2);
     Thing *well = find_in(Thing, &party.server, "well"),
           *moss = find_in(Thing, &party.server, "moss");
@@ -41,7 +41,7 @@ TEST(a_cue_plays_once_on_each_client_that_has_its_actor) {
 }
 
 TEST(a_cue_that_both_sides_ask_for_plays_once) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     const Seat *seats[] = {&party.server, party.clients};
     for (size_t i = 0; i < TRP_COUNT(seats); i++) {
@@ -58,7 +58,7 @@ TEST(a_cue_that_both_sides_ask_for_plays_once) {
 
 TEST(cues_keep_within_the_budget_and_leave_room_for_the_rest) {
     enum { BUDGET = 6000 };
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.bytes_per_second = BUDGET}, 1);
     Thing *well = find_in(Thing, &party.server, "well"), *spawned = NULL;
     uint64_t before = trp_net_status(party.server.world).bytes_sent;
@@ -97,7 +97,7 @@ TEST(a_games_own_system_sends_notices) {
         .name = "Chat", .notice = TRP_INFO(Shout), .on_notice = hear_shout};
     static const TrpSystem deaf = {.name = "Deaf", .notice = TRP_INFO(Shout)};
     static const char speech[TRP_NET_MAX_NOTICE + 1];
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     Thing *well = find_in(Thing, &party.server, "well");
     assert_false(trp_register_system(party.server_registry, &deaf));

@@ -24,7 +24,7 @@ TrpWorld *create_world(TrpRegistry *registry, Notes *notes) {
 }
 
 void party_open(Party *party, TrpLinkOptions link) {
-    *party = (Party){0};
+    memset(party, 0, sizeof *party);
     party->server_registry = open_registry(&party->server_probe);
     party->client_registry = open_registry(&party->client_probe);
     party_enter(party, link);
@@ -252,7 +252,9 @@ static size_t write_world(Viewer viewer, TrpBuffer *lines, size_t room) {
 
 void assert_mirrored(const Party *party, const Seat *client) {
     enum { ROOM = 512 };
-    TrpBuffer expected[ROOM] = {0}, found[ROOM] = {0};
+    static TrpBuffer expected[ROOM], found[ROOM];
+    memset(expected, 0, sizeof expected);
+    memset(found, 0, sizeof found);
     Viewer server = {party_controller(party, client), true};
     assert_non_null(server.controller);
     size_t count = write_world(server, expected, ROOM);

@@ -13,6 +13,7 @@ typedef struct Seat {
     bool is_frozen; /* it is not ticked */
 } Seat;
 
+/* Keep it in static memory, since it would fill most of WebAssembly's stack. */
 typedef struct Party {
     Probe server_probe, client_probe;
     TrpRegistry *server_registry, *client_registry;

@@ -49,7 +49,7 @@ static void restart(Party *party, bool is_binary, TrpHostOptions options) {
 TEST(a_servers_save_keeps_each_player_for_its_key) {
     static const char odd_key[] = "b\xff\x01<";
     for (int variant = 0; variant < 4; variant++) {
-        Party party;
+        static Party party;
         TrpHostOptions options = {.is_dedicated = variant & 1, .reconnect_seconds = 0.1f};
         int local = !options.is_dedicated;
         party_start(&party, CLEAN, options, 0);
@@ -86,7 +86,7 @@ TEST(a_servers_save_keeps_each_player_for_its_key) {
 }
 
 TEST(a_rollback_brings_back_a_player_for_its_key) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 0);
     Seat *ann = join_as(&party, "ann");
     servers_pawn(&party, ann)->serial = 11;
@@ -101,7 +101,7 @@ TEST(a_rollback_brings_back_a_player_for_its_key) {
 }
 
 TEST(a_player_with_a_key_may_leave_and_come_back_for_a_while) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.reconnect_seconds = 1}, 0);
     Seat *ann = join_as(&party, "ann");
     servers_pawn(&party, ann)->serial = 11;
@@ -126,7 +126,7 @@ static void run_server_and(Party *party, void (*run)(TrpWorld *world, float dt),
 }
 
 TEST(a_pawn_does_not_run_on_while_its_client_stands_still) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     Walker *pawn = servers_pawn(&party, party.clients);
     hold_move(party.clients, 1);
@@ -140,7 +140,7 @@ TEST(a_pawn_does_not_run_on_while_its_client_stands_still) {
 }
 
 TEST(an_outage_lets_go_of_the_input_and_leaves_no_lag) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     Walker *pawn = servers_pawn(&party, party.clients);
     hold_move(party.clients, 1);
@@ -159,7 +159,7 @@ TEST(an_outage_lets_go_of_the_input_and_leaves_no_lag) {
 }
 
 TEST(a_client_settles_in_play_once_its_pawn_rests) {
-    Party party;
+    static Party party;
     party_start(&party, (TrpLinkOptions){.latency = 0.05}, USUAL, 1);
     hold_move(party.clients, 1);
     for (int frame = 0; frame < 30; frame++) {
@@ -177,7 +177,7 @@ TEST(a_client_settles_in_play_once_its_pawn_rests) {
 }
 
 TEST(a_slowed_or_paused_pawn_is_predicted_at_its_own_pace) {
-    Party party;
+    static Party party;
     party_start(&party, (TrpLinkOptions){.latency = 0.05}, USUAL, 1);
     hold_move(party.clients, 1);
     for (int halves = 2; halves-- > 0;) {
@@ -198,7 +198,7 @@ TEST(a_slowed_or_paused_pawn_is_predicted_at_its_own_pace) {
 TEST(a_teleport_is_shown_as_a_jump_and_fast_motion_is_not) {
     static const float strides[] = {0, 0.1f, 2};
     for (size_t i = 0; i < TRP_COUNT(strides); i++) {
-        Party party;
+        static Party party;
         party_start(&party, (TrpLinkOptions){.latency = 0.05}, USUAL, 1);
         Thing *well = find_in(Thing, &party.server, "well"), *shown = twin_in(party.clients, well);
         int jumps = 0;
@@ -219,7 +219,7 @@ TEST(a_teleport_is_shown_as_a_jump_and_fast_motion_is_not) {
 }
 
 TEST(what_a_client_cannot_do_gives_false) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     Thing *well = find_in(Thing, party.clients, "well");
     assert_false(trp_travel(well, "cave.scene", NULL));
@@ -245,7 +245,7 @@ static TrpGameplayEffectClass effect_named(const void *object, const char *name)
 /* The server's clock is well ahead of the client's. One that is dropped has to leave too. */
 TEST(effects_and_cooldowns_carry_on_after_a_client_leaves) {
     for (int is_dropped = 0; is_dropped < 2; is_dropped++) {
-        Party party;
+        static Party party;
         party_start(&party, CLEAN, USUAL, 0);
         trp_world_tick(party.server.world, 100);
         Seat *client = join_as(&party, NULL);
@@ -278,7 +278,7 @@ TEST(effects_and_cooldowns_carry_on_after_a_client_leaves) {
 }
 
 TEST(what_lies_below_a_plain_actor_follows_when_that_is_moved) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     TrpActor *rock = find_in(TrpActor, &party.server, "rock");
     TrpActor *sack = spawn_in(TrpActor, &party.server, "Actor");
@@ -307,7 +307,7 @@ static bool owns(const Seat *client, const char *address) {
 
 TEST(an_owner_survives_a_save_a_rollback_a_reload_travel_and_a_clone) {
     for (int is_binary = 0; is_binary < 2; is_binary++) {
-        Party party;
+        static Party party;
         party_start(&party, CLEAN, USUAL, 0);
         Seat *ann = join_as(&party, "ann");
         Thing *well = find_in(Thing, &party.server, "well");
@@ -352,7 +352,7 @@ TEST(an_owner_survives_a_save_a_rollback_a_reload_travel_and_a_clone) {
 
 TEST(a_saved_server_that_everyone_has_left_starts_a_player_as_it_would_have) {
     for (int is_binary = 0; is_binary < 2; is_binary++) {
-        Party party;
+        static Party party;
         TrpHostOptions options = {.is_dedicated = true};
         party_start(&party, CLEAN, options, 1);
         trp_net_leave(party.clients->world);

@@ -237,7 +237,10 @@ static void play_frame(Play *play) {
 }
 
 static void play_with(uint64_t seed) {
-    Play play = {.seed = seed};
+    static Play play;
+    play.seed = seed;
+    play.serials = 0;
+    play.hides = false;
     Party *party = &play.party;
     TrpLinkOptions line = bad_line;
     line.seed = seed;
@@ -311,7 +314,10 @@ static void vandal_close(void *vandal, uint32_t peer, const void *data, size_t s
 }
 
 static void play_with_damage(uint64_t seed) {
-    Play play = {.seed = seed, .hides = true};
+    static Play play;
+    play.seed = seed;
+    play.serials = 0;
+    play.hides = true;
     Party *party = &play.party;
     party_open(party, CLEAN);
     Vandal vandal = {.line = trp_link_server(party->link), .seed = seed};

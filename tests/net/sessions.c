@@ -17,7 +17,7 @@ static void assert_dropped(Party *party, const Seat *client, const char *words) 
 }
 
 TEST(joining_gives_a_controller_and_a_pawn_and_leaving_takes_them) {
-    Party party;
+    static Party party;
     party_open(&party, bad_line);
     party_host(&party, USUAL);
     Seat *client = party_join(&party, (TrpJoinOptions){0}),
@@ -51,7 +51,7 @@ TEST(joining_gives_a_controller_and_a_pawn_and_leaving_takes_them) {
 }
 
 TEST(a_dedicated_server_hands_out_the_levels_own_player) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.is_dedicated = true}, 2);
     party_play(&party, 1);
     assert_ptr_equal(trp_player_pawn(party.clients[0].world, 0),
@@ -68,7 +68,7 @@ static const char *admit(void *user, const char *key) {
 }
 
 TEST(a_client_is_refused_or_kicked_with_the_reason) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, (TrpHostOptions){.max_players = 1, .admit = admit}, 0);
     Seat *stranger = party_join(&party, (TrpJoinOptions){0});
     party_settle(&party);
@@ -112,7 +112,7 @@ TEST(builds_that_differ_are_refused_with_the_difference_named) {
          "Crate.open() is run on server with () on the server, and run on owner"},
     };
     for (size_t i = 0; i < TRP_COUNT(cases); i++) {
-        Party party;
+        static Party party;
         party_open(&party, CLEAN);
         assert_true(trp_project_add(party.server_registry,
                                     &(TrpSource){"Crate.prefab", cases[i][0], 0}, 1));
@@ -129,7 +129,7 @@ TEST(builds_that_differ_are_refused_with_the_difference_named) {
 }
 
 TEST(a_player_with_a_key_comes_back_to_the_same_pawn) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.timeout = 1, .reconnect_seconds = 2}, 0);
     TrpJoinOptions options = {.key = "secret", .timeout = 1};
     Seat *client = party_join(&party, options);
@@ -167,7 +167,7 @@ TEST(a_player_with_a_key_comes_back_to_the_same_pawn) {
 }
 
 TEST(clients_follow_travel_and_keep_their_pawns) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     Seat *client = party.clients;
     TrpPawnRef pawn = trp_ref(TrpPawn, trp_player_pawn(client->world, 0));
@@ -202,7 +202,7 @@ TEST(clients_follow_travel_and_keep_their_pawns) {
 }
 
 TEST(clients_follow_a_rollback_and_a_reload) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     TrpSnapshot *snapshot = trp_snapshot_create(party.server.world);
     trp_destroy(trp_find(party.server.world, "cart"));
@@ -243,7 +243,7 @@ TEST(clients_follow_a_rollback_and_a_reload) {
 }
 
 TEST(a_listener_may_end_the_session) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 0);
     find_in(Referee, &party.server, "referee")->leaves_at_once = true;
     Seat *client = party_join(&party, (TrpJoinOptions){0});
@@ -256,7 +256,7 @@ TEST(a_listener_may_end_the_session) {
 
 /* Each allocation of a short session fails in turn, on one side or the other. */
 TEST(running_out_of_memory_ends_the_session_and_leaks_nothing) {
-    Party party;
+    static Party party;
     party_open(&party, CLEAN);
     for (int side = 0; side < 2; side++) {
         Probe *probe = side ? &party.client_probe : &party.server_probe;

@@ -16,7 +16,7 @@ static void assert_scales(Party *party, float well, float load) {
 }
 
 TEST(time_scales_reach_clients_and_late_joiners) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     TrpWorld *world = party.server.world;
     Thing *cart = find_in(Thing, &party.server, "cart");
@@ -53,7 +53,7 @@ TEST(time_scales_reach_clients_and_late_joiners) {
 }
 
 TEST(the_servers_pause_holds_a_clients_timers_and_its_own_does_not) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     TrpActor *theirs = find_in(TrpActor, party.clients, "chest");
     trp_set_level_time_scale(party.server.world, 0);
@@ -71,7 +71,7 @@ TEST(the_servers_pause_holds_a_clients_timers_and_its_own_does_not) {
 }
 
 TEST(a_pause_takes_a_few_bytes_however_large_the_level) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     for (int i = 0; i < 100; i++) {
         spawn_in(Thing, &party.server, "Thing");
@@ -85,7 +85,7 @@ TEST(a_pause_takes_a_few_bytes_however_large_the_level) {
 }
 
 TEST(names_follow_within_the_budget) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, (TrpHostOptions){.bytes_per_second = 3000}, 1);
     TrpSnapshot *before = trp_snapshot_create(party.server.world);
     TRP_EACH (Thing, thing, party.server.world) {

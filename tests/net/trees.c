@@ -2,7 +2,7 @@
 #include "party.h"
 
 TEST(a_replica_outlives_a_plain_parent_that_the_client_destroys) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     Thing *moss = find_in(Thing, &party.server, "moss");
     Thing *theirs = find_in(Thing, party.clients, "moss");
@@ -19,7 +19,7 @@ TEST(a_replica_outlives_a_plain_parent_that_the_client_destroys) {
 }
 
 TEST(a_call_arrives_though_its_actor_lives_for_less_than_a_frame) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     party.clients->notes.tells_life = true;
     for (int i = 0; i < 2; i++) {
@@ -36,7 +36,7 @@ TEST(a_call_arrives_though_its_actor_lives_for_less_than_a_frame) {
 }
 
 TEST(plain_parts_are_disabled_and_destroyed_on_clients_too) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     TrpObject *seat = trp_find(party.server.world, "cart/seat");
     TrpObject *mark = trp_find(party.server.world, "travels");
@@ -67,7 +67,7 @@ TEST(a_part_arrives_though_the_server_has_destroyed_the_one_that_held_it) {
                        "<prefab name='Wagon' extends='Thing'><actor id='bench' class='Actor'>"
                        "<actor id='rider' class='Thing'/></actor></prefab>",
                        0};
-    Party party;
+    static Party party;
     party_open(&party, CLEAN);
     assert_true(trp_project_add(party.server_registry, &wagon, 1) &&
                 trp_project_add(party.client_registry, &wagon, 1));
@@ -100,7 +100,7 @@ static void travel(Party *party, const char *path) {
 }
 
 TEST(a_level_finds_its_travellers_again_when_they_come_back) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     TrpActor *hero = find_in(TrpActor, &party.server, "hero");
     travel(&party, "cave.scene");
@@ -118,7 +118,7 @@ TEST(a_level_finds_its_travellers_again_when_they_come_back) {
 }
 
 TEST(whoever_joins_an_emptied_server_starts_where_travel_arrived) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.is_dedicated = true}, 1);
     trp_travel(party.server.world, "cave.scene", NULL);
     party_play(&party, 10);
@@ -135,7 +135,7 @@ TEST(whoever_joins_an_emptied_server_starts_where_travel_arrived) {
 }
 
 TEST(a_client_is_warned_of_a_scene_that_differs) {
-    Party party;
+    static Party party;
     party_open(&party, CLEAN);
     TrpSource sign = {TESTS_FOLDER "/net/project/Sign.prefab",
                       "<prefab name='Sign'><var name='points_at' type='ref:Actor'/>"
@@ -155,7 +155,7 @@ static TrpActor *pointed_at(const Seat *seat, const char *address) {
 }
 
 TEST(a_fresh_levels_references_lead_to_the_travellers) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, (TrpHostOptions){.view_distance = 10}, 1);
     TrpActor *hero = find_in(TrpActor, &party.server, "hero");
     travel(&party, "inn.scene");

@@ -30,7 +30,7 @@ static void fill(Thing *thing, TrpActor *target) {
 }
 
 TEST(every_type_arrives_with_a_spawn_and_as_a_change) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     Seat *client = party.clients;
     Thing *spawned = spawn_in(Thing, &party.server, "Thing"),
@@ -58,7 +58,7 @@ TEST(every_type_arrives_with_a_spawn_and_as_a_change) {
 }
 
 TEST(a_precision_rounds_and_smaller_changes_are_not_sent) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.position_precision = 0.5f}, 1);
     Thing *well = find_in(Thing, &party.server, "well"),
           *twin = find_in(Thing, party.clients, "well");
@@ -71,7 +71,7 @@ TEST(a_precision_rounds_and_smaller_changes_are_not_sent) {
 }
 
 TEST(values_come_before_begin_play_and_on_change_sees_them_all) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     party.clients->notes.tells_life = true;
     Thing *thing = spawn_in(Thing, &party.server, "Thing");
@@ -89,7 +89,7 @@ TEST(values_come_before_begin_play_and_on_change_sees_them_all) {
 }
 
 TEST(only_the_owner_gets_its_values) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 2);
     Thing *well = find_in(Thing, &party.server, "well");
     Thing *twins[] = {find_in(Thing, &party.clients[0], "well"),
@@ -112,7 +112,7 @@ TEST(only_the_owner_gets_its_values) {
 }
 
 TEST(the_hierarchy_follows_and_a_late_joiner_gets_it_too) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     Thing *cart = spawn_in(Thing, &party.server, "Cart"),
           *well = find_in(Thing, &party.server, "well");
@@ -137,7 +137,7 @@ TEST(the_hierarchy_follows_and_a_late_joiner_gets_it_too) {
 }
 
 TEST(under_a_parent_that_clients_lack_it_keeps_its_place_in_the_world) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     TrpActor *holder = spawn_in(TrpActor, &party.server, "Actor");
     Thing *thing = trp_spawn(holder, trp_class(Thing, holder), holder);
@@ -151,7 +151,7 @@ TEST(under_a_parent_that_clients_lack_it_keeps_its_place_in_the_world) {
 }
 
 TEST(a_client_cannot_make_change_or_destroy_what_is_the_servers) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     Seat *client = party.clients;
     client->notes.tells_life = true;
@@ -174,7 +174,7 @@ TEST(a_client_cannot_make_change_or_destroy_what_is_the_servers) {
 }
 
 TEST(effects_reach_attributes_tags_cues_and_clocks) {
-    Party party;
+    static Party party;
     party_open(&party, (TrpLinkOptions){.latency = 0.02});
     party_play(&party, 300); /* so that the two worlds' times differ */
     party_host(&party, USUAL);
@@ -203,7 +203,7 @@ TEST(effects_reach_attributes_tags_cues_and_clocks) {
 }
 
 TEST(a_value_may_be_larger_than_a_packet_up_to_a_limit) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     Thing *well = find_in(Thing, &party.server, "well");
     trp_array_resize(well, &well->numbers, 5000);
@@ -225,7 +225,7 @@ TEST(a_value_may_be_larger_than_a_packet_up_to_a_limit) {
 
 TEST(a_class_may_have_more_properties_than_there_are_groups) {
     enum { COUNT = 90 };
-    Party party;
+    static Party party;
     party_open(&party, bad_line);
     TrpBuffer text = {0};
     trp_buffer_append_text(&text, "<prefab name='Wide' extends='Thing'>");
@@ -263,7 +263,7 @@ TEST(a_class_may_have_more_properties_than_there_are_groups) {
  */
 TEST(a_client_only_ever_holds_values_that_the_server_had) {
     for (uint64_t seed = 1; seed <= 3; seed++) {
-        Party party;
+        static Party party;
         TrpLinkOptions line = {seed, 0.4f, 0.1f, 0.1 * (double)(seed * seed - 1), 0.1, {0}};
         party_start(&party, line, (TrpHostOptions){.send_rate = 60, .timeout = 60}, 1);
         Thing *well = find_in(Thing, &party.server, "well"),

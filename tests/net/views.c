@@ -16,7 +16,7 @@ static void spawn_things(Party *party, Thing **things, int count) {
 }
 
 TEST(distance_decides_and_references_wait) {
-    Party party;
+    static Party party;
     party_start(&party, bad_line, (TrpHostOptions){.view_distance = 10}, 1);
     Seat *client = party.clients;
     Thing *far = spawn_in(Thing, &party.server, "Cart"),
@@ -51,7 +51,7 @@ TEST(distance_decides_and_references_wait) {
 }
 
 TEST(an_actor_may_keep_itself_and_its_calls_from_clients) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     Thing *cart = spawn_in(Thing, &party.server, "Cart");
     party_settle(&party);
@@ -77,7 +77,7 @@ static float by_local(void *user, const TrpActor *actor, const TrpPlayerControll
 }
 
 TEST(a_pawn_says_what_it_waits_for_and_goes_on_when_that_arrives) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.relevance = by_local}, 1);
     Thing *sword = spawn_in(Thing, &party.server, "Thing");
     Walker *pawn = trp_spawn_deferred(sword, trp_class_named(Walker, sword, "Hero"), NULL);
@@ -114,7 +114,7 @@ TEST(a_pawn_says_what_it_waits_for_and_goes_on_when_that_arrives) {
 
 TEST(what_stands_still_sends_nothing_and_a_mover_about_four_bytes) {
     enum { COUNT = 1000 };
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.position_precision = 0.01f}, 1);
     party_play(&party, 60);
     uint64_t idle = bytes_over(&party, 60);
@@ -140,7 +140,7 @@ TEST(what_stands_still_sends_nothing_and_a_mover_about_four_bytes) {
 
 TEST(the_budget_holds_and_priorities_share_it) {
     enum { COUNT = 100, BUDGET = 6000, SECONDS = 3 };
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, (TrpHostOptions){.bytes_per_second = BUDGET, .relevance = by_local},
                 1);
     Thing *things[COUNT];
@@ -176,7 +176,7 @@ TEST(the_budget_holds_and_priorities_share_it) {
 }
 
 TEST(others_move_smoothly_between_sends) {
-    Party party;
+    static Party party;
     party_start(&party, (TrpLinkOptions){.seed = 2, .loss = 0.05f, .latency = 0.05, .jitter = 0.01},
                 (TrpHostOptions){.send_rate = 15}, 1);
     Thing *well = find_in(Thing, &party.server, "well"),
