@@ -282,13 +282,12 @@ void trp_apply_groups(TrpClient *client, uint32_t id, uint64_t groups) {
 
 void trp_revert_changes(TrpClient *client) {
     TrpNet *net = &client->net;
-    trp_watch_scan(net);
+    trp_watch_take_log(net);
+    trp_watch_compare(net);
     for (uint32_t i = 0; i < net->changes.count && trp_client_goes_on(client); i++) {
         TrpChange change = net->changes.items[i];
         const TrpObject *object = trp_entity_object(net, change.id);
-        if (!object) {
-            trp_watch_stop(net, change.id);
-        } else if (!trp_is_predicted(client, object)) {
+        if (object && !trp_is_predicted(client, object)) {
             trp_apply_groups(client, change.id, change.groups);
         }
     }

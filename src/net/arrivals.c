@@ -10,7 +10,7 @@ enum { LONG_MESSAGE = 1 << 20 };
 static int compare_ranks(const void *left, const void *right) {
     const TrpRanked *a = left, *b = right;
     return a->priority != b->priority ? (a->priority < b->priority ? 1 : -1)
-                                      : (a->candidate.id < b->candidate.id ? -1 : 1);
+                                      : (a->id < b->id ? -1 : 1);
 }
 
 void trp_rank(TrpHost *host) {
@@ -33,7 +33,7 @@ static void post_removals(TrpHost *host, TrpPlayer *player) {
             uint32_t id = word * 64 + (uint32_t)bit;
             trp_put_number(message, (uint64_t)id << 1 | (dead >> bit & 1));
             trp_ids_remove(&player->known, id);
-            trp_ids_remove(&player->pending, id);
+            trp_due_forget(player, id);
             trp_ids_remove(&player->early, id);
         }
     }
@@ -45,9 +45,8 @@ static void post_removals(TrpHost *host, TrpPlayer *player) {
 /* ---- Arrivals ---- */
 
 void trp_note_posted(TrpHost *host, TrpPlayer *player, uint32_t id) {
-    TrpView *view = &player->views.items[id];
-    view->acknowledged = view->sent = host->versions.items[id].number;
-    view->sent_tick = host->tick;
+    trp_due_forget(player, id);
+    player->views.items[id].sent = host->tick;
     trp_ids_add(&host->net.memory, &player->early, id);
     if (trp_net_lengthen(&host->net.memory, &player->message_ends, id + 1u)) {
         player->message_ends.items[id] = trp_channel_posted(&player->channel);
@@ -121,13 +120,14 @@ static void put_arrival(TrpHost *host, TrpPlayer *player, uint32_t id, TrpObject
     TrpNet *net = &host->net;
     TrpBitWriter *message = &net->message;
     if (!trp_net_lengthen(&net->memory, &player->views, id + 1u) ||
-        !trp_net_push(&net->memory, &host->candidates, (TrpCandidate){id, 0})) {
+        !trp_net_push(&net->memory, &host->arriving, id)) {
         return;
     }
     trp_ids_add(&net->memory, &player->known, id);
-    player->views.items[id].arrival_tick = host->tick;
+    player->views.items[id].arrived = host->tick;
     put_identity(net, message, id);
-    trp_record_put_first(host, message, id, net->entities.items[id].role >> 1 == player->number);
+    trp_record_put_first(&host->records, message, id,
+                         net->entities.items[id].role >> 1 == player->number);
     put_origin(host, id, object);
     trp_put_sized_text(message, trp_name(object));
     if (!trp_ids_have(&host->listed, id)) {
@@ -137,12 +137,12 @@ static void put_arrival(TrpHost *host, TrpPlayer *player, uint32_t id, TrpObject
 }
 
 /* An actor arrives with all below it, or if it `is_alone` with its components. A scene brings only
- * what it places, and the rest follow by priority. It leaves their ids in `candidates`. */
+ * what it places, and the rest follow by priority. It leaves their ids in `arriving`. */
 static void put_tree(TrpHost *host, TrpPlayer *player, uint32_t root_id, bool is_alone) {
     TrpNet *net = &host->net;
     TrpObject *root = trp_entity_object(net, root_id);
     trp_put_number(trp_message_begin(net, TRP_MESSAGE_ARRIVALS), host->stamp);
-    host->candidates.count = 0;
+    host->arriving.count = 0;
     TRP_EACH_IN_TREE (object, root) {
         uint32_t id = trp_entity_id(net, object), above = id ? trp_entity_above(net, object) : 0;
         bool follows =
@@ -157,8 +157,8 @@ static void put_tree(TrpHost *host, TrpPlayer *player, uint32_t root_id, bool is
     if (trp_is_a(TrpScene, root)) {
         trp_ids_clear(&host->listed);
     } else {
-        TRP_EACH_ITEM (arrival, host->candidates) {
-            const TrpObject *whole = trp_entity_object(net, arrival->id);
+        TRP_EACH_ITEM (arrival, host->arriving) {
+            const TrpObject *whole = trp_entity_object(net, *arrival);
             for (size_t i = 0, count = trp_part_count(whole); i < count; i++) {
                 trp_ids_remove(&host->listed, trp_entity_id(net, trp_part_at(whole, i)));
             }
@@ -176,9 +176,9 @@ static void bring(TrpHost *host, TrpPlayer *player, uint32_t id) {
         }
         put_tree(host, player, top, false);
         trp_message_post(net, &player->channel);
-        TRP_EACH_ITEM (arrival, host->candidates) {
-            trp_note_posted(host, player, arrival->id);
-            trp_traits_post_first(host, player, arrival->id);
+        TRP_EACH_ITEM (arrival, host->arriving) {
+            trp_note_posted(host, player, *arrival);
+            trp_traits_post_first(host, player, *arrival);
         }
     }
 }
@@ -199,10 +199,10 @@ static void postpone(TrpHost *host, TrpPlayer *player, uint32_t id) {
         (void)(trp_net_append(&net->memory, &player->postponed_bytes, net->message.room.items,
                               postponed.size) &&
                trp_net_push(&net->memory, &player->postponed, postponed));
-        TRP_EACH_ITEM (arrival, host->candidates) {
-            trp_note_posted(host, player, arrival->id);
-            trp_ids_remove(&player->known, arrival->id);
-            trp_ids_add(&net->memory, &player->fleeting, arrival->id);
+        TRP_EACH_ITEM (arrival, host->arriving) {
+            trp_note_posted(host, player, *arrival);
+            trp_ids_remove(&player->known, *arrival);
+            trp_ids_add(&net->memory, &player->fleeting, *arrival);
         }
     }
 }
@@ -215,7 +215,7 @@ static void post_postponed(TrpHost *host, TrpPlayer *player) {
     }
     TRP_EACH_ID (id, &player->fleeting) {
         trp_ids_add(&host->net.memory, &player->known, id);
-        player->views.items[id].arrival_tick = host->tick;
+        player->views.items[id].arrived = host->tick;
     }
     player->postponed.count = player->postponed_bytes.count = 0;
     trp_ids_clear(&player->fleeting);
@@ -235,12 +235,12 @@ static void post_arrivals(TrpHost *host, TrpPlayer *player) {
         TRP_EACH_BIT (bit, player->wanted.items[word] & ~trp_ids_word(&player->known, word)) {
             uint32_t id = word * 64 + (uint32_t)bit;
             (void)trp_net_push(&net->memory, &host->ranked,
-                               (TrpRanked){trp_priority_of(player, id), {id, 0}});
+                               (TrpRanked){trp_priority_of(player, id), id, 0});
         }
     }
     trp_rank(host);
     for (uint32_t i = 0; i < host->ranked.count && trp_has_room(player, 1); i++) {
-        bring(host, player, host->ranked.items[i].candidate.id);
+        bring(host, player, host->ranked.items[i].id);
     }
     player->has_news = !trp_has_room(player, 1);
 }
@@ -338,7 +338,7 @@ void trp_post_news(TrpHost *host, TrpPlayer *player) {
         /* In a packet of its own, it could come before its entity. */
         put_call(host, player, call,
                  call->is_reliable || (trp_ids_have(&player->known, call->id) &&
-                                       player->views.items[call->id].arrival_tick == host->tick));
+                                       player->views.items[call->id].arrived == host->tick));
     }
     if (has_postponed) {
         post_removals(host, player);

@@ -111,17 +111,19 @@ static void take_time(TrpClient *client, uint64_t stamp) {
 /* False if the list names an entity that is not here. The rest of the packet then counts as lost.
  */
 static bool take_records(TrpClient *client, TrpBitReader *packet, uint64_t stamp) {
-    const TrpNetClass *shaped = NULL;
-    uint64_t id = 0;
-    for (uint64_t left = trp_take_bits(packet, TRP_COUNT_BITS);
-         left && !packet->failed && trp_client_goes_on(client); left--) {
-        id += trp_take_gamma(packet);
-        const TrpEntity *entity = entity_at(client, id, stamp);
-        if (!entity) {
+    uint64_t left = trp_take_bits(packet, TRP_COUNT_BITS), id = trp_take_gamma(packet);
+    const TrpEntity *entity = entity_at(client, id, stamp);
+    if (!entity) {
+        return packet->failed;
+    }
+    const TrpNetClass *shaped = entity->type;
+    trp_take_shape(client, packet, shaped);
+    unsigned gap_width = (unsigned)trp_take_bits(packet, TRP_WIDTH_BITS);
+    for (id--; left && !packet->failed && trp_client_goes_on(client); left--) {
+        uint64_t gap = trp_take_bits(packet, gap_width);
+        id += gap ? gap : trp_take_gamma(packet);
+        if (!(entity = entity_at(client, id, stamp))) {
             return packet->failed;
-        }
-        if (trp_take_bits(packet, 1)) {
-            trp_take_shape(client, packet, shaped = entity->type);
         }
         packet->failed |= shaped != entity->type;
         if (!packet->failed) {

@@ -1,12 +1,13 @@
 /* The table of entities, and the values that are kept for each. */
 #include "session.h"
 
-static size_t state_size(const TrpNetClass *type) {
-    return type->value_count * sizeof(TrpBytes) + type->slots.count * sizeof(TrpSlotState);
+static size_t state_size(const TrpNet *net, const TrpNetClass *type) {
+    size_t slot_size = sizeof(TrpSlotState) + (net->is_client ? 0 : sizeof(TrpSlotPast));
+    return type->value_count * sizeof(TrpBytes) + type->slots.count * slot_size;
 }
 
 bool trp_state_create(TrpNet *net, const TrpNetClass *type, TrpState *state) {
-    state->values = trp_net_allocate(&net->memory, state_size(type));
+    state->values = trp_net_allocate(&net->memory, state_size(net, type));
     state->slots = state->values ? (void *)(state->values + type->value_count) : NULL;
     return state->values != NULL;
 }
@@ -15,7 +16,7 @@ void trp_state_free(TrpNet *net, const TrpNetClass *type, TrpState *state) {
     for (uint32_t i = 0; state->values && i < type->value_count; i++) {
         trp_net_free_list(&net->memory, &state->values[i]);
     }
-    trp_net_free(&net->memory, state->values, state_size(type));
+    trp_net_free(&net->memory, state->values, state_size(net, type));
     *state = (TrpState){0};
 }
 
@@ -48,9 +49,8 @@ TrpEntity *trp_entity_add(TrpNet *net, uint32_t id, TrpNetClass *type) {
 }
 
 void trp_entity_bind(TrpNet *net, uint32_t id, const TrpObject *object) {
-    TrpHandle handle = net->entities.items[id].handle = trp_handle_(object);
-    if (handle && trp_net_lengthen(&net->memory, &net->by_place, trp_net_place(handle) + 1u)) {
-        net->by_place.items[trp_net_place(handle)] = id;
+    if ((net->entities.items[id].handle = trp_handle_(object)) != 0) {
+        trp_watch_place(net, object, id);
     }
 }
 

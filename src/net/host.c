@@ -13,8 +13,8 @@ enum {
 
 static void free_player(TrpHost *host, TrpPlayer *player) {
     TrpNetMemory *memory = &host->net.memory;
-    TrpIdSet *sets[] = {&player->wanted,   &player->known,       &player->parts,
-                        &player->early,    &player->pending,     &player->has_owned,
+    TrpIdSet *sets[] = {&player->wanted,   &player->known,       &player->parts, &player->early,
+                        &player->pending,  &player->unsent,      &player->young, &player->has_owned,
                         &player->fleeting, &player->stale_traits};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_net_free_list(memory, sets[i]);
@@ -23,12 +23,13 @@ static void free_player(TrpHost *host, TrpPlayer *player) {
         trp_net_free_list(memory, &player->flights[i].carried);
     }
     TRP_EACH_ITEM (list, player->spare_lists) {
-        trp_net_free(memory, list->items, list->capacity * sizeof(TrpCarried));
+        trp_net_free(memory, list->items, list->capacity * sizeof(TrpIdWord));
     }
     trp_net_free_list(memory, &player->spare_lists);
     trp_net_free_list(memory, &player->postponed);
     trp_net_free_list(memory, &player->postponed_bytes);
     trp_net_free_list(memory, &player->views);
+    trp_net_free_list(memory, &player->due);
     trp_net_free_list(memory, &player->message_ends);
     trp_net_free_list(memory, &player->priorities);
     trp_net_free_list(memory, &player->pinned);
@@ -296,6 +297,7 @@ static void connect_peer(TrpHost *host, uint32_t peer) {
                             : NULL;
     if (player) {
         trp_channel_start(&player->channel, &net->memory, &net->transport, peer, false);
+        player->host = host;
         player->channel.now = player->channel.last_heard = player->connected = net->now;
         player->packet_allowance = player->call_allowance = player->step_allowance = -INFINITY;
         host->players.items[host->players.count++] = player;
@@ -405,7 +407,7 @@ bool trp_net_host(TrpWorld *world, TrpTransport transport, const TrpHostOptions 
     own->reconnect_seconds = own->reconnect_seconds != 0 ? own->reconnect_seconds : 30;
     host->net.position_precision = own->position_precision > 0 ? own->position_precision : 0;
     host->net.rotation_precision = own->rotation_precision > 0 ? own->rotation_precision : 0;
-    host->shared_bits.memory = &host->net.memory;
+    trp_records_start(&host->records, &host->net);
     return trp_net_install(&host->net);
 }
 
@@ -417,22 +419,21 @@ void trp_host_free(TrpHost *host, const char *reason) {
         }
         free_player(host, *player);
     }
-    TrpIdSet *sets[] = {&host->unused,    &host->fresh,    &host->doubted, &host->unwatched,
-                        &host->loose,     &host->indirect, &host->changed, &host->dead,
-                        &host->touched,   &host->listed,   &host->pinned,  &host->called,
-                        &host->with_parts};
+    TrpIdSet *sets[] = {&host->unused,     &host->fresh,       &host->doubted, &host->unwatched,
+                        &host->loose,      &host->indirect,    &host->changed, &host->dead,
+                        &host->touched,    &host->listed,      &host->pinned,  &host->called,
+                        &host->with_parts, &host->with_secrets};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_net_free_list(memory, sets[i]);
     }
     trp_net_free_list(memory, &host->players);
     trp_net_free_list(memory, &host->joined);
-    trp_net_free_list(memory, &host->versions);
+    trp_net_free_list(memory, &host->changed_at);
     trp_net_free_list(memory, &host->created);
-    trp_net_free_list(memory, &host->shared_bits.room);
-    trp_net_free_list(memory, &host->shared_records);
-    trp_net_free_list(memory, &host->exact.slots);
-    trp_net_free_list(memory, &host->candidates);
-    trp_net_free_list(memory, &host->early);
+    trp_records_free(&host->records);
+    trp_net_free_list(memory, &host->pieces);
+    trp_net_free_list(memory, &host->lists);
+    trp_net_free_list(memory, &host->arriving);
     trp_net_free_list(memory, &host->ranked);
     trp_net_free_list(memory, &host->calls);
     trp_net_free_list(memory, &host->call_bytes);

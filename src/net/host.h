@@ -2,46 +2,26 @@
 #ifndef TRP_NET_HOST_H
 #define TRP_NET_HOST_H
 
-#include "session.h"
+#include "records.h"
 
-/* An entity's version rises with each change. Steps are remembered for an epoch of versions. */
-enum { TRP_EPOCH = 1 << (TRP_AGE_CLASSES - 1), TRP_FIRST_VERSION = 2 * TRP_EPOCH };
-
-/* What a send reads of every entity that has changed. */
-typedef struct TrpVersion {
-    uint32_t number;
-    uint32_t private_to;    /* the player who gets its owner's groups, if it has any */
-    uint32_t tick, records; /* its records of that tick: an index in `shared_records` */
-    uint64_t groups;        /* that this version changed */
-} TrpVersion;
-
-enum { TRP_LARGEST_RECORD_BITS = (TRP_LARGEST_SECTION - 40) * 8 }; /* that goes in a packet */
-
-typedef struct TrpRecord {
-    uint64_t bits; /* the bits themselves if it `is_word`, or else where they start */
-    uint32_t size;
-    uint32_t shape, shape_size; /* where it starts, which also tells shapes apart */
-    uint32_t version;
-    uint32_t next; /* among the entity's records of this tick */
-    uint8_t age_class;
-    bool is_word, is_oversized;
-} TrpRecord;
-
-/* What one client has of one entity. */
+/* What one client has of one entity. These are ticks. */
 typedef struct TrpView {
-    uint32_t acknowledged, sent; /* versions */
-    uint32_t sent_tick, arrival_tick;
+    uint32_t behind_since; /* while it is `pending`: the first change that it may lack */
+    uint32_t sent, arrived;
 } TrpView;
 
-typedef struct TrpCarried {
-    uint32_t id, version;
-} TrpCarried;
+/* Some of the 64 ids that share a word of a TrpIdSet. */
+typedef struct TrpIdWord {
+    uint64_t ids;
+    uint32_t index;
+} TrpIdWord;
+typedef TRP_ARRAY(TrpIdWord) TrpIdWords;
 
 /* A packet that has yet to be acknowledged. */
 typedef struct TrpFlight {
     uint32_t packet, tick;
     double sent;
-    TRP_ARRAY(TrpCarried) carried;
+    TrpIdWords carried;
 } TrpFlight;
 
 typedef struct TrpWaitingStep {
@@ -58,6 +38,7 @@ typedef struct TrpPostponed {
 /* A connection, and once it has joined, a player. One that is lost may wait to be taken over. */
 typedef struct TrpPlayer {
     TrpChannel channel;
+    const struct TrpHost *host;
     uint32_t number; /* 0 until it has joined */
     bool is_lost;    /* its connection has ended */
     bool is_cut_off; /* through no fault or wish of its own */
@@ -72,13 +53,16 @@ typedef struct TrpPlayer {
     TrpIdSet wanted, known;
     TrpIdSet parts;     /* that it was told of along with their scene or prefab */
     TrpIdSet early;     /* known, by a message that it has yet to acknowledge */
-    TrpIdSet pending;   /* known, and perhaps changed since it acknowledged them */
+    TrpIdSet pending;   /* known, and changed since it acknowledged them */
+    TrpIdSet unsent;    /* pending, and changed since they were last sent */
+    TrpIdSet young;     /* pending since the last send, which their views do not say yet */
     TrpIdSet has_owned; /* so that a call which crossed a change of owner is no offence */
     TrpIdSet fleeting;  /* they ended before it had their scene, and so are `postponed` */
     TrpIdSet stale_traits;
     TRP_ARRAY(TrpPostponed) postponed;
     TrpBytes postponed_bytes;
     TRP_ARRAY(TrpView) views;
+    TrpIdWords due;                   /* in this send; each index is a lot's */
     TRP_ARRAY(uint64_t) message_ends; /* in the stream, for those that are `early` */
     TRP_ARRAY(float) priorities;      /* less one */
     TrpIds pinned; /* its controller and its pawn, and all that lies above them */
@@ -86,7 +70,8 @@ typedef struct TrpPlayer {
     const TrpPlayerController *viewer; /* during a send */
     bool is_new, has_news;             /* the second: `wanted` and `known` may differ */
 
-    double credit; /* bytes that it may be sent */
+    double credit;         /* bytes that it may be sent */
+    double written_before; /* this send */
     double told_lead;
     uint32_t stamped_packet;
     TrpFlight flights[2 * TRP_WINDOW];
@@ -108,15 +93,18 @@ typedef struct TrpQueuedCall {
     bool is_notice; /* it goes reliably, but only within half the budget */
 } TrpQueuedCall;
 
-typedef struct TrpCandidate {
-    uint32_t id;
-    uint32_t record; /* in `shared_records`, or 0 */
-} TrpCandidate;
-
 typedef struct TrpRanked {
     float priority;
-    TrpCandidate candidate;
+    uint32_t id;
+    uint32_t piece; /* for a record */
 } TrpRanked;
+
+/* The records of one lot and one batch that a client is to get. */
+typedef struct TrpPiece {
+    uint64_t ids;
+    uint32_t lot, batch;
+    uint32_t next; /* of its batch, or 0 */
+} TrpPiece;
 
 typedef struct TrpHost {
     TrpNet net;
@@ -132,7 +120,7 @@ typedef struct TrpHost {
     bool is_sending;
     bool has_ticked; /* since the last send */
 
-    TRP_ARRAY(TrpVersion) versions; /* by id */
+    TrpIds changed_at; /* by id: the last tick in which it did */
     TrpIdSet unused;
     uint32_t below_unused; /* no id up to this one is unused */
     TRP_ARRAY(TrpHandle) created;
@@ -140,19 +128,20 @@ typedef struct TrpHost {
     TrpIdSet doubted;   /* their parents and owners must be looked at again */
     TrpIdSet unwatched; /* all their values must */
     TrpIdSet loose;     /* no client can find their parents, so they go by their world transforms */
-    TrpIdSet with_parts; /* that are not replicated, and are looked at in each send */
+    TrpIdSet with_parts; /* that the log does not lead to, and are looked at in each send */
     TrpIdSet indirect;   /* their parents are not entities, and so may be moved unwatched */
     TrpIdSet changed, dead;
-    TrpIdSet touched; /* their relevance must be looked at in this send */
-    TrpIdSet listed;  /* as parts, in the message that is being written */
-    TrpIdSet pinned;  /* by any player */
+    TrpIdSet with_secrets; /* they have an owner, and values for that one alone */
+    TrpIdSet touched;      /* their relevance must be looked at in this send */
+    TrpIdSet listed;       /* as parts, in the message that is being written */
+    TrpIdSet pinned;       /* by any player */
     bool has_new_roster;
     uint32_t relevance_cursor;
 
-    TrpBitWriter shared_bits; /* this tick's records and shapes, written once for all clients */
-    TRP_ARRAY(TrpRecord) shared_records;
-    TrpRecordShape exact; /* room for a shape that is not shared */
-    TRP_ARRAY(TrpCandidate) candidates, early;
+    TrpRecords records;
+    TRP_ARRAY(TrpPiece) pieces; /* of the client that is being written to, from 1 on */
+    TrpIds lists;               /* the batches that those are in */
+    TrpIds arriving;            /* in the message that is being written */
     TRP_ARRAY(TrpRanked) ranked;
 
     TRP_ARRAY(TrpQueuedCall) calls;
@@ -256,19 +245,36 @@ TRP_INLINE float trp_priority_of(const TrpPlayer *player, uint32_t id) {
     return 1 + (id < player->priorities.count ? player->priorities.items[id] : 0);
 }
 
-/* ---- records.c ---- */
+/* ---- history.c: an entity's values, and how they have changed ---- */
 
-/* Ages are rounded up to a power of two. */
-TRP_INLINE unsigned trp_age_class(uint32_t age) {
-    return trp_net_bit_length(2 * (uint64_t)age - 1) - 1;
-}
+/* These two bring groups of properties up to date, and give those that have changed. The first
+ * takes them from the object, and the second takes the transform from a stand-in. */
+uint64_t trp_history_take(TrpHost *host, uint32_t id, const TrpObject *object, uint64_t groups);
+uint64_t trp_history_take_transform(TrpHost *host, uint32_t id, const TrpActor *stand_in);
+uint64_t trp_history_take_role(TrpHost *host, uint32_t id, uint32_t role);
+/* Tells that those groups have changed in this tick. */
+void trp_history_note(TrpHost *host, uint32_t id, uint64_t groups);
+/* Takes and notes the `changes` that are of plain values, and leaves the others in the list. */
+void trp_history_take_changes(TrpHost *host);
+/* Nobody has a new entity's earlier values, so the way from the defaults is no change. */
+void trp_history_begin(TrpHost *host, uint32_t id);
 
-/* For a client that has acknowledged that version: an index in `shared_records`, which start at 1.
- * One that `is_exact` has only the groups that changed since then. 0 if memory runs out. */
-uint32_t trp_record_make(TrpHost *host, uint32_t id, uint32_t acknowledged, bool is_owner,
-                         bool is_exact);
-/* Writes the entity's differences from its class's defaults. */
-void trp_record_put_first(TrpHost *host, TrpBitWriter *writer, uint32_t id, bool is_owner);
+/* ---- due.c: what each client lacks ---- */
+
+/* Adds this send's changes. It comes before the arrivals, which hold those already. */
+void trp_due_add_changes(TrpHost *host, TrpPlayer *player);
+/* Fills `due`, and asks for those records. */
+void trp_due_list(TrpHost *host, TrpPlayer *player);
+/* Once they are made: fills `pieces`, and gives about how many bits those take. */
+size_t trp_due_gather(TrpHost *host, TrpPlayer *player);
+/* Leaves in `pieces` only what matters most, up to about that many bits. */
+void trp_due_choose(TrpHost *host, const TrpPlayer *player, double bits);
+/* Makes `pieces` the entity's record alone, with only what the client may lack. False if that is
+ * too large for a packet. */
+bool trp_due_gather_one(TrpHost *host, TrpPlayer *player, uint32_t id);
+/* It has the entity's present values, or no use for them. */
+void trp_due_forget(TrpPlayer *player, uint32_t id);
+void trp_host_hear_acknowledged(void *user, uint32_t packet);
 
 /* ---- arrivals.c ---- */
 
@@ -302,9 +308,14 @@ void trp_traits_note(TrpHost *host, uint32_t id, bool is_renamed);
 void trp_traits_post_first(TrpHost *host, TrpPlayer *player, uint32_t id);
 void trp_traits_post_changes(TrpHost *host, TrpPlayer *player);
 
+/* ---- packets.c ---- */
+
+/* Makes room in a packet that says which send it is from. */
+TrpFlight *trp_stamped_room(const TrpHost *host, TrpPlayer *player, size_t bits);
+void trp_put_pieces(TrpHost *host, TrpPlayer *player);
+
 /* ---- send.c ---- */
 
 void trp_host_send(TrpHost *host);
-void trp_host_hear_acknowledged(void *user, uint32_t packet);
 
 #endif

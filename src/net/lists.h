@@ -15,6 +15,14 @@
 #define TRP_NET_INLINE TRP_INLINE
 #endif
 
+#ifdef __GNUC__
+#define TRP_NET_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define TRP_NET_APART static __attribute__((noinline)) /* keeps a rare case out of a hot loop */
+#else
+#define TRP_NET_UNLIKELY(condition) (condition)
+#define TRP_NET_APART static
+#endif
+
 /* A failure sets `ran_out`, which ends the session. So code has only to get out safely. */
 typedef struct TrpNetMemory {
     TrpAllocator allocator;
@@ -69,6 +77,12 @@ TRP_INLINE unsigned trp_net_bit_length(uint64_t word) {
 #else
     return 64 - (unsigned)__builtin_clzll(word);
 #endif
+}
+
+TRP_INLINE unsigned trp_net_bit_count(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555u;
+    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
+    return (unsigned)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
 }
 
 /* Declares `bit` as the index of each bit that is set, lowest first. */

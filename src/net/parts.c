@@ -3,14 +3,6 @@
  * for each of those, shifted past a bit that tells which. */
 #include "client.h"
 
-bool trp_has_plain_parts(const TrpNet *net, const TrpObject *actor) {
-    size_t count = trp_is_a(TrpScene, actor) ? 0 : trp_part_count(actor), i = 0;
-    while (i < count && trp_entity_id(net, trp_part_at(actor, i))) {
-        i++;
-    }
-    return i < count;
-}
-
 void trp_parts_put(TrpNet *net, const TrpObject *actor) {
     for (size_t i = 0, count = trp_part_count(actor); i < count; i++) {
         const TrpObject *part = trp_part_at(actor, i);

@@ -142,16 +142,24 @@ static void replay(TrpClient *client, TrpPawn *pawn) {
 
 static bool has_changed(TrpNet *net, const void *object) {
     uint32_t id = trp_entity_id(net, object);
-    return id && trp_watch_update(net, id);
+    return id && trp_watch_update(net, id) & ~TRP_TRANSFORM_GROUPS;
 }
 
-/* Whether any of its replicated values has, since they were last looked at. */
+/* Whether any of its replicated values but its transform has, since they were last looked at. */
 static bool has_pawn_changed(TrpNet *net, const TrpPawn *pawn) {
     bool found = has_changed(net, pawn);
     TRP_EACH_COMPONENT (TrpObject, component, pawn) {
         found |= has_changed(net, component);
     }
     return found;
+}
+
+static TrpPose pose_of(const TrpPawn *pawn) {
+    return (TrpPose){trp_position(pawn), trp_rotation(pawn), trp_scale(pawn)};
+}
+
+static bool has_moved(TrpPose before, TrpPose now) {
+    return memcmp((const char *)&before, (const char *)&now, sizeof now) != 0;
 }
 
 void trp_predict(TrpClient *client, float dt) {
@@ -173,8 +181,10 @@ void trp_predict(TrpClient *client, float dt) {
     dt = pawn ? fminf(dt, TRP_LONGEST_STEP) : 0;
     add_step(client, dt);
     has_pawn_changed(net, pawn); /* a correction is not this step's doing */
+    TrpPose before = pose_of(pawn);
     trp_move_actor(trp_up(TrpActor, pawn), dt * client->pawn_time_scale);
-    if (has_pawn_changed(net, trp_get(net->world, client->predicted))) {
+    pawn = trp_get(net->world, client->predicted);
+    if (has_pawn_changed(net, pawn) || has_moved(before, pose_of(pawn))) {
         client->eventful_steps = client->steps.count;
     }
 }

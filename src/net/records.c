@@ -1,61 +1,83 @@
-/* Writing records: a shape, and then the slots that it lists.
+/* Writing records.
  *
  * Only a lane's low bits are sent: enough of them that the client can tell the value from any that
- * it may hold, which is one from the version that it acknowledged up to the present one. So neither
- * side keeps old values, and a record does not say what it is a difference from. More bits than are
- * needed do no harm. That lets clients that are about as far behind share one record, and lets
- * entities that move alike share one shape, which a packet then holds only once. */
-#include "host.h"
+ * it may hold, which is one from the last that it acknowledged up to the present one. So neither
+ * side keeps old values, and a record does not say what it is a difference from. That lets clients
+ * that are about as far behind share one record. */
+#include "records.h"
 
-/* A shared shape is narrowed to what was needed after each so many uses. Meanwhile a few records
- * that would widen it by much get shapes of their own. */
-enum { USES_IN_A_REVIEW = 64, MOST_MISFITS = 4, SMALL_WIDENING = 2 };
-
-/* ---- Shapes ---- */
-
-static bool start_shape(TrpHost *host, TrpRecordShape *shape, const TrpNetClass *type,
-                        uint64_t groups) {
-    if (!trp_net_reserve(&host->net.memory, &shape->slots, type->slots.count)) {
-        return false;
-    }
-    shape->groups = groups;
-    shape->slots.count = shape->uses = shape->tick = 0;
-    shape->misfits = MOST_MISFITS;
-    TRP_EACH_BIT (group, groups) {
-        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
-            const TrpNetSlot *slot = &type->slots.items[i];
-            shape->slots.items[shape->slots.count++] = (TrpShapedSlot){
-                .index = i, .full_width = trp_is_lane(slot) ? (uint8_t)slot->width : 0};
-        }
-    }
-    return true;
+void trp_records_start(TrpRecords *records, TrpNet *net) {
+    *records = (TrpRecords){.net = net, .bits.memory = &net->memory};
 }
 
-static void put_shape(TrpBitWriter *writer, const TrpNetClass *type, const TrpRecordShape *shape) {
-    const TrpShapedSlot *slot = shape->slots.items;
-    TRP_EACH_BIT (group, type->all_groups) {
-        bool is_present = shape->groups >> group & 1;
-        trp_put_bits(writer, is_present, 1);
-        for (uint32_t i = type->groups[group].first; is_present && i < type->groups[group].end;
-             i++, slot++) {
-            if (slot->full_width) {
-                trp_put_bits(writer, slot->width ? 2u * slot->width - 1 : 0,
-                             slot->width ? 1 + TRP_WIDTH_BITS : 1);
-            }
-        }
+void trp_records_free(TrpRecords *records) {
+    TrpNetMemory *memory = &records->net->memory;
+    for (uint32_t i = 0; i < records->shapes.capacity; i++) {
+        trp_net_free_list(memory, &records->shapes.items[i].slots);
     }
+    trp_net_free_list(memory, &records->shapes);
+    trp_net_free_list(memory, &records->first_shapes);
+    trp_net_free_list(memory, &records->needed);
+    trp_net_free_list(memory, &records->batches);
+    trp_net_free_list(memory, &records->runs);
+    trp_net_free_list(memory, &records->lots);
+    trp_net_free_list(memory, &records->first_lots);
+    trp_net_free_list(memory, &records->bits.room);
 }
 
-static void put_slots(TrpBitWriter *writer, const TrpEntity *entity, const TrpRecordShape *shape) {
-    TRP_EACH_ITEM (slot, shape->slots) {
+void trp_records_begin(TrpRecords *records, uint32_t tick) {
+    TrpNetMemory *memory = &records->net->memory;
+    for (uint32_t i = 1; i < records->batches.count; i++) {
+        TrpRecordShape *shape = &records->shapes.items[records->batches.items[i].shape];
+        shape->batch = shape->run = 0;
+    }
+    if (tick % TRP_EPOCH == 0) {
+        trp_forget_shapes(records);
+    }
+    if (records->first_lots.count) {
+        memset(records->first_lots.items, 0, records->first_lots.count * sizeof(uint32_t));
+    }
+    records->tick = tick;
+    records->bits.bits = records->batches.count = records->runs.count = records->lots.count = 0;
+    (void)(trp_net_lengthen(memory, &records->first_lots, records->net->entities.count / 64 + 1) &&
+           trp_net_lengthen(memory, &records->shapes, 1) &&
+           trp_net_lengthen(memory, &records->batches, 1) &&
+           trp_net_lengthen(memory, &records->runs, 1) &&
+           trp_net_lengthen(memory, &records->lots, 1));
+}
+
+static void put_slots(TrpBitWriter *writer, const TrpEntity *entity, const TrpShapedSlots *slots) {
+    const TrpSlotState *states = entity->state.slots;
+    uint64_t held = 0;
+    unsigned size = 0;
+    TRP_EACH_ITEM (slot, *slots) {
+        if (!slot->full_width || size + slot->width > TRP_BITS_AT_ONCE) {
+            trp_put_bits(writer, held, size);
+            held = size = 0;
+        }
         if (slot->full_width) {
-            trp_put_bits(writer, trp_low_bits(entity->state.slots[slot->index].lane, slot->width),
-                         slot->width);
+            held |= (uint64_t)(states[slot->index].lane & slot->mask) << size;
+            size += slot->width;
         } else {
             const TrpBytes *value =
                 &entity->state.values[entity->type->slots.items[slot->index].value];
             trp_put_sized_bytes(writer, value->items, value->count);
         }
+    }
+    trp_put_bits(writer, held, size);
+}
+
+void trp_batch_put_shape(const TrpRecords *records, TrpBitWriter *writer, const TrpBatch *batch) {
+    trp_put_span(writer, records->bits.room.items, batch->shape_at, batch->shape_size);
+}
+
+void trp_record_put(const TrpRecords *records, TrpBitWriter *writer, const TrpBatch *batch,
+                    uint64_t record) {
+    if (batch->is_word) {
+        trp_put_bits(writer, record, batch->size);
+    } else {
+        trp_put_span(writer, records->bits.room.items, (size_t)(record >> TRP_SPAN_SIZE_BITS),
+                     trp_record_size(batch, record));
     }
 }
 
@@ -70,179 +92,162 @@ static bool is_default(const TrpEntity *entity, uint32_t index) {
                                                   value->count);
 }
 
-void trp_record_put_first(TrpHost *host, TrpBitWriter *writer, uint32_t id, bool is_owner) {
-    const TrpEntity *entity = &host->net.entities.items[id];
+void trp_record_put_first(TrpRecords *records, TrpBitWriter *writer, uint32_t id, bool is_owners) {
+    const TrpEntity *entity = &records->net->entities.items[id];
     const TrpNetClass *type = entity->type;
-    TrpRecordShape *shape = &host->exact;
     uint64_t groups = 0;
-    TRP_EACH_BIT (group, type->all_groups & (is_owner ? UINT64_MAX : ~TRP_OWNER_GROUPS)) {
+    TRP_EACH_BIT (group, type->all_groups & (is_owners ? UINT64_MAX : ~TRP_OWNER_GROUPS)) {
         for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
             groups |= (uint64_t)!is_default(entity, i) << group;
         }
     }
-    if (!start_shape(host, shape, type, groups)) {
+    if (!trp_list_needed_slots(records, type, groups)) {
         return;
     }
-    TRP_EACH_ITEM (slot, shape->slots) {
-        uint32_t step =
-            entity->state.slots[slot->index].lane - type->defaults.slots[slot->index].lane;
-        slot->width = step ? (uint8_t)trp_step_width(step, slot->full_width) : 0;
+    TRP_EACH_ITEM (slot, records->needed) {
+        uint32_t step = trp_step_bits(entity->state.slots[slot->index].lane -
+                                          type->defaults.slots[slot->index].lane,
+                                      type->slots.items[slot->index].mask);
+        slot->width = step ? (uint8_t)trp_net_bit_length(step) : 0;
+        slot->mask = (uint32_t)trp_low_bits(UINT32_MAX, slot->width);
     }
-    put_shape(writer, type, shape);
-    put_slots(writer, entity, shape);
+    trp_put_shape(writer, type, groups, records->needed.items);
+    put_slots(writer, entity, &records->needed);
 }
 
 /* ---- Differences ---- */
 
-static uint64_t groups_since(const TrpEntity *entity, const TrpVersion *version, uint32_t age) {
+TRP_NET_APART uint64_t groups_since(const TrpEntity *entity, uint32_t tick, uint32_t age) {
     const TrpNetClass *type = entity->type;
-    uint64_t groups = version->groups;
+    const TrpSlotPast *pasts = trp_slot_pasts(entity);
+    uint64_t groups = entity->latest;
     TRP_EACH_BIT (group, type->all_groups & ~groups) {
-        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
-            groups |= (uint64_t)(version->number - entity->state.slots[i].changed < age) << group;
-        }
+        groups |= (uint64_t)(tick - pasts[type->groups[group].first].changed < age) << group;
     }
     return groups;
 }
 
-/* Sets what each lane needs, and gives by how many bits the shape falls short. 2^n steps of w bits
- * each add up to no more than w + n bits. A lane that moved a moment ago keeps its width, so that
- * the shape stays the same. */
-TRP_NET_INLINE unsigned measure(TrpRecordShape *shape, const TrpSlotState *states, uint32_t version,
-                                uint32_t age) {
-    unsigned lacking = 0, more = age > TRP_EPOCH ? 32 : trp_age_class(age);
-    uint32_t window = age > TRP_EPOCH ? age : TRP_EPOCH;
-    for (TrpShapedSlot *slot = shape->slots.items, *end = slot + shape->slots.count; slot != end;
-         slot++) {
-        TrpSlotState state = states[slot->index];
-        unsigned needed =
-            (state.peaks[0] > state.peaks[1] ? state.peaks[0] : state.peaks[1]) + more;
-        needed = needed < slot->full_width ? needed : slot->full_width;
-        needed = version - state.changed < window ? needed : 0;
-        slot->needed = (uint8_t)needed;
-        if (needed > slot->most) {
-            lacking += needed > slot->width ? needed - slot->width : 0;
-            slot->most = needed > slot->width ? slot->most : (uint8_t)needed;
-        }
-    }
-    return lacking;
-}
-
-static void widen(TrpRecordShape *shape) {
-    TRP_EACH_ITEM (slot, shape->slots) {
-        if (slot->needed > slot->width) {
-            slot->width = slot->most = slot->needed;
-            shape->tick = 0;
-        }
-    }
-}
-
-static void review(TrpRecordShape *shape) {
-    TRP_EACH_ITEM (slot, shape->slots) {
-        shape->tick = slot->most == slot->width ? shape->tick : 0;
-        slot->width = slot->most;
-        slot->most = 0;
-    }
-    shape->uses = shape->misfits = 0;
-}
-
-/* The class's shape for those groups, in place of the one that was used longest ago if need be. */
-TRP_NET_INLINE TrpRecordShape *find_shape(TrpHost *host, TrpNetClass *type, uint64_t groups,
-                                          unsigned age_class) {
-    size_t size = TRP_AGE_CLASSES * TRP_SHAPES_OF_AN_AGE * sizeof(TrpRecordShape);
-    if (!type->shapes && !(type->shapes = trp_net_allocate(&host->net.memory, size))) {
-        return NULL;
-    }
-    TrpRecordShape *first = &type->shapes[age_class * TRP_SHAPES_OF_AN_AGE], *oldest = first;
-    for (TrpRecordShape *each = first; each < first + TRP_SHAPES_OF_AN_AGE; each++) {
-        if (each->groups == groups && each->slots.items) {
-            return each;
-        }
-        oldest = each->tick < oldest->tick ? each : oldest;
-    }
-    return start_shape(host, oldest, type, groups) ? oldest : NULL;
-}
-
-/* NULL if the record had better have a shape of its own. */
-TRP_NET_INLINE TrpRecordShape *share_shape(TrpHost *host, const TrpEntity *entity, uint64_t groups,
-                                           uint32_t version, uint32_t age) {
-    TrpRecordShape *shape = find_shape(host, entity->type, groups, trp_age_class(age));
-    if (shape && ++shape->uses > USES_IN_A_REVIEW) {
-        review(shape);
-    }
-    unsigned lacking = shape ? measure(shape, entity->state.slots, version, age) : 0;
-    if (lacking > SMALL_WIDENING && shape->misfits++ < MOST_MISFITS) {
-        return NULL;
-    }
-    if (lacking) {
-        widen(shape);
-    }
-    return shape;
-}
-
-static TrpRecordShape *own_shape(TrpHost *host, const TrpEntity *entity, uint64_t groups,
-                                 uint32_t version, uint32_t age) {
-    if (!start_shape(host, &host->exact, entity->type, groups)) {
-        return NULL;
-    }
-    measure(&host->exact, entity->state.slots, version, age);
-    widen(&host->exact);
-    return &host->exact;
-}
-
-/* Most records are a few lanes, which fit one word. */
-TRP_NET_INLINE void fill(TrpRecord *record, TrpBitWriter *writer, const TrpEntity *entity,
-                         const TrpRecordShape *shape) {
-    const TrpSlotState *states = entity->state.slots;
+/* False if a lane has lately taken a step that the shape is too narrow for. The word means nothing
+ * unless the shape `is_word`. */
+TRP_NET_INLINE bool pack(const TrpRecordShape *shape, const TrpSlotState *states, uint64_t *word) {
     uint64_t bits = 0;
-    unsigned size = 0;
+    uint32_t too_wide = 0;
     for (const TrpShapedSlot *slot = shape->slots.items, *end = slot + shape->slots.count;
-         slot != end && size <= TRP_BITS_AT_ONCE; slot++) {
-        bits |= trp_low_bits(states[slot->index].lane, slot->width) << size;
-        size += slot->full_width ? slot->width : 2 * TRP_BITS_AT_ONCE;
+         slot != end; slot++) {
+        const TrpSlotState *state = &states[slot->index];
+        too_wide |= (state->steps | state->earlier_steps) & slot->too_wide;
+        bits += (state->lane & slot->mask) * slot->place;
     }
-    record->is_word = size <= TRP_BITS_AT_ONCE;
-    record->bits = record->is_word ? bits : writer->bits;
-    if (!record->is_word) {
-        put_slots(writer, entity, shape);
-        size = (unsigned)(writer->bits - record->bits);
-    }
-    record->size = size;
+    *word = bits;
+    return !too_wide;
 }
 
-uint32_t trp_record_make(TrpHost *host, uint32_t id, uint32_t acknowledged, bool is_owner,
-                         bool is_exact) {
-    const TrpEntity *entity = &host->net.entities.items[id];
-    TrpVersion *version = &host->versions.items[id];
-    uint32_t age = version->number - acknowledged, index = host->shared_records.count;
-    bool is_shared = !is_owner && !is_exact && age <= TRP_EPOCH;
-    age = is_shared ? 1u << trp_age_class(age) : age;
-    uint64_t groups = age > 1 ? groups_since(entity, version, age) : version->groups;
-    groups &= is_owner ? UINT64_MAX : ~TRP_OWNER_GROUPS;
-    TrpRecordShape *shape =
-        is_shared ? share_shape(host, entity, groups, version->number, age) : NULL;
-    shape = shape ? shape : own_shape(host, entity, groups, version->number, age);
-    if (!shape || !trp_net_reserve(&host->net.memory, &host->shared_records, index + (size_t)1)) {
+TRP_NET_APART bool start_batch(TrpRecords *records, TrpRecordShape *shape) {
+    TrpBatch batch = {.shape_at = records->bits.bits,
+                      .shape = (uint32_t)(shape - records->shapes.items),
+                      .size = shape->size,
+                      .is_word = shape->is_word};
+    trp_put_shape(&records->bits, shape->type, shape->groups, shape->slots.items);
+    batch.shape_size = (uint32_t)(records->bits.bits - batch.shape_at);
+    shape->batch = records->batches.count;
+    return trp_net_push(&records->net->memory, &records->batches, batch);
+}
+
+TRP_NET_APART void write_span(TrpRecords *records, TrpLot *lot, unsigned bit,
+                              const TrpEntity *entity, const TrpRecordShape *shape) {
+    size_t start = records->bits.bits;
+    put_slots(&records->bits, entity, &shape->slots);
+    size_t size = records->bits.bits - start;
+    lot->records[bit] = (uint64_t)start << TRP_SPAN_SIZE_BITS | size;
+    lot->oversized |=
+        (uint64_t)(size + records->batches.items[shape->batch].shape_size > TRP_LARGEST_RECORD_BITS)
+        << bit;
+}
+
+static void make_lot(TrpRecords *records, TrpLot *lot) {
+    if (!trp_net_reserve(&records->net->memory, &records->runs, records->runs.count + 64u)) {
+        return;
+    }
+    TrpEntity *entities = records->net->entities.items + (size_t)lot->word * 64;
+    const uint64_t shown = lot->is_owners ? UINT64_MAX : ~TRP_OWNER_GROUPS;
+    const uint32_t age = lot->age, age_class = trp_age_class(age), tick = records->tick;
+    const uint32_t first_run = lot->first_run = records->runs.count;
+    /* An older record also depends on older steps, which only choosing a shape looks at. */
+    const uint32_t reusable = age > TRP_EPOCH ? 0 : records->shapes.count;
+    TRP_EACH_BIT (bit, lot->ids) {
+        TrpEntity *entity = &entities[bit];
+        uint16_t *last = &entity->shapes[age_class % TRP_COUNT(entity->shapes)];
+        uint64_t groups = shown & (TRP_NET_UNLIKELY(tick - entity->others_changed < age)
+                                       ? groups_since(entity, tick, age)
+                                       : entity->latest);
+        TrpRecordShape *shape = &records->shapes.items[*last < reusable ? *last : 0];
+        if (TRP_NET_UNLIKELY(shape->type != entity->type || shape->groups != groups ||
+                             shape->age_class != age_class ||
+                             !pack(shape, entity->state.slots, &lot->records[bit]))) {
+            uint32_t chosen = trp_choose_shape(records, entity, groups, age_class);
+            if (!chosen) {
+                return;
+            }
+            *last = (uint16_t)chosen;
+            shape = &records->shapes.items[chosen];
+            pack(shape, entity->state.slots, &lot->records[bit]);
+        }
+        if (shape->run < first_run) {
+            if (!shape->batch && !start_batch(records, shape)) {
+                return;
+            }
+            shape->run = records->runs.count++;
+            records->runs.items[shape->run] = (TrpLotRun){0, shape->batch};
+        }
+        records->runs.items[shape->run].ids |= (uint64_t)1 << bit;
+        if (!shape->is_word) {
+            write_span(records, lot, (unsigned)bit, entity, shape);
+        }
+    }
+    lot->end_run = records->runs.count;
+}
+
+TRP_NET_INLINE uint32_t add_lot(TrpRecords *records, uint32_t word, uint32_t age, bool is_owners) {
+    if (!trp_net_lengthen(&records->net->memory, &records->lots, records->lots.count + 1u)) {
         return 0;
     }
-    TrpBitWriter *writer = &host->shared_bits;
-    if (shape->tick != host->tick) {
-        shape->tick = host->tick;
-        shape->at = (uint32_t)writer->bits;
-        put_shape(writer, entity->type, shape);
-        shape->size = (uint32_t)writer->bits - shape->at;
+    TrpLot *lot = &records->lots.items[records->lots.count - 1];
+    memset(lot, 0, offsetof(TrpLot, records));
+    lot->word = word;
+    lot->age = age;
+    lot->is_owners = is_owners;
+    return records->lots.count - 1;
+}
+
+uint32_t trp_records_ask(TrpRecords *records, uint32_t word, uint64_t ids, uint32_t age,
+                         bool is_owners) {
+    uint32_t rounded = (uint32_t)1 << trp_age_class(age), index = records->first_lots.items[word];
+    const TrpLot *lots = records->lots.items;
+    while (index && (lots[index].age != rounded || lots[index].is_owners != is_owners)) {
+        index = lots[index].next;
     }
-    TrpRecord *record = &host->shared_records.items[host->shared_records.count++];
-    fill(record, writer, entity, shape);
-    record->shape = shape->at;
-    record->shape_size = shape->size;
-    record->is_oversized = record->size + record->shape_size > TRP_LARGEST_RECORD_BITS;
-    record->age_class = (uint8_t)trp_age_class(age);
-    record->version = version->number;
-    if (is_shared) {
-        record->next = version->tick == host->tick ? version->records : 0;
-        version->tick = host->tick;
-        version->records = index;
+    if (!index && (index = add_lot(records, word, rounded, is_owners)) != 0) {
+        records->lots.items[index].next = records->first_lots.items[word];
+        records->first_lots.items[word] = index;
     }
-    return host->net.memory.ran_out ? 0 : index;
+    records->lots.items[index].ids |= ids;
+    return index;
+}
+
+void trp_records_make(TrpRecords *records) {
+    for (uint32_t word = 0; word < records->first_lots.count; word++) {
+        for (uint32_t index = records->first_lots.items[word]; index;
+             index = records->lots.items[index].next) {
+            make_lot(records, &records->lots.items[index]);
+        }
+    }
+}
+
+uint32_t trp_records_make_one(TrpRecords *records, uint32_t id, uint32_t age, bool is_owners) {
+    uint32_t index = add_lot(records, id / 64, age, is_owners);
+    if (index) {
+        records->lots.items[index].ids = (uint64_t)1 << id % 64;
+        make_lot(records, &records->lots.items[index]);
+    }
+    return records->net->memory.ran_out ? 0 : index;
 }

@@ -53,7 +53,8 @@ static void add(TrpHost *host, const TrpObject *object, TrpNetClass *type) {
     TrpNet *net = &host->net;
     uint32_t id = trp_ids_next(&host->unused, host->below_unused);
     id = id ? id : net->entities.count ? net->entities.count : 1;
-    TrpEntity *entity = trp_net_lengthen(&net->memory, &host->versions, id + 1u)
+    TrpEntity *entity = trp_net_lengthen(&net->memory, &host->changed_at, id + 1u) &&
+                                trp_net_lengthen(&net->memory, &host->changed, id / 64 + 1)
                             ? trp_entity_add(net, id, type)
                             : NULL;
     if (!entity) {
@@ -63,7 +64,6 @@ static void add(TrpHost *host, const TrpObject *object, TrpNetClass *type) {
     host->below_unused = id;
     entity->generation++;
     entity->spawn_number = trp_spawn_number(object);
-    host->versions.items[id] = (TrpVersion){.number = TRP_FIRST_VERSION};
     trp_entity_bind(net, id, object);
     trp_ids_add(&net->memory, &host->fresh, id);
     host->has_new_roster = true;
@@ -124,8 +124,9 @@ void trp_roster_recount(TrpHost *host) {
 }
 
 void trp_roster_forget(TrpHost *host, const char *reason) {
-    TrpIdSet *sets[] = {&host->unused, &host->fresh,    &host->doubted, &host->unwatched,
-                        &host->loose,  &host->indirect, &host->touched, &host->with_parts};
+    TrpIdSet *sets[] = {&host->unused,    &host->fresh,      &host->doubted,
+                        &host->unwatched, &host->loose,      &host->indirect,
+                        &host->touched,   &host->with_parts, &host->with_secrets};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_ids_clear(sets[i]);
     }
@@ -145,6 +146,7 @@ void trp_roster_bury(TrpHost *host) {
         trp_ids_remove(&host->loose, id);
         trp_ids_remove(&host->indirect, id);
         trp_ids_remove(&host->with_parts, id);
+        trp_ids_remove(&host->with_secrets, id);
         trp_ids_add(&host->net.memory, &host->unused, id);
         host->below_unused = id <= host->below_unused ? id - 1 : host->below_unused;
     }
@@ -154,104 +156,22 @@ void trp_roster_bury(TrpHost *host) {
 
 /* ---- Values ---- */
 
-TRP_NET_INLINE void note_step(TrpSlotState *state, unsigned width, uint32_t version) {
-    uint32_t epochs = version / TRP_EPOCH - state->changed / TRP_EPOCH;
-    if (epochs) {
-        state->peaks[1] = epochs == 1 ? state->peaks[0] : 0;
-        state->peaks[0] = 0;
-    }
-    state->peaks[0] = width > state->peaks[0] ? (uint8_t)width : state->peaks[0];
-    state->changed = version;
-}
-
-static bool update_value(TrpHost *host, uint32_t id, const TrpNetSlot *slot,
-                         const TrpObject *object, bool has_references) {
-    TrpNet *net = &host->net;
-    TrpEntity *entity = &net->entities.items[id];
-    TrpBytes *kept = &entity->state.values[slot->value];
-    size_t size = trp_net_encode_slot(net, slot, object), total = size;
-    if (has_references) {
-        trp_ids_add(&net->memory, &net->referrers, id);
-    }
-    if (trp_net_same_bytes(kept, net->value.room.items, size)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < entity->type->value_count; i++) {
-        total += i == slot->value ? 0 : entity->state.values[i].count;
-    }
-    if (total > TRP_NET_MAX_VALUE && slot->property) {
-        trp_net_report(net->world, TRP_ERROR, TRP_LIMIT_EXCEEDED,
-                       "%s's '%s' is not sent, since its values would take %zu bytes and the "
-                       "limit is %d",
-                       trp_class_name(entity->type->cls), slot->property->name, total,
-                       TRP_NET_MAX_VALUE);
-        return false;
-    }
-    return trp_net_assign(&net->memory, kept, net->value.room.items, size);
-}
-
-TRP_NET_INLINE bool update_lane(const TrpNetSlot *slot, TrpSlotState *state, uint32_t lane,
-                                uint32_t version) {
-    uint32_t step = lane - state->lane;
-    if (step) {
-        state->lane = lane;
-        note_step(state, trp_step_width(step, slot->width), version);
-    }
-    return step != 0;
-}
-
-/* Looks at those groups, which are of properties. `lanes` is the object, or a stand-in for its
- * transform. */
-TRP_NET_INLINE uint64_t update_groups(TrpHost *host, uint32_t id, const TrpObject *object,
-                                      const void *lanes, uint64_t groups) {
-    const TrpEntity *entity = &host->net.entities.items[id];
-    const TrpNetClass *type = entity->type;
-    uint32_t version = host->versions.items[id].number + 1;
-    uint64_t changed = 0;
-    TRP_EACH_BIT (group, groups) {
-        const TrpNetSlot *slot = type->slots.items + type->groups[group].first;
-        const TrpNetSlot *end = type->slots.items + type->groups[group].end;
-        TrpSlotState *state = entity->state.slots + type->groups[group].first;
-        for (; slot != end; slot++, state++) {
-            if (trp_is_lane(slot)
-                    ? update_lane(slot, state, trp_lane_load(slot, lanes), version)
-                    : update_value(host, id, slot, object, type->reference_groups >> group & 1)) {
-                state->changed = version;
-                changed |= (uint64_t)1 << group;
-            }
-        }
-    }
-    return changed;
-}
-
-/* A new owner has none of the owner's values, so those count as changed by any amount. */
 static uint64_t update_role(TrpHost *host, uint32_t id, const TrpObject *object) {
     TrpEntity *entity = &host->net.entities.items[id];
-    const TrpNetClass *type = entity->type;
-    TrpVersion *version = &host->versions.items[id];
-    uint32_t former = entity->role >> 1;
-    entity->role = role_of(host, object);
-    if (!update_lane(type->slots.items, entity->state.slots, entity->role, version->number + 1)) {
-        return 0;
+    uint32_t role = role_of(host, object);
+    if (role >> 1 != entity->role >> 1) {
+        trp_ids_add(&host->net.memory, &host->touched, id);
+        trp_ids_put(&host->net.memory, &host->with_secrets, id,
+                    role >> 1 && entity->type->all_groups & TRP_OWNER_GROUPS);
     }
-    if (entity->role >> 1 == former) {
-        return TRP_GROUP(ROLE);
-    }
-    trp_ids_add(&host->net.memory, &host->touched, id);
-    version->private_to = type->all_groups & TRP_OWNER_GROUPS ? entity->role >> 1 : 0;
-    TRP_EACH_BIT (group, type->all_groups & TRP_OWNER_GROUPS) {
-        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
-            note_step(&entity->state.slots[i], 32, version->number + 1);
-        }
-    }
-    return TRP_GROUP(ROLE) | (type->all_groups & TRP_OWNER_GROUPS);
+    return trp_history_take_role(host, id, role);
 }
 
 static uint64_t update_parent(TrpHost *host, uint32_t id, const TrpObject *object) {
     TrpNet *net = &host->net;
     TrpEntity *entity = &net->entities.items[id];
     uint32_t above = trp_entity_above(net, object);
-    uint64_t changed = update_groups(host, id, object, object, TRP_GROUP(PARENT));
+    uint64_t changed = trp_history_take(host, id, object, TRP_GROUP(PARENT));
     bool is_loose =
         entity->type->is_actor && !entity->type->is_scene && !entity->state.values[0].count;
     trp_ids_put(&net->memory, &host->loose, id, is_loose);
@@ -261,14 +181,6 @@ static uint64_t update_parent(TrpHost *host, uint32_t id, const TrpObject *objec
     }
     entity->above = above;
     return changed;
-}
-
-TRP_NET_INLINE void note_change(TrpHost *host, uint32_t id, uint64_t groups) {
-    if (groups) {
-        host->versions.items[id].number++;
-        host->versions.items[id].groups = groups;
-        trp_ids_add(&host->net.memory, &host->changed, id);
-    }
 }
 
 static void update(TrpHost *host, uint32_t id, uint64_t groups) {
@@ -290,10 +202,10 @@ static void update(TrpHost *host, uint32_t id, uint64_t groups) {
         TrpActor placed;
         TrpMatrix matrix = trp_world_transform((const TrpActor *)object);
         trp_matrix_decompose(&matrix, &placed.position_, &placed.rotation_, &placed.scale_);
-        changed |= update_groups(host, id, object, &placed, TRP_TRANSFORM_GROUPS);
+        changed |= trp_history_take_transform(host, id, &placed);
         groups &= ~TRP_TRANSFORM_GROUPS;
     }
-    note_change(host, id, changed | update_groups(host, id, object, object, groups));
+    trp_history_note(host, id, changed | trp_history_take(host, id, object, groups));
 }
 
 /* What lies below an entity may have changed owner along with it. */
@@ -311,21 +223,31 @@ static void update_tree(TrpHost *host, uint32_t id, uint64_t groups) {
     }
 }
 
+/* A part's place leads to one entity alone, so one that has others inside it must be polled. */
 static void note_parts(TrpHost *host, uint32_t id) {
-    trp_ids_put(&host->net.memory, &host->with_parts, id,
-                trp_has_plain_parts(&host->net, trp_entity_object(&host->net, id)));
+    TrpNet *net = &host->net;
+    const TrpObject *whole = trp_entity_object(net, id);
+    size_t count = trp_is_a(TrpScene, whole) ? 0 : trp_part_count(whole);
+    bool is_nest = false;
+    for (size_t i = 0; i < count; i++) {
+        const TrpObject *part = trp_part_at(whole, i);
+        is_nest |= trp_is_a(TrpActor, part) && trp_entity_id(net, part);
+    }
+    for (size_t i = 0; !is_nest && i < count; i++) {
+        const TrpObject *part = trp_part_at(whole, i);
+        if (part && !trp_entity_id(net, part)) {
+            trp_watch_place(net, part, id);
+        }
+    }
+    trp_ids_put(&net->memory, &host->with_parts, id, is_nest);
 }
 
-/* Nobody has its earlier values, so the way from the defaults is no step. */
 static void start(TrpHost *host, uint32_t id) {
     TrpNet *net = &host->net;
-    const TrpEntity *entity = &net->entities.items[id];
     trp_watch_take(net, id);
     note_parts(host, id);
     update(host, id, UINT64_MAX);
-    for (uint32_t i = 0; i < entity->type->slots.count; i++) {
-        entity->state.slots[i] = (TrpSlotState){.lane = entity->state.slots[i].lane};
-    }
+    trp_history_begin(host, id);
     trp_ids_add(&net->memory, &host->touched, id);
 }
 
@@ -336,19 +258,20 @@ void trp_roster_start_fresh(TrpHost *host) {
     trp_ids_clear(&host->fresh);
 }
 
+static void take_changes(TrpHost *host) {
+    trp_history_take_changes(host);
+    TRP_EACH_ITEM (change, host->net.changes) {
+        update_tree(host, change->id, change->groups);
+    }
+}
+
 void trp_roster_update(TrpHost *host) {
     TrpNet *net = &host->net;
-    trp_watch_scan(net);
-    TRP_EACH_ITEM (change, net->changes) {
-        if (!change->groups || change->groups & (TRP_GROUP(ROLE) | TRP_GROUP(PARENT)) ||
-            trp_ids_have(&host->loose, change->id)) {
-            update_tree(host, change->id, change->groups);
-        } else {
-            note_change(
-                host, change->id,
-                update_groups(host, change->id, change->object, change->object, change->groups));
-        }
-    }
+    trp_watch_take_log(net);
+    take_changes(host);
+    net->changes.count = 0;
+    trp_watch_compare(net);
+    take_changes(host);
     TRP_EACH_ID (id, &host->unwatched) {
         trp_watch_take(net, id);
         note_parts(host, id);

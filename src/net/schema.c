@@ -31,6 +31,7 @@ static bool is_no_number(TrpTypeKind kind) {
 static void add_slot(TrpNet *net, TrpNetClass *type, TrpNetSlot slot) {
     static const uint32_t widths[] = {[TRP_LANE_BOOL] = 1, [TRP_LANE_8] = 8, [TRP_LANE_16] = 16};
     slot.width = slot.kind < TRP_COUNT(widths) ? widths[slot.kind] : 32;
+    slot.mask = UINT32_MAX >> (32 - slot.width);
     slot.value = trp_is_lane(&slot) ? 0 : type->value_count++;
     (void)trp_net_push(&net->memory, &type->slots, slot);
 }
@@ -99,8 +100,9 @@ static void add_property(TrpNet *net, TrpNetClass *type, const TrpProperty *prop
         add_slot(net, type, slot);
         if (held->kind == TRP_TYPE_STRING || held->kind == TRP_TYPE_STRUCT ||
             trp_type_has_items(held)) {
-            (void)trp_net_push(&net->memory, &type->hashed,
-                               (TrpWatchedValue){held, property->offset, groups});
+            (void)trp_net_push(
+                &net->memory, &type->hashed,
+                (TrpWatchedValue){held, property->offset, groups, held->kind == TRP_TYPE_STRING});
         } else {
             trp_watch_bytes(net, type, property->offset, held->size, groups);
         }
@@ -204,17 +206,13 @@ static void add_functions(TrpNet *net, TrpNetClass *type) {
 /* ---- Classes ---- */
 
 static void free_class(TrpNet *net, TrpNetClass *type) {
-    enum { SHAPES = TRP_AGE_CLASSES * TRP_SHAPES_OF_AN_AGE };
-    for (size_t i = 0; type->shapes && i < SHAPES; i++) {
-        trp_net_free_list(&net->memory, &type->shapes[i].slots);
-    }
-    trp_net_free(&net->memory, type->shapes, SHAPES * sizeof *type->shapes);
     trp_state_free(net, type, &type->defaults);
     trp_net_free_list(&net->memory, &type->slots);
     trp_net_free_list(&net->memory, &type->functions);
     trp_net_free_list(&net->memory, &type->words);
     trp_net_free_list(&net->memory, &type->hashed);
     trp_net_free_list(&net->memory, &type->rows);
+    trp_net_free_list(&net->memory, &type->watched);
 }
 
 /* A component needs no mark of its own, if any of its members has one. */

@@ -9,6 +9,7 @@
 #include "channel.h"
 
 #include <string.h>
+#include <troupe/change_log.h>
 #include <troupe/extension.h>
 #include <troupe/origins.h>
 
@@ -34,6 +35,7 @@ enum { TRP_LARGEST_IN_LANES = 128 }; /* bytes of a property; a larger one goes a
 typedef struct TrpNetSlot {
     TrpSlotKind kind;
     uint32_t width;  /* of a lane, in bits */
+    uint32_t mask;   /* those bits */
     uint32_t offset; /* in the object */
     uint32_t value;  /* of any other slot: its index among those */
     double steps;    /* in one unit; 0 is exact */
@@ -61,11 +63,17 @@ enum {
  * one, that a pawn has a controller, or that a controller has a pawn. */
 enum { TRP_ROLE_FLAG = 1 };
 
+/* A server sums up a lane's steps by their trp_step_bits: see history.c. */
 typedef struct TrpSlotState {
     uint32_t lane;
-    uint32_t changed; /* the entity's version then */
-    uint8_t peaks[2]; /* the widest step in that version's epoch, and in the one before */
+    uint32_t steps, earlier_steps; /* in the entity's epoch, and in the one before */
 } TrpSlotState;
+
+/* What a server seldom needs of a slot. These follow the states. */
+typedef struct TrpSlotPast {
+    uint32_t older_steps; /* in all the epochs before those two */
+    uint32_t changed;     /* of a group's first slot: the tick, unless it is a `latest` group */
+} TrpSlotPast;
 
 /* The values of an entity, as they are sent. No bytes at all stand for a zeroed value. */
 typedef struct TrpState {
@@ -84,27 +92,10 @@ typedef struct TrpWatchedValue {
     const TrpType *type;
     size_t offset;
     uint64_t groups;
+    bool is_string;
 } TrpWatchedValue;
 
-enum { TRP_WIDTH_BITS = 5, TRP_AGE_CLASSES = 5, TRP_SHAPES_OF_AN_AGE = 8 };
-
-/* One slot of a shape that a server writes. */
-typedef struct TrpShapedSlot {
-    uint32_t index;
-    uint8_t width;      /* the bits of its lane that are sent */
-    uint8_t full_width; /* 0 unless it is a lane */
-    uint8_t needed;     /* by the record that is being made */
-    uint8_t most;       /* that any has needed since the last review */
-} TrpShapedSlot;
-
-/* Which groups a record has, and how many bits for each lane. */
-typedef struct TrpRecordShape {
-    uint64_t groups;
-    TRP_ARRAY(TrpShapedSlot) slots;
-    uint32_t uses, misfits; /* since the last review */
-    uint32_t tick;          /* in which it was last written among the shared bits, */
-    uint32_t at, size;      /* and where */
-} TrpRecordShape;
+enum { TRP_WIDTH_BITS = 5 };
 
 typedef struct TrpNetClass {
     const TrpClass *cls;
@@ -122,7 +113,7 @@ typedef struct TrpNetClass {
     TRP_ARRAY(TrpWatchedWord) words;
     TRP_ARRAY(TrpWatchedValue) hashed;
     TRP_ARRAY(uint64_t) rows; /* one for each entity: see watch.c */
-    TrpRecordShape *shapes;   /* a server's latest, once it has any */
+    TrpIds watched;           /* those entities */
 } TrpNetClass;
 
 /* A tag or a class, which is sent as a hash of its name. */
@@ -152,7 +143,11 @@ typedef struct TrpEntity {
     uint32_t role;
     TrpState state;
     union {
-        struct { /* on a server */
+        struct {                     /* on a server */
+            uint64_t latest;         /* the groups that changed last */
+            uint32_t others_changed; /* the last tick in which any other did */
+            uint32_t epoch;
+            uint16_t shapes[4]; /* that its records had last, by the class of their age */
             uint64_t spawn_number;
             uint32_t given_owner;
             uint32_t above; /* the nearest entity, as last seen */
@@ -185,7 +180,11 @@ typedef struct TrpNet {
 
     TRP_ARRAY(TrpEntity) entities; /* by id */
     uint32_t entity_count;
-    TrpIds by_place;
+    TrpIds by_place; /* an entity, or on a server the one that a plain part belongs to */
+    TrpChangeLog *log;
+    TrpBytes logged_changes; /* the log's two arrays */
+    TrpIds logged_places;
+    TrpIdSet bereft;    /* entities that may be gone, or whose plain parts may have changed */
     TrpIdSet referrers; /* entities that hold references */
     TRP_ARRAY(TrpChange) changes;
 
@@ -212,14 +211,10 @@ TRP_INLINE TrpNet *trp_net_of(const TrpWorld *world) {
 #define trp_net_report(context, severity, code, ...) \
     trp_report(trp_log(context), severity, code, (TrpLocation){0}, __VA_ARGS__)
 
-TRP_INLINE uint32_t trp_net_place(TrpHandle handle) {
-    return (uint32_t)(handle & (TRP_UNFIT_ - 1));
-}
-
 /* 0 unless it is an entity. */
 TRP_INLINE uint32_t trp_entity_id(const TrpNet *net, const void *object) {
     TrpHandle handle = trp_handle_(object);
-    uint32_t place = trp_net_place(handle);
+    uint32_t place = trp_handle_place(handle);
     uint32_t id = handle && place < net->by_place.count ? net->by_place.items[place] : 0;
     return id && net->entities.items[id].handle == handle ? id : 0;
 }
@@ -287,10 +282,14 @@ const TrpClass *trp_net_find_class(TrpNet *net, uint64_t key);
 /* The nearest whole number of steps. What is too large gets the largest, and NaN one of its own. */
 TRP_INLINE uint32_t trp_to_steps(double number, double steps) {
     double scaled = number * steps;
-    if (fabs(scaled) < INT32_MAX) {
-        return (uint32_t)(int32_t)(scaled + copysign(0.5, scaled));
+    if (TRP_NET_UNLIKELY(!(fabs(scaled) < INT32_MAX))) {
+        return scaled > 0 ? 0x7FFFFFFFu : scaled < 0 ? 0x80000001u : 0x80000000u;
     }
-    return scaled > 0 ? 0x7FFFFFFFu : scaled < 0 ? 0x80000001u : 0x80000000u;
+    /* A double of this size has no room for a fraction, and so its low bits are the answer. */
+    double rounded = scaled + 0x1.8p52;
+    uint64_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    return (uint32_t)bits;
 }
 
 TRP_INLINE double trp_from_steps(uint32_t lane, double steps) {
@@ -303,10 +302,9 @@ TRP_INLINE int32_t trp_signed_bits(uint32_t bits, unsigned width) {
     return (int32_t)(((bits & (2 * sign - 1)) ^ sign) - sign);
 }
 
-/* How many low bits of a lane tell it from a value that lies `step` away. */
-TRP_INLINE unsigned trp_step_width(uint32_t step, unsigned width) {
-    uint32_t top = step << (32 - width), changes = top ^ top << 1; /* where a bit is not the sign */
-    return changes ? trp_net_bit_length(changes) - (32 - width) : 1;
+/* Its length is how many low bits of a lane tell it from a value that lies `step` away. */
+TRP_INLINE uint32_t trp_step_bits(uint32_t step, uint32_t lane_mask) {
+    return (step ^ step << 1) & lane_mask;
 }
 
 TRP_INLINE bool trp_is_lane(const TrpNetSlot *slot) {
@@ -386,7 +384,6 @@ const char *trp_net_take_text(TrpNet *net, TrpBitReader *reader);
 
 /* ---- parts.c ---- */
 
-bool trp_has_plain_parts(const TrpNet *net, const TrpObject *actor);
 void trp_parts_put(TrpNet *net, const TrpObject *actor);
 
 /* ---- watch.c: finding what has changed ---- */
@@ -397,8 +394,13 @@ void trp_watch_take(TrpNet *net, uint32_t id);
 /* Brings one entity's copy up to date, if it has one, and gives the groups that differed. */
 uint64_t trp_watch_update(TrpNet *net, uint32_t id);
 void trp_watch_stop(TrpNet *net, uint32_t id);
-/* Lists in `net->changes` what differs from the copies, and brings those up to date. */
-void trp_watch_scan(TrpNet *net);
+/* Makes what the world logs of the object lead to that entity. */
+void trp_watch_place(TrpNet *net, const TrpObject *object, uint32_t id);
+/* These list what has changed in `net->changes`, and bring those copies up to date. The first
+ * starts the list, with the entities that the world has logged. The second adds any others, and
+ * needs the first to have found the dead. */
+void trp_watch_take_log(TrpNet *net);
+void trp_watch_compare(TrpNet *net);
 
 /* ---- calls.c ---- */
 

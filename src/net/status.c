@@ -5,14 +5,9 @@
 
 #include <troupe/library.h>
 
-static bool is_settled(const TrpHost *host, const TrpPlayer *player) {
-    TRP_EACH_ID (id, &player->pending) {
-        if (player->views.items[id].acknowledged != host->versions.items[id].number) {
-            return false;
-        }
-    }
-    return !player->is_new && !player->has_news && !player->steps.count &&
-           !trp_ids_next(&player->stale_traits, 0) &&
+static bool is_settled(const TrpPlayer *player) {
+    return !trp_ids_next(&player->pending, 0) && !player->is_new && !player->has_news &&
+           !player->steps.count &&
            player->channel.acknowledged == trp_channel_posted(&player->channel);
 }
 
@@ -28,7 +23,7 @@ static void add_host(const TrpHost *host, TrpNetStatus *status) {
         if (trp_player_is_in(player)) {
             status->clients++;
             status->round_trip = fmax(status->round_trip, player->channel.round_trip);
-            status->is_settled &= is_settled(host, player);
+            status->is_settled &= is_settled(player);
         }
     }
 }

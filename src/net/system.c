@@ -40,7 +40,13 @@ static void free_session(TrpNet *net, const char *reason) {
     }
     trp_schema_free(net, &net->schema);
     trp_net_free_list(memory, &net->entities);
+    if (net->logged_changes.items) {
+        *net->log = (TrpChangeLog){0};
+    }
     trp_net_free_list(memory, &net->by_place);
+    trp_net_free_list(memory, &net->logged_changes);
+    trp_net_free_list(memory, &net->logged_places);
+    trp_net_free_list(memory, &net->bereft);
     trp_net_free_list(memory, &net->referrers);
     trp_net_free_list(memory, &net->changes);
     trp_net_free_list(memory, &net->value.room);
@@ -74,6 +80,7 @@ TrpNet *trp_net_create(TrpWorld *world, TrpTransport transport, bool is_client, 
                     .memory.allocator = *trp_work_allocator(world),
                     .transport = transport,
                     .is_client = is_client,
+                    .log = trp_change_log(world),
                     .value.memory = &net->memory,
                     .message.memory = &net->memory};
     return net;
@@ -334,6 +341,7 @@ static void follow_restore(TrpNet *net, bool may_have_reloaded) {
     }
     if (!client) {
         as_host(net)->has_reviewed_seats = false;
+        trp_forget_shapes(&as_host(net)->records); /* they point at the classes */
         trp_roster_recount(as_host(net));
         trp_owners_review(as_host(net));
     } else if (!is_same) {

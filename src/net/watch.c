@@ -1,34 +1,26 @@
-/* Finding what has changed, so that a game's C can go on writing plain fields. Each class has a row
- * for each of its entities, with a copy of the bytes that are replicated and a hash of each value
- * that owns memory. A server sends what differs, and a client puts it back. */
+/* Finding what has changed. The world logs what only its calls can change, such as transforms. The
+ * rest is compared, so that a game's C can go on writing plain fields: each class has a row for
+ * each of its entities, with a copy of the bytes that are replicated and a hash of each value that
+ * owns memory. A server sends what differs, and a client puts it back. */
 #include "session.h"
 
-/* A row is a Head; for an actor, a Body; and then one word for each word or hash of the class's. */
-typedef struct Head {
-    union {
-        const TrpObject *object;
-        uint64_t wide;
-    };
-    TrpHandle handle;
-    uint32_t parent;
-    uint32_t id_and_enabled;
-} Head;
+#define SAME_BIT(group) (TRP_LOGGED_##group == TRP_GROUP(group))
+_Static_assert(SAME_BIT(PARENT) && SAME_BIT(ENABLED) && SAME_BIT(POSITION) && SAME_BIT(ROTATION) &&
+                   SAME_BIT(SCALE) && SAME_BIT(TAGS),
+               "a logged change is not its group's bit");
 
-typedef struct Body {
-    uint64_t transform[5];
-    uint64_t tags;
-} Body;
+/* A row is its object, and then one of these for each word or hash of the class's. */
+typedef union Cell {
+    const char *object;
+    uint64_t copy;
+} Cell;
 
-_Static_assert(offsetof(TrpActor, scale_) + sizeof(TrpVec3) - offsetof(TrpActor, position_) ==
-                   sizeof((Body *)0)->transform,
-               "an actor's transform is not in one piece");
-
-static size_t first_word(const TrpNetClass *type) {
-    return (sizeof(Head) + (type->is_actor ? sizeof(Body) : 0)) / sizeof(uint64_t);
+TRP_NET_INLINE size_t row_size(const TrpNetClass *type) {
+    return (size_t)1 + type->words.count + type->hashed.count;
 }
 
-static size_t row_words(const TrpNetClass *type) {
-    return first_word(type) + type->words.count + type->hashed.count;
+TRP_NET_INLINE Cell *row_at(const TrpNetClass *type, size_t index) {
+    return (Cell *)(void *)type->rows.items + index * row_size(type);
 }
 
 static TrpWatchedWord *word_for(TrpNet *net, TrpNetClass *type, size_t offset) {
@@ -67,16 +59,19 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
     return hash ^ hash >> 32;
 }
 
+TRP_NET_APART uint64_t hash_middle(uint64_t hash, const char *bytes, size_t size) {
+    for (size_t at = 8; at + 8 < size; at += 8) {
+        hash = mix(hash, load_word(bytes + at));
+    }
+    return hash;
+}
+
+/* The last word is only added, which is enough to tell values apart and is all that most need. */
 TRP_NET_INLINE uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size) {
     uint64_t last = 0;
-    hash = (hash + size) * 0xD6E8FEB86659FD93u;
-    if (size > 16) {
-        for (size_t at = 0; at + 8 < size; at += 8) {
-            hash = mix(hash, load_word(bytes + at));
-        }
-        last = load_word(bytes + size - 8);
-    } else if (size >= 8) {
+    if (size >= 8) {
         hash = mix(hash, load_word(bytes));
+        hash = TRP_NET_UNLIKELY(size > 16) ? hash_middle(hash, bytes, size) : hash;
         last = load_word(bytes + size - 8);
     } else if (size >= 4) {
         uint32_t start, end;
@@ -87,7 +82,7 @@ TRP_NET_INLINE uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size
         last = (uint8_t)bytes[0] | (uint64_t)(uint8_t)bytes[size / 2] << 8 |
                (uint64_t)(uint8_t)bytes[size - 1] << 16;
     }
-    return mix(hash, last);
+    return hash + size * 0xD6E8FEB86659FD93u + last;
 }
 
 static bool is_all_bytes(const TrpType *type) {
@@ -98,15 +93,15 @@ static bool is_all_bytes(const TrpType *type) {
 static uint64_t hash_value(uint64_t hash, const TrpType *type, const void *value) {
     if (type->kind == TRP_TYPE_STRING) {
         const TrpString *string = value;
-        return hash_bytes(hash, string->text, string->length);
+        return mix(hash_bytes(hash, string->text, string->length), 0);
     }
     if (is_all_bytes(type)) {
-        return hash_bytes(hash, value, type->size);
+        return mix(hash_bytes(hash, value, type->size), 0);
     }
     if (trp_type_has_items(type)) {
         TrpArray items = trp_value_items(type, value);
         if (is_all_bytes(type->item)) {
-            return hash_bytes(hash, items.items, (size_t)items.count * type->item->size);
+            return mix(hash_bytes(hash, items.items, (size_t)items.count * type->item->size), 0);
         }
         hash = mix(hash, items.count);
     }
@@ -116,177 +111,201 @@ static uint64_t hash_value(uint64_t hash, const TrpType *type, const void *value
     return hash;
 }
 
-/* ---- Rows. Each of these brings a part of one up to date, and gives the groups that differed.
- * ---- */
-
-TRP_NET_INLINE uint64_t update_head(Head *head, const TrpObject *object) {
-    uint64_t groups = 0;
-    if (head->parent != object->parent_) {
-        head->parent = object->parent_;
-        groups = TRP_GROUP(ROLE) | TRP_GROUP(PARENT);
+TRP_NET_INLINE uint64_t hash_of(const TrpWatchedValue *value, const char *object, bool is_string) {
+    const void *held = object + value->offset;
+    if (is_string) {
+        return hash_bytes(0, ((const TrpString *)held)->text, ((const TrpString *)held)->length);
     }
-    if ((head->id_and_enabled ^ object->enabled_) & 1) {
-        head->id_and_enabled ^= 1;
-        groups |= TRP_GROUP(ENABLED);
+    return trp_type_grows(value->type) && !((const TrpArray *)held)->count
+               ? 0
+               : hash_value(1, value->type, held);
+}
+
+/* ---- One entity ---- */
+
+/* Brings it up to date, and gives the groups that differed. */
+TRP_NET_INLINE uint64_t update_row(const TrpNetClass *type, Cell *row) {
+    const char *object = row++->object;
+    uint64_t groups = 0;
+    for (const TrpWatchedWord *word = type->words.items, *end = word + type->words.count;
+         word != end; word++, row++) {
+        uint64_t now = load_word(object + word->offset) & word->mask;
+        groups |= now != row->copy ? word->groups : 0;
+        row->copy = now;
+    }
+    for (const TrpWatchedValue *value = type->hashed.items, *end = value + type->hashed.count;
+         value != end; value++, row++) {
+        uint64_t now = hash_of(value, object, value->is_string);
+        if (TRP_NET_UNLIKELY(now != row->copy)) {
+            groups |= value->groups;
+            row->copy = now;
+        }
     }
     return groups;
 }
 
-TRP_NET_INLINE uint64_t update_body(Body *body, const TrpActor *actor) {
-    enum { ROTATION = sizeof(TrpVec3), SCALE = ROTATION + sizeof(TrpQuat) };
-    const char *now = (const char *)actor + offsetof(TrpActor, position_);
-    const char *before = (const char *)body->transform;
-    uint64_t groups = 0;
-#define DIFFERS(at) (load_word(now + (at)) ^ load_word(before + (at)))
-    if (DIFFERS(0) | DIFFERS(8) | DIFFERS(16) | DIFFERS(24) | DIFFERS(32)) {
-        groups = (DIFFERS(0) | DIFFERS(4) ? TRP_GROUP(POSITION) : 0) |
-                 (DIFFERS(ROTATION) | DIFFERS(ROTATION + 8) ? TRP_GROUP(ROTATION) : 0) |
-                 (DIFFERS(SCALE) | DIFFERS(SCALE + 4) ? TRP_GROUP(SCALE) : 0);
-        memcpy(body->transform, now, sizeof body->transform);
-    }
-#undef DIFFERS
-    if (actor->tags_.count | body->tags) {
-        size_t size = actor->tags_.count * sizeof(TrpTag);
-        uint64_t hash = size ? hash_bytes(1, (const char *)actor->tags_.items, size) : 0;
-        groups |= hash != body->tags ? TRP_GROUP(TAGS) : 0;
-        body->tags = hash;
-    }
-    return groups;
+TRP_NET_INLINE uint64_t logged_groups(unsigned logged) {
+    return (logged & ~(unsigned)(TRP_LOGGED_END | TRP_LOGGED_OTHER)) |
+           (logged & TRP_LOGGED_PARENT) >> (TRP_GROUP_PARENT - TRP_GROUP_ROLE);
 }
 
-/* Rows are gone through a few at a time, with a short loop for each thing that is watched. */
-enum { BATCH = 64 };
-
-typedef struct Batch {
-    size_t count;
-    const char *objects[BATCH];
-    uint64_t *rows[BATCH];
-    uint64_t groups[BATCH];
-} Batch;
-
-/* Fills the batch with the rows whose objects are alive, and lists the others. */
-TRP_NET_INLINE uint64_t *start_batch(Batch *batch, const TrpNetClass *type, bool is_actor,
-                                     uint64_t *row, size_t count, TrpChange **change) {
-    size_t words = row_words(type), taken = 0;
-    for (uint64_t *end = row + count * words; row != end; row += words) {
-        Head *head = (Head *)(void *)row;
-        const TrpObject *object = head->object;
-        if (object->handle_ != head->handle) {
-            *(*change)++ = (TrpChange){head->id_and_enabled >> 1, 0, NULL};
-            continue;
-        }
-        batch->objects[taken] = (const char *)object;
-        batch->rows[taken] = row;
-        batch->groups[taken++] =
-            update_head(head, object) |
-            (is_actor ? update_body((Body *)(void *)(head + 1), (const TrpActor *)object) : 0);
-    }
-    batch->count = taken;
-    return row;
-}
-
-TRP_NET_INLINE void update_copy(Batch *batch, size_t i, size_t column, uint64_t word,
-                                uint64_t groups) {
-    if (word != batch->rows[i][column]) {
-        batch->rows[i][column] = word;
-        batch->groups[i] |= groups;
-    }
-}
-
-static void update_batch(Batch *batch, const TrpNetClass *type) {
-    size_t column = first_word(type), count = batch->count;
-    for (uint32_t each = 0; each < type->words.count; each++, column++) {
-        TrpWatchedWord word = type->words.items[each];
-        for (size_t i = 0; i < count; i++) {
-            update_copy(batch, i, column, load_word(batch->objects[i] + word.offset) & word.mask,
-                        word.groups);
-        }
-    }
-    for (uint32_t each = 0; each < type->hashed.count; each++, column++) {
-        TrpWatchedValue value = type->hashed.items[each];
-        for (size_t i = 0; value.type->kind == TRP_TYPE_STRING && i < count; i++) {
-            const TrpString *string = (const void *)(batch->objects[i] + value.offset);
-            update_copy(batch, i, column, hash_bytes(0, string->text, string->length),
-                        value.groups);
-        }
-        for (size_t i = 0; value.type->kind != TRP_TYPE_STRING && i < count; i++) {
-            const void *held = batch->objects[i] + value.offset;
-            bool is_empty = trp_type_grows(value.type) && !((const TrpArray *)held)->count;
-            update_copy(batch, i, column, is_empty ? 0 : hash_value(1, value.type, held),
-                        value.groups);
-        }
-    }
-}
-
-/* Lists what has changed in that many rows, and gives the end of the list. */
-static TrpChange *scan_rows(const TrpNetClass *type, uint64_t *row, size_t count,
-                            TrpChange *change) {
-    for (size_t next; count; count -= next) {
-        Batch batch;
-        next = count < BATCH ? count : BATCH;
-        row = type->is_actor ? start_batch(&batch, type, true, row, next, &change)
-                             : start_batch(&batch, type, false, row, next, &change);
-        update_batch(&batch, type);
-        for (size_t i = 0, end = batch.count; i < end; i++) {
-            if (batch.groups[i]) {
-                const Head *head = (const Head *)(void *)batch.rows[i];
-                *change++ = (TrpChange){head->id_and_enabled >> 1, batch.groups[i], head->object};
-            }
-        }
-    }
-    return change;
-}
-
-static Head *row_at(const TrpNetClass *type, uint32_t row) {
-    return (Head *)(void *)(type->rows.items + (row - 1) * row_words(type));
+/* The place stays listed, so something must stay logged for it. */
+static unsigned take_logged(TrpNet *net, const TrpEntity *entity) {
+    uint8_t *at = &net->log->changes[trp_handle_place(entity->handle)], logged = *at;
+    *at = logged ? TRP_LOGGED_OTHER : 0;
+    return logged;
 }
 
 uint64_t trp_watch_update(TrpNet *net, uint32_t id) {
     const TrpEntity *entity = &net->entities.items[id];
-    const TrpNetClass *type = entity->type;
-    TrpChange change = {0};
-    if (entity->row) {
-        scan_rows(type, (uint64_t *)(void *)row_at(type, entity->row), 1, &change);
-    }
-    return change.groups;
+    return entity->row && trp_entity_object(net, id)
+               ? logged_groups(take_logged(net, entity)) |
+                     update_row(entity->type, row_at(entity->type, entity->row - 1))
+               : 0;
 }
 
 void trp_watch_take(TrpNet *net, uint32_t id) {
     TrpEntity *entity = &net->entities.items[id];
     TrpNetClass *type = entity->type;
     const TrpObject *object = trp_entity_object(net, id);
-    size_t words = type ? row_words(type) : 0;
-    if (!type ||
-        (!entity->row && !trp_net_lengthen(&net->memory, &type->rows, type->rows.count + words))) {
-        return;
+    if (!object) {
+        trp_watch_stop(net, id);
+    } else if (!entity->row && !net->memory.ran_out &&
+               trp_net_lengthen(&net->memory, &type->rows, type->rows.count + row_size(type)) &&
+               trp_net_push(&net->memory, &type->watched, id)) {
+        entity->row = type->watched.count;
     }
-    entity->row = entity->row ? entity->row : (uint32_t)(type->rows.count / words);
-    /* One that is gone gets an object that cannot match, so that the next scan tells of it. */
-    *row_at(type, entity->row) =
-        (Head){{object ? object : &trp_no_actor_.super}, object ? entity->handle : 1, 0, id << 1};
-    trp_watch_update(net, id);
+    if (entity->row) {
+        row_at(type, entity->row - 1)->object = (const char *)object;
+        trp_watch_update(net, id);
+    }
 }
 
 void trp_watch_stop(TrpNet *net, uint32_t id) {
     TrpEntity *entity = &net->entities.items[id];
     TrpNetClass *type = entity->type;
     if (entity->row) {
-        type->rows.count -= (uint32_t)row_words(type);
-        const Head *moved = memmove(row_at(type, entity->row), type->rows.items + type->rows.count,
-                                    row_words(type) * sizeof(uint64_t));
-        net->entities.items[moved->id_and_enabled >> 1].row = entity->row;
+        uint32_t last = --type->watched.count, moved = type->watched.items[last];
+        memmove(row_at(type, entity->row - 1), row_at(type, last), row_size(type) * sizeof(Cell));
+        type->rows.count -= (uint32_t)row_size(type);
+        type->watched.items[entity->row - 1] = moved;
+        net->entities.items[moved].row = entity->row;
         entity->row = 0;
     }
 }
 
-void trp_watch_scan(TrpNet *net) {
+/* ---- What the world has logged ---- */
+
+void trp_watch_place(TrpNet *net, const TrpObject *object, uint32_t id) {
+    TrpNetMemory *memory = &net->memory;
+    uint32_t place = trp_handle_place(trp_handle_(object));
+    if (place >= net->by_place.count) {
+        bool has_room = trp_net_lengthen(memory, &net->logged_changes, place + 1u) &&
+                        trp_net_lengthen(memory, &net->logged_places, place + 2u) &&
+                        trp_net_lengthen(memory, &net->by_place, place + 1u);
+        *net->log = (TrpChangeLog){net->logged_changes.items, net->logged_places.items,
+                                   net->by_place.count, net->log->count};
+        if (!has_room) {
+            return;
+        }
+    }
+    /* The log would no longer lead to whatever had the place until lately. */
+    if (net->by_place.items[place] && net->log->changes[place] & TRP_LOGGED_END) {
+        trp_ids_add(memory, &net->bereft, net->by_place.items[place]);
+    }
+    net->by_place.items[place] = id;
+}
+
+TRP_NET_APART void take_bereft(TrpNet *net) {
+    TRP_EACH_ID (id, &net->bereft) {
+        const TrpObject *object = trp_entity_object(net, id);
+        if (net->entities.items[id].row && !(object && net->is_client)) {
+            net->changes.items[net->changes.count++] =
+                (TrpChange){id, object ? TRP_GROUP(ENABLED) : 0, object};
+        }
+        if (!object) {
+            trp_watch_stop(net, id);
+        }
+    }
+    trp_ids_clear(&net->bereft);
+}
+
+void trp_watch_take_log(TrpNet *net) {
     net->changes.count = 0;
-    if (!net->entity_count || !trp_net_reserve(&net->memory, &net->changes, net->entity_count)) {
+    if (!net->log->count ||
+        !trp_net_reserve(&net->memory, &net->changes, (size_t)net->entity_count * 2 + 1)) {
         return;
     }
+    const TrpChangeLog log = *net->log;
+    const TrpEntity *entities = net->entities.items;
+    const uint32_t *by_place = net->by_place.items;
     TrpChange *change = net->changes.items;
-    TRP_EACH_ITEM (type, net->schema.classes) {
-        change = scan_rows(type, type->rows.items, type->rows.count / row_words(type), change);
+    for (const uint32_t *place = log.places; place != log.places + log.count; place++) {
+        uint32_t id = by_place[*place], logged = log.changes[*place];
+        const TrpEntity *entity = &entities[id];
+        log.changes[*place] = 0;
+        Cell *row = entity->row ? row_at(entity->type, entity->row - 1) : NULL;
+        if (row && trp_handle_place(entity->handle) == *place &&
+            ((const TrpObject *)(const void *)row->object)->handle_ == entity->handle) {
+            *change = (TrpChange){id, logged_groups(logged), (const void *)row->object};
+            change->groups |= update_row(entity->type, row);
+            change += change->groups != 0;
+        } else if (row && logged & (TRP_LOGGED_END | TRP_LOGGED_ENABLED)) {
+            trp_ids_add(&net->memory, &net->bereft, id);
+        }
     }
+    net->log->count = 0;
     net->changes.count = (uint32_t)(change - net->changes.items);
+    take_bereft(net);
+}
+
+/* ---- Comparing all rows ---- */
+
+/* Rows are gone through a few at a time, with a short loop for each thing that is watched. */
+enum { ROWS_AT_ONCE = 128 };
+
+TRP_NET_APART void list_change(TrpNet *net, const TrpNetClass *type, Cell *row) {
+    size_t index = (size_t)(row - row_at(type, 0)) / row_size(type);
+    TrpChange change = {type->watched.items[index], update_row(type, row),
+                        (const void *)row->object};
+    (void)trp_net_push(&net->memory, &net->changes, change);
+}
+
+TRP_NET_INLINE void compare_hashes(TrpNet *net, const TrpNetClass *type, Cell *row, const Cell *end,
+                                   size_t column, bool is_string) {
+    const TrpWatchedValue value = type->hashed.items[column - 1 - type->words.count];
+    for (size_t size = row_size(type); row != end; row += size) {
+        if (TRP_NET_UNLIKELY(hash_of(&value, row->object, is_string) != row[column].copy)) {
+            list_change(net, type, row);
+        }
+    }
+}
+
+static void compare_rows(TrpNet *net, const TrpNetClass *type, Cell *first, const Cell *end) {
+    size_t column = 1, size = row_size(type);
+    for (uint32_t i = 0; i < type->words.count; i++, column++) {
+        const TrpWatchedWord word = type->words.items[i];
+        for (Cell *row = first; row != end; row += size) {
+            if (TRP_NET_UNLIKELY((load_word(row->object + word.offset) & word.mask) !=
+                                 row[column].copy)) {
+                list_change(net, type, row);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < type->hashed.count; i++, column++) {
+        if (type->hashed.items[i].is_string) {
+            compare_hashes(net, type, first, end, column, true);
+        } else {
+            compare_hashes(net, type, first, end, column, false);
+        }
+    }
+}
+
+void trp_watch_compare(TrpNet *net) {
+    TRP_EACH_ITEM (type, net->schema.classes) {
+        for (size_t first = 0, count = type->watched.count; first < count; first += ROWS_AT_ONCE) {
+            compare_rows(net, type, row_at(type, first),
+                         row_at(type, count - first < ROWS_AT_ONCE ? count : first + ROWS_AT_ONCE));
+        }
+    }
 }

@@ -87,6 +87,7 @@ static bool set_holds(TrpActor *actor, TrpTagLedger *ledger, TrpTag tag, uint64_
     if (before && holds && (before & TRP_TAG_ADDED) == (holds & TRP_TAG_ADDED)) {
         return true;
     }
+    trp_log_change(&actor->super, TRP_LOGGED_TAGS);
     ledger->added_count -= before & TRP_TAG_ADDED;
     for (size_t i = 0; i < TRP_COUNT(lists); i++) {
         if (before) {
@@ -129,6 +130,7 @@ static bool may_change(TrpActor *actor, TrpTag tag) {
 
 static void tell(TrpActor *actor, TrpTag tag, bool present) {
     if (trp_live_world(actor)) {
+        trp_log_change(&actor->super, TRP_LOGGED_TAGS);
         trp_tag_change_note(actor, tag, present);
         trp_tag_changes_tell(trp_world(actor));
     }
@@ -265,6 +267,7 @@ static bool follow_assignment(TrpActor *actor, TrpTagLedger *ledger, bool was_re
             trp_tag_change_note(actor, *tag, false);
         }
     }
+    trp_log_change(&actor->super, TRP_LOGGED_TAGS);
     actor->tags_.count = 0;
     TRP_EACH_ITEM (tag, next.known) {
         actor->tags_.items[actor->tags_.count++] = *tag;
@@ -285,6 +288,7 @@ bool trp_tags_before_set(TrpObject *object) {
 }
 
 void trp_tags_after_set(TrpActor *actor) {
+    trp_log_change(&actor->super, TRP_LOGGED_TAGS);
     TrpTagLedger *ledger = ledger_of(actor);
     if (ledger && follow_assignment(actor, ledger, true)) {
         trp_tag_changes_tell(trp_world(actor));

@@ -2,6 +2,7 @@
 #include "world/actor_tags.h"
 
 static void object_enabled_changed(TrpObject *self) {
+    trp_log_change(self, TRP_LOGGED_ENABLED);
     trp_set_enabled(self, self->enabled_);
 }
 

@@ -37,6 +37,7 @@ void trp_unlink(TrpWorld *world, TrpObject *object) {
     TrpActor *parent = object->parent_ ? trp_actor_at(world, object->parent_) : NULL;
     uint32_t *first = list_of(world, object, parent);
     TrpDeparture gone = {.place = trp_place_of(object), .next = object->next_};
+    trp_change_log_add(&world->change_log, gone.place, TRP_LOGGED_PARENT);
     if (parent && !(object->state_ & TRP_IS_ACTOR)) {
         gone.previous = trp_component_leaves(world, parent, object);
     } else {
@@ -104,8 +105,9 @@ void trp_set_enabled_(TrpObject *object, bool enabled) {
         trp_queue_set_enabled(object, enabled);
         return;
     }
-    if (trp_class_of_(object) && trp_check_writable(object)) {
+    if (trp_class_of_(object) && trp_check_writable(object) && object->enabled_ != enabled) {
         object->enabled_ = enabled;
+        trp_log_change(object, TRP_LOGGED_ENABLED);
     }
     if (world && world->in_run) {
         trp_postpone(world, TRP_POSTPONED_REFRESH, object, NULL);

@@ -5,6 +5,7 @@
 #include "world/heap.h"
 #include "world/world.h"
 
+#include <troupe/change_log.h>
 #include <troupe/time_scale.h>
 
 /* An actor's `flags_`. */
@@ -162,6 +163,7 @@ struct TrpWorld {
 
     TrpKind blank;          /* of the world itself, and of its destroyed objects */
     TrpAllocator allocator; /* takes from `heap` */
+    TrpChangeLog change_log;
     TrpRegistry *registry;
     TrpWorld *previous_of_registry, *next_of_registry;
     uint64_t id;
@@ -333,6 +335,11 @@ bool trp_check_parent(const TrpWorld *world, const TrpActor *parent, const TrpCl
                       uint32_t depth);
 /* The on_change of a transform: drops the cached transforms of the subtree. */
 void trp_actor_moved(TrpActor *actor);
+
+/* ---- change_log.c ---- */
+
+/* It does nothing for an object that is gone, or is in no world. */
+void trp_log_change(const TrpObject *object, unsigned changes);
 
 /* ---- Lifecycle (spawn.c, lifecycle.c, tick.c) ---- */
 

@@ -194,6 +194,7 @@ TRP_INLINE void trp_pool_give_back(TrpWorld *world, TrpObject *object) {
         world->first_dying = index + 1;
     }
     block->dying |= bit;
+    trp_change_log_add(&world->change_log, place, TRP_LOGGED_END);
     if (trp_value_owns_storage(trp_pool_of(object)->plan, object)) {
         block->owning |= bit;
     }

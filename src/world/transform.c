@@ -22,10 +22,18 @@ static void forget_transforms(TrpActor *actor) {
     }
 }
 
-void trp_actor_moved(TrpActor *actor) {
+TRP_ALWAYS_INLINE void note_move(TrpActor *actor, unsigned changes) {
+    TrpWorld *world = actor->super.kind_->world;
+    if (world) {
+        trp_change_log_add(&world->change_log, trp_place_of(&actor->super), changes);
+    }
     if (actor->flags_ & TRP_TRANSFORM_CACHED) {
         forget_transforms(actor);
     }
+}
+
+void trp_actor_moved(TrpActor *actor) {
+    note_move(actor, TRP_LOGGED_POSITION | TRP_LOGGED_ROTATION | TRP_LOGGED_SCALE);
 }
 
 /* False if the actor is gone, or if a parallel tick has to queue the change. So all of a class's
@@ -53,7 +61,7 @@ static void set_queued_position(TrpWorld *world, TrpObject *actor, void *positio
 void trp_set_position_(TrpActor *actor, TrpVec3 position) {
     if (changes_now(actor, set_queued_position, &position, sizeof position)) {
         actor->position_ = position;
-        trp_actor_moved(actor);
+        note_move(actor, TRP_LOGGED_POSITION);
     }
 }
 
@@ -65,7 +73,7 @@ static void set_queued_rotation(TrpWorld *world, TrpObject *actor, void *rotatio
 void trp_set_rotation_(TrpActor *actor, TrpQuat rotation) {
     if (changes_now(actor, set_queued_rotation, &rotation, sizeof rotation)) {
         actor->rotation_ = rotation;
-        trp_actor_moved(actor);
+        note_move(actor, TRP_LOGGED_ROTATION);
     }
 }
 
@@ -77,7 +85,7 @@ static void set_queued_scale(TrpWorld *world, TrpObject *actor, void *scale) {
 void trp_set_scale_(TrpActor *actor, TrpVec3 scale) {
     if (changes_now(actor, set_queued_scale, &scale, sizeof scale)) {
         actor->scale_ = scale;
-        trp_actor_moved(actor);
+        note_move(actor, TRP_LOGGED_SCALE);
     }
 }
 
