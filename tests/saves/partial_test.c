@@ -3,6 +3,7 @@
 #include "saves/patched.h"
 
 #include <stdio.h>
+#include <troupe/extension.h>
 
 #define bomb_at(world, address) trp_cast(Bomb, trp_find(world, address))
 
@@ -372,6 +373,22 @@ TEST(a_reference_in_a_value_that_is_partly_kept_follows_a_copy) {
     patched_stop(&game);
 }
 
+TEST(what_was_kept_for_a_spawn_does_not_clash_with_another_that_takes_its_number) {
+    Patched game;
+    start(&game);
+    bomb_at(game.world, "coin")->known = 3;
+    scratch_write(&game.scratch, "l.scene", "<scene/>");
+    scratch_write(&game.scratch, "cave.scene", "<scene><actor id='coin' class='Bomb'/></scene>");
+    assert_true(trp_project_reload(game.stage.registry, NULL, 0));
+    TrpScene *other = trp_scene_open_deferred(game.world, "cave.scene");
+    assert_true(trp_set_spawn_number(other, 1, 100) && trp_finish_spawn(other));
+    bomb_at(other, "coin")->known = 5;
+    assert_true(trp_world_save(game.world, scratch_path(&game.scratch, "slot.save")));
+    patched_load(&game);
+    assert_int_equal(bomb_at(game.world, "@1/coin")->known, 5);
+    patched_stop(&game);
+}
+
 TEST(a_load_that_fails_changes_nothing) {
     Patched game;
     start(&game);
@@ -608,6 +625,8 @@ int main(void) {
         cmocka_unit_test(a_level_that_is_away_finds_a_traveller_whose_id_has_changed),
         cmocka_unit_test(a_level_that_is_loaded_beside_itself_is_a_copy),
         cmocka_unit_test(a_reference_in_a_value_that_is_partly_kept_follows_a_copy),
+        cmocka_unit_test(
+            what_was_kept_for_a_spawn_does_not_clash_with_another_that_takes_its_number),
         cmocka_unit_test(a_load_that_fails_changes_nothing),
         cmocka_unit_test(transient_objects_reach_no_hash_no_save_and_no_clone),
         cmocka_unit_test(a_transient_part_of_a_file_starts_afresh),

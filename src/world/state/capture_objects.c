@@ -275,6 +275,10 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
         const TrpObject *object = trp_piece_member(&capture->scope, piece, node);
         uint32_t part = node - piece->root, turn = 0;
         capture->cursors.items[part] = (TrpSiblingCursor){0};
+        if (object && kept_records) {
+            /* It was kept for another spawn that had this number: see trp_set_spawn_number. */
+            trp_map_remove(&kept_parts, trp_part_key(saved->source->parts[part].address));
+        }
         if (object) {
             trp_prefetch_beyond(object, BYTES_AHEAD, LINES_AHEAD);
             turn = turn_of_part(capture, object, top + part, part);
@@ -298,6 +302,8 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
         }
     }
     for (; kept_records; kept_records = kept_records->next) {
-        TRP_APPEND(end, copy_record(capture, kept_records));
+        if (trp_map_find(&kept_parts, trp_part_key(kept_records->part))) {
+            TRP_APPEND(end, copy_record(capture, kept_records));
+        }
     }
 }
