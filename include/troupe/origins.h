@@ -11,13 +11,22 @@ TRP_BEGIN_C
 TRP_API size_t trp_part_count(const TrpObject *whole);
 /* NULL if it has been destroyed. */
 TRP_API TrpObject *trp_part_at(const TrpObject *whole, size_t index);
+/* Appends the address that trp_find follows from `whole`, or for NULL from the root of the part's
+ * spawn. False, appending nothing, if it was not made as a part of that. */
+TRP_API bool trp_address_of_part(const TrpObject *part, const TrpObject *whole, TrpBuffer *address);
 
 /* What the object's spawn was of: a scene's path, or else a class. */
 typedef struct TrpSpawnSource {
     const char *scene;
     const TrpClass *cls;
+    bool is_subtree; /* only one object of that with its parts, as a clone of a placed actor is */
 } TrpSpawnSource;
-TRP_API TrpSpawnSource trp_spawn_source(const TrpObject *object);
+/* It appends a subtree's address in its source to `address`, unless that is NULL. */
+TRP_API TrpSpawnSource trp_spawn_source(const TrpObject *object, TrpBuffer *address);
+/* Spawns the subtree at that address, or for "" the whole source, deferred. A scene that is in use
+ * is not read again, and a whole one ignores `parent`. NULL if there is no such address, or with
+ * an error. */
+TRP_API TrpObject *trp_spawn_from(TrpSpawnSource source, const char *address, TrpActor *parent);
 
 /* Before trp_set_spawn_number: parts that have outlived an earlier spawn of the same source with
  * that number take the places of their doubles in this deferred one, and references follow. */

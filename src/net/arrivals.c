@@ -87,24 +87,26 @@ static void put_parts(TrpHost *host, TrpPlayer *player, TrpObject *whole) {
     trp_buffer_free(&address);
 }
 
-/* A part may have outlived its scene or prefab. The client then makes it from the same source, so
- * that it has the same address. */
-static void put_source(TrpNet *net, const TrpObject *part) {
-    TrpSpawnSource source = trp_spawn_source(part);
+/* A part may have outlived its scene or prefab, and a clone has what a file gave its original. The
+ * client makes either from the same source, so that it has the same values, parts and address. */
+static void put_source(TrpNet *net, const TrpObject *object) {
     TrpBuffer address = {.allocator = net->memory.allocator};
-    trp_address(part, NULL, &address);
-    const char *text = trp_buffer_text(&address), *slash = strchr(text, '/');
+    TrpSpawnSource source = trp_spawn_source(object, &address);
     trp_put_word(&net->message, trp_net_name_key(source.cls ? trp_class_name(source.cls) : ""));
     trp_put_sized_text(&net->message, source.scene);
-    trp_put_sized_text(&net->message, *text == '@' && slash ? slash + 1 : text);
+    trp_put_sized_text(&net->message, trp_buffer_text(&address));
+    trp_buffer_truncate(&address, 0);
+    trp_address_of_part(object, NULL, &address);
+    trp_put_sized_text(&net->message, trp_buffer_text(&address));
     net->memory.ran_out |= address.failed;
     trp_buffer_free(&address);
 }
 
 static void put_origin(TrpHost *host, uint32_t id, const TrpObject *object) {
     TrpBitWriter *message = &host->net.message;
-    bool needs_source = !trp_is_spawn_root(object) && trp_is_a(TrpActor, object) &&
-                        !trp_ids_have(&host->listed, id);
+    bool needs_source = trp_is_spawn_root(object)
+                            ? trp_spawn_source(object, NULL).is_subtree
+                            : trp_is_a(TrpActor, object) && !trp_ids_have(&host->listed, id);
     uint64_t number = needs_source || trp_is_spawn_root(object) ? trp_spawn_number(object) : 0;
     trp_put_number(message, number << 1 | needs_source);
     if (trp_is_a(TrpScene, object)) {

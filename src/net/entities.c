@@ -80,11 +80,6 @@ uint32_t trp_entity_take(const TrpNet *net, TrpBitReader *reader) {
 }
 
 bool trp_net_is_part_of(const TrpObject *object, const TrpObject *whole, TrpBuffer *address) {
-    if (trp_spawn_number(object) != trp_spawn_number(whole)) {
-        return false;
-    }
     trp_buffer_truncate(address, 0);
-    trp_address(object, whole, address);
-    const char *text = trp_buffer_text(address);
-    return *text != '@' && trp_find(whole, text) == object;
+    return trp_address_of_part(object, whole, address);
 }

@@ -89,11 +89,32 @@ void trp_mirror_spare_children(TrpClient *client, TrpActor *ending) {
     trp_net_free_list(&net->memory, &spared);
 }
 
+static bool is_unsent(const TrpNet *net, const TrpObject *object) {
+    const TrpNetClass *type = trp_net_class_of(net, object);
+    return type && !type->is_scene && !trp_entity_id(net, object);
+}
+
 void trp_mirror_refuse(TrpClient *client, TrpObject *object) {
-    const TrpNetClass *type = trp_net_class_of(&client->net, object);
-    if (type && !type->is_scene && !trp_entity_id(&client->net, object)) {
+    if (is_unsent(&client->net, object)) {
         destroy(client, object, true);
     }
+}
+
+/* They are listed first, since destroying one moves the replicas below it. */
+static void refuse_all(TrpClient *client) {
+    TrpNet *net = &client->net;
+    TRP_ARRAY(TrpObjectRef) unsent = {0};
+    TRP_EACH (TrpScene, scene, net->world) {
+        TRP_EACH_IN_TREE (object, scene) {
+            if (is_unsent(net, object)) {
+                (void)trp_net_push(&net->memory, &unsent, trp_ref(TrpObject, object));
+            }
+        }
+    }
+    TRP_EACH_ITEM (each, unsent) {
+        trp_mirror_refuse(client, trp_get(net->world, *each));
+    }
+    trp_net_free_list(&net->memory, &unsent);
 }
 
 static void hide(TrpClient *client, uint32_t id) {
@@ -169,8 +190,20 @@ void trp_mirror_begin(TrpClient *client) {
         if (!stays_loaded(scene)) {
             trp_destroy(scene);
         }
-        TRP_EACH_IN_TREE (object, trp_class_of(TrpScene, scene).cls ? scene : NULL) {
-            trp_mirror_refuse(client, object);
+    }
+    refuse_all(client);
+}
+
+/* What a reload, a load or a rollback makes again is not announced as new. It must be gone before
+ * an arrival wants its place. */
+static void follow_restore(TrpClient *client) {
+    if (trp_ids_next(&client->doubted, 0)) {
+        refuse_all(client);
+    }
+    TRP_EACH_ID (id, &client->doubted) {
+        trp_ids_remove(&client->doubted, id);
+        if (client->net.entities.items[id].is_shown) {
+            trp_apply_groups(client, id, UINT64_MAX);
         }
     }
 }
@@ -263,27 +296,37 @@ static TrpObject *take_scene(TrpClient *client, TrpBitReader *message, uint32_t 
     return made;
 }
 
-/* Makes the scene or prefab that the entity is a part of, and keeps only that part. NULL if it is
- * here already, or if the source lacks it. */
+/* Deferred. NULL if `parent` is, or if this build lacks the source. */
+static TrpObject *make_source(TrpClient *client, TrpBitReader *message, TrpActor *parent) {
+    TrpNet *net = &client->net;
+    TrpSpawnSource source = {.cls = trp_net_find_class(net, trp_take_word(message))};
+    const char *path = trp_net_take_text(net, message);
+    if (*path && trp_scene_exists(trp_registry(net->world), path)) {
+        source.scene = trp_scene_named(net->world, path).path;
+    }
+    const char *subtree = trp_net_take_text(net, message);
+    bool is_actor = trp_class_is_a(source.cls, trp_class(TrpActor, net->world).cls);
+    return parent && !message->failed && (source.scene || is_actor)
+               ? trp_spawn_from(source, subtree, parent)
+               : NULL;
+}
+
+/* Makes what the entity was spawned with, and if it is only a part of that, keeps only it. NULL if
+ * it is here already, or if the source lacks it. */
 static TrpObject *take_source(TrpClient *client, TrpBitReader *message, uint32_t id,
                               uint64_t number) {
     TrpNet *net = &client->net;
     const TrpNetClass *type = net->entities.items[id].type;
-    const TrpClass *cls = trp_net_find_class(net, trp_take_word(message));
-    TrpActor *parent =
-        type->is_actor && number && !trp_entity_object(net, id) ? place_for(client, id) : NULL;
-    const char *path = trp_net_take_text(net, message);
-    TrpObject *whole = NULL;
-    if (parent && *path && trp_scene_exists(trp_registry(net->world), path)) {
-        whole = trp_up(TrpObject, trp_scene_open_deferred(net->world, path));
-    } else if (parent && trp_class_is_a(cls, trp_class(TrpActor, net->world).cls)) {
-        whole = trp_spawn_deferred(parent, (TrpObjectClass){cls}, parent);
-    }
+    TrpActor *parent = number && !trp_entity_object(net, id) ? place_for(client, id) : NULL;
+    TrpObject *whole = make_source(client, message, parent);
     const char *address = trp_net_take_text(net, message);
     TrpObject *part = whole && *address != '@' ? trp_find(whole, address) : NULL;
-    if (!part || trp_net_class_of(net, part) != type) {
+    if (!part || trp_net_class_of(net, part) != type || (part != whole && !type->is_actor)) {
         trp_destroy(whole);
         return NULL;
+    }
+    if (part == whole) {
+        return give_number(whole, number);
     }
     if (!trp_keep_only_part(whole, (TrpActor *)part, parent, number) && trp_is_deferred(part)) {
         trp_set_spawn_number(part, number, FIRST_OWN_NUMBER);
@@ -367,6 +410,7 @@ static void take_arrival(TrpClient *client, TrpBitReader *message, uint32_t id, 
 void trp_mirror_take_arrivals(TrpClient *client, TrpBitReader *message) {
     TrpNet *net = &client->net;
     TRP_ARRAY(Arrival) arrivals = {0};
+    follow_restore(client);
     uint64_t stamp = trp_take_number(message, TRP_LATEST_STAMP);
     while (trp_bytes_left(message) && !message->failed && trp_client_goes_on(client)) {
         uint32_t id = take_identity(client, message, trp_take_number(message, UINT32_MAX));
@@ -430,12 +474,7 @@ static void find_controller(TrpClient *client) {
 
 void trp_mirror_settle(TrpClient *client) {
     TrpNet *net = &client->net;
-    TRP_EACH_ID (id, &client->doubted) {
-        trp_ids_remove(&client->doubted, id);
-        if (net->entities.items[id].is_shown) {
-            trp_apply_groups(client, id, UINT64_MAX);
-        }
-    }
+    follow_restore(client);
     TRP_EACH_ID (id, &client->homeless) {
         bool is_predicted = trp_is_predicted(client, trp_entity_object(net, id));
         trp_apply_groups(client, id, TRP_GROUP(PARENT));

@@ -16,13 +16,35 @@ TrpObject *trp_part_at(const TrpObject *whole, size_t index) {
                                          : NULL;
 }
 
-TrpSpawnSource trp_spawn_source(const TrpObject *object) {
+bool trp_address_of_part(const TrpObject *part, const TrpObject *whole, TrpBuffer *address) {
+    const TrpWorld *world = trp_live_world(part);
+    if (!trp_check_given(trp_context_log(part), address) || !world ||
+        (whole && (trp_live_world(whole) != world || whole->instance_ != part->instance_))) {
+        return false;
+    }
+    TrpOrigin origin = trp_origin_of(part);
+    uint32_t from = whole ? whole->node_ : origin.root;
+    if (part->node_ < from || part->node_ >= origin.baked->nodes.items[from].end) {
+        /* A file may have moved one of its class's parts out of it. */
+        return trp_baked_address(origin.baked, from, part->node_, address);
+    }
+    trp_baked_address_below(origin.baked, from, part->node_, address);
+    return true;
+}
+
+TrpSpawnSource trp_spawn_source(const TrpObject *object, TrpBuffer *address) {
     if (!trp_live_world(object)) {
         return (TrpSpawnSource){0};
     }
     TrpOrigin origin = trp_origin_of(object);
-    return origin.is_scene ? (TrpSpawnSource){.scene = origin.baked->path}
-                           : (TrpSpawnSource){.cls = origin.baked->nodes.items[origin.root].cls};
+    const TrpBaked *baked = origin.baked;
+    if (!origin.is_scene && !baked->path && !baked->cls) { /* its scene has no file */
+        return (TrpSpawnSource){.cls = baked->nodes.items[origin.root].cls};
+    }
+    if (origin.root && address) {
+        trp_baked_address(baked, 0, origin.root, address);
+    }
+    return (TrpSpawnSource){baked->cls ? NULL : baked->path, baked->cls, origin.root != 0};
 }
 
 /* ---- Putting one spawn together from two ---- */

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <troupe/extension.h>
+#include <troupe/origins.h>
 
 enum { CROWD = 90 };
 
@@ -276,17 +278,24 @@ static int compare_lines(const void *a, const void *b) {
     return strcmp(a, b);
 }
 
-void describe_critters(TrpWorld *world, TrpBuffer *text) {
+void describe_critters(TrpWorld *world, bool with_addresses, TrpBuffer *text) {
     enum { LINE = 128 };
+    TrpBuffer address = {0};
     char(*lines)[LINE] = calloc(trp_world_object_count(world) + 1, LINE);
     size_t count = 0;
     for (TrpScene *scene = NULL; (scene = trp_scene_next(world, scene)) != NULL;) {
         TRP_EACH_IN_TREE (object, scene) {
             const Critter *self = trp_cast(Critter, object);
+            trp_buffer_truncate(&address, 0);
+            if (self && with_addresses) {
+                trp_buffer_format(&address, "@%llu/", (unsigned long long)trp_spawn_number(object));
+                trp_address_of_part(object, NULL, &address);
+                trp_buffer_append_text(&address, " ");
+            }
             if (self) {
-                snprintf(lines[count++], LINE, "%s %d %d %d %d '%s' %u %d\n",
-                         trp_class_name(trp_class_of(Critter, self).cls), trp_enabled(self),
-                         self->energy, (int)self->mood, self->last.times,
+                snprintf(lines[count++], LINE, "%s%s %d %d %d %d '%s' %u %d\n",
+                         trp_buffer_text(&address), trp_class_name(trp_class_of(Critter, self).cls),
+                         trp_enabled(self), self->energy, (int)self->mood, self->last.times,
                          trp_text(self->last.words), (unsigned)self->memories.count,
                          trp_is_a(Critter, trp_get(world, self->pal)));
             }
@@ -297,6 +306,7 @@ void describe_critters(TrpWorld *world, TrpBuffer *text) {
         trp_buffer_append_text(text, lines[i]);
     }
     free(lines);
+    trp_buffer_free(&address);
 }
 
 static void bag_on_register(Bag *self) {

@@ -21,6 +21,6 @@ TrpActor *pick_actor(TrpWorld *world);
 /* Does one thing at random, as a hook would. */
 void act_at_random(TrpWorld *world);
 /* A line for each critter, sorted, with values that a client must share with its server. */
-void describe_critters(TrpWorld *world, TrpBuffer *text);
+void describe_critters(TrpWorld *world, bool with_addresses, TrpBuffer *text);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct Match {
     TrpBuffer save, binary; /* of the same moment */
     uint64_t saved_hash;
     bool is_saved, is_still, is_hosted;
+    bool were_files_apart; /* in this session; what arrived then may have another address */
 } Match;
 
 static Game *open_game(Match *match, const TrpBuffer *save) {
@@ -166,6 +167,17 @@ static TrpBuffer describe_spawned(TrpWorld *world) {
     return text;
 }
 
+static void reload(Match *match, Game *game) {
+    probe_clear(&game->probe);
+    game->director.is_patching = true;
+    if (!(game->is_packed ? open_as_pack(game->registry, &match->project.scratch)
+                          : trp_project_reload(game->registry, NULL, 0))) {
+        fail_msg("game %llu, round %d: %s", (unsigned long long)match->number, match->round,
+                 game->probe.recorded[game->probe.count - 1].message);
+    }
+    game->director.is_patching = false;
+}
+
 static void patch(Match *match) {
     Game *game = match->game;
     for (uint32_t acts = random_below(&match->seed, 4); acts--;) {
@@ -174,14 +186,9 @@ static void patch(Match *match) {
     assert_true(trp_world_save_to(game->world, receive_save, match));
     project_patch(&match->project);
     match->is_still = random_below(&match->seed, 2);
-    game->director = (Director){.is_patching = true, .is_still = match->is_still};
+    game->director = (Director){.is_still = match->is_still};
     TrpBuffer before = describe_spawned(game->world);
-    probe_clear(&game->probe);
-    if (!(game->is_packed ? open_as_pack(game->registry, &match->project.scratch)
-                          : trp_project_reload(game->registry, NULL, 0))) {
-        fail_msg("game %llu, round %d: %s", (unsigned long long)match->number, match->round,
-                 game->probe.recorded[0].message);
-    }
+    reload(match, game);
     game->director = (Director){0};
     TrpBuffer after = describe_spawned(game->world);
     if (match->is_still) {
@@ -220,13 +227,44 @@ TEST(a_load_and_a_reload_give_the_world_that_played_on) {
 
 /* ---- As a server with one client ---- */
 
+static void join(Game *client, TrpLink *link) {
+    assert_true(
+        trp_net_join(client->world, trp_link_client(link), &(TrpJoinOptions){.key = "key"}));
+}
+
 static TrpLink *host_for(Match *match, Game *client) {
     TrpLink *link =
         trp_link_create(&(TrpLinkOptions){.seed = match->seed, .loss = 0.2f, .latency = 0.05});
+    match->were_files_apart = false;
     assert_true(trp_net_host(match->game->world, trp_link_server(link), NULL));
-    assert_true(
-        trp_net_join(client->world, trp_link_client(link), &(TrpJoinOptions){.key = "key"}));
+    join(client, link);
     return link;
+}
+
+static void play_together(Match *match, Game *client, TrpLink *link, uint32_t frames) {
+    while (frames--) {
+        play(match->game, 1);
+        trp_world_tick(client->world, 1.0f / 30);
+        trp_link_advance(link, 1.0 / 30);
+    }
+}
+
+/* Either side may have the new files first. Only other replicated classes end the session. */
+static void patch_both(Match *match, Game *client, TrpLink *link) {
+    project_patch(&match->project);
+    bool is_server_first = random_below(&match->seed, 2);
+    reload(match, is_server_first ? match->game : client);
+    if (!random_below(&match->seed, 3)) {
+        match->were_files_apart = true;
+        play_together(match, client, link, 4);
+    }
+    reload(match, is_server_first ? client : match->game);
+    play_together(match, client, link, 1);
+    TrpNetStatus status = trp_net_status(client->world);
+    if (status.state == TRP_NET_DROPPED) {
+        assert_contains(status.reason, "a reload has changed the replicated classes");
+        join(client, link);
+    }
 }
 
 /* What lies below another player's controller is not sent. Waiting spawns are started, so that they
@@ -264,8 +302,8 @@ static void expect_mirrored(const Match *match, Game *client, TrpLink *link) {
     }
     match->game->director.is_still = false;
     TrpBuffer expected = {0}, found = {0};
-    describe_critters(server, &expected);
-    describe_critters(client->world, &found);
+    describe_critters(server, !match->were_files_apart, &expected);
+    describe_critters(client->world, !match->were_files_apart, &found);
     TrpNetStatus status = trp_net_status(client->world);
     if (status.state != TRP_NET_JOINED ||
         strcmp(trp_buffer_text(&found), trp_buffer_text(&expected)) != 0) {
@@ -275,9 +313,17 @@ static void expect_mirrored(const Match *match, Game *client, TrpLink *link) {
     }
     trp_buffer_free(&expected);
     trp_buffer_free(&found);
+    for (const Recorded *each = client->probe.recorded;
+         each < client->probe.recorded + client->probe.count; each++) {
+        if (each->severity == TRP_ERROR) {
+            fail_msg("game %llu, round %d: the client says: %s", (unsigned long long)match->number,
+                     match->round, each->message);
+        }
+    }
+    probe_clear(&client->probe);
 }
 
-TEST(a_client_follows_play_rollbacks_and_loads) {
+TEST(a_client_follows_play_rollbacks_loads_and_patches) {
     for (uint64_t number = first_seed; number <= first_seed + games / 5; number++) {
         Match match = {
             .number = number, .seed = number, .project = project_create(number), .is_hosted = true};
@@ -286,6 +332,7 @@ TEST(a_client_follows_play_rollbacks_and_loads) {
         match.game = open_game(&match, NULL);
         Game *client = open_game(&match, NULL);
         client->director.is_still = true;
+        probe_clear(&client->probe); /* of what its hooks tried while it was alone */
         TrpLink *link = host_for(&match, client);
         for (match.round = 0; match.round < 8; match.round++) {
             uint32_t choice = random_below(&match.seed, 6);
@@ -300,12 +347,10 @@ TEST(a_client_follows_play_rollbacks_and_loads) {
                 match.game = open_saved_game(&match);
                 trp_link_destroy(link);
                 link = host_for(&match, client);
+            } else if (choice < 4) {
+                patch_both(&match, client, link);
             }
-            for (uint32_t frames = random_below(&match.seed, 16); frames--;) {
-                play(match.game, 1);
-                trp_world_tick(client->world, 1.0f / 30);
-                trp_link_advance(link, 1.0 / 30);
-            }
+            play_together(&match, client, link, random_below(&match.seed, 16));
             expect_mirrored(&match, client, link);
         }
         close_game(client);
@@ -322,6 +367,6 @@ int main(int count, char **arguments) {
     first_seed = count > 2 ? strtoull(arguments[2], NULL, 10) : first_seed;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_load_and_a_reload_give_the_world_that_played_on),
-        cmocka_unit_test(a_client_follows_play_rollbacks_and_loads)};
+        cmocka_unit_test(a_client_follows_play_rollbacks_loads_and_patches)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

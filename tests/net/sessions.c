@@ -267,6 +267,7 @@ TEST(running_out_of_memory_ends_the_session_and_leaks_nothing) {
             TrpWorld *server = create_world(party.server_registry, &notes);
             TrpWorld *client = create_world(party.client_registry, &notes);
             trp_scene_open(server, "meadow.scene");
+            trp_clone(trp_find(server, "cart"), NULL);
             /* Once with no failure, so that the registries have baked all that they will. */
             probe->fail_at = nth > 1 ? probe->allocations + nth - 1 : 0;
             trp_net_host(server, trp_link_server(link), NULL);

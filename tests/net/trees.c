@@ -93,10 +93,83 @@ TEST(a_part_arrives_though_the_server_has_destroyed_the_one_that_held_it) {
     party_stop(&party);
 }
 
+static void patch_meadow(TrpRegistry *registry, const char *actors) {
+    TrpBuffer text = {0};
+    trp_buffer_format(&text, "<scene><actor id='hero' class='Hero'/>%s</scene>", actors);
+    TrpSource meadow = {TESTS_FOLDER "/net/project/meadow.scene", text.data, text.length};
+    assert_true(trp_project_reload_sources(registry, &meadow, 1));
+    trp_buffer_free(&text);
+}
+
+TEST(a_patch_may_give_a_client_no_replicated_actor_of_its_own) {
+    static const char *const versions[] = {
+        "<actor id='rock' class='Actor'><actor id='moss' class='Thing'/></actor>"
+        "<actor id='sign' class='Actor'/>",
+        /* The first has a replica below it, and the well comes back with what was kept of it. */
+        "<actor id='rock' class='Thing'><actor id='moss' class='Thing'/></actor>"
+        "<actor id='sign' class='Thing'/><actor id='well' class='Thing'/>"};
+    Party party;
+    party_start(&party, CLEAN, USUAL, 1);
+    find_in(Thing, &party.server, "well")->count = 9;
+    party_settle(&party);
+    for (size_t i = 0; i < TRP_COUNT(versions); i++) {
+        patch_meadow(party.client_registry, versions[i]);
+        patch_meadow(party.server_registry, versions[i]);
+        party_settle(&party);
+        assert_mirrored(&party, party.clients);
+    }
+    assert_true(trp_is_replica(find_in(Thing, party.clients, "rock")));
+    assert_true(trp_is_replica(find_in(Thing, party.clients, "sign")));
+    assert_int_equal(find_in(Thing, party.clients, "well")->count, 9);
+    assert_int_equal(party.client_probe.errors, 0);
+    probe_clear(&party.server_probe);
+    probe_clear(&party.client_probe);
+    party_stop(&party);
+}
+
+TEST(a_clone_of_a_placed_actor_arrives_with_what_its_level_gave_it) {
+    static const char barrow[] =
+        "<actor id='barrow' class='Cart'><set name='local' value='7'/>"
+        "<actor id='post' class='Sign'><set name='points_at' ref='hero'/></actor>"
+        "<actor id='box' class='Thing'><actor id='lid' class='Thing'/></actor></actor>";
+    Party party;
+    party_start(&party, bad_line, USUAL, 1);
+    patch_meadow(party.server_registry, barrow);
+    patch_meadow(party.client_registry, barrow);
+    Thing *clone = trp_clone(find_in(Thing, &party.server, "barrow"), NULL);
+    trp_set_enabled(trp_find(clone, "post"), false);
+    party_settle(&party);
+    Thing *theirs = must_be(Thing, twin_in(party.clients, clone));
+    assert_int_equal(theirs->local, 7);
+    TrpObject *post = required(trp_find(theirs, "post"));
+    assert_false(trp_enabled(post));
+    assert_ptr_equal(trp_get(post, trp_read(TrpActorRef, post, "points_at")),
+                     find_in(TrpActor, party.clients, "hero"));
+    assert_true(trp_is_replica(must_be(Thing, twin_in(party.clients, trp_find(clone, "lid")))));
+    assert_non_null(twin_in(party.clients, trp_find(party.server.world, "lid")));
+    assert_mirrored(&party, party.clients);
+    probe_clear(&party.server_probe);
+    probe_clear(&party.client_probe);
+    party_stop(&party);
+}
+
 static void travel(Party *party, const char *path) {
     assert_true(trp_travel(party->server.world, path, NULL));
     party_play(party, 1);
     party_settle(party);
+}
+
+TEST(a_clone_arrives_whole_when_its_level_is_gone) {
+    Party party;
+    party_start(&party, CLEAN, USUAL, 0);
+    Thing *clone = trp_clone(find_in(Thing, &party.server, "well"),
+                             find_in(TrpActor, &party.server, "referee"));
+    travel(&party, "cave.scene");
+    Seat *late = party_join(&party, (TrpJoinOptions){0});
+    party_settle(&party);
+    assert_int_equal(must_be(Thing, twin_in(late, clone))->local, 7);
+    assert_mirrored(&party, late);
+    party_stop(&party);
 }
 
 TEST(a_level_finds_its_travellers_again_when_they_come_back) {
@@ -190,6 +263,9 @@ int run_tree_tests(void) {
         cmocka_unit_test(a_call_arrives_though_its_actor_lives_for_less_than_a_frame),
         cmocka_unit_test(plain_parts_are_disabled_and_destroyed_on_clients_too),
         cmocka_unit_test(a_part_arrives_though_the_server_has_destroyed_the_one_that_held_it),
+        cmocka_unit_test(a_patch_may_give_a_client_no_replicated_actor_of_its_own),
+        cmocka_unit_test(a_clone_of_a_placed_actor_arrives_with_what_its_level_gave_it),
+        cmocka_unit_test(a_clone_arrives_whole_when_its_level_is_gone),
         cmocka_unit_test(a_level_finds_its_travellers_again_when_they_come_back),
         cmocka_unit_test(whoever_joins_an_emptied_server_starts_where_travel_arrived),
         cmocka_unit_test(a_client_is_warned_of_a_scene_that_differs),
