@@ -178,7 +178,9 @@ static uint32_t store_property(TrpClient *client, const TrpEntity *entity, TrpOb
     }
     TrpDecoding decoding =
         trp_net_decoding(&client->net, trp_bit_reader(bytes->items, bytes->count), false);
+    client->net.referrer = (uint32_t)(entity - client->net.entities.items);
     void *value = trp_net_decode(&decoding, property->type, slot->steps, property->type->size);
+    client->net.referrer = 0;
     if (value) {
         store(client, object, property, value);
     } else {
@@ -255,9 +257,6 @@ void trp_store_groups(TrpClient *client, uint32_t id, uint64_t groups) {
              i < type->groups[group].end && trp_class_of_(object);) {
             i = store_property(client, entity, object, i);
         }
-    }
-    if (groups & type->reference_groups) {
-        trp_ids_add(&net->memory, &net->referrers, id);
     }
 }
 

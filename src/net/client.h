@@ -59,7 +59,6 @@ typedef struct TrpClient {
     uint32_t removing; /* how many of the mirror's own destroys are under way */
     TrpSceneRef level;
     const char *level_path;
-    bool has_new_roster;
     TRP_ARRAY(TrpDetour) detours;
     TrpReadShape shape;
     TRP_ARRAY(const TrpProperty *) stored; /* whose on_change is yet to run */

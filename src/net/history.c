@@ -11,11 +11,10 @@ TRP_NET_APART void turn_epoch(TrpEntity *entity, uint32_t epoch) {
     for (TrpSlotState *state = entity->state.slots, *end = (void *)past; state != end;
          state++, past++) {
         past->older_steps |= state->steps;
-        state->earlier_steps = state->steps & kept;
+        past->earlier_steps = state->steps & kept;
         state->steps = 0;
     }
     entity->epoch = epoch;
-    memset(entity->shapes, 0, sizeof entity->shapes);
 }
 
 TRP_NET_INLINE TrpEntity *entity_now(TrpHost *host, uint32_t id) {
@@ -35,56 +34,34 @@ TRP_NET_INLINE uint32_t take_lane(TrpSlotState *state, uint32_t lane, uint32_t m
     return step;
 }
 
-TRP_NET_INLINE uint32_t take_float(TrpSlotState *state, float number, double steps, bool is_exact) {
-    uint32_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return take_lane(state, is_exact ? bits : trp_to_steps(number, steps), UINT32_MAX);
-}
-
-TRP_NET_INLINE uint32_t take_three(TrpSlotState *states, float x, float y, float z, double steps,
-                                   bool is_exact) {
-    return take_float(&states[0], x, steps, is_exact) | take_float(&states[1], y, steps, is_exact) |
-           take_float(&states[2], z, steps, is_exact);
-}
-
 /* Transforms are most of what changes, so they do not go slot by slot. */
-TRP_NET_INLINE uint64_t take_transform(const TrpEntity *entity, const TrpActor *actor,
-                                       uint64_t groups) {
-    enum { ROTATION = 3, SCALE = 7 }; /* slots after the position's first */
-    uint32_t first = entity->type->groups[TRP_GROUP_POSITION].first;
-    const TrpNetSlot *slots = entity->type->slots.items + first;
-    TrpSlotState *states = entity->state.slots + first;
-    uint64_t changed = 0;
-    if (groups & TRP_GROUP(POSITION)) {
-        const TrpVec3 *at = &actor->position_;
-        uint32_t steps = slots->kind == TRP_LANE_FLOAT
-                             ? take_three(states, at->x, at->y, at->z, slots->steps, false)
-                             : take_three(states, at->x, at->y, at->z, 0, true);
-        changed |= steps ? TRP_GROUP(POSITION) : 0;
+TRP_NET_INLINE uint64_t take_floats(const TrpEntity *entity, unsigned group, const void *floats,
+                                    size_t count) {
+    uint32_t first = entity->type->groups[group].first, steps = 0;
+    const TrpNetSlot *slot = &entity->type->slots.items[first];
+    TrpSlotState *states = &entity->state.slots[first];
+    if (slot->kind == TRP_LANE_FLOAT) {
+        for (size_t i = 0; i < count; i++) {
+            float number;
+            memcpy(&number, (const char *)floats + i * sizeof number, sizeof number);
+            steps |= take_lane(&states[i], trp_to_steps(number, slot->steps), UINT32_MAX);
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            uint32_t bits;
+            memcpy(&bits, (const char *)floats + i * sizeof bits, sizeof bits);
+            steps |= take_lane(&states[i], bits, UINT32_MAX);
+        }
     }
-    if (groups & TRP_GROUP(ROTATION)) {
-        const TrpQuat *turn = &actor->rotation_;
-        double each = slots[ROTATION].steps;
-        bool is_exact = slots[ROTATION].kind != TRP_LANE_FLOAT;
-        uint32_t steps = take_three(states + ROTATION, turn->x, turn->y, turn->z, each, is_exact) |
-                         take_float(states + ROTATION + 3, turn->w, each, is_exact);
-        changed |= steps ? TRP_GROUP(ROTATION) : 0;
-    }
-    if (groups & TRP_GROUP(SCALE)) {
-        const TrpVec3 *scale = &actor->scale_;
-        uint32_t steps = take_three(states + SCALE, scale->x, scale->y, scale->z, 0, true);
-        changed |= steps ? TRP_GROUP(SCALE) : 0;
-    }
-    return changed;
+    return (uint64_t)(steps != 0) << group;
 }
 
-TRP_NET_APART uint32_t take_value(TrpNet *net, const TrpEntity *entity, const TrpNetSlot *slot,
-                                  const TrpObject *object, size_t group) {
+static uint32_t take_value(TrpNet *net, const TrpEntity *entity, const TrpNetSlot *slot,
+                           const TrpObject *object) {
     TrpBytes *kept = &entity->state.values[slot->value];
+    net->referrer = slot->property ? (uint32_t)(entity - net->entities.items) : 0;
     size_t size = trp_net_encode_slot(net, slot, object), total = size;
-    if (entity->type->reference_groups >> group & 1) {
-        trp_ids_add(&net->memory, &net->referrers, (uint32_t)(entity - net->entities.items));
-    }
+    net->referrer = 0;
     if (trp_net_same_bytes(kept, net->value.room.items, size)) {
         return 0;
     }
@@ -102,23 +79,43 @@ TRP_NET_APART uint32_t take_value(TrpNet *net, const TrpEntity *entity, const Tr
     return trp_net_assign(&net->memory, kept, net->value.room.items, size);
 }
 
-TRP_NET_INLINE uint64_t take_groups(TrpNet *net, const TrpEntity *entity, const TrpObject *object,
-                                    uint64_t groups) {
+TRP_NET_APART uint64_t take_slots(TrpNet *net, const TrpEntity *entity, const TrpObject *object,
+                                  uint64_t groups) {
     const TrpNetClass *type = entity->type;
-    uint64_t changed = groups & TRP_TRANSFORM_GROUPS
-                           ? take_transform(entity, (const TrpActor *)object, groups)
-                           : 0;
-    TRP_EACH_BIT (group, groups & ~TRP_TRANSFORM_GROUPS) {
+    uint64_t changed = 0;
+    TRP_EACH_BIT (group, groups) {
         uint32_t index = type->groups[group].first, end = type->groups[group].end, steps = 0;
         for (; index < end; index++) {
             const TrpNetSlot *slot = &type->slots.items[index];
             steps |= trp_is_lane(slot) ? take_lane(&entity->state.slots[index],
                                                    trp_lane_load(slot, object), slot->mask)
-                                       : take_value(net, entity, slot, object, (size_t)group);
+                                       : take_value(net, entity, slot, object);
         }
         changed |= (uint64_t)(steps != 0) << group;
     }
     return changed;
+}
+
+TRP_NET_INLINE uint64_t take_groups(TrpNet *net, const TrpEntity *entity, const TrpObject *object,
+                                    uint64_t groups) {
+    const TrpNetClass *type = entity->type;
+    const TrpActor *actor = (const TrpActor *)object;
+    uint64_t changed = 0;
+    if (groups & TRP_GROUP(POSITION)) {
+        changed = take_floats(entity, TRP_GROUP_POSITION, &actor->position_, 3);
+    }
+    if (groups & TRP_GROUP(ROTATION)) {
+        changed |= take_floats(entity, TRP_GROUP_ROTATION, &actor->rotation_, 4);
+    }
+    for (uint64_t left = groups & type->number_groups; left; left &= left - 1) {
+        uint32_t index = type->groups[trp_net_lowest_bit(left)].first;
+        const TrpNetSlot *slot = &type->slots.items[index];
+        uint32_t step =
+            take_lane(&entity->state.slots[index], trp_lane_load(slot, object), slot->mask);
+        changed |= step ? left & ~(left - 1) : 0;
+    }
+    groups &= ~(TRP_GROUP(POSITION) | TRP_GROUP(ROTATION) | type->number_groups);
+    return groups ? changed | take_slots(net, entity, object, groups) : changed;
 }
 
 uint64_t trp_history_take(TrpHost *host, uint32_t id, const TrpObject *object, uint64_t groups) {
@@ -173,7 +170,8 @@ void trp_history_note(TrpHost *host, uint32_t id, uint64_t groups) {
 void trp_history_take_changes(TrpHost *host) {
     TrpNet *net = &host->net;
     TrpChange *left = net->changes.items;
-    TRP_EACH_ITEM (change, net->changes) {
+    const TrpChange *change = net->changes.items;
+    for (uint32_t count = net->changes.count; count; count--, change++) {
         if (TRP_NET_UNLIKELY(!change->groups ||
                              change->groups & (TRP_GROUP(ROLE) | TRP_GROUP(PARENT)) ||
                              trp_ids_have(&host->loose, change->id))) {

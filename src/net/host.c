@@ -419,16 +419,17 @@ void trp_host_free(TrpHost *host, const char *reason) {
         }
         free_player(host, *player);
     }
-    TrpIdSet *sets[] = {&host->unused,     &host->fresh,       &host->doubted, &host->unwatched,
-                        &host->loose,      &host->indirect,    &host->changed, &host->dead,
-                        &host->touched,    &host->listed,      &host->pinned,  &host->called,
-                        &host->with_parts, &host->with_secrets};
+    TrpIdSet *sets[] = {&host->unused,  &host->fresh,    &host->doubted,     &host->unwatched,
+                        &host->loose,   &host->indirect, &host->changed,     &host->dead,
+                        &host->touched, &host->listed,   &host->pinned,      &host->called,
+                        &host->polled,  &host->carried,  &host->with_secrets};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_net_free_list(memory, sets[i]);
     }
     trp_net_free_list(memory, &host->players);
     trp_net_free_list(memory, &host->joined);
     trp_net_free_list(memory, &host->changed_at);
+    trp_net_free_list(memory, &host->bearers);
     trp_net_free_list(memory, &host->created);
     trp_records_free(&host->records);
     trp_net_free_list(memory, &host->pieces);

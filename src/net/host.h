@@ -128,14 +128,15 @@ typedef struct TrpHost {
     TrpIdSet doubted;   /* their parents and owners must be looked at again */
     TrpIdSet unwatched; /* all their values must */
     TrpIdSet loose;     /* no client can find their parents, so they go by their world transforms */
-    TrpIdSet with_parts; /* that the log does not lead to, and are looked at in each send */
-    TrpIdSet indirect;   /* their parents are not entities, and so may be moved unwatched */
+    TrpIdSet polled;    /* their parts or owners may change unlogged, so each send looks */
+    TrpIdSet indirect;  /* their parents are not entities */
+    TrpIdSet carried;   /* loose, and something above them has moved */
+    TRP_ARRAY(TrpHandle) bearers; /* by place */
     TrpIdSet changed, dead;
     TrpIdSet with_secrets; /* they have an owner, and values for that one alone */
     TrpIdSet touched;      /* their relevance must be looked at in this send */
     TrpIdSet listed;       /* as parts, in the message that is being written */
     TrpIdSet pinned;       /* by any player */
-    bool has_new_roster;
     uint32_t relevance_cursor;
 
     TrpRecords records;
@@ -234,6 +235,15 @@ uint32_t trp_owner_of(const TrpHost *host, const TrpObject *object);
 void trp_set_given_owner(TrpHost *host, uint32_t id, uint32_t player);
 /* The nearest entity above the object, or 0. */
 uint32_t trp_entity_above(const TrpNet *net, const TrpObject *object);
+
+/* ---- bearers.c ---- */
+
+/* Once `loose` is right for the entity. */
+void trp_bearers_note(TrpHost *host, uint32_t id, const TrpObject *object);
+/* Before the log is taken: adds to `doubted` and `carried`. */
+void trp_bearers_follow(TrpHost *host);
+/* Gives the stand-in the actor's world transform as its own. */
+void trp_stand_in_world(const TrpActor *actor, TrpActor *stand_in);
 
 /* ---- relevance.c ---- */
 

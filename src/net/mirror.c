@@ -119,7 +119,7 @@ static void refuse_all(TrpClient *client) {
 
 static void hide(TrpClient *client, uint32_t id) {
     client->net.entities.items[id].is_shown = false;
-    client->has_new_roster = true;
+    trp_ids_add(&client->net.memory, &client->net.come_or_gone, id);
     trp_watch_stop(&client->net, id);
     trp_motion_stop(client, id);
     trp_ids_remove(&client->homeless, id);
@@ -390,7 +390,8 @@ static void take_arrival(TrpClient *client, TrpBitReader *message, uint32_t id, 
         entity->is_part = false;
         trp_entity_bind(net, id, made);
     }
-    entity->is_shown = client->has_new_roster = true;
+    entity->is_shown = true;
+    trp_ids_add(&net->memory, &net->come_or_gone, id);
     entity->arrived = entity->newest = stamp;
     entity->time_scale = 1;
     trp_ids_add(&net->memory, &client->rescaled, id);
@@ -472,6 +473,10 @@ static void find_controller(TrpClient *client) {
     }
 }
 
+static void apply_references(TrpNet *net, uint32_t id, uint64_t groups) {
+    trp_apply_groups((TrpClient *)net, id, groups);
+}
+
 void trp_mirror_settle(TrpClient *client) {
     TrpNet *net = &client->net;
     follow_restore(client);
@@ -482,12 +487,9 @@ void trp_mirror_settle(TrpClient *client) {
             trp_apply_groups(client, id, TRP_TRANSFORM_GROUPS);
         }
     }
-    if (client->has_new_roster) {
-        client->has_new_roster = false;
+    if (trp_ids_next(&net->come_or_gone, 0)) {
         trp_detours_follow(client);
-        TRP_EACH_ID (id, &net->referrers) {
-            trp_apply_groups(client, id, net->entities.items[id].type->reference_groups);
-        }
+        trp_review_referrers(net, apply_references);
     }
     TRP_EACH_ID (id, &client->moving) {
         trp_apply_groups(client, id, TRP_GROUP(POSITION));

@@ -117,7 +117,7 @@ void trp_record_put_first(TrpRecords *records, TrpBitWriter *writer, uint32_t id
 
 /* ---- Differences ---- */
 
-TRP_NET_APART uint64_t groups_since(const TrpEntity *entity, uint32_t tick, uint32_t age) {
+static uint64_t groups_since(const TrpEntity *entity, uint32_t tick, uint32_t age) {
     const TrpNetClass *type = entity->type;
     const TrpSlotPast *pasts = trp_slot_pasts(entity);
     uint64_t groups = entity->latest;
@@ -127,22 +127,21 @@ TRP_NET_APART uint64_t groups_since(const TrpEntity *entity, uint32_t tick, uint
     return groups;
 }
 
-/* False if a lane has lately taken a step that the shape is too narrow for. The word means nothing
+/* False if a lane has taken too wide a step since the shape was chosen. The word means nothing
  * unless the shape `is_word`. */
-TRP_NET_INLINE bool pack(const TrpRecordShape *shape, const TrpSlotState *states, uint64_t *word) {
+TRP_NET_INLINE bool pack(const TrpShapedSlot *slot, const TrpShapedSlot *end,
+                         const TrpSlotState *states, uint64_t *word) {
     uint64_t bits = 0;
     uint32_t too_wide = 0;
-    for (const TrpShapedSlot *slot = shape->slots.items, *end = slot + shape->slots.count;
-         slot != end; slot++) {
-        const TrpSlotState *state = &states[slot->index];
-        too_wide |= (state->steps | state->earlier_steps) & slot->too_wide;
-        bits += (state->lane & slot->mask) * slot->place;
+    for (; slot != end; slot++) {
+        too_wide |= states[slot->index].steps & slot->too_wide;
+        bits += (states[slot->index].lane & slot->mask) * slot->place;
     }
     *word = bits;
     return !too_wide;
 }
 
-TRP_NET_APART bool start_batch(TrpRecords *records, TrpRecordShape *shape) {
+static bool start_batch(TrpRecords *records, TrpRecordShape *shape) {
     TrpBatch batch = {.shape_at = records->bits.bits,
                       .shape = (uint32_t)(shape - records->shapes.items),
                       .size = shape->size,
@@ -153,8 +152,8 @@ TRP_NET_APART bool start_batch(TrpRecords *records, TrpRecordShape *shape) {
     return trp_net_push(&records->net->memory, &records->batches, batch);
 }
 
-TRP_NET_APART void write_span(TrpRecords *records, TrpLot *lot, unsigned bit,
-                              const TrpEntity *entity, const TrpRecordShape *shape) {
+static void write_span(TrpRecords *records, TrpLot *lot, unsigned bit, const TrpEntity *entity,
+                       const TrpRecordShape *shape) {
     size_t start = records->bits.bits;
     put_slots(&records->bits, entity, &shape->slots);
     size_t size = records->bits.bits - start;
@@ -164,44 +163,71 @@ TRP_NET_APART void write_span(TrpRecords *records, TrpLot *lot, unsigned bit,
         << bit;
 }
 
+/* The shape that the entity had last, if that still fits, or else another. NULL if memory runs out.
+ */
+static TrpRecordShape *make_first(TrpRecords *records, const TrpLot *lot, TrpEntity *entity,
+                                  uint64_t *word) {
+    unsigned age_class = trp_age_class(lot->age);
+    uint64_t groups = records->tick - entity->others_changed < lot->age
+                          ? groups_since(entity, records->tick, lot->age)
+                          : entity->latest;
+    groups &= lot->is_owners ? UINT64_MAX : ~TRP_OWNER_GROUPS;
+    uint32_t *serial = &entity->shapes[age_class % TRP_COUNT(entity->shapes)];
+    uint32_t index = *serial - records->forgotten_shapes;
+    TrpRecordShape *shape = &records->shapes.items[index < records->shapes.count ? index : 0];
+    while (shape->type != entity->type || shape->groups != groups ||
+           shape->age_class != age_class ||
+           !pack(shape->slots.items, shape->slots.items + shape->slots.count, entity->state.slots,
+                 word)) {
+        if (!(index = trp_choose_shape(records, entity, groups, age_class))) {
+            return NULL;
+        }
+        *serial = index + records->forgotten_shapes;
+        shape = &records->shapes.items[index];
+    }
+    return shape;
+}
+
+/* Neighbours mostly keep to the same shape. Gives the ids that are left from the first that does
+ * not. */
+TRP_NET_APART uint64_t make_alike(const TrpRecords *records, TrpLot *lot, uint64_t ids,
+                                  const TrpRecordShape *shape) {
+    const TrpEntity *entities = records->net->entities.items + (size_t)lot->word * 64;
+    const TrpShapedSlot *slots = shape->slots.items, *end = slots + shape->slots.count;
+    uint32_t serial = (uint32_t)(shape - records->shapes.items) + records->forgotten_shapes;
+    size_t kept_at = shape->age_class % TRP_COUNT(entities->shapes);
+    for (; ids; ids &= ids - 1) {
+        size_t bit = trp_net_lowest_bit(ids);
+        const TrpEntity *entity = &entities[bit];
+        if (entity->shapes[kept_at] != serial || entity->latest != shape->groups ||
+            records->tick - entity->others_changed < lot->age ||
+            !pack(slots, end, entity->state.slots, &lot->records[bit])) {
+            break;
+        }
+    }
+    return ids;
+}
+
 static void make_lot(TrpRecords *records, TrpLot *lot) {
     if (!trp_net_reserve(&records->net->memory, &records->runs, records->runs.count + 64u)) {
         return;
     }
     TrpEntity *entities = records->net->entities.items + (size_t)lot->word * 64;
-    const uint64_t shown = lot->is_owners ? UINT64_MAX : ~TRP_OWNER_GROUPS;
-    const uint32_t age = lot->age, age_class = trp_age_class(age), tick = records->tick;
-    const uint32_t first_run = lot->first_run = records->runs.count;
-    /* An older record also depends on older steps, which only choosing a shape looks at. */
-    const uint32_t reusable = age > TRP_EPOCH ? 0 : records->shapes.count;
-    TRP_EACH_BIT (bit, lot->ids) {
-        TrpEntity *entity = &entities[bit];
-        uint16_t *last = &entity->shapes[age_class % TRP_COUNT(entity->shapes)];
-        uint64_t groups = shown & (TRP_NET_UNLIKELY(tick - entity->others_changed < age)
-                                       ? groups_since(entity, tick, age)
-                                       : entity->latest);
-        TrpRecordShape *shape = &records->shapes.items[*last < reusable ? *last : 0];
-        if (TRP_NET_UNLIKELY(shape->type != entity->type || shape->groups != groups ||
-                             shape->age_class != age_class ||
-                             !pack(shape, entity->state.slots, &lot->records[bit]))) {
-            uint32_t chosen = trp_choose_shape(records, entity, groups, age_class);
-            if (!chosen) {
-                return;
-            }
-            *last = (uint16_t)chosen;
-            shape = &records->shapes.items[chosen];
-            pack(shape, entity->state.slots, &lot->records[bit]);
+    lot->first_run = records->runs.count;
+    for (uint64_t ids = lot->ids, left; ids; ids = left) {
+        unsigned first = trp_net_lowest_bit(ids);
+        TrpRecordShape *shape = make_first(records, lot, &entities[first], &lot->records[first]);
+        if (!shape || (!shape->batch && !start_batch(records, shape))) {
+            return;
         }
-        if (shape->run < first_run) {
-            if (!shape->batch && !start_batch(records, shape)) {
-                return;
-            }
+        if (shape->run < lot->first_run) {
             shape->run = records->runs.count++;
             records->runs.items[shape->run] = (TrpLotRun){0, shape->batch};
         }
-        records->runs.items[shape->run].ids |= (uint64_t)1 << bit;
-        if (!shape->is_word) {
-            write_span(records, lot, (unsigned)bit, entity, shape);
+        left = make_alike(records, lot, ids & (ids - 1), shape);
+        records->runs.items[shape->run].ids |= ids & ~left;
+        TRP_EACH_BIT (bit, shape->is_word ? 0 : ids & ~left) {
+            write_span(records, lot, (unsigned)bit, &entities[bit], shape);
         }
     }
     lot->end_run = records->runs.count;

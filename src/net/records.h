@@ -70,8 +70,9 @@ typedef struct TrpRecords {
     TrpNet *net;
     uint32_t tick;
     TRP_ARRAY(TrpRecordShape) shapes;
-    TrpIds first_shapes;   /* by class */
-    TrpShapedSlots needed; /* by the record for which a shape is being chosen */
+    uint32_t forgotten_shapes; /* a shape's serial is this plus its index */
+    TrpIds first_shapes;       /* by class */
+    TrpShapedSlots needed;     /* by the record for which a shape is being chosen */
     TRP_ARRAY(TrpBatch) batches;
     TRP_ARRAY(TrpLotRun) runs;
     TRP_ARRAY(TrpLot) lots;

@@ -66,7 +66,7 @@ static void add(TrpHost *host, const TrpObject *object, TrpNetClass *type) {
     entity->spawn_number = trp_spawn_number(object);
     trp_entity_bind(net, id, object);
     trp_ids_add(&net->memory, &host->fresh, id);
-    host->has_new_roster = true;
+    trp_ids_add(&net->memory, &net->come_or_gone, id);
 }
 
 /* An entity that was there already may have been moved under the new one, which may even lie where
@@ -124,9 +124,9 @@ void trp_roster_recount(TrpHost *host) {
 }
 
 void trp_roster_forget(TrpHost *host, const char *reason) {
-    TrpIdSet *sets[] = {&host->unused,    &host->fresh,      &host->doubted,
-                        &host->unwatched, &host->loose,      &host->indirect,
-                        &host->touched,   &host->with_parts, &host->with_secrets};
+    TrpIdSet *sets[] = {&host->unused,    &host->fresh,  &host->doubted,
+                        &host->unwatched, &host->loose,  &host->indirect,
+                        &host->touched,   &host->polled, &host->with_secrets};
     for (size_t i = 0; i < TRP_COUNT(sets); i++) {
         trp_ids_clear(sets[i]);
     }
@@ -145,7 +145,7 @@ void trp_roster_bury(TrpHost *host) {
         trp_entity_remove(&host->net, id);
         trp_ids_remove(&host->loose, id);
         trp_ids_remove(&host->indirect, id);
-        trp_ids_remove(&host->with_parts, id);
+        trp_ids_remove(&host->polled, id);
         trp_ids_remove(&host->with_secrets, id);
         trp_ids_add(&host->net.memory, &host->unused, id);
         host->below_unused = id <= host->below_unused ? id - 1 : host->below_unused;
@@ -176,6 +176,7 @@ static uint64_t update_parent(TrpHost *host, uint32_t id, const TrpObject *objec
         entity->type->is_actor && !entity->type->is_scene && !entity->state.values[0].count;
     trp_ids_put(&net->memory, &host->loose, id, is_loose);
     trp_ids_put(&net->memory, &host->indirect, id, above != trp_entity_id(net, trp_parent(object)));
+    trp_bearers_note(host, id, object);
     if (changed || above != entity->above) {
         trp_ids_add(&net->memory, &host->touched, id);
     }
@@ -189,7 +190,7 @@ static void update(TrpHost *host, uint32_t id, uint64_t groups) {
     if (!object) {
         trp_watch_stop(net, id);
         trp_ids_add(&net->memory, &host->dead, id);
-        host->has_new_roster = true;
+        trp_ids_add(&net->memory, &net->come_or_gone, id);
         return;
     }
     uint64_t changed = groups & TRP_GROUP(ROLE) ? update_role(host, id, object) : 0;
@@ -200,8 +201,7 @@ static void update(TrpHost *host, uint32_t id, uint64_t groups) {
     groups &= net->entities.items[id].type->all_groups & ~(TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
     if (trp_ids_have(&host->loose, id)) {
         TrpActor placed;
-        TrpMatrix matrix = trp_world_transform((const TrpActor *)object);
-        trp_matrix_decompose(&matrix, &placed.position_, &placed.rotation_, &placed.scale_);
+        trp_stand_in_world((const TrpActor *)object, &placed);
         changed |= trp_history_take_transform(host, id, &placed);
         groups &= ~TRP_TRANSFORM_GROUPS;
     }
@@ -239,7 +239,7 @@ static void note_parts(TrpHost *host, uint32_t id) {
             trp_watch_place(net, part, id);
         }
     }
-    trp_ids_put(&net->memory, &host->with_parts, id, is_nest);
+    trp_ids_put(&net->memory, &host->polled, id, is_nest);
 }
 
 static void start(TrpHost *host, uint32_t id) {
@@ -258,6 +258,10 @@ void trp_roster_start_fresh(TrpHost *host) {
     trp_ids_clear(&host->fresh);
 }
 
+static void update_references(TrpNet *net, uint32_t id, uint64_t groups) {
+    update((TrpHost *)net, id, groups);
+}
+
 static void take_changes(TrpHost *host) {
     trp_history_take_changes(host);
     TRP_EACH_ITEM (change, host->net.changes) {
@@ -267,6 +271,7 @@ static void take_changes(TrpHost *host) {
 
 void trp_roster_update(TrpHost *host) {
     TrpNet *net = &host->net;
+    trp_bearers_follow(host);
     trp_watch_take_log(net);
     take_changes(host);
     net->changes.count = 0;
@@ -277,31 +282,23 @@ void trp_roster_update(TrpHost *host) {
         note_parts(host, id);
         update_tree(host, id, UINT64_MAX);
     }
-    TRP_EACH_ID (id, &host->with_parts) {
-        update(host, id, TRP_GROUP(ENABLED));
+    TRP_EACH_ID (id, &host->polled) {
+        update_tree(host, id, TRP_GROUP(ROLE) | TRP_GROUP(ENABLED));
     }
     for (TrpScene *scene = NULL; (scene = trp_scene_next(net->world, scene)) != NULL;) {
         if (trp_entity_id(net, scene)) {
             update(host, trp_entity_id(net, scene), TRP_GROUP(ROLE));
         }
     }
-    TRP_EACH_ID (id, &host->indirect) {
-        if (trp_entity_above(net, trp_entity_object(net, id)) != net->entities.items[id].above) {
-            trp_ids_add(&net->memory, &host->doubted, id);
-        }
-    }
     TRP_EACH_ID (id, &host->doubted) {
         update_tree(host, id, TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
     }
-    TRP_EACH_ID (id, &host->loose) {
-        update_tree(host, id, TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
+    TRP_EACH_ID (id, &host->carried) {
+        update(host, id, TRP_TRANSFORM_GROUPS);
     }
-    /* A reference keeps its bits when its target comes into play, or goes. */
-    for (uint32_t id = 0; host->has_new_roster && (id = trp_ids_next(&net->referrers, id));) {
-        update(host, id, net->entities.items[id].type->reference_groups);
-    }
+    trp_review_referrers(net, update_references);
     trp_roster_start_fresh(host);
-    host->has_new_roster = false;
+    trp_ids_clear(&host->carried);
     trp_ids_clear(&host->doubted);
     trp_ids_clear(&host->unwatched);
 }

@@ -80,6 +80,11 @@ static void close_group(TrpNetClass *type, unsigned group, uint32_t first_slot) 
     }
     type->groups[group].end = type->slots.count;
     type->all_groups |= (uint64_t)1 << group;
+    type->number_groups &= ~((uint64_t)1 << group);
+    if (type->groups[group].end == type->groups[group].first + 1 &&
+        trp_is_lane(&type->slots.items[type->groups[group].first])) {
+        type->number_groups |= (uint64_t)1 << group;
+    }
 }
 
 static void add_property(TrpNet *net, TrpNetClass *type, const TrpProperty *property,
@@ -147,6 +152,7 @@ static void add_slots(TrpNet *net, TrpNetClass *type) {
     }
     add_marked(net, type, TRP_TO_EVERYONE, TRP_GROUP_TAGS + 1, TRP_FIRST_OWNER_GROUP - 1);
     add_marked(net, type, TRP_TO_OWNER, TRP_FIRST_OWNER_GROUP, TRP_GROUP_COUNT - 1);
+    type->row_size = (size_t)1 + type->words.count + type->hashed.count;
 }
 
 /* A default object's references lead nowhere, so a value with any starts zeroed. */

@@ -66,13 +66,14 @@ enum { TRP_ROLE_FLAG = 1 };
 /* A server sums up a lane's steps by their trp_step_bits: see history.c. */
 typedef struct TrpSlotState {
     uint32_t lane;
-    uint32_t steps, earlier_steps; /* in the entity's epoch, and in the one before */
+    uint32_t steps; /* in the entity's epoch */
 } TrpSlotState;
 
 /* What a server seldom needs of a slot. These follow the states. */
 typedef struct TrpSlotPast {
-    uint32_t older_steps; /* in all the epochs before those two */
-    uint32_t changed;     /* of a group's first slot: the tick, unless it is a `latest` group */
+    uint32_t earlier_steps; /* in the epoch before */
+    uint32_t older_steps;   /* in all the epochs before */
+    uint32_t changed;       /* of a group's first slot: the tick, unless it is a `latest` group */
 } TrpSlotPast;
 
 /* The values of an entity, as they are sent. No bytes at all stand for a zeroed value. */
@@ -106,6 +107,7 @@ typedef struct TrpNetClass {
         uint32_t first, end;
     } groups[TRP_GROUP_COUNT];
     uint64_t all_groups, reference_groups;
+    uint64_t number_groups; /* those of one lane */
     uint32_t value_count;
     TrpState defaults;
     TRP_ARRAY(const TrpFunction *) functions; /* those with `runs_on`, by name */
@@ -113,7 +115,8 @@ typedef struct TrpNetClass {
     TRP_ARRAY(TrpWatchedWord) words;
     TRP_ARRAY(TrpWatchedValue) hashed;
     TRP_ARRAY(uint64_t) rows; /* one for each entity: see watch.c */
-    TrpIds watched;           /* those entities */
+    size_t row_size;
+    TrpIds watched; /* those entities */
 } TrpNetClass;
 
 /* A tag or a class, which is sent as a hash of its name. */
@@ -147,7 +150,7 @@ typedef struct TrpEntity {
             uint64_t latest;         /* the groups that changed last */
             uint32_t others_changed; /* the last tick in which any other did */
             uint32_t epoch;
-            uint16_t shapes[4]; /* that its records had last, by the class of their age */
+            uint32_t shapes[4]; /* the serials of its records' last, by the class of their age */
             uint64_t spawn_number;
             uint32_t given_owner;
             uint32_t above; /* the nearest entity, as last seen */
@@ -161,6 +164,11 @@ typedef struct TrpEntity {
         };
     };
 } TrpEntity;
+
+typedef struct TrpTargets {
+    uint32_t ids[3];
+    bool are_any; /* there are more, or one that no id stands for */
+} TrpTargets;
 
 typedef struct TrpChange {
     uint32_t id;
@@ -186,6 +194,9 @@ typedef struct TrpNet {
     TrpIds logged_places;
     TrpIdSet bereft;    /* entities that may be gone, or whose plain parts may have changed */
     TrpIdSet referrers; /* entities that hold references */
+    TRP_ARRAY(TrpTargets) targets; /* by their ids */
+    uint32_t referrer;             /* whose value is being written or read, or 0 */
+    TrpIdSet come_or_gone;         /* since they were last reviewed */
     TRP_ARRAY(TrpChange) changes;
 
     TrpBitWriter value, message;  /* room for the one that is being written */
@@ -382,6 +393,15 @@ TrpObject *trp_net_decode_object(TrpDecoding *decoding);
 /* Reads what trp_put_sized_text wrote. It lasts until the next. */
 const char *trp_net_take_text(TrpNet *net, TrpBitReader *reader);
 
+/* ---- referrers.c ---- */
+
+/* The `referrer` names that entity, or with 0 something that any other's coming or going may
+ * change.
+ */
+void trp_note_target(TrpNet *net, uint32_t target);
+/* Has those looked at that name what has `come_or_gone`. */
+void trp_review_referrers(TrpNet *net, void (*look)(TrpNet *net, uint32_t id, uint64_t groups));
+
 /* ---- parts.c ---- */
 
 void trp_parts_put(TrpNet *net, const TrpObject *actor);
@@ -394,6 +414,8 @@ void trp_watch_take(TrpNet *net, uint32_t id);
 /* Brings one entity's copy up to date, if it has one, and gives the groups that differed. */
 uint64_t trp_watch_update(TrpNet *net, uint32_t id);
 void trp_watch_stop(TrpNet *net, uint32_t id);
+/* Has the world log that place. */
+bool trp_watch_cover(TrpNet *net, uint32_t place);
 /* Makes what the world logs of the object lead to that entity. */
 void trp_watch_place(TrpNet *net, const TrpObject *object, uint32_t id);
 /* These list what has changed in `net->changes`, and bring those copies up to date. The first

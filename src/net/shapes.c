@@ -44,11 +44,12 @@ void trp_put_shape(TrpBitWriter *writer, const TrpNetClass *type, uint64_t group
 
 /* 2^n steps of w bits each add up to no more than w + n bits. */
 static void measure(TrpShapedSlots *needed, const TrpEntity *entity, unsigned age_class) {
-    const TrpSlotPast *pasts = age_class > trp_age_class(TRP_EPOCH) ? trp_slot_pasts(entity) : NULL;
+    const TrpSlotPast *pasts = trp_slot_pasts(entity);
+    bool is_old = age_class > trp_age_class(TRP_EPOCH);
     TRP_EACH_ITEM (slot, *needed) {
-        const TrpSlotState *state = &entity->state.slots[slot->index];
-        uint32_t steps =
-            state->steps | state->earlier_steps | (pasts ? pasts[slot->index].older_steps : 0);
+        const TrpSlotPast *past = &pasts[slot->index];
+        uint32_t steps = entity->state.slots[slot->index].steps |
+                         (is_old ? past->older_steps : past->earlier_steps);
         unsigned width = steps ? trp_net_bit_length(steps) + age_class : 0;
         slot->width = width < slot->full_width ? (uint8_t)width : slot->full_width;
     }
@@ -144,5 +145,6 @@ void trp_forget_shapes(TrpRecords *records) {
     TRP_EACH_ITEM (first, records->first_shapes) {
         *first = 0;
     }
+    records->forgotten_shapes += records->shapes.count;
     records->shapes.count = records->shapes.count != 0;
 }

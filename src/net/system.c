@@ -48,6 +48,8 @@ static void free_session(TrpNet *net, const char *reason) {
     trp_net_free_list(memory, &net->logged_places);
     trp_net_free_list(memory, &net->bereft);
     trp_net_free_list(memory, &net->referrers);
+    trp_net_free_list(memory, &net->targets);
+    trp_net_free_list(memory, &net->come_or_gone);
     trp_net_free_list(memory, &net->changes);
     trp_net_free_list(memory, &net->value.room);
     trp_net_free_list(memory, &net->message.room);

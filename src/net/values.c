@@ -66,6 +66,9 @@ static void put_object(TrpNet *net, const TrpObject *object) {
         id = trp_entity_id(net, above);
         id = id && trp_net_is_part_of(object, &above->super, &address) ? id : 0;
     }
+    if (object) {
+        trp_note_target(net, address.length ? 0 : id);
+    }
     trp_put_bits(&net->value, id != 0, 8);
     if (id) {
         trp_entity_put(net, &net->value, id);
@@ -331,8 +334,10 @@ TrpObject *trp_net_decode_object(TrpDecoding *decoding) {
     if (!trp_take_number(&decoding->bytes, 1)) {
         return NULL;
     }
+    TrpBitReader named = decoding->bytes;
     uint32_t id = trp_entity_take(net, &decoding->bytes);
     TrpString address = take_string(decoding);
+    trp_note_target(net, address.length ? 0 : (uint32_t)trp_take_number(&named, UINT32_MAX));
     TrpObject *object = id && may_name(decoding, id) ? trp_entity_object(net, id) : NULL;
     if (address.length) {
         object = *address.text == '@' ? NULL : trp_find(object, address.text);

@@ -15,12 +15,8 @@ typedef union Cell {
     uint64_t copy;
 } Cell;
 
-TRP_NET_INLINE size_t row_size(const TrpNetClass *type) {
-    return (size_t)1 + type->words.count + type->hashed.count;
-}
-
 TRP_NET_INLINE Cell *row_at(const TrpNetClass *type, size_t index) {
-    return (Cell *)(void *)type->rows.items + index * row_size(type);
+    return (Cell *)(void *)type->rows.items + index * type->row_size;
 }
 
 static TrpWatchedWord *word_for(TrpNet *net, TrpNetClass *type, size_t offset) {
@@ -54,9 +50,14 @@ static uint64_t load_word(const char *at) {
     return word;
 }
 
+static uint64_t scramble(uint64_t word) {
+    word *= 0x9E3779B97F4A7C15u;
+    return word ^ word >> 32;
+}
+
+/* With one round, a change in one word's top byte could be undone by a small one in the next. */
 static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
-    return hash ^ hash >> 32;
+    return scramble(hash + scramble(word));
 }
 
 TRP_NET_APART uint64_t hash_middle(uint64_t hash, const char *bytes, size_t size) {
@@ -67,11 +68,11 @@ TRP_NET_APART uint64_t hash_middle(uint64_t hash, const char *bytes, size_t size
 }
 
 /* The last word is only added, which is enough to tell values apart and is all that most need. */
-TRP_NET_INLINE uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size) {
-    uint64_t last = 0;
+TRP_NET_INLINE uint64_t hash_bytes(const char *bytes, size_t size) {
+    uint64_t hash = 0, last = 0;
     if (size >= 8) {
-        hash = mix(hash, load_word(bytes));
-        hash = TRP_NET_UNLIKELY(size > 16) ? hash_middle(hash, bytes, size) : hash;
+        hash = scramble(load_word(bytes));
+        hash = TRP_NET_UNLIKELY(size > 16) ? hash_middle(scramble(hash), bytes, size) : hash;
         last = load_word(bytes + size - 8);
     } else if (size >= 4) {
         uint32_t start, end;
@@ -82,7 +83,7 @@ TRP_NET_INLINE uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size
         last = (uint8_t)bytes[0] | (uint64_t)(uint8_t)bytes[size / 2] << 8 |
                (uint64_t)(uint8_t)bytes[size - 1] << 16;
     }
-    return hash + size * 0xD6E8FEB86659FD93u + last;
+    return (hash + size) * 0xD6E8FEB86659FD93u + last;
 }
 
 static bool is_all_bytes(const TrpType *type) {
@@ -93,15 +94,15 @@ static bool is_all_bytes(const TrpType *type) {
 static uint64_t hash_value(uint64_t hash, const TrpType *type, const void *value) {
     if (type->kind == TRP_TYPE_STRING) {
         const TrpString *string = value;
-        return mix(hash_bytes(hash, string->text, string->length), 0);
+        return mix(hash, hash_bytes(string->text, string->length));
     }
     if (is_all_bytes(type)) {
-        return mix(hash_bytes(hash, value, type->size), 0);
+        return mix(hash, hash_bytes(value, type->size));
     }
     if (trp_type_has_items(type)) {
         TrpArray items = trp_value_items(type, value);
         if (is_all_bytes(type->item)) {
-            return mix(hash_bytes(hash, items.items, (size_t)items.count * type->item->size), 0);
+            return mix(hash, hash_bytes(items.items, (size_t)items.count * type->item->size));
         }
         hash = mix(hash, items.count);
     }
@@ -114,7 +115,7 @@ static uint64_t hash_value(uint64_t hash, const TrpType *type, const void *value
 TRP_NET_INLINE uint64_t hash_of(const TrpWatchedValue *value, const char *object, bool is_string) {
     const void *held = object + value->offset;
     if (is_string) {
-        return hash_bytes(0, ((const TrpString *)held)->text, ((const TrpString *)held)->length);
+        return hash_bytes(((const TrpString *)held)->text, ((const TrpString *)held)->length);
     }
     return trp_type_grows(value->type) && !((const TrpArray *)held)->count
                ? 0
@@ -123,23 +124,26 @@ TRP_NET_INLINE uint64_t hash_of(const TrpWatchedValue *value, const char *object
 
 /* ---- One entity ---- */
 
-/* Brings it up to date, and gives the groups that differed. */
-TRP_NET_INLINE uint64_t update_row(const TrpNetClass *type, Cell *row) {
-    const char *object = row++->object;
+/* These bring it up to date, and give the groups that differed. */
+TRP_NET_INLINE uint64_t update_words(const TrpNetClass *type, Cell *row) {
+    const char *object = row->object;
+    const TrpWatchedWord *word = type->words.items;
     uint64_t groups = 0;
-    for (const TrpWatchedWord *word = type->words.items, *end = word + type->words.count;
-         word != end; word++, row++) {
+    for (uint32_t left = type->words.count; left; left--, word++) {
         uint64_t now = load_word(object + word->offset) & word->mask;
-        groups |= now != row->copy ? word->groups : 0;
+        groups |= now != (++row)->copy ? word->groups : 0;
         row->copy = now;
     }
-    for (const TrpWatchedValue *value = type->hashed.items, *end = value + type->hashed.count;
-         value != end; value++, row++) {
-        uint64_t now = hash_of(value, object, value->is_string);
-        if (TRP_NET_UNLIKELY(now != row->copy)) {
-            groups |= value->groups;
-            row->copy = now;
-        }
+    return groups;
+}
+
+static uint64_t update_row(const TrpNetClass *type, Cell *row) {
+    uint64_t groups = update_words(type, row);
+    Cell *cell = row + 1 + type->words.count;
+    TRP_EACH_ITEM (value, type->hashed) {
+        uint64_t now = hash_of(value, row->object, value->is_string);
+        groups |= now != cell->copy ? value->groups : 0;
+        cell++->copy = now;
     }
     return groups;
 }
@@ -149,7 +153,8 @@ TRP_NET_INLINE uint64_t logged_groups(unsigned logged) {
            (logged & TRP_LOGGED_PARENT) >> (TRP_GROUP_PARENT - TRP_GROUP_ROLE);
 }
 
-/* The place stays listed, so something must stay logged for it. */
+/* This also drops the end of whatever had the place before. The place stays listed, so something
+ * must stay logged for it. */
 static unsigned take_logged(TrpNet *net, const TrpEntity *entity) {
     uint8_t *at = &net->log->changes[trp_handle_place(entity->handle)], logged = *at;
     *at = logged ? TRP_LOGGED_OTHER : 0;
@@ -171,7 +176,7 @@ void trp_watch_take(TrpNet *net, uint32_t id) {
     if (!object) {
         trp_watch_stop(net, id);
     } else if (!entity->row && !net->memory.ran_out &&
-               trp_net_lengthen(&net->memory, &type->rows, type->rows.count + row_size(type)) &&
+               trp_net_lengthen(&net->memory, &type->rows, type->rows.count + type->row_size) &&
                trp_net_push(&net->memory, &type->watched, id)) {
         entity->row = type->watched.count;
     }
@@ -186,8 +191,8 @@ void trp_watch_stop(TrpNet *net, uint32_t id) {
     TrpNetClass *type = entity->type;
     if (entity->row) {
         uint32_t last = --type->watched.count, moved = type->watched.items[last];
-        memmove(row_at(type, entity->row - 1), row_at(type, last), row_size(type) * sizeof(Cell));
-        type->rows.count -= (uint32_t)row_size(type);
+        memmove(row_at(type, entity->row - 1), row_at(type, last), type->row_size * sizeof(Cell));
+        type->rows.count -= (uint32_t)type->row_size;
         type->watched.items[entity->row - 1] = moved;
         net->entities.items[moved].row = entity->row;
         entity->row = 0;
@@ -196,30 +201,34 @@ void trp_watch_stop(TrpNet *net, uint32_t id) {
 
 /* ---- What the world has logged ---- */
 
-void trp_watch_place(TrpNet *net, const TrpObject *object, uint32_t id) {
-    TrpNetMemory *memory = &net->memory;
-    uint32_t place = trp_handle_place(trp_handle_(object));
+bool trp_watch_cover(TrpNet *net, uint32_t place) {
     if (place >= net->by_place.count) {
-        bool has_room = trp_net_lengthen(memory, &net->logged_changes, place + 1u) &&
-                        trp_net_lengthen(memory, &net->logged_places, place + 2u) &&
-                        trp_net_lengthen(memory, &net->by_place, place + 1u);
+        (void)(trp_net_lengthen(&net->memory, &net->logged_changes, place + 1u) &&
+               trp_net_lengthen(&net->memory, &net->logged_places, place + 2u) &&
+               trp_net_lengthen(&net->memory, &net->by_place, place + 1u));
         *net->log = (TrpChangeLog){net->logged_changes.items, net->logged_places.items,
                                    net->by_place.count, net->log->count};
-        if (!has_room) {
-            return;
-        }
+    }
+    return place < net->by_place.count;
+}
+
+void trp_watch_place(TrpNet *net, const TrpObject *object, uint32_t id) {
+    uint32_t place = trp_handle_place(trp_handle_(object));
+    if (!trp_watch_cover(net, place)) {
+        return;
     }
     /* The log would no longer lead to whatever had the place until lately. */
     if (net->by_place.items[place] && net->log->changes[place] & TRP_LOGGED_END) {
-        trp_ids_add(memory, &net->bereft, net->by_place.items[place]);
+        trp_ids_add(&net->memory, &net->bereft, net->by_place.items[place]);
     }
     net->by_place.items[place] = id;
 }
 
-TRP_NET_APART void take_bereft(TrpNet *net) {
+static void take_bereft(TrpNet *net) {
     TRP_EACH_ID (id, &net->bereft) {
+        const TrpEntity *entity = &net->entities.items[id];
         const TrpObject *object = trp_entity_object(net, id);
-        if (net->entities.items[id].row && !(object && net->is_client)) {
+        if (entity->row && !(object && net->is_client)) {
             net->changes.items[net->changes.count++] =
                 (TrpChange){id, object ? TRP_GROUP(ENABLED) : 0, object};
         }
@@ -232,27 +241,32 @@ TRP_NET_APART void take_bereft(TrpNet *net) {
 
 void trp_watch_take_log(TrpNet *net) {
     net->changes.count = 0;
-    if (!net->log->count ||
+    if (!net->log->count || !net->entities.count ||
         !trp_net_reserve(&net->memory, &net->changes, (size_t)net->entity_count * 2 + 1)) {
         return;
     }
-    const TrpChangeLog log = *net->log;
     const TrpEntity *entities = net->entities.items;
-    const uint32_t *by_place = net->by_place.items;
+    const uint32_t *by_place = net->by_place.items, *places = net->log->places;
+    uint8_t *all_logged = net->log->changes;
     TrpChange *change = net->changes.items;
-    for (const uint32_t *place = log.places; place != log.places + log.count; place++) {
-        uint32_t id = by_place[*place], logged = log.changes[*place];
+    for (uint32_t left = net->log->count; left; left--) {
+        uint32_t place = *places++, id = by_place[place], logged = all_logged[place];
         const TrpEntity *entity = &entities[id];
-        log.changes[*place] = 0;
-        Cell *row = entity->row ? row_at(entity->type, entity->row - 1) : NULL;
-        if (row && trp_handle_place(entity->handle) == *place &&
-            ((const TrpObject *)(const void *)row->object)->handle_ == entity->handle) {
-            *change = (TrpChange){id, logged_groups(logged), (const void *)row->object};
-            change->groups |= update_row(entity->type, row);
-            change += change->groups != 0;
-        } else if (row && logged & (TRP_LOGGED_END | TRP_LOGGED_ENABLED)) {
-            trp_ids_add(&net->memory, &net->bereft, id);
+        all_logged[place] = 0;
+        if (TRP_NET_UNLIKELY(!entity->row || logged & TRP_LOGGED_END ||
+                             trp_handle_place(entity->handle) != place)) {
+            /* Of a plain part, only its end and its `enabled` matter. */
+            if (entity->row && logged & (TRP_LOGGED_END | TRP_LOGGED_ENABLED)) {
+                trp_ids_add(&net->memory, &net->bereft, id);
+            }
+            continue;
         }
+        /* What moves has mostly changed a field too, and is in the cache now. */
+        Cell *row = row_at(entity->type, entity->row - 1);
+        uint64_t groups = logged_groups(logged) | update_words(entity->type, row);
+        *change = (TrpChange){id, groups, (const void *)row->object};
+        change += groups != 0;
+        TRP_NET_PREFETCH(entity->state.slots + entity->type->groups[TRP_GROUP_POSITION].first);
     }
     net->log->count = 0;
     net->changes.count = (uint32_t)(change - net->changes.items);
@@ -262,10 +276,10 @@ void trp_watch_take_log(TrpNet *net) {
 /* ---- Comparing all rows ---- */
 
 /* Rows are gone through a few at a time, with a short loop for each thing that is watched. */
-enum { ROWS_AT_ONCE = 128 };
+enum { ROWS_AT_ONCE = 64 };
 
 TRP_NET_APART void list_change(TrpNet *net, const TrpNetClass *type, Cell *row) {
-    size_t index = (size_t)(row - row_at(type, 0)) / row_size(type);
+    size_t index = (size_t)(row - row_at(type, 0)) / type->row_size;
     TrpChange change = {type->watched.items[index], update_row(type, row),
                         (const void *)row->object};
     (void)trp_net_push(&net->memory, &net->changes, change);
@@ -274,7 +288,10 @@ TRP_NET_APART void list_change(TrpNet *net, const TrpNetClass *type, Cell *row) 
 TRP_NET_INLINE void compare_hashes(TrpNet *net, const TrpNetClass *type, Cell *row, const Cell *end,
                                    size_t column, bool is_string) {
     const TrpWatchedValue value = type->hashed.items[column - 1 - type->words.count];
-    for (size_t size = row_size(type); row != end; row += size) {
+    size_t size = type->row_size, left = (size_t)(row_at(type, type->watched.count) - end);
+    size_t ahead = left < ROWS_AT_ONCE * size ? left : ROWS_AT_ONCE * size;
+    for (; row != end; row += size) {
+        TRP_NET_PREFETCH(row[ahead].object + value.offset);
         if (TRP_NET_UNLIKELY(hash_of(&value, row->object, is_string) != row[column].copy)) {
             list_change(net, type, row);
         }
@@ -282,7 +299,7 @@ TRP_NET_INLINE void compare_hashes(TrpNet *net, const TrpNetClass *type, Cell *r
 }
 
 static void compare_rows(TrpNet *net, const TrpNetClass *type, Cell *first, const Cell *end) {
-    size_t column = 1, size = row_size(type);
+    size_t column = 1, size = type->row_size;
     for (uint32_t i = 0; i < type->words.count; i++, column++) {
         const TrpWatchedWord word = type->words.items[i];
         for (Cell *row = first; row != end; row += size) {
