@@ -1384,6 +1384,7 @@ TrpHandle trp_flat_ability_system(TrpWorld *world, TrpHandle actor);
 bool trp_flat_net_set_owner(TrpWorld *world, TrpHandle actor, TrpHandle owner);
 bool trp_flat_net_is_local(TrpWorld *world, TrpHandle object);
 void trp_flat_net_kick(TrpWorld *world, TrpHandle controller, const char *reason);
+void trp_flat_net_mark_teleport(TrpWorld *world, TrpHandle actor);
 bool trp_flat_net_is_replaying(TrpWorld *world);
 
 #if defined(__GNUC__) && !defined(_WIN32)

@@ -210,6 +210,10 @@ TRP_EXPORTED_INTERFACE(TRP_API, TrpPredicted);
 /* Whether this `move_step` is a repeat, which should make no sound or spark. */
 #define trp_net_is_replaying(context) trp_net_is_replaying_(trp_world(context))
 
+/* On the server, in the frame of a move: clients show that as a jump, and not as motion. Elsewhere
+ * it does nothing. */
+#define trp_net_mark_teleport(actor) trp_net_mark_teleport_(TRP_UP_(TrpActor, actor))
+
 /* ==== What the macros above are made of ==== */
 
 #define TRP_NET_CALL_(object, function, ...) \
@@ -220,6 +224,7 @@ TRP_API bool trp_net_call_(TrpObject *object, const char *function, const TrpVal
 TRP_API bool trp_net_set_owner_(TrpActor *actor, TrpPlayerController *player);
 TRP_API bool trp_net_is_local_(const TrpObject *object);
 TRP_API void trp_net_kick_(TrpPlayerController *player, const char *reason);
+TRP_API void trp_net_mark_teleport_(TrpActor *actor);
 TRP_API bool trp_net_is_replaying_(const TrpWorld *world);
 
 TRP_END_C

@@ -16,6 +16,10 @@ void trp_flat_net_kick(TrpWorld *world, TrpHandle controller, const char *reason
     trp_net_kick_(AS(TrpPlayerController, controller), reason);
 }
 
+void trp_flat_net_mark_teleport(TrpWorld *world, TrpHandle actor) {
+    trp_net_mark_teleport_(ACTOR(actor));
+}
+
 bool trp_flat_net_is_replaying(TrpWorld *world) {
     return trp_net_is_replaying_(world);
 }

@@ -83,6 +83,7 @@ void trp_take_record(TrpClient *client, TrpBitReader *reader, uint32_t id, uint6
     bool was_owned = trp_client_owns(client, id);
     bool may_move = type->is_actor && (client->shape.groups & TRP_TRANSFORM_GROUPS);
     TrpPose before = may_move ? trp_pose_of(entity) : (TrpPose){0};
+    uint32_t role = entity->state.slots[0].lane;
     uint64_t changed = trp_take_slots(client, &slots, id);
     if (was_owned && !trp_client_owns(client, id)) {
         trp_state_reset(&client->net, type, &entity->state, TRP_OWNER_GROUPS);
@@ -94,7 +95,8 @@ void trp_take_record(TrpClient *client, TrpBitReader *reader, uint32_t id, uint6
         trp_motion_stop(client, id);
         changed |= TRP_TRANSFORM_GROUPS;
     } else if (may_move && (changed & TRP_TRANSFORM_GROUPS)) {
-        trp_motion_add(client, id, before, stamp);
+        trp_motion_add(client, id, before, stamp,
+                       (role ^ entity->state.slots[0].lane) >> TRP_ROLE_BITS != 0);
     }
     trp_apply_groups(client, id, changed);
 }

@@ -19,6 +19,7 @@ typedef struct TrpMotion {
     struct {
         double time;
         TrpPose pose;
+        bool is_teleport;
     } samples[16];
 } TrpMotion;
 
@@ -85,7 +86,8 @@ TRP_INLINE double trp_client_clock(const TrpClient *client) {
 
 TRP_INLINE bool trp_client_owns(const TrpClient *client, uint32_t id) {
     const TrpEntity *entity = &client->net.entities.items[id];
-    return entity->is_shown && entity->state.slots[0].lane >> 1 == client->number;
+    return entity->is_shown &&
+           trp_low_bits(entity->state.slots[0].lane, TRP_ROLE_BITS) >> 1 == client->number;
 }
 
 /* ---- client.c ---- */
@@ -162,7 +164,8 @@ void trp_parts_apply(TrpClient *client, TrpObject *actor, const TrpBytes *list, 
 /* ---- motion.c ---- */
 
 /* The entity's state has a new transform. */
-void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t stamp);
+void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t stamp,
+                    bool is_teleport);
 void trp_motion_stop(TrpClient *client, uint32_t id);
 /* Gives the actor the transform that it should be shown with now. */
 void trp_motion_place(TrpClient *client, uint32_t id);

@@ -137,7 +137,9 @@ uint64_t trp_history_take_role(TrpHost *host, uint32_t id, uint32_t role) {
         }
     }
     entity->role = role;
-    return take_lane(entity->state.slots, role, UINT32_MAX) ? TRP_GROUP(ROLE) | secrets : 0;
+    return take_lane(entity->state.slots, role | entity->teleports, UINT32_MAX)
+               ? TRP_GROUP(ROLE) | secrets
+               : 0;
 }
 
 /* ---- Noting changes. An entity mostly changes the same groups as last time. ---- */

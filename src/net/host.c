@@ -375,15 +375,18 @@ bool trp_host_route(TrpHost *host, TrpObject *object, const TrpFunction *functio
     return !owner;
 }
 
-void trp_net_kick_(TrpPlayerController *controller, const char *reason) {
-    TrpNet *net = trp_net_of(
-        trp_class_of(TrpPlayerController, controller).cls ? trp_world(controller) : NULL);
-    if (!net || net->is_client || !trp_world_enter(net->world, "trp_net_kick")) {
-        return;
+TrpHost *trp_host_of(const TrpActor *actor, const char *call) {
+    TrpNet *net = trp_net_of(trp_class_of(TrpActor, actor).cls ? trp_world(actor) : NULL);
+    if (!net || net->is_client || !trp_world_enter(net->world, call)) {
+        return NULL;
     }
     trp_world_leave(net->world);
-    TrpHost *host = (TrpHost *)net;
-    for (uint32_t i = 0; i < host->players.count; i++) {
+    return (TrpHost *)net;
+}
+
+void trp_net_kick_(TrpPlayerController *controller, const char *reason) {
+    TrpHost *host = trp_host_of(trp_up(TrpActor, controller), "trp_net_kick");
+    for (uint32_t i = 0; host && i < host->players.count; i++) {
         TrpPlayer *player = host->players.items[i];
         if (player->number && trp_get(controller, player->controller) == controller) {
             player->is_kicked = true;

@@ -174,6 +174,8 @@ void trp_host_drop_all(TrpHost *host, const char *reason);
 void trp_host_dismiss(TrpHost *host, TrpPlayerController *controller, const char *reason);
 /* Tells any clients that are left why. */
 void trp_host_free(TrpHost *host, const char *reason);
+/* For a public call. NULL unless the actor's world hosts, and may be changed now. */
+TrpHost *trp_host_of(const TrpActor *actor, const char *call);
 bool trp_host_route(TrpHost *host, TrpObject *object, const TrpFunction *function, void *block);
 
 /* ---- seats.c ---- */

@@ -3,7 +3,8 @@
 
 enum { USUAL_DELAY_IN_SENDS = 3 };
 
-/* A jump is longer than this, and this many times as fast as the moves before and after it. */
+/* A jump that the server has not marked is longer than this, and this many times as fast as the
+ * moves before and after it. */
 enum { SHORTEST_JUMP = 1, JUMP_SPEED_RATIO = 8 };
 
 static double shown_time(const TrpClient *client) {
@@ -26,9 +27,10 @@ static double speed_after(const TrpMotion *motion, uint32_t sample) {
 
 /* Whether the actor was put at its next sample, and so never was in between. */
 static bool is_jump(const TrpMotion *motion) {
-    return distance_after(motion, 0) > SHORTEST_JUMP &&
-           speed_after(motion, 0) >
-               JUMP_SPEED_RATIO * fmax(motion->former_speed, speed_after(motion, 1));
+    return motion->samples[1].is_teleport ||
+           (distance_after(motion, 0) > SHORTEST_JUMP &&
+            speed_after(motion, 0) >
+                JUMP_SPEED_RATIO * fmax(motion->former_speed, speed_after(motion, 1)));
 }
 
 static void drop_first(TrpMotion *motion) {
@@ -36,15 +38,17 @@ static void drop_first(TrpMotion *motion) {
     memmove(motion->samples, motion->samples + 1, --motion->count * sizeof *motion->samples);
 }
 
-static void push(TrpMotion *motion, double time, TrpPose pose) {
+static void push(TrpMotion *motion, double time, TrpPose pose, bool is_teleport) {
     if (motion->count == TRP_COUNT(motion->samples)) {
         drop_first(motion);
     }
     motion->samples[motion->count].time = time;
+    motion->samples[motion->count].is_teleport = is_teleport;
     motion->samples[motion->count++].pose = pose;
 }
 
-void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t stamp) {
+void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t stamp,
+                    bool is_teleport) {
     TrpNet *net = &client->net;
     TrpEntity *entity = &net->entities.items[id];
     double time = (double)stamp / 1000;
@@ -55,9 +59,9 @@ void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t sta
     }
     /* One that was at rest sets out from where it is shown. */
     if (!entity->motion->count) {
-        push(entity->motion, fmin(shown_time(client), time - client->interval), before);
+        push(entity->motion, fmin(shown_time(client), time - client->interval), before, false);
     }
-    push(entity->motion, time, trp_pose_of(entity));
+    push(entity->motion, time, trp_pose_of(entity), is_teleport);
     trp_ids_add(&net->memory, &client->moving, id);
 }
 

@@ -62,6 +62,9 @@ enum {
 /* A role is its owner's number, shifted past this flag. The flag tells that a scene is the current
  * one, that a pawn has a controller, or that a controller has a pawn. */
 enum { TRP_ROLE_FLAG = 1 };
+/* The top bits of its lane count an actor's teleports, so that the news of one is in the same
+ * record as the new transform. */
+enum { TRP_ROLE_BITS = 28 };
 
 /* A server sums up a lane's steps by their trp_step_bits: see history.c. */
 typedef struct TrpSlotState {
@@ -144,6 +147,7 @@ typedef struct TrpEntity {
     uint32_t generation; /* tells it from others that had its id */
     uint32_t row;        /* plus one, or 0 while it is not watched */
     uint32_t role;
+    uint32_t teleports; /* on a server: those bits of the role's lane */
     TrpState state;
     union {
         struct {                     /* on a server */

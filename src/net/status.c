@@ -63,6 +63,21 @@ bool trp_net_is_local_(const TrpObject *object) {
     return id && trp_client_owns((const TrpClient *)net, id);
 }
 
+/* What goes by its world transform jumps along. Several marks before one send count as one. */
+void trp_net_mark_teleport_(TrpActor *actor) {
+    TrpHost *host = trp_host_of(actor, "trp_net_mark_teleport");
+    TRP_EACH_IN_TREE (object, host ? actor : NULL) {
+        uint32_t id = trp_entity_id(&host->net, object);
+        if (id && !trp_ids_have(&host->fresh, id) &&
+            (object == &actor->super || trp_ids_have(&host->loose, id))) {
+            TrpEntity *entity = &host->net.entities.items[id];
+            entity->teleports = ((entity->state.slots[0].lane >> TRP_ROLE_BITS) + 1)
+                                << TRP_ROLE_BITS;
+            trp_ids_add(&host->net.memory, &host->doubted, id);
+        }
+    }
+}
+
 /* ---- Interfaces ---- */
 
 static void ignore_joining(TrpNetListener *self, TrpPlayerControllerRef player) {
@@ -98,6 +113,10 @@ static void set_net_owner(TrpWorld *world, TrpActorRef target, TrpPlayerControll
     trp_net_set_owner(trp_get(world, target), trp_get(world, player));
 }
 
+static void mark_teleport(TrpWorld *world, TrpActorRef target) {
+    trp_net_mark_teleport(trp_get(world, target));
+}
+
 static void kick_player(TrpWorld *world, TrpPlayerControllerRef player, TrpString reason) {
     trp_net_kick(trp_get(world, player), trp_text(reason));
 }
@@ -108,6 +127,7 @@ TRP_DEFINE_LIBRARY(TrpNetLibrary, TRP_NEEDS(TrpNetListener), TRP_NEEDS(TrpNetRel
                    TRP_STATIC_PURE_FUNCTION(is_replaying, bool, is_replaying),
                    TRP_STATIC_FUNCTION(set_net_owner, void, set_net_owner, (TrpActorRef, target),
                                        (TrpPlayerControllerRef, player)),
+                   TRP_STATIC_FUNCTION(mark_teleport, void, mark_teleport, (TrpActorRef, target)),
                    TRP_STATIC_FUNCTION(kick_player, void, kick_player,
                                        (TrpPlayerControllerRef, player), (TrpString, reason)));
 

@@ -76,6 +76,7 @@ int run_tree_tests(void);
 int run_player_tests(void);
 int run_notice_tests(void);
 int run_trait_tests(void);
+int run_node_tests(void);
 int run_hostile_tests(void);
 int run_random_tests(void);
 

@@ -368,6 +368,36 @@ TEST(a_saved_server_that_everyone_has_left_starts_a_player_as_it_would_have) {
     }
 }
 
+/* In every frame, and too short to be taken for jumps. One goes by its place in the world. */
+TEST(a_marked_teleport_is_never_shown_as_motion) {
+    static Party party;
+    party_start(&party, bad_line, USUAL, 1);
+    TrpActor *sack = spawn_in(TrpActor, &party.server, "Actor");
+    Thing *well = find_in(Thing, &party.server, "well");
+    Thing *coin = trp_spawn(sack, trp_class(Thing, sack), sack);
+    trp_net_set_owner(well, party_controller(&party, party.clients));
+    party_settle(&party);
+    const Thing *shown[] = {twin_in(party.clients, well), twin_in(party.clients, coin)};
+    int between = 0;
+    for (int frame = 0; frame < 120; frame++) {
+        for (int i = 0; i < 2; i++) {
+            TrpActor *moved = i ? sack : &well->super;
+            trp_set_position(moved, trp_vec3(0.25f * (float)frame, 0, 0));
+            trp_net_mark_teleport(frame < 80 ? moved : NULL);
+        }
+        party_play(&party, 1);
+        for (int i = 0; i < 2; i++) {
+            between += fmodf(trp_position(shown[i]).x, 0.25f) != 0;
+        }
+        assert_true(frame > 80 || !between);
+        assert_true(trp_net_is_local(shown[0]));
+    }
+    assert_true(between > 20);
+    party_settle(&party);
+    assert_true(trp_position(shown[0]).x == 29.75f && trp_position(shown[1]).x == 29.75f);
+    party_stop(&party);
+}
+
 int run_player_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_servers_save_keeps_each_player_for_its_key),
@@ -383,6 +413,7 @@ int run_player_tests(void) {
         cmocka_unit_test(what_lies_below_a_plain_actor_follows_when_that_is_moved),
         cmocka_unit_test(an_owner_survives_a_save_a_rollback_a_reload_travel_and_a_clone),
         cmocka_unit_test(a_saved_server_that_everyone_has_left_starts_a_player_as_it_would_have),
+        cmocka_unit_test(a_marked_teleport_is_never_shown_as_motion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
