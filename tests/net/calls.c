@@ -251,6 +251,17 @@ TEST(a_call_on_a_fleeting_actor_waits_for_its_scene) {
     }
 }
 
+TEST(a_level_that_calls_and_destroys_as_it_starts_is_heard) {
+    static Party party;
+    party_start(&party, bad_line, USUAL, 1);
+    assert_true(trp_travel(party.server.world, "pier.scene", NULL));
+    party_play(&party, 2);
+    party_settle(&party);
+    assert_contains(trp_buffer_text(&party.clients->notes.journal), "bang; bang; ");
+    assert_mirrored(&party, party.clients);
+    party_stop(&party);
+}
+
 int run_call_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_function_runs_where_it_says),
@@ -264,6 +275,7 @@ int run_call_tests(void) {
         cmocka_unit_test(a_client_with_a_fast_clock_moves_no_faster),
         cmocka_unit_test(a_tap_within_one_frame_is_not_lost),
         cmocka_unit_test(a_call_on_a_fleeting_actor_waits_for_its_scene),
+        cmocka_unit_test(a_level_that_calls_and_destroys_as_it_starts_is_heard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
