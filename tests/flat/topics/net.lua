@@ -45,6 +45,16 @@ support.play(classes, files, function(stage, server)
   exchange()
   assert(real.gold == 4 and real.secret == 1 and copy.gold == 4 and copy.secret == 0)
 
+  troupe.set_position(server, real.handle, ffi.new("TrpVec3", 0.5, 0, 0))
+  troupe.net_mark_teleport(server, real.handle)
+  for _ = 1, 30 do
+    troupe.link_advance(link, 0.01)
+    troupe.world_tick(server, 0.01)
+    troupe.world_tick(client, 0.01)
+    equal(copy.position.x % 0.5, 0)
+  end
+  equal(copy.position.x, 0.5)
+
   troupe.net_kick(server, player, "closing time")
   exchange()
   support.contains(ffi.string(troupe.net_status(client).reason), "closing time")
