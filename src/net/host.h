@@ -137,7 +137,7 @@ typedef struct TrpHost {
     TrpIdSet touched;      /* their relevance must be looked at in this send */
     TrpIdSet listed;       /* as parts, in the message that is being written */
     TrpIdSet pinned;       /* by any player */
-    uint32_t relevance_cursor;
+    uint32_t relevance_cursor, sweep_cursor;
 
     TrpRecords records;
     TRP_ARRAY(TrpPiece) pieces; /* of the client that is being written to, from 1 on */

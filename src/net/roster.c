@@ -269,6 +269,19 @@ static void take_changes(TrpHost *host) {
     }
 }
 
+/* A game can push a tag through trp_property_at, which the world cannot log. So each entity's tags
+ * are also looked at now and then. */
+static void sweep_tags(TrpHost *host) {
+    enum { SENDS_IN_A_SWEEP = 256 };
+    uint32_t count = host->net.entities.count;
+    for (uint32_t left = count ? count / SENDS_IN_A_SWEEP + 1 : 0; left; left--) {
+        host->sweep_cursor = (host->sweep_cursor + 1) % count;
+        if (host->net.entities.items[host->sweep_cursor].row) {
+            update(host, host->sweep_cursor, TRP_GROUP(TAGS));
+        }
+    }
+}
+
 void trp_roster_update(TrpHost *host) {
     TrpNet *net = &host->net;
     trp_bearers_follow(host);
@@ -296,6 +309,7 @@ void trp_roster_update(TrpHost *host) {
     TRP_EACH_ID (id, &host->carried) {
         update(host, id, TRP_TRANSFORM_GROUPS);
     }
+    sweep_tags(host);
     trp_review_referrers(net, update_references);
     trp_roster_start_fresh(host);
     trp_ids_clear(&host->carried);

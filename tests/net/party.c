@@ -266,3 +266,15 @@ void assert_mirrored(const Party *party, const Seat *client) {
         trp_buffer_free(&found[i]);
     }
 }
+
+void play_each(void (*play)(uint64_t seed), uint64_t usual_count) {
+    const char *first = getenv("NET_SEED"), *count = getenv("NET_SEEDS");
+    uint64_t seed = first ? strtoull(first, NULL, 10) : 1;
+    for (uint64_t end = seed + (count ? strtoull(count, NULL, 10) : usual_count); seed < end;
+         seed++) {
+        if (first || count) {
+            print_message("seed %u\n", (unsigned)seed);
+        }
+        play(seed);
+    }
+}

@@ -68,7 +68,11 @@ void *required(void *object);
 #define assert_warned(probe, code, words) \
     (assert_contains(assert_reported(probe, code)->message, words), probe_clear(probe))
 
+/* With seeds from 1 on. NET_SEED and NET_SEEDS choose others. */
+void play_each(void (*play)(uint64_t seed), uint64_t usual_count);
+
 int run_value_tests(void);
+int run_change_tests(void);
 int run_session_tests(void);
 int run_call_tests(void);
 int run_view_tests(void);

@@ -2,7 +2,6 @@
 #include "party.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <troupe/time_scale.h>
 
@@ -257,19 +256,6 @@ static void play_with(uint64_t seed) {
         check(&play);
     }
     party_stop(party);
-}
-
-/* NET_SEED and NET_SEEDS choose other games. */
-static void play_each(void (*play)(uint64_t seed), uint64_t usual_count) {
-    const char *first = getenv("NET_SEED"), *count = getenv("NET_SEEDS");
-    uint64_t seed = first ? strtoull(first, NULL, 10) : 1;
-    for (uint64_t end = seed + (count ? strtoull(count, NULL, 10) : usual_count); seed < end;
-         seed++) {
-        if (first || count) {
-            print_message("seed %u\n", (unsigned)seed);
-        }
-        play(seed);
-    }
 }
 
 TEST(each_client_ends_with_the_servers_state_and_a_ready_pawn) {
