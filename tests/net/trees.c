@@ -108,7 +108,7 @@ TEST(a_patch_may_give_a_client_no_replicated_actor_of_its_own) {
         /* The first has a replica below it, and the well comes back with what was kept of it. */
         "<actor id='rock' class='Thing'><actor id='moss' class='Thing'/></actor>"
         "<actor id='sign' class='Thing'/><actor id='well' class='Thing'/>"};
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 1);
     find_in(Thing, &party.server, "well")->count = 9;
     party_settle(&party);
@@ -132,7 +132,7 @@ TEST(a_clone_of_a_placed_actor_arrives_with_what_its_level_gave_it) {
         "<actor id='barrow' class='Cart'><set name='local' value='7'/>"
         "<actor id='post' class='Sign'><set name='points_at' ref='hero'/></actor>"
         "<actor id='box' class='Thing'><actor id='lid' class='Thing'/></actor></actor>";
-    Party party;
+    static Party party;
     party_start(&party, bad_line, USUAL, 1);
     patch_meadow(party.server_registry, barrow);
     patch_meadow(party.client_registry, barrow);
@@ -160,7 +160,7 @@ static void travel(Party *party, const char *path) {
 }
 
 TEST(a_clone_arrives_whole_when_its_level_is_gone) {
-    Party party;
+    static Party party;
     party_start(&party, CLEAN, USUAL, 0);
     Thing *clone = trp_clone(find_in(Thing, &party.server, "well"),
                              find_in(TrpActor, &party.server, "referee"));
