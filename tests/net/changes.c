@@ -101,7 +101,7 @@ TEST(what_is_set_by_name_or_through_its_address_is_found) {
 enum { CROWD = 300, CROWD_FRAMES = 90 };
 
 typedef struct Crowd {
-    static Party party;
+    Party party;
     uint64_t seed;
     Thing *things[CROWD];
     int counts[CROWD_FRAMES + 1][CROWD];
