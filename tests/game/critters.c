@@ -211,8 +211,20 @@ static void check(bool holds, const char *what) {
     }
 }
 
+/* An actor that a reload ends loses its abilities' tags, and others may be listening for that. */
+static bool may_hear_of_an_end(TrpWorld *world) {
+    bool is_any_ending = false;
+    TRP_EACH (TrpTagEvents, events, world) {
+        is_any_ending |= trp_is_ending(trp_parent(events));
+    }
+    return is_any_ending;
+}
+
 static void critter_act(Critter *self) {
-    act_at_random(trp_world(self));
+    TrpWorld *world = trp_world(self);
+    if (!((Director *)trp_world_user(world))->is_patching || !may_hear_of_an_end(world)) {
+        act_at_random(world);
+    }
 }
 
 static void critter_on_register(Critter *self) {
