@@ -147,9 +147,10 @@ static void system_begin_play(TrpAbilitySystem *self) {
     TrpAbilities *abilities = trp_abilities_of(self);
     if (abilities) {
         trp_clock_follow_scale(abilities, self);
-        if (self->effects.count) {
-            trp_tags_settle_all(abilities, self);
-            trp_release_lost_holds(trp_class_if_alive(self) ? self : NULL);
+        /* A clone has the tags of its original's active abilities, though its own are at rest. */
+        trp_tags_settle_all(abilities, self);
+        if (trp_class_if_alive(self) && self->effects.count) {
+            trp_release_lost_holds(self);
         }
     }
 }
@@ -353,7 +354,8 @@ static void follow_patch(TrpAbilities *abilities) {
 static void settle_restored_tags(TrpAbilities *abilities) {
     for (uint32_t i = 0; i < abilities->restored.count; i++) {
         TrpAbilitySystem *system = trp_get(abilities->world, abilities->restored.items[i]);
-        if (trp_class_if_alive(system)) {
+        /* One that is deferred does this as it begins, whether or not it was saved meanwhile. */
+        if (trp_class_if_alive(system) && !trp_is_deferred(system)) {
             trp_tags_settle_all(abilities, system);
         }
     }

@@ -28,6 +28,28 @@ TEST(a_clone_has_effects_of_its_own_but_no_active_ability) {
     game_stop(&game);
 }
 
+TEST(a_clone_loses_the_tags_of_an_ability_that_holds_no_effect) {
+    static const char wait[] = "<prefab name='Wait' extends='GameplayAbility'>" LIST(
+        "grants",
+        "Status.Dashing") "<graph><node id='go' type='event' name='activate'/><node id='wait' "
+                          "type='delay'>" SET("seconds", "9") "</node>" WIRE(
+                              "go.then", "wait.exec") "</graph></prefab>";
+    Game game, loaded;
+    game_start(&game, wait);
+    trp_activate_ability(grant(game.hero, "Wait"));
+    assert_true(has(game.hero, "Status.Dashing"));
+    assert_false(has(trp_clone(game.hero, NULL), "Status.Dashing"));
+
+    TrpActor *unstarted = trp_spawn_deferred(game.world, trp_class(TrpActor, game.world), NULL);
+    Fighter *copy = trp_clone(game.hero, unstarted);
+    game_load(&loaded, &game, wait);
+    assert_int_equal(trp_world_hash(loaded.world), trp_world_hash(game.world));
+    trp_finish_spawn(unstarted);
+    assert_false(has(copy, "Status.Dashing"));
+    game_stop(&loaded);
+    game_stop(&game);
+}
+
 TEST(a_clone_is_free_of_what_another_actor_holds_on_its_original) {
     Game game;
     game_start(&game, HASTE, DASH);
@@ -230,6 +252,7 @@ TEST(an_actor_that_a_patch_brings_back_loses_its_surplus_stacks_before_anything_
 int run_saving_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clone_has_effects_of_its_own_but_no_active_ability),
+        cmocka_unit_test(a_clone_loses_the_tags_of_an_ability_that_holds_no_effect),
         cmocka_unit_test(a_clone_is_free_of_what_another_actor_holds_on_its_original),
         cmocka_unit_test(what_was_written_during_play_starts_its_effects_afresh),
         cmocka_unit_test(a_save_and_a_snapshot_play_on_alike),
