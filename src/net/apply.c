@@ -6,8 +6,9 @@
 
 void trp_take_shape(TrpClient *client, TrpBitReader *reader, const TrpNetClass *type) {
     TrpReadShape *shape = &client->shape;
-    shape->groups = 0;
-    reader->failed |= !trp_net_lengthen(&client->net.memory, &shape->widths, type->slots.count);
+    shape->groups = shape->lane_bits = shape->slots.count = 0;
+    shape->has_values = false;
+    reader->failed |= !trp_net_reserve(&client->net.memory, &shape->slots, type->slots.count);
     TRP_EACH_BIT (group, reader->failed ? 0 : type->all_groups) {
         if (!trp_take_bits(reader, 1)) {
             continue;
@@ -19,33 +20,36 @@ void trp_take_shape(TrpClient *client, TrpBitReader *reader, const TrpNetClass *
                                  ? trp_take_bits(reader, TRP_WIDTH_BITS) + 1
                                  : 0;
             reader->failed |= width > slot->width;
-            shape->widths.items[i] = (uint8_t)width;
+            shape->slots.items[shape->slots.count] =
+                (TrpReadSlot){i, (uint8_t)group, (uint8_t)width};
+            shape->slots.count += width || !trp_is_lane(slot);
+            shape->lane_bits += (size_t)width;
+            shape->has_values |= !trp_is_lane(slot);
         }
     }
 }
 
-static void pass_over_slots(const TrpClient *client, TrpBitReader *reader,
-                            const TrpNetClass *type) {
-    TRP_EACH_BIT (group, client->shape.groups) {
-        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
-            if (trp_is_lane(&type->slots.items[i])) {
-                trp_take_bits(reader, client->shape.widths.items[i]);
-            } else {
-                trp_take_sized_bytes(reader, TRP_NET_MAX_VALUE);
-            }
+static void pass_over_slots(const TrpReadShape *shape, TrpBitReader *reader) {
+    if (!shape->has_values && shape->lane_bits <= reader->end - reader->bits) {
+        reader->bits += shape->lane_bits;
+        return;
+    }
+    TRP_EACH_ITEM (slot, shape->slots) {
+        if (slot->width) {
+            trp_take_bits(reader, slot->width);
+        } else {
+            trp_take_sized_bytes(reader, TRP_NET_MAX_VALUE);
         }
     }
 }
 
-static bool take_slot(TrpClient *client, TrpBitReader *reader, TrpEntity *entity, uint32_t index) {
-    TrpNet *net = &client->net;
-    const TrpNetSlot *slot = &entity->type->slots.items[index];
-    if (trp_is_lane(slot)) {
-        unsigned width = client->shape.widths.items[index];
-        uint32_t *lane = &entity->state.slots[index].lane;
-        uint32_t bits = (uint32_t)trp_take_bits(reader, width);
-        int32_t step = width ? trp_signed_bits(bits - *lane, width) : 0;
-        *lane = (uint32_t)trp_low_bits(*lane + (uint32_t)step, slot->width);
+static bool take_slot(TrpNet *net, TrpBitReader *reader, TrpEntity *entity, TrpReadSlot read) {
+    const TrpNetSlot *slot = &entity->type->slots.items[read.index];
+    if (read.width) {
+        uint32_t *lane = &entity->state.slots[read.index].lane;
+        int32_t step =
+            trp_signed_bits((uint32_t)trp_take_bits(reader, read.width) - *lane, read.width);
+        *lane = (*lane + (uint32_t)step) & slot->mask;
         return step != 0;
     }
     TrpBitReader bytes = trp_take_sized_bytes(reader, TRP_NET_MAX_VALUE);
@@ -61,12 +65,10 @@ static bool take_slot(TrpClient *client, TrpBitReader *reader, TrpEntity *entity
 
 uint64_t trp_take_slots(TrpClient *client, TrpBitReader *reader, uint32_t id) {
     TrpEntity *entity = &client->net.entities.items[id];
-    const TrpNetClass *type = entity->type;
+    const TrpReadSlot *slot = client->shape.slots.items;
     uint64_t changed = 0;
-    TRP_EACH_BIT (group, reader->failed ? 0 : client->shape.groups) {
-        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
-            changed |= (uint64_t)take_slot(client, reader, entity, i) << group;
-        }
+    for (uint32_t left = reader->failed ? 0 : client->shape.slots.count; left; left--, slot++) {
+        changed |= (uint64_t)take_slot(&client->net, reader, entity, *slot) << slot->group;
     }
     return changed;
 }
@@ -75,14 +77,15 @@ void trp_take_record(TrpClient *client, TrpBitReader *reader, uint32_t id, uint6
     TrpEntity *entity = &client->net.entities.items[id];
     const TrpNetClass *type = entity->type;
     TrpBitReader slots = *reader;
-    pass_over_slots(client, reader, type);
+    pass_over_slots(&client->shape, reader);
     if (reader->failed || stamp <= entity->newest) {
         return;
     }
     entity->newest = stamp;
     bool was_owned = trp_client_owns(client, id);
-    bool may_move = type->is_actor && (client->shape.groups & TRP_TRANSFORM_GROUPS);
-    TrpPose before = may_move ? trp_pose_of(entity) : (TrpPose){0};
+    bool is_eased = type->is_actor && client->shape.groups & TRP_TRANSFORM_GROUPS &&
+                    client->options.interpolation_delay >= 0;
+    TrpPose before = is_eased && !entity->motion ? trp_pose_of(entity) : (TrpPose){0};
     uint32_t role = entity->state.slots[0].lane;
     uint64_t changed = trp_take_slots(client, &slots, id);
     if (was_owned && !trp_client_owns(client, id)) {
@@ -94,11 +97,14 @@ void trp_take_record(TrpClient *client, TrpBitReader *reader, uint32_t id, uint6
     } else if (changed & TRP_GROUP(PARENT)) {
         trp_motion_stop(client, id);
         changed |= TRP_TRANSFORM_GROUPS;
-    } else if (may_move && (changed & TRP_TRANSFORM_GROUPS)) {
+    } else if (is_eased && (changed & TRP_TRANSFORM_GROUPS)) {
         trp_motion_add(client, id, before, stamp,
                        (role ^ entity->state.slots[0].lane) >> TRP_ROLE_BITS != 0);
+        changed &= ~TRP_TRANSFORM_GROUPS; /* it is placed once all packets are in */
     }
-    trp_apply_groups(client, id, changed);
+    if (changed) {
+        trp_apply_groups(client, id, changed);
+    }
 }
 
 /* ---- Applying ---- */
@@ -132,15 +138,21 @@ static void store_lane(const TrpNetSlot *slot, uint32_t lane, char *at) {
     memcpy(at, &value, size);
 }
 
+static float float_at(const TrpEntity *entity, uint32_t index) {
+    const TrpNetSlot *slot = &entity->type->slots.items[index];
+    uint32_t lane = entity->state.slots[index].lane;
+    float number;
+    memcpy(&number, &lane, sizeof number);
+    return slot->kind == TRP_LANE_FLOAT ? (float)trp_from_steps(lane, slot->steps) : number;
+}
+
 TrpPose trp_pose_of(const TrpEntity *entity) {
-    const TrpNetClass *type = entity->type;
-    TrpActor actor = trp_no_actor_;
-    for (uint32_t i = type->groups[TRP_GROUP_POSITION].first; i < type->groups[TRP_GROUP_SCALE].end;
-         i++) {
-        const TrpNetSlot *slot = &type->slots.items[i];
-        store_lane(slot, entity->state.slots[i].lane, (char *)&actor + slot->offset);
-    }
-    return (TrpPose){actor.position_, actor.rotation_, actor.scale_};
+    uint32_t at = entity->type->groups[TRP_GROUP_POSITION].first;
+    return (TrpPose){
+        {float_at(entity, at), float_at(entity, at + 1), float_at(entity, at + 2)},
+        {float_at(entity, at + 3), float_at(entity, at + 4), float_at(entity, at + 5),
+         float_at(entity, at + 6)},
+        {float_at(entity, at + 7), float_at(entity, at + 8), float_at(entity, at + 9)}};
 }
 
 static void store(TrpClient *client, TrpObject *object, const TrpProperty *property,

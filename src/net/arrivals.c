@@ -122,11 +122,12 @@ static void put_arrival(TrpHost *host, TrpPlayer *player, uint32_t id, TrpObject
     TrpNet *net = &host->net;
     TrpBitWriter *message = &net->message;
     if (!trp_net_lengthen(&net->memory, &player->views, id + 1u) ||
+        !trp_net_lengthen(&net->memory, &player->arrived_at, id + 1u) ||
         !trp_net_push(&net->memory, &host->arriving, id)) {
         return;
     }
     trp_ids_add(&net->memory, &player->known, id);
-    player->views.items[id].arrived = host->tick;
+    player->arrived_at.items[id] = host->tick;
     put_identity(net, message, id);
     trp_record_put_first(&host->records, message, id,
                          net->entities.items[id].role >> 1 == player->number);
@@ -217,7 +218,7 @@ static void post_postponed(TrpHost *host, TrpPlayer *player) {
     }
     TRP_EACH_ID (id, &player->fleeting) {
         trp_ids_add(&host->net.memory, &player->known, id);
-        player->views.items[id].arrived = host->tick;
+        player->arrived_at.items[id] = host->tick;
     }
     player->postponed.count = player->postponed_bytes.count = 0;
     trp_ids_clear(&player->fleeting);
@@ -340,7 +341,7 @@ void trp_post_news(TrpHost *host, TrpPlayer *player) {
         /* In a packet of its own, it could come before its entity. */
         put_call(host, player, call,
                  call->is_reliable || (trp_ids_have(&player->known, call->id) &&
-                                       player->views.items[call->id].arrived == host->tick));
+                                       player->arrived_at.items[call->id] == host->tick));
     }
     if (has_postponed) {
         post_removals(host, player);

@@ -72,7 +72,7 @@ static uint64_t fail(TrpBitReader *reader) {
     return 0;
 }
 
-uint64_t trp_take_bits(TrpBitReader *reader, unsigned count) {
+uint64_t trp_take_last_bits(TrpBitReader *reader, unsigned count) {
     if (count > reader->end - reader->bits) {
         return fail(reader);
     }
@@ -131,7 +131,7 @@ TrpBitReader trp_take_sized_bytes(TrpBitReader *reader, size_t most) {
 
 void trp_copy_bytes(TrpBitReader bytes, void *to) {
     for (size_t i = 0, size = trp_bytes_left(&bytes); i < size; i++) {
-        ((uint8_t *)to)[i] = (uint8_t)peek(bytes.data, bytes.bits + i * 8, 8);
+        ((uint8_t *)to)[i] = (uint8_t)trp_take_bits(&bytes, 8);
     }
 }
 

@@ -87,7 +87,18 @@ TRP_INLINE TrpBitReader trp_bit_reader(const void *data, size_t size) {
     return (TrpBitReader){data, 0, size * 8, false};
 }
 
-uint64_t trp_take_bits(TrpBitReader *reader, unsigned count);
+uint64_t trp_take_last_bits(TrpBitReader *reader, unsigned count);
+
+/* `count` is at most TRP_BITS_AT_ONCE. */
+TRP_INLINE uint64_t trp_take_bits(TrpBitReader *reader, unsigned count) {
+    size_t first = reader->bits;
+    if (TRP_NET_UNLIKELY(reader->end - first < 64)) {
+        return trp_take_last_bits(reader, count);
+    }
+    reader->bits += count;
+    return trp_low_bits(trp_bits_load(reader->data + first / 8) >> first % 8, count);
+}
+
 uint32_t trp_take_gamma(TrpBitReader *reader);
 uint64_t trp_take_word(TrpBitReader *reader);
 float trp_take_float(TrpBitReader *reader);

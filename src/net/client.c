@@ -290,7 +290,7 @@ void trp_client_free(TrpClient *client) {
     trp_net_free_list(&net->memory, &client->moving);
     trp_net_free_list(&net->memory, &client->doubted);
     trp_net_free_list(&net->memory, &client->rescaled);
-    trp_net_free_list(&net->memory, &client->shape.widths);
+    trp_net_free_list(&net->memory, &client->shape.slots);
     trp_net_free_list(&net->memory, &client->stored);
     trp_net_free_list(&net->memory, &client->steps);
 }

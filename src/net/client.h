@@ -23,9 +23,16 @@ typedef struct TrpMotion {
     } samples[16];
 } TrpMotion;
 
+typedef struct TrpReadSlot {
+    uint32_t index;
+    uint8_t group, width;
+} TrpReadSlot;
+
 typedef struct TrpReadShape {
     uint64_t groups;
-    TrpBytes widths; /* by slot */
+    TRP_ARRAY(TrpReadSlot) slots; /* but for lanes of no width */
+    size_t lane_bits;
+    bool has_values;
 } TrpReadShape;
 
 typedef struct TrpDetour {

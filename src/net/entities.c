@@ -1,22 +1,32 @@
 /* The table of entities, and the values that are kept for each. */
 #include "session.h"
 
-static size_t state_size(const TrpNet *net, const TrpNetClass *type) {
-    size_t slot_size = sizeof(TrpSlotState) + (net->is_client ? 0 : sizeof(TrpSlotPast));
-    return type->value_count * sizeof(TrpBytes) + type->slots.count * slot_size;
+static size_t slots_size(const TrpNetClass *type) {
+    return type->slots.count * sizeof(TrpSlotState);
+}
+
+static size_t values_size(const TrpNet *net, const TrpNetClass *type) {
+    return type->value_count * sizeof(TrpBytes) +
+           (net->is_client ? 0 : type->slots.count * sizeof(TrpSlotPast));
 }
 
 bool trp_state_create(TrpNet *net, const TrpNetClass *type, TrpState *state) {
-    state->values = trp_net_allocate(&net->memory, state_size(net, type));
-    state->slots = state->values ? (void *)(state->values + type->value_count) : NULL;
-    return state->values != NULL;
+    state->values = trp_net_allocate(&net->memory, values_size(net, type));
+    state->slots = trp_block_take(&net->memory, &net->slot_pools, slots_size(type));
+    if (!state->values || !state->slots) {
+        trp_state_free(net, type, state);
+        return false;
+    }
+    memset(state->slots, 0, slots_size(type));
+    return true;
 }
 
 void trp_state_free(TrpNet *net, const TrpNetClass *type, TrpState *state) {
     for (uint32_t i = 0; state->values && i < type->value_count; i++) {
         trp_net_free_list(&net->memory, &state->values[i]);
     }
-    trp_net_free(&net->memory, state->values, state_size(net, type));
+    trp_net_free(&net->memory, state->values, values_size(net, type));
+    trp_block_give_back(&net->slot_pools, state->slots, slots_size(type));
     *state = (TrpState){0};
 }
 

@@ -8,8 +8,8 @@
 TRP_NET_APART void turn_epoch(TrpEntity *entity, uint32_t epoch) {
     uint32_t kept = epoch == entity->epoch + 1 ? UINT32_MAX : 0;
     TrpSlotPast *past = trp_slot_pasts(entity);
-    for (TrpSlotState *state = entity->state.slots, *end = (void *)past; state != end;
-         state++, past++) {
+    for (TrpSlotState *state = entity->state.slots, *end = state + entity->type->slots.count;
+         state != end; state++, past++) {
         past->older_steps |= state->steps;
         past->earlier_steps = state->steps & kept;
         state->steps = 0;

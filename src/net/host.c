@@ -29,6 +29,7 @@ static void free_player(TrpHost *host, TrpPlayer *player) {
     trp_net_free_list(memory, &player->postponed);
     trp_net_free_list(memory, &player->postponed_bytes);
     trp_net_free_list(memory, &player->views);
+    trp_net_free_list(memory, &player->arrived_at);
     trp_net_free_list(memory, &player->due);
     trp_net_free_list(memory, &player->message_ends);
     trp_net_free_list(memory, &player->priorities);

@@ -7,7 +7,7 @@
 /* What one client has of one entity. These are ticks. */
 typedef struct TrpView {
     uint32_t behind_since; /* while it is `pending`: the first change that it may lack */
-    uint32_t sent, arrived;
+    uint32_t sent;
 } TrpView;
 
 /* Some of the 64 ids that share a word of a TrpIdSet. */
@@ -62,6 +62,7 @@ typedef struct TrpPlayer {
     TRP_ARRAY(TrpPostponed) postponed;
     TrpBytes postponed_bytes;
     TRP_ARRAY(TrpView) views;
+    TrpIds arrived_at;                /* by id: the tick */
     TrpIdWords due;                   /* in this send; each index is a lot's */
     TRP_ARRAY(uint64_t) message_ends; /* in the stream, for those that are `early` */
     TRP_ARRAY(float) priorities;      /* less one */

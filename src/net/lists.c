@@ -86,6 +86,57 @@ uint32_t trp_ids_next(const TrpIdSet *set, uint32_t after) {
     return 0;
 }
 
+/* ---- Blocks ---- */
+
+static TrpBlockPool *find_pool(const TrpBlockPools *pools, size_t size) {
+    TRP_EACH_ITEM (pool, pools->by_size) {
+        if (pool->size == size) {
+            return pool;
+        }
+    }
+    return NULL;
+}
+
+static void push_free(TrpBlockPool *pool, void *block) {
+    memcpy(block, &pool->first_free, sizeof pool->first_free);
+    pool->first_free = block;
+}
+
+void *trp_block_take(TrpNetMemory *memory, TrpBlockPools *pools, size_t size) {
+    enum { SLAB_SIZE = 16 << 10 };
+    if (!find_pool(pools, size)) {
+        (void)trp_net_push(memory, &pools->by_size, (TrpBlockPool){size, NULL});
+    }
+    TrpBlockPool *pool = find_pool(pools, size);
+    if (pool && !pool->first_free && trp_net_push(memory, &pools->slabs, (TrpBytes){0})) {
+        TrpBytes *slab = &pools->slabs.items[pools->slabs.count - 1];
+        size_t count = SLAB_SIZE / size + 1;
+        for (count = trp_net_reserve(memory, slab, count * size) ? count : 0; count--;) {
+            push_free(pool, slab->items + count * size);
+        }
+    }
+    void *block = pool ? pool->first_free : NULL;
+    if (block) {
+        memcpy(&pool->first_free, block, sizeof pool->first_free);
+    }
+    return block;
+}
+
+void trp_block_give_back(TrpBlockPools *pools, void *block, size_t size) {
+    TrpBlockPool *pool = block ? find_pool(pools, size) : NULL;
+    if (pool) {
+        push_free(pool, block);
+    }
+}
+
+void trp_block_pools_free(TrpNetMemory *memory, TrpBlockPools *pools) {
+    TRP_EACH_ITEM (slab, pools->slabs) {
+        trp_net_free_list(memory, slab);
+    }
+    trp_net_free_list(memory, &pools->slabs);
+    trp_net_free_list(memory, &pools->by_size);
+}
+
 /* ---- Scratch memory ---- */
 
 typedef struct TrpScratchBlock {

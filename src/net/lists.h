@@ -126,6 +126,24 @@ uint32_t trp_ids_next(const TrpIdSet *set, uint32_t after);
 #define TRP_EACH_ID(id, set) \
     for (uint32_t id = trp_ids_next(set, 0); id; (id) = trp_ids_next(set, id))
 
+/* ---- Small blocks that lie side by side, so that going through them takes less of the cache ----
+ */
+
+typedef struct TrpBlockPool {
+    size_t size;
+    void *first_free;
+} TrpBlockPool;
+
+typedef struct TrpBlockPools {
+    TRP_ARRAY(TrpBlockPool) by_size;
+    TRP_ARRAY(TrpBytes) slabs;
+} TrpBlockPools;
+
+/* Not zeroed; NULL if memory runs out. `size` is a multiple of 8. */
+void *trp_block_take(TrpNetMemory *memory, TrpBlockPools *pools, size_t size);
+void trp_block_give_back(TrpBlockPools *pools, void *block, size_t size);
+void trp_block_pools_free(TrpNetMemory *memory, TrpBlockPools *pools);
+
 /* ---- Scratch memory, up to a limit, which is all given back at once ---- */
 
 typedef struct TrpScratch {

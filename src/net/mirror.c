@@ -492,7 +492,7 @@ void trp_mirror_settle(TrpClient *client) {
         trp_review_referrers(net, apply_references);
     }
     TRP_EACH_ID (id, &client->moving) {
-        trp_apply_groups(client, id, TRP_GROUP(POSITION));
+        trp_motion_place(client, id);
     }
     TrpScene *limbo = trp_get(net->world, client->limbo);
     if (limbo && !limbo->super.first_child_) {

@@ -52,9 +52,8 @@ void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t sta
     TrpNet *net = &client->net;
     TrpEntity *entity = &net->entities.items[id];
     double time = (double)stamp / 1000;
-    if (client->options.interpolation_delay < 0 ||
-        (!entity->motion &&
-         !(entity->motion = trp_net_allocate(&net->memory, sizeof *entity->motion)))) {
+    if (!entity->motion &&
+        !(entity->motion = trp_net_allocate(&net->memory, sizeof *entity->motion))) {
         return;
     }
     /* One that was at rest sets out from where it is shown. */
@@ -116,4 +115,5 @@ void trp_motion_place(TrpClient *client, uint32_t id) {
     trp_set_position(actor, pose.position);
     trp_set_rotation(actor, pose.rotation);
     trp_set_scale(actor, pose.scale);
+    trp_watch_excuse_move(&client->net, id);
 }

@@ -86,7 +86,7 @@ TRP_INLINE unsigned trp_age_class(uint32_t age) {
 }
 
 TRP_INLINE TrpSlotPast *trp_slot_pasts(const TrpEntity *entity) {
-    return (TrpSlotPast *)(void *)(entity->state.slots + entity->type->slots.count);
+    return (TrpSlotPast *)(void *)(entity->state.values + entity->type->value_count);
 }
 
 TRP_INLINE uint32_t trp_record_size(const TrpBatch *batch, uint64_t record) {

@@ -272,9 +272,9 @@ static void take_changes(TrpHost *host) {
 /* A game can push a tag through trp_property_at, which the world cannot log. So each entity's tags
  * are also looked at now and then. */
 static void sweep_tags(TrpHost *host) {
-    enum { SENDS_IN_A_SWEEP = 256 };
+    enum { FEWEST = 2, MOST_SENDS_IN_A_SWEEP = 2048 };
     uint32_t count = host->net.entities.count;
-    for (uint32_t left = count ? count / SENDS_IN_A_SWEEP + 1 : 0; left; left--) {
+    for (uint32_t left = count ? FEWEST + count / MOST_SENDS_IN_A_SWEEP : 0; left; left--) {
         host->sweep_cursor = (host->sweep_cursor + 1) % count;
         if (host->net.entities.items[host->sweep_cursor].row) {
             update(host, host->sweep_cursor, TRP_GROUP(TAGS));

@@ -72,7 +72,7 @@ typedef struct TrpSlotState {
     uint32_t steps; /* in the entity's epoch */
 } TrpSlotState;
 
-/* What a server seldom needs of a slot. These follow the states. */
+/* What a server seldom needs of a slot. These follow an entity's `values`. */
 typedef struct TrpSlotPast {
     uint32_t earlier_steps; /* in the epoch before */
     uint32_t older_steps;   /* in all the epochs before */
@@ -192,6 +192,7 @@ typedef struct TrpNet {
 
     TRP_ARRAY(TrpEntity) entities; /* by id */
     uint32_t entity_count;
+    TrpBlockPools slot_pools;
     TrpIds by_place; /* an entity, or on a server the one that a plain part belongs to */
     TrpChangeLog *log;
     TrpBytes logged_changes; /* the log's two arrays */
@@ -417,6 +418,8 @@ void trp_watch_bytes(TrpNet *net, TrpNetClass *type, size_t offset, size_t size,
 void trp_watch_take(TrpNet *net, uint32_t id);
 /* Brings one entity's copy up to date, if it has one, and gives the groups that differed. */
 uint64_t trp_watch_update(TrpNet *net, uint32_t id);
+/* The module itself has moved it. */
+void trp_watch_excuse_move(TrpNet *net, uint32_t id);
 void trp_watch_stop(TrpNet *net, uint32_t id);
 /* Has the world log that place. */
 bool trp_watch_cover(TrpNet *net, uint32_t place);

@@ -153,18 +153,24 @@ TRP_NET_INLINE uint64_t logged_groups(unsigned logged) {
            (logged & TRP_LOGGED_PARENT) >> (TRP_GROUP_PARENT - TRP_GROUP_ROLE);
 }
 
-/* This also drops the end of whatever had the place before. The place stays listed, so something
- * must stay logged for it. */
-static unsigned take_logged(TrpNet *net, const TrpEntity *entity) {
+/* The place stays listed, so something must stay logged for it. */
+static unsigned take_logged(TrpNet *net, const TrpEntity *entity, unsigned taken) {
     uint8_t *at = &net->log->changes[trp_handle_place(entity->handle)], logged = *at;
-    *at = logged ? TRP_LOGGED_OTHER : 0;
+    *at = (uint8_t)(logged ? (logged & ~taken) | TRP_LOGGED_OTHER : 0);
     return logged;
 }
 
+void trp_watch_excuse_move(TrpNet *net, uint32_t id) {
+    if (net->entities.items[id].row) {
+        take_logged(net, &net->entities.items[id], TRP_TRANSFORM_GROUPS);
+    }
+}
+
+/* It also drops the end of whatever had the place before. */
 uint64_t trp_watch_update(TrpNet *net, uint32_t id) {
     const TrpEntity *entity = &net->entities.items[id];
     return entity->row && trp_entity_object(net, id)
-               ? logged_groups(take_logged(net, entity)) |
+               ? logged_groups(take_logged(net, entity, UINT8_MAX)) |
                      update_row(entity->type, row_at(entity->type, entity->row - 1))
                : 0;
 }
