@@ -1,4 +1,4 @@
-// The peer's side of the net rows: the same units as in rows/net.c. It prints what a side does.
+// The peer's side of the net rows: the same units as in shared/walkers.h. It prints what a side does.
 import { Decoder, Encoder, schema, StateView, t } from '@colyseus/schema';
 import assert from 'node:assert';
 

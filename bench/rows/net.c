@@ -1,15 +1,13 @@
 /* A server's tick: setting the values of units that walk, and sending them to its clients. The walk
- * itself is worked out off the clock. colyseus/units.js has the same units, from the same numbers.
- */
+ * itself is worked out off the clock. */
 #include "shared/stage.h"
+#include "shared/walkers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <troupe/net.h>
 
-enum { UNITS = 10000, TICKS = 10 /* in a pass */, SIDE = 655, MOST_CLIENTS = 64 };
-static const double pi = 3.14159265358979323846;
-static const float dt = 1.0f / 30;
+enum { MOST_CLIENTS = 64 };
 
 TRP_CLASS(Unit, TrpActor);
 struct Unit {
@@ -33,12 +31,6 @@ struct Viewer {
 
 TRP_DEFINE(Viewer);
 
-typedef struct Walker {
-    double x, z, angle;
-    uint16_t health;
-    Unit *unit;
-} Walker;
-
 typedef struct Match {
     uint32_t every, clients, seen; /* every such unit moves */
     TrpLink *link;
@@ -47,28 +39,9 @@ typedef struct Match {
     Walker walkers[UNITS];
 } Match;
 
-static double next_random(Match *match) {
-    return (double)(match->seed = match->seed * 48271 % 2147483647) / 2147483647;
-}
-
-/* Healths are the same at the end of every pass. */
-static void walk(Match *match, Walker *walker, uint32_t mover, uint32_t tick) {
-    walker->angle += (2 * next_random(match) - 1) * 0.05;
-    double x = walker->x + 5 * dt * cos(walker->angle), z = walker->z + 5 * dt * sin(walker->angle);
-    if (fmin(x, z) < 0 || fmax(x, z) > SIDE) {
-        walker->angle += pi;
-    } else {
-        walker->x = x;
-        walker->z = z;
-    }
-    if ((mover + tick % (TICKS / 2)) % 100 == 0) {
-        walker->health = (uint16_t)(90 - tick);
-    }
-}
-
 static void show(const Walker *walker) {
     trp_set_position(walker->unit, trp_vec3((float)walker->x, 0, (float)walker->z));
-    walker->unit->heading = (uint16_t)(int64_t)(walker->angle * (65536 / (2 * pi)));
+    walker->unit->heading = heading_of(walker);
     walker->unit->health = walker->health;
 }
 
@@ -81,9 +54,9 @@ static float sees(void *user, const TrpActor *actor, const TrpPlayerController *
 }
 
 static void tick_clients(const Match *match) {
-    trp_link_advance(match->link, dt);
+    trp_link_advance(match->link, tick_seconds);
     for (uint32_t i = 0; i < match->clients; i++) {
-        trp_world_tick(match->worlds[i], dt);
+        trp_world_tick(match->worlds[i], tick_seconds);
     }
 }
 
@@ -91,7 +64,7 @@ static void play_until_all_have(const Match *match, uint32_t objects) {
     bool done = false;
     for (int tick = 0; !done; tick++) {
         BENCH_REQUIRE(tick < 1000);
-        trp_world_tick(match->server, dt);
+        trp_world_tick(match->server, tick_seconds);
         tick_clients(match);
         done = trp_net_status(match->server).is_settled;
         for (uint32_t i = 0; i < match->clients; i++) {
@@ -103,10 +76,7 @@ static void play_until_all_have(const Match *match, uint32_t objects) {
 static void spawn_units(Match *match) {
     for (uint32_t i = 0; i < UNITS; i++) {
         Walker *walker = &match->walkers[i];
-        walker->x = next_random(match) * SIDE;
-        walker->z = next_random(match) * SIDE;
-        walker->angle = next_random(match) * 2 * pi;
-        walker->health = 100;
+        place_walker(walker, &match->seed);
         walker->unit = trp_spawn(match->server, trp_class(Unit, match->server), NULL);
         walker->unit->index = i;
         char name[16];
@@ -150,14 +120,12 @@ static Match *start_match(uint32_t every, uint32_t clients, uint32_t seen) {
 
 static void play_pass(Bench *bench, Match *match) {
     for (uint32_t tick = 0; tick < TICKS; tick++) {
-        for (uint32_t i = 0; i < UNITS; i += match->every) {
-            walk(match, &match->walkers[i], i / match->every, tick);
-        }
+        walk(match->walkers, match->every, tick, &match->seed);
         bench_start(bench);
         for (uint32_t i = 0; i < UNITS; i += match->every) {
             show(&match->walkers[i]);
         }
-        trp_world_tick(match->server, dt);
+        trp_world_tick(match->server, tick_seconds);
         bench_stop(bench, 1);
         tick_clients(match);
     }

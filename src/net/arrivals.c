@@ -13,12 +13,6 @@ static int compare_ranks(const void *left, const void *right) {
                                       : (a->id < b->id ? -1 : 1);
 }
 
-void trp_rank(TrpHost *host) {
-    if (host->ranked.count) {
-        qsort(host->ranked.items, host->ranked.count, sizeof(TrpRanked), compare_ranks);
-    }
-}
-
 /* ---- Removals ---- */
 
 static void post_removals(TrpHost *host, TrpPlayer *player) {
@@ -238,10 +232,12 @@ static void post_arrivals(TrpHost *host, TrpPlayer *player) {
         TRP_EACH_BIT (bit, player->wanted.items[word] & ~trp_ids_word(&player->known, word)) {
             uint32_t id = word * 64 + (uint32_t)bit;
             (void)trp_net_push(&net->memory, &host->ranked,
-                               (TrpRanked){trp_priority_of(player, id), id, 0});
+                               (TrpRanked){trp_priority_of(player, id), id});
         }
     }
-    trp_rank(host);
+    if (host->ranked.count && player->priorities.count) {
+        qsort(host->ranked.items, host->ranked.count, sizeof(TrpRanked), compare_ranks);
+    }
     for (uint32_t i = 0; i < host->ranked.count && trp_has_room(player, 1); i++) {
         bring(host, player, host->ranked.items[i].id);
     }

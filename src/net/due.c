@@ -224,28 +224,47 @@ bool trp_due_gather_one(TrpHost *host, TrpPlayer *player, uint32_t id) {
 
 /* ---- Choosing ---- */
 
-/* Keeps those whose priority, times how long they have waited, is highest. So all get a turn. */
+/* Urgencies are told apart by a float's top bits, which is to within an eighth. */
+enum { URGENCY_SHIFT = 20, URGENCIES = 1 << (31 - URGENCY_SHIFT) };
+
+/* Its priority, times how long it has waited. So all get a turn. */
+TRP_NET_INLINE uint32_t urgency_of(const TrpHost *host, const TrpPlayer *player, uint32_t id) {
+    float urgency =
+        trp_priority_of(player, id) * (float)(host->tick - player->views.items[id].sent);
+    uint32_t bits;
+    memcpy(&bits, &urgency, sizeof bits);
+    return (bits >> URGENCY_SHIFT) % URGENCIES;
+}
+
 void trp_due_choose(TrpHost *host, const TrpPlayer *player, double bits) {
     const TrpRecords *records = &host->records;
-    host->ranked.count = 0;
+    float wanted[URGENCIES] = {0}; /* bits */
     for (uint32_t i = 1; i < host->pieces.count; i++) {
-        const TrpPiece *piece = &host->pieces.items[i];
-        TRP_EACH_BIT (bit, piece->ids) {
-            uint32_t id = records->lots.items[piece->lot].word * 64 + (uint32_t)bit;
-            float waited = (float)(host->tick - player->views.items[id].sent);
-            (void)trp_net_push(&host->net.memory, &host->ranked,
-                               (TrpRanked){trp_priority_of(player, id) * waited, id, i});
+        const TrpPiece piece = host->pieces.items[i];
+        const TrpLot *lot = &records->lots.items[piece.lot];
+        TRP_EACH_BIT (bit, piece.ids) {
+            wanted[urgency_of(host, player, lot->word * 64 + (uint32_t)bit)] +=
+                (float)(TYPICAL_GAP_BITS +
+                        trp_record_size(&records->batches.items[piece.batch], lot->records[bit]));
         }
     }
-    trp_rank(host);
-    TRP_EACH_ITEM (ranked, host->ranked) {
-        TrpPiece *piece = &host->pieces.items[ranked->piece];
+    uint32_t least = URGENCIES - 1; /* all above this fit, and `bits` are left for it */
+    for (; least && wanted[least] < bits; least--) {
+        bits -= wanted[least];
+    }
+    for (uint32_t i = 1; i < host->pieces.count; i++) {
+        TrpPiece *piece = &host->pieces.items[i];
+        const TrpLot *lot = &records->lots.items[piece->lot];
         TrpBatch *batch = &records->batches.items[piece->batch];
-        if (bits <= 0) {
-            piece->ids &= ~((uint64_t)1 << ranked->id % 64);
-            batch->count--;
+        uint64_t dropped = 0;
+        TRP_EACH_BIT (bit, piece->ids) {
+            uint32_t urgency = urgency_of(host, player, lot->word * 64 + (uint32_t)bit);
+            bool is_kept = urgency > least || (urgency == least && bits > 0);
+            bits -=
+                urgency == least ? TYPICAL_GAP_BITS + trp_record_size(batch, lot->records[bit]) : 0;
+            dropped |= (uint64_t)!is_kept << bit;
         }
-        bits -= TYPICAL_GAP_BITS +
-                trp_record_size(batch, records->lots.items[piece->lot].records[ranked->id % 64]);
+        piece->ids &= ~dropped;
+        batch->count -= trp_net_bit_count(dropped);
     }
 }

@@ -12,7 +12,7 @@ static size_t values_size(const TrpNet *net, const TrpNetClass *type) {
 
 bool trp_state_create(TrpNet *net, const TrpNetClass *type, TrpState *state) {
     state->values = trp_net_allocate(&net->memory, values_size(net, type));
-    state->slots = trp_block_take(&net->memory, &net->slot_pools, slots_size(type));
+    state->slots = trp_block_take(&net->memory, &net->pools, slots_size(type));
     if (!state->values || !state->slots) {
         trp_state_free(net, type, state);
         return false;
@@ -26,7 +26,7 @@ void trp_state_free(TrpNet *net, const TrpNetClass *type, TrpState *state) {
         trp_net_free_list(&net->memory, &state->values[i]);
     }
     trp_net_free(&net->memory, state->values, values_size(net, type));
-    trp_block_give_back(&net->slot_pools, state->slots, slots_size(type));
+    trp_block_give_back(&net->pools, state->slots, slots_size(type));
     *state = (TrpState){0};
 }
 

@@ -97,7 +97,6 @@ typedef struct TrpQueuedCall {
 typedef struct TrpRanked {
     float priority;
     uint32_t id;
-    uint32_t piece; /* for a record */
 } TrpRanked;
 
 /* The records of one lot and one batch that a client is to get. */
@@ -300,8 +299,6 @@ void trp_post_news(TrpHost *host, TrpPlayer *player);
 void trp_post_before_end(TrpHost *host, const TrpObject *ending);
 /* Notes that the entity's values have just been posted. */
 void trp_note_posted(TrpHost *host, TrpPlayer *player, uint32_t id);
-/* Sorts `ranked`, highest first. */
-void trp_rank(TrpHost *host);
 
 /* ---- detours.c ---- */
 

@@ -52,12 +52,13 @@ void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t sta
     TrpNet *net = &client->net;
     TrpEntity *entity = &net->entities.items[id];
     double time = (double)stamp / 1000;
-    if (!entity->motion &&
-        !(entity->motion = trp_net_allocate(&net->memory, sizeof *entity->motion))) {
-        return;
-    }
     /* One that was at rest sets out from where it is shown. */
-    if (!entity->motion->count) {
+    if (!entity->motion) {
+        entity->motion = trp_block_take(&net->memory, &net->pools, sizeof *entity->motion);
+        if (!entity->motion) {
+            return;
+        }
+        entity->motion->former_speed = entity->motion->count = 0;
         push(entity->motion, fmin(shown_time(client), time - client->interval), before, false);
     }
     push(entity->motion, time, trp_pose_of(entity), is_teleport);
@@ -66,7 +67,7 @@ void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t sta
 
 void trp_motion_stop(TrpClient *client, uint32_t id) {
     TrpEntity *entity = &client->net.entities.items[id];
-    trp_net_free(&client->net.memory, entity->motion, sizeof *entity->motion);
+    trp_block_give_back(&client->net.pools, entity->motion, sizeof *entity->motion);
     entity->motion = NULL;
     trp_ids_remove(&client->moving, id);
 }

@@ -192,7 +192,7 @@ typedef struct TrpNet {
 
     TRP_ARRAY(TrpEntity) entities; /* by id */
     uint32_t entity_count;
-    TrpBlockPools slot_pools;
+    TrpBlockPools pools;
     TrpIds by_place; /* an entity, or on a server the one that a plain part belongs to */
     TrpChangeLog *log;
     TrpBytes logged_changes; /* the log's two arrays */

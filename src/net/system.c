@@ -39,7 +39,7 @@ static void free_session(TrpNet *net, const char *reason) {
         }
     }
     trp_schema_free(net, &net->schema);
-    trp_block_pools_free(memory, &net->slot_pools);
+    trp_block_pools_free(memory, &net->pools);
     trp_net_free_list(memory, &net->entities);
     if (net->logged_changes.items) {
         *net->log = (TrpChangeLog){0};
