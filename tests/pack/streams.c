@@ -299,32 +299,6 @@ TEST(travel_cancels_what_is_out_of_sight_and_remembers_what_has_begun_to_start) 
     close_game(&game);
 }
 
-TEST(a_graph_waits_for_it_and_a_counted_stream_plays_alike_after_a_load) {
-    Game game;
-    open_probed(&game, true);
-    TrpActorRef porter = trp_ref(
-        TrpActor, trp_spawn(game.world, trp_class_named(TrpActor, game.world, "Porter"), NULL));
-    trp_world_tick(game.world, 0.01f);
-    assert_in_range(sentries_at_play, 40, 60);
-    TrpBuffer save = {0};
-    assert_true(trp_world_save_text(game.world, &save));
-    TrpWorld *loaded =
-        trp_world_load_source(game.registry, (TrpSource){"a.save", save.data, save.length}, NULL);
-    for (int frame = 0; frame < 8; frame++) {
-        trp_world_tick(game.world, 0.01f);
-        trp_world_tick(loaded, 0.01f);
-        assert_true(trp_world_hash(loaded) == trp_world_hash(game.world));
-    }
-    const TrpActor *actor = trp_get(game.world, porter);
-    const TrpProperty *got = trp_class_property(trp_class_of(TrpObject, actor).cls, "got");
-    assert_ptr_equal(trp_get(game.world, *(TrpActorRef *)trp_property_at(actor, got)),
-                     status_of(game.world).scene);
-    assert_non_null(status_of(game.world).scene);
-    trp_world_destroy(loaded);
-    trp_buffer_free(&save);
-    close_game(&game);
-}
-
 static void expect_a_load_to_play_alike(Game *game, int frames) {
     TrpBuffer save = {0};
     assert_true(trp_world_save_text(game->world, &save));
@@ -337,6 +311,22 @@ static void expect_a_load_to_play_alike(Game *game, int frames) {
     }
     trp_world_destroy(loaded);
     trp_buffer_free(&save);
+}
+
+TEST(a_graph_waits_for_it_and_a_counted_stream_plays_alike_after_a_load) {
+    Game game;
+    open_probed(&game, true);
+    TrpActorRef porter = trp_ref(
+        TrpActor, trp_spawn(game.world, trp_class_named(TrpActor, game.world, "Porter"), NULL));
+    trp_world_tick(game.world, 0.01f);
+    assert_in_range(sentries_at_play, 40, 60);
+    expect_a_load_to_play_alike(&game, 8);
+    const TrpActor *actor = trp_get(game.world, porter);
+    const TrpProperty *got = trp_class_property(trp_class_of(TrpObject, actor).cls, "got");
+    assert_ptr_equal(trp_get(game.world, *(TrpActorRef *)trp_property_at(actor, got)),
+                     status_of(game.world).scene);
+    assert_non_null(status_of(game.world).scene);
+    close_game(&game);
 }
 
 TEST(a_counted_stream_does_not_count_what_a_load_lacks) {
