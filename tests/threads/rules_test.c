@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <troupe/change_log.h>
 #include <troupe/collision.h>
 #include <troupe/events.h>
 #include <troupe/gameplay.h>
@@ -350,6 +351,35 @@ static bool make_a_pool(Probe *probe) {
     return made;
 }
 
+static void change_by_number(Ant *self) {
+    if (self->number % 3 == 0) {
+        trp_add_tag(self, trp_tag(self, "Busy"));
+    } else if (self->number % 3 == 1) {
+        trp_set_position(self, trp_vec3(0, 1, 0));
+        trp_set_enabled(self, false);
+    }
+}
+
+TEST(the_log_has_each_change_once_the_class_has_ticked) {
+    static const unsigned expected[] = {TRP_LOGGED_TAGS, TRP_LOGGED_POSITION | TRP_LOGGED_ENABLED,
+                                        0};
+    enum { PLACES = 1 << 14 };
+    static uint8_t changes[PLACES];
+    static uint32_t places[PLACES + 1];
+    Nest nest;
+    open_nest(&nest, change_by_number);
+    trp_tag_declare(trp_registry_tags(nest.registry), "Busy", NULL, (TrpLocation){0});
+    TrpChangeLog *log = trp_change_log(nest.world);
+    *log = (TrpChangeLog){changes, places, PLACES, 0};
+    trp_world_tick(nest.world, 1);
+    assert_int_equal(log->count, ANTS / 3 * 2);
+    for (int i = 0; i < ANTS; i++) {
+        assert_int_equal(changes[trp_handle_place(trp_ref(Ant, nest.ants[i]).handle)],
+                         expected[i % 3]);
+    }
+    close_nest(&nest);
+}
+
 TEST(a_pool_that_cannot_be_made_says_why) {
     fail_each_allocation(make_a_pool);
     Probe probe = {0};
@@ -368,6 +398,7 @@ int main(void) {
         cmocka_unit_test(a_class_is_parallel_only_if_each_of_its_ticks_is),
         cmocka_unit_test(a_job_system_that_breaks_its_contract_is_reported),
         cmocka_unit_test(worlds_on_different_threads_share_a_pool),
+        cmocka_unit_test(the_log_has_each_change_once_the_class_has_ticked),
         cmocka_unit_test(a_pool_that_cannot_be_made_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
