@@ -373,6 +373,29 @@ TEST(a_reference_in_a_value_that_is_partly_kept_follows_a_copy) {
     patched_stop(&game);
 }
 
+static void look_at_nothing(TrpWorld *world) {
+    (void)world;
+}
+
+TEST(each_object_of_a_partial_save_keeps_its_own_unused_values) {
+    static const char full[] = "<prefab name='Hero' extends='Bomb'><var name='age' type='int'/>"
+                               "<var name='wit' type='int'/></prefab>";
+    Patched game;
+    patched_start(&game, "troupe.xml", "<project/>", "l.scene", cave, "Hero.prefab", full);
+    for (int i = 0; i < 4; i++) {
+        trp_set(spawn_named(game.world, "Hero", NULL), i % 2 ? "age" : "wit", int, 7);
+    }
+    patched_apply(&game, look_at_nothing, "Hero.prefab", "<prefab name='Hero' extends='Bomb'/>");
+    assert_true(trp_level_leave(trp_scene_current(game.world)));
+    assert_non_null(trp_level_enter(game.world, "l.scene"));
+    patched_apply(&game, look_at_nothing, "Hero.prefab", full);
+    for (int i = 0; i < 4; i++) {
+        const char address[] = {'@', (char)('2' + i), 0};
+        assert_int_equal(trp_read(int, trp_find(game.world, address), i % 2 ? "age" : "wit"), 7);
+    }
+    patched_stop(&game);
+}
+
 TEST(what_was_kept_for_a_spawn_does_not_clash_with_another_that_takes_its_number) {
     Patched game;
     start(&game);
@@ -627,6 +650,7 @@ int main(void) {
         cmocka_unit_test(a_reference_in_a_value_that_is_partly_kept_follows_a_copy),
         cmocka_unit_test(
             what_was_kept_for_a_spawn_does_not_clash_with_another_that_takes_its_number),
+        cmocka_unit_test(each_object_of_a_partial_save_keeps_its_own_unused_values),
         cmocka_unit_test(a_load_that_fails_changes_nothing),
         cmocka_unit_test(transient_objects_reach_no_hash_no_save_and_no_clone),
         cmocka_unit_test(a_transient_part_of_a_file_starts_afresh),

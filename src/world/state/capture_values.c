@@ -264,8 +264,9 @@ static void readdress(TrpCapture *capture, TrpDatum *datum) {
 static TrpDatum *capture_kept(TrpCapture *capture, const void *object, const TrpKeptValue *kept) {
     TrpKeptValue readdressed = *kept;
     if (capture->scope.root) {
-        TrpDatum *copy = trp_datum_copy(capture->store, capture->world->registry, kept->datum);
-        if (capture->store->failed) {
+        /* A writer knows names by their addresses, so these must outlast the instance's store. */
+        TrpDatum *copy = trp_datum_copy(capture->difference, capture->world->registry, kept->datum);
+        if (capture->difference->failed) {
             return NULL;
         }
         readdress(capture, copy);
