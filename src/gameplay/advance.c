@@ -130,13 +130,18 @@ static void change_features(TrpObject *implementer, bool starts) {
     if (!init) {
         return;
     }
+    bool has_any = false;
     TRP_EACH_ITEM (progress, init->features) {
         if (progress->implementer == implementer) {
             progress->started = starts;
             progress->feature = starts ? progress->feature : NULL;
+            has_any = true;
         }
     }
-    advance_features(actor, init);
+    /* One that a reload removes has none by now, and a load would give the others no turn. */
+    if (has_any || starts) {
+        advance_features(actor, init);
+    }
 }
 
 void trp_features_start(TrpObject *self, void *block, const TrpCallable *callable) {

@@ -483,8 +483,33 @@ TEST(a_component_that_gave_way_to_a_twin_returns_only_with_a_patch) {
     patched_stop(&game);
 }
 
+static void the_lamp_still_waits(TrpWorld *world) {
+    assert_false(trp_feature_reached(find_bomb(world, "hero"), "Lamp",
+                                     trp_tag(world, TRP_INIT_DATA_AVAILABLE)));
+}
+
+#define HERO_WITH(more) \
+    "<scene><actor id='hero' class='Bomb'><component id='lamp' class='Lamp'/>" more \
+    "</actor></scene>"
+
+TEST(a_feature_that_is_taken_out_gives_the_others_no_turn) {
+    static const char lamp[] =
+        "<prefab name='Lamp' extends='Component'><var name='is_lit' type='bool'/>"
+        "<feature name='Lamp'><gate state='InitState.DataAvailable' "
+        "property='is_lit'/></feature></prefab>";
+    Patched game;
+    patched_start(&game, "troupe.xml", "<project/>", "Lamp.prefab", lamp, "Bell.prefab",
+                  "<prefab name='Bell' extends='Component'><feature name='Bell'/></prefab>",
+                  "l.scene", HERO_WITH("<component id='bell' class='Bell'/>"));
+    TrpObject *lit = trp_find(game.world, "lamp");
+    *(bool *)trp_property_at(lit, trp_class_property(trp_class_of_(lit), "is_lit")) = true;
+    patched_apply(&game, the_lamp_still_waits, "l.scene", HERO_WITH(""));
+    patched_stop(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_feature_that_is_taken_out_gives_the_others_no_turn),
         cmocka_unit_test(what_play_moved_stays_in_place_when_it_is_grouped_and_ungrouped),
         cmocka_unit_test(what_is_regrouped_under_a_destroyed_actor_lives_on_in_its_place),
         cmocka_unit_test(an_actor_whose_parent_is_taken_out_moves_up_in_place_and_returns_with_it),
