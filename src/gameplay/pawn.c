@@ -70,6 +70,9 @@ void trp_possess_(TrpController *controller, TrpPawn *pawn) {
         (pawn && trp_controller_of(pawn) == controller)) {
         return;
     }
+    if (pawn && (trp_up(TrpObject, controller)->state_ & TRP_DYING)) {
+        return; /* its end_play may be past, and then nothing would release the pawn */
+    }
     if (trp_live_world(pawn) && trp_live_world(pawn) != world) {
         (void)trp_error(trp_world_log(world), TRP_BAD_CALL, TRP_NOWHERE,
                         "a controller cannot possess a pawn of another world");

@@ -72,6 +72,32 @@ TEST(possessing_parts_both_from_their_former_partners) {
     game_stop(&cast.game);
 }
 
+/* It ends after the controller that it is under, and hands that a pawn. */
+TRP_CLASS(Heir, TrpActor);
+struct Heir {
+    TRP_EXTENDS(Heir, TrpActor);
+    TrpPawn *pawn;
+};
+
+static void heir_end_play(Heir *self, TrpEndReason reason) {
+    (void)reason;
+    trp_possess(trp_cast(TrpController, trp_parent(self)), self->pawn);
+}
+
+TRP_DEFINE(Heir, .end_play = heir_end_play);
+
+TEST(a_controller_that_is_ending_takes_no_pawn) {
+    Cast cast;
+    cast_start(&cast);
+    trp_register(Heir, cast.game.registry);
+    trp_possess(cast.b, cast.y);
+    spawn(Heir, &cast.game, cast.a)->pawn = trp_up(TrpPawn, cast.y);
+    trp_destroy(cast.a);
+    assert_journal(&cast.game, "y<b");
+    assert_ptr_equal(trp_controller_of(cast.y), cast.b);
+    game_stop(&cast.game);
+}
+
 TEST(setting_either_property_by_reflection_possesses) {
     Cast cast;
     cast_start(&cast);
@@ -222,6 +248,7 @@ TEST(many_players_are_numbered_by_age_wherever_they_lie) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(possessing_parts_both_from_their_former_partners),
+        cmocka_unit_test(a_controller_that_is_ending_takes_no_pawn),
         cmocka_unit_test(setting_either_property_by_reflection_possesses),
         cmocka_unit_test(a_pawn_hears_of_its_controller_once_whichever_starts_first),
         cmocka_unit_test(a_clone_takes_no_partner_from_its_original),
