@@ -497,13 +497,15 @@ TEST(a_feature_that_is_taken_out_gives_the_others_no_turn) {
         "<prefab name='Lamp' extends='Component'><var name='is_lit' type='bool'/>"
         "<feature name='Lamp'><gate state='InitState.DataAvailable' "
         "property='is_lit'/></feature></prefab>";
+    static const char level[] = HERO_WITH("<component id='bell' class='Bell'/>");
+    static const char patched[] = HERO_WITH("");
     Patched game;
     patched_start(&game, "troupe.xml", "<project/>", "Lamp.prefab", lamp, "Bell.prefab",
                   "<prefab name='Bell' extends='Component'><feature name='Bell'/></prefab>",
-                  "l.scene", HERO_WITH("<component id='bell' class='Bell'/>"));
+                  "l.scene", level);
     TrpObject *lit = trp_find(game.world, "lamp");
     *(bool *)trp_property_at(lit, trp_class_property(trp_class_of_(lit), "is_lit")) = true;
-    patched_apply(&game, the_lamp_still_waits, "l.scene", HERO_WITH(""));
+    patched_apply(&game, the_lamp_still_waits, "l.scene", patched);
     patched_stop(&game);
 }
 
