@@ -27,7 +27,8 @@ static void send_piece(TrpChannel *channel, PieceKind kind, const uint8_t *bytes
     }
 }
 
-/* The first client owns the well. A server has a second, which must not be disturbed. */
+/* A hostile client owns the well, so that its calls get as far as their arguments. Its server has a
+ * second client, which must not be disturbed. */
 static void start(Party *party, bool to_server) {
     if (party->server_registry) {
         party_enter(party, CLEAN);
@@ -38,10 +39,11 @@ static void start(Party *party, bool to_server) {
     for (int i = 0; i < 1 + to_server; i++) {
         party_join(party, (TrpJoinOptions){.max_objects = MOST_OBJECTS});
     }
-    party_play(party, 2);
+    party_play(party, 2 + to_server);
     trp_net_set_owner(find_in(Thing, &party->server, "well"),
                       party_controller(party, party->clients));
     party_play(party, 2);
+    promise(!to_server || trp_net_is_local(find_in(Thing, party->clients, "well")));
 }
 
 static void check_server(Party *party) {
