@@ -1,4 +1,4 @@
-/* What a server tells a client reliably: which entities arrive, which go, and calls on them. */
+/* What a server tells a client reliably: which entities arrive, and which go. */
 #include "host.h"
 
 #include <stdlib.h>
@@ -15,7 +15,7 @@ static int compare_ranks(const void *left, const void *right) {
 
 /* ---- Removals ---- */
 
-static void post_removals(TrpHost *host, TrpPlayer *player) {
+void trp_post_removals(TrpHost *host, TrpPlayer *player) {
     TrpBitWriter *message = trp_message_begin(&host->net, TRP_MESSAGE_REMOVALS);
     size_t empty = message->bits;
     uint32_t words =
@@ -163,7 +163,7 @@ static void put_tree(TrpHost *host, TrpPlayer *player, uint32_t root_id, bool is
     }
 }
 
-static void bring(TrpHost *host, TrpPlayer *player, uint32_t id) {
+void trp_bring(TrpHost *host, TrpPlayer *player, uint32_t id) {
     TrpNet *net = &host->net;
     while (is_awaited(player, id) && trp_entity_object(net, id) && !net->memory.ran_out) {
         uint32_t top = id;
@@ -182,7 +182,7 @@ static void bring(TrpHost *host, TrpPlayer *player, uint32_t id) {
 
 /* Writes the arrival of an entity that is ending, and of those above that end with it, to be posted
  * once their scene has been. Its children stay out, since its end_play may yet save them. */
-static void postpone(TrpHost *host, TrpPlayer *player, uint32_t id) {
+void trp_postpone_arrival(TrpHost *host, TrpPlayer *player, uint32_t id) {
     TrpNet *net = &host->net;
     while (is_awaited(player, id) && !net->memory.ran_out) {
         uint32_t top = id, above;
@@ -204,9 +204,9 @@ static void postpone(TrpHost *host, TrpPlayer *player, uint32_t id) {
     }
 }
 
-static void post_postponed(TrpHost *host, TrpPlayer *player) {
+void trp_post_postponed(TrpHost *host, TrpPlayer *player) {
     TRP_EACH_ITEM (postponed, player->postponed) {
-        bring(host, player, postponed->above);
+        trp_bring(host, player, postponed->above);
         trp_channel_post(&player->channel, player->postponed_bytes.items + postponed->at,
                          postponed->size);
     }
@@ -219,13 +219,13 @@ static void post_postponed(TrpHost *host, TrpPlayer *player) {
 }
 
 /* Scenes and the player's own come whatever the budget. */
-static void post_arrivals(TrpHost *host, TrpPlayer *player) {
+void trp_post_arrivals(TrpHost *host, TrpPlayer *player) {
     TrpNet *net = &host->net;
     for (TrpScene *scene = NULL; (scene = trp_scene_next(net->world, scene)) != NULL;) {
-        bring(host, player, trp_entity_id(net, scene));
+        trp_bring(host, player, trp_entity_id(net, scene));
     }
     TRP_EACH_ITEM (id, player->pinned) {
-        bring(host, player, *id);
+        trp_bring(host, player, *id);
     }
     host->ranked.count = 0;
     for (uint32_t word = 0; trp_has_room(player, 1) && word < player->wanted.count; word++) {
@@ -239,112 +239,7 @@ static void post_arrivals(TrpHost *host, TrpPlayer *player) {
         qsort(host->ranked.items, host->ranked.count, sizeof(TrpRanked), compare_ranks);
     }
     for (uint32_t i = 0; i < host->ranked.count && trp_has_room(player, 1); i++) {
-        bring(host, player, host->ranked.items[i].id);
+        trp_bring(host, player, host->ranked.items[i].id);
     }
     player->has_news = !trp_has_room(player, 1);
-}
-
-/* ---- Calls ---- */
-
-void trp_host_queue(TrpHost *host, const TrpObject *object, TrpQueuedCall call) {
-    TrpNet *net = &host->net;
-    call.at = host->call_bytes.count;
-    call.size = (uint32_t)trp_written_size(&net->message);
-    (void)(trp_net_append(&net->memory, &host->call_bytes, net->message.room.items, call.size) &&
-           trp_net_push(&net->memory, &host->calls, call));
-    trp_ids_add(&net->memory, &host->called, call.id);
-    if (trp_is_ending(object)) {
-        trp_post_before_end(host, object);
-    }
-}
-
-static void put_call(const TrpHost *host, TrpPlayer *player, TrpQueuedCall *call,
-                     bool is_reliable) {
-    if (!call->is_posted && trp_ids_have(&player->known, call->id) &&
-        (!call->owner || call->owner == player->number)) {
-        call->is_posted = true;
-        if (call->is_notice ? trp_has_room(player, 0.5) : is_reliable || player->credit > 0) {
-            trp_call_put(&player->channel, host->call_bytes.items + call->at, call->size,
-                         is_reliable || call->is_notice);
-        }
-    }
-}
-
-void trp_post_before_end(TrpHost *host, const TrpObject *ending) {
-    TrpNet *net = &host->net;
-    uint32_t id = trp_entity_id(net, ending);
-    if (host->is_sending || !id || !trp_ids_have(&host->called, id)) {
-        return;
-    }
-    host->joined.count = 0;
-    TRP_EACH_ITEM (player, host->players) {
-        if (trp_player_is_in(*player) && !trp_ids_have(&(*player)->known, id)) {
-            (void)trp_net_push(&net->memory, &host->joined, *player);
-        }
-    }
-    if (!host->joined.count) {
-        return;
-    }
-    trp_roster_adopt(host);
-    host->is_sending = true;
-    trp_roster_start_fresh(host);
-    trp_relevance_examine(host, id);
-    /* A new scene must not come before the old one has gone, nor before it has started. */
-    uint32_t scene = trp_entity_id(net, trp_scene_of(ending));
-    TRP_EACH_ITEM (player, host->joined) {
-        if (trp_ids_have(&(*player)->known, scene)) {
-            bring(host, *player, id);
-        } else if (!trp_is_ending(trp_scene_of(ending))) {
-            postpone(host, *player, id);
-        }
-    }
-    host->is_sending = false;
-}
-
-/* Calls come after arrivals, so that they can name what was just spawned. But an entity's last
- * calls come before its removal, and so do those that were made before them. */
-void trp_post_news(TrpHost *host, TrpPlayer *player) {
-    uint32_t before_removals = 0;
-    TRP_EACH_ID (id, &host->dead) {
-        trp_ids_remove(&player->wanted, id);
-        player->has_news = true;
-    }
-    for (uint32_t i = 0; i < host->calls.count; i++) {
-        host->calls.items[i].is_posted = false;
-        if (!trp_ids_have(&player->wanted, host->calls.items[i].id) &&
-            trp_ids_have(&player->known, host->calls.items[i].id)) {
-            before_removals = i + 1;
-        }
-    }
-    for (uint32_t i = 0; i < before_removals; i++) {
-        TrpQueuedCall *call = &host->calls.items[i];
-        /* One that is no longer relevant is kept from the client from now on. */
-        if (trp_ids_have(&player->wanted, call->id) || trp_ids_have(&host->dead, call->id)) {
-            put_call(host, player, call, true);
-        }
-    }
-    trp_traits_post_changes(host, player);
-    if (player->has_news) {
-        post_removals(host, player);
-        post_arrivals(host, player);
-    }
-    bool has_postponed = player->postponed.count != 0;
-    post_postponed(host, player);
-    TRP_EACH_ITEM (call, host->calls) {
-        if (call->is_reliable && (!call->owner || call->owner == player->number)) {
-            bring(host, player, call->id);
-        }
-        /* In a packet of its own, it could come before its entity. */
-        put_call(host, player, call,
-                 call->is_reliable || (trp_ids_have(&player->known, call->id) &&
-                                       player->arrived_at.items[call->id] == host->tick));
-    }
-    if (has_postponed) {
-        post_removals(host, player);
-    }
-    TRP_EACH_ID (id, &host->dead) {
-        trp_ids_remove(&player->parts, id);
-        trp_ids_remove(&player->has_owned, id);
-        trp_ids_remove(&host->with_traits, id);
-    }
 }

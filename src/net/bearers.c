@@ -1,6 +1,6 @@
 /* A *bearer* is an actor that an entity depends on, though it is not that one's parent entity: it
  * lies between an `indirect` one and the entity above, or anywhere above a `loose` one. The world's
- * log tells when one has moved. */
+ * log tells when one has changed. */
 #include "host.h"
 
 void trp_bearers_note(TrpHost *host, uint32_t id, const TrpObject *object) {
@@ -39,7 +39,8 @@ static bool follow(TrpHost *host, TrpObject *bearer, bool has_new_parent) {
 
 void trp_bearers_follow(TrpHost *host) {
     enum {
-        MOVES = TRP_LOGGED_PARENT | TRP_LOGGED_POSITION | TRP_LOGGED_ROTATION | TRP_LOGGED_SCALE
+        MOVES = TRP_LOGGED_PARENT | TRP_LOGGED_ENABLED | TRP_LOGGED_POSITION | TRP_LOGGED_ROTATION |
+                TRP_LOGGED_SCALE
     };
     const TrpChangeLog *log = host->net.log;
     for (uint32_t i = 0; host->bearers.count && i < log->count; i++) {
@@ -53,8 +54,23 @@ void trp_bearers_follow(TrpHost *host) {
     }
 }
 
+void trp_bearers_rescale(TrpHost *host, TrpObject *actor) {
+    uint32_t place = trp_handle_place(actor->handle_);
+    bool bears = place < host->bearers.count && host->bearers.items[place] == actor->handle_;
+    TRP_EACH_IN_TREE (object, bears ? actor : NULL) {
+        uint32_t id = trp_entity_id(&host->net, object);
+        if (trp_ids_have(&host->loose, id)) {
+            trp_traits_note(host, id, false);
+        }
+    }
+}
+
 void trp_stand_in_world(const TrpActor *actor, TrpActor *stand_in) {
     static const TrpVec3 unturned[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    stand_in->super.enabled_ = true;
+    for (const TrpActor *each = actor; trp_parent(each); each = trp_parent(each)) {
+        stand_in->super.enabled_ &= trp_enabled(each);
+    }
     TrpMatrix above = trp_world_transform(trp_parent(actor));
     if (memcmp((const char *)&above, (const char *)unturned, sizeof unturned) == 0) {
         stand_in->position_ = trp_vec3_add(actor->position_, above.origin);

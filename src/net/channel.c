@@ -200,6 +200,12 @@ void trp_channel_put_segments(TrpChannel *channel, size_t budget) {
     }
 }
 
+void trp_channel_send_rest(TrpChannel *channel) {
+    channel->now += trp_channel_patience(channel); /* so that all that is under way goes again */
+    trp_channel_put_segments(channel, SIZE_MAX / 2);
+    trp_channel_flush(channel);
+}
+
 /* ---- Receiving ---- */
 
 void trp_channel_time(TrpChannel *channel, double sent) {

@@ -31,10 +31,11 @@ typedef enum TrpMessage {
     TRP_MESSAGE_CALL,
     TRP_MESSAGE_ARRIVALS,
     TRP_MESSAGE_REMOVALS,
-    TRP_MESSAGE_RECORD, /* one that is too large for a packet */
+    TRP_MESSAGE_RECORD, /* one that is too large for a packet, or must come before a call */
     TRP_MESSAGE_CLOCK,
     TRP_MESSAGE_NOTICE,
-    TRP_MESSAGE_TRAITS
+    TRP_MESSAGE_TRAITS,
+    TRP_MESSAGE_LAST_RECORD /* of an entity that has ended */
 } TrpMessage;
 
 enum {
@@ -127,6 +128,9 @@ TRP_INLINE size_t trp_channel_room(const TrpChannel *channel) {
 void trp_channel_post(TrpChannel *channel, const void *message, size_t size);
 /* Writes about that many bytes of the segments that are due. */
 void trp_channel_put_segments(TrpChannel *channel, size_t budget);
+
+/* Before a farewell: sends once what the stream has left, as far as the window allows. */
+void trp_channel_send_rest(TrpChannel *channel);
 
 TRP_INLINE uint64_t trp_channel_posted(const TrpChannel *channel) {
     return channel->out_start + channel->out.count;

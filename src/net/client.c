@@ -56,7 +56,7 @@ static const TrpEntity *entity_at(const TrpClient *client, uint64_t id, uint64_t
     return entity && entity->is_shown && entity->arrived < stamp ? entity : NULL;
 }
 
-static void take_large_record(TrpClient *client, TrpBitReader *message) {
+static void take_posted_record(TrpClient *client, TrpBitReader *message, bool is_last) {
     uint64_t stamp = trp_take_number(message, TRP_LATEST_STAMP);
     uint64_t id = trp_take_number(message, UINT32_MAX);
     const TrpEntity *entity = entity_at(client, id, stamp);
@@ -64,6 +64,9 @@ static void take_large_record(TrpClient *client, TrpBitReader *message) {
     if (entity) {
         trp_take_shape(client, message, entity->type);
         trp_take_record(client, message, (uint32_t)id, stamp);
+    }
+    if (entity && is_last) {
+        trp_motion_finish(client, (uint32_t)id);
     }
 }
 
@@ -78,8 +81,8 @@ static void take_message(TrpClient *client, TrpBitReader *message) {
         trp_mirror_take_removals(client, message);
     } else if (kind == TRP_MESSAGE_CALL && has_joined) {
         take_call(client, message);
-    } else if (kind == TRP_MESSAGE_RECORD && has_joined) {
-        take_large_record(client, message);
+    } else if ((kind == TRP_MESSAGE_RECORD || kind == TRP_MESSAGE_LAST_RECORD) && has_joined) {
+        take_posted_record(client, message, kind == TRP_MESSAGE_LAST_RECORD);
     } else if (kind == TRP_MESSAGE_NOTICE && has_joined) {
         trp_notice_take(client, message);
     } else if (kind == TRP_MESSAGE_TRAITS && has_joined) {
@@ -279,6 +282,7 @@ void trp_client_check(TrpClient *client) {
 void trp_client_free(TrpClient *client) {
     TrpNet *net = &client->net;
     if (client->is_connected && client->state != TRP_NET_DROPPED) {
+        trp_channel_send_rest(&client->channel);
         trp_net_say_farewell(&net->transport, client->channel.peer, "");
     }
     for (uint32_t id = 1; id < net->entities.count; id++) {

@@ -174,6 +174,8 @@ void trp_parts_apply(TrpClient *client, TrpObject *actor, const TrpBytes *list, 
 void trp_motion_add(TrpClient *client, uint32_t id, TrpPose before, uint64_t stamp,
                     bool is_teleport);
 void trp_motion_stop(TrpClient *client, uint32_t id);
+/* Puts an actor that is about to go where the server last had it. */
+void trp_motion_finish(TrpClient *client, uint32_t id);
 /* Gives the actor the transform that it should be shown with now. */
 void trp_motion_place(TrpClient *client, uint32_t id);
 

@@ -72,8 +72,9 @@ void trp_due_forget(TrpPlayer *player, uint32_t id) {
 }
 
 static uint32_t age_of(const TrpHost *host, const TrpPlayer *player, uint32_t id) {
-    return trp_ids_have(&player->young, id) ? 1
-                                            : host->tick - player->views.items[id].behind_since + 1;
+    return trp_ids_have(&player->young, id) || !trp_ids_have(&player->pending, id)
+               ? 1
+               : host->tick - player->views.items[id].behind_since + 1;
 }
 
 static bool gets_secrets(const TrpHost *host, const TrpPlayer *player, uint32_t id) {
@@ -176,11 +177,15 @@ TRP_NET_INLINE size_t add_pieces(TrpHost *host, uint32_t index, uint64_t ids) {
     return bits;
 }
 
-/* It goes in the stream, once the last such has arrived. */
-static void post_record(TrpHost *host, TrpPlayer *player, uint32_t id, const TrpLot *lot) {
+static void post_record(TrpHost *host, TrpPlayer *player, uint32_t id, uint32_t index,
+                        TrpMessage kind) {
     const TrpRecords *records = &host->records;
+    const TrpLot *lot = &records->lots.items[index];
+    if (!index) {
+        return;
+    }
     const TrpBatch *batch = &records->batches.items[records->runs.items[lot->first_run].batch];
-    TrpBitWriter *message = trp_message_begin(&host->net, TRP_MESSAGE_RECORD);
+    TrpBitWriter *message = trp_message_begin(&host->net, kind);
     trp_put_number(message, host->stamp);
     trp_put_number(message, id);
     trp_batch_put_shape(records, message, batch);
@@ -189,13 +194,29 @@ static void post_record(TrpHost *host, TrpPlayer *player, uint32_t id, const Trp
     trp_note_posted(host, player, id);
 }
 
-/* What the client lacks may be less than a shared record holds. Gives 0 if it was too large for a
- * packet even so. */
+static uint32_t make_exact(TrpHost *host, const TrpPlayer *player, uint32_t id) {
+    return trp_records_make_one(&host->records, id, age_of(host, player, id),
+                                gets_secrets(host, player, id));
+}
+
+void trp_due_post_values(TrpHost *host, TrpPlayer *player, uint32_t id) {
+    if (trp_ids_have(&player->pending, id) &&
+        trp_groups_since(&host->net.entities.items[id], host->tick, age_of(host, player, id)) &
+            ~TRP_TRANSFORM_GROUPS) {
+        post_record(host, player, id, make_exact(host, player, id), TRP_MESSAGE_RECORD);
+    }
+}
+
+void trp_due_post_last(TrpHost *host, TrpPlayer *player, uint32_t id) {
+    post_record(host, player, id, make_exact(host, player, id), TRP_MESSAGE_LAST_RECORD);
+}
+
+/* What the client lacks may be less than a shared record holds. If it is too large for a packet
+ * even so, it goes in the stream, and this gives 0. */
 static size_t add_exact_piece(TrpHost *host, TrpPlayer *player, uint32_t id) {
-    uint32_t lot = trp_records_make_one(&host->records, id, age_of(host, player, id),
-                                        gets_secrets(host, player, id));
+    uint32_t lot = make_exact(host, player, id);
     if (lot && host->records.lots.items[lot].oversized) {
-        post_record(host, player, id, &host->records.lots.items[lot]);
+        post_record(host, player, id, lot, TRP_MESSAGE_RECORD);
         return 0;
     }
     return lot ? add_pieces(host, lot, UINT64_MAX) : 0;
@@ -211,6 +232,7 @@ size_t trp_due_gather(TrpHost *host, TrpPlayer *player) {
         uint64_t oversized = due->ids & lot->oversized;
         uint32_t word = lot->word;
         bits += add_pieces(host, due->index, due->ids & ~oversized);
+        /* The next such waits until the last has arrived. */
         TRP_EACH_BIT (bit, oversized ? oversized & ~trp_ids_word(&player->early, word) : 0) {
             bits += add_exact_piece(host, player, word * 64 + (uint32_t)bit);
         }

@@ -80,7 +80,7 @@ static uint32_t take_value(TrpNet *net, const TrpEntity *entity, const TrpNetSlo
 }
 
 TRP_NET_APART uint64_t take_slots(TrpNet *net, const TrpEntity *entity, const TrpObject *object,
-                                  uint64_t groups) {
+                                  const TrpObject *lanes, uint64_t groups) {
     const TrpNetClass *type = entity->type;
     uint64_t changed = 0;
     TRP_EACH_BIT (group, groups) {
@@ -88,7 +88,7 @@ TRP_NET_APART uint64_t take_slots(TrpNet *net, const TrpEntity *entity, const Tr
         for (; index < end; index++) {
             const TrpNetSlot *slot = &type->slots.items[index];
             steps |= trp_is_lane(slot) ? take_lane(&entity->state.slots[index],
-                                                   trp_lane_load(slot, object), slot->mask)
+                                                   trp_lane_load(slot, lanes), slot->mask)
                                        : take_value(net, entity, slot, object);
         }
         changed |= (uint64_t)(steps != 0) << group;
@@ -115,15 +115,28 @@ TRP_NET_INLINE uint64_t take_groups(TrpNet *net, const TrpEntity *entity, const 
         changed |= step ? left & ~(left - 1) : 0;
     }
     groups &= ~(TRP_GROUP(POSITION) | TRP_GROUP(ROTATION) | type->number_groups);
-    return groups ? changed | take_slots(net, entity, object, groups) : changed;
+    return groups ? changed | take_slots(net, entity, object, object, groups) : changed;
 }
 
 uint64_t trp_history_take(TrpHost *host, uint32_t id, const TrpObject *object, uint64_t groups) {
     return take_groups(&host->net, entity_now(host, id), object, groups);
 }
 
-uint64_t trp_history_take_transform(TrpHost *host, uint32_t id, const TrpActor *stand_in) {
-    return trp_history_take(host, id, &stand_in->super, TRP_TRANSFORM_GROUPS);
+uint64_t trp_history_take_stand_in(TrpHost *host, uint32_t id, const TrpObject *object,
+                                   const TrpActor *stand_in, uint64_t groups) {
+    return trp_history_take(host, id, &stand_in->super, TRP_TRANSFORM_GROUPS) |
+           take_slots(&host->net, entity_now(host, id), object, &stand_in->super,
+                      groups & TRP_GROUP(ENABLED));
+}
+
+void trp_history_widen(TrpHost *host, uint32_t id, uint64_t groups) {
+    const TrpEntity *entity = entity_now(host, id);
+    TRP_EACH_BIT (group, groups) {
+        for (uint32_t i = entity->type->groups[group].first; i < entity->type->groups[group].end;
+             i++) {
+            entity->state.slots[i].steps = UINT32_MAX;
+        }
+    }
 }
 
 /* A new owner has none of the owner's values, so those count as changed by any amount. */
@@ -131,11 +144,7 @@ uint64_t trp_history_take_role(TrpHost *host, uint32_t id, uint32_t role) {
     TrpEntity *entity = entity_now(host, id);
     const TrpNetClass *type = entity->type;
     uint64_t secrets = role >> 1 != entity->role >> 1 ? type->all_groups & TRP_OWNER_GROUPS : 0;
-    TRP_EACH_BIT (group, secrets) {
-        for (uint32_t i = type->groups[group].first; i < type->groups[group].end; i++) {
-            entity->state.slots[i].steps = UINT32_MAX;
-        }
-    }
+    trp_history_widen(host, id, secrets);
     entity->role = role;
     return take_lane(entity->state.slots, role | entity->teleports, UINT32_MAX)
                ? TRP_GROUP(ROLE) | secrets

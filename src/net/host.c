@@ -209,6 +209,7 @@ static void sweep(TrpHost *host) {
 
 void trp_host_drop_all(TrpHost *host, const char *reason) {
     TRP_EACH_ITEM (player, host->players) {
+        trp_post_parting_calls(host, *player);
         trp_channel_fail(&(*player)->channel, "%s", reason);
         (*player)->is_kicked = true;
     }
@@ -390,6 +391,7 @@ void trp_net_kick_(TrpPlayerController *controller, const char *reason) {
     for (uint32_t i = 0; host && i < host->players.count; i++) {
         TrpPlayer *player = host->players.items[i];
         if (player->number && trp_get(controller, player->controller) == controller) {
+            trp_post_parting_calls(host, player);
             player->is_kicked = true;
             trp_channel_fail(&player->channel, "%s", reason && *reason ? reason : "it was kicked");
         }
@@ -419,6 +421,7 @@ void trp_host_free(TrpHost *host, const char *reason) {
     TrpNetMemory *memory = &host->net.memory;
     TRP_EACH_ITEM (player, host->players) {
         if (!(*player)->is_lost) {
+            trp_post_parting_calls(host, *player);
             trp_net_say_farewell(&host->net.transport, (*player)->channel.peer, reason);
         }
         free_player(host, *player);
@@ -442,5 +445,6 @@ void trp_host_free(TrpHost *host, const char *reason) {
     trp_net_free_list(memory, &host->ranked);
     trp_net_free_list(memory, &host->calls);
     trp_net_free_list(memory, &host->call_bytes);
+    trp_net_free_list(memory, &host->needed);
     trp_net_free_list(memory, &host->with_traits);
 }

@@ -90,6 +90,7 @@ typedef struct TrpQueuedCall {
     uint32_t id;
     uint32_t owner; /* 0 for everyone */
     uint32_t at, size;
+    uint32_t first_needed, end_needed; /* its entity, and then those that it names */
     bool is_reliable, is_posted;
     bool is_notice; /* it goes reliably, but only within half the budget */
 } TrpQueuedCall;
@@ -118,6 +119,7 @@ typedef struct TrpHost {
     uint32_t tick;  /* counts sends */
     uint64_t stamp; /* this send's time, in milliseconds */
     bool is_sending;
+    bool has_warned_of_class;
     bool has_ticked; /* since the last send */
 
     TrpIds changed_at; /* by id: the last tick in which it did */
@@ -147,7 +149,8 @@ typedef struct TrpHost {
 
     TRP_ARRAY(TrpQueuedCall) calls;
     TrpBytes call_bytes;
-    TrpIdSet called;      /* the entities that those are on */
+    TrpIds needed;
+    TrpIdSet called;      /* the entities that those need */
     TrpIdSet with_traits; /* that have been renamed, or have had a time scale */
 } TrpHost;
 
@@ -226,6 +229,8 @@ void trp_roster_adopt(TrpHost *host);
 void trp_roster_recount(TrpHost *host);
 /* Brings the entities' values up to date, and notes which have changed or are dead. */
 void trp_roster_update(TrpHost *host);
+/* Between two sends, for one that is ending: takes its values as the next send would. */
+void trp_roster_take_last(TrpHost *host, uint32_t id);
 /* Gives the new entities their first values. */
 void trp_roster_start_fresh(TrpHost *host);
 /* After every entity was removed unannounced: drops the clients, which still have them. */
@@ -244,7 +249,9 @@ uint32_t trp_entity_above(const TrpNet *net, const TrpObject *object);
 void trp_bearers_note(TrpHost *host, uint32_t id, const TrpObject *object);
 /* Before the log is taken: adds to `doubted` and `carried`. */
 void trp_bearers_follow(TrpHost *host);
-/* Gives the stand-in the actor's world transform as its own. */
+/* The actor's own time scale has changed, which loose entities below it must carry. */
+void trp_bearers_rescale(TrpHost *host, TrpObject *actor);
+/* Gives the stand-in the actor's world transform as its own, and disables it if any above is. */
 void trp_stand_in_world(const TrpActor *actor, TrpActor *stand_in);
 
 /* ---- relevance.c ---- */
@@ -259,11 +266,14 @@ TRP_INLINE float trp_priority_of(const TrpPlayer *player, uint32_t id) {
 
 /* ---- history.c: an entity's values, and how they have changed ---- */
 
-/* These two bring groups of properties up to date, and give those that have changed. The first
- * takes them from the object, and the second takes the transform from a stand-in. */
+/* These bring groups of properties up to date, and give those that have changed. The second takes
+ * the transform and `enabled` from a stand-in. */
 uint64_t trp_history_take(TrpHost *host, uint32_t id, const TrpObject *object, uint64_t groups);
-uint64_t trp_history_take_transform(TrpHost *host, uint32_t id, const TrpActor *stand_in);
+uint64_t trp_history_take_stand_in(TrpHost *host, uint32_t id, const TrpObject *object,
+                                   const TrpActor *stand_in, uint64_t groups);
 uint64_t trp_history_take_role(TrpHost *host, uint32_t id, uint32_t role);
+/* Has all its lanes of those groups sent whole. */
+void trp_history_widen(TrpHost *host, uint32_t id, uint64_t groups);
 /* Tells that those groups have changed in this tick. */
 void trp_history_note(TrpHost *host, uint32_t id, uint64_t groups);
 /* Takes and notes the `changes` that are of plain values, and leaves the others in the list. */
@@ -284,19 +294,34 @@ void trp_due_choose(TrpHost *host, const TrpPlayer *player, double bits);
 /* Makes `pieces` the entity's record alone, with only what the client may lack. False if that is
  * too large for a packet. */
 bool trp_due_gather_one(TrpHost *host, TrpPlayer *player, uint32_t id);
+/* These put the entity's record in the stream. The first does so only if the client may lack more
+ * than a transform. */
+void trp_due_post_values(TrpHost *host, TrpPlayer *player, uint32_t id);
+void trp_due_post_last(TrpHost *host, TrpPlayer *player, uint32_t id);
 /* It has the entity's present values, or no use for them. */
 void trp_due_forget(TrpPlayer *player, uint32_t id);
 void trp_host_hear_acknowledged(void *user, uint32_t packet);
 
-/* ---- arrivals.c ---- */
+/* ---- news.c ---- */
 
 /* Keeps `net->message`, a call or a notice on the object, for the next send. */
 void trp_host_queue(TrpHost *host, const TrpObject *object, TrpQueuedCall call);
 /* Posts this send's removals, arrivals and reliable calls. */
 void trp_post_news(TrpHost *host, TrpPlayer *player);
-/* An entity that ends before the next send could no longer arrive then. So if calls on it are
- * waiting, its arrival is written now. */
+/* An entity that ends before the next send could no longer be looked at then. So its last values
+ * are taken now, and if calls that need it are waiting, its arrival is written. */
 void trp_post_before_end(TrpHost *host, const TrpObject *ending);
+/* Sends the calls that are waiting to a client that is about to be turned out. */
+void trp_post_parting_calls(const TrpHost *host, TrpPlayer *player);
+
+/* ---- arrivals.c ---- */
+
+void trp_post_removals(TrpHost *host, TrpPlayer *player);
+void trp_post_arrivals(TrpHost *host, TrpPlayer *player);
+/* Posts the entity's arrival if the client wants and lacks it, after any above that it lacks. */
+void trp_bring(TrpHost *host, TrpPlayer *player, uint32_t id);
+void trp_postpone_arrival(TrpHost *host, TrpPlayer *player, uint32_t id);
+void trp_post_postponed(TrpHost *host, TrpPlayer *player);
 /* Notes that the entity's values have just been posted. */
 void trp_note_posted(TrpHost *host, TrpPlayer *player, uint32_t id);
 

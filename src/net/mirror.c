@@ -155,6 +155,7 @@ void trp_mirror_take_removals(TrpClient *client, TrpBitReader *message) {
         if (!is_used(net, id)) {
             continue;
         }
+        trp_motion_finish(client, id);
         hide(client, id);
         trp_ids_put(&net->memory, &dead, id, number & 1);
         if (number & 1 || !net->entities.items[id].is_part) {

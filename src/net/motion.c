@@ -118,3 +118,10 @@ void trp_motion_place(TrpClient *client, uint32_t id) {
     trp_set_scale(actor, pose.scale);
     trp_watch_excuse_move(&client->net, id);
 }
+
+void trp_motion_finish(TrpClient *client, uint32_t id) {
+    if (client->net.entities.items[id].motion) {
+        trp_motion_stop(client, id);
+        trp_motion_place(client, id);
+    }
+}

@@ -117,11 +117,11 @@ void trp_record_put_first(TrpRecords *records, TrpBitWriter *writer, uint32_t id
 
 /* ---- Differences ---- */
 
-static uint64_t groups_since(const TrpEntity *entity, uint32_t tick, uint32_t age) {
+uint64_t trp_groups_since(const TrpEntity *entity, uint32_t tick, uint32_t age) {
     const TrpNetClass *type = entity->type;
     const TrpSlotPast *pasts = trp_slot_pasts(entity);
     uint64_t groups = entity->latest;
-    TRP_EACH_BIT (group, type->all_groups & ~groups) {
+    TRP_EACH_BIT (group, tick - entity->others_changed < age ? type->all_groups & ~groups : 0) {
         groups |= (uint64_t)(tick - pasts[type->groups[group].first].changed < age) << group;
     }
     return groups;
@@ -168,9 +168,7 @@ static void write_span(TrpRecords *records, TrpLot *lot, unsigned bit, const Trp
 static TrpRecordShape *make_first(TrpRecords *records, const TrpLot *lot, TrpEntity *entity,
                                   uint64_t *word) {
     unsigned age_class = trp_age_class(lot->age);
-    uint64_t groups = records->tick - entity->others_changed < lot->age
-                          ? groups_since(entity, records->tick, lot->age)
-                          : entity->latest;
+    uint64_t groups = trp_groups_since(entity, records->tick, lot->age);
     groups &= lot->is_owners ? UINT64_MAX : ~TRP_OWNER_GROUPS;
     uint32_t *serial = &entity->shapes[age_class % TRP_COUNT(entity->shapes)];
     uint32_t index = *serial - records->forgotten_shapes;

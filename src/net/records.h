@@ -113,6 +113,8 @@ void trp_records_begin(TrpRecords *records, uint32_t tick);
 /* Adds the ids to the lot that all clients of about that age share, and gives it; or 0. */
 uint32_t trp_records_ask(TrpRecords *records, uint32_t word, uint64_t ids, uint32_t age,
                          bool is_owners);
+/* Those that a record of that age holds for an owner. */
+uint64_t trp_groups_since(const TrpEntity *entity, uint32_t tick, uint32_t age);
 /* Makes all that were asked for. */
 void trp_records_make(TrpRecords *records);
 /* Makes a lot of that one record, for exactly that age. 0 if memory runs out. */

@@ -60,6 +60,12 @@ static void add(TrpHost *host, const TrpObject *object, TrpNetClass *type) {
     if (!entity) {
         return;
     }
+    if (trp_class_of_(object) != type->cls && !host->has_warned_of_class) {
+        host->has_warned_of_class = true;
+        trp_net_report(object, TRP_WARNING, TRP_UNKNOWN_CLASS,
+                       "%s was made after the session began, so clients get it as a %s",
+                       trp_class_name(trp_class_of_(object)), trp_class_name(type->cls));
+    }
     trp_ids_remove(&host->unused, id);
     host->below_unused = id;
     entity->generation++;
@@ -133,7 +139,7 @@ void trp_roster_forget(TrpHost *host, const char *reason) {
     for (uint32_t id = 1; id < host->net.entities.count; id++) {
         trp_ids_add(&host->net.memory, &host->unused, id);
     }
-    host->below_unused = host->calls.count = 0;
+    host->below_unused = host->calls.count = host->needed.count = 0;
     TRP_EACH_ITEM (player, host->players) {
         trp_channel_fail(&(*player)->channel, "%s", reason);
         (*player)->is_kicked = true;
@@ -177,6 +183,7 @@ static uint64_t update_parent(TrpHost *host, uint32_t id, const TrpObject *objec
     trp_ids_put(&net->memory, &host->loose, id, is_loose);
     trp_ids_put(&net->memory, &host->indirect, id, above != trp_entity_id(net, trp_parent(object)));
     trp_bearers_note(host, id, object);
+    trp_traits_note(host, id, false);
     if (changed || above != entity->above) {
         trp_ids_add(&net->memory, &host->touched, id);
     }
@@ -196,14 +203,14 @@ static void update(TrpHost *host, uint32_t id, uint64_t groups) {
     uint64_t changed = groups & TRP_GROUP(ROLE) ? update_role(host, id, object) : 0;
     if (groups & TRP_GROUP(PARENT)) {
         changed |= update_parent(host, id, object);
-        groups |= TRP_TRANSFORM_GROUPS;
+        groups |= TRP_TRANSFORM_GROUPS | TRP_GROUP(ENABLED);
     }
     groups &= net->entities.items[id].type->all_groups & ~(TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
     if (trp_ids_have(&host->loose, id)) {
         TrpActor placed;
         trp_stand_in_world((const TrpActor *)object, &placed);
-        changed |= trp_history_take_transform(host, id, &placed);
-        groups &= ~TRP_TRANSFORM_GROUPS;
+        changed |= trp_history_take_stand_in(host, id, object, &placed, groups);
+        groups &= ~(TRP_TRANSFORM_GROUPS | TRP_GROUP(ENABLED));
     }
     trp_history_note(host, id, changed | trp_history_take(host, id, object, groups));
 }
@@ -258,6 +265,17 @@ void trp_roster_start_fresh(TrpHost *host) {
     trp_ids_clear(&host->fresh);
 }
 
+/* This may happen several times before that send, whose records allow for only one step. */
+void trp_roster_take_last(TrpHost *host, uint32_t id) {
+    uint64_t groups = trp_watch_update(&host->net, id);
+    if (groups) {
+        host->tick++;
+        update(host, id, groups);
+        trp_history_widen(host, id, host->net.entities.items[id].latest);
+        host->tick--;
+    }
+}
+
 static void update_references(TrpNet *net, uint32_t id, uint64_t groups) {
     update((TrpHost *)net, id, groups);
 }
@@ -307,7 +325,7 @@ void trp_roster_update(TrpHost *host) {
         update_tree(host, id, TRP_GROUP(ROLE) | TRP_GROUP(PARENT));
     }
     TRP_EACH_ID (id, &host->carried) {
-        update(host, id, TRP_TRANSFORM_GROUPS);
+        update(host, id, TRP_TRANSFORM_GROUPS | TRP_GROUP(ENABLED));
     }
     sweep_tags(host);
     trp_review_referrers(net, update_references);

@@ -121,6 +121,6 @@ void trp_host_send(TrpHost *host) {
     }
     host->is_sending = host->has_ticked = false;
     trp_roster_bury(host);
-    host->calls.count = host->call_bytes.count = 0;
+    host->calls.count = host->call_bytes.count = host->needed.count = 0;
     trp_ids_clear(&host->called);
 }

@@ -201,6 +201,7 @@ typedef struct TrpNet {
     TrpIdSet referrers; /* entities that hold references */
     TRP_ARRAY(TrpTargets) targets; /* by their ids */
     uint32_t referrer;             /* whose value is being written or read, or 0 */
+    TrpIds named;                  /* by the value that was written last */
     TrpIdSet come_or_gone;         /* since they were last reviewed */
     TRP_ARRAY(TrpChange) changes;
 

@@ -50,6 +50,7 @@ static void free_session(TrpNet *net, const char *reason) {
     trp_net_free_list(memory, &net->bereft);
     trp_net_free_list(memory, &net->referrers);
     trp_net_free_list(memory, &net->targets);
+    trp_net_free_list(memory, &net->named);
     trp_net_free_list(memory, &net->come_or_gone);
     trp_net_free_list(memory, &net->changes);
     trp_net_free_list(memory, &net->value.room);
@@ -294,6 +295,9 @@ static void on_object(TrpWorld *world, void *unused, const TrpObjectEvent *event
     (void)unused;
     if (!net || trp_world_is_restoring(world)) {
         return;
+    }
+    if (event->kind == TRP_OBJECT_TIME_SCALED && as_host(net)) {
+        trp_bearers_rescale(as_host(net), event->object);
     }
     if ((unsigned)event->kind & TRAIT_EVENTS) {
         doubt_traits(net, trp_entity_id(net, event->object), event->kind == TRP_OBJECT_RENAMED);

@@ -5,16 +5,23 @@
 
 #include <troupe/time_scale.h>
 
-static float scale_of(const TrpObject *object) {
-    return trp_own_time_scale(trp_cast(TrpActor, object));
-}
-
 /* ---- On a server ---- */
+
+/* A loose entity's holds those of the actors above it, which it has none of on a client. */
+static float scale_of(const TrpHost *host, uint32_t id, const TrpObject *object) {
+    const TrpActor *actor = trp_cast(TrpActor, object);
+    float scale = trp_own_time_scale(actor);
+    while (trp_ids_have(&host->loose, id) && trp_parent(actor = trp_parent(actor))) {
+        scale = fminf(scale * trp_own_time_scale(actor), TRP_MAX_TIME_SCALE);
+    }
+    return scale;
+}
 
 void trp_traits_note(TrpHost *host, uint32_t id, bool is_renamed) {
     TrpNet *net = &host->net;
     const TrpObject *object = trp_entity_object(net, id);
-    if (object && (is_renamed || scale_of(object) != 1 || trp_ids_have(&host->with_traits, id))) {
+    if (object &&
+        (is_renamed || scale_of(host, id, object) != 1 || trp_ids_have(&host->with_traits, id))) {
         trp_ids_add(&net->memory, &host->with_traits, id);
         TRP_EACH_ITEM (player, host->players) {
             if (trp_player_is_in(*player) && trp_ids_have(&(*player)->known, id)) {
@@ -27,14 +34,14 @@ void trp_traits_note(TrpHost *host, uint32_t id, bool is_renamed) {
 static void post(TrpHost *host, TrpPlayer *player, uint32_t id, const TrpObject *object) {
     TrpBitWriter *message = trp_message_begin(&host->net, TRP_MESSAGE_TRAITS);
     trp_entity_put(&host->net, message, id);
-    trp_put_float(message, scale_of(object));
+    trp_put_float(message, scale_of(host, id, object));
     trp_put_sized_text(message, trp_name(object));
     trp_message_post(&host->net, &player->channel);
 }
 
 void trp_traits_post_first(TrpHost *host, TrpPlayer *player, uint32_t id) {
     const TrpObject *object = trp_entity_object(&host->net, id);
-    if (scale_of(object) != 1) {
+    if (scale_of(host, id, object) != 1) {
         trp_ids_add(&host->net.memory, &host->with_traits, id);
         post(host, player, id, object);
     }

@@ -71,6 +71,7 @@ static void put_object(TrpNet *net, const TrpObject *object) {
     }
     trp_put_bits(&net->value, id != 0, 8);
     if (id) {
+        (void)trp_net_push(&net->memory, &net->named, id);
         trp_entity_put(net, &net->value, id);
         trp_put_sized_text(&net->value, trp_buffer_text(&address));
     }
@@ -146,20 +147,20 @@ static size_t finish(const TrpNet *net) {
 }
 
 size_t trp_net_encode(TrpNet *net, const TrpType *type, double steps, const void *value) {
-    net->value.bits = 0;
+    net->value.bits = net->named.count = 0;
     put_value(net, type, steps, value);
     return finish(net);
 }
 
 size_t trp_net_encode_object(TrpNet *net, const TrpObject *object) {
-    net->value.bits = 0;
+    net->value.bits = net->named.count = 0;
     put_object(net, object);
     return finish(net);
 }
 
 size_t trp_net_encode_slot(TrpNet *net, const TrpNetSlot *slot, const TrpObject *object) {
     if (slot->kind == TRP_SLOT_PARTS) {
-        net->value.bits = 0;
+        net->value.bits = net->named.count = 0;
         trp_parts_put(net, object);
         return finish(net);
     }

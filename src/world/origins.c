@@ -1,6 +1,7 @@
 /* What a scene or a prefab made, for a copy of another world. */
 #include "reflect/value.h"
 #include "world/members.h"
+#include "world/time_scale.h"
 
 #include <string.h>
 #include <troupe/extension.h>
@@ -95,6 +96,9 @@ static void move_deferred(TrpWorld *world, TrpActor *actor, TrpActor *parent) {
         each->depth_ = (uint16_t)(trp_parent(each)->depth_ + 1);
     }
     trp_refresh_active(world, &actor->super);
+    if (world->scaled_actors && !trp_time_scales_start(world, &actor->super)) {
+        (void)trp_out_of_memory(trp_world_log(world));
+    }
 }
 
 /* A replicated part may have stayed behind when its whole left, so it must outlive that double. */

@@ -3,6 +3,7 @@
 #include "game/ailments.h"
 #include "game/levels.h"
 #include "game/signals.h"
+#include "net/host.h"
 #include "support/support.h"
 
 #include <stdio.h>
@@ -290,6 +291,14 @@ static int compare_lines(const void *a, const void *b) {
     return strcmp(a, b);
 }
 
+/* Clients lack the actors above a loose one, so it stands in for those. */
+static bool is_enabled_for_clients(const Critter *critter) {
+    const TrpNet *net = trp_net_of(trp_world(critter));
+    bool is_loose = net && !net->is_client &&
+                    trp_ids_have(&((const TrpHost *)net)->loose, trp_entity_id(net, critter));
+    return is_loose ? trp_is_active(critter) : trp_enabled(critter);
+}
+
 void describe_critters(TrpWorld *world, bool with_addresses, TrpBuffer *text) {
     enum { LINE = 128 };
     TrpBuffer address = {0};
@@ -307,8 +316,9 @@ void describe_critters(TrpWorld *world, bool with_addresses, TrpBuffer *text) {
             if (self) {
                 snprintf(lines[count++], LINE, "%s%s %d %d %d %d '%s' %u %d\n",
                          trp_buffer_text(&address), trp_class_name(trp_class_of(Critter, self).cls),
-                         trp_enabled(self), self->energy, (int)self->mood, self->last.times,
-                         trp_text(self->last.words), (unsigned)self->memories.count,
+                         is_enabled_for_clients(self), self->energy, (int)self->mood,
+                         self->last.times, trp_text(self->last.words),
+                         (unsigned)self->memories.count,
                          trp_is_a(Critter, trp_get(world, self->pal)));
             }
         }

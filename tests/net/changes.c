@@ -3,6 +3,8 @@
  */
 #include "party.h"
 
+#include <troupe/time_scale.h>
+
 static bool is_at(const TrpActor *actor, TrpVec3 place) {
     return trp_vec3_distance(trp_world_position(actor), place) < 1e-4f;
 }
@@ -37,6 +39,34 @@ TEST(it_follows_whatever_carries_it_that_clients_lack) {
     trp_attach(hook, NULL);
     assert_in_same_place(&party, crate);
     assert_false(trp_net_is_local(must_be(Thing, twin_in(party.clients, crate))));
+    party_stop(&party);
+}
+
+TEST(it_stops_and_slows_with_whatever_carries_it_that_clients_lack) {
+    static Party party;
+    party_start(&party, bad_line, USUAL, 1);
+    TrpActor *raft = spawn_in(TrpActor, &party.server, "Actor");
+    Thing *crate = trp_spawn(raft, trp_class(Thing, raft), raft);
+    party_settle(&party);
+    const Thing *theirs = required(twin_in(party.clients, crate));
+    trp_set_enabled(raft, false);
+    trp_set_time_scale(raft, 0.5f);
+    party_settle(&party);
+    assert_true(!trp_is_active(theirs) && trp_time_scale(theirs) == 0.5f);
+    trp_attach(crate, NULL);
+    party_settle(&party);
+    assert_true(trp_is_active(theirs) && trp_time_scale(theirs) == 1);
+    party_stop(&party);
+}
+
+TEST(a_class_that_is_made_in_a_session_is_warned_of) {
+    static Party party;
+    party_start(&party, CLEAN, USUAL, 1);
+    trp_prefab_from(Thing, find_in(Thing, &party.server, "well"), "Made");
+    Thing *made = spawn_in(Thing, &party.server, "Made");
+    party_settle(&party);
+    assert_warned(&party.server_probe, TRP_UNKNOWN_CLASS, "Made was made after the session began");
+    assert_int_equal(must_be(Thing, twin_in(party.clients, made))->count, made->count);
     party_stop(&party);
 }
 
@@ -170,6 +200,8 @@ TEST(each_of_a_crowd_always_has_the_values_of_one_frame) {
 int run_change_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_follows_whatever_carries_it_that_clients_lack),
+        cmocka_unit_test(it_stops_and_slows_with_whatever_carries_it_that_clients_lack),
+        cmocka_unit_test(a_class_that_is_made_in_a_session_is_warned_of),
         cmocka_unit_test(it_goes_to_whoever_drives_a_pawn_above_it_that_clients_lack),
         cmocka_unit_test(an_end_is_found_though_another_has_taken_the_place_by_the_next_send),
         cmocka_unit_test(what_is_set_by_name_or_through_its_address_is_found),

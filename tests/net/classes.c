@@ -66,6 +66,12 @@ static void thing_say(Thing *self, int number) {
     note(self, "%d", number);
 }
 
+static void thing_point(Thing *self, TrpActorRef at) {
+    const Thing *other = trp_cast(Thing, trp_get(self, at));
+    note(self, "%d at %g points to %d", self->count, trp_position(self).x,
+         other ? other->serial : 0);
+}
+
 static void thing_cue(Thing *self, TrpTag tag, TrpCuePhase phase, TrpActorRef source) {
     (void)tag, (void)source;
     note(self, "cue %s",
@@ -124,6 +130,8 @@ TRP_DEFINE(Thing,
     TRP_RUNS_ON(announce, TRP_ON_EVERYONE),
     TRP_FUNCTION(thing_say, void, flash, (int, number)),
     TRP_RUNS_ON(flash, TRP_ON_EVERYONE, .unreliable = true),
+    TRP_FUNCTION(thing_point, void, point, (TrpActorRef, at)),
+    TRP_RUNS_ON(point, TRP_ON_EVERYONE),
     TRP_IMPLEMENTS(TrpNetRelevant, .relevance = thing_relevance),
     TRP_IMPLEMENTS(TrpCueListener, .cue = thing_cue));
 

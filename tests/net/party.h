@@ -75,6 +75,7 @@ int run_value_tests(void);
 int run_change_tests(void);
 int run_session_tests(void);
 int run_call_tests(void);
+int run_order_tests(void);
 int run_view_tests(void);
 int run_tree_tests(void);
 int run_player_tests(void);

@@ -1,6 +1,8 @@
 /* Where replicated objects meet plain ones: parents, parts, addresses and scene files. */
 #include "party.h"
 
+#include <troupe/time_scale.h>
+
 TEST(a_replica_outlives_a_plain_parent_that_the_client_destroys) {
     static Party party;
     party_start(&party, bad_line, USUAL, 1);
@@ -172,6 +174,23 @@ TEST(a_clone_arrives_whole_when_its_level_is_gone) {
     party_stop(&party);
 }
 
+TEST(a_traveller_that_arrives_in_slow_motion_is_slowed) {
+    static Party party;
+    party_start(&party, CLEAN, USUAL, 0);
+    Thing *pet = find_in(Thing, &party.server, "well");
+    trp_spawn(pet, trp_class(TrpTraveller, pet), pet);
+    pet->is_shy = true;
+    travel(&party, "cave.scene");
+    trp_set_level_time_scale(party.server.world, 0.25f);
+    party_join(&party, (TrpJoinOptions){0});
+    party_settle(&party);
+    pet->is_shy = false;
+    party_play(&party, 4);
+    party_settle(&party);
+    assert_true(trp_time_scale(must_be(Thing, twin_in(party.clients, pet))) == 0.25f);
+    party_stop(&party);
+}
+
 TEST(a_level_finds_its_travellers_again_when_they_come_back) {
     static Party party;
     party_start(&party, bad_line, USUAL, 1);
@@ -266,6 +285,7 @@ int run_tree_tests(void) {
         cmocka_unit_test(a_patch_may_give_a_client_no_replicated_actor_of_its_own),
         cmocka_unit_test(a_clone_of_a_placed_actor_arrives_with_what_its_level_gave_it),
         cmocka_unit_test(a_clone_arrives_whole_when_its_level_is_gone),
+        cmocka_unit_test(a_traveller_that_arrives_in_slow_motion_is_slowed),
         cmocka_unit_test(a_level_finds_its_travellers_again_when_they_come_back),
         cmocka_unit_test(whoever_joins_an_emptied_server_starts_where_travel_arrived),
         cmocka_unit_test(a_client_is_warned_of_a_scene_that_differs),
