@@ -100,8 +100,9 @@ typedef struct TrpSavedPart {
     const char *address; /* NULL for the root */
     const char *lineage; /* its class and then that one's bases, with spaces between */
     uint32_t parent;     /* among the parts, or TRP_NO_NODE */
-    /* Of an actor with children, so that they can stay in place if it no longer holds them; and of
-     * a landmark. */
+    /* Of an actor with children, or that a record names as its parent, so that those can stay in
+     * place if it no longer holds them; and of a landmark. NULL is read as trp_unmoved, and any
+     * other part may or may not have one, so an apply must not read it. */
     const TrpTransform *transform;
     bool has_landmarks; /* for the capture's own use */
 } TrpSavedPart;
@@ -125,6 +126,9 @@ typedef struct TrpSavedSource {
     /* Of a subtree: the names and values that its file gave to the parts of its class. Clones start
      * from these if the file loses the subtree. */
     TrpRecord *overrides;
+    /* Where an arrival has joined two halves of an instance: the source of the half that was away.
+     * Its parts come first here, but those that stayed are listed as they are today. */
+    const struct TrpSavedSource *arriving;
     uint32_t number, line; /* it is item `number` less one of the difference's sources */
 } TrpSavedSource;
 

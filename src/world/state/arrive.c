@@ -107,6 +107,7 @@ static void join_parts(TrpDifference *whole, TrpSavedInstance *live,
     joined->level = arriving->level && arriving->level->baked ? arriving->level : now->level;
     joined->parts = memcpy(parts, arriving->parts, arriving->count * sizeof *parts);
     joined->count = arriving->count;
+    joined->arriving = arriving;
     for (uint32_t i = now->count - 1; i; i--) {
         is_needed[now->parts[i].parent] |= is_needed[i] || live->places[i];
     }

@@ -142,6 +142,9 @@ bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor
     bool done = !difference->failed && capture_world(&capture);
     if (done && asked && !difference->failed) {
         *address = trp_capture_address(&capture, &asked->super);
+        if (difference->is_arrival) {
+            trp_capture_landmarks(&capture, &asked->super);
+        }
     }
     difference->frame = world->frame;
     difference->time = world->time;

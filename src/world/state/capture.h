@@ -31,7 +31,8 @@ typedef struct TrpCapture {
     TrpBuffer text;
 } TrpCapture;
 
-/* As trp_capture, of `root` alone unless that is NULL. It also gives `asked`'s address. */
+/* As trp_capture, of `root` alone unless that is NULL. It also gives the address of `asked`,
+ * which for an arrival is the parent of what arrives. */
 bool trp_capture_with(TrpWorld *world, TrpDifference *difference, const TrpActor *root,
                       const TrpActor *asked, TrpAddress *address);
 
@@ -64,11 +65,14 @@ const char *trp_capture_part(TrpCapture *capture, const TrpBaked *baked, uint32_
                              uint32_t node);
 /* Notes that an object of the instance has children: see TrpSavedPart. */
 void trp_capture_parent(TrpCapture *capture, const TrpObject *parent);
-/* Notes that play has placed one of them: see trp_find_landmarks. */
+/* The same, with its landmarks, for an actor that a record places another under. That one need not
+ * be among its children yet. See trp_find_landmarks. */
 void trp_capture_landmarks(TrpCapture *capture, const TrpObject *parent);
 
 /* capture_values.c. The address is unset for NULL, and for a transient object that is left out. */
 TrpAddress trp_capture_address(TrpCapture *capture, const TrpObject *object);
+/* The live object at an address that was kept, or NULL. */
+const TrpObject *trp_capture_find(TrpCapture *capture, TrpAddress address);
 TrpDatum *trp_capture_value(TrpCapture *capture, const char *name, const TrpType *type,
                             const void *value);
 /* The values of an object or a system's state that differ from its image, or all if that is NULL;

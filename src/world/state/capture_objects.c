@@ -206,6 +206,15 @@ static TrpRecord *copy_record(TrpCapture *capture, const TrpRecord *record) {
     return made;
 }
 
+/* A patch may bring its object back, under a parent that has no other child. */
+static TrpRecord *capture_kept_record(TrpCapture *capture, const TrpRecord *record) {
+    const TrpObject *parent = trp_capture_find(capture, record->parent);
+    if (parent && (parent->state_ & TRP_IS_ACTOR) && trp_piece_of(&capture->scope, parent)) {
+        trp_capture_landmarks(capture, parent);
+    }
+    return copy_record(capture, record);
+}
+
 static void capture_members(TrpCapture *capture, TrpSavedInstance *saved, bool stands_in) {
     TrpDifference *difference = capture->difference;
     const TrpPiece *piece = capture->piece;
@@ -303,7 +312,7 @@ void trp_capture_instance(TrpCapture *capture, const TrpPiece *piece, TrpSavedIn
     }
     for (; kept_records; kept_records = kept_records->next) {
         if (trp_map_find(&kept_parts, trp_part_key(kept_records->part))) {
-            TRP_APPEND(end, copy_record(capture, kept_records));
+            TRP_APPEND(end, capture_kept_record(capture, kept_records));
         }
     }
 }

@@ -211,6 +211,7 @@ void trp_capture_landmarks(TrpCapture *capture, const TrpObject *parent) {
         return;
     }
     part->has_landmarks = true;
+    note_transform(capture, part, trp_node_of(capture->world, parent));
     const TrpSavedSource *source = trp_piece_of(&capture->scope, parent)->source;
     uint32_t own = (uint32_t)(part - source->parts), landmarks[TRP_LANDMARKS];
     for (uint32_t i = trp_find_landmarks(source, own, landmarks); i--;) {

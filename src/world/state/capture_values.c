@@ -22,6 +22,13 @@ TrpAddress trp_capture_address(TrpCapture *capture, const TrpObject *object) {
                                               : NULL};
 }
 
+const TrpObject *trp_capture_find(TrpCapture *capture, TrpAddress address) {
+    trp_buffer_truncate(&capture->text, 0);
+    trp_address_write(address, &capture->text);
+    capture->store->failed |= capture->text.failed;
+    return address.serial ? trp_find(capture->world, trp_buffer_text(&capture->text)) : NULL;
+}
+
 static TrpObject *target_of(const TrpCapture *capture, TrpHandle ref) {
     return trp_resolve_(capture->world, ref & ~TRP_UNFIT_);
 }
@@ -247,11 +254,7 @@ static bool is_untouched(TrpCapture *capture, const void *object, const TrpKeptV
  * another, or lie outside. This recurses only as deep as values nest. */
 static void readdress(TrpCapture *capture, TrpDatum *datum) {
     for (; datum; datum = datum->next) {
-        trp_buffer_truncate(&capture->text, 0);
-        trp_address_write(datum->target, &capture->text);
-        capture->store->failed |= capture->text.failed;
-        const TrpObject *target =
-            datum->target.serial ? trp_find(capture->world, trp_buffer_text(&capture->text)) : NULL;
+        const TrpObject *target = trp_capture_find(capture, datum->target);
         if (target && !trp_is_transient(target)) {
             datum->target = trp_capture_address(capture, target);
             datum->is_away = !trp_piece_of(&capture->scope, target);

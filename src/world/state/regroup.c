@@ -48,10 +48,13 @@ static TrpTransform former_transform(TrpApply *apply, const TrpFormer *former) {
         return transform_of(former->object);
     }
     const TrpSavedSource *source = former->instance->match->saved;
-    const TrpTransform *baked = source->parts[trp_former_part(former)].transform;
+    /* A kept record may name a parent that play destroyed, whose transform is not captured. */
+    bool was_destroyed = former->record && former->record->is_destroyed;
+    const TrpTransform *baked =
+        was_destroyed ? NULL : source->parts[trp_former_part(former)].transform;
     const TrpBakedNode *node = former->successor ? trp_target_node(former->successor) : NULL;
     TrpTransform transform = baked ? *baked
-                             : !source->has_tree && node && node->cls->is_actor
+                             : (was_destroyed || !source->has_tree) && node && node->cls->is_actor
                                  ? transform_of(node->image)
                                  : trp_unmoved;
     read_transform(apply, former->record, &transform);
@@ -124,11 +127,20 @@ static bool are_near(TrpMatrix a, TrpMatrix b) {
     return all;
 }
 
+/* The tree that its former transform is from. An actor that was away is compared with its landmarks
+ * as they were when it left, even with those that stayed and have been patched since. */
+static const TrpSavedSource *tree_around(const TrpFormer *former) {
+    const TrpSavedInstance *saved = former->instance->saved;
+    const TrpSavedSource *arriving = saved->source->arriving;
+    uint32_t part = trp_former_part(former);
+    return arriving && part < arriving->count && !saved->places[part] ? arriving : saved->source;
+}
+
 /* Whether a patch has moved the parent, but left a landmark under it where it was. */
 static bool has_new_origin(TrpApply *apply, const TrpFormer *parent) {
     TrpTransform then = former_transform(apply, parent),
                  now = transform_of(parent->successor->object);
-    const TrpSavedSource *source = parent->instance->match->saved;
+    const TrpSavedSource *source = tree_around(parent);
     uint32_t landmarks[TRP_LANDMARKS];
     uint32_t count = are_near(matrix_of(then), matrix_of(now))
                          ? 0
@@ -171,7 +183,8 @@ static void keep_in_place(TrpApply *apply, const TrpTarget *target) {
     bool has_new_parent = before && before->successor != target->parent;
     bool is_lifted = target->is_placed && !has_turn;
     if (!has_new_parent && !is_lifted) {
-        if (before && trp_was_placed_in_play(record)) {
+        /* One that a patch brings back was placed before the capture, from an unknown origin. */
+        if (before && target->former && trp_was_placed_in_play(record)) {
             follow_origin(apply, target, before);
         }
         return;
