@@ -8,8 +8,8 @@
 
 TRP_BEGIN_C
 
-/* Each says that it was set, which may have left it as it was. A load, a reload and a rollback are
- * not logged. */
+/* Each says that it was set, which may have left it as it was. After a load, a reload or a
+ * rollback, the log does not hold all that has changed. */
 typedef enum TrpLoggedChange {
     TRP_LOGGED_END = 1, /* it was destroyed */
     TRP_LOGGED_PARENT = 2,

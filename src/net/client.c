@@ -214,7 +214,7 @@ void trp_client_receive(TrpClient *client) {
     if (trp_client_goes_on(client) && client->state == TRP_NET_JOINED) {
         trp_set_server_time(net->world, trp_client_clock(client) + client->world_lead);
         trp_traits_settle(client);
-        trp_mirror_settle(client);
+        trp_client_settle(client);
     }
 }
 

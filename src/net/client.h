@@ -121,8 +121,12 @@ void trp_mirror_refuse(TrpClient *client, TrpObject *object);
 void trp_mirror_spare_children(TrpClient *client, TrpActor *ending);
 /* Where an actor goes that has no parent here. */
 TrpActor *trp_mirror_shelter(TrpClient *client);
-/* After a frame's packets. */
-void trp_mirror_settle(TrpClient *client);
+/* Puts right what a load, a reload or a rollback has changed. */
+void trp_mirror_follow_restore(TrpClient *client);
+
+/* ---- settle.c ---- */
+
+void trp_client_settle(TrpClient *client);
 
 /* ---- detours.c ---- */
 
