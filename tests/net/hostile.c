@@ -234,10 +234,11 @@ static void stop_dropped(Party *party, const char *reason) {
 
 #define NOTICE "\7"
 #define TRAITS "\10"
+#define LAST_RECORD "\11"
 #define EFFECTS "\x89\x2E\xB2\x82\x01\xE3\x06\x37" /* the hash of that system's name */
 #define MALFORMED "a message from the server is malformed"
 
-TEST(a_client_checks_notices_and_traits) {
+TEST(a_client_checks_notices_traits_and_last_records) {
     static const Forgery messages[] = {
         FORGERY(NOTICE WELL "\1\2", MALFORMED),
         FORGERY(NOTICE WELL EFFECTS ZERO ZERO "\2", "a notice of TrpEffects is malformed"),
@@ -248,6 +249,8 @@ TEST(a_client_checks_notices_and_traits) {
         FORGERY(TRAITS WELL "\0\0\0\x45\0", MALFORMED),   /* 2048 */
         FORGERY(TRAITS WELL ZERO "\5ab", MALFORMED),
         FORGERY(TRAITS WELL ZERO "\0\0", MALFORMED),
+        FORGERY(LAST_RECORD "\377\177\177", MALFORMED),   /* of an actor that it lacks */
+        FORGERY(LAST_RECORD "\377\177\1\377", MALFORMED), /* cut short */
     };
     static const char large[12 + TRP_NET_MAX_NOTICE] = NOTICE WELL EFFECTS;
     static Party party;
@@ -333,7 +336,7 @@ int run_hostile_tests(void) {
         cmocka_unit_test(a_packet_that_is_malformed_too_large_or_too_frequent_does_too),
         cmocka_unit_test(a_stranger_gets_little_memory_and_little_time),
         cmocka_unit_test(a_client_drops_a_server_that_misbehaves),
-        cmocka_unit_test(a_client_checks_notices_and_traits),
+        cmocka_unit_test(a_client_checks_notices_traits_and_last_records),
         cmocka_unit_test(a_server_takes_neither_from_a_client),
         cmocka_unit_test(a_detour_cannot_bind_a_function_to_another_class_or_fill_memory),
     };
