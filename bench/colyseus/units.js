@@ -3,7 +3,7 @@ import { Decoder, Encoder, schema, StateView, t } from '@colyseus/schema';
 import assert from 'node:assert';
 
 const UNITS = 10000;
-const TICKS = 10; // in a pass
+const TICKS = 16; // in a pass
 const SIDE = 655;
 const STEP = 5 / 30;
 const TURN = 0.05;

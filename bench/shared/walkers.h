@@ -5,7 +5,8 @@
 #include <math.h>
 #include <stdint.h>
 
-enum { UNITS = 10000, TICKS = 10 /* in a pass */, SIDE = 655 };
+/* A pass is long enough to hold the work that a server does only once in so many ticks. */
+enum { UNITS = 10000, TICKS = 16 /* in a pass */, SIDE = 655 };
 static const double pi = 3.14159265358979323846;
 static const float tick_seconds = 1.0f / 30;
 

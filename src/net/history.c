@@ -7,12 +7,15 @@
 
 TRP_NET_APART void turn_epoch(TrpEntity *entity, uint32_t epoch) {
     uint32_t kept = epoch == entity->epoch + 1 ? UINT32_MAX : 0;
-    TrpSlotPast *past = trp_slot_pasts(entity);
-    for (TrpSlotState *state = entity->state.slots, *end = state + entity->type->slots.count;
-         state != end; state++, past++) {
-        past->older_steps |= state->steps;
-        past->earlier_steps = state->steps & kept;
-        state->steps = 0;
+    const TrpNetClass *type = entity->type;
+    TrpSlotState *states = entity->state.slots;
+    TrpSlotPast *pasts = trp_slot_pasts(entity);
+    TRP_EACH_BIT (group, entity->ever_changed) {
+        for (uint32_t i = type->groups[group].first, end = type->groups[group].end; i < end; i++) {
+            pasts[i].older_steps |= states[i].steps;
+            pasts[i].earlier_steps = states[i].steps & kept;
+            states[i].steps = 0;
+        }
     }
     entity->epoch = epoch;
 }
@@ -159,6 +162,7 @@ TRP_NET_APART void replace_latest(TrpEntity *entity, uint64_t groups, uint32_t l
         entity->others_changed = last_tick;
     }
     entity->latest = groups;
+    entity->ever_changed |= groups;
 }
 
 TRP_NET_INLINE void note(TrpHost *host, uint32_t id, TrpEntity *entity, uint64_t groups) {
@@ -204,7 +208,7 @@ void trp_history_begin(TrpHost *host, uint32_t id) {
         entity->state.slots[i] = (TrpSlotState){.lane = entity->state.slots[i].lane};
         trp_slot_pasts(entity)[i] = (TrpSlotPast){.changed = never};
     }
-    entity->latest = TRP_GROUP(ROLE);
+    entity->latest = entity->ever_changed = TRP_GROUP(ROLE);
     entity->others_changed = host->changed_at.items[id] = never;
     trp_ids_remove(&host->changed, id);
 }

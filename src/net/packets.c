@@ -85,30 +85,32 @@ static bool open_list(TrpHost *host, TrpPlayer *player, List *list, uint32_t id,
 /* Most records are a few lanes, which fit one word along with their gap. Gives the ids that are
  * left from the first that does not. It works in locals, since a store of bytes could change all
  * else. */
-TRP_NET_INLINE uint64_t put_words(TrpBitWriter *packet, List *list, const TrpLot *lot, uint64_t ids,
-                                  TrpView *views, uint32_t tick) {
+TRP_NET_APART uint64_t put_words(TrpBitWriter *packet, List *list, const TrpLot *lot, uint64_t ids,
+                                 TrpView *views, uint32_t tick) {
     const unsigned size = list->gap_width + list->batch->size;
     const uint64_t gaps = (uint64_t)1 << list->gap_width;
     if (!list->batch->is_word || size > TRP_BITS_AT_ONCE || !list->limit) {
         return ids;
     }
-    uint8_t *room = packet->room.items;
-    size_t bits = packet->bits, last_start = list->limit - size;
-    uint64_t unfinished = trp_low_bits(room[bits / 8], bits % 8); /* the bits of the last byte */
-    uint64_t last = list->last_id - (uint64_t)lot->word * 64;
-    for (; ids && bits <= last_start; ids &= ids - 1) {
+    uint8_t *at = packet->room.items + packet->bits / 8;
+    unsigned used = packet->bits % 8; /* of that byte */
+    uint64_t unfinished = trp_low_bits(*at, used), last = list->last_id - (uint64_t)lot->word * 64;
+    const uint64_t *records = lot->records;
+    for (size_t room = (list->limit - packet->bits) / size; ids && room; ids &= ids - 1, room--) {
         uint64_t bit = trp_net_lowest_bit(ids), gap = bit - last;
         if (TRP_NET_UNLIKELY(gap - 1 >= gaps - 1)) {
             break;
         }
-        unfinished |= (gap | lot->records[bit] * gaps) << bits % 8;
-        trp_bits_store(room + bits / 8, unfinished);
-        unfinished >>= (bits % 8 + size) & ~7u;
-        bits += size;
+        unfinished |= (gap + records[bit] * gaps) << used;
+        trp_bits_store(at, unfinished);
+        used += size;
+        at += used / 8;
+        unfinished >>= used & ~7u;
+        used %= 8;
         last = bit;
         views[bit].sent = tick;
     }
-    packet->bits = bits;
+    packet->bits = (size_t)(at - packet->room.items) * 8 + used;
     list->last_id = (uint32_t)(last + (uint64_t)lot->word * 64);
     return ids;
 }

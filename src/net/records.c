@@ -17,7 +17,7 @@ void trp_records_free(TrpRecords *records) {
     }
     trp_net_free_list(memory, &records->shapes);
     trp_net_free_list(memory, &records->first_shapes);
-    trp_net_free_list(memory, &records->needed);
+    trp_net_free_list(memory, &records->first_slots);
     trp_net_free_list(memory, &records->batches);
     trp_net_free_list(memory, &records->runs);
     trp_net_free_list(memory, &records->lots);
@@ -101,18 +101,18 @@ void trp_record_put_first(TrpRecords *records, TrpBitWriter *writer, uint32_t id
             groups |= (uint64_t)!is_default(entity, i) << group;
         }
     }
-    if (!trp_list_needed_slots(records, type, groups)) {
+    if (!trp_list_slots(records, type, groups, &records->first_slots)) {
         return;
     }
-    TRP_EACH_ITEM (slot, records->needed) {
+    TRP_EACH_ITEM (slot, records->first_slots) {
         uint32_t step = trp_step_bits(entity->state.slots[slot->index].lane -
                                           type->defaults.slots[slot->index].lane,
                                       type->slots.items[slot->index].mask);
         slot->width = step ? (uint8_t)trp_net_bit_length(step) : 0;
         slot->mask = (uint32_t)trp_low_bits(UINT32_MAX, slot->width);
     }
-    trp_put_shape(writer, type, groups, records->needed.items);
-    put_slots(writer, entity, &records->needed);
+    trp_put_shape(writer, type, groups, records->first_slots.items);
+    put_slots(writer, entity, &records->first_slots);
 }
 
 /* ---- Differences ---- */

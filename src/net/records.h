@@ -70,9 +70,10 @@ typedef struct TrpRecords {
     TrpNet *net;
     uint32_t tick;
     TRP_ARRAY(TrpRecordShape) shapes;
-    uint32_t forgotten_shapes; /* a shape's serial is this plus its index */
-    TrpIds first_shapes;       /* by class */
-    TrpShapedSlots needed;     /* by the record for which a shape is being chosen */
+    uint32_t forgotten_shapes;  /* a shape's serial is this plus its index */
+    TrpIds first_shapes;        /* by class */
+    uint32_t favourite;         /* the shape with the most users, which is tried first */
+    TrpShapedSlots first_slots; /* of the first record that is being written */
     TRP_ARRAY(TrpBatch) batches;
     TRP_ARRAY(TrpLotRun) runs;
     TRP_ARRAY(TrpLot) lots;
@@ -95,8 +96,9 @@ TRP_INLINE uint32_t trp_record_size(const TrpBatch *batch, uint64_t record) {
 
 /* ---- shapes.c ---- */
 
-/* Lists in `needed` the slots of those groups, with no widths yet. */
-bool trp_list_needed_slots(TrpRecords *records, const TrpNetClass *type, uint64_t groups);
+/* Lists the slots of those groups, with no widths yet. */
+bool trp_list_slots(TrpRecords *records, const TrpNetClass *type, uint64_t groups,
+                    TrpShapedSlots *slots);
 void trp_put_shape(TrpBitWriter *writer, const TrpNetClass *type, uint64_t groups,
                    const TrpShapedSlot *slots);
 /* One that fits the entity's record. 0 if memory runs out. */

@@ -28,7 +28,8 @@ typedef struct TrpEntity {
             uint64_t latest;         /* the groups that changed last */
             uint32_t others_changed; /* the last tick in which any other did */
             uint32_t epoch;
-            uint32_t shapes[4]; /* the serials of its records' last, by the class of their age */
+            uint32_t shapes[4];    /* the serials of its records' last, by the class of their age */
+            uint64_t ever_changed; /* groups, since it began */
             uint64_t spawn_number;
             uint32_t given_owner;
             uint32_t above; /* the nearest entity, as last seen */

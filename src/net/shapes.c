@@ -10,12 +10,12 @@ enum {
     MOST_COMPARED = 256 /* of a class's shapes, newest first */
 };
 
-bool trp_list_needed_slots(TrpRecords *records, const TrpNetClass *type, uint64_t groups) {
-    TrpShapedSlots *needed = &records->needed;
-    if (!trp_net_reserve(&records->net->memory, needed, type->slots.count)) {
+bool trp_list_slots(TrpRecords *records, const TrpNetClass *type, uint64_t groups,
+                    TrpShapedSlots *slots) {
+    if (!trp_net_reserve(&records->net->memory, slots, type->slots.count)) {
         return false;
     }
-    TrpShapedSlot *next = needed->items;
+    TrpShapedSlot *next = slots->items;
     TRP_EACH_BIT (group, groups) {
         for (uint32_t i = type->groups[group].first, end = type->groups[group].end; i < end; i++) {
             const TrpNetSlot *slot = &type->slots.items[i];
@@ -23,7 +23,7 @@ bool trp_list_needed_slots(TrpRecords *records, const TrpNetClass *type, uint64_
                                       .full_width = trp_is_lane(slot) ? (uint8_t)slot->width : 0};
         }
     }
-    needed->count = (uint32_t)(next - needed->items);
+    slots->count = (uint32_t)(next - slots->items);
     return true;
 }
 
@@ -43,30 +43,35 @@ void trp_put_shape(TrpBitWriter *writer, const TrpNetClass *type, uint64_t group
 }
 
 /* 2^n steps of w bits each add up to no more than w + n bits. */
-static void measure(TrpShapedSlots *needed, const TrpEntity *entity, unsigned age_class) {
-    const TrpSlotPast *pasts = trp_slot_pasts(entity);
-    bool is_old = age_class > trp_age_class(TRP_EPOCH);
-    TRP_EACH_ITEM (slot, *needed) {
-        const TrpSlotPast *past = &pasts[slot->index];
-        uint32_t steps = entity->state.slots[slot->index].steps |
-                         (is_old ? past->older_steps : past->earlier_steps);
-        unsigned width = steps ? trp_net_bit_length(steps) + age_class : 0;
-        slot->width = width < slot->full_width ? (uint8_t)width : slot->full_width;
-    }
+TRP_NET_INLINE uint8_t needed_width(const TrpEntity *entity, const TrpShapedSlot *slot,
+                                    unsigned age_class) {
+    const TrpSlotPast *past = &trp_slot_pasts(entity)[slot->index];
+    uint32_t steps =
+        entity->state.slots[slot->index].steps |
+        (age_class > trp_age_class(TRP_EPOCH) ? past->older_steps : past->earlier_steps);
+    unsigned width = steps ? trp_net_bit_length(steps) + age_class : 0;
+    return width < slot->full_width ? (uint8_t)width : slot->full_width;
 }
 
-/* The bits that sharing the shape would add to a send, or UINT32_MAX if a new one is better. */
-static uint32_t cost_of_sharing(const TrpRecordShape *shape, const TrpShapedSlot *needed) {
+typedef struct Fit {
+    uint32_t
+        cost; /* the bits that sharing would add to a send, or UINT32_MAX if it had better not */
+    bool needs_widening;
+} Fit;
+
+static Fit fit_of(const TrpRecordShape *shape, const TrpEntity *entity) {
     uint32_t lacking = 0, wasted = 0;
     for (uint32_t i = 0; i < shape->slots.count; i++) {
-        int spare = shape->slots.items[i].width - needed[i].width;
+        const TrpShapedSlot *slot = &shape->slots.items[i];
+        int spare = slot->width - needed_width(entity, slot, shape->age_class);
         lacking += spare < 0 ? (uint32_t)-spare : 0;
         wasted += spare > 0 ? (uint32_t)spare : 0;
     }
     uint32_t cost = wasted + lacking * (shape->users < LIST_BITS ? shape->users : LIST_BITS);
     bool is_close =
         lacking <= SMALL_WIDENING && wasted <= SMALL_WASTE + SMALL_WIDENING * shape->slots.count;
-    return is_close || (shape->users < FEW_USERS && cost < LIST_BITS) ? cost : UINT32_MAX;
+    bool pays = is_close || (shape->users < FEW_USERS && cost < LIST_BITS);
+    return (Fit){pays ? cost : UINT32_MAX, lacking != 0};
 }
 
 static void lay_out(TrpRecordShape *shape) {
@@ -83,68 +88,84 @@ static void lay_out(TrpRecordShape *shape) {
     }
 }
 
-static void widen(TrpRecordShape *shape, const TrpShapedSlot *needed) {
-    bool has_grown = false;
-    for (uint32_t i = 0; i < shape->slots.count; i++) {
-        if (needed[i].width > shape->slots.items[i].width) {
-            shape->slots.items[i].width = needed[i].width;
-            has_grown = true;
-        }
+static void widen(TrpRecordShape *shape, const TrpEntity *entity) {
+    TRP_EACH_ITEM (slot, shape->slots) {
+        uint8_t width = needed_width(entity, slot, shape->age_class);
+        slot->width = width > slot->width ? width : slot->width;
     }
-    if (has_grown) {
-        lay_out(shape);
-    }
+    lay_out(shape);
 }
 
 /* A shape that was forgotten has left its list of slots behind, for the next. */
 static uint32_t add_shape(TrpRecords *records, const TrpNetClass *type, uint64_t groups,
                           unsigned age_class) {
-    TrpNetMemory *memory = &records->net->memory;
-    uint32_t index = records->shapes.count, count = records->needed.count;
-    if (!trp_net_reserve(memory, &records->shapes, index + (size_t)1) ||
-        !trp_net_reserve(memory, &records->shapes.items[index].slots, count + (size_t)1)) {
+    uint32_t index = records->shapes.count;
+    if (!trp_net_reserve(&records->net->memory, &records->shapes, index + (size_t)1) ||
+        !trp_list_slots(records, type, groups, &records->shapes.items[index].slots)) {
         return 0;
     }
     TrpRecordShape *shape = &records->shapes.items[records->shapes.count++];
-    *shape = (TrpRecordShape){type,       groups,
-                              age_class,  shape->slots,
-                              .users = 1, .next = records->first_shapes.items[type->index]};
-    memcpy(shape->slots.items, records->needed.items, count * sizeof(TrpShapedSlot));
-    shape->slots.count = count;
-    lay_out(shape);
+    *shape = (TrpRecordShape){type, groups, age_class, shape->slots,
+                              .next = records->first_shapes.items[type->index]};
     return records->first_shapes.items[type->index] = index;
+}
+
+static bool is_for(const TrpRecordShape *shape, const TrpEntity *entity, uint64_t groups,
+                   unsigned age_class) {
+    return shape->type == entity->type && shape->groups == groups && shape->age_class == age_class;
+}
+
+/* 0 if none will do. */
+static uint32_t find_best(const TrpRecords *records, const TrpEntity *entity, uint64_t groups,
+                          unsigned age_class, Fit *best_fit) {
+    const TrpRecordShape *shapes = records->shapes.items;
+    uint32_t best = 0, left = MOST_COMPARED;
+    if (is_for(&shapes[records->favourite], entity, groups, age_class) &&
+        shapes[records->favourite].users >= FEW_USERS) {
+        Fit fit = fit_of(&shapes[records->favourite], entity);
+        if (fit.cost != UINT32_MAX && !fit.needs_widening) {
+            *best_fit = fit;
+            return records->favourite;
+        }
+    }
+    for (uint32_t each = records->first_shapes.items[entity->type->index]; each && left--;
+         each = shapes[each].next) {
+        Fit fit = is_for(&shapes[each], entity, groups, age_class) ? fit_of(&shapes[each], entity)
+                                                                   : *best_fit;
+        if (fit.cost < best_fit->cost) {
+            *best_fit = fit;
+            best = each;
+        }
+    }
+    return best;
 }
 
 uint32_t trp_choose_shape(TrpRecords *records, const TrpEntity *entity, uint64_t groups,
                           unsigned age_class) {
-    const TrpNetClass *type = entity->type;
-    if (!trp_list_needed_slots(records, type, groups) ||
-        !trp_net_lengthen(&records->net->memory, &records->first_shapes, type->index + 1u)) {
+    if (!trp_net_lengthen(&records->net->memory, &records->first_shapes,
+                          entity->type->index + 1u)) {
         return 0;
     }
-    measure(&records->needed, entity, age_class);
+    Fit fit = {UINT32_MAX, true};
+    uint32_t index = find_best(records, entity, groups, age_class, &fit);
+    if (!index && !(index = add_shape(records, entity->type, groups, age_class))) {
+        return 0;
+    }
     TrpRecordShape *shapes = records->shapes.items;
-    uint32_t best = 0, least = UINT32_MAX, left = MOST_COMPARED;
-    for (uint32_t each = records->first_shapes.items[type->index]; each && left--;
-         each = shapes[each].next) {
-        uint32_t cost = shapes[each].groups == groups && shapes[each].age_class == age_class
-                            ? cost_of_sharing(&shapes[each], records->needed.items)
-                            : UINT32_MAX;
-        best = cost < least ? each : best;
-        least = cost < least ? cost : least;
+    if (fit.needs_widening) {
+        widen(&shapes[index], entity);
     }
-    if (!best) {
-        return add_shape(records, type, groups, age_class);
+    if (++shapes[index].users > shapes[records->favourite].users) {
+        records->favourite = index;
     }
-    shapes[best].users++;
-    widen(&shapes[best], records->needed.items);
-    return best;
+    return index;
 }
 
 void trp_forget_shapes(TrpRecords *records) {
     TRP_EACH_ITEM (first, records->first_shapes) {
         *first = 0;
     }
+    records->favourite = 0;
     records->forgotten_shapes += records->shapes.count;
     records->shapes.count = records->shapes.count != 0;
 }

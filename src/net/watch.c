@@ -246,6 +246,7 @@ static void take_bereft(TrpNet *net) {
 }
 
 void trp_watch_take_log(TrpNet *net) {
+    enum { FETCH_AHEAD = 16 }; /* a large world's entities do not fit the cache */
     net->changes.count = 0;
     if (!net->log->count || !net->entities.count ||
         !trp_net_reserve(&net->memory, &net->changes, (size_t)net->entity_count * 2 + 1)) {
@@ -259,6 +260,9 @@ void trp_watch_take_log(TrpNet *net) {
         uint32_t place = *places++, id = by_place[place], logged = all_logged[place];
         const TrpEntity *entity = &entities[id];
         all_logged[place] = 0;
+        if (left > FETCH_AHEAD) {
+            TRP_NET_PREFETCH(&entities[by_place[places[FETCH_AHEAD - 1]]].row);
+        }
         if (TRP_NET_UNLIKELY(!entity->row || logged & TRP_LOGGED_END ||
                              trp_handle_place(entity->handle) != place)) {
             /* Of a plain part, only its end and its `enabled` matter. */
