@@ -110,14 +110,7 @@ void trp_take_record(TrpClient *client, TrpBitReader *reader, uint32_t id, uint6
 /* ---- Applying ---- */
 
 static void store_lane(const TrpNetSlot *slot, uint32_t lane, char *at) {
-    union {
-        uint8_t byte;
-        uint16_t half;
-        uint32_t word;
-        uint64_t wide;
-        float real;
-        double precise;
-    } value;
+    TrpLaneValue value;
     size_t size = slot->width <= 8 ? 1 : slot->width / 8;
     if (slot->kind == TRP_LANE_FLOAT) {
         value.real = (float)trp_from_steps(lane, slot->steps);

@@ -169,17 +169,20 @@ TRP_INLINE bool trp_is_lane(const TrpNetSlot *slot) {
     return slot->kind < TRP_SLOT_VALUE;
 }
 
+/* What a lane is in its object. */
+typedef union TrpLaneValue {
+    uint8_t byte;
+    uint16_t half;
+    uint32_t word;
+    uint64_t wide;
+    float real;
+    double precise;
+} TrpLaneValue;
+
 /* For any lane but the role. */
 TRP_NET_INLINE uint32_t trp_lane_load(const TrpNetSlot *slot, const void *object) {
     const char *at = (const char *)object + slot->offset;
-    union {
-        uint8_t byte;
-        uint16_t half;
-        uint32_t word;
-        uint64_t wide;
-        float real;
-        double precise;
-    } value;
+    TrpLaneValue value;
     switch (slot->kind) {
     case TRP_LANE_FLOAT:
         memcpy(&value, at, sizeof value.real);
