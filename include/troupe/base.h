@@ -46,6 +46,15 @@ TRP_QUIET_MACROS_
 #endif
 #define TRP_INLINE static inline TRP_UNUSED
 
+/* Hints to the compiler, for Troupe and its modules. */
+#ifdef __GNUC__
+#define TRP_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define TRP_NEVER_INLINE static __attribute__((noinline))
+#else
+#define TRP_UNLIKELY(condition) (condition)
+#define TRP_NEVER_INLINE static __declspec(noinline)
+#endif
+
 /* A header's declarations stand between these, after its includes, so that C++ can link to them. */
 #ifdef __cplusplus
 #define TRP_BEGIN_C extern "C" {

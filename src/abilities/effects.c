@@ -77,13 +77,21 @@ static void tell_changes(const TrpApplication *application, uint32_t first) {
     }
 }
 
+/* The functions with room for every modifier return before any listener runs. Otherwise a chain of
+ * effects would overrun a small stack before it reached its limit. */
+TRP_NEVER_INLINE void update_attributes(const TrpApplication *application,
+                                        TrpAbilitySystem *system) {
+    TrpAttributeAt found[TRP_MAX_MODIFIERS];
+    trp_attributes_update(application->abilities, system, found,
+                          find_attributes(application, found));
+}
+
 /* After an effect's stacks have changed: brings attributes and tags in line, and tells the game. */
 static void announce(const TrpApplication *application, TrpAbilitySystem *system) {
     TrpAbilities *abilities = application->abilities;
-    TrpAttributeAt found[TRP_MAX_MODIFIERS];
     uint32_t first = abilities->changes.count;
     if (trp_effect_is_held(application->effect)) {
-        trp_attributes_update(abilities, system, found, find_attributes(application, found));
+        update_attributes(application, system);
     }
     if (application->effect->grants.count) {
         trp_tags_settle(abilities, system, &application->effect->grants);
@@ -98,14 +106,11 @@ static void send_cues(const TrpApplication *application, TrpCuePhase phase) {
     }
 }
 
-/* Every new base is worked out from the old ones, before any is stored. The cue comes first, since
- * a listener may well destroy what has been hit. */
-static void change_bases(const TrpApplication *application) {
+/* Every new base is worked out from the old ones, before any is stored. */
+TRP_NEVER_INLINE void store_bases(const TrpApplication *application) {
     TrpAttributeAt found[TRP_MAX_MODIFIERS];
     double bases[TRP_MAX_MODIFIERS];
-    send_cues(application, TRP_CUE_PLAYED);
     uint32_t count = find_attributes(application, found);
-    uint32_t first = application->abilities->changes.count;
     for (uint32_t i = 0; i < count; i++) {
         bases[i] = trp_base_after(application, found[i]);
     }
@@ -114,6 +119,13 @@ static void change_bases(const TrpApplication *application) {
     }
     trp_attributes_update(application->abilities,
                           trp_component(TrpAbilitySystem, application->target), found, count);
+}
+
+/* The cue comes first, since a listener may well destroy what has been hit. */
+static void change_bases(const TrpApplication *application) {
+    send_cues(application, TRP_CUE_PLAYED);
+    uint32_t first = application->abilities->changes.count;
+    store_bases(application);
     tell_changes(application, first);
 }
 

@@ -7,13 +7,9 @@
 #include <string.h>
 
 #if defined(__GNUC__)
-#define TRP_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define TRP_ALWAYS_INLINE static inline __attribute__((always_inline, unused))
-#define TRP_NEVER_INLINE static __attribute__((noinline))
 #else
-#define TRP_UNLIKELY(condition) (condition)
 #define TRP_ALWAYS_INLINE static __forceinline
-#define TRP_NEVER_INLINE static __declspec(noinline)
 #endif
 
 /* As realloc; a `new_size` of 0 frees. No function here reports a failure, since only the caller

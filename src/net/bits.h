@@ -92,7 +92,7 @@ uint64_t trp_take_last_bits(TrpBitReader *reader, unsigned count);
 /* `count` is at most TRP_BITS_AT_ONCE. */
 TRP_INLINE uint64_t trp_take_bits(TrpBitReader *reader, unsigned count) {
     size_t first = reader->bits;
-    if (TRP_NET_UNLIKELY(reader->end - first < 64)) {
+    if (TRP_UNLIKELY(reader->end - first < 64)) {
         return trp_take_last_bits(reader, count);
     }
     reader->bits += count;

@@ -5,7 +5,7 @@
 /* Far enough back that no record's age reaches it. */
 #define LONG_AGO ((uint32_t)1 << 31)
 
-TRP_NET_APART void turn_epoch(TrpEntity *entity, uint32_t epoch) {
+TRP_NEVER_INLINE void turn_epoch(TrpEntity *entity, uint32_t epoch) {
     uint32_t kept = epoch == entity->epoch + 1 ? UINT32_MAX : 0;
     const TrpNetClass *type = entity->type;
     TrpSlotState *states = entity->state.slots;
@@ -22,7 +22,7 @@ TRP_NET_APART void turn_epoch(TrpEntity *entity, uint32_t epoch) {
 
 TRP_NET_INLINE TrpEntity *entity_now(TrpHost *host, uint32_t id) {
     TrpEntity *entity = &host->net.entities.items[id];
-    if (TRP_NET_UNLIKELY(entity->epoch != host->tick / TRP_EPOCH)) {
+    if (TRP_UNLIKELY(entity->epoch != host->tick / TRP_EPOCH)) {
         turn_epoch(entity, host->tick / TRP_EPOCH);
     }
     return entity;
@@ -82,8 +82,8 @@ static uint32_t take_value(TrpNet *net, const TrpEntity *entity, const TrpNetSlo
     return trp_net_assign(&net->memory, kept, net->value.room.items, size);
 }
 
-TRP_NET_APART uint64_t take_slots(TrpNet *net, const TrpEntity *entity, const TrpObject *object,
-                                  const TrpObject *lanes, uint64_t groups) {
+TRP_NEVER_INLINE uint64_t take_slots(TrpNet *net, const TrpEntity *entity, const TrpObject *object,
+                                     const TrpObject *lanes, uint64_t groups) {
     const TrpNetClass *type = entity->type;
     uint64_t changed = 0;
     TRP_EACH_BIT (group, groups) {
@@ -156,7 +156,7 @@ uint64_t trp_history_take_role(TrpHost *host, uint32_t id, uint32_t role) {
 
 /* ---- Noting changes. An entity mostly changes the same groups as last time. ---- */
 
-TRP_NET_APART void replace_latest(TrpEntity *entity, uint64_t groups, uint32_t last_tick) {
+TRP_NEVER_INLINE void replace_latest(TrpEntity *entity, uint64_t groups, uint32_t last_tick) {
     TRP_EACH_BIT (group, entity->latest & ~groups) {
         trp_slot_pasts(entity)[entity->type->groups[group].first].changed = last_tick;
         entity->others_changed = last_tick;
@@ -167,7 +167,7 @@ TRP_NET_APART void replace_latest(TrpEntity *entity, uint64_t groups, uint32_t l
 
 TRP_NET_INLINE void note(TrpHost *host, uint32_t id, TrpEntity *entity, uint64_t groups) {
     uint32_t *changed_at = &host->changed_at.items[id];
-    if (TRP_NET_UNLIKELY(groups != entity->latest)) {
+    if (TRP_UNLIKELY(groups != entity->latest)) {
         if (!groups) {
             return;
         }
@@ -187,9 +187,9 @@ void trp_history_take_changes(TrpHost *host) {
     TrpChange *left = net->changes.items;
     const TrpChange *change = net->changes.items;
     for (uint32_t count = net->changes.count; count; count--, change++) {
-        if (TRP_NET_UNLIKELY(!change->groups ||
-                             change->groups & (TRP_GROUP(ROLE) | TRP_GROUP(PARENT)) ||
-                             trp_ids_have(&host->loose, change->id))) {
+        if (TRP_UNLIKELY(!change->groups ||
+                         change->groups & (TRP_GROUP(ROLE) | TRP_GROUP(PARENT)) ||
+                         trp_ids_have(&host->loose, change->id))) {
             *left++ = *change;
         } else {
             TrpEntity *entity = entity_now(host, change->id);

@@ -16,13 +16,9 @@
 #endif
 
 #ifdef __GNUC__
-#define TRP_NET_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define TRP_NET_PREFETCH(address) __builtin_prefetch(address)
-#define TRP_NET_APART static __attribute__((noinline)) /* keeps a rare case out of a hot loop */
 #else
-#define TRP_NET_UNLIKELY(condition) (condition)
 #define TRP_NET_PREFETCH(address) (void)(address)
-#define TRP_NET_APART static
 #endif
 
 /* A failure sets `ran_out`, which ends the session. So code has only to get out safely. */

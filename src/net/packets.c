@@ -85,8 +85,8 @@ static bool open_list(TrpHost *host, TrpPlayer *player, List *list, uint32_t id,
 /* Most records are a few lanes, which fit one word along with their gap. Gives the ids that are
  * left from the first that does not. It works in locals, since a store of bytes could change all
  * else. */
-TRP_NET_APART uint64_t put_words(TrpBitWriter *packet, List *list, const TrpLot *lot, uint64_t ids,
-                                 TrpView *views, uint32_t tick) {
+TRP_NEVER_INLINE uint64_t put_words(TrpBitWriter *packet, List *list, const TrpLot *lot,
+                                    uint64_t ids, TrpView *views, uint32_t tick) {
     const unsigned size = list->gap_width + list->batch->size;
     const uint64_t gaps = (uint64_t)1 << list->gap_width;
     if (!list->batch->is_word || size > TRP_BITS_AT_ONCE || !list->limit) {
@@ -98,7 +98,7 @@ TRP_NET_APART uint64_t put_words(TrpBitWriter *packet, List *list, const TrpLot 
     const uint64_t *records = lot->records;
     for (size_t room = (list->limit - packet->bits) / size; ids && room; ids &= ids - 1, room--) {
         uint64_t bit = trp_net_lowest_bit(ids), gap = bit - last;
-        if (TRP_NET_UNLIKELY(gap - 1 >= gaps - 1)) {
+        if (TRP_UNLIKELY(gap - 1 >= gaps - 1)) {
             break;
         }
         unfinished |= (gap + records[bit] * gaps) << used;

@@ -188,8 +188,8 @@ static TrpRecordShape *make_first(TrpRecords *records, const TrpLot *lot, TrpEnt
 
 /* Neighbours mostly keep to the same shape. Gives the ids that are left from the first that does
  * not. */
-TRP_NET_APART uint64_t make_alike(const TrpRecords *records, TrpLot *lot, uint64_t ids,
-                                  const TrpRecordShape *shape) {
+TRP_NEVER_INLINE uint64_t make_alike(const TrpRecords *records, TrpLot *lot, uint64_t ids,
+                                     const TrpRecordShape *shape) {
     const TrpEntity *entities = records->net->entities.items + (size_t)lot->word * 64;
     const TrpShapedSlot *slots = shape->slots.items, *end = slots + shape->slots.count;
     uint32_t serial = (uint32_t)(shape - records->shapes.items) + records->forgotten_shapes;

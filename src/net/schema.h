@@ -140,7 +140,7 @@ typedef struct TrpSchema {
 /* The nearest whole number of steps. What is too large gets the largest, and NaN one of its own. */
 TRP_INLINE uint32_t trp_to_steps(double number, double steps) {
     double scaled = number * steps;
-    if (TRP_NET_UNLIKELY(!(fabs(scaled) < INT32_MAX))) {
+    if (TRP_UNLIKELY(!(fabs(scaled) < INT32_MAX))) {
         return scaled > 0 ? 0x7FFFFFFFu : scaled < 0 ? 0x80000001u : 0x80000000u;
     }
     /* A double of this size has no room for a fraction, and so its low bits are the answer. */

@@ -60,7 +60,7 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
     return scramble(hash + scramble(word));
 }
 
-TRP_NET_APART uint64_t hash_middle(uint64_t hash, const char *bytes, size_t size) {
+TRP_NEVER_INLINE uint64_t hash_middle(uint64_t hash, const char *bytes, size_t size) {
     for (size_t at = 8; at + 8 < size; at += 8) {
         hash = mix(hash, load_word(bytes + at));
     }
@@ -72,7 +72,7 @@ TRP_NET_INLINE uint64_t hash_bytes(const char *bytes, size_t size) {
     uint64_t hash = 0, last = 0;
     if (size >= 8) {
         hash = scramble(load_word(bytes));
-        hash = TRP_NET_UNLIKELY(size > 16) ? hash_middle(scramble(hash), bytes, size) : hash;
+        hash = TRP_UNLIKELY(size > 16) ? hash_middle(scramble(hash), bytes, size) : hash;
         last = load_word(bytes + size - 8);
     } else if (size >= 4) {
         uint32_t start, end;
@@ -263,8 +263,8 @@ void trp_watch_take_log(TrpNet *net) {
         if (left > FETCH_AHEAD) {
             TRP_NET_PREFETCH(&entities[by_place[places[FETCH_AHEAD - 1]]].row);
         }
-        if (TRP_NET_UNLIKELY(!entity->row || logged & TRP_LOGGED_END ||
-                             trp_handle_place(entity->handle) != place)) {
+        if (TRP_UNLIKELY(!entity->row || logged & TRP_LOGGED_END ||
+                         trp_handle_place(entity->handle) != place)) {
             /* Of a plain part, only its end and its `enabled` matter. */
             if (entity->row && logged & (TRP_LOGGED_END | TRP_LOGGED_ENABLED)) {
                 trp_ids_add(&net->memory, &net->bereft, id);
@@ -288,7 +288,7 @@ void trp_watch_take_log(TrpNet *net) {
 /* Rows are gone through a few at a time, with a short loop for each thing that is watched. */
 enum { ROWS_AT_ONCE = 64 };
 
-TRP_NET_APART void list_change(TrpNet *net, const TrpNetClass *type, Cell *row) {
+TRP_NEVER_INLINE void list_change(TrpNet *net, const TrpNetClass *type, Cell *row) {
     size_t index = (size_t)(row - row_at(type, 0)) / type->row_size;
     TrpChange change = {type->watched.items[index], update_row(type, row),
                         (const void *)row->object};
@@ -302,7 +302,7 @@ TRP_NET_INLINE void compare_hashes(TrpNet *net, const TrpNetClass *type, Cell *r
     size_t ahead = left < ROWS_AT_ONCE * size ? left : ROWS_AT_ONCE * size;
     for (; row != end; row += size) {
         TRP_NET_PREFETCH(row[ahead].object + value.offset);
-        if (TRP_NET_UNLIKELY(hash_of(&value, row->object, is_string) != row[column].copy)) {
+        if (TRP_UNLIKELY(hash_of(&value, row->object, is_string) != row[column].copy)) {
             list_change(net, type, row);
         }
     }
@@ -313,8 +313,8 @@ static void compare_rows(TrpNet *net, const TrpNetClass *type, Cell *first, cons
     for (uint32_t i = 0; i < type->words.count; i++, column++) {
         const TrpWatchedWord word = type->words.items[i];
         for (Cell *row = first; row != end; row += size) {
-            if (TRP_NET_UNLIKELY((load_word(row->object + word.offset) & word.mask) !=
-                                 row[column].copy)) {
+            if (TRP_UNLIKELY((load_word(row->object + word.offset) & word.mask) !=
+                             row[column].copy)) {
                 list_change(net, type, row);
             }
         }

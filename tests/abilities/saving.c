@@ -34,7 +34,7 @@ TEST(a_clone_loses_the_tags_of_an_ability_that_holds_no_effect) {
         "Status.Dashing") "<graph><node id='go' type='event' name='activate'/><node id='wait' "
                           "type='delay'>" SET("seconds", "9") "</node>" WIRE(
                               "go.then", "wait.exec") "</graph></prefab>";
-    Game game, loaded;
+    static Game game, loaded;
     game_start(&game, wait);
     trp_activate_ability(grant(game.hero, "Wait"));
     assert_true(has(game.hero, "Status.Dashing"));
@@ -84,7 +84,7 @@ static void assert_starts_afresh(Game *game, Fighter *copy) {
 }
 
 TEST(what_was_written_during_play_starts_its_effects_afresh) {
-    Game game, other;
+    static Game game, other;
     Scratch scratch = scratch_create();
     game_start(&game, HASTE, DASH);
     play(&game, 10);
@@ -108,7 +108,7 @@ TEST(what_was_written_during_play_starts_its_effects_afresh) {
 }
 
 TEST(a_save_and_a_snapshot_play_on_alike) {
-    Game game, loaded;
+    static Game game, loaded;
     game_start(&game, HASTE, DASH);
     apply(game.foe, "Haste");
     trp_activate_ability(grant(game.hero, "Dash"));
@@ -179,7 +179,7 @@ TEST(an_active_effect_follows_a_patch_in_a_load_and_in_a_reload) {
 }
 
 TEST(an_effect_whose_prefab_is_gone_does_nothing_and_is_kept) {
-    Game game, without, again;
+    static Game game, without, again;
     game_start(&game, HASTE);
     apply(game.hero, "Haste");
     game_load(&without, &game, HIT);

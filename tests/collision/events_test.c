@@ -427,7 +427,7 @@ TEST(overlaps_that_are_put_back_fire_the_same_events_whatever_came_before) {
 /* Enough of them that each list and map has to take a chunk of its own. */
 static bool line_up_balls(Probe *probe) {
     enum { BALLS = 700 };
-    Stage stage;
+    static Stage stage;
     bool made = stage_try_open(&stage, probe);
     TrpActor *balls[BALLS];
     for (int i = 0; made && i < BALLS; i++) {

@@ -18,7 +18,7 @@ static TrpBuffer describe_slots(Stage *stage) {
 
 TEST(bulk_calls_agree_with_single_ones) {
     static const char *const classes[] = {"Actor", "Door", "Camp"};
-    Stage stages[2];
+    static Stage stages[2]; /* they would fill most of WebAssembly's stack */
     TrpActorRef refs[2][300];
     TrpActor *parents[2];
     for (int side = 0; side < 2; side++) {

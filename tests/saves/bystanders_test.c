@@ -111,13 +111,13 @@ static void stop(Twin *twin) {
 }
 
 TEST(leaving_the_world_alone_gives_what_applying_it_again_does) {
-    Patched other;
+    static Patched other; /* these and the twins would fill WebAssembly's stack */
     TrpBuffer ghost = {0};
     patched_start(&other, "l.scene", "<scene/>", "Ghost.prefab", "<prefab name='Ghost'/>");
     assert_true(trp_actor_save_bytes(spawn_named(other.world, "Ghost", NULL), &ghost));
     patched_stop(&other);
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        Twin quick, slow;
+        static Twin quick, slow;
         start(&quick, seed, NULL);
         start(&slow, seed, &ghost);
         for (int step = 0; step < STEPS; step++) {

@@ -252,7 +252,7 @@ TEST(an_actor_that_is_saved_destroyed_and_loaded_is_found_again) {
 }
 
 TEST(an_actor_in_another_game_refers_to_nothing_there) {
-    Patched game, twin, stranger;
+    static Patched game, twin, stranger; /* they would fill WebAssembly's stack */
     start(&game);
     start(&twin);
     patched_start(&stranger, "l.scene", cave, "Hero.prefab", hero_prefab);
@@ -270,7 +270,7 @@ TEST(an_actor_takes_what_its_level_gave_it_to_a_game_without_that_level) {
         "<scene><actor id='hero' class='Hero'><set name='other' ref='hero/sword'/>"
         "<actor id='hat' class='Bomb'><set name='known' value='4'/><set name='other' ref='hero'/>"
         "</actor></actor></scene>";
-    Patched game, stranger;
+    static Patched game, stranger;
     patched_start(&game, "l.scene", cave, "town.scene", level, "Hero.prefab", hero_prefab);
     patched_start(&stranger, "l.scene", cave, "Hero.prefab", hero_prefab);
     TrpBuffer bytes = {0};
@@ -437,7 +437,7 @@ TEST(a_load_that_fails_changes_nothing) {
 /* ---- Transient objects ---- */
 
 TEST(transient_objects_reach_no_hash_no_save_and_no_clone) {
-    Patched plain, game;
+    static Patched plain, game;
     start(&plain);
     start(&game);
     Bomb *hero = bomb_at(game.world, "hero");
