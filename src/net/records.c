@@ -173,8 +173,7 @@ static TrpRecordShape *make_first(TrpRecords *records, const TrpLot *lot, TrpEnt
     uint32_t *serial = &entity->shapes[age_class % TRP_COUNT(entity->shapes)];
     uint32_t index = *serial - records->forgotten_shapes;
     TrpRecordShape *shape = &records->shapes.items[index < records->shapes.count ? index : 0];
-    while (shape->type != entity->type || shape->groups != groups ||
-           shape->age_class != age_class ||
+    while (!trp_shape_is_for(shape, entity, groups, age_class) ||
            !pack(shape->slots.items, shape->slots.items + shape->slots.count, entity->state.slots,
                  word)) {
         if (!(index = trp_choose_shape(records, entity, groups, age_class))) {

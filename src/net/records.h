@@ -90,6 +90,11 @@ TRP_INLINE TrpSlotPast *trp_slot_pasts(const TrpEntity *entity) {
     return (TrpSlotPast *)(void *)(entity->state.values + entity->type->value_count);
 }
 
+TRP_INLINE bool trp_shape_is_for(const TrpRecordShape *shape, const TrpEntity *entity,
+                                 uint64_t groups, unsigned age_class) {
+    return shape->type == entity->type && shape->groups == groups && shape->age_class == age_class;
+}
+
 TRP_INLINE uint32_t trp_record_size(const TrpBatch *batch, uint64_t record) {
     return batch->is_word ? batch->size : (uint32_t)trp_low_bits(record, TRP_SPAN_SIZE_BITS);
 }

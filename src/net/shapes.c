@@ -110,17 +110,12 @@ static uint32_t add_shape(TrpRecords *records, const TrpNetClass *type, uint64_t
     return records->first_shapes.items[type->index] = index;
 }
 
-static bool is_for(const TrpRecordShape *shape, const TrpEntity *entity, uint64_t groups,
-                   unsigned age_class) {
-    return shape->type == entity->type && shape->groups == groups && shape->age_class == age_class;
-}
-
 /* 0 if none will do. */
 static uint32_t find_best(const TrpRecords *records, const TrpEntity *entity, uint64_t groups,
                           unsigned age_class, Fit *best_fit) {
     const TrpRecordShape *shapes = records->shapes.items;
     uint32_t best = 0, left = MOST_COMPARED;
-    if (is_for(&shapes[records->favourite], entity, groups, age_class) &&
+    if (trp_shape_is_for(&shapes[records->favourite], entity, groups, age_class) &&
         shapes[records->favourite].users >= FEW_USERS) {
         Fit fit = fit_of(&shapes[records->favourite], entity);
         if (fit.cost != UINT32_MAX && !fit.needs_widening) {
@@ -130,8 +125,9 @@ static uint32_t find_best(const TrpRecords *records, const TrpEntity *entity, ui
     }
     for (uint32_t each = records->first_shapes.items[entity->type->index]; each && left--;
          each = shapes[each].next) {
-        Fit fit = is_for(&shapes[each], entity, groups, age_class) ? fit_of(&shapes[each], entity)
-                                                                   : *best_fit;
+        Fit fit = trp_shape_is_for(&shapes[each], entity, groups, age_class)
+                      ? fit_of(&shapes[each], entity)
+                      : *best_fit;
         if (fit.cost < best_fit->cost) {
             *best_fit = fit;
             best = each;

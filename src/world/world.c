@@ -129,7 +129,7 @@ bool trp_world_is_ending(const TrpWorld *world) {
 }
 
 size_t trp_slot_number(const TrpWorld *world, TrpHandle handle) {
-    uint32_t place = (uint32_t)handle & TRP_PLACE_MASK;
+    uint32_t place = trp_handle_place(handle);
     return (size_t)trp_block_index(world, place) * TRP_BLOCK_SLOTS + place % TRP_BLOCK_SLOTS;
 }
 
